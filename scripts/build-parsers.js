@@ -1,0 +1,57 @@
+// Rebuilds grammars/prebuilt: node scripts/build-parsers.js [--addon-only] [GRAMMAR...]
+// Needs the tree-sitter command (0.26), and Debian's clang-22, lld-22 and wasi-libc.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { grammars, root, sourceHash } from "./parser-sources.js";
+
+const { values, positionals } = parseArgs({ options: { "addon-only": { type: "boolean" } }, allowPositionals: true });
+const runtime = join(root, "node_modules/tree-sitter/vendor/tree-sitter/lib");
+const shim = join(root, "grammars/shim");
+
+const wasmExports = ["shim_describe", "shim_input", "shim_parse", "shim_length"];
+const targets = {
+  "linux-x64.node": [
+    join(shim, "addon.c"),
+    `-I${join(process.execPath, "../../include/node")}`,
+    ...["-shared", "-fPIC", "-fvisibility=hidden", "-fno-stack-protector"],
+  ],
+  wasm: [
+    join(shim, "wasm.c"),
+    ...["--target=wasm32-wasip1", "-nostdlibinc", "-isystem", "/usr/include/wasm32-wasi"],
+    ...["-nostdlib", "-L/usr/lib/wasm32-wasi", "-lc", "-Wl,--no-entry,-z,stack-size=1048576"],
+    ...wasmExports.map((name) => `-Wl,--export=${name}`),
+  ],
+};
+if (values["addon-only"]) delete targets.wasm;
+
+function run(program, args, cwd) {
+  execFileSync(program, args, { cwd, stdio: "inherit" });
+}
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(grammars)) {
+  const generated = join(root, "build/grammars", name);
+  mkdirSync(generated, { recursive: true });
+  mkdirSync(join(root, "grammars/prebuilt"), { recursive: true });
+  run(
+    "tree-sitter",
+    ["generate", "--abi=14", "--output", generated, join(root, "grammars", name, "grammar.js")],
+    generated,
+  );
+
+  // The generator turns optimisation off for large lexers, which costs a fifth of the speed.
+  const parser = join(generated, "parser.c");
+  writeFileSync(parser, readFileSync(parser, "utf8").replace(/^#pragma .*optimize.*$/gm, ""));
+
+  const scanner = join(root, "grammars", name, "scanner.c");
+  const common = [
+    ...[parser, join(shim, "shim.c"), join(runtime, "src/lib.c"), ...(existsSync(scanner) ? [scanner] : [])],
+    ...[generated, join(runtime, "include"), join(runtime, "src")].map((folder) => `-I${folder}`),
+    ...[`-DLANGUAGE=tree_sitter_${name}`, `-DSOURCE_HASH="${sourceHash(name)}"`, "-DNDEBUG", "-D_DEFAULT_SOURCE"],
+    ...["-O2", "-flto", "-fuse-ld=lld", "-s", "-Wl,--gc-sections", `-ffile-prefix-map=${root}=`],
+  ];
+  for (const [suffix, flags] of Object.entries(targets)) {
+    run("clang-22", [...common, ...flags, "-o", join(root, "grammars/prebuilt", `${name}.${suffix}`)]);
+  }
+}

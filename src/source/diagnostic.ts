@@ -1,0 +1,71 @@
+/** What we have to say about the input, as plain data. Text, JSON, SARIF and LSP are views of it. */
+import type { Span } from "./text.ts";
+
+export type Severity = "error" | "warning" | "remark";
+
+export interface Diagnostic {
+  /** A stable, hyphenated name. */
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly span: Span;
+  /** Ordinary text: `decode` source bytes before quoting them. */
+  readonly message: string;
+  readonly notes?: readonly Note[];
+  readonly fix?: Fix;
+}
+
+export interface Note {
+  readonly span: Span;
+  readonly message: string;
+}
+
+export interface Fix {
+  readonly title: string;
+  /** Whether it can be applied without asking what the author meant. */
+  readonly safe: boolean;
+  readonly edits: readonly Edit[];
+}
+
+export interface Edit {
+  readonly span: Span;
+  readonly replacement: string;
+}
+
+/** Collects the diagnostics of one piece of work. */
+export class Diagnostics {
+  readonly all: Diagnostic[] = [];
+  errorCount = 0;
+
+  report(diagnostic: Diagnostic): void {
+    this.all.push(diagnostic);
+    if (diagnostic.severity === "error") this.errorCount++;
+  }
+
+  error(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+    this.report({ rule, severity: "error", span, message, notes });
+  }
+
+  warning(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+    this.report({ rule, severity: "warning", span, message, notes });
+  }
+
+  /** A form outside the standards whose meaning is clear. `--strict` makes these errors. */
+  extension(span: Span, message: string): void {
+    this.warning("portability", span, message);
+  }
+
+  /** Valid input that we cannot compile. `check` leaves these out, since the program is not at fault. */
+  unsupported(span: Span, what: string): void {
+    this.error("unsupported", span, `${what} is not supported`);
+  }
+}
+
+/** Unwinds from a fault in the input after which the work at hand cannot go on. Whoever catches it reports it. */
+export class InputError extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(rule: string, span: Span, message: string, notes?: readonly Note[]) {
+    super(message);
+    this.diagnostic = { rule, severity: "error", span, message, notes };
+  }
+}

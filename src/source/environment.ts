@@ -1,0 +1,21 @@
+/** What the core may know of the world. The outer layer supplies the disk, an editor's buffers, or memory. */
+
+export interface FileSystem {
+  /** A file's content as a byte string, or undefined if there is no such file. */
+  read(path: string): string | undefined;
+  /** A value that changes whenever the content does, or undefined if there is no such file. */
+  stamp(path: string): string | undefined;
+}
+
+/** Keeps work between runs. It may forget anything at any time. */
+export interface Cache {
+  get(key: string): string | undefined;
+  set(key: string, value: string): void;
+}
+
+export interface Environment {
+  readonly files: FileSystem;
+  readonly cache: Cache;
+  /** The package's `runtime` folder, which holds our headers and Fortran modules. */
+  readonly runtimeFolder: string;
+}

@@ -1,0 +1,27 @@
+/** How to read one source file. */
+
+export type Language = "c" | "c++" | "fortran";
+
+/** A `-D`, or a `-U` if there is no value. The name of a function-like macro includes its parameters. */
+export interface MacroSetting {
+  readonly name: string;
+  readonly value?: string;
+}
+
+export interface SourceOptions {
+  readonly language: Language;
+  /** What follows `-std=`. */
+  readonly standard?: string;
+  /** `-I`, for includes and Fortran module files. */
+  readonly includeFolders: readonly string[];
+  /** In command-line order. */
+  readonly macros: readonly MacroSetting[];
+  /** Fortran only: whether the C preprocessor runs first. */
+  readonly preprocess?: boolean;
+  /** Fortran only. */
+  readonly fixedForm?: boolean;
+  /** Fortran only: the last column of fixed form, if not 72. */
+  readonly fixedLineLength?: number;
+  /** `-J`: where Fortran module files are written, and also looked for. */
+  readonly moduleFolder?: string;
+}

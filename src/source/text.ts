@@ -1,0 +1,107 @@
+/**
+ * Source text and positions in it.
+ *
+ * Text is held as a byte string: one UTF-16 code unit for each byte of the file. Offsets are then the parser's own,
+ * and the bytes of a string literal reach the output unchanged, whatever their encoding.
+ */
+import { Buffer } from "node:buffer";
+
+/** Text that can say where each of its ranges came from: a file, or what a preprocessor made of several. */
+export interface SourceText {
+  readonly text: string;
+  resolve(start: number, end: number): Place;
+}
+
+/** A range of some text. Cheap to make; `locate` finds its file only when someone asks. */
+export interface Span {
+  readonly source: SourceText;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A range of a file. */
+export interface Place {
+  readonly file: SourceFile;
+  readonly start: number;
+  readonly end: number;
+  /** The macro expansions and includes that led here, innermost first. */
+  readonly trail: readonly TrailStep[];
+}
+
+export interface TrailStep {
+  readonly span: Span;
+  readonly message: string;
+}
+
+/** One-based; the column counts bytes, as Clang's does. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export class SourceFile implements SourceText {
+  private starts: number[] | undefined;
+
+  /** `path` is as the user typed it; `text` is a byte string. */
+  constructor(
+    readonly path: string,
+    readonly text: string,
+  ) {}
+
+  resolve(start: number, end: number): Place {
+    return { file: this, start, end, trail: [] };
+  }
+
+  /** The offset of each line's first byte. */
+  get lineStarts(): readonly number[] {
+    if (this.starts) return this.starts;
+    const starts = [0];
+    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    return (this.starts = starts);
+  }
+
+  position(offset: number): Position {
+    const index = lastAtOrBefore(this.lineStarts, offset);
+    return { line: index + 1, column: offset - this.lineStarts[index] + 1 };
+  }
+
+  /** The bytes of a one-based line, without its ending. */
+  line(number: number): string {
+    return this.text.slice(this.lineStarts[number - 1], this.lineStarts[number]).replace(/\r?\n$/, "");
+  }
+}
+
+/** The index of the last element of a sorted list that is at most `target`, or 0. */
+export function lastAtOrBefore(sorted: ArrayLike<number>, target: number): number {
+  let low = 0;
+  let high = sorted.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (sorted[middle] <= target) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+export function locate(span: Span): Place {
+  return span.source.resolve(span.start, span.end);
+}
+
+export function spanText(span: Span): string {
+  return span.source.text.slice(span.start, span.end);
+}
+
+/** The span from the start of `first` to the end of `last`, which are in the same text. */
+export function spanning(first: Span, last: Span): Span {
+  return { source: first.source, start: first.start, end: last.end };
+}
+
+/** Reads a byte string as UTF-8, to show it to a person. */
+export function decode(bytes: string): string {
+  return Buffer.from(bytes, "latin1").toString("utf8");
+}
+
+/** The UTF-8 byte string of ordinary text. */
+export function encode(text: string): string {
+  return Buffer.from(text, "utf8").toString("latin1");
+}

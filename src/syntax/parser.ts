@@ -1,0 +1,38 @@
+/** Parses text with one tree-sitter grammar. */
+import { Buffer } from "node:buffer";
+import type { Span } from "../source/text.ts";
+import { SyntaxNode, type Vocabulary } from "./tree.ts";
+
+export type GrammarName = "c" | "cpp" | "fortran";
+
+/** What `grammars/shim` exports, as an addon or as WebAssembly. */
+export interface ParserBinary {
+  /** JSON of the grammar's `Vocabulary` and the hash of the sources that it was built from. */
+  describe(): string;
+  /** Bytes above 127 are read as a letter, and may be overwritten. */
+  parse(bytes: Uint8Array): Int32Array;
+}
+
+export interface ParseOptions {
+  /** Read before the span: selects one of the grammar's entry points, such as a lone expression. */
+  readonly prefix?: string;
+  /** Bytes that the parser sees instead of the text's, by offset in the text: hints that settle an ambiguity. */
+  readonly hints?: Iterable<readonly [offset: number, byte: number]>;
+}
+
+export class Parser {
+  private readonly vocabulary: Vocabulary;
+
+  constructor(private readonly binary: ParserBinary) {
+    this.vocabulary = JSON.parse(binary.describe()) as Vocabulary;
+  }
+
+  /** The root of the span's tree. Its offsets are those of the span's source. */
+  parse({ source, start, end }: Span, { prefix = "", hints = [] }: ParseOptions = {}): SyntaxNode {
+    const bytes = Buffer.from(prefix + source.text.slice(start, end), "latin1");
+    const shift = start - prefix.length;
+    for (const [offset, byte] of hints) bytes[offset - shift] = byte;
+    const { kinds, fields } = this.vocabulary;
+    return new SyntaxNode({ kinds, fields, source, shift, nodes: this.binary.parse(bytes) }, 0);
+  }
+}
