@@ -1,0 +1,222 @@
+/** An op is declared once. Its builder's types, printer, parser and structural checks derive from that. */
+import type { Type } from "./entity.ts";
+import type { Block, Operation, Value } from "./operation.ts";
+import type { Codec, Defaulted } from "./properties.ts";
+import type { OpState, Parser, Printer } from "./syntax.ts";
+import { FloatType, IndexType, IntegerType, isPointerLike } from "./types.ts";
+
+/** A set of types. A `Type` stands for the set that holds it alone. */
+export interface TypeConstraint {
+  readonly description: string;
+  test(type: Type): boolean;
+}
+export type Constraint = Type | TypeConstraint;
+
+export const anyType: TypeConstraint = { description: "any type", test: () => true };
+export const anyInteger: TypeConstraint = { description: "integer", test: (type) => type.is(IntegerType) };
+export const anyFloat: TypeConstraint = { description: "floating-point", test: (type) => type.is(FloatType) };
+export const pointerLike: TypeConstraint = { description: "pointer-like type", test: isPointerLike };
+export const intOrIndex: TypeConstraint = {
+  description: "integer or index",
+  test: (type) => type.kind === IntegerType || type.kind === IndexType,
+};
+
+export type Arity = "one" | "optional" | "variadic";
+
+interface Counted<A extends Arity, T> {
+  readonly arity: A;
+  readonly of: T;
+}
+
+export function optional<T>(of: T): Counted<"optional", T> {
+  return { arity: "optional", of };
+}
+
+export function variadic<T>(of: T): Counted<"variadic", T> {
+  return { arity: "variadic", of };
+}
+
+type ValueSpecs = Record<string, Constraint | Counted<Arity, Constraint>>;
+type PropertySpecs = Record<string, Codec<unknown> | Defaulted<unknown> | Counted<"optional", Codec<unknown>>>;
+type SuccessorSpecs = Record<string, "one" | "variadic">;
+
+type OperandField<S> = S extends { arity: "variadic" }
+  ? readonly Value[]
+  : S extends { arity: "optional" }
+    ? Value | undefined
+    : Value;
+type PropertyField<S> =
+  S extends Counted<"optional", Codec<infer T>>
+    ? T | undefined
+    : S extends Defaulted<infer T>
+      ? T
+      : S extends Codec<infer T>
+        ? T
+        : never;
+
+declare const brand: unique symbol;
+
+/** An op's operands, properties and successors, by name. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+type Declared<O, P, S> = { readonly [K in keyof O]: OperandField<O[K]> } & {
+  readonly [K in keyof P]: PropertyField<P[K]>;
+} & { readonly [K in keyof S]: S[K] extends "one" ? Block : readonly Block[] };
+
+type Omissible<T> = { [K in keyof T]: T[K] extends { arity: Arity } | { fallback: unknown } ? K : never }[keyof T];
+type Initial<F, K> = Omit<F, K & keyof F> & Partial<Pick<F, K & keyof F>>;
+
+export type Trait =
+  /** Ends a block. */
+  | "terminator"
+  /** Has no effect beyond its results: may be moved, repeated, or erased when unused. */
+  | "pure"
+  /** Its regions use no value from outside. */
+  | "isolated"
+  /** Its `sym_name` is unique in the enclosing table. */
+  | "symbol"
+  | "symbolTable"
+  /** Its blocks need no terminator. */
+  | "noTerminator"
+  | "singleBlock"
+  /** Its operands and results all have one type. */
+  | "sameType"
+  /** A symbol whose first region is a body, empty in a declaration. */
+  | "function"
+  /** A symbol that is a variable. */
+  | "global"
+  /** Reserves stack memory, which its result points to. */
+  | "alloca"
+  | "loop"
+  /** Leaves the enclosing function. */
+  | "return";
+
+/** What shared passes need to know about a host dialect's op. Each names a field. */
+export interface Roles<K = string> {
+  /** The symbol of the function that it calls, if the call is direct. */
+  readonly callee?: K;
+  /** The symbol whose address it gives. */
+  readonly addressOf?: K;
+  /** The operand that its results are another view of: a cast, a declaration, a descriptor. */
+  readonly viewOf?: K;
+  /** The operand that its result points into: an element or a member. */
+  readonly partOf?: K;
+  /** The address that it loads from. */
+  readonly reads?: K;
+  /** The address that it stores to. */
+  readonly writes?: K;
+}
+
+/** Syntax written by hand: a whole op's, or the part that `custom(name)` stands for in a format. */
+export interface CustomSyntax<F> {
+  /** The fields that it shows. Its group is printed if any is present, and `attr-dict` leaves them out. */
+  readonly fields?: readonly string[];
+  /** What follows directly, with a leading space if it wants one. */
+  print(op: Operation<F>, printer: Printer): string;
+  parse(parser: Parser, state: OpState<F>): void;
+}
+
+interface Behaviour<F> {
+  readonly summary: string;
+  readonly results?: ValueSpecs;
+  readonly regions?: readonly string[];
+  readonly traits?: readonly Trait[];
+  /** See `format.ts`. An op without one has only the generic form. */
+  readonly format?: string | CustomSyntax<F>;
+  readonly custom?: Readonly<Record<string, CustomSyntax<F>>>;
+  /** The op that ends its blocks, and that the custom form leaves out when it has no operands. */
+  readonly implicitTerminator?: string;
+  /** The dialect whose prefix is left out directly inside its regions. */
+  readonly defaultDialect?: string;
+  /** Needed only where neither fixed result types nor `sameType` say. */
+  inferResults?(fields: F): readonly Type[];
+  /** A name for its result in place of a number. */
+  resultName?(op: Operation<F>): string | undefined;
+  /** Its result, if it is an integer or boolean constant. */
+  integerValue?(fields: F): bigint | undefined;
+  /** The rules that the declaration cannot state. Runs only once those that it does state hold. */
+  verify?(op: Operation<F>, report: (message: string, at?: Operation) => void): void;
+}
+
+export interface Slot {
+  readonly name: string;
+  readonly arity: Arity;
+}
+export interface ValueSlot extends Slot {
+  readonly constraint: Constraint;
+}
+export interface PropertySlot extends Slot {
+  readonly codec: Codec<unknown>;
+  readonly fallback?: unknown;
+}
+
+/** `F` is the op's fields, and `I` what a builder must be given. */
+export class OpDefinition<F = Fields, I = unknown> {
+  declare readonly initial: I;
+  readonly operands: readonly ValueSlot[];
+  readonly results: readonly ValueSlot[];
+  readonly properties: readonly PropertySlot[];
+  readonly successors: readonly Slot[];
+  readonly regions: readonly string[];
+  readonly roles: Roles;
+
+  constructor(
+    readonly name: string,
+    readonly spec: Behaviour<F> & {
+      operands?: ValueSpecs;
+      properties?: PropertySpecs;
+      successors?: SuccessorSpecs;
+      roles?: Roles;
+      /** Whether the generic form has `operandSegmentSizes`; by default, if several operands vary in number. */
+      segmented?: boolean;
+    },
+  ) {
+    this.operands = valueSlots(spec.operands);
+    this.results = valueSlots(spec.results);
+    this.properties = Object.entries(spec.properties ?? {}).map(([name, each]) => propertySlot(name, each));
+    this.successors = Object.entries(spec.successors ?? {}).map(([name, arity]) => ({ name, arity }));
+    this.regions = spec.regions ?? [];
+    this.roles = spec.roles ?? {};
+  }
+
+  has(trait: Trait): boolean {
+    return this.spec.traits?.includes(trait) ?? false;
+  }
+
+  get segmented(): boolean {
+    return this.spec.segmented ?? this.operands.filter((slot) => slot.arity !== "one").length > 1;
+  }
+}
+
+function valueSlots(specs: ValueSpecs = {}): ValueSlot[] {
+  return Object.entries(specs).map(([name, each]) =>
+    "arity" in each ? { name, arity: each.arity, constraint: each.of } : { name, arity: "one", constraint: each },
+  );
+}
+
+function propertySlot(name: string, spec: PropertySpecs[string]): PropertySlot {
+  if ("arity" in spec) return { name, arity: "optional", codec: spec.of, fallback: undefined };
+  if ("fallback" in spec) return { name, arity: "optional", codec: spec.codec, fallback: spec.fallback };
+  return { name, arity: "one", codec: spec, fallback: undefined };
+}
+
+type Empty = Record<never, never>;
+
+export function defineOp<
+  N extends string,
+  O extends ValueSpecs = Empty,
+  P extends PropertySpecs = Empty,
+  S extends SuccessorSpecs = Empty,
+>(
+  name: N,
+  spec: { operands?: O; properties?: P; successors?: S; segmented?: boolean } & NoInfer<
+    Behaviour<Declared<O, P, S>> & { roles?: Roles<(keyof O | keyof P) & string> }
+  >,
+): OpDefinition<Declared<O, P, S> & { readonly [brand]: N }, Initial<Declared<O, P, S>, Omissible<O & P>>> {
+  return new OpDefinition(name, spec);
+}
+
+/** The type of a definition's ops: `OpOf<typeof LoopOp>`. */
+export type OpOf<D> = D extends OpDefinition<infer F, unknown> ? Operation<F> : never;
+/** What a definition's builder takes. */
+export type InitialOf<D extends { initial: unknown }> = D["initial"];

@@ -1,0 +1,41 @@
+/** The builtin ops, and the symbols of a module. */
+import { anyType, defineOp, optional, variadic } from "./definition.ts";
+import { Operation, type Location } from "./operation.ts";
+import { string, symbolDefinition } from "./properties.ts";
+
+export const ModuleOp = defineOp("builtin.module", {
+  summary: "Holds functions, globals and other symbols.",
+  properties: { sym_name: optional(symbolDefinition), sym_visibility: optional(string) },
+  regions: ["body"],
+  traits: ["isolated", "symbolTable", "noTerminator", "singleBlock"],
+  defaultDialect: "builtin",
+  format: "{{$sym_name}} attr-dict-with-keyword $body",
+});
+
+export const UnrealizedCastOp = defineOp("builtin.unrealized_conversion_cast", {
+  summary: "Lets a value of one dialect's type stand where another's is needed, until a conversion makes them equal.",
+  operands: { inputs: variadic(anyType) },
+  results: { outputs: variadic(anyType) },
+  traits: ["pure"],
+  format: "{{$inputs : type($inputs)}} to type($outputs) attr-dict",
+});
+
+export function createModule(location?: Location): Operation {
+  const module = new Operation(ModuleOp as unknown as Operation["definition"], {}, [], location);
+  module.regions[0].append();
+  return module;
+}
+
+export function nameOf(symbol: Operation): string | undefined {
+  return symbol.fields.sym_name as string | undefined;
+}
+
+/** A snapshot of the symbols directly inside a module. */
+export function symbolsOf(module: Operation): Map<string, Operation> {
+  const symbols = new Map<string, Operation>();
+  for (let op = module.body.first; op; op = op.next) {
+    const name = nameOf(op);
+    if (name !== undefined) symbols.set(name, op);
+  }
+  return symbols;
+}

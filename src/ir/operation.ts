@@ -1,0 +1,311 @@
+/** The IR's object graph: ops in blocks in regions, joined by SSA values that know their uses. */
+import type { Span } from "../source/text.ts";
+import type { Fields, OpDefinition, Trait } from "./definition.ts";
+import type { Attribute, Type } from "./entity.ts";
+
+/** Where an op came from. `spelling` is the inside of a `loc(...)` that the input gave it. */
+export interface Location extends Span {
+  readonly spelling?: string;
+}
+
+type MutableFields = Record<string, unknown>;
+
+const NO_VALUES: readonly never[] = Object.freeze([]);
+const SINGLE = -1;
+
+/** One operand of one op: a link in its value's list of uses. */
+export class Use {
+  next: Use | undefined;
+  private previous: Use | undefined;
+
+  constructor(
+    readonly owner: Operation,
+    readonly field: string,
+    private readonly position: number,
+    public value: Value,
+  ) {
+    this.previous = undefined;
+    this.next = undefined;
+    this.link();
+  }
+
+  set(value: Value): void {
+    this.unlink();
+    this.value = value;
+    this.link();
+    const fields = this.owner.fields as MutableFields;
+    if (this.position === SINGLE) fields[this.field] = value;
+    else (fields[this.field] as Value[])[this.position] = value;
+  }
+
+  unlink(): void {
+    if (this.previous) this.previous.next = this.next;
+    else if (this.value.firstUse === this) this.value.firstUse = this.next;
+    if (this.next) this.next.previous = this.previous;
+    this.previous = this.next = undefined;
+  }
+
+  private link(): void {
+    this.next = this.value.firstUse;
+    if (this.next) this.next.previous = this;
+    this.value.firstUse = this;
+  }
+}
+
+export class Value {
+  firstUse: Use | undefined = undefined;
+  /** Scratch space for the printer. */
+  printedName = "";
+
+  /** The owner is the op whose result this is, or the block whose argument it is. */
+  constructor(
+    public type: Type,
+    readonly owner: Operation | Block,
+  ) {}
+
+  get definingOp(): Operation | undefined {
+    return this.owner instanceof Operation ? this.owner : undefined;
+  }
+
+  get block(): Block | undefined {
+    return this.owner instanceof Operation ? this.owner.block : this.owner;
+  }
+
+  /** The number, if a constant op of any dialect defines this value. */
+  get constant(): bigint | undefined {
+    const op = this.definingOp;
+    return op?.definition.spec.integerValue?.(op.fields);
+  }
+
+  /** A snapshot, oldest first. */
+  get uses(): Use[] {
+    const uses: Use[] = [];
+    for (let use = this.firstUse; use; use = use.next) uses.push(use);
+    return uses.reverse();
+  }
+
+  get users(): Operation[] {
+    return this.uses.map((use) => use.owner);
+  }
+
+  replaceUsesWith(value: Value, where?: (use: Use) => boolean): void {
+    for (const use of this.uses) if (!where || where(use)) use.set(value);
+  }
+}
+
+export class Operation<F = Fields> {
+  block: Block | undefined = undefined;
+  previous: Operation | undefined = undefined;
+  next: Operation | undefined = undefined;
+  /** Attributes that are no part of the op's definition, such as `acc.declare`. */
+  attributes: Map<string, Attribute> | undefined = undefined;
+  /** In the order of the definition. */
+  uses: Use[] = [];
+  readonly results: readonly Value[];
+  readonly regions: readonly Region[];
+
+  /** Takes `fields` as its own. Use a `Builder`, which also infers result types and inserts the op. */
+  constructor(
+    readonly definition: OpDefinition<F>,
+    readonly fields: F,
+    resultTypes: readonly Type[],
+    public location: Location | undefined,
+    regions?: readonly Region[],
+  ) {
+    this.results = resultTypes.length === 0 ? NO_VALUES : resultTypes.map((type) => new Value(type, this.untyped));
+    this.regions =
+      regions ?? (definition.regions.length === 0 ? NO_VALUES : definition.regions.map(() => new Region()));
+    for (const region of this.regions) region.owner = this.untyped;
+    this.adoptFields();
+  }
+
+  /** The same op, for code that handles ops of every kind. */
+  get untyped(): Operation {
+    return this as Operation<unknown> as Operation;
+  }
+
+  get name(): string {
+    return this.definition.name;
+  }
+
+  get result(): Value {
+    return this.results[0];
+  }
+
+  get operands(): Value[] {
+    return this.uses.map((use) => use.value);
+  }
+
+  get successors(): Block[] {
+    return this.definition.successors.flatMap(({ name }) => this.untyped.fields[name] as Block | Block[]);
+  }
+
+  /** The entry block of the first region. */
+  get body(): Block {
+    return this.regions[0].blocks[0];
+  }
+
+  get parent(): Operation | undefined {
+    return this.block?.region?.owner;
+  }
+
+  is<G>(definition: OpDefinition<G>): this is Operation<G> {
+    return this.definition === (definition as unknown);
+  }
+
+  has(trait: Trait): boolean {
+    return this.definition.has(trait);
+  }
+
+  /** Changes some fields, keeping use lists right. */
+  set(changes: Partial<F>): void {
+    this.dropUses();
+    Object.assign(this.fields as MutableFields, changes);
+    this.adoptFields();
+  }
+
+  setAttribute(name: string, attribute: Attribute): void {
+    (this.attributes ??= new Map()).set(name, attribute);
+  }
+
+  /** The nearest op around this one that passes the test. */
+  closest(test: (op: Operation) => boolean): Operation | undefined {
+    let op = this.parent;
+    while (op && !test(op)) op = op.parent;
+    return op;
+  }
+
+  /** Whether `inner` is this op or lies within it. */
+  contains(inner: Operation | undefined): boolean {
+    while (inner && inner !== this.untyped) inner = inner.parent;
+    return inner !== undefined;
+  }
+
+  /** Visits the ops within this one, each before those within it unless `visit` says "skip". It may erase its op. */
+  walk(visit: (op: Operation) => "skip" | void): void {
+    for (const region of this.regions) {
+      for (const block of region.blocks) {
+        for (let op = block.first, next; op; op = next) {
+          next = op.next;
+          if (visit(op) !== "skip" && op.regions.length > 0) op.walk(visit);
+        }
+      }
+    }
+  }
+
+  /** The ops of one kind within this one, outer before inner. */
+  collect<G>(definition: OpDefinition<G>): Operation<G>[] {
+    const found: Operation<G>[] = [];
+    this.walk((op) => {
+      if (op.is(definition)) found.push(op);
+    });
+    return found;
+  }
+
+  /** Takes it out of its block, to be inserted elsewhere. */
+  detach(): void {
+    if (!this.block) return;
+    if (this.previous) this.previous.next = this.next;
+    else this.block.first = this.next;
+    if (this.next) this.next.previous = this.previous;
+    else this.block.last = this.previous;
+    this.block = this.previous = this.next = undefined;
+  }
+
+  erase(): void {
+    this.walk((op) => op.dropUses());
+    this.dropUses();
+    this.detach();
+  }
+
+  /** Gives the uses of its results to `values`, and erases it. */
+  replaceWith(values: readonly Value[]): void {
+    this.results.forEach((result, position) => result.replaceUsesWith(values[position]));
+    this.erase();
+  }
+
+  private dropUses(): void {
+    for (const use of this.uses) use.unlink();
+    this.uses = [];
+  }
+
+  private adoptFields(): void {
+    const self = this.untyped;
+    const fields = self.fields as MutableFields;
+    for (const { name, arity } of this.definition.operands) {
+      const field = fields[name];
+      if (arity !== "variadic") {
+        if (field) this.uses.push(new Use(self, name, SINGLE, field as Value));
+      } else if (!field || (field as Value[]).length === 0) {
+        fields[name] = NO_VALUES;
+      } else {
+        // A copy, since uses write into it and the caller may give the same array to another op.
+        const values = (fields[name] = (field as Value[]).slice());
+        for (let at = 0; at < values.length; at++) this.uses.push(new Use(self, name, at, values[at]));
+      }
+    }
+    for (const { name, fallback } of this.definition.properties) {
+      if (fallback !== undefined) fields[name] ??= fallback;
+    }
+  }
+}
+
+export class Block {
+  readonly arguments: Value[] = [];
+  region: Region | undefined = undefined;
+  first: Operation | undefined = undefined;
+  last: Operation | undefined = undefined;
+  /** Scratch space for the printer. */
+  printedName = "";
+
+  constructor(argumentTypes: readonly Type[] = NO_VALUES) {
+    for (const type of argumentTypes) this.addArgument(type);
+  }
+
+  addArgument(type: Type): Value {
+    const argument = new Value(type, this);
+    this.arguments.push(argument);
+    return argument;
+  }
+
+  /** A snapshot. */
+  get ops(): Operation[] {
+    const ops: Operation[] = [];
+    for (let op = this.first; op; op = op.next) ops.push(op);
+    return ops;
+  }
+
+  get terminator(): Operation | undefined {
+    return this.last?.has("terminator") ? this.last : undefined;
+  }
+
+  /** Puts an op before `anchor`, or at the end, taking it from wherever it was. */
+  insert(op: Operation, anchor?: Operation): void {
+    op.detach();
+    op.block = this;
+    op.next = anchor;
+    op.previous = anchor ? anchor.previous : this.last;
+    if (op.previous) op.previous.next = op;
+    else this.first = op;
+    if (anchor) anchor.previous = op;
+    else this.last = op;
+  }
+}
+
+export class Region {
+  blocks: Block[] = [];
+  owner: Operation | undefined = undefined;
+
+  /** Appends a block that is in no region. */
+  append(block: Block = new Block()): Block {
+    block.region = this;
+    this.blocks.push(block);
+    return block;
+  }
+
+  /** Moves all of another region's blocks to the end of this one. */
+  take(other: Region): void {
+    for (const block of other.blocks) this.append(block);
+    other.blocks = [];
+  }
+}

@@ -1,0 +1,144 @@
+/** Prints IR as MLIR text. The output is ASCII. */
+import { encode, locate } from "../source/text.ts";
+import type { NamedAttribute } from "./attributes.ts";
+import { formatOf } from "./format.ts";
+import { quote } from "./literals.ts";
+import { assignNames } from "./names.ts";
+import type { Block, Location, Operation, Region, Value } from "./operation.ts";
+import { EntityWriter } from "./print-entities.ts";
+import { isSet, itemsOf, printFormat, typesOf } from "./print-format.ts";
+import { denseInt32s } from "./properties.ts";
+import type { Printer, RegionOptions } from "./syntax.ts";
+
+export interface PrintOptions {
+  /** `--mlir-print-op-generic` */
+  readonly generic?: boolean;
+  /** `--mlir-print-debuginfo` */
+  readonly locations?: boolean;
+}
+
+export function printModule(module: Operation, options: PrintOptions = {}): string {
+  assignNames(module, !options.generic);
+  const writer = new OpWriter(options);
+  const text = writer.op(module);
+  return `${writer.aliasDeclarations}${text}\n`;
+}
+
+class OpWriter extends EntityWriter implements Printer {
+  private lineBreak = "\n";
+  private defaultPrefix = "builtin.";
+
+  constructor(private readonly options: PrintOptions) {
+    super();
+  }
+
+  op(op: Operation): string {
+    const { results, definition } = op;
+    const { format } = definition.spec;
+    let text = "";
+    if (results.length === 1) text = `${results[0].printedName} = `;
+    else if (results.length > 1) text = `${results[0].printedName.slice(0, -"#0".length)}:${results.length} = `;
+    if (format === undefined || this.options.generic) {
+      text += this.genericForm(op);
+    } else {
+      const short = this.defaultPrefix !== "" && definition.name.startsWith(this.defaultPrefix);
+      text += short ? definition.name.slice(this.defaultPrefix.length) : definition.name;
+      text += typeof format === "string" ? printFormat(op, formatOf(definition, format), this) : format.print(op, this);
+    }
+    return this.options.locations ? `${text} loc(${locationText(op.location)})` : text;
+  }
+
+  value(value: Value): string {
+    return value.printedName || "<<UNKNOWN SSA VALUE>>";
+  }
+
+  values(values: readonly Value[]): string {
+    return values.length === 1 ? this.value(values[0]) : values.map((value) => this.value(value)).join(", ");
+  }
+
+  typedValues(values: readonly Value[]): string {
+    return `${this.values(values)} : ${this.types(typesOf(values))}`;
+  }
+
+  block(block: Block): string {
+    return block.printedName;
+  }
+
+  successor(block: Block, operands: readonly Value[]): string {
+    return operands.length > 0 ? `${block.printedName}(${this.typedValues(operands)})` : block.printedName;
+  }
+
+  newline(): string {
+    return this.lineBreak;
+  }
+
+  region(region: Region, { entryArguments = true }: RegionOptions = {}): string {
+    const { lineBreak, defaultPrefix } = this;
+    const { spec } = region.owner!.definition;
+    const generic = this.options.generic || spec.format === undefined;
+    const implicit = generic ? undefined : spec.implicitTerminator;
+    const inner = (this.lineBreak = `${lineBreak}  `);
+    this.defaultPrefix = spec.defaultDialect ? `${spec.defaultDialect}.` : "";
+    let text = "{";
+    for (const block of region.blocks) {
+      const isEntry = block === region.blocks[0];
+      if (!isEntry || (entryArguments && block.arguments.length > 0) || (generic && !block.first)) {
+        text += lineBreak + this.label(block);
+      }
+      for (let op = block.first; op; op = op.next) {
+        if (op.next || op.name !== implicit || op.uses.length > 0 || op.attributes) text += inner + this.op(op);
+      }
+    }
+    this.lineBreak = lineBreak;
+    this.defaultPrefix = defaultPrefix;
+    return `${text}${lineBreak}}`;
+  }
+
+  attributeDictionary(op: Operation, shown: readonly string[] = []): string {
+    let entries: NamedAttribute[] | undefined = op.attributes?.size ? [...op.attributes] : undefined;
+    for (const slot of op.definition.properties) {
+      if (!isSet(op, slot) || shown.includes(slot.name)) continue;
+      (entries ??= []).push([slot.name, slot.codec.toAttribute(op.fields[slot.name])]);
+    }
+    return entries ? this.dictionary(entries) : "";
+  }
+
+  private label({ printedName, arguments: values }: Block): string {
+    const declared = values.map((value) => `${value.printedName}: ${this.type(value.type)}`).join(", ");
+    return values.length > 0 ? `${printedName}(${declared}):` : `${printedName}:`;
+  }
+
+  private genericForm(op: Operation): string {
+    const { operands, successors } = op;
+    let text = `${quote(op.name)}(${this.values(operands)})`;
+    if (successors.length > 0) text += `[${successors.map((block) => block.printedName).join(", ")}]`;
+    const properties = genericProperties(op);
+    if (properties.length > 0) text += ` <${this.dictionary(properties)}>`;
+    if (op.regions.length > 0) text += ` (${op.regions.map((region) => this.region(region)).join(", ")})`;
+    if (op.attributes?.size) text += ` ${this.dictionary([...op.attributes])}`;
+    return `${text} : ${this.signature(typesOf(operands), typesOf(op.results))}`;
+  }
+}
+
+/** Every property that has a value, default or not; only a flag that is off has none. */
+function genericProperties(op: Operation): NamedAttribute[] {
+  const { properties, operands, segmented } = op.definition;
+  const entries: NamedAttribute[] = [];
+  for (const { name, codec } of properties) {
+    const value = op.fields[name];
+    const attribute = value === undefined ? undefined : codec.toAttribute(value);
+    if (attribute && (value !== false || codec.fromAttribute(attribute) === false)) entries.push([name, attribute]);
+  }
+  if (segmented) {
+    entries.push(["operandSegmentSizes", denseInt32s.toAttribute(operands.map((slot) => itemsOf(op, slot).length))]);
+  }
+  return entries;
+}
+
+function locationText(location: Location | undefined): string {
+  if (!location) return "unknown";
+  if (location.spelling !== undefined) return location.spelling;
+  const { file, start } = locate(location);
+  const { line, column } = file.position(start);
+  return `${quote(encode(file.path))}:${line}:${column}`;
+}
