@@ -1,0 +1,192 @@
+/** Every directive, and the clauses that it allows. The reader, the rules, the editor and the docs all read this. */
+import { clauseForms, type ClauseForm, type ClauseName } from "./clauses.ts";
+
+/** `perDevice` is once among the defaults and once for each device; those and `manyPerDevice` may follow `device_type`. */
+export type ClauseCount = "once" | "many" | "perDevice" | "manyPerDevice";
+export type ComputeKind = "parallel" | "serial" | "kernels";
+
+export interface DirectiveRule {
+  readonly section: string;
+  readonly summary: string;
+  readonly appliesTo: "block" | "loop" | "statement" | "procedure" | "nothing";
+  /** The compute construct that it is, or begins with. */
+  readonly compute?: ComputeKind;
+  readonly clauses: Readonly<Partial<Record<ClauseName, ClauseCount>>>;
+  readonly needsOneOf?: readonly ClauseName[];
+  /** Sets of which a device may have only one clause. */
+  readonly exclusive?: readonly (readonly ClauseName[])[];
+  /** Clauses that have another form here. */
+  readonly forms?: Readonly<Partial<Record<ClauseName, ClauseForm>>>;
+  /** The clause whose arguments stand straight after the directive's name. */
+  readonly ownArguments?: ClauseName;
+  /** Whether `device_type` chooses the device to act on, instead of starting a group. */
+  readonly selectsDevice?: boolean;
+}
+
+type Clauses = DirectiveRule["clauses"];
+
+function many(names: readonly ClauseName[]): Clauses {
+  return Object.fromEntries(names.map((name) => [name, "many"]));
+}
+
+const dataClauses = ["copy", "copyin", "copyout", "create", "no_create", "present", "deviceptr", "attach"] as const;
+const queued: Clauses = { if: "once", async: "perDevice", wait: "manyPerDevice", device_type: "many" };
+const dataRegion: Clauses = { ...queued, ...many(dataClauses), default: "once" };
+const launchSizes: Clauses = { num_gangs: "perDevice", num_workers: "perDevice", vector_length: "perDevice" };
+const serialClauses: Clauses = { ...dataRegion, self: "once", ...many(["private", "firstprivate", "reduction"]) };
+const levels: Clauses = { gang: "perDevice", worker: "perDevice", vector: "perDevice", seq: "perDevice" };
+
+const parallel: DirectiveRule = {
+  section: "2.5.1",
+  summary: "Runs a region on the device, in every gang.",
+  appliesTo: "block",
+  compute: "parallel",
+  clauses: { ...serialClauses, ...launchSizes },
+};
+
+const serial: DirectiveRule = {
+  section: "2.5.2",
+  summary: "Runs a region on the device, in one thread.",
+  appliesTo: "block",
+  compute: "serial",
+  clauses: serialClauses,
+};
+
+const kernels: DirectiveRule = {
+  section: "2.5.3",
+  summary: "Runs a region on the device, with the loops that can be made parallel as kernels.",
+  appliesTo: "block",
+  compute: "kernels",
+  clauses: { ...dataRegion, self: "once", ...launchSizes },
+};
+
+const loop: DirectiveRule = {
+  section: "2.9",
+  summary: "Says how a loop's iterations are shared.",
+  appliesTo: "loop",
+  clauses: {
+    ...levels,
+    ...{ independent: "perDevice", auto: "perDevice", collapse: "perDevice", tile: "perDevice" },
+    ...many(["private", "reduction", "device_type"]),
+  },
+  exclusive: [
+    ["seq", "independent", "auto"],
+    ["seq", "gang"],
+    ["seq", "worker"],
+    ["seq", "vector"],
+  ],
+};
+
+function combined(compute: DirectiveRule): DirectiveRule {
+  const summary = `A \`${compute.compute}\` construct that holds one \`loop\` construct.`;
+  return {
+    ...loop,
+    section: "2.11",
+    summary,
+    compute: compute.compute,
+    clauses: { ...compute.clauses, ...loop.clauses },
+  };
+}
+
+function executable(section: string, summary: string, clauses: Clauses, more?: Partial<DirectiveRule>): DirectiveRule {
+  return { section, summary, appliesTo: "nothing", clauses, ...more };
+}
+
+function needing(names: readonly ClauseName[], others: Clauses): Pick<DirectiveRule, "clauses" | "needsOneOf"> {
+  return { clauses: { ...many(names), ...others }, needsOneOf: names };
+}
+
+const unstructured: Clauses = { if: "once", async: "once", wait: "many" };
+const deviceChoice: Clauses = { device_type: "many", device_num: "once", if: "once" };
+
+const rules = {
+  parallel,
+  serial,
+  kernels,
+  loop,
+  "parallel loop": combined(parallel),
+  "serial loop": combined(serial),
+  "kernels loop": combined(kernels),
+  data: {
+    section: "2.6.5",
+    summary: "Keeps data on the device for the length of a region.",
+    appliesTo: "block",
+    clauses: dataRegion,
+    needsOneOf: [...dataClauses, "default"],
+  },
+  "enter data": {
+    section: "2.6.6",
+    summary: "Puts data on the device until an `exit data`.",
+    appliesTo: "nothing",
+    ...needing(["copyin", "create", "attach"], unstructured),
+  },
+  "exit data": {
+    section: "2.6.6",
+    summary: "Takes data off the device.",
+    appliesTo: "nothing",
+    ...needing(["copyout", "delete", "detach"], { ...unstructured, finalize: "many" }),
+  },
+  host_data: {
+    section: "2.8",
+    summary: "Makes device addresses available to host code.",
+    appliesTo: "block",
+    ...needing(["use_device"], { if: "once", if_present: "many" }),
+  },
+  cache: executable(
+    "2.10",
+    "Asks for data to be kept in the fastest memory during a loop.",
+    {},
+    { ownArguments: "cache" },
+  ),
+  atomic: {
+    section: "2.12",
+    summary: "Makes one access to a variable indivisible.",
+    appliesTo: "statement",
+    clauses: { read: "once", write: "once", update: "once", capture: "once", if: "once" },
+    exclusive: [["read", "write", "update", "capture"]],
+  },
+  declare: {
+    section: "2.13",
+    summary: "Keeps data on the device for the length of a procedure or of the program.",
+    appliesTo: "nothing",
+    ...needing(["copy", "copyin", "copyout", "create", "present", "deviceptr", "device_resident", "link"], {}),
+  },
+  init: executable("2.14.1", "Connects the program to a device.", deviceChoice, { selectsDevice: true }),
+  shutdown: executable("2.14.2", "Disconnects the program from a device.", deviceChoice, { selectsDevice: true }),
+  set: {
+    section: "2.14.3",
+    summary: "Chooses the current device or the default queue.",
+    appliesTo: "nothing",
+    clauses: { default_async: "once", device_num: "once", device_type: "once", if: "once" },
+    needsOneOf: ["default_async", "device_num", "device_type"],
+    forms: { device_type: { ...clauseForms.device_type, most: 1 } },
+    selectsDevice: true,
+  },
+  update: {
+    section: "2.14.4",
+    summary: "Copies data between the host and the device.",
+    appliesTo: "nothing",
+    ...needing(["self", "host", "device"], { ...queued, if_present: "many" }),
+    forms: { self: clauseForms.host },
+  },
+  routine: {
+    section: "2.15.1",
+    summary: "Compiles a procedure for the device, and states the parallelism within it.",
+    appliesTo: "procedure",
+    clauses: { ...levels, bind: "perDevice", nohost: "many", device_type: "many" },
+    exclusive: [["gang", "worker", "vector", "seq"]],
+    forms: {
+      gang: { ...clauseForms.gang, most: 1, labels: { dim: "constant" }, impliedLabel: undefined },
+      worker: { summary: clauseForms.worker.summary },
+      vector: { summary: clauseForms.vector.summary },
+    },
+  },
+  wait: executable("2.16.3", "Waits for queued work.", { async: "once", if: "once" }, { ownArguments: "wait" }),
+} satisfies Record<string, DirectiveRule>;
+
+export type DirectiveName = keyof typeof rules;
+export const directives: Readonly<Record<DirectiveName, DirectiveRule>> = rules;
+
+export function formOf(directive: DirectiveName, clause: ClauseName): ClauseForm {
+  return directives[directive].forms?.[clause] ?? clauseForms[clause];
+}

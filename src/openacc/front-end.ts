@@ -1,0 +1,20 @@
+/** What the driver gives a front end, and what it gets back. */
+import type { Operation } from "../ir/operation.ts";
+import type { Diagnostics } from "../source/diagnostic.ts";
+import type { Environment } from "../source/environment.ts";
+import type { SourceOptions } from "../source/options.ts";
+import type { Parser } from "../syntax/parser.ts";
+
+export interface FrontEndContext {
+  readonly environment: Environment;
+  /** For the grammar of `options.language`. */
+  readonly parser: Parser;
+  readonly options: SourceOptions;
+  readonly diagnostics: Diagnostics;
+}
+
+/** One analysed source file. It exists even if the file has errors. */
+export interface Unit {
+  /** A CIR or HLFIR module. Call it only if there was no error; it reports what cannot be compiled. */
+  emit(): Operation;
+}

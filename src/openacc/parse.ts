@@ -1,0 +1,121 @@
+/** The one directive grammar: a name, then clauses, as the tables describe them. */
+import type { DeviceType } from "../dialects/acc/attributes.ts";
+import { InputError, type Diagnostics } from "../source/diagnostic.ts";
+import { suggestion } from "../source/spelling.ts";
+import { spanText, type Span } from "../source/text.ts";
+import { clauseAliases, clauseForms, type ClauseName } from "./clauses.ts";
+import { directives, formOf, type DirectiveName } from "./directives.ts";
+import type { Argument, Clause, ParsedDirective } from "./model.ts";
+import { parseContents } from "./parse-arguments.ts";
+import { Scanner, type DirectiveSyntax } from "./scanner.ts";
+
+const DEFAULTS: readonly DeviceType[] = ["none"];
+
+const longestFirst = Object.keys(directives).sort((a, b) => b.length - a.length);
+const namePattern = (blank: string, flags: string): RegExp =>
+  new RegExp(`(?:${longestFirst.join("|").replaceAll(" ", blank)})\\b`, flags);
+const SPACED_NAME = namePattern("\\s+", "y");
+const RUN_TOGETHER_NAME = namePattern("\\s*", "iy");
+const namesByLetters = new Map(longestFirst.map((name) => [name.replace(" ", ""), name as DirectiveName]));
+
+/** Reads a directive's name if one comes next. Fortran's `end` directives use this too. */
+export function parseDirectiveName(scanner: Scanner): DirectiveName | undefined {
+  const written = scanner.match(scanner.syntax.blanksOptional ? RUN_TOGETHER_NAME : SPACED_NAME);
+  return written === undefined ? undefined : namesByLetters.get(written.replace(/\s+/, ""));
+}
+
+/** `span` is the text after the sentinel, with no comments. Undefined, after an error, if it names no directive. */
+export function parseDirective(
+  span: Span,
+  syntax: DirectiveSyntax,
+  diagnostics: Diagnostics,
+): ParsedDirective | undefined {
+  const scanner = new Scanner(span, syntax);
+  const start = scanner.at;
+  const name = parseDirectiveName(scanner);
+  if (name) return new ClauseListParser(scanner, name, diagnostics).parse(start);
+  const word = scanner.word();
+  const message = word ? `unknown directive '${word}'${suggestion(word, longestFirst)}` : "expected a directive";
+  diagnostics.error("unknown-directive", scanner.spanFrom(start), message);
+  return undefined;
+}
+
+class ClauseListParser {
+  private readonly clauses: Clause<never>[] = [];
+  private devices = DEFAULTS;
+  private valid = true;
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly name: DirectiveName,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  parse(start: number): ParsedDirective {
+    const { scanner, name } = this;
+    const own = directives[name].ownArguments;
+    let target: Argument<never> | undefined;
+    if (own) this.recovering(() => this.addClause(own, start));
+    if (name === "routine" && scanner.next === "(") this.recovering(() => (target = this.parseTarget()));
+    while (!scanner.done) {
+      const comma = scanner.at;
+      if (scanner.accept(",") && scanner.done)
+        this.diagnostics.extension(scanner.spanFrom(comma), "a comma ends the directive");
+      else this.parseClause();
+    }
+    return { name, span: scanner.spanFrom(start), clauses: this.clauses, target, valid: this.valid };
+  }
+
+  private parseTarget(): Argument<never> {
+    const [target] = parseContents(this.scanner, "routine", clauseForms.bind).arguments;
+    return target.word === undefined ? target : this.scanner.fail("expected a name", target.span.start);
+  }
+
+  private parseClause(): void {
+    const { scanner } = this;
+    const start = scanner.at;
+    const word = scanner.word();
+    this.recovering(() => {
+      if (word === undefined) return scanner.fail("expected a clause");
+      const name = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : (word as ClauseName);
+      if (!Object.hasOwn(clauseForms, name)) {
+        const hint = suggestion(word, Object.keys(directives[this.name].clauses));
+        scanner.fail(`unknown clause '${word}'${hint}`, start, "unknown-clause");
+      }
+      if (!directives[this.name].clauses[name]) {
+        scanner.fail(`'${word}' is not allowed on '${this.name}'`, start, "clause-not-allowed");
+      }
+      if (name !== word && name !== "device_type") {
+        this.diagnostics.extension(scanner.spanFrom(start), `'${word}' is an old spelling of '${name}'`);
+      }
+      this.addClause(name, start);
+    });
+    if (word === undefined) while (!scanner.done) scanner.skipItem();
+  }
+
+  private addClause(name: ClauseName, start: number): void {
+    const { modifiers, operator, arguments: given } = parseContents(this.scanner, name, formOf(this.name, name));
+    const span = this.scanner.spanFrom(start);
+    const devices = name === "device_type" ? given.map(({ word }) => word as DeviceType) : this.devices;
+    if (!directives[this.name].selectsDevice) this.devices = devices;
+    if (operator && /\(\s*-\s*:/.test(spanText(span))) {
+      this.diagnostics.extension(span, "'-' is not a reduction operator; it is taken as '+'");
+    }
+    this.clauses.push({ name, span, devices, modifiers, operator, arguments: given });
+  }
+
+  /** Reports a fault in one clause, and goes on after its parentheses. */
+  private recovering(parse: () => void): void {
+    const { scanner } = this;
+    const start = scanner.at;
+    try {
+      parse();
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.diagnostics.report(error.diagnostic);
+      this.valid = false;
+      scanner.at = start;
+      if (scanner.next === "(") scanner.skipItem();
+    }
+  }
+}

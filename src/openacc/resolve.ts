@@ -1,0 +1,45 @@
+/** Has the front end read a parsed directive's operands, then checks the directive on its own. */
+import type { Diagnostics } from "../source/diagnostic.ts";
+import type { Span } from "../source/text.ts";
+import { checkClauses } from "./clause-rules.ts";
+import type { Argument, Clause, Directive, Operand, ParsedDirective } from "./model.ts";
+
+/** A front end's part. Each parses the text in the current scope, and gives undefined after reporting an error. */
+export interface OperandReader<E> {
+  expression(span: Span): Operand<E> | undefined;
+  /** A variable, element, section, member or common block. */
+  variable(span: Span, clause: Clause<never>): Operand<E> | undefined;
+  /** The name in `routine(...)`, which has no clause, or in `bind(...)`. */
+  procedure(span: Span, clause: Clause<never> | undefined): Operand<E> | undefined;
+}
+
+export function resolveDirective<E>(
+  parsed: ParsedDirective,
+  reader: OperandReader<E>,
+  diagnostics: Diagnostics,
+): Directive<E> {
+  const errorsBefore = diagnostics.errorCount;
+  let complete = parsed.valid;
+
+  function resolve(argument: Argument<never>, clause: Clause<never> | undefined): Argument<E> {
+    const { span, kind, label, word } = argument;
+    if (word !== undefined) return argument;
+    const operand =
+      kind === "variable"
+        ? reader.variable(span, clause!)
+        : kind === "procedure"
+          ? reader.procedure(span, clause)
+          : reader.expression(span);
+    complete &&= operand !== undefined;
+    return { span, kind, label, operand };
+  }
+
+  const target = parsed.target && resolve(parsed.target, undefined);
+  const clauses = parsed.clauses.map((clause) => ({
+    ...clause,
+    arguments: clause.arguments.map((argument) => resolve(argument, clause)),
+  }));
+  const directive = { ...parsed, target, clauses };
+  checkClauses(directive, diagnostics);
+  return { ...directive, valid: complete && diagnostics.errorCount === errorsBefore };
+}
