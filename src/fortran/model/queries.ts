@@ -1,0 +1,48 @@
+/** Questions about expressions and symbols that every user of the model asks. */
+import type { Designator, Expr } from "./expressions.ts";
+import type { DataEntity, DerivedType, Scope, Variable } from "./symbols.ts";
+
+export function isDesignator(expr: Expr): expr is Designator {
+  return expr.kind === "variable" || "base" in expr;
+}
+
+/** The variable that a designator is part of. */
+export function rootVariable(expr: Expr): Variable | undefined {
+  while ("base" in expr) expr = expr.base;
+  return expr.kind === "variable" ? expr.symbol : undefined;
+}
+
+/** The variable or component that an expression names as a whole, or the result of the function that it calls. */
+export function wholeEntity(expr: Expr): DataEntity | undefined {
+  if (expr.kind === "variable") return expr.symbol;
+  if (expr.kind === "component") return expr.component;
+  return expr.kind === "call" ? expr.signature?.result : undefined;
+}
+
+/** Whether it can be assigned to: a part of a variable, or the target of a function's pointer result. */
+export function isVariable(expr: Expr): boolean {
+  if (expr.kind === "call") return expr.signature?.result?.pointer === true;
+  const root = rootVariable(expr);
+  return root !== undefined && root.role !== "constant";
+}
+
+/** The value of a scalar integer constant. */
+export function integerValue(expr: Expr | undefined): number | undefined {
+  return expr?.kind === "constant" && typeof expr.value === "bigint" ? Number(expr.value) : undefined;
+}
+
+/** The scope of the program unit or interface body around a `block` or other construct. */
+export function unitScope(scope: Scope): Scope {
+  while (scope.kind === "block" || scope.kind === "construct") scope = scope.parent!;
+  return scope;
+}
+
+/** Whether `test` holds for a component, at any depth that is not behind a pointer or an allocatable. */
+export function hasComponent(derived: DerivedType, test: (component: DataEntity) => boolean): boolean {
+  return derived.components.some((component) => {
+    const { type, pointer, allocatable } = component;
+    return (
+      test(component) || (type.category === "derived" && !pointer && !allocatable && hasComponent(type.derived, test))
+    );
+  });
+}

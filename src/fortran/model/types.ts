@@ -1,0 +1,132 @@
+/** The types of Fortran data and procedures. Compare them with `sameType`, not `===`. */
+import type { Expr } from "./expressions.ts";
+import type { DerivedType, Signature } from "./symbols.ts";
+
+export type NumericCategory = "integer" | "real" | "complex";
+
+/** A kind is a size in bytes, as in Flang; that of a complex number is the size of one part. */
+export interface NumericType {
+  readonly category: NumericCategory;
+  readonly kind: number;
+}
+
+export interface LogicalType {
+  readonly category: "logical";
+  readonly kind: number;
+}
+
+/**
+ * A number is never negative. Only a declaration has `:` or a specification expression, which is evaluated on entry to
+ * its scope. In the type of an expression, a length that is not a number is known from the value at run time.
+ */
+export type Length = number | Expr | "*" | ":";
+
+export interface CharacterType {
+  readonly category: "character";
+  readonly kind: number;
+  readonly length: Length;
+}
+
+/** `type(t)`, or `class(t)` if it is polymorphic. */
+export interface RecordType {
+  readonly category: "derived";
+  readonly derived: DerivedType;
+  readonly polymorphic: boolean;
+}
+
+/** `type(*)`, or `class(*)` if it is polymorphic. */
+export interface AnyType {
+  readonly category: "any";
+  readonly polymorphic: boolean;
+}
+
+export interface ProcedureType {
+  readonly category: "procedure";
+  /** Absent if the interface is implicit. */
+  readonly signature?: Signature;
+  /** The result of a function with an implicit interface. */
+  readonly result?: Type;
+}
+
+/** The type of what is in error, unsupported, or from a missing module. No rule faults it, and it is never emitted. */
+export interface UnknownType {
+  readonly category: "unknown";
+}
+
+export type IntrinsicType = NumericType | LogicalType | CharacterType;
+export type Type = IntrinsicType | RecordType | AnyType | ProcedureType | UnknownType;
+export type Category = Type["category"];
+
+/** The extent of each dimension, where it is constant. A scalar has none. */
+export type Shape = readonly (number | undefined)[];
+
+export const SCALAR: Shape = [];
+/** The shape of an assumed-rank variable, told from `SCALAR` by identity. */
+export const ANY_RANK: Shape = [];
+
+export const UNKNOWN: UnknownType = { category: "unknown" };
+export const INTEGER: NumericType = { category: "integer", kind: 4 };
+export const INTEGER8: NumericType = { category: "integer", kind: 8 };
+export const REAL: NumericType = { category: "real", kind: 4 };
+export const DOUBLE: NumericType = { category: "real", kind: 8 };
+export const LOGICAL: LogicalType = { category: "logical", kind: 4 };
+
+export function characterType(length: Length, kind = 1): CharacterType {
+  return { category: "character", kind, length };
+}
+
+export function isNumeric(type: Type): type is NumericType {
+  return type.category === "integer" || type.category === "real" || type.category === "complex";
+}
+
+export function isPolymorphic(type: Type): boolean {
+  return (type.category === "derived" || type.category === "any") && type.polymorphic;
+}
+
+/** Whether the declared types and kinds agree. Lengths and polymorphism do not count. */
+export function sameType(a: Type, b: Type): boolean {
+  if (a === b) return true;
+  if (a.category !== b.category) return false;
+  if ("kind" in a && "kind" in b) return a.kind === b.kind;
+  return a.category !== "derived" || b.category !== "derived" || sameDerived(a.derived, b.derived);
+}
+
+/** Sequence and `bind(c)` types may be declared more than once (Fortran 2018, 7.5.2.4). */
+export function sameDerived(a: DerivedType, b: DerivedType): boolean {
+  if (a === b) return true;
+  const repeatable = (a.sequence && b.sequence) || (a.bindC && b.bindC);
+  return repeatable && a.name === b.name && a.components.length === b.components.length;
+}
+
+/** Whether `type` is `ancestor` or an extension of it. */
+export function extendsType(type: DerivedType, ancestor: DerivedType): boolean {
+  for (let each: DerivedType | undefined = type; each; each = each.parent) if (sameDerived(each, ancestor)) return true;
+  return false;
+}
+
+/** The number of elements, if every extent is constant. */
+export function elementCount(shape: Shape): number | undefined {
+  let count = 1;
+  for (const extent of shape) {
+    if (extent === undefined) return undefined;
+    count *= extent;
+  }
+  return shape === ANY_RANK ? undefined : count;
+}
+
+/** As a message names it. */
+export function describeType(type: Type): string {
+  switch (type.category) {
+    case "derived":
+      return `${type.polymorphic ? "class" : "type"}(${type.derived.name.replace("__builtin_", "")})`;
+    case "any":
+      return type.polymorphic ? "class(*)" : "type(*)";
+    case "character":
+      return type.kind === 1 ? "character" : `character(kind=${type.kind})`;
+    case "procedure":
+    case "unknown":
+      return type.category;
+    default:
+      return `${type.category}(${type.kind})`;
+  }
+}
