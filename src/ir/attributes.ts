@@ -55,6 +55,11 @@ export const DenseElementsAttr = defineAttribute<{ literal: string; type: Type }
 /** An attribute that we pass through without understanding. The parameter is all of its text. */
 export const OpaqueAttr = defineAttribute<string>("opaque", { print: (text) => text });
 
+/** The type written after an integer, a float or dense elements. */
+export function typeOfAttribute(attribute: Attribute): Type | undefined {
+  return (attribute.as(IntegerAttr) ?? attribute.as(FloatAttr) ?? attribute.as(DenseElementsAttr))?.type;
+}
+
 /** Whether an enumeration is written `#acc.device_type<host>` or `#acc<data_clause acc_copy>`. */
 export type EnumStyle = "bracketed" | "spaced";
 

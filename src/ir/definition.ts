@@ -21,6 +21,11 @@ export const intOrIndex: TypeConstraint = {
   test: (type) => type.kind === IntegerType || type.kind === IndexType,
 };
 
+/** Whether the values have exactly these types. */
+export function haveTypes(values: readonly Value[], types: readonly Type[]): boolean {
+  return values.length === types.length && values.every((value, position) => value.type === types[position]);
+}
+
 export type Arity = "one" | "optional" | "variadic";
 
 interface Counted<A extends Arity, T> {
@@ -81,6 +86,7 @@ export type Trait =
   | "singleBlock"
   /** Its operands and results all have one type. */
   | "sameType"
+  | "sameOperandType"
   /** A symbol whose first region is a body, empty in a declaration. */
   | "function"
   /** A symbol that is a variable. */
@@ -134,9 +140,17 @@ interface Behaviour<F> {
   resultName?(op: Operation<F>): string | undefined;
   /** Its result, if it is an integer or boolean constant. */
   integerValue?(fields: F): bigint | undefined;
+  /** What a branch passes to each of its successors. */
+  successorOperands?(fields: F): readonly (readonly Value[])[];
   /** The rules that the declaration cannot state. Runs only once those that it does state hold. */
-  verify?(op: Operation<F>, report: (message: string, at?: Operation) => void): void;
+  verify?(op: Operation<F>, report: Report, symbols: SymbolLookup): void;
 }
+
+/** Reports a broken rule as `'name' op message`, at the op being verified unless another is given. */
+export type Report = (message: string, at?: Operation) => void;
+
+/** Finds a symbol, by its name or its path, in the nearest table around the op being verified. */
+export type SymbolLookup = (path: string | readonly string[]) => Operation | undefined;
 
 export interface Slot {
   readonly name: string;

@@ -93,6 +93,8 @@ export interface Parser {
   typedValues(): Value[];
   /** `%name` where it is being defined, with its sign. */
   argumentName(): string;
+  /** Reads the `loc(...)` that may follow an argument. */
+  skipLocation(): void;
   block(): Block;
   /** `^bb1(%a : i32)` */
   successor(): { block: Block; operands: Value[] };

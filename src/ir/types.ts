@@ -89,3 +89,18 @@ export function isPointerLike(type: Type): boolean {
 export function pointee(type: Type): Type | undefined {
   return type.kind.spec.pointee?.(type.params);
 }
+
+/** The element of a vector or tensor; any other type is its own. */
+export function elementOf(type: Type): Type {
+  return (type.as(VectorType) ?? type.as(TensorType))?.element ?? type;
+}
+
+/** A vector or tensor of the same shape as `type`, or else `element` itself. */
+export function withElement(type: Type, element: Type): Type {
+  return type.is(VectorType) || type.is(TensorType) ? (type.kind.get({ ...type.params, element }) as Type) : element;
+}
+
+/** The bits in an integer, index or float. */
+export function widthOf(type: Type): number {
+  return type.as(IntegerType)?.width ?? Number(type.as(FloatType)?.match(/\d+/)?.[0] ?? 64);
+}

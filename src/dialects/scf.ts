@@ -1,0 +1,217 @@
+/** The `scf` dialect: structured loops and conditions. */
+import type { Builder } from "../ir/builder.ts";
+import { anyType, defineOp, haveTypes, intOrIndex, variadic, type OpOf, type Report } from "../ir/definition.ts";
+import type { Type } from "../ir/entity.ts";
+import type { Operation, Region, Value } from "../ir/operation.ts";
+import { typesOf } from "../ir/print-format.ts";
+import { flag } from "../ir/properties.ts";
+import type { ArgumentDeclaration, Parser, Printer } from "../ir/syntax.ts";
+import { i1, index } from "../ir/types.ts";
+
+export const YieldOp = defineOp("scf.yield", {
+  summary: "Ends a region, with its results.",
+  operands: { results: variadic(anyType) },
+  traits: ["terminator"],
+  format: "attr-dict {{$results : type($results)}}",
+  verify({ parent }, report) {
+    if (!parent?.name.startsWith("scf.")) report("expects parent op to be one of the 'scf' dialect");
+  },
+});
+
+export const ConditionOp = defineOp("scf.condition", {
+  summary: "Ends the first region of `scf.while`, and says whether to go on.",
+  operands: { condition: i1, args: variadic(anyType) },
+  traits: ["terminator"],
+  format: "($condition) attr-dict {{$args : type($args)}}",
+});
+
+function verifyYields(region: Region, expected: readonly Value[], report: Report): void {
+  for (const { last } of region.blocks) {
+    if (!last?.is(YieldOp) || haveTypes(last.operands, typesOf(expected))) continue;
+    report("yields values whose number or types differ from those its parent needs", last.untyped);
+  }
+}
+
+/** `(%a = %x, %b = %y)`: block arguments with their first values. */
+export function printAssignments(printer: Printer, names: readonly Value[], values: readonly Value[]): string {
+  return `(${values.map((value, at) => `${printer.value(names[at])} = ${printer.value(value)}`).join(", ")})`;
+}
+
+export function parseAssignments(parser: Parser): { name: string; value: Value }[] {
+  return parser.delimited("(", ")", () => {
+    const name = parser.argumentName();
+    parser.expect("=");
+    return { name, value: parser.value() };
+  });
+}
+
+/** Gives the assignments their types, and declares the names. */
+export function declareAssigned(
+  parser: Parser,
+  assignments: readonly { name: string; value: Value }[],
+  types: readonly Type[],
+): ArgumentDeclaration[] {
+  parser.typed(valuesOf(assignments), types);
+  return assignments.map(({ name }, position) => ({ name, type: types[position] }));
+}
+
+const valuesOf = (assignments: readonly { value: Value }[]): Value[] => assignments.map(({ value }) => value);
+
+function after<T>(parser: Parser, token: string, read: () => T): T {
+  parser.expect(token);
+  return read();
+}
+
+const arrowResults = (parenthesized: boolean) => ({
+  print({ results }: Operation<unknown>, printer: Printer): string {
+    if (results.length === 0) return "";
+    return parenthesized ? `-> (${printer.types(typesOf(results))})` : `-> ${printer.resultTypes(typesOf(results))}`;
+  },
+  parse(parser: Parser, state: { resultTypes?: Type[] }): void {
+    state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
+  },
+});
+
+export const IfOp = defineOp("scf.if", {
+  summary: "Runs one of two regions.",
+  operands: { condition: i1 },
+  results: { results: variadic(anyType) },
+  regions: ["thenRegion", "elseRegion"],
+  traits: ["singleBlock"],
+  implicitTerminator: "scf.yield",
+  format: "$condition custom(results) $thenRegion {{else $elseRegion}} attr-dict",
+  custom: { results: arrowResults(true) },
+  verify({ regions, results }, report) {
+    if (regions[0].blocks.length === 0) return report("expects its first region to have a block");
+    if (results.length > 0 && regions[1].blocks.length === 0) report("must have an else block if defining values");
+    for (const region of regions) verifyYields(region, results, report);
+  },
+});
+
+export const ExecuteRegionOp = defineOp("scf.execute_region", {
+  summary: "Runs a region once. It lets several blocks stand where only one may.",
+  properties: { no_inline: flag },
+  results: { results: variadic(anyType) },
+  regions: ["region"],
+  format: "custom(results) {{no_inline $no_inline}} $region attr-dict",
+  custom: { results: arrowResults(false) },
+  verify(op, report) {
+    if (!op.body) return report("region needs to have at least one block");
+    if (op.body.arguments.length > 0) report("region cannot have any arguments");
+    verifyYields(op.regions[0], op.results, report);
+  },
+});
+
+export const ForOp = defineOp("scf.for", {
+  summary: "Counts from a lower bound up to, but not including, an upper bound.",
+  operands: { lowerBound: intOrIndex, upperBound: intOrIndex, step: intOrIndex, initArgs: variadic(anyType) },
+  properties: { unsignedCmp: flag },
+  results: { results: variadic(anyType) },
+  regions: ["region"],
+  traits: ["loop", "singleBlock"],
+  implicitTerminator: "scf.yield",
+  inferResults: ({ initArgs = [] }) => typesOf(initArgs),
+  format: "{{unsigned $unsignedCmp}} custom(loop) attr-dict",
+  custom: {
+    loop: {
+      print({ fields: { lowerBound, upperBound, step, initArgs }, body, regions }, printer) {
+        const [counter, ...carried] = body.arguments;
+        const [name, from, to, by] = [counter, lowerBound, upperBound, step].map((value) => printer.value(value));
+        let text = `${name} = ${from} to ${to} step ${by}`;
+        if (initArgs.length > 0) {
+          text += ` iter_args${printAssignments(printer, carried, initArgs)} -> (${printer.types(typesOf(initArgs))})`;
+        }
+        if (counter.type !== index) text += `  : ${printer.type(counter.type)}`;
+        return `${text} ${printer.region(regions[0], { entryArguments: false })}`;
+      },
+      parse(parser, state) {
+        const name = parser.argumentName();
+        const [lowerBound, upperBound, step] = ["=", "to", "step"].map((word) =>
+          after(parser, word, () => parser.value()),
+        );
+        const assignments = parser.accept("iter_args") ? parseAssignments(parser) : [];
+        state.resultTypes = assignments.length > 0 ? after(parser, "->", () => parser.resultTypes()) : [];
+        const type = parser.accept(":") ? parser.type() : index;
+        parser.typed([lowerBound, upperBound, step], [type, type, type]);
+        Object.assign(state.fields, { lowerBound, upperBound, step, initArgs: valuesOf(assignments) });
+        state.regions[0] = parser.region([{ name, type }, ...declareAssigned(parser, assignments, state.resultTypes)]);
+      },
+    },
+  },
+  verify({ fields: { lowerBound, upperBound, step, initArgs }, body, regions, results }, report) {
+    if (!haveTypes([upperBound, step], [lowerBound.type, lowerBound.type])) {
+      report("failed to verify that all of {lowerBound, upperBound, step} have same type");
+    } else if (!haveTypes(initArgs, typesOf(results))) {
+      report("mismatch in number of loop-carried values and defined values");
+    } else if (!body || !haveTypes(body.arguments, typesOf([lowerBound, ...results]))) {
+      report("expects its block to take the induction variable and the loop-carried values");
+    } else verifyYields(regions[0], results, report);
+  },
+});
+
+export const WhileOp = defineOp("scf.while", {
+  summary: "Runs two regions in turn, until the first says to stop.",
+  operands: { inits: variadic(anyType) },
+  results: { results: variadic(anyType) },
+  regions: ["before", "after"],
+  traits: ["loop", "singleBlock"],
+  format: "custom(before) do $after attr-dict-with-keyword",
+  custom: {
+    before: {
+      print({ operands, results, body, regions }, printer) {
+        const assignments = operands.length > 0 ? `${printAssignments(printer, body.arguments, operands)} ` : "";
+        const signature = printer.signature(typesOf(operands), typesOf(results));
+        return `${assignments}: ${signature} ${printer.region(regions[0], { entryArguments: false })}`;
+      },
+      parse(parser, state) {
+        const assignments = parser.at("(") ? parseAssignments(parser) : [];
+        const { inputs, results } = after(parser, ":", () => parser.signature());
+        Object.assign(state.fields, { inits: valuesOf(assignments) });
+        state.resultTypes = [...results];
+        state.regions[0] = parser.region(declareAssigned(parser, assignments, inputs));
+      },
+    },
+  },
+  verify({ operands, results, regions }, report) {
+    const [before, second] = regions.map(({ blocks }) => blocks[0]);
+    if (!before?.last?.is(ConditionOp)) return report("expects the 'before' region to terminate with 'scf.condition'");
+    if (!second?.last?.is(YieldOp)) return report("expects the 'after' region to terminate with 'scf.yield'");
+    const passed = [before.last.fields.args, second.arguments];
+    if (!haveTypes(before.arguments, typesOf(operands)) || passed.some((each) => !haveTypes(each, typesOf(results)))) {
+      report("passes values whose number or types differ from its regions' arguments");
+    }
+    verifyYields(regions[1], operands, report);
+  },
+});
+
+/** An `scf.if` without results. The builders need not end their blocks. */
+export function buildIf(
+  builder: Builder,
+  condition: Value,
+  then: () => void,
+  otherwise?: () => void,
+): OpOf<typeof IfOp> {
+  const op = builder.create(IfOp, { condition }, []);
+  [then, otherwise].forEach((build, position) => {
+    if (!build) return;
+    builder.fill(op.regions[position], [], () => {
+      build();
+      builder.create(YieldOp, {});
+    });
+  });
+  return op;
+}
+
+/** An `scf.for` that carries no values. The builder need not end its block. */
+export function buildFor(
+  builder: Builder,
+  [lowerBound, upperBound, step]: readonly Value[],
+  build: (counter: Value) => void,
+): OpOf<typeof ForOp> {
+  const op = builder.create(ForOp, { lowerBound, upperBound, step });
+  builder.fill(op.regions[0], [lowerBound.type], ([counter]) => {
+    build(counter);
+    builder.create(YieldOp, {});
+  });
+  return op;
+}
