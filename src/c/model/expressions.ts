@@ -1,0 +1,266 @@
+/**
+ * Typed expressions. Every conversion is a node, operands have the type that their operation needs, and parentheses,
+ * `sizeof`, `_Generic`, enumerators and unary plus are gone. A chain such as `a + b + c` is deep on its left.
+ */
+import type { Span } from "../../source/text.ts";
+import type { Real } from "./reals.ts";
+import type { Stmt } from "./statements.ts";
+import type { FunctionSymbol, Label, Variable } from "./symbols.ts";
+import type { Field, FunctionType, Type } from "./types.ts";
+
+/** An lvalue or xvalue stands for an address, and only `load` reads from it. A prvalue's type is unqualified. */
+export type Category = "lvalue" | "xvalue" | "prvalue";
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly type: Type;
+  readonly category: Category;
+  readonly span: Span;
+}
+
+export type ArithmeticOperator = "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "<<" | ">>";
+export type ComparisonOperator = "==" | "!=" | "<" | "<=" | ">" | ">=";
+
+/** Of an integer type, `bool` included, and within its range. */
+export interface IntegerExpr extends Node<"integer"> {
+  readonly value: bigint;
+}
+
+/** Already rounded to its type. */
+export interface FloatExpr extends Node<"float"> {
+  readonly value: Real;
+}
+
+/** An array lvalue; or, as an element of an `aggregate`, a prvalue whose bytes are copied. */
+export interface StringExpr extends Node<"string"> {
+  /** Exactly the size of its type, with the terminator. Wide characters are little-endian. */
+  readonly bytes: string;
+}
+
+/** An lvalue. If the variable is a reference, this is its referent. */
+export interface VariableExpr extends Node<"variable"> {
+  readonly symbol: Variable;
+}
+
+/** An lvalue of function type, so it is found under `address`. */
+export interface FunctionExpr extends Node<"function"> {
+  readonly symbol: FunctionSymbol;
+}
+
+/** A direct field of a record, which in C may be a prvalue. If the field is a reference, this is its referent. */
+export interface MemberExpr extends Node<"member"> {
+  readonly base: Expr;
+  readonly field: Field;
+}
+
+/** `index` is the lvalue `pointer[index]`; `offset` is the pointer `pointer + index`. The index is a `long`. */
+export interface IndexExpr extends Node<"index" | "offset"> {
+  readonly pointer: Expr;
+  readonly index: Expr;
+}
+
+/** `left - right` of two pointers, in elements. */
+export interface DifferenceExpr extends Node<"difference"> {
+  readonly left: Expr;
+  readonly right: Expr;
+}
+
+/**
+ * - `load` reads an lvalue, and is atomic or volatile if the operand's type is.
+ * - `decay` points to the first element of an array lvalue.
+ * - `not` takes a `bool` and gives one. `complement` of a complex number is its conjugate.
+ * - `real` and `imaginary` take a complex number, and are lvalues if it is one.
+ * - `va-arg` takes a pointer to a `va_list`'s record.
+ * - `full-expression` runs the cleanups of the temporaries made in its operand, once it has the operand's value.
+ */
+export interface UnaryExpr extends Node<
+  | ("load" | "address" | "dereference" | "decay" | "negate" | "not" | "complement")
+  | ("real" | "imaginary" | "va-arg" | "full-expression")
+> {
+  readonly operand: Expr;
+}
+
+/**
+ * Between any two scalar types, or to `void`, which drops the operand and does not read an lvalue.
+ * To `bool` it compares with zero. Between two lvalues it gives the same address another type.
+ */
+export interface ConvertExpr extends Node<"convert"> {
+  readonly operand: Expr;
+  /** Whether the program has a cast here. */
+  readonly explicit: boolean;
+}
+
+/** Both operands have the result's type, even for a shift; but a complex `*`, `/`, `+` or `-` may have one real one. */
+export interface BinaryExpr extends Node<"binary"> {
+  readonly operator: ArithmeticOperator;
+  readonly left: Expr;
+  readonly right: Expr;
+}
+
+/** Of two operands of one type. It is a `bool`, which in C is then converted to `int`. */
+export interface CompareExpr extends Node<"compare"> {
+  readonly operator: ComparisonOperator;
+  readonly left: Expr;
+  readonly right: Expr;
+}
+
+/** `and` and `or` take two `bool`s and give one. `comma` drops its left operand, and has the right one's category. */
+export interface SequenceExpr extends Node<"and" | "or" | "comma"> {
+  readonly left: Expr;
+  readonly right: Expr;
+}
+
+export interface ComplexExpr extends Node<"complex"> {
+  readonly real: Expr;
+  readonly imaginary: Expr;
+}
+
+/** The condition is a `bool`. Both arms have the result's type and category. */
+export interface ConditionalExpr extends Node<"conditional"> {
+  readonly condition: Expr;
+  readonly then: Expr;
+  readonly otherwise: Expr;
+}
+
+/** Evaluates `value`, then `target`. It is the target in C++, and in C the value stored, cut to a bit-field's width. */
+export interface AssignExpr extends Node<"assign"> {
+  readonly target: Expr;
+  readonly value: Expr;
+}
+
+/** A scalar that an enclosing node has computed, once. The object's identity says which. */
+export type HeldExpr = Node<"held">;
+
+/** A new value made from an old one. */
+export interface Update {
+  readonly operator: ArithmeticOperator;
+  /** Evaluated first, once; `held` then stands for it. */
+  readonly operand: Expr;
+  readonly held: HeldExpr;
+  readonly old: HeldExpr;
+  /** Of the target's type. It reads only `held` and `old`, and has no effects or branches. */
+  readonly value: Expr;
+}
+
+/** Compound assignment, `++` and `--`. On an `_Atomic` target it is indivisible. Otherwise it is like `assign`. */
+export interface ModifyExpr extends Node<"modify">, Update {
+  readonly target: Expr;
+  /** Whether the result is the old value. */
+  readonly postfix: boolean;
+}
+
+/** Evaluates the scalar `value`, then `body`, in which `held` stands for it. */
+export interface LetExpr extends Node<"let"> {
+  readonly held: HeldExpr;
+  readonly value: Expr;
+  readonly body: Expr;
+}
+
+/**
+ * If the function returns a reference, this is its referent. An argument for a reference is an address; one for an
+ * `indirect` record is a `temporary`, whose address is passed.
+ */
+export interface CallExpr extends Node<"call"> {
+  /** A pointer to a function. See `directCallee`. */
+  readonly callee: Expr;
+  readonly signature: FunctionType;
+  /** Converted to the parameters' types, or else promoted. */
+  readonly arguments: readonly Expr[];
+}
+
+/**
+ * The builtins that are no library function, without `__builtin_`. Those that are, such as `__builtin_sqrt`, are calls.
+ * `add_overflow` and its like take two operands of any integer types and a pointer to the result.
+ * An atomic operation takes a pointer to a scalar, then values of its type, and is sequentially consistent;
+ * `atomic_compare_exchange` takes the pointer, a pointer to the expected value, and the desired one.
+ */
+export type BuiltinName =
+  | ("va_start" | "va_end" | "va_copy" | "alloca" | "unreachable" | "trap")
+  | ("clz" | "ctz" | "popcount" | "bswap" | "add_overflow" | "sub_overflow" | "mul_overflow" | "signbit")
+  | ("atomic_load" | "atomic_store" | "atomic_exchange" | "atomic_compare_exchange" | "atomic_fence")
+  | `atomic_fetch_${"add" | "sub" | "and" | "or" | "xor" | "nand"}`;
+
+/** `clz`, `ctz`, `popcount` and `bswap` have their operand's type. `va_start` takes only the list. */
+export interface BuiltinExpr extends Node<"builtin"> {
+  readonly name: BuiltinName;
+  readonly arguments: readonly Expr[];
+}
+
+export interface Element {
+  /** In bytes, from the start of the whole aggregate. */
+  readonly offset: number;
+  /** A prvalue of the subobject's type: a scalar, a string, or a record that is not itself an `aggregate`. */
+  readonly value: Expr;
+  readonly bits?: Field["bits"];
+}
+
+/** A flattened initializer: an array or record that is zero but for its elements. A later one overwrites an earlier. */
+export interface AggregateExpr extends Node<"aggregate"> {
+  readonly elements: readonly Element[];
+}
+
+/** C++: a record or array prvalue. `body` builds it in place, at the address that `self` stands for. */
+export interface ConstructExpr extends Node<"construct"> {
+  readonly self: HeldExpr;
+  readonly body: Expr;
+}
+
+/** C++: builds the prvalue `value` in the lvalue `target`, which is evaluated first. It is `void`. */
+export interface InitializeExpr extends Node<"initialize"> {
+  readonly target: Expr;
+  readonly value: Expr;
+}
+
+/** An unnamed automatic object, such as a compound literal. Its storage lasts as long as the enclosing block. */
+export interface TemporaryExpr extends Node<"temporary"> {
+  readonly value: Expr;
+  /** C++: runs at the end of the enclosing `full-expression`, if this was evaluated; `self` is the address. */
+  readonly cleanup?: { readonly self: HeldExpr; readonly body: Expr };
+}
+
+/** GNU's `({ ... })`. The lengths of arrays that it declares may be used after it. */
+export interface StatementsExpr extends Node<"statements"> {
+  readonly statements: readonly Stmt[];
+  /** Evaluated before the statements' variables are cleaned up. */
+  readonly result: Expr | undefined;
+}
+
+export interface LabelAddressExpr extends Node<"label-address"> {
+  readonly label: Label;
+}
+
+/**
+ * `base[lower:length]`, in a clause only. The base is an array or pointer lvalue, or a section; a plain subscript after
+ * a section is one of length 1. The type is the element's, and the bounds are `long`s.
+ */
+export interface SectionExpr extends Node<"section"> {
+  readonly base: Expr;
+  readonly lower: Expr;
+  /** Filled in from the array's type if it was left out. */
+  readonly length: Expr;
+}
+
+/** What has an error or depends on something unseen. Its type is unknown. Such a unit is never emitted. */
+export interface UnknownExpr extends Node<"unknown"> {
+  /** The parts that were understood, so that the variables and calls in them are still seen. */
+  readonly parts: readonly Expr[];
+}
+
+export type Expr =
+  | (IntegerExpr | FloatExpr | StringExpr | VariableExpr | FunctionExpr | MemberExpr | IndexExpr | DifferenceExpr)
+  | (UnaryExpr | ConvertExpr | BinaryExpr | CompareExpr | SequenceExpr | ComplexExpr | ConditionalExpr)
+  | (AssignExpr | HeldExpr | ModifyExpr | LetExpr | CallExpr | BuiltinExpr | AggregateExpr | ConstructExpr)
+  | (InitializeExpr | TemporaryExpr | StatementsExpr | LabelAddressExpr | SectionExpr | UnknownExpr);
+
+export function directCallee({ callee }: CallExpr): FunctionSymbol | undefined {
+  return callee.kind === "address" && callee.operand.kind === "function" ? callee.operand.symbol : undefined;
+}
+
+/** An expression without the loads and implicit conversions around it: what the program has there. */
+export function asWritten(expr: Expr): Expr {
+  for (;;) {
+    const added = expr.kind === "load" || expr.kind === "decay" || expr.kind === "full-expression";
+    if (added || (expr.kind === "convert" && !expr.explicit)) expr = (expr as UnaryExpr | ConvertExpr).operand;
+    else return expr;
+  }
+}

@@ -1,0 +1,138 @@
+/** Floating-point values of every width, with exact rounding. */
+import type { FloatType } from "./types.ts";
+
+/** `significand * 2 ** exponent`, which is not zero. */
+export interface WideReal {
+  readonly significand: bigint;
+  readonly exponent: number;
+}
+
+/** A `number` unless it is finite and no double holds it. */
+export type Real = number | WideReal;
+
+const DOUBLE = { precision: 53, exponentBits: 11 };
+type Format = Pick<FloatType, "precision" | "exponentBits">;
+
+const abs = (value: bigint): bigint => (value < 0n ? -value : value);
+const bitLength = (value: bigint): number => abs(value).toString(2).length;
+const bias = (format: Format): number => 2 ** (format.exponentBits - 1) - 1;
+const shifted = (value: bigint, by: number): bigint => value << BigInt(by);
+
+/** Of a finite value. */
+function widen(value: Real): WideReal {
+  if (typeof value !== "number") return value;
+  let exponent = 0;
+  for (; !Number.isInteger(value); exponent -= 32) value *= 2 ** 32;
+  return { significand: BigInt(value), exponent };
+}
+
+function narrow(significand: bigint, exponent: number): Real {
+  for (; (significand & 1n) === 0n; exponent++) significand >>= 1n;
+  const length = bitLength(significand);
+  const fits = length <= 53 && exponent >= -1074 && exponent + length <= 1024;
+  return fits ? Number(significand) * 2 ** exponent : { significand, exponent };
+}
+
+/** The nearest value to `numerator / denominator * 2 ** scale`, ties to even. The denominator is positive. */
+export function roundRatio(numerator: bigint, denominator: bigint, scale: number, format: Format): Real {
+  if (numerator === 0n) return 0;
+  const sign = numerator < 0n ? -1 : 1;
+  const size = abs(numerator);
+  const guess = bitLength(size) - bitLength(denominator);
+  const below = shifted(size, Math.max(-guess, 0)) < shifted(denominator, Math.max(guess, 0));
+  const leading = guess - (below ? 1 : 0) + scale;
+  if (leading < -bias(format) - format.precision) return sign * 0;
+  const exponent = Math.max(leading, 1 - bias(format)) - format.precision + 1;
+  const top = shifted(size, Math.max(scale - exponent, 0));
+  const bottom = shifted(denominator, Math.max(exponent - scale, 0));
+  let significand = top / bottom;
+  const twiceRest = 2n * (top % bottom);
+  if (twiceRest > bottom || (twiceRest === bottom && significand & 1n)) significand++;
+  if (significand === 0n) return sign * 0;
+  if (bitLength(significand) + exponent > bias(format) + 1) return sign * Infinity;
+  return narrow(BigInt(sign) * significand, exponent);
+}
+
+function isSpecial(value: Real): value is number {
+  return typeof value === "number" && (value === 0 || !Number.isFinite(value));
+}
+
+export function roundReal(value: Real, format: Format): Real {
+  if (typeof value === "number") {
+    if (format.precision >= 53 || isSpecial(value)) return value;
+    if (format.precision === 24) return Math.fround(value);
+  }
+  const { significand, exponent } = widen(value);
+  return roundRatio(significand, 1n, exponent, format);
+}
+
+/** The nearest double. */
+export function realToNumber(value: Real): number {
+  return roundReal(value, DOUBLE) as number;
+}
+
+/** Towards zero. Undefined for an infinity or a NaN. */
+export function truncateReal(value: Real): bigint | undefined {
+  if (typeof value === "number") return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
+  const { significand, exponent } = value;
+  return exponent >= 0 ? shifted(significand, exponent) : significand / shifted(1n, -exponent);
+}
+
+export function negateReal(value: Real): Real {
+  return typeof value === "number" ? -value : { significand: -value.significand, exponent: value.exponent };
+}
+
+const onDoubles = {
+  "+": (a: number, b: number): number => a + b,
+  "-": (a: number, b: number): number => a - b,
+  "*": (a: number, b: number): number => a * b,
+  "/": (a: number, b: number): number => a / b,
+};
+
+export function realArithmetic(operator: keyof typeof onDoubles, left: Real, right: Real, format: Format): Real {
+  if (operator === "-" && format.precision > 53) return realArithmetic("+", left, negateReal(right), format);
+  if (operator === "+" && (left === 0 || right === 0) && typeof left !== typeof right) return left === 0 ? right : left;
+  if (format.precision <= 53 || isSpecial(left) || isSpecial(right)) {
+    // Beside a zero, an infinity or a NaN, only the sign of a wide value matters.
+    const plain = (value: Real): number => (typeof value === "number" ? value : value.significand < 0n ? -1 : 1);
+    const result = onDoubles[operator](plain(left), plain(right));
+    return Number.isNaN(result) ? NaN : roundReal(result, format);
+  }
+  const a = widen(left);
+  const b = widen(right);
+  if (operator === "*") return roundRatio(a.significand * b.significand, 1n, a.exponent + b.exponent, format);
+  if (operator === "/") {
+    const numerator = b.significand < 0n ? -a.significand : a.significand;
+    return roundRatio(numerator, abs(b.significand), a.exponent - b.exponent, format);
+  }
+  const scale = Math.min(a.exponent, b.exponent);
+  const sum = shifted(a.significand, a.exponent - scale) + shifted(b.significand, b.exponent - scale);
+  return roundRatio(sum, 1n, scale, format);
+}
+
+/** Negative, zero or positive; NaN if they are unordered. */
+export function compareReals(left: Real, right: Real): number {
+  if (left === right) return 0;
+  const difference = realArithmetic("-", left, right, { precision: 113, exponentBits: 20 });
+  return typeof difference === "number" ? difference : difference.significand < 0n ? -1 : 1;
+}
+
+/** The bits of a value in its type's format; 80 of them for `long double`. A NaN is positive and quiet. */
+export function realBits(value: Real, type: FloatType): bigint {
+  const stored = type.name === "long double" ? type.precision : type.precision - 1;
+  const leadingOne = shifted(1n, type.precision - 1);
+  const pack = (negative: boolean, exponent: number, significand: bigint): bigint =>
+    shifted(BigInt((negative ? 2 ** type.exponentBits : 0) + exponent), stored) | BigInt.asUintN(stored, significand);
+  if (value === 0) return pack(Object.is(value, -0), 0, 0n);
+  if (isSpecial(value)) {
+    return pack(
+      value < 0,
+      2 ** type.exponentBits - 1,
+      Number.isNaN(value) ? leadingOne | (leadingOne >> 1n) : leadingOne,
+    );
+  }
+  const { significand, exponent } = widen(value);
+  const biased = Math.max(exponent + bitLength(significand) - 1 + bias(type), 0);
+  const unit = Math.max(biased, 1) - bias(type) - type.precision + 1;
+  return pack(significand < 0n, biased, shifted(abs(significand), exponent - unit));
+}

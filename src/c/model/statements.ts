@@ -1,0 +1,112 @@
+/** Statements. Every condition is a `bool`. An `else if` chain is deep in `otherwise`. */
+import type { Directive } from "../../openacc/model.ts";
+import type { Span } from "../../source/text.ts";
+import type { Expr, Update } from "./expressions.ts";
+import type { Label, Variable } from "./symbols.ts";
+
+interface Node<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+/** A scope. An empty statement is an empty block. */
+export interface BlockStmt extends Node<"block"> {
+  readonly statements: readonly Stmt[];
+}
+
+/** One variable. A static one appears too, but has its value in `data` and needs no code here. */
+export interface DeclarationStmt extends Node<"declaration"> {
+  readonly variable: Variable;
+  /** A prvalue of the variable's type, built in place; for a reference, an address. */
+  readonly initializer?: Expr;
+  /** Runs on every way out of the enclosing block: a destructor, or the `cleanup` attribute. */
+  readonly cleanup?: Expr;
+}
+
+/** The value is dropped, and an lvalue is not read. */
+export interface ExpressionStmt extends Node<"expression"> {
+  readonly expr: Expr;
+}
+
+export interface IfStmt extends Node<"if"> {
+  readonly condition: Expr;
+  readonly then: Stmt;
+  readonly otherwise: Stmt | undefined;
+}
+
+export interface WhileStmt extends Node<"while" | "do"> {
+  readonly condition: Expr;
+  readonly body: Stmt;
+}
+
+/** A scope. See `canonicalLoop`. A range-for is given as the loop that it stands for. */
+export interface ForStmt extends Node<"for"> {
+  readonly init: readonly Stmt[];
+  readonly condition: Expr | undefined;
+  readonly step: Expr | undefined;
+  readonly body: Stmt;
+}
+
+export interface SwitchStmt extends Node<"switch"> {
+  /** A promoted integer. */
+  readonly value: Expr;
+  readonly body: Stmt;
+  /** Its own, in source order. They may stand at any depth in the body. */
+  readonly cases: readonly CaseStmt[];
+}
+
+/** Marks a place in a block: what it labels is the next statement there. */
+export interface CaseStmt extends Node<"case"> {
+  /** Both ends, in the type of the switch's value; they differ only in a GNU range. Undefined for `default`. */
+  readonly range: readonly [bigint, bigint] | undefined;
+}
+
+/** A `label` marks a place in a block, as a `case` does. */
+export interface LabelStmt extends Node<"label" | "goto"> {
+  readonly label: Label;
+}
+
+export interface ComputedGotoStmt extends Node<"computed-goto"> {
+  readonly target: Expr;
+}
+
+export interface ReturnStmt extends Node<"return"> {
+  /** A prvalue of the result type, which may be `void`; for a reference, an address. */
+  readonly value: Expr | undefined;
+}
+
+export interface AsmOperand {
+  readonly name: string | undefined;
+  readonly constraint: string;
+  /** An lvalue for an output, and for an input whose constraint allows only memory. */
+  readonly expr: Expr;
+}
+
+export interface AsmStmt extends Node<"asm"> {
+  readonly template: string;
+  readonly outputs: readonly AsmOperand[];
+  readonly inputs: readonly AsmOperand[];
+  readonly clobbers: readonly string[];
+}
+
+/** What an `atomic` construct does. `x` and `v` are scalar lvalues. */
+export type AtomicForm =
+  | { readonly kind: "read"; readonly x: Expr; readonly v: Expr }
+  | { readonly kind: "write"; readonly x: Expr; /** Of x's type. */ readonly value: Expr }
+  | ({ readonly kind: "update"; readonly x: Expr } & Update);
+
+/** Any directive in a function but `routine`, which is in the unit's list. */
+export interface DirectiveStmt extends Node<"directive"> {
+  readonly directive: Directive<Expr>;
+  /** The statement that follows a construct, whatever it is. Undefined if there is none, which has been reported. */
+  readonly body: Stmt | undefined;
+  /** For `atomic`: its access, or the two of a capture in order. Undefined if the body has no such form. */
+  readonly atomic?: readonly AtomicForm[];
+  /** Whether a directive that needs no statement is itself the body of an `if`, loop, label or construct. */
+  readonly misplaced?: boolean;
+}
+
+/** `unknown` is what could not be read. */
+export type Stmt =
+  | (BlockStmt | DeclarationStmt | ExpressionStmt | IfStmt | WhileStmt | ForStmt | SwitchStmt | CaseStmt | LabelStmt)
+  | (ComputedGotoStmt | ReturnStmt | AsmStmt | DirectiveStmt | Node<"break" | "continue" | "unknown">);

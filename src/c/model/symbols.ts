@@ -1,0 +1,108 @@
+/** Variables, functions and labels, and the unit that holds them. All declarations of one entity share one symbol. */
+import type { Directive } from "../../openacc/model.ts";
+import type { Span } from "../../source/text.ts";
+import type { StaticPart } from "./constants.ts";
+import type { Expr } from "./expressions.ts";
+import type { BlockStmt } from "./statements.ts";
+import type { FunctionType, Type } from "./types.ts";
+
+/**
+ * `shared` may be defined in many files, of which the linker keeps one: C++'s inline functions and template instances.
+ * `inline-only` is C's inline definition, which gives no external one.
+ */
+export type Linkage = "none" | "internal" | "external" | "weak" | "shared" | "inline-only";
+
+interface SymbolBase {
+  /** As written, and unqualified. Empty if it has none. */
+  readonly name: string;
+  /** The name in its definition, or else in its first declaration. */
+  span: Span;
+  linkage: Linkage;
+  /** Unique in the unit for whatever is not automatic: mangled, or an `asm` label, or `function.name` for a static local. */
+  linkName: string;
+  /** Whether an evaluated expression or a directive names it. */
+  used: boolean;
+  /** From the attribute of the same name: the `linkName` of a definition in this unit. */
+  alias?: string;
+  section?: string;
+}
+
+export interface Variable extends SymbolBase {
+  readonly kind: "variable";
+  /** A later declaration or the initializer may complete it. */
+  type: Type;
+  readonly storage: "automatic" | "parameter" | "static" | "thread";
+  /** The function that declares it, unless it is at file scope or `extern`. */
+  readonly owner: FunctionSymbol | undefined;
+  /** Made by the compiler, as the length of a variable-length array is. No rule faults it. */
+  readonly artificial: boolean;
+  /** From `aligned` or `_Alignas`. */
+  alignment?: number;
+  /** For static and thread storage: its value, zero where no part covers it. Undefined if it is defined elsewhere. */
+  data?: readonly StaticPart[];
+  /** The bytes that the initializer of a flexible array member adds to its size. */
+  extraSize?: number;
+  /** Whether `data` is never written: it is const, and has no constructor or mutable member. */
+  readOnly?: boolean;
+}
+
+export interface FunctionSymbol extends SymbolBase {
+  readonly kind: "function";
+  /** A later declaration may give it a prototype. */
+  type: FunctionType;
+  /** With its namespaces and classes; the same as `name` in C. */
+  readonly qualifiedName: string;
+  definition?: FunctionDefinition;
+  /** Where it was first declared. */
+  readonly declared: Span;
+  noReturn?: boolean;
+  noInline?: boolean;
+  alwaysInline?: boolean;
+  returnsTwice?: boolean;
+  /** Set if it runs before `main`, or after. The default is 65535. */
+  constructorPriority?: number;
+  destructorPriority?: number;
+  /** Declared by the compiler: by a call in C, or as a special member or a builtin's library function. */
+  implicit?: boolean;
+}
+
+export interface FunctionDefinition {
+  /** From the first specifier to the closing brace. */
+  readonly span: Span;
+  /** One for each of `type`'s. An old-style definition's are artificial, and the body converts them. */
+  readonly parameters: readonly Variable[];
+  /** The symbol's own type, unless the definition is old-style. */
+  readonly type: FunctionType;
+  readonly body: BlockStmt;
+  readonly labels: readonly Label[];
+}
+
+export interface Label {
+  readonly name: string;
+  span: Span;
+  defined: boolean;
+  /** Whether `&&name` occurs, so that a computed `goto` may reach it. */
+  addressTaken: boolean;
+}
+
+export interface RoutineDirective {
+  readonly directive: Directive<Expr>;
+  /** Undefined if it applies to nothing, or to something unknown. */
+  readonly target: FunctionSymbol | undefined;
+  /** Whether it has no name and stands before the function's definition. */
+  readonly onDefinition: boolean;
+  /** The function in whose body it stands. */
+  readonly within: FunctionSymbol | undefined;
+}
+
+export interface TranslationUnit {
+  readonly language: "c" | "c++";
+  /** Every function, and every variable that is not automatic, in order of first declaration; unused ones too. */
+  readonly symbols: readonly (Variable | FunctionSymbol)[];
+  /** In source order, at any scope. */
+  readonly routines: readonly RoutineDirective[];
+  /** The directives outside functions but for `routine`, in order. Only `declare` is legal there. */
+  readonly directives: readonly Directive<Expr>[];
+  /** Whether a header is missing or some code could not be read, so that a name may be declared unseen. */
+  readonly incomplete: boolean;
+}

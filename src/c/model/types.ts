@@ -1,0 +1,303 @@
+/** The types of C and C++ on x86-64 Linux. They are interned, so `===` compares them; typedef names leave no trace. */
+import type { Span } from "../../source/text.ts";
+import type { Variable } from "./symbols.ts";
+
+export const CONST = 1;
+export const VOLATILE = 2;
+export const RESTRICT = 4;
+export const ATOMIC = 8;
+
+interface TypeBase {
+  /** Unique within the process. */
+  readonly id: number;
+  /** A set of `CONST`, `VOLATILE`, `RESTRICT` and `ATOMIC`. An array's are those of its elements. */
+  readonly qualifiers: number;
+  /** Set by an `aligned` attribute on a typedef. */
+  readonly alignment: number | undefined;
+  /** The type without qualifiers or `alignment`. */
+  readonly unqualified: Type;
+  /** The types that have been built on this one, for interning. */
+  derived: Map<number | string, Type> | undefined;
+}
+
+export interface VoidType extends TypeBase {
+  readonly kind: "void";
+}
+
+/** The type of what has an error, or depends on a missing header. Every rule accepts it. */
+export interface UnknownType extends TypeBase {
+  readonly kind: "unknown";
+}
+
+export type IntegerName =
+  | ("bool" | "char" | "signed char" | "unsigned char" | "short" | "unsigned short" | "int" | "unsigned int")
+  | ("long" | "unsigned long" | "long long" | "unsigned long long" | "__int128" | "unsigned __int128")
+  | ("wchar_t" | "char16_t" | "char32_t");
+
+/** `bool` and enumerations too. An enumeration has the name, size, sign and rank of its underlying type. */
+export interface IntegerType extends TypeBase {
+  readonly kind: "integer";
+  readonly name: IntegerName;
+  readonly size: number;
+  readonly signed: boolean;
+  readonly rank: number;
+  readonly enumeration: Enumeration | undefined;
+}
+
+export interface FloatType extends TypeBase {
+  readonly kind: "float";
+  readonly name: "_Float16" | "float" | "double" | "long double" | "__float128";
+  readonly size: number;
+  /** The bits of the significand, with the leading one. */
+  readonly precision: number;
+  readonly exponentBits: number;
+}
+
+export interface ComplexType extends TypeBase {
+  readonly kind: "complex";
+  readonly element: FloatType | IntegerType;
+}
+
+/** References and `nullptr_t` are stored and passed as pointers are. No expression has a reference type. */
+export interface PointerType extends TypeBase {
+  readonly kind: "pointer";
+  readonly target: Type;
+  readonly form: "pointer" | "lvalue-reference" | "rvalue-reference" | "nullptr";
+}
+
+/** With neither `length` nor `extent` it is incomplete. */
+export interface ArrayType extends TypeBase {
+  readonly kind: "array";
+  readonly element: Type;
+  readonly length: number | undefined;
+  /** For a variable length: the artificial `size_t` that holds it, declared by an ordinary statement before any use. */
+  readonly extent: Variable | undefined;
+}
+
+export interface FunctionType extends TypeBase {
+  readonly kind: "function";
+  readonly result: Type;
+  /** Adjusted and unqualified. A member function's first is `this`. */
+  readonly parameters: readonly Type[];
+  readonly variadic: boolean;
+  /** False for C's `f()`, which has no parameters here and is called with promoted arguments. */
+  readonly prototyped: boolean;
+}
+
+export interface RecordType extends TypeBase {
+  readonly kind: "record";
+  readonly record: RecordDefinition;
+}
+
+export type Type =
+  | (VoidType | UnknownType | IntegerType | FloatType | ComplexType)
+  | (PointerType | ArrayType | FunctionType | RecordType);
+
+export interface Enumeration {
+  readonly name: string | undefined;
+  readonly span: Span;
+  /** C++'s `enum class`. */
+  readonly scoped: boolean;
+}
+
+/** A struct, union or class. Names need not be unique, even within a function. */
+export interface RecordDefinition {
+  readonly tag: "struct" | "union" | "class";
+  /** Its tag, or else the first typedef that names it. */
+  name: string | undefined;
+  span: Span | undefined;
+  complete: boolean;
+  /** In order of offset; zero-width bit-fields are left out. */
+  fields: readonly Field[];
+  size: number;
+  alignment: number;
+  /** Whether it has members that we could not read. */
+  partlyUnknown: boolean;
+  /**
+   * C++: it cannot be copied as bytes, so it is returned through a hidden pointer and passed as the address of the
+   * caller's temporary.
+   */
+  indirect: boolean;
+}
+
+export interface Field {
+  /** Undefined for an anonymous struct or union, a padding bit-field, and a base class. */
+  readonly name: string | undefined;
+  readonly type: Type;
+  readonly span: Span | undefined;
+  /** In bytes. For a bit-field, of the byte that holds its lowest bit. */
+  readonly offset: number;
+  /** `start` is from 0 to 7. The bits of a packed record may reach past a unit of the field's type. */
+  readonly bits?: { readonly start: number; readonly width: number };
+  /** What its address is known to be a multiple of; less than its type's alignment if it is packed. */
+  readonly alignment: number;
+  /** C++: a base class. It may be empty, and later fields may lie in its tail padding. */
+  readonly base?: boolean;
+}
+
+type Own<T extends Type> = Omit<T, keyof TypeBase>;
+let nextId = 0;
+
+/** A type that equals no other. */
+export function newType<T extends Type>(own: Own<T>): T {
+  const common = { id: nextId++, qualifiers: 0, alignment: undefined, unqualified: undefined, derived: undefined };
+  const type = Object.assign(common, own) as unknown as T & { unqualified: Type };
+  type.unqualified = type;
+  return type;
+}
+
+function intern<T extends Type>(base: Type, key: number | string, make: () => T): T {
+  const derived = (base.derived ??= new Map());
+  let type = derived.get(key);
+  if (!type) derived.set(key, (type = make()));
+  return type as T;
+}
+
+function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
+  return newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration: undefined });
+}
+
+function floating(name: FloatType["name"], size: number, precision: number, exponentBits: number): FloatType {
+  return newType<FloatType>({ kind: "float", name, size, precision, exponentBits });
+}
+
+export const voidType = newType<VoidType>({ kind: "void" });
+export const unknownType = newType<UnknownType>({ kind: "unknown" });
+export const boolType = integer("bool", 1, false, 0);
+export const charType = integer("char", 1, true, 1);
+export const signedCharType = integer("signed char", 1, true, 1);
+export const unsignedCharType = integer("unsigned char", 1, false, 1);
+export const shortType = integer("short", 2, true, 2);
+export const unsignedShortType = integer("unsigned short", 2, false, 2);
+export const intType = integer("int", 4, true, 3);
+export const unsignedType = integer("unsigned int", 4, false, 3);
+export const longType = integer("long", 8, true, 4);
+export const unsignedLongType = integer("unsigned long", 8, false, 4);
+export const longLongType = integer("long long", 8, true, 5);
+export const unsignedLongLongType = integer("unsigned long long", 8, false, 5);
+export const int128Type = integer("__int128", 16, true, 6);
+export const unsignedInt128Type = integer("unsigned __int128", 16, false, 6);
+export const wcharType = integer("wchar_t", 4, true, 3);
+export const char16Type = integer("char16_t", 2, false, 2);
+export const char32Type = integer("char32_t", 4, false, 3);
+export const sizeType = unsignedLongType;
+export const halfType = floating("_Float16", 2, 11, 5);
+export const floatType = floating("float", 4, 24, 8);
+export const doubleType = floating("double", 8, 53, 11);
+export const longDoubleType = floating("long double", 16, 64, 15);
+export const float128Type = floating("__float128", 16, 113, 15);
+export const nullptrType = newType<PointerType>({ kind: "pointer", target: voidType, form: "nullptr" });
+
+export function pointerTo(target: Type, form: PointerType["form"] = "pointer"): PointerType {
+  return intern(target, form, () => newType<PointerType>({ kind: "pointer", target, form }));
+}
+
+export function complexOf(element: FloatType | IntegerType): ComplexType {
+  return intern(element, "complex", () => newType<ComplexType>({ kind: "complex", element }));
+}
+
+export function arrayOf(element: Type, length: number | undefined, extent?: Variable): ArrayType {
+  const make = (): ArrayType => {
+    const type = newType<ArrayType>({ kind: "array", element, length, extent });
+    if (element === element.unqualified) return type;
+    const unqualified = arrayOf(element.unqualified, length, extent);
+    return Object.assign(type, { qualifiers: element.qualifiers, unqualified });
+  };
+  return extent ? make() : intern(element, `[${length}`, make);
+}
+
+export function functionOf(
+  result: Type,
+  parameters: readonly Type[],
+  variadic = false,
+  prototyped = true,
+): FunctionType {
+  let key = variadic ? "(..." : prototyped ? "(" : "(?";
+  for (const parameter of parameters) key += `,${parameter.id}`;
+  return intern(result, key, () =>
+    newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped }),
+  );
+}
+
+export function newRecord(tag: RecordDefinition["tag"], name: string | undefined, span: Span | undefined): RecordType {
+  const layout = { complete: false, fields: [], size: 0, alignment: 1, partlyUnknown: false, indirect: false };
+  return newType<RecordType>({ kind: "record", record: { tag, name, span, ...layout } });
+}
+
+function variant(type: Type, qualifiers: number, alignment: number | undefined): Type {
+  const base = type.kind === "array" ? arrayOf(type.element, type.length, type.extent) : type.unqualified;
+  if (qualifiers === base.qualifiers && alignment === undefined) return base;
+  const key = qualifiers + 16 * (alignment ?? 0);
+  return intern(base, key, () => ({ ...base, id: nextId++, qualifiers, alignment, derived: undefined }));
+}
+
+/** The type with exactly these qualifiers. Functions and references take none. */
+export function withQualifiers(type: Type, qualifiers: number): Type {
+  if (qualifiers === type.qualifiers || type.kind === "function" || type.kind === "unknown") return type;
+  if (isReference(type)) return type;
+  if (type.kind !== "array") return variant(type, qualifiers, type.alignment);
+  const array = arrayOf(withQualifiers(type.element, qualifiers), type.length, type.extent);
+  return type.alignment === undefined ? array : variant(array, qualifiers, type.alignment);
+}
+
+export function qualify(type: Type, qualifiers: number): Type {
+  return withQualifiers(type, type.qualifiers | qualifiers);
+}
+
+export function withAlignment(type: Type, alignment: number): Type {
+  return variant(type, type.qualifiers, alignment);
+}
+
+export type ReferenceType = PointerType & { readonly form: "lvalue-reference" | "rvalue-reference" };
+
+export function isReference(type: Type): type is ReferenceType {
+  return type.kind === "pointer" && (type.form === "lvalue-reference" || type.form === "rvalue-reference");
+}
+
+/** The type of an expression that names something of this type. */
+export function referent(type: Type): Type {
+  return isReference(type) ? type.target : type;
+}
+
+export function isBool(type: Type): boolean {
+  return type.kind === "integer" && type.name === "bool";
+}
+
+export function isArithmetic(type: Type): type is IntegerType | FloatType | ComplexType {
+  return type.kind === "integer" || type.kind === "float" || type.kind === "complex";
+}
+
+export function isScalar(type: Type): type is IntegerType | FloatType | ComplexType | PointerType {
+  return type.kind === "pointer" || isArithmetic(type);
+}
+
+export function isComplete(type: Type): boolean {
+  if (type.kind === "array") return (type.length ?? type.extent) !== undefined && isComplete(type.element);
+  return type.kind === "record" ? type.record.complete : type.kind !== "void";
+}
+
+/** Whether its size is known only at run time. */
+export function isVariablySized(type: Type): boolean {
+  return type.kind === "array" && (type.extent !== undefined || isVariablySized(type.element));
+}
+
+/** What is left of a type without its array dimensions. */
+export function innermostElement(type: Type): Type {
+  return type.kind === "array" ? innermostElement(type.element) : type;
+}
+
+export const voidPointerType = pointerTo(voidType);
+
+/** `va_list` is an array of one of these, as the psABI has it. */
+export const vaListTagType = newRecord("struct", "__va_list_tag", undefined);
+Object.assign(vaListTagType.record, {
+  complete: true,
+  size: 24,
+  alignment: 8,
+  fields: [
+    { name: "gp_offset", type: unsignedType, span: undefined, offset: 0, alignment: 8 },
+    { name: "fp_offset", type: unsignedType, span: undefined, offset: 4, alignment: 4 },
+    { name: "overflow_arg_area", type: voidPointerType, span: undefined, offset: 8, alignment: 8 },
+    { name: "reg_save_area", type: voidPointerType, span: undefined, offset: 16, alignment: 8 },
+  ],
+} satisfies Partial<RecordDefinition>);
