@@ -16,18 +16,18 @@ export const BranchOp = defineOp("cf.br", {
   successorOperands: ({ destOperands }) => [destOperands],
 });
 
+export const branchWeights: typeof denseInt32s = {
+  ...denseInt32s,
+  inline: {
+    print: (weights) => `[${weights.join(", ")}]`,
+    parse: (parser) => parser.delimited("[", "]", () => Number(parser.integer())),
+  },
+};
+
 export const CondBranchOp = defineOp("cf.cond_br", {
   summary: "Goes to one of two blocks.",
   operands: { condition: i1, trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
-  properties: {
-    branch_weights: optional({
-      ...denseInt32s,
-      inline: {
-        print: (weights: readonly number[]) => `[${weights.join(", ")}]`,
-        parse: (parser) => parser.delimited("[", "]", () => Number(parser.integer())),
-      },
-    } satisfies typeof denseInt32s as typeof denseInt32s),
-  },
+  properties: { branch_weights: optional(branchWeights) },
   successors: { trueDest: "one", falseDest: "one" },
   traits: ["terminator"],
   format:
@@ -56,7 +56,7 @@ interface CaseFields {
   readonly case_operand_segments: readonly number[];
 }
 
-function caseFields(type: Type, cases: readonly SwitchCase[]): CaseFields {
+export function caseFields(type: Type, cases: readonly SwitchCase[]): CaseFields {
   const values = cases.map(({ value }) => value).join(", ");
   const literal = cases.length === 1 ? values : `[${values}]`;
   const vector = VectorType.get({ shape: [cases.length], element: type });

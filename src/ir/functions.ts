@@ -4,8 +4,9 @@ import { optional, type CustomSyntax, type Report } from "./definition.ts";
 import type { Type } from "./entity.ts";
 import { symbolName } from "./literals.ts";
 import { nameOf } from "./module.ts";
-import type { Operation } from "./operation.ts";
+import type { Operation, Value } from "./operation.ts";
 import { typeText } from "./print-entities.ts";
+import { typesOf } from "./print-format.ts";
 import { arrayOf, attributeOf, string, symbolDefinition } from "./properties.ts";
 import type { ArgumentDeclaration, OpState, Parser, Printer } from "./syntax.ts";
 import { FunctionType, type Signature } from "./types.ts";
@@ -37,19 +38,29 @@ export interface FunctionSignature extends Signature {
 /** `(%arg0: i32 {a}, ...) -> f32`; without a body, the arguments have no names. */
 export function printSignature(op: Operation, printer: Printer, signature: FunctionSignature): string {
   const entry = op.regions[0].blocks[0];
-  const decorated = (types: readonly Type[], field: string): string[] =>
-    types.map((type, position) => {
-      const entries = (op.fields[field] as Dictionaries | undefined)?.[position];
-      return printer.type(type) + (entries?.length ? ` ${printer.dictionary(entries)}` : "");
-    });
-  const inputs = decorated(signature.inputs, "arg_attrs").map((text, position) =>
+  const inputs = decorate(op, printer, signature.inputs, "arg_attrs").map((text, position) =>
     entry ? `${printer.value(entry.arguments[position])}: ${text}` : text,
   );
   if (signature.variadic) inputs.push("...");
   const head = `(${inputs.join(", ")})`;
-  if (signature.results.length === 0) return head;
-  if (!op.fields.res_attrs) return `${head} -> ${printer.resultTypes(signature.results)}`;
-  return `${head} -> (${decorated(signature.results, "res_attrs").join(", ")})`;
+  return signature.results.length === 0 ? head : `${head} -> ${printResults(op, printer, signature.results)}`;
+}
+
+/** `(i32 {a}) -> (i32 {b})`, which `parseSignature` also reads. */
+export function printCallSignature(op: Operation, printer: Printer, values: readonly Value[]): string {
+  const inputs = decorate(op, printer, typesOf(values), "arg_attrs");
+  return `(${inputs.join(", ")}) -> ${printResults(op, printer, typesOf(op.results))}`;
+}
+
+function printResults(op: Operation, printer: Printer, types: readonly Type[]): string {
+  return op.fields.res_attrs ? `(${decorate(op, printer, types, "res_attrs").join(", ")})` : printer.resultTypes(types);
+}
+
+function decorate(op: Operation, printer: Printer, types: readonly Type[], field: string): string[] {
+  return types.map((type, position) => {
+    const entries = (op.fields[field] as Dictionaries | undefined)?.[position];
+    return printer.type(type) + (entries?.length ? ` ${printer.dictionary(entries)}` : "");
+  });
 }
 
 export interface ParsedSignature extends FunctionSignature {
@@ -82,11 +93,11 @@ export function parseSignature(parser: Parser, state: OpState, allowVariadic = f
   if (parser.accept("->")) {
     results = parser.at("(") ? parser.delimited("(", ")", decorated) : [{ type: parser.type(), entries: [] }];
   }
-  const typesOf = (items: typeof inputs, field: string): Type[] => {
+  const split = (items: typeof inputs, field: string): Type[] => {
     if (items.some(({ entries }) => entries.length > 0)) state.fields[field] = items.map(({ entries }) => entries);
     return items.map(({ type }) => type);
   };
-  return { inputs: typesOf(inputs, "arg_attrs"), results: typesOf(results, "res_attrs"), variadic, declared };
+  return { inputs: split(inputs, "arg_attrs"), results: split(results, "res_attrs"), variadic, declared };
 }
 
 /** ` attributes {...} { body }`, each part only if there is one. `shown` adds to `SIGNATURE_FIELDS`. */

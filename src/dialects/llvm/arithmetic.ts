@@ -1,0 +1,163 @@
+/** LLVM's arithmetic, comparisons and casts. */
+import { anyType, defineOp, type OpDefinition } from "../../ir/definition.ts";
+import { quote } from "../../ir/literals.ts";
+import type { Value } from "../../ir/operation.ts";
+import { flag, numberedEnum, type Codec } from "../../ir/properties.ts";
+import { i1, withElement } from "../../ir/types.ts";
+import type { Type } from "../../ir/entity.ts";
+import { properties } from "./attributes.ts";
+import { family } from "../../ir/family.ts";
+
+const pair = { lhs: anyType, rhs: anyType };
+const common = { operands: pair, results: { res: anyType }, traits: ["pure", "sameType"] } as const;
+const fastMath = { fastmathFlags: properties.fastMath };
+const overflow = { overflowFlags: properties.overflow };
+
+export const binary = {
+  ...family(["add", "sub", "mul", "shl"], (name) =>
+    defineOp(`llvm.${name}`, {
+      ...common,
+      summary: `LLVM's '${name}'.`,
+      properties: overflow,
+      format: "$lhs, $rhs {{overflow<$overflowFlags>}} attr-dict : type($res)",
+    }),
+  ),
+  ...family(["sdiv", "udiv", "lshr", "ashr"], (name) =>
+    defineOp(`llvm.${name}`, {
+      ...common,
+      summary: `LLVM's '${name}'.`,
+      properties: { isExact: flag },
+      format: "{{exact $isExact}} $lhs, $rhs attr-dict : type($res)",
+    }),
+  ),
+  ...family(["srem", "urem", "and", "xor"], (name) =>
+    defineOp(`llvm.${name}`, { ...common, summary: `LLVM's '${name}'.`, format: "$lhs, $rhs attr-dict : type($res)" }),
+  ),
+  ...family(["fadd", "fsub", "fmul", "fdiv", "frem"], (name) =>
+    defineOp(`llvm.${name}`, {
+      ...common,
+      summary: `LLVM's '${name}'.`,
+      properties: fastMath,
+      format: "$lhs, $rhs attr-dict : type($res)",
+    }),
+  ),
+  or: defineOp("llvm.or", {
+    ...common,
+    summary: "LLVM's 'or'.",
+    properties: { isDisjoint: flag },
+    format: "{{disjoint $isDisjoint}} $lhs, $rhs attr-dict : type($res)",
+  }),
+};
+
+type Pair = { lhs: Value; rhs: Value };
+/** Any member of `binary`, for code that chooses among them. */
+export type BinaryOp = OpDefinition<Pair, Pair>;
+
+export const FNegOp = defineOp("llvm.fneg", {
+  ...common,
+  summary: "Flips the sign of a floating-point value.",
+  operands: { operand: anyType },
+  properties: fastMath,
+  format: "$operand attr-dict : type($res)",
+});
+
+export const FreezeOp = defineOp("llvm.freeze", {
+  ...common,
+  summary: "Turns an undefined or poison value into some fixed one.",
+  operands: { val: anyType },
+  format: "$val attr-dict : type($res)",
+});
+
+function quotedEnum<const C extends string>(cases: readonly C[]): Codec<C> {
+  return {
+    ...numberedEnum(cases),
+    inline: {
+      print: quote,
+      parse(parser) {
+        const word = parser.string();
+        return cases.find((each) => each === word) ?? parser.fail(`'${word}' is not a predicate`);
+      },
+    },
+  };
+}
+
+const integerPredicates = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"] as const;
+// prettier-ignore
+const floatPredicates = [
+  "_false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "_true",
+] as const;
+export type IntegerPredicate = (typeof integerPredicates)[number];
+export type FloatPredicate = (typeof floatPredicates)[number];
+
+const comparison = {
+  operands: pair,
+  results: { res: anyType },
+  traits: ["pure", "sameOperandType"],
+  format: "$predicate $lhs, $rhs attr-dict : type($lhs)",
+  inferResults: ({ lhs }: Pair): Type[] => [withElement(lhs.type, i1)],
+} as const;
+
+export const ICmpOp = defineOp("llvm.icmp", {
+  ...comparison,
+  summary: "Compares integers or pointers.",
+  properties: { predicate: quotedEnum(integerPredicates) },
+});
+
+export const FCmpOp = defineOp("llvm.fcmp", {
+  ...comparison,
+  summary: "Compares floating-point values.",
+  properties: { predicate: quotedEnum(floatPredicates), ...fastMath },
+});
+
+export const SelectOp = defineOp("llvm.select", {
+  summary: "Chooses one of two values.",
+  operands: { condition: anyType, trueValue: anyType, falseValue: anyType },
+  properties: fastMath,
+  results: { res: anyType },
+  traits: ["pure"],
+  inferResults: ({ trueValue }) => [trueValue.type],
+  format: "$condition, $trueValue, $falseValue attr-dict : type($condition), custom(type)",
+  custom: {
+    type: {
+      print: (op, printer) => printer.type(op.result.type),
+      parse(parser, { fields }) {
+        const type = parser.type();
+        parser.typed([fields.trueValue!, fields.falseValue!], [type, type]);
+      },
+    },
+  },
+});
+
+const conversion = { operands: { arg: anyType }, results: { res: anyType }, traits: ["pure"] } as const;
+const conversionTail = "attr-dict : type($arg) to type($res)";
+
+export const casts = {
+  ...family(["sext", "sitofp", "fptosi", "fptoui", "fpext", "fptrunc", "ptrtoint", "inttoptr"], (name) =>
+    defineOp(`llvm.${name}`, { ...conversion, summary: `LLVM's '${name}'.`, format: `$arg ${conversionTail}` }),
+  ),
+  ...family(["bitcast", "addrspacecast"], (name) =>
+    defineOp(`llvm.${name}`, {
+      ...conversion,
+      summary: `LLVM's '${name}'.`,
+      roles: { viewOf: "arg" },
+      format: `$arg ${conversionTail}`,
+    }),
+  ),
+  ...family(["zext", "uitofp"], (name) =>
+    defineOp(`llvm.${name}`, {
+      ...conversion,
+      summary: `LLVM's '${name}'.`,
+      properties: { nonNeg: flag },
+      format: `{{nneg $nonNeg}} $arg ${conversionTail}`,
+    }),
+  ),
+  trunc: defineOp("llvm.trunc", {
+    ...conversion,
+    summary: "LLVM's 'trunc'.",
+    properties: overflow,
+    format: `$arg {{overflow<$overflowFlags>}} ${conversionTail}`,
+  }),
+};
+
+/** Any member of `casts`. */
+export type CastOp = OpDefinition<{ arg: Value }, { arg: Value }>;

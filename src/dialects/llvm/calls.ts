@@ -1,0 +1,102 @@
+/** Calls of functions, of intrinsics by name, and of inline assembly. */
+import type { Builder } from "../../ir/builder.ts";
+import { anyType, defineOp, optional, variadic } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
+import { symbolName } from "../../ir/literals.ts";
+import type { Value } from "../../ir/operation.ts";
+import { anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
+import type { OpState } from "../../ir/syntax.ts";
+import { properties } from "./attributes.ts";
+import { FunctionType, voidType } from "./types.ts";
+
+/** Operand bundles are declared only so that the generic form has their segment. */
+const callProperties = {
+  ...signatureAttributes,
+  fastmathFlags: properties.fastMath,
+  op_bundle_sizes: withDefault(denseInt32s, []),
+};
+
+export const CallOp = defineOp("llvm.call", {
+  summary: "Calls `callee`, or else the first operand. `var_callee_type` is the type of a variadic callee.",
+  operands: { callee_operands: variadic(anyType), op_bundle_operands: variadic(anyType) },
+  properties: {
+    ...callProperties,
+    callee: optional(symbol),
+    var_callee_type: optional(type),
+    CConv: properties.convention,
+    TailCallKind: properties.tailCall,
+  },
+  results: { result: optional(anyType) },
+  roles: { callee: "callee" },
+  format: "{{$CConv}} {{$TailCallKind}} custom(target) {{vararg($var_callee_type)}} attr-dict : custom(types)",
+  custom: {
+    target: {
+      fields: ["callee"],
+      print: ({ fields: { callee, callee_operands: values } }, printer) =>
+        callee === undefined
+          ? `${printer.value(values[0])}(${printer.values(values.slice(1))})`
+          : `${symbolName(callee)}(${printer.values(values)})`,
+      parse(parser, state) {
+        const callee = parser.at("@") ? parser.symbol() : undefined;
+        const pointer = callee === undefined ? [parser.value()] : [];
+        const values = parser.between("(", ")", () => parser.values());
+        Object.assign(state.fields, { callee, callee_operands: [...pointer, ...values] });
+      },
+    },
+    types: {
+      fields: ["arg_attrs", "res_attrs"],
+      print(op, printer) {
+        const { callee, callee_operands: values } = op.fields;
+        if (callee !== undefined) return printCallSignature(op.untyped, printer, values);
+        return `${printer.type(values[0].type)}, ${printCallSignature(op.untyped, printer, values.slice(1))}`;
+      },
+      parse(parser, state) {
+        const pointer = state.fields.callee === undefined ? [parser.type()] : [];
+        if (pointer.length > 0) parser.expect(",");
+        const { inputs, results } = parseSignature(parser, state as OpState);
+        parser.typed(state.fields.callee_operands!, [...pointer, ...inputs]);
+        state.resultTypes = [...results];
+      },
+    },
+  },
+});
+
+/** Calls a function of the given `!llvm.func` type, by name or through a pointer. Gives its result, if it has one. */
+export function call(
+  builder: Builder,
+  callee: string | Value,
+  type: Type,
+  values: readonly Value[],
+): Value | undefined {
+  const { result, variadic } = type.as(FunctionType)!;
+  const target =
+    typeof callee === "string" ? { callee, callee_operands: values } : { callee_operands: [callee, ...values] };
+  const fields = { ...target, var_callee_type: variadic ? type : undefined };
+  return builder.create(CallOp, fields, result === voidType ? [] : [result]).results[0];
+}
+
+export const CallIntrinsicOp = defineOp("llvm.call_intrinsic", {
+  summary: "Calls any intrinsic by its name.",
+  operands: { args: variadic(anyType), op_bundle_operands: variadic(anyType) },
+  properties: { ...callProperties, intrin: string },
+  results: { results: optional(anyType) },
+  format: "$intrin($args) attr-dict : signature($args)",
+});
+
+export const InlineAsmOp = defineOp("llvm.inline_asm", {
+  summary: "Runs assembly text.",
+  operands: { operands: variadic(anyType) },
+  properties: {
+    asm_string: string,
+    constraints: string,
+    has_side_effects: flag,
+    is_align_stack: flag,
+    tail_call_kind: properties.tailCall,
+    operand_attrs: optional(anyAttribute),
+  },
+  results: { res: optional(anyType) },
+  format:
+    "{{has_side_effects $has_side_effects}} {{is_align_stack $is_align_stack}} {{operand_attrs = $operand_attrs}} " +
+    "attr-dict $asm_string, $constraints $operands : signature()",
+});

@@ -1,0 +1,111 @@
+/** Branches and other terminators. */
+import { DenseElementsAttr } from "../../ir/attributes.ts";
+import { anyInteger, anyType, defineOp, optional, variadic, type InitialOf } from "../../ir/definition.ts";
+import type { Block, Value } from "../../ir/operation.ts";
+import { attributeOf, denseInt32s } from "../../ir/properties.ts";
+import { i1 } from "../../ir/types.ts";
+import { branchWeights, caseFields, casesOf, type SwitchCase } from "../cf.ts";
+import { BlockAddressAttr, BlockTagAttr } from "./attributes.ts";
+import { anyPointer } from "./types.ts";
+
+export const ReturnOp = defineOp("llvm.return", {
+  summary: "Leaves a function, or gives a global its value.",
+  operands: { arg: optional(anyType) },
+  traits: ["terminator", "return"],
+  format: "attr-dict {{$arg : type($arg)}}",
+});
+
+export const UnreachableOp = defineOp("llvm.unreachable", {
+  summary: "Ends a block whose end is never reached.",
+  traits: ["terminator"],
+  format: "attr-dict",
+});
+
+export const BrOp = defineOp("llvm.br", {
+  summary: "Goes to a block.",
+  operands: { destOperands: variadic(anyType) },
+  successors: { dest: "one" },
+  traits: ["terminator"],
+  format: "$dest{{($destOperands : type($destOperands))}} attr-dict",
+  successorOperands: ({ destOperands }) => [destOperands],
+});
+
+export const CondBrOp = defineOp("llvm.cond_br", {
+  summary: "Goes to one of two blocks.",
+  operands: { condition: i1, trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
+  properties: { branch_weights: optional(branchWeights) },
+  successors: { trueDest: "one", falseDest: "one" },
+  traits: ["terminator"],
+  format:
+    "$condition {{weights($branch_weights)}}, $trueDest{{($trueDestOperands : type($trueDestOperands))}}, " +
+    "$falseDest{{($falseDestOperands : type($falseDestOperands))}} attr-dict",
+  successorOperands: ({ trueDestOperands, falseDestOperands }) => [trueDestOperands, falseDestOperands],
+});
+
+export const SwitchOp = defineOp("llvm.switch", {
+  summary: "Goes to the block for a value. `switchFields` makes its fields.",
+  operands: { value: anyInteger, defaultOperands: variadic(anyType), caseOperands: variadic(anyType) },
+  properties: { case_values: optional(attributeOf(DenseElementsAttr)), case_operand_segments: denseInt32s },
+  successors: { defaultDestination: "one", caseDestinations: "variadic" },
+  traits: ["terminator"],
+  format:
+    "$value : type($value), $defaultDestination{{($defaultOperands : type($defaultOperands))}} [custom(cases)] attr-dict",
+  custom: {
+    cases: {
+      fields: ["case_values", "case_operand_segments"],
+      print({ fields }, printer) {
+        const lines = casesOf(fields).map(
+          ({ value, block, operands }) => `${printer.newline()}  ${value}: ${printer.successor(block, operands)}`,
+        );
+        return lines.join(",") + printer.newline();
+      },
+      parse(parser, { fields }) {
+        const read = (): SwitchCase => {
+          const value = parser.integer();
+          parser.expect(":");
+          return { value, ...parser.successor() };
+        };
+        const cases = parser.at("]") ? [] : parser.list(read);
+        Object.assign(fields, caseFields(fields.value!.type, cases));
+      },
+    },
+  },
+  successorOperands: (fields) => [fields.defaultOperands, ...casesOf(fields).map(({ operands }) => operands)],
+});
+
+export function switchFields(value: Value, otherwise: Block, cases: readonly SwitchCase[]): InitialOf<typeof SwitchOp> {
+  return { value, defaultDestination: otherwise, ...caseFields(value.type, cases) };
+}
+
+export const BlockTagOp = defineOp("llvm.blocktag", {
+  summary: "Marks a block whose address is taken.",
+  properties: { tag: attributeOf(BlockTagAttr) },
+  format: "$tag attr-dict",
+});
+
+export const BlockAddressOp = defineOp("llvm.blockaddress", {
+  summary: "The address of a marked block.",
+  properties: { block_addr: attributeOf(BlockAddressAttr) },
+  results: { res: anyPointer },
+  traits: ["pure"],
+  format: "$block_addr attr-dict : type($res)",
+});
+
+export const IndirectBrOp = defineOp("llvm.indirectbr", {
+  summary: "Goes to the block at an address.",
+  operands: { addr: anyPointer },
+  properties: { indbr_operand_segments: denseInt32s },
+  successors: { successors: "variadic" },
+  traits: ["terminator"],
+  format: "$addr : type($addr), [custom(successors)] attr-dict",
+  custom: {
+    successors: {
+      print: (op, printer) => op.fields.successors.map((block) => printer.block(block)).join(", "),
+      fields: ["indbr_operand_segments"],
+      parse(parser, state) {
+        const successors = parser.at("]") ? [] : parser.list(() => parser.block());
+        Object.assign(state.fields, { successors, indbr_operand_segments: successors.map(() => 0) });
+      },
+    },
+  },
+});

@@ -1,0 +1,158 @@
+/** Stack memory, addresses, loads, stores and atomic accesses. */
+import type { Builder } from "../../ir/builder.ts";
+import { anyInteger, anyType, defineOp, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import { denseInt32s, flag, int64, numberedEnum, string, type, withDefault } from "../../ir/properties.ts";
+import { i1 } from "../../ir/types.ts";
+import { ordering, properties } from "./attributes.ts";
+import { anyPointer, ptr, structType } from "./types.ts";
+import { constant } from "./values.ts";
+
+export const AllocaOp = defineOp("llvm.alloca", {
+  summary: "Reserves stack memory for a number of values.",
+  operands: { arraySize: anyInteger },
+  properties: { alignment: optional(int64), elem_type: type },
+  results: { res: anyPointer },
+  traits: ["alloca"],
+  inferResults: () => [ptr],
+  format: "$arraySize x $elem_type attr-dict : signature()",
+});
+
+/** Stack memory for one value. */
+export function alloca(builder: Builder, type: Type, alignment?: number): Value {
+  return builder.value(AllocaOp, { arraySize: constant(builder, 1), elem_type: type, alignment });
+}
+
+/** In `rawConstantIndices`, stands for the next of `dynamicIndices`. */
+export const DYNAMIC_INDEX = -(2 ** 31);
+
+export type Index = number | Value;
+
+function splitIndices(indices: readonly Index[]): { rawConstantIndices: number[]; dynamicIndices: Value[] } {
+  return {
+    rawConstantIndices: indices.map((index) => (typeof index === "number" ? index : DYNAMIC_INDEX)),
+    dynamicIndices: indices.filter((index) => typeof index !== "number"),
+  };
+}
+
+export function indicesOf(fields: {
+  rawConstantIndices: readonly number[];
+  dynamicIndices: readonly Value[];
+}): Index[] {
+  let next = 0;
+  return fields.rawConstantIndices.map((index) => (index === DYNAMIC_INDEX ? fields.dynamicIndices[next++] : index));
+}
+
+export const GepOp = defineOp("llvm.getelementptr", {
+  summary: "The address of an element or member.",
+  operands: { base: anyPointer, dynamicIndices: variadic(anyInteger) },
+  properties: { rawConstantIndices: denseInt32s, elem_type: type, noWrapFlags: properties.noWrap },
+  results: { res: anyPointer },
+  traits: ["pure"],
+  roles: { partOf: "base" },
+  inferResults: ({ base }) => [base.type],
+  format: "{{$noWrapFlags}} $base[custom(indices)] attr-dict : signature(), $elem_type",
+  custom: {
+    indices: {
+      fields: ["rawConstantIndices"],
+      print: (op, printer) =>
+        indicesOf(op.fields)
+          .map((index) => (typeof index === "number" ? index : printer.value(index)))
+          .join(", "),
+      parse(parser, state) {
+        const read = (): Index => (parser.at("%") ? parser.value() : Number(parser.integer()));
+        Object.assign(state.fields, splitIndices(parser.at("]") ? [] : parser.list(read)));
+      },
+    },
+  },
+});
+
+const INBOUNDS = ["inbounds"] as const;
+
+/** An index that is a number must fit in 29 bits. */
+export function gep(builder: Builder, base: Value, element: Type, indices: readonly Index[], inbounds = false): Value {
+  const { rawConstantIndices, dynamicIndices } = splitIndices(indices);
+  const noWrapFlags = inbounds ? INBOUNDS : undefined;
+  return builder.value(GepOp, { base, dynamicIndices, rawConstantIndices, elem_type: element, noWrapFlags });
+}
+
+const access = { alignment: optional(int64), volatile_: flag, syncscope: optional(string) };
+const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };
+const scope = "{{syncscope($syncscope)}}";
+const volatile = "{{volatile $volatile_}}";
+
+/** `atomic syncscope("x") monotonic`, or nothing. */
+const atomic: CustomSyntax<{ ordering: string; syncscope?: string }> = {
+  fields: ["ordering", "syncscope"],
+  print({ fields: { ordering, syncscope } }, printer) {
+    if (ordering === "not_atomic") return "";
+    return `atomic ${syncscope === undefined ? "" : `syncscope(${string.inline!.print(syncscope, printer)}) `}${ordering}`;
+  },
+  parse(parser, { fields }) {
+    if (!parser.accept("atomic")) return;
+    if (parser.accept("syncscope")) fields.syncscope = parser.between("(", ")", () => parser.string());
+    fields.ordering = ordering.inline!.parse(parser);
+  },
+};
+
+export const LoadOp = defineOp("llvm.load", {
+  summary: "Reads memory.",
+  operands: { addr: anyPointer },
+  properties: plainAccess,
+  results: { res: anyType },
+  roles: { reads: "addr" },
+  format: `${volatile} $addr custom(atomic) attr-dict : type($addr) -> type($res)`,
+  custom: { atomic },
+});
+
+export const StoreOp = defineOp("llvm.store", {
+  summary: "Writes memory.",
+  operands: { value: anyType, addr: anyPointer },
+  properties: plainAccess,
+  roles: { writes: "addr" },
+  format: `${volatile} $value, $addr custom(atomic) attr-dict : type($value), type($addr)`,
+  custom: { atomic },
+});
+
+// prettier-ignore
+const atomicOperators = [
+  "xchg", "add", "sub", "_and", "nand", "_or", "_xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin",
+  "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum",
+] as const;
+export type AtomicOperator = (typeof atomicOperators)[number];
+
+export const AtomicRmwOp = defineOp("llvm.atomicrmw", {
+  summary: "Updates memory atomically, and gives the old value.",
+  operands: { ptr: anyPointer, val: anyType },
+  properties: { ...access, bin_op: numberedEnum(atomicOperators), ordering },
+  results: { res: anyType },
+  roles: { reads: "ptr", writes: "ptr" },
+  inferResults: ({ val }) => [val.type],
+  format: `${volatile} $bin_op $ptr, $val ${scope} $ordering attr-dict : type($ptr), type($val)`,
+});
+
+export const CmpXchgOp = defineOp("llvm.cmpxchg", {
+  summary: "Stores atomically if memory holds the expected value. Gives the old value, and whether it did.",
+  operands: { ptr: anyPointer, cmp: anyType, val: anyType },
+  properties: { ...access, success_ordering: ordering, failure_ordering: ordering, weak: flag },
+  results: { res: anyType },
+  roles: { reads: "ptr", writes: "ptr" },
+  inferResults: ({ val }) => [structType([val.type, i1])],
+  format: `{{weak $weak}} ${volatile} $ptr, $cmp, $val ${scope} $success_ordering $failure_ordering attr-dict : type($ptr), custom(type)`,
+  custom: {
+    type: {
+      print: (op, printer) => printer.type(op.fields.val.type),
+      parse(parser, { fields }) {
+        const type = parser.type();
+        parser.typed([fields.cmp!, fields.val!], [type, type]);
+      },
+    },
+  },
+});
+
+export const FenceOp = defineOp("llvm.fence", {
+  summary: "Orders memory accesses.",
+  properties: { ordering, syncscope: optional(string) },
+  format: `${scope} $ordering attr-dict`,
+});
