@@ -49,5 +49,6 @@ export default typescript.config(
     files: ["grammars/**"],
     rules: { "no-undef": "off", "no-control-regex": "off", "@typescript-eslint/no-require-imports": "off" },
   },
+  { files: ["bin/**"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   importRules,
 );

@@ -14,6 +14,12 @@ export interface SourceOptions {
   readonly standard?: string;
   /** `-I`, for includes and Fortran module files. */
   readonly includeFolders: readonly string[];
+  /** `-isystem`: searched after `-I`. */
+  readonly systemFolders?: readonly string[];
+  /** `-include`. */
+  readonly forcedIncludes?: readonly string[];
+  /** Whether an include that is not found is only listed, so that a checker can read on. */
+  readonly tolerateMissingIncludes?: boolean;
   /** In command-line order. */
   readonly macros: readonly MacroSetting[];
   /** Fortran only: whether the C preprocessor runs first. */

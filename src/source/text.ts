@@ -26,6 +26,8 @@ export interface Place {
   readonly end: number;
   /** The macro expansions and includes that led here, innermost first. */
   readonly trail: readonly TrailStep[];
+  /** Whether a macro's body made some of the text, so that the range is the macro's use. */
+  readonly expanded?: boolean;
 }
 
 export interface TrailStep {

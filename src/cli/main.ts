@@ -1,0 +1,54 @@
+/** The command line: chooses a command, and turns whatever it throws into a message and an exit status. */
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { InputError } from "../source/diagnostic.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
+import { exitStatus, print, printDiagnostics, printError } from "./output.ts";
+
+/** In the order of help. Only the one that runs is loaded. */
+const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
+  compile: () => import("./commands/compile.ts"),
+};
+
+async function run(args: string[]): Promise<void> {
+  const program = new Command("acclower")
+    .description(manifest.description)
+    .version(`acclower ${manifest.version}`)
+    .enablePositionalOptions()
+    .configureOutput({
+      writeOut: print,
+      writeErr: printError,
+      outputError: (text, write) => write(`acclower: ${text}`),
+    })
+    .exitOverride();
+
+  const wantsOverview = args.length === 0 || ["help", "-h", "--help"].includes(args[0]);
+  const chosen = Object.hasOwn(commands, args[0]) ? args[0] : "compile";
+  for (const name of wantsOverview ? Object.keys(commands) : [chosen]) {
+    const command = (await commands[name]()).command();
+    program.addCommand(command.configureOutput(program.configureOutput()).exitOverride(), {
+      isDefault: name === "compile",
+    });
+  }
+  if (args.length === 0) program.help({ error: true });
+  await program.parseAsync(args, { from: "user" });
+}
+
+function report(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? exitStatus.success : exitStatus.badCall;
+  } else if (error instanceof UsageError) {
+    printError(`acclower: error: ${error.message}\n`);
+    process.exitCode = exitStatus.badCall;
+  } else if (error instanceof Failure) {
+    printDiagnostics([errorWithoutSite(error.rule, error.message)]);
+  } else if (error instanceof InputError) {
+    printDiagnostics([resolveDiagnostic(error.diagnostic)]);
+  } else {
+    printError(`acclower: internal error: ${error instanceof Error ? error.stack : String(error)}\n`);
+    process.exitCode = exitStatus.bug;
+  }
+}
+
+run(process.argv.slice(2)).catch(report);

@@ -1,0 +1,48 @@
+/** Standard output and standard error. Written directly, since setting up Node's streams is slow. */
+import { Buffer } from "node:buffer";
+import { fstatSync, writeSync } from "node:fs";
+import { fileFailure } from "../node/files.ts";
+import { renderDiagnostic } from "../source/render.ts";
+import { hasErrors, type ResolvedDiagnostic } from "../source/resolved.ts";
+
+export const exitStatus = { success: 0, badInput: 1, badCall: 2, bug: 70 } as const;
+
+function writeAll(descriptor: 1 | 2, bytes: Buffer): void {
+  for (let written = 0; written < bytes.length;) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      // The reader has seen all that it wants.
+      if (code === "EPIPE") return;
+      if (code !== "EAGAIN") throw fileFailure("write", descriptor === 1 ? "<stdout>" : "<stderr>", error);
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    }
+  }
+}
+
+/** Writes ordinary text to standard output. */
+export function print(text: string): void {
+  writeAll(1, Buffer.from(text));
+}
+
+/** Writes a byte string, such as printed IR, to standard output. */
+export function printBytes(bytes: string): void {
+  writeAll(1, Buffer.from(bytes, "latin1"));
+}
+
+export function printError(text: string): void {
+  writeAll(2, Buffer.from(text));
+}
+
+export function errorsReachTerminal(): boolean {
+  return fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
+}
+
+/** Shows diagnostics on standard error. An error among them sets the exit status. */
+export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): void {
+  if (diagnostics.length === 0) return;
+  const colored = errorsReachTerminal() && process.stderr.hasColors();
+  printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colored)).join(""));
+  if (hasErrors(diagnostics)) process.exitCode ||= exitStatus.badInput;
+}

@@ -1,0 +1,90 @@
+/** A command that reads source files, and so takes a compiler's flags, spelled as compilers spell them. */
+import { readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Command, type Help, type ParseOptionsResult } from "commander";
+import { mergeFlags, readDatabase } from "../driver/database.ts";
+import { applyFlag, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
+import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
+import { diskFiles, fileFailure } from "../node/files.ts";
+
+/** Help for flags that commander cannot parse. */
+export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
+  const rows = flags.flatMap(({ names: [name], value, summary }) => {
+    const term = value === undefined ? name : `${name}${/[-=,]$/.test(name) ? "" : " "}<${value}>`;
+    return summary === undefined ? [] : [[term, summary]];
+  });
+  const width = Math.max(...rows.map(([term]) => term.length));
+  return [`\n${title}:`, ...rows.map(([term, summary]) => help.formatItem(term, width, summary, help))].join("\n");
+}
+
+export class SourceCommand extends Command {
+  readonly flags = noSourceFlags();
+
+  constructor(name: string) {
+    super(name);
+    this.option("-p <compile_commands.json>", "take each file's flags from a compilation database");
+    this.addHelpText("after", () => flagHelp("Source options", sourceFlags, this.createHelp()));
+  }
+
+  /** Returns how many arguments it took. */
+  protected takeFlag(args: readonly string[], index: number): number {
+    return applyFlag(sourceFlags, this.flags, args, index);
+  }
+
+  override parseOptions(args: string[]): ParseOptionsResult {
+    const rest: string[] = [];
+    let index = 0;
+    while (index < args.length && args[index] !== "--") {
+      const own = this.options.find(({ short, long }) => args[index] === short || args[index] === long);
+      const taken = own ? 0 : this.takeFlag(args, index);
+      const length = taken || (own?.required ? 2 : 1);
+      if (taken === 0) rest.push(...args.slice(index, index + length));
+      index += length;
+    }
+    return super.parseOptions([...rest, ...args.slice(index)]);
+  }
+
+  /** How to read each path. `-` is standard input. */
+  inputs(paths: readonly string[]): Input[] {
+    const { p: databasePath } = this.opts<{ p?: string }>();
+    const database = databasePath === undefined ? undefined : readDatabase(databasePath, diskFiles);
+    return paths.map((path) => {
+      if (path === "-") {
+        return {
+          path: "<stdin>",
+          options: optionsFor(path, { language: "c", ...this.flags }),
+          text: readStandardInput(),
+        };
+      }
+      const recorded = database?.get(resolve(path));
+      return { path, options: optionsFor(path, recorded ? mergeFlags(recorded, this.flags) : this.flags) };
+    });
+  }
+
+  /** The same, where a folder stands for the source files below it, in sorted order. */
+  async inputsBelow(paths: readonly string[]): Promise<Input[]> {
+    const files: string[][] = [];
+    for (const path of paths) {
+      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+        files.push([path]);
+        continue;
+      }
+      const { globSync, escapePath } = await import("tinyglobby");
+      const patterns = sourceExtensions.map((extension) => `**/*${escapePath(extension)}`);
+      files.push(
+        globSync(patterns, { cwd: path })
+          .sort()
+          .map((name) => join(path, name)),
+      );
+    }
+    return this.inputs([...new Set(files.flat())]);
+  }
+}
+
+export function readStandardInput(): string {
+  try {
+    return readFileSync(0, "latin1");
+  } catch (error) {
+    throw fileFailure("read", "<stdin>", error);
+  }
+}

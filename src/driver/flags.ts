@@ -1,0 +1,115 @@
+/** The flags that Clang, Flang and GCC share, from a command line or a compilation database. */
+import { UsageError } from "../source/failure.ts";
+import type { MacroSetting } from "../source/options.ts";
+
+export interface SourceFlags {
+  /** What follows `-x`. */
+  language?: string;
+  standard?: string;
+  includeFolders: string[];
+  systemFolders: string[];
+  forcedIncludes: string[];
+  macros: MacroSetting[];
+  preprocess?: boolean;
+  fixedForm?: boolean;
+  fixedLineLength?: number;
+  moduleFolder?: string;
+}
+
+export function noSourceFlags(): SourceFlags {
+  return { includeFolders: [], systemFolders: [], forcedIncludes: [], macros: [] };
+}
+
+export interface Flag<T> {
+  /** The first is the one that help shows. One that ends in `=`, `-` or `,` takes only a joined value. */
+  readonly names: readonly string[];
+  /** What help calls its value, which may be joined to the flag or follow it. */
+  readonly value?: string;
+  /** Without one, help leaves the flag out. */
+  readonly summary?: string;
+  apply(target: T, value: string, name: string): unknown;
+}
+
+function define(setting: string): MacroSetting {
+  const equals = setting.indexOf("=");
+  return equals < 0
+    ? { name: setting, value: "1" }
+    : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
+}
+
+function lineLength(value: string): number {
+  if (value === "none" || value === "0") return Number.MAX_SAFE_INTEGER;
+  if (!/^\d+$/.test(value) || Number(value) < 7) throw new UsageError(`'${value}' is not a line length`);
+  return Number(value);
+}
+
+export const sourceFlags: readonly Flag<SourceFlags>[] = [
+  {
+    names: ["-I", "-iquote"],
+    value: "dir",
+    summary: "look for includes and modules here",
+    apply: (to, path) => to.includeFolders.push(path),
+  },
+  {
+    names: ["-isystem", "-idirafter"],
+    value: "dir",
+    summary: "look for system headers here",
+    apply: (to, path) => to.systemFolders.push(path),
+  },
+  {
+    names: ["-include"],
+    value: "file",
+    summary: "include a file first",
+    apply: (to, path) => to.forcedIncludes.push(path),
+  },
+  {
+    names: ["-D"],
+    value: "name[=value]",
+    summary: "define a macro",
+    apply: (to, text) => to.macros.push(define(text)),
+  },
+  { names: ["-U"], value: "name", summary: "undefine a macro", apply: (to, name) => to.macros.push({ name }) },
+  {
+    names: ["-x"],
+    value: "language",
+    summary: "c, c++, f95 or f95-cpp-input",
+    apply: (to, name) => (to.language = name === "none" ? undefined : name),
+  },
+  {
+    names: ["-std=", "--std="],
+    value: "standard",
+    summary: "such as c11, gnu17 or c++17",
+    apply: (to, name) => (to.standard = name),
+  },
+  { names: ["-cpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
+  { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
+  { names: ["-ffixed-form"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
+  { names: ["-ffree-form"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  {
+    names: ["-ffixed-line-length=", "-ffixed-line-length-"],
+    value: "n",
+    summary: "the last column of fixed form, or none",
+    apply: (to, n) => (to.fixedLineLength = lineLength(n)),
+  },
+  {
+    names: ["-J", "-module-dir"],
+    value: "dir",
+    summary: "write and look for module files here",
+    apply: (to, path) => (to.moduleFolder = path),
+  },
+];
+
+/** If `args[index]` is one of the flags, applies it. Returns how many arguments it took. */
+export function applyFlag<T>(flags: readonly Flag<T>[], target: T, args: readonly string[], index: number): number {
+  const argument = args[index];
+  for (const flag of flags) {
+    const name = flag.names.find((name) => (flag.value ? argument.startsWith(name) : argument === name));
+    if (name === undefined) continue;
+    const separate = flag.value !== undefined && argument === name && !/[-=,]$/.test(name);
+    if (separate && index + 1 === args.length)
+      throw new UsageError(`option '${name} <${flag.value}>' argument missing`);
+    flag.apply(target, separate ? args[index + 1] : argument.slice(name.length), name);
+    return separate ? 2 : 1;
+  }
+  return 0;
+}

@@ -1,0 +1,84 @@
+/** Decides how each file is to be read, from its name and the flags. */
+import { extname } from "node:path";
+import { requireText } from "../source/encoding.ts";
+import type { Environment } from "../source/environment.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+import type { SourceOptions } from "../source/options.ts";
+import { SourceFile } from "../source/text.ts";
+import type { SourceFlags } from "./flags.ts";
+
+/** Plain data, so that it can be sent to a worker. */
+export interface Input {
+  readonly path: string;
+  readonly options: SourceOptions;
+  /** The bytes, if they do not come from the file system. */
+  readonly text?: string;
+}
+
+type Dialect = Pick<SourceOptions, "language" | "preprocess" | "fixedForm">;
+
+const c: Dialect = { language: "c" };
+const cpp: Dialect = { language: "c++" };
+const fortran = (fixedForm: boolean, preprocess: boolean): Dialect => ({ language: "fortran", fixedForm, preprocess });
+
+function table(rows: readonly (readonly [names: string, dialect: Dialect])[]): ReadonlyMap<string, Dialect> {
+  return new Map(rows.flatMap(([names, dialect]) => names.split(" ").map((name) => [name, dialect] as const)));
+}
+
+const sources = table([
+  [".c .i", c],
+  [".cpp .cc .cxx .c++ .cp .C .CPP .ii", cpp],
+  [".f90 .f95 .f03 .f08 .f18", fortran(false, false)],
+  [".F90 .F95 .F03 .F08 .F18", fortran(false, true)],
+  [".f .for .ftn .f77", fortran(true, false)],
+  [".F .FOR .FTN .F77 .fpp .FPP", fortran(true, true)],
+]);
+
+const headers = table([
+  [".h", c],
+  [".hpp .hh .hxx .H", cpp],
+]);
+
+/** What `-x` may say. Where Fortran's form is left open, the extension decides. */
+const languages = table([
+  ["c c-header cpp-output", c],
+  ["c++ c++-header", cpp],
+  ["fortran", { language: "fortran" }],
+  ["f95", { language: "fortran", preprocess: false }],
+  ["f95-cpp-input", { language: "fortran", preprocess: true }],
+  ["f77", fortran(true, false)],
+  ["f77-cpp-input", fortran(true, true)],
+]);
+
+/** With their dots. Headers are not among them. */
+export const sourceExtensions: readonly string[] = [...sources.keys()];
+
+/** Throws a `UsageError` if neither the name nor `-x` gives a language. */
+export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
+  const { language, preprocess, fixedForm, ...common } = flags;
+  const named = sources.get(extname(path)) ?? headers.get(extname(path));
+  const dialect = language === undefined ? named : languages.get(language);
+  if (!dialect) {
+    throw new UsageError(
+      language === undefined
+        ? `cannot tell the language of '${path}'; give it with -x c, -x c++ or -x f95`
+        : `unknown language '${language}' after -x; use c, c++, f95 or f95-cpp-input`,
+    );
+  }
+  if (dialect.language !== "fortran") return { ...common, ...dialect };
+  return {
+    ...common,
+    language: "fortran",
+    preprocess: preprocess ?? dialect.preprocess ?? named?.preprocess ?? false,
+    fixedForm: fixedForm ?? dialect.fixedForm ?? named?.fixedForm ?? false,
+  };
+}
+
+/** Throws a `Failure` if there is no such file, and an `InputError` if it is not text. */
+export function openInput({ path, text }: Input, environment: Environment): SourceFile {
+  const bytes = text ?? environment.files.read(path);
+  if (bytes === undefined) throw new Failure("file", `cannot read '${path}': no such file`);
+  const file = new SourceFile(path, bytes);
+  requireText(file);
+  return file;
+}

@@ -1,0 +1,31 @@
+/** The world as the command sees it: the disk, the user's cache, and the package's parsers. */
+import { join } from "node:path";
+import type { Workspace } from "../driver/workspace.ts";
+import type { Environment } from "../source/environment.ts";
+import { Parser, type GrammarName } from "../syntax/parser.ts";
+import { DiskCache, noCache } from "./cache.ts";
+import { diskFiles } from "./files.ts";
+import { buildId, packageRoot } from "./package.ts";
+import { loadParser } from "./parsers.ts";
+
+/** This user's cache folder, if there is one. */
+export function cacheFolder(): string | undefined {
+  const { ACCLOWER_CACHE, XDG_CACHE_HOME, HOME } = process.env;
+  const base = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
+  return ACCLOWER_CACHE || (base ? join(base, "acclower") : undefined);
+}
+
+export function diskEnvironment(): Environment {
+  const folder = cacheFolder();
+  const cached = folder !== undefined && !buildId.startsWith("unbundled");
+  return {
+    files: diskFiles,
+    cache: cached ? new DiskCache(join(folder, buildId)) : noCache,
+    runtimeFolder: join(packageRoot, "runtime"),
+  };
+}
+
+export function diskWorkspace(environment = diskEnvironment()): Workspace {
+  const parsers: Partial<Record<GrammarName, Parser>> = {};
+  return { environment, parser: (grammar) => (parsers[grammar] ??= new Parser(loadParser(packageRoot, grammar))) };
+}

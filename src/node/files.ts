@@ -1,0 +1,61 @@
+/** Reading and writing files, with faults worded for the user. */
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import type { FileSystem } from "../source/environment.ts";
+import { Failure } from "../source/failure.ts";
+
+/** Node's messages read "ENOSPC: no space left on device, write". */
+export function fileFailure(action: string, path: string, error: unknown): Failure {
+  const { message } = error as Error;
+  return new Failure("file", `cannot ${action} '${path}': ${/^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message}`);
+}
+
+function stamp(path: string): string | undefined {
+  try {
+    const status = statSync(path, { throwIfNoEntry: false });
+    if (!status || status.isDirectory()) return undefined;
+    return `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
+  } catch {
+    // Some folder on the way is a file, or is closed to us.
+    return undefined;
+  }
+}
+
+export const diskFiles: FileSystem = {
+  stamp,
+  read(path) {
+    if (stamp(path) === undefined) return undefined;
+    try {
+      return readFileSync(path, "latin1");
+    } catch (error) {
+      throw fileFailure("read", path, error);
+    }
+  },
+};
+
+/** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */
+export function replaceFile(path: string, make: (temporary: string) => void): void {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  // A device or a pipe must be written to, not replaced.
+  if (existing && !existing.isFile()) return make(path);
+  const target = existing ? realpathSync(path) : path;
+  const temporary = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
+  try {
+    make(temporary);
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** Writes a byte string atomically, making its folder if need be. An existing file keeps its permissions. */
+export function writeFile(path: string, bytes: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+    replaceFile(path, (temporary) => writeFileSync(temporary, bytes, { encoding: "latin1", mode }));
+  } catch (error) {
+    throw fileFailure("write", path, error);
+  }
+}

@@ -1,0 +1,14 @@
+/** Faults that have no place in a source file. They are the user's to mend, so they print without a stack. */
+
+/** The work cannot go on: a file cannot be read or written, or a tool is missing or has failed. */
+export class Failure extends Error {
+  constructor(
+    readonly rule: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The call itself is wrong: an unknown option, or options that contradict each other. */
+export class UsageError extends Error {}

@@ -1,0 +1,37 @@
+// Runs the command as a user does.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+
+export const root = join(import.meta.dirname, "../..");
+export const executable = join(root, "bin/acclower.js");
+
+export interface RunOptions {
+  cwd?: string;
+  input?: string | Buffer;
+  env?: Record<string, string>;
+}
+
+export function runProgram(program: string, args: string[], { cwd = root, input, env }: RunOptions = {}) {
+  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 30, timeout: 110_000 };
+  const { status, stdout, stderr, error } = spawnSync(program, args, { ...options, encoding: "utf8" });
+  if (error && status === null) throw error;
+  return { status, stdout, stderr };
+}
+
+export function acclower(args: string[], options?: RunOptions) {
+  return runProgram(process.execPath, [executable, ...args], options);
+}
+
+/** A folder that holds the files and is removed when the current test ends. */
+export function folderWith(files: Record<string, string | Buffer> = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "acclower-test-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
