@@ -200,6 +200,7 @@ const UNORDERED = ["ueq", "ugt", "uge", "ult", "ule", "une", "uno"] as const;
 const FLOAT_PREDICATES = ["false", ...ORDERED, ...UNORDERED, "true"] as const;
 export type IntegerPredicate = (typeof INTEGER_PREDICATES)[number];
 export type FloatPredicate = (typeof FLOAT_PREDICATES)[number];
+export const integerPredicate = numberedEnum(INTEGER_PREDICATES);
 export const floatPredicate = numberedEnum(FLOAT_PREDICATES);
 
 export const comparing = (summary: string, of: TypeConstraint) =>
@@ -213,7 +214,7 @@ export const comparing = (summary: string, of: TypeConstraint) =>
 
 export const CmpIOp = defineOp("arith.cmpi", {
   ...comparing("Compares integers.", integerLike),
-  properties: { predicate: numberedEnum(INTEGER_PREDICATES) },
+  properties: { predicate: integerPredicate },
   format: "$predicate, $lhs, $rhs attr-dict : type($lhs)",
 });
 

@@ -112,22 +112,24 @@ class OpWriter extends EntityWriter implements Printer {
     const { operands, successors } = op;
     let text = `${quote(op.name)}(${this.values(operands)})`;
     if (successors.length > 0) text += `[${successors.map((block) => block.printedName).join(", ")}]`;
-    const properties = genericProperties(op);
+    const attributes: NamedAttribute[] = [...(op.attributes ?? [])];
+    const properties = genericProperties(op, attributes);
     if (properties.length > 0) text += ` <${this.dictionary(properties)}>`;
     if (op.regions.length > 0) text += ` (${op.regions.map((region) => this.region(region)).join(", ")})`;
-    if (op.attributes?.size) text += ` ${this.dictionary([...op.attributes])}`;
+    if (attributes.length > 0) text += ` ${this.dictionary(attributes)}`;
     return `${text} : ${this.signature(typesOf(operands), typesOf(op.results))}`;
   }
 }
 
 /** Every property that has a value, default or not; only a flag that is off has none. */
-function genericProperties(op: Operation): NamedAttribute[] {
+function genericProperties(op: Operation, discardable: NamedAttribute[]): NamedAttribute[] {
   const { properties, operands, segmented } = op.definition;
   const entries: NamedAttribute[] = [];
   for (const { name, codec } of properties) {
     const value = op.fields[name];
     const attribute = value === undefined ? undefined : codec.toAttribute(value);
-    if (attribute && (value !== false || codec.fromAttribute(attribute) === false)) entries.push([name, attribute]);
+    if (!attribute || (value === false && codec.fromAttribute(attribute) !== false)) continue;
+    (codec.discardable ? discardable : entries).push([name, attribute]);
   }
   if (segmented) {
     entries.push(["operandSegmentSizes", denseInt32s.toAttribute(operands.map((slot) => itemsOf(op, slot).length))]);

@@ -19,6 +19,8 @@ export interface Codec<T> {
   toAttribute(value: T): Attribute;
   /** Undefined if the attribute is of the wrong kind. */
   fromAttribute(attribute: Attribute): T | undefined;
+  /** Upstream keeps it among the op's attributes, so the generic form must too. */
+  readonly discardable?: boolean;
   /** Its form where a format names it, if that is not the attribute's own. */
   readonly inline?: {
     print(value: T, printer: EntityPrinter): string;

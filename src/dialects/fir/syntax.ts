@@ -1,0 +1,82 @@
+/** Pieces of declaration and custom syntax that several FIR and HLFIR ops share. */
+import {
+  anyType,
+  optional,
+  variadic,
+  type CustomSyntax,
+  type Fields,
+  type TypeConstraint,
+} from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { typesOf } from "../../ir/print-format.ts";
+import { attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
+import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
+import { IntegerType } from "../../ir/types.ts";
+import { VariableFlagsAttr } from "./attributes.ts";
+import { isAddress, isBox } from "./type-helpers.ts";
+
+export const anyAddress: TypeConstraint = { description: "a FIR address", test: isAddress };
+export const anyBox: TypeConstraint = { description: "a descriptor", test: isBox };
+export const maybe = optional(anyType);
+export const many = variadic(anyType);
+
+/** The end of most formats. */
+export const TYPED = "attr-dict : signature()";
+
+export function discardable<T>(codec: Codec<T>): Codec<T> {
+  return { ...codec, discardable: true };
+}
+
+export const fortranFlags = optional(attributeOf(VariableFlagsAttr));
+
+/** A string that is written without quotes. */
+export const bareName: Codec<string> = { ...string, inline: { print: String, parse: (parser) => parser.keyword() } };
+
+/** `type(operands)`, for an op with these operand fields. */
+export function operandTypes<F>(...names: readonly string[]): CustomSyntax<F> {
+  return {
+    print: (op, printer) => printer.types(typesOf(op.operands)),
+    parse(parser, state) {
+      const values = names.flatMap((name) => ((state.fields as Fields)[name] as Value | Value[] | undefined) ?? []);
+      parser.typed(
+        values,
+        parser.list(() => parser.type()),
+      );
+    },
+  };
+}
+
+/** What `fir.declare` and `hlfir.declare` have in common. */
+export const declaration = {
+  operands: { memref: anyType, shape: maybe, typeparams: many, dummy_scope: maybe, storage: maybe },
+  properties: {
+    storage_offset: withDefault(integerOf(IntegerType.get({ width: 64, sign: "u" })), 0),
+    uniq_name: string,
+    fortran_attrs: fortranFlags,
+    dummy_arg_no: optional(integerOf(IntegerType.get({ width: 32, sign: "u" }))),
+  },
+  format:
+    "$memref{{($shape)}} {{typeparams $typeparams}} {{dummy_scope $dummy_scope}} {{arg $dummy_arg_no}} " +
+    "{{storage($storage[$storage_offset])}}",
+};
+
+/** `%argument = %initial, ...` */
+export function printAssignments(printer: Printer, names: readonly Value[], values: readonly Value[]): string {
+  return values.map((value, at) => `${printer.value(names[at])} = ${printer.value(value)}`).join(", ");
+}
+
+export function parseAssignment(parser: Parser): { name: string; value: Value } {
+  const name = parser.argumentName();
+  parser.expect("=");
+  return { name, value: parser.value() };
+}
+
+/** Block arguments with the types of the values that they start from. */
+export function declareLike(names: readonly string[], values: readonly Value[]): ArgumentDeclaration[] {
+  return names.map((name, at) => ({ name, type: values[at].type }));
+}
+
+/** Prefixes a space to what is not empty. */
+export function spaced(text: string): string {
+  return text && ` ${text}`;
+}
