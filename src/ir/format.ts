@@ -6,6 +6,7 @@
  *     signature($a, $b)        `(types of a and b) -> result types`; `signature()` has every operand
  *     attr-dict                whatever the rest does not show; also `attr-dict-with-keyword`
  *     custom(name)             a part written by hand
+ *     ~                        nothing; parts two words that no space parts
  *     {{ ... }}                printed only if its first field is present
  *     {{ ... | ... }}          several such parts, which are read in any order
  *
@@ -72,7 +73,7 @@ class FormatCompiler {
     const elements: Element[] = [];
     while (this.at < this.tokens.length && !["|", "}}"].includes(this.tokens[this.at][2])) {
       const [, gap, token] = this.tokens[this.at++];
-      elements.push(this.element(token, gap !== ""));
+      if (token !== "~") elements.push(this.element(token, gap !== ""));
     }
     return elements;
   }

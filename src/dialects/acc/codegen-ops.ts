@@ -1,0 +1,108 @@
+/** The ops that compute constructs are lowered to, on the way to a kernel. */
+import { anyType, defineOp, optional, pointerLike, variadic } from "../../ir/definition.ts";
+import type { CustomSyntax, Fields, TypeConstraint } from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { typesOf } from "../../ir/print-format.ts";
+import { attributeOf, string, symbol } from "../../ir/properties.ts";
+import type { Parser } from "../../ir/syntax.ts";
+import { index } from "../../ir/types.ts";
+import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
+import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
+import { perDevice } from "./per-device.ts";
+import { PrivateType } from "./types.ts";
+
+/** The attribute that holds a loop's `ParDimsAttr`. */
+export const PAR_DIMS = "acc.par_dims";
+
+const privateHandle: TypeConstraint = { description: "private handle", test: (type) => type.is(PrivateType) };
+
+export const KernelEnvironmentOp = defineOp("acc.kernel_environment", {
+  summary: "The data and queues of a compute construct, apart from its computation.",
+  operands: { dataClauseOperands: variadic(anyType), ...queueOperands },
+  properties: queueProperties,
+  regions: ["region"],
+  traits: ["singleBlock", "noTerminator"],
+  format: `${anyOrder(DATA_OPERANDS, own("async"), own("wait"))} $region attr-dict`,
+  custom: perDevice,
+});
+
+export const ParWidthOp = defineOp("acc.par_width", {
+  summary: "The size of one dimension of a launch. Without an operand, it is chosen later.",
+  operands: { launchArg: optional(index) },
+  properties: { par_dim: attributeOf(ParDimAttr) },
+  results: { output: index },
+  format: "{{$launchArg}} attr-dict",
+});
+
+/** Reads `keyword(%inner = %outer, ...)`, if it comes next. */
+function parseBindings(parser: Parser, keyword: string): { name: string; value: Value }[] {
+  if (!parser.accept(keyword)) return [];
+  return parser.delimited("(", ")", () => {
+    const name = parser.argumentName();
+    parser.expect("=");
+    return { name, value: parser.value() };
+  });
+}
+
+const computeRegionSyntax: CustomSyntax<Fields> = {
+  print(op, printer) {
+    const launch = op.fields.launchArgs as Value[];
+    const inputs = op.fields.inputArgs as Value[];
+    const bindings = (values: Value[], first: number): string =>
+      values.map((value, at) => `${printer.value(op.body.arguments[first + at])} = ${printer.value(value)}`).join(", ");
+    const parts = [
+      launch.length > 0 && `launch(${bindings(launch, 0)})`,
+      inputs.length > 0 && `ins(${bindings(inputs, launch.length)}) : (${printer.types(typesOf(inputs))})`,
+      op.results.length > 0 && `-> ${printer.resultTypes(typesOf(op.results))}`,
+      printer.region(op.regions[0], { entryArguments: false }),
+    ];
+    return parts.filter(Boolean).join(" ");
+  },
+  parse(parser, state) {
+    const launch = parseBindings(parser, "launch");
+    const inputs = parseBindings(parser, "ins");
+    const [launchArgs, inputArgs] = [launch, inputs].map((bindings) => bindings.map(({ value }) => value));
+    const inputTypes = parser.accept(":") ? parser.delimited("(", ")", () => parser.type()) : [];
+    const types = [...launch.map(() => index), ...inputTypes];
+    parser.typed([...launchArgs, ...inputArgs], types);
+    Object.assign(state.fields, { launchArgs, inputArgs });
+    state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
+    state.regions[0] = parser.region([...launch, ...inputs].map(({ name }, at) => ({ name, type: types[at] })));
+  },
+};
+
+export const ComputeRegionOp = defineOp("acc.compute_region", {
+  summary: "Code for the device, with its launch sizes and all that it takes from the host as arguments.",
+  operands: { launchArgs: variadic(index), inputArgs: variadic(anyType), stream: optional(anyType) },
+  properties: { origin: string, kernel_func_name: optional(symbol), kernel_module_name: optional(symbol) },
+  results: { results: variadic(anyType) },
+  regions: ["region"],
+  traits: ["isolated"],
+  format: "{{stream($stream : type($stream))}} custom(body) attr-dict",
+  custom: { body: computeRegionSyntax },
+});
+
+export const PrivatizeOp = defineOp("acc.privatize", {
+  summary: "Reserves storage of which each index of some launch dimensions has its own part.",
+  operands: { dynamicSizes: variadic(index) },
+  properties: { par_dims: optional({ ...attributeOf(ParDimsAttr), inline: undefined }) },
+  results: { result: privateHandle },
+  format: "{{($dynamicSizes)}} {{[$par_dims]}} attr-dict : signature()",
+});
+
+export const PrivateLocalOp = defineOp("acc.private_local", {
+  summary: "The running thread's part of private storage.",
+  operands: { privatized: privateHandle },
+  results: { output: anyType },
+  roles: { partOf: "privatized" },
+  format: "$privatized attr-dict : signature()",
+});
+
+export const UnwrapPrivateOp = defineOp("acc.unwrap_private", {
+  summary: "All of the storage behind a private handle, as a pointer.",
+  operands: { handle: privateHandle },
+  results: { result: pointerLike },
+  traits: ["pure"],
+  roles: { viewOf: "handle" },
+  format: "$handle attr-dict : type($handle) to type($result)",
+});

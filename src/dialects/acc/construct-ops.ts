@@ -1,0 +1,147 @@
+/** Compute constructs, data constructs, and the directives that move data. */
+import { anyType, defineOp, intOrIndex, optional, variadic, type OpOf } from "../../ir/definition.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { attributeOf, flag } from "../../ir/properties.ts";
+import { DefaultValueAttr } from "./attributes.ts";
+import { anyOrder, condition, DATA_OPERANDS, IF, integers, operandsOrFlag, own } from "./clauses.ts";
+import { queueOperands, queueProperties, segments, typed, variables } from "./clauses.ts";
+import { deviceList, perDevice } from "./per-device.ts";
+
+export const YieldOp = defineOp("acc.yield", {
+  summary: "Ends a region of a loop, recipe, atomic update, or parallel or serial construct.",
+  operands: { operands: variadic(anyType) },
+  traits: ["terminator", "pure"],
+  format: "attr-dict {{$operands : type($operands)}}",
+});
+
+export const TerminatorOp = defineOp("acc.terminator", {
+  summary: "Ends a region that gives no values.",
+  traits: ["terminator", "pure"],
+  format: "attr-dict",
+});
+
+const defaultAttr = optional(attributeOf(DefaultValueAttr));
+
+const computeOperands = {
+  ifCond: condition,
+  selfCond: condition,
+  reductionOperands: variables,
+  privateOperands: variables,
+  firstprivateOperands: variables,
+  dataClauseOperands: variables,
+};
+const computeProperties = { ...queueProperties, selfAttr: flag, defaultAttr, combined: flag };
+
+function computeFormat(sized: boolean): string {
+  const sizes = (...keywords: string[]): string[] => (sized ? keywords.map(own) : []);
+  const clauses = anyOrder(
+    DATA_OPERANDS,
+    own("async"),
+    typed("firstprivate", "firstprivateOperands"),
+    ...sizes("num_gangs", "num_workers"),
+    typed("private", "privateOperands"),
+    ...sizes("vector_length"),
+    own("wait"),
+    "self($selfCond)",
+    IF,
+    typed("reduction", "reductionOperands"),
+  );
+  return `{{combined(loop)$combined}} ${clauses} $region attr-dict-with-keyword`;
+}
+
+const sizedCompute = {
+  operands: { ...queueOperands, numGangs: integers, numWorkers: integers, vectorLength: integers, ...computeOperands },
+  properties: {
+    ...computeProperties,
+    numGangsSegments: segments,
+    numGangsDeviceType: deviceList,
+    numWorkersDeviceType: deviceList,
+    vectorLengthDeviceType: deviceList,
+  },
+  regions: ["region"],
+  format: computeFormat(true),
+  custom: perDevice,
+};
+
+export const ParallelOp = defineOp("acc.parallel", { summary: "The `parallel` construct.", ...sizedCompute });
+export const KernelsOp = defineOp("acc.kernels", { summary: "The `kernels` construct.", ...sizedCompute });
+
+export const SerialOp = defineOp("acc.serial", {
+  summary: "The `serial` construct.",
+  operands: { ...queueOperands, ...computeOperands },
+  properties: computeProperties,
+  regions: ["region"],
+  format: computeFormat(false),
+  custom: perDevice,
+});
+
+export type ComputeOp = OpOf<typeof ParallelOp> | OpOf<typeof KernelsOp> | OpOf<typeof SerialOp>;
+
+export function isComputeOp(op: Operation): op is ComputeOp {
+  return op.is(ParallelOp) || op.is(KernelsOp) || op.is(SerialOp);
+}
+
+export const DataOp = defineOp("acc.data", {
+  summary: "The `data` construct.",
+  operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
+  properties: { ...queueProperties, defaultAttr },
+  regions: ["region"],
+  format: `${anyOrder(IF, own("async"), DATA_OPERANDS, own("wait"))} $region attr-dict-with-keyword`,
+  custom: perDevice,
+});
+
+export const HostDataOp = defineOp("acc.host_data", {
+  summary: "The `host_data` construct.",
+  operands: { ifCond: condition, dataClauseOperands: variables },
+  properties: { ifPresent: flag },
+  regions: ["region"],
+  format: `${anyOrder(IF, DATA_OPERANDS)} $region attr-dict-with-keyword`,
+});
+
+export const UpdateOp = defineOp("acc.update", {
+  summary: "The `update` directive.",
+  operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
+  properties: { ...queueProperties, ifPresent: flag },
+  format: `${anyOrder(IF, own("async"), own("wait"), DATA_OPERANDS)} attr-dict-with-keyword`,
+  custom: perDevice,
+});
+
+const WAIT_DEVNUM = typed("wait_devnum", "waitDevnum");
+const oneQueue = operandsOrFlag("asyncOperand", "async", false);
+
+const unstructuredData = {
+  operands: {
+    ifCond: condition,
+    asyncOperand: optional(intOrIndex),
+    waitDevnum: optional(intOrIndex),
+    waitOperands: integers,
+    dataClauseOperands: variables,
+  },
+  format: `${anyOrder(IF, own("async"), WAIT_DEVNUM, own("wait"), DATA_OPERANDS)} attr-dict-with-keyword`,
+  custom: { async: oneQueue, wait: operandsOrFlag("waitOperands", "wait", true) },
+};
+
+export const EnterDataOp = defineOp("acc.enter_data", {
+  summary: "The `enter data` directive.",
+  ...unstructuredData,
+  properties: { async: flag, wait: flag },
+});
+
+export const ExitDataOp = defineOp("acc.exit_data", {
+  summary: "The `exit data` directive.",
+  ...unstructuredData,
+  properties: { async: flag, wait: flag, finalize: flag },
+});
+
+export const WaitOp = defineOp("acc.wait", {
+  summary: "The `wait` directive.",
+  operands: {
+    waitOperands: integers,
+    asyncOperand: optional(intOrIndex),
+    waitDevnum: optional(intOrIndex),
+    ifCond: condition,
+  },
+  properties: { async: flag },
+  format: `{{${typed("", "waitOperands")}}} ${anyOrder(own("async"), WAIT_DEVNUM, IF)} attr-dict-with-keyword`,
+  custom: { async: oneQueue },
+});

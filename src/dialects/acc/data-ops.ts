@@ -1,0 +1,167 @@
+/** The ops that data clauses become: one for the action on entry, and one for the action on exit. */
+import { defineOp, intOrIndex, optional, pointerLike, variadic } from "../../ir/definition.ts";
+import type { CustomSyntax, Fields, OpOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
+import { attributeOf, bool, string, symbol, type, withDefault } from "../../ir/properties.ts";
+import { index, isPointerLike, pointee } from "../../ir/types.ts";
+import { DataClauseAttr, DataModifierAttr, type DataClause } from "./attributes.ts";
+import { anyOrder, asyncProperties, integers, own, typed } from "./clauses.ts";
+import { perDevice } from "./per-device.ts";
+import { boundsType, pointerOrMappable } from "./types.ts";
+
+/** On `acc.bounds`: the dimension is reached through a pointer that is an element of the one outside it. */
+export const INDIRECT = "acc.indirect";
+
+const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx"];
+const part = optional(intOrIndex);
+
+export const BoundsOp = defineOp("acc.bounds", {
+  summary: "One dimension of a section, counted from zero.",
+  operands: { lowerbound: part, upperbound: part, extent: part, stride: part, startIdx: part },
+  properties: { strideInBytes: withDefault(bool, false) },
+  results: { result: boundsType },
+  traits: ["pure"],
+  format: `${anyOrder(...boundParts.map((name) => typed(name, name)))} attr-dict`,
+});
+
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- an op's type is derived from its declaration */
+
+function boundsQuery<N extends string>(name: N) {
+  return defineOp(`acc.get_${name}` as const, {
+    summary: `The \`${name}\` of an \`acc.bounds\`.`,
+    operands: { bounds: boundsType },
+    results: { result: index },
+    traits: ["pure"],
+    format: "$bounds attr-dict : signature()",
+  });
+}
+
+export const GetLowerboundOp = boundsQuery("lowerbound");
+export const GetUpperboundOp = boundsQuery("upperbound");
+export const GetStrideOp = boundsQuery("stride");
+export const GetExtentOp = boundsQuery("extent");
+
+/** The `varType` that goes without saying. */
+export function impliedVarType(variable: Type): Type {
+  return pointee(variable) ?? variable;
+}
+
+const hostVariable: CustomSyntax<Fields> = {
+  fields: ["varType"],
+  print({ fields }, printer) {
+    const variable = fields.var as Value;
+    const text = `${isPointerLike(variable.type) ? "varPtr" : "var"}(${printer.typedValues([variable])})`;
+    const varType = fields.varType as Type;
+    return varType === impliedVarType(variable.type) ? text : `${text} varType(${printer.type(varType)})`;
+  },
+  parse(parser, { fields }) {
+    parser.oneOf(["varPtr", "var"]);
+    const variable = parser.between("(", ")", () => parser.typedValue());
+    const written = parser.accept("varType") ? parser.between("(", ")", () => parser.type()) : undefined;
+    Object.assign(fields, { var: variable, varType: written ?? impliedVarType(variable.type) });
+  },
+};
+
+const deviceVariable: CustomSyntax<Fields> = {
+  print({ fields }, printer) {
+    const variable = fields.accVar as Value;
+    return `${isPointerLike(variable.type) ? "accPtr" : "accVar"}(${printer.typedValues([variable])})`;
+  },
+  parse(parser, { fields }) {
+    parser.oneOf(["accPtr", "accVar"]);
+    Object.assign(fields, { accVar: parser.between("(", ")", () => parser.typedValue()) });
+  },
+};
+
+const custom = { hostVariable, deviceVariable, async: perDevice.async };
+const sectionOperands = { bounds: variadic(boundsType), asyncOperands: integers };
+
+function dataProperties(clause: DataClause) {
+  return {
+    ...asyncProperties,
+    dataClause: withDefault(attributeOf(DataClauseAttr), clause),
+    structured: withDefault(bool, true),
+    implicit: withDefault(bool, false),
+    modifiers: withDefault(attributeOf(DataModifierAttr), []),
+    name: optional(string),
+  };
+}
+
+const ENTRY_CLAUSES = anyOrder(typed("varPtrPtr", "varPtrPtr"), "bounds($bounds)", own("async"), "recipe($recipe)");
+const EXIT_START = `custom(deviceVariable) {{bounds($bounds)}} {{${own("async")}}}`;
+
+function entry(name: string, clause: DataClause, summary: string) {
+  return defineOp(`acc.${name}` as "acc.<entry>", {
+    summary,
+    operands: { var: pointerOrMappable, varPtrPtr: optional(pointerLike), ...sectionOperands },
+    properties: { varType: type, ...dataProperties(clause), recipe: optional(symbol) },
+    results: { accVar: pointerOrMappable },
+    inferResults: (fields) => [fields.var.type],
+    format: `custom(hostVariable) ${ENTRY_CLAUSES} -> type($accVar) attr-dict`,
+    custom,
+  });
+}
+
+function copyingExit(name: string, clause: DataClause, summary: string) {
+  return defineOp(`acc.${name}` as "acc.<copying exit>", {
+    summary,
+    operands: { accVar: pointerOrMappable, var: pointerOrMappable, ...sectionOperands },
+    properties: { varType: type, ...dataProperties(clause) },
+    format: `${EXIT_START} to custom(hostVariable) attr-dict`,
+    custom,
+  });
+}
+
+function plainExit(name: string, clause: DataClause, summary: string) {
+  return defineOp(`acc.${name}` as "acc.<plain exit>", {
+    summary,
+    operands: { accVar: pointerOrMappable, ...sectionOperands },
+    properties: dataProperties(clause),
+    format: `${EXIT_START} attr-dict`,
+    custom,
+  });
+}
+
+/* eslint-enable @typescript-eslint/explicit-function-return-type */
+
+/** All have one type, so tell them apart with `op.definition === entryOps.copyin`, not `is`. */
+export const entryOps = {
+  private: entry("private", "acc_private", "An uninitialised copy of a variable, made by a recipe."),
+  firstprivate: entry("firstprivate", "acc_firstprivate", "An initialised copy of a variable, made by a recipe."),
+  firstprivate_map: entry("firstprivate_map", "acc_firstprivate", "Sends a firstprivate's first value to the device."),
+  reduction: entry("reduction", "acc_reduction", "A copy of a variable that a recipe combines into it at the end."),
+  deviceptr: entry("deviceptr", "acc_deviceptr", "A variable that already holds a device address."),
+  present: entry("present", "acc_present", "The device copy of data that must be present."),
+  copyin: entry("copyin", "acc_copyin", "The device copy of data, made and filled if it is absent."),
+  create: entry("create", "acc_create", "The device copy of data, made if it is absent."),
+  nocreate: entry("nocreate", "acc_no_create", "The device copy of data, or the host's if it is absent."),
+  attach: entry("attach", "acc_attach", "Points a pointer's device copy at its target's device copy."),
+  getdeviceptr: entry("getdeviceptr", "acc_getdeviceptr", "The device copy of data, for an exit op with no entry op."),
+  update_device: entry("update_device", "acc_update_device", "Copies data to its device copy."),
+  use_device: entry("use_device", "acc_use_device", "The device address of data, for host code."),
+  declare_device_resident: entry("declare_device_resident", "acc_declare_device_resident", "Data only on the device."),
+  declare_link: entry("declare_link", "acc_declare_link", "A global that routines reach through a link."),
+  cache: entry("cache", "acc_cache", "Data to keep in the fastest memory."),
+};
+
+export const exitOps = {
+  copyout: copyingExit("copyout", "acc_copyout", "Copies data back and releases it, if this is its last reference."),
+  update_host: copyingExit("update_host", "acc_update_host", "Copies data from its device copy."),
+  delete: plainExit("delete", "acc_delete", "Releases the device copy, if this is its last reference."),
+  detach: plainExit("detach", "acc_detach", "Restores the host value of a pointer's device copy."),
+};
+
+export type EntryOp = OpOf<typeof entryOps.copyin>;
+export type ExitOp = OpOf<typeof exitOps.copyout> | OpOf<typeof exitOps.delete>;
+
+const entryDefinitions = new Set<unknown>(Object.values(entryOps));
+const exitDefinitions = new Set<unknown>(Object.values(exitOps));
+
+export function isEntryOp(op: Operation | undefined): op is EntryOp {
+  return entryDefinitions.has(op?.definition);
+}
+
+export function isExitOp(op: Operation | undefined): op is ExitOp {
+  return exitDefinitions.has(op?.definition);
+}

@@ -1,0 +1,27 @@
+/** The directives that choose, start and stop a device. */
+import { defineOp, intOrIndex, optional } from "../../ir/definition.ts";
+import { attributeOf } from "../../ir/properties.ts";
+import { DeviceTypeAttr } from "./attributes.ts";
+import { anyOrder, condition, IF, typed } from "./clauses.ts";
+import { deviceList } from "./per-device.ts";
+
+const DEVICE_NUM = typed("device_num", "deviceNum");
+
+const connection = {
+  operands: { deviceNum: optional(intOrIndex), ifCond: condition },
+  properties: { device_types: deviceList },
+  format: `${anyOrder(DEVICE_NUM, IF)} attr-dict-with-keyword`,
+};
+
+export const InitOp = defineOp("acc.init", { summary: "Connects the program to a device.", ...connection });
+export const ShutdownOp = defineOp("acc.shutdown", {
+  summary: "Disconnects the program from a device.",
+  ...connection,
+});
+
+export const SetOp = defineOp("acc.set", {
+  summary: "Chooses the current device or the default queue.",
+  operands: { defaultAsync: optional(intOrIndex), ...connection.operands },
+  properties: { device_type: optional(attributeOf(DeviceTypeAttr)) },
+  format: `${anyOrder(typed("default_async", "defaultAsync"), DEVICE_NUM, IF)} attr-dict-with-keyword`,
+});

@@ -1,0 +1,99 @@
+/** The `loop` construct. */
+import { anyType, defineOp, optional, variadic, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { arrayOf, attributeOf, denseBools, flag, int64 } from "../../ir/properties.ts";
+import type { ArgumentDeclaration } from "../../ir/syntax.ts";
+import { CombinedAttr, GangArgTypeAttr } from "./attributes.ts";
+import { anyOrder, integers, own, segments, typed, variables } from "./clauses.ts";
+import { deviceList, perDevice } from "./per-device.ts";
+
+const combined: CustomSyntax<Fields> = {
+  fields: ["combined"],
+  print: ({ fields }) => (fields.combined as string).replace("_loop", ""),
+  parse(parser, { fields }) {
+    Object.assign(fields, { combined: `${parser.oneOf(["kernels", "parallel", "serial"])}_loop` });
+  },
+};
+
+const rangeParts = { "=": "lowerbound", to: "upperbound", step: "step" };
+
+const control: CustomSyntax<Fields> = {
+  print(op, printer) {
+    const body = printer.region(op.regions[0], { entryArguments: false });
+    const counters = op.regions[0].blocks[0]?.arguments ?? [];
+    if (counters.length === 0) return body;
+    const [lower, upper, step] = Object.values(rangeParts).map((name) =>
+      printer.typedValues(op.fields[name] as Value[]),
+    );
+    const declared = counters.map((counter) => printer.typedValues([counter])).join(", ");
+    return `control(${declared}) = (${lower}) to (${upper})  step (${step}) ${body}`;
+  },
+  parse(parser, { fields, regions }) {
+    let counters: ArgumentDeclaration[] = [];
+    if (parser.accept("control")) {
+      counters = parser.delimited("(", ")", () => {
+        const name = parser.argumentName();
+        parser.expect(":");
+        return { name, type: parser.type() };
+      });
+      for (const [word, name] of Object.entries(rangeParts)) {
+        parser.expect(word);
+        Object.assign(fields, { [name]: parser.between("(", ")", () => parser.typedValues()) });
+      }
+    }
+    regions[0] = parser.region(counters);
+  },
+};
+
+const CLAUSES = anyOrder(
+  own("gang"),
+  own("worker"),
+  own("vector"),
+  typed("private", "privateOperands"),
+  typed("firstprivate", "firstprivateOperands"),
+  own("tile"),
+  typed("reduction", "reductionOperands"),
+  typed("cache", "cacheOperands"),
+);
+
+export const LoopOp = defineOp("acc.loop", {
+  summary: "The `loop` construct. Without induction variables, it holds a loop of the host dialect.",
+  operands: {
+    lowerbound: integers,
+    upperbound: integers,
+    step: integers,
+    gangOperands: integers,
+    workerNumOperands: integers,
+    vectorOperands: integers,
+    tileOperands: integers,
+    cacheOperands: variables,
+    privateOperands: variables,
+    firstprivateOperands: variables,
+    reductionOperands: variadic(anyType),
+  },
+  properties: {
+    inclusiveUpperbound: optional(denseBools),
+    collapse: optional(arrayOf(int64)),
+    collapseDeviceType: deviceList,
+    gangOperandsArgType: optional(arrayOf(attributeOf(GangArgTypeAttr))),
+    gangOperandsSegments: segments,
+    gangOperandsDeviceType: deviceList,
+    workerNumOperandsDeviceType: deviceList,
+    vectorOperandsDeviceType: deviceList,
+    seq: deviceList,
+    independent: deviceList,
+    auto_: deviceList,
+    gang: deviceList,
+    worker: deviceList,
+    vector: deviceList,
+    tileOperandsSegments: segments,
+    tileOperandsDeviceType: deviceList,
+    combined: optional(attributeOf(CombinedAttr)),
+    unstructured: flag,
+  },
+  results: { results: variadic(anyType) },
+  regions: ["region"],
+  traits: ["loop"],
+  format: `{{combined(custom(combined))}} ${CLAUSES} custom(control){{(type($results))}} attr-dict-with-keyword`,
+  custom: { ...perDevice, combined, control },
+});

@@ -1,0 +1,194 @@
+/**
+ * Clauses that `device_type` can vary. An op holds one as a flat list of operands and several parallel arrays;
+ * a `PerDevice` reads, writes, prints and parses those as a list of groups.
+ */
+import { optional, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { arrayOf, attributeOf } from "../../ir/properties.ts";
+import type { Parser, Printer } from "../../ir/syntax.ts";
+import { DeviceTypeAttr, type DeviceType, type GangArgument } from "./attributes.ts";
+
+export const deviceList = optional(arrayOf(attributeOf(DeviceTypeAttr)));
+
+/** One clause for one device. It has no values if it is a keyword alone. */
+export interface Group {
+  readonly device: DeviceType;
+  readonly values: readonly Value[];
+  /** `wait`: whether the first value is a device number. */
+  readonly devnum?: boolean;
+  /** `gang`: what each value is. */
+  readonly kinds?: readonly GangArgument[];
+}
+
+/** The names of the fields that hold a clause. */
+interface Layout {
+  readonly operands: string;
+  readonly devices: string;
+  /** How many operands each group has, if not one. */
+  readonly segments?: string;
+  /** The devices for which it is a keyword alone. */
+  readonly bare?: string;
+  readonly devnum?: string;
+  readonly kinds?: string;
+}
+
+const gangLabels = { num: "Num", dim: "Dim", static: "Static" } as const;
+
+/** Of things that each name a device, those for `device`: its own, or else those for `*`, or else the defaults. */
+export function selectFor<T>(items: readonly T[], device: DeviceType, deviceOf: (item: T) => DeviceType): T[] {
+  for (const wanted of [device, "star", "none"]) {
+    const found = items.filter((item) => deviceOf(item) === wanted);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+export function printDevices(devices: readonly DeviceType[], printer: Printer): string {
+  return `[${devices.map((device) => printer.attribute(DeviceTypeAttr.get(device))).join(", ")}]`;
+}
+
+export function parseDevices(parser: Parser): DeviceType[] {
+  return parser.delimited(
+    "[",
+    "]",
+    () => parser.attribute().as(DeviceTypeAttr) ?? parser.fail("expected a device type"),
+  );
+}
+
+/** ` [#acc.device_type<host>]`, which is left out for the defaults. */
+export function printDeviceSuffix(device: DeviceType, printer: Printer): string {
+  return device === "none" ? "" : ` ${printDevices([device], printer)}`;
+}
+
+export function parseDeviceSuffix(parser: Parser): DeviceType {
+  if (!parser.at("[")) return "none";
+  const devices = parseDevices(parser);
+  return devices.length === 1 ? devices[0] : parser.fail("expected one device type");
+}
+
+export class PerDevice implements CustomSyntax<Fields> {
+  readonly fields: readonly string[];
+
+  constructor(private readonly layout: Layout) {
+    this.fields = Object.values(layout);
+  }
+
+  read(fields: Fields): Group[] {
+    const list = <T>(name: string | undefined): readonly T[] => (name && (fields[name] as T[] | undefined)) || [];
+    const { layout } = this;
+    const groups = list<DeviceType>(layout.bare).map((device): Group => ({ device, values: [] }));
+    let end = 0;
+    list<DeviceType>(layout.devices).forEach((device, position) => {
+      const start = end;
+      end += list<number>(layout.segments)[position] ?? 1;
+      const values = list<Value>(layout.operands).slice(start, end);
+      const kinds = list<GangArgument>(layout.kinds).slice(start, end);
+      groups.push({ device, values, kinds, devnum: list<boolean>(layout.devnum)[position] });
+    });
+    return groups;
+  }
+
+  /** The groups that apply on a device. */
+  readFor(fields: Fields, device: DeviceType): Group[] {
+    return selectFor(this.read(fields), device, (group) => group.device);
+  }
+
+  write(groups: readonly Group[]): Record<string, unknown> {
+    const fields: Record<string, unknown> = {};
+    const put = (name: string | undefined, items: readonly unknown[]): void => {
+      if (name) fields[name] = items.length > 0 ? items : undefined;
+    };
+    const { layout } = this;
+    const valued = groups.filter(({ values }) => values.length > 0);
+    put(layout.bare, [...new Set(groups.filter(({ values }) => values.length === 0).map(({ device }) => device))]);
+    put(
+      layout.operands,
+      valued.flatMap(({ values }) => values),
+    );
+    put(
+      layout.devices,
+      valued.map(({ device }) => device),
+    );
+    put(
+      layout.segments,
+      valued.map(({ values }) => values.length),
+    );
+    put(
+      layout.devnum,
+      valued.map(({ devnum }) => devnum === true),
+    );
+    put(
+      layout.kinds,
+      valued.flatMap(({ kinds }) => kinds ?? []),
+    );
+    return fields;
+  }
+
+  print({ fields }: { fields: Fields }, printer: Printer): string {
+    const groups = this.read(fields);
+    const bare = groups.filter(({ values }) => values.length === 0).map(({ device }) => device);
+    if (groups.length === 1 && bare[0] === "none") return "";
+    const parts = groups.filter(({ values }) => values.length > 0).map((group) => this.printGroup(group, printer));
+    return `(${(bare.length > 0 ? [printDevices(bare, printer), ...parts] : parts).join(", ")})`;
+  }
+
+  parse(parser: Parser, state: { fields: Partial<Fields> }): void {
+    const bare = (device: DeviceType): Group => ({ device, values: [] });
+    const readItem = (): Group[] =>
+      this.layout.bare && parser.at("[") ? parseDevices(parser).map(bare) : [this.parseGroup(parser)];
+    const alone = this.layout.bare && !parser.at("(");
+    const groups = alone ? [bare("none")] : parser.between("(", ")", () => parser.list(readItem)).flat();
+    Object.assign(state.fields, this.write(groups));
+  }
+
+  private printGroup({ device, values, kinds, devnum }: Group, printer: Printer): string {
+    const label = (position: number): string => (kinds?.[position] ? `${kinds[position].toLowerCase()}=` : "");
+    const text = values.map((value, position) => label(position) + printer.typedValues([value])).join(", ");
+    return (this.layout.segments ? `{${devnum ? "devnum: " : ""}${text}}` : text) + printDeviceSuffix(device, printer);
+  }
+
+  private parseGroup(parser: Parser): Group {
+    if (!this.layout.segments) return { values: [parser.typedValue()], device: parseDeviceSuffix(parser) };
+    parser.expect("{");
+    const devnum = this.layout.devnum !== undefined && parser.accept("devnum");
+    if (devnum) parser.expect(":");
+    const kinds: GangArgument[] = [];
+    const values = parser.list(() => {
+      if (this.layout.kinds) {
+        kinds.push(gangLabels[parser.oneOf(["num", "dim", "static"])]);
+        parser.expect("=");
+      }
+      return parser.typedValue();
+    });
+    parser.expect("}");
+    return { values, kinds, devnum, device: parseDeviceSuffix(parser) };
+  }
+}
+
+export const perDevice = {
+  async: new PerDevice({ operands: "asyncOperands", devices: "asyncOperandsDeviceType", bare: "asyncOnly" }),
+  wait: new PerDevice({
+    operands: "waitOperands",
+    devices: "waitOperandsDeviceType",
+    segments: "waitOperandsSegments",
+    devnum: "hasWaitDevnum",
+    bare: "waitOnly",
+  }),
+  num_gangs: new PerDevice({ operands: "numGangs", devices: "numGangsDeviceType", segments: "numGangsSegments" }),
+  num_workers: new PerDevice({ operands: "numWorkers", devices: "numWorkersDeviceType" }),
+  vector_length: new PerDevice({ operands: "vectorLength", devices: "vectorLengthDeviceType" }),
+  gang: new PerDevice({
+    operands: "gangOperands",
+    devices: "gangOperandsDeviceType",
+    segments: "gangOperandsSegments",
+    kinds: "gangOperandsArgType",
+    bare: "gang",
+  }),
+  worker: new PerDevice({ operands: "workerNumOperands", devices: "workerNumOperandsDeviceType", bare: "worker" }),
+  vector: new PerDevice({ operands: "vectorOperands", devices: "vectorOperandsDeviceType", bare: "vector" }),
+  tile: new PerDevice({
+    operands: "tileOperands",
+    devices: "tileOperandsDeviceType",
+    segments: "tileOperandsSegments",
+  }),
+};
