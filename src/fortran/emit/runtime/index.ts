@@ -1,0 +1,71 @@
+/** Calls to Flang's runtime. */
+import { integerConstant } from "../../../dialects/arith.ts";
+import * as fir from "../../../dialects/fir/index.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import type { Type } from "../../../ir/entity.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { f32, f64, i1, i16, i32, i64, i8, none, type Signature } from "../../../ir/types.ts";
+import { encode, locate } from "../../../source/text.ts";
+import { entries, type Entry } from "./entries.ts";
+
+export type { Entry };
+
+export interface RuntimeContext {
+  readonly builder: Builder;
+  /** Declares a function of the runtime, unless the module already has. */
+  declareRuntime(name: string, signature: Signature): void;
+  /** The address of a constant string. */
+  stringAddress(bytes: string): Value;
+}
+
+/** A value is converted to its parameter's type. What is undefined is a null address or an absent descriptor. */
+export type RuntimeArgument = Value | number | bigint | boolean | undefined;
+
+interface Declaration extends Signature {
+  /** The position of the source file among the inputs, or -1. */
+  readonly source: number;
+}
+
+const declarations = new Map<Entry, Declaration>();
+
+function declarationOf(entry: Entry): Declaration {
+  let declaration = declarations.get(entry);
+  if (!declaration) {
+    const D = fir.box(none);
+    const types: Record<string, Type> = { i1, i8, i16, i32, i64, f32, f64, p: fir.ref(i8), D, M: fir.ref(D) };
+    const [inputs, results = []] = entries[entry].split(":").map((list) => list.match(/\S+/g) ?? []);
+    const typesOf = (codes: string[]): Type[] => codes.flatMap((code) => (code === "@" ? [types.p, i32] : types[code]));
+    declaration = { inputs: typesOf(inputs), results: typesOf(results), source: (inputs as string[]).indexOf("@") };
+    declarations.set(entry, declaration);
+  }
+  return declaration;
+}
+
+function sourcePosition(context: RuntimeContext): RuntimeArgument[] {
+  const { location } = context.builder;
+  if (!location) return [undefined, 0];
+  const { file, start } = locate(location);
+  return [context.stringAddress(`${encode(file.path)}\0`), file.position(start).line];
+}
+
+function pass(builder: Builder, argument: RuntimeArgument, type: Type): Value {
+  if (argument === undefined) return builder.value(fir.isBox(type) ? fir.AbsentOp : fir.ZeroOp, {}, type);
+  if (typeof argument !== "object") return integerConstant(builder, BigInt(argument), type);
+  return argument.type === type ? argument : builder.value(fir.ConvertOp, { value: argument }, type);
+}
+
+/** Gives the result, if there is one. Arguments left off the end are undefined. */
+export function callRuntime(context: RuntimeContext, entry: Entry, given: readonly RuntimeArgument[] = []): Value {
+  const { builder } = context;
+  const declaration = declarationOf(entry);
+  const { inputs, results, source } = declaration;
+  const callee = `_FortranA${entry}`;
+  context.declareRuntime(callee, { inputs, results });
+  const all = [...given];
+  if (source >= 0) {
+    all.length = Math.max(all.length, source);
+    all.splice(source, 0, ...sourcePosition(context));
+  }
+  const args = inputs.map((type, at) => pass(builder, all[at], type));
+  return builder.create(fir.CallOp, { callee, args }, results).results[0];
+}
