@@ -1,10 +1,10 @@
 /** The `complex` dialect. Ops of one shape are grouped: `complex.binary.mul`, `complex.toReal.abs`. */
 import { anyFloat, anyInteger, defineOp, optional, type TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
+import { summarized } from "../ir/family.ts";
 import { anyAttribute, arrayOf } from "../ir/properties.ts";
 import { ComplexType } from "../ir/types.ts";
 import { comparing, fastmath, floatBinary } from "./arith.ts";
-import { family } from "./math.ts";
 
 const anyComplex: TypeConstraint = { description: "complex type", test: (type) => type.is(ComplexType) };
 
@@ -19,7 +19,7 @@ const unaryTo = (result: TypeConstraint, resultType: (operand: Type) => Type) =>
     inferResults: ({ complex }) => [resultType(complex.type)],
   });
 
-export const unary = family(
+export const unary = summarized(
   "complex",
   unaryTo(anyComplex, (type) => type),
   {
@@ -39,13 +39,13 @@ export const unary = family(
   },
 );
 
-export const toReal = family(
+export const toReal = summarized(
   "complex",
   unaryTo(anyFloat, (type) => type.as(ComplexType) ?? type),
   { abs: "Magnitude.", angle: "Argument.", im: "Imaginary part.", re: "Real part." },
 );
 
-export const binary = family("complex", (name, summary) => floatBinary(name, summary, anyComplex), {
+export const binary = summarized("complex", (name, summary) => floatBinary(name, summary, anyComplex), {
   add: "Adds.",
   sub: "Subtracts.",
   mul: "Multiplies.",
@@ -54,7 +54,7 @@ export const binary = family("complex", (name, summary) => floatBinary(name, sum
   atan2: "Inverse tangent of a quotient.",
 });
 
-export const compare = family(
+export const compare = summarized(
   "complex",
   (name, summary) => defineOp(name, { ...comparing(summary, anyComplex), format: "$lhs, $rhs attr-dict : type($lhs)" }),
   { eq: "Whether two values are equal.", neq: "Whether two values differ." },

@@ -1,19 +1,10 @@
 /** The `math` dialect. Ops of one shape are grouped: `math.unary.sqrt`, `math.binary.powf`. */
 import { defineOp } from "../ir/definition.ts";
+import { summarized } from "../ir/family.ts";
 import { i1, withElement } from "../ir/types.ts";
 import { boolLike, fastmath, floatBinary, floatLike, floatUnary, integerBinary, integerLike } from "./arith.ts";
 
-/** An op for each entry of a table of summaries. */
-export function family<K extends string, D>(
-  dialect: string,
-  define: (name: string, summary: string) => D,
-  summaries: Record<K, string>,
-): Record<K, D> {
-  const entries = Object.entries<string>(summaries).map(([key, text]) => [key, define(`${dialect}.${key}`, text)]);
-  return Object.fromEntries(entries);
-}
-
-export const unary = family("math", floatUnary, {
+export const unary = summarized("math", floatUnary, {
   absf: "Absolute value.",
   acos: "Inverse cosine.",
   acosh: "Inverse hyperbolic cosine.",
@@ -46,13 +37,13 @@ export const unary = family("math", floatUnary, {
   trunc: "Rounds towards zero.",
 });
 
-export const binary = family("math", floatBinary, {
+export const binary = summarized("math", floatBinary, {
   atan2: "The angle of a point.",
   copysign: "One value's magnitude with another's sign.",
   powf: "A float to the power of a float.",
 });
 
-export const integerUnary = family(
+export const integerUnary = summarized(
   "math",
   (name, summary) =>
     defineOp(name, {
@@ -70,7 +61,7 @@ export const integerUnary = family(
   },
 );
 
-export const classify = family(
+export const classify = summarized(
   "math",
   (name, summary) =>
     defineOp(name, {

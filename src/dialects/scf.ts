@@ -149,6 +149,66 @@ export const ForOp = defineOp("scf.for", {
   },
 });
 
+export const ReduceReturnOp = defineOp("scf.reduce.return", {
+  summary: "Ends a region of `scf.reduce`, with the two values combined.",
+  operands: { result: anyType },
+  traits: ["terminator"],
+  format: "$result attr-dict : type($result)",
+});
+
+export const ReduceOp = defineOp("scf.reduce", {
+  summary: "Ends the body of `scf.parallel`. Each region says how to combine one operand across the iterations.",
+  operands: { operands: variadic(anyType) },
+  traits: ["terminator", "variadicRegions"],
+  format: "{{($operands : type($operands))}} custom(regions) attr-dict",
+  custom: {
+    regions: {
+      print: ({ regions }, printer) => regions.map((region) => printer.region(region)).join(", "),
+      parse(parser, { fields, regions }) {
+        if (fields.operands?.length) regions.push(...parser.list(() => parser.region()));
+      },
+    },
+  },
+  verify({ operands, regions }, report) {
+    if (operands.length !== regions.length) report("expects as many regions as operands");
+  },
+});
+
+export const ParallelOp = defineOp("scf.parallel", {
+  summary: "A nest of loops whose iterations may run in any order.",
+  operands: { lowerBound: variadic(index), upperBound: variadic(index), step: variadic(index), initVals: variadic(anyType) },
+  results: { results: variadic(anyType) },
+  regions: ["region"],
+  traits: ["loop", "singleBlock"],
+  implicitTerminator: "scf.reduce",
+  format: "custom(counters) = ($lowerBound) to ($upperBound) step ($step) {{init ($initVals)}} custom(body) attr-dict",
+  custom: {
+    counters: {
+      print: ({ body }, printer) => `(${printer.values(body.arguments)})`,
+      parse(parser, state) {
+        state.entryArguments = parser.delimited("(", ")", () => ({ name: parser.argumentName(), type: index }));
+      },
+    },
+    body: {
+      print(op, printer) {
+        const results = arrowResults(false).print(op, printer);
+        return `${results}${results && " "}${printer.region(op.regions[0], { entryArguments: false })}`;
+      },
+      parse(parser, state) {
+        arrowResults(false).parse(parser, state);
+        parser.typed(state.fields.initVals ?? [], state.resultTypes!);
+        state.regions[0] = parser.region(state.entryArguments);
+      },
+    },
+  },
+  verify({ fields: { lowerBound, upperBound, step }, body }, report) {
+    if (step.length === 0) report("needs at least one tuple element for lowerBound, upperBound and step");
+    else if ([lowerBound, upperBound, body?.arguments].some((values) => values?.length !== step.length)) {
+      report("expects the same number of induction variables as bound and step values");
+    } else if (!body.last?.is(ReduceOp)) report("expects body to terminate with 'scf.reduce'");
+  },
+});
+
 export const WhileOp = defineOp("scf.while", {
   summary: "Runs two regions in turn, until the first says to stop.",
   operands: { inits: variadic(anyType) },

@@ -55,6 +55,17 @@ export const DenseElementsAttr = defineAttribute<{ literal: string; type: Type }
 /** An attribute that we pass through without understanding. The parameter is all of its text. */
 export const OpaqueAttr = defineAttribute<string>("opaque", { print: (text) => text });
 
+/** The same, where the text mentions types and attributes that are printed in their own way. */
+export const SplicedAttr = defineAttribute<readonly (string | Attribute)[]>("spliced", {
+  print: (parts, printer) => parts.map((part) => (typeof part === "string" ? part : printer.attribute(part))).join(""),
+});
+
+/** A mention, inside such text, of an attribute by the alias that the input gave it. */
+export const AliasAttr = defineAttribute<{ name: string; value: Attribute }>("alias", {
+  alias: ({ name }) => name,
+  print: ({ value }, printer) => printer.attribute(value),
+});
+
 /** The type written after an integer, a float or dense elements. */
 export function typeOfAttribute(attribute: Attribute): Type | undefined {
   return (attribute.as(IntegerAttr) ?? attribute.as(FloatAttr) ?? attribute.as(DenseElementsAttr))?.type;

@@ -84,6 +84,8 @@ export type Trait =
   /** Its blocks need no terminator. */
   | "noTerminator"
   | "singleBlock"
+  /** It has any number of regions, and its declaration names none. */
+  | "variadicRegions"
   /** Its operands and results all have one type. */
   | "sameType"
   | "sameOperandType"
@@ -94,6 +96,8 @@ export type Trait =
   /** Reserves stack memory, which its result points to. */
   | "alloca"
   | "loop"
+  /** No dialect here defines it, so it may be anything: a terminator, say. */
+  | "unknown"
   /** Leaves the enclosing function. */
   | "return";
 

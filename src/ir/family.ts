@@ -4,3 +4,13 @@ export function family<const N extends string, D>(names: readonly N[], define: (
   for (const name of names) members[name] = define(name);
   return members;
 }
+
+/** An op for each entry of a table of summaries, named `dialect.key`. */
+export function summarized<K extends string, D>(
+  dialect: string,
+  define: (name: string, summary: string) => D,
+  summaries: Record<K, string>,
+): Record<K, D> {
+  const entries = Object.entries<string>(summaries).map(([key, text]) => [key, define(`${dialect}.${key}`, text)]);
+  return Object.fromEntries(entries);
+}

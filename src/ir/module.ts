@@ -1,4 +1,5 @@
 /** The builtin ops, and the symbols of a module. */
+import { SourceFile, type Span } from "../source/text.ts";
 import { anyType, defineOp, optional, variadic } from "./definition.ts";
 import { Operation, type Location } from "./operation.ts";
 import { string, symbolDefinition } from "./properties.ts";
@@ -24,6 +25,13 @@ export function createModule(location?: Location): Operation {
   const module = new Operation(ModuleOp as unknown as Operation["definition"], {}, [], location);
   module.regions[0].append();
   return module;
+}
+
+const NOWHERE: Span = { source: new SourceFile("<unknown>", ""), start: 0, end: 0 };
+
+/** Where to report something about an op: its location, or else that of the nearest op around it that has one. */
+export function spanOf(op: Operation<unknown>): Span {
+  return op.location ?? op.closest(({ location }) => location !== undefined)?.location ?? NOWHERE;
 }
 
 export function nameOf(symbol: Operation): string | undefined {

@@ -1,9 +1,9 @@
 /** Prints types and attributes, each once, and collects the aliases that they need. */
-import { IntegerAttr, unit, type NamedAttribute } from "./attributes.ts";
+import { FloatAttr, IntegerAttr, unit, type NamedAttribute } from "./attributes.ts";
 import type { Attribute, Type } from "./entity.ts";
-import { bareOrQuoted } from "./literals.ts";
+import { bareOrQuoted, floatLiteral } from "./literals.ts";
 import type { EntityPrinter } from "./syntax.ts";
-import { FunctionType, i64 } from "./types.ts";
+import { f64, FunctionType, i64 } from "./types.ts";
 
 export class EntityWriter implements EntityPrinter {
   /** A line for each alias, after the lines of those that it uses. */
@@ -38,6 +38,8 @@ export class EntityWriter implements EntityPrinter {
   }
 
   element(attribute: Attribute): string {
+    const float = attribute.as(FloatAttr);
+    if (float?.type === f64 && Number.isFinite(float.value)) return floatLiteral(Number(float.value), f64);
     const integer = attribute.as(IntegerAttr);
     return integer?.type === i64 ? String(integer.value) : this.attribute(attribute);
   }

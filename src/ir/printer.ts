@@ -95,12 +95,14 @@ class OpWriter extends EntityWriter implements Printer {
   }
 
   attributeDictionary(op: Operation, shown: readonly string[] = []): string {
-    let entries: NamedAttribute[] | undefined = op.attributes?.size ? [...op.attributes] : undefined;
+    let entries: NamedAttribute[] | undefined = op.attributes?.size
+      ? [...op.attributes].filter(([name]) => !shown.includes(name))
+      : undefined;
     for (const slot of op.definition.properties) {
       if (!isSet(op, slot) || shown.includes(slot.name)) continue;
       (entries ??= []).push([slot.name, slot.codec.toAttribute(op.fields[slot.name])]);
     }
-    return entries ? this.dictionary(entries) : "";
+    return entries?.length ? this.dictionary(entries) : "";
   }
 
   private label({ printedName, arguments: values }: Block): string {

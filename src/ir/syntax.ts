@@ -71,6 +71,7 @@ export interface Parser {
   delimited<T>(open: string, close: string, read: () => T): T[];
 
   type(): Type;
+  atType(): boolean;
   /** `10x?x` or `*x`, up to the element type. */
   shape(): number[] | undefined;
   signature(): Signature;
@@ -78,7 +79,8 @@ export interface Parser {
   resultTypes(): Type[];
   /** Runs `readBody` while mentions of `name` resolve to `params`, which it fills in; equal names give one type. */
   namedType<P>(kind: TypeKind<P>, name: string, params: P, readBody?: (params: P) => void): P;
-  attribute(): Attribute;
+  /** With a type, a number or dense elements are read without one after them. */
+  attribute(type?: Type): Attribute;
   dictionary(): NamedAttribute[];
 
   /** `%name`. It may be defined later; `typed` then gives it its type. */
@@ -108,6 +110,8 @@ export interface OpState<F = Record<string, unknown>> {
   readonly fields: Partial<F>;
   /** Undefined if the definition infers them. */
   resultTypes?: Type[];
+  /** For one part of hand-written syntax to pass to the part that reads the region. */
+  entryArguments?: readonly ArgumentDeclaration[];
   /** By position; one left out is empty. */
   readonly regions: Region[];
   readonly attributes: Map<string, Attribute>;

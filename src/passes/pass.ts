@@ -9,7 +9,7 @@ export interface PassOption<T> {
   readonly choices?: readonly string[];
 }
 
-type OptionValue = boolean | number | string;
+export type OptionValue = boolean | number | string;
 type OptionSpecs = Readonly<Record<string, PassOption<OptionValue>>>;
 type Widened<T> = T extends boolean ? boolean : T;
 export type OptionsOf<S extends OptionSpecs> = { readonly [K in keyof S]: Widened<S[K]["initial"]> };
@@ -24,6 +24,10 @@ export interface Pass<S extends OptionSpecs = OptionSpecs> {
   /** Upstream's, where upstream has the pass. */
   readonly name: string;
   readonly summary: string;
+  /** More about it, as Markdown, for its reference page. */
+  readonly description?: string;
+  /** Whether it needs nothing outside the op that it is given, so that a pipeline may nest it in functions. */
+  readonly local?: boolean;
   /** By the name used on the command line. */
   readonly options?: S;
   run(module: Operation, context: PassContext<OptionsOf<S>>): void;

@@ -1,0 +1,51 @@
+/** `acclower opt`: reads MLIR, runs passes on it and prints it, with `mlir-opt`'s interface. */
+import { Command } from "commander";
+import { readFileSync } from "node:fs";
+import { optimize, SPLIT_MARKER } from "../../driver/opt.ts";
+import { fileFailure, writeFile } from "../../node/files.ts";
+import { unmetExpectations } from "../../source/expectations.ts";
+import { hasErrors } from "../../source/resolved.ts";
+import { SourceFile } from "../../source/text.ts";
+import { print, printBytes, printDiagnostics } from "../output.ts";
+import { withPassFlags, type PassFlags } from "../pass-flags.ts";
+import { passListing, PassRun } from "../pass-run.ts";
+
+interface Flags extends PassFlags {
+  readonly output: string;
+  readonly splitInputFile?: boolean;
+  readonly verifyDiagnostics?: boolean;
+}
+
+export function command(): Command {
+  const opt = new Command("opt")
+    .description("read MLIR, verify it, run passes on it and print it")
+    .argument("[file]", "an MLIR file, or - for standard input", "-")
+    .option("-o, --output <file>", "where to write", "-")
+    .option("--split-input-file", `treat each piece between '${SPLIT_MARKER}' lines as a module of its own`)
+    .option("--verify-diagnostics", "succeed only if the diagnostics are those that comments in the input expect")
+    .addHelpText(
+      "after",
+      "\nExample:\n  acclower opt saxpy.mlir --acc-implicit-data --acc-loop-tiling=default-tile-size=8",
+    );
+  return withPassFlags(opt).action(run);
+}
+
+function read(path: string): SourceFile {
+  try {
+    return new SourceFile(path === "-" ? "<stdin>" : path, readFileSync(path === "-" ? 0 : path, "latin1"));
+  } catch (error) {
+    throw fileFailure("read", path, error);
+  }
+}
+
+function run(path: string, flags: Flags): void {
+  if (flags.listPasses) return print(passListing());
+  const passRun = new PassRun(flags);
+  const file = read(path);
+  const result = optimize(file, { ...passRun, splitMarker: flags.splitInputFile ? SPLIT_MARKER : undefined });
+  const diagnostics = flags.verifyDiagnostics ? unmetExpectations(file, result.diagnostics) : result.diagnostics;
+  printDiagnostics(diagnostics);
+  if (flags.output === "-") printBytes(result.output);
+  else if (!hasErrors(diagnostics)) writeFile(flags.output, result.output);
+  passRun.reportTimes();
+}

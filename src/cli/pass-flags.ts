@@ -1,0 +1,63 @@
+/** The flags that choose passes and say how IR is printed, spelled as `mlir-opt` spells them. */
+import { Option, type Command } from "commander";
+
+export interface PassFlags {
+  /** The arguments that name no option of the command, in order. Each must name a pass. */
+  readonly passFlags?: readonly string[];
+  readonly passPipeline?: string;
+  readonly listPasses?: boolean;
+  readonly remarks?: boolean;
+  readonly verifyEach?: string | boolean;
+  readonly mlirPrintIrAfterAll?: boolean;
+  readonly mlirPrintIrBeforeAll?: boolean;
+  readonly mlirTiming?: boolean;
+  readonly mlirPrintOpGeneric?: boolean;
+  readonly mlirPrintDebuginfo?: boolean;
+}
+
+/** They ask for what we always do. */
+const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--mlir-print-local-scope"];
+
+/** Gives a command the options of `PassFlags`, and lets it take its long options with one dash too. */
+export function withPassFlags<C extends Command>(command: C): C {
+  command
+    .option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'")
+    .option("--list-passes", "list the passes; each is also a flag, as in --name or --name='option=value'")
+    .option("--remarks", "show what the passes decide")
+    .option("--verify-each <boolean>", "verify the IR after each pass (default: true)")
+    .option("--mlir-print-ir-before-all", "print the IR before each pass, on standard error")
+    .option("--mlir-print-ir-after-all", "print the IR after each pass, on standard error")
+    .option("--mlir-timing", "print the time that each pass takes, on standard error")
+    .option("--mlir-print-op-generic", "print every op in generic form")
+    .option("--mlir-print-debuginfo", "print source locations");
+  for (const flag of needlessFlags) command.addOption(new Option(flag).hideHelp());
+
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const isLong = (arg: string): boolean => command.options.some(({ long }) => long === `-${arg.split("=")[0]}`);
+    const passFlags: string[] = [];
+    const rest: string[] = [];
+    for (const [position, given] of args.entries()) {
+      const arg = isLong(given) ? `-${given}` : given;
+      if (arg === "--verify-each") continue;
+      if (namesPass(command, arg, rest.at(-1)) && !args.slice(0, position).includes("--")) passFlags.push(arg);
+      else rest.push(arg);
+    }
+    command.setOptionValue("passFlags", passFlags);
+    return parseOptions(rest);
+  };
+  return command;
+}
+
+/** Passes are told by their shape, so that a run without any does not load them. */
+function namesPass({ options }: Command, arg: string, previous: string | undefined): boolean {
+  if (options.some(({ short, long, required }) => required && previous && [short, long].includes(previous)))
+    return false;
+  const name = arg.split("=")[0];
+  if (name.startsWith("--")) return !["--", "--help"].includes(name) && !options.some(({ long }) => long === name);
+  return /^-(?:acc|openacc|convert|cir)-|^-canonicalize$/.test(name);
+}
+
+export function wantsPasses({ passFlags = [], passPipeline, listPasses }: PassFlags): boolean {
+  return passFlags.length > 0 || passPipeline !== undefined || listPasses === true;
+}

@@ -1,0 +1,155 @@
+/** The `memref` dialect: the ops that make, address and copy memory. */
+import { unit } from "../ir/attributes.ts";
+import { anyType, defineOp, optional, variadic, type Report, type TypeConstraint } from "../ir/definition.ts";
+import type { Type } from "../ir/entity.ts";
+import type { Value } from "../ir/operation.ts";
+import { anyAttribute, bool, flag, int64, string, symbol, symbolDefinition, type } from "../ir/properties.ts";
+import { DYNAMIC, index, MemRefType, pointee, TensorType } from "../ir/types.ts";
+
+const anyMemRef: TypeConstraint = { description: "memref of any type values", test: (given) => given.is(MemRefType) };
+
+const shapeOf = ({ type: given }: Value): readonly number[] | undefined => given.as(MemRefType)?.shape;
+
+const allocation = (name: string, summary: string) =>
+  defineOp(`memref.${name}`, {
+    summary,
+    operands: { dynamicSizes: variadic(index), symbolOperands: variadic(index) },
+    properties: { alignment: optional(int64) },
+    results: { memref: anyMemRef },
+    traits: name === "alloca" ? ["alloca"] : [],
+    format: "($dynamicSizes){{[$symbolOperands]}} attr-dict : type($memref)",
+    resultName: () => name,
+    verify({ fields, result }, report) {
+      if (fields.dynamicSizes.length === shapeOf(result)?.filter((extent) => extent === DYNAMIC).length) return;
+      report("dimension operand count does not equal memref dynamic dimension count");
+    },
+  });
+
+export const AllocOp = allocation("alloc", "Reserves memory on the heap.");
+export const AllocaOp = allocation("alloca", "Reserves memory on the stack.");
+
+export const DeallocOp = defineOp("memref.dealloc", {
+  summary: "Frees what `memref.alloc` reserved.",
+  operands: { memref: anyMemRef },
+  format: "$memref attr-dict : type($memref)",
+});
+
+function verifyAccess(memref: Value, indices: readonly Value[], element: Type, report: Report): void {
+  const rank = shapeOf(memref)?.length;
+  if (indices.length !== rank) report(`incorrect number of indices, expected ${rank} but got ${indices.length}`);
+  else if (element !== pointee(memref.type)) report("failed to verify that the value has the element type of 'memref'");
+}
+
+const accessProperties = { nontemporal: optional(bool), alignment: optional(int64) };
+
+export const LoadOp = defineOp("memref.load", {
+  summary: "Reads an element.",
+  operands: { memref: anyMemRef, indices: variadic(index) },
+  properties: accessProperties,
+  results: { result: anyType },
+  roles: { reads: "memref" },
+  format: "$memref[$indices] attr-dict : type($memref)",
+  inferResults: ({ memref }) => [pointee(memref.type) ?? memref.type],
+  verify: ({ fields, result }, report) => verifyAccess(fields.memref, fields.indices, result.type, report),
+});
+
+export const StoreOp = defineOp("memref.store", {
+  summary: "Writes an element.",
+  operands: { value: anyType, memref: anyMemRef, indices: variadic(index) },
+  properties: accessProperties,
+  roles: { writes: "memref" },
+  format: "$value, $memref[$indices] attr-dict : type($memref)",
+  verify: ({ fields }, report) => verifyAccess(fields.memref, fields.indices, fields.value.type, report),
+});
+
+export const CopyOp = defineOp("memref.copy", {
+  summary: "Copies every element.",
+  operands: { source: anyMemRef, target: anyMemRef },
+  roles: { reads: "source", writes: "target" },
+  format: "$source, $target attr-dict : type($source) to type($target)",
+});
+
+const view = (name: string, summary: string) =>
+  defineOp(`memref.${name}`, {
+    summary,
+    operands: { source: anyMemRef },
+    results: { dest: anyMemRef },
+    traits: ["pure"],
+    roles: { viewOf: "source" },
+    format: "$source attr-dict : type($source) to type($dest)",
+    resultName: () => (name === "cast" ? name : "memspacecast"),
+  });
+
+export const CastOp = view("cast", "The same memory, with more or less known of its shape.");
+export const MemorySpaceCastOp = view("memory_space_cast", "The same memory, seen from another address space.");
+
+export const ViewOp = defineOp("memref.view", {
+  summary: "Some bytes of a buffer, as elements of another type.",
+  operands: { source: anyMemRef, byte_shift: index, sizes: variadic(index) },
+  results: { result: anyMemRef },
+  traits: ["pure"],
+  roles: { partOf: "source" },
+  format: "$source[$byte_shift][$sizes] attr-dict : type($source) to type($result)",
+  resultName: () => "view",
+});
+
+export const DimOp = defineOp("memref.dim", {
+  summary: "The extent of one dimension.",
+  operands: { source: anyMemRef, index },
+  results: { result: index },
+  traits: ["pure"],
+  format: "attr-dict $source, $index : type($source)",
+  resultName: () => "dim",
+});
+
+export const ExtractPointerOp = defineOp("memref.extract_aligned_pointer_as_index", {
+  summary: "The address of the memory, as a number.",
+  operands: { source: anyMemRef },
+  results: { aligned_pointer: index },
+  traits: ["pure"],
+  format: "$source : type($source) -> type($aligned_pointer) attr-dict",
+  resultName: () => "intptr",
+});
+
+export const GlobalOp = defineOp("memref.global", {
+  summary: "A global variable. Without an initial value it is a declaration.",
+  properties: {
+    sym_name: symbolDefinition,
+    sym_visibility: optional(string),
+    type,
+    initial_value: optional(anyAttribute),
+    constant: flag,
+    alignment: optional(int64),
+  },
+  traits: ["symbol", "global"],
+  format: "{{$sym_visibility}} {{constant $constant}} $sym_name : $type custom(value) attr-dict",
+  custom: {
+    value: {
+      fields: ["initial_value"],
+      print({ fields: { initial_value: value } }, printer) {
+        if (!value) return "";
+        return value === unit ? "= uninitialized" : `= ${printer.attribute(value).replace(/ : tensor<.*$/, "")}`;
+      },
+      parse(parser, { fields }) {
+        if (!parser.accept("=")) return;
+        const { shape, element } = fields.type!.as(MemRefType) ?? parser.fail("type should be static shaped memref");
+        const value = parser.accept("uninitialized") ? unit : parser.attribute(TensorType.get({ shape, element }));
+        Object.assign(fields, { initial_value: value });
+      },
+    },
+  },
+});
+
+export const GetGlobalOp = defineOp("memref.get_global", {
+  summary: "The memory of a global variable.",
+  properties: { name: symbol },
+  results: { result: anyMemRef },
+  traits: ["pure"],
+  roles: { addressOf: "name" },
+  format: "$name : type($result) attr-dict",
+  verify({ fields, result }, report, symbols) {
+    const global = symbols(fields.name);
+    if (!global?.is(GlobalOp)) report(`'${fields.name}' does not reference a valid global memref`);
+    else if (global.fields.type !== result.type) report(`result type does not match the global memref @${fields.name}`);
+  },
+});

@@ -1,0 +1,167 @@
+/** Reads an op's custom form by its format. */
+import type { OpDefinition, PropertySlot, ValueSlot } from "./definition.ts";
+import { Type } from "./entity.ts";
+import type { Alternative, Element, Format } from "./format.ts";
+import type { Value } from "./operation.ts";
+import type { OpState, Parser } from "./syntax.ts";
+
+/** What a format needs beyond the `Parser` that hand-written syntax sees. */
+export interface FormatInput extends Parser {
+  position: number;
+}
+
+export class FormatReader {
+  private readonly fields: Record<string, unknown>;
+  /** By result slot. */
+  private resultTypes: (Type[] | undefined)[] | undefined;
+
+  constructor(
+    private readonly parser: FormatInput,
+    private readonly definition: OpDefinition,
+    private readonly state: OpState,
+  ) {
+    this.fields = state.fields;
+  }
+
+  read(format: Format): void {
+    this.sequence(format.elements);
+    const { definition, resultTypes, state } = this;
+    if (!resultTypes || state.resultTypes) return;
+    if (definition.results.length === 1) {
+      state.resultTypes = resultTypes[0];
+      return;
+    }
+    const inferred = definition.spec.inferResults?.(this.fields);
+    state.resultTypes = definition.results.flatMap(({ arity, constraint }, position) => {
+      const implied = arity === "one" && (constraint instanceof Type ? constraint : inferred?.[position]);
+      return resultTypes[position] ?? (implied || []);
+    });
+  }
+
+  private sequence(elements: readonly Element[], anchor?: Element): void {
+    for (const element of elements) this.element(element, element === anchor);
+  }
+
+  /** The anchor of a group that has been entered is required, though its field is optional. */
+  private element(element: Element, required: boolean): void {
+    const { parser, fields, state } = this;
+    switch (element.kind) {
+      case "literal":
+        return parser.expect(element.text);
+      case "operand": {
+        const { name, arity } = element.slot;
+        if (arity === "variadic") fields[name] = parser.values();
+        else if (arity === "one" || required || parser.at("%")) fields[name] = parser.value();
+        return;
+      }
+      case "operandType":
+        return this.operandTypes(this.operandsIn(element.slot));
+      case "resultType": {
+        const { arity } = element.slot;
+        const present = arity === "one" || required || parser.atType();
+        const types = !present ? [] : arity === "variadic" ? parser.list(() => parser.type()) : [parser.type()];
+        (this.resultTypes ??= [])[this.definition.results.indexOf(element.slot)] = types;
+        return;
+      }
+      case "property":
+        if (element.slot.arity === "one" || required || this.comesNext(element) !== false) this.property(element.slot);
+        return;
+      case "successor": {
+        const { name, arity } = element.slot;
+        fields[name] = arity === "one" ? parser.block() : parser.at("^") ? parser.list(() => parser.block()) : [];
+        return;
+      }
+      case "region":
+        state.regions[element.position] = parser.region();
+        return;
+      case "signature": {
+        const { inputs, results } = parser.signature();
+        const operands = element.slots.flatMap((slot) => this.operandsIn(slot));
+        parser.typed(operands, inputs);
+        state.resultTypes = [...results];
+        return;
+      }
+      case "attributes":
+        return parser.attributeDictionary(state, element.keyword ? "attributes" : undefined);
+      case "custom":
+        return element.syntax.parse(parser, state);
+      case "group":
+        return this.group(element.alternatives);
+    }
+  }
+
+  private operandsIn({ name, arity }: ValueSlot): readonly Value[] {
+    const field = this.fields[name];
+    return !field ? [] : arity === "variadic" ? (field as Value[]) : [field as Value];
+  }
+
+  private operandTypes(values: readonly Value[]): void {
+    const { parser } = this;
+    const types: Type[] = [];
+    while (types.length < values.length && (types.length === 0 || parser.accept(","))) types.push(parser.type());
+    parser.typed(values, types);
+  }
+
+  private property({ name, codec }: PropertySlot): void {
+    const { parser } = this;
+    this.fields[name] = codec.inline
+      ? codec.inline.parse(parser)
+      : (codec.fromAttribute(parser.attribute()) ??
+        parser.fail(`invalid kind of attribute specified: expected ${codec.description}`));
+  }
+
+  private group(alternatives: readonly Alternative[]): void {
+    const { parser } = this;
+    let seen: Alternative[] | undefined;
+    for (let position = 0; position < alternatives.length; position++) {
+      const alternative = alternatives[position];
+      const { elements, anchor } = alternative;
+      if (!this.opens(elements)) continue;
+      const start = parser.position;
+      if (seen?.includes(alternative)) {
+        if (elements[0].kind !== "literal") continue;
+        parser.fail(`\`${elements[0].text}\` clause can appear at most once in the expansion of the oilist directive`);
+      }
+      this.sequence(elements, anchor);
+      if (alternatives.length === 1 || parser.position === start) continue;
+      (seen ??= []).push(alternative);
+      position = -1;
+    }
+  }
+
+  /** A keyword decides alone. After punctuation, which several groups may start with, the next element decides. */
+  private opens(elements: readonly Element[]): boolean {
+    const { parser } = this;
+    const [first, second] = elements;
+    if (this.comesNext(first) === false) return false;
+    if (first.kind !== "literal" || /^\w/.test(first.text) || !second) return true;
+    const start = parser.position;
+    parser.expect(first.text);
+    const opens = this.comesNext(second) !== false || (first.text === "(" && parser.at(")"));
+    parser.position = start;
+    return opens;
+  }
+
+  /** Undefined if only reading it can tell. */
+  private comesNext(element: Element): boolean | undefined {
+    const { parser } = this;
+    switch (element.kind) {
+      case "literal":
+        return parser.at(element.text);
+      case "operand":
+        return parser.at("%");
+      case "successor":
+        return parser.at("^");
+      case "region":
+        return parser.at("{");
+      case "operandType":
+        return this.operandsIn(element.slot).length > 0;
+      case "resultType":
+        return parser.atType();
+      case "property":
+        return element.slot.codec.inline?.at?.(parser);
+      default:
+        return undefined;
+    }
+  }
+}

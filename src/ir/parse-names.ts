@@ -1,0 +1,144 @@
+/** Reads the names of values and blocks, and joins each use to its definition, which may come later. */
+import type { Type } from "./entity.ts";
+import { Block, Value } from "./operation.ts";
+import { EntityReader } from "./parse-entities.ts";
+import { typeText } from "./print-entities.ts";
+import { OpaqueType } from "./types.ts";
+
+/** The type of a value that has been used, but neither defined nor given a type. */
+export const UNRESOLVED: Type = OpaqueType.get("<<unresolved>>");
+
+const RESULT_NUMBER = /#\d+/y;
+
+/** What one region declares. */
+interface Scope {
+  readonly valueNames: string[];
+  /** `firstUse` is undefined once the block's label has been read. */
+  blocks?: Map<string, { block: Block; firstUse: number | undefined }>;
+}
+
+export abstract class NameReader extends EntityReader {
+  private readonly defined = new Map<string, Value>();
+  private readonly awaited = new Map<string, { placeholder: Value; firstUse: number }>();
+  private scope: Scope = { valueNames: [] };
+
+  value(): Value {
+    const firstUse = this.position;
+    let name = this.signedName("%", "SSA operand");
+    if (this.next === "#" && this.position === this.previousEnd) name += this.match(RESULT_NUMBER) ?? "";
+    if (name.endsWith("#0")) name = name.slice(0, -2);
+    const known = this.defined.get(name) ?? this.awaited.get(name)?.placeholder;
+    if (known) return known;
+    const placeholder = new Value(UNRESOLVED, new Block());
+    placeholder.printedName = name;
+    this.awaited.set(name, { placeholder, firstUse });
+    return placeholder;
+  }
+
+  values(): Value[] {
+    if (!this.at("%")) return [];
+    const values = [this.value()];
+    while (this.next === ",") {
+      const comma = this.position;
+      this.advanceTo(comma + 1);
+      if (!this.at("%")) {
+        this.position = comma;
+        break;
+      }
+      values.push(this.value());
+    }
+    return values;
+  }
+
+  typed(values: readonly Value[], types: readonly Type[]): void {
+    if (values.length !== types.length) {
+      const counts = `got ${values.length} operands and ${types.length} types`;
+      this.fail(`number of operands and types do not match: ${counts}`);
+    }
+    for (let position = 0; position < values.length; position++) this.requireType(values[position], types[position]);
+  }
+
+  protected requireType(value: Value, type: Type): void {
+    if (value.type === UNRESOLVED) value.type = type;
+    if (value.type === type) return;
+    const types = `'${typeText(type)}' vs '${typeText(value.type)}'`;
+    const use = this.text.lastIndexOf(value.printedName.replace(/#.*/, ""), this.previousEnd);
+    this.fail(`use of value '${value.printedName}' expects different type than prior uses: ${types}`, use);
+  }
+
+  typedValue(): Value {
+    const value = this.value();
+    this.expect(":");
+    this.requireType(value, this.type());
+    return value;
+  }
+
+  typedValues(): Value[] {
+    const values = this.values();
+    if (values.length === 0) return values;
+    this.expect(":");
+    const types = [this.type()];
+    while (types.length < values.length && this.accept(",")) types.push(this.type());
+    this.typed(values, types);
+    return values;
+  }
+
+  argumentName(): string {
+    return this.signedName("%", "SSA identifier");
+  }
+
+  block(): Block {
+    const firstUse = this.position;
+    const name = this.signedName("^", "block name");
+    const blocks = (this.scope.blocks ??= new Map());
+    if (!blocks.has(name)) blocks.set(name, { block: new Block(), firstUse });
+    return blocks.get(name)!.block;
+  }
+
+  successor(): { block: Block; operands: Value[] } {
+    const block = this.block();
+    return { block, operands: this.next === "(" ? this.between("(", ")", () => this.typedValues()) : [] };
+  }
+
+  /** Reads the name in a block's label. */
+  protected defineBlock(): Block {
+    const start = this.position;
+    const block = this.block();
+    const name = this.text.slice(start, this.previousEnd);
+    const entry = this.scope.blocks!.get(name)!;
+    if (entry.firstUse === undefined) this.fail(`redefinition of block '${name}'`, start);
+    entry.firstUse = undefined;
+    return block;
+  }
+
+  protected defineValue(name: string, value: Value, at: number): void {
+    if (this.defined.has(name)) this.fail(`redefinition of SSA value '${name}'`, at);
+    this.defined.set(name, value);
+    this.scope.valueNames.push(name);
+    value.printedName = name;
+    const placeholder = this.awaited.size > 0 ? this.awaited.get(name)?.placeholder : undefined;
+    if (!placeholder) return;
+    if (placeholder.type !== UNRESOLVED && placeholder.type !== value.type) {
+      const types = `has type '${typeText(value.type)}', but is used as '${typeText(placeholder.type)}'`;
+      this.fail(`definition of SSA value '${name}' ${types}`, at);
+    }
+    placeholder.replaceUsesWith(value);
+    this.awaited.delete(name);
+  }
+
+  /** Runs `read` in a region's scope. If it is `isolated`, nothing after it can define a value that it uses. */
+  protected inScope(isolated: boolean, read: () => void): void {
+    const { scope: outer, position: start } = this;
+    const scope: Scope = (this.scope = { valueNames: [] });
+    read();
+    this.scope = outer;
+    for (const name of scope.valueNames) this.defined.delete(name);
+    for (const { firstUse } of scope.blocks?.values() ?? []) {
+      if (firstUse !== undefined) this.fail("reference to an undefined block", firstUse);
+    }
+    if (!isolated) return;
+    for (const [name, { firstUse }] of this.awaited) {
+      if (firstUse >= start) this.fail(`use of undeclared SSA value name '${name}'`, firstUse);
+    }
+  }
+}

@@ -1,0 +1,276 @@
+/** Reads MLIR text, in custom or generic form, into ops. Whether they make sense is for the verifier to say. */
+import type { Span } from "../source/text.ts";
+import { AliasAttr, SplicedAttr, type NamedAttribute } from "./attributes.ts";
+import { inferResultTypes } from "./builder.ts";
+import type { OpDefinition } from "./definition.ts";
+import type { Registry } from "./dialect.ts";
+import { Type, type Attribute } from "./entity.ts";
+import { formatOf } from "./format.ts";
+import { createModule, ModuleOp } from "./module.ts";
+import { Block, Operation, Region, type Location, type Value } from "./operation.ts";
+import { ALIAS_MENTION } from "./parse-entities.ts";
+import { FormatReader } from "./parse-format.ts";
+import { distribute, unknownDefinition } from "./parse-generic.ts";
+import { NameReader, UNRESOLVED } from "./parse-names.ts";
+import { EntityWriter } from "./print-entities.ts";
+import { denseInt32s } from "./properties.ts";
+import type { ArgumentDeclaration, OpState, Parser } from "./syntax.ts";
+
+/** Parses a module, or ops to be wrapped in one. Throws an `InputError` at the first fault. */
+export function parseModule(input: Span, registry: Registry): Operation {
+  const reader = new OpReader(input, registry);
+  try {
+    return reader.module();
+  } catch (error) {
+    if (error instanceof RangeError && error.message.includes("call stack")) reader.fail("nested too deeply to read");
+    throw error;
+  }
+}
+
+interface State extends OpState {
+  /** Undefined for an op that no dialect defines, until its properties have been read. */
+  definition: OpDefinition | undefined;
+  readonly name: string;
+  readonly start: number;
+  readonly end: number;
+  segmentSizes?: readonly number[];
+}
+
+class OpReader extends NameReader implements Parser {
+  /** The op whose regions are being read. */
+  private owner: OpDefinition | undefined = ModuleOp as OpDefinition<unknown> as OpDefinition;
+  private readonly unknown = new Map<string, OpDefinition>();
+  /** Aliases of locations are defined after their uses. */
+  private readonly spelled: (Span & { spelling: string })[] = [];
+
+  protected get parser(): Parser {
+    return this;
+  }
+
+  module(): Operation {
+    const module = createModule(this.span(this.position));
+    this.inScope(true, () => {
+      while (!this.atEnd) {
+        if (this.next === "#" || this.next === "!") this.aliasDefinition();
+        else if (this.at("{-#")) this.fail("file metadata and resources are not supported", this.position);
+        else this.operation(module.body);
+      }
+    });
+    this.resolveLocations();
+    const { first, last } = module.body;
+    if (first !== last || !first?.is(ModuleOp)) return module;
+    first.detach();
+    return first.untyped;
+  }
+
+  region(entryArguments: readonly ArgumentDeclaration[] = []): Region {
+    const region = new Region();
+    const start = this.position;
+    if (!this.accept("{")) this.fail("expected '{' to begin a region");
+    this.inScope(this.owner?.has("isolated") ?? false, () => {
+      let block: Block | undefined;
+      if (entryArguments.length > 0) {
+        if (this.next === "^") this.fail("invalid block name in region with named arguments", this.position);
+        block = region.append();
+        for (const { name, type } of entryArguments) this.defineValue(name, block.addArgument(type), start);
+      }
+      while (!this.accept("}")) {
+        if (this.next === "^") block = region.append(this.label());
+        else this.operation((block ??= region.append()));
+      }
+    });
+    return region;
+  }
+
+  attributeDictionary(state: OpState, keyword?: "attributes"): void {
+    if (keyword ? this.accept(keyword) : this.next === "{") this.store(state as State, this.dictionary());
+  }
+
+  skipLocation(): void {
+    if (this.accept("loc")) this.brackets("(");
+  }
+
+  private label(): Block {
+    const block = this.defineBlock();
+    if (this.next === "(") {
+      this.delimited("(", ")", () => {
+        const start = this.position;
+        const name = this.argumentName();
+        this.expect(":");
+        this.defineValue(name, block.addArgument(this.type()), start);
+        this.skipLocation();
+      });
+    }
+    this.expect(":");
+    return block;
+  }
+
+  private operation(block: Block): void {
+    const start = this.position;
+    const names = this.next === "%" ? this.resultNames() : undefined;
+    const { owner } = this;
+    const state = this.next === '"' ? this.genericForm() : this.customForm();
+    this.owner = owner;
+    const op = this.create(state);
+    block.insert(op);
+    if (!names) return;
+    if (names.length !== op.results.length) {
+      if (op.results.length === 0) this.fail("cannot name an operation with no results", start);
+      this.fail(`operation defines ${op.results.length} results but was provided ${names.length} to bind`, start);
+    }
+    for (let position = 0; position < names.length; position++) {
+      this.defineValue(names[position], op.results[position], start);
+    }
+  }
+
+  private resultNames(): string[] {
+    const names: string[] = [];
+    do {
+      const name = this.argumentName();
+      names.push(name);
+      const count = this.accept(":") ? this.integer() : 1;
+      if (count < 1 || count > this.text.length) this.fail("expected a number of results");
+      for (let position = 1; position < count; position++) names.push(`${name}#${position}`);
+    } while (this.accept(","));
+    this.expect("=");
+    return names;
+  }
+
+  private begin(name: string, definition: OpDefinition | undefined, start: number): State {
+    this.owner = definition;
+    const end = this.previousEnd;
+    return { definition, name, start, end, fields: {}, resultTypes: undefined, regions: [], attributes: new Map() };
+  }
+
+  private customForm(): State {
+    const start = this.position;
+    if (!this.peekKeyword()) this.fail(this.atEnd ? "expected '}'" : "expected operation name in quotes", start);
+    const name = this.keyword();
+    const { ops } = this.registry;
+    const definition =
+      ops.get(name) ??
+      ops.get(`${this.owner?.spec.defaultDialect}.${name}`) ??
+      ops.get(`builtin.${name}`) ??
+      this.fail(`custom op '${name}' is unknown; write it in generic form to pass it through`, start);
+    const { format, implicitTerminator } = definition.spec;
+    if (format === undefined) this.fail(`op '${name}' has no custom assembly form`, start);
+    const state = this.begin(definition.name, definition, start);
+    if (typeof format === "string") new FormatReader(this, definition, state).read(formatOf(definition, format));
+    else format.parse(this, state);
+    this.implyTypes(definition, state);
+    if (implicitTerminator !== undefined || definition.has("noTerminator")) this.completeBlocks(definition, state);
+    return state;
+  }
+
+  /** The types that a custom form leaves to the definition. */
+  private implyTypes(definition: OpDefinition, state: State): void {
+    const same = definition.has("sameType") ? state.resultTypes?.[0] : undefined;
+    for (const { name, arity, constraint } of definition.operands) {
+      const field = state.fields[name] as Value | Value[] | undefined;
+      const type = constraint instanceof Type ? constraint : same;
+      if (!field) {
+        if (arity === "one") this.reject(state, `requires operand '${name}'`);
+      } else if (type && Array.isArray(field)) for (const value of field) this.requireType(value, type);
+      else if (type) this.requireType(field as Value, type);
+    }
+    state.resultTypes ??= inferResultTypes(definition, state.fields) as Type[];
+    if (state.resultTypes.includes(UNRESOLVED)) this.reject(state, "takes its type from a value not yet defined");
+  }
+
+  private completeBlocks(definition: OpDefinition, state: State): void {
+    const terminator = this.registry.ops.get(definition.spec.implicitTerminator ?? "");
+    state.regions.forEach((region) => {
+      const block = region.blocks.at(-1) ?? region.append();
+      if (!terminator || block.terminator) return;
+      block.insert(new Operation(terminator, {}, [], this.span(state.start, state.end)));
+    });
+  }
+
+  private genericForm(): State {
+    const start = this.position;
+    const name = this.string() || this.fail("empty operation name is invalid", start);
+    const state = this.begin(name, this.registry.ops.get(name), start);
+    const operands = this.delimited("(", ")", () => this.value());
+    const successors = this.next === "[" ? this.delimited("[", "]", () => this.block()) : [];
+    const properties = this.next === "<" ? this.between("<", ">", () => this.dictionary()) : [];
+    const definition = (state.definition ??= this.standIn(name, properties));
+    this.store(state, properties);
+    if (this.next === "(") state.regions.push(...this.delimited("(", ")", () => this.region()));
+    this.attributeDictionary(state);
+    this.expect(":");
+    if (!this.at("(")) this.fail("expected function type");
+    const { inputs, results } = this.signature();
+    this.typed(operands, inputs);
+    state.resultTypes = [...results];
+
+    const sizes = definition.segmented ? (state.segmentSizes ?? definition.operands.map(() => 0)) : undefined;
+    const problem =
+      distribute(state.fields, definition.operands, operands, "operand", sizes) ??
+      distribute(state.fields, definition.successors, successors, "successor");
+    if (problem) this.reject(state, problem);
+    if (state.regions.length !== definition.regions.length && !definition.has("variadicRegions")) {
+      this.reject(state, `requires ${definition.regions.length} regions, but found ${state.regions.length}`);
+    }
+    return state;
+  }
+
+  private standIn(name: string, properties: readonly NamedAttribute[]): OpDefinition {
+    const key = JSON.stringify([name, properties.map(([key, { kind }]) => [key, kind.name])]);
+    if (!this.unknown.has(key)) this.unknown.set(key, unknownDefinition(name, properties));
+    return this.unknown.get(key)!;
+  }
+
+  private store(state: State, entries: readonly NamedAttribute[]): void {
+    const { properties, segmented } = state.definition!;
+    for (const [name, attribute] of entries) {
+      const codec = properties.find((slot) => slot.name === name)?.codec;
+      const wrong = (description: string): never =>
+        this.reject(state, `attribute '${name}' failed to satisfy constraint: ${description}`);
+      if (codec) state.fields[name] = codec.fromAttribute(attribute) ?? wrong(codec.description);
+      else if (segmented && (name === "operandSegmentSizes" || name === "operand_segment_sizes")) {
+        state.segmentSizes = denseInt32s.fromAttribute(attribute) ?? wrong(denseInt32s.description);
+      } else state.attributes.set(name, attribute);
+    }
+  }
+
+  private create(state: State): Operation {
+    const { fields, attributes } = state;
+    const definition = state.definition!;
+    for (const { name, arity } of definition.properties) {
+      if (arity === "one" && fields[name] === undefined) this.reject(state, `requires attribute '${name}'`);
+    }
+    let location: Location = this.span(state.start, state.end);
+    if (this.accept("loc")) {
+      const spelled = { ...location, spelling: this.brackets("(") };
+      this.spelled.push(spelled);
+      location = spelled;
+    }
+    const count = Math.max(definition.regions.length, state.regions.length);
+    const regions =
+      count === 0 ? undefined : Array.from({ length: count }, (_, at) => state.regions[at] ?? new Region());
+    const op = new Operation(definition, fields, state.resultTypes!, location, regions);
+    if (attributes.size > 0) op.attributes = attributes;
+    return op;
+  }
+
+  private reject({ name, start }: State, problem: string): never {
+    return this.fail(`'${name}' op ${problem}`, start);
+  }
+
+  private resolveLocations(): void {
+    const writer = new EntityWriter(false);
+    // Within a location, another is written without its `loc(...)`.
+    const textOf = (attribute: Attribute): string => {
+      const inner = attribute.as(AliasAttr)?.value ?? attribute;
+      const parts = inner.as(SplicedAttr)?.map((part) => (typeof part === "string" ? part : textOf(part)));
+      return (parts?.join("") ?? writer.attribute(inner)).replace(/^loc\((.*)\)$/s, "$1");
+    };
+    for (const location of this.spelled) {
+      location.spelling = location.spelling.replace(ALIAS_MENTION, (whole, alias?: string) => {
+        if (alias === undefined) return whole;
+        const attribute = this.attributeAliases.get(alias);
+        return attribute ? textOf(attribute) : this.fail(`location alias '${alias}' was never defined`, location.start);
+      });
+    }
+  }
+}

@@ -1,0 +1,4 @@
+/** Every pass that has a flag. */
+import type { Pass } from "./pass.ts";
+
+export const passes: readonly Pass[] = [];
