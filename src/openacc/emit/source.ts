@@ -1,4 +1,5 @@
 /** What the acc emitter asks of a front end while it emits a procedure. */
+import type { Range } from "../../dialects/acc/trip-count.ts";
 import type { Storage } from "../../hosts/host.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
@@ -42,12 +43,7 @@ export interface SourceEmitter<E> {
 }
 
 /** A loop whose trip count can be computed before it starts. */
-export interface CountedLoop {
-  /** Three values of one builtin signless integer type, read as signed. The step may be negative. */
-  readonly lower: Value;
-  readonly upper: Value;
-  readonly step: Value;
-  readonly inclusive: boolean;
+export interface CountedLoop extends Range {
   /** The loop variable, unless the loop itself declares it. */
   readonly counter?: DataReference;
   /** Whether the program may read the loop variable after the loop. Only a loop without a directive honours this. */

@@ -1,0 +1,116 @@
+/** Data clauses become an entry op before their construct, and an exit op after it. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { DataClause, DataModifier, EntryOp } from "../../dialects/acc/index.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Value } from "../../ir/operation.ts";
+import type { ClauseName } from "../clauses.ts";
+import type { Clause } from "../model.ts";
+import type { DataReference } from "./source.ts";
+
+interface Action {
+  readonly clause: DataClause;
+  readonly entry: keyof typeof acc.entryOps;
+  readonly exit?: keyof typeof acc.exitOps;
+  /** The modifier that has a `DataClause` of its own. */
+  readonly variant?: readonly [DataModifier, DataClause];
+}
+
+/** In the order that exit ops take. */
+const actions = {
+  copy: { clause: "acc_copy", entry: "copyin", exit: "copyout" },
+  copyin: { clause: "acc_copyin", entry: "copyin", exit: "delete", variant: ["readonly", "acc_copyin_readonly"] },
+  copyout: { clause: "acc_copyout", entry: "create", exit: "copyout", variant: ["zero", "acc_copyout_zero"] },
+  attach: { clause: "acc_attach", entry: "attach", exit: "detach" },
+  create: { clause: "acc_create", entry: "create", exit: "delete", variant: ["zero", "acc_create_zero"] },
+  no_create: { clause: "acc_no_create", entry: "nocreate", exit: "delete" },
+  present: { clause: "acc_present", entry: "present", exit: "delete" },
+  delete: { clause: "acc_delete", entry: "getdeviceptr", exit: "delete" },
+  detach: { clause: "acc_detach", entry: "getdeviceptr", exit: "detach" },
+  deviceptr: { clause: "acc_deviceptr", entry: "deviceptr" },
+  use_device: { clause: "acc_use_device", entry: "use_device" },
+  device_resident: { clause: "acc_declare_device_resident", entry: "declare_device_resident", exit: "delete" },
+  link: { clause: "acc_declare_link", entry: "declare_link" },
+  host: { clause: "acc_update_host", entry: "getdeviceptr", exit: "update_host" },
+  self: { clause: "acc_update_self", entry: "getdeviceptr", exit: "update_host" },
+  device: { clause: "acc_update_device", entry: "update_device" },
+  cache: { clause: "acc_cache", entry: "cache", variant: ["readonly", "acc_cache_readonly"] },
+  private: { clause: "acc_private", entry: "private" },
+  firstprivate: { clause: "acc_firstprivate", entry: "firstprivate" },
+  reduction: { clause: "acc_reduction", entry: "reduction" },
+} satisfies Partial<Record<ClauseName, Action>>;
+
+export type ActionName = keyof typeof actions;
+const exitOrder = Object.keys(actions);
+
+/** An entry op, with what it was made from. */
+export interface Entry {
+  readonly op: EntryOp;
+  readonly action: ActionName;
+  readonly reference: DataReference;
+}
+
+export interface EntryOptions {
+  readonly modifiers?: readonly string[];
+  readonly unstructured?: boolean;
+  readonly implicit?: boolean;
+  /** Whether the data was put on the device elsewhere, so that this only finds it for the exit op. */
+  readonly exiting?: boolean;
+  readonly async?: readonly acc.Group[];
+  readonly dataClause?: DataClause;
+  readonly recipe?: string;
+}
+
+/** Whether a clause moves or finds data, as opposed to making copies of it. */
+export function isDataClause({ name, arguments: given }: Clause<unknown>): boolean {
+  const makesCopies = name === "private" || name === "firstprivate" || name === "reduction";
+  return given[0]?.kind === "variable" && !makesCopies;
+}
+
+export function hasExit(action: ActionName): boolean {
+  return "exit" in actions[action];
+}
+
+export function emitEntry(
+  builder: Builder,
+  action: ActionName,
+  reference: DataReference,
+  options: EntryOptions,
+): Entry {
+  const { clause, entry, variant }: Action = actions[action];
+  const written = options.modifiers ?? [];
+  const has = (modifier: string): boolean =>
+    written.includes(modifier) || (modifier.startsWith("always") && written.includes("always"));
+  const op = builder.create(acc.entryOps[options.exiting ? "getdeviceptr" : entry], {
+    var: reference.variable,
+    varType: reference.varType,
+    varPtrPtr: reference.pointerAddress,
+    bounds: reference.bounds,
+    name: reference.name,
+    dataClause: options.dataClause ?? (variant && has(variant[0]) ? variant[1] : clause),
+    modifiers: written.length > 0 ? acc.dataModifiers.filter((each) => has(each) && each !== variant?.[0]) : undefined,
+    structured: !options.unstructured,
+    implicit: options.implicit,
+    recipe: options.recipe,
+    ...(options.async?.length ? acc.perDevice.async.write(options.async) : undefined),
+  });
+  return { op, action, reference };
+}
+
+export function resultsOf(entries: readonly Entry[]): Value[] {
+  return entries.map(({ op }) => op.result);
+}
+
+export function inExitOrder(entries: readonly Entry[]): Entry[] {
+  return entries.toSorted((a, b) => exitOrder.indexOf(a.action) - exitOrder.indexOf(b.action));
+}
+
+export function emitExits(builder: Builder, entries: readonly Entry[]): void {
+  for (const { op, action } of inExitOrder(entries)) {
+    const { exit }: Action = actions[action];
+    if (!exit) continue;
+    const { var: variable, varType, varPtrPtr, recipe, ...shared } = op.fields;
+    builder.location = op.location;
+    if (exit === "delete" || exit === "detach") builder.create(acc.exitOps[exit], { ...shared, accVar: op.result });
+    else builder.create(acc.exitOps[exit], { ...shared, accVar: op.result, var: variable, varType });
+  }
+}

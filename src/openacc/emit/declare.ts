@@ -1,0 +1,42 @@
+/** The `declare` directive. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Operation } from "../../ir/operation.ts";
+import type { ClauseEmitter } from "./clauses.ts";
+import { emitEntry, emitExits, hasExit, resultsOf, type ActionName, type Entry } from "./data.ts";
+import type { DataReference } from "./source.ts";
+
+export function markDeclared({ op }: Entry, ...marked: (Operation | undefined)[]): void {
+  const attribute = acc.DeclareAttr.get({ dataClause: op.fields.dataClause, implicit: false });
+  for (const each of marked) each?.setAttribute(acc.DECLARE, attribute);
+}
+
+/** Starts a procedure's data region. The function that it gives ends the region, and is for each way out. */
+export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
+  const entries = clauses.entries({});
+  if (entries.length === 0) return () => {};
+  for (const entry of entries) markDeclared(entry, entry.reference.definition ?? entry.reference.variable.definingOp);
+  const token = clauses.here.value(acc.DeclareEnterOp, { dataClauseOperands: resultsOf(entries) });
+  const dataClauseOperands = resultsOf(entries.filter(({ action }) => hasExit(action)));
+  return () => {
+    const { location } = clauses.builder;
+    clauses.here.create(acc.DeclareExitOp, { token, dataClauseOperands });
+    emitExits(clauses.builder, entries);
+    clauses.builder.location = location;
+  };
+}
+
+/** Puts a declared variable on the device outside any procedure's region: at start-up, or after `allocate`. */
+export function enterDeclared(builder: Builder, action: ActionName, reference: DataReference, implicit = false): Entry {
+  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit });
+  builder.create(acc.DeclareEnterOp, { dataClauseOperands: [entry.op.result] });
+  return entry;
+}
+
+/** Takes it off again: at the program's end, or before `deallocate`. */
+export function exitDeclared(builder: Builder, action: ActionName, reference: DataReference, implicit = false): Entry {
+  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit, exiting: true });
+  builder.create(acc.DeclareExitOp, { dataClauseOperands: [entry.op.result] });
+  emitExits(builder, [entry]);
+  return entry;
+}

@@ -1,0 +1,81 @@
+/** The `loop` construct. */
+import * as acc from "../../dialects/acc/index.ts";
+import { finalValue } from "../../dialects/acc/trip-count.ts";
+import type { InitialOf } from "../../ir/definition.ts";
+import type { ComputeKind } from "../directives.ts";
+import { clausesNamed, loopDepth } from "../model.ts";
+import type { ClauseEmitter } from "./clauses.ts";
+import { resultsOf } from "./data.ts";
+import type { CountedNest, LoopNest } from "./source.ts";
+
+type LoopFields = InitialOf<typeof acc.LoopOp>;
+
+const modeFields = { seq: "seq", independent: "independent", auto: "auto_" } as const;
+
+/** `within` is the enclosing compute construct; a loop in a routine has none. */
+export function emitLoop<E>(clauses: ClauseEmitter<E>, nest: LoopNest, within: ComputeKind | undefined): void {
+  const { directive } = clauses;
+  const fields: LoopFields = {
+    ...clauses.perDevice("gang", "worker", "vector", "tile"),
+    seq: clauses.devices("seq"),
+    independent: clauses.devices("independent"),
+    auto_: clauses.devices("auto"),
+    combined: directive.name === "loop" ? undefined : `${within!}_loop`,
+  };
+  for (const { arguments: given, devices } of clausesNamed(directive, "collapse")) {
+    for (const device of devices) acc.addForDevice(fields, "collapse", given[0].operand!.constant, device);
+  }
+  const defaults = directive.clauses.filter(({ devices }) => devices[0] === "none").map(({ name }) => name);
+  if (!defaults.some((name) => name in modeFields)) {
+    const hasLevel = defaults.some((name) => name === "gang" || name === "worker" || name === "vector");
+    const mode = within === "kernels" ? "auto_" : within !== "serial" ? "independent" : hasLevel ? "auto_" : "seq";
+    Object.assign(fields, { [mode]: [...(fields[mode] ?? []), "none"] });
+  }
+  emitLoopOp(clauses, fields, nest.count(loopDepth(directive)), nest);
+}
+
+/** A loop in a compute construct that has no directive. Says whether it could be counted, and so was emitted. */
+export function emitImplicitLoop<E>(
+  clauses: ClauseEmitter<E>,
+  nest: LoopNest,
+  mode: keyof typeof modeFields,
+  depth: number,
+): boolean {
+  const counted = nest.count(depth);
+  if (!counted) return false;
+  emitLoopOp(clauses, { [modeFields[mode]]: ["none"] }, counted, nest);
+  for (const loop of counted.loops) if (loop.keepsFinalValue) loop.assign(finalValue(clauses.here, loop));
+  return true;
+}
+
+function emitLoopOp<E>(
+  clauses: ClauseEmitter<E>,
+  fields: LoopFields,
+  counted: CountedNest | undefined,
+  nest: LoopNest,
+): void {
+  const loops = counted?.loops ?? [];
+  const privates = clauses.copies("private");
+  const reductions = clauses.copies("reduction");
+  for (const { counter } of loops) {
+    if (!counter || privates.some(({ reference }) => reference.symbol === counter.symbol)) continue;
+    privates.push(clauses.copy("private", counter, { implicit: true }));
+  }
+  const op = clauses.here.create(acc.LoopOp, {
+    ...fields,
+    lowerbound: loops.map(({ lower }) => lower),
+    upperbound: loops.map(({ upper }) => upper),
+    step: loops.map(({ step }) => step),
+    inclusiveUpperbound: counted && loops.map(({ inclusive }) => inclusive),
+    unstructured: !counted,
+    privateOperands: resultsOf(privates),
+    reductionOperands: resultsOf(reductions),
+  });
+  const body = op.regions[0].append();
+  const inductions = loops.map(({ lower }) => body.addArgument(lower.type));
+  clauses.fillRegion(op.regions[0], [...privates, ...reductions], "yield", () => {
+    loops.forEach((loop, level) => loop.assign(inductions[level]));
+    if (counted) counted.emitBody();
+    else nest.emitPlain();
+  });
+}

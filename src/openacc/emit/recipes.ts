@@ -1,0 +1,102 @@
+/** Writes the recipes of private, firstprivate and reduction variables, once each for a module. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { ReductionOperator } from "../../dialects/acc/index.ts";
+import type { Host, Identity, Storage } from "../../hosts/host.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Type } from "../../ir/entity.ts";
+import { nameOf } from "../../ir/module.ts";
+import type { Operation, Region, Value } from "../../ir/operation.ts";
+
+export interface RecipeRequest {
+  readonly purpose: "private" | "firstprivate" | ReductionOperator;
+  readonly host: Host;
+  readonly storage: Storage;
+  /** The type of the data op's variable. */
+  readonly type: Type;
+  /** How many bounds the data op has. */
+  readonly rank: number;
+}
+
+const identities: Readonly<Record<ReductionOperator, Identity>> = {
+  add: "zero",
+  mul: "one",
+  max: "least",
+  min: "greatest",
+  iand: "allBits",
+  ior: "zero",
+  xor: "zero",
+  eqv: "true",
+  neqv: "false",
+  land: "true",
+  lor: "false",
+};
+
+const prefixes: Readonly<Record<string, string>> = { private: "privatization", firstprivate: "firstprivatization" };
+
+export class Recipes {
+  private readonly names = new Set<string>();
+  private last: Operation | undefined;
+
+  constructor(private readonly module: Operation) {
+    for (const op of module.body.ops) {
+      if (!op.name.endsWith(".recipe")) continue;
+      this.names.add(nameOf(op)!);
+      this.last = op;
+    }
+  }
+
+  /** The recipe's symbol. */
+  get(request: RecipeRequest): string {
+    const name = `${prefixes[request.purpose] ?? `reduction_${request.purpose}`}_${request.storage.name}`;
+    if (this.names.has(name)) return name;
+    this.names.add(name);
+    const builder = this.last ? Builder.after(this.last) : Builder.atStart(this.module.body, this.module.location);
+    this.last = writeRecipe(builder, name, request);
+    return name;
+  }
+}
+
+function writeRecipe(
+  builder: Builder,
+  sym_name: string,
+  { purpose, host, storage, type, rank }: RecipeRequest,
+): Operation {
+  const operator = purpose === "private" || purpose === "firstprivate" ? undefined : purpose;
+  const recipe: Operation = operator
+    ? builder.create(acc.ReductionRecipeOp, { sym_name, type, reductionOperator: operator })
+    : purpose === "private"
+      ? builder.create(acc.PrivateRecipeOp, { sym_name, type })
+      : builder.create(acc.FirstprivateRecipeOp, { sym_name, type });
+
+  /** A region takes its variables, then the bounds. It yields the value that `emit` gives, if any. */
+  function fill(region: Region, count: number, emit: (variables: Value[], bounds: Value[]) => Value | void): void {
+    const types = [...Array<Type>(count).fill(type), ...Array<Type>(rank).fill(acc.boundsType)];
+    builder.fill(region, types, (values) => {
+      const result = emit(values.slice(0, count), values.slice(count));
+      if (result) builder.create(acc.YieldOp, { operands: [result] });
+      else builder.create(acc.TerminatorOp, {});
+    });
+  }
+
+  fill(recipe.regions[0], 1, ([original], bounds) => {
+    const copy = storage.allocate(builder, original, bounds);
+    if (!operator) return copy;
+    storage.forEachScalar(builder, [copy], bounds, (scalar, [address]) =>
+      host.store(builder, scalar.identity(builder, identities[operator]), address),
+    );
+    return copy;
+  });
+  if (purpose === "firstprivate") {
+    fill(recipe.regions[1], 2, ([original, copy], bounds) => storage.copy(builder, original, copy, bounds));
+  } else if (operator) {
+    fill(recipe.regions[1], 2, (variables, bounds) => {
+      storage.forEachScalar(builder, variables, bounds, (scalar, addresses) => {
+        const [total, part] = addresses.map((address) => host.load(builder, address, scalar.type));
+        host.store(builder, scalar.combine(builder, operator, total, part), addresses[0]);
+      });
+      return variables[0];
+    });
+  }
+  if (storage.release) fill(recipe.regions.at(-1)!, 2, ([, copy], bounds) => storage.release!(builder, copy, bounds));
+  return recipe;
+}

@@ -1,0 +1,28 @@
+/** The `routine` directive. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { DeviceType } from "../../dialects/acc/index.ts";
+import type { InitialOf } from "../../ir/definition.ts";
+import type { Directive } from "../model.ts";
+
+type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
+
+/** `symbolOf` gives the symbol of a procedure that `bind` names. */
+export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
+  const fields: Record<string, unknown> = {};
+  const addLevel = (level: string, device: DeviceType): void => {
+    fields[level] = [...((fields[level] as DeviceType[] | undefined) ?? []), device];
+  };
+  for (const { name, devices, arguments: given } of directive.clauses) {
+    const [argument] = given;
+    for (const device of name === "device_type" ? [] : devices) {
+      if (name === "nohost") fields.nohost = true;
+      else if (given.length === 0) addLevel(name, device);
+      else if (name === "gang") acc.addForDevice(fields, "gangDim", argument.operand!.constant, device);
+      else if (argument.word !== undefined) acc.addForDevice(fields, "bindStrName", argument.word, device);
+      else acc.addForDevice(fields, "bindIdName", symbolOf(argument.operand!.expr), device);
+    }
+  }
+  // With no level for any device, the directive means `seq`, as it does to other compilers.
+  if (!["gang", "gangDim", "worker", "vector", "seq"].some((level) => level in fields)) addLevel("seq", "none");
+  return fields;
+}
