@@ -1,8 +1,10 @@
 /** The rules that one directive must obey, whatever surrounds it. */
 import type { DeviceType } from "../dialects/acc/attributes.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
-import { clausesFor, namedDevices } from "./devices.ts";
+import { clausesFor, forDevice, namedDevices } from "./devices.ts";
 import { directives, formOf } from "./directives.ts";
+import { adding, removing } from "./fixes.ts";
+import { isLevelClause } from "./levels.ts";
 import type { Argument, Clause, Directive, TypeClass } from "./model.ts";
 
 type AnyDirective = Directive<unknown>;
@@ -10,7 +12,6 @@ type AnyClause = Clause<unknown>;
 
 const MOST_GANG_DIMENSIONS = 3;
 const INTEGERS: readonly TypeClass[] = ["integer", "unknown"];
-const NOT_CONDITIONS: readonly TypeClass[] = ["composite", "character"];
 
 export function checkClauses(directive: AnyDirective, diagnostics: Diagnostics): void {
   checkRequired(directive, diagnostics);
@@ -19,6 +20,25 @@ export function checkClauses(directive: AnyDirective, diagnostics: Diagnostics):
   for (const clause of directive.clauses) {
     for (const argument of clause.arguments) checkArgument(clause, argument, diagnostics);
     if (clause.name === "gang") checkLabels(directive, clause, diagnostics);
+    if (clause.name === "device_type") checkDeviceList(clause, diagnostics);
+    for (const modifier of clause.modifiers) {
+      if (!formOf(directive.name, clause.name).tolerated?.includes(modifier)) continue;
+      diagnostics.extension(clause.span, `the standard has no '${modifier}' on this clause of '${directive.name}'`);
+    }
+  }
+  if (directive.name === "routine" && directive.valid && !directive.clauses.some(isLevelClause)) {
+    const message = "'routine' needs one of gang, worker, vector and seq; it is taken as seq";
+    diagnostics.extension(directive.span, message, [], adding(directive, "seq", true));
+  }
+}
+
+function checkDeviceList({ arguments: given }: AnyClause, diagnostics: Diagnostics): void {
+  for (const [index, { word, span }] of given.entries()) {
+    if (given.findIndex((other) => other.word === word) < index) {
+      diagnostics.error("repeated-device-type", span, "a device may be named only once");
+    } else if (word === "star" && given.length > 1) {
+      diagnostics.extension(span, "'*' should stand alone in 'device_type'");
+    }
   }
 }
 
@@ -46,7 +66,10 @@ function checkCounts(directive: AnyDirective, diagnostics: Diagnostics): void {
       if (!first) continue;
       const notes = [{ span: first.span, message: "it first appears here" }];
       if (isGroup) diagnostics.error("repeated-device-type", span, "a device may be named only once", notes);
-      else diagnostics.error("repeated-clause", span, `'${name}' may appear only once on this directive`, notes);
+      else {
+        const message = `'${name}' may appear only once ${devices[0] === "none" ? "on this directive" : "for a device"}`;
+        diagnostics.report({ rule: "repeated-clause", severity: "error", span, message, notes, fix: removing(clause) });
+      }
     }
   }
 }
@@ -61,10 +84,12 @@ function checkExclusive(directive: AnyDirective, diagnostics: Diagnostics): void
       const [first, ...others] = clauses.filter(({ name }) => set.includes(name));
       for (const other of others.filter((clause) => clause.name !== first.name && !reported.has(clause))) {
         reported.add(other);
-        const where = device === "none" ? "" : ` for ${device === "star" ? "'*'" : device}`;
-        diagnostics.error("conflicting-clauses", other.span, `'${other.name}' conflicts with '${first.name}'${where}`, [
-          { span: first.span, message: `'${first.name}' is here` },
-        ]);
+        const message = `'${other.name}' conflicts with '${first.name}'${forDevice(device)}`;
+        const note =
+          first.devices[0] === "none" && device !== "none"
+            ? `'${first.name}' applies to every device; after 'device_type(*)' it would apply only to the others`
+            : `'${first.name}' is here`;
+        diagnostics.error("conflicting-clauses", other.span, message, [{ span: first.span, message: note }]);
       }
     }
   }
@@ -75,7 +100,6 @@ function checkArgument(clause: AnyClause, argument: Argument<unknown>, diagnosti
   if (!operand || operand.type === "unknown") return;
   const fault = (expected: string): void =>
     diagnostics.error("operand-type", span, `the argument of '${clause.name}' must be ${expected}`);
-  if (kind === "condition" && NOT_CONDITIONS.includes(operand.type)) fault("a condition");
   if (kind === "integer" && !INTEGERS.includes(operand.type)) fault("an integer");
   if (kind !== "constant" && kind !== "size") return;
   if (operand.constant === undefined || operand.constant < 1) fault("a positive integer constant");
@@ -88,4 +112,7 @@ function checkLabels(directive: AnyDirective, clause: AnyClause, diagnostics: Di
     if (again)
       diagnostics.error("repeated-clause", again.span, `'${clause.name}' may have only one '${label}' argument`);
   }
+  const [count, dimension] = ["num", "dim"].map((label) => clause.arguments.find((each) => each.label === label));
+  if (count && dimension)
+    diagnostics.error("conflicting-clauses", count.span, "'gang' may not have both a number and 'dim'");
 }

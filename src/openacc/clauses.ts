@@ -12,13 +12,13 @@ export interface ClauseForm {
   readonly most?: number;
   /** The words that may stand first, in a list that a colon ends. */
   readonly modifiers?: readonly string[];
+  /** Those of `modifiers` that the standard does not allow here, though their meaning is clear. */
+  readonly tolerated?: readonly string[];
   /** The labels that an argument may have, with the kind that it then is. */
   readonly labels?: Readonly<Record<string, ArgumentKind | "integerOrStar">>;
   /** The label that an argument without one has. */
   readonly impliedLabel?: string;
   readonly words?: readonly string[];
-  /** Whether the variables must be pointers. */
-  readonly pointers?: boolean;
 }
 
 function variables(summary: string, more: Partial<ClauseForm> = {}): ClauseForm {
@@ -35,7 +35,7 @@ function level(label: string, summary: string): ClauseForm {
 
 const forms = {
   async: one("integer", "Lets the host go on while the work runs on a queue.", { parenthesesOptional: true }),
-  attach: variables("Points the device copies of pointers at the device copies of their targets.", { pointers: true }),
+  attach: variables("Points the device copies of pointers at the device copies of their targets."),
   auto: { summary: "Leaves it to the compiler whether the iterations are independent." },
   bind: one("procedure", "Names the procedure to call on the device instead."),
   cache: variables("The data to keep in the fastest memory.", { modifiers: ["readonly"] }),
@@ -54,12 +54,12 @@ const forms = {
   default: one("word", "Says how data in no clause is treated.", { words: ["none", "present"] }),
   default_async: one("integer", "Sets the queue that `async` without an argument uses."),
   delete: variables("Releases the device copies without copying them back."),
-  detach: variables("Undoes `attach`.", { pointers: true }),
+  detach: variables("Undoes `attach`."),
   device: variables("Copies data from the host to the device."),
   device_num: one("integer", "Selects a device by number."),
   device_resident: variables("Allocates data on the device only."),
   device_type: { summary: "Applies the clauses that follow to these devices only.", takes: "device" },
-  deviceptr: variables("Says that the variables already hold device addresses.", { pointers: true }),
+  deviceptr: variables("Says that the variables already hold device addresses."),
   finalize: { summary: "Sets the dynamic reference counts to zero." },
   firstprivate: variables("Gives each gang its own copy, starting from the host's value."),
   gang: {

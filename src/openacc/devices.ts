@@ -1,5 +1,6 @@
 /** `device_type`: the names of devices, and the clauses that each device gets (OpenACC 2.4). */
 import type { DeviceType } from "../dialects/acc/attributes.ts";
+import { closest } from "fastest-levenshtein";
 import type { Clause, Directive } from "./model.ts";
 
 /** By lower-case spelling. */
@@ -12,6 +13,30 @@ export const deviceNames: ReadonlyMap<string, DeviceType> = new Map([
   ["acc_device_nvidia", "nvidia"],
   ["radeon", "radeon"],
 ]);
+
+/** What other compilers, and people, call them. */
+const otherNames: Readonly<Record<string, DeviceType>> = {
+  cuda: "nvidia",
+  gpu: "nvidia",
+  nvptx: "nvidia",
+  tesla: "nvidia",
+  amd: "radeon",
+  amdgpu: "radeon",
+  gcn: "radeon",
+  cpu: "host",
+};
+
+/** The known name that an unknown one, in lower case, most likely stands for. */
+export function nearestDevice(word: string): string {
+  const candidates = [...deviceNames.keys(), ...Object.keys(otherNames)].filter((name) => name !== "*");
+  const best = closest(word.replace(/^acc_device_/, ""), candidates);
+  return otherNames[best] ?? best;
+}
+
+/** The end of a message about what holds for one device only. */
+export function forDevice(device: DeviceType): string {
+  return device === "none" ? "" : ` for ${device === "star" ? "'*'" : device}`;
+}
 
 /** The devices that a directive's `device_type` clauses name, `star` included. */
 export function namedDevices(directive: Directive<unknown>): DeviceType[] {

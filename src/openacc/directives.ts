@@ -21,6 +21,8 @@ export interface DirectiveRule {
   readonly ownArguments?: ClauseName;
   /** Whether `device_type` chooses the device to act on, instead of starting a group. */
   readonly selectsDevice?: boolean;
+  /** Whether it cannot stand in code that runs on the device. */
+  readonly hostOnly?: boolean;
 }
 
 type Clauses = DirectiveRule["clauses"];
@@ -58,6 +60,7 @@ const kernels: DirectiveRule = {
   appliesTo: "block",
   compute: "kernels",
   clauses: { ...dataRegion, self: "once", ...launchSizes },
+  forms: { num_gangs: { ...clauseForms.num_gangs, most: 1 } },
 };
 
 const loop: DirectiveRule = {
@@ -84,6 +87,7 @@ function combined(compute: DirectiveRule): DirectiveRule {
     section: "2.11",
     summary,
     compute: compute.compute,
+    forms: compute.forms,
     clauses: { ...compute.clauses, ...loop.clauses },
   };
 }
@@ -94,6 +98,12 @@ function executable(section: string, summary: string, clauses: Clauses, more?: P
 
 function needing(names: readonly ClauseName[], others: Clauses): Pick<DirectiveRule, "clauses" | "needsOneOf"> {
   return { clauses: { ...many(names), ...others }, needsOneOf: names };
+}
+
+/** A data clause off a structured construct: nothing is captured there, and `zero` is standard only on `enter data`. */
+function uncaptured(name: ClauseName, tolerated: readonly string[] = []): DirectiveRule["forms"] {
+  const modifiers = clauseForms[name].modifiers!.filter((modifier) => modifier !== "capture");
+  return { [name]: { ...clauseForms[name], modifiers, tolerated } };
 }
 
 const unstructured: Clauses = { if: "once", async: "once", wait: "many" };
@@ -109,6 +119,7 @@ const rules = {
   "kernels loop": combined(kernels),
   data: {
     section: "2.6.5",
+    hostOnly: true,
     summary: "Keeps data on the device for the length of a region.",
     appliesTo: "block",
     clauses: dataRegion,
@@ -116,18 +127,23 @@ const rules = {
   },
   "enter data": {
     section: "2.6.6",
+    hostOnly: true,
     summary: "Puts data on the device until an `exit data`.",
     appliesTo: "nothing",
     ...needing(["copyin", "create", "attach"], unstructured),
+    forms: { ...uncaptured("copyin"), ...uncaptured("create") },
   },
   "exit data": {
     section: "2.6.6",
+    hostOnly: true,
     summary: "Takes data off the device.",
     appliesTo: "nothing",
     ...needing(["copyout", "delete", "detach"], { ...unstructured, finalize: "many" }),
+    forms: uncaptured("copyout", ["zero"]),
   },
   host_data: {
     section: "2.8",
+    hostOnly: true,
     summary: "Makes device addresses available to host code.",
     appliesTo: "block",
     ...needing(["use_device"], { if: "once", if_present: "many" }),
@@ -150,11 +166,24 @@ const rules = {
     summary: "Keeps data on the device for the length of a procedure or of the program.",
     appliesTo: "nothing",
     ...needing(["copy", "copyin", "copyout", "create", "present", "deviceptr", "device_resident", "link"], {}),
+    forms: {
+      ...uncaptured("copy"),
+      ...uncaptured("copyin"),
+      ...uncaptured("copyout", ["zero"]),
+      ...uncaptured("create", ["zero"]),
+    },
   },
-  init: executable("2.14.1", "Connects the program to a device.", deviceChoice, { selectsDevice: true }),
-  shutdown: executable("2.14.2", "Disconnects the program from a device.", deviceChoice, { selectsDevice: true }),
+  init: executable("2.14.1", "Connects the program to a device.", deviceChoice, {
+    selectsDevice: true,
+    hostOnly: true,
+  }),
+  shutdown: executable("2.14.2", "Disconnects the program from a device.", deviceChoice, {
+    selectsDevice: true,
+    hostOnly: true,
+  }),
   set: {
     section: "2.14.3",
+    hostOnly: true,
     summary: "Chooses the current device or the default queue.",
     appliesTo: "nothing",
     clauses: { default_async: "once", device_num: "once", device_type: "once", if: "once" },
@@ -164,6 +193,7 @@ const rules = {
   },
   update: {
     section: "2.14.4",
+    hostOnly: true,
     summary: "Copies data between the host and the device.",
     appliesTo: "nothing",
     ...needing(["self", "host", "device"], { ...queued, if_present: "many" }),
@@ -181,7 +211,12 @@ const rules = {
       vector: { summary: clauseForms.vector.summary },
     },
   },
-  wait: executable("2.16.3", "Waits for queued work.", { async: "once", if: "once" }, { ownArguments: "wait" }),
+  wait: executable(
+    "2.16.3",
+    "Waits for queued work.",
+    { async: "once", if: "once" },
+    { ownArguments: "wait", hostOnly: true },
+  ),
 } satisfies Record<string, DirectiveRule>;
 
 export type DirectiveName = keyof typeof rules;

@@ -4,6 +4,7 @@ import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
 import type { SourceOptions } from "../source/options.ts";
 import type { Parser } from "../syntax/parser.ts";
+import type { Outline } from "./outline.ts";
 
 export interface FrontEndContext {
   readonly environment: Environment;
@@ -15,6 +16,8 @@ export interface FrontEndContext {
 
 /** One analysed source file. It exists even if the file has errors. */
 export interface Unit {
+  /** What the OpenACC rules look at. */
+  outline(): Outline;
   /** A CIR or HLFIR module. Call it only if there was no error; it reports what cannot be compiled. */
   emit(): Operation;
 }

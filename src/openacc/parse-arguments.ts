@@ -3,7 +3,8 @@ import type { ReductionOperator } from "../dialects/acc/attributes.ts";
 import { suggestion } from "../source/spelling.ts";
 import { decode, spanText } from "../source/text.ts";
 import type { ArgumentKind, ClauseForm } from "./clauses.ts";
-import { deviceNames } from "./devices.ts";
+import { deviceNames, nearestDevice } from "./devices.ts";
+import { misspelt } from "./fixes.ts";
 import type { Argument, Clause } from "./model.ts";
 import type { Scanner } from "./scanner.ts";
 
@@ -14,6 +15,7 @@ export const NO_CONTENTS: Contents = { modifiers: [], arguments: [] };
 const MODIFIER_LIST = /(?=\w+\s*(,\s*\w+\s*)*:(?!:))/y;
 const LABEL = /(?=[A-Za-z_]\w*\s*:(?!:))/y;
 const LONE_STAR = /\*(?=\s*[,)])/y;
+const NAME = /^[^\d"'][^]*(?<!\))$/;
 const OPERATOR = /[^\s:,()]+(?=\s*:)/y;
 
 const nouns: Readonly<Record<ArgumentKind, string>> = {
@@ -41,6 +43,7 @@ export function parseContents(scanner: Scanner, name: string, form: ClauseForm):
   do {
     const at = scanner.at;
     parsed.push(parseArgument(scanner, name, form, takes));
+    if (parsed.length > 1 && parsed.at(-1)!.label === "devnum") scanner.fail("'devnum:' must come first", at);
     if (parsed.length > (form.most ?? Infinity)) {
       scanner.fail(`'${name}' takes ${form.most === 1 ? "one argument" : `at most ${form.most} arguments`}`, at);
     }
@@ -84,7 +87,9 @@ function parseLabel(scanner: Scanner, name: string, form: ClauseForm): string | 
   const start = scanner.at;
   const known = Object.keys(form.labels ?? {});
   if (known.length === 0) return undefined;
-  if (scanner.match(LABEL) === undefined) return form.impliedLabel ?? scanner.fail(`expected '${known[0]}:'`);
+  if (scanner.match(LABEL) === undefined) {
+    return form.impliedLabel ?? scanner.fail(`'${name}' takes only a '${known[0]}:' argument here`);
+  }
   const label = scanner.word()!;
   if (!known.includes(label))
     scanner.fail(`'${name}' has no '${label}:' argument here${suggestion(label, known)}`, start);
@@ -104,11 +109,14 @@ function parseArgument(scanner: Scanner, name: string, form: ClauseForm, takes: 
   if (kind !== "device" && kind !== "word" && kind !== "procedure") return { span, kind, label };
 
   const text = spanText(span);
-  if (kind === "procedure") return { span, kind, word: /^(["'])(.*)\1$/.exec(text)?.[2] };
+  if (kind === "procedure") {
+    const quoted = /^(["'])(.+)\1$/.exec(text)?.[2];
+    return quoted || NAME.test(text) ? { span, kind, word: quoted } : scanner.fail("expected a name", start);
+  }
   const word = kind === "device" || scanner.syntax.ignoresCase ? text.toLowerCase() : text;
   if (kind === "device") {
-    const message = (): string => `unknown device type '${decode(text)}'${suggestion(word, deviceNames.keys())}`;
-    return { span, kind, word: deviceNames.get(word) ?? scanner.fail(message(), start, "unknown-device-type") };
+    if (deviceNames.has(word)) return { span, kind, word: deviceNames.get(word) };
+    throw misspelt("unknown-device-type", span, `unknown device type '${decode(text)}'`, nearestDevice(word));
   }
   if (!form.words!.includes(word)) scanner.fail(`'${name}' takes '${form.words!.join("' or '")}'`, start);
   return { span, kind, word };

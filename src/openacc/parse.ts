@@ -1,10 +1,11 @@
 /** The one directive grammar: a name, then clauses, as the tables describe them. */
 import type { DeviceType } from "../dialects/acc/attributes.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
-import { suggestion } from "../source/spelling.ts";
+import { nearest } from "../source/spelling.ts";
 import { spanText, type Span } from "../source/text.ts";
 import { clauseAliases, clauseForms, type ClauseName } from "./clauses.ts";
 import { directives, formOf, type DirectiveName } from "./directives.ts";
+import { misspelt, replacing } from "./fixes.ts";
 import type { Argument, Clause, ParsedDirective } from "./model.ts";
 import { parseContents } from "./parse-arguments.ts";
 import { Scanner, type DirectiveSyntax } from "./scanner.ts";
@@ -35,8 +36,9 @@ export function parseDirective(
   const name = parseDirectiveName(scanner);
   if (name) return new ClauseListParser(scanner, name, diagnostics).parse(start);
   const word = scanner.word();
-  const message = word ? `unknown directive '${word}'${suggestion(word, longestFirst)}` : "expected a directive";
-  diagnostics.error("unknown-directive", scanner.spanFrom(start), message);
+  const message = word ? `unknown directive '${word}'` : "expected a directive";
+  const meant = word && (nearest(word, longestFirst) ?? longestFirst.find((each) => each.startsWith(`${word} `)));
+  diagnostics.report(misspelt("unknown-directive", scanner.spanFrom(start), message, meant).diagnostic);
   return undefined;
 }
 
@@ -79,15 +81,18 @@ class ClauseListParser {
       if (word === undefined) return scanner.fail("expected a clause");
       const name = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : (word as ClauseName);
       if (!Object.hasOwn(clauseForms, name)) {
-        const hint = suggestion(word, Object.keys(directives[this.name].clauses));
-        scanner.fail(`unknown clause '${word}'${hint}`, start, "unknown-clause");
+        const meant = nearest(word, Object.keys(directives[this.name].clauses));
+        throw misspelt("unknown-clause", scanner.spanFrom(start), `unknown clause '${word}'`, meant);
       }
       if (!directives[this.name].clauses[name]) {
         scanner.fail(`'${word}' is not allowed on '${this.name}'`, start, "clause-not-allowed");
       }
       if (name !== word && name !== "device_type") {
-        this.diagnostics.extension(scanner.spanFrom(start), `'${word}' is an old spelling of '${name}'`);
+        const span = scanner.spanFrom(start);
+        this.diagnostics.extension(span, `'${word}' is an old spelling of '${name}'`, [], replacing(span, name, true));
       }
+      // Should the list of devices be faulty, what follows it is for no device, and so conflicts with nothing.
+      if (name === "device_type" && !directives[this.name].selectsDevice) this.devices = [];
       this.addClause(name, start);
     });
     if (word === undefined) while (!scanner.done) scanner.skipItem();
@@ -98,8 +103,11 @@ class ClauseListParser {
     const span = this.scanner.spanFrom(start);
     const devices = name === "device_type" ? given.map(({ word }) => word as DeviceType) : this.devices;
     if (!directives[this.name].selectsDevice) this.devices = devices;
-    if (operator && /\(\s*-\s*:/.test(spanText(span))) {
-      this.diagnostics.extension(span, "'-' is not a reduction operator; it is taken as '+'");
+    const minus = operator && /^\w+\s*\(\s*-/.exec(spanText(span));
+    if (minus) {
+      const sign = { ...span, start: start + minus[0].length - 1, end: start + minus[0].length };
+      const message = "'-' is not a reduction operator; it is taken as '+'";
+      this.diagnostics.extension(sign, message, [], replacing(sign, "+", true));
     }
     this.clauses.push({ name, span, devices, modifiers, operator, arguments: given });
   }

@@ -50,8 +50,8 @@ export class Diagnostics {
   }
 
   /** A form outside the standards whose meaning is clear. `--strict` makes these errors. */
-  extension(span: Span, message: string): void {
-    this.warning("portability", span, message);
+  extension(span: Span, message: string, notes?: readonly Note[], fix?: Fix): void {
+    this.report({ rule: "portability", severity: "warning", span, message, notes, fix });
   }
 
   /** Valid input that we cannot compile. `check` leaves these out, since the program is not at fault. */
@@ -64,8 +64,8 @@ export class Diagnostics {
 export class InputError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(rule: string, span: Span, message: string, notes?: readonly Note[]) {
+  constructor(rule: string, span: Span, message: string, notes?: readonly Note[], fix?: Fix) {
     super(message);
-    this.diagnostic = { rule, severity: "error", span, message, notes };
+    this.diagnostic = { rule, severity: "error", span, message, notes, fix };
   }
 }

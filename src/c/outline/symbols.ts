@@ -1,0 +1,116 @@
+/** C's variables, functions and clause operands, as the outline has them. */
+import type { Directive, TypeClass } from "../../openacc/model.ts";
+import { Interned } from "../../openacc/outline-writer.ts";
+import * as outline from "../../openacc/outline.ts";
+import { decode } from "../../source/text.ts";
+import { asWritten, type Expr } from "../model/expressions.ts";
+import type { FunctionSymbol, Variable } from "../model/symbols.ts";
+import { innermostElement, isArithmetic, isBool, referent, type Type } from "../model/types.ts";
+
+export function isFromLibrary(symbol: FunctionSymbol): boolean {
+  return symbol.fromSystemHeader === true;
+}
+
+export class Symbols {
+  readonly variables = new Interned((symbol: Variable): outline.Variable => {
+    const type = referent(symbol.type);
+    return {
+      name: decode(symbol.name),
+      span: symbol.span,
+      storage: storageOf(symbol),
+      arithmetic: isArithmetic(type),
+      pointer: type.kind === "pointer",
+      owner: symbol.owner && this.procedures.of(symbol.owner),
+      linkName: symbol.linkage === "external" ? symbol.linkName : undefined,
+      external: symbol.linkage === "external" && !symbol.data,
+    };
+  });
+
+  readonly procedures = new Interned((symbol: FunctionSymbol): outline.Procedure => {
+    const { definition, implicit, lambda, linkage } = symbol;
+    return {
+      kind: "procedure",
+      name: decode(symbol.qualifiedName || symbol.name),
+      span: symbol.span,
+      linkName: symbol.linkName,
+      exported: linkage !== "internal" && linkage !== "none",
+      origin: isFromLibrary(symbol) ? "library" : implicit && !definition ? "unknown" : "program",
+      infersLevel: lambda,
+      routines: [],
+      directivePlace: implicit || lambda ? undefined : (definition?.span ?? symbol.declarationStart),
+    };
+  });
+
+  directive(directive: Directive<Expr>): outline.OutlineDirective {
+    return outline.outlineDirective(directive, (expr) => {
+      const written = asWritten(expr);
+      const named = written.kind === "address" ? written.operand : written;
+      return named.kind === "function" ? this.procedures.of(named.symbol) : this.reference(written);
+    });
+  }
+
+  private reference(operand: Expr): outline.Reference | undefined {
+    const ranges: outline.Range[] = [];
+    let throughMember = false;
+    let part = operand;
+    while (part.kind !== "variable") {
+      if (part.kind === "section") ranges.push(rangeOf(part));
+      throughMember ||= part.kind === "member";
+      const base = "base" in part ? part.base : "pointer" in part ? part.pointer : "operand" in part && part.operand;
+      if (!base) return undefined;
+      part = asWritten(base);
+    }
+    if (operand.type.kind === "unknown") return undefined;
+    const { kind, type } = operand;
+    return {
+      kind: "data",
+      variables: [this.variables.of(part.symbol)],
+      form: kind === "variable" || kind === "member" || kind === "section" ? kind : "element",
+      throughMember,
+      scalars: scalarsIn(type),
+      indexable: type.kind === "array" || type.kind === "pointer",
+      attachable: kind !== "section" && type.kind === "pointer",
+      ranges,
+    };
+  }
+}
+
+function storageOf({ storage, owner, artificial, readOnly, data }: Variable): outline.Variable["storage"] {
+  if (artificial || (readOnly && data)) return "constant";
+  if (storage === "automatic") return storage;
+  return storage === "parameter" ? "argument" : owner ? "static" : "global";
+}
+
+function constantOf(expr: Expr): number | undefined {
+  const written = asWritten(expr);
+  if (written.kind !== "negate") return written.kind === "integer" ? Number(written.value) : undefined;
+  const negated = constantOf(written.operand);
+  return negated && -negated;
+}
+
+function rangeOf({ base, lower, length }: Expr & { kind: "section" }): outline.Range {
+  const whole = asWritten(base);
+  const type = (whole.kind === "variable" && whole.symbol.declaredType) || whole.type;
+  const known = { lower: constantOf(lower), length: constantOf(length) };
+  if (type.kind !== "array") return known;
+  // A last member of no length or one is the old way to write a flexible array.
+  const flexible = whole.kind === "member" && (type.length ?? 0) <= 1;
+  return { ...known, first: 0, extent: flexible ? undefined : type.length };
+}
+
+function scalarsIn(whole: Type): TypeClass[] {
+  const type = innermostElement(whole);
+  switch (type.kind) {
+    case "record":
+      return [...new Set(type.record.fields.flatMap((field) => scalarsIn(field.type)))];
+    case "integer":
+      return [isBool(type) ? "logical" : "integer"];
+    case "float":
+      return ["real"];
+    case "complex":
+    case "pointer":
+      return [type.kind];
+    default:
+      return ["unknown"];
+  }
+}

@@ -1,0 +1,120 @@
+/** What may be called from where (OpenACC 2.15.1). */
+import { forDevice } from "../openacc/devices.ts";
+import { describeLevel } from "../openacc/levels.ts";
+import type { ResolvedNote } from "../source/resolved.ts";
+import type { CallEdge, CallGraph } from "./call-graph.ts";
+import { isHostOnly } from "./device-library.ts";
+import type { Findings } from "./findings.ts";
+import { addingRoutine, clausesLike } from "./routine-fixes.ts";
+import {
+  devicesIn,
+  isNohost,
+  onDevice,
+  settingOf,
+  type Device,
+  type ProcedureSummary,
+  type Routine,
+} from "./summary.ts";
+
+export function checkCalls(graph: CallGraph, findings: Findings): void {
+  for (const edge of graph.deviceCalls) {
+    const { call, callee } = edge;
+    if (callee.routines.length > 0) {
+      if (!callee.routines.some(({ form }) => form === "faulty")) checkLevels(edge, graph, findings);
+    } else if (callee.origin !== "library") {
+      checkUndeclared(edge, graph, findings);
+    } else if (isHostOnly(callee.name)) {
+      const message = `'${callee.name}' is a library procedure that GPUs do not have`;
+      findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
+    }
+  }
+  for (const caller of graph.procedures()) {
+    if (isNohost(caller.item.routines)) continue;
+    for (const edge of graph.callsOf(caller)) if (!edge.call.region) checkHostCall(edge, graph, findings);
+  }
+}
+
+/** A call to a procedure that the file neither defines nor sees a directive for. */
+function checkUndeclared(edge: CallEdge, graph: CallGraph, findings: Findings): void {
+  const { unit, call, callee } = edge;
+  const definitions = graph.definitionsOf(unit, callee);
+  const routines = definitions.find(({ item }) => item.routines.length > 0)?.item.routines;
+  const unseen = callee.origin === "unknown" && (definitions.length === 0 || unit.incomplete || routines);
+  if (unseen) return;
+
+  if (definitions.length > 0 && !routines) {
+    const defined = definitions.map(({ item }) => item);
+    const notes = [definedHere(defined[0]), ...graph.chainFrom(edge)];
+    const message = `'${callee.name}' is called on the device, but has no device version`;
+    return findings.report("error", "missing-routine", call.site, message, notes, addingRoutine([...defined, callee]));
+  }
+  const clauses = routines && clausesLike(routines);
+  const notes = [...(routines ? [routineNote(callee, routines[0])] : []), ...graph.chainFrom(edge)];
+  const message = `'${callee.name}' is called on the device, but this file sees no 'routine' directive for it`;
+  const severity = routines && clauses !== "seq" ? "error" : findings.ifComplete;
+  const fix = clauses ? addingRoutine([callee], clauses) : undefined;
+  findings.report(severity, "routine-not-visible", call.site, message, notes, fix);
+}
+
+export function definedHere({ name, site }: ProcedureSummary): ResolvedNote {
+  return { site, message: `'${name}' is defined here, with no 'routine' directive` };
+}
+
+export function routineNote({ name }: ProcedureSummary, { site, form }: Routine): ResolvedNote {
+  const message =
+    form === "implicit" ? `this gives '${name}' an implicit 'routine'` : `the directive for '${name}' is here`;
+  return { site, message };
+}
+
+function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void {
+  const { caller, call, callee } = edge;
+  const outer = call.region ? [] : caller.routines;
+  const callerSettings = outer.map(({ settings }) => settings);
+  const callsFor = (device: Device | "star"): boolean => {
+    const { level, bind } = settingOf(outer, device);
+    return call.region !== undefined || (level !== undefined && !bind);
+  };
+  const report = (rule: string, message: string, ...notes: ResolvedNote[]): void => {
+    const chain = call.region && rule === "routine-level" ? [] : graph.chainFrom(edge);
+    findings.report("error", rule, call.site, message, [routineNote(callee, callee.routines[0]), ...notes, ...chain]);
+  };
+
+  const named = devicesIn([call.loops, ...callerSettings]).filter((device) => device !== "star");
+  const lacking = [...new Set([...named, ...findings.targets])].filter(
+    (device) => callsFor(device) && settingOf(callee.routines, device).level === undefined,
+  );
+  if (lacking.length > 0)
+    report("routine-without-level", `'${callee.name}' is called for ${lacking.join(" and ")}, but has no level there`);
+
+  for (const device of devicesIn([call.loops, ...callerSettings, ...callee.routines.map(({ settings }) => settings)])) {
+    const { level } = settingOf(callee.routines, device);
+    if (level === undefined || !callsFor(device)) continue;
+    const subject = `the ${describeLevel(level)} routine '${callee.name}'`;
+    const where = device === "star" ? "" : forDevice(device);
+    const loop = call.loops && onDevice(call.loops, device);
+    const allowed = settingOf(outer, device).level;
+    if (loop && level >= loop.level) {
+      const note = { site: loop.site, message: `this loop already uses the ${describeLevel(loop.level)} level` };
+      return report(
+        "routine-level",
+        `${subject} cannot be called in a ${describeLevel(loop.level)} loop${where}`,
+        note,
+      );
+    }
+    if (allowed !== undefined && level > allowed) {
+      const message = `${subject} cannot be called from the ${describeLevel(allowed)} routine '${caller.name}'${where}`;
+      return report("routine-level", message);
+    }
+  }
+}
+
+function checkHostCall({ unit, caller, call, callee }: CallEdge, graph: CallGraph, findings: Findings): void {
+  const definitions = graph.definitionsOf(unit, callee).map(({ item }) => item);
+  const source =
+    isNohost(callee.routines) || !definitions.every(({ routines }) => isNohost(routines)) ? callee : definitions[0];
+  const routine = source?.routines.find(({ nohost }) => nohost);
+  if (!routine || (caller.routines[0]?.form === "implicit" && !isNohost(callee.routines))) return;
+  const why = routine.form === "implicit" ? "calls a nohost routine, so it has" : "is nohost, so it has";
+  const message = `'${callee.name}' ${why} no host version for '${caller.name}' to call`;
+  findings.report("error", "nohost-call", call.site, message, [routineNote(callee, routine)]);
+}

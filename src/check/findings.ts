@@ -1,0 +1,41 @@
+/** Collects what the rules that span files report. */
+import type { Severity } from "../source/diagnostic.ts";
+import type { ResolvedDiagnostic, ResolvedFix, ResolvedNote, Site } from "../source/resolved.ts";
+import type { CallGraph } from "./call-graph.ts";
+import type { Device } from "./summary.ts";
+
+export interface ProgramOptions {
+  /** Whether the files are the whole program. If not, what another file could put right is only a warning. */
+  readonly complete: boolean;
+  /** The devices that it is for. By default: the GPUs that its directives name, or else nvidia. */
+  readonly devices?: readonly Device[];
+}
+
+export class Findings {
+  readonly all: ResolvedDiagnostic[] = [];
+  readonly targets: readonly Device[];
+  /** The severity of a fault that may lie only in our not seeing the whole program. */
+  readonly ifComplete: Severity;
+  private readonly seen = new Set<string>();
+
+  constructor({ units }: CallGraph, options: ProgramOptions) {
+    const gpus = (["nvidia", "radeon"] as const).filter((gpu) => units.some(({ devices }) => devices.includes(gpu)));
+    this.targets = options.devices ?? (gpus.length > 0 ? gpus : ["nvidia"]);
+    this.ifComplete = options.complete ? "error" : "warning";
+  }
+
+  /** Only once for a place in a header or a template, however often it is met. */
+  report(
+    severity: Severity,
+    rule: string,
+    site: Site,
+    message: string,
+    notes: readonly ResolvedNote[] = [],
+    fix?: ResolvedFix,
+  ): void {
+    const key = `${rule} ${site.start} ${site.path} ${message}`;
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    this.all.push({ rule, severity, site, message, trail: [], notes, fix });
+  }
+}

@@ -1,0 +1,82 @@
+/** A procedure that device code reaches, in the file that defines it, gets an implicit `routine` (OpenACC 2.15.1). */
+import { SEQ, type Level } from "../openacc/levels.ts";
+import type { Call, Construct, Definition, Procedure } from "../openacc/outline.ts";
+import { computeKind } from "../openacc/rules/context.ts";
+import { siteOf, type Site } from "../source/resolved.ts";
+import { highestLevel } from "./summarize-directives.ts";
+import { devicesIn, isNohost, runsOwnBody, settingOf, type Routine } from "./summary.ts";
+
+/** A procedure on its way from the outline to the summary. */
+export interface Draft {
+  readonly procedure: Procedure;
+  readonly definition: Definition | undefined;
+  readonly routines: Routine[];
+  /** Each with the constructs around it, from its compute construct inward. */
+  readonly calls: { readonly call: Call; readonly constructs: readonly Construct[] }[];
+  /** Its gang, worker and vector loops outside compute constructs. */
+  readonly orphans: Construct[];
+  /** Whether it holds a directive that is for the host. */
+  hostOnly: boolean;
+}
+
+/** `drafts` are by link name. */
+export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
+  const reached = new Set<Draft>();
+  const callers = new Map<Draft, Draft[]>();
+  function reach(linkName: string, site: () => Site, level: Level = SEQ): void {
+    const draft = drafts.get(linkName);
+    if (!draft?.definition || draft.routines.length > 0) return;
+    draft.routines.push({ site: site(), form: "implicit", nohost: false, settings: { star: { level } } });
+    reached.add(draft);
+  }
+
+  for (const draft of drafts.values()) {
+    for (const device of devicesIn(draft.routines.map(({ settings }) => settings))) {
+      const { bind, level } = settingOf(draft.routines, device);
+      if (bind) reach(bind.linkName, () => bind.site, level);
+    }
+  }
+  for (const draft of drafts.values()) {
+    for (const { call, constructs } of draft.calls) {
+      if (constructs.some(computeKind)) reach(call.callee.linkName, () => siteOf(call.span));
+    }
+  }
+  for (const draft of drafts.values()) if (runsOwnBody(draft.routines)) reached.add(draft);
+  for (const draft of reached) {
+    for (const { call } of draft.calls) {
+      reach(call.callee.linkName, () => siteOf(call.span));
+      const callee = drafts.get(call.callee.linkName)!;
+      if (draft.routines[0].form !== "implicit") continue;
+      if (callers.has(callee)) callers.get(callee)!.push(draft);
+      else callers.set(callee, [draft]);
+    }
+  }
+  inheritFromCallees(reached, callers);
+}
+
+/** An implicit routine that calls a `nohost` one is `nohost` too, and a lambda has the highest level that is in it. */
+function inheritFromCallees(reached: ReadonlySet<Draft>, callers: ReadonlyMap<Draft, readonly Draft[]>): void {
+  const highest = ({ routines }: Draft): Level =>
+    Math.max(SEQ, ...routines.flatMap(({ settings }) => Object.values(settings).map(({ level }) => level ?? SEQ)));
+  const changed = [...callers.keys()];
+  function raise(draft: Draft, level: Level, nohost: boolean): void {
+    const [routine] = draft.routines;
+    const higher = draft.procedure.infersLevel && level > highest(draft);
+    if (!higher && (routine.nohost || !nohost)) return;
+    draft.routines[0] = {
+      ...routine,
+      nohost: nohost || routine.nohost,
+      settings: higher ? { star: { level } } : routine.settings,
+    };
+    changed.push(draft);
+  }
+
+  for (const draft of reached) {
+    if (draft.routines[0].form !== "implicit") continue;
+    for (const loop of draft.orphans)
+      for (const at of Object.values(highestLevel(loop))) raise(draft, at?.level ?? SEQ, false);
+  }
+  for (let callee = changed.pop(); callee; callee = changed.pop()) {
+    for (const caller of callers.get(callee) ?? []) raise(caller, highest(callee), isNohost(callee.routines));
+  }
+}

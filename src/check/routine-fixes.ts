@@ -1,0 +1,24 @@
+/** Fixes that add a `routine` directive. */
+import { describeLevel, SEQ } from "../openacc/levels.ts";
+import type { ResolvedFix } from "../source/resolved.ts";
+import { isNohost, type ProcedureSummary, type Routine } from "./summary.ts";
+
+/** The clauses that give a procedure the same device version as `routines`, if they are the same for all devices. */
+export function clausesLike(routines: readonly Routine[]): string | undefined {
+  const { star, ...named } = routines[0].settings;
+  if (star.level === undefined || star.bind || Object.keys(named).length > 0) return undefined;
+  return describeLevel(star.level) + (isNohost(routines) ? " nohost" : "");
+}
+
+/** Adds the directive to each of `procedures` that has a place for it. It is unsafe if a body may need another level. */
+export function addingRoutine(
+  procedures: readonly ProcedureSummary[],
+  clauses: string | undefined = describeLevel(SEQ),
+): ResolvedFix | undefined {
+  const edits = procedures.flatMap(({ insertion }) =>
+    insertion ? { site: insertion.site, replacement: `${insertion.before}routine ${clauses}${insertion.after}` } : [],
+  );
+  if (edits.length === 0) return undefined;
+  const safe = !procedures.some(({ parallel }) => parallel);
+  return { title: `Add 'routine ${clauses}' to '${procedures[0].name}'`, safe, edits };
+}

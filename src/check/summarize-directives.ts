@@ -1,0 +1,52 @@
+/** Resolves `routine` and `loop` directives for each device, into a summary's plain data. */
+import { clausesFor, namedDevices } from "../openacc/devices.ts";
+import { isLevelClause, levelOf, parallelClauses, SEQ } from "../openacc/levels.ts";
+import { findClause, type Clause } from "../openacc/model.ts";
+import type { Construct, Meaning, OutlineDirective } from "../openacc/outline.ts";
+import { isLoopConstruct } from "../openacc/rules/context.ts";
+import { siteOf } from "../source/resolved.ts";
+import { decode, spanText } from "../source/text.ts";
+import type { Bind, ByDevice, Device, LevelAt, Routine } from "./summary.ts";
+
+function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device: Device | "star") => T): ByDevice<T> {
+  const named = new Set(["star", ...directives.flatMap(namedDevices)]) as Set<Device | "star">;
+  return Object.fromEntries([...named].map((device) => [device, valueFor(device)])) as ByDevice<T>;
+}
+
+export function summarizeRoutine(directive: OutlineDirective): Routine {
+  const form = !directive.valid ? "faulty" : directive.clauses.some(isLevelClause) ? "explicit" : "levelless";
+  const settings = byDevice([directive], (device) => {
+    const clauses = clausesFor(directive, device);
+    const level = clauses.find(isLevelClause);
+    const bind = clauses.find(({ name }) => name === "bind");
+    if (form === "faulty") return {};
+    return { level: level ? levelOf(level) : form === "levelless" ? SEQ : undefined, bind: bind && bindOf(bind) };
+  });
+  return { site: siteOf(directive.span), form, nohost: findClause(directive, "nohost") !== undefined, settings };
+}
+
+function bindOf({ arguments: [{ span, word, operand }] }: Clause<Meaning>): Bind {
+  const named = operand?.expr?.kind === "procedure" ? operand.expr : undefined;
+  const name = named?.name ?? decode(word ?? spanText(span));
+  return { name, linkName: named?.linkName ?? word ?? name, quoted: word !== undefined, site: siteOf(span) };
+}
+
+function levelAt(clause: Clause<unknown> | undefined): LevelAt | undefined {
+  return clause && { level: levelOf(clause), site: siteOf(clause.span) };
+}
+
+/** The lowest level that the loops among these constructs use. */
+export function lowestLevel(constructs: readonly Construct[]): ByDevice<LevelAt | undefined> {
+  const loops = constructs.filter((construct) => isLoopConstruct(construct) && construct.directive.valid);
+  return byDevice(
+    constructs.map(({ directive }) => directive),
+    (device) => {
+      const clauses = loops.flatMap(({ directive }) => parallelClauses(directive, device));
+      return levelAt(clauses.sort((a, b) => levelOf(a) - levelOf(b)).at(0));
+    },
+  );
+}
+
+export function highestLevel({ directive }: Construct): ByDevice<LevelAt | undefined> {
+  return byDevice([directive], (device) => levelAt(parallelClauses(directive, device).at(0)));
+}

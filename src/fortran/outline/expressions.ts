@@ -1,0 +1,116 @@
+/** The accesses and calls in a Fortran expression. */
+import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
+import type { OutlineWriter } from "../../openacc/outline-writer.ts";
+import type { Access } from "../../openacc/outline.ts";
+import type { Span } from "../../source/text.ts";
+import { operandsOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
+import type { Symbols } from "./symbols.ts";
+
+const reducing: Readonly<Partial<Record<string, ReductionOperator>>> = {
+  "+": "add",
+  "-": "add",
+  "*": "mul",
+  ".and.": "land",
+  ".or.": "lor",
+  ".eqv.": "eqv",
+  ".neqv.": "neqv",
+  max: "max",
+  min: "min",
+  iand: "iand",
+  ior: "ior",
+  ieor: "xor",
+};
+
+/** These ask about their first argument without reading it. */
+const INQUIRY = /^(?:size|shape|[lu]bound|len|allocated|associated|present|is_contiguous|(?:c_)?(?:loc|sizeof))$/;
+
+export class ExpressionOutliner {
+  constructor(
+    private readonly writer: OutlineWriter,
+    private readonly symbols: Symbols,
+  ) {}
+
+  /** `mode` is what happens to it if it is a variable or part of one. */
+  use(expr: Expr | undefined, mode: Access["mode"] = "read", whole = true): void {
+    if (!expr) return;
+    switch (expr.kind) {
+      case "constant":
+        return;
+      case "variable":
+        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole);
+      case "element":
+        for (const subscript of expr.subscripts) {
+          if (subscript.kind !== "triplet") this.use(subscript);
+          else for (const bound of [subscript.lower, subscript.upper, subscript.stride]) this.use(bound);
+        }
+        return this.use(expr.base, mode, false);
+      case "substring":
+        this.use(expr.lower);
+        this.use(expr.upper);
+        return this.use(expr.base, mode, false);
+      case "component":
+      case "complex-part":
+        return this.use(expr.base, mode, false);
+      case "binary":
+        return this.chain(expr);
+      case "call":
+        return this.call(expr, expr.span);
+      case "let":
+        for (const { variable } of expr.bindings) this.declare(variable);
+    }
+    const opaque = expr.kind === "unknown" || (expr.kind === "intrinsic" && INQUIRY.test(expr.name));
+    for (const operand of operandsOf(expr)) this.use(operand, opaque ? "escape" : "read");
+  }
+
+  /** Follows a chain of operators with a loop, since it may be very long. */
+  private chain(expr: Expr): void {
+    const rights: Expr[] = [];
+    for (; expr.kind === "binary"; expr = expr.left) rights.push(expr.right);
+    this.use(expr);
+    for (let right = rights.pop(); right; right = rights.pop()) this.use(right);
+  }
+
+  declare(variable: Variable): void {
+    this.writer.add({ kind: "declaration", variable: this.symbols.variables.of(variable) });
+  }
+
+  call({ callee, signature, args }: Invocation, span: Span): void {
+    for (const [index, argument] of args.entries()) {
+      const dummy = signature?.dummies[index];
+      this.use(argument, dummy?.form === "scalar" && (dummy.intent === "in" || dummy.value) ? "read" : "escape");
+    }
+    if (callee.kind === "procedure") {
+      this.writer.add({ kind: "call", callee: this.symbols.procedures.of(callee.symbol), span });
+    } else if (callee.kind !== "dispatch") {
+      this.use(callee);
+    }
+  }
+
+  assign(target: Expr, value: Expr): void {
+    const operator = target.kind === "variable" && accumulates(target.symbol, value);
+    if (operator) {
+      return this.writer.accumulation(this.symbols.variables.of(target.symbol), target.span, operator, () =>
+        this.use(value),
+      );
+    }
+    this.use(value);
+    this.use(target, "write");
+  }
+}
+
+/** The operator, if assigning `value` to `variable` has the form of a reduction. */
+function accumulates(variable: Variable, value: Expr): ReductionOperator | undefined {
+  const unconverted = (expr: Expr): Expr => (expr.kind === "convert" ? expr.operand : expr);
+  const isVariable = (operand: Expr | undefined): boolean => {
+    const expr = operand && unconverted(operand);
+    return expr?.kind === "variable" && expr.symbol === variable;
+  };
+  let expr = unconverted(value);
+  if (expr.kind === "intrinsic") return expr.args.some(isVariable) ? reducing[expr.name] : undefined;
+  const operator = expr.kind === "binary" ? reducing[expr.operator] : undefined;
+  if (!operator) return undefined;
+  for (; expr.kind === "binary" && reducing[expr.operator] === operator; expr = unconverted(expr.left)) {
+    if (isVariable(expr.right)) return expr.operator === "-" ? undefined : operator;
+  }
+  return isVariable(expr) ? operator : undefined;
+}

@@ -1,0 +1,88 @@
+/** The outline of a Fortran source file, for the OpenACC rules. */
+import type { Conventions, Definition, Outline, OutlineDirective } from "../../openacc/outline.ts";
+import type { SourceFile } from "../../source/text.ts";
+import type { Program, ProgramUnit, Scope } from "../model/index.ts";
+import { outlineBody } from "./statements.ts";
+import { Symbols } from "./symbols.ts";
+
+const arithmetic = ["add", "mul"] as const;
+const ordered = [...arithmetic, "max", "min"] as const;
+
+const conventions: Conventions = {
+  sentinel: "!$acc",
+  indents: true,
+  loopKeyword: "do",
+  privateCounters: true,
+  typedPointers: false,
+  conditions: ["logical"],
+  toleratedConditions: ["integer"],
+  reductions: {
+    integer: [...ordered, "iand", "ior", "xor"],
+    real: ordered,
+    complex: arithmetic,
+    logical: ["land", "lor", "eqv", "neqv"],
+  },
+  // prettier-ignore
+  operatorSpellings: {
+    add: "+", mul: "*", max: "max", min: "min", iand: "iand", ior: "ior", xor: "ieor",
+    land: ".and.", lor: ".or.", eqv: ".eqv.", neqv: ".neqv.",
+  },
+  membersAreVariables: true,
+};
+
+export function outlineProgram(program: Program, file: SourceFile, fixedForm: boolean): Outline {
+  const symbols = new Symbols();
+  const definitions: Definition[] = [];
+  const directives: OutlineDirective[] = [];
+
+  function addOuterDirectives(scope: Scope): void {
+    for (const directive of symbols.directivesIn(scope)) {
+      if (directive.name !== "routine" || !directive.target || scope.kind === "file") directives.push(directive);
+    }
+  }
+
+  function addUnit(unit: ProgramUnit): void {
+    if (unit.kind === "subprogram" || unit.kind === "program") {
+      const body = outlineBody(unit, symbols);
+      definitions.push({ procedure: symbols.ownerOf(unit.scope)!, isMain: unit.kind === "program", body });
+      for (const entry of unit.entries)
+        definitions.push({ procedure: symbols.procedures.of(entry), isMain: false, body: [] });
+    } else {
+      addOuterDirectives(unit.scope);
+    }
+    for (const inner of unit.contains) addUnit(inner);
+  }
+
+  symbols.addOwners(program.units);
+  const fileScope = program.units.map(({ scope }) => scope.parent).find((scope) => scope?.kind === "file");
+  if (fileScope) addOuterDirectives(fileScope);
+  for (const unit of program.units) addUnit(unit);
+  return {
+    conventions: fixedForm ? { ...conventions, indents: false } : conventions,
+    definitions,
+    procedures: [...new Set([...symbols.procedures.values(), ...definitions.map(({ procedure }) => procedure)])],
+    directives,
+    exports: [],
+    lookalikes: lookalikesIn(file),
+    incomplete: false,
+  };
+}
+
+/** A comment mark, then something near `$acc`; the rest runs to a comment or a continuation mark. */
+const LOOKALIKE = /^([ \t]*)((?:!|^[c*])(?:[ \t]*[$#%&][ \t]*)?(?:open|o)?a{1,2}c{1,3})([ \t]+[a-z][^!&\r\n]*)/gim;
+
+function lookalikesIn(source: SourceFile): Outline["lookalikes"] {
+  const found = [];
+  for (const match of source.text.matchAll(LOOKALIKE)) {
+    const [, indent, sentinel, rest] = match;
+    if (sentinel.slice(1).toLowerCase() === "$acc") continue;
+    const start = match.index + indent.length;
+    const end = start + sentinel.length;
+    found.push({
+      sentinel: { source, start, end },
+      meant: "!$acc",
+      rest: { source, start: end, end: end + rest.length },
+    });
+  }
+  return found;
+}

@@ -1,0 +1,157 @@
+/** Fortran's variables, procedures and clause operands, as the outline has them. */
+import type { Directive, TypeClass } from "../../openacc/model.ts";
+import { Interned } from "../../openacc/outline-writer.ts";
+import * as outline from "../../openacc/outline.ts";
+import {
+  integerValue,
+  rootVariable,
+  unitScope,
+  wholeEntity,
+  type ElementRef,
+  type Expr,
+  type Procedure,
+  type ProgramUnit,
+  type Scope,
+  type Type,
+  type Variable,
+} from "../model/index.ts";
+
+const libraryModules = /^(?:openacc|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
+
+export class Symbols {
+  private readonly owners = new Map<Scope, outline.Procedure>();
+  private readonly places = new Map<Procedure, ProgramUnit["declarationsStart"]>();
+  /** The selector of each associate name that stands for a variable. */
+  readonly aliases = new Map<Variable, Variable>();
+
+  readonly variables = new Interned((symbol: Variable): outline.Variable => {
+    const { name, span, form, type, pointer, storage } = symbol;
+    const alias = this.aliases.get(symbol);
+    return {
+      name,
+      span,
+      storage: storageOf(symbol),
+      arithmetic: form === "scalar" && !pointer && ["integer", "real", "complex", "logical"].includes(type.category),
+      pointer: false,
+      owner: this.ownerOf(symbol.scope),
+      linkName: storage?.block.kind === "common" ? `/${storage.block.name}/` : undefined,
+      assumedSize: form === "assumed-size",
+      declaredElsewhere: (symbol.declared ?? storage?.block.declared) !== undefined,
+      aliasOf: alias && this.variables.of(alias),
+    };
+  });
+
+  readonly procedures: Interned<Procedure, outline.Procedure> = new Interned((symbol) => {
+    const { name, span, linkage, scope } = symbol;
+    const procedure: outline.Procedure = {
+      kind: "procedure",
+      name,
+      span,
+      linkName: linkNameOf(symbol),
+      exported: linkage !== "internal",
+      origin:
+        linkage === "intrinsic" || (scope.kind === "module" && libraryModules.test(scope.name)) ? "library" : "program",
+      routines: [],
+      directivePlace: this.places.get(symbol),
+    };
+    // A directive may name the very procedure that it is on.
+    this.procedures.set(symbol, procedure);
+    procedure.routines.push(...symbol.routines.map((directive) => this.directive(directive)));
+    return procedure;
+  });
+
+  /** Makes the procedures that these units and those inside them define. Call it first. */
+  addOwners(units: readonly ProgramUnit[]): void {
+    const all = (list: readonly ProgramUnit[]): ProgramUnit[] => list.flatMap((unit) => [unit, ...all(unit.contains)]);
+    const flat = all(units);
+    for (const { procedure, declarationsStart } of flat) if (procedure) this.places.set(procedure, declarationsStart);
+    for (const { kind, name, span, scope, procedure } of flat) {
+      if (procedure) this.owners.set(scope, this.procedures.of(procedure));
+      if (kind !== "program") continue;
+      const main = { kind: "procedure", name, span, linkName: "_QQmain", exported: false, origin: "program" } as const;
+      this.owners.set(scope, { ...main, routines: [] });
+    }
+  }
+
+  ownerOf(scope: Scope): outline.Procedure | undefined {
+    return this.owners.get(unitScope(scope));
+  }
+
+  /** The directives of a specification part. What its interface bodies say of `routine` is noted too. */
+  directivesIn(scope: Scope): outline.OutlineDirective[] {
+    for (const declared of scope.interfaces) if (declared.routines.length > 0) this.procedures.of(declared);
+    return scope.directives.map((directive) => this.directive(directive));
+  }
+
+  directive(directive: Directive<Expr>): outline.OutlineDirective {
+    return outline.outlineDirective(directive, (expr) =>
+      expr.kind === "procedure" ? this.procedures.of(expr.symbol) : this.reference(expr),
+    );
+  }
+
+  private reference(operand: Expr): outline.Reference | undefined {
+    const root = rootVariable(operand);
+    const variables = operand.kind === "common" ? operand.block.members : root ? [root] : [];
+    if (variables.length === 0 || (root && operand.type.category === "unknown")) return undefined;
+    const parts: Expr[] = [];
+    for (let part = operand; "base" in part; part = part.base) parts.push(part);
+    const entity = wholeEntity(operand);
+    return {
+      kind: "data",
+      variables: variables.map((variable) => this.variables.of(variable)),
+      form: formOf(operand),
+      throughMember: parts.some(({ kind }) => kind === "component"),
+      scalars: root ? scalarsIn(operand.type) : [],
+      indexable: operand.shape.length > 0,
+      attachable: entity !== undefined && (entity.pointer || entity.allocatable),
+      ranges: parts.flatMap((part) => (part.kind === "element" ? rangesOf(part) : [])),
+    };
+  }
+}
+
+function storageOf({ role, saved, scope, storage, type }: Variable): outline.Variable["storage"] {
+  if (role === "constant" || type.category === "unknown") return "constant";
+  if (role === "dummy") return "argument";
+  if (storage?.block.kind === "common" || scope.kind === "module" || scope.kind === "submodule") return "global";
+  return saved && unitScope(scope).kind !== "program" ? "static" : "automatic";
+}
+
+/** Flang's, as far as telling procedures apart needs. */
+function linkNameOf({ name, bindName, linkage, scope }: Procedure): string {
+  if (bindName) return bindName;
+  if (linkage === "external") return `${name}_`;
+  let prefix = "";
+  for (let outer: Scope | undefined = scope; outer && outer.kind !== "file"; outer = outer.parent) {
+    prefix = `${outer.kind === "module" ? "M" : outer.kind === "submodule" ? "S" : "F"}${outer.name}${prefix}`;
+  }
+  return `_Q${prefix}P${name}`;
+}
+
+function formOf(operand: Expr): outline.Reference["form"] {
+  if (operand.kind === "variable" || operand.kind === "common") return operand.kind;
+  if (operand.kind === "element") return operand.shape.length > 0 ? "section" : "element";
+  return operand.kind === "substring" ? "section" : "member";
+}
+
+function rangesOf({ base, subscripts }: ElementRef): outline.Range[] {
+  const entity = wholeEntity(base);
+  if (entity?.form !== "explicit") return [];
+  return subscripts.map((subscript, dimension) => {
+    const declared = entity.bounds.at(dimension)?.lower;
+    const first = declared ? integerValue(declared) : 1;
+    const extent = entity.shape[dimension];
+    if (subscript.kind !== "triplet") return { lower: integerValue(subscript), length: 1, first, extent };
+    const lower = subscript.lower ? integerValue(subscript.lower) : first;
+    const upper = integerValue(subscript.upper);
+    if (subscript.stride || lower === undefined || upper === undefined) return {};
+    return { lower, length: Math.max(0, upper - lower + 1), first, extent };
+  });
+}
+
+function scalarsIn(type: Type): TypeClass[] {
+  if (type.category !== "derived") return [type.category === "any" ? "unknown" : type.category];
+  const scalars = type.derived.components.flatMap((each): TypeClass[] =>
+    each.pointer || each.allocatable ? ["pointer"] : scalarsIn(each.type),
+  );
+  return [...new Set(scalars)];
+}

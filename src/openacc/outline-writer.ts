@@ -1,0 +1,55 @@
+/** The part of making an outline that is the same in every language: collecting nodes in order. */
+import type { ReductionOperator } from "../dialects/acc/attributes.ts";
+import type { Span } from "../source/text.ts";
+import type { Access, Label, Node, Variable } from "./outline.ts";
+
+export class OutlineWriter {
+  private nodes: Node[] = [];
+
+  add(node: Node): void {
+    this.nodes.push(node);
+  }
+
+  access(variable: Variable, span: Span, mode: Access["mode"], whole: boolean, operator?: ReductionOperator): void {
+    if (variable.storage !== "constant") this.nodes.push({ kind: "access", variable, span, mode, whole, operator });
+  }
+
+  /** The nodes that `write` adds, which go nowhere else. */
+  collect(write: () => void): Node[] {
+    const outer = this.nodes;
+    const inner: Node[] = (this.nodes = []);
+    write();
+    this.nodes = outer;
+    return inner;
+  }
+
+  branch(write: () => void): void {
+    const body = this.collect(write);
+    if (body.length > 0) this.nodes.push({ kind: "branch", body });
+  }
+
+  /** An assignment to a whole variable, of the form `x = x operator ...`: the first read of `x` is part of the update. */
+  accumulation(variable: Variable, span: Span, operator: ReductionOperator, writeValue: () => void): void {
+    const value = this.collect(writeValue);
+    const read = value.findIndex((node) => node.kind === "access" && node.variable === variable);
+    for (const [index, node] of value.entries()) if (index !== read) this.nodes.push(node);
+    this.access(variable, span, "update", true, operator);
+  }
+}
+
+/** Makes one value for each key, on first use. */
+export class Interned<Key, Value> extends Map<Key, Value> {
+  constructor(private readonly make: (key: Key) => Value) {
+    super();
+  }
+
+  of(key: Key): Value {
+    let value = this.get(key);
+    if (value === undefined) this.set(key, (value = this.make(key)));
+    return value;
+  }
+}
+
+export function newLabel(): Label {
+  return { kind: "label" };
+}

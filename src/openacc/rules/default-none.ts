@@ -1,0 +1,50 @@
+/** Under `default(none)`, each variable that a compute construct uses needs a visible data clause (OpenACC 2.6.2). */
+import { adding } from "../fixes.ts";
+import { findClause } from "../model.ts";
+import { dataOperands, walkOutline, type Construct, type Container, type Variable } from "../outline.ts";
+import { computeKind, type ConstructContext } from "./context.ts";
+import { associatedLoops } from "./loops.ts";
+
+export function checkDefaultNone(construct: Construct, context: ConstructContext): void {
+  const { conventions, declared, diagnostics, enclosing } = context;
+  if (!computeKind(construct) || enclosing.some(computeKind)) return;
+  const visible = [...enclosing.filter(({ directive }) => directive.name === "data"), construct];
+  const clause = visible.map(({ directive }) => findClause(directive, "default")).findLast(Boolean);
+  // A clause that could not be read may have named anything.
+  if (clause?.arguments[0].word !== "none" || visible.some(({ directive }) => !directive.valid)) return;
+
+  const settled = new Set(visible.flatMap(namedBy));
+  const privateTo = new Map<Container, readonly Variable[]>();
+  walkOutline([construct], (node, around) => {
+    if (node.kind === "declaration" && !node.variable.aliasOf) settled.add(node.variable);
+    if (node.kind === "loop" && conventions.privateCounters) for (const counter of node.counters) settled.add(counter);
+    if (node.kind === "construct") {
+      const counters = associatedLoops(node).flatMap((loop) => loop.counters);
+      const operands = dataOperands(node.directive).filter((operand) => operand.clause.name === "private");
+      privateTo.set(node, [...counters, ...operands.flatMap(({ reference }) => reference.variables)]);
+      return node.directive.valid;
+    }
+    if (node.kind !== "access") return true;
+    for (let each: Variable | undefined = node.variable; each; each = each.aliasOf) {
+      const variable = each;
+      if (variable.storage === "constant" || variable.declaredElsewhere || declared.has(variable)) return true;
+      if (settled.has(variable) || around.some((outer) => privateTo.get(outer)?.includes(variable))) return true;
+    }
+    const { variable, span } = node;
+    settled.add(variable);
+    const likely = variable.arithmetic && computeKind(construct) !== "kernels" ? "firstprivate" : "copy";
+    diagnostics.report({
+      rule: "default-none",
+      severity: "error",
+      span,
+      message: `'${variable.name}' is in no data clause`,
+      notes: [{ span: clause.span, message: "this asks for a clause for every variable" }],
+      fix: variable.pointer ? undefined : adding(construct.directive, `${likely}(${variable.name})`, false),
+    });
+    return true;
+  });
+}
+
+function namedBy({ directive }: Construct): Variable[] {
+  return dataOperands(directive).flatMap(({ reference }) => reference.variables);
+}

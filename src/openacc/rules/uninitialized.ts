@@ -1,0 +1,110 @@
+/** Warns where the device reads data that `create` or `copyout` gave it, and that nothing has written yet. */
+import { replacing } from "../fixes.ts";
+import { findClause } from "../model.ts";
+import {
+  dataOperands,
+  walkOutline,
+  type Access,
+  type Construct,
+  type Container,
+  type DataOperand,
+  type Outline,
+  type Variable,
+} from "../outline.ts";
+import { computeKind, type ConstructContext, type ProcedureConstructs } from "./context.ts";
+
+/** Among the names that `mappedElsewhere` gives, this says that the runtime library may have mapped anything. */
+const ANYTHING = "";
+const MAPPING_CALL = /^acc_(?:p|present_or_)?(?:copyin|create)|^acc_(?:map_data|update_device|memcpy)/;
+
+/** Data that is already present is not allocated anew, so its values may be good. */
+export function mappedElsewhere({ procedures }: Outline, found: readonly ProcedureConstructs[]): Set<string> {
+  const names = new Set(procedures.some(({ name }) => MAPPING_CALL.test(name)) ? [ANYTHING] : []);
+  for (const { constructs } of found) {
+    for (const [{ directive, body }] of constructs) {
+      if (directive.name !== "enter data" && directive.name !== "data") continue;
+      let calls = directive.name === "enter data";
+      walkOutline(body, (node) => void (calls ||= node.kind === "call" && node.callee.origin !== "library"));
+      for (const { clause, reference } of calls ? dataOperands(directive) : []) {
+        const outlives = directive.name === "enter data" || !["create", "copyout"].includes(clause.name);
+        if (outlives) for (const { name } of reference.variables) names.add(name);
+      }
+    }
+  }
+  return names;
+}
+
+export function checkUninitialized(construct: Construct, context: ConstructContext): void {
+  const { directive, body } = construct;
+  const { declared, mapped, enclosing, diagnostics } = context;
+  if (body.length === 0 || !directive.valid || mapped.has(ANYTHING) || findClause(directive, "if")) return;
+  const operands = dataOperands(directive);
+  const fresh = new Map<Variable, DataOperand>();
+  for (const operand of operands) {
+    const { clause, reference } = operand;
+    if ((clause.name !== "create" && clause.name !== "copyout") || clause.modifiers.includes("zero")) continue;
+    if (!reference.throughMember && reference.form !== "common") fresh.set(reference.variables[0], operand);
+  }
+  if (fresh.size === 0) return;
+  for (const other of [...operands, ...enclosing.flatMap((outer) => dataOperands(outer.directive))]) {
+    for (const variable of other.reference.variables) if (fresh.get(variable) !== other) fresh.delete(variable);
+  }
+  for (const variable of fresh.keys()) {
+    if (declared.has(variable) || variable.declaredElsewhere || mapped.has(variable.name)) fresh.delete(variable);
+  }
+
+  for (const [variable, { span }] of earlyReads(construct, new Set(fresh.keys()))) {
+    const { clause } = fresh.get(variable)!;
+    const name = { ...clause.span, end: clause.span.start + clause.name.length };
+    const copying = clause.name === "create" ? "copyin" : "copy";
+    const spelled = clause.span.source.text.slice(name.start, name.end).toLowerCase() === clause.name;
+    diagnostics.report({
+      rule: "uninitialized-device-data",
+      severity: "warning",
+      span,
+      message: `the device reads '${variable.name}' before anything writes it there`,
+      notes: [
+        { span: fresh.get(variable)!.span, message: `'${clause.name}' does not copy the host's values to the device` },
+      ],
+      fix: spelled && clause.arguments.length === 1 ? replacing(name, copying, false) : undefined,
+    });
+  }
+}
+
+/** For each of `unwritten`, its first use on the device, if that is a read that no write can have come before. */
+function earlyReads(construct: Construct, unwritten: Set<Variable>): Map<Variable, Access> {
+  const reads = new Map<Variable, Access>();
+  const paths = new Map<Variable, readonly Container[]>();
+  const written = (variable: Variable, around: readonly Container[]): void => {
+    if (!unwritten.delete(variable)) return;
+    // A write later in the same loop comes first after all, if the read can be passed over in the first iteration.
+    const path = paths.get(variable) ?? [];
+    const shared = path.filter((container, index) => around[index] === container);
+    if (shared.length < path.length && shared.some(({ kind }) => kind === "loop")) reads.delete(variable);
+  };
+
+  walkOutline([construct], (node, around) => {
+    const onDevice = (): boolean => around.some((each) => each.kind === "construct" && computeKind(each));
+    if (node.kind === "construct" && node !== construct) {
+      for (const { clause, reference } of dataOperands(node.directive)) {
+        const keeps = ["present", "copyout", "create", "self", "host"].includes(clause.name);
+        if (!keeps) written(reference.variables[0], around);
+      }
+    } else if (node.kind === "call" && node.callee.origin !== "library") {
+      for (const variable of unwritten) if (variable.storage === "global") written(variable, around);
+    } else if (node.kind === "jump" && node.verb === "goto") {
+      unwritten.clear();
+    } else if (node.kind === "access") {
+      const variable = node.variable.aliasOf ?? node.variable;
+      if (!unwritten.has(variable)) return;
+      if (node.mode === "escape" || (node.whole && variable.pointer)) return written(variable, around);
+      if (!onDevice()) return;
+      if (node.mode !== "write" && !reads.has(variable)) {
+        reads.set(variable, node);
+        paths.set(variable, [...around]);
+      }
+      if (node.mode !== "read") written(variable, around);
+    }
+  });
+  return reads;
+}
