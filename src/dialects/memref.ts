@@ -122,6 +122,7 @@ export const GlobalOp = defineOp("memref.global", {
     alignment: optional(int64),
   },
   traits: ["symbol", "global"],
+  roles: { initializer: "initial_value" },
   format: "{{$sym_visibility}} {{constant $constant}} $sym_name : $type custom(value) attr-dict",
   custom: {
     value: {

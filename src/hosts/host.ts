@@ -48,6 +48,13 @@ export interface Host {
   /** The type of the variable that a value points to or describes, for a data op's `varType`. */
   variableType(variable: Value): Type | undefined;
   category(variable: Value, varType: Type): VariableCategory;
+  /** The source name of the variable that this very value defines, if it does: an alloca's, a declaration's. */
+  variableName?(variable: Value): string | undefined;
+  /**
+   * The `acc.bounds` of a whole variable, innermost first, where neither its type nor a descriptor gives its size.
+   * None if they do; undefined if nothing does, as for an assumed-size array.
+   */
+  wholeBounds?(builder: Builder, variable: Value, varType: Type): readonly Value[] | undefined;
   /** Stack memory for one value. */
   allocate(builder: Builder, type: Type): Value;
   load(builder: Builder, address: Value, type: Type): Value;

@@ -107,6 +107,8 @@ export interface Roles<K = string> {
   readonly callee?: K;
   /** The symbol whose address it gives. */
   readonly addressOf?: K;
+  /** A global's first value, where no region gives it. */
+  readonly initializer?: K;
   /** The operand that its results are another view of: a cast, a declaration, a descriptor. */
   readonly viewOf?: K;
   /** The operand that its result points into: an element or a member. */

@@ -128,6 +128,7 @@ export const GlobalOp = defineOp("llvm.mlir.global", {
   },
   regions: ["initializer"],
   traits: ["symbol", "global", "isolated"],
+  roles: { initializer: "value" },
   format:
     `${linkageWords} {{constant $constant}} $sym_name(custom(value)) ` +
     "{{comdat($comdat)}} attr-dict custom(type) {{$initializer}}",
