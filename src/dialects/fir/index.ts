@@ -1,5 +1,7 @@
 /** Flang's FIR dialect. */
+export * from "./arithmetic.ts";
 export * from "./attributes.ts";
+export * from "./build.ts";
 export * from "./concurrent.ts";
 export * from "./control.ts";
 export * from "./descriptors.ts";

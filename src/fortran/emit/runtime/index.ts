@@ -49,9 +49,9 @@ function sourcePosition(context: RuntimeContext): RuntimeArgument[] {
 }
 
 function pass(builder: Builder, argument: RuntimeArgument, type: Type): Value {
-  if (argument === undefined) return builder.value(fir.isBox(type) ? fir.AbsentOp : fir.ZeroOp, {}, type);
+  if (argument === undefined) return fir.isBox(type) ? builder.value(fir.AbsentOp, {}, type) : fir.zero(builder, type);
   if (typeof argument !== "object") return integerConstant(builder, BigInt(argument), type);
-  return argument.type === type ? argument : builder.value(fir.ConvertOp, { value: argument }, type);
+  return fir.convert(builder, argument, type);
 }
 
 /** Gives the result, if there is one. Arguments left off the end are undefined. */
