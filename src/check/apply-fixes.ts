@@ -1,0 +1,54 @@
+/** Applies the safe fixes among some diagnostics to the files' bytes, and changes nothing else. */
+import { resolve } from "node:path";
+import type { ResolvedDiagnostic, ResolvedFix, Site } from "../source/resolved.ts";
+
+type Edit = ResolvedFix["edits"][number];
+
+export interface FixedFiles {
+  /** The new bytes, by absolute path. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly applied: number;
+}
+
+/** A fix is applied whole or not at all: not if it meets an earlier one, or if a file has changed since it was checked. */
+export function applyFixes(
+  diagnostics: readonly ResolvedDiagnostic[],
+  read: (path: string) => string | undefined,
+): FixedFiles {
+  const plans = new Map<string, { text: string; edits: Edit[] }>();
+  function planFor({ path }: Site): { text: string; edits: Edit[] } {
+    if (!plans.has(resolve(path))) plans.set(resolve(path), { text: read(path) ?? "", edits: [] });
+    return plans.get(resolve(path))!;
+  }
+
+  let applied = 0;
+  for (const { fix } of diagnostics) {
+    if (!fix?.safe) continue;
+    const fresh = fix.edits.filter((edit) => !planFor(edit.site).edits.some((other) => isSame(edit, other)));
+    const fits = ({ site }: Edit): boolean => {
+      const { text, edits } = planFor(site);
+      const unchanged = text !== "" && text.startsWith(site.lineText, site.start - site.column + 1);
+      return unchanged && edits.every((other) => other.site.end < site.start || site.end < other.site.start);
+    };
+    if (fresh.length === 0 || !fresh.every(fits)) continue;
+    for (const edit of fresh) planFor(edit.site).edits.push(edit);
+    applied++;
+  }
+
+  const changed = [...plans].filter(([, { edits }]) => edits.length > 0);
+  return { files: new Map(changed.map(([path, { text, edits }]) => [path, edited(text, edits)])), applied };
+}
+
+function isSame(a: Edit, b: Edit): boolean {
+  return a.site.start === b.site.start && a.site.end === b.site.end && a.replacement === b.replacement;
+}
+
+function edited(text: string, edits: readonly Edit[]): string {
+  let result = "";
+  let at = 0;
+  for (const { site, replacement } of edits.toSorted((a, b) => a.site.start - b.site.start)) {
+    result += text.slice(at, site.start) + replacement;
+    at = site.end;
+  }
+  return result + text.slice(at);
+}

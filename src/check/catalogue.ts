@@ -1,0 +1,73 @@
+/** Every rule's name. Each has a page, docs/rules/NAME.md, whose examples the tests run. */
+
+export interface Rule {
+  /** `either` is an error in some cases and a warning in others. */
+  readonly severity: "error" | "warning" | "either" | "remark";
+  readonly topic: "Directives" | "Constructs" | "Routines and globals" | "Likely bugs" | "Base languages" | "Tools";
+  readonly summary: string;
+}
+
+type Row = readonly [severity: Rule["severity"], summary: string];
+
+function about<Name extends string>(topic: Rule["topic"], rows: Record<Name, Row>): Record<Name, Rule> {
+  const rules = Object.entries<Row>(rows).map(([name, [severity, summary]]) => [name, { severity, topic, summary }]);
+  return Object.fromEntries(rules) as Record<Name, Rule>;
+}
+
+export const catalogue = {
+  ...about("Directives", {
+    "unknown-directive": ["error", "A directive's name is not one of OpenACC's."],
+    "unknown-clause": ["error", "A clause's name is not one of OpenACC's."],
+    "directive-syntax": ["error", "A clause's parentheses, modifiers or arguments are malformed."],
+    "clause-not-allowed": ["error", "A clause does not belong on its directive."],
+    "missing-clause": ["error", "A directive has none of the clauses that give it something to do."],
+    "repeated-clause": ["error", "A clause that may appear once appears again."],
+    "conflicting-clauses": ["error", "Two clauses contradict each other for some device."],
+    "unknown-device-type": ["error", "`device_type` names no known device."],
+    "repeated-device-type": ["error", "A directive names one device twice."],
+    "clause-after-device-type": ["error", "A clause that cannot differ by device follows `device_type`."],
+    "operand-type": ["error", "An operand's type or value does not suit its clause."],
+    "operand-form": ["error", "An operand is not a variable, element, section or member of known size."],
+    "repeated-variable": ["error", "A variable is in two clauses that contradict each other."],
+    portability: ["warning", "The program uses an extension whose meaning is clear."],
+  }),
+  ...about("Constructs", {
+    "misplaced-directive": ["error", "A directive stands where it cannot."],
+    "unmatched-end": ["error", "A Fortran construct and its `end` directive do not match."],
+    "invalid-nesting": ["error", "A directive for the host is in code that runs on the device."],
+    "loop-form": ["error", "A loop's trip count cannot be computed before it starts."],
+    "loop-depth": ["error", "`collapse` or `tile` lacks the nested loops that it needs."],
+    "loop-level": ["error", "A loop's level is not below that of the loops around it."],
+    "branch-in-or-out": ["error", "A jump enters or leaves a construct."],
+    "atomic-form": ["error", "A statement has none of the forms that `atomic` allows."],
+    "default-none": ["error", "Under `default(none)`, a variable is in no data clause."],
+    "reduction-mismatch": ["error", "Nested reductions of one variable have different operators."],
+  }),
+  ...about("Routines and globals", {
+    "missing-routine": ["error", "Device code calls a procedure that has no device version."],
+    "routine-not-visible": ["either", "Device code calls a procedure of another file, and sees no `routine` for it."],
+    "routine-on-declaration-only": ["either", "A prototype or interface has `routine`, and the definition does not."],
+    "routine-mismatch": ["error", "A procedure's `routine` directives disagree."],
+    "routine-level": ["error", "A call or a loop is above the level that its place allows."],
+    "routine-without-level": ["error", "A routine has no level for a device that calls it."],
+    "nohost-call": ["error", "Host code calls a `nohost` routine."],
+    "missing-bind-target": ["either", "`bind` names a procedure that does not exist on the device."],
+    "static-in-routine": ["error", "A routine has a static or saved variable."],
+    "global-without-declare": ["error", "A routine uses a global that is in no `declare` directive."],
+    "declare-scope": ["error", "A clause of `declare` is not allowed in its scope."],
+    "declare-mismatch": ["error", "Two files disagree about a global's `declare`."],
+  }),
+  ...about("Likely bugs", {
+    "missing-reduction": ["warning", "The iterations of a parallel loop all update one scalar."],
+    "uninitialized-device-data": ["warning", "The device reads `create` or `copyout` data before writing it."],
+    "section-out-of-bounds": ["warning", "A constant section lies outside its array."],
+    "mistyped-sentinel": ["warning", "A line would be a directive but for a slip in its sentinel."],
+    "host-library-call": ["warning", "Device code calls a library procedure that GPUs lack."],
+  }),
+};
+
+export type RuleName = keyof typeof catalogue;
+
+export function isRuleName(name: string): name is RuleName {
+  return Object.hasOwn(catalogue, name);
+}

@@ -1,0 +1,68 @@
+/** Diagnostics as a SARIF 2.1.0 log. */
+import { isAbsolute, normalize, sep } from "node:path";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Severity } from "../../source/diagnostic.ts";
+import type { ResolvedDiagnostic, ResolvedFix, Site } from "../../source/resolved.ts";
+import { decode } from "../../source/text.ts";
+import { catalogue, isRuleName } from "../catalogue.ts";
+import { firstLineColumns } from "./columns.ts";
+
+const levels: Readonly<Record<Severity, string>> = { error: "error", warning: "warning", remark: "note" };
+
+function artifactLocation(path: string): object {
+  const uri = normalize(path).split(sep).map(encodeURIComponent).join("/");
+  return { uri: isAbsolute(path) ? `file://${uri}` : uri };
+}
+
+function regionOf(site: Site): object {
+  const [startColumn, endColumn] = firstLineColumns(site);
+  const { line: startLine, endLine } = site;
+  return endLine === startLine ? { startLine, startColumn, endColumn } : { startLine, startColumn, endLine };
+}
+
+function locationOf(site: Site): object {
+  return { physicalLocation: { artifactLocation: artifactLocation(site.path), region: regionOf(site) } };
+}
+
+function fixOf({ title, edits }: ResolvedFix): object {
+  const artifactChanges = [...new Set(edits.map(({ site }) => site.path))].map((path) => ({
+    artifactLocation: artifactLocation(path),
+    replacements: edits
+      .filter(({ site }) => site.path === path)
+      .map(({ site, replacement }) => ({
+        deletedRegion:
+          site.endLine === site.line ? regionOf(site) : { byteOffset: site.start, byteLength: site.end - site.start },
+        insertedContent: { text: decode(replacement) },
+      })),
+  }));
+  return { description: { text: title }, artifactChanges };
+}
+
+export function formatSarif(diagnostics: readonly ResolvedDiagnostic[]): string {
+  const names = [...new Set(diagnostics.map(({ rule }) => rule))].sort();
+  const rules = names.map((id) => ({
+    id,
+    shortDescription: isRuleName(id) ? { text: catalogue[id].summary } : undefined,
+    help: { text: `Run 'acclower explain ${id}' for examples.` },
+  }));
+  const results = diagnostics.map(({ rule, severity, message, site, trail, notes, fix }) => ({
+    ruleId: rule,
+    ruleIndex: names.indexOf(rule),
+    level: levels[severity],
+    message: { text: message },
+    locations: site ? [locationOf(site)] : [],
+    relatedLocations: [...trail, ...notes].map((note, id) => ({
+      id,
+      ...locationOf(note.site),
+      message: { text: note.message },
+    })),
+    fixes: fix && [fixOf(fix)],
+  }));
+  const tool = { driver: { name: "acclower", version: manifest.version, rules } };
+  const log = {
+    $schema: "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+    version: "2.1.0",
+    runs: [{ tool, columnKind: "utf16CodeUnits", results }],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}

@@ -1,0 +1,68 @@
+/** What each routine of a program resolves to on each device. */
+import { GANG, levelName, type LevelName } from "../openacc/levels.ts";
+import type { Site } from "../source/resolved.ts";
+import { append, type CallGraph } from "./call-graph.ts";
+import { isNohost, onDevice, settingOf, type Device, type ProcedureSummary, type Routine } from "./summary.ts";
+
+/** One routine, with what every file says of it. */
+export interface ProgramRoutine {
+  readonly name: string;
+  /** Each file's view of it, its definition first. */
+  readonly views: readonly ProcedureSummary[];
+  readonly directives: readonly Routine[];
+}
+
+export interface Resolution {
+  readonly name: string;
+  /** Null if it has no version for the device. */
+  readonly level: LevelName | null;
+  readonly gangDim: number | null;
+  readonly bind: string | null;
+  readonly nohost: boolean;
+  readonly implicit: boolean;
+  /** Of the directive, or of the use that implies one. */
+  readonly file: string;
+  readonly line: number;
+}
+
+export function identityOf({ name, site }: { name: string; site: Site }): string {
+  return `${name} ${site.start} ${site.path}`;
+}
+
+/** In the order of the files. The instances of a template, and the copies of what a header defines, count as one. */
+export function routinesOf(graph: CallGraph): ProgramRoutine[] {
+  const groups = new Map<string, ProcedureSummary[]>();
+  for (const { unit, item } of graph.procedures()) {
+    const own = item.origin !== "library" || item.routines.some(({ site }) => site.path === unit.path);
+    if (item.routines.length === 0 || !own) continue;
+    const definition = graph.definitionsOf(unit, item).at(0)?.item;
+    append(groups, definition ? identityOf(definition) : item.linkName, item);
+  }
+  return [...groups.values()].map((group) => {
+    const views = group.toSorted((a, b) => Number(b.defined) - Number(a.defined));
+    const all = views.flatMap(({ routines }) => routines);
+    const explicit = all.filter(({ form }) => form !== "implicit");
+    return { name: views[0].name, views, directives: explicit.length > 0 ? explicit : all };
+  });
+}
+
+export function resolveRoutine({ name, directives }: ProgramRoutine, device: Device | "star"): Resolution {
+  const { level, bind } = settingOf(directives, device);
+  const { site, form } = directives.find(({ settings }) => onDevice(settings, device).level === level) ?? directives[0];
+  return {
+    name,
+    level: level === undefined ? null : levelName(level),
+    gangDim: level !== undefined && level >= GANG ? level - GANG + 1 : null,
+    bind: bind?.name ?? null,
+    nohost: isNohost(directives),
+    implicit: form === "implicit",
+    file: site.path,
+    line: site.line,
+  };
+}
+
+/** As the clauses would be written. */
+export function describeResolution({ level, gangDim, bind }: Resolution): string {
+  const stated = level === null ? "-" : gangDim !== null && gangDim > 1 ? `gang(dim:${gangDim})` : level;
+  return bind === null ? stated : `${stated} bind(${bind})`;
+}
