@@ -9,6 +9,7 @@ import { exitStatus, print, printDiagnostics, printError } from "./output.ts";
 /** In the order of help. Only the one that runs is loaded. */
 const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
+  explain: () => import("./commands/explain.ts"),
   opt: () => import("./commands/opt.ts"),
 };
 

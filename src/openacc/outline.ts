@@ -194,6 +194,22 @@ export interface Outline {
   readonly lookalikes: readonly { readonly sentinel: Span; readonly meant: string; readonly rest: Span }[];
   /** Whether it includes something that we could not read, which may hold directives. */
   readonly incomplete: boolean;
+  /** The names in its directives' operands, for an editor. */
+  mentions(): Mention[];
+}
+
+export interface Mention {
+  /** That of a member includes what it is a member of. */
+  readonly span: Span;
+  readonly declaration: Span;
+  /** Set for a procedure. */
+  readonly linkName?: string;
+}
+
+/** The expressions of all of a directive's arguments. */
+export function operandsIn<E>({ target, clauses }: Directive<E>): E[] {
+  const all = [...(target ? [target] : []), ...clauses.flatMap((clause) => clause.arguments)];
+  return all.flatMap(({ operand }) => (operand ? [operand.expr] : []));
 }
 
 /** The same directive, with what each operand means in place of the front end's expression. */

@@ -44,7 +44,16 @@ export function outlineUnit(unit: TranslationUnit): Outline {
   }
   const procedures = [...symbols.procedures.values()];
   const lookalikes = unit.otherPragmas.flatMap(lookalike);
-  return { conventions, definitions, procedures, directives, exports, lookalikes, incomplete: unit.incomplete };
+  return {
+    conventions,
+    definitions,
+    procedures,
+    directives,
+    exports,
+    lookalikes,
+    incomplete: unit.incomplete,
+    mentions: () => symbols.mentions(),
+  };
 }
 
 /** `pragma` is the text after `#pragma`. */

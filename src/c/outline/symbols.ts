@@ -6,12 +6,15 @@ import { decode } from "../../source/text.ts";
 import { asWritten, type Expr } from "../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { innermostElement, isArithmetic, isBool, referent, type Type } from "../model/types.ts";
+import { walk } from "../model/walk.ts";
 
 export function isFromLibrary(symbol: FunctionSymbol): boolean {
   return symbol.fromSystemHeader === true;
 }
 
 export class Symbols {
+  private readonly directives: Directive<Expr>[] = [];
+
   readonly variables = new Interned((symbol: Variable): outline.Variable => {
     const type = referent(symbol.type);
     return {
@@ -42,11 +45,26 @@ export class Symbols {
   });
 
   directive(directive: Directive<Expr>): outline.OutlineDirective {
+    this.directives.push(directive);
     return outline.outlineDirective(directive, (expr) => {
       const written = asWritten(expr);
       const named = written.kind === "address" ? written.operand : written;
       return named.kind === "function" ? this.procedures.of(named.symbol) : this.reference(written);
     });
+  }
+
+  mentions(): outline.Mention[] {
+    const mentions: outline.Mention[] = [];
+    for (const operand of this.directives.flatMap(outline.operandsIn)) {
+      walk(operand, (node) => {
+        const { span } = node;
+        if (node.kind === "member" && node.field.span) mentions.push({ span, declaration: node.field.span });
+        if (node.kind === "variable" && !node.symbol.artificial) mentions.push({ span, declaration: node.symbol.span });
+        if (node.kind === "function")
+          mentions.push({ span, declaration: node.symbol.span, linkName: node.symbol.linkName });
+      });
+    }
+    return mentions;
   }
 
   private reference(operand: Expr): outline.Reference | undefined {

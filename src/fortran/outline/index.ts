@@ -65,6 +65,7 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
     exports: [],
     lookalikes: lookalikesIn(file),
     incomplete: false,
+    mentions: () => symbols.mentions(),
   };
 }
 

@@ -6,6 +6,7 @@ import {
   integerValue,
   rootVariable,
   unitScope,
+  walkExpression,
   wholeEntity,
   type ElementRef,
   type Expr,
@@ -19,6 +20,7 @@ import {
 const libraryModules = /^(?:openacc|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
 
 export class Symbols {
+  private readonly directives: Directive<Expr>[] = [];
   private readonly owners = new Map<Scope, outline.Procedure>();
   private readonly places = new Map<Procedure, ProgramUnit["declarationsStart"]>();
   /** The selector of each associate name that stands for a variable. */
@@ -84,9 +86,23 @@ export class Symbols {
   }
 
   directive(directive: Directive<Expr>): outline.OutlineDirective {
+    this.directives.push(directive);
     return outline.outlineDirective(directive, (expr) =>
       expr.kind === "procedure" ? this.procedures.of(expr.symbol) : this.reference(expr),
     );
+  }
+
+  mentions(): outline.Mention[] {
+    const mentions: outline.Mention[] = [];
+    for (const operand of this.directives.flatMap(outline.operandsIn)) {
+      walkExpression(operand, (expr) => {
+        const named =
+          "symbol" in expr ? expr.symbol : "component" in expr ? expr.component : "block" in expr && expr.block;
+        const linkName = expr.kind === "procedure" ? linkNameOf(expr.symbol) : undefined;
+        if (named) mentions.push({ span: expr.span, declaration: named.span, linkName });
+      });
+    }
+    return mentions;
   }
 
   private reference(operand: Expr): outline.Reference | undefined {
