@@ -2,7 +2,7 @@
 import * as fir from "../../dialects/fir/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Value } from "../../ir/operation.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { DYNAMIC, i32, i64, TupleType } from "../../ir/types.ts";
 import { integerConstant } from "../../dialects/arith.ts";
 import type { Storage } from "../host.ts";
@@ -95,14 +95,18 @@ function formOf(type: Type, rank: number): Form | undefined {
   return open.includes(DYNAMIC) || fir.hasDynamicLength(type) ? undefined : onHeap;
 }
 
-/** Whether a variable is a dummy argument that may be absent. */
-export function isOptional(variable: Value): boolean {
-  for (let op = variable.definingOp; op?.definition.roles.viewOf;) {
-    if ("uniq_name" in op.fields)
-      return (op.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
+/** The `hlfir.declare` or `fir.declare` that a value is a view of. */
+export function declarationOf(variable: Value): Operation | undefined {
+  let op = variable.definingOp;
+  while (op?.definition.roles.viewOf && !("uniq_name" in op.fields)) {
     op = (op.fields[op.definition.roles.viewOf] as Value).definingOp;
   }
-  return false;
+  return op?.definition.roles.viewOf ? op : undefined;
+}
+
+/** Whether a variable is a dummy argument that may be absent. */
+export function isOptional(variable: Value): boolean {
+  return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
 }
 
 /** The copy of an absent argument is absent. */
