@@ -17,11 +17,13 @@ export function cacheFolder(): string | undefined {
 
 export function diskEnvironment(): Environment {
   const folder = cacheFolder();
+  const epoch = process.env.SOURCE_DATE_EPOCH ?? "";
   const cached = folder !== undefined && !buildId.startsWith("unbundled");
   return {
     files: diskFiles,
     cache: cached ? new DiskCache(join(folder, buildId)) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
+    buildTime: /^\d+$/.test(epoch) ? new Date(Number(epoch) * 1000) : undefined,
   };
 }
 

@@ -1,38 +1,89 @@
 /** The preprocessor: C's and C++'s, and the traditional one that Fortran uses. */
-import type { Diagnostics } from "../source/diagnostic.ts";
-import type { Environment } from "../source/environment.ts";
-import type { SourceOptions } from "../source/options.ts";
-import type { SourceFile, SourceText, Span } from "../source/text.ts";
+import { InputError } from "../source/diagnostic.ts";
+import { lastAtOrBefore, type Place, type SourceFile, type SourceText, type Span } from "../source/text.ts";
+import { declarationRange, selectDeclarations } from "./headers/select.ts";
+import { OriginMap } from "./output.ts";
+import { Preprocessor, type PreprocessContext } from "./preprocessor.ts";
+import { placeBetween, type Origin } from "./token.ts";
 
-export interface PreprocessContext {
-  readonly environment: Environment;
-  readonly options: SourceOptions;
-  readonly diagnostics: Diagnostics;
+export type { PreprocessContext };
+
+/** Part of the text: the user's own, or declarations from a system header. */
+interface Piece {
+  readonly from: { readonly origins: OriginMap };
+  /** Where it starts in the text that it is taken from. */
+  readonly offset: number;
 }
 
-export interface Preprocessed extends SourceText {
-  /** Whether the text at an offset lies in a system header, or in one of ours. */
-  inSystemHeader(offset: number): boolean;
+export class Preprocessed implements SourceText {
+  readonly text: string;
   /** The includes that were not found. Each is also an error, unless `options.tolerateMissingIncludes`. */
   readonly missingIncludes: readonly { readonly name: string; readonly span: Span }[];
   /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];
-  /** The paths of the files that were included. */
-  readonly dependencies: readonly string[];
+  private readonly user: Piece["from"];
+  private readonly pieces: Piece[] = [];
+  private readonly starts: number[] = [];
+
+  constructor({ output, headers, macros, dialect, main, missingIncludes, otherPragmas }: Preprocessor) {
+    this.missingIncludes = missingIncludes;
+    this.otherPragmas = otherPragmas;
+    const start = { offset: 0, source: main, start: 0, end: 0, expansion: undefined };
+    this.user = { origins: new OriginMap(output.stretches.length > 0 ? output.stretches : [start]) };
+
+    let text = "";
+    const add = (from: Piece["from"], offset: number, piece: string): void => {
+      this.pieces.push({ from, offset });
+      this.starts.push(text.length);
+      text += piece;
+    };
+    const used: string[] = [];
+    macros.names.forEach((entry, name) => entry.used && used.push(name));
+    let copied = 0;
+    selectDeclarations(headers.included, used, dialect.cpp).forEach((numbers, index) => {
+      const header = headers.included[index];
+      add(this.user, copied, output.text.slice(copied, header.offset));
+      copied = header.offset;
+      for (const number of numbers) {
+        const [start, end] = declarationRange(header, number);
+        const declaration = header.content.text.slice(start, end).trimStart();
+        add(header, end - declaration.length, `${declaration}\n`);
+      }
+    });
+    add(this.user, copied, output.text.slice(copied));
+    this.text = text;
+  }
+
+  private originAt(offset: number): Origin {
+    const index = lastAtOrBefore(this.starts, offset);
+    const piece = this.pieces[index];
+    return piece.from.origins.at(piece.offset + offset - this.starts[index]);
+  }
+
+  resolve(start: number, end: number): Place {
+    const first = this.originAt(start);
+    return placeBetween(first, end > start ? this.originAt(end - 1) : { ...first, end: first.start });
+  }
+
+  /** Whether the text at an offset lies in a system header, or in one of ours. */
+  inSystemHeader(offset: number): boolean {
+    return this.pieces[lastAtOrBefore(this.starts, offset)].from !== this.user;
+  }
 }
 
 /**
  * For C and C++, the text has no comments and no `#` lines but `#pragma acc ...` and `#pragma pack...`, each spelled
- * just so and alone on its line. For Fortran, lines keep their columns, comments and continuation marks.
+ * just so and alone on its line. Of system headers, it has only the declarations that the user's code can reach.
+ * For Fortran, lines keep their columns, comments and continuation marks.
  */
-export function preprocess(file: SourceFile, _context: PreprocessContext): Preprocessed {
-  const resolve = file.resolve.bind(file);
-  return {
-    text: file.text,
-    resolve,
-    inSystemHeader: () => false,
-    missingIncludes: [],
-    otherPragmas: [],
-    dependencies: [],
-  };
+export function preprocess(file: SourceFile, context: PreprocessContext): Preprocessed {
+  const preprocessor = new Preprocessor(file, context);
+  try {
+    preprocessor.run();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    context.diagnostics.report(error.diagnostic);
+    return new Preprocessed(new Preprocessor(file, context));
+  }
+  return new Preprocessed(preprocessor);
 }

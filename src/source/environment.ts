@@ -18,4 +18,6 @@ export interface Environment {
   readonly cache: Cache;
   /** The package's `runtime` folder, which holds our headers and Fortran modules. */
   readonly runtimeFolder: string;
+  /** What `__DATE__` and `__TIME__` give, if not the present. */
+  readonly buildTime?: Date;
 }

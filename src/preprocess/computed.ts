@@ -1,0 +1,98 @@
+/** The macros whose values depend on where or when they are used, and the `__has_` operators. */
+import { encode } from "../source/text.ts";
+import { ComputedMacro } from "./expander.ts";
+import { readHeaderName } from "./include.ts";
+import { builtInMacro } from "./predefined.ts";
+import type { Preprocessor } from "./preprocessor.ts";
+import { firstWritten, lastWritten, quote, type Token } from "./token.ts";
+
+/** A string becomes a string literal. */
+type Compute = (preprocessor: Preprocessor, name: Token) => string | number | boolean;
+
+/** For a value that a cached header could not repeat. */
+function volatile(compute: Compute): Compute {
+  return (preprocessor, name) => {
+    preprocessor.headers.forbidCaching();
+    return compute(preprocessor, name);
+  };
+}
+
+/** Such as `["Sat", "Jan", " 2", "2027", "07:04:53"]`. */
+function now({ context }: Preprocessor): string[] {
+  const fixed = context.environment.buildTime;
+  const [weekday, day, month, year, time] = (fixed ?? new Date(Date.now() - new Date().getTimezoneOffset() * 60_000))
+    .toUTCString()
+    .split(/,? /);
+  return [weekday, month, day.replace(/^0/, " "), year, time];
+}
+
+function currentPath(name: Token): string {
+  const { source, start } = firstWritten(name);
+  return source.presentedAt(start).path;
+}
+
+function currentLine(name: Token): number {
+  const { source, start } = lastWritten(name);
+  return source.lineAt(start);
+}
+
+function hasInclude(next: boolean): Compute {
+  return (preprocessor, name) => {
+    const header = readHeaderName(name, preprocessor.expander.operand(name), preprocessor.expander);
+    return preprocessor.search.find(header, preprocessor.file.found, next) !== undefined;
+  };
+}
+
+/** An operator that says whether its operand, less any scope and underscores around it, is one of the words. */
+function has(words: string): Compute {
+  return ({ expander }, name) => {
+    const word = expander.operand(name).at(-1)?.text ?? "";
+    return words.split(" ").includes(word.replace(/^__(\w+)__$/, "$1")) && word !== "";
+  };
+}
+
+const attributes =
+  "aligned alloc_align alloc_size always_inline cold const constructor deprecated destructor fallthrough format format_arg " +
+  "hot malloc may_alias noinline nonnull noreturn nothrow packed pure returns_nonnull sentinel unused used visibility warn_unused_result weak";
+const standardAttributes = "deprecated fallthrough maybe_unused nodiscard noreturn";
+const builtins =
+  "alloca bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl ctzll expect offsetof popcount popcountl popcountll trap types_compatible_p unreachable";
+const features = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
+
+const computed: Readonly<Record<string, Compute>> = {
+  __FILE__: (_, name) => currentPath(name),
+  __FILE_NAME__: (_, name) => currentPath(name).replace(/^.*\//s, ""),
+  __LINE__: (_, name) => currentLine(name),
+  __BASE_FILE__: volatile(({ main }) => main.path),
+  __COUNTER__: volatile((preprocessor) => preprocessor.counter++),
+  __INCLUDE_LEVEL__: volatile(({ file }) => file.depth),
+  __DATE__: volatile((preprocessor) => now(preprocessor).slice(1, 4).join(" ")),
+  __TIME__: volatile((preprocessor) => now(preprocessor)[4]),
+  __TIMESTAMP__: volatile((preprocessor) => [0, 1, 2, 4, 3].map((index) => now(preprocessor)[index]).join(" ")),
+  __has_include: hasInclude(false),
+  __has_include_next: hasInclude(true),
+  __has_attribute: has(attributes),
+  __has_c_attribute: has(standardAttributes),
+  __has_cpp_attribute: has(standardAttributes),
+  __has_builtin: has(builtins.replace(/\w+/g, "__builtin_$&")),
+  __has_feature: has(features),
+  __has_extension: has(features),
+  __has_declspec_attribute: has(""),
+  __has_warning: has(""),
+  // The writer acts on it. It is a macro only so that `defined` sees it and no quick path passes over it.
+  _Pragma: () => "",
+};
+
+export function computedMacro(preprocessor: Preprocessor, name: string): ComputedMacro | undefined {
+  if (name[0] !== "_" || !Object.hasOwn(computed, name)) return undefined;
+  return new ComputedMacro(builtInMacro(name, ""), (token) => {
+    if (name === "_Pragma") return token;
+    const value = computed[name](preprocessor, token);
+    if (typeof value !== "string") return token.replacedBy("number", String(Number(value)));
+    const bytes = encode(value);
+    return token.replacedBy(
+      "string",
+      preprocessor.dialect.traditional ? `"${bytes.replaceAll('"', '""')}"` : quote(bytes),
+    );
+  });
+}

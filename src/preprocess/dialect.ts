@@ -1,0 +1,76 @@
+/** What a language and its `-std=` mean to the preprocessor. */
+import { UsageError } from "../source/failure.ts";
+import type { SourceOptions } from "../source/options.ts";
+import { splicePatterns } from "./source.ts";
+
+export interface Dialect {
+  readonly cpp: boolean;
+  /** Fortran: no `//` comments and no escapes in literals. */
+  readonly traditional: boolean;
+  /** Without GNU's additions, as in `-std=c11`. */
+  readonly strict: boolean;
+  /** `__STDC_VERSION__` or `__cplusplus`; 0 for C89. */
+  readonly version: number;
+  readonly digitSeparators: boolean;
+  readonly splices: RegExp;
+}
+
+const cVersions: Readonly<Record<string, number>> = {
+  89: 0,
+  90: 0,
+  99: 199901,
+  "9x": 199901,
+  11: 201112,
+  "1x": 201112,
+  17: 201710,
+  18: 201710,
+  23: 202311,
+  "2x": 202311,
+};
+
+const cppVersions: Readonly<Record<string, number>> = {
+  98: 199711,
+  "03": 199711,
+  11: 201103,
+  "0x": 201103,
+  14: 201402,
+  "1y": 201402,
+  17: 201703,
+  "1z": 201703,
+  20: 202002,
+  "2a": 202002,
+  23: 202302,
+  "2b": 202302,
+};
+
+/** A standard of another language is passed over, since one command may compile several. */
+export function dialectOf({ language, standard = "" }: SourceOptions): Dialect {
+  if (language === "fortran") {
+    return {
+      cpp: false,
+      traditional: true,
+      strict: true,
+      version: 0,
+      digitSeparators: false,
+      splices: splicePatterns.directivesOnly,
+    };
+  }
+  const cpp = language === "c++";
+  const [, family, plusses, year] = /^(c|gnu)(\+\+)?(\w\w)$/.exec(standard) ?? [];
+  const named: number | undefined = (plusses ? cppVersions : cVersions)[year];
+  if (named === undefined && !/^(?:|f\d+|gnu|legacy)$/.test(standard))
+    throw new UsageError(`unknown standard in '-std=${standard}'`);
+  const applies = named !== undefined && cpp === Boolean(plusses);
+  const version = applies ? named : (cpp ? cppVersions : cVersions)[17];
+  const strict = applies && family === "c";
+  const trigraphs = strict && version < (cpp ? cppVersions[17] : cVersions[23]);
+  const digitSeparators = version >= (cpp ? cppVersions[14] : cVersions[23]);
+  return {
+    cpp,
+    traditional: false,
+    strict,
+    version,
+    digitSeparators,
+    splices: splicePatterns[trigraphs ? "trigraphs" : "plain"],
+  };
+}

@@ -1,0 +1,177 @@
+/** Macro replacement and rescanning (C17 6.10.3). */
+import { InputError, type Diagnostics } from "../source/diagnostic.ts";
+import { limits } from "../source/limits.ts";
+import { decode } from "../source/text.ts";
+import type { Dialect } from "./dialect.ts";
+import { Macro, type Replacement } from "./macro.ts";
+import type { MacroTable } from "./macro-table.ts";
+import { Substitution } from "./substitution.ts";
+import { firstWritten, spanOf, type Token } from "./token.ts";
+
+/** The text after a macro's name, which may hold its arguments. */
+export interface Feed {
+  opensParenthesis(): boolean;
+  /** Undefined where no argument can go on. */
+  next(): Token | undefined;
+}
+
+/** A macro that computes its value, such as `__LINE__`. */
+export class ComputedMacro extends Macro {
+  constructor(
+    { source }: Macro,
+    readonly compute: (name: Token) => Token,
+  ) {
+    super("", source, 0);
+  }
+}
+
+const noFeed: Feed = { opensParenthesis: () => false, next: () => undefined };
+
+export class Expander {
+  /** Tokens yet to be rescanned, the next one last. A macro marks the end of its expansion. */
+  private pending: (Token | Macro)[] = [];
+  private feed = noFeed;
+  private depth = 0;
+  /** Whether something that expanded to nothing had white space before it. */
+  private spaceOwed = false;
+  private tokensMade = 0;
+
+  constructor(
+    private readonly macros: MacroTable,
+    readonly dialect: Dialect,
+    readonly diagnostics: Diagnostics,
+  ) {}
+
+  /** Has `consume` take what `tokens` expand to. Arguments that they leave open come from the feed. */
+  over<T>(tokens: readonly Token[], consume: () => T, feed = noFeed): T {
+    const outer = { pending: this.pending, feed: this.feed, spaceOwed: this.spaceOwed };
+    if (this.depth === limits.macroNesting) {
+      throw new InputError("limit", spanOf(tokens[0]), `macro arguments nest more than ${limits.macroNesting} deep`);
+    }
+    this.pending = tokens.toReversed();
+    this.feed = feed;
+    this.spaceOwed = false;
+    this.depth++;
+    try {
+      return consume();
+    } finally {
+      for (const item of this.pending) if (item instanceof Macro) item.active = false;
+      this.pending = outer.pending;
+      this.feed = outer.feed;
+      this.spaceOwed = outer.spaceOwed;
+      this.depth--;
+    }
+  }
+
+  expandAll(tokens: readonly Token[]): Token[] {
+    if (tokens.length === 0) return [];
+    return this.over(tokens, () => {
+      const result: Token[] = [];
+      for (let token = this.next(); token; token = this.next()) result.push(token);
+      return result;
+    });
+  }
+
+  private peek(): Token | undefined {
+    for (;;) {
+      const item = this.pending.at(-1);
+      if (!(item instanceof Macro)) return item;
+      item.active = false;
+      this.pending.pop();
+    }
+  }
+
+  /** The next token as it stands, from the feed if need be. */
+  nextUnexpanded(): Token | undefined {
+    const token = this.peek();
+    if (!token) return this.feed.next();
+    this.pending.pop();
+    const paints = token.kind === "word" && !token.painted && this.macros.get(token.text)?.active;
+    return paints ? token.copy(token.spaced, token.expansion, true) : token;
+  }
+
+  /** The next token that is not a macro's use, or undefined when all that were given have been consumed. */
+  next(): Token | undefined {
+    for (let token = this.peek(); token; token = this.peek()) {
+      this.pending.pop();
+      if (this.spaceOwed && !token.spaced) token = token.copy(true);
+      this.spaceOwed = false;
+      const macro = token.kind === "word" && !token.painted ? this.macros.get(token.text) : undefined;
+      if (!macro) return token;
+      if (macro.active) return token.copy(token.spaced, token.expansion, true);
+      if (macro instanceof ComputedMacro) return macro.compute(token);
+      if (!this.replace(token, macro)) return token;
+    }
+    return undefined;
+  }
+
+  /** The tokens in the parentheses after an operator such as `_Pragma`. */
+  operand(operator: Token): Token[] {
+    const call = this.opensParenthesis() ? this.readArguments(operator, 1) : undefined;
+    if (!call)
+      throw new InputError("preprocessor", spanOf(operator), `'${operator.text}' needs an operand in parentheses`);
+    return call.args[0];
+  }
+
+  private opensParenthesis(): boolean {
+    const next = this.peek();
+    return next ? next.text === "(" : this.feed.opensParenthesis();
+  }
+
+  /** Returns whether the name was a use of the macro. */
+  private replace(name: Token, macro: Macro): boolean {
+    const replacement = macro.replacement(this.dialect);
+    const { parameters, variadic } = replacement;
+    let args: Token[][] = [];
+    let last = name;
+    if (parameters) {
+      if (!this.opensParenthesis()) return false;
+      ({ args, last } = this.readArguments(name, variadic ? parameters.length : Infinity));
+      if (!this.checkCount(name, last, args, replacement)) return false;
+    }
+    const tokens = new Substitution(this, replacement, args, { name, last }).result();
+    this.count(tokens.length + 1, name);
+    macro.active = true;
+    this.pending.push(macro);
+    for (let index = tokens.length - 1; index > 0; index--) this.pending.push(tokens[index]);
+    if (tokens.length > 0) this.pending.push(tokens[0].copy(name.spaced));
+    else this.spaceOwed = name.spaced;
+    return true;
+  }
+
+  /** Keeps a macro that doubles at each level from using up time and memory. */
+  count(tokens: number, name: Token): void {
+    if ((this.tokensMade += tokens) <= limits.macroTokens) return;
+    const message = `macros expand to more than ${limits.macroTokens} tokens in this file`;
+    throw new InputError("limit", spanOf(firstWritten(name)), message);
+  }
+
+  /** Splits at commas until there are `most` arguments. */
+  private readArguments(name: Token, most: number): { args: Token[][]; last: Token } {
+    this.nextUnexpanded();
+    let argument: Token[] = [];
+    const args = [argument];
+    for (let depth = 0; ;) {
+      const token = this.nextUnexpanded();
+      if (!token)
+        throw new InputError("preprocessor", spanOf(name), `the arguments of '${decode(name.text)}' are never closed`);
+      if (token.text === ")" && depth-- === 0) return { args, last: token };
+      if (token.text === "(") depth++;
+      if (token.text === "," && depth === 0 && args.length < most) args.push((argument = []));
+      else argument.push(token);
+    }
+  }
+
+  private checkCount(name: Token, last: Token, args: Token[][], { parameters = [], variadic }: Replacement): boolean {
+    const given = parameters.length === 0 && args.length === 1 && args[0].length === 0 ? 0 : args.length;
+    const needed = parameters.length - Number(variadic);
+    if (given === parameters.length || given === needed) return true;
+    const count = `${variadic ? "at least " : ""}${needed} argument${needed === 1 ? "" : "s"}`;
+    this.diagnostics.error(
+      "preprocessor",
+      spanOf(name, last),
+      `macro '${decode(name.text)}' takes ${count}, but is given ${given}`,
+    );
+    return false;
+  }
+}

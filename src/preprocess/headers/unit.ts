@@ -1,0 +1,106 @@
+/** All that one `#include` of a system header does, as plain data for the cache. */
+import type { Dialect } from "../dialect.ts";
+import { Macro } from "../macro.ts";
+import type { MacroLayer, MacroLog } from "../macro-table.ts";
+import { OriginMap, type Output } from "../output.ts";
+import { builtInMacro } from "../predefined.ts";
+import type { Range, Source } from "../source.ts";
+import { firstWritten } from "../token.ts";
+import { splitDeclarations } from "./declarations.ts";
+
+export interface HeaderContent {
+  /** Each file that was read, and the index and range of the `#include` that led to it. The first is the header. */
+  readonly files: readonly (readonly [path: string, includer: number, start: number, end: number])[];
+  /** By name: the index of its file, its offset there and its text, with spaces between; null if it is undefined. */
+  readonly macros: Readonly<Record<string, string | null>>;
+  readonly text: string;
+  /** Where each declaration ends. */
+  readonly ends: readonly number[];
+  /** By name, the declarations that matter when it is used. Those under "" always do. */
+  readonly index: Readonly<Record<string, readonly number[]>>;
+  /** JSON, parsed only for a diagnostic: the offset, file, start and end of each stretch of the text. */
+  readonly origins: string;
+}
+
+/** `sources` are the files that were read, in order. */
+export function contentOf(
+  output: Output,
+  { changed }: MacroLog,
+  sources: readonly Source[],
+  dialect: Dialect,
+): HeaderContent {
+  const numbers = new Map(sources.map((source, number) => [source, number]));
+  const numberOf = (source: Source | undefined): number => (source && numbers.get(source)) ?? -1;
+
+  const declarations = splitDeclarations(output.text, dialect);
+  const index = new Map<string, number[]>();
+  declarations.forEach(({ names }, number) => {
+    for (const name of names.length > 0 ? new Set(names) : [""])
+      index.get(name)?.push(number) || index.set(name, [number]);
+  });
+  const origins = output.stretches.map((stretch) => {
+    const { source, start, end } = firstWritten(stretch);
+    return [stretch.offset, Math.max(0, numberOf(source)), start, end];
+  });
+  return {
+    files: sources.map(({ path, includedAt }) => [
+      path,
+      numberOf(includedAt?.source),
+      includedAt?.start ?? 0,
+      includedAt?.end ?? 0,
+    ]),
+    macros: Object.fromEntries(
+      [...changed].map(([name, macro]) => [
+        name,
+        macro ? `${numberOf(macro.source)} ${macro.start} ${macro.text}` : null,
+      ]),
+    ),
+    text: output.text,
+    ends: declarations.map(({ end }) => end),
+    index: Object.fromEntries(index),
+    origins: JSON.stringify(origins),
+  };
+}
+
+/** A header's content at one `#include`. */
+export class IncludedHeader {
+  private readonly sources: Source[] = [];
+  private map: OriginMap | undefined;
+
+  /** `offset` is where its declarations belong in the user's text. */
+  constructor(
+    readonly content: HeaderContent,
+    readonly offset: number,
+    private readonly includedAt: Range,
+    private readonly open: (path: string, includedAt: Range) => Source,
+  ) {}
+
+  private source(number: number): Source {
+    const [path, includer, start, end] = this.content.files[number];
+    return (this.sources[number] ??= this.open(
+      path,
+      includer < 0 ? this.includedAt : { source: this.source(includer), start, end },
+    ));
+  }
+
+  readonly macros: MacroLayer = (name) => {
+    const stored = this.content.macros[name];
+    if (typeof stored !== "string") return stored === null && name !== "__proto__" ? null : undefined;
+    const [file, start] = stored.split(" ", 2);
+    const text = stored.slice(file.length + start.length + 2);
+    return file === "-1" ? builtInMacro(name, text) : new Macro(text, this.source(Number(file)), Number(start));
+  };
+
+  get origins(): OriginMap {
+    if (this.map) return this.map;
+    const rows = JSON.parse(this.content.origins) as [number, number, number, number][];
+    const stretches = rows.map(([offset, file, start, end]) => ({
+      offset,
+      source: this.source(file),
+      start,
+      end,
+      expansion: undefined,
+    }));
+    return (this.map = new OriginMap(stretches));
+  }
+}

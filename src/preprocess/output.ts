@@ -1,0 +1,93 @@
+/** Preprocessed text as it is written, with the origin of each stretch of it. */
+import { InputError } from "../source/diagnostic.ts";
+import { limits } from "../source/limits.ts";
+import { lastAtOrBefore } from "../source/text.ts";
+import { isDigit, isLetter } from "./lexer.ts";
+import type { Source } from "./source.ts";
+import { spanOf, type Expansion, type Origin, type Token } from "./token.ts";
+
+/** Text that runs in step with its origin, from `offset` of the output. */
+export interface Stretch extends Origin {
+  readonly offset: number;
+  end: number;
+}
+
+export class OriginMap {
+  private starts: number[] | undefined;
+
+  /** There is at least one stretch, and no more are added once the map is used. */
+  constructor(readonly stretches: Stretch[]) {}
+
+  /** The origin of the byte at an offset. White space that was added belongs to the text before it. */
+  at(offset: number): Origin {
+    this.starts ??= this.stretches.map((stretch) => stretch.offset);
+    const { source, start, end, expansion, offset: from } = this.stretches[lastAtOrBefore(this.starts, offset)];
+    const at = Math.max(start, Math.min(start + offset - from, end - 1));
+    return { source, start: at, end: Math.min(at + 1, end), expansion };
+  }
+}
+
+const digraphs = new Map([
+  ["<:", "["],
+  [":>", "]"],
+  ["<%", "{"],
+  ["%>", "}"],
+]);
+
+function isWordLike(code: number): boolean {
+  return isLetter(code) || isDigit(code) || code === 34 || code === 39 || code === 46;
+}
+
+const operatorCharacters = "+-*/%&|^<>=!:.#";
+
+export class Output {
+  text = "";
+  readonly stretches: Stretch[] = [];
+  /** Kept apart, since reading the end of `text` would flatten it each time. */
+  private last = "\n";
+
+  /** If `separates`, tokens that would run together get a space between them. */
+  constructor(private readonly separates: boolean) {}
+
+  /** Adds text that stands for none in the source. */
+  add(text: string): void {
+    this.text += text;
+    this.last = text[text.length - 1];
+  }
+
+  endLine(): void {
+    if (this.last !== "\n") this.add("\n");
+  }
+
+  copy(source: Source, start: number, end: number): void {
+    if (end > start) this.write(source.text.slice(start, end), source, start, end, undefined);
+  }
+
+  token({ kind, text, spaced, source, start, end, expansion }: Token): void {
+    if (spaced) this.add(" ");
+    const digraph = kind === "punctuator" && this.separates ? digraphs.get(text) : undefined;
+    this.write(digraph ?? text, source, start, end, expansion);
+  }
+
+  write(text: string, source: Source, start: number, end: number, expansion: Expansion | undefined): void {
+    if (this.separates && this.joins(text)) this.add(" ");
+    const offset = this.text.length;
+    if (offset > 2 * limits.fileBytes) {
+      const message = `the preprocessed text is larger than ${(2 * limits.fileBytes) >> 20} MiB`;
+      throw new InputError("limit", spanOf({ source, start, end, expansion }), message);
+    }
+    const previous = this.stretches.at(-1);
+    const continues =
+      previous?.source === source &&
+      previous.expansion === expansion &&
+      start - previous.start === offset - previous.offset;
+    if (continues) previous.end = end;
+    else this.stretches.push({ offset, source, start, end, expansion });
+    this.add(text);
+  }
+
+  private joins(text: string): boolean {
+    if (isWordLike(this.last.charCodeAt(0)) && isWordLike(text.charCodeAt(0))) return true;
+    return operatorCharacters.includes(this.last) && operatorCharacters.includes(text[0]);
+  }
+}

@@ -1,0 +1,152 @@
+/**
+ * The macros that describe the language and x86-64 Linux. We take Clang's dialect and ABI, and say so, which is how
+ * libc's headers and build systems learn what they may use. The macros for vector extensions are left out.
+ */
+import { type Dialect } from "./dialect.ts";
+import { Macro } from "./macro.ts";
+import type { MacroLayer } from "./macro-table.ts";
+import { syntheticSource } from "./source.ts";
+
+type Definitions = Record<string, string | number | undefined>;
+
+const everyLanguage: Definitions = {
+  _OPENACC: 202506,
+  __ACCLOWER__: 1,
+  __linux__: 1,
+  __x86_64: 1,
+  __x86_64__: 1,
+};
+
+const fortran: Definitions = { __flang__: 1, __flang_major__: 22, __flang_minor__: 1, __flang_patchlevel__: 0 };
+
+const cFamily: Definitions = {
+  __STDC__: 1,
+  __STDC_HOSTED__: 1,
+  __STDC_UTF_16__: 1,
+  __STDC_UTF_32__: 1,
+  __GNUC__: 4,
+  __GNUC_MINOR__: 2,
+  __GNUC_PATCHLEVEL__: 1,
+  __GXX_ABI_VERSION: 1002,
+  __clang__: 1,
+  __llvm__: 1,
+  __clang_major__: 22,
+  __clang_minor__: 1,
+  __clang_patchlevel__: 0,
+  __clang_version__: '"22.1.0"',
+  __VERSION__: '"acclower"',
+  __linux: 1,
+  __gnu_linux__: 1,
+  __unix: 1,
+  __unix__: 1,
+  __ELF__: 1,
+  __amd64: 1,
+  __amd64__: 1,
+  _LP64: 1,
+  __LP64__: 1,
+  __PIC__: 2,
+  __pic__: 2,
+  __NO_INLINE__: 1,
+  __NO_MATH_INLINES: 1,
+  __FINITE_MATH_ONLY__: 0,
+  __FLT_EVAL_METHOD__: 0,
+  __USER_LABEL_PREFIX__: "",
+  __REGISTER_PREFIX__: "",
+  __ORDER_LITTLE_ENDIAN__: 1234,
+  __ORDER_BIG_ENDIAN__: 4321,
+  __ORDER_PDP_ENDIAN__: 3412,
+  __BYTE_ORDER__: "__ORDER_LITTLE_ENDIAN__",
+  __LITTLE_ENDIAN__: 1,
+  __ATOMIC_RELAXED: 0,
+  __ATOMIC_CONSUME: 1,
+  __ATOMIC_ACQUIRE: 2,
+  __ATOMIC_RELEASE: 3,
+  __ATOMIC_ACQ_REL: 4,
+  __ATOMIC_SEQ_CST: 5,
+  __CHAR_BIT__: 8,
+  __BIGGEST_ALIGNMENT__: 16,
+  __POINTER_WIDTH__: 64,
+  __LLONG_WIDTH__: 64,
+  __FLT_RADIX__: 2,
+  __DECIMAL_DIG__: 21,
+  __SIZEOF_SHORT__: 2,
+  __SIZEOF_INT__: 4,
+  __SIZEOF_LONG__: 8,
+  __SIZEOF_LONG_LONG__: 8,
+  __SIZEOF_INT128__: 16,
+  __SIZEOF_POINTER__: 8,
+  __SIZEOF_FLOAT__: 4,
+  __SIZEOF_DOUBLE__: 8,
+  __SIZEOF_LONG_DOUBLE__: 16,
+  __SIZEOF_SIZE_T__: 8,
+  __SIZEOF_PTRDIFF_T__: 8,
+  __SIZEOF_WCHAR_T__: 4,
+  __SIZEOF_WINT_T__: 4,
+};
+
+/** Each row gives `__NAME_TYPE__`, `__NAME_MAX__` and `__NAME_WIDTH__` for each of its names. */
+const integers: readonly (readonly [names: string, type: string, width: number, max: string])[] = [
+  ["SCHAR INT8 INT_LEAST8 INT_FAST8", "signed char", 8, "127"],
+  ["UINT8 UINT_LEAST8 UINT_FAST8", "unsigned char", 8, "255"],
+  ["SHRT INT16 INT_LEAST16 INT_FAST16", "short", 16, "32767"],
+  ["CHAR16 UINT16 UINT_LEAST16 UINT_FAST16", "unsigned short", 16, "65535"],
+  ["INT WCHAR SIG_ATOMIC INT32 INT_LEAST32 INT_FAST32", "int", 32, "2147483647"],
+  ["WINT CHAR32 UINT32 UINT_LEAST32 UINT_FAST32", "unsigned int", 32, "4294967295U"],
+  ["LONG PTRDIFF INTPTR INTMAX INT64 INT_LEAST64 INT_FAST64", "long int", 64, "9223372036854775807L"],
+  ["SIZE UINTPTR UINTMAX UINT64 UINT_LEAST64 UINT_FAST64", "long unsigned int", 64, "18446744073709551615UL"],
+  ["LONG_LONG", "long long int", 64, "9223372036854775807LL"],
+];
+
+/** Each row gives `__FLT_NAME__`, `__DBL_NAME__` and `__LDBL_NAME__`. */
+const floats: Readonly<Record<string, readonly (string | number)[] | undefined>> = {
+  MANT_DIG: [24, 53, 64],
+  DIG: [6, 15, 18],
+  DECIMAL_DIG: [9, 17, 21],
+  MIN_EXP: ["(-125)", "(-1021)", "(-16381)"],
+  MIN_10_EXP: ["(-37)", "(-307)", "(-4931)"],
+  MAX_EXP: [128, 1024, 16384],
+  MAX_10_EXP: [38, 308, 4932],
+  MAX: ["3.40282347e+38F", "1.7976931348623157e+308", "1.18973149535723176502e+4932L"],
+  MIN: ["1.17549435e-38F", "2.2250738585072014e-308", "3.36210314311209350626e-4932L"],
+  EPSILON: ["1.19209290e-7F", "2.2204460492503131e-16", "1.08420217248550443401e-19L"],
+  DENORM_MIN: ["1.40129846e-45F", "4.9406564584124654e-324", "3.64519953188247460253e-4951L"],
+  HAS_DENORM: [1, 1, 1],
+  HAS_INFINITY: [1, 1, 1],
+  HAS_QUIET_NAN: [1, 1, 1],
+};
+
+function arithmeticFact(name: string): string | number | undefined {
+  if (!name.startsWith("__") || !name.endsWith("__")) return undefined;
+  const [, float, property] = /^__(FLT|DBL|LDBL)_(\w+)__$/.exec(name) ?? [];
+  if (float)
+    return Object.hasOwn(floats, property) ? floats[property]?.[["FLT", "DBL", "LDBL"].indexOf(float)] : undefined;
+  const [, integer, column] = /^__(\w+)_(TYPE|WIDTH|MAX)__$/.exec(name) ?? [];
+  if (!integer) return undefined;
+  return integers.find(([names]) => names.split(" ").includes(integer))?.[["TYPE", "WIDTH", "MAX"].indexOf(column) + 1];
+}
+
+function dialectFacts({ cpp, strict, version }: Dialect): Definitions {
+  const extensions = strict ? { __STRICT_ANSI__: 1 } : { linux: 1, unix: 1 };
+  if (cpp) return { ...extensions, __cplusplus: `${version}L`, __GNUG__: 4, __GNUC_GNU_INLINE__: 1, _GNU_SOURCE: 1 };
+  return {
+    ...extensions,
+    __STDC_VERSION__: version ? `${version}L` : undefined,
+    [version ? "__GNUC_STDC_INLINE__" : "__GNUC_GNU_INLINE__"]: 1,
+  };
+}
+
+export function builtInMacro(name: string, value: string | number): Macro {
+  return new Macro(` ${value}`, syntheticSource("<built-in>", `#define ${name} ${value}`), `#define ${name}`.length);
+}
+
+export function predefinedMacros(dialect: Dialect): MacroLayer {
+  const listed: Definitions = Object.assign(
+    Object.create(null),
+    everyLanguage,
+    ...(dialect.traditional ? [fortran] : [cFamily, dialectFacts(dialect)]),
+  );
+  return (name) => {
+    const value = listed[name] ?? (dialect.traditional ? undefined : arithmeticFact(name));
+    return value === undefined ? undefined : builtInMacro(name, value);
+  };
+}

@@ -1,0 +1,122 @@
+/** The state of preprocessing one file. */
+import { InputError, type Diagnostics } from "../source/diagnostic.ts";
+import type { Environment } from "../source/environment.ts";
+import type { SourceOptions } from "../source/options.ts";
+import { encode, type SourceFile, type Span } from "../source/text.ts";
+import { computedMacro } from "./computed.ts";
+import { dialectOf, type Dialect } from "./dialect.ts";
+import { Expander } from "./expander.ts";
+import { SystemHeaders } from "./headers/system-headers.ts";
+import { Lexer } from "./lexer.ts";
+import type { Macro } from "./macro.ts";
+import { MacroTable } from "./macro-table.ts";
+import { Output } from "./output.ts";
+import { predefinedMacros } from "./predefined.ts";
+import { scanC } from "./scan-c.ts";
+import { scanFortran } from "./scan-fortran.ts";
+import { HeaderSearch, type Found } from "./search.ts";
+import { Source, syntheticSource } from "./source.ts";
+import { spanOf, type Token } from "./token.ts";
+
+export interface PreprocessContext {
+  readonly environment: Environment;
+  readonly options: SourceOptions;
+  readonly diagnostics: Diagnostics;
+}
+
+export interface OpenConditional {
+  readonly opening: Token;
+  /** Whether one of its groups has been read. */
+  taken: boolean;
+  sawElse: boolean;
+  /** The macro of an `#ifndef` that starts its file. */
+  guard: string | undefined;
+}
+
+export interface OpenFile {
+  readonly lexer: Lexer;
+  readonly found: Found;
+  readonly depth: number;
+  readonly firstToken: number;
+  readonly conditionals: OpenConditional[];
+}
+
+export class Preprocessor {
+  readonly dialect: Dialect;
+  readonly main: Source;
+  readonly macros: MacroTable;
+  readonly expander: Expander;
+  readonly search: HeaderSearch;
+  readonly headers: SystemHeaders;
+  output: Output;
+  /** The file being read. */
+  file!: OpenFile;
+
+  /** By path, the macro whose definition leaves nothing of a header. */
+  readonly guards = new Map<string, string>();
+  readonly savedMacros: [name: string, macro: Macro | undefined][] = [];
+  counter = 0;
+  includeCount = 0;
+
+  readonly missingIncludes: { name: string; span: Span }[] = [];
+  readonly otherPragmas: Span[] = [];
+
+  constructor(
+    file: SourceFile,
+    readonly context: PreprocessContext,
+  ) {
+    this.dialect = dialectOf(context.options);
+    this.main = new Source(file.path, () => file, this.dialect.splices);
+    const predefined = predefinedMacros(this.dialect);
+    this.macros = new MacroTable((name) => predefined(name) ?? computedMacro(this, name));
+    this.expander = new Expander(this.macros, this.dialect, context.diagnostics);
+    this.search = new HeaderSearch(context.environment, context.options);
+    this.headers = new SystemHeaders(this);
+    this.output = new Output(!this.dialect.traditional);
+  }
+
+  /** Throws an `InputError` if a limit is passed. */
+  run(): void {
+    const { options, environment } = this.context;
+    const lines = [
+      ...options.macros.map(({ name, value }) => (value === undefined ? `#undef ${name}` : `#define ${name} ${value}`)),
+      ...(options.forcedIncludes ?? []).map((path) => `#include "${path}"`),
+    ];
+    const outside = (path: string, stamp = path): Found => ({ path, stamp, folder: -1, system: false });
+    const commandLine = lines.map((line) => encode(line.replace(/[\r\n].*/s, "").replace(/\\$/, "\\/**/"))).join("\n");
+    if (commandLine) this.read(syntheticSource("<command line>", commandLine), outside("<command line>"), 0);
+    this.read(this.main, outside(this.main.path, environment.files.stamp(this.main.path)), 0);
+  }
+
+  read(source: Source, found: Found, depth = this.file.depth + 1): void {
+    const includer = this.file;
+    const lexer = new Lexer(source, this.dialect);
+    const conditionals: OpenConditional[] = [];
+    this.output.endLine();
+    this.recovering(() => {
+      lexer.skipSpace();
+      this.file = { lexer, found, depth, firstToken: lexer.at, conditionals };
+      (this.dialect.traditional ? scanFortran : scanC)(this);
+    });
+    for (const { opening } of conditionals) {
+      this.context.diagnostics.error("preprocessor", spanOf(opening), `this '#${opening.text}' has no '#endif'`);
+    }
+    this.output.endLine();
+    this.file = includer;
+  }
+
+  write(token: Token): void {
+    if (token.kind === "word") this.macros.use(token.text);
+    this.output.token(token);
+  }
+
+  /** Reports a fault in the work, so that reading goes on after it. Only a limit ends everything. */
+  recovering(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof InputError) || error.diagnostic.rule === "limit") throw error;
+      this.context.diagnostics.report(error.diagnostic);
+    }
+  }
+}

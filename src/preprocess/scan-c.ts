@@ -1,0 +1,144 @@
+/** Reads a C or C++ file. Text without macros or comments is copied in runs, and never becomes tokens. */
+import { runDirective } from "./directives.ts";
+import type { Feed } from "./expander.ts";
+import { doubleQuote, isBlank, isDigit, isLetter, newline, singleQuote, wordEnd, type Lexer } from "./lexer.ts";
+import { pragmaOperator } from "./pragma.ts";
+import type { Preprocessor } from "./preprocessor.ts";
+import { isHash, quote, spanOf, spell, type Token } from "./token.ts";
+
+/** Arguments may span lines, and as in GCC and Clang, directives among them take effect. */
+class ArgumentFeed implements Feed {
+  private readonly queued: Token[] = [];
+
+  constructor(
+    private readonly preprocessor: Preprocessor,
+    private readonly lexer: Lexer,
+  ) {}
+
+  opensParenthesis(): boolean {
+    const { lexer } = this;
+    const start = lexer.at;
+    lexer.skipSpace();
+    const opens = lexer.text[lexer.at] === "(";
+    lexer.at = start;
+    return opens;
+  }
+
+  next(): Token | undefined {
+    if (this.queued.length > 0) return this.queued.shift();
+    for (let lineStart = false; ; lineStart = true) {
+      const token = this.lexer.next();
+      if (token.kind === "end") return undefined;
+      if (lineStart && isHash(token)) {
+        if (this.directive()) return this.queued.shift();
+      } else if (token.kind !== "newline") return lineStart ? token.copy(true) : token;
+    }
+  }
+
+  /** A pragma belongs where its argument is put, so it becomes a `_Pragma`. Returns whether it was one. */
+  private directive(): boolean {
+    const { lexer, preprocessor } = this;
+    const start = lexer.at;
+    const name = lexer.next();
+    if (name.text === "pragma") {
+      const operand = name.replacedBy("string", quote(spell(lexer.restOfLine())));
+      this.queued.push(
+        name.replacedBy("word", "_Pragma"),
+        name.replacedBy("punctuator", "("),
+        operand,
+        name.replacedBy("punctuator", ")"),
+      );
+      return true;
+    }
+    lexer.at = start;
+    if (!name.text.startsWith("include")) runDirective(preprocessor);
+    else {
+      preprocessor.context.diagnostics.error(
+        "preprocessor",
+        spanOf(name),
+        "a macro's arguments cannot hold an '#include'",
+      );
+      lexer.skipLine();
+    }
+    return false;
+  }
+}
+
+/** Writes the token at the lexer's position, or all that it expands to. */
+function writeNext(preprocessor: Preprocessor, lexer: Lexer, feed: Feed): void {
+  const { expander } = preprocessor;
+  const writeAll = (): void => {
+    for (let token = expander.next(); token; token = expander.next()) {
+      if (token.text === "_Pragma") pragmaOperator(preprocessor, token);
+      else if (token.kind !== "other") preprocessor.write(token);
+      else preprocessor.context.diagnostics.error("preprocessor", spanOf(token), "this literal has no closing quote");
+    }
+  };
+  const first = lexer.next();
+  if (first.text.includes("\n")) preprocessor.write(first.replacedBy("string", rawString(first)));
+  else preprocessor.recovering(() => expander.over([first], writeAll, feed));
+}
+
+/** A raw string has the file's own text, backslashes at line ends included (C++17 5.4). */
+function rawString({ source, start, end }: Token): string {
+  const span = source.fileSpan(start, end);
+  return span.source.text.slice(span.start, span.end).replaceAll("\r\n", "\n");
+}
+
+const slash = 47;
+const hash = 35;
+const percent = 37;
+const colon = 58;
+const less = 60;
+const greater = 62;
+
+function mayStartDigraph(code: number, next: number): boolean {
+  return code === less ? next === colon || next === percent : next === greater && (code === colon || code === percent);
+}
+
+export function scanC(preprocessor: Preprocessor): void {
+  const { macros } = preprocessor;
+  const { lexer } = preprocessor.file;
+  const { source, text } = lexer;
+  const feed = new ArgumentFeed(preprocessor, lexer);
+  let copied = 0;
+  let lineStart = true;
+
+  for (let at = 0; at < text.length;) {
+    const code = text.charCodeAt(at);
+    if (code === newline) lineStart = true;
+    if (code === newline || isBlank(code)) {
+      at++;
+      continue;
+    }
+    const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
+    const commentEnd = code === slash ? lexer.commentEnd(at) : at;
+    const directive = lineStart && (code === hash || (code === percent && next === colon));
+
+    // The end of the token, if it can be copied as it is.
+    let end = -1;
+    if (isLetter(code)) {
+      const word = wordEnd(text, at);
+      const quoted =
+        word < text.length && (text.charCodeAt(word) === doubleQuote || text.charCodeAt(word) === singleQuote);
+      if (!quoted && !macros.useUnlessMacro(text.slice(at, word))) end = word;
+    } else if (isDigit(code)) end = lexer.numberEnd(at);
+    else if (code === doubleQuote || code === singleQuote) end = lexer.literalEnd(at);
+    else if (commentEnd === at && !directive && !mayStartDigraph(code, next)) end = at + 1;
+    if (commentEnd === at) lineStart = false;
+    if (end >= 0) {
+      at = end;
+      continue;
+    }
+
+    preprocessor.output.copy(source, copied, at);
+    lexer.at = commentEnd;
+    if (commentEnd > at) preprocessor.output.add(" ");
+    else if (directive) {
+      lexer.next();
+      runDirective(preprocessor);
+    } else writeNext(preprocessor, lexer, feed);
+    copied = at = lexer.at;
+  }
+  preprocessor.output.copy(source, copied, text.length);
+}

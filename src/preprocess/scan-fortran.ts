@@ -1,0 +1,188 @@
+/**
+ * Reads a Fortran file, a line at a time. A line without macros is copied as it is. As in Flang, fixed form is cut at
+ * its last column before macros are replaced, so a line that they make longer is continued on the next.
+ */
+import { runDirective } from "./directives.ts";
+import type { Feed } from "./expander.ts";
+import { isDigit, isLetter, lineEnd, wordEnd, type Lexer } from "./lexer.ts";
+import type { Preprocessor } from "./preprocessor.ts";
+import { Token } from "./token.ts";
+
+/** The label and continuation fields of fixed form. */
+const fieldsWidth = 6;
+
+/** Each matches what precedes the statement or directive on a line that is not a comment. */
+const prefixes = {
+  free: /[ \t\f]*(?:!\$acc\b&?|&|(?![ \t\f!]))/iy,
+  fixed: /[c*!]\$acc.?|[ \t]*!\$acc\b|[ \d]{0,5}\t[1-9]?|[ \d]{5}.|(?![cd*]|[ \t]*!)/iy,
+};
+const directiveStart = /[ \t]*#/y;
+const lineBreak = {
+  free: /[ \t]*&[ \t\r]*(?:!.*)?\r?\n(?:[ \t\r]*(?:!(?!\$acc).*)?\r?\n)*[ \t]*(?:!\$acc)?[ \t]*&?/iy,
+  fixed: /[ \t\r]*(?:!.*)?\r?\n(?:(?:[c*!](?!\$acc).*|[ \t]*)\r?\n)*(?:(?:[c*!]\$acc| {5})[^\s0]|\t[1-9])/iy,
+};
+
+function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
+  pattern.lastIndex = at;
+  return pattern.exec(text)?.[0];
+}
+
+class FortranScanner implements Feed {
+  private readonly lexer: Lexer;
+  private readonly form: "free" | "fixed";
+  private readonly lastColumn: number;
+  /** The quote of a literal that an earlier line left open. */
+  private openQuote = "";
+  /** Of the line at hand: what continues it, where its last column ends, and the width of what has been written. */
+  private continuation = "";
+  private cut = 0;
+  private column = 0;
+
+  constructor(private readonly preprocessor: Preprocessor) {
+    const { fixedForm, fixedLineLength = 72 } = preprocessor.context.options;
+    this.lexer = preprocessor.file.lexer;
+    this.form = fixedForm ? "fixed" : "free";
+    this.lastColumn = fixedForm ? fixedLineLength : Infinity;
+  }
+
+  scan(): void {
+    const { lexer, preprocessor } = this;
+    const { text, source } = lexer;
+    for (lexer.at = 0; lexer.at < text.length; lexer.at++) {
+      const start = lexer.at;
+      const hash = matchAt(directiveStart, text, start);
+      if (hash !== undefined && !(this.form === "fixed" && hash === "     #")) {
+        lexer.at += hash.length;
+        runDirective(preprocessor);
+        preprocessor.output.add("\n");
+        continue;
+      }
+      const prefix = matchAt(prefixes[this.form], text, start);
+      if (prefix !== undefined && this.replaceIn(start, prefix)) {
+        lexer.at = lineEnd(text, lexer.at);
+        preprocessor.output.add("\n");
+      } else {
+        lexer.at = lineEnd(text, start);
+        preprocessor.output.copy(source, start, Math.min(lexer.at + 1, text.length));
+      }
+    }
+  }
+
+  /** Notes where the line whose fields end at `at` is cut. */
+  private startLine(at: number, width: number): void {
+    this.cut = Math.min(lineEnd(this.lexer.text, at), at + this.lastColumn - width);
+  }
+
+  /** Writes the line with its macros replaced and C's comments removed. If it has neither, returns false instead. */
+  private replaceIn(start: number, prefix: string): boolean {
+    const { lexer, preprocessor } = this;
+    const { text } = lexer;
+    let at = start + prefix.length;
+    let copied = at;
+    let changed = false;
+    this.column = /^[ \d]*\t/.test(prefix) ? fieldsWidth : prefix.length;
+    this.continuation = prefix.includes("$") ? "!$acc&" : "     &";
+    this.startLine(at, this.column);
+    const continues = this.form === "free" || /^(?:.{5}[^\s0]|\t[1-9])$/.test(prefix);
+    if (!continues) this.openQuote = "";
+
+    let quoteStart = at;
+    while (at < this.cut) {
+      const character = text[at];
+      let end = at + 1;
+      if (this.openQuote) {
+        if (character === this.openQuote) this.openQuote = "";
+      } else if (character === "!") break;
+      else if (character === "'" || character === '"') [this.openQuote, quoteStart] = [character, at];
+      else if (isDigit(text.charCodeAt(at))) end = lexer.numberEnd(at);
+      else {
+        const word = isLetter(text.charCodeAt(at));
+        if (word) end = wordEnd(text, at);
+        else if (character === "/") end = text[end] === "/" ? end + 1 : Math.max(end, lexer.commentEnd(at));
+        if (word ? end <= this.cut && preprocessor.macros.get(text.slice(at, end)) : end > at + 2) {
+          if (!changed) preprocessor.output.copy(lexer.source, start, copied);
+          changed = true;
+          this.copy(copied, at);
+          if (word) this.expand(at);
+          else [lexer.at, this.cut] = [end, end > this.cut ? lineEnd(text, end) : this.cut];
+          copied = end = lexer.at;
+        }
+      }
+      at = end;
+    }
+
+    at = Math.min(at, this.cut);
+    const open = this.openQuote !== "";
+    if (open && this.form === "free" && !text.slice(quoteStart, at).trimEnd().endsWith("&")) this.openQuote = "";
+    if (!changed) return false;
+    if (open && this.form === "fixed" && quoteStart >= copied && this.lastColumn < 1000) {
+      // The literal runs to the last column, so it must start in the column where it was written.
+      this.copy(copied, quoteStart);
+      this.continueLine();
+      const indent = quoteStart - text.lastIndexOf("\n", quoteStart) - 1 - Math.min(prefix.length, fieldsWidth);
+      if (indent > 0) preprocessor.output.add(" ".repeat(indent));
+      preprocessor.output.copy(lexer.source, quoteStart, at);
+    } else this.copy(copied, copied + text.slice(copied, at).trimEnd().length);
+    return true;
+  }
+
+  private expand(at: number): void {
+    const { lexer, preprocessor } = this;
+    const { expander } = preprocessor;
+    lexer.at = at;
+    const writeAll = (): void => {
+      for (let token = expander.next(); token; token = expander.next()) this.write(token);
+    };
+    preprocessor.recovering(() => expander.over([lexer.next()], writeAll, this));
+  }
+
+  private continueLine(): void {
+    this.preprocessor.output.add(`\n${this.continuation}`);
+    this.column = fieldsWidth;
+  }
+
+  private copy(start: number, end: number): void {
+    const { text, source } = this.lexer;
+    this.write(new Token("other", text.slice(start, end), false, source, start, end));
+  }
+
+  private write({ text, spaced, source, start, end, expansion }: Token): void {
+    const { output } = this.preprocessor;
+    // A macro may supply the sentinel.
+    if (text.toLowerCase() === "$acc") this.continuation = "!$acc&";
+    if (spaced) {
+      if (this.column >= this.lastColumn) this.continueLine();
+      output.add(" ");
+      this.column++;
+    }
+    for (let done = 0; done < text.length;) {
+      if (this.column >= this.lastColumn) this.continueLine();
+      const piece = text.slice(done, done + this.lastColumn - this.column);
+      const from = Math.min(start + done, end);
+      done += piece.length;
+      output.write(piece, source, from, done === text.length ? end : Math.min(start + done, end), expansion);
+      this.column += piece.length;
+    }
+  }
+
+  opensParenthesis(): boolean {
+    return matchAt(/[ \t]*\(/y, this.lexer.text, this.lexer.at) !== undefined;
+  }
+
+  /** Arguments go on through continuation lines. */
+  next(): Token | undefined {
+    const { lexer } = this;
+    for (;;) {
+      if (matchAt(/[ \t]*/y, lexer.text, lexer.at)!.length + lexer.at >= this.cut)
+        lexer.at = lineEnd(lexer.text, lexer.at);
+      const skipped = matchAt(lineBreak[this.form], lexer.text, lexer.at);
+      if (skipped === undefined) break;
+      this.startLine((lexer.at += skipped.length), fieldsWidth);
+    }
+    return lexer.at >= this.cut ? undefined : lexer.next();
+  }
+}
+
+export function scanFortran(preprocessor: Preprocessor): void {
+  new FortranScanner(preprocessor).scan();
+}

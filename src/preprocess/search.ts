@@ -1,0 +1,64 @@
+/** Finds the file that an `#include` names. */
+import { dirname, isAbsolute, join, normalize } from "node:path";
+import type { Environment } from "../source/environment.ts";
+import type { SourceOptions } from "../source/options.ts";
+
+export interface HeaderName {
+  readonly name: string;
+  readonly angled: boolean;
+}
+
+export interface Found {
+  readonly path: string;
+  readonly stamp: string;
+  /** The index of its folder, after which `#include_next` goes on; -1 if it was found without the search path. */
+  readonly folder: number;
+  readonly system: boolean;
+}
+
+const libcFolders = ["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
+
+/** Unlike `join`, leaves `..` for the file system to follow, since it may come after a symbolic link. */
+function inFolder(folder: string, name: string): string {
+  return folder === "." ? name : folder.endsWith("/") ? folder + name : `${folder}/${name}`;
+}
+
+export class HeaderSearch {
+  readonly folders: readonly string[];
+  private readonly firstSystemFolder: number;
+  /** Is told of each path that is tried. */
+  onProbe: ((path: string, stamp: string | undefined) => void) | undefined;
+
+  constructor(
+    private readonly environment: Environment,
+    { language, includeFolders, systemFolders = [] }: SourceOptions,
+  ) {
+    const ours = join(environment.runtimeFolder, "include");
+    const system = [...systemFolders, ...(language === "c++" ? [join(ours, "c++")] : []), ours, ...libcFolders];
+    // As in GCC, `-I/usr/include` does not move libc's headers ahead of the compiler's.
+    const user = includeFolders.filter((folder) => !system.includes(normalize(`${folder}/.`)));
+    this.folders = [...new Set(user), ...system];
+    this.firstSystemFolder = this.folders.length - system.length;
+  }
+
+  private probe(path: string, folder: number, system: boolean): Found | undefined {
+    const stamp = this.environment.files.stamp(path);
+    this.onProbe?.(path, stamp);
+    return stamp === undefined ? undefined : { path, stamp, folder, system };
+  }
+
+  /** What a system header includes is a system header too. */
+  find({ name, angled }: HeaderName, includer: Found, next = false): Found | undefined {
+    if (isAbsolute(name)) return this.probe(name, -1, includer.system);
+    let found =
+      angled || next ? undefined : this.probe(inFolder(dirname(includer.path), name), includer.folder, includer.system);
+    for (let index = next ? includer.folder + 1 : 0; !found && index < this.folders.length; index++) {
+      found = this.probe(
+        inFolder(this.folders[index], name),
+        index,
+        includer.system || index >= this.firstSystemFolder,
+      );
+    }
+    return found;
+  }
+}

@@ -1,0 +1,146 @@
+/** One inclusion of a file, and its text after the first two phases of translation (C17 5.1.1.2). */
+import { byteOrderMark } from "../source/encoding.ts";
+import { lastAtOrBefore, SourceFile, type Position, type Span } from "../source/text.ts";
+
+/** A range of a source's spliced text. */
+export interface Range {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
+}
+
+const trigraphs: Readonly<Record<string, string>> = {
+  "=": "#",
+  "(": "[",
+  "/": "\\",
+  ")": "]",
+  "'": "^",
+  "<": "{",
+  "!": "|",
+  ">": "}",
+  "-": "~",
+};
+
+interface Spliced {
+  readonly text: string;
+  /** From each of these offsets of `text` on, the file's offsets are greater by the matching shift. */
+  readonly starts: readonly number[];
+  readonly shifts: readonly number[];
+}
+
+/** Which splices a dialect has. */
+export const splicePatterns = {
+  plain: /\\[ \t]*\r?\n/g,
+  trigraphs: /(?:\\|\?\?\/)[ \t]*\r?\n|\?\?([=(/)'<!>-])/g,
+  /** In Fortran, a backslash that ends a comment or a statement joins nothing. */
+  directivesOnly: /^[ \t]*#(?:.*\\[ \t]*\r?\n)+/gm,
+};
+
+function splice(bytes: string, pattern: RegExp): Spliced {
+  const skipped = bytes.startsWith(byteOrderMark) ? byteOrderMark.length : 0;
+  const starts = [0];
+  const shifts = [skipped];
+  let text = bytes.slice(skipped);
+  if (text.includes("\r")) text = text.replace(/\r(?!\n)/g, "\n");
+  if (pattern !== splicePatterns.trigraphs && !text.includes("\\")) return { text, starts, shifts };
+  let removed = 0;
+  const join = (match: string, at: number, replacement: string): string => {
+    removed += match.length - replacement.length;
+    starts.push(at + match.length - removed);
+    shifts.push(removed + skipped);
+    return replacement;
+  };
+  if (pattern === splicePatterns.trigraphs) {
+    text = text.replace(pattern, (match, last: string | undefined, at: number) =>
+      join(match, at, last ? trigraphs[last] : ""),
+    );
+  } else if (pattern === splicePatterns.plain) {
+    text = text.replace(pattern, (match, at: number) => join(match, at, ""));
+  } else {
+    text = text.replace(pattern, (directive, first: number) =>
+      directive.replace(splicePatterns.plain, (match, at: number) => join(match, first + at, "")),
+    );
+  }
+  return { text, starts, shifts };
+}
+
+/** A file as `#line` presents it. */
+class RenumberedFile extends SourceFile {
+  constructor(
+    path: string,
+    private readonly physical: SourceFile,
+    private readonly shift: number,
+  ) {
+    super(path, physical.text);
+  }
+
+  override position(offset: number): Position {
+    const { line, column } = this.physical.position(offset);
+    return { line: line + this.shift, column };
+  }
+
+  override line(number: number): string {
+    return this.physical.line(number - this.shift);
+  }
+}
+
+export class Source {
+  private loaded: SourceFile | undefined;
+  private spliced: Spliced | undefined;
+  private readonly renumberedFrom: number[] = [];
+  private readonly renumbered: SourceFile[] = [];
+
+  /** `load` is called only when needed: a header from the cache is read just to show a diagnostic. */
+  constructor(
+    readonly path: string,
+    private readonly load: () => SourceFile,
+    private readonly splices: RegExp,
+    readonly system = false,
+    readonly includedAt?: Range,
+  ) {}
+
+  get file(): SourceFile {
+    return (this.loaded ??= this.load());
+  }
+
+  get text(): string {
+    return this.splicing().text;
+  }
+
+  private splicing(): Spliced {
+    return (this.spliced ??= splice(this.file.text, this.splices));
+  }
+
+  fileOffset(offset: number): number {
+    const { starts, shifts } = this.splicing();
+    return offset + shifts[lastAtOrBefore(starts, offset)];
+  }
+
+  /** The file under the name and numbering that hold at an offset. */
+  presentedAt(offset: number): SourceFile {
+    if (this.renumbered.length === 0 || offset < this.renumberedFrom[0]) return this.file;
+    return this.renumbered[lastAtOrBefore(this.renumberedFrom, offset)];
+  }
+
+  lineAt(offset: number): number {
+    return this.presentedAt(offset).position(this.fileOffset(offset)).line;
+  }
+
+  /** Gives the line that starts at `offset` a number, and perhaps the file a new name. */
+  renumber(offset: number, line: number, path = this.presentedAt(offset).path): void {
+    const shift = line - this.file.position(this.fileOffset(offset)).line;
+    this.renumbered.push(new RenumberedFile(path, this.file, shift));
+    this.renumberedFrom.push(offset);
+  }
+
+  /** A range of the file itself, without the includes that led to it. */
+  fileSpan(start: number, end: number): Span & { readonly source: SourceFile } {
+    const first = this.fileOffset(start);
+    return { source: this.presentedAt(start), start: first, end: end > start ? this.fileOffset(end - 1) + 1 : first };
+  }
+}
+
+/** Text that is in no file. */
+export function syntheticSource(name: string, text: string): Source {
+  return new Source(name, () => new SourceFile(name, text), splicePatterns.plain);
+}

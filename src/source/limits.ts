@@ -1,0 +1,12 @@
+/** Bounds on the input, far above real code. Past one, the user gets a diagnostic and not a hang or a crash. */
+export const limits = {
+  fileBytes: 64 * 2 ** 20,
+  includeDepth: 200,
+  includes: 100_000,
+  /** Macro uses inside the arguments of macro uses. */
+  macroNesting: 256,
+  /** Made by all the macro uses of one file. */
+  macroTokens: 10_000_000,
+  /** Parentheses and operators in one `#if`. */
+  conditionNesting: 512,
+} as const;
