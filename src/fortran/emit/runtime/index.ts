@@ -1,22 +1,16 @@
 /** Calls to Flang's runtime. */
-import { integerConstant } from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
-import type { Builder } from "../../../ir/builder.ts";
+import { unit } from "../../../ir/attributes.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { f32, f64, i1, i16, i32, i64, i8, none, type Signature } from "../../../ir/types.ts";
 import { encode, locate } from "../../../source/text.ts";
+import { convert } from "../arithmetic.ts";
+import { stringLiteral } from "../constants.ts";
+import type { Context } from "../context.ts";
 import { entries, type Entry } from "./entries.ts";
 
 export type { Entry };
-
-export interface RuntimeContext {
-  readonly builder: Builder;
-  /** Declares a function of the runtime, unless the module already has. */
-  declareRuntime(name: string, signature: Signature): void;
-  /** The address of a constant string. */
-  stringAddress(bytes: string): Value;
-}
 
 /** A value is converted to its parameter's type. What is undefined is a null address or an absent descriptor. */
 export type RuntimeArgument = Value | number | bigint | boolean | undefined;
@@ -41,31 +35,33 @@ function declarationOf(entry: Entry): Declaration {
   return declaration;
 }
 
-function sourcePosition(context: RuntimeContext): RuntimeArgument[] {
+function sourcePosition(context: Context): RuntimeArgument[] {
   const { location } = context.builder;
   if (!location) return [undefined, 0];
   const { file, start } = locate(location);
-  return [context.stringAddress(`${encode(file.path)}\0`), file.position(start).line];
+  return [stringLiteral(context, `${encode(file.path)}\0`), file.position(start).line];
 }
 
-function pass(builder: Builder, argument: RuntimeArgument, type: Type): Value {
+function pass(context: Context, argument: RuntimeArgument, type: Type): Value {
+  const { builder } = context;
   if (argument === undefined) return fir.isBox(type) ? builder.value(fir.AbsentOp, {}, type) : fir.zero(builder, type);
-  if (typeof argument !== "object") return integerConstant(builder, BigInt(argument), type);
-  return fir.convert(builder, argument, type);
+  if (typeof argument !== "object") return context.integer(BigInt(argument), type);
+  return convert(context, argument, type);
 }
 
 /** Gives the result, if there is one. Arguments left off the end are undefined. */
-export function callRuntime(context: RuntimeContext, entry: Entry, given: readonly RuntimeArgument[] = []): Value {
+export function callRuntime(context: Context, entry: Entry, given: readonly RuntimeArgument[] = []): Value {
   const { builder } = context;
   const declaration = declarationOf(entry);
   const { inputs, results, source } = declaration;
   const callee = `_FortranA${entry}`;
-  context.declareRuntime(callee, { inputs, results });
+  if (!context.unit.symbols.has(callee))
+    context.unit.function(callee, { inputs, results }).setAttribute("fir.runtime", unit);
   const all = [...given];
   if (source >= 0) {
     all.length = Math.max(all.length, source);
     all.splice(source, 0, ...sourcePosition(context));
   }
-  const args = inputs.map((type, at) => pass(builder, all[at], type));
+  const args = inputs.map((type, at) => pass(context, all[at], type));
   return builder.create(fir.CallOp, { callee, args }, results).results[0];
 }

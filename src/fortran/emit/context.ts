@@ -1,0 +1,229 @@
+/** The state of emission: that of the whole module, and that of one function or initializer. */
+import * as arith from "../../dialects/arith.ts";
+import * as fir from "../../dialects/fir/index.ts";
+import * as func from "../../dialects/func.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { InitialOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import { createModule } from "../../ir/module.ts";
+import type { Block, Operation, Value } from "../../ir/operation.ts";
+import { i1, index, type Signature } from "../../ir/types.ts";
+import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
+import type { Expr, Variable } from "../model/index.ts";
+import { Types } from "./types.ts";
+
+export type FunctionOp = ReturnType<typeof func.declareFunction>;
+type GlobalFields = Omit<InitialOf<typeof fir.GlobalOp>, "sym_name" | "symref">;
+
+export class ModuleContext {
+  readonly module = createModule();
+  /** At the end of the module. */
+  readonly builder = new Builder(this.module.body);
+  readonly types = new Types();
+  readonly symbols = new Map<string, Operation>();
+  /** The names of the globals that hold literals, by their contents. */
+  readonly literals = new Map<string, string>();
+
+  constructor(readonly diagnostics: Diagnostics) {}
+
+  /** The function of that name, which is declared with this signature if there is none yet. */
+  function(name: string, signature: Signature): FunctionOp {
+    const known = this.symbols.get(name);
+    if (known?.is(func.FuncOp)) return known;
+    const op = func.declareFunction(this.builder, name, signature);
+    this.symbols.set(name, op.untyped);
+    return op;
+  }
+
+  /** Adds a global. `initial` emits its value; with neither that nor `initVal`, it is defined elsewhere. */
+  global(name: string, fields: GlobalFields, initial?: (cx: Context) => Value): Operation {
+    const op = this.builder.create(fir.GlobalOp, { sym_name: name, symref: name, ...fields }).untyped;
+    this.symbols.set(name, op);
+    if (initial) {
+      const cx = new Context(this, op.regions[0].append(), this.builder.location);
+      cx.builder.create(fir.HasValueOp, { resval: initial(cx) });
+    }
+    return op;
+  }
+}
+
+/** The entry block of a function or of an OpenACC region. Constants and fixed-size variables go at its start. */
+export class Frame {
+  readonly constants = new Map<Type, Map<bigint | number | string, Value>>();
+  lastConstant: Operation | undefined = undefined;
+  lastHoisted: Operation | undefined = undefined;
+
+  constructor(readonly block: Block) {}
+}
+
+/** A map whose changes can be taken back. */
+export class Bindings<K> {
+  private readonly map = new Map<K, Value | undefined>();
+  private readonly undo: [K, Value | undefined][] = [];
+
+  get mark(): number {
+    return this.undo.length;
+  }
+
+  get(key: K): Value | undefined {
+    return this.undo.length === 0 ? undefined : this.map.get(key);
+  }
+
+  set(key: K, value: Value | undefined): void {
+    this.undo.push([key, this.map.get(key)]);
+    this.map.set(key, value);
+  }
+
+  /** Hides all that is bound, until `restore`. */
+  hide(): void {
+    for (const [key] of this.undo.slice()) if (this.map.get(key)) this.set(key, undefined);
+  }
+
+  restore(mark: number): void {
+    while (this.undo.length > mark) this.map.set(...this.undo.pop()!);
+  }
+}
+
+export class Context {
+  readonly builder: Builder;
+  readonly math: fir.Arithmetic;
+  readonly types: Types;
+  readonly root: Frame;
+  frame: Frame;
+  /** Whether the code may run on a device, which has no Fortran runtime. */
+  device = false;
+  /** The frame of the compute construct that the code is in. */
+  computeFrame: Frame | undefined = undefined;
+  /** Whether integer arithmetic may be taken not to overflow, as in a subscript. */
+  noWrap = false;
+  /** Whether the code is in a `where`, whose mask must not apply to the arguments of transformational functions. */
+  masked = false;
+  /** The procedure's own variables, and the globals that it has used so far. */
+  readonly variables = new Map<Variable, Value>();
+  /** What constructs and clauses make a name mean for a while. It may be a value and no variable. */
+  readonly bindings = new Bindings<Variable>();
+  /** The values of loop variables, which save loading them. */
+  readonly counters = new Bindings<Variable>();
+  /** Expressions that must not be evaluated again. */
+  readonly evaluated = new Bindings<Expr>();
+  /** What must be emitted when the enclosing statements end, outermost first. A branch out of one emits it again. */
+  readonly cleanups: (() => void)[] = [];
+  /** The addresses of the host's variables, which an internal procedure takes as its last argument. */
+  hostLink: Value | undefined = undefined;
+
+  constructor(
+    readonly unit: ModuleContext,
+    entry: Block,
+    location: Span | undefined,
+  ) {
+    this.builder = new Builder(entry, undefined, location);
+    this.math = new fir.Arithmetic(this.builder);
+    this.types = unit.types;
+    this.root = this.frame = new Frame(entry);
+  }
+
+  /** That of the statement at hand. */
+  get span(): Span {
+    return this.builder.location!;
+  }
+
+  /** Gives up on the statement at hand. */
+  unsupported(what: string, span = this.span): never {
+    throw new InputError("unsupported", span, `${what} is not supported`);
+  }
+
+  integer(value: number | bigint, type: Type): Value {
+    const key = typeof value === "bigint" && BigInt.asIntN(32, value) === value ? Number(value) : value;
+    return this.pool(type).get(key) ?? this.addConstant(type, key, arith.integerConstant, value);
+  }
+
+  index(value: number | bigint): Value {
+    return this.integer(value, index);
+  }
+
+  bool(value: boolean): Value {
+    return this.integer(Number(value), i1);
+  }
+
+  /** A string is a literal as MLIR writes it. */
+  real(value: number | string, type: Type): Value {
+    const key = Object.is(value, -0) ? "-0" : value;
+    return this.pool(type).get(key) ?? this.addConstant(type, key, arith.floatConstant, value);
+  }
+
+  /** Stack memory of a fixed size. */
+  alloca(type: Type): Value {
+    return this.hoist(this.frame, () => this.builder.value(fir.AllocaOp, { in_type: type }));
+  }
+
+  /** Emits code at the start of a frame, after what was hoisted before. */
+  hoist<T>(frame: Frame, emit: () => T): T {
+    const { block, anchor } = this.builder;
+    const current = this.frame;
+    const last = frame.lastHoisted ?? frame.lastConstant;
+    const next = last ? last.next : frame.block.first;
+    this.builder.moveTo(frame.block, next);
+    this.frame = frame;
+    const result = emit();
+    frame.lastHoisted = next ? next.previous : frame.block.last;
+    if (frame.lastHoisted === frame.lastConstant) frame.lastHoisted = undefined;
+    this.frame = current;
+    this.builder.moveTo(block, anchor);
+    return result;
+  }
+
+  /** Has `cleanup` emitted when the innermost `scoped` ends. There is one around each statement. */
+  defer(cleanup: () => void): void {
+    this.cleanups.push(cleanup);
+  }
+
+  /** Runs `emit`, then emits the clean-ups that it deferred and takes back what it bound. */
+  scoped<T>(emit: () => T): T {
+    const depth = this.cleanups.length;
+    const result = this.withBindings(emit);
+    if (this.cleanups.length > depth) {
+      if (!this.builder.block.terminator) this.emitCleanups(depth);
+      this.cleanups.length = depth;
+    }
+    return result;
+  }
+
+  /** Runs `emit`, then takes back what it bound. Its clean-ups are left to the statement. */
+  withBindings<T>(emit: () => T): T {
+    const { bindings, counters, evaluated } = this;
+    const bound = bindings.mark;
+    const counted = counters.mark;
+    const known = evaluated.mark;
+    const result = emit();
+    bindings.restore(bound);
+    counters.restore(counted);
+    evaluated.restore(known);
+    return result;
+  }
+
+  /** Emits, innermost first, the clean-ups from `depth` up to `end`. They stay deferred. */
+  emitCleanups(depth: number, end = this.cleanups.length): void {
+    for (let at = end - 1; at >= depth; at--) this.cleanups[at]();
+  }
+
+  private pool(type: Type): Map<bigint | number | string, Value> {
+    let pool = this.frame.constants.get(type);
+    if (!pool) this.frame.constants.set(type, (pool = new Map()));
+    return pool;
+  }
+
+  private addConstant<T>(
+    type: Type,
+    key: bigint | number | string,
+    create: (builder: Builder, value: T, type: Type) => Value,
+    value: T,
+  ): Value {
+    const { frame } = this;
+    const next = frame.lastConstant ? frame.lastConstant.next : frame.block.first;
+    const constant = create(new Builder(frame.block, next, this.builder.location), value, type);
+    frame.lastConstant = constant.definingOp;
+    this.pool(type).set(key, constant);
+    return constant;
+  }
+}

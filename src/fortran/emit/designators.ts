@@ -1,0 +1,234 @@
+/** Variables and their parts: components, elements, sections, substrings and the parts of complex numbers. */
+import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
+import type { InitialOf } from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { DYNAMIC } from "../../ir/types.ts";
+import * as model from "../model/index.ts";
+import { lastIndex, toIndex, tripCount } from "./arithmetic.ts";
+import type { Context } from "./context.ts";
+import * as entities from "./entity.ts";
+import { emitEntity, emitIndex, emitSubscript } from "./expressions.ts";
+import { toVariable } from "./temporaries.ts";
+import { descriptorOf } from "./types.ts";
+import { lookUp } from "./variables.ts";
+
+type Selection = Partial<Omit<InitialOf<typeof hlfir.DesignateOp>, "memref" | "shape" | "typeparams">>;
+
+/** What is selected from, and what the result is like. */
+interface Part {
+  readonly memref: Value;
+  readonly extents: readonly Value[];
+  readonly lowers?: readonly Value[];
+  readonly length?: Value;
+  /** Whether its elements are adjacent, so that an address will do where the shape is constant. */
+  readonly contiguous?: boolean;
+}
+
+function designate(cx: Context, expr: model.Expr, part: Part, selection: Selection): Value {
+  const { memref, extents, lowers = [], length } = part;
+  const declared = cx.types.element(expr.type);
+  const string = declared.as(fir.CharacterType);
+  const element = string ? fir.character(string.kind, Number(length!.constant ?? DYNAMIC)) : declared;
+  // An element of a polymorphic array is polymorphic, and a component never is.
+  const polymorphic = selection.component === undefined && entities.isPolymorphicEntity(memref);
+  const shape = entities.makeShape(cx, extents, lowers);
+  const data = fir.array(
+    extents.map(({ constant }) => Number(constant ?? DYNAMIC)),
+    element,
+  );
+  let type = descriptorOf(data, polymorphic);
+  if (!shape) type = entities.scalarVariableType(element, polymorphic);
+  else if (part.contiguous && !polymorphic) type = hlfir.variableType(fir.ref(data), !shape.type.is(fir.ShapeType));
+  const typeparams = length ? [length] : [];
+  return cx.builder.value(hlfir.DesignateOp, { memref, is_triplet: [], shape, typeparams, ...selection }, type);
+}
+
+function emitBase(cx: Context, base: model.Expr): Value {
+  return toVariable(cx, emitEntity(cx, base));
+}
+
+function componentBounds(cx: Context, { bounds, shape }: model.Component): { extents: Value[]; lowers: Value[] } {
+  return {
+    extents: shape.map((extent) => cx.index(extent!)),
+    lowers: bounds.map(({ lower }) => cx.index(model.integerValue(lower) ?? 1)),
+  };
+}
+
+function componentLength(cx: Context, { type }: model.Component): Value | undefined {
+  return type.category === "character" ? cx.index(type.length as number) : undefined;
+}
+
+/** A component of a variable. That of a pointer or an allocatable is the address of its descriptor. */
+export function selectComponent(cx: Context, memref: Value, component: model.Component): Value {
+  const { name, pointer, allocatable, type, shape, span } = component;
+  if (pointer || allocatable) {
+    const stored = cx.types.stored(component);
+    const fixed = type.category === "character" && typeof type.length === "number";
+    const fields = {
+      memref,
+      component: name,
+      is_triplet: [],
+      typeparams: fixed ? [componentLength(cx, component)!] : [],
+    };
+    const flags: fir.VariableFlag[] = pointer && component.contiguous ? ["contiguous"] : [];
+    flags.push(pointer ? "pointer" : "allocatable");
+    return cx.builder.value(hlfir.DesignateOp, { ...fields, fortran_attrs: flags }, fir.ref(stored));
+  }
+  const bounds =
+    entities.rankOf(memref) > 0
+      ? { extents: entities.extentsOf(cx, memref) }
+      : { ...componentBounds(cx, component), contiguous: true };
+  const part = { memref, length: componentLength(cx, component), ...bounds };
+  return designate(cx, { kind: "null", type, shape, span }, part, { component: name });
+}
+
+/** The array that subscripts apply to. An array component is selected by the same op as its element. */
+interface Subscripted {
+  readonly memref: Value;
+  readonly selection: Selection;
+  readonly length?: Value;
+  lower(dim: number): Value;
+  extent(dim: number): Value;
+}
+
+export function emitSubscripted(cx: Context, { base }: model.ElementRef): Subscripted {
+  if (base.kind === "component" && !base.component.pointer && !base.component.allocatable && !cx.evaluated.get(base)) {
+    const memref = emitBase(cx, base.base);
+    const { extents, lowers } = componentBounds(cx, base.component);
+    return {
+      memref,
+      selection: { component: base.component.name, component_shape: entities.makeShape(cx, extents, lowers) },
+      length: componentLength(cx, base.component),
+      lower: (dim) => lowers[dim],
+      extent: (dim) => extents[dim],
+    };
+  }
+  const memref = emitBase(cx, base);
+  return {
+    memref,
+    selection: {},
+    length: base.type.category === "character" ? entities.lengthOf(cx, memref) : undefined,
+    lower: (dim) => entities.lowerBoundOf(cx, memref, dim),
+    extent: (dim) => entities.extentOf(cx, memref, dim),
+  };
+}
+
+export interface Steps {
+  readonly lower: Value;
+  readonly upper: Value;
+  readonly stride: Value;
+  readonly extent: Value;
+}
+
+export function emitTriplet(cx: Context, array: Subscripted, dim: number, triplet: model.Triplet): Steps {
+  const first = triplet.lower && triplet.upper ? undefined : array.lower(dim);
+  const whole = triplet.upper ? undefined : array.extent(dim);
+  const lower = triplet.lower ? emitIndex(cx, triplet.lower) : first!;
+  const upper = triplet.upper ? emitIndex(cx, triplet.upper) : lastIndex(cx, first!, whole!);
+  const stride = triplet.stride ? emitIndex(cx, triplet.stride) : cx.index(1);
+  const extent = whole && !triplet.lower && !triplet.stride ? whole : tripCount(cx, lower, upper, stride);
+  return { lower, upper, stride, extent };
+}
+
+/** One element, given a subscript for each dimension. */
+export function selectElement(cx: Context, expr: model.Expr, array: Subscripted, indices: readonly Value[]): Value {
+  const selection = { ...array.selection, indices, is_triplet: indices.map(() => false) };
+  return designate(cx, expr, { memref: array.memref, extents: [], length: array.length }, selection);
+}
+
+function emitElement(cx: Context, expr: model.ElementRef): Value {
+  const array = emitSubscripted(cx, expr);
+  const { memref, length } = array;
+  const indices: Value[] = [];
+  let extents: Value[] = [];
+  const is_triplet = expr.subscripts.map((subscript, dim) => {
+    if (subscript.kind !== "triplet") return indices.push(emitSubscript(cx, subscript)) < 0;
+    const { lower, upper, stride, extent } = emitTriplet(cx, array, dim, subscript);
+    indices.push(lower, upper, stride);
+    extents.push(extent);
+    return true;
+  });
+  if (extents.length === 0 && expr.shape.length > 0) extents = entities.extentsOf(cx, memref);
+  const contiguous = extents.length > 0 && isContiguous(expr);
+  return designate(cx, expr, { memref, extents, length, contiguous }, { ...array.selection, indices, is_triplet });
+}
+
+function emitSubstring(cx: Context, expr: model.Substring): Value {
+  const memref = emitBase(cx, expr.base);
+  const lower = expr.lower ? emitIndex(cx, expr.lower) : cx.index(1);
+  const upper = expr.upper ? emitIndex(cx, expr.upper) : entities.lengthOf(cx, memref);
+  const fixed = (expr.type as model.CharacterType).length;
+  const length = typeof fixed === "number" ? cx.index(fixed) : tripCount(cx, lower, toIndex(cx, upper));
+  const extents = entities.extentsOf(cx, memref);
+  return designate(cx, expr, { memref, extents, length }, { ...wholeArray(cx, memref), substring: [lower, upper] });
+}
+
+/** Subscripts that select all of an array. A substring or a complex part of each element needs them. */
+function wholeArray(cx: Context, array: Value): Selection {
+  const indices = entities.lowerBoundsOf(cx, array).flatMap((lower, dim) => {
+    return [lower, lastIndex(cx, lower, entities.extentOf(cx, array, dim)), cx.index(1)];
+  });
+  return { indices, is_triplet: hlfir.shapeOf(array.type)!.map(() => true) };
+}
+
+/** A designator with no vector subscript. A whole pointer or allocatable is the address of its descriptor. */
+export function emitDesignator(cx: Context, expr: model.Designator): Value {
+  switch (expr.kind) {
+    case "variable":
+      return lookUp(cx, expr.symbol);
+    case "component":
+      return selectComponent(cx, emitBase(cx, expr.base), expr.component);
+    case "element":
+      return emitElement(cx, expr);
+    case "substring":
+      return emitSubstring(cx, expr);
+    case "complex-part": {
+      const memref = emitBase(cx, expr.base);
+      const selection = { ...wholeArray(cx, memref), complex_part: expr.part === "im" };
+      return designate(cx, expr, { memref, extents: entities.extentsOf(cx, memref) }, selection);
+    }
+  }
+}
+
+const isVector = (subscript: model.Subscript): boolean => subscript.kind !== "triplet" && subscript.shape.length > 0;
+
+/** The part of a designator that has a vector subscript. */
+export function vectorSubscripted(expr: model.Expr): model.ElementRef | undefined {
+  for (; expr.shape.length > 0 && "base" in expr; expr = expr.base) {
+    if (expr.kind === "element" && expr.subscripts.some(isVector)) return expr;
+  }
+  return undefined;
+}
+
+function isContiguousEntity({ pointer, contiguous, form }: model.DataEntity): boolean {
+  return contiguous || !(pointer || form === "assumed-shape" || form === "assumed-rank");
+}
+
+/** Whether an expression's elements are known to be adjacent in memory (Fortran 2018, 9.5.4). */
+export function isContiguous(expr: model.Expr): boolean {
+  if (expr.shape.length === 0 && expr.shape !== model.ANY_RANK) return true;
+  switch (expr.kind) {
+    case "variable":
+      return expr.symbol.role === "construct" ? expr.symbol.contiguous : isContiguousEntity(expr.symbol);
+    case "component":
+      return expr.base.shape.length === 0 && isContiguousEntity(expr.component);
+    case "element": {
+      const { subscripts } = expr;
+      const last = subscripts.findLastIndex(({ kind }) => kind === "triplet");
+      const dense = (subscript: model.Subscript, dim: number): boolean => {
+        if (subscript.kind !== "triplet") return dim > last && !isVector(subscript);
+        const unitStride = !subscript.stride || model.integerValue(subscript.stride) === 1;
+        return unitStride && (dim === last || (!subscript.lower && !subscript.upper));
+      };
+      return last >= 0 && subscripts.every(dense) && isContiguous(expr.base);
+    }
+    case "substring":
+    case "complex-part":
+      return false;
+    case "call":
+      return !expr.signature?.result?.pointer || expr.signature.result.contiguous;
+    default:
+      return true;
+  }
+}

@@ -1,0 +1,82 @@
+/**
+ * Finds which constructs branches cross. The regions of `fir.do_loop` and `fir.if` hold one block each, so a construct with
+ * a branch anywhere in it is made of blocks instead. The regions of OpenACC constructs may hold several.
+ */
+import { bodiesOf, branchTargets, type Body, type Statement } from "../model/index.ts";
+
+/** Longer chains of `else if` or `case` are made of blocks, since nesting them would take a stack as deep. */
+const LONGEST_NESTED_CHAIN = 24;
+
+/** A statement that has bodies, as a node of the tree of them. The root stands for the whole procedure. */
+export interface Nest {
+  readonly statement?: Statement;
+  readonly parent?: Nest;
+  readonly depth: number;
+  /** Whether it must be made of blocks. */
+  unstructured: boolean;
+  /** Whether a branch leaves it before its end, or enters it past its start. */
+  crossed: boolean;
+}
+
+function needsBlocks(statement: Statement, bodies: readonly Body[]): boolean {
+  if (statement.kind === "do") return statement.variable.type.category !== "integer";
+  return statement.kind === "do-while" || statement.kind === "select-type" || bodies.length > LONGEST_NESTED_CHAIN;
+}
+
+function markUnstructured(from: Nest): void {
+  for (let nest: Nest | undefined = from; nest && !nest.unstructured; nest = nest.parent) {
+    if (nest.statement?.kind === "acc") return;
+    nest.unstructured = true;
+  }
+}
+
+function markBranch(source: Nest, target: Nest): void {
+  while (source !== target) {
+    const deeper = source.depth >= target.depth ? source : target;
+    deeper.crossed = true;
+    markUnstructured(deeper);
+    if (deeper === source) source = source.parent!;
+    else target = target.parent!;
+  }
+  markUnstructured(source);
+}
+
+export class Flow {
+  readonly root: Nest = { depth: 0, unstructured: true, crossed: false };
+  private readonly nests = new Map<Statement, Nest>();
+  private readonly labels = new Map<number, Nest>();
+
+  constructor(body: Body) {
+    const gotos: [source: Nest, label: number][] = [];
+    this.visit(body, this.root, gotos);
+    for (const [source, label] of gotos) markBranch(source, this.around(label));
+  }
+
+  of(construct: Statement): Nest {
+    return this.nests.get(construct)!;
+  }
+
+  /** The innermost construct that holds a label. */
+  around(label: number): Nest {
+    return this.labels.get(label)!;
+  }
+
+  private visit(body: Body, parent: Nest, gotos: [Nest, number][]): void {
+    for (const statement of body) {
+      if (statement.kind === "label") {
+        this.labels.set(statement.label, parent);
+        markUnstructured(parent);
+      } else if (statement.kind === "return") markBranch(parent, this.root);
+      else if (statement.kind === "cycle") markBranch(parent, this.of(statement.construct));
+      else if (statement.kind === "exit") markBranch(parent, this.of(statement.construct).parent!);
+      for (const label of branchTargets(statement)) gotos.push([parent, label]);
+
+      const bodies = bodiesOf(statement);
+      if (bodies.length === 0 && !("cases" in statement)) continue;
+      const nest: Nest = { statement, parent, depth: parent.depth + 1, unstructured: false, crossed: false };
+      this.nests.set(statement, nest);
+      if (needsBlocks(statement, bodies)) markUnstructured(nest);
+      for (const inner of bodies) this.visit(inner, nest, gotos);
+    }
+  }
+}

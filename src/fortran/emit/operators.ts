@@ -1,0 +1,91 @@
+/** Intrinsic operators and conversions, on scalars. A logical result is an `i1`. */
+import * as arith from "../../dialects/arith.ts";
+import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
+import type { Value } from "../../ir/operation.ts";
+import { DYNAMIC, i1, IntegerType } from "../../ir/types.ts";
+import type * as model from "../model/index.ts";
+import { add, convert, not } from "./arithmetic.ts";
+import type { Context } from "./context.ts";
+import { addressOf, elementTypeOf, lengthOf, load } from "./entity.ts";
+import { complexDivide, power } from "./intrinsics/arithmetic.ts";
+import { makeTemporary, toValue, toVariable } from "./temporaries.ts";
+
+const WRAPPING = { "+": arith.AddIOp, "-": arith.SubIOp, "*": arith.MulIOp };
+const NO_WRAP = ["nsw"] as const;
+const STRING_PREDICATES = { "==": "eq", "/=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge" } as const;
+
+export function toCondition(cx: Context, logical: Value): Value {
+  return convert(cx, load(cx, logical), i1);
+}
+
+/** The type of a string value of that length. */
+function stringType(like: Value, length: Value): ReturnType<typeof hlfir.expr> {
+  const { kind } = elementTypeOf(like).as(fir.CharacterType)!;
+  return hlfir.expr([], fir.character(kind, Number(length.constant ?? DYNAMIC)));
+}
+
+export function concatenate(cx: Context, strings: readonly Value[]): Value {
+  const length = strings.map((string) => lengthOf(cx, string)).reduce((sum, each) => add(cx, sum, each));
+  return cx.builder.value(hlfir.ConcatOp, { strings, length }, stringType(strings[0], length));
+}
+
+/** A string value, padded or cut. */
+export function withLength(cx: Context, string: Value, length: Value): Value {
+  return cx.builder.value(hlfir.SetLengthOp, { string, length }, stringType(string, length));
+}
+
+/** Numbers or strings. */
+export function applyRelation(cx: Context, relation: model.RelationalOperator, left: Value, right: Value): Value {
+  if (!elementTypeOf(left).is(fir.CharacterType)) return cx.math.compare(load(cx, left), relation, load(cx, right));
+  return cx.builder.value(hlfir.CmpCharOp, { predicate: STRING_PREDICATES[relation], lchr: left, rchr: right });
+}
+
+function applyArithmetic(cx: Context, operator: model.ArithmeticOperator, lhs: Value, rhs: Value): Value {
+  if (operator === "**") return power(cx, lhs, rhs);
+  if (operator === "/") return lhs.type.kind.name === "complex" ? complexDivide(cx, lhs, rhs) : cx.math.div(lhs, rhs);
+  if (lhs.type.is(IntegerType)) {
+    const overflowFlags = cx.noWrap ? NO_WRAP : undefined;
+    return cx.builder.value(WRAPPING[operator] as typeof arith.AddIOp, { lhs, rhs, overflowFlags });
+  }
+  return operator === "+" ? cx.math.add(lhs, rhs) : operator === "-" ? cx.math.sub(lhs, rhs) : cx.math.mul(lhs, rhs);
+}
+
+export function applyBinary(cx: Context, operator: model.BinaryOperator, left: Value, right: Value): Value {
+  switch (operator) {
+    case "+":
+    case "-":
+    case "*":
+    case "/":
+    case "**":
+      return applyArithmetic(cx, operator, load(cx, left), load(cx, right));
+    case ".and.":
+      return cx.math.and(toCondition(cx, left), toCondition(cx, right));
+    case ".or.":
+      return cx.math.or(toCondition(cx, left), toCondition(cx, right));
+    case ".eqv.":
+    case ".neqv.":
+      return cx.math.compare(toCondition(cx, left), operator === ".eqv." ? "==" : "/=", toCondition(cx, right));
+    case "//":
+      return concatenate(cx, [left, right]);
+    default:
+      return applyRelation(cx, operator, left, right);
+  }
+}
+
+export function applyUnary(cx: Context, operator: model.Unary["operator"], operand: Value): Value {
+  if (operator === "()") return toValue(cx, operand);
+  return operator === "-" ? cx.math.neg(load(cx, operand)) : not(cx, toCondition(cx, operand));
+}
+
+export function applyConversion(cx: Context, type: model.Type, operand: Value): Value {
+  if (type.category !== "character") return convert(cx, load(cx, operand), cx.types.element(type));
+  const count = lengthOf(cx, operand);
+  const result = makeTemporary(cx, cx.types.element(type), { extents: [], length: count });
+  cx.builder.create(fir.CharConvertOp, {
+    from: addressOf(cx, toVariable(cx, operand)),
+    count,
+    to: addressOf(cx, result),
+  });
+  return result;
+}

@@ -1,0 +1,146 @@
+/** Memory and values that last until the innermost `scoped` ends, which is usually the end of the statement. */
+import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import { DYNAMIC, i1 } from "../../ir/types.ts";
+import { convert } from "./arithmetic.ts";
+import type { Context } from "./context.ts";
+import * as entities from "./entity.ts";
+import { isTrivial } from "./types.ts";
+
+/** Arrays with more elements go on the heap. */
+const LARGEST_ON_STACK = 1024;
+
+/** What an array or a string needs beyond its element type. A scalar has no extents. */
+export interface Dimensions {
+  readonly extents: readonly Value[];
+  /** For a string. It may be left out if the type says it. */
+  readonly length?: Value;
+}
+
+export function staticShape(extents: readonly Value[]): number[] {
+  return extents.map(({ constant }) => (constant === undefined ? DYNAMIC : Number(constant)));
+}
+
+function lengthParameters(cx: Context, element: Type, length: Value | undefined): Value[] {
+  const string = element.as(fir.CharacterType);
+  return string ? [length ?? cx.index(string.length)] : [];
+}
+
+/** The operands with which `fir.alloca` and `fir.allocmem` reserve data of that type. */
+export function allocation(
+  in_type: Type,
+  { extents, length }: Dimensions,
+): { in_type: Type; shape: Value[]; typeparams: Value[] } {
+  const fixed = fir.shapeOf(in_type)!;
+  const typeparams = fir.hasDynamicLength(in_type) ? [length!] : [];
+  return { in_type, shape: extents.filter((_, dim) => fixed[dim] === DYNAMIC), typeparams };
+}
+
+/** Makes a variable of some memory. */
+export function declareTemporary(cx: Context, memref: Value, { extents, length }: Dimensions): Value {
+  if (extents.length === 0 && !fir.hasDynamicLength(memref.type)) return memref;
+  const typeparams = lengthParameters(cx, fir.elementType(memref.type), length);
+  const shape = entities.makeShape(cx, extents);
+  return cx.builder.value(hlfir.DeclareOp, { memref, shape, typeparams, uniq_name: ".tmp" });
+}
+
+/** Gives back, when the scope ends, the stack memory that is reserved from here on. */
+export function saveStack(cx: Context): void {
+  if (cx.device) return;
+  const ptr = cx.builder.value(llvm.StackSaveOp, {});
+  cx.defer(() => cx.builder.create(llvm.StackRestoreOp, { ptr }));
+}
+
+/** An undefined variable. One of a derived type is not initialized. */
+export function makeTemporary(cx: Context, element: Type, dimensions: Dimensions = { extents: [] }): Value {
+  const shape = staticShape(dimensions.extents);
+  const data = fir.array(shape, element);
+  if (!fir.hasDynamicSize(data) && shape.reduce((size, extent) => size * extent, 1) <= LARGEST_ON_STACK) {
+    return declareTemporary(cx, cx.alloca(data), dimensions);
+  }
+  const heapref = cx.builder.value(fir.AllocMemOp, allocation(data, dimensions));
+  cx.defer(() => cx.builder.create(fir.FreeMemOp, { heapref }));
+  return declareTemporary(cx, heapref, dimensions);
+}
+
+/** Has an `!hlfir.expr` destroyed when the scope ends. */
+export function owned(cx: Context, expr: Value, finalize = false): Value {
+  cx.defer(() => cx.builder.create(hlfir.DestroyOp, { expr, finalize }));
+  return expr;
+}
+
+/** The value that a variable has now. With `move`, it takes over the variable's heap memory. */
+export function toValue(cx: Context, entity: Value, move = false): Value {
+  const loaded = entities.load(cx, entity);
+  if (!entities.isVariable(loaded)) return loaded;
+  const shape = hlfir.shapeOf(entity.type) ?? cx.unsupported("a copy of an assumed-rank array");
+  const type = hlfir.expr(shape, entities.elementTypeOf(entity), entities.isPolymorphicEntity(entity));
+  const must_free = move ? cx.bool(true) : undefined;
+  return owned(cx, cx.builder.value(hlfir.AsExprOp, { var: entity, must_free }, type));
+}
+
+/** A variable is itself, and a value is put in memory. */
+export function toVariable(cx: Context, entity: Value): Value {
+  if (entities.isVariable(entity)) return entity;
+  if (isTrivial(entity.type)) {
+    const address = cx.alloca(entity.type === i1 ? fir.logical(4) : entity.type);
+    entities.storeTo(cx, entity, address);
+    return address;
+  }
+  const fields = {
+    source: entity,
+    shape: entities.shapeOf(cx, entity),
+    typeparams: entities.typeParametersOf(cx, entity),
+  };
+  const [base, original, must_free] = cx.builder.create(hlfir.AssociateOp, fields).results;
+  // Only a descriptor lets the components of an array of structures be deallocated.
+  const variable = entities.elementTypeOf(entity).is(fir.RecordType) ? base : original;
+  cx.defer(() => cx.builder.create(hlfir.EndAssociateOp, { var: variable, must_free }));
+  return base;
+}
+
+/** A descriptor of any entity. */
+export function toBox(cx: Context, entity: Value): Value {
+  return entities.boxOf(cx, toVariable(cx, entity));
+}
+
+export interface ElementalShape extends Dimensions {
+  /** A polymorphic entity that has the dynamic type of the elements. */
+  readonly mold?: Value;
+  /** Whether the elements must be computed in order. */
+  readonly ordered?: boolean;
+}
+
+/** An array value whose element at one-based indices is what `compute` gives. */
+export function buildElemental(
+  cx: Context,
+  element: Type,
+  { extents, length, mold, ordered }: ElementalShape,
+  compute: (indices: readonly Value[]) => Value,
+): Value {
+  const fields = {
+    shape: entities.makeShape(cx, extents)!,
+    mold,
+    typeparams: lengthParameters(cx, element, length),
+    unordered: !ordered,
+  };
+  const op = cx.builder.create(hlfir.ElementalOp, fields, [hlfir.expr(staticShape(extents), element, !!mold)]);
+  const indexTypes = extents.map(({ type }) => type);
+  cx.builder.fill(op.regions[0], indexTypes, (indices) => {
+    const depth = cx.cleanups.length;
+    const element_value = cx.scoped(() => {
+      const value = compute(indices);
+      if (isTrivial(element)) return convert(cx, entities.load(cx, value), element);
+      return cx.cleanups.length > depth || !entities.isVariable(value) ? toValue(cx, value) : value;
+    });
+    // Yielding a value ends its life.
+    for (const user of element_value.users) {
+      if (user.is(hlfir.DestroyOp) && user.block === cx.builder.block) user.erase();
+    }
+    cx.builder.create(hlfir.YieldElementOp, { element_value });
+  });
+  return owned(cx, op.result);
+}
