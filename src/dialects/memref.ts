@@ -16,7 +16,7 @@ const allocation = (name: string, summary: string) =>
     operands: { dynamicSizes: variadic(index), symbolOperands: variadic(index) },
     properties: { alignment: optional(int64) },
     results: { memref: anyMemRef },
-    traits: name === "alloca" ? ["alloca"] : [],
+    traits: name === "alloca" ? ["alloca"] : ["removable"],
     format: "($dynamicSizes){{[$symbolOperands]}} attr-dict : type($memref)",
     resultName: () => name,
     verify({ fields, result }, report) {
@@ -47,6 +47,7 @@ export const LoadOp = defineOp("memref.load", {
   operands: { memref: anyMemRef, indices: variadic(index) },
   properties: accessProperties,
   results: { result: anyType },
+  traits: ["removable"],
   roles: { reads: "memref" },
   format: "$memref[$indices] attr-dict : type($memref)",
   inferResults: ({ memref }) => [pointee(memref.type) ?? memref.type],

@@ -11,7 +11,7 @@ import { i1, index } from "../ir/types.ts";
 export const YieldOp = defineOp("scf.yield", {
   summary: "Ends a region, with its results.",
   operands: { results: variadic(anyType) },
-  traits: ["terminator"],
+  traits: ["terminator", "yield"],
   format: "attr-dict {{$results : type($results)}}",
   verify({ parent }, report) {
     if (!parent?.name.startsWith("scf.")) report("expects parent op to be one of the 'scf' dialect");
@@ -176,7 +176,12 @@ export const ReduceOp = defineOp("scf.reduce", {
 
 export const ParallelOp = defineOp("scf.parallel", {
   summary: "A nest of loops whose iterations may run in any order.",
-  operands: { lowerBound: variadic(index), upperBound: variadic(index), step: variadic(index), initVals: variadic(anyType) },
+  operands: {
+    lowerBound: variadic(index),
+    upperBound: variadic(index),
+    step: variadic(index),
+    initVals: variadic(anyType),
+  },
   results: { results: variadic(anyType) },
   regions: ["region"],
   traits: ["loop", "singleBlock"],

@@ -33,8 +33,8 @@ export interface Storage {
   copy(builder: Builder, from: Value, to: Value, bounds: readonly Value[]): void;
   /** Undoes `allocate`, if anything has to. */
   release?(builder: Builder, copy: Value, bounds: readonly Value[]): void;
-  /** Emits code that visits the scalars of several variables in step, giving the address of each. */
-  forEachScalar(
+  /** Emits code that visits the scalars of several variables in step, giving the address of each. Reductions need it. */
+  forEachScalar?(
     builder: Builder,
     variables: readonly Value[],
     bounds: readonly Value[],
@@ -55,6 +55,14 @@ export interface Host {
    * None if they do; undefined if nothing does, as for an assumed-size array.
    */
   wholeBounds?(builder: Builder, variable: Value, varType: Type): readonly Value[] | undefined;
+  /**
+   * For a value that refers to a variable, but that no data op can take (an address paired with a length): a descriptor
+   * of the variable, and a way to make such a value again from another descriptor.
+   */
+  describe?(
+    builder: Builder,
+    value: Value,
+  ): { descriptor: Value; restore(builder: Builder, from: Value): Value } | undefined;
   /** Stack memory for one value. */
   allocate(builder: Builder, type: Type): Value;
   load(builder: Builder, address: Value, type: Type): Value;

@@ -76,6 +76,10 @@ export type Trait =
   | "terminator"
   /** Has no effect beyond its results: may be moved, repeated, or erased when unused. */
   | "pure"
+  /** Is not pure, but may be erased when unused: a load, an allocation. */
+  | "removable"
+  /** A terminator that goes back to the op around its region. */
+  | "yield"
   /** Its regions use no value from outside. */
   | "isolated"
   /** Its `sym_name` is unique in the enclosing table. */

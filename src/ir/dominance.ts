@@ -1,5 +1,5 @@
 /** Which blocks of a region dominate which. */
-import type { Block, Region } from "./operation.ts";
+import type { Block, Operation, Region } from "./operation.ts";
 
 export function successorsOf(block: Block): Block[] {
   return block.last?.successors ?? [];
@@ -80,5 +80,25 @@ export class Dominance {
       }
     }
     return parents;
+  }
+}
+
+/** Asks about single ops. It remembers each region's dominators and each block's order, so neither may change. */
+export class DominanceQueries {
+  private readonly regions = new Map<Region, Dominance>();
+  private readonly places = new Map<Operation, number>();
+
+  /** Whether every path to `second` passes `first`, which does not contain it. */
+  dominates(first: Operation, second: Operation): boolean {
+    const region = first.block?.region;
+    const peer = second.block?.region === region ? second : second.closest((op) => op.block?.region === region);
+    if (!region || !peer) return false;
+    if (peer.block === first.block) {
+      if (!this.places.has(first) || !this.places.has(peer))
+        first.block!.ops.forEach((op, at) => this.places.set(op, at));
+      return this.places.get(first)! < this.places.get(peer)!;
+    }
+    if (!this.regions.has(region)) this.regions.set(region, new Dominance(region));
+    return this.regions.get(region)!.dominates(first.block!, peer.block!);
   }
 }

@@ -10,13 +10,13 @@ import { deviceList, perDevice } from "./per-device.ts";
 export const YieldOp = defineOp("acc.yield", {
   summary: "Ends a region of a loop, recipe, atomic update, or parallel or serial construct.",
   operands: { operands: variadic(anyType) },
-  traits: ["terminator", "pure"],
+  traits: ["terminator", "yield"],
   format: "attr-dict {{$operands : type($operands)}}",
 });
 
 export const TerminatorOp = defineOp("acc.terminator", {
   summary: "Ends a region that gives no values.",
-  traits: ["terminator", "pure"],
+  traits: ["terminator", "yield"],
   format: "attr-dict",
 });
 

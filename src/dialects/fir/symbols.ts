@@ -37,6 +37,7 @@ export const GlobalOp = defineOp("fir.global", {
   },
   regions: ["region"],
   traits: ["symbol", "global", "isolated"],
+  roles: { initializer: "initVal" },
   format:
     "{{$linkName}} custom(name){{($initVal)}} attr-dict {{constant $constant}} {{target $target}} : $type {{$region}}",
   custom: {

@@ -52,12 +52,22 @@ function wholeBounds(builder: Builder, variable: Value): readonly Value[] | unde
   });
 }
 
+function describe(builder: Builder, boxchar: Value): ReturnType<NonNullable<Host["describe"]>> {
+  if (!boxchar.type.is(fir.BoxCharType)) return undefined;
+  const [memref, len] = builder.create(fir.UnboxCharOp, { boxchar }).results;
+  return {
+    descriptor: builder.value(fir.EmboxOp, { memref, typeparams: [len] }, fir.box(fir.unwrap(memref.type))),
+    restore: (inside, val) => inside.value(fir.EmboxCharOp, { memref: inside.value(fir.BoxAddrOp, { val }), len }),
+  };
+}
+
 export const firHost: Host = {
   owns: (type) => fir.isAddress(type) || fir.isBox(type),
   variableType: ({ type }) => (fir.isBox(type) ? type : fir.unwrap(type)),
   category,
   variableName,
   wholeBounds,
+  describe,
   allocate: (builder, in_type) => builder.value(fir.AllocaOp, { in_type }),
   load: fir.load,
   store: fir.store,

@@ -81,7 +81,7 @@ function writeRecipe(
   fill(recipe.regions[0], 1, ([original], bounds) => {
     const copy = storage.allocate(builder, original, bounds);
     if (!operator) return copy;
-    storage.forEachScalar(builder, [copy], bounds, (scalar, [address]) =>
+    storage.forEachScalar!(builder, [copy], bounds, (scalar, [address]) =>
       host.store(builder, scalar.identity(builder, identities[operator]), address),
     );
     return copy;
@@ -90,7 +90,7 @@ function writeRecipe(
     fill(recipe.regions[1], 2, ([original, copy], bounds) => storage.copy(builder, original, copy, bounds));
   } else if (operator) {
     fill(recipe.regions[1], 2, (variables, bounds) => {
-      storage.forEachScalar(builder, variables, bounds, (scalar, addresses) => {
+      storage.forEachScalar!(builder, variables, bounds, (scalar, addresses) => {
         const [total, part] = addresses.map((address) => host.load(builder, address, scalar.type));
         host.store(builder, scalar.combine(builder, operator, total, part), addresses[0]);
       });

@@ -1,0 +1,44 @@
+/** Applies an implicit `routine` directive to each function that device code reaches (OpenACC 2.15.1). */
+import * as acc from "../../dialects/acc/index.ts";
+import { Builder } from "../../ir/builder.ts";
+import { spanOf, symbolsOf } from "../../ir/module.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { decode } from "../../source/text.ts";
+import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
+import { addressedSymbol, calledSymbol } from "../analysis/variables.ts";
+import { definePass } from "../pass.ts";
+
+export const implicitRoutine = definePass("acc-implicit-routine", {
+  summary: "Makes a routine of each function that a compute construct or a routine calls or takes the address of.",
+  description: "The body of a routine that is bound to another name on the device is not followed.",
+  options: { "device-type": deviceTypeOption },
+  run(module, { options, diagnostics }) {
+    const symbols = symbolsOf(module);
+    const device = options["device-type"] as acc.DeviceType;
+    const all = [...symbols.values()];
+    let count = all.filter((op) => op.is(acc.RoutineOp)).length;
+
+    function makeRoutine(procedure: Operation, name: string): void {
+      while (symbols.has(`acc_routine_${count}`)) count++;
+      const sym_name = `acc_routine_${count++}`;
+      Builder.before(procedure).create(acc.RoutineOp, { sym_name, func_name: [name], implicit: true });
+      procedure.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([sym_name]));
+    }
+
+    const explicit = all.filter((op) => isRoutine(op) && boundName(routinesOf(op, symbols), device) === undefined);
+    const pending = [...offloadRegions(module), ...explicit];
+    for (const code of pending) {
+      code.walk((op) => {
+        const name = calledSymbol(op) ?? addressedSymbol(op);
+        const target = name === undefined ? undefined : symbols.get(name);
+        if (!name || !target?.has("function") || isRoutine(target)) return;
+        if (!target.body && name.startsWith("llvm.")) return;
+        makeRoutine(target, name);
+        if (!target.body) return;
+        pending.push(target);
+        const message = `implicit routine(${decode(name)}) seq`;
+        diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(op), message });
+      });
+    }
+  },
+});

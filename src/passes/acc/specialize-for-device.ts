@@ -1,0 +1,50 @@
+/** Removes from device code the directives that mean something only on the host. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { computeConstructs } from "../analysis/device-code.ts";
+import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
+import { definePass } from "../pass.ts";
+import { inlineRegion } from "../rewrite.ts";
+
+const { entryOps } = acc;
+/** The entry ops that make storage, or are hints, and so keep their meaning. */
+const kept = new Set<unknown>([
+  entryOps.private,
+  entryOps.firstprivate,
+  entryOps.firstprivate_map,
+  entryOps.reduction,
+  entryOps.cache,
+]);
+const inlined = new Set<unknown>([acc.DataOp, acc.HostDataOp, acc.DeclareOp, acc.KernelEnvironmentOp]);
+const erased = new Set<unknown>([
+  ...[acc.EnterDataOp, acc.ExitDataOp, acc.UpdateOp, acc.DeclareEnterOp, acc.DeclareExitOp],
+  ...[acc.InitOp, acc.ShutdownOp, acc.SetOp, acc.WaitOp],
+]);
+
+export const specializeForDevice = definePass("acc-specialize-for-device", {
+  summary: "Strips data, compute and runtime directives from code that is already on the device.",
+  description: "That is a function marked `acc.specialized_routine`, or else the inside of a compute construct.",
+  local: true,
+  run(root) {
+    const isSpecialized = (op: Operation): boolean => op.attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false;
+    const code = isSpecialized(root) ? [root] : [];
+    root.walk((op) => void (isSpecialized(op) && code.push(op)));
+    const changed = code.filter(stripHostDirectives);
+    tidyFunctionsOf([...changed, ...computeConstructs(root).filter(stripHostDirectives)]);
+  },
+});
+
+/** Gives whether there were any. */
+export function stripHostDirectives(code: Operation): boolean {
+  const found: Operation[] = [];
+  code.walk((op) => {
+    const isData = (acc.isEntryOp(op) && !kept.has(op.definition)) || acc.isExitOp(op);
+    if (isData || acc.isComputeOp(op) || inlined.has(op.definition) || erased.has(op.definition)) found.push(op);
+  });
+  for (const op of found.reverse()) {
+    if (op.regions.length > 0) inlineRegion(op);
+    else if (acc.isEntryOp(op)) op.replaceWith([op.fields.var]);
+    else op.erase();
+  }
+  return found.length > 0;
+}

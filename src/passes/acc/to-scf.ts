@@ -1,0 +1,23 @@
+/** Expresses the `if` clause of a directive that moves data as control flow. */
+import * as acc from "../../dialects/acc/index.ts";
+import { buildIf } from "../../dialects/scf.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
+import { foldCondition } from "../canonicalize/acc-patterns.ts";
+import { definePass } from "../pass.ts";
+
+export const convertToScf = definePass("convert-openacc-to-scf", {
+  summary: "Puts an `enter data`, `exit data` or `update` that has an `if` clause inside an `scf.if`.",
+  local: true,
+  run(root) {
+    root.walk((op) => {
+      if (!op.is(acc.EnterDataOp) && !op.is(acc.ExitDataOp) && !op.is(acc.UpdateOp)) return;
+      const directive: Operation = op;
+      const condition = directive.fields.ifCond as Value | undefined;
+      if (!condition || foldCondition(directive)) return;
+      directive.set({ ifCond: undefined });
+      const builder = Builder.before(directive);
+      buildIf(builder, condition, () => builder.insert(directive));
+    });
+  },
+});

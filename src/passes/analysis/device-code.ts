@@ -1,0 +1,47 @@
+/** Finds the code that runs on a device: compute constructs, and the functions that are routines. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { DeviceType } from "../../dialects/acc/index.ts";
+import type { OpOf } from "../../ir/definition.ts";
+import type { Operation } from "../../ir/operation.ts";
+import type { PassOption } from "../pass.ts";
+
+export type Routine = OpOf<typeof acc.RoutineOp>;
+
+export const deviceTypeOption: PassOption<string> = {
+  summary: "the device whose `device_type` clauses apply",
+  initial: "none",
+  choices: ["none", "host", "multicore", "nvidia", "radeon"],
+};
+
+/** The outermost compute constructs within an op, whether or not they have been lowered to `acc.compute_region`. */
+export function offloadRegions(root: Operation): Operation[] {
+  const regions: Operation[] = [];
+  root.walk((op) => {
+    if (!acc.isComputeOp(op) && !op.is(acc.ComputeRegionOp)) return;
+    regions.push(op);
+    return "skip";
+  });
+  return regions;
+}
+
+export function computeConstructs(root: Operation): acc.ComputeOp[] {
+  return offloadRegions(root).filter(acc.isComputeOp);
+}
+
+export function isRoutine({ attributes }: Operation): boolean {
+  return attributes?.has(acc.ROUTINE_INFO) === true || attributes?.has(acc.SPECIALIZED_ROUTINE) === true;
+}
+
+/** A function's `acc.routine` ops. */
+export function routinesOf(procedure: Operation, symbols: ReadonlyMap<string, Operation>): Routine[] {
+  const names = procedure.attributes?.get(acc.ROUTINE_INFO)?.as(acc.RoutineInfoAttr) ?? [];
+  return names.flatMap((name) => symbols.get(name) ?? []).filter((op) => op.is(acc.RoutineOp));
+}
+
+/** The symbol that a device calls in place of a function with these routines, if `bind` gives one. */
+export function boundName(routines: readonly Routine[], device: DeviceType): string | undefined {
+  const binds = routines.flatMap(({ fields }) =>
+    ["bindIdName", "bindStrName"].flatMap((field) => acc.withDevices<string>(fields, field)),
+  );
+  return acc.selectFor(binds, device, (bind) => bind.device)[0]?.value;
+}

@@ -1,0 +1,104 @@
+/** Traces an address or descriptor back to the variable that it belongs to, through the roles of the ops between. */
+import * as acc from "../../dialects/acc/index.ts";
+import { hostOf } from "../../hosts/index.ts";
+import type { Operation, Use, Value } from "../../ir/operation.ts";
+import { isPointerLike } from "../../ir/types.ts";
+
+/** Equal for all the values that stand for one variable: a global's symbol, or else the value that defines it. */
+export type Identity = Value | string;
+
+export function isVariable({ type }: Value): boolean {
+  return acc.pointerOrMappable.test(type);
+}
+
+function fieldInRole<T>(op: Operation | undefined, role: keyof Operation["definition"]["roles"]): T | undefined {
+  const name = op?.definition.roles[role];
+  return name === undefined ? undefined : (op!.fields[name] as T | undefined);
+}
+
+/** The last name of a reference, which may be a path. */
+function symbolInRole(op: Operation | undefined, role: "addressOf" | "callee"): string | undefined {
+  const reference = fieldInRole<string | readonly string[]>(op, role);
+  return typeof reference === "string" ? reference : reference?.at(-1);
+}
+
+export const addressedSymbol = (op: Operation | undefined): string | undefined => symbolInRole(op, "addressOf");
+export const calledSymbol = (op: Operation): string | undefined => symbolInRole(op, "callee");
+
+/** What a value is another view of. A descriptor that was loaded is a view of the place that holds it. */
+function viewedBy(value: Value): Value | undefined {
+  const op = value.definingOp;
+  const isDescriptor = isVariable(value) && !isPointerLike(value.type);
+  return fieldInRole<Value>(op, "viewOf") ?? (isDescriptor ? fieldInRole<Value>(op, "reads") : undefined);
+}
+
+/** The value and what it is a view of, nearest first. */
+export function viewsOf(value: Value): Value[] {
+  return chain(value, viewedBy);
+}
+
+/** The same, going on to whatever each is an element or a member of. */
+export function enclosingValues(value: Value): Value[] {
+  return chain(value, (inner) => viewedBy(inner) ?? fieldInRole<Value>(inner.definingOp, "partOf"));
+}
+
+/** In a block that cannot be reached, an op may use its own result. */
+function chain(first: Value, next: (value: Value) => Value | undefined): Value[] {
+  const values = new Set<Value>();
+  for (let value: Value | undefined = first; value && !values.has(value); value = next(value)) values.add(value);
+  return [...values];
+}
+
+export function identityOf(value: Value): Identity {
+  const origin = viewsOf(value).at(-1)!;
+  return addressedSymbol(origin.definingOp) ?? origin;
+}
+
+/** The identities of a variable and of each that it is a part of, innermost first. */
+export function enclosingIdentities(value: Value): Identity[] {
+  const origins = enclosingValues(value).filter((each) => viewedBy(each) === undefined);
+  return origins.map((origin) => addressedSymbol(origin.definingOp) ?? origin);
+}
+
+/** The name that the source gives it, as a byte string; empty if the IR does not say. */
+export function variableName(variable: Value): string {
+  for (const value of enclosingValues(variable)) {
+    const op = value.definingOp;
+    const name =
+      op?.attributes?.get(acc.VarNameAttr.name)?.as(acc.VarNameAttr) ??
+      (acc.isEntryOp(op) ? op.fields.name : hostOf(value.type)?.variableName?.(value));
+    if (name) return name;
+  }
+  return "";
+}
+
+/** The uses within an op of the values that are defined outside it, in the order of their first uses. */
+export function usesFromOutside(owner: Operation): Map<Value, Use[]> {
+  const inner = new Set<unknown>(owner.regions);
+  const ops: Operation[] = [];
+  owner.walk((op) => {
+    ops.push(op);
+    for (const region of op.regions) inner.add(region);
+  });
+  const uses = new Map<Value, Use[]>();
+  for (const use of ops.flatMap((op) => op.uses)) {
+    if (inner.has(use.value.block?.region)) continue;
+    if (!uses.get(use.value)?.push(use)) uses.set(use.value, [use]);
+  }
+  return uses;
+}
+
+/** Whether nothing is written through these uses of a variable, nor through any address that they lead to. */
+export function onlyRead(uses: readonly Use[]): boolean {
+  const pending = new Set(uses);
+  for (const { owner, field } of pending) {
+    const { roles } = owner.definition;
+    const derives = field === roles.viewOf || field === roles.partOf;
+    const reads = field === roles.reads && field !== roles.writes;
+    if (!derives && !reads && !(owner.has("pure") && !owner.has("terminator"))) return false;
+    for (const result of owner.results) {
+      if (derives || isVariable(result)) for (const use of result.uses) pending.add(use);
+    }
+  }
+  return true;
+}

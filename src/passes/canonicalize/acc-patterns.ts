@@ -1,0 +1,76 @@
+/** Simplifications of acc ops. Each gives whether it changed anything. */
+import * as acc from "../../dialects/acc/index.ts";
+import { Builder } from "../../ir/builder.ts";
+import { UnrealizedCastOp } from "../../ir/module.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
+import { isPointerLike } from "../../ir/types.ts";
+import { entriesOf } from "../analysis/visible-clauses.ts";
+import { inlineRegion, replaceOp, replaceUsesWithin } from "../rewrite.ts";
+import type { Patterns } from "./simplify.ts";
+
+/** Drops an `if` clause that is true, and a directive whose clause is false. */
+export function foldCondition(op: Operation): boolean {
+  const condition = (op.fields.ifCond as Value | undefined)?.constant;
+  if (condition === undefined) return false;
+  if (condition !== 0n) op.set({ ifCond: undefined });
+  else if (!op.is(acc.HostDataOp)) op.erase();
+  else {
+    replaceUsesWithin(op, new Map(entriesOf(op.fields.dataClauseOperands).map((use) => [use.result, use.fields.var])));
+    inlineRegion(op);
+  }
+  return true;
+}
+
+/** An update that ignores the old value is a write, and one that keeps it does nothing. */
+function simplifyUpdate(op: Operation): boolean {
+  if (!op.is(acc.AtomicUpdateOp) || op.body.first !== op.body.last) return false;
+  const { x, ifCond } = op.fields;
+  const [expr] = op.body.last!.operands;
+  const keeps = expr === op.body.arguments[0];
+  // A capture must keep its two ops, and after a read only, may the second be a write.
+  if (op.parent?.is(acc.AtomicCaptureOp) && (keeps || !op.previous)) return false;
+  if (!keeps) Builder.before(op).create(acc.AtomicWriteOp, { x, expr, ifCond });
+  op.erase();
+  return true;
+}
+
+/** All that is left of a construct without code is its `wait` clause. */
+function dropEmptyEnvironment(op: Operation): boolean {
+  if (op.body?.first) return false;
+  const [waits, queues] = [acc.perDevice.wait, acc.perDevice.async].map((clause) => clause.read(op.fields));
+  if (waits.length > 1 || [...waits, ...queues].some(({ device, devnum }) => device !== "none" || devnum)) return false;
+  const queue = { async: queues[0]?.values.length === 0, asyncOperand: queues[0]?.values[0] };
+  if (waits.length > 0) Builder.before(op).create(acc.WaitOp, { waitOperands: waits[0].values, ...queue });
+  op.erase();
+  return true;
+}
+
+/** A cast of a private handle to a pointer is a view of the storage behind it. */
+function unwrapPrivate(op: Operation): boolean {
+  const { operands, results } = op;
+  if (operands.length !== 1 || results.length !== 1) return false;
+  if (!operands[0].type.is(acc.PrivateType) || !isPointerLike(results[0].type)) return false;
+  if (operands[0].type === results[0].type) op.replaceWith(operands);
+  else replaceOp(op, acc.UnwrapPrivateOp, { handle: operands[0] });
+  return true;
+}
+
+/** For the entry ops that only look an address up. */
+function dropUnused(op: Operation): boolean {
+  if (op.result.firstUse) return false;
+  op.erase();
+  return true;
+}
+
+const { getdeviceptr, use_device, deviceptr, cache } = acc.entryOps;
+
+export const accPatterns: Patterns = {
+  [acc.EnterDataOp.name]: foldCondition,
+  [acc.ExitDataOp.name]: foldCondition,
+  [acc.UpdateOp.name]: foldCondition,
+  [acc.HostDataOp.name]: foldCondition,
+  [acc.AtomicUpdateOp.name]: simplifyUpdate,
+  [acc.KernelEnvironmentOp.name]: dropEmptyEnvironment,
+  [UnrealizedCastOp.name]: unwrapPrivate,
+  ...Object.fromEntries([getdeviceptr, use_device, deviceptr, cache].map(({ name }) => [name, dropUnused])),
+};

@@ -1,0 +1,13 @@
+import { definePass } from "../pass.ts";
+import { accPatterns } from "./acc-patterns.ts";
+import { hostPatterns } from "./host-patterns.ts";
+import { simplify } from "./simplify.ts";
+
+export const canonicalize = definePass("canonicalize", {
+  summary: "Simplifies acc ops, folds integer arithmetic, and erases what is unused.",
+  description: `It resolves a constant \`if\` on \`enter data\`, \`exit data\`, \`update\` and \`host_data\`; turns an atomic update that
+ignores the old value into a write; drops an empty \`acc.kernel_environment\`; and turns a cast of a private handle into
+\`acc.unwrap_private\`. Of the host dialects' simplifications it has only integer folds and a constant \`scf.if\`.`,
+  local: true,
+  run: (root) => simplify(root, { ...hostPatterns, ...accPatterns }),
+});

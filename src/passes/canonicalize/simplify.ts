@@ -1,0 +1,69 @@
+/** Applies patterns until none applies, erases what is unused, and keeps one of each constant at a function's start. */
+import type { Attribute } from "../../ir/entity.ts";
+import type { Block, Operation } from "../../ir/operation.ts";
+
+/** By the name of the op that each is for. A pattern gives whether it changed anything. */
+export type Patterns = Readonly<Record<string, (op: Operation) => boolean>>;
+
+export function simplify(root: Operation, patterns: Patterns = {}): void {
+  for (let changed = true; changed;) {
+    changed = false;
+    shareConstants(root);
+    const ops: Operation[] = [];
+    root.walk((op) => void ops.push(op));
+    for (const op of ops) {
+      if (Object.hasOwn(patterns, op.name) && root.contains(op) && patterns[op.name](op)) changed = true;
+    }
+    for (const op of ops.reverse()) {
+      if (!op.block || !isRemovable(op) || op.results.some(({ firstUse }) => firstUse)) continue;
+      op.erase();
+      changed = true;
+    }
+  }
+}
+
+/** Cleans up the functions that hold these ops, as upstream's pattern driver does after a rewrite. */
+export function tidyFunctionsOf(ops: readonly Operation[]): void {
+  const isFunction = (op: Operation): boolean => op.has("function");
+  for (const procedure of new Set(ops.map((op) => (isFunction(op) ? op : op.closest(isFunction))))) {
+    if (procedure) simplify(procedure);
+  }
+}
+
+function isRemovable(op: Operation): boolean {
+  if (op.has("terminator")) return false;
+  return op.regions.length === 0 && (op.has("pure") || op.has("alloca") || op.has("removable"));
+}
+
+function isConstant(op: Operation): boolean {
+  return op.definition.spec.integerValue !== undefined && op.uses.length === 0 && !op.attributes;
+}
+
+function constantKey({ name, definition, fields, result }: Operation): string {
+  const values = definition.properties.map(({ name: field, codec }): Attribute | undefined =>
+    fields[field] === undefined ? undefined : codec.toAttribute(fields[field]),
+  );
+  return `${name} ${result.type.id} ${values.map((value) => value?.id)}`;
+}
+
+function shareConstants(owner: Operation): void {
+  for (const region of owner.regions) {
+    const known = new Map<string, Operation>();
+    const shared = new Set<Operation | undefined>();
+    const entry: Block = region.blocks[0];
+    const visit = (op: Operation): "skip" | void => {
+      if (op.has("isolated") || (op.has("unknown") && op.regions.length > 0)) {
+        shareConstants(op);
+        return "skip";
+      }
+      if (!isConstant(op)) return;
+      const key = constantKey(op);
+      const first = known.get(key);
+      if (first) return op.replaceWith(first.results);
+      known.set(key, op);
+      shared.add(op);
+      if (op.block !== entry || (op.previous && !shared.has(op.previous))) entry.insert(op, entry.first);
+    };
+    for (const op of region.blocks.flatMap((block) => block.ops)) if (visit(op) !== "skip") op.walk(visit);
+  }
+}

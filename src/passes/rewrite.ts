@@ -1,0 +1,51 @@
+/** Changes to the IR that several passes make. */
+import * as scf from "../dialects/scf.ts";
+import { Builder } from "../ir/builder.ts";
+import type { Fields, OpDefinition } from "../ir/definition.ts";
+import type { Operation, Region, Value } from "../ir/operation.ts";
+import { typesOf } from "../ir/print-format.ts";
+
+/** The terminators that leave a region for the op around it. */
+export function exitsOf(region: Region): Operation[] {
+  return region.blocks.flatMap(({ terminator }) => (terminator?.has("yield") ? terminator : []));
+}
+
+/** Replaces an op with what one of its regions holds. Several blocks are kept in an `scf.execute_region`. */
+export function inlineRegion(op: Operation, region: Region = op.regions[0]): void {
+  const builder = Builder.before(op);
+  const [first, second] = region.blocks;
+  if (!second && (!first?.terminator || first.terminator.has("yield"))) {
+    const results = first?.terminator?.operands ?? [];
+    for (const inner of first?.ops ?? []) if (!inner.has("terminator")) builder.insert(inner);
+    return op.replaceWith(results);
+  }
+  for (const exit of exitsOf(region)) replaceOp(exit, scf.YieldOp, { results: exit.operands });
+  const wrapper = builder.create(scf.ExecuteRegionOp, {}, typesOf(op.results));
+  wrapper.regions[0].take(region);
+  op.replaceWith(wrapper.results);
+}
+
+/** Puts an op of another kind in the place of one, with its result types, regions and attributes. */
+export function replaceOp<F, I>(op: Operation, definition: OpDefinition<F, I>, fields: NoInfer<I>): Operation<F> {
+  const created = Builder.before(op).create(definition, fields, typesOf(op.results));
+  created.regions.forEach((region, position) => region.take(op.regions[position]));
+  created.attributes = op.attributes;
+  op.replaceWith(created.results);
+  return created;
+}
+
+/** Redirects the uses within an op. */
+export function replaceUsesWithin(owner: Operation, replacements: ReadonlyMap<Value, Value>): void {
+  if (replacements.size === 0) return;
+  owner.walk((op) => {
+    for (const use of op.uses) {
+      const replacement = replacements.get(use.value);
+      if (replacement) use.set(replacement);
+    }
+  });
+}
+
+/** Adds operands to the end of a variadic field. */
+export function appendOperands(op: Operation<Fields>, field: string, values: readonly Value[]): void {
+  if (values.length > 0) op.set({ [field]: [...(op.fields[field] as Value[]), ...values] });
+}
