@@ -33,9 +33,11 @@ export interface Variable extends SymbolBase {
   type: Type;
   readonly storage: "automatic" | "parameter" | "static" | "thread";
   /** The function that declares it, unless it is at file scope or `extern`. */
-  readonly owner: FunctionSymbol | undefined;
+  owner: FunctionSymbol | undefined;
   /** Made by the compiler, as the length of a variable-length array is. No rule faults it. */
   readonly artificial: boolean;
+  /** For a parameter declared as an array: that array. */
+  declaredType?: Type;
   /** From `aligned` or `_Alignas`. */
   alignment?: number;
   /** For static and thread storage: its value, zero where no part covers it. Undefined if it is defined elsewhere. */
@@ -55,6 +57,12 @@ export interface FunctionSymbol extends SymbolBase {
   definition?: FunctionDefinition;
   /** Where it was first declared. */
   readonly declared: Span;
+  /** Starts at the first token of that declaration, a template's head included. */
+  readonly declarationStart: Span;
+  /** Whether it was first declared in a system header, or is a builtin's library function. */
+  readonly fromSystemHeader: boolean;
+  /** Whether it is a lambda's call operator. */
+  lambda?: boolean;
   noReturn?: boolean;
   noInline?: boolean;
   alwaysInline?: boolean;
@@ -105,4 +113,6 @@ export interface TranslationUnit {
   readonly directives: readonly Directive<Expr>[];
   /** Whether a header is missing or some code could not be read, so that a name may be declared unseen. */
   readonly incomplete: boolean;
+  /** The pragmas that mean nothing to us: the text after `pragma`. */
+  readonly otherPragmas: readonly Span[];
 }

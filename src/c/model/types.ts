@@ -233,7 +233,7 @@ function variant(type: Type, qualifiers: number, alignment: number | undefined):
 
 /** The type with exactly these qualifiers. Functions and references take none. */
 export function withQualifiers(type: Type, qualifiers: number): Type {
-  if (qualifiers === type.qualifiers || type.kind === "function" || type.kind === "unknown") return type;
+  if (qualifiers === type.qualifiers || type.kind === "function" || type === unknownType) return type;
   if (isReference(type)) return type;
   if (type.kind !== "array") return variant(type, qualifiers, type.alignment);
   const array = arrayOf(withQualifiers(type.element, qualifiers), type.length, type.extent);

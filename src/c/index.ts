@@ -1,0 +1,22 @@
+/** The C and C++ front end. */
+import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
+import { preprocess } from "../preprocess/index.ts";
+import type { SourceFile } from "../source/text.ts";
+import type { TranslationUnit } from "./model/symbols.ts";
+import { outlineUnit } from "./outline/index.ts";
+import { analyseUnit } from "./semantics/unit.ts";
+
+export interface CUnit extends Unit {
+  readonly model: TranslationUnit;
+}
+
+export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
+  const model = analyseUnit(preprocess(file, context), context);
+  return {
+    model,
+    outline: () => outlineUnit(model),
+    emit: () => {
+      throw new Error("the emitter is not linked in");
+    },
+  };
+}

@@ -1,0 +1,216 @@
+/** From an expression's syntax to its model. */
+import type { Span } from "../../source/text.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
+import { unknownExpr } from "../model/build.ts";
+import type { Expr } from "../model/expressions.ts";
+import { arrayOf, CONST, isScalar, qualify, voidPointerType, voidType, type IntegerType } from "../model/types.ts";
+import { characterLiteral, numberLiteral, stringContents } from "../syntax/literals.ts";
+import { callExpression, vaArg } from "./calls.ts";
+import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
+import { typeName, withExtents } from "./declarators.ts";
+import { initialize, readBraces } from "./initializers.ts";
+import { labelNamed } from "./jumps.ts";
+import { memberBase, selectMember } from "./members.ts";
+import { nameExpression } from "./names.ts";
+import { knownParts, type Operand } from "./operands.ts";
+import {
+  assignment,
+  binaryOperation,
+  conditional,
+  holding,
+  increment,
+  subscript,
+  unaryOperation,
+} from "./operators.ts";
+import { genericSelection, offsetOf, sizeOrAlignment, typeTrait } from "./queries.ts";
+import { once, settle } from "./readings.ts";
+import { section } from "./sections.ts";
+import type { Sema } from "./sema.ts";
+import { blockItems } from "./statements.ts";
+import { anonymousStatic } from "./variables.ts";
+
+export function stringExpr(sema: Sema, bytes: string, element: IntegerType, span: Span): Expr {
+  const type = arrayOf(qualify(element, sema.cpp ? CONST : 0), bytes.length / element.size + 1);
+  return { kind: "string", type, category: "lvalue", span, bytes: bytes + "\0".repeat(element.size) };
+}
+
+function piecesOf(node: SyntaxNode): SyntaxNode[] {
+  return node.kind === "concatenated_string" ? node.children : [node];
+}
+
+/** The bytes of a string where no expression is made of it. */
+export function stringBytes(sema: Sema, node: SyntaxNode): string {
+  return sema.recovering(() => stringContents(piecesOf(node), sema.cpp).bytes) ?? "";
+}
+
+function literal(sema: Sema, node: SyntaxNode): Expr {
+  const value = sema.recovering(() => {
+    if (node.kind === "number_literal") return numberLiteral(node);
+    if (node.kind === "char_literal") return characterLiteral(node, sema.cpp);
+    const { bytes, element } = stringContents(piecesOf(node), sema.cpp);
+    return stringExpr(sema, bytes, element, node);
+  });
+  return value ?? unknownExpr(node);
+}
+
+/** A loop, since a long sum is deep on its left. */
+function binaryChain(sema: Sema, last: SyntaxNode): Expr {
+  const links: SyntaxNode[][] = [];
+  let first = last;
+  while (first.kind === "binary_expression") {
+    const [left, operator, right] = first.children;
+    links.push([first, operator, right]);
+    first = left;
+  }
+  let result = expression(sema, first);
+  for (let at = links.length - 1; at >= 0; at--) {
+    const [whole, operator, right] = links[at];
+    result = binaryOperation(sema, operator.kind, result, expression(sema, right), whole);
+  }
+  return result;
+}
+
+function conditionalExpression(sema: Sema, node: SyntaxNode): Expr {
+  const [test, first, second] = node.children.map((child) => expression(sema, child));
+  if (second) return conditional(sema, truthOf(sema, test), first, second, node);
+  const value = valueOf(sema, test);
+  const choose = (held: Expr): Expr => conditional(sema, truthOf(sema, held), held, first, node);
+  return isScalar(value.type) ? holding(value, choose) : choose(value);
+}
+
+function compoundLiteral(sema: Sema, node: SyntaxNode): Expr {
+  const declared = typeName(sema, node.first!);
+  const value = initialize(sema, declared, operand(sema, node.field("value")!));
+  if (value.kind === "unknown") return value;
+  const type = qualify(value.type, declared.qualifiers);
+  if (!sema.body && !sema.unevaluated) return anonymousStatic(sema, type, value, node);
+  return { kind: "temporary", type, category: "lvalue", span: node, value };
+}
+
+function statementExpression(sema: Sema, node: SyntaxNode): Expr {
+  if (!sema.body) return sema.mistyped(node, "a statement expression must be inside a function");
+  const statements = once(sema, () => sema.within("block", () => blockItems(sema, node.first!.children)));
+  const last = statements.at(-1);
+  const result = last?.kind === "expression" ? valueOf(sema, last.expr) : undefined;
+  if (result) statements.pop();
+  return { kind: "statements", type: result?.type ?? voidType, category: "prvalue", span: node, statements, result };
+}
+
+function analyse(sema: Sema, node: SyntaxNode): Operand {
+  switch (node.kind) {
+    case "identifier":
+      return nameExpression(sema, node);
+    case "number_literal":
+    case "char_literal":
+    case "string_literal":
+    case "concatenated_string":
+      return literal(sema, node);
+    case "binary_expression":
+      return binaryChain(sema, node);
+    case "parenthesized_expression":
+      return operand(sema, node.first!);
+    case "subscript_expression": {
+      const [base, index] = node.children.map((child) => expression(sema, child));
+      return base.kind === "section" ? section(sema, base, index, "one", node) : subscript(sema, base, index, node);
+    }
+    case "assignment_expression": {
+      const [left, operator, right] = node.children;
+      return assignment(sema, operator.kind, expression(sema, left), expression(sema, right), node);
+    }
+    case "call_expression":
+      return callExpression(sema, node);
+    case "field_expression": {
+      const [object, operator, name] = node.children;
+      return selectMember(sema, memberBase(sema, expression(sema, object), operator.kind), name.text, name, node);
+    }
+    case "unary_expression": {
+      const [operator, argument] = node.children;
+      return unaryOperation(sema, operator.kind, expression(sema, argument), node);
+    }
+    case "update_expression": {
+      const [first, second] = node.children;
+      const postfix = second.role === "operator";
+      return increment(
+        sema,
+        (postfix ? second : first).kind,
+        expression(sema, postfix ? first : second),
+        postfix,
+        node,
+      );
+    }
+    case "cast_expression":
+      return withExtents(sema, () => {
+        const [type, value] = node.children;
+        const target = typeName(sema, type);
+        return convertExplicitly(sema, expression(sema, value), target, node);
+      });
+    case "conditional_expression":
+      return conditionalExpression(sema, node);
+    case "comma_expression": {
+      const [first, ...rest] = node.children.map((child) => expression(sema, child));
+      return rest.reduce((left, right) => binaryOperation(sema, ",", left, right, node), first);
+    }
+    case "initializer_list":
+      return readBraces(sema, node);
+    case "sizeof_expression":
+      return withExtents(sema, () => sizeOrAlignment(sema, node));
+    case "compound_literal_expression":
+      return withExtents(sema, () => compoundLiteral(sema, node));
+    case "section_expression": {
+      const [base, lower, length] = [node.first, node.field("lower"), node.field("length")].map(
+        (part) => part && expression(sema, part),
+      );
+      return section(sema, base!, lower, length, node);
+    }
+    case "statement_expression":
+      return statementExpression(sema, node);
+    case "generic_expression":
+      return genericSelection(sema, node);
+    case "va_arg_expression":
+      return withExtents(sema, () => vaArg(sema, node));
+    case "offsetof_expression":
+      return offsetOf(sema, node);
+    case "trait_expression":
+      return typeTrait(sema, node);
+    case "label_address": {
+      if (!sema.body) return sema.mistyped(node, "a label's address can be taken only inside its function");
+      const label = labelNamed(sema.body, node.first!);
+      label.addressTaken = true;
+      return { kind: "label-address", type: voidPointerType, category: "prvalue", span: node, label };
+    }
+    default:
+      return sema.unsupported(node, "this kind of expression");
+  }
+}
+
+/** Part of a full expression. */
+export function operand(sema: Sema, node: SyntaxNode): Operand {
+  sema.enter(node);
+  const result = analyse(sema, node);
+  sema.leave();
+  return result;
+}
+
+export function expression(sema: Sema, node: SyntaxNode): Expr {
+  const result = operand(sema, node);
+  return result.kind === "braces"
+    ? sema.mistyped(node, "a list in braces cannot stand here", ...knownParts(result))
+    : result;
+}
+
+export function rvalue(sema: Sema, node: SyntaxNode): Expr {
+  return valueOf(sema, expression(sema, node));
+}
+
+/** An expression that is part of no other. */
+export function fullExpression(sema: Sema, node: SyntaxNode): Expr {
+  return settle(sema, node, "expression", expression);
+}
+
+export function fullValue(sema: Sema, node: SyntaxNode): Expr {
+  return settle(sema, node, "expression", rvalue);
+}
+
+export function fullOperand(sema: Sema, node: SyntaxNode): Operand {
+  return settle(sema, node, "expression", operand);
+}

@@ -1,0 +1,52 @@
+/** Corrects the parser where only scope can tell a type from a value, or a template's `<` from a comparison. */
+import type { Span } from "../../source/text.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
+import { parseAs, type Entry, type Hint } from "../syntax/reader.ts";
+import type { Sema } from "./sema.ts";
+
+export interface Misreading {
+  readonly hint: Hint;
+  /** What to report if the other reading does not parse. */
+  readonly span: Span;
+  readonly message: string;
+}
+
+/** Notes that the byte at `offset` must be read another way. The caller goes on with something unknown. */
+export function misread(sema: Sema, span: Span, offset: number, byte: number, message: string): void {
+  if (sema.misreadings) sema.misreadings.push({ hint: [offset, byte], span, message });
+  else sema.error("syntax", span, message);
+}
+
+/** Analyses a piece, and again with hints until its reading agrees with scope. `analyse` must declare nothing. */
+export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (sema: Sema, node: SyntaxNode) => T): T {
+  const { misreadings: outer, diagnostics } = sema;
+  const reports = diagnostics.all.length;
+  const { errorCount } = diagnostics;
+  const found: Misreading[] = (sema.misreadings = []);
+  let result = analyse(sema, node);
+  for (let settled = 0; found.length > settled;) {
+    const hints = found.map(({ hint }) => hint);
+    const fresh =
+      new Set(hints.map(([offset]) => offset)).size > new Set(hints.slice(0, settled).map(([at]) => at)).size;
+    const reread = fresh ? parseAs(sema.context.parser, node, entry, hints) : undefined;
+    if (!reread) {
+      for (const { span, message } of found.slice(settled)) sema.error("syntax", span, message);
+      break;
+    }
+    settled = found.length;
+    diagnostics.all.length = reports;
+    diagnostics.errorCount = errorCount;
+    result = analyse(sema, reread);
+  }
+  sema.misreadings = outer;
+  return result;
+}
+
+/** Runs work that cannot be repeated, so that no piece around it is parsed again on its account. */
+export function once<T>(sema: Sema, work: () => T): T {
+  const outer = sema.misreadings;
+  sema.misreadings = undefined;
+  const result = work();
+  sema.misreadings = outer;
+  return result;
+}

@@ -1,0 +1,176 @@
+/** The state of one unit's analysis, which every part of semantics shares, and its ways of reporting. */
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import type { Directive } from "../../openacc/model.ts";
+import type { Preprocessed } from "../../preprocess/index.ts";
+import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
+import { decode, type Span } from "../../source/text.ts";
+import { unknownExpr } from "../model/build.ts";
+import { describeType } from "../model/describe.ts";
+import type { Expr } from "../model/expressions.ts";
+import type { CaseStmt, Stmt } from "../model/statements.ts";
+import type { FunctionSymbol, Label, RoutineDirective, Variable } from "../model/symbols.ts";
+import type { Type } from "../model/types.ts";
+import type { Misreading } from "./readings.ts";
+import { Scope, type ScopeKind } from "./scope.ts";
+
+const DEEPEST_NESTING = 1000;
+
+/** The function whose body is being analysed. */
+export interface Body {
+  readonly symbol: FunctionSymbol;
+  readonly labels: Label[];
+  /** The innermost last. Only a block with `__label__` adds one. */
+  readonly labelScopes: Map<string, Label>[];
+  /** How many loops are open, and how many statements that `break` may leave. */
+  loops: number;
+  breakable: number;
+  openSwitch: { readonly type: Type; readonly cases: CaseStmt[] } | undefined;
+}
+
+export class Sema {
+  readonly cpp: boolean;
+  diagnostics: Diagnostics;
+  readonly fileScope = new Scope("namespace", new Scope("builtin", undefined));
+  scope = this.fileScope;
+  body: Body | undefined = undefined;
+
+  readonly symbols: (Variable | FunctionSymbol)[] = [];
+  readonly routines: RoutineDirective[] = [];
+  readonly directives: Directive<Expr>[] = [];
+  /** Whether a name may have been declared in something that we could not read. */
+  incomplete: boolean;
+
+  /** What has linkage, by its name before any `asm` label, so that all scopes' declarations of it meet. */
+  readonly linked = new Map<string, Variable | FunctionSymbol>();
+  /** The initializers of the variables that never change, for constant expressions to read. */
+  readonly constants = new Map<Variable, Expr>();
+  /** The static variables that have had an initializer. */
+  readonly initialized = new Set<Variable>();
+  /** The types defined within expressions, by offset, so that reading one again does not define it twice. */
+  readonly definedTypes = new Map<number, Type>();
+  /** The functions whose inline definition would also be the external one (C17 6.7.4). */
+  readonly externallyDefined = new Set<FunctionSymbol>();
+  /** Unnamed `routine` directives that wait for their function. */
+  pendingRoutines: Directive<Expr>[] = [];
+  /** The declarations of the array lengths that the declarator or type name at hand computes. */
+  extents: Stmt[] = [];
+  /** The values of `#pragma pack`; the last is in force. */
+  readonly packing: { value: number | undefined; name?: string }[] = [{ value: undefined }];
+
+  /** The start offsets of the items that have syntax errors. */
+  damaged: ReadonlySet<number> = new Set();
+  /** Collects wrong readings, if the piece at hand can be parsed again. */
+  misreadings: Misreading[] | undefined = undefined;
+  /** Within `sizeof` and its like, where naming something does not use it. */
+  unevaluated = false;
+  /** Within a clause's variable, where sections are allowed. */
+  inClause = false;
+  private depth = 0;
+  private readonly nameCounts = new Map<string, number>();
+
+  constructor(
+    readonly text: Preprocessed,
+    readonly context: FrontEndContext,
+  ) {
+    this.cpp = context.options.language === "c++";
+    this.diagnostics = context.diagnostics;
+    this.incomplete = text.missingIncludes.length > 0;
+  }
+
+  error(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+    this.diagnostics.error(rule, span, message, notes);
+  }
+
+  /** Reports that operands do not suit their operation, unless one is unknown, and stands in for the result. */
+  mistyped(span: Span, message: string, ...parts: Expr[]): Expr {
+    if (!parts.some((part) => involvesUnknown(part.type))) this.error("type", span, message);
+    return unknownExpr(span, parts);
+  }
+
+  redeclared(span: Span, message: string, earlier: Span | undefined): void {
+    this.error("redeclared", span, message, earlier && [{ span: earlier, message: "the earlier declaration is here" }]);
+  }
+
+  extension(span: Span, message: string): void {
+    if (!this.text.inSystemHeader(span.start)) this.diagnostics.extension(span, message);
+  }
+
+  /** Reports valid code that we cannot compile, and stands in for it. */
+  unsupported(span: Span, what: string, ...parts: Expr[]): Expr {
+    this.diagnostics.unsupported(span, what);
+    return unknownExpr(span, parts);
+  }
+
+  /** Reports the `InputError` that `work` may throw. */
+  recovering<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof InputError) || error.diagnostic.rule === "limit") throw error;
+      this.diagnostics.report(error.diagnostic);
+      return undefined;
+    }
+  }
+
+  within<T>(scope: Scope | ScopeKind, work: () => T): T {
+    const outer = this.scope;
+    this.scope = scope instanceof Scope ? scope : new Scope(scope, outer);
+    const result = work();
+    this.scope = outer;
+    return result;
+  }
+
+  withoutEvaluating<T>(work: () => T): T {
+    const outer = this.unevaluated;
+    this.unevaluated = true;
+    const result = work();
+    this.unevaluated = outer;
+    return result;
+  }
+
+  /** Bounds recursion. Each call is paired with `leave`. */
+  enter(span: Span): void {
+    if (++this.depth <= DEEPEST_NESTING) return;
+    throw new InputError("limit", span, `the code is nested more than ${DEEPEST_NESTING} deep`);
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+
+  /** `stem`, with a number added if it has been asked for before. */
+  uniqueName(stem: string): string {
+    const count = this.nameCounts.get(stem) ?? 0;
+    this.nameCounts.set(stem, count + 1);
+    return count === 0 ? stem : `${stem}.${count}`;
+  }
+
+  /** A variable without linkage, in no scope yet. One without a name is artificial. */
+  newVariable(name: string, type: Type, span: Span, storage: Variable["storage"], artificial = name === ""): Variable {
+    const owner = this.body?.symbol;
+    return {
+      kind: "variable",
+      name,
+      span,
+      linkage: "none",
+      linkName: name,
+      used: false,
+      type,
+      storage,
+      owner,
+      artificial,
+    };
+  }
+}
+
+/** Whether a type is unknown, or is built on one that is. */
+export function involvesUnknown(type: Type): boolean {
+  while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
+  if (type.kind === "function") return involvesUnknown(type.result) || type.parameters.some(involvesUnknown);
+  return type.kind === "unknown";
+}
+
+/** A name or a type, quoted for a message. */
+export function quoted(subject: string | Type): string {
+  return `'${typeof subject === "string" ? decode(subject) : describeType(subject)}'`;
+}

@@ -1,0 +1,89 @@
+/** Analyses a whole translation unit. */
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import type { Preprocessed } from "../../preprocess/index.ts";
+import { InputError } from "../../source/diagnostic.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
+import { boolExpr, convert } from "../model/build.ts";
+import type { TranslationUnit } from "../model/symbols.ts";
+import * as types from "../model/types.ts";
+import { reportFaults } from "../syntax/faults.ts";
+import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
+import { dropPendingRoutines } from "./directives.ts";
+import { functionDefinition } from "./functions.ts";
+import { pragmaOutsideBlocks } from "./pragmas.ts";
+import { Sema } from "./sema.ts";
+import { completeTentative } from "./variables.ts";
+
+/** Other compilers have these as keywords. Here they are names, which a header may declare again. */
+function predeclare(sema: Sema): void {
+  const scope = sema.fileScope.parent!;
+  const named: Record<string, types.Type> = {
+    ...{ __builtin_va_list: types.arrayOf(types.vaListTagType, 1) },
+    ...{ __int128_t: types.int128Type, __uint128_t: types.unsignedInt128Type },
+    ...{
+      _Float16: types.halfType,
+      _Float32: types.floatType,
+      _Float64: types.doubleType,
+      _Float128: types.float128Type,
+    },
+    ...{ _Float32x: types.doubleType, _Float64x: types.longDoubleType, __float128: types.float128Type },
+  };
+  if (/^(c|gnu)2/.test(sema.context.options.standard ?? "") && !sema.cpp) {
+    named.bool = types.boolType;
+    const span = { source: sema.text, start: 0, end: 0 };
+    const values = {
+      true: boolExpr(true, span),
+      false: boolExpr(false, span),
+      nullptr: convert(boolExpr(false, span), types.nullptrType),
+    };
+    for (const [name, value] of Object.entries(values)) scope.set(name, { kind: "value", value, span: undefined });
+  }
+  for (const [name, type] of Object.entries(named)) scope.set(name, { kind: "type", type, span: undefined });
+}
+
+function externalDeclaration(sema: Sema, node: SyntaxNode): void {
+  if (node.kind === "pragma") return pragmaOutsideBlocks(sema, node);
+  if (sema.damaged.has(node.start)) {
+    sema.incomplete = true;
+    sema.pendingRoutines = [];
+  } else if (node.kind === "declaration") declaration(sema, rereadDeclaration(sema, node, "declaration"), []);
+  else if (node.kind === "function_definition") functionDefinition(sema, node);
+  else if (node.kind === "static_assertion") staticAssertion(sema, node);
+  else sema.unsupported(node, "'asm' outside a function");
+  dropPendingRoutines(sema);
+}
+
+function finishSymbols(sema: Sema): void {
+  for (const symbol of sema.symbols) {
+    if (symbol.kind === "variable" && symbol.data) completeTentative(sema, symbol);
+    const inline = symbol.kind === "function" && symbol.definition && !sema.externallyDefined.has(symbol);
+    if (inline && symbol.linkage === "external") symbol.linkage = "inline-only";
+  }
+}
+
+export function analyseUnit(text: Preprocessed, context: FrontEndContext): TranslationUnit {
+  const { parser, diagnostics } = context;
+  const sema = new Sema(text, context);
+  predeclare(sema);
+  const root = parser.parse({ source: text, start: 0, end: text.text.length });
+  sema.damaged = reportFaults(parser, root, diagnostics);
+  try {
+    if (root.kind === "ERROR") sema.incomplete = true;
+    else for (const node of root.children) externalDeclaration(sema, node);
+    dropPendingRoutines(sema);
+    finishSymbols(sema);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    diagnostics.report(error.diagnostic);
+    sema.incomplete = true;
+  }
+  const { symbols, routines, directives, incomplete } = sema;
+  return {
+    language: sema.cpp ? "c++" : "c",
+    symbols,
+    routines,
+    directives,
+    incomplete,
+    otherPragmas: text.otherPragmas,
+  };
+}

@@ -1,0 +1,30 @@
+/** Parses a unit, and pieces of it again once scope has shown that the parser chose the wrong reading. */
+import type { Span } from "../../source/text.ts";
+import type { Parser } from "../../syntax/parser.ts";
+import type { SyntaxNode } from "../../syntax/tree.ts";
+
+/** The control bytes that select a grammar's entry point. */
+const ENTRIES = { expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13" };
+
+/** The control bytes that stand for a name's first byte, for a `<`, or for the braces of a body not yet needed. */
+export const HINTS = { type: 1, value: 2, less: 3, arguments: 4, skipFrom: 5, skipTo: 6 };
+
+export type Entry = keyof typeof ENTRIES;
+export type Hint = readonly [offset: number, byte: number];
+
+/** The tree of a span as one thing, or undefined if it is not one. */
+export function parseAs(parser: Parser, span: Span, entry: Entry, hints?: readonly Hint[]): SyntaxNode | undefined {
+  const root = parser.parse(span, { prefix: ENTRIES[entry], hints });
+  return root.faults().length === 0 ? root.first : undefined;
+}
+
+/** The name that a declarator declares, if it has one. */
+export function declaredName(declarator: SyntaxNode | undefined): SyntaxNode | undefined {
+  while (declarator?.kind.endsWith("_declarator")) declarator = declarator.field("declarator");
+  return declarator;
+}
+
+export function withoutParentheses(node: SyntaxNode): SyntaxNode {
+  while (node.kind === "parenthesized_expression") node = node.first!;
+  return node;
+}
