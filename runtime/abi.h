@@ -1,0 +1,95 @@
+/* What compiled code calls. docs/runtime.md describes it; src/passes/lowering/abi.ts is the compiler's side. */
+#pragma once
+#include <stdint.h>
+
+#include "include/openacc.h"
+
+/* Where a directive is. The text is ";file;function;line;column;;". */
+typedef struct {
+  int32_t reserved, flags, unused, length;
+  const char *text;
+} Ident;
+
+/* The bits of a map type. Those below 1 << 32 are upstream's. */
+#define MAP_TO 0x1
+#define MAP_FROM 0x2
+#define MAP_RELEASE 0x8
+#define MAP_THROUGH_POINTER 0x10 /* The base is the address of a pointer to attach. */
+#define MAP_RETURN 0x40          /* The base is to be replaced by its device address. */
+#define MAP_PRIVATE 0x80         /* A fresh copy that is not entered in the present table. */
+#define MAP_IMPLICIT 0x200
+#define MAP_PRESENT 0x1000
+#define MAP_HOLD 0x2000   /* Uses the structured count. */
+#define MAP_ATTACH 0x4000 /* Attaches or detaches, and moves no data. */
+#define MAP_FINALIZE (1LL << 32)
+#define MAP_IF_PRESENT (1LL << 33)
+#define MAP_ZERO (1LL << 34)
+#define MAP_ALWAYS_TO (1LL << 35)
+#define MAP_ALWAYS_FROM (1LL << 36)
+#define MAP_LOOKUP (1LL << 37)     /* Only finds the device address. */
+#define MAP_DESCRIPTOR (1LL << 38) /* The beginning is the address of a Fortran descriptor, or null. */
+
+/* One dimension of a section. A descriptor supplies the stride itself. */
+typedef struct {
+  int64_t lower, extent, stride;
+  int64_t indirect; /* Whether it is reached through the pointers of the dimension outside it. */
+} Dimension;
+
+/* The parts of a variable that an operand covers, where they need not be contiguous. Innermost first. */
+typedef struct {
+  char *origin;
+  int64_t rank, element_size;
+  Dimension dimensions[];
+} Section;
+
+/* Flang's descriptor. */
+typedef struct {
+  char *base;
+  size_t element_size;
+  int32_t version;
+  uint8_t rank, type, attribute, extra;
+  struct {
+    int64_t lower, extent, stride;
+  } dimensions[];
+} Descriptor;
+
+#define MAPPER_PARAMETERS                                                                               \
+  const Ident *site, int64_t device_id, int32_t count, void **bases, void **begins, const int64_t *sizes, \
+      const int64_t *types, const char *const *names, const Section *const *sections
+
+void __tgt_target_data_begin_mapper(MAPPER_PARAMETERS);
+void __tgt_target_data_end_mapper(MAPPER_PARAMETERS);
+void __tgt_target_data_update_mapper(MAPPER_PARAMETERS);
+void __acc_data_begin_async(MAPPER_PARAMETERS, int64_t async);
+void __acc_data_end_async(MAPPER_PARAMETERS, int64_t async);
+void __acc_data_update_async(MAPPER_PARAMETERS, int64_t async);
+
+/* For these, a device number of -1 means the current or default one. */
+void __acc_wait(const Ident *site, int64_t queue, int64_t async, int64_t device_number);
+void __acc_wait_all(const Ident *site, int64_t async);
+void __acc_init(const Ident *site, int64_t type, int64_t device_number);
+void __acc_shutdown(const Ident *site, int64_t type, int64_t device_number);
+void __acc_set_device(const Ident *site, int64_t type, int64_t device_number);
+void __acc_set_default_async(const Ident *site, int64_t async);
+
+typedef enum { TARGET_HOST, TARGET_MULTICORE, TARGET_EMULATOR, TARGET_NVIDIA } Target;
+
+/* Each object file says, before `main`, what it was built for, and gives its PTX if it has any. */
+void __acc_register_module(const Ident *site, int64_t target, int64_t type, const char *code);
+/* On a CPU a device symbol is an address; on a GPU it is a name. */
+void __acc_register_global(const Ident *site, const char *name, void *host, int64_t size, void *symbol, int64_t is_link);
+
+/* Whether compute constructs go to a device, and not to their host versions. */
+int64_t __acc_offloading(void);
+/* Stops the program: the construct was to run on the host, and calls a `nohost` routine. */
+void __acc_no_host_version(const Ident *site);
+
+/* A size of zero leaves the choice to the device. The arguments are copied before this returns. */
+void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,
+                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async);
+
+/* For device code on a CPU. Dimensions count from zero. */
+int64_t __acc_gang_index(int64_t dimension);
+int64_t __acc_gang_count(int64_t dimension);
+void __acc_lock(void);
+void __acc_unlock(void);

@@ -1,0 +1,72 @@
+/* Attached pointers, and the transfers that must step around them. */
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "operand.h"
+
+/* A descriptor's first word is its pointer. The rest goes along, so that the device sees the current bounds. */
+void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue) {
+  Mapping *parent = __acc_find(device, pointer.begin, pointer.size);
+  if (!is_present(parent) || !covers(parent, pointer.begin, pointer.size)) return;
+  char *pointee = *(char **)pointer.begin;
+  if (!target) target = __acc_find_target(device, pointee);
+  if (!target) return;
+
+  char value[pointer.size], *address = device_address(target, pointee);
+  memcpy(value, pointer.begin, pointer.size);
+  memcpy(value, &address, sizeof address);
+
+  Attachment *attachment = __acc_find_range(&device->attachments, pointer.begin, pointer.size);
+  if (attachment && attachment->host.size == pointer.size && !memcmp(attachment->device_value, value, pointer.size)) {
+    attachment->count++;
+    return;
+  }
+  if (attachment) tdelete(attachment, &device->attachments, __acc_compare_ranges);
+  free(attachment);
+  attachment = __acc_new(sizeof *attachment + pointer.size);
+  *attachment = (Attachment){pointer, 1};
+  memcpy(attachment->device_value, value, pointer.size);
+  if (!tsearch(attachment, &device->attachments, __acc_compare_ranges)) __acc_fail("out of host memory");
+  device->driver->write(device_address(parent, pointer.begin), value, pointer.size, queue);
+}
+
+void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
+  Attachment *attachment = __acc_find_range(&device->attachments, pointer.begin, pointer.size);
+  if (!attachment || (--attachment->count > 0 && !finalize)) return;
+  pointer = attachment->host;
+  Mapping *parent = __acc_find(device, pointer.begin, pointer.size);
+  device->driver->write(device_address(parent, pointer.begin), pointer.begin, pointer.size, queue);
+  tdelete(attachment, &device->attachments, __acc_compare_ranges);
+  free(attachment);
+}
+
+typedef struct {
+  Device *device;
+  const Mapping *mapping;
+  Direction direction;
+  Queue *queue;
+  size_t total;
+} Transfer;
+
+static void copy_run(Range run, void *context) {
+  Transfer *transfer = context;
+  Attachment *skipped = __acc_find_range(&transfer->device->attachments, run.begin, run.size);
+  if (skipped) {
+    char *end = run.begin + run.size, *after = skipped->host.begin + skipped->host.size;
+    if (skipped->host.begin > run.begin) copy_run((Range){run.begin, skipped->host.begin - run.begin}, context);
+    if (after < end) copy_run((Range){after, end - after}, context);
+    return;
+  }
+  char *there = device_address(transfer->mapping, run.begin);
+  bool up = transfer->direction == TO_DEVICE;
+  transfer->device->driver->copy(up ? there : run.begin, up ? run.begin : there, run.size, transfer->direction, transfer->queue);
+  transfer->total += run.size;
+}
+
+void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue) {
+  Transfer transfer = {device, mapping, direction, queue, 0};
+  __acc_for_each_run(operand, copy_run, &transfer);
+  __acc_trace("%s '%.*s', %zu bytes%s", direction == TO_DEVICE ? "upload" : "download", VARIABLE(operand->name),
+              transfer.total, queue ? ", queued" : "");
+}

@@ -1,0 +1,59 @@
+/* The part of the CUDA driver's API that we call. It is loaded at run time, so building needs no CUDA headers. */
+#pragma once
+#include <stddef.h>
+
+typedef void *Handle;
+
+enum {
+  CUDA_SUCCESS = 0,
+  CUDA_OUT_OF_MEMORY = 2,
+  CUDA_DEINITIALIZED = 4,
+  CUDA_NOT_READY = 600,
+  CUDA_DEVICE_MULTIPROCESSORS = 16,
+  CUDA_FUNCTION_MOST_THREADS = 0,
+  CUDA_LIMIT_STACK = 0,
+  CUDA_LIMIT_HEAP = 2,
+  CUDA_POOL_INTERNAL_DEPENDENCIES = 3,
+  CUDA_POOL_RELEASE_THRESHOLD = 4,
+  CUDA_EVENT_NO_TIMING = 2,
+  CUDA_JIT_ERROR_LOG = 5,
+  CUDA_JIT_ERROR_LOG_SIZE = 6,
+  CUDA_INPUT_PTX = 1,
+};
+
+/* Each is a name, the suffix of its current version, and its parameters. All return a status. */
+#define CUDA_FUNCTIONS(X)                                                                      \
+  X(cuInit, "", unsigned)                                                                      \
+  X(cuDriverGetVersion, "", int *)                                                             \
+  X(cuGetErrorString, "", int, const char **)                                                  \
+  X(cuDeviceGetCount, "", int *)                                                               \
+  X(cuDeviceGet, "", int *, int)                                                               \
+  X(cuDeviceGetName, "", char *, int, int)                                                     \
+  X(cuDeviceGetAttribute, "", int *, int, int)                                                 \
+  X(cuDeviceGetDefaultMemPool, "", Handle *, int)                                              \
+  X(cuDevicePrimaryCtxRetain, "", Handle *, int)                                               \
+  X(cuCtxSetCurrent, "", Handle)                                                               \
+  X(cuCtxSetLimit, "", int, size_t)                                                            \
+  X(cuCtxSynchronize, "", void)                                                                \
+  X(cuLinkCreate, "_v2", unsigned, int *, void **, Handle *)                                   \
+  X(cuLinkAddData, "_v2", Handle, int, const void *, size_t, const char *, unsigned, int *, void **) \
+  X(cuLinkComplete, "", Handle, void **, size_t *)                                             \
+  X(cuLinkDestroy, "", Handle)                                                                 \
+  X(cuModuleLoadData, "", Handle *, const void *)                                              \
+  X(cuModuleGetFunction, "", Handle *, Handle, const char *)                                   \
+  X(cuModuleGetGlobal, "_v2", void **, size_t *, Handle, const char *)                         \
+  X(cuFuncGetAttribute, "", int *, int, Handle)                                                \
+  X(cuLaunchKernel, "", Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle, void **, void **) \
+  X(cuMemGetInfo, "_v2", size_t *, size_t *)                                                   \
+  X(cuMemPoolSetAttribute, "", Handle, int, void *)                                            \
+  X(cuMemPoolTrimTo, "", Handle, size_t)                                                       \
+  X(cuMemAllocAsync, "", void **, size_t, Handle)                                              \
+  X(cuMemFreeAsync, "", void *, Handle)                                                        \
+  X(cuMemcpyAsync, "", void *, const void *, size_t, Handle)                                   \
+  X(cuMemsetD8Async, "", void *, unsigned char, size_t, Handle)                                \
+  X(cuStreamCreate, "", Handle *, unsigned)                                                    \
+  X(cuStreamSynchronize, "", Handle)                                                           \
+  X(cuStreamQuery, "", Handle)                                                                 \
+  X(cuStreamWaitEvent, "", Handle, Handle, unsigned)                                           \
+  X(cuEventCreate, "", Handle *, unsigned)                                                     \
+  X(cuEventRecord, "", Handle, Handle)

@@ -1,0 +1,288 @@
+/* NVIDIA GPUs, through the CUDA driver. Work without a queue goes on the default stream, as libraries expect. */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <search.h>
+#include <string.h>
+
+#include "cuda-api.h"
+#include "gpu/launch.h"
+#include "table.h"
+
+enum { MOST_GPUS = 64, GANGS_PER_MULTIPROCESSOR = 16, LOG_SIZE = 4096, MOST_GANGS_YZ = 65535 };
+/* Private arrays whose size is not constant come from the device's heap. */
+#define HEAP_SIZE (1ULL << 30)
+
+struct Queue {
+  Handle stream;
+  /* Where this queue's kernels gather their gangs' reductions. */
+  void *scratch;
+};
+
+typedef struct {
+  Range symbol;
+  Handle function;
+  int most_threads;
+} Kernel;
+
+typedef struct {
+  int device, multiprocessors;
+  Handle context, module, pool, event, allocation_stream;
+  Queue immediate;
+  void *kernels;
+  char name[256];
+} Gpu;
+
+#define DECLARE(name, suffix, ...) static int (*name)(__VA_ARGS__);
+CUDA_FUNCTIONS(DECLARE)
+
+static Gpu gpus[MOST_GPUS];
+static _Thread_local Gpu *gpu;
+static const char *why_none = "the driver found none";
+
+static const char *error_text(int status) {
+  const char *text = NULL;
+  cuGetErrorString(status, &text);
+  return text ? text : "unknown error";
+}
+
+/* The driver shuts down before the program's last destructors run. */
+static void check(int status, const char *call) {
+  if (status == CUDA_SUCCESS || status == CUDA_DEINITIALIZED) return;
+  __acc_fail("%s: %s (CUDA error %d)", call, error_text(status), status);
+}
+#define CUDA(name, ...) check(name(__VA_ARGS__), #name)
+
+static int load(void) {
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  if (!library) return why_none = "libcuda.so.1 cannot be loaded", 0;
+#define LOAD(name, suffix, ...) \
+  if (!(name = dlsym(library, #name suffix))) return why_none = "the driver is too old to have " #name, 0;
+  CUDA_FUNCTIONS(LOAD)
+  int count = 0, status = cuInit(0);
+  if (status != CUDA_SUCCESS) return why_none = error_text(status), 0;
+  CUDA(cuDeviceGetCount, &count);
+  return count < MOST_GPUS ? count : MOST_GPUS;
+}
+
+static int count(void) {
+  static int found = -1;
+  return found < 0 ? found = load() : found;
+}
+
+static void start(int number) {
+  CUDA(cuDeviceGet, &gpu->device, number);
+  CUDA(cuDevicePrimaryCtxRetain, &gpu->context, gpu->device);
+  CUDA(cuCtxSetCurrent, gpu->context);
+  CUDA(cuDeviceGetName, gpu->name, sizeof gpu->name, gpu->device);
+  CUDA(cuDeviceGetAttribute, &gpu->multiprocessors, CUDA_DEVICE_MULTIPROCESSORS, gpu->device);
+  CUDA(cuEventCreate, &gpu->event, CUDA_EVENT_NO_TIMING);
+  /* The pool keeps what is freed, and hands out only memory that no stream is still using. */
+  CUDA(cuStreamCreate, &gpu->allocation_stream, 1);
+  CUDA(cuDeviceGetDefaultMemPool, &gpu->pool, gpu->device);
+  CUDA(cuMemPoolSetAttribute, gpu->pool, CUDA_POOL_RELEASE_THRESHOLD, &(uint64_t){UINT64_MAX});
+  CUDA(cuMemPoolSetAttribute, gpu->pool, CUDA_POOL_INTERNAL_DEPENDENCIES, &(int){0});
+}
+
+static void use(int number) {
+  if (count() == 0) __acc_fail("this program needs an NVIDIA GPU, and there is none: %s", why_none);
+  if (gpu == &gpus[number]) return;
+  gpu = &gpus[number];
+  if (gpu->context) CUDA(cuCtxSetCurrent, gpu->context);
+  else start(number);
+}
+
+/* Links the PTX of all the program's files, the first time that a kernel or a global is needed. */
+static Handle module(void) {
+  if (gpu->module) return gpu->module;
+  static char log[LOG_SIZE];
+  int options[] = {CUDA_JIT_ERROR_LOG, CUDA_JIT_ERROR_LOG_SIZE};
+  void *values[] = {log, (void *)sizeof log}, *image;
+  Handle linker;
+  CUDA(cuLinkCreate, 2, options, values, &linker);
+  int status = CUDA_SUCCESS;
+  bool uses_heap = false;
+  for (const char *const *code = __acc_device_code(); code && *code && status == CUDA_SUCCESS; code++) {
+    status = cuLinkAddData(linker, CUDA_INPUT_PTX, *code, strlen(*code) + 1, "acclower", 0, NULL, NULL);
+    uses_heap |= strstr(*code, ") malloc") != NULL;
+  }
+  if (status == CUDA_SUCCESS) status = cuLinkComplete(linker, &image, &(size_t){0});
+  if (status != CUDA_SUCCESS) __acc_fail("the device code does not link: %s\n%s", error_text(status), log);
+  if (uses_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, HEAP_SIZE);
+  CUDA(cuModuleLoadData, &gpu->module, image);
+  CUDA(cuLinkDestroy, linker);
+  return gpu->module;
+}
+
+static Handle stream_of(Queue *queue) { return queue ? queue->stream : NULL; }
+
+static void finish(Queue *queue) {
+  if (!queue) CUDA(cuStreamSynchronize, NULL);
+}
+
+static void *allocate(size_t size, const void *host, const char *name) {
+  (void)name;
+  /* The pool aligns to 256 bytes; keep the host's offset from that, so that members and sections stay aligned. */
+  size_t offset = (uintptr_t)host % 16;
+  void *memory = NULL;
+  int status = cuMemAllocAsync(&memory, size + offset, gpu->allocation_stream);
+  if (status == CUDA_OUT_OF_MEMORY) {
+    check(cuCtxSynchronize(), "cuCtxSynchronize");
+    status = cuMemAllocAsync(&memory, size + offset, gpu->allocation_stream);
+  }
+  if (status == CUDA_OUT_OF_MEMORY) return NULL;
+  check(status, "cuMemAllocAsync");
+  CUDA(cuStreamSynchronize, gpu->allocation_stream);
+  return (char *)memory + offset;
+}
+
+static void release(void *memory, Queue *queue) {
+  CUDA(cuMemFreeAsync, (char *)memory - (uintptr_t)memory % 16, stream_of(queue));
+}
+
+static void copy(void *to, const void *from, size_t size, Direction direction, Queue *queue) {
+  (void)direction;
+  CUDA(cuMemcpyAsync, to, from, size, stream_of(queue));
+  finish(queue);
+}
+
+/* The driver stages ordinary host memory before it returns. */
+static void write_now(void *to, const void *from, size_t size, Queue *queue) { copy(to, from, size, TO_DEVICE, queue); }
+
+static void clear(void *memory, size_t size, Queue *queue) {
+  CUDA(cuMemsetD8Async, memory, 0, size, stream_of(queue));
+  finish(queue);
+}
+
+static void *foreign_pointer(void *pointer, const char *name) {
+  (void)name;
+  return pointer;
+}
+
+static void *global_address(void *symbol) {
+  void *address = NULL;
+  CUDA(cuModuleGetGlobal, &address, NULL, module(), symbol);
+  return address;
+}
+
+static const Kernel *kernel_of(char *symbol) {
+  Kernel *kernel = __acc_find_range(&gpu->kernels, symbol, 0);
+  if (kernel) return kernel;
+  kernel = __acc_new(sizeof *kernel);
+  kernel->symbol.begin = symbol;
+  CUDA(cuModuleGetFunction, &kernel->function, module(), symbol);
+  CUDA(cuFuncGetAttribute, &kernel->most_threads, CUDA_FUNCTION_MOST_THREADS, kernel->function);
+  if (!tsearch(kernel, &gpu->kernels, __acc_compare_ranges)) __acc_fail("out of host memory");
+  return kernel;
+}
+
+static int64_t at_most(int64_t value, int64_t limit) { return value < limit ? value : limit; }
+
+/* A gang is one thread, or whole warps; with several workers, each is one lane or one warp. */
+static void size_gang(Launch *launch, int most_threads) {
+  int64_t lanes = launch->lanes > 1 ? (launch->lanes + GPU_WARP - 1) / GPU_WARP * GPU_WARP : 1;
+  int64_t workers = launch->workers > 1 ? launch->workers : 1;
+  if (workers > 1 && lanes > 1) lanes = GPU_WARP;
+  if (workers > 1 && lanes == 1) workers = (workers + GPU_WARP - 1) / GPU_WARP * GPU_WARP;
+  launch->lanes = at_most(lanes, most_threads);
+  launch->workers = at_most(workers, most_threads / launch->lanes);
+}
+
+static void launch(Launch *launch, Queue *queue) {
+  const Kernel *kernel = kernel_of(launch->symbol);
+  size_gang(launch, kernel->most_threads);
+  int64_t default_gangs = gpu->multiprocessors * GANGS_PER_MULTIPROCESSOR;
+  for (int d = 0; d < 3; d++) {
+    if (launch->gangs[d] == 0) launch->gangs[d] = default_gangs, default_gangs = 1;
+    launch->gangs[d] = at_most(launch->gangs[d], d == 0 ? INT32_MAX : MOST_GANGS_YZ);
+  }
+  Queue *owner = queue ? queue : &gpu->immediate;
+  if (!owner->scratch) {
+    if (!(owner->scratch = allocate(GPU_SCRATCH_SIZE, NULL, NULL))) __acc_fail("no room on the device");
+    clear(owner->scratch, GPU_SCRATCH_SIZE, queue);
+  }
+  void *parameters[] = {launch->arguments, &owner->scratch};
+  CUDA(cuLaunchKernel, kernel->function, launch->gangs[0], launch->gangs[1], launch->gangs[2], launch->lanes,
+       launch->workers, 1, 0, stream_of(queue), parameters, NULL);
+  finish(queue);
+}
+
+static Queue *create_queue(void) {
+  Queue *queue = __acc_new(sizeof *queue);
+  CUDA(cuStreamCreate, &queue->stream, 0);
+  return queue;
+}
+
+static void wait_for(Queue *queue, Queue *waiter) {
+  if (!waiter) return CUDA(cuStreamSynchronize, queue->stream);
+  CUDA(cuEventRecord, gpu->event, queue->stream);
+  CUDA(cuStreamWaitEvent, waiter->stream, gpu->event, 0);
+}
+
+static bool is_idle(Queue *queue) {
+  int status = cuStreamQuery(queue->stream);
+  if (status != CUDA_NOT_READY) check(status, "cuStreamQuery");
+  return status != CUDA_NOT_READY;
+}
+
+static size_t property(int number, acc_device_property_t property) {
+  size_t free_memory, total;
+  use(number);
+  CUDA(cuStreamSynchronize, NULL);
+  CUDA(cuMemPoolTrimTo, gpu->pool, 0);
+  CUDA(cuMemGetInfo, &free_memory, &total);
+  return property == acc_property_memory ? total : property == acc_property_free_memory ? free_memory : 0;
+}
+
+static const char *describe(int number, acc_device_property_t property) {
+  static char driver[32];
+  int version;
+  use(number);
+  CUDA(cuDriverGetVersion, &version);
+  snprintf(driver, sizeof driver, "CUDA %d.%d", version / 1000, version % 1000 / 10);
+  if (property == acc_property_name) return gpu->name;
+  return property == acc_property_vendor ? "NVIDIA" : property == acc_property_driver ? driver : NULL;
+}
+
+const Driver __acc_cuda_driver = {
+    .count = count,
+    .use = use,
+    .property = property,
+    .describe = describe,
+    .launch = launch,
+    .allocate = allocate,
+    .release = release,
+    .foreign_pointer = foreign_pointer,
+    .global_address = global_address,
+    .copy = copy,
+    .write = write_now,
+    .clear = clear,
+    .create_queue = create_queue,
+    .wait = wait_for,
+    .is_idle = is_idle,
+};
+
+static bool is_current(void) { return __acc_current()->driver == &__acc_cuda_driver; }
+
+void *acc_get_current_cuda_device(void) {
+  ENTER(NULL);
+  return is_current() ? &gpu->device : NULL;
+}
+
+void *acc_get_current_cuda_context(void) {
+  ENTER(NULL);
+  return is_current() ? gpu->context : NULL;
+}
+
+void *acc_get_cuda_stream(int async) {
+  ENTER(NULL);
+  return is_current() ? stream_of(__acc_queue(__acc_current(), async)) : NULL;
+}
+
+int acc_set_cuda_stream(int async, void *stream) {
+  ENTER(NULL);
+  if (!is_current() || async == acc_async_sync) return 0;
+  Queue *queue = __acc_new(sizeof *queue);
+  queue->stream = stream;
+  __acc_replace_queue(__acc_current(), async, queue);
+  return 1;
+}

@@ -1,0 +1,177 @@
+/* The data routines of the API. Fortran calls those whose names end in `_descriptor` for a whole array. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "operand.h"
+
+static const char *const ARGUMENT = ";the argument";
+
+/* Gives the device address. */
+static void *perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
+  void *begin = type & MAP_ATTACH && !(type & MAP_DESCRIPTOR) && base ? *(void **)base : base;
+  __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type | MAP_RETURN}, &ARGUMENT, NULL, async);
+  return bytes > 0 ? base : NULL;
+}
+
+#define ROUTINE(signature, action, type, base, bytes, async) \
+  void signature {                                           \
+    ENTER(NULL);                                             \
+    perform(action, type, (void *)base, bytes, async);       \
+  }
+
+#define OTHER_FORMS(name, action, type)                                                                       \
+  ROUTINE(name##_async(void *data, size_t bytes, int async), action, type, data, bytes, async)                \
+  ROUTINE(name##_descriptor(const Descriptor *data), action, type | MAP_DESCRIPTOR, data, 0, acc_async_sync) \
+  ROUTINE(name##_async_descriptor(const Descriptor *data, int async), action, type | MAP_DESCRIPTOR, data, 0, async)
+
+#define DATA_ROUTINE(name, action, type)                                             \
+  ROUTINE(name(void *data, size_t bytes), action, type, data, bytes, acc_async_sync) \
+  OTHER_FORMS(name, action, type)
+
+#define POINTER_ROUTINE(name, action, type)                                                               \
+  ROUTINE(name(void *pointer), action, type, pointer, 0, acc_async_sync)                                  \
+  ROUTINE(name##_async(void *pointer, int async), action, type, pointer, 0, async)                        \
+  ROUTINE(name##_descriptor(Descriptor *pointer), action, type | MAP_DESCRIPTOR, pointer, 0, acc_async_sync) \
+  ROUTINE(name##_async_descriptor(Descriptor *pointer, int async), action, type | MAP_DESCRIPTOR, pointer, 0, async)
+
+OTHER_FORMS(acc_copyin, __acc_enter_data, MAP_TO)
+OTHER_FORMS(acc_create, __acc_enter_data, 0)
+DATA_ROUTINE(acc_copyout, __acc_exit_data, MAP_FROM)
+DATA_ROUTINE(acc_copyout_finalize, __acc_exit_data, MAP_FROM | MAP_FINALIZE)
+DATA_ROUTINE(acc_delete, __acc_exit_data, MAP_RELEASE)
+DATA_ROUTINE(acc_delete_finalize, __acc_exit_data, MAP_RELEASE | MAP_FINALIZE)
+DATA_ROUTINE(acc_update_device, __acc_update_data, MAP_TO)
+DATA_ROUTINE(acc_update_self, __acc_update_data, MAP_FROM)
+POINTER_ROUTINE(acc_attach, __acc_enter_data, MAP_ATTACH | MAP_THROUGH_POINTER)
+POINTER_ROUTINE(acc_detach, __acc_exit_data, MAP_ATTACH | MAP_THROUGH_POINTER)
+POINTER_ROUTINE(acc_detach_finalize, __acc_exit_data, MAP_ATTACH | MAP_THROUGH_POINTER | MAP_FINALIZE)
+
+void *acc_copyin(void *data, size_t bytes) {
+  ENTER(NULL);
+  return perform(__acc_enter_data, MAP_TO, data, bytes, acc_async_sync);
+}
+
+void *acc_create(void *data, size_t bytes) {
+  ENTER(NULL);
+  return perform(__acc_enter_data, 0, data, bytes, acc_async_sync);
+}
+
+void *acc_pcopyin(void *data, size_t bytes) { return acc_copyin(data, bytes); }
+void *acc_present_or_copyin(void *data, size_t bytes) { return acc_copyin(data, bytes); }
+void *acc_pcreate(void *data, size_t bytes) { return acc_create(data, bytes); }
+void *acc_present_or_create(void *data, size_t bytes) { return acc_create(data, bytes); }
+
+int acc_is_present(void *data, size_t bytes) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  Mapping *mapping = __acc_find(device, data, bytes);
+  return shares_memory(device) || (is_present(mapping) && covers(mapping, data, bytes));
+}
+
+int acc_is_present_descriptor(const Descriptor *data) {
+  ENTER(NULL);
+  Operands list = {0};
+  __acc_add_operand(&list, (void **)&data, (void *)data, 0, MAP_DESCRIPTOR, ARGUMENT, NULL);
+  int present = list.count > 0 && acc_is_present(list.items->hull.begin, list.items->hull.size);
+  __acc_free_operands(&list);
+  return present;
+}
+
+void *acc_deviceptr(void *data) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (shares_memory(device)) return data;
+  Mapping *mapping = __acc_find_target(device, data);
+  return mapping ? device_address(mapping, data) : NULL;
+}
+
+void *acc_hostptr(void *address) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (shares_memory(device)) return address;
+  Mapping *mapping = __acc_find_by_device(device, address);
+  return is_present(mapping) ? mapping->host.begin + ((char *)address - mapping->device.begin) : NULL;
+}
+
+void *acc_malloc(size_t bytes) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (bytes == 0) return NULL;
+  return shares_memory(device) ? malloc(bytes) : device->driver->allocate(bytes, NULL, ";memory from acc_malloc");
+}
+
+void acc_free(void *memory) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (shares_memory(device)) return free(memory);
+  Mapping *mapping = memory ? __acc_find_by_device(device, memory) : NULL;
+  if (mapping) __acc_fail_with_table("this memory is still the device copy of '%.*s'", VARIABLE(mapping->name));
+  if (memory) device->driver->release(memory, NULL);
+}
+
+void acc_map_data(void *data, void *memory, size_t bytes) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (shares_memory(device) || bytes == 0) return;
+  if (!data || !memory) __acc_fail("an address is null");
+  if (__acc_find(device, data, bytes)) __acc_fail_with_table("the data is already present on the device");
+  Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .dynamic = 1, .name = ARGUMENT};
+  __acc_insert(device, mapping);
+}
+
+void acc_unmap_data(void *data) {
+  ENTER(NULL);
+  Device *device = __acc_current();
+  if (shares_memory(device) || !data) return;
+  Mapping *mapping = __acc_find(device, data, 0);
+  if (!mapping || mapping->ownership != LENT || mapping->host.begin != data) {
+    __acc_fail_with_table("the address %p was not mapped by acc_map_data", data);
+  }
+  if (mapping->structured > 0) __acc_fail_with_table("the data is still in use by a data region");
+  __acc_remove(device, mapping, NULL);
+}
+
+static void copy(void *to, const void *from, size_t bytes, Direction direction, int async) {
+  Device *device = __acc_current();
+  if (bytes == 0) return;
+  if (!to || !from) __acc_fail("an address is null");
+  if (shares_memory(device)) memmove(to, from, bytes);
+  else device->driver->copy(to, from, bytes, direction, __acc_queue(device, async));
+  __acc_trace("copy %zu bytes", bytes);
+}
+
+#define COPY_ROUTINE(name, direction)                                  \
+  void name##_async(void *to, void *from, size_t bytes, int async) { \
+    ENTER(NULL);                                                       \
+    copy(to, from, bytes, direction, async);                           \
+  }                                                                    \
+  void name(void *to, void *from, size_t bytes) {                      \
+    ENTER(NULL);                                                       \
+    copy(to, from, bytes, direction, acc_async_sync);                  \
+  }
+
+COPY_ROUTINE(acc_memcpy_to_device, TO_DEVICE)
+COPY_ROUTINE(acc_memcpy_from_device, TO_HOST)
+COPY_ROUTINE(acc_memcpy_device, ON_DEVICE)
+
+static void *present_address(Device *device, char *data, size_t bytes) {
+  if (shares_memory(device)) return data;
+  Mapping *mapping = __acc_find(device, data, bytes);
+  if (is_present(mapping) && covers(mapping, data, bytes)) return device_address(mapping, data);
+  __acc_fail_with_table("the %zu bytes at %p are not present on device %d", bytes, (void *)data, device->number);
+}
+
+void acc_memcpy_d2d_async(void *to, void *from, size_t bytes, int to_number, int from_number, int async) {
+  ENTER(NULL);
+  if (bytes == 0) return;
+  void *target = present_address(__acc_numbered(to_number), to, bytes);
+  Device *device = __acc_numbered(from_number);
+  void *source = present_address(device, from, bytes);
+  if (shares_memory(device)) memmove(target, source, bytes);
+  else device->driver->copy(target, source, bytes, ON_DEVICE, __acc_queue(device, async));
+}
+
+void acc_memcpy_d2d(void *to, void *from, size_t bytes, int to_number, int from_number) {
+  ENTER(NULL);
+  acc_memcpy_d2d_async(to, from, bytes, to_number, from_number, acc_async_sync);
+}

@@ -1,0 +1,45 @@
+/* What the runtime needs of a kind of device. Every call is made with the runtime's lock held. */
+#pragma once
+#include <stdbool.h>
+
+#include "abi.h"
+
+/* A device's own kind of queue. Null means that the work is done before the call returns. */
+typedef struct Queue Queue;
+
+typedef enum { TO_DEVICE, TO_HOST, ON_DEVICE } Direction;
+
+typedef struct {
+  void *symbol, *arguments;
+  size_t size;
+  int64_t gangs[3], workers, lanes;
+} Launch;
+
+/* A device that shares the host's memory, and so runs everything at once, leaves out all after `launch`. */
+typedef struct {
+  int (*count)(void);
+  /* Makes a device the one that this thread's other calls are for, starting it if need be. */
+  void (*use)(int number);
+  size_t (*property)(int number, acc_device_property_t property);
+  const char *(*describe)(int number, acc_device_property_t property);
+  /* May fill in the sizes that are zero. */
+  void (*launch)(Launch *launch, Queue *queue);
+
+  /* `host` is what it is a copy of, if anything. Null if there is no room. */
+  void *(*allocate)(size_t size, const void *host, const char *name);
+  void (*release)(void *memory, Queue *queue);
+  /* The address that a kernel gets for a pointer that is not in the present table. */
+  void *(*foreign_pointer)(void *pointer, const char *name);
+  void *(*global_address)(void *symbol);
+  void (*copy)(void *to, const void *from, size_t size, Direction direction, Queue *queue);
+  /* A copy to the device whose source may change as soon as the call returns. */
+  void (*write)(void *to, const void *from, size_t size, Queue *queue);
+  void (*clear)(void *memory, size_t size, Queue *queue);
+
+  Queue *(*create_queue)(void);
+  /* Holds up `waiter`, or the host, until the work now on `queue` is done. */
+  void (*wait)(Queue *queue, Queue *waiter);
+  bool (*is_idle)(Queue *queue);
+} Driver;
+
+extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_cuda_driver;

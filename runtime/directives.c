@@ -1,0 +1,45 @@
+/* The calls that data directives and compute constructs become. */
+#include "operand.h"
+
+void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
+  ENTER(site);
+  (void)device_id;
+  if (__acc_failed) return;
+  Device *device = __acc_current();
+  if (shares_memory(device)) {
+    for (int i = 0; i < count; i++) {
+      if (types[i] & MAP_RETURN && types[i] & (MAP_THROUGH_POINTER | MAP_DESCRIPTOR) && bases[i]) bases[i] = *(void **)bases[i];
+    }
+    return;
+  }
+  Operands list = {0};
+  for (int i = 0; i < count; i++) {
+    __acc_add_operand(&list, &bases[i], begins[i], sizes[i], types[i], names[i], sections ? sections[i] : NULL);
+  }
+  action(device, &list, __acc_queue(device, async));
+  __acc_free_operands(&list);
+}
+
+#define MAPPER(name, async_name, action)                                                                   \
+  void async_name(MAPPER_PARAMETERS, int64_t async) {                                                      \
+    __acc_perform(action, site, device_id, count, bases, begins, sizes, types, names, sections, async);    \
+  }                                                                                                        \
+  void name(MAPPER_PARAMETERS) {                                                                           \
+    async_name(site, device_id, count, bases, begins, sizes, types, names, sections, acc_async_sync);      \
+  }
+
+MAPPER(__tgt_target_data_begin_mapper, __acc_data_begin_async, __acc_enter_data)
+MAPPER(__tgt_target_data_end_mapper, __acc_data_end_async, __acc_exit_data)
+MAPPER(__tgt_target_data_update_mapper, __acc_data_update_async, __acc_update_data)
+
+void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,
+                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async) {
+  ENTER(site);
+  if (gangs_x < 0 || gangs_y < 0 || gangs_z < 0) __acc_fail("the number of gangs is negative");
+  Device *device = __acc_current();
+  Queue *queue = __acc_queue(device, async);
+  Launch launch = {symbol, arguments, size, {gangs_x, gangs_y, gangs_z}, workers, lanes};
+  device->driver->launch(&launch, queue);
+  __acc_trace("launch %ld x %ld x %ld gangs of %ld workers with %ld lanes%s", launch.gangs[0], launch.gangs[1],
+              launch.gangs[2], launch.workers, launch.lanes, queue ? ", queued" : "");
+}

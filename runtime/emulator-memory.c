@@ -1,0 +1,123 @@
+#define _GNU_SOURCE
+#include "emulator-memory.h"
+
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+  POISON = 0xFF, /* As a float, a NaN; as a pointer, one that faults. */
+  ALIGNMENT = 64,
+  FENCE = 1 << 20,
+  /* Linux limits a process's mappings, so past this many allocations the rest get only a poisoned margin. */
+  MOST_FENCED = 16384,
+  MARGIN = 256,
+  TRAPS = 256,
+};
+#define TRAP_SIZE (1ULL << 32)
+
+typedef struct {
+  /* All that was reserved; within it what may be touched; and within that what was asked for. */
+  Range reserved, usable, data;
+  const char *name;
+} Block;
+
+static void *blocks;
+static size_t fenced_count, bytes_in_use;
+
+/* Pointers to absent data point into the middle of one of these ranges, in turn. */
+static char *traps;
+static const char *trap_names[TRAPS];
+static unsigned next_trap;
+
+static char *reserve(size_t size) {
+  char *memory = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  return memory == MAP_FAILED ? NULL : memory;
+}
+
+static bool is_fenced(const Block *block) { return block->reserved.size > block->usable.size; }
+
+static bool make_room(Block *block, size_t size) {
+  if (fenced_count >= MOST_FENCED) {
+    block->reserved = block->usable = (Range){malloc(size + 2 * MARGIN), size + 2 * MARGIN};
+    return block->usable.begin;
+  }
+  size_t page = sysconf(_SC_PAGESIZE), usable = (size + page - 1) / page * page;
+  block->reserved = (Range){reserve(usable + 2 * FENCE), usable + 2 * FENCE};
+  if (!block->reserved.begin) return false;
+  block->usable = (Range){block->reserved.begin + FENCE, usable};
+  if (mprotect(block->usable.begin, usable, PROT_READ | PROT_WRITE) == 0) return ++fenced_count;
+  munmap(block->reserved.begin, block->reserved.size);
+  return false;
+}
+
+void *__acc_emulator_allocate(size_t size, const void *host, const char *name) {
+  Block made = {.name = name};
+  size_t memory = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (size > memory || bytes_in_use > memory - size || !make_room(&made, size + ALIGNMENT)) return NULL;
+  memset(made.usable.begin, POISON, made.usable.size);
+
+  /* As near the fence as it can be while it keeps its alignment. Whole elements need no more than their size has. */
+  uintptr_t last = (uintptr_t)made.usable.begin + made.usable.size - size - (is_fenced(&made) ? 0 : MARGIN);
+  uintptr_t alignment = host && size % ALIGNMENT ? 16 : ALIGNMENT;
+  made.data = (Range){(char *)(last - (last - (uintptr_t)host) % alignment), size};
+
+  Block *block = __acc_new(sizeof *block);
+  *block = made;
+  if (!tsearch(block, &blocks, __acc_compare_ranges)) __acc_fail("out of host memory");
+  bytes_in_use += size;
+  return block->data.begin;
+}
+
+static _Noreturn void fail_outside(const Block *block, const char *address, const char *verb) {
+  bool before = address < block->data.begin;
+  size_t distance = before ? block->data.begin - address : address - (block->data.begin + block->data.size);
+  __acc_fail_with_table("device code %s memory %zu bytes %s '%.*s', of which %zu bytes are on the device", verb, distance,
+                        before ? "before the start of" : "past the end of", VARIABLE(block->name), block->data.size);
+}
+
+static void check_untouched(const Block *block, const char *begin, const char *end) {
+  for (const char *at = begin; at < end; at++) {
+    if ((unsigned char)*at != POISON) fail_outside(block, at, "wrote");
+  }
+}
+
+void __acc_emulator_check_start(void *memory) {
+  Block *block = __acc_find_range(&blocks, memory, 0);
+  if (!block || block->data.begin != memory) __acc_fail("%p is not the start of a device allocation", memory);
+}
+
+void __acc_emulator_free(void *memory) {
+  __acc_emulator_check_start(memory);
+  Block *block = __acc_find_range(&blocks, memory, 0);
+  check_untouched(block, block->usable.begin, block->data.begin);
+  check_untouched(block, block->data.begin + block->data.size, block->usable.begin + block->usable.size);
+  tdelete(block, &blocks, __acc_compare_ranges);
+  bytes_in_use -= block->data.size;
+  fenced_count -= is_fenced(block);
+  if (is_fenced(block)) munmap(block->reserved.begin, block->reserved.size);
+  else free(block->reserved.begin);
+  free(block);
+}
+
+size_t __acc_emulator_bytes_in_use(void) { return bytes_in_use; }
+
+void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
+  if (__acc_find_range(&blocks, pointer, 0) || __acc_find_by_device(__acc_current(), pointer)) return pointer;
+  if (!traps) traps = reserve(TRAPS * TRAP_SIZE);
+  if (!traps) return (void *)~(uintptr_t)pointer;
+  unsigned trap = next_trap++ % TRAPS;
+  trap_names[trap] = name;
+  return traps + trap * TRAP_SIZE + TRAP_SIZE / 2;
+}
+
+void __acc_emulator_explain_fault(const char *address) {
+  Block *block = __acc_find_range(&blocks, address, 0);
+  if (block) fail_outside(block, address, "used");
+  uintptr_t trap = ((uintptr_t)address - (uintptr_t)traps) / TRAP_SIZE;
+  if (traps && trap < TRAPS && trap_names[trap]) {
+    __acc_fail_with_table("device code used '%.*s', whose data is not present on the device", VARIABLE(trap_names[trap]));
+  }
+}

@@ -1,0 +1,82 @@
+/* Errors, warnings and the trace. */
+#define _GNU_SOURCE
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "table.h"
+
+bool __acc_failed;
+
+/* The separator that is `count` before this one. A path may hold semicolons, so fields are found from the end. */
+static const char *separator_before(const char *text, const char *at, int count) {
+  while (count > 0 && at > text) count -= *--at == ';';
+  return at;
+}
+
+/* Prints "file:line:column" from text that ends ";line;column;;", with `skipped` fields before the line. */
+static void print_position(const char *file, int skipped) {
+  const char *end = file + strlen(file) - 2;
+  const char *column = separator_before(file, end, 1), *line = separator_before(file, column, 1);
+  fprintf(stderr, "%.*s:%d:%d", (int)(separator_before(file, line, skipped) - file), file, atoi(line + 1), atoi(column + 1));
+}
+
+int __acc_name_length(const char *name) { return strcspn(name + 1, ";"); }
+
+void __acc_print_origin(const char *name) {
+  const char *file = name + 1 + __acc_name_length(name);
+  if (*file) print_position(file + 1, 0);
+  else fputs("the runtime API", stderr);
+}
+
+static void report(const char *kind, const char *format, va_list arguments) {
+  Site site = __acc_site();
+  fflush(stdout);
+  if (site.ident) print_position(site.ident->text + 1, 1);
+  else fputs(site.routine && *site.routine != '_' ? site.routine : "acclower", stderr);
+  fprintf(stderr, ": %s: ", kind);
+  vfprintf(stderr, format, arguments);
+  fputc('\n', stderr);
+}
+
+#define REPORT(kind)                 \
+  do {                               \
+    va_list arguments;               \
+    va_start(arguments, format);     \
+    report(kind, format, arguments); \
+    va_end(arguments);               \
+  } while (0)
+
+static _Noreturn void stop(void) {
+  if (__acc_failed) _Exit(EXIT_FAILURE);
+  __acc_failed = true;
+  exit(EXIT_FAILURE);
+}
+
+void __acc_fail(const char *format, ...) {
+  REPORT("error");
+  stop();
+}
+
+void __acc_fail_with_table(const char *format, ...) {
+  REPORT("error");
+  __acc_print_table(__acc_current());
+  stop();
+}
+
+void __acc_warn(const char *format, ...) { REPORT("warning"); }
+
+void __acc_trace(const char *format, ...) {
+  static int enabled = -1;
+  if (enabled < 0) {
+    const char *setting = getenv("ACCLOWER_TRACE");
+    enabled = setting && *setting && strcmp(setting, "0") != 0;
+  }
+  if (enabled) REPORT("trace");
+}
+
+void *__acc_new(size_t size) {
+  void *memory = calloc(1, size ? size : 1);
+  if (!memory) __acc_fail("out of host memory");
+  return memory;
+}

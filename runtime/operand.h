@@ -1,0 +1,45 @@
+/* A variable or section in a data clause, and the actions on a list of them (OpenACC 2.7.2). */
+#pragma once
+#include "table.h"
+
+enum { MOST_DIMENSIONS = 15 };
+
+typedef struct {
+  /* Where the variable's first element is, and the smallest range that holds all of the section. */
+  char *origin;
+  Range hull;
+  /* The pointer or descriptor through which it was reached; its size is zero if there is none. */
+  Range pointer;
+  int64_t type;
+  const char *name;
+  /* Where its device origin goes, if anywhere. */
+  void **result;
+  /* With rank zero, all of the hull is meant. */
+  int rank;
+  size_t element_size;
+  Dimension *dimensions;
+} Operand;
+
+typedef struct {
+  Operand *items;
+  size_t count, capacity;
+} Operands;
+
+/* Adds one operand of a mapper call. A section through pointers becomes an operand for each block that it reaches. */
+void __acc_add_operand(Operands *list, void **base, void *begin, int64_t size, int64_t type, const char *name,
+                       const Section *section);
+void __acc_free_operands(Operands *list);
+
+/* Calls `visit` for each contiguous part, in as few parts as will do. */
+void __acc_for_each_run(const Operand *operand, void (*visit)(Range run, void *context), void *context);
+
+typedef void Action(Device *device, const Operands *list, Queue *queue);
+Action __acc_enter_data, __acc_exit_data, __acc_update_data;
+
+/* Performs an action on the current device, unless it shares the host's memory. */
+void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async);
+
+void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue);
+void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
+/* Copies an operand, except for its attached pointers, which keep their own value on each side. */
+void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue);

@@ -1,0 +1,138 @@
+/* Async queues: their numbers, and waiting for them. */
+#define _GNU_SOURCE
+#include <search.h>
+
+#include "state.h"
+
+enum { CURRENT = -1, INITIAL_DEFAULT = acc_async_noval };
+
+typedef struct {
+  int64_t number;
+  Queue *queue;
+} Numbered;
+
+static _Thread_local int64_t default_queue = INITIAL_DEFAULT;
+
+static int compare(const void *a, const void *b) {
+  int64_t x = ((const Numbered *)a)->number, y = ((const Numbered *)b)->number;
+  return (x > y) - (x < y);
+}
+
+static Numbered *numbered(Device *device, int64_t async) {
+  if (async == acc_async_noval) async = default_queue;
+  if (async == acc_async_default) async = INITIAL_DEFAULT;
+  if (async < acc_async_default) __acc_fail("%ld is not a valid async queue", async);
+  if (async == acc_async_sync || shares_memory(device)) return NULL;
+  void **node = tfind(&(Numbered){async, NULL}, &device->queues, compare);
+  if (node) return *node;
+  Numbered *entry = __acc_new(sizeof *entry);
+  *entry = (Numbered){async, device->driver->create_queue()};
+  if (!tsearch(entry, &device->queues, compare)) __acc_fail("out of host memory");
+  return entry;
+}
+
+Queue *__acc_queue(Device *device, int64_t async) {
+  Numbered *entry = numbered(device, async);
+  return entry ? entry->queue : NULL;
+}
+
+void __acc_replace_queue(Device *device, int64_t async, Queue *queue) {
+  Numbered *entry = numbered(device, async);
+  if (!entry) return;
+  device->driver->wait(entry->queue, queue);
+  entry->queue = queue;
+}
+
+typedef struct {
+  const Driver *driver;
+  Queue *waiter;
+  bool only_test, idle;
+} Sweep;
+
+static void visit(const void *node, VISIT order, void *context) {
+  Sweep *sweep = context;
+  Queue *queue = (*(Numbered *const *)node)->queue;
+  if (order != postorder && order != leaf) return;
+  if (sweep->only_test) sweep->idle &= sweep->driver->is_idle(queue);
+  else if (queue != sweep->waiter) sweep->driver->wait(queue, sweep->waiter);
+}
+
+static void wait_all(Device *device, int64_t async) {
+  Sweep sweep = {.driver = device->driver, .waiter = __acc_queue(device, async)};
+  twalk_r(device->queues, visit, &sweep);
+}
+
+void __acc_drain(Device *device) { wait_all(device, acc_async_sync); }
+
+void __acc_wait_all(const Ident *site, int64_t async) {
+  ENTER(site);
+  wait_all(__acc_current(), async);
+}
+
+void __acc_wait(const Ident *site, int64_t number, int64_t async, int64_t device_number) {
+  ENTER(site);
+  Device *current = __acc_current();
+  Queue *waiter = __acc_queue(current, async);
+  Device *device = __acc_numbered(device_number);
+  Queue *queue = __acc_queue(device, number);
+  if (queue && queue != waiter) device->driver->wait(queue, device == current ? waiter : NULL);
+}
+
+void __acc_set_default_async(const Ident *site, int64_t async) {
+  ENTER(site);
+  if (async < acc_async_default) __acc_fail("%ld is not a valid async queue", async);
+  if (async != acc_async_noval) default_queue = async == acc_async_default ? INITIAL_DEFAULT : async;
+}
+
+int acc_async_test_device(int number, int device_number) {
+  ENTER(NULL);
+  Device *device = __acc_numbered(device_number);
+  Queue *queue = __acc_queue(device, number);
+  return !queue || device->driver->is_idle(queue);
+}
+
+int acc_async_test_all_device(int device_number) {
+  ENTER(NULL);
+  Device *device = __acc_numbered(device_number);
+  Sweep sweep = {.driver = device->driver, .only_test = true, .idle = true};
+  twalk_r(device->queues, visit, &sweep);
+  return sweep.idle;
+}
+
+void acc_wait_all_device_async(int async, int device_number) {
+  ENTER(NULL);
+  wait_all(__acc_numbered(device_number), async);
+}
+
+void acc_wait_device_async(int number, int async, int device_number) {
+  ENTER(NULL);
+  Device *device = __acc_numbered(device_number);
+  Queue *queue = __acc_queue(device, number), *waiter = __acc_queue(device, async);
+  if (queue && queue != waiter) device->driver->wait(queue, waiter);
+}
+
+int acc_wait_any_device(int count, int numbers[], int device_number) {
+  for (bool any = true; any;) {
+    any = false;
+    for (int i = 0; i < count; i++) {
+      if (numbers[i] == acc_async_sync) continue;
+      if (acc_async_test_device(numbers[i], device_number)) return i;
+      any = true;
+    }
+  }
+  return -1;
+}
+
+int acc_async_test(int number) { return acc_async_test_device(number, CURRENT); }
+int acc_async_test_all(void) { return acc_async_test_all_device(CURRENT); }
+void acc_wait_async(int number, int async) { acc_wait_device_async(number, async, CURRENT); }
+void acc_wait_device(int number, int device_number) { acc_wait_device_async(number, acc_async_sync, device_number); }
+void acc_wait(int number) { acc_wait_device(number, CURRENT); }
+void acc_wait_all_async(int async) { acc_wait_all_device_async(async, CURRENT); }
+void acc_wait_all_device(int device_number) { acc_wait_all_device_async(acc_async_sync, device_number); }
+void acc_wait_all(void) { acc_wait_all_device(CURRENT); }
+int acc_wait_any(int count, int numbers[]) { return acc_wait_any_device(count, numbers, CURRENT); }
+void acc_async_wait(int number) { acc_wait(number); }
+void acc_async_wait_all(void) { acc_wait_all(); }
+int acc_get_default_async(void) { return default_queue; }
+void acc_set_default_async(int async) { __acc_set_default_async(NULL, async); }

@@ -1,0 +1,61 @@
+/* The current device, the lock around all of the runtime's state, and messages. */
+#pragma once
+#include <stdio.h>
+
+#include "device.h"
+
+typedef struct {
+  const Driver *driver;
+  acc_device_t type;
+  int number;
+  bool started;
+  /* Search trees; see table.c and queues.c. */
+  void *mappings, *by_origin, *by_device, *attachments, *queues;
+} Device;
+
+/* Where the current call came from: a directive, or else a routine of the API. */
+typedef struct {
+  const Ident *ident;
+  const char *routine;
+} Site;
+
+/* Takes the lock until the end of the block. */
+#define ENTER(ident) __attribute__((cleanup(__acc_leave))) Site outer_site = __acc_enter((Site){ident, __func__})
+Site __acc_enter(Site site);
+void __acc_leave(const Site *outer);
+Site __acc_site(void);
+void __acc_set_site(Site site);
+
+/* Started, and selected in its driver. */
+Device *__acc_current(void);
+/* The device of the current type with this number, or the current one for -1. */
+Device *__acc_numbered(int number);
+
+static inline bool shares_memory(const Device *device) { return !device->driver->allocate; }
+
+/* The queue for an `async` argument; null for one that is synchronous. */
+Queue *__acc_queue(Device *device, int64_t async);
+void __acc_replace_queue(Device *device, int64_t async, Queue *queue);
+void __acc_drain(Device *device);
+
+/* Puts the declared globals on a device that has just started. */
+void __acc_install_globals(Device *device);
+/* The PTX of the program's object files, ending in null. */
+const char *const *__acc_device_code(void);
+
+/* The variable in a name of the form ";variable;file;line;column;;", as arguments for "%.*s". */
+#define VARIABLE(name) __acc_name_length(name), (name) + 1
+int __acc_name_length(const char *name);
+void __acc_print_origin(const char *name);
+
+/* Prints the current site and the message, and ends the program. The second adds the present table. */
+_Noreturn void __acc_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+_Noreturn void __acc_fail_with_table(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void __acc_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Prints only if ACCLOWER_TRACE is set. */
+void __acc_trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Whether the program is ending after an error, so that destructors should leave the device alone. */
+extern bool __acc_failed;
+
+/* Host memory, zeroed, or the program ends. */
+void *__acc_new(size_t size);
