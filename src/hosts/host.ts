@@ -7,8 +7,8 @@ import type { Builder } from "../ir/builder.ts";
 import type { Type } from "../ir/entity.ts";
 import type { Value } from "../ir/operation.ts";
 
-/** OpenACC's classes of variable (2.6.2), which decide how one in no clause is treated. */
-export type VariableCategory = "scalar" | "array" | "composite" | "nonscalar";
+/** OpenACC's classes of variable (2.6.2), which decide how one in no clause is treated. A `pointer` is C's. */
+export type VariableCategory = "scalar" | "pointer" | "array" | "composite" | "nonscalar";
 
 /** The value that a reduction's copies start from. */
 export type Identity = "zero" | "one" | "allBits" | "least" | "greatest" | "false" | "true";

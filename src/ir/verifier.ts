@@ -52,6 +52,7 @@ class Verifier {
     this.current = op;
     const broken = brokenDeclaration(op);
     if (broken !== undefined) return this.report(broken);
+    if (!this.endsAsImplied(op)) return;
     op.definition.spec.verify?.(op, this.report, this.lookUp);
     for (const region of op.regions) if (!this.failed && region.blocks.length > 0) this.region(region, op);
     if (this.failed) return;
@@ -59,6 +60,16 @@ class Verifier {
     const { uses } = op;
     for (let position = 0; position < uses.length; position++) this.operand(op, uses[position].value, position);
     if (op.results.length > 0) this.passed.add(op);
+  }
+
+  private endsAsImplied(op: Operation): boolean {
+    const ending = op.definition.spec.implicitTerminator;
+    if (ending === undefined || !op.has("singleBlock")) return true;
+    const other = op.regions.map(({ blocks }) => blocks[0]?.last).find((last) => last && last.name !== ending);
+    const message = `in custom textual format, the absence of terminator implies '${ending}'`;
+    const problem = `'${op.name}' op expects regions to end with '${ending}', found '${other?.name}'`;
+    if (other) this.error(op, problem, [{ span: spanOf(op), message }]);
+    return !other;
   }
 
   private region(region: Region, owner: Operation): void {

@@ -2,9 +2,11 @@
 import { anyType, defineOp, pointerLike } from "../../ir/definition.ts";
 import { type } from "../../ir/properties.ts";
 import { condition, IF } from "./clauses.ts";
+import * as rules from "./rules/atomic.ts";
 
 export const AtomicReadOp = defineOp("acc.atomic.read", {
   summary: "Reads `x` atomically into `v`.",
+  verify: rules.read,
   operands: { x: pointerLike, v: pointerLike, ifCond: condition },
   properties: { element_type: type },
   roles: { reads: "x", writes: "v" },
@@ -13,6 +15,7 @@ export const AtomicReadOp = defineOp("acc.atomic.read", {
 
 export const AtomicWriteOp = defineOp("acc.atomic.write", {
   summary: "Writes a value to `x` atomically.",
+  verify: rules.write,
   operands: { x: pointerLike, expr: anyType, ifCond: condition },
   roles: { writes: "x" },
   format: `{{${IF}}} $x = $expr : type($x), type($expr) attr-dict`,
@@ -20,6 +23,7 @@ export const AtomicWriteOp = defineOp("acc.atomic.write", {
 
 export const AtomicUpdateOp = defineOp("acc.atomic.update", {
   summary: "Replaces `x` atomically with what its region makes of it.",
+  verify: rules.update,
   operands: { x: pointerLike, ifCond: condition },
   regions: ["region"],
   traits: ["singleBlock"],
@@ -30,6 +34,7 @@ export const AtomicUpdateOp = defineOp("acc.atomic.update", {
 
 export const AtomicCaptureOp = defineOp("acc.atomic.capture", {
   summary: "Performs a read and an update or write of one variable as one step.",
+  verify: rules.capture,
   operands: { ifCond: condition },
   regions: ["region"],
   traits: ["singleBlock"],

@@ -1,11 +1,12 @@
 /** The ops that compute constructs are lowered to, on the way to a kernel. */
-import { anyType, defineOp, optional, pointerLike, variadic } from "../../ir/definition.ts";
+import { anyType, defineOp, haveTypes, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import type { CustomSyntax, Fields, TypeConstraint } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import { typesOf } from "../../ir/print-format.ts";
 import { attributeOf, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
 import { index } from "../../ir/types.ts";
+import { parseAssignments, printAssignments } from "../scf.ts";
 import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
 import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
@@ -22,6 +23,8 @@ export const KernelEnvironmentOp = defineOp("acc.kernel_environment", {
   properties: queueProperties,
   regions: ["region"],
   traits: ["singleBlock", "noTerminator"],
+  verify: ({ body }, report) =>
+    void (body || report("region #0 ('region') failed to verify constraint: region with 1 blocks")),
   format: `${anyOrder(DATA_OPERANDS, own("async"), own("wait"))} $region attr-dict`,
   custom: perDevice,
 });
@@ -36,12 +39,7 @@ export const ParWidthOp = defineOp("acc.par_width", {
 
 /** Reads `keyword(%inner = %outer, ...)`, if it comes next. */
 function parseBindings(parser: Parser, keyword: string): { name: string; value: Value }[] {
-  if (!parser.accept(keyword)) return [];
-  return parser.delimited("(", ")", () => {
-    const name = parser.argumentName();
-    parser.expect("=");
-    return { name, value: parser.value() };
-  });
+  return parser.accept(keyword) ? parseAssignments(parser) : [];
 }
 
 const computeRegionSyntax: CustomSyntax<Fields> = {
@@ -49,10 +47,10 @@ const computeRegionSyntax: CustomSyntax<Fields> = {
     const launch = op.fields.launchArgs as Value[];
     const inputs = op.fields.inputArgs as Value[];
     const bindings = (values: Value[], first: number): string =>
-      values.map((value, at) => `${printer.value(op.body.arguments[first + at])} = ${printer.value(value)}`).join(", ");
+      printAssignments(printer, op.body.arguments.slice(first), values);
     const parts = [
-      launch.length > 0 && `launch(${bindings(launch, 0)})`,
-      inputs.length > 0 && `ins(${bindings(inputs, launch.length)}) : (${printer.types(typesOf(inputs))})`,
+      launch.length > 0 && `launch${bindings(launch, 0)}`,
+      inputs.length > 0 && `ins${bindings(inputs, launch.length)} : (${printer.types(typesOf(inputs))})`,
       op.results.length > 0 && `-> ${printer.resultTypes(typesOf(op.results))}`,
       printer.region(op.regions[0], { entryArguments: false }),
     ];
@@ -80,6 +78,15 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   traits: ["isolated"],
   format: "{{stream($stream : type($stream))}} custom(body) attr-dict",
   custom: { body: computeRegionSyntax },
+  verify({ fields: { launchArgs, inputArgs }, body, results }, report) {
+    if (!body || !haveTypes(body.arguments, typesOf([...launchArgs, ...inputArgs]))) {
+      report("expected a block argument of its type for each launch and ins operand");
+    } else if (launchArgs.some(({ definingOp }) => !definingOp?.is(ParWidthOp))) {
+      report("launch arguments must be results of acc.par_width operations");
+    } else if (body.last?.name === "acc.yield" && !haveTypes(body.last.operands, typesOf(results))) {
+      report("has a region that yields values which do not match its results");
+    }
+  },
 });
 
 export const PrivatizeOp = defineOp("acc.privatize", {

@@ -6,9 +6,11 @@ import { DefaultValueAttr } from "./attributes.ts";
 import { anyOrder, condition, DATA_OPERANDS, IF, integers, operandsOrFlag, own } from "./clauses.ts";
 import { queueOperands, queueProperties, segments, typed, variables } from "./clauses.ts";
 import { deviceList, perDevice } from "./per-device.ts";
+import * as rules from "./rules/constructs.ts";
 
 export const YieldOp = defineOp("acc.yield", {
   summary: "Ends a region of a loop, recipe, atomic update, or parallel or serial construct.",
+  verify: rules.yielding,
   operands: { operands: variadic(anyType) },
   traits: ["terminator", "yield"],
   format: "attr-dict {{$operands : type($operands)}}",
@@ -63,11 +65,20 @@ const sizedCompute = {
   custom: perDevice,
 };
 
-export const ParallelOp = defineOp("acc.parallel", { summary: "The `parallel` construct.", ...sizedCompute });
-export const KernelsOp = defineOp("acc.kernels", { summary: "The `kernels` construct.", ...sizedCompute });
+export const ParallelOp = defineOp("acc.parallel", {
+  summary: "The `parallel` construct.",
+  verify: rules.parallel,
+  ...sizedCompute,
+});
+export const KernelsOp = defineOp("acc.kernels", {
+  summary: "The `kernels` construct.",
+  verify: rules.kernels,
+  ...sizedCompute,
+});
 
 export const SerialOp = defineOp("acc.serial", {
   summary: "The `serial` construct.",
+  verify: rules.serial,
   operands: { ...queueOperands, ...computeOperands },
   properties: computeProperties,
   regions: ["region"],
@@ -83,6 +94,7 @@ export function isComputeOp(op: Operation): op is ComputeOp {
 
 export const DataOp = defineOp("acc.data", {
   summary: "The `data` construct.",
+  verify: rules.data,
   operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
   properties: { ...queueProperties, defaultAttr },
   regions: ["region"],
@@ -92,6 +104,7 @@ export const DataOp = defineOp("acc.data", {
 
 export const HostDataOp = defineOp("acc.host_data", {
   summary: "The `host_data` construct.",
+  verify: rules.hostData,
   operands: { ifCond: condition, dataClauseOperands: variables },
   properties: { ifPresent: flag },
   regions: ["region"],
@@ -100,6 +113,7 @@ export const HostDataOp = defineOp("acc.host_data", {
 
 export const UpdateOp = defineOp("acc.update", {
   summary: "The `update` directive.",
+  verify: rules.update,
   operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
   properties: { ...queueProperties, ifPresent: flag },
   format: `${anyOrder(IF, own("async"), own("wait"), DATA_OPERANDS)} attr-dict-with-keyword`,
@@ -123,18 +137,21 @@ const unstructuredData = {
 
 export const EnterDataOp = defineOp("acc.enter_data", {
   summary: "The `enter data` directive.",
+  verify: rules.enterData,
   ...unstructuredData,
   properties: { async: flag, wait: flag },
 });
 
 export const ExitDataOp = defineOp("acc.exit_data", {
   summary: "The `exit data` directive.",
+  verify: rules.exitData,
   ...unstructuredData,
   properties: { async: flag, wait: flag, finalize: flag },
 });
 
 export const WaitOp = defineOp("acc.wait", {
   summary: "The `wait` directive.",
+  verify: rules.wait,
   operands: {
     waitOperands: integers,
     asyncOperand: optional(intOrIndex),

@@ -9,6 +9,8 @@ import { DataClauseAttr, DataModifierAttr, type DataClause } from "./attributes.
 import { anyOrder, asyncProperties, integers, own, typed } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
 import { boundsType, pointerOrMappable } from "./types.ts";
+import { bounds } from "./rules/constructs.ts";
+import { dataVerifier } from "./rules/data.ts";
 
 /** On `acc.bounds`: the dimension is reached through a pointer that is an element of the one outside it. */
 export const INDIRECT = "acc.indirect";
@@ -18,6 +20,7 @@ const part = optional(intOrIndex);
 
 export const BoundsOp = defineOp("acc.bounds", {
   summary: "One dimension of a section, counted from zero.",
+  verify: bounds,
   operands: { lowerbound: part, upperbound: part, extent: part, stride: part, startIdx: part },
   properties: { strideInBytes: withDefault(bool, false) },
   results: { result: boundsType },
@@ -100,6 +103,7 @@ function entry(name: string, clause: DataClause, summary: string) {
     inferResults: (fields) => [fields.var.type],
     format: `custom(hostVariable) ${ENTRY_CLAUSES} -> type($accVar) attr-dict`,
     custom,
+    verify: dataVerifier(name, clause),
   });
 }
 
@@ -110,6 +114,7 @@ function copyingExit(name: string, clause: DataClause, summary: string) {
     properties: { varType: type, ...dataProperties(clause) },
     format: `${EXIT_START} to custom(hostVariable) attr-dict`,
     custom,
+    verify: dataVerifier(name, clause),
   });
 }
 
@@ -120,6 +125,7 @@ function plainExit(name: string, clause: DataClause, summary: string) {
     properties: dataProperties(clause),
     format: `${EXIT_START} attr-dict`,
     custom,
+    verify: dataVerifier(name, clause),
   });
 }
 

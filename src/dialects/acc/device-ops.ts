@@ -4,6 +4,7 @@ import { attributeOf } from "../../ir/properties.ts";
 import { DeviceTypeAttr } from "./attributes.ts";
 import { anyOrder, condition, IF, typed } from "./clauses.ts";
 import { deviceList } from "./per-device.ts";
+import * as rules from "./rules/constructs.ts";
 
 const DEVICE_NUM = typed("device_num", "deviceNum");
 
@@ -13,14 +14,20 @@ const connection = {
   format: `${anyOrder(DEVICE_NUM, IF)} attr-dict-with-keyword`,
 };
 
-export const InitOp = defineOp("acc.init", { summary: "Connects the program to a device.", ...connection });
+export const InitOp = defineOp("acc.init", {
+  summary: "Connects the program to a device.",
+  verify: rules.connection,
+  ...connection,
+});
 export const ShutdownOp = defineOp("acc.shutdown", {
   summary: "Disconnects the program from a device.",
+  verify: rules.connection,
   ...connection,
 });
 
 export const SetOp = defineOp("acc.set", {
   summary: "Chooses the current device or the default queue.",
+  verify: rules.set,
   operands: { defaultAsync: optional(intOrIndex), ...connection.operands },
   properties: { device_type: optional(attributeOf(DeviceTypeAttr)) },
   format: `${anyOrder(typed("default_async", "defaultAsync"), DEVICE_NUM, IF)} attr-dict-with-keyword`,

@@ -6,12 +6,15 @@ import type { ArgumentDeclaration } from "../../ir/syntax.ts";
 import { CombinedAttr, GangArgTypeAttr } from "./attributes.ts";
 import { anyOrder, integers, own, segments, typed, variables } from "./clauses.ts";
 import { deviceList, perDevice } from "./per-device.ts";
+import { loop } from "./rules/loop.ts";
 
 const combined: CustomSyntax<Fields> = {
   fields: ["combined"],
   print: ({ fields }) => (fields.combined as string).replace("_loop", ""),
   parse(parser, { fields }) {
-    Object.assign(fields, { combined: `${parser.oneOf(["kernels", "parallel", "serial"])}_loop` });
+    const construct =
+      parser.acceptOneOf(["kernels", "parallel", "serial"]) ?? parser.fail("expected compute construct name");
+    Object.assign(fields, { combined: `${construct}_loop` });
   },
 };
 
@@ -58,6 +61,7 @@ const CLAUSES = anyOrder(
 
 export const LoopOp = defineOp("acc.loop", {
   summary: "The `loop` construct. Without induction variables, it holds a loop of the host dialect.",
+  verify: loop,
   operands: {
     lowerbound: integers,
     upperbound: integers,

@@ -155,7 +155,9 @@ export class PerDevice implements CustomSyntax<Fields> {
     const kinds: GangArgument[] = [];
     const values = parser.list(() => {
       if (this.layout.kinds) {
-        kinds.push(gangLabels[parser.oneOf(["num", "dim", "static"])]);
+        const missing =
+          kinds.length > 0 ? "new value expected after comma" : "expect at least one of num, dim or static values";
+        kinds.push(gangLabels[parser.acceptOneOf(["num", "dim", "static"]) ?? parser.fail(missing)]);
         parser.expect("=");
       }
       return parser.typedValue();

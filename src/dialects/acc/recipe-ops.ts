@@ -2,6 +2,7 @@
 import { defineOp } from "../../ir/definition.ts";
 import { attributeOf, symbolDefinition, type } from "../../ir/properties.ts";
 import { ReductionOperatorAttr } from "./attributes.ts";
+import * as rules from "./rules/symbols.ts";
 
 const properties = { sym_name: symbolDefinition, type };
 const traits = ["isolated", "symbol"] as const;
@@ -12,6 +13,7 @@ function format(middle: string): string {
 
 export const PrivateRecipeOp = defineOp("acc.private.recipe", {
   summary: "Makes and drops an uninitialised copy of a variable.",
+  verify: rules.privateRecipe,
   properties,
   regions: ["initRegion", "destroyRegion"],
   traits,
@@ -20,6 +22,7 @@ export const PrivateRecipeOp = defineOp("acc.private.recipe", {
 
 export const FirstprivateRecipeOp = defineOp("acc.firstprivate.recipe", {
   summary: "Makes, fills and drops a copy of a variable.",
+  verify: rules.firstprivateRecipe,
   properties,
   regions: ["initRegion", "copyRegion", "destroyRegion"],
   traits,
@@ -28,6 +31,7 @@ export const FirstprivateRecipeOp = defineOp("acc.firstprivate.recipe", {
 
 export const ReductionRecipeOp = defineOp("acc.reduction.recipe", {
   summary: "Makes a copy of a variable that holds an operator's identity, and combines a copy into another.",
+  verify: rules.reductionRecipe,
   properties: { ...properties, reductionOperator: attributeOf(ReductionOperatorAttr) },
   regions: ["initRegion", "combinerRegion", "destroyRegion"],
   traits,

@@ -6,26 +6,24 @@ import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } fr
 import type { DeviceType } from "./attributes.ts";
 import { anyOrder, own } from "./clauses.ts";
 import { deviceList, parseDevices, parseDeviceSuffix, printDevices, printDeviceSuffix } from "./per-device.ts";
+import { routine } from "./rules/symbols.ts";
+import { listIn } from "./rules/clauses.ts";
 
 /** The attribute that joins a function to its `acc.routine` ops with a `RoutineInfoAttr`. */
 export const ROUTINE_INFO = "acc.routine_info";
 /** The attribute that holds a `SpecializedRoutineAttr`. */
 export const SPECIALIZED_ROUTINE = "acc.specialized_routine";
 
-function listOf<T>(fields: Fields, name: string): readonly T[] {
-  return (fields[name] as T[] | undefined) ?? [];
-}
-
 /** Adds a value and its device to a property and to the one beside it, whose name ends in `DeviceType`. */
 export function addForDevice(fields: Partial<Fields>, name: string, value: unknown, device: DeviceType): void {
   const devices = `${name}DeviceType`;
-  Object.assign(fields, { [name]: [...listOf(fields, name), value], [devices]: [...listOf(fields, devices), device] });
+  Object.assign(fields, { [name]: [...listIn(fields, name), value], [devices]: [...listIn(fields, devices), device] });
 }
 
 /** The values of such a property, each with its device. */
 export function withDevices<T>(fields: Fields, name: string): { value: T; device: DeviceType }[] {
-  const devices = listOf<DeviceType>(fields, `${name}DeviceType`);
-  return listOf<T>(fields, name).map((value, position) => ({ value, device: devices[position] }));
+  const devices = listIn<DeviceType>(fields, `${name}DeviceType`);
+  return listIn<T>(fields, name).map((value, position) => ({ value, device: devices[position] }));
 }
 
 function isDefaultOnly(devices: readonly DeviceType[]): boolean {
@@ -51,7 +49,7 @@ const bind: CustomSyntax<Fields> = {
 const gang: CustomSyntax<Fields> = {
   fields: ["gang", "gangDim", "gangDimDeviceType"],
   print({ fields }, printer) {
-    const bare = listOf<DeviceType>(fields, "gang");
+    const bare = listIn<DeviceType>(fields, "gang");
     const dims = withDevices<number>(fields, "gangDim").map(
       ({ value, device }) => `dim: ${value} : i64${printDeviceSuffix(device, printer)}`,
     );
@@ -74,7 +72,7 @@ function level(name: string): CustomSyntax<Fields> {
   return {
     fields: [name],
     print({ fields }, printer) {
-      const devices = listOf<DeviceType>(fields, name);
+      const devices = listIn<DeviceType>(fields, name);
       return isDefaultOnly(devices) ? "" : ` (${printDevices(devices, printer)})`;
     },
     parse(parser, { fields }) {
@@ -89,6 +87,7 @@ const CLAUSES = anyOrder(...["bind", "gang", "worker", "vector", "seq"].map(own)
 
 export const RoutineOp = defineOp("acc.routine", {
   summary: "The `routine` directive.",
+  verify: routine,
   properties: {
     sym_name: symbolDefinition,
     func_name: symbolPath,

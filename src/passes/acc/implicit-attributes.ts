@@ -5,7 +5,7 @@ import * as gpu from "../../dialects/gpu.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
-import { isPointerLike, MemRefType } from "../../ir/types.ts";
+import { MemRefType } from "../../ir/types.ts";
 import { enclosingIdentities, enclosingValues, identityOf, onlyRead, type Identity } from "../analysis/variables.ts";
 
 /** A variable from outside a construct, with its uses inside. */
@@ -53,14 +53,16 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
 
   // Constants lie in memory that cannot be written, even with the bytes that it already holds.
   const copy = isConstant || (around.copyInUnwritten && onlyRead(uses)) ? "copyin" : "copy";
-  if (host.category(value, varType) !== "scalar") {
+  const category = host.category(value, varType);
+  // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
+  if (category === "pointer") return { action: "firstprivate" };
+  if (category !== "scalar") {
     return around.defaultPresent && !isConstant ? { action: "present", reason: "default" } : { action: copy };
   }
   if (around.copyReductions && uses.every(({ owner }) => owner.definition === acc.entryOps.reduction)) {
     return { action: "copy", reason: "reduction" };
   }
-  // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
-  return { action: around.construct.is(acc.KernelsOp) && !isPointerLike(varType) ? copy : "firstprivate" };
+  return { action: around.construct.is(acc.KernelsOp) ? copy : "firstprivate" };
 }
 
 const actionsByClause: Readonly<Record<string, Decision["action"]>> = {
