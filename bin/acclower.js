@@ -1,3 +1,5 @@
 #!/usr/bin/env node
 // CommonJS, because Node's loader of ES modules takes longer to start than a small file takes to compile.
-require("../dist/cli/main.cjs");
+const args = process.argv.slice(2);
+const { main, saveCache } = require("../dist/cli/launch.cjs").load(args, (name) => import(name));
+main(args).then(saveCache);

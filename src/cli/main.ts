@@ -4,6 +4,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
+import type { WorkRequest } from "./jobs/worker.ts";
 import { exitStatus, print, printDiagnostics, printError } from "./output.ts";
 
 /** In the order of help. Only the one that runs is loaded. */
@@ -53,4 +54,11 @@ function report(error: unknown): void {
   }
 }
 
-run(process.argv.slice(2)).catch(report);
+export function main(args: string[]): Promise<void> {
+  return run(args).catch(report);
+}
+
+/** The entry point of a worker thread. */
+export async function work(request: WorkRequest): Promise<unknown> {
+  return (await import("./jobs/worker.ts")).work(request);
+}

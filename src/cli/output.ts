@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { fstatSync, writeSync } from "node:fs";
 import { fileFailure } from "../node/files.ts";
 import { renderDiagnostic } from "../source/render.ts";
-import { hasErrors, type ResolvedDiagnostic } from "../source/resolved.ts";
+import { hasErrors, internalError, type ResolvedDiagnostic } from "../source/resolved.ts";
 
 export const exitStatus = { success: 0, badInput: 1, badCall: 2, bug: 70 } as const;
 
@@ -44,5 +44,6 @@ export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): vo
   if (diagnostics.length === 0) return;
   const colored = errorsReachTerminal() && process.stderr.hasColors();
   printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colored)).join(""));
+  if (diagnostics.some(({ rule }) => rule === internalError)) process.exitCode = exitStatus.bug;
   if (hasErrors(diagnostics)) process.exitCode ||= exitStatus.badInput;
 }

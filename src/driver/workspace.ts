@@ -13,6 +13,12 @@ export interface Workspace {
 const grammars: Readonly<Record<Language, GrammarName>> = { c: "c", "c++": "cpp", fortran: "fortran" };
 
 export function contextFor(workspace: Workspace, options: SourceOptions): FrontEndContext {
-  const parser = workspace.parser(grammars[options.language]);
-  return { environment: workspace.environment, parser, options, diagnostics: new Diagnostics() };
+  return {
+    environment: workspace.environment,
+    options,
+    diagnostics: new Diagnostics(),
+    get parser() {
+      return workspace.parser(grammars[options.language]);
+    },
+  };
 }

@@ -5,20 +5,13 @@ import type { Environment } from "../source/environment.ts";
 import { Parser, type GrammarName } from "../syntax/parser.ts";
 import { DiskCache, noCache } from "./cache.ts";
 import { diskFiles } from "./files.ts";
-import { buildId, packageRoot } from "./package.ts";
+import { buildId, cacheFolder, packageRoot } from "./package.ts";
 import { loadParser } from "./parsers.ts";
-
-/** This user's cache folder, if there is one. */
-export function cacheFolder(): string | undefined {
-  const { ACCLOWER_CACHE, XDG_CACHE_HOME, HOME } = process.env;
-  const base = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
-  return ACCLOWER_CACHE || (base ? join(base, "acclower") : undefined);
-}
 
 export function diskEnvironment(): Environment {
   const folder = cacheFolder();
   const epoch = process.env.SOURCE_DATE_EPOCH ?? "";
-  const cached = folder !== undefined && !buildId.startsWith("unbundled");
+  const cached = folder !== undefined && /^[\da-f]+$/.test(buildId);
   return {
     files: diskFiles,
     cache: cached ? new DiskCache(join(folder, buildId)) : noCache,

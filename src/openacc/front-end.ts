@@ -14,10 +14,19 @@ export interface FrontEndContext {
   readonly diagnostics: Diagnostics;
 }
 
+export interface ModuleFile {
+  /** With its extension. */
+  readonly name: string;
+  /** A byte string. */
+  readonly text: string;
+}
+
 /** One analysed source file. It exists even if the file has errors. */
 export interface Unit {
   /** What the OpenACC rules look at. */
   outline(): Outline;
   /** A CIR or HLFIR module. Call it only if there was no error; it reports what cannot be compiled. */
   emit(): Operation;
+  /** Fortran only. */
+  moduleFiles?(): readonly ModuleFile[];
 }

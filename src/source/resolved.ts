@@ -67,6 +67,9 @@ export function resolveDiagnostic({ rule, severity, span, message, notes = [], f
   return edits.some(({ site }) => site.expanded) ? resolved : { ...resolved, fix: { ...fix, edits } };
 }
 
+/** The rule of a diagnostic that reports our own bug. */
+export const internalError = "internal-error";
+
 export function errorWithoutSite(rule: string, message: string): ResolvedDiagnostic {
   return { rule, severity: "error", message, trail: [], notes: [] };
 }

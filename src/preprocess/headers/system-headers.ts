@@ -5,7 +5,7 @@
  * looks for, and those of the user's macros that it consults. The first three are its key. An entry lists the last
  * two: it is replaced if a file differs, and leads on to another key if a macro does.
  */
-import type { Environment } from "../../source/environment.ts";
+import type { Cache } from "../../source/environment.ts";
 import { hashOf } from "../../source/hash.ts";
 import { headerSource } from "../include.ts";
 import type { MacroLog } from "../macro-table.ts";
@@ -29,7 +29,7 @@ interface Entry {
 }
 
 /** Saves parsing an entry again for each file that one process compiles. */
-const parsedEntries = new WeakMap<Environment, Map<string, Entry>>();
+const parsedEntries = new WeakMap<Cache, Map<string, Entry>>();
 
 export class SystemHeaders {
   readonly included: IncludedHeader[] = [];
@@ -42,8 +42,8 @@ export class SystemHeaders {
   constructor(private readonly preprocessor: Preprocessor) {
     const { dialect, search, context } = preprocessor;
     this.chain = JSON.stringify([dialect, search.folders]);
-    this.parsed = parsedEntries.get(context.environment) ?? new Map<string, Entry>();
-    parsedEntries.set(context.environment, this.parsed);
+    this.parsed = parsedEntries.get(context.environment.cache) ?? new Map<string, Entry>();
+    parsedEntries.set(context.environment.cache, this.parsed);
   }
 
   forbidCaching(): void {

@@ -1,0 +1,86 @@
+/** Where outputs go. */
+import { basename, dirname, extname, join, relative, resolve } from "node:path";
+import { diskFiles, writeFile } from "../node/files.ts";
+import type { Input } from "../driver/inputs.ts";
+import type { ModuleFile } from "../openacc/front-end.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+
+/** Standard output, unless it has a file or a folder. */
+export interface Destination {
+  readonly file?: string;
+  readonly folder?: string;
+  readonly extension: string;
+  /** By input, a longer name where several would get the same one. */
+  readonly names?: ReadonlyMap<string, string>;
+}
+
+export function stem(path: string): string {
+  return path === "<stdin>" ? "stdin" : basename(path, extname(path));
+}
+
+function commonFolder(paths: readonly string[]): string {
+  let folder = dirname(resolve(paths[0]));
+  while (paths.some((path) => relative(folder, path).startsWith("../"))) folder = dirname(folder);
+  return folder;
+}
+
+/** Inputs of one stem keep the folders that tell them apart, and if need be their extensions. */
+function longerNames(paths: readonly string[]): Map<string, string> {
+  const byStem = new Map<string, string[]>();
+  for (const path of new Set(paths)) byStem.set(stem(path), [...(byStem.get(stem(path)) ?? []), path]);
+  const groups = [...byStem.values()].filter(({ length }) => length > 1);
+  return new Map(
+    groups.flatMap((group) => {
+      const folder = commonFolder(group);
+      const apart = new Set(group.map((path) => dirname(resolve(path)))).size === group.length;
+      return group.map((path) => [path, relative(folder, apart ? join(dirname(path), stem(path)) : path)] as const);
+    }),
+  );
+}
+
+export function destinationFor(paths: readonly string[], { file, folder, extension }: Destination): Destination {
+  if (file !== undefined && folder !== undefined) throw new UsageError("give either -o or --out-dir, not both");
+  if (file !== undefined && paths.length > 1)
+    throw new UsageError("-o takes the output of one file; use --out-dir for several");
+  if (file !== undefined && overwrites(file, paths))
+    throw new UsageError(`the output '${file}' would overwrite an input`);
+  return {
+    file: file === "-" ? undefined : file,
+    folder,
+    extension,
+    names: folder === undefined ? undefined : longerNames(paths),
+  };
+}
+
+/** Links and other spellings of a path are seen through. */
+export function overwrites(output: string, inputs: Iterable<string>): boolean {
+  const stamp = output.startsWith("/dev/") ? undefined : diskFiles.stamp(output);
+  const name = basename(output);
+  // An existing output is commonplace, and an input may depend on hundreds of system headers.
+  return (
+    stamp !== undefined &&
+    [...inputs].some(
+      (path) => (basename(path) === name || !path.startsWith("/usr/")) && diskFiles.stamp(path) === stamp,
+    )
+  );
+}
+
+/** Undefined for standard output. `inputs` are the files that the output is made from. */
+export function outputPath(
+  input: string,
+  { file, folder, extension, names }: Destination,
+  inputs: Iterable<string> = [],
+): string | undefined {
+  const path = folder === undefined ? file : join(folder, (names?.get(input) ?? stem(input)) + extension);
+  if (path !== undefined && overwrites(path, inputs))
+    throw new Failure("file", `the output '${path}' would overwrite an input`);
+  return path;
+}
+
+/** A module file that has not changed keeps its date, so that what depends on it is not rebuilt. */
+export function writeModuleFiles(files: readonly ModuleFile[], { options }: Input): void {
+  for (const { name, text } of files) {
+    const path = join(options.moduleFolder ?? ".", name);
+    if (diskFiles.read(path) !== text) writeFile(path, text);
+  }
+}

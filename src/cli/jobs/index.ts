@@ -1,0 +1,15 @@
+/** What commands do with each analysed file. A worker finds its job here by name. */
+import type { Job } from "../../driver/job.ts";
+
+const jobs = {
+  compile: async () => (await import("./compile.ts")).compileJob,
+};
+
+export type JobName = keyof typeof jobs;
+type Loaded<N extends JobName> = Awaited<ReturnType<(typeof jobs)[N]>>;
+export type SettingsOf<N extends JobName> = Parameters<Loaded<N>>[1];
+export type ValueOf<N extends JobName> = Awaited<ReturnType<Loaded<N>>>;
+
+export function loadJob<N extends JobName>(name: N): Promise<Job<SettingsOf<N>, ValueOf<N>>> {
+  return jobs[name]() as Promise<Job<SettingsOf<N>, ValueOf<N>>>;
+}

@@ -1,0 +1,111 @@
+/** Does a job for each input. Workers join in once it is clear that they will repay their start-up. */
+import type { Input } from "../../driver/inputs.ts";
+import { JobRunner, type Outcome, type Task } from "../../driver/job.ts";
+import { orderModules } from "../../driver/module-order.ts";
+import { Schedule, type Report } from "../../driver/schedule.ts";
+import { diskWorkspace } from "../../node/environment.ts";
+import { Progress } from "../progress.ts";
+import { loadJob, type JobName, type SettingsOf, type ValueOf } from "./index.ts";
+import type { Pool } from "./pool.ts";
+
+/** A worker must load and warm up the compiler for itself, so it pays only if about this much work is left. */
+const millisecondsPerWorker = 1500;
+/** Until then, the time per file says more about our own warming up than about the files. */
+const millisecondsToJudge = 150;
+
+const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+class Run<N extends JobName> {
+  private pool: Pool<N> | undefined;
+  private capacity = 0;
+  private readonly running = new Set<Promise<void>>();
+  private readonly start = Date.now();
+  private doneHere = 0;
+
+  /** `threads` counts this one. Without it, we judge. */
+  constructor(
+    private readonly name: N,
+    private readonly settings: SettingsOf<N>,
+    private readonly schedule: Schedule<ValueOf<N>>,
+    private readonly runner: JobRunner<SettingsOf<N>, ValueOf<N>>,
+    private readonly threads: number | undefined,
+  ) {}
+
+  async complete(progress: Progress): Promise<void> {
+    const { schedule, running } = this;
+    try {
+      while (schedule.remaining > 0) {
+        progress.show(schedule.remaining);
+        if (!this.pool && schedule.readyCount > 1) await this.considerWorkers();
+        const own = schedule.take();
+        for (let taken; running.size < Math.min(this.capacity, schedule.readyCount * 2) && (taken = schedule.take());)
+          this.delegate(...taken);
+        if (this.pool) await nextTurn();
+        if (own) schedule.finish(own[0], await this.runHere(own[1]));
+        else if (running.size > 0) await Promise.race(running);
+      }
+    } finally {
+      progress.clear();
+      await this.pool?.close();
+    }
+  }
+
+  private async considerWorkers(): Promise<void> {
+    const elapsed = Date.now() - this.start;
+    const left = elapsed < millisecondsToJudge ? 0 : (elapsed / (this.doneHere + 2)) * this.schedule.remaining;
+    const wanted = this.threads === undefined ? Math.floor(left / millisecondsPerWorker) : this.threads - 1;
+    if (wanted === 0) return;
+    const { Pool, defaultThreads, tasksPerWorker } = await import("./pool.ts");
+    const size = Math.min(wanted, (this.threads ?? defaultThreads()) - 1, this.schedule.remaining - 1);
+    if (size === 0) return;
+    this.pool = new Pool(size, this.name, this.settings);
+    this.capacity = size * tasksPerWorker;
+    await this.pool.started();
+  }
+
+  private delegate(index: number, task: Task): void {
+    const { schedule, running } = this;
+    const work: Promise<void> = this.pool!.run(task, schedule.published).then((outcome) => {
+      schedule.finish(index, outcome);
+      running.delete(work);
+    });
+    // A failure stays in `running`, and surfaces when this thread waits there.
+    work.catch(() => undefined);
+    running.add(work);
+  }
+
+  private async runHere(task: Task): Promise<Outcome<ValueOf<N>>> {
+    this.runner.learn(this.schedule.published);
+    const outcome = await this.runner.run(task);
+    this.doneHere++;
+    if (!outcome.overflowed) return outcome;
+    // A worker has a much larger stack.
+    this.pool ??= new (await import("./pool.ts")).Pool(1, this.name, this.settings);
+    return this.pool.run(task, this.schedule.published);
+  }
+}
+
+/** `report` gets the outcomes in the order of the inputs, however many threads there are. */
+export async function runJobs<N extends JobName>(
+  inputs: readonly Input[],
+  name: N,
+  settings: SettingsOf<N>,
+  report: Report<ValueOf<N>>,
+): Promise<void> {
+  const workspace = diskWorkspace();
+  const progress = new Progress(inputs.length);
+  const schedule = new Schedule<ValueOf<N>>(
+    inputs,
+    await orderModules(inputs, workspace),
+    workspace,
+    (outcome, input) => {
+      progress.clear();
+      report(outcome, input);
+    },
+  );
+  const runner = new JobRunner(workspace, await loadJob(name), settings);
+  const given = process.env.ACCLOWER_JOBS ?? "";
+  await new Run(name, settings, schedule, runner, /^[1-9]\d*$/.test(given) ? Number(given) : undefined).complete(
+    progress,
+  );
+}

@@ -1,0 +1,41 @@
+/** From an analysed file to its module: the rules first, and IR only if nothing is wrong. */
+import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "../check/index.ts";
+import { applyPolicy, type Policy } from "../check/policy.ts";
+import type { Operation } from "../ir/operation.ts";
+import { runPass } from "../passes/pass.ts";
+import { hasErrors, resolveDiagnostic } from "../source/resolved.ts";
+import type { Analysis } from "./job.ts";
+
+export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
+  return checkUnit(input.path, unit.outline(), diagnostics);
+}
+
+/** Applies the rules to the file as a part of some program whose other files we do not see. */
+export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices"]): void {
+  for (const finding of checkProgram([summarizeUnit(analysis)], { complete: false, devices }))
+    analysis.findings.push(finding);
+}
+
+export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): boolean {
+  if (diagnostics.errorCount > 0 || hasErrors(findings)) return true;
+  return (
+    policy.strict === true && hasErrors(applyPolicy([...diagnostics.all.map(resolveDiagnostic), ...findings], policy))
+  );
+}
+
+/** CIR or HLFIR, unless the file has an error. */
+export function emitModule(analysis: Analysis, policy: Policy): Operation | undefined {
+  const module = hasFailed(analysis, policy) ? undefined : analysis.unit.emit();
+  return hasFailed(analysis, policy) ? undefined : module;
+}
+
+/** Converts CIR to what stock `mlir-opt` reads. */
+export async function convertForLlvm(
+  module: Operation,
+  { input, diagnostics }: Analysis,
+  strictAliasing = true,
+): Promise<void> {
+  if (input.options.language === "fortran" || diagnostics.errorCount > 0) return;
+  const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts").catch(Promise.reject.bind(Promise));
+  runPass(cirToLlvm, module, diagnostics, { "strict-aliasing": strictAliasing });
+}

@@ -1,0 +1,21 @@
+/** The front end of each language. Each is loaded when first needed. */
+import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
+import type { Language } from "../source/options.ts";
+import type { SourceFile } from "../source/text.ts";
+
+/** The base names of the module files that a Fortran file makes, and of those that it needs. */
+export interface ModuleUse {
+  readonly defines: readonly string[];
+  readonly uses: readonly string[];
+}
+
+export interface FrontEnd {
+  analyse(file: SourceFile, context: FrontEndContext): Unit;
+  scanModules?(file: SourceFile, context: FrontEndContext): ModuleUse;
+}
+
+export async function frontEndFor(language: Language): Promise<FrontEnd> {
+  if (language !== "fortran") return { analyse: (await import("../c/index.ts")).analyseC };
+  const { analyseFortran, scanModules } = await import("../fortran/index.ts").catch(Promise.reject.bind(Promise));
+  return { analyse: analyseFortran, scanModules };
+}

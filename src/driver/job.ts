@@ -1,0 +1,91 @@
+/** Analyses one input and does some job with it. Whatever goes wrong becomes a diagnostic of that input. */
+import type { ModuleFile, Unit } from "../openacc/front-end.ts";
+import { InputError, type Diagnostics } from "../source/diagnostic.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+import { errorWithoutSite, internalError, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
+import { frontEndFor } from "./front-ends.ts";
+import { openInput, type Input } from "./inputs.ts";
+import { RunFiles } from "./run-files.ts";
+import { contextFor, type Workspace } from "./workspace.ts";
+
+export interface Analysis {
+  readonly input: Input;
+  readonly unit: Unit;
+  readonly diagnostics: Diagnostics;
+  /** For diagnostics that are already resolved. */
+  readonly findings: ResolvedDiagnostic[];
+  /** The files that the input depends on, itself included. */
+  readonly dependencies: ReadonlySet<string>;
+}
+
+/** Its settings and its value are plain data, since it may run in a worker. */
+export type Job<Settings, Value> = (analysis: Analysis, settings: Settings) => Value | Promise<Value>;
+
+export interface Task {
+  readonly input: Input;
+  /** By name, the module files to use where several inputs define one name. */
+  readonly chosenModules: ReadonlyMap<string, string>;
+}
+
+export interface Outcome<Value> {
+  readonly diagnostics: readonly ResolvedDiagnostic[];
+  /** Absent if the file could not be read, or the job could not finish. */
+  readonly value?: Value;
+  readonly moduleFiles: readonly ModuleFile[];
+  /** Whether it ran out of stack, and so may succeed with more. */
+  readonly overflowed?: boolean;
+}
+
+function isOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}
+
+function describe(error: unknown, { path }: Input): ResolvedDiagnostic {
+  if (error instanceof UsageError) throw error;
+  if (error instanceof InputError) return resolveDiagnostic(error.diagnostic);
+  if (error instanceof Failure) return errorWithoutSite(error.rule, error.message);
+  if (isOverflow(error)) return errorWithoutSite("limit", `the code in '${path}' nests too deeply`);
+  return errorWithoutSite(internalError, `on '${path}': ${error instanceof Error ? error.stack : String(error)}`);
+}
+
+/** Does the tasks of one run that fall to one thread, one at a time. */
+export class JobRunner<Settings, Value> {
+  private readonly files: RunFiles;
+  private learned = 0;
+  private readonly workspace: Workspace;
+
+  constructor(
+    { environment, parser }: Workspace,
+    private readonly job: Job<Settings, Value>,
+    private readonly settings: Settings,
+  ) {
+    this.files = new RunFiles(environment.files);
+    this.workspace = { environment: { ...environment, files: this.files }, parser };
+  }
+
+  /** Takes in the module files made so far. The list only ever grows. */
+  learn(published: readonly ModuleFile[]): void {
+    for (; this.learned < published.length; this.learned++)
+      this.files.modules.set(published[this.learned].name, published[this.learned].text);
+  }
+
+  async run({ input, chosenModules }: Task): Promise<Outcome<Value>> {
+    const { files, workspace } = this;
+    const context = contextFor(workspace, input.options);
+    const { diagnostics } = context;
+    const findings: ResolvedDiagnostic[] = [];
+    let outcome: Omit<Outcome<Value>, "diagnostics"> = { moduleFiles: [] };
+    try {
+      const frontEnd = await frontEndFor(input.options.language);
+      files.startInput(chosenModules);
+      const unit = frontEnd.analyse(openInput(input, workspace.environment), context);
+      outcome = { moduleFiles: unit.moduleFiles?.() ?? [] };
+      const value = await this.job({ input, unit, diagnostics, findings, dependencies: files.touched }, this.settings);
+      outcome = { ...outcome, value };
+    } catch (error) {
+      findings.push(describe(error, input));
+      outcome = { ...outcome, overflowed: isOverflow(error) };
+    }
+    return { ...outcome, diagnostics: [...diagnostics.all.map(resolveDiagnostic), ...findings] };
+  }
+}
