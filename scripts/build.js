@@ -13,7 +13,7 @@ async function bundle(name) {
     platform: "node",
     target: "node20",
     external: ["tinypool"],
-    define: { "import.meta.dirname": "__dirname" },
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
     minifySyntax: true,
     logLevel: "warning",
     write: false,
@@ -24,7 +24,7 @@ async function bundle(name) {
 const [main, launch] = await Promise.all([bundle("main"), bundle("launch")]);
 const hash = createHash("sha256").update(main).update(launch).digest("hex").slice(0, 16);
 const body = main
-  .replace('import("tinypool")', 'importModule("tinypool")')
+  .replaceAll('import("tinypool")', 'importModule("tinypool")')
   .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 const outputs = { launch, main: `(function (module, require, __dirname, importModule) {${body}})\n// ${hash}\n` };
 

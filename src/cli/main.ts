@@ -1,17 +1,20 @@
 /** The command line: chooses a command, and turns whatever it throws into a message and an exit status. */
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { Capture } from "../golden/judge.ts";
+import type { CaptureRequest } from "../golden/runner.ts";
 import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
 import type { WorkRequest } from "./jobs/worker.ts";
-import { exitStatus, print, printDiagnostics, printError } from "./output.ts";
+import { exitStatus, print, printDiagnostics, printError, startRecording } from "./output.ts";
 
 /** In the order of help. Only the one that runs is loaded. */
 const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
   explain: () => import("./commands/explain.ts"),
   opt: () => import("./commands/opt.ts"),
+  test: () => import("./commands/test.ts"),
 };
 
 async function run(args: string[]): Promise<void> {
@@ -61,4 +64,14 @@ export function main(args: string[]): Promise<void> {
 /** The entry point of a worker thread. */
 export async function work(request: WorkRequest): Promise<unknown> {
   return (await import("./jobs/worker.ts")).work(request);
+}
+
+/** The entry point of a process that runs commands for `acclower test`. */
+export async function capture({ folder, args }: CaptureRequest): Promise<Capture> {
+  process.chdir(folder);
+  const recording = startRecording();
+  await main([...args]);
+  const status = Number(process.exitCode ?? 0);
+  process.exitCode = undefined;
+  return { ...recording, status };
 }

@@ -7,7 +7,22 @@ import { hasErrors, internalError, type ResolvedDiagnostic } from "../source/res
 
 export const exitStatus = { success: 0, badInput: 1, badCall: 2, bug: 70 } as const;
 
+/** What a command gives while a test runs it. The outputs are byte strings. */
+export interface Recording {
+  stdout: string;
+  stderr: string;
+  readonly diagnostics: ResolvedDiagnostic[];
+}
+
+let recording: Recording | undefined;
+
+/** From now on, keeps all output in the object that it gives. */
+export function startRecording(): Recording {
+  return (recording = { stdout: "", stderr: "", diagnostics: [] });
+}
+
 function writeAll(descriptor: 1 | 2, bytes: Buffer): void {
+  if (recording) return void (recording[descriptor === 1 ? "stdout" : "stderr"] += bytes.toString("latin1"));
   for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -36,12 +51,13 @@ export function printError(text: string): void {
 }
 
 export function errorsReachTerminal(): boolean {
-  return fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
+  return !recording && fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
 }
 
 /** Shows diagnostics on standard error. An error among them sets the exit status. */
 export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): void {
   if (diagnostics.length === 0) return;
+  for (const diagnostic of diagnostics) recording?.diagnostics.push(diagnostic);
   const colored = errorsReachTerminal() && process.stderr.hasColors();
   printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colored)).join(""));
   if (diagnostics.some(({ rule }) => rule === internalError)) process.exitCode = exitStatus.bug;

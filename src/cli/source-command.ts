@@ -1,11 +1,11 @@
 /** A command that reads source files, and so takes a compiler's flags, spelled as compilers spell them. */
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
 import { applyFlag, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
-import { diskFiles, fileFailure } from "../node/files.ts";
+import { diskFiles, readFile } from "../node/files.ts";
 
 /** Help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
@@ -53,7 +53,7 @@ export class SourceCommand extends Command {
         return {
           path: "<stdin>",
           options: optionsFor(path, { language: "c", ...this.flags }),
-          text: readStandardInput(),
+          text: readFile(0),
         };
       }
       const recorded = database?.get(resolve(path));
@@ -78,13 +78,5 @@ export class SourceCommand extends Command {
       );
     }
     return this.inputs([...new Set(files.flat())]);
-  }
-}
-
-export function readStandardInput(): string {
-  try {
-    return readFileSync(0, "latin1");
-  } catch (error) {
-    throw fileFailure("read", "<stdin>", error);
   }
 }

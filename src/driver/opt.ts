@@ -8,13 +8,12 @@ import type { Step } from "../passes/pipeline.ts";
 import { Diagnostics, InputError } from "../source/diagnostic.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import type { SourceFile, Span } from "../source/text.ts";
-
-export const SPLIT_MARKER = "// -----";
+import { piecesOf, SPLIT_MARKER } from "./split.ts";
 
 export interface OptOptions extends PrintOptions, ManagerOptions {
   readonly steps: readonly Step[];
-  /** What divides the file into pieces that are each a module. */
-  readonly splitMarker?: string;
+  /** Whether the file holds several modules, between markers. */
+  readonly split?: boolean;
   /** Whether to keep the passes' remarks. */
   readonly remarks?: boolean;
   /** Wraps the stages that are no pass, to time them. */
@@ -29,22 +28,10 @@ export interface OptResult {
 
 export function optimize(file: SourceFile, options: OptOptions): OptResult {
   const diagnostics = new Diagnostics();
-  const outputs = piecesOf(file, options.splitMarker).map((piece) => optimizePiece(piece, options, diagnostics));
+  const pieces = options.split ? piecesOf(file) : [{ source: file, start: 0, end: file.text.length }];
+  const outputs = pieces.map((piece) => optimizePiece(piece, options, diagnostics));
   const kept = diagnostics.all.filter(({ severity }) => options.remarks || severity !== "remark");
-  return { output: outputs.join(`${options.splitMarker}\n`), diagnostics: kept.map(resolveDiagnostic) };
-}
-
-function piecesOf(source: SourceFile, marker: string | undefined): Span[] {
-  const { text } = source;
-  const pieces: Span[] = [];
-  let start = 0;
-  for (let at = marker ? text.indexOf(marker) : -1; marker && at >= 0; at = text.indexOf(marker, at + marker.length)) {
-    // A longer rule of dashes is only a comment.
-    if (text[at + marker.length] === "-") continue;
-    pieces.push({ source, start, end: at });
-    start = marker.startsWith("//") ? at : at + marker.length;
-  }
-  return [...pieces, { source, start, end: text.length }];
+  return { output: outputs.join(`${SPLIT_MARKER}\n`), diagnostics: kept.map(resolveDiagnostic) };
 }
 
 function optimizePiece(piece: Span, options: OptOptions, diagnostics: Diagnostics): string {

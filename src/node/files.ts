@@ -21,6 +21,15 @@ function stamp(path: string): string | undefined {
   }
 }
 
+/** The bytes of a file that must exist, or of standard input. */
+export function readFile(path: string | 0): string {
+  try {
+    return readFileSync(path, "latin1");
+  } catch (error) {
+    throw fileFailure("read", path === 0 ? "<stdin>" : path, error);
+  }
+}
+
 export const diskFiles: FileSystem = {
   stamp,
   read(path) {

@@ -1,12 +1,13 @@
 /** Diagnostics that an input says it should get, in comments such as `expected-error@+1 {{text}}`. */
+import { normalize } from "node:path";
 import type { Diagnostic } from "./diagnostic.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic, type Site } from "./resolved.ts";
 import { decode, type SourceFile, type Span } from "./text.ts";
 
 export interface Expectation {
   readonly label: string;
-  /** Undefined for `@unknown`, which any place satisfies. */
-  readonly line: number | undefined;
+  /** A file and a line. Undefined for `@unknown`, which any place satisfies. */
+  readonly place: string | undefined;
   readonly text: string;
   readonly isPattern: boolean;
   readonly span: Span;
@@ -14,6 +15,8 @@ export interface Expectation {
 
 const EXPECTATION =
   /expected-(error|warning|remark|note)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{((?:(?! expected-).)*)\}\}/g;
+
+const placeOf = (path: string, line: number): string => `${normalize(path)}:${line}`;
 
 export function expectationsIn(file: SourceFile): Expectation[] {
   const matches = [...file.text.matchAll(EXPECTATION)].map((match) => ({ match, ...file.position(match.index) }));
@@ -24,7 +27,13 @@ export function expectationsIn(file: SourceFile): Expectation[] {
     if (step === 0) line += Number(where);
     else while (lines.has(line)) line += step;
     const span = { source: file, start: match.index, end: match.index + whole.length };
-    return { label, line: where === "unknown" ? undefined : line, text: decode(text), isPattern: !!regular, span };
+    return {
+      label,
+      place: where === "unknown" ? undefined : placeOf(file.path, line),
+      text: decode(text),
+      isPattern: !!regular,
+      span,
+    };
   });
 }
 
@@ -45,17 +54,18 @@ function satisfies({ text, isPattern }: Expectation, message: string): boolean {
  * Gives an error for each diagnostic that was not expected, and for each expectation that was not met.
  * A note may be expected, but need not be. The text may name the rule, as `[rule-name]`.
  */
-export function unmetExpectations(file: SourceFile, diagnostics: readonly ResolvedDiagnostic[]): ResolvedDiagnostic[] {
-  const expectations = expectationsIn(file);
+export function unmetExpectations(
+  files: readonly SourceFile[],
+  diagnostics: readonly ResolvedDiagnostic[],
+): ResolvedDiagnostic[] {
+  const expectations = files.flatMap(expectationsIn);
   const met = new Set<Expectation>();
-  const byLine = new Map<number | undefined, Expectation[]>();
-  for (const each of expectations) byLine.set(each.line, [...(byLine.get(each.line) ?? []), each]);
+  const byPlace = new Map<string | undefined, Expectation[]>();
+  for (const each of expectations) byPlace.set(each.place, [...(byPlace.get(each.place) ?? []), each]);
 
   function meets(label: string, site: Site | undefined, message: string): boolean {
-    const candidates = [
-      ...((site?.path === file.path && byLine.get(site.line)) || []),
-      ...(byLine.get(undefined) ?? []),
-    ];
+    const places = site ? [placeOf(site.path, site.line), undefined] : [undefined];
+    const candidates = places.flatMap((place) => byPlace.get(place) ?? []);
     const fitting = candidates.filter((each) => each.label === label && satisfies(each, message));
     const chosen = fitting.find((each) => !met.has(each)) ?? fitting[0];
     if (chosen) met.add(chosen);

@@ -43,6 +43,6 @@ function excerpt(palette: Palette, { line, column, endLine, endColumn, lineText 
 }
 
 /** Keeps the input's control characters from reaching the terminal. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\t\n]/gu, " ");
 }

@@ -1,8 +1,9 @@
 /** `acclower opt`: reads MLIR, runs passes on it and prints it, with `mlir-opt`'s interface. */
 import { Command } from "commander";
-import { readFileSync } from "node:fs";
-import { optimize, SPLIT_MARKER } from "../../driver/opt.ts";
-import { fileFailure, writeFile } from "../../node/files.ts";
+import { optimize } from "../../driver/opt.ts";
+import { SPLIT_MARKER } from "../../driver/split.ts";
+import { readFile, writeFile } from "../../node/files.ts";
+import { requireText } from "../../source/encoding.ts";
 import { unmetExpectations } from "../../source/expectations.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { SourceFile } from "../../source/text.ts";
@@ -30,20 +31,13 @@ export function command(): Command {
   return withPassFlags(opt).action(run);
 }
 
-function read(path: string): SourceFile {
-  try {
-    return new SourceFile(path === "-" ? "<stdin>" : path, readFileSync(path === "-" ? 0 : path, "latin1"));
-  } catch (error) {
-    throw fileFailure("read", path, error);
-  }
-}
-
 function run(path: string, flags: Flags): void {
   if (flags.listPasses) return print(passListing());
   const passRun = new PassRun(flags);
-  const file = read(path);
-  const result = optimize(file, { ...passRun, splitMarker: flags.splitInputFile ? SPLIT_MARKER : undefined });
-  const diagnostics = flags.verifyDiagnostics ? unmetExpectations(file, result.diagnostics) : result.diagnostics;
+  const file = path === "-" ? new SourceFile("<stdin>", readFile(0)) : new SourceFile(path, readFile(path));
+  requireText(file);
+  const result = optimize(file, { ...passRun, split: flags.splitInputFile });
+  const diagnostics = flags.verifyDiagnostics ? unmetExpectations([file], result.diagnostics) : result.diagnostics;
   printDiagnostics(diagnostics);
   if (flags.output === "-") printBytes(result.output);
   else if (!hasErrors(diagnostics)) writeFile(flags.output, result.output);

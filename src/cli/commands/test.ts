@@ -1,0 +1,80 @@
+/** `acclower test`: golden-file tests. */
+import { Command, InvalidArgumentError } from "commander";
+import { availableParallelism } from "node:os";
+import { isatty } from "node:tty";
+import { findTests, GOLDEN } from "../../golden/find.ts";
+import { judgeOrphan, type Verdict } from "../../golden/judge.ts";
+import { renderJUnit, renderTotals, renderVerdict } from "../../golden/report.ts";
+import { Runner } from "../../golden/runner.ts";
+import { writeFile } from "../../node/files.ts";
+import { Failure } from "../../source/failure.ts";
+import { encode } from "../../source/text.ts";
+import { exitStatus, print } from "../output.ts";
+
+interface Flags {
+  readonly update?: boolean;
+  readonly filter?: RegExp;
+  readonly jobs?: number;
+  readonly timeout: number;
+  readonly junit?: string;
+  readonly verbose?: boolean;
+  readonly color?: boolean;
+}
+
+/** A process pays for its start only if it gets about this many tests. */
+const testsPerJob = 10;
+
+function positive(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a positive integer.");
+  return Number(text);
+}
+
+function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+export function command(): Command {
+  return new Command("test")
+    .description("compare what sources and .mlir files give with the golden files beside them")
+    .argument("<path...>", "files and folders")
+    .option("-u, --update", "record the golden files, and remove orphaned ones")
+    .option("--filter <regex>", "run only the tests whose paths match", pattern)
+    .option("-j, --jobs <count>", "how many to run at once (default: one for each core)", positive)
+    .option("--timeout <seconds>", "the limit for one run", positive, 60)
+    .option("--junit <file>", "write a JUnit XML report")
+    .option("-v, --verbose", "list the tests that pass too")
+    .option("--color", "use colour, even if the output is no terminal")
+    .option("--no-color", "use no colour")
+    .addHelpText("after", "\nExample:\n  acclower test fixtures --filter implicit-data")
+    .action(run);
+}
+
+async function run(paths: string[], { update = false, filter, timeout, ...flags }: Flags): Promise<void> {
+  const suite = findTests(paths);
+  const chosen = (path: string): boolean => filter?.test(path) ?? true;
+  const tests = suite.tests.filter(({ path }) => chosen(path));
+  const orphans = suite.orphans.map((golden) => golden.slice(0, -GOLDEN.length)).filter(chosen);
+  if (tests.length + orphans.length === 0) throw new Failure("no-tests", `no tests ${filter ? "match" : "were found"}`);
+
+  const colored = flags.color ?? (isatty(1) && process.stdout.hasColors());
+  const verdicts: Verdict[] = [];
+  const report = (verdict: Verdict): void => {
+    verdicts.push(verdict);
+    if (flags.verbose || verdict.outcome !== "passed") print(renderVerdict(verdict, colored));
+  };
+  const jobs = flags.jobs ?? Math.min(availableParallelism(), Math.ceil(tests.length / testsPerJob));
+  const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout });
+  try {
+    await runner.runAll(tests, report);
+  } finally {
+    await runner.close();
+  }
+  for (const path of orphans) report(judgeOrphan(path, update));
+  print(renderTotals(verdicts));
+  if (flags.junit !== undefined) writeFile(flags.junit, encode(renderJUnit(verdicts)));
+  if (verdicts.some(({ outcome }) => outcome === "failed")) process.exitCode = exitStatus.badInput;
+}

@@ -1,0 +1,67 @@
+/** Runs golden-file tests in a few long-lived processes, so that the compiler starts and warms up once in each. */
+import { join, resolve } from "node:path";
+import type { Tinypool } from "tinypool";
+import { packageRoot } from "../node/package.ts";
+import type { GoldenTest } from "./find.ts";
+import { judge, type Capture, type Verdict } from "./judge.ts";
+
+export interface RunnerOptions {
+  readonly jobs: number;
+  /** Records what the tests give, instead of failing where it differs. */
+  readonly update: boolean;
+  /** For one run, in seconds. */
+  readonly timeout: number;
+}
+
+/** What a process is asked to do. */
+export interface CaptureRequest {
+  readonly folder: string;
+  readonly args: readonly string[];
+}
+
+export class Runner {
+  private readonly pool: Promise<Tinypool>;
+
+  constructor(private readonly options: RunnerOptions) {
+    // Threads could not each have their own working folder.
+    const settings = { filename: join(packageRoot, "bin", "test-worker.js"), runtime: "child_process" } as const;
+    const size = { minThreads: options.jobs, maxThreads: options.jobs };
+    this.pool = import("tinypool").then(({ Tinypool }) => new Tinypool({ ...settings, ...size }));
+  }
+
+  /** Runs no more than `jobs` at once, so that no test's time runs out while it waits. */
+  async runAll(tests: readonly GoldenTest[], report: (verdict: Verdict) => void): Promise<void> {
+    const verdicts: Verdict[] = [];
+    const queue = tests.entries();
+    let reported = 0;
+    const work = async (): Promise<void> => {
+      for (const [position, test] of queue) {
+        verdicts[position] = await this.run(test);
+        while (verdicts[reported]) report(verdicts[reported++]);
+      }
+    };
+    await Promise.all(Array.from({ length: this.options.jobs }, work));
+  }
+
+  async run(test: GoldenTest): Promise<Verdict> {
+    const { update, timeout } = this.options;
+    const pool = await this.pool;
+    const start = performance.now();
+    const captures: Capture[] = [];
+    for (const args of test.runs) {
+      const request: CaptureRequest = { folder: resolve(test.folder), args };
+      const signal = AbortSignal.timeout(timeout * 1000);
+      try {
+        captures.push(await pool.run(request, { signal }));
+      } catch (error) {
+        const summary = signal.aborted ? `took more than ${timeout} seconds` : `its process failed: ${error}`;
+        return { path: test.path, outcome: "failed", summary };
+      }
+    }
+    return { ...judge(test, captures, update), seconds: (performance.now() - start) / 1000 };
+  }
+
+  async close(): Promise<void> {
+    await (await this.pool).destroy();
+  }
+}
