@@ -4,6 +4,7 @@ import * as builtin from "../ir/module.ts";
 import * as acc from "./acc/index.ts";
 import * as arith from "./arith.ts";
 import * as cf from "./cf.ts";
+import * as cir from "./cir/index.ts";
 import * as complex from "./complex.ts";
 import * as cuf from "./cuf.ts";
 import * as fir from "./fir/index.ts";
@@ -15,4 +16,20 @@ import * as math from "./math.ts";
 import * as memref from "./memref.ts";
 import * as scf from "./scf.ts";
 
-export const registry = new Registry([builtin, acc, arith, cf, complex, cuf, fir, func, gpu, hlfir, llvm, math, memref, scf]);
+export const registry = new Registry([
+  builtin,
+  acc,
+  arith,
+  cf,
+  cir,
+  complex,
+  cuf,
+  fir,
+  func,
+  gpu,
+  hlfir,
+  llvm,
+  math,
+  memref,
+  scf,
+]);

@@ -164,6 +164,15 @@ export class Operation<F = Fields> {
     this.adoptFields();
   }
 
+  /** Turns it into an op of another kind that has the same results and regions, which is cheaper than replacing it. */
+  become<G, I>(definition: OpDefinition<G, I>, fields: NoInfer<I>): void {
+    const self = this as { definition: unknown; fields: unknown };
+    this.dropUses();
+    self.definition = definition;
+    self.fields = fields;
+    this.adoptFields();
+  }
+
   setAttribute(name: string, attribute: Attribute): void {
     (this.attributes ??= new Map()).set(name, attribute);
   }

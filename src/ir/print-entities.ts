@@ -80,11 +80,11 @@ export class EntityWriter implements EntityPrinter {
   }
 }
 
-/** MLIR writes `#acc.name<...>` where it can, and `#acc<name ...>` where it must. */
+/** MLIR writes `#acc.name<...>` where it can, and `#acc<name ...>` where it must. A type may follow. */
 function qualify(sigil: string, name: string, body: string): string {
   const dot = name.indexOf(".");
   if (dot < 0) return body;
-  if (body === "" || (body.startsWith("<") && body.endsWith(">"))) return sigil + name + body;
+  if (body === "" || body.startsWith("<") || body.startsWith(" : ")) return sigil + name + body;
   return `${sigil}${name.slice(0, dot)}<${name.slice(dot + 1)}${body}>`;
 }
 

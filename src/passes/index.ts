@@ -10,9 +10,10 @@ import { loopTiling } from "./acc/loop-tiling.ts";
 import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
 import { canonicalize } from "./canonicalize/index.ts";
+import { cirToLlvm } from "./cir-to-llvm/index.ts";
 import type { Pass } from "./pass.ts";
 
-export const passes: readonly Pass[] = [
+export const passes: readonly Pass[] = [cirToLlvm, 
   bindRoutine,
   canonicalize,
   convertToScf,

@@ -1,13 +1,14 @@
 /** Calls of functions, of intrinsics by name, and of inline assembly. */
-import type { Builder } from "../../ir/builder.ts";
+import { Builder } from "../../ir/builder.ts";
 import { anyType, defineOp, optional, variadic } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
-import type { Value } from "../../ir/operation.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import type { OpState } from "../../ir/syntax.ts";
 import { properties } from "./attributes.ts";
+import { AddressOfOp, FuncOp } from "./symbols.ts";
 import { FunctionType, voidType } from "./types.ts";
 
 /** Operand bundles are declared only so that the generic form has their segment. */
@@ -74,6 +75,20 @@ export function call(
     typeof callee === "string" ? { callee, callee_operands: values } : { callee_operands: [callee, ...values] };
   const fields = { ...target, var_callee_type: variadic ? type : undefined };
   return builder.create(CallOp, fields, result === voidType ? [] : [result]).results[0];
+}
+
+/** Calls a library function, declaring it in the module unless `existing` is the module's symbol of that name. */
+export function callLibrary(
+  builder: Builder,
+  module: Operation,
+  existing: Operation | undefined,
+  [name, type]: readonly [name: string, type: Type],
+  values: readonly Value[],
+): Value | undefined {
+  if (!existing)
+    new Builder(module.body, undefined, module.location).create(FuncOp, { sym_name: name, function_type: type });
+  const direct = !existing || existing.fields.function_type === type;
+  return call(builder, direct ? name : builder.value(AddressOfOp, { global_name: name }), type, values);
 }
 
 export const CallIntrinsicOp = defineOp("llvm.call_intrinsic", {

@@ -1,6 +1,7 @@
 /** Branches and other terminators. */
 import { DenseElementsAttr } from "../../ir/attributes.ts";
 import { anyInteger, anyType, defineOp, optional, variadic, type InitialOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { attributeOf, denseInt32s } from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
@@ -73,8 +74,13 @@ export const SwitchOp = defineOp("llvm.switch", {
   successorOperands: (fields) => [fields.defaultOperands, ...casesOf(fields).map(({ operands }) => operands)],
 });
 
-export function switchFields(value: Value, otherwise: Block, cases: readonly SwitchCase[]): InitialOf<typeof SwitchOp> {
-  return { value, defaultDestination: otherwise, ...caseFields(value.type, cases) };
+export function switchFields(
+  value: Value,
+  type: Type,
+  otherwise: Block,
+  cases: readonly SwitchCase[],
+): InitialOf<typeof SwitchOp> {
+  return { value, defaultDestination: otherwise, ...caseFields(type, cases) };
 }
 
 export const BlockTagOp = defineOp("llvm.blocktag", {

@@ -1,4 +1,5 @@
 /** MLIR's LLVM dialect, as of LLVM 22. Import it as a namespace: `llvm.LoadOp`, `llvm.binary.add`, `llvm.ptr`. */
+export * from "./aliasing.ts";
 export * from "./arithmetic.ts";
 export * from "./attributes.ts";
 export * from "./calls.ts";

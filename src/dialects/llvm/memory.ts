@@ -3,7 +3,16 @@ import type { Builder } from "../../ir/builder.ts";
 import { anyInteger, anyType, defineOp, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
-import { denseInt32s, flag, int64, numberedEnum, string, type, withDefault } from "../../ir/properties.ts";
+import {
+  anyAttribute,
+  denseInt32s,
+  flag,
+  int64,
+  numberedEnum,
+  string,
+  type,
+  withDefault,
+} from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
 import { ordering, properties } from "./attributes.ts";
 import { anyPointer, ptr, structType } from "./types.ts";
@@ -77,7 +86,12 @@ export function gep(builder: Builder, base: Value, element: Type, indices: reado
   return builder.value(GepOp, { base, dynamicIndices, rawConstantIndices, elem_type: element, noWrapFlags });
 }
 
-const access = { alignment: optional(int64), volatile_: flag, syncscope: optional(string) };
+const access = {
+  alignment: optional(int64),
+  volatile_: flag,
+  syncscope: optional(string),
+  tbaa: optional(anyAttribute),
+};
 const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };
 const scope = "{{syncscope($syncscope)}}";
 const volatile = "{{volatile $volatile_}}";

@@ -89,6 +89,14 @@ export const InsertValueOp = defineOp("llvm.insertvalue", {
   },
 });
 
+/** A struct or array value from all its members. */
+export function aggregate(builder: Builder, members: readonly Value[], type: Type): Value {
+  return members.reduce(
+    (container, value, at) => builder.value(InsertValueOp, { container, value, position: [BigInt(at)] }),
+    builder.value(PoisonOp, {}, type),
+  );
+}
+
 export const ExtractElementOp = defineOp("llvm.extractelement", {
   summary: "A lane of a vector.",
   operands: { vector: anyType, position: anyInteger },

@@ -1,0 +1,173 @@
+/** Variables, addresses, and accesses to memory. */
+import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
+import type { Value } from "../../ir/operation.ts";
+import { attributeOf, flag, int32, int64, numberedEnum, string, type } from "../../ir/properties.ts";
+import { BitFieldAttr, type BitField } from "./attributes.ts";
+import { anyInt, anyPointer, bool, bytePointer, pointerTo, RecordType, s64i, targetOf } from "./types.ts";
+
+export const AllocaOp = defineOp("cir.alloca", {
+  summary: "Reserves stack memory for a variable, or for `dynAllocSize` of them.",
+  operands: { dynAllocSize: optional(anyInt) },
+  properties: { allocaType: type, name: string, init: flag, alignment: optional(int64) },
+  results: { addr: anyPointer },
+  traits: ["alloca"],
+  inferResults: ({ allocaType }) => [pointerTo(allocaType)],
+  format: "$allocaType, type($addr), {{$dynAllocSize : type($dynAllocSize),}} [$name{{, init$init}}] attr-dict",
+});
+
+const order = numberedEnum(["relaxed", "consume", "acquire", "release", "acq_rel", "seq_cst"], int32);
+const placement = { is_volatile: flag, alignment: optional(int64) };
+/** `may_alias` says that the memory may also be read as another type, as a union's is. */
+const access = { ...placement, mem_order: optional(order), may_alias: flag };
+const PLACEMENT = "{{volatile $is_volatile}} {{align($alignment)}}";
+const ACCESS = `${PLACEMENT} {{atomic($mem_order)}}`;
+
+export const LoadOp = defineOp("cir.load", {
+  summary: "Reads memory.",
+  operands: { addr: anyPointer },
+  properties: access,
+  results: { result: anyType },
+  roles: { reads: "addr" },
+  inferResults: ({ addr }) => [targetOf(addr.type)],
+  format: `${ACCESS} $addr : type($addr), type($result) attr-dict`,
+  verify({ fields, result }, report) {
+    if (targetOf(fields.addr.type) !== result.type) report("requires its address to point to its result's type");
+  },
+});
+
+export const StoreOp = defineOp("cir.store", {
+  summary: "Writes memory.",
+  operands: { value: anyType, addr: anyPointer },
+  properties: access,
+  roles: { writes: "addr" },
+  format: `${ACCESS} $value, $addr : type($value), type($addr) attr-dict`,
+  verify({ fields }, report) {
+    if (targetOf(fields.addr.type) !== fields.value.type) report("requires its address to point to its value's type");
+  },
+});
+
+export const CopyOp = defineOp("cir.copy", {
+  summary: "Copies an array or record.",
+  operands: { dst: anyPointer, src: anyPointer },
+  properties: { is_volatile: flag },
+  traits: ["sameOperandType"],
+  roles: { reads: "src", writes: "dst" },
+  format: "$src to $dst {{volatile $is_volatile}} : type($dst) attr-dict",
+});
+
+export const GetMemberOp = defineOp("cir.get_member", {
+  summary: "The address of a member of a record.",
+  operands: { addr: anyPointer },
+  properties: { index: int64, name: string },
+  results: { result: anyPointer },
+  traits: ["pure"],
+  roles: { partOf: "addr" },
+  inferResults: ({ addr, index }) => [pointerTo(targetOf(addr.type).as(RecordType)!.members![index])],
+  format: "$addr[$index] attr-dict : type($addr) -> type($result)",
+  verify({ fields, result }, report) {
+    const member = targetOf(fields.addr.type).as(RecordType)?.members?.[fields.index];
+    if (member !== targetOf(result.type)) report("requires its result to point to a member of the record");
+  },
+});
+
+export const PtrStrideOp = defineOp("cir.ptr_stride", {
+  summary: "Moves a pointer by a number of elements. Only with `wraps` may it leave its object.",
+  operands: { base: anyPointer, stride: anyInt },
+  properties: { wraps: flag },
+  results: { result: anyPointer },
+  traits: ["pure"],
+  roles: { partOf: "base" },
+  inferResults: ({ base }) => [base.type],
+  format: "$base, $stride : signature() attr-dict",
+});
+
+export const PtrDiffOp = defineOp("cir.ptr_diff", {
+  summary: "The number of elements between two pointers.",
+  operands: { lhs: anyPointer, rhs: anyPointer },
+  results: { result: s64i },
+  traits: ["pure", "sameOperandType"],
+  format: "$lhs, $rhs : type($lhs) -> type($result) attr-dict",
+});
+
+const bitFieldInfo: CustomSyntax<{ bitfield_info: BitField }> = {
+  fields: ["bitfield_info"],
+  print: ({ fields }, printer) => printer.attribute(BitFieldAttr.get(fields.bitfield_info)),
+  parse(parser, { fields }) {
+    fields.bitfield_info = parser.attribute().as(BitFieldAttr) ?? parser.fail("expected #cir.bitfield_info");
+  },
+};
+const bitField = {
+  properties: { bitfield_info: attributeOf(BitFieldAttr), ...placement },
+  results: { result: anyType },
+  custom: { info: bitFieldInfo },
+};
+
+export const GetBitfieldOp = defineOp("cir.get_bitfield", {
+  ...bitField,
+  summary: "Reads a bit-field.",
+  operands: { addr: anyPointer },
+  roles: { reads: "addr" },
+  format: `${PLACEMENT} (custom(info), $addr : type($addr)) attr-dict -> type($result)`,
+});
+
+export const SetBitfieldOp = defineOp("cir.set_bitfield", {
+  ...bitField,
+  summary: "Writes a bit-field, and gives the value that it then has.",
+  operands: { addr: anyPointer, src: anyType },
+  roles: { reads: "addr", writes: "addr" },
+  format: `${PLACEMENT} (custom(info), $addr : type($addr), $src : type($src)) attr-dict -> type($result)`,
+});
+
+export const StackSaveOp = defineOp("cir.stacksave", {
+  summary: "The state of the stack, before a variable-length array is made.",
+  results: { result: bytePointer },
+  format: "attr-dict : type($result)",
+});
+
+export const StackRestoreOp = defineOp("cir.stackrestore", {
+  summary: "Frees the stack memory reserved since `cir.stacksave`.",
+  operands: { ptr: bytePointer },
+  format: "$ptr attr-dict : type($ptr)",
+});
+
+const atomic = {
+  roles: { reads: "ptr", writes: "ptr" },
+  inferResults: ({ val }: { val: Value }) => [val.type],
+} as const;
+
+export const AtomicXchgOp = defineOp("cir.atomic.xchg", {
+  ...atomic,
+  summary: "Stores atomically, and gives the old value.",
+  operands: { ptr: anyPointer, val: anyType },
+  properties: { mem_order: order },
+  results: { result: anyType },
+  format: "$mem_order $ptr, $val : signature() attr-dict",
+});
+
+const fetchKinds = ["add", "sub", "and", "xor", "or", "nand"] as const;
+export type FetchKind = (typeof fetchKinds)[number];
+
+export const AtomicFetchOp = defineOp("cir.atomic.fetch", {
+  ...atomic,
+  summary: "Updates memory atomically, and gives the old value.",
+  operands: { ptr: anyPointer, val: anyType },
+  properties: { binop: numberedEnum(fetchKinds, int32), mem_order: order },
+  results: { result: anyType },
+  format: "$binop $mem_order fetch_first $ptr, $val : signature() attr-dict",
+});
+
+export const AtomicCmpXchgOp = defineOp("cir.atomic.cmpxchg", {
+  summary: "Stores atomically if memory holds the expected value. Gives the old value, and whether it did.",
+  operands: { ptr: anyPointer, expected: anyType, desired: anyType },
+  properties: { succ_order: order, fail_order: order },
+  results: { old: anyType, success: bool },
+  roles: atomic.roles,
+  inferResults: ({ expected }) => [expected.type, bool],
+  format: "success($succ_order) failure($fail_order) $ptr, $expected, $desired : signature() attr-dict",
+});
+
+export const AtomicFenceOp = defineOp("cir.atomic.fence", {
+  summary: "Orders memory accesses.",
+  properties: { ordering: order },
+  format: "$ordering attr-dict",
+});

@@ -1,0 +1,56 @@
+/** The caller's side of the calling convention. */
+import * as cir from "../../dialects/cir/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import type { OpOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import type { Lowering } from "./lowering.ts";
+import { gather, reload, signatureOf, spill, takeApart, type Signature } from "./signature.ts";
+
+/** Passes CIR values to the call that `call` makes, and gives its result as a value of the CIR type. */
+export function callWithConvention(
+  lowering: Lowering,
+  values: readonly Value[],
+  resultType: Type | undefined,
+  call: (lowered: { result: Type; operands: Value[]; signature: Signature }) => Value | undefined,
+): Value | undefined {
+  const types = values.map((value) => value.type);
+  const signature = signatureOf(types, resultType);
+  const { returned, passings } = signature;
+  const slot = returned?.kind === "memory" ? lowering.temporary(resultType!) : undefined;
+  const operands = slot ? [slot] : [];
+  passings.forEach(({ kind, pieces }, at) => {
+    if (kind === "pieces") operands.push(...takeApart(lowering, values[at], pieces));
+    else operands.push(kind === "direct" ? values[at] : spill(lowering, values[at]));
+  });
+  const container = call({ result: signature.result, operands, signature });
+  if (!returned || returned.kind === "direct") return container;
+  const { pieces } = returned;
+  const parts = pieces.map((_, at) =>
+    pieces.length === 1
+      ? container!
+      : lowering.builder.value(llvm.ExtractValueOp, { container: container!, position: [BigInt(at)] }),
+  );
+  return reload(lowering, slot ?? gather(lowering, parts, pieces, resultType!), resultType!);
+}
+
+export function lowerCall(op: OpOf<typeof cir.CallOp>, lowering: Lowering): void {
+  const { callee, args } = op.fields;
+  const prototype = callee === undefined ? cir.pointedPrototype(args[0].type) : lowering.prototypes.get(callee);
+  if (!prototype) return lowering.error(op, "this call names no CIR function");
+  const values = callee === undefined ? args.slice(1) : args;
+  const value = callWithConvention(lowering, values, prototype.result, ({ result, operands, signature }) => {
+    const fixed = prototype.variadic ? signatureOf(prototype.inputs, prototype.result) : undefined;
+    const fields = {
+      callee,
+      callee_operands: callee === undefined ? [args[0], ...operands] : operands,
+      var_callee_type: fixed && llvm.functionType(fixed.result, fixed.inputs, true),
+      arg_attrs: signature.arg_attrs,
+      res_attrs: signature.res_attrs,
+    };
+    const call = lowering.builder.create(llvm.CallOp, fields, result === llvm.voidType ? [] : [result]);
+    call.attributes = op.attributes;
+    return call.results[0];
+  });
+  lowering.replace(op, ...(value ? [value] : []));
+}

@@ -1,0 +1,63 @@
+/** Lowers globals and constants. */
+import * as cir from "../../dialects/cir/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import type { OpOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import { Region } from "../../ir/operation.ts";
+import { initializerOf, numberAttribute, scalarConstant } from "./constants.ts";
+import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
+
+export function linkageOf(linkage: cir.Linkage): llvm.Linkage {
+  return linkage === "cir_private" ? "private" : linkage;
+}
+
+export function lowerAlias(op: OpOf<typeof cir.FuncOp | typeof cir.GlobalOp>, type: Type, lowering: Lowering): void {
+  const { builder } = lowering;
+  const { sym_name, linkage, aliasee } = op.fields;
+  const alias = builder.create(llvm.AliasOp, { sym_name, linkage: linkageOf(linkage), alias_type: type });
+  lowering.symbols.set(sym_name, alias.untyped);
+  builder.fill(alias.regions[0], [], () => {
+    builder.create(llvm.ReturnOp, { arg: builder.value(llvm.AddressOfOp, { global_name: aliasee! }) });
+  });
+}
+
+function lowerGlobal(op: OpOf<typeof cir.GlobalOp>, lowering: Lowering): void {
+  const { builder } = lowering;
+  const { sym_name, sym_type, linkage, constant, tls, initial_value, section, aliasee } = op.fields;
+  if (aliasee !== undefined) return lowerAlias(op, cir.memoryType(sym_type), lowering);
+  const initializer = initial_value && initializerOf(initial_value, lowering);
+  const fields = {
+    sym_name,
+    global_type: initializer?.type ?? cir.memoryType(sym_type),
+    value: initializer?.value,
+    linkage: linkageOf(linkage),
+    unnamed_addr: linkage === "cir_private" && constant ? ("unnamed_addr" as const) : undefined,
+    constant,
+    thread_local_: tls,
+    section,
+    alignment: op.fields.alignment ?? cir.alignmentOf(sym_type),
+  };
+  const global = builder.create(llvm.GlobalOp, fields, [], [new Region()]);
+  global.attributes = op.attributes;
+  lowering.symbols.set(sym_name, global.untyped);
+  if (!initializer || initializer.value) return;
+  builder.fill(global.regions[0], [], () => builder.create(llvm.ReturnOp, { arg: initializer.build() }));
+}
+
+function lowerConstant(op: OpOf<typeof cir.ConstOp>, lowering: Lowering): void {
+  const { type } = op.result;
+  const value = numberAttribute(op.fields.value, valueType(type));
+  if (value) return lowering.become(op, llvm.ConstantOp, { value });
+  if (!cir.isAggregate(type)) return lowering.replace(op, scalarConstant(op.fields.value, valueType(type), lowering));
+  const addr = lowering.temporary(type);
+  lowering.builder.create(llvm.StoreOp, { value: initializerOf(op.fields.value, lowering).build(), addr });
+  lowering.replace(op, addr);
+}
+
+export function globalRules(): Rule[] {
+  return [
+    rule(cir.GlobalOp, lowerGlobal),
+    rule(cir.ConstOp, lowerConstant),
+    rule(cir.GetGlobalOp, (op, lowering) => lowering.become(op, llvm.AddressOfOp, { global_name: op.fields.name })),
+  ];
+}

@@ -1,0 +1,32 @@
+/** Converts CIR to the LLVM dialect, in place. Other dialects' ops stay, with their types converted. */
+import { StringAttr } from "../../ir/attributes.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { definePass } from "../pass.ts";
+import { arithmeticRules } from "./arithmetic.ts";
+import { builtinRules } from "./builtins.ts";
+import { complexRules } from "./complex.ts";
+import { controlRules } from "./control.ts";
+import { functionRules, listStructors } from "./functions.ts";
+import { globalRules } from "./globals.ts";
+import { Lowering, type Rules } from "./lowering.ts";
+import { memoryRules } from "./memory.ts";
+
+let rules: Rules | undefined;
+
+export const cirToLlvm = definePass("cir-to-llvm", {
+  summary: "Converts CIR to the LLVM dialect, with the x86-64 System V calling convention. The acc ops stay.",
+  options: {
+    "strict-aliasing": { summary: "Tell LLVM that accesses of different types do not overlap.", initial: true },
+  },
+  run(module, { diagnostics, options }) {
+    const tables = [arithmeticRules, builtinRules, complexRules, controlRules, functionRules, globalRules, memoryRules];
+    rules ??= new Map(tables.flatMap((table) => table()));
+    const lowering = new Lowering(module, rules, diagnostics, options["strict-aliasing"]);
+    lowering.lowerModule();
+    listStructors(lowering);
+    module.attributes?.delete("cir.triple");
+    module.attributes?.delete("cir.lang");
+    module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
+    module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));
+  },
+});
