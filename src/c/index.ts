@@ -2,6 +2,7 @@
 import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
 import { preprocess } from "../preprocess/index.ts";
 import type { SourceFile } from "../source/text.ts";
+import { emitUnit } from "./emit/index.ts";
 import type { TranslationUnit } from "./model/symbols.ts";
 import { outlineUnit } from "./outline/index.ts";
 import { analyseUnit } from "./semantics/unit.ts";
@@ -15,8 +16,6 @@ export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
   return {
     model,
     outline: () => outlineUnit(model),
-    emit: () => {
-      throw new Error("the emitter is not linked in");
-    },
+    emit: () => emitUnit(model, context),
   };
 }

@@ -104,7 +104,7 @@ export const cirHost: Host = {
   },
   category(variable, varType) {
     if (varType.kind === cir.ArrayType || dynamicCount(variable)) return "array";
-    return varType.kind === cir.RecordType ? "composite" : "scalar";
+    return varType.kind === cir.RecordType ? "composite" : varType.kind === cir.PointerType ? "pointer" : "scalar";
   },
   variableName({ definingOp: op }) {
     return op?.is(cir.AllocaOp) || op?.is(cir.GetGlobalOp) ? op.fields.name : undefined;

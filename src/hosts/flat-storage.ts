@@ -1,6 +1,7 @@
 /** Copies of variables that are plain bytes, as C's are. The CIR and LLVM hosts share this. */
 import * as acc from "../dialects/acc/index.ts";
 import { Integers, type Term } from "../dialects/integers.ts";
+import { ptr, structType } from "../dialects/llvm/index.ts";
 import { buildFor } from "../dialects/scf.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { Type } from "../ir/entity.ts";
@@ -207,3 +208,10 @@ export function countedBounds(builder: Builder, count: Value, elementSize: numbe
 
 /** The attribute on a loaded C++ reference, or `this`, that makes it a variable. It holds the referent's type. */
 export const REFERENT = "acc.referent";
+
+/** A `varType` may not be the type of its `varPtr`, so in the LLVM dialect that of a pointer variable is this. */
+export const POINTER_VARIABLE = structType([ptr]);
+
+export function asVarType(type: Type): Type {
+  return type === ptr ? POINTER_VARIABLE : type;
+}

@@ -9,7 +9,15 @@ import { nameOf, symbolsOf } from "../ir/module.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 import { typeText } from "../ir/print-entities.ts";
 import { FloatType, i1, i8, IntegerType, widthOf } from "../ir/types.ts";
-import { countedBounds, flatStorage, REFERENT, type FlatMemory, type Parts } from "./flat-storage.ts";
+import {
+  asVarType,
+  countedBounds,
+  flatStorage,
+  POINTER_VARIABLE,
+  REFERENT,
+  type FlatMemory,
+  type Parts,
+} from "./flat-storage.ts";
 import type { Host, Identity } from "./host.ts";
 
 /** C's records have names, so a pair of equal numbers without one is a complex number. */
@@ -142,20 +150,27 @@ function dynamicCount({ definingOp: op }: Value): Value | undefined {
   return op?.is(llvm.AllocaOp) && op.fields.arraySize.constant !== 1n ? op.fields.arraySize : undefined;
 }
 
+function storedType(variable: Value): Type | undefined {
+  const op = variable.definingOp;
+  const referent = op?.attributes?.get(REFERENT)?.as(TypeAttr);
+  if (referent) return referent;
+  if (op?.is(llvm.AllocaOp)) return op.fields.elem_type;
+  if (acc.isEntryOp(op)) return op.fields.varType;
+  const global = globalAt(variable);
+  return global?.is(llvm.GlobalOp) ? global.fields.global_type : undefined;
+}
+
 export const llvmHost: Host = {
   owns: (type) => type.is(llvm.PointerType),
   variableType(variable) {
-    const op = variable.definingOp;
-    const referent = op?.attributes?.get(REFERENT)?.as(TypeAttr);
-    if (referent) return referent;
-    if (op?.is(llvm.AllocaOp)) return op.fields.elem_type;
-    if (acc.isEntryOp(op)) return op.fields.varType === variable.type ? undefined : op.fields.varType;
-    const global = globalAt(variable);
-    return global?.is(llvm.GlobalOp) ? global.fields.global_type : undefined;
+    const type = storedType(variable);
+    return type && asVarType(type);
   },
   category(variable, varType) {
+    if (dynamicCount(variable)) return "array";
+    if (varType === POINTER_VARIABLE) return "pointer";
     const { kind } = partsOf(varType);
-    return dynamicCount(variable) ? "array" : kind === "record" ? "composite" : kind;
+    return kind === "record" ? "composite" : kind;
   },
   variableName(variable) {
     const global = globalAt(variable);
@@ -170,5 +185,10 @@ export const llvmHost: Host = {
   load: memory.load,
   store: memory.store,
   storage: ({ type: pointer }, type, rank) =>
-    llvm.layoutOf(type) && flatStorage(memory, { pointer, type, indirect: new Array<boolean>(rank).fill(false) }),
+    llvm.layoutOf(type) &&
+    flatStorage(memory, {
+      pointer,
+      type: type === POINTER_VARIABLE ? llvm.ptr : type,
+      indirect: new Array<boolean>(rank).fill(false),
+    }),
 };

@@ -4,6 +4,7 @@
  */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { asVarType } from "../../hosts/flat-storage.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpDefinition } from "../../ir/definition.ts";
 import { Type } from "../../ir/entity.ts";
@@ -152,7 +153,8 @@ export class Lowering {
     const fields = op.fields as Record<string, unknown>;
     for (const { name } of op.definition.properties) {
       const value = fields[name];
-      if (value instanceof Type) fields[name] = cir.memoryType(value);
+      if (value instanceof Type)
+        fields[name] = name === "varType" ? asVarType(cir.memoryType(value)) : cir.memoryType(value);
     }
     this.builder.insert(op);
     const ownsFrame = op.has("isolated") || (op.name.startsWith("acc.") && !op.name.startsWith("acc.atomic"));

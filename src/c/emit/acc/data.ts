@@ -1,0 +1,149 @@
+/** The variables and sections in clauses. docs/architecture.md has the conventions. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as cir from "../../../dialects/cir/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
+import { cirMemory } from "../../../hosts/cir.ts";
+import { flatStorage, type Shape } from "../../../hosts/flat-storage.ts";
+import { unit } from "../../../ir/attributes.ts";
+import type { Value } from "../../../ir/operation.ts";
+import type { ClauseName } from "../../../openacc/clauses.ts";
+import type { DataReference } from "../../../openacc/emit/index.ts";
+import { spanText } from "../../../source/text.ts";
+import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
+import type { Expr, IndexExpr } from "../../model/expressions.ts";
+import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
+import { unsupported, type FunctionEmitter } from "../function.ts";
+import { emitPlace } from "../places.ts";
+import { emitValue } from "../values.ts";
+import { pathOf } from "./paths.ts";
+import { builtinInteger } from "./source.ts";
+
+interface Dimension {
+  readonly lower: Expr;
+  readonly length: Expr;
+  readonly element: Type;
+  /** Whether what is subscripted is a pointer. */
+  readonly ofPointer: boolean;
+}
+
+/** An operand, as an array or pointer and its subscripts, innermost first. */
+interface Operand {
+  readonly root: Expr;
+  readonly dimensions: readonly Dimension[];
+}
+
+const makesCopies = (clause: ClauseName): boolean =>
+  clause === "private" || clause === "firstprivate" || clause === "reduction";
+
+function leadingDimensions(type: Type, at: Expr): Dimension[] {
+  if (type.kind !== "array" || !isVariablySized(type)) return [];
+  const lower = integerExpr(0, longType, at.span);
+  const own = { lower, length: lengthExpr(type, at.span), element: type.element, ofPointer: false };
+  return [...leadingDimensions(type.element, at), own];
+}
+
+/** The dimensions that an operand has without saying: those of a variable-length array, or the one of `this`. */
+function impliedDimensions(expr: Expr, clause: ClauseName): Dimension[] {
+  const { type, span } = expr;
+  if (type.kind !== "pointer") return leadingDimensions(type, expr);
+  if (!isThis(expr) || clause === "deviceptr" || clause === "attach" || clause === "detach") return [];
+  const [lower, length] = [0, 1].map((value) => integerExpr(value, longType, span));
+  return [{ lower, length, element: type.target, ofPointer: true }];
+}
+
+function isThis(expr: Expr): boolean {
+  return expr.kind === "load" ? isThis(expr.operand) : expr.kind === "variable" && expr.symbol.name === "this";
+}
+
+function split(expr: Expr, clause: ClauseName): Operand {
+  const dimensions: Dimension[] = [];
+  let root = expr;
+  for (; root.kind === "section"; root = root.base) {
+    const { lower, length, type, base } = root;
+    dimensions.push({ lower, length, element: type, ofPointer: base.type.kind === "pointer" });
+  }
+  if (dimensions.length === 0) dimensions.push(...impliedDimensions(root, clause));
+  // A copy of one element stands for that element alone, and so does a pointer that is attached.
+  const alone = makesCopies(clause) ? pathOf(root) !== undefined : clause === "attach" || clause === "detach";
+  const isPointer = (): boolean =>
+    dimensions.at(-1)?.ofPointer ?? (clause === "use_device" && root.type.kind === "pointer");
+  while (root.kind === "index" && !alone && !isPointer()) {
+    const { pointer, index, type, span }: IndexExpr = root;
+    if (pointer.kind !== "decay" && pointer.kind !== "load") break;
+    const length = integerExpr(1, longType, span);
+    dimensions.push({ lower: index, length, element: type, ofPointer: pointer.kind === "load" });
+    root = pointer.operand;
+  }
+  return { root, dimensions };
+}
+
+function emitBounds(f: FunctionEmitter, { dimensions }: Operand): Value[] {
+  const emit = ({ lower, length, element, ofPointer }: Dimension, at: number): Value => {
+    const [lowerbound, extent, stride] = [lower, length, sizeExpr(element, lower.span)].map((part) =>
+      builtinInteger(f, part, 64),
+    );
+    const startIdx = lowerbound.constant === 0n ? lowerbound : new Integers(f.builder).of(0);
+    const op = f.builder.create(acc.BoundsOp, { lowerbound, extent, stride, startIdx, strideInBytes: true });
+    if (ofPointer && at > 0) op.setAttribute(acc.INDIRECT, unit);
+    return op.result;
+  };
+  return dimensions.toReversed().map(emit).reverse();
+}
+
+function shapeOf(f: FunctionEmitter, { root, dimensions }: Operand, variable: Value): Shape {
+  const pointer = variable.type;
+  const outer = dimensions.at(-1);
+  if (!outer) return { pointer, type: cir.targetOf(pointer), indirect: [] };
+  const { lower, length, element } = outer;
+  const isFixed =
+    lower.kind === "integer" && length.kind === "integer" && lower.value >= 0n && !isVariablySized(element);
+  const prefix = isFixed ? cir.arrayOf(f.type(element), Number(lower.value + length.value)) : undefined;
+  const isWholeArray = root.type.kind === "array" && !isVariablySized(root.type) && root.type.length !== undefined;
+  return {
+    pointer,
+    type: f.type(dimensions[0].element),
+    indirect: dimensions.map((each) => each.ofPointer && each !== outer),
+    enclosing: prefix ?? (isWholeArray ? cir.targetOf(pointer) : undefined),
+  };
+}
+
+/** Makes the root of an operand mean another object, or another pointer if `isPointerValue`. */
+function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, replacement: Value): void {
+  const key = root.kind === "variable" ? root.symbol : root.kind === "load" ? undefined : pathOf(root);
+  if (key === undefined) unsupported(root, "a private copy of this expression");
+  if (f.isBoundInRegion(key)) unsupported(root, "naming two parts of one array in a construct's clauses");
+  const inSlot = (value: Value): Value => {
+    const addr = f.allocate(value.type, spanText(root.span));
+    f.builder.create(cir.StoreOp, { value, addr });
+    return addr;
+  };
+  f.release(key);
+  const address = isPointerValue ? inSlot(replacement) : replacement;
+  f.bind(key, typeof key !== "string" && isReference(key.type) ? inSlot(address) : address);
+}
+
+export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName): DataReference {
+  const operand = split(expr, clause);
+  const { root, dimensions } = operand;
+  const viaPointer = dimensions.at(-1)?.ofPointer ?? (clause === "use_device" && root.type.kind === "pointer");
+  const place = root.category === "prvalue" || (viaPointer && isThis(root)) ? undefined : emitPlace(f, root);
+  if (place?.bits) unsupported(root, "a bit-field in a clause");
+  const variable = !place
+    ? emitValue(f, root.category === "prvalue" ? root : load(root))
+    : viaPointer
+      ? f.builder.value(cir.LoadOp, { addr: place.address })
+      : place.address;
+  const symbol = root.kind === "variable" ? root.symbol : undefined;
+  const isGlobal = symbol?.storage === "static" || symbol?.storage === "thread";
+  return {
+    variable,
+    varType: cir.targetOf(variable.type),
+    bounds: emitBounds(f, operand),
+    pointerAddress: viaPointer && !makesCopies(clause) ? place?.address : undefined,
+    name: spanText(expr.span),
+    symbol,
+    storage: makesCopies(clause) ? flatStorage(cirMemory, shapeOf(f, operand, variable)) : undefined,
+    definition: isGlobal ? f.unit.symbolOp(symbol) : place?.address.definingOp,
+    rebind: (replacement) => rebind(f, root, viaPointer, replacement),
+  };
+}

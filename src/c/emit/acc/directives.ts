@@ -1,0 +1,44 @@
+/** Hands the directives in a function to the shared acc emitter. */
+import { directives } from "../../../openacc/directives.ts";
+import { AccEmitter } from "../../../openacc/emit/index.ts";
+import { findClause } from "../../../openacc/model.ts";
+import type { DirectiveStmt, ForStmt } from "../../model/statements.ts";
+import type { FunctionEmitter } from "../function.ts";
+import { inScope, withEscapes } from "../jumps.ts";
+import { emitBody, emitFor, type Rest } from "../statements.ts";
+import { emitAtomic } from "./atomic.ts";
+import { withCaptures } from "./captures.ts";
+import { crossingsOf } from "./effects.ts";
+import { loopNest } from "./loops.ts";
+import { sourceEmitter } from "./source.ts";
+
+export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest: Rest): void {
+  const { directive, body, atomic } = statement;
+  const acc = (f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f)));
+  const { appliesTo, compute } = directives[directive.name];
+  const emit = (): void => {
+    if (directive.name === "declare") f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(directive) });
+    else if (atomic) inScope(f, () => emitAtomic(f, atomic, (accesses) => acc.atomic(directive, accesses)));
+    else if (!body) acc.standalone(directive);
+    else if (appliesTo === "loop") inScope(f, () => emitLoopConstruct(f, statement));
+    else acc.block(directive, () => emitBody(f, body));
+  };
+  if (compute && !acc.compute) withCaptures(f, statement, emit);
+  else emit();
+}
+
+function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStmt): void {
+  let loop = body!;
+  while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
+  const counting = findClause(directive, "seq")?.devices[0] === "none" ? "proved" : "promised";
+  const emit = (inside?: (emitBody: () => void) => void): void =>
+    f.acc!.loop(directive, loopNest(f, loop, counting, inside));
+  if (directive.name === "loop" && crossingsOf(loop, f.symbol!.definition!.body).escapes) withEscapes(f, loop, emit);
+  else emit();
+}
+
+/** A loop without a directive. In `kernels`, it may turn out to be parallel. */
+export function emitLoopInCompute(f: FunctionEmitter, loop: ForStmt): void {
+  if (f.acc!.compute !== "kernels" || f.collapsed.has(loop)) return emitFor(f, loop);
+  inScope(f, () => f.acc!.implicitLoop(loop.span, loopNest(f, loop, "implicit")));
+}

@@ -1,0 +1,35 @@
+/** Names members and elements, so that a clause can rebind one and every later mention of it finds the binding. */
+import { asWritten, type Expr } from "../../model/expressions.ts";
+
+const numbers = new WeakMap<object, number>();
+let count = 0;
+
+function numberOf(entity: object): number {
+  if (!numbers.has(entity)) numbers.set(entity, count++);
+  return numbers.get(entity)!;
+}
+
+/** Equal for expressions that are written alike. Undefined if it has a call or an effect. */
+export function pathOf(expr: Expr): string | undefined {
+  const written = asWritten(expr);
+  const joined = (operator: string, ...parts: Expr[]): string | undefined => {
+    const paths = parts.map(pathOf);
+    return paths.includes(undefined) ? undefined : `${operator}(${paths.join()})`;
+  };
+  switch (written.kind) {
+    case "variable":
+      return `v${numberOf(written.symbol)}`;
+    case "integer":
+      return String(written.value);
+    case "member":
+      return joined(`.${numberOf(written.field)}`, written.base);
+    case "index":
+      return joined("[]", written.pointer, written.index);
+    case "dereference":
+      return joined("[]", written.operand)?.replace(/\)$/, ",0)");
+    case "binary":
+      return joined(written.operator, written.left, written.right);
+    default:
+      return undefined;
+  }
+}

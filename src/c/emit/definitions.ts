@@ -1,0 +1,49 @@
+/** Emits what a symbol's definition needs: a function's body, or the symbols that a variable's value names. */
+import * as cir from "../../dialects/cir/index.ts";
+import { unit as unitAttribute, type NamedAttribute } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
+import { Block, type Value } from "../../ir/operation.ts";
+import type { FunctionDefinition, FunctionSymbol } from "../model/symbols.ts";
+import { RESTRICT } from "../model/types.ts";
+import { FunctionEmitter } from "./function.ts";
+import { emitStatements } from "./statements.ts";
+import { isIndirect } from "./types.ts";
+import type { GlobalSymbol, UnitEmitter } from "./unit.ts";
+
+export function emitDefinition(unit: UnitEmitter, symbol: GlobalSymbol): void {
+  if (symbol.alias !== undefined) return unit.requireNamed(symbol.alias);
+  if (symbol.kind === "function") return emitBody(unit, symbol, symbol.definition!);
+  for (const { value } of symbol.data!) {
+    const target = value.kind === "address" ? value.target : undefined;
+    if (target?.kind === "function" || target?.kind === "variable") unit.exposedOp(target);
+  }
+}
+
+function emitBody(unit: UnitEmitter, symbol: FunctionSymbol, definition: FunctionDefinition): void {
+  const op = unit.symbolOp(symbol) as OpOf<typeof cir.FuncOp>;
+  const { parameters, body, span } = definition;
+  const { inputs, result } = op.fields.function_type.as(cir.FunctionType)!;
+  const entry = op.regions[0].append(new Block(inputs));
+  const builder = new Builder(entry, undefined, symbol.span);
+  const f = new FunctionEmitter(unit, builder, symbol);
+  const hidden = inputs.length - parameters.length;
+  if (hidden > 0) f.resultAddress = entry.arguments[0];
+
+  const noalias: NamedAttribute[] = [["llvm.noalias", unitAttribute]];
+  const attributes = inputs.map((_, at) => ((parameters[at - hidden]?.type.qualifiers ?? 0) & RESTRICT ? noalias : []));
+  if (attributes.includes(noalias)) op.set({ arg_attrs: attributes });
+
+  parameters.forEach((parameter, at) => {
+    const value = entry.arguments[hidden + at];
+    if (isIndirect(parameter.type)) return f.bind(parameter, value);
+    const addr = f.declare(parameter, true);
+    f.at(parameter).create(cir.StoreOp, { value: f.fit(value, cir.targetOf(addr.type)), addr });
+  });
+  emitStatements(f, body.statements);
+  builder.location = { source: span.source, start: span.end - 1, end: span.end };
+  f.close(() => {
+    const zero = (): Value => f.resultAddress ?? cir.constant(builder, cir.zero(result!), result!);
+    builder.create(cir.ReturnOp, { input: result && zero() });
+  });
+}

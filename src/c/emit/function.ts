@@ -1,0 +1,155 @@
+/** The state of the function being emitted: where code goes, where variables are, and what a jump must leave. */
+import * as cir from "../../dialects/cir/index.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Type as IrType } from "../../ir/entity.ts";
+import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
+import type { AccEmitter } from "../../openacc/emit/index.ts";
+import { InputError } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
+import type { Expr, HeldExpr } from "../model/expressions.ts";
+import { alignOf } from "../model/layout.ts";
+import type { ForStmt } from "../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../model/symbols.ts";
+import type { Type } from "../model/types.ts";
+import type { Usage } from "./acc/effects.ts";
+import type { Scope } from "./jumps.ts";
+import { variableAlignment, type UnitEmitter } from "./unit.ts";
+
+/** The start of a function or acc region, where its variables are allocated. */
+export interface Frame {
+  readonly block: Block;
+  last?: Operation;
+}
+
+/** A variable, or the path of a member or element that a clause has named. */
+export type BindingKey = Variable | string;
+
+export function unsupported({ span }: { span: Span }, what: string): never {
+  throw new InputError("unsupported", span, `${what} is not supported`);
+}
+
+export class FunctionEmitter {
+  frame: Frame;
+  /** Innermost last. */
+  readonly scopes: Scope[] = [];
+  readonly held = new Map<HeldExpr, Value>();
+  /** The values of the references, and of `this`, that were read before the compute construct in hand. */
+  captured = new Map<BindingKey, Value>();
+  /** The inner loops of a collapsed nest, of which only the body is emitted. */
+  readonly collapsed = new Set<ForStmt>();
+  /** Where an indirect result is built. */
+  resultAddress: Value | undefined;
+  /** The outermost op, in the full expression in hand, that makes the code being emitted conditional. */
+  conditional: Operation | undefined;
+  /** Whether any member or element has been bound. */
+  bindsPaths = false;
+  acc: AccEmitter<Expr> | undefined;
+  usage: Usage | undefined;
+  private readonly bindings = new Map<BindingKey, Value>();
+  /** What each name that the innermost acc region has bound meant outside it. */
+  private shadowed: Map<BindingKey, Value | undefined> | undefined;
+
+  constructor(
+    readonly unit: UnitEmitter,
+    readonly builder: Builder,
+    readonly symbol?: FunctionSymbol,
+  ) {
+    this.frame = { block: builder.block };
+  }
+
+  /** The builder, with a node's location. */
+  at({ span }: { readonly span: Span }): Builder {
+    this.builder.location = span;
+    return this.builder;
+  }
+
+  type(type: Type): IrType {
+    return this.unit.types.of(type);
+  }
+
+  /** Converts a scalar whose CIR type may differ from the one wanted, as those of pointers do. */
+  fit(value: Value, type: IrType): Value {
+    return cir.convert(this.builder, value, type);
+  }
+
+  addressOf(key: BindingKey): Value | undefined {
+    return this.bindings.get(key);
+  }
+
+  bind(key: BindingKey, address: Value): void {
+    if (this.shadowed && !this.shadowed.has(key)) this.shadowed.set(key, this.bindings.get(key));
+    if (typeof key === "string") this.bindsPaths = true;
+    this.bindings.set(key, address);
+  }
+
+  /** Stops using a captured reference, until the acc region in hand ends. */
+  release(key: BindingKey): void {
+    if (!this.captured.has(key)) return;
+    this.captured = new Map(this.captured);
+    this.captured.delete(key);
+  }
+
+  isBoundInRegion(key: BindingKey): boolean {
+    return this.shadowed?.has(key) ?? false;
+  }
+
+  /** Stack memory that lasts as long as the frame. */
+  allocate(allocaType: IrType, name: string, alignment?: number, init = false, frame = this.frame): Value {
+    const { builder } = this;
+    const { block, anchor } = builder;
+    builder.moveTo(frame.block, frame.last ? frame.last.next : frame.block.first);
+    frame.last = builder.create(cir.AllocaOp, { allocaType, name, init, alignment }).untyped;
+    builder.moveTo(block, anchor);
+    return frame.last.result;
+  }
+
+  temporary(type: Type, name = "tmp"): Value {
+    return this.allocate(this.type(type), name, alignOf(type));
+  }
+
+  /** Allocates and binds a variable of fixed size. */
+  declare(variable: Variable, init: boolean): Value {
+    this.at(variable);
+    const address = this.allocate(this.type(variable.type), variable.name, variableAlignment(variable), init);
+    this.bind(variable, address);
+    return address;
+  }
+
+  /** Emits into an acc region, which has its own frame and bindings. */
+  inRegion(block: Block, emit: () => void): void {
+    const { frame, shadowed, captured } = this;
+    this.frame = { block };
+    this.shadowed = new Map();
+    emit();
+    for (const [key, outer] of this.shadowed) {
+      if (outer) this.bindings.set(key, outer);
+      else this.bindings.delete(key);
+    }
+    this.frame = frame;
+    this.shadowed = shadowed;
+    this.captured = captured;
+  }
+
+  /** Call this after a terminator. What follows can be reached only through a label. */
+  startUnreachable(): void {
+    this.builder.moveTo(this.builder.block.region!.append());
+  }
+
+  /** Ends the region being built with `terminate`, unless its end cannot be reached. */
+  close(terminate: () => void): void {
+    const { block } = this.builder;
+    const { blocks } = block.region!;
+    if (!block.first && blocks.length > 1) blocks.pop();
+    else terminate();
+  }
+
+  /** Fills one of CIR's regions. It yields the value that `emit` gives, if any. */
+  fill(region: Region, emit: () => Value | undefined | void): void {
+    const { builder } = this;
+    builder.fill(region, [], () => {
+      const value = emit();
+      if (value) builder.create(cir.YieldOp, { args: [value] });
+      else this.close(() => builder.create(cir.YieldOp, {}));
+    });
+  }
+}

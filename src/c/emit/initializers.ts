@@ -1,0 +1,124 @@
+/** Builds a prvalue in memory that holds no object yet. */
+import * as cir from "../../dialects/cir/index.ts";
+import { Value } from "../../ir/operation.ts";
+import type { StaticPart } from "../model/constants.ts";
+import type { AggregateExpr, Expr } from "../model/expressions.ts";
+import { alignOf, sizeOf } from "../model/layout.ts";
+import { ATOMIC, VOLATILE, type Type } from "../model/types.ts";
+import { emitCall } from "./calls.ts";
+import type { FunctionEmitter } from "./function.ts";
+import { bitFieldPlace, emitPlace, globalAddress, store, type Place } from "./places.ts";
+import { emitChoice, emitThrough } from "./sequencing.ts";
+import { constantOf } from "./static-data.ts";
+import { bytesSpanned, isAggregate, isIndirect } from "./types.ts";
+import { emitEffects, emitValue } from "./values.ts";
+
+/** An initializer with more constants than this is copied from static memory. */
+const MOST_STORES = 16;
+
+/** Without the padding at its end, where a class derived from it may keep members. */
+function dataSize(type: Type): number {
+  if (type.kind !== "record") return sizeOf(type);
+  return type.record.fields.reduce((end, { offset, bits, base, type }) => {
+    const size = bits ? bytesSpanned(bits) : base ? dataSize(type) : sizeOf(type);
+    return size === 0 ? end : Math.max(end, offset + size);
+  }, 0);
+}
+
+/** `mayBeBase` says that the target may be a base class of some object. */
+export function copyObject(f: FunctionEmitter, to: Place, from: Place, mayBeBase: boolean | undefined): void {
+  const { builder } = f;
+  const size = mayBeBase ? dataSize(to.type) : sizeOf(to.type);
+  const [dst, src] = [to.address, f.fit(from.address, to.address.type)];
+  const is_volatile = ((to.type.qualifiers | from.type.qualifiers) & VOLATILE) !== 0;
+  if (size === cir.sizeOf(cir.targetOf(dst.type))) builder.create(cir.CopyOp, { dst, src, is_volatile });
+  else if (size > 0) builder.create(cir.MemcpyOp, { dst, src, len: cir.number(builder, size, cir.u64i) });
+}
+
+export function initialize(f: FunctionEmitter, target: Place | Value, expr: Expr, isBase?: boolean): void {
+  const place = target instanceof Value ? { address: target, type: expr.type } : target;
+  const { address } = place;
+  if (!isAggregate(expr.type) && expr.kind !== "construct") {
+    const type = place.type.qualifiers & ATOMIC ? place.type.unqualified : place.type;
+    return void store(f, { ...place, type }, emitValue(f, expr), expr);
+  }
+  switch (expr.kind) {
+    case "aggregate":
+      return initializeAggregate(f, place, expr, isBase);
+    case "construct":
+      f.held.set(expr.self, f.fit(address, f.type(expr.self.type)));
+      return emitEffects(f, expr.body);
+    case "conditional":
+      return void emitChoice(f, expr, undefined, (arm) =>
+        arm.type.kind === "void" ? emitEffects(f, arm) : initialize(f, place, arm, isBase),
+      );
+    case "comma":
+    case "let":
+    case "statements":
+    case "full-expression":
+      return emitThrough(f, expr, (inner) => initialize(f, place, inner, isBase));
+    case "convert":
+      return initialize(f, place, expr.operand, isBase);
+    case "load":
+      if (expr.operand.type.qualifiers & ATOMIC) break;
+      return copyObject(f, place, emitPlace(f, expr.operand), isBase);
+    case "string":
+    case "member":
+      return copyObject(f, place, emitPlace(f, expr), isBase);
+    case "call":
+      if (isIndirect(expr.type)) return void emitCall(f, expr, address);
+  }
+  if (isBase) return copyObject(f, place, emitPlace(f, expr), true);
+  store(f, { ...place, type: expr.type }, emitValue(f, expr), expr);
+}
+
+/** The elements as static data, if all are numbers and they are in order. */
+function staticParts({ elements }: AggregateExpr): StaticPart[] | undefined {
+  const parts: StaticPart[] = [];
+  let end = 0;
+  for (const { offset, value, bits } of elements) {
+    if (bits || offset < end || (value.kind !== "integer" && value.kind !== "float")) return undefined;
+    parts.push({ offset, type: value.type, value });
+    end = offset + sizeOf(value.type);
+  }
+  return parts;
+}
+
+function initializeAggregate(f: FunctionEmitter, place: Place, expr: AggregateExpr, isBase?: boolean): void {
+  const { address: dst } = place;
+  const { elements, type } = expr;
+  const size = isBase ? dataSize(type) : sizeOf(type);
+  const parts = elements.length > MOST_STORES ? staticParts(expr) : undefined;
+  if (parts) {
+    const literal = f.unit.literalOp(constantOf(f.unit, parts, f.type(type), sizeOf(type)), alignOf(type), expr.span);
+    return copyObject(f, place, { address: globalAddress(f, literal, expr), type }, isBase);
+  }
+  let covered = 0;
+  for (const { offset, value, bits } of elements) {
+    if (offset === covered && !bits && value.kind !== "construct") covered += sizeOf(value.type);
+  }
+  const builder = f.at(expr);
+  if (covered < size) {
+    builder.create(cir.MemsetOp, {
+      dst,
+      val: cir.number(builder, 0, cir.u8i),
+      len: cir.number(builder, size, cir.u64i),
+    });
+  }
+  const alignment = place.alignment ?? alignOf(type);
+  for (const { offset, value, bits } of elements) {
+    if (bits) {
+      initialize(f, bitFieldPlace(f, dst, { offset, bits, type: value.type }), value);
+      continue;
+    }
+    const address = cir.atOffset(f.at(value), dst, offset, f.type(value.type));
+    const known = offset === 0 ? alignment : Math.min(alignment, offset & -offset);
+    // In C++ an element may be a base class, whose padding holds the next.
+    initialize(
+      f,
+      { address, type: value.type, alignment: known, mayAlias: true },
+      value,
+      f.unit.model.language === "c++",
+    );
+  }
+}

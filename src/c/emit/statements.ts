@@ -1,0 +1,226 @@
+/** Emits statements. */
+import * as cir from "../../dialects/cir/index.ts";
+import type { Region, Value } from "../../ir/operation.ts";
+import { sizeExpr } from "../model/build.ts";
+import type { Expr } from "../model/expressions.ts";
+import type { CaseStmt, DeclarationStmt, ForStmt, IfStmt, ReturnStmt, Stmt, SwitchStmt } from "../model/statements.ts";
+import { isVariablySized } from "../model/types.ts";
+import { walk } from "../model/walk.ts";
+import { emitDirective, emitLoopInCompute } from "./acc/directives.ts";
+import { emitAsm } from "./asm.ts";
+import { unsupported, type FunctionEmitter } from "./function.ts";
+import { initialize } from "./initializers.ts";
+import { covers, emitJump, goTo, inScope, leaveScopes } from "./jumps.ts";
+import { elementCount } from "./places.ts";
+import { variableAlignment } from "./unit.ts";
+import { emitEffects, emitValue } from "./values.ts";
+
+/** A longer chain of `else if` is emitted with jumps, since tools recurse on nested regions. */
+const DEEPEST_ELSE = 32;
+
+/** The statements after one in its block: what its cleanup covers. */
+export type Rest = () => readonly Stmt[];
+const NOTHING: Rest = () => [];
+
+/** Emits a block's statements, and runs their cleanups. */
+export function emitStatements(f: FunctionEmitter, statements: readonly Stmt[]): void {
+  const depth = f.scopes.length;
+  emitSequence(f, statements);
+  leaveScopes(f, depth);
+}
+
+/** Leaves the cleanups for the caller to run. `after` is what else they cover. */
+export function emitSequence(f: FunctionEmitter, statements: readonly Stmt[], after = NOTHING): void {
+  statements.forEach((statement, at) => emitStatement(f, statement, () => [...statements.slice(at + 1), ...after()]));
+}
+
+/** A statement that is a scope of its own, as a loop's body is. */
+export function emitBody(f: FunctionEmitter, body: Stmt): void {
+  emitStatements(f, body.kind === "block" ? body.statements : [body]);
+}
+
+function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
+  const builder = f.at(statement);
+  switch (statement.kind) {
+    case "expression":
+      return emitEffects(f, statement.expr);
+    case "declaration":
+      return emitDeclaration(f, statement, rest);
+    case "block":
+      if (statement.statements.length === 0) return;
+      return f.fill(builder.create(cir.ScopeOp, {}).regions[0], () => emitBody(f, statement));
+    case "if":
+      return emitIf(f, statement);
+    case "for":
+      return f.acc?.compute ? emitLoopInCompute(f, statement) : emitFor(f, statement);
+    case "while":
+    case "do": {
+      const { regions } = builder.create(statement.kind === "do" ? (cir.DoOp as never) : cir.WhileOp, {});
+      if (statement.kind === "while") fillTest(f, regions[0], statement.condition);
+      fillLoopBody(f, regions[statement.kind === "do" ? 0 : 1], statement.body);
+      if (statement.kind === "do") fillTest(f, regions[1], statement.condition);
+      return;
+    }
+    case "switch":
+      return emitSwitch(f, statement);
+    case "case":
+      return emitCase(f, statement, () => {});
+    case "label":
+      return void builder.create(cir.LabelOp, { label: f.unit.labelName(statement.label) });
+    case "goto":
+      return emitJump(f, { kind: "goto", label: statement.label });
+    case "computed-goto":
+      return emitComputedGoto(f, statement, statement.target);
+    case "break":
+    case "continue":
+      return emitJump(f, { kind: statement.kind });
+    case "return":
+      return emitReturn(f, statement);
+    case "asm":
+      return emitAsm(f, statement);
+    case "directive":
+      return emitDirective(f, statement, rest);
+    case "unknown":
+      return unsupported(statement, "this statement");
+  }
+}
+
+function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: Rest): void {
+  const { variable, initializer, cleanup } = statement;
+  if (variable.storage === "static" || variable.storage === "thread") return;
+  const { type, name } = variable;
+  if (isVariablySized(type)) {
+    const dynAllocSize = elementCount(f, type, statement.span);
+    const ptr = f.at(statement).value(cir.StackSaveOp, {});
+    const run = (): void => void f.builder.create(cir.StackRestoreOp, { ptr });
+    f.scopes.push({ kind: "cleanup", nodes: rest, freesStack: true, run });
+    const fields = { allocaType: f.type(type), dynAllocSize, name, alignment: variableAlignment(variable) };
+    const dst = f.builder.value(cir.AllocaOp, fields);
+    f.bind(variable, dst);
+    if (initializer?.kind === "aggregate") {
+      const len = emitValue(f, sizeExpr(type, statement.span));
+      f.builder.create(cir.MemsetOp, { dst, val: cir.number(f.builder, 0, cir.u8i), len });
+    }
+    if (initializer) initialize(f, dst, initializer);
+  } else {
+    const address = f.declare(variable, initializer !== undefined);
+    if (initializer) initialize(f, { address, type }, initializer);
+  }
+  if (cleanup) f.scopes.push({ kind: "cleanup", nodes: rest, run: () => emitEffects(f, cleanup) });
+}
+
+function canBeJumpedInto(statement: Stmt | undefined): boolean {
+  let found = false;
+  if (statement) walk(statement, ({ kind }) => !(found ||= kind === "label" || kind === "case"));
+  return found;
+}
+
+function emitIf(f: FunctionEmitter, statement: IfStmt, depth = 0): void {
+  const { condition: test, then, otherwise } = statement;
+  if (depth > DEEPEST_ELSE) return emitLongChain(f, statement);
+  const emitOtherwise = (): void =>
+    otherwise?.kind === "if" ? emitIf(f, otherwise, depth + 1) : otherwise && emitBody(f, otherwise);
+  if (test.kind === "integer" && !canBeJumpedInto(test.value ? otherwise : then)) {
+    return test.value ? emitBody(f, then) : emitOtherwise();
+  }
+  const condition = emitValue(f, test);
+  const { regions } = f.at(statement).create(cir.IfOp, { condition });
+  f.fill(regions[0], () => emitBody(f, then));
+  if (otherwise) f.fill(regions[1], emitOtherwise);
+}
+
+function emitLongChain(f: FunctionEmitter, first: IfStmt): void {
+  const label = f.unit.newLabel("if.end");
+  let next: Stmt | undefined = first;
+  for (; next?.kind === "if"; next = next.otherwise) {
+    const { then } = next;
+    const condition = emitValue(f, next.condition);
+    f.fill(f.at(next).create(cir.IfOp, { condition }).regions[0], () => {
+      emitBody(f, then);
+      goTo(f, label);
+    });
+  }
+  if (next) emitBody(f, next);
+  f.builder.create(cir.LabelOp, { label });
+}
+
+function fillTest(f: FunctionEmitter, region: Region, test: Expr | undefined): void {
+  const { builder } = f;
+  builder.fill(region, [], () =>
+    builder.create(cir.ConditionOp, { condition: test ? emitValue(f, test) : cir.number(builder, 1, cir.bool) }),
+  );
+}
+
+function fillLoopBody(f: FunctionEmitter, region: Region, body: Stmt): void {
+  f.scopes.push({ kind: "loop" });
+  f.fill(region, () => emitBody(f, body));
+  f.scopes.pop();
+}
+
+export function emitFor(f: FunctionEmitter, loop: ForStmt): void {
+  if (f.collapsed.has(loop)) return emitCountedBody(f, loop);
+  inScope(f, () => {
+    emitSequence(f, loop.init, () => [loop.body]);
+    const { regions } = f.at(loop).create(cir.ForOp, {});
+    fillTest(f, regions[0], loop.condition);
+    fillLoopBody(f, regions[1], loop.body);
+    f.fill(regions[2], () => loop.step && emitEffects(f, loop.step));
+  });
+}
+
+/** The body of a loop whose counting an `acc.loop` does. */
+export function emitCountedBody(f: FunctionEmitter, loop: ForStmt): void {
+  inScope(f, () => {
+    f.scopes.push({ kind: "counted" });
+    emitBody(f, loop.body);
+  });
+}
+
+/** The statements from a case up to the next are in its region. One that stands deeper is only a mark. */
+function emitSwitch(f: FunctionEmitter, statement: SwitchStmt): void {
+  const condition = emitValue(f, statement.value);
+  const statements = statement.body.kind === "block" ? statement.body.statements : [statement.body];
+  const starts = statements.flatMap(({ kind }, at) => (kind === "case" ? [at] : []));
+  const { builder, scopes } = f;
+  const emitPart = (from: number, to = statements.length): void => {
+    emitSequence(f, statements.slice(from, to), () => statements.slice(to));
+    if (to === statements.length) leaveScopes(f, depth);
+  };
+  const depth = scopes.push({ kind: "switch", type: condition.type });
+  builder.fill(f.at(statement).create(cir.SwitchOp, { condition }).regions[0], [], () => {
+    emitPart(0, starts[0]);
+    starts.forEach((at, index) => emitCase(f, statements[at] as CaseStmt, () => emitPart(at + 1, starts[index + 1])));
+    f.close(() => builder.create(cir.YieldOp, {}));
+  });
+  scopes.pop();
+}
+
+function emitCase(f: FunctionEmitter, label: CaseStmt, emit: () => void): void {
+  const { type } = f.scopes.findLast((scope) => scope.kind === "switch")!;
+  const ends = [...new Set(label.range)];
+  const kind = (["default", "equal", "range"] as const)[ends.length];
+  const value = ends.map((end) => cir.intAttribute(end, type));
+  f.fill(f.at(label).create(cir.CaseOp, { kind, value }).regions[0], emit);
+}
+
+function emitComputedGoto(f: FunctionEmitter, statement: Stmt, target: Expr): void {
+  const addr = emitValue(f, target);
+  const labels = f.symbol!.definition!.labels.filter((label) => label.addressTaken);
+  if (f.scopes.some((scope) => scope.kind === "cleanup" && labels.some((label) => !covers(scope, label)))) {
+    unsupported(statement, "a computed 'goto' out of the scope of a cleanup");
+  }
+  f.at(statement).create(cir.IndirectGotoOp, { addr, labels: labels.map((label) => f.unit.labelName(label)) });
+  f.startUnreachable();
+}
+
+function emitReturn(f: FunctionEmitter, statement: ReturnStmt): void {
+  const { value: expr } = statement;
+  const { result } = cir.prototypeOf(f.unit.symbolOp(f.symbol!))!;
+  let value: Value | undefined;
+  if (expr && f.resultAddress) initialize(f, f.resultAddress, expr);
+  else if (expr && result && expr.type.kind !== "void") value = f.fit(emitValue(f, expr), result);
+  else if (expr) emitEffects(f, expr);
+  if (result && !f.resultAddress) value ??= cir.constant(f.builder, cir.zero(result), result);
+  f.at(statement);
+  emitJump(f, { kind: "return", value });
+}

@@ -1,0 +1,176 @@
+/** The module being emitted, and its symbols. Each is declared when it is first used, and defined later. */
+import { VarNameAttr } from "../../dialects/acc/index.ts";
+import * as cir from "../../dialects/cir/index.ts";
+import { cirHost } from "../../hosts/cir.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Attribute } from "../../ir/entity.ts";
+import { createModule } from "../../ir/module.ts";
+import { Block, type Operation } from "../../ir/operation.ts";
+import { AccModule } from "../../openacc/emit/index.ts";
+import type { Diagnostics } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
+import type { StringExpr } from "../model/expressions.ts";
+import { alignOf, sizeOf } from "../model/layout.ts";
+import type { FunctionSymbol, Label, Linkage, TranslationUnit, Variable } from "../model/symbols.ts";
+import { isVariablySized } from "../model/types.ts";
+import { staticValue, stringValue } from "./static-data.ts";
+import { TypeLowering } from "./types.ts";
+
+export type GlobalSymbol = Variable | FunctionSymbol;
+
+/** C's inline definition is given to this unit alone, so that a device, or a build that does not inline, has it. */
+const definedLinkages: Record<Linkage, cir.Linkage> = {
+  none: "internal",
+  internal: "internal",
+  external: "external",
+  weak: "weak",
+  shared: "linkonce_odr",
+  "inline-only": "internal",
+};
+
+function isDefined(symbol: GlobalSymbol): boolean {
+  return (symbol.alias ?? (symbol.kind === "function" ? symbol.definition : symbol.data)) !== undefined;
+}
+
+export class UnitEmitter {
+  readonly module: Operation;
+  readonly acc: AccModule;
+  readonly types = new TypeLowering();
+  /** What has been declared and has a definition to emit. */
+  readonly pending: GlobalSymbol[] = [];
+  /** Holds the symbols until all are known. */
+  private readonly builder = new Builder(new Block());
+  private readonly ops = new Map<string, Operation>();
+  /** Of the symbols that share a link name, the one that stands for them all. */
+  private readonly chosen = new Map<string, GlobalSymbol>();
+  private readonly literals = new Map<Attribute, Operation>();
+  private readonly labelNames = new Map<Label, string>();
+  private readonly labelCounts = new Map<string, number>();
+
+  constructor(
+    readonly model: TranslationUnit,
+    readonly diagnostics: Diagnostics,
+  ) {
+    this.module = createModule();
+    this.acc = new AccModule(this.module, cirHost, diagnostics);
+    for (const symbol of model.symbols) {
+      const rival = this.chosen.get(symbol.linkName);
+      // An inline definition that shares its name is a wrapper of the library's function, and would call itself.
+      const wins = !rival || rival.linkage === "inline-only" || (isDefined(symbol) && symbol.linkage !== "inline-only");
+      if (wins) this.chosen.set(symbol.linkName, symbol);
+    }
+  }
+
+  /** The `cir.func` or `cir.global`, whose type need not be that of this declaration. */
+  symbolOp(named: GlobalSymbol): Operation {
+    let op = this.ops.get(named.linkName);
+    if (op) return op;
+    const symbol = this.chosen.get(named.linkName) ?? named;
+    this.builder.location = symbol.span;
+    op = symbol.kind === "function" ? this.declareFunction(symbol) : this.declareVariable(symbol);
+    this.ops.set(symbol.linkName, op);
+    if (isDefined(symbol)) this.pending.push(symbol);
+    return op;
+  }
+
+  /** For taking its address: that of an inline definition is the external one's. */
+  exposedOp(symbol: GlobalSymbol): Operation {
+    const op = this.symbolOp(symbol);
+    const inline = (this.chosen.get(symbol.linkName) ?? symbol).linkage === "inline-only";
+    if (inline && op.is(cir.FuncOp) && op.fields.linkage === "internal") op.set({ linkage: "available_externally" });
+    return op;
+  }
+
+  requireNamed(linkName: string): void {
+    const symbol = this.chosen.get(linkName);
+    if (symbol) this.symbolOp(symbol);
+  }
+
+  stringOp(expr: StringExpr): Operation {
+    return this.literalOp(stringValue(expr.bytes, this.types.of(expr.type)), alignOf(expr.type), expr.span);
+  }
+
+  /** A private constant. */
+  literalOp(initial_value: Attribute, alignment: number, span: Span): Operation {
+    let op = this.literals.get(initial_value);
+    if (op) return op;
+    const sym_name = this.literals.size === 0 ? ".str" : `.str.${this.literals.size}`;
+    const sym_type = cir.constantType(initial_value)!;
+    this.builder.location = span;
+    const fields = { sym_name, sym_type, initial_value, alignment, sym_visibility: "private", constant: true };
+    op = this.builder.create(cir.GlobalOp, { ...fields, linkage: "cir_private" }).untyped;
+    this.literals.set(initial_value, op);
+    return op;
+  }
+
+  labelName(label: Label): string {
+    if (!this.labelNames.has(label)) this.labelNames.set(label, this.newLabel(label.name));
+    return this.labelNames.get(label)!;
+  }
+
+  newLabel(wanted: string): string {
+    const count = this.labelCounts.get(wanted) ?? 0;
+    this.labelCounts.set(wanted, count + 1);
+    return count === 0 ? wanted : `${wanted}.${count}`;
+  }
+
+  /** Moves the symbols into the module: the literals, then the rest in the order of the source. */
+  placeSymbols(): void {
+    const { body } = this.module;
+    for (const op of this.literals.values()) body.insert(op);
+    for (const name of this.chosen.keys()) if (this.ops.has(name)) body.insert(this.ops.get(name)!);
+    for (const op of this.builder.block.ops) body.insert(op);
+    this.module.location = body.last?.location;
+    this.builder.moveTo(body);
+  }
+
+  private placement(symbol: GlobalSymbol): { sym_name: string; linkage: cir.Linkage } & Record<string, unknown> {
+    const defined = isDefined(symbol);
+    return {
+      sym_name: symbol.linkName,
+      sym_visibility: defined ? undefined : "private",
+      linkage: defined ? definedLinkages[symbol.linkage] : symbol.linkage === "weak" ? "extern_weak" : "external",
+      section: symbol.section,
+      aliasee: symbol.alias,
+    };
+  }
+
+  private declareFunction(symbol: FunctionSymbol): Operation {
+    const { definition, noInline, alwaysInline, linkage } = symbol;
+    const prototype = this.types.of(definition?.type ?? symbol.type).as(cir.FunctionType)!;
+    const hinted = linkage === "shared" || linkage === "inline-only";
+    return this.builder.create(cir.FuncOp, {
+      ...this.placement(symbol),
+      function_type: cir.FunctionType.get(
+        definition ? { ...prototype, variadic: definition.type.variadic } : prototype,
+      ),
+      inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
+      noreturn: symbol.noReturn,
+      returns_twice: symbol.returnsTwice,
+      global_ctor_priority: definition && symbol.constructorPriority,
+      global_dtor_priority: definition && symbol.destructorPriority,
+    }).untyped;
+  }
+
+  private declareVariable(symbol: Variable): Operation {
+    const { location } = this.builder;
+    const initial_value = symbol.data && symbol.alias === undefined ? staticValue(this, symbol) : undefined;
+    this.builder.location = location;
+    const op = this.builder.create(cir.GlobalOp, {
+      ...this.placement(symbol),
+      sym_type: initial_value ? cir.constantType(initial_value)! : this.types.of(symbol.type),
+      initial_value,
+      constant: symbol.readOnly,
+      tls: symbol.storage === "thread",
+      alignment: variableAlignment(symbol),
+    });
+    if (symbol.name && symbol.name !== symbol.linkName) op.setAttribute(VarNameAttr.name, VarNameAttr.get(symbol.name));
+    return op.untyped;
+  }
+}
+
+/** The psABI gives an array of 16 bytes or more an alignment of 16. */
+export function variableAlignment({ type, alignment }: Variable): number {
+  const isLarge = type.kind === "array" && (isVariablySized(type) || sizeOf(type) >= 16);
+  return alignment ?? Math.max(alignOf(type), isLarge ? 16 : 1);
+}
