@@ -151,7 +151,7 @@ function deviceBody(
 
 /** Undefined unless `place` starts its line. The new line has that one's indentation and ending. */
 function insertionAt(place: Span, { sentinel, indents }: Conventions): Insertion | undefined {
-  const { file, start, expanded } = locate({ ...place, end: place.start });
+  const { file, start, expanded } = locate({ source: place.source, start: place.start, end: place.start });
   const { line, column } = file.position(start);
   const lead = file.line(line).slice(0, column - 1);
   const [, mark, indent] = /^(\xef\xbb\xbf)?([ \t]*)$/.exec(lead) ?? [];
