@@ -5,8 +5,8 @@ import type { ResolvedDiagnostic, ResolvedFix, Site } from "../source/resolved.t
 type Edit = ResolvedFix["edits"][number];
 
 export interface FixedFiles {
-  /** The new bytes, by absolute path. */
-  readonly files: ReadonlyMap<string, string>;
+  /** The old and the new bytes, by absolute path. */
+  readonly files: ReadonlyMap<string, { readonly before: string; readonly after: string }>;
   readonly applied: number;
 }
 
@@ -27,7 +27,8 @@ export function applyFixes(
     const fresh = fix.edits.filter((edit) => !planFor(edit.site).edits.some((other) => isSame(edit, other)));
     const fits = ({ site }: Edit): boolean => {
       const { text, edits } = planFor(site);
-      const unchanged = text !== "" && text.startsWith(site.lineText, site.start - site.column + 1);
+      const lineStart = site.start - site.column + 1;
+      const unchanged = text.slice(lineStart, lineStart + site.lineText.length + 2).split(/\r?\n/)[0] === site.lineText;
       return unchanged && edits.every((other) => other.site.end < site.start || site.end < other.site.start);
     };
     if (fresh.length === 0 || !fresh.every(fits)) continue;
@@ -36,7 +37,10 @@ export function applyFixes(
   }
 
   const changed = [...plans].filter(([, { edits }]) => edits.length > 0);
-  return { files: new Map(changed.map(([path, { text, edits }]) => [path, edited(text, edits)])), applied };
+  return {
+    files: new Map(changed.map(([path, { text, edits }]) => [path, { before: text, after: edited(text, edits) }])),
+    applied,
+  };
 }
 
 function isSame(a: Edit, b: Edit): boolean {

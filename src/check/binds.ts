@@ -5,14 +5,16 @@ import { definedHere, routineNote } from "./calls.ts";
 import { isVendorName } from "./device-library.ts";
 import type { Findings } from "./findings.ts";
 import { addingRoutine } from "./routine-fixes.ts";
-import { devicesIn, settingOf } from "./summary.ts";
+import { bindsOf, devicesIn, settingOf } from "./summary.ts";
 
 export function checkBinds(graph: CallGraph, findings: Findings): void {
   for (const { unit, item } of graph.procedures()) {
     if (item.routines.length === 0) continue;
     const notes = graph.firstUseOf(item);
     const called = notes.length > 0;
-    for (const device of devicesIn(item.routines.map(({ settings }) => settings))) {
+    const bound = bindsOf(item.routines).flatMap((bind) => graph.targetsOf(unit, bind));
+    const involved = [item, ...bound.map((target) => target.item)].flatMap(({ routines }) => routines);
+    for (const device of devicesIn(involved.map(({ settings }) => settings))) {
       const { bind, level } = settingOf(item.routines, device);
       if (!bind || level === undefined) continue;
       const targets = graph.targetsOf(unit, bind).map((target) => target.item);

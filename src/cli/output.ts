@@ -60,6 +60,10 @@ export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): vo
   for (const diagnostic of diagnostics) recording?.diagnostics.push(diagnostic);
   const colored = errorsReachTerminal() && process.stderr.hasColors();
   printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colored)).join(""));
+  setStatusFor(diagnostics);
+}
+
+export function setStatusFor(diagnostics: readonly ResolvedDiagnostic[]): void {
   if (diagnostics.some(({ rule }) => rule === internalError)) process.exitCode = exitStatus.bug;
   if (hasErrors(diagnostics)) process.exitCode ||= exitStatus.badInput;
 }

@@ -53,6 +53,10 @@ const languages = table([
 /** With their dots. Headers are not among them. */
 export const sourceExtensions: readonly string[] = [...sources.keys()];
 
+export function isSourcePath(path: string): boolean {
+  return sources.has(extname(path));
+}
+
 /** Throws a `UsageError` if neither the name nor `-x` gives a language. */
 export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
   const { language, preprocess, fixedForm, ...common } = flags;

@@ -41,8 +41,8 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
 
   preprocessor.missingIncludes.push({ name: header.name, span: spanOf(range) });
   preprocessor.headers.forbidCaching();
-  if (preprocessor.context.options.tolerateMissingIncludes) return;
-  preprocessor.context.diagnostics.error(
+  const { options, diagnostics } = preprocessor.context;
+  diagnostics[options.tolerateMissingIncludes ? "warning" : "error"](
     "missing-include",
     spanOf(range),
     `cannot find '${header.name}'; add its folder with -I`,

@@ -17,7 +17,7 @@ interface Piece {
 
 export class Preprocessed implements SourceText {
   readonly text: string;
-  /** The includes that were not found. Each is also an error, unless `options.tolerateMissingIncludes`. */
+  /** The includes that were not found. Each is also an error, or a warning with `options.tolerateMissingIncludes`. */
   readonly missingIncludes: readonly { readonly name: string; readonly span: Span }[];
   /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];

@@ -18,7 +18,7 @@ export interface SourceOptions {
   readonly systemFolders?: readonly string[];
   /** `-include`. */
   readonly forcedIncludes?: readonly string[];
-  /** Whether an include that is not found is only listed, so that a checker can read on. */
+  /** Whether an include or a module that is not found is only a warning, so that a checker can read on. */
   readonly tolerateMissingIncludes?: boolean;
   /** In command-line order. */
   readonly macros: readonly MacroSetting[];

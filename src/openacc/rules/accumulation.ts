@@ -35,7 +35,7 @@ export function checkAccumulation(construct: Construct, context: ConstructContex
 }
 
 function racesIn(construct: Construct, enclosing: readonly Construct[]): boolean {
-  if (!isLoopConstruct(construct) || !construct.directive.valid || !construct.loop) return false;
+  if (!isLoopConstruct(construct) || !construct.directive.valid || !construct.loop?.counters.length) return false;
   const [outermost] = fromCompute([...enclosing, construct]);
   const sharing = sharingOf(construct, enclosing);
   return computeKind(outermost) !== "serial" && (sharing === "stated" || sharing === "implied");

@@ -1,0 +1,51 @@
+/** A command that reads files and folders as one program. */
+import { relative } from "node:path";
+import { InvalidArgumentError, Option } from "commander";
+import { devices, type Device } from "../check/summary.ts";
+import { forChecking, type CheckedFile } from "../driver/check.ts";
+import { readDatabase } from "../driver/database.ts";
+import { isSourcePath, type Input } from "../driver/inputs.ts";
+import { diskFiles } from "../node/files.ts";
+import { deviceNames, nearestDevice } from "../openacc/devices.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+import { runJobs } from "./jobs/run.ts";
+import { SourceCommand } from "./source-command.ts";
+
+function parseDevice(name: string): Device {
+  const device = devices.find((each) => each === deviceNames.get(name.toLowerCase()));
+  if (device) return device;
+  const meant = nearestDevice(name.toLowerCase()).replace("default", "nvidia");
+  throw new InvalidArgumentError(`It must be one of ${devices.join(", ")}; did you mean '${meant}'?`);
+}
+
+export function deviceTypeOption(summary: string): Option {
+  return new Option("--device-type <type>", `${summary}: ${devices.join(", ")}`).argParser(parseDevice);
+}
+
+export class ProgramCommand extends SourceCommand {
+  constructor(name: string) {
+    super(name);
+    this.argument("[path...]", "files and folders; with -p and no path, the database's files");
+  }
+
+  async programInputs(paths: readonly string[]): Promise<Input[]> {
+    const { p: database } = this.opts<{ p?: string }>();
+    if (paths.length === 0 && database === undefined) throw new UsageError("give a file, a folder, or -p");
+    const listed = (): string[] => [...readDatabase(database!, diskFiles).keys()].filter(isSourcePath).map(shortest);
+    const inputs = await this.inputsBelow(paths.length > 0 ? paths : listed());
+    if (inputs.length > 0) return inputs;
+    throw new Failure("file", `there is no C, C++ or Fortran file in '${paths.join("', '") || database}'`);
+  }
+}
+
+function shortest(path: string): string {
+  return relative(".", path).startsWith("..") ? path : relative(".", path);
+}
+
+export async function checkInputs(inputs: readonly Input[]): Promise<CheckedFile[]> {
+  const files: CheckedFile[] = [];
+  await runJobs(inputs.map(forChecking), "check", undefined, ({ diagnostics, value }, input) =>
+    files.push({ input, diagnostics, value }),
+  );
+  return files;
+}

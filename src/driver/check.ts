@@ -1,0 +1,114 @@
+/** Checks files as one program, whether or not they can be compiled. */
+import { applyFixes } from "../check/apply-fixes.ts";
+import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
+import { applyPolicy, type Policy } from "../check/policy.ts";
+import type { ResolvedDiagnostic, ResolvedFix } from "../source/resolved.ts";
+import { summarizeUnit } from "./emit.ts";
+import type { Input } from "./inputs.ts";
+import type { Analysis, Outcome } from "./job.ts";
+import { Overlay } from "./overlay.ts";
+import { runInOrder } from "./schedule.ts";
+import type { Workspace } from "./workspace.ts";
+
+export interface CheckOptions extends Policy, Pick<ProgramOptions, "devices"> {}
+
+export interface CheckedFile extends Pick<Outcome<UnitSummary>, "diagnostics" | "value"> {
+  readonly input: Input;
+}
+
+/** These say that we lack something, not that the program is wrong. */
+const lacking = ["missing-include", "missing-module", "foreign-module"];
+const FIXED_LINE_LENGTH = 72;
+/** A routine that a fix makes may call another that needs one, and so on. */
+const MOST_ROUNDS = 50;
+
+export function forChecking(input: Input): Input {
+  return { ...input, options: { ...input.options, tolerateMissingIncludes: true } };
+}
+
+/** The copy keeps the summary's strings from holding on to the whole text that they were cut from. */
+export function checkJob(analysis: Analysis): UnitSummary {
+  return structuredClone(summarizeUnit(analysis));
+}
+
+/** Every file's diagnostics and the program's, each once, in the order of the files and then of their lines. */
+export function programDiagnostics(files: readonly CheckedFile[], options: CheckOptions): ResolvedDiagnostic[] {
+  const summaries = files.flatMap(({ value }) => value ?? []);
+  const complete = summaries.length === files.length;
+  const found = [...files.flatMap(ownDiagnostics), ...checkProgram(summaries, { complete, devices: options.devices })];
+
+  return inOrder(applyPolicy(found, options), files);
+}
+
+/** Only what may have kept a file from being understood in full. */
+export function readingDiagnostics(files: readonly CheckedFile[]): ResolvedDiagnostic[] {
+  const found = files
+    .flatMap(ownDiagnostics)
+    .filter(({ rule, severity }) => severity === "error" || lacking.includes(rule));
+  return inOrder(found, files);
+}
+
+function inOrder(diagnostics: readonly ResolvedDiagnostic[], files: readonly CheckedFile[]): ResolvedDiagnostic[] {
+  const ranks = new Map(files.map(({ input }, index) => [input.path, index]));
+  const unique = new Map<string, ResolvedDiagnostic>();
+  for (const diagnostic of diagnostics) {
+    const { rule, site, message } = diagnostic;
+    const key = lacking.includes(rule) ? message : `${rule} ${site?.start} ${site?.path} ${message}`;
+    if (!unique.has(key)) unique.set(key, diagnostic);
+    if (site && !ranks.has(site.path)) ranks.set(site.path, ranks.size);
+  }
+  const rankOf = ({ site }: ResolvedDiagnostic): number => (site ? ranks.get(site.path)! : -1);
+  return [...unique.values()].sort((a, b) => rankOf(a) - rankOf(b) || (a.site?.start ?? 0) - (b.site?.start ?? 0));
+}
+
+function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): ResolvedDiagnostic[] {
+  const lastColumn = options.fixedForm ? (options.fixedLineLength ?? FIXED_LINE_LENGTH) : Infinity;
+  const shiftsPast = ({ site, replacement }: ResolvedFix["edits"][number]): boolean =>
+    site.lineText.length + Math.max(0, replacement.length - (site.end - site.start)) > lastColumn;
+  return diagnostics.flatMap((diagnostic) => {
+    const { rule, fix } = diagnostic;
+    if (rule === "unsupported") return [];
+    if (lacking.includes(rule)) return { ...diagnostic, severity: "warning" };
+    return fix?.edits.some(shiftsPast) ? { ...diagnostic, fix: { ...fix, safe: false } } : diagnostic;
+  });
+}
+
+/** On this thread, and reading only through the workspace. */
+export async function checkFiles(inputs: readonly Input[], workspace: Workspace): Promise<CheckedFile[]> {
+  const files: CheckedFile[] = [];
+  await runInOrder(inputs.map(forChecking), workspace, checkJob, undefined, ({ diagnostics, value }, input) =>
+    files.push({ input, diagnostics, value }),
+  );
+  return files;
+}
+
+export interface Fixed {
+  /** By absolute path: the bytes of each file that changes, before and after. */
+  readonly files: ReadonlyMap<string, { readonly before: string; readonly after: string }>;
+  readonly applied: number;
+  /** What is left to report of the fixed program. */
+  readonly diagnostics: readonly ResolvedDiagnostic[];
+}
+
+/** Applies safe fixes in memory, and checks again, until there are no more. `diagnostics` are those of `inputs` as they are. */
+export async function fixProgram(
+  inputs: readonly Input[],
+  diagnostics: readonly ResolvedDiagnostic[],
+  workspace: Workspace,
+  options: CheckOptions,
+): Promise<Fixed> {
+  const overlay = new Overlay(workspace.environment.files);
+  const files = new Map<string, { before: string; after: string }>();
+  let applied = 0;
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const fixed = applyFixes(diagnostics, (path) => overlay.read(path));
+    if (fixed.applied === 0) break;
+    applied += fixed.applied;
+    for (const [path, { before, after }] of fixed.files) {
+      files.set(path, { before: files.get(path)?.before ?? before, after });
+      overlay.set(path, after);
+    }
+    diagnostics = programDiagnostics(await checkFiles(inputs, overlay.over(workspace)), options);
+  }
+  return { files, applied, diagnostics };
+}

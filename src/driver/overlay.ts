@@ -1,0 +1,33 @@
+/** A file system in which some files have other content: an editor's buffers, or fixes that are not yet written. */
+import { resolve } from "node:path";
+import type { FileSystem } from "../source/environment.ts";
+import { hashOf } from "../source/hash.ts";
+import type { Workspace } from "./workspace.ts";
+
+export class Overlay implements FileSystem {
+  /** By absolute path. */
+  private readonly files = new Map<string, { readonly bytes: string; readonly stamp: string }>();
+
+  constructor(private readonly base: FileSystem) {}
+
+  set(path: string, bytes: string): void {
+    this.files.set(resolve(path), { bytes, stamp: hashOf(bytes) });
+  }
+
+  delete(path: string): void {
+    this.files.delete(resolve(path));
+  }
+
+  read(path: string): string | undefined {
+    return this.files.get(resolve(path))?.bytes ?? this.base.read(path);
+  }
+
+  stamp(path: string): string | undefined {
+    return this.files.get(resolve(path))?.stamp ?? this.base.stamp(path);
+  }
+
+  /** The same workspace, reading from here. */
+  over(workspace: Workspace): Workspace {
+    return { ...workspace, environment: { ...workspace.environment, files: this } };
+  }
+}
