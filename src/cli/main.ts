@@ -12,6 +12,8 @@ import { exitStatus, print, printDiagnostics, printError, startRecording } from 
 /** In the order of help. Only the one that runs is loaded. */
 const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
+  build: () => import("./commands/build.ts"),
+  run: () => import("./commands/run.ts"),
   check: () => import("./commands/check.ts"),
   routines: () => import("./commands/routines.ts"),
   explain: () => import("./commands/explain.ts"),

@@ -3,14 +3,14 @@ import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
-import { applyFlag, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
+import { applyFlag, neutralFlags, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { diskFiles, readFile } from "../node/files.ts";
 
 /** Help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
-  const rows = flags.flatMap(({ names: [name], value, summary }) => {
-    const term = value === undefined ? name : `${name}${/[-=,]$/.test(name) ? "" : " "}<${value}>`;
+  const rows = flags.flatMap(({ names: [name], value, joined, summary }) => {
+    const term = value === undefined ? name : `${name}${joined ? "" : " "}<${value}>`;
     return summary === undefined ? [] : [[term, summary]];
   });
   const width = Math.max(...rows.map(([term]) => term.length));
@@ -28,7 +28,7 @@ export class SourceCommand extends Command {
 
   /** Returns how many arguments it took. */
   protected takeFlag(args: readonly string[], index: number): number {
-    return applyFlag(sourceFlags, this.flags, args, index);
+    return applyFlag(sourceFlags, this.flags, args, index) || applyFlag(neutralFlags, undefined, args, index);
   }
 
   override parseOptions(args: string[]): ParseOptionsResult {

@@ -36,6 +36,6 @@ export async function convertForLlvm(
   strictAliasing = true,
 ): Promise<void> {
   if (input.options.language === "fortran" || diagnostics.errorCount > 0) return;
-  const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts").catch(Promise.reject.bind(Promise));
+  const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
   runPass(cirToLlvm, module, diagnostics, { "strict-aliasing": strictAliasing });
 }

@@ -21,10 +21,12 @@ export function noSourceFlags(): SourceFlags {
 }
 
 export interface Flag<T> {
-  /** The first is the one that help shows. One that ends in `=`, `-` or `,` takes only a joined value. */
+  /** The first is the one that help shows. */
   readonly names: readonly string[];
   /** What help calls its value, which may be joined to the flag or follow it. */
   readonly value?: string;
+  /** Whether the value can only be joined. It may then be empty. */
+  readonly joined?: boolean;
   /** Without one, help leaves the flag out. */
   readonly summary?: string;
   apply(target: T, value: string, name: string): unknown;
@@ -78,6 +80,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
     names: ["-std=", "--std="],
     value: "standard",
+    joined: true,
     summary: "such as c11, gnu17 or c++17",
     apply: (to, name) => (to.standard = name),
   },
@@ -88,6 +91,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
     names: ["-ffixed-line-length=", "-ffixed-line-length-"],
     value: "n",
+    joined: true,
     summary: "the last column of fixed form, or none",
     apply: (to, n) => (to.fixedLineLength = lineLength(n)),
   },
@@ -99,13 +103,92 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
 ];
 
+/** They ask for what we do anyway, or for something that cannot change what a correct program does. */
+export const neutralFlags: readonly Flag<unknown>[] = [
+  {
+    names: [
+      ...[
+        "-fopenacc",
+        "-acc",
+        "-w",
+        "-pedantic",
+        "-pedantic-errors",
+        "-pipe",
+        "-pthread",
+        "-m64",
+        "-fPIC",
+        "-fpic",
+        "-fPIE",
+        "-fpie",
+      ],
+      ...[
+        "-ffast-math",
+        "-fno-fast-math",
+        "-fno-math-errno",
+        "-fno-trapping-math",
+        "-ffinite-math-only",
+        "-fstrict-aliasing",
+        "-fno-common",
+      ],
+      ...[
+        "-funroll-loops",
+        "-fno-unroll-loops",
+        "-ftree-vectorize",
+        "-fomit-frame-pointer",
+        "-fno-omit-frame-pointer",
+        "-fsigned-char",
+      ],
+      ...[
+        "-ffunction-sections",
+        "-fdata-sections",
+        "-fno-exceptions",
+        "-fno-rtti",
+        "-fno-plt",
+        "-fno-stack-protector",
+        "-fpermissive",
+      ],
+      ...[
+        "-frecursive",
+        "-fbacktrace",
+        "-fimplicit-none",
+        "-fallow-argument-mismatch",
+        "-fstack-arrays",
+        "-fpreprocessed",
+      ],
+    ],
+    apply: () => undefined,
+  },
+  {
+    names: [
+      "-W",
+      "-O",
+      "-g",
+      "-flto",
+      "-finline",
+      "-fno-inline",
+      "-fdiagnostics-",
+      "-fcolor-",
+      "-fmessage-length=",
+      "-fmax-errors=",
+      "-ferror-limit=",
+      "-ffree-line-length-",
+      "-ffp-contract=",
+    ],
+    value: "rest",
+    joined: true,
+    apply: (_, rest, name) => {
+      if (name === "-W" && rest.startsWith("p,")) throw new UsageError("give the preprocessor's flags without '-Wp,'");
+    },
+  },
+];
+
 /** If `args[index]` is one of the flags, applies it. Returns how many arguments it took. */
 export function applyFlag<T>(flags: readonly Flag<T>[], target: T, args: readonly string[], index: number): number {
   const argument = args[index];
   for (const flag of flags) {
     const name = flag.names.find((name) => (flag.value ? argument.startsWith(name) : argument === name));
     if (name === undefined) continue;
-    const separate = flag.value !== undefined && argument === name && !/[-=,]$/.test(name);
+    const separate = flag.value !== undefined && argument === name && !flag.joined;
     if (separate && index + 1 === args.length)
       throw new UsageError(`option '${name} <${flag.value}>' argument missing`);
     flag.apply(target, separate ? args[index + 1] : argument.slice(name.length), name);

@@ -1,5 +1,14 @@
 /** Reading and writing files, with faults worded for the user. */
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
@@ -64,6 +73,16 @@ export function writeFile(path: string, bytes: string): void {
     mkdirSync(dirname(path), { recursive: true });
     const mode = statSync(path, { throwIfNoEntry: false })?.mode;
     replaceFile(path, (temporary) => writeFileSync(temporary, bytes, { encoding: "latin1", mode }));
+  } catch (error) {
+    throw fileFailure("write", path, error);
+  }
+}
+
+/** Copies a file atomically, permissions included. */
+export function copyFile(from: string, path: string): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    replaceFile(path, (to) => (to === path ? writeFileSync(to, readFileSync(from)) : copyFileSync(from, to)));
   } catch (error) {
     throw fileFailure("write", path, error);
   }

@@ -1,21 +1,18 @@
 /** `acclower compile`: source files to MLIR. */
 import { Option, type Command } from "commander";
 import { applyPolicy } from "../../check/policy.ts";
-import { openInput, type Input } from "../../driver/inputs.ts";
-import { diskEnvironment } from "../../node/environment.ts";
-import { writeFile } from "../../node/files.ts";
-import { Diagnostics } from "../../source/diagnostic.ts";
 import { UsageError } from "../../source/failure.ts";
-import { hasErrors, resolveDiagnostic } from "../../source/resolved.ts";
-import { destinationFor, outputPath, writeModuleFiles, type Destination } from "../destination.ts";
+import { hasErrors } from "../../source/resolved.ts";
+import { destinationFor, writeModuleFiles } from "../destination.ts";
 import { runJobs } from "../jobs/run.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
 import { wantsPasses, withPassFlags, type PassFlags } from "../pass-flags.ts";
 import { policyOf, withPolicy } from "../policy-options.ts";
 import { SourceCommand } from "../source-command.ts";
+import { withTarget } from "../target-options.ts";
 
 interface Options extends PassFlags {
-  readonly emit: "mlir" | "cir" | "fir";
+  readonly emit: "mlir" | "cir" | "fir" | "llvm";
   readonly output?: string;
   readonly outDir?: string;
   readonly E?: boolean;
@@ -25,12 +22,14 @@ export function command(): Command {
   const compile = new SourceCommand("compile")
     .description("compile source files to MLIR")
     .argument("[file...]", "C, C++ or Fortran files, or - for standard input")
-    .addOption(new Option("--emit <form>", "what to print").choices(["mlir", "cir", "fir"]).default("mlir"))
+    .addOption(new Option("--emit <form>", "what to print").choices(["mlir", "cir", "fir", "llvm"]).default("mlir"))
     .option("-o, --output <file>", "write to a file")
     .option("--out-dir <dir>", "write one file for each input")
     .option("-E", "only preprocess")
     .addHelpText("after", "\nExample:\n  acclower saxpy.c -Iinclude -o saxpy.mlir");
-  return withPassFlags(withPolicy(compile)).action((paths: string[], options: Options) => run(compile, paths, options));
+  return withPassFlags(withPolicy(withTarget(compile))).action((paths: string[], options: Options) =>
+    run(compile, paths, options),
+  );
 }
 
 async function run(compile: SourceCommand, paths: string[], options: Options): Promise<void> {
@@ -48,15 +47,19 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
     throw new UsageError(`'--emit ${emit}' is for ${emit === "cir" ? "C and C++" : "Fortran"}, not '${foreign.path}'`);
   const destination = destinationFor(
     inputs.map(({ path }) => path),
-    { file, folder, extension: options.E ? ".i" : ".mlir" },
+    { file, folder, extension: options.E ? ".i" : emit === "llvm" ? ".ll" : ".mlir" },
   );
-  if (options.E) return preprocessOnly(inputs, destination);
+  if (options.E) return (await import("../preprocess-only.ts")).preprocessOnly(inputs, destination);
+  if (emit === "llvm") {
+    if (wantsPasses(options)) throw new UsageError("'--emit llvm' runs its own passes, and takes no others");
+    return (await import("../build/emit-llvm.ts")).emitLlvm(compile, inputs, destination);
+  }
 
   const policy = policyOf(compile);
   await runJobs(
     inputs,
     "compile",
-    { ...options, policy, destination },
+    { ...options, emit, policy, destination },
     ({ diagnostics, value, moduleFiles }, input) => {
       const shown = applyPolicy(diagnostics, policy).filter(({ severity }) => options.remarks || severity !== "remark");
       printDiagnostics(shown);
@@ -65,17 +68,4 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
       if (writesFiles && !hasErrors(shown)) writeModuleFiles(moduleFiles, input);
     },
   );
-}
-
-async function preprocessOnly(inputs: readonly Input[], destination: Destination): Promise<void> {
-  const { preprocess } = await import("../../preprocess/index.ts");
-  const environment = diskEnvironment();
-  for (const input of inputs) {
-    const diagnostics = new Diagnostics();
-    const { text } = preprocess(openInput(input, environment), { environment, options: input.options, diagnostics });
-    printDiagnostics(diagnostics.all.map(resolveDiagnostic));
-    const path = outputPath(input.path, destination);
-    if (path === undefined) printBytes(text);
-    else if (diagnostics.errorCount === 0) writeFile(path, text);
-  }
 }

@@ -4,6 +4,7 @@ import type { Job } from "../../driver/job.ts";
 const jobs = {
   check: async () => (await import("../../driver/check.ts")).checkJob,
   compile: async () => (await import("./compile.ts")).compileJob,
+  lower: async () => (await import("./lower.ts")).lowerJob,
 };
 
 export type JobName = keyof typeof jobs;

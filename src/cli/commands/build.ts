@@ -1,0 +1,61 @@
+/** `acclower build`: source files to a program, or to objects. */
+import type { Command } from "commander";
+import manifest from "../../../package.json" with { type: "json" };
+import { UsageError } from "../../source/failure.ts";
+import { products } from "../../toolchain/back-end.ts";
+import { Build } from "../build/build.ts";
+import { BuildCommand, isLinkerInput } from "../build/command.ts";
+import { destinationFor, outputPath, overwrites } from "../destination.ts";
+import { preprocessOnly } from "../preprocess-only.ts";
+
+interface Options {
+  readonly output?: string;
+  readonly E?: boolean;
+}
+
+export function command(): Command {
+  const build = new BuildCommand("build");
+  return build
+    .description("build a program, with LLVM 22")
+    .version(`acclower ${manifest.version}`, "--version")
+    .option("-o, --output <file>", "name the result (default: a.out)")
+    .option("-E", "only preprocess")
+    .addHelpText("after", "\nExample:\n  acclower build main.c solver.f90 -O3 --device multicore -o solver")
+    .action((_: string[], options: Options) => run(build, options));
+}
+
+async function run(command: BuildCommand, { output, E }: Options): Promise<void> {
+  const { files, buildFlags, trailing } = command;
+  const { product } = buildFlags;
+  if (trailing.length > 0) throw new UsageError("only 'run' takes arguments after '--'");
+  if (files.length === 0) throw new UsageError("no input files");
+  if (E) return preprocessOnly(command.inputs(files), destinationFor(files, { file: output, extension: ".i" }));
+
+  if (product === undefined) {
+    const program = output ?? "a.out";
+    if (overwrites(program, files)) throw new UsageError(`the output '${program}' would overwrite an input`);
+    const build = new Build(command, buildFlags);
+    return build.tools.during(async () => {
+      const made = await build.program();
+      if (made) build.install(made, program);
+    });
+  }
+
+  const linkerInput = files.find(isLinkerInput);
+  if (linkerInput !== undefined)
+    throw new UsageError(`'${linkerInput}' is not a source file, and nothing is to be linked`);
+  if (output !== undefined && files.length > 1) throw new UsageError("-o cannot name the objects of several files");
+  const inputs = command.inputs(files);
+  const { extension } = products[product];
+  const destination = destinationFor(files, {
+    file: output,
+    folder: output === undefined ? "." : undefined,
+    extension,
+  });
+  const build = new Build(command, buildFlags);
+  await build.tools.during(async () => {
+    for (const made of await build.compile(inputs, product, true)) {
+      build.install(made, outputPath(made.input.path, destination) ?? "/dev/stdout");
+    }
+  });
+}

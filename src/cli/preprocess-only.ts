@@ -1,0 +1,21 @@
+/** `-E`: shows the text that the parser gets. */
+import { openInput, type Input } from "../driver/inputs.ts";
+import { diskEnvironment } from "../node/environment.ts";
+import { writeFile } from "../node/files.ts";
+import { preprocess } from "../preprocess/index.ts";
+import { Diagnostics } from "../source/diagnostic.ts";
+import { resolveDiagnostic } from "../source/resolved.ts";
+import { outputPath, type Destination } from "./destination.ts";
+import { printBytes, printDiagnostics } from "./output.ts";
+
+export function preprocessOnly(inputs: readonly Input[], destination: Destination): void {
+  const environment = diskEnvironment();
+  for (const input of inputs) {
+    const diagnostics = new Diagnostics();
+    const { text } = preprocess(openInput(input, environment), { environment, options: input.options, diagnostics });
+    printDiagnostics(diagnostics.all.map(resolveDiagnostic));
+    const path = outputPath(input.path, destination);
+    if (path === undefined) printBytes(text);
+    else if (diagnostics.errorCount === 0) writeFile(path, text);
+  }
+}

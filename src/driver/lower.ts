@@ -1,0 +1,24 @@
+/** From an analysed file to a module that LLVM's tools can finish. */
+import type { Policy } from "../check/policy.ts";
+import type { Operation } from "../ir/operation.ts";
+import { convertForLlvm, emitModule, hasFailed } from "./emit.ts";
+import type { Analysis } from "./job.ts";
+import type { Target } from "./target.ts";
+
+export interface LowerSettings extends Target {
+  readonly policy: Policy;
+  readonly strictAliasing?: boolean;
+}
+
+/** Undefined if the file has an error. */
+export async function lowerUnit(
+  analysis: Analysis,
+  { device, deviceType, policy, strictAliasing }: LowerSettings,
+): Promise<Operation | undefined> {
+  const module = emitModule(analysis, policy);
+  if (!module) return undefined;
+  await convertForLlvm(module, analysis, strictAliasing);
+  const { lowerForDevice } = await import("../passes/lowering/index.ts").catch(Promise.reject.bind(Promise));
+  if (analysis.diagnostics.errorCount === 0) lowerForDevice(module, { device, deviceType }, analysis.diagnostics);
+  return hasFailed(analysis, policy) ? undefined : module;
+}

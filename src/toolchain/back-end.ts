@@ -1,0 +1,75 @@
+/** Turns a lowered module into LLVM IR, assembly or an object. */
+import { split } from "shlex";
+import type { Language } from "../source/options.ts";
+import type { Tools } from "./tool.ts";
+
+export interface CodeOptions {
+  /** What follows `-O`. */
+  optimization: string;
+  debug: boolean;
+  /** Such as `-march=native`. */
+  machineFlags: string[];
+}
+
+export const products = {
+  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"], flang: "-emit-llvm" },
+  assembly: { extension: ".s", clang: ["-S"], flang: "-S" },
+  object: { extension: ".o", clang: ["-c"], flang: "-emit-obj" },
+} as const;
+
+export type Product = keyof typeof products;
+
+/** Takes `STEM.mlir`, and makes the product beside it. */
+type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
+
+const throughClang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
+  const conversions = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
+  const lineTables = debug ? ["--ensure-debug-info-scope-on-llvm-func", "--mlir-print-debuginfo"] : [];
+  await tools.run("mlir-opt", [
+    `${stem}.mlir`,
+    ...conversions,
+    ...lineTables,
+    "--mlir-disable-threading",
+    "-o",
+    `${stem}.llvm.mlir`,
+  ]);
+  await tools.run("mlir-translate", ["--mlir-to-llvmir", `${stem}.llvm.mlir`, "-o", `${stem}.raw.ll`]);
+  const { clang, extension } = products[product];
+  const flags = [`-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
+  await tools.run("clang", [...clang, ...flags, `${stem}.raw.ll`, "-o", stem + extension]);
+};
+
+/** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
+async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
+  const cpuFlags = machineFlags.filter((flag) => /^-m(?:arch|tune)=/.test(flag));
+  if (cpuFlags.length === 0) return ["-target-cpu", "x86-64"];
+  const plan = await tools.output("flang", ["-###", ...cpuFlags, "-c", "-x", "f95", "/dev/null"]);
+  const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
+  return words.flatMap((word, index) =>
+    /^-(?:target-cpu|tune-cpu|target-feature)$/.test(word) ? [word, words[index + 1]] : [],
+  );
+}
+
+const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
+  const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
+  const { flang, extension } = products[product];
+  await tools.run("flang", [
+    ...["-fc1", flang, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
+    ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
+    ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
+    ...(await flangTarget(tools, machineFlags)),
+    ...[`${stem}.mlir`, "-o", stem + extension],
+  ]);
+};
+
+/** Compiles `STEM.mlir`, and returns the path of the product. */
+export async function generateCode(
+  tools: Tools,
+  language: Language,
+  stem: string,
+  product: Product,
+  options: CodeOptions,
+): Promise<string> {
+  await (language === "fortran" ? throughFlang : throughClang)(tools, stem, product, options);
+  return stem + products[product].extension;
+}

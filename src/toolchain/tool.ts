@@ -1,0 +1,89 @@
+/** Runs LLVM's programs. Arguments reach them as an array, never through a shell. */
+import { spawn } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, constants, tmpdir } from "node:os";
+import { join } from "node:path";
+import { join as shellWords } from "shlex";
+import { fileFailure } from "../node/files.ts";
+import { Failure } from "../source/failure.ts";
+import { requireTool } from "./find.ts";
+
+/** Runs the tools of one build, in a temporary folder that goes when the build does. */
+export class Tools {
+  readonly folder: string;
+  private readonly stop = new AbortController();
+
+  /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
+  constructor(
+    private readonly show: (text: string) => void,
+    readonly verbose = false,
+  ) {
+    try {
+      this.folder = mkdtempSync(join(tmpdir(), "acclower-"));
+    } catch (error) {
+      throw fileFailure("make a folder in", tmpdir(), error);
+    }
+  }
+
+  /** Has `work` use the tools, then cleans up, even if the process is told to stop meanwhile. */
+  async during<T>(work: () => Promise<T>): Promise<T> {
+    const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+    const close = (): void => {
+      for (const signal of signals) process.off(signal, interrupt);
+      this.stop.abort();
+      rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
+    };
+    const interrupt = (signal: NodeJS.Signals): void => {
+      close();
+      process.kill(process.pid, signal);
+    };
+    for (const signal of signals) process.on(signal, interrupt);
+    try {
+      return await work();
+    } finally {
+      close();
+    }
+  }
+
+  private start(program: string, args: readonly string[], collect?: (text: string) => void): Promise<number> {
+    if (this.verbose) this.show(`${shellWords([program, ...args])}\n`);
+    const child = spawn(program, args, { stdio: collect ? ["ignore", "pipe", "pipe"] : "inherit" });
+    const kill = (): boolean => child.kill();
+    this.stop.signal.addEventListener("abort", kill);
+    if (collect) for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", collect);
+    return new Promise((resolve, reject) => {
+      child.on("error", (error) => reject(fileFailure("run", program, error)));
+      child.on("close", (status, signal) => {
+        this.stop.signal.removeEventListener("abort", kill);
+        resolve(status ?? 128 + constants.signals[signal ?? "SIGKILL"]);
+      });
+    });
+  }
+
+  /** What the tool printed. Throws a `Failure` that quotes it if the tool fails. */
+  async output(name: string, args: readonly string[]): Promise<string> {
+    let output = "";
+    const status = await this.start(requireTool(name), args, (text) => (output += text));
+    if (status === 0) return output;
+    throw new Failure("toolchain", `${name} failed with status ${status}:\n${output.trimEnd()}\n`);
+  }
+
+  async run(name: string, args: readonly string[]): Promise<void> {
+    const output = await this.output(name, args);
+    if (output) this.show(output);
+  }
+
+  /** Runs the user's program on our own standard streams. As in a shell, a signal gives 128 and its number. */
+  runProgram(path: string, args: readonly string[]): Promise<number> {
+    return this.start(path, args);
+  }
+}
+
+/** Works on as many items at a time as there are cores. */
+export async function inParallel<T>(items: readonly T[], work: (item: T) => Promise<void>): Promise<void> {
+  const queue = items.values();
+  const lanes = Array.from({ length: Math.min(availableParallelism(), 8) }, async () => {
+    for (const item of queue) await work(item);
+  });
+  await Promise.all(lanes);
+}
