@@ -127,6 +127,8 @@ export interface Roles<K = string> {
 export interface CustomSyntax<F> {
   /** The fields that it shows. Its group is printed if any is present, and `attr-dict` leaves them out. */
   readonly fields?: readonly string[];
+  /** One of those fields that, for this op, it leaves to `attr-dict` after all. */
+  unshown?(fields: F): string | undefined;
   /** What follows directly, with a leading space if it wants one. */
   print(op: Operation<F>, printer: Printer): string;
   parse(parser: Parser, state: OpState<F>): void;
@@ -140,6 +142,8 @@ interface Behaviour<F> {
   /** See `format.ts`. An op without one has only the generic form. */
   readonly format?: string | CustomSyntax<F>;
   readonly custom?: Readonly<Record<string, CustomSyntax<F>>>;
+  /** Whether this op must be printed in generic form, since MLIR could not read its custom form. */
+  needsGenericForm?(fields: F): boolean;
   /** The op that ends its blocks, and that the custom form leaves out when it has no operands. */
   readonly implicitTerminator?: string;
   /** The dialect whose prefix is left out directly inside its regions. */

@@ -37,6 +37,8 @@ export interface Format {
   readonly elements: readonly Element[];
   /** The properties that `attr-dict` leaves out. */
   readonly shown: readonly string[];
+  /** The parts written by hand that may hand a property back to `attr-dict`. */
+  readonly partial: readonly CustomSyntax<Fields>[];
 }
 
 const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|\$?\w+|->|\S)/g;
@@ -53,6 +55,7 @@ export function formatOf(definition: OpDefinition, text: string): Format {
 class FormatCompiler {
   private readonly tokens: RegExpExecArray[];
   private readonly shown: string[] = [];
+  private readonly partial: CustomSyntax<Fields>[] = [];
   private at = 0;
 
   constructor(
@@ -66,7 +69,7 @@ class FormatCompiler {
     const elements = this.sequence();
     if (this.at < this.tokens.length) this.fail("an unbalanced group");
     if (elements.length > 0 && !/^(\{\{)?[([<]/.test(this.text)) elements[0].space = true;
-    return { elements, shown: this.shown };
+    return { elements, shown: this.shown, partial: this.partial };
   }
 
   private sequence(): Element[] {
@@ -96,6 +99,7 @@ class FormatCompiler {
     if (token.startsWith("custom(")) {
       const syntax = spec.custom?.[token.slice("custom(".length, -1)] ?? this.fail(`an unknown ${token}`);
       this.shown.push(...(syntax.fields ?? []));
+      if (syntax.unshown) this.partial.push(syntax);
       return { kind: "custom", space, syntax };
     }
     return { kind: "literal", space, text: token };

@@ -46,7 +46,12 @@ function printElement(op: Operation, format: Format, printer: Printer, element: 
       return printer.signature(typesOf(inputs), typesOf(op.results));
     }
     case "attributes": {
-      const dictionary = printer.attributeDictionary(op, format.shown);
+      let { shown } = format;
+      for (const syntax of format.partial) {
+        const unshown = syntax.unshown!(op.fields);
+        if (unshown !== undefined) shown = shown.filter((name) => name !== unshown);
+      }
+      const dictionary = printer.attributeDictionary(op, shown);
       return dictionary !== "" && element.keyword ? `attributes ${dictionary}` : dictionary;
     }
     case "custom":
@@ -73,8 +78,10 @@ function isPresent(op: Operation, element: Element): boolean {
       return resultsOf(op, element.slot).length > 0;
     case "region":
       return op.regions[element.position].blocks.length > 0;
-    case "custom":
-      return element.syntax.fields?.some((name) => hasContent(op.fields[name])) ?? true;
+    case "custom": {
+      const unshown = element.syntax.unshown?.(op.fields);
+      return element.syntax.fields?.some((name) => name !== unshown && hasContent(op.fields[name])) ?? true;
+    }
     default:
       return true;
   }

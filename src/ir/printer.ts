@@ -38,7 +38,7 @@ class OpWriter extends EntityWriter implements Printer {
     let text = "";
     if (results.length === 1) text = `${results[0].printedName} = `;
     else if (results.length > 1) text = `${results[0].printedName.slice(0, -"#0".length)}:${results.length} = `;
-    if (format === undefined || this.options.generic) {
+    if (format === undefined || this.isGeneric(op)) {
       text += this.genericForm(op);
     } else {
       const short = this.defaultPrefix !== "" && definition.name.startsWith(this.defaultPrefix);
@@ -75,7 +75,7 @@ class OpWriter extends EntityWriter implements Printer {
   region(region: Region, { entryArguments = true }: RegionOptions = {}): string {
     const { lineBreak, defaultPrefix } = this;
     const { spec } = region.owner!.definition;
-    const generic = this.options.generic || spec.format === undefined;
+    const generic = spec.format === undefined || this.isGeneric(region.owner!);
     const implicit = generic ? undefined : spec.implicitTerminator;
     const inner = (this.lineBreak = `${lineBreak}  `);
     this.defaultPrefix = spec.defaultDialect ? `${spec.defaultDialect}.` : "";
@@ -103,6 +103,10 @@ class OpWriter extends EntityWriter implements Printer {
       (entries ??= []).push([slot.name, slot.codec.toAttribute(op.fields[slot.name])]);
     }
     return entries?.length ? this.dictionary(entries) : "";
+  }
+
+  private isGeneric({ definition, fields }: Operation): boolean {
+    return this.options.generic === true || definition.spec.needsGenericForm?.(fields) === true;
   }
 
   private label({ printedName, arguments: values }: Block): string {

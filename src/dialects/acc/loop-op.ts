@@ -100,4 +100,6 @@ export const LoopOp = defineOp("acc.loop", {
   traits: ["loop"],
   format: `{{combined(custom(combined))}} ${CLAUSES} custom(control){{(type($results))}} attr-dict-with-keyword`,
   custom: { ...perDevice, combined, control },
+  // LLVM 22 reads the arguments of only one `gang` clause.
+  needsGenericForm: ({ gangOperandsSegments = [] }) => gangOperandsSegments.length > 1,
 });

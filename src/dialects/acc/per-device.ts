@@ -43,6 +43,10 @@ export function selectFor<T>(items: readonly T[], device: DeviceType, deviceOf: 
   return [];
 }
 
+export function isDefaultOnly(devices: readonly DeviceType[]): boolean {
+  return devices.length === 1 && devices[0] === "none";
+}
+
 export function printDevices(devices: readonly DeviceType[], printer: Printer): string {
   return `[${devices.map((device) => printer.attribute(DeviceTypeAttr.get(device))).join(", ")}]`;
 }
@@ -124,8 +128,21 @@ export class PerDevice implements CustomSyntax<Fields> {
     return fields;
   }
 
+  /**
+   * LLVM 22 prints the devices of a bare keyword in brackets, but reads them back only for `gang`, and for a `wait` that
+   * has values too. Elsewhere it refuses them or drops them, whereas it reads an attribute rightly.
+   */
+  unshown(fields: Fields): string | undefined {
+    const { bare, operands, kinds, devnum } = this.layout;
+    const devices = bare === undefined ? undefined : (fields[bare] as DeviceType[] | undefined);
+    if (!devices?.length || kinds) return undefined;
+    const hasValues = (fields[operands] as Value[]).length > 0;
+    return (hasValues ? devnum : isDefaultOnly(devices)) ? undefined : bare;
+  }
+
   print({ fields }: { fields: Fields }, printer: Printer): string {
-    const groups = this.read(fields);
+    const unshown = this.unshown(fields);
+    const groups = this.read(fields).filter(({ values }) => !unshown || values.length > 0);
     const bare = groups.filter(({ values }) => values.length === 0).map(({ device }) => device);
     if (groups.length === 1 && bare[0] === "none") return "";
     const parts = groups.filter(({ values }) => values.length > 0).map((group) => this.printGroup(group, printer));
@@ -138,7 +155,10 @@ export class PerDevice implements CustomSyntax<Fields> {
       this.layout.bare && parser.at("[") ? parseDevices(parser).map(bare) : [this.parseGroup(parser)];
     const alone = this.layout.bare && !parser.at("(");
     const groups = alone ? [bare("none")] : parser.between("(", ")", () => parser.list(readItem)).flat();
-    Object.assign(state.fields, this.write(groups));
+    const fields = this.write(groups);
+    // As upstream does, so that the generic forms are equal too.
+    if (!alone && this.layout.segments) for (const name of this.fields) fields[name] ??= [];
+    Object.assign(state.fields, fields);
   }
 
   private printGroup({ device, values, kinds, devnum }: Group, printer: Printer): string {

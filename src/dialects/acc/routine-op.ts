@@ -5,7 +5,14 @@ import { quote, symbolName } from "../../ir/literals.ts";
 import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } from "../../ir/properties.ts";
 import type { DeviceType } from "./attributes.ts";
 import { anyOrder, own } from "./clauses.ts";
-import { deviceList, parseDevices, parseDeviceSuffix, printDevices, printDeviceSuffix } from "./per-device.ts";
+import {
+  deviceList,
+  isDefaultOnly,
+  parseDevices,
+  parseDeviceSuffix,
+  printDevices,
+  printDeviceSuffix,
+} from "./per-device.ts";
 import { routine } from "./rules/symbols.ts";
 import { listIn } from "./rules/clauses.ts";
 
@@ -26,10 +33,6 @@ export function withDevices<T>(fields: Fields, name: string): { value: T; device
   return listIn<T>(fields, name).map((value, position) => ({ value, device: devices[position] }));
 }
 
-function isDefaultOnly(devices: readonly DeviceType[]): boolean {
-  return devices.length === 1 && devices[0] === "none";
-}
-
 const bind: CustomSyntax<Fields> = {
   fields: ["bindIdName", "bindStrName", "bindIdNameDeviceType", "bindStrNameDeviceType"],
   print({ fields }, printer) {
@@ -38,6 +41,7 @@ const bind: CustomSyntax<Fields> = {
     return `(${[...names("bindIdName", symbolName), ...names("bindStrName", quote)].join(", ")})`;
   },
   parse(parser, { fields }) {
+    Object.assign(fields, { bindIdName: [], bindStrName: [], bindIdNameDeviceType: [], bindStrNameDeviceType: [] });
     parser.delimited("(", ")", () => {
       const target = parser.attribute();
       const name = target.as(StringAttr) ?? target.as(SymbolRefAttr)?.[0] ?? parser.fail("expected a symbol or string");
@@ -48,6 +52,11 @@ const bind: CustomSyntax<Fields> = {
 
 const gang: CustomSyntax<Fields> = {
   fields: ["gang", "gangDim", "gangDimDeviceType"],
+  // LLVM 22 cannot read a list of devices that no `dim` follows.
+  unshown(fields) {
+    const bare = listIn<DeviceType>(fields, "gang");
+    return bare.length > 0 && !isDefaultOnly(bare) && listIn(fields, "gangDim").length === 0 ? "gang" : undefined;
+  },
   print({ fields }, printer) {
     const bare = listIn<DeviceType>(fields, "gang");
     const dims = withDevices<number>(fields, "gangDim").map(
@@ -58,6 +67,7 @@ const gang: CustomSyntax<Fields> = {
   },
   parse(parser, { fields }) {
     if (!parser.at("(")) return void Object.assign(fields, { gang: ["none"] });
+    Object.assign(fields, { gang: [] });
     parser.delimited("(", ")", () => {
       if (parser.at("[")) return void Object.assign(fields, { gang: parseDevices(parser) });
       parser.expect("dim");
