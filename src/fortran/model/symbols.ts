@@ -62,6 +62,8 @@ export interface Variable extends DataEntity {
   bindName?: string;
   /** Set if it is in a common block or an equivalence. */
   storage?: { readonly block: StorageBlock; readonly offset: number };
+  /** From `!dir$ ignore_tkr`: which of the type, kind and rank of a dummy argument's actual argument may differ. */
+  ignores?: string;
   /** Set on a Cray pointee: the integer that holds its address. */
   crayPointer?: Variable;
   /** The `declare` clause that names it, or its common block. */
@@ -183,9 +185,11 @@ export interface StatementFunction extends Named {
   readonly body: Expr;
 }
 
-/** A name from a module that is missing. */
+/** A name from a module that is missing, or one that is in error. */
 export interface UnknownSymbol extends Named {
   readonly kind: "unknown";
+  /** Set if two modules give the name different meanings. */
+  readonly rivals?: readonly [Named, Named];
 }
 
 export type FortranSymbol =
@@ -238,4 +242,6 @@ export interface ProgramUnit {
 /** One source file. */
 export interface Program {
   readonly units: readonly ProgramUnit[];
+  /** Holds the directives that stand between units. */
+  readonly scope: Scope;
 }

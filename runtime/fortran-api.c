@@ -1,0 +1,16 @@
+/* The routines that the `openacc` module needs in another form than C's. */
+#include <string.h>
+
+#include "abi.h"
+#include "include/openacc.h"
+
+void acc_get_property_string_descriptor(int number, acc_device_t type, acc_device_property_t property, Descriptor *string) {
+  const char *value = acc_get_property_string(number, type, property);
+  memset(string->base, ' ', string->element_size);
+  if (value) memcpy(string->base, value, strnlen(value, string->element_size));
+}
+
+static int from_one(int position) { return position < 0 ? position : position + 1; }
+
+int acc_wait_any_from_one(int count, int queues[]) { return from_one(acc_wait_any(count, queues)); }
+int acc_wait_any_device_from_one(int count, int queues[], int number) { return from_one(acc_wait_any_device(count, queues, number)); }

@@ -1,0 +1,356 @@
+/** Reductions, and the functions that build and rearrange arrays. */
+import { elementCount, integerValue, isNumeric, isPolymorphic, SCALAR, typeLayout } from "../model/index.ts";
+import type { BinaryOperator, Complex, Expr, Scalar, Shape, Type } from "../model/index.ts";
+import { applyOperator, equalValues } from "../semantics/arithmetic.ts";
+import { fromBytes, toBytes } from "../semantics/bytes.ts";
+import {
+  compareValues,
+  convert,
+  fit,
+  folded,
+  integersOf,
+  isFolded,
+  valuesOf,
+  type Folded,
+} from "../semantics/constants.ts";
+import { widerType } from "../semantics/operators.ts";
+import { dimensionOf, elemental, fail, integerOfKind, likeFirst, unknownExtents } from "./definition.ts";
+import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
+
+/** A constant that folding would make longer is left to the program, unless a constant is needed. */
+const FOLD_LIMIT = 1024;
+
+type Index = readonly number[];
+/** The result's elements from constant arguments, of which any that is left out is undefined. */
+type ArrayFold = (
+  args: readonly Folded[],
+  reference: Reference,
+  result: Result,
+) => readonly (Scalar | undefined)[] | undefined;
+
+function whenConstant(fold: ArrayFold): Definition["fold"] {
+  return (reference, result) => {
+    const { args, scope } = reference;
+    const count = elementCount(result.shape) ?? 0;
+    if (args.some((arg) => arg && !isFolded(arg)) || (count > FOLD_LIMIT && !scope.analysis.constantWanted))
+      return undefined;
+    const values = fold(args as Folded[], reference, result);
+    if (!values || values.includes(undefined)) return undefined;
+    const shape = result.shape.length === 1 ? [values.length] : result.shape;
+    return folded(
+      result.type,
+      shape,
+      values.map((value) => fit(value!, result.type)),
+      result.span,
+    );
+  };
+}
+
+function indexAt(position: number, shape: Shape): number[] {
+  return shape.map((extent) => {
+    const index = position % extent!;
+    position = (position - index) / extent!;
+    return index;
+  });
+}
+
+/** A scalar has its value at every index. */
+function at(array: Folded, index: Index): Scalar {
+  return valuesOf(array)[
+    array.shape.reduceRight<number>((position, extent, dimension) => position * extent! + index[dimension], 0)
+  ];
+}
+
+function generate<T>(shape: Shape, element: (index: Index) => T): T[] {
+  return Array.from({ length: elementCount(shape)! }, (_, position) => element(indexAt(position, shape)));
+}
+
+function reducedShape(reference: Reference, whole: Shape = SCALAR): Shape {
+  const { shape } = reference.args[0];
+  const dimension = dimensionOf(reference, shape.length);
+  if (!reference.dim) return whole;
+  return dimension === undefined ? unknownExtents(shape.length - 1) : shape.toSpliced(dimension, 1);
+}
+
+/** The indices that go into each element of a reduction's result. */
+function lanes(reference: Reference, mask: Folded | undefined): Index[][] {
+  const { shape } = reference.args[0];
+  const dimension = dimensionOf(reference, shape.length);
+  const all =
+    dimension === undefined
+      ? [generate(shape, (index) => index)]
+      : generate(shape.toSpliced(dimension, 1), (rest) =>
+          generate([shape[dimension]], ([index]) => rest.toSpliced(dimension, 0, index)),
+        );
+  return mask ? all.map((lane) => lane.filter((index) => at(mask, index))) : all;
+}
+
+function reduction(
+  parameters: string,
+  type: TypeRule,
+  combine: (values: Scalar[], type: Type) => Scalar | undefined,
+): Definition {
+  const fold: ArrayFold = ([array, , mask], reference) =>
+    lanes(reference, parameters.endsWith("mask?:l") ? mask : undefined).map((lane) =>
+      combine(
+        lane.map((index) => at(array, index)),
+        array.type,
+      ),
+    );
+  return { parameters, type, shape: (reference) => reducedShape(reference), fold: whenConstant(fold) };
+}
+
+function numberOfType(value: number, type: Type): Scalar {
+  if (type.category === "logical") return value !== 0;
+  return type.category === "integer" ? BigInt(value) : type.category === "complex" ? { re: value, im: 0 } : value;
+}
+
+function accumulate(operator: BinaryOperator, start: number): (values: Scalar[], type: Type) => Scalar {
+  return (values, type) =>
+    values.reduce((total, value) => fit(applyOperator(operator, total, value, type)!, type), numberOfType(start, type));
+}
+
+function extremeValue(sign: number): Definition {
+  return reduction("array:irc+ dim? mask?:l", likeFirst, (values) =>
+    values.length === 0 || values.some(Number.isNaN)
+      ? undefined
+      : values.reduce((best, value) => (compareValues(value, best) * sign > 0 ? value : best)),
+  );
+}
+
+function bitwise(start: bigint, combine: (a: bigint, b: bigint) => bigint): Definition {
+  return reduction("array:i+ dim? mask?:l", likeFirst, (values) => (values as bigint[]).reduce(combine, start));
+}
+
+/** `choose` is given the candidates in the order of the search. */
+function location(
+  parameters: string,
+  choose: (lane: Index[], args: readonly Folded[]) => Index | undefined,
+): Definition {
+  const fold: ArrayFold = (args, reference) => {
+    const [mask, , back] = args.slice(-3);
+    const { shape } = args[0];
+    if (valuesOf(args[0]).some(Number.isNaN)) return undefined;
+    const found = lanes(reference, mask).map((lane) => choose(back && at(back, []) ? lane.toReversed() : lane, args));
+    const dimension = dimensionOf(reference, shape.length);
+    const indices =
+      dimension === undefined ? shape.map((_, each) => found[0]?.[each]) : found.map((index) => index?.[dimension]);
+    return indices.map((index) => BigInt((index ?? -1) + 1));
+  };
+  const shape = (reference: Reference): Shape => reducedShape(reference, [reference.args[0].shape.length]);
+  return {
+    parameters: `${parameters} dim? mask?:l kind? back?:l0`,
+    type: integerOfKind,
+    shape,
+    fold: whenConstant(fold),
+  };
+}
+
+function extremeLocation(sign: number): Definition {
+  return location("array:irc+", (lane, [array]) =>
+    lane.reduce<Index | undefined>(
+      (best, index) => (!best || compareValues(at(array, index), at(array, best)) * sign > 0 ? index : best),
+      undefined,
+    ),
+  );
+}
+
+const productType: TypeRule = ({ args: [{ type: a }, { type: b, span }] }) => {
+  if (isNumeric(a) && isNumeric(b)) return widerType(a, b);
+  return a.category === "logical" && b.category === "logical"
+    ? a.kind >= b.kind
+      ? a
+      : b
+    : fail(span, "one argument is logical and the other is not");
+};
+
+function innerProduct(pairs: readonly (readonly [Scalar, Scalar])[], type: Type): Scalar {
+  const isLogical = type.category === "logical";
+  const terms = pairs.map(([a, b]) => fit(applyOperator(isLogical ? ".and." : "*", a, b, type)!, type));
+  return accumulate(isLogical ? ".or." : "+", 0)(terms, type);
+}
+
+function matmulShape({ args: [{ shape: a }, { shape: b, span }] }: Reference): Shape {
+  if (a.length > 2 || b.length > 2 || a.length + b.length < 3)
+    fail(span, "'matmul' takes two matrices, or a matrix and a vector");
+  if ((a.at(-1) ?? b[0]) !== (b[0] ?? a.at(-1))) fail(span, `cannot multiply ${a.at(-1)} columns by ${b[0]} rows`);
+  return [...a.slice(0, -1), ...b.slice(1)];
+}
+
+const foldReshape: ArrayFold = ([source, , pad, order], { span }, { shape }) => {
+  const [given, padding] = [valuesOf(source), pad ? valuesOf(pad) : []];
+  if (given.length < elementCount(shape)! && padding.length === 0)
+    fail(span, "the source of 'reshape' has too few elements");
+  const dimensions = (integersOf(order) ?? shape.map((_, each) => each + 1)).map((each) => each - 1);
+  if (!shape.every((_, each) => dimensions.includes(each))) fail(span, "'order' must name each dimension once");
+  return generate(shape, (index) => {
+    const position = dimensions.reduceRight((total, dimension) => total * shape[dimension]! + index[dimension], 0);
+    return position < given.length ? given[position] : padding[(position - given.length) % padding.length];
+  });
+};
+
+/** `beyond` gives what comes in from outside the array; without it the shift is circular. */
+function shifted(
+  [array, shift]: readonly Folded[],
+  reference: Reference,
+  beyond?: (rest: Index) => Scalar | undefined,
+): (Scalar | undefined)[] {
+  const dimension = dimensionOf(reference, array.shape.length) ?? 0;
+  const extent = array.shape[dimension]!;
+  return generate(array.shape, (index) => {
+    const rest = index.toSpliced(dimension, 1);
+    const from = index[dimension] + Number(at(shift, rest));
+    return beyond && (from < 0 || from >= extent)
+      ? beyond(rest)
+      : at(array, index.with(dimension, ((from % extent) + extent) % extent));
+  });
+}
+
+function transferShape({ args: [source, mold, size] }: Reference): Shape {
+  if (size) return [integerValue(size)];
+  if (mold.shape.length === 0) return SCALAR;
+  const [from, to] = [source, mold].map(({ type }) => (isPolymorphic(type) ? undefined : typeLayout(type)?.size));
+  const count = elementCount(source.shape);
+  return [from === undefined || !to || count === undefined ? undefined : Math.ceil((from * count) / to)];
+}
+
+function foldTransfer({ args: [source] }: Reference, { type, shape, span }: Result): Expr | undefined {
+  const count = elementCount(shape);
+  const bytes =
+    isFolded(source) && count !== undefined && count >= 0 ? toBytes(valuesOf(source), source.type) : undefined;
+  const values = bytes && fromBytes(bytes, type, count!);
+  return values && folded(type, shape, values, span);
+}
+
+const sameShape = ({ args }: Reference): Shape => args[0].shape;
+
+export const arrays = (): Definitions => ({
+  sum: reduction("array:irz+ dim? mask?:l", likeFirst, accumulate("+", 0)),
+  product: reduction("array:irz+ dim? mask?:l", likeFirst, accumulate("*", 1)),
+  maxval: extremeValue(1),
+  minval: extremeValue(-1),
+  iall: bitwise(-1n, (a, b) => a & b),
+  iany: bitwise(0n, (a, b) => a | b),
+  iparity: bitwise(0n, (a, b) => a ^ b),
+  all: reduction("mask:l+ dim?", likeFirst, (values) => values.every(Boolean)),
+  any: reduction("mask:l+ dim?", likeFirst, (values) => values.some(Boolean)),
+  parity: reduction("mask:l+ dim?", likeFirst, (values) => values.filter(Boolean).length % 2 === 1),
+  count: reduction("mask:l+ dim? kind?", integerOfKind, (values) => BigInt(values.filter(Boolean).length)),
+  norm2: reduction("x:r+ dim?", likeFirst, (values) =>
+    values.reduce<number>((norm, value) => Math.hypot(norm, value as number), 0),
+  ),
+  reduce: {
+    parameters: "array:*+ operation:p dim? mask?:l identity?:*0= ordered?:l0",
+    type: likeFirst,
+    shape: (reference) => reducedShape(reference),
+  },
+  maxloc: extremeLocation(1),
+  minloc: extremeLocation(-1),
+  findloc: location("array:irzlc+ value:irzlc0", (lane, [array, value]) => {
+    const type = isNumeric(array.type) && isNumeric(value.type) ? widerType(array.type, value.type) : array.type;
+    const [haystack, needle] = [array, value].map((each) => convert(each, type) as Folded);
+    return lane.find((index) => equalValues(at(haystack, index), at(needle, [])));
+  }),
+
+  dot_product: {
+    parameters: "vector_a:irzl1 vector_b:irzl1",
+    type: productType,
+    fold: whenConstant((args, _, { type }) => {
+      const [a, b] = args.map((each) => valuesOf(convert(each, type) as Folded));
+      const conjugate = (value: Scalar): Scalar =>
+        type.category === "complex" ? { re: (value as Complex).re, im: -(value as Complex).im } : value;
+      return a.length === b.length
+        ? [
+            innerProduct(
+              a.map((value, index) => [conjugate(value), b[index]]),
+              type,
+            ),
+          ]
+        : undefined;
+    }),
+  },
+  matmul: {
+    parameters: "matrix_a:irzl+ matrix_b:irzl+",
+    type: productType,
+    shape: matmulShape,
+    fold: whenConstant((args, _, { type, shape }) => {
+      const [a, b] = args.map((each) => convert(each, type) as Folded);
+      const split = a.shape.length - 1;
+      const pairs = (index: Index): [Scalar, Scalar][] =>
+        generate([b.shape[0]], ([k]) => [at(a, [...index.slice(0, split), k]), at(b, [k, ...index.slice(split)])]);
+      return generate(shape, (index) => innerProduct(pairs(index), type));
+    }),
+  },
+  transpose: {
+    parameters: "matrix:*2",
+    type: likeFirst,
+    shape: ({ args }) => args[0].shape.toReversed(),
+    fold: whenConstant(([matrix], _, { shape }) => generate(shape, (index) => at(matrix, index.toReversed()))),
+  },
+  reshape: {
+    parameters: "source:*+ shape:i1 pad?:*+= order?:i1",
+    type: likeFirst,
+    shape({ args: [, shape] }) {
+      const extents =
+        integersOf(shape) ??
+        unknownExtents(shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant"));
+      return extents.some((extent) => extent! < 0) ? fail(shape.span, "an extent cannot be negative") : extents;
+    },
+    fold: whenConstant(foldReshape),
+  },
+  spread: {
+    parameters: "source:* dim ncopies:i0",
+    type: likeFirst,
+    shape(reference) {
+      const [{ shape }, , copies] = reference.args;
+      const [dimension, count] = [dimensionOf(reference, shape.length + 1), integerValue(copies)];
+      return dimension === undefined
+        ? unknownExtents(shape.length + 1)
+        : shape.toSpliced(dimension, 0, count && Math.max(count, 0));
+    },
+    fold: whenConstant(([source, dim], _, { shape }) =>
+      generate(shape, (index) => at(source, index.toSpliced(integerValue(dim)! - 1, 1))),
+    ),
+  },
+  pack: {
+    parameters: "array:*+ mask:l vector?:*1=",
+    type: likeFirst,
+    shape: ({ args }) => args[2]?.shape ?? unknownExtents(1),
+    fold: whenConstant(([array, mask, vector], reference) => {
+      const chosen = lanes(reference, mask)[0].map((index) => at(array, index));
+      return vector ? [...chosen, ...valuesOf(vector).slice(chosen.length)] : chosen;
+    }),
+  },
+  unpack: {
+    parameters: "vector:*1 mask:l+ field:*=",
+    type: likeFirst,
+    shape: ({ args }) => args[1].shape,
+    fold: whenConstant(([vector, mask, field]) => {
+      let next = 0;
+      return generate(mask.shape, (index) => (at(mask, index) ? valuesOf(vector)[next++] : at(field, index)));
+    }),
+  },
+  cshift: {
+    parameters: "array:*+ shift:i dim?",
+    type: likeFirst,
+    shape: sameShape,
+    fold: whenConstant((args, reference) => shifted(args, reference)),
+  },
+  eoshift: {
+    parameters: "array:*+ shift:i boundary?:*= dim?",
+    type: likeFirst,
+    shape: sameShape,
+    fold: whenConstant((args, reference, { type }) => {
+      const blank =
+        type.category === "derived" ? undefined : type.category === "character" ? "" : numberOfType(0, type);
+      return shifted(args, reference, (rest) => (args[2] ? at(args[2], rest) : blank));
+    }),
+  },
+  merge: elemental("tsource:* fsource:*= mask:l", likeFirst, ([yes, no, mask]: Scalar[]) => (mask ? yes : no)),
+  transfer: {
+    parameters: "source:* mold:* size?:i0",
+    type: ({ args }) => args[1].type,
+    shape: transferShape,
+    fold: foldTransfer,
+  },
+});

@@ -1,0 +1,83 @@
+/** How an intrinsic procedure is described, and the parts that descriptions share. */
+import { InputError } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
+import { INTEGER, integerValue, LOGICAL } from "../model/index.ts";
+import type { Expr, IntrinsicType, Scalar, Shape, Type } from "../model/index.ts";
+import type { Names } from "../semantics/scope.ts";
+import { typeOfKind } from "../semantics/type-specs.ts";
+
+/** A reference whose arguments are in order, and checked against the parameters. */
+export interface Reference {
+  readonly name: string;
+  /** One that is left out is undefined, though its type does not say so. */
+  readonly args: readonly Expr[];
+  /** The argument named `kind`, and the one named `dim`. */
+  readonly kind?: Expr;
+  readonly dim?: Expr;
+  readonly span: Span;
+  readonly scope: Names;
+}
+
+export type Result = Pick<Expr, "type" | "shape" | "span">;
+export type TypeRule = (reference: Reference) => Type;
+
+export interface Definition {
+  /**
+   * Each is `name`, then `?` if it is optional, then `:` and the letters of the types that it may have: integer, real,
+   * complex (`z`), logical, character, derived, procedure, or `*` for any data. Then come any of: `0`, `1` or `2` for a
+   * rank, `+` for any array, `=` for the type of the first parameter, and `!` for a variable that is given a value.
+   * `kind` and `dim` need no letters. A last `...` repeats the parameter before it.
+   */
+  readonly parameters: string;
+  readonly elemental?: boolean;
+  /** Absent for a subroutine. */
+  readonly type?: TypeRule;
+  /** Scalar if absent, unless it is elemental. */
+  readonly shape?: (reference: Reference) => Shape;
+  /** One element of the result from constant elements of the arguments, or undefined to leave it to the program. */
+  readonly foldElement?: (values: never, reference: Reference, type: Type) => Scalar | undefined;
+  /** What to put in place of the reference, if anything. */
+  readonly fold?: (reference: Reference, result: Result) => Expr | undefined;
+  /** Whether only an intrinsic module gives it. */
+  readonly inModule?: boolean;
+}
+
+export type Definitions = Readonly<Record<string, Definition>>;
+
+export function fail(span: Span, message: string): never {
+  throw new InputError("type", span, message);
+}
+
+export function kindOf({ type }: Expr): number {
+  return (type as IntrinsicType).kind;
+}
+
+export const likeFirst: TypeRule = ({ args }) => args[0].type;
+export const defaultInteger: TypeRule = () => INTEGER;
+export const defaultLogical: TypeRule = () => LOGICAL;
+export const realLikeFirst: TypeRule = ({ args }) => ({ category: "real", kind: kindOf(args[0]) });
+
+/** A type of the kind that the `kind` argument gives. */
+export function ofKind(category: IntrinsicType["category"], fallback: (first: Expr) => number = () => 4): TypeRule {
+  return ({ args, kind, scope, span }) => {
+    const value = kind ? (integerValue(kind) ?? fail(kind.span, "a kind must be constant")) : fallback(args[0]);
+    return typeOfKind(category, value, kind?.span ?? span, scope);
+  };
+}
+
+export const integerOfKind = ofKind("integer");
+
+export function elemental(parameters: string, type: TypeRule, foldElement?: Definition["foldElement"]): Definition {
+  return { parameters, elemental: true, type, foldElement };
+}
+
+/** The `dim` argument from 0, if it is given and constant. */
+export function dimensionOf({ dim }: Reference, rank: number): number | undefined {
+  const value = integerValue(dim);
+  if (value !== undefined && (value < 1 || value > rank)) fail(dim!.span, `'dim' must be from 1 to ${rank}`);
+  return value === undefined ? undefined : value - 1;
+}
+
+export function unknownExtents(rank: number): Shape {
+  return new Array<undefined>(rank).fill(undefined);
+}

@@ -1,0 +1,51 @@
+/** The one table of intrinsic procedures: their parameters, their results, and how they fold. */
+import { once } from "../semantics/scope.ts";
+import { arrays } from "./arrays.ts";
+import { bits } from "./bits.ts";
+import { character } from "./character.ts";
+import type { Definition } from "./definition.ts";
+import { inquiry } from "./inquiry.ts";
+import { numeric } from "./numeric.ts";
+import { system } from "./system.ts";
+
+/** By generic name. */
+export const intrinsics = once(
+  (): ReadonlyMap<string, Definition> =>
+    new Map([numeric, bits, character, inquiry, arrays, system].flatMap((part) => Object.entries(part()))),
+);
+
+/** A specific name (Fortran 2018, 16.8), or an old spelling. */
+export interface SpecificName {
+  readonly generic: string;
+  /** The type of its arguments, where it is passed as a procedure: a letter as in `Definition.parameters`, and a kind. */
+  readonly argument: string;
+  /** The conversion that its result goes through. */
+  readonly then?: "int" | "real";
+}
+
+/** Each is `name`, `name=generic` or `name=generic>conversion`. */
+const SPECIFIC_NAMES: Readonly<Record<string, string>> = {
+  r4: `abs acos aint anint asin atan atan2 cos cosh dim dprod exp nint sign sin sinh sqrt tan tanh alog=log alog10=log10
+    amod=mod amax1=max amin1=min max1=max>int min1=min>int ifix=int algama=log_gamma`,
+  r8: `dabs=abs dacos=acos dasin=asin datan=atan datan2=atan2 dcos=cos dcosh=cosh ddim=dim dexp=exp dint=aint dlog=log
+    dlog10=log10 dmod=mod dnint=anint dsign=sign dsin=sin dsinh=sinh dsqrt=sqrt dtan=tan dtanh=tanh idnint=nint dmax1=max
+    dmin1=min idint=int sngl=real derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma lgamma=log_gamma dsind=sind dcosd=cosd
+    dtand=tand dasinh=asinh dacosh=acosh datanh=atanh`,
+  i4: `mod iabs=abs idim=dim isign=sign max0=max min0=min amax0=max>real amin0=min>real float=real dfloat=dble and=iand
+    or=ior xor=ieor lshift=shiftl rshift=shifta`,
+  z4: "aimag conjg cabs=abs ccos=cos cexp=exp clog=log csin=sin csqrt=sqrt imag=aimag",
+  z8: `dimag=aimag dconjg=conjg dreal=dble cdabs=abs zabs=abs cdsqrt=sqrt zsqrt=sqrt cdexp=exp zexp=exp cdlog=log zlog=log
+    cdsin=sin zsin=sin cdcos=cos zcos=cos`,
+  c1: "len index lnblnk=len_trim",
+};
+
+export const specificNames = once((): ReadonlyMap<string, SpecificName> => {
+  const names = new Map<string, SpecificName>();
+  for (const [argument, list] of Object.entries(SPECIFIC_NAMES)) {
+    for (const entry of list.split(/\s+/)) {
+      const [name, generic = name, then] = entry.split(/[=>]/);
+      names.set(name, { generic, argument, then: then as SpecificName["then"] });
+    }
+  }
+  return names;
+});

@@ -1,0 +1,125 @@
+/** Finds the modules that a file uses: in the file itself, in module files, or among our own. */
+import { join } from "node:path";
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
+import { SourceFile, type Span } from "../../source/text.ts";
+import { Names, type Analysis } from "../semantics/scope.ts";
+import { moduleKey, specifyUnit } from "../semantics/units.ts";
+import { parseFile, type ParsedFile } from "../syntax/index.ts";
+import { isUnit } from "../syntax/units.ts";
+import { INCOMPLETE_MARK } from "./write.ts";
+
+const GZIP_MAGIC = "\x1f\x8b";
+const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
+const MAX_CACHED = 4096;
+
+/** The syntax of module files, which many source files share, by path. */
+const parsedFiles = new Map<string, { readonly text: string; readonly parsed: ParsedFile }>();
+
+/** Passes on only errors; a module's warnings were given when it was compiled. */
+class ErrorsOnly extends Diagnostics {
+  constructor(private readonly to: Diagnostics | undefined) {
+    super();
+  }
+
+  override report(diagnostic: Diagnostic): void {
+    super.report(diagnostic);
+    if (diagnostic.severity === "error") this.to?.report(diagnostic);
+  }
+}
+
+export class ModuleLoader implements Analysis {
+  readonly deferred = [];
+  resolving = 0;
+  nesting = 0;
+  constantWanted = false;
+  /** What analyses each module of the source file itself. */
+  readonly local = new Map<string, () => Names>();
+
+  private readonly loaded = new Map<string, Names | undefined>();
+  private readonly loading: string[] = [];
+
+  constructor(readonly context: FrontEndContext) {}
+
+  loadModule(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined {
+    const isOurs = nature === "intrinsic";
+    const key = isOurs ? `intrinsic ${name}` : name;
+    if (this.loaded.has(key)) return this.loaded.get(key);
+    if (this.loading.includes(key)) {
+      const cycle = [...this.loading.slice(this.loading.indexOf(key)), name].join("' uses '");
+      return void from.fault(at, `modules cannot use each other: '${cycle}'`, "missing-module");
+    }
+    return this.whileLoading(key, () =>
+      isOurs ? this.ours(name, at, from) : (this.local.get(name)?.() ?? this.search(name, nature, at, from)),
+    );
+  }
+
+  /** Runs the work that gives a module's scope, and remembers it. */
+  whileLoading(key: string, work: () => Names | undefined): Names | undefined {
+    this.loading.push(key);
+    const scope = work();
+    this.loading.pop();
+    this.loaded.set(key, scope);
+    return scope;
+  }
+
+  private ourPath(name: string): string {
+    return join(this.context.environment.runtimeFolder, "fortran", `${name}.f90`);
+  }
+
+  private ours(name: string, at: Span, from: Names): Names | undefined {
+    const text = this.context.environment.files.read(this.ourPath(name));
+    return text === undefined
+      ? this.missing(at, from, `there is no intrinsic module '${name}'`)
+      : this.open(name, this.ourPath(name), text, at, from);
+  }
+
+  private search(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined {
+    const { options, environment } = this.context;
+    const { files } = environment;
+    const folders = [...new Set([options.moduleFolder ?? ".", ".", ...options.includeFolders])];
+    let foreign: string | undefined;
+    for (const path of folders.map((folder) => join(folder, `${name}.mod`))) {
+      const text = files.read(path);
+      if (text === undefined) continue;
+      if (FLANG_MAGIC.test(text)) return this.open(name, path, text, at, from);
+      foreign ??= `'${path}' was written by ${text.startsWith(GZIP_MAGIC) ? "gfortran" : "another compiler"}, whose module files we cannot read`;
+    }
+    const needsHeader =
+      name === "mpi" && !options.includeFolders.some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
+    if (nature === undefined && !needsHeader && files.stamp(this.ourPath(name)) !== undefined)
+      return this.loadModule(name, "intrinsic", at, from);
+    const advice = needsHeader
+      ? "name the folder of 'mpif.h' with -I"
+      : "give its source file too, or the folder of its module file with -I";
+    const what =
+      foreign ?? `cannot find the module '${name}' among the inputs, or '${name}.mod' in ${folders.join(", ")}`;
+    return this.missing(
+      at,
+      from,
+      `${what}; ${foreign && !needsHeader ? "compile the module's source with acclower or Flang" : advice}`,
+    );
+  }
+
+  private missing(at: Span, from: Names, message: string): undefined {
+    from.diagnostics[this.context.options.tolerateMissingIncludes ? "warning" : "error"]("missing-module", at, message);
+    return undefined;
+  }
+
+  private open(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {
+    const { context } = this;
+    const diagnostics = new ErrorsOnly(context.options.tolerateMissingIncludes ? undefined : context.diagnostics);
+    let parsed = parsedFiles.get(path)?.text === text ? parsedFiles.get(path)!.parsed : undefined;
+    if (!parsed) {
+      const options = { ...context.options, preprocess: false, fixedForm: false };
+      parsed = parseFile(new SourceFile(path, text), { ...context, options, diagnostics });
+      if (parsedFiles.size >= MAX_CACHED) parsedFiles.clear();
+      if (diagnostics.all.length === 0 && !parsed.hasIncludes) parsedFiles.set(path, { text, parsed });
+    }
+    const syntax = parsed.members.filter(isUnit).find((unit) => moduleKey(unit) === name);
+    if (!syntax) return this.missing(at, from, `'${path}' does not hold the module '${name}'`);
+    const file = new Names("file", "", undefined, this, diagnostics);
+    Object.assign(file, { lazy: true, gaps: parsed.gaps, incomplete: text.includes(INCOMPLETE_MARK) });
+    return specifyUnit(syntax, file).scope;
+  }
+}

@@ -1,0 +1,171 @@
+/**
+ * Writes module files in Flang's form, which is Fortran text: a module's own declarations, and of each of its
+ * subprograms what its interface needs.
+ */
+import type { SyntaxNode } from "../../syntax/tree.ts";
+import type { Names } from "../semantics/scope.ts";
+import type { AnalysedUnit } from "../semantics/units.ts";
+import { isUnit, keywordOf, type Item, type Member } from "../syntax/units.ts";
+
+/** Says that the module has names that its file lacks. */
+export const INCOMPLETE_MARK = "\n!incomplete\n";
+
+const LEFT_OUT = new Set(["data", "format", "error", "assignment", "entry"]);
+const WORDS = new Set(["name", "keyword", "prefix", "generic_spec", "only"]);
+const ENDS: Readonly<Record<string, string>> = {
+  interface: "end interface",
+  derived_type: "end type",
+  enum: "end enum",
+};
+
+function descendants(root: SyntaxNode): SyntaxNode[] {
+  const all = [root];
+  for (const node of all) for (const child of node.children) all.push(child);
+  return all;
+}
+
+/** A node's text, with the blanks that fixed form may lack, and without the grammar's marks of Hollerith constants. */
+function spaced(root: SyntaxNode, end = root.end): string {
+  const { text } = root.source;
+  const starts = descendants(root).filter(
+    ({ kind, start }) => start > root.start && start < end && WORDS.has(kind) && /[\w)]/.test(text[start - 1]),
+  );
+  const cuts = [root.start, ...starts.map(({ start }) => start).sort((a, b) => a - b), end];
+  return cuts
+    .slice(1)
+    .map((cut, index) => text.slice(cuts[index], cut))
+    .join(" ");
+}
+
+function linesOf(member: Member | Item): string[] {
+  if (isUnit(member))
+    return member.heading!.kind === "error"
+      ? []
+      : [spaced(member.heading!.node), ...member.items.flatMap(linesOf), "end"];
+  if (LEFT_OUT.has(member.kind)) return [];
+  const { members } = member as Item;
+  return members ? [spaced(member.node), ...members.flatMap(linesOf), ENDS[member.kind]] : [spaced(member.node)];
+}
+
+/** The names in a statement, with those of kinds in literals. */
+function namesIn(root: SyntaxNode): string[] {
+  return descendants(root).flatMap(({ kind, text }) => {
+    if (kind === "name") return text;
+    if (kind === "string") return /^(\w+)_['"]/.exec(text)?.[1] ?? [];
+    return (kind === "real" || kind === "integer" || kind === "logical" ? /_(.*)/.exec(text)?.[1] : undefined) ?? [];
+  });
+}
+
+function allNames(member: Member | Item): string[] {
+  const inside = isUnit(member) ? [member.heading!, ...member.items] : ((member as Item).members ?? []);
+  return [...(isUnit(member) ? [] : namesIn(member.node)), ...inside.flatMap(allNames)];
+}
+
+/** A part of a specification that is kept if a name that it declares is needed. It then needs the names that it uses. */
+interface Piece {
+  readonly declares: readonly string[];
+  uses(): string[];
+  lines(): string[];
+}
+
+function piecesOf(item: Item): Piece[] {
+  const { kind, node, members = [] } = item;
+  const whole = (declares: readonly string[]): Piece[] => [
+    { declares, uses: () => allNames(item), lines: () => linesOf(item) },
+  ];
+  const entities = node.fields("entity");
+  if (entities.length > 0 && entities.every((entity) => entity.kind === "entity")) {
+    const before = node.children.filter(({ role }) => role !== "entity");
+    return entities.map((entity) => ({
+      declares: [entity.first!.text],
+      uses: () => [...before, entity].flatMap(namesIn),
+      lines: () => [`${spaced(node, entities[0].start)} ${spaced(entity)}`],
+    }));
+  }
+  if (kind === "parameter") {
+    return node.first!.children.map((each) => ({
+      declares: namesIn(each.first ?? each),
+      uses: () => namesIn(each),
+      lines: () => [`parameter(${spaced(each)})`],
+    }));
+  }
+  if (kind === "interface")
+    return whole([
+      ...namesIn(node),
+      ...members.filter(isUnit).flatMap(({ heading }) => heading!.node.field("name")?.text ?? []),
+    ]);
+  if (kind === "derived_type") return whole([node.field("name")!.text]);
+  const declaresAll = kind === "enum" || kind === "declaration" || keywordOf(node) === "common";
+  return declaresAll ? whole(allNames(item)) : [];
+}
+
+function useLines(item: Item, needed: ReadonlySet<string>, scope: Names): string[] {
+  const { node } = item;
+  const supplies = node.field("only")
+    ? node.fields("item").some((each) => needed.has((each.first ?? each).text))
+    : [...needed].some((name) => !scope.symbols.has(name) && scope.findLocal(name));
+  return supplies ? linesOf(item) : [];
+}
+
+function interfaceLines({ syntax, scope, specified, name }: AnalysedUnit): string[] {
+  const heading = syntax.heading!;
+  if (heading.kind !== "subprogram") return [];
+  const items = syntax.items.slice(0, specified);
+  const entries = syntax.items.filter(({ kind }) => kind === "entry");
+  const always = items.filter(
+    ({ kind, node }) => kind.startsWith("implicit") || (kind === "directive" && keepsDirective(node.text, name)),
+  );
+  const pieces = new Map(items.map((item) => [item, piecesOf(item)]));
+  const byName = new Map<string, Piece[]>();
+  for (const piece of [...pieces.values()].flat())
+    for (const each of piece.declares) byName.set(each, [...(byName.get(each) ?? []), piece]);
+
+  const needed = new Set([heading, ...entries, ...always].flatMap(allNames));
+  const kept = new Set<Piece>();
+  for (const each of needed) {
+    for (const piece of byName.get(each) ?? [])
+      if (!kept.has(piece) && kept.add(piece)) for (const used of piece.uses()) needed.add(used);
+  }
+  const lines = items.flatMap((item) => {
+    if (item.kind === "use") return useLines(item, needed, scope);
+    return always.includes(item)
+      ? linesOf(item)
+      : pieces.get(item)!.flatMap((piece) => (kept.has(piece) ? piece.lines() : []));
+  });
+  const procedures = scope.calledDummies.map((dummy) => `external ${dummy}`);
+  return [spaced(heading.node), ...lines, ...procedures, ...entries.map(({ node }) => spaced(node)), "end"];
+}
+
+function keepsDirective(text: string, procedure: string): boolean {
+  const routine = /^!\$acc *routine *(?:\( *([\w$]+))?/.exec(text);
+  return routine ? (routine[1] ?? procedure) === procedure : !text.startsWith("!$acc");
+}
+
+/** The 64-bit FNV-1a hash, in four 16-bit digits. */
+function checksum(text: string): string {
+  let [a, b, c, d] = [0x2325, 0x8422, 0x9ce4, 0xcbf2];
+  for (let index = 0; index < text.length; index++) {
+    a ^= text.charCodeAt(index);
+    const first = a * 0x1b3;
+    const second = b * 0x1b3 + (first >>> 16);
+    const third = c * 0x1b3 + (a << 8) + (second >>> 16);
+    d = (d * 0x1b3 + (b << 8) + (third >>> 16)) & 0xffff;
+    [a, b, c] = [first & 0xffff, second & 0xffff, third & 0xffff];
+  }
+  return [d, c, b, a].map((digit) => digit.toString(16).padStart(4, "0")).join("");
+}
+
+/** A byte string. */
+export function moduleText({ syntax, scope, specified, contains }: AnalysedUnit): string {
+  const between = syntax.contains.filter((member) => !isUnit(member));
+  const declarations = [...syntax.items.slice(0, specified), ...between].flatMap(linesOf);
+  const subprograms = contains.flatMap(interfaceLines);
+  const lines = [
+    spaced(syntax.heading!.node),
+    ...declarations,
+    ...(subprograms.length > 0 ? ["contains", ...subprograms] : []),
+    "end",
+  ];
+  const text = lines.join("\n") + (scope.incomplete ? INCOMPLETE_MARK : "\n");
+  return `\xef\xbb\xbf!mod$ v1 sum:${checksum(text)}\n${text}`;
+}

@@ -1,0 +1,281 @@
+/**
+ * Scopes, and how names are found in them. A declaration is only noted when it is read, and worked out when its name is
+ * first looked up. So declarations may come in any order, and what nobody uses of a module file costs nothing.
+ */
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import type { Directive } from "../../openacc/model.ts";
+import type { Diagnostics } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
+import { INTEGER, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
+import type { DerivedType, Expr, FortranSymbol, Generic, Procedure, Scope, StorageBlock } from "../model/index.ts";
+import type { Type, UnknownExpr, Variable } from "../model/index.ts";
+
+/** What all the scopes of one source file, and of the modules that it uses, share. */
+export interface Analysis {
+  readonly context: FrontEndContext;
+  /** Undefined, after a diagnostic, if it is missing. A submodule's name is `module-submodule`. */
+  loadModule(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined;
+  /** Work to do once no declaration is being worked out, since it would lead back to one. */
+  readonly deferred: (() => void)[];
+  /** How many declarations are being worked out. */
+  resolving: number;
+  /** How deep the expression being read is. */
+  nesting: number;
+  /** Whether the expression being read must be constant, so that it is folded however large it is. */
+  constantWanted: boolean;
+}
+
+/** A name that `use` brings in by `only` or by renaming. */
+export interface Import {
+  /** Absent if it is missing. */
+  readonly module?: Names;
+  readonly name: string;
+  readonly span: Span;
+}
+
+/** When this many declarations wait on each other, earlier ones go first, so that a chain of them cannot fill the stack. */
+const LONG_CHAIN = 32;
+
+export class Names implements Scope {
+  readonly symbols = new Map<string, FortranSymbol>();
+  readonly variables: Variable[] = [];
+  readonly types: DerivedType[] = [];
+  readonly storageBlocks: StorageBlock[] = [];
+  readonly directives: Directive<Expr>[] = [];
+  readonly interfaces: Procedure[] = [];
+  readonly captured = new Set<Variable>();
+  ordinal = 0;
+  /** The scope of its program unit or interface body. */
+  readonly unit: Names;
+  /** The subprogram or interface body whose scope this is, and its entries. */
+  readonly procedures: Procedure[] = [];
+  /** The dummy arguments that only their use shows to be procedures. */
+  readonly calledDummies: string[] = [];
+
+  /** What works out each name that is declared here and has not been looked up. It calls `define`. */
+  readonly pending = new Map<string, () => void>();
+  /** Generic names are kept apart, since a type or a specific procedure may have the same name. */
+  readonly generics = new Map<string, () => Generic>();
+  readonly imports = new Map<string, Import[]>();
+  /** The modules used without `only`. */
+  readonly used = new Set<Names>();
+  /** The names that `use` renames, each after its module's name and a blank. */
+  readonly renamed = new Set<string>();
+  /** In a module, whether each name is public; the empty name holds the default. */
+  readonly access = new Map<string, boolean>();
+  /** In an interface body, the host's names that it imports. */
+  hostNames: Set<string> | undefined;
+  /** By first letter. With `implicit none`, each maps to undefined. */
+  readonly implicit = new Map<string, (() => Type) | undefined>();
+  /** Whether it may have names that we do not know, because of a missing file or a statement that did not parse. */
+  incomplete = false;
+  /** Whether it is in a module file, of which only what is looked up is worked out. */
+  lazy: boolean;
+  /** The offsets in its file's text at which an include is missing; -1 if one is missing anywhere. */
+  gaps: readonly number[];
+
+  private readonly found = new Map<string, FortranSymbol | undefined>();
+
+  constructor(
+    readonly kind: Scope["kind"],
+    readonly name: string,
+    readonly parent: Names | undefined,
+    readonly analysis: Analysis = parent!.analysis,
+    readonly diagnostics: Diagnostics = parent!.diagnostics,
+  ) {
+    this.unit = kind === "block" || kind === "construct" ? parent!.unit : this;
+    this.lazy = parent?.lazy ?? false;
+    this.gaps = parent?.gaps ?? [];
+  }
+
+  find(name: string): FortranSymbol | undefined {
+    return this.findLocal(name) ?? this.hostFor(name)?.find(name);
+  }
+
+  /** The host, if the name can come from there. */
+  hostFor(name: string): Names | undefined {
+    return this.hostNames?.has(name) === false ? undefined : this.parent;
+  }
+
+  /** What is declared or used here, without looking in the host. */
+  findLocal(name: string): FortranSymbol | undefined {
+    const known = this.found.get(name);
+    if (known || this.found.has(name)) return known;
+    const generic = this.generics.get(name);
+    const own = this.own(name);
+    const symbol =
+      own && !generic && own.kind !== "type" ? own : this.merge(name, [generic?.(), own, ...this.imported(name)]);
+    this.found.set(name, symbol);
+    return symbol;
+  }
+
+  /** What is declared here, other than a generic name. */
+  own(name: string): FortranSymbol | undefined {
+    if (this.pending.size === 0) return this.symbols.get(name);
+    if (this.analysis.resolving === LONG_CHAIN && this.pending.has(name)) this.resolveUpTo(name);
+    const resolve = this.pending.get(name);
+    if (resolve) {
+      this.pending.delete(name);
+      this.resolving(resolve);
+    }
+    return this.symbols.get(name);
+  }
+
+  /** Works out declarations in their order, up to that of `last` or else all. */
+  resolveUpTo(last?: string): void {
+    for (const [name, resolve] of this.pending) {
+      if (name === last) return;
+      this.pending.delete(name);
+      this.resolving(resolve);
+    }
+  }
+
+  /** Notes that the name is declared here. */
+  declare(name: string, resolve: () => void): void {
+    this.pending.set(name, resolve);
+    this.found.delete(name);
+  }
+
+  define<S extends FortranSymbol>(symbol: S, name = symbol.name): S {
+    this.symbols.set(name, symbol);
+    this.found.delete(name);
+    return symbol;
+  }
+
+  /** Call it after changing what is used, or the generic names. */
+  forgetLookups(): void {
+    this.found.clear();
+  }
+
+  /** Runs part of working out a declaration. */
+  resolving(work: () => void): void {
+    const { analysis } = this;
+    const { constantWanted, nesting, deferred } = analysis;
+    analysis.nesting = 0;
+    analysis.constantWanted = false;
+    analysis.resolving++;
+    work();
+    if (analysis.resolving === 1) {
+      for (let index = 0; index < deferred.length; index++) deferred[index]();
+      deferred.length = 0;
+    }
+    analysis.resolving--;
+    analysis.constantWanted = constantWanted;
+    analysis.nesting = nesting;
+  }
+
+  /** What `use` of this module gives for the name. */
+  exported(name: string): FortranSymbol | undefined {
+    return (this.access.get(name) ?? this.access.get("") ?? true) ? this.findLocal(name) : undefined;
+  }
+
+  /** Whether a name that is not found might be declared in what we could not read. */
+  mayHide(name: string): boolean {
+    return this.incomplete || (this.hostFor(name)?.mayHide(name) ?? false);
+  }
+
+  hasGap(start: number, end: number): boolean {
+    return this.gaps.some((offset) => offset < 0 || (offset >= start - 1 && offset <= end));
+  }
+
+  /** Undefined under `implicit none`. */
+  implicitType(name: string): Type | undefined {
+    const letter = name[0];
+    if (this.implicit.has(letter)) return this.implicit.get(letter)?.();
+    if (this.parent && this.kind !== "interface" && this.kind !== "submodule") return this.parent.implicitType(name);
+    return letter >= "i" && letter <= "n" ? INTEGER : REAL;
+  }
+
+  /** Reports an error, and gives an expression to stand for what was wrong. */
+  fault(span: Span, message: string, rule = "type"): UnknownExpr {
+    this.diagnostics.error(rule, span, message);
+    return unknown(span);
+  }
+
+  unsupported(span: Span, what: string): UnknownExpr {
+    this.diagnostics.unsupported(span, what);
+    return unknown(span);
+  }
+
+  /** What the `use` statements give for the name. */
+  imported(name: string): (FortranSymbol | undefined)[] {
+    const symbols: (FortranSymbol | undefined)[] = [];
+    for (const { module, name: remote, span } of this.imports.get(name) ?? []) {
+      symbols.push(module?.exported(remote) ?? { kind: "unknown", name: remote, scope: this, span });
+    }
+    for (const module of this.used) {
+      if (this.renamed.size === 0 || !this.renamed.has(`${module.name} ${name}`)) symbols.push(module.exported(name));
+    }
+    return symbols;
+  }
+
+  /** Generic names add up, and may share their name with a type. */
+  private merge(name: string, candidates: readonly (FortranSymbol | undefined)[]): FortranSymbol | undefined {
+    const distinct = [...new Set(candidates)].filter((symbol) => symbol !== undefined);
+    if (distinct.length <= 1) return distinct[0];
+    const generics = distinct.filter((symbol) => symbol.kind === "generic");
+    const [first] = distinct;
+    if (generics.length === 0) {
+      const rival = distinct.find((symbol) => !isSameEntity(symbol, first));
+      return rival && first.scope !== this
+        ? { kind: "unknown", name, scope: this, span: first.span, rivals: [first, rival] }
+        : first;
+    }
+    return {
+      ...generics[0],
+      specifics: [...new Set(generics.flatMap(({ specifics }) => specifics))],
+      derived: distinct.find((symbol) => symbol.kind === "type") ?? generics.find(({ derived }) => derived)?.derived,
+      incomplete: distinct.some(
+        (symbol) => symbol.kind === "unknown" || (symbol.kind === "generic" && symbol.incomplete),
+      ),
+    };
+  }
+}
+
+function isSameEntity(a: FortranSymbol, b: FortranSymbol): boolean {
+  if (a === b || a.kind === "unknown" || b.kind === "unknown") return true;
+  const external =
+    a.kind === "procedure" && b.kind === "procedure" && a.linkage === "external" && b.linkage === "external";
+  return a.name === b.name && (external || (a.kind === "intrinsic" && b.kind === "intrinsic"));
+}
+
+export function unknown(span: Span, operands: readonly Expr[] = [], name?: string): UnknownExpr {
+  return { kind: "unknown", type: UNKNOWN, shape: SCALAR, span, name, operands };
+}
+
+export function isUnknown(expr: Expr | undefined): boolean {
+  return expr?.type.category === "unknown";
+}
+
+/** A scalar with no attributes. */
+export function newVariable(name: string, span: Span, scope: Scope, type: Type, role: Variable["role"]): Variable {
+  return {
+    kind: "variable",
+    name,
+    span,
+    scope,
+    type,
+    role,
+    form: "scalar",
+    bounds: [],
+    shape: SCALAR,
+    allocatable: false,
+    pointer: false,
+    contiguous: false,
+    saved: false,
+    optional: false,
+    value: false,
+    target: false,
+    volatile: false,
+    asynchronous: false,
+    protected: false,
+    intent: undefined,
+    initial: undefined,
+  };
+}
+
+/** Does the work on the first call, and remembers its result. */
+export function once<T>(work: () => T): () => T {
+  let result: { value: T } | undefined;
+  return () => (result ??= { value: work() }).value;
+}

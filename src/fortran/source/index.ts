@@ -1,0 +1,243 @@
+/** Reads free or fixed form, with its `include` lines, into one statement or directive on each line. */
+import { dirname, isAbsolute, join } from "node:path";
+import { preprocess, type PreprocessContext } from "../../preprocess/index.ts";
+import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
+import { isDigit, Joiner, skipBlanks } from "./joiner.ts";
+import type { Origin } from "./text.ts";
+
+/** What the directives' lines start with in the joined text. */
+export const ACC_SENTINEL = "!$acc";
+export const IGNORE_TKR = "!dir$ ignore_tkr";
+
+export interface FortranSource {
+  readonly text: SourceText;
+  /** Whether any `include` line brought in a file. */
+  readonly hasIncludes: boolean;
+  /** The offsets in the text at which an include is missing. */
+  readonly gaps: readonly number[];
+}
+
+const MAX_INCLUDE_DEPTH = 100;
+const BYTE_ORDER_MARK = "\xef\xbb\xbf";
+const STATEMENT_COLUMN = 6;
+const SENTINEL = /.(?:\$acc|@acc|dir\$ +ignore_tkr|gcc\$ +attributes +no_arg_check *::)/iy;
+const INCLUDE_LINE = /include[ \t]*(["'])(.*?)\1[ \t]*(?:!.*)?$/iy;
+const PREPROCESSOR_LINE = /^(?! {5}#)[ \t]*#/m;
+const FIXED_COMMENT_MARKS = "cC*!dD";
+
+export function readSource(file: SourceFile, context: PreprocessContext): FortranSource {
+  return new Reader(file, context).read();
+}
+
+class Reader {
+  private hasIncludes = false;
+  private readonly gaps: number[] = [];
+  private readonly joiner: Joiner;
+  private origin: Origin;
+  private text: string;
+  private depth = 0;
+  /** In free form, the ampersand that continues the last line. */
+  private continued: Span | undefined;
+  /** In fixed form, how many columns short the last line was. */
+  private shortfall = 0;
+
+  constructor(
+    file: SourceFile,
+    private readonly context: PreprocessContext,
+  ) {
+    this.origin = { source: this.preprocessed(file) };
+    this.text = this.origin.source.text;
+    this.joiner = new Joiner(this.origin, context.options.fixedForm === true);
+  }
+
+  read(): FortranSource {
+    this.readLines(this.origin);
+    return { text: this.joiner.out.finish(), hasIncludes: this.hasIncludes, gaps: this.gaps };
+  }
+
+  /** As in Flang, `#` lines work in any file. */
+  private preprocessed(file: SourceFile): SourceText {
+    if (!this.context.options.preprocess && !PREPROCESSOR_LINE.test(file.text)) return file;
+    const result = preprocess(file, this.context);
+    if (result.missingIncludes.length > 0) this.gaps.push(-1);
+    return result;
+  }
+
+  private switchTo(origin: Origin): void {
+    this.origin = origin;
+    this.text = origin.source.text;
+    this.joiner.readFrom(origin);
+  }
+
+  private readLines(origin: Origin): void {
+    this.switchTo(origin);
+    const { text } = this;
+    const { fixedForm } = this.context.options;
+    for (let start = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0; start < text.length;) {
+      let next = text.indexOf("\n", start);
+      if (next < 0) next = text.length;
+      const end = next > start && text[next - 1] === "\r" ? next - 1 : next;
+      if (fixedForm) this.fixedLine(start, end);
+      else this.freeLine(start, end);
+      start = next + 1;
+    }
+    this.endContinuation();
+    this.joiner.endLine();
+  }
+
+  private span(start: number, end: number): Span {
+    return { source: this.origin.source, start, end };
+  }
+
+  private sentinelAt(at: number): string | undefined {
+    SENTINEL.lastIndex = at;
+    return SENTINEL.exec(this.text)?.[0].slice(1).toLowerCase();
+  }
+
+  private endContinuation(): void {
+    if (!this.continued) return;
+    const message = this.joiner.directive
+      ? `the next line must start with '${ACC_SENTINEL}' to continue this directive`
+      : "no statement's line follows this '&'";
+    this.context.diagnostics.error("syntax", this.continued, message);
+    this.continued = undefined;
+    this.joiner.endLine();
+  }
+
+  private freeLine(start: number, end: number): void {
+    const { text, joiner } = this;
+    let at = skipBlanks(text, start, end);
+    let directive = false;
+    if (text[at] === "!") {
+      const sentinel = this.sentinelAt(at);
+      if (sentinel === undefined) return;
+      const after = at + 1 + sentinel.length;
+      if (sentinel.length > 4) return this.continued ? undefined : this.ignoreTkr(at, after, end);
+      if (after < end && text[after] > " " && text[after] !== "&") return;
+      directive = sentinel === "$acc";
+      if (directive && this.continued && !joiner.directive) this.endContinuation();
+      if (directive && !this.continued) joiner.startDirective(ACC_SENTINEL, at);
+      at = skipBlanks(text, (start = after), end);
+    }
+    if (at === end || text[at] === "!") return this.continued ? undefined : joiner.endLine();
+    if (joiner.directive && !directive) this.endContinuation();
+    if (text[at] === "&" && (this.continued || directive)) start = at + 1;
+    else if (this.continued && !joiner.inQuotes) joiner.pad();
+    else if (!this.continued && !directive && this.include(at, end)) return;
+    const continues = joiner.copy(start, end);
+    const mark = continues ? text.lastIndexOf("&", end) : 0;
+    this.continued = continues ? this.span(mark, mark + 1) : undefined;
+    if (!continues) joiner.endLine();
+  }
+
+  private fixedLine(start: number, lineEnd: number): void {
+    const { text, joiner } = this;
+    const sentinel = FIXED_COMMENT_MARKS.includes(text[start]) ? this.sentinelAt(start) : "";
+    if (sentinel === undefined) return;
+    if (sentinel.length > 4) return this.ignoreTkr(start, start + 1 + sentinel.length, lineEnd);
+    const labelStart = sentinel === "" ? start : start + 1 + sentinel.length;
+
+    // A tab ends the label; a digit after it is a continuation mark.
+    let mark = Math.min(start + STATEMENT_COLUMN - 1, lineEnd);
+    let labelEnd = mark;
+    for (let at = mark; at >= labelStart; at--) if (text[at] === "\t") labelEnd = at;
+    if (text[labelEnd] === "\t") mark = isDigit(text.charCodeAt(labelEnd + 1)) ? labelEnd + 1 : labelEnd;
+    if (text[start] === "&") mark = labelEnd = start;
+    const limit = mark + 1 + (this.context.options.fixedLineLength ?? 72) - STATEMENT_COLUMN;
+    const end = Math.min(limit, lineEnd);
+
+    const first = skipBlanks(text, labelStart, end);
+    if (first === end) return;
+    if (text[first] === "!" && first !== mark) return;
+    const directive = sentinel === "$acc";
+    if (first === mark && text[mark] !== "0") {
+      if (directive ? !joiner.directive : !joiner.inStatement) {
+        const what = directive ? "directive" : "statement";
+        return this.context.diagnostics.error("syntax", this.span(mark, mark + 1), `this line continues no ${what}`);
+      }
+      for (let count = joiner.inQuotes ? this.shortfall : Math.min(this.shortfall, 1); count > 0; count--) joiner.pad();
+    } else {
+      this.endFixedStatement();
+      if (directive) joiner.startDirective(ACC_SENTINEL, start);
+      else if (this.include(first, end)) return;
+      else if (!this.fixedLabel(first, labelEnd)) return;
+      joiner.pad();
+    }
+    joiner.copy(mark + 1, end);
+    this.shortfall = limit - end;
+  }
+
+  /** A Hollerith constant may end in the blanks that pad its line. */
+  private endFixedStatement(): void {
+    const { joiner } = this;
+    for (let count = Math.min(this.shortfall, 256); count > 0 && joiner.inQuotes; count--) joiner.pad();
+    joiner.endLine();
+  }
+
+  private fixedLabel(start: number, end: number): boolean {
+    if (start >= end) return true;
+    const valid = /^[\d ]*$/.test(this.text.slice(start, end));
+    const message = "in fixed form, only a label may stand in columns 1 to 5; is this file in free form?";
+    if (valid) this.joiner.label(start, end);
+    else this.context.diagnostics.error("syntax", this.span(start, end), message);
+    return valid;
+  }
+
+  private ignoreTkr(sentinel: number, start: number, end: number): void {
+    this.joiner.startDirective(IGNORE_TKR, sentinel);
+    this.joiner.copy(start, end);
+    this.joiner.endLine();
+  }
+
+  /** Reads the file if this is an `include` line. */
+  private include(start: number, end: number): boolean {
+    if ((this.text.charCodeAt(start) | 32) !== 105 || (this.text.charCodeAt(start + 2) | 32) !== 99) return false;
+    INCLUDE_LINE.lastIndex = 0;
+    const written = INCLUDE_LINE.exec(this.text.slice(start, end))?.[2];
+    if (written === undefined) return false;
+    const { diagnostics, options } = this.context;
+    const line = this.span(start, end);
+    const name = decode(written);
+    const folders = this.includeFolders(line);
+    const file = this.findFile(isAbsolute(name) ? [name] : folders.map((folder) => join(folder, name)));
+    if (!file) {
+      this.gaps.push(this.joiner.out.length);
+      const message = `cannot find '${name}' in ${folders.slice(0, -1).join(", ")}`;
+      diagnostics[options.tolerateMissingIncludes ? "warning" : "error"]("missing-include", line, message);
+    } else if (this.depth >= MAX_INCLUDE_DEPTH || this.isOpen(file)) {
+      const message = this.isOpen(file)
+        ? `'${name}' includes itself`
+        : `includes nest more than ${MAX_INCLUDE_DEPTH} deep`;
+      diagnostics.error("limit", line, message);
+    } else {
+      const within = this.origin;
+      this.hasIncludes = true;
+      this.depth++;
+      this.readLines({ source: this.preprocessed(file), includedAt: { line, within } });
+      this.depth--;
+      this.switchTo(within);
+    }
+    return true;
+  }
+
+  private isOpen({ path }: SourceFile): boolean {
+    for (let origin: Origin | undefined = this.origin; origin; origin = origin.includedAt?.within) {
+      if (origin.source.resolve(0, 0).file.path === path) return true;
+    }
+    return false;
+  }
+
+  private includeFolders({ source, start, end }: Span): string[] {
+    const { options, environment } = this.context;
+    const beside = dirname(source.resolve(start, end).file.path);
+    return [...new Set([beside, ...options.includeFolders, "."]), join(environment.runtimeFolder, "fortran")];
+  }
+
+  private findFile(paths: readonly string[]): SourceFile | undefined {
+    for (const path of paths) {
+      const text = this.context.environment.files.read(path);
+      if (text !== undefined) return new SourceFile(path, text);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,167 @@
+/**
+ * Joins the pieces of statements into lines. Each line starts with a blank, where the parser's hint can go. Outside
+ * quotes, letters are lowered and comments dropped; Hollerith text is quoted; in fixed form, blanks are dropped.
+ */
+import { TextBuilder, type Origin } from "./text.ts";
+
+const BLANK = 32;
+const NEWLINE = 10;
+const BANG = 33;
+const QUOTE = 34;
+const AMPERSAND = 38;
+const APOSTROPHE = 39;
+const STAR = 42;
+const POINT = 46;
+const SEMICOLON = 59;
+const LETTER_H = 104;
+const BEFORE_HOLLERITH = "(,/=";
+const FORMAT_STATEMENT = /^ \d+ +format *\(/;
+
+export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
+/** The offset of the first byte in a range that is not blank, or its end. */
+export function skipBlanks(text: string, at: number, end: number): number {
+  while (at < end && text.charCodeAt(at) <= BLANK) at++;
+  return at;
+}
+
+export class Joiner {
+  readonly out: TextBuilder;
+  private text: string;
+  /** Where the line being built starts, or -1. */
+  private lineStart = -1;
+  /** Just after the last byte read, for the line's end to stand for. */
+  private lastOffset = 0;
+  private quote = 0;
+  private hollerithLeft = 0;
+  private keepsBlanks = true;
+  /** Whether the line being built is a directive. */
+  directive = false;
+
+  constructor(
+    origin: Origin,
+    private readonly fixedForm: boolean,
+  ) {
+    this.out = new TextBuilder(origin);
+    this.text = origin.source.text;
+  }
+
+  get inStatement(): boolean {
+    return this.lineStart >= 0 && !this.directive;
+  }
+
+  get inQuotes(): boolean {
+    return this.quote !== 0 || this.hollerithLeft > 0;
+  }
+
+  readFrom(origin: Origin): void {
+    this.endLine();
+    this.out.readFrom(origin);
+    this.text = origin.source.text;
+  }
+
+  /** Starts a line with the sentinel that stands at `at`. */
+  startDirective(sentinel: string, at: number): void {
+    this.endLine();
+    this.startLine(at);
+    this.directive = this.keepsBlanks = true;
+    for (let index = 0; index < sentinel.length; index++) this.out.put(sentinel.charCodeAt(index), at + index);
+    this.lastOffset = at + sentinel.length;
+  }
+
+  /** Adds a blank, where one would count. */
+  pad(): void {
+    if (this.inQuotes) this.putQuoted(BLANK, this.lastOffset);
+    else if (this.keepsBlanks && this.lineStart >= 0) this.out.put(BLANK, this.lastOffset);
+  }
+
+  /** Adds the digits of a label in fixed form. */
+  label(start: number, end: number): void {
+    this.copy(start, end);
+    if (this.lineStart >= 0) this.out.put(BLANK, end);
+  }
+
+  /** Adds part of a line, and says whether an ampersand ends it. */
+  copy(start: number, end: number): boolean {
+    const { text, out } = this;
+    for (let at = start; at < end; at++) {
+      let code = text.charCodeAt(at);
+      if (code === AMPERSAND && this.continues(at, end)) return true;
+      if (this.quote !== 0 || this.hollerithLeft > 0) {
+        this.putQuoted(code, at);
+      } else if (code <= BLANK) {
+        if (this.keepsBlanks && this.lineStart >= 0) out.put(BLANK, at);
+        continue;
+      } else if (code === BANG) {
+        break;
+      } else if (code === SEMICOLON && !this.directive) {
+        this.endLine();
+      } else {
+        if (this.lineStart < 0) this.startLine(at);
+        if (code >= 65 && code <= 90) code += 32;
+        else if (code === QUOTE || code === APOSTROPHE) this.quote = code;
+        if (code !== LETTER_H || !this.startHollerith(at)) out.put(code, at);
+      }
+      this.lastOffset = at + 1;
+    }
+    return false;
+  }
+
+  endLine(): void {
+    if (this.lineStart < 0) return;
+    const { out } = this;
+    let end = out.length;
+    while (end > this.lineStart + 1 && out.bytes[end - 1] === BLANK) end--;
+    out.truncate(end);
+    out.put(NEWLINE, this.lastOffset);
+    this.lineStart = -1;
+    this.quote = this.hollerithLeft = 0;
+    this.directive = false;
+  }
+
+  private startLine(at: number): void {
+    this.lineStart = this.out.length;
+    this.keepsBlanks = !this.fixedForm;
+    this.out.put(BLANK, Math.max(at - 1, 0));
+  }
+
+  private putQuoted(code: number, at: number): void {
+    this.out.put(code, at);
+    if (this.hollerithLeft === 0) {
+      if (code === this.quote) this.quote = 0;
+      return;
+    }
+    if (code === QUOTE) this.out.put(QUOTE, at);
+    if (--this.hollerithLeft === 0) this.out.put(QUOTE, at);
+  }
+
+  /** Whether the ampersand at `at` is a continuation mark. Fixed form ignores one, so that a file can suit both forms. */
+  private continues(at: number, end: number): boolean {
+    const next = skipBlanks(this.text, at + 1, end);
+    if (this.inQuotes) return next === end && !this.fixedForm;
+    return next === end || this.text.charCodeAt(next) === BANG;
+  }
+
+  /** If the `h` at `at` follows the count of a Hollerith constant, replaces the count by an opening quote. */
+  private startHollerith(at: number): boolean {
+    const { out } = this;
+    const { bytes } = out;
+    let digits = out.length;
+    while (isDigit(bytes[digits - 1])) digits--;
+    if (digits === out.length || this.directive) return false;
+    let before = digits - 1;
+    while (before > this.lineStart && bytes[before] === BLANK) before--;
+    const inFormat = FORMAT_STATEMENT.test(out.slice(this.lineStart, Math.min(digits, this.lineStart + 24)));
+    const starts =
+      BEFORE_HOLLERITH.includes(String.fromCharCode(bytes[before])) ||
+      (bytes[before] === STAR && isDigit(bytes[before - 1])) ||
+      (bytes[before] === POINT && !isDigit(bytes[before - 1]));
+    const count = Number(out.slice(digits));
+    if (!(inFormat || starts) || count === 0) return false;
+    out.truncate(digits);
+    if (!inFormat) out.put(LETTER_H, at);
+    out.put(QUOTE, at);
+    this.hollerithLeft = count;
+    return true;
+  }
+}

@@ -1,0 +1,117 @@
+/** Tells the grammar what it cannot see with one token of lookahead: which statements start with a name. */
+
+const ASSIGNMENT = 1;
+const ACTION = 2;
+const CONSTRUCT_NAME = 3;
+const SUBPROGRAM = 4;
+const MODULE = 5;
+
+const NAME = /[a-z_][\w$]* */y;
+const GUARD = /(?:if|where|forall) *\(/y;
+const MODULE_STATEMENT = /module *[a-z_][\w$]*\n/y;
+const MODULE_PROCEDURE = /module *procedure/y;
+const PREFIX = / *(?:elemental|impure|module|non_recursive|pure|recursive)/y;
+const TYPE =
+  / *(?:integer|real|complex|logical|character|double *(?:precision|complex)|type(?= *\()|class(?= *\()) *(?:\* *\d*)? */y;
+const SPACED_HEADING = / *(?:function|subroutine) +[a-z_]/y;
+const JOINED_HEADING = /(?:function|subroutine)[a-z_]/y;
+/** What may come before a function or a `module procedure`, in fixed form. */
+const BEFORE_SUBPROGRAM =
+  / *\d* *(?:end(?:\n|function|subroutine|program|module|submodule|procedure|blockdata)|contains\n|(?:abstract)?interface|(?:module)?procedure[a-z_])/y;
+const BEFORE_MODULE = / *\d* *end(?:\n|program|module|submodule|blockdata)/y;
+
+export type Hint = readonly [offset: number, byte: number];
+
+/** The offset after what a sticky pattern matches, or -1. */
+function after(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+function afterBlanks(text: string, at: number): number {
+  while (text.charCodeAt(at) === 32) at++;
+  return at;
+}
+
+/** The offset of the first `stop` outside brackets and quotes, or of the bracket that closes nothing, or of the line's end. */
+function scan(text: string, at: number, stop: number): number {
+  for (let depth = 0, quote = 0; ; at++) {
+    const code = text.charCodeAt(at);
+    if (code === 10) return at;
+    if (quote !== 0) quote = code === quote ? 0 : quote;
+    else if (code === 34 || code === 39) quote = code;
+    else if (code === 40 || code === 91) depth++;
+    else if (code === 41 || code === 93 ? depth-- === 0 : code === stop && depth === 0) return at;
+  }
+}
+
+function afterBrackets(text: string, open: number): number {
+  const close = scan(text, open + 1, 0);
+  return text[close] === "\n" ? close : afterBlanks(text, close + 1);
+}
+
+function isAssignment(text: string, start: number, fixedForm: boolean): boolean {
+  let at = after(NAME, text, start);
+  while (at >= 0 && text[at] !== "=") {
+    if (text[at] === "(" || text[at] === "[") at = afterBrackets(text, at);
+    else at = text[at] === "%" ? after(NAME, text, afterBlanks(text, at + 1)) : -1;
+  }
+  // `do10i=1,5` is a loop, and `do10i=1.5` an assignment.
+  return at >= 0 && !(fixedForm && text.startsWith("do", start) && text[scan(text, at, 44)] === ",");
+}
+
+/** In fixed form, `realfunctionf(n)` declares an array unless it stands where a subprogram can start. */
+function isSubprogram(text: string, start: number, fixedForm: boolean, previous: number): boolean {
+  let at = start;
+  let typed = false;
+  for (let next = at; next >= 0;) {
+    at = next;
+    next = after(PREFIX, text, at);
+    if (next >= 0 || typed) continue;
+    next = after(TYPE, text, at);
+    typed = next >= 0;
+    if (text[next] === "(") next = afterBrackets(text, next);
+  }
+  if (!fixedForm) return after(SPACED_HEADING, text, at) >= 0;
+  return (
+    after(JOINED_HEADING, text, at) >= 0 && (!typed || previous < 0 || after(BEFORE_SUBPROGRAM, text, previous) >= 0)
+  );
+}
+
+function isModule(text: string, at: number, fixedForm: boolean, previous: number): boolean {
+  if (after(MODULE_STATEMENT, text, at) < 0) return false;
+  const named = after(MODULE_PROCEDURE, text, at) < 0 && after(JOINED_HEADING, text, at + "module".length) < 0;
+  return !fixedForm || named || previous < 0 || after(BEFORE_MODULE, text, previous) >= 0;
+}
+
+/** Each hint takes the place of the blank before a statement, or of the parenthesis before a guarded assignment. */
+export function findHints(text: string, fixedForm: boolean): Hint[] {
+  const hints: Hint[] = [];
+  for (let line = 0, previous = -1; line < text.length; line = text.indexOf("\n", line) + 1) {
+    let at = line + 1;
+    while (text[at] <= "9" && text[at] >= "0") at++;
+    at = afterBlanks(text, at);
+    if (text[at] === "!") continue;
+    if (text[at - 1] === " ") hintStatement(at, previous);
+    previous = line;
+  }
+  return hints;
+
+  function hintStatement(at: number, previous: number): void {
+    const afterName = after(NAME, text, at);
+    if (text[afterName] === ":" && text[afterName + 1] !== ":") hints.push([at - 1, CONSTRUCT_NAME]);
+    else if (isAssignment(text, at, fixedForm)) hints.push([at - 1, ASSIGNMENT]);
+    else if (after(GUARD, text, at) >= 0) hintAction(at);
+    else if (isModule(text, at, fixedForm, previous)) hints.push([at - 1, MODULE]);
+    else if (isSubprogram(text, at, fixedForm, previous)) hints.push([at - 1, SUBPROGRAM]);
+  }
+
+  function hintAction(at: number): void {
+    for (let inside = after(GUARD, text, at); inside >= 0; inside = after(GUARD, text, at)) {
+      const close = scan(text, inside, 0);
+      if (text[close] !== ")") return;
+      at = afterBlanks(text, close + 1);
+      if (isAssignment(text, at, fixedForm)) return void hints.push([close, ACTION]);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+/** From a file's bytes to its program units' syntax. */
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import type { SourceFile } from "../../source/text.ts";
+import { readSource, type FortranSource } from "../source/index.ts";
+import { parseLines } from "./lines.ts";
+import { groupUnits, type Member } from "./units.ts";
+
+export interface ParsedFile extends FortranSource {
+  /** Program units, and any directives between them. */
+  readonly members: readonly Member[];
+}
+
+export function parseFile(file: SourceFile, context: FrontEndContext): ParsedFile {
+  const { options, parser, diagnostics } = context;
+  const source = readSource(file, context);
+  return {
+    ...source,
+    members: groupUnits(parseLines(source.text, options.fixedForm === true, parser, diagnostics), diagnostics),
+  };
+}
