@@ -2,6 +2,7 @@
 import { VarNameAttr } from "../../dialects/acc/index.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import { cirHost } from "../../hosts/cir.ts";
+import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Attribute } from "../../ir/entity.ts";
 import { createModule } from "../../ir/module.ts";
@@ -12,7 +13,7 @@ import type { Span } from "../../source/text.ts";
 import type { StringExpr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
 import type { FunctionSymbol, Label, Linkage, TranslationUnit, Variable } from "../model/symbols.ts";
-import { isVariablySized } from "../model/types.ts";
+import { isVariablySized, RESTRICT } from "../model/types.ts";
 import { staticValue, stringValue } from "./static-data.ts";
 import { TypeLowering } from "./types.ts";
 
@@ -27,6 +28,9 @@ const definedLinkages: Record<Linkage, cir.Linkage> = {
   shared: "linkonce_odr",
   "inline-only": "internal",
 };
+
+/** Marks the variable of a `restrict` pointer. */
+export const RESTRICTED = "acc.restrict";
 
 function isDefined(symbol: GlobalSymbol): boolean {
   return (symbol.alias ?? (symbol.kind === "function" ? symbol.definition : symbol.data)) !== undefined;
@@ -165,6 +169,7 @@ export class UnitEmitter {
       alignment: variableAlignment(symbol),
     });
     if (symbol.name && symbol.name !== symbol.linkName) op.setAttribute(VarNameAttr.name, VarNameAttr.get(symbol.name));
+    if (symbol.type.qualifiers & RESTRICT) op.setAttribute(RESTRICTED, unit);
     return op.untyped;
   }
 }

@@ -23,6 +23,8 @@ function lowerAsm(op: OpOf<typeof cir.AsmOp>, lowering: Lowering): void {
       taken[at].includes("*") ? [["elementtype", TypeAttr.get(cir.memoryType(cir.targetOf(type)))]] : [],
     ),
   );
+  // Without a result, LLVM 22 gives the first dictionary to the return value.
+  if (op.results.length === 0) attributes.unshift(DictionaryAttr.get([]));
   const fields = {
     asm_string,
     constraints,

@@ -39,11 +39,13 @@ export function lowerCall(op: OpOf<typeof cir.CallOp>, lowering: Lowering): void
   const prototype = callee === undefined ? cir.pointedPrototype(args[0].type) : lowering.prototypes.get(callee);
   if (!prototype) return lowering.error(op, "this call names no CIR function");
   const values = callee === undefined ? args.slice(1) : args;
+  const isAlias = callee !== undefined && lowering.aliases.has(callee);
+  const target = isAlias ? lowering.builder.value(llvm.AddressOfOp, { global_name: callee }) : (callee ?? args[0]);
   const value = callWithConvention(lowering, values, prototype.result, ({ result, operands, signature }) => {
     const fixed = prototype.variadic ? signatureOf(prototype.inputs, prototype.result) : undefined;
     const fields = {
-      callee,
-      callee_operands: callee === undefined ? [args[0], ...operands] : operands,
+      callee: typeof target === "string" ? target : undefined,
+      callee_operands: typeof target === "string" ? operands : [target, ...operands],
       var_callee_type: fixed && llvm.functionType(fixed.result, fixed.inputs, true),
       arg_attrs: signature.arg_attrs,
       res_attrs: signature.res_attrs,

@@ -37,6 +37,7 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
   const visit = (type: Type, offset: number): void => {
     const size = cir.sizeOf(type);
     if (size === 0 || cir.isPadding(type)) return;
+    if (offset % cir.alignmentOf(type) !== 0) classes[0] = "memory";
     if (type.is(cir.RecordType)) {
       return type.params.members!.forEach((member, at) => visit(member, offset + cir.memberOffset(type, at)));
     }
@@ -46,7 +47,8 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
       return;
     }
     const format = cir.floatFormat(type);
-    const low: Class = offset % size !== 0 ? "memory" : format === f80 ? "x87" : format ? "sse" : "integer";
+    const low: Class = format === f80 ? "x87" : format ? "sse" : "integer";
+    if (classes[0] === "memory") return;
     classes[offset >> 3] = merge(classes[offset >> 3], low);
     doubles[offset >> 3] ||= format === f64;
     if (size === 16) classes[1] = merge(classes[1], low === "x87" ? "x87-up" : low === "sse" ? "sse-up" : low);

@@ -57,6 +57,8 @@ export class Lowering {
   readonly structors = { ctors: new Map<string, number>(), dtors: new Map<string, number>() };
   /** The CIR type of each function, which outlives its conversion. */
   readonly prototypes = new Map<string, cir.Prototype>();
+  /** MLIR calls these only through their addresses. */
+  readonly aliases = new Set<string>();
   exits: Exits = {};
   function: FunctionContext | undefined;
   /** The op after the one being lowered. It is still CIR. */
@@ -77,6 +79,7 @@ export class Lowering {
     for (const [name, symbol] of this.symbols) {
       const prototype = cir.prototypeOf(symbol);
       if (prototype) this.prototypes.set(name, prototype);
+      if (symbol.fields.aliasee !== undefined) this.aliases.add(name);
     }
   }
 

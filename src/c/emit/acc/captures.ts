@@ -10,10 +10,8 @@ import { isReference, RESTRICT } from "../../model/types.ts";
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { BindingKey, FunctionEmitter } from "../function.ts";
 import { fieldPlace, storageOf } from "../places.ts";
+import { RESTRICTED } from "../unit.ts";
 import { pathOf } from "./paths.ts";
-
-/** Marks the variable of a `restrict` pointer. */
-const RESTRICTED = "acc.restrict";
 
 function setName(value: Value, name: string): void {
   value.definingOp?.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(name));
