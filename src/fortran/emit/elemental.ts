@@ -94,7 +94,7 @@ export function moveCleanups(cx: Context, depth: number, region: Region): void {
 }
 
 /** An argument that may be absent gives a null address if it is. */
-function optionalElements(cx: Context, expr: model.Expr): Elements {
+export function optionalElements(cx: Context, expr: model.Expr): Elements {
   const entity = emitEntity(cx, expr);
   if (expr.shape.length === 0) return elementsOfEntity(cx, entity);
   const present = presenceOf(cx, expr, entity);

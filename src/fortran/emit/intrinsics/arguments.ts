@@ -1,0 +1,83 @@
+/** Arguments that may be left out, or turn out to be absent when the program runs. */
+import * as fir from "../../../dialects/fir/index.ts";
+import type { Type } from "../../../ir/entity.ts";
+import type { Value } from "../../../ir/operation.ts";
+import type { Expr } from "../../model/index.ts";
+import { convert } from "../arithmetic.ts";
+import type { Context } from "../context.ts";
+import { absent, boxOf, dereference, isPolymorphicEntity, load, storeTo, addressOf } from "../entity.ts";
+import { emitBox, emitEntity, emitReference, mayBeAbsent, presenceOf } from "../expressions.ts";
+import { buildIf, choose } from "../regions.ts";
+import { descriptorOf } from "../types.ts";
+
+/** Whether an argument that may be absent is present, and how to get it then. */
+function openOptional(cx: Context, expr: Expr): { present: Value; entity: () => Value } {
+  const reference = emitReference(cx, expr);
+  const entity = (): Value => dereference(cx, reference);
+  const isOptional = expr.kind === "variable" && expr.symbol.optional;
+  if (!isOptional || !fir.isBoxAddress(reference.type)) return { present: presenceOf(cx, expr, reference), entity };
+  const given = cx.builder.value(fir.IsPresentOp, { val: reference });
+  const present = choose(
+    cx,
+    given,
+    given.type,
+    () => presenceOf(cx, expr, reference),
+    () => given,
+  );
+  return { present, entity };
+}
+
+/** What `use` makes of an argument, or else `fallback`, whose type the result has. */
+export function ifGiven(cx: Context, expr: Expr | undefined, fallback: Value, use: (entity: Value) => Value): Value {
+  if (!expr || expr.kind === "null") return fallback;
+  const converted = (entity: Value): Value => convert(cx, use(entity), fallback.type);
+  if (!mayBeAbsent(expr)) return converted(emitEntity(cx, expr));
+  const { present, entity } = openOptional(cx, expr);
+  return choose(
+    cx,
+    present,
+    fallback.type,
+    () => converted(entity()),
+    () => fallback,
+  );
+}
+
+export function whenGiven(cx: Context, expr: Expr | undefined, use: (entity: Value) => void): void {
+  if (!expr || expr.kind === "null") return;
+  if (!mayBeAbsent(expr)) return use(emitEntity(cx, expr));
+  const { present, entity } = openOptional(cx, expr);
+  buildIf(cx, present, () => use(entity()));
+}
+
+/** A scalar number or logical. */
+export function valueOr(cx: Context, expr: Expr | undefined, fallback: Value): Value {
+  return ifGiven(cx, expr, fallback, (entity) => load(cx, entity));
+}
+
+/** Stores a number or a logical in a scalar argument. */
+export function giveBack(cx: Context, expr: Expr | undefined, value: () => Value): void {
+  whenGiven(cx, expr, (variable) => storeTo(cx, value(), addressOf(cx, variable)));
+}
+
+/** A descriptor that is absent if the argument is. */
+export function optionalBox(cx: Context, expr: Expr | undefined): Value | undefined {
+  if (!expr || expr.kind === "null") return undefined;
+  if (!mayBeAbsent(expr)) return emitBox(cx, expr);
+  const { present, entity } = openOptional(cx, expr);
+  return fir.choose(
+    cx.builder,
+    present,
+    () => plainBox(cx, entity()),
+    (type: Type) => absent(cx, type),
+  );
+}
+
+function plainBox(cx: Context, variable: Value): Value {
+  const box = boxOf(cx, variable);
+  return convert(cx, box, descriptorOf(fir.dataType(box.type), isPolymorphicEntity(box)));
+}
+
+/** An entity for an HLFIR op's optional operand. */
+export function optionalOperand(cx: Context, expr: Expr | undefined): Value | undefined {
+  return expr && (mayBeAbsent(expr) ? optionalBox(cx, expr) : load(cx, emitEntity(cx, expr)));
+}

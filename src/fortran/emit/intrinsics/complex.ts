@@ -1,0 +1,101 @@
+/** Functions of a complex number, in terms of real ones, so that they also run on a GPU. Branch cuts follow Kahan. */
+import type { Value } from "../../../ir/operation.ts";
+import type { Scalars } from "./scalars.ts";
+
+type ComplexFunction = (m: Scalars, z: Value) => Value;
+
+function ofParts(compute: (m: Scalars, x: Value, y: Value) => readonly [Value, Value]): ComplexFunction {
+  return (m, z) => m.complex(...compute(m, ...(m.parts(z) as [Value, Value])));
+}
+
+const timesI = ofParts((m, x, y) => [m.neg(y), x]);
+const overI = ofParts((m, x, y) => [y, m.neg(x)]);
+
+/** `f(iz) / i`: a circular function from a hyperbolic one, or the reverse. */
+function turned(f: ComplexFunction): ComplexFunction {
+  return (m, z) => overI(m, f(m, timesI(m, z)));
+}
+
+const sqrt = ofParts((m, x, y) => {
+  const large = m.math("sqrt", m.add(m.mul(m.abs(x), 0.5), m.mul(m.libm("hypot", [x, y]), 0.5)));
+  const small = m.select(m.compare(large, "==", 0), large, m.div(m.abs(y), m.mul(large, 2)));
+  const left = m.compare(x, "<", 0);
+  return [m.select(left, small, large), m.copySign(m.select(left, large, small), y)];
+});
+
+const exp = ofParts((m, x, y) => {
+  const size = m.math("exp", x);
+  return [m.mul(size, m.math("cos", y)), m.select(m.compare(y, "==", 0), y, m.mul(size, m.math("sin", y)))];
+});
+
+const log = ofParts((m, x, y) => {
+  const size = m.libm("hypot", [x, y]);
+  const [large, small] = [m.max(m.abs(x), m.abs(y)), m.min(m.abs(x), m.abs(y))];
+  // Near the unit circle, the logarithm of the rounded size would keep few digits.
+  const near = m.and(m.compare(size, ">", 0.75), m.compare(size, "<", 1.25));
+  const [a, b] = [m.select(near, large, 1), m.select(near, small, 0)];
+  const excess = m.add(m.mul(m.sub(a, 1), m.add(a, 1)), m.mul(b, b));
+  return [m.select(near, m.mul(m.math("log1p", excess), 0.5), m.math("log", size)), m.math2("atan2", y, x)];
+});
+
+function hyperbolic(even: "sinh" | "cosh", odd: "sinh" | "cosh"): ComplexFunction {
+  return ofParts((m, x, y) => [m.mul(m.math(even, x), m.math("cos", y)), m.mul(m.math(odd, x), m.math("sin", y))]);
+}
+
+const sinh = hyperbolic("sinh", "cosh");
+const cosh = hyperbolic("cosh", "sinh");
+
+const tanh = ofParts((m, x, y) => {
+  const [h, t] = [m.math("tanh", x), m.math("tan", y)];
+  const secant = m.div(1, m.math("cosh", x));
+  const scale = m.add(1, m.mul(m.mul(h, t), m.mul(h, t)));
+  return [m.div(m.mul(h, m.add(1, m.mul(t, t))), scale), m.div(m.mul(t, m.mul(secant, secant)), scale)];
+});
+
+/** A function of `x`, and of the parts of the square roots of `1 + z` and of `1 - z` or `z - 1`. */
+function ofRoots(sign: 1 | -1, compute: (m: Scalars, x: Value, roots: Value[]) => [Value, Value]): ComplexFunction {
+  return ofParts((m, x, y) => {
+    const first = sign > 0 ? m.complex(m.sub(x, 1), y) : m.complex(m.sub(1, x), m.neg(y));
+    return compute(m, x, [...m.parts(sqrt(m, first)), ...m.parts(sqrt(m, m.complex(m.add(x, 1), y)))]);
+  });
+}
+
+const asin = ofRoots(-1, (m, x, [a, b, c, d]) => [
+  m.math2("atan2", x, m.sub(m.mul(a, c), m.mul(b, d))),
+  m.math("asinh", m.sub(m.mul(a, d), m.mul(b, c))),
+]);
+
+const acos = ofRoots(-1, (m, _, [a, b, c, d]) => [
+  m.mul(m.math2("atan2", a, c), 2),
+  m.math("asinh", m.sub(m.mul(c, b), m.mul(d, a))),
+]);
+
+const acosh = ofRoots(1, (m, _, [a, b, c, d]) => [
+  m.math("asinh", m.add(m.mul(a, c), m.mul(b, d))),
+  m.mul(m.math2("atan2", b, c), 2),
+]);
+
+const atanh = ofParts((m, signed, y) => {
+  const x = m.abs(signed);
+  const [rest, square] = [m.sub(1, x), m.mul(y, y)];
+  const re = m.mul(m.math("log1p", m.div(m.mul(x, 4), m.add(m.mul(rest, rest), square))), 0.25);
+  return [m.copySign(re, signed), m.mul(m.math2("atan2", m.mul(y, 2), m.sub(m.mul(rest, m.add(1, x)), square)), 0.5)];
+});
+
+export const complexFunctions = {
+  sqrt,
+  exp,
+  log,
+  sinh,
+  cosh,
+  tanh,
+  sin: turned(sinh),
+  cos: (m, z) => cosh(m, timesI(m, z)),
+  tan: turned(tanh),
+  asin,
+  acos,
+  atan: turned(atanh),
+  asinh: turned(asin),
+  acosh,
+  atanh,
+} satisfies Record<string, ComplexFunction>;

@@ -1,0 +1,121 @@
+/** Emits references to intrinsic procedures, from tables by generic name. */
+import type { Value } from "../../../ir/operation.ts";
+import { i1, none, widthOf } from "../../../ir/types.ts";
+import type * as model from "../../model/index.ts";
+import { isNonNull } from "../arithmetic.ts";
+import type { Context } from "../context.ts";
+import { addressOf, isVariable, load } from "../entity.ts";
+import { emitValue, mayBeAbsent } from "../expressions.ts";
+import { choose } from "../regions.ts";
+import { isTrivial } from "../types.ts";
+import { arrayFunctions } from "./arrays.ts";
+import { bitFunctions } from "./bits.ts";
+import { cFunctions, cSubroutines } from "./c-binding.ts";
+import { floatingFunctions } from "./floating.ts";
+import { ieeeElementals, ieeeInquiries, ieeeSubroutines } from "./ieee.ts";
+import { inquiryFunctions } from "./inquiry.ts";
+import { numericFunctions } from "./numeric.ts";
+import { reductions } from "./reductions.ts";
+import { Scalars, type Procedure, type ScalarFunction } from "./scalars.ts";
+import { stringFunctions } from "./strings.ts";
+import { systemFunctions, systemSubroutines } from "./system.ts";
+
+/** The tables are searched, not merged, since they import this module in turn. */
+function lookUp<T>(cx: Context, name: string, tables: readonly Readonly<Record<string, T>>[]): T {
+  return tables.find((table) => Object.hasOwn(table, name))?.[name] ?? cx.unsupported(`the intrinsic '${name}'`);
+}
+
+function scalarFunction(cx: Context, name: string): ScalarFunction {
+  return lookUp(cx, name, [numericFunctions, bitFunctions, stringFunctions, floatingFunctions, ieeeElementals]);
+}
+
+/** The position of the first optional argument of each elemental function that has one, other than `kind`. */
+const firstOptional: Readonly<Record<string, number>> = {
+  max: 2,
+  min: 2,
+  cmplx: 1,
+  ishftc: 2,
+  index: 2,
+  scan: 2,
+  verify: 2,
+  out_of_range: 2,
+  ieee_rint: 1,
+};
+
+/** What stands in for a number or a logical that turns out to be absent. */
+function defaultFor(m: Scalars, name: string, first: Value, { type }: model.Expr): Value {
+  const element = m.cx.types.element(type);
+  if (name === "max" || name === "min") return first;
+  return type.category === "logical"
+    ? m.as(element, m.cx.bool(false))
+    : m.as(element, name === "ishftc" ? widthOf(first.type) : 0);
+}
+
+function finish(m: Scalars, value: Value): Value {
+  return isTrivial(value.type) && value.type !== i1 ? m.as(m.result, value) : value;
+}
+
+/** One element of an elemental function. An argument that may be absent is a variable, whose address is then null. */
+export function emitElementalIntrinsic(
+  cx: Context,
+  call: model.IntrinsicCall,
+  given: readonly (Value | undefined)[],
+): Value {
+  const { name } = call;
+  const m = new Scalars(cx, cx.types.element(call.type));
+  const compute = scalarFunction(cx, name);
+  const from = (args: readonly Value[], at: number): Value => {
+    for (; at < args.length; at++) {
+      const [arg, expr] = [args[at], call.args[at]!];
+      if (!arg) continue;
+      if (!(at >= firstOptional[name] && mayBeAbsent(expr) && isVariable(arg))) {
+        args = args.with(at, load(cx, arg));
+        continue;
+      }
+      const present = isNonNull(cx, addressOf(cx, arg));
+      const element = cx.types.element(expr.type);
+      if (isTrivial(element)) {
+        args = args.with(
+          at,
+          choose(
+            cx,
+            present,
+            element,
+            () => load(cx, arg),
+            () => defaultFor(m, name, args[0], expr),
+          ),
+        );
+      } else if (isTrivial(m.result)) {
+        return choose(
+          cx,
+          present,
+          m.result,
+          () => from(args, at + 1),
+          () => from(args.slice(0, at), at),
+        );
+      } else cx.unsupported(`an optional string as an argument of '${name}'`);
+    }
+    return finish(m, compute(m, ...args));
+  };
+  return from(given as Value[], 0);
+}
+
+export function emitIntrinsic(cx: Context, call: model.IntrinsicCall): Value {
+  const { name, shape } = call;
+  const args = call.args as readonly model.Expr[];
+  if (name === "trim" || name === "repeat")
+    return emitElementalIntrinsic(
+      cx,
+      call,
+      args.map((arg) => emitValue(cx, arg)),
+    );
+  const tables = [inquiryFunctions, reductions, arrayFunctions, cFunctions, ieeeInquiries, systemFunctions];
+  const m = new Scalars(cx, cx.types.element(call.type));
+  return finish(m, lookUp<Procedure>(cx, name, tables)(m, args, shape));
+}
+
+/** The arguments of an elemental one are scalars, or have been evaluated to elements. */
+export function emitIntrinsicSubroutine(cx: Context, { name, args }: model.IntrinsicInvocation): void {
+  const emit = lookUp(cx, name, [systemSubroutines, cSubroutines, ieeeSubroutines]);
+  emit(new Scalars(cx, none), args as readonly model.Expr[], []);
+}

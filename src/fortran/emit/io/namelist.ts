@@ -1,0 +1,36 @@
+/** Namelist input and output. */
+import * as fir from "../../../dialects/fir/index.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { i64 } from "../../../ir/types.ts";
+import * as model from "../../model/index.ts";
+import { stringLiteral } from "../constants.ts";
+import type { Context } from "../context.ts";
+import { boxOf } from "../entity.ts";
+import { emitReference } from "../expressions.ts";
+import { callRuntime } from "../runtime/index.ts";
+import { descriptorOf } from "../types.ts";
+import { definedIoTable } from "./defined.ts";
+import { pointer, structures } from "./tables.ts";
+
+/** The address of a descriptor that has the variable's own bounds, by which the file may subscript it. */
+function describe(cx: Context, symbol: model.Variable): Value {
+  const { type, shape, span } = symbol;
+  const variable = emitReference(cx, { kind: "variable", symbol, type, shape, span });
+  if (fir.isBoxAddress(variable.type)) return variable;
+  const box = boxOf(cx, variable, descriptorOf(fir.ptr(fir.dataType(variable.type)), model.isPolymorphic(type)));
+  const address = cx.alloca(box.type);
+  fir.store(cx.builder, box, address);
+  return address;
+}
+
+export function transferNamelist(cx: Context, io: model.Io, group: model.Namelist, cookie: Value): void {
+  const cString = (name: string): Value => pointer(cx, stringLiteral(cx, `${name}\0`));
+  const items = group.members.map(({ name, variable }) => [cString(name), pointer(cx, describe(cx, variable))]);
+  const members = [
+    cString(group.name),
+    cx.integer(items.length, i64),
+    structures(cx, items),
+    pointer(cx, definedIoTable(cx, io)),
+  ];
+  callRuntime(cx, io.verb === "read" ? "ioInputNamelist" : "ioOutputNamelist", [cookie, structures(cx, [members])]);
+}

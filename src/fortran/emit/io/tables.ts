@@ -1,0 +1,26 @@
+/** Builds the C structures that the runtime reads during a statement, on the stack. */
+import * as fir from "../../../dialects/fir/index.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { i8, TupleType } from "../../../ir/types.ts";
+import type { Context } from "../context.ts";
+
+/** Any address or function, as a member of a structure. Undefined is null. */
+export function pointer(cx: Context, address: Value | undefined): Value {
+  return address ? fir.convert(cx.builder, address, fir.ref(i8)) : fir.zero(cx.builder, fir.ref(i8));
+}
+
+/** The address of an array of structures with these members. There must be at least one. */
+export function structures(cx: Context, rows: readonly (readonly Value[])[]): Value {
+  const { builder } = cx;
+  const type = TupleType.get(rows[0].map((member) => member.type));
+  const table = cx.alloca(fir.array([rows.length], type));
+  rows.forEach((members, at) => {
+    const row = builder.value(
+      fir.CoordinateOp,
+      { ref: table, baseType: table.type, coor: [cx.index(at)] },
+      fir.ref(type),
+    );
+    fir.store(builder, fir.aggregate(builder, type, members), row);
+  });
+  return pointer(cx, table);
+}
