@@ -16,6 +16,6 @@ export interface FrontEnd {
 
 export async function frontEndFor(language: Language): Promise<FrontEnd> {
   if (language !== "fortran") return { analyse: (await import("../c/index.ts")).analyseC };
-  const { analyseFortran, scanModules } = await import("../fortran/index.ts").catch(Promise.reject.bind(Promise));
+  const { analyseFortran, scanModules } = await import("../fortran/index.ts");
   return { analyse: analyseFortran, scanModules };
 }

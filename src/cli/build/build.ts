@@ -1,0 +1,148 @@
+/** Takes source files through lowering and LLVM's tools. */
+import { readdirSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+import { checkProgram } from "../../check/index.ts";
+import { applyPolicy } from "../../check/policy.ts";
+import type { Input } from "../../driver/inputs.ts";
+import { offloadedTypes } from "../../driver/target.ts";
+import { copyFile, diskFiles, writeFile } from "../../node/files.ts";
+import { packageRoot } from "../../node/package.ts";
+import { Failure } from "../../source/failure.ts";
+import { errorWithoutSite, hasErrors, type ResolvedDiagnostic } from "../../source/resolved.ts";
+import { generateCode, type Product } from "../../toolchain/back-end.ts";
+import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
+import { link } from "../../toolchain/link.ts";
+import { inParallel, Tools } from "../../toolchain/tool.ts";
+import { overwrites, writeModuleFiles } from "../destination.ts";
+import type { Lowered } from "../jobs/lower.ts";
+import { runJobs } from "../jobs/run.ts";
+import { printDiagnostics, printError } from "../output.ts";
+import { policyOf } from "../policy-options.ts";
+import type { SourceCommand } from "../source-command.ts";
+import { targetOf } from "../target-options.ts";
+import { isLinkerInput } from "./command.ts";
+import type { BuildFlags } from "./flags.ts";
+
+export interface Made {
+  readonly input: Input;
+  /** In the temporary folder. */
+  readonly path: string;
+  readonly dependencies: readonly string[];
+}
+
+export class Build {
+  readonly tools: Tools;
+  private failed = false;
+
+  constructor(
+    private readonly command: SourceCommand,
+    private readonly flags: BuildFlags,
+  ) {
+    this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
+    for (const flag of new Set(flags.ineffective)) printError(`acclower: warning: '${flag}' has no effect\n`);
+  }
+
+  /** Returns whether there was an error. */
+  private report(diagnostics: readonly ResolvedDiagnostic[]): boolean {
+    const shown = applyPolicy(diagnostics, policyOf(this.command)).filter(({ severity }) => severity !== "remark");
+    printDiagnostics(shown);
+    this.failed ||= hasErrors(shown);
+    return hasErrors(shown);
+  }
+
+  /** The rules see the inputs as one program if they are to be `linked`, and otherwise each alone. */
+  private async lower(inputs: readonly Input[], linked: boolean, keepsModules: boolean): Promise<[Input, Lowered][]> {
+    const { command, flags, tools } = this;
+    const target = targetOf(command);
+    const settings = {
+      ...target,
+      policy: policyOf(command),
+      strictAliasing: flags.strictAliasing,
+      debug: flags.debug,
+      folder: tools.folder,
+    };
+    const check = (units: readonly Lowered[]): ResolvedDiagnostic[] =>
+      checkProgram(
+        units.map(({ summary }) => summary),
+        { complete: false, devices: offloadedTypes(target) },
+      );
+    const lowered: [Input, Lowered][] = [];
+    await runJobs(inputs, "lower", settings, ({ diagnostics, value, moduleFiles }, input) => {
+      const failed = this.report(value && !linked ? [...diagnostics, ...check([value])] : diagnostics);
+      if (value && (linked || !failed)) lowered.push([input, value]);
+      if (!failed && (keepsModules || input.options.moduleFolder !== undefined)) writeModuleFiles(moduleFiles, input);
+    });
+    if (linked) this.report(check(lowered.map(([, unit]) => unit)));
+    return lowered;
+  }
+
+  private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
+    const made = new Map<Input, Made>();
+    await inParallel(lowered, async ([input, { stem, dependencies }]) => {
+      if (stem === undefined) return void (this.failed = true);
+      try {
+        made.set(input, {
+          input,
+          dependencies,
+          path: await generateCode(this.tools, input.options.language, stem, product, this.flags),
+        });
+      } catch (error) {
+        if (!(error instanceof Failure)) throw error;
+        this.report([errorWithoutSite(error.rule, `on '${input.path}': ${error.message}`)]);
+      }
+      if (this.command.getOptionValue("saveTemps")) {
+        for (const name of readdirSync(dirname(stem))) copyFile(join(dirname(stem), name), name);
+      }
+    });
+    return lowered.flatMap(([input]) => made.get(input) ?? []);
+  }
+
+  /** One product for each input that has no error. */
+  async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
+    return this.generate(await this.lower(inputs, false, keepsModules), product);
+  }
+
+  /** Compiles and links all that the command line names. Undefined if there was an error. */
+  async program(): Promise<Omit<Made, "input"> | undefined> {
+    const { linkLine } = this.flags;
+    const files = linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
+    const sources = [...new Set(files.filter((path) => !isLinkerInput(path)))];
+    const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
+    this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
+
+    const lowered = await this.lower(this.command.inputs(sources), true, false);
+    const made = this.failed ? [] : await this.generate(lowered, "object");
+    if (this.failed) return undefined;
+    const objects = new Map(sources.map((path, index) => [path, made[index].path]));
+    const args = linkLine.map(({ text, isFlag }) => (isFlag ? text : (objects.get(text) ?? text.replace(/^@/, "./@"))));
+    const allOurs = linkLine.every(({ text, isFlag }) => (isFlag ? text === "-lm" : !isLinkerInput(text)));
+    const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
+    const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
+    return { path: await link(this.tools, args, languages), dependencies };
+  }
+
+  /** Puts what was made in its place, with its dependency file if one is wanted. */
+  install({ path, dependencies }: Omit<Made, "input">, output: string): void {
+    const { flags, command } = this;
+    const rules =
+      flags.dependencies && (flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`);
+    const clash = [output, rules].find((file) => file !== undefined && overwrites(file, dependencies));
+    if (clash !== undefined) throw new Failure("file", `the output '${clash}' would overwrite an input`);
+    if (rules !== undefined) {
+      const system = [
+        "/usr/",
+        join(packageRoot, "runtime/"),
+        ...command.flags.systemFolders.map((folder) => join(folder, "/")),
+      ];
+      const listed = dependencies.filter(
+        (file, index) =>
+          index === 0 || flags.dependencies === "all" || !system.some((folder) => file.startsWith(folder)),
+      );
+      writeFile(
+        rules,
+        depfile(flags.targets.length > 0 ? flags.targets : [escapeForMake(output)], listed, flags.phonyTargets),
+      );
+    }
+    copyFile(path, output);
+  }
+}

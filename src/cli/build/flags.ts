@@ -1,0 +1,136 @@
+/** The flags with which Make and CMake drive a compiler. */
+import type { Flag } from "../../driver/flags.ts";
+import { UsageError } from "../../source/failure.ts";
+import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
+import { escapeForMake } from "../../toolchain/depfile.ts";
+
+export interface BuildFlags extends CodeOptions {
+  /** What to make of each source, if not to link them. */
+  product?: Product;
+  strictAliasing: boolean;
+  /** The files and the linker's flags, in the order given. */
+  linkLine: { readonly text: string; readonly isFlag: boolean }[];
+  dependencies?: "all" | "user";
+  depfile?: string;
+  /** Escaped for Make. */
+  targets: string[];
+  phonyTargets: boolean;
+  /** Those that ask for something that we do not do, but that leave the program correct. */
+  ineffective: string[];
+}
+
+export function defaultBuildFlags(): BuildFlags {
+  return {
+    optimization: "2",
+    debug: false,
+    machineFlags: [],
+    strictAliasing: true,
+    linkLine: [],
+    targets: [],
+    phonyTargets: false,
+    ineffective: [],
+  };
+}
+
+function optimizationLevel(value: string): string {
+  if (!/^(?:\d*|[szg]|fast)$/.test(value)) throw new UsageError(`unknown optimization level '-O${value}'`);
+  return value === "fast" || Number(value) > 3 ? "3" : value || "1";
+}
+
+function passToLinker(to: BuildFlags, ...words: string[]): void {
+  for (const text of words) to.linkLine.push({ text, isFlag: true });
+}
+
+/** The first that matches is taken. */
+export const buildFlags: readonly Flag<BuildFlags>[] = [
+  { names: ["-c"], summary: "make objects, and do not link", apply: (to) => (to.product = "object") },
+  { names: ["-S"], summary: "make assembly", apply: (to) => (to.product = "assembly") },
+  {
+    names: ["-O"],
+    value: "level",
+    joined: true,
+    summary: "0, 1, 2, 3 or s (default: 2)",
+    apply: (to, level) => (to.optimization = optimizationLevel(level)),
+  },
+  {
+    names: ["-g"],
+    value: "level",
+    joined: true,
+    summary: "add line tables for debuggers",
+    apply: (to, level) => (to.debug = level !== "0"),
+  },
+  {
+    names: ["-march=", "-mtune="],
+    value: "cpu",
+    joined: true,
+    summary: "use all that a processor has, as in -march=native",
+    apply: (to, cpu, name) => to.machineFlags.push(name + cpu),
+  },
+  {
+    names: [
+      "-mavx",
+      "-msse",
+      "-mssse",
+      "-mfma",
+      "-mbmi",
+      "-mpopcnt",
+      "-mno-avx",
+      "-mcmodel=",
+      "-mprefer-vector-width=",
+    ],
+    value: "rest",
+    joined: true,
+    apply: (to, rest, name) => to.machineFlags.push(name + rest),
+  },
+  {
+    names: ["-fno-strict-aliasing"],
+    summary: "let accesses of different types overlap",
+    apply: (to) => (to.strictAliasing = false),
+  },
+  { names: ["-l"], value: "library", summary: "link a library", apply: (to, name) => passToLinker(to, `-l${name}`) },
+  {
+    names: ["-L"],
+    value: "dir",
+    summary: "look for libraries here",
+    apply: (to, path) => passToLinker(to, `-L${path}`),
+  },
+  {
+    names: ["-Wl,", "-fuse-ld="],
+    value: "flags",
+    joined: true,
+    summary: "pass flags to the linker",
+    apply: (to, flags, name) => passToLinker(to, name + flags),
+  },
+  { names: ["-Xlinker"], value: "flag", apply: (to, flag, name) => passToLinker(to, name, flag) },
+  {
+    names: ["-shared", "-static", "-rdynamic", "-pie", "-no-pie"],
+    summary: "make a shared library",
+    apply: (to, _, name) => passToLinker(to, name),
+  },
+  { names: ["-s"], apply: (to) => passToLinker(to, "-Wl,-s") },
+  { names: ["-MD"], summary: "also write a dependency file", apply: (to) => (to.dependencies = "all") },
+  { names: ["-MMD"], summary: "the same, without system headers", apply: (to) => (to.dependencies = "user") },
+  { names: ["-MF"], value: "file", summary: "name the dependency file", apply: (to, path) => (to.depfile = path) },
+  { names: ["-MT"], value: "target", summary: "name its target", apply: (to, target) => to.targets.push(target) },
+  { names: ["-MQ"], value: "target", apply: (to, target) => to.targets.push(escapeForMake(target)) },
+  { names: ["-MP"], summary: "give each header an empty rule", apply: (to) => (to.phonyTargets = true) },
+  {
+    names: [
+      "-fopenmp",
+      "-fbounds-check",
+      "-fcheck=",
+      "-fsanitize=",
+      "-ffpe-trap=",
+      "-fstack-protector",
+      "-fstack-clash-protection",
+      "-fcf-protection",
+      "-fvisibility",
+      "-ffloat-store",
+      "-fprofile-",
+      "-pg",
+    ],
+    value: "rest",
+    joined: true,
+    apply: (to, rest, name) => to.ineffective.push(name + rest),
+  },
+];
