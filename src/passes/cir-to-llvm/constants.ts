@@ -140,7 +140,7 @@ function inserted(
   return { type, build, value: parts.length === 0 ? llvm.ZeroAttr.get(null) : undefined };
 }
 
-/** Packed structs of the runs of numbers, the other leaves, and the gaps between them. */
+/** Packed structs of the runs of numbers, the other leaves, and the gaps between them. Names keep their text short. */
 function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): Initializer {
   let parts: Initializer[] = [];
   let end = 0;
@@ -165,7 +165,11 @@ function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): I
   skipTo(size);
   const pack = (members: readonly Initializer[]): Initializer =>
     inserted(
-      llvm.StructType.get({ packed: true, members: members.map(({ type }) => type) }),
+      llvm.StructType.get({
+        name: `segments.${lowering.segmentCount++}`,
+        packed: true,
+        members: members.map(({ type }) => type),
+      }),
       members.flatMap((member, at) => (member.value?.is(llvm.ZeroAttr) ? [] : [[[BigInt(at)], member] as const])),
       lowering,
     );
@@ -179,7 +183,7 @@ export function initializerOf(constant: Attribute, lowering: Lowering): Initiali
   if (leaves.length === 0) return inserted(type, [], lowering);
   const size = sizeOf(type);
   const given = leaves.reduce((sum, leaf) => sum + (stringIn(leaf)?.length ?? sizeOf(leaf.type)), 0);
-  if (size > SMALL + 4 * given) return segmented(leaves, size, lowering);
+  if (size > SMALL + 16 * given) return segmented(leaves, size, lowering);
   if (leaves[0].constant === constant) return fromLeaf(leaves[0], lowering);
   let element = type;
   while (element.is(llvm.ArrayType)) element = element.params.element;

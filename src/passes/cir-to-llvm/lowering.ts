@@ -59,6 +59,7 @@ export class Lowering {
   readonly prototypes = new Map<string, cir.Prototype>();
   /** MLIR calls these only through their addresses. */
   readonly aliases = new Set<string>();
+  segmentCount = 0;
   exits: Exits = {};
   function: FunctionContext | undefined;
   /** The op after the one being lowered. It is still CIR. */
