@@ -1,13 +1,9 @@
 /* The routines that the `openacc` module needs in another form than C's. */
-#include <string.h>
-
-#include "abi.h"
+#include "fortran-text.h"
 #include "include/openacc.h"
 
 void acc_get_property_string_descriptor(int number, acc_device_t type, acc_device_property_t property, Descriptor *string) {
-  const char *value = acc_get_property_string(number, type, property);
-  memset(string->base, ' ', string->element_size);
-  if (value) memcpy(string->base, value, strnlen(value, string->element_size));
+  assign_text(string, acc_get_property_string(number, type, property));
 }
 
 static int from_one(int position) { return position < 0 ? position : position + 1; }

@@ -32,9 +32,11 @@ const SPECIFIC_NAMES: Readonly<Record<string, string>> = {
     dmin1=min idint=int sngl=real derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma lgamma=log_gamma dsind=sind dcosd=cosd
     dtand=tand dasinh=asinh dacosh=acosh datanh=atanh`,
   i4: `mod iabs=abs idim=dim isign=sign max0=max min0=min amax0=max>real amin0=min>real float=real dfloat=dble and=iand
-    or=ior xor=ieor lshift=shiftl rshift=shifta`,
-  z4: "aimag conjg cabs=abs ccos=cos cexp=exp clog=log csin=sin csqrt=sqrt imag=aimag",
-  z8: `dimag=aimag dconjg=conjg dreal=dble cdabs=abs zabs=abs cdsqrt=sqrt zsqrt=sqrt cdexp=exp zexp=exp cdlog=log zlog=log
+    or=ior xor=ieor lshift=shiftl rshift=shifta iargc=command_argument_count`,
+  z4: `aimag conjg cabs=abs ccos=cos cexp=exp clog=log csin=sin csqrt=sqrt imag=aimag
+    imagpart=aimag realpart=real`,
+  z8: `dimag=aimag
+    imagpart=aimag realpart=real dconjg=conjg dreal=dble cdabs=abs zabs=abs cdsqrt=sqrt zsqrt=sqrt cdexp=exp zexp=exp cdlog=log zlog=log
     cdsin=sin zsin=sin cdcos=cos zcos=cos`,
   c1: "len index lnblnk=len_trim",
 };

@@ -14,6 +14,7 @@ import {
   realLikeFirst,
 } from "./definition.ts";
 import { unknownExtents, type Definition, type Definitions, type Reference, type TypeRule } from "./definition.ts";
+import { erf, erfc, gamma, logGamma } from "./special.ts";
 
 /** The model of each real kind (Fortran 2018, 16.4). */
 export const realModels: Readonly<
@@ -50,6 +51,13 @@ function mathematical(real?: (x: number) => number, complex?: ((z: Complex) => C
   const fold = ([x]: (number | Complex)[]): Scalar | undefined =>
     typeof x === "number" ? real?.(x) : typeof complex === "function" ? complex(x) : undefined;
   return elemental(complex ? "x:rz" : "x:r", likeFirst, fold);
+}
+
+/** The C library's is more exact, so ours is used only where a constant is needed. */
+function special(real: (x: number) => number | undefined): Definition {
+  return elemental("x:r", likeFirst, ([x]: number[], { scope }) =>
+    scope.analysis.constantWanted ? real(x) : undefined,
+  );
 }
 
 function complexRoot({ re, im }: Complex): Complex {
@@ -239,11 +247,11 @@ export const numeric = (): Definitions => ({
   atan2: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x)),
   atan2d: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x) / DEGREE),
   hypot: elemental("x:r y:r=", likeFirst, ([x, y]: number[]) => Math.hypot(x, y)),
-  erf: mathematical(),
-  erfc: mathematical(),
+  erf: special(erf),
+  erfc: special(erfc),
   erfc_scaled: mathematical(),
-  gamma: mathematical(),
-  log_gamma: mathematical(),
+  gamma: special(gamma),
+  log_gamma: special(logGamma),
   bessel_j0: mathematical(),
   bessel_j1: mathematical(),
   bessel_y0: mathematical(),

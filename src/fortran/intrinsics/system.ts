@@ -106,6 +106,14 @@ export const system = (): Definitions => ({
   ),
 });
 
+/** Those of the module `__library`. */
+export const LIBRARY_NAMES =
+  /^(access|chdir|[de]time|flush|getcwd|getenv|hostnm|idate|ierrno|i?rand|itime|mclock|rename|second|secnds|system|time8?|unlink)$/;
+
+/** Names outside the standard that programs also give to procedures of their own. */
+export const EXTENSION_NAMES =
+  /^(abort|complex|d?erfc?|exit|getpid|iargc|imag|int[28]|isnan|loc|sizeof|sleep|system|[dl]gamma)$/;
+
 /** The intrinsic procedures of coarrays, which are not supported. */
 export const COARRAY_NAMES =
   /^(atomic_(add|and|cas|define|fetch_(add|and|or|xor)|or|ref|xor)|co_(broadcast|max|min|reduce|sum)|coshape|event_query|(failed|stopped|num)_images|get_team|image_(index|status)|[lu]cobound|team_number|this_image)$/;

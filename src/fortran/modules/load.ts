@@ -29,6 +29,7 @@ class ErrorsOnly extends Diagnostics {
 }
 
 export class ModuleLoader implements Analysis {
+  readonly externals = new Set<string>();
   readonly deferred = [];
   resolving = 0;
   nesting = 0;

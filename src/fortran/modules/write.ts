@@ -24,7 +24,7 @@ function descendants(root: SyntaxNode): SyntaxNode[] {
   return all;
 }
 
-/** A node's text, with the blanks that fixed form may lack, and without the grammar's marks of Hollerith constants. */
+/** A node's text, with the blanks that fixed form may lack. */
 function spaced(root: SyntaxNode, end = root.end): string {
   const { text } = root.source;
   const starts = descendants(root).filter(
@@ -79,7 +79,7 @@ function piecesOf(item: Item): Piece[] {
     return entities.map((entity) => ({
       declares: [entity.first!.text],
       uses: () => [...before, entity].flatMap(namesIn),
-      lines: () => [`${spaced(node, entities[0].start)} ${spaced(entity)}`],
+      lines: () => [`${spaced(node, entities[0].start).trimEnd()} ${spaced(entity)}`],
     }));
   }
   if (kind === "parameter") {
@@ -166,6 +166,7 @@ export function moduleText({ syntax, scope, specified, contains }: AnalysedUnit)
     ...(subprograms.length > 0 ? ["contains", ...subprograms] : []),
     "end",
   ];
-  const text = lines.join("\n") + (scope.incomplete ? INCOMPLETE_MARK : "\n");
+  const escape = (byte: string): string => (byte === "\\" ? "\\\\" : `\\${byte.charCodeAt(0).toString(8)}`);
+  const text = lines.join("\n").replace(/[\\\x80-\xff]/g, escape) + (scope.incomplete ? INCOMPLETE_MARK : "\n");
   return `\xef\xbb\xbf!mod$ v1 sum:${checksum(text)}\n${text}`;
 }

@@ -1,7 +1,8 @@
 /** References to procedures, as functions or by `call`. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { SCALAR, UNKNOWN, walkExpression } from "../model/index.ts";
+import { EXTENSION_NAMES, LIBRARY_NAMES } from "../intrinsics/system.ts";
+import { sameType, SCALAR, UNKNOWN, walkExpression } from "../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
@@ -18,9 +19,16 @@ import { assignedValue } from "./assignments.ts";
 import { completeBindings } from "./bindings.ts";
 import { componentPath, member, noteUse, undeclared, unknownName, variableRef } from "./designators.ts";
 import { commonShape, describeValue, expression, valueType } from "./expressions.ts";
-import { bindingCallee, resolveGeneric, resolveGenericBinding, signatureOf, type Choice } from "./generics.ts";
+import {
+  bindingCallee,
+  chooseAmong,
+  resolveGeneric,
+  resolveGenericBinding,
+  signatureOf,
+  type Choice,
+} from "./generics.ts";
 import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsic-calls.ts";
-import { isUnknown, unknown, type Names } from "./scope.ts";
+import { isUnknown, once, unknown, type Names } from "./scope.ts";
 import { structureConstructor } from "./structure-constructors.ts";
 
 export function calleeOf(symbol: Procedure | Variable, span: Span, scope: Names): ProcedureRef | VariableRef {
@@ -89,10 +97,42 @@ function specificProcedure(
 }
 
 /** A type declaration alone does not hide an intrinsic procedure. */
-function intrinsicNamed(symbol: FortranSymbol | undefined, name: string, isFunction: boolean): string | undefined {
+function isUnclaimed(symbol: FortranSymbol | undefined): boolean {
+  return !symbol || (symbol.kind === "variable" && symbol.role === "local" && mayBeProcedure(symbol));
+}
+
+function intrinsicNamed(
+  symbol: FortranSymbol | undefined,
+  name: string,
+  isFunction: boolean,
+  scope: Names,
+): string | undefined {
   if (symbol?.kind === "intrinsic") return symbol.name;
-  const free = !symbol || (symbol.kind === "variable" && symbol.role === "local" && mayBeProcedure(symbol));
-  return free && isIntrinsic(name, isFunction) ? name : undefined;
+  const isUsers = scope.analysis.externals.has(name) && EXTENSION_NAMES.test(name);
+  return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
+}
+
+/** A procedure that other compilers have built in, if the file has none of that name and the arguments suit it. */
+function libraryCall(
+  found: FortranSymbol | undefined,
+  name: SyntaxNode,
+  actuals: () => readonly Actual[],
+  isFunction: boolean,
+  scope: Names,
+): Invocation | undefined {
+  const { analysis } = scope;
+  if (!isUnclaimed(found) || !LIBRARY_NAMES.test(name.text) || analysis.externals.has(name.text)) return undefined;
+  const symbol = analysis.loadModule("__library", "intrinsic", name, scope)?.find(name.text);
+  const specifics = symbol?.kind === "generic" ? symbol.specifics : symbol?.kind === "procedure" ? [symbol] : [];
+  const choice = chooseAmong(specifics, actuals(), isFunction, name, scope);
+  const declared = found?.kind === "variable" ? found.type : undefined;
+  if (typeof choice !== "object") return undefined;
+  return declared &&
+    isFunction &&
+    !sameType(declared, choice.signature!.result!.type) &&
+    declared.category !== "integer"
+    ? undefined
+    : choice;
 }
 
 function invoke(
@@ -186,15 +226,18 @@ export function functionReference(
   span: Span,
   scope: Names,
 ): Expr {
-  const intrinsic = intrinsicNamed(found, name.text, true);
+  const intrinsic = intrinsicNamed(found, name.text, true, scope);
   const hasRange = list.children.some(({ kind }) => kind === "range");
   if (hasRange && !scope.mayHide(name.text) && found?.kind !== "unknown") {
     return scope.fault(name, `'${name.text}' is not declared as an array`, found ? "type" : "undeclared");
   }
   if (intrinsic && !hasRange) return intrinsicFunction(intrinsic, readActuals(list, scope), span, scope);
+  const read = once(() => readActuals(list, scope));
+  const library = hasRange ? undefined : libraryCall(found, name, read, true, scope);
+  if (library) return functionResult(library, span, scope);
   const symbol = specificProcedure(found, name, true, scope);
   if (symbol.kind === "unknown" || hasRange) return unknownName(symbol, span, scope, unknownOperands(list, scope));
-  const actuals = readActuals(list, scope);
+  const actuals = read();
   switch (symbol.kind) {
     case "type":
       return structureConstructor(symbol, actuals, span, scope);
@@ -286,8 +329,10 @@ export function callStatement(span: SyntaxNode, returnLabels: readonly number[],
   }
   const actuals = readActuals(list, scope);
   const found = scope.find(name.text);
-  const intrinsic = intrinsicNamed(found, name.text, false);
+  const intrinsic = intrinsicNamed(found, name.text, false, scope);
   if (intrinsic) return intrinsicSubroutine(intrinsic, actuals, span, scope);
+  const library = libraryCall(found, name, () => actuals, false, scope);
+  if (library) return statement(library, actuals);
   const symbol = specificProcedure(found, name, false, scope);
   if (isCallable(symbol))
     return statement(invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope), actuals);

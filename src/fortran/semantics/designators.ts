@@ -58,6 +58,12 @@ export function unknownName(symbol: FortranSymbol, span: Span, scope: Names, ope
   if (symbol.kind === "unknown" && symbol.rivals) {
     const [first, second] = symbol.rivals.map((rival) => rival.scope.name);
     scope.fault(span, `'${symbol.name}' is ambiguous: both '${first}' and '${second}' give it`, "redeclared");
+  } else if (
+    !scope.analysis.context.options.tolerateMissingIncludes &&
+    scope.analysis.context.diagnostics.errorCount === 0
+  ) {
+    // Another compiler's module file may pass on a name from its own intrinsic modules.
+    scope.unsupported(span, `'${symbol.name}', from the module '${symbol.scope.name}',`);
   }
   return unknown(span, operands, symbol.name);
 }

@@ -1,5 +1,6 @@
 /** Works out the symbol that a draft describes. */
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import { LIBRARY_NAMES } from "../intrinsics/system.ts";
 import { characterType, elementCount, INTEGER8, integerValue, isPolymorphic, UNKNOWN } from "../model/index.ts";
 import type { DataEntity, Expr, ProcedureType, Type, Variable } from "../model/index.ts";
 import { assignedValue, pointerTarget } from "./assignments.ts";
@@ -183,6 +184,7 @@ function defineVariable(draft: Draft, type: Type, scope: Names): void {
 /** `body` is the type that an interface body gives the name. */
 export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): void {
   const { name, span, attributes } = draft;
+  if (attributes.has("intrinsic") && LIBRARY_NAMES.test(name) && !isIntrinsic(name)) return;
   if (attributes.has("intrinsic")) {
     if (!isIntrinsic(name, undefined, true)) scope.fault(span, `'${name}' is not an intrinsic procedure`, "undeclared");
     return void scope.define(

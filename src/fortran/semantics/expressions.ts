@@ -1,6 +1,5 @@
 /** Reads an expression of any kind, and expressions that must have some type. */
 import { InputError } from "../../source/diagnostic.ts";
-import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import {
   ANY_RANK,
@@ -13,7 +12,7 @@ import {
 } from "../model/index.ts";
 import type { Category, Expr, Shape, Type } from "../model/index.ts";
 import { arrayConstructor } from "./array-constructors.ts";
-import { BOZ, convert, folded, integer, isFolded, valuesOf } from "./constants.ts";
+import { BOZ, convert, folded, isFolded, valuesOf } from "./constants.ts";
 import { designator } from "./designators.ts";
 import { intrinsicFunction } from "./intrinsic-calls.ts";
 import { bozLiteral, integerLiteral, logicalLiteral, realLiteral, stringLiteral } from "./literals.ts";
@@ -67,20 +66,9 @@ function parenthesized(node: SyntaxNode, scope: Names): Expr {
   if (parts.length > 2)
     return scope.fault(node, "expected one expression, or the two parts of a complex number", "syntax");
   const [operand, imaginary] = parts.map((part) => expression(part, scope));
-  if (imaginary) return complexNumber(operand, imaginary, node, scope);
+  if (imaginary) return intrinsicFunction("complex", [{ value: operand }, { value: imaginary }], node, scope);
   if (isFolded(operand)) return folded(operand.type, operand.shape, valuesOf(operand), node);
   return { kind: "unary", type: operand.type, shape: operand.shape, span: node, operator: "()", operand };
-}
-
-function complexNumber(re: Expr, im: Expr, span: Span, scope: Names): Expr {
-  const kind = Math.max(...[re, im].map(({ type }) => (type.category === "real" ? type.kind : 4)));
-  const values = [re, im, integer(kind, span)];
-  return intrinsicFunction(
-    "cmplx",
-    values.map((value) => ({ value })),
-    span,
-    scope,
-  );
 }
 
 /** The type of an expression that refers to something declared with this type. */

@@ -57,16 +57,23 @@ export function resolveGeneric(
     if (symbol?.kind === "unknown") return "unknown";
     if (symbol?.kind !== "generic") continue;
     const choice =
-      choose(candidatesOf(symbol, isFunction, span, scope), actuals) ?? (symbol.incomplete ? "unknown" : undefined);
+      chooseAmong(symbol.specifics, actuals, isFunction, span, scope) ?? (symbol.incomplete ? "unknown" : undefined);
     if (choice) return choice;
   }
   return undefined;
 }
 
-function candidatesOf({ specifics }: Generic, isFunction: boolean, span: Span, scope: Names): Candidate[] {
-  return specifics
+export function chooseAmong(
+  specifics: Generic["specifics"],
+  actuals: readonly Actual[],
+  isFunction: boolean,
+  span: Span,
+  scope: Names,
+): Choice {
+  const candidates = specifics
     .map((specific) => ({ signature: signatureOf(specific), callee: () => calleeOf(specific, span, scope) }))
     .filter(({ signature }) => (signature?.result !== undefined) === isFunction);
+  return choose(candidates, actuals);
 }
 
 export function bindingCallee(object: Expr, binding: TypeBinding, span: Span): Invocation["callee"] {

@@ -37,6 +37,7 @@ function analyseUnits(
 ): void {
   const units = members.filter(isUnit);
   checkNames(units, file);
+  for (const unit of units) if (kindOfUnit(unit) === "subprogram") loader.externals.add(moduleKey(unit));
   const analyse = (unit: UnitSyntax): Names =>
     (done.get(unit) ?? done.set(unit, analyseUnit(unit, file)).get(unit)!).scope;
   const modules = new Set(units.filter((unit) => isModule({ kind: kindOfUnit(unit) })));

@@ -37,6 +37,12 @@ const LETTERS: Readonly<Record<string, Category[]>> = {
 /** Names that stand for another when they are given two arguments. */
 const WITH_TWO: Readonly<Record<string, string>> = { atan: "atan2", atand: "atan2d" };
 
+/** Extensions that are `cmplx` of the arguments' kind, and at least this one. */
+const OTHER_CMPLX = new Map([
+  ["complex", 4],
+  ["dcmplx", 8],
+]);
+
 const parsed = new Map<string, readonly Parameter[]>();
 
 function parametersOf({ parameters: notation }: Definition, count: number): readonly Parameter[] {
@@ -62,7 +68,7 @@ function parametersOf({ parameters: notation }: Definition, count: number): read
 
 /** Whether a name means an intrinsic function, or subroutine, where nothing declares it. */
 export function isIntrinsic(name: string, isFunction?: boolean, evenInModule = false): boolean {
-  const definition = intrinsics().get(specificNames().get(name)?.generic ?? (name === "dcmplx" ? "cmplx" : name));
+  const definition = intrinsics().get(specificNames().get(name)?.generic ?? (OTHER_CMPLX.has(name) ? "cmplx" : name));
   if (!definition) return COARRAY_NAMES.test(name);
   return (
     (evenInModule || !definition.inModule) &&
@@ -176,8 +182,11 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
 }
 
 export function intrinsicFunction(written: string, actuals: readonly Actual[], span: Span, scope: Names): Expr {
-  if (written === "dcmplx")
-    return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: integer(8, span) }], span, scope);
+  if (OTHER_CMPLX.has(written)) {
+    const kinds = actuals.map(({ value: { type } }) => (type.category === "real" ? type.kind : 4));
+    const kind = integer(Math.max(OTHER_CMPLX.get(written)!, ...kinds), span);
+    return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: kind }], span, scope);
+  }
   const specific = specificNames().get(written);
   const generic = specific?.generic ?? written;
   const name = (actuals.length === 2 && WITH_TWO[generic]) || generic;

@@ -67,11 +67,21 @@ export function logicalLiteral(node: SyntaxNode, scope: Names): Expr {
   return type.category === "logical" ? constant(type, word === ".true.", node) : unknown(node);
 }
 
+const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
+
+/** Module files have C's escapes. */
+function unescaped(value: string): string {
+  return value.replace(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
+    /\d/.test(code) ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code),
+  );
+}
+
 export function stringLiteral(node: SyntaxNode, scope: Names): Expr {
   const written = node.text;
   const quote = written.at(-1)!;
   const open = written.indexOf(quote);
-  const value = written.slice(open + 1, -1).replaceAll(quote + quote, quote);
+  let value = written.slice(open + 1, -1).replaceAll(quote + quote, quote);
+  if (scope.lazy) value = unescaped(value);
   if (written[open - 1] !== "_") return text(value, node);
   const type = withKind("character", written.slice(0, open - 1), node, scope);
   if (type.category !== "character") return unknown(node);

@@ -144,10 +144,9 @@ function definedOperation(operator: string, operands: Expr[], span: Span, scope:
     left.type.category === "logical" &&
     right.type.category === "logical"
   ) {
-    return scope.fault(
-      span,
-      `logical values are compared with '${operator === "==" ? ".eqv." : ".neqv."}', not '${operator}'`,
-    );
+    const standard = operator === "==" ? ".eqv." : ".neqv.";
+    scope.diagnostics.extension(span, `logical values are compared with '${standard}', not '${operator}'`);
+    return binaryOperation(standard, left, right, span, scope);
   }
   const message = typesSuit
     ? `the operands of '${operator}' have ${describeShape(left.shape)} and ${describeShape(right.shape)}`

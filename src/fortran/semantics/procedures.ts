@@ -127,7 +127,7 @@ export function newSubprogram(
   const scope = new Names(isInterface ? "interface" : "subprogram", name, host);
   const separate = isSeparate(syntax);
   const declared = separate && !isInterface ? separateInterface(name, host) : undefined;
-  if (separate && !isInterface && !declared && !host.mayHide(name)) {
+  if (syntax.heading!.kind === "module_procedure" && !declared && !host.mayHide(name)) {
     host.fault(syntax.heading!.node, `no interface of a separate module procedure '${name}' is declared`, "undeclared");
   }
   if (isInterface && !separate) scope.hostNames = new Set();

@@ -15,6 +15,8 @@ export interface Analysis {
   readonly context: FrontEndContext;
   /** Undefined, after a diagnostic, if it is missing. A submodule's name is `module-submodule`. */
   loadModule(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined;
+  /** The names of the external subprograms in the source file. */
+  readonly externals: Set<string>;
   /** Work to do once no declaration is being worked out, since it would lead back to one. */
   readonly deferred: (() => void)[];
   /** How many declarations are being worked out. */

@@ -189,7 +189,9 @@ export class Specification {
     const subprogram = once(() => newSubprogram(syntax, linkage, false, scope));
     this.subprograms.push(subprogram);
     if (syntax.heading!.kind === "error") scope.incomplete = true;
-    if (syntax.heading!.kind === "error" || isSeparate(syntax)) return;
+    // The interface of a separate module procedure stands for it.
+    const hasInterface = isSeparate(syntax) && (scope.kind === "submodule" || this.drafts.has(unitName(syntax)));
+    if (syntax.heading!.kind !== "subprogram" || hasInterface) return;
     [syntax.heading!, ...entriesOf(syntax)].forEach(({ node }, position) => {
       const name = node.field("name")!;
       this.declare(name.text, name, () => {

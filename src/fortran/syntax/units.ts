@@ -47,8 +47,8 @@ export function groupUnits(lines: readonly Line[], diagnostics: Diagnostics): Me
   while (at < lines.length) members.push(standsAlone(lines[at]) ? lines[at++] : unit());
   return members;
 
-  function standsAlone({ kind, node }: Line): boolean {
-    return kind === "directive" && /^!\$acc *routine *\(/.test(node.text) && !startsMainProgram();
+  function standsAlone({ kind }: Line): boolean {
+    return kind === "directive" && !startsMainProgram();
   }
 
   function startsMainProgram(): boolean {

@@ -1,0 +1,110 @@
+/* The procedures of runtime/fortran/__library.f90. A status is 0, or else the error's number. */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "fortran-text.h"
+
+/* From Flang's runtime, which every program that calls these is linked with. */
+float _FortranARand(int *flag, const char *file, int line);
+int _FortranAIrand(int *flag);
+void flush_(const int *unit);
+
+/* Declares `name`: a character value without its trailing blanks, as a C string. */
+#define C_STRING(name, value)                                              \
+  char name[(value)->element_size + 1];                                    \
+  {                                                                        \
+    size_t length = (value)->element_size;                                 \
+    while (length > 0 && (value)->base[length - 1] == ' ') length--;       \
+    *((char *)memcpy(name, (value)->base, length) + length) = '\0';        \
+  }
+
+/* The subroutine that gives a function's result as an optional last argument. */
+#define WITH_STATUS(name, parameters, ...)                 \
+  void __acc_f_##name##_subroutine parameters {            \
+    int result = __acc_f_##name##_function(__VA_ARGS__);   \
+    if (status) *status = result;                          \
+  }
+
+static int status_of(int result) { return result == 0 ? 0 : errno; }
+static float seconds(struct timeval time) { return time.tv_sec + time.tv_usec / 1e6; }
+
+float __acc_f_etime_function(float values[2]) {
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  values[0] = seconds(usage.ru_utime);
+  values[1] = seconds(usage.ru_stime);
+  return values[0] + values[1];
+}
+
+float __acc_f_dtime_function(float values[2]) {
+  static float before[2];
+  __acc_f_etime_function(values);
+  for (int i = 0; i < 2; i++) before[i] += values[i] -= before[i];
+  return values[0] + values[1];
+}
+
+float __acc_f_second_function(void) { return __acc_f_etime_function((float[2]){0}); }
+void __acc_f_etime_subroutine(float values[2], float *time) { *time = __acc_f_etime_function(values); }
+void __acc_f_dtime_subroutine(float values[2], float *time) { *time = __acc_f_dtime_function(values); }
+void __acc_f_second_subroutine(float *time) { *time = __acc_f_second_function(); }
+int64_t __acc_f_time(void) { return time(NULL); }
+
+static struct tm now(void) { return *localtime_r(&(time_t){time(NULL)}, &(struct tm){0}); }
+
+void __acc_f_itime(int values[3]) {
+  struct tm time = now();
+  memcpy(values, (int[]){time.tm_hour, time.tm_min, time.tm_sec}, 3 * sizeof(int));
+}
+
+void __acc_f_idate(int values[3]) {
+  struct tm time = now();
+  memcpy(values, (int[]){time.tm_mday, time.tm_mon + 1, time.tm_year + 1900}, 3 * sizeof(int));
+}
+
+int __acc_f_chdir_function(const Descriptor *name) {
+  C_STRING(path, name);
+  return status_of(chdir(path));
+}
+
+int __acc_f_getcwd_function(Descriptor *name) {
+  char path[name->element_size + 1];
+  const char *found = getcwd(path, sizeof path);
+  assign_text(name, found);
+  return status_of(!found);
+}
+
+int __acc_f_unlink_function(const Descriptor *name) {
+  C_STRING(path, name);
+  return status_of(unlink(path));
+}
+
+int __acc_f_rename_function(const Descriptor *old_name, const Descriptor *new_name) {
+  C_STRING(from, old_name);
+  C_STRING(to, new_name);
+  return status_of(rename(from, to));
+}
+
+WITH_STATUS(chdir, (const Descriptor *name, int *status), name)
+WITH_STATUS(getcwd, (Descriptor * name, int *status), name)
+WITH_STATUS(unlink, (const Descriptor *name, int *status), name)
+WITH_STATUS(rename, (const Descriptor *from, const Descriptor *to, int *status), from, to)
+
+void __acc_f_getenv(const Descriptor *name, Descriptor *value) {
+  C_STRING(variable, name);
+  assign_text(value, getenv(variable));
+}
+
+int __acc_f_system(const Descriptor *command) {
+  C_STRING(line, command);
+  return system(line);
+}
+
+/* With no unit, standard output. */
+void __acc_f_flush(const int *unit) { flush_(unit ? unit : &(int){6}); }
+float __acc_f_rand(int *flag) { return _FortranARand(flag ? flag : &(int){0}, NULL, 0); }
+int __acc_f_irand(int *flag) { return _FortranAIrand(flag ? flag : &(int){0}); }
