@@ -44,7 +44,7 @@ export function checkBinds(graph: CallGraph, findings: Findings): void {
         findings.report("error", "missing-bind-target", bind.site, message, [definedHere(targets[0]), ...notes], fix);
       } else if (levels.every((each) => each !== undefined && each > level)) {
         const message = `the ${describeLevel(level)} routine '${item.name}' is bound to the ${describeLevel(levels[0]!)} routine '${bind.name}'`;
-        findings.report("error", "routine-level", bind.site, message, [
+        findings.report("warning", "portability", bind.site, message, [
           routineNote(targets[0], targets[0].routines[0]),
         ]);
       }

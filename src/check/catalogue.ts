@@ -3,7 +3,8 @@
 export interface Rule {
   /** `either` is an error in some cases and a warning in others. */
   readonly severity: "error" | "warning" | "either" | "remark";
-  readonly topic: "Directives" | "Constructs" | "Routines and globals" | "Likely bugs" | "Base languages" | "Tools";
+  readonly topic:
+    "Directives" | "Constructs" | "Routines and globals" | "Likely bugs" | "Base languages" | "Tools" | "Remarks";
   readonly summary: string;
 }
 
@@ -63,6 +64,11 @@ export const catalogue = {
     "section-out-of-bounds": ["warning", "A constant section lies outside its array."],
     "mistyped-sentinel": ["warning", "A line would be a directive but for a slip in its sentinel."],
     "host-library-call": ["warning", "Device code calls a library procedure that GPUs lack."],
+  }),
+  ...about("Remarks", {
+    "explicit-data": ["remark", "A clause moves or maps data."],
+    "private-variable": ["remark", "A clause gives threads their own copies of a variable."],
+    "reduction-variable": ["remark", "A clause reduces a variable."],
   }),
 };
 

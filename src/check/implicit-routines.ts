@@ -4,7 +4,7 @@ import type { Call, Construct, Definition, Procedure } from "../openacc/outline.
 import { computeKind } from "../openacc/rules/context.ts";
 import { siteOf, type Site } from "../source/resolved.ts";
 import { highestLevel } from "./summarize-directives.ts";
-import { devicesIn, isNohost, runsOwnBody, settingOf, type Routine } from "./summary.ts";
+import { bindsOf, isNohost, runsOwnBody, type Routine } from "./summary.ts";
 
 /** A procedure on its way from the outline to the summary. */
 export interface Draft {
@@ -23,19 +23,15 @@ export interface Draft {
 export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
   const reached = new Set<Draft>();
   const callers = new Map<Draft, Draft[]>();
-  function reach(linkName: string, site: () => Site, level: Level = SEQ): void {
+  function reach(linkName: string, site: () => Site): void {
     const draft = drafts.get(linkName);
     if (!draft?.definition || draft.routines.length > 0) return;
-    draft.routines.push({ site: site(), form: "implicit", nohost: false, settings: { star: { level } } });
+    draft.routines.push({ site: site(), form: "implicit", nohost: false, settings: { star: { level: SEQ } } });
     reached.add(draft);
   }
 
-  for (const draft of drafts.values()) {
-    for (const device of devicesIn(draft.routines.map(({ settings }) => settings))) {
-      const { bind, level } = settingOf(draft.routines, device);
-      if (bind) reach(bind.linkName, () => bind.site, level);
-    }
-  }
+  const binds = [...drafts.values()].flatMap(({ routines }) => bindsOf(routines));
+  for (const { linkName, site } of binds) reach(linkName, () => site);
   for (const draft of drafts.values()) {
     for (const { call, constructs } of draft.calls) {
       if (constructs.some(computeKind)) reach(call.callee.linkName, () => siteOf(call.span));
@@ -51,17 +47,22 @@ export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
       else callers.set(callee, [draft]);
     }
   }
-  inheritFromCallees(reached, callers);
+  const bound = new Set(binds.map(({ linkName }) => linkName));
+  inheritFromCallees(reached, callers, ({ infersLevel, linkName }) => infersLevel || bound.has(linkName));
 }
 
-/** An implicit routine that calls a `nohost` one is `nohost` too, and a lambda has the highest level that is in it. */
-function inheritFromCallees(reached: ReadonlySet<Draft>, callers: ReadonlyMap<Draft, readonly Draft[]>): void {
+/** An implicit routine that calls a `nohost` one is `nohost` too. A lambda, or a target of `bind`, has the highest level in it. */
+function inheritFromCallees(
+  reached: ReadonlySet<Draft>,
+  callers: ReadonlyMap<Draft, readonly Draft[]>,
+  infersLevel: (procedure: Procedure) => boolean,
+): void {
   const highest = ({ routines }: Draft): Level =>
     Math.max(SEQ, ...routines.flatMap(({ settings }) => Object.values(settings).map(({ level }) => level ?? SEQ)));
   const changed = [...callers.keys()];
   function raise(draft: Draft, level: Level, nohost: boolean): void {
     const [routine] = draft.routines;
-    const higher = draft.procedure.infersLevel && level > highest(draft);
+    const higher = infersLevel(draft.procedure) && level > highest(draft);
     if (!higher && (routine.nohost || !nohost)) return;
     draft.routines[0] = {
       ...routine,

@@ -16,9 +16,11 @@ const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> 
   run: () => import("./commands/run.ts"),
   check: () => import("./commands/check.ts"),
   routines: () => import("./commands/routines.ts"),
+  remarks: () => import("./commands/remarks.ts"),
   explain: () => import("./commands/explain.ts"),
   opt: () => import("./commands/opt.ts"),
   test: () => import("./commands/test.ts"),
+  lsp: () => import("./commands/lsp.ts"),
 };
 
 async function run(args: string[]): Promise<void> {

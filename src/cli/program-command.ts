@@ -23,16 +23,19 @@ export function deviceTypeOption(summary: string): Option {
 }
 
 export class ProgramCommand extends SourceCommand {
-  constructor(name: string) {
-    super(name);
-    this.argument("[path...]", "files and folders; with -p and no path, the database's files");
+  withPaths(): this {
+    return this.argument("[path...]", "files and folders; with -p and no path, the database's files");
+  }
+
+  /** The C, C++ and Fortran files of the database that `-p` names. */
+  listedPaths(): string[] {
+    return [...readDatabase(this.opts<{ p: string }>().p, diskFiles).keys()].filter(isSourcePath).map(shortest);
   }
 
   async programInputs(paths: readonly string[]): Promise<Input[]> {
     const { p: database } = this.opts<{ p?: string }>();
     if (paths.length === 0 && database === undefined) throw new UsageError("give a file, a folder, or -p");
-    const listed = (): string[] => [...readDatabase(database!, diskFiles).keys()].filter(isSourcePath).map(shortest);
-    const inputs = await this.inputsBelow(paths.length > 0 ? paths : listed());
+    const inputs = await this.inputsBelow(paths.length > 0 ? paths : this.listedPaths());
     if (inputs.length > 0) return inputs;
     throw new Failure("file", `there is no C, C++ or Fortran file in '${paths.join("', '") || database}'`);
   }

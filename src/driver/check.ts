@@ -31,7 +31,7 @@ export function checkJob(analysis: Analysis): UnitSummary {
   return structuredClone(summarizeUnit(analysis));
 }
 
-/** Every file's diagnostics and the program's, each once, in the order of the files and then of their lines. */
+/** Every file's diagnostics and the program's. */
 export function programDiagnostics(files: readonly CheckedFile[], options: CheckOptions): ResolvedDiagnostic[] {
   const summaries = files.flatMap(({ value }) => value ?? []);
   const complete = summaries.length === files.length;
@@ -48,7 +48,11 @@ export function readingDiagnostics(files: readonly CheckedFile[]): ResolvedDiagn
   return inOrder(found, files);
 }
 
-function inOrder(diagnostics: readonly ResolvedDiagnostic[], files: readonly CheckedFile[]): ResolvedDiagnostic[] {
+/** Each once, in the order of the files and then of their lines. */
+export function inOrder(
+  diagnostics: readonly ResolvedDiagnostic[],
+  files: readonly CheckedFile[],
+): ResolvedDiagnostic[] {
   const ranks = new Map(files.map(({ input }, index) => [input.path, index]));
   const unique = new Map<string, ResolvedDiagnostic>();
   for (const diagnostic of diagnostics) {

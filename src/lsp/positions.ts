@@ -1,14 +1,8 @@
 /** Between the core's sites, which count bytes from one, and the protocol's positions, which count UTF-16 units from zero. */
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import type { Location, Position, Range } from "vscode-languageserver";
+import type { Position, Range } from "vscode-languageserver";
 import { utf16Column } from "../check/formats/columns.ts";
 import type { FileSystem } from "../source/environment.ts";
 import type { Site } from "../source/resolved.ts";
-
-export function uriOf(path: string): string {
-  return pathToFileURL(resolve(path)).href;
-}
 
 export function rangeOf(site: Site, files: FileSystem): Range {
   const { path, line, column, endLine, endColumn, end, lineText } = site;
@@ -17,10 +11,6 @@ export function rangeOf(site: Site, files: FileSystem): Range {
     start: { line: line - 1, character: utf16Column(lineText, column) - 1 },
     end: { line: endLine - 1, character: utf16Column(lastLine, endColumn) - 1 },
   };
-}
-
-export function locationOf(site: Site, files: FileSystem): Location {
-  return { uri: uriOf(site.path), range: rangeOf(site, files) };
 }
 
 const compare = (a: Position, b: Position): number => a.line - b.line || a.character - b.character;

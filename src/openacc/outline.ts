@@ -5,15 +5,19 @@
 import type { ReductionOperator } from "../dialects/acc/attributes.ts";
 import type { Span } from "../source/text.ts";
 import type { Argument, Clause, Directive, TypeClass } from "./model.ts";
+import type { DirectiveSyntax } from "./scanner.ts";
 
 /** Where the standard, or the way to write a directive, differs by base language. */
 export interface Conventions {
+  readonly syntax: DirectiveSyntax;
   /** `#pragma acc` or `!$acc`. */
   readonly sentinel: string;
   /** Whether a directive's line may be indented. */
   readonly indents: boolean;
   /** What the loop directives apply to: `for` or `do`. */
   readonly loopKeyword: string;
+  /** Whether a fault in a loop's form is shown at its directive or at the loop, as the language's compilers show it. */
+  readonly faultsAtDirective: boolean;
   /** Whether the variable of every counted loop in a compute construct is private, with a directive or not. */
   readonly privateCounters: boolean;
   /** Whether `deviceptr` and `attach` need an operand of pointer type, and `deviceptr` may name a global. */
@@ -21,11 +25,14 @@ export interface Conventions {
   /** The types that a condition may have, and those that it may have as an extension. */
   readonly conditions: readonly TypeClass[];
   readonly toleratedConditions: readonly TypeClass[];
-  /** The operators by which each type may be reduced, and their spellings. */
+  /** The operators by which each type may be reduced. */
   readonly reductions: Readonly<Partial<Record<TypeClass, readonly ReductionOperator[]>>>;
-  readonly operatorSpellings: Readonly<Partial<Record<ReductionOperator, string>>>;
   /** Whether a member of a composite may be reduced, or be an operand of `use_device`, by the standard's letter. */
   readonly membersAreVariables: boolean;
+}
+
+export function spellingOf(operator: ReductionOperator, { syntax }: Conventions): string {
+  return Object.entries(syntax.reductionOperators).find(([, each]) => each === operator)![0];
 }
 
 export interface Variable {
@@ -196,6 +203,8 @@ export interface Outline {
   readonly incomplete: boolean;
   /** The names in its directives' operands, for an editor. */
   mentions(): Mention[];
+  /** Where one of the file's modules declares a name. */
+  declarationIn?(module: string, name: string): Span | undefined;
 }
 
 export interface Mention {

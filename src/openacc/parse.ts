@@ -61,9 +61,11 @@ class ClauseListParser {
     if (name === "routine" && scanner.next === "(") this.recovering(() => (target = this.parseTarget()));
     while (!scanner.done) {
       const comma = scanner.at;
-      if (scanner.accept(",") && scanner.done)
-        this.diagnostics.extension(scanner.spanFrom(comma), "a comma ends the directive");
-      else this.parseClause();
+      const first = this.clauses.length === 0 && this.valid && !target;
+      if (scanner.accept(",") && (scanner.done || first)) {
+        this.diagnostics.extension(scanner.spanFrom(comma), "a comma belongs only between clauses");
+      }
+      if (!scanner.done) this.parseClause();
     }
     return { name, span: scanner.spanFrom(start), clauses: this.clauses, target, valid: this.valid };
   }
@@ -77,6 +79,10 @@ class ClauseListParser {
     const { scanner } = this;
     const start = scanner.at;
     const word = scanner.word();
+    if (word?.startsWith("__")) {
+      this.diagnostics.extension(scanner.spanFrom(start), `'${word}' is another compiler's clause, and is ignored`);
+      return void (scanner.next === "(" && scanner.skipItem());
+    }
     this.recovering(() => {
       if (word === undefined) return scanner.fail("expected a clause");
       const name = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : (word as ClauseName);
@@ -123,7 +129,7 @@ class ClauseListParser {
       this.diagnostics.report(error.diagnostic);
       this.valid = false;
       scanner.at = start;
-      if (scanner.next === "(") scanner.skipItem();
+      while (scanner.next === "(" || scanner.next === "[") scanner.skipItem();
     }
   }
 }

@@ -3,6 +3,7 @@ import { distance } from "fastest-levenshtein";
 import type { Conventions, Definition, Outline } from "../../openacc/outline.ts";
 import { spanText, type Span } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
+import { directiveSyntax } from "../semantics/directives.ts";
 import { outlineBody } from "./statements.ts";
 import { isFromLibrary, Symbols } from "./symbols.ts";
 
@@ -11,16 +12,16 @@ const ordered = [...arithmetic, "max", "min"] as const;
 const bitwise = [...ordered, "iand", "ior", "xor"] as const;
 
 const conventions: Conventions = {
+  syntax: directiveSyntax,
   sentinel: "#pragma acc",
   indents: true,
   loopKeyword: "for",
+  faultsAtDirective: false,
   privateCounters: false,
   typedPointers: true,
   conditions: ["integer", "logical", "real", "complex", "pointer", "array", "procedure"],
   toleratedConditions: [],
   reductions: { integer: bitwise, logical: bitwise, real: ordered, complex: arithmetic },
-  // prettier-ignore
-  operatorSpellings: { add: "+", mul: "*", max: "max", min: "min", iand: "&", ior: "|", xor: "^", land: "&&", lor: "||" },
   membersAreVariables: false,
 };
 

@@ -24,7 +24,7 @@ import { clauseVariable } from "./sections.ts";
 import { quoted, type Sema } from "./sema.ts";
 import { nextStatement, type Items } from "./statements.ts";
 
-const SYNTAX: DirectiveSyntax = {
+export const directiveSyntax: DirectiveSyntax = {
   ignoresCase: false,
   blanksOptional: false,
   backslashEscapes: true,
@@ -95,7 +95,7 @@ function operandReader(sema: Sema): OperandReader<Expr> {
 
 export function readDirective(sema: Sema, node: SyntaxNode): Directive<Expr> | undefined {
   const span = { source: node.source, start: node.start + node.text.indexOf("acc") + "acc".length, end: node.end };
-  const parsed = parseDirective(span, SYNTAX, sema.diagnostics);
+  const parsed = parseDirective(span, directiveSyntax, sema.diagnostics);
   return parsed && once(sema, () => resolveDirective(parsed, operandReader(sema), sema.diagnostics));
 }
 

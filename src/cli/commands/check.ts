@@ -29,6 +29,7 @@ interface Options {
 
 export function command(): Command {
   const check = new ProgramCommand("check")
+    .withPaths()
     .description("check the directives of a whole program")
     .addOption(
       new Option("--format <format>", "how to report").choices(["text", ...Object.keys(formats)]).default("text"),

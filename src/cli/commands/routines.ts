@@ -13,7 +13,7 @@ interface Options {
 }
 
 export function command(): Command {
-  const routines = new ProgramCommand("routines");
+  const routines = new ProgramCommand("routines").withPaths();
   return routines
     .description("list what each routine resolves to on each device")
     .addOption(new Option("--format <format>", "what to print").choices(Object.keys(routineFormats)).default("table"))

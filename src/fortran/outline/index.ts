@@ -2,6 +2,7 @@
 import type { Conventions, Definition, Outline, OutlineDirective } from "../../openacc/outline.ts";
 import type { SourceFile } from "../../source/text.ts";
 import type { Program, ProgramUnit, Scope } from "../model/index.ts";
+import { directiveSyntax } from "../semantics/directive-operands.ts";
 import { outlineBody } from "./statements.ts";
 import { Symbols } from "./symbols.ts";
 
@@ -9,9 +10,11 @@ const arithmetic = ["add", "mul"] as const;
 const ordered = [...arithmetic, "max", "min"] as const;
 
 const conventions: Conventions = {
+  syntax: directiveSyntax,
   sentinel: "!$acc",
   indents: true,
   loopKeyword: "do",
+  faultsAtDirective: true,
   privateCounters: true,
   typedPointers: false,
   conditions: ["logical"],
@@ -21,11 +24,6 @@ const conventions: Conventions = {
     real: ordered,
     complex: arithmetic,
     logical: ["land", "lor", "eqv", "neqv"],
-  },
-  // prettier-ignore
-  operatorSpellings: {
-    add: "+", mul: "*", max: "max", min: "min", iand: "iand", ior: "ior", xor: "ieor",
-    land: ".and.", lor: ".or.", eqv: ".eqv.", neqv: ".neqv.",
   },
   membersAreVariables: true,
 };
@@ -54,8 +52,7 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
   }
 
   symbols.addOwners(program.units);
-  const fileScope = program.units.map(({ scope }) => scope.parent).find((scope) => scope?.kind === "file");
-  if (fileScope) addOuterDirectives(fileScope);
+  addOuterDirectives(program.scope);
   for (const unit of program.units) addUnit(unit);
   return {
     conventions: fixedForm ? { ...conventions, indents: false } : conventions,
@@ -66,6 +63,11 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
     lookalikes: lookalikesIn(file),
     incomplete: false,
     mentions: () => symbols.mentions(),
+    declarationIn(module, name) {
+      const scope = program.units.find((unit) => unit.name === module)?.scope;
+      const components = scope?.types.flatMap((type) => type.components);
+      return (scope?.symbols.get(name) ?? components?.find((component) => component.name === name))?.span;
+    },
   };
 }
 

@@ -1,7 +1,7 @@
 /** Warns of a scalar that the iterations of a parallel loop all update, with nothing to keep them apart. */
 import { adding } from "../fixes.ts";
 import { clausesNamed } from "../model.ts";
-import { dataOperands, walkOutline, type Access, type Construct, type Variable } from "../outline.ts";
+import { dataOperands, spellingOf, walkOutline, type Access, type Construct, type Variable } from "../outline.ts";
 import { computeKind, fromCompute, isLoopConstruct, noteOn, sharingOf, type ConstructContext } from "./context.ts";
 
 /** What the updates of each scalar in a loop come to: the first of them, or `null` if it is harmless or we cannot be sure. */
@@ -19,7 +19,7 @@ export function checkAccumulation(construct: Construct, context: ConstructContex
 
   for (const [variable, access] of updates) {
     if (!access || covered.has(variable)) continue;
-    const operator = access.operator && conventions.operatorSpellings[access.operator];
+    const operator = access.operator && spellingOf(access.operator, conventions);
     diagnostics.report({
       rule: "missing-reduction",
       severity: "warning",

@@ -22,7 +22,7 @@ export function checkLoop(construct: Construct, context: ConstructContext): void
   if (!isLoopConstruct(construct) || !statement) return;
   if (!loop) {
     const message = `'${directive.name}' must be followed by a '${conventions.loopKeyword}' loop`;
-    return diagnostics.error("loop-form", statement, message, noteOn(construct));
+    return refuse({ span: statement, message }, construct, context);
   }
   const loops = associatedLoops(construct);
   const sharing = sharingOf(construct, enclosing);
@@ -33,7 +33,7 @@ export function checkLoop(construct: Construct, context: ConstructContext): void
     if (depth === 1 && (sharing === "seq" || (sharing === "auto" && each.form !== "conditional"))) {
       diagnostics.extension(fault.span, `${fault.message}; this one runs in order`, noteOn(construct));
     } else {
-      return diagnostics.error("loop-form", fault.span, fault.message, noteOn(construct));
+      return refuse(fault, construct, context);
     }
   }
   const nesting = [...clausesNamed(directive, "collapse"), ...clausesNamed(directive, "tile")];
@@ -43,6 +43,11 @@ export function checkLoop(construct: Construct, context: ConstructContext): void
 interface Fault {
   readonly span: Span;
   readonly message: string;
+}
+
+function refuse({ span, message }: Fault, construct: Construct, { conventions, diagnostics }: ConstructContext): void {
+  if (!conventions.faultsAtDirective) return diagnostics.error("loop-form", span, message, noteOn(construct));
+  diagnostics.error("loop-form", construct.directive.span, message, [{ span, message: "the cause is here" }]);
 }
 
 function formFault({ form, fault, span }: Loop, { conventions }: ConstructContext): Fault | undefined {
@@ -97,7 +102,7 @@ function checkDepth(clause: Clause<unknown>, loops: readonly Loop[], { diagnosti
 }
 
 /** The trip count of a nest is computed before it starts, so no bound may depend on what the nest sets. */
-function checkInvariance(construct: Construct, loops: readonly Loop[], { diagnostics }: ConstructContext): void {
+function checkInvariance(construct: Construct, loops: readonly Loop[], context: ConstructContext): void {
   const varying = new Set<Variable>();
   for (const [index, loop] of loops.entries()) {
     const use = loop.header.find(
@@ -105,7 +110,7 @@ function checkInvariance(construct: Construct, loops: readonly Loop[], { diagnos
     );
     if (use?.kind === "access") {
       const message = `the bounds of a collapsed or tiled loop cannot depend on '${use.variable.name}', which changes in the nest`;
-      return diagnostics.error("loop-form", use.span, message, noteOn(construct));
+      return refuse({ span: use.span, message }, construct, context);
     }
     for (const counter of loop.counters) varying.add(counter);
     if (index + 1 === loops.length) return;

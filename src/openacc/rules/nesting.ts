@@ -6,7 +6,7 @@ import { clausesFor, forDevice } from "../devices.ts";
 import { directives } from "../directives.ts";
 import { describeLevel, GANG, levelOf, parallelClauses } from "../levels.ts";
 import { clausesNamed, type Clause } from "../model.ts";
-import { dataOperands, type Construct, type OutlineDirective } from "../outline.ts";
+import { dataOperands, spellingOf, type Construct, type OutlineDirective } from "../outline.ts";
 import { computeKind, devicesOf, fromCompute, isLoopConstruct, noteOn, type ConstructContext } from "./context.ts";
 
 /** For each loop clause, the label of the argument that sets its size, and the compute clause that does the same. */
@@ -20,7 +20,7 @@ export function checkNesting(construct: Construct, context: ConstructContext): v
   checkPlacement(construct, context);
   const nest = fromCompute([...context.enclosing, construct]);
   checkReductions(construct, nest, context);
-  if (!isLoopConstruct(construct)) return;
+  if (!isLoopConstruct(construct) || !construct.directive.valid) return;
   const faulted = new Set<Clause<unknown>>();
   for (const device of devicesOf(nest)) {
     for (const clause of parallelClauses(construct.directive, device)) {
@@ -70,7 +70,7 @@ function checkLevel(
 ): boolean {
   for (const outer of nest.slice(0, -1).filter(isLoopConstruct).reverse()) {
     const lowest = parallelClauses(outer.directive, device).at(-1);
-    if (!lowest || levelOf(lowest) > levelOf(clause)) continue;
+    if (!lowest || !outer.directive.valid || levelOf(lowest) > levelOf(clause)) continue;
     const [inside, outside] = [clause, lowest].map((each) => describeLevel(levelOf(each)));
     const message = `a ${inside} loop cannot be inside a ${outside} loop${forDevice(device)}`;
     const notes = [{ span: lowest.span, message: `the outer loop is ${outside}` }];
@@ -123,7 +123,7 @@ function checkReductions(construct: Construct, nest: readonly Construct[], conte
     const [variable] = reference.variables;
     const outer = outers.findLast((each) => each.reference.variables[0] === variable);
     if (outer?.clause.name !== "reduction" || outer.clause.operator === clause.operator) continue;
-    const [here, there] = [clause, outer.clause].map(({ operator }) => conventions.operatorSpellings[operator!]);
+    const [here, there] = [clause, outer.clause].map(({ operator }) => spellingOf(operator!, conventions));
     const message = `'${variable.name}' is reduced by '${here}' here, inside a reduction by '${there}'`;
     diagnostics.error("reduction-mismatch", span, message, [
       { span: outer.span, message: "the outer reduction is here" },

@@ -3,7 +3,14 @@ import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode, spanText } from "../../source/text.ts";
 import type { ClauseName } from "../clauses.ts";
 import type { TypeClass } from "../model.ts";
-import { dataOperands, type Construct, type DataOperand, type OutlineDirective, type Range } from "../outline.ts";
+import {
+  dataOperands,
+  spellingOf,
+  type Construct,
+  type DataOperand,
+  type OutlineDirective,
+  type Range,
+} from "../outline.ts";
 import type { ConstructContext } from "./context.ts";
 
 type Context = Pick<ConstructContext, "conventions" | "diagnostics">;
@@ -77,7 +84,7 @@ function checkReduction({ clause, span, reference }: DataOperand, { conventions,
   if (reference.form === "common") {
     diagnostics.error("operand-form", span, "a common block cannot be reduced; name its variables");
   } else if (unfit) {
-    const message = `${typeNouns[unfit]} cannot be reduced by '${conventions.operatorSpellings[operator]}'`;
+    const message = `${typeNouns[unfit]} cannot be reduced by '${spellingOf(operator, conventions)}'`;
     diagnostics.error("operand-type", span, message);
   } else if (reference.throughMember && !conventions.membersAreVariables) {
     diagnostics.extension(span, "'reduction' takes variables, elements and sections, not members");

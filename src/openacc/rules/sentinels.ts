@@ -4,15 +4,11 @@ import { decode, spanText } from "../../source/text.ts";
 import { replacing } from "../fixes.ts";
 import type { Outline } from "../outline.ts";
 import { parseDirective } from "../parse.ts";
-import type { DirectiveSyntax } from "../scanner.ts";
 
 export function checkSentinels({ conventions, lookalikes }: Outline, diagnostics: Diagnostics): void {
   for (const { sentinel, meant, rest } of lookalikes) {
-    const operators = Object.entries(conventions.operatorSpellings).map(([operator, spelling]) => [spelling, operator]);
-    const reductionOperators = Object.fromEntries(operators) as DirectiveSyntax["reductionOperators"];
-    const syntax = { ignoresCase: true, blanksOptional: false, backslashEscapes: false, reductionOperators };
     // Prose that merely starts with a directive's name does not parse.
-    if (!parseDirective(rest, syntax, new Diagnostics())?.valid) continue;
+    if (!parseDirective(rest, conventions.syntax, new Diagnostics())?.valid) continue;
     diagnostics.report({
       rule: "mistyped-sentinel",
       severity: "warning",

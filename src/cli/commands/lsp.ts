@@ -1,0 +1,44 @@
+/** `acclower lsp`: the language server, on standard input and output. */
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Command } from "commander";
+import type { Device } from "../../check/summary.ts";
+import type { Sources } from "../../lsp/server.ts";
+import { diskWorkspace } from "../../node/environment.ts";
+import { policyOf, withPolicy } from "../policy-options.ts";
+import { deviceTypeOption, ProgramCommand } from "../program-command.ts";
+
+/** Where CMake and Bear leave the database, from a project's root. */
+const databasePlaces = ["compile_commands.json", "build/compile_commands.json"];
+
+function sourcesFor(lsp: ProgramCommand): Sources {
+  const { p: given } = lsp.opts<{ p?: string }>();
+  return {
+    async below(folders) {
+      const places = folders.flatMap((folder) => databasePlaces.map((place) => join(folder, place)));
+      const database = given ?? places.find((place) => existsSync(place));
+      lsp.setOptionValue("p", database);
+      const inputs = await lsp.inputsBelow(database === undefined ? folders : lsp.listedPaths());
+      return inputs.map((input) => ({ ...input, path: resolve(input.path) }));
+    },
+    inputs: (paths) => lsp.inputs(paths),
+  };
+}
+
+export function command(): Command {
+  const lsp = new ProgramCommand("lsp")
+    .description("run the language server on standard input and output")
+    .addOption(deviceTypeOption("the device that the program is for"))
+    .option("--stdio", "accepted, since editors pass it")
+    .option("--clientProcessId <pid>", "stop when this process does")
+    .addHelpText("after", "\nExample:\n  acclower lsp -p build --strict");
+  return withPolicy(lsp).action(async ({ deviceType }: { deviceType?: Device }) => {
+    const [{ createConnection }, { Server }] = await Promise.all([
+      import("vscode-languageserver/node"),
+      import("../../lsp/server.ts"),
+    ]);
+    const connection = createConnection(process.stdin, process.stdout);
+    new Server(connection, diskWorkspace(), sourcesFor(lsp), { ...policyOf(lsp), devices: deviceType && [deviceType] });
+    connection.listen();
+  });
+}

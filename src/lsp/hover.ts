@@ -1,0 +1,113 @@
+/** On a routine, what it resolves to on each device. On a directive, what it means and what the compiler decided there. */
+import { resolve } from "node:path";
+import { MarkupKind, type Hover, type Position } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { CallGraph } from "../check/call-graph.ts";
+import { describeResolution, resolveRoutine, routinesOf, type ProgramRoutine } from "../check/routines.ts";
+import { devices, type Device, type ProcedureSummary } from "../check/summary.ts";
+import type { Input } from "../driver/inputs.ts";
+import { remarksJob } from "../driver/remarks.ts";
+import { directives, formOf } from "../openacc/directives.ts";
+import { parseDirectiveName } from "../openacc/parse.ts";
+import { Scanner, type DirectiveSyntax } from "../openacc/scanner.ts";
+import type { Site } from "../source/resolved.ts";
+import { SourceFile } from "../source/text.ts";
+import { directiveAt, lineOf, type DirectiveText } from "./directive-text.ts";
+import type { Project } from "./project.ts";
+
+export interface HoverRequest {
+  readonly path: string;
+  readonly document: TextDocument;
+  readonly position: Position;
+  readonly input: Input;
+  readonly syntax: DirectiveSyntax;
+  /** The device whose remarks are shown. */
+  readonly device: Device;
+}
+
+export async function hoverAt(request: HoverRequest, project: Project): Promise<Hover | null> {
+  const { document, position, input, syntax } = request;
+  const line = lineOf(document, position.line);
+  const written =
+    /[\w$]*$/.exec(line.slice(0, position.character))![0] + /^[\w$]*/.exec(line.slice(position.character))![0];
+  const word = syntax.ignoresCase ? written.toLowerCase() : written;
+  const directive = directiveAt(document, { line: position.line, character: line.length }, input.options);
+  const parts = [
+    ...routinesAt(request, word, directive, project).map(describeRoutine),
+    ...(directive ? await describeDirective(request, word, directive, project) : []),
+  ];
+  return parts.length === 0 ? null : { contents: { kind: MarkupKind.Markdown, value: parts.join("\n\n") } };
+}
+
+/** Those that `word` names, or else the one whose directive is here. */
+function routinesAt(
+  { path, position, input }: HoverRequest,
+  word: string,
+  directive: DirectiveText | undefined,
+  project: Project,
+): ProgramRoutine[] {
+  const graph = new CallGraph(project.checked.flatMap(({ value }) => value ?? []));
+  const unit = graph.units.find((each) => each.path === input.path);
+  if (!unit) return [];
+  const isAt = (site: Site, line: number): boolean => site.line === line + 1 && resolve(site.path) === path;
+  const named = unit.procedures.filter(({ name }) => name === word || name.endsWith(`::${word}`));
+  // Fortran may call it by another name.
+  const calls = unit.procedures.flatMap((caller) => caller.calls).filter(({ site }) => isAt(site, position.line));
+  const startsWithWord = ({ lineText, column }: Site): boolean =>
+    /^(?:call\s+)?(\w+)/i.exec(lineText.slice(column - 1))?.[1].toLowerCase() === word;
+  const called = calls.filter(({ site }) => startsWithWord(site)).map(({ callee }) => unit.procedures[callee]);
+  const applied = unit.procedures.filter(({ routines }) =>
+    routines.some(({ site, form }) => directive && form !== "implicit" && isAt(site, directive.firstLine)),
+  );
+  const meant: ProcedureSummary[] = [called, named, applied].find(({ length }) => length > 0) ?? [];
+  const views = new Set([
+    ...meant,
+    ...meant.flatMap((each) => graph.definitionsOf(unit, each).map(({ item }) => item)),
+  ]);
+  return views.size === 0 ? [] : routinesOf(graph).filter((routine) => routine.views.some((view) => views.has(view)));
+}
+
+function describeRoutine(routine: ProgramRoutine): string {
+  const resolutions = devices.map((device) => resolveRoutine(routine, device));
+  const [{ implicit, nohost, file, line }] = resolutions;
+  const kind = `${implicit ? "an implicit" : "an explicit"}${nohost ? " `nohost`" : ""} routine`;
+  const rows = resolutions.map((resolution, index) => `| ${devices[index]} | \`${describeResolution(resolution)}\` |`);
+  return [
+    `\`${routine.name}\` is ${kind}, from \`${file}:${line}\`.\n`,
+    "| Device | Resolves to |",
+    "| --- | --- |",
+    ...rows,
+  ].join("\n");
+}
+
+async function describeDirective(
+  request: HoverRequest,
+  word: string,
+  { typed, firstLine }: DirectiveText,
+  project: Project,
+): Promise<string[]> {
+  const { path, input, syntax, device, position } = request;
+  const name = parseDirectiveName(
+    new Scanner({ source: new SourceFile("", typed), start: 0, end: typed.length }, syntax),
+  );
+  if (!name) return [];
+  const { clauses, summary, section, appliesTo } = directives[name];
+  const clause = (Object.keys(clauses) as (keyof typeof clauses)[]).find((each) => each === word);
+  const meaning = clause
+    ? `\`${clause}\`: ${formOf(name, clause).summary}`
+    : `\`${name}\` (OpenACC ${section}): ${summary}`;
+  if (appliesTo === "procedure") return [meaning];
+
+  const { diagnostics } = await project.run(input, remarksJob, { device });
+  const here = diagnostics.filter(
+    ({ severity, site }) =>
+      severity === "remark" &&
+      site &&
+      resolve(site.path) === path &&
+      site.line > firstLine &&
+      site.line <= position.line + 1,
+  );
+  return here.length === 0
+    ? [meaning]
+    : [meaning, `For ${device}:\n\n${here.map(({ message }) => `- \`${message}\``).join("\n")}`];
+}

@@ -1,0 +1,141 @@
+/** The language server: ties the protocol's messages to a project. */
+import { resolve } from "node:path";
+import {
+  CodeActionKind,
+  DidChangeWatchedFilesNotification,
+  FileChangeType,
+  TextDocumentSyncKind,
+  type Connection,
+  type InitializeParams,
+  type InitializeResult,
+} from "vscode-languageserver";
+import manifest from "../../package.json" with { type: "json" };
+import { directiveSyntax as cSyntax } from "../c/semantics/directives.ts";
+import type { CheckOptions } from "../driver/check.ts";
+import { isSourcePath, type Input } from "../driver/inputs.ts";
+import type { Workspace } from "../driver/workspace.ts";
+import { directiveSyntax as fortranSyntax } from "../fortran/semantics/directive-operands.ts";
+import type { DirectiveSyntax } from "../openacc/scanner.ts";
+import { Failure, UsageError } from "../source/failure.ts";
+import { complete } from "./completion.ts";
+import { definitionAt } from "./definition.ts";
+import { Publisher } from "./diagnostics.ts";
+import { directiveAt } from "./directive-text.ts";
+import { Documents, pathOf } from "./documents.ts";
+import { hoverAt } from "./hover.ts";
+import { Project } from "./project.ts";
+
+/** How the command line says that files are to be read. Each may throw a `Failure`. */
+export interface Sources {
+  /** The program's files, given the workspace's folders. */
+  below(folders: readonly string[]): Promise<Input[]>;
+  inputs(paths: readonly string[]): Input[];
+}
+
+const capabilities: InitializeResult["capabilities"] = {
+  positionEncoding: "utf-16",
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  completionProvider: { triggerCharacters: [" ", "(", ","] },
+  hoverProvider: true,
+  definitionProvider: true,
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+};
+
+const syntaxOf = ({ options }: Input): DirectiveSyntax => (options.language === "fortran" ? fortranSyntax : cSyntax);
+
+export class Server {
+  private readonly project: Project;
+  private readonly documents: Documents;
+  private readonly publisher: Publisher;
+  private folders: string[] = [];
+  /** The files of the database or the folders. Others belong to the program only while they are open. */
+  private listed: Input[] = [];
+  private loading: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly connection: Connection,
+    workspace: Workspace,
+    private readonly sources: Sources,
+    private readonly options: CheckOptions,
+  ) {
+    this.project = new Project(workspace, options, (diagnostics) => this.publisher.publish(diagnostics));
+    this.documents = new Documents(connection, this.project.files, (path) => this.changed(path));
+    this.publisher = new Publisher(connection, this.documents);
+    connection.onInitialize((params) => this.initialize(params));
+    connection.onDidChangeWatchedFiles(({ changes }) => {
+      for (const { uri, type } of changes) this.changedOnDisk(pathOf(uri), type !== FileChangeType.Changed);
+    });
+    this.answerRequests();
+  }
+
+  private initialize({ workspaceFolders, rootUri, capabilities: client }: InitializeParams): InitializeResult {
+    const { connection } = this;
+    const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
+    this.folders = uris.flatMap((uri) => pathOf(uri) ?? []).map((folder) => resolve(folder));
+    connection.onInitialized(() => {
+      this.load(true);
+      if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
+      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
+    });
+    return { capabilities, serverInfo: { name: "acclower", version: manifest.version } };
+  }
+
+  /** Brings the program's list of files up to date. With `relist`, it looks at the disk again. */
+  private load(relist: boolean): void {
+    this.loading = this.loading.then(async () => {
+      try {
+        if (relist) this.listed = await this.sources.below(this.folders);
+        const listed = new Set(this.listed.map(({ path }) => path));
+        const others = this.documents.paths.filter((path) => isSourcePath(path) && !listed.has(path));
+        await this.project.setInputs([...this.listed, ...this.sources.inputs(others)]);
+      } catch (error) {
+        if (!(error instanceof Failure || error instanceof UsageError)) throw error;
+        this.connection.window.showErrorMessage(`acclower: ${error.message}`);
+      }
+    });
+  }
+
+  private changed(path: string): void {
+    this.project.changed(path);
+    if (isSourcePath(path) && (!this.project.has(path) || !this.documents.at(path))) this.load(false);
+  }
+
+  private changedOnDisk(path: string | undefined, cameOrWent: boolean): void {
+    if (path === undefined) return;
+    if (!this.documents.at(path) && this.project.inputReading(path)) this.project.changed(path);
+    if (path.endsWith("compile_commands.json") || (cameOrWent && isSourcePath(path))) this.load(true);
+  }
+
+  private async settled(): Promise<void> {
+    await this.loading;
+    await this.project.settled();
+  }
+
+  private answerRequests(): void {
+    const { connection, documents, project } = this;
+    connection.onCompletion(async ({ textDocument, position }) => {
+      await this.loading;
+      const path = pathOf(textDocument.uri) ?? "";
+      const [document, input] = [documents.at(path), project.inputReading(path)];
+      const directive = document && input && directiveAt(document, position, input.options);
+      return directive ? complete(directive.typed, syntaxOf(input)) : [];
+    });
+    connection.onHover(async ({ textDocument, position }) => {
+      await this.settled();
+      const path = pathOf(textDocument.uri) ?? "";
+      const [document, input] = [documents.at(path), project.inputReading(path)];
+      const device = this.options.devices?.[0] ?? "nvidia";
+      return document && input
+        ? hoverAt({ path, document, position, input, syntax: syntaxOf(input), device }, project)
+        : null;
+    });
+    connection.onDefinition(async ({ textDocument, position }) => {
+      await this.settled();
+      return definitionAt(pathOf(textDocument.uri) ?? "", position, project, documents);
+    });
+    connection.onCodeAction(async ({ textDocument, range }) => {
+      await this.settled();
+      return this.publisher.fixesAt(pathOf(textDocument.uri) ?? "", range);
+    });
+  }
+}
