@@ -95,6 +95,7 @@ function hasContent(field: unknown): boolean {
 export function isSet(op: Operation, { name, codec, fallback }: PropertySlot): boolean {
   const value = op.fields[name];
   if (value === undefined || value === fallback) return false;
+  if (Array.isArray(fallback) && fallback.length === 0) return (value as unknown[]).length > 0;
   return typeof fallback !== "object" || codec.toAttribute(value) !== codec.toAttribute(fallback);
 }
 

@@ -141,13 +141,13 @@ export class UnitEmitter {
 
   private declareFunction(symbol: FunctionSymbol): Operation {
     const { definition, noInline, alwaysInline, linkage } = symbol;
-    const prototype = this.types.of(definition?.type ?? symbol.type).as(cir.FunctionType)!;
+    const source = definition?.type ?? symbol.type;
+    const type = this.types.of(source);
+    const isOldStyle = definition && !source.prototyped;
     const hinted = linkage === "shared" || linkage === "inline-only";
     return this.builder.create(cir.FuncOp, {
       ...this.placement(symbol),
-      function_type: cir.FunctionType.get(
-        definition ? { ...prototype, variadic: definition.type.variadic } : prototype,
-      ),
+      function_type: isOldStyle ? cir.FunctionType.get({ ...type.as(cir.FunctionType)!, variadic: false }) : type,
       inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
       noreturn: symbol.noReturn,
       returns_twice: symbol.returnsTwice,

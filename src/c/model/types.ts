@@ -1,6 +1,6 @@
 /** The types of C and C++ on x86-64 Linux. They are interned, so `===` compares them; typedef names leave no trace. */
 import type { Span } from "../../source/text.ts";
-import type { Variable } from "./symbols.ts";
+import type { FunctionSymbol, Variable } from "./symbols.ts";
 
 export const CONST = 1;
 export const VOLATILE = 2;
@@ -118,6 +118,13 @@ export interface RecordDefinition {
    * caller's temporary.
    */
   indirect: boolean;
+  /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
+  lifecycle?: {
+    readonly construct?: FunctionSymbol;
+    /** Takes the new object, then the original. */
+    readonly copy?: FunctionSymbol;
+    readonly destroy?: FunctionSymbol;
+  };
 }
 
 export interface Field {

@@ -2,7 +2,7 @@
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { OpOf } from "../../ir/definition.ts";
-import type { Type } from "../../ir/entity.ts";
+import type { Attribute, Type } from "../../ir/entity.ts";
 import { Region } from "../../ir/operation.ts";
 import { initializerOf, numberAttribute, scalarConstant } from "./constants.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
@@ -44,9 +44,12 @@ function lowerGlobal(op: OpOf<typeof cir.GlobalOp>, lowering: Lowering): void {
   builder.fill(global.regions[0], [], () => builder.create(llvm.ReturnOp, { arg: initializer.build() }));
 }
 
+const numbers = new Map<Attribute, Attribute | undefined>();
+
 function lowerConstant(op: OpOf<typeof cir.ConstOp>, lowering: Lowering): void {
   const { type } = op.result;
-  const value = numberAttribute(op.fields.value, valueType(type));
+  let value = numbers.get(op.fields.value);
+  if (!value) numbers.set(op.fields.value, (value = numberAttribute(op.fields.value, valueType(type))));
   if (value) return lowering.become(op, llvm.ConstantOp, { value });
   if (!cir.isAggregate(type)) return lowering.replace(op, scalarConstant(op.fields.value, valueType(type), lowering));
   const addr = lowering.temporary(type);

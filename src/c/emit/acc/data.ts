@@ -2,8 +2,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import * as cir from "../../../dialects/cir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
-import { cirMemory } from "../../../hosts/cir.ts";
-import { flatStorage, type Shape } from "../../../hosts/flat-storage.ts";
+import type { Shape } from "../../../hosts/flat-storage.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Value } from "../../../ir/operation.ts";
 import type { ClauseName } from "../../../openacc/clauses.ts";
@@ -17,6 +16,7 @@ import { emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
 import { pathOf } from "./paths.ts";
 import { builtinInteger } from "./source.ts";
+import { copyStorage } from "./storage.ts";
 
 interface Dimension {
   readonly lower: Expr;
@@ -142,7 +142,14 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
     pointerAddress: viaPointer && !makesCopies(clause) ? place?.address : undefined,
     name: spanText(expr.span),
     symbol,
-    storage: makesCopies(clause) ? flatStorage(cirMemory, shapeOf(f, operand, variable)) : undefined,
+    storage: makesCopies(clause)
+      ? copyStorage(
+          f.unit,
+          shapeOf(f, operand, variable),
+          dimensions[0]?.element ?? root.type,
+          clause === "firstprivate",
+        )
+      : undefined,
     definition: isGlobal ? f.unit.symbolOp(symbol) : place?.address.definingOp,
     rebind: (replacement) => rebind(f, root, viaPointer, replacement),
   };
