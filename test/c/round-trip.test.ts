@@ -10,7 +10,7 @@ const names = ["aggregates.c", "control-flow.c", "private-copies.c", "scalars.c"
 function output(args: string[], input?: string) {
   const { status, stdout, stderr } = acclower(args, { cwd: folder, input });
   expect(status, stderr).toBe(0);
-  return stdout;
+  return stdout.trimEnd();
 }
 
 test.each(names)("the CIR of %s verifies, reads back, and converts as it does in memory", (name) => {
@@ -20,7 +20,8 @@ test.each(names)("the CIR of %s verifies, reads back, and converts as it does in
 });
 
 llvmTest.each(names)("the LLVM dialect of %s means the same to mlir-opt after a trip through us", (name) => {
-  const theirs = verifyWith("mlir-opt", output([name]));
+  // mlir-opt rounds a long double to a double when it reads its own decimal form, so let that happen first.
+  const theirs = verifyWith("mlir-opt", verifyWith("mlir-opt", output([name])));
   const generic = verifyWith("mlir-opt", theirs, ["--mlir-print-op-generic"]);
   expect(verifyWith("mlir-opt", output(["opt", "-"], generic))).toBe(theirs);
   expect(verifyWith("mlir-opt", output(["opt", "--mlir-print-op-generic", "-"], theirs))).toBe(theirs);

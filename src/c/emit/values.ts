@@ -42,6 +42,9 @@ export function emitValue(f: FunctionEmitter, expr: Expr): Value {
       return known || load(f, emitPlace(f, operand), expr);
     }
     case "convert": {
+      if (expr.operand.kind === "integer" && expr.type.kind === "pointer") {
+        return cir.number(f.at(expr), BigInt.asIntN(64, expr.operand.value), f.type(expr.type));
+      }
       const operand = emitValue(f, expr.operand);
       return cir.convert(f.at(expr), operand, f.type(expr.type));
     }

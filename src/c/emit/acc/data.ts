@@ -108,10 +108,10 @@ function shapeOf(f: FunctionEmitter, { root, dimensions }: Operand, variable: Va
 }
 
 /** Makes the root of an operand mean another object, or another pointer if `isPointerValue`. */
-function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, replacement: Value): void {
+function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, isPartial: boolean, replacement: Value): void {
   const key = root.kind === "variable" ? root.symbol : root.kind === "load" ? undefined : pathOf(root);
   if (key === undefined) unsupported(root, "a private copy of this expression");
-  if (f.isBoundInRegion(key)) unsupported(root, "naming two parts of one array in a construct's clauses");
+  if (isPartial && f.isBoundInRegion(key)) unsupported(root, "naming two parts of one array in a construct's clauses");
   const inSlot = (value: Value): Value => {
     const addr = f.allocate(value.type, spanText(root.span));
     f.builder.create(cir.StoreOp, { value, addr });
@@ -151,6 +151,6 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
         )
       : undefined,
     definition: isGlobal ? f.unit.symbolOp(symbol) : place?.address.definingOp,
-    rebind: (replacement) => rebind(f, root, viaPointer, replacement),
+    rebind: (replacement) => rebind(f, root, viaPointer, makesCopies(clause) && root !== expr, replacement),
   };
 }
