@@ -43,7 +43,16 @@ export default typescript.config(
   },
   {
     files: ["src/**"],
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
+          message: "The bundle copies exports; see scripts/build.js.",
+        },
+      ],
+    },
   },
   {
     files: ["grammars/**"],

@@ -1,2 +1,4 @@
 // What a worker thread of the command runs.
-module.exports = require("../dist/cli/launch.cjs").load(process.argv.slice(2), (name) => import(name)).work;
+const { Launcher } = require("../dist/cli/launch.cjs");
+
+module.exports = new Launcher(process.argv.slice(2), (name) => import(name)).main.work;

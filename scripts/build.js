@@ -1,37 +1,61 @@
-// Bundles the command into dist: main.cjs is one function, which launch.cjs runs from V8's code cache.
+// Bundles the command into dist/cli. It is split into chunks at each `import()`, so that a run loads only what it uses,
+// and each chunk becomes a function, because V8's code cache does not serve ES modules. src/cli/launch.ts runs them.
 import { createHash } from "node:crypto";
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { root } from "./parser-sources.js";
 
-async function bundle(name) {
+async function bundle(name, options) {
   const { outputFiles } = await build({
     absWorkingDir: root,
     entryPoints: [`src/cli/${name}.ts`],
+    outdir: "dist",
     bundle: true,
     platform: "node",
     target: "node20",
-    external: ["tinypool"],
-    define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
+    define: { "import.meta.dirname": "__dirname" },
     minifySyntax: true,
     logLevel: "warning",
     write: false,
+    ...options,
   });
-  return outputFiles[0].text;
+  return outputFiles;
 }
 
-const [main, launch] = await Promise.all([bundle("main"), bundle("launch")]);
-const hash = createHash("sha256").update(main).update(launch).digest("hex").slice(0, 16);
-const body = main
-  .replaceAll('import("tinypool")', 'importModule("tinypool")')
-  .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-const outputs = { launch, main: `(function (module, require, __dirname, importModule) {${body}})\n// ${hash}\n` };
+/** Imports become constants, so no module may export a variable that it assigns to later. ESLint sees to that. */
+function asFunction(chunk) {
+  const body = chunk
+    .replace(
+      /^import \{([^}]*)\} from (".*");$/gm,
+      (_, names, from) => `const {${names.replace(/ as /g, ": ")}} = require(${from});`,
+    )
+    .replace(/^import (?:\* as )?(\w+) from (".*");$/gm, "const $1 = require($2);")
+    .replace(/^import (".*");$/gm, "require($1);")
+    .replace(/^export \{([^}]*)\};$/m, (_, names) => `return {${names.replace(/(\S+) as ([\w$]+)/g, "$2: $1")}};`)
+    .replace(/\bimport\(("[\w./:-]+")\)/g, "importModule($1)")
+    .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return `(function (require, importModule, __dirname) {"use strict"; ${body}})\n`;
+}
+
+const [chunks, [launch]] = await Promise.all([
+  bundle("main", { format: "esm", splitting: true, external: ["tinypool"] }),
+  bundle("launch", { format: "cjs" }),
+]);
+const hash = createHash("sha256");
+const functions = chunks.map(({ path, text }) => ({ name: basename(path), text: asFunction(text) }));
+for (const { text } of [...functions, launch]) hash.update(text);
+const id = hash.digest("hex").slice(0, 16);
+
+function write(path, text) {
+  writeFileSync(`${path}.${process.pid}`, text.replaceAll("unbundled-build", id));
+  renameSync(`${path}.${process.pid}`, path);
+}
 
 const folder = join(root, "dist", "cli");
-mkdirSync(folder, { recursive: true });
-for (const [name, text] of Object.entries(outputs)) {
-  const path = join(folder, `${name}.cjs`);
-  writeFileSync(`${path}.${process.pid}`, text.replaceAll("unbundled-build", hash));
-  renameSync(`${path}.${process.pid}`, path);
+mkdirSync(join(folder, id), { recursive: true });
+for (const { name, text } of functions) write(join(folder, id, name), text);
+write(join(folder, "launch.cjs"), launch.text);
+for (const name of readdirSync(folder)) {
+  if (name !== id && !name.startsWith("launch.cjs")) rmSync(join(folder, name), { recursive: true, force: true });
 }

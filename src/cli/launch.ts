@@ -1,57 +1,120 @@
 /**
- * Starts the bundled command from V8's code cache, which saves parsing and compiling it on each run. There is a cache
- * for each command and kind of input, so that a run loads only the code that such runs use.
+ * Runs the chunks that scripts/build.js makes, from V8's code cache, which saves parsing and compiling them each time.
+ * There is one cache file for each command and kind of input, with just the code that such runs have used.
  */
 import { Buffer } from "node:buffer";
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
 import { Script } from "node:vm";
-import { buildId, cacheFolder, packageRoot } from "../node/package.ts";
+import { buildId, cacheFolder } from "../node/package.ts";
 import type * as Main from "./main.ts";
 
 /** A cache holds the functions that have run. It is written again after its first few uses, which add to them. */
 const generations = 3;
 
-/** The commands' names are plain words, and files' extensions are few. */
+/** The first line of a cache file. Each chunk's source and code follow it. */
+type Contents = [generation: number, ...chunks: [name: string, sourceLength: number, codeLength: number][]];
+
+interface Chunk {
+  readonly source: Buffer;
+  readonly code?: Buffer;
+  script?: Script;
+  exports?: unknown;
+}
+
+/** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
 function cachePath(args: readonly string[]): string | undefined {
   const folder = cacheFolder();
-  const command = /^[a-z]+$/.exec(args[0] ?? "")?.[0] ?? "compile";
-  const kind =
-    args.map((arg) => extname(arg)[1]?.toLowerCase()).find((letter) => letter === "c" || letter === "f") ?? "any";
-  return folder && join(folder, buildId, `code-${process.version}-${process.arch}-${command}-${kind}`);
+  const command = /^[a-z]{1,10}$/.test(args[0]) ? args[0] : "compile";
+  const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
+  const kind = cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
+  return folder && `${folder}/${buildId}/code-${process.version}-${process.arch}-${command}-${kind}`;
 }
 
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    // The cache may be missing, read-only or full.
-    return undefined;
+/** Commander asks for `child_process` as it loads, which takes longer than all the rest of it, and never uses it for us. */
+function builtIn(name: string): unknown {
+  /* eslint-disable @typescript-eslint/no-require-imports */
+  if (name === "node:child_process") return new Proxy({}, { get: (_, key) => require(name)[key] });
+  return name === "node:process" ? process : require(name);
+}
+
+export class Launcher {
+  private readonly path: string | undefined;
+  private readonly chunks = new Map<string, Chunk>();
+  private generation = 0;
+  private incomplete = false;
+
+  /** `importPackage` is `import()`, which code from the cache cannot use for itself. */
+  constructor(
+    args: readonly string[],
+    private readonly importPackage: (name: string) => Promise<unknown>,
+  ) {
+    this.path = cachePath(args);
+    try {
+      if (this.path !== undefined) this.readCache(readFileSync(this.path));
+    } catch {
+      // The cache may be missing or damaged.
+      this.chunks.clear();
+    }
   }
-}
 
-/** `importModule` is `import()`, which code from the cache cannot use for itself. */
-export function load(
-  args: readonly string[],
-  importModule: (name: string) => Promise<unknown>,
-): typeof Main & { saveCache(): void } {
-  const filename = join(packageRoot, "dist", "cli", "main.cjs");
-  const source = readFileSync(filename, "latin1");
-  // V8 would run a cache that was made from any source of the same length.
-  const path = source.endsWith(`${buildId}\n`) ? cachePath(args) : undefined;
-  const stored = path === undefined ? undefined : attempt(() => readFileSync(path));
-  const script = new Script(source, { filename, cachedData: stored?.subarray(0, -1) });
-  const generation = stored && !script.cachedDataRejected ? stored[stored.length - 1] : 0;
+  private readCache(bytes: Buffer): void {
+    let at = bytes.indexOf(10) + 1;
+    const [generation, ...chunks] = JSON.parse(bytes.toString("latin1", 0, at)) as Contents;
+    for (const chunk of chunks) {
+      this.chunks.set(chunk[0], {
+        source: bytes.subarray(at, (at += chunk[1])),
+        code: bytes.subarray(at, (at += chunk[2])),
+      });
+    }
+    if (at === bytes.length) this.generation = generation;
+    else this.chunks.clear();
+  }
 
-  const module = { exports: {} as typeof Main };
-  script.runInThisContext()(module, require, dirname(filename), importModule);
-  const saveCache = (): void => {
-    if (path === undefined || generation >= generations) return;
-    attempt(() => {
-      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-      writeFileSync(`${path}.${process.pid}`, Buffer.concat([script.createCachedData(), Buffer.of(generation + 1)]));
-      renameSync(`${path}.${process.pid}`, path);
-    });
+  get main(): typeof Main {
+    return this.require("./main.js") as typeof Main;
+  }
+
+  private readonly importModule = async (name: string): Promise<unknown> =>
+    /^(?:\.\/|node:)/.test(name) ? this.require(name) : this.importPackage(name);
+
+  private readonly require = (name: string): unknown => {
+    if (name[0] !== ".") return builtIn(name);
+    let chunk = this.chunks.get(name);
+    if (chunk?.script) return chunk.exports;
+    const filename = `${import.meta.dirname}/${buildId}${name.slice(1)}`;
+    if (!chunk) this.chunks.set(name, (chunk = { source: readFileSync(filename) }));
+    chunk.script = new Script(chunk.source.toString("latin1"), { filename, cachedData: chunk.code });
+    this.incomplete ||= chunk.script.cachedDataRejected !== false;
+    return (chunk.exports = chunk.script.runInThisContext()(this.require, this.importModule, import.meta.dirname));
   };
-  return { ...module.exports, saveCache };
+
+  saveCache(): void {
+    const { path, generation } = this;
+    if (path === undefined || (generation >= generations && !this.incomplete)) return;
+    try {
+      mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
+      const temporary = `${path}.${process.pid}.tmp`;
+      // Finds out that the cache is read-only before the work of filling it.
+      writeFileSync(temporary, "");
+      const parts = [...this.chunks].map(([name, { source, code, script }]) => ({
+        name,
+        source,
+        code: script?.createCachedData() ?? code!,
+      }));
+      const contents: Contents = [
+        generation + 1,
+        ...parts.map(({ name, source, code }) => [name, source.length, code.length] as Contents[1]),
+      ];
+      writeFileSync(
+        temporary,
+        Buffer.concat([
+          Buffer.from(`${JSON.stringify(contents)}\n`),
+          ...parts.flatMap(({ source, code }) => [source, code]),
+        ]),
+      );
+      renameSync(temporary, path);
+    } catch {
+      // The cache may be read-only, or the disk full.
+    }
+  }
 }

@@ -49,17 +49,6 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   );
 }
 
-/** A header that is read only when its text is asked for. */
-export function headerSource({ context, dialect }: Preprocessor, path: string, system: boolean, at: Range): Source {
-  return new Source(
-    path,
-    () => new SourceFile(path, context.environment.files.read(path) ?? ""),
-    dialect.splices,
-    system,
-    at,
-  );
-}
-
 function enter(preprocessor: Preprocessor, found: Found, at: Range): void {
   const { macros, guards, file: includer, headers } = preprocessor;
   const guard = guards.get(found.path);
@@ -71,8 +60,9 @@ function enter(preprocessor: Preprocessor, found: Found, at: Range): void {
   if (++preprocessor.includeCount > limits.includes) exceed(`there are more than ${limits.includes} includes`);
 
   const read = (): void => {
-    const source = headerSource(preprocessor, found.path, found.system, at);
-    requireText(source.file);
+    const file = new SourceFile(found.path, preprocessor.context.environment.files.read(found.path) ?? "");
+    requireText(file);
+    const source = new Source(found.path, () => file, preprocessor.dialect.splices, found.system, at);
     headers.noteRead(source);
     preprocessor.read(source, found);
   };

@@ -10,9 +10,9 @@ export type { PreprocessContext };
 
 /** Part of the text: the user's own, or declarations from a system header. */
 interface Piece {
-  readonly from: { readonly origins: OriginMap };
-  /** Where it starts in the text that it is taken from. */
-  readonly offset: number;
+  readonly system: boolean;
+  /** Takes an offset from the start of the piece. */
+  originAt(offset: number): Origin;
 }
 
 export class Preprocessed implements SourceText {
@@ -21,7 +21,7 @@ export class Preprocessed implements SourceText {
   readonly missingIncludes: readonly { readonly name: string; readonly span: Span }[];
   /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];
-  private readonly user: Piece["from"];
+
   private readonly pieces: Piece[] = [];
   private readonly starts: number[] = [];
 
@@ -29,35 +29,39 @@ export class Preprocessed implements SourceText {
     this.missingIncludes = missingIncludes;
     this.otherPragmas = otherPragmas;
     const start = { offset: 0, source: main, start: 0, end: 0, expansion: undefined };
-    this.user = { origins: new OriginMap(output.stretches.length > 0 ? output.stretches : [start]) };
+    const user = new OriginMap(output.stretches.length > 0 ? output.stretches : [start]);
 
     let text = "";
-    const add = (from: Piece["from"], offset: number, piece: string): void => {
-      this.pieces.push({ from, offset });
+    const add = (part: string, piece: Piece): void => {
+      this.pieces.push(piece);
       this.starts.push(text.length);
-      text += piece;
+      text += part;
     };
+    const addUsers = (from: number, to?: number): void =>
+      add(output.text.slice(from, to), { system: false, originAt: (offset) => user.at(from + offset) });
     const used: string[] = [];
     macros.names.forEach((entry, name) => entry.used && used.push(name));
     let copied = 0;
     selectDeclarations(headers.included, used, dialect.cpp).forEach((numbers, index) => {
       const header = headers.included[index];
-      add(this.user, copied, output.text.slice(copied, header.offset));
+      addUsers(copied, header.offset);
       copied = header.offset;
       for (const number of numbers) {
         const [start, end] = declarationRange(header, number);
         const declaration = header.content.text.slice(start, end).trimStart();
-        add(header, end - declaration.length, `${declaration}\n`);
+        add(`${declaration}\n`, {
+          system: true,
+          originAt: (offset) => header.originAt(number, end - declaration.length + offset),
+        });
       }
     });
-    add(this.user, copied, output.text.slice(copied));
+    addUsers(copied);
     this.text = text;
   }
 
   private originAt(offset: number): Origin {
     const index = lastAtOrBefore(this.starts, offset);
-    const piece = this.pieces[index];
-    return piece.from.origins.at(piece.offset + offset - this.starts[index]);
+    return this.pieces[index].originAt(offset - this.starts[index]);
   }
 
   resolve(start: number, end: number): Place {
@@ -67,7 +71,7 @@ export class Preprocessed implements SourceText {
 
   /** Whether the text at an offset lies in a system header, or in one of ours. */
   inSystemHeader(offset: number): boolean {
-    return this.pieces[lastAtOrBefore(this.starts, offset)].from !== this.user;
+    return this.pieces[lastAtOrBefore(this.starts, offset)].system;
   }
 }
 

@@ -64,6 +64,9 @@ function splice(bytes: string, pattern: RegExp): Spliced {
   return { text, starts, shifts };
 }
 
+/** A cached header's files are shared by all the inputs that include it. */
+const splicedFiles = new WeakMap<SourceFile, Map<RegExp, Spliced>>();
+
 /** A file as `#line` presents it. */
 class RenumberedFile extends SourceFile {
   constructor(
@@ -108,7 +111,12 @@ export class Source {
   }
 
   private splicing(): Spliced {
-    return (this.spliced ??= splice(this.file.text, this.splices));
+    if (this.spliced) return this.spliced;
+    const { file, splices } = this;
+    if (!splicedFiles.has(file)) splicedFiles.set(file, new Map());
+    const known = splicedFiles.get(file)!;
+    known.set(splices, (this.spliced = known.get(splices) ?? splice(file.text, splices)));
+    return this.spliced;
   }
 
   fileOffset(offset: number): number {

@@ -7,12 +7,13 @@
  */
 import type { Cache } from "../../source/environment.ts";
 import { hashOf } from "../../source/hash.ts";
-import { headerSource } from "../include.ts";
+
+import { SourceFile } from "../../source/text.ts";
 import type { MacroLog } from "../macro-table.ts";
 import { Output } from "../output.ts";
 import type { Preprocessor } from "../preprocessor.ts";
 import type { Found } from "../search.ts";
-import type { Range, Source } from "../source.ts";
+import { Source, type Range } from "../source.ts";
 import { contentOf, IncludedHeader, type HeaderContent } from "./unit.ts";
 
 interface Entry {
@@ -26,6 +27,24 @@ interface Entry {
   readonly definitions: string;
   readonly guard: string | undefined;
   readonly content: HeaderContent;
+  /** Not stored. */
+  read?: Map<string, SourceFile>;
+}
+
+/** The long strings follow a line of JSON, so that reading them takes no more than a slice. */
+function serialize({ consulted, content: { text, origins, ...content }, ...rest }: Entry): string {
+  return `${JSON.stringify([{ ...rest, content }, consulted.length, text.length])}\n${consulted}${text}${origins}`;
+}
+
+function deserialize(stored: string): Entry {
+  let at = stored.indexOf("\n") + 1;
+  const [entry, consultedLength, textLength] = JSON.parse(stored.slice(0, at)) as [Entry, number, number];
+  const consulted = stored.slice(at, (at += consultedLength));
+  return {
+    ...entry,
+    consulted,
+    content: { ...entry.content, text: stored.slice(at, (at += textLength)), origins: stored.slice(at) },
+  };
 }
 
 /** Saves parsing an entry again for each file that one process compiles. */
@@ -61,11 +80,22 @@ export class SystemHeaders {
     if (this.chain !== undefined) this.chain = entry.id;
     if (entry.guard !== undefined) preprocessor.guards.set(found.path, entry.guard);
     preprocessor.output.endLine();
-    const header = new IncludedHeader(entry.content, preprocessor.output.text.length, at, (path, from) =>
-      headerSource(preprocessor, path, true, from),
+    const header = new IncludedHeader(
+      entry.content,
+      preprocessor.output.text.length,
+      at,
+      (path, from) => new Source(path, () => this.fileOf(entry, path), preprocessor.dialect.splices, true, from),
     );
     preprocessor.macros.push(header.macros);
     this.included.push(header);
+  }
+
+  /** A file that an entry was made from. It is read only to find a line in it. */
+  private fileOf(entry: Entry, path: string): SourceFile {
+    const read = (entry.read ??= new Map<string, SourceFile>());
+    if (!read.has(path))
+      read.set(path, new SourceFile(path, this.preprocessor.context.environment.files.read(path) ?? ""));
+    return read.get(path)!;
   }
 
   private entryFor(found: Found, read: () => void): Entry {
@@ -73,7 +103,7 @@ export class SystemHeaders {
     let key = `header ${this.chain} ${found.folder} ${found.path}`;
     while (this.chain !== undefined) {
       const stored = this.parsed.has(key) ? undefined : cache.get(key);
-      if (stored !== undefined) this.parsed.set(key, JSON.parse(stored) as Entry);
+      if (stored !== undefined) this.parsed.set(key, deserialize(stored));
       const entry = this.parsed.get(key);
       if (!entry?.probes.every((probe) => (files.stamp(probe[0]) ?? null) === probe[1])) break;
       const definitions = this.definitionsOf(entry.consulted);
@@ -83,7 +113,7 @@ export class SystemHeaders {
     const entry = this.record(found, key, read);
     if (this.chain !== undefined) {
       this.parsed.set(key, entry);
-      cache.set(key, JSON.stringify(entry));
+      cache.set(key, serialize(entry));
     }
     return entry;
   }

@@ -1,11 +1,12 @@
 /** All that one `#include` of a system header does, as plain data for the cache. */
+import { lastAtOrBefore } from "../../source/text.ts";
 import type { Dialect } from "../dialect.ts";
 import { Macro } from "../macro.ts";
 import type { MacroLayer, MacroLog } from "../macro-table.ts";
 import { OriginMap, type Output } from "../output.ts";
 import { builtInMacro } from "../predefined.ts";
 import type { Range, Source } from "../source.ts";
-import { firstWritten } from "../token.ts";
+import { firstWritten, type Origin } from "../token.ts";
 import { splitDeclarations } from "./declarations.ts";
 
 export interface HeaderContent {
@@ -18,7 +19,7 @@ export interface HeaderContent {
   readonly ends: readonly number[];
   /** By name, the declarations that matter when it is used. Those under "" always do. */
   readonly index: Readonly<Record<string, readonly number[]>>;
-  /** JSON, parsed only for a diagnostic: the offset, file, start and end of each stretch of the text. */
+  /** A line for each declaration: its number, and JSON of the offset, file, start and end of each of its stretches. */
   readonly origins: string;
 }
 
@@ -38,9 +39,14 @@ export function contentOf(
     for (const name of names.length > 0 ? new Set(names) : [""])
       index.get(name)?.push(number) || index.set(name, [number]);
   });
-  const origins = output.stretches.map((stretch) => {
+  const rows = output.stretches.map((stretch) => {
     const { source, start, end } = firstWritten(stretch);
     return [stretch.offset, Math.max(0, numberOf(source)), start, end];
+  });
+  const offsets = rows.map(([offset]) => offset);
+  const origins = declarations.map(({ end }, number) => {
+    const first = lastAtOrBefore(offsets, declarations[number - 1]?.end ?? 0);
+    return `\n${number} ${JSON.stringify(rows.slice(first, lastAtOrBefore(offsets, end) + 1))}`;
   });
   return {
     files: sources.map(({ path, includedAt }) => [
@@ -58,14 +64,14 @@ export function contentOf(
     text: output.text,
     ends: declarations.map(({ end }) => end),
     index: Object.fromEntries(index),
-    origins: JSON.stringify(origins),
+    origins: `${origins.join("")}\n`,
   };
 }
 
 /** A header's content at one `#include`. */
 export class IncludedHeader {
   private readonly sources: Source[] = [];
-  private map: OriginMap | undefined;
+  private readonly maps = new Map<number, OriginMap>();
 
   /** `offset` is where its declarations belong in the user's text. */
   constructor(
@@ -91,16 +97,24 @@ export class IncludedHeader {
     return file === "-1" ? builtInMacro(name, text) : new Macro(text, this.source(Number(file)), Number(start));
   };
 
-  get origins(): OriginMap {
-    if (this.map) return this.map;
-    const rows = JSON.parse(this.content.origins) as [number, number, number, number][];
-    const stretches = rows.map(([offset, file, start, end]) => ({
-      offset,
-      source: this.source(file),
-      start,
-      end,
-      expansion: undefined,
-    }));
-    return (this.map = new OriginMap(stretches));
+  /** The origin of the byte at an offset of the text, in the declaration with this number. */
+  originAt(number: number, offset: number): Origin {
+    let map = this.maps.get(number);
+    if (!map) {
+      const { origins } = this.content;
+      const from = origins.indexOf(" ", origins.indexOf(`\n${number} `));
+      const rows = JSON.parse(origins.slice(from, origins.indexOf("\n", from))) as number[][];
+      map = new OriginMap(
+        rows.map(([offset, file, start, end]) => ({
+          offset,
+          source: this.source(file),
+          start,
+          end,
+          expansion: undefined,
+        })),
+      );
+      this.maps.set(number, map);
+    }
+    return map.at(offset);
   }
 }
