@@ -67,6 +67,7 @@ function describeFault(fault: SyntaxNode, whole: Span, what: string): [Span, str
   const start = Math.min(Math.max(fault.start, whole.start), whole.end);
   const span = { source: whole.source, start, end: Math.min(Math.max(fault.end, start + 1), whole.end) };
   if (fault.missing && /^[!-~]$/.test(fault.kind)) return [span, `expected '${fault.kind}'`];
+  if (fault.missing && fault.kind !== "\n") return [span, "expected a name or an expression"];
   const text = whole.source.text.slice(whole.start, whole.end);
   const bare = text.replace(/'[^']*'|"[^"]*"/g, "");
   if (/['"]/.test(bare)) return [whole, "a character constant has no closing quote"];

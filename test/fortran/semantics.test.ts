@@ -1,0 +1,153 @@
+import { expect, test } from "vitest";
+import { walkStatements } from "../../src/fortran/model/index.ts";
+import { analyse, initialOf } from "./support.ts";
+
+function valueOf(declaration: string) {
+  const { program, findings } = analyse(`${declaration}\nend`);
+  expect(findings).toEqual([]);
+  return initialOf(program, "x");
+}
+
+test.for<[string, unknown]>([
+  ["integer, parameter :: x = -2 ** 2 + 7 / (-2) + 2 ** (-1) + 2 ** 3 ** 2", 505],
+  ["real(8), parameter :: x = 2d0 ** -1 * 3", 1.5],
+  ["real(8), parameter :: x = 0.1", Math.fround(0.1)],
+  ["real, parameter :: x = 1.00000005960464477539062500000001", 1 + 2 ** -23],
+  ["real, parameter :: x = real(z'40490fdb')", Math.fround(Math.PI)],
+  ["real(8), parameter :: x = nearest(1d0, -1.) + spacing(1d0) / 2 - tiny(1.) * 0", 1],
+  [
+    "real, parameter :: x(3) = [gamma(4.5), erf(0.5), erfc(2.)]",
+    [11.631728396567448, 0.5204998778130465, 0.004677734981047266].map(Math.fround),
+  ],
+  ["integer, parameter :: x(*) = [((i * j, i = 1, j), j = 1, 3)]", [1, 2, 4, 3, 6, 9]],
+  [
+    "integer, parameter :: a(0:1, 2) = reshape([1, 2, 3, 4], [2, 2]), x(*) = [a(1, :), lbound(a), lbound(a + 0)]",
+    [2, 4, 0, 1, 1, 1],
+  ],
+  ["integer, parameter :: x(2) = transfer(1d0, [0])", [0, 0x3ff00000]],
+  [
+    "integer, parameter :: x(*) = [selected_real_kind(7), selected_int_kind(10), kind(3000000000), kind(1_2 + 1.)]",
+    [8, 8, 8, 4],
+  ],
+  ["character(*), parameter :: s = 'abcdef', x(2) = [character(3) :: s(2:3), trim('xy  ') // s]", ["bc ", "xya"]],
+  ["enum, bind(c)\nenumerator :: a = 4, b, x\nend enum", 6],
+  [
+    "type t\ninteger :: a = 1, b(0:1)\nend type\ntype(t), parameter :: c = t(b = [5, 6])\ninteger :: x = c%a + c%b(1)",
+    7,
+  ],
+  ["integer x(2, 2)\ndata ((x(i, j), j = 1, i), i = 1, 2) /2*7, -1/", [7, 7, 0, -1]],
+  ["character(4) x\ndata x(3:4), x(1:2) /'c', 'abz'/", "abc "],
+  ["type t\ninteger a, b(2)\nend type\ntype(t) x\ndata x%b(2), x%a /3, 4/", [4, [0, 3]]],
+  ["integer x\ndata x /2HAB/", 0x20204241],
+  ["integer :: x = later + 1\ninteger, parameter :: later = 2", 3],
+])("%s", ([declaration, expected]) => expect(valueOf(declaration)).toEqual(expected));
+
+test("common and equivalence are laid out with padding, and hold their initial bytes", () => {
+  const text =
+    "block data\ninteger(2) a, e(8)\nreal(8) b\ncommon /c/ a, b\nequivalence (e(2), b)\ndata a, e(8) /1, 258/\nend";
+  const [block] = analyse(text).program.units[0].scope.storageBlocks;
+  expect(block.members.map(({ name, storage }) => [name, storage!.offset])).toEqual([
+    ["a", 0],
+    ["b", 8],
+    ["e", 6],
+  ]);
+  expect([block.size, block.image![0], ...block.image!.slice(20)]).toEqual([22, 1, 2, 1]);
+});
+
+test.for<[string, string]>([
+  [
+    "implicit none\ninteger total\ntotl = 1; totl = 2",
+    "3:1: 'totl' is not declared; did you mean 'total'? [undeclared]",
+  ],
+  ["integer a\nreal a", "2:6: 'a' already has a type [redeclared]"],
+  ["x = (1 + 2\ny = 3", "1:11: expected ')' [syntax]"],
+  ["if (x >) then\nelse\nend if", "1:8: expected a name or an expression [syntax]"],
+  ["do i = 1, 2\nif (i > 1) then\nend do", "2:1: this construct has no 'end if' [syntax]"],
+  ["real a(3), b(4)\na = b", "2:5: cannot assign shape [4] to shape [3] [type]"],
+  ["real a(3)\nx = a(1, 2)", "2:5: 'a' has rank 1, but is given 2 subscripts [type]"],
+  ["x = sqrt(2)", "1:10: the argument 'x' of 'sqrt' must be real or complex, not integer(4) [type]"],
+  ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
+  ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
+  [
+    "call s(1.0)\ncontains\nsubroutine s(i)\nend subroutine",
+    "1:6: cannot call 's': its argument 'i' is integer(4), but is given real(4) [type]",
+  ],
+  ["subroutine s(i)\nintent(in) i\ni = 1", "3:1: 'i' has intent(in), so it cannot be changed [type]"],
+  ["real :: a[*]", "1:9: a coarray is not supported [unsupported]"],
+  ["real(16) q\nq = q + 1", "1:6: real(16) is not supported [unsupported]"],
+  [
+    "module a\nreal x\nend\nmodule b\nreal x\nend\nuse a\nuse b\nx = 1",
+    "9:1: 'x' is ambiguous: both 'a' and 'b' give it [redeclared]",
+  ],
+  [
+    "module a\nuse b\nend\nmodule b\nuse a",
+    "5:5: modules cannot use each other: 'a' uses 'b' uses 'a' [missing-module]",
+  ],
+  ["!$acc data copy(x)\nx = 1", "1:7: this 'data' has no 'end data' [unmatched-end]"],
+  ["!$acc atomic\nx = y + 1", "2:5: an atomic update must use 'x' in its value [atomic-form]"],
+])("one error for %j", ([text, expected]) => expect(analyse(`${text}\nend`).findings).toEqual([expected]));
+
+test("what depends on a missing module or include is unknown, not wrong", () => {
+  const text = `module m
+    use netcdf
+    implicit none
+    type, extends(base) :: t
+      real(wp) :: a(nmax)
+    end type
+    end
+    subroutine s(x)
+    use m
+    implicit none
+    type(t) :: x
+    x%a(1:n) = x%other + nf90_get(x, start=[1]) .op. 2
+    call x%run(size(x%a))
+    end
+    subroutine u
+    implicit none
+    include 'mpif.h'
+    integer status(mpi_status_size)
+    call mpi_wait(request, status)
+    end`;
+  const { findings } = analyse(text, { tolerateMissingIncludes: true });
+  expect(findings.map((finding) => /\[.*\]$/.exec(finding)![0])).toEqual(["[missing-include]", "[missing-module]"]);
+});
+
+test("directives hold their statements, also where loops share a label", () => {
+  const lines = [
+    "!$acc data copy(x)",
+    "!$acc parallel loop",
+    "do 10 i = 1, 2",
+    "!$acc loop",
+    "do 10 j = 1, 2",
+    "!$acc atomic",
+    "10 x = x + j",
+    "!$acc end parallel loop",
+    "!$acc end data",
+    "x = 0",
+    "end",
+  ];
+  const { program, findings } = analyse(lines.join("\n"));
+  const kinds: string[] = [];
+  walkStatements(
+    program.units[0].body.slice(0, 1),
+    (each) => void kinds.push(each.kind === "acc" ? each.directive.name : each.kind),
+  );
+  expect([findings, kinds]).toEqual([[], ["data", "parallel loop", "do", "loop", "do", "atomic", "assignment"]]);
+});
+
+test("long chains do not overflow the stack, and deep nesting is a diagnostic", () => {
+  const many = (count: number, line: (at: number) => string) =>
+    Array.from({ length: count }, (_, at) => line(at)).join("");
+  const constants = `module m\ninteger, parameter :: p0 = 0\n${many(3000, (at) => `integer, parameter :: p${at + 1} = p${at} + 1\n`)}end`;
+  const files = { "m.mod": analyse(constants).moduleFiles!()[0].text };
+  const branches = `if (i == 0) then\n${many(5000, (at) => `else if (i == ${at}) then\n`)}end if`;
+  const { program, findings } = analyse(
+    `use m\ninteger :: x = p3000\ny = y${many(20000, () => " + y")}\n${branches}\nend`,
+    { files },
+  );
+  expect([findings, initialOf(program, "x")]).toEqual([[], 3000]);
+  expect(analyse(`x = ${"(".repeat(5000)}y${")".repeat(5000)}\nend`).findings).toEqual([
+    expect.stringContaining("[limit]"),
+  ]);
+  expect(analyse(`${"do\n".repeat(5000)}end`).findings).toEqual([expect.stringContaining("[limit]")]);
+});
