@@ -13,8 +13,23 @@ const GZIP_MAGIC = "\x1f\x8b";
 const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
 const MAX_CACHED = 4096;
 
-/** The syntax of module files, which many source files share, by path. */
+/** The syntax of module files, which many source files share, by path and include folders. */
 const parsedFiles = new Map<string, { readonly text: string; readonly parsed: ParsedFile }>();
+
+function parseModuleFile(file: SourceFile, context: FrontEndContext): ParsedFile {
+  const { environment, options, diagnostics } = context;
+  const key = [file.path, ...options.includeFolders].join("\0");
+  const known = parsedFiles.get(key);
+  if (
+    known?.text === file.text &&
+    known.parsed.included.every(({ path, text }) => environment.files.read(path) === text)
+  )
+    return known.parsed;
+  const parsed = parseFile(file, { ...context, options: { ...options, preprocess: false, fixedForm: false } });
+  if (parsedFiles.size >= MAX_CACHED) parsedFiles.clear();
+  if (diagnostics.all.length === 0) parsedFiles.set(key, { text: file.text, parsed });
+  return parsed;
+}
 
 /** Passes on only errors; a module's warnings were given when it was compiled. */
 class ErrorsOnly extends Diagnostics {
@@ -110,13 +125,7 @@ export class ModuleLoader implements Analysis {
   private open(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {
     const { context } = this;
     const diagnostics = new ErrorsOnly(context.options.tolerateMissingIncludes ? undefined : context.diagnostics);
-    let parsed = parsedFiles.get(path)?.text === text ? parsedFiles.get(path)!.parsed : undefined;
-    if (!parsed) {
-      const options = { ...context.options, preprocess: false, fixedForm: false };
-      parsed = parseFile(new SourceFile(path, text), { ...context, options, diagnostics });
-      if (parsedFiles.size >= MAX_CACHED) parsedFiles.clear();
-      if (diagnostics.all.length === 0 && !parsed.hasIncludes) parsedFiles.set(path, { text, parsed });
-    }
+    const parsed = parseModuleFile(new SourceFile(path, text), { ...context, diagnostics });
     const syntax = parsed.members.filter(isUnit).find((unit) => moduleKey(unit) === name);
     if (!syntax) return this.missing(at, from, `'${path}' does not hold the module '${name}'`);
     const file = new Names("file", "", undefined, this, diagnostics);

@@ -5,7 +5,7 @@
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { Names } from "../semantics/scope.ts";
 import type { AnalysedUnit } from "../semantics/units.ts";
-import { isUnit, keywordOf, type Item, type Member } from "../syntax/units.ts";
+import { isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/units.ts";
 
 /** Says that the module has names that its file lacks. */
 export const INCOMPLETE_MARK = "\n!incomplete\n";
@@ -27,6 +27,8 @@ function descendants(root: SyntaxNode): SyntaxNode[] {
 /** A node's text, with the blanks that fixed form may lack. */
 function spaced(root: SyntaxNode, end = root.end): string {
   const { text } = root.source;
+  const written = text.slice(root.start, end);
+  if (/^[^'"]* /.test(written)) return written;
   const starts = descendants(root).filter(
     ({ kind, start }) => start > root.start && start < end && WORDS.has(kind) && /[\w)]/.test(text[start - 1]),
   );
@@ -47,53 +49,37 @@ function linesOf(member: Member | Item): string[] {
   return members ? [spaced(member.node), ...members.flatMap(linesOf), ENDS[member.kind]] : [spaced(member.node)];
 }
 
-/** The names in a statement, with those of kinds in literals. */
-function namesIn(root: SyntaxNode): string[] {
-  return descendants(root).flatMap(({ kind, text }) => {
-    if (kind === "name") return text;
-    if (kind === "string") return /^(\w+)_['"]/.exec(text)?.[1] ?? [];
-    return (kind === "real" || kind === "integer" || kind === "logical" ? /_(.*)/.exec(text)?.[1] : undefined) ?? [];
-  });
+/** The words in a text. They include each name that it uses, also as the kind of a literal. */
+function namesIn(text: string): string[] {
+  return text.replace(/\b\d[\d.]*(?:[edq][+-]?\d+)?_|\._|_(?=['"])/g, " ").match(/[a-z_][\w$]*/g) ?? [];
 }
 
-function allNames(member: Member | Item): string[] {
-  const inside = isUnit(member) ? [member.heading!, ...member.items] : ((member as Item).members ?? []);
-  return [...(isUnit(member) ? [] : namesIn(member.node)), ...inside.flatMap(allNames)];
+function allNames(item: Item): string[] {
+  return namesIn(item.members ? linesOf(item).join(" ") : spaced(item.node));
 }
 
 /** A part of a specification that is kept if a name that it declares is needed. It then needs the names that it uses. */
 interface Piece {
   readonly declares: readonly string[];
-  uses(): string[];
-  lines(): string[];
+  readonly text: string;
+  kept?: boolean;
 }
 
 function piecesOf(item: Item): Piece[] {
   const { kind, node, members = [] } = item;
-  const whole = (declares: readonly string[]): Piece[] => [
-    { declares, uses: () => allNames(item), lines: () => linesOf(item) },
-  ];
+  const whole = (declares: readonly string[]): Piece[] => [{ declares, text: linesOf(item).join("\n") }];
   const entities = node.fields("entity");
   if (entities.length > 0 && entities.every((entity) => entity.kind === "entity")) {
-    const before = node.children.filter(({ role }) => role !== "entity");
-    return entities.map((entity) => ({
-      declares: [entity.first!.text],
-      uses: () => [...before, entity].flatMap(namesIn),
-      lines: () => [`${spaced(node, entities[0].start).trimEnd()} ${spaced(entity)}`],
-    }));
+    const start = `${spaced(node, entities[0].start).trimEnd()} `;
+    return entities.map((entity) => ({ declares: [entity.first!.text], text: start + entity.text }));
   }
   if (kind === "parameter") {
-    return node.first!.children.map((each) => ({
-      declares: namesIn(each.first ?? each),
-      uses: () => namesIn(each),
-      lines: () => [`parameter(${spaced(each)})`],
+    return node.first!.children.map(({ first, text }) => ({
+      declares: first ? [first.text] : [],
+      text: `parameter(${text})`,
     }));
   }
-  if (kind === "interface")
-    return whole([
-      ...namesIn(node),
-      ...members.filter(isUnit).flatMap(({ heading }) => heading!.node.field("name")?.text ?? []),
-    ]);
+  if (kind === "interface") return whole([...namesIn(spaced(node)), ...members.filter(isUnit).map(unitName)]);
   if (kind === "derived_type") return whole([node.field("name")!.text]);
   const declaresAll = kind === "enum" || kind === "declaration" || keywordOf(node) === "common";
   return declaresAll ? whole(allNames(item)) : [];
@@ -121,16 +107,15 @@ function interfaceLines({ syntax, scope, specified, name }: AnalysedUnit): strin
     for (const each of piece.declares) byName.set(each, [...(byName.get(each) ?? []), piece]);
 
   const needed = new Set([heading, ...entries, ...always].flatMap(allNames));
-  const kept = new Set<Piece>();
   for (const each of needed) {
-    for (const piece of byName.get(each) ?? [])
-      if (!kept.has(piece) && kept.add(piece)) for (const used of piece.uses()) needed.add(used);
+    for (const piece of byName.get(each) ?? []) {
+      if (!piece.kept) for (const used of namesIn(piece.text)) needed.add(used);
+      piece.kept = true;
+    }
   }
   const lines = items.flatMap((item) => {
     if (item.kind === "use") return useLines(item, needed, scope);
-    return always.includes(item)
-      ? linesOf(item)
-      : pieces.get(item)!.flatMap((piece) => (kept.has(piece) ? piece.lines() : []));
+    return always.includes(item) ? linesOf(item) : pieces.get(item)!.flatMap((piece) => (piece.kept ? piece.text : []));
   });
   const procedures = scope.calledDummies.map((dummy) => `external ${dummy}`);
   return [spaced(heading.node), ...lines, ...procedures, ...entries.map(({ node }) => spaced(node)), "end"];
@@ -150,7 +135,9 @@ function checksum(text: string): string {
     const second = b * 0x1b3 + (first >>> 16);
     const third = c * 0x1b3 + (a << 8) + (second >>> 16);
     d = (d * 0x1b3 + (b << 8) + (third >>> 16)) & 0xffff;
-    [a, b, c] = [first & 0xffff, second & 0xffff, third & 0xffff];
+    a = first & 0xffff;
+    b = second & 0xffff;
+    c = third & 0xffff;
   }
   return [d, c, b, a].map((digit) => digit.toString(16).padStart(4, "0")).join("");
 }

@@ -11,8 +11,8 @@ export const IGNORE_TKR = "!dir$ ignore_tkr";
 
 export interface FortranSource {
   readonly text: SourceText;
-  /** Whether any `include` line brought in a file. */
-  readonly hasIncludes: boolean;
+  /** The files that `include` lines brought in. */
+  readonly included: readonly SourceFile[];
   /** The offsets in the text at which an include is missing. */
   readonly gaps: readonly number[];
 }
@@ -30,7 +30,7 @@ export function readSource(file: SourceFile, context: PreprocessContext): Fortra
 }
 
 class Reader {
-  private hasIncludes = false;
+  private readonly included: SourceFile[] = [];
   private readonly gaps: number[] = [];
   private readonly joiner: Joiner;
   private origin: Origin;
@@ -52,7 +52,7 @@ class Reader {
 
   read(): FortranSource {
     this.readLines(this.origin);
-    return { text: this.joiner.out.finish(), hasIncludes: this.hasIncludes, gaps: this.gaps };
+    return { text: this.joiner.out.finish(), included: this.included, gaps: this.gaps };
   }
 
   /** As in Flang, `#` lines work in any file. */
@@ -211,7 +211,7 @@ class Reader {
       diagnostics.error("limit", line, message);
     } else {
       const within = this.origin;
-      this.hasIncludes = true;
+      this.included.push(file);
       this.depth++;
       this.readLines({ source: this.preprocessed(file), includedAt: { line, within } });
       this.depth--;
