@@ -39,11 +39,13 @@ function checkVariable(expr: Expr): Expr {
   return expr;
 }
 
-function read({ target, value }: Assignment): AtomicAccess {
+function read({ target, value, span }: Assignment, scope: Names): AtomicAccess {
   const x = value.kind === "convert" ? value.operand : value;
   if (!isDesignator(x)) reject(value.span, "an atomic read assigns a variable's value: 'v = x'");
-  if (countUses(target, x) + countUses(x, target) > 0)
-    reject(target.span, "an atomic read needs two separate variables");
+  if (isSame(target, x)) reject(target.span, "an atomic read needs two separate variables");
+  if (countUses(x, target) + countUses(target, x) > 0) {
+    scope.diagnostics.extension(span, "one variable of this atomic read is in a subscript of the other");
+  }
   return { kind: "read", x: checkVariable(x), v: checkVariable(target) };
 }
 
@@ -91,11 +93,14 @@ function capture([first, second]: readonly Assignment[], scope: Names): AtomicAc
   if (!readsFirst && !reads(second, first))
     reject(second.span, "one statement of 'atomic capture' must be 'v = x', and the other must assign to x");
   const [reading, changing] = readsFirst ? [first, second] : [second, first];
-  if (countUses(changing.value, reading.target) + countUses(changing.target, reading.target) > 0) {
+  if (readsFirst && countUses(changing.value, reading.target) + countUses(changing.target, reading.target) > 0) {
     reject(changing.span, `this cannot use '${spelling(reading.target)}', which the construct assigns to`);
   }
-  if (!readsFirst) return [update(first, scope), read(second)];
-  return [read(first), countUses(second.value, second.target) > 0 ? update(second, scope) : write(second)];
+  if (!readsFirst && countUses(reading.target, changing.target) > 0) {
+    reject(reading.target.span, `this cannot use '${spelling(changing.target)}', which the construct has just changed`);
+  }
+  if (!readsFirst) return [update(first, scope), read(second, scope)];
+  return [read(first, scope), countUses(second.value, second.target) > 0 ? update(second, scope) : write(second)];
 }
 
 /** Undefined after an error, or if something in the statements is unknown. */
@@ -117,7 +122,11 @@ export function atomicAccesses(directive: Directive<Expr>, body: Body, scope: Na
         ? capture(statements, scope)
         : reject(directive.span, "'atomic capture' needs two statements");
     return [
-      form === "read" ? read(statements[0]) : form === "write" ? write(statements[0]) : update(statements[0], scope),
+      form === "read"
+        ? read(statements[0], scope)
+        : form === "write"
+          ? write(statements[0])
+          : update(statements[0], scope),
     ];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;

@@ -180,6 +180,7 @@ export class Execution {
 
   private strayDirectiveEnd({ node }: Item, closer: string): void {
     const name = closer.slice("acc ".length);
+    if (name === "loop") return this.unit.diagnostics.extension(node, "this 'end loop' does not follow a loop");
     const open = this.open.findLast((each) => each.closer === closer);
     if (open) open.excused = true;
     const message = open
