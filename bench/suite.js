@@ -10,12 +10,12 @@ import {
   inParallel,
   languageOf,
   llvm,
+  ownArguments,
+  passedFlags,
   sourcesBelow,
   temporaryFolder,
 } from "./support.js";
 
-const separator = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
-const flags = process.argv.slice(separator + 1);
 const command = new Command("npm run suite --")
   .usage("[options] <path...> [-- compiler flags]")
   .argument("<path...>", "programs, or folders of them")
@@ -25,7 +25,7 @@ const command = new Command("npm run suite --")
   .option("--timeout <seconds>", "for each program", Number, 20)
   .option("-j, --jobs <n>", "programs at a time", Number, availableParallelism())
   .option("--failures <file>", "write the paths that fail to a file")
-  .parse(process.argv.slice(0, separator));
+  .parse(ownArguments);
 const options = command.opts();
 const files = sourcesBelow(command.args).filter((path) => (options.language ?? languageOf(path)) === languageOf(path));
 const folder = temporaryFolder();
@@ -41,7 +41,7 @@ function cause(stage, { status, stderr }) {
   return `${stage}: ${general.slice(0, 200)}`;
 }
 
-const compile = (args) => execute([...acclower, ...flags, ...args], { cwd: callersFolder, timeout: 600_000 });
+const compile = (args) => execute([...acclower, ...passedFlags, ...args], { cwd: callersFolder, timeout: 600_000 });
 
 async function verify(path) {
   // The files were compiled together. One that has no output is compiled again, to learn why.
@@ -64,7 +64,7 @@ async function run(path) {
   const cwd = join(folder, String(files.indexOf(path)));
   const program = join(cwd, "program");
   mkdirSync(cwd);
-  const build = [...acclower, "build", "--device", options.device, path, ...flags, "-o", program];
+  const build = [...acclower, "build", "--device", options.device, path, ...passedFlags, "-o", program];
   const built = await execute(build, { cwd: callersFolder, timeout: 600_000 });
   const ran =
     built.status === 0 && (await execute([program], { cwd, timeout: options.timeout * 1000, killSignal: "SIGKILL" }));

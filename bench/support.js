@@ -52,3 +52,8 @@ export async function inParallel(items, jobs, work) {
   };
   await Promise.all(Array.from({ length: jobs }, lane));
 }
+
+const separator = process.argv.includes("--") ? process.argv.indexOf("--") : process.argv.length;
+export const ownArguments = process.argv.slice(0, separator);
+/** What follows `--`, for the compilers. */
+export const passedFlags = process.argv.slice(separator + 1);

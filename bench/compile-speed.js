@@ -1,0 +1,140 @@
+// Our commands beside Clang, Flang, GCC and MLIR's tools, on the same files.
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import { root } from "../scripts/parser-sources.js";
+import { cFile, fortranFile } from "./inputs.js";
+import { figure, folder, printHeading, printRow, race, succeeds, usage, writeFiles } from "./measure.js";
+import { acclower, inParallel, languageOf, llvm, sourcesBelow } from "./support.js";
+
+const linesIn = (path) => readFileSync(path, "latin1").split("\n").length;
+const applications = sourcesBelow([join(root, "test/programs/applications")]);
+
+/** Clang has no openacc.h, so it borrows ours, and ours alone. */
+const [header] = writeFiles("include", { "openacc.h": readFileSync(join(root, "runtime/include/openacc.h")) });
+
+function peer(path, flags) {
+  return languageOf(path) === "fortran"
+    ? [llvm("flang"), "-fc1", "-fopenacc", "-emit-hlfir", ...flags, path, "-o", "/dev/null"]
+    : [
+        llvm("clang"),
+        "-fopenacc",
+        "-O0",
+        "-S",
+        "-emit-llvm",
+        "-w",
+        `-I${dirname(header)}`,
+        ...flags,
+        path,
+        "-o",
+        "/dev/null",
+      ];
+}
+
+const gcc = (path, flags) => [
+  languageOf(path) === "fortran" ? "gfortran" : "gcc",
+  "-fopenacc",
+  "-fsyntax-only",
+  "-w",
+  ...flags,
+  path,
+];
+
+const compile = (paths, flags) => [
+  ...acclower,
+  ...flags,
+  ...paths,
+  ...(paths.length > 1 ? ["--out-dir", "out"] : ["-o", "out.mlir"]),
+];
+
+/** A row is a title and a function that gives our commands and the peer's. */
+function compiling(title, paths, flags = []) {
+  return [title, () => [[compile(paths, flags)], paths.map((path) => peer(path, flags))]];
+}
+
+function checking(title, paths, flags = []) {
+  return [title, () => [[[...acclower, "check", ...flags, ...paths]], paths.map((path) => gcc(path, flags))]];
+}
+
+function optimizing(title, source, tool) {
+  const sides = async () => {
+    await succeeds([...acclower, source, "-o", "module.mlir"]);
+    return [[...acclower, "opt"], [llvm(tool)]].map((command) => [[...command, "module.mlir", "-o", "out.mlir"]]);
+  };
+  return [title, sides];
+}
+
+function generatedRows() {
+  const many = (extension, make) =>
+    writeFiles(
+      "many",
+      Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${extension[0]}${n}.${extension}`, make(100, n)])),
+    );
+  const [c, fortran] = [many("c", cFile), many("f90", fortranFile)];
+  const large = writeFiles("large", {
+    "a.c": cFile(10_000),
+    "b.c": cFile(50_000),
+    "a.f90": fortranFile(2500),
+    "b.f90": fortranFile(25_000),
+    "m.c": cFile(8000),
+    "m.f90": fortranFile(10_000),
+  });
+  const application = (name) => applications.filter((path) => path.endsWith(name));
+  const beside = (command) => [
+    `${command} beside our own compile, 300 C files`,
+    () => [[[...acclower, command, ...c]], [compile(c, [])]],
+  ];
+  return [
+    compiling("One small C file", application("heat2d.c")),
+    compiling("C, 10,000 lines", [large[0]]),
+    compiling("C, 50,000 lines", [large[1]]),
+    compiling("300 C files", c),
+    compiling("One C++ file with standard headers", application("line_fit.cpp")),
+    compiling("One small Fortran file", application("tiled_gemm.f90")),
+    compiling("Fortran, 2,500 lines", [large[2]]),
+    compiling("Fortran, 25,000 lines", [large[3]]),
+    compiling("300 Fortran files", fortran),
+    checking("check, 300 C files", c),
+    checking("check, 300 Fortran files", fortran),
+    optimizing("opt, the module of 8,000 lines of C", large[4], "mlir-opt"),
+    optimizing("opt, the module of 10,000 lines of Fortran", large[5], "fir-opt"),
+    beside("routines"),
+    beside("remarks"),
+  ];
+}
+
+/** Of the user's files, those that both sides compile alone. */
+async function givenRows(paths, flags) {
+  const accepted = [];
+  await inParallel(sourcesBelow(paths), availableParallelism(), async (path) => {
+    if ((await succeeds(peer(path, flags))) && (await succeeds([...acclower, ...flags, path]))) accepted.push(path);
+  });
+  return [...new Set(accepted.map(languageOf))].sort().flatMap((language) => {
+    const files = accepted
+      .filter((path) => languageOf(path) === language)
+      .sort((a, b) => linesIn(a) - linesIn(b) || a.localeCompare(b));
+    const one = (which, path) => compiling(`${language}, the ${which} file (${linesIn(path)} lines)`, [path], flags);
+    const rest = [
+      one("median", files[files.length >> 1]),
+      compiling(`${language}, all ${files.length} files`, files, flags),
+    ];
+    return [one("largest", files.at(-1)), ...(files.length > 1 ? rest : [])];
+  });
+}
+
+export async function compileSpeed({ paths, flags, only, runs }) {
+  printHeading("Work", "acclower", "Peer", "Speed");
+  for (const [title, sides] of paths.length > 0 ? await givenRows(paths, flags) : generatedRows()) {
+    if (!only.test(title)) continue;
+    const [ours, theirs] = await race(await sides(), runs);
+    printRow(title, figure(ours, " ms"), figure(theirs, " ms"), figure(theirs / ours, "x", 2));
+  }
+  const title = "Peak memory, Fortran, 76,000 lines";
+  if (paths.length > 0 || !only.test(title)) return;
+  const [huge] = writeFiles("large", { "huge.f90": fortranFile(76_000) });
+  const [ours, theirs] = [
+    await usage([...acclower, huge, "-o", join(folder, "out.mlir")]),
+    await usage(peer(huge, [])),
+  ];
+  printRow(title, figure(ours.memory, " MB"), figure(theirs.memory, " MB"), "");
+}
