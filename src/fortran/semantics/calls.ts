@@ -244,7 +244,9 @@ export function functionReference(
     case "statement-function":
       return statementFunctionValue(symbol, actuals, span, scope);
     case "generic": {
-      const choice = resolveGeneric(name.text, actuals, true, name, scope);
+      // A constant cannot call a function, though one may be added to the generic name later.
+      const constructs = symbol.derived && scope.analysis.constantWanted;
+      const choice = constructs ? undefined : resolveGeneric(name.text, actuals, true, name, scope);
       if (!choice && symbol.derived) return structureConstructor(symbol.derived, actuals, span, scope);
       if (!choice && isIntrinsic(symbol.name, true, true)) return intrinsicFunction(symbol.name, actuals, span, scope);
       return chosenResult(choice ?? noSpecific(name, actuals, scope), actuals, name, span, scope);
