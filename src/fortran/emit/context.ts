@@ -10,7 +10,7 @@ import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i1, index, type Signature } from "../../ir/types.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
-import type { Expr, Variable } from "../model/index.ts";
+import type { Expr, Procedure, Scope, StorageBlock, Variable } from "../model/index.ts";
 import { Types } from "./types.ts";
 
 export type FunctionOp = ReturnType<typeof func.declareFunction>;
@@ -24,6 +24,8 @@ export class ModuleContext {
   readonly symbols = new Map<string, Operation>();
   /** The names of the globals that hold literals, by their contents. */
   readonly literals = new Map<string, string>();
+  /** The procedures mentioned so far that have `routine` directives. */
+  readonly routines = new Set<Procedure>();
 
   constructor(readonly diagnostics: Diagnostics) {}
 
@@ -111,6 +113,10 @@ export class Context {
   readonly cleanups: (() => void)[] = [];
   /** The addresses of the host's variables, which an internal procedure takes as its last argument. */
   hostLink: Value | undefined = undefined;
+  /** That of the procedure. */
+  scope: Scope | undefined = undefined;
+  /** The addresses of the common blocks and equivalences that it has used so far. */
+  readonly storage = new Map<StorageBlock, Value>();
 
   constructor(
     readonly unit: ModuleContext,

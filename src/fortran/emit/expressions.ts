@@ -5,7 +5,7 @@ import type { Value } from "../../ir/operation.ts";
 import { i1 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { atLeastZero, convert, isNonNull, toIndex } from "./arithmetic.ts";
-import { emitFunctionCall } from "./calls.ts";
+import { emitInvocation } from "./calls.ts";
 import { emitConstant } from "./constants.ts";
 import { emitArrayConstructor, emitStructureConstructor } from "./constructors.ts";
 import type { Context } from "./context.ts";
@@ -91,7 +91,7 @@ function evaluate(cx: Context, expr: model.Expr): Value {
     case "convert":
       return applyConversion(cx, expr.type, emitOperand(cx, expr.operand));
     case "call":
-      return emitFunctionCall(cx, expr);
+      return emitInvocation(cx, expr);
     case "intrinsic": {
       if (!expr.elemental) return emitIntrinsic(cx, expr);
       const args = expr.args.map((arg) => arg && (mayBeAbsent(arg) ? emitEntity(cx, arg) : emitValue(cx, arg)));

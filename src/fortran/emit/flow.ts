@@ -23,9 +23,14 @@ function needsBlocks(statement: Statement, bodies: readonly Body[]): boolean {
   return statement.kind === "do-while" || statement.kind === "select-type" || bodies.length > LONGEST_NESTED_CHAIN;
 }
 
+/** `data` and `host_data` have none if their clauses name nothing but constants. */
+function alwaysHasRegion(statement: Statement | undefined): boolean {
+  return statement?.kind === "acc" && statement.directive.name !== "data" && statement.directive.name !== "host_data";
+}
+
 function markUnstructured(from: Nest): void {
   for (let nest: Nest | undefined = from; nest && !nest.unstructured; nest = nest.parent) {
-    if (nest.statement?.kind === "acc") return;
+    if (alwaysHasRegion(nest.statement)) return;
     nest.unstructured = true;
   }
 }

@@ -49,7 +49,6 @@ export function declareTemporary(cx: Context, memref: Value, { extents, length }
 
 /** Gives back, when the scope ends, the stack memory that is reserved from here on. */
 export function saveStack(cx: Context): void {
-  if (cx.device) return;
   const ptr = cx.builder.value(llvm.StackSaveOp, {});
   cx.defer(() => cx.builder.create(llvm.StackRestoreOp, { ptr }));
 }

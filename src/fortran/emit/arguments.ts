@@ -1,0 +1,181 @@
+/** Turns actual arguments into what their dummy arguments are passed as. Copies last until the scope ends. */
+import * as arith from "../../dialects/arith.ts";
+import * as fir from "../../dialects/fir/index.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import * as model from "../model/index.ts";
+import { releaseAllocatable } from "./allocation.ts";
+import { convert } from "./arithmetic.ts";
+import { assign } from "./assignment.ts";
+import type { Context } from "./context.ts";
+import { copyIn } from "./copy-in.ts";
+import { isContiguous } from "./designators.ts";
+import * as entities from "./entity.ts";
+import { emitEntity, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
+import { makeInitialized } from "./lifetime.ts";
+import { pointerValue } from "./pointers.ts";
+import { emitProcedure, packProcedure } from "./procedure-values.ts";
+import { buildIf, choose } from "./regions.ts";
+import { dummyType, passingOf, procedureArgumentType, stringFunction } from "./signatures.ts";
+import { toValue, toVariable } from "./temporaries.ts";
+import { descriptorOf, isCAddress } from "./types.ts";
+
+function passProcedure(cx: Context, actual: model.Expr, type: Type): Value {
+  const procedure = emitProcedure(cx, actual);
+  const described = actual.type.category === "procedure" ? actual.type : ({ category: "procedure" } as const);
+  return type === stringFunction ? packProcedure(cx, described, procedure) : procedure;
+}
+
+/** For `value` and `%val`. */
+export function passValue(cx: Context, actual: model.Expr, type?: Type): Value {
+  if (actual.type.category !== "derived" && actual.type.category !== "character") {
+    const value = emitValue(cx, actual);
+    return type ? convert(cx, value, type) : value;
+  }
+  const address = entities.addressOf(cx, toVariable(cx, emitEntity(cx, actual)));
+  if (isCAddress(actual.type)) {
+    const bits = fir.load(cx.builder, fir.memberAddress(cx.builder, address, 0));
+    return convert(cx, bits, fir.ref(bits.type));
+  }
+  return fir.load(cx.builder, type ? convert(cx, address, fir.ref(type)) : address);
+}
+
+function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, type: Type, bindC: boolean): Value {
+  const whole = model.wholeEntity(actual);
+  const stored = fir.unwrap(type);
+  const sameKind = whole?.pointer === dummy.pointer && whole.allocatable === dummy.allocatable;
+  // A pointer whose descriptor is of another form can only be for `intent(in)`.
+  const fits = sameKind && (actual.type.category === dummy.type.category || dummy.intent !== "in");
+  if (fits) {
+    const variable = emitReference(cx, actual);
+    if (bindC && dummy.allocatable && dummy.intent === "out") releaseAllocatable(cx, variable, actual.type);
+    return convert(cx, variable, type);
+  }
+  const ranked = dummy.form === "assumed-rank" ? withRank(stored, actual.shape.length) : stored;
+  const temporary = cx.alloca(ranked);
+  fir.store(cx.builder, pointerValue(cx, ranked, actual), temporary);
+  return convert(cx, temporary, type);
+}
+
+/** The type of a descriptor, with another rank. */
+export function withRank(type: Type, rank: number): Type {
+  const inner = fir.unwrap(type);
+  const data = fir.array(fir.dynamicShape(rank), fir.elementType(type));
+  const wrap = inner.is(fir.PointerType) ? fir.ptr : inner.is(fir.HeapType) ? fir.heap : undefined;
+  return descriptorOf(wrap?.(data) ?? data, type.is(fir.ClassType));
+}
+
+/** `build` runs only if the argument is present. */
+function ifPresent(cx: Context, present: Value | undefined, type: Type, build: () => Value): Value {
+  if (!present) return convert(cx, build(), type);
+  const given = (): Value => convert(cx, build(), type);
+  return choose(cx, present, type, given, () => entities.absent(cx, type));
+}
+
+/** A copy for a `value` dummy argument, which the callee may change. */
+function copyFor(cx: Context, actual: model.Expr, entity: Value, present: Value | undefined): Value {
+  if (!present) return toVariable(cx, toValue(cx, entity));
+  if (entities.isPolymorphicEntity(entity)) cx.unsupported("an optional polymorphic 'value' argument", actual.span);
+  const guarded = (read: () => Value): Value => choose(cx, present, cx.index(0).type, read, () => cx.index(0));
+  const extents = actual.shape.map((_, dim) => guarded(() => entities.extentOf(cx, entity, dim)));
+  const length = entities.isString(entity) ? guarded(() => entities.lengthOf(cx, entity)) : undefined;
+  const copy = makeInitialized(cx, actual.type, { extents, length });
+  buildIf(cx, present, () => assign(cx, entity, copy, true));
+  return copy;
+}
+
+/** Describes a polymorphic array as one of its declared type. */
+function withDeclaredType(cx: Context, variable: Value, present: Value | undefined): Value {
+  if (!entities.isPolymorphicEntity(variable) || entities.rankOf(variable) <= 0) return variable;
+  if (!entities.elementTypeOf(variable).is(fir.RecordType)) return variable;
+  const type = fir.box(fir.dataType(variable.type));
+  return ifPresent(cx, present, type, () => cx.builder.value(fir.ReboxOp, { box: variable }, type));
+}
+
+function describe(cx: Context, variable: Value, dummy: model.Variable, type: Type, bindC: boolean): Value {
+  const rank = entities.rankOf(variable);
+  const unlimited = dummy.type.category === "any";
+  // The descriptor of a `class(*)` or `type(*)` object has a place for a derived type, whatever the object is.
+  const element = unlimited ? fir.elementType(type) : entities.elementTypeOf(variable);
+  const own = descriptorOf(fir.array(fir.shapeOf(variable.type), element), type.is(fir.ClassType));
+  if (rank < 0) {
+    if (!bindC) return variable;
+    return cx.builder.value(fir.ReboxAssumedRankOp, { box: variable, lbs_modifier: "zeroes" }, own);
+  }
+  const hasAttribute = fir.isBox(variable.type) && fir.isAddress(fir.unwrap(variable.type));
+  if (!bindC && !unlimited && !(hasAttribute && dummy.form === "assumed-rank")) return entities.boxOf(cx, variable);
+  const zeros = new Array<Value>(bindC ? rank : 0).fill(cx.index(0));
+  const box = entities.boxOf(cx, variable);
+  return cx.builder.value(fir.ReboxOp, { box, shape: entities.makeShift(cx, zeros) }, own);
+}
+
+/** An argument of a procedure whose interface is implicit. */
+export function passImplicitly(cx: Context, actual: model.Expr): Value {
+  if (actual.type.category === "procedure") return passProcedure(cx, actual, procedureArgumentType(actual.type));
+  let variable = withDeclaredType(cx, toVariable(cx, emitEntity(cx, actual)), undefined);
+  if (needsPacking(actual, variable)) variable = copyIn(cx, variable, { copyBack: mayChange(actual) });
+  if (entities.isString(variable)) return entities.boxCharOf(cx, variable);
+  const address = entities.addressOf(cx, variable);
+  return convert(cx, address, fir.ref(fir.unwrap(address.type)));
+}
+
+function needsPacking(actual: model.Expr, variable: Value): boolean {
+  if (!fir.isBox(variable.type) || entities.rankOf(variable) === 0) return false;
+  return !isContiguous(actual) || (model.isPolymorphic(actual.type) && !entities.isPolymorphicEntity(variable));
+}
+
+function mayChange(actual: model.Expr): boolean {
+  const root = model.rootVariable(actual);
+  if (root?.intent !== "in") return model.isVariable(actual);
+  // The target of a pointer may change even so.
+  for (let part = actual; "base" in part; part = part.base) {
+    if (part.kind === "component" && part.component.pointer) return true;
+  }
+  return root.pointer;
+}
+
+export function passArgument(cx: Context, actual: model.Expr | undefined, dummy: model.Variable, bindC: boolean): Value {
+  const type = dummyType(cx.types, dummy, bindC);
+  const passing = passingOf(dummy, bindC);
+  if (!actual || (actual.kind === "null" && passing !== "mutable")) {
+    if (type !== stringFunction) return entities.absent(cx, type);
+    return packProcedure(cx, { category: "procedure" }, entities.absent(cx, procedureArgumentType({ category: "procedure" })));
+  }
+  if (passing === "procedure") return passProcedure(cx, actual, type);
+  if (passing === "value") return passValue(cx, actual, type);
+  if (passing === "mutable") return passMutable(cx, actual, dummy, type, bindC);
+
+  const entity = emitEntity(cx, actual);
+  const optional = dummy.optional && mayBeAbsent(actual) && entities.isVariable(entity);
+  // An absent argument that is passed on as it came stays absent.
+  if (optional && entity.type === type && !dummy.value && !bindC && (!dummy.contiguous || isContiguous(actual))) {
+    if (!fir.isBox(type) || actual.kind === "variable") return entity;
+  }
+  const present = optional ? presenceOf(cx, actual, entity) : undefined;
+  let variable = dummy.value ? copyFor(cx, actual, entity, present) : toVariable(cx, entity);
+  if (dummy.type.category === "derived" && !dummy.type.polymorphic) variable = withDeclaredType(cx, variable, present);
+  const dense = dummy.contiguous || dummy.form === "explicit" || dummy.form === "assumed-size";
+  if (dense && needsPacking(dummy.value ? { ...actual, kind: "null" } : actual, variable)) {
+    variable = copyIn(cx, variable, { copyBack: dummy.intent !== "in" && mayChange(actual), present });
+  }
+  const packed = variable;
+  if (passing === "descriptor") {
+    if (dummy.form !== "assumed-rank" && dummy.shape.length > 0 && entities.rankOf(packed) === 0) {
+      cx.unsupported("passing an array element to a dummy array that has a descriptor", actual.span);
+    }
+    return ifPresent(cx, present, type, () => describe(cx, packed, dummy, type, bindC));
+  }
+  if (passing === "string") return ifPresent(cx, present, type, () => asString(cx, packed, type));
+  if (present && !fir.isBox(packed.type)) {
+    const true_value = convert(cx, entities.addressOf(cx, packed), type);
+    return cx.builder.value(arith.SelectOp, { condition: present, true_value, false_value: entities.absent(cx, type) });
+  }
+  return ifPresent(cx, present, type, () => entities.addressOf(cx, packed));
+}
+
+/** Old programs pass other data for a string. */
+function asString(cx: Context, variable: Value, type: Type): Value {
+  if (entities.isString(variable)) return entities.boxCharOf(cx, variable);
+  const memref = convert(cx, entities.addressOf(cx, variable), fir.ref(fir.dataType(type)));
+  return cx.builder.value(fir.EmboxCharOp, { memref, len: cx.index(0) });
+}

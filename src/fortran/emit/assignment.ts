@@ -1,0 +1,153 @@
+/** Intrinsic assignment. */
+import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
+import type { Value } from "../../ir/operation.ts";
+import * as model from "../model/index.ts";
+import { afterAllocation, allocateInline, beforeDeallocation, freeInline } from "./allocation.ts";
+import { any, convert, not } from "./arithmetic.ts";
+import type { Context } from "./context.ts";
+import type { Bounded } from "./declarations.ts";
+import { vectorSubscripted } from "./designators.ts";
+import { elementsOfEntity, extentsFor, prepare, type Elements } from "./elemental.ts";
+import * as entities from "./entity.ts";
+import { emitEntity, emitReference, emitValue, withVolatility } from "./expressions.ts";
+import { makeInitialized } from "./lifetime.ts";
+import { emitOrderedAssignment } from "./masked.ts";
+import { overlapOf } from "./overlap.ts";
+import { buildIf, forEachIndex } from "./regions.ts";
+import { toValue, toVariable } from "./temporaries.ts";
+import { isTrivial } from "./types.ts";
+import { lookUp } from "./variables.ts";
+
+/** A `sequence` or `bind(c)` type is a different FIR type in each scope that declares it. */
+function asTypeOf(cx: Context, value: Value, variable: Value): Value {
+  const [from, to] = [entities.elementTypeOf(value), entities.elementTypeOf(variable)];
+  if (from === to || !from.is(fir.RecordType) || !to.is(fir.RecordType)) return value;
+  if (entities.isPolymorphicEntity(value) || entities.isPolymorphicEntity(variable)) return value;
+  const source = toVariable(cx, value);
+  const data = fir.array(fir.shapeOf(source.type), to);
+  return convert(cx, source, fir.isBox(source.type) ? fir.box(data) : fir.ref(data));
+}
+
+/** Does not reallocate. `fresh` says that the variable is a new temporary, which needs no finalizing and overlaps nothing. */
+export function assign(cx: Context, value: Value, variable: Value, fresh = false): void {
+  const element = entities.elementTypeOf(variable);
+  const loaded = entities.load(cx, value);
+  const rhs = isTrivial(loaded.type) && isTrivial(element) ? convert(cx, loaded, element) : asTypeOf(cx, loaded, variable);
+  if (isTrivial(element) && entities.rankOf(variable) === 0) entities.storeTo(cx, rhs, entities.addressOf(cx, variable));
+  else if (fresh && cx.device && entities.rankOf(variable) > 0) fill(cx, elementsOfEntity(cx, rhs), variable, true);
+  else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
+}
+
+/** Loops that store each element. They are marked as independent unless they share a temporary or have side effects. */
+function fill(cx: Context, elements: Elements, variable: Value, fresh: boolean): void {
+  const { frame, builder } = cx;
+  const extents = entities.extentsOf(cx, variable);
+  const hoisted = frame.lastHoisted;
+  forEachIndex(cx, extents, (at) => assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh));
+  if (elements.ordered || frame.lastHoisted !== hoisted) return;
+  let loop = builder.anchor ? builder.anchor.previous : builder.block.last;
+  for (let depth = 0; depth < extents.length && loop?.is(fir.DoLoopOp); depth++) {
+    loop.set({ unordered: true });
+    loop = loop.body.last!.previous;
+  }
+}
+
+/** Gives an allocatable these bounds and length, unless it already has the shape and length. */
+function reallocate(cx: Context, target: model.Expr, variable: Value, bounded: Bounded): void {
+  const current = fir.load(cx.builder, variable);
+  const { type } = model.wholeEntity(target)!;
+  const deferred = type.category === "character" && type.length === ":";
+  const allocated = fir.isAllocated(cx.builder, current);
+  const differences = bounded.extents.map((extent, dim) => cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent));
+  if (deferred) differences.push(cx.math.compare(entities.lengthOf(cx, current), "/=", bounded.length!));
+  const length = deferred ? bounded.length : entities.isString(current) ? entities.lengthOf(cx, current) : undefined;
+  buildIf(cx, any(cx, [not(cx, allocated), ...differences]), () => {
+    if (differences.length > 0) {
+      buildIf(cx, allocated, () => {
+        beforeDeallocation(cx, target, variable);
+        freeInline(cx, current);
+      });
+    }
+    allocateInline(cx, variable, { ...bounded, length });
+    afterAllocation(cx, target, variable);
+  });
+}
+
+/** Leaves reallocating to Flang's back end and runtime. `type` is the variable's. */
+export function assignAllocatable(cx: Context, value: Value, lhs: Value, type: model.Type, fresh = false): void {
+  let rhs = asTypeOf(cx, entities.load(cx, value), lhs);
+  if (model.isPolymorphic(type) && isTrivial(rhs.type)) rhs = toVariable(cx, rhs);
+  const keep_lhs_length_if_realloc = type.category === "character" && type.length !== ":";
+  cx.builder.create(hlfir.AssignOp, { rhs, lhs, realloc: true, keep_lhs_length_if_realloc, temporary_lhs: fresh });
+}
+
+/** An allocatable that a compute construct shares with the host cannot be reallocated there. */
+function mayReallocate(cx: Context, { target, value }: model.Assignment): boolean {
+  if (!model.wholeEntity(target)?.allocatable) return false;
+  const { type } = model.wholeEntity(target)!;
+  const flexible = model.isPolymorphic(type) || (type.category === "character" && type.length === ":");
+  if (target.shape.length > value.shape.length && !flexible) return false;
+  const construct = cx.computeFrame?.block.region?.owner;
+  return !construct || construct.contains(lookUp(cx, model.rootVariable(target)!).definingOp);
+}
+
+function emitReallocating(cx: Context, { target, value }: model.Assignment): void {
+  const { type } = model.wholeEntity(target)!;
+  if (type.category === "derived" || type.category === "any" || target.shape.length > value.shape.length) {
+    const rhs = emitValue(cx, value);
+    const variable = emitReference(cx, target);
+    if (!model.rootVariable(target)?.declared) return assignAllocatable(cx, rhs, variable, type);
+    buildIf(cx, entities.isAllocated(cx, variable), () => beforeDeallocation(cx, target, variable));
+    assignAllocatable(cx, rhs, variable, type);
+    return afterAllocation(cx, target, variable);
+  }
+  const overlap = type.category === "character" || target.shape.length > 0 ? overlapOf(target, value) : "none";
+  // What is computed from the variable's own elements has its shape.
+  if (overlap === "same" && type.category !== "character") return emitPlain(cx, target, value);
+  let rhs = emitValue(cx, value);
+  const lowers = model.wholeEntity(value) || value.kind === "array-constant" ? entities.lowerBoundsOf(cx, rhs) : [];
+  const bounded = { extents: entities.extentsOf(cx, rhs), lowers, length: entities.typeParametersOf(cx, rhs)[0] };
+  if (overlap !== "none") rhs = toVariable(cx, toValue(cx, rhs));
+  const variable = emitReference(cx, target);
+  reallocate(cx, target, variable, bounded);
+  const lhs = entities.dereference(cx, variable);
+  if (target.shape.length > 0 && (overlap === "none" || cx.device)) fill(cx, elementsOfEntity(cx, rhs), lhs, false);
+  else assign(cx, rhs, lhs);
+}
+
+/**
+ * Loops, where the two sides are known not to overlap, as Fortran's rules often tell us and not the back end. On a device
+ * they are loops in any case, through a temporary, since the back end would call the runtime.
+ */
+function emitArrayAssignment(cx: Context, target: model.Expr, value: model.Expr): boolean {
+  const overlaps = overlapOf(target, value) === "any";
+  if (!cx.device && (overlaps || target.type.category === "derived" || !isFusible(value))) return false;
+  let elements = prepare(cx, value);
+  if (overlaps) {
+    const extents = value.shape.length > 0 ? extentsFor(cx, value, elements) : [];
+    const copy = makeInitialized(cx, value.type, { extents, length: elements.length?.() });
+    if (extents.length > 0) fill(cx, elements, copy, true);
+    else assign(cx, elements.at([]), copy, true);
+    elements = elementsOfEntity(cx, copy);
+  }
+  fill(cx, elements, emitEntity(cx, target), false);
+  return true;
+}
+
+/** The back end computes a function's or a transformational intrinsic's result in place, if it gets the whole assignment. */
+function isFusible(value: model.Expr): boolean {
+  return value.shape.length === 0 || (value.kind !== "call" && (value.kind !== "intrinsic" || value.elemental));
+}
+
+function emitPlain(cx: Context, target: model.Expr, value: model.Expr): void {
+  if (target.shape.length > 0 && emitArrayAssignment(cx, target, value)) return;
+  const rhs = emitValue(cx, value);
+  assign(cx, rhs, withVolatility(cx, target, emitEntity(cx, target)));
+}
+
+export function emitAssignment(cx: Context, statement: model.Assignment): void {
+  if (vectorSubscripted(statement.target)) emitOrderedAssignment(cx, statement);
+  else if (mayReallocate(cx, statement)) emitReallocating(cx, statement);
+  else emitPlain(cx, statement.target, statement.value);
+}

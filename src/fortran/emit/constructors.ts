@@ -1,0 +1,135 @@
+/** Array and structure constructors that are not constant. */
+import * as fir from "../../dialects/fir/index.ts";
+import type { Value } from "../../ir/operation.ts";
+import { i64 } from "../../ir/types.ts";
+import * as model from "../model/index.ts";
+import { releaseAllocatable } from "./allocation.ts";
+import { add, convert, multiply, subtract, toIndex, tripCount } from "./arithmetic.ts";
+import { assign, assignAllocatable } from "./assignment.ts";
+import type { Context } from "./context.ts";
+import { selectComponent } from "./designators.ts";
+import * as entities from "./entity.ts";
+import { emitEntity, emitIndex, emitLength, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
+import { makeInitialized } from "./lifetime.ts";
+import { withLength } from "./operators.ts";
+import { pointerValue } from "./pointers.ts";
+import { buildFold, buildIf, type Range } from "./regions.ts";
+import { callRuntime } from "./runtime/index.ts";
+import { buildElemental, toBox } from "./temporaries.ts";
+import { isTrivial } from "./types.ts";
+
+/** The words in which the runtime keeps track of an array that it builds. */
+const VECTOR_WORDS = 10;
+
+function emitRange(cx: Context, { lower, upper, step }: model.LoopControl): Required<Omit<Range, "unordered">> {
+  return { lower: emitIndex(cx, lower), upper: emitIndex(cx, upper), step: step ? emitIndex(cx, step) : cx.index(1) };
+}
+
+function bindIndex(cx: Context, { variable }: model.LoopControl, value: Value): void {
+  cx.bindings.set(variable, convert(cx, value, cx.types.element(variable.type)));
+}
+
+/** Visits the items in order, in loops where there are implied ones. `visit` takes and gives the values carried along. */
+function foldItems(
+  cx: Context,
+  items: readonly model.ListItem[],
+  initial: readonly Value[],
+  visit: (item: model.Expr, carried: readonly Value[]) => readonly Value[],
+): readonly Value[] {
+  return items.reduce((carried, item) => {
+    if (item.kind !== "implied-do") return cx.scoped(() => visit(item, carried));
+    return buildFold(cx, emitRange(cx, item), carried, (counter, inner) => {
+      bindIndex(cx, item, counter);
+      return foldItems(cx, item.items, inner, visit);
+    });
+  }, initial);
+}
+
+/** Stores an item after `count` elements, and gives the new count. */
+function append(cx: Context, array: Value, item: Value, count: Value): Value {
+  const extents = entities.extentsOf(cx, item);
+  const nest = (outer: readonly Value[], filled: Value): Value => {
+    const upper = extents[extents.length - outer.length - 1];
+    if (upper) {
+      return buildFold(cx, { lower: cx.index(1), upper }, [filled], (at, [inner]) => [nest([at, ...outer], inner)])[0];
+    }
+    const position = add(cx, filled, cx.index(1));
+    assign(cx, entities.elementAt(cx, item, outer), entities.elementAt(cx, array, [position]), true);
+    return position;
+  };
+  return nest([], count);
+}
+
+/** `[(f(i), i = a, b)]` */
+function emitAsElemental(cx: Context, expr: model.ArrayConstructor, loop: model.ImpliedDo, item: model.Expr): Value {
+  const { lower, upper, step } = emitRange(cx, loop);
+  let ordered = false;
+  model.walkExpression(item, (part) => !(ordered ||= part.kind === "call" && !part.signature?.pure));
+  const shape = { extents: [tripCount(cx, lower, upper, step)], ordered };
+  return buildElemental(cx, cx.types.element(expr.type), shape, ([position]) => {
+    bindIndex(cx, loop, add(cx, lower, multiply(cx, subtract(cx, position, cx.index(1)), step)));
+    return emitValue(cx, item);
+  });
+}
+
+/** For a size or a length that is known only once the loops have run. */
+function emitGrowing(cx: Context, expr: model.ArrayConstructor, length: Value | undefined): Value {
+  const type = fir.box(fir.heap(fir.array(fir.dynamicShape(1), cx.types.element(expr.type))));
+  const result = cx.alloca(type);
+  fir.store(cx.builder, entities.nullBox(cx, type, length), result);
+  const vector = cx.alloca(fir.array([VECTOR_WORDS], i64));
+  callRuntime(cx, "InitArrayConstructorVector", [vector, result, expr.type.category === "character" && !length]);
+  foldItems(cx, expr.items, [], (item) => {
+    const entity = emitEntity(cx, item);
+    const fitted = length && item.shape.length === 0 ? withLength(cx, entity, length) : entity;
+    callRuntime(cx, "PushArrayConstructorValue", [vector, toBox(cx, fitted)]);
+    return [];
+  });
+  cx.defer(() => releaseAllocatable(cx, result, expr.type));
+  return fir.load(cx.builder, result);
+}
+
+export function emitArrayConstructor(cx: Context, expr: model.ArrayConstructor): Value {
+  const { items, shape } = expr;
+  const [first] = items;
+  if (items.length === 1 && first.kind === "implied-do" && first.items.length === 1) {
+    const [item] = first.items;
+    const simple = item.kind !== "implied-do" && item.shape.length === 0 && isTrivial(cx.types.element(expr.type));
+    if (simple) return emitAsElemental(cx, expr, first, item);
+  }
+  let length = emitLength(cx, expr.type);
+  let size = shape[0] === undefined ? undefined : cx.index(shape[0]);
+  return cx.withBindings(() => {
+    if (!size || (!length && expr.type.category === "character")) {
+      if (items.some(({ kind }) => kind === "implied-do")) return emitGrowing(cx, expr, length);
+      const values = (items as readonly model.Expr[]).map((item) => {
+        cx.evaluated.set(item, emitValue(cx, item));
+        return cx.evaluated.get(item)!;
+      });
+      size ??= values.reduce((sum, value) => add(cx, sum, entities.sizeOf(cx, value)), cx.index(0));
+      if (expr.type.category === "character") length ??= toIndex(cx, entities.lengthOf(cx, values[0]));
+    }
+    const array = makeInitialized(cx, expr.type, { extents: [size], length });
+    foldItems(cx, items, [cx.index(0)], (item, [count]) => [append(cx, array, emitValue(cx, item), count)]);
+    return array;
+  });
+}
+
+function fillComponent(cx: Context, variable: Value, component: model.Component, value: model.Expr): void {
+  if (component.pointer) return fir.store(cx.builder, pointerValue(cx, fir.unwrap(variable.type), value), variable);
+  if (!component.allocatable) return assign(cx, emitValue(cx, value), variable, true);
+  if (value.kind === "null") return;
+  const source = emitReference(cx, value);
+  const copy = (): void => assignAllocatable(cx, entities.dereference(cx, source), variable, component.type, true);
+  if (mayBeAbsent(value)) buildIf(cx, presenceOf(cx, value, source), copy);
+  else copy();
+}
+
+export function emitStructureConstructor(cx: Context, { type, values }: model.StructureConstructor): Value {
+  const structure = makeInitialized(cx, type);
+  (type as model.RecordType).derived.components.forEach((component, at) => {
+    const value = values[at];
+    if (value) cx.scoped(() => fillComponent(cx, selectComponent(cx, structure, component), component, value));
+  });
+  return structure;
+}

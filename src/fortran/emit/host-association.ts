@@ -1,0 +1,97 @@
+/** An internal procedure reaches its host's variables through a tuple, whose address is its last argument. */
+import * as fir from "../../dialects/fir/index.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import { i32, TupleType } from "../../ir/types.ts";
+import * as model from "../model/index.ts";
+import { convert, isNonNull } from "./arithmetic.ts";
+import type { Context } from "./context.ts";
+import { declare, declareAlias, declaredDimensions } from "./declarations.ts";
+import * as entities from "./entity.ts";
+import { isGlobal } from "./globals.ts";
+import { packProcedure, unpackProcedure } from "./procedure-values.ts";
+import { choose } from "./regions.ts";
+import { procedureArgumentType, stringFunction } from "./signatures.ts";
+import { descriptorOf, type Types } from "./types.ts";
+import { isEquivalenced, isStatic, lookUp } from "./variables.ts";
+
+const captures = new WeakMap<model.Scope, readonly model.Variable[]>();
+
+function capturedIn(scope: model.Scope): readonly model.Variable[] {
+  let captured = captures.get(scope);
+  if (!captured) {
+    const all = [...scope.captured].flatMap((each) => (each.crayPointer ? [each, each.crayPointer] : each));
+    const passed = (each: model.Variable): boolean =>
+      each.role !== "constant" && !isGlobal(each) && !(each.crayPointer && isStatic(each));
+    captures.set(scope, (captured = [...new Set(all)].filter(passed)));
+  }
+  return captured;
+}
+
+function memberType(types: Types, variable: model.Variable): Type {
+  const { type, form } = variable;
+  if (variable.pointer || variable.allocatable) return fir.ref(types.stored(variable));
+  if (type.category === "procedure") return procedureArgumentType(type);
+  const data = types.data(variable);
+  const fixed = isStatic(variable) && !fir.hasDynamicSize(data) && form !== "assumed-shape";
+  return fixed && !model.isPolymorphic(type) ? fir.ref(data) : descriptorOf(data, model.isPolymorphic(type));
+}
+
+/** Undefined if the internal procedures of that host need nothing passed. */
+export function hostLinkType(types: Types, host: model.Scope): Type | undefined {
+  const members = capturedIn(host).map((variable) => memberType(types, variable));
+  return members.length > 0 ? fir.ref(TupleType.get(members)) : undefined;
+}
+
+/** What a call to a procedure, or a pointer to it, must carry. */
+export function hostLinkFor(cx: Context, procedure: model.Procedure): Value | undefined {
+  return procedure.linkage === "internal" ? cx.hostLink : undefined;
+}
+
+function memberAddress(cx: Context, link: Value, position: number): Value {
+  const type = fir.unwrap(link.type).as(TupleType)![position];
+  const fields = { ref: link, coor: [cx.integer(position, i32)], baseType: link.type };
+  return cx.builder.value(fir.CoordinateOp, fields, fir.isAddress(type) ? fir.llvmPtr(type) : fir.ref(type));
+}
+
+function describe(cx: Context, variable: model.Variable, type: Type): Value {
+  const entity = lookUp(cx, variable);
+  if (type === stringFunction) return packProcedure(cx, variable.type as model.ProcedureType, entity);
+  if (!fir.isBox(type)) return convert(cx, fir.isAddress(type) ? entities.addressOf(cx, entity) : entity, type);
+  const box = (): Value => convert(cx, entities.boxOf(cx, entity), type);
+  if (!variable.optional) return box();
+  if (variable.form === "assumed-rank") cx.unsupported("an optional assumed-rank argument in an internal procedure");
+  return choose(cx, entities.isPresent(cx, entity), type, box, () => entities.nullBox(cx, type));
+}
+
+/** Fills the tuple. The host's variables must all exist. */
+export function createHostLink(cx: Context, host: model.Scope): Value | undefined {
+  const type = hostLinkType(cx.types, host);
+  if (!type) return undefined;
+  const link = cx.alloca(fir.unwrap(type));
+  capturedIn(host).forEach((variable, at) => {
+    const slot = memberAddress(cx, link, at);
+    fir.store(cx.builder, describe(cx, variable, fir.unwrap(slot.type)), slot);
+  });
+  return link;
+}
+
+/** Declares one of the host's variables in an internal procedure. */
+export function captureFromHost(cx: Context, variable: model.Variable): Value {
+  const position = capturedIn(model.unitScope(variable.scope)).indexOf(variable);
+  if (position < 0 || !cx.hostLink) throw new Error(`'${variable.name}' has no storage here`);
+  const member = fir.load(cx.builder, memberAddress(cx, cx.hostLink, position));
+  if (variable.pointer || variable.allocatable) return declare(cx, variable, member, { extents: [] });
+  if (variable.type.category === "procedure") return unpackProcedure(cx, member);
+  if (!fir.isBox(member.type)) {
+    const memref = isEquivalenced(variable) ? convert(cx, member, fir.ptr(fir.unwrap(member.type))) : member;
+    return declare(cx, variable, memref, declaredDimensions(cx, variable));
+  }
+  const strided = variable.form === "assumed-shape" && !variable.contiguous;
+  if (!variable.optional || !(strided || model.isPolymorphic(variable.type))) {
+    return declareAlias(cx, variable, member, !strided);
+  }
+  const present = isNonNull(cx, entities.addressOf(cx, member));
+  const box = cx.math.select(present, member, entities.absent(cx, member.type));
+  return declare(cx, variable, box, { extents: [], lowers: entities.lowerBoundsOf(cx, member) });
+}

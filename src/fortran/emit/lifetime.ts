@@ -1,0 +1,57 @@
+/** Default initialization and finalization of structures. */
+import * as fir from "../../dialects/fir/index.ts";
+import type { Value } from "../../ir/operation.ts";
+import * as model from "../model/index.ts";
+import { convert } from "./arithmetic.ts";
+import { needsInitialization, structureValue } from "./constants.ts";
+import type { Context } from "./context.ts";
+import * as entities from "./entity.ts";
+import { typeName } from "./names.ts";
+import { forEachIndex } from "./regions.ts";
+import { callRuntime } from "./runtime/index.ts";
+import { makeTemporary, type Dimensions } from "./temporaries.ts";
+
+const isFinalizable = (type: model.Type): boolean => type.category === "derived" && type.derived.finals.length > 0;
+
+/** Whether the end of a variable's life may take a final subroutine, or deallocating a component. */
+export function needsDestruction(type: model.Type): boolean {
+  if (model.isPolymorphic(type) || isFinalizable(type)) return true;
+  return (
+    type.category === "derived" &&
+    model.hasComponent(type.derived, (each) => each.allocatable || (!each.pointer && isFinalizable(each.type)))
+  );
+}
+
+/** Gives a variable the default value of its type, if that has one. */
+export function initialize(cx: Context, variable: Value, type: model.Type): void {
+  if (model.isPolymorphic(type) || (needsInitialization(type) && entities.rankOf(variable) < 0)) {
+    callRuntime(cx, "Initialize", [entities.boxOf(cx, variable)]);
+  } else if (type.category === "derived" && needsInitialization(type)) {
+    const symbol = `_QQ${typeName(type.derived)}.DerivedInit`;
+    const record = cx.types.record(type.derived);
+    if (!cx.unit.symbols.has(symbol)) {
+      const fields = { type: record, constant: true, linkName: "internal" };
+      cx.unit.global(symbol, fields, (inner) => structureValue(inner, type.derived));
+    }
+    const source = cx.builder.value(fir.AddrOfOp, { symbol }, fir.ref(record));
+    forEachIndex(cx, entities.extentsOf(cx, variable), (indices) => {
+      const destination = convert(cx, entities.elementAt(cx, variable, indices), source.type);
+      cx.builder.create(fir.CopyOp, { source, destination, no_overlap: true });
+    });
+  }
+}
+
+/** Finalizes a variable and deallocates its components. */
+export function destroy(cx: Context, variable: Value): void {
+  callRuntime(cx, "Destroy", [entities.boxOf(cx, variable)]);
+}
+
+/** A temporary that can be assigned to. When the scope ends its components are deallocated, but it is not finalized. */
+export function makeInitialized(cx: Context, type: model.Type, dimensions: Dimensions = { extents: [] }): Value {
+  const temporary = makeTemporary(cx, cx.types.element(type), dimensions);
+  if (type.category === "derived" && model.hasComponent(type.derived, ({ allocatable }) => allocatable)) {
+    initialize(cx, temporary, { ...type, polymorphic: false });
+    cx.defer(() => callRuntime(cx, "DestroyWithoutFinalization", [entities.boxOf(cx, temporary)]));
+  }
+  return temporary;
+}

@@ -1,0 +1,117 @@
+/** Whether an assignment may change what its right-hand side has yet to read. */
+import * as model from "../model/index.ts";
+import { isElemental } from "./elemental.ts";
+import { isEquivalenced } from "./variables.ts";
+
+/** `same` means that each element of the target is read only to compute that very element. */
+export type Overlap = "none" | "same" | "any";
+
+/** The designators from the variable outwards. */
+function partsOf(expr: model.Expr): model.Expr[] {
+  const parts = [expr];
+  while ("base" in expr) parts.push((expr = expr.base));
+  return parts.reverse();
+}
+
+const isPointer = (part: model.Expr): boolean => model.wholeEntity(part)?.pointer === true;
+
+/** An associate name or a Cray pointee may stand for anything. */
+function isAlias([root]: readonly model.Expr[]): boolean {
+  return root.kind === "variable" && (root.symbol.role === "construct" || root.symbol.crayPointer !== undefined);
+}
+
+function isTarget(parts: readonly model.Expr[]): boolean {
+  return parts.some(isPointer) || (parts[0].kind === "variable" && parts[0].symbol.target);
+}
+
+function mayAlias(first: model.Expr, second: model.Expr): boolean {
+  const [a, b] = [partsOf(first), partsOf(second)];
+  const [x, y] = [model.rootVariable(first), model.rootVariable(second)];
+  if (!(x || isPointer(a[0])) || !(y || isPointer(b[0]))) return false;
+  if (isAlias(a) || isAlias(b)) return true;
+  if (isTarget(a) && isTarget(b)) {
+    if (a.some(isPointer) || b.some(isPointer) || (x !== y && (x!.role === "dummy" || y!.role === "dummy"))) return true;
+  }
+  if (x !== y) return !!x && !!y && isEquivalenced(x) && x.storage!.block === y.storage?.block;
+  const [ofA, ofB] = [a, b].map((parts) => parts.flatMap((part) => (part.kind === "component" ? part.component : [])));
+  return ofA.every((component, at) => at >= ofB.length || component === ofB[at]);
+}
+
+function areEqual(a: model.Subscript | undefined, b: model.Subscript | undefined): boolean {
+  if (!a || !b || a.kind !== b.kind) return a === b;
+  if (a.kind === "triplet" || b.kind === "triplet") {
+    const other = b as model.Triplet;
+    return (["lower", "upper", "stride"] as const).every((part) => areEqual((a as model.Triplet)[part], other[part]));
+  }
+  if (a.kind === "element" && b.kind === "element") {
+    const isVector = (each: model.Subscript): boolean => each.kind !== "triplet" && each.shape.length > 0;
+    const same = a.subscripts.every((each, dim) => !isVector(each) && areEqual(each, b.subscripts[dim]));
+    return same && areEqual(a.base, b.base);
+  }
+  const identity = (expr: model.Expr): unknown => {
+    if (expr.kind === "variable") return expr.symbol;
+    if (expr.kind === "constant") return expr.value;
+    if (expr.kind === "component") return expr.component;
+    return expr.kind === "binary" || expr.kind === "unary" ? expr.operator : expr.kind === "convert" ? "convert" : expr;
+  };
+  const others = model.operandsOf(b);
+  return identity(a) === identity(b) && model.operandsOf(a).every((each, at) => areEqual(each, others[at]));
+}
+
+/** `a(:, :)` has the same elements as `a`. */
+function withoutFullSection(expr: model.Expr): model.Expr {
+  const full = (each: model.Subscript): boolean => each.kind === "triplet" && !each.lower && !each.upper && !each.stride;
+  return expr.kind === "element" && expr.subscripts.every(full) ? expr.base : expr;
+}
+
+/** Whether two sections of one array differ in a constant subscript, as two columns do. */
+function areDisjoint(a: model.Expr, b: model.Expr): boolean {
+  if (a.kind !== "element" || b.kind !== "element" || !areEqual(a.base, b.base)) return false;
+  return a.subscripts.some((each, dim) => {
+    const other = b.subscripts[dim];
+    return each.kind === "constant" && other.kind === "constant" && each.value !== other.value;
+  });
+}
+
+/** For an array target. Scalar numbers and logicals do not count, since they are read before anything is stored. */
+export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
+  let found: Overlap = "none";
+  const pending: [expr: model.Expr, inStep: boolean][] = [[value, true]];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const [expr, inStep] = next;
+    const { category } = expr.type;
+    if (expr.shape.length === 0 && category !== "character" && category !== "derived" && inStep) continue;
+    if (model.isDesignator(expr) || isPointer(expr)) {
+      if (mayAlias(target, expr) && !areDisjoint(target, expr)) {
+        if (!inStep || !areEqual(withoutFullSection(target), withoutFullSection(expr))) return "any";
+        found = "same";
+      }
+      for (const part of partsOf(expr)) {
+        for (const each of part.kind === "element" ? part.subscripts : []) {
+          if (each.kind !== "triplet" && each.shape.length > 0) pending.push([each, false]);
+        }
+      }
+      continue;
+    }
+    const elemental = expr.shape.length > 0 && isElemental(expr);
+    // An elemental function takes scalars by address, and may read what is not among its arguments.
+    if (elemental && expr.kind === "call" && isVisibleToOthers(target)) return "any";
+    for (const each of model.operandsOf(expr)) {
+      pending.push([each, inStep && elemental && (expr.kind !== "call" || each.shape.length > 0)]);
+    }
+  }
+  return found;
+}
+
+function isVisibleToOthers(target: model.Expr): boolean {
+  const parts = partsOf(target);
+  const root = model.rootVariable(target);
+  return !root || isAlias(parts) || isTarget(parts) || root.saved || root.scope.captured.has(root);
+}
+
+/** Whether a scalar or array value may share memory with the target in any way. */
+export function mayOverlap(target: model.Expr, value: model.Expr): boolean {
+  let found = false;
+  model.walkExpression(value, (expr) => !(found ||= (model.isDesignator(expr) || isPointer(expr)) && mayAlias(target, expr)));
+  return found;
+}
