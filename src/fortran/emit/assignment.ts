@@ -39,18 +39,12 @@ export function assign(cx: Context, value: Value, variable: Value, fresh = false
   else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
 }
 
-/** Loops that store each element. They are marked as independent unless they share a temporary or have side effects. */
+/** Loops that store each element. */
 function fill(cx: Context, elements: Elements, variable: Value, fresh: boolean): void {
-  const { frame, builder } = cx;
   const extents = entities.extentsOf(cx, variable);
-  const hoisted = frame.lastHoisted;
-  forEachIndex(cx, extents, (at) => assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh));
-  if (elements.ordered || frame.lastHoisted !== hoisted) return;
-  let loop = builder.anchor ? builder.anchor.previous : builder.block.last;
-  for (let depth = 0; depth < extents.length && loop?.is(fir.DoLoopOp); depth++) {
-    loop.set({ unordered: true });
-    loop = loop.body.last!.previous;
-  }
+  const store = (at: readonly Value[]): void => assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh);
+  if (cx.spread && !elements.ordered) cx.spread(extents, true, store);
+  else forEachIndex(cx, extents, store);
 }
 
 /** Gives an allocatable these bounds and length, unless it already has the shape and length. */

@@ -11,7 +11,7 @@ import { convert, toIndex } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import { declaredDimensions, declareDummy, specificationVariables } from "./declarations.ts";
 import { addressOf, isPolymorphicEntity, makeShape } from "./entity.ts";
-import { emitBox, emitEntity, emitReference } from "./expressions.ts";
+import { emitBox, emitReference } from "./expressions.ts";
 import { hostLinkFor } from "./host-association.ts";
 import { destroy, needsDestruction } from "./lifetime.ts";
 import { emitProcedure, resultLength } from "./procedure-values.ts";
@@ -185,9 +185,4 @@ export function emitInvocation(cx: Context, call: model.Invocation): Value {
     cx.cleanups.splice(first, last - first);
     return result;
   });
-}
-
-/** Evaluates an operand now, so that what follows finds it done. */
-export function evaluateOnce(cx: Context, expr: model.Expr, emit = emitEntity): void {
-  cx.evaluated.set(expr, emit(cx, expr));
 }

@@ -2,12 +2,14 @@
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
+import { firHost } from "../../hosts/fir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { InitialOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { createModule } from "../../ir/module.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i1, index, type Signature } from "../../ir/types.ts";
+import { AccModule } from "../../openacc/emit/index.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr, Procedure, Scope, StorageBlock, Variable } from "../model/index.ts";
@@ -26,8 +28,11 @@ export class ModuleContext {
   readonly literals = new Map<string, string>();
   /** The procedures mentioned so far that have `routine` directives. */
   readonly routines = new Set<Procedure>();
+  readonly acc: AccModule;
 
-  constructor(readonly diagnostics: Diagnostics) {}
+  constructor(readonly diagnostics: Diagnostics) {
+    this.acc = new AccModule(this.module, firHost, diagnostics);
+  }
 
   /** The function of that name, which is declared with this signature if there is none yet. */
   function(name: string, signature: Signature): FunctionOp {
@@ -88,7 +93,6 @@ export class Bindings<K> {
 }
 
 export class Context {
-  readonly builder: Builder;
   readonly math: fir.Arithmetic;
   readonly types: Types;
   readonly root: Frame;
@@ -97,6 +101,9 @@ export class Context {
   device = false;
   /** The frame of the compute construct that the code is in. */
   computeFrame: Frame | undefined = undefined;
+  /** Set in `kernels`: visits the one-based indices of an array in an `acc.loop`, whose iterations may run in parallel. */
+  spread: ((extents: readonly Value[], independent: boolean, body: (indices: readonly Value[]) => void) => void) | undefined =
+    undefined;
   /** Whether integer arithmetic may be taken not to overflow, as in a subscript. */
   noWrap = false;
   /** Whether the code is in a `where`, whose mask must not apply to the arguments of transformational functions. */
@@ -109,6 +116,8 @@ export class Context {
   readonly counters = new Bindings<Variable>();
   /** Expressions that must not be evaluated again. */
   readonly evaluated = new Bindings<Expr>();
+  /** The components that clauses such as `use_device` have given other memory. */
+  members: { readonly designator: Expr; readonly entity: Value }[] = [];
   /** What must be emitted when the enclosing statements end, outermost first. A branch out of one emits it again. */
   readonly cleanups: (() => void)[] = [];
   /** The addresses of the host's variables, which an internal procedure takes as its last argument. */
@@ -122,8 +131,8 @@ export class Context {
     readonly unit: ModuleContext,
     entry: Block,
     location: Span | undefined,
+    readonly builder = new Builder(entry, undefined, location),
   ) {
-    this.builder = new Builder(entry, undefined, location);
     this.math = new fir.Arithmetic(this.builder);
     this.types = unit.types;
     this.root = this.frame = new Frame(entry);

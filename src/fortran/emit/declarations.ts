@@ -71,10 +71,10 @@ export function declare(
   return cx.builder.value(hlfir.DeclareOp, { ...fields, fortran_attrs: flagsOf(variable), ...extras });
 }
 
-/** Gives a name to another variable, with the same bounds and length. */
-export function declareAlias(cx: Context, variable: model.Variable, entity: Value, contiguous: boolean): Value {
+/** Gives a name to another variable, with the same extents and length, and by default the same lower bounds. */
+export function declareAlias(cx: Context, variable: model.Variable, entity: Value, contiguous: boolean, given?: readonly Value[]): Value {
   if (fir.isBoxAddress(entity.type) || entities.rankOf(entity) < 0) return declare(cx, variable, entity, { extents: [] });
-  const lowers = entities.lowerBoundsOf(cx, entity);
+  const lowers = given ?? entities.lowerBoundsOf(cx, entity);
   const length = entities.isString(entity) ? entities.lengthOf(cx, entity) : undefined;
   if (fir.isBox(entity.type) && (!contiguous || entities.isPolymorphicEntity(entity))) {
     const plain = descriptorOf(fir.dataType(entity.type), entities.isPolymorphicEntity(entity));

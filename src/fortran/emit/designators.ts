@@ -9,6 +9,7 @@ import { lastIndex, toIndex, tripCount } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitIndex, emitSubscript } from "./expressions.ts";
+import { areEqual } from "./overlap.ts";
 import { toVariable } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
 import { lookUp } from "./variables.ts";
@@ -46,6 +47,10 @@ function designate(cx: Context, expr: model.Expr, part: Part, selection: Selecti
 
 function emitBase(cx: Context, base: model.Expr): Value {
   return toVariable(cx, emitEntity(cx, base));
+}
+
+function replacementOf(cx: Context, expr: model.ComponentRef): Value | undefined {
+  return cx.members.findLast(({ designator }) => areEqual(designator, expr))?.entity;
 }
 
 function componentBounds(cx: Context, { bounds, shape }: model.Component): { extents: Value[]; lowers: Value[] } {
@@ -93,7 +98,8 @@ interface Subscripted {
 }
 
 export function emitSubscripted(cx: Context, { base }: model.ElementRef): Subscripted {
-  if (base.kind === "component" && !base.component.pointer && !base.component.allocatable && !cx.evaluated.get(base)) {
+  const inline = base.kind === "component" && !base.component.pointer && !base.component.allocatable;
+  if (inline && !cx.evaluated.get(base) && !replacementOf(cx, base)) {
     const memref = emitBase(cx, base.base);
     const { extents, lowers } = componentBounds(cx, base.component);
     return {
@@ -178,7 +184,7 @@ export function emitDesignator(cx: Context, expr: model.Designator): Value {
     case "variable":
       return lookUp(cx, expr.symbol);
     case "component":
-      return selectComponent(cx, emitBase(cx, expr.base), expr.component);
+      return replacementOf(cx, expr) ?? selectComponent(cx, emitBase(cx, expr.base), expr.component);
     case "element":
       return emitElement(cx, expr);
     case "substring":

@@ -2,7 +2,7 @@
  * Finds which constructs branches cross. The regions of `fir.do_loop` and `fir.if` hold one block each, so a construct with
  * a branch anywhere in it is made of blocks instead. The regions of OpenACC constructs may hold several.
  */
-import { bodiesOf, branchTargets, type Body, type Statement } from "../model/index.ts";
+import { bodiesOf, branchTargets, type Body, type Procedure, type Statement } from "../model/index.ts";
 
 /** Longer chains of `else if` or `case` are made of blocks, since nesting them would take a stack as deep. */
 const LONGEST_NESTED_CHAIN = 24;
@@ -16,6 +16,11 @@ export interface Nest {
   unstructured: boolean;
   /** Whether a branch leaves it before its end, or enters it past its start. */
   crossed: boolean;
+}
+
+/** The label that stands for an `entry`, which no statement can have. */
+export function entryLabel({ span }: Procedure): number {
+  return -1 - span.start;
 }
 
 function needsBlocks(statement: Statement, bodies: readonly Body[]): boolean {
@@ -68,7 +73,8 @@ export class Flow {
 
   private visit(body: Body, parent: Nest, gotos: [Nest, number][]): void {
     for (const statement of body) {
-      if (statement.kind === "label") {
+      if (statement.kind === "entry") this.labels.set(entryLabel(statement.procedure), parent);
+      else if (statement.kind === "label") {
         this.labels.set(statement.label, parent);
         markUnstructured(parent);
       } else if (statement.kind === "return") markBranch(parent, this.root);

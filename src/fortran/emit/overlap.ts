@@ -37,7 +37,8 @@ function mayAlias(first: model.Expr, second: model.Expr): boolean {
   return ofA.every((component, at) => at >= ofB.length || component === ofB[at]);
 }
 
-function areEqual(a: model.Subscript | undefined, b: model.Subscript | undefined): boolean {
+/** Whether two expressions are written alike, and so designate the same. */
+export function areEqual(a: model.Subscript | undefined, b: model.Subscript | undefined): boolean {
   if (!a || !b || a.kind !== b.kind) return a === b;
   if (a.kind === "triplet" || b.kind === "triplet") {
     const other = b as model.Triplet;

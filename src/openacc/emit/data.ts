@@ -66,6 +66,12 @@ export function isDataClause({ name, arguments: given }: Clause<unknown>): boole
   return given[0]?.kind === "variable" && !makesCopies;
 }
 
+/** The one that a `declare` clause marks its variables with. */
+export function dataClauseOf({ name, modifiers }: Clause<unknown>): DataClause {
+  const { clause, variant }: Action = actions[name as ActionName];
+  return variant && modifiers.includes(variant[0]) ? variant[1] : clause;
+}
+
 export function hasExit(action: ActionName): boolean {
   return "exit" in actions[action];
 }

@@ -1,0 +1,85 @@
+/** Joins a procedure's emitter to the shared emitter of acc ops. */
+import type { Block, Value } from "../../../ir/operation.ts";
+import { directives } from "../../../openacc/directives.ts";
+import { AccEmitter, type DataReference, type SourceEmitter } from "../../../openacc/emit/index.ts";
+import type * as model from "../../model/index.ts";
+import type { BodyContext } from "../body.ts";
+import { Frame, type Context } from "../context.ts";
+import { emitCondition, emitValue } from "../expressions.ts";
+import type { Nest } from "../flow.ts";
+import { emitBody } from "../statements.ts";
+import { emitAtomic } from "./atomic.ts";
+import { emitDataReferences } from "./data.ts";
+import { emitLoopDirective, spreadOver } from "./loops.ts";
+
+export class Source implements SourceEmitter<model.Expr> {
+  readonly builder: Context["builder"];
+
+  constructor(private readonly cx: Context) {
+    this.builder = cx.builder;
+  }
+
+  integer(expr: model.Expr): Value {
+    return this.cx.scoped(() => emitValue(this.cx, expr));
+  }
+
+  condition(expr: model.Expr): Value {
+    return this.cx.scoped(() => emitCondition(this.cx, expr));
+  }
+
+  data(expr: model.Expr): readonly DataReference[] {
+    return emitDataReferences(this.cx, expr);
+  }
+
+  inRegion(entry: Block, emit: () => void): void {
+    const { cx } = this;
+    const { frame, members } = cx;
+    cx.frame = new Frame(entry);
+    cx.members = [...members];
+    cx.scoped(emit);
+    cx.frame = frame;
+    cx.members = members;
+  }
+}
+
+export interface AccContext {
+  readonly emitter: AccEmitter<model.Expr>;
+  /** The variables that the compute construct at hand uses outside the loops that they control. */
+  outliving: ReadonlySet<model.Variable> | undefined;
+  /** That construct. */
+  compute: model.Acc | undefined;
+}
+
+export function accContext(cx: BodyContext): AccContext {
+  return (cx.acc ??= { emitter: new AccEmitter(cx.unit.acc, new Source(cx)), outliving: undefined, compute: undefined });
+}
+
+/** Runs `emit` in the region of a directive, or in that of the loop of a combined one. */
+export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => void): void {
+  const { device, computeFrame, spread } = cx;
+  const context = accContext(cx);
+  const { compute } = directives[statement.directive.name];
+  if (compute && !computeFrame) {
+    cx.device = true;
+    cx.computeFrame = cx.frame;
+    context.compute = statement;
+    context.outliving = undefined;
+    // What the construct reads of the host's loop variables must be seen to be a variable.
+    cx.counters.hide();
+  }
+  if (compute === "kernels") cx.spread = (extents, independent, body) => spreadOver(cx, extents, independent, body);
+  if (statement.directive.name.endsWith("loop")) cx.spread = undefined;
+  cx.scoped(emit);
+  cx.reopen();
+  Object.assign(cx, { device, computeFrame, spread });
+}
+
+export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest): void {
+  const { directive, body } = statement;
+  const { emitter } = accContext(cx);
+  if (statement.atomic) emitAtomic(cx, emitter, directive, statement.atomic);
+  else if (directive.name.endsWith("loop")) emitLoopDirective(cx, statement, nest);
+  else if (directives[directive.name].appliesTo !== "block") emitter.standalone(directive);
+  else if (nest.crossed) cx.unsupported("a branch into or out of this construct");
+  else emitter.block(directive, () => inConstruct(cx, statement, () => emitBody(cx, body)));
+}

@@ -1,0 +1,101 @@
+/** The operands of data clauses, as Flang makes them: a variable's address or descriptor, and bounds counted from zero. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as fir from "../../../dialects/fir/index.ts";
+import { firHost } from "../../../hosts/fir/index.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { index } from "../../../ir/types.ts";
+import type { DataReference } from "../../../openacc/emit/index.ts";
+import { spanText } from "../../../source/text.ts";
+import * as model from "../../model/index.ts";
+import { add, multiply, subtract } from "../arithmetic.ts";
+import type { Context } from "../context.ts";
+import { redeclare } from "../declarations.ts";
+import * as entities from "../entity.ts";
+import { emitIndex, emitReference } from "../expressions.ts";
+import { choose } from "../regions.ts";
+import { toVariable } from "../temporaries.ts";
+import { declareMember, storageAddress } from "../variables.ts";
+
+/** A reference to all of a variable, which nothing can rebind. */
+export function plainReference(variable: Value, name: string): DataReference {
+  return { variable, varType: firHost.variableType(variable)!, bounds: [], name, rebind() {} };
+}
+
+/** A data op takes an address or a descriptor, so a string of unknown length needs the latter. */
+function asOperand(cx: Context, entity: Value, optional: boolean): Value {
+  if (!entity.type.is(fir.BoxCharType)) return entity;
+  const box = (): Value => entities.boxOf(cx, entity);
+  const type = fir.box(fir.dataType(entity.type));
+  return optional ? choose(cx, entities.isPresent(cx, entity), type, box, () => entities.absent(cx, type)) : box();
+}
+
+function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional: boolean): Value[] {
+  const mutable = fir.isBoxAddress(entity.type);
+  const present = optional && (mutable || fir.isBox(entity.type)) ? entities.isPresent(cx, entity) : undefined;
+  const loaded = present ? undefined : entities.dereference(cx, entity);
+  const read = (get: (array: Value) => Value): Value =>
+    present ? choose(cx, present, index, () => get(entities.dereference(cx, entity)), () => cx.index(0)) : get(loaded!);
+  const strideInBytes = mutable || fir.isBox(entity.type);
+  const assumedSize = model.wholeEntity(expr.base)?.form === "assumed-size";
+  const one = cx.index(1);
+  let elements = one;
+  return expr.subscripts.map((subscript, dim) => {
+    const isRange = subscript.kind === "triplet";
+    if (isRange ? subscript.stride && model.integerValue(subscript.stride) !== 1 : subscript.shape.length > 0) {
+      cx.unsupported("a section with a stride or a vector subscript in a clause", expr.span);
+    }
+    const startIdx = mutable ? read((array) => entities.lowerBoundOf(cx, array, dim)) : entities.lowerBoundOf(cx, entity, dim);
+    const whole = read((array) => entities.extentOf(cx, array, dim));
+    const stride = strideInBytes ? read((array) => entities.dimension(cx, array, dim).stride) : elements;
+    if (!strideInBytes) elements = multiply(cx, elements, whole);
+    const offset = (bound: model.Expr): Value => subtract(cx, emitIndex(cx, bound), startIdx);
+    if (!isRange) {
+      const only = offset(subscript);
+      return cx.builder.value(acc.BoundsOp, { lowerbound: only, upperbound: only, extent: one, stride, startIdx, strideInBytes });
+    }
+    const lowerbound = subscript.lower ? offset(subscript.lower) : cx.index(0);
+    const upperbound = subscript.upper ? offset(subscript.upper) : subtract(cx, whole, one);
+    const unbounded = assumedSize && dim === expr.subscripts.length - 1;
+    const extent = unbounded ? add(cx, subtract(cx, upperbound, lowerbound), one) : whole;
+    return cx.builder.value(acc.BoundsOp, { lowerbound, upperbound, extent, stride, startIdx, strideInBytes });
+  });
+}
+
+/** Makes a name mean other memory, until the bindings are taken back. */
+export function rebindVariable(cx: Context, variable: model.Variable, original: Value, replacement: Value): void {
+  cx.bindings.set(variable, redeclare(cx, original, replacement));
+  cx.counters.set(variable, undefined);
+}
+
+function commonReference(cx: Context, block: model.StorageBlock): DataReference {
+  return {
+    ...plainReference(storageAddress(cx, block), block.name),
+    symbol: block,
+    rebind(replacement) {
+      for (const member of block.members) cx.bindings.set(member, declareMember(cx, member, replacement));
+    },
+  };
+}
+
+export function emitDataReferences(cx: Context, expr: model.Expr): DataReference[] {
+  if (expr.kind === "common") return [commonReference(cx, expr.block)];
+  const root = model.rootVariable(expr);
+  if (!root || root.role === "constant") return [];
+  const section = expr.kind === "element" && (expr.base.kind !== "component" || expr.base.base.shape.length === 0);
+  const base = section ? expr.base : expr;
+  const entity = toVariable(cx, emitReference(cx, base));
+  const symbol = base.kind === "variable" ? base.symbol : undefined;
+  const optional = symbol?.optional ?? false;
+  const name = spanText(expr.span).replace(/\s+/g, "").toLowerCase();
+  const reference: DataReference = {
+    ...plainReference(asOperand(cx, entity, optional), symbol && !section ? symbol.name : name),
+    bounds: section ? emitBounds(cx, entity, expr, optional) : [],
+    symbol,
+    definition: entity.definingOp,
+    rebind(replacement) {
+      if (symbol) rebindVariable(cx, symbol, entity, replacement);
+      else cx.members.push({ designator: base, entity: replacement });
+    },
+  };
+  return [reference];
+}

@@ -1,0 +1,84 @@
+/** The `declare` directive, in modules and procedures and on allocatables. */
+import * as fir from "../../../dialects/fir/index.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import { nameOf } from "../../../ir/module.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { enterDeclared, exitDeclared, type DataReference } from "../../../openacc/emit/index.ts";
+import type { Clause, Directive } from "../../../openacc/model.ts";
+import * as model from "../../model/index.ts";
+import type { BodyContext } from "../body.ts";
+import { Context, type ModuleContext } from "../context.ts";
+import { storageGlobal, variableGlobal } from "../globals.ts";
+import { deferEnd, lookUp } from "../variables.ts";
+import { accContext, Source } from "./constructs.ts";
+import { plainReference } from "./data.ts";
+
+/** The clauses that give a variable memory of its own on the device. */
+const ALLOCATING = ["create", "copy", "copyin", "copyout", "device_resident"] as const;
+
+const allocatingAction = (clause: Clause<model.Expr> | undefined): (typeof ALLOCATING)[number] | undefined =>
+  ALLOCATING.find((name) => name === clause?.name);
+
+/** The device copy of a declared allocatable follows its allocation status (OpenACC 2.13.2). */
+export function followAllocation(
+  cx: Context,
+  symbol: model.Variable,
+  variable: Value,
+  event: "allocate" | "deallocate",
+): void {
+  if (!allocatingAction(symbol.declared) || cx.device || !(symbol.allocatable || symbol.pointer)) return;
+  (event === "allocate" ? enterDeclared : exitDeclared)(cx.builder, "create", plainReference(variable, symbol.name), true);
+}
+
+/** Reads operands outside any procedure, where each is a whole global. */
+class GlobalSource extends Source {
+  constructor(
+    private readonly module: ModuleContext,
+    builder: Builder,
+  ) {
+    super(new Context(module, builder.block, builder.location, builder));
+  }
+
+  override data(expr: model.Expr): readonly DataReference[] {
+    const named = expr.kind === "common" ? expr.block : model.rootVariable(expr);
+    if (!named || (named.kind === "variable" && named.role === "constant")) return [];
+    const whole = named.kind === "variable" ? (named.storage?.block ?? named) : named;
+    const definition = whole.kind === "variable" ? variableGlobal(this.module, whole) : storageGlobal(this.module, whole);
+    const type = fir.ref(definition.fields.type as Value["type"]);
+    const address = this.builder.value(fir.AddrOfOp, { symbol: nameOf(definition)! }, type);
+    return [{ ...plainReference(address, named.name), definition }];
+  }
+}
+
+function declareGlobals(module: ModuleContext, directive: Directive<model.Expr>): void {
+  module.acc.declareGlobals(directive, (builder) => new GlobalSource(module, builder));
+}
+
+export function declareModuleData(module: ModuleContext, { directives }: model.Scope): void {
+  for (const directive of directives) if (directive.name === "declare") declareGlobals(module, directive);
+}
+
+/** Splits off the common blocks that a procedure declares for the whole program. */
+function partition(directive: Directive<model.Expr>): [global: Directive<model.Expr>, local: Directive<model.Expr>] {
+  const lasting = ["create", "copyin", "device_resident", "link"];
+  const part = (global: boolean): Directive<model.Expr> => {
+    const clauses = directive.clauses.map((clause) => ({
+      ...clause,
+      arguments: clause.arguments.filter(
+        ({ operand }) => (operand?.expr.kind === "common" && lasting.includes(clause.name)) === global,
+      ),
+    }));
+    return { ...directive, clauses: clauses.filter((clause) => clause.arguments.length > 0) };
+  };
+  return [part(true), part(false)];
+}
+
+/** Starts the data region of a procedure or a block. Its declared `locals` are deallocated before the region ends. */
+export function emitDeclareDirectives(cx: BodyContext, scope: model.Scope, locals: readonly model.Variable[]): void {
+  const [first, ...rest] = scope.directives.filter(({ name }) => name === "declare");
+  if (!first) return;
+  const [global, local] = partition({ ...first, clauses: [first, ...rest].flatMap(({ clauses }) => clauses) });
+  declareGlobals(cx.unit, global);
+  cx.defer(accContext(cx).emitter.declare(local));
+  for (const variable of locals) if (variable.declared) deferEnd(cx, variable, lookUp(cx, variable));
+}

@@ -1,0 +1,200 @@
+/** Describes `do` and `do concurrent` loops to the emitter of `acc.loop`. */
+import type { Value } from "../../../ir/operation.ts";
+import type { CountedLoop, CountedNest, LoopNest } from "../../../openacc/emit/index.ts";
+import { reductionOperatorOf } from "./reductions.ts";
+import type { Clause, Directive } from "../../../openacc/model.ts";
+import * as model from "../../model/index.ts";
+import type { BodyContext, Escapes } from "../body.ts";
+import { declare } from "../declarations.ts";
+import { storeTo } from "../entity.ts";
+import type { Nest } from "../flow.ts";
+import * as loops from "../loops.ts";
+import { emitBody } from "../statements.ts";
+import { allocateVariable } from "../variables.ts";
+import { accContext, inConstruct } from "./constructs.ts";
+import { emitDataReferences } from "./data.ts";
+
+type Counted = model.Do | model.DoConcurrent;
+
+function referenceTo(symbol: model.Variable): model.VariableRef {
+  return { kind: "variable", symbol, type: symbol.type, shape: symbol.shape, span: symbol.span };
+}
+
+/** The variables that a body reads or writes anywhere but in a loop that they control. */
+function usedOutsideLoops(body: model.Body, controlling: readonly model.Variable[], found: Set<model.Variable>): void {
+  for (const statement of body) {
+    for (const expr of model.expressionsOf(statement)) {
+      model.walkExpression(expr, (part) => {
+        if (part.kind === "variable" && !controlling.includes(part.symbol)) found.add(part.symbol);
+      });
+    }
+    const inner = statement.kind === "do" ? [...controlling, statement.variable] : controlling;
+    for (const each of model.bodiesOf(statement)) usedOutsideLoops(each, inner, found);
+  }
+}
+
+/** A loop variable is private (OpenACC 2.6.1), so only the construct itself can tell its final value. */
+function outlivesLoop(cx: BodyContext, variable: model.Variable): boolean {
+  const context = accContext(cx);
+  if (!context.outliving) {
+    const found = new Set<model.Variable>();
+    usedOutsideLoops(context.compute!.body, [], found);
+    context.outliving = found;
+  }
+  return context.outliving.has(variable);
+}
+
+function countedLoop(cx: BodyContext, control: model.LoopControl, implicit: boolean): CountedLoop {
+  const { variable } = control;
+  const steps = loops.emitSteps(cx, control);
+  const own = variable.role === "construct";
+  if (own) cx.bindings.set(variable, declare(cx, variable, cx.alloca(steps.lower.type), { extents: [] }));
+  return {
+    ...steps,
+    inclusive: true,
+    counter: emitDataReferences(cx, referenceTo(variable))[0],
+    keepsFinalValue: implicit && !own && outlivesLoop(cx, variable),
+    assign(value) {
+      storeTo(cx, value, loops.counterAddress(cx, variable));
+      cx.counters.set(variable, value);
+    },
+  };
+}
+
+/** The loops that a `collapse` or `tile` joins, if nothing leaves them early. */
+function nestedLoops(cx: BodyContext, outermost: model.Loop, depth: number): Counted[] | undefined {
+  const found: Counted[] = [];
+  for (let loop: model.Statement | undefined = outermost; depth > 0; ) {
+    if (loop?.kind !== "do" && loop?.kind !== "do-concurrent") return undefined;
+    if (cx.flow.of(loop).crossed || (loop.kind === "do" && loop.variable.type.category !== "integer")) return undefined;
+    found.push(loop);
+    depth -= loop.kind === "do" ? 1 : loop.controls.length;
+    loop = loop.body.find(({ kind }) => kind === "do" || kind === "do-concurrent");
+  }
+  return found;
+}
+
+/** Emits the body of a nest's loop, in which the next of the nest is no loop any more. */
+function emitLevel(cx: BodyContext, nest: readonly Counted[], level: number): void {
+  const loop = nest[level];
+  const inner = nest[level + 1];
+  if (!inner) {
+    if (loop.kind === "do") loops.emitIteration(cx, loop);
+    else loops.emitConcurrentIteration(cx, loop, cx.flow.of(loop));
+    return;
+  }
+  if (loop.kind === "do-concurrent" && (loop.mask || loop.locals.length > 0)) {
+    cx.unsupported("collapsing a loop into a 'do concurrent' that has a mask or local variables", loop.span);
+  }
+  const position = loop.body.indexOf(inner);
+  emitBody(cx, loop.body.slice(0, position));
+  cx.construct(inner, () => emitLevel(cx, nest, level + 1));
+  emitBody(cx, loop.body.slice(position + 1));
+  cx.endIteration(loop);
+}
+
+function count(cx: BodyContext, loop: model.Loop, depth: number, implicit: boolean): CountedNest | undefined {
+  const nest = nestedLoops(cx, loop, depth);
+  if (!nest) return undefined;
+  const controls = nest.flatMap((each) => (each.kind === "do" ? [each] : each.controls));
+  return { loops: controls.map((control) => countedLoop(cx, control, implicit)), emitBody: () => emitLevel(cx, nest, 0) };
+}
+
+function emitPlain(cx: BodyContext, loop: model.Loop): void {
+  if (loop.kind === "do") loops.emitPlainDo(cx, loop, cx.flow.of(loop));
+  else if (loop.kind === "do-while") loops.emitDoWhile(cx, loop);
+  else loops.emitPlainDoConcurrent(cx, loop, cx.flow.of(loop));
+}
+
+/** Adds what the `reduce` of a `do concurrent` says. */
+function withReductions(directive: Directive<model.Expr>, loop: model.Loop): Directive<model.Expr> {
+  if (loop.kind !== "do-concurrent" || loop.reductions.length === 0) return directive;
+  const { span } = loop;
+  const named = directive.clauses.flatMap(({ name, arguments: given }) =>
+    name === "reduction" ? given.map(({ operand }) => model.rootVariable(operand!.expr)) : [],
+  );
+  const clauses = loop.reductions
+    .filter(({ variable }) => !named.includes(variable))
+    .map(({ operator, variable }): Clause<model.Expr> => {
+      const operand = { expr: referenceTo(variable), type: "unknown" } as const;
+      const rest = { span, devices: ["none"], modifiers: [], operator: reductionOperatorOf(operator) } as const;
+      return { name: "reduction", arguments: [{ span, kind: "variable", operand }], ...rest };
+    });
+  return { ...directive, clauses: [...directive.clauses, ...clauses] };
+}
+
+/** A loop without a directive, in a compute construct. */
+export function emitImplicitLoop(cx: BodyContext, loop: Counted): void {
+  const { emitter } = accContext(cx);
+  const nest: LoopNest = {
+    count(depth) {
+      const counted = count(cx, loop, depth, true);
+      return counted && { ...counted, emitBody: () => (counted.emitBody(), cx.reopen()) };
+    },
+    emitPlain: () => emitPlain(cx, loop),
+  };
+  const { span } = loop;
+  if (loop.kind === "do") emitter.implicitLoop(span, nest);
+  else if (loop.reductions.length === 0) emitter.implicitLoop(span, nest, loop.controls.length);
+  else emitter.loop(withReductions({ name: "loop", span, clauses: [], valid: true }, loop), nest);
+}
+
+/** Gives each thread its own variable for every `do` in a body that no `acc.loop` will make private, or that outlives it. */
+function privatizeCounters(cx: BodyContext, body: model.Body): void {
+  const seen = new Set<model.Variable>();
+  const region = cx.frame.block.region!.owner!;
+  model.walkStatements(body, (statement) => {
+    if (statement.kind === "acc") return !statement.directive.name.endsWith("loop");
+    if (statement.kind !== "do" || seen.has(statement.variable)) return true;
+    const { variable } = statement;
+    if (nestedLoops(cx, statement, 1) && cx.computeFrame && !outlivesLoop(cx, variable)) return true;
+    seen.add(variable);
+    if (!region.contains(cx.bindings.get(variable)?.definingOp) && !variable.pointer && !variable.allocatable) {
+      cx.bindings.set(variable, allocateVariable(cx, { ...variable, optional: false, intent: undefined }));
+    }
+    return true;
+  });
+}
+
+export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: Nest): void {
+  const loop = statement.body.find(({ kind }) => kind !== "label") as model.Loop;
+  const emit = (escapes?: Escapes): void => {
+    const inside = (counted: boolean, body: () => void): void =>
+      inConstruct(cx, statement, () => {
+        if (escapes) escapes.depth = cx.cleanups.length;
+        if (counted && cx.computeFrame) privatizeCounters(cx, loop.body);
+        cx.construct(loop, body);
+        if (escapes) cx.enter(escapes.end);
+      });
+    accContext(cx).emitter.loop(withReductions(statement.directive, loop), {
+      count(depth) {
+        // In a combined construct this is already the device's code.
+        if (statement.directive.name !== "loop") cx.counters.hide();
+        const counted = count(cx, loop, depth, false);
+        return counted && { ...counted, emitBody: () => inside(true, counted.emitBody) };
+      },
+      emitPlain: () => inside(false, () => emitPlain(cx, loop)),
+    });
+  };
+  if (outer.crossed) cx.withEscapes(statement, emit);
+  else emit();
+}
+
+/** One `acc.loop` over the elements of an array. */
+export function spreadOver(
+  cx: BodyContext,
+  extents: readonly Value[],
+  independent: boolean,
+  body: (indices: readonly Value[]) => void,
+): void {
+  const { spread } = cx;
+  const indices: Value[] = [];
+  const one = cx.index(1);
+  const dimensions = extents.map((upper, dim): CountedLoop => {
+    return { lower: one, upper, step: one, inclusive: true, assign: (value) => void (indices[dim] = value) };
+  });
+  const counted = { loops: dimensions.toReversed(), emitBody: () => cx.scoped(() => body(indices)) };
+  cx.spread = undefined;
+  accContext(cx).emitter.implicitLoop(cx.span, { count: () => counted, emitPlain() {} }, independent ? extents.length : undefined);
+  cx.spread = spread;
+}

@@ -1,0 +1,72 @@
+/** The `routine` directive, and which procedures may run on a device. */
+import { directives } from "../../../openacc/directives.ts";
+import type { Directive } from "../../../openacc/model.ts";
+import * as model from "../../model/index.ts";
+import type { ModuleContext } from "../context.ts";
+import { procedureName } from "../names.ts";
+import { declareProcedure } from "../signatures.ts";
+
+/** The subprograms that have a `routine` directive, or that a compute construct or such a subprogram calls. */
+export function findDeviceCode(units: readonly model.ProgramUnit[]): Set<model.ProgramUnit> {
+  const byName = new Map<string, model.ProgramUnit>();
+  const found = new Set<model.ProgramUnit>();
+  for (const unit of units) {
+    for (const procedure of unit.procedure ? [unit.procedure, ...unit.entries] : []) {
+      byName.set(procedureName(procedure), unit);
+      if (procedure.routines.length > 0) found.add(unit);
+    }
+  }
+  const addCallees = (body: model.Body): void =>
+    model.walkStatements(body, (statement) => {
+      for (const root of model.expressionsOf(statement)) {
+        model.walkExpression(root, (expr) => {
+          const callee = expr.kind === "procedure" ? byName.get(procedureName(expr.symbol)) : undefined;
+          if (callee) found.add(callee);
+        });
+      }
+    });
+  for (const { body } of units) {
+    model.walkStatements(body, (statement) => {
+      if (statement.kind !== "acc" || !directives[statement.directive.name].compute) return true;
+      addCallees(statement.body);
+      return false;
+    });
+  }
+  for (const { body } of found) addCallees(body);
+  return found;
+}
+
+function symbolOf(module: ModuleContext, expr: model.Expr): string {
+  if (expr.kind === "procedure") return declareProcedure(module, expr.symbol).fields.sym_name;
+  return `_QP${expr.kind === "variable" ? expr.symbol.name : (expr as model.UnknownExpr).name}`;
+}
+
+/** Equal for directives that say the same. */
+function meaningOf(module: ModuleContext, { clauses }: Directive<model.Expr>): string {
+  const parts = clauses.map(({ name, devices, arguments: given }) => {
+    const values = given.map(({ word, operand }) => word ?? operand!.constant ?? symbolOf(module, operand!.expr));
+    return `${name}(${values.join()})${devices.join()}`;
+  });
+  return parts.sort().join();
+}
+
+/** Comes last, so that a procedure without an interface has the signature of its calls. */
+export function emitRoutines(module: ModuleContext, units: readonly model.ProgramUnit[]): void {
+  for (const { scope } of units) {
+    const targets = scope.directives.flatMap(({ target }) => target?.operand?.expr ?? []);
+    const named = targets.flatMap((expr) => (expr.kind === "procedure" ? expr.symbol : []));
+    for (const procedure of [...scope.interfaces, ...named]) {
+      if (procedure.routines.length > 0 && procedure.linkage !== "abstract") module.routines.add(procedure);
+    }
+  }
+  const done = new Set<string>();
+  for (const procedure of module.routines) {
+    module.builder.location = procedure.span;
+    const op = declareProcedure(module, procedure);
+    for (const directive of procedure.routines) {
+      const key = `${op.fields.sym_name} ${meaningOf(module, directive)}`;
+      if (!done.has(key)) module.acc.routine(directive, op.untyped, (expr) => symbolOf(module, expr));
+      done.add(key);
+    }
+  }
+}

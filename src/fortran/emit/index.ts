@@ -1,0 +1,52 @@
+/** Turns the model of one Fortran file into a module of HLFIR and FIR, as Flang's back end reads it. */
+import { StringAttr } from "../../ir/attributes.ts";
+import type { Operation } from "../../ir/operation.ts";
+import type { FrontEndContext } from "../../openacc/front-end.ts";
+import { InputError } from "../../source/diagnostic.ts";
+import type * as model from "../model/index.ts";
+import { declareModuleData } from "./acc/declare.ts";
+import { emitRoutines, findDeviceCode } from "./acc/routines.ts";
+import { ModuleContext } from "./context.ts";
+import { defineGlobalsOf } from "./globals.ts";
+import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
+import { emitTypeInfo } from "./type-info/index.ts";
+
+const withInner = (unit: model.ProgramUnit): model.ProgramUnit[] => [unit, ...unit.contains.flatMap(withInner)];
+const isExecutable = ({ kind }: model.ProgramUnit): boolean => kind === "program" || kind === "subprogram";
+
+export function emitUnit(program: model.Program, { diagnostics }: FrontEndContext): Operation {
+  const module = new ModuleContext(diagnostics);
+  module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
+  module.module.setAttribute("fir.kindmap", StringAttr.get(""));
+  const units = program.units.flatMap(withInner);
+  /** What cannot be compiled ends the work on one unit only. */
+  const forEachUnit = (emit: (unit: model.ProgramUnit) => void): void => {
+    for (const unit of units) {
+      module.builder.location = unit.span;
+      try {
+        emit(unit);
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        diagnostics.report(error.diagnostic);
+      }
+    }
+  };
+
+  forEachUnit((unit) => {
+    if (isExecutable(unit)) for (const each of [unit.procedure, ...unit.entries]) functionOf(module, unit, each);
+  });
+  forEachUnit(({ scope }) => defineGlobalsOf(module, scope));
+  const device = findDeviceCode(units);
+  forEachUnit((unit) => {
+    for (const type of unit.scope.types) if (!isExecutable(unit)) module.types.record(type);
+    if (!isExecutable(unit)) return declareModuleData(module, unit.scope);
+    for (const each of [unit.procedure, ...unit.entries]) defineFunction(module, unit, each, device.has(unit));
+    for (const inner of unit.contains) markHost(functionOf(module, inner, inner.procedure), unit);
+    if (unit.kind === "program") defineStartup(module, unit);
+  });
+  if (diagnostics.errorCount > 0) return module.module;
+  emitTypeInfo(module);
+  emitRoutines(module, units);
+  module.acc.finish();
+  return module.module;
+}

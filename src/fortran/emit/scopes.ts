@@ -1,0 +1,33 @@
+/** The constructs that only introduce names: `associate` and `block`. */
+import * as model from "../model/index.ts";
+import { emitDeclareDirectives } from "./acc/declare.ts";
+import type { BodyContext } from "./body.ts";
+import { declareAlias } from "./declarations.ts";
+import { isContiguous } from "./designators.ts";
+import { emitVariable } from "./expressions.ts";
+import { defineGlobalsOf, isGlobal } from "./globals.ts";
+import { emitBody } from "./statements.ts";
+import { saveStack } from "./temporaries.ts";
+import { createLocal, deferEnd, isStatic } from "./variables.ts";
+
+export function emitAssociate(cx: BodyContext, { bindings, body }: model.Associate): void {
+  const entities = bindings.map(({ variable, value }) => {
+    const contiguous = isContiguous(value) || !model.isVariable(value);
+    return declareAlias(cx, variable, emitVariable(cx, value), contiguous);
+  });
+  bindings.forEach(({ variable }, at) => cx.bindings.set(variable, entities[at]));
+  emitBody(cx, body);
+}
+
+export function emitBlock(cx: BodyContext, { scope, body }: model.Block): void {
+  defineGlobalsOf(cx.unit, scope);
+  const locals = scope.variables.filter((variable) => !isGlobal(variable) && !variable.storage);
+  if (!locals.every(isStatic)) saveStack(cx);
+  for (const variable of locals) {
+    const entity = cx.scoped(() => createLocal(cx, variable));
+    cx.bindings.set(variable, entity);
+    if (!variable.declared) deferEnd(cx, variable, entity);
+  }
+  emitDeclareDirectives(cx, scope, locals);
+  emitBody(cx, body);
+}
