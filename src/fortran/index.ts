@@ -1,7 +1,7 @@
 /** The Fortran front end. */
 import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
-import { InputError } from "../source/diagnostic.ts";
 import type { SourceFile } from "../source/text.ts";
+import { emitUnit } from "./emit/index.ts";
 import type { Program } from "./model/index.ts";
 import { moduleText } from "./modules/write.ts";
 import { outlineProgram } from "./outline/index.ts";
@@ -17,8 +17,6 @@ export function analyseFortran(file: SourceFile, context: FrontEndContext): Unit
     outline: () => outlineProgram(program, file, context.options.fixedForm === true),
     moduleFiles: () =>
       program.units.filter(isModule).map((unit) => ({ name: `${moduleKey(unit.syntax)}.mod`, text: moduleText(unit) })),
-    emit() {
-      throw new InputError("unsupported", { source: file, start: 0, end: 0 }, "compiling Fortran is not supported");
-    },
+    emit: () => emitUnit(program, context),
   };
 }

@@ -46,7 +46,7 @@ function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, typ
   const sameKind = whole?.pointer === dummy.pointer && whole.allocatable === dummy.allocatable;
   // A pointer whose descriptor is of another form can only be for `intent(in)`.
   const fits = sameKind && (actual.type.category === dummy.type.category || dummy.intent !== "in");
-  if (fits) {
+  if (fits || (dummy.ignores?.includes("p") && (whole?.pointer || whole?.allocatable))) {
     const variable = emitReference(cx, actual);
     if (bindC && dummy.allocatable && dummy.intent === "out") releaseAllocatable(cx, variable, actual.type);
     return convert(cx, variable, type);
@@ -134,12 +134,21 @@ function mayChange(actual: model.Expr): boolean {
   return root.pointer;
 }
 
-export function passArgument(cx: Context, actual: model.Expr | undefined, dummy: model.Variable, bindC: boolean): Value {
+export function passArgument(
+  cx: Context,
+  actual: model.Expr | undefined,
+  dummy: model.Variable,
+  bindC: boolean,
+): Value {
   const type = dummyType(cx.types, dummy, bindC);
   const passing = passingOf(dummy, bindC);
   if (!actual || (actual.kind === "null" && passing !== "mutable")) {
     if (type !== stringFunction) return entities.absent(cx, type);
-    return packProcedure(cx, { category: "procedure" }, entities.absent(cx, procedureArgumentType({ category: "procedure" })));
+    return packProcedure(
+      cx,
+      { category: "procedure" },
+      entities.absent(cx, procedureArgumentType({ category: "procedure" })),
+    );
   }
   if (passing === "procedure") return passProcedure(cx, actual, type);
   if (passing === "value") return passValue(cx, actual, type);
@@ -160,7 +169,7 @@ export function passArgument(cx: Context, actual: model.Expr | undefined, dummy:
   }
   const packed = variable;
   if (passing === "descriptor") {
-    if (dummy.form !== "assumed-rank" && dummy.shape.length > 0 && entities.rankOf(packed) === 0) {
+    if (dummy.form === "explicit" && !dummy.ignores && entities.rankOf(packed) === 0) {
       cx.unsupported("passing an array element to a dummy array that has a descriptor", actual.span);
     }
     return ifPresent(cx, present, type, () => describe(cx, packed, dummy, type, bindC));

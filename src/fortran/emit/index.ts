@@ -46,7 +46,7 @@ export function emitUnit(program: model.Program, { diagnostics }: FrontEndContex
   });
   if (diagnostics.errorCount > 0) return module.module;
   emitTypeInfo(module);
-  emitRoutines(module, units);
+  emitRoutines(module, [program.scope, ...units.map(({ scope }) => scope)]);
   module.acc.finish();
   return module.module;
 }

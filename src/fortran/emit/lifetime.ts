@@ -10,16 +10,11 @@ import { typeName } from "./names.ts";
 import { forEachIndex } from "./regions.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { makeTemporary, type Dimensions } from "./temporaries.ts";
-
-const isFinalizable = (type: model.Type): boolean => type.category === "derived" && type.derived.finals.length > 0;
+import * as bindings from "./type-info/bindings.ts";
 
 /** Whether the end of a variable's life may take a final subroutine, or deallocating a component. */
 export function needsDestruction(type: model.Type): boolean {
-  if (model.isPolymorphic(type) || isFinalizable(type)) return true;
-  return (
-    type.category === "derived" &&
-    model.hasComponent(type.derived, (each) => each.allocatable || (!each.pointer && isFinalizable(each.type)))
-  );
+  return model.isPolymorphic(type) || (type.category === "derived" && bindings.needsDestruction(type.derived));
 }
 
 /** Gives a variable the default value of its type, if that has one. */

@@ -3,7 +3,7 @@ import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Value } from "../../ir/operation.ts";
-import { DYNAMIC, i1, IntegerType } from "../../ir/types.ts";
+import { ComplexType, DYNAMIC, i1, IntegerType } from "../../ir/types.ts";
 import type * as model from "../model/index.ts";
 import { add, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
@@ -43,7 +43,7 @@ export function applyRelation(cx: Context, relation: model.RelationalOperator, l
 
 function applyArithmetic(cx: Context, operator: model.ArithmeticOperator, lhs: Value, rhs: Value): Value {
   if (operator === "**") return power(cx, lhs, rhs);
-  if (operator === "/") return lhs.type.kind.name === "complex" ? complexDivide(cx, lhs, rhs) : cx.math.div(lhs, rhs);
+  if (operator === "/") return lhs.type.is(ComplexType) ? complexDivide(cx, lhs, rhs) : cx.math.div(lhs, rhs);
   if (lhs.type.is(IntegerType)) {
     const overflowFlags = cx.noWrap ? NO_WRAP : undefined;
     return cx.builder.value(WRAPPING[operator] as typeof arith.AddIOp, { lhs, rhs, overflowFlags });

@@ -2,6 +2,7 @@
 import * as fir from "../../dialects/fir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
+import { none } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { convert, tripCount } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
@@ -35,7 +36,7 @@ export function pointerValue(
     shape = entities.makeShift(cx, bounds.length > 0 ? lowers : entities.lowerBoundsOf(cx, variable));
   }
   let box = entities.boxOf(cx, variable);
-  if (entities.elementTypeOf(box).kind.name === "none" && !fir.elementType(type).is(fir.elementType(box.type).kind)) {
+  if (entities.elementTypeOf(box) === none && fir.elementType(type) !== none) {
     // A pointer of a `sequence` or `bind(c)` type may take an unlimited polymorphic target.
     box = convert(cx, box, fir.box(fir.array(fir.shapeOf(box.type), fir.elementType(type))));
   }

@@ -28,7 +28,11 @@ function emitStop(cx: BodyContext, { verb, code, quiet }: model.Stop): void {
     }
     const error = verb === "error stop";
     const status = code ? given : [Number(error)];
-    callRuntime(cx, text ? "StopStatementText" : "StopStatement", [...status, error, quiet ? emitCondition(cx, quiet) : false]);
+    callRuntime(cx, text ? "StopStatementText" : "StopStatement", [
+      ...status,
+      error,
+      quiet ? emitCondition(cx, quiet) : false,
+    ]);
   });
   if (verb !== "pause" && cx.builder.block.region!.owner!.is(func.FuncOp)) cx.builder.create(fir.UnreachableOp, {});
 }
@@ -38,62 +42,79 @@ function emitReturn(cx: BodyContext, { alternate }: model.Return): void {
   cx.jump(cx.returnTarget());
 }
 
-type Of<K> = model.Statement & { readonly kind: K };
-type Emitters<A extends unknown[]> = {
-  readonly [K in model.Statement["kind"]]?: (cx: BodyContext, statement: Of<K>, ...rest: A) => void;
-};
+function emitConstruct(cx: BodyContext, statement: model.Construct | model.Acc, nest: Nest): void {
+  switch (statement.kind) {
+    case "if":
+      return emitIf(cx, statement, nest);
+    case "select-case":
+      return emitSelectCase(cx, statement, nest);
+    case "select-type":
+      return emitSelectType(cx, statement);
+    case "select-rank":
+      return emitSelectRank(cx, statement, nest);
+    case "do":
+      return emitDo(cx, statement, nest);
+    case "do-while":
+      return emitDoWhile(cx, statement);
+    case "do-concurrent":
+      return emitDoConcurrent(cx, statement, nest);
+    case "associate":
+      return emitAssociate(cx, statement);
+    case "block":
+      return emitBlock(cx, statement);
+    case "acc":
+      return emitDirective(cx, statement, nest);
+  }
+}
 
-/** Made on first use, since this module and those that it names import each other. */
-let tables: { simple: Emitters<[]>; constructs: Emitters<[Nest]> } | undefined;
-
-function makeTables(): NonNullable<typeof tables> {
-  const leave = (cx: BodyContext, { kind, construct }: model.Exit): void => cx.jump(cx.constructTarget(kind, construct));
-  return {
-    simple: {
-      assignment: emitAssignment,
-      "defined-assignment": emitDefinedAssignment,
-      "pointer-assignment": emitPointerAssignment,
-      call: emitCall,
-      "intrinsic-call": emitIntrinsicCall,
-      where: emitWhere,
-      forall: emitForall,
-      allocate: emitAllocate,
-      deallocate: emitDeallocate,
-      nullify: (cx, { objects }) => objects.forEach((object) => emitNullify(cx, object)),
-      io: emitIo,
-      stop: emitStop,
-      return: emitReturn,
-      goto: (cx, { label }) => cx.jump(cx.label(label)),
-      exit: leave,
-      cycle: leave,
-      unknown: (cx) => cx.unsupported("this statement"),
-    },
-    constructs: {
-      if: emitIf,
-      "select-case": emitSelectCase,
-      "select-type": emitSelectType,
-      "select-rank": emitSelectRank,
-      do: emitDo,
-      "do-while": emitDoWhile,
-      "do-concurrent": emitDoConcurrent,
-      associate: emitAssociate,
-      block: emitBlock,
-      acc: emitDirective,
-    },
-  };
+function emitStatement(cx: BodyContext, statement: Exclude<model.Statement, model.Label | model.Entry>): void {
+  switch (statement.kind) {
+    case "assignment":
+      return emitAssignment(cx, statement);
+    case "defined-assignment":
+      return emitDefinedAssignment(cx, statement);
+    case "pointer-assignment":
+      return emitPointerAssignment(cx, statement);
+    case "call":
+      return emitCall(cx, statement);
+    case "intrinsic-call":
+      return emitIntrinsicCall(cx, statement);
+    case "where":
+      return emitWhere(cx, statement);
+    case "forall":
+      return emitForall(cx, statement);
+    case "allocate":
+      return emitAllocate(cx, statement);
+    case "deallocate":
+      return emitDeallocate(cx, statement);
+    case "nullify":
+      return statement.objects.forEach((object) => emitNullify(cx, object));
+    case "io":
+      return emitIo(cx, statement);
+    case "stop":
+      return emitStop(cx, statement);
+    case "return":
+      return emitReturn(cx, statement);
+    case "goto":
+      return cx.jump(cx.label(statement.label));
+    case "exit":
+    case "cycle":
+      return cx.jump(cx.constructTarget(statement.kind, statement.construct));
+    case "unknown":
+      return cx.unsupported("this statement");
+    default:
+      return cx.construct(statement, (nest) => emitConstruct(cx, statement, nest));
+  }
 }
 
 export function emitBody(cx: BodyContext, body: model.Body): void {
-  const { simple, constructs } = (tables ??= makeTables());
   for (const statement of body) {
     cx.builder.location = statement.span;
-    if (statement.kind === "label" || statement.kind === "entry") {
-      cx.enter(cx.label(statement.kind === "label" ? statement.label : entryLabel(statement.procedure)).block);
-      continue;
+    if (statement.kind === "label") cx.enter(cx.label(statement.label).block);
+    else if (statement.kind === "entry") cx.enter(cx.label(entryLabel(statement.procedure)).block);
+    else {
+      cx.reopen();
+      cx.scoped(() => emitStatement(cx, statement));
     }
-    cx.reopen();
-    const emit = simple[statement.kind];
-    if (emit) cx.scoped(() => emit(cx, statement as never));
-    else cx.construct(statement, (nest) => constructs[statement.kind]!(cx, statement as never, nest));
   }
 }

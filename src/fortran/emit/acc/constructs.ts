@@ -51,14 +51,18 @@ export interface AccContext {
 }
 
 export function accContext(cx: BodyContext): AccContext {
-  return (cx.acc ??= { emitter: new AccEmitter(cx.unit.acc, new Source(cx)), outliving: undefined, compute: undefined });
+  return (cx.acc ??= {
+    emitter: new AccEmitter(cx.unit.acc, new Source(cx)),
+    outliving: undefined,
+    compute: undefined,
+  });
 }
 
 /** Runs `emit` in the region of a directive, or in that of the loop of a combined one. */
 export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => void): void {
   const { device, computeFrame, spread } = cx;
   const context = accContext(cx);
-  const { compute } = directives[statement.directive.name];
+  const { compute, appliesTo } = directives[statement.directive.name];
   if (compute && !computeFrame) {
     cx.device = true;
     cx.computeFrame = cx.frame;
@@ -68,7 +72,7 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
     cx.counters.hide();
   }
   if (compute === "kernels") cx.spread = (extents, independent, body) => spreadOver(cx, extents, independent, body);
-  if (statement.directive.name.endsWith("loop")) cx.spread = undefined;
+  if (appliesTo === "loop") cx.spread = undefined;
   cx.scoped(emit);
   cx.reopen();
   Object.assign(cx, { device, computeFrame, spread });
@@ -77,9 +81,10 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
 export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest): void {
   const { directive, body } = statement;
   const { emitter } = accContext(cx);
+  const { appliesTo } = directives[directive.name];
   if (statement.atomic) emitAtomic(cx, emitter, directive, statement.atomic);
-  else if (directive.name.endsWith("loop")) emitLoopDirective(cx, statement, nest);
-  else if (directives[directive.name].appliesTo !== "block") emitter.standalone(directive);
+  else if (appliesTo === "loop") emitLoopDirective(cx, statement, nest);
+  else if (appliesTo !== "block") emitter.standalone(directive);
   else if (nest.crossed) cx.unsupported("a branch into or out of this construct");
   else emitter.block(directive, () => inConstruct(cx, statement, () => emitBody(cx, body)));
 }

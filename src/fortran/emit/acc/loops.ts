@@ -1,9 +1,9 @@
 /** Describes `do` and `do concurrent` loops to the emitter of `acc.loop`. */
 import type { Value } from "../../../ir/operation.ts";
 import type { CountedLoop, CountedNest, LoopNest } from "../../../openacc/emit/index.ts";
-import { reductionOperatorOf } from "./reductions.ts";
 import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
+import { directiveSyntax } from "../../semantics/directive-operands.ts";
 import type { BodyContext, Escapes } from "../body.ts";
 import { declare } from "../declarations.ts";
 import { storeTo } from "../entity.ts";
@@ -64,7 +64,7 @@ function countedLoop(cx: BodyContext, control: model.LoopControl, implicit: bool
 /** The loops that a `collapse` or `tile` joins, if nothing leaves them early. */
 function nestedLoops(cx: BodyContext, outermost: model.Loop, depth: number): Counted[] | undefined {
   const found: Counted[] = [];
-  for (let loop: model.Statement | undefined = outermost; depth > 0; ) {
+  for (let loop: model.Statement | undefined = outermost; depth > 0;) {
     if (loop?.kind !== "do" && loop?.kind !== "do-concurrent") return undefined;
     if (cx.flow.of(loop).crossed || (loop.kind === "do" && loop.variable.type.category !== "integer")) return undefined;
     found.push(loop);
@@ -97,7 +97,10 @@ function count(cx: BodyContext, loop: model.Loop, depth: number, implicit: boole
   const nest = nestedLoops(cx, loop, depth);
   if (!nest) return undefined;
   const controls = nest.flatMap((each) => (each.kind === "do" ? [each] : each.controls));
-  return { loops: controls.map((control) => countedLoop(cx, control, implicit)), emitBody: () => emitLevel(cx, nest, 0) };
+  return {
+    loops: controls.map((control) => countedLoop(cx, control, implicit)),
+    emitBody: () => emitLevel(cx, nest, 0),
+  };
 }
 
 function emitPlain(cx: BodyContext, loop: model.Loop): void {
@@ -117,7 +120,12 @@ function withReductions(directive: Directive<model.Expr>, loop: model.Loop): Dir
     .filter(({ variable }) => !named.includes(variable))
     .map(({ operator, variable }): Clause<model.Expr> => {
       const operand = { expr: referenceTo(variable), type: "unknown" } as const;
-      const rest = { span, devices: ["none"], modifiers: [], operator: reductionOperatorOf(operator) } as const;
+      const rest = {
+        span,
+        devices: ["none"],
+        modifiers: [],
+        operator: directiveSyntax.reductionOperators[operator],
+      } as const;
       return { name: "reduction", arguments: [{ span, kind: "variable", operand }], ...rest };
     });
   return { ...directive, clauses: [...directive.clauses, ...clauses] };
@@ -195,6 +203,10 @@ export function spreadOver(
   });
   const counted = { loops: dimensions.toReversed(), emitBody: () => cx.scoped(() => body(indices)) };
   cx.spread = undefined;
-  accContext(cx).emitter.implicitLoop(cx.span, { count: () => counted, emitPlain() {} }, independent ? extents.length : undefined);
+  accContext(cx).emitter.implicitLoop(
+    cx.span,
+    { count: () => counted, emitPlain() {} },
+    independent ? extents.length : undefined,
+  );
   cx.spread = spread;
 }

@@ -51,8 +51,8 @@ function meaningOf(module: ModuleContext, { clauses }: Directive<model.Expr>): s
 }
 
 /** Comes last, so that a procedure without an interface has the signature of its calls. */
-export function emitRoutines(module: ModuleContext, units: readonly model.ProgramUnit[]): void {
-  for (const { scope } of units) {
+export function emitRoutines(module: ModuleContext, scopes: readonly model.Scope[]): void {
+  for (const scope of scopes) {
     const targets = scope.directives.flatMap(({ target }) => target?.operand?.expr ?? []);
     const named = targets.flatMap((expr) => (expr.kind === "procedure" ? expr.symbol : []));
     for (const procedure of [...scope.interfaces, ...named]) {
