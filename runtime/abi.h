@@ -53,6 +53,9 @@ typedef struct {
   } dimensions[];
 } Descriptor;
 
+/* The `device_id` of a mapper call. */
+enum { DEVICE_CURRENT = -1, DEVICE_HOST = -2 };
+
 #define MAPPER_PARAMETERS                                                                               \
   const Ident *site, int64_t device_id, int32_t count, void **bases, void **begins, const int64_t *sizes, \
       const int64_t *types, const char *const *names, const Section *const *sections

@@ -8,7 +8,7 @@ static const char *const ARGUMENT = ";the argument";
 
 /* Gives the device address. */
 static void *perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
-  void *begin = type & MAP_ATTACH && !(type & MAP_DESCRIPTOR) && base ? *(void **)base : base;
+  void *begin = base;
   __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type | MAP_RETURN}, &ARGUMENT, NULL, async);
   return bytes > 0 ? base : NULL;
 }

@@ -3,10 +3,9 @@
 
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
-  (void)device_id;
   if (__acc_failed) return;
   Device *device = __acc_current();
-  if (shares_memory(device)) {
+  if (device_id == DEVICE_HOST || shares_memory(device)) {
     for (int i = 0; i < count; i++) {
       if (types[i] & MAP_RETURN && types[i] & (MAP_THROUGH_POINTER | MAP_DESCRIPTOR) && bases[i]) bases[i] = *(void **)bases[i];
     }

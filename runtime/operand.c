@@ -91,6 +91,7 @@ void __acc_add_operand(Operands *list, void **base, void *begin, int64_t size, i
   if (type & MAP_THROUGH_POINTER) {
     operand.pointer = (Range){*base, sizeof(char *)};
     operand.origin = *(char **)*base;
+    if (type & MAP_ATTACH && !(type & MAP_DESCRIPTOR)) begin = operand.origin;
   }
   if (type & MAP_DESCRIPTOR) return add_descriptor(list, operand, begin, section);
   if (section) {

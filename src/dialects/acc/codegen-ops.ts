@@ -10,7 +10,7 @@ import { parseAssignments, printAssignments } from "../scf.ts";
 import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
 import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
-import { PrivateType } from "./types.ts";
+import { pointerOrMappable, PrivateType } from "./types.ts";
 
 /** The attribute that holds a loop's `ParDimsAttr`. */
 export const PAR_DIMS = "acc.par_dims";
@@ -87,6 +87,23 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
       report("has a region that yields values which do not match its results");
     }
   },
+});
+
+export const ReductionInitOp = defineOp("acc.reduction_init", {
+  summary: "Makes the copy of `var` that one gang or thread reduces into.",
+  operands: { var: pointerOrMappable },
+  results: { result: pointerOrMappable },
+  regions: ["region"],
+  traits: ["sameType"],
+  format: "$var : type($result) $region attr-dict",
+});
+
+export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
+  summary: "Combines the copies in all of its `acc.par_dims` into `destVar`. Its region combines one.",
+  operands: { destVar: pointerOrMappable, srcVar: pointerOrMappable },
+  regions: ["region"],
+  traits: ["sameOperandType"],
+  format: "$srcVar into $destVar : type($destVar) $region attr-dict",
 });
 
 export const PrivatizeOp = defineOp("acc.privatize", {

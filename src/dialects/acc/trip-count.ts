@@ -1,7 +1,9 @@
 /** The arithmetic of one level of an `acc.loop`. */
 import type { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import { Integers } from "../integers.ts";
+import type { LoopOp } from "./loop-op.ts";
 
 /** Three values of one builtin integer type, read as signed. The step may be negative. */
 export interface Range {
@@ -9,6 +11,16 @@ export interface Range {
   readonly upper: Value;
   readonly step: Value;
   readonly inclusive: boolean;
+}
+
+/** Outermost first. */
+export function rangesOf({ fields }: OpOf<typeof LoopOp>): Range[] {
+  return fields.step.map((step, level) => ({
+    lower: fields.lowerbound[level],
+    upper: fields.upperbound[level],
+    step,
+    inclusive: fields.inclusiveUpperbound?.[level] ?? false,
+  }));
 }
 
 /** An `i64`. */

@@ -92,7 +92,7 @@ export const AssignOp = defineOp("hlfir.assign", {
   summary: "Fortran's intrinsic assignment, of a value or a variable.",
   operands: { rhs: anyType, lhs: anyType },
   properties: { realloc: flag, keep_lhs_length_if_realloc: flag, temporary_lhs: flag },
-  roles: { writes: "lhs" },
+  roles: { reads: "rhs", writes: "lhs" },
   format:
     "$rhs to $lhs {{realloc $realloc}} {{keep_lhs_len $keep_lhs_length_if_realloc}} " +
     "{{temporary_lhs $temporary_lhs}} attr-dict : type($rhs), type($lhs)",

@@ -1,7 +1,7 @@
 /** Splits a loop with a `tile` clause into loops over tiles and loops over a tile's elements (OpenACC 2.9.8). */
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
-import { tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
+import { rangesOf, tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
 import { Integers, type Term } from "../../dialects/integers.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
@@ -46,15 +46,6 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
     tidyFunctionsOf(tiled);
   },
 });
-
-function rangesOf({ fields }: Loop): Range[] {
-  return fields.step.map((step, level) => ({
-    lower: fields.lowerbound[level],
-    upper: fields.upperbound[level],
-    step,
-    inclusive: fields.inclusiveUpperbound?.[level] ?? false,
-  }));
-}
 
 function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Operation {
   const nest = new Nest(loop, device);

@@ -79,7 +79,7 @@ export const set = rules(
 // prettier-ignore
 const YIELDING = [
   "acc.firstprivate.recipe", "acc.loop", "acc.parallel", "acc.private.recipe", "acc.reduction.recipe", "acc.serial",
-  "acc.atomic.update", "acc.compute_region",
+  "acc.atomic.update", "acc.compute_region", "acc.reduction_init", "acc.reduction_combine_region",
 ];
 
 export const yielding = rules(

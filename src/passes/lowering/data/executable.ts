@@ -1,0 +1,69 @@
+/** Lowers the directives that move no data, and the `if`, `async` and `wait` clauses of all that do. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { DeviceType } from "../../../dialects/acc/index.ts";
+import type { Term } from "../../../dialects/integers.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { ASYNC_NO_VALUE, ASYNC_SYNC, CURRENT_DEVICE, deviceTypeCodes } from "../abi.ts";
+import type { Runtime } from "../runtime.ts";
+
+export function conditionally(builder: Builder, condition: Value | undefined, emit: () => void): void {
+  if (condition) scf.buildIf(builder, condition, emit);
+  else emit();
+}
+
+/** Some ops have one `async` and one `wait` for every device. */
+function hasOneQueue(op: Operation): boolean {
+  return op.is(acc.EnterDataOp) || op.is(acc.ExitDataOp) || op.is(acc.WaitOp);
+}
+
+/** The queue of a directive's `async` clause, if it has one on this device. */
+export function queueOf(op: Operation, device: DeviceType): Term | undefined {
+  if (hasOneQueue(op)) return op.fields.async ? ASYNC_NO_VALUE : (op.fields.asyncOperand as Value | undefined);
+  const [group] = acc.perDevice.async.readFor(op.fields, device);
+  return group && (group.values[0] ?? ASYNC_NO_VALUE);
+}
+
+function waitsOf(op: Operation, device: DeviceType): acc.Group[] {
+  if (!hasOneQueue(op)) return acc.perDevice.wait.readFor(op.fields, device);
+  const queues = op.fields.waitOperands as Value[];
+  const number = op.fields.waitDevnum as Value | undefined;
+  if (queues.length === 0 && !op.fields.wait && !op.is(acc.WaitOp)) return [];
+  return [{ device, devnum: number !== undefined, values: number ? [number, ...queues] : queues }];
+}
+
+export function emitWaits(builder: Builder, runtime: Runtime, op: Operation, device: DeviceType): void {
+  const waiter = queueOf(op, device) ?? ASYNC_SYNC;
+  for (const { values, devnum } of waitsOf(op, device)) {
+    const queues = values.slice(devnum ? 1 : 0);
+    if (queues.length === 0) runtime.call(builder, "__acc_wait_all", [waiter]);
+    for (const queue of queues)
+      runtime.call(builder, "__acc_wait", [queue, waiter, devnum ? values[0] : CURRENT_DEVICE]);
+  }
+}
+
+export function isDeviceDirective(op: Operation): boolean {
+  return op.is(acc.InitOp) || op.is(acc.ShutdownOp) || op.is(acc.SetOp);
+}
+
+/** `wait`, `init`, `shutdown` or `set`. */
+export function lowerExecutable(op: Operation, runtime: Runtime, device: DeviceType): void {
+  const builder = Builder.before(op);
+  conditionally(builder, op.fields.ifCond as Value | undefined, () => {
+    if (op.is(acc.InitOp) || op.is(acc.ShutdownOp)) {
+      for (const type of op.fields.device_types ?? ["none"]) {
+        const name = op.is(acc.InitOp) ? "__acc_init" : "__acc_shutdown";
+        runtime.call(builder, name, [deviceTypeCodes[type], op.fields.deviceNum ?? CURRENT_DEVICE]);
+      }
+    } else if (op.is(acc.SetOp)) {
+      const { device_type, deviceNum, defaultAsync } = op.fields;
+      const chosen = [deviceTypeCodes[device_type ?? "none"], deviceNum ?? CURRENT_DEVICE];
+      if (device_type || deviceNum) runtime.call(builder, "__acc_set_device", chosen);
+      if (defaultAsync) runtime.call(builder, "__acc_set_default_async", [defaultAsync]);
+    } else {
+      emitWaits(builder, runtime, op, device);
+    }
+  });
+  op.erase();
+}

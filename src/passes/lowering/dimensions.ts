@@ -1,0 +1,42 @@
+/** The launch dimensions that scheduled loops are spread over, and the parts that a compute construct runs in. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { ParDim } from "../../dialects/acc/index.ts";
+import type { Operation } from "../../ir/operation.ts";
+
+/** `gang(dim: 1)` is the first. */
+export const GANG_DIMS: readonly ParDim[] = ["block_x", "block_y", "block_z"];
+export const WORKER: ParDim = "thread_y";
+export const VECTOR: ParDim = "thread_x";
+
+/** On an `scf.execute_region` directly in a `kernels` construct: it is launched on its own. */
+export const KERNEL = "acc.kernel";
+/** On a gang loop: consecutive iterations go to consecutive gangs, whatever the trip count. */
+export const CYCLIC = "acc.cyclic";
+
+export function isGangDim(dim: ParDim): boolean {
+  return GANG_DIMS.includes(dim);
+}
+
+export function isThreadDim(dim: ParDim): boolean {
+  return dim === WORKER || dim === VECTOR;
+}
+
+/** None for what is sequential. */
+export function dimsOf(op: Operation): readonly ParDim[] {
+  return (
+    op.attributes
+      ?.get(acc.PAR_DIMS)
+      ?.as(acc.ParDimsAttr)
+      ?.filter((dim) => dim !== "sequential") ?? []
+  );
+}
+
+export function setDims(op: Operation, dims: readonly ParDim[]): void {
+  op.setAttribute(acc.PAR_DIMS, acc.ParDimsAttr.get(dims.length > 0 ? dims : ["sequential"]));
+}
+
+/** The ops whose regions hold a construct's code: its kernels, if it was split, or else itself. */
+export function bodiesOf(construct: Operation): Operation[] {
+  const kernels = construct.is(acc.KernelsOp) ? construct.body.ops.filter((op) => op.attributes?.has(KERNEL)) : [];
+  return kernels.length > 0 ? kernels : [construct];
+}

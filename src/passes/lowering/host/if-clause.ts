@@ -1,0 +1,76 @@
+/** Gives a compute construct a host version, for when it is not to run on the device. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { ComputeOp } from "../../../dialects/acc/index.ts";
+import * as arith from "../../../dialects/arith.ts";
+import { Integers } from "../../../dialects/integers.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { Cloner } from "../../../ir/clone.ts";
+import { symbolsOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { computeConstructs } from "../../analysis/device-code.ts";
+import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { definePass } from "../../pass.ts";
+import { inlineRegion } from "../../rewrite.ts";
+import { Runtime } from "../runtime.ts";
+import { makeHostCode } from "./specialize.ts";
+
+export const ifClauseLowering = definePass("acc-if-clause-lowering", {
+  summary: "Turns a compute construct with an `if` or `self` clause into a choice between it and its host version.",
+  description: "Run `acc-implicit-data` first, so that the host version has its implicit `firstprivate` variables.",
+  options: {
+    "ask-runtime": {
+      summary: "give every construct a host version, for when the current device is the host",
+      initial: false,
+    },
+  },
+  run(module, { options, diagnostics }) {
+    const symbols = symbolsOf(module);
+    const runtime = new Runtime(module);
+    for (const construct of computeConstructs(module)) {
+      const condition = offloadCondition(construct, options["ask-runtime"] ? runtime : undefined);
+      if (!condition) continue;
+      construct.untyped.set({ ifCond: undefined, selfCond: undefined, selfAttr: false });
+      const builder = Builder.before(construct);
+      const ops = withDataOps(construct);
+      let hostVersion!: Operation;
+      const onHost = (): void => {
+        hostVersion = builder.create(scf.ExecuteRegionOp, {}, []);
+        builder.fill(hostVersion.regions[0], [], () => {
+          const cloner = new Cloner();
+          for (const op of ops) builder.insert(cloner.op(op));
+          builder.create(scf.YieldOp, {});
+        });
+      };
+      scf.buildIf(builder, condition, () => ops.forEach((op) => builder.insert(op)), onHost);
+      makeHostCode(hostVersion, symbols, diagnostics);
+      inlineRegion(hostVersion);
+    }
+  },
+});
+
+function offloadCondition(construct: ComputeOp, runtime: Runtime | undefined): Value | undefined {
+  const builder = Builder.before(construct);
+  const { ifCond, selfCond, selfAttr } = construct.fields;
+  const not = (lhs: Value): Value => builder.value(arith.XOrIOp, { lhs, rhs: arith.boolConstant(builder, true) });
+  const conditions = [
+    ifCond,
+    selfAttr ? arith.boolConstant(builder, false) : selfCond && not(selfCond),
+    runtime && new Integers(builder).compare("ne", runtime.call(builder, "__acc_offloading", [])!, 0),
+  ].filter((each) => each !== undefined);
+  return conditions.length === 0
+    ? undefined
+    : conditions.reduce((lhs, rhs) => builder.value(arith.AndIOp, { lhs, rhs }));
+}
+
+/** The construct, between the entry and exit ops that are its alone. */
+function withDataOps(construct: ComputeOp): Operation[] {
+  const { dataClauseOperands, privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
+  const entries = entriesOf([...dataClauseOperands, ...privateOperands, ...firstprivateOperands, ...reductionOperands]);
+  const results = new Set(entries.map(({ result }) => result));
+  const isPart = (user: Operation): boolean =>
+    construct.contains(user) || acc.isExitOp(user) || results.has(user.results[0]);
+  const own = entries.filter(({ result }) => result.users.every(isPart));
+  const exits = own.flatMap(({ result }) => result.users.filter(acc.isExitOp));
+  return [...new Set(own), construct, ...exits];
+}

@@ -1,0 +1,83 @@
+/** Turns directives into plain code that one thread of the host runs. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
+import { offloadRegions } from "../../analysis/device-code.ts";
+import { definePass } from "../../pass.ts";
+import { inlineRegion } from "../../rewrite.ts";
+import { toSequential } from "../loops.ts";
+import { constructsIn, materializeRecipes } from "../recipes.ts";
+
+export const specializeForHost = definePass("acc-specialize-for-host", {
+  summary: "Makes plain host code of the loops and atomics outside compute constructs, or of every directive.",
+  description: `Unlike upstream's, it keeps the meaning of \`private\`, \`firstprivate\` and \`reduction\`, by materialising their
+recipes, and it takes loops of several blocks.`,
+  options: { "enable-host-fallback": { summary: "lower compute and data directives too", initial: false } },
+  run(module, { options, diagnostics }) {
+    const symbols = symbolsOf(module);
+    for (const op of module.body.ops) {
+      if (op.has("symbolTable") || op.name.endsWith(".recipe") || op.attributes?.has(acc.SPECIALIZED_ROUTINE)) continue;
+      if (options["enable-host-fallback"]) makeHostCode(op, symbols, diagnostics);
+      else lowerComputation(op, new Set(offloadRegions(op)), symbols, diagnostics);
+    }
+  },
+});
+
+/** Lowers every directive within an op. */
+export function makeHostCode(root: Operation, symbols: ReadonlyMap<string, Operation>, diagnostics: Diagnostics): void {
+  lowerComputation(root, new Set(), symbols, diagnostics);
+  stripHostDirectives(root);
+  for (const bounds of root.collect(acc.BoundsOp)) if (!bounds.result.firstUse) bounds.erase();
+}
+
+const inlinedOps = new Set<unknown>([acc.ReductionInitOp, acc.ReductionCombineOp, acc.AtomicCaptureOp]);
+
+/** Lowers all that computes within `root`, but not within the ops that are `kept`. */
+function lowerComputation(
+  root: Operation,
+  kept: ReadonlySet<Operation>,
+  symbols: ReadonlyMap<string, Operation>,
+  diagnostics: Diagnostics,
+): void {
+  const isOurs = (op: Operation): boolean =>
+    kept.size === 0 || !(kept.has(op) || op.closest((outer) => kept.has(outer)));
+  materializeRecipes(constructsIn(root).filter(isOurs), symbols, diagnostics);
+  const found: Operation[] = [];
+  root.walk((op) => (kept.has(op) ? "skip" : void (op.name.startsWith("acc.") && found.push(op))));
+  for (const op of found.reverse()) {
+    if (op.is(acc.LoopOp)) {
+      if (op.results.length > 0 && op.fields.step.length > 0)
+        diagnostics.unsupported(spanOf(op), "a loop with results");
+      else toSequential(op);
+    } else if (inlinedOps.has(op.definition)) {
+      inlineRegion(op);
+    } else if (op.definition === acc.entryOps.cache || op.definition === acc.entryOps.firstprivate_map) {
+      op.replaceWith([op.operands[0]]);
+    } else {
+      lowerAtomic(op);
+    }
+  }
+}
+
+/** With one thread, an atomic access is a plain one. */
+function lowerAtomic(op: Operation): void {
+  if (!op.is(acc.AtomicReadOp) && !op.is(acc.AtomicWriteOp) && !op.is(acc.AtomicUpdateOp)) return;
+  const builder = Builder.before(op);
+  const { x } = op.fields;
+  const host = hostOf(x.type)!;
+  if (op.is(acc.AtomicReadOp)) {
+    host.store(builder, host.load(builder, x, op.fields.element_type), op.fields.v);
+  } else if (op.is(acc.AtomicWriteOp)) {
+    host.store(builder, op.fields.expr, x);
+  } else {
+    const [old] = op.body.arguments;
+    old.replaceUsesWith(host.load(builder, x, old.type));
+    for (const inner of op.body.ops.slice(0, -1)) builder.insert(inner);
+    host.store(builder, op.body.last!.operands[0], x);
+  }
+  op.erase();
+}

@@ -1,0 +1,120 @@
+/** Turns an `acc.loop` into `scf` loops. */
+import * as acc from "../../dialects/acc/index.ts";
+import { rangesOf, tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
+import * as arith from "../../dialects/arith.ts";
+import { Integers } from "../../dialects/integers.ts";
+import * as scf from "../../dialects/scf.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
+import type { Block, Value } from "../../ir/operation.ts";
+import { i32, index } from "../../ir/types.ts";
+import { inlineRegion } from "../rewrite.ts";
+
+export type Loop = OpOf<typeof acc.LoopOp>;
+export type Parallel = OpOf<typeof scf.ParallelOp>;
+
+/** Three `index` values. The step is positive, and the end is not reached. */
+export interface Steps {
+  readonly start: Value;
+  readonly end: Value;
+  readonly step: Value;
+}
+
+function ascends({ step }: Range): boolean {
+  return (step.constant ?? 0n) > 0n;
+}
+
+/** A loop that does not plainly ascend counts its iterations instead. */
+function stepsOf(builder: Builder, range: Range): Steps {
+  const math = new Integers(builder, index);
+  if (!ascends(range)) return { start: math.of(0), end: math.of(tripCount(builder, range)), step: math.of(1) };
+  return {
+    start: math.of(range.lower),
+    end: math.add(range.upper, Number(range.inclusive)),
+    step: math.of(range.step),
+  };
+}
+
+/** Replaces a counted loop with an `scf.parallel` over its first `collapsed` levels, and `scf.for` loops over the rest. */
+export function toParallel(loop: Loop, collapsed: number): Parallel {
+  const builder = Builder.before(loop);
+  const ranges = rangesOf(loop);
+  const steps = ranges.map((range) => stepsOf(builder, range));
+  const counters: Value[] = [];
+  const nest = [steps.slice(0, collapsed), steps.slice(collapsed)].filter((part) => part.length > 0);
+  const [outer, inner] = nest.map((part) => {
+    const [lowerBound, upperBound, step] = (["start", "end", "step"] as const).map((key) =>
+      part.map((each) => each[key]),
+    );
+    const parallel = builder.create(scf.ParallelOp, { lowerBound, upperBound, step }, []);
+    builder.fill(
+      parallel.regions[0],
+      lowerBound.map(() => index),
+      (values) => {
+        counters.push(...values);
+        builder.create(scf.ReduceOp, {});
+      },
+    );
+    builder.moveTo(parallel.body, parallel.body.last);
+    return parallel;
+  });
+  loop.body.arguments.splice(0).forEach((induction, level) => {
+    const range = ranges[level];
+    const counter = counters[level];
+    induction.replaceUsesWith(
+      ascends(range) ? arith.castInteger(builder, counter, induction.type) : valueAt(builder, range, counter),
+    );
+  });
+  builder.insert(loop);
+  inlineRegion(loop);
+  if (inner) serialize(inner);
+  return outer;
+}
+
+export function levelsOf({ fields }: Parallel): Steps[] {
+  return fields.step.map((step, level) => ({ start: fields.lowerBound[level], end: fields.upperBound[level], step }));
+}
+
+/** How many iterations one level has, as an `index`. */
+export function countOf(builder: Builder, { start, end, step }: Steps): Value {
+  const math = new Integers(builder, index);
+  return math.divideUp(math.max(math.subtract(end, start), 0), step);
+}
+
+/**
+ * Opens an `scf.for` whose counter takes the place of `counter`, and leaves the builder inside it. Where the program's
+ * own loop variable is an `i32`, that is carried too, so that LLVM knows that it does not overflow.
+ */
+export function openLoop(builder: Builder, { start, end, step }: Steps, counter?: Value): Value {
+  const narrowed = counter?.users.filter((user) => user.is(arith.IndexCastOp) && user.result.type === i32) ?? [];
+  const narrow = new Integers(builder, i32);
+  const [first, stride] = narrowed.length > 0 ? [narrow.of(start), narrow.of(step)] : [];
+  const loop = builder.create(scf.ForOp, { lowerBound: start, upperBound: end, step, initArgs: first && [first] });
+  builder.fill(loop.regions[0], first ? [index, i32] : [index], ([wide, carried]) => {
+    for (const cast of narrowed) cast.replaceWith([carried]);
+    counter?.replaceUsesWith(wide);
+    const results = carried && [builder.value(arith.AddIOp, { lhs: carried, rhs: stride!, overflowFlags: ["nsw"] })];
+    builder.create(scf.YieldOp, { results });
+  });
+  builder.moveTo(loop.body, loop.body.first);
+  return loop.body.arguments[0];
+}
+
+/** Moves a block's ops, all but its terminator, to the builder's position. */
+export function moveOps(block: Block, builder: Builder): void {
+  for (const op of block.ops) if (op !== block.terminator) builder.insert(op);
+}
+
+/** Replaces an `scf.parallel` with `scf.for` loops. */
+export function serialize(parallel: Parallel): void {
+  const builder = Builder.before(parallel);
+  levelsOf(parallel).forEach((steps, level) => openLoop(builder, steps, parallel.body.arguments[level]));
+  moveOps(parallel.body, builder);
+  parallel.erase();
+}
+
+/** Makes a loop an ordinary one. Its clauses must already have had their effect. */
+export function toSequential(loop: Loop): void {
+  if (loop.fields.step.length === 0) inlineRegion(loop);
+  else serialize(toParallel(loop, loop.fields.step.length));
+}

@@ -1,0 +1,158 @@
+/** Puts the code of recipes where private, firstprivate and reduction clauses are. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { EntryOp, ParDim } from "../../dialects/acc/index.ts";
+import { Integers } from "../../dialects/integers.ts";
+import * as scf from "../../dialects/scf.ts";
+import { Builder } from "../../ir/builder.ts";
+import { Cloner } from "../../ir/clone.ts";
+import { spanOf, symbolsOf } from "../../ir/module.ts";
+import type { Operation, Region, Value } from "../../ir/operation.ts";
+import { typesOf } from "../../ir/print-format.ts";
+import { index } from "../../ir/types.ts";
+import type { Diagnostics } from "../../source/diagnostic.ts";
+import { isPrivateStorage } from "../analysis/accesses.ts";
+import { boundsQueries } from "../analysis/bounds.ts";
+import { entriesOf } from "../analysis/visible-clauses.ts";
+import { definePass } from "../pass.ts";
+import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
+import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
+
+const COPY_FIELDS = ["privateOperands", "firstprivateOperands", "reductionOperands"];
+
+export const recipeMaterialization = definePass("acc-recipe-materialization", {
+  summary: "Replaces `private`, `firstprivate` and `reduction` clauses with the code of their recipes.",
+  description: `A compute construct's \`firstprivate\` starts from an \`acc.firstprivate_map\`. A reduction becomes an
+\`acc.reduction_init\` and an \`acc.reduction_combine_region\`, whose \`acc.par_dims\` say whose copies are combined.`,
+  run(module, { diagnostics }) {
+    materializeRecipes(constructsIn(module), symbolsOf(module), diagnostics);
+    eraseUnusedRecipes(module);
+  },
+});
+
+/** The compute and loop constructs within an op, outer before inner. */
+export function constructsIn(root: Operation): Operation[] {
+  const constructs: Operation[] = [];
+  root.walk((op) => void ((acc.isComputeOp(op) || op.is(acc.LoopOp)) && constructs.push(op)));
+  return constructs;
+}
+
+export function materializeRecipes(
+  constructs: readonly Operation[],
+  symbols: ReadonlyMap<string, Operation>,
+  diagnostics: Diagnostics,
+): void {
+  // A copy that is on the heap is only known to be private while its clause still stands.
+  const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
+  const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
+  for (const construct of constructs) {
+    const entries = COPY_FIELDS.flatMap((field) => entriesOf(construct.fields[field]));
+    construct.set(Object.fromEntries(COPY_FIELDS.map((field) => [field, []])));
+    // Upstream's front ends leave the original variable in the body, and mean the clause to stand for it.
+    const unused = entries.filter(({ result }) => !result.firstUse);
+    replaceUsesWithin(construct, new Map(unused.map(({ fields, result }) => [fields.var, result])));
+    for (const entry of entries) {
+      const recipe = symbols.get(entry.fields.recipe ?? "");
+      if (!recipe) diagnostics.unsupported(spanOf(entry), `'${entry.name}' without a recipe`);
+      else if (recipe.is(acc.ReductionRecipeOp)) materializeReduction(construct, entry, recipe, intoShared.has(entry));
+      else materializePrivate(construct, entry, recipe);
+      if (recipe) entry.erase();
+    }
+  }
+}
+
+export function eraseUnusedRecipes(module: Operation): void {
+  const used = new Set<unknown>();
+  module.walk((op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
+  for (const op of module.body.ops) if (op.name.endsWith(".recipe") && !used.has(op.fields.sym_name)) op.erase();
+}
+
+/** Where a copy's code goes: builders for its start, and for each of its ends. */
+interface Lifetime {
+  readonly scope: Operation;
+  readonly start: Builder;
+  readonly ends: readonly Builder[];
+}
+
+function inside(scope: Operation): Lifetime {
+  const ends = exitsOf(scope.regions[0]).map((exit) => Builder.before(exit));
+  return { scope, start: Builder.atStart(scope.body, scope.location), ends };
+}
+
+function around(loop: Operation): Lifetime {
+  return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
+}
+
+/** What belongs to a loop's own threads is made in its body. */
+function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operation): void {
+  const { bounds } = entry.fields;
+  const isLoop = construct.is(acc.LoopOp);
+  const isFirst = recipe.is(acc.FirstprivateRecipeOp);
+  const original = isFirst && !isLoop ? mapFirstValue(construct, entry) : entry.fields.var;
+  const outside = isLoop && !dimsOf(construct).some(isThreadDim);
+  for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
+    const [copy] = instantiate(start, recipe.regions[0], [original], bounds);
+    replaceUsesWithin(scope, new Map([[entry.result, copy]]));
+    if (isFirst) instantiate(start, recipe.regions[1], [original, copy], bounds);
+    for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], bounds);
+  }
+}
+
+function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
+  const mapped = Builder.before(construct).value(acc.entryOps.firstprivate_map, { ...fields, recipe: undefined });
+  appendOperands(construct, "dataClauseOperands", [mapped]);
+  return mapped;
+}
+
+/** The copy is dropped in a `scf.execute_region` that has the dimensions of the threads that own it. */
+function materializeReduction(construct: Operation, entry: EntryOp, recipe: Operation, intoShared: boolean): void {
+  const { bounds, var: original } = entry.fields;
+  const threads = dimsOf(construct).filter(isThreadDim);
+  const combined: ParDim[] = intoShared ? ["block_x", ...threads] : threads;
+  const [init, combiner, destroy] = recipe.regions;
+  for (const { scope, start, ends } of construct.is(acc.LoopOp)
+    ? [around(construct)]
+    : bodiesOf(construct).map(inside)) {
+    const made = start.create(acc.ReductionInitOp, { var: original });
+    setDims(made, threads);
+    start.fill(made.regions[0], [], () =>
+      start.create(acc.YieldOp, { operands: instantiate(start, init, [original], bounds) }),
+    );
+    replaceUsesWithin(scope, new Map([[entry.result, made.result]]));
+    for (const end of ends) {
+      const combine = end.create(acc.ReductionCombineOp, { destVar: original, srcVar: made.result });
+      setDims(combine, combined);
+      end.fill(combine.regions[0], [], () => {
+        instantiate(end, combiner, [original, made.result], bounds);
+        end.create(acc.YieldOp, {});
+      });
+      if (destroy.blocks.length === 0) continue;
+      const dropping = end.create(scf.ExecuteRegionOp, {}, []);
+      setDims(dropping, threads);
+      end.fill(dropping.regions[0], [], () => {
+        instantiate(end, destroy, [original, made.result], bounds);
+        end.create(scf.YieldOp, {});
+      });
+    }
+  }
+}
+
+/** Copies one of a recipe's regions to the builder's position, and gives what it yields. */
+function instantiate(builder: Builder, region: Region, variables: readonly Value[], bounds: readonly Value[]): Value[] {
+  if (region.blocks.length === 0) return [];
+  const parameters = region.blocks[0].arguments;
+  const given = [...variables.slice(0, parameters.filter(({ type }) => type !== acc.boundsType).length), ...bounds];
+  const body = new Cloner(new Map(parameters.map((parameter, at) => [parameter, given[at]]))).region(region);
+  const wrapper = builder.create(scf.ExecuteRegionOp, {}, typesOf(exitsOf(body)[0]?.operands ?? []), [body]);
+  wrapper.walk((op) => {
+    op.location = builder.location;
+    const query = boundsQueries.get(op.definition);
+    const asked = query && op.operands[0].definingOp;
+    if (asked?.is(acc.BoundsOp)) op.replaceWith([query!(new Integers(Builder.before(op), index), asked.fields)]);
+  });
+  // A stand-in keeps hold of the results while the wrapper goes.
+  const holder = builder.create(scf.YieldOp, { results: wrapper.results });
+  inlineRegion(wrapper);
+  const results = holder.operands;
+  holder.erase();
+  return results;
+}

@@ -1,0 +1,128 @@
+/** Calls into the OpenACC runtime, and the constant data that such calls pass. */
+import { Integers, type Term } from "../../dialects/integers.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { DenseElementsAttr, StringAttr } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { InitialOf } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
+import { nameOf, symbolsOf } from "../../ir/module.ts";
+import type { Location, Operation, Value } from "../../ir/operation.ts";
+import { i32, i64, i8, TensorType } from "../../ir/types.ts";
+import { encode, locate } from "../../source/text.ts";
+import { signatures, type RuntimeFunction } from "./abi.ts";
+
+const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
+const identType = llvm.structType([i32, i32, i32, i32, llvm.ptr]);
+/** The flags of an `ident_t`, as upstream sets them. */
+const IDENT_FLAGS = 2;
+
+function positionOf(location: Location | undefined): { file: string; lineAndColumn: string } {
+  if (!location) return { file: "unknown", lineAndColumn: "0;0" };
+  const { file, start } = locate(location);
+  const { line, column } = file.position(start);
+  return { file: encode(file.path), lineAndColumn: `${line};${column}` };
+}
+
+export class Runtime {
+  private readonly symbols: Map<string, Operation>;
+  /** The names of constants, by their kind and content. */
+  private readonly constants = new Map<string, string>();
+  private serial = 0;
+
+  constructor(private readonly module: Operation) {
+    this.symbols = symbolsOf(module);
+  }
+
+  /** A pointer that is undefined is null. */
+  call(builder: Builder, name: RuntimeFunction, given: readonly (Term | undefined)[]): Value | undefined {
+    const [parameters, result] = signatures[name].split("->").map((part) => part.match(/\w+/g) ?? []);
+    const terms = parameters[0] === "site" ? [this.site(builder), ...given] : given;
+    const values = parameters.map((parameter, at) =>
+      types[parameter] === llvm.ptr
+        ? ((terms[at] as Value | undefined) ?? builder.value(llvm.ZeroOp, {}, llvm.ptr))
+        : new Integers(builder, types[parameter]).of(terms[at]!),
+    );
+    const type = llvm.functionType(
+      result ? types[result[0]] : llvm.voidType,
+      parameters.map((each) => types[each]),
+    );
+    if (!this.symbols.has(name)) {
+      this.symbols.set(name, this.atEnd().create(llvm.FuncOp, { sym_name: name, function_type: type }));
+    }
+    return llvm.call(builder, name, type, values);
+  }
+
+  /** The address of a byte string, with a terminator added. */
+  text(builder: Builder, bytes: string): Value {
+    const make = (): Partial<InitialOf<typeof llvm.GlobalOp>> => ({ value: StringAttr.get(`${bytes}\0`) });
+    return this.constant(builder, "text", bytes, llvm.arrayType(bytes.length + 1, i8), make);
+  }
+
+  /** The text that names a variable to the runtime, with where it is written. */
+  describe(name: string, location: Location | undefined): string {
+    const { file, lineAndColumn } = positionOf(location);
+    return `;${name.replaceAll(";", ",") || "unknown"};${file};${lineAndColumn};;`;
+  }
+
+  /** The address of an array of `i64`. */
+  numbers(builder: Builder, numbers: readonly number[]): Value {
+    const literal = `[${numbers.join(", ")}]`;
+    const value = DenseElementsAttr.get({ literal, type: TensorType.get({ shape: [numbers.length], element: i64 }) });
+    return this.constant(builder, "maptypes", literal, llvm.arrayType(numbers.length, i64), () => ({ value }));
+  }
+
+  /** The address of an array of pointers to byte strings. */
+  texts(builder: Builder, texts: readonly string[]): Value {
+    const type = llvm.arrayType(texts.length, llvm.ptr);
+    return this.aggregate(builder, "mapnames", texts.join("\0"), type, (at) =>
+      texts.map((each) => this.text(at, each)),
+    );
+  }
+
+  private site(builder: Builder): Value {
+    const owner = builder.block.region!.owner!;
+    const procedure = owner.has("function") ? owner : owner.closest((op) => op.has("symbol"));
+    const { file, lineAndColumn } = positionOf(builder.location);
+    const text = `;${file};${(procedure && nameOf(procedure)) ?? "unknown"};${lineAndColumn};;`;
+    return this.aggregate(builder, "ident", text, identType, (at) => [
+      ...[0, IDENT_FLAGS, 0, text.length].map((number) => llvm.constant(at, number, i32)),
+      this.text(at, text),
+    ]);
+  }
+
+  private aggregate(builder: Builder, kind: string, key: string, type: Type, members: (at: Builder) => Value[]): Value {
+    return this.constant(builder, kind, key, type, undefined, (at) =>
+      at.create(llvm.ReturnOp, { arg: llvm.aggregate(at, members(at), type) }),
+    );
+  }
+
+  private constant(
+    builder: Builder,
+    kind: string,
+    key: string,
+    global_type: Type,
+    fields?: () => Partial<InitialOf<typeof llvm.GlobalOp>>,
+    initialize?: (at: Builder) => void,
+  ): Value {
+    let sym_name = this.constants.get(`${kind} ${key}`);
+    if (sym_name === undefined) {
+      do sym_name = `__acc_${kind}_${this.serial++}`;
+      while (this.symbols.has(sym_name));
+      this.constants.set(`${kind} ${key}`, sym_name);
+      const at = this.atEnd();
+      const global = at.create(llvm.GlobalOp, {
+        ...fields?.(),
+        sym_name,
+        global_type,
+        linkage: "private",
+        constant: true,
+      });
+      if (initialize) at.fill(global.regions[0], [], () => initialize(at));
+    }
+    return builder.value(llvm.AddressOfOp, { global_name: sym_name });
+  }
+
+  private atEnd(): Builder {
+    return new Builder(this.module.body, undefined, this.module.location);
+  }
+}

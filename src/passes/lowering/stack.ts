@@ -1,0 +1,24 @@
+/** Moves stack allocations out of the loops that lowering has put them in. */
+import { Builder } from "../../ir/builder.ts";
+import { Cloner } from "../../ir/clone.ts";
+import type { Operation } from "../../ir/operation.ts";
+
+/** Each of a fixed size goes to the start of its function, where LLVM can keep it in a register. */
+export function hoistAllocations(module: Operation): void {
+  module.walk((procedure) => {
+    if (!procedure.has("function")) return;
+    if (!procedure.body) return "skip";
+    const start = Builder.atStart(procedure.body);
+    procedure.walk((op) => {
+      if (!op.has("alloca") || op.block === procedure.body) return;
+      if (op.operands.some(({ constant }) => constant === undefined)) return;
+      for (const use of op.uses) {
+        const size = new Cloner().op(use.value.definingOp!);
+        start.insert(size);
+        use.set(size.result);
+      }
+      start.insert(op);
+    });
+    return "skip";
+  });
+}
