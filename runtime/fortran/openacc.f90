@@ -1,5 +1,6 @@
 ! The OpenACC 3.4 runtime library, bound to the functions of openacc.h and runtime/fortran-api.c.
-! An integer passed by value may have any kind, since `ignore_tkr(k)` has the call convert it.
+! With `ignore_tkr`, the call converts an argument that is passed by value: an integer of any kind to the one declared,
+! and a variable to its address.
 module openacc
   use, intrinsic :: iso_c_binding, only: c_char, c_ptr, c_size_t
   implicit none
@@ -154,16 +155,18 @@ module openacc
     subroutine acc_free(data_dev) bind(c)
       import
       type(c_ptr), value :: data_dev
+      !dir$ ignore_tkr data_dev
     end subroutine
     subroutine acc_map_data(data_arg, data_dev, bytes) bind(c)
       import
-      type(*) :: data_arg(*)
+      type(c_ptr), value :: data_arg
       type(c_ptr), value :: data_dev
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr data_arg, (k) bytes
+      !dir$ ignore_tkr data_dev, data_arg, (k) bytes
     end subroutine
     subroutine acc_unmap_data(data_arg) bind(c)
-      type(*) :: data_arg(*)
+      import
+      type(c_ptr), value :: data_arg
       !dir$ ignore_tkr data_arg
     end subroutine
     type(c_ptr) function acc_deviceptr(data_arg) bind(c)
@@ -174,13 +177,14 @@ module openacc
     type(c_ptr) function acc_hostptr(data_dev) bind(c)
       import
       type(c_ptr), value :: data_dev
+      !dir$ ignore_tkr data_dev
     end function
     subroutine acc_memcpy_to_device(data_dev_dest, data_host_src, bytes) bind(c)
       import
       type(*) :: data_host_src(*)
       type(c_ptr), value :: data_dev_dest
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr data_host_src, (k) bytes
+      !dir$ ignore_tkr data_dev_dest, data_host_src, (k) bytes
     end subroutine
     subroutine acc_memcpy_to_device_async(data_dev_dest, data_host_src, bytes, async_arg) bind(c)
       import
@@ -188,14 +192,14 @@ module openacc
       type(c_ptr), value :: data_dev_dest
       integer, value :: async_arg
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr data_host_src, (k) bytes, (k) async_arg
+      !dir$ ignore_tkr data_dev_dest, data_host_src, (k) bytes, (k) async_arg
     end subroutine
     subroutine acc_memcpy_from_device(data_host_dest, data_dev_src, bytes) bind(c)
       import
       type(*) :: data_host_dest(*)
       type(c_ptr), value :: data_dev_src
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr data_host_dest, (k) bytes
+      !dir$ ignore_tkr data_dev_src, data_host_dest, (k) bytes
     end subroutine
     subroutine acc_memcpy_from_device_async(data_host_dest, data_dev_src, bytes, async_arg) bind(c)
       import
@@ -203,14 +207,14 @@ module openacc
       type(c_ptr), value :: data_dev_src
       integer, value :: async_arg
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr data_host_dest, (k) bytes, (k) async_arg
+      !dir$ ignore_tkr data_dev_src, data_host_dest, (k) bytes, (k) async_arg
     end subroutine
     subroutine acc_memcpy_device(data_dev_dest, data_dev_src, bytes) bind(c)
       import
       type(c_ptr), value :: data_dev_dest
       type(c_ptr), value :: data_dev_src
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr (k) bytes
+      !dir$ ignore_tkr data_dev_dest, data_dev_src, (k) bytes
     end subroutine
     subroutine acc_memcpy_device_async(data_dev_dest, data_dev_src, bytes, async_arg) bind(c)
       import
@@ -218,7 +222,7 @@ module openacc
       type(c_ptr), value :: data_dev_src
       integer, value :: async_arg
       integer(c_size_t), value :: bytes
-      !dir$ ignore_tkr (k) bytes, (k) async_arg
+      !dir$ ignore_tkr data_dev_dest, data_dev_src, (k) bytes, (k) async_arg
     end subroutine
     subroutine acc_memcpy_d2d(data_arg_dest, data_arg_src, bytes, dev_num_dest, dev_num_src) bind(c)
       import

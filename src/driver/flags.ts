@@ -13,6 +13,8 @@ export interface SourceFlags {
   preprocess?: boolean;
   fixedForm?: boolean;
   fixedLineLength?: number;
+  defaultReal8?: boolean;
+  defaultInteger8?: boolean;
   moduleFolder?: string;
 }
 
@@ -96,6 +98,16 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, n) => (to.fixedLineLength = lineLength(n)),
   },
   {
+    names: ["-fdefault-real-8", "-r8"],
+    summary: "give default real and complex kind 8",
+    apply: (to) => (to.defaultReal8 = true),
+  },
+  {
+    names: ["-fdefault-integer-8", "-i8"],
+    summary: "give default integer and logical kind 8",
+    apply: (to) => (to.defaultInteger8 = true),
+  },
+  {
     names: ["-J", "-module-dir"],
     value: "dir",
     summary: "write and look for module files here",
@@ -122,6 +134,7 @@ export const neutralFlags: readonly Flag<unknown>[] = [
         "-fpie",
       ],
       ...[
+        "-fdefault-double-8",
         "-ffast-math",
         "-fno-fast-math",
         "-fno-math-errno",

@@ -28,6 +28,9 @@ export interface SourceOptions {
   readonly fixedForm?: boolean;
   /** Fortran only: the last column of fixed form, if not 72. */
   readonly fixedLineLength?: number;
+  /** Fortran only: whether default real and complex, or default integer and logical, have kind 8. */
+  readonly defaultReal8?: boolean;
+  readonly defaultInteger8?: boolean;
   /** `-J`: where Fortran module files are written, and also looked for. */
   readonly moduleFolder?: string;
 }

@@ -94,6 +94,15 @@ llvmTest("Flang reads our module files, and we read Flang's", () => {
   expectUsable(readFileSync(join(cwd, "library.mod"), "latin1"));
 });
 
+test("default kinds follow the flags, and a module keeps its own", () => {
+  const [{ text }] = analyse("module m\nreal :: wide = 0.1\nend", { defaultReal8: true }).moduleFiles!();
+  const kinds =
+    "use m\ninteger :: x(7) = [kind(wide), kind(1.), kind((1, 2)), kind(real(1)), kind(1), kind(len('')), kind(1 > 0)]\nend";
+  const kindsWith = (flags: object) => initialOf(analyse(kinds, { files: { "m.mod": text }, ...flags }).program, "x");
+  expect(kindsWith({ defaultInteger8: true })).toEqual([8, 4, 4, 4, 8, 8, 8]);
+  expect(kindsWith({ defaultReal8: true })).toEqual([8, 8, 8, 8, 4, 4, 4]);
+});
+
 test("a missing module says where we looked, and gfortran's is named as such", () => {
   expect(analyse("use grid\nend", { includeFolders: ["inc"] }).findings).toEqual([
     expect.stringContaining("'grid.mod' in ., inc;"),

@@ -35,15 +35,12 @@ function codes(): Definitions {
   const toCode = elemental("c:c kind?", integerOfKind, ([c]: string[]) =>
     c.length > 0 ? BigInt(c.charCodeAt(0)) : undefined,
   );
-  const fromCode = elemental(
-    "i:i kind?",
-    ofKind("character", () => 1),
-    ([i]: bigint[], _, type) =>
-      "kind" in type && type.kind === 1
-        ? String.fromCharCode(Number(i & 255n))
-        : i < 0x10000
-          ? String.fromCharCode(Number(i))
-          : undefined,
+  const fromCode = elemental("i:i kind?", ofKind("character"), ([i]: bigint[], _, type) =>
+    "kind" in type && type.kind === 1
+      ? String.fromCharCode(Number(i & 255n))
+      : i < 0x10000
+        ? String.fromCharCode(Number(i))
+        : undefined,
   );
   return { ichar: toCode, iachar: toCode, char: fromCode, achar: fromCode };
 }

@@ -1,7 +1,7 @@
 /** How an intrinsic procedure is described, and the parts that descriptions share. */
 import { InputError } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
-import { INTEGER, integerValue, LOGICAL } from "../model/index.ts";
+import { integerValue } from "../model/index.ts";
 import type { Expr, IntrinsicType, Scalar, Shape, Type } from "../model/index.ts";
 import type { Names } from "../semantics/scope.ts";
 import { typeOfKind } from "../semantics/type-specs.ts";
@@ -53,14 +53,16 @@ export function kindOf({ type }: Expr): number {
 }
 
 export const likeFirst: TypeRule = ({ args }) => args[0].type;
-export const defaultInteger: TypeRule = () => INTEGER;
-export const defaultLogical: TypeRule = () => LOGICAL;
+export const defaultInteger: TypeRule = ({ scope }) => scope.defaults.integer;
+export const defaultLogical: TypeRule = ({ scope }) => scope.defaults.logical;
 export const realLikeFirst: TypeRule = ({ args }) => ({ category: "real", kind: kindOf(args[0]) });
 
 /** A type of the kind that the `kind` argument gives. */
-export function ofKind(category: IntrinsicType["category"], fallback: (first: Expr) => number = () => 4): TypeRule {
+export function ofKind(category: IntrinsicType["category"], fallback?: (first: Expr) => number | undefined): TypeRule {
   return ({ args, kind, scope, span }) => {
-    const value = kind ? (integerValue(kind) ?? fail(kind.span, "a kind must be constant")) : fallback(args[0]);
+    const value = kind
+      ? (integerValue(kind) ?? fail(kind.span, "a kind must be constant"))
+      : (fallback?.(args[0]) ?? scope.defaults[category].kind);
     return typeOfKind(category, value, kind?.span ?? span, scope);
   };
 }

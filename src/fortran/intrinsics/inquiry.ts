@@ -2,7 +2,7 @@
 import { ANY_RANK, elementCount, INTEGER8, isPolymorphic, SCALAR, typeLayout, wholeEntity } from "../model/index.ts";
 import type { DataEntity, Expr, Scalar, Shape } from "../model/index.ts";
 import { isBareNull } from "../semantics/arguments.ts";
-import { constant, folded, integer, logical } from "../semantics/constants.ts";
+import { constant, folded, integer } from "../semantics/constants.ts";
 import { lowerBound } from "../semantics/fold-designators.ts";
 import { defaultInteger, defaultLogical, dimensionOf, fail, integerOfKind, kindOf, likeFirst } from "./definition.ts";
 import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
@@ -38,9 +38,9 @@ function selection(parameters: string, select: (values: readonly (Scalar | undef
   return {
     parameters,
     type: defaultInteger,
-    fold({ args, span }) {
+    fold({ args }, { type, span }) {
       if (args.some((arg) => arg && arg.kind !== "constant")) return undefined;
-      return integer(select(args.map((arg) => (arg?.kind === "constant" ? arg.value : undefined))), span);
+      return integer(select(args.map((arg) => (arg?.kind === "constant" ? arg.value : undefined))), span, type);
     },
   };
 }
@@ -103,8 +103,8 @@ function status(parameters: string, attribute: "allocatable" | "pointer" | "opti
   return {
     parameters,
     type: defaultLogical,
-    fold({ args: [first], span, name }) {
-      if (first.kind === "null") return logical(false, span);
+    fold({ args: [first], name }, { type, span }) {
+      if (first.kind === "null") return constant(type, false, span);
       const entity: Partial<Record<typeof attribute, boolean>> | undefined = wholeEntity(first);
       return entity?.[attribute]
         ? undefined
@@ -114,7 +114,11 @@ function status(parameters: string, attribute: "allocatable" | "pointer" | "opti
 }
 
 export const inquiry = (): Definitions => ({
-  kind: { parameters: "x:irzlc", type: defaultInteger, fold: ({ args, span }) => integer(kindOf(args[0]), span) },
+  kind: {
+    parameters: "x:irzlc",
+    type: defaultInteger,
+    fold: ({ args }, { type, span }) => integer(kindOf(args[0]), span, type),
+  },
   bit_size: {
     parameters: "i:i",
     type: likeFirst,
@@ -183,7 +187,8 @@ export const inquiry = (): Definitions => ({
   rank: {
     parameters: "a:*",
     type: defaultInteger,
-    fold: ({ args: [{ shape }], span }) => (shape === ANY_RANK ? undefined : integer(shape.length, span)),
+    fold: ({ args: [{ shape }] }, { type, span }) =>
+      shape === ANY_RANK ? undefined : integer(shape.length, span, type),
   },
   storage_size: {
     parameters: "a:* kind?",
@@ -199,7 +204,10 @@ export const inquiry = (): Definitions => ({
     ...status("pointer:*p target?:*p", "pointer"),
     fold(reference, result) {
       const known = status("", "pointer").fold!(reference, result);
-      return known ?? (reference.args[1] && isBareNull(reference.args[1]) ? logical(false, result.span) : undefined);
+      return (
+        known ??
+        (reference.args[1] && isBareNull(reference.args[1]) ? constant(result.type, false, result.span) : undefined)
+      );
     },
   },
   present: status("a:*p", "optional"),

@@ -177,7 +177,7 @@ export const numeric = (): Definitions => ({
   ),
   real: conversion(
     "a:irz kind?",
-    ofKind("real", (a) => (a.type.category === "complex" ? kindOf(a) : 4)),
+    ofKind("real", (a) => (a.type.category === "complex" ? kindOf(a) : undefined)),
   ),
   dble: conversion("a:irz", () => DOUBLE),
   logical: conversion("l:l kind?", ofKind("logical")),

@@ -1,6 +1,6 @@
 /** The intrinsic subroutines, and the procedures of `iso_c_binding`, `iso_fortran_env` and the IEEE modules. */
 import { characterType, UNKNOWN } from "../model/index.ts";
-import { logical, text } from "../semantics/constants.ts";
+import { constant, text } from "../semantics/constants.ts";
 import { defaultInteger, defaultLogical, elemental, integerOfKind, likeFirst, ofKind } from "./definition.ts";
 import type { Definition, Definitions, TypeRule } from "./definition.ts";
 
@@ -88,7 +88,7 @@ const moduleProcedures = (): Definitions => ({
     ["datatype", "denormal", "divide", "inf", "io", "nan", "sqrt", "standard", "subnormal"]
       .map((what) => `ieee_support_${what}`)
       .join(" "),
-    { parameters: "x?:r", type: defaultLogical, fold: ({ span }) => logical(true, span) },
+    { parameters: "x?:r", type: defaultLogical, fold: (_, { type, span }) => constant(type, true, span) },
   ),
   ieee_support_underflow_control: { parameters: "x?:r", type: defaultLogical },
   ieee_support_rounding: { parameters: "round_value:d0 x?:r", type: defaultLogical },

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
-import { Names, type Analysis } from "../semantics/scope.ts";
+import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
 import { parseFile, type ParsedFile } from "../syntax/index.ts";
 import { isUnit } from "../syntax/units.ts";
-import { INCOMPLETE_MARK } from "./write.ts";
+import { MARKS } from "./write.ts";
 
 const GZIP_MAGIC = "\x1f\x8b";
 const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
@@ -129,7 +129,11 @@ export class ModuleLoader implements Analysis {
     const syntax = parsed.members.filter(isUnit).find((unit) => moduleKey(unit) === name);
     if (!syntax) return this.missing(at, from, `'${path}' does not hold the module '${name}'`);
     const file = new Names("file", "", undefined, this, diagnostics);
-    Object.assign(file, { lazy: true, gaps: parsed.gaps, incomplete: text.includes(INCOMPLETE_MARK) });
+    Object.assign(file, { lazy: true, gaps: parsed.gaps, incomplete: text.includes(MARKS.incomplete) });
+    file.defaults = defaultTypes({
+      defaultReal8: text.includes(MARKS.real8),
+      defaultInteger8: text.includes(MARKS.integer8),
+    });
     return specifyUnit(syntax, file).scope;
   }
 }

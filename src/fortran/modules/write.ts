@@ -7,8 +7,8 @@ import type { Names } from "../semantics/scope.ts";
 import type { AnalysedUnit } from "../semantics/units.ts";
 import { isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/units.ts";
 
-/** Says that the module has names that its file lacks. */
-export const INCOMPLETE_MARK = "\n!incomplete\n";
+/** Comments after the module: it has names that its file lacks, or other default kinds. */
+export const MARKS = { incomplete: "\n!incomplete", real8: "\n!default-real-8", integer8: "\n!default-integer-8" };
 
 const LEFT_OUT = new Set(["data", "format", "error", "assignment", "entry"]);
 const WORDS = new Set(["name", "keyword", "prefix", "generic_spec", "only"]);
@@ -153,7 +153,13 @@ export function moduleText({ syntax, scope, specified, contains }: AnalysedUnit)
     ...(subprograms.length > 0 ? ["contains", ...subprograms] : []),
     "end",
   ];
+  const { real, integer } = scope.defaults;
+  const marks = [
+    scope.incomplete && MARKS.incomplete,
+    real.kind === 8 && MARKS.real8,
+    integer.kind === 8 && MARKS.integer8,
+  ];
   const escape = (byte: string): string => (byte === "\\" ? "\\\\" : `\\${byte.charCodeAt(0).toString(8)}`);
-  const text = lines.join("\n").replace(/[\\\x80-\xff]/g, escape) + (scope.incomplete ? INCOMPLETE_MARK : "\n");
+  const text = lines.join("\n").replace(/[\\\x80-\xff]/g, escape) + marks.filter(Boolean).join("") + "\n";
   return `\xef\xbb\xbf!mod$ v1 sum:${checksum(text)}\n${text}`;
 }

@@ -9,6 +9,7 @@ import {
   isPolymorphic,
   isVariable,
   sameType,
+  SCALAR,
   wholeEntity,
 } from "../model/index.ts";
 import type { DataEntity, Expr, Signature, Type, Variable } from "../model/index.ts";
@@ -150,6 +151,8 @@ function mismatch(dummy: Variable, actual: Expr, elemental: boolean, generic: bo
 
 /** What is wrong with an argument besides. */
 function misuse(dummy: Variable, actual: Expr): string | undefined {
+  if (dummy.value && dummy.ignores && !isCompatible(dummy.type, adapted(actual, dummy.type).type))
+    return `cannot be given ${describeValue(actual)}`;
   if (isUnknown(actual) || actual.kind === "null" || dummy.type.category === "unknown" || dummy.ignores)
     return undefined;
   if ((dummy.intent === "out" || dummy.intent === "inout") && !isVariable(actual))
@@ -168,6 +171,14 @@ function misuse(dummy: Variable, actual: Expr): string | undefined {
     given !== undefined &&
     given < needed;
   return short && dummy.form === "explicit" ? `has ${needed} elements, but is given ${given}` : undefined;
+}
+
+/** A value cannot just be taken for another type: a number is converted, and a variable gives its address to a `c_ptr`. */
+function adapted(actual: Expr, type: Type): Expr {
+  const wantsAddress =
+    type.category === "derived" && type.derived.name === "__builtin_c_ptr" && !sameType(type, actual.type);
+  if (!wantsAddress || !isVariable(actual)) return convert(actual, type);
+  return { kind: "intrinsic", name: "c_loc", args: [actual], elemental: false, type, shape: SCALAR, span: actual.span };
 }
 
 /** One argument for each dummy argument, or what is wrong. A generic reference must match ranks exactly. */
@@ -189,8 +200,7 @@ export function matchArguments(
       ? (mismatch(dummy, actual, elemental, generic) ?? (generic ? undefined : misuse(dummy, actual)))
       : !dummy.optional && "is missing";
     if (problem) return `its argument '${dummy.name}' ${problem}`;
-    if (actual)
-      args[position] = dummy.value && dummy.ignores === "k" ? convert(actual, dummy.type) : inContext(actual, dummy);
+    if (actual) args[position] = dummy.value && dummy.ignores ? adapted(actual, dummy.type) : inContext(actual, dummy);
   }
   return args;
 }

@@ -53,7 +53,8 @@ export function loopControl(variable: Variable, limits: readonly SyntaxNode[], s
 /** Declares an index in `inner`. It has the type that its name has outside, unless one is given. */
 export function indexVariable(name: SyntaxNode, inner: Names, given?: Type): Variable {
   const outer = given ? undefined : inner.parent!.find(name.text);
-  const type = given ?? (outer?.kind === "variable" ? outer.type : (inner.implicitType(name.text) ?? INTEGER));
+  const type =
+    given ?? (outer?.kind === "variable" ? outer.type : (inner.implicitType(name.text) ?? inner.defaults.integer));
   if (type.category !== "integer" && type.category !== "unknown")
     inner.fault(name, `the index '${name.text}' must be an integer`);
   return inner.define(newVariable(name.text, name, inner, type.category === "integer" ? type : INTEGER, "construct"));

@@ -1,6 +1,6 @@
 /** Makes constants, and converts and combines them. */
 import type { Span } from "../../source/text.ts";
-import { characterType, elementCount, INTEGER, LOGICAL, sameType, SCALAR } from "../model/index.ts";
+import { characterType, elementCount, INTEGER, sameType, SCALAR } from "../model/index.ts";
 import type { ArrayConstant, Complex, Constant, Expr, NumericType, Scalar, Shape, Type } from "../model/index.ts";
 import { fromBytes, toBytes } from "./bytes.ts";
 
@@ -23,10 +23,6 @@ export function constant(type: Type, value: Scalar, span: Span): Constant {
 
 export function integer(value: number, span: Span, type: Type = INTEGER): Constant {
   return constant(type, BigInt(value), span);
-}
-
-export function logical(value: boolean, span: Span): Constant {
-  return constant(LOGICAL, value, span);
 }
 
 export function text(value: string, span: Span, kind = 1): Constant {

@@ -183,7 +183,9 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
 
 export function intrinsicFunction(written: string, actuals: readonly Actual[], span: Span, scope: Names): Expr {
   if (OTHER_CMPLX.has(written)) {
-    const kinds = actuals.map(({ value: { type } }) => (type.category === "real" ? type.kind : 4));
+    const kinds = actuals.map(({ value: { type } }) =>
+      type.category === "real" ? type.kind : scope.defaults.real.kind,
+    );
     const kind = integer(Math.max(OTHER_CMPLX.get(written)!, ...kinds), span);
     return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: kind }], span, scope);
   }

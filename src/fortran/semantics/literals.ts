@@ -1,7 +1,7 @@
 /** Literal constants. */
 import { decode } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { DOUBLE, INTEGER, INTEGER8, integerValue, LOGICAL, REAL } from "../model/index.ts";
+import { DOUBLE, INTEGER8, integerValue } from "../model/index.ts";
 import type { Expr, IntrinsicType, Type } from "../model/index.ts";
 import { BOZ, constant, text } from "./constants.ts";
 import { nameValue } from "./designators.ts";
@@ -28,9 +28,10 @@ function splitKind(written: string): [string, string | undefined] {
 export function integerLiteral(node: SyntaxNode, scope: Names, negated = false): Expr {
   const [digits, kind] = splitKind(node.text);
   const value = BigInt(digits);
-  if (kind === undefined && digits.length < 10) return constant(INTEGER, value, node);
+  if (kind === undefined && digits.length < 10) return constant(scope.defaults.integer, value, node);
   const fits = (size: number): boolean => value - BigInt(negated) < 1n << BigInt(8 * size - 1);
-  const type = kind === undefined ? (fits(4) ? INTEGER : INTEGER8) : withKind("integer", kind, node, scope);
+  const type =
+    kind === undefined ? (fits(4) ? scope.defaults.integer : INTEGER8) : withKind("integer", kind, node, scope);
   if (type.category !== "integer") return unknown(node);
   return fits(type.kind)
     ? constant(type, value, node)
@@ -51,7 +52,7 @@ function nearestSingle(decimal: string): number {
 
 export function realLiteral(node: SyntaxNode, scope: Names): Expr {
   const [digits, kind] = splitKind(node.text);
-  let type: Type = digits.includes("d") ? DOUBLE : REAL;
+  let type: Type = digits.includes("d") ? DOUBLE : scope.defaults.real;
   if (kind !== undefined || digits.includes("q")) type = withKind("real", kind ?? "16", node, scope);
   if (type.category !== "real") return unknown(node);
   const decimal = digits.replace(/[dq]/, "e");
@@ -63,7 +64,7 @@ export function realLiteral(node: SyntaxNode, scope: Names): Expr {
 
 export function logicalLiteral(node: SyntaxNode, scope: Names): Expr {
   const [word, kind] = splitKind(node.text);
-  const type = kind === undefined ? LOGICAL : withKind("logical", kind, node, scope);
+  const type = kind === undefined ? scope.defaults.logical : withKind("logical", kind, node, scope);
   return type.category === "logical" ? constant(type, word === ".true.", node) : unknown(node);
 }
 

@@ -1,7 +1,7 @@
 /** Intrinsic and defined operations. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { ANY_RANK, characterType, isNumeric, LOGICAL, sameType } from "../model/index.ts";
+import { ANY_RANK, characterType, isNumeric, sameType } from "../model/index.ts";
 import type { Binary, BinaryOperator, Expr, NumericType, RecordType, Type } from "../model/index.ts";
 import { applyOperator, negate } from "./arithmetic.ts";
 import { functionResult } from "./calls.ts";
@@ -74,7 +74,7 @@ export function binaryOperation(written: string, left: Expr, right: Expr, span: 
   const shape = commonShape(left.shape, right.shape);
   if (!common || !shape) return definedOperation(written, [left, right], span, scope, common !== undefined);
   const operator = (written === ".xor." ? ".neqv." : written) as BinaryOperator;
-  let type: Type = operatorClass === "equality" || operatorClass === "order" ? LOGICAL : common;
+  let type: Type = operatorClass === "equality" || operatorClass === "order" ? scope.defaults.logical : common;
   if (operator === "//") type = concatenatedType(left.type, right.type);
   const keepsExponent = operator === "**" && right.type.category === "integer" && common.category !== "integer";
   left = convert(left, common);

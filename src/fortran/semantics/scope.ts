@@ -5,10 +5,11 @@
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import type { SourceOptions } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
-import { INTEGER, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
+import { characterType, DOUBLE, INTEGER, INTEGER8, LOGICAL, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
 import type { DerivedType, Expr, FortranSymbol, Generic, Procedure, Scope, StorageBlock } from "../model/index.ts";
-import type { Type, UnknownExpr, Variable } from "../model/index.ts";
+import type { IntrinsicType, Type, UnknownExpr, Variable } from "../model/index.ts";
 
 /** What all the scopes of one source file, and of the modules that it uses, share. */
 export interface Analysis {
@@ -37,6 +38,22 @@ export interface Import {
 
 /** When this many declarations wait on each other, earlier ones go first, so that a chain of them cannot fill the stack. */
 const LONG_CHAIN = 32;
+
+export type DefaultTypes = Readonly<Record<IntrinsicType["category"], IntrinsicType>>;
+
+export function defaultTypes({
+  defaultReal8,
+  defaultInteger8,
+}: Pick<SourceOptions, "defaultReal8" | "defaultInteger8">): DefaultTypes {
+  const real = defaultReal8 ? DOUBLE : REAL;
+  return {
+    integer: defaultInteger8 ? INTEGER8 : INTEGER,
+    logical: defaultInteger8 ? { ...LOGICAL, kind: 8 } : LOGICAL,
+    real,
+    complex: { category: "complex", kind: real.kind },
+    character: characterType(1),
+  };
+}
 
 export class Names implements Scope {
   readonly symbols = new Map<string, FortranSymbol>();
@@ -73,6 +90,8 @@ export class Names implements Scope {
   incomplete = false;
   /** Whether it is in a module file, of which only what is looked up is worked out. */
   lazy: boolean;
+  /** A module's are those that it was compiled with. */
+  defaults: DefaultTypes;
   /** The offsets in its file's text at which an include is missing; -1 if one is missing anywhere. */
   gaps: readonly number[];
 
@@ -87,6 +106,7 @@ export class Names implements Scope {
   ) {
     this.unit = kind === "block" || kind === "construct" ? parent!.unit : this;
     this.lazy = parent?.lazy ?? false;
+    this.defaults = parent?.defaults ?? defaultTypes(analysis.context.options);
     this.gaps = parent?.gaps ?? [];
   }
 
@@ -185,7 +205,7 @@ export class Names implements Scope {
     const letter = name[0];
     if (this.implicit.has(letter)) return this.implicit.get(letter)?.();
     if (this.parent && this.kind !== "interface" && this.kind !== "submodule") return this.parent.implicitType(name);
-    return letter >= "i" && letter <= "n" ? INTEGER : REAL;
+    return letter >= "i" && letter <= "n" ? this.defaults.integer : this.defaults.real;
   }
 
   /** Reports an error, and gives an expression to stand for what was wrong. */

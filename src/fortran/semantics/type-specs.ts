@@ -1,17 +1,7 @@
 /** Type specifications, character lengths and array bounds. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import {
-  ANY_RANK,
-  characterType,
-  DOUBLE,
-  INTEGER,
-  integerValue,
-  LOGICAL,
-  REAL,
-  SCALAR,
-  UNKNOWN,
-} from "../model/index.ts";
+import { ANY_RANK, characterType, DOUBLE, integerValue, SCALAR, UNKNOWN } from "../model/index.ts";
 import type { ArrayForm, Bounds, DataEntity, DerivedType, IntrinsicType, Length, Type } from "../model/index.ts";
 import { keywordOf } from "../syntax/units.ts";
 import { undeclared, unknownName } from "./designators.ts";
@@ -20,16 +10,16 @@ import type { Names } from "./scope.ts";
 
 const MAX_RANK = 15;
 
-const DEFAULT_TYPES: Readonly<Record<string, IntrinsicType | undefined>> = {
-  integer: INTEGER,
-  real: REAL,
+/** The types that have a keyword of their own. */
+const FIXED_TYPES: Readonly<Record<string, IntrinsicType | undefined>> = {
   doubleprecision: DOUBLE,
-  complex: { category: "complex", kind: 4 },
   doublecomplex: { category: "complex", kind: 8 },
-  logical: LOGICAL,
-  character: characterType(1),
   byte: { category: "integer", kind: 1 },
 };
+
+function typeOfKeyword(keyword: string, { defaults }: Names): IntrinsicType | undefined {
+  return FIXED_TYPES[keyword] ?? defaults[keyword as IntrinsicType["category"]];
+}
 
 const KINDS: Readonly<Record<IntrinsicType["category"], readonly number[]>> = {
   integer: [1, 2, 4, 8, 16],
@@ -109,7 +99,9 @@ export function findType(name: SyntaxNode, scope: Names): DerivedType | undefine
 /** Whether an expression's syntax is that of an intrinsic type. */
 export function namesIntrinsicType(node: SyntaxNode): boolean {
   const name = node.kind === "name" ? node : node.first;
-  return name?.kind === "name" && name.text !== "byte" && Object.hasOwn(DEFAULT_TYPES, name.text.replaceAll(" ", ""));
+  return (
+    name?.kind === "name" && /^(integer|real|complex|logical|character|double *(precision|complex))$/.test(name.text)
+  );
 }
 
 /** Where a type can stand in place of an expression, it is parsed as one: `real(8)` as a call, `real*8` as a product. */
@@ -119,7 +111,7 @@ export function typeFromExpression(node: SyntaxNode, scope: Names, polymorphic =
   const [name] = parts;
   if (name?.kind !== "name") return scope.fault(node, "expected a type", "syntax").type;
   if (namesIntrinsicType(node)) {
-    const base = DEFAULT_TYPES[name.text.replaceAll(" ", "")]!;
+    const base = typeOfKeyword(name.text.replaceAll(" ", ""), scope)!;
     return node.kind === "binary"
       ? intrinsicType(base, undefined, parts[2], scope)
       : intrinsicType(base, parts[1], undefined, scope);
@@ -134,7 +126,7 @@ export function typeFromExpression(node: SyntaxNode, scope: Names, polymorphic =
 export function readTypeSpec(node: SyntaxNode, scope: Names, withArguments = true): Type {
   const keyword = keywordOf(node);
   const list = withArguments ? node.field("arguments") : undefined;
-  const base = DEFAULT_TYPES[keyword];
+  const base = typeOfKeyword(keyword, scope);
   if (base) return intrinsicType(base, list, node.field("length"), scope);
   return list?.first
     ? typeFromExpression(list.first, scope, keyword === "class")

@@ -44,7 +44,12 @@ export function specifyUnit(syntax: UnitSyntax, file: Names): Specification {
     ? file.analysis.loadModule(parent ? `${ancestor.text}-${parent.text}` : ancestor.text, undefined, ancestor, file)
     : file;
   const scope = new Names(kind, unitName(syntax), host ?? file, file.analysis, file.diagnostics);
-  Object.assign(scope, { incomplete: !host || file.incomplete, lazy: file.lazy, gaps: file.gaps });
+  Object.assign(scope, {
+    incomplete: !host || file.incomplete,
+    lazy: file.lazy,
+    gaps: file.gaps,
+    defaults: file.defaults,
+  });
   const specification = new Specification(scope);
   specification.readUnit(syntax);
   specification.complete();
