@@ -44,7 +44,8 @@ type Caller = (args: readonly Value[], results: readonly Type[]) => Value;
 
 function callIndirectly(cx: Context, target: Value, args: readonly Value[], results: readonly Type[]): Value {
   const type = FunctionType.get({ inputs: args.map((each) => each.type), results });
-  const callee = target.type === anyProcedure ? cx.builder.value(fir.BoxAddrOp, { val: target }, type) : convert(cx, target, type);
+  const callee =
+    target.type === anyProcedure ? cx.builder.value(fir.BoxAddrOp, { val: target }, type) : convert(cx, target, type);
   return cx.builder.create(fir.CallOp, { args: [callee, ...args] }, results).result;
 }
 
@@ -80,7 +81,8 @@ function dispatchingCaller(cx: Context, { object, binding }: model.Dispatch, cal
   return (args, results) => {
     const pass_arg_pos = binding.pass === undefined ? undefined : binding.pass + args.length - call.args.length;
     const passed = pass_arg_pos === undefined ? box : args[pass_arg_pos];
-    return cx.builder.create(fir.DispatchOp, { method: binding.name, object: passed, args, pass_arg_pos }, results).result;
+    return cx.builder.create(fir.DispatchOp, { method: binding.name, object: passed, args, pass_arg_pos }, results)
+      .result;
   };
 }
 
@@ -123,8 +125,9 @@ function callForResult(
   const shape = makeShape(cx, dimensions.extents);
   const typeparams = dimensions.length ? [dimensions.length] : [];
   const save = (memory: Value): void => {
-    const value = caller(args, [stored]);
+    // The back end passes this address to the function, so it must be there before the call.
     const memref = convert(cx, memory, fir.ref(stored));
+    const value = caller(args, [stored]);
     if (signatures.isReturnedDirectly(stored)) fir.store(cx.builder, value, memref);
     else cx.builder.create(fir.SaveResultOp, { value, memref, shape, typeparams });
   };
@@ -146,7 +149,8 @@ function callForResult(
 
 function finishCall(cx: Context, call: model.Invocation, caller: Caller, args: Value[], pointer?: Value): Value {
   const { callee, signature } = call;
-  const procedureType = callee.kind === "dispatch" ? callee.binding.procedure.type : (callee.type as model.ProcedureType);
+  const procedureType =
+    callee.kind === "dispatch" ? callee.binding.procedure.type : (callee.type as model.ProcedureType);
   const type = "type" in call ? (call.type as model.Type) : undefined;
   if (!type) {
     const alternates = signature ? signature.alternateReturns : (call as model.Call).returnLabels?.length > 0;

@@ -177,6 +177,11 @@ class Describer {
 export function emitTypeInfo(unit: ModuleContext): void {
   if (unit.types.records.size === 0) return;
   const records = makeRecords();
+  // The back end learns from this op where a description keeps the bindings.
+  unit.builder.create(fir.TypeInfoOp, {
+    sym_name: records.derivedtype.as(fir.RecordType)!.name,
+    type: records.derivedtype,
+  });
   for (const derived of unit.types.records.keys()) {
     unit.builder.location = derived.span;
     new Describer(unit, records, derived).describe();
