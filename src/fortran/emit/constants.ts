@@ -70,6 +70,8 @@ function fillRange(cx: Context, seq: Value, val: Value, first: number, last: num
   const shape = fir.shapeOf(seq.type)!;
   const from = subscriptsAt(first, shape);
   if (first === last) return cx.builder.value(fir.InsertValueOp, { adt: seq, val, coor: from.flatMap(fir.partPath) });
+  // The back end fails on a range of strings that is the whole array.
+  if (first === 0 && val.type.is(fir.CharacterType)) return fillRange(cx, fillRange(cx, seq, val, 0, 0), val, 1, last);
   const coor = subscriptsAt(last, shape).flatMap((to, dim) => [from[dim], to]);
   return cx.builder.value(fir.InsertOnRangeOp, { seq, val, coor });
 }

@@ -69,7 +69,7 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
     context.compute = statement;
     context.outliving = undefined;
     // What the construct reads of the host's loop variables must be seen to be a variable.
-    cx.counters.hide();
+    if (appliesTo === "block") cx.counters.hide();
   }
   if (compute === "kernels") cx.spread = (extents, independent, body) => spreadOver(cx, extents, independent, body);
   if (appliesTo === "loop") cx.spread = undefined;

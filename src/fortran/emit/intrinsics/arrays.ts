@@ -9,10 +9,18 @@ import { isContiguous } from "../designators.ts";
 import * as entities from "../entity.ts";
 import { emitAddress, emitBox, emitEntity, emitIndex, emitValue } from "../expressions.ts";
 import { buildElemental } from "../temporaries.ts";
-import { firShape } from "../types.ts";
+import { descriptorOf, firShape } from "../types.ts";
 import { optionalBox, optionalOperand, valueOr } from "./arguments.ts";
 import { applyOp, fromRuntime } from "./results.ts";
 import type { Procedure, Scalars } from "./scalars.ts";
+
+/** The array of a shift. With lower bounds other than 1, the optimizer of Flang 22 gives wrong results. */
+function shifted({ cx }: Scalars, array: model.Expr): Value {
+  const box = emitEntity(cx, array);
+  if (entities.lowerBoundsOf(cx, box).every(({ constant }) => constant === 1n)) return box;
+  const type = descriptorOf(fir.dataType(box.type), entities.isPolymorphicEntity(box));
+  return cx.builder.value(fir.ReboxOp, { box }, type);
+}
 
 const isPolymorphic = ({ type }: model.Expr): boolean => model.isPolymorphic(type);
 
@@ -86,11 +94,11 @@ export const arrayFunctions: Readonly<Record<string, Procedure>> = {
   transpose: (m, [matrix], shape) =>
     applyOp(m, hlfir.TransposeOp, { array: emitEntity(m.cx, matrix) }, shape, isPolymorphic(matrix)),
   cshift(m, [array, shift, dim], shape) {
-    const fields = { array: emitEntity(m.cx, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
+    const fields = { array: shifted(m, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
     return applyOp(m, hlfir.CShiftOp, fields, shape, isPolymorphic(array));
   },
   eoshift(m, [array, shift, boundary, dim], shape) {
-    const fields = { array: emitEntity(m.cx, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
+    const fields = { array: shifted(m, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
     const all = { ...fields, boundary: optionalOperand(m.cx, boundary) };
     return applyOp(m, hlfir.EOShiftOp, all, shape, isPolymorphic(array));
   },
