@@ -8,6 +8,7 @@ import { implicitDeclare } from "../acc/implicit-declare.ts";
 import { runPass } from "../pass.ts";
 import type { TargetDevice } from "./abi.ts";
 import { isDeviceDirective, lowerExecutable } from "./data/executable.ts";
+import { useFirControlFlow } from "./fir-control-flow.ts";
 import { specializeForHost } from "./host/specialize.ts";
 import { Runtime } from "./runtime.ts";
 import { hoistAllocations } from "./stack.ts";
@@ -25,6 +26,7 @@ export function lowerForDevice(module: Operation, target: LoweringTarget, diagno
   runPass(specializeForHost, module, diagnostics, { "enable-host-fallback": true });
   removeLeftovers(module);
   hoistAllocations(module);
+  if (module.attributes?.has("fir.defaultkind")) useFirControlFlow(module);
 }
 
 /** What only described directives, and that LLVM's tools do not know. */

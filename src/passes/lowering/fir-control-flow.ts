@@ -1,0 +1,41 @@
+/**
+ * Flang turns FIR's loops and conditionals into blocks before those of `scf`, whose regions can hold only one. So in a
+ * FIR module, all that the lowering made must be FIR's too. That also lets Flang version the loops for unit strides.
+ */
+import * as fir from "../../dialects/fir/index.ts";
+import { Integers } from "../../dialects/integers.ts";
+import * as scf from "../../dialects/scf.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { index } from "../../ir/types.ts";
+
+function replacementOf(op: Operation): Operation {
+  const builder = Builder.before(op);
+  const types = op.results.map(({ type }) => type);
+  if (!op.is(scf.ForOp)) return builder.create(fir.IfOp, { condition: op.operands[0] }, types).untyped;
+  const { lowerBound, upperBound, step, initArgs } = op.fields;
+  const math = new Integers(builder, index);
+  const range = { lowerBound: math.of(lowerBound), upperBound: math.subtract(upperBound, 1), step: math.of(step) };
+  const [counter] = op.body.arguments;
+  if (counter.type !== index) {
+    const { uses, type } = counter;
+    counter.type = index;
+    const narrow = fir.convert(Builder.atStart(op.body, op.location), counter, type);
+    for (const use of uses) use.set(narrow);
+  }
+  return builder.create(fir.DoLoopOp, { ...range, initArgs }, types).untyped;
+}
+
+export function useFirControlFlow(module: Operation): void {
+  for (const op of [...module.collect(scf.ForOp), ...module.collect(scf.IfOp)] as Operation[]) {
+    const replacement = replacementOf(op);
+    op.regions.forEach((region, at) => {
+      const end = region.blocks[0]?.last;
+      if (!end) return;
+      Builder.before(end).create(fir.ResultOp, { results: end.operands });
+      end.erase();
+      replacement.regions[at].take(region);
+    });
+    op.replaceWith(replacement.results);
+  }
+}
