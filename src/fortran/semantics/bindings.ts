@@ -10,18 +10,24 @@ import { genericName } from "./operators.ts";
 import { dummyNames } from "./procedures.ts";
 import type { Names } from "./scope.ts";
 
-const waiting = new WeakMap<DerivedType, () => void>();
+const waiting = new WeakMap<DerivedType, (() => void)[]>();
 
 export function noteBindings(derived: DerivedType, lines: readonly Line[], scope: Names): void {
-  waiting.set(derived, () => defineBindings(derived, lines, scope));
+  waiting.set(derived, [() => defineBindings(derived, lines, scope)]);
   scope.analysis.deferred.push(() => completeBindings(derived));
+}
+
+/** Puts off working out a procedure component until the bindings are. */
+export function withBindings(derived: DerivedType, work: () => void): void {
+  if (waiting.has(derived)) waiting.get(derived)!.unshift(work);
+  else work();
 }
 
 /** Call it before reading a type's bindings while declarations are still being worked out. */
 export function completeBindings(derived: DerivedType): void {
   const work = waiting.get(derived);
   waiting.delete(derived);
-  work?.();
+  for (const each of work ?? []) each();
 }
 
 /** The position of the dummy argument that receives the object, given the attributes `pass` and `nopass`. */

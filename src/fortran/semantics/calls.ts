@@ -71,6 +71,8 @@ export function turnIntoProcedure(symbol: Variable, isFunction: boolean): Proced
     symbol.type = { category: "procedure", result };
     return symbol;
   }
+  const turned = scope.symbols.get(symbol.name);
+  if (turned?.kind === "procedure") return turned;
   scope.variables.splice(scope.variables.indexOf(symbol), 1);
   scope.captured.delete(symbol);
   return externalProcedure(symbol.name, symbol.span, scope, result);

@@ -4,7 +4,7 @@ import { INTEGER, SCALAR, UNKNOWN } from "../model/index.ts";
 import type { Component, DerivedType, Expr, Type } from "../model/index.ts";
 import type { Line } from "../syntax/lines.ts";
 import type { Item } from "../syntax/units.ts";
-import { noteBindings, passPosition } from "./bindings.ts";
+import { noteBindings, passPosition, withBindings } from "./bindings.ts";
 import { integer } from "./constants.ts";
 import { componentPath } from "./designators.ts";
 import { addDeclaration, newDraft, readAttribute, type Draft } from "./drafts.ts";
@@ -61,7 +61,7 @@ function defineComponent(derived: DerivedType, draft: Draft, privateByDefault: b
     void (component.initial = initializer && initialValue(component, initializerValue(initializer, scope), scope));
   if (list) {
     // The interface may have arguments of this very type.
-    return void scope.analysis.deferred.push(() => {
+    return withBindings(derived, () => {
       const type = (component.type = procedureType(list, scope));
       component.pass = passPosition(attributes, type.signature, span, scope);
       initialize();

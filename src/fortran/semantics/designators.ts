@@ -46,10 +46,14 @@ export function undeclared(
 export function findOrDeclare(name: string, span: Span, scope: Names): FortranSymbol {
   const symbol = scope.find(name);
   if (symbol) return symbol;
-  const type = scope.mayHide(name) ? undefined : scope.implicitType(name);
+  const host = scope.unit.kind === "subprogram" ? scope.unit.parent! : undefined;
+  const isHosts = host?.unreadNames?.().has(name) && host.implicitType(name);
+  const owner = isHosts ? host! : scope.unit;
+  const type = scope.mayHide(name) ? undefined : owner.implicitType(name);
   if (!type) return undeclared(name, span, scope);
-  const variable = scope.unit.define(newVariable(name, span, scope.unit, type, "local"));
-  scope.unit.variables.push(variable);
+  const variable = owner.define(newVariable(name, span, owner, type, "local"));
+  variable.saved = owner.savesAll || owner.kind === "module" || owner.kind === "submodule";
+  owner.variables.push(variable);
   return variable;
 }
 

@@ -88,6 +88,10 @@ export class Names implements Scope {
   readonly implicit = new Map<string, (() => Type) | undefined>();
   /** Whether it may have names that we do not know, because of a missing file or a statement that did not parse. */
   incomplete = false;
+  /** Whether a `save` statement with no list applies. */
+  savesAll = false;
+  /** Until its executable statements have been read: the names in them, which its internal procedures share. */
+  unreadNames: (() => ReadonlySet<string>) | undefined;
   /** Whether it is in a module file, of which only what is looked up is worked out. */
   lazy: boolean;
   /** A module's are those that it was compiled with. */

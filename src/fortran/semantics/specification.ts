@@ -35,7 +35,6 @@ export class Specification {
   private readonly betweenSubprograms: SyntaxNode[] = [];
   private readonly namelists = new Map<string, SyntaxNode[]>();
   private readonly specifics = new Map<string, SyntaxNode[]>();
-  private savesAll = false;
 
   constructor(readonly scope: Names) {
     this.data = new DataValues(scope);
@@ -57,6 +56,7 @@ export class Specification {
     if (scope.kind !== "interface")
       scope.incomplete ||= scope.hasGap(start, (syntax.contains.find(isUnit)?.heading ?? syntax.end).node.start);
     this.read(syntax.items, 0);
+    if (syntax.contains.length > 0) scope.unreadNames = once(() => variableNames(syntax.items.slice(this.end)));
     for (const member of syntax.contains) {
       if (isUnit(member)) this.declareSubprogram(member);
       else this.betweenSubprograms.push(member.node);
@@ -80,7 +80,7 @@ export class Specification {
       for (const name of scope.generics.keys()) scope.findLocal(name);
     }
     layOutStorage(this.storage, scope);
-    for (const variable of this.savesAll ? scope.variables : []) {
+    for (const variable of scope.savesAll ? scope.variables : []) {
       variable.saved ||= variable.role === "local" && !variable.crayPointer && automaticParts(variable).length === 0;
     }
     for (const { name, initializer, span } of scope.lazy ? [] : this.drafts.values()) {
@@ -210,7 +210,7 @@ export class Specification {
       for (const name of names.length > 0 ? names : [""]) scope.access.set(name, keyword === "public");
       return;
     }
-    if (keyword === "save" && entities.length === 0) this.savesAll = true;
+    if (keyword === "save" && entities.length === 0) scope.savesAll = true;
     for (const entity of entities) {
       if (entity.kind === "group_name") {
         this.storage.attributes.push({ name: entity, bind: node.field("arguments") });
@@ -359,6 +359,18 @@ export class Specification {
 function baseName(node: SyntaxNode): SyntaxNode {
   while (node.first) node = node.first;
   return node;
+}
+
+/** The names in some statements that are not those of components or keyword arguments. */
+function variableNames(items: readonly Item[]): Set<string> {
+  const names = new Set<string>();
+  const pending = items.map(({ node }) => node);
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.kind === "name") names.add(node.text);
+    for (const child of node.children.slice(node.kind === "named" ? 1 : 0, node.kind === "member" ? 1 : undefined))
+      pending.push(child);
+  }
+  return names;
 }
 
 /** The procedure of this name, even if a generic name hides it. */

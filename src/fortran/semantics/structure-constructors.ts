@@ -4,12 +4,18 @@ import { extendsType, SCALAR, wholeEntity } from "../model/index.ts";
 import type { Component, DataEntity, DerivedType, Expr, StructureValue } from "../model/index.ts";
 import { inContext, isBareNull, type Actual } from "./arguments.ts";
 import { assignedValue, pointerTarget } from "./assignments.ts";
+import { completeBindings } from "./bindings.ts";
 import { constant, isFolded, withLength } from "./constants.ts";
 import { componentPath } from "./designators.ts";
 import { isUnknown, unknown, type Names } from "./scope.ts";
 
 export function nullFor(entity: Pick<DataEntity, "type" | "shape">, span: Span): Expr {
   return inContext({ kind: "null", type: { category: "any", polymorphic: false }, shape: SCALAR, span }, entity);
+}
+
+function componentsOf(derived: DerivedType): Component[] {
+  if (derived.components.some(({ type }) => type.category === "procedure")) completeBindings(derived);
+  return derived.components;
 }
 
 /** The components that a constructor lists: inherited ones in place of the parent component. */
@@ -23,7 +29,7 @@ export function defaultValue(entity: DataEntity, span: Span): Expr | undefined {
   if (initial || pointer) return initial;
   if (allocatable) return nullFor(entity, span);
   if (type.category !== "derived") return undefined;
-  const values = type.derived.components.map((component) => defaultValue(component, span));
+  const values = componentsOf(type.derived).map((component) => defaultValue(component, span));
   return values.some(Boolean) || values.length === 0 ? constant(type, values, span) : undefined;
 }
 
@@ -43,6 +49,7 @@ function isConstantValue(component: Component, value: Expr | undefined, scope: N
 export function structureConstructor(derived: DerivedType, actuals: readonly Actual[], span: Span, scope: Names): Expr {
   const operands = actuals.map(({ value }) => value);
   if (derived.incomplete || operands.some(isUnknown)) return unknown(span, operands);
+  componentsOf(derived);
   const given = new Map<Component, Expr>();
   let listed = listedComponents(derived);
   const first = actuals[0]?.keyword === undefined ? operands[0]?.type : undefined;
@@ -71,7 +78,7 @@ export function structureConstructor(derived: DerivedType, actuals: readonly Act
   }
 
   function build(of: DerivedType): Expr {
-    const values: StructureValue = of.components.map((component) => {
+    const values: StructureValue = componentsOf(of).map((component) => {
       if (given.has(component)) return given.get(component);
       if (component.index === 0 && of.parent) return build(of.parent);
       const value = component.pointer ? (component.initial ?? nullFor(component, span)) : defaultValue(component, span);

@@ -67,6 +67,7 @@ function finishUnit(syntax: UnitSyntax, specification: Specification): AnalysedU
   const { scope, data } = specification;
   const kind = kindOfUnit(syntax);
   const body = new Execution(syntax.items, specification.end, data, scope).readAll(syntax.end);
+  scope.unreadNames = undefined;
   data.finish();
   initializeStorage(scope);
   const executes = kind === "program" || kind === "subprogram";
