@@ -102,8 +102,11 @@ export class Context {
   /** The frame of the compute construct that the code is in. */
   computeFrame: Frame | undefined = undefined;
   /** Set in `kernels`: visits the one-based indices of an array in an `acc.loop`, whose iterations may run in parallel. */
-  spread: ((extents: readonly Value[], independent: boolean, body: (indices: readonly Value[]) => void) => void) | undefined =
+  spread:
+    ((extents: readonly Value[], independent: boolean, body: (indices: readonly Value[]) => void) => void) | undefined =
     undefined;
+  /** Counts the ops so far that take stack memory of a size that is not constant. */
+  stackGrowth = 0;
   /** Whether integer arithmetic may be taken not to overflow, as in a subscript. */
   noWrap = false;
   /** Whether the code is in a `where`, whose mask must not apply to the arguments of transformational functions. */

@@ -13,7 +13,7 @@ import { emitDesignator } from "./designators.ts";
 import { emitElemental, isElemental } from "./elemental.ts";
 import { addressOf, dereference, isAllocated, isPresent, load, nullBox } from "./entity.ts";
 import { emitElementalIntrinsic, emitIntrinsic } from "./intrinsics/index.ts";
-import { applyBinary, applyConversion, applyUnary, concatenate, toCondition, withLength } from "./operators.ts";
+import { applyBinary, applyConversion, applyUnary, toCondition, withLength } from "./operators.ts";
 import { emitProcedure } from "./procedure-values.ts";
 import { toBox, toVariable } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
@@ -44,10 +44,8 @@ export function withVolatility(cx: Context, expr: model.Expr, value: Value): Val
 }
 
 function emitBinary(cx: Context, expr: model.Binary): Value {
-  const joins = expr.operator === "//";
-  const { first, links } = leftChain(expr, (inner) => (inner.operator === "//") === joins && !cx.evaluated.get(inner));
+  const { first, links } = leftChain(expr, (inner) => !cx.evaluated.get(inner));
   let value = emitOperand(cx, first);
-  if (joins) return concatenate(cx, [value, ...links.map(({ right }) => emitOperand(cx, right))]);
   for (const { operator, right } of links) value = applyBinary(cx, operator, value, emitOperand(cx, right));
   return value;
 }

@@ -14,7 +14,7 @@ import { emitCondition, emitValue } from "./expressions.ts";
 import type { Nest } from "./flow.ts";
 import { buildFold, buildIf, buildLoop } from "./regions.ts";
 import { emitBody } from "./statements.ts";
-import { saveStack } from "./temporaries.ts";
+import { reclaiming, saveStack } from "./temporaries.ts";
 import { allocateVariable, deferEnd, isStatic, lookUp } from "./variables.ts";
 
 /** Of the loop variable's type. */
@@ -112,7 +112,7 @@ export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
   const [head, end] = [cx.enter(), new Block()];
   if (condition) {
     cx.branchUnless(
-      cx.scoped(() => emitCondition(cx, condition)),
+      reclaiming(cx, () => emitCondition(cx, condition)),
       end,
     );
   }
@@ -127,7 +127,7 @@ export function emitConcurrentIteration(cx: BodyContext, loop: model.DoConcurren
     if (!loop.locals.every(({ variable }) => isStatic(variable))) saveStack(cx);
     for (const { kind, variable, outer } of loop.locals) {
       const original = lookUp(cx, outer);
-      const shaped = !variable.pointer && !isStatic(variable) || variable.form === "assumed-shape";
+      const shaped = (!variable.pointer && !isStatic(variable)) || variable.form === "assumed-shape";
       const bounded = shaped
         ? {
             extents: entities.extentsOf(cx, original),
@@ -162,7 +162,8 @@ export function emitPlainDoConcurrent(cx: BodyContext, loop: model.DoConcurrent,
       cx.bindings.set(loop.controls[level].variable, value);
       emitFrom(level + 1);
     };
-    if (!nest.unstructured) return buildLoop(cx, inIndices(cx, steps[level]), (counter) => inner(convert(cx, counter, type)));
+    if (!nest.unstructured)
+      return buildLoop(cx, inIndices(cx, steps[level]), (counter) => inner(convert(cx, counter, type)));
     const address = cx.alloca(type);
     emitBlockLoop(cx, steps[level], address, () => inner(address));
   };

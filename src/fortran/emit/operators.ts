@@ -2,6 +2,7 @@
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, DYNAMIC, i1, IntegerType } from "../../ir/types.ts";
 import type * as model from "../model/index.ts";
@@ -19,20 +20,21 @@ export function toCondition(cx: Context, logical: Value): Value {
   return convert(cx, load(cx, logical), i1);
 }
 
-/** The type of a string value of that length. */
-function stringType(like: Value, length: Value): ReturnType<typeof hlfir.expr> {
+/** The type of a string value of that length, which the back end will put on the stack. */
+function stringType(cx: Context, like: Value, length: Value): Type {
   const { kind } = elementTypeOf(like).as(fir.CharacterType)!;
+  if (length.constant === undefined) cx.stackGrowth++;
   return hlfir.expr([], fir.character(kind, Number(length.constant ?? DYNAMIC)));
 }
 
-export function concatenate(cx: Context, strings: readonly Value[]): Value {
-  const length = strings.map((string) => lengthOf(cx, string)).reduce((sum, each) => add(cx, sum, each));
-  return cx.builder.value(hlfir.ConcatOp, { strings, length }, stringType(strings[0], length));
+function concatenate(cx: Context, left: Value, right: Value): Value {
+  const length = add(cx, lengthOf(cx, left), lengthOf(cx, right));
+  return cx.builder.value(hlfir.ConcatOp, { strings: [left, right], length }, stringType(cx, left, length));
 }
 
 /** A string value, padded or cut. */
 export function withLength(cx: Context, string: Value, length: Value): Value {
-  return cx.builder.value(hlfir.SetLengthOp, { string, length }, stringType(string, length));
+  return cx.builder.value(hlfir.SetLengthOp, { string, length }, stringType(cx, string, length));
 }
 
 /** Numbers or strings. */
@@ -67,7 +69,7 @@ export function applyBinary(cx: Context, operator: model.BinaryOperator, left: V
     case ".neqv.":
       return cx.math.compare(toCondition(cx, left), operator === ".eqv." ? "==" : "/=", toCondition(cx, right));
     case "//":
-      return concatenate(cx, [left, right]);
+      return concatenate(cx, left, right);
     default:
       return applyRelation(cx, operator, left, right);
   }

@@ -17,7 +17,7 @@ import type { Nest } from "./flow.ts";
 import { applyRelation, toCondition } from "./operators.ts";
 import { buildIf } from "./regions.ts";
 import { emitBody } from "./statements.ts";
-import { toVariable } from "./temporaries.ts";
+import { reclaiming, toVariable } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
 
 interface Choice {
@@ -32,7 +32,7 @@ function emitChoices(cx: BodyContext, nest: Nest, given: readonly Choice[]): voi
   const choices = [...given.filter(({ test }) => test), ...given.filter(({ test }) => !test)];
   const decide = ({ span, test }: Choice): Value => {
     cx.builder.location = span;
-    return cx.scoped(test!);
+    return reclaiming(cx, test!);
   };
   if (!nest.unstructured) {
     const emitFrom = (at: number): void => {
@@ -64,7 +64,8 @@ export function emitIf(cx: BodyContext, { branches }: model.If, nest: Nest): voi
 
 export function emitSelectCase(cx: BodyContext, { selector, cases }: model.SelectCase, nest: Nest): void {
   const { category } = selector.type;
-  const value = category === "character" ? toVariable(cx, emitValue(cx, selector)) : cx.scoped(() => emitValue(cx, selector));
+  const value =
+    category === "character" ? toVariable(cx, emitValue(cx, selector)) : cx.scoped(() => emitValue(cx, selector));
   const holds = (relation: model.RelationalOperator, bound: model.Constant | undefined): Value[] =>
     bound ? [applyRelation(cx, relation, value, emitValue(cx, bound))] : [];
   const matches = ({ low, high }: model.CaseRange): Value => {
@@ -114,8 +115,11 @@ export function emitSelectType(cx: BodyContext, { selector, cases }: model.Selec
   const lowers = entities.lowerBoundsOf(cx, box);
   const end = new Block();
   const guarded = cases.map((each) => ({ ...each, target: new Block(), type: cx.types.element(each.variable.type) }));
-  const tag = (guard: string, type: Type): typeof unit => (guard === "type" ? fir.ExactTypeAttr : fir.SubclassAttr).get(type);
-  const tests = guarded.flatMap(({ guard, type, target }) => (guard === "default" ? [] : { tag: tag(guard, type), target }));
+  const tag = (guard: string, type: Type): typeof unit =>
+    (guard === "type" ? fir.ExactTypeAttr : fir.SubclassAttr).get(type);
+  const tests = guarded.flatMap(({ guard, type, target }) =>
+    guard === "default" ? [] : { tag: tag(guard, type), target },
+  );
   const otherwise = { tag: unit, target: guarded.find(({ guard }) => guard === "default")?.target ?? end };
   cx.builder.create(fir.SelectTypeOp, { selector: box, ...fir.cases([...tests, otherwise]) });
   for (const { span, target, type, variable, body } of guarded) {

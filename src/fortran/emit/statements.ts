@@ -17,6 +17,7 @@ import { emitNullify, emitPointerAssignment } from "./pointers.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { emitAssociate, emitBlock } from "./scopes.ts";
 import { emitIf, emitSelectCase, emitSelectRank, emitSelectType } from "./selection.ts";
+import { reclaiming } from "./temporaries.ts";
 
 function emitStop(cx: BodyContext, { verb, code, quiet }: model.Stop): void {
   cx.scoped(() => {
@@ -114,7 +115,7 @@ export function emitBody(cx: BodyContext, body: model.Body): void {
     else if (statement.kind === "entry") cx.enter(cx.label(entryLabel(statement.procedure)).block);
     else {
       cx.reopen();
-      cx.scoped(() => emitStatement(cx, statement));
+      reclaiming(cx, () => emitStatement(cx, statement));
     }
   }
 }

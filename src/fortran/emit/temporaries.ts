@@ -2,6 +2,7 @@
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC, i1 } from "../../ir/types.ts";
@@ -51,6 +52,25 @@ export function declareTemporary(cx: Context, memref: Value, { extents, length }
 export function saveStack(cx: Context): void {
   const ptr = cx.builder.value(llvm.StackSaveOp, {});
   cx.defer(() => cx.builder.create(llvm.StackRestoreOp, { ptr }));
+}
+
+/** As `scoped`, but also gives back the stack that strings took, since the code may be in a loop made of blocks. */
+export function reclaiming<T>(cx: Context, emit: () => T): T {
+  const { builder, stackGrowth, frame } = cx;
+  const { block } = builder;
+  const before = block.last;
+  const atStart = block === frame.block && before === (frame.lastHoisted ?? frame.lastConstant);
+  const result = cx.scoped(emit);
+  if (cx.stackGrowth > stackGrowth && builder.block === block && !block.terminator) {
+    const previous = atStart ? (frame.lastHoisted ?? frame.lastConstant) : before;
+    const ptr = new Builder(block, previous ? previous.next : block.first, builder.location).value(
+      llvm.StackSaveOp,
+      {},
+    );
+    builder.create(llvm.StackRestoreOp, { ptr });
+  }
+  cx.stackGrowth = stackGrowth;
+  return result;
 }
 
 /** An undefined variable. One of a derived type is not initialized. */

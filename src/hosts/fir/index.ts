@@ -70,6 +70,7 @@ export const firHost: Host = {
   describe,
   allocate: (builder, in_type) => builder.value(fir.AllocaOp, { in_type }),
   load: fir.load,
-  store: fir.store,
+  store: (builder, value, address) =>
+    fir.store(builder, fir.convert(builder, value, fir.unwrap(address.type)), address),
   storage: (variable, _, rank) => storageOf(variable, rank),
 };

@@ -76,8 +76,9 @@ export function emitData<E>(clauses: ClauseEmitter<E>, body: () => void): void {
 }
 
 export function emitHostData<E>(clauses: ClauseEmitter<E>, body: () => void): void {
-  const ifCond = clauses.condition("if");
-  const data = clauses.entries({});
+  const condition = clauses.condition("if");
+  const ifCond = condition?.constant === undefined ? condition : undefined;
+  const data = condition?.constant === 0n ? [] : clauses.entries({});
   if (data.length === 0) return body();
   const ifPresent = clauses.has("if_present");
   const op = clauses.here.create(acc.HostDataOp, { ifCond, ifPresent, dataClauseOperands: resultsOf(data) });

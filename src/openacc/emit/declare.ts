@@ -27,8 +27,14 @@ export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
 }
 
 /** Puts a declared variable on the device outside any procedure's region: at start-up, or after `allocate`. */
-export function enterDeclared(builder: Builder, action: ActionName, reference: DataReference, implicit = false): Entry {
-  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit });
+export function enterDeclared(
+  builder: Builder,
+  action: ActionName,
+  reference: DataReference,
+  implicit = false,
+  dataClause?: acc.DataClause,
+): Entry {
+  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit, dataClause });
   builder.create(acc.DeclareEnterOp, { dataClauseOperands: [entry.op.result] });
   return entry;
 }

@@ -6,7 +6,7 @@ import { nameOf } from "../../ir/module.ts";
 import { Block, Region, type Operation } from "../../ir/operation.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import type { Argument, Clause, Directive } from "../model.ts";
-import { hasExit, type ActionName } from "./data.ts";
+import { dataClauseOf, hasExit, type ActionName } from "./data.ts";
 import { enterDeclared, exitDeclared, markDeclared } from "./declare.ts";
 import { Recipes } from "./recipes.ts";
 import { routineFields } from "./routine.ts";
@@ -68,7 +68,11 @@ export class AccModule {
     const references = sourceAt(builder).data(argument.operand!.expr, clause.name);
     if (references.length === 0) return;
     for (const reference of references) {
-      const entry = (kind === "ctor" ? enterDeclared : exitDeclared)(builder, clause.name as ActionName, reference);
+      const action = clause.name as ActionName;
+      const entry =
+        kind === "ctor" && reference.described && action !== "link"
+          ? enterDeclared(builder, "copyin", reference, true, dataClauseOf(clause))
+          : (kind === "ctor" ? enterDeclared : exitDeclared)(builder, action, reference);
       const address = reference.variable.definingOp;
       markDeclared(entry, reference.definition, address?.definition.roles.addressOf ? address : undefined);
     }

@@ -22,7 +22,5 @@ export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: 
       else acc.addForDevice(fields, "bindIdName", symbolOf(argument.operand!.expr), device);
     }
   }
-  // With no level for any device, the directive means `seq`, as it does to other compilers.
-  if (!["gang", "gangDim", "worker", "vector", "seq"].some((level) => level in fields)) addLevel("seq", "none");
   return fields;
 }

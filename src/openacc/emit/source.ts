@@ -21,6 +21,8 @@ export interface DataReference {
   readonly symbol?: object;
   /** Only where the host dialect's own `storage` will not do, as for a class with constructors. */
   readonly storage?: Storage;
+  /** Whether it is the address of a descriptor, whose contents the device needs whatever the clause. */
+  readonly described?: boolean;
   /** The op that defines the variable, for `declare` to mark. */
   readonly definition?: Operation;
   /** Makes the variable's name mean a data op's result, from the builder's position to the end of `inRegion`. */
@@ -68,7 +70,10 @@ export interface LoopNest {
 
 /** One access of an `atomic` construct, with its addresses and other operands already evaluated. */
 export type AtomicAccess = { readonly x: Value; readonly type: Type } & (
-  | { readonly kind: "read"; /** Points to x's type; convert afterwards if need be. */ readonly v: Value }
+  | {
+      readonly kind: "read";
+      /** Points to x's type, or to one that the host's `store` converts to. */ readonly v: Value;
+    }
   | { readonly kind: "write"; readonly value: Value }
   | { readonly kind: "update"; /** Must stay in one block and touch no memory. */ compute(old: Value): Value }
 );

@@ -1,5 +1,6 @@
 /** Evaluates what an `atomic` construct needs beforehand, which is all but the access itself. */
 import * as fir from "../../../dialects/fir/index.ts";
+import { ComplexType } from "../../../ir/types.ts";
 import type { AccEmitter, AtomicAccess } from "../../../openacc/emit/index.ts";
 import type { Directive } from "../../../openacc/model.ts";
 import type * as model from "../../model/index.ts";
@@ -17,10 +18,12 @@ export function emitAtomic(
   const x = emitAddress(cx, accesses[0].x);
   const type = fir.unwrap(x.type);
   const prepared = accesses.map((access): AtomicAccess => {
-    if (access.kind === "write") return { kind: "write", x, type, value: convert(cx, emitValue(cx, access.value), type) };
+    if (access.kind === "write")
+      return { kind: "write", x, type, value: convert(cx, emitValue(cx, access.value), type) };
     if (access.kind === "read") {
       const variable = emitAddress(cx, access.v);
-      const v = fir.unwrap(variable.type) === type ? variable : cx.alloca(type);
+      // The op converts, but not to or from a complex number.
+      const v = fir.unwrap(variable.type).is(ComplexType) === type.is(ComplexType) ? variable : cx.alloca(type);
       if (v !== variable) cx.defer(() => assign(cx, v, variable));
       return { kind: "read", x, type, v };
     }

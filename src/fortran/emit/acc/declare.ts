@@ -27,7 +27,12 @@ export function followAllocation(
   event: "allocate" | "deallocate",
 ): void {
   if (!allocatingAction(symbol.declared) || cx.device || !(symbol.allocatable || symbol.pointer)) return;
-  (event === "allocate" ? enterDeclared : exitDeclared)(cx.builder, "create", plainReference(variable, symbol.name), true);
+  (event === "allocate" ? enterDeclared : exitDeclared)(
+    cx.builder,
+    "create",
+    plainReference(variable, symbol.name),
+    true,
+  );
 }
 
 /** Reads operands outside any procedure, where each is a whole global. */
@@ -43,10 +48,11 @@ class GlobalSource extends Source {
     const named = expr.kind === "common" ? expr.block : model.rootVariable(expr);
     if (!named || (named.kind === "variable" && named.role === "constant")) return [];
     const whole = named.kind === "variable" ? (named.storage?.block ?? named) : named;
-    const definition = whole.kind === "variable" ? variableGlobal(this.module, whole) : storageGlobal(this.module, whole);
+    const definition =
+      whole.kind === "variable" ? variableGlobal(this.module, whole) : storageGlobal(this.module, whole);
     const type = fir.ref(definition.fields.type as Value["type"]);
     const address = this.builder.value(fir.AddrOfOp, { symbol: nameOf(definition)! }, type);
-    return [{ ...plainReference(address, named.name), definition }];
+    return [{ ...plainReference(address, named.name), definition, described: fir.isBoxAddress(type) }];
   }
 }
 

@@ -152,7 +152,8 @@ function privatizeCounters(cx: BodyContext, body: model.Body): void {
   const seen = new Set<model.Variable>();
   const region = cx.frame.block.region!.owner!;
   model.walkStatements(body, (statement) => {
-    if (statement.kind === "acc") return !statement.directive.name.endsWith("loop");
+    const [first] = statement.kind === "acc" && statement.directive.name === "loop" ? statement.body : [];
+    if (first?.kind === "do" && nestedLoops(cx, first, 1)) return false;
     if (statement.kind !== "do" || seen.has(statement.variable)) return true;
     const { variable } = statement;
     if (nestedLoops(cx, statement, 1) && cx.computeFrame && !outlivesLoop(cx, variable)) return true;
