@@ -33,16 +33,19 @@ function asTypeOf(cx: Context, value: Value, variable: Value): Value {
 export function assign(cx: Context, value: Value, variable: Value, fresh = false): void {
   const element = entities.elementTypeOf(variable);
   const loaded = entities.load(cx, value);
-  const rhs = isTrivial(loaded.type) && isTrivial(element) ? convert(cx, loaded, element) : asTypeOf(cx, loaded, variable);
-  if (isTrivial(element) && entities.rankOf(variable) === 0) entities.storeTo(cx, rhs, entities.addressOf(cx, variable));
+  const rhs =
+    isTrivial(loaded.type) && isTrivial(element) ? convert(cx, loaded, element) : asTypeOf(cx, loaded, variable);
+  if (isTrivial(element) && entities.rankOf(variable) === 0)
+    entities.storeTo(cx, rhs, entities.addressOf(cx, variable));
   else if (fresh && cx.device && entities.rankOf(variable) > 0) fill(cx, elementsOfEntity(cx, rhs), variable, true);
   else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
 }
 
 /** Loops that store each element. */
-function fill(cx: Context, elements: Elements, variable: Value, fresh: boolean): void {
+export function fill(cx: Context, elements: Elements, variable: Value, fresh: boolean): void {
   const extents = entities.extentsOf(cx, variable);
-  const store = (at: readonly Value[]): void => assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh);
+  const store = (at: readonly Value[]): void =>
+    assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh);
   if (cx.spread && !elements.ordered) cx.spread(extents, true, store);
   else forEachIndex(cx, extents, store);
 }
@@ -53,7 +56,9 @@ function reallocate(cx: Context, target: model.Expr, variable: Value, bounded: B
   const { type } = model.wholeEntity(target)!;
   const deferred = type.category === "character" && type.length === ":";
   const allocated = fir.isAllocated(cx.builder, current);
-  const differences = bounded.extents.map((extent, dim) => cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent));
+  const differences = bounded.extents.map((extent, dim) =>
+    cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent),
+  );
   if (deferred) differences.push(cx.math.compare(entities.lengthOf(cx, current), "/=", bounded.length!));
   const length = deferred ? bounded.length : entities.isString(current) ? entities.lengthOf(cx, current) : undefined;
   buildIf(cx, any(cx, [not(cx, allocated), ...differences]), () => {

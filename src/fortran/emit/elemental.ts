@@ -12,7 +12,7 @@ import type { Context } from "./context.ts";
 import * as designators from "./designators.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitLength, emitSubscript, emitValue, leftChain, mayBeAbsent, presenceOf } from "./expressions.ts";
-import { emitElementalIntrinsic } from "./intrinsics/index.ts";
+import { emitElementalIntrinsic, prepareTransformation } from "./intrinsics/index.ts";
 import { applyBinary, applyConversion, applyUnary } from "./operators.ts";
 import { choose } from "./regions.ts";
 import { buildElemental, toValue } from "./temporaries.ts";
@@ -253,6 +253,8 @@ function emitScalarPart(cx: Context, expr: model.Designator, part: model.Expr): 
 /** `scalar` evaluates the expression if it is one. */
 export function prepare(cx: Context, expr: model.Expr, scalar = emitValue): Elements {
   if (expr.shape.length === 0) return elementsOfEntity(cx, emitWhole(cx, expr, scalar));
+  const fused = expr.kind === "intrinsic" && cx.device && !cx.evaluated.get(expr) && prepareTransformation(cx, expr);
+  if (fused) return fused;
   if (!isElemental(expr) || cx.evaluated.get(expr)) return elementsOfEntity(cx, emitWhole(cx, expr, emitEntity));
   switch (expr.kind) {
     case "unary": {

@@ -24,13 +24,14 @@ function isTarget(parts: readonly model.Expr[]): boolean {
   return parts.some(isPointer) || (parts[0].kind === "variable" && parts[0].symbol.target);
 }
 
-function mayAlias(first: model.Expr, second: model.Expr): boolean {
+export function mayAlias(first: model.Expr, second: model.Expr): boolean {
   const [a, b] = [partsOf(first), partsOf(second)];
   const [x, y] = [model.rootVariable(first), model.rootVariable(second)];
   if (!(x || isPointer(a[0])) || !(y || isPointer(b[0]))) return false;
   if (isAlias(a) || isAlias(b)) return true;
   if (isTarget(a) && isTarget(b)) {
-    if (a.some(isPointer) || b.some(isPointer) || (x !== y && (x!.role === "dummy" || y!.role === "dummy"))) return true;
+    if (a.some(isPointer) || b.some(isPointer) || (x !== y && (x!.role === "dummy" || y!.role === "dummy")))
+      return true;
   }
   if (x !== y) return !!x && !!y && isEquivalenced(x) && x.storage!.block === y.storage?.block;
   const [ofA, ofB] = [a, b].map((parts) => parts.flatMap((part) => (part.kind === "component" ? part.component : [])));
@@ -61,7 +62,8 @@ export function areEqual(a: model.Subscript | undefined, b: model.Subscript | un
 
 /** `a(:, :)` has the same elements as `a`. */
 function withoutFullSection(expr: model.Expr): model.Expr {
-  const full = (each: model.Subscript): boolean => each.kind === "triplet" && !each.lower && !each.upper && !each.stride;
+  const full = (each: model.Subscript): boolean =>
+    each.kind === "triplet" && !each.lower && !each.upper && !each.stride;
   return expr.kind === "element" && expr.subscripts.every(full) ? expr.base : expr;
 }
 
@@ -104,7 +106,7 @@ export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
   return found;
 }
 
-function isVisibleToOthers(target: model.Expr): boolean {
+export function isVisibleToOthers(target: model.Expr): boolean {
   const parts = partsOf(target);
   const root = model.rootVariable(target);
   return !root || isAlias(parts) || isTarget(parts) || root.saved || root.scope.captured.has(root);
@@ -113,6 +115,9 @@ function isVisibleToOthers(target: model.Expr): boolean {
 /** Whether a scalar or array value may share memory with the target in any way. */
 export function mayOverlap(target: model.Expr, value: model.Expr): boolean {
   let found = false;
-  model.walkExpression(value, (expr) => !(found ||= (model.isDesignator(expr) || isPointer(expr)) && mayAlias(target, expr)));
+  model.walkExpression(
+    value,
+    (expr) => !(found ||= (model.isDesignator(expr) || isPointer(expr)) && mayAlias(target, expr)),
+  );
   return found;
 }

@@ -12,6 +12,7 @@ import { addressOf, lengthOf, storeTo } from "./entity.ts";
 import { emitCondition, emitValue, emitVariable } from "./expressions.ts";
 import { emitIo } from "./io/index.ts";
 import { emitDo, emitDoConcurrent, emitDoWhile } from "./loops.ts";
+import { emitForallLoops, emitWhereLoops } from "./masked-loops.ts";
 import { emitForall, emitWhere } from "./masked.ts";
 import { emitNullify, emitPointerAssignment } from "./pointers.ts";
 import { callRuntime } from "./runtime/index.ts";
@@ -81,9 +82,9 @@ function emitStatement(cx: BodyContext, statement: Exclude<model.Statement, mode
     case "intrinsic-call":
       return emitIntrinsicCall(cx, statement);
     case "where":
-      return emitWhere(cx, statement);
+      return cx.device && emitWhereLoops(cx, statement) ? undefined : emitWhere(cx, statement);
     case "forall":
-      return emitForall(cx, statement);
+      return cx.device && emitForallLoops(cx, statement) ? undefined : emitForall(cx, statement);
     case "allocate":
       return emitAllocate(cx, statement);
     case "deallocate":

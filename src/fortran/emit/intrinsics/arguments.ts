@@ -1,14 +1,16 @@
-/** Arguments that may be left out, or turn out to be absent when the program runs. */
+/** Evaluates arguments, which may be left out or turn out to be absent when the program runs. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
-import type { Expr } from "../../model/index.ts";
-import { convert } from "../arithmetic.ts";
+import { walkExpression, type Expr } from "../../model/index.ts";
+import { convert, isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
+import { elementsOfEntity, optionalElements, prepare, type Elements } from "../elemental.ts";
 import { absent, boxOf, dereference, isPolymorphicEntity, load, storeTo, addressOf } from "../entity.ts";
 import { emitBox, emitEntity, emitReference, mayBeAbsent, presenceOf } from "../expressions.ts";
 import { buildIf, choose } from "../regions.ts";
 import { descriptorOf } from "../types.ts";
+import { materialize } from "./results.ts";
 
 /** Whether an argument that may be absent is present, and how to get it then. */
 function openOptional(cx: Context, expr: Expr): { present: Value; entity: () => Value } {
@@ -80,4 +82,28 @@ function plainBox(cx: Context, variable: Value): Value {
 /** An entity for an HLFIR op's optional operand. */
 export function optionalOperand(cx: Context, expr: Expr | undefined): Value | undefined {
   return expr && (mayBeAbsent(expr) ? optionalBox(cx, expr) : load(cx, emitEntity(cx, expr)));
+}
+
+/** The elements of an argument of numbers or logicals, each of which is `fallback` if it is absent. */
+export function elementsOr(cx: Context, expr: Expr, fallback: Value): (indices: readonly Value[]) => Value {
+  const elements = mayBeAbsent(expr) ? optionalElements(cx, expr) : prepare(cx, expr);
+  return (indices) => {
+    const element = elements.at(indices);
+    const value = (): Value => convert(cx, load(cx, element), fallback.type);
+    return mayBeAbsent(expr)
+      ? choose(cx, isNonNull(cx, addressOf(cx, element)), fallback.type, value, () => fallback)
+      : value();
+  };
+}
+
+/** An array whose elements will each be read several times. One that is costly to compute is computed first. */
+export function prepareShared(cx: Context, expr: Expr): Elements {
+  if (!cx.device) return elementsOfEntity(cx, load(cx, emitEntity(cx, expr)));
+  let costly = false;
+  walkExpression(expr, (part) => {
+    costly ||=
+      part.shape.length > 0 && (part.kind === "call" || (part.kind === "intrinsic" && part.name !== "transpose"));
+  });
+  const elements = prepare(cx, expr);
+  return costly ? elementsOfEntity(cx, materialize(cx, expr.type, elements)) : elements;
 }

@@ -1,56 +1,224 @@
 /** The functions that build and rearrange arrays. */
 import * as fir from "../../../dialects/fir/index.ts";
-import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { i32, i8 } from "../../../ir/types.ts";
+import { i32, i8, index } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
-import { atLeastZero, tripCount } from "../arithmetic.ts";
+import { atLeastZero, multiply, tripCount } from "../arithmetic.ts";
 import { isContiguous } from "../designators.ts";
+import { prepare, type Elements } from "../elemental.ts";
 import * as entities from "../entity.ts";
 import { emitAddress, emitBox, emitEntity, emitIndex, emitValue } from "../expressions.ts";
-import { buildElemental } from "../temporaries.ts";
-import { descriptorOf, firShape } from "../types.ts";
-import { optionalBox, optionalOperand, valueOr } from "./arguments.ts";
-import { applyOp, fromRuntime } from "./results.ts";
-import type { Procedure, Scalars } from "./scalars.ts";
+import { buildIf, choose, forEachIndex } from "../regions.ts";
+import { makeTemporary } from "../temporaries.ts";
+import { firShape, isTrivial } from "../types.ts";
+import { elementsOr, optionalBox, prepareShared, valueOr } from "./arguments.ts";
+import { inserted, without } from "./folds.ts";
+import { fromRuntime } from "./results.ts";
+import type { Procedure, Scalars, View } from "./scalars.ts";
 
-/** The array of a shift. With lower bounds other than 1, the optimizer of Flang 22 gives wrong results. */
-function shifted({ cx }: Scalars, array: model.Expr): Value {
-  const box = emitEntity(cx, array);
-  if (entities.lowerBoundsOf(cx, box).every(({ constant }) => constant === 1n)) return box;
-  const type = descriptorOf(fir.dataType(box.type), entities.isPolymorphicEntity(box));
-  return cx.builder.value(fir.ReboxOp, { box }, type);
-}
+type Values = readonly Value[];
 
 const isPolymorphic = ({ type }: model.Expr): boolean => model.isPolymorphic(type);
 
-const spread: Procedure = (m, [source, dim, copies]) => {
+const spread: View = (m, [array, dim, copies]) => {
   const { cx } = m;
-  const entity = entities.load(cx, emitEntity(cx, source));
+  const source = prepareShared(cx, array);
   const [which, count] = [emitIndex(cx, dim), atLeastZero(cx, emitIndex(cx, copies))];
-  const given = entities.extentsOf(cx, entity);
-  const places = [...given, count].map((_, at) => at);
-  const extents = places.map((at) =>
-    m.pick(
-      which,
-      places.map((added) => given.toSpliced(added, 0, count)[at]),
-    ),
-  );
-  const [length] = entities.typeParametersOf(cx, entity);
-  return buildElemental(
-    cx,
-    m.result,
-    { extents, length, mold: isPolymorphic(source) ? entity : undefined },
-    (indices) => {
-      const rest = given.map((_, at) =>
-        m.pick(
-          which,
-          places.map((added) => indices.toSpliced(added, 1)[at]),
-        ),
-      );
-      return entities.elementAt(cx, entity, rest);
+  return {
+    ...source,
+    extents: () => inserted(m, which, source.extents?.() ?? [], count),
+    at: (indices) => source.at(without(m, which, indices)),
+  };
+};
+
+const transpose: View = ({ cx }, [matrix]) => {
+  const source = prepare(cx, matrix);
+  return { ...source, extents: () => source.extents!().toReversed(), at: (indices) => source.at(indices.toReversed()) };
+};
+
+/** `element` is given the position that an element comes from, which may be outside the array, and a way to read there. */
+function shifted(
+  m: Scalars,
+  [array, shift, dim]: readonly model.Expr[],
+  element: (from: Value, extent: Value, read: (position: Value) => Value, rest: Values) => Value,
+): Elements {
+  const { cx } = m;
+  const [source, shifts] = [prepare(cx, array), prepare(cx, shift)];
+  const which = valueOr(cx, dim, cx.index(1));
+  const extents = source.extents!();
+  return {
+    ...source,
+    at(indices) {
+      const rest = without(m, which, indices);
+      const from = m.add(m.pick(which, indices), entities.load(cx, shifts.at(rest)));
+      const read = (position: Value): Value =>
+        m.as(m.result, entities.load(cx, source.at(inserted(m, which, rest, position))));
+      return element(from, m.pick(which, extents), read, rest);
     },
+  };
+}
+
+const cshift: View = (m, args) =>
+  shifted(m, args, (from, extent, read) => {
+    const offset = m.rem(m.sub(from, 1), extent);
+    return read(m.add(m.select(m.compare(offset, "<", 0), m.add(offset, extent), offset), 1));
+  });
+
+const eoshift: View = (m, [array, shift, boundary, dim]) => {
+  const zero = fir.zero(m.builder, m.result);
+  const outside = boundary ? elementsOr(m.cx, boundary, zero) : () => zero;
+  return shifted(m, [array, shift, dim], (from, extent, read, rest) => {
+    const inside = m.and(m.compare(from, ">=", 1), m.compare(from, "<=", extent));
+    return choose(
+      m.cx,
+      inside,
+      m.result,
+      () => read(from),
+      () => outside(rest),
+    );
+  });
+};
+
+function countOf(m: Scalars, extents: Values): Value {
+  return extents.reduce((count, extent) => multiply(m.cx, count, extent), m.cx.index(1));
+}
+
+/** The subscripts of the element that is `offset` places after the first. */
+function indicesAt(m: Scalars, offset: Value, extents: Values): Value[] {
+  return extents.map((extent, dim) => {
+    if (dim === extents.length - 1) return m.add(offset, 1);
+    const position = m.add(m.rem(offset, extent), 1);
+    offset = m.div(offset, extent);
+    return position;
+  });
+}
+
+/** `order` is absent or constant. */
+const reshape: View = (m, [array, sizes, pad, order], shape) => {
+  const { cx } = m;
+  const [source, counts] = [prepare(cx, array), prepare(cx, sizes)];
+  const extents = shape.map((extent, dim) => m.as(index, extent ?? entities.load(cx, counts.at([cx.index(dim + 1)]))));
+  const dimensions = order?.kind === "array-constant" ? order.values.map((dim) => Number(dim) - 1) : [...shape.keys()];
+  const given = source.extents!();
+  const padding = pad && emitEntity(cx, pad);
+  const read = (offset: Value): Value => m.as(m.result, entities.load(cx, source.at(indicesAt(m, offset, given))));
+  return {
+    extents: () => extents,
+    ordered: source.ordered,
+    at(indices) {
+      const offset = dimensions.reduceRight(
+        (sum, dim) => m.add(m.mul(sum, extents[dim]), m.sub(indices[dim], 1)),
+        cx.index(0),
+      );
+      if (!padding) return read(offset);
+      const surplus = m.sub(offset, countOf(m, given));
+      return choose(
+        cx,
+        m.compare(surplus, "<", 0),
+        m.result,
+        () => read(offset),
+        () => {
+          const cycle = entities.extentsOf(cx, padding);
+          return entities.load(
+            cx,
+            entities.elementAt(cx, padding, indicesAt(m, m.rem(surplus, countOf(m, cycle)), cycle)),
+          );
+        },
+      );
+    },
+  };
+};
+
+function besselRange(name: string): View {
+  return (m, [first, last, x]) => {
+    const { cx } = m;
+    const [lower, upper, value] = [emitIndex(cx, first), emitIndex(cx, last), emitValue(cx, x)];
+    return {
+      extents: () => [tripCount(cx, lower, upper)],
+      at: ([position]) => m.libm(name, [m.as(i32, m.add(lower, m.sub(position, 1))), value]),
+    };
+  };
+}
+
+export const arrayViews: Readonly<Record<string, View>> = {
+  spread,
+  transpose,
+  cshift,
+  eoshift,
+  reshape,
+  bessel_jn: besselRange("jn"),
+  bessel_yn: besselRange("yn"),
+};
+
+/** Visits the true elements of a mask in order, giving how many there have been. Gives how many there are. */
+function forEachTrue(
+  m: Scalars,
+  mask: Elements,
+  extents: Values,
+  visit?: (indices: Values, count: Value) => void,
+): Value {
+  const { cx } = m;
+  const counter = cx.alloca(index);
+  fir.store(cx.builder, cx.index(0), counter);
+  forEachIndex(cx, extents, (indices) =>
+    buildIf(cx, m.truth(entities.load(cx, mask.at(indices))), () => {
+      const count = m.add(fir.load(cx.builder, counter), 1);
+      fir.store(cx.builder, count, counter);
+      visit?.(indices, count);
+    }),
   );
+  return fir.load(cx.builder, counter);
+}
+
+/** Stores a number or a logical in an element of an array. */
+function put(m: Scalars, value: Value, array: Value, indices: Values): void {
+  entities.storeTo(m.cx, entities.load(m.cx, value), entities.elementAt(m.cx, array, indices));
+}
+
+const pack: Procedure = (m, [array, mask, vector], shape) => {
+  const { cx } = m;
+  if (!isTrivial(m.result)) {
+    const args = [emitBox(cx, array), emitBox(cx, mask), optionalBox(cx, vector)];
+    return fromRuntime(m, "Pack", args, shape, isPolymorphic(array));
+  }
+  const [source, chosen] = [prepare(cx, array), prepareShared(cx, mask)];
+  const extents = source.extents!();
+  const count = forEachTrue(m, chosen, extents);
+  const rest = optionalBox(cx, vector);
+  const size = rest
+    ? choose(
+        cx,
+        entities.isPresent(cx, rest),
+        index,
+        () => entities.extentOf(cx, rest, 0),
+        () => count,
+      )
+    : count;
+  const result = makeTemporary(cx, m.result, { extents: [size] });
+  forEachTrue(m, chosen, extents, (indices, position) => put(m, source.at(indices), result, [position]));
+  if (rest)
+    fir.buildLoop(cx.builder, [m.add(count, 1), size], [], (at) =>
+      put(m, entities.elementAt(cx, rest, [at]), result, [at]),
+    );
+  return result;
+};
+
+const unpack: Procedure = (m, args, shape) => {
+  const { cx } = m;
+  if (!isTrivial(m.result))
+    return fromRuntime(
+      m,
+      "Unpack",
+      args.map((arg) => emitBox(cx, arg)),
+      shape,
+      isPolymorphic(args[0]),
+    );
+  const [vector, mask, field] = args.map((arg) => prepare(cx, arg));
+  const extents = mask.extents!();
+  const result = makeTemporary(cx, m.result, { extents });
+  forEachIndex(cx, extents, (indices) => put(m, field.at(indices), result, indices));
+  forEachTrue(m, mask, extents, (indices, position) => put(m, vector.at([position]), result, indices));
+  return result;
 };
 
 function sizeInBytes(type: model.Type, shape: model.Shape): number | undefined {
@@ -76,52 +244,4 @@ const transfer: Procedure = (m, [source, mold, size], shape) => {
   return entities.load(cx, result);
 };
 
-function dimension(m: Scalars, dim: model.Expr | undefined): Value | undefined {
-  return dim && valueOr(m.cx, dim, m.as(i32, 1));
-}
-
-function besselRange(name: string): Procedure {
-  return (m, [first, last, x]) => {
-    const { cx } = m;
-    const [lower, upper, value] = [emitIndex(cx, first), emitIndex(cx, last), emitValue(cx, x)];
-    return buildElemental(cx, m.result, { extents: [tripCount(cx, lower, upper)] }, ([at]) =>
-      m.libm(name, [m.as(i32, m.add(lower, m.sub(at, 1))), value]),
-    );
-  };
-}
-
-export const arrayFunctions: Readonly<Record<string, Procedure>> = {
-  transpose: (m, [matrix], shape) =>
-    applyOp(m, hlfir.TransposeOp, { array: emitEntity(m.cx, matrix) }, shape, isPolymorphic(matrix)),
-  cshift(m, [array, shift, dim], shape) {
-    const fields = { array: shifted(m, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
-    return applyOp(m, hlfir.CShiftOp, fields, shape, isPolymorphic(array));
-  },
-  eoshift(m, [array, shift, boundary, dim], shape) {
-    const fields = { array: shifted(m, array), shift: emitValue(m.cx, shift), dim: dimension(m, dim) };
-    const all = { ...fields, boundary: optionalOperand(m.cx, boundary) };
-    return applyOp(m, hlfir.EOShiftOp, all, shape, isPolymorphic(array));
-  },
-  reshape(m, [source, extents, pad, order], shape) {
-    const { cx } = m;
-    const fields = { array: emitEntity(cx, source), shape: emitEntity(cx, extents) };
-    const all = { ...fields, pad: optionalOperand(cx, pad), order: optionalOperand(cx, order) };
-    return applyOp(m, hlfir.ReshapeOp, all, shape, isPolymorphic(source));
-  },
-  pack(m, [array, mask, vector], shape) {
-    const args = [emitBox(m.cx, array), emitBox(m.cx, mask), optionalBox(m.cx, vector)];
-    return fromRuntime(m, "Pack", args, shape, isPolymorphic(array));
-  },
-  unpack: (m, args, shape) =>
-    fromRuntime(
-      m,
-      "Unpack",
-      args.map((arg) => emitBox(m.cx, arg)),
-      shape,
-      isPolymorphic(args[0]),
-    ),
-  spread,
-  transfer,
-  bessel_jn: besselRange("jn"),
-  bessel_yn: besselRange("yn"),
-};
+export const arrayFunctions: Readonly<Record<string, Procedure>> = { pack, unpack, transfer };

@@ -2,7 +2,6 @@
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as math from "../../../dialects/math.ts";
-import { layoutOf } from "../../../hosts/fir/layout.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { f80, i32, i8, integer, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
@@ -24,8 +23,6 @@ const POSITIVE_ZERO = 7;
 const NEGATIVE_ZERO = 6;
 /** The modes before this one are the hardware's. */
 const ROUND_AWAY = 4;
-/** The size of C's `fenv_t` on the targets that we build for. */
-const ENVIRONMENT_SIZE = 32;
 
 function bitsOf(m: Scalars, x: Value): Value {
   return m.builder.value(arith.BitcastOp, { in: x }, integer(widthOf(x.type)));
@@ -147,18 +144,9 @@ function setting(on: Entry, off: Entry): Procedure<void> {
   );
 }
 
-/** Modes are saved as a whole environment, and restored without the flags. */
-function environment(callee: "fegetenv" | "fesetenv", keepsFlags = false): Procedure<void> {
-  return (m, [saved]) => {
-    const { cx } = m;
-    const address = emitAddress(cx, saved);
-    if (layoutOf(fir.unwrap(address.type)).size < ENVIRONMENT_SIZE) cx.unsupported("this type of saved IEEE state");
-    const raised = keepsFlags && callRuntime(cx, "fetestexcept", [-1]);
-    m.callC(callee, [m.as(fir.ref(i8), address)], i32);
-    if (!raised) return;
-    callRuntime(cx, "feclearexcept", [-1]);
-    callRuntime(cx, "feraiseexcept", [raised]);
-  };
+/** The modules' types for saved state have room for the C library's. */
+function environment(callee: string): Procedure<void> {
+  return (m, [saved]) => m.callC(callee, [m.as(fir.ref(i8), emitAddress(m.cx, saved))], i32);
 }
 
 export const ieeeSubroutines: Readonly<Record<string, Procedure<void>>> = {
@@ -168,8 +156,8 @@ export const ieeeSubroutines: Readonly<Record<string, Procedure<void>>> = {
   ieee_set_halting_mode: setting("feenableexcept", "fedisableexcept"),
   ieee_get_status: environment("fegetenv"),
   ieee_set_status: environment("fesetenv"),
-  ieee_get_modes: environment("fegetenv"),
-  ieee_set_modes: environment("fesetenv", true),
+  ieee_get_modes: environment("fegetmode"),
+  ieee_set_modes: environment("fesetmode"),
   ieee_get_rounding_mode: (m, [mode]) =>
     storeTo(m.cx, m.callC("llvm.get.rounding", [], i32), fir.memberAddress(m.builder, emitAddress(m.cx, mode), 0)),
   ieee_set_rounding_mode: (m, [mode]) => m.callC("llvm.set.rounding", [m.as(i32, codeOf(m, mode))]),

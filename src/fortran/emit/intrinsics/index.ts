@@ -4,25 +4,32 @@ import { i1, none, widthOf } from "../../../ir/types.ts";
 import type * as model from "../../model/index.ts";
 import { isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
+import type { Elements } from "../elemental.ts";
 import { addressOf, isVariable, load } from "../entity.ts";
 import { emitValue, mayBeAbsent } from "../expressions.ts";
 import { choose } from "../regions.ts";
 import { isTrivial } from "../types.ts";
-import { arrayFunctions } from "./arrays.ts";
+import { arrayFunctions, arrayViews } from "./arrays.ts";
 import { bitFunctions } from "./bits.ts";
 import { cFunctions, cSubroutines } from "./c-binding.ts";
 import { floatingFunctions } from "./floating.ts";
+import { hlfirFunctions } from "./hlfir-ops.ts";
 import { ieeeElementals, ieeeInquiries, ieeeSubroutines } from "./ieee.ts";
-import { inquiryFunctions } from "./inquiry.ts";
+import { boundsViews, inquiryFunctions } from "./inquiry.ts";
 import { numericFunctions } from "./numeric.ts";
-import { reductions } from "./reductions.ts";
-import { Scalars, type Procedure, type ScalarFunction } from "./scalars.ts";
+import { reductionViews } from "./reductions.ts";
+import { materialize } from "./results.ts";
+import { Scalars, type Procedure, type ScalarFunction, type View } from "./scalars.ts";
 import { stringFunctions } from "./strings.ts";
 import { systemFunctions, systemSubroutines } from "./system.ts";
 
 /** The tables are searched, not merged, since they import this module in turn. */
+function find<T>(name: string, tables: readonly Readonly<Record<string, T>>[]): T | undefined {
+  return tables.find((table) => Object.hasOwn(table, name))?.[name];
+}
+
 function lookUp<T>(cx: Context, name: string, tables: readonly Readonly<Record<string, T>>[]): T {
-  return tables.find((table) => Object.hasOwn(table, name))?.[name] ?? cx.unsupported(`the intrinsic '${name}'`);
+  return find(name, tables) ?? cx.unsupported(`the intrinsic '${name}'`);
 }
 
 function scalarFunction(cx: Context, name: string): ScalarFunction {
@@ -100,17 +107,33 @@ export function emitElementalIntrinsic(
   return from(given as Value[], 0);
 }
 
+/** HLFIR's own op serves on the host. A device gets loops, unless the elements are not numbers or logicals. */
+function viewFor(cx: Context, { name, args, elemental }: model.IntrinsicCall): View | undefined {
+  const view = elemental ? undefined : find(name, [boundsViews, reductionViews, arrayViews]);
+  if (!view || !Object.hasOwn(hlfirFunctions, name)) return view;
+  const inlined = cx.device && isTrivial(cx.types.element(args[0]!.type));
+  return inlined && (name !== "reshape" || !args[3] || args[3].kind === "array-constant") ? view : undefined;
+}
+
+/** The elements of a transformational function, if each can be computed where it is used. */
+export function prepareTransformation(cx: Context, call: model.IntrinsicCall): Elements | undefined {
+  return viewFor(cx, call)?.(new Scalars(cx, cx.types.element(call.type)), call.args as model.Expr[], call.shape);
+}
+
 export function emitIntrinsic(cx: Context, call: model.IntrinsicCall): Value {
   const { name, shape } = call;
   const args = call.args as readonly model.Expr[];
-  if (name === "trim" || name === "repeat")
+  if (name === "trim" || name === "repeat") {
     return emitElementalIntrinsic(
       cx,
       call,
       args.map((arg) => emitValue(cx, arg)),
     );
-  const tables = [inquiryFunctions, reductions, arrayFunctions, cFunctions, ieeeInquiries, systemFunctions];
+  }
   const m = new Scalars(cx, cx.types.element(call.type));
+  const elements = prepareTransformation(cx, call);
+  if (elements) return finish(m, materialize(cx, call.type, elements));
+  const tables = [inquiryFunctions, hlfirFunctions, arrayFunctions, cFunctions, ieeeInquiries, systemFunctions];
   return finish(m, lookUp<Procedure>(cx, name, tables)(m, args, shape));
 }
 

@@ -18,11 +18,11 @@ import {
 import { emitProcedure } from "../procedure-values.ts";
 import { choose } from "../regions.ts";
 import { callRuntime } from "../runtime/index.ts";
-import { buildElemental, toVariable } from "../temporaries.ts";
+import { toVariable } from "../temporaries.ts";
 import { lookUp } from "../variables.ts";
 import { ifGiven } from "./arguments.ts";
 import { vectorOf } from "./results.ts";
-import type { Procedure, Scalars } from "./scalars.ts";
+import type { Procedure, Scalars, View } from "./scalars.ts";
 
 interface Dimension {
   readonly lower: () => Value;
@@ -71,20 +71,26 @@ function rankOf(m: Scalars, box: Value): Value {
   return m.builder.value(fir.BoxRankOp, { box }, index);
 }
 
-function perDimension(measure: Measure): Procedure {
+function perDimension(measure: Measure): View {
   return (m, [array, dim], shape) => {
     const { cx } = m;
     const entity = emitEntity(cx, array);
-    const at = (position: Value): Value => measureAt(m, array, entity, position, measure);
-    if (shape.length === 0) return at(emitIndex(cx, dim));
+    const at = (position: Value): Value => m.as(m.result, measureAt(m, array, entity, position, measure));
+    if (shape.length === 0) return { at: () => at(emitIndex(cx, dim)) };
     if (array.shape !== model.ANY_RANK)
       return vectorOf(
         m,
         array.shape.map((_, each) => at(cx.index(each + 1))),
       );
-    return buildElemental(cx, m.result, { extents: [rankOf(m, entity)] }, ([position]) => at(position));
+    return { extents: () => [rankOf(m, entity)], at: ([position]) => at(position) };
   };
 }
+
+export const boundsViews: Readonly<Record<string, View>> = {
+  lbound: perDimension(lowerBound),
+  ubound: perDimension(upperBound),
+  shape: perDimension(extent),
+};
 
 function elementCount(m: Scalars, array: model.Expr, entity: Value): Value {
   if (array.shape !== model.ANY_RANK) return entities.sizeOf(m.cx, entity);
@@ -203,9 +209,6 @@ function selection(entry: "SelectedIntKind" | "SelectedLogicalKind" | "SelectedR
 }
 
 export const inquiryFunctions: Readonly<Record<string, Procedure>> = {
-  lbound: perDimension(lowerBound),
-  ubound: perDimension(upperBound),
-  shape: perDimension(extent),
   size,
   rank: (m, [a]) => rankOf(m, typedBox(m, a)),
   len: (m, [string]) => entities.lengthOf(m.cx, emitEntity(m.cx, string)),

@@ -90,10 +90,7 @@ export const numericFunctions: Readonly<Record<string, ScalarFunction>> = {
   floor: real("floor"),
   nint: real("round"),
   cmplx,
-  conjg(m, z) {
-    const [re, im] = m.parts(z);
-    return m.complex(re, m.neg(im));
-  },
+  conjg: (m, z) => m.conjugate(z),
   dim: (m, x, y) => m.select(m.compare(x, ">", y), m.sub(x, y), 0),
   dprod: (m, x, y) => m.mul(m.as(m.result, x), y),
   mod: remainder,

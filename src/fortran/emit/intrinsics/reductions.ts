@@ -1,100 +1,66 @@
-/** The reductions. Those that HLFIR has an op for use it, and the rest are loops. */
+/** The reductions and products, as loops. */
 import * as fir from "../../../dialects/fir/index.ts";
-import * as hlfir from "../../../dialects/hlfir/index.ts";
+import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { f32, f64, i1 } from "../../../ir/types.ts";
+import { ComplexType, f32, f64, FloatType, i1, i32, widthOf } from "../../../ir/types.ts";
+import { realModels } from "../../intrinsics/numeric.ts";
 import * as model from "../../model/index.ts";
 import { widerType } from "../../semantics/operators.ts";
 import { assign } from "../assignment.ts";
-import { emitInvocation } from "../calls.ts";
-import { optionalElements, prepare } from "../elemental.ts";
-import { addressOf, load } from "../entity.ts";
-import { isNonNull } from "../arithmetic.ts";
-import { emitEntity, emitIndex, emitValue, mayBeAbsent } from "../expressions.ts";
+import { prepare } from "../elemental.ts";
+import { load } from "../entity.ts";
+import { emitValue } from "../expressions.ts";
 import { applyRelation } from "../operators.ts";
-import { buildIf, choose } from "../regions.ts";
-import { buildElemental, makeTemporary, toValue } from "../temporaries.ts";
-import { optionalOperand, valueOr, whenGiven } from "./arguments.ts";
-import { applyOp, vectorOf } from "./results.ts";
-import type { Procedure, Scalars } from "./scalars.ts";
+import { buildIf } from "../regions.ts";
+import { makeTemporary, toValue } from "../temporaries.ts";
+import { prepareShared, valueOr, whenGiven } from "./arguments.ts";
+import { reduce, reduced, type Lane } from "./folds.ts";
+import type { Scalars, View } from "./scalars.ts";
 
-/** Runs `step` on each element that the mask selects. `positions` has an index for each dimension that is reduced. */
-type Fold = (initial: readonly Value[], step: Step) => readonly Value[];
-type Step = (element: Value, carried: readonly Value[], positions: readonly Value[]) => readonly Value[];
+type Operator = "add" | "mul" | "and" | "or" | "xor";
 
-/** Gives each element of a reduction's result by `lane`, which folds the elements that go into it. */
-function reduce(
-  m: Scalars,
-  [array, dim, mask]: readonly (model.Expr | undefined)[],
-  lane: (fold: Fold, length?: Value) => Value,
-): Value {
-  const { cx } = m;
-  const source = prepare(cx, array!);
-  const masks = mask && (mayBeAbsent(mask) ? optionalElements(cx, mask) : prepare(cx, mask));
-  const extents = source.extents!();
-  const length = source.length?.();
-  const selected = (indices: readonly Value[]): Value => {
-    const element = masks!.at(indices);
-    if (!mayBeAbsent(mask!)) return m.truth(load(cx, element));
-    return choose(
-      cx,
-      isNonNull(cx, addressOf(cx, element)),
-      i1,
-      () => m.truth(load(cx, element)),
-      () => cx.bool(true),
-    );
-  };
-  const over = (counts: readonly Value[], locate: (positions: readonly Value[]) => readonly Value[]): Value =>
-    lane((initial, step) => {
-      const ranges = counts.map((count): fir.Steps => [1, count]);
-      return fir.buildNest(cx.builder, ranges, initial, (positions, carried) => {
-        const indices = locate(positions);
-        const next = (): readonly Value[] => cx.scoped(() => step(load(cx, source.at(indices)), carried, positions));
-        if (!mask) return next();
-        const op = cx.builder.create(
-          fir.IfOp,
-          { condition: cx.scoped(() => selected(indices)) },
-          carried.map(({ type }) => type),
-        );
-        [next, () => carried].forEach((give, at) =>
-          cx.builder.fill(op.regions[at], [], () => cx.builder.create(fir.ResultOp, { results: give() })),
-        );
-        return op.results;
-      });
-    }, length);
-  if (!dim || extents.length === 1) return over(extents, (positions) => positions);
-  const which = emitIndex(cx, dim);
-  const kept = extents.slice(1).map((_, at) =>
-    m.pick(
-      which,
-      extents.map((_, gone) => extents.toSpliced(gone, 1)[at]),
-    ),
-  );
-  return buildElemental(cx, m.result, { extents: kept, length, ordered: source.ordered }, (rest) =>
-    over([m.pick(which, extents)], ([position]) =>
-      extents.map((_, at) =>
-        m.pick(
-          which,
-          extents.map((_, gone) => rest.toSpliced(gone, 0, position)[at]),
-        ),
-      ),
-    ),
-  );
+/** A logical counts as 0 or 1. */
+function asNumber(m: Scalars, type: Type, value: Value): Value {
+  return value.type.is(fir.LogicalType) || value.type === i1 ? m.unsigned(type, m.truth(value)) : m.as(type, value);
 }
 
-function bitwise(start: number, combine: "and" | "or" | "xor"): Procedure {
+function combine(m: Scalars, lane: Lane, start: number, operator: Operator): Value {
+  const isLogical = m.result.is(fir.LogicalType);
+  const type = isLogical ? i32 : m.result;
+  const [total] = lane.accumulate([m.as(type, start)], (each, [sum]) => [m[operator](sum, asNumber(m, type, each))]);
+  return isLogical ? m.compare(total, "/=", 0) : total;
+}
+
+function combining(start: number, operator: Operator, takesMask = true): View {
   return (m, args) =>
-    reduce(m, args, (fold) => fold([m.as(m.result, start)], (element, [total]) => [m[combine](total, element)])[0]);
+    reduce(m, reduced(m.cx, args.slice(0, takesMask ? 3 : 2)), (lane) => combine(m, lane, start, operator));
+}
+
+/** The result for no elements is the last finite number, though an element may be infinite. */
+function extremeValue(operator: "max" | "min"): View {
+  const sign = operator === "max" ? -1 : 1;
+  return (m, args) =>
+    reduce(m, reduced(m.cx, args), (lane) => {
+      const width = widthOf(m.result);
+      if (!m.result.is(FloatType)) {
+        const limit = (1n << BigInt(width - 1)) - (sign > 0 ? 1n : 0n);
+        return lane.accumulate([m.as(m.result, limit)], (each, [best]) => [m[operator](each, best)])[0];
+      }
+      const start = [m.as(m.result, sign * Infinity), m.as(i32, 0)];
+      const [best, seen] = lane.accumulate(start, (each, [most, any]) => [m[operator](each, most), m.or(any, 1)]);
+      const { digits, maxExponent } = realModels[width / 8];
+      return m.select(m.compare(seen, "/=", 0), best, sign * (2 - 2 ** (1 - digits)) * 2 ** (maxExponent - 1));
+    });
 }
 
 /** Single precision is summed in double. The others keep the sum of squares relative to the largest element so far. */
-const norm2: Procedure = (m, args) =>
-  reduce(m, args, (fold) => {
+const norm2: View = (m, args) =>
+  reduce(m, reduced(m.cx, args), (lane) => {
     if (m.result === f32) {
-      const [sum] = fold([m.as(f64, 0)], (x, [total]) => [m.add(total, m.mul(m.as(f64, x), x))]);
+      const [sum] = lane.accumulate([m.as(f64, 0)], (x, [total]) => [m.add(total, m.mul(m.as(f64, x), x))]);
       return m.math("sqrt", sum);
     }
-    const [scale, sum] = fold([m.as(m.result, 0), m.as(m.result, 1)], (x, [largest, total]) => {
+    const [scale, sum] = lane.fold([m.as(m.result, 0), m.as(m.result, 1)], (x, [largest, total]) => {
       const size = m.abs(x);
       const grows = m.compare(size, ">", largest);
       const [small, large] = [m.select(grows, largest, size), m.select(grows, size, largest)];
@@ -105,7 +71,31 @@ const norm2: Procedure = (m, args) =>
     return m.mul(scale, m.math("sqrt", sum));
   });
 
-const findloc: Procedure = (m, [array, value, dim, mask, , back]) => {
+/** Zeros: the subscripts of no element. */
+function nowhere(m: Scalars, array: model.Expr, dim: model.Expr | undefined): Value[] {
+  return (dim ? [0] : array.shape).map(() => m.cx.index(0));
+}
+
+/** A NaN is passed over, unless there is nothing else. */
+function extremeLocation(relation: "<" | ">"): View {
+  return (m, args) => {
+    const [array, dim, , , back] = args;
+    const last = valueOr(m.cx, back, m.cx.bool(false));
+    const start = [m.as(m.cx.types.element(array.type), 0), ...nowhere(m, array, dim)];
+    return reduce(m, reduced(m.cx, args), (lane) => {
+      const found = lane.fold(start, (each, carried, positions) => {
+        const [best, first] = carried;
+        const better = m.or(m.compare(each, relation, best), m.and(last, m.compare(each, "==", best)));
+        const replacesNaN = m.and(m.isNaN(best), m.or(last, m.not(m.isNaN(each))));
+        const takes = m.or(m.compare(first, "==", 0), m.or(better, replacesNaN));
+        return [each, ...positions].map((value, at) => m.select(takes, value, carried[at]));
+      });
+      return found.slice(1);
+    });
+  };
+}
+
+const findloc: View = (m, [array, value, dim, mask, , back]) => {
   const { cx } = m;
   const wanted = emitValue(cx, value);
   const last = valueOr(cx, back, cx.bool(false));
@@ -115,84 +105,90 @@ const findloc: Procedure = (m, [array, value, dim, mask, , back]) => {
     if (array.type.category === "logical") return m.compare(m.truth(element), "==", m.truth(wanted));
     return applyRelation(cx, "==", element, wanted);
   };
-  return reduce(m, [array, dim, mask], (fold) => {
-    const found = fold(
-      (dim ? [0] : array.shape).map(() => cx.index(0)),
-      (element, best, positions) => {
-        const takes = m.and(matches(element), m.or(last, m.compare(best[0], "==", 0)));
-        return positions.map((position, at) => m.select(takes, position, best[at]));
-      },
-    );
-    return dim ? found[0] : vectorOf(m, found);
-  });
+  return reduce(m, reduced(cx, [array, dim, mask]), (lane) => [
+    ...lane.fold(nowhere(m, array, dim), (element, best, positions) => {
+      const takes = m.and(matches(element), m.or(last, m.compare(best[0], "==", 0)));
+      return positions.map((position, at) => m.select(takes, position, best[at]));
+    }),
+  ]);
 };
 
-const reduceByFunction: Procedure = (m, [array, operation, dim, mask, identity]) => {
+const reduceByFunction: View = (m, [array, operation, dim, mask, identity]) => {
   const { cx } = m;
+  const scalar = { type: array.type, shape: model.SCALAR, span: array.span };
+  const args = [0, 1].map((): model.Expr => ({ ...scalar, kind: "unknown", operands: [] }));
   const { signature } = operation.type as model.ProcedureType;
-  const args = [0, 1].map((): model.Expr => ({ ...array, kind: "unknown", shape: model.SCALAR, operands: [] }));
-  return reduce(m, [array, dim, mask], (fold, length) => {
-    const total = makeTemporary(cx, m.result, { extents: [], length });
-    whenGiven(cx, identity, (start) => assign(cx, load(cx, start), total));
-    fold([cx.bool(false)], (element, [started]) => {
-      const combine = (): void => {
+  const call: model.FunctionCall = {
+    ...scalar,
+    kind: "call",
+    callee: operation as model.ProcedureRef,
+    signature,
+    args,
+  };
+  return reduce(m, reduced(cx, [array, dim, mask]), (lane) => {
+    const total = makeTemporary(cx, m.result, { extents: [], length: lane.length });
+    whenGiven(cx, identity, (start) => assign(cx, start, total));
+    lane.fold([cx.bool(false)], (element, [started]) => {
+      const apply = (): void => {
         cx.evaluated.set(args[0], total);
         cx.evaluated.set(args[1], element);
-        assign(cx, load(cx, emitInvocation(cx, { callee: operation as model.ProcedureRef, signature, args })), total);
+        assign(cx, emitValue(cx, call), total);
       };
-      buildIf(cx, started, combine, () => assign(cx, element, total));
+      buildIf(cx, started, apply, () => assign(cx, element, total));
       return [cx.bool(true)];
     });
     return toValue(cx, total);
   });
 };
 
-function operands(m: Scalars, [array, dim, mask]: readonly model.Expr[]): { array: Value; dim?: Value; mask?: Value } {
-  const { cx } = m;
-  return { array: emitEntity(cx, array), dim: dim && emitValue(cx, dim), mask: optionalOperand(cx, mask) };
-}
-
-type Reduction = typeof hlfir.SumOp | typeof hlfir.ProductOp | typeof hlfir.MaxvalOp | typeof hlfir.MinvalOp;
-
-function ofValues(op: Reduction): Procedure {
-  return (m, args, shape) => applyOp(m, op, operands(m, args), shape);
-}
-
-function ofMask(op: typeof hlfir.AllOp | typeof hlfir.AnyOp | typeof hlfir.CountOp): Procedure {
-  return (m, args, shape) => {
-    const { array: mask, dim } = operands(m, args.slice(0, 2));
-    return applyOp(m, op, { mask, dim }, shape);
+/** The sum of `count` products, or for logicals whether any pair is true. */
+function innerProduct(m: Scalars, count: Value, pair: (position: Value) => readonly Value[]): Value {
+  const isLogical = m.result.is(fir.LogicalType);
+  const at = ([position]: readonly Value[]): Value => {
+    const [a, b] = pair(position).map((factor) => load(m.cx, factor));
+    return isLogical ? m.and(m.truth(a), b) : m.mul(m.as(m.result, a), b);
   };
+  const terms = { source: { extents: () => [count], at } };
+  return m.as(m.result, reduce(m, terms, (lane) => combine(m, lane, 0, isLogical ? "or" : "add")).at([]));
 }
 
-function location(op: typeof hlfir.MaxlocOp | typeof hlfir.MinlocOp): Procedure {
-  return (m, args, shape) => {
-    const back = args[4] && m.as(fir.logical(4), valueOr(m.cx, args[4], m.cx.bool(false)));
-    return applyOp(m, op, { ...operands(m, args), back }, shape);
+const dotProduct: View = (m, args) => {
+  const [a, b] = args.map((arg) => prepare(m.cx, arg));
+  const left = (position: Value): Value => {
+    const element = load(m.cx, a.at([position]));
+    return element.type.is(ComplexType) ? m.conjugate(element) : element;
   };
-}
+  return { at: () => innerProduct(m, a.extents!()[0], (position) => [left(position), b.at([position])]) };
+};
 
-function product(op: typeof hlfir.DotProductOp | typeof hlfir.MatmulOp): Procedure {
-  return (m, [a, b], shape) => applyOp(m, op, { lhs: emitEntity(m.cx, a), rhs: emitEntity(m.cx, b) }, shape);
-}
+const matmul: View = (m, args) => {
+  const [a, b] = args.map((arg) => prepareShared(m.cx, arg));
+  const [left, right] = [a.extents!(), b.extents!()];
+  const split = left.length - 1;
+  return {
+    extents: () => [...left.slice(0, split), ...right.slice(1)],
+    at: (indices) =>
+      innerProduct(m, right[0], (k) => [a.at([...indices.slice(0, split), k]), b.at([k, ...indices.slice(split)])]),
+  };
+};
 
-export const reductions: Readonly<Record<string, Procedure>> = {
-  sum: ofValues(hlfir.SumOp),
-  product: ofValues(hlfir.ProductOp),
-  maxval: ofValues(hlfir.MaxvalOp),
-  minval: ofValues(hlfir.MinvalOp),
-  all: ofMask(hlfir.AllOp),
-  any: ofMask(hlfir.AnyOp),
-  count: ofMask(hlfir.CountOp),
-  maxloc: location(hlfir.MaxlocOp),
-  minloc: location(hlfir.MinlocOp),
-  dot_product: product(hlfir.DotProductOp),
-  matmul: product(hlfir.MatmulOp),
-  iall: bitwise(-1, "and"),
-  iany: bitwise(0, "or"),
-  iparity: bitwise(0, "xor"),
-  parity: (m, args) => reduce(m, args, (fold) => fold([m.cx.bool(false)], (each, [odd]) => [m.xor(odd, each)])[0]),
+export const reductionViews: Readonly<Record<string, View>> = {
+  sum: combining(0, "add"),
+  product: combining(1, "mul"),
+  iall: combining(-1, "and"),
+  iany: combining(0, "or"),
+  iparity: combining(0, "xor"),
+  all: combining(1, "and"),
+  any: combining(0, "or"),
+  parity: combining(0, "xor"),
+  count: combining(0, "add", false),
+  maxval: extremeValue("max"),
+  minval: extremeValue("min"),
+  maxloc: extremeLocation(">"),
+  minloc: extremeLocation("<"),
   norm2,
   findloc,
   reduce: reduceByFunction,
+  dot_product: dotProduct,
+  matmul,
 };

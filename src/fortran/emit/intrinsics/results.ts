@@ -1,33 +1,33 @@
 /** Ways for a transformational function to give its result. */
 import * as fir from "../../../dialects/fir/index.ts";
-import * as hlfir from "../../../dialects/hlfir/index.ts";
-import type { OpDefinition } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
-import type { Shape } from "../../model/index.ts";
+import type * as model from "../../model/index.ts";
+import { fill } from "../assignment.ts";
+import type { Context } from "../context.ts";
+import type { Elements } from "../elemental.ts";
 import { addressOf, dereference, load, nullBox, storeTo } from "../entity.ts";
+import { makeInitialized } from "../lifetime.ts";
 import { callRuntime, type Entry, type RuntimeArgument } from "../runtime/index.ts";
-import { buildElemental, owned, toValue, toVariable } from "../temporaries.ts";
-import { descriptorOf, firShape, isTrivial } from "../types.ts";
+import { buildElemental, toValue, toVariable } from "../temporaries.ts";
+import { descriptorOf, isTrivial } from "../types.ts";
 import type { Scalars } from "./scalars.ts";
 
-/** The result of an HLFIR op. */
-export function applyOp<I>(
-  m: Scalars,
-  op: { readonly initial: I },
-  fields: NoInfer<I>,
-  shape: Shape,
-  polymorphic = false,
-): Value {
-  const inRegister = shape.length === 0 && isTrivial(m.result);
-  const type = inRegister ? m.result : hlfir.expr(firShape(shape)!, m.result, polymorphic);
-  const value = m.builder.value(op as OpDefinition<unknown, I>, fields, type);
-  return inRegister ? value : owned(m.cx, value);
+/** A one-dimensional array of these numbers. */
+export function vectorOf(m: Scalars, values: readonly Value[]): Elements {
+  return {
+    extents: () => [m.cx.index(values.length)],
+    at: ([position]) => m.as(m.result, values.length > 0 ? m.pick(position, values) : 0),
+  };
 }
 
-/** A one-dimensional array of these numbers. */
-export function vectorOf(m: Scalars, values: readonly Value[]): Value {
-  const element = ([at]: readonly Value[]): Value => (values.length > 0 ? m.pick(at, values) : m.cx.index(0));
-  return buildElemental(m.cx, m.result, { extents: [m.cx.index(values.length)] }, element);
+/** All the elements as one entity. On a device it is a temporary, since a value cannot outlive a kernel. */
+export function materialize(cx: Context, type: model.Type, elements: Elements): Value {
+  if (!elements.extents) return elements.at([]);
+  const dimensions = { ...elements, extents: elements.extents(), length: elements.length?.() };
+  if (!cx.device || elements.mold) return buildElemental(cx, cx.types.element(type), dimensions, elements.at);
+  const temporary = makeInitialized(cx, type, dimensions);
+  fill(cx, elements, temporary, true);
+  return temporary;
 }
 
 /** The result of a function of the runtime, which allocates it through its first argument. */
@@ -35,7 +35,7 @@ export function fromRuntime(
   m: Scalars,
   entry: Entry,
   args: readonly RuntimeArgument[],
-  shape: Shape,
+  shape: model.Shape,
   polymorphic: boolean,
 ): Value {
   const { cx } = m;

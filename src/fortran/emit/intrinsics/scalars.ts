@@ -8,6 +8,7 @@ import { ComplexType, f32, f64, f80, FloatType, i1, widthOf } from "../../../ir/
 import type { Expr, Shape } from "../../model/index.ts";
 import { convert } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
+import type { Elements } from "../elemental.ts";
 
 /**
  * One element of an elemental function. Numbers and logicals come as values, strings and structures as entities, and
@@ -17,6 +18,9 @@ export type ScalarFunction = (m: Scalars, ...args: Value[]) => Value;
 
 /** A function or subroutine that evaluates its own arguments. One that is left out is undefined. */
 export type Procedure<R = Value> = (m: Scalars, args: readonly Expr[], shape: Shape) => R;
+
+/** A transformational function whose result is computed one element at a time, wherever that is wanted. */
+export type View = Procedure<Elements>;
 
 type UnaryName = keyof typeof math.unary;
 
@@ -65,6 +69,11 @@ export class Scalars extends fir.Arithmetic {
   abs(operand: Value): Value {
     if (operand.type.is(FloatType)) return this.builder.value(math.unary.absf, { operand });
     return this.builder.value(math.integerUnary.absi, { operand });
+  }
+
+  conjugate(z: Value): Value {
+    const [re, im] = this.parts(z);
+    return this.complex(re, this.neg(im));
   }
 
   copySign(magnitude: fir.Operand, sign: Value): Value {

@@ -70,6 +70,7 @@ function transferLoop(transfer: Transfer, { variable, lower, upper, step, items 
   const steps = [emitIndex(cx, lower), emitIndex(cx, upper), step ? emitIndex(cx, step) : cx.index(1)] as const;
   const address = emitAddress(cx, { kind: "variable", symbol: variable, type, shape: model.SCALAR, span });
   storeTo(cx, steps[0], address);
+  cx.counters.set(variable, undefined);
   return fir.buildWhile(cx.builder, steps, [], (counter) => {
     const going = transferList(transfer, items);
     const advance = (): void => storeTo(cx, cx.math.add(counter, steps[2]), address);
