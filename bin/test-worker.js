@@ -1,2 +1,4 @@
 // What a process of `acclower test` runs.
-module.exports = require("../dist/cli/launch.cjs").load(["test"], (name) => import(name)).capture;
+const { Launcher } = require("../dist/cli/launch.cjs");
+
+module.exports = new Launcher(["test"], (name) => import(name)).main.capture;

@@ -14,7 +14,7 @@ async function bundle(name, options) {
     bundle: true,
     platform: "node",
     target: "node20",
-    define: { "import.meta.dirname": "__dirname" },
+    define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
     minifySyntax: true,
     logLevel: "warning",
     write: false,

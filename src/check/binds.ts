@@ -21,11 +21,7 @@ export function checkBinds(graph: CallGraph, findings: Findings): void {
       const levels = targets.map(({ routines }) => settingOf(routines, device).level);
       if (targets.length === 0) {
         // What is declared may come from a library, or from a file in a language that we do not read.
-        const declared = unit.procedures.some(
-          (other) =>
-            other.linkName === bind.linkName &&
-            (other.routines.length > 0 || other.insertion || other.origin === "library"),
-        );
+        const declared = unit.procedures.some((other) => other.linkName === bind.linkName && other.declared);
         if (declared || isVendorName(bind.name) || (!called && (bind.quoted || unit.incomplete))) continue;
         const message = `'${item.name}' is bound to '${bind.name}', which is neither defined nor declared`;
         findings.report(

@@ -1,6 +1,6 @@
 /** Collects what the rules that span files report. */
 import type { Severity } from "../source/diagnostic.ts";
-import type { ResolvedDiagnostic, ResolvedFix, ResolvedNote, Site } from "../source/resolved.ts";
+import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
 import type { CallGraph } from "./call-graph.ts";
 import type { Device } from "./summary.ts";
 
@@ -33,9 +33,8 @@ export class Findings {
     notes: readonly ResolvedNote[] = [],
     fix?: ResolvedFix,
   ): void {
-    const key = `${rule} ${site.start} ${site.path} ${message}`;
-    if (this.seen.has(key)) return;
-    this.seen.add(key);
-    this.all.push({ rule, severity, site, message, trail: [], notes, fix });
+    const diagnostic = { rule, severity, site, message, trail: [], notes, fix };
+    if (!this.seen.has(keyOf(diagnostic))) this.all.push(diagnostic);
+    this.seen.add(keyOf(diagnostic));
   }
 }

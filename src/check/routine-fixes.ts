@@ -16,7 +16,7 @@ export function addingRoutine(
   clauses: string | undefined = describeLevel(SEQ),
 ): ResolvedFix | undefined {
   const edits = procedures.flatMap(({ insertion }) =>
-    insertion ? { site: insertion.site, replacement: `${insertion.before}routine ${clauses}${insertion.after}` } : [],
+    insertion ? { site: insertion.site, replacement: `${insertion.before}${clauses}${insertion.after}` } : [],
   );
   if (edits.length === 0) return undefined;
   const safe = !procedures.some(({ parallel }) => parallel);

@@ -32,9 +32,12 @@ export function identityOf({ name, site }: { name: string; site: Site }): string
 /** In the order of the files. The instances of a template, and the copies of what a header defines, count as one. */
 export function routinesOf(graph: CallGraph): ProgramRoutine[] {
   const groups = new Map<string, ProcedureSummary[]>();
-  for (const { unit, item } of graph.procedures()) {
-    const own = item.origin !== "library" || item.routines.some(({ site }) => site.path === unit.path);
-    if (item.routines.length === 0 || !own) continue;
+  const inOrder = graph.units.flatMap((unit) => {
+    const items = unit.procedures.filter(({ routines }) => routines.length > 0);
+    return items.sort((a, b) => a.site.start - b.site.start).map((item) => ({ unit, item }));
+  });
+  for (const { unit, item } of inOrder) {
+    if (item.origin === "library" && item.routines.every(({ site }) => site.path !== unit.path)) continue;
     const definition = graph.definitionsOf(unit, item).at(0)?.item;
     append(groups, definition ? identityOf(definition) : item.linkName, item);
   }

@@ -18,6 +18,7 @@ import { locate, type Span } from "../source/text.ts";
 import { addImplicitRoutines, type Draft } from "./implicit-routines.ts";
 import { highestLevel, lowestLevel, summarizeRoutine } from "./summarize-directives.ts";
 import {
+  bindsOf,
   isNohost,
   runsOwnBody,
   type CallSummary,
@@ -38,6 +39,9 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
   addImplicitRoutines(drafts);
 
   const indices = new Map([...drafts.keys()].map((linkName, index) => [linkName, index]));
+  const bindStarts = new Set(
+    [...drafts.values()].flatMap(({ routines }) => bindsOf(routines).map(({ site }) => site.start)),
+  );
   const calledFromHost = new Set<string>();
   const declaredNames = new Set([...declared.keys()].map(({ linkName }) => linkName));
   const isDeclared = (variable: Variable): boolean =>
@@ -68,13 +72,17 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
 
   const procedures = [...drafts.values()].map((draft): ProcedureSummary => {
     const { procedure, definition, routines, orphans, hostOnly } = draft;
-    const { name, linkName, exported, origin, span, directivePlace } = procedure;
+    const { name, linkName, exported, origin, span, directivePlace, placeNeedsName } = procedure;
+    const site = siteOf(span);
     const needsPlace = routines.length === 0 && origin === "program" && directivePlace;
     return {
-      ...{ name, linkName, exported, origin, site: siteOf(span), defined: definition !== undefined, routines },
+      ...{ name, linkName, exported, origin, site, defined: definition !== undefined, routines },
+      declared: !bindStarts.has(site.start),
       calls: summarizeCalls(draft),
       body: definition && runsOwnBody(routines) ? deviceBody(definition, orphans, isDeclared) : undefined,
-      insertion: needsPlace ? insertionAt(directivePlace, outline.conventions) : undefined,
+      insertion: needsPlace
+        ? insertionAt(directivePlace, placeNeedsName ? `routine(${name})` : "routine", outline.conventions)
+        : undefined,
       parallel: hostOnly || orphans.length > 0,
     };
   });
@@ -149,17 +157,17 @@ function deviceBody(
   };
 }
 
-/** Undefined unless `place` starts its line. The new line has that one's indentation and ending. */
-function insertionAt(place: Span, { sentinel, indents }: Conventions): Insertion | undefined {
+/** Undefined unless `place` starts its line. The new line has that one's indentation, and its neighbours' ending. */
+function insertionAt(place: Span, head: string, { sentinel, indents }: Conventions): Insertion | undefined {
   const { file, start, expanded } = locate({ source: place.source, start: place.start, end: place.start });
   const { line, column } = file.position(start);
   const lead = file.line(line).slice(0, column - 1);
   const [, mark, indent] = /^(\xef\xbb\xbf)?([ \t]*)$/.exec(lead) ?? [];
   if (expanded || indent === undefined) return undefined;
   const at = start - indent.length;
-  const after = /\r?\n/.exec(file.text.slice(start, file.lineStarts[line]))?.[0] ?? "\n";
+  const after = /\r?\n/.exec(file.text.slice(Math.max(0, at - 2), file.lineStarts[line]))?.[0] ?? "\n";
   const site = siteOf({ source: file, start: at, end: at });
-  return { site, before: `${indents && !mark ? indent : ""}${sentinel} `, after };
+  return { site, before: `${indents && !mark ? indent : ""}${sentinel} ${head} `, after };
 }
 
 function summarizeGlobals({ exports }: Outline, declared: Declared): GlobalSummary[] {

@@ -74,7 +74,7 @@ export interface DeviceBody {
   readonly statics: readonly { readonly name: string; readonly site: Site; readonly written: boolean }[];
 }
 
-/** Where a directive's line can be added, and the text that goes before and after the directive's name and clauses. */
+/** Where a directive's line can be added, and the text that goes before and after its clauses. */
 export interface Insertion {
   readonly site: Site;
   readonly before: string;
@@ -84,6 +84,8 @@ export interface Insertion {
 export interface ProcedureSummary extends Pick<Procedure, "name" | "linkName" | "exported" | "origin"> {
   readonly site: Site;
   readonly defined: boolean;
+  /** False if a `bind` clause is all that speaks of it. */
+  readonly declared: boolean;
   /** The directives that this file sees for it, or else an implicit one. */
   readonly routines: readonly Routine[];
   /** All those on the device. Of the others, enough to find each procedure that the file calls from the host. */

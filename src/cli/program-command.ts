@@ -27,22 +27,19 @@ export class ProgramCommand extends SourceCommand {
     return this.argument("[path...]", "files and folders; with -p and no path, the database's files");
   }
 
-  /** The C, C++ and Fortran files of the database that `-p` names. */
-  listedPaths(): string[] {
-    return [...readDatabase(this.opts<{ p: string }>().p, diskFiles).keys()].filter(isSourcePath).map(shortest);
-  }
-
   async programInputs(paths: readonly string[]): Promise<Input[]> {
     const { p: database } = this.opts<{ p?: string }>();
     if (paths.length === 0 && database === undefined) throw new UsageError("give a file, a folder, or -p");
-    const inputs = await this.inputsBelow(paths.length > 0 ? paths : this.listedPaths());
+    const inputs = await this.inputsBelow(paths.length > 0 ? paths : pathsIn(database!));
     if (inputs.length > 0) return inputs;
     throw new Failure("file", `there is no C, C++ or Fortran file in '${paths.join("', '") || database}'`);
   }
 }
 
-function shortest(path: string): string {
-  return relative(".", path).startsWith("..") ? path : relative(".", path);
+/** The C, C++ and Fortran files of a compilation database: relative if they are below the current folder. */
+export function pathsIn(database: string): string[] {
+  const paths = [...readDatabase(database, diskFiles).keys()].filter(isSourcePath);
+  return paths.map((path) => (relative(".", path).startsWith("..") ? path : relative(".", path)));
 }
 
 export async function checkInputs(inputs: readonly Input[]): Promise<CheckedFile[]> {

@@ -2,7 +2,7 @@
 import { applyFixes } from "../check/apply-fixes.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
-import type { ResolvedDiagnostic, ResolvedFix } from "../source/resolved.ts";
+import { keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
 import { summarizeUnit } from "./emit.ts";
 import type { Input } from "./inputs.ts";
 import type { Analysis, Outcome } from "./job.ts";
@@ -17,7 +17,7 @@ export interface CheckedFile extends Pick<Outcome<UnitSummary>, "diagnostics" | 
 }
 
 /** These say that we lack something, not that the program is wrong. */
-const lacking = ["missing-include", "missing-module", "foreign-module"];
+const lacking = ["missing-include", "missing-module"];
 const FIXED_LINE_LENGTH = 72;
 /** A routine that a fix makes may call another that needs one, and so on. */
 const MOST_ROUNDS = 50;
@@ -57,7 +57,7 @@ export function inOrder(
   const unique = new Map<string, ResolvedDiagnostic>();
   for (const diagnostic of diagnostics) {
     const { rule, site, message } = diagnostic;
-    const key = lacking.includes(rule) ? message : `${rule} ${site?.start} ${site?.path} ${message}`;
+    const key = lacking.includes(rule) ? message : keyOf(diagnostic);
     if (!unique.has(key)) unique.set(key, diagnostic);
     if (site && !ranks.has(site.path)) ranks.set(site.path, ranks.size);
   }

@@ -11,9 +11,10 @@ export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSumma
 }
 
 /** Applies the rules to the file as a part of some program whose other files we do not see. */
-export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices"]): void {
-  for (const finding of checkProgram([summarizeUnit(analysis)], { complete: false, devices }))
-    analysis.findings.push(finding);
+export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices"]): UnitSummary {
+  const summary = summarizeUnit(analysis);
+  for (const finding of checkProgram([summary], { complete: false, devices })) analysis.findings.push(finding);
+  return summary;
 }
 
 export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): boolean {

@@ -2,13 +2,14 @@
 import { resolve } from "node:path";
 import {
   CodeActionKind,
+  createConnection,
   DidChangeWatchedFilesNotification,
   FileChangeType,
   TextDocumentSyncKind,
   type Connection,
   type InitializeParams,
   type InitializeResult,
-} from "vscode-languageserver";
+} from "vscode-languageserver/node";
 import manifest from "../../package.json" with { type: "json" };
 import { directiveSyntax as cSyntax } from "../c/semantics/directives.ts";
 import type { CheckOptions } from "../driver/check.ts";
@@ -43,7 +44,14 @@ const capabilities: InitializeResult["capabilities"] = {
 
 const syntaxOf = ({ options }: Input): DirectiveSyntax => (options.language === "fortran" ? fortranSyntax : cSyntax);
 
-export class Server {
+/** Speaks on standard input and output until the editor says to exit. */
+export function serve(workspace: Workspace, sources: Sources, options: CheckOptions): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  new Server(connection, workspace, sources, options);
+  connection.listen();
+}
+
+class Server {
   private readonly project: Project;
   private readonly documents: Documents;
   private readonly publisher: Publisher;

@@ -103,8 +103,10 @@ export interface Procedure {
   readonly infersLevel?: boolean;
   /** The `routine` directives that apply to it. */
   readonly routines: OutlineDirective[];
-  /** Starts a line before which an unnamed `routine` directive would apply to it. */
+  /** Starts a line before which a `routine` directive can go for it. */
   readonly directivePlace?: Span;
+  /** Whether the directive must name it there. */
+  readonly placeNeedsName?: boolean;
 }
 
 export interface Definition {

@@ -74,6 +74,11 @@ export function errorWithoutSite(rule: string, message: string): ResolvedDiagnos
   return { rule, severity: "error", message, trail: [], notes: [] };
 }
 
+/** The same for a fault that is met again, as one in a header or a template is. */
+export function keyOf({ rule, site, message }: ResolvedDiagnostic): string {
+  return `${rule} ${site?.start} ${site?.path} ${message}`;
+}
+
 export function hasErrors(diagnostics: readonly ResolvedDiagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
 }

@@ -1,8 +1,9 @@
 /** `acclower compile`: source files to MLIR. */
 import { Option, type Command } from "commander";
+import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import { UsageError } from "../../source/failure.ts";
-import { hasErrors } from "../../source/resolved.ts";
+import { hasErrors, keyOf } from "../../source/resolved.ts";
 import { destinationFor, writeModuleFiles } from "../destination.ts";
 import { runJobs } from "../jobs/run.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
@@ -56,16 +57,22 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
   }
 
   const policy = policyOf(compile);
+  const summaries: UnitSummary[] = [];
+  const reported = new Set<string>();
   await runJobs(
     inputs,
     "compile",
-    { ...options, emit, policy, destination },
+    { ...options, emit, policy, destination, several: inputs.length > 1 },
     ({ diagnostics, value, moduleFiles }, input) => {
       const shown = applyPolicy(diagnostics, policy).filter(({ severity }) => options.remarks || severity !== "remark");
       printDiagnostics(shown);
+      for (const diagnostic of shown) reported.add(keyOf(diagnostic));
+      if (value?.summary) summaries.push(value.summary);
       if (value?.text !== undefined) printBytes(value.text);
       const writesFiles = (input.options.moduleFolder ?? destination.file ?? destination.folder) !== undefined;
       if (writesFiles && !hasErrors(shown)) writeModuleFiles(moduleFiles, input);
     },
   );
+  const spanning = applyPolicy(checkProgram(summaries, { complete: false }), policy);
+  printDiagnostics(spanning.filter((diagnostic) => !reported.has(keyOf(diagnostic))));
 }

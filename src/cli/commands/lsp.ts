@@ -6,7 +6,7 @@ import type { Device } from "../../check/summary.ts";
 import type { Sources } from "../../lsp/server.ts";
 import { diskWorkspace } from "../../node/environment.ts";
 import { policyOf, withPolicy } from "../policy-options.ts";
-import { deviceTypeOption, ProgramCommand } from "../program-command.ts";
+import { deviceTypeOption, pathsIn, ProgramCommand } from "../program-command.ts";
 
 /** Where CMake and Bear leave the database, from a project's root. */
 const databasePlaces = ["compile_commands.json", "build/compile_commands.json"];
@@ -17,8 +17,11 @@ function sourcesFor(lsp: ProgramCommand): Sources {
     async below(folders) {
       const places = folders.flatMap((folder) => databasePlaces.map((place) => join(folder, place)));
       const database = given ?? places.find((place) => existsSync(place));
+      // Should the database be unreadable, open files are read without it.
+      lsp.setOptionValue("p", undefined);
+      const paths = database === undefined ? folders : pathsIn(database);
       lsp.setOptionValue("p", database);
-      const inputs = await lsp.inputsBelow(database === undefined ? folders : lsp.listedPaths());
+      const inputs = await lsp.inputsBelow(paths);
       return inputs.map((input) => ({ ...input, path: resolve(input.path) }));
     },
     inputs: (paths) => lsp.inputs(paths),
@@ -33,12 +36,7 @@ export function command(): Command {
     .option("--clientProcessId <pid>", "stop when this process does")
     .addHelpText("after", "\nExample:\n  acclower lsp -p build --strict");
   return withPolicy(lsp).action(async ({ deviceType }: { deviceType?: Device }) => {
-    const [{ createConnection }, { Server }] = await Promise.all([
-      import("vscode-languageserver/node"),
-      import("../../lsp/server.ts"),
-    ]);
-    const connection = createConnection(process.stdin, process.stdout);
-    new Server(connection, diskWorkspace(), sourcesFor(lsp), { ...policyOf(lsp), devices: deviceType && [deviceType] });
-    connection.listen();
+    const { serve } = await import("../../lsp/server.ts");
+    serve(diskWorkspace(), sourcesFor(lsp), { ...policyOf(lsp), devices: deviceType && [deviceType] });
   });
 }

@@ -1,5 +1,6 @@
 /** Compiles one file to MLIR. */
-import type { Policy } from "../../check/policy.ts";
+import type { UnitSummary } from "../../check/index.ts";
+import { applyPolicy, type Policy } from "../../check/policy.ts";
 import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -12,6 +13,8 @@ export interface CompileSettings extends PassFlags {
   readonly emit: "mlir" | "cir" | "fir";
   readonly policy: Policy;
   readonly destination: Destination;
+  /** Whether the run has other files. */
+  readonly several: boolean;
 }
 
 async function runPasses(module: Operation, { diagnostics }: Analysis, flags: PassFlags): Promise<void> {
@@ -24,9 +27,25 @@ async function runPasses(module: Operation, { diagnostics }: Analysis, flags: Pa
   run.reportTimes();
 }
 
-/** Returns the text if it is bound for standard output. */
-export async function compileJob(analysis: Analysis, settings: CompileSettings): Promise<{ text?: string }> {
-  checkAlone(analysis);
+export interface Compiled {
+  /** If it is bound for standard output. */
+  readonly text?: string;
+  /** If there are other files. */
+  readonly summary?: UnitSummary;
+}
+
+export async function compileJob(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
+  const summary = checkAlone(analysis);
+  if (!settings.several) return translate(analysis, settings);
+  // The other files may settle what is only a warning here, so that waits for the check of them all.
+  const errors = applyPolicy(analysis.findings.splice(0), settings.policy).filter(
+    ({ severity }) => severity === "error",
+  );
+  for (const error of errors) analysis.findings.push(error);
+  return { ...(await translate(analysis, settings)), summary: structuredClone(summary) };
+}
+
+async function translate(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
   const module = emitModule(analysis, settings.policy);
   if (!module) return {};
   if (settings.emit !== "cir") await convertForLlvm(module, analysis);

@@ -22,7 +22,7 @@ const libraryModules = /^(?:openacc|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+
 export class Symbols {
   private readonly directives: Directive<Expr>[] = [];
   private readonly owners = new Map<Scope, outline.Procedure>();
-  private readonly places = new Map<Procedure, ProgramUnit["declarationsStart"]>();
+  private readonly places = new Map<Procedure | Scope, ProgramUnit["declarationsStart"]>();
   /** The selector of each associate name that stands for a variable. */
   readonly aliases = new Map<Variable, Variable>();
 
@@ -45,16 +45,19 @@ export class Symbols {
 
   readonly procedures: Interned<Procedure, outline.Procedure> = new Interned((symbol) => {
     const { name, span, linkage, scope } = symbol;
+    const fromLibrary = linkage === "intrinsic" || (scope.kind === "module" && libraryModules.test(scope.name));
     const procedure: outline.Procedure = {
       kind: "procedure",
-      name,
+      // The specific procedures of our modules are private, so a user knows them by the names that C has for them.
+      name: (fromLibrary && symbol.bindName) || name,
       span,
       linkName: linkNameOf(symbol),
       exported: linkage !== "internal",
-      origin:
-        linkage === "intrinsic" || (scope.kind === "module" && libraryModules.test(scope.name)) ? "library" : "program",
+      origin: fromLibrary ? "library" : "program",
       routines: [],
-      directivePlace: this.places.get(symbol),
+      directivePlace:
+        this.places.get(symbol) ?? (linkage === "external" ? this.places.get(unitScope(scope)) : undefined),
+      placeNeedsName: !this.places.has(symbol),
     };
     // A directive may name the very procedure that it is on.
     this.procedures.set(symbol, procedure);
@@ -66,7 +69,10 @@ export class Symbols {
   addOwners(units: readonly ProgramUnit[]): void {
     const all = (list: readonly ProgramUnit[]): ProgramUnit[] => list.flatMap((unit) => [unit, ...all(unit.contains)]);
     const flat = all(units);
-    for (const { procedure, declarationsStart } of flat) if (procedure) this.places.set(procedure, declarationsStart);
+    for (const { procedure, scope, declarationsStart } of flat) {
+      this.places.set(scope, declarationsStart);
+      if (procedure) this.places.set(procedure, declarationsStart);
+    }
     for (const { kind, name, span, scope, procedure } of flat) {
       if (procedure) this.owners.set(scope, this.procedures.of(procedure));
       if (kind !== "program") continue;

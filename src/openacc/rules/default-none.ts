@@ -10,8 +10,7 @@ export function checkDefaultNone(construct: Construct, context: ConstructContext
   if (!computeKind(construct) || enclosing.some(computeKind)) return;
   const visible = [...enclosing.filter(({ directive }) => directive.name === "data"), construct];
   const clause = visible.map(({ directive }) => findClause(directive, "default")).findLast(Boolean);
-  // A clause that could not be read may have named anything.
-  if (clause?.arguments[0].word !== "none" || visible.some(({ directive }) => !directive.valid)) return;
+  if (clause?.arguments[0].word !== "none" || !visible.every(isUnderstood)) return;
 
   const settled = new Set(visible.flatMap(namedBy));
   const privateTo = new Map<Container, readonly Variable[]>();
@@ -22,7 +21,7 @@ export function checkDefaultNone(construct: Construct, context: ConstructContext
       const counters = associatedLoops(node).flatMap((loop) => loop.counters);
       const operands = dataOperands(node.directive).filter((operand) => operand.clause.name === "private");
       privateTo.set(node, [...counters, ...operands.flatMap(({ reference }) => reference.variables)]);
-      return node.directive.valid;
+      return isUnderstood(node);
     }
     if (node.kind !== "access") return true;
     for (let each: Variable | undefined = node.variable; each; each = each.aliasOf) {
@@ -43,6 +42,14 @@ export function checkDefaultNone(construct: Construct, context: ConstructContext
     });
     return true;
   });
+}
+
+/** An operand that is in error, or depends on a missing header, may name anything. */
+function isUnderstood({ directive: { valid, clauses } }: Construct): boolean {
+  return (
+    valid &&
+    clauses.every((clause) => clause.arguments.every(({ kind, operand }) => kind !== "variable" || operand?.expr))
+  );
 }
 
 function namedBy({ directive }: Construct): Variable[] {

@@ -35,7 +35,7 @@ export class Labels {
     for (const { from, to, location } of this.jumps) {
       if (from.region === to.region) continue;
       const problem = to.region ? "enters or leaves an OpenACC construct" : "names no label of its function";
-      diagnostics.error("cir-to-llvm", location, `this jump ${problem}`);
+      diagnostics.error("invalid-ir", location, `this jump ${problem}`);
     }
   }
 }

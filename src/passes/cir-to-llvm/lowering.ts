@@ -238,6 +238,6 @@ export class Lowering {
   }
 
   error<F>(op: Operation<F>, message: string): void {
-    this.diagnostics.error("cir-to-llvm", (op.location ?? this.module.location)!, message);
+    this.diagnostics.error("invalid-ir", (op.location ?? this.module.location)!, message);
   }
 }
