@@ -20,8 +20,7 @@ test.each(names)("the CIR of %s verifies, reads back, and converts as it does in
 });
 
 llvmTest.each(names)("the LLVM dialect of %s means the same to mlir-opt after a trip through us", (name) => {
-  // mlir-opt rounds a long double to a double when it reads its own decimal form, so let that happen first.
-  const theirs = verifyWith("mlir-opt", verifyWith("mlir-opt", output([name])));
+  const theirs = verifyWith("mlir-opt", output([name]));
   const generic = verifyWith("mlir-opt", theirs, ["--mlir-print-op-generic"]);
   expect(verifyWith("mlir-opt", output(["opt", "-"], generic))).toBe(theirs);
   expect(verifyWith("mlir-opt", output(["opt", "--mlir-print-op-generic", "-"], theirs))).toBe(theirs);

@@ -5,7 +5,7 @@ import { DenseElementsAttr, FloatAttr, IntegerAttr, StringAttr } from "../../ir/
 import type { Attribute, Type } from "../../ir/entity.ts";
 import { floatLiteral } from "../../ir/literals.ts";
 import type { Value } from "../../ir/operation.ts";
-import { FloatType, i1, i8, IntegerType, TensorType, widthOf } from "../../ir/types.ts";
+import { FloatType, i1, i8, integer, IntegerType, TensorType, widthOf } from "../../ir/types.ts";
 import type { Lowering } from "./lowering.ts";
 
 /** LLVM copies an aggregate for each `insertvalue`, so none has more parts inserted than this. */
@@ -29,7 +29,14 @@ interface Leaf {
   readonly path: readonly bigint[] | undefined;
 }
 
+/** The bits of a float that no double holds. `mlir-opt` would print it in decimal, and MLIR reads that as a double. */
+function wideBits(constant: Attribute): bigint | undefined {
+  const { value, type } = constant.as(cir.FloatAttr) ?? {};
+  return typeof value === "string" && cir.sizeOf(type!) > 8 ? BigInt(value) : undefined;
+}
+
 export function numberAttribute(constant: Attribute, type: Type): Attribute | undefined {
+  if (wideBits(constant) !== undefined) return undefined;
   if (constant.is(cir.FloatAttr)) return FloatAttr.get({ value: constant.params.value, type });
   const value = (constant.as(cir.IntAttr) ?? constant.as(cir.BoolAttr))?.value;
   if (value === undefined) return undefined;
@@ -40,6 +47,10 @@ export function scalarConstant(constant: Attribute, type: Type, lowering: Loweri
   const { builder } = lowering;
   const value = numberAttribute(constant, type);
   if (value) return builder.value(llvm.ConstantOp, { value }, type);
+  const bits = wideBits(constant);
+  if (bits !== undefined) {
+    return builder.value(llvm.casts.bitcast, { arg: llvm.constant(builder, bits, integer(widthOf(type))) }, type);
+  }
   if (constant.is(cir.ComplexAttr)) {
     const element = llvm.memberType(type, [0])!;
     const parts = constant.params.value.map((part) => scalarConstant(part, element, lowering));
@@ -102,7 +113,9 @@ function fromLeaf(leaf: Leaf, lowering: Lowering, type = leaf.type): Initializer
 }
 
 function isNumber({ constant }: Leaf): boolean {
-  return constant.kind === cir.IntAttr || constant.kind === cir.FloatAttr || constant.kind === cir.BoolAttr;
+  return constant.kind === cir.FloatAttr
+    ? wideBits(constant) === undefined
+    : constant.kind === cir.IntAttr || constant.kind === cir.BoolAttr;
 }
 
 /** An array of numbers, of any rank, that starts at `origin`. */
