@@ -34,7 +34,15 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
   const present = optional && (mutable || fir.isBox(entity.type)) ? entities.isPresent(cx, entity) : undefined;
   const loaded = present ? undefined : entities.dereference(cx, entity);
   const read = (get: (array: Value) => Value): Value =>
-    present ? choose(cx, present, index, () => get(entities.dereference(cx, entity)), () => cx.index(0)) : get(loaded!);
+    present
+      ? choose(
+          cx,
+          present,
+          index,
+          () => get(entities.dereference(cx, entity)),
+          () => cx.index(0),
+        )
+      : get(loaded!);
   const strideInBytes = mutable || fir.isBox(entity.type);
   const assumedSize = model.wholeEntity(expr.base)?.form === "assumed-size";
   const one = cx.index(1);
@@ -44,14 +52,23 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
     if (isRange ? subscript.stride && model.integerValue(subscript.stride) !== 1 : subscript.shape.length > 0) {
       cx.unsupported("a section with a stride or a vector subscript in a clause", expr.span);
     }
-    const startIdx = mutable ? read((array) => entities.lowerBoundOf(cx, array, dim)) : entities.lowerBoundOf(cx, entity, dim);
+    const startIdx = mutable
+      ? read((array) => entities.lowerBoundOf(cx, array, dim))
+      : entities.lowerBoundOf(cx, entity, dim);
     const whole = read((array) => entities.extentOf(cx, array, dim));
     const stride = strideInBytes ? read((array) => entities.dimension(cx, array, dim).stride) : elements;
     if (!strideInBytes) elements = multiply(cx, elements, whole);
     const offset = (bound: model.Expr): Value => subtract(cx, emitIndex(cx, bound), startIdx);
     if (!isRange) {
       const only = offset(subscript);
-      return cx.builder.value(acc.BoundsOp, { lowerbound: only, upperbound: only, extent: one, stride, startIdx, strideInBytes });
+      return cx.builder.value(acc.BoundsOp, {
+        lowerbound: only,
+        upperbound: only,
+        extent: one,
+        stride,
+        startIdx,
+        strideInBytes,
+      });
     }
     const lowerbound = subscript.lower ? offset(subscript.lower) : cx.index(0);
     const upperbound = subscript.upper ? offset(subscript.upper) : subtract(cx, whole, one);
@@ -61,10 +78,15 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
   });
 }
 
-/** Makes a name mean other memory, until the bindings are taken back. */
-export function rebindVariable(cx: Context, variable: model.Variable, original: Value, replacement: Value): void {
-  cx.bindings.set(variable, redeclare(cx, original, replacement));
-  cx.counters.set(variable, undefined);
+/**
+ * Makes a name mean other memory, until the bindings are taken back. Working programs list the variable of an outer loop
+ * as `private` on an inner one and go on reading it, so such a copy starts with its value.
+ */
+function rebindVariable(cx: Context, variable: model.Variable, original: Value, replacement: Value): void {
+  const copy = redeclare(cx, original, replacement);
+  const counter = cx.counters.get(variable);
+  cx.bindings.set(variable, copy);
+  if (counter && copy.type.is(fir.ReferenceType) && !variable.pointer) entities.storeTo(cx, counter, copy);
 }
 
 function commonReference(cx: Context, block: model.StorageBlock): DataReference {
