@@ -19,6 +19,7 @@ test.for<[string, string[], string[]]>([
   ["semicolons", ["a = 1; b = ';';; 10 c = 2;"], ["a = 1", "b = ';'", "10 c = 2"]],
   ["a split name", ["ab& ! why", "", "! note", "  &cd = 1"], ["abcd = 1"]],
   ["a continued line with no mark", ["call&", "f"], ["call f"]],
+  ["a string continued with no mark", ["s = 'a &", "   b'"], ["s = 'a b'"]],
   ["a split string", ["s = 'a & &", "   & b'"], ["s = 'a &  b'"]],
   [
     "a continued directive",

@@ -1,7 +1,17 @@
 /** Works out the symbol that a draft describes. */
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { LIBRARY_NAMES } from "../intrinsics/system.ts";
-import { characterType, elementCount, INTEGER8, integerValue, isPolymorphic, UNKNOWN } from "../model/index.ts";
+import {
+  characterType,
+  elementCount,
+  INTEGER8,
+  integerValue,
+  isPolymorphic,
+  rootVariable,
+  UNKNOWN,
+  walkExpression,
+  wholeEntity,
+} from "../model/index.ts";
 import type { DataEntity, Expr, ProcedureType, Type, Variable } from "../model/index.ts";
 import { assignedValue, pointerTarget } from "./assignments.ts";
 import { namesake } from "./calls.ts";
@@ -92,9 +102,23 @@ function needsIndirection(entity: DataEntity, what: string, scope: Names): void 
   entity.type = scope.fault(entity.span, `'${entity.name}' has ${what}, so it must be a pointer or allocatable`).type;
 }
 
+/** An initial target must have a fixed address. The variables of a main program are given one. */
+function initialTarget(target: Expr, scope: Names): Expr {
+  const root = rootVariable(target);
+  if (root?.scope.kind === "program") root.saved = true;
+  let fixed = root ? root.saved || (root.scope as Names).savesAll : target.kind !== "call";
+  walkExpression(target, (part) => {
+    const entity = wholeEntity(part);
+    fixed &&= !entity?.pointer && !entity?.allocatable && (part.kind !== "variable" || part.symbol === root);
+  });
+  return fixed
+    ? target
+    : scope.fault(target.span, "an initial target must be a saved variable, or a part of one with constant subscripts");
+}
+
 /** The value of an initializer, for `DataEntity.initial`. */
 export function initialValue(entity: DataEntity, value: Expr, scope: Names): Expr {
-  if (entity.pointer) return pointerTarget(entity, value, scope);
+  if (entity.pointer) return initialTarget(pointerTarget(entity, value, scope), scope);
   const { analysis } = scope;
   const before = analysis.constantWanted;
   analysis.constantWanted = true;
@@ -204,7 +228,7 @@ export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): 
     const type = declaredType(draft, scope, implicit);
     if (type) return defineVariable(draft, type, scope);
     // With no type, it may yet be called as a subroutine.
-    if (draft.role === "dummy" && !draft.dimensions && !attributes.has("intent"))
+    if (draft.role === "dummy" && scope.kind !== "interface" && !draft.dimensions && !attributes.has("intent"))
       return defineVariable(draft, UNTYPED, scope);
     return defineVariable(draft, scope.fault(span, `'${name}' has no type`, "undeclared").type, scope);
   }

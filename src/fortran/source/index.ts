@@ -122,7 +122,8 @@ class Reader {
     if (at === end || text[at] === "!") return this.continued ? undefined : joiner.endLine();
     if (joiner.directive && !directive) this.endContinuation();
     if (text[at] === "&" && (this.continued || directive)) start = at + 1;
-    else if (this.continued && !joiner.inQuotes) joiner.pad();
+    else if (this.continued && joiner.inQuotes) start = at;
+    else if (this.continued) joiner.pad();
     else if (!this.continued && !directive && this.include(at, end)) return;
     const continues = joiner.copy(start, end);
     const mark = continues ? text.lastIndexOf("&", end) : 0;
