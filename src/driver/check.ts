@@ -1,10 +1,11 @@
 /** Checks files as one program, whether or not they can be compiled. */
+import { resolve } from "node:path";
 import { applyFixes } from "../check/apply-fixes.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
-import { keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
+import { hasErrors, keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
 import { summarizeUnit } from "./emit.ts";
-import type { Input } from "./inputs.ts";
+import { isSourcePath, type Input } from "./inputs.ts";
 import type { Analysis, Outcome } from "./job.ts";
 import { Overlay } from "./overlay.ts";
 import { runInOrder } from "./schedule.ts";
@@ -12,7 +13,12 @@ import type { Workspace } from "./workspace.ts";
 
 export interface CheckOptions extends Policy, Pick<ProgramOptions, "devices"> {}
 
-export interface CheckedFile extends Pick<Outcome<UnitSummary>, "diagnostics" | "value"> {
+export interface Checked extends UnitSummary {
+  /** The absolute paths of the source files, not headers, that it includes. */
+  readonly included: readonly string[];
+}
+
+export interface CheckedFile extends Pick<Outcome<Checked>, "diagnostics" | "value"> {
   readonly input: Input;
 }
 
@@ -27,12 +33,20 @@ export function forChecking(input: Input): Input {
 }
 
 /** The copy keeps the summary's strings from holding on to the whole text that they were cut from. */
-export function checkJob(analysis: Analysis): UnitSummary {
-  return structuredClone(summarizeUnit(analysis));
+export function checkJob(analysis: Analysis): Checked {
+  const sources = [...analysis.dependencies].filter((path) => isSourcePath(path) && path !== analysis.input.path);
+  return structuredClone({ ...summarizeUnit(analysis), included: sources.map((path) => resolve(path)) });
+}
+
+/** Leaves out the pieces of code that another file includes, and that make no sense alone. */
+function withoutFragments(files: readonly CheckedFile[]): CheckedFile[] {
+  const included = new Set(files.flatMap(({ value }) => value?.included ?? []));
+  return files.filter(({ input, diagnostics }) => !hasErrors(diagnostics) || !included.has(resolve(input.path)));
 }
 
 /** Every file's diagnostics and the program's. */
-export function programDiagnostics(files: readonly CheckedFile[], options: CheckOptions): ResolvedDiagnostic[] {
+export function programDiagnostics(all: readonly CheckedFile[], options: CheckOptions): ResolvedDiagnostic[] {
+  const files = withoutFragments(all);
   const summaries = files.flatMap(({ value }) => value ?? []);
   const complete = summaries.length === files.length;
   const found = [...files.flatMap(ownDiagnostics), ...checkProgram(summaries, { complete, devices: options.devices })];
@@ -42,7 +56,7 @@ export function programDiagnostics(files: readonly CheckedFile[], options: Check
 
 /** Only what may have kept a file from being understood in full. */
 export function readingDiagnostics(files: readonly CheckedFile[]): ResolvedDiagnostic[] {
-  const found = files
+  const found = withoutFragments(files)
     .flatMap(ownDiagnostics)
     .filter(({ rule, severity }) => severity === "error" || lacking.includes(rule));
   return inOrder(found, files);

@@ -79,7 +79,7 @@ class ClauseListParser {
     const { scanner } = this;
     const start = scanner.at;
     const word = scanner.word();
-    if (word?.startsWith("__")) {
+    if (word?.startsWith("__") || (word === "shortloop" && directives[this.name].appliesTo === "loop")) {
       this.diagnostics.extension(scanner.spanFrom(start), `'${word}' is another compiler's clause, and is ignored`);
       return void (scanner.next === "(" && scanner.skipItem());
     }

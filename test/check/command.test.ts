@@ -80,6 +80,14 @@ end program
     expect(findings(cwd, ".")).toEqual(["a.c:1 warning missing-include", "c.f90:2 warning missing-module"]);
   });
 
+  test("a piece of code that another file includes is checked only there", () => {
+    const cwd = folderWith({
+      "main.f90": "real :: a(4)\ninclude 'body.f90'\nend\n",
+      "body.f90": "!$acc update self(a(1:5))\n",
+    });
+    expect(findings(cwd, ".")).toEqual(["body.f90:1 warning section-out-of-bounds"]);
+  });
+
   test("-p gives the files and their flags", () => {
     const cwd = folderWith({ "src/a.c": "#pragma acc routine LEVEL\nvoid f(void);\n", "src/unlisted.c": "?" });
     const database = JSON.stringify([

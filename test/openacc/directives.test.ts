@@ -123,6 +123,7 @@ test.each([
   ["loop collapse(n) tile(0) gang(dim:4)", "operand-type operand-type operand-type"],
   ["wait(1.5)", "operand-type"],
   ["data", "portability"],
+  ["loop shortloop __unroll(4, ')') seq", "portability portability"],
   ["routine bind(g)", "portability"],
   ["data pcopy(a),", "portability portability"],
   ["loop reduction(-:a)", "portability"],

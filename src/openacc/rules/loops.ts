@@ -103,6 +103,7 @@ function checkDepth(clause: Clause<unknown>, loops: readonly Loop[], { diagnosti
 
 /** The trip count of a nest is computed before it starts, so no bound may depend on what the nest sets. */
 function checkInvariance(construct: Construct, loops: readonly Loop[], context: ConstructContext): void {
+  if (loops.some(({ form }) => form !== "counted")) return;
   const varying = new Set<Variable>();
   for (const [index, loop] of loops.entries()) {
     const use = loop.header.find(
