@@ -7,7 +7,7 @@ import { ref } from "../fir/index.ts";
 import { many, maybe, operandTypes, TYPED } from "../fir/syntax.ts";
 
 /** A region that gives a value ends in `hlfir.yield`, and any other in `fir.end`. */
-const tree = { traits: ["singleBlock"], implicitTerminator: "fir.end" } as const;
+const tree = { implicitTerminator: "fir.end" } as const;
 
 function printArgument(argument: Value, printer: Printer): string {
   return `(${printer.value(argument)}: ${printer.type(argument.type)})`;
@@ -26,7 +26,7 @@ export const YieldOp = defineOp("hlfir.yield", {
   summary: "Gives a region's value or variable, and says how to clean up after its use.",
   operands: { entity: anyType },
   regions: ["cleanup"],
-  traits: ["terminator", "singleBlock"],
+  traits: ["terminator"],
   format: "$entity attr-dict : type($entity) {{cleanup $cleanup}}",
 });
 
@@ -36,7 +36,7 @@ export const ElementalAddrOp = defineOp("hlfir.elemental_addr", {
   operands: { shape: anyType, mold: maybe, typeparams: many },
   properties: { unordered: flag },
   regions: ["body", "cleanup"],
-  traits: ["terminator", "singleBlock"],
+  traits: ["terminator"],
   format:
     "$shape {{mold $mold}} {{typeparams $typeparams}} {{unordered $unordered}} attr-dict : custom(types) $body " +
     "{{cleanup $cleanup}}",
@@ -73,7 +73,7 @@ export const ForallMaskOp = defineOp("hlfir.forall_mask", { ...masked, summary: 
 export const ElseWhereOp = defineOp("hlfir.elsewhere", {
   ...masked,
   summary: "`elsewhere`, which ends the body of the `where` or `elsewhere` before it.",
-  traits: ["terminator", "singleBlock"],
+  traits: ["terminator"],
   format: "{{mask $mask_region}} attr-dict do $body",
 });
 

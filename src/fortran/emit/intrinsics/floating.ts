@@ -1,6 +1,6 @@
 /** The elemental functions that take reals apart, in the terms of Fortran's model: a fraction in [0.5, 1) and an exponent. */
 import type { Value } from "../../../ir/operation.ts";
-import { f80, FloatType, i32, i64, IntegerType, widthOf } from "../../../ir/types.ts";
+import { FloatType, i32, i64, IntegerType, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
@@ -24,8 +24,7 @@ export function scale(m: Scalars, x: Value, by: Value): Value {
 
 /** The least positive normal number of a real's kind. */
 export function tiny(m: Scalars, x: Value): Value {
-  const exponent = modelOf(x).minExponent - 1;
-  return x.type === f80 ? scale(m, m.as(f80, 1), m.as(i32, exponent)) : m.as(x.type, 2 ** exponent);
+  return m.as(x.type, 2 ** (modelOf(x).minExponent - 1));
 }
 
 /** Zero for zero, an infinity or a NaN. */

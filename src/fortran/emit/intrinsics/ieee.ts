@@ -3,7 +3,7 @@ import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as math from "../../../dialects/math.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { f80, i32, i8, integer, widthOf } from "../../../ir/types.ts";
+import { i32, i8, integer, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
 import type { Expr } from "../../model/index.ts";
 import { prepare } from "../elemental.ts";
@@ -113,7 +113,7 @@ export const ieeeInquiries: Readonly<Record<string, Procedure>> = {
   ieee_support_flag: (m) => m.cx.bool(true),
   ieee_support_halting: (m, [flag]) => callRuntime(m.cx, "SupportHalting", [codeOf(m, flag)]),
   ieee_support_rounding: (m, [mode]) => m.compare(codeOf(m, mode), "<", ROUND_AWAY),
-  ieee_support_underflow_control: (m, [x]) => m.cx.bool(!!x && m.cx.types.element(x.type) !== f80),
+  ieee_support_underflow_control: (m) => m.cx.bool(true),
 };
 
 /** Runs `emit` with the C library's code for each flag, and the logical that goes with it. */

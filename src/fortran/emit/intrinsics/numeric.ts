@@ -76,11 +76,6 @@ function cmplx(m: Scalars, x: Value, y?: Value): Value {
   return x.type.is(ComplexType) ? x : m.complex(m.as(part, x), y ?? 0);
 }
 
-function erfcScaled(m: Scalars, x: Value): Value {
-  if (x.type !== f32 && x.type !== f64) m.cx.unsupported("'erfc_scaled' of this kind");
-  return callRuntime(m.cx, x.type === f32 ? "ErfcScaled4" : "ErfcScaled8", [x]);
-}
-
 export const numericFunctions: Readonly<Record<string, ScalarFunction>> = {
   abs: (m, x) => (x.type.is(ComplexType) ? m.libm("hypot", m.parts(x)) : m.abs(x)),
   aimag: (m, z) => m.parts(z)[1],
@@ -126,7 +121,7 @@ export const numericFunctions: Readonly<Record<string, ScalarFunction>> = {
   atan2d: inDegrees(atan2),
   erf: real("erf"),
   erfc: real("erfc"),
-  erfc_scaled: erfcScaled,
+  erfc_scaled: (m, x) => callRuntime(m.cx, x.type === f32 ? "ErfcScaled4" : "ErfcScaled8", [x]),
   gamma: fromC("tgamma"),
   log_gamma: fromC("lgamma"),
   hypot: fromC("hypot"),

@@ -4,7 +4,7 @@ import * as fir from "../../../dialects/fir/index.ts";
 import * as math from "../../../dialects/math.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { ComplexType, f32, f64, f80, FloatType, i1, widthOf } from "../../../ir/types.ts";
+import { ComplexType, f32, FloatType, i1, widthOf } from "../../../ir/types.ts";
 import type { Expr, Shape } from "../../model/index.ts";
 import { convert } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
@@ -23,15 +23,6 @@ export type Procedure<R = Value> = (m: Scalars, args: readonly Expr[], shape: Sh
 export type View = Procedure<Elements>;
 
 type UnaryName = keyof typeof math.unary;
-
-/** The C library's names, where they are not the `math` dialect's. */
-const cNames: Readonly<Record<string, string>> = { absf: "fabs", powf: "pow" };
-
-const cSuffixes = new Map([
-  [f32, "f"],
-  [f64, ""],
-  [f80, "l"],
-]);
 
 export class Scalars extends fir.Arithmetic {
   /** `result` is the type of the function's elements. */
@@ -90,20 +81,17 @@ export class Scalars extends fir.Arithmetic {
 
   /** A function of one real. */
   math(name: UnaryName, x: Value): Value {
-    if (x.type !== f32 && x.type !== f64) return this.libm(cNames[name] ?? name, [x]);
     return this.builder.value(math.unary[name], { operand: x });
   }
 
   math2(name: "atan2" | "powf", a: Value, b: Value): Value {
-    if (a.type !== f32 && a.type !== f64) return this.libm(cNames[name] ?? name, [a, b]);
     return this.binary(math.binary[name], a, b);
   }
 
   /** Calls the version of a C function that suits the first real argument, whose type the result has unless given. */
   libm(name: string, given: readonly Value[], result?: Type): Value {
     const { type } = given.find((argument) => argument.type.is(FloatType))!;
-    const suffix = cSuffixes.get(type) ?? this.cx.unsupported(`'${name}' of a real of this kind`);
-    return this.callC(name + suffix, given, result ?? type);
+    return this.callC(type === f32 ? `${name}f` : name, given, result ?? type);
   }
 
   callC(callee: string, args: readonly Value[], result?: Type): Value {
