@@ -30,13 +30,16 @@ export function emitModule(analysis: Analysis, policy: Policy): Operation | unde
   return hasFailed(analysis, policy) ? undefined : module;
 }
 
+/** The options of `cir-to-llvm`. */
+export type ConversionOptions = Partial<Record<"strict-aliasing" | "fp-contract" | "wrapv", boolean>>;
+
 /** Converts CIR to what stock `mlir-opt` reads. */
 export async function convertForLlvm(
   module: Operation,
   { input, diagnostics }: Analysis,
-  strictAliasing = true,
+  options: ConversionOptions = {},
 ): Promise<void> {
   if (input.options.language === "fortran" || diagnostics.errorCount > 0) return;
   const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
-  runPass(cirToLlvm, module, diagnostics, { "strict-aliasing": strictAliasing });
+  runPass(cirToLlvm, module, diagnostics, options);
 }

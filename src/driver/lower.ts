@@ -7,17 +7,17 @@ import type { Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
-  readonly strictAliasing?: boolean;
+  readonly conversion?: ConversionOptions;
 }
 
 /** Undefined if the file has an error. */
 export async function lowerUnit(
   analysis: Analysis,
-  { device, deviceType, policy, strictAliasing }: LowerSettings,
+  { device, deviceType, policy, conversion }: LowerSettings,
 ): Promise<Operation | undefined> {
   const module = emitModule(analysis, policy);
   if (!module) return undefined;
-  await convertForLlvm(module, analysis, strictAliasing);
+  await convertForLlvm(module, analysis, conversion);
   const { lowerForDevice } = await import("../passes/lowering/index.ts").catch(Promise.reject.bind(Promise));
   if (analysis.diagnostics.errorCount === 0) lowerForDevice(module, { device, deviceType }, analysis.diagnostics);
   return hasFailed(analysis, policy) ? undefined : module;

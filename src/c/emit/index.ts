@@ -1,6 +1,6 @@
 /** Emits CIR for a typed translation unit. */
 import { hostTriple } from "../../dialects/llvm/index.ts";
-import { StringAttr } from "../../ir/attributes.ts";
+import { boolAttr, StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { InputError } from "../../source/diagnostic.ts";
@@ -55,6 +55,7 @@ export function emitUnit(model: TranslationUnit, { diagnostics }: Pick<FrontEndC
   const unit = new UnitEmitter(model, diagnostics);
   const { module, acc } = unit;
   module.setAttribute("cir.triple", StringAttr.get(hostTriple));
+  for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));
   requireSymbols(unit, model);
   // Emitting a definition may add more to the list.
   for (const symbol of unit.pending) reporting(unit, () => emitDefinition(unit, symbol));

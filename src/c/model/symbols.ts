@@ -103,6 +103,8 @@ export interface RoutineDirective {
   readonly within: FunctionSymbol | undefined;
 }
 
+export type Liberty = "strict-aliasing" | "fp-contract";
+
 export interface TranslationUnit {
   readonly language: "c" | "c++";
   /** Every function, and every variable that is not automatic, in order of first declaration; unused ones too. */
@@ -113,6 +115,8 @@ export interface TranslationUnit {
   readonly directives: readonly Directive<Expr>[];
   /** Whether a header is missing or some code could not be read, so that a name may be declared unseen. */
   readonly incomplete: boolean;
+  /** What some part of it forbids, by `may_alias` or `#pragma STDC FP_CONTRACT OFF`. All of it then goes without. */
+  readonly forbidden: ReadonlySet<Liberty>;
   /** The pragmas that mean nothing to us: the text after `pragma`. */
   readonly otherPragmas: readonly Span[];
 }

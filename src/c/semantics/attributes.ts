@@ -95,6 +95,7 @@ function readAttribute(sema: Sema, node: SyntaxNode, attributes: Attributes): vo
     requireInteger(sema, fullValue(sema, given), `the argument of '${name}'`);
   const flag = FLAGS.find((known) => known === name);
   if (flag) attributes[flag] = true;
+  else if (name === "may_alias") sema.forbidden.add("strict-aliasing");
   else if (name === "aligned")
     raise(attributes, argument ? checkedAlignment(sema, number(argument), argument) : LARGEST_ALIGNMENT);
   else if (name === "constructor" || name === "destructor") {

@@ -8,7 +8,7 @@ import { unknownExpr } from "../model/build.ts";
 import { describeType } from "../model/describe.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, Stmt } from "../model/statements.ts";
-import type { FunctionSymbol, Label, RoutineDirective, Variable } from "../model/symbols.ts";
+import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
 import type { Misreading } from "./readings.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
@@ -39,6 +39,7 @@ export class Sema {
   readonly directives: Directive<Expr>[] = [];
   /** Whether a name may have been declared in something that we could not read. */
   incomplete: boolean;
+  readonly forbidden = new Set<Liberty>();
 
   /** What has linkage, by its name before any `asm` label, so that all scopes' declarations of it meet. */
   readonly linked = new Map<string, Variable | FunctionSymbol>();

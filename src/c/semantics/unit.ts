@@ -84,6 +84,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     routines,
     directives,
     incomplete,
+    forbidden: sema.forbidden,
     otherPragmas: text.otherPragmas,
   };
 }

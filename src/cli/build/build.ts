@@ -57,7 +57,7 @@ export class Build {
     const settings = {
       ...target,
       policy: policyOf(command),
-      strictAliasing: flags.strictAliasing,
+      conversion: flags.conversion,
       debug: flags.debug,
       folder: tools.folder,
     };

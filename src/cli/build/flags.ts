@@ -1,4 +1,5 @@
 /** The flags with which Make and CMake drive a compiler. */
+import type { ConversionOptions } from "../../driver/emit.ts";
 import type { Flag } from "../../driver/flags.ts";
 import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
@@ -7,7 +8,7 @@ import { escapeForMake } from "../../toolchain/depfile.ts";
 export interface BuildFlags extends CodeOptions {
   /** What to make of each source, if not to link them. */
   product?: Product;
-  strictAliasing: boolean;
+  conversion: ConversionOptions;
   /** The files and the linker's flags, in the order given. */
   linkLine: { readonly text: string; readonly isFlag: boolean }[];
   dependencies?: "all" | "user";
@@ -24,7 +25,7 @@ export function defaultBuildFlags(): BuildFlags {
     optimization: "2",
     debug: false,
     machineFlags: [],
-    strictAliasing: true,
+    conversion: {},
     linkLine: [],
     targets: [],
     phonyTargets: false,
@@ -85,7 +86,15 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: ["-fno-strict-aliasing"],
     summary: "let accesses of different types overlap",
-    apply: (to) => (to.strictAliasing = false),
+    apply: (to) => (to.conversion["strict-aliasing"] = false),
+  },
+  { names: ["-fwrapv"], summary: "make C's signed arithmetic wrap", apply: (to) => (to.conversion.wrapv = true) },
+  {
+    names: ["-ffp-contract="],
+    value: "mode",
+    joined: true,
+    summary: "with 'off', never fuse C's products and sums",
+    apply: (to, mode) => (to.conversion["fp-contract"] = mode !== "off"),
   },
   { names: ["-l"], value: "library", summary: "link a library", apply: (to, name) => passToLinker(to, `-l${name}`) },
   {

@@ -10,7 +10,6 @@ import type { Value } from "../../ir/operation.ts";
 import { widthOf } from "../../ir/types.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
 
-/** C lets a multiplication and an addition be fused. */
 export const CONTRACT = ["contract"] as const;
 const NSW = ["nsw"] as const;
 
@@ -87,6 +86,14 @@ function lowerCast(op: OpOf<typeof cir.CastOp>, lowering: Lowering): void {
   }
 }
 
+/** C lets a product be fused with a sum, but only within one expression. */
+function isFusable({ fields: { kind, lhs, rhs }, result }: OpOf<typeof cir.BinOp>): boolean {
+  const isSum = (each: cir.BinaryKind): boolean => each === "add" || each === "sub";
+  if (isSum(kind)) return [lhs, rhs].some((operand) => operand.definingOp?.definition === llvm.binary.fmul);
+  const user = result.firstUse?.owner;
+  return kind === "mul" && user !== undefined && user.is(cir.BinOp) && isSum(user.fields.kind);
+}
+
 function lowerBinary(op: OpOf<typeof cir.BinOp>, lowering: Lowering): void {
   const { kind, lhs, rhs, no_signed_wrap } = op.fields;
   const column = cir.floatFormat(lhs.type) ? 2 : cir.isSigned(lhs.type) ? 0 : 1;
@@ -95,8 +102,8 @@ function lowerBinary(op: OpOf<typeof cir.BinOp>, lowering: Lowering): void {
   const fields = {
     lhs,
     rhs,
-    overflowFlags: no_signed_wrap ? NSW : undefined,
-    fastmathFlags: column === 2 && kind !== "div" ? CONTRACT : undefined,
+    overflowFlags: no_signed_wrap && lowering.liberties.noSignedWrap ? NSW : undefined,
+    fastmathFlags: column === 2 && lowering.liberties.contraction && isFusable(op) ? CONTRACT : undefined,
   };
   lowering.become(op, llvm.binary[name] as llvm.BinaryOp, fields);
 }
@@ -105,8 +112,9 @@ function lowerUnary(op: OpOf<typeof cir.UnaryOp>, lowering: Lowering): void {
   const { kind, input, no_signed_wrap } = op.fields;
   if (cir.floatFormat(input.type)) return lowering.become(op, llvm.FNegOp, { operand: input });
   const constant = llvm.constant(lowering.builder, kind === "not" ? -1 : 0, valueType(input.type));
+  const overflowFlags = no_signed_wrap && lowering.liberties.noSignedWrap ? NSW : undefined;
   if (kind === "not") lowering.become(op, llvm.binary.xor, { lhs: input, rhs: constant });
-  else lowering.become(op, llvm.binary.sub, { lhs: constant, rhs: input, overflowFlags: no_signed_wrap ? NSW : [] });
+  else lowering.become(op, llvm.binary.sub, { lhs: constant, rhs: input, overflowFlags });
 }
 
 export function arithmeticRules(): Rule[] {

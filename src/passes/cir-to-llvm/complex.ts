@@ -23,7 +23,7 @@ const modes = new Map<Type, string>([
   [f128, "t"],
 ]);
 
-function arithmeticOn(builder: Builder, element: Type): Arithmetic {
+function arithmeticOn({ builder, liberties }: Lowering, element: Type): Arithmetic {
   const using =
     (definition: llvm.BinaryOp, flags = {}): Operate =>
     (lhs, rhs) =>
@@ -32,7 +32,7 @@ function arithmeticOn(builder: Builder, element: Type): Arithmetic {
   if (!cir.floatFormat(element)) {
     return { add: using(add), sub: using(sub), mul: using(mul), div: using(cir.isSigned(element) ? sdiv : udiv) };
   }
-  const fused = { fastmathFlags: CONTRACT };
+  const fused = { fastmathFlags: liberties.contraction ? CONTRACT : undefined };
   return { add: using(fadd, fused), sub: using(fsub, fused), mul: using(fmul, fused), div: using(fdiv) };
 }
 
@@ -64,7 +64,7 @@ function lowerProduct(op: OpOf<typeof cir.ComplexMulOp>, lowering: Lowering, div
   const part = (container: Value, at: bigint): Value =>
     builder.value(llvm.ExtractValueOp, { container, position: [at] }, element);
   const parts: Parts = [part(lhs, 0n), part(lhs, 1n), part(rhs, 0n), part(rhs, 1n)];
-  const arithmetic = arithmeticOn(builder, element);
+  const arithmetic = arithmeticOn(lowering, element);
   const mode = range === "full" ? modes.get(valueType(element)) : undefined;
   const callRuntime = (name: string): Value =>
     callWithConvention(lowering, parts, lhs.type, ({ result, operands }) =>

@@ -17,15 +17,20 @@ export const cirToLlvm = definePass("cir-to-llvm", {
   summary: "Converts CIR to the LLVM dialect, with the x86-64 System V calling convention. The acc ops stay.",
   options: {
     "strict-aliasing": { summary: "Tell LLVM that accesses of different types do not overlap.", initial: true },
+    "fp-contract": { summary: "Let a product be fused with a sum in the same expression.", initial: true },
+    wrapv: { summary: "Make signed arithmetic wrap.", initial: false },
   },
   run(module, { diagnostics, options }) {
     const tables = [arithmeticRules, builtinRules, complexRules, controlRules, functionRules, globalRules, memoryRules];
     rules ??= new Map(tables.flatMap((table) => table()));
-    const lowering = new Lowering(module, rules, diagnostics, options["strict-aliasing"]);
+    const lowering = new Lowering(module, rules, diagnostics, {
+      strictAliasing: options["strict-aliasing"] && !module.attributes?.has("cir.no_strict_aliasing"),
+      contraction: options["fp-contract"] && !module.attributes?.has("cir.no_fp_contract"),
+      noSignedWrap: !options.wrapv,
+    });
     lowering.lowerModule();
     listStructors(lowering);
-    module.attributes?.delete("cir.triple");
-    module.attributes?.delete("cir.lang");
+    for (const name of module.attributes?.keys() ?? []) if (name.startsWith("cir.")) module.attributes!.delete(name);
     module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
     module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));
   },

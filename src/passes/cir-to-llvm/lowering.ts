@@ -50,6 +50,13 @@ export interface FunctionContext {
   emitReturn(value: Value | undefined): void;
 }
 
+/** What LLVM may assume or do. */
+export interface Liberties {
+  readonly strictAliasing: boolean;
+  readonly contraction: boolean;
+  readonly noSignedWrap: boolean;
+}
+
 export class Lowering {
   readonly builder: Builder;
   readonly symbols: Map<string, Operation>;
@@ -72,7 +79,7 @@ export class Lowering {
     readonly module: Operation,
     private readonly rules: Rules,
     readonly diagnostics: Diagnostics,
-    readonly strictAliasing: boolean,
+    readonly liberties: Liberties,
   ) {
     this.builder = new Builder(module.body);
     this.frame = { block: module.body };

@@ -37,7 +37,8 @@ function lowerAlloca(op: OpOf<typeof cir.AllocaOp>, lowering: Lowering): void {
 
 function accessFields(access: Access, type: Type, lowering: Lowering): InitialOf<typeof llvm.LoadOp> {
   const { addr, mem_order, alignment } = access;
-  const typed = lowering.strictAliasing && !access.may_alias && !mem_order && !addr.definingOp?.is(llvm.AllocaOp);
+  const typed =
+    lowering.liberties.strictAliasing && !access.may_alias && !mem_order && !addr.definingOp?.is(llvm.AllocaOp);
   return {
     addr,
     alignment: mem_order ? (alignment ?? cir.alignmentOf(type)) : alignment,
