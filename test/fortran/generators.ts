@@ -204,12 +204,15 @@ const SMOOTH = [
 ];
 
 /** Rounding may differ only in the outermost function, so that no comparison or truncation can magnify it. */
-export const expression = generator.map((random) => {
+export const typedExpression = generator.map((random) => {
   const category = random.pick<Category>([...categories, "integer", "real"]);
   const shape = Array.from({ length: random.between(0, 2) }, () => random.pick([1, 2, 3, 3, 4]));
   const value = random.expression(category, random.pick(kinds[category].slice(0, 2)), shape, 3);
-  return category === "real" && random.between(0, 2) === 0 ? random.pick(SMOOTH).replace("X", () => value) : value;
+  const smooth = category === "real" && random.between(0, 2) === 0;
+  return { category, shape, text: smooth ? random.pick(SMOOTH).replace("X", () => value) : value };
 });
+
+export const expression = typedExpression.map(({ text }) => text);
 
 export const declarations = generator.map((random) => {
   const bounds = LOWER.map((lower) => `${lower}:${lower + SIZE - 1}`);
