@@ -1,7 +1,7 @@
 /** From an analysed file to a module that LLVM's tools can finish. */
 import type { Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
-import { convertForLlvm, emitModule, hasFailed } from "./emit.ts";
+import { convertForLlvm, emitModule, hasFailed, type ConversionOptions } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 import type { Target } from "./target.ts";
 

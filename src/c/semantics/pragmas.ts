@@ -34,7 +34,6 @@ function pack(sema: Sema, node: SyntaxNode): void {
 /** Acts on a pragma if it is no directive. */
 export function otherPragma(sema: Sema, node: SyntaxNode): boolean {
   if (/^#\s*pragma\s+acc\b/.test(node.text)) return false;
-  if (/^#\s*pragma\s+STDC\s+FP_CONTRACT\s+OFF\b/.test(node.text)) sema.forbidden.add("fp-contract");
   pack(sema, node);
   return true;
 }

@@ -4,6 +4,7 @@ import type { Preprocessed } from "../../preprocess/index.ts";
 import { InputError } from "../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { boolExpr, convert } from "../model/build.ts";
+import { spanText } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { reportFaults } from "../syntax/faults.ts";
@@ -77,6 +78,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     diagnostics.report(error.diagnostic);
     sema.incomplete = true;
   }
+  if (text.otherPragmas.some((span) => /^STDC\s+FP_CONTRACT\s+OFF\b/.test(spanText(span))))
+    sema.forbidden.add("fp-contract");
   const { symbols, routines, directives, incomplete } = sema;
   return {
     language: sema.cpp ? "c++" : "c",
