@@ -135,7 +135,7 @@ const specifications = {
       field("name", $.name),
       maybe("arguments", $.arguments),
       maybe("cobounds", $.cosubscripts),
-      optional($._length),
+      optional(seq($._length, maybe("arguments", $.arguments))),
       optional(
         choice(
           seq("=", field("initial", $._expression)),
@@ -219,7 +219,8 @@ const constructs = {
   else_where: ($) =>
     seq(words("else where"), optional(seq("(", field("mask", $._expression), ")")), maybe("name", $.name)),
   forall: ($) => seq("forall", $.typed_arguments),
-  image_construct: ($) => seq(keyword($, "critical", "change team"), optional($.arguments)),
+  image_construct: ($) =>
+    choice(seq(keyword($, "critical"), optional($.arguments)), seq(keyword($, "change team"), /\([^\n]*/)),
 };
 
 const actions = {
@@ -309,7 +310,7 @@ const expressions = {
   return_label: ($) => seq(choice("*", "&"), $.digits),
   passing: ($) => seq("%", $.name, "(", $._expression, ")"),
   /** One expression, the two parts of a complex number, or an implied `do`. */
-  parenthesized: ($) => seq("(", list(choice($._expression, $.named)), ")"),
+  parenthesized: ($) => seq("(", list(choice($._expression, seq(optional($._type_prefix), $.named))), ")"),
   array: ($) => choice(seq("(/", optional($._array_items), "/)"), seq("[", optional($._array_items), "]")),
   _array_items: ($) => choice(seq($._type_prefix, optional(list($._expression))), list($._expression)),
 
@@ -348,7 +349,16 @@ const statementKinds = [
 module.exports = grammar({
   name: "fortran",
   extras: () => [/ /],
-  inline: ($) => [$._primary, $._designator, $._argument, $._statement, $._action, $._assignment, $._line],
+  inline: ($) => [
+    $._expression,
+    $._primary,
+    $._designator,
+    $._argument,
+    $._statement,
+    $._action,
+    $._assignment,
+    $._line,
+  ],
   rules: {
     source: ($) => choice(repeat($._line), seq(OPERAND, $._expression)),
     _line: ($) => seq(optional(alias($.digits, $.label)), optional($.construct_name), optional($._statement), "\n"),

@@ -24,6 +24,8 @@ test.for<[string, unknown]>([
     "integer, parameter :: a(0:1, 2) = reshape([1, 2, 3, 4], [2, 2]), x(*) = [a(1, :), lbound(a), lbound(a + 0)]",
     [2, 4, 0, 1, 1, 1],
   ],
+  ["integer, parameter :: x(*) = [(kind(r) + r, integer(2) :: r = 1, 2)]", [3, 4]],
+  ["character x*2(2)\ndata x /'abc', 'd'/", ["ab", "d "]],
   ["integer, parameter :: x(2) = transfer(1d0, [0])", [0, 0x3ff00000]],
   [
     "integer, parameter :: x(*) = [selected_real_kind(7), selected_int_kind(10), kind(3000000000), kind(1_2 + 1.)]",
@@ -61,7 +63,7 @@ test.for<[string, string]>([
   ],
   ["integer a\nreal a", "2:6: 'a' already has a type [redeclared]"],
   ["x = (1 + 2\ny = 3", "1:11: expected ')' [syntax]"],
-  ["if (x >) then\nelse\nend if", "1:8: expected a name or an expression [syntax]"],
+  ["if (x >) then\nelse\nend if", "1:7: unexpected '>' [syntax]"],
   ["do i = 1, 2\nif (i > 1) then\nend do", "2:1: this construct has no 'end if' [syntax]"],
   ["real a(3), b(4)\na = b", "2:5: cannot assign shape [4] to shape [3] [type]"],
   ["real a(3)\nx = a(1, 2)", "2:5: 'a' has rank 1, but is given 2 subscripts [type]"],

@@ -83,6 +83,15 @@ test("an include is found beside its includer, and errors point into it", () => 
   ]);
 });
 
+test("what a scan for modules read is not used once an include has changed or is hidden", () => {
+  const text = "include 'a.h'\nend";
+  const before = { "inc/a.h": "x = 1" };
+  for (const after of [{ "inc/a.h": "stop" }, { ...before, "a.h": "stop" }]) {
+    scanModules(new SourceFile("a.f90", text), contextOf({ files: before, includeFolders: ["inc"] }));
+    expect(analyse(text, { files: after, includeFolders: ["inc"] }).program.units[0].body[0].kind).toBe("stop");
+  }
+});
+
 test("modules are found without parsing", () => {
   const text =
     "module A\nuse b, only: x\nuse :: c\nuse, intrinsic :: d\nuser = 1\nmodule procedure e\nend\nsubmodule (p:q) r\nuse a\nend";

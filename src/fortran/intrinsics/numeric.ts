@@ -2,7 +2,9 @@
 import { characterType, DOUBLE, integerValue, REAL } from "../model/index.ts";
 import type { Complex, Expr, Scalar, Type } from "../model/index.ts";
 import { complexExp, complexLog } from "../semantics/arithmetic.ts";
-import { BOZ, compareValues, convert, rounder } from "../semantics/constants.ts";
+import { BOZ, compareValues, constant, convert, rounder } from "../semantics/constants.ts";
+import { intrinsicFunction } from "../semantics/intrinsic-calls.ts";
+import { binaryOperation } from "../semantics/operators.ts";
 import {
   defaultInteger,
   defaultLogical,
@@ -58,6 +60,26 @@ function special(real: (x: number) => number | undefined): Definition {
   return elemental("x:r", likeFirst, ([x]: number[], { scope }) =>
     scope.analysis.constantWanted ? real(x) : undefined,
   );
+}
+
+/** `sinpi` and the like, in terms of the functions of radians. */
+function ofHalfTurns(name: string, parameters = "x:r"): Definition {
+  return {
+    ...elemental(parameters, likeFirst),
+    fold({ args, scope }, { type, span }) {
+      const pi = constant(type, rounder(type)(Math.PI), span);
+      const apply = (values: readonly Expr[]): Expr =>
+        intrinsicFunction(
+          name,
+          values.map((value) => ({ value })),
+          span,
+          scope,
+        );
+      return name[0] === "a"
+        ? binaryOperation("/", apply(args), pi, span, scope)
+        : apply([binaryOperation("*", args[0], pi, span, scope)]);
+    },
+  };
 }
 
 function complexRoot({ re, im }: Complex): Complex {
@@ -246,6 +268,8 @@ export const numeric = (): Definitions => ({
   atand: mathematical((x) => Math.atan(x) / DEGREE),
   atan2: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x)),
   atan2d: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x) / DEGREE),
+  ...Object.fromEntries(["sin", "cos", "tan", "asin", "acos", "atan"].map((name) => [`${name}pi`, ofHalfTurns(name)])),
+  atan2pi: ofHalfTurns("atan2", "y:r x:r="),
   hypot: elemental("x:r y:r=", likeFirst, ([x, y]: number[]) => Math.hypot(x, y)),
   erf: special(erf),
   erfc: special(erfc),

@@ -5,30 +5,21 @@ import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
+import { FileMemory } from "../source/memory.ts";
 import { parseFile, type ParsedFile } from "../syntax/index.ts";
 import { isUnit } from "../syntax/units.ts";
 import { MARKS } from "./write.ts";
 
 const GZIP_MAGIC = "\x1f\x8b";
 const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
-const MAX_CACHED = 4096;
 
-/** The syntax of module files, which many source files share, by path and include folders. */
-const parsedFiles = new Map<string, { readonly text: string; readonly parsed: ParsedFile }>();
+/** The syntax of module files, which many source files share. */
+const parsedFiles = new FileMemory<ParsedFile>();
 
-function parseModuleFile(file: SourceFile, context: FrontEndContext): ParsedFile {
-  const { environment, options, diagnostics } = context;
-  const key = [file.path, ...options.includeFolders].join("\0");
-  const known = parsedFiles.get(key);
-  if (
-    known?.text === file.text &&
-    known.parsed.included.every(({ path, text }) => environment.files.read(path) === text)
-  )
-    return known.parsed;
-  const parsed = parseFile(file, { ...context, options: { ...options, preprocess: false, fixedForm: false } });
-  if (parsedFiles.size >= MAX_CACHED) parsedFiles.clear();
-  if (diagnostics.all.length === 0) parsedFiles.set(key, { text: file.text, parsed });
-  return parsed;
+function parseModuleFile(file: SourceFile, given: FrontEndContext): ParsedFile {
+  const { language, includeFolders } = given.options;
+  const context = { ...given, options: { language, includeFolders, macros: [] } };
+  return parsedFiles.recall(file, context) ?? parsedFiles.record(file, context, (watched) => parseFile(file, watched));
 }
 
 /** Passes on only errors; a module's warnings were given when it was compiled. */

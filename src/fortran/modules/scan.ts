@@ -2,7 +2,7 @@
 import type { PreprocessContext } from "../../preprocess/index.ts";
 import { Diagnostics } from "../../source/diagnostic.ts";
 import type { SourceFile } from "../../source/text.ts";
-import { readSource } from "../source/index.ts";
+import { readSourceAhead } from "../source/index.ts";
 
 /** The names of module files, without `.mod`. */
 export interface ModuleNames {
@@ -14,7 +14,7 @@ const STATEMENT =
   /^ (?:\d+ +)?(?:module *([\w$]+)$|submodule *\( *([\w$]+) *(?:: *([\w$]+) *)?\) *([\w$]+)$|use *(?:, *non_intrinsic *)?(?::: *)?([\w$]+) *(?:,|$))/gm;
 
 export function scanModules(file: SourceFile, { environment, options }: PreprocessContext): ModuleNames {
-  const { text } = readSource(file, { environment, options, diagnostics: new Diagnostics() }).text;
+  const { text } = readSourceAhead(file, { environment, options, diagnostics: new Diagnostics() }).text;
   const defines = new Set<string>();
   const uses = new Set<string>();
   for (const [, module, ancestor, parent, submodule, used] of text.matchAll(STATEMENT)) {

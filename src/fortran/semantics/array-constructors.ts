@@ -24,6 +24,8 @@ const FOLD_LIMIT = 256;
 export interface ImpliedDoSyntax {
   readonly items: readonly SyntaxNode[];
   readonly variable: SyntaxNode;
+  /** The variable's type, if it is given. */
+  readonly type?: SyntaxNode;
   /** The first value, the last, and any step. */
   readonly limits: readonly SyntaxNode[];
 }
@@ -34,7 +36,8 @@ export function impliedDoSyntax(node: SyntaxNode): ImpliedDoSyntax | undefined {
   const at = parts.findIndex(({ kind }) => kind === "named");
   if (at < 1) return undefined;
   const [variable, first] = parts[at].children;
-  return { items: parts.slice(0, at), variable, limits: [first, ...parts.slice(at + 1)] };
+  const type = node.field("type");
+  return { items: parts.slice(0, type ? at - 1 : at), variable, type, limits: [first, ...parts.slice(at + 1)] };
 }
 
 export function loopControl(variable: Variable, limits: readonly SyntaxNode[], scope: Names): LoopControl {
@@ -63,7 +66,7 @@ export function indexVariable(name: SyntaxNode, inner: Names, given?: Type): Var
 /** Runs `visit` with the index as a named constant, for each of its values. Says whether it got through them all. */
 export function forEachIteration(syntax: ImpliedDoSyntax, scope: Names, visit: (inner: Names) => boolean): boolean {
   const inner = new Names("construct", "", scope);
-  const variable = indexVariable(syntax.variable, inner);
+  const variable = indexVariable(syntax.variable, inner, syntax.type && typeFromExpression(syntax.type, scope));
   const { lower, upper, step } = loopControl(variable, syntax.limits, scope);
   const [first, stride] = [integerValue(lower)!, step ? integerValue(step)! : 1];
   const count = tripCount(first, integerValue(upper), stride);
@@ -79,7 +82,11 @@ function readItem(node: SyntaxNode, scope: Names): ListItem {
   const syntax = impliedDoSyntax(node);
   if (!syntax) return expression(node, scope);
   const inner = new Names("construct", "", scope);
-  const control = loopControl(indexVariable(syntax.variable, inner), syntax.limits, scope);
+  const control = loopControl(
+    indexVariable(syntax.variable, inner, syntax.type && typeFromExpression(syntax.type, scope)),
+    syntax.limits,
+    scope,
+  );
   return { kind: "implied-do", ...control, items: syntax.items.map((item) => readItem(item, inner)) };
 }
 

@@ -35,7 +35,7 @@ const LETTERS: Readonly<Record<string, Category[]>> = {
 };
 
 /** Names that stand for another when they are given two arguments. */
-const WITH_TWO: Readonly<Record<string, string>> = { atan: "atan2", atand: "atan2d" };
+const WITH_TWO: Readonly<Record<string, string>> = { atan: "atan2", atand: "atan2d", atanpi: "atan2pi" };
 
 /** Extensions that are `cmplx` of the arguments' kind, and at least this one. */
 const OTHER_CMPLX = new Map([

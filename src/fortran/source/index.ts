@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import { preprocess, type PreprocessContext } from "../../preprocess/index.ts";
 import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
 import { isDigit, Joiner, skipBlanks } from "./joiner.ts";
+import { FileMemory } from "./memory.ts";
 import type { Origin } from "./text.ts";
 
 /** What the directives' lines start with in the joined text. */
@@ -11,8 +12,6 @@ export const IGNORE_TKR = "!dir$ ignore_tkr";
 
 export interface FortranSource {
   readonly text: SourceText;
-  /** The files that `include` lines brought in. */
-  readonly included: readonly SourceFile[];
   /** The offsets in the text at which an include is missing. */
   readonly gaps: readonly number[];
 }
@@ -25,12 +24,18 @@ const INCLUDE_LINE = /include[ \t]*(["'])(.*?)\1[ \t]*(?:!.*)?$/iy;
 const PREPROCESSOR_LINE = /^(?! {5}#)[ \t]*#/m;
 const FIXED_COMMENT_MARKS = "cC*!dD";
 
+const readAhead = new FileMemory<FortranSource>();
+
 export function readSource(file: SourceFile, context: PreprocessContext): FortranSource {
-  return new Reader(file, context).read();
+  return readAhead.recall(file, context, true) ?? new Reader(file, context).read();
+}
+
+/** Keeps the result for the next `readSource` of the file. */
+export function readSourceAhead(file: SourceFile, context: PreprocessContext): FortranSource {
+  return readAhead.record(file, context, (watched) => new Reader(file, watched).read());
 }
 
 class Reader {
-  private readonly included: SourceFile[] = [];
   private readonly gaps: number[] = [];
   private readonly joiner: Joiner;
   private origin: Origin;
@@ -52,7 +57,7 @@ class Reader {
 
   read(): FortranSource {
     this.readLines(this.origin);
-    return { text: this.joiner.out.finish(), included: this.included, gaps: this.gaps };
+    return { text: this.joiner.out.finish(), gaps: this.gaps };
   }
 
   /** As in Flang, `#` lines work in any file. */
@@ -212,7 +217,6 @@ class Reader {
       diagnostics.error("limit", line, message);
     } else {
       const within = this.origin;
-      this.included.push(file);
       this.depth++;
       this.readLines({ source: this.preprocessed(file), includedAt: { line, within } });
       this.depth--;
