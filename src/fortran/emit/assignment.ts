@@ -1,6 +1,7 @@
 /** Intrinsic assignment. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { copyData, matchComponents } from "../../hosts/fir/components.ts";
 import type { Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
 import { afterAllocation, allocateInline, beforeDeallocation, freeInline } from "./allocation.ts";
@@ -11,7 +12,7 @@ import { vectorSubscripted } from "./designators.ts";
 import { elementsOfEntity, extentsFor, prepare, type Elements } from "./elemental.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, withVolatility } from "./expressions.ts";
-import { makeInitialized } from "./lifetime.ts";
+import { isManagedInline, makeInitialized } from "./lifetime.ts";
 import { emitOrderedAssignment } from "./masked.ts";
 import { overlapOf } from "./overlap.ts";
 import { buildIf, forEachIndex } from "./regions.ts";
@@ -38,7 +39,12 @@ export function assign(cx: Context, value: Value, variable: Value, fresh = false
   if (isTrivial(element) && entities.rankOf(variable) === 0)
     entities.storeTo(cx, rhs, entities.addressOf(cx, variable));
   else if (fresh && cx.device && entities.rankOf(variable) > 0) fill(cx, elementsOfEntity(cx, rhs), variable, true);
-  else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
+  else if (entities.rankOf(variable) === 0 && isManagedInline(cx, variable)) {
+    const to = entities.addressOf(cx, variable);
+    const from = convert(cx, entities.addressOf(cx, toVariable(cx, rhs)), to.type);
+    matchComponents(cx.builder, from, to);
+    copyData(cx.builder, from, to);
+  } else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
 }
 
 /** Loops that store each element. */

@@ -1,5 +1,6 @@
 /** Default initialization and finalization of structures. */
 import * as fir from "../../dialects/fir/index.ts";
+import * as components from "../../hosts/fir/components.ts";
 import type { Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
 import { convert } from "./arithmetic.ts";
@@ -8,7 +9,7 @@ import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { typeName } from "./names.ts";
 import { forEachIndex } from "./regions.ts";
-import { callRuntime } from "./runtime/index.ts";
+import { callRuntime, type Entry } from "./runtime/index.ts";
 import { makeTemporary, type Dimensions } from "./temporaries.ts";
 import * as bindings from "./type-info/bindings.ts";
 
@@ -36,9 +37,19 @@ export function initialize(cx: Context, variable: Value, type: model.Type): void
   }
 }
 
-/** Finalizes a variable and deallocates its components. */
-export function destroy(cx: Context, variable: Value): void {
-  callRuntime(cx, "Destroy", [entities.boxOf(cx, variable)]);
+/** Whether a structure has allocatable components that device code must manage, and can, without the runtime. */
+export function isManagedInline(cx: Context, variable: Value): boolean {
+  if (!cx.device || entities.rankOf(variable) < 0) return false;
+  if (!components.hasAllocatables(variable.type) || !components.isCopyable(variable.type)) return false;
+  const record = entities.elementTypeOf(variable);
+  const [derived] = [...cx.types.records].find(([, type]) => type === record)!;
+  return !bindings.mayNeedFinalization(derived) && !bindings.mayHaveDefinedAssignment(derived);
+}
+
+/** Deallocates a variable's components, having finalized it unless told otherwise. */
+export function destroy(cx: Context, variable: Value, entry: Entry = "Destroy"): void {
+  if (isManagedInline(cx, variable)) components.freeComponents(cx.builder, entities.boxOf(cx, variable));
+  else callRuntime(cx, entry, [entities.boxOf(cx, variable)]);
 }
 
 /** A temporary that can be assigned to. When the scope ends its components are deallocated, but it is not finalized. */
@@ -46,7 +57,7 @@ export function makeInitialized(cx: Context, type: model.Type, dimensions: Dimen
   const temporary = makeTemporary(cx, cx.types.element(type), dimensions);
   if (type.category === "derived" && model.hasComponent(type.derived, ({ allocatable }) => allocatable)) {
     initialize(cx, temporary, { ...type, polymorphic: false });
-    cx.defer(() => callRuntime(cx, "DestroyWithoutFinalization", [entities.boxOf(cx, temporary)]));
+    cx.defer(() => destroy(cx, temporary, "DestroyWithoutFinalization"));
   }
   return temporary;
 }

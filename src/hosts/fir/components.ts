@@ -4,7 +4,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC } from "../../ir/types.ts";
-import { describeLike, forEachElement, free, lengthsOf, reserve, type Section } from "./data.ts";
+import { describeLike, extentsOf, forEachElement, free, lengthsOf, reserve, type Section } from "./data.ts";
 
 function isAllocatable(type: Type): boolean {
   return fir.isBox(type) && fir.unwrap(type).is(fir.HeapType);
@@ -53,17 +53,52 @@ function forEachMember(
   });
 }
 
+/** Takes the addresses of two descriptors. */
+function allocateLike(builder: Builder, from: Value, to: Value): void {
+  fir.store(builder, fir.load(builder, from), to);
+  ifAllocated(builder, [from], ([model]) => {
+    const box = describeLike(builder, model, reserve(builder, model, []).origin);
+    fir.store(builder, box, to);
+    allocateComponents(builder, model, box);
+  });
+}
+
 /** Gives each element of `copy` allocatable components of its own, allocated where the original's are. */
 export function allocateComponents(builder: Builder, original: Value, copy: Value, section: Section = []): void {
   if (!hasAllocatables(original.type)) return;
   forEachElement(builder, [original, copy], section, (records) =>
+    forEachMember(builder, records, ownsMemory, ([from, to], type) =>
+      fir.isBox(type) ? allocateLike(builder, from, to) : allocateComponents(builder, from, to),
+    ),
+  );
+}
+
+function release(builder: Builder, box: Value): void {
+  freeComponents(builder, box);
+  free(builder, box);
+}
+
+/** Gives the allocatable components of `copy` the original's status and bounds. Memory of the right shape is kept. */
+export function matchComponents(builder: Builder, original: Value, copy: Value): void {
+  if (!hasAllocatables(original.type)) return;
+  const m = new fir.Arithmetic(builder);
+  forEachElement(builder, [original, copy], [], (records) =>
     forEachMember(builder, records, ownsMemory, ([from, to], type) => {
-      if (!fir.isBox(type)) return allocateComponents(builder, from, to);
-      fir.store(builder, fir.load(builder, from), to);
-      ifAllocated(builder, [from], ([model]) => {
-        const box = describeLike(builder, model, reserve(builder, model, []).origin);
-        fir.store(builder, box, to);
-        allocateComponents(builder, model, box);
+      if (!fir.isBox(type)) return matchComponents(builder, from, to);
+      const boxes = [from, to].map((address) => fir.load(builder, address));
+      const [model, current] = boxes;
+      const [wanted, given] = boxes.map((box) => [...extentsOf(builder, box), ...lengthsOf(builder, box)]);
+      const fits = wanted.reduce(
+        (all, size, at) => m.and(all, m.compare(size, "==", given[at])),
+        m.and(fir.isAllocated(builder, model), fir.isAllocated(builder, current)),
+      );
+      const keep = (): void => {
+        fir.store(builder, describeLike(builder, model, builder.value(fir.BoxAddrOp, { val: current })), to);
+        matchComponents(builder, model, current);
+      };
+      fir.buildIf(builder, fits, keep, () => {
+        ifAllocated(builder, [to], ([box]) => release(builder, box));
+        allocateLike(builder, from, to);
       });
     }),
   );
@@ -74,10 +109,7 @@ export function freeComponents(builder: Builder, data: Value, section: Section =
   forEachElement(builder, [data], section, (records) =>
     forEachMember(builder, records, ownsMemory, (addresses, type) => {
       if (!fir.isBox(type)) return freeComponents(builder, addresses[0]);
-      ifAllocated(builder, addresses, ([box]) => {
-        freeComponents(builder, box);
-        free(builder, box);
-      });
+      ifAllocated(builder, addresses, ([box]) => release(builder, box));
     }),
   );
 }

@@ -23,6 +23,7 @@ contains
     call transformations(a, m, n)
     call masks(a, m, n)
     call per_thread(a, m, n)
+    call structures
   end subroutine
 
   subroutine reductions(a, m, n)
@@ -146,5 +147,36 @@ contains
       expected(j) = sum(v, v > 0) + modulo(v(1), 4d0) + sqrt(hypot(v(2), v(3)) / 5) + v(1)**j + 2 + v(2)
     end do
     call check('per thread', abs(r - expected) < 1d-9)
+  end subroutine
+
+  subroutine structures
+    type :: row
+      integer, allocatable :: cells(:)
+    end type
+    type :: table
+      character(2) :: name
+      type(row) :: first
+      type(row), allocatable :: rest(:)
+    end type
+    integer :: i, out(4, 3)
+    !$acc parallel loop copyout(out)
+    do i = 1, 3
+      block
+        type(table) :: a, b
+        a%name = max('ab', achar(96 + i))
+        allocate (a%first%cells(0:i), source=i)
+        allocate (a%rest(2))
+        a%rest(2) = a%first
+        b = a
+        a%rest(2)%cells(0) = 100
+        out(1, i) = sum(b%rest(2)%cells)
+        deallocate (a%first%cells)
+        b = a
+        out(2, i) = b%rest(2)%cells(0)
+        out(3, i) = merge(1, 0, allocated(b%first%cells) .or. allocated(b%rest(1)%cells))
+        out(4, i) = ichar(b%name(2:2))
+      end block
+    end do
+    call check('structures', [out == reshape([2, 100, 0, 98, 6, 100, 0, 32, 12, 100, 0, 32], [4, 3])])
   end subroutine
 end program

@@ -1,15 +1,15 @@
 /** The numeric and mathematical elemental functions. */
 import * as fir from "../../../dialects/fir/index.ts";
-import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type * as math from "../../../dialects/math.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, f32, f64, FloatType, i32 } from "../../../ir/types.ts";
 import { addressOf, boxOf, isPolymorphicEntity, isString, typeParametersOf } from "../entity.ts";
 import { callRuntime } from "../runtime/index.ts";
-import { declareTemporary, owned, toValue, toVariable } from "../temporaries.ts";
+import { declareTemporary, toValue, toVariable } from "../temporaries.ts";
 import { isTrivial } from "../types.ts";
 import { complexFunctions } from "./complex.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
+import { extremeString } from "./strings.ts";
 
 function realOrComplex(name: keyof typeof complexFunctions): ScalarFunction {
   return (m, x) => (x.type.is(ComplexType) ? complexFunctions[name](m, x) : m.math(name, x));
@@ -57,8 +57,9 @@ function sign(m: Scalars, a: Value, b: Value): Value {
 function extremum(predicate: "max" | "min"): ScalarFunction {
   return (m, ...args) => {
     const given = args.filter((argument) => argument !== undefined);
-    if (!isString(given[0])) return given.reduce((best, each) => m[predicate](best, each));
-    return owned(m.cx, m.builder.value(hlfir.CharExtremumOp, { predicate, strings: given }, hlfir.expr([], m.result)));
+    return isString(given[0])
+      ? extremeString(m, predicate, given)
+      : given.reduce((best, each) => m[predicate](best, each));
   };
 }
 

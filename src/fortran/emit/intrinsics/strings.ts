@@ -4,8 +4,8 @@ import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { DYNAMIC, index, integer } from "../../../ir/types.ts";
-import { addressOf, elementTypeOf, lengthOf } from "../entity.ts";
-import { allocation, declareTemporary, toValue, toVariable } from "../temporaries.ts";
+import { addressOf, boxCharOf, elementTypeOf, lengthOf } from "../entity.ts";
+import { allocation, declareTemporary, owned, toValue, toVariable } from "../temporaries.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
 const BLANK = 32;
@@ -95,6 +95,16 @@ function slide(m: Scalars, text: Letters, distance: Value): Value {
     const inside = m.and(m.compare(from, ">=", 1), m.compare(from, "<=", text.length));
     return m.select(inside, text.get(m.select(inside, from, at)), BLANK);
   });
+}
+
+/** `max` or `min`: one of the strings, as long as the longest. */
+export function extremeString(m: Scalars, which: "max" | "min", strings: readonly Value[]): Value {
+  const { cx } = m;
+  const pairs = strings.map((string) => boxCharOf(cx, toVariable(cx, string)));
+  const predicate = which === "max" ? "sge" : "sle";
+  const best = pairs.reduce((a, b) => m.select(lexical(predicate)(m, a, b), a, b));
+  const length = pairs.map((pair) => lengthOf(cx, pair)).reduce((a, b) => m.max(a, b));
+  return owned(cx, m.builder.value(hlfir.SetLengthOp, { string: best, length }, hlfir.expr([], m.result)));
 }
 
 function lexical(predicate: IntegerPredicate): ScalarFunction {
