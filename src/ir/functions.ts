@@ -147,3 +147,19 @@ export function verifyEntryBlock(op: Operation, inputs: readonly Type[], report:
       `corresponding argument in function signature('${typeText(inputs[wrong])}')`,
   );
 }
+
+/** `@callee(%args)`, or `%first(%rest)` for a call through its first operand. */
+export function callTarget<F extends { callee: string | undefined; args: readonly Value[] }>(): CustomSyntax<F> {
+  return {
+    fields: ["callee"],
+    print: ({ fields: { callee, args } }, printer) =>
+      callee === undefined
+        ? `${printer.value(args[0])}(${printer.values(args.slice(1))})`
+        : `${symbolName(callee)}(${printer.values(args)})`,
+    parse(parser, { fields }) {
+      const callee = parser.at("@") ? parser.symbol() : undefined;
+      const pointer = callee === undefined ? [parser.value()] : [];
+      Object.assign(fields, { callee, args: [...pointer, ...parser.between("(", ")", () => parser.values())] });
+    },
+  };
+}

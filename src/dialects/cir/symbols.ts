@@ -1,6 +1,7 @@
 /** Functions, globals and calls. */
 import { anyType, defineOp, haveTypes, optional, variadic } from "../../ir/definition.ts";
 import {
+  callTarget,
   functionProperties,
   parseFunctionTail,
   parseSignature,
@@ -132,18 +133,7 @@ export const CallOp = defineOp("cir.call", {
   roles: { callee: "callee" },
   format: "custom(target) attr-dict : signature()",
   custom: {
-    target: {
-      fields: ["callee"],
-      print: ({ fields: { callee, args } }, printer) =>
-        callee === undefined
-          ? `${printer.value(args[0])}(${printer.values(args.slice(1))})`
-          : `${symbolName(callee)}(${printer.values(args)})`,
-      parse(parser, { fields }) {
-        const callee = parser.at("@") ? parser.symbol() : undefined;
-        const pointer = callee === undefined ? [parser.value()] : [];
-        Object.assign(fields, { callee, args: [...pointer, ...parser.between("(", ")", () => parser.values())] });
-      },
-    },
+    target: callTarget(),
   },
   verify({ fields: { callee, args }, results }, report, symbols) {
     const prototype = callee === undefined ? args[0] && pointedPrototype(args[0].type) : prototypeOf(symbols(callee));

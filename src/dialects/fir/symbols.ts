@@ -1,5 +1,6 @@
 /** FIR's globals, type tables and calls. */
 import { anyType, defineOp, optional } from "../../ir/definition.ts";
+import { callTarget } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
 import { typesOf } from "../../ir/print-format.ts";
 import {
@@ -123,18 +124,7 @@ export const CallOp = defineOp("fir.call", {
   inferResults: () => [],
   format: "custom(call) {{proc_attrs$procedure_attrs}} {{fastmath$fastmath}} attr-dict : custom(signature)",
   custom: {
-    call: {
-      fields: ["callee"],
-      print: ({ fields: { callee, args } }, printer) =>
-        callee === undefined
-          ? `${printer.value(args[0])}(${printer.values(args.slice(1))})`
-          : `${symbolName(callee)}(${printer.values(args)})`,
-      parse(parser, { fields }) {
-        const callee = parser.at("@") ? parser.symbol() : undefined;
-        const target = callee === undefined ? [parser.value()] : [];
-        Object.assign(fields, { callee, args: [...target, ...parser.between("(", ")", () => parser.values())] });
-      },
-    },
+    call: callTarget(),
     signature: {
       print: ({ fields: { callee, args }, results }, printer) =>
         printer.signature(typesOf(callee === undefined ? args.slice(1) : args), typesOf(results)),
