@@ -5,7 +5,7 @@ import type { Value } from "../../ir/operation.ts";
 import { i32 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { followAllocation } from "./acc/declare.ts";
-import { lastIndex, tripCount } from "./arithmetic.ts";
+import { isNonNull, lastIndex, tripCount } from "./arithmetic.ts";
 import { assign } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import type { Bounded } from "./declarations.ts";
@@ -52,7 +52,9 @@ interface Status {
 const NO_STATUS: Status = { hasStat: false };
 
 function typeDescriptor(cx: Context, type: model.Type): Value | undefined {
-  return type.category === "derived" ? cx.builder.value(fir.TypeDescOp, { in_type: cx.types.element(type) }) : undefined;
+  return type.category === "derived"
+    ? cx.builder.value(fir.TypeDescOp, { in_type: cx.types.element(type) })
+    : undefined;
 }
 
 /** Gives the status, if the runtime was called. */
@@ -70,10 +72,17 @@ function deallocate(cx: Context, variable: Value, type: model.Type, { hasStat, e
 }
 
 /** Deallocates an allocatable, if it is allocated. */
-export function releaseAllocatable(cx: Context, variable: Value, type: model.Type, symbol?: model.Variable): void {
-  buildIf(cx, entities.isAllocated(cx, variable), () => {
-    if (symbol) followAllocation(cx, symbol, variable, "deallocate");
-    deallocate(cx, variable, type, NO_STATUS);
+export function releaseAllocatable(cx: Context, variable: Value, type: model.Type): void {
+  buildIf(cx, entities.isAllocated(cx, variable), () => deallocate(cx, variable, type, NO_STATUS));
+}
+
+/** The same for a local variable whose scope ends, so that what its descriptor holds afterwards does not matter. */
+export function endAllocatable(cx: Context, symbol: model.Variable, variable: Value): void {
+  const heapref = entities.addressOf(cx, fir.load(cx.builder, variable));
+  buildIf(cx, isNonNull(cx, heapref), () => {
+    followAllocation(cx, symbol, variable, "deallocate");
+    if (needsDestruction(symbol.type) || symbol.declared) deallocate(cx, variable, symbol.type, NO_STATUS);
+    else cx.builder.create(fir.FreeMemOp, { heapref });
   });
 }
 
@@ -91,7 +100,9 @@ function withStatus<T>(
   for (const item of items) {
     const earlier = code;
     const attempt = (): Value => act(item, status) ?? success;
-    code = earlier ? choose(cx, cx.math.compare(earlier, "==", success), i32, attempt, () => earlier) : cx.scoped(attempt);
+    code = earlier
+      ? choose(cx, cx.math.compare(earlier, "==", success), i32, attempt, () => earlier)
+      : cx.scoped(attempt);
   }
   assign(cx, code!, emitEntity(cx, stat));
 }
@@ -160,7 +171,8 @@ function allocateInRuntime(
   extents.forEach((extent, dim) => {
     callRuntime(cx, `${kind}SetBounds`, [variable, dim, lowers![dim], lastIndex(cx, lowers![dim], extent)]);
   });
-  if (pattern.copies) return callRuntime(cx, `${kind}AllocateSource`, [variable, toBox(cx, pattern.like!), hasStat, errmsg]);
+  if (pattern.copies)
+    return callRuntime(cx, `${kind}AllocateSource`, [variable, toBox(cx, pattern.like!), hasStat, errmsg]);
   if (entity.pointer) return callRuntime(cx, "PointerAllocate", [variable, hasStat, errmsg]);
   return callRuntime(cx, "AllocatableAllocate", [variable, undefined, hasStat, errmsg]);
 }
@@ -176,7 +188,12 @@ export function emitAllocate(cx: Context, statement: model.Allocate): void {
     const entity = model.wholeEntity(object)!;
     const variable = emitReference(cx, object);
     const bounded = emitBounds(cx, object.shape.length, bounds, like);
-    if (entity.pointer || status.hasStat || model.isPolymorphic(entity.type) || (source && needsDestruction(entity.type))) {
+    if (
+      entity.pointer ||
+      status.hasStat ||
+      model.isPolymorphic(entity.type) ||
+      (source && needsDestruction(entity.type))
+    ) {
       const code = allocateInRuntime(cx, variable, entity, bounded, pattern, status);
       if (!model.rootVariable(object)?.declared) return code;
       buildIf(cx, cx.math.compare(code, "==", cx.integer(0, i32)), () => afterAllocation(cx, object, variable));

@@ -109,6 +109,19 @@ function describe(cx: Context, variable: Value, dummy: model.Variable, type: Typ
   return cx.builder.value(fir.ReboxOp, { box, shape: entities.makeShift(cx, zeros) }, own);
 }
 
+/** Describes the elements from a variable's first as an array of another rank. The callee supplies the extents. */
+function asSequence(cx: Context, variable: Value, rank: number): Value {
+  const polymorphic = entities.isPolymorphicEntity(variable);
+  const data = fir.array(fir.dynamicShape(rank), entities.elementTypeOf(variable));
+  const fields = {
+    memref: convert(cx, entities.addressOf(cx, variable), fir.ref(data)),
+    shape: entities.makeShape(cx, new Array<Value>(rank).fill(cx.index(1))),
+    typeparams: fir.hasDynamicLength(data) ? [entities.lengthOf(cx, variable)] : [],
+    sourceBox: polymorphic ? variable : undefined,
+  };
+  return cx.builder.value(fir.EmboxOp, fields, descriptorOf(data, polymorphic));
+}
+
 /** An argument of a procedure whose interface is implicit. */
 export function passImplicitly(cx: Context, actual: model.Expr): Value {
   if (actual.type.category === "procedure") return passProcedure(cx, actual, procedureArgumentType(actual.type));
@@ -169,10 +182,10 @@ export function passArgument(
   }
   const packed = variable;
   if (passing === "descriptor") {
-    if (dummy.form === "explicit" && !dummy.ignores && entities.rankOf(packed) === 0) {
-      cx.unsupported("passing an array element to a dummy array that has a descriptor", actual.span);
-    }
-    return ifPresent(cx, present, type, () => describe(cx, packed, dummy, type, bindC));
+    const sequence = dummy.form === "explicit" || dummy.form === "assumed-size";
+    const reshaped = sequence && entities.rankOf(packed) !== dummy.shape.length;
+    const view = (): Value => (reshaped ? asSequence(cx, packed, dummy.shape.length) : packed);
+    return ifPresent(cx, present, type, () => describe(cx, view(), dummy, type, bindC));
   }
   if (passing === "string") return ifPresent(cx, present, type, () => asString(cx, packed, type));
   if (present && !fir.isBox(packed.type)) {

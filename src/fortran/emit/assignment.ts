@@ -9,7 +9,7 @@ import { any, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import type { Bounded } from "./declarations.ts";
 import { vectorSubscripted } from "./designators.ts";
-import { elementsOfEntity, extentsFor, prepare, type Elements } from "./elemental.ts";
+import { elementsOfEntity, extentsFor, isElemental, prepare, type Elements } from "./elemental.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, withVolatility } from "./expressions.ts";
 import { isManagedInline, makeInitialized } from "./lifetime.ts";
@@ -110,15 +110,16 @@ function emitReallocating(cx: Context, { target, value }: model.Assignment): voi
   const overlap = type.category === "character" || target.shape.length > 0 ? overlapOf(target, value) : "none";
   // What is computed from the variable's own elements has its shape.
   if (overlap === "same" && type.category !== "character") return emitPlain(cx, target, value);
-  let rhs = emitValue(cx, value);
-  const lowers = model.wholeEntity(value) || value.kind === "array-constant" ? entities.lowerBoundsOf(cx, rhs) : [];
-  const bounded = { extents: entities.extentsOf(cx, rhs), lowers, length: entities.typeParametersOf(cx, rhs)[0] };
-  if (overlap !== "none") rhs = toVariable(cx, toValue(cx, rhs));
+  let rhs = overlap === "none" && target.shape.length > 0 && isElemental(value) ? undefined : emitValue(cx, value);
+  const whole = model.wholeEntity(value) || value.kind === "array-constant";
+  const lowers = rhs && whole ? entities.lowerBoundsOf(cx, rhs) : [];
+  if (rhs && overlap !== "none") rhs = toVariable(cx, toValue(cx, rhs));
+  const elements = rhs ? elementsOfEntity(cx, rhs) : prepare(cx, value);
   const variable = emitReference(cx, target);
-  reallocate(cx, target, variable, bounded);
+  reallocate(cx, target, variable, { extents: extentsFor(cx, value, elements), lowers, length: elements.length?.() });
   const lhs = entities.dereference(cx, variable);
-  if (target.shape.length > 0 && (overlap === "none" || cx.device)) fill(cx, elementsOfEntity(cx, rhs), lhs, false);
-  else assign(cx, rhs, lhs);
+  if (rhs && (target.shape.length === 0 || !(cx.device || entities.isVariable(rhs)))) assign(cx, rhs, lhs);
+  else fill(cx, elements, lhs, false);
 }
 
 /**

@@ -58,6 +58,7 @@ export class ModuleContext {
 /** The entry block of a function or of an OpenACC region. Constants and fixed-size variables go at its start. */
 export class Frame {
   readonly constants = new Map<Type, Map<bigint | number | string, Value>>();
+  readonly reusable = new Map<Value | string, Operation[]>();
   lastConstant: Operation | undefined = undefined;
   lastHoisted: Operation | undefined = undefined;
 
@@ -168,6 +169,17 @@ export class Context {
   real(value: number | string, type: Type): Value {
     const key = Object.is(value, -0) ? "-0" : value;
     return this.pool(type).get(key) ?? this.addConstant(type, key, arith.floatConstant, value);
+  }
+
+  /** The op that `build` makes, or the one that it made for the same subject and position, if that is still in sight. */
+  reuse(subject: Value | string, position: number, build: () => Operation): Operation {
+    let made = this.frame.reusable.get(subject);
+    if (!made) this.frame.reusable.set(subject, (made = []));
+    const home = this.builder.anchor ? undefined : made[position]?.block;
+    for (let block: Block | undefined = this.builder.block; home && block; block = block.region?.owner?.block) {
+      if (block === home) return made[position];
+    }
+    return (made[position] = build());
   }
 
   /** Stack memory of a fixed size. */

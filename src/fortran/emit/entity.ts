@@ -11,7 +11,7 @@
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Value } from "../../ir/operation.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { DYNAMIC, index } from "../../ir/types.ts";
 import { add, convert, divide, isNonNull, multiply, subtract, toIndex } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
@@ -79,7 +79,8 @@ function givenShape(entity: Value): Value | undefined {
 }
 
 export function dimension(cx: Context, box: Value, dim: number): { lower: Value; extent: Value; stride: Value } {
-  const [lower, extent, stride] = cx.builder.create(fir.BoxDimsOp, { val: box, dim: cx.index(dim) }).results;
+  const read = (): Operation => cx.builder.create(fir.BoxDimsOp, { val: box, dim: cx.index(dim) }).untyped;
+  const [lower, extent, stride] = cx.reuse(box, dim, read).results;
   return { lower, extent, stride };
 }
 

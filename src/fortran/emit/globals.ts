@@ -24,8 +24,10 @@ export function isGlobal(variable: model.Variable): boolean {
   if (variable.crayPointer) return false;
   if (storage) return isGlobalStorage(storage.block);
   if (saved || scope.kind !== "program" || variable.role !== "local") return saved;
-  if (scope.captured.has(variable)) return true;
-  return !variable.pointer && !variable.allocatable && model.entityLayout(variable)!.size > LARGEST_IN_MAIN;
+  // What it owns at the end would look like a leak if its descriptors were on the stack.
+  if (scope.captured.has(variable) || variable.allocatable || variable.pointer) return true;
+  const layout = model.entityLayout(variable);
+  return layout !== undefined && layout.size > LARGEST_IN_MAIN;
 }
 
 export function isGlobalStorage({ kind, saved, scope, image }: model.StorageBlock): boolean {
@@ -33,7 +35,8 @@ export function isGlobalStorage({ kind, saved, scope, image }: model.StorageBloc
 }
 
 function markDeclared(global: Operation, clause: Clause<model.Expr> | undefined): Operation {
-  if (clause) global.setAttribute(acc.DECLARE, acc.DeclareAttr.get({ dataClause: dataClauseOf(clause), implicit: false }));
+  if (clause)
+    global.setAttribute(acc.DECLARE, acc.DeclareAttr.get({ dataClause: dataClauseOf(clause), implicit: false }));
   return global;
 }
 

@@ -4,7 +4,7 @@ import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i64, i8 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
-import { releaseAllocatable } from "./allocation.ts";
+import { endAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
 import { needsInitialization } from "./constants.ts";
 import type { Context } from "./context.ts";
@@ -22,7 +22,8 @@ export function storageAddress(cx: Context, block: model.StorageBlock): Value {
   if (address) return address;
   address = cx.hoist(cx.root, () => {
     const type = fir.ref(storageType(block));
-    if (isGlobalStorage(block)) return cx.builder.value(fir.AddrOfOp, { symbol: nameOf(storageGlobal(cx.unit, block))! }, type);
+    if (isGlobalStorage(block))
+      return cx.builder.value(fir.AddrOfOp, { symbol: nameOf(storageGlobal(cx.unit, block))! }, type);
     // Words, so that every member is aligned.
     return convert(cx, cx.alloca(fir.array([Math.ceil(block.size / 8)], i64)), type);
   });
@@ -53,14 +54,22 @@ export function isEquivalenced(variable: model.Variable): boolean {
 /** A member of a common block or an equivalence, whose bytes are at `storage`. */
 export function declareMember(cx: Context, variable: model.Variable, storage: Value): Value {
   const { offset } = variable.storage!;
-  const byte = cx.builder.value(fir.CoordinateOp, { ref: storage, coor: [cx.index(offset)], baseType: storage.type }, fir.ref(i8));
+  const byte = cx.builder.value(
+    fir.CoordinateOp,
+    { ref: storage, coor: [cx.index(offset)], baseType: storage.type },
+    fir.ref(i8),
+  );
   // The optimizer takes a `!fir.ptr` to alias others.
   const memref = convert(cx, byte, (isEquivalenced(variable) ? fir.ptr : fir.ref)(cx.types.stored(variable)));
   return declare(cx, variable, memref, declaredDimensions(cx, variable), { storage, storage_offset: offset });
 }
 
 /** Memory on the stack, in the state that a variable has when it comes to exist. */
-export function allocateVariable(cx: Context, variable: model.Variable, bounded = declaredDimensions(cx, variable)): Value {
+export function allocateVariable(
+  cx: Context,
+  variable: model.Variable,
+  bounded = declaredDimensions(cx, variable),
+): Value {
   const stored = cx.types.stored(variable);
   const described = variable.pointer || variable.allocatable;
   const dynamic = !described && fir.hasDynamicSize(stored);
@@ -121,7 +130,7 @@ export function isInert(variable: model.Variable): boolean {
 
 /** Has a local variable deallocated or finalized when its scope ends. */
 export function deferEnd(cx: Context, variable: model.Variable, entity: Value): void {
-  if (variable.allocatable) cx.defer(() => releaseAllocatable(cx, entity, variable.type, variable));
+  if (variable.allocatable) cx.defer(() => endAllocatable(cx, variable, entity));
   else if (!variable.pointer && needsDestruction(variable.type)) cx.defer(() => destroy(cx, entity));
 }
 

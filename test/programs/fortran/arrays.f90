@@ -124,6 +124,8 @@ program arrays
   a = [(i, i = 1, 10)]
   forall (i = 2:10:2) a(i) = a(12 - i) + nint(halve(2.0 * i))
   call check(30, all(a(2:10:2) == 12))
+  b = [(i, i = 1, 10)]
+  call check(31, all(cshift(b, n - 7) == [4, 5, 6, 7, 8, 9, 10, 1, 2, 3]) .and. sum(eoshift(b, 2)) == 52)
   print "(a)", "PASS"
 contains
   integer function next()

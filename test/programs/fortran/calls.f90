@@ -215,6 +215,18 @@ contains
     end function
   end subroutine
 
+  ! Each test makes a string on the stack, and all of them together would not fit.
+  subroutine long_strings()
+    character(:), allocatable :: big
+    integer :: n
+    big = repeat("x", 100000)
+    n = 0
+    do while (big // "y" // big(1:n) /= big .and. n < 1000)
+      n = n + 1
+    end do
+    call check(93, n == 1000)
+  end subroutine
+
   integer function first_of(p)
     integer, pointer, intent(in) :: p(:)
     first_of = -1
@@ -293,5 +305,6 @@ program calls
   address = memset(c_loc(store), 1, 4_c_size_t)
   call check(25, strlen(text // c_null_char) == 3 .and. q%quot == 3 .and. q%rem == 2)
   call check(26, store(1) == 16843009 .and. c_associated(address, c_loc(store)))
+  call long_strings()
   print "(a)", "PASS"
 end program

@@ -126,6 +126,11 @@ contains
     squares%side = squares%side + 1
   end subroutine
 
+  real function corner_area(grid)
+    class(square), intent(in) :: grid(1, 2)
+    corner_area = grid(1, 2)%area()
+  end function
+
   function describe(thing) result(text)
     class(*), intent(in) :: thing
     character(:), allocatable :: text
@@ -184,6 +189,7 @@ program objects
   allocate (many(0:1), source=cubes)
   call widen(many, 2)
   call check(6, all(many%area() == [54, 150]) .and. all(many(1:0:-1)%side == [5, 3]))
+  call check(21, corner_area(many) == 150 .and. corner_area(cubes(1)) == 96)
   select type (many)
   type is (cube)
     call check(7, lbound(many, 1) == 0 .and. size(many(0)%weights) == 3)

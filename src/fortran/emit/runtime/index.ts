@@ -2,7 +2,7 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Type } from "../../../ir/entity.ts";
-import type { Value } from "../../../ir/operation.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
 import { f32, f64, i1, i16, i32, i64, i8, none, type Signature } from "../../../ir/types.ts";
 import { encode, locate } from "../../../source/text.ts";
 import { convert } from "../arithmetic.ts";
@@ -39,7 +39,9 @@ function sourcePosition(context: Context): RuntimeArgument[] {
   const { location } = context.builder;
   if (!location) return [undefined, 0];
   const { file, start } = locate(location);
-  return [stringLiteral(context, `${encode(file.path)}\0`), file.position(start).line];
+  const name = (): Operation =>
+    convert(context, stringLiteral(context, `${encode(file.path)}\0`), fir.ref(i8)).definingOp!;
+  return [context.reuse(file.path, 0, name).result, file.position(start).line];
 }
 
 function pass(context: Context, argument: RuntimeArgument, type: Type): Value {
