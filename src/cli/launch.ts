@@ -3,7 +3,7 @@
  * There is one cache file for each command and kind of input, with just the code that such runs have used.
  */
 import { Buffer } from "node:buffer";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 import { buildId, cacheFolder } from "../node/package.ts";
 import type * as Main from "./main.ts";
@@ -22,12 +22,14 @@ interface Chunk {
 }
 
 /** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
-function cachePath(args: readonly string[]): string | undefined {
+function cachePath(args: readonly string[], large: boolean): string | undefined {
   const folder = cacheFolder();
   const command = /^[a-z]{1,10}$/.test(args[0]) ? args[0] : "compile";
   const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
   const kind = cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
-  return folder && `${folder}/${buildId}/code-${process.version}-${process.arch}-${command}-${kind}`;
+  return (
+    folder && `${folder}/${buildId}/code-${process.version}-${process.arch}-${command}-${kind}${large ? "-large" : ""}`
+  );
 }
 
 /** Commander asks for `child_process` as it loads, which takes longer than all the rest of it, and never uses it for us. */
@@ -35,6 +37,28 @@ function builtIn(name: string): unknown {
   /* eslint-disable @typescript-eslint/no-require-imports */
   if (name === "node:child_process") return new Proxy({}, { get: (_, key) => require(name)[key] });
   return name === "node:process" ? process : require(name);
+}
+
+/** Whether the arguments name enough text to keep the optimizing compiler busy. */
+function isLarge(args: readonly string[]): boolean {
+  let bytes = 0;
+  return args.slice(args[0]?.includes(".") ? 0 : 1).some((arg, index, { [index - 1]: previous = "" }) => {
+    if (arg[0] === "-" || /^-[oIJ]$|^--out/.test(previous) || arg.length > 250) return false;
+    const status = existsSync(arg) ? statSync(arg) : undefined;
+    return status !== undefined && (status.isDirectory() || (bytes += status.size) > 40_000);
+  });
+}
+
+/**
+ * A compiler has much code and few hot loops. Node 20 has no middle tier, and with inlining, it spends as long
+ * optimizing as running. A cache is valid only under the flags that it was made with, so these runs have their own.
+ */
+function tuneForLargeInput(): void {
+  if (!process.versions.v8.startsWith("11.")) return;
+  const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
+  setFlagsFromString(
+    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --interrupt-budget=120000 --semi-space-growth-factor=16",
+  );
 }
 
 export class Launcher {
@@ -48,7 +72,9 @@ export class Launcher {
     args: readonly string[],
     private readonly importPackage: (name: string) => Promise<unknown>,
   ) {
-    this.path = cachePath(args);
+    const large = isLarge(args);
+    if (large) tuneForLargeInput();
+    this.path = cachePath(args, large);
     try {
       if (this.path !== undefined) this.readCache(readFileSync(this.path));
     } catch {

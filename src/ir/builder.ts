@@ -6,8 +6,10 @@ import { Block, Operation, type Location, type Region, type Value } from "./oper
 /** The result types that follow from an op's definition and fields. */
 export function inferResultTypes(definition: OpDefinition, fields: Fields): readonly Type[] {
   if (definition.spec.inferResults) return definition.spec.inferResults(fields);
+  const { results } = definition;
   const types: Type[] = [];
-  for (const { name, arity, constraint } of definition.results) {
+  for (let slot = 0; slot < results.length; slot++) {
+    const { name, arity, constraint } = results[slot];
     if (arity !== "one") continue;
     if (constraint instanceof Type) types.push(constraint);
     else if (definition.has("sameType")) types.push((fields[definition.operands[0].name] as Value).type);
@@ -52,7 +54,7 @@ export class Builder {
     const types =
       resultTypes ?? inferResultTypes(definition as OpDefinition<unknown> as OpDefinition, fields as Fields);
     const op = new Operation(definition, fields as unknown as F, types, this.location, regions);
-    this.block.insert(op.untyped, this.anchor);
+    this.block.insert(op as Operation<unknown> as Operation, this.anchor);
     return op;
   }
 

@@ -187,6 +187,9 @@ export class OpDefinition<F = Fields, I = unknown> {
   readonly successors: readonly Slot[];
   readonly regions: readonly string[];
   readonly roles: Roles;
+  /** The properties that have a default. */
+  readonly defaulted: readonly PropertySlot[];
+  private readonly traits: readonly Trait[];
 
   constructor(
     readonly name: string,
@@ -199,16 +202,18 @@ export class OpDefinition<F = Fields, I = unknown> {
       segmented?: boolean;
     },
   ) {
-    this.operands = valueSlots(spec.operands);
-    this.results = valueSlots(spec.results);
-    this.properties = Object.entries(spec.properties ?? {}).map(([name, each]) => propertySlot(name, each));
-    this.successors = Object.entries(spec.successors ?? {}).map(([name, arity]) => ({ name, arity }));
+    this.operands = slots(spec.operands, valueSlot);
+    this.results = slots(spec.results, valueSlot);
+    this.properties = slots(spec.properties, propertySlot);
+    this.successors = slots(spec.successors, (name, arity) => ({ name, arity }));
     this.regions = spec.regions ?? [];
     this.roles = spec.roles ?? {};
+    this.defaulted = this.properties.filter(hasDefault);
+    this.traits = spec.traits ?? [];
   }
 
   has(trait: Trait): boolean {
-    return this.spec.traits?.includes(trait) ?? false;
+    return this.traits.includes(trait);
   }
 
   get segmented(): boolean {
@@ -216,10 +221,16 @@ export class OpDefinition<F = Fields, I = unknown> {
   }
 }
 
-function valueSlots(specs: ValueSpecs = {}): ValueSlot[] {
-  return Object.entries(specs).map(([name, each]) =>
-    "arity" in each ? { name, arity: each.arity, constraint: each.of } : { name, arity: "one", constraint: each },
-  );
+const hasDefault = (slot: PropertySlot): boolean => slot.fallback !== undefined;
+
+function slots<T, S>(specs: Readonly<Record<string, T>> | undefined, slot: (name: string, spec: T) => S): S[] {
+  const made: S[] = [];
+  for (const name in specs) made.push(slot(name, specs[name]));
+  return made;
+}
+
+function valueSlot(name: string, spec: ValueSpecs[string]): ValueSlot {
+  return "arity" in spec ? { name, arity: spec.arity, constraint: spec.of } : { name, arity: "one", constraint: spec };
 }
 
 function propertySlot(name: string, spec: PropertySpecs[string]): PropertySlot {

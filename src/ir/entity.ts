@@ -70,26 +70,58 @@ export interface Kind<P, S, E> {
 export type TypeKind<P = unknown> = Kind<P, TypeSpec<P>, Type<P>> & { readonly sort: "type" };
 export type AttributeKind<P = unknown> = Kind<P, EntitySpec<P>, Attribute<P>> & { readonly sort: "attribute" };
 
-/** A key that is equal for equal parameters: primitives, entities, and arrays and plain objects of those. */
-function keyOf(params: unknown): string {
-  if (typeof params === "string") return `${params.length}"${params}`;
-  if (typeof params !== "object" || params === null) return Object.is(params, -0) ? "-0" : String(params);
-  if (params instanceof Entity) return `#${params.id}`;
-  if (Array.isArray(params)) return `[${params.map(keyOf).join()}]`;
-  let key = "{";
-  for (const name of Object.keys(params).sort()) {
-    const value = (params as Record<string, unknown>)[name];
-    if (value !== undefined) key += `${name}:${keyOf(value)},`;
+/** A hash that is equal for equal parameters: primitives, entities, and arrays and plain objects of those. */
+function hashOf(params: unknown): number {
+  let hash = 0;
+  if (typeof params !== "object") {
+    if (params === undefined) return 0;
+    const number = typeof params === "bigint" ? Number(params) : params;
+    if (typeof number === "number" && (number | 0) === number) return number;
+    const text = String(params);
+    for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+  } else if (params instanceof Entity) hash = params.id;
+  else if (Array.isArray(params)) {
+    for (let at = 0; at < params.length; at++) hash = (Math.imul(hash, 0x01000193) + hashOf(params[at]) + 1) | 0;
+  } else {
+    // A sum, since the order of the keys does not count.
+    for (const name in params)
+      hash =
+        (hash +
+          Math.imul(hashOf((params as Params)[name]), 0x5bd1e995 * (2 * name.length + 1) + 2 * name.charCodeAt(0))) |
+        0;
   }
-  return `${key}}`;
+  return hash;
 }
 
-function interned<P, E>(spec: EntitySpec<P>, make: (params: P) => E): (params: P) => E {
+type Params = Readonly<Record<string, unknown>>;
+
+function areEqual(one: unknown, other: unknown): boolean {
+  if (Object.is(one, other)) return true;
+  if (typeof one === "bigint" && typeof other === "number")
+    return String(one) === String(other) && !Object.is(other, -0);
+  if (typeof one === "number" && typeof other === "bigint") return areEqual(other, one);
+  if (typeof one !== "object" || typeof other !== "object" || !one || !other) return false;
+  if (one instanceof Entity || other instanceof Entity) return false;
+  if (Array.isArray(one)) {
+    if (!Array.isArray(other) || one.length !== other.length) return false;
+    for (let at = 0; at < one.length; at++) if (!areEqual(one[at], other[at])) return false;
+    return true;
+  }
+  for (const name in one) if (!areEqual((one as Params)[name], (other as Params)[name])) return false;
+  for (const name in other) if ((other as Params)[name] !== undefined && !(name in one)) return false;
+  return true;
+}
+
+function interned<P, E extends { readonly params: P }>(spec: EntitySpec<P>, make: (params: P) => E): (params: P) => E {
   if (spec.printReference) return make;
+  /** By the parameters themselves if they can be a key, and otherwise by their hash or, after a collision, a later number. */
   const instances = new Map<unknown, E>();
   return (params) => {
-    const key = params instanceof Entity ? params : keyOf(params);
+    const direct = typeof params === "string" || params instanceof Entity;
+    let key = direct ? params : hashOf(params) & 0x3fffffff;
     let instance = instances.get(key);
+    while (instance && !direct && !areEqual(instance.params, params))
+      instance = instances.get((key = (Math.imul(key as number, 0x2c9277b5) + 1) & 0x3fffffff));
     if (!instance) instances.set(key, (instance = make(params)));
     return instance;
   };

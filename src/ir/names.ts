@@ -7,11 +7,23 @@ interface Counters {
   conflict: number;
 }
 
+/** Shared by all modules, so that naming a value allocates nothing. */
+const numbered: string[] = [];
+
+function numberedName(number: number): string {
+  while (numbered.length <= number) numbered.push(`%${numbered.length}`);
+  return numbered[number];
+}
+
 export function assignNames(root: Operation, useResultNames: boolean): void {
   const taken = new Set<string>();
 
   function nameResults(op: Operation, counters: Counters, added: string[]): void {
     const wanted = useResultNames ? op.definition.spec.resultName?.(op) : undefined;
+    if (wanted === undefined && op.results.length === 1) {
+      op.results[0].printedName = numberedName(counters.value++);
+      return;
+    }
     let name = wanted ?? String(counters.value++);
     if (wanted !== undefined) {
       while (taken.has(name)) name = `${wanted}_${counters.conflict++}`;
@@ -29,11 +41,11 @@ export function assignNames(root: Operation, useResultNames: boolean): void {
     region.blocks.forEach((block, position) => {
       block.printedName = `^bb${position}`;
       for (const argument of block.arguments) {
-        argument.printedName = position === 0 ? `%arg${counters.argument++}` : `%${counters.value++}`;
+        argument.printedName = position === 0 ? `%arg${counters.argument++}` : numberedName(counters.value++);
       }
       for (let op = block.first; op; op = op.next) {
         if (op.results.length > 0) nameResults(op, counters, added);
-        for (const inner of op.regions) nested.push(inner);
+        for (let at = 0; at < op.regions.length; at++) nested.push(op.regions[at]);
       }
     });
     for (const inner of nested) nameRegion(inner, counters);

@@ -12,6 +12,8 @@ type MutableFields = Record<string, unknown>;
 
 const NO_VALUES: readonly never[] = Object.freeze([]);
 const SINGLE = -1;
+/** An array that has been pushed to keeps room for 16 more, so the uses of an op are gathered here and copied. */
+const gathered: Use[] = [];
 
 /** One operand of one op: a link in its value's list of uses. */
 export class Use {
@@ -93,6 +95,10 @@ export class Value {
   }
 }
 
+const newValues = (types: readonly Type[], owner: Operation | Block): Value[] =>
+  types.map((type) => new Value(type, owner));
+const newRegion = (): Region => new Region();
+
 export class Operation<F = Fields> {
   block: Block | undefined = undefined;
   previous: Operation | undefined = undefined;
@@ -100,7 +106,7 @@ export class Operation<F = Fields> {
   /** Attributes that are no part of the op's definition, such as `acc.declare`. */
   attributes: Map<string, Attribute> | undefined = undefined;
   /** In the order of the definition. */
-  uses: Use[] = [];
+  uses: readonly Use[] = NO_VALUES;
   readonly results: readonly Value[];
   readonly regions: readonly Region[];
 
@@ -112,10 +118,11 @@ export class Operation<F = Fields> {
     public location: Location | undefined,
     regions?: readonly Region[],
   ) {
-    this.results = resultTypes.length === 0 ? NO_VALUES : resultTypes.map((type) => new Value(type, this.untyped));
-    this.regions =
-      regions ?? (definition.regions.length === 0 ? NO_VALUES : definition.regions.map(() => new Region()));
-    for (const region of this.regions) region.owner = this.untyped;
+    const self = this as Operation<unknown> as Operation;
+    if (resultTypes.length === 1) this.results = [new Value(resultTypes[0], self)];
+    else this.results = resultTypes.length === 0 ? NO_VALUES : newValues(resultTypes, self);
+    this.regions = regions ?? (definition.regions.length === 0 ? NO_VALUES : definition.regions.map(newRegion));
+    for (let at = 0; at < this.regions.length; at++) this.regions[at].owner = self;
     this.adoptFields();
   }
 
@@ -192,9 +199,11 @@ export class Operation<F = Fields> {
 
   /** Visits the ops within this one, each before those within it unless `visit` says "skip". It may erase its op. */
   walk(visit: (op: Operation) => "skip" | void): void {
-    for (const region of this.regions) {
-      for (const block of region.blocks) {
-        for (let op = block.first, next; op; op = next) {
+    const { regions } = this;
+    for (let region = 0; region < regions.length; region++) {
+      const { blocks } = regions[region];
+      for (let block = 0; block < blocks.length; block++) {
+        for (let op = blocks[block].first, next; op; op = next) {
           next = op.next;
           if (visit(op) !== "skip" && op.regions.length > 0) op.walk(visit);
         }
@@ -222,7 +231,7 @@ export class Operation<F = Fields> {
   }
 
   erase(): void {
-    this.walk((op) => op.dropUses());
+    if (this.regions.length > 0) this.walk((op) => op.dropUses());
     this.dropUses();
     this.detach();
   }
@@ -234,33 +243,36 @@ export class Operation<F = Fields> {
   }
 
   private dropUses(): void {
-    for (const use of this.uses) use.unlink();
-    this.uses = [];
+    for (let at = 0; at < this.uses.length; at++) this.uses[at].unlink();
+    this.uses = NO_VALUES;
   }
 
   private adoptFields(): void {
-    const self = this.untyped;
+    const self = this as Operation<unknown> as Operation;
     const fields = self.fields as MutableFields;
-    for (const { name, arity } of this.definition.operands) {
+    const { operands, defaulted } = this.definition;
+    let count = 0;
+    for (let slot = 0; slot < operands.length; slot++) {
+      const { name, arity } = operands[slot];
       const field = fields[name];
       if (arity !== "variadic") {
-        if (field) this.uses.push(new Use(self, name, SINGLE, field as Value));
+        if (field) gathered[count++] = new Use(self, name, SINGLE, field as Value);
       } else if (!field || (field as Value[]).length === 0) {
         fields[name] = NO_VALUES;
       } else {
         // A copy, since uses write into it and the caller may give the same array to another op.
         const values = (fields[name] = (field as Value[]).slice());
-        for (let at = 0; at < values.length; at++) this.uses.push(new Use(self, name, at, values[at]));
+        for (let at = 0; at < values.length; at++) gathered[count++] = new Use(self, name, at, values[at]);
       }
     }
-    for (const { name, fallback } of this.definition.properties) {
-      if (fallback !== undefined) fields[name] ??= fallback;
-    }
+    if (count > 0)
+      this.uses = count === 1 ? [gathered[0]] : count === 2 ? [gathered[0], gathered[1]] : gathered.slice(0, count);
+    for (let slot = 0; slot < defaulted.length; slot++) fields[defaulted[slot].name] ??= defaulted[slot].fallback;
   }
 }
 
 export class Block {
-  readonly arguments: Value[] = [];
+  readonly arguments: Value[];
   region: Region | undefined = undefined;
   first: Operation | undefined = undefined;
   last: Operation | undefined = undefined;
@@ -268,7 +280,7 @@ export class Block {
   printedName = "";
 
   constructor(argumentTypes: readonly Type[] = NO_VALUES) {
-    for (const type of argumentTypes) this.addArgument(type);
+    this.arguments = argumentTypes.length === 0 ? [] : newValues(argumentTypes, this);
   }
 
   addArgument(type: Type): Value {

@@ -1,89 +1,149 @@
 /** Prints an op's custom form from its format. */
-import type { PropertySlot, Slot, ValueSlot } from "./definition.ts";
+import type { OpDefinition, PropertySlot, Slot, ValueSlot } from "./definition.ts";
 import type { Type } from "./entity.ts";
 import type { Element, Format } from "./format.ts";
 import type { Block, Operation, Value } from "./operation.ts";
 import type { Printer } from "./syntax.ts";
 
-export function printFormat(op: Operation, format: Format, printer: Printer, elements = format.elements): string {
-  let text = "";
+type Print = (op: Operation, printer: Printer) => string;
+
+/** The work of reading the format is done once, and not for each op. */
+export function formatPrinter(definition: OpDefinition, format: Format, elements = format.elements): Print {
+  // Each part is a field, and the fixed text before it.
+  const parts: { readonly lead: string; readonly spacedLead: string; readonly print: Print }[] = [];
+  let lead = "";
   for (const element of elements) {
-    const part = element.kind === "literal" ? element.text : printElement(op, format, printer, element);
-    if (part !== "") text += element.space ? ` ${part}` : part;
+    const space = element.space ? " " : "";
+    if (element.kind === "literal") {
+      lead += space + element.text;
+    } else {
+      parts.push({ lead, spacedLead: lead + space, print: elementPrinter(definition, format, element) });
+      lead = "";
+    }
   }
-  return text;
+  const tail = lead;
+  return (op, printer) => {
+    let text = "";
+    for (let at = 0; at < parts.length; at++) {
+      const part = parts[at];
+      const field = part.print(op, printer);
+      text += field === "" ? part.lead : part.spacedLead + field;
+    }
+    return text + tail;
+  };
 }
 
-function printElement(op: Operation, format: Format, printer: Printer, element: Element): string {
+function elementPrinter(
+  definition: OpDefinition,
+  format: Format,
+  element: Exclude<Element, { kind: "literal" }>,
+): Print {
   switch (element.kind) {
-    case "literal":
-      return element.text;
     case "operand": {
-      const field = op.fields[element.slot.name];
-      if (element.slot.arity === "variadic") return printer.values(field as Value[]);
-      return field ? printer.value(field as Value) : "";
+      const { name, arity } = element.slot;
+      if (arity === "variadic") return (op, printer) => printer.values(op.fields[name] as Value[]);
+      return (op, printer) => {
+        const field = op.fields[name] as Value | undefined;
+        return field ? printer.value(field) : "";
+      };
     }
-    case "operandType":
-      if (element.slot.arity === "one") return printer.type((op.fields[element.slot.name] as Value).type);
-      return printer.types(typesOf(itemsOf<Value>(op, element.slot)));
-    case "resultType":
-      if (op.definition.results.length === 1 && op.results.length === 1) return printer.type(op.results[0].type);
-      return printer.types(typesOf(resultsOf(op, element.slot)));
+    case "operandType": {
+      const { slot } = element;
+      if (slot.arity === "one") return (op, printer) => printer.type((op.fields[slot.name] as Value).type);
+      return (op, printer) => printer.types(typesOf(itemsOf<Value>(op, slot)));
+    }
+    case "resultType": {
+      const alone = definition.results.length === 1;
+      return (op, printer) =>
+        alone && op.results.length === 1
+          ? printer.type(op.results[0].type)
+          : printer.types(typesOf(resultsOf(op, element.slot)));
+    }
     case "property": {
       const { name, codec } = element.slot;
-      const value = op.fields[name];
-      if (value === undefined) return "";
-      return codec.inline ? codec.inline.print(value, printer) : printer.attribute(codec.toAttribute(value));
+      return (op, printer) => {
+        const value = op.fields[name];
+        if (value === undefined) return "";
+        return codec.inline ? codec.inline.print(value, printer) : printer.attribute(codec.toAttribute(value));
+      };
     }
     case "successor":
-      return itemsOf<Block>(op, element.slot)
-        .map((block) => printer.block(block))
-        .join(", ");
+      return (op, printer) =>
+        itemsOf<Block>(op, element.slot)
+          .map((block) => printer.block(block))
+          .join(", ");
     case "region":
-      return printer.region(op.regions[element.position]);
-    case "signature": {
-      const inputs = element.slots.flatMap((slot) => itemsOf<Value>(op, slot));
-      return printer.signature(typesOf(inputs), typesOf(op.results));
-    }
-    case "attributes": {
-      let { shown } = format;
-      for (const syntax of format.partial) {
-        const unshown = syntax.unshown!(op.fields);
-        if (unshown !== undefined) shown = shown.filter((name) => name !== unshown);
-      }
-      const dictionary = printer.attributeDictionary(op, shown);
-      return dictionary !== "" && element.keyword ? `attributes ${dictionary}` : dictionary;
-    }
+      return (op, printer) => printer.region(op.regions[element.position]);
+    case "signature":
+      return (op, printer) => {
+        const inputs: Type[] = [];
+        for (const slot of element.slots) for (const value of itemsOf<Value>(op, slot)) inputs.push(value.type);
+        return printer.signature(inputs, typesOf(op.results));
+      };
+    case "attributes":
+      return dictionaryPrinter(definition, format, element.keyword ? "attributes " : "");
     case "custom":
-      return element.syntax.print(op, printer);
+      return element.syntax.print.bind(element.syntax);
     case "group": {
-      let text = "";
-      for (const { anchor, elements } of element.alternatives) {
-        if (isPresent(op, anchor)) text += (text && " ") + printFormat(op, format, printer, elements);
-      }
-      return text;
+      const alternatives = element.alternatives.map(({ anchor, elements }) => ({
+        isPresent: presenceTest(anchor),
+        print: formatPrinter(definition, format, elements),
+      }));
+      return (op, printer) => {
+        let text = "";
+        for (let at = 0; at < alternatives.length; at++) {
+          if (alternatives[at].isPresent(op)) text += (text && " ") + alternatives[at].print(op, printer);
+        }
+        return text;
+      };
     }
   }
 }
 
-function isPresent(op: Operation, element: Element): boolean {
+function dictionaryPrinter({ properties }: OpDefinition, { shown, partial }: Format, keyword: string): Print {
+  const others = properties.filter(({ name }) => !shown.includes(name));
+  return (op, printer) => {
+    let names = shown;
+    for (let at = 0; at < partial.length; at++) {
+      const unshown = partial[at].unshown!(op.fields);
+      if (unshown !== undefined) names = withoutName(names, unshown);
+    }
+    const dictionary = printer.attributeDictionary(op, names, names === shown ? others : undefined);
+    return dictionary === "" ? "" : keyword + dictionary;
+  };
+}
+
+const withoutName = (names: readonly string[], name: string): string[] => names.filter((each) => each !== name);
+
+function presenceTest(element: Element): (op: Operation) => boolean {
   switch (element.kind) {
     case "operand":
     case "operandType":
-    case "successor":
-      return hasContent(op.fields[element.slot.name]);
-    case "property":
-      return isSet(op, element.slot);
+    case "successor": {
+      const { name } = element.slot;
+      return (op) => hasContent(op.fields[name]);
+    }
+    case "property": {
+      const { slot } = element;
+      return (op) => isSet(op, slot);
+    }
     case "resultType":
-      return resultsOf(op, element.slot).length > 0;
+      return (op) => resultsOf(op, element.slot).length > 0;
     case "region":
-      return op.regions[element.position].blocks.length > 0;
+      return (op) => op.regions[element.position].blocks.length > 0;
     case "custom": {
-      const unshown = element.syntax.unshown?.(op.fields);
-      return element.syntax.fields?.some((name) => name !== unshown && hasContent(op.fields[name])) ?? true;
+      const { syntax } = element;
+      const { fields } = syntax;
+      if (!fields) return () => true;
+      return (op) => {
+        const left = syntax.unshown?.(op.fields);
+        for (let at = 0; at < fields.length; at++)
+          if (fields[at] !== left && hasContent(op.fields[fields[at]])) return true;
+        return false;
+      };
     }
     default:
-      return true;
+      return () => true;
   }
 }
 

@@ -1,12 +1,14 @@
 /** Prints IR as MLIR text. The output is ASCII. */
 import { encode, locate } from "../source/text.ts";
 import type { NamedAttribute } from "./attributes.ts";
+import type { OpDefinition, PropertySlot } from "./definition.ts";
+import type { Attribute } from "./entity.ts";
 import { formatOf } from "./format.ts";
 import { quote } from "./literals.ts";
 import { assignNames } from "./names.ts";
 import type { Block, Location, Operation, Region, Value } from "./operation.ts";
 import { EntityWriter } from "./print-entities.ts";
-import { isSet, itemsOf, printFormat, typesOf } from "./print-format.ts";
+import { formatPrinter, isSet, itemsOf, typesOf } from "./print-format.ts";
 import { denseInt32s } from "./properties.ts";
 import type { Printer, RegionOptions } from "./syntax.ts";
 
@@ -24,9 +26,47 @@ export function printModule(module: Operation, options: PrintOptions = {}): stri
   return `${writer.aliasDeclarations}${text}\n`;
 }
 
+/** How the ops of one definition are printed. */
+interface CustomForm {
+  readonly dialect: string;
+  readonly shortName: string;
+  readonly print: ((op: Operation, printer: Printer) => string) | undefined;
+  readonly needsGenericForm: OpDefinition["spec"]["needsGenericForm"];
+}
+
+const forms = new Map<OpDefinition, CustomForm>();
+
+function formOf(definition: OpDefinition): CustomForm {
+  let form = forms.get(definition);
+  if (form) return form;
+  const { name, spec } = definition;
+  const { format, needsGenericForm } = spec;
+  const print =
+    typeof format === "string" ? formatPrinter(definition, formatOf(definition, format)) : format?.print.bind(format);
+  const dot = name.indexOf(".");
+  form = { dialect: name.slice(0, dot), shortName: name.slice(dot + 1), print, needsGenericForm };
+  forms.set(definition, form);
+  return form;
+}
+
+const linesPerPiece = 200;
+
+/**
+ * Makes V8 join the pieces of a string now. They then die young, and the garbage collector, which would otherwise take
+ * as long as the printing, never copies them.
+ */
+function flattened(text: string): string {
+  text.charCodeAt(0);
+  return text;
+}
+
+function unshownAttributes(attributes: ReadonlyMap<string, Attribute>, shown: readonly string[]): NamedAttribute[] {
+  return [...attributes].filter(([name]) => !shown.includes(name));
+}
+
 class OpWriter extends EntityWriter implements Printer {
   private lineBreak = "\n";
-  private defaultPrefix = "builtin.";
+  private defaultDialect: string | undefined = "builtin";
 
   constructor(private readonly options: PrintOptions) {
     super();
@@ -34,17 +74,12 @@ class OpWriter extends EntityWriter implements Printer {
 
   op(op: Operation): string {
     const { results, definition } = op;
-    const { format } = definition.spec;
+    const form = formOf(definition);
     let text = "";
     if (results.length === 1) text = `${results[0].printedName} = `;
     else if (results.length > 1) text = `${results[0].printedName.slice(0, -"#0".length)}:${results.length} = `;
-    if (format === undefined || this.isGeneric(op)) {
-      text += this.genericForm(op);
-    } else {
-      const short = this.defaultPrefix !== "" && definition.name.startsWith(this.defaultPrefix);
-      text += short ? definition.name.slice(this.defaultPrefix.length) : definition.name;
-      text += typeof format === "string" ? printFormat(op, formatOf(definition, format), this) : format.print(op, this);
-    }
+    if (this.isGeneric(op, form)) text += this.genericForm(op);
+    else text += (form.dialect === this.defaultDialect ? form.shortName : definition.name) + form.print!(op, this);
     return this.options.locations ? `${text} loc(${locationText(op.location)})` : text;
   }
 
@@ -73,40 +108,50 @@ class OpWriter extends EntityWriter implements Printer {
   }
 
   region(region: Region, { entryArguments = true }: RegionOptions = {}): string {
-    const { lineBreak, defaultPrefix } = this;
-    const { spec } = region.owner!.definition;
-    const generic = spec.format === undefined || this.isGeneric(region.owner!);
+    const { lineBreak, defaultDialect } = this;
+    const { definition } = region.owner!;
+    const { spec } = definition;
+    const generic = this.isGeneric(region.owner!, formOf(definition));
     const implicit = generic ? undefined : spec.implicitTerminator;
     const inner = (this.lineBreak = `${lineBreak}  `);
-    this.defaultPrefix = spec.defaultDialect ? `${spec.defaultDialect}.` : "";
+    this.defaultDialect = spec.defaultDialect;
     let text = "{";
+    let recent = "";
+    let lines = 0;
     for (const block of region.blocks) {
       const isEntry = block === region.blocks[0];
       if (!isEntry || (entryArguments && block.arguments.length > 0) || (generic && !block.first)) {
-        text += lineBreak + this.label(block);
+        recent += lineBreak + this.label(block);
       }
       for (let op = block.first; op; op = op.next) {
-        if (op.next || op.name !== implicit || op.uses.length > 0 || op.attributes) text += inner + this.op(op);
+        if (op.next || op.definition.name !== implicit || op.uses.length > 0 || op.attributes)
+          recent += inner + this.op(op);
+        if (++lines % linesPerPiece === 0 || (op.definition.regions.length > 0 && lineBreak === "\n")) {
+          text += flattened(recent);
+          recent = "";
+        }
       }
     }
     this.lineBreak = lineBreak;
-    this.defaultPrefix = defaultPrefix;
-    return `${text}${lineBreak}}`;
+    this.defaultDialect = defaultDialect;
+    return `${text}${recent}${lineBreak}}`;
   }
 
-  attributeDictionary(op: Operation, shown: readonly string[] = []): string {
+  attributeDictionary(op: Operation, shown: readonly string[] = [], others?: readonly PropertySlot[]): string {
     let entries: NamedAttribute[] | undefined = op.attributes?.size
-      ? [...op.attributes].filter(([name]) => !shown.includes(name))
+      ? unshownAttributes(op.attributes, shown)
       : undefined;
-    for (const slot of op.definition.properties) {
-      if (!isSet(op, slot) || shown.includes(slot.name)) continue;
+    const slots = others ?? op.definition.properties;
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      if (!isSet(op, slot) || (!others && shown.includes(slot.name))) continue;
       (entries ??= []).push([slot.name, slot.codec.toAttribute(op.fields[slot.name])]);
     }
     return entries?.length ? this.dictionary(entries) : "";
   }
 
-  private isGeneric({ definition, fields }: Operation): boolean {
-    return this.options.generic === true || definition.spec.needsGenericForm?.(fields) === true;
+  private isGeneric({ fields }: Operation, form: CustomForm): boolean {
+    return this.options.generic === true || !form.print || form.needsGenericForm?.(fields) === true;
   }
 
   private label({ printedName, arguments: values }: Block): string {

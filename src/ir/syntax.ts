@@ -1,5 +1,6 @@
 /** What the definition of a type, attribute or op may ask of the printer and the parser. */
 import type { NamedAttribute } from "./attributes.ts";
+import type { PropertySlot } from "./definition.ts";
 import type { Attribute, Type, TypeKind } from "./entity.ts";
 import type { Block, Operation, Region, Value } from "./operation.ts";
 import type { Signature } from "./types.ts";
@@ -34,8 +35,8 @@ export interface Printer extends EntityPrinter {
   /** `^bb1(%a : i32)` */
   successor(block: Block, operands: readonly Value[]): string;
   region(region: Region, options?: RegionOptions): string;
-  /** The op's attributes and the properties not named in `shown`, as a dictionary; empty if there are none. */
-  attributeDictionary(op: Operation, shown?: readonly string[]): string;
+  /** A dictionary of the attributes and properties not named in `shown`, or "". `others` may list those properties. */
+  attributeDictionary(op: Operation, shown?: readonly string[], others?: readonly PropertySlot[]): string;
   /** A line break and the indentation of the op being printed. */
   newline(): string;
 }
