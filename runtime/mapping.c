@@ -101,17 +101,24 @@ static bool attaches(const Operand *operand) {
   return operand->pointer.size > 0 && !(operand->type & (MAP_LOOKUP | MAP_PRIVATE));
 }
 
+static bool only_finds(const Operand *operand) {
+  return operand->type & (MAP_LOOKUP | MAP_ATTACH | MAP_PRESENT | MAP_IF_PRESENT);
+}
+
+/* The largest goes first, so that a structure or array is there before the parts of it that the directive also names. */
+static int compare_for_entry(const void *a, const void *b) {
+  const Operand *left = a, *right = b;
+  if (only_finds(left) != only_finds(right)) return only_finds(left) - only_finds(right);
+  if (left->hull.size != right->hull.size) return left->hull.size > right->hull.size ? -1 : 1;
+  return (left->position > right->position) - (left->position < right->position);
+}
+
 void __acc_enter_data(Device *device, const Operands *list, Queue *queue) {
   calls++;
-  /* A structure that no clause names goes first, so that its members that one does name lie within it. */
-  for (int pass = 0; pass < 3; pass++) {
-    for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
-      int64_t type = operand->type;
-      bool finds_only = type & (MAP_LOOKUP | MAP_ATTACH) || (operand->hull.size == 0 && !(type & MAP_PRIVATE));
-      if (pass != (finds_only ? 2 : type & MAP_IMPLICIT ? 0 : 1)) continue;
-      void *address = enter(device, operand, queue);
-      if (operand->result) *operand->result = address;
-    }
+  if (list->count > 1) qsort(list->items, list->count, sizeof *list->items, compare_for_entry);
+  for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
+    void *address = enter(device, operand, queue);
+    if (operand->result) *operand->result = address;
   }
   for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
     Mapping *target = attaches(operand) ? mapping_of(device, operand) : NULL;

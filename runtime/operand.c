@@ -12,6 +12,7 @@ static void append(Operands *list, Operand operand) {
   }
   size_t size = operand.rank * sizeof *operand.dimensions;
   operand.dimensions = operand.rank ? memcpy(__acc_new(size), operand.dimensions, size) : NULL;
+  operand.position = list->count;
   list->items[list->count++] = operand;
 }
 

@@ -11,6 +11,7 @@ typedef struct {
   /* The pointer or descriptor through which it was reached; its size is zero if there is none. */
   Range pointer;
   int64_t type;
+  size_t position;
   const char *name;
   /* Where its device origin goes, if anywhere. */
   void **result;

@@ -56,6 +56,11 @@ export class Integers {
     );
   }
 
+  /** Of terms that are not negative, for which it is quicker. */
+  divideUnsigned(a: Term, b: Term): Value {
+    return known(b) === undefined ? this.builder.value(arith.DivUIOp, this.pair(a, b)) : this.divide(a, b);
+  }
+
   /** Of terms that are not negative. */
   divideUp(a: Term, b: Term): Value {
     return this.divide(this.add(a, this.subtract(b, 1)), b);

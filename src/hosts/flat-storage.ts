@@ -212,6 +212,11 @@ export const REFERENT = "acc.referent";
 /** A `varType` may not be the type of its `varPtr`, so in the LLVM dialect that of a pointer variable is this. */
 export const POINTER_VARIABLE = structType([ptr]);
 
+/** The type of the value that a variable with this `varType` holds. */
+export function valueTypeOf(varType: Type): Type {
+  return varType === POINTER_VARIABLE ? ptr : varType;
+}
+
 export function asVarType(type: Type): Type {
   return type === ptr ? POINTER_VARIABLE : type;
 }

@@ -11,9 +11,21 @@ import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
 import { canonicalize } from "./canonicalize/index.ts";
 import { cirToLlvm } from "./cir-to-llvm/index.ts";
+import { convertToLlvm } from "./lowering/data/to-llvm.ts";
+import { scalarsByValue } from "./lowering/device/by-value.ts";
+import { computeLowering } from "./lowering/device/compute.ts";
+import { cgToCpu } from "./lowering/device/cpu.ts";
+import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
+import { outlineKernels } from "./lowering/device/outline.ts";
+import { routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
+import { ifClauseLowering } from "./lowering/host/if-clause.ts";
+import { specializeForHost } from "./lowering/host/specialize.ts";
+import { recipeMaterialization } from "./lowering/recipes.ts";
+import { loopSchedule } from "./lowering/schedule/index.ts";
 import type { Pass } from "./pass.ts";
 
-export const passes: readonly Pass[] = [cirToLlvm, 
+export const passes: readonly Pass[] = [
+  cirToLlvm,
   bindRoutine,
   canonicalize,
   convertToScf,
@@ -25,4 +37,16 @@ export const passes: readonly Pass[] = [cirToLlvm,
   legalizeSerial,
   loopTiling,
   specializeForDevice,
+  convertToLlvm,
+  scalarsByValue,
+  computeLowering,
+  cgToCpu,
+  declareGpuModuleInsertion,
+  outlineKernels,
+  routineLowering,
+  routineToGpuFunc,
+  ifClauseLowering,
+  specializeForHost,
+  recipeMaterialization,
+  loopSchedule,
 ];

@@ -34,13 +34,13 @@ const identities: Readonly<Record<ReductionOperator, Identity>> = {
 const prefixes: Readonly<Record<string, string>> = { private: "privatization", firstprivate: "firstprivatization" };
 
 export class Recipes {
-  private readonly names = new Set<string>();
+  private readonly byName = new Map<string, Operation>();
   private last: Operation | undefined;
 
   constructor(private readonly module: Operation) {
     for (const op of module.body.ops) {
       if (!op.name.endsWith(".recipe")) continue;
-      this.names.add(nameOf(op)!);
+      this.byName.set(nameOf(op)!, op);
       this.last = op;
     }
   }
@@ -48,11 +48,16 @@ export class Recipes {
   /** The recipe's symbol. */
   get(request: RecipeRequest): string {
     const name = `${prefixes[request.purpose] ?? `reduction_${request.purpose}`}_${request.storage.name}`;
-    if (this.names.has(name)) return name;
-    this.names.add(name);
+    if (this.byName.has(name)) return name;
     const builder = this.last ? Builder.after(this.last) : Builder.atStart(this.module.body, this.module.location);
     this.last = writeRecipe(builder, name, request);
+    this.byName.set(name, this.last);
     return name;
+  }
+
+  /** Undefined unless it is a reduction's. */
+  operatorOf(name: string): ReductionOperator | undefined {
+    return this.byName.get(name)?.fields.reductionOperator as ReductionOperator | undefined;
   }
 }
 

@@ -43,7 +43,7 @@ export function bindCalls(module: Operation, code: Iterable<Operation>, device: 
   }
 }
 
-function declareLike(procedure: Operation, sym_name: string, table: Operation): Operation {
+export function declareLike(procedure: Operation, sym_name: string, table: Operation): Operation {
   const { function_type, arg_attrs, res_attrs } = procedure.fields;
   const builder = procedure.parent === table ? Builder.after(procedure) : Builder.atStart(table.body, table.location);
   const fields = { sym_name, function_type, arg_attrs, res_attrs, sym_visibility: "private" };

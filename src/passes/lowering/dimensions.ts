@@ -40,3 +40,9 @@ export function bodiesOf(construct: Operation): Operation[] {
   const kernels = construct.is(acc.KernelsOp) ? construct.body.ops.filter((op) => op.attributes?.has(KERNEL)) : [];
   return kernels.length > 0 ? kernels : [construct];
 }
+
+/** The device versions of routines, in the module or in its device module. */
+export function deviceRoutines(module: Operation): Operation[] {
+  const symbols = module.body.ops.flatMap((op) => (op.has("symbolTable") ? op.body.ops : op));
+  return symbols.filter((op) => op.attributes?.has(acc.SPECIALIZED_ROUTINE) && op.body);
+}

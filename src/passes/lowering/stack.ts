@@ -22,3 +22,8 @@ export function hoistAllocations(module: Operation): void {
     return "skip";
   });
 }
+
+/** A builder for temporaries: at the start of the function, or other isolated op, that holds an op. */
+export function stackOf(op: Operation): Builder {
+  return Builder.atStart((op.closest((outer) => outer.has("isolated")) ?? op.parent!).body, op.location);
+}

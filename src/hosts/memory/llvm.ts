@@ -1,0 +1,79 @@
+/** The LLVM dialect's variables as raw memory. */
+import { Integers } from "../../dialects/integers.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { DictionaryAttr } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Attribute, Type } from "../../ir/entity.ts";
+import { nameOf } from "../../ir/module.ts";
+import type { Value } from "../../ir/operation.ts";
+import { ComplexType, i64, index } from "../../ir/types.ts";
+import type { KernelHost, Memory, Passing } from "./memory.ts";
+
+const RESTRICT = "acc.restrict";
+
+const sizeOf = (type: Type): number => llvm.layoutOf(type)?.size ?? 0;
+
+function isNoAlias(parameter: Value): boolean {
+  const attributes = parameter.block?.region?.owner?.fields.arg_attrs as readonly Attribute[] | undefined;
+  const own = attributes?.[parameter.block!.arguments.indexOf(parameter)];
+  return own?.as?.(DictionaryAttr)?.some(([name]) => name === "llvm.noalias") ?? false;
+}
+
+export const llvmMemory: Memory = {
+  toPointer: (_, address) => address,
+  relocate: (_at, _variable, origin) => origin,
+  measure(_, origin, varType) {
+    const extents: number[] = [];
+    for (let array; (array = varType.as(llvm.ArrayType)); varType = array.element) extents.unshift(array.count);
+    return { origin, elementSize: sizeOf(varType), extents };
+  },
+};
+
+/** Whether a pointer variable was declared `restrict`. */
+export function isRestrict(variable: Value): boolean {
+  return variable.definingOp?.attributes?.has(RESTRICT) ?? isNoAlias(variable);
+}
+
+/** For the values that LLVM's own loads and stores take, whatever the host. */
+export function plainPassing(value: Value): Passing | undefined {
+  const type = value.type === index ? i64 : value.type;
+  if (type.is(ComplexType) || !llvm.layoutOf(type)) return undefined;
+  const as = (builder: Builder, given: Value, wanted: Type): Value =>
+    given.type === wanted ? given : new Integers(builder, wanted).of(given);
+  return {
+    size: sizeOf(type),
+    pack: ({ builder }, addr) => void builder.create(llvm.StoreOp, { value: as(builder, value, type), addr }),
+    unpack: ({ builder }, addr) => as(builder, builder.value(llvm.LoadOp, { addr }, type), value.type),
+  };
+}
+
+export const llvmKernels: KernelHost = {
+  passing: plainPassing,
+  fromPointer: (_, pointer) => pointer,
+  storedType(op) {
+    if (op.is(llvm.GlobalOp)) return op.fields.global_type;
+    const count = op.is(llvm.AllocaOp) ? op.fields.arraySize.constant : undefined;
+    if (count === undefined) return undefined;
+    return count === 1n ? (op.fields.elem_type as Type) : llvm.arrayType(Number(count), op.fields.elem_type as Type);
+  },
+  sizeOf,
+  addressOf: (builder, symbol) => builder.value(llvm.AddressOfOp, { global_name: nameOf(symbol)! }),
+  createKernel(builder, sym_name, build) {
+    const kernel = builder.create(llvm.FuncOp, {
+      sym_name,
+      function_type: llvm.functionType(llvm.voidType, [llvm.ptr]),
+    });
+    if (!build) return kernel;
+    builder.fill(kernel.regions[0], [llvm.ptr], ([argument]) => {
+      build(argument);
+      builder.create(llvm.ReturnOp, {});
+    });
+    return kernel;
+  },
+  setLinkage(symbol, linkage) {
+    symbol.set({ linkage, comdat: undefined });
+    if (linkage !== "weak" || !symbol.is(llvm.GlobalOp) || symbol.body || symbol.fields.value) return;
+    const builder = new Builder(symbol.regions[0].append(), undefined, symbol.location);
+    builder.create(llvm.ReturnOp, { arg: builder.value(llvm.ZeroOp, {}, symbol.fields.global_type) });
+  },
+};

@@ -1,0 +1,57 @@
+/** The map type that a data op and its directive stand for. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { EntryOp } from "../../../dialects/acc/index.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import type { MapBit } from "../abi.ts";
+
+/** On a data op: it only finds a device address, and keeps no count. */
+export const LOOKUP = "acc.lookup";
+
+const bitsByOp: Readonly<Record<string, readonly MapBit[]>> = {
+  "acc.copyin": ["to"],
+  "acc.update_device": ["to"],
+  "acc.firstprivate_map": ["to", "private"],
+  "acc.present": ["present"],
+  "acc.nocreate": ["ifPresent"],
+  "acc.use_device": ["lookup", "present"],
+  "acc.attach": ["attach"],
+  "acc.detach": ["attach"],
+  "acc.copyout": ["from"],
+  "acc.update_host": ["from"],
+};
+
+const bitsByModifier: Readonly<Record<string, MapBit>> = {
+  zero: "zero",
+  alwaysin: "alwaysTo",
+  alwaysout: "alwaysFrom",
+};
+
+/** Whether the runtime has any part in it. */
+export function isMapped({ definition }: EntryOp): boolean {
+  return definition !== acc.entryOps.deviceptr && definition !== acc.entryOps.declare_link;
+}
+
+export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
+  const { modifiers, dataClause, implicit, structured, bounds, var: variable, varType } = entry.fields;
+  const exits = entry.result.users.filter(acc.isExitOp);
+  const bits = new Set([entry, ...exits].flatMap(({ name }) => bitsByOp[name] ?? []));
+  const isDeclare = directive.name.startsWith("acc.declare");
+  const isRegion = directive.regions.length > 0;
+  const when = (condition: unknown, bit: MapBit): void => void (condition && bits.add(bit));
+
+  for (const modifier of modifiers) when(bitsByModifier[modifier], bitsByModifier[modifier]);
+  when(dataClause.endsWith("_zero"), "zero");
+  when(implicit && !isDeclare, "implicit");
+  when(entry.attributes?.has(LOOKUP), "lookup");
+  when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
+  when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");
+  when(directive.fields.finalize, "finalize");
+  when(directive.fields.ifPresent, "ifPresent");
+  // A declared global is present from the start.
+  when(isDeclare && !structured && bits.has("to"), "alwaysTo");
+  // Programs write `present(p)` of a pointer to mean its target, which is looked up where the pointer is used.
+  const isPointer = bounds.length === 0 && hostOf(variable.type)?.category(variable, varType) === "pointer";
+  when(bits.has("present") && isPointer && !bits.has("lookup"), "ifPresent");
+  return bits;
+}

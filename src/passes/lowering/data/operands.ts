@@ -1,0 +1,138 @@
+/** Works out the addresses and size that a mapper call takes for one data op. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { EntryOp } from "../../../dialects/acc/index.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { memoryOf, type Builders, type Footprint, type Memory } from "../../../hosts/memory/index.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import type { OpOf } from "../../../ir/definition.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { i64, i8 } from "../../../ir/types.ts";
+import { lengthOf, lowerOf } from "../../analysis/bounds.ts";
+import type { MapBit } from "../abi.ts";
+
+type BoundsOp = OpOf<typeof acc.BoundsOp>;
+
+export interface MapperOperand {
+  readonly base: Value;
+  readonly begin: Value;
+  readonly size: Term;
+  /** A `Section` of runtime/abi.h, where the elements need not be contiguous. */
+  readonly section?: Value;
+}
+
+interface Dimension {
+  readonly lower: Term;
+  readonly length: Term;
+  /** In bytes. */
+  readonly stride: Term;
+  readonly indirect: boolean;
+}
+
+const POINTER_SIZE = 8;
+
+/** Adds to `bits` what the operand's form calls for. */
+export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits: Set<MapBit>): MapperOperand {
+  const { builder } = at;
+  const math = new Integers(builder);
+  const { var: variable, varType, varPtrPtr } = entry.fields;
+  const footprint = memory.measure(at, variable, varType);
+  const boundsOps = (values: readonly Value[]): BoundsOp[] => values.map(({ definingOp }) => definingOp as BoundsOp);
+  let bounds = boundsOps(entry.fields.bounds);
+
+  if ("descriptor" in footprint) {
+    const { descriptor, holder } = footprint;
+    bits.add("descriptor");
+    if (holder) bits.add("throughPointer");
+    const dimensions = bounds.map((each) => dimensionOf(math, each, 0));
+    const section = bounds.length > 0 ? writeSection(at, descriptor, 0, dimensions) : undefined;
+    return { base: holder ?? descriptor, begin: descriptor, size: 0, section };
+  }
+
+  const { origin } = footprint;
+  const base = varPtrPtr ? memoryOf(varPtrPtr)!.toPointer(builder, varPtrPtr) : origin;
+  if (varPtrPtr || bits.has("attach")) bits.add("throughPointer");
+  // A pointer says where its target starts, but not how far it goes.
+  const onlyPoints = bits.has("attach") || (bits.has("lookup") && (varPtrPtr !== undefined || bits.has("present")));
+  if (bounds.length === 0 && onlyPoints) return { base, begin: origin, size: 0 };
+  if (bounds.length === 0 && footprint.extents.includes(undefined)) {
+    bounds = boundsOps(hostOf(variable.type)?.wholeBounds?.(builder, variable, varType) ?? []);
+  }
+
+  const { dimensions, elementSize } = dimensionsOf(math, footprint, bounds);
+  const outer = dimensions.slice(dimensions.findLastIndex(({ indirect }) => indirect) + 1);
+  const sum = (terms: Term[]): Term => terms.reduce<Term>((total, term) => math.add(total, term), 0);
+  const offset = sum(outer.map(({ lower, stride }) => math.multiply(lower, stride)));
+  const reach = sum(outer.map(({ length, stride }) => math.multiply(math.subtract(length, 1), stride)));
+  const size = math.add(reach, outer.length < dimensions.length ? POINTER_SIZE : elementSize);
+  const begin = math.of(offset).constant === 0n ? origin : llvm.gep(builder, origin, i8, [math.of(offset)]);
+  return {
+    base,
+    begin,
+    size,
+    section: dimensions.length > 1 ? writeSection(at, origin, elementSize, dimensions) : undefined,
+  };
+}
+
+function dimensionOf(math: Integers, { fields, attributes }: BoundsOp, stride: Term): Dimension {
+  return {
+    lower: lowerOf(math, fields),
+    length: lengthOf(math, fields),
+    stride,
+    indirect: attributes?.has(acc.INDIRECT) ?? false,
+  };
+}
+
+/** Bounds stand for the outermost dimensions; those of the type that they leave over make up an element. */
+function dimensionsOf(
+  math: Integers,
+  footprint: Extract<Footprint, { origin: Value }>,
+  bounds: readonly BoundsOp[],
+): { dimensions: Dimension[]; elementSize: Term } {
+  const inner = Math.max(footprint.extents.length - bounds.length, 0);
+  let stride = footprint.extents
+    .slice(0, inner)
+    .reduce<Term>((size, extent) => math.multiply(size, extent ?? 0), footprint.elementSize);
+  const first = bounds.at(0)?.fields;
+  const elementSize = first?.strideInBytes && first.stride ? first.stride : stride;
+  const dimensions = bounds.map((each, level) => {
+    const given = each.fields.strideInBytes ? each.fields.stride : undefined;
+    const dimension = dimensionOf(math, each, given ?? stride);
+    if (level + 1 < bounds.length) {
+      stride = math.multiply(
+        dimension.stride,
+        footprint.extents[inner + level] ?? each.fields.extent ?? dimension.length,
+      );
+    }
+    return dimension;
+  });
+  return { dimensions, elementSize };
+}
+
+export function storeWord(builder: Builder, array: Value, position: number, value: Value): void {
+  builder.create(llvm.StoreOp, { value, addr: wordAt(builder, array, position) });
+}
+
+export function wordAt(builder: Builder, array: Value, position: number): Value {
+  return position === 0 ? array : llvm.gep(builder, array, i64, [position]);
+}
+
+function writeSection(
+  { builder, stack }: Builders,
+  origin: Value,
+  elementSize: Term,
+  dimensions: readonly Dimension[],
+): Value {
+  const math = new Integers(builder);
+  const numbers = dimensions.flatMap(({ lower, length, stride, indirect }) => [
+    lower,
+    length,
+    stride,
+    Number(indirect),
+  ]);
+  const words = [origin, ...[dimensions.length, elementSize, ...numbers].map((term) => math.of(term))];
+  const section = llvm.alloca(stack, llvm.arrayType(words.length, i64));
+  words.forEach((word, position) => storeWord(builder, section, position, word));
+  return section;
+}

@@ -1,0 +1,111 @@
+/** The one lowering of data directives: to calls of the runtime. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { DeviceType } from "../../../dialects/acc/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
+import { memoryOf, type Builders } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { spanOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { typeText } from "../../../ir/print-entities.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { deviceTypeOption } from "../../analysis/device-code.ts";
+import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { definePass } from "../../pass.ts";
+import { inlineRegion } from "../../rewrite.ts";
+import { CURRENT_DEVICE, HOST_DEVICE } from "../abi.ts";
+import { Runtime } from "../runtime.ts";
+import { stackOf } from "../stack.ts";
+import { conditionally, emitWaits, isDeviceDirective, lowerExecutable, queueOf } from "./executable.ts";
+import { isMapped } from "./map-types.ts";
+import { MapperCall, type Phase } from "./mapper-call.ts";
+
+/** The call that each directive starts with. One that has a region also ends with a call, unless it is `host_data`. */
+const firstPhases: Readonly<Record<string, Phase>> = {
+  "acc.enter_data": "begin",
+  "acc.exit_data": "end",
+  "acc.update": "update",
+  "acc.declare_enter": "begin",
+  "acc.declare_exit": "end",
+  "acc.data": "begin",
+  "acc.declare": "begin",
+  "acc.host_data": "begin",
+  "acc.kernel_environment": "begin",
+  "acc.parallel": "begin",
+  "acc.kernels": "begin",
+  "acc.serial": "begin",
+};
+
+export const convertToLlvm = definePass("convert-openacc-to-llvm", {
+  summary: "Turns data directives, `wait`, `init`, `shutdown` and `set` into calls of the runtime.",
+  description: `Data ops become \`__tgt_target_data_begin_mapper\`, \`end_mapper\` and \`update_mapper\` calls, with the bounds and
+element sizes honoured; [the runtime's page](runtime.md) gives the map types. A compute construct keeps its region and loses its
+data operands. The calls are in the LLVM dialect, and the arithmetic and conditions around them in \`arith\` and \`scf\`.`,
+  options: { "device-type": deviceTypeOption },
+  run(module, { options, diagnostics }) {
+    const ops: Operation[] = [];
+    module.walk((op) => void (op.name.startsWith("acc.") && ops.push(op)));
+    const converter = new Converter(new Runtime(module), options["device-type"] as DeviceType, diagnostics);
+    for (const op of ops) if (op.block) converter.convert(op);
+    for (const op of ops.reverse()) if (op.block) eraseIfDone(op);
+  },
+});
+
+/** An entry op that no construct holds any longer stands for its variable, and its exit ops have had their effect. */
+function eraseIfDone(op: Operation): void {
+  const isHeld = (entry: Operation): boolean =>
+    entry.result.uses.some(({ owner, field }) => owner.name.startsWith("acc.") && field.endsWith("Operands"));
+  if (acc.isExitOp(op)) op.erase();
+  else if (acc.isEntryOp(op) && !isHeld(op)) op.replaceWith([op.fields.var]);
+  else if (op.is(acc.BoundsOp) && !op.result.firstUse) op.erase();
+}
+
+class Converter {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly device: DeviceType,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  convert(op: Operation): void {
+    if (op.is(acc.WaitOp) || isDeviceDirective(op)) return lowerExecutable(op, this.runtime, this.device);
+    if (!Object.hasOwn(firstPhases, op.name)) return;
+    const entries = entriesOf(op.fields.dataClauseOperands).filter(isMapped);
+    if (!entries.every((entry) => this.isLowerable(entry))) return;
+    const at: Builders = { builder: Builder.before(op), stack: stackOf(op) };
+    const call = entries.length > 0 ? new MapperCall(at, this.runtime, entries, op) : undefined;
+    const condition = op.fields.ifCond as Value | undefined;
+    const queue = queueOf(op, this.device);
+
+    // Where addresses are wanted whatever the condition, the runtime is asked for the host's.
+    const always = condition !== undefined && call?.givesAddresses === true;
+    const target = always ? new Integers(at.builder).select(condition, CURRENT_DEVICE, HOST_DEVICE) : undefined;
+    const perform = (builder: Builder, phase: Phase, waits: boolean): void => {
+      conditionally(builder, always || (!call && !waits) ? undefined : condition, () => {
+        if (waits) emitWaits(builder, this.runtime, op, this.device);
+        call?.emit(builder, phase, queue, target);
+      });
+    };
+    perform(at.builder, firstPhases[op.name], true);
+    call?.takeAddresses(at);
+
+    if (op.is(acc.DeclareEnterOp)) {
+      for (const exit of op.result.users) {
+        perform(Builder.before(exit), "end", false);
+        exit.erase();
+      }
+    }
+    if (op.regions.length === 0) return op.erase();
+    if (!op.is(acc.HostDataOp)) perform(Builder.after(op), "end", false);
+    if (acc.isComputeOp(op)) op.untyped.set({ dataClauseOperands: [] });
+    else inlineRegion(op);
+  }
+
+  private isLowerable(entry: acc.EntryOp): boolean {
+    const { var: variable, bounds } = entry.fields;
+    const fault = !memoryOf(variable)
+      ? `a data operand of type ${typeText(variable.type)}`
+      : bounds.some(({ definingOp }) => !definingOp?.is(acc.BoundsOp)) && "a bound that no 'acc.bounds' gives directly";
+    if (fault) this.diagnostics.unsupported(spanOf(entry), fault);
+    return !fault;
+  }
+}

@@ -1,0 +1,154 @@
+/** Lowers the `atomic` construct to LLVM's atomic instructions, for any host dialect. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as arith from "../../../dialects/arith.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { memoryOf, type KernelHost } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { InitialOf } from "../../../ir/definition.ts";
+import type { Type } from "../../../ir/entity.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i1, integer } from "../../../ir/types.ts";
+import { moveOps } from "../loops.ts";
+import type { Runtime } from "../runtime.ts";
+
+type AtomicOperator = InitialOf<typeof llvm.AtomicRmwOp>["bin_op"];
+
+/** By the last part of an op's name. */
+// prettier-ignore
+const instructions: Readonly<Record<string, AtomicOperator>> = {
+  add: "add", addi: "add", sub: "sub", subi: "sub", fadd: "fadd", addf: "fadd", and: "_and", andi: "_and",
+  or: "_or", ori: "_or", xor: "_xor", xori: "_xor", smax: "max", maxsi: "max", smin: "min", minsi: "min",
+};
+
+const RELAXED = "monotonic";
+const INSTRUCTION_SIZES = [1, 2, 4, 8];
+
+export function isAtomic(op: Operation): boolean {
+  return op.name.startsWith("acc.atomic.");
+}
+
+export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime): void {
+  const found: Operation[] = [];
+  code.walk((op) => (isAtomic(op) && found.push(op) ? "skip" : undefined));
+  for (const op of found) {
+    const steps = op.is(acc.AtomicCaptureOp) ? op.body.ops.filter(isAtomic) : [op];
+    const read = steps.find((step) => step.is(acc.AtomicReadOp));
+    const change = steps.find((step) => step !== read);
+    const x = steps[0].fields.x as Value;
+    const type =
+      read?.fields.element_type ??
+      (change!.is(acc.AtomicWriteOp) ? change!.operands[1] : change!.body.arguments[0]).type;
+    const builder = Builder.before(op);
+    const [before, after] = new AtomicAccess(builder, x, type as Type, host, runtime).perform(change);
+    if (read) hostOf(x.type)!.store(builder, steps[0] === read ? before : after, read.fields.v as Value);
+    op.erase();
+  }
+}
+
+class AtomicAccess {
+  private readonly pointer: Value;
+  private readonly size: number;
+
+  constructor(
+    private readonly builder: Builder,
+    private readonly x: Value,
+    private readonly type: Type,
+    private readonly host: KernelHost,
+    private readonly runtime: Runtime,
+  ) {
+    this.pointer = memoryOf(x)!.toPointer(builder, x);
+    this.size = host.sizeOf(type);
+  }
+
+  /** Gives the values before and after. */
+  perform(change: Operation | undefined): [Value, Value] {
+    // A pair of numbers need not be aligned as one number of its size is.
+    const isScalar = !/complex|struct/.test(this.type.kind.name);
+    if (!isScalar || !INSTRUCTION_SIZES.includes(this.size)) return this.underLock(change);
+    if (change?.is(acc.AtomicUpdateOp)) return this.byInstruction(change) ?? this.byRetrying(change);
+    const written = change?.operands[1];
+    const bits = written ? this.modify("xchg", this.toBits(written)) : this.loadBits();
+    const before = this.fromBits(bits);
+    return [before, written ?? before];
+  }
+
+  private apply(change: Operation, before: Value): Value {
+    if (change.is(acc.AtomicWriteOp)) return change.fields.expr;
+    change.body.arguments[0].replaceUsesWith(before);
+    moveOps(change.body, this.builder);
+    return change.body.last!.operands[0];
+  }
+
+  private underLock(change: Operation | undefined): [Value, Value] {
+    const { builder, x } = this;
+    this.runtime.call(builder, "__acc_lock", []);
+    const before = hostOf(x.type)!.load(builder, x, this.type);
+    const after = change ? this.apply(change, before) : before;
+    if (change) hostOf(x.type)!.store(builder, after, x);
+    this.runtime.call(builder, "__acc_unlock", []);
+    return [before, after];
+  }
+
+  private byInstruction(update: Operation): [Value, Value] | undefined {
+    const [old] = update.body.arguments;
+    const last = update.body.last!.operands[0].definingOp;
+    const name = last?.name.slice(last.name.lastIndexOf(".") + 1) ?? "";
+    if (!last || !Object.hasOwn(instructions, name) || this.size < 4 || old.uses.length !== 1 || old.users[0] !== last)
+      return undefined;
+    if (instructions[name] === "sub" && last.operands[0] !== old) return undefined;
+    const operand = last.operands.find((each) => each !== old)!;
+    for (const op of update.body.ops) if (op !== last && !op.has("terminator")) this.builder.insert(op);
+    const before = this.modify(instructions[name], operand);
+    return [before, this.apply(update, before)];
+  }
+
+  private byRetrying(update: Operation): [Value, Value] {
+    const { builder, type } = this;
+    const first = this.loadBits();
+    const carried = [first.type, type, type];
+    const loop = builder.create(scf.WhileOp, { inits: [first] }, carried);
+    builder.fill(loop.regions[0], [first.type], ([cmp]) => {
+      const before = this.fromBits(cmp);
+      const after = this.apply(update, before);
+      const orderings = { success_ordering: RELAXED, failure_ordering: RELAXED } as const;
+      const container = builder.value(llvm.CmpXchgOp, {
+        ptr: this.pointer,
+        cmp,
+        val: this.toBits(after),
+        ...orderings,
+      });
+      const [seen, done] = [0n, 1n].map((at) => builder.value(llvm.ExtractValueOp, { container, position: [at] }));
+      const condition = builder.value(arith.XOrIOp, { lhs: done, rhs: arith.integerConstant(builder, 1, i1) });
+      builder.create(scf.ConditionOp, { condition, args: [seen, before, after] });
+    });
+    builder.fill(loop.regions[1], carried, ([seen]) => builder.create(scf.YieldOp, { results: [seen] }));
+    return [loop.results[1], loop.results[2]];
+  }
+
+  private modify(bin_op: AtomicOperator, val: Value): Value {
+    return this.builder.value(llvm.AtomicRmwOp, { ptr: this.pointer, val, bin_op, ordering: RELAXED });
+  }
+
+  private loadBits(): Value {
+    const fields = { addr: this.pointer, ordering: RELAXED, alignment: this.size } as const;
+    return this.builder.value(llvm.LoadOp, fields, integer(8 * this.size));
+  }
+
+  /** Going through memory reinterprets a value of any dialect's type, and costs nothing once optimised. */
+  private toBits(value: Value): Value {
+    const bits = integer(8 * this.size);
+    if (value.type === bits) return value;
+    const addr = llvm.alloca(this.builder, bits);
+    hostOf(this.x.type)!.store(this.builder, value, this.host.fromPointer(this.builder, addr, this.x.type));
+    return this.builder.value(llvm.LoadOp, { addr }, bits);
+  }
+
+  private fromBits(value: Value): Value {
+    if (value.type === this.type) return value;
+    const addr = llvm.alloca(this.builder, value.type);
+    this.builder.create(llvm.StoreOp, { value, addr });
+    return hostOf(this.x.type)!.load(this.builder, this.host.fromPointer(this.builder, addr, this.x.type), this.type);
+  }
+}

@@ -1,0 +1,149 @@
+/** Passes scalars to a compute construct as values, and pointers as device addresses. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { ComputeOp, EntryOp } from "../../../dialects/acc/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { valueTypeOf } from "../../../hosts/flat-storage.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { memoryOf } from "../../../hosts/memory/index.ts";
+import { unit } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i1, i8 } from "../../../ir/types.ts";
+import { accessesWithin, isChanged, variableOf, type Access } from "../../analysis/accesses.ts";
+import { computeConstructs } from "../../analysis/device-code.ts";
+import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { definePass } from "../../pass.ts";
+import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
+import { LOOKUP } from "../data/map-types.ts";
+import { bodiesOf } from "../dimensions.ts";
+
+/** On an `scf.if`: its first branch gives the host's value, which is a fair guess at the result. */
+export const USUALLY_HOST_VALUE = "acc.usually_host_value";
+
+export const scalarsByValue = definePass("acc-scalars-by-value", {
+  summary: "Passes the scalars of a compute construct to it as values, in place of copies in device memory.",
+  description: `That is each \`firstprivate\` scalar, and each that is only read and in no data clause, for which a device copy is still
+used if there is one. A C pointer in no clause is given the device address of its target.`,
+  options: { "shared-memory": { summary: "the device uses the host's memory", initial: false } },
+  run(module, { options }) {
+    for (const construct of computeConstructs(module)) new ScalarPasser(construct, options["shared-memory"]).run();
+  },
+});
+
+class ScalarPasser {
+  private readonly before: Builder;
+  private readonly accesses: ReturnType<typeof accessesWithin>;
+
+  constructor(
+    private readonly construct: ComputeOp,
+    private readonly sharedMemory: boolean,
+  ) {
+    this.before = Builder.before(construct);
+    this.accesses = accessesWithin(construct);
+  }
+
+  run(): void {
+    const { fields } = this.construct;
+    for (const entry of entriesOf([...fields.firstprivateOperands, ...fields.dataClauseOperands])) {
+      const { var: variable, varType, bounds, implicit, dataClause } = entry.fields;
+      const category =
+        bounds.length > 0 || memoryOf(variable)?.mayBeAbsent?.(variable)
+          ? undefined
+          : hostOf(variable.type)?.category(variable, varType);
+      if (category !== "scalar" && category !== "pointer") continue;
+      const isPointer = category === "pointer";
+      const isRead = !isChanged(this.accessesOf(entry));
+      if (entry.definition === acc.entryOps.firstprivate) {
+        const value = this.load(this.before, entry, variable);
+        this.pass(entry, isPointer && implicit ? this.translate(entry, value) : value);
+      } else if (entry.definition === acc.entryOps.deviceptr) {
+        if (isPointer) this.pass(entry, this.load(this.before, entry, variable));
+      } else if (implicit && dataClause !== "acc_present" && this.accessesOf(entry).length === 0) {
+        this.remove(entry, variable);
+      } else if (isRead && (isPointer ? dataClause === "acc_present" : implicit && dataClause === "acc_copyin")) {
+        const value = this.load(this.before, entry, variable);
+        this.pass(entry, isPointer ? this.translate(entry, value) : value, !this.sharedMemory);
+      }
+    }
+  }
+
+  private accessesOf({ result }: EntryOp): readonly Access[] {
+    return this.accesses.get(variableOf(result)) ?? [];
+  }
+
+  private load(builder: Builder, { fields }: EntryOp, address: Value): Value {
+    return hostOf(address.type)!.load(builder, address, valueTypeOf(fields.varType));
+  }
+
+  /** The device address that a section of the pointer's own has, or else whatever holds its target. */
+  private translate(entry: EntryOp, pointer: Value): Value {
+    if (this.sharedMemory) return pointer;
+    const variable = variableOf(entry.fields.var);
+    const section = entriesOf(this.construct.fields.dataClauseOperands).find(
+      ({ fields }) => fields.varPtrPtr && variableOf(fields.varPtrPtr) === variable && fields.var.type === pointer.type,
+    );
+    return section?.result ?? this.lookUp(acc.entryOps.present, entry, pointer, i8);
+  }
+
+  private lookUp(
+    kind: typeof acc.entryOps.present,
+    { fields }: EntryOp,
+    variable: Value,
+    varType = fields.varType,
+  ): Value {
+    const found = this.before.create(kind, { var: variable, varType, name: fields.name, implicit: true });
+    found.setAttribute(LOOKUP, unit);
+    appendOperands(this.construct, "dataClauseOperands", [found.result]);
+    return found.result;
+  }
+
+  /** Gives each kernel its own variable with this value, or just the value where it is only loaded. */
+  private pass(entry: EntryOp, hostValue: Value, unlessPresent = false): void {
+    const { var: variable } = entry.fields;
+    const host = hostOf(variable.type)!;
+    const accesses = this.accessesOf(entry);
+    const isLoad = ({ op, kind, whole }: Access): boolean =>
+      kind === "read" &&
+      whole &&
+      op.results.length === 1 &&
+      op.result.type === hostValue.type &&
+      op.definition.roles.reads !== undefined;
+    const deviceCopy = unlessPresent ? this.lookUp(acc.entryOps.nocreate, entry, variable) : undefined;
+    for (const body of bodiesOf(this.construct)) {
+      if (!entry.result.users.some((user) => user !== body && body.contains(user))) continue;
+      const start = Builder.atStart(body.body, body.location);
+      const value = deviceCopy ? this.chooseValue(start, entry, deviceCopy, hostValue) : hostValue;
+      if (!isChanged(accesses)) {
+        for (const { op } of accesses.filter((access) => isLoad(access) && body.contains(access.op)))
+          op.replaceWith([value]);
+      }
+      if (!entry.result.users.some((user) => user !== body && body.contains(user))) continue;
+      const local = host.allocate(start, value.type);
+      host.store(start, value, local);
+      replaceUsesWithin(body, new Map([[entry.result, local]]));
+    }
+    this.remove(entry, variable);
+  }
+
+  /** A look-up gives the host's address for data that is absent. */
+  private chooseValue(builder: Builder, entry: EntryOp, deviceCopy: Value, hostValue: Value): Value {
+    const [lhs, rhs] = [deviceCopy, entry.fields.var].map((address) => memoryOf(address)!.toPointer(builder, address));
+    const condition = builder.value(llvm.ICmpOp, { predicate: "eq", lhs, rhs }, i1);
+    const choice = builder.create(scf.IfOp, { condition }, [hostValue.type]);
+    choice.setAttribute(USUALLY_HOST_VALUE, unit);
+    [(): Value => hostValue, (): Value => this.load(builder, entry, deviceCopy)].forEach((give, branch) =>
+      builder.fill(choice.regions[branch], [], () => builder.create(scf.YieldOp, { results: [give()] })),
+    );
+    return choice.result;
+  }
+
+  private remove(entry: EntryOp, replacement: Value): void {
+    const construct: Operation = this.construct;
+    for (const field of ["firstprivateOperands", "dataClauseOperands"]) {
+      construct.set({ [field]: (construct.fields[field] as Value[]).filter((value) => value !== entry.result) });
+    }
+    for (const user of entry.result.users) if (acc.isExitOp(user)) user.erase();
+    entry.replaceWith([replacement]);
+  }
+}

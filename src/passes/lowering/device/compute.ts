@@ -1,0 +1,154 @@
+/** Turns compute constructs into the data that they need, and isolated regions of scheduled loops. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { ComputeOp, DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { kernelHostOf, memoryOf } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { Cloner } from "../../../ir/clone.ts";
+import { symbolsOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { index, MemRefType } from "../../../ir/types.ts";
+import { isDefinedWithin } from "../../analysis/accesses.ts";
+import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
+import { addressedSymbol, usesFromOutside } from "../../analysis/variables.ts";
+import { definePass } from "../../pass.ts";
+import { appendOperands, inlineRegion } from "../../rewrite.ts";
+import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
+import { toParallel, toSequential, type Loop } from "../loops.ts";
+import { constructsIn, eraseUnusedRecipes, materializeRecipes } from "../recipes.ts";
+import { schedule } from "../schedule/index.ts";
+import { LEVELS, Levels } from "../schedule/levels.ts";
+import { shareLocals } from "./sharing.ts";
+
+export const computeLowering = definePass("acc-compute-lowering", {
+  summary:
+    "Turns each compute construct into an `acc.kernel_environment` that holds an `acc.compute_region` for each kernel.",
+  description: `There and in device routines, a loop becomes an \`scf.parallel\` with its \`acc.par_dims\`, or \`scf.for\` loops. A local
+variable that the threads of a gang or worker must share becomes an \`acc.privatize\` and an \`acc.private_local\`. Loops are
+scheduled and recipes materialised first, if that has not been done.`,
+  options: { "device-type": deviceTypeOption },
+  run(module, { options, diagnostics }) {
+    const device = options["device-type"] as DeviceType;
+    const code = [...computeConstructs(module), ...deviceRoutines(module)];
+    if (code.some((each) => each.collect(acc.LoopOp).some(({ attributes }) => !attributes?.has(acc.PAR_DIMS)))) {
+      schedule(module, device, diagnostics);
+    }
+    const levels = new Levels(device, symbolsOf(module));
+    const host = kernelHostOf(module);
+    for (const each of code) {
+      materializeRecipes(
+        [...(acc.isComputeOp(each) ? [each] : []), ...constructsIn(each)],
+        levels.symbols,
+        diagnostics,
+      );
+      if (!acc.isComputeOp(each)) lowerLoops(each, levels);
+      for (const lowered of acc.isComputeOp(each) ? lowerConstruct(each, levels) : [each])
+        shareLocals(lowered, host, diagnostics);
+    }
+    eraseUnusedRecipes(module);
+  },
+});
+
+function lowerLoops(code: Operation, levels: Levels): void {
+  code.walk((op) => void (op.definition === acc.entryOps.cache && op.replaceWith([op.operands[0]])));
+  for (const loop of code.collect(acc.LoopOp).reverse()) {
+    if (dimsOf(loop).length === 0) toSequential(loop);
+    else toParallel(loop, levels.collapsedOf(loop)).attributes = loop.attributes;
+  }
+  for (const bounds of code.collect(acc.BoundsOp)) if (!bounds.result.firstUse) bounds.erase();
+}
+
+function lowerConstruct(construct: ComputeOp, levels: Levels): Operation[] {
+  const { async, wait } = acc.perDevice;
+  const builder = Builder.before(construct);
+  const environment = builder.create(acc.KernelEnvironmentOp, {
+    dataClauseOperands: construct.fields.dataClauseOperands,
+    ...async.write(async.read(construct.fields)),
+    ...wait.write(wait.read(construct.fields)),
+  });
+  builder.moveTo(environment.regions[0].append());
+  const regions = bodiesOf(construct).map((body) => {
+    builder.location = body.location;
+    const launchArgs = launchSizes(construct, body, levels).map(([par_dim, size]) =>
+      builder.value(acc.ParWidthOp, { par_dim, launchArg: size && new Integers(builder, index).of(size) }),
+    );
+    lowerLoops(body, levels);
+    const region = builder.create(acc.ComputeRegionOp, { launchArgs, origin: construct.name }, []);
+    builder.fill(
+      region.regions[0],
+      launchArgs.map(() => index),
+      () => {
+        const holder = builder.create(scf.ExecuteRegionOp, {}, []);
+        holder.regions[0].take(body.regions[0]);
+        builder.create(acc.YieldOp, {});
+        inlineRegion(holder);
+      },
+    );
+    isolate(region);
+    return region;
+  });
+  construct.erase();
+  return regions;
+}
+
+/** The dimensions that a kernel is launched in, each with its size unless that is left to the device. */
+function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): [ParDim, Value | undefined][] {
+  if (construct.is(acc.SerialOp)) return [];
+  const sizes = new Map<ParDim, Value | undefined>();
+  body.walk((op) => {
+    for (const dim of LEVELS.slice(levels.calledRank(op))) if (!sizes.has(dim)) sizes.set(dim, undefined);
+    if (op.is(acc.LoopOp)) for (const dim of dimsOf(op)) sizes.set(dim, sizes.get(dim) ?? sizeOnLoop(op, dim, levels));
+  });
+  const stated = (clause: "num_gangs" | "num_workers" | "vector_length"): readonly Value[] =>
+    acc.perDevice[clause].readFor(construct.fields, levels.device)[0]?.values ?? [];
+  const gangs = stated("num_gangs");
+  // A `parallel` construct runs in as many gangs as it asks for, whether or not they share any loop.
+  if (gangs.length > 0 && (construct.is(acc.ParallelOp) || sizes.has(GANG_DIMS[0]))) {
+    GANG_DIMS.forEach((dim, at) => (gangs.at(at) ? sizes.set(dim, gangs[at]) : sizes.delete(dim)));
+  }
+  if (sizes.has(WORKER)) sizes.set(WORKER, sizes.get(WORKER) ?? stated("num_workers")[0]);
+  if (sizes.has(VECTOR)) sizes.set(VECTOR, sizes.get(VECTOR) ?? stated("vector_length")[0]);
+  return [...GANG_DIMS, WORKER, VECTOR].filter((dim) => sizes.has(dim)).map((dim) => [dim, sizes.get(dim)]);
+}
+
+/** What `gang(num:)`, `worker` or `vector` asks for in `kernels`. It is a hint, so only a constant counts. */
+function sizeOnLoop(loop: Loop, dim: ParDim, levels: Levels): Value | undefined {
+  const size =
+    dim === WORKER
+      ? levels.argumentOf(loop, "worker")
+      : dim === VECTOR
+        ? levels.argumentOf(loop, "vector")
+        : levels.argumentOf(loop, "gang", "Num");
+  return size?.constant === undefined ? undefined : size;
+}
+
+/** Makes all that a region takes from outside an argument, or computes it again inside. */
+function isolate(region: Operation): void {
+  const start = Builder.atStart(region.body, region.location);
+  for (const [value, uses] of usesFromOutside(region)) {
+    const entry = value.definingOp;
+    const view = acc.isEntryOp(entry) && memoryOf(value)?.redeclare?.(start, entry.fields.var, value);
+    if (view) for (const use of uses) use.set(view);
+  }
+
+  const host = kernelHostOf(region.closest((op) => op.has("symbolTable"))!);
+  const cloner = new Cloner();
+  const top = Builder.atStart(region.body, region.location);
+  const inputs: Value[] = [];
+  function bringIn(value: Value): Value {
+    if (cloner.values.has(value) || isDefinedWithin(value, region)) return cloner.lookup(value);
+    const op = value.definingOp;
+    const isConstant = op?.has("pure") && op.uses.length === 0 && addressedSymbol(op) === undefined;
+    if (op && op.regions.length === 0 && (isConstant || !(value.type.is(MemRefType) || host.passing(value, value)))) {
+      op.operands.forEach(bringIn);
+      top.insert(cloner.op(op));
+    } else {
+      inputs.push(value);
+      cloner.values.set(value, region.body.addArgument(value.type));
+    }
+    return cloner.lookup(value);
+  }
+  for (const [value, uses] of usesFromOutside(region)) for (const use of uses) use.set(bringIn(value));
+  appendOperands(region, "inputArgs", inputs);
+}

@@ -1,0 +1,59 @@
+/** Maps device code onto a CPU, where a gang is one thread and inner loops are left for LLVM to vectorise. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { kernelHostOf, type KernelHost } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { i8 } from "../../../ir/types.ts";
+import { definePass } from "../../pass.ts";
+import { inlineRegion } from "../../rewrite.ts";
+import { CYCLIC, deviceRoutines, dimsOf, GANG_DIMS, isGangDim } from "../dimensions.ts";
+import { serialize, type Parallel } from "../loops.ts";
+import { Runtime } from "../runtime.ts";
+import { lowerAtomics } from "./atomics.ts";
+import { partition, type Taker } from "./partition.ts";
+import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "./private-storage.ts";
+
+export const cgToCpu = definePass("acc-cg-to-cpu", {
+  summary: "Maps the loops, reductions, atomics and private storage of device code onto CPU threads.",
+  description: "Each gang takes one run of a gang loop's iterations. Worker and vector loops become sequential.",
+  run(module) {
+    const host = kernelHostOf(module);
+    const runtime = new Runtime(module);
+    for (const code of [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)])
+      mapCode(code, host, runtime);
+  },
+});
+
+/** The running gang, among those of a dimension. */
+export function gangOf(builder: Builder, runtime: Runtime, dim: acc.ParDim): Taker {
+  const [index, count] = (["__acc_gang_index", "__acc_gang_count"] as const).map((query) =>
+    runtime.call(builder, query, [GANG_DIMS.indexOf(dim)])!,
+  );
+  return { index, count };
+}
+
+function mapCode(code: Operation, host: KernelHost, runtime: Runtime): void {
+  for (const loop of code.collect(scf.ParallelOp).reverse()) mapLoop(loop, runtime);
+  for (const combine of code.collect(acc.ReductionCombineOp)) {
+    if (dimsOf(combine).some(isGangDim)) {
+      runtime.call(Builder.before(combine), "__acc_lock", []);
+      runtime.call(Builder.after(combine), "__acc_unlock", []);
+    }
+    inlineRegion(combine);
+  }
+  for (const init of code.collect(acc.ReductionInitOp)) inlineRegion(init);
+  replacePrivateStorage(code, host, (builder, size) =>
+    llvm.alloca(builder, llvm.arrayType(size, i8), PRIVATE_ALIGNMENT),
+  );
+  lowerAtomics(code, host, runtime);
+}
+
+/** The innermost of several collapsed levels stays whole, so that it can be vectorised. */
+function mapLoop(loop: Parallel, runtime: Runtime): void {
+  const dim = dimsOf(loop).find(isGangDim);
+  if (!dim) return serialize(loop);
+  const gang = gangOf(Builder.before(loop), runtime, dim);
+  partition(loop, gang, loop.attributes?.has(CYCLIC) ? "cyclic" : "block", Math.max(loop.fields.step.length - 1, 1));
+}

@@ -1,0 +1,123 @@
+/** Moves each `acc.compute_region` into a function of the device module, and launches that in its place. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/memory/index.ts";
+import { IntegerAttr } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { OpOf } from "../../../ir/definition.ts";
+import { nameOf, spanOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { typeText } from "../../../ir/print-entities.ts";
+import { i64, i8 } from "../../../ir/types.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { locate } from "../../../source/text.ts";
+import { deviceTypeOption } from "../../analysis/device-code.ts";
+import { definePass } from "../../pass.ts";
+import { ASYNC_SYNC } from "../abi.ts";
+import { queueOf } from "../data/executable.ts";
+import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
+import { moveOps } from "../loops.ts";
+import { Runtime } from "../runtime.ts";
+import { stackOf } from "../stack.ts";
+import { deviceModuleOf, importSymbols } from "./module.ts";
+
+/** On a kernel's function: the size of its block of arguments. */
+export const ARGUMENT_BYTES = "acc.argument_bytes";
+const WORD = 8;
+
+type ComputeRegion = OpOf<typeof acc.ComputeRegionOp>;
+
+export const outlineKernels = definePass("acc-outline-kernels", {
+  summary: "Makes a function in the device module of each `acc.compute_region`, and calls `__acc_launch` in its place.",
+  description:
+    "The function takes the address of a block that holds the region's arguments, a Fortran descriptor by value.",
+  options: {
+    "device-type": deviceTypeOption,
+    "by-name": { summary: "launch by the kernel's name, as a GPU needs, and not by its address", initial: false },
+    tag: { summary: "ends each kernel's name, to set it apart from those of other files", initial: "" },
+  },
+  run(module, { options, diagnostics }) {
+    const regions = module.collect(acc.ComputeRegionOp);
+    if (regions.length === 0) return;
+    const host = kernelHostOf(module);
+    const runtime = new Runtime(module);
+    const device = new Builder(deviceModuleOf(module).body);
+    regions.forEach((region, position) => {
+      const name = kernelName(region, position, options.tag);
+      const slots = slotsOf(region, host, diagnostics);
+      if (!slots) return;
+      const size = Math.max(slots.at(-1)?.end ?? 0, WORD);
+      device.location = region.location;
+      const kernel = host.createKernel(device, name, (block) => fillKernel(device, region, slots, block));
+      kernel.setAttribute(ARGUMENT_BYTES, IntegerAttr.get({ value: BigInt(size), type: i64 }));
+
+      const at = { builder: Builder.before(region), stack: stackOf(region) };
+      const block = llvm.alloca(at.stack, llvm.arrayType(size / WORD, i64), 16);
+      for (const { passing, start } of slots) passing.pack(at, llvm.gep(at.builder, block, i8, [start]));
+      const symbol = options["by-name"]
+        ? runtime.text(at.builder, name)
+        : host.addressOf(at.builder, host.createKernel(new Builder(module.body, undefined, region.location), name));
+      const environment = region.closest((op) => op.is(acc.KernelEnvironmentOp));
+      const queue = (environment && queueOf(environment, options["device-type"] as DeviceType)) ?? ASYNC_SYNC;
+      const sizes = [...GANG_DIMS, WORKER, VECTOR].map((dim) => widthOf(region, dim));
+      runtime.call(at.builder, "__acc_launch", [symbol, block, size, ...sizes, queue]);
+      const widths = region.fields.launchArgs;
+      region.erase();
+      for (const width of widths) if (!width.firstUse) width.definingOp!.erase();
+    });
+    importSymbols(module);
+  },
+});
+
+/** Shows where it came from, in a profiler or a debugger. */
+function kernelName(region: Operation, position: number, tag: string): string {
+  const procedure = nameOf(region.closest((op) => op.has("function")) ?? region) ?? "";
+  const { file, start } = locate(spanOf(region));
+  return `${procedure.replace(/\W/g, "_")}_line${file.position(start).line}_kernel${position}${tag}`;
+}
+
+export function findWidth({ fields }: ComputeRegion, dim: ParDim): OpOf<typeof acc.ParWidthOp> | undefined {
+  return fields.launchArgs
+    .map(({ definingOp }) => definingOp as OpOf<typeof acc.ParWidthOp>)
+    .find((op) => op.fields.par_dim === dim);
+}
+
+/** Zero leaves the size to the device. */
+function widthOf(region: ComputeRegion, dim: ParDim): Value | number {
+  const width = findWidth(region, dim);
+  return width ? (width.fields.launchArg ?? 0) : 1;
+}
+
+interface Slot {
+  readonly parameter: Value;
+  readonly passing: Passing;
+  readonly start: number;
+  readonly end: number;
+}
+
+function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnostics): Slot[] | undefined {
+  const { launchArgs, inputArgs } = region.fields;
+  const slots: Slot[] = [];
+  for (const [position, input] of inputArgs.entries()) {
+    const parameter = region.body.arguments[launchArgs.length + position];
+    if (!parameter.firstUse) continue;
+    const entry = input.definingOp;
+    const passing = host.passing(input, acc.isEntryOp(entry) ? entry.fields.var : input);
+    if (!passing)
+      return void diagnostics.unsupported(
+        spanOf(region),
+        `passing a value of type ${typeText(input.type)} to a kernel`,
+      );
+    const start = llvm.alignTo(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
+    slots.push({ parameter, passing, start, end: llvm.alignTo(start + passing.size, WORD) });
+  }
+  return slots;
+}
+
+function fillKernel(builder: Builder, region: ComputeRegion, slots: readonly Slot[], block: Value): void {
+  const at = { builder, stack: builder };
+  for (const { parameter, passing, start } of slots)
+    parameter.replaceUsesWith(passing.unpack(at, llvm.gep(builder, block, i8, [start])));
+  moveOps(region.body, builder);
+}

@@ -1,0 +1,27 @@
+/** Gives the handles that `acc.privatize` makes real memory. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { KernelHost } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { OpOf } from "../../../ir/definition.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+
+/** Enough for any type, and for what LLVM assumes of an array. */
+export const PRIVATE_ALIGNMENT = 16;
+
+/** `allocate` gives the address of the running thread's part. On a device, no thread can reach another's. */
+export function replacePrivateStorage(
+  code: Operation,
+  host: KernelHost,
+  allocate: (builder: Builder, size: number, privatize: OpOf<typeof acc.PrivatizeOp>) => Value,
+): void {
+  for (const privatize of code.collect(acc.PrivatizeOp)) {
+    const memory = allocate(
+      Builder.before(privatize),
+      host.sizeOf(privatize.result.type.as(acc.PrivateType)!),
+      privatize,
+    );
+    for (const view of privatize.result.users)
+      view.replaceWith([host.fromPointer(Builder.before(view), memory, view.result.type)]);
+    privatize.erase();
+  }
+}

@@ -1,0 +1,82 @@
+/**
+ * Finds the local variables that a gang's or worker's threads must share. Outside a loop that is spread over them,
+ * threads all run the same code on their own copies of the locals; that fails once one thread alone changes a copy.
+ */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { KernelHost } from "../../../hosts/memory/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { spanOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { accessesWithin, type Access } from "../../analysis/accesses.ts";
+import { Liveness } from "../../analysis/liveness.ts";
+import { enclosingValues } from "../../analysis/variables.ts";
+import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
+import { isSmallReduction } from "./reductions.ts";
+import { Scope, Scopes } from "./scopes.ts";
+
+export function shareLocals(code: Operation, host: KernelHost, diagnostics: Diagnostics): void {
+  const scopes = new Scopes(code);
+  if (scopes.entry === Scope.thread) return;
+  const accesses = accessesThroughReductions(code);
+  const combinedInTurn = new Set(
+    code
+      .collect(acc.ReductionCombineOp)
+      .filter((combine) => dimsOf(combine).some(isThreadDim) && !isSmallReduction(combine, host))
+      .map(({ fields }) => allocationOf(fields.destVar)),
+  );
+  const allocations: Operation[] = [];
+  code.walk((op) => void (op.has("alloca") && allocations.push(op)));
+  for (const allocation of allocations) {
+    const scope = scopes.of(allocation);
+    if (scope === Scope.thread) continue;
+    if (!combinedInTurn.has(allocation) && !mustShare(allocation, accesses.get(allocation) ?? [], scopes)) continue;
+    const type = host.storedType(allocation);
+    if (!type) {
+      diagnostics.unsupported(spanOf(allocation), "a local array whose size varies, shared by the threads of a gang,");
+      continue;
+    }
+    const builder = Builder.before(allocation);
+    const par_dims = scope === Scope.gang ? GANG_DIMS : [...GANG_DIMS, WORKER];
+    const privatized = builder.value(acc.PrivatizeOp, { par_dims }, acc.PrivateType.get(type));
+    allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
+  }
+}
+
+/** The op that makes the storage which an address lies in, through the `acc.reduction_init` that may yield it. */
+export function allocationOf(address: Operation["result"]): Operation | undefined {
+  const op = enclosingValues(address).at(-1)!.definingOp;
+  return op?.is(acc.ReductionInitOp) ? allocationOf(op.body.last!.operands[0]) : op;
+}
+
+function accessesThroughReductions(code: Operation): Map<Operation | undefined, Access[]> {
+  const byAllocation = new Map<Operation | undefined, Access[]>();
+  for (const accesses of accessesWithin(code).values()) {
+    const allocation = allocationOf(accesses[0].address);
+    const real = accesses.filter(({ op }) => !(op.has("terminator") && op.parent?.is(acc.ReductionInitOp)));
+    byAllocation.set(allocation, [...(byAllocation.get(allocation) ?? []), ...real]);
+  }
+  return byAllocation;
+}
+
+function mustShare(allocation: Operation, accesses: readonly Access[], scopes: Scopes): boolean {
+  const own = scopes.of(allocation);
+  const limit = allocation.closest((op) => !op.is(acc.ReductionInitOp))!;
+  const liveness = new Liveness(accesses);
+  return accesses.some(({ op, kind, whole }) => {
+    if (kind === "read") return false;
+    // A combination that threads make together leaves each with the result.
+    if (op.closest((outer) => outer.is(acc.ReductionCombineOp))) return false;
+    const isDivided = scopes.of(op) > own;
+    if (kind !== "write" || op.name.startsWith("acc.atomic"))
+      return !isDivided || kind !== "other" || !whole || isChangedLater(op);
+    return isDivided && (!whole || isChangedLater(op));
+  });
+
+  /** Whether code that the threads run together can see what one of them stored. */
+  function isChangedLater(access: Operation): boolean {
+    let loop = access;
+    while (scopes.of(loop) > own) loop = loop.parent!;
+    return liveness.isReadAfter(loop, limit);
+  }
+}

@@ -1,0 +1,25 @@
+/** Takes away the host versions of `nohost` routines. */
+import { Builder } from "../../../ir/builder.ts";
+import { symbolsOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { routinesOf } from "../../analysis/device-code.ts";
+import { calledSymbol } from "../../analysis/variables.ts";
+import { referencedSymbol } from "../device/module.ts";
+import type { Runtime } from "../runtime.ts";
+
+/** The host version of a compute construct may still call one. That stops the program, if it is ever run. */
+export function removeNohostRoutines(module: Operation, runtime: Runtime): void {
+  const symbols = symbolsOf(module);
+  const isNohost = (op: Operation): boolean => routinesOf(op, symbols).some(({ fields }) => fields.nohost);
+  const unused = new Map([...symbols].filter(([, op]) => op.has("function") && op.body && isNohost(op)));
+  if (unused.size === 0) return;
+  const routines = new Set(unused.keys());
+  module.walk((op) => {
+    if (op.has("symbolTable")) return "skip";
+    const name = referencedSymbol(op) ?? "";
+    if (routines.has(name)) unused.delete(name);
+    if (routines.has(name) && calledSymbol(op)) runtime.call(Builder.before(op), "__acc_no_host_version", []);
+    return undefined;
+  });
+  for (const routine of unused.values()) routine.erase();
+}

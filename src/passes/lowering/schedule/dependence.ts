@@ -1,0 +1,187 @@
+/** Proves that the iterations of a loop touch different memory, or says why that cannot be shown. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { memoryOf } from "../../../hosts/memory/index.ts";
+import { isRestrict } from "../../../hosts/memory/llvm.ts";
+import type { Type } from "../../../ir/entity.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i8 } from "../../../ir/types.ts";
+import { decode } from "../../../source/text.ts";
+import { accessesWithin, isDefinedWithin, makesCopy, trace, variableOf, type Access } from "../../analysis/accesses.ts";
+import {
+  addressedSymbol,
+  calledSymbol,
+  enclosingValues,
+  variableName,
+  type Identity,
+} from "../../analysis/variables.ts";
+import { isPureLibraryFunction } from "../library.ts";
+import type { Loop } from "../loops.ts";
+import { levelOfBoth, Subscripts } from "./subscripts.ts";
+
+/** An access, as a path of ops from a base: a variable, or the value of a pointer. */
+interface Reference {
+  readonly access: Access;
+  readonly writes: boolean;
+  readonly base: Value;
+  /** Equal for equal bases. Undefined if the base may differ between iterations. */
+  readonly baseKey: Identity | undefined;
+  readonly isObject: boolean;
+  readonly path: readonly Operation[];
+}
+
+function isCall(op: Operation): boolean {
+  return op.definition.roles.callee !== undefined || /inline_asm|dispatch/.test(op.name);
+}
+
+export function nameForMessage(address: Value): string {
+  const base = enclosingValues(address).at(-1)!;
+  const holder = base.definingOp?.definition.roles.reads ? base.definingOp.operands[0] : address;
+  const name = variableName(address) || variableName(holder);
+  return name ? `'${decode(name)}'` : "a variable";
+}
+
+export class DependenceTest {
+  private readonly harmless = new Map<Operation, boolean>();
+
+  constructor(private readonly symbols: ReadonlyMap<string, Operation>) {}
+
+  /** `settled` are the scalars that will be given a clause. Undefined if the first `levels` levels are independent. */
+  obstacle(
+    loop: Loop,
+    levels: number,
+    within: ReadonlyMap<Identity, Access[]>,
+    settled: ReadonlySet<Identity>,
+  ): string | undefined {
+    let call: Operation | undefined;
+    loop.walk((op) => void (call ??= isCall(op) && !this.onlyReadsArguments(op) ? op : undefined));
+    if (call)
+      return `it calls ${calledSymbol(call) ? `'${decode(calledSymbol(call)!)}'` : "a procedure"}, which may have effects`;
+
+    const subscripts = new Subscripts(loop, within);
+    const own = new Set<Identity>([...loop.fields.privateOperands, ...loop.fields.reductionOperands, ...settled]);
+    const references = [...within]
+      .flatMap(([variable, accesses]) => (own.has(variable) || isLocal(variable, loop) ? [] : accesses))
+      .map((access) => referenceOf(access, subscripts));
+    for (const written of references.filter(({ writes }) => writes)) {
+      const name = nameForMessage(written.access.address);
+      for (const other of references) {
+        if (written.access.kind === "atomic" && other.access.kind === "atomic") continue;
+        if (written.baseKey !== undefined && written.baseKey === other.baseKey) {
+          if (!areApart(written, other, levels, subscripts)) return `iterations may share elements of ${name}`;
+        } else if (written === other || mayAlias(written, other)) {
+          return `${name} may overlap ${written === other ? "itself" : nameForMessage(other.access.address)}`;
+        }
+      }
+    }
+    return undefined;
+  }
+
+  private onlyReadsArguments(call: Operation): boolean {
+    const name = calledSymbol(call);
+    const callee = this.symbols.get(name ?? "");
+    if (!callee?.body) return name !== undefined && isPureLibraryFunction(name);
+    if (this.harmless.has(callee)) return this.harmless.get(callee)!;
+    this.harmless.set(callee, false);
+    let harmless = [...accessesWithin(callee)].every(([variable, accesses]) => {
+      const isFixed =
+        typeof variable === "string" ? this.symbols.get(variable)?.fields.constant : variable.owner === callee.body;
+      return isLocal(variable, callee) || (isFixed && accesses.every(({ kind, op }) => kind === "read" || isCall(op)));
+    });
+    callee.walk((op) => void (harmless &&= !op.is(acc.LoopOp) && (!isCall(op) || this.onlyReadsArguments(op))));
+    this.harmless.set(callee, harmless);
+    return harmless;
+  }
+}
+
+/** Whether a variable is made anew within an op. */
+function isLocal(variable: Identity, scope: Operation): boolean {
+  if (typeof variable === "string" || !isDefinedWithin(variable, scope)) return false;
+  const op = variable.definingOp;
+  return op !== undefined && (op.has("alloca") || makesCopy(op) || /\.(?:associate|allocmem)$/.test(op.name));
+}
+
+function referenceOf(access: Access, subscripts: Subscripts): Reference {
+  const chain = enclosingValues(access.address);
+  const pointer = chain.findIndex(
+    (value) => memoryOf(value)?.isPointerValue?.(value) && value.definingOp?.definition.roles.reads,
+  );
+  const steps = pointer < 0 ? chain : chain.slice(0, pointer + 1);
+  const base = steps.at(-1)!;
+  const root = trace(base).root.definingOp;
+  const isObject =
+    pointer < 0 && (!root || root.has("alloca") || makesCopy(root) || addressedSymbol(root) !== undefined);
+  const path = steps
+    .slice(0, -1)
+    .reverse()
+    .map((value) => value.definingOp!);
+  // Calls that could write have been ruled out.
+  const writes = access.kind !== "read" && !isCall(access.op);
+  return { access, writes, base, isObject, path, baseKey: isObject ? variableOf(base) : subscripts.key(base) };
+}
+
+function accessedType({ op, address }: Access): Type | undefined {
+  return op.fields.tbaa === undefined
+    ? undefined
+    : (op.results[0] ?? op.operands.find((each) => each !== address))?.type;
+}
+
+function mayAlias(left: Reference, right: Reference): boolean {
+  const types = [left, right].map(({ access }) => accessedType(access));
+  if (types[0] !== types[1] && types.every((type) => type && type !== i8)) return false;
+  const isSealed = ({ base, isObject }: Reference): boolean => {
+    const op = base.definingOp;
+    if (memoryOf(base)?.isUnaliased) return memoryOf(base)!.isUnaliased!(isObject ? declaredView(base) : base);
+    if (isObject) return makesCopy(op) && op.fields.bounds.length === 0 && !base.users.some(isCall);
+    return op?.definition.roles.reads !== undefined && isRestrict(originalOf(op.operands[0]));
+  };
+  return !(left.isObject && right.isObject) && !isSealed(left) && !isSealed(right);
+}
+
+/** The host's variable, through data ops and copies. */
+function originalOf(address: Value): Value {
+  for (let op; acc.isEntryOp((op = address.definingOp));) address = op.fields.var;
+  return address;
+}
+
+/** A Fortran variable's attributes are on its declaration, which is a view of its storage. */
+function declaredView(storage: Value): Value {
+  const original = originalOf(storage);
+  return original.users.find(({ fields }) => "fortran_attrs" in fields)?.result ?? original;
+}
+
+/** Whether two accesses from one base can meet only within one iteration. */
+function areApart(left: Reference, right: Reference, levels: number, subscripts: Subscripts): boolean {
+  const separated = new Set<number | undefined>();
+  for (const [at, step] of left.path.entries()) {
+    const other = right.path.at(at);
+    if (!other) break;
+    if (step.fields.component && other.fields.component && step.fields.component !== other.fields.component)
+      return true;
+    if (subscripts.shapeOf(step) !== subscripts.shapeOf(other)) break;
+    const [mine, theirs] = [step, other].map((op) => indicesOf(op));
+    if (!mine || !theirs) {
+      // A view may lay the same memory out in another way.
+      const [a, b] = [step, other].map((op) => op.operands.slice(1).map((operand) => subscripts.key(operand) ?? NaN));
+      if (a.some((key, position) => key !== b[position])) break;
+    } else if (staysWithin(left.path, at) && staysWithin(right.path, at)) {
+      mine.forEach((each, position) =>
+        separated.add(levelOfBoth(subscripts.linear(each), subscripts.linear(theirs[position]))),
+      );
+    }
+  }
+  return Array.from({ length: levels }).every((_, level) => separated.has(level));
+}
+
+/** The subscripts of a step that selects one element. */
+function indicesOf({ fields }: Operation): readonly Value[] | undefined {
+  if ((fields.is_triplet as boolean[] | undefined)?.includes(true)) return [];
+  return (fields.dynamicIndices ?? fields.indices) as Value[] | undefined;
+}
+
+/** In C, a later step may move a pointer along the array that this one indexed. */
+function staysWithin(path: readonly Operation[], at: number): boolean {
+  const element = path[at].fields.elem_type;
+  return path
+    .slice(at + 1)
+    .every(({ fields }) => fields.elem_type === undefined || (fields.elem_type !== element && fields.elem_type !== i8));
+}

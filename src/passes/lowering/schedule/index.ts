@@ -1,0 +1,167 @@
+/** Chooses the levels of parallelism for each loop of device code. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import { rangesOf } from "../../../dialects/acc/trip-count.ts";
+import { integerConstant } from "../../../dialects/arith.ts";
+import { unit } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { i32 } from "../../../ir/types.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { Recipes } from "../../../openacc/emit/recipes.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
+import { definePass } from "../../pass.ts";
+import {
+  bodiesOf,
+  CYCLIC,
+  deviceRoutines,
+  GANG_DIMS,
+  isGangDim,
+  isThreadDim,
+  setDims,
+  VECTOR,
+  WORKER,
+} from "../dimensions.ts";
+import type { Loop } from "../loops.ts";
+import { isRepeatable, splitKernels } from "./kernels.ts";
+import { Levels, rankOf } from "./levels.ts";
+import { Verdicts } from "./verdicts.ts";
+
+const GANG = GANG_DIMS[0];
+/** A loop with fewer iterations than a warp has lanes is left to one thread, unless its directive says otherwise. */
+const FEWEST_FOR_LANES = 32n;
+
+const levelNames: Readonly<Record<string, string>> = {
+  block_x: "gang",
+  block_y: "gang(dim:2)",
+  block_z: "gang(dim:3)",
+  thread_y: "worker",
+  thread_x: "vector",
+};
+
+export const loopSchedule = definePass("acc-loop-schedule", {
+  summary: "Gives each loop in device code the launch dimensions that it is spread over, as `acc.par_dims`.",
+  description: `It runs after \`acc-implicit-data\`. An \`auto\` loop is parallel only if that can be proved. A scalar that a parallel
+loop assigns before it reads becomes private, and one that it only accumulates into becomes a reduction. A \`kernels\` construct is
+split into one kernel for each parallel loop. [The devices' page](devices.md) gives the rules.`,
+  options: { "device-type": deviceTypeOption },
+  run: (module, { options, diagnostics }) => schedule(module, options["device-type"] as DeviceType, diagnostics),
+});
+
+export function schedule(module: Operation, device: DeviceType, diagnostics: Diagnostics): void {
+  const levels = new Levels(device, symbolsOf(module));
+  const verdicts = new Verdicts(levels, new Recipes(module), diagnostics);
+  for (const code of [...computeConstructs(module), ...deviceRoutines(module)]) {
+    verdicts.judgeAll(code);
+    const isParallel = (op: Operation): boolean => verdicts.isParallel(op);
+    const split = code.is(acc.KernelsOp) && code.body.ops.some(isParallel) && splitKernels(code, isParallel);
+    const free = code.has("function")
+      ? levels.routineRank(code)
+      : code.is(acc.KernelsOp) && !split
+        ? rankOf(WORKER)
+        : 0;
+    const scheduler = new Scheduler(code, levels, verdicts, diagnostics);
+    for (const body of bodiesOf(code)) scheduler.visitLoopsIn(body, free, false);
+  }
+}
+
+/** The outermost loops within an op. */
+function loopsIn(outer: Operation): Loop[] {
+  const loops: Loop[] = [];
+  outer.walk((op) => (op.is(acc.LoopOp) && loops.push(op) ? "skip" : undefined));
+  return loops;
+}
+
+class Scheduler {
+  constructor(
+    private readonly code: Operation,
+    private readonly levels: Levels,
+    private readonly verdicts: Verdicts,
+    private readonly diagnostics: Diagnostics,
+  ) {}
+
+  /** `free` is the rank of the outermost level that is not taken; `nested` says whether a parallel loop is around. */
+  visitLoopsIn(outer: Operation, free: number, nested: boolean): void {
+    for (const loop of loopsIn(outer)) {
+      // The gangs of a kernel cannot wait for each other, so only its outermost loop can have them.
+      const isBuried = this.code.is(acc.KernelsOp) && outer.is(acc.LoopOp) && !nested;
+      const available = isBuried ? Math.max(free, rankOf(WORKER)) : free;
+      const chosen = this.choose(loop, available, nested);
+      const dims =
+        this.levels.device === "multicore" || this.levels.device === "host" ? chosen.filter(isGangDim) : chosen;
+      setDims(loop, dims);
+      if (this.levels.argumentOf(loop, "gang", "Static")) loop.setAttribute(CYCLIC, unit);
+      if (this.code.is(acc.ParallelOp) && this.lostItsGangs(loop)) this.useOneGang();
+      this.remark(loop, dims);
+      this.visitLoopsIn(loop, chosen.length > 0 ? rankOf(chosen.at(-1)!) + 1 : available, nested || chosen.length > 0);
+    }
+  }
+
+  /** Its directive shares its iterations among gangs, each of which would otherwise run them all. */
+  private lostItsGangs(loop: Loop): boolean {
+    const meantForGangs = loop.fields.combined !== undefined || this.levels.statedDims(loop).some(isGangDim);
+    return meantForGangs && Boolean(this.verdicts.of(loop).obstacle);
+  }
+
+  private useOneGang(): void {
+    const one = integerConstant(Builder.before(this.code), 1, i32);
+    this.code.set(acc.perDevice.num_gangs.write([{ device: "none", values: [one] }]));
+  }
+
+  private choose(loop: Loop, free: number, nested: boolean): ParDim[] {
+    const { levels, verdicts } = this;
+    if (!verdicts.isParallel(loop)) return [];
+    const stated = levels.statedDims(loop).filter((dim) => rankOf(dim) >= free);
+    const limit = levels.rankWithin(loop);
+    const fits = (dim: ParDim): boolean => rankOf(dim) >= free && rankOf(dim) < limit;
+    const dims = [...stated];
+    if (!stated.some(isGangDim) && fits(GANG) && this.takesGangs(loop, stated)) dims.unshift(GANG);
+    if (stated.includes(VECTOR) || verdicts.of(loop).changesGangState) return dims;
+    if (dims.length === 0 && !this.isWorthLanes(loop)) return dims;
+
+    // The lanes go to the innermost loop that is worth them, whose accesses are most likely to be adjacent.
+    const inner = loop.collect(acc.LoopOp).filter((each) => verdicts.isParallel(each) && this.isWorthLanes(each));
+    const wanted = inner.some((each) => !nested || each.fields.reductionOperands.length === 0);
+    if (fits(VECTOR) && !wanted) dims.push(VECTOR);
+    else if (dims.length === 0 && fits(WORKER)) dims.push(WORKER);
+    return dims;
+  }
+
+  /** OpenACC 2.9.2 gives gangs to an independent loop that names no level. So can we to one that is all of its kernel. */
+  private takesGangs(loop: Loop, stated: readonly ParDim[]): boolean {
+    const { code } = this;
+    if (code.has("function")) return false;
+    if (code.is(acc.KernelsOp) || loop.fields.combined) return true;
+    if (this.levels.modeOf(loop) === "independent" && !stated.some(isThreadDim)) return true;
+    const isAlone = code.body.ops.every((op) => op === loop.untyped || op.has("terminator") || isRepeatable(op));
+    const hasSize = acc.perDevice.num_gangs.readFor(code.fields, this.levels.device).length > 0;
+    return (
+      loop.parent === code &&
+      code.regions[0].blocks.length === 1 &&
+      isAlone &&
+      !hasSize &&
+      !this.verdicts.of(loop).changesGangState
+    );
+  }
+
+  /** In `parallel`, a loop that is only `auto` may be one without a directive, which its author meant to be sequential. */
+  private isWorthLanes(loop: Loop): boolean {
+    if (this.levels.statedDims(loop).length > 0) return true;
+    if (this.levels.modeOf(loop) === "auto" && !this.code.is(acc.KernelsOp) && loop.closest((op) => op.is(acc.LoopOp)))
+      return false;
+    const counts = rangesOf(loop).map(({ lower, upper, step }) =>
+      lower.constant === undefined || upper.constant === undefined || !step.constant
+        ? FEWEST_FOR_LANES
+        : (upper.constant - lower.constant) / step.constant + 1n,
+    );
+    return counts.reduce((product, count) => product * count, 1n) >= FEWEST_FOR_LANES;
+  }
+
+  private remark(loop: Loop, dims: readonly ParDim[]): void {
+    const { obstacle } = this.verdicts.of(loop);
+    const levels = dims.map((dim) => levelNames[dim]).join(" ") || "seq";
+    const message = `loop ${levels}${obstacle ? `, since ${obstacle}` : ""}`;
+    this.diagnostics.report({ rule: "loop-schedule", severity: "remark", span: spanOf(loop), message });
+  }
+}
