@@ -1,5 +1,6 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
 import { join } from "node:path";
+import { Failure } from "../source/failure.ts";
 import type { Language } from "../source/options.ts";
 import { findTool } from "./find.ts";
 import { runtimeLibrary } from "./runtime.ts";
@@ -14,11 +15,19 @@ export async function link(
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
   const output = join(tools.folder, "a.out");
-  await tools.run(fortran ? "flang" : "clang", [
+  const driver = fortran ? "flang" : "clang";
+  const all = [
     ...(findTool("ld.lld") ? ["-fuse-ld=lld"] : []),
     ...args,
     await runtimeLibrary(tools),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
-  ]);
+  ];
+  try {
+    await tools.run(driver, all);
+  } catch (error) {
+    // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
+    if (!(error instanceof Failure && error.message.includes("requires an executable stack"))) throw error;
+    await tools.run(driver, [...all, "-Wl,-z,execstack"]);
+  }
   return output;
 }

@@ -97,10 +97,19 @@ function mayReallocate(cx: Context, { target, value }: model.Assignment): boolea
   return !construct || construct.contains(lookUp(cx, model.rootVariable(target)!).definingOp);
 }
 
+/** Copies structures that overlap the target. The runtime would do that too, but never free all of the copy. */
+function emitDetached(cx: Context, target: model.Expr, value: model.Expr): Value {
+  const rhs = emitValue(cx, value);
+  const { type } = value;
+  if (type.category !== "derived" || !model.isVariable(value)) return rhs;
+  const inRuntime = target.shape.length > 0 || model.hasComponent(type.derived, ({ allocatable }) => allocatable);
+  return inRuntime && overlapOf(target, value) !== "none" ? toValue(cx, rhs) : rhs;
+}
+
 function emitReallocating(cx: Context, { target, value }: model.Assignment): void {
   const { type } = model.wholeEntity(target)!;
   if (type.category === "derived" || type.category === "any" || target.shape.length > value.shape.length) {
-    const rhs = emitValue(cx, value);
+    const rhs = emitDetached(cx, target, value);
     const variable = emitReference(cx, target);
     if (!model.rootVariable(target)?.declared) return assignAllocatable(cx, rhs, variable, type);
     buildIf(cx, entities.isAllocated(cx, variable), () => beforeDeallocation(cx, target, variable));
@@ -148,7 +157,7 @@ function isFusible(value: model.Expr): boolean {
 
 function emitPlain(cx: Context, target: model.Expr, value: model.Expr): void {
   if (target.shape.length > 0 && emitArrayAssignment(cx, target, value)) return;
-  const rhs = emitValue(cx, value);
+  const rhs = emitDetached(cx, target, value);
   assign(cx, rhs, withVolatility(cx, target, emitEntity(cx, target)));
 }
 
