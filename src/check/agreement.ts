@@ -17,14 +17,12 @@ import {
 export function checkAgreement(graph: CallGraph, findings: Findings): void {
   const earlier = new Map<string, Located[]>();
 
-  for (const { unit, item } of graph.procedures()) {
+  for (const { unit, item } of graph.procedures) {
     const { routines, linkName } = item;
     if (routines.length === 0) continue;
     const stated = routines.filter(({ form }) => form !== "levelless");
-    for (const [index, routine] of routines.entries()) {
-      const before = stated.filter((other) => routines.indexOf(other) < index);
-      if (routine.form !== "levelless") compare(item, [routine], [before], findings);
-    }
+    for (let index = 1; index < stated.length; index++)
+      compare(item, [stated[index]], [stated.slice(0, index)], findings);
     if (item.defined || !item.exported) continue;
 
     const definitions = graph.definitionsOf(unit, item);
@@ -70,7 +68,7 @@ function differenceBetween(
   ours: readonly Routine[],
   theirs: readonly Routine[],
 ): [ours: string, theirs: string, where: string] | undefined {
-  for (const device of devicesIn([...ours, ...theirs].map(({ settings }) => settings))) {
+  for (const device of devicesIn(ours, theirs)) {
     const [a, b] = [settingOf(ours, device), settingOf(theirs, device)];
     const where = device === "star" ? "" : forDevice(device);
     if (a.level !== undefined && b.level !== undefined && a.level !== b.level) {

@@ -8,13 +8,13 @@ import { addingRoutine } from "./routine-fixes.ts";
 import { bindsOf, devicesIn, settingOf } from "./summary.ts";
 
 export function checkBinds(graph: CallGraph, findings: Findings): void {
-  for (const { unit, item } of graph.procedures()) {
-    if (item.routines.length === 0) continue;
+  for (const { unit, item } of graph.procedures) {
+    if (bindsOf(item.routines).length === 0) continue;
     const notes = graph.firstUseOf(item);
     const called = notes.length > 0;
     const bound = bindsOf(item.routines).flatMap((bind) => graph.targetsOf(unit, bind));
     const involved = [item, ...bound.map((target) => target.item)].flatMap(({ routines }) => routines);
-    for (const device of devicesIn(involved.map(({ settings }) => settings))) {
+    for (const device of devicesIn(involved)) {
       const { bind, level } = settingOf(item.routines, device);
       if (!bind || level === undefined) continue;
       const targets = graph.targetsOf(unit, bind).map((target) => target.item);

@@ -31,35 +31,48 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
   else lists.set(key, [value]);
 }
 
+interface Trace {
+  /** For each procedure as a file has it, that file's first call to it on the device. */
+  readonly firstCalls: ReadonlyMap<ProcedureSummary, CallEdge>;
+  /** For each definition that a compute construct reaches, the last call of the shortest way there. */
+  readonly reachedBy: ReadonlyMap<ProcedureSummary, CallEdge>;
+}
+
 export class CallGraph {
+  readonly procedures: Located[] = [];
   /** The calls that run on a device: in a compute construct, or in the body of a routine. */
   readonly deviceCalls: CallEdge[] = [];
   private readonly definitions = new Map<string, Located[]>();
-  /** For each procedure that a compute construct reaches, the last call of the shortest way there. */
-  private readonly reachedBy = new Map<ProcedureSummary, CallEdge>();
-  private readonly firstCalls = new Map<ProcedureSummary, CallEdge>();
   private readonly folders = new Map<UnitSummary, string[]>();
+  /** Only notes need it, and most programs have none. */
+  private trace: Trace | undefined;
 
   constructor(readonly units: readonly UnitSummary[]) {
-    for (const { unit, item } of this.procedures()) {
-      if (item.defined && item.exported) append(this.definitions, item.linkName, { unit, item });
-      for (const edge of this.callsOf({ unit, item })) if (edge.call.region || item.body) this.deviceCalls.push(edge);
+    for (const unit of units) {
+      for (const item of unit.procedures) {
+        const located = { unit, item };
+        this.procedures.push(located);
+        if (item.defined && item.exported) append(this.definitions, item.linkName, located);
+        for (const edge of this.callsOf(located)) if (edge.call.region || item.body) this.deviceCalls.push(edge);
+      }
     }
-    for (const edge of this.deviceCalls.toReversed()) this.firstCalls.set(edge.callee, edge);
+  }
+
+  private traced(): Trace {
+    if (this.trace) return this.trace;
+    const firstCalls = new Map(this.deviceCalls.toReversed().map((edge) => [edge.callee, edge]));
+    const reachedBy = new Map<ProcedureSummary, CallEdge>();
     const pending = this.deviceCalls.filter(({ call }) => call.region);
     for (const edge of pending) {
       const { unit, callee } = edge;
       const bound = bindsOf(callee.routines).flatMap((bind) => this.targetsOf(unit, bind));
       for (const target of [...this.definitionsOf(unit, callee), ...bound]) {
-        if (this.reachedBy.has(target.item)) continue;
-        this.reachedBy.set(target.item, edge);
+        if (reachedBy.has(target.item)) continue;
+        reachedBy.set(target.item, edge);
         if (target.item.body) for (const next of this.callsOf(target)) pending.push(next);
       }
     }
-  }
-
-  *procedures(): Iterable<Located> {
-    for (const unit of this.units) for (const item of unit.procedures) yield { unit, item };
+    return (this.trace = { firstCalls, reachedBy });
   }
 
   callsOf({ unit, item: caller }: Located): CallEdge[] {
@@ -107,7 +120,7 @@ export class CallGraph {
 
   /** Notes that show where a file first calls a procedure on the device. None if it does not. */
   firstUseOf(procedure: ProcedureSummary): ResolvedNote[] {
-    const edge = this.firstCalls.get(procedure);
+    const edge = this.traced().firstCalls.get(procedure);
     if (!edge) return [];
     return [
       { site: edge.call.site, message: `'${procedure.name}' is called on the device here` },
@@ -124,8 +137,9 @@ export class CallGraph {
   /** Notes that lead back from a procedure to a compute construct, or else to its directive. */
   chainTo(procedure: ProcedureSummary): ResolvedNote[] {
     const notes: ResolvedNote[] = [];
+    const { reachedBy } = this.traced();
     let current = procedure;
-    for (let edge = this.reachedBy.get(current); edge; edge = this.reachedBy.get(current)) {
+    for (let edge = reachedBy.get(current); edge; edge = reachedBy.get(current)) {
       notes.push({ site: edge.call.site, message: `'${edge.callee.name}' is called here, in '${edge.caller.name}'` });
       if (edge.call.region) {
         const ends =

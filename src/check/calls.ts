@@ -11,7 +11,7 @@ import {
   isNohost,
   onDevice,
   settingOf,
-  type Device,
+  type DeviceOrStar,
   type ProcedureSummary,
   type Routine,
 } from "./summary.ts";
@@ -28,7 +28,8 @@ export function checkCalls(graph: CallGraph, findings: Findings): void {
       findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
     }
   }
-  for (const caller of graph.procedures()) {
+  if (!graph.procedures.some(({ item }) => isNohost(item.routines))) return;
+  for (const caller of graph.procedures) {
     if (isNohost(caller.item.routines)) continue;
     for (const edge of graph.callsOf(caller)) if (!edge.call.region) checkHostCall(edge, graph, findings);
   }
@@ -69,8 +70,7 @@ export function routineNote({ name }: ProcedureSummary, { site, form }: Routine)
 function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void {
   const { caller, call, callee } = edge;
   const outer = call.region ? [] : caller.routines;
-  const callerSettings = outer.map(({ settings }) => settings);
-  const callsFor = (device: Device | "star"): boolean => {
+  const callsFor = (device: DeviceOrStar): boolean => {
     const { level, bind } = settingOf(outer, device);
     return call.region !== undefined || (level !== undefined && !bind);
   };
@@ -79,20 +79,21 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     findings.report("error", rule, call.site, message, [routineNote(callee, callee.routines[0]), ...notes, ...chain]);
   };
 
-  const named = devicesIn([call.loops, ...callerSettings]).filter((device) => device !== "star");
-  const lacking = [...new Set([...named, ...findings.targets])].filter(
-    (device) => callsFor(device) && settingOf(callee.routines, device).level === undefined,
-  );
+  const named = devicesIn([call.loops], outer).slice(1);
+  const lacks = (device: DeviceOrStar): boolean =>
+    settingOf(callee.routines, device).level === undefined && callsFor(device);
+  const lacking = [...named, ...findings.targets.filter((target) => !named.includes(target))].filter(lacks);
   if (lacking.length > 0)
     report("routine-without-level", `'${callee.name}' is called for ${lacking.join(" and ")}, but has no level there`);
 
-  for (const device of devicesIn([call.loops, ...callerSettings, ...callee.routines.map(({ settings }) => settings)])) {
+  for (const device of devicesIn([call.loops], outer, callee.routines)) {
     const { level } = settingOf(callee.routines, device);
     if (level === undefined || !callsFor(device)) continue;
-    const subject = `the ${describeLevel(level)} routine '${callee.name}'`;
-    const where = device === "star" ? "" : forDevice(device);
     const loop = call.loops && onDevice(call.loops, device);
     const allowed = settingOf(outer, device).level;
+    if (level < (loop?.level ?? Infinity) && level <= (allowed ?? Infinity)) continue;
+    const subject = `the ${describeLevel(level)} routine '${callee.name}'`;
+    const where = device === "star" ? "" : forDevice(device);
     if (loop && level >= loop.level) {
       const note = { site: loop.site, message: `this loop already uses the ${describeLevel(loop.level)} level` };
       return report(
@@ -101,10 +102,10 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
         note,
       );
     }
-    if (allowed !== undefined && level > allowed) {
-      const message = `${subject} cannot be called from the ${describeLevel(allowed)} routine '${caller.name}'${where}`;
-      return report("routine-level", message);
-    }
+    return report(
+      "routine-level",
+      `${subject} cannot be called from the ${describeLevel(allowed!)} routine '${caller.name}'${where}`,
+    );
   }
 }
 

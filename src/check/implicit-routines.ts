@@ -4,7 +4,7 @@ import type { Call, Construct, Definition, Procedure } from "../openacc/outline.
 import { computeKind } from "../openacc/rules/context.ts";
 import { siteOf, type Site } from "../source/resolved.ts";
 import { highestLevel } from "./summarize-directives.ts";
-import { bindsOf, isNohost, runsOwnBody, type Routine } from "./summary.ts";
+import { bindsOf, isNohost, runsOwnBody, valuesOf, type Routine } from "./summary.ts";
 
 /** A procedure on its way from the outline to the summary. */
 export interface Draft {
@@ -26,7 +26,7 @@ export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
   function reach(linkName: string, site: () => Site): void {
     const draft = drafts.get(linkName);
     if (!draft?.definition || draft.routines.length > 0) return;
-    draft.routines.push({ site: site(), form: "implicit", nohost: false, settings: { star: { level: SEQ } } });
+    draft.routines.push({ site: site(), form: "implicit", nohost: false, star: { level: SEQ } });
     reached.add(draft);
   }
 
@@ -58,7 +58,7 @@ function inheritFromCallees(
   infersLevel: (procedure: Procedure) => boolean,
 ): void {
   const highest = ({ routines }: Draft): Level =>
-    Math.max(SEQ, ...routines.flatMap(({ settings }) => Object.values(settings).map(({ level }) => level ?? SEQ)));
+    Math.max(SEQ, ...routines.flatMap(valuesOf).map(({ level }) => level ?? SEQ));
   const changed = [...callers.keys()];
   function raise(draft: Draft, level: Level, nohost: boolean): void {
     const [routine] = draft.routines;
@@ -67,7 +67,7 @@ function inheritFromCallees(
     draft.routines[0] = {
       ...routine,
       nohost: nohost || routine.nohost,
-      settings: higher ? { star: { level } } : routine.settings,
+      star: higher ? { level } : routine.star,
     };
     changed.push(draft);
   }
@@ -75,7 +75,7 @@ function inheritFromCallees(
   for (const draft of reached) {
     if (draft.routines[0].form !== "implicit") continue;
     for (const loop of draft.orphans)
-      for (const at of Object.values(highestLevel(loop))) raise(draft, at?.level ?? SEQ, false);
+      for (const at of valuesOf(highestLevel(loop))) raise(draft, at?.level ?? SEQ, false);
   }
   for (let callee = changed.pop(); callee; callee = changed.pop()) {
     for (const caller of callers.get(callee) ?? []) raise(caller, highest(callee), isNohost(callee.routines));

@@ -7,7 +7,7 @@ import type { Findings } from "./findings.ts";
 import { devicesIn, onDevice, settingOf, type DeviceBody, type ProcedureSummary } from "./summary.ts";
 
 export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
-  for (const { item } of graph.procedures()) {
+  for (const { item } of graph.procedures) {
     const { name, body } = item;
     if (!body) continue;
     for (const loop of body.loops) checkLoop(item, loop, findings);
@@ -26,7 +26,7 @@ export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
 
 function checkLoop(procedure: ProcedureSummary, loop: DeviceBody["loops"][number], findings: Findings): void {
   const { name, routines } = procedure;
-  for (const device of devicesIn([loop, ...routines.map(({ settings }) => settings)])) {
+  for (const device of devicesIn([loop], routines)) {
     const used = onDevice(loop, device);
     const { level, bind } = settingOf(routines, device);
     if (!used || bind || level === undefined || used.level <= level) continue;

@@ -5,8 +5,8 @@ import { isNohost, type ProcedureSummary, type Routine } from "./summary.ts";
 
 /** The clauses that give a procedure the same device version as `routines`, if they are the same for all devices. */
 export function clausesLike(routines: readonly Routine[]): string | undefined {
-  const { star, ...named } = routines[0].settings;
-  if (star.level === undefined || star.bind || Object.keys(named).length > 0) return undefined;
+  const [{ star, named }] = routines;
+  if (star.level === undefined || star.bind || named) return undefined;
   return describeLevel(star.level) + (isNohost(routines) ? " nohost" : "");
 }
 

@@ -2,7 +2,15 @@
 import { GANG, levelName, type LevelName } from "../openacc/levels.ts";
 import type { Site } from "../source/resolved.ts";
 import { append, type CallGraph } from "./call-graph.ts";
-import { isNohost, onDevice, settingOf, type Device, type ProcedureSummary, type Routine } from "./summary.ts";
+import {
+  isNohost,
+  onDevice,
+  settingOf,
+  type Device,
+  type DeviceOrStar,
+  type ProcedureSummary,
+  type Routine,
+} from "./summary.ts";
 
 /** One routine, with what every file says of it. */
 export interface ProgramRoutine {
@@ -49,9 +57,9 @@ export function routinesOf(graph: CallGraph): ProgramRoutine[] {
   });
 }
 
-export function resolveRoutine({ name, directives }: ProgramRoutine, device: Device | "star"): Resolution {
+export function resolveRoutine({ name, directives }: ProgramRoutine, device: DeviceOrStar): Resolution {
   const { level, bind } = settingOf(directives, device);
-  const { site, form } = directives.find(({ settings }) => onDevice(settings, device).level === level) ?? directives[0];
+  const { site, form } = directives.find((directive) => onDevice(directive, device).level === level) ?? directives[0];
   return {
     name,
     level: level === undefined ? null : levelName(level),

@@ -6,11 +6,12 @@ import type { Construct, Meaning, OutlineDirective } from "../openacc/outline.ts
 import { isLoopConstruct } from "../openacc/rules/context.ts";
 import { siteOf } from "../source/resolved.ts";
 import { decode, spanText } from "../source/text.ts";
-import type { Bind, ByDevice, Device, LevelAt, Routine } from "./summary.ts";
+import type { Bind, ByDevice, DeviceOrStar, LevelAt, Routine } from "./summary.ts";
 
-function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device: Device | "star") => T): ByDevice<T> {
-  const named = new Set(["star", ...directives.flatMap(namedDevices)]) as Set<Device | "star">;
-  return Object.fromEntries([...named].map((device) => [device, valueFor(device)])) as ByDevice<T>;
+function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device: DeviceOrStar) => T): ByDevice<T> {
+  const named = directives.flatMap(namedDevices).filter((device) => device !== "star") as DeviceOrStar[];
+  if (named.length === 0) return { star: valueFor("star") };
+  return { star: valueFor("star"), named: Object.fromEntries(named.map((device) => [device, valueFor(device)])) };
 }
 
 export function summarizeRoutine(directive: OutlineDirective): Routine {
@@ -22,13 +23,13 @@ export function summarizeRoutine(directive: OutlineDirective): Routine {
     if (form === "faulty") return {};
     return { level: level ? levelOf(level) : form === "levelless" ? SEQ : undefined, bind: bind && bindOf(bind) };
   });
-  return { site: siteOf(directive.span), form, nohost: findClause(directive, "nohost") !== undefined, settings };
+  return { site: siteOf(directive.span), form, nohost: findClause(directive, "nohost") !== undefined, ...settings };
 }
 
 function bindOf({ arguments: [{ span, word, operand }] }: Clause<Meaning>): Bind {
   const named = operand?.expr?.kind === "procedure" ? operand.expr : undefined;
   const name = named?.name ?? decode(word ?? spanText(span));
-  return { name, linkName: named?.linkName ?? word ?? name, quoted: word !== undefined, site: siteOf(span) };
+  return { name, linkName: named?.linkName ?? name, quoted: word !== undefined, site: siteOf(span) };
 }
 
 function levelAt(clause: Clause<unknown> | undefined): LevelAt | undefined {

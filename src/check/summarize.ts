@@ -19,10 +19,10 @@ import { addImplicitRoutines, type Draft } from "./implicit-routines.ts";
 import { highestLevel, lowestLevel, summarizeRoutine } from "./summarize-directives.ts";
 import {
   bindsOf,
+  devices,
   isNohost,
   runsOwnBody,
   type CallSummary,
-  type Device,
   type DeviceBody,
   type GlobalSummary,
   type Insertion,
@@ -92,7 +92,7 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
     incomplete: outline.incomplete,
     procedures,
     globals: summarizeGlobals(outline, declared),
-    devices: [...named].filter((device) => device !== "star") as Device[],
+    devices: devices.filter((device) => named.has(device)),
   };
 }
 

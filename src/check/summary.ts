@@ -6,19 +6,36 @@ import type { Level } from "../openacc/levels.ts";
 import type { Procedure } from "../openacc/outline.ts";
 import type { Site } from "../source/resolved.ts";
 
-export type Device = Exclude<DeviceType, "none" | "star">;
+export type Device = Exclude<DeviceType, "none" | "star" | "default">;
 export const devices: readonly Device[] = ["host", "multicore", "nvidia", "radeon"];
 
-/** A value for each device that a directive names, and one for the others. */
-export type ByDevice<T> = { readonly star: T } & { readonly [device in Device]?: T };
+/** `star` stands for the devices that are not named. */
+export type DeviceOrStar = Exclude<DeviceType, "none">;
 
-export function onDevice<T>(values: ByDevice<T>, device: Device | "star"): T {
-  return device in values ? (values[device] as T) : values.star;
+/** A value for each device that a directive names, if it names any, and one for the others. */
+export interface ByDevice<T> {
+  readonly star: T;
+  readonly named?: { readonly [device in DeviceOrStar]?: T };
 }
 
+export function onDevice<T>({ star, named }: ByDevice<T>, device: DeviceOrStar): T {
+  return named && device in named ? (named[device] as T) : star;
+}
+
+export function valuesOf<T>({ star, named }: ByDevice<T>): T[] {
+  return named ? [star, ...Object.values(named)] : [star];
+}
+
+const onlyStar: readonly DeviceOrStar[] = ["star"];
+
 /** `star`, and each device that one of these names. */
-export function devicesIn(all: readonly (ByDevice<unknown> | undefined)[]): (Device | "star")[] {
-  return [...new Set(["star", ...all.flatMap((values) => Object.keys(values ?? {}))])] as (Device | "star")[];
+export function devicesIn(...lists: readonly (readonly (ByDevice<unknown> | undefined)[])[]): readonly DeviceOrStar[] {
+  let found = onlyStar;
+  for (const list of lists) {
+    for (const values of list)
+      if (values?.named) found = [...new Set([...found, ...(Object.keys(values.named) as DeviceOrStar[])])];
+  }
+  return found;
 }
 
 export interface Bind {
@@ -34,13 +51,12 @@ export interface Setting {
   readonly bind?: Bind;
 }
 
-export interface Routine {
+export interface Routine extends ByDevice<Setting> {
   /** The directive; or for an implicit one, the call or `bind` that brought it about. */
   readonly site: Site;
   /** `levelless` has no level clause, and so means seq. Nothing is sure of one that is `faulty`. */
   readonly form: "explicit" | "levelless" | "faulty" | "implicit";
   readonly nohost: boolean;
-  readonly settings: ByDevice<Setting>;
 }
 
 export interface LevelAt {
@@ -54,7 +70,7 @@ export interface CallSummary {
   readonly site: Site;
   /** The compute construct around it. */
   readonly region?: { readonly name: DirectiveName; readonly site: Site };
-  /** The lowest level of the loops around it. Its keys are the devices that the constructs around it name. */
+  /** The lowest level of the loops around it. It names each device that the constructs around it name. */
   readonly loops?: ByDevice<LevelAt | undefined>;
 }
 
@@ -121,9 +137,10 @@ export interface UnitSummary {
 }
 
 /** What a procedure's directives come to for one device. */
-export function settingOf(routines: readonly Routine[], device: Device | "star"): Setting {
+export function settingOf(routines: readonly Routine[], device: DeviceOrStar): Setting {
+  if (routines.length === 1) return onDevice(routines[0], device);
   const stated = routines.toSorted((a, b) => Number(a.form === "levelless") - Number(b.form === "levelless"));
-  const settings = stated.map((routine) => onDevice(routine.settings, device));
+  const settings = stated.map((routine) => onDevice(routine, device));
   return {
     level: settings.find(({ level }) => level !== undefined)?.level,
     bind: settings.find(({ bind }) => bind)?.bind,
@@ -132,14 +149,21 @@ export function settingOf(routines: readonly Routine[], device: Device | "star")
 
 /** Whether some device runs the procedure's own body, and not one that `bind` names. */
 export function runsOwnBody(routines: readonly Routine[]): boolean {
-  return devicesIn(routines.map(({ settings }) => settings)).some((device) => {
-    const { level, bind } = settingOf(routines, device);
-    return level !== undefined && !bind;
-  });
+  return (
+    routines.length > 0 &&
+    devicesIn(routines).some((device) => {
+      const { level, bind } = settingOf(routines, device);
+      return level !== undefined && !bind;
+    })
+  );
 }
 
 export function bindsOf(routines: readonly Routine[]): Bind[] {
-  return routines.flatMap(({ settings }) => Object.values(settings).flatMap(({ bind }) => bind ?? []));
+  const binds: Bind[] = [];
+  for (const routine of routines) {
+    for (const { bind } of valuesOf(routine)) if (bind) binds.push(bind);
+  }
+  return binds;
 }
 
 export function isNohost(routines: readonly Routine[]): boolean {

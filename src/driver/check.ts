@@ -32,10 +32,9 @@ export function forChecking(input: Input): Input {
   return { ...input, options: { ...input.options, tolerateMissingIncludes: true } };
 }
 
-/** The copy keeps the summary's strings from holding on to the whole text that they were cut from. */
 export function checkJob(analysis: Analysis): Checked {
   const sources = [...analysis.dependencies].filter((path) => isSourcePath(path) && path !== analysis.input.path);
-  return structuredClone({ ...summarizeUnit(analysis), included: sources.map((path) => resolve(path)) });
+  return { ...summarizeUnit(analysis), included: sources.map((path) => resolve(path)) };
 }
 
 /** Leaves out the pieces of code that another file includes, and that make no sense alone. */

@@ -12,6 +12,7 @@ export function isFromLibrary(symbol: FunctionSymbol): boolean {
   return symbol.fromSystemHeader === true;
 }
 
+/** `decode` also copies, so that no name in a summary holds on to the preprocessed text that it was cut from. */
 export class Symbols {
   private readonly directives: Directive<Expr>[] = [];
 
@@ -24,7 +25,7 @@ export class Symbols {
       arithmetic: isArithmetic(type),
       pointer: type.kind === "pointer",
       owner: symbol.owner && this.procedures.of(symbol.owner),
-      linkName: symbol.linkage === "external" ? symbol.linkName : undefined,
+      linkName: symbol.linkage === "external" ? decode(symbol.linkName) : undefined,
       external: symbol.linkage === "external" && !symbol.data,
     };
   });
@@ -35,7 +36,7 @@ export class Symbols {
       kind: "procedure",
       name: decode(symbol.qualifiedName || symbol.name),
       span: symbol.span,
-      linkName: symbol.linkName,
+      linkName: decode(symbol.linkName),
       exported: linkage !== "internal" && linkage !== "none",
       origin: isFromLibrary(symbol) ? "library" : implicit && !definition ? "unknown" : "program",
       infersLevel: lambda,
@@ -61,7 +62,7 @@ export class Symbols {
         if (node.kind === "member" && node.field.span) mentions.push({ span, declaration: node.field.span });
         if (node.kind === "variable" && !node.symbol.artificial) mentions.push({ span, declaration: node.symbol.span });
         if (node.kind === "function")
-          mentions.push({ span, declaration: node.symbol.span, linkName: node.symbol.linkName });
+          mentions.push({ span, declaration: node.symbol.span, linkName: decode(node.symbol.linkName) });
       });
     }
     return mentions;

@@ -80,7 +80,7 @@ function dot(graph: CallGraph, device: Device = "nvidia"): string {
     if (callee.origin !== "library")
       lines.add(`${idOf(unit, caller, "shape=box")} -> ${idOf(unit, callee, "color=red")};`);
   }
-  for (const { unit, item } of graph.procedures()) {
+  for (const { unit, item } of graph.procedures) {
     for (const target of bindsOf(item.routines).flatMap((bind) => graph.targetsOf(unit, bind))) {
       lines.add(
         `${idOf(unit, item, "color=red")} -> ${idOf(target.unit, target.item, "color=red")} [style=dotted, label=bind];`,

@@ -42,7 +42,7 @@ export async function compileJob(analysis: Analysis, settings: CompileSettings):
     ({ severity }) => severity === "error",
   );
   for (const error of errors) analysis.findings.push(error);
-  return { ...(await translate(analysis, settings)), summary: structuredClone(summary) };
+  return { ...(await translate(analysis, settings)), summary };
 }
 
 async function translate(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
