@@ -55,10 +55,10 @@ function mathematical(real?: (x: number) => number, complex?: ((z: Complex) => C
   return elemental(complex ? "x:rz" : "x:r", likeFirst, fold);
 }
 
-/** The C library's is more exact, so ours is used only where a constant is needed. */
+/** In double precision the C library's is more exact, so ours is used only where a constant is needed. */
 function special(real: (x: number) => number | undefined): Definition {
-  return elemental("x:r", likeFirst, ([x]: number[], { scope }) =>
-    scope.analysis.constantWanted ? real(x) : undefined,
+  return elemental("x:r", likeFirst, ([x]: number[], { scope, args }) =>
+    scope.analysis.constantWanted || kindOf(args[0]) === 4 ? real(x) : undefined,
   );
 }
 
