@@ -43,6 +43,14 @@ export interface Format {
 
 const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|\$?\w+|->|\S)/g;
 
+/** Gives all elements one layout, which V8 reads much faster than several. */
+const BLANK = Object.fromEntries(
+  ["kind", "space", "text", "slot", "slots", "position", "keyword", "syntax", "alternatives"].map((key) => [
+    key,
+    undefined,
+  ]),
+);
+
 const formats = new WeakMap<OpDefinition, Format>();
 
 /** Compiled on first use, so that start-up pays for no op that a run does not meet. */
@@ -76,7 +84,7 @@ class FormatCompiler {
     const elements: Element[] = [];
     while (this.at < this.tokens.length && !["|", "}}"].includes(this.tokens[this.at][2])) {
       const [, gap, token] = this.tokens[this.at++];
-      if (token !== "~") elements.push(this.element(token, gap !== ""));
+      if (token !== "~") elements.push({ ...BLANK, ...this.element(token, gap !== "") });
     }
     return elements;
   }

@@ -9,6 +9,10 @@ import { OpaqueType } from "./types.ts";
 export const UNRESOLVED: Type = OpaqueType.get("<<unresolved>>");
 
 const RESULT_NUMBER = /#\d+/y;
+/** A module on one line must not be scanned again for each op. */
+const LONGEST_REPEATED_LINE = 4000;
+
+const withoutFirstNumber = (name: string): string => (name.endsWith("#0") ? name.slice(0, -2) : name);
 
 /** What one region declares. */
 interface Scope {
@@ -18,21 +22,44 @@ interface Scope {
 }
 
 export abstract class NameReader extends EntityReader {
-  private readonly defined = new Map<string, Value>();
+  private defined = new Map<string, Value>();
   private readonly awaited = new Map<string, { placeholder: Value; firstUse: number }>();
+  private lineEnd = -1;
   private scope: Scope = { valueNames: [] };
 
   value(): Value {
     const firstUse = this.position;
     let name = this.signedName("%", "SSA operand");
     if (this.next === "#" && this.position === this.previousEnd) name += this.match(RESULT_NUMBER) ?? "";
-    if (name.endsWith("#0")) name = name.slice(0, -2);
+    name = withoutFirstNumber(name);
     const known = this.defined.get(name) ?? this.awaited.get(name)?.placeholder;
     if (known) return known;
     const placeholder = new Value(UNRESOLVED, new Block());
     placeholder.printedName = name;
     this.awaited.set(name, { placeholder, firstUse });
     return placeholder;
+  }
+
+  /** The rest of this line without the names of its values, and those values, if all of them have been defined. */
+  protected knownLine(): { key: string; values: Value[]; end: number } | undefined {
+    const { text, position } = this;
+    if (this.lineEnd < position) this.lineEnd = (text.indexOf("\n", position) + 1 || text.length + 1) - 1;
+    const end = this.lineEnd;
+    if (end - position > LONGEST_REPEATED_LINE) return undefined;
+    const line = text.slice(position, end);
+    const values: Value[] = [];
+    let key = "";
+    let copied = 0;
+    for (let at = line.indexOf("%"); at >= 0; at = line.indexOf("%", copied)) {
+      key += line.slice(copied, at + 1);
+      copied = this.endOfSignedName(position + at) - position;
+      // The result's number stays out of the key too.
+      if (line[copied] === "#") copied = this.endOfSignedName(position + copied) - position;
+      const value = this.defined.get(withoutFirstNumber(line.slice(at, copied)));
+      if (!value) return undefined;
+      values.push(value);
+    }
+    return { key: key + line.slice(copied), values, end };
   }
 
   values(): Value[] {
@@ -112,8 +139,8 @@ export abstract class NameReader extends EntityReader {
   }
 
   protected defineValue(name: string, value: Value, at: number): void {
-    if (this.defined.has(name)) this.fail(`redefinition of SSA value '${name}'`, at);
-    this.defined.set(name, value);
+    const { size } = this.defined;
+    if (this.defined.set(name, value).size === size) this.fail(`redefinition of SSA value '${name}'`, at);
     this.scope.valueNames.push(name);
     value.printedName = name;
     const placeholder = this.awaited.size > 0 ? this.awaited.get(name)?.placeholder : undefined;
@@ -132,7 +159,8 @@ export abstract class NameReader extends EntityReader {
     const scope: Scope = (this.scope = { valueNames: [] });
     read();
     this.scope = outer;
-    for (const name of scope.valueNames) this.defined.delete(name);
+    if (scope.valueNames.length === this.defined.size) this.defined = new Map();
+    else for (const name of scope.valueNames) this.defined.delete(name);
     for (const { firstUse } of scope.blocks?.values() ?? []) {
       if (firstUse !== undefined) this.fail("reference to an undefined block", firstUse);
     }

@@ -29,7 +29,7 @@ export class TokenReader {
   protected previousEnd = 0;
   protected readonly text: string;
 
-  constructor(private readonly input: Span) {
+  constructor(protected readonly input: Span) {
     this.text = input.source.text.slice(0, input.end);
     this.advanceTo(this.text.startsWith("\xEF\xBB\xBF", input.start) ? input.start + 3 : input.start);
   }
@@ -162,9 +162,9 @@ export class TokenReader {
     return this.take(end);
   }
 
-  protected endOfSignedName(): number {
-    const end = this.endOf(this.position + 1, SUFFIX);
-    return this.text.startsWith("->", end - 1) ? end - 1 : end;
+  protected endOfSignedName(start = this.position): number {
+    const end = this.endOf(start + 1, SUFFIX);
+    return this.text[end - 1] === "-" && this.text[end] === ">" ? end - 1 : end;
   }
 
   protected take(end: number): string {

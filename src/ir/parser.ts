@@ -12,6 +12,7 @@ import { ALIAS_MENTION } from "./parse-entities.ts";
 import { FormatReader } from "./parse-format.ts";
 import { distribute, unknownDefinition } from "./parse-generic.ts";
 import { NameReader, UNRESOLVED } from "./parse-names.ts";
+import { Template } from "./parse-repeats.ts";
 import { EntityWriter } from "./print-entities.ts";
 import { denseInt32s } from "./properties.ts";
 import type { ArgumentDeclaration, OpState, Parser } from "./syntax.ts";
@@ -40,6 +41,7 @@ class OpReader extends NameReader implements Parser {
   /** The op whose regions are being read. */
   private owner: OpDefinition | undefined = ModuleOp as OpDefinition<unknown> as OpDefinition;
   private readonly unknown = new Map<string, OpDefinition>();
+  private readonly templates = new Map<string, Template>();
   /** Aliases of locations are defined after their uses. */
   private readonly spelled: (Span & { spelling: string })[] = [];
 
@@ -108,10 +110,7 @@ class OpReader extends NameReader implements Parser {
   private operation(block: Block): void {
     const start = this.position;
     const names = this.next === "%" ? this.resultNames() : undefined;
-    const { owner } = this;
-    const state = this.next === '"' ? this.genericForm() : this.customForm();
-    this.owner = owner;
-    const op = this.create(state);
+    const op = this.repeatedOrNew();
     block.insert(op);
     if (!names) return;
     if (names.length !== op.results.length) {
@@ -121,6 +120,34 @@ class OpReader extends NameReader implements Parser {
     for (let position = 0; position < names.length; position++) {
       this.defineValue(names[position], op.results[position], start);
     }
+  }
+
+  private repeatedOrNew(): Operation {
+    const start = this.position;
+    const line = this.knownLine();
+    const repeated = line && this.templates.get(line.key)?.instantiate(line.values, this.input.source, start);
+    if (repeated) {
+      this.advanceTo(line.end);
+      if (this.atNextOp()) return repeated;
+      repeated.erase();
+      this.position = start;
+    }
+    const { owner } = this;
+    const state = this.next === '"' ? this.genericForm() : this.customForm();
+    this.owner = owner;
+    const op = this.create(state);
+    // A name without its dialect depends on the op around it.
+    if (line && this.previousEnd <= line.end && this.position >= line.end && state.end - start >= state.name.length) {
+      const template = Template.of(op, line.values);
+      if (template) this.templates.set(line.key, template);
+    }
+    return op;
+  }
+
+  /** Whether what comes next cannot be the rest of an op that runs over several lines. */
+  private atNextOp(): boolean {
+    const { next } = this;
+    return next === "%" || next === "}" || next === "^" || next === '"' || this.peekKeyword().includes(".");
   }
 
   private resultNames(): string[] {

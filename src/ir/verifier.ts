@@ -27,7 +27,7 @@ interface Frame {
 class Verifier {
   private readonly frames = new Map<Region | undefined, Frame>();
   private frame: Frame | undefined;
-  private readonly passed = new Set<Operation>();
+  private passed = new Set<Operation>();
   private readonly tables = new Map<Operation, Map<string, Operation>>();
   private failed = false;
 
@@ -54,7 +54,9 @@ class Verifier {
     if (broken !== undefined) return this.report(broken);
     if (!this.endsAsImplied(op)) return;
     op.definition.spec.verify?.(op, this.report, this.lookUp);
-    for (const region of op.regions) if (!this.failed && region.blocks.length > 0) this.region(region, op);
+    const { regions } = op;
+    for (let at = 0; at < regions.length && !this.failed; at++)
+      if (regions[at].blocks.length > 0) this.region(regions[at], op);
     if (this.failed) return;
     if (op.regions.length > 0 && op.has("symbolTable")) this.uniqueSymbols(op);
     const { uses } = op;
@@ -83,6 +85,8 @@ class Verifier {
       ordered: !(free && (owner.has("symbolTable") || owner.has("unknown"))),
     });
     this.frames.set(region, frame);
+    const { passed } = this;
+    if (frame.isolatedBy === owner) this.passed = new Set();
     const independent = owner.has("symbolTable");
     for (const block of blocks) {
       frame.current = block;
@@ -97,6 +101,7 @@ class Verifier {
     }
     this.frames.delete(region);
     this.frame = outer;
+    this.passed = passed;
   }
 
   private operand(op: Operation, value: Value, position: number): void {

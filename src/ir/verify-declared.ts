@@ -1,5 +1,5 @@
 /** The rules that an op's declaration states: the types of its operands and results, and its traits. */
-import { haveTypes, type Constraint, type ValueSlot } from "./definition.ts";
+import { haveTypes, type Constraint, type Fields, type Slot, type ValueSlot } from "./definition.ts";
 import { Type } from "./entity.ts";
 import { VISIBILITIES } from "./functions.ts";
 import type { Operation, Value } from "./operation.ts";
@@ -11,12 +11,14 @@ export function brokenDeclaration(op: Operation): string | undefined {
   return missingField(op) ?? wrongOperand(op) ?? wrongResult(op) ?? brokenTrait(op) ?? wrongSuccessor(op);
 }
 
-function missingField({ definition, fields }: Operation): string | undefined {
-  for (const { name, arity } of definition.operands) {
-    if (arity === "one" && !fields[name]) return `requires operand '${name}'`;
-  }
-  for (const { name, arity } of definition.properties) {
-    if (arity === "one" && fields[name] === undefined) return `requires attribute '${name}'`;
+function missingField({ definition: { operands, properties }, fields }: Operation): string | undefined {
+  const slot = missingIn(operands, fields) ?? missingIn(properties, fields);
+  return slot && `requires '${slot.name}'`;
+}
+
+function missingIn(slots: readonly Slot[], fields: Fields): Slot | undefined {
+  for (let at = 0; at < slots.length; at++) {
+    if (slots[at].arity === "one" && fields[slots[at].name] === undefined) return slots[at];
   }
   return undefined;
 }
@@ -46,7 +48,10 @@ function wrongOperand({ definition: { operands }, uses }: Operation): string | u
 function wrongResult(op: Operation): string | undefined {
   const slots = op.definition.results;
   const { length } = op.results;
-  let [least, most] = [0, 0];
+  if (length === slots.length && (length === 0 || (length === 1 && allows(slots[0].constraint, op.results[0].type))))
+    return undefined;
+  let least = 0;
+  let most = 0;
   for (const { arity } of slots) {
     if (arity === "one") least++;
     most += arity === "variadic" ? Infinity : 1;

@@ -1,0 +1,51 @@
+/**
+ * Most lines of a module repeat an earlier one but for the names of their values. Copying that line's op takes a
+ * fraction of the time that reading it again would.
+ */
+import type { Type } from "./entity.ts";
+import { Operation, type Location, type Value } from "./operation.ts";
+import { typesOf } from "./print-format.ts";
+
+export class Template {
+  private readonly operandTypes: readonly Type[];
+  private readonly resultTypes: readonly Type[];
+  /** For each use, which of the line's values it is. */
+  private readonly places: readonly number[];
+
+  /** `values` are those that the op's line names, in order. */
+  private constructor(
+    private readonly model: Operation,
+    values: readonly Value[],
+  ) {
+    this.operandTypes = typesOf(values);
+    this.resultTypes = typesOf(model.results);
+    this.places = model.uses.map(({ value }) => values.indexOf(value));
+  }
+
+  /** Undefined unless the values are the op's operands, each once, and the op means the same wherever it stands. */
+  static of(op: Operation, values: readonly Value[]): Template | undefined {
+    const { uses, regions, location, definition } = op;
+    if (regions.length > 0 || definition.successors.length > 0 || op.has("terminator")) return undefined;
+    if (location?.spelling !== undefined || uses.length !== values.length || uses.length > 16) return undefined;
+    return values.every((value, at) => values.indexOf(value) === at && uses.some((use) => use.value === value))
+      ? new Template(op, values)
+      : undefined;
+  }
+
+  /** Undefined if the values have other types, which the line may not have spelled out. */
+  instantiate(values: readonly Value[], source: Location["source"], start: number): Operation | undefined {
+    const { model, places, operandTypes } = this;
+    for (let at = 0; at < values.length; at++) if (values[at].type !== operandTypes[at]) return undefined;
+    const fields = { ...model.fields };
+    let use = 0;
+    for (const { name, arity } of model.definition.operands) {
+      const field = fields[name];
+      if (arity === "variadic") fields[name] = (field as Value[]).map(() => values[places[use++]]);
+      else if (field) fields[name] = values[places[use++]];
+    }
+    const location = { source, start, end: start + model.location!.end - model.location!.start };
+    const op = new Operation(model.definition, fields, this.resultTypes, location);
+    if (model.attributes) op.attributes = new Map(model.attributes);
+    return op;
+  }
+}
