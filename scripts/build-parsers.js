@@ -1,7 +1,7 @@
 // Rebuilds grammars/prebuilt: node scripts/build-parsers.js [--addon-only] [GRAMMAR...]
 // Needs the tree-sitter command (0.26), and Debian's clang-22, lld-22 and wasi-libc.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { grammars, root, sourceHash } from "./parser-sources.js";
@@ -44,10 +44,16 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(grammars))
   const parser = join(generated, "parser.c");
   writeFileSync(parser, readFileSync(parser, "utf8").replace(/^#pragma .*optimize.*$/gm, ""));
 
+  // The runtime drops readings when more than six are alive, which nested templates and declarators can exceed.
+  const library = join(generated, "runtime");
+  cpSync(join(runtime, "src"), library, { recursive: true });
+  const engine = join(library, "parser.c");
+  if (name === "cpp") writeFileSync(engine, readFileSync(engine, "utf8").replace(/(MAX_VERSION_COUNT =) 6/, "$1 24"));
+
   const scanner = join(root, "grammars", name, "scanner.c");
   const common = [
-    ...[parser, join(shim, "shim.c"), join(runtime, "src/lib.c"), ...(existsSync(scanner) ? [scanner] : [])],
-    ...[generated, join(runtime, "include"), join(runtime, "src")].map((folder) => `-I${folder}`),
+    ...[parser, join(shim, "shim.c"), join(library, "lib.c"), ...(existsSync(scanner) ? [scanner] : [])],
+    ...[generated, join(runtime, "include"), library].map((folder) => `-I${folder}`),
     ...[`-DLANGUAGE=tree_sitter_${name}`, `-DSOURCE_HASH="${sourceHash(name)}"`, "-DNDEBUG", "-D_DEFAULT_SOURCE"],
     ...["-O2", "-flto", "-fuse-ld=lld", "-s", "-Wl,--gc-sections", `-ffile-prefix-map=${root}=`],
   ];

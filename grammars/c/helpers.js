@@ -1,4 +1,6 @@
 /** What the C and C++ grammars both build their rules with. */
+const ASSIGNMENTS = ["=", "*=", "/=", "%=", "+=", "-=", "<<=", ">>=", "&=", "^=", "|="];
+
 const commaSep1 = (rule) => seq(rule, repeat(seq(",", rule)));
 const commaSep = (rule) => optional(commaSep1(rule));
 const parenthesized = (...rules) => seq("(", ...rules, ")");
@@ -13,4 +15,4 @@ function withIdentifierLast(language) {
   return language;
 }
 
-module.exports = { commaSep, commaSep1, parenthesized, words, withIdentifierLast };
+module.exports = { ASSIGNMENTS, commaSep, commaSep1, parenthesized, words, withIdentifierLast };

@@ -178,7 +178,7 @@ export class Lexer {
     const end = this.literalEnd(at);
     this.at = end < 0 ? lineEnd(text, at) : end;
     if (end < 0) return "other";
-    if (this.dialect.cpp && text[end] === "_") this.at = wordEnd(text, end);
+    if (this.dialect.cpp && /^(?:_|sv?\b)/.test(text.slice(end, end + 3))) this.at = wordEnd(text, end);
     return text[at] === '"' ? "string" : "character";
   }
 

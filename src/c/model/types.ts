@@ -111,6 +111,8 @@ export interface RecordDefinition {
   fields: readonly Field[];
   size: number;
   alignment: number;
+  /** C++: completes an instance of a template, when its layout or members are first needed. */
+  instantiate?: () => void;
   /** Whether it has members that we could not read. */
   partlyUnknown: boolean;
   /**
@@ -120,10 +122,10 @@ export interface RecordDefinition {
   indirect: boolean;
   /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
   lifecycle?: {
-    readonly construct?: FunctionSymbol;
+    construct?: FunctionSymbol;
     /** Takes the new object, then the original. */
-    readonly copy?: FunctionSymbol;
-    readonly destroy?: FunctionSymbol;
+    copy?: FunctionSymbol;
+    destroy?: FunctionSymbol;
   };
 }
 
@@ -153,7 +155,7 @@ export function newType<T extends Type>(own: Own<T>): T {
   return type;
 }
 
-function intern<T extends Type>(base: Type, key: number | string, make: () => T): T {
+export function intern<T extends Type>(base: Type, key: number | string, make: () => T): T {
   const derived = (base.derived ??= new Map());
   let type = derived.get(key);
   if (!type) derived.set(key, (type = make()));
@@ -280,7 +282,9 @@ export function isScalar(type: Type): type is IntegerType | FloatType | ComplexT
 
 export function isComplete(type: Type): boolean {
   if (type.kind === "array") return (type.length ?? type.extent) !== undefined && isComplete(type.element);
-  return type.kind === "record" ? type.record.complete : type.kind !== "void";
+  if (type.kind !== "record") return type.kind !== "void";
+  type.record.instantiate?.();
+  return type.record.complete;
 }
 
 /** Whether its size is known only at run time. */

@@ -10,6 +10,7 @@ import { commonType, promote } from "./arithmetic.ts";
 import { atomicBuiltin } from "./atomic-builtins.ts";
 import { callValue, describeArity } from "./calls.ts";
 import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
+import { useFunction } from "./cpp/usage.ts";
 import { constantValue, requireInteger } from "./evaluate.ts";
 import { expression, rvalue } from "./expressions.ts";
 import { libraryFunction } from "./functions.ts";
@@ -298,7 +299,7 @@ export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxN
     const type = family === "builtin" && libraryType(name);
     if (!type) return sema.unsupported(span, quoted(written), ...given);
     const symbol = libraryFunction(sema, name, type, span);
-    symbol.used ||= !sema.unevaluated;
+    useFunction(sema, symbol, span);
     return callValue(sema, functionExpr(symbol, span), given, span);
   }
   const [least, most] = builtin.arity;

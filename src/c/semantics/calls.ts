@@ -1,18 +1,19 @@
 /** Calls, and the conversion of their arguments. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { addressOf, convert, functionExpr, unknownExpr } from "../model/build.ts";
+import { convert, unknownExpr } from "../model/build.ts";
 import type { Expr } from "../model/expressions.ts";
-import type { FunctionSymbol } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import type { FunctionType, Type } from "../model/types.ts";
 import { builtinCall, vaListOf } from "./builtins.ts";
 import { convertImplicitly, promoteArgument, valueOf } from "./conversions.ts";
+import { passed } from "./cpp/calls.ts";
 import { typeName } from "./declarators.ts";
-import { expression } from "./expressions.ts";
+import { asExpression, expression } from "./expressions.ts";
 import { libraryFunction } from "./functions.ts";
 import { libraryType } from "./library.ts";
 import { isKeyword } from "./names.ts";
+import { knownParts, type Operand } from "./operands.ts";
 import { transparentUnions } from "./records.ts";
 import { lookUp } from "./scope.ts";
 import { quoted, type Sema } from "./sema.ts";
@@ -33,13 +34,13 @@ export function callExpr(callee: Expr, signature: FunctionType, given: readonly 
   };
 }
 
-export function directCall(symbol: FunctionSymbol, given: readonly Expr[], span: Span, signature = symbol.type): Expr {
-  symbol.used = true;
-  return callExpr(addressOf(functionExpr(symbol, span)), signature, given, span);
-}
-
-function passArgument(sema: Sema, argument: Expr, type: Type): Expr {
-  if (type.kind !== "record" || argument.type.kind === "record" || !transparentUnions.has(type.record)) {
+function passArgument(sema: Sema, argument: Operand, type: Type): Expr {
+  if (sema.cpp) return passed(sema, convertImplicitly(sema, argument, type));
+  if (
+    type.kind !== "record" ||
+    ("type" in argument && argument.type.kind === "record") ||
+    !transparentUnions.has(type.record)
+  ) {
     return convertImplicitly(sema, argument, type);
   }
   const value = convert(convertImplicitly(sema, argument, types.voidPointerType), type.record.fields[0].type);
@@ -51,25 +52,27 @@ export function describeArity(count: number, atLeast: boolean, given: number): s
 }
 
 /** Calls a function, or what points to one. */
-export function callValue(sema: Sema, target: Expr, given: readonly Expr[], span: Span): Expr {
+export function callValue(sema: Sema, target: Expr, given: readonly Operand[], span: Span): Expr {
   const callee = valueOf(sema, target);
   const signature = callee.type.kind === "pointer" ? callee.type.target : callee.type;
   if (signature.kind !== "function") {
     sema.mistyped(target.span, `${quoted(target.type)} is not a function`, callee);
-    return unknownExpr(span, [callee, ...given]);
+    return unknownExpr(span, [callee, ...given.flatMap(knownParts)]);
   }
   const { parameters, variadic, prototyped, result } = signature;
   if (given.length < parameters.length || (given.length > parameters.length && prototyped && !variadic)) {
     const name = target.kind === "function" ? quoted(target.symbol.name) : "the function";
     const notes = target.kind === "function" ? [{ span: target.symbol.declared, message: "it is declared here" }] : [];
     sema.error("type", span, `${name} ${describeArity(parameters.length, variadic, given.length)}`, notes);
-    return unknownExpr(span, [callee, ...given]);
+    return unknownExpr(span, [callee, ...given.flatMap(knownParts)]);
   }
-  if (result.kind === "record" && !result.record.complete && !sema.incomplete) {
+  if (result.kind === "record" && !types.isComplete(result) && !sema.incomplete) {
     return sema.mistyped(span, `the result's type ${quoted(result)} is incomplete`, callee);
   }
   const converted = given.map((argument, at) =>
-    at < parameters.length ? passArgument(sema, argument, parameters[at]) : promoteArgument(sema, argument),
+    at < parameters.length
+      ? passArgument(sema, argument, parameters[at])
+      : promoteArgument(sema, asExpression(sema, argument)),
   );
   return callExpr(callee, signature, converted, span);
 }

@@ -6,7 +6,12 @@ import * as types from "../model/types.ts";
 import { isArithmetic, isBool, isScalar, type Type } from "../model/types.ts";
 import { promote } from "./arithmetic.ts";
 import { compatible } from "./compatibility.ts";
+import { foldedConstant } from "./cpp/captures.ts";
+import { convertOperand } from "./cpp/conversions.ts";
+import { scalarOf } from "./cpp/user-conversions.ts";
 import { integerValue } from "./evaluate.ts";
+import { asExpression } from "./expressions.ts";
+import type { Operand } from "./operands.ts";
 import { involvesUnknown, quoted, type Sema } from "./sema.ts";
 
 /** An object that holds a prvalue. */
@@ -20,6 +25,10 @@ export function materialize(value: Expr): Expr {
 export function valueOf(sema: Sema, expr: Expr): Expr {
   const { type, span } = expr;
   if (expr.kind === "section") return sema.mistyped(span, "a section cannot be part of an expression", expr);
+  const known = sema.cpp && (expr.kind === "variable" ? foldedConstant(sema, expr.symbol) : undefined);
+  if (known) return { ...known, span };
+  const scalar = sema.cpp && type.kind === "record" && scalarOf(sema, expr);
+  if (scalar) return valueOf(sema, scalar);
   if (type.kind === "array") {
     return {
       kind: "decay",
@@ -32,7 +41,7 @@ export function valueOf(sema: Sema, expr: Expr): Expr {
   if (expr.category === "prvalue" || type.kind === "unknown") return expr;
   if (type.kind === "function") return expr.kind === "dereference" ? expr.operand : addressOf(expr);
   if (type.kind === "void") return discarded(expr);
-  if (type.kind === "record" && !type.record.complete) {
+  if (type.kind === "record" && !types.isComplete(type)) {
     return sema.incomplete ? unknownExpr(span, [expr]) : sema.mistyped(span, `${quoted(type)} is incomplete`, expr);
   }
   return load(expr);
@@ -54,6 +63,7 @@ export function isNullPointerConstant(sema: Sema, value: Expr): boolean {
 
 /** The `bool` that an expression is as a condition. */
 export function truthOf(sema: Sema, expr: Expr): Expr {
+  if (sema.cpp && expr.type.kind === "record") return convertOperand(sema, expr, types.boolType, { direct: true });
   const value = valueOf(sema, expr);
   if (isScalar(value.type)) return convert(value, types.boolType);
   return sema.mistyped(value.span, `${quoted(value.type)} cannot be used as a condition`, value);
@@ -62,6 +72,8 @@ export function truthOf(sema: Sema, expr: Expr): Expr {
 /** An argument that has no parameter. */
 export function promoteArgument(sema: Sema, expr: Expr): Expr {
   const value = valueOf(sema, expr);
+  if (value.type.kind === "record" && value.type.record.indirect)
+    return sema.mistyped(value.span, `${quoted(value.type)} cannot be passed through '...'`, value);
   if (value.type.kind === "void") return sema.mistyped(value.span, "an argument cannot be 'void'", value);
   if (value.type === types.floatType) return convert(value, types.doubleType);
   return value.type.kind === "integer" ? promote(value) : value;
@@ -75,8 +87,9 @@ function warnOfPointers(sema: Sema, from: types.PointerType, to: types.PointerTy
 }
 
 /** Converts as assignment does (C17 6.5.16.1). What GCC only warns of is a warning here. */
-export function convertImplicitly(sema: Sema, expr: Expr, target: Type): Expr {
-  const value = valueOf(sema, expr);
+export function convertImplicitly(sema: Sema, source: Operand, target: Type): Expr {
+  if (sema.cpp) return convertOperand(sema, source, target);
+  const value = valueOf(sema, asExpression(sema, source));
   const { type: from, span } = value;
   const to = target.unqualified;
   if (from === to) return value;

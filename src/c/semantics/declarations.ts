@@ -7,6 +7,7 @@ import { declaredName, HINTS, parseAs, type Entry, type Hint } from "../syntax/r
 import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import { truthOf } from "./conversions.ts";
+import { cppItem } from "./cpp/declarations.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
 import { requireInteger } from "./evaluate.ts";
 import { fullExpression, stringBytes } from "./expressions.ts";
@@ -40,7 +41,7 @@ export function staticAssertion(sema: Sema, node: SyntaxNode): void {
   );
 }
 
-function declareTypedef(sema: Sema, { name, type: named, attributes }: Declared): void {
+export function declareTypedef(sema: Sema, { name, type: named, attributes }: Declared): void {
   const { text } = name;
   const type: Type = attributes.aligned ? withAlignment(named, attributes.aligned) : named;
   if (type.kind === "record") type.record.name ??= text;
@@ -54,7 +55,7 @@ function declareTypedef(sema: Sema, { name, type: named, attributes }: Declared)
 export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifiers, owner: SyntaxNode): Declared {
   const declarator = readDeclarator(sema, specifiers.type, owner.field("declarator"));
   const attributes = attributesAmong(sema, owner.children, specifiers.attributes);
-  const name = declarator.name!;
+  const name = declarator.name ?? owner;
   if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'");
   return {
     ...declarator,
@@ -90,6 +91,7 @@ export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): S
 
 /** Adds to `out` the statements that a declaration needs, if it is in a block. */
 export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
+  if (sema.cpp) return cppItem(sema, node, out);
   const outer = sema.extents;
   sema.extents = out;
   once(sema, () => {

@@ -10,6 +10,11 @@ import * as types from "../model/types.ts";
 import type { Type } from "../model/types.ts";
 import { parseAs } from "../syntax/reader.ts";
 import { attributedType, attributesAmong } from "./attributes.ts";
+import { misreadAsParameters } from "./cpp/declarations.ts";
+import { derivedPointer } from "./cpp/deduction.ts";
+import { isName, natureOf } from "./cpp/lookup.ts";
+import { cppParameters, endsInEllipsis } from "./cpp/parameters.ts";
+import { cppTypeSpecifier } from "./cpp/specifiers.ts";
 import { dependsOnUnknown, integerValue, requireConstant } from "./evaluate.ts";
 import { fullExpression, fullValue } from "./expressions.ts";
 import { declareName } from "./names.ts";
@@ -27,6 +32,9 @@ export interface ParameterList {
   readonly extents: readonly Stmt[];
   /** The names in an old-style list, which has no variables. */
   readonly names?: readonly SyntaxNode[];
+  /** The function declarator, which in C++ has more after the list. */
+  readonly node?: SyntaxNode;
+  readonly defaults?: ReadonlyMap<Variable, SyntaxNode>;
 }
 
 export interface Declarator {
@@ -43,8 +51,10 @@ function qualifiersAmong(nodes: readonly SyntaxNode[]): number {
 }
 
 function variableArray(sema: Sema, element: Type, length: Expr): Type {
-  if (dependsOnUnknown(sema, length))
-    return types.arrayOf(element, undefined, sema.newVariable("", types.sizeType, length.span, "automatic"));
+  if (dependsOnUnknown(sema, length)) {
+    const type = length.type.kind === "unknown" ? length.type : types.unknownType;
+    return types.arrayOf(element, undefined, sema.newVariable("", type, length.span, "automatic"));
+  }
   if (!sema.body && sema.scope.kind !== "parameters")
     return requireConstant(sema, length, "an array's length outside a function").type;
   const variable = sema.newVariable("", types.sizeType, length.span, "automatic");
@@ -91,12 +101,13 @@ export function newParameter(sema: Sema, declarator: Declarator, span: Span): Va
   return variable;
 }
 
-function readParameter(sema: Sema, node: SyntaxNode): Variable {
-  const { children } = node;
-  const specifiers = readSpecifiers(sema, children);
-  const declarator = readDeclarator(sema, specifiers.type, node.field("declarator"));
-  const type = attributedType(sema, declarator.type, attributesAmong(sema, children));
-  return newParameter(sema, { ...declarator, type }, node);
+export function parameterDeclarator(
+  sema: Sema,
+  node: SyntaxNode,
+  base = readSpecifiers(sema, node.children).type,
+): Declarator {
+  const declarator = readDeclarator(sema, base, node.field("declarator"));
+  return { ...declarator, type: attributedType(sema, declarator.type, attributesAmong(sema, node.children)) };
 }
 
 /** Whether a list has only names that are not types, as an old-style definition's does. */
@@ -112,31 +123,49 @@ function isNameList(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
 function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, ParameterList] {
   const nodes = node.field("parameters")!.children;
   const scope = new Scope("parameters", sema.scope);
+  const trailing = node.children.find((child) => child.kind === "trailing_return_type");
   if (result.kind === "array" || result.kind === "function")
     result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
-  if (nodes.length === 0 || isNameList(sema, nodes)) {
+  if (!sema.cpp && (nodes.length === 0 || isNameList(sema, nodes))) {
     return [
       types.functionOf(result.unqualified, [], false, false),
       { variables: [], scope, extents: [], names: nodes.map((one) => one.first!) },
     ];
   }
-  const variadic = nodes.at(-1)!.kind === "variadic_parameter";
+  const variadic =
+    nodes.length > 0 &&
+    (nodes.at(-1)!.kind === "variadic_parameter" || (sema.cpp && endsInEllipsis(sema, nodes.at(-1)!)));
+  const defaults = new Map<Variable, SyntaxNode>();
   const outer = sema.extents;
   const extents = (sema.extents = []);
   const read = (one: SyntaxNode): Variable[] => {
-    if (one.kind !== "variadic_parameter") return [readParameter(sema, one)];
+    if (one.kind !== "variadic_parameter") {
+      return sema.cpp ? cppParameters(sema, one, defaults) : [newParameter(sema, parameterDeclarator(sema, one), one)];
+    }
     if (one !== nodes.at(-1)) sema.error("syntax", one, "'...' must come last");
     return [];
   };
   let variables = sema.within(scope, () => nodes.flatMap(read));
   sema.extents = outer;
+  if (trailing) result = sema.within(scope, () => typeName(sema, trailing.first!));
   if (nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name) variables = [];
   for (const variable of variables) {
     if (variable.type.kind === "void")
       variable.type = sema.mistyped(variable.span, "a parameter cannot be 'void'").type;
   }
   const parameters = variables.map(({ type }) => type.unqualified);
-  return [types.functionOf(result.unqualified, parameters, variadic), { variables, scope, extents }];
+  return [types.functionOf(result.unqualified, parameters, variadic), { variables, scope, extents, node, defaults }];
+}
+
+function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
+  const operator = node.field("operator")?.kind;
+  if (!operator) return sema.unsupported(node, "a pointer to a member").type;
+  if (operator === "*" ? types.isReference(target) : target.kind === "void") {
+    return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
+      .type;
+  }
+  const form = operator === "*" ? "pointer" : operator === "&" ? "lvalue-reference" : "rvalue-reference";
+  return types.withQualifiers(derivedPointer(target, form), qualifiersAmong(node.children));
 }
 
 /** Works inwards, since the part nearest the name applies last. */
@@ -146,11 +175,10 @@ export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | u
   let boundsQualifiers = 0;
   let node = outermost;
   for (; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
-    if (node.kind === "parenthesized_declarator") continue;
+    if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
     parameters = undefined;
     if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
-    else if (node.kind === "pointer_declarator")
-      type = types.withQualifiers(types.pointerTo(type), qualifiersAmong(node.children));
+    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node);
     else [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
   }
   return { type, name: node, parameters, boundsQualifiers };
@@ -165,7 +193,13 @@ export function typeName(sema: Sema, node: SyntaxNode): Type {
 /** The type that was read as an expression, if it is one. */
 export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
   let leftmost = node;
-  while (leftmost.first?.start === node.start) leftmost = leftmost.first;
+  while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
+  if (sema.cpp) {
+    if (!isName(leftmost) || natureOf(sema, leftmost) !== "type") return undefined;
+    const reread = leftmost === node ? undefined : parseAs(sema.context.parser, node, "type");
+    if (reread && !misreadAsParameters(sema, reread.field("declarator"))) return typeName(sema, reread);
+    return leftmost === node ? cppTypeSpecifier(sema, node) : undefined;
+  }
   const entity = leftmost.kind === "identifier" ? lookUp(sema.scope, leftmost.text) : undefined;
   if (entity?.kind !== "type") return undefined;
   if (leftmost === node) return entity.type;

@@ -14,6 +14,9 @@ import { intType, isBool, type Type } from "../model/types.ts";
 import { parseAs } from "../syntax/reader.ts";
 import { atomicForms } from "./atomic.ts";
 import { valueOf } from "./conversions.ts";
+import { procedureOperand, routineTargets } from "./cpp/directives.ts";
+import { variableValue } from "./cpp/names.ts";
+import { fully } from "./cpp/temporaries.ts";
 import { dependsOnUnknown, integerValue } from "./evaluate.ts";
 import { fullExpression } from "./expressions.ts";
 import { nameExpression } from "./names.ts";
@@ -47,15 +50,22 @@ function typeClassOf(expr: Expr): TypeClass {
 }
 
 /** Undefined after an error. */
-function readOperand(sema: Sema, span: Span, finish: (expr: Expr) => Expr | undefined): Expr | undefined {
+function readOperand(
+  sema: Sema,
+  span: Span,
+  finish: (expr: Expr) => Expr | undefined,
+  analyse = fullExpression,
+): Expr | undefined {
   const errors = sema.diagnostics.errorCount;
   const text = spanText(span);
+  const entity = NAME.test(text) ? lookUp(sema.scope, text) : undefined;
   let expr: Expr | undefined;
   if (SMALL_NUMBER.test(text)) expr = integerExpr(Number(text), intType, span);
-  else if (NAME.test(text) && lookUp(sema.scope, text)?.kind === "variable") expr = nameExpression(sema, span);
+  else if (entity?.kind === "variable" && analyse === fullExpression)
+    expr = sema.cpp ? variableValue(sema, entity, span) : nameExpression(sema, span);
   else {
     const node = parseAs(sema.context.parser, span, "expression");
-    if (node) expr = fullExpression(sema, node);
+    if (node) expr = analyse(sema, node);
     else sema.error("syntax", span, `${quoted(text)} is not an expression`);
   }
   expr &&= finish(expr);
@@ -65,7 +75,7 @@ function readOperand(sema: Sema, span: Span, finish: (expr: Expr) => Expr | unde
 function operandReader(sema: Sema): OperandReader<Expr> {
   return {
     expression(span: Span): Operand<Expr> | undefined {
-      const expr = readOperand(sema, span, (read) => valueOf(sema, read));
+      const expr = fully(sema, () => readOperand(sema, span, (read) => valueOf(sema, read)));
       if (!expr) return undefined;
       const constant = integerValue(sema, expr);
       if (constant !== undefined) return { expr, type: "integer", constant: Number(constant) };
@@ -83,11 +93,16 @@ function operandReader(sema: Sema): OperandReader<Expr> {
       const text = spanText(span);
       // A 'bind' target may be declared later, or only in another file.
       if (clause && NAME.test(text) && !lookUp(sema.scope, text)) return { expr: unknownExpr(span), type: "unknown" };
-      const expr = readOperand(sema, span, (read) => {
-        if (read.kind !== "function" && read.type.kind !== "unknown")
-          sema.error("operand-form", span, `${quoted(text)} is not a function`);
-        return read;
-      });
+      const expr = readOperand(
+        sema,
+        span,
+        (read) => {
+          if (read.kind !== "function" && read.type.kind !== "unknown")
+            sema.error("operand-form", span, `${quoted(text)} is not a function`);
+          return read;
+        },
+        sema.cpp ? procedureOperand : fullExpression,
+      );
       return expr && { expr, type: typeClassOf(expr) };
     },
   };
@@ -104,8 +119,11 @@ export function addRoutine(sema: Sema, directive: Directive<Expr>): void {
   if (!directive.target && !/^routine\s*\(/.test(spanText(directive.span)))
     return void sema.pendingRoutines.push(directive);
   const named = directive.target?.operand?.expr;
-  const target = named?.kind === "function" ? named.symbol : undefined;
-  sema.routines.push({ directive, target, onDefinition: false, within: sema.body?.symbol });
+  const targets = (named && routineTargets(sema, directive, named)) ?? [
+    named?.kind === "function" ? named.symbol : undefined,
+  ];
+  for (const target of targets)
+    sema.routines.push({ directive, target, onDefinition: false, within: sema.body?.symbol });
 }
 
 /** Gives a function the unnamed `routine` directives that stand before it. */

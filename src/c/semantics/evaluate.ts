@@ -8,13 +8,15 @@ import type { Variable } from "../model/symbols.ts";
 import { isReference, isScalar, isVariablySized, VOLATILE, type Field, type Type } from "../model/types.ts";
 import { walk } from "../model/walk.ts";
 import { realPart } from "./arithmetic.ts";
+import { callResult, invoke, runAll } from "./cpp/interpret.ts";
 import { foldBits } from "./fold.ts";
 import { quoted, type Sema } from "./sema.ts";
 import * as values from "./values.ts";
 import { asInteger, asPlace, integer, isTrue, moved, newPlace, notConstant } from "./values.ts";
 import type { Place, Scalar, Value } from "./values.ts";
 
-const NOTHING = integer(0n);
+const NOTHING: Scalar = { kind: "integer", value: 0n };
+const DEEPEST = 1000;
 
 function stride(pointer: Type): number {
   return pointer.kind !== "pointer" || isVariablySized(pointer.target) ? notConstant() : sizeOf(pointer.target);
@@ -32,12 +34,23 @@ export class Evaluator {
   /** The automatic variables of the call in progress. */
   locals = new Map<Variable, Place>();
   held = new Map<HeldExpr, Value>();
+  /** How many statements have run. */
+  steps = 0;
+  private depth = 0;
   private readonly objects = new Map<object, Place>();
 
   constructor(readonly sema: Sema) {}
 
   /** Of a scalar or void prvalue. */
   value(expr: Expr): Value {
+    // What nests too deep for the stack is not worth folding.
+    if (++this.depth > DEEPEST) notConstant();
+    const value = this.scalar(expr);
+    this.depth--;
+    return value;
+  }
+
+  private scalar(expr: Expr): Value {
     switch (expr.kind) {
       case "integer":
       case "float":
@@ -102,6 +115,11 @@ export class Evaluator {
       case "assign":
       case "modify":
         return this.assign(expr).result;
+      case "call":
+        return callResult(this, expr);
+      case "statements":
+        if (!this.sema.cpp || runAll(this, expr.statements)) notConstant();
+        return expr.result ? this.value(expr.result) : NOTHING;
       case "initialize":
         this.build(expr.value, this.place(expr.target), bitsOf(expr.target));
         return NOTHING;
@@ -133,6 +151,8 @@ export class Evaluator {
         return asPlace(this.value(expr.operand));
       case "index":
         return asPlace(this.value({ ...expr, kind: "offset", type: expr.pointer.type }));
+      case "call":
+        return asPlace(callResult(this, expr));
       case "convert":
         return this.place(expr.operand);
       case "real":
@@ -155,6 +175,8 @@ export class Evaluator {
       case "aggregate":
         for (const { offset, value, bits } of expr.elements) this.build(value, moved(place, offset), bits);
         return;
+      case "call":
+        return invoke(this, expr, place);
       case "construct":
         this.held.set(expr.self, place);
         return void this.discard(expr.body);
@@ -264,8 +286,7 @@ function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | undefine
   try {
     return work(new Evaluator(sema));
   } catch (thrown) {
-    // A chain too long for the stack is not worth folding.
-    if (thrown === values.NOT_CONSTANT || thrown instanceof RangeError) return undefined;
+    if (thrown === values.NOT_CONSTANT) return undefined;
     throw thrown;
   }
 }

@@ -7,6 +7,10 @@ import { arrayOf, CONST, isScalar, qualify, voidPointerType, voidType, type Inte
 import { characterLiteral, numberLiteral, stringContents } from "../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
+import { cppOperand } from "./cpp/expressions.ts";
+import { copyOf } from "./cpp/initialization.ts";
+import { soleFunction } from "./cpp/names.ts";
+import { binaryOperator, conditionalOperator } from "./cpp/operators.ts";
 import { typeName, withExtents } from "./declarators.ts";
 import { initialize, readBraces } from "./initializers.ts";
 import { labelNamed } from "./jumps.ts";
@@ -43,14 +47,19 @@ export function stringBytes(sema: Sema, node: SyntaxNode): string {
   return sema.recovering(() => stringContents(piecesOf(node), sema.cpp).bytes) ?? "";
 }
 
-function literal(sema: Sema, node: SyntaxNode): Expr {
+export function literal(sema: Sema, kind: string, pieces: readonly Span[], node: Span): Expr {
   const value = sema.recovering(() => {
-    if (node.kind === "number_literal") return numberLiteral(node);
-    if (node.kind === "char_literal") return characterLiteral(node, sema.cpp);
-    const { bytes, element } = stringContents(piecesOf(node), sema.cpp);
+    if (kind === "number_literal") return numberLiteral(node);
+    if (kind === "char_literal") return characterLiteral(node, sema.cpp);
+    const { bytes, element } = stringContents(pieces, sema.cpp);
     return stringExpr(sema, bytes, element, node);
   });
   return value ?? unknownExpr(node);
+}
+
+function combine(sema: Sema, operator: string, left: Expr, right: SyntaxNode, span: Span): Expr {
+  if (sema.cpp) return binaryOperator(sema, operator, left, operand(sema, right), span);
+  return binaryOperation(sema, operator, left, expression(sema, right), span);
 }
 
 /** A loop, since a long sum is deep on its left. */
@@ -65,23 +74,24 @@ function binaryChain(sema: Sema, last: SyntaxNode): Expr {
   let result = expression(sema, first);
   for (let at = links.length - 1; at >= 0; at--) {
     const [whole, operator, right] = links[at];
-    result = binaryOperation(sema, operator.kind, result, expression(sema, right), whole);
+    result = combine(sema, operator.kind, result, right, whole);
   }
   return result;
 }
 
 function conditionalExpression(sema: Sema, node: SyntaxNode): Expr {
   const [test, first, second] = node.children.map((child) => expression(sema, child));
-  if (second) return conditional(sema, truthOf(sema, test), first, second, node);
+  if (second) return (sema.cpp ? conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
   const value = valueOf(sema, test);
   const choose = (held: Expr): Expr => conditional(sema, truthOf(sema, held), held, first, node);
   return isScalar(value.type) ? holding(value, choose) : choose(value);
 }
 
 function compoundLiteral(sema: Sema, node: SyntaxNode): Expr {
-  const declared = typeName(sema, node.first!);
+  const declared = typeName(sema, node.field("type")!);
   const value = initialize(sema, declared, operand(sema, node.field("value")!));
   if (value.kind === "unknown") return value;
+  if (sema.cpp && value.type.kind === "record") return value;
   const type = qualify(value.type, declared.qualifiers);
   if (!sema.body && !sema.unevaluated) return anonymousStatic(sema, type, value, node);
   return { kind: "temporary", type, category: "lvalue", span: node, value };
@@ -91,7 +101,10 @@ function statementExpression(sema: Sema, node: SyntaxNode): Expr {
   if (!sema.body) return sema.mistyped(node, "a statement expression must be inside a function");
   const statements = once(sema, () => sema.within("block", () => blockItems(sema, node.first!.children)));
   const last = statements.at(-1);
-  const result = last?.kind === "expression" ? valueOf(sema, last.expr) : undefined;
+  const result =
+    last?.kind === "expression"
+      ? (sema.cpp && last.expr.type.kind === "record" ? copyOf : valueOf)(sema, last.expr)
+      : undefined;
   if (result) statements.pop();
   return { kind: "statements", type: result?.type ?? voidType, category: "prvalue", span: node, statements, result };
 }
@@ -104,7 +117,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     case "char_literal":
     case "string_literal":
     case "concatenated_string":
-      return literal(sema, node);
+      return literal(sema, node.kind, piecesOf(node), node);
     case "binary_expression":
       return binaryChain(sema, node);
     case "parenthesized_expression":
@@ -147,8 +160,8 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     case "conditional_expression":
       return conditionalExpression(sema, node);
     case "comma_expression": {
-      const [first, ...rest] = node.children.map((child) => expression(sema, child));
-      return rest.reduce((left, right) => binaryOperation(sema, ",", left, right, node), first);
+      const [first, ...rest] = node.children;
+      return rest.reduce((left, right) => combine(sema, ",", left, right, node), expression(sema, first));
     }
     case "initializer_list":
       return readBraces(sema, node);
@@ -186,16 +199,21 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
 /** Part of a full expression. */
 export function operand(sema: Sema, node: SyntaxNode): Operand {
   sema.enter(node);
-  const result = analyse(sema, node);
+  const result = (sema.cpp && cppOperand(sema, node)) || analyse(sema, node);
   sema.leave();
   return result;
 }
 
+/** An operand that has no target to give it a type. */
+export function asExpression(sema: Sema, given: Operand): Expr {
+  if (given.kind === "functions") return soleFunction(sema, given);
+  return given.kind === "braces"
+    ? sema.mistyped(given.span, "a list in braces cannot stand here", ...knownParts(given))
+    : given;
+}
+
 export function expression(sema: Sema, node: SyntaxNode): Expr {
-  const result = operand(sema, node);
-  return result.kind === "braces"
-    ? sema.mistyped(node, "a list in braces cannot stand here", ...knownParts(result))
-    : result;
+  return asExpression(sema, operand(sema, node));
 }
 
 export function rvalue(sema: Sema, node: SyntaxNode): Expr {

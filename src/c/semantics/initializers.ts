@@ -6,6 +6,11 @@ import type { Element, Expr, StringExpr } from "../model/expressions.ts";
 import { sizeOf } from "../model/layout.ts";
 import { arrayOf, intType, isScalar, isVariablySized, type ArrayType, type Field, type Type } from "../model/types.ts";
 import { convertImplicitly } from "./conversions.ts";
+import { completeTree } from "./cpp/aggregates.ts";
+import { implicitConversion } from "./cpp/conversions.ts";
+import { classOf } from "./cpp/entities.ts";
+import { isAggregate, listInitialize } from "./cpp/initialization.ts";
+import { expandOperands } from "./cpp/packs.ts";
 import { requireInteger } from "./evaluate.ts";
 import { operand, rvalue } from "./expressions.ts";
 import { findMember } from "./members.ts";
@@ -24,7 +29,8 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
   const items: Item[] = [];
   let known = true;
   for (const child of node.children) {
-    if (child.kind !== "initializer_pair") items.push({ value: operand(sema, child) });
+    if (child.kind === "pack_expansion") items.push(...expandOperands(sema, [child]).map((value) => ({ value })));
+    else if (child.kind !== "initializer_pair") items.push({ value: operand(sema, child) });
     else {
       const designators = child.fields("designator").map((designator) => readDesignator(sema, designator));
       known &&= !designators.includes(undefined);
@@ -39,7 +45,7 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
 }
 
 /** What an array or record has been given so far, by element or field number. `whole` is overridden by the parts. */
-interface Tree {
+export interface Tree {
   readonly kind: "tree";
   readonly type: Type;
   readonly whole?: Expr;
@@ -117,9 +123,14 @@ function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
 }
 
 /** Whether an item initializes all of a subobject, and not just its first part. */
-function fills(type: Type, value: Operand): boolean {
+function fills(sema: Sema, type: Type, value: Operand): boolean {
   if (value.kind === "braces" || (type.kind !== "array" && type.kind !== "record")) return true;
-  return isStringFor(type, value) || value.type.unqualified === type.unqualified || value.type.kind === "unknown";
+  if (sema.cpp && type.kind === "record")
+    return !isAggregate(classOf(type)!) || implicitConversion(sema, value, type) !== undefined;
+  return (
+    isStringFor(type, value) ||
+    ("type" in value && (value.type.unqualified === type.unqualified || value.type.kind === "unknown"))
+  );
 }
 
 /** Moves to what the designators name. Gives the last index of a final range; undefined after an error. */
@@ -175,7 +186,7 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     const ranged = cursors.at(-1)!;
     let cursor = ranged;
     let target = subobjectType(cursor);
-    while (target ? !fills(target, value) : cursors.length > 1) {
+    while (target ? !fills(sema, target, value) : cursors.length > 1) {
       if (target) cursors.push(descend(cursor, target));
       else {
         cursors.pop();
@@ -185,7 +196,9 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     }
     if (!target) {
       if (sema.incomplete) return unknownExpr(braces.span, knownParts(braces));
-      sema.extension(value.span, `there are more initializers than ${quoted(type)} has room for`);
+      const message = `there are more initializers than ${quoted(type)} has room for`;
+      if (sema.cpp) return sema.mistyped(value.span, message);
+      sema.extension(value.span, message);
       if (!braces.items.some((item) => item.designators)) break;
       continue;
     }
@@ -199,7 +212,7 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     }
     advance(cursor);
   }
-  return root;
+  return sema.cpp ? completeTree(sema, root, braces.span) : root;
 }
 
 export function zeroOf(type: Type, span: Span): Expr {
@@ -212,8 +225,9 @@ function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
   if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
   if (value.kind !== "braces") {
     if (type.kind !== "array") return convertImplicitly(sema, value, type);
-    return sema.mistyped(value.span, "an array's initializer must be in braces", value);
+    return sema.mistyped(value.span, "an array's initializer must be in braces", ...knownParts(value));
   }
+  if (sema.cpp && type.kind !== "array") return listInitialize(sema, type, value);
   const [first, second] = value.items;
   const plain = first && !first.designators;
   if (plain && !second && isStringFor(type, first.value)) return subobject(sema, type, first.value);
@@ -252,7 +266,17 @@ export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   if (type.kind === "array" && type.length === undefined && !type.extent) {
     type = arrayOf(type.element, given.kind === "tree" ? given.parts.length : (given.type as ArrayType).length);
   }
+  return flattenTree(type, given, value.span);
+}
+
+export function flattenTree(type: Type, given: Tree | Expr, span: Span): Expr {
   const elements: Element[] = [];
   flatten(given, 0, undefined, elements);
-  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span: value.span, elements };
+  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements };
+}
+
+/** Of a C++ class that has no constructor to take the braces. */
+export function initializeAggregate(sema: Sema, type: Type, braces: Braces): Expr {
+  const given = fillTree(sema, type, braces);
+  return given.kind === "tree" ? flattenTree(type, given, braces.span) : given;
 }

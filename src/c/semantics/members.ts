@@ -31,6 +31,7 @@ export function findMember(sema: Sema, type: Type, name: string, span: Span): re
     return undefined;
   }
   const { record } = type;
+  record.instantiate?.();
   const paths = memberPaths(record);
   const path = paths.get(name);
   if (path || record.partlyUnknown || (!record.complete && sema.incomplete)) return path;

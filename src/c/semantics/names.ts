@@ -26,7 +26,7 @@ export function reportUndeclared(sema: Sema, name: string, span: Span, what = ""
   sema.error("undeclared", span, `${what}${quoted(name)} is not declared${suggestion(name, visibleNames(sema.scope))}`);
 }
 
-export function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
+function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
   switch (entity.kind) {
     case "variable":
     case "function":
@@ -37,14 +37,24 @@ export function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
     case "type":
       misread(sema, span, span.start, HINTS.type, `${quoted(spanText(span))} is a type, where a value is expected`);
       return unknownExpr(span);
+    default:
+      return unknownExpr(span);
   }
+}
+
+/** `__func__` and its like. */
+export function functionNameExpression(sema: Sema, span: Span): Expr | undefined {
+  return FUNCTION_NAMES.has(spanText(span))
+    ? stringExpr(sema, sema.body?.symbol.name ?? "", charType, span)
+    : undefined;
 }
 
 export function nameExpression(sema: Sema, span: Span): Expr {
   const name = spanText(span);
   const entity = lookUp(sema.scope, name);
   if (entity) return entityExpression(sema, entity, span);
-  if (FUNCTION_NAMES.has(name)) return stringExpr(sema, sema.body?.symbol.name ?? "", charType, span);
+  const own = functionNameExpression(sema, span);
+  if (own) return own;
   reportUndeclared(sema, name, span);
   // One report is enough for each name in a function.
   if (sema.body && !sema.incomplete && !sema.misreadings?.length)
@@ -64,8 +74,9 @@ export function namedType(sema: Sema, span: Span): Type {
 /** Enters a name that may be declared only once in its scope. */
 export function declareName(sema: Sema, name: string, entity: Entity, span: Span): void {
   const earlier = sema.scope.own(name);
+  const hidesTag = sema.cpp && earlier?.kind === "type" && entity.kind !== "type" && sema.scope.tags?.has(name);
   if (isKeyword(name)) sema.error("syntax", span, `'${name}' is a keyword, and cannot be declared`);
-  else if (earlier?.span && earlier !== entity) {
+  else if (earlier?.span && earlier !== entity && !hidesTag) {
     sema.redeclared(span, `${quoted(name)} is already declared in this scope`, earlier.span);
   }
   sema.scope.set(name, entity);

@@ -1,6 +1,7 @@
 /** What may stand as an initializer or an argument, and has no type until it meets its target. */
 import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
+import type { Callable, TemplateArgument } from "./cpp/entities.ts";
 
 /** `.name`, `[first]`, or GNU's `[first ... last]`. */
 export type Designator = { readonly span: Span } & (
@@ -18,9 +19,23 @@ export interface Braces {
   readonly items: readonly Item[];
 }
 
-export type Operand = Expr | Braces;
+/** C++: a name that stands for functions, of which a call or a target type will choose one. */
+export interface FunctionSet {
+  readonly kind: "functions";
+  readonly span: Span;
+  readonly name: string;
+  readonly candidates: readonly Callable[];
+  readonly templateArguments?: readonly TemplateArgument[];
+  /** The object whose member it is. */
+  readonly object?: Expr;
+  /** Whether it has a qualifier, which rules out a virtual call and the arguments' namespaces. */
+  readonly qualified?: boolean;
+}
+
+export type Operand = Expr | Braces | FunctionSet;
 
 /** The expressions in an operand, for an unknown one to keep. */
 export function knownParts(operand: Operand): Expr[] {
+  if (operand.kind === "functions") return operand.object ? [operand.object] : [];
   return operand.kind === "braces" ? operand.items.flatMap((item) => knownParts(item.value)) : [operand];
 }

@@ -16,7 +16,9 @@ import { isArithmetic, isScalar, type Type } from "../model/types.ts";
 import { bitFieldWidth, commonType, promote, realPart } from "./arithmetic.ts";
 import { compatible, composite } from "./compatibility.ts";
 import { convertImplicitly, discarded, isNullPointerConstant, truthOf, valueOf } from "./conversions.ts";
+import { asExpression } from "./expressions.ts";
 import { foldComparison, foldIntegers, isComparison } from "./fold.ts";
+import { knownParts, type Operand } from "./operands.ts";
 import { involvesUnknown, quoted, type Sema } from "./sema.ts";
 
 const category = "prvalue";
@@ -144,7 +146,7 @@ export function sequence(left: Expr, right: Expr, span = right.span): Expr {
 }
 
 export function binaryOperation(sema: Sema, operator: string, left: Expr, right: Expr, span: Span): Expr {
-  if (operator === ",") return sequence(left, sema.cpp ? right : valueOf(sema, right), span);
+  if (operator === ",") return sequence(left, valueOf(sema, right), span);
   if (operator === "&&" || operator === "||") {
     return truthValue(sema, logical(operator === "&&" ? "and" : "or", truthOf(sema, left), truthOf(sema, right), span));
   }
@@ -236,12 +238,12 @@ export function assignment(
   sema: Sema,
   operator: string,
   target: Expr,
-  source: Expr,
+  source: Operand,
   span: Span,
   postfix = false,
 ): Expr {
   const fault = obstacle(target);
-  if (fault) return sema.mistyped(target.span, fault, target, source);
+  if (fault) return sema.mistyped(target.span, fault, target, ...knownParts(source));
   const result =
     sema.cpp && !postfix
       ? { type: target.type, category: "lvalue" as const }
@@ -250,7 +252,7 @@ export function assignment(
     const value = convertImplicitly(sema, source, target.type);
     return { kind: "assign", type: result.type, category: result.category, span, target, value };
   }
-  const operand = valueOf(sema, source);
+  const operand = valueOf(sema, asExpression(sema, source));
   if (!isScalar(target.type) || !isArithmetic(operand.type)) return unsuited(sema, operator, span, target, operand);
   const promoted = promote(operand);
   const [held, old] = [heldExpr(promoted.type, span), heldExpr(target.type, span)];

@@ -13,13 +13,13 @@ import { typeName, typeSpelledBy } from "./declarators.ts";
 import { expression, rvalue } from "./expressions.ts";
 import { findMember } from "./members.ts";
 import { arithmetic, sequence } from "./operators.ts";
-import { quoted, type Sema } from "./sema.ts";
+import { involvesUnknown, quoted, type Sema } from "./sema.ts";
 
 /** Whether a type's layout is known. Reports one that is incomplete. */
 export function hasLayout(sema: Sema, type: Type, span: Span): boolean {
-  const element = types.innermostElement(type);
+  const [element, complete] = [types.innermostElement(type), types.isComplete(type)];
   if (element.kind === "unknown" || (element.kind === "record" && element.record.partlyUnknown)) return false;
-  if (types.isComplete(type)) return true;
+  if (complete) return !(type.kind === "array" && involvesUnknown(type));
   if (!sema.incomplete) sema.error("type", span, `${quoted(type)} is incomplete, so it has no size`);
   return false;
 }
@@ -34,7 +34,7 @@ export function sizeOrAlignment(sema: Sema, node: SyntaxNode): Expr {
   const named =
     subject.kind === "type_descriptor" ? typeName(sema, subject) : typeSpelledBy(sema, withoutParentheses(subject));
   const expr = named ? undefined : sema.withoutEvaluating(() => expression(sema, subject));
-  const type = named ?? expr!.type;
+  const type = types.referent(named ?? expr!.type);
   if (expr && bitFieldWidth(expr) !== undefined && expr.category !== "prvalue")
     return sema.mistyped(node, "a bit-field has no size in bytes");
   if (type.kind !== "void" && !hasLayout(sema, type, node)) return unknownExpr(node);

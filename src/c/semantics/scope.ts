@@ -3,6 +3,7 @@ import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
+import type { ClassInfo, CppEntity } from "./cpp/entities.ts";
 
 export interface TypeEntity {
   readonly kind: "type";
@@ -17,18 +18,34 @@ export interface ValueEntity {
   readonly span: Span | undefined;
 }
 
-export type Entity = Variable | FunctionSymbol | TypeEntity | ValueEntity;
+export type Entity = Variable | FunctionSymbol | TypeEntity | ValueEntity | CppEntity;
 
-/** The file is a `namespace`. `parameters` is a prototype's scope, and becomes the outermost one of a definition. */
-export type ScopeKind = "builtin" | "namespace" | "parameters" | "block";
+/**
+ * The file is a `namespace`. `parameters` is a prototype's scope, and becomes the outermost one of a definition.
+ * `template` binds a template's parameters, and `expansion` binds packs' names to one element each.
+ */
+export type ScopeKind =
+  "builtin" | "namespace" | "parameters" | "block" | "class" | "enumeration" | "template" | "expansion";
 
 export class Scope {
   names: Map<string, Entity> | undefined = undefined;
   tags: Map<string, Type> | undefined = undefined;
+  /** A namespace's, other than the file's. */
+  name?: string;
+  /** The class whose members these are, or the function whose parameters. */
+  owner?: ClassInfo;
+  function?: FunctionSymbol;
+  bases?: Scope[];
+  /** The bases that a template names through its parameters. */
+  dependentBases?: Scope[];
+  /** The inline and unnamed namespaces within it. */
+  inlines?: Scope[];
+  /** What `using namespace` names here. */
+  usings?: Scope[];
 
   constructor(
     readonly kind: ScopeKind,
-    readonly parent: Scope | undefined,
+    public parent: Scope | undefined,
   ) {}
 
   own(name: string): Entity | undefined {
@@ -44,12 +61,66 @@ export class Scope {
   }
 }
 
-export function lookUp(from: Scope, name: string): Entity | undefined {
-  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
-    const entity = scope.own(name);
-    if (entity) return entity;
+type Filter = (entity: Entity) => boolean;
+
+/** Functions found in several scopes at once overload each other. */
+function merged(first: Entity | undefined, second: Entity | undefined): Entity | undefined {
+  if (first?.kind !== "overloads" || second?.kind !== "overloads") return first ?? second;
+  return { ...first, functions: [...new Set([...first.functions, ...second.functions])] };
+}
+
+/** In a scope itself, its inline namespaces, or else its bases. */
+function find(scope: Scope, name: string, accept: Filter | undefined, dependent: boolean): Entity | undefined {
+  let found = scope.own(name);
+  if (found && accept && !accept(found)) {
+    const type = scope.tags?.get(name);
+    found =
+      type && accept({ kind: "type", type, span: undefined }) ? { kind: "type", type, span: undefined } : undefined;
   }
-  return undefined;
+  if (scope.inlines) for (const inner of scope.inlines) found = merged(found, find(inner, name, accept, true));
+  if (found || !scope.owner) return found;
+  for (const base of [...(scope.bases ?? []), ...((dependent && scope.dependentBases) || [])])
+    found ??= find(base, name, accept, true);
+  return found;
+}
+
+/** The namespaces that a scope's `using namespace` directives bring in, and theirs in turn. */
+function nominated(scope: Scope, all = new Set<Scope>()): Set<Scope> {
+  for (const inner of scope.inlines ?? []) nominated(inner, all);
+  for (const used of scope.usings ?? []) if (!all.has(used)) nominated(used, all.add(used));
+  return all;
+}
+
+function encloses(outer: Scope, inner: Scope | undefined): boolean {
+  return inner !== undefined && (inner === outer || encloses(outer, inner.parent));
+}
+
+/** An unqualified name. A nominated namespace's names count as those of the nearest one around both it and the directive. */
+export function lookUp(from: Scope, name: string, accept?: Filter): Entity | undefined {
+  let used: Set<Scope> | undefined;
+  let inDependentBase: Entity | undefined;
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
+    if (scope.usings ?? scope.inlines) used = nominated(scope, used);
+    let found = find(scope, name, accept, false);
+    if (used && scope.kind === "namespace") {
+      for (const other of used) if (encloses(scope, other)) found = merged(found, find(other, name, accept, true));
+    }
+    if (found) return found;
+    if (scope.dependentBases) inDependentBase ??= find(scope, name, accept, true);
+  }
+  return inDependentBase;
+}
+
+/** A name after `::` or `.`. */
+export function lookUpIn(scope: Scope, name: string, accept?: Filter): Entity | undefined {
+  const direct = find(scope, name, accept, true);
+  return (
+    direct ??
+    [...nominated(scope)].reduce<Entity | undefined>(
+      (found, other) => merged(found, find(other, name, accept, true)),
+      undefined,
+    )
+  );
 }
 
 export function lookUpTag(from: Scope, name: string): Type | undefined {

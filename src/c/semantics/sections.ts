@@ -1,10 +1,11 @@
 /** The variables in clauses: whole objects, members, elements and sections (OpenACC 2.7.1). */
 import type { ClauseName } from "../../openacc/clauses.ts";
-import type { Span } from "../../source/text.ts";
+import { spanText, type Span } from "../../source/text.ts";
 import { convert, integerExpr, lengthExpr, unknownExpr } from "../model/build.ts";
 import { asWritten, type Expr } from "../model/expressions.ts";
 import { isComplete, longType, type ArrayType } from "../model/types.ts";
 import { valueOf } from "./conversions.ts";
+import { prepareLifecycle } from "./cpp/directives.ts";
 import { arithmetic } from "./operators.ts";
 import { quoted, type Sema } from "./sema.ts";
 
@@ -21,6 +22,8 @@ const MOVES_DATA = new Set<ClauseName>([
   "host",
   "device",
 ]);
+
+const PRIVATIZES = new Set<ClauseName>(["private", "firstprivate", "reduction"]);
 
 /** The array that an object is, or that a parameter was declared to be, if its length is known. */
 function declaredArray(expr: Expr): ArrayType | undefined {
@@ -42,6 +45,7 @@ export function section(
     return unknownExpr(span, [base, ...given.filter((bound) => bound !== undefined)]);
   };
   if (!sema.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
+  if (base.kind === "load") base = base.operand;
   const { type } = base;
   const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
   if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
@@ -70,6 +74,11 @@ function designates(expr: Expr): boolean {
 }
 
 export function clauseVariable(sema: Sema, expr: Expr, clause: ClauseName): Expr {
+  // In a data clause, `this` and `*this` both mean the object.
+  const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
+  const pointer = expr.kind === "dereference" ? expr.operand : expr;
+  if (self) return MOVES_DATA.has(clause) ? section(sema, pointer, undefined, "one", expr.span) : asWritten(pointer);
+  if (sema.cpp && PRIVATIZES.has(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
   if (!designates(expr))
     sema.error("operand-form", expr.span, `'${clause}' takes variables, their members and their sections`);
   const wholeParameter = expr.type.kind === "pointer" && MOVES_DATA.has(clause) && declaredArray(expr);

@@ -10,6 +10,8 @@ import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
+import type { Closure } from "./cpp/entities.ts";
+import { CppState } from "./cpp/state.ts";
 import type { Misreading } from "./readings.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
 
@@ -25,10 +27,15 @@ export interface Body {
   loops: number;
   breakable: number;
   openSwitch: { readonly type: Type; readonly cases: CaseStmt[] } | undefined;
+  /** C++: the first parameter of a member function; for a lambda, its closure; and the result before any deduction. */
+  self?: Variable;
+  closure?: Closure;
+  declaredResult?: Type;
 }
 
 export class Sema {
   readonly cpp: boolean;
+  readonly cppState = new CppState();
   diagnostics: Diagnostics;
   readonly fileScope = new Scope("namespace", new Scope("builtin", undefined));
   scope = this.fileScope;
@@ -92,8 +99,12 @@ export class Sema {
     this.error("redeclared", span, message, earlier && [{ span: earlier, message: "the earlier declaration is here" }]);
   }
 
+  inLibrary(span: Span): boolean {
+    return this.text.inSystemHeader(span.start);
+  }
+
   extension(span: Span, message: string): void {
-    if (!this.text.inSystemHeader(span.start)) this.diagnostics.extension(span, message);
+    if (!this.inLibrary(span)) this.diagnostics.extension(span, message);
   }
 
   /** Reports valid code that we cannot compile, and stands in for it. */
@@ -166,7 +177,8 @@ export class Sema {
 
 /** Whether a type is unknown, or is built on one that is. */
 export function involvesUnknown(type: Type): boolean {
-  while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
+  if (type.kind === "pointer") return involvesUnknown(type.target);
+  if (type.kind === "array") return type.extent?.type.kind === "unknown" || involvesUnknown(type.element);
   if (type.kind === "function") return involvesUnknown(type.result) || type.parameters.some(involvesUnknown);
   return type.kind === "unknown";
 }

@@ -3,6 +3,8 @@ import type { SyntaxNode } from "../../syntax/tree.ts";
 import * as types from "../model/types.ts";
 import type { Type } from "../model/types.ts";
 import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
+import { classSpecifier, cppEnumSpecifier } from "./cpp/classes.ts";
+import { cppTypeSpecifier } from "./cpp/specifiers.ts";
 import { typeName, typeOrExpression } from "./declarators.ts";
 import { enumSpecifier } from "./enumerations.ts";
 import { namedType } from "./names.ts";
@@ -17,6 +19,11 @@ export const REGISTER = 16;
 export const THREAD = 32;
 export const INLINE = 64;
 export const NORETURN = 128;
+export const CONSTEXPR = 256;
+export const VIRTUAL = 512;
+export const EXPLICIT = 1024;
+export const FRIEND = 2048;
+export const MUTABLE = 4096;
 const STORAGE_CLASSES = TYPEDEF | EXTERN | STATIC | AUTO | REGISTER;
 
 const FLAGS = new Map(
@@ -24,6 +31,14 @@ const FLAGS = new Map(
     ...{ typedef: TYPEDEF, extern: EXTERN, static: STATIC, auto: AUTO, register: REGISTER },
     ...{ _Thread_local: THREAD, __thread: THREAD, _Noreturn: NORETURN },
     ...{ inline: INLINE, __inline: INLINE, __inline__: INLINE },
+    ...{
+      thread_local: THREAD,
+      constexpr: CONSTEXPR,
+      virtual: VIRTUAL,
+      explicit: EXPLICIT,
+      friend: FRIEND,
+      mutable: MUTABLE,
+    },
   }),
 );
 
@@ -34,6 +49,13 @@ export const autoType = types.newType<types.UnknownType>({ kind: "unknown" });
 const PRIMITIVES = new Map<string, Type>(
   Object.entries({
     ...{ void: types.voidType, _Bool: types.boolType, __auto_type: autoType },
+    ...{
+      bool: types.boolType,
+      auto: autoType,
+      wchar_t: types.wcharType,
+      char16_t: types.char16Type,
+      char32_t: types.char32Type,
+    },
     ...{ char: types.charType, "char signed": types.signedCharType, "char unsigned": types.unsignedCharType },
     ...{ short: types.shortType, "short signed": types.shortType, "short unsigned": types.unsignedShortType },
     ...{ int: types.intType, signed: types.intType, unsigned: types.unsignedType },
@@ -77,9 +99,9 @@ function typeSpecifier(
 ): Type | undefined {
   switch (node.kind) {
     case "record_specifier":
-      return recordSpecifier(sema, node, trailing, alone);
+      return (sema.cpp ? classSpecifier : recordSpecifier)(sema, node, trailing, alone);
     case "enum_specifier":
-      return enumSpecifier(sema, node, trailing);
+      return (sema.cpp ? cppEnumSpecifier : enumSpecifier)(sema, node, trailing);
     case "atomic_specifier":
       return types.qualify(typeName(sema, node.first!), types.ATOMIC);
     case "typeof_specifier": {
@@ -87,7 +109,8 @@ function typeSpecifier(
       return "category" in subject ? subject.type : subject;
     }
     default:
-      return node.role === "type" ? namedType(sema, node) : undefined;
+      if (node.role !== "type" && node.kind !== "decltype" && node.kind !== "typename_specifier") return undefined;
+      return sema.cpp ? cppTypeSpecifier(sema, node) : namedType(sema, node);
   }
 }
 
@@ -104,7 +127,7 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
 
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at];
-    if (node.kind === "init_declarator" || node.role === "declarator") break;
+    if (node.kind === "init_declarator" || node.role === "declarator" || node.role === "default") break;
     if (node.kind === "primitive_type") words.push((last = node).text);
     else if (node.kind === "type_qualifier") qualifiers |= qualifierOf(node);
     else if (node.kind === "complex_specifier") complex = true;

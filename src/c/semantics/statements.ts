@@ -6,6 +6,15 @@ import type { AsmOperand, CaseStmt, Stmt } from "../model/statements.ts";
 import { VOLATILE } from "../model/types.ts";
 import { promote } from "./arithmetic.ts";
 import { discarded, truthOf, valueOf } from "./conversions.ts";
+import {
+  conditionalStatement,
+  cppReturn,
+  cppSimpleStatement,
+  hasCppCondition,
+  rangeFor,
+  tryStatement,
+} from "./cpp/statements.ts";
+import { dropped, fully } from "./cpp/temporaries.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
 import { blockDirective, dropPendingRoutines } from "./directives.ts";
 import { expression, fullExpression, stringBytes } from "./expressions.ts";
@@ -30,7 +39,8 @@ export function expressionStatement(expr: Expr, span = expr.span): Stmt {
 }
 
 /** An expression statement or a declaration, whichever scope says it is. */
-function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+export function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+  if (sema.cpp) return cppSimpleStatement(sema, written, out);
   const node = written.kind === "declaration" ? rereadDeclaration(sema, written, "statement") : written;
   if (node.kind === "declaration") return declaration(sema, node, out);
   if (!node.first) return;
@@ -42,14 +52,14 @@ function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
 }
 
 function condition(sema: Sema, node: SyntaxNode): Expr {
-  return truthOf(sema, fullExpression(sema, node));
+  return fully(sema, () => truthOf(sema, fullExpression(sema, node)));
 }
 
 /** A loop, since a long `else if` chain is deep. */
 function ifChain(sema: Sema, first: SyntaxNode): Stmt {
   const links: { span: Span; condition: Expr; then: Stmt }[] = [];
   let node: SyntaxNode | undefined = first;
-  while (node?.kind === "if_statement") {
+  while (node?.kind === "if_statement" && !(sema.cpp && hasCppCondition(node))) {
     const [test, then, otherwise]: SyntaxNode[] = node.children;
     links.push({ span: node, condition: condition(sema, test), then: substatement(sema, then) });
     node = otherwise;
@@ -77,13 +87,13 @@ function forStatement(sema: Sema, node: SyntaxNode): Stmt {
     span: node,
     init,
     condition: test && condition(sema, test),
-    step: update && fullExpression(sema, update),
+    step: update && fully(sema, () => dropped(sema, fullExpression(sema, update))),
     body: loopBody(sema, node.field("body")!),
   };
 }
 
-function switchStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
-  const given = valueOf(sema, fullExpression(sema, node.field("condition")!));
+export function switchOn(sema: Sema, node: SyntaxNode, given: Expr): Stmt {
+  const body = sema.body!;
   const value =
     given.type.kind === "integer"
       ? promote(given)
@@ -113,7 +123,9 @@ function asmStatement(sema: Sema, node: SyntaxNode): Stmt {
   return { kind: "asm", span: node, template: stringBytes(sema, node.field("template")!), outputs, inputs, clobbers };
 }
 
-function compoundStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
+function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
+  if (sema.cpp && /^(if|while|switch)_/.test(node.kind) && hasCppCondition(node))
+    return conditionalStatement(sema, node);
   switch (node.kind) {
     case "compound_statement":
       return block(blockItems(sema, node.children), node);
@@ -136,7 +148,15 @@ function compoundStatement(sema: Sema, body: Body, node: SyntaxNode): Stmt {
         condition: condition(sema, node.field("condition")!),
       };
     case "switch_statement":
-      return switchStatement(sema, body, node);
+      return switchOn(
+        sema,
+        node,
+        fully(sema, () => valueOf(sema, fullExpression(sema, node.field("condition")!))),
+      );
+    case "for_range_loop":
+      return rangeFor(sema, node);
+    case "try_statement":
+      return tryStatement(sema, node);
     default:
       return expressionStatement(
         sema.unsupported(
@@ -153,7 +173,7 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
     case "declaration":
       return simpleStatement(sema, node, out);
     case "return_statement":
-      return out.push(jumps.returnStatement(sema, body, node));
+      return out.push((sema.cpp ? cppReturn : jumps.returnStatement)(sema, body, node));
     case "break_statement":
     case "continue_statement":
       return out.push(jumps.loopExit(sema, body, node.kind === "break_statement" ? "break" : "continue", node));
@@ -168,11 +188,15 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
       return node.children.map((name) => jumps.newLabel(body, name, body.labelScopes.at(-1)!));
     case "static_assertion":
       return staticAssertion(sema, node);
+    case "alias_declaration":
+    case "using_declaration":
+    case "namespace_alias_definition":
+      return declaration(sema, node, out);
     case "asm_statement":
       return out.push(asmStatement(sema, node));
     default:
       sema.enter(node);
-      out.push(sema.within("block", () => compoundStatement(sema, body, node)));
+      out.push(sema.within("block", () => compoundStatement(sema, node)));
       return sema.leave();
   }
 }
@@ -205,7 +229,8 @@ export function nextStatement(sema: Sema, items: Items): Stmt {
 
 export function substatement(sema: Sema, node: SyntaxNode): Stmt {
   const items = { nodes: node.kind === "marked_statement" ? node.children : [node], at: 0 };
-  const statement = nextStatement(sema, items);
+  const statement =
+    node.kind === "declaration" ? sema.within("block", () => nextStatement(sema, items)) : nextStatement(sema, items);
   if (items.at === items.nodes.length) return statement;
   // Only a misplaced directive, which is an error, leaves anything over.
   return block([statement, ...blockItems(sema, items.nodes.slice(items.at))], node);

@@ -1,13 +1,15 @@
 /** Analyses a whole translation unit. */
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
-import { InputError } from "../../source/diagnostic.ts";
+import { Diagnostics, InputError, type Diagnostic } from "../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { boolExpr, convert } from "../model/build.ts";
 import { spanText } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { reportFaults } from "../syntax/faults.ts";
+import { skipHints } from "../syntax/skipping.ts";
+import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
 import { dropPendingRoutines } from "./directives.ts";
 import { functionDefinition } from "./functions.ts";
@@ -54,7 +56,9 @@ function externalDeclaration(sema: Sema, node: SyntaxNode): void {
   dropPendingRoutines(sema);
 }
 
-function finishSymbols(sema: Sema): void {
+function analyseC(sema: Sema, items: readonly SyntaxNode[]): void {
+  for (const node of items) externalDeclaration(sema, node);
+  dropPendingRoutines(sema);
   for (const symbol of sema.symbols) {
     if (symbol.kind === "variable" && symbol.data) completeTentative(sema, symbol);
     const inline = symbol.kind === "function" && symbol.definition && !sema.externallyDefined.has(symbol);
@@ -62,17 +66,39 @@ function finishSymbols(sema: Sema): void {
   }
 }
 
+function parseUnit(sema: Sema): SyntaxNode {
+  const { text, context } = sema;
+  const whole = { source: text, start: 0, end: text.text.length };
+  const hints = sema.cpp ? skipHints(whole, (offset) => text.inSystemHeader(offset)) : [];
+  return context.parser.parse(whole, { hints });
+}
+
+/** The rules whose findings a missing header can explain: by its macros in either language, and by its overloads in C++. */
+const EXPLAINED = {
+  c: ["syntax"],
+  "c++": ["syntax", "type", "undeclared", "redeclared", "not-constant", "static-assertion"],
+};
+
+function passOn(sema: Sema, diagnostic: Diagnostic, to: Diagnostics): void {
+  const { rule, span, severity } = diagnostic;
+  const explained = EXPLAINED[sema.cpp ? "c++" : "c"].includes(rule);
+  if (explained && sema.text.missingIncludes.length > 0) return;
+  // A fault within a library's own code is more likely a lack of ours than the program's.
+  const inLibrary =
+    explained && sema.cpp && severity === "error" && rule !== "static-assertion" && sema.inLibrary(span);
+  to.report(inLibrary ? { ...diagnostic, rule: "unsupported" } : diagnostic);
+}
+
 export function analyseUnit(text: Preprocessed, context: FrontEndContext): TranslationUnit {
-  const { parser, diagnostics } = context;
-  const sema = new Sema(text, context);
+  const diagnostics = new Diagnostics();
+  const sema = new Sema(text, { ...context, diagnostics });
   predeclare(sema);
-  const root = parser.parse({ source: text, start: 0, end: text.text.length });
-  sema.damaged = reportFaults(parser, root, diagnostics);
+  const root = parseUnit(sema);
+  sema.damaged = reportFaults(context.parser, root, diagnostics);
   try {
     if (root.kind === "ERROR") sema.incomplete = true;
-    else for (const node of root.children) externalDeclaration(sema, node);
-    dropPendingRoutines(sema);
-    finishSymbols(sema);
+    else if (sema.cpp) analyseCpp(sema, root.children);
+    else analyseC(sema, root.children);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     diagnostics.report(error.diagnostic);
@@ -80,6 +106,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   }
   if (text.otherPragmas.some((span) => /^STDC\s+FP_CONTRACT\s+OFF\b/.test(spanText(span))))
     sema.forbidden.add("fp-contract");
+  for (const diagnostic of [...diagnostics.all, ...lateDiagnostics(sema)])
+    passOn(sema, diagnostic, context.diagnostics);
   const { symbols, routines, directives, incomplete } = sema;
   return {
     language: sema.cpp ? "c++" : "c",

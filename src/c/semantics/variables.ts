@@ -107,7 +107,7 @@ export function checkObjectType(sema: Sema, variable: Variable): void {
 
 function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr {
   const given = fullOperand(sema, node);
-  if (variable.type.unqualified === autoType && given.kind !== "braces") {
+  if (variable.type.unqualified === autoType && "type" in given) {
     variable.type = types.withQualifiers(valueOf(sema, given).type, variable.type.qualifiers);
   }
   if (variable.type.kind !== "array") checkObjectType(sema, variable);

@@ -47,13 +47,13 @@ function integerLiteral([, digits, before, longs, after]: RegExpExecArray, span:
   return integerExpr(value, type ?? types.unsignedLongLongType, span);
 }
 
-function floatLiteral(text: string, span: Span): Expr {
+function floatLiteral(text: string, span: Span, plain: FloatType): Expr {
   const hexadecimal = text.startsWith("0x");
   const [, whole, fraction, power = "0", suffix] = (hexadecimal ? HEXADECIMAL : DECIMAL).exec(text) ?? [];
   if (!Object.hasOwn(FLOAT_SUFFIXES, suffix) || whole + fraction === "") {
     fail(span, `'${spanText(span)}' is not a valid number`);
   }
-  const type = FLOAT_SUFFIXES[suffix];
+  const type = suffix === "" ? plain : FLOAT_SUFFIXES[suffix];
   const exponent = Math.max(-LARGEST_EXPONENT, Math.min(Number(power), LARGEST_EXPONENT));
   let value: Real;
   if (hexadecimal) value = roundRatio(BigInt(`0x${whole}${fraction}`), 1n, exponent - 4 * fraction.length, type);
@@ -66,13 +66,15 @@ function floatLiteral(text: string, span: Span): Expr {
   return { kind: "float", type, category: "prvalue", span, value };
 }
 
-export function numberLiteral(span: Span): Expr {
+/** `plain` is the type of a floating literal without a suffix. */
+export function numberLiteral(span: Span, plain = types.doubleType): Expr {
   const written = spanText(span);
   if (SMALL_INTEGER.test(written)) return integerExpr(Number(written), types.intType, span);
   const lower = written.toLowerCase().replaceAll("'", "");
   const text = lower.replace(/[ij]/, "");
   const integer = INTEGER.exec(text);
-  const value = integer && !(integer[2] && integer[4]) ? integerLiteral(integer, span) : floatLiteral(text, span);
+  const value =
+    integer && !(integer[2] && integer[4]) ? integerLiteral(integer, span) : floatLiteral(text, span, plain);
   if (text === lower) return value;
   const real = value.kind === "float" ? { ...value, value: 0 } : integerExpr(0, value.type, span);
   const type = types.complexOf(value.type as FloatType | IntegerType);
@@ -142,7 +144,7 @@ export function stringContents(pieces: readonly Span[], cpp: boolean): { bytes: 
   let bytes = "";
   for (const piece of pieces) {
     const text = spanText(piece);
-    if (element.size === 1 && text[0] === '"' && !text.includes("\\")) bytes += text.slice(1, -1);
+    if (element.size === 1 && text[0] === '"' && text.endsWith('"') && !text.includes("\\")) bytes += text.slice(1, -1);
     else {
       for (const unit of codeUnits(piece, element.size)) {
         for (let byte = 0; byte < element.size; byte++) bytes += String.fromCharCode((unit >>> (8 * byte)) & 255);

@@ -4,9 +4,10 @@ import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 
 /** The control bytes that select a grammar's entry point. */
-const ENTRIES = { expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13" };
+const ENTRIES = { expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
 
-/** The control bytes that stand for a name's first byte, for a `<`, or for the braces of a body not yet needed. */
+/** The control bytes that stand for a name's first byte (in C++, for the `(` before it), for a `<`, or for the braces
+ * of a body that is not yet needed. */
 export const HINTS = { type: 1, value: 2, less: 3, arguments: 4, skipFrom: 5, skipTo: 6 };
 
 export type Entry = keyof typeof ENTRIES;
@@ -27,4 +28,17 @@ export function declaredName(declarator: SyntaxNode | undefined): SyntaxNode | u
 export function withoutParentheses(node: SyntaxNode): SyntaxNode {
   while (node.kind === "parenthesized_expression") node = node.first!;
   return node;
+}
+
+/** The part of a declarator that is nearest its name, and so says what is declared. */
+export function innermostDeclarator(outermost: SyntaxNode | undefined): SyntaxNode | undefined {
+  let found: SyntaxNode | undefined;
+  for (let node = outermost; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+    if (node.kind !== "parenthesized_declarator") found = node;
+  }
+  return found;
+}
+
+export function declaresPack(declarator: SyntaxNode | undefined): boolean {
+  return innermostDeclarator(declarator)?.kind === "pack_declarator";
 }

@@ -1,0 +1,314 @@
+/** C++'s declarations, classes and templates. */
+const { commaSep, commaSep1, parenthesized, words } = require("../c/helpers.js");
+const c = require("../c/rules.js");
+
+/** Wins over `>>` and `>=` where a template's list may end. */
+const closeAngle = () => alias(token(prec(1, ">")), ">");
+
+const declarator = (rule) => field("declarator", rule);
+
+module.exports = {
+  translation_unit: ($) =>
+    choice(
+      repeat($._top_level_item),
+      seq(/\x10/, choice($._any_expression, $.initializer_list)),
+      seq(/\x11/, $._block_item),
+      seq(/\x12/, $.type_descriptor),
+      seq(/\x13/, $.declaration),
+      seq(/\x14/, $.member_list),
+    ),
+
+  _common_declaration: ($) => choice($.static_assertion, $.alias_declaration, $.using_declaration),
+
+  _definition_or_template: ($) =>
+    choice($.function_definition, alias($._special_declaration, $.declaration), $.template_declaration),
+
+  _top_level_item: ($) =>
+    choice(
+      ...[$.declaration, $._definition_or_template, $._common_declaration, $.template_instantiation],
+      ...[
+        $.namespace_definition,
+        $.namespace_alias_definition,
+        $.linkage_specification,
+        $.asm_statement,
+        $.pragma,
+        ";",
+      ],
+    ),
+
+  _member: ($) =>
+    choice(
+      alias($.field_declaration, $.declaration),
+      ...[$._definition_or_template, $._common_declaration, seq($.access_specifier, ":"), $.pragma, ";"],
+    ),
+
+  declaration_list: ($) => seq("{", repeat($._top_level_item), "}"),
+  linkage_specification: ($) =>
+    seq(
+      $._extern,
+      field("value", $.string_literal),
+      field("body", choice($.declaration_list, $.declaration, $.function_definition)),
+    ),
+
+  namespace_definition: ($) =>
+    seq(
+      optional($._inline),
+      "namespace",
+      repeat($.attribute_specifier),
+      optional(
+        seq(field("name", $.identifier), repeat(seq("::", field("name", $.identifier))), repeat($.attribute_specifier)),
+      ),
+      field("body", $.declaration_list),
+    ),
+
+  namespace_alias_definition: ($) => seq("namespace", field("name", $.identifier), "=", field("value", $._name), ";"),
+  using_declaration: ($) =>
+    seq(
+      "using",
+      optional(field("keyword", choice("namespace", "typename"))),
+      commaSep1(field("name", choice($._name, $._pack_of_names))),
+      ";",
+    ),
+  _pack_of_names: ($) => alias($._name_expansion, $.pack_expansion),
+  _name_expansion: ($) => seq($._name, "..."),
+  alias_declaration: ($) =>
+    seq(
+      "using",
+      field("name", $.identifier),
+      repeat($.attribute_specifier),
+      "=",
+      field("type", $.type_descriptor),
+      ";",
+    ),
+
+  static_assertion: ($) =>
+    seq(
+      choice("static_assert", "_Static_assert"),
+      parenthesized(field("condition", $.expression), optional(seq(",", field("message", $._string)))),
+      ";",
+    ),
+
+  // Names
+
+  _name: ($) => choice($.identifier, $.template_id, $.qualified_name),
+  _value_name: ($) => choice($._name, $.operator_name),
+  _type_name: ($) => $._name,
+
+  template_id: ($) =>
+    prec.dynamic(
+      1,
+      seq(field("name", choice($.identifier, $.operator_name)), field("arguments", $.template_argument_list)),
+    ),
+
+  template_argument_list: ($) => {
+    const type = choice($.type_descriptor, alias($._type_expansion, $.pack_expansion));
+    return seq(choice("<", /\x04/), commaSep(choice($.expression, $.pack_expansion, type)), closeAngle());
+  },
+  _type_expansion: ($) => seq($.type_descriptor, "..."),
+
+  _qualifier_list: ($) => {
+    const scope = prec(2, seq(field("scope", choice($.identifier, $.template_id)), "::"));
+    const first = choice(field("global", "::"), scope, prec(2, seq(field("scope", $.decltype), "::")));
+    return choice(first, prec(2, seq($._qualifier_list, optional("template"), scope)));
+  },
+
+  qualified_name: ($) =>
+    seq(
+      $._qualifier_list,
+      optional("template"),
+      field("name", choice($.identifier, $.template_id, $.operator_name, $.destructor_name, $.conversion_name)),
+    ),
+
+  operator_name: ($) => {
+    const symbols = "+ - * / % ^ & | ~ ! = < > += -= *= /= %= ^= &= |= << >> >>= <<= == != <= >= && || ++ -- , ->* ->";
+    const allocation = prec.right(seq(choice("new", "delete"), optional(seq("[", "]"))));
+    const suffix = seq($.string_literal, optional($.identifier));
+    return prec.right(seq("operator", choice(...symbols.split(" "), seq("(", ")"), seq("[", "]"), allocation, suffix)));
+  },
+
+  conversion_name: ($) => seq("operator", alias($._bare_type, $.type_descriptor)),
+  _bare_type: ($) =>
+    prec.right(seq($._declaration_specifiers, optional(declarator(alias($._bare_pointer, $.pointer_declarator))))),
+  _bare_pointer: ($) => prec.right(seq($._pointer, optional(declarator(alias($._bare_pointer, $.pointer_declarator))))),
+
+  // Declarations. A constructor, destructor, conversion function or deduction guide has no type before its name.
+
+  declaration: ($) =>
+    choice(seq($._declaration_specifiers, commaSep($.init_declarator), ";"), seq(repeat1($.attribute_specifier), ";")),
+
+  init_declarator: ($) =>
+    seq(
+      declarator(choice($._declarator, $.binding_list)),
+      repeat(choice($.attribute_specifier, $.asm_label)),
+      optional(choice($._equals_initializer, field("arguments", choice($._declared_arguments, $.initializer_list)))),
+    ),
+
+  _declared_arguments: ($) => alias($._nonempty_arguments, $.argument_list),
+  _nonempty_arguments: ($) => prec.dynamic(-4, seq(choice("(", /\x02/), commaSep1($._argument), ")")),
+  _equals_initializer: ($) => seq("=", field("value", choice($._initializer, "default", "delete"))),
+  binding_list: ($) => seq(optional(field("operator", choice("&", "&&"))), "[", commaSep1($.identifier), "]"),
+
+  field_declaration: ($) =>
+    seq($._declaration_specifiers, commaSep(alias($._field_declarator, $.init_declarator)), ";"),
+  _field_declarator: ($) =>
+    choice(
+      c._field_declarator($),
+      seq(
+        declarator($._declarator),
+        repeat($.attribute_specifier),
+        choice($._equals_initializer, field("arguments", $.initializer_list)),
+      ),
+    ),
+
+  _special_declaration: ($) => seq(optional($._modifiers), alias($._special_declarator, $.init_declarator), ";"),
+  _special_declarator: ($) => seq($._special_function, repeat($.attribute_specifier), optional($._equals_initializer)),
+  _special_function: ($) => declarator(alias($._special_function_declarator, $.function_declarator)),
+  _special_function_declarator: ($) => seq(declarator($._special_name), $._parameters),
+  _special_name: ($) => choice($._name, $.destructor_name, $.conversion_name),
+
+  function_definition: ($) => {
+    const special = seq(optional($._modifiers), $._special_function, optional($.member_initializers));
+    const ordinary = seq($._declaration_specifiers, declarator($._defined_declarator));
+    return seq(choice(ordinary, special), field("body", choice($._body, $.try_statement)));
+  },
+
+  _defined_declarator: ($) => prec(2, choice($.function_declarator, alias($._defined_pointer, $.pointer_declarator))),
+  _defined_pointer: ($) => seq($._pointer, declarator($._defined_declarator)),
+  _body: ($) => choice($.compound_statement, $.skipped_body),
+  skipped_body: () => /\x05[^\x06]*\x06/,
+
+  member_initializers: ($) => seq(":", commaSep1($.member_initializer)),
+  member_initializer: ($) =>
+    seq(
+      field("name", $._name),
+      field("arguments", choice($.argument_list, $.initializer_list)),
+      optional(field("pack", "...")),
+    ),
+
+  // Specifiers
+
+  _modifier: ($) =>
+    choice(c._modifier($), ...[$._extern, $._inline].map((word) => alias(word, $.storage_class_specifier))),
+  _extern: () => "extern",
+  _inline: () => "inline",
+  _type_keyword: ($) => choice(c._type_keyword($), $.decltype, $.typename_specifier),
+  storage_class_specifier: () =>
+    words(
+      "typedef static register __inline __inline__ _Noreturn thread_local __thread constexpr virtual explicit friend mutable",
+    ),
+  primitive_type: () =>
+    words(
+      "void char short int long float double signed __signed __signed__ unsigned bool _Bool __int128 auto wchar_t char16_t char32_t",
+    ),
+  alignas_specifier: ($) => seq(choice("alignas", "_Alignas"), $._type_or_expression),
+  decltype: ($) =>
+    seq(
+      choice("decltype", "__decltype", field("keyword", "__underlying_type")),
+      parenthesized(field("operand", choice($._any_expression, $.primitive_type))),
+    ),
+  typename_specifier: ($) => seq("typename", $.qualified_name),
+
+  record_specifier: ($) => {
+    const name = field("name", $._name);
+    const body = seq(
+      optional(field("final", "final")),
+      optional($.base_list),
+      field("body", choice($.member_list, $.skipped_body)),
+    );
+    const attributes = repeat(choice($.attribute_specifier, $.alignas_specifier));
+    return prec.right(
+      seq(field("keyword", choice("struct", "union", "class")), attributes, choice(name, seq(optional(name), body))),
+    );
+  },
+
+  base_list: ($) => seq(":", commaSep1($.base_specifier)),
+  base_specifier: ($) =>
+    seq(
+      repeat(choice($.access_specifier, field("virtual", "virtual"))),
+      field("name", choice($._name, $.decltype)),
+      optional(field("pack", "...")),
+    ),
+
+  enum_specifier: ($) => {
+    const name = field("name", $._name);
+    const underlying = seq(":", field("underlying", alias($._underlying_type, $.type_descriptor)));
+    const body = field("body", $.enumerator_list);
+    return prec.right(
+      seq(
+        "enum",
+        optional(field("scoped", choice("class", "struct"))),
+        repeat($.attribute_specifier),
+        choice(seq(name, optional(underlying), optional(body)), seq(optional(underlying), body)),
+      ),
+    );
+  },
+  _underlying_type: ($) => prec.right(choice(field("type", $._name), repeat1($.primitive_type))),
+
+  // Declarators
+
+  _declarator: ($) => choice(c._declarator($), $.pack_declarator),
+  pack_declarator: ($) => prec.right(-2, seq("...", optional(declarator($.identifier)))),
+
+  _pointer: ($) =>
+    prec.right(
+      seq(
+        choice(field("operator", choice("*", "&", "&&")), seq($._qualifier_list, field("member", "*"))),
+        repeat($._qualifier),
+      ),
+    ),
+
+  _bounds: ($) => seq("[", repeat($.type_qualifier), optional(field("size", $.expression)), "]"),
+
+  _parameters: ($) => prec.right(seq(field("parameters", $.parameter_list), repeat($._function_suffix))),
+  _function_suffix: ($) =>
+    choice(
+      $.type_qualifier,
+      $.ref_qualifier,
+      $.noexcept,
+      $.throw_specifier,
+      $.trailing_return_type,
+      $.virtual_specifier,
+    ),
+
+  parameter_declaration: ($) =>
+    prec.right(
+      seq(
+        $._declaration_specifiers,
+        optional(seq(declarator(choice($._declarator, $._abstract_declarator)), repeat($.attribute_specifier))),
+        optional(seq("=", field("default", $._initializer))),
+      ),
+    ),
+
+  type_descriptor: ($) =>
+    prec.dynamic(-2, prec.right(seq($._declaration_specifiers, optional(declarator($._abstract_declarator))))),
+
+  // Templates
+
+  template_declaration: ($) =>
+    seq(
+      "template",
+      field("parameters", $.template_parameter_list),
+      field("item", choice($.declaration, $._definition_or_template, $.alias_declaration)),
+    ),
+
+  template_instantiation: ($) =>
+    seq(
+      optional($._extern),
+      "template",
+      field("item", choice($.declaration, alias($._special_declaration, $.declaration))),
+    ),
+
+  template_parameter_list: ($) => seq("<", commaSep(choice($.type_parameter, $.parameter_declaration)), closeAngle()),
+
+  type_parameter: ($) =>
+    prec.dynamic(
+      2,
+      seq(
+        optional(seq("template", field("parameters", $.template_parameter_list))),
+        choice("typename", "class"),
+        optional(field("pack", "...")),
+        optional(field("name", $.identifier)),
+        optional(seq("=", field("default", $.type_descriptor))),
+      ),
+    ),
+};

@@ -1,0 +1,112 @@
+/** Runs `constexpr` functions during constant evaluation. */
+import { directCallee, type CallExpr, type Expr } from "../../model/expressions.ts";
+import type { Stmt, SwitchStmt } from "../../model/statements.ts";
+import { isReference, isScalar } from "../../model/types.ts";
+import type { Evaluator } from "../evaluate.ts";
+import { CONSTEXPR } from "../specifiers.ts";
+import { asInteger, asPlace, integer, isTrue, newPlace, notConstant, read, type Place, type Value } from "../values.ts";
+import { functions } from "./entities.ts";
+import { ensureDefined } from "./usage.ts";
+
+const MOST_STEPS = 2 ** 20;
+
+type Ending = "break" | "continue" | "return" | undefined;
+
+function runSwitch(evaluator: Evaluator, { value, cases, body }: SwitchStmt, result: Place | undefined): Ending {
+  const chosen = asInteger(evaluator.value(value));
+  const label =
+    cases.find(({ range }) => range && range[0] <= chosen && chosen <= range[1]) ?? cases.find(({ range }) => !range);
+  if (!label) return undefined;
+  const start = body.kind === "block" ? body.statements.indexOf(label) : -1;
+  if (start < 0 || body.kind !== "block") notConstant();
+  const ending = runAll(evaluator, body.statements.slice(start), result);
+  return ending === "break" ? undefined : ending;
+}
+
+function runLoop(
+  evaluator: Evaluator,
+  loop: Stmt & { kind: "for" | "while" | "do" },
+  result: Place | undefined,
+): Ending {
+  if (loop.kind === "for") runAll(evaluator, loop.init, result);
+  for (
+    let skipTest = loop.kind === "do";
+    skipTest || !loop.condition || isTrue(evaluator.value(loop.condition));
+    skipTest = false
+  ) {
+    const ending = run(evaluator, loop.body, result);
+    if (ending === "break" || ending === "return") return ending === "return" ? ending : undefined;
+    if (loop.kind === "for" && loop.step) evaluator.discard(loop.step);
+  }
+  return undefined;
+}
+
+function run(evaluator: Evaluator, statement: Stmt, result: Place | undefined): Ending {
+  if (++evaluator.steps > MOST_STEPS) notConstant();
+  switch (statement.kind) {
+    case "block":
+      return runAll(evaluator, statement.statements, result);
+    case "declaration": {
+      const { variable, initializer, cleanup } = statement;
+      if (cleanup || variable.storage !== "automatic") notConstant();
+      const place = newPlace();
+      evaluator.locals.set(variable, place);
+      return void (initializer && evaluator.build(initializer, place));
+    }
+    case "expression":
+      return void evaluator.discard(statement.expr);
+    case "if": {
+      const arm = isTrue(evaluator.value(statement.condition)) ? statement.then : statement.otherwise;
+      return arm && run(evaluator, arm, result);
+    }
+    case "for":
+    case "while":
+    case "do":
+      return runLoop(evaluator, statement, result);
+    case "switch":
+      return runSwitch(evaluator, statement, result);
+    case "return":
+      if (statement.value?.type.kind === "void") evaluator.discard(statement.value);
+      else if (statement.value) evaluator.build(statement.value, result ?? notConstant());
+      return "return";
+    case "break":
+    case "continue":
+      return statement.kind;
+    case "case":
+      return undefined;
+    default:
+      return notConstant();
+  }
+}
+
+export function runAll(evaluator: Evaluator, statements: readonly Stmt[], result?: Place): Ending {
+  for (const statement of statements) {
+    const ending = run(evaluator, statement, result);
+    if (ending) return ending;
+  }
+  return undefined;
+}
+
+/** Builds a call's result in `result`; for a reference, its address. */
+export function invoke(evaluator: Evaluator, call: CallExpr, result: Place): void {
+  const symbol = directCallee(call) ?? asPlace(evaluator.value(call.callee)).storage?.target;
+  if (symbol?.kind !== "function" || !((functions.get(symbol)?.flags ?? 0) & CONSTEXPR)) notConstant();
+  const argumentPlaces = call.arguments.map((argument: Expr) => evaluator.place(argument));
+  ensureDefined(evaluator.sema, symbol, call.span);
+  const { parameters, body } = symbol.definition ?? notConstant();
+  const { locals, held } = evaluator;
+  Object.assign(evaluator, {
+    locals: new Map(parameters.map((parameter, at) => [parameter, argumentPlaces[at]])),
+    held: new Map(),
+  });
+  if (run(evaluator, body, result) !== "return" && call.signature.result.kind !== "void") notConstant();
+  Object.assign(evaluator, { locals, held });
+}
+
+/** The scalar that a call gives; for a reference, its address. */
+export function callResult(evaluator: Evaluator, call: CallExpr): Value {
+  const place = newPlace();
+  const { result } = call.signature;
+  invoke(evaluator, call, place);
+  return isScalar(result) || isReference(result) ? read(place, result) : integer(0n);
+}

@@ -1,0 +1,114 @@
+/** The part of a unit's state that only C++ has, and the ways of analysing something out of its turn. */
+import type { Directive } from "../../../openacc/model.ts";
+import { Diagnostics, InputError } from "../../../source/diagnostic.ts";
+import type { Span } from "../../../source/text.ts";
+import type { Expr } from "../../model/expressions.ts";
+import type { Stmt } from "../../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
+import type { RecordDefinition } from "../../model/types.ts";
+import type { Scope } from "../scope.ts";
+import type { Sema } from "../sema.ts";
+import type { TemplateSource } from "./entities.ts";
+
+const DEEPEST_INSTANTIATION = 256;
+
+export class CppState {
+  cLinkage = false;
+  /** Whether the full expression at hand has made a temporary that needs a destructor. */
+  hasTemporaries = false;
+  /** What was reported out of turn, and so must outlive a piece that is read again. */
+  readonly late = new Diagnostics();
+  /** The instances being made, outermost first. */
+  instantiating: { readonly span: Span; readonly what: () => string }[] = [];
+  /** How many instantiations led to the work at hand, those that have finished included. */
+  depth = 0;
+  /** Functions that have been used, and may still lack their definitions. */
+  readonly needed: FunctionSymbol[] = [];
+  /** How many class definitions are open, and the bodies that wait for them all to close. */
+  openClasses = 0;
+  waitingBodies: FunctionSymbol[] = [];
+  /** The static members whose initializers are read at their first use. */
+  readonly lazyVariables = new Map<Variable, () => void>();
+  /** What runs at the end of the unit, when every template has been seen. */
+  readonly atEnd: (() => void)[] = [];
+  readonly lazyClasses: RecordDefinition[] = [];
+  /** The `routine` directives before members that are defined outside their class templates. */
+  readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
+  /** The instances that other files may rely on this one to define. */
+  readonly exported: FunctionSymbol[] = [];
+  /** Runs before `main`. */
+  readonly initializers: Stmt[] = [];
+  readonly ordinals = new Map<object, Map<string, number>>();
+  /** The symbols that the compiler makes, by link name. */
+  readonly generated = new Map<string, Variable | FunctionSymbol>();
+}
+
+/** How many times a name has been counted in a context before. */
+export function nextOrdinal(sema: Sema, context: object, name: string): number {
+  const counts = sema.cppState.ordinals.get(context) ?? new Map<string, number>();
+  sema.cppState.ordinals.set(context, counts.set(name, (counts.get(name) ?? -1) + 1));
+  return counts.get(name)!;
+}
+
+/** Analyses something that is no part of the expression or function at hand. */
+export function apart<T>(sema: Sema, scope: Scope, work: () => T): T {
+  const { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines, cppState } = sema;
+  const { cLinkage, hasTemporaries, openClasses, waitingBodies } = cppState;
+  Object.assign(sema, {
+    scope,
+    body: undefined,
+    unevaluated: false,
+    inClause: false,
+    misreadings: undefined,
+    extents: [],
+    pendingRoutines: [],
+  });
+  Object.assign(cppState, { cLinkage: false, openClasses: 0, waitingBodies: [] });
+  const result = work();
+  Object.assign(sema, { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines });
+  Object.assign(cppState, { cLinkage, hasTemporaries, openClasses, waitingBodies });
+  return result;
+}
+
+/** Runs work without using anything or reporting anything, and says whether it had an error. */
+export function quietly<T>(sema: Sema, work: () => T): { result: T; failed: boolean } {
+  const { diagnostics, misreadings } = sema;
+  const { hasTemporaries } = sema.cppState;
+  const scratch = (sema.diagnostics = new Diagnostics());
+  sema.misreadings = undefined;
+  const result = sema.withoutEvaluating(work);
+  Object.assign(sema, { diagnostics, misreadings });
+  sema.cppState.hasTemporaries = hasTemporaries;
+  return { result, failed: scratch.errorCount > 0 };
+}
+
+/** What work gives if it has no error: substitution failure is not one of the program's. */
+export function tentatively<T>(sema: Sema, work: () => T): T | undefined {
+  const { result, failed } = quietly(sema, work);
+  return failed ? undefined : result;
+}
+
+/** Bounds work that may lead to more of its kind. */
+export function deeper<T>(sema: Sema, span: Span, work: () => T): T {
+  if (++sema.cppState.depth > DEEPEST_INSTANTIATION) {
+    throw new InputError("limit", span, `templates are instantiated more than ${DEEPEST_INSTANTIATION} deep`);
+  }
+  const result = work();
+  sema.cppState.depth--;
+  return result;
+}
+
+/** Makes a definition on demand. Its errors are the program's, and say what needed it. */
+export function instantiating<T>(sema: Sema, scope: Scope, span: Span, what: () => string, work: () => T): T {
+  const { diagnostics, cppState } = sema;
+  const own = (sema.diagnostics = new Diagnostics());
+  cppState.instantiating.push({ span, what });
+  const result = deeper(sema, span, () => apart(sema, scope, work));
+  for (const diagnostic of own.all) {
+    const trail = cppState.instantiating.map((step) => ({ span: step.span, message: `${step.what()} is needed here` }));
+    cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...trail.slice(0, 4).reverse()] });
+  }
+  cppState.instantiating.pop();
+  sema.diagnostics = diagnostics;
+  return result;
+}

@@ -1,0 +1,249 @@
+/** The statements that C++ adds or changes. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { boolExpr, lengthExpr, unknownExpr, variableExpr } from "../../model/build.ts";
+import type { Expr } from "../../model/expressions.ts";
+import type { Stmt } from "../../model/statements.ts";
+import type { Variable } from "../../model/symbols.ts";
+import * as types from "../../model/types.ts";
+import { parseAs, withoutParentheses } from "../../syntax/reader.ts";
+import { discarded, truthOf, valueOf } from "../conversions.ts";
+import { readDeclarator, newParameter } from "../declarators.ts";
+import { requireInteger } from "../evaluate.ts";
+import { asExpression, fullExpression, fullOperand } from "../expressions.ts";
+import { knownParts, type Operand } from "../operands.ts";
+import { offsetPointer, unaryOperation } from "../operators.ts";
+import { quoted, type Body, type Sema } from "../sema.ts";
+import { autoType, readSpecifiers } from "../specifiers.ts";
+import { block, expressionStatement, loopBody, substatement, switchOn } from "../statements.ts";
+import { callSet, methodsOf } from "./calls.ts";
+import { convertOperand, implicitConversion } from "./conversions.ts";
+import { cppItem, readQualifiedDeclared } from "./declarations.ts";
+import { about } from "./entities.ts";
+import { typeOfSignature } from "./functions.ts";
+import { isName, natureOf } from "./lookup.ts";
+import { binaryOperator, incrementOperator, unaryOperator } from "./operators.ts";
+import { hasPlaceholder } from "./specifiers.ts";
+import { dropped, fully } from "./temporaries.ts";
+import { declareCppVariable, deducedType, defineAutomatic } from "./variables.ts";
+
+/** What the parser took for a declaration or an expression statement, as scope says it is: a declaration, or the expression. */
+function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
+  const { parser } = sema.context;
+  if (node.kind === "declaration") {
+    const type = node.field("type");
+    const misread = type?.start === node.start && natureOf(sema, type) === "value";
+    const expr =
+      misread && parseAs(parser, { source: node.source, start: node.start, end: node.end - 1 }, "expression");
+    return expr || node;
+  }
+  let leftmost = node.first;
+  while (leftmost?.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
+  const declares = leftmost && isName(leftmost) && leftmost.start === node.start && natureOf(sema, leftmost) === "type";
+  const declaration = declares ? parseAs(parser, node, "declaration") : undefined;
+  return declaration ?? node.first!;
+}
+
+export function cppSimpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+  const node = written.first && reread(sema, written);
+  if (node?.kind === "declaration") cppItem(sema, node, out);
+  else if (node)
+    out.push(
+      expressionStatement(
+        fully(sema, () => dropped(sema, fullExpression(sema, node))),
+        written,
+      ),
+    );
+}
+
+/** A condition's expression, after any declarations that stand in its parentheses. */
+function conditionOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: Expr) => Expr): Expr {
+  const [initializer, test] = [node.field("initializer"), node.field("condition")!];
+  if (initializer) cppSimpleStatement(sema, initializer, out);
+  if (test.kind !== "declaration") return fully(sema, () => finish(fullExpression(sema, test)));
+  cppItem(sema, test, out);
+  const last = out.at(-1);
+  return fully(sema, () =>
+    finish(last?.kind === "declaration" ? variableExpr(last.variable, test) : unknownExpr(test)),
+  );
+}
+
+/** Whether a statement's parentheses hold more than C allows, or it is `if constexpr`. */
+export function hasCppCondition(node: SyntaxNode): boolean {
+  return node.children.some(
+    ({ role, kind }) =>
+      role === "initializer" || role === "constexpr" || (role === "condition" && kind === "declaration"),
+  );
+}
+
+export function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
+  const out: Stmt[] = [];
+  if (node.kind === "switch_statement") {
+    const value = conditionOf(sema, node, out, (expr) => valueOf(sema, expr));
+    return block([...out, switchOn(sema, node, value)], node);
+  }
+  const condition = conditionOf(sema, node, out, (expr) => truthOf(sema, expr));
+  if (node.kind === "while_statement") {
+    const leave: Stmt = {
+      kind: "if",
+      span: node,
+      condition: unaryOperation(sema, "!", condition, node),
+      then: { kind: "break", span: node },
+      otherwise: undefined,
+    };
+    return {
+      kind: "while",
+      span: node,
+      condition: boolExpr(true, node),
+      body: block([...out, leave, loopBody(sema, node.field("body")!)], node),
+    };
+  }
+  const arms = [node.field("consequence"), node.field("alternative")];
+  if (node.field("constexpr")) {
+    const value = requireInteger(sema, condition, "the condition of 'if constexpr'");
+    const chosen = value === undefined ? undefined : arms[value ? 0 : 1];
+    return block(
+      [
+        ...out,
+        ...(value === undefined ? [{ kind: "unknown", span: node } as const] : []),
+        ...(chosen ? [substatement(sema, chosen)] : []),
+      ],
+      node,
+    );
+  }
+  const [then, otherwise] = arms.map((arm) => arm && substatement(sema, arm));
+  return block([...out, { kind: "if", span: node, condition, then: then!, otherwise }], node);
+}
+
+function rangeEnd(sema: Sema, range: Expr, name: "begin" | "end"): Expr {
+  const { type, span } = range;
+  if (type.kind === "unknown") return range;
+  if (type.kind === "array")
+    return name === "begin" ? valueOf(sema, range) : offsetPointer(valueOf(sema, range), lengthExpr(type, span));
+  const members = methodsOf(range, name);
+  return callSet(
+    sema,
+    members ?? { kind: "functions", span, name, candidates: [] },
+    members ? [] : [range],
+    span,
+    true,
+  );
+}
+
+export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
+  const [element, source] = [node.field("element")!, node.field("range")!];
+  const init: Stmt[] = [];
+  const hidden = (type: types.Type, value: () => Operand): Expr => {
+    const variable: Variable = Object.assign(sema.newVariable("", type, source, "automatic"), { used: true });
+    defineAutomatic(sema, variable, () => ({ style: "equals", operands: [value()] }), init);
+    return variableExpr(variable, source);
+  };
+  const range = hidden(types.pointerTo(autoType, "rvalue-reference"), () => fullOperand(sema, source));
+  const [position, end] = (["begin", "end"] as const).map((name) =>
+    hidden(autoType, () => rangeEnd(sema, range, name)),
+  );
+  const condition = fully(sema, () => truthOf(sema, binaryOperator(sema, "!=", position, end, source)));
+  const step = fully(sema, () => dropped(sema, incrementOperator(sema, "++", position, false, source)));
+  const first: Stmt[] = [];
+  const owner = element.children.at(-1)!;
+  const declared = readQualifiedDeclared(sema, element, readSpecifiers(sema, element.children), owner);
+  declareCppVariable(sema, declared, owner, first, () => ({
+    style: "equals",
+    operands: [unaryOperator(sema, "*", position, source)],
+  }));
+  return {
+    kind: "for",
+    span: node,
+    init,
+    condition,
+    step,
+    body: block([...first, loopBody(sema, node.field("body")!)], node.field("body")!),
+  };
+}
+
+/** The handlers are analysed for the checker's sake. */
+export function tryStatement(sema: Sema, node: SyntaxNode): Stmt {
+  const [body, ...handlers] = node.children;
+  const analysed = handlers.map((handler) =>
+    sema.within("block", () => {
+      const [parameter] = handler
+        .field("parameters")!
+        .children.filter((child) => child.kind === "parameter_declaration");
+      if (parameter)
+        newParameter(
+          sema,
+          readDeclarator(sema, readSpecifiers(sema, parameter.children).type, parameter.field("declarator")),
+          parameter,
+        );
+      const condition = sema.unsupported(
+        { source: handler.source, start: handler.start, end: handler.start + "catch".length },
+        "'catch'",
+      );
+      return {
+        kind: "if",
+        span: handler,
+        condition,
+        then: substatement(sema, handler.field("body")!),
+        otherwise: undefined,
+      } as const;
+    }),
+  );
+  return block([substatement(sema, body), ...analysed], node);
+}
+
+/** Gives a function whose result is `auto` the type of what it returns, or checks that the two agree. */
+export function deduceResult(
+  sema: Sema,
+  { symbol, declaredResult }: Body,
+  given: Operand | undefined,
+  span: Span,
+  written?: SyntaxNode,
+): void {
+  const nothing = !given || ("type" in given && given.type.kind === "void");
+  const result = nothing
+    ? types.voidType
+    : deducedType(sema, declaredResult!, { style: "equals", operands: [given] }, span, written).unqualified;
+  const earlier = symbol.type.result;
+  if (hasPlaceholder(earlier)) {
+    const info = about(symbol);
+    info.signature = { ...info.signature, result: sema.damaged.size > 0 && !given ? types.unknownType : result };
+    symbol.type = typeOfSignature(info, info.signature);
+  } else if (earlier !== result && earlier.kind !== "unknown" && result.kind !== "unknown") {
+    sema.error(
+      "type",
+      span,
+      `this returns ${quoted(result)}, but an earlier 'return' made the result ${quoted(earlier)}`,
+    );
+  }
+}
+
+/** A local object is moved out of its function if it can be (C++17 15.8.3). */
+function returned(sema: Sema, given: Operand, result: types.Type, written: SyntaxNode): Expr {
+  const variable =
+    given.kind === "variable" && withoutParentheses(written).kind === "identifier" ? given.symbol : undefined;
+  const local =
+    variable?.type.kind === "record" &&
+    (variable.storage === "automatic" || variable.storage === "parameter") &&
+    !types.isReference(result);
+  const moved = local && implicitConversion(sema, { ...(given as Expr), category: "xvalue" }, result);
+  return moved ? moved.apply() : convertOperand(sema, given, result);
+}
+
+export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
+  const { symbol, declaredResult } = body;
+  const written = node.first;
+  const value = fully(sema, () => {
+    const given = written && fullOperand(sema, written);
+    if (declaredResult && hasPlaceholder(declaredResult)) deduceResult(sema, body, given, node, written);
+    const { result } = symbol.type;
+    if (result.kind === "unknown") return given && unknownExpr(node, knownParts(given));
+    if (!given)
+      return result.kind === "void" ? undefined : sema.mistyped(node, `${quoted(symbol.name)} must return a value`);
+    if (result.kind !== "void") return returned(sema, given, result, written);
+    const expr = asExpression(sema, given);
+    return expr.type.kind === "void"
+      ? discarded(expr)
+      : sema.mistyped(expr.span, `${quoted(symbol.name)} returns 'void', and cannot return a value`, expr);
+  });
+  return { kind: "return", span: node, value };
+}

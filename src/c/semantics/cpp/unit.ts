@@ -1,0 +1,34 @@
+/** Analyses a C++ unit: its items, then the definitions that they turn out to need. */
+import type { Diagnostic } from "../../../source/diagnostic.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { Sema } from "../sema.ts";
+import { predeclareAllocation } from "./allocation.ts";
+import { listedItems } from "./declarations.ts";
+import { finishRoutines } from "./directives.ts";
+import { finishStatics } from "./statics.ts";
+import { defineNeeded } from "./usage.ts";
+
+export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
+  const { cppState } = sema;
+  predeclareAllocation(sema, { source: sema.text, start: 0, end: 0 });
+  listedItems(sema, items);
+  defineNeeded(sema);
+  finishRoutines(sema);
+  finishStatics(sema);
+  defineNeeded(sema);
+  for (const symbol of sema.symbols) {
+    if (symbol.linkage === "shared" && !(symbol.kind === "function" ? symbol.definition : symbol.data))
+      symbol.linkage = "external";
+  }
+  for (const symbol of cppState.exported) if (symbol.linkage === "shared") symbol.linkage = "weak";
+  for (const record of cppState.lazyClasses) record.instantiate = undefined;
+}
+
+/** What was reported out of turn, once each however many instances repeat it. */
+export function lateDiagnostics(sema: Sema): Diagnostic[] {
+  const seen = new Set<string>();
+  return sema.cppState.late.all.filter(({ span, message }) => {
+    const key = `${span.start} ${message}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
