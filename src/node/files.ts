@@ -8,10 +8,12 @@ import {
   rmSync,
   statSync,
   writeFileSync,
+  type Stats,
 } from "node:fs";
 import { dirname } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
+import { limits } from "../source/limits.ts";
 
 /** Node's messages read "ENOSPC: no space left on device, write". */
 export function fileFailure(action: string, path: string, error: unknown): Failure {
@@ -19,11 +21,10 @@ export function fileFailure(action: string, path: string, error: unknown): Failu
   return new Failure("file", `cannot ${action} '${path}': ${/^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message}`);
 }
 
-function stamp(path: string): string | undefined {
+function fileStatus(path: string): Stats | undefined {
   try {
     const status = statSync(path, { throwIfNoEntry: false });
-    if (!status || status.isDirectory()) return undefined;
-    return `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
+    return status?.isDirectory() ? undefined : status;
   } catch {
     // Some folder on the way is a file, or is closed to us.
     return undefined;
@@ -40,9 +41,14 @@ export function readFile(path: string | 0): string {
 }
 
 export const diskFiles: FileSystem = {
-  stamp,
+  stamp(path) {
+    const status = fileStatus(path);
+    return status && `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
+  },
   read(path) {
-    if (stamp(path) === undefined) return undefined;
+    const size = fileStatus(path)?.size;
+    if (size === undefined) return undefined;
+    if (size > limits.fileBytes) throw new Failure("limit", `'${path}' is larger than ${limits.fileBytes >> 20} MiB`);
     try {
       return readFileSync(path, "latin1");
     } catch (error) {

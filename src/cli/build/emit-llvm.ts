@@ -1,6 +1,7 @@
 /** `--emit llvm`: LLVM IR text, lowered for a device. */
+import { readFileSync } from "node:fs";
 import type { Input } from "../../driver/inputs.ts";
-import { diskFiles, writeFile } from "../../node/files.ts";
+import { writeFile } from "../../node/files.ts";
 import { outputPath, type Destination } from "../destination.ts";
 import { printBytes } from "../output.ts";
 import type { SourceCommand } from "../source-command.ts";
@@ -14,7 +15,7 @@ export function emitLlvm(command: SourceCommand, inputs: readonly Input[], desti
     for (const made of await build.compile(inputs, "llvm", (destination.file ?? destination.folder) !== undefined)) {
       const path = outputPath(made.input.path, destination, made.dependencies);
       // The first line names our temporary file.
-      const text = (diskFiles.read(made.path) ?? "").replace(/^; ModuleID = .*\n/, "");
+      const text = readFileSync(made.path, "latin1").replace(/^; ModuleID = .*\n/, "");
       if (path === undefined) printBytes(text);
       else writeFile(path, text);
     }

@@ -1,0 +1,84 @@
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { acclower, executable, folderWith, runProgram } from "../support/cli.ts";
+import { llvmTest } from "../support/llvm.ts";
+
+const main = `#include <stdio.h>
+#include "my scale.h"
+int total(int n, int *a);
+int main(int argc, char **argv) {
+  int a[] = {1, 2, 3};
+  printf("%d %s\\n", SCALE * total(3, a), argv[argc - 1]);
+  return argc - 1;
+}
+`;
+const total = `integer(4) function total(n, a) bind(c)
+  integer, value :: n
+  integer :: a(n), s
+  s = 0
+  !$acc parallel loop reduction(+:s) copyin(a)
+  do i = 1, n
+    s = s + a(i)
+  end do
+  total = s
+end
+`;
+const files = { "main.c": main, "total.f90": total, "my scale.h": "#define SCALE 7" };
+
+llvmTest("run passes on arguments and the status, and leaves nothing behind", () => {
+  const [cwd, TMPDIR] = [folderWith(files), folderWith()];
+  const result = acclower(["run", "-O0", "main.c", "total.f90", "--", "-o", "$(x y)"], { cwd, env: { TMPDIR } });
+  expect(result).toEqual({ status: 2, stdout: "42 $(x y)\n", stderr: "" });
+  expect([readdirSync(cwd).length, readdirSync(TMPDIR)]).toEqual([3, []]);
+});
+
+llvmTest("Make uses it as its compiler, and rebuilds what a header touches", () => {
+  const Makefile = `program: main.o total.o\n\t$(CC) $^ -lm -o $@\n%.o: %.f90\n\t$(CC) -c -g $<\n-include main.d\n`;
+  const cwd = folderWith({ ...files, Makefile });
+  const make = () =>
+    runProgram("make", [`CC='${process.execPath}' '${executable}' build`, "CFLAGS=-O1 -g -Wall -fPIC -MMD -MP"], {
+      cwd,
+    });
+  expect(make()).toMatchObject({ status: 0, stderr: "" });
+  expect(runProgram("./program", [], { cwd }).stdout).toBe("42 ./program\n");
+  expect(readFileSync(join(cwd, "main.d"), "utf8")).toBe("main.o: main.c \\\n  my\\ scale.h\n\nmy\\ scale.h:\n");
+
+  utimesSync(join(cwd, "my scale.h"), new Date(), new Date(Date.now() + 2000));
+  const { stdout } = make();
+  expect([stdout.includes("main.c"), stdout.includes("total.f90")]).toEqual([true, false]);
+});
+
+llvmTest("a failed build leaves the old program, and names the cause", () => {
+  const cwd = folderWith({ ...files, program: "old" });
+  const { status, stderr } = acclower(["build", "main.c", "-o", "program"], { cwd });
+  expect([status, readFileSync(join(cwd, "program"), "utf8")]).toEqual([1, "old"]);
+  expect(stderr).toMatch(/undefined (?:symbol|reference).*total/);
+});
+
+llvmTest("what is made is the same from run to run, and --save-temps keeps each stage", () => {
+  const cwd = folderWith(files);
+  const made = () => {
+    const { stderr } = acclower(["build", "-c", "-g", "-v", "--save-temps", "main.c", "total.f90"], { cwd });
+    expect(stderr).toContain("mlir-translate");
+    const text = acclower(["--emit", "llvm", "--device", "host", "main.c", "total.f90"], { cwd }).stdout;
+    expect(text).toMatch(/define .*@main[^]*define .*@total/);
+    return [text, ...["main.o", "total.o"].map((name) => readFileSync(join(cwd, name), "latin1"))];
+  };
+  expect(made()).toEqual(made());
+  expect(["main.mlir", "main.raw.ll", "total.mlir"].filter((name) => !existsSync(join(cwd, name)))).toEqual([]);
+});
+
+test("a missing tool gives the install command", () => {
+  const cwd = folderWith(files);
+  const { status, stderr } = acclower(["build", "-c", "main.c"], { cwd, env: { ACCLOWER_LLVM: cwd } });
+  expect([status, existsSync(join(cwd, "main.o"))]).toEqual([1, false]);
+  expect(stderr).toContain("apt-get install clang-22");
+});
+
+test("a flag that would change the program is refused, not ignored", () => {
+  expect(acclower(["build", "-funsigned-char", "main.c"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("-funsigned-char"),
+  });
+});
