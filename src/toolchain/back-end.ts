@@ -12,9 +12,9 @@ export interface CodeOptions {
 }
 
 export const products = {
-  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"], flang: "-emit-llvm" },
-  assembly: { extension: ".s", clang: ["-S"], flang: "-S" },
-  object: { extension: ".o", clang: ["-c"], flang: "-emit-obj" },
+  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"] },
+  assembly: { extension: ".s", clang: ["-S"] },
+  object: { extension: ".o", clang: ["-c"] },
 } as const;
 
 export type Product = keyof typeof products;
@@ -50,16 +50,21 @@ async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promi
   );
 }
 
+/** Clang makes the machine code. Flang would put constructors in `.ctors`, where LLD leaves them never to be run. */
 const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
-  const { flang, extension } = products[product];
+  const { clang, extension } = products[product];
+  const [emit, optimized] = product === "llvm" ? ["-emit-llvm", stem + extension] : ["-emit-llvm-bc", `${stem}.bc`];
   await tools.run("flang", [
-    ...["-fc1", flang, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
+    ...["-fc1", emit, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
     ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
     ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
     ...(await flangTarget(tools, machineFlags)),
-    ...[`${stem}.mlir`, "-o", stem + extension],
+    ...[`${stem}.mlir`, "-o", optimized],
   ]);
+  if (product === "llvm") return;
+  const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
+  await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
 };
 
 /** Compiles `STEM.mlir`, and returns the path of the product. */
