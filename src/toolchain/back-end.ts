@@ -55,13 +55,18 @@ const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
   const { clang, extension } = products[product];
   const [emit, optimized] = product === "llvm" ? ["-emit-llvm", stem + extension] : ["-emit-llvm-bc", `${stem}.bc`];
-  await tools.run("flang", [
-    ...["-fc1", emit, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
-    ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
-    ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
-    ...(await flangTarget(tools, machineFlags)),
-    ...[`${stem}.mlir`, "-o", optimized],
-  ]);
+  await tools.run(
+    "flang",
+    [
+      ...["-fc1", emit, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
+      ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
+      ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
+      ...(await flangTarget(tools, machineFlags)),
+      // Given a file, Flang would put its temporary name in the debug information.
+      ...["-x", "mlir", "-", "-o", optimized],
+    ],
+    `${stem}.mlir`,
+  );
   if (product === "llvm") return;
   const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);

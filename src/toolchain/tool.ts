@@ -1,6 +1,6 @@
 /** Runs LLVM's programs. Arguments reach them as an array, never through a shell. */
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, rmSync } from "node:fs";
 import { availableParallelism, constants, tmpdir } from "node:os";
 import { join } from "node:path";
 import { join as shellWords } from "shlex";
@@ -45,9 +45,16 @@ export class Tools {
     }
   }
 
-  private start(program: string, args: readonly string[], collect?: (text: string) => void): Promise<number> {
-    if (this.verbose) this.show(`${shellWords([program, ...args])}\n`);
-    const child = spawn(program, args, { stdio: collect ? ["ignore", "pipe", "pipe"] : "inherit" });
+  private start(
+    program: string,
+    args: readonly string[],
+    collect?: (text: string) => void,
+    input?: string,
+  ): Promise<number> {
+    if (this.verbose) this.show(`${shellWords([program, ...args])}${input ? ` < ${shellWords([input])}` : ""}\n`);
+    const stdin = input === undefined ? "ignore" : openSync(input, "r");
+    const child = spawn(program, args, { stdio: collect ? [stdin, "pipe", "pipe"] : "inherit" });
+    if (stdin !== "ignore") closeSync(stdin);
     const kill = (): boolean => child.kill();
     this.stop.signal.addEventListener("abort", kill);
     if (collect) for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", collect);
@@ -61,15 +68,16 @@ export class Tools {
   }
 
   /** What the tool printed. Throws a `Failure` that quotes it if the tool fails. */
-  async output(name: string, args: readonly string[]): Promise<string> {
+  async output(name: string, args: readonly string[], input?: string): Promise<string> {
     let output = "";
-    const status = await this.start(requireTool(name), args, (text) => (output += text));
+    const status = await this.start(requireTool(name), args, (text) => (output += text), input);
     if (status === 0) return output;
     throw new Failure("toolchain", `${name} failed with status ${status}:\n${output.trimEnd()}\n`);
   }
 
-  async run(name: string, args: readonly string[]): Promise<void> {
-    const output = await this.output(name, args);
+  /** `input` is a file for its standard input. */
+  async run(name: string, args: readonly string[], input?: string): Promise<void> {
+    const output = await this.output(name, args, input);
     if (output) this.show(output);
   }
 
