@@ -63,9 +63,7 @@ function append(cx: Context, array: Value, item: Value, count: Value): Value {
 /** `[(f(i), i = a, b)]` */
 function emitAsElemental(cx: Context, expr: model.ArrayConstructor, loop: model.ImpliedDo, item: model.Expr): Value {
   const { lower, upper, step } = emitRange(cx, loop);
-  let ordered = false;
-  model.walkExpression(item, (part) => !(ordered ||= part.kind === "call" && !part.signature?.pure));
-  const shape = { extents: [tripCount(cx, lower, upper, step)], ordered };
+  const shape = { extents: [tripCount(cx, lower, upper, step)], ordered: hasSideEffects(item) };
   return buildElemental(cx, cx.types.element(expr.type), shape, ([position]) => {
     bindIndex(cx, loop, add(cx, lower, multiply(cx, subtract(cx, position, cx.index(1)), step)));
     return emitValue(cx, item);
@@ -89,6 +87,18 @@ function emitGrowing(cx: Context, expr: model.ArrayConstructor, length: Value | 
   return fir.load(cx.builder, result);
 }
 
+function hasSideEffects(expr: model.Expr | undefined): boolean {
+  let found = false;
+  if (expr) model.walkExpression(expr, (part) => !(found ||= part.kind === "call" && !part.signature?.pure));
+  return found;
+}
+
+/** Whether running its loops alone, beforehand, tells how many elements an item has. */
+function isCountable(item: model.ListItem): boolean {
+  if (item.kind !== "implied-do") return model.elementCount(item.shape) !== undefined;
+  return ![item.lower, item.upper, item.step].some(hasSideEffects) && item.items.every(isCountable);
+}
+
 export function emitArrayConstructor(cx: Context, expr: model.ArrayConstructor): Value {
   const { items, shape } = expr;
   const [first] = items;
@@ -100,6 +110,12 @@ export function emitArrayConstructor(cx: Context, expr: model.ArrayConstructor):
   let length = emitLength(cx, expr.type);
   let size = shape[0] === undefined ? undefined : cx.index(shape[0]);
   return cx.withBindings(() => {
+    if (!size && items.some(({ kind }) => kind === "implied-do") && items.every(isCountable)) {
+      const count = (item: model.Expr, [sum]: readonly Value[]): Value[] => [
+        add(cx, sum, cx.index(model.elementCount(item.shape)!)),
+      ];
+      [size] = foldItems(cx, items, [cx.index(0)], count);
+    }
     if (!size || (!length && expr.type.category === "character")) {
       if (items.some(({ kind }) => kind === "implied-do")) return emitGrowing(cx, expr, length);
       const values = (items as readonly model.Expr[]).map((item) => {

@@ -4,11 +4,12 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import { all, any, convert, multiply, not } from "./arithmetic.ts";
+import { assign } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { buildIf, choose, forEachIndex } from "./regions.ts";
 import { allocation, declareTemporary } from "./temporaries.ts";
-import { descriptorOf, isTrivial } from "./types.ts";
+import { descriptorOf } from "./types.ts";
 
 export interface Transfer {
   /** Whether the callee may change the array. */
@@ -28,22 +29,36 @@ function isDense(cx: Context, box: Value): Value {
   return all(cx, tests);
 }
 
+/** Copies an element's bytes. Any components that it owns are shared, as befits a copy that goes back. */
+function copyElement(cx: Context, source: Value, destination: Value): void {
+  if (entities.elementTypeOf(source).is(fir.RecordType))
+    cx.builder.create(fir.CopyOp, { source, destination, no_overlap: true });
+  else assign(cx, source, destination);
+}
+
 /** The same as `hlfir.copy_in` and `hlfir.copy_out`, which call the runtime. */
-function copyInline(cx: Context, box: Value, copyBack: boolean): Value {
-  const extents = entities.extentsOf(cx, box);
+function copyInline(cx: Context, box: Value, { copyBack, present }: Transfer): Value {
+  const read = (get: () => Value, none: Value): Value =>
+    present ? choose(cx, present, none.type, get, () => none) : get();
   const data = fir.dataType(box.type);
+  const dimensions = {
+    extents: fir.shapeOf(data)!.map((_, dim) => read(() => entities.extentOf(cx, box, dim), cx.index(0))),
+    length: entities.isString(box) ? read(() => entities.lengthOf(cx, box), cx.index(0)) : undefined,
+  };
   const copy = (from: Value, to: Value): void =>
-    forEachIndex(cx, extents, (indices) =>
-      entities.storeTo(cx, entities.load(cx, entities.elementAt(cx, from, indices)), entities.elementAt(cx, to, indices)),
+    forEachIndex(cx, dimensions.extents, (at) =>
+      copyElement(cx, entities.elementAt(cx, from, at), entities.elementAt(cx, to, at)),
     );
-  const gaps = not(cx, isDense(cx, box));
+  const gaps = read(() => not(cx, isDense(cx, box)), cx.bool(false));
   const gather = (): Value => {
-    const memory = cx.builder.value(fir.AllocMemOp, allocation(data, { extents }));
-    copy(box, declareTemporary(cx, memory, { extents }));
+    const memory = cx.builder.value(fir.AllocMemOp, allocation(data, dimensions));
+    copy(box, declareTemporary(cx, memory, dimensions));
     return memory;
   };
-  const heapref = choose(cx, gaps, fir.heap(data), gather, () => convert(cx, entities.addressOf(cx, box), fir.heap(data)));
-  const dense = declareTemporary(cx, heapref, { extents });
+  const type = fir.heap(data);
+  const inPlace = (): Value => read(() => convert(cx, entities.addressOf(cx, box), type), fir.zero(cx.builder, type));
+  const heapref = choose(cx, gaps, type, gather, inPlace);
+  const dense = declareTemporary(cx, heapref, dimensions);
   cx.defer(() =>
     buildIf(cx, gaps, () => {
       if (copyBack) copy(dense, box);
@@ -55,8 +70,8 @@ function copyInline(cx: Context, box: Value, copyBack: boolean): Value {
 
 /** The array itself if its elements turn out to be adjacent, and otherwise a copy that lasts until the scope ends. */
 export function copyIn(cx: Context, box: Value, { copyBack, present }: Transfer): Value {
-  const plain = !present && entities.rankOf(box) > 0 && isTrivial(entities.elementTypeOf(box));
-  if (cx.device && plain) return copyInline(cx, box, copyBack);
+  if (cx.device && entities.rankOf(box) > 0 && !entities.isPolymorphicEntity(box))
+    return copyInline(cx, box, { copyBack, present });
   const temp = cx.alloca(descriptorOf(fir.heap(fir.dataType(box.type)), entities.isPolymorphicEntity(box)));
   const op = cx.builder.create(hlfir.CopyInOp, { var: box, tempBox: temp, var_is_present: present });
   const [copy, was_copied] = op.results;

@@ -10,11 +10,12 @@ import { add, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import { addressOf, elementTypeOf, lengthOf, load } from "./entity.ts";
 import { complexDivide, power } from "./intrinsics/arithmetic.ts";
+import { Scalars } from "./intrinsics/scalars.ts";
+import { compareStrings } from "./intrinsics/strings.ts";
 import { makeTemporary, toValue, toVariable } from "./temporaries.ts";
 
 const WRAPPING = { "+": arith.AddIOp, "-": arith.SubIOp, "*": arith.MulIOp };
 const NO_WRAP = ["nsw"] as const;
-const STRING_PREDICATES = { "==": "eq", "/=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge" } as const;
 
 export function toCondition(cx: Context, logical: Value): Value {
   return convert(cx, load(cx, logical), i1);
@@ -40,7 +41,7 @@ export function withLength(cx: Context, string: Value, length: Value): Value {
 /** Numbers or strings. */
 export function applyRelation(cx: Context, relation: model.RelationalOperator, left: Value, right: Value): Value {
   if (!elementTypeOf(left).is(fir.CharacterType)) return cx.math.compare(load(cx, left), relation, load(cx, right));
-  return cx.builder.value(hlfir.CmpCharOp, { predicate: STRING_PREDICATES[relation], lchr: left, rchr: right });
+  return compareStrings(new Scalars(cx, i1), left, relation, right);
 }
 
 function applyArithmetic(cx: Context, operator: model.ArithmeticOperator, lhs: Value, rhs: Value): Value {

@@ -96,6 +96,15 @@ export function toValue(cx: Context, entity: Value, move = false): Value {
   const loaded = entities.load(cx, entity);
   if (!entities.isVariable(loaded)) return loaded;
   const shape = hlfir.shapeOf(entity.type) ?? cx.unsupported("a copy of an assumed-rank array");
+  if (cx.device && !move && shape.length > 0 && !entities.isPolymorphicEntity(entity)) {
+    // The back end would have the runtime copy it. Being ordered keeps the loop from being fused into a later one.
+    const whole = {
+      extents: entities.extentsOf(cx, entity),
+      length: entities.typeParametersOf(cx, entity)[0],
+      ordered: true,
+    };
+    return buildElemental(cx, entities.elementTypeOf(entity), whole, (at) => entities.elementAt(cx, entity, at));
+  }
   const type = hlfir.expr(shape, entities.elementTypeOf(entity), entities.isPolymorphicEntity(entity));
   const must_free = move ? cx.bool(true) : undefined;
   return owned(cx, cx.builder.value(hlfir.AsExprOp, { var: entity, must_free }, type));

@@ -1,9 +1,8 @@
 /** The functions on strings, as inline loops. */
-import type { IntegerPredicate } from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { DYNAMIC, index, integer } from "../../../ir/types.ts";
+import { DYNAMIC, i64, index, integer } from "../../../ir/types.ts";
 import { addressOf, boxCharOf, elementTypeOf, lengthOf } from "../entity.ts";
 import { allocation, declareTemporary, owned, toValue, toVariable } from "../temporaries.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
@@ -101,14 +100,35 @@ function slide(m: Scalars, text: Letters, distance: Value): Value {
 export function extremeString(m: Scalars, which: "max" | "min", strings: readonly Value[]): Value {
   const { cx } = m;
   const pairs = strings.map((string) => boxCharOf(cx, toVariable(cx, string)));
-  const predicate = which === "max" ? "sge" : "sle";
+  const predicate = which === "max" ? ">=" : "<=";
   const best = pairs.reduce((a, b) => m.select(lexical(predicate)(m, a, b), a, b));
   const length = pairs.map((pair) => lengthOf(cx, pair)).reduce((a, b) => m.max(a, b));
   return owned(cx, m.builder.value(hlfir.SetLengthOp, { string: best, length }, hlfir.expr([], m.result)));
 }
 
-function lexical(predicate: IntegerPredicate): ScalarFunction {
-  return (m, lchr, rchr) => m.builder.value(hlfir.CmpCharOp, { predicate, lchr, rchr });
+const PREDICATES = { "==": "eq", "/=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge" } as const;
+
+/** The shorter string is taken to end in blanks. Gives an `i1`. */
+export function compareStrings(m: Scalars, lchr: Value, relation: fir.Relation, rchr: Value): Value {
+  if (!m.cx.device) return m.builder.value(hlfir.CmpCharOp, { predicate: PREDICATES[relation], lchr, rchr });
+  const texts = [new Letters(m, lchr), new Letters(m, rchr)];
+  const codeAt = (text: Letters, at: Value): Value =>
+    fir.choose(
+      m.builder,
+      m.compare(at, "<=", text.length),
+      () => m.unsigned(i64, text.get(at)),
+      () => m.cx.integer(BLANK, i64),
+    );
+  const steps = [1, m.max(texts[0].length, texts[1].length)] as const;
+  const [, difference] = fir.buildWhile(m.builder, steps, [m.cx.integer(0, i64)], (at) => {
+    const each = m.sub(codeAt(texts[0], at), codeAt(texts[1], at));
+    return [m.compare(each, "==", 0), each];
+  });
+  return m.compare(difference, relation, 0);
+}
+
+function lexical(relation: fir.Relation): ScalarFunction {
+  return (m, lchr, rchr) => compareStrings(m, lchr, relation, rchr);
 }
 
 const codeOf: ScalarFunction = (m, letter) => m.unsigned(m.result, new Letters(m, letter).get(1));
@@ -123,10 +143,10 @@ export const stringFunctions: Readonly<Record<string, ScalarFunction>> = {
   index: indexOf,
   scan: setSearch(true),
   verify: setSearch(false),
-  lge: lexical("sge"),
-  lgt: lexical("sgt"),
-  lle: lexical("sle"),
-  llt: lexical("slt"),
+  lge: lexical(">="),
+  lgt: lexical(">"),
+  lle: lexical("<="),
+  llt: lexical("<"),
   adjustl(m, string) {
     const text = new Letters(m, string);
     return slide(m, text, m.max(m.sub(nonBlank(m, text, false), 1), 0));
