@@ -53,6 +53,7 @@ export const catalogue = {
     "routine-without-level": ["error", "A routine has no level for a device that calls it."],
     "nohost-call": ["error", "Host code calls a `nohost` routine."],
     "missing-bind-target": ["either", "`bind` names a procedure that does not exist on the device."],
+    "no-device-version": ["error", "Device code needs a library procedure that the device lacks."],
     "static-in-routine": ["error", "A routine has a static or saved variable."],
     "global-without-declare": ["error", "A routine uses a global that is in no `declare` directive."],
     "declare-scope": ["error", "A clause of `declare` is not allowed in its scope."],
@@ -95,6 +96,10 @@ export const catalogue = {
     "private-variable": ["remark", "A clause gives threads their own copies of a variable."],
     "reduction-variable": ["remark", "A clause reduces a variable."],
     "implicit-data": ["remark", "A variable in no clause is copied, taken as present, or made private."],
+    "implicit-routine": ["remark", "A procedure gets a device version without a directive."],
+    "implicit-declare": ["remark", "A global gets a device copy without a directive."],
+    "loop-tiling": ["remark", "Loops are split into tiles."],
+    "loop-schedule": ["remark", "A loop is spread over gangs, workers or vector lanes, or runs in order."],
   }),
 };
 

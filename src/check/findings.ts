@@ -2,6 +2,7 @@
 import type { Severity } from "../source/diagnostic.ts";
 import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
 import type { CallGraph } from "./call-graph.ts";
+import { sourceSites } from "./module-sites.ts";
 import type { Device } from "./summary.ts";
 
 export interface ProgramOptions {
@@ -12,14 +13,19 @@ export interface ProgramOptions {
 }
 
 export class Findings {
-  readonly all: ResolvedDiagnostic[] = [];
   readonly targets: readonly Device[];
   /** The severity of a fault that may lie only in our not seeing the whole program. */
   readonly ifComplete: Severity;
-  private readonly seen = new Set<string>();
+  private readonly found = new Map<string, ResolvedDiagnostic>();
+  private sources: ReadonlyMap<Site, Site> | undefined;
 
-  constructor({ units }: CallGraph, options: ProgramOptions) {
-    const gpus = (["nvidia", "radeon"] as const).filter((gpu) => units.some(({ devices }) => devices.includes(gpu)));
+  constructor(
+    private readonly graph: CallGraph,
+    options: ProgramOptions,
+  ) {
+    const gpus = (["nvidia", "radeon"] as const).filter((gpu) =>
+      graph.units.some(({ devices }) => devices.includes(gpu)),
+    );
     this.targets = options.devices ?? (gpus.length > 0 ? gpus : ["nvidia"]);
     this.ifComplete = options.complete ? "error" : "warning";
   }
@@ -33,8 +39,15 @@ export class Findings {
     notes: readonly ResolvedNote[] = [],
     fix?: ResolvedFix,
   ): void {
-    const diagnostic = { rule, severity, site, message, trail: [], notes, fix };
-    if (!this.seen.has(keyOf(diagnostic))) this.all.push(diagnostic);
-    this.seen.add(keyOf(diagnostic));
+    const sources = (this.sources ??= sourceSites(this.graph));
+    const placed = notes.map((note) => ({ ...note, site: sources.get(note.site) ?? note.site }));
+    const diagnostic = { rule, severity, site: sources.get(site) ?? site, message, trail: [], notes: placed, fix };
+    const earlier = this.found.get(keyOf(diagnostic));
+    if (!earlier || (earlier.severity !== "error" && severity === "error"))
+      this.found.set(keyOf(diagnostic), diagnostic);
+  }
+
+  get all(): ResolvedDiagnostic[] {
+    return [...this.found.values()];
   }
 }

@@ -31,7 +31,14 @@ export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
   }
 
   const binds = [...drafts.values()].flatMap(({ routines }) => bindsOf(routines));
-  for (const { linkName, site } of binds) reach(linkName, () => site);
+  // C++ cannot mangle a name that is declared only later.
+  const byName = new Map(
+    binds.length > 0 ? [...drafts].map(([linkName, { procedure }]) => [procedure.name, linkName]) : [],
+  );
+  const bound = new Map(
+    binds.map(({ linkName, site }) => [drafts.has(linkName) ? linkName : (byName.get(linkName) ?? ""), site]),
+  );
+  for (const [linkName, site] of bound) reach(linkName, () => site);
   for (const draft of drafts.values()) {
     for (const { call, constructs } of draft.calls) {
       if (constructs.some(computeKind)) reach(call.callee.linkName, () => siteOf(call.span));
@@ -47,7 +54,6 @@ export function addImplicitRoutines(drafts: ReadonlyMap<string, Draft>): void {
       else callers.set(callee, [draft]);
     }
   }
-  const bound = new Set(binds.map(({ linkName }) => linkName));
   inheritFromCallees(reached, callers, ({ infersLevel, linkName }) => infersLevel || bound.has(linkName));
 }
 

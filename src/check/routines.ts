@@ -50,7 +50,9 @@ export function routinesOf(graph: CallGraph): ProgramRoutine[] {
     append(groups, definition ? identityOf(definition) : item.linkName, item);
   }
   return [...groups.values()].map((group) => {
-    const views = group.toSorted((a, b) => Number(b.defined) - Number(a.defined));
+    const views = group.toSorted(
+      (a, b) => Number(b.defined) - Number(a.defined) || Number(!!a.imported) - Number(!!b.imported),
+    );
     const all = views.flatMap(({ routines }) => routines);
     const explicit = all.filter(({ form }) => form !== "implicit");
     return { name: views[0].name, views, directives: explicit.length > 0 ? explicit : all };

@@ -72,11 +72,18 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
 
   const procedures = [...drafts.values()].map((draft): ProcedureSummary => {
     const { procedure, definition, routines, orphans, hostOnly } = draft;
-    const { name, linkName, exported, origin, span, directivePlace, placeNeedsName } = procedure;
+    const { name, linkName, exported, imported, origin, span, directivePlace, placeNeedsName } = procedure;
     const site = siteOf(span);
     const needsPlace = routines.length === 0 && origin === "program" && directivePlace;
     return {
-      ...{ name, linkName, exported, origin, site, defined: definition !== undefined, routines },
+      name,
+      linkName,
+      exported,
+      imported,
+      origin,
+      site,
+      defined: definition !== undefined,
+      routines,
       declared: !bindStarts.has(site.start),
       calls: summarizeCalls(draft),
       body: definition && runsOwnBody(routines) ? deviceBody(definition, orphans, isDeclared) : undefined,
@@ -146,7 +153,8 @@ function deviceBody(
         written: !!statics.get(variable)?.written || (node.kind === "access" && node.mode !== "read"),
       });
     } else if (variable.storage === "global" && node.kind === "access" && !globals.has(variable)) {
-      globals.set(variable, { name: variable.name, site: siteOf(node.span), declaration: siteOf(variable.span) });
+      const { name, linkName, imported, span } = variable;
+      globals.set(variable, { name, linkName, imported, site: siteOf(node.span), declaration: siteOf(span) });
     }
     return true;
   });
@@ -172,8 +180,8 @@ function insertionAt(place: Span, head: string, { sentinel, indents }: Conventio
 
 function summarizeGlobals({ exports }: Outline, declared: Declared): GlobalSummary[] {
   const globals = new Map<string, GlobalSummary>();
-  for (const [{ name, linkName, external }, { clause, span }] of declared) {
-    if (linkName)
+  for (const [{ name, linkName, external, imported }, { clause, span }] of declared) {
+    if (linkName && !imported)
       globals.set(linkName, { name, linkName, defined: !external, clause: clause.name, site: siteOf(span) });
   }
   for (const { name, linkName, span } of exports) {

@@ -3,7 +3,7 @@ import type { DeviceType } from "../dialects/acc/attributes.ts";
 import type { ClauseName } from "../openacc/clauses.ts";
 import type { DirectiveName } from "../openacc/directives.ts";
 import type { Level } from "../openacc/levels.ts";
-import type { Procedure } from "../openacc/outline.ts";
+import type { Procedure, Variable } from "../openacc/outline.ts";
 import type { Site } from "../source/resolved.ts";
 
 export type Device = Exclude<DeviceType, "none" | "star" | "default">;
@@ -74,8 +74,7 @@ export interface CallSummary {
   readonly loops?: ByDevice<LevelAt | undefined>;
 }
 
-export interface VariableUse {
-  readonly name: string;
+export interface VariableUse extends Pick<Variable, "name" | "linkName" | "imported"> {
   readonly site: Site;
   readonly declaration: Site;
 }
@@ -97,7 +96,7 @@ export interface Insertion {
   readonly after: string;
 }
 
-export interface ProcedureSummary extends Pick<Procedure, "name" | "linkName" | "exported" | "origin"> {
+export interface ProcedureSummary extends Pick<Procedure, "name" | "linkName" | "exported" | "imported" | "origin"> {
   readonly site: Site;
   readonly defined: boolean;
   /** False if a `bind` clause is all that speaks of it. */

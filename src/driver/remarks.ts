@@ -1,17 +1,16 @@
-/** Says what a file's directives come to on a device, by lowering it as a build would. */
+/** Says what a file's directives come to on a device, by running the passes that decide it in a build. */
 import { remarkOnClauses } from "../check/clause-remarks.ts";
 import type { Device } from "../check/summary.ts";
-import { checkAlone } from "./emit.ts";
+import { decideSchedule } from "../passes/lowering/index.ts";
+import { checkAlone, convertForLlvm, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
-import { lowerUnit } from "./lower.ts";
-import { offloadedTypes, type Target } from "./target.ts";
 
 export async function remarksJob(analysis: Analysis, { device }: { readonly device: Device }): Promise<void> {
-  const target: Target = {
-    device: device === "host" || device === "multicore" ? device : "emulator",
-    deviceType: device,
-  };
-  checkAlone(analysis, offloadedTypes(target));
-  remarkOnClauses(analysis.unit.outline(), analysis.diagnostics);
-  await lowerUnit(analysis, { ...target, policy: {} });
+  const { unit, diagnostics } = analysis;
+  checkAlone(analysis, device === "host" || device === "multicore" ? [] : [device]);
+  remarkOnClauses(unit.outline(), diagnostics);
+  const module = emitModule(analysis, {});
+  if (!module) return;
+  await convertForLlvm(module, analysis);
+  if (diagnostics.errorCount === 0) decideSchedule(module, device, diagnostics);
 }

@@ -49,6 +49,8 @@ export interface Variable {
   readonly owner?: Procedure;
   /** Set if other files may refer to it, by this name. */
   readonly linkName?: string;
+  /** Whether its declaration is in a module file. */
+  readonly imported?: boolean;
   /** Whether this file only declares it. */
   readonly external?: boolean;
   /** Whether its last extent is unknown even at run time. */
@@ -99,6 +101,8 @@ export interface Procedure {
   readonly exported: boolean;
   /** A `library` procedure comes with the system or with us, and an `unknown` one may be declared where we cannot see. */
   readonly origin: "program" | "library" | "unknown";
+  /** Whether its declaration is in a module file. */
+  readonly imported?: boolean;
   /** Whether it takes its level from what it holds when it has no directive, as a lambda does. */
   readonly infersLevel?: boolean;
   /** The `routine` directives that apply to it. */
@@ -167,6 +171,8 @@ export interface Loop {
   /** For an irregular loop: the part that keeps it from being counted. */
   readonly fault?: { readonly span: Span; readonly message: string };
   readonly counters: readonly Variable[];
+  /** The variables in a bound or a step that is evaluated anew for each iteration. */
+  readonly controls?: readonly Variable[];
   /** What its bounds, or else its condition, evaluate. */
   readonly header: readonly Node[];
   readonly body: readonly Node[];
@@ -183,8 +189,8 @@ export interface Construct {
   readonly loop?: Loop;
   /** Set if it has a statement. */
   readonly statement?: Span;
-  /** Whether it stands alone where a statement must, as the body of an `if`. */
-  readonly replacesStatement?: boolean;
+  /** Set if it is the whole body of an `if` or a loop, or comes after the declarations that it belongs among. */
+  readonly misplaced?: "as-statement" | "too-late";
 }
 
 /** In order of evaluation. */

@@ -80,6 +80,26 @@ end program
     expect(findings(cwd, ".")).toEqual(["a.c:1 warning missing-include", "c.f90:2 warning missing-module"]);
   });
 
+  test("what comes through a Fortran module is shown in the module's source", () => {
+    const cwd = folderWith({
+      "m.f90":
+        "module m\nreal :: g\ninterface\nsubroutine s\n!$acc routine vector bind(gone)\nend\nend interface\nend\n",
+      "u.f90": "subroutine u\nuse m\n!$acc routine seq\nx = g\ncall s\nend\n",
+    });
+    const places = acclower(["check", "."], { cwd }).stderr.match(/^\S+:\d+(?=:\d+:)/gm);
+    expect(places).toEqual([
+      "m.f90:5",
+      "u.f90:5",
+      "u.f90:3",
+      "u.f90:4",
+      "m.f90:2",
+      "u.f90:3",
+      "u.f90:5",
+      "m.f90:5",
+      "u.f90:3",
+    ]);
+  });
+
   test("a piece of code that another file includes is checked only there", () => {
     const cwd = folderWith({
       "main.f90": "real :: a(4)\ninclude 'body.f90'\nend\n",

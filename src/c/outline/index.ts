@@ -30,7 +30,6 @@ export function outlineUnit(unit: TranslationUnit): Outline {
   const directives = unit.directives.map((directive) => symbols.directive(directive));
   for (const { directive, target } of unit.routines) {
     if (target) symbols.procedures.of(target).routines.push(symbols.directive(directive));
-    else if (!directive.target && !unit.incomplete) directives.push(symbols.directive(directive));
   }
 
   const definitions: Definition[] = [];

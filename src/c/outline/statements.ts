@@ -127,7 +127,7 @@ class StatementOutliner {
     return loop;
   }
 
-  private control(statement: ForStmt): Pick<Loop, "form" | "fault" | "counters" | "header"> {
+  private control(statement: ForStmt): Pick<Loop, "form" | "fault" | "counters" | "controls" | "header"> {
     const { writer, expressions } = this;
     const form = canonicalLoop(statement);
     for (const before of form.kind === "canonical" ? form.setup : statement.init) this.statement(before);
@@ -140,11 +140,16 @@ class StatementOutliner {
     }
     const counter = this.symbols.variables.of(form.counter);
     if (form.declaresCounter) writer.add({ kind: "declaration", variable: counter });
+    const repeated = writer.collect(() => {
+      expressions.value(form.upper);
+      expressions.value(form.step);
+    });
     const header = writer.collect(() => {
-      for (const bound of [form.lower, form.upper, form.step]) expressions.value(bound);
+      expressions.value(form.lower);
       writer.access(counter, statement.init[0].span, "write", true);
     });
-    return { form: "counted", counters: [counter], header };
+    const controls = repeated.flatMap((node) => (node.kind === "access" && node.whole ? node.variable : []));
+    return { form: "counted", counters: [counter], controls, header: header.concat(repeated) };
   }
 
   private uncounted(form: Loop["form"], statement: ForStmt | WhileStmt): Pick<Loop, "form" | "counters" | "header"> {
@@ -168,7 +173,7 @@ class StatementOutliner {
       body,
       loop,
       statement: statement?.kind === "unknown" ? undefined : statement?.span,
-      replacesStatement: misplaced,
+      misplaced: misplaced ? "as-statement" : undefined,
     });
   }
 }

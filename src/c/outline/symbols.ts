@@ -34,7 +34,7 @@ export class Symbols {
     const { definition, implicit, lambda, linkage } = symbol;
     return {
       kind: "procedure",
-      name: decode(symbol.qualifiedName || symbol.name),
+      name: decode((lambda && closureName(symbol)) || symbol.qualifiedName || symbol.name),
       span: symbol.span,
       linkName: decode(symbol.linkName),
       exported: linkage !== "internal" && linkage !== "none",
@@ -92,6 +92,12 @@ export class Symbols {
       ranges,
     };
   }
+}
+
+/** People know a lambda by the variable that it initializes. */
+function closureName({ definition, span }: FunctionSymbol): string | undefined {
+  const { source, start } = definition?.span ?? span;
+  return /(\w+)\s*=\s*$/.exec(source.text.slice(Math.max(0, start - 100), start))?.[1];
 }
 
 function storageOf({ storage, owner, artificial, readOnly, data }: Variable): outline.Variable["storage"] {

@@ -41,6 +41,11 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
 
   function addUnit(unit: ProgramUnit): void {
     if (unit.kind === "subprogram" || unit.kind === "program") {
+      const stray = unit.scope.directives.filter(
+        (directive) =>
+          directive.name === "routine" && !directive.target && !unit.procedure?.routines.includes(directive),
+      );
+      directives.push(...stray.map((directive) => symbols.directive(directive)));
       const body = outlineBody(unit, symbols);
       definitions.push({ procedure: symbols.ownerOf(unit.scope)!, isMain: unit.kind === "program", body });
       for (const entry of unit.entries)
@@ -59,7 +64,9 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
     definitions,
     procedures: [...new Set([...symbols.procedures.values(), ...definitions.map(({ procedure }) => procedure)])],
     directives,
-    exports: [],
+    exports: program.units.flatMap(({ kind, scope }) =>
+      kind === "module" ? scope.variables.map((each) => symbols.variables.of(each)) : [],
+    ),
     lookalikes: lookalikesIn(file),
     incomplete: false,
     mentions: () => symbols.mentions(),

@@ -139,6 +139,7 @@ class StatementOutliner {
       kind: "construct",
       directive: this.symbols.directive(directive),
       body,
+      misplaced: directive.name === "routine" || directive.name === "declare" ? "too-late" : undefined,
       loop: first && isLoop(first) ? body.find((node) => node.kind === "loop") : undefined,
       statement: first?.kind === "unknown" ? undefined : first?.span,
     });

@@ -27,7 +27,7 @@ export class Symbols {
   readonly aliases = new Map<Variable, Variable>();
 
   readonly variables = new Interned((symbol: Variable): outline.Variable => {
-    const { name, span, form, type, pointer, storage } = symbol;
+    const { name, span, form, type, pointer, storage, scope } = symbol;
     const alias = this.aliases.get(symbol);
     return {
       name,
@@ -35,8 +35,14 @@ export class Symbols {
       storage: storageOf(symbol),
       arithmetic: form === "scalar" && !pointer && ["integer", "real", "complex", "logical"].includes(type.category),
       pointer: false,
-      owner: this.ownerOf(symbol.scope),
-      linkName: storage?.block.kind === "common" ? `/${storage.block.name}/` : undefined,
+      owner: this.ownerOf(scope),
+      linkName:
+        storage?.block.kind === "common"
+          ? `/${storage.block.name}/`
+          : scope.kind === "module"
+            ? (symbol.bindName ?? `_QM${scope.name}E${name}`)
+            : undefined,
+      imported: this.isImported(scope),
       assumedSize: form === "assumed-size",
       declaredElsewhere: (symbol.declared ?? storage?.block.declared) !== undefined,
       aliasOf: alias && this.variables.of(alias),
@@ -54,6 +60,7 @@ export class Symbols {
       linkName: linkNameOf(symbol),
       exported: linkage !== "internal",
       origin: fromLibrary ? "library" : "program",
+      imported: !this.places.has(symbol) && this.isImported(scope),
       routines: [],
       directivePlace:
         this.places.get(symbol) ?? (linkage === "external" ? this.places.get(unitScope(scope)) : undefined),
@@ -79,6 +86,10 @@ export class Symbols {
       const main = { kind: "procedure", name, span, linkName: "_QQmain", exported: false, origin: "program" } as const;
       this.owners.set(scope, { ...main, routines: [] });
     }
+  }
+
+  private isImported(scope: Scope): boolean {
+    return (scope.kind === "module" || scope.kind === "submodule") && !this.places.has(scope);
   }
 
   ownerOf(scope: Scope): outline.Procedure | undefined {

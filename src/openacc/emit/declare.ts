@@ -15,7 +15,12 @@ export function markDeclared({ op }: Entry, ...marked: (Operation | undefined)[]
 export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
   const entries = clauses.entries({});
   if (entries.length === 0) return () => {};
-  for (const entry of entries) markDeclared(entry, entry.reference.definition ?? entry.reference.variable.definingOp);
+  for (const entry of entries) {
+    const { definition = entry.reference.variable.definingOp } = entry.reference;
+    // The mark on a global would give it a device copy for the whole run, and data that is present is not copied.
+    const isGlobal = definition?.parent?.parent === undefined;
+    if (!isGlobal || entry.op.fields.dataClause === "acc_declare_link") markDeclared(entry, definition);
+  }
   const token = clauses.here.value(acc.DeclareEnterOp, { dataClauseOperands: resultsOf(entries) });
   const dataClauseOperands = resultsOf(entries.filter(({ action }) => hasExit(action)));
   return () => {

@@ -56,12 +56,13 @@ function formFault({ form, fault, span }: Loop, { conventions }: ConstructContex
 }
 
 /** Looks only inside the innermost loop, since what stands between loops is `checkDepth`'s affair. */
-function counterFault({ counters }: Loop, innermost: Loop): Fault | undefined {
+function counterFault({ counters, controls = [] }: Loop, innermost: Loop): Fault | undefined {
   let fault: Fault | undefined;
   walkOutline(innermost.body, (node) => {
-    if (node.kind !== "access" || !node.whole || !counters.includes(node.variable)) return;
-    if (node.mode === "read" || node.mode === "escape") return;
-    fault ??= { span: node.span, message: `a parallel loop may not change its counter '${node.variable.name}'` };
+    if (node.kind !== "access" || !node.whole || node.mode === "read" || node.mode === "escape") return;
+    const role = counters.includes(node.variable) ? "counter" : controls.includes(node.variable) && "bound or step";
+    if (role)
+      fault ??= { span: node.span, message: `a parallel loop may not change its ${role} '${node.variable.name}'` };
   });
   return fault;
 }

@@ -32,21 +32,32 @@ export function checkNesting(construct: Construct, context: ConstructContext): v
 }
 
 /** Of a directive outside any procedure. */
-export function checkOuterPlacement({ name, span, target, valid }: OutlineDirective, diagnostics: Diagnostics): void {
-  if (name === "declare" || (name === "routine" && !valid)) return;
-  if (target) return diagnostics.extension(span, "'routine' belongs in a specification part");
-  const message =
-    name === "routine"
-      ? "'routine' without a name applies to no procedure here"
-      : `'${name}' must stand among the statements of a procedure`;
-  diagnostics.error("misplaced-directive", span, message);
+export function checkOuterPlacement(directive: OutlineDirective, diagnostics: Diagnostics): void {
+  const { name, span } = directive;
+  if (name === "routine") checkLatePlacement(directive, diagnostics);
+  else if (name !== "declare")
+    diagnostics.error("misplaced-directive", span, `'${name}' must stand among the statements of a procedure`);
+}
+
+/** Of a `routine` or a `declare` that is in no specification part. */
+function checkLatePlacement({ name, span, target, valid }: OutlineDirective, diagnostics: Diagnostics): void {
+  if (!valid) return;
+  if (target) return diagnostics.extension(span, "'routine' belongs among the declarations");
+  const subject = name === "routine" ? "'routine' without a name" : `'${name}'`;
+  diagnostics.error(
+    "misplaced-directive",
+    span,
+    `${subject} must be among the declarations of a ${name === "routine" ? "subroutine or function" : "scope"}`,
+  );
 }
 
 function checkPlacement(construct: Construct, { around, enclosing, definition, diagnostics }: ConstructContext): void {
   const { name, span } = construct.directive;
   const onDevice = enclosing.findLast((outer) => computeKind(outer) ?? isLoopConstruct(outer));
   const inRoutine = definition.procedure.routines.length > 0;
-  if (construct.replacesStatement) {
+  if (construct.misplaced === "too-late") {
+    checkLatePlacement(construct.directive, diagnostics);
+  } else if (construct.misplaced) {
     diagnostics.error("misplaced-directive", span, `'${name}' cannot stand in place of a statement; put it in braces`);
   } else if (name === "cache" && !around.some(({ kind }) => kind === "loop")) {
     diagnostics.extension(span, "'cache' belongs inside a loop");

@@ -140,7 +140,8 @@ class ClauseWriter {
     });
     if (reason === "default") op.setAttribute("acc.from_default", unit);
     for (const use of uses) use.set(op.result);
-    if (reason !== "clause") this.remark(decision, name || symbolNameOf(value));
+    if (reason !== "clause")
+      this.remark(decision, name || symbolNameOf(value), host.category(value, varType) === "pointer");
     if (action === "firstprivate") return void this.firstprivates.push(op.result);
 
     this.order.add(op.result);
@@ -192,9 +193,9 @@ class ClauseWriter {
     }
   }
 
-  private remark({ action, reason }: Decision, name: string): void {
+  private remark({ action, reason }: Decision, name: string, isPointer: boolean): void {
     const why = { default: ", by default(present)", reduction: ", for its reduction", clause: "" }[reason ?? "clause"];
-    const message = `implicit ${action}${name ? `(${decode(name)})` : " of an unnamed variable"}${why}`;
+    const message = `implicit ${action}${name ? `(${decode(name)})` : " of an unnamed variable"}${isPointer && action === "firstprivate" ? ", the pointer and not its data" : why}`;
     this.diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(this.construct), message });
   }
 }

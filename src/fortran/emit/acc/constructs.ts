@@ -79,6 +79,8 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
 }
 
 export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest): void {
+  // Wherever a `routine` stands, it is with its procedure.
+  if (statement.directive.name === "routine") return;
   const { directive, body } = statement;
   const { emitter } = accContext(cx);
   const { appliesTo } = directives[directive.name];
