@@ -80,7 +80,7 @@ function dispatchingCaller(cx: Context, { object, binding }: model.Dispatch, cal
   if (!isPolymorphicEntity(box)) return directCaller(cx, binding.procedure, false);
   return (args, results) => {
     const pass_arg_pos = binding.pass === undefined ? undefined : binding.pass + args.length - call.args.length;
-    const passed = pass_arg_pos === undefined ? box : args[pass_arg_pos];
+    const passed = pass_arg_pos !== undefined && fir.isBox(args[pass_arg_pos].type) ? args[pass_arg_pos] : box;
     return cx.builder.create(fir.DispatchOp, { method: binding.name, object: passed, args, pass_arg_pos }, results)
       .result;
   };

@@ -72,8 +72,15 @@ export function declare(
 }
 
 /** Gives a name to another variable, with the same extents and length, and by default the same lower bounds. */
-export function declareAlias(cx: Context, variable: model.Variable, entity: Value, contiguous: boolean, given?: readonly Value[]): Value {
-  if (fir.isBoxAddress(entity.type) || entities.rankOf(entity) < 0) return declare(cx, variable, entity, { extents: [] });
+export function declareAlias(
+  cx: Context,
+  variable: model.Variable,
+  entity: Value,
+  contiguous: boolean,
+  given?: readonly Value[],
+): Value {
+  if (fir.isBoxAddress(entity.type) || entities.rankOf(entity) < 0)
+    return declare(cx, variable, entity, { extents: [] });
   const lowers = given ?? entities.lowerBoundsOf(cx, entity);
   const length = entities.isString(entity) ? entities.lengthOf(cx, entity) : undefined;
   if (fir.isBox(entity.type) && (!contiguous || entities.isPolymorphicEntity(entity))) {
@@ -136,7 +143,8 @@ export function declareDummy(
   if (dummy.type.category === "procedure" && !dummy.pointer) return unpackProcedure(cx, given);
   if (dummy.pointer || dummy.allocatable) return declare(cx, dummy, given, bounded, extras);
   if (fir.isBox(given.type)) return declareDescribed(cx, dummy, given, bounded, extras);
-  const inRegister = !entities.isVariable(given) || (isCAddress(dummy.type) && !fir.dataType(given.type).is(fir.RecordType));
+  const inRegister =
+    !entities.isVariable(given) || (isCAddress(dummy.type) && !fir.elementType(given.type).is(fir.RecordType));
   let memory = inRegister && !given.type.is(hlfir.ExprType) ? spill(cx, dummy, given) : toVariable(cx, given);
   let { length } = bounded;
   if (memory.type.is(fir.BoxCharType)) {
