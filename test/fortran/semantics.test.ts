@@ -68,6 +68,10 @@ test.for<[string, string]>([
   ["real a(3), b(4)\na = b", "2:5: cannot assign shape [4] to shape [3] [type]"],
   ["real a(3)\nx = a(1, 2)", "2:5: 'a' has rank 1, but is given 2 subscripts [type]"],
   ["x = sqrt(2)", "1:10: the argument 'x' of 'sqrt' must be real or complex, not integer(4) [type]"],
+  [
+    "integer a(2)\ndata a /2*0/, a(1) /0/, a(2) /1/",
+    "2:25: this part of 'a' already has another initial value [redeclared]",
+  ],
   ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
   ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
   [

@@ -26,11 +26,13 @@ export interface SpecificName {
 /** Each is `name`, `name=generic` or `name=generic>conversion`. */
 const SPECIFIC_NAMES: Readonly<Record<string, string>> = {
   r4: `abs acos aint anint asin atan atan2 cos cosh dim dprod exp nint sign sin sinh sqrt tan tanh alog=log alog10=log10
-    amod=mod amax1=max amin1=min max1=max>int min1=min>int ifix=int algama=log_gamma`,
+    amod=mod amax1=max amin1=min max1=max>int min1=min>int ifix=int algama=log_gamma besj0=bessel_j0 besj1=bessel_j1
+    besjn=bessel_jn besy0=bessel_y0 besy1=bessel_y1 besyn=bessel_yn`,
   r8: `dabs=abs dacos=acos dasin=asin datan=atan datan2=atan2 dcos=cos dcosh=cosh ddim=dim dexp=exp dint=aint dlog=log
     dlog10=log10 dmod=mod dnint=anint dsign=sign dsin=sin dsinh=sinh dsqrt=sqrt dtan=tan dtanh=tanh idnint=nint dmax1=max
     dmin1=min idint=int sngl=real derf=erf derfc=erfc dgamma=gamma dlgama=log_gamma lgamma=log_gamma dsind=sind dcosd=cosd
-    dtand=tand dasinh=asinh dacosh=acosh datanh=atanh`,
+    dtand=tand dasinh=asinh dacosh=acosh datanh=atanh dbesj0=bessel_j0 dbesj1=bessel_j1 dbesjn=bessel_jn
+    dbesy0=bessel_y0 dbesy1=bessel_y1 dbesyn=bessel_yn`,
   i4: `mod iabs=abs idim=dim isign=sign max0=max min0=min amax0=max>real amin0=min>real float=real dfloat=dble and=iand
     or=ior xor=ieor lshift=shiftl rshift=shifta iargc=command_argument_count`,
   z4: `aimag conjg cabs=abs ccos=cos cexp=exp clog=log csin=sin csqrt=sqrt imag=aimag

@@ -112,7 +112,7 @@ export const LIBRARY_NAMES =
 
 /** Names outside the standard that programs also give to procedures of their own. */
 export const EXTENSION_NAMES =
-  /^(abort|complex|d?erfc?|exit|getpid|iargc|imag|int[28]|isnan|loc|sizeof|sleep|system|[dl]gamma)$/;
+  /^(abort|d?bes[jy][01n]|complex|d?erfc?|exit|getpid|iargc|imag|int[28]|isnan|loc|sizeof|sleep|system|[dl]gamma)$/;
 
 /** The intrinsic procedures of coarrays, which are not supported. */
 export const COARRAY_NAMES =

@@ -13,6 +13,7 @@ import type {
   Type,
   Variable,
 } from "../model/index.ts";
+import { equalValues } from "./arithmetic.ts";
 import { forEachIteration, impliedDoSyntax } from "./array-constructors.ts";
 import { constant, fit, folded } from "./constants.ts";
 import { nameValue } from "./designators.ts";
@@ -157,6 +158,7 @@ export class DataValues {
       count > 0 &&
       !variable.pointer &&
       values.run >= count &&
+      !variable.initial &&
       !this.stores.has(variable)
     ) {
       variable.initial = values.take(variable, variable.type, count);
@@ -172,6 +174,18 @@ export class DataValues {
       if (!value) {
         scope.diagnostics.extension(values.span, "there are fewer values than variables");
         return false;
+      }
+      const old = variable.initial ?? (whole === object ? cell.value : undefined);
+      if (
+        old &&
+        !isUnknown(value) &&
+        !(old.kind === "constant" && value.kind === "constant" && isSameValue(old.value, value.value))
+      ) {
+        return !scope.fault(
+          object.span,
+          `this part of '${variable.name}' already has another initial value`,
+          "redeclared",
+        );
       }
       cell.value =
         whole === object || value.kind !== "constant" ? value : withPart(cell.value, object, value, whole.type);
@@ -198,6 +212,11 @@ export class DataValues {
       positions && stores?.flatMap((store) => positions.map((position) => entry<number, Cell>(store, position, {})))
     );
   }
+}
+
+/** Structures count as different. */
+function isSameValue(a: Scalar, b: Scalar): boolean {
+  return !Array.isArray(a) && equalValues(a, b);
 }
 
 /** A character or complex value with one part replaced. */
