@@ -20,7 +20,7 @@ test.for(tests.map((each) => [relative(root, each.path), each] as const))("%s", 
 test("every golden file belongs to a fixture", () => expect(orphans).toEqual([]));
 
 const unknownToLlvm22 =
-  /\bcir\.|\bacc\.(privatize|private_local|private_type|unwrap_private|compute_region|par_)|#acc<par_/;
+  /\bcir\.|\bacc\.(privatize|private_local|private_type|unwrap_private|compute_region|par_|reduction_)|#acc<par_/;
 const fortran = /\b(fir|hlfir|cuf)\./;
 
 llvmTest.for(["mlir-opt", "fir-opt"] as const)("%s accepts the golden modules", (tool) => {

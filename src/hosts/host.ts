@@ -63,6 +63,8 @@ export interface Host {
     builder: Builder,
     value: Value,
   ): { descriptor: Value; restore(builder: Builder, from: Value): Value } | undefined;
+  /** Whether the language forbids changing it, as Fortran does an `intent(in)` argument. */
+  isReadOnly?(variable: Value): boolean;
   /** Stack memory for one value. */
   allocate(builder: Builder, type: Type): Value;
   load(builder: Builder, address: Value, type: Type): Value;

@@ -38,6 +38,11 @@ export function nameOf(symbol: Operation): string | undefined {
   return symbol.fields.sym_name as string | undefined;
 }
 
+/** The op itself if it holds symbols, or else the nearest around it that does. */
+export function tableOf(op: Operation): Operation {
+  return op.has("symbolTable") ? op : op.closest((outer) => outer.has("symbolTable"))!;
+}
+
 /** A snapshot of the symbols directly inside a module. */
 export function symbolsOf(module: Operation): Map<string, Operation> {
   const symbols = new Map<string, Operation>();

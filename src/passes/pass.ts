@@ -26,7 +26,7 @@ export interface Pass<S extends OptionSpecs = OptionSpecs> {
   readonly summary: string;
   /** More about it, as Markdown, for its reference page. */
   readonly description?: string;
-  /** Whether it needs nothing outside the op that it is given, so that a pipeline may nest it in functions. */
+  /** Whether it can be given a function in place of a module, so that a pipeline may nest it. */
   readonly local?: boolean;
   /** By the name used on the command line. */
   readonly options?: S;

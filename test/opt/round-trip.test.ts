@@ -18,7 +18,7 @@ test("the valid samples hold every acc op of LLVM 22", () => {
   const newer = new Registry([codegenOps]).ops;
   const used = new Set(valid.join().match(/acc\.[\w.]+/g));
   const missing = [...registry.ops.keys()].filter((name) => name.startsWith("acc.") && !used.has(name));
-  expect(missing.sort()).toEqual([...newer.keys()].sort());
+  expect(missing.sort()).toEqual([...newer.keys()].filter((name) => name !== "acc.kernel_environment").sort());
 });
 
 test("what we print, in either form, we read back unchanged", () => {

@@ -1,6 +1,6 @@
 /** Calls of functions, of intrinsics by name, and of inline assembly. */
 import { Builder } from "../../ir/builder.ts";
-import { anyType, defineOp, optional, variadic } from "../../ir/definition.ts";
+import { anyType, defineOp, haveTypes, optional, variadic } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
@@ -30,6 +30,19 @@ export const CallOp = defineOp("llvm.call", {
   },
   results: { result: optional(anyType) },
   roles: { callee: "callee" },
+  verify({ fields: { callee, callee_operands: values }, results }, report, symbols) {
+    if (callee === undefined) return void (values.length === 0 && report("must have a callee"));
+    const target = symbols(callee);
+    if (!target) return report(`'${callee}' does not reference a symbol in the current scope`);
+    const prototype = target.name === "llvm.func" && (target.fields.function_type as Type).as(FunctionType);
+    if (!prototype)
+      return void (target.has("function") && report(`'${callee}' does not reference a valid LLVM function`));
+    const { inputs, variadic, result } = prototype;
+    if (!haveTypes(variadic ? values.slice(0, inputs.length) : values, inputs))
+      report(`operands do not match the type of '${callee}'`);
+    else if (!haveTypes(results, result === voidType ? [] : [result]))
+      report(`result does not match the type of '${callee}'`);
+  },
   format: "{{$CConv}} {{$TailCallKind}} custom(target) {{vararg($var_callee_type)}} attr-dict : custom(types)",
   custom: {
     target: {

@@ -1,6 +1,6 @@
 /** Functions, globals, and the other symbols of an LLVM module. */
 import { StringAttr } from "../../ir/attributes.ts";
-import { defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
+import { defineOp, optional, type CustomSyntax, type Report, type SymbolLookup } from "../../ir/definition.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
 import {
   functionProperties,
@@ -167,6 +167,9 @@ export const AddressOfOp = defineOp("llvm.mlir.addressof", {
   roles: { addressOf: "global_name" },
   inferResults: () => [ptr],
   format: "$global_name attr-dict : type($res)",
+  verify({ fields }, report, symbols) {
+    if (!symbols(fields.global_name)) report("must reference a global defined by 'llvm.mlir.global' or 'llvm.func'");
+  },
 });
 
 /** What `data` holds for a constructor or destructor that belongs to no global. */
@@ -174,15 +177,30 @@ export const noData: Attribute = ZeroAttr.get(null);
 
 const structorProperties = { priorities: arrayOf(int32), data: arrayOf(anyAttribute) };
 
+function verifyStructors(
+  names: readonly string[],
+  lists: readonly (readonly unknown[])[],
+  report: Report,
+  symbols: SymbolLookup,
+): void {
+  const missing = names.find((name) => !symbols(name)?.regions[0]?.blocks.length);
+  if (missing !== undefined) report(`'${missing}' does not have a definition`);
+  else if (lists.some(({ length }) => length !== names.length)) report("needs a priority and data for each function");
+}
+
 export const GlobalCtorsOp = defineOp("llvm.mlir.global_ctors", {
   summary: "Functions to run before `main`, lowest priority first.",
   properties: { ctors: arrayOf(symbol), ...structorProperties },
+  verify: ({ fields }, report, symbols) =>
+    verifyStructors(fields.ctors, [fields.priorities, fields.data], report, symbols),
   format: "ctors = $ctors, priorities = $priorities, data = $data attr-dict",
 });
 
 export const GlobalDtorsOp = defineOp("llvm.mlir.global_dtors", {
   summary: "Functions to run at exit, highest priority first.",
   properties: { dtors: arrayOf(symbol), ...structorProperties },
+  verify: ({ fields }, report, symbols) =>
+    verifyStructors(fields.dtors, [fields.priorities, fields.data], report, symbols),
   format: "dtors = $dtors, priorities = $priorities, data = $data attr-dict",
 });
 

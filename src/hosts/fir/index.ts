@@ -33,13 +33,13 @@ function variableName({ definingOp: op }: Value): string | undefined {
 /** An explicit-shape array has its extents in the shape that it was declared with. */
 function wholeBounds(builder: Builder, variable: Value): readonly Value[] | undefined {
   const { type } = variable;
-  if (fir.isBox(type) || fir.isBoxAddress(type) || !fir.hasDynamicSize(type)) return [];
   const shape = (declarationOf(variable)?.fields.shape as Value | undefined)?.definingOp;
+  const last = shape?.is(fir.ShiftOp) ? undefined : shape?.operands.at(-1);
+  if (last?.constant === -1n || last?.definingOp?.is(fir.AssumedSizeExtentOp)) return undefined;
+  if (fir.isBox(type) || fir.isBoxAddress(type) || !fir.hasDynamicSize(type)) return [];
   if (fir.hasDynamicLength(type) || !(shape?.is(fir.ShapeOp) || shape?.is(fir.ShapeShiftOp))) return undefined;
   const shifted = shape.is(fir.ShapeShiftOp);
   const extents = shape.operands.filter((_, at) => !shifted || at % 2 === 1);
-  const last = extents.at(-1)!;
-  if (last.constant === -1n || last.definingOp?.is(fir.AssumedSizeExtentOp)) return undefined;
   const m = new fir.Arithmetic(builder);
   let stride = m.as(index, layoutOf(fir.elementType(type)).size);
   return extents.map((given, at) => {
@@ -61,6 +61,12 @@ function describe(builder: Builder, boxchar: Value): ReturnType<NonNullable<Host
   };
 }
 
+/** The intent of a pointer says nothing of its target. */
+function isReadOnly(variable: Value): boolean {
+  const flags = (declarationOf(variable)?.fields.fortran_attrs ?? []) as readonly string[];
+  return flags.includes("intent_in") && !flags.includes("pointer");
+}
+
 export const firHost: Host = {
   owns: (type) => fir.isAddress(type) || fir.isBox(type),
   variableType: ({ type }) => (fir.isBox(type) ? type : fir.unwrap(type)),
@@ -68,6 +74,7 @@ export const firHost: Host = {
   variableName,
   wholeBounds,
   describe,
+  isReadOnly,
   allocate: (builder, in_type) => builder.value(fir.AllocaOp, { in_type }),
   load: fir.load,
   store: (builder, value, address) =>

@@ -4,8 +4,9 @@ import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import * as gpu from "../../dialects/gpu.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Operation, Use, Value } from "../../ir/operation.ts";
+import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { MemRefType } from "../../ir/types.ts";
+import { routinesOf } from "../analysis/device-code.ts";
 import { enclosingIdentities, enclosingValues, identityOf, onlyRead, type Identity } from "../analysis/variables.ts";
 
 /** A variable from outside a construct, with its uses inside. */
@@ -52,7 +53,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   if (isOnDevice(value)) return { action: "deviceptr" };
 
   // Constants lie in memory that cannot be written, even with the bytes that it already holds.
-  const copy = isConstant || (around.copyInUnwritten && onlyRead(uses)) ? "copyin" : "copy";
+  const copy = isConstant || (around.copyInUnwritten && isUnwritten(variable, around)) ? "copyin" : "copy";
   const category = host.category(value, varType);
   // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
   if (category === "pointer") return { action: "firstprivate" };
@@ -63,6 +64,16 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
     return { action: "copy", reason: "reduction" };
   }
   return { action: around.construct.is(acc.KernelsOp) ? copy : "firstprivate" };
+}
+
+function isUnwritten({ value, host, uses }: LiveVariable, { symbols }: Surroundings): boolean {
+  const bodyOf = (name: string): Block | undefined => {
+    const callee = symbols.get(name);
+    const routines = callee ? routinesOf(callee, symbols) : [];
+    const isBound = routines.some(({ fields }) => fields.bindIdName?.length || fields.bindStrName?.length);
+    return isBound ? undefined : callee?.regions[0]?.blocks[0];
+  };
+  return host.isReadOnly?.(value) || onlyRead(uses, bodyOf);
 }
 
 const actionsByClause: Readonly<Record<string, Decision["action"]>> = {

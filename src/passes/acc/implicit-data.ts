@@ -1,6 +1,7 @@
 /** Gives each variable that a compute construct uses a data clause on that construct. */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
+import { POINTER_VARIABLE } from "../../hosts/flat-storage.ts";
 import { hostOf, hosts } from "../../hosts/index.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -15,7 +16,7 @@ import { enclosingIdentities, enclosingValues, identityOf, isVariable } from "..
 import { usesFromOutside, variableName, viewsOf, type Identity } from "../analysis/variables.ts";
 import { entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
-import { appendOperands } from "../rewrite.ts";
+import { appendOperands, replaceUsesWithin } from "../rewrite.ts";
 import { decide, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
 
 export const implicitData = definePass("acc-implicit-data", {
@@ -59,10 +60,10 @@ function liveVariables(construct: ComputeOp): LiveVariable[] {
   describeOpaqueViews(construct);
   const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
   const copies = entriesOf([...privateOperands, ...firstprivateOperands, ...reductionOperands]);
-  const copied = new Set(copies.map(({ fields }) => fields.var));
+  replaceUsesWithin(construct, new Map(copies.map(({ fields, result }) => [fields.var, result])));
   const variables = new Map<Identity, (LiveVariable & { uses: Use[] })[]>();
   for (const [value, uses] of usesFromOutside(construct)) {
-    if (!isVariable(value) || copied.has(value)) continue;
+    if (!isVariable(value)) continue;
     if (uses.every(({ owner }) => owner.definition === acc.entryOps.private)) continue;
     if (enclosingValues(value).some(({ definingOp }) => acc.isEntryOp(definingOp))) continue;
     const host = hostOf(value.type);
@@ -186,7 +187,8 @@ class ClauseWriter {
       this.order.add(member.result);
     } else if (varPtrPtr) {
       const shared = { name, implicit: true, dataClause: "acc_attach" } as const;
-      const attach = { ...shared, var: varPtrPtr, varType: member.fields.var.type };
+      const pointer = member.fields.var.type;
+      const attach = { ...shared, var: varPtrPtr, varType: varPtrPtr.type === pointer ? POINTER_VARIABLE : pointer };
       const accVar = Builder.before(construct).value(acc.entryOps.attach, attach);
       Builder.after(construct).create(acc.exitOps.detach, { ...shared, accVar });
       this.order.add(accVar);

@@ -21,7 +21,7 @@ export const legalizeDataValues = definePass("openacc-legalize-data-values", {
         options["host-to-device"] ? [fields.var, result] : [result, fields.var],
       );
       // The first clause for a variable is the innermost.
-      replaceUsesWithin(owner, new Map(pairs.filter(([from, to]) => from.type === to.type).reverse()));
+      replaceUsesWithin(owner, new Map(pairs.reverse()));
     }
 
     const constructs: Operation[] = [];

@@ -17,9 +17,6 @@ export const legalizeSerial = definePass("acc-legalize-serial", {
       const sizes = { ...num_gangs.write(one), ...num_workers.write(one), ...vector_length.write(one) };
       return replaceOp(serial, acc.ParallelOp, { ...serial.fields, ...sizes });
     });
-    for (const loop of constructs.flatMap((construct) => construct.collect(acc.LoopOp))) {
-      if (loop.fields.combined === "serial_loop") loop.set({ combined: "parallel_loop" });
-    }
     tidyFunctionsOf(constructs);
   },
 });

@@ -1,7 +1,7 @@
 /** Traces an address or descriptor back to the variable that it belongs to, through the roles of the ops between. */
 import * as acc from "../../dialects/acc/index.ts";
-import { hostOf } from "../../hosts/index.ts";
-import type { Operation, Use, Value } from "../../ir/operation.ts";
+import { hosts } from "../../hosts/index.ts";
+import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 
 /** Equal for all the values that stand for one variable: a global's symbol, or else the value that defines it. */
@@ -66,7 +66,7 @@ export function variableName(variable: Value): string {
     const op = value.definingOp;
     const name =
       op?.attributes?.get(acc.VarNameAttr.name)?.as(acc.VarNameAttr) ??
-      (acc.isEntryOp(op) ? op.fields.name : hostOf(value.type)?.variableName?.(value));
+      (acc.isEntryOp(op) ? op.fields.name : hosts.map((host) => host.variableName?.(value)).find(Boolean));
     if (name) return name;
   }
   return "";
@@ -88,10 +88,20 @@ export function usesFromOutside(owner: Operation): Map<Value, Use[]> {
   return uses;
 }
 
-/** Whether nothing is written through these uses of a variable, nor through any address that they lead to. */
-export function onlyRead(uses: readonly Use[]): boolean {
+/**
+ * Whether nothing is written through these uses of a variable, nor through any address that they lead to. `bodyOf` gives
+ * the code that a call of a name runs, if it is known.
+ */
+export function onlyRead(uses: readonly Use[], bodyOf?: (callee: string) => Block | undefined): boolean {
   const pending = new Set(uses);
-  for (const { owner, field } of pending) {
+  for (const use of pending) {
+    const { owner, field } = use;
+    const callee = calledSymbol(owner);
+    const parameter = callee === undefined ? undefined : bodyOf?.(callee)?.arguments[owner.uses.indexOf(use)];
+    if (parameter) {
+      for (const inner of parameter.uses) pending.add(inner);
+      continue;
+    }
     const { roles } = owner.definition;
     const derives = field === roles.viewOf || field === roles.partOf;
     const reads = field === roles.reads && field !== roles.writes;

@@ -6,7 +6,7 @@ import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { symbolsOf } from "../../../ir/module.ts";
+import { symbolsOf, tableOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
@@ -24,10 +24,12 @@ export const ifClauseLowering = definePass("acc-if-clause-lowering", {
       initial: false,
     },
   },
-  run(module, { options, diagnostics }) {
+  local: true,
+  run(root, { options, diagnostics }) {
+    const module = tableOf(root);
     const symbols = symbolsOf(module);
     const runtime = new Runtime(module);
-    for (const construct of computeConstructs(module)) {
+    for (const construct of computeConstructs(root)) {
       const condition = offloadCondition(construct, options["ask-runtime"] ? runtime : undefined);
       if (!condition) continue;
       construct.untyped.set({ ifCond: undefined, selfCond: undefined, selfAttr: false });

@@ -2,7 +2,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import { spanOf, symbolsOf, tableOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
@@ -17,9 +17,11 @@ export const specializeForHost = definePass("acc-specialize-for-host", {
   description: `Unlike upstream's, it keeps the meaning of \`private\`, \`firstprivate\` and \`reduction\`, by materialising their
 recipes, and it takes loops of several blocks.`,
   options: { "enable-host-fallback": { summary: "lower compute and data directives too", initial: false } },
-  run(module, { options, diagnostics }) {
+  local: true,
+  run(root, { options, diagnostics }) {
+    const module = tableOf(root);
     const symbols = symbolsOf(module);
-    for (const op of module.body.ops) {
+    for (const op of root === module ? module.body.ops : [root]) {
       if (op.has("symbolTable") || op.name.endsWith(".recipe") || op.attributes?.has(acc.SPECIALIZED_ROUTINE)) continue;
       if (options["enable-host-fallback"]) makeHostCode(op, symbols, diagnostics);
       else lowerComputation(op, new Set(offloadRegions(op)), symbols, diagnostics);
