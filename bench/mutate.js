@@ -11,11 +11,12 @@ const options = new Command("npm run mutate --")
   .option("--count <n>", "inputs to try", Number, 2000)
   .option("--seed <n>", "the first batch's seed", Number, 1)
   .option("--only <pattern>", "only the originals whose paths match", (pattern) => new RegExp(pattern), /(?:)/)
+  .option("--largest <bytes>", "leave out larger originals", Number, 4000)
   .option("--keep <dir>", "save an input for each fault here")
   .parse()
   .opts();
 
-const batchSize = 2000;
+const batchSize = 1000;
 const separator = "// -----\n";
 const originals = globSync(["fixtures/**", "test/programs/**"], { cwd: root, absolute: true })
   .sort()
@@ -25,7 +26,7 @@ const originals = globSync(["fixtures/**", "test/programs/**"], { cwd: root, abs
       .split(separator)
       .map((text) => ({ path, text })),
   )
-  .filter(({ text }) => text.length < 8000);
+  .filter(({ text }) => text.length < options.largest);
 
 const noise = [
   "(",
@@ -89,8 +90,8 @@ const mutant = fc
     return { path, text: changes.reduce(mutate, text) };
   });
 
-/** By cause, an input that shows it. */
-const faults = new Map();
+/** Each cause is shown once. */
+const faults = new Set();
 const counts = { tried: 0, compiled: 0 };
 
 function fault(cause, file) {
@@ -98,12 +99,14 @@ function fault(cause, file) {
   if (faults.has(general)) return;
   const kept = options.keep && resolve(callersFolder, options.keep, basename(file));
   if (kept) writeFileSync(kept, readFileSync(file));
-  faults.set(general, kept ?? basename(file));
+  faults.add(general);
+  console.log(`${general}\n    ${kept ?? basename(file)}`);
 }
 
-/** Runs a command on all the files, and halves them to find one on which it dies. Returns its diagnostics. */
+/** Runs a command on all the files, and halves them to find one on which it dies. Returns its diagnostics.
+ * A hang is judged by CPU time, so that a busy machine does not look like one. */
 async function survive(files, run) {
-  const { status, stderr } = await run(files, { timeout: 20_000 + 100 * files.length, killSignal: "SIGKILL" });
+  const { status, stderr } = await run(files, ["prlimit", `--cpu=${10 + Math.ceil(files.length / 20)}`, ...acclower]);
   if (status === 0 || status === 1 || (status === 70 && !stderr.includes("acclower: internal error"))) return stderr;
   if (files.length === 1)
     fault(`${status}: ${/internal error: (.*\n.*)/.exec(stderr)?.[1].replace(/\s+/g, " ") ?? ""}`, files[0]);
@@ -130,8 +133,8 @@ async function verify(tool, modules, cwd) {
 
 async function trySources(files, cwd) {
   const includes = ["c", "cpp"].map((name) => `-I${join(root, "test/programs", name)}`);
-  const stderr = await survive(files, (some, limits) =>
-    execute([...acclower, ...includes, ...some, "--out-dir", "out", "-J", "out/modules"], { cwd, ...limits }),
+  const stderr = await survive(files, (some, command) =>
+    execute([...command, ...includes, ...some, "--out-dir", "out", "-J", "out/modules"], { cwd }),
   );
   for (const [, file, message, place] of stderr.matchAll(/^acclower: error: on '(.*?)': (.*)\n\s*at (\S+)/gm))
     fault(`${message} at ${place}`, file);
@@ -154,13 +157,13 @@ async function trySources(files, cwd) {
 }
 
 function tryModules(files, cwd) {
-  return survive(files, (some, limits) => {
+  return survive(files, (some, command) => {
     writeFileSync(
       join(cwd, "all.mlir"),
       some.map((file) => `${readFileSync(file, "latin1")}\n`).join(separator),
       "latin1",
     );
-    return execute([...acclower, "opt", "--split-input-file", "all.mlir", "-o", "/dev/null"], { cwd, ...limits });
+    return execute([...command, "opt", "--split-input-file", "all.mlir", "-o", "/dev/null"], { cwd });
   });
 }
 
@@ -179,9 +182,9 @@ for (let { seed } = options; counts.tried < options.count; seed++) {
   if (sources.length > 0) await trySources(sources, cwd);
   if (modules.length > 0) await tryModules(modules, cwd);
   counts.tried += numRuns;
+  if (counts.tried < options.count) console.error(`${counts.tried} inputs, ${faults.size} faults`);
   rmSync(cwd, { recursive: true });
 }
 
-for (const [cause, file] of faults) console.log(`${cause}\n    ${file}`);
 console.log(`${counts.tried} inputs, ${counts.compiled} compiled, ${faults.size} faults`);
 process.exitCode = faults.size > 0 ? 1 : 0;

@@ -4,4 +4,6 @@ const { Launcher } = require("../dist/cli/launch.cjs");
 
 const args = process.argv.slice(2);
 const launcher = new Launcher(args, (name) => import(name));
+// Exiting outright saves taking the heap apart, and waiting for optimizations that nothing will use.
+process.once("beforeExit", () => process.exit());
 launcher.main.main(args).then(() => launcher.saveCache());

@@ -3,7 +3,8 @@
  * There is one cache file for each command and kind of input, with just the code that such runs have used.
  */
 import { Buffer } from "node:buffer";
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { buildId, cacheFolder } from "../node/package.ts";
 import type * as Main from "./main.ts";
@@ -59,6 +60,16 @@ function tuneForLargeInput(): void {
   setFlagsFromString(
     "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --interrupt-budget=120000 --semi-space-growth-factor=16",
   );
+}
+
+/** Removes what other versions cached, once they have added nothing for a week. */
+function removeOldBuilds(folder: string): void {
+  const week = 7 * 24 * 3600 * 1000;
+  for (const name of readdirSync(folder).filter((each) => /^[\da-f]{16}$/.test(each))) {
+    const path = join(folder, name);
+    const ours = readdirSync(path).some((file) => file.startsWith("code-v"));
+    if (ours && Date.now() - statSync(path).mtimeMs > week) rmSync(path, { recursive: true, force: true });
+  }
 }
 
 export class Launcher {
@@ -118,7 +129,8 @@ export class Launcher {
     const { path, generation } = this;
     if (path === undefined || (generation >= generations && !this.incomplete)) return;
     try {
-      mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true, mode: 0o700 });
+      const isNew = mkdirSync(dirname(path), { recursive: true, mode: 0o700 }) !== undefined;
+      if (isNew) removeOldBuilds(dirname(dirname(path)));
       const temporary = `${path}.${process.pid}.tmp`;
       // Finds out that the cache is read-only before the work of filling it.
       writeFileSync(temporary, "");

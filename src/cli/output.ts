@@ -1,8 +1,9 @@
 /** Standard output and standard error. Written directly, since setting up Node's streams is slow. */
 import { Buffer } from "node:buffer";
 import { fstatSync, writeSync } from "node:fs";
+import { styleText } from "node:util";
 import { fileFailure } from "../node/files.ts";
-import { renderDiagnostic } from "../source/render.ts";
+import { renderDiagnostic, type Paint } from "../source/render.ts";
 import { hasErrors, internalError, type ResolvedDiagnostic } from "../source/resolved.ts";
 
 export const exitStatus = { success: 0, badInput: 1, badCall: 2, bug: 70 } as const;
@@ -59,7 +60,10 @@ export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): vo
   if (diagnostics.length === 0) return;
   for (const diagnostic of diagnostics) recording?.diagnostics.push(diagnostic);
   const colored = errorsReachTerminal() && process.stderr.hasColors();
-  printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, colored)).join(""));
+  const paint: Paint | undefined = colored
+    ? (style, text) => styleText(style, text, { validateStream: false })
+    : undefined;
+  printError(diagnostics.map((diagnostic) => renderDiagnostic(diagnostic, paint)).join(""));
   setStatusFor(diagnostics);
 }
 

@@ -1,9 +1,10 @@
 /** Diagnostics as text for a person: the message, the source line, and a caret under the range. */
-import colors from "picocolors";
+
 import type { ResolvedDiagnostic, Site } from "./resolved.ts";
 import { decode } from "./text.ts";
 
-type Palette = ReturnType<typeof colors.createColors>;
+/** The outer layer supplies it, since only that knows whether the reader is a terminal. */
+export type Paint = (style: "bold" | "red" | "green" | "blue" | "magenta" | "cyan", text: string) => string;
 
 const labelColors = { error: "red", warning: "magenta", remark: "blue", note: "cyan" } as const;
 
@@ -11,22 +12,21 @@ const labelColors = { error: "red", warning: "magenta", remark: "blue", note: "c
 const widestExcerpt = 200;
 
 /** Ends with a newline. */
-export function renderDiagnostic(diagnostic: ResolvedDiagnostic, colored = false): string {
-  const palette = colors.createColors(colored);
+export function renderDiagnostic(diagnostic: ResolvedDiagnostic, paint: Paint = (_, text) => text): string {
   const { rule, severity, message, site, trail, notes, fix } = diagnostic;
-  let text = entry(palette, severity, site, `${palette.bold(printable(message))} [${rule}]`);
-  for (const note of [...trail, ...notes]) text += entry(palette, "note", note.site, printable(note.message));
-  if (fix) text += `      = ${palette.green("fix")}: ${printable(fix.title)}\n`;
+  let text = entry(paint, severity, site, `${paint("bold", printable(message))} [${rule}]`);
+  for (const note of [...trail, ...notes]) text += entry(paint, "note", note.site, printable(note.message));
+  if (fix) text += `      = ${paint("green", "fix")}: ${printable(fix.title)}\n`;
   return text;
 }
 
-function entry(palette: Palette, label: keyof typeof labelColors, site: Site | undefined, message: string): string {
+function entry(paint: Paint, label: keyof typeof labelColors, site: Site | undefined, message: string): string {
   const where = site ? `${printable(site.path)}:${site.line}:${site.column}` : "acclower";
-  const heading = `${palette.bold(`${where}:`)} ${palette.bold(palette[labelColors[label]](`${label}:`))} ${message}\n`;
-  return site?.lineText ? heading + excerpt(palette, site) : heading;
+  const heading = `${paint("bold", `${where}:`)} ${paint("bold", paint(labelColors[label], `${label}:`))} ${message}\n`;
+  return site?.lineText ? heading + excerpt(paint, site) : heading;
 }
 
-function excerpt(palette: Palette, { line, column, endLine, endColumn, lineText }: Site): string {
+function excerpt(paint: Paint, { line, column, endLine, endColumn, lineText }: Site): string {
   const start = column - 1;
   const from = lineText.length > widestExcerpt ? Math.max(0, start - widestExcerpt / 2) : 0;
   const to = Math.min(lineText.length, from + widestExcerpt);
@@ -38,7 +38,7 @@ function excerpt(palette: Palette, { line, column, endLine, endColumn, lineText 
   const marked = shown(start, end);
   const after = shown(end, to) + (to < lineText.length ? "..." : "");
   const number = String(line).padStart(5);
-  const caret = palette.green("^".padEnd([...marked].length, "~"));
+  const caret = paint("green", "^".padEnd([...marked].length, "~"));
   return `${number} | ${before}${marked}${after}\n${" ".repeat(number.length)} | ${" ".repeat([...before].length)}${caret}\n`;
 }
 
