@@ -2,6 +2,7 @@
 import { forDevice } from "../openacc/devices.ts";
 import { describeLevel } from "../openacc/levels.ts";
 import type { ResolvedNote } from "../source/resolved.ts";
+import type { RuleName } from "../source/rules.ts";
 import type { CallEdge, CallGraph } from "./call-graph.ts";
 import { isHostOnly } from "./device-library.ts";
 import type { Findings } from "./findings.ts";
@@ -74,7 +75,7 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     const { level, bind } = settingOf(outer, device);
     return call.region !== undefined || (level !== undefined && !bind);
   };
-  const report = (rule: string, message: string, ...notes: ResolvedNote[]): void => {
+  const report = (rule: RuleName, message: string, ...notes: ResolvedNote[]): void => {
     const chain = call.region && rule === "routine-level" ? [] : graph.chainFrom(edge);
     findings.report("error", rule, call.site, message, [routineNote(callee, callee.routines[0]), ...notes, ...chain]);
   };

@@ -3,7 +3,7 @@ import type { ClauseName } from "../openacc/clauses.ts";
 import { dataOperands, spellingOf, walkOutline, type Outline, type OutlineDirective } from "../openacc/outline.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import { decode, spanText } from "../source/text.ts";
-import type { RuleName } from "./catalogue.ts";
+import type { RuleName } from "../source/rules.ts";
 
 const rules: Partial<Record<ClauseName, RuleName>> = {
   private: "private-variable",

@@ -1,6 +1,7 @@
 /** Collects what the rules that span files report. */
 import type { Severity } from "../source/diagnostic.ts";
 import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
+import type { RuleName } from "../source/rules.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { sourceSites } from "./module-sites.ts";
 import type { Device } from "./summary.ts";
@@ -33,7 +34,7 @@ export class Findings {
   /** Only once for a place in a header or a template, however often it is met. */
   report(
     severity: Severity,
-    rule: string,
+    rule: RuleName,
     site: Site,
     message: string,
     notes: readonly ResolvedNote[] = [],

@@ -2,15 +2,7 @@
 import { GANG, levelName, type LevelName } from "../openacc/levels.ts";
 import type { Site } from "../source/resolved.ts";
 import { append, type CallGraph } from "./call-graph.ts";
-import {
-  isNohost,
-  onDevice,
-  settingOf,
-  type Device,
-  type DeviceOrStar,
-  type ProcedureSummary,
-  type Routine,
-} from "./summary.ts";
+import { isNohost, onDevice, settingOf, type DeviceOrStar, type ProcedureSummary, type Routine } from "./summary.ts";
 
 /** One routine, with what every file says of it. */
 export interface ProgramRoutine {

@@ -1,7 +1,7 @@
 /** The options that choose among warnings, for every command that applies the rules. */
 import { InvalidArgumentError, type Command } from "commander";
 import type { Policy } from "../check/policy.ts";
-import { catalogue, isRuleName } from "../check/catalogue.ts";
+import { catalogue, isRuleName } from "../source/rules.ts";
 import { suggestion } from "../source/spelling.ts";
 
 function addRules(list: string, earlier: readonly string[] = []): string[] {

@@ -82,9 +82,10 @@ function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): Resol
   const lastColumn = options.fixedForm ? (options.fixedLineLength ?? FIXED_LINE_LENGTH) : Infinity;
   const shiftsPast = ({ site, replacement }: ResolvedFix["edits"][number]): boolean =>
     site.lineText.length + Math.max(0, replacement.length - (site.end - site.start)) > lastColumn;
+  const lacksHeader = diagnostics.some(({ rule }) => rule === "missing-include");
   return diagnostics.flatMap((diagnostic) => {
     const { rule, fix } = diagnostic;
-    if (rule === "unsupported") return [];
+    if (rule === "unsupported" || (rule === "error-directive" && lacksHeader)) return [];
     if (lacking.includes(rule)) return { ...diagnostic, severity: "warning" };
     return fix?.edits.some(shiftsPast) ? { ...diagnostic, fix: { ...fix, safe: false } } : diagnostic;
   });

@@ -4,8 +4,7 @@ import type { ClauseName } from "../openacc/clauses.ts";
 import { clauseAliases } from "../openacc/clauses.ts";
 import { deviceNames } from "../openacc/devices.ts";
 import { directives, formOf, type DirectiveName } from "../openacc/directives.ts";
-import { parseDirective } from "../openacc/parse.ts";
-import { resolveDirective } from "../openacc/resolve.ts";
+import { checkUnresolved } from "../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
 import { SourceFile } from "../source/text.ts";
@@ -61,13 +60,7 @@ function legalClauses(name: DirectiveName, before: string, syntax: DirectiveSynt
     const argument = takes === "device" ? unnamed : (words?.[0] ?? `${operator}x`);
     const text = before + clause + (takes && !parenthesesOptional ? `(${argument})` : "");
     const diagnostics = new Diagnostics();
-    const parsed = parseDirective(
-      { source: new SourceFile("", text), start: 0, end: text.length },
-      syntax,
-      diagnostics,
-    );
-    const unknown = () => ({ expr: undefined, type: "unknown" }) as const;
-    if (parsed) resolveDirective(parsed, { expression: unknown, variable: unknown, procedure: unknown }, diagnostics);
+    checkUnresolved({ source: new SourceFile("", text), start: 0, end: text.length }, syntax, diagnostics);
     const faulted = diagnostics.all.some(({ severity, span }) => severity === "error" && span.start >= before.length);
     return faulted ? [] : item(clause, CompletionItemKind.Property, summary);
   });

@@ -1,5 +1,6 @@
 /** The small edits that rules offer for a directive. */
 import { InputError, type Fix } from "../source/diagnostic.ts";
+import type { RuleName } from "../source/rules.ts";
 import type { Span } from "../source/text.ts";
 import type { Clause, Directive } from "./model.ts";
 
@@ -20,7 +21,7 @@ export function adding(directive: Directive<unknown>, clause: string, safe: bool
 }
 
 /** The fault of a word that the tables lack, where `meant` is the nearest one that they have. */
-export function misspelt(rule: string, span: Span, message: string, meant: string | undefined): InputError {
+export function misspelt(rule: RuleName, span: Span, message: string, meant: string | undefined): InputError {
   if (meant === undefined) return new InputError(rule, span, message);
   return new InputError(rule, span, `${message}; did you mean '${meant}'?`, undefined, replacing(span, meant, false));
 }

@@ -3,6 +3,8 @@ import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Span } from "../source/text.ts";
 import { checkClauses } from "./clause-rules.ts";
 import type { Argument, Clause, Directive, Operand, ParsedDirective } from "./model.ts";
+import { parseDirective } from "./parse.ts";
+import type { DirectiveSyntax } from "./scanner.ts";
 
 /** A front end's part. Each parses the text in the current scope, and gives undefined after reporting an error. */
 export interface OperandReader<E> {
@@ -42,4 +44,11 @@ export function resolveDirective<E>(
   const directive = { ...parsed, target, clauses };
   checkClauses(directive, diagnostics);
   return { ...directive, valid: complete && diagnostics.errorCount === errorsBefore };
+}
+
+/** Checks a directive's text as far as that is possible without knowing what its names mean. */
+export function checkUnresolved(span: Span, syntax: DirectiveSyntax, diagnostics: Diagnostics): void {
+  const parsed = parseDirective(span, syntax, diagnostics);
+  const unknown = (): Operand<undefined> => ({ expr: undefined, type: "unknown" });
+  if (parsed) resolveDirective(parsed, { expression: unknown, variable: unknown, procedure: unknown }, diagnostics);
 }

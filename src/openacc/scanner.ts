@@ -1,6 +1,7 @@
 /** Walks a directive's text. It knows words, brackets and quotes; what an expression means is the front end's affair. */
 import type { ReductionOperator } from "../dialects/acc/attributes.ts";
 import { InputError } from "../source/diagnostic.ts";
+import type { RuleName } from "../source/rules.ts";
 import type { Span } from "../source/text.ts";
 
 /** How a base language spells directives. */
@@ -45,7 +46,7 @@ export class Scanner {
     return { source: this.span.source, start, end: end > start ? end : Math.min(start + 1, this.span.end) };
   }
 
-  fail(message: string, start = this.at, rule = "directive-syntax"): never {
+  fail(message: string, start = this.at, rule: RuleName = "directive-syntax"): never {
     throw new InputError(rule, this.spanFrom(start), message);
   }
 

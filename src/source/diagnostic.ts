@@ -1,11 +1,11 @@
 /** What we have to say about the input, as plain data. Text, JSON, SARIF and LSP are views of it. */
+import type { RuleName } from "./rules.ts";
 import type { Span } from "./text.ts";
 
 export type Severity = "error" | "warning" | "remark";
 
 export interface Diagnostic {
-  /** A stable, hyphenated name. */
-  readonly rule: string;
+  readonly rule: RuleName;
   readonly severity: Severity;
   readonly span: Span;
   /** Ordinary text: `decode` source bytes before quoting them. */
@@ -41,11 +41,11 @@ export class Diagnostics {
     if (diagnostic.severity === "error") this.errorCount++;
   }
 
-  error(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+  error(rule: RuleName, span: Span, message: string, notes?: readonly Note[]): void {
     this.report({ rule, severity: "error", span, message, notes });
   }
 
-  warning(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+  warning(rule: RuleName, span: Span, message: string, notes?: readonly Note[]): void {
     this.report({ rule, severity: "warning", span, message, notes });
   }
 
@@ -64,7 +64,7 @@ export class Diagnostics {
 export class InputError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(rule: string, span: Span, message: string, notes?: readonly Note[], fix?: Fix) {
+  constructor(rule: RuleName, span: Span, message: string, notes?: readonly Note[], fix?: Fix) {
     super(message);
     this.diagnostic = { rule, severity: "error", span, message, notes, fix };
   }

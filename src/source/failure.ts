@@ -1,9 +1,10 @@
 /** Faults that have no place in a source file. They are the user's to mend, so they print without a stack. */
+import type { RuleName } from "./rules.ts";
 
 /** The work cannot go on: a file cannot be read or written, or a tool is missing or has failed. */
 export class Failure extends Error {
   constructor(
-    readonly rule: string,
+    readonly rule: RuleName,
     message: string,
   ) {
     super(message);

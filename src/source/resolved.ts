@@ -1,5 +1,6 @@
 /** Diagnostics traced to their files. They are plain data, so they can cross workers and outlive their source. */
 import type { Diagnostic, Severity } from "./diagnostic.ts";
+import type { RuleName } from "./rules.ts";
 import { locate, type Place, type Span } from "./text.ts";
 
 /** A range of a file. Lines and columns are one-based, and columns count bytes. */
@@ -31,7 +32,7 @@ export interface ResolvedFix {
 }
 
 export interface ResolvedDiagnostic {
-  readonly rule: string;
+  readonly rule: RuleName;
   readonly severity: Severity;
   readonly message: string;
   /** Absent for a fault that lies in no file's text, such as a file that cannot be read. */
@@ -70,7 +71,7 @@ export function resolveDiagnostic({ rule, severity, span, message, notes = [], f
 /** The rule of a diagnostic that reports our own bug. */
 export const internalError = "internal-error";
 
-export function errorWithoutSite(rule: string, message: string): ResolvedDiagnostic {
+export function errorWithoutSite(rule: RuleName, message: string): ResolvedDiagnostic {
   return { rule, severity: "error", message, trail: [], notes: [] };
 }
 

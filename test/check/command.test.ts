@@ -71,7 +71,7 @@ end program
   });
 
   test("a missing header or module gives one warning, and what depends on it is not faulted", () => {
-    const c = `#include <no_such_mpi.h>\nvoid NAME(Comm *c) {\n#pragma acc parallel loop default(none) copy(c->data[0:SIZE]) async(QUEUE)\n  for (Index i = 0; i < SIZE; i++) c->data[i] = rank_of(c, WORLD);\n}\n`;
+    const c = `#include <no_such_mpi.h>\n#if VERSION < 3\n#error too old\n#endif\nvoid NAME(Comm *c) {\n#pragma acc parallel loop default(none) copy(c->data[0:SIZE]) async(QUEUE)\n  for (Index i = 0; i < SIZE; i++) c->data[i] = rank_of(c, WORLD);\n}\n`;
     const fortran = `subroutine NAME(a)\n  use no_such_netcdf\n  implicit none\n  real(wp) :: a(nx)\n  integer :: i\n  !$acc parallel loop collapse(depth) default(none) copy(a) reduction(+:total)\n  do i = 1, nx\n    call put(a(i), fill(i))\n  end do\nend subroutine\n`;
     const files = { "a.c": c, "b.c": c, "c.f90": fortran, "d.f90": fortran };
     const cwd = folderWith(

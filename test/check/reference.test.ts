@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { format, resolveConfig } from "prettier";
 import { expect, test } from "vitest";
-import { catalogue } from "../../src/check/catalogue.ts";
+import { catalogue } from "../../src/source/rules.ts";
 import { clauseForms, type ClauseForm } from "../../src/openacc/clauses.ts";
 import { directives } from "../../src/openacc/directives.ts";
 import { root } from "../support/cli.ts";

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { catalogue } from "../../src/check/catalogue.ts";
+import { catalogue } from "../../src/source/rules.ts";
 import { checkFiles, programDiagnostics } from "../../src/driver/check.ts";
 import { noSourceFlags } from "../../src/driver/flags.ts";
 import { isSourcePath, optionsFor } from "../../src/driver/inputs.ts";

@@ -2,7 +2,7 @@
 import { directives } from "../../openacc/directives.ts";
 import type { Clause, Directive, Operand, TypeClass } from "../../openacc/model.ts";
 import { parseDirective } from "../../openacc/parse.ts";
-import { resolveDirective, type OperandReader } from "../../openacc/resolve.ts";
+import { checkUnresolved, resolveDirective, type OperandReader } from "../../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../../openacc/scanner.ts";
 import { spanText, type Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
@@ -110,8 +110,18 @@ function operandReader(sema: Sema): OperandReader<Expr> {
 
 export function readDirective(sema: Sema, node: SyntaxNode): Directive<Expr> | undefined {
   const span = { source: node.source, start: node.start + node.text.indexOf("acc") + "acc".length, end: node.end };
+  sema.directivesRead.add(span.start);
   const parsed = parseDirective(span, directiveSyntax, sema.diagnostics);
   return parsed && once(sema, () => resolveDirective(parsed, operandReader(sema), sema.diagnostics));
+}
+
+/** The clauses can be checked even in a template that has no instance, or in code that we could not read. */
+export function checkUnreadDirectives({ text: source, directivesRead, diagnostics }: Sema): void {
+  for (const { 0: line, 1: rest, index } of source.text.matchAll(/^#pragma acc(.*)/gm)) {
+    const [start, end] = [index + line.length - rest.length, index + line.length];
+    if (!directivesRead.has(start) && !source.inSystemHeader(start))
+      checkUnresolved({ source, start, end }, directiveSyntax, diagnostics);
+  }
 }
 
 export function addRoutine(sema: Sema, directive: Directive<Expr>): void {

@@ -3,6 +3,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
 import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
+import type { RuleName } from "../../source/rules.ts";
 import { decode, type Span } from "../../source/text.ts";
 import { unknownExpr } from "../model/build.ts";
 import { describeType } from "../model/describe.ts";
@@ -44,6 +45,8 @@ export class Sema {
   readonly symbols: (Variable | FunctionSymbol)[] = [];
   readonly routines: RoutineDirective[] = [];
   readonly directives: Directive<Expr>[] = [];
+  /** Where the text of each directive that has been read starts. */
+  readonly directivesRead = new Set<number>();
   /** Whether a name may have been declared in something that we could not read. */
   incomplete: boolean;
   readonly forbidden = new Set<Liberty>();
@@ -85,7 +88,7 @@ export class Sema {
     this.incomplete = text.missingIncludes.length > 0;
   }
 
-  error(rule: string, span: Span, message: string, notes?: readonly Note[]): void {
+  error(rule: RuleName, span: Span, message: string, notes?: readonly Note[]): void {
     this.diagnostics.error(rule, span, message, notes);
   }
 

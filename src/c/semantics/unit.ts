@@ -11,7 +11,7 @@ import { reportFaults } from "../syntax/faults.ts";
 import { skipHints } from "../syntax/skipping.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
-import { dropPendingRoutines } from "./directives.ts";
+import { checkUnreadDirectives, dropPendingRoutines } from "./directives.ts";
 import { functionDefinition } from "./functions.ts";
 import { pragmaOutsideBlocks } from "./pragmas.ts";
 import { Sema } from "./sema.ts";
@@ -104,6 +104,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     diagnostics.report(error.diagnostic);
     sema.incomplete = true;
   }
+  checkUnreadDirectives(sema);
   if (text.otherPragmas.some((span) => /^STDC\s+FP_CONTRACT\s+OFF\b/.test(spanText(span))))
     sema.forbidden.add("fp-contract");
   for (const diagnostic of [...diagnostics.all, ...lateDiagnostics(sema)])

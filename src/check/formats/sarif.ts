@@ -4,7 +4,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Severity } from "../../source/diagnostic.ts";
 import type { ResolvedDiagnostic, ResolvedFix, Site } from "../../source/resolved.ts";
 import { decode } from "../../source/text.ts";
-import { catalogue, isRuleName } from "../catalogue.ts";
+import { catalogue } from "../../source/rules.ts";
 import { firstLineColumns } from "./columns.ts";
 
 const levels: Readonly<Record<Severity, string>> = { error: "error", warning: "warning", remark: "note" };
@@ -42,7 +42,7 @@ export function formatSarif(diagnostics: readonly ResolvedDiagnostic[]): string 
   const names = [...new Set(diagnostics.map(({ rule }) => rule))].sort();
   const rules = names.map((id) => ({
     id,
-    shortDescription: isRuleName(id) ? { text: catalogue[id].summary } : undefined,
+    shortDescription: { text: catalogue[id].summary },
     help: { text: `Run 'acclower explain ${id}' for examples.` },
   }));
   const results = diagnostics.map(({ rule, severity, message, site, trail, notes, fix }) => ({

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { catalogue, isRuleName } from "../../check/catalogue.ts";
+import { catalogue, isRuleName } from "../../source/rules.ts";
 import { packageRoot } from "../../node/package.ts";
 import { UsageError } from "../../source/failure.ts";
 import { suggestion } from "../../source/spelling.ts";

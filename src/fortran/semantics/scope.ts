@@ -6,6 +6,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import type { SourceOptions } from "../../source/options.ts";
+import type { RuleName } from "../../source/rules.ts";
 import type { Span } from "../../source/text.ts";
 import { characterType, DOUBLE, INTEGER, INTEGER8, LOGICAL, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
 import type { DerivedType, Expr, FortranSymbol, Generic, Procedure, Scope, StorageBlock } from "../model/index.ts";
@@ -213,7 +214,7 @@ export class Names implements Scope {
   }
 
   /** Reports an error, and gives an expression to stand for what was wrong. */
-  fault(span: Span, message: string, rule = "type"): UnknownExpr {
+  fault(span: Span, message: string, rule: RuleName = "type"): UnknownExpr {
     this.diagnostics.error(rule, span, message);
     return unknown(span);
   }

@@ -1,4 +1,4 @@
-/** Every rule's name. Each has a page, docs/rules/NAME.md, whose examples the tests run. */
+/** Every rule that a diagnostic can name. Each has a page, docs/rules/NAME.md, whose examples the tests run. */
 
 export interface Rule {
   /** `either` is an error in some cases and a warning in others. */
@@ -73,7 +73,9 @@ export const catalogue = {
     redeclared: ["error", "A name is declared again in a way that conflicts."],
     "not-constant": ["error", "An expression must be constant, and is not."],
     "static-assertion": ["error", "A static assertion fails."],
-    preprocessor: ["either", "A preprocessor directive or a macro's use is wrong, or is `#error` or `#warning`."],
+    preprocessor: ["either", "A preprocessor directive or a macro's use is wrong."],
+    "error-directive": ["error", "The preprocessor reaches an `#error`."],
+    "warning-directive": ["warning", "The preprocessor reaches a `#warning`."],
     "macro-redefined": ["warning", "A macro is defined again with another body."],
     "missing-include": ["either", "An included file cannot be found."],
     "missing-module": ["either", "A Fortran module cannot be found or read."],
