@@ -190,15 +190,15 @@ static void size_gang(Launch *launch, int most_threads) {
 static void launch(Launch *launch, Queue *queue) {
   const Kernel *kernel = kernel_of(launch->symbol);
   size_gang(launch, kernel->most_threads);
-  int64_t default_gangs = gpu->multiprocessors * GANGS_PER_MULTIPROCESSOR;
+  int64_t default_gangs = at_most(gpu->multiprocessors * GANGS_PER_MULTIPROCESSOR, GPU_MOST_GATHERED_GANGS);
   for (int d = 0; d < 3; d++) {
     if (launch->gangs[d] == 0) launch->gangs[d] = default_gangs, default_gangs = 1;
     launch->gangs[d] = at_most(launch->gangs[d], d == 0 ? INT32_MAX : MOST_GANGS_YZ);
   }
   Queue *owner = queue ? queue : &gpu->immediate;
   if (!owner->scratch) {
-    if (!(owner->scratch = allocate(GPU_SCRATCH_SIZE, NULL, NULL))) __acc_fail("no room on the device");
-    clear(owner->scratch, GPU_SCRATCH_SIZE, queue);
+    if (!(owner->scratch = allocate(sizeof(Scratch), NULL, NULL))) __acc_fail("no room on the device");
+    clear(owner->scratch, sizeof(Scratch), queue);
   }
   void *parameters[] = {launch->arguments, &owner->scratch};
   CUDA(cuLaunchKernel, kernel->function, launch->gangs[0], launch->gangs[1], launch->gangs[2], launch->lanes,

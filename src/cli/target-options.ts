@@ -1,6 +1,11 @@
 /** The options that choose a device. */
-import { Option, type Command } from "commander";
-import { devices, type Target } from "../driver/target.ts";
+import { InvalidArgumentError, Option, type Command } from "commander";
+import { DEFAULT_GPU_ARCH, devices, type Target } from "../driver/target.ts";
+
+function gpuArch(name: string): string {
+  if (/^sm_(?:7[05]|8\d|9\d|1\d\d)[af]?$/.test(name)) return name;
+  throw new InvalidArgumentError("It must be sm_70 or later, such as sm_90.");
+}
 
 export function withTarget<C extends Command>(command: C): C {
   const types = ["host", "multicore", "nvidia", "radeon"];
@@ -10,6 +15,11 @@ export function withTarget<C extends Command>(command: C): C {
     )
     .addOption(
       new Option("--device-type <type>", "the device_type clauses to follow, if not the device's own").choices(types),
+    )
+    .addOption(
+      new Option("--gpu-arch <sm_NN>", "the oldest NVIDIA GPU to build for")
+        .default(DEFAULT_GPU_ARCH)
+        .argParser(gpuArch),
     );
 }
 

@@ -18,13 +18,14 @@ export interface LowerSettings extends Target {
 export async function lowerUnit(
   analysis: Analysis,
   { device, deviceType, policy, conversion }: LowerSettings,
-): Promise<Operation | undefined> {
+): Promise<{ host: Operation; gpu?: Operation } | undefined> {
   const module = emitModule(analysis, policy);
   if (!module) return undefined;
   // Debug information names its unit after this.
   module.location = { source: new SourceFile(analysis.input.path, ""), start: 0, end: 0 };
   module.setAttribute("llvm.target_triple", StringAttr.get(hostTriple));
   await convertForLlvm(module, analysis, conversion);
-  if (analysis.diagnostics.errorCount === 0) lowerForDevice(module, { device, deviceType }, analysis.diagnostics);
-  return hasFailed(analysis, policy) ? undefined : module;
+  if (analysis.diagnostics.errorCount > 0) return undefined;
+  const gpu = lowerForDevice(module, { device, deviceType }, analysis.diagnostics);
+  return hasFailed(analysis, policy) ? undefined : { host: module, gpu };
 }

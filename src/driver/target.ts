@@ -14,3 +14,6 @@ export interface Target {
 export function offloadedTypes({ device, deviceType }: Target): Target["deviceType"][] {
   return device === "host" || device === "multicore" ? [] : [deviceType];
 }
+
+/** The oldest that CUDA 13 supports. The driver compiles its PTX for any later GPU. */
+export const DEFAULT_GPU_ARCH = "sm_75";

@@ -18,6 +18,7 @@ import { cgToCpu } from "./lowering/device/cpu.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
 import { routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
+import { cgToGpu } from "./lowering/gpu/index.ts";
 import { ifClauseLowering } from "./lowering/host/if-clause.ts";
 import { specializeForHost } from "./lowering/host/specialize.ts";
 import { recipeMaterialization } from "./lowering/recipes.ts";
@@ -41,6 +42,7 @@ export const passes: readonly Pass[] = [
   scalarsByValue,
   computeLowering,
   cgToCpu,
+  cgToGpu,
   declareGpuModuleInsertion,
   outlineKernels,
   routineLowering,

@@ -1,6 +1,9 @@
 /** Turns a lowered module into LLVM IR, assembly or an object. */
+import { existsSync } from "node:fs";
 import { split } from "shlex";
+import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
 import type { Language } from "../source/options.ts";
+import { compileToPtx, embedPtx } from "./gpu.ts";
 import type { Tools } from "./tool.ts";
 
 export interface CodeOptions {
@@ -9,6 +12,8 @@ export interface CodeOptions {
   debug: boolean;
   /** Such as `-march=native`. */
   machineFlags: string[];
+  /** Such as `sm_90`. */
+  gpuArch: string;
 }
 
 export const products = {
@@ -22,7 +27,7 @@ export type Product = keyof typeof products;
 /** Takes `STEM.mlir`, and makes the product beside it. */
 type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
 
-const throughClang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
+async function translate(tools: Tools, stem: string, output: string, debug: boolean): Promise<void> {
   const conversions = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
   const lineTables = debug ? ["--ensure-debug-info-scope-on-llvm-func", "--mlir-print-debuginfo"] : [];
   await tools.run("mlir-opt", [
@@ -33,7 +38,11 @@ const throughClang: BackEnd = async (tools, stem, product, { optimization, debug
     "-o",
     `${stem}.llvm.mlir`,
   ]);
-  await tools.run("mlir-translate", ["--mlir-to-llvmir", `${stem}.llvm.mlir`, "-o", `${stem}.raw.ll`]);
+  await tools.run("mlir-translate", ["--mlir-to-llvmir", `${stem}.llvm.mlir`, "-o", output]);
+}
+
+const throughClang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
+  await translate(tools, stem, `${stem}.raw.ll`, debug);
   const { clang, extension } = products[product];
   const flags = [`-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
   await tools.run("clang", [...clang, ...flags, `${stem}.raw.ll`, "-o", stem + extension]);
@@ -72,6 +81,15 @@ const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
 };
 
+/** Compiles `STEM.gpu.mlir`, and puts the PTX into `STEM.mlir`. */
+async function addGpuCode(tools: Tools, language: Language, stem: string, { gpuArch }: CodeOptions): Promise<void> {
+  const device = `${stem}.gpu`;
+  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", gpuArch, "-O2", "-fstack-arrays", "-emit-llvm"];
+  if (language === "fortran") await tools.run("flang", [...flang, `${device}.mlir`, "-o", `${device}.ll`]);
+  else await translate(tools, device, `${device}.ll`, false);
+  embedPtx(`${stem}.mlir`, await compileToPtx(tools, device, gpuArch));
+}
+
 /** Compiles `STEM.mlir`, and returns the path of the product. */
 export async function generateCode(
   tools: Tools,
@@ -80,6 +98,7 @@ export async function generateCode(
   product: Product,
   options: CodeOptions,
 ): Promise<string> {
+  if (existsSync(`${stem}.gpu.mlir`)) await addGpuCode(tools, language, stem, options);
   await (language === "fortran" ? throughFlang : throughClang)(tools, stem, product, options);
   return stem + products[product].extension;
 }

@@ -78,13 +78,14 @@ export class Build {
 
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
+    const options = { ...this.flags, gpuArch: this.command.getOptionValue("gpuArch") as string };
     await inParallel(lowered, async ([input, { stem, dependencies }]) => {
       if (stem === undefined) return void (this.failed = true);
       try {
         made.set(input, {
           input,
           dependencies,
-          path: await generateCode(this.tools, input.options.language, stem, product, this.flags),
+          path: await generateCode(this.tools, input.options.language, stem, product, options),
         });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;

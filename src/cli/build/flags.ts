@@ -5,7 +5,7 @@ import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
 import { escapeForMake } from "../../toolchain/depfile.ts";
 
-export interface BuildFlags extends CodeOptions {
+export interface BuildFlags extends Omit<CodeOptions, "gpuArch"> {
   /** What to make of each source, if not to link them. */
   product?: Product;
   conversion: ConversionOptions;

@@ -19,7 +19,7 @@ export interface LowerJobSettings extends LowerSettings {
 
 export interface Lowered {
   readonly summary: UnitSummary;
-  /** The module is in `STEM.mlir`, alone in its folder. Absent if the file has an error, even one in its summary. */
+  /** The module is in `STEM.mlir`, and any GPU code in `STEM.gpu.mlir`, in a folder of their own. Absent if the file has an error, even one in its summary. */
   readonly stem?: string;
   readonly dependencies: readonly string[];
 }
@@ -27,10 +27,11 @@ export interface Lowered {
 export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
-  const module = breaksRules ? undefined : await lowerUnit(analysis, settings);
+  const modules = breaksRules ? undefined : await lowerUnit(analysis, settings);
   const dependencies = [...analysis.dependencies];
-  if (!module) return { summary, dependencies };
+  if (!modules) return { summary, dependencies };
   const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
-  writeFile(`${path}.mlir`, printModule(module, { locations: settings.debug }));
+  writeFile(`${path}.mlir`, printModule(modules.host, { locations: settings.debug }));
+  if (modules.gpu) writeFile(`${path}.gpu.mlir`, printModule(modules.gpu));
   return { summary, stem: path, dependencies };
 }

@@ -160,7 +160,10 @@ export const firKernels: KernelHost = {
     });
     return kernel;
   },
+  callKernel: (builder, kernel, argument) =>
+    void builder.create(fir.CallOp, { callee: nameOf(kernel), args: [argument] }),
   setLinkage(symbol, linkage) {
+    if (symbol.is(fir.GlobalOp)) symbol.set({ linkName: linkage === "external" ? undefined : linkage });
     if (symbol.is(func.FuncOp) && symbol.body) symbol.setAttribute("llvm.linkage", llvm.LinkageAttr.get(linkage));
   },
 };

@@ -1,9 +1,8 @@
 /** The LLVM dialect's variables as raw memory. */
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { DictionaryAttr } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { Attribute, Type } from "../../ir/entity.ts";
+import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, i64, index } from "../../ir/types.ts";
@@ -12,12 +11,6 @@ import type { KernelHost, Memory, Passing } from "./memory.ts";
 const RESTRICT = "acc.restrict";
 
 const sizeOf = (type: Type): number => llvm.layoutOf(type)?.size ?? 0;
-
-function isNoAlias(parameter: Value): boolean {
-  const attributes = parameter.block?.region?.owner?.fields.arg_attrs as readonly Attribute[] | undefined;
-  const own = attributes?.[parameter.block!.arguments.indexOf(parameter)];
-  return own?.as?.(DictionaryAttr)?.some(([name]) => name === "llvm.noalias") ?? false;
-}
 
 export const llvmMemory: Memory = {
   toPointer: (_, address) => address,
@@ -31,7 +24,7 @@ export const llvmMemory: Memory = {
 
 /** Whether a pointer variable was declared `restrict`. */
 export function isRestrict(variable: Value): boolean {
-  return variable.definingOp?.attributes?.has(RESTRICT) ?? isNoAlias(variable);
+  return variable.definingOp?.attributes?.has(RESTRICT) ?? false;
 }
 
 /** For the values that LLVM's own loads and stores take, whatever the host. */
@@ -69,6 +62,9 @@ export const llvmKernels: KernelHost = {
       builder.create(llvm.ReturnOp, {});
     });
     return kernel;
+  },
+  callKernel(builder, kernel, argument) {
+    llvm.call(builder, nameOf(kernel)!, kernel.fields.function_type as Type, [argument]);
   },
   setLinkage(symbol, linkage) {
     symbol.set({ linkage, comdat: undefined });

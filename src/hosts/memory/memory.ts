@@ -58,6 +58,7 @@ export interface KernelHost {
   addressOf(builder: Builder, symbol: Operation): Value;
   /** A function that takes one pointer. It is only declared, unless `build` fills its body. */
   createKernel(builder: Builder, name: string, build?: (argument: Value) => void): Operation;
+  callKernel(builder: Builder, kernel: Operation, argument: Value): void;
   /** Changes how a symbol links. `weak` also gives a declared global a definition, if the dialect can. */
   setLinkage(symbol: Operation, linkage: "external" | "weak" | "internal"): void;
 }

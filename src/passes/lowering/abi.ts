@@ -42,6 +42,10 @@ export const deviceTypeCodes: Readonly<Record<DeviceType, number>> = {
 export const targetCodes = { host: 0, multicore: 1, emulator: 2, nvidia: 3 };
 export type TargetDevice = keyof typeof targetCodes;
 
+export const GPU_TRIPLE = "nvptx64-nvidia-cuda";
+/** The string in a host module that the toolchain replaces with its PTX. */
+export const PTX_PLACEHOLDER = "\x01PTX\x01";
+
 const MAPPER = "site i64 i32 ptr ptr ptr ptr ptr ptr";
 
 /** Each function's parameters, and after an arrow its result. A `site` is filled in from the builder's location. */

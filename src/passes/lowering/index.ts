@@ -6,6 +6,8 @@ import { kernelHostOf } from "../../hosts/memory/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { printModule } from "../../ir/printer.ts";
+import { hashOf } from "../../source/hash.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { bindRoutine } from "../acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
@@ -27,6 +29,8 @@ import { declareGpuModuleInsertion, DEVICE_SUFFIX, findDeviceModule } from "./de
 import { outlineKernels } from "./device/outline.ts";
 import { makeRoutinesOfBoundProcedures, routineLowering, routineToGpuFunc } from "./device/routines.ts";
 import { useFirControlFlow } from "./fir-control-flow.ts";
+import { extractGpuModule } from "./gpu/extract.ts";
+import { cgToGpu } from "./gpu/index.ts";
 import { ifClauseLowering } from "./host/if-clause.ts";
 import { removeNohostRoutines } from "./host/nohost.ts";
 import { specializeForHost } from "./host/specialize.ts";
@@ -42,12 +46,23 @@ export interface LoweringTarget {
 /** Constructors with lower numbers run first. Those up to 100 are the C library's. */
 const priorities = { module: 101, globals: 102, declare: 103 };
 
-export function lowerForDevice(module: Operation, target: LoweringTarget, diagnostics: Diagnostics): void {
+/** Changes the module into the host's. For a GPU, it also gives a module of device code, if there is any. */
+export function lowerForDevice(
+  module: Operation,
+  target: LoweringTarget,
+  diagnostics: Diagnostics,
+): Operation | undefined {
+  const isFortran = kernelHostOf(module) === firKernels;
+  let gpuModule: Operation | undefined;
   if (target.device === "host") lowerForHost(module, diagnostics);
+  else if (target.device === "nvidia") gpuModule = lowerForGpu(module, target, diagnostics);
   else lowerForCpuDevice(module, target, diagnostics);
-  removeLeftovers(module);
-  if (kernelHostOf(module) === firKernels) useFirControlFlow(module);
-  hoistAllocations(module);
+  for (const each of gpuModule ? [module, gpuModule] : [module]) {
+    removeLeftovers(each);
+    if (isFortran) useFirControlFlow(each);
+    hoistAllocations(each);
+  }
+  return gpuModule;
 }
 
 function decideData(module: Operation, diagnostics: Diagnostics): void {
@@ -99,6 +114,23 @@ function lowerForCpuDevice(module: Operation, target: LoweringTarget, diagnostic
     symbol: (builder: Builder) => host.addressOf(builder, symbols.get(name + DEVICE_SUFFIX)!),
   }));
   finishHostCode(module, { ...target, globals }, diagnostics);
+}
+
+function lowerForGpu(module: Operation, target: LoweringTarget, diagnostics: Diagnostics): Operation | undefined {
+  // Kernels are found by name, so those of different files must differ.
+  const tag = `_${hashOf(printModule(module, { locations: true }))}`;
+  const host = kernelHostOf(module);
+  lowerToDeviceCode(module, target, diagnostics);
+  runPass(cgToGpu, module, diagnostics, { "device-type": target.deviceType });
+  const device = buildDeviceModule(module, target, diagnostics, tag);
+  const gpu = device && extractGpuModule(module, device, host, tag, diagnostics);
+  const symbols = symbolsOf(module);
+  const globals = [...(gpu?.globals ?? [])].map(([name, onDevice]): link.DeviceGlobal => ({
+    global: symbols.get(name)!,
+    symbol: (builder, runtime) => runtime.text(builder, onDevice),
+  }));
+  finishHostCode(module, { ...target, globals, hasPtx: gpu !== undefined }, diagnostics);
+  return gpu?.module;
 }
 
 function buildDeviceModule(

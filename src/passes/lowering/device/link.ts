@@ -9,7 +9,7 @@ import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
 import { variableName } from "../../analysis/variables.ts";
-import { deviceTypeCodes, targetCodes, type TargetDevice } from "../abi.ts";
+import { deviceTypeCodes, PTX_PLACEHOLDER, targetCodes, type TargetDevice } from "../abi.ts";
 import { isDeviceLibraryFunction } from "../library.ts";
 import type { Runtime } from "../runtime.ts";
 import { DEVICE_SUFFIX, referencedSymbol, rename, setReferencedSymbol } from "./module.ts";
@@ -98,20 +98,29 @@ export function defineIfOnlyDeclared(symbol: Operation, host: KernelHost): void 
   }
 }
 
+/** One of the host's globals that has a device copy, with a way to name that copy. */
+export interface DeviceGlobal {
+  readonly global: Operation;
+  symbol(builder: Builder, runtime: Runtime): Value;
+}
+
 export interface Registration {
   readonly device: TargetDevice;
   readonly deviceType: DeviceType;
-  /** The host's globals that have device copies, each with a way to name its copy. */
-  readonly globals: readonly { global: Operation; symbol(builder: Builder): Value }[];
-  code?(builder: Builder): Value;
+  readonly globals: readonly DeviceGlobal[];
+  readonly hasPtx?: boolean;
 }
 
 /** A constructor, which must run before those of `declare`. */
 export function createRegistration(module: Operation, runtime: Runtime, registration: Registration): void {
   const builder = new Builder(module.body, undefined, module.location);
   builder.fill(builder.create(acc.GlobalCtorOp, { sym_name: "__acc_register" }).regions[0], [], () => {
-    const { device, deviceType, code } = registration;
-    runtime.call(builder, "__acc_register_module", [targetCodes[device], deviceTypeCodes[deviceType], code?.(builder)]);
+    const { device, deviceType, hasPtx } = registration;
+    runtime.call(builder, "__acc_register_module", [
+      targetCodes[device],
+      deviceTypeCodes[deviceType],
+      hasPtx ? runtime.text(builder, PTX_PLACEHOLDER) : undefined,
+    ]);
     builder.create(acc.TerminatorOp, {});
   });
 }
@@ -132,7 +141,7 @@ export function createGlobalRegistration(
       const name = runtime.text(builder, runtime.describe(variableName(address) || nameOf(global)!, global.location));
       const isLink = global.attributes?.get(acc.DECLARE)?.as(acc.DeclareAttr)?.dataClause === "acc_declare_link";
       const size = host.sizeOf(host.storedType(global)!);
-      runtime.call(builder, "__acc_register_global", [name, address, size, symbol(builder), Number(isLink)]);
+      runtime.call(builder, "__acc_register_global", [name, address, size, symbol(builder, runtime), Number(isLink)]);
     }
     builder.create(acc.TerminatorOp, {});
   });

@@ -1,0 +1,103 @@
+/** Takes the device module out of the host's, as a module of its own for LLVM's NVPTX back end. */
+import * as llvm from "../../../dialects/llvm/index.ts";
+import type { KernelHost } from "../../../hosts/memory/index.ts";
+import { IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { createModule, nameOf, spanOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { f128, f80, i64, i8 } from "../../../ir/types.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { GPU_TRIPLE } from "../abi.ts";
+import { declaredGlobals, defineIfOnlyDeclared } from "../device/link.ts";
+import { referencedSymbol, rename, setReferencedSymbol } from "../device/module.ts";
+import { ARGUMENT_BYTES } from "../device/outline.ts";
+import { Runtime } from "../runtime.ts";
+import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
+
+const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
+/** What a launch may pass, less the address of the scratch memory. */
+const MOST_ARGUMENT_BYTES = 4080;
+
+export interface GpuModule {
+  readonly module: Operation;
+  /** The name on the device of each of the host's globals that has a copy there. */
+  readonly globals: ReadonlyMap<string, string>;
+}
+
+export function extractGpuModule(
+  host: Operation,
+  device: Operation,
+  kernels: KernelHost,
+  tag: string,
+  diagnostics: Diagnostics,
+): GpuModule {
+  const module = createModule(host.location);
+  module.attributes = new Map([...(host.attributes ?? [])].filter(([name]) => name.startsWith("fir.")));
+  module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
+  module.setAttribute("llvm.data_layout", StringAttr.get(DATA_LAYOUT));
+  const globals = exportGlobals(device, kernels, tag);
+  for (const symbol of device.body.ops) module.body.insert(symbol);
+  device.erase();
+  for (const symbol of host.body.ops) if (symbol.fields.addr_space === SHARED_ADDRESS_SPACE) symbol.erase();
+
+  checkTypes(module, diagnostics);
+  const runtime = new Runtime(module);
+  for (const kernel of module.body.ops) {
+    const bytes = kernel.attributes?.get(ARGUMENT_BYTES)?.as(IntegerAttr)?.value;
+    if (bytes === undefined) continue;
+    if (bytes > MOST_ARGUMENT_BYTES)
+      diagnostics.unsupported(spanOf(kernel), `a kernel with ${bytes} bytes of arguments`);
+    addEntry(kernel, Number(bytes), kernels, runtime);
+  }
+  return { module, globals };
+}
+
+/** The runtime finds a global by name among all the program's files, so one that is local to its file needs a name of its own. */
+function exportGlobals(device: Operation, kernels: KernelHost, tag: string): Map<string, string> {
+  const names = new Map<string, string>();
+  for (const global of declaredGlobals(device)) {
+    const name = nameOf(global)!;
+    const isLocal = ["internal", "private"].includes(String(global.fields.linkage ?? global.fields.linkName));
+    names.set(name, isLocal ? name.replace(/\W/g, "_") + tag : name);
+    rename(global, names.get(name)!);
+    if (isLocal) kernels.setLinkage(global, "external");
+    defineIfOnlyDeclared(global, kernels);
+  }
+  device.walk((op) => {
+    const name = names.get(referencedSymbol(op) ?? "");
+    if (name !== undefined) setReferencedSymbol(op, name);
+  });
+  return names;
+}
+
+function checkTypes(module: Operation, diagnostics: Diagnostics): void {
+  for (const symbol of module.body.ops) {
+    let wide: Operation | undefined;
+    symbol.walk((op) => void (wide ??= op.results.some(({ type }) => type === f80 || type === f128) ? op : undefined));
+    if (wide) diagnostics.unsupported(spanOf(wide), "on an NVIDIA GPU, a floating-point type wider than 64 bits");
+  }
+}
+
+/** The kernel's name goes to an entry point, which takes the block of arguments by value. */
+function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime: Runtime): void {
+  const sym_name = nameOf(kernel)!;
+  rename(kernel, `${sym_name}_body`);
+  kernels.setLinkage(kernel, "internal");
+  const byValue: NamedAttribute[] = [
+    ["llvm.align", IntegerAttr.get({ value: 16n, type: i64 })],
+    ["llvm.byval", TypeAttr.get(llvm.arrayType(bytes, i8))],
+    ["llvm.readonly", unit],
+  ];
+  const builder = Builder.after(kernel);
+  const entry = builder.create(llvm.FuncOp, {
+    sym_name,
+    function_type: llvm.functionType(llvm.voidType, [llvm.ptr, llvm.ptr]),
+    arg_attrs: [byValue, []],
+    CConv: "ptx_kernelcc",
+  });
+  builder.fill(entry.regions[0], [llvm.ptr, llvm.ptr], ([block, scratch]) => {
+    runtime.call(builder, "__acc_start_kernel", [scratch]);
+    kernels.callKernel(builder, kernel, block);
+    builder.create(llvm.ReturnOp, {});
+  });
+}

@@ -1,0 +1,43 @@
+/** The code by which a GPU's threads find their parts and wait for each other; `runtime/gpu` has the other half. */
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as scf from "../../../dialects/scf.ts";
+import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import type { Taker } from "../device/partition.ts";
+import { Scope } from "../device/scopes.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Levels } from "../schedule/levels.ts";
+
+export interface GpuTools {
+  readonly host: KernelHost;
+  readonly runtime: Runtime;
+  readonly levels: Levels;
+  readonly diagnostics: Diagnostics;
+}
+
+export class Threads {
+  constructor(
+    private readonly runtime: Runtime,
+    readonly builder: Builder,
+  ) {}
+
+  /** The running thread's part, when `outer` is divided into `inner`s. */
+  part(outer: Scope, inner: Scope): Taker {
+    if (outer === inner) return { index: 0, count: 1 };
+    const [index, count] = (["__acc_thread_index", "__acc_thread_count"] as const).map((query) =>
+      this.runtime.call(this.builder, query, [outer, inner])!,
+    );
+    return { index, count };
+  }
+
+  barrier(scope: Scope): void {
+    if (scope !== Scope.thread) this.runtime.call(this.builder, "__acc_barrier", [scope]);
+  }
+
+  /** Emits code that only one of the `inner`s of an `outer` runs. */
+  only(outer: Scope, inner: Scope, emit: () => void, which: Term = 0): void {
+    if (outer === inner) return emit();
+    scf.buildIf(this.builder, new Integers(this.builder).compare("eq", this.part(outer, inner).index, which), emit);
+  }
+}

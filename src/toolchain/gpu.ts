@@ -1,0 +1,78 @@
+/** Compiles a device module to PTX, with our device library and CUDA's libdevice, and puts that in the host's module. */
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { DEFAULT_GPU_ARCH } from "../driver/target.ts";
+import { quote } from "../ir/literals.ts";
+import { writeFile } from "../node/files.ts";
+import { packageRoot } from "../node/package.ts";
+import { GPU_TRIPLE, PTX_PLACEHOLDER } from "../passes/lowering/abi.ts";
+import { Failure } from "../source/failure.ts";
+import { cachedBuild } from "./runtime.ts";
+import type { Tools } from "./tool.ts";
+
+/** The first with stack allocations whose size varies. Later architectures raise it themselves. */
+const PTX_VERSION = "+ptx78";
+
+/** The intrinsics that the NVPTX back end has no code for. `runtime/gpu/libc.c` defines what they are renamed to. */
+const MISSING_INTRINSIC =
+  /@llvm\.(a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|powi?|ldexp|ll?round)(?:\.i64)?\.(f32|f64)(?:\.i32)?(?=\()/g;
+
+export function findLibdevice(): string | undefined {
+  const { CUDA_HOME, CUDA_PATH, PATH = "" } = process.env;
+  const onPath = PATH.split(delimiter).flatMap((folder) =>
+    existsSync(join(folder, "nvcc")) ? join(folder, "..") : [],
+  );
+  const roots = CUDA_HOME ? [CUDA_HOME] : [CUDA_PATH ?? [], onPath, "/usr/local/cuda", "/usr/lib/cuda"].flat();
+  return roots.map((root) => join(root, "nvvm/libdevice/libdevice.10.bc")).find((path) => existsSync(path));
+}
+
+function deviceLibrary(tools: Tools): Promise<string> {
+  const sources = ["gpu/threads.c", "gpu/libc.c"];
+  const flags = [
+    `--target=${GPU_TRIPLE}`,
+    `-march=${DEFAULT_GPU_ARCH}`,
+    "-Xclang",
+    "-target-feature",
+    "-Xclang",
+    PTX_VERSION,
+  ];
+  flags.push("-ffreestanding", "-nostdlibinc", "-fno-math-errno", "-O2", "-c", "-emit-llvm");
+  return cachedBuild(tools, "gpu.bc", [...sources, "gpu/launch.h", "include/openacc.h"], flags, async (product) => {
+    const parts = sources.map((_, at) => `${product}.${at}`);
+    for (const [at, source] of sources.entries()) {
+      await tools.run("clang", [...flags, join(packageRoot, "runtime", source), "-o", parts[at]]);
+    }
+    await tools.run("llvm-link", [...parts, "-o", product]);
+  });
+}
+
+/** Takes LLVM IR in `STEM.ll`, and gives the text of `STEM.ptx`. */
+export async function compileToPtx(tools: Tools, stem: string, arch: string): Promise<string> {
+  const libdevice = findLibdevice();
+  if (!libdevice)
+    throw new Failure("toolchain", "cannot find CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it");
+  // Lines that start with a global's name hold the program's strings.
+  const renamed = readFileSync(`${stem}.ll`, "latin1").replace(/^[^@\n].*@llvm\..*$/gm, (line) =>
+    line.replace(MISSING_INTRINSIC, "@__acc_$1_$2"),
+  );
+  writeFile(`${stem}.ll`, renamed);
+  const libraries = [await deviceLibrary(tools), libdevice];
+  const target = [
+    `-mtriple=${GPU_TRIPLE}`,
+    `-mcpu=${arch}`,
+    ...(Number.parseInt(arch.slice(3)) <= 90 ? [`-mattr=${PTX_VERSION}`] : []),
+  ];
+  const linking = ["--only-needed", "--internalize", "--suppress-warnings"];
+  await tools.run("llvm-link", [...linking, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
+  await tools.run("opt", [...target, "-O3", `${stem}.linked.bc`, "-o", `${stem}.bc`]);
+  await tools.run("llc", [...target, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
+  return readFileSync(`${stem}.ptx`, "latin1");
+}
+
+export function embedPtx(hostModule: string, ptx: string): void {
+  const text = readFileSync(hostModule, "latin1");
+  writeFile(
+    hostModule,
+    text.replace(`(${quote(`${PTX_PLACEHOLDER}\0`)})`, () => `(${quote(`${ptx}\0`)})`),
+  );
+}
