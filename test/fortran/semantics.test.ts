@@ -72,6 +72,18 @@ test.for<[string, string]>([
     "integer a(2)\ndata a /2*0/, a(1) /0/, a(2) /1/",
     "2:25: this part of 'a' already has another initial value [redeclared]",
   ],
+  [
+    "real a(2)\ncall s(a)\nend\nsubroutine s(x)\nreal x(:)",
+    "2:6: 's' needs an explicit interface here, because of how it declares 'x' [type]",
+  ],
+  ["x = f(1.)\nend\nreal(8) function f(x)", "1:5: 'f' gives real(8), but here it is taken to give real(4) [type]"],
+  ["subroutine s\nreal a(n)", "2:8: 'n' has no value on entry, so it cannot give a bound or a length [type]"],
+  [
+    "subroutine s(a)\nreal a(*)\nx = sum(a)",
+    "3:9: the size of this array is not known, so it cannot be used as a whole [type]",
+  ],
+  ["pointer p\np => x", "2:6: a pointer can point only to what has the attribute 'target' [type]"],
+  ["do i = 1, 2\nif (i > 1) i = 0\nend do", "2:12: 'i' cannot be changed inside the loop that it counts [type]"],
   ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
   ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
   [

@@ -15,6 +15,7 @@ import {
 import type { DataEntity, Expr, Signature, Type, Variable } from "../model/index.ts";
 import { convert } from "./constants.ts";
 import { describeShape, describeValue, expression, valueType } from "./expressions.ts";
+import { isWholeAssumedSize } from "./restrictions.ts";
 import { isUnknown, unknown, type Names } from "./scope.ts";
 
 export interface Actual {
@@ -163,6 +164,8 @@ function misuse(dummy: Variable, actual: Expr): string | undefined {
   if (dummy.allocatable && dummy.intent !== "in" && isPolymorphic(dummy.type) !== isPolymorphic(actual.type)) {
     return `must be given exactly ${describeType(dummy.type)}`;
   }
+  if (dummy.form === "assumed-shape" && isWholeAssumedSize(actual))
+    return "cannot be given an array whose size is not known";
   const [needed, given] = [elementCount(dummy.shape), elementCount(actual.shape)];
   const short =
     actual.shape.length > 0 &&

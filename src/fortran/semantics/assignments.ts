@@ -15,6 +15,7 @@ import {
   scalarInteger,
 } from "./expressions.ts";
 import { resolveOperator } from "./generics.ts";
+import { isTarget, requireKnownSize } from "./restrictions.ts";
 import { isUnknown, unknown, type Names } from "./scope.ts";
 
 type Destination = Pick<DataEntity, "type" | "shape">;
@@ -47,6 +48,7 @@ function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
 export function assignedValue({ type, shape }: Destination, value: Expr, scope: Names): Expr {
   if (type.category === "unknown" || isUnknown(value)) return isUnknown(value) ? value : unknown(value.span, [value]);
   if (value.kind === "null") return scope.fault(value.span, "null() can be given only to a pointer");
+  if (isUnknown(requireKnownSize(value, scope))) return unknown(value.span);
   const result = converted(type, value, scope);
   if (!result) return scope.fault(value.span, `cannot assign ${describeValue(value)} to ${describeType(type)}`);
   if (commonShape(shape, value.shape)?.length === shape.length) return result;
@@ -75,12 +77,10 @@ export function assignment(span: SyntaxNode, scope: Names): Statement {
     if (choice && !sameType(target.type, value.type)) return { kind: "unknown", span, operands: [target, value] };
   }
   const entity = wholeEntity(target);
-  if (entity?.form === "assumed-size")
-    scope.fault(left, `the size of '${entity.name}' is not known, so it cannot be assigned as a whole`);
-  else if ("polymorphic" in target.type && target.type.polymorphic && !entity?.allocatable) {
+  if ("polymorphic" in target.type && target.type.polymorphic && !entity?.allocatable) {
     scope.fault(left, "a polymorphic variable can be assigned only if it is allocatable");
   }
-  const checked = requireDefinable(target, scope);
+  const checked = requireDefinable(requireKnownSize(target, scope), scope);
   return { kind: "assignment", span, target: checked, value: assignedValue(checked, value, scope) };
 }
 
@@ -99,6 +99,7 @@ export function pointerTarget({ type, shape }: Destination, value: Expr, scope: 
       "a pointer can point only to a variable, or to what a function's pointer result does",
     );
   }
+  if (!isTarget(value)) return scope.fault(value.span, "a pointer can point only to what has the attribute 'target'");
   if (remapped || value.shape.length === shape.length) return value;
   return scope.fault(value.span, `a pointer of rank ${shape.length} cannot point to ${describeShape(value.shape)}`);
 }

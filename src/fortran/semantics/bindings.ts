@@ -67,6 +67,10 @@ function addSpecifics(derived: DerivedType, node: SyntaxNode, privateByDefault: 
     );
     if (derived.bindings[inherited]?.owner === derived)
       scope.fault(span, `'${derived.name}' already has a binding '${span.text}'`, "redeclared");
+    const overridden = derived.bindings[inherited]?.procedure.type.signature;
+    if (overridden && dummyNames(overridden).length !== dummyNames(procedure.type.signature!).length) {
+      scope.fault(span, `'${span.text}' must have as many dummy arguments as the binding that it overrides`);
+    }
     derived.bindings[inherited < 0 ? derived.bindings.length : inherited] = {
       name: span.text,
       span,

@@ -28,6 +28,7 @@ import {
   type Choice,
 } from "./generics.ts";
 import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsic-calls.ts";
+import { requireKnownSize } from "./restrictions.ts";
 import { isUnknown, once, unknown, type Names } from "./scope.ts";
 import { structureConstructor } from "./structure-constructors.ts";
 
@@ -145,6 +146,9 @@ function invoke(
   scope: Names,
 ): Invocation | undefined {
   const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
+  if (!signature && callee.kind === "procedure") {
+    scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
+  }
   const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
   const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
   const args = signature
@@ -166,7 +170,7 @@ function noSpecific(name: SyntaxNode, actuals: readonly Actual[], scope: Names):
 /** The shape of an elemental reference. */
 export function elementalShape(args: readonly (Expr | undefined)[], span: Span, scope: Names): Shape | undefined {
   let shape: Shape | undefined = SCALAR;
-  for (const arg of args) if (arg && shape) shape = commonShape(shape, arg.shape);
+  for (const arg of args) if (arg && shape) shape = commonShape(shape, requireKnownSize(arg, scope).shape);
   if (!shape) scope.fault(span, "the array arguments of this elemental procedure differ in shape");
   return shape;
 }

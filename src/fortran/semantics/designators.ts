@@ -5,6 +5,7 @@ import type { SyntaxNode } from "../../syntax/tree.ts";
 import { ANY_RANK, characterType, describeType, INTEGER8, integerValue, SCALAR, wholeEntity } from "../model/index.ts";
 import type { Component, ComponentRef, DerivedType, ElementRef, Expr, FortranSymbol } from "../model/index.ts";
 import type { Subscript, Variable, VariableRef } from "../model/index.ts";
+import { ACC_SENTINEL } from "../source/index.ts";
 import { unknownOperands } from "./arguments.ts";
 import { functionReference, methodReference, procedureValue } from "./calls.ts";
 import { convert } from "./constants.ts";
@@ -201,6 +202,10 @@ export function subscripted(base: Expr, list: SyntaxNode, span: Span, scope: Nam
       `'${entity.name}' has ${rank}, but is given ${subscripts.length} subscript${subscripts.length === 1 ? "" : "s"}`,
     );
   }
+  const last = subscripts.at(-1)!;
+  if (entity.form === "assumed-size" && last.kind === "triplet" && !last.upper && !isInDirective(span)) {
+    return scope.fault(span, `the size of '${entity.name}' is not known, so its last subscript needs an upper bound`);
+  }
   let shape = SCALAR;
   for (let index = 0; index < subscripts.length; index++) {
     const each = subscripts[index];
@@ -213,6 +218,11 @@ export function subscripted(base: Expr, list: SyntaxNode, span: Span, scope: Nam
     shape = base.base.shape;
   }
   return { kind: "element", type: base.type, shape, span, base: base as ElementRef["base"], subscripts };
+}
+
+/** The OpenACC rules have their own say on a directive's operands. */
+function isInDirective({ source: { text }, start }: Span): boolean {
+  return text.startsWith(ACC_SENTINEL, text.lastIndexOf("\n", start) + 2);
 }
 
 /** A variable of an unknown kind still has a known rank. */

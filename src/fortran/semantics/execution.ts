@@ -2,7 +2,7 @@
 import { InputError } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import type { Construct, Statement } from "../model/index.ts";
+import type { Construct, Statement, Variable } from "../model/index.ts";
 import { keywordOf, MAX_NESTING, type Item } from "../syntax/units.ts";
 import type { DataValues } from "./data.ts";
 import { endedDirective } from "./directives.ts";
@@ -93,6 +93,13 @@ export class Execution {
     this.lastLabel = item.label;
     this.addLabel(item, body);
     return item;
+  }
+
+  /** Reports a change to the variable of a loop that is running. */
+  requireIdle(variable: Variable, span: Span): void {
+    if (this.open.some(({ construct }) => construct?.kind === "do" && construct.variable === variable)) {
+      this.unit.fault(span, `'${variable.name}' cannot be changed inside the loop that it counts`);
+    }
   }
 
   /** The label that a statement branches to. */

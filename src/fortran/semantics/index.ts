@@ -7,6 +7,7 @@ import { ModuleLoader } from "../modules/load.ts";
 import { parseFile } from "../syntax/index.ts";
 import { isUnit, type Member, type UnitSyntax } from "../syntax/units.ts";
 import { declarativeDirective } from "./directives.ts";
+import { checkImplicitCalls } from "./restrictions.ts";
 import { Names } from "./scope.ts";
 import { analyseUnit, kindOfUnit, moduleKey, type AnalysedUnit } from "./units.ts";
 
@@ -46,6 +47,7 @@ function analyseUnits(
     if (modules.has(unit)) loader.whileLoading(moduleKey(unit), () => analyse(unit));
     else analyse(unit);
   }
+  checkImplicitCalls(loader.implicitCalls, [...done.values()], file);
   // Only now, so that these names do not make interfaces explicit.
   const between = members.filter((member) => !isUnit(member));
   for (const { procedure } of between.length > 0 ? done.values() : []) if (procedure) file.define(procedure);

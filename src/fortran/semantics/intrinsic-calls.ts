@@ -12,6 +12,7 @@ import { elementalShape } from "./calls.ts";
 import { BOZ, convert, foldElements, integer } from "./constants.ts";
 import { describeValue, requireDefinable } from "./expressions.ts";
 import { widerType } from "./operators.ts";
+import { requireKnownSize } from "./restrictions.ts";
 import { isUnknown, Names, newVariable, unknown } from "./scope.ts";
 
 interface Parameter {
@@ -94,6 +95,7 @@ function check(parameter: Parameter, arg: Expr | undefined, name: string, span: 
     fail(arg.span, `the argument '${parameter.name}' of '${name}' must be ${form}${wanted}, not ${describeValue(arg)}`);
   }
   if (parameter.changed) requireDefinable(arg, scope);
+  if (rank !== undefined && !/^(size|[lu]bound|c_f_pointer)$/.test(name)) requireKnownSize(arg, scope);
 }
 
 /** Numbers of different kinds take the wider, as in other compilers. */

@@ -1,6 +1,5 @@
 /** Input and output statements. */
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { wholeEntity } from "../model/index.ts";
 import type { Category, Expr, Io, IoVerb, ListItem, Namelist, Statement } from "../model/index.ts";
 import { keywordOf } from "../syntax/units.ts";
 import { impliedDoSyntax } from "./array-constructors.ts";
@@ -9,6 +8,7 @@ import { noteUse } from "./designators.ts";
 import type { Execution } from "./execution.ts";
 import { describeValue, expression, requireDefinable, requireScalar } from "./expressions.ts";
 import { countedControl } from "./loops.ts";
+import { requireKnownSize } from "./restrictions.ts";
 import { isUnknown, type Names } from "./scope.ts";
 
 const COMMON = "unit err iostat iomsg";
@@ -43,8 +43,7 @@ function readItem(node: SyntaxNode, verb: IoVerb, scope: Names): ListItem {
   const item = expression(node, scope);
   if (item.type.category === "procedure" || item.kind === "null")
     return scope.fault(node, "this has no value to transfer");
-  if (wholeEntity(item)?.form === "assumed-size") return scope.fault(node, "the size of this array is not known");
-  return verb === "read" ? requireDefinable(item, scope) : item;
+  return requireKnownSize(verb === "read" ? requireDefinable(item, scope) : item, scope);
 }
 
 function readUnit(node: SyntaxNode, verb: IoVerb, scope: Names): Expr | undefined {

@@ -106,6 +106,7 @@ export function doConstruct({ kind, node, name }: Item, body: Statement[], run: 
   const inner = kind === "do_concurrent" ? new Names("construct", "", scope) : scope;
   const statements: Statement[] = [];
   const construct = loopOf(node, statements, inner);
+  if (construct.kind === "do") run.requireIdle(construct.variable, node.field("variable")!);
   const labelNode = node.field("label");
   const open: Open = { closer: "do", name, construct, label: labelNode && Number(labelNode.text) };
   body.push(construct);

@@ -11,6 +11,7 @@ import { foldDesignator } from "./fold-designators.ts";
 import { commonShape, describeShape, describeValue, expression } from "./expressions.ts";
 import { resolveOperator } from "./generics.ts";
 import { integerLiteral } from "./literals.ts";
+import { requireKnownSize } from "./restrictions.ts";
 import { isUnknown, unknown, type Names } from "./scope.ts";
 
 // prettier-ignore
@@ -77,8 +78,8 @@ export function binaryOperation(written: string, left: Expr, right: Expr, span: 
   let type: Type = operatorClass === "equality" || operatorClass === "order" ? scope.defaults.logical : common;
   if (operator === "//") type = concatenatedType(left.type, right.type);
   const keepsExponent = operator === "**" && right.type.category === "integer" && common.category !== "integer";
-  left = convert(left, common);
-  right = convert(right, keepsExponent ? right.type : common);
+  left = convert(requireKnownSize(left, scope), common);
+  right = convert(requireKnownSize(right, scope), keepsExponent ? right.type : common);
   const result: Binary = { kind: "binary", type, shape, span, operator, left, right };
   if (!isFolded(left) || !isFolded(right)) return result;
   return foldElements([left, right], result, ([a, b]) => applyOperator(operator, a, b, common)) ?? result;
@@ -105,7 +106,7 @@ export function binaryChain(root: SyntaxNode, scope: Names): Expr {
 export function unaryOperation(span: SyntaxNode, scope: Names): Expr {
   const [{ text: operator }, node] = span.children;
   const operand = node.kind === "integer" ? integerLiteral(node, scope, operator === "-") : expression(node, scope);
-  const { type, shape } = operand;
+  const { type, shape } = requireKnownSize(operand, scope);
   const applies = operator === ".not." ? type.category === "logical" : operator.length === 1 && isNumeric(type);
   if (!applies || shape === ANY_RANK) return definedOperation(operator, [operand], span, scope, false);
   const result = {

@@ -4,6 +4,7 @@ import type { Procedure, Signature, Variable } from "../model/index.ts";
 import { keywordOf, unitName, type Item, type UnitSyntax } from "../syntax/units.ts";
 import { readAttribute } from "./drafts.ts";
 import { bindingLabel } from "./entities.ts";
+import { checkElemental } from "./restrictions.ts";
 import { Names, once } from "./scope.ts";
 import { Specification } from "./specification.ts";
 import { readTypeSpec } from "./type-specs.ts";
@@ -90,6 +91,7 @@ function completeSignature(procedure: Procedure, scope: Names): void {
   };
   signature.dummies.push(...dummies.flatMap(variable));
   signature.result = result && variable(result)[0];
+  checkElemental(signature, scope);
   const named = procedure.linkage !== "abstract" && procedure.linkage !== "internal";
   if (bind && named) procedure.bindName = bindingLabel(bind, procedure.name, scope);
 }

@@ -13,6 +13,7 @@ import { addAttribute, addDeclaration, addEntity, newDraft, readAttribute, type 
 import { automaticParts, defineEntity } from "./entities.ts";
 import { genericName } from "./operators.ts";
 import { entriesOf, isSeparate, newSubprogram, type Subprogram } from "./procedures.ts";
+import { checkSpecificationExpressions } from "./restrictions.ts";
 import { once, type Names } from "./scope.ts";
 import { defineStatementFunction, isStatementFunction } from "./statement-functions.ts";
 import { layOutStorage, type StorageSyntax } from "./storage.ts";
@@ -87,6 +88,7 @@ export class Specification {
       if (initializer?.role === "values") this.data.initialize(name, span, initializer);
     }
     for (const node of scope.lazy ? [] : this.dataStatements) this.data.read(node, scope);
+    if (!scope.lazy && /^(subprogram|interface|block)$/.test(scope.kind)) checkSpecificationExpressions(scope);
     for (const node of this.directives) declarativeDirective(node, scope);
     for (const node of this.betweenSubprograms) declarativeDirective(node, scope, false);
   }

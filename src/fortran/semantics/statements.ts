@@ -85,7 +85,12 @@ function guarded(kind: "if" | "where"): ActionReader {
 }
 
 const actions: Readonly<Record<string, ActionReader | undefined>> = {
-  assignment,
+  assignment(node, scope, run) {
+    const statement = assignment(node, scope);
+    if (statement.kind === "assignment" && statement.target.kind === "variable")
+      run.requireIdle(statement.target.symbol, statement.target.span);
+    return statement;
+  },
   pointer_assignment: pointerAssignment,
   if_statement: guarded("if"),
   where_statement: guarded("where"),
