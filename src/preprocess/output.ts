@@ -35,7 +35,7 @@ const digraphs = new Map([
 ]);
 
 function isWordLike(code: number): boolean {
-  return isLetter(code) || isDigit(code) || code === 34 || code === 39 || code === 46;
+  return isLetter(code) || isDigit(code) || code === 34 || code === 39;
 }
 
 const operatorCharacters = "+-*/%&|^<>=!:.#";
@@ -70,24 +70,23 @@ export class Output {
   }
 
   write(text: string, source: Source, start: number, end: number, expansion: Expansion | undefined): void {
-    if (this.separates && this.joins(text)) this.add(" ");
+    const previous = this.stretches.at(-1);
+    const sameOrigin = previous?.source === source && previous.expansion === expansion;
+    const adjacent = sameOrigin && previous.end === start && text.length === end - start;
+    if (this.separates && !adjacent && this.joins(text)) this.add(" ");
     const offset = this.text.length;
     if (offset > 2 * limits.fileBytes) {
       const message = `the preprocessed text is larger than ${(2 * limits.fileBytes) >> 20} MiB`;
       throw new InputError("limit", spanOf({ source, start, end, expansion }), message);
     }
-    const previous = this.stretches.at(-1);
-    const continues =
-      previous?.source === source &&
-      previous.expansion === expansion &&
-      start - previous.start === offset - previous.offset;
-    if (continues) previous.end = end;
+    if (sameOrigin && start - previous.start === offset - previous.offset) previous.end = end;
     else this.stretches.push({ offset, source, start, end, expansion });
     this.add(text);
   }
 
   private joins(text: string): boolean {
     if (isWordLike(this.last.charCodeAt(0)) && isWordLike(text.charCodeAt(0))) return true;
+    if (/^(?:\.\d|\d\.)/.test(this.last + text[0])) return true;
     return operatorCharacters.includes(this.last) && operatorCharacters.includes(text[0]);
   }
 }

@@ -137,14 +137,14 @@ llvmTest("generated macros expand as in Clang", () => {
 
 test("a directive is alone on its line, with its macros replaced", () => {
   const source =
-    '#define N 8\n#define acc no\n#define K _Pragma("acc kernels async(N)")\nx K y\n  #  pragma  acc loop /* c */ \\\n tile(N)\n#pragma omp for\n';
+    '#define N 8\n#define acc no\n#define K _Pragma("acc kernels async(N)")\nx K y\n  #  pragma  acc loop /* c */ \\\n tile(N) private(s.a[i+-N])\n#pragma omp for\n';
   const { text, result } = run(source);
   expect(
     text
       .split("\n")
       .map((line) => line.trim())
       .filter(Boolean),
-  ).toEqual(["x", "#pragma acc kernels async(8)", "y", "#pragma acc loop tile(8)"]);
+  ).toEqual(["x", "#pragma acc kernels async(8)", "y", "#pragma acc loop tile(8) private(s.a[i+-8])"]);
   expect(text).toMatch(/^#pragma acc loop/m);
   expect(result.otherPragmas.map((span) => span.source.text.slice(span.start, span.end))).toEqual(["omp for"]);
 });
@@ -163,7 +163,7 @@ test("C++ has raw strings, digit separators and operator words", () => {
     '#define A 1\nR"x(A "\n#if // \\\n)x" 1\'000 A v<::w>\n#if true and not false\n__cplusplus\n#endif',
     { language: "c++" },
   );
-  expect(text.trim()).toBe('R"x(A "\n#if // \\\n)x" 1\'000 1 v< ::w>\n\n201703L');
+  expect(text.trim()).toBe('R"x(A "\n#if // \\\n)x" 1\'000 1 v<::w>\n\n201703L');
 });
 
 test("includes follow the search path", () => {
