@@ -83,7 +83,7 @@ export const ComplexAttr = typed<readonly Attribute[]>(
 export const ConstArrayAttr = typed<readonly Attribute[] | string>(
   "const_array",
   (items, type, printer) => {
-    const { element, count } = type.as(ArrayType)!;
+    const { element, count } = type.as(ArrayType) ?? { element: type, count: 0 };
     const given = (): string => printer.type(ArrayType.get({ element, count: items.length }));
     const text = typeof items === "string" ? `${quote(items)} : ${given()}` : `[${printAll(items, printer)}]`;
     return items.length < count ? `${text}, trailing_zeros` : text;

@@ -12,6 +12,8 @@ import { index } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { isPrivateStorage } from "../analysis/accesses.ts";
 import { boundsQueries } from "../analysis/bounds.ts";
+import { computeConstructs } from "../analysis/device-code.ts";
+import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
@@ -25,9 +27,17 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
 \`acc.reduction_init\` and an \`acc.reduction_combine_region\`, whose \`acc.par_dims\` say whose copies are combined.`,
   run(module, { diagnostics }) {
     materializeRecipes(constructsIn(module), symbolsOf(module), diagnostics);
+    // A construct may not hold a map, though the kernel environment that it becomes does.
+    for (const { untyped, fields } of computeConstructs(module)) {
+      untyped.set({ dataClauseOperands: fields.dataClauseOperands.filter((value) => !isFirstValue(value)) });
+    }
     eraseUnusedRecipes(module);
   },
 });
+
+function isFirstValue({ definingOp }: Value): boolean {
+  return definingOp?.definition === acc.entryOps.firstprivate_map;
+}
 
 /** The compute and loop constructs within an op, outer before inner. */
 export function constructsIn(root: Operation): Operation[] {
@@ -47,6 +57,13 @@ export function materializeRecipes(
   for (const construct of constructs) {
     const entries = COPY_FIELDS.flatMap((field) => entriesOf(construct.fields[field]));
     construct.set(Object.fromEntries(COPY_FIELDS.map((field) => [field, []])));
+    if (acc.isComputeOp(construct)) {
+      const held = construct.fields.dataClauseOperands;
+      const loose = [...usesFromOutside(construct).keys()].filter(
+        (value) => isFirstValue(value) && !held.includes(value),
+      );
+      appendOperands(construct, "dataClauseOperands", loose);
+    }
     // Upstream's front ends leave the original variable in the body, and mean the clause to stand for it.
     const unused = entries.filter(({ result }) => !result.firstUse);
     replaceUsesWithin(construct, new Map(unused.map(({ fields, result }) => [fields.var, result])));
