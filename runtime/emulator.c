@@ -55,7 +55,8 @@ static void handle_fault(int signal, siginfo_t *info, void *context) {
 static void run(const Launch *launch) {
   struct sigaction ours = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO};
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &ours, &outer_handlers[i]);
-  __acc_run_gangs(launch, 0, launch->gangs[0] * launch->gangs[1] * launch->gangs[2]);
+  /* Last first: in ascending order, a loop that is not independent would give its sequential result. */
+  for (int64_t end = launch->gangs[0] * launch->gangs[1] * launch->gangs[2]; end > 0; end--) __acc_run_gangs(launch, end - 1, end);
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &outer_handlers[i], NULL);
 }
 

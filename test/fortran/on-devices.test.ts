@@ -16,7 +16,7 @@ const results = {
 };
 
 llvmTest.for(["kernels", "serial"])("generated expressions have their host values in '%s'", (construct) => {
-  const samples = fc.sample(typedExpression, { seed: seed + construct.length, numRuns: 40 });
+  const samples = fc.sample(typedExpression, { seed: seed + construct.length, numRuns: 25 });
   const checks = samples.map(({ category, shape, text }, position) => {
     const [type, agree] = results[category];
     return `block

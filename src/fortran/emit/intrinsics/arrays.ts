@@ -3,15 +3,17 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i32, i8, index } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
-import { atLeastZero, multiply, tripCount } from "../arithmetic.ts";
+import { atLeastZero, isNonNull, multiply, tripCount } from "../arithmetic.ts";
+import { assign } from "../assignment.ts";
+import { stringLiteral } from "../constants.ts";
 import { isContiguous } from "../designators.ts";
-import { prepare, type Elements } from "../elemental.ts";
+import { optionalElements, prepare, type Elements } from "../elemental.ts";
 import * as entities from "../entity.ts";
-import { emitAddress, emitBox, emitEntity, emitIndex, emitValue } from "../expressions.ts";
-import { buildIf, choose, forEachIndex } from "../regions.ts";
-import { makeTemporary } from "../temporaries.ts";
-import { firShape, isTrivial } from "../types.ts";
-import { elementsOr, optionalBox, prepareShared, valueOr } from "./arguments.ts";
+import { emitAddress, emitBox, emitEntity, emitIndex, emitValue, mayBeAbsent } from "../expressions.ts";
+import { makeInitialized } from "../lifetime.ts";
+import { buildIf, buildLoop, choose, forEachIndex } from "../regions.ts";
+import { firShape } from "../types.ts";
+import { optionalBox, prepareShared, valueOr } from "./arguments.ts";
 import { inserted, without } from "./folds.ts";
 import { fromRuntime } from "./results.ts";
 import type { Procedure, Scalars, View } from "./scalars.ts";
@@ -40,7 +42,7 @@ const transpose: View = ({ cx }, [matrix]) => {
 function shifted(
   m: Scalars,
   [array, shift, dim]: readonly model.Expr[],
-  element: (from: Value, extent: Value, read: (position: Value) => Value, rest: Values) => Value,
+  element: (from: Value, extent: Value, read: (position: Value) => Value, rest: Values, source: Elements) => Value,
 ): Elements {
   const { cx } = m;
   const [source, shifts] = [prepare(cx, array), prepare(cx, shift)];
@@ -51,9 +53,8 @@ function shifted(
     at(indices) {
       const rest = without(m, which, indices);
       const from = m.add(m.pick(which, indices), entities.load(cx, shifts.at(rest)));
-      const read = (position: Value): Value =>
-        m.as(m.result, entities.load(cx, source.at(inserted(m, which, rest, position))));
-      return element(from, m.pick(which, extents), read, rest);
+      const read = (position: Value): Value => source.at(inserted(m, which, rest, position));
+      return element(from, m.pick(which, extents), read, rest, source);
     },
   };
 }
@@ -64,17 +65,38 @@ const cshift: View = (m, args) =>
     return read(m.add(m.select(m.compare(offset, "<", 0), m.add(offset, extent), offset), 1));
   });
 
+/** One of two elements like those of `source`, of which only the chosen one is computed. */
+function either(
+  { cx }: Scalars,
+  { type }: model.Expr,
+  source: Elements,
+  condition: Value,
+  ...choices: [() => Value, () => Value]
+): Value {
+  const element = makeInitialized(cx, type, { extents: [], length: source.length?.() });
+  const [first, second] = choices.map((choice) => () => assign(cx, choice(), element, true));
+  buildIf(cx, condition, first, second);
+  return element;
+}
+
 const eoshift: View = (m, [array, shift, boundary, dim]) => {
-  const zero = fir.zero(m.builder, m.result);
-  const outside = boundary ? elementsOr(m.cx, boundary, zero) : () => zero;
-  return shifted(m, [array, shift, dim], (from, extent, read, rest) => {
-    const inside = m.and(m.compare(from, ">=", 1), m.compare(from, "<=", extent));
-    return choose(
-      m.cx,
-      inside,
-      m.result,
+  const { cx } = m;
+  const given = boundary && (mayBeAbsent(boundary) ? optionalElements(cx, boundary) : prepare(cx, boundary));
+  const blank = (): Value =>
+    array.type.category === "character" ? stringLiteral(cx, " ", array.type.kind) : fir.zero(cx.builder, m.result);
+  return shifted(m, [array, shift, dim], (from, extent, read, rest, source) => {
+    const outside = (): Value => {
+      const element = given?.at(rest) ?? blank();
+      if (!given || !mayBeAbsent(boundary) || array.type.category === "derived") return element;
+      return either(m, array, source, isNonNull(cx, entities.addressOf(cx, element)), () => element, blank);
+    };
+    return either(
+      m,
+      array,
+      source,
+      m.and(m.compare(from, ">=", 1), m.compare(from, "<=", extent)),
       () => read(from),
-      () => outside(rest),
+      outside,
     );
   });
 };
@@ -101,10 +123,10 @@ const reshape: View = (m, [array, sizes, pad, order], shape) => {
   const dimensions = order?.kind === "array-constant" ? order.values.map((dim) => Number(dim) - 1) : [...shape.keys()];
   const given = source.extents!();
   const padding = pad && emitEntity(cx, pad);
-  const read = (offset: Value): Value => m.as(m.result, entities.load(cx, source.at(indicesAt(m, offset, given))));
+  const read = (offset: Value): Value => source.at(indicesAt(m, offset, given));
   return {
+    ...source,
     extents: () => extents,
-    ordered: source.ordered,
     at(indices) {
       const offset = dimensions.reduceRight(
         (sum, dim) => m.add(m.mul(sum, extents[dim]), m.sub(indices[dim], 1)),
@@ -112,19 +134,10 @@ const reshape: View = (m, [array, sizes, pad, order], shape) => {
       );
       if (!padding) return read(offset);
       const surplus = m.sub(offset, countOf(m, given));
-      return choose(
-        cx,
-        m.compare(surplus, "<", 0),
-        m.result,
-        () => read(offset),
-        () => {
-          const cycle = entities.extentsOf(cx, padding);
-          return entities.load(
-            cx,
-            entities.elementAt(cx, padding, indicesAt(m, m.rem(surplus, countOf(m, cycle)), cycle)),
-          );
-        },
-      );
+      const cycle = entities.extentsOf(cx, padding);
+      const padded = (): Value =>
+        entities.elementAt(cx, padding, indicesAt(m, m.rem(surplus, countOf(m, cycle)), cycle));
+      return either(m, array, source, m.compare(surplus, "<", 0), () => read(offset), padded);
     },
   };
 };
@@ -170,16 +183,15 @@ function forEachTrue(
   return fir.load(cx.builder, counter);
 }
 
-/** Stores a number or a logical in an element of an array. */
-function put(m: Scalars, value: Value, array: Value, indices: Values): void {
-  entities.storeTo(m.cx, entities.load(m.cx, value), entities.elementAt(m.cx, array, indices));
+function put({ cx }: Scalars, value: Value, array: Value, indices: Values): void {
+  assign(cx, value, entities.elementAt(cx, array, indices), true);
 }
 
 const pack: Procedure = (m, [array, mask, vector], shape) => {
   const { cx } = m;
-  if (!isTrivial(m.result)) {
+  if (isPolymorphic(array)) {
     const args = [emitBox(cx, array), emitBox(cx, mask), optionalBox(cx, vector)];
-    return fromRuntime(m, "Pack", args, shape, isPolymorphic(array));
+    return fromRuntime(m, "Pack", args, shape, true);
   }
   const [source, chosen] = [prepare(cx, array), prepareShared(cx, mask)];
   const extents = source.extents!();
@@ -194,10 +206,10 @@ const pack: Procedure = (m, [array, mask, vector], shape) => {
         () => count,
       )
     : count;
-  const result = makeTemporary(cx, m.result, { extents: [size] });
+  const result = makeInitialized(cx, array.type, { extents: [size], length: source.length?.() });
   forEachTrue(m, chosen, extents, (indices, position) => put(m, source.at(indices), result, [position]));
   if (rest)
-    fir.buildLoop(cx.builder, [m.add(count, 1), size], [], (at) =>
+    buildLoop(cx, { lower: m.add(count, 1), upper: size }, (at) =>
       put(m, entities.elementAt(cx, rest, [at]), result, [at]),
     );
   return result;
@@ -205,18 +217,21 @@ const pack: Procedure = (m, [array, mask, vector], shape) => {
 
 const unpack: Procedure = (m, args, shape) => {
   const { cx } = m;
-  if (!isTrivial(m.result))
+  if (isPolymorphic(args[0]))
     return fromRuntime(
       m,
       "Unpack",
       args.map((arg) => emitBox(cx, arg)),
       shape,
-      isPolymorphic(args[0]),
+      true,
     );
-  const [vector, mask, field] = args.map((arg) => prepare(cx, arg));
+  const [vector, mask, field] = args.map((arg, at) => (at === 1 ? prepareShared : prepare)(cx, arg));
   const extents = mask.extents!();
-  const result = makeTemporary(cx, m.result, { extents });
-  forEachIndex(cx, extents, (indices) => put(m, field.at(indices), result, indices));
+  const result = makeInitialized(cx, args[0].type, { extents, length: vector.length?.() });
+  forEachIndex(cx, extents, (indices) => {
+    const unchosen = m.not(m.truth(entities.load(cx, mask.at(indices))));
+    buildIf(cx, unchosen, () => put(m, field.at(indices), result, indices));
+  });
   forEachTrue(m, mask, extents, (indices, position) => put(m, vector.at([position]), result, indices));
   return result;
 };

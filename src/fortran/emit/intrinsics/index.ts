@@ -1,7 +1,7 @@
 /** Emits references to intrinsic procedures, from tables by generic name. */
 import type { Value } from "../../../ir/operation.ts";
 import { i1, none, widthOf } from "../../../ir/types.ts";
-import type * as model from "../../model/index.ts";
+import * as model from "../../model/index.ts";
 import { isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import type { Elements } from "../elemental.ts";
@@ -107,11 +107,11 @@ export function emitElementalIntrinsic(
   return from(given as Value[], 0);
 }
 
-/** HLFIR's own op serves on the host. A device gets loops, unless the elements are not numbers or logicals. */
+/** HLFIR's own op serves on the host. A device gets loops, unless the elements are polymorphic. */
 function viewFor(cx: Context, { name, args, elemental }: model.IntrinsicCall): View | undefined {
   const view = elemental ? undefined : find(name, [boundsViews, reductionViews, arrayViews]);
   if (!view || !Object.hasOwn(hlfirFunctions, name)) return view;
-  const inlined = cx.device && isTrivial(cx.types.element(args[0]!.type));
+  const inlined = cx.device && !model.isPolymorphic(args[0]!.type);
   return inlined && (name !== "reshape" || !args[3] || args[3].kind === "array-constant") ? view : undefined;
 }
 

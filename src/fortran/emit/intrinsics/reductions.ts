@@ -16,6 +16,7 @@ import { makeTemporary, toValue } from "../temporaries.ts";
 import { prepareShared, valueOr, whenGiven } from "./arguments.ts";
 import { reduce, reduced, type Lane } from "./folds.ts";
 import type { Scalars, View } from "./scalars.ts";
+import { filledString } from "./strings.ts";
 
 type Operator = "add" | "mul" | "and" | "or" | "xor";
 
@@ -36,11 +37,37 @@ function combining(start: number, operator: Operator, takesMask = true): View {
     reduce(m, reduced(m.cx, args.slice(0, takesMask ? 3 : 2)), (lane) => combine(m, lane, start, operator));
 }
 
+/** The first string that none comes after in this order, and its subscripts, which start as `start`. */
+function extremeOfStrings(
+  m: Scalars,
+  array: model.Expr,
+  lane: Lane,
+  relation: "<" | ">",
+  last: Value,
+  start: readonly Value[],
+): Value[] {
+  const { cx } = m;
+  const best = filledString(m, cx.types.element(array.type), lane.length!, relation === ">" ? 0 : -1);
+  const found = lane.fold(start, (each, carried, positions) => {
+    const better = m.select(
+      last,
+      applyRelation(cx, `${relation}=`, each, best),
+      applyRelation(cx, relation, each, best),
+    );
+    const takes = m.or(m.compare(carried[0], "==", 0), better);
+    buildIf(cx, takes, () => assign(cx, each, best));
+    return carried.map((position, at) => m.select(takes, positions[at], position));
+  });
+  return [best, ...found];
+}
+
 /** The result for no elements is the last finite number, though an element may be infinite. */
 function extremeValue(operator: "max" | "min"): View {
   const sign = operator === "max" ? -1 : 1;
   return (m, args) =>
     reduce(m, reduced(m.cx, args), (lane) => {
+      if (lane.length)
+        return extremeOfStrings(m, args[0], lane, sign < 0 ? ">" : "<", m.cx.bool(false), [m.cx.index(0)])[0];
       const width = widthOf(m.result);
       if (!m.result.is(FloatType)) {
         const limit = (1n << BigInt(width - 1)) - (sign > 0 ? 1n : 0n);
@@ -81,8 +108,9 @@ function extremeLocation(relation: "<" | ">"): View {
   return (m, args) => {
     const [array, dim, , , back] = args;
     const last = valueOr(m.cx, back, m.cx.bool(false));
-    const start = [m.as(m.cx.types.element(array.type), 0), ...nowhere(m, array, dim)];
     return reduce(m, reduced(m.cx, args), (lane) => {
+      if (lane.length) return extremeOfStrings(m, array, lane, relation, last, nowhere(m, array, dim)).slice(1);
+      const start = [m.as(m.cx.types.element(array.type), 0), ...nowhere(m, array, dim)];
       const found = lane.fold(start, (each, carried, positions) => {
         const [best, first] = carried;
         const better = m.or(m.compare(each, relation, best), m.and(last, m.compare(each, "==", best)));

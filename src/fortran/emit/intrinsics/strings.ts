@@ -1,10 +1,11 @@
 /** The functions on strings, as inline loops. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
+import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { DYNAMIC, i64, index, integer } from "../../../ir/types.ts";
 import { addressOf, boxCharOf, elementTypeOf, lengthOf } from "../entity.ts";
-import { allocation, declareTemporary, owned, toValue, toVariable } from "../temporaries.ts";
+import { allocation, declareTemporary, makeTemporary, owned, toValue, toVariable } from "../temporaries.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
 const BLANK = 32;
@@ -85,6 +86,13 @@ function spell(m: Scalars, length: Value, code: (position: Value) => Value): Val
   const result = new Letters(m, declareTemporary(cx, memory, dimensions));
   fir.buildLoop(m.builder, [1, length], [], (at) => result.set(at, code(at)));
   return toValue(cx, result.variable, onHeap);
+}
+
+/** A temporary string, of which every character has this code. */
+export function filledString(m: Scalars, type: Type, length: Value, code: number): Value {
+  const text = new Letters(m, makeTemporary(m.cx, type, { extents: [], length }));
+  fir.buildLoop(m.builder, [1, length], [], (at) => text.set(at, code));
+  return text.variable;
 }
 
 /** Moves the characters left by some distance, which may be negative, and fills with blanks. */

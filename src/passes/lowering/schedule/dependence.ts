@@ -1,5 +1,6 @@
 /** Proves that the iterations of a loop touch different memory, or says why that cannot be shown. */
 import * as acc from "../../../dialects/acc/index.ts";
+import { StructType } from "../../../dialects/llvm/index.ts";
 import { memoryOf } from "../../../hosts/memory/index.ts";
 import { isRestrict } from "../../../hosts/memory/llvm.ts";
 import type { Type } from "../../../ir/entity.ts";
@@ -100,6 +101,20 @@ function isLocal(variable: Identity, scope: Operation): boolean {
   return op !== undefined && (op.has("alloca") || makesCopy(op) || /\.(?:associate|allocmem)$/.test(op.name));
 }
 
+/** The ops that lead from the last of a chain of values to the first. */
+function opsOf(chain: readonly Value[]): Operation[] {
+  return chain
+    .slice(0, -1)
+    .reverse()
+    .map((value) => value.definingOp!);
+}
+
+/** A device copy may be of a part of its variable, and another copy of another part. */
+function pathToMapped(copy: Value): Operation[] {
+  const { whole, mappings } = trace(copy);
+  return whole ? [] : mappings.toReversed().flatMap(({ fields }) => opsOf(enclosingValues(fields.var)));
+}
+
 function referenceOf(access: Access, subscripts: Subscripts): Reference {
   const chain = enclosingValues(access.address);
   const pointer = chain.findIndex(
@@ -110,10 +125,9 @@ function referenceOf(access: Access, subscripts: Subscripts): Reference {
   const root = trace(base).root.definingOp;
   const isObject =
     pointer < 0 && (!root || root.has("alloca") || makesCopy(root) || addressedSymbol(root) !== undefined);
-  const path = steps
-    .slice(0, -1)
-    .reverse()
-    .map((value) => value.definingOp!);
+  // A procedure that takes an element as the start of an array may reach any that follow.
+  const isSequence = isCall(access.op) && access.address.definingOp?.name === "fir.convert";
+  const path = isSequence ? [] : [...(isObject ? pathToMapped(base) : []), ...opsOf(steps)];
   // Calls that could write have been ruled out.
   const writes = access.kind !== "read" && !isCall(access.op);
   return { access, writes, base, isObject, path, baseKey: isObject ? variableOf(base) : subscripts.key(base) };
@@ -134,7 +148,10 @@ function mayAlias(left: Reference, right: Reference): boolean {
     if (isObject) return makesCopy(op) && op.fields.bounds.length === 0 && !base.users.some(isCall);
     return op?.definition.roles.reads !== undefined && isRestrict(originalOf(op.operands[0]));
   };
-  return !(left.isObject && right.isObject) && !isSealed(left) && !isSealed(right);
+  // Fortran's dummy arguments may be one another, if they are targets.
+  const isDistinct = ({ base, isObject }: Reference): boolean =>
+    isObject && (!memoryOf(base)?.isUnaliased || trace(base).root.definingOp !== undefined);
+  return !(isDistinct(left) && isDistinct(right)) && !isSealed(left) && !isSealed(right);
 }
 
 /** The host's variable, through data ops and copies. */
@@ -155,8 +172,7 @@ function areApart(left: Reference, right: Reference, levels: number, subscripts:
   for (const [at, step] of left.path.entries()) {
     const other = right.path.at(at);
     if (!other) break;
-    if (step.fields.component && other.fields.component && step.fields.component !== other.fields.component)
-      return true;
+    if (selectOtherMembers(step, other)) return true;
     if (subscripts.shapeOf(step) !== subscripts.shapeOf(other)) break;
     const [mine, theirs] = [step, other].map((op) => indicesOf(op));
     if (!mine || !theirs) {
@@ -170,6 +186,14 @@ function areApart(left: Reference, right: Reference, levels: number, subscripts:
     }
   }
   return Array.from({ length: levels }).every((_, level) => separated.has(level));
+}
+
+/** Whether two steps from one structure go to different members of it. */
+function selectOtherMembers({ fields: a }: Operation, { fields: b }: Operation): boolean {
+  if (a.component && b.component) return a.component !== b.component;
+  if (!(a.elem_type as Type | undefined)?.is(StructType) || a.elem_type !== b.elem_type) return false;
+  const [mine, theirs] = [a, b].map((fields) => (fields.rawConstantIndices as readonly number[]).at(1));
+  return mine !== undefined && theirs !== undefined && mine !== theirs;
 }
 
 /** The subscripts of a step that selects one element. */

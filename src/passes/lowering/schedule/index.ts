@@ -24,7 +24,8 @@ import {
   WORKER,
 } from "../dimensions.ts";
 import type { Loop } from "../loops.ts";
-import { isRepeatable, splitKernels } from "./kernels.ts";
+import { isRepeatable } from "./handover.ts";
+import { splitKernels } from "./kernels.ts";
 import { Levels, rankOf } from "./levels.ts";
 import { Verdicts } from "./verdicts.ts";
 
@@ -84,8 +85,8 @@ class Scheduler {
   /** `free` is the rank of the outermost level that is not taken; `nested` says whether a parallel loop is around. */
   visitLoopsIn(outer: Operation, free: number, nested: boolean): void {
     for (const loop of loopsIn(outer)) {
-      // The gangs of a kernel cannot wait for each other, so only its outermost loop can have them.
-      const isBuried = this.code.is(acc.KernelsOp) && outer.is(acc.LoopOp) && !nested;
+      // The gangs of a kernel cannot wait for each other, so only a loop that is all of a kernel can have them.
+      const isBuried = this.code.is(acc.KernelsOp) && !nested && (outer.is(acc.LoopOp) || loop.parent !== outer);
       const available = isBuried ? Math.max(free, rankOf(WORKER)) : free;
       const chosen = this.choose(loop, available, nested);
       const dims =

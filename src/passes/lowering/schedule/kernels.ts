@@ -6,38 +6,29 @@ import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { accessesOf, accessesWithin, isChanged, trace, variableOf } from "../../analysis/accesses.ts";
+import { accessesWithin, isChanged } from "../../analysis/accesses.ts";
 import { usesFromOutside, variableName } from "../../analysis/variables.ts";
 import { appendOperands } from "../../rewrite.ts";
 import { KERNEL } from "../dimensions.ts";
-
-/** Whether an op changes nothing, so that each kernel that needs it can have its own. */
-export function isRepeatable(op: Operation): boolean {
-  const { reads, writes, viewOf, partOf } = op.definition.roles;
-  if (op.regions.length > 0 || writes) return false;
-  return op.has("pure") || op.has("alloca") || acc.isEntryOp(op) || (reads ?? viewOf ?? partOf) !== undefined;
-}
+import { handOverValues, isRepeatable, topLevel } from "./handover.ts";
 
 /** Says whether it could: nothing but memory can pass from one kernel to the next. */
 export function splitKernels(construct: Operation, isParallel: (op: Operation) => boolean): boolean {
-  if (construct.regions[0].blocks.length > 1) return false;
+  if (construct.regions[0].blocks.length > 1 || !handOverValues(construct, isParallel)) return false;
   const parts = partition(construct.body.ops.slice(0, -1), isParallel);
-  const partOf = new Map(parts.flatMap((part) => part.map((op) => [op, part] as const)));
-  const topOf = (op: Operation): Operation => (op.block === construct.body ? op : topOf(op.parent!));
+  const needs = parts.map((part) => earlierOpsNeeded(part, construct));
+  const partsOf = new Map<Operation, number[]>();
+  parts.forEach((part, position) => {
+    for (const op of [...needs[position], ...part]) partsOf.set(op, [...(partsOf.get(op) ?? []), position]);
+  });
   const accesses = accessesWithin(construct);
   const partsUsing = (variable: Value): number =>
-    new Set(accesses.get(variable)?.map(({ op }) => partOf.get(topOf(op)))).size;
+    new Set(accesses.get(variable)?.flatMap(({ op }) => partsOf.get(topLevel(op, construct)) ?? [])).size;
 
-  const needs = parts.map((part) => earlierOpsNeeded(part, construct));
-  const isSteady = (op: Operation): boolean =>
-    accessesOf(op).every(({ address }) => {
-      const throughPointer = trace(address).root.definingOp?.definition.roles.reads !== undefined;
-      return !throughPointer && !isChanged(accesses.get(variableOf(address)));
-    });
-  if (!needs.flat().every((op) => isRepeatable(op) && isSteady(op))) return false;
+  if (!needs.flat().every(isRepeatable)) return false;
   const copies = construct.fields.firstprivateOperands as readonly Value[];
   if (copies.some((copy) => isChanged(accesses.get(copy)) && partsUsing(copy) > 1)) return false;
-  const shared = [...partOf.keys()].filter((op) => op.has("alloca") && partsUsing(op.result) > 1);
+  const shared = parts.flat().filter((op) => op.has("alloca") && partsUsing(op.result) > 1);
   if (shared.some((op) => op.operands.some(({ constant }) => constant === undefined))) return false;
 
   for (const local of shared) allocateOnDevice(local, construct);

@@ -1,6 +1,7 @@
 /** Describes the values computed in a loop in terms of its induction variables and of what it leaves unchanged. */
+import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { isPointerLike } from "../../../ir/types.ts";
+import { index, IntegerType, isPointerLike, widthOf } from "../../../ir/types.ts";
 import { isChanged, isDefinedWithin, variableOf, type Access } from "../../analysis/accesses.ts";
 import { isVariable, type Identity } from "../../analysis/variables.ts";
 
@@ -9,6 +10,12 @@ export type Linear = ReadonlyMap<string | number, bigint>;
 
 const CAST = /\.(?:sext|zext|trunc|extsi|extui|trunci|index_cast|convert|no_reassoc)$/;
 const MOST_DEPTH = 64;
+
+/** Whether a conversion may give one result for different subscripts. Subscripts fit in 32 bits, or are not cut to that. */
+function losesValues({ type: from }: Value, { type: to }: Value): boolean {
+  const isInteger = (type: Type): boolean => type === index || type.is(IntegerType);
+  return !isInteger(from) || !isInteger(to) || widthOf(to) < Math.min(widthOf(from), 32);
+}
 
 function scaled(form: Linear, factor: bigint): Linear {
   return new Map([...form].map(([key, coefficient]) => [key, coefficient * factor]));
@@ -47,7 +54,7 @@ export class Subscripts {
     const op = value.definingOp;
     if (!op || depth > MOST_DEPTH) return undefined;
     const source = CAST.test(op.name) ? op.operands[0] : this.onlyStoredValue(op);
-    if (source) return source.type.kind.name === "float" ? undefined : this.linear(source, depth + 1);
+    if (source) return losesValues(source, value) ? undefined : this.linear(source, depth + 1);
     const operation = /\.(add|sub|mul)i?$/.exec(op.name)?.[1];
     const [left, right] = operation ? op.operands.map((operand) => this.linear(operand, depth + 1)) : [];
     if (!left || !right) return undefined;
