@@ -172,7 +172,17 @@ module.exports = {
     return seq(choice(ordinary, special), field("body", choice($._body, $.try_statement)));
   },
 
-  _defined_declarator: ($) => prec(2, choice($.function_declarator, alias($._defined_pointer, $.pointer_declarator))),
+  _defined_declarator: ($) =>
+    prec(
+      2,
+      choice(
+        $.function_declarator,
+        alias($._defined_pointer, $.pointer_declarator),
+        alias($._defined_array, $.array_declarator),
+      ),
+    ),
+  _defined_array: ($) => seq(declarator(alias($._defined_group, $.parenthesized_declarator)), $._bounds),
+  _defined_group: ($) => parenthesized(declarator($._defined_declarator)),
   _defined_pointer: ($) => seq($._pointer, declarator($._defined_declarator)),
   _body: ($) => choice($.compound_statement, $.skipped_body),
   skipped_body: () => /\x05[^\x06]*\x06/,
@@ -263,6 +273,7 @@ module.exports = {
   _function_suffix: ($) =>
     choice(
       $.type_qualifier,
+      $.attribute_specifier,
       $.ref_qualifier,
       $.noexcept,
       $.throw_specifier,

@@ -165,15 +165,14 @@ module.exports = {
         "new",
         optional(field("placement", $._declared_arguments)),
         choice(
-          seq(
-            field("type", alias($._bare_type, $.type_descriptor)),
-            repeat(seq("[", field("length", $.expression), "]")),
-          ),
+          seq(field("type", alias($._bare_type, $.type_descriptor)), optional($._new_bounds)),
           parenthesized(field("type", $.type_descriptor)),
         ),
         optional(field("arguments", choice($.argument_list, $.initializer_list))),
       ),
     ),
+
+  _new_bounds: ($) => prec.right(PREC.CALL + 3, seq("[", field("length", $.expression), "]", optional($._new_bounds))),
 
   delete_expression: ($) =>
     prec.right(
@@ -219,7 +218,7 @@ module.exports = {
   trait_name: () =>
     words(
       "__is_abstract __is_aggregate __is_assignable __is_base_of __is_class __is_constructible __is_convertible_to " +
-        "__is_empty __is_enum __is_final __is_pod __is_polymorphic __is_standard_layout __is_trivial " +
+        "__is_empty __is_enum __is_final __is_pod __is_polymorphic __is_same __is_standard_layout __is_trivial " +
         "__is_trivially_copyable __is_union __has_trivial_destructor __has_virtual_destructor",
     ),
 };

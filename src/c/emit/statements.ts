@@ -103,7 +103,8 @@ function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: R
     }
     if (initializer) initialize(f, dst, initializer);
   } else {
-    const address = f.declare(variable, initializer !== undefined);
+    const address = variable.isResult ? f.resultAddress! : f.declare(variable, initializer !== undefined);
+    if (variable.isResult) f.bind(variable, address);
     if (initializer) initialize(f, { address, type }, initializer);
   }
   if (cleanup) f.scopes.push({ kind: "cleanup", nodes: rest, run: () => emitEffects(f, cleanup) });

@@ -98,6 +98,8 @@ export interface Enumeration {
   readonly span: Span;
   /** C++'s `enum class`. */
   readonly scoped: boolean;
+  /** C++: what it is promoted to, where that is not what its underlying type is. */
+  promoted?: IntegerType;
 }
 
 /** A struct, union or class. Names need not be unique, even within a function. */

@@ -5,7 +5,7 @@ import type { ArithmeticOperator, Expr } from "../model/expressions.ts";
 import * as types from "../model/types.ts";
 import type { Type } from "../model/types.ts";
 import { builtinExpr, takes, type Builtin } from "./builtins.ts";
-import { convertImplicitly, discarded, materialize } from "./conversions.ts";
+import { convertExplicitly, convertImplicitly, discarded, materialize } from "./conversions.ts";
 import { arithmetic, assignment, comparison, holding, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "./sema.ts";
 
@@ -86,11 +86,7 @@ function compareAndSwap(givesOld: boolean): Builtin {
 
 function flag(count: number, expand: (access: Access, one: (value: number) => Expr) => Expr): Builtin {
   return takes(count, (sema, [pointer], span) => {
-    const bytes = convertImplicitly(
-      sema,
-      convertImplicitly(sema, pointer, types.voidPointerType),
-      types.pointerTo(types.charType),
-    );
+    const bytes = convertExplicitly(sema, pointer, types.pointerTo(types.charType), span);
     return expand(new Access(sema, bytes, types.charType, span), (value) => integerExpr(value, types.charType, span));
   });
 }

@@ -54,17 +54,13 @@ export function declareTypedef(sema: Sema, { name, type: named, attributes }: De
 /** `owner` is the node that holds the declarator and its attributes. */
 export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifiers, owner: SyntaxNode): Declared {
   const declarator = readDeclarator(sema, specifiers.type, owner.field("declarator"));
-  const attributes = attributesAmong(sema, owner.children, specifiers.attributes);
+  const suffixes = (sema.cpp && declarator.parameters?.node?.children) || [];
+  const attributes = attributesAmong(sema, [...suffixes, ...owner.children], specifiers.attributes);
   const name = declarator.name ?? owner;
   if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'");
-  return {
-    ...declarator,
-    name,
-    type: attributedType(sema, declarator.type, attributes),
-    flags: specifiers.flags,
-    attributes,
-    whole,
-  };
+  const { parameters, boundsQualifiers } = declarator;
+  const type = attributedType(sema, declarator.type, attributes);
+  return { type, name, parameters, boundsQualifiers, flags: specifiers.flags, attributes, whole };
 }
 
 /** The hint that a declaration needs, if the parser has taken a value for its type, or its type for the declared name. */

@@ -107,7 +107,8 @@ export function parameterDeclarator(
   base = readSpecifiers(sema, node.children).type,
 ): Declarator {
   const declarator = readDeclarator(sema, base, node.field("declarator"));
-  return { ...declarator, type: attributedType(sema, declarator.type, attributesAmong(sema, node.children)) };
+  const type = attributedType(sema, declarator.type, attributesAmong(sema, node.children));
+  return type === declarator.type ? declarator : { ...declarator, type };
 }
 
 /** Whether a list has only names that are not types, as an old-style definition's does. */
@@ -164,6 +165,9 @@ function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
     return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
       .type;
   }
+  const restrict =
+    sema.cpp && node.children.find((child) => child.kind === "type_qualifier" && child.text === "restrict");
+  if (restrict) sema.extension(restrict, "'restrict' is not a keyword of C++; most compilers have '__restrict'");
   const form = operator === "*" ? "pointer" : operator === "&" ? "lvalue-reference" : "rvalue-reference";
   return types.withQualifiers(derivedPointer(target, form), qualifiersAmong(node.children));
 }

@@ -23,7 +23,7 @@ import { nameExpression } from "./names.ts";
 import { otherPragma } from "./pragmas.ts";
 import { once } from "./readings.ts";
 import { lookUp } from "./scope.ts";
-import { clauseVariable } from "./sections.ts";
+import { clauseVariable, section } from "./sections.ts";
 import { quoted, type Sema } from "./sema.ts";
 import { nextStatement, type Items } from "./statements.ts";
 
@@ -43,10 +43,28 @@ const TYPE_CLASSES: Record<Type["kind"], TypeClass> = {
 };
 
 const NAME = /^[A-Za-z_]\w*$/;
-const SMALL_NUMBER = /^[1-9]\d{0,8}$/;
+const SMALL_NUMBER = /^(?:0|[1-9]\d{0,8})$/;
+const PLAIN_SECTION = /^(\w+) *\[ *(\w+) *: *(\w+) *\]$/d;
 
 function typeClassOf(expr: Expr): TypeClass {
   return expr.kind === "section" ? "array" : isBool(expr.type) ? "integer" : TYPE_CLASSES[expr.type.kind];
+}
+
+/** A variable's name or a number. Most operands are no more than this, and need no parser. */
+function plainOperand(sema: Sema, span: Span): Expr | undefined {
+  const text = spanText(span);
+  if (SMALL_NUMBER.test(text)) return integerExpr(Number(text), intType, span);
+  const entity = lookUp(sema.scope, text);
+  if (entity?.kind !== "variable" || text === "this") return undefined;
+  return sema.cpp ? variableValue(sema, entity, span) : nameExpression(sema, span);
+}
+
+function plainSection(sema: Sema, span: Span): Expr | undefined {
+  const ranges = PLAIN_SECTION.exec(spanText(span))?.indices?.slice(1) ?? [];
+  const [base, lower, length] = ranges.map((range) =>
+    plainOperand(sema, { source: span.source, start: span.start + range![0], end: span.start + range![1] }),
+  );
+  return base && lower && length && section(sema, base, lower, length, span);
 }
 
 /** Undefined after an error. */
@@ -58,12 +76,8 @@ function readOperand(
 ): Expr | undefined {
   const errors = sema.diagnostics.errorCount;
   const text = spanText(span);
-  const entity = NAME.test(text) ? lookUp(sema.scope, text) : undefined;
-  let expr: Expr | undefined;
-  if (SMALL_NUMBER.test(text)) expr = integerExpr(Number(text), intType, span);
-  else if (entity?.kind === "variable" && analyse === fullExpression)
-    expr = sema.cpp ? variableValue(sema, entity, span) : nameExpression(sema, span);
-  else {
+  let expr = analyse === fullExpression ? (plainOperand(sema, span) ?? plainSection(sema, span)) : undefined;
+  if (!expr) {
     const node = parseAs(sema.context.parser, span, "expression");
     if (node) expr = analyse(sema, node);
     else sema.error("syntax", span, `${quoted(text)} is not an expression`);

@@ -7,6 +7,7 @@ import { arrayOf, CONST, isScalar, qualify, voidPointerType, voidType, type Inte
 import { characterLiteral, numberLiteral, stringContents } from "../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
+import { cStyleCast } from "./cpp/casts.ts";
 import { cppOperand } from "./cpp/expressions.ts";
 import { copyOf } from "./cpp/initialization.ts";
 import { soleFunction } from "./cpp/names.ts";
@@ -28,6 +29,7 @@ import {
 } from "./operators.ts";
 import { genericSelection, offsetOf, sizeOrAlignment, typeTrait } from "./queries.ts";
 import { once, settle } from "./readings.ts";
+import { lookUp } from "./scope.ts";
 import { section } from "./sections.ts";
 import type { Sema } from "./sema.ts";
 import { blockItems } from "./statements.ts";
@@ -107,6 +109,24 @@ function statementExpression(sema: Sema, node: SyntaxNode): Expr {
       : undefined;
   if (result) statements.pop();
   return { kind: "statements", type: result?.type ?? voidType, category: "prvalue", span: node, statements, result };
+}
+
+const POSTFIX_OPERATOR = /\s*(?:[[(.]|->|\+\+|--)/y;
+
+/** `(T)(x)`, which macros write all the time. Unless an operator after it binds to `(x)`, it need not be parsed again. */
+function castReadAsCall(sema: Sema, node: SyntaxNode): Expr | undefined {
+  if (node.source.text[node.start] !== "(") return undefined;
+  const [callee, list] = node.children;
+  const [only, other] = list.children;
+  const entity =
+    callee.first?.kind === "identifier" && callee.kind === "parenthesized_expression"
+      ? lookUp(sema.scope, callee.first.text)
+      : undefined;
+  POSTFIX_OPERATOR.lastIndex = node.end;
+  if (entity?.kind !== "type" || !only || other || POSTFIX_OPERATOR.test(node.source.text)) return undefined;
+  return sema.cpp
+    ? cStyleCast(sema, operand(sema, only), entity.type, node)
+    : convertExplicitly(sema, expression(sema, only), entity.type, node);
 }
 
 function analyse(sema: Sema, node: SyntaxNode): Operand {
@@ -199,7 +219,10 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
 /** Part of a full expression. */
 export function operand(sema: Sema, node: SyntaxNode): Operand {
   sema.enter(node);
-  const result = (sema.cpp && cppOperand(sema, node)) || analyse(sema, node);
+  const result =
+    (node.kind === "call_expression" && castReadAsCall(sema, node)) ||
+    (sema.cpp && cppOperand(sema, node)) ||
+    analyse(sema, node);
   sema.leave();
   return result;
 }

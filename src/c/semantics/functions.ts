@@ -30,15 +30,23 @@ export function newFunction(
   span: Span,
   declarationStart = span,
 ): FunctionSymbol {
-  const symbol = { kind: "function", name, span, linkage: "external", linkName: name, used: false, type } as const;
-  const fromSystemHeader = sema.text.inSystemHeader(span.start);
   return {
-    ...symbol,
+    kind: "function",
+    name,
+    span,
+    linkage: "external",
+    linkName: name,
+    used: false,
+    type,
     qualifiedName: name,
     declared: span,
     declarationStart,
-    fromSystemHeader,
+    fromSystemHeader: sema.inLibrary(span),
     returnsTwice: RETURNS_TWICE.test(name),
+    implicit: false,
+    definition: undefined,
+    constructorPriority: undefined,
+    destructorPriority: undefined,
   };
 }
 

@@ -13,6 +13,8 @@ const FLOATING: Readonly<Record<string, string>> = {
   rrrr: "fma",
   rri: "ldexp scalbn",
   rrp: "frexp modf",
+  rrrp: "remquo",
+  rrl: "scalbln",
   ir: "ilogb",
   lr: "lrint lround",
   Lr: "llrint llround",
@@ -51,6 +53,9 @@ const PLAIN: Readonly<Record<string, string>> = {
   "ist.": "sprintf",
   "itt.": "sscanf",
   "iszt.": "snprintf",
+  itp: "vprintf",
+  istp: "vsprintf",
+  isztp: "vsnprintf",
 };
 
 export const PRECISIONS: Readonly<Record<string, FloatType>> = {

@@ -8,7 +8,7 @@ import { decode, type Span } from "../../source/text.ts";
 import { unknownExpr } from "../model/build.ts";
 import { describeType } from "../model/describe.ts";
 import type { Expr } from "../model/expressions.ts";
-import type { CaseStmt, Stmt } from "../model/statements.ts";
+import type { CaseStmt, ReturnStmt, Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
 import type { Closure } from "./cpp/entities.ts";
@@ -32,6 +32,8 @@ export interface Body {
   self?: Variable;
   closure?: Closure;
   declaredResult?: Type;
+  /** C++: each `return` so far, with the local object that it names, if it names one. */
+  returns?: { readonly statement: ReturnStmt; readonly variable: Variable | undefined }[];
 }
 
 export class Sema {

@@ -114,6 +114,13 @@ function typeSpecifier(
   }
 }
 
+function conflict(sema: Sema, nodes: readonly SyntaxNode[], node: SyntaxNode): Type {
+  const { source, end } = nodes.find((earlier) => earlier.end <= node.start && earlier.field("body")) ?? node;
+  if (end === node.end) return sema.mistyped(node, "these specifiers do not make a type").type;
+  sema.error("syntax", { source, start: end - 1, end }, "expected ';' after this definition");
+  return types.unknownType;
+}
+
 const isAttribute = (node: SyntaxNode | undefined): boolean => node?.kind === "attribute_specifier";
 
 /** `nodes` are a declaration's children. `alone` says that it has no declarator. */
@@ -123,7 +130,6 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
   let [flags, qualifiers, complex] = [0, 0, false];
   let attributes = NO_ATTRIBUTES;
   let last = nodes[0];
-  const conflict = (node: SyntaxNode): Type => sema.mistyped(node, "these specifiers do not make a type").type;
 
   for (let at = 0; at < nodes.length; at++) {
     const node = nodes[at];
@@ -141,15 +147,16 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
       const trailing: SyntaxNode[] = [];
       while (isAttribute(nodes[at + 1]) && node.field("body")) trailing.push(nodes[++at]);
       const named = typeSpecifier(sema, node, trailing, alone);
-      if (named) type = type ? conflict(node) : named;
+      if (named) type = type ? conflict(sema, nodes, node) : named;
       else attributes = addAttributes(sema, node, attributes);
     }
   }
 
-  if (words.length > 0) type = (type ? undefined : primitiveType(words)) ?? conflict(last);
+  if (words.length > 0) type = (type ? undefined : primitiveType(words)) ?? conflict(sema, nodes, last);
   if (complex && type?.kind !== "unknown") {
     const element = type?.unqualified ?? types.doubleType;
-    type = element.kind === "float" || element.kind === "integer" ? types.complexOf(element) : conflict(last);
+    type =
+      element.kind === "float" || element.kind === "integer" ? types.complexOf(element) : conflict(sema, nodes, last);
   }
   return { type: types.qualify(type ?? types.intType, qualifiers), flags, attributes, typed: type !== undefined };
 }

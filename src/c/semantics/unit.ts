@@ -86,7 +86,12 @@ function passOn(sema: Sema, diagnostic: Diagnostic, to: Diagnostics): void {
   // A fault within a library's own code is more likely a lack of ours than the program's.
   const inLibrary =
     explained && sema.cpp && severity === "error" && rule !== "static-assertion" && sema.inLibrary(span);
-  to.report(inLibrary ? { ...diagnostic, rule: "unsupported" } : diagnostic);
+  if (!inLibrary) return to.report(diagnostic);
+  const use = diagnostic.notes?.findLast((note) => !sema.inLibrary(note.span))?.span;
+  if (!use) return to.report({ ...diagnostic, rule: "unsupported" });
+  to.error("unsupported", use, `in the library code that this needs, ${diagnostic.message}`, [
+    { span, message: "that code is here" },
+  ]);
 }
 
 export function analyseUnit(text: Preprocessed, context: FrontEndContext): TranslationUnit {

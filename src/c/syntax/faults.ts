@@ -1,5 +1,6 @@
 /** Words the parser's faults as messages, and finds the items that they have damaged. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { nearest } from "../../source/spelling.ts";
 import { decode, lastAtOrBefore, type Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
@@ -8,6 +9,8 @@ import type { SyntaxNode } from "../../syntax/tree.ts";
 const LISTS = new Set(["translation_unit", "compound_statement", "member_list", "declaration_list"]);
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*|[\w$\x80-\xff]+|->|\+\+|--|&&|\|\||::|[-+*/<>=!&|^]=|\S/g;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
+const SPECIFIERS =
+  "char const double extern float inline int long short signed static struct typedef unsigned void volatile".split(" ");
 const MOST_REPORTS = 20;
 const MOST_TRIALS = 40;
 const LONGEST_TRIAL = 4000;
@@ -51,9 +54,10 @@ function repair(parser: Parser, item: Span, fault: Span, topLevel: boolean): Fin
   const { text } = item.source;
   const parsesWith = (start: number, end: number, replacement: string): boolean => {
     const edited = text.slice(item.start, start) + replacement + text.slice(end, item.end);
-    const whole = topLevel ? edited : `void f(void) {${edited}\n}`;
-    const source = { text: whole, resolve: item.source.resolve };
-    return parser.parse({ source, start: 0, end: whole.length }).faults().length === 0;
+    return (topLevel ? [edited] : [`void f(void) {${edited}\n}`, `struct s {${edited}\n};`]).some((whole) => {
+      const source = { text: whole, resolve: item.source.resolve };
+      return parser.parse({ source, start: 0, end: whole.length }).faults().length === 0;
+    });
   };
   const tokens = tokensOf(item);
   const first = tokens.findLastIndex((token) => token.end <= fault.start);
@@ -79,8 +83,20 @@ function repair(parser: Parser, item: Span, fault: Span, topLevel: boolean): Fin
   );
 }
 
+/** The slips at an item's start that make the parser stumble only further on. */
+function misleadingStart({ source, start, end }: Span): Finding | undefined {
+  const [first, second] = tokensOf({ source, start, end: Math.min(end, start + 200) });
+  if (first?.text === "else") return [first, "this 'else' follows no 'if'"];
+  const mistyped =
+    second && /^\w/.test(first.text) && !SPECIFIERS.includes(first.text) && SPECIFIERS.includes(second.text);
+  const meant = mistyped && nearest(first.text, SPECIFIERS);
+  return meant ? [first, `unexpected ${quote(first)}; did you mean '${meant}'?`] : undefined;
+}
+
 function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boolean): Finding {
   const { source } = fault;
+  const opening = misleadingStart(item);
+  if (opening) return opening;
   if (fault.missing) {
     let end = fault.start;
     while (end > 0 && source.text[end - 1] <= " ") end--;
@@ -92,7 +108,8 @@ function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boole
   if (stray) return [stray, /["']/.test(stray.text) ? "this quotation is never closed" : `stray ${quote(stray)}`];
   const unexpected: Finding =
     tokens.length > 0 ? [tokens[0], `unexpected ${quote(tokens[0])}`] : [fault, "syntax error"];
-  return repair(parser, item, fault, topLevel) ?? unbalanced(tokensOf(item)) ?? unexpected;
+  const rest = { source, start: item.start, end: source.text.length };
+  return repair(parser, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
 }
 
 /** Reports a tree's faults. Returns the start offsets of the items that cannot be analysed. */
@@ -111,7 +128,8 @@ export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diag
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, item, around, topLevel } = next;
     if (node.kind === "ERROR" || node.missing) {
-      if (!node.missing || /\w/.test(node.kind)) damaged.add(item.start);
+      // A declaration that lacks only its semicolon still declares its names.
+      if (node.kind !== ";" || !("kind" in item && item.kind === "declaration")) damaged.add(item.start);
       if (reported.has(item.start) || reported.size >= MOST_REPORTS) continue;
       reported.add(item.start);
       diagnostics.error("syntax", ...describe(parser, node, around, topLevel));
@@ -126,7 +144,7 @@ export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diag
         // Text that the parser gave up on is often the start of the item after it.
         const end = child.kind === "ERROR" && children[at + 1] ? children[at + 1].end : child.end;
         const around = { source: child.source, start: child.start, end };
-        pending.push({ node: child, item: child, around, topLevel: node.kind !== "compound_statement" });
+        pending.push({ node: child, item: child, around, topLevel: node.kind === "translation_unit" });
       }
     }
   }

@@ -1,6 +1,7 @@
 // Constructors, destructors, copies, inheritance and conversions, with the order in which they run.
 #include <cstdio>
 #include <cstring>
+#include <initializer_list>
 #include <new>
 
 static int failures;
@@ -26,6 +27,15 @@ struct Noisy {
 
 Noisy make(int id) { return Noisy(id); }
 Noisy pass(Noisy given) { return given; }
+Noisy named(int id) {
+  if (id == 0) return Noisy(0);
+  Noisy result(id);
+  return result;
+}
+struct Holder {
+  Noisy own;
+  const Noisy &other;
+};
 int idOf(const Noisy &noisy) { return noisy.id; }
 
 struct Pair {
@@ -53,6 +63,12 @@ void lifetimes() {
   EXPECT(traced("+5.5-5"));
   { Noisy moved = pass(make(1)); }
   EXPECT(traced("+1m1-9-1"));
+  { Noisy inPlace = named(1), early = named(0); }
+  EXPECT(traced("+1+0-0-1"));
+  { Holder holder{Noisy(1), Noisy(2)}; note('.', 0); }
+  EXPECT(traced("+1+2.0-1-2"));
+  for (const Noisy &each : {Noisy(1), Noisy(2)}) note('.', each.id);
+  EXPECT(traced("+1+2.1.2-2-1"));
   for (int i = 0; i < 3; i++) {
     Noisy each(i);
     if (i == 0) continue;
@@ -193,6 +209,9 @@ void operators() {
   b[geometry::Axis::z] = 1;
   EXPECT(b() == 12 && b(1) == 6 && b && !Vec() && a.kind() == 1 && Vec().kind() == 2 && Vec::made == 4);
   EXPECT((geometry::low | geometry::high) == 3 && sizeof(geometry::Axis) == 1 && int(geometry::Axis::z) == 5);
+  auto grid = new double[2][3]();
+  EXPECT(geometry::low - 2 < 0 && sizeof *grid == 24 && grid[1][2] == 0);
+  delete[] grid;
   Meters m{2.5};
   EXPECT(m * 2 == 5 && (m > 2 ? m : 0.0) == 2.5 && Handle{&a}->y == 2);
   int count = 0;

@@ -22,6 +22,16 @@ template <class T, std::enable_if_t<!std::is_integral_v<T>> * = nullptr> int hal
 template <double (*F)(double)> double twice(double x) { return F(F(x)); }
 double square(double x) { return x * x; }
 
+int visible(long) { return 1; }
+template <class T> int early(T x) { return visible(x); }
+int visible(int) { return 2; }
+
+template <class T> struct Outer { struct Inner; };
+template <class T> struct Outer<T>::Inner { T value = 4; };
+#pragma pack(push, 1)
+template <class T> struct Tight { char c; T value; };
+#pragma pack(pop)
+
 template <class T, int N = 2> class Stack {
   T items[N];
   int count = 0;
@@ -93,6 +103,7 @@ void templates() {
   const int *fixed = numbers;
   EXPECT(rank(1) == 0 && rank(numbers) == 1 && rank(fixed) == 2 && rank('a') == 3 && rank(1L) == 4 && rank<>(1L) == 0);
   EXPECT(lengthOf(numbers) == 3 && narrow<int>(2.5) == 2 && forwarded(numbers[0]) && !forwarded(1));
+  EXPECT(early(1) == 1 && Outer<int>::Inner().value == 4 && sizeof(Tight<int>) == 5);
   Stack<double> stack, other;
   stack.push(2.5);
   EXPECT(stack.topAs<int>() == 2 && *stack.bottom() == 2.5 && Stack<double>::made == 12 && !(stack == other));

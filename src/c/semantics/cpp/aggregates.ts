@@ -16,7 +16,7 @@ export function defaultMemberValue(sema: Sema, info: ClassInfo, field: Field, ob
   const deferred = info.memberInitializers.get(field.name ?? "");
   if (!deferred) return undefined;
   const scope = new Scope("block", deferred.scope);
-  scope.set("this", { kind: "value", value: addressOf(object), span: undefined });
+  scope.set("this", { kind: "value", value: addressOf(object), span: deferred.node });
   return sema.within(scope, () =>
     initializeObject(sema, field.type, readInitializer(sema, deferred.node), deferred.node),
   );

@@ -17,7 +17,7 @@ import { passed } from "./calls.ts";
 import { destroySubobjects, writtenInitializers } from "./constructors.ts";
 import { about, type Closure } from "./entities.ts";
 import { copyClass } from "./initialization.ts";
-import { deduceResult } from "./statements.ts";
+import { deduceResult, elideResultCopy } from "./statements.ts";
 import { hasPlaceholder } from "./specifiers.ts";
 import { apart } from "./state.ts";
 import { fully } from "./temporaries.ts";
@@ -93,6 +93,7 @@ export function defineFromSyntax(
     const statements =
       written?.kind === "try_statement" ? [substatement(sema, written)] : blockItems(sema, written?.children ?? []);
     if (hasPlaceholder(symbol.type.result)) deduceResult(sema, body, undefined, node);
+    elideResultCopy(body, statements);
     return [...extents, ...prologue, ...statements];
   });
   sema.cppState.hasTemporaries = hasTemporaries;

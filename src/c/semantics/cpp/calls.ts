@@ -14,13 +14,13 @@ import { libraryFunction } from "../functions.ts";
 import { reportUndeclared } from "../names.ts";
 import { knownParts, type FunctionSet, type Operand } from "../operands.ts";
 import { holding, sequence } from "../operators.ts";
-import { lookUp, lookUpIn, type Scope } from "../scope.ts";
+import { lookUp, lookUpIn } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { VIRTUAL } from "../specifiers.ts";
 import { functionalCast } from "./casts.ts";
 import { convertOperand } from "./conversions.ts";
 import { dependentType } from "./dependent.ts";
-import { about, classOf, type Callable } from "./entities.ts";
+import { about, classOf, homeOf } from "./entities.ts";
 import { isName, mayHaveMore, nameKey, resolveName, withAssociated } from "./lookup.ts";
 import { implicitObject, resolvedOperand, selectedObject } from "./names.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "./overloads.ts";
@@ -128,7 +128,6 @@ export function callViable(sema: Sema, viable: Viable, span: Span, qualified = f
 
 export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[], span: Span, associated = false): Expr {
   const { name, templateArguments, qualified } = set;
-  const homeOf = (one: Callable): Scope => (one.kind === "function" ? about(one).home : one.home);
   const member = set.candidates.find((one) => homeOf(one).owner);
   const mayNeedObject = set.candidates.some((one) => one.kind !== "function" || about(one).role !== "function");
   const object =

@@ -129,9 +129,11 @@ export function defineInstance(
 ): void {
   const node = recordIn(source.node);
   info.scope.parent = bind(sema, source, own);
+  sema.packing.push({ value: source.pack });
   sema.within(info.scope.parent, () =>
     defineClass(sema, info, node, attributesAmong(sema, [...node.children, ...source.node.children])),
   );
+  sema.packing.pop();
 }
 
 function lazyInstance(sema: Sema, template: ClassTemplate, given: readonly TemplateArgument[], span: Span): RecordType {

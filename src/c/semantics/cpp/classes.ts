@@ -22,12 +22,14 @@ import { quoted, type Sema } from "../sema.ts";
 import { MUTABLE } from "../specifiers.ts";
 import { bodyOf, defineInTurn } from "./bodies.ts";
 import { completeClass } from "./class-layout.ts";
-import { listedItems } from "./declarations.ts";
+import { defineOutOfLine } from "./class-templates.ts";
+import { listedItems, scopeAfter } from "./declarations.ts";
 import { ClassInfo, classOf, enumerations, infoOf } from "./entities.ts";
 import { declaringScope, enclosingNamespace, qualifiedName } from "./lookup.ts";
 import { localOrdinal } from "./mangle.ts";
 import { expand } from "./packs.ts";
-import { cppTypeSpecifier } from "./specifiers.ts";
+import { cppTypeSpecifier, undeduced } from "./specifiers.ts";
+import { instantiating } from "./state.ts";
 
 /** Whether a base is named through a template parameter, so that plain names are not looked for in it first. */
 function mentionsParameter(sema: Sema, node: SyntaxNode): boolean {
@@ -65,7 +67,7 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): C
 export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { packed, aligned }: Attributes): void {
   const { cppState } = sema;
   const { record } = info.type;
-  const pack = info.templated ? undefined : sema.packing.at(-1)!.value;
+  const pack = sema.packing.at(-1)!.value;
   const { cLinkage } = cppState;
   sema.enter(node);
   Object.assign(cppState, { cLinkage: false, openClasses: cppState.openClasses + 1 });
@@ -98,7 +100,12 @@ function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, nod
 
 /** `owner` is the `init_declarator`. */
 export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declared, owner: SyntaxNode): void {
-  const member = dataMember(sema, owner, declared, declared.attributes);
+  const member = dataMember(
+    sema,
+    owner,
+    { ...declared, type: undeduced(sema, declared.type, owner), name: owner.field("declarator") && declared.name },
+    declared.attributes,
+  );
   const mutable = (declared.flags & MUTABLE) !== 0;
   info.members.push(member);
   info.hasMutable ||= mutable;
@@ -136,6 +143,24 @@ function newClass(
   return info;
 }
 
+/** A class within a template may be defined outside it. */
+function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo): Type {
+  const { record } = type;
+  record.instantiate = () => {
+    if (!outer.type.record.complete) return;
+    record.instantiate = undefined;
+    instantiating(
+      sema,
+      outer.scope,
+      record.span!,
+      () => quoted(type),
+      () => defineOutOfLine(sema, outer, name!),
+    );
+  };
+  sema.cppState.lazyClasses.push(record);
+  return type;
+}
+
 const isType = (entity: Entity): boolean => entity.kind === "type" || entity.kind === "class-template";
 
 /** `alone` says that nothing but the class is declared. */
@@ -156,11 +181,12 @@ export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly 
 
   const home = body || alone || here.kind === "block" ? here : enclosingNamespace(here);
   const info = known && !known.record.complete ? infoOf(known) : newClass(sema, tag, name, home, node);
-  if (!body) return info.type;
+  if (!body) return home.owner?.templated ? definedOnDemand(sema, info, home.owner) : info.type;
+  info.type.record.instantiate = undefined;
   if (sema.misreadings && sema.scope.kind === "block" && !sema.cppState.instantiating.length)
     sema.definedTypes.set(node.start, info.type);
   info.type.record.span = name ?? node;
-  info.scope.parent = name?.kind === "qualified_name" ? info.home : sema.scope;
+  info.scope.parent = scopeAfter(sema, name);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   once(sema, () => defineClass(sema, info, node, attributes));
   return attributedType(sema, info.type, attributes);
@@ -205,6 +231,8 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
     declareEnumerators(sema, body, (value) => underlying ?? naturalType(value)),
   );
   if (!stated) setUnderlying(type, typeHolding(valuesOf(constants), packed ? 1 : types.intType.rank));
+  if (!stated && valuesOf(constants).every((value) => naturalType(value) === types.intType))
+    type.enumeration!.promoted = types.intType;
   for (const constant of constants) if (constant.value.kind === "integer") constant.value = { ...constant.value, type };
   if (!scoped)
     for (const [text, entity] of scope.names ?? [])

@@ -76,7 +76,7 @@ function arithmeticRank(from: Type, to: Type): Pick<Conversion, "rank" | "penalt
     return undefined;
   if (from.kind === "integer" && from.enumeration) {
     const { fixed } = enumerations.get(from.enumeration)!;
-    if (to === (fixed || from.size > 4 ? integerNamed(from.name) : types.intType)) return { rank: PROMOTION };
+    if (to === (fixed ? integerNamed(from.name) : promotedArgumentType(from))) return { rank: PROMOTION };
     if (!fixed) return { rank: CONVERSION };
   }
   if (promotedArgumentType(from) === to) return { rank: PROMOTION, penalty: 1 };

@@ -32,6 +32,8 @@ export interface TemplateParameter {
 export interface TemplateSource extends Deferred {
   readonly parameters: readonly TemplateParameter[];
   readonly whole: SyntaxNode;
+  /** The value of `#pragma pack` where it stands. */
+  readonly pack?: number;
 }
 
 interface TemplateBase {
@@ -257,6 +259,10 @@ export function classOf(type: Type): ClassInfo | undefined {
 
 export function about(symbol: FunctionSymbol): FunctionInfo {
   return functions.get(symbol)!;
+}
+
+export function homeOf(callable: Callable): Scope {
+  return callable.kind === "function" ? about(callable).home : callable.home;
 }
 
 /** The fields that lead from a class to one of its bases, or to itself. */

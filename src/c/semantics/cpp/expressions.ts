@@ -21,7 +21,7 @@ import { callExpression, callRuntime, callSet, methodsOf } from "./calls.ts";
 import { cStyleCast, functionalCast, namedCast } from "./casts.ts";
 import { functions } from "./entities.ts";
 import { lambdaExpression } from "./lambdas.ts";
-import { isName } from "./lookup.ts";
+import { isName, peekEntity } from "./lookup.ts";
 import { memberOperand, nameOperand, soleFunction, thisPointer } from "./names.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "./operators.ts";
 import { foldExpression, foldParts, packSize } from "./packs.ts";
@@ -97,11 +97,12 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
 
 function unaryExpression(sema: Sema, node: SyntaxNode): Operand {
   const [{ kind: operator }, argument] = node.children;
+  const member = operator === "&" && argument.kind === "qualified_name" && peekEntity(sema, argument)?.kind === "field";
+  if (member) return sema.unsupported(node, "a pointer to a member");
   const given = operand(sema, argument);
   if (given.kind === "functions" && operator === "&")
     return given.candidates.length > 1 ? given : addressOf(soleFunction(sema, given), node);
-  if (given.kind === "member" && operator === "&" && argument.kind === "qualified_name")
-    return sema.unsupported(node, "a pointer to a member");
+
   return "type" in given
     ? unaryOperator(sema, operator, given, node)
     : sema.mistyped(node, `'${operator}' cannot be applied to this`);

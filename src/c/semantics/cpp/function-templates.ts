@@ -57,7 +57,7 @@ function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): vo
   defineFromSyntax(sema, symbol, declared, source.node, template.closure);
 }
 
-function substitute(
+export function substitute(
   sema: Sema,
   template: FunctionTemplate,
   given: readonly TemplateArgument[],

@@ -1,5 +1,6 @@
 /** Finds what qualified names and template ids mean, and the functions that arguments bring with them. */
 import { suggestion } from "../../../source/spelling.ts";
+import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { unknownExpr } from "../../model/build.ts";
 import { unknownType, type Type } from "../../model/types.ts";
@@ -11,7 +12,8 @@ import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { instantiateType, instantiateVariable } from "./class-templates.ts";
 import { dependentOf, dependentType, flattened, typeArgument } from "./dependent.ts";
-import { classOf, enumerations, infoOf, lineage, type Callable, type Overloads } from "./entities.ts";
+import { assignmentOperators } from "./special-members.ts";
+import { classOf, enumerations, homeOf, infoOf, lineage, type Callable, type Overloads } from "./entities.ts";
 import { decltypeOf } from "./specifiers.ts";
 import { quietly } from "./state.ts";
 import { opaque, readArguments } from "./template-arguments.ts";
@@ -112,8 +114,21 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
   sema.error(
     "unsupported",
     node,
-    `${quoted(name)} is not declared: its header is not included, or ours lacks it${hint}`,
+    `${quoted(name)} is not declared: ${scope.owner ? "" : "its header is not included, or "}our library lacks it${hint}`,
   );
+}
+
+/** A template's body is analysed late, but its names mean what they did where it stands (C++17 17.6). */
+export function declaredBefore(found: readonly Callable[], { start }: Span): readonly Callable[] {
+  if (found.length < 2) return found;
+  const earlier = found.filter(
+    (one) => homeOf(one).owner ?? (one.kind === "function" ? one.declared : one.span).start <= start,
+  );
+  return earlier.length > 0 ? earlier : found;
+}
+
+export function classScopeAround(scope: Scope): Scope | undefined {
+  return scope.owner ? scope : scope.parent && classScopeAround(scope.parent);
 }
 
 function applyArguments(sema: Sema, found: Entity, id: SyntaxNode): Resolved | undefined {
@@ -137,7 +152,13 @@ function applyArguments(sema: Sema, found: Entity, id: SyntaxNode): Resolved | u
   if (entity.kind === "variable-template")
     return instantiateVariable(sema, entity, given, id) ?? { kind: "value", value: unknownExpr(id), span: id };
   return entity.kind === "overloads"
-    ? { kind: "functions", span: id, name: nameKey(id), candidates: entity.functions, templateArguments: given }
+    ? {
+        kind: "functions",
+        span: id,
+        name: nameKey(id),
+        candidates: declaredBefore(entity.functions, id),
+        templateArguments: given,
+      }
     : undefined;
 }
 
@@ -153,6 +174,8 @@ export function resolveComponent(
     const member = node.kind === "template_id" ? opaque(node) : dependentType({ form: "member", of: scope, name: key });
     return { kind: "type", type: scope === unknownType ? scope : member, span: node };
   }
+  const searched = key === "operator=" ? (scope ?? classScopeAround(sema.scope)) : undefined;
+  if (searched?.owner) assignmentOperators(sema, searched.owner);
   const filter = node.kind === "template_id" ? undefined : accept;
   const entity = scope ? lookUpIn(scope, key, filter) : lookUp(sema.scope, key, filter);
   if (!entity) return void reportMissing(sema, scope, key, node);
@@ -167,7 +190,7 @@ export function resolveComponent(
     );
   }
   return entity.kind === "overloads"
-    ? { kind: "functions", span: node, name: key, candidates: entity.functions }
+    ? { kind: "functions", span: node, name: key, candidates: declaredBefore(entity.functions, node) }
     : entity;
 }
 

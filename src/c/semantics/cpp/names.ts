@@ -11,16 +11,15 @@ import { memberBase, memberPaths, selectField } from "../members.ts";
 import { functionNameExpression } from "../names.ts";
 import type { FunctionSet, Operand } from "../operands.ts";
 import { misread } from "../readings.ts";
-import { lookUp, lookUpIn, Scope } from "../scope.ts";
+import { lookUp, lookUpIn } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { capturedVariable } from "./captures.ts";
 import { toBase } from "./casts.ts";
 import { about, classOf, pathToBase, type ClassInfo, type FieldEntity } from "./entities.ts";
 import { instancesWithoutCall } from "./function-templates.ts";
 import { conversionFunctions } from "./user-conversions.ts";
-import { nameKey, resolveComponent, resolveName, resolveQualifier, type Resolved } from "./lookup.ts";
+import { classScopeAround, nameKey, resolveComponent, resolveName, resolveQualifier, type Resolved } from "./lookup.ts";
 import { arrowTarget } from "./operators.ts";
-import { assignmentOperators } from "./special-members.ts";
 import { temporary } from "./temporaries.ts";
 import { functionValue } from "./usage.ts";
 
@@ -32,10 +31,6 @@ export function variableValue(sema: Sema, variable: Variable, span: Span): Expr 
   return variableExpr(variable, span);
 }
 
-function enclosingClass(from: Scope): ClassInfo | undefined {
-  return from.owner ?? (from.parent && enclosingClass(from.parent));
-}
-
 /** An object of which only the type matters. */
 export function imaginary(type: types.Type, span: Span): Expr {
   return dereference(convert(integerExpr(0, types.longType, span), types.pointerTo(type)));
@@ -44,12 +39,18 @@ export function imaginary(type: types.Type, span: Span): Expr {
 /** The pointer `this`, if there is one here. */
 export function thisPointer(sema: Sema, span: Span): Expr | undefined {
   const entity = lookUp(sema.scope, "this");
-  if (entity?.kind === "value") return entity.value;
+  if (entity?.kind === "value") {
+    const inLambda =
+      sema.body?.closure &&
+      sema.body.symbol.span.start >= entity.span!.start &&
+      sema.body.symbol.span.end <= entity.span!.end;
+    return inLambda ? sema.unsupported(span, "'this' in a lambda in a default member initializer") : entity.value;
+  }
   if (entity?.kind === "variable") {
     const held = variableValue(sema, entity, span);
     return held.type.kind === "record" ? addressOf(held) : held.type.kind === "unknown" ? held : load(held);
   }
-  const info = sema.unevaluated ? enclosingClass(sema.scope) : undefined;
+  const info = sema.unevaluated ? classScopeAround(sema.scope)?.owner : undefined;
   return info && addressOf(imaginary(info.type, span));
 }
 
@@ -57,7 +58,11 @@ export function thisPointer(sema: Sema, span: Span): Expr | undefined {
 function thisClass(sema: Sema): types.Type | undefined {
   const entity = lookUp(sema.scope, "this");
   const type = entity?.kind === "variable" ? entity.type : entity?.kind === "value" ? entity.value.type : undefined;
-  return type?.kind === "pointer" ? type.target : sema.unevaluated ? enclosingClass(sema.scope)?.type : undefined;
+  return type?.kind === "pointer"
+    ? type.target
+    : sema.unevaluated
+      ? classScopeAround(sema.scope)?.owner?.type
+      : undefined;
 }
 
 /** `*this`, if a member of a class may be named without an object here. */
@@ -155,7 +160,6 @@ export function memberOperand(sema: Sema, node: SyntaxNode): Operand {
   }
   if (name.kind === "conversion_name")
     return { kind: "functions", span: node, name: name.text, candidates: conversionFunctions(info), object };
-  if (nameKey(name) === "operator=") assignmentOperators(sema, info);
 
   let resolved: Resolved | undefined;
   if (name.kind !== "qualified_name") resolved = resolveComponent(sema, name, info.scope);
@@ -166,7 +170,6 @@ export function memberOperand(sema: Sema, node: SyntaxNode): Operand {
       inside?.kind === "type"
         ? sema.within(info.scope, () => resolveQualifier(sema, name))
         : resolveQualifier(sema, name);
-    if (scope instanceof Scope && scope.owner) assignmentOperators(sema, scope.owner);
     resolved = resolveComponent(sema, name.field("name")!, scope);
   }
   if (!resolved) return unknownExpr(node, [object]);

@@ -13,9 +13,9 @@ import { quoted, type Sema } from "../sema.ts";
 import { callSet, callViable, methodsOf } from "./calls.ts";
 import { pointerToBase, toBase } from "./casts.ts";
 import { implicitConversion, isScopedEnum } from "./conversions.ts";
-import { about, classOf, pathToBase, type Callable } from "./entities.ts";
+import { about, classOf, homeOf, pathToBase } from "./entities.ts";
 import { copyClass } from "./initialization.ts";
-import { mayHaveMore, withAssociated } from "./lookup.ts";
+import { declaredBefore, mayHaveMore, withAssociated } from "./lookup.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions } from "./overloads.ts";
 import { assignmentOperators, isDeleted } from "./special-members.ts";
 import { dropped, temporary } from "./temporaries.ts";
@@ -23,8 +23,8 @@ import { dropped, temporary } from "./temporaries.ts";
 const isClass = (operand: Operand): boolean => "type" in operand && operand.type.kind === "record";
 const isEnum = (operand: Operand): boolean =>
   "type" in operand && operand.type.kind === "integer" && operand.type.enumeration !== undefined;
-const isFree = (one: Callable): boolean => !(one.kind === "function" ? about(one).home : one.home).owner;
-const holdsFreeFunctions = (entity: Entity): boolean => entity.kind === "overloads" && entity.functions.every(isFree);
+const holdsFreeFunctions = (entity: Entity): boolean =>
+  entity.kind === "overloads" && entity.functions.every((one) => !homeOf(one).owner);
 
 /** Undefined if no function takes the operands. */
 function overloaded(
@@ -41,7 +41,9 @@ function overloaded(
   const members = "type" in first ? methodsOf(first, key) : undefined;
   const visible = lookUp(sema.scope, key, holdsFreeFunctions);
   const free =
-    operator === "[]" ? [] : withAssociated(visible?.kind === "overloads" ? visible.functions : [], key, operands);
+    operator === "[]"
+      ? []
+      : withAssociated(visible?.kind === "overloads" ? declaredBefore(visible.functions, span) : [], key, operands);
   const takesEnum = (parameters: readonly types.Type[]): boolean =>
     operands.some(
       (operand, at) =>

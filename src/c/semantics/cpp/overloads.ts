@@ -158,6 +158,13 @@ export function bestOf(sema: Sema, viable: readonly Viable[]): Viable | undefine
 
 const MOST_NOTES = 4;
 
+function describeCandidate(candidate: Callable): string {
+  if (candidate.kind !== "function") return "this template is a candidate";
+  const { parameters, qualifiers } = about(candidate).signature;
+  const listed = parameters.map((type) => quoted(type)).join(", ") || "no arguments";
+  return `this ${qualifiers & types.CONST ? "const " : ""}candidate takes ${listed}`;
+}
+
 /** Reports that no function, or no best one, takes these arguments, unless something about them is unknown. */
 export function noMatch(
   sema: Sema,
@@ -169,12 +176,10 @@ export function noMatch(
 ): Expr {
   const uncertain = given.some(isUnknown) || viable.some(({ symbol }) => involvesUnknown(symbol.type));
   const listed = viable.length > 0 ? viable.map(({ symbol }) => symbol) : candidates;
-  const notes: Note[] = listed
-    .slice(0, MOST_NOTES)
-    .map((one) => ({
-      span: one.span,
-      message: one.kind === "function" ? `one candidate is ${quoted(one.type)}` : "one candidate is this template",
-    }));
+  const notes: Note[] = listed.slice(0, MOST_NOTES).map((one) => ({
+    span: one.span,
+    message: describeCandidate(one),
+  }));
   const described = given.length > 0 ? given.map(describeOperand).join(", ") : "no arguments";
   if (!uncertain)
     sema.error(

@@ -10,6 +10,7 @@ import { autoType, readSpecifiers } from "../specifiers.ts";
 import { dependentType, typeArgument } from "./dependent.ts";
 import type { PackEntity } from "./entities.ts";
 import { expand, packsIn } from "./packs.ts";
+import { undeduced } from "./specifiers.ts";
 
 /** The name of the template parameter that a generic lambda's `auto` stands for. */
 export const inventedName = (parameter: SyntaxNode): string => `auto ${parameter.start}`;
@@ -35,7 +36,7 @@ function readParameter(sema: Sema, node: SyntaxNode): Variable {
         ? qualify(invented.type, type.qualifiers)
         : sema.unsupported(node, "an 'auto' parameter outside a lambda").type;
   }
-  return newParameter(sema, parameterDeclarator(sema, node, type), node);
+  return newParameter(sema, parameterDeclarator(sema, node, undeduced(sema, type, node)), node);
 }
 
 /** One declaration gives as many parameters as its pack has elements. */

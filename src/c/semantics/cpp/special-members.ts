@@ -13,7 +13,16 @@ import { expressionStatement } from "../statements.ts";
 import { destructorPrologue, forwardedParameters, objectOf, synthesize } from "./bodies.ts";
 import { callFunction } from "./calls.ts";
 import { initializeSubobjects, ownFields } from "./constructors.ts";
-import { about, classOf, functions, pathToBase, type Callable, type ClassInfo, type Special } from "./entities.ts";
+import {
+  about,
+  classOf,
+  functions,
+  homeOf,
+  pathToBase,
+  type Callable,
+  type ClassInfo,
+  type Special,
+} from "./entities.ts";
 import { addCallable, callablesIn, CONSTRUCTOR, makeFunction } from "./functions.ts";
 import { constructing, copyOf } from "./initialization.ts";
 import { imaginary } from "./names.ts";
@@ -80,9 +89,7 @@ function declareImplicitMembers(sema: Sema, info: ClassInfo): void {
   info.implicitMembersDeclared = true;
   const has = (special: Special): boolean => declaredSpecial(info, special) !== undefined;
   const moves = has("move") || has("move-assign");
-  const ownConstructors = info.constructors.some(
-    (one) => (one.kind === "function" ? about(one).home : one.home) === info.scope,
-  );
+  const ownConstructors = info.constructors.some((one) => homeOf(one) === info.scope);
   if (!ownConstructors) declareImplicit(sema, info, "default", info.closure !== undefined);
   for (const special of ["copy", "copy-assign"] as const)
     if (!has(special)) declareImplicit(sema, info, special, moves);

@@ -1,4 +1,5 @@
 /** The type specifiers that only C++ has: names, `typename` and `decltype`. */
+import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import * as types from "../../model/types.ts";
@@ -9,16 +10,23 @@ import { fullExpression } from "../expressions.ts";
 import type { Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { autoType } from "../specifiers.ts";
-import { dependentType } from "./dependent.ts";
+import { dependentOf, dependentType } from "./dependent.ts";
 import { isName, peekEntity, resolveComponent, resolveName } from "./lookup.ts";
 import { opaque } from "./template-arguments.ts";
 
 export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
 
+function coreOf(type: Type): Type {
+  return type.kind === "pointer"
+    ? coreOf(type.target)
+    : type.kind === "array"
+      ? coreOf(type.element)
+      : type.unqualified;
+}
+
 /** Whether a type is built on `auto` or `decltype(auto)`. */
 export function hasPlaceholder(type: Type): boolean {
-  while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
-  return type.unqualified === autoType || type === decltypeAutoType;
+  return coreOf(type) === autoType || coreOf(type) === decltypeAutoType;
 }
 
 /** What `decltype` gives for an expression that was written as `node`. */
@@ -49,6 +57,15 @@ export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
   );
   sema.cppState.hasTemporaries = hasTemporaries;
   return type.kind === "unknown" ? opaque(node) : type;
+}
+
+/** The type of something that has no initializer to deduce it from. */
+export function undeduced(sema: Sema, type: Type, span: Span): Type {
+  const core = coreOf(type);
+  const dependent = dependentOf(core);
+  if (dependent?.form === "deduced")
+    return sema.mistyped(span, `${quoted(dependent.template.name)} needs template arguments here`).type;
+  return hasPlaceholder(core) ? sema.mistyped(span, "'auto' cannot stand here").type : type;
 }
 
 export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity: Entity) => boolean): Type {

@@ -8,7 +8,7 @@ import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { RecordDefinition } from "../../model/types.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
-import type { TemplateSource } from "./entities.ts";
+import type { ClassTemplate, FunctionTemplate, TemplateSource } from "./entities.ts";
 
 const DEEPEST_INSTANTIATION = 256;
 
@@ -17,7 +17,7 @@ export class CppState {
   /** Whether the full expression at hand has made a temporary that needs a destructor. */
   hasTemporaries = false;
   /** What was reported out of turn, and so must outlive a piece that is read again. */
-  readonly late = new Diagnostics();
+  late = new Diagnostics();
   /** The instances being made, outermost first. */
   instantiating: { readonly span: Span; readonly what: () => string }[] = [];
   /** How many instantiations led to the work at hand, those that have finished included. */
@@ -31,6 +31,7 @@ export class CppState {
   readonly lazyVariables = new Map<Variable, () => void>();
   /** What runs at the end of the unit, when every template has been seen. */
   readonly atEnd: (() => void)[] = [];
+  readonly templates: (ClassTemplate | FunctionTemplate)[] = [];
   readonly lazyClasses: RecordDefinition[] = [];
   /** The `routine` directives before members that are defined outside their class templates. */
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();

@@ -218,9 +218,7 @@ export function deduceResult(
 }
 
 /** A local object is moved out of its function if it can be (C++17 15.8.3). */
-function returned(sema: Sema, given: Operand, result: types.Type, written: SyntaxNode): Expr {
-  const variable =
-    given.kind === "variable" && withoutParentheses(written).kind === "identifier" ? given.symbol : undefined;
+function returned(sema: Sema, given: Operand, result: types.Type, variable: Variable | undefined): Expr {
   const local =
     variable?.type.kind === "record" &&
     (variable.storage === "automatic" || variable.storage === "parameter") &&
@@ -232,18 +230,45 @@ function returned(sema: Sema, given: Operand, result: types.Type, written: Synta
 export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
   const { symbol, declaredResult } = body;
   const written = node.first;
+  let variable: Variable | undefined;
   const value = fully(sema, () => {
     const given = written && fullOperand(sema, written);
+    variable =
+      given?.kind === "variable" && withoutParentheses(written!).kind === "identifier" ? given.symbol : undefined;
     if (declaredResult && hasPlaceholder(declaredResult)) deduceResult(sema, body, given, node, written);
     const { result } = symbol.type;
     if (result.kind === "unknown") return given && unknownExpr(node, knownParts(given));
     if (!given)
       return result.kind === "void" ? undefined : sema.mistyped(node, `${quoted(symbol.name)} must return a value`);
-    if (result.kind !== "void") return returned(sema, given, result, written);
+    if (result.kind !== "void") return returned(sema, given, result, variable);
     const expr = asExpression(sema, given);
     return expr.type.kind === "void"
       ? discarded(expr)
       : sema.mistyped(expr.span, `${quoted(symbol.name)} returns 'void', and cannot return a value`, expr);
   });
-  return { kind: "return", span: node, value };
+  const statement = { kind: "return", span: node, value } as const;
+  (body.returns ??= []).push({ statement, variable });
+  return statement;
+}
+
+/** Builds a local object in its function's result, if every `return` in its scope returns it (C++17 15.8.3). */
+export function elideResultCopy({ symbol, returns = [], labels }: Body, statements: readonly Stmt[]): void {
+  const { result } = symbol.type;
+  const variable = returns.at(-1)?.variable;
+  if (
+    result.kind !== "record" ||
+    !result.record.indirect ||
+    variable?.type.unqualified !== result ||
+    variable.alignment ||
+    labels.length > 0
+  )
+    return;
+  const declaration = statements.find(
+    (statement) => statement.kind === "declaration" && statement.variable === variable,
+  );
+  const inScope = returns.filter(({ statement }) => statement.span.start > variable.span.start);
+  if (!declaration || inScope.some((one) => one.variable !== variable)) return;
+  variable.isResult = true;
+  Object.assign(declaration, { cleanup: undefined });
+  for (const { statement } of inScope) Object.assign(statement, { value: undefined });
 }

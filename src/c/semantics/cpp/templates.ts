@@ -17,6 +17,7 @@ import {
   classOf,
   infoOf,
   type Callable,
+  type ClassTemplate,
   type FunctionTemplate,
   type Signature,
   type TemplateSource,
@@ -102,6 +103,7 @@ function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Synta
       routines: [],
     };
     addCallable(sema, home, key, template);
+    sema.cppState.templates.push(template);
   }
   template.routines.push(...sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })));
 }
@@ -110,9 +112,9 @@ function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNo
   const earlier = home.own(nameKey(name));
   if (earlier?.kind !== "class-template") {
     const lists = { specializations: [], outOfLine: [], guides: [], instances: new Map() };
-    return sema.within(home, () =>
-      declareName(sema, nameKey(name), { kind: "class-template", ...common(name, home, source), ...lists }, name),
-    );
+    const template: ClassTemplate = { kind: "class-template", ...common(name, home, source), ...lists };
+    sema.cppState.templates.push(template);
+    return sema.within(home, () => declareName(sema, template.name, template, name));
   }
   earlier.declarations.push(source);
   if (!recordIn(source.node).field("body")) return;
@@ -182,6 +184,7 @@ export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxN
     node: item,
     scope: sema.scope,
     whole,
+    pack: sema.packing.at(-1)!.value,
   };
   const name = subjectOf(item);
   const friend = hasSpecifier(item, "friend");

@@ -122,7 +122,18 @@ export function extendLifetimes(initializer: Expr, keep: (temporary: TemporaryEx
   const extend = (part: Expr): Expr => extendLifetimes(part, keep, bound);
   switch (initializer.kind) {
     case "temporary":
-      return bound ? keep(initializer) : initializer;
+      return bound ? keep({ ...initializer, value: extendLifetimes(initializer.value, keep, false) }) : initializer;
+    case "comma":
+      return { ...initializer, right: extend(initializer.right) };
+    case "construct":
+      return { ...initializer, body: extend(initializer.body) };
+    case "initialize":
+      return { ...initializer, value: extendLifetimes(initializer.value, keep, false) };
+    case "dereference":
+      // Only a cast to a reference keeps the temporary itself.
+      return initializer.operand.kind === "load"
+        ? initializer
+        : { ...initializer, operand: extend(initializer.operand) };
     case "address":
     case "decay":
     case "convert":

@@ -47,6 +47,7 @@ const compiles =
 
 function traitNamed(name: string): Trait {
   const traits: Record<string, Trait> = {
+    __is_same: (_, [a, b]) => a === b,
     __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union",
     __is_union: (_, [type]) => type.kind === "record" && type.record.tag === "union",
     __is_enum: (_, [type]) => type.kind === "integer" && type.enumeration !== undefined,
@@ -88,7 +89,7 @@ export function cppTrait(sema: Sema, node: SyntaxNode): Expr {
   const given = readArguments(sema, operands);
   if (given.some(isDependent)) return unknownExpr(node);
   const named = given.flatMap((argument) => (argument.kind === "type" ? [argument.type] : []));
-  const needed = /assignable|convertible|base_of/.test(name.text) ? 2 : 1;
+  const needed = /same|assignable|convertible|base_of/.test(name.text) ? 2 : 1;
   return named.length < needed
     ? sema.mistyped(node, `this takes ${needed} types`)
     : boolExpr(traitNamed(name.text)(sema, named, node), node);

@@ -6,6 +6,7 @@ import { predeclareAllocation } from "./allocation.ts";
 import { listedItems } from "./declarations.ts";
 import { finishRoutines } from "./directives.ts";
 import { finishStatics } from "./statics.ts";
+import { analyseUnusedTemplates } from "./unused-templates.ts";
 import { defineNeeded } from "./usage.ts";
 
 export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
@@ -13,6 +14,8 @@ export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   predeclareAllocation(sema, { source: sema.text, start: 0, end: 0 });
   listedItems(sema, items);
   defineNeeded(sema);
+  // Only the checker tolerates missing headers, and nothing is emitted for it.
+  if (sema.context.options.tolerateMissingIncludes) analyseUnusedTemplates(sema);
   finishRoutines(sema);
   finishStatics(sema);
   defineNeeded(sema);

@@ -14,6 +14,7 @@ import { asExpression, fullOperand } from "../expressions.ts";
 import { applyLinkAttributes } from "../linkage.ts";
 import { declareName } from "../names.ts";
 import type { Operand } from "../operands.ts";
+import { sequence } from "../operators.ts";
 import { lookUpIn, type Entity, type Scope } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../specifiers.ts";
@@ -23,7 +24,7 @@ import { defineOutOfLine, instantiateType } from "./class-templates.ts";
 import { scopeAfter } from "./declarations.ts";
 import { deduceAuto, withCore } from "./deduction.ts";
 import { typeArgument } from "./dependent.ts";
-import type { Instance } from "./entities.ts";
+import { classOf, type Instance } from "./entities.ts";
 import { withDeducedArguments } from "./guides.ts";
 import { initializeObject, type Initializer } from "./initialization.ts";
 import { declaringScope, enclosingNamespace, homeOfName, nameKey } from "./lookup.ts";
@@ -33,7 +34,7 @@ import { expand } from "./packs.ts";
 import { declaredTypeOf, decltypeAutoType, hasPlaceholder } from "./specifiers.ts";
 import { instantiating } from "./state.ts";
 import { initializeStatic } from "./statics.ts";
-import { destroy, extendLifetimes, fully } from "./temporaries.ts";
+import { destroy, extendLifetimes, fully, initializeAt } from "./temporaries.ts";
 import { checkNotAbstract } from "./virtuals.ts";
 
 /** `owner` has the initializer as its `value` or its `arguments`. */
@@ -91,7 +92,7 @@ export function deducedType(
 /** Notes the value of a variable that never changes. A number's is folded, so that reading it is no use of the variable. */
 function noteConstant(sema: Sema, variable: Variable, value: Expr): void {
   const { type } = variable;
-  if (!isUnchanging(type) || variable.linkage === "weak") return;
+  if (!isUnchanging(type) || variable.linkage === "weak" || classOf(types.innermostElement(type))?.hasMutable) return;
   const constant = types.isScalar(type) ? constantValue(sema, value) : undefined;
   const common = { type: type.unqualified, category: "prvalue", span: value.span } as const;
   if (constant?.kind === "integer" && type.kind === "integer")
@@ -148,13 +149,8 @@ export function defineAutomatic(
     const { type, span, value, cleanup } = temporary;
     // Any temporary's storage lasts as long as its block, so only one with a destructor needs a variable.
     if (!cleanup) return temporary;
-    return declare(sema.newVariable("", type, span, "automatic"), {
-      kind: "full-expression",
-      type,
-      category: "prvalue",
-      span,
-      operand: value,
-    });
+    const kept = declare(sema.newVariable("", type, span, "automatic"), undefined);
+    return sequence(initializeAt(kept, value), kept);
   };
   const value = valueFor(sema, variable, read, keep, flags, written);
   if (value) noteConstant(sema, variable, value);
@@ -307,7 +303,7 @@ export function declareCppVariable(
   if (flags & EXTERN && !initialized) return;
   sema.cppState.lazyVariables.get(variable)?.();
   if (sema.initialized.has(variable))
-    return home!.owner && !initialized
+    return home!.owner && (!initialized || home!.owner.templated)
       ? undefined
       : sema.redeclared(name, `${quoted(variable.name)} is already defined`, variable.span);
   variable.span = name;
