@@ -26,6 +26,11 @@ test.for<[string, string[], string[]]>([
     ["!$ACC parallel &", "! note", " !$acc& Copy(a) & ! more", "!$acc async"],
     ["!$acc parallel copy(a) async"],
   ],
+  [
+    "a directive's words at a line's end",
+    ["!$acc parallel&", "!$acc&copy&", "!$acc&in(a, wait&", "!$acc&s)"],
+    ["!$acc parallel copyin(a, waits)"],
+  ],
   ["lookalikes of sentinels", ["!$accx", "! $acc loop", "!$omp do", "x = 1 !$acc loop"], ["x = 1"]],
   ["the conditional sentinel", ["!@acc use openacc"], ["use openacc"]],
   ["a saved file's marks", ["\xef\xbb\xbfa = &\r", "\f\t1\r"], ["a = 1"]],
@@ -40,6 +45,7 @@ test.for<[string, string[], string[]]>([
   ["a string padded to column 72", ["      s = '".padEnd(69, "x"), "     +y'"], [`s='${"x".repeat(58)}   y'`]],
   ["tabs", ["10\ta = 1", "\t1+ 2", "\tb = 3"], ["10 a=1+2", "b=3"]],
   ["sentinels", ["C$ACC parallel loop", "*$acc&gang", "!$acc0wait"], ["!$acc parallel loop gang", "!$acc wait"]],
+  ["a directive's word split", ["c$acc update dev", "c$acc&ice(a", "c$acc&b)"], ["!$acc update device(ab)"]],
   [
     "Hollerith constants",
     ["      call f(4HA, B)", "      real*8 h", "      data a/2*1H!/"],
@@ -70,6 +76,12 @@ test("fixed form tells loops from assignments, and functions from arrays", () =>
     "i",
     "if",
     "n",
+  ]);
+});
+
+test("an indented sentinel in fixed form gets a warning", () => {
+  expect(analyse("      !$acc wait\n      end", { path: "a.f" }).findings).toEqual([
+    expect.stringMatching(/^1:7: .*\[mistyped-sentinel\]/),
   ]);
 });
 

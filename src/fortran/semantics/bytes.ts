@@ -84,9 +84,10 @@ function readValue(view: DataView, at: number, type: Type): Scalar | undefined {
       return { re, im };
     }
     case "character": {
-      const code = (_: unknown, index: number): string =>
-        String.fromCharCode(Number(readInteger(view, at + index * type.kind, type.kind)));
-      return Array.from({ length: type.length as number }, code).join("");
+      const codes = Array.from({ length: type.length as number }, (_, index) =>
+        Number(readInteger(view, at + index * type.kind, type.kind)),
+      );
+      return codes.some((code) => code > 0xffff) ? undefined : codes.map((code) => String.fromCharCode(code)).join("");
     }
     case "derived": {
       const { offsets } = recordLayout(type.derived)!;

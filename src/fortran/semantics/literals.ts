@@ -86,6 +86,8 @@ export function stringLiteral(node: SyntaxNode, scope: Names): Expr {
   if (written[open - 1] !== "_") return text(value, node);
   const type = withKind("character", written.slice(0, open - 1), node, scope);
   if (type.category !== "character") return unknown(node);
+  if (type.kind > 1 && /[\xf0-\xf4]/.test(value))
+    return scope.unsupported(node, "a character beyond U+FFFF in a constant");
   return text(type.kind === 1 ? value : decode(value), node, type.kind);
 }
 

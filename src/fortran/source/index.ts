@@ -17,6 +17,7 @@ export interface FortranSource {
 }
 
 const MAX_INCLUDE_DEPTH = 100;
+const MAX_PADDING = 1000;
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 const STATEMENT_COLUMN = 6;
 const SENTINEL = /.(?:\$acc|@acc|dir\$ +ignore_tkr|gcc\$ +attributes +no_arg_check *::)/iy;
@@ -130,6 +131,7 @@ class Reader {
     else if (this.continued && joiner.inQuotes) start = at;
     else if (this.continued) joiner.pad();
     else if (!this.continued && !directive && this.include(at, end)) return;
+    if (directive && this.continued) joiner.separateWords(start, end);
     const continues = joiner.copy(start, end);
     const mark = continues ? text.lastIndexOf("&", end) : 0;
     this.continued = continues ? this.span(mark, mark + 1) : undefined;
@@ -154,16 +156,27 @@ class Reader {
 
     const first = skipBlanks(text, labelStart, end);
     if (first === end) return;
-    if (text[first] === "!" && first !== mark) return;
+    if (text[first] === "!" && first !== mark) {
+      if (this.sentinelAt(first) !== "$acc") return;
+      const message = "in fixed form a directive starts in column 1, so this line is a comment";
+      return this.context.diagnostics.warning(
+        "mistyped-sentinel",
+        this.span(first, first + ACC_SENTINEL.length),
+        message,
+      );
+    }
     const directive = sentinel === "$acc";
     if (first === mark && text[mark] !== "0") {
       if (directive ? !joiner.directive : !joiner.inStatement) {
         const what = directive ? "directive" : "statement";
         return this.context.diagnostics.error("syntax", this.span(mark, mark + 1), `this line continues no ${what}`);
       }
-      for (let count = joiner.inQuotes ? this.shortfall : Math.min(this.shortfall, 1); count > 0; count--) joiner.pad();
+      if (joiner.inQuotes) this.padLine();
+      else if (directive) joiner.separateWords(mark + 1, end);
     } else {
-      this.endFixedStatement();
+      // A Hollerith constant may end in the blanks that pad its line.
+      if (joiner.inQuotes) this.padLine();
+      joiner.endLine();
       if (directive) joiner.startDirective(ACC_SENTINEL, start);
       else if (this.include(first, end)) return;
       else if (!this.fixedLabel(first, labelEnd)) return;
@@ -173,11 +186,10 @@ class Reader {
     this.shortfall = limit - end;
   }
 
-  /** A Hollerith constant may end in the blanks that pad its line. */
-  private endFixedStatement(): void {
-    const { joiner } = this;
-    for (let count = Math.min(this.shortfall, 256); count > 0 && joiner.inQuotes; count--) joiner.pad();
-    joiner.endLine();
+  /** Adds the blanks up to the last column, for as long as they are in quotes. With no last column there are none. */
+  private padLine(): void {
+    const { joiner, shortfall } = this;
+    for (let count = shortfall < MAX_PADDING ? shortfall : 0; count > 0 && joiner.inQuotes; count--) joiner.pad();
   }
 
   private fixedLabel(start: number, end: number): boolean {

@@ -2,6 +2,8 @@
  * Joins the pieces of statements into lines. Each line starts with a blank, where the parser's hint can go. Outside
  * quotes, letters are lowered and comments dropped; Hollerith text is quoted; in fixed form, blanks are dropped.
  */
+import { clauseAliases, clauseForms } from "../../openacc/clauses.ts";
+import { directives } from "../../openacc/directives.ts";
 import { TextBuilder, type Origin } from "./text.ts";
 
 const BLANK = 32;
@@ -16,6 +18,15 @@ const SEMICOLON = 59;
 const LETTER_H = 104;
 const BEFORE_HOLLERITH = "(,/=";
 const FORMAT_STATEMENT = /^ \d+ +format *\(/;
+
+const LONGEST_WORD = 32;
+
+function isWord(word: string): boolean {
+  return (
+    /^(acc|end|enter|exit)$/.test(word) ||
+    [directives, clauseForms, clauseAliases].some((names) => Object.hasOwn(names, word))
+  );
+}
 
 export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
@@ -73,6 +84,18 @@ export class Joiner {
   pad(): void {
     if (this.inQuotes) this.putQuoted(BLANK, this.lastOffset);
     else if (this.keepsBlanks && this.lineStart >= 0) this.out.put(BLANK, this.lastOffset);
+  }
+
+  /**
+   * Comes between two pieces of a directive where the source form leaves it open whether a word ends. It does if it is
+   * one of OpenACC's, unless it is one with what follows too.
+   */
+  separateWords(start: number, end: number): void {
+    const before = /\w*$/.exec(this.out.slice(Math.max(this.lineStart, this.out.length - LONGEST_WORD)))![0];
+    const after = /^ *(\w*)/.exec(this.text.slice(start, end))![1].toLowerCase();
+    if (!isWord(before) || isWord(before + after)) return;
+    const line = this.out.slice(this.lineStart);
+    if (line.split("(").length === line.split(")").length) this.pad();
   }
 
   /** Adds the digits of a label in fixed form. */

@@ -1,0 +1,4 @@
+module storage
+  real, allocatable :: u(:)
+  !$acc declare create(u)
+end module
