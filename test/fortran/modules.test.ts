@@ -103,6 +103,12 @@ test("default kinds follow the flags, and a module keeps its own", () => {
   expect(kindsWith({ defaultReal8: true })).toEqual([8, 8, 8, 8, 4, 4, 4]);
 });
 
+test("a module that a module file takes names from is needed only for those names", () => {
+  const [, { text }] = analyse("module a\nreal x\nend\nmodule b\nuse a, only: x\nreal y\nend").moduleFiles!();
+  const findingsFor = (name: string) => analyse(`use b\n${name} = 1\nend`, { files: { "b.mod": text } }).findings;
+  expect([findingsFor("y"), findingsFor("x")]).toEqual([[], [expect.stringContaining("cannot find the module 'a'")]]);
+});
+
 test("a missing module says where we looked, and gfortran's is named as such", () => {
   expect(analyse("use grid\nend", { includeFolders: ["inc"] }).findings).toEqual([
     expect.stringContaining("'grid.mod' in ., inc;"),

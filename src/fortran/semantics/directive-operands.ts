@@ -45,7 +45,8 @@ function findCommon(name: string, scope: Names | undefined, seen = new Set<Names
   if (!scope || seen.has(scope)) return undefined;
   seen.add(scope);
   let block = scope.storageBlocks.find((each) => each.kind === "common" && each.name === name);
-  const modules = [...scope.used, ...[...scope.imports.values()].flat().map(({ module }) => module)];
+  if (block) return block;
+  const modules = [...scope.used, ...[...scope.imports.values()].flat().map(({ module }) => module())];
   for (const other of [...modules, scope.parent]) block ??= findCommon(name, other, seen);
   return block;
 }

@@ -33,8 +33,8 @@ export interface Analysis {
 
 /** A name that `use` brings in by `only` or by renaming. */
 export interface Import {
-  /** Absent if it is missing. */
-  readonly module?: Names;
+  /** Undefined if it is missing. */
+  module(): Names | undefined;
   readonly name: string;
   readonly span: Span;
 }
@@ -230,7 +230,7 @@ export class Names implements Scope {
   imported(name: string): (FortranSymbol | undefined)[] {
     const symbols: (FortranSymbol | undefined)[] = [];
     for (const { module, name: remote, span } of this.imports.get(name) ?? []) {
-      symbols.push(module?.exported(remote) ?? { kind: "unknown", name: remote, scope: this, span });
+      symbols.push(module()?.exported(remote) ?? { kind: "unknown", name: remote, scope: this, span });
     }
     for (const module of this.used) {
       if (this.renamed.size === 0 || !this.renamed.has(`${module.name} ${name}`)) symbols.push(module.exported(name));

@@ -6,20 +6,26 @@ import { readTypeSpec } from "./type-specs.ts";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz_";
 
+function checkExported(module: Names, name: string, span: SyntaxNode, scope: Names): void {
+  // An operator may be bound to a type, and then no generic interface has its name.
+  if (module.incomplete || name.includes("(") || module.exported(name)) return;
+  const why = module.findLocal(name) ? `'${name}' is private to` : `there is no '${name}' in`;
+  scope.fault(span, `${why} the module '${module.name}'`, "undeclared");
+}
+
+/** In a module file, a module used with `only` is not read until one of those names is looked up. */
 export function readUse(node: SyntaxNode, scope: Names): void {
   const name = node.field("name")!;
-  const module = scope.analysis.loadModule(name.text, node.field("nature")?.text, name, scope);
+  const module = once(() => scope.analysis.loadModule(name.text, node.field("nature")?.text, name, scope));
   const isWhole = !node.field("only");
-  if (isWhole) scope.incomplete ||= module?.incomplete ?? true;
-  if (isWhole && module) scope.used.add(module);
+  const loaded = isWhole || !scope.lazy ? module() : undefined;
+  if (isWhole) scope.incomplete ||= loaded?.incomplete ?? true;
+  if (isWhole && loaded) scope.used.add(loaded);
   for (const span of node.fields("item")) {
     const [local, remote] = (span.kind === "rename" ? span.children : [span, span]).map(genericName);
     scope.imports.set(local, [...(scope.imports.get(local) ?? []), { module, name: remote, span }]);
-    if (local !== remote && module) scope.renamed.add(`${module.name} ${remote}`);
-    // An operator may be bound to a type, and then no generic interface has its name.
-    if (scope.lazy || !module || module.incomplete || remote.includes("(") || module.exported(remote)) continue;
-    const why = module.findLocal(remote) ? `'${remote}' is private to` : `there is no '${remote}' in`;
-    scope.fault(span, `${why} the module '${module.name}'`, "undeclared");
+    if (local !== remote) scope.renamed.add(`${name.text} ${remote}`);
+    if (loaded && !scope.lazy) checkExported(loaded, remote, span, scope);
   }
   scope.forgetLookups();
 }
