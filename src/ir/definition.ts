@@ -128,7 +128,7 @@ export interface CustomSyntax<F> {
   /** The fields that it shows. Its group is printed if any is present, and `attr-dict` leaves them out. */
   readonly fields?: readonly string[];
   /** One of those fields that, for this op, it leaves to `attr-dict` after all. */
-  unshown?(fields: F): string | undefined;
+  unshown?(fields: F, op: Operation): string | undefined;
   /** What follows directly, with a leading space if it wants one. */
   print(op: Operation<F>, printer: Printer): string;
   parse(parser: Parser, state: OpState<F>): void;

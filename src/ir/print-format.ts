@@ -105,7 +105,7 @@ function dictionaryPrinter({ properties }: OpDefinition, { shown, partial }: For
   return (op, printer) => {
     let names = shown;
     for (let at = 0; at < partial.length; at++) {
-      const unshown = partial[at].unshown!(op.fields);
+      const unshown = partial[at].unshown!(op.fields, op);
       if (unshown !== undefined) names = withoutName(names, unshown);
     }
     const dictionary = printer.attributeDictionary(op, names, names === shown ? others : undefined);
@@ -136,7 +136,7 @@ function presenceTest(element: Element): (op: Operation) => boolean {
       const { fields } = syntax;
       if (!fields) return () => true;
       return (op) => {
-        const left = syntax.unshown?.(op.fields);
+        const left = syntax.unshown?.(op.fields, op);
         for (let at = 0; at < fields.length; at++)
           if (fields[at] !== left && hasContent(op.fields[fields[at]])) return true;
         return false;

@@ -10,7 +10,7 @@ import type { Expr, HeldExpr } from "../model/expressions.ts";
 import { alignOf } from "../model/layout.ts";
 import type { ForStmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
-import type { Type } from "../model/types.ts";
+import { isReference, type Type } from "../model/types.ts";
 import type { Usage } from "./acc/effects.ts";
 import type { Scope } from "./jumps.ts";
 import { variableAlignment, type UnitEmitter } from "./unit.ts";
@@ -33,7 +33,7 @@ export class FunctionEmitter {
   /** Innermost last. */
   readonly scopes: Scope[] = [];
   readonly held = new Map<HeldExpr, Value>();
-  /** The values of the references, and of `this`, that were read before the compute construct in hand. */
+  /** What was found before the compute construct in hand: the value of `this`, and the addresses of other things. */
   captured = new Map<BindingKey, Value>();
   /** The inner loops of a collapsed nest, of which only the body is emitted. */
   readonly collapsed = new Set<ForStmt>();
@@ -82,11 +82,10 @@ export class FunctionEmitter {
     this.bindings.set(key, address);
   }
 
-  /** Stops using a captured reference, until the acc region in hand ends. */
-  release(key: BindingKey): void {
-    if (!this.captured.has(key)) return;
-    this.captured = new Map(this.captured);
-    this.captured.delete(key);
+  /** Makes a name mean another object, until the acc region in hand ends. */
+  rebind(key: BindingKey, address: Value): void {
+    if (this.captured.has(key)) (this.captured = new Map(this.captured)).delete(key);
+    this.bind(key, typeof key !== "string" && isReference(key.type) ? this.spill(address, key.name) : address);
   }
 
   isBoundInRegion(key: BindingKey): boolean {
@@ -101,6 +100,13 @@ export class FunctionEmitter {
     frame.last = builder.create(cir.AllocaOp, { allocaType, name, init, alignment }).untyped;
     builder.moveTo(block, anchor);
     return frame.last.result;
+  }
+
+  /** The address of a new variable that holds a value. */
+  spill(value: Value, name: string): Value {
+    const addr = this.allocate(value.type, name);
+    this.builder.create(cir.StoreOp, { value, addr });
+    return addr;
   }
 
   temporary(type: Type, name = "tmp"): Value {

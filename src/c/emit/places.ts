@@ -9,7 +9,7 @@ import { lengthExpr } from "../model/build.ts";
 import type { Expr, IndexExpr, MemberExpr, TemporaryExpr, VariableExpr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
 import { ATOMIC, isReference, isVariablySized, VOLATILE, type Field, type Type } from "../model/types.ts";
-import { pathOf } from "./acc/paths.ts";
+import { isThis, keyOf } from "./acc/paths.ts";
 import { loadAtomic, storeAtomic } from "./atomics.ts";
 import { emitCall } from "./calls.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
@@ -37,11 +37,8 @@ export function emitAddress(f: FunctionEmitter, expr: Expr): Value {
 /** Also puts a prvalue in memory. */
 export function emitPlace(f: FunctionEmitter, expr: Expr): Place {
   const { type } = expr;
-  if (f.bindsPaths && (expr.kind === "member" || expr.kind === "index")) {
-    const path = pathOf(expr);
-    const address = path === undefined ? undefined : f.addressOf(path);
-    if (address) return { address, type };
-  }
+  const known = f.bindsPaths || f.captured.size > 0 ? boundAddress(f, expr) : undefined;
+  if (known) return { address: known, type };
   switch (expr.kind) {
     case "variable":
       return { address: variableAddress(f, expr), type, alignment: type.alignment };
@@ -89,6 +86,13 @@ export function emitPlace(f: FunctionEmitter, expr: Expr): Place {
   }
 }
 
+/** The address that a compute construct has captured for something, or that a clause has given a member or element. */
+function boundAddress(f: FunctionEmitter, expr: Expr): Value | undefined {
+  const key = expr.kind === "variable" || expr.kind === "member" || expr.kind === "index" ? keyOf(expr) : undefined;
+  if (key === undefined || isThis(expr)) return undefined;
+  return f.captured.get(key) ?? (typeof key === "string" ? f.addressOf(key) : undefined);
+}
+
 export function globalAddress(f: FunctionEmitter, op: Operation, { type, span }: Pick<Expr, "type" | "span">): Value {
   const own = (op.fields.sym_type ?? op.fields.function_type) as IrType;
   const fields = { name: nameOf(op)!, tls: op.fields.tls === true };
@@ -111,7 +115,7 @@ function variableAddress(f: FunctionEmitter, expr: VariableExpr): Value {
     const address = storageOf(f, expr);
     return expr.type === expr.symbol.type ? address : f.fit(address, f.unit.types.pointerTo(expr.type));
   }
-  return f.captured.get(expr.symbol) ?? f.builder.value(cir.LoadOp, { addr: storageOf(f, expr) });
+  return f.builder.value(cir.LoadOp, { addr: storageOf(f, expr) });
 }
 
 /** How many values of its CIR type make up a variable-length array, as a `size_t`. */
@@ -174,10 +178,10 @@ export function fieldPlace(f: FunctionEmitter, expr: MemberExpr): Place {
 }
 
 function memberPlace(f: FunctionEmitter, expr: MemberExpr): Place {
-  if (!isReference(expr.field.type)) return fieldPlace(f, expr);
-  const path = f.captured.size > 0 ? pathOf(expr) : undefined;
-  const known = path === undefined ? undefined : f.captured.get(path);
-  return { address: known ?? f.builder.value(cir.LoadOp, { addr: fieldPlace(f, expr).address }), type: expr.type };
+  const place = fieldPlace(f, expr);
+  return isReference(expr.field.type)
+    ? { address: f.builder.value(cir.LoadOp, { addr: place.address }), type: expr.type }
+    : place;
 }
 
 function emitTemporary(f: FunctionEmitter, expr: TemporaryExpr): Value {

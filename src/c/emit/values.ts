@@ -3,6 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { BinaryExpr, DifferenceExpr, Expr, SequenceExpr, UnaryExpr } from "../model/expressions.ts";
 import { isVariablySized, type FloatType, type PointerType } from "../model/types.ts";
+import { isThis, keyOf } from "./acc/paths.ts";
 import { emitAssignment, emitModification } from "./assignments.ts";
 import { emitBuiltin } from "./builtins.ts";
 import { emitCall } from "./calls.ts";
@@ -38,7 +39,7 @@ export function emitValue(f: FunctionEmitter, expr: Expr): Value {
     }
     case "load": {
       const { operand } = expr;
-      const known = operand.kind === "variable" && operand.symbol.name === "this" && f.captured.get(operand.symbol);
+      const known = f.captured.size > 0 && isThis(operand) && f.captured.get(keyOf(operand)!);
       return known || load(f, emitPlace(f, operand), expr);
     }
     case "convert": {

@@ -122,6 +122,8 @@ export interface RecordDefinition {
    * caller's temporary.
    */
   indirect: boolean;
+  /** C++: it is the type of a lambda, and its fields are the captures. */
+  closure?: boolean;
   /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
   lifecycle?: {
     construct?: FunctionSymbol;

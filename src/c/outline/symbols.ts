@@ -74,7 +74,8 @@ export class Symbols {
     let part = operand;
     while (part.kind !== "variable") {
       if (part.kind === "section") ranges.push(rangeOf(part));
-      throughMember ||= part.kind === "member";
+      // In a member function or a lambda, a member of `*this` is named as a variable is.
+      throughMember ||= part.kind === "member" && !isThisObject(part.base);
       const base = "base" in part ? part.base : "pointer" in part ? part.pointer : "operand" in part && part.operand;
       if (!base) return undefined;
       part = asWritten(base);
@@ -138,4 +139,10 @@ function scalarsIn(whole: Type): TypeClass[] {
     default:
       return ["unknown"];
   }
+}
+
+function isThisObject(expr: Expr): boolean {
+  if (expr.type.kind === "record" && expr.type.record.closure) return true;
+  const pointer = expr.kind === "dereference" ? asWritten(expr.operand) : undefined;
+  return pointer?.kind === "variable" && pointer.symbol.name === "this";
 }

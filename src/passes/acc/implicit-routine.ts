@@ -26,16 +26,23 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
     }
 
     const explicit = all.filter((op) => isRoutine(op) && boundName(routinesOf(op, symbols), device) === undefined);
-    const pending = [...offloadRegions(module), ...explicit];
+    const pending = new Set([...offloadRegions(module), ...explicit]);
+    /** The recipe of a copy that device code uses runs there, and may call constructors. */
+    function followRecipe(op: Operation | undefined): void {
+      const recipe = acc.isEntryOp(op) ? symbols.get(op.fields.recipe ?? "") : undefined;
+      if (recipe) pending.add(recipe);
+    }
     for (const code of pending) {
+      for (const operand of code.operands) followRecipe(operand.definingOp);
       code.walk((op) => {
+        followRecipe(op);
         const name = calledSymbol(op) ?? addressedSymbol(op);
         const target = name === undefined ? undefined : symbols.get(name);
         if (!name || !target?.has("function") || isRoutine(target)) return;
         if (!target.body && name.startsWith("llvm.")) return;
         makeRoutine(target, name);
         if (!target.body) return;
-        pending.push(target);
+        pending.add(target);
         const message = `implicit routine(${decode(name)}) seq`;
         diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(op), message });
       });

@@ -10,11 +10,11 @@ import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
 import type { Expr, IndexExpr } from "../../model/expressions.ts";
-import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
+import { isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
 import { emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
-import { pathOf } from "./paths.ts";
+import { isThis, keyOf, pathOf } from "./paths.ts";
 import { builtinInteger } from "./source.ts";
 import { copyStorage } from "./storage.ts";
 
@@ -49,10 +49,6 @@ function impliedDimensions(expr: Expr, clause: ClauseName): Dimension[] {
   if (!isThis(expr) || clause === "deviceptr" || clause === "attach" || clause === "detach") return [];
   const [lower, length] = [0, 1].map((value) => integerExpr(value, longType, span));
   return [{ lower, length, element: type.target, ofPointer: true }];
-}
-
-function isThis(expr: Expr): boolean {
-  return expr.kind === "load" ? isThis(expr.operand) : expr.kind === "variable" && expr.symbol.name === "this";
 }
 
 function split(expr: Expr, clause: ClauseName): Operand {
@@ -109,17 +105,10 @@ function shapeOf(f: FunctionEmitter, { root, dimensions }: Operand, variable: Va
 
 /** Makes the root of an operand mean another object, or another pointer if `isPointerValue`. */
 function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, isPartial: boolean, replacement: Value): void {
-  const key = root.kind === "variable" ? root.symbol : root.kind === "load" ? undefined : pathOf(root);
+  const key = keyOf(root);
   if (key === undefined) unsupported(root, "a private copy of this expression");
   if (isPartial && f.isBoundInRegion(key)) unsupported(root, "naming two parts of one array in a construct's clauses");
-  const inSlot = (value: Value): Value => {
-    const addr = f.allocate(value.type, spanText(root.span));
-    f.builder.create(cir.StoreOp, { value, addr });
-    return addr;
-  };
-  f.release(key);
-  const address = isPointerValue ? inSlot(replacement) : replacement;
-  f.bind(key, typeof key !== "string" && isReference(key.type) ? inSlot(address) : address);
+  f.rebind(key, isPointerValue ? f.spill(replacement, spanText(root.span)) : replacement);
 }
 
 export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName): DataReference {

@@ -16,23 +16,31 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
   const { directive, body, atomic } = statement;
   const acc = (f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f)));
   const { appliesTo, compute } = directives[directive.name];
-  const emit = (): void => {
+  const emit = (enter: () => void): void => {
     if (directive.name === "declare") f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(directive) });
     else if (atomic) inScope(f, () => emitAtomic(f, atomic, (accesses) => acc.atomic(directive, accesses)));
     else if (!body) acc.standalone(directive);
-    else if (appliesTo === "loop") inScope(f, () => emitLoopConstruct(f, statement));
-    else acc.block(directive, () => emitBody(f, body));
+    else if (appliesTo === "loop") inScope(f, () => emitLoopConstruct(f, statement, enter));
+    else {
+      acc.block(directive, () => {
+        enter();
+        emitBody(f, body);
+      });
+    }
   };
   if (compute && !acc.compute) withCaptures(f, statement, emit);
-  else emit();
+  else emit(() => {});
 }
 
-function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStmt): void {
+function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStmt, enter: () => void): void {
   let loop = body!;
   while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
   const counting = findClause(directive, "seq")?.devices[0] === "none" ? "proved" : "promised";
-  const emit = (inside?: (emitBody: () => void) => void): void =>
-    f.acc!.loop(directive, loopNest(f, loop, counting, inside));
+  const emit = (inside?: (emitBody: () => void) => void): void => {
+    const nest = loopNest(f, loop, counting, inside);
+    // Counting is the first thing that happens in the region of a combined construct.
+    f.acc!.loop(directive, { ...nest, count: (depth) => (enter(), nest.count(depth)) });
+  };
   if (directive.name === "loop" && crossingsOf(loop, f.symbol!.definition!.body).escapes) withEscapes(f, loop, emit);
   else emit();
 }

@@ -1,5 +1,6 @@
 /** Names members and elements, so that a clause can rebind one and every later mention of it finds the binding. */
 import { asWritten, type Expr } from "../../model/expressions.ts";
+import type { BindingKey } from "../function.ts";
 
 const numbers = new WeakMap<object, number>();
 let count = 0;
@@ -32,4 +33,14 @@ export function pathOf(expr: Expr): string | undefined {
     default:
       return undefined;
   }
+}
+
+export function keyOf(expr: Expr): BindingKey | undefined {
+  return expr.kind === "variable" ? expr.symbol : expr.kind === "load" ? undefined : pathOf(expr);
+}
+
+/** Whether it is `this`, or a lambda's capture of it, or the value of either. */
+export function isThis(expr: Expr): boolean {
+  if (expr.kind === "load") return isThis(expr.operand);
+  return expr.kind === "variable" ? expr.symbol.name === "this" : expr.kind === "member" && expr.field.name === "this";
 }

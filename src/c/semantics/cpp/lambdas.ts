@@ -208,6 +208,7 @@ function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
 
 export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
   const type = types.newRecord("class", "lambda", node);
+  type.record.closure = true;
   const info = new ClassInfo(type, declaringScope(sema.scope), undefined, sema.scope);
   const mode = node.children.find((child) => child.kind === "lambda_default_capture")?.text;
   const closure = (info.closure = new Capturing(sema, info, mode === "=" || mode === "&" ? mode : ""));
