@@ -1,4 +1,5 @@
 /** The command line: chooses a command, and turns whatever it throws into a message and an exit status. */
+import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Capture } from "../golden/judge.ts";
@@ -35,6 +36,15 @@ async function run(args: string[]): Promise<void> {
     })
     .exitOverride();
 
+  if (
+    /^[a-z]+$/.test(args[0] ?? "") &&
+    args[0] !== "help" &&
+    !Object.hasOwn(commands, args[0]) &&
+    !existsSync(args[0])
+  ) {
+    const { suggestion } = await import("../source/spelling.ts");
+    throw new UsageError(`'${args[0]}' is neither a command nor a file${suggestion(args[0], Object.keys(commands))}`);
+  }
   const wantsOverview = args.length === 0 || ["help", "-h", "--help"].includes(args[0]);
   const chosen = Object.hasOwn(commands, args[0]) ? args[0] : "compile";
   for (const name of wantsOverview ? Object.keys(commands) : [chosen]) {

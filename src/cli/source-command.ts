@@ -1,11 +1,14 @@
 /** A command that reads source files, and so takes a compiler's flags, spelled as compilers spell them. */
-import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
+import { split } from "shlex";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
 import { applyFlag, neutralFlags, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
-import { diskFiles, readFile } from "../node/files.ts";
+import { diskFiles, readFile, isFolder } from "../node/files.ts";
+
+import { UsageError } from "../source/failure.ts";
+import { decode } from "../source/text.ts";
 
 /** Help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
@@ -15,6 +18,18 @@ export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help
   });
   const width = Math.max(...rows.map(([term]) => term.length));
   return [`\n${title}:`, ...rows.map(([term, summary]) => help.formatItem(term, width, summary, help))].join("\n");
+}
+
+/** Build systems put a long command line in a file, and pass `@FILE`. */
+function withResponseFiles(args: readonly string[]): string[] {
+  return args.flatMap((arg) => {
+    const text = arg[0] === "@" && diskFiles.stamp(arg) === undefined ? diskFiles.read(arg.slice(1)) : undefined;
+    try {
+      return text === undefined ? arg : split(decode(text));
+    } catch (error) {
+      throw new UsageError(`cannot read the arguments in '${arg.slice(1)}': ${(error as Error).message}`);
+    }
+  });
 }
 
 export class SourceCommand extends Command {
@@ -31,7 +46,8 @@ export class SourceCommand extends Command {
     return applyFlag(sourceFlags, this.flags, args, index) || applyFlag(neutralFlags, undefined, args, index);
   }
 
-  override parseOptions(args: string[]): ParseOptionsResult {
+  override parseOptions(given: string[]): ParseOptionsResult {
+    const args = withResponseFiles(given);
     const rest: string[] = [];
     let index = 0;
     while (index < args.length && args[index] !== "--") {
@@ -65,7 +81,7 @@ export class SourceCommand extends Command {
   async inputsBelow(paths: readonly string[]): Promise<Input[]> {
     const files: string[][] = [];
     for (const path of paths) {
-      if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+      if (!isFolder(path)) {
         files.push([path]);
         continue;
       }

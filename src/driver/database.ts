@@ -28,6 +28,8 @@ function flagsOf(entry: Entry, folder: string): SourceFlags {
     ...flags,
     includeFolders: flags.includeFolders.map(absolute),
     systemFolders: flags.systemFolders.map(absolute),
+    quoteFolders: flags.quoteFolders.map(absolute),
+    lastFolders: flags.lastFolders.map(absolute),
     forcedIncludes: flags.forcedIncludes.map(absolute),
     moduleFolder: flags.moduleFolder && absolute(flags.moduleFolder),
   };
@@ -61,6 +63,8 @@ export function mergeFlags(recorded: SourceFlags, given: SourceFlags): SourceFla
     ...given,
     includeFolders: [...given.includeFolders, ...recorded.includeFolders],
     systemFolders: [...given.systemFolders, ...recorded.systemFolders],
+    quoteFolders: [...given.quoteFolders, ...recorded.quoteFolders],
+    lastFolders: [...given.lastFolders, ...recorded.lastFolders],
     forcedIncludes: [...recorded.forcedIncludes, ...given.forcedIncludes],
     macros: [...recorded.macros, ...given.macros],
   };

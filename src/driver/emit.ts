@@ -3,7 +3,7 @@ import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
 import { runPass } from "../passes/pass.ts";
-import { hasErrors, resolveDiagnostic } from "../source/resolved.ts";
+import { errorWithoutSite, hasErrors, resolveDiagnostic } from "../source/resolved.ts";
 import type { Analysis } from "./job.ts";
 
 export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
@@ -26,6 +26,11 @@ export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): 
 
 /** CIR or HLFIR, unless the file has an error. */
 export function emitModule(analysis: Analysis, policy: Policy): Operation | undefined {
+  const { faultyModule, input, findings } = analysis;
+  if (faultyModule !== undefined) {
+    const message = `'${input.path}' is not compiled, since it uses '${faultyModule}', whose file has errors`;
+    findings.push(errorWithoutSite("missing-module", message));
+  }
   const module = hasFailed(analysis, policy) ? undefined : analysis.unit.emit();
   return hasFailed(analysis, policy) ? undefined : module;
 }

@@ -8,6 +8,8 @@ export interface SourceFlags {
   standard?: string;
   includeFolders: string[];
   systemFolders: string[];
+  quoteFolders: string[];
+  lastFolders: string[];
   forcedIncludes: string[];
   macros: MacroSetting[];
   preprocess?: boolean;
@@ -19,7 +21,7 @@ export interface SourceFlags {
 }
 
 export function noSourceFlags(): SourceFlags {
-  return { includeFolders: [], systemFolders: [], forcedIncludes: [], macros: [] };
+  return { includeFolders: [], systemFolders: [], quoteFolders: [], lastFolders: [], forcedIncludes: [], macros: [] };
 }
 
 export interface Flag<T> {
@@ -49,17 +51,19 @@ function lineLength(value: string): number {
 
 export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
-    names: ["-I", "-iquote"],
+    names: ["-I"],
     value: "dir",
     summary: "look for includes and modules here",
     apply: (to, path) => to.includeFolders.push(path),
   },
   {
-    names: ["-isystem", "-idirafter"],
+    names: ["-isystem"],
     value: "dir",
     summary: "look for system headers here",
     apply: (to, path) => to.systemFolders.push(path),
   },
+  { names: ["-iquote"], value: "dir", apply: (to, path) => to.quoteFolders.push(path) },
+  { names: ["-idirafter"], value: "dir", apply: (to, path) => to.lastFolders.push(path) },
   {
     names: ["-include"],
     value: "file",

@@ -16,6 +16,8 @@ export interface Analysis {
   readonly findings: ResolvedDiagnostic[];
   /** The files that the input depends on, itself included. */
   readonly dependencies: ReadonlySet<string>;
+  /** A module that it uses, whose own file has errors. That is enough to check it, but not to compile it. */
+  readonly faultyModule?: string;
 }
 
 /** Its settings and its value are plain data, since it may run in a worker. */
@@ -25,6 +27,7 @@ export interface Task {
   readonly input: Input;
   /** By name, the module files to use where several inputs define one name. */
   readonly chosenModules: ReadonlyMap<string, string>;
+  readonly faultyModule?: string;
 }
 
 export interface Outcome<Value> {
@@ -32,6 +35,8 @@ export interface Outcome<Value> {
   /** Absent if the file could not be read, or the job could not finish. */
   readonly value?: Value;
   readonly moduleFiles: readonly ModuleFile[];
+  /** Whether errors may have left the module files wrong. */
+  readonly faulty?: boolean;
   /** Whether it ran out of stack, and so may succeed with more. */
   readonly overflowed?: boolean;
 }
@@ -69,7 +74,7 @@ export class JobRunner<Settings, Value> {
       this.files.modules.set(published[this.learned].name, published[this.learned].text);
   }
 
-  async run({ input, chosenModules }: Task): Promise<Outcome<Value>> {
+  async run({ input, chosenModules, faultyModule }: Task): Promise<Outcome<Value>> {
     const { files, workspace } = this;
     const context = contextFor(workspace, input.options);
     const { diagnostics } = context;
@@ -79,8 +84,14 @@ export class JobRunner<Settings, Value> {
       const frontEnd = await frontEndFor(input.options.language);
       files.startInput(chosenModules);
       const unit = frontEnd.analyse(openInput(input, workspace.environment), context);
-      outcome = { moduleFiles: unit.moduleFiles?.() ?? [] };
-      const value = await this.job({ input, unit, diagnostics, findings, dependencies: files.touched }, this.settings);
+      outcome = {
+        moduleFiles: unit.moduleFiles?.() ?? [],
+        faulty: diagnostics.errorCount > 0 || faultyModule !== undefined,
+      };
+      const value = await this.job(
+        { input, unit, diagnostics, findings, dependencies: files.touched, faultyModule },
+        this.settings,
+      );
       outcome = { ...outcome, value };
     } catch (error) {
       findings.push(describe(error, input));

@@ -15,6 +15,7 @@ export class Schedule<Value> {
   private next = 0;
   private finished = 0;
   private reported = 0;
+  private readonly faulty = new Set<number>();
   private readonly outcomes = new Map<number, Outcome<Value>>();
   /** For each input, those that it still waits for, and those that wait for it. */
   private readonly awaited: Set<number>[];
@@ -50,10 +51,12 @@ export class Schedule<Value> {
     while (this.readyCount === 0 && this.next === this.finished && this.remaining > 0) this.failCycle();
     if (this.readyCount === 0) return undefined;
     const index = this.ready[this.next++];
-    return [index, { input: this.inputs[index], chosenModules: this.chosen[index] }];
+    const faultyModule = [...this.order.needs[index]].find(([needed]) => this.faulty.has(needed))?.[1];
+    return [index, { input: this.inputs[index], chosenModules: this.chosen[index], faultyModule }];
   }
 
   finish(index: number, outcome: Outcome<Value>): void {
+    if (outcome.faulty) this.faulty.add(index);
     const handedOn = this.chosen[index];
     for (const file of outcome.moduleFiles) {
       if (this.order.ambiguous.has(file.name.replace(/\.s?mod$/, ""))) handedOn.set(file.name, file.text);

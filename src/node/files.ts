@@ -21,10 +21,9 @@ export function fileFailure(action: string, path: string, error: unknown): Failu
   return new Failure("file", `cannot ${action} '${path}': ${/^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message}`);
 }
 
-function fileStatus(path: string): Stats | undefined {
+function statusOf(path: string): Stats | undefined {
   try {
-    const status = statSync(path, { throwIfNoEntry: false });
-    return status?.isDirectory() ? undefined : status;
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
     // Some folder on the way is a file, or is closed to us.
     return undefined;
@@ -38,6 +37,15 @@ export function readFile(path: string | 0): string {
   } catch (error) {
     throw fileFailure("read", path === 0 ? "<stdin>" : path, error);
   }
+}
+
+function fileStatus(path: string): Stats | undefined {
+  const status = statusOf(path);
+  return status?.isDirectory() ? undefined : status;
+}
+
+export function isFolder(path: string): boolean {
+  return statusOf(path)?.isDirectory() ?? false;
 }
 
 export const diskFiles: FileSystem = {

@@ -41,6 +41,8 @@ const cppVersions: Readonly<Record<string, number>> = {
   "2a": 202002,
   23: 202302,
   "2b": 202302,
+  26: 202400,
+  "2c": 202400,
 };
 
 /** A standard of another language is passed over, since one command may compile several. */
@@ -56,7 +58,8 @@ export function dialectOf({ language, standard = "" }: SourceOptions): Dialect {
     };
   }
   const cpp = language === "c++";
-  const [, family, plusses, year] = /^(c|gnu)(\+\+)?(\w\w)$/.exec(standard) ?? [];
+  const [, family, plusses, year] =
+    /^(c|gnu)(\+\+)?(\w\w)$/.exec(standard.replace(/^iso9899:\d\d(?=\d\d$)/, "c")) ?? [];
   const named: number | undefined = (plusses ? cppVersions : cVersions)[year];
   if (named === undefined && !/^(?:|f\d+|gnu|legacy)$/.test(standard))
     throw new UsageError(`unknown standard in '-std=${standard}'`);

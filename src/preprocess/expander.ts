@@ -130,7 +130,8 @@ export class Expander {
       if (!this.checkCount(name, last, args, replacement)) return false;
     }
     const tokens = new Substitution(this, replacement, args, { name, last }).result();
-    this.count(tokens.length + 1, name);
+    // The record of a use takes the memory of a few tokens.
+    this.count(tokens.length + 3, name);
     macro.active = true;
     this.pending.push(macro);
     for (let index = tokens.length - 1; index > 0; index--) this.pending.push(tokens[index]);

@@ -31,6 +31,7 @@ export class Preprocessed implements SourceText {
     const start = { offset: 0, source: main, start: 0, end: 0, expansion: undefined };
     const user = new OriginMap(output.stretches.length > 0 ? output.stretches : [start]);
 
+    const usersText = output.text;
     let text = "";
     const add = (part: string, piece: Piece): void => {
       this.pieces.push(piece);
@@ -38,7 +39,7 @@ export class Preprocessed implements SourceText {
       text += part;
     };
     const addUsers = (from: number, to?: number): void =>
-      add(output.text.slice(from, to), { system: false, originAt: (offset) => user.at(from + offset) });
+      add(usersText.slice(from, to), { system: false, originAt: (offset) => user.at(from + offset) });
     const used: string[] = [];
     macros.names.forEach((entry, name) => entry.used && used.push(name));
     let copied = 0;

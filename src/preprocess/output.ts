@@ -41,7 +41,9 @@ function isWordLike(code: number): boolean {
 const operatorCharacters = "+-*/%&|^<>=!:.#";
 
 export class Output {
-  text = "";
+  /** The text is kept in two parts, so that the small strings of the second can be joined while they are young. */
+  private settled = "";
+  private recent = "";
   readonly stretches: Stretch[] = [];
   /** Kept apart, since reading the end of `text` would flatten it each time. */
   private last = "\n";
@@ -49,9 +51,18 @@ export class Output {
   /** If `separates`, tokens that would run together get a space between them. */
   constructor(private readonly separates: boolean) {}
 
+  get text(): string {
+    return this.settled + this.recent;
+  }
+
   /** Adds text that stands for none in the source. */
   add(text: string): void {
-    this.text += text;
+    this.recent += text;
+    if (this.recent.length > 2 ** 16) {
+      this.recent.charCodeAt(0);
+      this.settled += this.recent;
+      this.recent = "";
+    }
     this.last = text[text.length - 1];
   }
 
@@ -74,7 +85,7 @@ export class Output {
     const sameOrigin = previous?.source === source && previous.expansion === expansion;
     const adjacent = sameOrigin && previous.end === start && text.length === end - start;
     if (this.separates && !adjacent && this.joins(text)) this.add(" ");
-    const offset = this.text.length;
+    const offset = this.settled.length + this.recent.length;
     if (offset > 2 * limits.fileBytes) {
       const message = `the preprocessed text is larger than ${(2 * limits.fileBytes) >> 20} MiB`;
       throw new InputError("limit", spanOf({ source, start, end, expansion }), message);

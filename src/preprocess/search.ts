@@ -25,19 +25,27 @@ function inFolder(folder: string, name: string): string {
 
 export class HeaderSearch {
   readonly folders: readonly string[];
+  readonly firstAngledFolder: number;
   private readonly firstSystemFolder: number;
   /** Is told of each path that is tried. */
   onProbe: ((path: string, stamp: string | undefined) => void) | undefined;
 
   constructor(
     private readonly environment: Environment,
-    { language, includeFolders, systemFolders = [] }: SourceOptions,
+    { language, includeFolders, systemFolders = [], quoteFolders = [], lastFolders = [] }: SourceOptions,
   ) {
     const ours = join(environment.runtimeFolder, "include");
-    const system = [...systemFolders, ...(language === "c++" ? [join(ours, "c++")] : []), ours, ...libcFolders];
+    const system = [
+      ...systemFolders,
+      ...(language === "c++" ? [join(ours, "c++")] : []),
+      ours,
+      ...libcFolders,
+      ...lastFolders,
+    ];
     // As in GCC, `-I/usr/include` does not move libc's headers ahead of the compiler's.
     const user = includeFolders.filter((folder) => !system.includes(normalize(`${folder}/.`)));
-    this.folders = [...new Set(user), ...system];
+    this.folders = [...quoteFolders, ...new Set(user), ...system];
+    this.firstAngledFolder = quoteFolders.length;
     this.firstSystemFolder = this.folders.length - system.length;
   }
 
@@ -52,7 +60,11 @@ export class HeaderSearch {
     if (isAbsolute(name)) return this.probe(name, -1, includer.system);
     let found =
       angled || next ? undefined : this.probe(inFolder(dirname(includer.path), name), includer.folder, includer.system);
-    for (let index = next ? includer.folder + 1 : 0; !found && index < this.folders.length; index++) {
+    for (
+      let index = next ? includer.folder + 1 : angled ? this.firstAngledFolder : 0;
+      !found && index < this.folders.length;
+      index++
+    ) {
       found = this.probe(
         inFolder(this.folders[index], name),
         index,

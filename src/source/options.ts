@@ -16,6 +16,10 @@ export interface SourceOptions {
   readonly includeFolders: readonly string[];
   /** `-isystem`: searched after `-I`. */
   readonly systemFolders?: readonly string[];
+  /** `-iquote`: searched first, for names in quotes only. */
+  readonly quoteFolders?: readonly string[];
+  /** `-idirafter`: searched last. */
+  readonly lastFolders?: readonly string[];
   /** `-include`. */
   readonly forcedIncludes?: readonly string[];
   /** Whether an include or a module that is not found is only a warning, so that a checker can read on. */

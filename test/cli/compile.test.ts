@@ -49,6 +49,7 @@ describe("exit status", () => {
     [["--emit", "wasm", "a.c"], 2, "Allowed choices"],
     [["--no-such-pass", "a.c"], 2, "no-such-pass"],
     [["--emit", "fir", "a.c"], 2, "is for Fortran"],
+    [["biuld", "a.c"], 2, "did you mean 'build'?"],
     [["notes.txt"], 2, "cannot tell the language"],
     [["-std=c16", "a.c"], 2, "unknown standard"],
     [["a.c", "bad.c", "-o", "x"], 2, "--out-dir"],
@@ -128,6 +129,8 @@ test("standard input and a compilation database give flags as a compiler takes t
   const { stdout } = acclower(["-p", ".", "src/a.c"], { cwd });
   expect(stdout).toMatch(/"a b\\00"[^]*array<9 x i8>/);
   const flags = ["-fopenacc", "-Wall", "-x", "c", "-I", "my include", '-DTEXT="a b"'];
+  writeFileSync(join(cwd, "flags"), `-iquote "my include"\n'-DTEXT="a b"'`);
+  expect(acclower(["@flags", "src"], { cwd }).stdout).toBe(stdout);
   expect(acclower([...flags, "-"], { cwd, input: read(cwd, "src/a.c") }).stdout).toBe(stdout);
 });
 
@@ -201,6 +204,13 @@ describe("Fortran modules", () => {
     );
     expect(dates[1]).toBe(dates[0]);
     expect(acclower(["u.f90", "-Imods"], { cwd }).stdout).toContain("constant 42 : i32");
+  });
+
+  test("with errors keep the files that use them from being compiled", () => {
+    const cwd = folderWith({ "m.f90": module("m", [], "1\ntype(nothing) x"), "u.f90": user("m") });
+    const { stdout, stderr } = acclower(["u.f90", "m.f90"], { cwd });
+    expect(stdout).toBe("");
+    expect(stderr).toContain("'u.f90' is not compiled, since it uses 'm', whose file has errors");
   });
 
   test("in a cycle are an error", () => {

@@ -236,3 +236,42 @@ test("a header that includes itself meets the limit", () => {
   const { environment } = memory({ "a.h": '#include "a.h"\n#include "a.h"' });
   expect(run('#include "a.h"', {}, environment).messages).toEqual(["a.h:1:10: includes nest more than 200 deep"]);
 });
+
+test("mutated sources never crash it, and every byte that it writes can be traced", () => {
+  const sources = Object.values(cases).map(([source]) => source.match(/\w+|[^]/g)!);
+  const extra = [
+    "&\n",
+    "\n     &",
+    "!$acc ",
+    "\t",
+    "\r",
+    "??/",
+    'R"(',
+    "#include ",
+    "__has_include(",
+    "_Pragma",
+    "#line ",
+    "#pragma acc ",
+  ];
+  const parts = [...new Set([...sources.flat(), ...extra])];
+  const dialects = [
+    {},
+    { standard: "c11" },
+    { language: "c++" },
+    { language: "fortran" },
+    { language: "fortran", fixedForm: true },
+  ] as const;
+  const number = fc.noBias(fc.nat());
+  const changes = fc.array(fc.tuple(number, number, fc.nat(2)), { minLength: 1, maxLength: 5 });
+  const property = fc.property(number, fc.constantFrom(...dialects), changes, (index, options, edits) => {
+    const tokens = [...sources[index % sources.length]];
+    for (const [at, part, removed] of edits) tokens.splice(at % tokens.length, removed, parts[part % parts.length]);
+    const source = tokens.join("");
+    const { result } = run(source, options);
+    return [...result.text].every((_, at) => {
+      const { start, end, file } = result.resolve(at, at + 1);
+      return start >= 0 && start <= end && end <= file.text.length;
+    });
+  });
+  fc.assert(property, { seed: 1, numRuns: Number(process.env.MUTATIONS ?? 5000) });
+});

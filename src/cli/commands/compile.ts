@@ -22,7 +22,7 @@ interface Options extends PassFlags {
 export function command(): Command {
   const compile = new SourceCommand("compile")
     .description("compile source files to MLIR")
-    .argument("[file...]", "C, C++ or Fortran files, or - for standard input")
+    .argument("[file...]", "C, C++ or Fortran files, folders of them, or - for standard input")
     .addOption(new Option("--emit <form>", "what to print").choices(["mlir", "cir", "fir", "llvm"]).default("mlir"))
     .option("-o, --output <file>", "write to a file")
     .option("--out-dir <dir>", "write one file for each input")
@@ -41,7 +41,8 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
     new PassRun(options);
   }
   if (paths.length === 0) throw new UsageError("no input files");
-  const inputs = compile.inputs(paths);
+  const inputs = await compile.inputsBelow(paths);
+  if (inputs.length === 0) throw new UsageError(`there is no source file in '${paths[0]}'`);
   const { emit, output: file, outDir: folder } = options;
   const foreign = inputs.find(({ options: { language } }) => emit === (language === "fortran" ? "cir" : "fir"));
   if (foreign)

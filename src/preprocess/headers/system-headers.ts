@@ -60,7 +60,7 @@ export class SystemHeaders {
 
   constructor(private readonly preprocessor: Preprocessor) {
     const { dialect, search, context } = preprocessor;
-    this.chain = JSON.stringify([dialect, search.folders]);
+    this.chain = JSON.stringify([dialect, search.folders, search.firstAngledFolder]);
     this.parsed = parsedEntries.get(context.environment.cache) ?? new Map<string, Entry>();
     parsedEntries.set(context.environment.cache, this.parsed);
   }

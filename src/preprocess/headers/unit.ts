@@ -36,8 +36,10 @@ export function contentOf(
   const declarations = splitDeclarations(output.text, dialect);
   const index = new Map<string, number[]>();
   declarations.forEach(({ names }, number) => {
-    for (const name of names.length > 0 ? new Set(names) : [""])
-      index.get(name)?.push(number) || index.set(name, [number]);
+    for (const name of names.length > 0 ? new Set(names) : [""]) {
+      if (!index.has(name)) index.set(name, []);
+      index.get(name)!.push(number);
+    }
   });
   const rows = output.stretches.map((stretch) => {
     const { source, start, end } = firstWritten(stretch);
