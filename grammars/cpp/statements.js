@@ -9,11 +9,8 @@ module.exports = {
   statement: ($) => choice(c.statement($), $.declaration),
   _init_statement: ($) => field("initializer", choice($.declaration, $.expression_statement)),
 
-  _condition: ($) =>
-    parenthesized(
-      optional($._init_statement),
-      field("condition", choice($._any_expression, alias($._condition_declaration, $.declaration))),
-    ),
+  _condition: ($) => parenthesized(optional($._init_statement), $._test),
+  _test: ($) => field("condition", choice($._any_expression, alias($._condition_declaration, $.declaration))),
   _condition_declaration: ($) => seq($._declaration_specifiers, alias($._condition_declarator, $.init_declarator)),
   _condition_declarator: ($) =>
     seq(
@@ -33,12 +30,7 @@ module.exports = {
     ),
 
   _for_statement_body: ($) =>
-    seq(
-      $._init_statement,
-      optional(field("condition", $._any_expression)),
-      ";",
-      optional(field("update", $._any_expression)),
-    ),
+    seq($._init_statement, optional($._test), ";", optional(field("update", $._any_expression))),
 
   _for_range_loop_body: ($) =>
     seq(field("element", alias($._range_declaration, $.declaration)), ":", field("range", $._initializer)),

@@ -124,8 +124,7 @@ function asmStatement(sema: Sema, node: SyntaxNode): Stmt {
 }
 
 function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
-  if (sema.cpp && /^(if|while|switch)_/.test(node.kind) && hasCppCondition(node))
-    return conditionalStatement(sema, node);
+  if (sema.cpp && hasCppCondition(node)) return conditionalStatement(sema, node);
   switch (node.kind) {
     case "compound_statement":
       return block(blockItems(sema, node.children), node);

@@ -8,6 +8,7 @@ import { spanText } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { reportFaults } from "../syntax/faults.ts";
+import { parseTree } from "../syntax/reader.ts";
 import { skipHints } from "../syntax/skipping.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
@@ -70,7 +71,7 @@ function parseUnit(sema: Sema): SyntaxNode {
   const { text, context } = sema;
   const whole = { source: text, start: 0, end: text.text.length };
   const hints = sema.cpp ? skipHints(whole, (offset) => text.inSystemHeader(offset)) : [];
-  return context.parser.parse(whole, { hints });
+  return parseTree(context.parser, whole, "", hints);
 }
 
 /** The rules whose findings a missing header can explain: by its macros in either language, and by its overloads in C++. */

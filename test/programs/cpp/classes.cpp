@@ -94,6 +94,11 @@ void lifetimes() {
   EXPECT(traced("+8"));
   { int n = 2; while (Noisy *p = n-- ? new Noisy(n) : nullptr) delete p; }
   EXPECT(traced("+1-1+0-0"));
+  for (int n = 0; int left = 3 - n; note('.', left), n++) {
+    if (n == 0) continue;
+    if (n == 2) break;
+  }
+  EXPECT(traced(".3.2"));
 }
 
 struct Shape {

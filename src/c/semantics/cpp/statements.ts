@@ -12,7 +12,7 @@ import { readDeclarator, newParameter } from "../declarators.ts";
 import { requireInteger } from "../evaluate.ts";
 import { asExpression, fullExpression, fullOperand } from "../expressions.ts";
 import { knownParts, type Operand } from "../operands.ts";
-import { offsetPointer, unaryOperation } from "../operators.ts";
+import { assignment, offsetPointer, unaryOperation } from "../operators.ts";
 import { quoted, type Body, type Sema } from "../sema.ts";
 import { autoType, readSpecifiers } from "../specifiers.ts";
 import { block, expressionStatement, loopBody, substatement, switchOn } from "../statements.ts";
@@ -56,10 +56,9 @@ export function cppSimpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[])
     );
 }
 
-/** A condition's expression, after any declarations that stand in its parentheses. */
-function conditionOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: Expr) => Expr): Expr {
-  const [initializer, test] = [node.field("initializer"), node.field("condition")!];
-  if (initializer) cppSimpleStatement(sema, initializer, out);
+/** A condition's expression. If it declares a variable, that goes to `out`. */
+function testOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: Expr) => Expr): Expr {
+  const test = node.field("condition")!;
   if (test.kind !== "declaration") return fully(sema, () => finish(fullExpression(sema, test)));
   cppItem(sema, test, out);
   const last = out.at(-1);
@@ -70,34 +69,56 @@ function conditionOf(sema: Sema, node: SyntaxNode, out: Stmt[], finish: (expr: E
 
 /** Whether a statement's parentheses hold more than C allows, or it is `if constexpr`. */
 export function hasCppCondition(node: SyntaxNode): boolean {
-  return node.children.some(
-    ({ role, kind }) =>
-      role === "initializer" || role === "constexpr" || (role === "condition" && kind === "declaration"),
+  if (node.field("condition")?.kind === "declaration") return true;
+  return node.kind !== "for_statement" && (node.field("initializer") ?? node.field("constexpr")) !== undefined;
+}
+
+/** A loop whose condition declares a variable, which lives until the end of each round, the step included. */
+function declaringLoop(sema: Sema, node: SyntaxNode): Stmt {
+  const [init, round]: Stmt[][] = [[], []];
+  const [initializer, update] = [node.field("initializer"), node.field("update")];
+  if (initializer) cppSimpleStatement(sema, initializer, init);
+  const condition = unaryOperation(
+    sema,
+    "!",
+    testOf(sema, node, round, (expr) => truthOf(sema, expr)),
+    node,
   );
+  round.push({ kind: "if", span: node, condition, then: { kind: "break", span: node }, otherwise: undefined });
+  const step = update && fully(sema, () => dropped(sema, fullExpression(sema, update)));
+  const body = loopBody(sema, node.field("body")!);
+  if (!step) round.push(body);
+  else {
+    // The body is a loop of one round, so that 'continue' reaches the step; only 'break' leaves the flag set.
+    const variable = sema.newVariable("", types.boolType, node, "automatic");
+    const flag = variableExpr(variable, node);
+    const cleared = assignment(sema, "=", flag, boolExpr(false, node), node);
+    round.push(
+      { kind: "declaration", span: node, variable, initializer: boolExpr(true, node) },
+      { kind: "for", span: node, init: [], condition: valueOf(sema, flag), step: cleared, body },
+      {
+        kind: "if",
+        span: node,
+        condition: valueOf(sema, flag),
+        then: { kind: "break", span: node },
+        otherwise: undefined,
+      },
+      expressionStatement(step),
+    );
+  }
+  return { kind: "for", span: node, init, condition: undefined, step: undefined, body: block(round, node) };
 }
 
 export function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
+  if (node.kind === "for_statement" || node.kind === "while_statement") return declaringLoop(sema, node);
   const out: Stmt[] = [];
+  const initializer = node.field("initializer");
+  if (initializer) cppSimpleStatement(sema, initializer, out);
   if (node.kind === "switch_statement") {
-    const value = conditionOf(sema, node, out, (expr) => valueOf(sema, expr));
+    const value = testOf(sema, node, out, (expr) => valueOf(sema, expr));
     return block([...out, switchOn(sema, node, value)], node);
   }
-  const condition = conditionOf(sema, node, out, (expr) => truthOf(sema, expr));
-  if (node.kind === "while_statement") {
-    const leave: Stmt = {
-      kind: "if",
-      span: node,
-      condition: unaryOperation(sema, "!", condition, node),
-      then: { kind: "break", span: node },
-      otherwise: undefined,
-    };
-    return {
-      kind: "while",
-      span: node,
-      condition: boolExpr(true, node),
-      body: block([...out, leave, loopBody(sema, node.field("body")!)], node),
-    };
-  }
+  const condition = testOf(sema, node, out, (expr) => truthOf(sema, expr));
   const arms = [node.field("consequence"), node.field("alternative")];
   if (node.field("constexpr")) {
     const value = requireInteger(sema, condition, "the condition of 'if constexpr'");
