@@ -2,10 +2,11 @@
 import { availableParallelism, cpus } from "node:os";
 import { Command, Option } from "commander";
 import { compileSpeed } from "./compile-speed.js";
+import { cpu } from "./cpu.js";
 import { scaling } from "./scaling.js";
 import { ownArguments, passedFlags } from "./support.js";
 
-const tables = { compile: compileSpeed, scaling };
+const tables = { compile: compileSpeed, scaling, cpu };
 
 const command = new Command("npm run bench --")
   .usage("[options] [path...] [-- compiler flags]")
