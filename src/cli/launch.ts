@@ -58,7 +58,7 @@ function tuneForLargeInput(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
   setFlagsFromString(
-    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --interrupt-budget=120000 --semi-space-growth-factor=16",
+    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --no-flush-bytecode --interrupt-budget=120000 --semi-space-growth-factor=16",
   );
 }
 

@@ -6,11 +6,12 @@ const patience = 1000;
 export class Progress {
   private readonly start = Date.now();
   private shown = false;
+  private onTerminal: boolean | undefined;
 
   constructor(private readonly total: number) {}
 
   show(remaining: number): void {
-    if (Date.now() - this.start < patience || !errorsReachTerminal()) return;
+    if (Date.now() - this.start < patience || !(this.onTerminal ??= errorsReachTerminal())) return;
     printError(`\r${this.total - remaining} of ${this.total} files`);
     this.shown = true;
   }

@@ -57,11 +57,7 @@ export const diskFiles: FileSystem = {
     const size = fileStatus(path)?.size;
     if (size === undefined) return undefined;
     if (size > limits.fileBytes) throw new Failure("limit", `'${path}' is larger than ${limits.fileBytes >> 20} MiB`);
-    try {
-      return readFileSync(path, "latin1");
-    } catch (error) {
-      throw fileFailure("read", path, error);
-    }
+    return readFile(path);
   },
 };
 
@@ -69,8 +65,8 @@ export const diskFiles: FileSystem = {
 export function replaceFile(path: string, make: (temporary: string) => void): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe must be written to, not replaced.
-  if (existing && !existing.isFile()) return make(path);
-  const target = existing ? realpathSync(path) : path;
+  if (existing && (!existing.isFile() || /^\/dev\/(?:std|fd\/)/.test(path))) return make(path);
+  const target = existing ? realpathSync.native(path) : path;
   const temporary = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
   try {
     make(temporary);

@@ -43,7 +43,7 @@ export class Preprocessed implements SourceText {
     const used: string[] = [];
     macros.names.forEach((entry, name) => entry.used && used.push(name));
     let copied = 0;
-    selectDeclarations(headers.included, used, dialect.cpp).forEach((numbers, index) => {
+    selectDeclarations(headers.included, used, usersText, dialect).forEach((numbers, index) => {
       const header = headers.included[index];
       addUsers(copied, header.offset);
       copied = header.offset;

@@ -27,6 +27,8 @@ const keywords = words(
 );
 /** With one of these, a declaration defines no symbol that another file could need. */
 const weakWords = words("typedef static inline __inline __inline__ template constexpr using");
+/** With one of these, a declaration runs no code as the program starts. */
+const inertWords = words("typedef using template constexpr");
 /** These act even if nothing names their declaration. */
 const activeWords = words(
   "constructor __constructor__ destructor __destructor__ used __used__ alias __alias__ _Static_assert static_assert",
@@ -67,6 +69,7 @@ class Splitter {
     private readonly texts: readonly string[],
     private readonly partners: readonly number[],
     private readonly cpp: boolean,
+    private readonly initializersAct: boolean,
   ) {}
 
   split(): Declaration[] {
@@ -171,6 +174,9 @@ class Splitter {
     }
     const last = Math.min(texts[at] === "}" && !hasBody ? at - 1 : at, texts.length - 1);
     this.addTagsAndEnumerators(first, last, names);
+    // In C++, `static T x(1);` runs a constructor, and cannot be told from a function's declaration.
+    const isObject = declarators > 0 && !hasBody && (initialized || !external);
+    active ||= this.initializersAct && isObject && !texts.slice(first, last).some((word) => inertWords.has(word));
     const defines = hasBody || (initialized && !isFunction) || (declarators > 0 && !isFunction && !external);
     return [last, active || (defines && !weak) || (texts[last] !== ";" && !hasBody) ? [] : names];
   }
@@ -224,9 +230,12 @@ class Splitter {
   }
 }
 
-export function splitDeclarations(text: string, dialect: Dialect): Declaration[] {
+/** The objects of our own headers matter only to code that names them. */
+export function splitDeclarations(text: string, dialect: Dialect, ours: boolean): Declaration[] {
   const tokens = tokenize(text, dialect);
   const texts = tokens.map((token) => token.text);
   const partners = matchBrackets(texts);
-  return partners ? new Splitter(tokens, texts, partners, dialect.cpp).split() : [{ end: text.length, names: [] }];
+  return partners
+    ? new Splitter(tokens, texts, partners, dialect.cpp, dialect.cpp && !ours).split()
+    : [{ end: text.length, names: [] }];
 }

@@ -1,4 +1,7 @@
 /** Chooses the declarations of system headers that the user's code can reach, so that the parser sees no others. */
+import type { Dialect } from "../dialect.ts";
+import { Lexer } from "../lexer.ts";
+import { syntheticSource } from "../source.ts";
 import type { IncludedHeader } from "./unit.ts";
 
 /** What C++ finds without the program naming it. */
@@ -8,25 +11,49 @@ export function declarationRange({ content: { ends } }: IncludedHeader, number: 
   return [number === 0 ? 0 : ends[number - 1], ends[number]];
 }
 
+/** For each header, whether it is included between declarations of file scope. Elsewhere it may hold members or statements. */
+function atFileScope(headers: readonly IncludedHeader[], usersText: string, dialect: Dialect): boolean[] {
+  const lexer = new Lexer(syntheticSource("", usersText), dialect, usersText);
+  /** For each open brace, whether the scope in it is still the file's or a namespace's. */
+  const scopes = [true];
+  /** The first tokens of the declaration at hand. */
+  let start = "";
+  return headers.map(({ offset }) => {
+    for (lexer.skipSpace(); lexer.at < offset; lexer.skipSpace()) {
+      const { text } = lexer.next();
+      if (text === "{") scopes.push(/^(?:extern "\S*" $|(?:inline )?namespace )/.test(start));
+      else if (text === "}" && scopes.length > 1) scopes.pop();
+      if (text === "#") lexer.skipLine();
+      else if (text === ";" || text === "{" || text === "}") start = "";
+      else if (start.length < 40) start += `${text} `;
+    }
+    return start === "" && !scopes.includes(false);
+  });
+}
+
 /** For each header, the numbers of its chosen declarations, in order. */
 export function selectDeclarations(
   headers: readonly IncludedHeader[],
   used: readonly string[],
-  cpp: boolean,
+  usersText: string,
+  dialect: Dialect,
 ): number[][] {
   const chosen = headers.map(() => new Set<number>());
-  const names = new Set(["", ...used, ...(cpp ? impliedInCpp : [])]);
+  const names = new Set(["", ...used, ...(dialect.cpp ? impliedInCpp : [])]);
+  const choose = (at: number, number: number): void => {
+    if (chosen[at].has(number)) return;
+    chosen[at].add(number);
+    const declaration = headers[at].content.text.slice(...declarationRange(headers[at], number));
+    for (const word of declaration.match(/[\w$\x80-\xff]+/g) ?? []) names.add(word);
+  };
+  atFileScope(headers, usersText, dialect).forEach((prunable, at) => {
+    if (!prunable) headers[at].content.ends.forEach((_, number) => choose(at, number));
+  });
   // The loop also visits the names that it adds.
   for (const name of names) {
     for (let at = 0; at < headers.length; at++) {
-      const { index, text } = headers[at].content;
-      if (!Object.hasOwn(index, name)) continue;
-      for (const number of index[name]) {
-        if (chosen[at].has(number)) continue;
-        chosen[at].add(number);
-        const declaration = text.slice(...declarationRange(headers[at], number));
-        for (const word of declaration.match(/[\w$\x80-\xff]+/g) ?? []) names.add(word);
-      }
+      const { index } = headers[at].content;
+      if (Object.hasOwn(index, name)) for (const number of index[name]) choose(at, number);
     }
   }
   return chosen.map((numbers) => [...numbers].sort((a, b) => a - b));

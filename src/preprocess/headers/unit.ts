@@ -29,11 +29,12 @@ export function contentOf(
   { changed }: MacroLog,
   sources: readonly Source[],
   dialect: Dialect,
+  ours: boolean,
 ): HeaderContent {
   const numbers = new Map(sources.map((source, number) => [source, number]));
   const numberOf = (source: Source | undefined): number => (source && numbers.get(source)) ?? -1;
 
-  const declarations = splitDeclarations(output.text, dialect);
+  const declarations = splitDeclarations(output.text, dialect, ours);
   const index = new Map<string, number[]>();
   declarations.forEach(({ names }, number) => {
     for (const name of names.length > 0 ? new Set(names) : [""]) {
@@ -92,8 +93,8 @@ export class IncludedHeader {
   }
 
   readonly macros: MacroLayer = (name) => {
-    const stored = this.content.macros[name];
-    if (typeof stored !== "string") return stored === null && name !== "__proto__" ? null : undefined;
+    const stored = Object.hasOwn(this.content.macros, name) ? this.content.macros[name] : undefined;
+    if (typeof stored !== "string") return stored;
     const [file, start] = stored.split(" ", 2);
     const text = stored.slice(file.length + start.length + 2);
     return file === "-1" ? builtInMacro(name, text) : new Macro(text, this.source(Number(file)), Number(start));
