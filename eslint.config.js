@@ -15,7 +15,7 @@ const layers = [
   ["driver"],
   ["node"],
   ["toolchain", "golden"],
-  ["cli", "lsp"],
+  ["cli", "lsp", "library"],
 ];
 const firstOuterLayer = layers.findIndex((layer) => layer.includes("node"));
 

@@ -1,7 +1,7 @@
 /** Analyses one input and does some job with it. Whatever goes wrong becomes a diagnostic of that input. */
 import type { ModuleFile, Unit } from "../openacc/front-end.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
-import { Failure, UsageError } from "../source/failure.ts";
+import { Failure, isOverflow, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, internalError, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { frontEndFor } from "./front-ends.ts";
 import { openInput, type Input } from "./inputs.ts";
@@ -39,10 +39,6 @@ export interface Outcome<Value> {
   readonly faulty?: boolean;
   /** Whether it ran out of stack, and so may succeed with more. */
   readonly overflowed?: boolean;
-}
-
-function isOverflow(error: unknown): boolean {
-  return error instanceof RangeError && error.message.includes("call stack");
 }
 
 function describe(error: unknown, { path }: Input): ResolvedDiagnostic {

@@ -6,6 +6,7 @@ import { verifyModule } from "../ir/verifier.ts";
 import { runPipeline, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
 import { Diagnostics, InputError } from "../source/diagnostic.ts";
+import { isOverflow } from "../source/failure.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import type { SourceFile, Span } from "../source/text.ts";
 import { piecesOf, SPLIT_MARKER } from "./split.ts";
@@ -42,8 +43,10 @@ function optimizePiece(piece: Span, options: OptOptions, diagnostics: Diagnostic
     if (!valid || !runPipeline(module, steps, diagnostics, options)) return "";
     return stage("Output", () => `${printModule(module, options)}\n`);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    diagnostics.report(error.diagnostic);
+    if (error instanceof InputError) diagnostics.report(error.diagnostic);
+    else if (isOverflow(error))
+      diagnostics.error("limit", { ...piece, end: piece.start }, "this module is nested too deeply");
+    else throw error;
     return "";
   }
 }

@@ -74,8 +74,15 @@ export function typeOfAttribute(attribute: Attribute): Type | undefined {
 /** Whether an enumeration is written `#acc.device_type<host>` or `#acc<data_clause acc_copy>`. */
 export type EnumStyle = "bracketed" | "spaced";
 
-function inStyle<P>(name: string, style: EnumStyle, print: (p: P) => string, read: (p: Parser) => P): AttributeKind<P> {
+function inStyle<P>(
+  name: string,
+  summary: string,
+  style: EnumStyle,
+  print: (p: P) => string,
+  read: (p: Parser) => P,
+): AttributeKind<P> {
   return defineAttribute<P>(name, {
+    summary,
     print: (value) => (style === "spaced" ? ` ${print(value)}` : `<${print(value)}>`),
     parse: (parser) => (style === "spaced" ? read(parser) : parser.between("<", ">", () => read(parser))),
   });
@@ -86,7 +93,7 @@ export function defineEnum<const C extends string>(
   cases: readonly C[],
   style: EnumStyle = "bracketed",
 ): AttributeKind<C> {
-  return inStyle<C>(name, style, String, (parser) => parser.oneOf(cases));
+  return inStyle<C>(name, `One of ${cases.join(", ")}.`, style, String, (parser) => parser.oneOf(cases));
 }
 
 export interface FlagsSyntax<C> {
@@ -109,7 +116,7 @@ export function defineFlags<const C extends string>(
     const rest = cases.filter((flag) => flags.includes(flag) && !whole.some((group) => groups[group].includes(flag)));
     return [...whole, ...rest].join(separator) || empty;
   };
-  return inStyle(name, style, print, (parser) => {
+  return inStyle(name, `Any of ${cases.join(", ")}.`, style, print, (parser) => {
     const words: string[] = [];
     do words.push(parser.oneOf<string>([...cases, ...Object.keys(groups), empty]));
     while (parser.accept(separator.trim()));

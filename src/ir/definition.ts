@@ -28,7 +28,7 @@ export function haveTypes(values: readonly Value[], types: readonly Type[]): boo
 
 export type Arity = "one" | "optional" | "variadic";
 
-interface Counted<A extends Arity, T> {
+export interface Counted<A extends Arity, T> {
   readonly arity: A;
   readonly of: T;
 }
@@ -59,17 +59,18 @@ type PropertyField<S> =
         ? T
         : never;
 
-declare const brand: unique symbol;
+/** Exists only as a type, to tell apart the ops that have equal fields. */
+export type Brand<N> = { readonly "<op>": N };
 
 /** An op's operands, properties and successors, by name. */
 export type Fields = Readonly<Record<string, unknown>>;
 
-type Declared<O, P, S> = { readonly [K in keyof O]: OperandField<O[K]> } & {
+export type Declared<O, P, S> = { readonly [K in keyof O]: OperandField<O[K]> } & {
   readonly [K in keyof P]: PropertyField<P[K]>;
 } & { readonly [K in keyof S]: S[K] extends "one" ? Block : readonly Block[] };
 
 type Omissible<T> = { [K in keyof T]: T[K] extends { arity: Arity } | { fallback: unknown } ? K : never }[keyof T];
-type Initial<F, K> = Omit<F, K & keyof F> & Partial<Pick<F, K & keyof F>>;
+export type Initial<F, K> = Omit<F, K & keyof F> & Partial<Pick<F, K & keyof F>>;
 
 export type Trait =
   /** Ends a block. */
@@ -251,7 +252,7 @@ export function defineOp<
   spec: { operands?: O; properties?: P; successors?: S; segmented?: boolean } & NoInfer<
     Behaviour<Declared<O, P, S>> & { roles?: Roles<(keyof O | keyof P) & string> }
   >,
-): OpDefinition<Declared<O, P, S> & { readonly [brand]: N }, Initial<Declared<O, P, S>, Omissible<O & P>>> {
+): OpDefinition<Declared<O, P, S> & Brand<N>, Initial<Declared<O, P, S>, Omissible<O & P>>> {
   return new OpDefinition(name, spec);
 }
 

@@ -1,4 +1,5 @@
 /** Reads MLIR text, in custom or generic form, into ops. Whether they make sense is for the verifier to say. */
+import { isOverflow } from "../source/failure.ts";
 import type { Span } from "../source/text.ts";
 import { AliasAttr, SplicedAttr, type NamedAttribute } from "./attributes.ts";
 import { inferResultTypes } from "./builder.ts";
@@ -23,7 +24,7 @@ export function parseModule(input: Span, registry: Registry): Operation {
   try {
     return reader.module();
   } catch (error) {
-    if (error instanceof RangeError && error.message.includes("call stack")) reader.fail("nested too deeply to read");
+    if (isOverflow(error)) reader.fail("nested too deeply to read");
     throw error;
   }
 }

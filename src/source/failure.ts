@@ -13,3 +13,8 @@ export class Failure extends Error {
 
 /** The call itself is wrong: an unknown option, or options that contradict each other. */
 export class UsageError extends Error {}
+
+/** Whether the input nests more deeply than the stack allows. */
+export function isOverflow(error: unknown): boolean {
+  return error instanceof RangeError && error.message.includes("call stack");
+}

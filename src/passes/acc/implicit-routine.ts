@@ -25,14 +25,13 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
       procedure.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([sym_name]));
     }
 
-    const explicit = all.filter((op) => isRoutine(op) && boundName(routinesOf(op, symbols), device) === undefined);
-    const pending = new Set([...offloadRegions(module), ...explicit]);
+    const pending = new Set<Operation>();
     /** The recipe of a copy that device code uses runs there, and may call constructors. */
     function followRecipe(op: Operation | undefined): void {
       const recipe = acc.isEntryOp(op) ? symbols.get(op.fields.recipe ?? "") : undefined;
       if (recipe) pending.add(recipe);
     }
-    for (const code of pending) {
+    function follow(code: Operation): void {
       for (const operand of code.operands) followRecipe(operand.definingOp);
       code.walk((op) => {
         followRecipe(op);
@@ -47,5 +46,13 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
         diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(op), message });
       });
     }
+
+    for (const region of offloadRegions(module)) follow(region);
+    // Routines are numbered as upstream numbers them: from here on, in the order of the module.
+    const recipes = [...pending].filter((op) => !op.has("function"));
+    pending.clear();
+    const unbound = all.filter((op) => isRoutine(op) && boundName(routinesOf(op, symbols), device) === undefined);
+    for (const code of [...unbound, ...recipes]) pending.add(code);
+    for (const code of pending) follow(code);
   },
 });

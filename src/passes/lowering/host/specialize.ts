@@ -1,9 +1,12 @@
 /** Turns directives into plain code that one thread of the host runs. */
 import * as acc from "../../../dialects/acc/index.ts";
+import * as memref from "../../../dialects/memref.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf, symbolsOf, tableOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
+import { typeText } from "../../../ir/print-entities.ts";
+import { MemRefType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
 import { offloadRegions } from "../../analysis/device-code.ts";
@@ -60,19 +63,23 @@ function lowerComputation(
     } else if (op.definition === acc.entryOps.cache || op.definition === acc.entryOps.firstprivate_map) {
       op.replaceWith([op.operands[0]]);
     } else {
-      lowerAtomic(op);
+      lowerAtomic(op, diagnostics);
     }
   }
 }
 
 /** With one thread, an atomic access is a plain one. */
-function lowerAtomic(op: Operation): void {
+function lowerAtomic(op: Operation, diagnostics: Diagnostics): void {
   if (!op.is(acc.AtomicReadOp) && !op.is(acc.AtomicWriteOp) && !op.is(acc.AtomicUpdateOp)) return;
   const builder = Builder.before(op);
   const { x } = op.fields;
-  const host = hostOf(x.type)!;
+  const host = hostOf(x.type);
+  if (!host) return diagnostics.unsupported(spanOf(op), `an atomic access through ${typeText(x.type)}`);
   if (op.is(acc.AtomicReadOp)) {
-    host.store(builder, host.load(builder, x, op.fields.element_type), op.fields.v);
+    const { v, element_type } = op.fields;
+    // A memref may have any shape, so it is copied whole.
+    if (x.type.is(MemRefType) && v.type === x.type) builder.create(memref.CopyOp, { source: x, target: v });
+    else host.store(builder, host.load(builder, x, element_type), v);
   } else if (op.is(acc.AtomicWriteOp)) {
     host.store(builder, op.fields.expr, x);
   } else {

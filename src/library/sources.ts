@@ -1,0 +1,99 @@
+/** The library's functions for source files, which are held in memory. */
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { CallGraph } from "../check/call-graph.ts";
+import { checkProgram, type UnitSummary } from "../check/index.ts";
+import { applyPolicy, type Policy } from "../check/policy.ts";
+import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
+import type { Device } from "../check/summary.ts";
+import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
+import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../driver/emit.ts";
+import { applyFlag, noSourceFlags, sourceFlags } from "../driver/flags.ts";
+import { isSourcePath, optionsFor, type Input } from "../driver/inputs.ts";
+import type { Analysis } from "../driver/job.ts";
+import { Overlay } from "../driver/overlay.ts";
+import { runInOrder } from "../driver/schedule.ts";
+import type { Workspace } from "../driver/workspace.ts";
+import type { Operation } from "../ir/operation.ts";
+import { noCache } from "../node/cache.ts";
+import { diskWorkspace } from "../node/environment.ts";
+import { diskFiles } from "../node/files.ts";
+import { packageRoot } from "../node/package.ts";
+import { UsageError } from "../source/failure.ts";
+import { keyOf, type ResolvedDiagnostic } from "../source/resolved.ts";
+
+/** By path. Those with a source file's extension are the program; the others are there to be included. */
+export type Files = Readonly<Record<string, string | Uint8Array>>;
+
+export interface SourceOptions extends Policy {
+  /** As on the command line: `-I`, `-D`, `-std=`, `-ffixed-form` and the like. */
+  readonly flags?: readonly string[];
+}
+
+export interface CompileOptions extends SourceOptions {
+  /** `cir` keeps C and C++ in CIR. Fortran is always HLFIR. */
+  readonly emit?: "mlir" | "cir";
+}
+
+export interface Compiled {
+  /** By path. A file with an error has none. */
+  readonly modules: Readonly<Record<string, Operation>>;
+  readonly diagnostics: readonly ResolvedDiagnostic[];
+}
+
+/** The disk is read for what `files` lacks, such as system headers, and is never written. */
+const disk = diskWorkspace({ files: diskFiles, cache: noCache, runtimeFolder: join(packageRoot, "runtime") });
+
+function open(files: Files, { flags: args = [] }: SourceOptions): [Input[], Workspace] {
+  const flags = noSourceFlags();
+  for (let at = 0, taken; at < args.length; at += taken) {
+    taken = applyFlag(sourceFlags, flags, args, at);
+    if (taken === 0) throw new UsageError(`unknown option '${args[at]}'`);
+  }
+  const overlay = new Overlay(diskFiles);
+  for (const [path, content] of Object.entries(files)) overlay.set(path, Buffer.from(content).toString("latin1"));
+  const paths = Object.keys(files).filter(isSourcePath);
+  if (paths.length === 0) throw new UsageError("no file has the extension of a C, C++ or Fortran source");
+  return [paths.map((path) => ({ path, options: optionsFor(path, flags) })), overlay.over(disk)];
+}
+
+export async function compile(files: Files, options: CompileOptions = {}): Promise<Compiled> {
+  const modules = new Map<string, Operation>();
+  const diagnostics: ResolvedDiagnostic[] = [];
+  const summaries: UnitSummary[] = [];
+
+  async function translate(analysis: Analysis): Promise<void> {
+    summaries.push(checkAlone(analysis));
+    const module = emitModule(analysis, options);
+    if (module && options.emit !== "cir") await convertForLlvm(module, analysis);
+    if (module && !hasFailed(analysis, options)) modules.set(analysis.input.path, module);
+  }
+
+  const [inputs, workspace] = open(files, options);
+  await runInOrder(inputs, workspace, translate, undefined, (outcome) => diagnostics.push(...outcome.diagnostics));
+  const reported = new Set(diagnostics.map(keyOf));
+  const across = checkProgram(summaries, { complete: false }).filter((each) => !reported.has(keyOf(each)));
+  const shown = applyPolicy([...diagnostics, ...across], options).filter(({ severity }) => severity !== "remark");
+  return { modules: Object.fromEntries(modules), diagnostics: shown };
+}
+
+function checked(files: Files, options: SourceOptions): Promise<CheckedFile[]> {
+  return checkFiles(...open(files, options));
+}
+
+/** What `acclower check` reports of the files as one program. */
+export async function check(files: Files, options: SourceOptions = {}): Promise<ResolvedDiagnostic[]> {
+  return programDiagnostics(await checked(files, options), options);
+}
+
+/** What each routine resolves to on a device, and whatever kept a file from being read in full. */
+export async function resolveRoutines(
+  files: Files,
+  device: Device,
+  options: SourceOptions = {},
+): Promise<{ routines: Resolution[]; diagnostics: ResolvedDiagnostic[] }> {
+  const all = await checked(files, options);
+  const graph = new CallGraph(all.flatMap(({ value }) => value ?? []));
+  const routines = routinesOf(graph).map((routine) => resolveRoutine(routine, device));
+  return { routines, diagnostics: readingDiagnostics(all) };
+}
