@@ -50,6 +50,8 @@ enum {
   X(cuMemAllocAsync, "", void **, size_t, Handle)                                              \
   X(cuMemFreeAsync, "", void *, Handle)                                                        \
   X(cuMemcpyAsync, "", void *, const void *, size_t, Handle)                                   \
+  X(cuMemcpyHtoD, "_v2", void *, const void *, size_t)                                         \
+  X(cuMemcpyDtoH, "_v2", void *, const void *, size_t)                                         \
   X(cuMemsetD8Async, "", void *, unsigned char, size_t, Handle)                                \
   X(cuStreamCreate, "", Handle *, unsigned)                                                    \
   X(cuStreamSynchronize, "", Handle)                                                           \

@@ -8,7 +8,7 @@
 #include "gpu/launch.h"
 #include "table.h"
 
-enum { MOST_GPUS = 64, GANGS_PER_MULTIPROCESSOR = 16, LOG_SIZE = 4096, MOST_GANGS_YZ = 65535 };
+enum { SLOTS = 64, SLOT_SIZE = 256, MOST_GPUS = 64, GANGS_PER_MULTIPROCESSOR = 16, LOG_SIZE = 4096, MOST_GANGS_YZ = 65535 };
 /* Private arrays whose size is not constant come from the device's heap. */
 #define HEAP_SIZE (1ULL << 30)
 
@@ -29,6 +29,13 @@ typedef struct {
   Handle context, module, pool, event, allocation_stream;
   Queue immediate;
   void *kernels;
+  /* Small allocations, such as a reduction's variable, are slots of one block. */
+  char *slots;
+  struct {
+    bool taken;
+    /* Released, but this queue's work may still use it. */
+    Queue *lingers_on;
+  } slot[SLOTS];
   char name[256];
 } Gpu;
 
@@ -119,30 +126,51 @@ static void finish(Queue *queue) {
   if (!queue) CUDA(cuStreamSynchronize, NULL);
 }
 
-static void *allocate(size_t size, const void *host, const char *name) {
-  (void)name;
-  /* The pool aligns to 256 bytes; keep the host's offset from that, so that members and sections stay aligned. */
-  size_t offset = (uintptr_t)host % 16;
+static char *allocate_from_pool(size_t size) {
   void *memory = NULL;
-  int status = cuMemAllocAsync(&memory, size + offset, gpu->allocation_stream);
+  int status = cuMemAllocAsync(&memory, size, gpu->allocation_stream);
   if (status == CUDA_OUT_OF_MEMORY) {
     check(cuCtxSynchronize(), "cuCtxSynchronize");
-    status = cuMemAllocAsync(&memory, size + offset, gpu->allocation_stream);
+    status = cuMemAllocAsync(&memory, size, gpu->allocation_stream);
   }
   if (status == CUDA_OUT_OF_MEMORY) return NULL;
   check(status, "cuMemAllocAsync");
   CUDA(cuStreamSynchronize, gpu->allocation_stream);
-  return (char *)memory + offset;
+  return memory;
+}
+
+static char *take_slot(void) {
+  if (!gpu->slots) gpu->slots = allocate_from_pool(SLOTS * SLOT_SIZE);
+  for (int i = 0; gpu->slots && i < SLOTS; i++) {
+    if (gpu->slot[i].taken) continue;
+    gpu->slot[i].taken = true;
+    return gpu->slots + i * SLOT_SIZE;
+  }
+  return NULL;
+}
+
+static void *allocate(size_t size, const void *host, const char *name) {
+  (void)name;
+  /* Keeping the host's offset from a multiple of 16 keeps members and sections aligned. */
+  size_t offset = (uintptr_t)host % 16;
+  char *memory = host && size + offset <= SLOT_SIZE ? take_slot() : NULL;
+  if (!memory) memory = allocate_from_pool(size + offset);
+  return memory ? memory + offset : NULL;
 }
 
 static void release(void *memory, Queue *queue) {
-  CUDA(cuMemFreeAsync, (char *)memory - (uintptr_t)memory % 16, stream_of(queue));
+  uintptr_t slot = ((uintptr_t)memory - (uintptr_t)gpu->slots) / SLOT_SIZE;
+  if (slot >= SLOTS) return CUDA(cuMemFreeAsync, (char *)memory - (uintptr_t)memory % 16, stream_of(queue));
+  gpu->slot[slot].taken = queue != NULL;
+  gpu->slot[slot].lingers_on = queue;
 }
 
+/* Without a queue, an upload returns once its source has been read; later work on any stream waits for the rest. */
 static void copy(void *to, const void *from, size_t size, Direction direction, Queue *queue) {
-  (void)direction;
-  CUDA(cuMemcpyAsync, to, from, size, stream_of(queue));
-  finish(queue);
+  if (queue) return CUDA(cuMemcpyAsync, to, from, size, queue->stream);
+  if (direction == TO_DEVICE) CUDA(cuMemcpyHtoD, to, from, size);
+  else if (direction == TO_HOST) CUDA(cuMemcpyDtoH, to, from, size);
+  else CUDA(cuMemcpyAsync, to, from, size, NULL), finish(NULL);
 }
 
 /* The driver stages ordinary host memory before it returns. */
@@ -213,7 +241,13 @@ static Queue *create_queue(void) {
 }
 
 static void wait_for(Queue *queue, Queue *waiter) {
-  if (!waiter) return CUDA(cuStreamSynchronize, queue->stream);
+  if (!waiter) {
+    CUDA(cuStreamSynchronize, queue->stream);
+    for (int i = 0; i < SLOTS; i++) {
+      if (gpu->slot[i].lingers_on == queue) release(gpu->slots + i * SLOT_SIZE, NULL);
+    }
+    return;
+  }
   CUDA(cuEventRecord, gpu->event, queue->stream);
   CUDA(cuStreamWaitEvent, waiter->stream, gpu->event, 0);
 }

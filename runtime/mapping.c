@@ -6,7 +6,8 @@
 /* The copies that `firstprivate` starts from, in the order made. A construct's end takes its own off again. */
 typedef struct Private {
   struct Private *next;
-  void *memory;
+  /* Its device range is empty if there was nothing to copy. */
+  Mapping mapping;
 } Private;
 static _Thread_local Private *privates;
 
@@ -48,20 +49,35 @@ static Mapping allocate(Device *device, const Operand *operand) {
 
 static void *enter_private(Device *device, const Operand *operand, Queue *queue) {
   Private *copy = __acc_new(sizeof *copy);
-  *copy = (Private){privates, NULL};
+  copy->next = privates;
   privates = copy;
+  if (operand->hull.size > 0) copy->mapping = allocate(device, operand);
+  copy->mapping.call = calls;
   if (operand->hull.size == 0) return operand->origin;
-  Mapping mapping = allocate(device, operand);
-  copy->memory = mapping.device.begin;
-  device->driver->write(copy->memory, operand->hull.begin, operand->hull.size, queue);
+  device->driver->write(copy->mapping.device.begin, operand->hull.begin, operand->hull.size, queue);
   __acc_trace("upload firstprivate '%.*s', %zu bytes", VARIABLE(operand->name), operand->hull.size);
-  return device_address(&mapping, operand->origin);
+  return device_address(&copy->mapping, operand->origin);
+}
+
+static const Mapping *private_holding(Range host) {
+  for (const Private *copy = privates; copy && copy->mapping.call == calls; copy = copy->next) {
+    if (covers(&copy->mapping, host.begin, host.size)) return &copy->mapping;
+  }
+  return NULL;
+}
+
+/* Points the copy of an array of pointers at the copy of one of its rows. */
+static void attach_private(Device *device, const Operand *row, Queue *queue) {
+  const Mapping *parent = private_holding(row->pointer), *target = parent ? private_holding(row->hull) : NULL;
+  if (!target) return;
+  char *address = device_address(target, row->origin);
+  device->driver->write(device_address(parent, row->pointer.begin), &address, sizeof address, queue);
 }
 
 static void exit_private(Device *device, Queue *queue) {
   Private *copy = privates;
   privates = copy->next;
-  if (copy->memory) device->driver->release(copy->memory, queue);
+  if (copy->mapping.device.begin) device->driver->release(copy->mapping.device.begin, queue);
   free(copy);
 }
 
@@ -121,6 +137,7 @@ void __acc_enter_data(Device *device, const Operands *list, Queue *queue) {
     if (operand->result) *operand->result = address;
   }
   for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
+    if (operand->type & MAP_PRIVATE && operand->pointer.size && operand->hull.size) attach_private(device, operand, queue);
     Mapping *target = attaches(operand) ? mapping_of(device, operand) : NULL;
     if (is_present(target)) __acc_attach(device, operand->pointer, target, queue);
   }

@@ -7,6 +7,9 @@ void *malloc(size_t size);
 void free(void *memory);
 void __assertfail(const char *message, const char *file, unsigned line, const char *function, size_t character_size);
 
+/* LLVM would not otherwise inline from a freestanding file into a hosted one. */
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
+
 /* The toolchain renames `llvm.exp.f64` to `__acc_exp_f64`, and so on, since the back end has no code for them. */
 #define VERSION(type, name, intrinsic, parameters, arguments) \
   type __nv_##name parameters;                                \
@@ -88,6 +91,8 @@ static ComplexFloat narrow(Complex z) { return (ComplexFloat){z.re, z.im}; }
 NARROW(conj) NARROW(cexp) NARROW(clog) NARROW(csin) NARROW(ccos) NARROW(csqrt)
 ComplexFloat cpowf(ComplexFloat z, ComplexFloat power) { return narrow(cpow(z[0], z[1], power[0], power[1])); }
 
+#pragma clang attribute pop
+
 void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
 void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
 void *memset(void *memory, int byte, size_t size) { return __builtin_memset(memory, byte, size); }
@@ -129,3 +134,16 @@ void _ZdlPv(void *memory) { free(memory); }
 void _ZdaPv(void *memory) { free(memory); }
 void _ZdlPvm(void *memory, size_t size) { (void)size, free(memory); }
 void _ZdaPvm(void *memory, size_t size) { (void)size, free(memory); }
+
+/* Fortran's `stop`. The host reports the trap at the construct's line. */
+void _FortranAStopStatement(int code, _Bool is_error, _Bool quiet) {
+  if (!quiet) printf("Fortran %sSTOP: code %d\n", is_error ? "ERROR " : "", code);
+  abort();
+}
+
+void _FortranAStopStatementText(const char *text, size_t length, _Bool is_error, _Bool quiet) {
+  if (!quiet) printf("Fortran %sSTOP: ", is_error ? "ERROR " : "");
+  for (size_t at = 0; !quiet && at < length; at++) putchar(text[at]);
+  if (!quiet) putchar('\n');
+  abort();
+}

@@ -3,17 +3,15 @@ import { existsSync } from "node:fs";
 import { split } from "shlex";
 import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
 import type { Language } from "../source/options.ts";
-import { compileToPtx, embedPtx } from "./gpu.ts";
+import { compileToPtx, embedPtx, type GpuOptions } from "./gpu.ts";
 import type { Tools } from "./tool.ts";
 
-export interface CodeOptions {
+export interface CodeOptions extends GpuOptions {
   /** What follows `-O`. */
   optimization: string;
   debug: boolean;
   /** Such as `-march=native`. */
   machineFlags: string[];
-  /** Such as `sm_90`. */
-  gpuArch: string;
 }
 
 export const products = {
@@ -82,12 +80,16 @@ const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug
 };
 
 /** Compiles `STEM.gpu.mlir`, and puts the PTX into `STEM.mlir`. */
-async function addGpuCode(tools: Tools, language: Language, stem: string, { gpuArch }: CodeOptions): Promise<void> {
+async function addGpuCode(tools: Tools, language: Language, stem: string, options: CodeOptions): Promise<void> {
   const device = `${stem}.gpu`;
-  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", gpuArch, "-O2", "-fstack-arrays", "-emit-llvm"];
+  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays", "-emit-llvm"];
+  // Only the Fortran runtime and polymorphism read a descriptor's type information, and device code has neither.
+  flang.push("-mmlir", "-ignore-missing-type-desc");
+  // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
+  flang.push("-fno-unroll-loops");
   if (language === "fortran") await tools.run("flang", [...flang, `${device}.mlir`, "-o", `${device}.ll`]);
   else await translate(tools, device, `${device}.ll`, false);
-  embedPtx(`${stem}.mlir`, await compileToPtx(tools, device, gpuArch));
+  embedPtx(`${stem}.mlir`, await compileToPtx(tools, device, options));
 }
 
 /** Compiles `STEM.mlir`, and returns the path of the product. */

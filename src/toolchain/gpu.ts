@@ -17,6 +17,9 @@ const PTX_VERSION = "+ptx78";
 const MISSING_INTRINSIC =
   /@llvm\.(a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|powi?|ldexp|ll?round)(?:\.i64)?\.(f32|f64)(?:\.i32)?(?=\()/g;
 
+/** A GPU hides latency by the loads that one thread has in flight, so inner loops gain from more than LLVM's default. */
+const UNROLLING = "--unroll-partial-threshold=600";
+
 export function findLibdevice(): string | undefined {
   const { CUDA_HOME, CUDA_PATH, PATH = "" } = process.env;
   const onPath = PATH.split(delimiter).flatMap((folder) =>
@@ -46,16 +49,35 @@ function deviceLibrary(tools: Tools): Promise<string> {
   });
 }
 
+/** Changes instructions and declarations only, since the lines that define globals hold the program's strings. */
+function suitBackEnd(ir: string): string {
+  return (
+    ir
+      .replace(/^(?: |declare ).*@llvm\..*$/gm, (line) => line.replace(MISSING_INTRINSIC, "@__acc_$1_$2"))
+      // The back end may assume that a stack allocation of varying size is aligned to 16 bytes, yet align it to only 8.
+      .replace(/^( +%\S+ = alloca .*, i\d+ %\S+), align (?:\d|16)\b/gm, "$1, align 32")
+  );
+}
+
+export interface GpuOptions {
+  /** Such as `sm_90`. */
+  readonly gpuArch: string;
+  /** Whether a product and a sum may be one fused operation, with one rounding. */
+  readonly fuses: boolean;
+  /** Whether single-precision division and square root may be approximate. */
+  fastMath: boolean;
+}
+
 /** Takes LLVM IR in `STEM.ll`, and gives the text of `STEM.ptx`. */
-export async function compileToPtx(tools: Tools, stem: string, arch: string): Promise<string> {
+export async function compileToPtx(
+  tools: Tools,
+  stem: string,
+  { gpuArch: arch, fuses, fastMath }: GpuOptions,
+): Promise<string> {
   const libdevice = findLibdevice();
   if (!libdevice)
     throw new Failure("toolchain", "cannot find CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it");
-  // Lines that start with a global's name hold the program's strings.
-  const renamed = readFileSync(`${stem}.ll`, "latin1").replace(/^[^@\n].*@llvm\..*$/gm, (line) =>
-    line.replace(MISSING_INTRINSIC, "@__acc_$1_$2"),
-  );
-  writeFile(`${stem}.ll`, renamed);
+  writeFile(`${stem}.ll`, suitBackEnd(readFileSync(`${stem}.ll`, "latin1")));
   const libraries = [await deviceLibrary(tools), libdevice];
   const target = [
     `-mtriple=${GPU_TRIPLE}`,
@@ -64,9 +86,20 @@ export async function compileToPtx(tools: Tools, stem: string, arch: string): Pr
   ];
   const linking = ["--only-needed", "--internalize", "--suppress-warnings"];
   await tools.run("llvm-link", [...linking, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
-  await tools.run("opt", [...target, "-O3", `${stem}.linked.bc`, "-o", `${stem}.bc`]);
-  await tools.run("llc", [...target, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
-  return readFileSync(`${stem}.ptx`, "latin1");
+  await tools.run("opt", [...target, "-O3", UNROLLING, `${stem}.linked.bc`, "-o", `${stem}.bc`]);
+  const arithmetic = [
+    `--nvptx-fma-level=${fuses ? 2 : 0}`,
+    ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
+  ];
+  await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
+  const ptx = readFileSync(`${stem}.ptx`, "latin1");
+  const missing = /^\.extern \.func.*?(_Fortran\w+)/m.exec(ptx)?.[1];
+  if (missing)
+    throw new Failure(
+      "toolchain",
+      `device code needs Fortran's runtime library (${missing}), which a GPU does not have`,
+    );
+  return ptx;
 }
 
 export function embedPtx(hostModule: string, ptx: string): void {

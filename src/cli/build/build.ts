@@ -78,7 +78,8 @@ export class Build {
 
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
-    const options = { ...this.flags, gpuArch: this.command.getOptionValue("gpuArch") as string };
+    const gpuArch = this.command.getOptionValue("gpuArch") as string;
+    const options = { ...this.flags, gpuArch, fuses: this.flags.conversion["fp-contract"] !== false };
     await inParallel(lowered, async ([input, { stem, dependencies }]) => {
       if (stem === undefined) return void (this.failed = true);
       try {

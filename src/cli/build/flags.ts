@@ -5,7 +5,7 @@ import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
 import { escapeForMake } from "../../toolchain/depfile.ts";
 
-export interface BuildFlags extends Omit<CodeOptions, "gpuArch"> {
+export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   /** What to make of each source, if not to link them. */
   product?: Product;
   conversion: ConversionOptions;
@@ -24,6 +24,7 @@ export function defaultBuildFlags(): BuildFlags {
   return {
     optimization: "2",
     debug: false,
+    fastMath: false,
     machineFlags: [],
     conversion: {},
     linkLine: [],
@@ -93,8 +94,13 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     names: ["-ffp-contract="],
     value: "mode",
     joined: true,
-    summary: "with 'off', never fuse C's products and sums",
+    summary: "with 'off', never fuse products and sums",
     apply: (to, mode) => (to.conversion["fp-contract"] = mode !== "off"),
+  },
+  {
+    names: ["-ffast-math"],
+    summary: "on a GPU, let single-precision division and square root be approximate",
+    apply: (to) => (to.fastMath = true),
   },
   { names: ["-l"], value: "library", summary: "link a library", apply: (to, name) => passToLinker(to, `-l${name}`) },
   {

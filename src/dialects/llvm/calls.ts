@@ -5,7 +5,8 @@ import type { Type } from "../../ir/entity.ts";
 import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
+import { arrayOf, anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
+import { i1 } from "../../ir/types.ts";
 import type { OpState } from "../../ir/syntax.ts";
 import { properties } from "./attributes.ts";
 import { AddressOfOp, FuncOp } from "./symbols.ts";
@@ -110,6 +111,12 @@ export const CallIntrinsicOp = defineOp("llvm.call_intrinsic", {
   properties: { ...callProperties, intrin: string },
   results: { results: optional(anyType) },
   format: "$intrin($args) attr-dict : signature($args)",
+});
+
+export const AssumeOp = defineOp("llvm.intr.assume", {
+  summary: "Tells the optimiser that a condition holds, and what its operand bundles state.",
+  operands: { cond: i1, op_bundle_operands: variadic(anyType) },
+  properties: { op_bundle_sizes: denseInt32s, op_bundle_tags: optional(arrayOf(string)) },
 });
 
 export const InlineAsmOp = defineOp("llvm.inline_asm", {

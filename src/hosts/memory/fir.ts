@@ -41,12 +41,18 @@ function elementSize(builder: Builder, variable: Value): Term {
   return length ? new Integers(builder).multiply(length, element.as(fir.CharacterType)!.kind) : 0;
 }
 
-function isPointerValue({ type }: Value): boolean {
+function isPointerValue({ type }: Pick<Value, "type">): boolean {
   return fir.isBox(type) && fir.unwrap(type).is(fir.PointerType);
 }
 
 export const firMemory: Memory = {
   toPointer,
+
+  originOf(builder, variable) {
+    if (!isDescribed(variable)) return toPointer(builder, variable);
+    const val = fir.isBox(variable.type) ? variable : fir.load(builder, variable);
+    return toPointer(builder, builder.value(fir.BoxAddrOp, { val }));
+  },
 
   relocate({ builder, stack }, variable, origin) {
     if (!isDescribed(variable)) return fir.convert(builder, origin, variable.type);
@@ -85,7 +91,8 @@ export const firMemory: Memory = {
 
   isUnaliased(address) {
     const flags = declarationOf(address)?.fields.fortran_attrs as readonly string[] | undefined;
-    return !isPointerValue(address) && !flags?.includes("target") && !flags?.includes("pointer");
+    const holdsPointer = fir.isBoxAddress(address.type) && isPointerValue({ type: fir.unwrap(address.type) });
+    return !isPointerValue(address) && !holdsPointer && !flags?.includes("target") && !flags?.includes("pointer");
   },
 
   isPointerValue,

@@ -22,6 +22,7 @@ function cast(builder: Builder, value: Value, type: Type): Value {
 
 const cirMemory: Memory = {
   toPointer: (builder, address) => cast(builder, address, llvm.ptr),
+  originOf: (builder, variable) => cast(builder, variable, llvm.ptr),
   relocate: ({ builder }, { type }, origin) => cast(builder, origin, type),
   measure({ builder }, variable, varType) {
     const extents: number[] = [];
@@ -35,6 +36,7 @@ const memrefMemory: Memory = {
     const arg = new Integers(builder).of(builder.value(memref.ExtractPointerOp, { source }));
     return builder.value(llvm.casts.inttoptr, { arg }, llvm.ptr);
   },
+  originOf: (builder, variable) => memrefMemory.toPointer(builder, variable),
   relocate: ({ builder }, variable, origin) =>
     builder.value(UnrealizedCastOp, { inputs: [variable, origin] }, variable.type),
   measure({ builder }, source) {

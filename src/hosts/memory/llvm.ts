@@ -14,6 +14,7 @@ const sizeOf = (type: Type): number => llvm.layoutOf(type)?.size ?? 0;
 
 export const llvmMemory: Memory = {
   toPointer: (_, address) => address,
+  originOf: (_, variable) => variable,
   relocate: (_at, _variable, origin) => origin,
   measure(_, origin, varType) {
     const extents: number[] = [];

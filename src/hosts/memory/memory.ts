@@ -27,6 +27,8 @@ export interface Builders {
 
 export interface Memory {
   toPointer(builder: Builder, address: Value): Value;
+  /** Where a variable's data starts. */
+  originOf(builder: Builder, variable: Value): Value;
   /** The same variable, with its data at another address. */
   relocate(at: Builders, variable: Value, origin: Value): Value;
   measure(at: Builders, variable: Value, varType: Type): Footprint;

@@ -51,6 +51,7 @@ export function materializeRecipes(
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
 ): void {
+  for (const construct of constructs.filter(acc.isComputeOp)) mapReductionVariables(construct);
   // A copy that is on the heap is only known to be private while its clause still stands.
   const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
   const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
@@ -74,6 +75,23 @@ export function materializeRecipes(
       else materializePrivate(construct, entry, recipe);
       if (recipe) entry.erase();
     }
+  }
+}
+
+/** A compute construct's reduction implies `copy`, unless a data clause there names the variable (OpenACC 2.5.15). */
+function mapReductionVariables(construct: acc.ComputeOp): void {
+  for (const reduction of entriesOf(construct.fields.reductionOperands)) {
+    const { var: variable, varType, varPtrPtr, bounds, name } = reduction.fields;
+    let mapped = entriesOf(construct.fields.dataClauseOperands).find(({ fields }) => fields.var === variable)?.result;
+    const before = Builder.before(construct);
+    if (!mapped) {
+      const shared = { var: variable, varType, bounds, name, implicit: true, dataClause: "acc_reduction" } as const;
+      mapped = before.value(acc.entryOps.copyin, { ...shared, varPtrPtr });
+      Builder.after(construct).create(acc.exitOps.copyout, { ...shared, accVar: mapped });
+      appendOperands(construct, "dataClauseOperands", [mapped]);
+    }
+    before.insert(reduction);
+    reduction.set({ var: mapped });
   }
 }
 

@@ -9,8 +9,11 @@ export function hoistAllocations(module: Operation): void {
     if (!procedure.has("function")) return;
     if (!procedure.body) return "skip";
     const start = Builder.atStart(procedure.body);
+    // The entry block ends, for LLVM, at the first loop or conditional in it.
+    let isAtStart = true;
     procedure.walk((op) => {
-      if (!op.has("alloca") || op.block === procedure.body) return;
+      isAtStart &&= op.block === procedure.body && op.regions.length === 0;
+      if (!op.has("alloca") || isAtStart) return;
       if (op.operands.some(({ constant }) => constant === undefined)) return;
       for (const use of op.uses) {
         const size = new Cloner().op(use.value.definingOp!);

@@ -20,6 +20,7 @@ import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
+import { stateSeparateStorage } from "./aliasing.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";
 
 /** On a kernel's function: the size of its block of arguments. */
@@ -45,6 +46,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     const device = new Builder(deviceModuleOf(module).body);
     regions.forEach((region, position) => {
       const name = kernelName(region, position, options.tag);
+      stateSeparateStorage(region);
       const slots = slotsOf(region, host, diagnostics);
       if (!slots) return;
       const size = Math.max(slots.at(-1)?.end ?? 0, WORD);

@@ -18,6 +18,8 @@ const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 /** What a launch may pass, less the address of the scratch memory. */
 const MOST_ARGUMENT_BYTES = 4080;
 
+const NEEDS_TYPE_INFO = /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/;
+
 export interface GpuModule {
   readonly module: Operation;
   /** The name on the device of each of the host's globals that has a copy there. */
@@ -75,6 +77,10 @@ function checkTypes(module: Operation, diagnostics: Diagnostics): void {
     let wide: Operation | undefined;
     symbol.walk((op) => void (wide ??= op.results.some(({ type }) => type === f80 || type === f128) ? op : undefined));
     if (wide) diagnostics.unsupported(spanOf(wide), "on an NVIDIA GPU, a floating-point type wider than 64 bits");
+    symbol.walk(
+      (op) =>
+        void (NEEDS_TYPE_INFO.test(op.name) && diagnostics.unsupported(spanOf(op), "on an NVIDIA GPU, polymorphism")),
+    );
   }
 }
 

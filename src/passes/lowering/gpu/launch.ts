@@ -24,8 +24,8 @@ const THREADS = 128;
 const THREADS_OF_FLAT_LOOP = 256;
 /** `GPU_MOST_GATHERED_GANGS` in runtime/gpu. */
 const MOST_GATHERED_GANGS = 4096n;
-/** Enough to fill a large GPU once. A gang that ends in a reduction should do many iterations first. */
-const THREADS_WITH_REDUCTION = 2048 * THREADS;
+/** Enough to fill a large GPU a few times over. A gang that ends in a reduction should do many iterations first. */
+const THREADS_WITH_REDUCTION = Number(MOST_GATHERED_GANGS) * THREADS;
 /** Gangs that queue for the lock or the heap only get in each other's way. */
 const GANGS_THAT_QUEUE = 128;
 const MOST_GANGS = 2 ** 30;

@@ -7,7 +7,15 @@ import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { decode } from "../../../source/text.ts";
-import { accessesWithin, isDefinedWithin, makesCopy, trace, variableOf, type Access } from "../../analysis/accesses.ts";
+import {
+  accessesOf,
+  accessesWithin,
+  isDefinedWithin,
+  makesCopy,
+  trace,
+  variableOf,
+  type Access,
+} from "../../analysis/accesses.ts";
 import {
   addressedSymbol,
   calledSymbol,
@@ -151,7 +159,24 @@ function mayAlias(left: Reference, right: Reference): boolean {
   // Fortran's dummy arguments may be one another, if they are targets.
   const isDistinct = ({ base, isObject }: Reference): boolean =>
     isObject && (!memoryOf(base)?.isUnaliased || trace(base).root.definingOp !== undefined);
-  return !(isDistinct(left) && isDistinct(right)) && !isSealed(left) && !isSealed(right);
+  const excludes = (one: Reference, other: Reference): boolean =>
+    isSealed(one) && (isSealed(other) || !mayBeDerived(one, other));
+  return !(isDistinct(left) && isDistinct(right)) && !excludes(left, right) && !excludes(right, left);
+}
+
+/** In C, one pointer may have been computed from another that is `restrict`, unless it is a parameter as it was passed. */
+function mayBeDerived(from: Reference, { base, isObject }: Reference): boolean {
+  if (isObject || from.isObject || memoryOf(base)?.isUnaliased) return false;
+  const pointer = base.definingOp?.definition.roles.reads ? originalOf(base.definingOp.operands[0]) : undefined;
+  if (!pointer?.definingOp?.has("alloca")) return true;
+  const changes = pointer.users
+    .flatMap(accessesOf)
+    .filter(({ address, kind }) => address === pointer && kind !== "read");
+  return (
+    changes.length !== 1 ||
+    changes[0].kind !== "write" ||
+    changes[0].op.operands[0].owner !== pointer.block?.region?.blocks[0]
+  );
 }
 
 /** The host's variable, through data ops and copies. */
