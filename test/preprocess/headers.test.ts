@@ -150,7 +150,7 @@ test.for([
   ["void f(void) { g('{'); }", false],
   ['extern "C" { namespace n {\n#pragma pack(1)', false],
 ] as const)("after %j, a header is kept whole: %s", ([before, whole]) => {
-  const { environment } = memory({ "/usr/include/h.h": "int unnamed(x);" });
+  const { environment } = memory({ "/usr/include/h.h": "extern int unnamed(x);" });
   expect(run(`${before}\n#include <h.h>\n`, { language: "c++" }, environment).text.includes("unnamed")).toBe(whole);
 });
 
