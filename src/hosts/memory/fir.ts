@@ -171,6 +171,7 @@ export const firKernels: KernelHost = {
     void builder.create(fir.CallOp, { callee: nameOf(kernel), args: [argument] }),
   setLinkage(symbol, linkage) {
     if (symbol.is(fir.GlobalOp)) symbol.set({ linkName: linkage === "external" ? undefined : linkage });
-    if (symbol.is(func.FuncOp) && symbol.body) symbol.setAttribute("llvm.linkage", llvm.LinkageAttr.get(linkage));
+    if (symbol.is(func.FuncOp) && (symbol.body || linkage === "extern_weak"))
+      symbol.setAttribute("llvm.linkage", llvm.LinkageAttr.get(linkage));
   },
 };

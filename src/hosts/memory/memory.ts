@@ -62,5 +62,5 @@ export interface KernelHost {
   createKernel(builder: Builder, name: string, build?: (argument: Value) => void): Operation;
   callKernel(builder: Builder, kernel: Operation, argument: Value): void;
   /** Changes how a symbol links. `weak` also gives a declared global a definition, if the dialect can. */
-  setLinkage(symbol: Operation, linkage: "external" | "weak" | "internal"): void;
+  setLinkage(symbol: Operation, linkage: "external" | "extern_weak" | "weak" | "internal"): void;
 }

@@ -1,4 +1,5 @@
 /** Takes away the host versions of `nohost` routines. */
+import { kernelHostOf } from "../../../hosts/memory/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -11,7 +12,7 @@ import type { Runtime } from "../runtime.ts";
 export function removeNohostRoutines(module: Operation, runtime: Runtime): void {
   const symbols = symbolsOf(module);
   const isNohost = (op: Operation): boolean => routinesOf(op, symbols).some(({ fields }) => fields.nohost);
-  const unused = new Map([...symbols].filter(([, op]) => op.has("function") && op.body && isNohost(op)));
+  const unused = new Map([...symbols].filter(([, op]) => op.has("function") && isNohost(op)));
   if (unused.size === 0) return;
   const routines = new Set(unused.keys());
   module.walk((op) => {
@@ -22,4 +23,8 @@ export function removeNohostRoutines(module: Operation, runtime: Runtime): void 
     return undefined;
   });
   for (const routine of unused.values()) routine.erase();
+  // The file that defines one has taken it away, unless it calls it too.
+  for (const routine of [...routines].map((name) => symbols.get(name)!)) {
+    if (!routine.body) kernelHostOf(module).setLinkage(routine, "extern_weak");
+  }
 }
