@@ -3,7 +3,7 @@ C     Uses modules that come later, in the other source form.
       PROGRAM MAIN
       USE SOLVER, ONLY: FIELD => U, RELAX => SMOOTH, SETUP
       IMPLICIT NONE
-      INCLUDE 'sizes.inc'
+      INCLUDE 'sizes.fh'
       INCLUDE 'openacc_lib.h'
       INTEGER I, K
       REAL TOTAL
