@@ -27,7 +27,7 @@ end module
 program scheduling
   use tables
   implicit none
-  integer, parameter :: cases = 30
+  integer, parameter :: cases = 31
   type :: holder
     integer, pointer :: p(:)
     integer :: own(80)
@@ -274,6 +274,18 @@ contains
       !$acc end kernels
     case (30)
       call through_targets(a, a(2:), n, device)
+    case (31)
+      !$acc kernels if(device)
+      if (a(80) < 50) a = a + 100
+      if (t > 0) b = b + b(79)
+      if (u > 0) then
+        grid = 0
+      else if (n > 3) then
+        do i = 1, n
+          u = u + i
+        end do
+      end if
+      !$acc end kernels
     end select
     !$acc end data
     !$acc end data

@@ -4,6 +4,7 @@
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import { castInteger } from "../../../dialects/arith.ts";
+import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import { kernelHostOf, memoryOf, type KernelHost } from "../../../hosts/memory/index.ts";
@@ -56,18 +57,29 @@ function isDisturbed(
   return effects.some((op) => changes(op).some(disturbs));
 }
 
+function changesBy(op: Operation): Access[] {
+  return [...accessesOf(op), ...[...accessesWithin(op).values()].flat()].filter(({ kind }) => kind !== "read");
+}
+
+/** Whether an op is a parallel loop, or a conditional that only chooses among such loops, as every gang can for itself. */
+export function isSpread(op: Operation, isParallel: (op: Operation) => boolean): boolean {
+  if (!op.is(fir.IfOp) || op.results.length > 0) return isParallel(op);
+  const branches = op.regions.map(({ blocks }) => blocks[0]?.ops.slice(0, -1) ?? []);
+  const effects = branches.map((ops) => ops.filter((each) => !isRepeatable(each)));
+  if (effects.some(({ length }) => length > 1) || effects.flat().length === 0) return false;
+  const loads = branches.flat().flatMap((each) => (each.definition.roles.reads ? accessesOf(each) : []));
+  return (
+    effects.flat().every((each) => isSpread(each, isParallel)) &&
+    !loads.some((load) => isDisturbed(load, [op], changesBy))
+  );
+}
+
 function valuesToHandOver(construct: Operation, isParallel: (op: Operation) => boolean): Value[] {
   const { ops } = construct.body;
   const reach = reaches(construct, ops);
   const known = new Map<Operation, Access[]>();
   const changes = (op: Operation): Access[] => {
-    if (!known.has(op)) {
-      const all = [...accessesOf(op), ...[...accessesWithin(op).values()].flat()];
-      known.set(
-        op,
-        all.filter(({ kind }) => kind !== "read"),
-      );
-    }
+    if (!known.has(op)) known.set(op, changesBy(op));
     return known.get(op)!;
   };
   return ops.flatMap((op, position) => {

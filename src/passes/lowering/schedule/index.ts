@@ -24,7 +24,7 @@ import {
   WORKER,
 } from "../dimensions.ts";
 import type { Loop } from "../loops.ts";
-import { isRepeatable } from "./handover.ts";
+import { isRepeatable, isSpread, topLevel } from "./handover.ts";
 import { splitKernels } from "./kernels.ts";
 import { Levels, rankOf } from "./levels.ts";
 import { Verdicts } from "./verdicts.ts";
@@ -55,14 +55,17 @@ export function schedule(module: Operation, device: DeviceType, diagnostics: Dia
   const verdicts = new Verdicts(levels, new Recipes(module), diagnostics);
   for (const code of [...computeConstructs(module), ...deviceRoutines(module)]) {
     verdicts.judgeAll(code);
-    const isParallel = (op: Operation): boolean => verdicts.isParallel(op);
-    const split = code.is(acc.KernelsOp) && code.body.ops.some(isParallel) && splitKernels(code, isParallel);
+    const spread = new Set(
+      code.is(acc.KernelsOp) ? code.body.ops.filter((op) => isSpread(op, (each) => verdicts.isParallel(each))) : [],
+    );
+    const isParallel = (op: Operation): boolean => spread.has(op);
+    const split = spread.size > 0 && splitKernels(code, isParallel);
     const free = code.has("function")
       ? levels.routineRank(code)
       : code.is(acc.KernelsOp) && !split
         ? rankOf(WORKER)
         : 0;
-    const scheduler = new Scheduler(code, levels, verdicts, diagnostics);
+    const scheduler = new Scheduler(code, spread, levels, verdicts, diagnostics);
     for (const body of bodiesOf(code)) scheduler.visitLoopsIn(body, free, false);
   }
 }
@@ -77,6 +80,8 @@ function loopsIn(outer: Operation): Loop[] {
 class Scheduler {
   constructor(
     private readonly code: Operation,
+    /** In `kernels`, the ops that are each all of a kernel. */
+    private readonly spread: ReadonlySet<Operation>,
     private readonly levels: Levels,
     private readonly verdicts: Verdicts,
     private readonly diagnostics: Diagnostics,
@@ -86,7 +91,8 @@ class Scheduler {
   visitLoopsIn(outer: Operation, free: number, nested: boolean): void {
     for (const loop of loopsIn(outer)) {
       // The gangs of a kernel cannot wait for each other, so only a loop that is all of a kernel can have them.
-      const isBuried = this.code.is(acc.KernelsOp) && !nested && (outer.is(acc.LoopOp) || loop.parent !== outer);
+      const isBuried =
+        this.code.is(acc.KernelsOp) && !nested && (outer.is(acc.LoopOp) || !this.spread.has(topLevel(loop, outer)));
       const available = isBuried ? Math.max(free, rankOf(WORKER)) : free;
       const chosen = this.choose(loop, available, nested);
       const dims =
