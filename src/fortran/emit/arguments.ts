@@ -122,10 +122,20 @@ function asSequence(cx: Context, variable: Value, rank: number): Value {
   return cx.builder.value(fir.EmboxOp, fields, descriptorOf(data, polymorphic));
 }
 
+/** Constants are in memory that cannot be written, and a callee may write what it likes, if only by `copy`. */
+function writable(cx: Context, actual: model.Expr, entity: Value): Value {
+  let root = actual;
+  while ("base" in root) root = root.base;
+  const constant = root.kind === "constant" || root.kind === "array-constant";
+  // An element may stand for the rest of its array.
+  const whole = root === actual || actual.kind !== "element" || actual.shape.length > 0;
+  return toVariable(cx, constant && whole ? toValue(cx, entity) : entity);
+}
+
 /** An argument of a procedure whose interface is implicit. */
 export function passImplicitly(cx: Context, actual: model.Expr): Value {
   if (actual.type.category === "procedure") return passProcedure(cx, actual, procedureArgumentType(actual.type));
-  let variable = withDeclaredType(cx, toVariable(cx, emitEntity(cx, actual)), undefined);
+  let variable = withDeclaredType(cx, writable(cx, actual, emitEntity(cx, actual)), undefined);
   if (needsPacking(actual, variable)) variable = copyIn(cx, variable, { copyBack: mayChange(actual) });
   if (entities.isString(variable)) return entities.boxCharOf(cx, variable);
   const address = entities.addressOf(cx, variable);
@@ -174,7 +184,8 @@ export function passArgument(
     if (!fir.isBox(type) || actual.kind === "variable") return entity;
   }
   const present = optional ? presenceOf(cx, actual, entity) : undefined;
-  let variable = dummy.value ? copyFor(cx, actual, entity, present) : toVariable(cx, entity);
+  const shared = (): Value => (dummy.intent === "in" ? toVariable(cx, entity) : writable(cx, actual, entity));
+  let variable = dummy.value ? copyFor(cx, actual, entity, present) : shared();
   if (dummy.type.category === "derived" && !dummy.type.polymorphic) variable = withDeclaredType(cx, variable, present);
   const dense = dummy.contiguous || dummy.form === "explicit" || dummy.form === "assumed-size";
   if (dense && needsPacking(dummy.value ? { ...actual, kind: "null" } : actual, variable)) {

@@ -1,6 +1,7 @@
 /** Whether an assignment may change what its right-hand side has yet to read. */
 import * as model from "../model/index.ts";
 import { isElemental } from "./elemental.ts";
+import { mayBeAbsent } from "./expressions.ts";
 import { isEquivalenced } from "./variables.ts";
 
 /** `same` means that each element of the target is read only to compute that very element. */
@@ -97,10 +98,12 @@ export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
       continue;
     }
     const elemental = expr.shape.length > 0 && isElemental(expr);
-    // An elemental function takes scalars by address, and may read what is not among its arguments.
-    if (elemental && expr.kind === "call" && isVisibleToOthers(target)) return "any";
+    // A function that is called for each element, here or in a constructor, may read what is not among its arguments.
+    if (expr.kind === "call" && (elemental || !inStep) && isVisibleToOthers(target)) return "any";
     for (const each of model.operandsOf(expr)) {
-      pending.push([each, inStep && elemental && (expr.kind !== "call" || each.shape.length > 0)]);
+      // Such a function takes scalars by address, and an intrinsic those that may be absent.
+      const byAddress = expr.kind === "call" || (expr.kind === "intrinsic" && mayBeAbsent(each));
+      pending.push([each, inStep && elemental && (!byAddress || each.shape.length > 0)]);
     }
   }
   return found;

@@ -9,6 +9,8 @@ program arrays
   integer, parameter :: table(0:2, 2) = reshape([1, 2, 3, 4, 5, 6], [3, 2])
   integer :: a(10), b(-2:7), m(3, 4), v(3), i, j, n, calls
   integer, allocatable :: d(:), e(:, :)
+  integer, target :: t(3)
+  integer, pointer :: first
   real :: r(5)
   logical :: mask(5)
   complex :: z(3)
@@ -126,11 +128,22 @@ program arrays
   call check(30, all(a(2:10:2) == 12))
   b = [(i, i = 1, 10)]
   call check(31, all(cshift(b, n - 7) == [4, 5, 6, 7, 8, 9, 10, 1, 2, 3]) .and. sum(eoshift(b, 2)) == 52)
+  a = [(i, i = 1, 10)]
+  a = [(mirrored(i), i = 1, 10)]
+  t = [4, 5, 7]
+  first => t(1)
+  t = mod(t + 2, first)
+  call check(32, a(1) == 10 .and. a(10) == 1 .and. all(t == [2, 3, 1]))
   print "(a)", "PASS"
 contains
   integer function next()
     calls = calls + 1
     next = calls
+  end function
+
+  pure integer function mirrored(at)
+    integer, intent(in) :: at
+    mirrored = a(11 - at)
   end function
 
   elemental real function halve(x)

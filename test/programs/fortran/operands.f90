@@ -139,6 +139,7 @@ program operands
   text = "----"
   grid = 0
   call last_column(grid, 3, text)
+  call last_column([1., 2.], 1, "-")
   call smooth(a, 6, .true.)
   call check(5, all(grid(:, 2) == [-1, -2, -3]) .and. text == "+++-" .and. all(a == [16, 13, 10, 7, 4, 2]))
 
