@@ -4,7 +4,8 @@
 
 #include "state.h"
 
-enum { CURRENT = -1, INITIAL_DEFAULT = acc_async_noval };
+/* The first default queue has a number that a program may pass back to us, and is unlikely to have chosen itself. */
+enum { CURRENT = -1, INITIAL_DEFAULT = 1 << 30 };
 
 typedef struct {
   int64_t number;

@@ -23,8 +23,8 @@ function expectSameLines(ours: string, theirs: string, cases: string[]) {
 
 function compare(declarations: string, cases: string[], level?: string) {
   const folder = folderWith({ "main.c": `${c.prelude}${declarations}\nint main(void) {\n${cases.join("\n")}\n}\n` });
-  const ours = linkAndRun(folder, [compilers.ours(folder, "main", level)]);
-  expectSameLines(ours, linkAndRun(folder, [compilers.clang(folder, "main")]), cases);
+  const ours = linkAndRun(folder, [compilers.ours(folder, "main.c", level)]);
+  expectSameLines(ours, linkAndRun(folder, [compilers.clang(folder, "main.c")]), cases);
 }
 
 const report = (expression: string) => `SHOW(${expression}); printf(" %zu\\n", sizeof(+${expression}));`;
@@ -100,8 +100,8 @@ llvmTest("calls between our objects and Clang's, in both directions", () => {
     "caller.c": `${common}int main(void) {\n${cases.join("\n")}\n}\n`,
   });
   const [ours, theirs] = [compilers.ours, compilers.clang].map((compile) => [
-    compile(folder, "caller"),
-    compile(folder, "callee"),
+    compile(folder, "caller.c"),
+    compile(folder, "callee.c"),
   ]);
   const expected = linkAndRun(folder, theirs);
   expectSameLines(linkAndRun(folder, [ours[0], theirs[1]]), expected, cases);

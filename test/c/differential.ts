@@ -9,21 +9,21 @@ function succeed({ status, stdout, stderr }: ReturnType<typeof runProgram>) {
   return stdout;
 }
 
-/** Compiles NAME.c in the folder, and gives the name of the object. */
+/** Compiles a file in the folder, and gives the name of the object. */
 export const compilers = {
   ours(cwd: string, name: string, level = "-O0") {
-    const module = succeed(acclower([`${name}.c`], { cwd }));
+    const module = succeed(acclower([name], { cwd }));
     const input = succeed(llvm("mlir-translate", ["--mlir-to-llvmir"], { input: module }));
     succeed(llvm("clang", ["-w", level, "-c", "-x", "ir", "-", "-o", `${name}.ours.o`], { cwd, input }));
     return `${name}.ours.o`;
   },
   clang(cwd: string, name: string) {
-    succeed(llvm("clang", ["-w", "-c", `${name}.c`, "-o", `${name}.clang.o`], { cwd }));
+    succeed(llvm("clang", ["-w", "-c", name, "-o", `${name}.clang.o`], { cwd }));
     return `${name}.clang.o`;
   },
 };
 
 export function linkAndRun(cwd: string, objects: string[]) {
-  succeed(llvm("clang", [...objects, "-lm", "-o", "program"], { cwd }));
+  succeed(llvm("clang", [...objects, "-lm", "-lstdc++", "-o", "program"], { cwd }));
   return succeed(runProgram(join(cwd, "program"), []));
 }

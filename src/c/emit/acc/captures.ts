@@ -79,7 +79,7 @@ function standsForVariable(node: ModelNode): node is MemberExpr {
 function captureVariable(f: FunctionEmitter, expr: VariableExpr): Value | undefined {
   const { symbol } = expr;
   const address = f.addressOf(symbol);
-  if (isReference(symbol.type) || (isThis(expr) && f.unit.model.language === "c++")) {
+  if (isReference(symbol.type) || isThis(expr)) {
     return loadAsVariable(f, storageOf(f, expr), symbol.name);
   }
   // An argument that is passed by address.

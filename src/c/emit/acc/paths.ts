@@ -42,5 +42,7 @@ export function keyOf(expr: Expr): BindingKey | undefined {
 /** Whether it is `this`, or a lambda's capture of it, or the value of either. */
 export function isThis(expr: Expr): boolean {
   if (expr.kind === "load") return isThis(expr.operand);
-  return expr.kind === "variable" ? expr.symbol.name === "this" : expr.kind === "member" && expr.field.name === "this";
+  return expr.kind === "variable"
+    ? expr.symbol.artificial && expr.symbol.name === "this"
+    : expr.kind === "member" && expr.field.name === "this";
 }
