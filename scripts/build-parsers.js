@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { grammars, root, sourceHash } from "./parser-sources.js";
 
 const { values, positionals } = parseArgs({ options: { "addon-only": { type: "boolean" } }, allowPositionals: true });
-const runtime = join(root, "node_modules/tree-sitter/vendor/tree-sitter/lib");
+const runtime = join(root, "grammars/node_modules/tree-sitter/vendor/tree-sitter/lib");
 const shim = join(root, "grammars/shim");
 
 const wasmExports = ["shim_describe", "shim_input", "shim_parse", "shim_length"];
@@ -29,6 +29,8 @@ if (values["addon-only"]) delete targets.wasm;
 function run(program, args, cwd) {
   execFileSync(program, args, { cwd, stdio: "inherit" });
 }
+
+run("npm", ["install", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"], join(root, "grammars"));
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(grammars)) {
   const generated = join(root, "build/grammars", name);

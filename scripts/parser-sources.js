@@ -20,8 +20,7 @@ export function sourceHash(name) {
       hash.update(file).update(readFileSync(join(root, "grammars", folder, file)));
     }
   }
-  for (const dependency of ["tree-sitter", ...grammars[name].packages]) {
-    hash.update(JSON.parse(readFileSync(join(root, "node_modules", dependency, "package.json"), "utf8")).version);
-  }
+  const versions = JSON.parse(readFileSync(join(root, "grammars/package.json"), "utf8")).devDependencies;
+  for (const dependency of ["tree-sitter", ...grammars[name].packages]) hash.update(versions[dependency]);
   return hash.digest("hex").slice(0, 16);
 }
