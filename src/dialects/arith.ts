@@ -1,4 +1,5 @@
 /** The `arith` dialect: integer and floating-point arithmetic. */
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- an op's type is derived from its declaration */
 import { defineFlags, FloatAttr, IntegerAttr, typeOfAttribute } from "../ir/attributes.ts";
 import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, optional, type Report, type TypeConstraint } from "../ir/definition.ts";

@@ -1,22 +1,27 @@
 /** The `cf` dialect: branches between the blocks of a region. */
 import { DenseElementsAttr } from "../ir/attributes.ts";
-import type { Builder } from "../ir/builder.ts";
-import { anyInteger, anyType, defineOp, optional, variadic, type OpOf } from "../ir/definition.ts";
+import { anyInteger, anyType, defineOp, optional, variadic } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
 import type { Block, Value } from "../ir/operation.ts";
 import { attributeOf, denseInt32s, string } from "../ir/properties.ts";
+import type { Parser } from "../ir/syntax.ts";
 import { i1, VectorType } from "../ir/types.ts";
 
-export const BranchOp = defineOp("cf.br", {
+type Passing<S extends string> = Readonly<Record<`${S}Operands`, readonly Value[]>>;
+
+/** The LLVM dialect's branches are declared by this and `conditionalBranch` too. */
+export const branch = {
   summary: "Goes to a block.",
   operands: { destOperands: variadic(anyType) },
   successors: { dest: "one" },
   traits: ["terminator"],
   format: "$dest{{($destOperands : type($destOperands))}} attr-dict",
-  successorOperands: ({ destOperands }) => [destOperands],
-});
+  successorOperands: ({ destOperands }: Passing<"dest">) => [destOperands],
+} as const;
 
-export const branchWeights: typeof denseInt32s = {
+export const BranchOp = defineOp("cf.br", branch);
+
+const branchWeights: typeof denseInt32s = {
   ...denseInt32s,
   inline: {
     print: (weights) => `[${weights.join(", ")}]`,
@@ -24,7 +29,7 @@ export const branchWeights: typeof denseInt32s = {
   },
 };
 
-export const CondBranchOp = defineOp("cf.cond_br", {
+export const conditionalBranch = {
   summary: "Goes to one of two blocks.",
   operands: { condition: i1, trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
   properties: { branch_weights: optional(branchWeights) },
@@ -33,8 +38,13 @@ export const CondBranchOp = defineOp("cf.cond_br", {
   format:
     "$condition {{weights($branch_weights)}}, $trueDest{{($trueDestOperands : type($trueDestOperands))}}, " +
     "$falseDest{{($falseDestOperands : type($falseDestOperands))}} attr-dict",
-  successorOperands: ({ trueDestOperands, falseDestOperands }) => [trueDestOperands, falseDestOperands],
-});
+  successorOperands: ({ trueDestOperands, falseDestOperands }: Passing<"trueDest" | "falseDest">) => [
+    trueDestOperands,
+    falseDestOperands,
+  ],
+} as const;
+
+export const CondBranchOp = defineOp("cf.cond_br", conditionalBranch);
 
 export const AssertOp = defineOp("cf.assert", {
   summary: "Stops the program with a message unless a condition holds.",
@@ -66,6 +76,12 @@ export function caseFields(type: Type, cases: readonly SwitchCase[]): CaseFields
     caseOperands: cases.flatMap(({ operands = [] }) => operands),
     case_operand_segments: cases.map(({ operands = [] }) => operands.length),
   };
+}
+
+export function parseCase(parser: Parser): SwitchCase {
+  const value = parser.integer();
+  parser.expect(":");
+  return { value, ...parser.successor() };
 }
 
 function caseValues({ case_values }: CaseFields): bigint[] {
@@ -103,11 +119,7 @@ export const SwitchOp = defineOp("cf.switch", {
         for (const token of ["[", "default", ":"]) parser.expect(token);
         const { block, operands } = parser.successor();
         const cases: SwitchCase[] = [];
-        while (parser.accept(",")) {
-          const value = parser.integer();
-          parser.expect(":");
-          cases.push({ value, ...parser.successor() });
-        }
+        while (parser.accept(",")) cases.push(parseCase(parser));
         parser.expect("]");
         const fallback = { defaultDestination: block, defaultOperands: operands };
         Object.assign(fields, fallback, caseFields(fields.flag!.type, cases));
@@ -122,12 +134,3 @@ export const SwitchOp = defineOp("cf.switch", {
     report(`number of case values (${count}) should match number of case destinations (${destinations})`);
   },
 });
-
-export function createSwitch(
-  builder: Builder,
-  flag: Value,
-  defaultDestination: Block,
-  cases: readonly SwitchCase[],
-): OpOf<typeof SwitchOp> {
-  return builder.create(SwitchOp, { flag, defaultDestination, ...caseFields(flag.type, cases) });
-}

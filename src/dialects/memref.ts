@@ -1,4 +1,5 @@
 /** The `memref` dialect: the ops that make, address and copy memory. */
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- an op's type is derived from its declaration */
 import { unit } from "../ir/attributes.ts";
 import { anyType, defineOp, optional, variadic, type Report, type TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";

@@ -1,8 +1,17 @@
 /** The `scf` dialect: structured loops and conditions. */
 import type { Builder } from "../ir/builder.ts";
-import { anyType, defineOp, haveTypes, intOrIndex, variadic, type OpOf, type Report } from "../ir/definition.ts";
+import {
+  anyType,
+  defineOp,
+  haveTypes,
+  intOrIndex,
+  variadic,
+  type CustomSyntax,
+  type OpOf,
+  type Report,
+} from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
-import type { Operation, Region, Value } from "../ir/operation.ts";
+import type { Region, Value } from "../ir/operation.ts";
 import { typesOf } from "../ir/print-format.ts";
 import { flag } from "../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../ir/syntax.ts";
@@ -46,7 +55,7 @@ export function parseAssignments(parser: Parser): { name: string; value: Value }
 }
 
 /** Gives the assignments their types, and declares the names. */
-export function declareAssigned(
+function declareAssigned(
   parser: Parser,
   assignments: readonly { name: string; value: Value }[],
   types: readonly Type[],
@@ -62,12 +71,12 @@ function after<T>(parser: Parser, token: string, read: () => T): T {
   return read();
 }
 
-const arrowResults = (parenthesized: boolean) => ({
-  print({ results }: Operation<unknown>, printer: Printer): string {
+const arrowResults = (parenthesized: boolean): CustomSyntax<unknown> => ({
+  print({ results }, printer) {
     if (results.length === 0) return "";
     return parenthesized ? `-> (${printer.types(typesOf(results))})` : `-> ${printer.resultTypes(typesOf(results))}`;
   },
-  parse(parser: Parser, state: { resultTypes?: Type[] }): void {
+  parse(parser, state) {
     state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
   },
 });

@@ -6,7 +6,7 @@ export function successorsOf(block: Block): Block[] {
 }
 
 /** The blocks that the entry reaches, each before those it leads to, back edges aside. */
-export function reversePostorder(region: Region): Block[] {
+function reversePostorder(region: Region): Block[] {
   const order: Block[] = [];
   const seen = new Set(region.blocks.slice(0, 1));
   const stack = [...seen].map((block) => ({ block, pending: successorsOf(block) }));

@@ -4,8 +4,7 @@ import { anyInteger, anyType, defineOp, optional, variadic, type InitialOf } fro
 import type { Type } from "../../ir/entity.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { attributeOf, denseInt32s } from "../../ir/properties.ts";
-import { i1 } from "../../ir/types.ts";
-import { branchWeights, caseFields, casesOf, type SwitchCase } from "../cf.ts";
+import { branch, caseFields, casesOf, conditionalBranch, parseCase, type SwitchCase } from "../cf.ts";
 import { BlockAddressAttr, BlockTagAttr } from "./attributes.ts";
 import { anyPointer } from "./types.ts";
 
@@ -22,26 +21,8 @@ export const UnreachableOp = defineOp("llvm.unreachable", {
   format: "attr-dict",
 });
 
-export const BrOp = defineOp("llvm.br", {
-  summary: "Goes to a block.",
-  operands: { destOperands: variadic(anyType) },
-  successors: { dest: "one" },
-  traits: ["terminator"],
-  format: "$dest{{($destOperands : type($destOperands))}} attr-dict",
-  successorOperands: ({ destOperands }) => [destOperands],
-});
-
-export const CondBrOp = defineOp("llvm.cond_br", {
-  summary: "Goes to one of two blocks.",
-  operands: { condition: i1, trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
-  properties: { branch_weights: optional(branchWeights) },
-  successors: { trueDest: "one", falseDest: "one" },
-  traits: ["terminator"],
-  format:
-    "$condition {{weights($branch_weights)}}, $trueDest{{($trueDestOperands : type($trueDestOperands))}}, " +
-    "$falseDest{{($falseDestOperands : type($falseDestOperands))}} attr-dict",
-  successorOperands: ({ trueDestOperands, falseDestOperands }) => [trueDestOperands, falseDestOperands],
-});
+export const BrOp = defineOp("llvm.br", branch);
+export const CondBrOp = defineOp("llvm.cond_br", conditionalBranch);
 
 export const SwitchOp = defineOp("llvm.switch", {
   summary: "Goes to the block for a value. `switchFields` makes its fields.",
@@ -61,12 +42,7 @@ export const SwitchOp = defineOp("llvm.switch", {
         return lines.join(",") + printer.newline();
       },
       parse(parser, { fields }) {
-        const read = (): SwitchCase => {
-          const value = parser.integer();
-          parser.expect(":");
-          return { value, ...parser.successor() };
-        };
-        const cases = parser.at("]") ? [] : parser.list(read);
+        const cases = parser.at("]") ? [] : parser.list(() => parseCase(parser));
         Object.assign(fields, caseFields(fields.value!.type, cases));
       },
     },

@@ -23,7 +23,7 @@ that the module lacks is declared with the routine's type.`,
 });
 
 /** Redirects the calls and addresses within some ops of a module. */
-export function bindCalls(module: Operation, code: Iterable<Operation>, device: acc.DeviceType): void {
+function bindCalls(module: Operation, code: Iterable<Operation>, device: acc.DeviceType): void {
   const tables = new Map([[module, symbolsOf(module)]]);
   const symbols = tables.get(module)!;
   for (const owner of code) {

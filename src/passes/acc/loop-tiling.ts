@@ -57,7 +57,11 @@ function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Ope
     const range = { lower: math.of(lower), upper: math.of(upper), step: math.of(step), inclusive };
     return { math, range, stride: math.multiply(step, size) };
   });
-  const starts = levels.flatMap(({ range, stride }) => nest.open([{ ...range, step: stride }], "tile"));
+  const tiles = levels.map(({ range, stride }): Range => ({ ...range, step: stride }));
+  // What `collapse` joins stays joined, as the tile loops.
+  const joined = sizes.length < all.length || loop.fields.collapse?.some((count) => count >= sizes.length);
+  const loops = joined ? [[...tiles, ...all.slice(sizes.length)]] : tiles.map((range) => [range]);
+  const starts = loops.flatMap((ranges) => nest.open(ranges, "tile"));
   const elements = levels.map(({ math, range, stride }, level): Range => {
     const { upper, step, inclusive } = range;
     const down = math.compare("slt", step, 0);
@@ -65,7 +69,7 @@ function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Ope
     const end = inclusive ? math.subtract(next, math.select(down, -1, 1)) : next;
     return { ...range, lower: starts[level], upper: math.select(down, math.max(end, upper), math.min(end, upper)) };
   });
-  const counters = [...elements, ...all.slice(sizes.length)].flatMap((range) => nest.open([range], "element"));
+  const counters = [...elements.flatMap((range) => nest.open([range], "element")), ...starts.slice(sizes.length)];
   return nest.close(counters.map((counter, level) => new Integers(nest.builder, all[level].lower.type).of(counter)));
 }
 
