@@ -40,7 +40,8 @@ const LEVELS = [
   ],
   ...[
     [PREC.ADD, "+ -"],
-    [PREC.MULTIPLY, "* / % .* ->*"],
+    [PREC.MULTIPLY, "* / %"],
+    [PREC.CAST, ".* ->*"],
   ],
 ];
 
@@ -104,7 +105,7 @@ module.exports = {
     ),
 
   cast_expression: ($) =>
-    prec(PREC.CAST, seq(choice("(", /\x01/), field("type", $.type_descriptor), ")", field("value", $.expression))),
+    prec.left(PREC.CAST, seq(choice("(", /\x01/), field("type", $.type_descriptor), ")", field("value", $.expression))),
   compound_literal_expression: ($) =>
     seq(parenthesized(field("type", $.type_descriptor)), field("value", $.initializer_list)),
 

@@ -219,6 +219,16 @@ export function arrayOf(element: Type, length: number | undefined, extent?: Vari
   return extent ? make() : intern(element, `[${length}`, make);
 }
 
+/** Whether a type is built on one that a program declares. */
+function isDeclared(type: Type): boolean {
+  if (type.kind === "pointer") return isDeclared(type.target);
+  if (type.kind === "array") return type.extent !== undefined || isDeclared(type.element);
+  if (type.kind === "function") return isDeclared(type.result) || type.parameters.some(isDeclared);
+  return (
+    type.kind === "record" || type.kind === "unknown" || (type.kind === "integer" && type.enumeration !== undefined)
+  );
+}
+
 export function functionOf(
   result: Type,
   parameters: readonly Type[],
@@ -227,7 +237,8 @@ export function functionOf(
 ): FunctionType {
   let key = variadic ? "(..." : prototyped ? "(" : "(?";
   for (const parameter of parameters) key += `,${parameter.id}`;
-  return intern(result, key, () =>
+  // Kept on a type of the unit's own if it has one, so that the built-in types do not keep the unit alive.
+  return intern(parameters.find(isDeclared) ?? result, `${result.id}${key}`, () =>
     newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped }),
   );
 }

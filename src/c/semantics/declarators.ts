@@ -13,6 +13,7 @@ import { attributedType, attributesAmong } from "./attributes.ts";
 import { misreadAsParameters } from "./cpp/declarations.ts";
 import { derivedPointer } from "./cpp/deduction.ts";
 import { isName, natureOf } from "./cpp/lookup.ts";
+import { declaredMemberPointer } from "./cpp/member-pointers.ts";
 import { cppParameters, endsInEllipsis } from "./cpp/parameters.ts";
 import { cppTypeSpecifier } from "./cpp/specifiers.ts";
 import { dependsOnUnknown, integerValue, requireConstant } from "./evaluate.ts";
@@ -158,9 +159,10 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   return [types.functionOf(result.unqualified, parameters, variadic), { variables, scope, extents, node, defaults }];
 }
 
-function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
+/** `inner` is the function declarator that gave `target`, if one did. */
+function pointerType(sema: Sema, target: Type, node: SyntaxNode, inner: SyntaxNode | undefined): Type {
   const operator = node.field("operator")?.kind;
-  if (!operator) return sema.unsupported(node, "a pointer to a member").type;
+  if (!operator) return types.qualify(declaredMemberPointer(sema, target, node, inner), qualifiersAmong(node.children));
   if (operator === "*" ? types.isReference(target) : target.kind === "void") {
     return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
       .type;
@@ -180,9 +182,10 @@ export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | u
   let node = outermost;
   for (; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
     if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
+    const inner = parameters?.node;
     parameters = undefined;
     if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
-    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node);
+    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node, inner);
     else [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
   }
   return { type, name: node, parameters, boundsQualifiers };

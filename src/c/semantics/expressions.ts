@@ -3,7 +3,16 @@ import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { unknownExpr } from "../model/build.ts";
 import type { Expr } from "../model/expressions.ts";
-import { arrayOf, CONST, isScalar, qualify, voidPointerType, voidType, type IntegerType } from "../model/types.ts";
+import {
+  arrayOf,
+  CONST,
+  isScalar,
+  qualify,
+  voidPointerType,
+  voidType,
+  type IntegerType,
+  type Type,
+} from "../model/types.ts";
 import { characterLiteral, numberLiteral, stringContents } from "../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
@@ -11,7 +20,7 @@ import { cStyleCast } from "./cpp/casts.ts";
 import { cppOperand } from "./cpp/expressions.ts";
 import { copyOf } from "./cpp/initialization.ts";
 import { soleFunction } from "./cpp/names.ts";
-import { binaryOperator, conditionalOperator } from "./cpp/operators.ts";
+import { binaryOperator, conditionalOperator, incrementOperator } from "./cpp/operators.ts";
 import { typeName, withExtents } from "./declarators.ts";
 import { initialize, readBraces } from "./initializers.ts";
 import { labelNamed } from "./jumps.ts";
@@ -111,6 +120,12 @@ function statementExpression(sema: Sema, node: SyntaxNode): Expr {
   return { kind: "statements", type: result?.type ?? voidType, category: "prvalue", span: node, statements, result };
 }
 
+function cast(sema: Sema, type: Type, value: SyntaxNode, span: Span): Expr {
+  return sema.cpp
+    ? cStyleCast(sema, operand(sema, value), type, span)
+    : convertExplicitly(sema, expression(sema, value), type, span);
+}
+
 const POSTFIX_OPERATOR = /\s*(?:[[(.]|->|\+\+|--)/y;
 
 /** `(T)(x)`, which macros write all the time. Unless an operator after it binds to `(x)`, it need not be parsed again. */
@@ -124,9 +139,7 @@ function castReadAsCall(sema: Sema, node: SyntaxNode): Expr | undefined {
       : undefined;
   POSTFIX_OPERATOR.lastIndex = node.end;
   if (entity?.kind !== "type" || !only || other || POSTFIX_OPERATOR.test(node.source.text)) return undefined;
-  return sema.cpp
-    ? cStyleCast(sema, operand(sema, only), entity.type, node)
-    : convertExplicitly(sema, expression(sema, only), entity.type, node);
+  return cast(sema, entity.type, only, node);
 }
 
 function analyse(sema: Sema, node: SyntaxNode): Operand {
@@ -148,7 +161,13 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     }
     case "assignment_expression": {
       const [left, operator, right] = node.children;
-      return assignment(sema, operator.kind, expression(sema, left), expression(sema, right), node);
+      return (sema.cpp ? binaryOperator : assignment)(
+        sema,
+        operator.kind,
+        expression(sema, left),
+        operand(sema, right),
+        node,
+      );
     }
     case "call_expression":
       return callExpression(sema, node);
@@ -163,7 +182,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     case "update_expression": {
       const [first, second] = node.children;
       const postfix = second.role === "operator";
-      return increment(
+      return (sema.cpp ? incrementOperator : increment)(
         sema,
         (postfix ? second : first).kind,
         expression(sema, postfix ? first : second),
@@ -172,11 +191,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
       );
     }
     case "cast_expression":
-      return withExtents(sema, () => {
-        const [type, value] = node.children;
-        const target = typeName(sema, type);
-        return convertExplicitly(sema, expression(sema, value), target, node);
-      });
+      return withExtents(sema, () => cast(sema, typeName(sema, node.field("type")!), node.field("value")!, node));
     case "conditional_expression":
       return conditionalExpression(sema, node);
     case "comma_expression": {

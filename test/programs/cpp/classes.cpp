@@ -231,11 +231,36 @@ void operators() {
   EXPECT(count == 7);
 }
 
+struct Particle {
+  double x, y;
+  double moved(int by) const { return x + by; }
+  double moved(double) { return -1; }
+  void flip() { x = -x; }
+};
+template <double Particle::*Member> double fixedPart(const Particle &p) { return p.*Member; }
+template <class C, class R, class... As> R apply(const C &c, R (C::*method)(As...) const, As... as) { return (c.*method)(as...); }
+template <class C, class T> T part(const C *c, T C::*member) { return c->*member; }
+double Particle::*unset;
+
+void memberPointers() {
+  Particle p{1, 2}, *q = &p;
+  double Particle::*axes[3] = {&Particle::x, &Particle::y};
+  q->*axes[1] += 3 * p.*axes[0];
+  EXPECT(p.y == 5 && axes[0] && !axes[2] && unset == nullptr && axes[0] != axes[1] && (unset = axes[1]) == &Particle::y);
+  double (Particle::*moved)(int) const = &Particle::moved;
+  auto flip = &Particle::flip;
+  (q->*flip)();
+  EXPECT((p.*moved)(3) == 2 && apply(p, moved, 1) == 0 && fixedPart<&Particle::y>(p) == 5 && part(q, unset) == 5);
+  int (Named::*letters)() const = &Named::letters;
+  EXPECT((Square(2).*letters)() == 8 && sizeof letters == 16);
+}
+
 int main() {
   EXPECT(traced("+12"));
   lifetimes();
   inheritance();
   operators();
+  memberPointers();
   if (failures == 0) std::puts("PASS");
   return failures;
 }

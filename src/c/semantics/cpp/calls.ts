@@ -6,11 +6,13 @@ import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { withoutParentheses } from "../../syntax/reader.ts";
 import { builtinCall } from "../builtins.ts";
 import { callExpr, callValue } from "../calls.ts";
 import { discarded } from "../conversions.ts";
 import { expression, fullOperand, operand } from "../expressions.ts";
 import { libraryFunction } from "../functions.ts";
+import { memberBase } from "../members.ts";
 import { reportUndeclared } from "../names.ts";
 import { knownParts, type FunctionSet, type Operand } from "../operands.ts";
 import { holding, sequence } from "../operators.ts";
@@ -22,6 +24,7 @@ import { convertOperand } from "./conversions.ts";
 import { dependentType } from "./dependent.ts";
 import { about, classOf, homeOf } from "./entities.ts";
 import { isName, mayHaveMore, nameKey, resolveName, withAssociated } from "./lookup.ts";
+import { throughMemberPointer } from "./member-pointers.ts";
 import { implicitObject, resolvedOperand, selectedObject } from "./names.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "./overloads.ts";
 import { expandOperands } from "./packs.ts";
@@ -183,6 +186,12 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
     return (
       (member.kind === "qualified_name" ? destroy(sema, object) : destroyWhole(sema, object, node)) ?? discarded(object)
     );
+  }
+  const inner = withoutParentheses(callee);
+  const selector = inner.kind === "binary_expression" ? inner.field("operator")!.kind : "";
+  if (selector === ".*" || selector === "->*") {
+    const object = memberBase(sema, expression(sema, inner.field("left")!), selector.slice(0, -1));
+    return throughMemberPointer(sema, object, expression(sema, inner.field("right")!), given(), node);
   }
   if (!isName(callee)) return callOperand(sema, operand(sema, callee), given(), node, false);
 

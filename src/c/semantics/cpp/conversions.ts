@@ -14,6 +14,7 @@ import { decayed } from "./deduction.ts";
 import { about, enumerations, pathToBase } from "./entities.ts";
 import { instanceForType, instancesWithoutCall } from "./function-templates.ts";
 import { copyClass, listConversion } from "./initialization.ts";
+import { asMemberPointer, memberPointerConversion } from "./member-pointers.ts";
 import { temporary } from "./temporaries.ts";
 import { functionValue } from "./usage.ts";
 import { userConversion } from "./user-conversions.ts";
@@ -83,18 +84,19 @@ function arithmeticRank(from: Type, to: Type): Pick<Conversion, "rank" | "penalt
   return { rank: CONVERSION, penalty: to.kind === "complex" && from.kind !== "complex" ? 1 : 0 };
 }
 
+export function isNullLiteral(from: Expr): boolean {
+  const { type } = from;
+  const isZero =
+    from.kind === "integer" && from.value === 0n && type.kind === "integer" && !type.enumeration && !types.isBool(type);
+  return isZero || type.unqualified === types.nullptrType;
+}
+
 function pointerRank(
   from: Expr,
   source: Type,
   to: PointerType,
 ): Pick<Conversion, "rank" | "penalty" | "target"> | undefined {
-  const isZero =
-    from.kind === "integer" &&
-    from.value === 0n &&
-    source.kind === "integer" &&
-    !source.enumeration &&
-    !types.isBool(source);
-  if (isZero || source === types.nullptrType) return { rank: CONVERSION };
+  if (isNullLiteral(from)) return { rank: CONVERSION };
   if (source.kind !== "pointer" || to.form === "nullptr") return undefined;
   const { target } = to;
   if (onlyQualifies(source.target, target)) return { rank: EXACT, penalty: 1, target };
@@ -173,6 +175,12 @@ export function implicitConversion(
 ): Conversion | undefined {
   if (involvesUnknown(to) || ("type" in from && involvesUnknown(from.type))) {
     return { rank: EXACT, apply: () => unknownExpr(from.span, knownParts(from)) };
+  }
+  const ofMembers = from.kind !== "braces" && memberPointerConversion(sema, from, to.unqualified);
+  if (ofMembers) return ofMembers;
+  if (from.kind === "functions" && types.isReference(to) && asMemberPointer(to.target)) {
+    const value = memberPointerConversion(sema, from, to.target.unqualified);
+    return value && { rank: EXACT, reference: to, apply: () => addressOf(temporary(sema, value.apply())) };
   }
   if (from.kind === "functions") {
     const symbol = functionOfType(sema, from, to);

@@ -3,7 +3,7 @@
  * is computed from one is unknown too. Only deduction and mangling look inside them.
  */
 import { describeType } from "../../model/describe.ts";
-import { intern, newType, voidType, type Type, type UnknownType } from "../../model/types.ts";
+import { newType, voidType, type Type, type UnknownType } from "../../model/types.ts";
 import { involvesUnknown } from "../sema.ts";
 import { infoOf, type AliasTemplate, type ClassTemplate, type TemplateArgument } from "./entities.ts";
 
@@ -17,6 +17,7 @@ export type Dependent =
   | { readonly form: "deduced"; readonly template: ClassTemplate };
 
 const dependents = new WeakMap<Type, Dependent>();
+const interned = new Map<string, Type>();
 const templateIds = new WeakMap<object, number>();
 let nextTemplateId = 0;
 
@@ -71,12 +72,18 @@ function keyOf(dependent: Dependent): string {
   }
 }
 
+/** Makes the types afresh for each unit, so that none keeps an earlier unit alive. */
+export function forgetDependentTypes(): void {
+  interned.clear();
+}
+
 export function dependentType(dependent: Dependent): Type {
-  return intern(voidType, `${dependent.form} ${keyOf(dependent)}`, () => {
-    const type = newType<UnknownType>({ kind: "unknown" });
-    dependents.set(type, dependent);
-    return type;
-  });
+  const key = `${dependent.form} ${keyOf(dependent)}`;
+  let type = interned.get(key);
+  if (type) return type;
+  interned.set(key, (type = newType<UnknownType>({ kind: "unknown" })));
+  dependents.set(type, dependent);
+  return type;
 }
 
 export const typeArgument = (type: Type): TemplateArgument => ({ kind: "type", type });

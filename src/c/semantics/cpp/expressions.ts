@@ -8,7 +8,7 @@ import { walk } from "../../model/walk.ts";
 import { numberLiteral } from "../../syntax/literals.ts";
 import { builtinExpr } from "../builtins.ts";
 import { valueOf } from "../conversions.ts";
-import { typeName, withExtents } from "../declarators.ts";
+import { withExtents } from "../declarators.ts";
 import { expression, literal, operand, stringExpr } from "../expressions.ts";
 import type { Operand } from "../operands.ts";
 import { sequence } from "../operators.ts";
@@ -18,12 +18,14 @@ import type { Sema } from "../sema.ts";
 import { readSpecifiers } from "../specifiers.ts";
 import { deleteExpression, newExpression } from "./allocation.ts";
 import { callExpression, callRuntime, callSet, methodsOf } from "./calls.ts";
-import { cStyleCast, functionalCast, namedCast } from "./casts.ts";
-import { functions } from "./entities.ts";
+import { functionalCast, namedCast } from "./casts.ts";
+import { about, functions } from "./entities.ts";
+import { instancesWithoutCall } from "./function-templates.ts";
 import { lambdaExpression } from "./lambdas.ts";
 import { isName, peekEntity } from "./lookup.ts";
+import { pointerToField, pointerToMethod } from "./member-pointers.ts";
 import { memberOperand, nameOperand, soleFunction, thisPointer } from "./names.ts";
-import { binaryOperator, incrementOperator, unaryOperator } from "./operators.ts";
+import { binaryOperator, unaryOperator } from "./operators.ts";
 import { foldExpression, foldParts, packSize } from "./packs.ts";
 import { dropped, temporary } from "./temporaries.ts";
 import { cppTrait } from "./traits.ts";
@@ -97,12 +99,16 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
 
 function unaryExpression(sema: Sema, node: SyntaxNode): Operand {
   const [{ kind: operator }, argument] = node.children;
-  const member = operator === "&" && argument.kind === "qualified_name" && peekEntity(sema, argument)?.kind === "field";
-  if (member) return sema.unsupported(node, "a pointer to a member");
+  const member = operator === "&" && argument.kind === "qualified_name" ? peekEntity(sema, argument) : undefined;
+  if (member?.kind === "field") return pointerToField(sema, member, node);
   const given = operand(sema, argument);
-  if (given.kind === "functions" && operator === "&")
-    return given.candidates.length > 1 ? given : addressOf(soleFunction(sema, given), node);
-
+  if (given.kind === "functions" && operator === "&") {
+    const [only, other] = instancesWithoutCall(sema, given);
+    if (!only || other || (given.candidates.length > 1 && !given.templateArguments)) return given;
+    return member && about(only).role !== "function"
+      ? pointerToMethod(sema, only, node)
+      : addressOf(soleFunction(sema, given), node);
+  }
   return "type" in given
     ? unaryOperator(sema, operator, given, node)
     : sema.mistyped(node, `'${operator}' cannot be applied to this`);
@@ -126,32 +132,13 @@ export function cppOperand(sema: Sema, node: SyntaxNode): Operand | undefined {
         ? section(sema, base, expression(sema, second), "one", node)
         : binaryOperator(sema, "[]", base, operand(sema, second), node);
     }
-    case "assignment_expression": {
-      const [left, operator, right] = node.children;
-      return binaryOperator(sema, operator.kind, expression(sema, left), operand(sema, right), node);
-    }
     case "call_expression":
       return callExpression(sema, node);
     case "field_expression":
       return memberOperand(sema, node);
     case "unary_expression":
       return unaryExpression(sema, node);
-    case "update_expression": {
-      const [first, second] = node.children;
-      const postfix = second.role === "operator";
-      return incrementOperator(
-        sema,
-        (postfix ? second : first).kind,
-        expression(sema, postfix ? first : second),
-        postfix,
-        node,
-      );
-    }
-    case "cast_expression":
-      return withExtents(sema, () => {
-        const type = typeName(sema, node.field("type")!);
-        return cStyleCast(sema, operand(sema, node.field("value")!), type, node);
-      });
+
     case "this":
       return {
         ...(thisPointer(sema, node) ?? sema.mistyped(node, "'this' may be used only in a member function")),

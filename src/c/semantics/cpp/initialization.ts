@@ -23,6 +23,7 @@ import {
 } from "./conversions.ts";
 import { about, classOf, listElement, pathToBase, type Callable, type ClassInfo } from "./entities.ts";
 import { patternOf } from "./function-templates.ts";
+import { asMemberPointer, nullMemberPointer } from "./member-pointers.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
 import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "./special-members.ts";
 import { tentatively } from "./state.ts";
@@ -62,6 +63,7 @@ export function isAggregate(info: ClassInfo): boolean {
 export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span: Span, zeroFirst = false): Expr {
   const own = about(viable.symbol).home === info.scope;
   const { special, defaulted } = about(viable.symbol);
+  if (special === "default" && asMemberPointer(info.type)) return nullMemberPointer(info.type, span);
   const given = callArguments(sema, viable, span);
   if (own && defaulted && !info.nontrivial.has(special!) && !isDeleted(sema, viable.symbol)) {
     return special === "default" ? zeroOf(info.type, span) : load(dereference(given[0]));
@@ -208,7 +210,7 @@ export function listConversion(
   type: Type,
   options: ConversionOptions,
 ): Conversion | undefined {
-  const { span, items } = braces;
+  const { items } = braces;
   const only = soleItem(braces);
   const apply = (): Expr => listInitialize(sema, type, braces, options.direct);
   const element = listElement(type) ?? (type.kind === "array" ? type.element : undefined);

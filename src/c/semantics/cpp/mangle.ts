@@ -19,6 +19,7 @@ import {
   type TemplateParameter,
 } from "./entities.ts";
 import { patternOf } from "./function-templates.ts";
+import { asMemberPointer } from "./member-pointers.ts";
 import { decltypeAutoType } from "./specifiers.ts";
 import { nextOrdinal } from "./state.ts";
 import { byParameter } from "./template-arguments.ts";
@@ -238,6 +239,12 @@ class Mangler {
   }
 
   private compound(type: Type): string {
+    const { owner, member } = asMemberPointer(type) ?? {};
+    if (owner && member) {
+      // A member function's type is a candidate for substitution that nothing can repeat.
+      const method = (): string => this.substituted({}, () => qualifiers(owner.qualifiers) + this.compound(member));
+      return `M${this.type(owner.unqualified)}${member.kind === "function" ? method() : this.type(member)}`;
+    }
     switch (type.kind) {
       case "pointer":
         return POINTERS[type.form as keyof typeof POINTERS] + this.type(type.target);

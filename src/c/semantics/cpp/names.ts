@@ -9,7 +9,7 @@ import { HINTS } from "../../syntax/reader.ts";
 import { expression } from "../expressions.ts";
 import { memberBase, memberPaths, selectField } from "../members.ts";
 import { functionNameExpression } from "../names.ts";
-import type { FunctionSet, Operand } from "../operands.ts";
+import { knownParts, type FunctionSet, type Operand } from "../operands.ts";
 import { misread } from "../readings.ts";
 import { lookUp, lookUpIn } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
@@ -20,11 +20,14 @@ import { instancesWithoutCall } from "./function-templates.ts";
 import { conversionFunctions } from "./user-conversions.ts";
 import { classScopeAround, nameKey, resolveComponent, resolveName, resolveQualifier, type Resolved } from "./lookup.ts";
 import { arrowTarget } from "./operators.ts";
+import { hasPlaceholder } from "./specifiers.ts";
 import { temporary } from "./temporaries.ts";
 import { functionValue } from "./usage.ts";
 
 export function variableValue(sema: Sema, variable: Variable, span: Span): Expr {
   sema.cppState.lazyVariables.get(variable)?.();
+  if (hasPlaceholder(variable.type))
+    return sema.mistyped(span, `${quoted(variable.name)} is used before its type has been deduced`);
   const local = variable.storage === "automatic" || variable.storage === "parameter";
   if (local && variable.owner !== sema.body?.symbol) return capturedVariable(sema, variable, span);
   if (!sema.unevaluated) variable.used = true;
@@ -123,9 +126,8 @@ export function resolvedOperand(sema: Sema, resolved: Resolved | undefined, node
 export function soleFunction(sema: Sema, set: FunctionSet): Expr {
   const found = instancesWithoutCall(sema, set);
   if (found.length === 1 && about(found[0]).role === "function") return functionValue(sema, found[0], set.span);
-  if (set.object && found.length > 0)
-    return sema.mistyped(set.span, `the member function ${quoted(set.name)} must be called`, set.object);
-  if (found.length === 1) return sema.unsupported(set.span, "a pointer to a member");
+  if (found.length === 1 || (set.object && found.length > 0))
+    return sema.mistyped(set.span, `the member function ${quoted(set.name)} must be called`, ...knownParts(set));
   return sema.incomplete
     ? unknownExpr(set.span)
     : sema.mistyped(set.span, `${quoted(set.name)} stands for several functions, and nothing here chooses one`);

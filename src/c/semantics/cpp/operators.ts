@@ -6,16 +6,18 @@ import * as types from "../../model/types.ts";
 import { bitFieldWidth } from "../arithmetic.ts";
 import { discarded, valueOf } from "../conversions.ts";
 import { asExpression } from "../expressions.ts";
+import { memberBase } from "../members.ts";
 import { knownParts, type Operand } from "../operands.ts";
 import * as builtIn from "../operators.ts";
 import { lookUp, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { callSet, callViable, methodsOf } from "./calls.ts";
 import { pointerToBase, toBase } from "./casts.ts";
-import { implicitConversion, isScopedEnum } from "./conversions.ts";
+import { convertOperand, implicitConversion, isScopedEnum } from "./conversions.ts";
 import { about, classOf, homeOf, pathToBase } from "./entities.ts";
 import { copyClass } from "./initialization.ts";
 import { declaredBefore, mayHaveMore, withAssociated } from "./lookup.ts";
+import { asMemberPointer, compareMemberPointers, throughMemberPointer } from "./member-pointers.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions } from "./overloads.ts";
 import { assignmentOperators, isDeleted } from "./special-members.ts";
 import { dropped, temporary } from "./temporaries.ts";
@@ -101,8 +103,6 @@ function assignClass(sema: Sema, target: Expr, source: Operand, span: Span): Exp
 }
 
 export function binaryOperator(sema: Sema, operator: string, first: Operand, second: Operand, span: Span): Expr {
-  if (operator === ".*" || operator === "->*")
-    return sema.unsupported(span, "a pointer to a member", ...[first, second].flatMap(knownParts));
   if (operator === "=" && "type" in first && isClass(first)) return assignClass(sema, first, second, span);
   const called = operator === "=" ? undefined : overloaded(sema, operator, [first, second], span);
   if (called) return called;
@@ -110,6 +110,18 @@ export function binaryOperator(sema: Sema, operator: string, first: Operand, sec
   const compares = /^[=!<>]=$|^[<>]$/.test(operator);
   if (operator.endsWith("=") && !compares) return builtIn.assignment(sema, operator, left, second, span);
   const right = asExpression(sema, second);
+  if (operator === ".*" || operator === "->*")
+    return throughMemberPointer(sema, memberBase(sema, left, operator.slice(0, -1)), right, undefined, span);
+  const pointer = [left, right].find(({ type }) => type.kind === "record" && asMemberPointer(type));
+  if (pointer && (operator === "==" || operator === "!=")) {
+    return compareMemberPointers(
+      sema,
+      operator,
+      convertOperand(sema, left, pointer.type),
+      convertOperand(sema, right, pointer.type),
+      span,
+    );
+  }
   if (operator === ",") return builtIn.sequence(dropped(sema, left), right, span);
   if (operator === "[]") return builtIn.subscript(sema, left, right, span);
   const scoped = [left, right].some(({ type }) => isScopedEnum(type));

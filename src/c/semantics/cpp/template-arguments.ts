@@ -30,6 +30,7 @@ import {
   type TemplateSource,
 } from "./entities.ts";
 import { isName, resolveName } from "./lookup.ts";
+import { asMemberPointer, memberPointerValue, withWords } from "./member-pointers.ts";
 import { resolvedExpression } from "./names.ts";
 import { expand } from "./packs.ts";
 import { apart } from "./state.ts";
@@ -57,7 +58,7 @@ function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgume
   const { type } = expr;
   if (type.kind === "unknown") return typeArgument(type === unknownType ? opaque(node) : type);
   const value = valueOf(sema, expr);
-  const constant = constantValue(sema, value);
+  const constant = constantValue(sema, asMemberPointer(type) ? withWords(sema, expr, (first) => first) : value);
   if (constant?.kind === "integer") return { kind: "value", type: value.type, value: constant.value };
   const target = constant?.kind === "place" && constant.offset === 0 ? constant.storage?.target : undefined;
   const symbol = target ?? (expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined);
@@ -117,16 +118,18 @@ function entityFor(sema: Sema, parameter: TemplateParameter, argument: TemplateA
       return { kind: "value", value: { ...unknownExpr(span), type: argument.type }, span };
     case "value": {
       const { type, value, symbol } = argument;
+      const typed = (bits: Expr): Expr =>
+        asMemberPointer(type) ? memberPointerValue(type, bits) : convert(bits, type);
       if (!symbol)
         return {
           kind: "value",
-          value: convert(integerExpr(value, type.kind === "integer" ? type : longType, span), type),
+          value: typed(integerExpr(value, type.kind === "integer" ? type : longType, span)),
           span,
         };
       if (symbol.kind === "function") apart(sema, sema.scope, () => useFunction(sema, symbol, span));
       else symbol.used = true;
       const named = symbol.kind === "function" ? functionExpr(symbol, span) : variableExpr(symbol, span);
-      return { kind: "value", value: isReference(type) ? named : convert(addressOf(named), type), span };
+      return { kind: "value", value: isReference(type) ? named : typed(addressOf(named)), span };
     }
   }
 }
@@ -175,7 +178,8 @@ function fit(
     () => readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type,
   );
   const type = declared.unqualified;
-  if (type === autoType || type.kind === "unknown" || type.kind === "function") return argument;
+  if (type === argument.type || type === autoType || type.kind === "unknown" || type.kind === "function")
+    return argument;
   const numbers = type.kind === "integer" && argument.type.kind === "integer" && !argument.symbol;
   if (numbers && (!type.enumeration || type === argument.type))
     return { kind: "value", type, value: wrapInteger(argument.value, type) };

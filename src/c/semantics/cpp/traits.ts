@@ -11,6 +11,7 @@ import { convertOperand } from "./conversions.ts";
 import { isDependent } from "./dependent.ts";
 import { about, classOf, pathToBase, type ClassInfo } from "./entities.ts";
 import { initializeObject, isAggregate } from "./initialization.ts";
+import { asMemberPointer } from "./member-pointers.ts";
 import { imaginary } from "./names.ts";
 import { binaryOperator } from "./operators.ts";
 import { quietly } from "./state.ts";
@@ -48,7 +49,7 @@ const compiles =
 function traitNamed(name: string): Trait {
   const traits: Record<string, Trait> = {
     __is_same: (_, [a, b]) => a === b,
-    __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union",
+    __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type),
     __is_union: (_, [type]) => type.kind === "record" && type.record.tag === "union",
     __is_enum: (_, [type]) => type.kind === "integer" && type.enumeration !== undefined,
     __is_base_of: (_, [base, derived]) => base.kind === "record" && pathToBase(derived, base) !== undefined,

@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Sema } from "../sema.ts";
 import { predeclareAllocation } from "./allocation.ts";
 import { listedItems } from "./declarations.ts";
+import { forgetDependentTypes } from "./dependent.ts";
 import { finishRoutines } from "./directives.ts";
 import { finishStatics } from "./statics.ts";
 import { analyseUnusedTemplates } from "./unused-templates.ts";
@@ -11,6 +12,7 @@ import { defineNeeded } from "./usage.ts";
 
 export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   const { cppState } = sema;
+  forgetDependentTypes();
   predeclareAllocation(sema, { source: sema.text, start: 0, end: 0 });
   listedItems(sema, items);
   defineNeeded(sema);

@@ -64,10 +64,11 @@ export function functionValue(sema: Sema, symbol: FunctionSymbol, span: Span): E
 export function defineNeeded(sema: Sema): void {
   const { cppState } = sema;
   const { needed, atEnd } = cppState;
-  for (let done = 0; done < needed.length || atEnd.length > 0;) {
-    if (done === needed.length) atEnd.shift()!();
+  while (needed.length > 0 || atEnd.length > 0) {
+    // The newest first, so that instantiation without end soon reaches the limit on its depth.
+    const symbol = needed.pop();
+    if (!symbol) atEnd.shift()!();
     else {
-      const symbol = needed[done++];
       cppState.depth = about(symbol).depth!;
       ensureDefined(sema, symbol, about(symbol).neededAt!);
     }

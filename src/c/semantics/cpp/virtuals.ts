@@ -181,12 +181,17 @@ export function setVirtualPointers(sema: Sema, object: Expr): Stmt[] {
   });
 }
 
+/** A virtual function's place in its own class's table. */
+export function slotIndex(method: FunctionSymbol, deleting = false): number {
+  const key = slotKey(method);
+  return (
+    about(method).home.owner!.tables[0]?.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting) ?? 0
+  );
+}
+
 /** `self` points to an object of the method's own class. */
 export function virtualCallee(sema: Sema, self: Expr, method: FunctionSymbol, deleting = false): Expr {
-  const key = slotKey(method);
-  const index =
-    about(method).home.owner!.tables[0]?.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting) ??
-    0;
+  const index = slotIndex(method, deleting);
   const table = load(dereference(convert(self, types.pointerTo(types.pointerTo(types.pointerTo(method.type))))));
   return load(subscript(sema, table, integerExpr(index, types.longType, self.span), self.span));
 }
