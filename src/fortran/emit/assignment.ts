@@ -13,6 +13,7 @@ import { elementsOfEntity, extentsFor, isElemental, prepare, type Elements } fro
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, withVolatility } from "./expressions.ts";
 import { isManagedInline, makeInitialized } from "./lifetime.ts";
+import { emitScatterLoops } from "./masked-loops.ts";
 import { emitOrderedAssignment } from "./masked.ts";
 import { overlapOf } from "./overlap.ts";
 import { buildIf, forEachIndex } from "./regions.ts";
@@ -162,7 +163,8 @@ function emitPlain(cx: Context, target: model.Expr, value: model.Expr): void {
 }
 
 export function emitAssignment(cx: Context, statement: model.Assignment): void {
-  if (vectorSubscripted(statement.target)) emitOrderedAssignment(cx, statement);
-  else if (mayReallocate(cx, statement)) emitReallocating(cx, statement);
+  if (vectorSubscripted(statement.target)) {
+    if (!cx.device || !emitScatterLoops(cx, statement)) emitOrderedAssignment(cx, statement);
+  } else if (mayReallocate(cx, statement)) emitReallocating(cx, statement);
   else emitPlain(cx, statement.target, statement.value);
 }

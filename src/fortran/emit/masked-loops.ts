@@ -1,5 +1,5 @@
 /**
- * `where` and `forall` as plain loops, for device code: the back end's own would call the runtime, and in `kernels`
+ * `where`, `forall` and assignment through vector subscripts as plain loops, for device code: the back end's own would call the runtime, and in `kernels`
  * these run in parallel. Each function emits nothing and gives false if the construct needs the general form.
  */
 import type { Value } from "../../ir/operation.ts";
@@ -8,6 +8,7 @@ import * as model from "../model/index.ts";
 import { add, convert, multiply, subtract, tripCount } from "./arithmetic.ts";
 import { assign, emitAssignment } from "./assignment.ts";
 import type { Context } from "./context.ts";
+import { vectorSubscripted } from "./designators.ts";
 import { prepare, type Elements } from "./elemental.ts";
 import { elementAt, load, storeTo } from "./entity.ts";
 import { emitCondition, emitEntity, emitIndex, emitValue } from "./expressions.ts";
@@ -35,6 +36,12 @@ const isImpure = (expr: model.Expr): boolean => expr.kind === "call" && !expr.si
 /** Whether an expression calls a function that could read the target without being given it. */
 function readsUnseen(target: model.Expr, expr: model.Expr): boolean {
   return isVisibleToOthers(target) && someWithin(expr, ({ kind }) => kind === "call");
+}
+
+/** Whether storing to the target may change its own vector subscripts. */
+function movesItself(target: model.Expr): boolean {
+  const subscripts = vectorSubscripted(target)?.subscripts ?? [];
+  return subscripts.some((each) => each.kind !== "triplet" && each.shape.length > 0 && mayOverlap(target, each));
 }
 
 interface Contents {
@@ -158,7 +165,7 @@ function emitStepwise(cx: Context, where: model.Where): void {
 
 export function emitWhereLoops(cx: Context, where: model.Where): boolean {
   const contents = contentsOf([where]);
-  if (!contents || contents.assignments.some(({ target }) => overlapOf(target, target) === "any")) return false;
+  if (!contents || contents.assignments.some(({ target }) => movesItself(target))) return false;
   if (!isPointwise(contents)) {
     emitStepwise(cx, where);
     return true;
@@ -166,6 +173,16 @@ export function emitWhereLoops(cx: Context, where: model.Where): boolean {
   const masks: Elements[] = [];
   const action = preparePointwise(cx, [where], masks);
   sweep(cx, masks[0].extents!(), action);
+  return true;
+}
+
+/** An assignment through vector subscripts, no two of which may be equal. */
+export function emitScatterLoops(cx: Context, { target, value }: model.Assignment): boolean {
+  if (movesItself(target) || someWithin(value, isImpure)) return false;
+  const sides = [prepare(cx, target), prepare(cx, value)];
+  const extents = sides[0].extents!();
+  const buffered = mayOverlap(target, value) || readsUnseen(target, value);
+  assignSelected(cx, extents, (action) => sweep(cx, extents, action), value.type, sides, buffered);
   return true;
 }
 

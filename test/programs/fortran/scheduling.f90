@@ -229,7 +229,7 @@ contains
     case (23)
       !$acc kernels if(device)
       shifted = p(:79) + 1
-      a(order) = b(:n) * 0 + order
+      a(order(:10)) = a(10:1:-1) + order(:10)
       grid = transpose(grid)
       !$acc end kernels
     case (24)

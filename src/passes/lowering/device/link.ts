@@ -14,6 +14,7 @@ import { isDeviceLibraryFunction } from "../library.ts";
 import type { Runtime } from "../runtime.ts";
 import { DEVICE_SUFFIX, referencedSymbol, rename, setReferencedSymbol } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
+import { printsIn } from "./printing.ts";
 
 /** Whether some file is to supply a device version of a function that this one only declares. */
 function hasDeviceVersion(name: string, symbols: ReadonlyMap<string, Operation>): boolean {
@@ -26,8 +27,9 @@ function hasDeviceVersion(name: string, symbols: ReadonlyMap<string, Operation>)
 export function checkDeviceCalls(module: Operation, device: Operation, diagnostics: Diagnostics): void {
   const [outer, inner] = [symbolsOf(module), symbolsOf(device)];
   const reported = new Set<string>();
+  const printing = new Set(printsIn(device).flatMap(({ calls }) => calls));
   device.walk((op) => {
-    const name = referencedSymbol(op);
+    const name = printing.has(op) ? undefined : referencedSymbol(op);
     const callee = inner.get(name ?? "");
     if (
       !name ||

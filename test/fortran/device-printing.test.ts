@@ -1,0 +1,30 @@
+// What device code may print.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findLibdevice } from "../../src/toolchain/gpu.ts";
+import { acclower, folderWith } from "../support/cli.ts";
+import { hasLlvm, llvmTest } from "../support/llvm.ts";
+
+function withStatement(statement: string) {
+  return folderWith({ "main.f90": `!$acc parallel loop\ndo i = 1, 4\n  if (i == 2) ${statement}\nend do\nend\n` });
+}
+
+const LIST = "print *, '5% of', 40_8, i, 1.5, i > 0";
+
+llvmTest("the emulator prints a list", () => {
+  const outcome = acclower(["run", "main.f90"], { cwd: withStatement(LIST) });
+  expect(outcome).toMatchObject({ status: 0, stdout: " 5% of 40 2 1.5 T\n" });
+});
+
+llvmTest.for(["print '(i3)', i", "write (7, *) i", "print *, [i, i]"])("%s is an error at its line", (statement) => {
+  const { status, stderr } = acclower(["run", "main.f90"], { cwd: withStatement(statement) });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .*\[no-device-version\]/)]);
+});
+
+test.runIf(hasLlvm && findLibdevice())("a GPU prints a list with one printf", () => {
+  const cwd = withStatement(LIST);
+  const { status, stderr } = acclower(["build", "-c", "--save-temps", "--device", "nvidia", "main.f90"], { cwd });
+  expect(status, stderr).toBe(0);
+  expect(readFileSync(join(cwd, "main.gpu.mlir"), "latin1")).toContain('" 5%% of %lld %d %.8g %c\\0A\\00"');
+});
