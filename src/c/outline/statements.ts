@@ -39,8 +39,7 @@ class StatementOutliner {
     const { writer, expressions, labels } = this;
     switch (statement.kind) {
       case "block":
-        for (const inner of statement.statements) this.statement(inner);
-        return;
+        return this.block(statement.statements);
       case "expression":
         return expressions.value(statement.expr);
       case "declaration":
@@ -78,6 +77,18 @@ class StatementOutliner {
         return this.directive(statement);
     }
     for (const part of childrenOf(statement)) if (isExpr(part)) expressions.value(part);
+  }
+
+  /** The region of a `declare` runs to the end of its block. */
+  private block(statements: readonly Stmt[]): void {
+    for (const [index, statement] of statements.entries()) {
+      if (statement.kind !== "directive" || statement.directive.name !== "declare") this.statement(statement);
+      else
+        return this.directive({
+          ...statement,
+          body: { kind: "block", span: statement.span, statements: statements.slice(index + 1) },
+        });
+    }
   }
 
   private jump(verb: string, span: Span, target: Label | undefined): void {

@@ -40,17 +40,18 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
   }
 
   function addUnit(unit: ProgramUnit): void {
-    if (unit.kind === "subprogram" || unit.kind === "program") {
+    const procedure = symbols.ownerOf(unit.scope);
+    if (procedure) {
       const stray = unit.scope.directives.filter(
         (directive) =>
           directive.name === "routine" && !directive.target && !unit.procedure?.routines.includes(directive),
       );
       directives.push(...stray.map((directive) => symbols.directive(directive)));
       const body = outlineBody(unit, symbols);
-      definitions.push({ procedure: symbols.ownerOf(unit.scope)!, isMain: unit.kind === "program", body });
+      definitions.push({ procedure, isMain: unit.kind === "program", body });
       for (const entry of unit.entries)
         definitions.push({ procedure: symbols.procedures.of(entry), isMain: false, body: [] });
-    } else {
+    } else if (unit.kind !== "subprogram") {
       addOuterDirectives(unit.scope);
     }
     for (const inner of unit.contains) addUnit(inner);

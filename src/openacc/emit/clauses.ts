@@ -79,14 +79,18 @@ export class ClauseEmitter<E> {
     this.builder.location = argument.span;
     const references = this.source.data(argument.operand!.expr, clause.name);
     this.builder.location = argument.span;
-    return references;
+    const updatesHost = clause.name === "self" || clause.name === "host";
+    return updatesHost ? references.filter(({ readOnly }) => !readOnly) : references;
   }
 
   /** An entry op for each variable of the data clauses, or of those given. */
   entries(options: EntryOptions, clauses = this.directive.clauses.filter(isDataClause)): Entry[] {
-    return this.mapVariables(clauses, (clause, reference) =>
-      emitEntry(this.builder, clause.name as ActionName, reference, { ...options, modifiers: clause.modifiers }),
-    );
+    return this.mapVariables(clauses, ({ name, modifiers }, reference) => {
+      const copiesBack = name === "copy" || name === "copyout";
+      if (copiesBack && reference.readOnly)
+        return emitEntry(this.builder, options.exiting ? "delete" : "copyin", reference, options);
+      return emitEntry(this.builder, name as ActionName, reference, { ...options, modifiers });
+    });
   }
 
   /** The same, for a clause that makes copies by a recipe. */

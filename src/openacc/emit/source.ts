@@ -19,6 +19,8 @@ export interface DataReference {
   readonly name: string;
   /** The front end's symbol, if this is a named variable or a section of one, and not a member. */
   readonly symbol?: object;
+  /** Whether it lies in memory that cannot be written, even with the bytes that it already holds. */
+  readonly readOnly?: boolean;
   /** Only where the host dialect's own `storage` will not do, as for a class with constructors. */
   readonly storage?: Storage;
   /** Whether it is the address of a descriptor, whose contents the device needs whatever the clause. */

@@ -2,7 +2,7 @@
 import type { Span } from "../../source/text.ts";
 import { replacing } from "../fixes.ts";
 import { clausesNamed, loopDepth, type Clause } from "../model.ts";
-import { walkOutline, type Construct, type Loop, type Variable } from "../outline.ts";
+import { dataOperands, walkOutline, type Construct, type Loop, type Variable } from "../outline.ts";
 import { isLoopConstruct, noteOn, sharingOf, type ConstructContext } from "./context.ts";
 
 /** The loops that a construct applies to, outermost first, as far as they are there. */
@@ -25,6 +25,11 @@ export function checkLoop(construct: Construct, context: ConstructContext): void
     return refuse({ span: statement, message }, construct, context);
   }
   const loops = associatedLoops(construct);
+  for (const { clause, span, reference } of dataOperands(directive)) {
+    if (clause.name !== "reduction" || !loops.some(({ counters }) => counters.includes(reference.variables[0])))
+      continue;
+    diagnostics.error("repeated-variable", span, "a loop's counter is private, so it cannot be reduced");
+  }
   const sharing = sharingOf(construct, enclosing);
   const depth = loopDepth(directive);
   for (const each of loops) {
@@ -87,8 +92,10 @@ function checkDepth(clause: Clause<unknown>, loops: readonly Loop[], { diagnosti
     }
     if (index + 1 === loops.length) {
       const inner = loop.body.filter(({ kind }) => kind === "loop").length;
+      if (inner > 1)
+        return fault(`'${name}' needs each of its outer loops to hold one loop`, loop.span, `this holds ${inner}`);
       const message = `'${name}' needs ${depth} nested loops, but there ${index === 0 ? "is only 1" : `are only ${index + 1}`}`;
-      return fault(message, loop.span, inner > 1 ? "this loop holds several loops" : "this loop holds no other");
+      return fault(message, loop.span, "this loop holds no other");
     }
     if (loop.statements > 1 && !modifiers.includes("force")) {
       const message = `'${name}' needs ${depth} tightly nested loops`;
@@ -107,11 +114,16 @@ function checkInvariance(construct: Construct, loops: readonly Loop[], context: 
   if (loops.some(({ form }) => form !== "counted")) return;
   const varying = new Set<Variable>();
   for (const [index, loop] of loops.entries()) {
+    const counters = new Set(loops.slice(0, index).flatMap((outer) => outer.counters));
     const use = loop.header.find(
-      (node) => node.kind === "access" && node.mode !== "write" && varying.has(node.variable),
+      (node) =>
+        node.kind === "access" && varying.has(node.variable) && (node.mode !== "write" || counters.has(node.variable)),
     );
     if (use?.kind === "access") {
-      const message = `the bounds of a collapsed or tiled loop cannot depend on '${use.variable.name}', which changes in the nest`;
+      const message =
+        use.mode === "write"
+          ? `collapsed or tiled loops cannot share the counter '${use.variable.name}'`
+          : `the bounds of a collapsed or tiled loop cannot depend on '${use.variable.name}', which changes in the nest`;
       return refuse({ span: use.span, message }, construct, context);
     }
     for (const counter of loop.counters) varying.add(counter);

@@ -64,7 +64,7 @@ function checkPlacement(construct: Construct, { around, enclosing, definition, d
   } else if (computeKind(construct) && (onDevice || inRoutine)) {
     const message = `few compilers allow a compute construct inside ${onDevice ? "another" : "a routine"}`;
     diagnostics.extension(span, message, onDevice && noteOn(onDevice));
-  } else if (directives[name].hostOnly && onDevice) {
+  } else if ((directives[name].hostOnly || name === "declare") && onDevice) {
     const message = `'${name}' is for the host, and cannot stand inside '${onDevice.directive.name}'`;
     diagnostics.error("invalid-nesting", span, message, noteOn(onDevice));
   } else if (directives[name].hostOnly && inRoutine) {

@@ -93,6 +93,14 @@ int main(void) {
   for (int i = 0; i < N; i++) a[i] = 3;
   EXPECT(sum_of(a) == 3 * N);
 
+  static const int fixed[2] = {3, 4};
+#pragma acc enter data copyin(fixed)
+#pragma acc update self(fixed[0 : 1])
+#pragma acc exit data copyout(fixed)
+#pragma acc serial copy(fixed, left)
+  left = fixed[left & 1];
+  EXPECT(left == 4);
+
   fill_global();
   EXPECT(sum_of(global) == 2 * N);
   global[0] = 5;

@@ -10,7 +10,8 @@ import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
 import type { Expr, IndexExpr } from "../../model/expressions.ts";
-import { isVariablySized, longType, type Type } from "../../model/types.ts";
+import type { Variable } from "../../model/symbols.ts";
+import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
 import { emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
@@ -131,6 +132,7 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
     pointerAddress: viaPointer && !makesCopies(clause) ? place?.address : undefined,
     name: spanText(expr.span),
     symbol,
+    readOnly: !viaPointer && rootSymbol(root)?.readOnly,
     storage: makesCopies(clause)
       ? copyStorage(
           f.unit,
@@ -142,4 +144,10 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
     definition: isGlobal ? f.unit.symbolOp(symbol) : place?.address.definingOp,
     rebind: (replacement) => rebind(f, root, viaPointer, makesCopies(clause) && root !== expr, replacement),
   };
+}
+
+/** The variable that holds an lvalue in its own storage. */
+function rootSymbol(expr: Expr): Variable | undefined {
+  if (expr.kind === "member") return isReference(expr.field.type) ? undefined : rootSymbol(expr.base);
+  return expr.kind === "variable" && !isReference(expr.symbol.type) ? expr.symbol : undefined;
 }
