@@ -20,13 +20,14 @@ const MISSING_INTRINSIC =
 /** A GPU hides latency by the loads that one thread has in flight, so inner loops gain from more than LLVM's default. */
 const UNROLLING = "--unroll-partial-threshold=600";
 
-export function findLibdevice(): string | undefined {
+/** A file of the CUDA toolkit. */
+export function findInCuda(path: string): string | undefined {
   const { CUDA_HOME, CUDA_PATH, PATH = "" } = process.env;
   const onPath = PATH.split(delimiter).flatMap((folder) =>
     existsSync(join(folder, "nvcc")) ? join(folder, "..") : [],
   );
   const roots = CUDA_HOME ? [CUDA_HOME] : [CUDA_PATH ?? [], onPath, "/usr/local/cuda", "/usr/lib/cuda"].flat();
-  return roots.map((root) => join(root, "nvvm/libdevice/libdevice.10.bc")).find((path) => existsSync(path));
+  return roots.map((root) => join(root, path)).find((file) => existsSync(file));
 }
 
 function deviceLibrary(tools: Tools): Promise<string> {
@@ -74,11 +75,8 @@ export async function compileToPtx(
   stem: string,
   { gpuArch: arch, fuses, fastMath }: GpuOptions,
 ): Promise<string> {
-  const libdevice = findLibdevice();
-  if (!libdevice)
-    throw new Failure("toolchain", "cannot find CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it");
   writeFile(`${stem}.ll`, suitBackEnd(readFileSync(`${stem}.ll`, "latin1")));
-  const libraries = [await deviceLibrary(tools), libdevice];
+  const libraries = [await deviceLibrary(tools), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
   const target = [
     `-mtriple=${GPU_TRIPLE}`,
     `-mcpu=${arch}`,
@@ -93,6 +91,12 @@ export async function compileToPtx(
   ];
   await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
   const ptx = readFileSync(`${stem}.ptx`, "latin1");
+  if (/^\.extern \.func.*\b__nv_/m.test(ptx)) {
+    throw new Failure(
+      "toolchain",
+      "device code needs CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it",
+    );
+  }
   const missing = /^\.extern \.func.*?(_Fortran\w+)/m.exec(ptx)?.[1];
   if (missing)
     throw new Failure(

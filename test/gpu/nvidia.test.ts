@@ -1,0 +1,93 @@
+// What can be checked of `--device nvidia` without a GPU. With one: npm run suite -- --device nvidia test/programs/applications
+import { existsSync, readFileSync } from "node:fs";
+import { basename, extname, join } from "node:path";
+import { expect } from "vitest";
+import { findInCuda } from "../../src/toolchain/gpu.ts";
+import { acclower, folderWith, root, runProgram } from "../support/cli.ts";
+import { llvmTest } from "../support/llvm.ts";
+
+const ptxas = findInCuda("bin/ptxas");
+
+/** Builds a file, has `ptxas` assemble its device code if that is installed, and gives the PTX. */
+function ptxOf(folder: string, file: string, flags: string[] = []) {
+  const { status, stderr } = acclower(["build", "--device", "nvidia", "-O0", "-c", "--save-temps", ...flags, file], {
+    cwd: folder,
+  });
+  expect(status, stderr).toBe(0);
+  const path = join(folder, `${basename(file, extname(file))}.gpu.ptx`);
+  if (ptxas) {
+    const assembled = runProgram(ptxas, ["-arch=sm_90", "-O0", "-c", path, "-o", `${path}.o`]);
+    expect(assembled.status, assembled.stderr).toBe(0);
+  }
+  return readFileSync(path, "latin1");
+}
+
+llvmTest("every level of parallelism becomes PTX with shuffles, barriers and shared memory", () => {
+  const source = readFileSync(join(root, "test/programs/c/levels.c"), "utf8").replaceAll("fminf(", "__builtin_fminf(");
+  const ptx = ptxOf(folderWith({ "levels.c": source }), "levels.c");
+  for (const part of ["shfl.sync.bfly", "bar.sync", "bar.warp.sync", ".shared .align 16", "atom."])
+    expect(ptx).toContain(part);
+  expect(ptx.match(/^\.visible \.entry /gm)).toHaveLength(13);
+});
+
+llvmTest("Fortran's kernels are whole: no call is left, to the Fortran runtime or to a routine", () => {
+  const ptx = ptxOf(folderWith(), join(root, "bench/gpu/kernels.f90"), ["--gpu-arch", "sm_90"]);
+  expect(ptx).toContain(".target sm_90");
+  expect(ptx.match(/^\.visible \.entry /gm)).toHaveLength(6);
+  expect(ptx).not.toContain("call.uni");
+});
+
+const ARITHMETIC = `
+  void f(int n, float *a) {
+  #pragma acc parallel loop copy(a[0:n])
+    for (int i = 0; i < n; i++) a[i] = a[i] * a[i] + 3 / a[i];
+  }`;
+
+llvmTest("division is correctly rounded unless -ffast-math is given, and -ffp-contract=off fuses nothing", () => {
+  const folder = folderWith({ "a.c": ARITHMETIC });
+  const exact = ptxOf(folder, "a.c", ["-ffp-contract=off"]);
+  expect(exact).toContain("div.rn.f32");
+  expect(exact).not.toMatch(/approx|ftz|fma\./);
+  expect(ptxOf(folder, "a.c", ["-ffast-math"])).toContain("div.approx.f32");
+});
+
+llvmTest("routines and declared globals keep their names for other files, and local ones do not", () => {
+  const folder = folderWith({
+    "a.c": `
+      int table[4];
+      static int own[4];
+      #pragma acc declare create(table, own)
+      #pragma acc routine seq
+      int elsewhere(int);
+      #pragma acc routine seq
+      int here(int i) { return table[i] + own[i] + elsewhere(i); }`,
+  });
+  const ptx = ptxOf(folder, "a.c");
+  expect(ptx).toMatch(/\.visible \.func .*\bhere\(/);
+  expect(ptx).toMatch(/\.extern \.func .*\belsewhere\b/);
+  expect(ptx).toMatch(/\.visible \.global .*\btable\[16\]/);
+  expect(ptx).toMatch(/\.visible \.global .*\bown_[0-9a-f]+\[16\]/);
+});
+
+llvmTest.for([
+  ["a host-only function", "int rand(void);", "x = rand();", /a\.c:5:\d+: error: .*'rand'/],
+  ["long double", "", "x = x * 1.5L;", /a\.c:5:\d+: error: .*wider than 64 bits/],
+] as const)("%s in device code is an error at its line", ([, declaration, statement, message]) => {
+  const source = `${declaration}\nint main(void) {\n  int x = 1;\n#pragma acc serial copy(x)\n  ${statement}\n  return x;\n}\n`;
+  const folder = folderWith({ "a.c": source });
+  const { status, stderr } = acclower(["build", "--device", "nvidia", "a.c", "-o", "a"], { cwd: folder });
+  expect(stderr).toMatch(message);
+  expect(status).toBe(1);
+  expect(existsSync(join(folder, "a"))).toBe(false);
+});
+
+llvmTest("with no GPU to be seen, the program says so; told to use the host, it runs", () => {
+  const folder = folderWith({
+    "a.c": `${ARITHMETIC} int main(void) { float a[1] = {3}; f(1, a); return a[0] != 10; }`,
+  });
+  expect(acclower(["build", "--device", "nvidia", "a.c", "-o", "a"], { cwd: folder }).status).toBe(0);
+  const { status, stderr } = runProgram(join(folder, "a"), [], { env: { CUDA_VISIBLE_DEVICES: "" } });
+  expect(stderr).toContain("needs an NVIDIA GPU");
+  expect(status).toBe(1);
+  expect(runProgram(join(folder, "a"), [], { env: { ACC_DEVICE_TYPE: "host" } }).status).toBe(0);
+});
