@@ -69,8 +69,8 @@ const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug
       ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
       ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
       ...(await flangTarget(tools, machineFlags)),
-      // Given a file, Flang would put its temporary name in the debug information.
-      ...["-x", "mlir", "-", "-o", optimized],
+      // Flang puts this name in the debug information, so it must not be the temporary one. With "-" it is very slow.
+      ...["-x", "mlir", "/dev/stdin", "-o", optimized],
     ],
     `${stem}.mlir`,
   );
