@@ -89,6 +89,12 @@ int __acc_f_rename_function(const Descriptor *old_name, const Descriptor *new_na
   return status_of(rename(from, to));
 }
 
+int __acc_f_access(const Descriptor *name, const Descriptor *letters) {
+  C_STRING(path, name);
+  C_STRING(mode, letters);
+  return status_of(access(path, (strchr(mode, 'r') ? R_OK : 0) | (strchr(mode, 'w') ? W_OK : 0) | (strchr(mode, 'x') ? X_OK : 0)));
+}
+
 WITH_STATUS(chdir, (const Descriptor *name, int *status), name)
 WITH_STATUS(getcwd, (Descriptor * name, int *status), name)
 WITH_STATUS(unlink, (const Descriptor *name, int *status), name)

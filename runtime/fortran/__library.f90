@@ -90,7 +90,7 @@ module __library
     subroutine idate(values) bind(c, name="__acc_f_idate")
       integer, intent(out) :: values(3)
     end subroutine
-    integer(8) function access(name, mode)
+    integer function access(name, mode) bind(c, name="__acc_f_access")
       character(*), intent(in) :: name, mode
     end function
     integer function hostnm(c)

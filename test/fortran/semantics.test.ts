@@ -84,6 +84,7 @@ test.for<[string, string]>([
   ],
   ["pointer p\np => x", "2:6: a pointer can point only to what has the attribute 'target' [type]"],
   ["do i = 1, 2\nif (i > 1) i = 0\nend do", "2:12: 'i' cannot be changed inside the loop that it counts [type]"],
+  ["subroutine s(a, m)\nreal a(m)\na = m(1)", "3:5: 'm' is not an array or a function [type]"],
   ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
   ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
   [
@@ -104,6 +105,17 @@ test.for<[string, string]>([
   ["!$acc data copy(x)\nx = 1", "1:7: this 'data' has no 'end data' [unmatched-end]"],
   ["!$acc atomic\nx = y + 1", "2:5: an atomic update must use 'x' in its value [atomic-form]"],
 ])("one error for %j", ([text, expected]) => expect(analyse(`${text}\nend`).findings).toEqual([expected]));
+
+test("a subprogram whose first statement is in error still has its procedure", () => {
+  const { program, findings } = analyse(
+    "call s\nend\nsubroutine s(a, )\n!$acc routine seq\nreal a(:)\nintent(in) n\nend",
+  );
+  expect([findings.length, program.units[1].procedure?.name, program.units[1].procedure?.routines.length]).toEqual([
+    1,
+    "s",
+    1,
+  ]);
+});
 
 test("what depends on a missing module or include is unknown, not wrong", () => {
   const text = `module m

@@ -58,6 +58,8 @@ export interface Variable extends DataEntity {
   volatile: boolean;
   asynchronous: boolean;
   protected: boolean;
+  /** Whether an expression has used it as data. */
+  referenced: boolean;
   /** The binding label, if it is `bind(c)`. */
   bindName?: string;
   /** Set if it is in a common block or an equivalence. */

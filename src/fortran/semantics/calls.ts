@@ -58,8 +58,9 @@ export function externalProcedure(name: string, span: Span, scope: Names, result
 
 /** Whether all that has been said of a variable is its type, so that it may yet turn out to be a procedure. */
 export function mayBeProcedure(symbol: Variable): boolean {
-  const { role, form, pointer, allocatable, target, initial, intent, storage, value } = symbol;
-  const plain = form === "scalar" && !(pointer || allocatable || target || value) && !initial && !intent && !storage;
+  const { role, form, pointer, allocatable, target, initial, intent, storage, value, referenced } = symbol;
+  const plain =
+    form === "scalar" && !(pointer || allocatable || target || value || referenced) && !initial && !intent && !storage;
   return plain && (role === "local" || role === "dummy");
 }
 

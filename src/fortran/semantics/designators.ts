@@ -77,6 +77,7 @@ function symbolValue(symbol: FortranSymbol, span: Span, scope: Names): Expr {
   if (symbol.kind === "unknown") return unknownName(symbol, span, scope);
   if (symbol.kind !== "variable") return procedureValue(symbol, span, scope);
   if (symbol.role !== "constant") {
+    symbol.referenced = true;
     noteUse(symbol, scope);
     return variableRef(symbol, span);
   }

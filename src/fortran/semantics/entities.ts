@@ -183,11 +183,20 @@ function applyAttributes(symbol: Variable, draft: Draft, scope: Names): void {
   if (attributes.has("save")) symbol.saved = true;
 }
 
+/** Where a subprogram's first statement is in error, what only a dummy argument could be is taken for one. */
+function roleOf({ role, attributes, dimensions }: Draft, type: Type, scope: Names): Variable["role"] {
+  if (attributes.has("parameter")) return "constant";
+  if (scope.kind !== "subprogram" || scope.procedures.length > 0) return role;
+  const isAssumed =
+    /[*:] *\)$/.test(dimensions?.text ?? "") ||
+    isPolymorphic(type) ||
+    (type.category === "character" && type.length === "*");
+  return isAssumed || DUMMY_ATTRIBUTES.some((each) => attributes.has(each)) ? "dummy" : role;
+}
+
 function defineVariable(draft: Draft, type: Type, scope: Names): void {
   const { name, span, attributes, initializer } = draft;
-  const symbol = scope.define(
-    newVariable(name, span, scope, type, attributes.has("parameter") ? "constant" : draft.role),
-  );
+  const symbol = scope.define(newVariable(name, span, scope, type, roleOf(draft, type, scope)));
   if (attributes.size > 0) applyAttributes(symbol, draft, scope);
   describeEntity(symbol, draft, scope);
   if (symbol.role === "constant") return defineConstant(symbol, initializer, scope);

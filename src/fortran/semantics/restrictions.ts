@@ -59,7 +59,7 @@ export function checkImplicitCalls(
   const byName = new Map(definitions.filter(({ bindName }) => bindName === undefined).map((each) => [each.name, each]));
   for (const { procedure, argumentCount, span } of calls) {
     const definition = byName.get(procedure.name);
-    if (!definition) continue;
+    if (!definition?.type.signature) continue;
     const { name, type } = definition;
     const { dummies, result } = type.signature!;
     const notes = [{ span: definition.span, message: "it is defined here" }];

@@ -298,6 +298,7 @@ export function newVariable(name: string, span: Span, scope: Scope, type: Type, 
     volatile: false,
     asynchronous: false,
     protected: false,
+    referenced: false,
     intent: undefined,
     initial: undefined,
   };

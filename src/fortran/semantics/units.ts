@@ -1,6 +1,6 @@
 /** Analyses program units. */
 import type { Span } from "../../source/text.ts";
-import type { ProgramUnit } from "../model/index.ts";
+import type { Procedure, ProgramUnit } from "../model/index.ts";
 import { unitName, type UnitSyntax } from "../syntax/units.ts";
 import { UNTYPED } from "./entities.ts";
 import { Execution } from "./execution.ts";
@@ -63,6 +63,16 @@ function declarationsStart({ items, end, heading }: UnitSyntax, specified: numbe
   return { source: end.node.source, start, end: start };
 }
 
+/** For a subprogram whose first statement is in error. */
+function standIn({ heading }: UnitSyntax, scope: Names): Procedure {
+  const span = heading!.node;
+  const name = /(?:subroutine|function|procedure) *([\w$]+)/.exec(span.text)?.[1] ?? "";
+  const host = scope.parent!;
+  const linkage = host.kind === "file" ? "external" : host.kind.endsWith("module") ? "module" : "internal";
+  const routines = scope.directives.filter((directive) => directive.name === "routine" && !directive.target);
+  return { kind: "procedure", name, span, scope: host, linkage, type: { category: "procedure" }, routines };
+}
+
 function finishUnit(syntax: UnitSyntax, specification: Specification): AnalysedUnit {
   const { scope, data } = specification;
   const kind = kindOfUnit(syntax);
@@ -78,6 +88,7 @@ function finishUnit(syntax: UnitSyntax, specification: Specification): AnalysedU
   const contains = specification.subprograms.map((subprogram) => analyseSubprogram(subprogram()));
   for (const { type, span, name } of scope.variables)
     if (type === UNTYPED) scope.fault(span, `'${name}' has no type`, "undeclared");
+  if (kind === "subprogram" && scope.procedures.length === 0) scope.procedures.push(standIn(syntax, scope));
   const [procedure, ...entries] = scope.procedures;
   const unit: AnalysedUnit = {
     kind,
