@@ -2,7 +2,6 @@
 const times = (count, make, separator = "\n") =>
   Array.from({ length: count }, (_, index) => make(index)).join(separator);
 
-/** About 50 lines. */
 const cKernels = (n) => `
 struct grid${n} { int nx, ny; double dx, *u, *v; };
 
@@ -53,7 +52,6 @@ int run${n}(const char *mode, int size) {
   return 0;
 }`;
 
-/** About 50 lines. */
 const fortranKernels = (n) => `
   pure function limit${n}(a, b) result(c)
     !$acc routine seq
@@ -106,12 +104,14 @@ const fortranKernels = (n) => `
 const cHead = `${["math", "openacc", "stdio", "stdlib", "string", "time"].map((name) => `#include <${name}.h>`).join("\n")}
 #define AT(j, i) ((j) * nx + (i))`;
 
+const linesOf = (kernels) => kernels(0).split("\n").length;
+
 export function cFile(lines, seed = 0) {
-  return `${cHead}\n${times(Math.ceil(lines / 50), (index) => cKernels(seed * 1000 + index))}\n`;
+  return `${cHead}\n${times(Math.ceil(lines / linesOf(cKernels)), (index) => cKernels(seed * 1000 + index))}\n`;
 }
 
 export function fortranFile(lines, seed = 0) {
-  const body = times(Math.ceil(lines / 50), (index) => fortranKernels(seed * 1000 + index));
+  const body = times(Math.ceil(lines / linesOf(fortranKernels)), (index) => fortranKernels(seed * 1000 + index));
   return `module solver${seed}\n  implicit none\n  integer, parameter :: wp = kind(1d0)\ncontains\n${body}\nend module\n`;
 }
 
