@@ -65,6 +65,7 @@ static void copy_run(Range run, void *context) {
 }
 
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue) {
+  if (direction == TO_HOST && __acc_is_constant(operand->hull.begin)) return;
   Transfer transfer = {device, mapping, direction, queue, 0};
   __acc_for_each_run(operand, copy_run, &transfer);
   __acc_trace("%s '%.*s', %zu bytes%s", direction == TO_DEVICE ? "upload" : "download", VARIABLE(operand->name),

@@ -44,3 +44,5 @@ void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *q
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
 /* Copies an operand, except for its attached pointers, which keep their own value on each side. */
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue);
+/* Whether it lies in the read-only part of the program, or of a library that it started with. */
+bool __acc_is_constant(const void *address);
