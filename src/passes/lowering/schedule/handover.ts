@@ -23,7 +23,7 @@ export function isRepeatable(op: Operation): boolean {
 
 /** The op of the construct's own body that is or holds this one. */
 export function topLevel(op: Operation, construct: Operation): Operation {
-  return op.block === construct.body ? op : topLevel(op.parent!, construct);
+  return op.parent === construct ? op : topLevel(op.parent!, construct);
 }
 
 /** For each op of the construct's body, the position of the last one with an effect that needs its results. */
