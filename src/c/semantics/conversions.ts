@@ -27,6 +27,13 @@ export function valueOf(sema: Sema, expr: Expr): Expr {
   if (expr.kind === "section") return sema.mistyped(span, "a section cannot be part of an expression", expr);
   const known = sema.cpp && (expr.kind === "variable" ? foldedConstant(sema, expr.symbol) : undefined);
   if (known) return { ...known, span };
+  if (expr.kind === "conditional" && expr.category !== "prvalue" && isScalar(type)) {
+    // Each arm is read on its own, since a constant one may have no definition to take the address of.
+    const [then, otherwise] = [expr.then, expr.otherwise].map((arm) =>
+      valueOf(sema, arm.kind === "convert" && arm.operand.type.unqualified === type.unqualified ? arm.operand : arm),
+    );
+    return { ...expr, type: type.unqualified, category: "prvalue", then, otherwise };
+  }
   const scalar = sema.cpp && type.kind === "record" && scalarOf(sema, expr);
   if (scalar) return valueOf(sema, scalar);
   if (type.kind === "array") {

@@ -178,7 +178,8 @@ export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: 
   const next = items.nodes[items.at] as SyntaxNode | undefined;
   const before = sema.scope.names?.size;
   sema.enter(node);
-  const body = next && nextStatement(sema, items);
+  // In C++ a declaration is a statement, and its names end with the construct.
+  const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => nextStatement(sema, items));
   sema.leave();
   if (!body || (next.kind === "declaration" && before !== sema.scope.names?.size && appliesTo === "block")) {
     sema.error(

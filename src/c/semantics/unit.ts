@@ -7,7 +7,7 @@ import { boolExpr, convert } from "../model/build.ts";
 import { spanText } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
-import { reportFaults } from "../syntax/faults.ts";
+import { itemsOf, reportFaults } from "../syntax/faults.ts";
 import { parseTree } from "../syntax/reader.ts";
 import { skipHints } from "../syntax/skipping.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
@@ -102,9 +102,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   const root = parseUnit(sema);
   sema.damaged = reportFaults(context.parser, root, diagnostics);
   try {
-    if (root.kind === "ERROR") sema.incomplete = true;
-    else if (sema.cpp) analyseCpp(sema, root.children);
-    else analyseC(sema, root.children);
+    (sema.cpp ? analyseCpp : analyseC)(sema, itemsOf(root));
+    sema.incomplete ||= root.kind === "ERROR";
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     diagnostics.report(error.diagnostic);

@@ -112,11 +112,39 @@ function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boole
   return repair(parser, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
 }
 
+const WHOLE_ITEM = /_(?:declaration|definition|specification|instantiation|assertion)$|^(?:declaration|pragma)$/;
+
+/** A unit's items. If the parser gave up on the whole file, those before the place where it lost its way. */
+export function itemsOf(root: SyntaxNode): SyntaxNode[] {
+  const { children } = root;
+  const lost =
+    root.kind === "ERROR"
+      ? children.findIndex((child) => !WHOLE_ITEM.test(child.kind) || child.faults().length > 0)
+      : -1;
+  return lost < 0 ? children : children.slice(0, lost);
+}
+
+function describeLostWay(root: SyntaxNode): Finding {
+  const rest = { source: root.source, start: itemsOf(root).at(-1)?.end ?? root.start, end: root.end };
+  const [inner] = root.children.flatMap((child) => child.faults());
+  const [token] = tokensOf(inner ?? rest);
+  return (
+    unbalanced(tokensOf(rest)) ??
+    (token
+      ? [token, `${inner ? "unexpected" : "cannot read the code that starts with"} ${quote(token)}`]
+      : [inner ?? rest, "syntax error"])
+  );
+}
+
 /** Reports a tree's faults. Returns the start offsets of the items that cannot be analysed. */
 export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diagnostics): Set<number> {
   const damaged = new Set<number>();
   const faults = root.faults();
   if (faults.length === 0) return damaged;
+  if (root.kind === "ERROR") {
+    diagnostics.error("syntax", ...describeLostWay(root));
+    return damaged.add(root.end);
+  }
   const ends = faults.map((fault) => fault.end);
   const holdsFault = (node: Span): boolean => {
     const at = lastAtOrBefore(ends, node.end);

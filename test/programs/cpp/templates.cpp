@@ -96,6 +96,11 @@ constexpr int lengthOfText(const char *s) { int n = 0; while (*s++) n++; return 
 static_assert(fibonacci(10) == 55 && table[3] == 9 && lengthOfText("four") == 4 && Factorial<10>::value == 3628800);
 static_assert(Depth<int **>::value == 2 && Depth<void *>::value == -9 && Depth<Stack<int, 3> *>::value == 301);
 static_assert(HasValueType<Stack<int>>::value && !HasValueType<int>() && Constant<'a'>::value == 97);
+class Sealed { Sealed(int); };
+static_assert(!std::is_constructible_v<Sealed, int> && std::is_same_v<decltype(table.squares), int[5]>);
+constexpr unsigned limit = 7;
+template <auto &Object> constexpr auto addressOf() { return &Object; }
+static_assert(addressOf<limit>() == &limit);
 constexpr long double operator""_km(long double x) { return 1000 * x; }
 
 void templates() {

@@ -21,6 +21,7 @@ import { typeArgument } from "./dependent.ts";
 import { classOf, lineage } from "./entities.ts";
 import { copyOf, type Initializer } from "./initialization.ts";
 import { variableValue } from "./names.ts";
+import { bindingTypes } from "./specifiers.ts";
 import { defineAutomatic, standardEntity } from "./variables.ts";
 
 /** The value of `std::tuple_size` for a type that has one. */
@@ -94,6 +95,7 @@ export function declareBindings(
       return named.kind === "member" && named.field.bits ? sema.unsupported(name, "binding a bit-field") : named;
     };
     defineAutomatic(sema, variable, () => ({ style: "equals", operands: [part()] }), out);
+    bindingTypes.set(variable, types.referent(variable.type));
     declareName(sema, variable.name, variable, name);
   }
 }

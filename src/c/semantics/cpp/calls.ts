@@ -19,6 +19,7 @@ import { holding, sequence } from "../operators.ts";
 import { lookUp, lookUpIn } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { VIRTUAL } from "../specifiers.ts";
+import { checkAccess } from "./access.ts";
 import { functionalCast } from "./casts.ts";
 import { convertOperand } from "./conversions.ts";
 import { dependentType } from "./dependent.ts";
@@ -80,7 +81,8 @@ export function callRuntime(
 
 /** With the default arguments, and without `this`. */
 export function callArguments(sema: Sema, { symbol, conversions }: Viable, span: Span): Expr[] {
-  const { signature, defaults } = about(symbol);
+  const { signature, defaults, home } = about(symbol);
+  if (home.owner) checkAccess(sema, home.owner, symbol, span);
   const given = conversions.map((conversion) => conversion.apply());
   for (let at = given.length; at < signature.parameters.length; at++) {
     const deferred = defaults[at];

@@ -24,7 +24,7 @@ import { bodyOf, defineInTurn } from "./bodies.ts";
 import { completeClass } from "./class-layout.ts";
 import { defineOutOfLine } from "./class-templates.ts";
 import { listedItems, scopeAfter } from "./declarations.ts";
-import { ClassInfo, classOf, enumerations, infoOf } from "./entities.ts";
+import { ClassInfo, classOf, enumerations, infoOf, lineage } from "./entities.ts";
 import { declaringScope, enclosingNamespace, qualifiedName } from "./lookup.ts";
 import { localOrdinal } from "./mangle.ts";
 import { expand } from "./packs.ts";
@@ -80,6 +80,7 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
   );
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   const body = bodyOf(sema, node.field("body")!, true);
+  if (body && /\bfriend\b/.test(body.text)) for (const one of [info, ...bases.flatMap(lineage)]) one.open = true;
   const { body: enclosing, pendingRoutines } = sema;
   Object.assign(sema, { body: undefined, pendingRoutines: [] });
   const whole = sema.within(info.scope, () => listedItems(sema, body?.children ?? []));
@@ -93,6 +94,7 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
 
 function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: SyntaxNode, mutable = false): void {
   const entity: Entity = { kind: "field", span: node, name, type, owner: info, mutable };
+  if (!info.public) info.hidden.add(entity);
   // The layout reports a repeated member.
   if (info.scope.own(name)?.kind === "field") info.scope.set(name, entity);
   else declareName(sema, name, entity, node);

@@ -17,7 +17,13 @@ export interface Deferred {
 /** What depends on a template parameter is a `type`, whatever it will be. */
 export type TemplateArgument =
   | { readonly kind: "type"; readonly type: Type }
-  | { readonly kind: "value"; readonly type: Type; readonly value: bigint; readonly symbol?: Variable | FunctionSymbol }
+  | {
+      readonly kind: "value";
+      readonly type: Type;
+      readonly value: bigint;
+      readonly symbol?: Variable | FunctionSymbol;
+      /** The variable that was named for it, which a reference parameter wants instead. */ readonly named?: Variable;
+    }
   | { readonly kind: "template"; readonly template: ClassTemplate | AliasTemplate }
   | { readonly kind: "pack"; readonly elements: readonly TemplateArgument[] };
 
@@ -206,6 +212,9 @@ export class ClassInfo {
   readonly members: MemberDeclaration[] = [];
   public = true;
   hasHiddenFields = false;
+  /** Its fields and functions that are not public, and whether some friend may use them. */
+  readonly hidden = new Set<object>();
+  open = false;
   hasMutable = false;
   inheritsConstructors = false;
   /** The virtual tables of it and its bases, the primary one first. None unless it is polymorphic. */

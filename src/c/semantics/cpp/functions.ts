@@ -245,6 +245,7 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
   if (!earlier && home.owner) {
     about(symbol).special = specialKind(symbol);
     home.owner.methods.push(symbol);
+    if (!home.owner.public) home.owner.hidden.add(symbol);
   }
   return { symbol, fresh: !earlier };
 }

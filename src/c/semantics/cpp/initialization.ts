@@ -253,6 +253,9 @@ export function listInitialize(sema: Sema, declared: Type, braces: Braces, direc
       return { kind: "complex", type, category: "prvalue", span, real, imaginary };
     }
     if (!only) return sema.mistyped(span, `${quoted(type)} takes only one initializer`, ...knownParts(braces));
+    // Narrowing from a floating type is never allowed, so templates test for it.
+    if ("type" in only && only.type.kind === "float" && type.kind === "integer")
+      return sema.mistyped(span, `braces cannot narrow ${quoted(only.type)} to ${quoted(type)}`, only);
     const fromNumber =
       direct && type.kind === "integer" && type.enumeration && "type" in only && only.type.kind === "integer";
     return fromNumber ? convert(valueOf(sema, only), type) : convertOperand(sema, only, type, { direct });

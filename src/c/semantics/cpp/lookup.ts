@@ -15,7 +15,7 @@ import { dependentOf, dependentType, flattened, typeArgument } from "./dependent
 import { assignmentOperators } from "./special-members.ts";
 import { classOf, enumerations, homeOf, infoOf, lineage, type Callable, type Overloads } from "./entities.ts";
 import { decltypeOf } from "./specifiers.ts";
-import { quietly } from "./state.ts";
+import { isQuiet, quietly } from "./state.ts";
 import { opaque, readArguments } from "./template-arguments.ts";
 
 export type Resolved = Exclude<Entity, Overloads> | FunctionSet;
@@ -110,7 +110,8 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
     key,
     [scope, ...(scope.inlines ?? [])].flatMap((one) => [...(one.names?.keys() ?? [])]),
   );
-  if (!name.startsWith("std::")) return sema.error("undeclared", node, `${quoted(name)} is not declared${hint}`);
+  if (!name.startsWith("std::") || (scope.owner && isQuiet(sema)))
+    return sema.error("undeclared", node, `${quoted(name)} is not declared${hint}`);
   sema.error(
     "unsupported",
     node,

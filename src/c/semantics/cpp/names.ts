@@ -13,6 +13,7 @@ import { knownParts, type FunctionSet, type Operand } from "../operands.ts";
 import { misread } from "../readings.ts";
 import { lookUp, lookUpIn } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { checkAccess } from "./access.ts";
 import { capturedVariable } from "./captures.ts";
 import { toBase } from "./casts.ts";
 import { about, classOf, pathToBase, type ClassInfo, type FieldEntity } from "./entities.ts";
@@ -77,6 +78,7 @@ export function implicitObject(sema: Sema, owner: ClassInfo, span: Span): Expr |
 export function fieldOf(sema: Sema, object: Expr, entity: FieldEntity, span: Span): Expr {
   if (object.type.kind === "unknown") return unknownExpr(span, [object]);
   const { name, type, owner } = entity;
+  checkAccess(sema, owner, entity, span);
   const path = memberPaths(owner.type.record).get(name) ?? [{ name, type, span, offset: 0, alignment: 1 }];
   const member = path.reduce(
     (outer, field) => selectField(outer, field, span),

@@ -177,16 +177,14 @@ export function conditionalOperator(sema: Sema, condition: Expr, first: Expr, se
   const plain = [first, second].every((arm) => bitFieldWidth(arm) === undefined && arm.type.kind !== "void");
   if (base && plain && first.category === second.category && first.category !== "prvalue") {
     const type = types.withQualifiers(base, a.qualifiers | b.qualifiers);
-    const constant = (arm: Expr): boolean =>
-      arm.kind === "variable" && types.isScalar(arm.type) && valueOf(sema, arm).kind !== "load";
+
     const [then, otherwise] = [first, second].map((arm): Expr => {
       const operand = toBase(arm, base);
       return operand.type === type
         ? operand
         : { kind: "convert", type, category: arm.category, span: arm.span, operand, explicit: false };
     });
-    // A constant member may have no definition to take the address of.
-    if (!constant(first) && !constant(second)) return builtIn.choice(condition, then, otherwise, span);
+    return builtIn.choice(condition, then, otherwise, span);
   }
   if (a.kind !== "record" && b.kind !== "record")
     return builtIn.conditional(sema, condition, ...meet(sema, first, second), span);

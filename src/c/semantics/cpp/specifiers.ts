@@ -2,6 +2,7 @@
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
+import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { integerNamed } from "../arithmetic.ts";
@@ -15,6 +16,9 @@ import { isName, peekEntity, resolveComponent, resolveName } from "./lookup.ts";
 import { opaque } from "./template-arguments.ts";
 
 export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
+
+/** The declared types of structured bindings, whose variables are references. */
+export const bindingTypes = new WeakMap<Variable, Type>();
 
 function coreOf(type: Type): Type {
   return type.kind === "pointer"
@@ -33,10 +37,12 @@ export function hasPlaceholder(type: Type): boolean {
 export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefined): Type {
   if (node && isName(node)) {
     const entity = peekEntity(sema, node);
+    if (entity?.kind === "variable" && bindingTypes.has(entity)) return bindingTypes.get(entity)!;
     if ((entity?.kind === "variable" || entity?.kind === "field") && expr.type.kind !== "unknown") return entity.type;
     if (entity?.kind !== "variable") return expr.type;
   }
   if (node?.kind === "field_expression" && expr.kind === "member") return expr.field.type;
+  if (node?.kind === "field_expression" && expr.kind === "variable") return expr.symbol.type;
   if (expr.category === "prvalue" || expr.type.kind === "unknown") return expr.type;
   return types.pointerTo(expr.type, expr.category === "lvalue" ? "lvalue-reference" : "rvalue-reference");
 }

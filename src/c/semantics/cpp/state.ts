@@ -1,6 +1,6 @@
 /** The part of a unit's state that only C++ has, and the ways of analysing something out of its turn. */
 import type { Directive } from "../../../openacc/model.ts";
-import { Diagnostics, InputError } from "../../../source/diagnostic.ts";
+import { Diagnostics, InputError, type Diagnostic } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
@@ -71,21 +71,30 @@ export function apart<T>(sema: Sema, scope: Scope, work: () => T): T {
   return result;
 }
 
+class Unheard extends Diagnostics {}
+
+/** Whether an error now would only make some attempt fail. */
+export function isQuiet(sema: Sema): boolean {
+  return sema.diagnostics instanceof Unheard;
+}
+
 /** Runs work without using anything or reporting anything, and says whether it had an error. */
-export function quietly<T>(sema: Sema, work: () => T): { result: T; failed: boolean } {
+export function quietly<T>(sema: Sema, work: () => T): { result: T; failed: boolean; reports: readonly Diagnostic[] } {
   const { diagnostics, misreadings } = sema;
   const { hasTemporaries } = sema.cppState;
-  const scratch = (sema.diagnostics = new Diagnostics());
+  const scratch = (sema.diagnostics = new Unheard());
   sema.misreadings = undefined;
   const result = sema.withoutEvaluating(work);
   Object.assign(sema, { diagnostics, misreadings });
   sema.cppState.hasTemporaries = hasTemporaries;
-  return { result, failed: scratch.errorCount > 0 };
+  return { result, failed: scratch.errorCount > 0, reports: scratch.all };
 }
 
 /** What work gives if it has no error: substitution failure is not one of the program's. */
 export function tentatively<T>(sema: Sema, work: () => T): T | undefined {
-  const { result, failed } = quietly(sema, work);
+  const { result, failed, reports } = quietly(sema, work);
+  // What we cannot compile must not quietly change which function is chosen.
+  for (const report of reports) if (report.rule === "unsupported") sema.cppState.late.report(report);
   return failed ? undefined : result;
 }
 

@@ -11,7 +11,7 @@ import {
   wrapInteger,
 } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import { isReference, longType, unknownType, type Type } from "../../model/types.ts";
+import { isReference, longType, pointerTo, unknownType, type Type } from "../../model/types.ts";
 import { declaredName, declaresPack, parseAs } from "../../syntax/reader.ts";
 import { valueOf } from "../conversions.ts";
 import { readDeclarator, typeName, typeSpelledBy } from "../declarators.ts";
@@ -33,6 +33,7 @@ import { isName, resolveName } from "./lookup.ts";
 import { asMemberPointer, memberPointerValue, withWords } from "./member-pointers.ts";
 import { resolvedExpression } from "./names.ts";
 import { expand } from "./packs.ts";
+import { hasPlaceholder } from "./specifiers.ts";
 import { apart } from "./state.ts";
 import { useFunction } from "./usage.ts";
 
@@ -59,9 +60,10 @@ function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgume
   if (type.kind === "unknown") return typeArgument(type === unknownType ? opaque(node) : type);
   const value = valueOf(sema, expr);
   const constant = constantValue(sema, asMemberPointer(type) ? withWords(sema, expr, (first) => first) : value);
-  if (constant?.kind === "integer") return { kind: "value", type: value.type, value: constant.value };
+  const named = expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined;
+  if (constant?.kind === "integer") return { kind: "value", type: value.type, value: constant.value, named };
   const target = constant?.kind === "place" && constant.offset === 0 ? constant.storage?.target : undefined;
-  const symbol = target ?? (expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined);
+  const symbol = target ?? named;
   if (symbol?.kind === "variable" || symbol?.kind === "function")
     return { kind: "value", type: value.type, value: 0n, symbol };
   if (!dependsOnUnknown(sema, value)) requireConstant(sema, value, "a template argument that is not a type");
@@ -178,6 +180,14 @@ function fit(
     () => readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type,
   );
   const type = declared.unqualified;
+  const object = argument.named ?? argument.symbol;
+  if (isReference(type) && object)
+    return {
+      kind: "value",
+      type: hasPlaceholder(type) ? pointerTo(object.type, type.form) : type,
+      value: 0n,
+      symbol: object,
+    };
   if (type === argument.type || type === autoType || type.kind === "unknown" || type.kind === "function")
     return argument;
   const numbers = type.kind === "integer" && argument.type.kind === "integer" && !argument.symbol;

@@ -239,7 +239,7 @@ function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: S
         instantiating(sema, home, owner, what, () => defineOutOfLine(sema, home.owner!, variable.name)),
       );
   };
-  if (!home.owner!.templated || referenceTypes.has(variable)) return define();
+  if (!home.owner!.templated || referenceTypes.has(variable) || sema.pendingRoutines.length > 0) return define();
   sema.cppState.lazyVariables.set(variable, () => {
     sema.cppState.lazyVariables.delete(variable);
     instantiating(sema, home, owner, () => quoted(variable.name), define);
