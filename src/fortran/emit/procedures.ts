@@ -23,13 +23,14 @@ import { buildIf } from "./regions.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { declareProcedure, dummyType, stringResultKind } from "./signatures.ts";
 import { emitBody } from "./statements.ts";
-import { createLocal, deferEnd, dependents, isInert, lookUp } from "./variables.ts";
+import { createLocal, deferEnd, dependents, isInert, lookUp, zeroUndefined } from "./variables.ts";
 
 /** What happens to an `intent(out)` argument on entry. */
 function undefine(cx: Context, dummy: model.Variable, entity: Value): void {
   const { type } = dummy;
   const destroys = needsDestruction(type);
-  if (dummy.pointer || dummy.form === "assumed-size" || !(dummy.allocatable || destroys || needsInitialization(type))) return;
+  if (dummy.pointer || dummy.form === "assumed-size" || !(dummy.allocatable || destroys || needsInitialization(type)))
+    return;
   const emit = (): void => {
     if (dummy.allocatable) return releaseAllocatable(cx, entity, type);
     if (destroys) destroy(cx, entity);
@@ -73,7 +74,12 @@ class Results {
     }
     const size = Math.max(...all.map((each) => model.entityLayout(each)?.size ?? 0));
     this.first ??= cx.alloca(fir.array([Math.ceil(size / 8)], i64));
-    return declare(cx, variable, convert(cx, this.first, fir.ptr(fir.unwrap(stored))), declaredDimensions(cx, variable));
+    return declare(
+      cx,
+      variable,
+      convert(cx, this.first, fir.ptr(fir.unwrap(stored))),
+      declaredDimensions(cx, variable),
+    );
   }
 }
 
@@ -102,7 +108,8 @@ function createVariables(cx: BodyContext, unit: model.ProgramUnit, signature: mo
   cx.builder.location = unit.span;
   for (const dummy of dummies) if (dummy.intent === "out") undefine(cx, dummy, lookUp(cx, dummy));
   // The variables of the main program are saved, so they do not end.
-  const ending = unit.kind === "program" ? [] : scope.variables.filter((each) => each.role === "local" && !missing.has(each));
+  const ending =
+    unit.kind === "program" ? [] : scope.variables.filter((each) => each.role === "local" && !missing.has(each));
   const locals = ending.filter((each) => !isInert(each));
   for (const variable of locals) if (!variable.declared) deferEnd(cx, variable, lookUp(cx, variable));
   emitDeclareDirectives(cx, scope, locals);
@@ -149,12 +156,19 @@ export function defineFunction(
     if (cx.returnBlock) cx.enter(cx.returnBlock);
   });
   if (!cx.builder.block.terminator) cx.builder.create(func.ReturnOp, { operands: returnedValues(cx, signature) });
+  zeroUndefined(cx);
 }
 
 /** Gives a function its place in the module, before any call can guess its signature. */
-export function functionOf(module: ModuleContext, unit: model.ProgramUnit, procedure: model.Procedure | undefined): FunctionOp {
+export function functionOf(
+  module: ModuleContext,
+  unit: model.ProgramUnit,
+  procedure: model.Procedure | undefined,
+): FunctionOp {
   module.builder.location = procedure?.span ?? unit.span;
-  const op = procedure ? declareProcedure(module, procedure) : module.function(MAIN_PROGRAM, { inputs: [], results: [] });
+  const op = procedure
+    ? declareProcedure(module, procedure)
+    : module.function(MAIN_PROGRAM, { inputs: [], results: [] });
   if (!procedure && unit.name) op.setAttribute("fir.bindc_name", StringAttr.get(unit.name.toUpperCase()));
   if (procedure?.linkage !== "internal") op.set({ sym_visibility: undefined });
   else makeInternal(op);
@@ -162,7 +176,10 @@ export function functionOf(module: ModuleContext, unit: model.ProgramUnit, proce
 }
 
 export function markHost(op: FunctionOp, host: model.ProgramUnit): void {
-  op.setAttribute("fir.host_symbol", SymbolRefAttr.get([host.procedure ? procedureName(host.procedure) : MAIN_PROGRAM]));
+  op.setAttribute(
+    "fir.host_symbol",
+    SymbolRefAttr.get([host.procedure ? procedureName(host.procedure) : MAIN_PROGRAM]),
+  );
 }
 
 /** C's `main`, which starts the runtime and calls the main program. */

@@ -1,5 +1,7 @@
 /** Finds the variable that a name stands for, and brings local variables into being. */
 import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
+import { Builder } from "../../ir/builder.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i64, i8 } from "../../ir/types.ts";
@@ -9,12 +11,13 @@ import { convert } from "./arithmetic.ts";
 import { needsInitialization } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { declare, declaredDimensions, redeclare, specificationVariables, type Bounded } from "./declarations.ts";
-import { load, nullBox } from "./entity.ts";
+import { addressOf, load, nullBox } from "./entity.ts";
 import { isGlobal, isGlobalStorage, storageGlobal, storageType, variableGlobal } from "./globals.ts";
 import { captureFromHost } from "./host-association.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { nullProcedure } from "./procedure-values.ts";
 import { allocation } from "./temporaries.ts";
+import { isTrivial } from "./types.ts";
 
 /** The address of a common block's or an equivalence's bytes. */
 export function storageAddress(cx: Context, block: model.StorageBlock): Value {
@@ -64,16 +67,26 @@ export function declareMember(cx: Context, variable: model.Variable, storage: Va
   return declare(cx, variable, memref, declaredDimensions(cx, variable), { storage, storage_offset: offset });
 }
 
-/** Memory on the stack, in the state that a variable has when it comes to exist. */
+/** A local variable of more bytes goes on the heap, since a few of them would use up a usual stack. */
+const LARGEST_ON_STACK = 1 << 20;
+
+function isHuge(variable: model.Variable): boolean {
+  return variable.role === "local" && (model.entityLayout(variable)?.size ?? 0) > LARGEST_ON_STACK;
+}
+
+/** Memory, in the state that a variable has when it comes to exist. */
 export function allocateVariable(
   cx: Context,
   variable: model.Variable,
   bounded = declaredDimensions(cx, variable),
+  onHeap = false,
 ): Value {
   const stored = cx.types.stored(variable);
   const described = variable.pointer || variable.allocatable;
   const dynamic = !described && fir.hasDynamicSize(stored);
-  const memref = dynamic ? cx.builder.value(fir.AllocaOp, allocation(stored, bounded)) : cx.alloca(stored);
+  let memref: Value;
+  if (onHeap) memref = convert(cx, cx.builder.value(fir.AllocMemOp, { in_type: stored }), fir.ref(stored));
+  else memref = dynamic ? cx.builder.value(fir.AllocaOp, allocation(stored, bounded)) : cx.alloca(stored);
   if (described) {
     fir.store(cx.builder, fir.isBox(stored) ? nullBox(cx, stored, bounded.length) : nullProcedure(cx), memref);
   }
@@ -125,18 +138,46 @@ export function isStatic(variable: model.Variable): boolean {
 export function isInert(variable: model.Variable): boolean {
   if (variable.storage || isGlobal(variable)) return true;
   const { pointer, allocatable, type } = variable;
-  return !pointer && !allocatable && isStatic(variable) && !needsInitialization(type) && !needsDestruction(type);
+  return (
+    !pointer &&
+    !allocatable &&
+    !isHuge(variable) &&
+    isStatic(variable) &&
+    !needsInitialization(type) &&
+    !needsDestruction(type)
+  );
 }
 
 /** Has a local variable deallocated or finalized when its scope ends. */
 export function deferEnd(cx: Context, variable: model.Variable, entity: Value): void {
+  const memory = addressOf(cx, entity).definingOp?.operands[0]?.definingOp;
+  const heapref = memory?.is(fir.ConvertOp) ? memory.fields.value : undefined;
+  if (heapref?.definingOp?.is(fir.AllocMemOp)) cx.defer(() => cx.builder.create(fir.FreeMemOp, { heapref }));
   if (variable.allocatable) cx.defer(() => endAllocatable(cx, variable, entity));
   else if (!variable.pointer && needsDestruction(variable.type)) cx.defer(() => destroy(cx, entity));
 }
 
 export function createLocal(cx: Context, variable: model.Variable): Value {
   const bounded = declaredDimensions(cx, variable);
-  return variable.crayPointer ? declarePointee(cx, variable, bounded) : allocateVariable(cx, variable, bounded);
+  return variable.crayPointer
+    ? declarePointee(cx, variable, bounded)
+    : allocateVariable(cx, variable, bounded, isHuge(variable) && !cx.device && variable.scope.kind !== "program");
+}
+
+/**
+ * Zeroes each local number or logical that is read but that nothing can ever set. Left undefined, it would let LLVM
+ * decide every test on it either way, where other compilers read some value.
+ */
+export function zeroUndefined(cx: Context): void {
+  for (const entity of cx.variables.values()) {
+    const op = entity.definingOp;
+    if (!op?.is(hlfir.DeclareOp) || !entity.firstUse || !isTrivial(fir.unwrap(entity.type))) continue;
+    const { memref } = op.fields;
+    if (!memref.definingOp?.is(fir.AllocaOp) || memref.firstUse!.next) continue;
+    if (!op.results.every(({ users }) => users.every((user) => user.is(fir.LoadOp)))) continue;
+    const builder = Builder.after(op.untyped);
+    fir.store(builder, fir.zero(builder, fir.unwrap(entity.type)), entity);
+  }
 }
 
 /** The variables that cannot be set up without one of `missing`, with those themselves. */

@@ -227,6 +227,16 @@ contains
     call check(93, n == 1000)
   end subroutine
 
+  ! Four of its arrays would not fit on the stack.
+  recursive integer function deep(n) result(total)
+    integer, intent(in) :: n
+    integer :: work(2000000), never_set
+    work = n
+    total = never_set
+    if (n > 1) total = deep(n - 1)
+    total = total + maxval(work(::n))
+  end function
+
   integer function first_of(p)
     integer, pointer, intent(in) :: p(:)
     first_of = -1
@@ -306,5 +316,6 @@ program calls
   call check(25, strlen(text // c_null_char) == 3 .and. q%quot == 3 .and. q%rem == 2)
   call check(26, store(1) == 16843009 .and. c_associated(address, c_loc(store)))
   call long_strings()
+  call check(27, deep(4) == 10)
   print "(a)", "PASS"
 end program
