@@ -83,7 +83,7 @@ function checkReduction({ clause, span, reference }: DataOperand, { conventions,
   );
   if (reference.form === "common") {
     diagnostics.error("operand-form", span, "a common block cannot be reduced; name its variables");
-  } else if (reference.variables[0].storage === "constant" && !reference.throughMember) {
+  } else if (reference.variables[0].storage === "constant" && !reference.variables[0].pointer) {
     diagnostics.error("operand-form", span, "a constant cannot be reduced");
   } else if (unfit) {
     const message = `${typeNouns[unfit]} cannot be reduced by '${spellingOf(operator, conventions)}'`;
