@@ -5,6 +5,7 @@ program loop_nests
   integer, parameter :: n = 12
   integer :: a(n), m(n, n), first(n), i, j, k, t, total, tickets(n), next
   integer(8) :: wide, seen
+  integer, external :: acc_get_default_async
   real :: biggest, scratch(3)
 
   m = 0
@@ -114,6 +115,8 @@ program loop_nests
     biggest = max(real(i), 2.5, biggest)
   end do
   call check(8, next == n .and. all(tickets == 1) .and. biggest == n)
+  call acc_set_default_async(3)
+  call check(9, acc_get_default_async() == 3)
   print "(a)", "PASS"
 contains
   subroutine check(number, holds)
