@@ -16,7 +16,12 @@ import { pointerValue } from "./pointers.ts";
 import { toVariable } from "./temporaries.ts";
 
 /** Fills a region of statements. One that ends in `hlfir.elsewhere` has its terminator. */
-function fillTree(cx: Context, region: Region, types: readonly Value["type"][], emit: (args: readonly Value[]) => void): void {
+function fillTree(
+  cx: Context,
+  region: Region,
+  types: readonly Value["type"][],
+  emit: (args: readonly Value[]) => void,
+): void {
   cx.builder.fill(region, types, (args) => {
     cx.scoped(() => emit(args));
     if (!cx.builder.block.terminator) cx.builder.create(fir.FirEndOp, {});

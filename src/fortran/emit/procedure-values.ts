@@ -29,7 +29,15 @@ function intrinsicWrapper(unit: ModuleContext, { name, type, span }: model.Proce
   const cx = new Context(unit, op.regions[0].append(), span);
   const given = signature.inputs.map((input) => op.body.addArgument(input));
   const args = dummies.map((symbol): model.Expr => ({ kind: "variable", symbol, type: symbol.type, shape: [], span }));
-  const call: model.IntrinsicCall = { kind: "intrinsic", name, args, elemental: true, type: result!.type, shape: [], span };
+  const call: model.IntrinsicCall = {
+    kind: "intrinsic",
+    name,
+    args,
+    elemental: true,
+    type: result!.type,
+    shape: [],
+    span,
+  };
   const value = cx.scoped(() => {
     const values = given.map((each) => load(cx, each));
     return name === "len" ? lengthOf(cx, given[0]) : emitElementalIntrinsic(cx, call, values);
@@ -40,7 +48,8 @@ function intrinsicWrapper(unit: ModuleContext, { name, type, span }: model.Proce
 
 /** A value of function type. */
 export function procedureAddress(cx: Context, procedure: model.Procedure): Value {
-  const op = procedure.linkage === "intrinsic" ? intrinsicWrapper(cx.unit, procedure) : declareProcedure(cx.unit, procedure);
+  const op =
+    procedure.linkage === "intrinsic" ? intrinsicWrapper(cx.unit, procedure) : declareProcedure(cx.unit, procedure);
   return cx.builder.value(fir.AddrOfOp, { symbol: op.fields.sym_name }, op.fields.function_type);
 }
 

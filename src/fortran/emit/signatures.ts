@@ -84,7 +84,9 @@ export function isReturnedDirectly(type: Type): boolean {
 
 function argumentAttributes(dummy: model.Variable, type: Type): NamedAttribute[] {
   if (dummy.type.category === "procedure") return type === stringFunction ? [["fir.char_proc", unit]] : [];
-  const flags = (["asynchronous", "contiguous", "optional", "target", "volatile"] as const).filter((flag) => dummy[flag]);
+  const flags = (["asynchronous", "contiguous", "optional", "target", "volatile"] as const).filter(
+    (flag) => dummy[flag],
+  );
   return flags.map((flag) => [`fir.${flag}`, unit]);
 }
 
@@ -104,7 +106,9 @@ export function declareProcedure(module: ModuleContext, procedure: model.Procedu
   }
   const { inputs, results } = signatureOf(module.types, signature);
   const hidden = inputs.length - signature.dummies.length;
-  const arg_attrs = inputs.map((type, at) => (at < hidden ? [] : argumentAttributes(signature.dummies[at - hidden], type)));
+  const arg_attrs = inputs.map((type, at) =>
+    at < hidden ? [] : argumentAttributes(signature.dummies[at - hidden], type),
+  );
   const link = procedure.linkage === "internal" ? hostLinkType(module.types, procedure.scope) : undefined;
   if (link) arg_attrs.push([["fir.host_assoc", unit]]);
   const op = module.function(name, { inputs: link ? [...inputs, link] : inputs, results });

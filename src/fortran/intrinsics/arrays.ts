@@ -214,15 +214,11 @@ function transferShape({ args: [source, mold, size] }: Reference): Shape {
   return [from === undefined || !to || count === undefined ? undefined : Math.ceil((from * count) / to)];
 }
 
-function foldTransfer({ args: [source], scope }: Reference, { type, shape, span }: Result): Expr | undefined {
+function foldTransfer({ args: [source] }: Reference, { type, shape, span }: Result): Expr | undefined {
   const count = elementCount(shape);
   const bytes =
     isFolded(source) && count !== undefined && count >= 0 ? toBytes(valuesOf(source), source.type) : undefined;
   const values = bytes && fromBytes(bytes, type, count!);
-  // A constant cannot hold the bits that tell one NaN from another.
-  const isNaN = (value: Scalar): boolean =>
-    typeof value === "object" ? Object.values(value).some(Number.isNaN) : Number.isNaN(value);
-  if (values?.some(isNaN) && !scope.analysis.constantWanted) return undefined;
   return values && folded(type, shape, values, span);
 }
 

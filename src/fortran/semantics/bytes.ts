@@ -2,6 +2,10 @@
 import { elementCount, entityLayout, recordLayout, SCALAR, typeLayout } from "../model/index.ts";
 import type { Complex, DataEntity, Expr, Scalar, StructureValue, Type } from "../model/index.ts";
 
+function quietNaN(kind: number): bigint {
+  return kind === 4 ? 0x7fc00000n : 0x7ff8000000000000n;
+}
+
 function writeInteger(view: DataView, at: number, size: number, value: bigint): void {
   for (let index = 0; index < size; index++) view.setUint8(at + index, Number((value >> BigInt(8 * index)) & 255n));
 }
@@ -20,7 +24,8 @@ export function writeValue(view: DataView, at: number, value: Scalar, type: Type
       writeInteger(view, at, type.kind, BigInt(value as bigint | boolean));
       return true;
     case "real":
-      if (type.kind === 4) view.setFloat32(at, value as number, true);
+      if (Number.isNaN(value)) writeInteger(view, at, type.kind, quietNaN(type.kind));
+      else if (type.kind === 4) view.setFloat32(at, value as number, true);
       else view.setFloat64(at, value as number, true);
       return true;
     case "complex": {
@@ -69,6 +74,12 @@ export function toBytes(values: readonly Scalar[], type: Type): Uint8Array | und
     : undefined;
 }
 
+/** A constant can hold only the usual quiet NaN, so bytes that make any other are not folded. */
+function readReal(view: DataView, at: number, kind: number): number | undefined {
+  const value = kind === 4 ? view.getFloat32(at, true) : view.getFloat64(at, true);
+  return Number.isNaN(value) && readInteger(view, at, kind) !== quietNaN(kind) ? undefined : value;
+}
+
 function readValue(view: DataView, at: number, type: Type): Scalar | undefined {
   switch (type.category) {
     case "integer":
@@ -78,10 +89,10 @@ function readValue(view: DataView, at: number, type: Type): Scalar | undefined {
       return bits > 1n ? undefined : bits === 1n;
     }
     case "real":
-      return type.kind === 4 ? view.getFloat32(at, true) : view.getFloat64(at, true);
+      return readReal(view, at, type.kind);
     case "complex": {
-      const [re, im] = readValues(view, at, { category: "real", kind: type.kind }, 2) as number[];
-      return { re, im };
+      const [re, im] = [at, at + type.kind].map((part) => readReal(view, part, type.kind));
+      return re === undefined || im === undefined ? undefined : { re, im };
     }
     case "character": {
       const codes = Array.from({ length: type.length as number }, (_, index) =>

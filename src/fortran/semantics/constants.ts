@@ -117,7 +117,11 @@ export function convert(expr: Expr, to: Type): Expr {
   if ((sameType(from, to) && from !== BOZ) || !("kind" in from) || !("kind" in to)) return expr;
   const type = from.category === "character" ? characterType(from.length, to.kind) : { ...to };
   const result = { kind: "convert", type, shape: expr.shape, span: expr.span, operand: expr } as const;
-  return foldElements([expr], result, ([value]) => convertValue(value, from, to)) ?? result;
+  const known = foldElements([expr], result, ([value]) => convertValue(value, from, to));
+  if (known || from !== BOZ || to.category !== "real") return known ?? result;
+  // The bits of a NaN that a constant cannot hold are moved when the program runs.
+  const args = [convert(expr, { category: "integer", kind: to.kind }), constant(to, 0, expr.span), undefined];
+  return { kind: "intrinsic", name: "transfer", args, elemental: false, type, shape: expr.shape, span: expr.span };
 }
 
 /** Gives a constant the length of a character type. */

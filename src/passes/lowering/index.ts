@@ -88,6 +88,7 @@ export function decideSchedule(module: Operation, deviceType: DeviceType, diagno
   runPass(specializeForDevice, module, diagnostics);
   runPass(ifClauseLowering, module, diagnostics, { "ask-runtime": true });
   runPass(specializeForHost, module, diagnostics);
+  runPass(bindRoutine, module, diagnostics, forDevice);
   runPass(loopTiling, module, diagnostics, { ...forDevice, collapse: true });
   runPass(loopSchedule, module, diagnostics, forDevice);
 }
@@ -97,7 +98,6 @@ function lowerToDeviceCode(module: Operation, { device, deviceType }: LoweringTa
   decideSchedule(module, deviceType, diagnostics);
   runPass(scalarsByValue, module, diagnostics, { "shared-memory": device === "multicore" });
   runPass(computeLowering, module, diagnostics, { "device-type": deviceType });
-  runPass(bindRoutine, module, diagnostics, { "device-type": deviceType });
 }
 
 function lowerForCpuDevice(module: Operation, target: LoweringTarget, diagnostics: Diagnostics): void {

@@ -7,7 +7,7 @@ import * as scf from "../../dialects/scf.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
-import type { Block, Operation, Value } from "../../ir/operation.ts";
+import type { Block, Value } from "../../ir/operation.ts";
 import { i32, index } from "../../ir/types.ts";
 import { inlineRegion } from "../rewrite.ts";
 
@@ -15,7 +15,7 @@ export type Loop = OpOf<typeof acc.LoopOp>;
 export type Parallel = OpOf<typeof scf.ParallelOp>;
 
 /** On an `scf.for`: the value that it carries is its counter as an `i32`. */
-const CARRIES_COUNTER = "acc.carries_counter";
+export const CARRIES_COUNTER = "acc.carries_counter";
 
 /** Three `index` values. The step is positive, and the end is not reached. */
 export interface Steps {
@@ -103,17 +103,6 @@ export function openLoop(builder: Builder, { start, end, step }: Steps, counter?
   if (first) loop.setAttribute(CARRIES_COUNTER, unit);
   builder.moveTo(loop.body, loop.body.first);
   return loop.body.arguments[0];
-}
-
-/** Computes the program's loop variable from the wide counter after all, in the loops that `openLoop` made. */
-export function deriveNarrowCounters(code: Operation): void {
-  for (const loop of code.collect(scf.ForOp).filter(({ attributes }) => attributes?.has(CARRIES_COUNTER))) {
-    const [wide, carried] = loop.body.arguments;
-    const builder = Builder.atStart(loop.body, loop.location);
-    carried.replaceUsesWith(
-      builder.value(arith.TruncIOp, { in: new Integers(builder).of(wide), overflowFlags: ["nsw"] }, i32),
-    );
-  }
 }
 
 /** Moves a block's ops, all but its terminator, to the builder's position. */

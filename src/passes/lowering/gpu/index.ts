@@ -1,19 +1,18 @@
 /** Maps device code onto a GPU: gangs to blocks, workers to warps and vector lanes to threads. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
-import { firKernels } from "../../../hosts/memory/fir.ts";
 import { kernelHostOf } from "../../../hosts/memory/index.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
 import { lowerAtomics } from "../device/atomics.ts";
 import { deviceRoutines } from "../dimensions.ts";
-import { deriveNarrowCounters } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { Levels } from "../schedule/levels.ts";
 import { chooseLaunchSizes } from "./launch.ts";
 import { ThreadMapper } from "./modes.ts";
 import { SharedMemory } from "./shared-memory.ts";
+import { useWideCounters } from "./wide-counters.ts";
 
 export const cgToGpu = definePass("acc-cg-to-gpu", {
   summary:
@@ -32,8 +31,7 @@ calls. It also chooses the launch sizes that the program leaves open. [The devic
     for (const code of [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)]) {
       const gathers = code.is(acc.ComputeRegionOp) && chooseLaunchSizes(code, tools);
       new ThreadMapper(code, tools, gathers).run();
-      // Fortran's subscripts are 64 bits wide, and for a GPU LLVM does not widen the loop variable to match.
-      if (tools.host === firKernels) deriveNarrowCounters(code);
+      useWideCounters(code);
       shared.place(code);
       lowerAtomics(code, tools.host, tools.runtime);
     }

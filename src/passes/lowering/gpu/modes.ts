@@ -49,6 +49,11 @@ export class ThreadMapper {
     if (this.code.is(acc.ComputeRegionOp)) this.dropIdleBarriers();
   }
 
+  /** Whether a gang has one thread, for which all levels are the same. */
+  private get isOneThread(): boolean {
+    return this.scopes.entry === Scope.thread && this.code.is(acc.ComputeRegionOp);
+  }
+
   private visitInside(op: Operation, scope: Scope): void {
     for (const inner of op.regions.flatMap(({ blocks }) => blocks.flatMap((block) => block.ops)))
       this.visit(inner, scope);
@@ -59,8 +64,11 @@ export class ThreadMapper {
     if (op.is(acc.ReductionCombineOp)) return this.reductions.lower(op, scope, inner);
     if (op.is(scf.ParallelOp)) return this.spread(op, scope, inner);
     if (op.regions.length > 0 && !isAtomic(op)) return this.visitInside(op, inner);
-    const performer = scope === Scope.thread ? undefined : this.performerOf(op);
-    if (performer !== undefined) this.perform(op, scope, Math.max(scope, performer) as Scope);
+    const performer = this.performerOf(op);
+    if (performer === undefined || this.isOneThread) return;
+    if (performer < scope)
+      this.tools.diagnostics.unsupported(spanOf(op), "on an NVIDIA GPU, a call of a routine above the caller's level");
+    else if (scope !== Scope.thread) this.perform(op, scope, performer);
   }
 
   private spread(loop: Parallel, scope: Scope, inner: Scope): void {
