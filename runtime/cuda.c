@@ -11,6 +11,8 @@
 enum { SLOTS = 64, SLOT_SIZE = 256, MOST_GPUS = 64, GANGS_PER_MULTIPROCESSOR = 16, LOG_SIZE = 4096, MOST_GANGS_YZ = 65535 };
 /* Private arrays whose size is not constant come from the device's heap. */
 #define HEAP_SIZE (1ULL << 30)
+/* For each thread, where the driver cannot work out the need: with recursion, or automatic arrays. */
+#define STACK_SIZE (8 << 10)
 
 struct Queue {
   Handle stream;
@@ -107,14 +109,16 @@ static Handle module(void) {
   Handle linker;
   CUDA(cuLinkCreate, 2, options, values, &linker);
   int status = CUDA_SUCCESS;
-  bool uses_heap = false;
+  bool uses_heap = false, uses_stack = false;
   for (const char *const *code = __acc_device_code(); code && *code && status == CUDA_SUCCESS; code++) {
     status = cuLinkAddData(linker, CUDA_INPUT_PTX, *code, strlen(*code) + 1, "acclower", 0, NULL, NULL);
     uses_heap |= strstr(*code, ") malloc") != NULL;
+    uses_stack |= strstr(*code, "\n.visible .func") || strstr(*code, "\n.func") || strstr(*code, "\talloca.");
   }
   if (status == CUDA_SUCCESS) status = cuLinkComplete(linker, &image, &(size_t){0});
   if (status != CUDA_SUCCESS) __acc_fail("the device code does not link: %s\n%s", error_text(status), log);
   if (uses_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, HEAP_SIZE);
+  if (uses_stack) CUDA(cuCtxSetLimit, CUDA_LIMIT_STACK, STACK_SIZE);
   CUDA(cuModuleLoadData, &gpu->module, image);
   CUDA(cuLinkDestroy, linker);
   return gpu->module;
