@@ -1,7 +1,7 @@
 /** Takes the device module out of the host's, as a module of its own for LLVM's NVPTX back end. */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import type { KernelHost } from "../../../hosts/memory/index.ts";
-import { IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
+import { ArrayAttr, IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { createModule, nameOf, spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -20,6 +20,15 @@ const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64
 const MOST_ARGUMENT_BYTES = 4080;
 
 const NEEDS_TYPE_INFO = /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/;
+
+/**
+ * Left to itself, `ptxas` saves registers by waiting for each load of a loop with 64-bit subscripts before the next.
+ * These bounds offer it 64 registers a thread, which is also more than a short kernel could miss.
+ */
+const ROOM_FOR_LOADS = ArrayAttr.get(
+  Object.entries({ "nvvm.maxntid": "256", "nvvm.minctasm": "4" }).map((pair) => ArrayAttr.get(pair.map(StringAttr.get))),
+);
+const SHORT_KERNEL = 300;
 
 export interface GpuModule {
   readonly module: Operation;
@@ -86,6 +95,12 @@ function checkTypes(module: Operation, diagnostics: Diagnostics): void {
   }
 }
 
+function isShortFortran(kernel: Operation): boolean {
+  let count = 0;
+  kernel.walk(() => void count++);
+  return kernel.name === "func.func" && count <= SHORT_KERNEL;
+}
+
 /** The kernel's name goes to an entry point, which takes the block of arguments by value. */
 function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime: Runtime): void {
   const sym_name = nameOf(kernel)!;
@@ -102,6 +117,7 @@ function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime
     function_type: llvm.functionType(llvm.voidType, [llvm.ptr, llvm.ptr]),
     arg_attrs: [byValue, []],
     CConv: "ptx_kernelcc",
+    passthrough: isShortFortran(kernel) ? ROOM_FOR_LOADS : undefined,
   });
   builder.fill(entry.regions[0], [llvm.ptr, llvm.ptr], ([block, scratch]) => {
     runtime.call(builder, "__acc_start_kernel", [scratch]);
