@@ -1,10 +1,9 @@
 // What device code may print.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
-import { findLibdevice } from "../../src/toolchain/gpu.ts";
+import { expect } from "vitest";
 import { acclower, folderWith } from "../support/cli.ts";
-import { hasLlvm, llvmTest } from "../support/llvm.ts";
+import { llvmTest } from "../support/llvm.ts";
 
 function withStatement(statement: string) {
   return folderWith({ "main.f90": `!$acc parallel loop\ndo i = 1, 4\n  if (i == 2) ${statement}\nend do\nend\n` });
@@ -22,7 +21,7 @@ llvmTest.for(["print '(i3)', i", "write (7, *) i", "print *, [i, i]"])("%s is an
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .*\[no-device-version\]/)]);
 });
 
-test.runIf(hasLlvm && findLibdevice())("a GPU prints a list with one printf", () => {
+llvmTest("a GPU prints a list with one printf", () => {
   const cwd = withStatement(LIST);
   const { status, stderr } = acclower(["build", "-c", "--save-temps", "--device", "nvidia", "main.f90"], { cwd });
   expect(status, stderr).toBe(0);
