@@ -37,6 +37,14 @@ llvmTest("Fortran's kernels are whole: no call is left, to the Fortran runtime o
   expect(ptx).not.toContain("call.uni");
 });
 
+llvmTest("a Fortran kernel's registers are bounded only if it calls no routine", () => {
+  const program = (statement: string) =>
+    `real a(9)\nexternal far\n!$acc routine(far) seq\n!$acc parallel loop\ndo i = 1, 9\n${statement}\nend do\nend\n`;
+  const folder = folderWith({ "leaf.f90": program("a(i) = i"), "caller.f90": program("call far(a(i))") });
+  expect(ptxOf(folder, "leaf.f90")).toContain(".minnctapersm");
+  expect(ptxOf(folder, "caller.f90")).not.toContain(".minnctapersm");
+});
+
 const ARITHMETIC = `
   void f(int n, float *a) {
   #pragma acc parallel loop copy(a[0:n])

@@ -26,7 +26,9 @@ const NEEDS_TYPE_INFO = /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/;
  * These bounds offer it 64 registers a thread, which is also more than a short kernel could miss.
  */
 const ROOM_FOR_LOADS = ArrayAttr.get(
-  Object.entries({ "nvvm.maxntid": "256", "nvvm.minctasm": "4" }).map((pair) => ArrayAttr.get(pair.map(StringAttr.get))),
+  Object.entries({ "nvvm.maxntid": "256", "nvvm.minctasm": "4" }).map((pair) =>
+    ArrayAttr.get(pair.map(StringAttr.get)),
+  ),
 );
 const SHORT_KERNEL = 300;
 
@@ -95,10 +97,15 @@ function checkTypes(module: Operation, diagnostics: Diagnostics): void {
   }
 }
 
+/** A kernel that calls a routine takes no bounds: the driver will not link it to one that needs more registers. */
 function isShortFortran(kernel: Operation): boolean {
   let count = 0;
-  kernel.walk(() => void count++);
-  return kernel.name === "func.func" && count <= SHORT_KERNEL;
+  let callsRoutine = false;
+  kernel.walk((op) => {
+    count++;
+    callsRoutine ||= op.name === "fir.call" && !referencedSymbol(op)?.startsWith("__acc_");
+  });
+  return kernel.name === "func.func" && count <= SHORT_KERNEL && !callsRoutine;
 }
 
 /** The kernel's name goes to an entry point, which takes the block of arguments by value. */
