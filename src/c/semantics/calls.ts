@@ -25,7 +25,7 @@ export function callExpr(callee: Expr, signature: FunctionType, given: readonly 
   const category = !reference ? "prvalue" : result.form === "lvalue-reference" ? "lvalue" : "xvalue";
   return {
     kind: "call",
-    type: reference ? result.target : result.unqualified,
+    type: reference ? result.target : result,
     category,
     span,
     callee,

@@ -122,6 +122,11 @@ function isNameList(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
   return nodes.length > 0 && nodes.every(isName);
 }
 
+/** A C++ class keeps its qualifiers as a result (C++17 8, paragraph 6), as does a type that may turn out to be one. */
+export function resultType(sema: Sema, written: Type): Type {
+  return sema.cpp && !types.isScalar(written) && written.kind !== "void" ? written : written.unqualified;
+}
+
 function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, ParameterList] {
   const nodes = node.field("parameters")!.children;
   const scope = new Scope("parameters", sema.scope);
@@ -156,7 +161,10 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
       variable.type = sema.mistyped(variable.span, "a parameter cannot be 'void'").type;
   }
   const parameters = variables.map(({ type }) => type.unqualified);
-  return [types.functionOf(result.unqualified, parameters, variadic), { variables, scope, extents, node, defaults }];
+  return [
+    types.functionOf(resultType(sema, result), parameters, variadic),
+    { variables, scope, extents, node, defaults },
+  ];
 }
 
 /** `inner` is the function declarator that gave `target`, if one did. */

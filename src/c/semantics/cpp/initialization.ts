@@ -98,7 +98,7 @@ function construct(
 
 /** From an object of the same class, or of one derived from it. */
 export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): Expr {
-  if (from.category === "prvalue" && from.type === type) return from;
+  if (from.category === "prvalue" && from.type.unqualified === type) return { ...from, type };
   const info = classOf(type)!;
   const bytes =
     !info.nontrivial.has("copy") &&
@@ -289,8 +289,14 @@ export function listInitialize(sema: Sema, declared: Type, braces: Braces, direc
       span,
     );
   const elided =
-    only && "type" in only && only.category === "prvalue" && only.type === type && about(best.symbol).special;
-  return elided ? only : constructWith(sema, info, best, span, items.length === 0 && !isUserProvided(best.symbol));
+    only &&
+    "type" in only &&
+    only.category === "prvalue" &&
+    only.type.unqualified === type &&
+    about(best.symbol).special;
+  return elided
+    ? { ...only, type }
+    : constructWith(sema, info, best, span, items.length === 0 && !isUserProvided(best.symbol));
 }
 
 /** For a reference it is the address. Undefined where nothing is done. */

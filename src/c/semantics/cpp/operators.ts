@@ -188,13 +188,11 @@ export function conditionalOperator(sema: Sema, condition: Expr, first: Expr, se
   }
   if (a.kind !== "record" && b.kind !== "record")
     return builtIn.conditional(sema, condition, ...meet(sema, first, second), span);
-  if (base)
-    return builtIn.choice(
-      condition,
-      copyClass(sema, first, base.unqualified),
-      copyClass(sema, second, base.unqualified),
-      span,
-    );
+  if (base) {
+    const [then, otherwise] = [first, second].map((arm) => copyClass(sema, arm, base.unqualified));
+    const type = types.withQualifiers(base, a.qualifiers | b.qualifiers);
+    return { ...builtIn.choice(condition, then, otherwise, span), type };
+  }
   const [forwards, backwards] = [
     implicitConversion(sema, first, b.unqualified),
     implicitConversion(sema, second, a.unqualified),

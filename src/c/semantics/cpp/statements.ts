@@ -6,6 +6,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
+import { resultType } from "../declarators.ts";
 import { parseAs, withoutParentheses } from "../../syntax/reader.ts";
 import { discarded, truthOf, valueOf } from "../conversions.ts";
 import { readDeclarator, newParameter } from "../declarators.ts";
@@ -223,7 +224,7 @@ export function deduceResult(
   const nothing = !given || ("type" in given && given.type.kind === "void");
   const result = nothing
     ? types.voidType
-    : deducedType(sema, declaredResult!, { style: "equals", operands: [given] }, span, written).unqualified;
+    : resultType(sema, deducedType(sema, declaredResult!, { style: "equals", operands: [given] }, span, written));
   const earlier = symbol.type.result;
   if (hasPlaceholder(earlier)) {
     const info = about(symbol);
@@ -261,7 +262,7 @@ export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
     if (result.kind === "unknown") return given && unknownExpr(node, knownParts(given));
     if (!given)
       return result.kind === "void" ? undefined : sema.mistyped(node, `${quoted(symbol.name)} must return a value`);
-    if (result.kind !== "void") return returned(sema, given, result, variable);
+    if (result.kind !== "void") return returned(sema, given, result.unqualified, variable);
     const expr = asExpression(sema, given);
     return expr.type.kind === "void"
       ? discarded(expr)
@@ -279,7 +280,7 @@ export function elideResultCopy({ symbol, returns = [], labels }: Body, statemen
   if (
     result.kind !== "record" ||
     !result.record.indirect ||
-    variable?.type.unqualified !== result ||
+    variable?.type.unqualified !== result.unqualified ||
     variable.alignment ||
     labels.length > 0
   )
