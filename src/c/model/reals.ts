@@ -66,11 +66,6 @@ export function roundReal(value: Real, format: Format): Real {
   return roundRatio(significand, 1n, exponent, format);
 }
 
-/** The nearest double. */
-export function realToNumber(value: Real): number {
-  return roundReal(value, DOUBLE) as number;
-}
-
 /** Towards zero. Undefined for an infinity or a NaN. */
 export function truncateReal(value: Real): bigint | undefined {
   if (typeof value === "number") return Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;

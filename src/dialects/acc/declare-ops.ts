@@ -7,8 +7,6 @@ import * as rules from "./rules/constructs.ts";
 
 /** The attribute that marks a declared variable with a `DeclareAttr`. */
 export const DECLARE = "acc.declare";
-/** The attribute that holds a `DeclareActionAttr`. */
-export const DECLARE_ACTION = "acc.declare_action";
 
 export const DeclareEnterOp = defineOp("acc.declare_enter", {
   summary: "Starts the data region of a `declare` directive.",

@@ -98,7 +98,6 @@ export function int(signed: boolean, width: number): Type {
   return IntType.get({ signed, width });
 }
 
-export const s8i = int(true, 8);
 export const u8i = int(false, 8);
 export const s32i = int(true, 32);
 export const s64i = int(true, 64);

@@ -12,7 +12,6 @@ export type VariableFlag = (typeof variableFlags)[number];
 export const VariableFlagsAttr = defineFlags("fir.var_attrs", variableFlags, { separator: ", ", empty: "None" });
 
 export const procedureFlags = ["elemental", "pure", "non_recursive", "simple", "bind_c"] as const;
-export type ProcedureFlag = (typeof procedureFlags)[number];
 export const ProcedureFlagsAttr = defineFlags("fir.proc_attrs", procedureFlags, { separator: ", " });
 
 export const InlineAttr = defineFlags("fir.inline_attrs", ["no_inline", "always_inline", "inline_hint"], {

@@ -13,7 +13,6 @@ const REALS: Readonly<Record<number, Type>> = { 2: f16, 3: bf16, 4: f32, 8: f64,
 export const anyProcedure = fir.boxproc(builtin.FunctionType.get({ inputs: [], results: [] }));
 
 export const integerType = (kind: number): Type => INTEGERS[kind];
-export const realType = (kind: number): Type => REALS[kind];
 
 /** Undefined for assumed rank. */
 export function firShape(shape: model.Shape): readonly number[] | undefined {

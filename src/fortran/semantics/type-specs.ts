@@ -1,7 +1,7 @@
 /** Type specifications, character lengths and array bounds. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { ANY_RANK, characterType, DOUBLE, integerValue, SCALAR, UNKNOWN } from "../model/index.ts";
+import { ANY_RANK, characterType, DOUBLE, integerValue, UNKNOWN } from "../model/index.ts";
 import type { ArrayForm, Bounds, DataEntity, DerivedType, IntrinsicType, Length, Type } from "../model/index.ts";
 import { keywordOf } from "../syntax/units.ts";
 import { undeclared, unknownName } from "./designators.ts";
@@ -134,8 +134,6 @@ export function readTypeSpec(node: SyntaxNode, scope: Names, withArguments = tru
 }
 
 export type ArraySpec = Pick<DataEntity, "form" | "bounds" | "shape">;
-
-export const SCALAR_SPEC: ArraySpec = { form: "scalar", bounds: [], shape: SCALAR };
 
 export function extentOf({ lower, upper }: Bounds): number | undefined {
   const [first, last] = [lower ? integerValue(lower) : 1, integerValue(upper)];
