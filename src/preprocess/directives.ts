@@ -1,5 +1,4 @@
 /** What each directive does. Each starts just after its name, and stops at the end of a line. */
-import { InputError } from "../source/diagnostic.ts";
 import { suggestion } from "../source/spelling.ts";
 import { decode } from "../source/text.ts";
 import { evaluateCondition } from "./condition.ts";
@@ -8,13 +7,9 @@ import { lineEnd } from "./lexer.ts";
 import { Macro } from "./macro.ts";
 import { pragma } from "./pragma.ts";
 import type { OpenConditional, Preprocessor } from "./preprocessor.ts";
-import { isHash, spanOf, type Token } from "./token.ts";
+import { fault, isHash, spanOf, type Token } from "./token.ts";
 
 type Directive = (preprocessor: Preprocessor, name: Token) => void;
-
-function fault(token: Token, message: string): InputError {
-  return new InputError("preprocessor", spanOf(token), message);
-}
 
 function macroName({ file: { lexer } }: Preprocessor, directive: Token): Token {
   const start = lexer.at;

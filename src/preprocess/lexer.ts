@@ -1,4 +1,5 @@
 /** Splits spliced text into preprocessing tokens (C17 6.4). */
+import { matchEnd } from "../source/text.ts";
 import { InputError } from "../source/diagnostic.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Source } from "./source.ts";
@@ -41,11 +42,6 @@ const longCppPunctuator = /::|->\*|\.\*/y;
 const fortranNumber = /\d+(?:\.(?![a-z]+\.))?[a-z\d]*_?/iy;
 const rawStringStart = /"([^\s()\\]{0,16})\(/y;
 const stringPrefixes = new Set(["L", "u", "U", "u8"]);
-
-function matchEnd(pattern: RegExp, text: string, at: number): number {
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : -1;
-}
 
 export class Lexer {
   at = 0;

@@ -4,7 +4,7 @@ import { decode } from "../source/text.ts";
 import type { Dialect } from "./dialect.ts";
 import { Lexer } from "./lexer.ts";
 import type { Source } from "./source.ts";
-import { isHash, isPaste, spanOf, spell, type Token } from "./token.ts";
+import { fault, isHash, isPaste, spell, type Token } from "./token.ts";
 
 export interface Replacement {
   /** Absent for an object-like macro. A variadic macro's last parameter takes the remaining arguments. */
@@ -37,10 +37,6 @@ export class Macro {
     const { parameters, variadic, body } = this.replacement(dialect);
     return `${parameters ? `(${parameters.join()}${variadic ? "..." : ""})` : ""} ${spell(body)}`;
   }
-}
-
-function fault(token: Token, message: string): InputError {
-  return new InputError("preprocessor", spanOf(token), message);
 }
 
 function parse(lexer: Lexer): Replacement {

@@ -1,4 +1,5 @@
 /** Preprocessing tokens, and how each is traced to the user's text. */
+import { InputError } from "../source/diagnostic.ts";
 import type { Place, Span, TrailStep } from "../source/text.ts";
 import { decode } from "../source/text.ts";
 import type { Range, Source } from "./source.ts";
@@ -104,4 +105,8 @@ export function placeBetween(first: Origin, last: Origin): Place {
 export function spanOf(first: Origin, last = first): Span {
   const place = placeBetween(first, last);
   return { source: { text: place.file.text, resolve: () => place }, start: place.start, end: place.end };
+}
+
+export function fault(token: Token, message: string): InputError {
+  return new InputError("preprocessor", spanOf(token), message);
 }

@@ -107,3 +107,9 @@ export function decode(bytes: string): string {
 export function encode(text: string): string {
   return Buffer.from(text, "utf8").toString("latin1");
 }
+
+/** The offset after what a sticky pattern matches, or -1. */
+export function matchEnd(pattern: RegExp, text: string, at: number): number {
+  pattern.lastIndex = at;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}

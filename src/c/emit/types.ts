@@ -1,7 +1,7 @@
 /** The CIR type of each C type. A variable-length array has the type of its first element of fixed size. */
+import { alignUp } from "../../ir/alignment.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
-import { alignUp } from "../model/layout.ts";
 import { isBool, isVariablySized } from "../model/types.ts";
 import type { Field, FloatType, FunctionType, RecordDefinition, Type } from "../model/types.ts";
 

@@ -1,12 +1,9 @@
 /** Sizes, alignments and record layout, by the x86-64 psABI and GCC's attributes. */
+import { alignUp } from "../../ir/alignment.ts";
 import type { Span } from "../../source/text.ts";
 import { ATOMIC, type Field, type RecordDefinition, type Type } from "./types.ts";
 
 const LARGEST_PADDED_ATOMIC = 16;
-
-export function alignUp(value: number, alignment: number): number {
-  return Math.ceil(value / alignment) * alignment;
-}
 
 /** In bytes. `void` and functions have 1, as in GNU C; see `sizeExpr` for variable-length arrays. */
 export function sizeOf(type: Type): number {

@@ -113,12 +113,14 @@ function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr
   if (variable.type.kind !== "array") checkObjectType(sema, variable);
   const value = initialize(sema, variable.type, given);
   if (!types.isComplete(variable.type)) {
-    variable.type =
-      value.kind === "unknown"
-        ? value.type
-        : composite(variable.type, types.qualify(value.type, variable.type.qualifiers));
+    variable.type = completedBy(variable.type, value);
   }
   return value;
+}
+
+/** An incomplete type, with what its initializer's type adds to it. */
+export function completedBy(type: types.Type, value: Expr): types.Type {
+  return value.kind === "unknown" ? value.type : composite(type, types.qualify(value.type, type.qualifiers));
 }
 
 export function declareVariable(

@@ -1,4 +1,5 @@
 /** Sizes, alignments and offsets of the LLVM dialect's types. x86-64 and NVPTX agree on them. */
+import { alignUp } from "../../ir/alignment.ts";
 import type { Type } from "../../ir/entity.ts";
 import { ComplexType, FloatType, IndexType, IntegerType, VectorType } from "../../ir/types.ts";
 import { ArrayType, PointerType, StructType, type Struct } from "./types.ts";
@@ -14,10 +15,6 @@ export interface Layout {
 
 export const hostTriple = "x86_64-pc-linux-gnu";
 export const hostDataLayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128";
-
-export function alignTo(offset: number, alignment: number): number {
-  return Math.ceil(offset / alignment) * alignment;
-}
 
 const layouts = new Map<Type, Layout | undefined>();
 
@@ -45,7 +42,7 @@ function computeLayout(type: Type): Layout | undefined {
 function scalarLayout(bits: number, greatestAlignment: number): Layout {
   const bytes = Math.ceil(bits / 8);
   const alignment = Math.min(2 ** Math.ceil(Math.log2(bytes)), greatestAlignment);
-  return { size: alignTo(bytes, alignment), alignment };
+  return { size: alignUp(bytes, alignment), alignment };
 }
 
 function structLayout({ members, packed }: Struct): Layout | undefined {
@@ -57,11 +54,11 @@ function structLayout({ members, packed }: Struct): Layout | undefined {
     const layout = layoutOf(member);
     if (!layout) return undefined;
     if (!packed) {
-      size = alignTo(size, layout.alignment);
+      size = alignUp(size, layout.alignment);
       alignment = Math.max(alignment, layout.alignment);
     }
     offsets.push(size);
     size += layout.size;
   }
-  return { size: alignTo(size, alignment), alignment, offsets };
+  return { size: alignUp(size, alignment), alignment, offsets };
 }

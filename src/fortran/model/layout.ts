@@ -1,4 +1,5 @@
 /** Sizes and offsets in bytes, as Flang lays data out on a 64-bit target. */
+import { alignUp } from "../../ir/alignment.ts";
 import type { DataEntity, DerivedType } from "./symbols.ts";
 import { elementCount, isPolymorphic, type Type } from "./types.ts";
 
@@ -18,10 +19,6 @@ const DESCRIPTOR_DIMENSION = 24;
 const DESCRIPTOR_ADDENDUM = 16;
 /** The sizes of the real kinds that are not named for their size. */
 const REAL_SIZES: Readonly<Record<number, number>> = { 3: 2, 10: 16 };
-
-export function alignUp(offset: number, alignment: number): number {
-  return Math.ceil(offset / alignment) * alignment;
-}
 
 /** Of one element, if its size is constant. For a polymorphic type, that of the declared type. */
 export function typeLayout(type: Type): Layout | undefined {

@@ -1,6 +1,7 @@
 /** Lays out common blocks and equivalenced variables. */
+import { alignUp } from "../../ir/alignment.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { alignUp, entityLayout, integerValue, rootVariable, typeLayout } from "../model/index.ts";
+import { entityLayout, integerValue, rootVariable, typeLayout } from "../model/index.ts";
 import type { Expr, StorageBlock, Variable } from "../model/index.ts";
 import { writeInitial } from "./bytes.ts";
 import { automaticParts, bindingLabel } from "./entities.ts";

@@ -1,4 +1,5 @@
 /** Tells the grammar what it cannot see with one token of lookahead: which statements start with a name. */
+import { matchEnd } from "../../source/text.ts";
 
 const ASSIGNMENT = 1;
 const ACTION = 2;
@@ -21,12 +22,6 @@ const BEFORE_SUBPROGRAM =
 const BEFORE_MODULE = / *\d* *end(?:\n|program|module|submodule|blockdata)/y;
 
 export type Hint = readonly [offset: number, byte: number];
-
-/** The offset after what a sticky pattern matches, or -1. */
-function after(pattern: RegExp, text: string, at: number): number {
-  pattern.lastIndex = at;
-  return pattern.test(text) ? pattern.lastIndex : -1;
-}
 
 function afterBlanks(text: string, at: number): number {
   while (text.charCodeAt(at) === 32) at++;
@@ -51,10 +46,10 @@ function afterBrackets(text: string, open: number): number {
 }
 
 function isAssignment(text: string, start: number, fixedForm: boolean): boolean {
-  let at = after(NAME, text, start);
+  let at = matchEnd(NAME, text, start);
   while (at >= 0 && text[at] !== "=") {
     if (text[at] === "(" || text[at] === "[") at = afterBrackets(text, at);
-    else at = text[at] === "%" ? after(NAME, text, afterBlanks(text, at + 1)) : -1;
+    else at = text[at] === "%" ? matchEnd(NAME, text, afterBlanks(text, at + 1)) : -1;
   }
   // `do10i=1,5` is a loop, and `do10i=1.5` an assignment.
   return at >= 0 && !(fixedForm && text.startsWith("do", start) && text[scan(text, at, 44)] === ",");
@@ -66,22 +61,23 @@ function isSubprogram(text: string, start: number, fixedForm: boolean, previous:
   let typed = false;
   for (let next = at; next >= 0;) {
     at = next;
-    next = after(PREFIX, text, at);
+    next = matchEnd(PREFIX, text, at);
     if (next >= 0 || typed) continue;
-    next = after(TYPE, text, at);
+    next = matchEnd(TYPE, text, at);
     typed = next >= 0;
     if (text[next] === "(") next = afterBrackets(text, next);
   }
-  if (!fixedForm) return after(SPACED_HEADING, text, at) >= 0;
+  if (!fixedForm) return matchEnd(SPACED_HEADING, text, at) >= 0;
   return (
-    after(JOINED_HEADING, text, at) >= 0 && (!typed || previous < 0 || after(BEFORE_SUBPROGRAM, text, previous) >= 0)
+    matchEnd(JOINED_HEADING, text, at) >= 0 &&
+    (!typed || previous < 0 || matchEnd(BEFORE_SUBPROGRAM, text, previous) >= 0)
   );
 }
 
 function isModule(text: string, at: number, fixedForm: boolean, previous: number): boolean {
-  if (after(MODULE_STATEMENT, text, at) < 0) return false;
-  const named = after(MODULE_PROCEDURE, text, at) < 0 && after(JOINED_HEADING, text, at + "module".length) < 0;
-  return !fixedForm || named || previous < 0 || after(BEFORE_MODULE, text, previous) >= 0;
+  if (matchEnd(MODULE_STATEMENT, text, at) < 0) return false;
+  const named = matchEnd(MODULE_PROCEDURE, text, at) < 0 && matchEnd(JOINED_HEADING, text, at + "module".length) < 0;
+  return !fixedForm || named || previous < 0 || matchEnd(BEFORE_MODULE, text, previous) >= 0;
 }
 
 /** Each hint takes the place of the blank before a statement, or of the parenthesis before a guarded assignment. */
@@ -98,16 +94,16 @@ export function findHints(text: string, fixedForm: boolean): Hint[] {
   return hints;
 
   function hintStatement(at: number, previous: number): void {
-    const afterName = after(NAME, text, at);
+    const afterName = matchEnd(NAME, text, at);
     if (text[afterName] === ":" && text[afterName + 1] !== ":") hints.push([at - 1, CONSTRUCT_NAME]);
     else if (isAssignment(text, at, fixedForm)) hints.push([at - 1, ASSIGNMENT]);
-    else if (after(GUARD, text, at) >= 0) hintAction(at);
+    else if (matchEnd(GUARD, text, at) >= 0) hintAction(at);
     else if (isModule(text, at, fixedForm, previous)) hints.push([at - 1, MODULE]);
     else if (isSubprogram(text, at, fixedForm, previous)) hints.push([at - 1, SUBPROGRAM]);
   }
 
   function hintAction(at: number): void {
-    for (let inside = after(GUARD, text, at); inside >= 0; inside = after(GUARD, text, at)) {
+    for (let inside = matchEnd(GUARD, text, at); inside >= 0; inside = matchEnd(GUARD, text, at)) {
       const close = scan(text, inside, 0);
       if (text[close] !== ")") return;
       at = afterBlanks(text, close + 1);

@@ -1,4 +1,5 @@
 /** The sizes of FIR types on a 64-bit target. */
+import { alignUp } from "../../ir/alignment.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import { ComplexType, f80, FloatType, IntegerType, none, TupleType, widthOf } from "../../ir/types.ts";
@@ -26,10 +27,10 @@ function sequential(members: readonly Type[], packed = false): Layout {
   let alignment = 1;
   for (const member of members.map(layoutOf)) {
     const step = packed ? 1 : member.alignment;
-    size = Math.ceil(size / step) * step + member.size;
+    size = alignUp(size, step) + member.size;
     alignment = Math.max(alignment, step);
   }
-  return { size: Math.ceil(size / alignment) * alignment, alignment };
+  return { size: alignUp(size, alignment), alignment };
 }
 
 /** The type's size must be constant. That of a descriptor is the size of the descriptor itself. */

@@ -1,4 +1,5 @@
 /** Reads a variable argument (psABI 3.5.7). */
+import { alignUp } from "../../ir/alignment.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Type } from "../../ir/entity.ts";
@@ -26,7 +27,7 @@ function fromStack({ builder }: Lowering, list: Value, type: Type): Value {
     const gap = builder.value(llvm.binary.and, { lhs: negated, rhs: llvm.constant(builder, alignment - 1) });
     area = llvm.gep(builder, area, i8, [gap]);
   }
-  builder.create(llvm.StoreOp, { value: llvm.gep(builder, area, i8, [llvm.alignTo(cir.sizeOf(type), 8)]), addr });
+  builder.create(llvm.StoreOp, { value: llvm.gep(builder, area, i8, [alignUp(cir.sizeOf(type), 8)]), addr });
   return area;
 }
 

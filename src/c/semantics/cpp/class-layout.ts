@@ -1,5 +1,6 @@
 /** Completes a class: its layout by the Itanium ABI, and which of its special members are trivial. */
-import { alignUp, layOut, type LayoutOptions } from "../../model/layout.ts";
+import { alignUp } from "../../../ir/alignment.ts";
+import { layOut, type LayoutOptions } from "../../model/layout.ts";
 import { innermostElement, isReference, voidPointerType, type Field, type Type } from "../../model/types.ts";
 import { checkMembers } from "../records.ts";
 import type { Sema } from "../sema.ts";

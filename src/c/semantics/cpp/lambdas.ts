@@ -1,9 +1,10 @@
 /** Lambdas: a class with a field for each capture, and a call operator. */
+import { alignUp } from "../../../ir/alignment.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { addressOf, functionExpr } from "../../model/build.ts";
 import type { Element, Expr } from "../../model/expressions.ts";
-import { alignOf, alignUp, sizeOf } from "../../model/layout.ts";
+import { alignOf, sizeOf } from "../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Field, Type } from "../../model/types.ts";

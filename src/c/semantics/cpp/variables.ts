@@ -18,7 +18,7 @@ import { sequence } from "../operators.ts";
 import { lookUpIn, type Entity, type Scope } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../specifiers.ts";
-import { checkObjectType, hiddenStatic, isUnchanging } from "../variables.ts";
+import { completedBy, checkObjectType, hiddenStatic, isUnchanging } from "../variables.ts";
 import { declareBindings } from "./bindings.ts";
 import { defineOutOfLine, instantiateType } from "./class-templates.ts";
 import { scopeAfter } from "./declarations.ts";
@@ -121,11 +121,7 @@ function valueFor(
     if (variable.type.kind !== "array" || !initializer) checkObjectType(sema, variable);
     checkNotAbstract(sema, variable.type, span);
     const value = initializeObject(sema, variable.type, initializer, span);
-    if (value && !types.isComplete(variable.type))
-      variable.type =
-        value.kind === "unknown"
-          ? value.type
-          : composite(variable.type, types.qualify(value.type, variable.type.qualifiers));
+    if (value && !types.isComplete(variable.type)) variable.type = completedBy(variable.type, value);
     return value && extendLifetimes(value, keep, types.isReference(variable.type));
   });
 }

@@ -1,4 +1,5 @@
 /** Moves each `acc.compute_region` into a function of the device module, and launches that in its place. */
+import { alignUp } from "../../../ir/alignment.ts";
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -111,8 +112,8 @@ function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnosti
         spanOf(region),
         `passing a value of type ${typeText(input.type)} to a kernel`,
       );
-    const start = llvm.alignTo(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
-    slots.push({ parameter, passing, start, end: llvm.alignTo(start + passing.size, WORD) });
+    const start = alignUp(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
+    slots.push({ parameter, passing, start, end: alignUp(start + passing.size, WORD) });
   }
   return slots;
 }

@@ -1,4 +1,5 @@
 /** Puts what a gang's or worker's threads share in a GPU's shared memory, or on its heap if that is too small. */
+import { alignUp } from "../../../ir/alignment.ts";
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
@@ -27,7 +28,7 @@ export class SharedMemory {
     let left = code.is(acc.ComputeRegionOp) ? BUDGETS.kernel : BUDGETS.routine;
     replacePrivateStorage(code, this.tools.host, (builder, bytes, { fields }) => {
       const scope = fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang;
-      const size = llvm.alignTo(Math.max(bytes, 1), PRIVATE_ALIGNMENT);
+      const size = alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT);
       const total = scope === Scope.worker ? size * MOST_WORKERS : size;
       if (total > left) return this.onHeap(code, scope, size);
       left -= total;
