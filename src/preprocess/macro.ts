@@ -1,5 +1,4 @@
 /** A macro's definition. It is kept as text, and parsed when first used: most of a header's macros never are. */
-import { InputError } from "../source/diagnostic.ts";
 import { decode } from "../source/text.ts";
 import type { Dialect } from "./dialect.ts";
 import { Lexer } from "./lexer.ts";

@@ -10,7 +10,6 @@ export interface WideReal {
 /** A `number` unless it is finite and no double holds it. */
 export type Real = number | WideReal;
 
-const DOUBLE = { precision: 53, exponentBits: 11 };
 type Format = Pick<FloatType, "precision" | "exponentBits">;
 
 const abs = (value: bigint): bigint => (value < 0n ? -value : value);
