@@ -11,7 +11,7 @@ import {
   type InitializeResult,
 } from "vscode-languageserver/node";
 import manifest from "../../package.json" with { type: "json" };
-import { directiveSyntax as cSyntax } from "../c/semantics/directives.ts";
+import { directiveSyntax as cSyntax } from "../c/semantics/acc/directives.ts";
 import type { CheckOptions } from "../driver/check.ts";
 import { isSourcePath, type Input } from "../driver/inputs.ts";
 import type { Workspace } from "../driver/workspace.ts";

@@ -3,7 +3,7 @@ import { distance } from "fastest-levenshtein";
 import type { Conventions, Definition, Outline } from "../../openacc/outline.ts";
 import { spanText, type Span } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
-import { directiveSyntax } from "../semantics/directives.ts";
+import { directiveSyntax } from "../semantics/acc/directives.ts";
 import { outlineBody } from "./statements.ts";
 import { isFromLibrary, Symbols } from "./symbols.ts";
 

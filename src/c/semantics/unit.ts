@@ -11,12 +11,12 @@ import { itemsOf, reportFaults } from "../syntax/faults.ts";
 import { parseTree } from "../syntax/reader.ts";
 import { skipHints } from "../syntax/skipping.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
-import { declaration, rereadDeclaration, staticAssertion } from "./declarations.ts";
-import { checkUnreadDirectives, dropPendingRoutines } from "./directives.ts";
-import { functionDefinition } from "./functions.ts";
-import { pragmaOutsideBlocks } from "./pragmas.ts";
+import { declaration, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
+import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
+import { functionDefinition } from "./declarations/functions.ts";
+import { pragmaOutsideBlocks } from "./declarations/pragmas.ts";
 import { Sema } from "./sema.ts";
-import { completeTentative } from "./variables.ts";
+import { completeTentative } from "./declarations/variables.ts";
 
 /** Other compilers have these as keywords. Here they are names, which a header may declare again. */
 function predeclare(sema: Sema): void {

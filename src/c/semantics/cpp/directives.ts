@@ -6,17 +6,17 @@ import { functionExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
-import { operand } from "../expressions.ts";
+import { operand } from "../expressions/expressions.ts";
 import type { Sema } from "../sema.ts";
-import { expressionStatement } from "../statements.ts";
-import { objectOf } from "./bodies.ts";
+import { expressionStatement } from "../statements/statements.ts";
+import { objectOf } from "./declarations/bodies.ts";
 import { about, classOf, functions, type Callable } from "./entities.ts";
-import { instancesWithoutCall } from "./function-templates.ts";
-import { sameSignature } from "./functions.ts";
-import { copyOf, defaultInitialize, needsConstruction } from "./initialization.ts";
-import { helperFunction } from "./statics.ts";
-import { destroy, fully, initializeAt, needsDestruction } from "./temporaries.ts";
-import { useFunction } from "./usage.ts";
+import { instancesWithoutCall } from "./templates/function-templates.ts";
+import { sameSignature } from "./declarations/functions.ts";
+import { copyOf, defaultInitialize, needsConstruction } from "./overloading/initialization.ts";
+import { helperFunction } from "./declarations/statics.ts";
+import { destroy, fully, initializeAt, needsDestruction } from "./expressions/temporaries.ts";
+import { useFunction } from "./declarations/usage.ts";
 
 /** All that the name in a `routine` or `bind` stands for, by the operand that was made for it. */
 const named = new WeakMap<Expr, readonly Callable[]>();

@@ -2,11 +2,21 @@
 import { directCallee, type CallExpr, type Expr } from "../../model/expressions.ts";
 import type { Stmt, SwitchStmt } from "../../model/statements.ts";
 import { isReference, isScalar } from "../../model/types.ts";
-import type { Evaluator } from "../evaluate.ts";
-import { CONSTEXPR } from "../specifiers.ts";
-import { asInteger, asPlace, integer, isTrue, newPlace, notConstant, read, type Place, type Value } from "../values.ts";
+import type { Evaluator } from "../constants/evaluate.ts";
+import { CONSTEXPR } from "../declarations/specifiers.ts";
+import {
+  asInteger,
+  asPlace,
+  integer,
+  isTrue,
+  newPlace,
+  notConstant,
+  read,
+  type Place,
+  type Value,
+} from "../constants/values.ts";
 import { functions } from "./entities.ts";
-import { ensureDefined } from "./usage.ts";
+import { ensureDefined } from "./declarations/usage.ts";
 
 const MOST_STEPS = 2 ** 20;
 

@@ -5,18 +5,18 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { unknownExpr } from "../../model/build.ts";
 import { unknownType, type Type } from "../../model/types.ts";
 import { HINTS } from "../../syntax/reader.ts";
-import { reportUndeclared } from "../names.ts";
-import type { FunctionSet, Operand } from "../operands.ts";
+import { reportUndeclared } from "../expressions/names.ts";
+import type { FunctionSet, Operand } from "../expressions/operands.ts";
 import { misread } from "../readings.ts";
 import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { instantiateType, instantiateVariable } from "./class-templates.ts";
-import { dependentOf, dependentType, flattened, typeArgument } from "./dependent.ts";
-import { assignmentOperators } from "./special-members.ts";
+import { instantiateType, instantiateVariable } from "./templates/class-templates.ts";
+import { dependentOf, dependentType, flattened, typeArgument } from "./templates/dependent.ts";
+import { assignmentOperators } from "./classes/special-members.ts";
 import { classOf, enumerations, homeOf, infoOf, lineage, type Callable, type Overloads } from "./entities.ts";
-import { decltypeOf } from "./specifiers.ts";
+import { decltypeOf } from "./declarations/specifiers.ts";
 import { isQuiet, quietly } from "./state.ts";
-import { opaque, readArguments } from "./template-arguments.ts";
+import { opaque, readArguments } from "./templates/template-arguments.ts";
 
 export type Resolved = Exclude<Entity, Overloads> | FunctionSet;
 

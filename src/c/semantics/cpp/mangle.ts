@@ -5,8 +5,8 @@ import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
-import { autoType, STATIC } from "../specifiers.ts";
-import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./dependent.ts";
+import { autoType, STATIC } from "../declarations/specifiers.ts";
+import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./templates/dependent.ts";
 import {
   about,
   enumerations,
@@ -18,11 +18,11 @@ import {
   type TemplateArgument,
   type TemplateParameter,
 } from "./entities.ts";
-import { patternOf } from "./function-templates.ts";
-import { asMemberPointer } from "./member-pointers.ts";
-import { decltypeAutoType } from "./specifiers.ts";
+import { patternOf } from "./templates/function-templates.ts";
+import { asMemberPointer } from "./classes/member-pointers.ts";
+import { decltypeAutoType } from "./declarations/specifiers.ts";
 import { nextOrdinal } from "./state.ts";
-import { byParameter } from "./template-arguments.ts";
+import { byParameter } from "./templates/template-arguments.ts";
 
 function table(text: string): Readonly<Record<string, string>> {
   return Object.fromEntries(text.split(/\s*;\s*/).map((entry) => entry.split(/ (?=\S+$)/)));

@@ -2,13 +2,13 @@
 import type { Diagnostic } from "../../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Sema } from "../sema.ts";
-import { predeclareAllocation } from "./allocation.ts";
-import { listedItems } from "./declarations.ts";
-import { forgetDependentTypes } from "./dependent.ts";
+import { predeclareAllocation } from "./expressions/allocation.ts";
+import { listedItems } from "./declarations/declarations.ts";
+import { forgetDependentTypes } from "./templates/dependent.ts";
 import { finishRoutines } from "./directives.ts";
-import { finishStatics } from "./statics.ts";
-import { analyseUnusedTemplates } from "./unused-templates.ts";
-import { defineNeeded } from "./usage.ts";
+import { finishStatics } from "./declarations/statics.ts";
+import { analyseUnusedTemplates } from "./templates/unused-templates.ts";
+import { defineNeeded } from "./declarations/usage.ts";
 
 export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   const { cppState } = sema;

@@ -1,0 +1,86 @@
+/** The variables in clauses: whole objects, members, elements and sections (OpenACC 2.7.1). */
+import type { ClauseName } from "../../../openacc/clauses.ts";
+import { spanText, type Span } from "../../../source/text.ts";
+import { convert, integerExpr, lengthExpr, unknownExpr } from "../../model/build.ts";
+import { asWritten, type Expr } from "../../model/expressions.ts";
+import { isComplete, longType, type ArrayType } from "../../model/types.ts";
+import { valueOf } from "../expressions/conversions.ts";
+import { prepareLifecycle } from "../cpp/directives.ts";
+import { arithmetic } from "../expressions/operators.ts";
+import { quoted, type Sema } from "../sema.ts";
+
+/** The clauses in which a parameter declared as an array means the array, and not the pointer that it really is. */
+const MOVES_DATA = new Set<ClauseName>([
+  "copy",
+  "copyin",
+  "copyout",
+  "create",
+  "no_create",
+  "present",
+  "delete",
+  "self",
+  "host",
+  "device",
+]);
+
+const PRIVATIZES = new Set<ClauseName>(["private", "firstprivate", "reduction"]);
+
+/** The array that an object is, or that a parameter was declared to be, if its length is known. */
+function declaredArray(expr: Expr): ArrayType | undefined {
+  const type = (expr.kind === "variable" ? expr.symbol.declaredType : undefined) ?? expr.type;
+  return type.kind === "array" && isComplete(type) ? type : undefined;
+}
+
+/** `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
+export function section(
+  sema: Sema,
+  base: Expr,
+  lower: Expr | undefined,
+  length: Expr | "one" | undefined,
+  span: Span,
+): Expr {
+  const given = [lower, length === "one" ? integerExpr(1, longType, span) : length];
+  const fault = (at: Span, message: string): Expr => {
+    if (base.type.kind !== "unknown") sema.error("operand-form", at, message);
+    return unknownExpr(span, [base, ...given.filter((bound) => bound !== undefined)]);
+  };
+  if (!sema.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
+  if (base.kind === "load") base = base.operand;
+  const { type } = base;
+  const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
+  if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
+  if (element.kind === "function" || (!isComplete(element) && !sema.incomplete))
+    return fault(span, `a section cannot have elements of type ${quoted(element)}`);
+
+  const [start = integerExpr(0, longType, span), count] = given.map((bound) => {
+    const value = bound && valueOf(sema, bound);
+    if (!value || value.type.kind === "integer") return value && convert(value, longType);
+    return sema.mistyped(value.span, `a section's bound must be an integer, not ${quoted(value.type)}`, value);
+  });
+  const array = declaredArray(base);
+  const rest = count ?? (array && arithmetic(sema, "-", convert(lengthExpr(array, span), longType), start, span));
+  if (!rest) return fault(span, `a section of ${quoted(type)} needs a length after its colon`);
+  return { kind: "section", type: element, category: "lvalue", span, base, lower: start, length: rest };
+}
+
+/** Whether an expression reaches an object from a variable by members and subscripts alone. */
+function designates(expr: Expr): boolean {
+  for (;;) {
+    if (expr.kind === "section") expr = expr.base;
+    else if (expr.kind === "index") expr = asWritten(expr.pointer);
+    else if (expr.kind === "member") expr = expr.base.kind === "dereference" ? asWritten(expr.base.operand) : expr.base;
+    else return expr.kind === "variable" || expr.type.kind === "unknown";
+  }
+}
+
+export function clauseVariable(sema: Sema, expr: Expr, clause: ClauseName): Expr {
+  // In a data clause, `this` and `*this` both mean the object.
+  const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
+  const pointer = expr.kind === "dereference" ? expr.operand : expr;
+  if (self) return MOVES_DATA.has(clause) ? section(sema, pointer, undefined, "one", expr.span) : asWritten(pointer);
+  if (sema.cpp && PRIVATIZES.has(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
+  if (!designates(expr))
+    sema.error("operand-form", expr.span, `'${clause}' takes variables, their members and their sections`);
+  const wholeParameter = expr.type.kind === "pointer" && MOVES_DATA.has(clause) && declaredArray(expr);
+  return wholeParameter ? section(sema, expr, undefined, undefined, expr.span) : expr;
+}

@@ -1,0 +1,243 @@
+/** Class and enumeration specifiers, and the declarations in a class's body. */
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import * as types from "../../../model/types.ts";
+import type { RecordDefinition, RecordType, Type } from "../../../model/types.ts";
+import { attributedType, attributesAmong, type Attributes } from "../../declarations/attributes.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import { typeName } from "../../declarations/declarators.ts";
+import {
+  declareEnumerators,
+  naturalType,
+  newEnumeration,
+  setUnderlying,
+  typeHolding,
+  valuesOf,
+} from "../../declarations/enumerations.ts";
+import { memberPaths } from "../../expressions/members.ts";
+import { declareName } from "../../expressions/names.ts";
+import { once } from "../../readings.ts";
+import { dataMember } from "../../declarations/records.ts";
+import { lookUp, Scope, type Entity } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { MUTABLE } from "../../declarations/specifiers.ts";
+import { bodyOf, defineInTurn } from "../declarations/bodies.ts";
+import { completeClass } from "./class-layout.ts";
+import { defineOutOfLine } from "../templates/class-templates.ts";
+import { listedItems, scopeAfter } from "../declarations/declarations.ts";
+import { ClassInfo, classOf, enumerations, infoOf, lineage } from "../entities.ts";
+import { declaringScope, enclosingNamespace, qualifiedName } from "../lookup.ts";
+import { localOrdinal } from "../mangle.ts";
+import { expand } from "../templates/packs.ts";
+import { cppTypeSpecifier, undeduced } from "../declarations/specifiers.ts";
+import { instantiating } from "../state.ts";
+
+/** Whether a base is named through a template parameter, so that plain names are not looked for in it first. */
+function mentionsParameter(sema: Sema, node: SyntaxNode): boolean {
+  const words = new Set(node.text.split(/\W+/));
+  for (let scope: Scope | undefined = sema.scope; scope; scope = scope.parent) {
+    if (scope.kind === "template" && [...(scope.names?.keys() ?? [])].some((name) => words.has(name))) return true;
+  }
+  return false;
+}
+
+function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): ClassInfo[] {
+  return (list?.children ?? []).flatMap((node) => {
+    const name = node.field("name")!;
+    const read = (): Type => cppTypeSpecifier(sema, name);
+    const access = node.children.find((child) => child.kind === "access_specifier")?.text;
+    info.hasHiddenFields ||= access ? access !== "public" : info.type.record.tag === "class";
+    if (node.field("virtual")) sema.unsupported(node, "a virtual base class");
+    return (node.field("pack") ? expand(sema, name, read).results : [read()]).flatMap((type) => {
+      const base = classOf(type);
+      if (base?.type.record.complete && !node.field("virtual")) {
+        (mentionsParameter(sema, name) ? (info.scope.dependentBases ??= []) : (info.scope.bases ??= [])).push(
+          base.scope,
+        );
+        info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
+        return [base];
+      }
+      if (type.kind !== "unknown" && !sema.incomplete && !base?.type.record.complete)
+        sema.error("type", name, `${quoted(type)} is not a complete class`);
+      info.type.record.partlyUnknown = true;
+      return [];
+    });
+  });
+}
+
+export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { packed, aligned }: Attributes): void {
+  const { cppState } = sema;
+  const { record } = info.type;
+  const pack = sema.packing.at(-1)!.value;
+  const { cLinkage } = cppState;
+  sema.enter(node);
+  Object.assign(cppState, { cLinkage: false, openClasses: cppState.openClasses + 1 });
+  info.final = node.field("final") !== undefined;
+  info.public = node.field("keyword")!.kind !== "class";
+  const bases = readBases(
+    sema,
+    info,
+    node.children.find((child) => child.kind === "base_list"),
+  );
+  if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
+  const body = bodyOf(sema, node.field("body")!, true);
+  if (body && /\bfriend\b/.test(body.text)) for (const one of [info, ...bases.flatMap(lineage)]) one.open = true;
+  const { body: enclosing, pendingRoutines } = sema;
+  Object.assign(sema, { body: undefined, pendingRoutines: [] });
+  const whole = sema.within(info.scope, () => listedItems(sema, body?.children ?? []));
+  Object.assign(sema, { body: enclosing, pendingRoutines });
+  record.partlyUnknown ||= !body || !whole;
+  completeClass(sema, info, bases, { packed, aligned, pack });
+  Object.assign(cppState, { cLinkage, openClasses: cppState.openClasses - 1 });
+  sema.leave();
+  if (cppState.openClasses === 0) for (const symbol of cppState.waitingBodies.splice(0)) defineInTurn(sema, symbol);
+}
+
+function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: SyntaxNode, mutable = false): void {
+  const entity: Entity = { kind: "field", span: node, name, type, owner: info, mutable };
+  if (!info.public) info.hidden.add(entity);
+  // The layout reports a repeated member.
+  if (info.scope.own(name)?.kind === "field") info.scope.set(name, entity);
+  else declareName(sema, name, entity, node);
+}
+
+/** `owner` is the `init_declarator`. */
+export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declared, owner: SyntaxNode): void {
+  const member = dataMember(
+    sema,
+    owner,
+    { ...declared, type: undeduced(sema, declared.type, owner), name: owner.field("declarator") && declared.name },
+    declared.attributes,
+  );
+  const mutable = (declared.flags & MUTABLE) !== 0;
+  info.members.push(member);
+  info.hasMutable ||= mutable;
+  info.hasHiddenFields ||= !info.public && member.name !== undefined;
+  if (member.name === undefined) return;
+  declareField(sema, info, member.name, member.type, declared.name, mutable);
+  if (owner.field("value") ?? owner.field("arguments"))
+    info.memberInitializers.set(member.name, { node: owner, scope: info.scope });
+}
+
+export function declareAnonymousMember(sema: Sema, info: ClassInfo, type: RecordType, node: SyntaxNode): void {
+  info.members.push({ name: undefined, type, span: node });
+  info.hasHiddenFields ||= !info.public;
+  for (const [name, path] of memberPaths(type.record)) declareField(sema, info, name, path.at(-1)!.type, node);
+}
+
+/** A class's or enumeration's name is a type's too, unless a variable or function has it. */
+function declareTag(home: Scope, name: SyntaxNode, type: Type): void {
+  home.setTag(name.text, type);
+  if (!home.own(name.text)?.span) home.set(name.text, { kind: "type", type, span: name });
+}
+
+function newClass(
+  sema: Sema,
+  tag: RecordDefinition["tag"],
+  name: SyntaxNode | undefined,
+  home: Scope,
+  node: SyntaxNode,
+): ClassInfo {
+  const type = types.newRecord(tag, name && qualifiedName(home, name.text), name ?? node);
+  const info = new ClassInfo(type, home, name?.text, sema.scope);
+  info.templated = home.owner?.templated ?? false;
+  info.ordinal = localOrdinal(sema, info);
+  if (name) declareTag(home, name, type);
+  return info;
+}
+
+/** A class within a template may be defined outside it. */
+function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo): Type {
+  const { record } = type;
+  record.instantiate = () => {
+    if (!outer.type.record.complete) return;
+    record.instantiate = undefined;
+    instantiating(
+      sema,
+      outer.scope,
+      record.span!,
+      () => quoted(type),
+      () => defineOutOfLine(sema, outer, name!),
+    );
+  };
+  sema.cppState.lazyClasses.push(record);
+  return type;
+}
+
+const isType = (entity: Entity): boolean => entity.kind === "type" || entity.kind === "class-template";
+
+/** `alone` says that nothing but the class is declared. */
+export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[], alone: boolean): Type {
+  const settled = sema.definedTypes.get(node.start);
+  if (settled) return settled;
+  const tag = node.field("keyword")!.kind as RecordDefinition["tag"];
+  const [name, body] = [node.field("name"), node.field("body")];
+  const here = declaringScope(sema.scope);
+  let known: Type | undefined;
+  if (name && name.kind !== "identifier") known = cppTypeSpecifier(sema, name);
+  else if (name && (body || alone)) known = here.tags?.get(name.text);
+  else if (name && lookUp(sema.scope, name.text, isType)) known = cppTypeSpecifier(sema, name, isType);
+  if (known && known.kind !== "record")
+    return known.kind === "unknown" ? known : sema.mistyped(name!, `${quoted(known)} is not a class`).type;
+  if (known && !body) return known;
+  if (known?.record.complete) sema.redeclared(name!, `${quoted(known)} is already defined`, known.record.span);
+
+  const home = body || alone || here.kind === "block" ? here : enclosingNamespace(here);
+  const info = known && !known.record.complete ? infoOf(known) : newClass(sema, tag, name, home, node);
+  if (!body) return home.owner?.templated ? definedOnDemand(sema, info, home.owner) : info.type;
+  info.type.record.instantiate = undefined;
+  if (sema.misreadings && sema.scope.kind === "block" && !sema.cppState.instantiating.length)
+    sema.definedTypes.set(node.start, info.type);
+  info.type.record.span = name ?? node;
+  info.scope.parent = scopeAfter(sema, name);
+  const attributes = attributesAmong(sema, [...node.children, ...trailing]);
+  once(sema, () => defineClass(sema, info, node, attributes));
+  return attributedType(sema, info.type, attributes);
+}
+
+export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
+  const [name, body, base] = [node.field("name"), node.field("body"), node.field("underlying")];
+  const scoped = node.field("scoped") !== undefined;
+  if (name && !body && !base && !scoped) return cppTypeSpecifier(sema, name, isType);
+  const home = declaringScope(sema.scope);
+  const stated = base ? typeName(sema, base).unqualified : scoped ? types.intType : undefined;
+  const underlying = stated?.kind === "integer" ? stated : undefined;
+  if (stated && !underlying)
+    sema.mistyped(base!, `${quoted(stated)} is not an integer type`, {
+      kind: "unknown",
+      type: stated,
+      category: "lvalue",
+      span: node,
+      parts: [],
+    });
+  const known = name && (name.kind === "identifier" ? home.tags?.get(name.text) : cppTypeSpecifier(sema, name));
+  const reused = known?.kind === "integer" && known.enumeration && !enumerations.get(known.enumeration)!.scope.names;
+  if (known && !reused && body) sema.redeclared(name, `${quoted(name.text)} is already defined`, undefined);
+  const type =
+    known?.kind === "integer" && (reused || !body)
+      ? known
+      : newEnumeration({ name: name && qualifiedName(home, name.text), span: name ?? node, scoped }, underlying);
+  if (type !== known) {
+    enumerations.set(type.enumeration!, {
+      home,
+      scope: new Scope("enumeration", sema.scope),
+      name: name?.text,
+      fixed: stated !== undefined,
+    });
+    if (name) declareTag(home, name, type);
+  }
+  if (!body) return type;
+
+  const { scope } = enumerations.get(type.enumeration!)!;
+  const { packed } = attributesAmong(sema, [...node.children, ...trailing]);
+  const constants = sema.within(scope, () =>
+    declareEnumerators(sema, body, (value) => underlying ?? naturalType(value)),
+  );
+  if (!stated) setUnderlying(type, typeHolding(valuesOf(constants), packed ? 1 : types.intType.rank));
+  if (!stated && valuesOf(constants).every((value) => naturalType(value) === types.intType))
+    type.enumeration!.promoted = types.intType;
+  for (const constant of constants) if (constant.value.kind === "integer") constant.value = { ...constant.value, type };
+  if (!scoped)
+    for (const [text, entity] of scope.names ?? [])
+      sema.within(home, () => declareName(sema, text, entity, entity.span!));
+  return type;
+}

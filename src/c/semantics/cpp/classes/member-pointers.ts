@@ -1,0 +1,250 @@
+/**
+ * Pointers to members, laid out as the Itanium ABI has them. Each type is an instance of a template that has no source,
+ * with the class and the member's type as its arguments, so that deduction needs no more to match one.
+ */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import { describeType } from "../../../model/describe.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import { layOut } from "../../../model/layout.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { callValue } from "../../expressions/calls.ts";
+import { memberPaths, selectField } from "../../expressions/members.ts";
+import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
+import { arithmetic, choice, comparison, holding, logical, unaryOperation } from "../../expressions/operators.ts";
+import { Scope } from "../../scope.ts";
+import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { qualifierOf, VIRTUAL } from "../../declarations/specifiers.ts";
+import { displaced, toBase } from "../expressions/casts.ts";
+import { CONVERSION, EXACT, isNullLiteral, type Conversion } from "../overloading/conversions.ts";
+import { asInstance, dependentType, templateArgument, typeArgument } from "../templates/dependent.ts";
+import {
+  about,
+  ClassInfo,
+  pathToBase,
+  type ClassTemplate,
+  type FieldEntity,
+  type TemplateSource,
+} from "../entities.ts";
+import { instanceForType, instancesWithoutCall } from "../templates/function-templates.ts";
+import { resolveQualifier } from "../lookup.ts";
+import { temporary } from "../expressions/temporaries.ts";
+import { functionValue } from "../declarations/usage.ts";
+import { slotIndex } from "./virtuals.ts";
+
+const { longType } = types;
+let template: ClassTemplate | undefined;
+
+/** A member function's own qualifiers are on its `owner`. */
+export interface MemberPointer {
+  readonly owner: Type;
+  readonly member: Type;
+}
+
+export function asMemberPointer(type: Type): MemberPointer | undefined {
+  const instance = template && (type.kind === "record" || type.kind === "unknown") ? asInstance(type) : undefined;
+  if (instance?.template.kind !== "template" || instance.template.template !== template) return undefined;
+  const [owner, member] = instance.arguments.map((argument) =>
+    argument.kind === "type" ? argument.type : types.unknownType,
+  );
+  return { owner, member };
+}
+
+function memberPointerType(owner: Type, member: Type, node: Span): Type {
+  const home = new Scope("builtin", undefined);
+  const source: TemplateSource = { parameters: [], node: node as SyntaxNode, scope: home, whole: node as SyntaxNode };
+  template ??= {
+    kind: "class-template",
+    name: "::*",
+    span: node,
+    home,
+    source,
+    declarations: [],
+    instances: new Map(),
+    specializations: [],
+    outOfLine: [],
+    guides: [],
+  };
+  const instance = { template, arguments: [owner, member].map(typeArgument) };
+  if (involvesUnknown(owner) || involvesUnknown(member))
+    return dependentType({ form: "instance", ...instance, template: templateArgument(template) });
+  return types.intern(owner, `::*${member.id}`, () => {
+    const type = types.newRecord("struct", `${describeType(member)} ${describeType(owner)}::*`, node);
+    const names = member.kind === "function" ? [".function", ".adjustment"] : [".offset"];
+    const dataSize = layOut(
+      type.record,
+      names.map((name) => ({ name, type: longType, span: undefined })),
+      {},
+    );
+    const info = Object.assign(new ClassInfo(type, home, undefined, home), {
+      instance,
+      dataSize,
+      hasHiddenFields: true,
+    });
+    // A null pointer to data is -1, so zero bytes do not initialize one.
+    if (member.kind !== "function") info.nontrivial.add("default");
+    return type;
+  });
+}
+
+/** Of a declarator's `C::*`. `inner` is the function declarator that gave `member`, if one did. */
+export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode, inner: SyntaxNode | undefined): Type {
+  const named = resolveQualifier(sema, node);
+  const owner = named instanceof Scope ? named.owner?.type : named;
+  if (!owner) return sema.mistyped(node, "only a class has members to point to").type;
+  const suffixes = (member.kind === "function" && inner?.children) || [];
+  const qualifiers = suffixes.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0);
+  return memberPointerType(types.qualify(owner, qualifiers), member, node);
+}
+
+/** `first` is an offset, a function's address, or one more than a virtual function's offset in its table. */
+export function memberPointerValue(type: Type, first: Expr): Expr {
+  return {
+    kind: "aggregate",
+    type: type.unqualified,
+    category: "prvalue",
+    span: first.span,
+    elements: [{ offset: 0, value: convert(first, longType) }],
+  };
+}
+
+export function nullMemberPointer(type: Type, span: Span): Expr {
+  return memberPointerValue(
+    type,
+    integerExpr(asMemberPointer(type)!.member.kind === "function" ? 0 : -1, longType, span),
+  );
+}
+
+export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, span: Span): Expr {
+  const path = memberPaths(owner.type.record).get(name);
+  if (!path) return sema.unsupported(span, "a pointer to a member of a class that is still incomplete");
+  if (path.at(-1)!.bits || types.isReference(type))
+    return sema.mistyped(span, "a bit-field or a reference has no address");
+  const offset = path.reduce((sum, field) => sum + field.offset, 0);
+  return memberPointerValue(memberPointerType(owner.type, type, span), integerExpr(offset, longType, span));
+}
+
+function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
+  const [self, ...parameters] = symbol.type.parameters;
+  return memberPointerType(
+    (self as types.PointerType).target,
+    types.functionOf(symbol.type.result, parameters, symbol.type.variadic),
+    span,
+  );
+}
+
+export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span): Expr {
+  const first =
+    about(symbol).flags & VIRTUAL
+      ? integerExpr(8 * slotIndex(symbol) + 1, longType, span)
+      : addressOf(functionValue(sema, symbol, span));
+  return memberPointerValue(typeOfMethod(symbol, span), first);
+}
+
+/** Uses the words of a member pointer, which is evaluated once. */
+export function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Expr) => Expr): Expr {
+  const { fields } = (pointer.type as types.RecordType).record;
+  return holding(addressOf(temporary(sema, pointer)), (held) => {
+    const [first, adjustment = integerExpr(0, longType, pointer.span)] = fields.map((field) =>
+      load(selectField(dereference(held), field)),
+    );
+    return use(first, adjustment);
+  });
+}
+
+function chosenMethod(sema: Sema, set: FunctionSet, member: Type, qualifiers: number): FunctionSymbol | undefined {
+  if (member.kind !== "function") return undefined;
+  const deduced = set.candidates.map((one) =>
+    one.kind === "function" ? undefined : instanceForType(sema, one, set.templateArguments, member, set.span),
+  );
+  return [...instancesWithoutCall(sema, set), ...deduced].find((symbol) => {
+    const own = symbol && about(symbol).role !== "function" && asMemberPointer(typeOfMethod(symbol, set.span));
+    return own && own.member === member && own.owner.qualifiers === qualifiers;
+  });
+}
+
+/** The standard conversions to a member pointer's type, and from one to `bool`. */
+export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to: Type): Conversion | undefined {
+  const { span } = from;
+  const target = asMemberPointer(to);
+  if (from.kind === "functions") {
+    const symbol = target && chosenMethod(sema, from, target.member, target.owner.qualifiers);
+    const fits =
+      symbol && pathToBase(target.owner, about(symbol).home.owner!.type)?.every(({ offset }) => offset === 0);
+    return fits ? { rank: EXACT, apply: () => ({ ...pointerToMethod(sema, symbol, span), type: to }) } : undefined;
+  }
+  if (target && isNullLiteral(from)) return { rank: CONVERSION, apply: () => nullMemberPointer(to, span) };
+  const source = asMemberPointer(from.type);
+  if (source && types.isBool(to))
+    return {
+      rank: CONVERSION,
+      apply: () => compareMemberPointers(sema, "!=", from, nullMemberPointer(from.type, span), span),
+    };
+  if (!source || !target || from.type.unqualified === to || source.owner.qualifiers !== target.owner.qualifiers)
+    return undefined;
+  const alike = types.qualify(source.member, target.member.qualifiers) === target.member;
+  if (!alike || !pathToBase(target.owner, source.owner)?.every(({ offset }) => offset === 0)) return undefined;
+  return {
+    rank: CONVERSION,
+    apply: () => load(dereference(convert(addressOf(temporary(sema, from)), types.pointerTo(to)))),
+  };
+}
+
+/** Of two member pointers of one type. */
+export function compareMemberPointers(sema: Sema, operator: "==" | "!=", left: Expr, right: Expr, span: Span): Expr {
+  const equal = withWords(sema, left, (a, b) =>
+    withWords(sema, right, (c, d) =>
+      logical("and", comparison(sema, "==", a, c, span), comparison(sema, "==", b, d, span), span),
+    ),
+  );
+  return operator === "==" ? equal : unaryOperation(sema, "!", equal, span);
+}
+
+/** `object.*pointer`. With `given`, the member is a function and this calls it. */
+export function throughMemberPointer(
+  sema: Sema,
+  object: Expr,
+  pointer: Expr,
+  given: readonly Operand[] | undefined,
+  span: Span,
+): Expr {
+  const { owner, member } = asMemberPointer(pointer.type) ?? {};
+  if (!owner || !member || pointer.type.kind !== "record" || !pathToBase(object.type, owner)) {
+    sema.mistyped(
+      span,
+      `${quoted(pointer.type)} does not point to a member of ${quoted(object.type)}`,
+      object,
+      pointer,
+    );
+    return unknownExpr(span, [object, pointer, ...(given ?? []).flatMap(knownParts)]);
+  }
+  const base = toBase(temporary(sema, object), owner);
+  if (member.kind !== "function") {
+    const type = types.pointerTo(types.qualify(member, object.type.qualifiers));
+    const value = dereference(
+      holding(addressOf(base), (start) => withWords(sema, pointer, (offset) => displaced(start, offset, type))),
+      span,
+    );
+    return given ? callValue(sema, value, given, span) : value;
+  }
+  if (!given) return sema.mistyped(span, "a member function must be called", object, pointer);
+  const type = types.pointerTo(
+    types.functionOf(member.result, [types.pointerTo(owner), ...member.parameters], member.variadic),
+  );
+  const one = integerExpr(1, longType, span);
+  return holding(addressOf(base), (start) =>
+    withWords(sema, pointer, (word, adjustment) =>
+      holding(displaced(start, adjustment, types.pointerTo(types.qualify(owner, object.type.qualifiers))), (self) => {
+        const table = load(dereference(convert(self, types.pointerTo(types.voidPointerType))));
+        const fromTable = load(
+          dereference(displaced(table, arithmetic(sema, "-", word, one, span), types.pointerTo(type))),
+        );
+        const isVirtual = convert(arithmetic(sema, "&", word, one, span), types.boolType);
+        return callValue(sema, choice(isVirtual, fromTable, convert(word, type), span), [self, ...given], span);
+      }),
+    ),
+  );
+}

@@ -1,0 +1,101 @@
+/** Structured bindings. Each name is a reference to a part of one hidden variable. */
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { integerExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import * as types from "../../../model/types.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import { integerValue } from "../../constants/evaluate.ts";
+import { valueOf } from "../../expressions/conversions.ts";
+import { selectField } from "../../expressions/members.ts";
+import { declareName } from "../../expressions/names.ts";
+import { subscript } from "../../expressions/operators.ts";
+import { lookUpIn } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { autoType, STATIC } from "../../declarations/specifiers.ts";
+import { callSet, methodsOf } from "../expressions/calls.ts";
+import { toBase } from "../expressions/casts.ts";
+import { instantiateType } from "../templates/class-templates.ts";
+import { ownFields } from "../classes/constructors.ts";
+import { typeArgument } from "../templates/dependent.ts";
+import { classOf, lineage } from "../entities.ts";
+import { copyOf, type Initializer } from "../overloading/initialization.ts";
+import { variableValue } from "../expressions/names.ts";
+import { bindingTypes } from "./specifiers.ts";
+import { defineAutomatic, standardEntity } from "./variables.ts";
+
+/** The value of `std::tuple_size` for a type that has one. */
+function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | undefined {
+  const template = standardEntity(sema, "tuple_size");
+  const info =
+    template?.kind === "class-template"
+      ? classOf(instantiateType(sema, template, [typeArgument(type.unqualified)], node))
+      : undefined;
+  const value = info && lookUpIn(info.scope, "value");
+  return value?.kind === "variable"
+    ? Number(integerValue(sema, valueOf(sema, variableValue(sema, value, node))))
+    : undefined;
+}
+
+/** A way to name each part of an object. */
+function partsOf(sema: Sema, whole: Expr, node: SyntaxNode): (() => Expr)[] | undefined {
+  const { type } = whole;
+  const index = (at: number): Expr => integerExpr(at, types.sizeType, node);
+  if (type.kind === "array")
+    return Array.from({ length: type.length ?? 0 }, (_, at) => () => subscript(sema, whole, index(at), node));
+  const info = classOf(type);
+  if (!info || info.type.record.partlyUnknown) return undefined;
+  const length = tupleSize(sema, type, node);
+  if (length === undefined) {
+    const holder = lineage(info).find((one) => ownFields(one).length > 0) ?? info;
+    return ownFields(holder).map((field) => () => selectField(toBase(whole, holder.type), field));
+  }
+  return Array.from({ length }, (_, at) => () => {
+    const templateArguments = [{ kind: "value", type: types.sizeType, value: BigInt(at) }] as const;
+    const member = methodsOf(whole, "get");
+    const set = {
+      ...(member ?? { kind: "functions" as const, span: node, name: "get", candidates: [] }),
+      templateArguments,
+    };
+    return callSet(sema, set, member ? [] : [whole], node, true);
+  });
+}
+
+export function declareBindings(
+  sema: Sema,
+  { name: list, type, flags }: Declared,
+  read: () => Initializer | undefined,
+  out: Stmt[],
+): void {
+  const names = list.children.filter((child) => child.kind === "identifier");
+  const operator = list.field("operator")?.kind;
+  const hidden = sema.newVariable(
+    "",
+    operator ? types.pointerTo(type, operator === "&" ? "lvalue-reference" : "rvalue-reference") : type,
+    list,
+    "automatic",
+  );
+  const copyingArrays = (): Initializer | undefined => {
+    const initializer = read();
+    const [first] = initializer?.operands ?? [];
+    if (operator || !first || !("type" in first) || first.type.kind !== "array") return initializer;
+    hidden.type = types.pointerTo(types.qualify(first.type, type.qualifiers), "rvalue-reference");
+    return { style: "equals", operands: [copyOf(sema, first)] };
+  };
+  const automatic = sema.body && !(flags & STATIC);
+  if (automatic) defineAutomatic(sema, hidden, copyingArrays, out);
+  const whole = automatic ? variableExpr(hidden, list) : sema.unsupported(list, "a static structured binding");
+  const parts = partsOf(sema, whole, list);
+  if (parts?.length !== names.length && !sema.incomplete)
+    sema.mistyped(list, `${quoted(whole.type)} does not have ${names.length} parts to bind`, whole);
+  for (const [at, name] of names.entries()) {
+    const variable = sema.newVariable(name.text, types.pointerTo(autoType, "rvalue-reference"), name, "automatic");
+    const part = (): Expr => {
+      const named = parts?.[at]?.() ?? unknownExpr(name);
+      return named.kind === "member" && named.field.bits ? sema.unsupported(name, "binding a bit-field") : named;
+    };
+    defineAutomatic(sema, variable, () => ({ style: "equals", operands: [part()] }), out);
+    bindingTypes.set(variable, types.referent(variable.type));
+    declareName(sema, variable.name, variable, name);
+  }
+}

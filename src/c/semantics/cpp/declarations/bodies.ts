@@ -1,0 +1,128 @@
+/** The bodies of functions, written and generated, with what constructors and destructors do around them. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, dereference, integerExpr, load, variableExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { parseSkipped } from "../../../syntax/skipping.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import { defineBody } from "../../declarations/functions.ts";
+import { Scope } from "../../scope.ts";
+import type { Sema } from "../../sema.ts";
+import { CONSTEXPR, VIRTUAL } from "../../declarations/specifiers.ts";
+import { blockItems, substatement } from "../../statements/statements.ts";
+import { passed } from "../expressions/calls.ts";
+import { destroySubobjects, writtenInitializers } from "../classes/constructors.ts";
+import { about, type Closure } from "../entities.ts";
+import { copyClass } from "../overloading/initialization.ts";
+import { deduceResult, elideResultCopy } from "../statements/statements.ts";
+import { hasPlaceholder } from "./specifiers.ts";
+import { apart } from "../state.ts";
+import { fully } from "../expressions/temporaries.ts";
+import { exportVariants, setVirtualPointers, virtualTable } from "../classes/virtuals.ts";
+
+/** A body's tree, parsed now if it was skipped. Undefined after an error. */
+export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNode | undefined {
+  const parsed = node.kind === "skipped_body" ? parseSkipped(sema.context.parser, node, members) : node;
+  if (!parsed) sema.error("syntax", node, "this body cannot be read");
+  return parsed;
+}
+
+/** Makes a definition that is wanted whether or not it is used. One in a class waits until the class is complete. */
+export function defineInTurn(sema: Sema, symbol: FunctionSymbol): void {
+  const info = about(symbol);
+  const { define } = info;
+  if (sema.cppState.openClasses > 0) return void sema.cppState.waitingBodies.push(symbol);
+  info.define = undefined;
+  if (define) apart(sema, info.home, define);
+}
+
+function newParameters(sema: Sema, given: readonly types.Type[], span: Span, named = ""): Variable[] {
+  return given.map((type) => Object.assign(sema.newVariable(named, type, span, "parameter", true), { used: true }));
+}
+
+export const objectOf = (self: Variable, span: Span): Expr => dereference(load(variableExpr(self, span)));
+
+/** What a destructor does besides its body: a cleanup, so that it runs on every way out. */
+export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
+  const cleanup = destroySubobjects(sema, object);
+  const variable = sema.newVariable("", types.charType, span, "automatic");
+  const guard: Stmt[] = cleanup
+    ? [{ kind: "declaration", span, variable, initializer: integerExpr(0, types.charType, span), cleanup }]
+    : [];
+  return [...setVirtualPointers(sema, object), ...guard];
+}
+
+function finishDefinition(sema: Sema, symbol: FunctionSymbol): void {
+  const { flags, home } = about(symbol);
+  if (symbol.linkage !== "external" || !home.owner) return;
+  exportVariants(sema, symbol);
+  // Other compilers expect the table from the file that defines a virtual function.
+  if (flags & VIRTUAL) Object.assign(virtualTable(sema, home.owner, symbol.span), { linkage: "weak" });
+}
+
+export function defineFromSyntax(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  declared: Declared,
+  node: SyntaxNode,
+  closure?: Closure,
+): void {
+  const { role } = about(symbol);
+  const { variables, scope, extents } = declared.parameters!;
+  const [self] =
+    role === "function"
+      ? []
+      : newParameters(sema, symbol.type.parameters.slice(0, 1), declared.name, closure ? "" : "this");
+  if (self && !closure) scope.set("this", self);
+  scope.function = symbol;
+  const { hasTemporaries } = sema.cppState;
+  const span = { source: node.source, start: Math.min(declared.whole.start, node.start), end: node.end };
+  defineBody(sema, symbol, self ? [self, ...variables] : variables, scope, span, () => {
+    const body = Object.assign(sema.body!, { self, closure, declaredResult: symbol.type.result });
+    const object = self && objectOf(self, declared.name);
+    const prologue =
+      role === "constructor"
+        ? writtenInitializers(sema, object, node)
+        : role === "destructor"
+          ? destructorPrologue(sema, object, declared.name)
+          : [];
+    const written = bodyOf(sema, node.field("body")!);
+    const statements =
+      written?.kind === "try_statement" ? [substatement(sema, written)] : blockItems(sema, written?.children ?? []);
+    if (hasPlaceholder(symbol.type.result)) deduceResult(sema, body, undefined, node);
+    elideResultCopy(body, statements);
+    return [...extents, ...prologue, ...statements];
+  });
+  sema.cppState.hasTemporaries = hasTemporaries;
+  finishDefinition(sema, symbol);
+}
+
+/** Gives a function a body that has no syntax. `this` is the first parameter, if there is one. */
+export function synthesize(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  build: (parameters: Variable[], span: Span) => Stmt[],
+): void {
+  const parameters = newParameters(sema, symbol.type.parameters, symbol.span);
+  const scope = new Scope("parameters", sema.scope);
+  defineBody(sema, symbol, parameters, scope, symbol.span, () => build(parameters, symbol.span));
+  if (about(symbol)?.special && !(about(symbol).flags & CONSTEXPR)) finishDefinition(sema, symbol);
+}
+
+/** A call that is given a function's own parameters, as the value that it returns. */
+export function forwardedParameters(sema: Sema, parameters: readonly Variable[], call: (given: Expr[]) => Expr): Expr {
+  const forwarded = (variable: Variable): Expr => {
+    const named = variableExpr(variable, variable.span);
+    if (types.isReference(variable.type)) return addressOf(named);
+    return named.type.kind === "record"
+      ? passed(sema, copyClass(sema, { ...named, category: "xvalue" }, named.type.unqualified))
+      : load(named);
+  };
+  return fully(sema, () => {
+    const result = call(parameters.map(forwarded));
+    return result.category === "prvalue" || result.kind === "unknown" ? result : addressOf(result);
+  });
+}

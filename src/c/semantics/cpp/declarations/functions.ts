@@ -1,0 +1,280 @@
+/** Declarations of functions: overloading, members, default arguments and language linkage. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { compatible } from "../../declarations/compatibility.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import { applyPendingRoutines } from "../../acc/directives.ts";
+import { applyFunctionAttributes, newFunction } from "../../declarations/functions.ts";
+import type { Scope } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { CONSTEXPR, FRIEND, INLINE, qualifierOf, STATIC, VIRTUAL } from "../../declarations/specifiers.ts";
+import { defineFromSyntax, defineInTurn } from "./bodies.ts";
+import { about, functions, type Callable, type FunctionInfo, type Signature } from "../entities.ts";
+import { CONVERSION, declaringScope, enclosingNamespace, homeOfName, nameKey, qualifiedName } from "../lookup.ts";
+import { defineDefaulted, specialKind } from "../classes/special-members.ts";
+import { hasPlaceholder } from "./specifiers.ts";
+import { specializedFunction } from "../templates/templates.ts";
+import { register } from "./usage.ts";
+
+export const CONSTRUCTOR = "constructor ";
+
+/** A declared function's key in its scope. `className` is the name of that scope, if it is a class. */
+export function functionKey(name: SyntaxNode, className: string | undefined): string {
+  if (name.kind === "lambda_expression") return "operator()";
+  return nameKey(name) === className ? CONSTRUCTOR : nameKey(name);
+}
+
+/** Those declared in a scope itself. */
+export function callablesIn(home: Scope, key: string): readonly Callable[] {
+  const { owner } = home;
+  if (owner && key === "~") return owner.destructor ? [owner.destructor] : [];
+  if (owner && (key === CONSTRUCTOR || key === CONVERSION))
+    return key === CONSTRUCTOR ? owner.constructors : owner.conversions;
+  const entity = home.own(key);
+  const own = entity?.kind === "overloads" ? entity.functions : [];
+  return [...own, ...(home.inlines ?? []).flatMap((inner) => callablesIn(inner, key))];
+}
+
+export function addCallable(sema: Sema, scope: Scope, key: string, callable: Callable): void {
+  const { owner } = scope;
+  if (owner && key === "~" && callable.kind === "function") return void (owner.destructor = callable);
+  if (owner && (key === CONSTRUCTOR || key === CONVERSION))
+    return void (key === CONSTRUCTOR ? owner.constructors : owner.conversions).push(callable);
+  const entity = scope.own(key);
+  if (entity?.kind === "overloads")
+    return void (entity.functions.includes(callable) || entity.functions.push(callable));
+  if (entity?.span && !scope.tags?.has(key))
+    sema.redeclared(callable.span, `${quoted(key)} is already declared in this scope`, entity.span);
+  scope.set(key, { kind: "overloads", span: callable.span, functions: [callable] });
+}
+
+function suffixesOf({ parameters, name }: Declared): SyntaxNode[] {
+  return (name.kind === "lambda_expression" ? name.field("declarator") : parameters?.node)?.children ?? [];
+}
+
+export function signatureOf(_: Sema, declared: Declared): Signature {
+  const { result, parameters, variadic } =
+    declared.type.kind === "function" ? declared.type : types.functionOf(types.unknownType, []);
+  const suffixes = suffixesOf(declared);
+  const lambda = declared.name.kind === "lambda_expression" && !suffixes.some((one) => one.text === "mutable");
+  const qualifiers = suffixes.reduce(
+    (all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all),
+    lambda ? types.CONST : 0,
+  );
+  const reference = (suffixes.find((one) => one.kind === "ref_qualifier")?.text ?? "") as Signature["reference"];
+  const { variables = [], defaults } = declared.parameters ?? {};
+  const defaulted = variables.findIndex((variable) => defaults?.has(variable));
+  return {
+    result,
+    parameters,
+    variadic,
+    qualifiers: qualifiers & ~types.RESTRICT,
+    reference,
+    required: defaulted < 0 ? parameters.length : defaulted,
+  };
+}
+
+/** Whether two declarations are of one function, whatever their results. */
+export function sameSignature(a: Signature, b: Signature): boolean {
+  const alike = (one: types.Type, other: types.Type): boolean =>
+    one === other ||
+    (one.kind === "pointer" && other.kind === "pointer" && types.isVariablySized(one.target) && compatible(one, other));
+  const sameObject = a.qualifiers === b.qualifiers && a.reference === b.reference;
+  return (
+    sameObject &&
+    a.variadic === b.variadic &&
+    a.parameters.length === b.parameters.length &&
+    a.parameters.every((type, at) => alike(type, b.parameters[at]))
+  );
+}
+
+export function typeOfSignature(
+  { home, role }: Pick<FunctionInfo, "home" | "role">,
+  { result, parameters, variadic, qualifiers }: Signature,
+): types.FunctionType {
+  const self = role === "function" ? [] : [types.pointerTo(types.withQualifiers(home.owner!.type, qualifiers))];
+  return types.functionOf(result, [...self, ...parameters], variadic);
+}
+
+interface FunctionParts extends Pick<FunctionInfo, "key" | "home" | "role" | "flags"> {
+  readonly span: Span;
+  readonly whole?: Span;
+  /** A template's arguments, for messages. */
+  readonly suffix?: string;
+}
+
+export function makeFunction(
+  sema: Sema,
+  parts: FunctionParts,
+  given: Pick<Signature, "result" | "parameters"> & Partial<Signature>,
+): FunctionSymbol {
+  const { key, home, role, flags, span, whole, suffix = "" } = parts;
+  const { result, parameters, variadic = false, qualifiers = 0, reference = "", required = parameters.length } = given;
+  const signature = { result, parameters, variadic, qualifiers, reference, required };
+  const className = home.owner?.name ?? "";
+  const name =
+    role === "constructor"
+      ? className
+      : role === "destructor"
+        ? `~${className}`
+        : key.replace(/^operator(?=new|delete)/, "operator ");
+  const shared = flags & (INLINE | CONSTEXPR) || suffix || home.owner?.templated;
+  const symbol: FunctionSymbol = {
+    ...newFunction(sema, name, typeOfSignature(parts, signature), span, whole),
+    linkage: flags & STATIC && !home.owner ? "internal" : shared ? "shared" : "external",
+    linkName: "",
+    qualifiedName: qualifiedName(home, name) + suffix,
+  };
+  functions.set(symbol, { home, role, key, signature, defaults: [], flags });
+  return symbol;
+}
+
+function roleOf(home: Scope, key: string, flags: number): FunctionInfo["role"] {
+  if (!home.owner || flags & STATIC || /^operator(new|delete)\b/.test(key)) return "function";
+  return key === CONSTRUCTOR
+    ? "constructor"
+    : key === "~"
+      ? "destructor"
+      : key === CONVERSION
+        ? "conversion"
+        : "method";
+}
+
+/** Takes in what one more declaration says. */
+function absorb(symbol: FunctionSymbol, declared: Declared): void {
+  const info = about(symbol);
+  const { variables = [], defaults, scope } = declared.parameters ?? {};
+  for (const [at, variable] of variables.entries()) {
+    const node = defaults?.get(variable);
+    if (node) info.defaults[at] = { node, scope: scope! };
+  }
+  const first = info.defaults.findIndex((one) => one !== undefined);
+  if (first >= 0) info.signature = { ...info.signature, required: first };
+  const words = suffixesOf(declared).map((one) =>
+    one.kind === "virtual_specifier" || one.kind === "noexcept" ? one.text : "",
+  );
+  info.flags |= declared.flags & (INLINE | CONSTEXPR | VIRTUAL);
+  info.final ||= words.includes("final");
+  info.noexcept ||= words.includes("noexcept") || words.includes("noexcept(true)");
+  if (info.flags & (INLINE | CONSTEXPR) && symbol.linkage === "external")
+    symbol.linkage = declared.attributes.gnu_inline ? "inline-only" : "shared";
+  applyFunctionAttributes(symbol, declared.attributes, declared.flags);
+}
+
+/** A function that is in no scope yet. */
+export function createFunction(sema: Sema, declared: Declared, home: Scope, suffix?: string): FunctionSymbol {
+  const { name, flags, whole } = declared;
+  const key = functionKey(name, home.owner?.name);
+  const symbol = makeFunction(
+    sema,
+    { key, home, role: roleOf(home, key, flags), span: name, flags, whole, suffix },
+    signatureOf(sema, declared),
+  );
+  absorb(symbol, declared);
+  return symbol;
+}
+
+/** `= 0`, `= delete` or `= default`. */
+export function applyClause(sema: Sema, symbol: FunctionSymbol, clause: SyntaxNode | undefined, first = true): void {
+  const info = about(symbol);
+  if (clause?.kind === "delete") info.deleted = true;
+  else if (clause?.text === "0") info.pure = true;
+  else if (clause?.kind === "default" && info.special) {
+    Object.assign(info, {
+      defaulted: first,
+      define: () => defineDefaulted(sema, symbol),
+      flags: info.flags | (first ? CONSTEXPR : 0),
+    });
+    if (first) symbol.linkage = "shared";
+  } else if (clause)
+    sema.error(
+      "syntax",
+      clause,
+      "a function may be followed only by '= 0' or '= delete', or by '= default' if it is a special member",
+    );
+}
+
+/** One with C's linkage is the same function in every namespace, and the compiler may have declared it already. */
+function withCLinkage(sema: Sema, declared: Declared, home: Scope): FunctionSymbol {
+  const made = createFunction(sema, declared, home);
+  const earlier = sema.linked.get(made.name);
+  const symbol = earlier?.kind === "function" ? earlier : made;
+  if (!functions.has(symbol))
+    functions.set(Object.assign(symbol, { type: made.type, implicit: false }), { ...about(made), registered: true });
+  else if (symbol !== made && !compatible(symbol.type, made.type))
+    sema.redeclared(made.span, `${quoted(made.name)} has C's linkage, so it cannot be overloaded`, symbol.span);
+  about(symbol).cLinkage = true;
+  symbol.linkName ||= symbol.name;
+  sema.linked.set(symbol.name, symbol);
+  return symbol;
+}
+
+function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol; fresh: boolean } | undefined {
+  const { name, flags } = declared;
+  const here = declaringScope(sema.scope);
+  const outside = flags & FRIEND || (here.kind !== "namespace" && !here.owner);
+  const home = outside && name.kind !== "qualified_name" ? enclosingNamespace(here) : homeOfName(sema, name);
+  if (!home) return undefined;
+  const key = functionKey(name, home.owner?.name);
+  const signature = signatureOf(sema, declared);
+  const repeats = (one: Callable): one is FunctionSymbol =>
+    one.kind === "function" &&
+    (about(one).home === home || !home.owner) &&
+    sameSignature(about(one).signature, signature) &&
+    (key !== CONVERSION || one.type.result === signature.result);
+  const earlier = callablesIn(home, key).find(repeats);
+  if (earlier && !compatible(earlier.type.result, signature.result) && !hasPlaceholder(signature.result)) {
+    sema.redeclared(
+      name,
+      `${quoted(earlier.qualifiedName)} was declared with the result ${quoted(earlier.type.result)}`,
+      earlier.span,
+    );
+  }
+  if (!earlier && name.kind === "qualified_name") {
+    if (!sema.incomplete && !home.owner?.type.record.partlyUnknown)
+      sema.error("undeclared", name, `${quoted(name.text)} has not been declared with these parameters`);
+    return undefined;
+  }
+  const likeC =
+    !home.owner && !(flags & STATIC) && (sema.cppState.cLinkage || (key === "main" && home === sema.fileScope));
+  const symbol = earlier ?? (likeC ? withCLinkage(sema, declared, home) : createFunction(sema, declared, home));
+  if (!earlier) addCallable(sema, home, key, symbol);
+  if (outside && !(flags & FRIEND)) addCallable(sema, here, key, symbol);
+  if (!earlier && home.owner) {
+    about(symbol).special = specialKind(symbol);
+    home.owner.methods.push(symbol);
+    if (!home.owner.public) home.owner.hidden.add(symbol);
+  }
+  return { symbol, fresh: !earlier };
+}
+
+/** `owner` holds the declarator, and any body or clause. `specializing` says that `template<>` stands before it. */
+export function declareCppFunction(sema: Sema, declared: Declared, owner: SyntaxNode, specializing: boolean): void {
+  const { name, flags } = declared;
+  const defines = owner.field("body") !== undefined;
+  if (flags & FRIEND && !defines && (name.kind === "qualified_name" || name.kind === "template_id")) return;
+  const specialized = specializing ? specializedFunction(sema, declared) : undefined;
+  const { symbol, fresh = false } = specializing ? { symbol: specialized } : (findOrCreate(sema, declared) ?? {});
+  applyPendingRoutines(sema, symbol, defines);
+  if (!symbol) return;
+  const info = about(symbol);
+  const around = declaringScope(sema.scope).owner;
+  if (specializing) info.define = undefined;
+  if (specializing && symbol.linkage === "shared") symbol.linkage = "external";
+  absorb(symbol, around && defines ? { ...declared, flags: flags | INLINE } : declared);
+  const templated = !specializing && (around ?? info.home.owner)?.templated;
+  if (defines && (symbol.definition || info.define) && !templated)
+    return sema.redeclared(name, `${quoted(symbol.qualifiedName)} is already defined`, symbol.span);
+  if (defines && !symbol.definition)
+    Object.assign(info, {
+      define: () => defineFromSyntax(sema, Object.assign(symbol, { span: name, implicit: false }), declared, owner),
+    });
+  applyClause(sema, symbol, owner.field("value"), fresh);
+
+  const onDemand = templated || info.defaulted || (sema.inLibrary(name) && symbol.linkage !== "external");
+  if (onDemand || (sema.inLibrary(name) && !info.define && !info.cLinkage)) return;
+  register(sema, symbol);
+  if (info.define) defineInTurn(sema, symbol);
+}

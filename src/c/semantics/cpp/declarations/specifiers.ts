@@ -1,0 +1,89 @@
+/** The type specifiers that only C++ has: names, `typename` and `decltype`. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { integerNamed } from "../../expressions/arithmetic.ts";
+import { typeSpelledBy } from "../../declarations/declarators.ts";
+import { fullExpression } from "../../expressions/expressions.ts";
+import type { Entity } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { autoType } from "../../declarations/specifiers.ts";
+import { dependentOf, dependentType } from "../templates/dependent.ts";
+import { isName, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
+import { opaque } from "../templates/template-arguments.ts";
+
+export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
+
+/** The declared types of structured bindings, whose variables are references. */
+export const bindingTypes = new WeakMap<Variable, Type>();
+
+function coreOf(type: Type): Type {
+  return type.kind === "pointer"
+    ? coreOf(type.target)
+    : type.kind === "array"
+      ? coreOf(type.element)
+      : type.unqualified;
+}
+
+/** Whether a type is built on `auto` or `decltype(auto)`. */
+export function hasPlaceholder(type: Type): boolean {
+  return coreOf(type) === autoType || coreOf(type) === decltypeAutoType;
+}
+
+/** What `decltype` gives for an expression that was written as `node`. */
+export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefined): Type {
+  if (node && isName(node)) {
+    const entity = peekEntity(sema, node);
+    if (entity?.kind === "variable" && bindingTypes.has(entity)) return bindingTypes.get(entity)!;
+    if ((entity?.kind === "variable" || entity?.kind === "field") && expr.type.kind !== "unknown") return entity.type;
+    if (entity?.kind !== "variable") return expr.type;
+  }
+  if (node?.kind === "field_expression" && expr.kind === "member") return expr.field.type;
+  if (node?.kind === "field_expression" && expr.kind === "variable") return expr.symbol.type;
+  if (expr.category === "prvalue" || expr.type.kind === "unknown") return expr.type;
+  return types.pointerTo(expr.type, expr.category === "lvalue" ? "lvalue-reference" : "rvalue-reference");
+}
+
+export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
+  const operand = node.field("operand")!;
+  if (operand.text === "auto") return decltypeAutoType;
+  if (node.field("keyword")) {
+    const type = typeSpelledBy(sema, operand);
+    if (type?.kind === "integer" && type.enumeration) return integerNamed(type.name);
+    return type?.kind === "unknown" ? opaque(node) : sema.mistyped(operand, "this is not an enumeration").type;
+  }
+  const { hasTemporaries } = sema.cppState;
+  const type = declaredTypeOf(
+    sema,
+    sema.withoutEvaluating(() => fullExpression(sema, operand)),
+    operand,
+  );
+  sema.cppState.hasTemporaries = hasTemporaries;
+  return type.kind === "unknown" ? opaque(node) : type;
+}
+
+/** The type of something that has no initializer to deduce it from. */
+export function undeduced(sema: Sema, type: Type, span: Span): Type {
+  const core = coreOf(type);
+  const dependent = dependentOf(core);
+  if (dependent?.form === "deduced")
+    return sema.mistyped(span, `${quoted(dependent.template.name)} needs template arguments here`).type;
+  return hasPlaceholder(core) ? sema.mistyped(span, "'auto' cannot stand here").type : type;
+}
+
+export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity: Entity) => boolean): Type {
+  if (node.kind === "decltype") return decltypeOf(sema, node);
+  if (node.kind === "typename_specifier") return cppTypeSpecifier(sema, node.first!);
+  const resolved =
+    accept && node.kind === "identifier" ? resolveComponent(sema, node, undefined, accept) : resolveName(sema, node);
+  if (resolved?.kind === "type") return resolved.type;
+  if (resolved?.kind === "class-template") return dependentType({ form: "deduced", template: resolved });
+  if (!resolved || (resolved.kind === "value" && resolved.value.kind === "unknown")) return types.unknownType;
+  return sema.mistyped(
+    node,
+    `${quoted(node.text)} is ${resolved.kind === "pack" ? "a pack, which must be expanded with '...'" : "not a type"}`,
+  ).type;
+}

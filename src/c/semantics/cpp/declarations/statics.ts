@@ -1,0 +1,119 @@
+/** The initialization and destruction of static variables, before `main` or at their declarations. */
+import type { Span } from "../../../../source/text.ts";
+import { addressOf, convert, functionExpr, variableExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { builtinExpr } from "../../expressions/builtins.ts";
+import { newFunction } from "../../declarations/functions.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
+import { logical, unaryOperation } from "../../expressions/operators.ts";
+import type { Sema } from "../../sema.ts";
+import { block, expressionStatement } from "../../statements/statements.ts";
+import { initializeStatically } from "../../declarations/variables.ts";
+import { synthesize } from "./bodies.ts";
+import { callRuntime } from "../expressions/calls.ts";
+import { classOf } from "../entities.ts";
+import { apart } from "../state.ts";
+import { destroy, initializeAt, needsDestruction } from "../expressions/temporaries.ts";
+import { generatedVariable } from "../classes/type-info.ts";
+
+const { voidPointerType, voidType } = types;
+const DEFAULT_PRIORITY = 65535;
+
+/** A function of the compiler's own, which only this unit calls. */
+export function helperFunction(
+  sema: Sema,
+  stem: string,
+  parameters: readonly types.Type[],
+  span: Span,
+  build: (parameters: Variable[]) => Stmt[],
+): FunctionSymbol {
+  const symbol = newFunction(sema, sema.uniqueName(stem), types.functionOf(voidType, parameters), span);
+  sema.symbols.push(Object.assign(symbol, { linkage: "internal", used: true, implicit: true }));
+  apart(sema, sema.scope, () => synthesize(sema, symbol, build));
+  return symbol;
+}
+
+function atExit(sema: Sema, variable: Variable): Expr {
+  const { span } = variable;
+  const destroyer = helperFunction(sema, "__cxx_destroy", [voidPointerType], span, () => [
+    expressionStatement(destroy(sema, variableExpr(variable, span))!),
+  ]);
+  const handle = generatedVariable(sema, "__dso_handle", types.charType, span);
+  const given = [
+    addressOf(functionExpr(destroyer, span)),
+    zeroOf(voidPointerType, span),
+    addressOf(variableExpr(handle, span)),
+  ];
+  const name = variable.storage === "thread" ? "__cxa_thread_atexit" : "__cxa_atexit";
+  return callRuntime(
+    sema,
+    name,
+    types.intType,
+    given.map((pointer) => convert(pointer, voidPointerType)),
+    span,
+  );
+}
+
+/** Runs statements once, whichever thread or file comes first. */
+function guarded(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
+  const { span, linkName, linkage, storage } = variable;
+  const flag = generatedVariable(
+    sema,
+    `_ZGV${linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName}`,
+    types.longType,
+    span,
+  );
+  const guard = convert(
+    addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [] }), span)),
+    voidPointerType,
+  );
+  const done = builtinExpr("atomic_load", types.charType, [convert(guard, types.pointerTo(types.charType))], span);
+  const acquired = convert(callRuntime(sema, "__cxa_guard_acquire", types.intType, [guard], span), types.boolType);
+  const release = expressionStatement(callRuntime(sema, "__cxa_guard_release", voidType, [guard], span));
+  const condition = logical("and", unaryOperation(sema, "!", done, span), acquired, span);
+  return { kind: "if", span, condition, then: block([...statements, release], span), otherwise: undefined };
+}
+
+/** `kept` are the temporaries that last as long as the variable. `out` is given for a local one. */
+export function initializeStatic(
+  sema: Sema,
+  variable: Variable,
+  value: Expr | undefined,
+  kept: readonly (readonly [Variable, Expr])[],
+  out?: Stmt[],
+): void {
+  const steps = [...kept, [variable, value] as const].flatMap(([one, initializer]): Expr[] => {
+    const constant = initializeStatically(sema, one, initializer ?? zeroOf(one.type, one.span)) || !initializer;
+    const destroyed = needsDestruction(one.type);
+    one.readOnly &&= !destroyed && !classOf(types.innermostElement(one.type))?.hasMutable;
+    one.used ||= !constant || destroyed;
+    return [
+      ...(constant ? [] : [initializeAt(variableExpr(one, one.span), initializer)]),
+      ...(destroyed ? [atExit(sema, one)] : []),
+    ];
+  });
+  const statements = steps.map((expr) => expressionStatement(expr));
+  out?.push({ kind: "declaration", span: variable.span, variable });
+  if (statements.length === 0) return;
+  if (out) out.push(guarded(sema, variable, statements));
+  else if (variable.storage === "thread")
+    sema.unsupported(
+      variable.span,
+      "a 'thread_local' variable outside a function that needs code to initialize or destroy it",
+    );
+  else
+    sema.cppState.initializers.push(
+      ...(variable.linkage === "shared" ? [guarded(sema, variable, statements)] : statements),
+    );
+}
+
+/** Makes the function that runs the unit's initializers. */
+export function finishStatics(sema: Sema): void {
+  const { initializers } = sema.cppState;
+  if (initializers.length === 0) return;
+  helperFunction(sema, "_GLOBAL__sub_I", [], initializers[0].span, () => initializers).constructorPriority =
+    DEFAULT_PRIORITY;
+}

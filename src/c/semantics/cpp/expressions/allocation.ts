@@ -1,0 +1,229 @@
+/** `new` and `delete`, with the array cookies of the Itanium ABI. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import { alignOf, sizeOf } from "../../../model/layout.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { callExpr } from "../../expressions/calls.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import { typeName } from "../../declarations/declarators.ts";
+import { requireInteger } from "../../constants/evaluate.ts";
+import { rvalue } from "../../expressions/expressions.ts";
+import { initialize } from "../../declarations/initializers.ts";
+import { knownParts, type Operand } from "../../expressions/operands.ts";
+import { arithmetic, choice, comparison, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
+import { hasLayout } from "../../expressions/queries.ts";
+import { lookUpIn } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { callRuntime, callSet } from "./calls.ts";
+import { directInitializer, displaced } from "./casts.ts";
+import { about, classOf, type Callable } from "../entities.ts";
+import { addCallable, makeFunction } from "../declarations/functions.ts";
+import {
+  defaultInitialize,
+  initializeObject,
+  needsConstruction,
+  valueInitialize,
+  type Initializer,
+} from "../overloading/initialization.ts";
+import { expandOperands } from "../templates/packs.ts";
+import { destructorOf } from "../classes/special-members.ts";
+import { destroy, forEachElement, initializeAt, needsDestruction } from "./temporaries.ts";
+import { deducedType } from "../declarations/variables.ts";
+import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
+
+const DEFAULT_ALIGNMENT = 16;
+const { sizeType, voidPointerType, voidType } = types;
+
+/** Declares the allocation functions that every unit has. */
+export function predeclareAllocation(sema: Sema, span: Span): void {
+  for (const key of ["operatornew", "operatornew[]", "operatordelete", "operatordelete[]"]) {
+    const [result, parameter] = key.includes("new") ? [voidPointerType, sizeType] : [voidType, voidPointerType];
+    const symbol = makeFunction(
+      sema,
+      { key, home: sema.fileScope, role: "function", span, flags: 0 },
+      { result, parameters: [parameter] },
+    );
+    addCallable(sema, sema.fileScope, key, Object.assign(symbol, { implicit: true, fromSystemHeader: true }));
+  }
+}
+
+function operatorsFor(
+  sema: Sema,
+  type: Type,
+  key: string,
+  global: boolean,
+): { candidates: readonly Callable[]; own: boolean } {
+  const scope = global ? undefined : classOf(types.innermostElement(type))?.scope;
+  const member = scope && lookUpIn(scope, key);
+  const entity = member ?? lookUpIn(sema.fileScope, key);
+  return { candidates: entity?.kind === "overloads" ? entity.functions : [], own: member !== undefined };
+}
+
+function allocate(
+  sema: Sema,
+  type: Type,
+  size: Expr,
+  array: boolean,
+  placement: readonly Operand[],
+  node: SyntaxNode,
+): Expr {
+  const name = array ? "operatornew[]" : "operatornew";
+  const { candidates, own } = operatorsFor(sema, type, name, node.field("global") !== undefined);
+  if (alignOf(type) > DEFAULT_ALIGNMENT && !own && placement.length === 0) {
+    const alignment = integerExpr(alignOf(type), sizeType, node);
+    return callRuntime(sema, `_Zn${array ? "a" : "w"}mSt11align_val_t`, voidPointerType, [size, alignment], node);
+  }
+  return callSet(sema, { kind: "functions", span: node, name, candidates }, [size, ...placement], node);
+}
+
+/** `size` is the object's, for an `operator delete` that wants it. */
+export function deallocate(sema: Sema, type: Type, pointer: Expr, size: Expr, array: boolean, global = false): Expr {
+  const name = array ? "operatordelete[]" : "operatordelete";
+  const { candidates } = operatorsFor(sema, type, name, global);
+  const unsized = candidates.some((one) => one.kind === "function" && one.type.parameters.length === 1);
+  const given = [convert(pointer, voidPointerType), ...(unsized ? [] : [size])];
+  return callSet(sema, { kind: "functions", span: pointer.span, name, candidates }, given, pointer.span);
+}
+
+/** The bytes before an array that say how many elements must be destroyed. */
+const cookieSize = (type: Type): number => (needsDestruction(type) ? Math.max(8, alignOf(type)) : 0);
+const cookieOf = (first: Expr): Expr => dereference(displaced(first, -8, types.pointerTo(sizeType)));
+const nothing = (span: Span): Expr => discarded(integerExpr(0, types.intType, span));
+const ifNotNull = (pointer: Expr, action: Expr): Expr =>
+  choice(convert(pointer, types.boolType), discarded(action), nothing(pointer.span), pointer.span);
+
+function initializeElements(
+  sema: Sema,
+  first: Expr,
+  count: Expr,
+  initializer: Initializer | undefined,
+  span: Span,
+): Expr {
+  const { target } = first.type as types.PointerType;
+  const [braces] = initializer?.operands ?? [];
+  if (braces && braces.kind !== "braces")
+    return sema.mistyped(span, "an array's initializer must be in braces", ...knownParts(braces));
+  if (!initializer && !needsConstruction(target)) return nothing(span);
+  const listed = braces?.items.length ? initialize(sema, types.arrayOf(target, undefined), braces) : undefined;
+  const done = integerExpr(listed?.type.kind === "array" ? listed.type.length! : 0, sizeType, span);
+  const rest = forEachElement(sema, offsetPointer(first, done), arithmetic(sema, "-", count, done, span), (element) => {
+    const value = initializer ? valueInitialize(sema, target, span) : defaultInitialize(sema, target, span);
+    return value && initializeAt(element, value);
+  });
+  return listed
+    ? sequence(initializeAt(dereference(convert(first, types.pointerTo(listed.type))), listed), rest)
+    : rest;
+}
+
+function newArray(
+  sema: Sema,
+  element: Type,
+  length: Expr,
+  placement: readonly Operand[],
+  initializer: Initializer | undefined,
+  node: SyntaxNode,
+): Expr {
+  if (length.type.kind !== "integer")
+    return sema.mistyped(length.span, `an array's length must be an integer, not ${quoted(length.type)}`, length);
+  const size = (value: number | bigint): Expr => integerExpr(value, sizeType, node);
+  const inPlace = placement.length === 1 && "type" in placement[0] && placement[0].type.kind !== "record";
+  const cookie = inPlace ? 0 : cookieSize(element);
+  const result = types.pointerTo(element);
+  return holding(convert(length, sizeType), (count) => {
+    // A size that overflows must make the allocation fail.
+    const most = (2n ** 63n - 1n) / BigInt(Math.max(sizeOf(element), 1));
+    const bytes = arithmetic(sema, "+", arithmetic(sema, "*", count, size(sizeOf(element)), node), size(cookie), node);
+    const memory = allocate(
+      sema,
+      element,
+      choice(comparison(sema, "<=", count, size(most), node), bytes, size(2n ** 64n - 1n), node),
+      true,
+      placement,
+      node,
+    );
+    if (memory.kind === "unknown" || (!initializer && !cookie && !needsConstruction(element)))
+      return memory.kind === "unknown" ? memory : convert(memory, result);
+    return holding(memory, (start) => {
+      const first = displaced(start, cookie, result);
+      const innermost = sizeOf(element) / sizeOf(types.innermostElement(element));
+      const stamp = cookie
+        ? initializeAt(cookieOf(first), arithmetic(sema, "*", count, size(innermost), node))
+        : nothing(node);
+      const built = sequence(sequence(stamp, initializeElements(sema, first, count, initializer, node)), first, node);
+      return placement.length > 0 ? choice(convert(start, types.boolType), built, convert(start, result), node) : built;
+    });
+  });
+}
+
+export function newExpression(sema: Sema, node: SyntaxNode): Expr {
+  const placement = expandOperands(sema, node.field("placement")?.children ?? []);
+  const list = node.field("arguments");
+  const [outer, ...inner] = node.fields("length").map((length) => rvalue(sema, length));
+  const initializer = list && directInitializer(sema, list);
+  const named = deducedType(sema, typeName(sema, node.field("type")!), initializer, node);
+  const lengths = inner.map((length) => requireInteger(sema, length, "an inner array's length"));
+  const known = [...(outer ? [outer] : []), ...[...placement, ...(initializer?.operands ?? [])].flatMap(knownParts)];
+  if (lengths.includes(undefined) || !hasLayout(sema, named, node)) return unknownExpr(node, known);
+  const type = lengths.reduceRight<Type>((element, length) => types.arrayOf(element, Number(length)), named);
+  checkNotAbstract(sema, type, node);
+  if (outer) return newArray(sema, type, outer, placement, initializer, node);
+  if (type.kind === "array" && type.length !== undefined)
+    return newArray(sema, type.element, integerExpr(type.length, sizeType, node), placement, initializer, node);
+  const memory = allocate(sema, type, integerExpr(sizeOf(type), sizeType, node), false, placement, node);
+  const value = initializeObject(sema, type, initializer, node);
+  if (memory.kind === "unknown") return unknownExpr(node, known);
+  const pointer = convert(memory, types.pointerTo(type));
+  return value
+    ? holding(pointer, (held) =>
+        sequence(
+          placement.length > 0
+            ? ifNotNull(held, initializeAt(dereference(held), value))
+            : initializeAt(dereference(held), value),
+          held,
+          node,
+        ),
+      )
+    : pointer;
+}
+
+export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
+  const pointer = rvalue(sema, node.field("argument")!);
+  if (pointer.type.kind !== "pointer")
+    return sema.mistyped(node, `'delete' needs a pointer, not ${quoted(pointer.type)}`, pointer);
+  const type = types.innermostElement(pointer.type.target).unqualified;
+  if (type.kind === "unknown") return unknownExpr(node, [pointer]);
+  const [array, global] = [/^[:\s]*delete\s*\[/.test(node.text), node.field("global") !== undefined];
+  const size = integerExpr(types.isComplete(type) ? sizeOf(type) : 0, sizeType, node);
+  if (!needsDestruction(type)) return deallocate(sema, type, pointer, size, array, global);
+  return holding(convert(pointer, types.pointerTo(type)), (held) => {
+    if (array) {
+      const count = load(cookieOf(held));
+      const bytes = arithmetic(
+        sema,
+        "+",
+        arithmetic(sema, "*", count, size, node),
+        integerExpr(cookieSize(type), sizeType, node),
+        node,
+      );
+      const free = deallocate(sema, type, displaced(held, -cookieSize(type), voidPointerType), bytes, true, global);
+      return ifNotNull(
+        held,
+        sequence(
+          forEachElement(sema, held, count, (element) => destroy(sema, element), true),
+          free,
+        ),
+      );
+    }
+    const destructor = destructorOf(sema, classOf(type)!);
+    if (about(destructor).flags & VIRTUAL)
+      return ifNotNull(held, callExpr(virtualCallee(sema, held, destructor, true), destructor.type, [held], node));
+    return ifNotNull(
+      held,
+      sequence(destroy(sema, dereference(held))!, deallocate(sema, type, held, size, false, global)),
+    );
+  });
+}

@@ -1,0 +1,225 @@
+/** Calls: of overloaded names, member functions, objects, and types. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, convert, dereference, functionExpr, unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { withoutParentheses } from "../../../syntax/reader.ts";
+import { builtinCall } from "../../expressions/builtins.ts";
+import { callExpr, callValue } from "../../expressions/calls.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import { expression, fullOperand, operand } from "../../expressions/expressions.ts";
+import { libraryFunction } from "../../declarations/functions.ts";
+import { memberBase } from "../../expressions/members.ts";
+import { reportUndeclared } from "../../expressions/names.ts";
+import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
+import { holding, sequence } from "../../expressions/operators.ts";
+import { lookUp, lookUpIn } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { checkAccess } from "../classes/access.ts";
+import { functionalCast } from "./casts.ts";
+import { convertOperand } from "../overloading/conversions.ts";
+import { dependentType } from "../templates/dependent.ts";
+import { about, classOf, homeOf } from "../entities.ts";
+import { isName, mayHaveMore, nameKey, resolveName, withAssociated } from "../lookup.ts";
+import { throughMemberPointer } from "../classes/member-pointers.ts";
+import { implicitObject, resolvedOperand, selectedObject } from "./names.ts";
+import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
+import { expandOperands } from "../templates/packs.ts";
+import { destructorOf, isDeleted } from "../classes/special-members.ts";
+import { destroy, temporary } from "./temporaries.ts";
+import { functionValue, useFunction } from "../declarations/usage.ts";
+import { virtualCallee } from "../classes/virtuals.ts";
+
+/** A converted argument, as it is passed. */
+export function passed(sema: Sema, value: Expr): Expr {
+  return classOf(value.type)?.type.record.indirect ? temporary(sema, value) : value;
+}
+
+function finishCall(sema: Sema, callee: Expr, signature: types.FunctionType, given: readonly Expr[], span: Span): Expr {
+  const { result } = signature;
+  if (sema.unevaluated || result.kind !== "record" || types.isComplete(result) || sema.incomplete)
+    return callExpr(callee, signature, given, span);
+  return sema.mistyped(span, `the result's type ${quoted(result)} is incomplete`, callee);
+}
+
+/** The arguments are converted, and `this` is among them. */
+export function callFunction(sema: Sema, symbol: FunctionSymbol, given: readonly Expr[], span: Span): Expr {
+  if (isDeleted(sema, symbol)) {
+    sema.error("type", span, `${quoted(symbol.qualifiedName)} is deleted`, [
+      { span: symbol.span, message: "it is declared here" },
+    ]);
+    return unknownExpr(span, given);
+  }
+  const named = functionValue(sema, symbol, span);
+  return named.kind === "unknown"
+    ? unknownExpr(span, given)
+    : finishCall(sema, addressOf(named), symbol.type, given, span);
+}
+
+/** Calls a function of the C library or the C++ runtime by its link name. */
+export function callRuntime(
+  sema: Sema,
+  name: string,
+  result: Type,
+  given: readonly Expr[],
+  span: Span,
+  fixed = given.length,
+): Expr {
+  const type = types.functionOf(
+    result,
+    given.slice(0, fixed).map((argument) => argument.type),
+    fixed < given.length,
+  );
+  const symbol = libraryFunction(sema, name, type, span);
+  useFunction(sema, symbol, span);
+  return callExpr(addressOf(functionExpr(symbol, span)), type, given, span);
+}
+
+/** With the default arguments, and without `this`. */
+export function callArguments(sema: Sema, { symbol, conversions }: Viable, span: Span): Expr[] {
+  const { signature, defaults, home } = about(symbol);
+  if (home.owner) checkAccess(sema, home.owner, symbol, span);
+  const given = conversions.map((conversion) => conversion.apply());
+  for (let at = given.length; at < signature.parameters.length; at++) {
+    const deferred = defaults[at];
+    const read = (): Expr => convertOperand(sema, fullOperand(sema, deferred!.node), signature.parameters[at]);
+    given.push(deferred ? sema.within(deferred.scope, read) : sema.mistyped(span, `argument ${at + 1} has no default`));
+  }
+  return given.map((value) => passed(sema, value));
+}
+
+/** Whether an object's class is known to be the one that its expression has. */
+function isWhole(object: Expr): boolean {
+  if (object.kind === "variable") return !types.isReference(object.symbol.type);
+  if (object.kind === "member") return !object.field.base && !types.isReference(object.field.type);
+  return object.kind === "temporary" || classOf(object.type)!.final;
+}
+
+function callMethod(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  object: Expr,
+  given: readonly Expr[],
+  span: Span,
+  direct: boolean,
+): Expr {
+  const self = convert(addressOf(object), symbol.type.parameters[0]);
+  const { flags, final } = about(symbol);
+  if (direct || !(flags & VIRTUAL) || final || isWhole(object))
+    return callFunction(sema, symbol, [self, ...given], span);
+  return holding(self, (held) =>
+    finishCall(sema, virtualCallee(sema, held, symbol), symbol.type, [held, ...given], span),
+  );
+}
+
+export function callViable(sema: Sema, viable: Viable, span: Span, qualified = false): Expr {
+  const { symbol } = viable;
+  const info = about(symbol);
+  const object = viable.object?.apply();
+  const given = callArguments(sema, viable, span);
+  if (info.role === "function") return callFunction(sema, symbol, given, span);
+  if (!object) return sema.mistyped(span, `the member function ${quoted(symbol.name)} needs an object`, ...given);
+  const assigns =
+    /^operator(\W|<<|>>)?=$/.test(info.key) && !/^operator[=!<>]=$/.test(info.key) && given[0]?.type.kind !== "record";
+  // The right side of an assignment is evaluated first, even where the operator is a function (C++17 16.3.1.2).
+  if (assigns && object.kind !== "variable")
+    return holding(given[0], (right) => callMethod(sema, symbol, object, [right], span, qualified));
+  return callMethod(sema, symbol, object, given, span, qualified);
+}
+
+export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[], span: Span, associated = false): Expr {
+  const { name, templateArguments, qualified } = set;
+  const member = set.candidates.find((one) => homeOf(one).owner);
+  const mayNeedObject = set.candidates.some((one) => one.kind !== "function" || about(one).role !== "function");
+  const object =
+    set.object ?? (member && mayNeedObject ? implicitObject(sema, homeOf(member).owner!, set.span) : undefined);
+  const candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
+  const known = [...(object ? [object] : []), ...given.flatMap(knownParts)];
+  if (object?.type.kind === "unknown" || (candidates.length > 1 && given.some(isUnknown)))
+    return unknownExpr(span, known);
+  if (candidates.length === 0) {
+    if (!given.some(isUnknown)) reportUndeclared(sema, name, set.span);
+    return unknownExpr(span, known);
+  }
+  const viable = viableFunctions(sema, candidates, given, span, { object, templateArguments });
+  const best = bestOf(sema, viable);
+  if (!best) return noMatch(sema, `function ${quoted(name)}`, candidates, viable, given, span);
+  const call = callViable(sema, best, span, qualified);
+  return set.object?.kind === "call" && !best.object ? sequence(temporary(sema, set.object), call) : call;
+}
+
+/** The member functions of a name in an object's class, if it has any. */
+export function methodsOf(object: Expr, name: string): FunctionSet | undefined {
+  const info = classOf(object.type);
+  const entity = info && lookUpIn(info.scope, name);
+  return entity?.kind === "overloads"
+    ? { kind: "functions", span: object.span, name, candidates: entity.functions, object }
+    : undefined;
+}
+
+function callOperand(sema: Sema, callee: Operand, given: readonly Operand[], span: Span, associated: boolean): Expr {
+  if (callee.kind === "functions") return callSet(sema, callee, given, span, associated);
+  if (callee.kind === "braces") return sema.mistyped(span, "a list in braces cannot be called");
+  const operators = methodsOf(callee, "operator()");
+  if (operators) return callSet(sema, operators, given, span);
+  const uncertain = callee.type.kind === "record" && mayHaveMore(classOf(callee.type)!.scope);
+  return callValue(sema, uncertain ? unknownExpr(span, [callee]) : callee, given, span);
+}
+
+/** Destroys an object through its virtual destructor if it has one. */
+export function destroyWhole(sema: Sema, object: Expr, span: Span): Expr | undefined {
+  const info = classOf(object.type);
+  if (!info?.nontrivial.has("destructor")) return undefined;
+  return about(destructorOf(sema, info)).flags & VIRTUAL
+    ? callMethod(sema, destructorOf(sema, info), object, [], span, false)
+    : destroy(sema, object);
+}
+
+export function callExpression(sema: Sema, node: SyntaxNode): Expr {
+  const [callee, list] = node.children;
+  const given = (): Operand[] => expandOperands(sema, list.children);
+  const member = callee.kind === "field_expression" ? callee.field("field") : undefined;
+  if (member && nameKey(member) === "~") {
+    const object = selectedObject(sema, callee);
+    return (
+      (member.kind === "qualified_name" ? destroy(sema, object) : destroyWhole(sema, object, node)) ?? discarded(object)
+    );
+  }
+  const inner = withoutParentheses(callee);
+  const selector = inner.kind === "binary_expression" ? inner.field("operator")!.kind : "";
+  if (selector === ".*" || selector === "->*") {
+    const object = memberBase(sema, expression(sema, inner.field("left")!), selector.slice(0, -1));
+    return throughMemberPointer(sema, object, expression(sema, inner.field("right")!), given(), node);
+  }
+  if (!isName(callee)) return callOperand(sema, operand(sema, callee), given(), node, false);
+
+  const name = nameKey(callee);
+  if (callee.kind !== "qualified_name" && callee.kind !== "template_id" && !lookUp(sema.scope, name)) {
+    if (name === "__builtin_addressof" && list.first) return addressOf(expression(sema, list.first), node);
+    const builtin = builtinCall(sema, name, list.children, node);
+    if (builtin) return builtin;
+    const operands = given();
+    const uncertain = sema.body && about(sema.body.symbol) && mayHaveMore(about(sema.body.symbol).home);
+    if (uncertain) return unknownExpr(node, operands.flatMap(knownParts));
+    return callSet(sema, { kind: "functions", span: callee, name, candidates: [] }, operands, node, true);
+  }
+  const resolved = resolveName(sema, callee);
+  if (resolved?.kind === "type") return functionalCast(sema, resolved.type, list, node);
+  if (resolved?.kind === "class-template")
+    return functionalCast(sema, dependentType({ form: "deduced", template: resolved }), list, node);
+  return callOperand(sema, resolvedOperand(sema, resolved, callee), given(), node, true);
+}
+
+/** The object or function that the address for a reference designates. */
+export function referredTo(address: Expr, reference: types.PointerType, span = address.span): Expr {
+  if (address.kind === "unknown") return address;
+  const expires = reference.form === "rvalue-reference" && reference.target.kind !== "function";
+  return {
+    ...dereference(convert(address, types.pointerTo(reference.target)), span),
+    category: expires ? "xvalue" : "lvalue",
+  };
+}

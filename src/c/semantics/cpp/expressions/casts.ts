@@ -1,0 +1,170 @@
+/** Casts, and the conversions between a class and its bases. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, convert, dereference, integerExpr, unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { convertExplicitly, discarded, valueOf } from "../../expressions/conversions.ts";
+import { typeName } from "../../declarations/declarators.ts";
+import { asExpression, operand } from "../../expressions/expressions.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
+import { selectField } from "../../expressions/members.ts";
+import { knownParts, type Operand } from "../../expressions/operands.ts";
+import { choice, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
+import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { callRuntime, referredTo } from "./calls.ts";
+import { describeOperand, implicitConversion } from "../overloading/conversions.ts";
+import { classOf, pathToBase } from "../entities.ts";
+import { withDeducedArguments } from "../templates/guides.ts";
+import { initializeObject, type Initializer } from "../overloading/initialization.ts";
+import { expandOperands } from "../templates/packs.ts";
+import { dropped, temporary } from "./temporaries.ts";
+import { typeInfo } from "../classes/type-info.ts";
+
+/** Of a glvalue whose class is `base`, or is derived from it. */
+export function toBase(object: Expr, base: Type): Expr {
+  return (pathToBase(object.type, base) ?? []).reduce((outer, field) => selectField(outer, field), object);
+}
+
+/** The address some bytes on from a pointer's, as another type of pointer. */
+export function displaced(pointer: Expr, bytes: Expr | number, to: Type): Expr {
+  const distance = typeof bytes === "number" ? integerExpr(bytes, types.longType, pointer.span) : bytes;
+  return convert(
+    bytes === 0 ? pointer : offsetPointer(convert(pointer, types.pointerTo(types.charType)), distance),
+    to,
+  );
+}
+
+function unlessNull(pointer: Expr, to: Type, change: (pointer: Expr) => Expr): Expr {
+  if (pointer.kind === "address") return change(pointer);
+  return holding(pointer, (held) =>
+    choice(convert(held, types.boolType), change(held), zeroOf(to, held.span), held.span),
+  );
+}
+
+function offsetOfBase(derived: Type, base: Type): number | undefined {
+  return pathToBase(derived, base)?.reduce((sum, field) => sum + field.offset, 0);
+}
+
+/** Undefined unless the conversion moves the pointer. */
+export function pointerToBase(pointer: Expr, to: Type): Expr | undefined {
+  if (pointer.type.kind !== "pointer" || to.kind !== "pointer" || !offsetOfBase(pointer.type.target, to.target))
+    return undefined;
+  return unlessNull(pointer, to, (held) => convert(addressOf(toBase(dereference(held), to.target)), to));
+}
+
+function toReference(sema: Sema, from: Expr, to: types.PointerType, span: Span): Expr | undefined {
+  if (from.category === "prvalue" && to.form === "lvalue-reference") return undefined;
+  const object = temporary(sema, from);
+  if (pathToBase(from.type, to.target)) return referredTo(addressOf(toBase(object, to.target)), to, span);
+  const offset = offsetOfBase(to.target, from.type);
+  return offset === undefined
+    ? undefined
+    : referredTo(displaced(addressOf(object), -offset, types.pointerTo(to.target)), to, span);
+}
+
+/** Undefined if `static_cast` cannot do it. */
+function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | undefined {
+  if (involvesUnknown(to)) return unknownExpr(span, knownParts(from));
+  if (to.kind === "void") return { ...discarded(dropped(sema, asExpression(sema, from))), span };
+  if (to.kind === "record") return initializeObject(sema, to, { style: "parentheses", operands: [from] }, span);
+  const related = types.isReference(to) && "type" in from ? toReference(sema, from, to, span) : undefined;
+  if (related) return related;
+  const value = implicitConversion(sema, from, to, { direct: true })?.apply();
+  if (value && types.isReference(to)) return referredTo(value, to, span);
+  if (value)
+    return value.kind === "convert"
+      ? { ...value, explicit: true, span }
+      : value.kind === "unknown" && types.isScalar(to)
+        ? convertExplicitly(sema, value, to, span)
+        : value;
+  if (!("type" in from) || from.type.kind === "record" || types.isReference(to)) return undefined;
+  const scalar = valueOf(sema, from);
+  if (types.isArithmetic(scalar.type) && types.isArithmetic(to)) return convertExplicitly(sema, scalar, to, span);
+  if (scalar.type.kind !== "pointer" || to.kind !== "pointer") return undefined;
+  const moved = pointerToBase(scalar, to.unqualified);
+  const offset = scalar.type.target.kind === "void" ? 0 : offsetOfBase(to.target, scalar.type.target);
+  if (moved || offset === undefined) return moved;
+  return offset === 0
+    ? convertExplicitly(sema, scalar, to, span)
+    : unlessNull(scalar, to.unqualified, (held) => displaced(held, -offset, to));
+}
+
+function reinterpretCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
+  if (!types.isReference(to)) return convertExplicitly(sema, from, to, span);
+  if (from.category !== "prvalue" && from.type.kind !== "unknown") return referredTo(addressOf(from), to, span);
+  return sema.mistyped(span, `only an object can be cast to ${quoted(to)}`, from);
+}
+
+function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
+  const pointer = types.isReference(to) ? addressOf(temporary(sema, from)) : valueOf(sema, from);
+  if (involvesUnknown(to)) return unknownExpr(span, [pointer]);
+  if (pointer.type.kind !== "pointer" || to.kind !== "pointer")
+    return sema.mistyped(span, "'dynamic_cast' needs pointers or references", pointer);
+  const [source, target] = [pointer.type.target, to.target];
+  if (pathToBase(source, target)) return staticCast(sema, from, to, span)!;
+  if (target.kind === "void") return sema.unsupported(span, "'dynamic_cast' to 'void *'", pointer);
+  const [base, derived] = [classOf(source), classOf(target)];
+  if (!base?.tables.length || !derived)
+    return sema.mistyped(
+      span,
+      `${quoted(source)} has no virtual function, so 'dynamic_cast' cannot tell its class`,
+      pointer,
+    );
+  const result = types.pointerTo(target);
+  const descriptors = [base, derived].map((info) => convert(typeInfo(sema, info, span), types.voidPointerType));
+  const NO_HINT = integerExpr(-1, types.longType, span);
+  const found = unlessNull(pointer, result, (held) =>
+    convert(
+      callRuntime(
+        sema,
+        "__dynamic_cast",
+        types.voidPointerType,
+        [convert(held, types.voidPointerType), ...descriptors, NO_HINT],
+        span,
+      ),
+      result,
+    ),
+  );
+  if (!types.isReference(to)) return found;
+  const failure = callRuntime(sema, "__cxa_bad_cast", types.voidType, [], span);
+  return referredTo(
+    holding(found, (held) => choice(convert(held, types.boolType), held, sequence(failure, held), span)),
+    to,
+    span,
+  );
+}
+
+export function cStyleCast(sema: Sema, from: Operand, to: Type, span: Span): Expr {
+  return staticCast(sema, from, to, span) ?? reinterpretCast(sema, asExpression(sema, from), to, span);
+}
+
+export function namedCast(sema: Sema, node: SyntaxNode): Expr {
+  const [operator] = /^\w+/.exec(node.text)!;
+  const [named, value] = node.children;
+  const to = typeName(sema, named);
+  const from = operand(sema, value);
+  if (operator === "dynamic_cast") return dynamicCast(sema, asExpression(sema, from), to, node);
+  if (operator !== "static_cast") return reinterpretCast(sema, asExpression(sema, from), to, node);
+  return (
+    staticCast(sema, from, to, node) ??
+    sema.mistyped(node, `'static_cast' cannot convert ${describeOperand(from)} to ${quoted(to)}`, ...knownParts(from))
+  );
+}
+
+/** Of an argument list, or braces. */
+export function directInitializer(sema: Sema, list: SyntaxNode): Initializer {
+  if (list.kind === "initializer_list") return { style: "braces", operands: [operand(sema, list)] };
+  return { style: "parentheses", operands: expandOperands(sema, list.children) };
+}
+
+/** `T(x)`, `T(x, y)` or `T{x}`. */
+export function functionalCast(sema: Sema, named: Type, list: SyntaxNode, span: Span): Expr {
+  const initializer = directInitializer(sema, list);
+  const type = withDeducedArguments(sema, named, initializer, span);
+  const { style, operands } = initializer;
+  if (style === "parentheses" && operands.length === 1) return cStyleCast(sema, operands[0], type, span);
+  const value = initializeObject(sema, type, initializer, span)!;
+  return types.isReference(type) ? referredTo(value, type, span) : value;
+}

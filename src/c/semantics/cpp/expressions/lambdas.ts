@@ -1,0 +1,287 @@
+/** Lambdas: a class with a field for each capture, and a call operator. */
+import { alignUp } from "../../../../ir/alignment.ts";
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, functionExpr } from "../../../model/build.ts";
+import type { Element, Expr } from "../../../model/expressions.ts";
+import { alignOf, sizeOf } from "../../../model/layout.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Field, Type } from "../../../model/types.ts";
+import { declaredName, declaresPack } from "../../../syntax/reader.ts";
+import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import { readDeclarator } from "../../declarations/declarators.ts";
+import { applyPendingRoutines } from "../../acc/directives.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
+import { reportUndeclared } from "../../expressions/names.ts";
+import { sequence } from "../../expressions/operators.ts";
+import { once } from "../../readings.ts";
+import { lookUp, Scope, type Entity } from "../../scope.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { autoType, CONSTEXPR, INLINE, STATIC } from "../../declarations/specifiers.ts";
+import { bodyOf, defineFromSyntax, forwardedParameters, synthesize } from "../declarations/bodies.ts";
+import { callFunction } from "./calls.ts";
+import { foldedConstant } from "./captures.ts";
+import { noteSubobjects } from "../classes/class-layout.ts";
+import { EXACT, USER, type Conversion } from "../overloading/conversions.ts";
+import { about, ClassInfo, classOf, type Closure, type FunctionTemplate, type TemplateParameter } from "../entities.ts";
+import { instanceForType } from "../templates/function-templates.ts";
+import { addCallable, createFunction, makeFunction } from "../declarations/functions.ts";
+import { copyOf, initializeObject } from "../overloading/initialization.ts";
+import { declaringScope } from "../lookup.ts";
+import { localOrdinal } from "../mangle.ts";
+import { thisPointer, variableValue } from "./names.ts";
+import { inventedName } from "../declarations/parameters.ts";
+import { temporary } from "./temporaries.ts";
+import { register, useFunction } from "../declarations/usage.ts";
+import { deducedType, readInitializer } from "../declarations/variables.ts";
+
+export function readLambdaDeclared(sema: Sema, node: SyntaxNode): Declared {
+  const empty = { variables: [], scope: new Scope("parameters", sema.scope), extents: [] };
+  const { type, parameters = empty } = readDeclarator(sema, autoType, node.field("declarator"));
+  const signature = type.kind === "function" ? type : types.functionOf(autoType, []);
+  return {
+    type: signature,
+    parameters,
+    name: node,
+    boundsQualifiers: 0,
+    flags: INLINE | CONSTEXPR,
+    attributes: NO_ATTRIBUTES,
+    whole: node,
+  };
+}
+
+/** A closure while its captures are found. */
+class Capturing implements Closure {
+  readonly captures = new Map<Variable, Field>();
+  readonly invokers = new Map<FunctionSymbol, FunctionSymbol>();
+  readonly elements: Element[] = [];
+  call: Closure["call"];
+  private readonly outer;
+
+  constructor(
+    private readonly sema: Sema,
+    readonly info: ClassInfo,
+    readonly implicit: Closure["implicit"],
+  ) {
+    this.outer = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
+  }
+
+  add(variable: Variable, type: Type, value: Expr): Field {
+    const { record } = this.info.type;
+    const alignment = alignOf(type);
+    const field = { name: variable.name, type, span: value.span, offset: alignUp(record.size, alignment), alignment };
+    Object.assign(record, {
+      fields: [...record.fields, field],
+      size: field.offset + sizeOf(type),
+      alignment: Math.max(record.alignment, alignment),
+    });
+    this.captures.set(variable, field);
+    this.elements.push({ offset: field.offset, value });
+    return field;
+  }
+
+  capture(variable: Variable, byReference: boolean, span: Span): Field | undefined {
+    const { sema } = this;
+    if (this.info.type.record.complete) return undefined;
+    if (types.isVariablySized(variable.type))
+      return this.add(variable, types.unknownType, sema.unsupported(span, "capturing a variable-length array"));
+    // The copy is made where the lambda stands, and its temporaries belong to the expression there.
+    const inner = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
+    Object.assign(sema, this.outer);
+    const isThis = variable.name === "this";
+    const source = isThis ? thisPointer(sema, span)! : variableValue(sema, variable, span);
+    const value = isThis ? source : byReference ? addressOf(temporary(sema, source)) : copyOf(sema, source);
+    Object.assign(sema, inner);
+    return this.add(
+      variable,
+      byReference && !isThis
+        ? types.pointerTo(source.type, "lvalue-reference")
+        : isThis
+          ? value.type
+          : types.withQualifiers(value.type, variable.type.qualifiers),
+      value,
+    );
+  }
+}
+
+const isLocal = (entity: Entity | undefined): entity is Variable =>
+  entity?.kind === "variable" && (entity.storage === "automatic" || entity.storage === "parameter");
+
+function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
+  const name = node.field("name")!;
+  const operator = node.field("operator")?.kind;
+  const initializer = readInitializer(sema, node);
+  if (initializer) {
+    const type = deducedType(
+      sema,
+      operator ? types.pointerTo(autoType, "lvalue-reference") : autoType,
+      initializer,
+      name,
+    );
+    const variable = sema.newVariable(name.text, type, name, "automatic");
+    scope.set(variable.name, variable);
+    return void closure.add(variable, type, initializeObject(sema, type, initializer, name)!);
+  }
+  const entity = lookUp(sema.scope, name.text);
+  if (!entity) return reportUndeclared(sema, name.text, name);
+  for (const variable of entity.kind === "pack" ? entity.elements : [entity]) {
+    if (!isLocal(variable))
+      sema.mistyped(name, `${quoted(name.text)} is not a local variable, so it cannot be captured`);
+    else if (operator !== "*") closure.capture(variable, operator === "&", name);
+    else {
+      const copy = copyOf(sema, {
+        kind: "dereference",
+        type: (variable.type as types.PointerType).target,
+        category: "lvalue",
+        span: name,
+        operand: thisPointer(sema, name)!,
+      });
+      closure.add(variable, copy.type, copy);
+    }
+  }
+}
+
+/** A generic lambda's body is analysed later, so what its names mean is settled now, and all that it may use is captured. */
+function captureAhead(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
+  const [used, declared] = [new Map<string, SyntaxNode>(), new Set<string>()];
+  const pending = [node.field("declarator")!, bodyOf(sema, node.field("body")!)].filter((part) => part !== undefined);
+  for (let part = pending.pop(); part; part = pending.pop()) {
+    if (part.kind === "pragma") for (const word of part.text.match(/\w+/g)!) used.set(word, part);
+    else if (part.role === "declarator" && part.kind === "identifier") declared.add(part.text);
+    else if (part.kind === "this" || (part.kind === "identifier" && part.role !== "field")) used.set(part.text, part);
+    else pending.push(...part.children);
+  }
+  const self = lookUp(sema.scope, "this");
+  for (const [name, span] of used) {
+    const entity = scope.own(name) ?? lookUp(sema.scope, name);
+    if (entity && entity.kind !== "overloads") scope.set(name, entity);
+    if (!closure.implicit || declared.has(name)) continue;
+    const member =
+      entity?.kind === "field" ||
+      (entity?.kind === "overloads" &&
+        entity.functions.some((one) => (one.kind === "function" ? about(one).role !== "function" : one.home.owner)));
+    for (const variable of member ? [self] : entity?.kind === "pack" ? entity.elements : [entity]) {
+      if (isLocal(variable) && !closure.captures.has(variable) && !foldedConstant(sema, variable))
+        closure.capture(variable, closure.implicit === "&", span);
+    }
+  }
+}
+
+function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
+  const { info } = closure;
+  const generic = (node.field("declarator")?.field("parameters")!.children ?? []).filter((one) =>
+    one.children.some((word) => word.text === "auto"),
+  );
+  if (generic.length === 0) {
+    const declared = sema.within(scope, () => readLambdaDeclared(sema, node));
+    const symbol = (closure.call = Object.assign(createFunction(sema, declared, info.scope), { lambda: true }));
+    info.ordinal = localOrdinal(sema, info);
+    register(sema, symbol);
+    applyPendingRoutines(sema, symbol, true);
+    return defineFromSyntax(sema, symbol, declared, node, closure);
+  }
+  const parameters = generic.map((one): TemplateParameter => ({
+    kind: "type",
+    name: inventedName(one),
+    node: declaredName(one.field("declarator")) ?? one.first!,
+    pack: declaresPack(one.field("declarator")),
+  }));
+  captureAhead(sema, closure, node, scope);
+  const source = { parameters, node, scope, whole: node };
+  const routines = sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: true }));
+  const template: FunctionTemplate = {
+    kind: "function-template",
+    name: "operator()",
+    span: node,
+    home: info.scope,
+    source,
+    declarations: [source],
+    instances: new Map(),
+    routines,
+    closure,
+  };
+  closure.call = template;
+  info.ordinal = localOrdinal(sema, info);
+}
+
+export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
+  const type = types.newRecord("class", "lambda", node);
+  type.record.closure = true;
+  const info = new ClassInfo(type, declaringScope(sema.scope), undefined, sema.scope);
+  const mode = node.children.find((child) => child.kind === "lambda_default_capture")?.text;
+  const closure = (info.closure = new Capturing(sema, info, mode === "=" || mode === "&" ? mode : ""));
+  const scope = new Scope("block", sema.scope);
+  for (const child of node.children) if (child.kind === "capture") explicitCapture(sema, closure, child, scope);
+  once(sema, () => callOperator(sema, closure, node, scope));
+  addCallable(sema, info.scope, "operator()", closure.call!);
+
+  const { record } = type;
+  info.dataSize = record.size;
+  Object.assign(record, { complete: true, size: Math.max(alignUp(record.size, record.alignment), 1) });
+  noteSubobjects(info);
+  info.nontrivial.add("default");
+  const elements = closure.elements.flatMap(({ offset, value }) =>
+    value.kind === "aggregate"
+      ? value.elements.map((inner) => ({ ...inner, offset: offset + inner.offset }))
+      : [{ offset, value }],
+  );
+  return { kind: "aggregate", type, category: "prvalue", span: node, elements };
+}
+
+function invokerOf(sema: Sema, closure: Closure, call: FunctionSymbol, type: types.FunctionType): FunctionSymbol {
+  const known = closure.invokers.get(call);
+  if (known) return known;
+  const symbol = makeFunction(
+    sema,
+    {
+      key: "__invoke",
+      home: closure.info.scope,
+      role: "function",
+      span: call.span,
+      flags: STATIC | INLINE | CONSTEXPR,
+    },
+    type,
+  );
+  about(symbol).define = () =>
+    synthesize(sema, symbol, (parameters, span) => {
+      const self = addressOf(temporary(sema, zeroOf(closure.info.type, span)));
+      return [
+        {
+          kind: "return",
+          span,
+          value: forwardedParameters(sema, parameters, (given) => callFunction(sema, call, [self, ...given], span)),
+        },
+      ];
+    });
+  closure.invokers.set(call, symbol);
+  return symbol;
+}
+
+/** A lambda that captures nothing converts to a pointer to a function. */
+export function closureToPointer(sema: Sema, from: Expr, to: Type): Conversion | undefined {
+  const closure = classOf(from.type)?.closure;
+  if (
+    !closure?.call ||
+    closure.captures.size > 0 ||
+    to.kind !== "pointer" ||
+    to.form !== "pointer" ||
+    to.target.kind !== "function"
+  )
+    return undefined;
+  const { target } = to;
+  const call =
+    closure.call.kind === "function" ? closure.call : instanceForType(sema, closure.call, undefined, target, from.span);
+  if (call) sema.withoutEvaluating(() => useFunction(sema, call, from.span));
+  if (!call || types.functionOf(call.type.result, about(call).signature.parameters, call.type.variadic) !== target)
+    return undefined;
+  const apply = (): Expr => {
+    const invoker = invokerOf(sema, closure, call, target);
+    useFunction(sema, invoker, from.span);
+    const address = addressOf(functionExpr(invoker, from.span));
+    return from.kind === "aggregate" || from.kind === "variable" ? address : sequence(discarded(from), address);
+  };
+  return { rank: USER, via: call, after: { rank: EXACT, apply }, apply };
+}

@@ -1,0 +1,50 @@
+/** Gives the parts of an aggregate that its braces leave out their constructors and default member initializers. */
+import type { Span } from "../../../../source/text.ts";
+import { addressOf } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import { arrayOf, isReference, type Field } from "../../../model/types.ts";
+import { flattenTree, type Tree } from "../../declarations/initializers.ts";
+import { Scope } from "../../scope.ts";
+import type { Sema } from "../../sema.ts";
+import { classOf, type ClassInfo } from "../entities.ts";
+import { constructing, initializeObject, needsConstruction, valueInitialize } from "./initialization.ts";
+import { initializeAt } from "../expressions/temporaries.ts";
+import { readInitializer } from "../declarations/variables.ts";
+
+/** A member's default initializer for one object, if it has one. */
+export function defaultMemberValue(sema: Sema, info: ClassInfo, field: Field, object: Expr): Expr | undefined {
+  const deferred = info.memberInitializers.get(field.name ?? "");
+  if (!deferred) return undefined;
+  const scope = new Scope("block", deferred.scope);
+  scope.set("this", { kind: "value", value: addressOf(object), span: deferred.node });
+  return sema.within(scope, () =>
+    initializeObject(sema, field.type, readInitializer(sema, deferred.node), deferred.node),
+  );
+}
+
+export function completeTree(sema: Sema, tree: Tree, span: Span): Tree | Expr {
+  const { type } = tree;
+  const info = classOf(type);
+  const bindsReference = info?.type.record.fields.some((field) => isReference(field.type));
+  if (!needsConstruction(type) && !bindsReference) return tree;
+  const parts = tree.parts.map((part) => (part.kind === "tree" ? completeTree(sema, part, span) : part));
+  if (type.kind === "array") {
+    const rest = (type.length ?? 0) - parts.length;
+    if (rest > 0) parts.push(valueInitialize(sema, arrayOf(type.element, rest), span));
+    return { ...tree, parts };
+  }
+  const { tag, fields } = info!.type.record;
+  const filled = (object?: Expr): Tree => {
+    for (const [at, field] of fields.entries()) {
+      if (parts[at] || (tag === "union" && parts.length > 0)) continue;
+      const needed = tag !== "union" && (needsConstruction(field.type) || isReference(field.type));
+      const value =
+        (object && defaultMemberValue(sema, info!, field, object)) ??
+        (needed ? valueInitialize(sema, field.type, span) : undefined);
+      if (value) parts[at] = value;
+    }
+    return { ...tree, parts };
+  };
+  if (!fields.some((field, at) => !parts[at] && info!.memberInitializers.has(field.name ?? ""))) return filled();
+  return constructing(type, span, (object) => initializeAt(object, flattenTree(type, filled(object), span)));
+}

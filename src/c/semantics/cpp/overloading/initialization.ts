@@ -1,0 +1,325 @@
+/** The ways in which C++ initializes an object (C++17 11.6). Each gives the prvalue that builds it. */
+import type { Span } from "../../../../source/text.ts";
+import { convert, dereference, heldExpr, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { valueOf } from "../../expressions/conversions.ts";
+import { initialize, initializeAggregate, zeroOf } from "../../declarations/initializers.ts";
+import { knownParts, type Braces, type Operand } from "../../expressions/operands.ts";
+import { sequence, subscript } from "../../expressions/operators.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
+import { callArguments, callFunction } from "../expressions/calls.ts";
+import { toBase } from "../expressions/casts.ts";
+import {
+  compareConversions,
+  convertOperand,
+  EXACT,
+  implicitConversion,
+  USER,
+  type Conversion,
+  type ConversionOptions,
+} from "./conversions.ts";
+import { about, classOf, listElement, pathToBase, type Callable, type ClassInfo } from "../entities.ts";
+import { patternOf } from "../templates/function-templates.ts";
+import { asMemberPointer, nullMemberPointer } from "../classes/member-pointers.ts";
+import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
+import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "../classes/special-members.ts";
+import { tentatively } from "../state.ts";
+import { forEachElement, initializeAt, spread, temporary } from "../expressions/temporaries.ts";
+
+/** What follows a declared name: `= x`, `{x}` with the braces as its one operand, or `(x, y)`. */
+export interface Initializer {
+  readonly style: "equals" | "braces" | "parentheses";
+  readonly operands: readonly Operand[];
+}
+
+/** A prvalue that `build` makes in place. */
+export function constructing(type: Type, span: Span, build: (object: Expr, self: Expr) => Expr): Expr {
+  const self = heldExpr(types.pointerTo(type.unqualified), span);
+  return {
+    kind: "construct",
+    type: type.unqualified,
+    category: "prvalue",
+    span,
+    self,
+    body: build(dereference(self), self),
+  };
+}
+
+export function isAggregate(info: ClassInfo): boolean {
+  const blocks = (one: Callable): boolean =>
+    one.kind !== "function" || isUserProvided(one) || (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
+  return (
+    !info.hasHiddenFields &&
+    info.tables.length === 0 &&
+    !info.closure &&
+    !info.inheritsConstructors &&
+    !info.constructors.some(blocks)
+  );
+}
+
+export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span: Span, zeroFirst = false): Expr {
+  const own = about(viable.symbol).home === info.scope;
+  const { special, defaulted } = about(viable.symbol);
+  if (special === "default" && asMemberPointer(info.type)) return nullMemberPointer(info.type, span);
+  const given = callArguments(sema, viable, span);
+  if (own && defaulted && !info.nontrivial.has(special!) && !isDeleted(sema, viable.symbol)) {
+    return special === "default" ? zeroOf(info.type, span) : load(dereference(given[0]));
+  }
+  const symbol = own ? viable.symbol : inheritedConstructor(sema, info, viable.symbol);
+  return constructing(info.type, span, (object, self) => {
+    const call = callFunction(sema, symbol, [self, ...given], span);
+    return zeroFirst && info.dataSize > 0 ? sequence(initializeAt(object, zeroOf(info.type, span)), call) : call;
+  });
+}
+
+function construct(
+  sema: Sema,
+  info: ClassInfo,
+  given: readonly Operand[],
+  span: Span,
+  options: OverloadOptions = {},
+  zeroed = false,
+): Expr {
+  const { type } = info;
+  if (!type.record.complete)
+    return sema.incomplete
+      ? unknownExpr(span, given.flatMap(knownParts))
+      : sema.mistyped(span, `${quoted(type)} is incomplete`);
+  const candidates = constructorsOf(sema, info);
+  const viable = viableFunctions(sema, candidates, given, span, options);
+  const best = bestOf(sema, viable);
+  if (best) return constructWith(sema, info, best, span, zeroed && !isUserProvided(best.symbol));
+  if (type.record.partlyUnknown) return unknownExpr(span, given.flatMap(knownParts));
+  return noMatch(sema, `constructor of ${quoted(type)}`, candidates, viable, given, span);
+}
+
+/** From an object of the same class, or of one derived from it. */
+export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): Expr {
+  if (from.category === "prvalue" && from.type.unqualified === type) return { ...from, type };
+  const info = classOf(type)!;
+  const bytes =
+    !info.nontrivial.has("copy") &&
+    !info.nontrivial.has("move") &&
+    info.constructors.every((one) => one.kind === "function");
+  if (bytes && info.type.record.complete) return load(toBase(temporary(sema, from), type));
+  return construct(sema, info, [from], from.span, { noExplicit: !direct, standardOnly: true });
+}
+
+/** A copy of an object of any type, as a capture or a generated constructor makes it. */
+export function copyOf(sema: Sema, source: Expr): Expr {
+  const type = source.type.unqualified;
+  if (type.kind !== "array")
+    return type.kind === "record" ? copyClass(sema, source, type, true) : valueOf(sema, source);
+  const [first] = spread(sema, source);
+  return constructing(type, source.span, (object) =>
+    forEachElement(sema, ...spread(sema, object), (element, index) =>
+      initializeAt(element, copyOf(sema, { ...subscript(sema, first, index, source.span), category: source.category })),
+    ),
+  );
+}
+
+export function needsConstruction(type: Type): boolean {
+  return classOf(types.innermostElement(type))?.nontrivial.has("default") ?? false;
+}
+
+/** An array whose elements are all made alike. */
+export function repeated(sema: Sema, type: Type, span: Span, make: (element: Type) => Expr | undefined): Expr {
+  return constructing(type, span, (object) =>
+    forEachElement(sema, ...spread(sema, object), (element) => {
+      const value = make(element.type);
+      return value && initializeAt(element, value);
+    }),
+  );
+}
+
+/** Undefined where nothing is done. */
+export function defaultInitialize(sema: Sema, type: Type, span: Span): Expr | undefined {
+  if (!needsConstruction(type)) return undefined;
+  if (type.kind === "array") return repeated(sema, type, span, (element) => defaultInitialize(sema, element, span));
+  return construct(sema, classOf(type)!, [], span);
+}
+
+export function valueInitialize(sema: Sema, type: Type, span: Span): Expr {
+  if (types.isReference(type) || type.kind === "function")
+    return sema.mistyped(span, `${quoted(type)} needs an initializer`);
+  if (type.kind === "unknown") return unknownExpr(span);
+  if (type.kind === "void") return convert(integerExpr(0, types.intType, span), type);
+  if (!needsConstruction(type) && types.isComplete(type)) return zeroOf(type, span);
+  if (type.kind === "array") return repeated(sema, type, span, (element) => valueInitialize(sema, element, span));
+  return construct(sema, classOf(type)!, [], span, {}, true);
+}
+
+/** An `std::initializer_list`: a pointer to a temporary array, and its length. */
+function makeList(sema: Sema, type: Type, element: Type, braces: Braces): Expr {
+  const { span, items } = braces;
+  const [start, length] = classOf(type)!.type.record.fields;
+  if (items.length === 0) return zeroOf(type, span);
+  const array = temporary(sema, initialize(sema, types.arrayOf(element.unqualified, items.length), braces));
+  const elements = [
+    { offset: start.offset, value: convert(valueOf(sema, array), start.type) },
+    { offset: length.offset, value: integerExpr(items.length, length.type, span) },
+  ];
+  return { kind: "aggregate", type, category: "prvalue", span, elements };
+}
+
+function takesList(sema: Sema, candidate: Callable): boolean {
+  const { parameters, required } =
+    candidate.kind === "function" ? about(candidate).signature : patternOf(sema, candidate);
+  const first = parameters[0] && types.referent(parameters[0]);
+  return first !== undefined && required <= 1 && (listElement(first) !== undefined || first.kind === "unknown");
+}
+
+/** Those that take an `initializer_list` come first, and the others only if none of those can be called. */
+function constructorsForList(sema: Sema, info: ClassInfo, braces: Braces): Viable[] {
+  const all = constructorsOf(sema, info);
+  const given = braces.items.map((item) => item.value);
+  const others = (): Viable[] =>
+    viableFunctions(sema, all, given, braces.span, { notForCopies: given[0]?.kind === "braces" });
+  if (given.length === 0 && others().length > 0) return others();
+  const listed = viableFunctions(
+    sema,
+    all.filter((one) => takesList(sema, one)),
+    [braces],
+    braces.span,
+  );
+  const found = listed.filter(({ symbol }) => listElement(types.referent(about(symbol).signature.parameters[0])));
+  return found.length > 0 ? found : others();
+}
+
+function worstOf(sema: Sema, braces: Braces, element: Type): Pick<Conversion, "rank" | "penalty"> | undefined {
+  let worst: Conversion | undefined;
+  for (const { value } of braces.items) {
+    const conversion = implicitConversion(sema, value, element);
+    if (!conversion) return undefined;
+    if (!worst || compareConversions(conversion, worst) < 0) worst = conversion;
+  }
+  return { rank: worst?.rank ?? EXACT, penalty: worst?.penalty };
+}
+
+function soleItem({ items }: Braces): Operand | undefined {
+  return items.length === 1 && !items[0].designators ? items[0].value : undefined;
+}
+
+/** `type` is unqualified, and no reference. */
+export function listConversion(
+  sema: Sema,
+  braces: Braces,
+  type: Type,
+  options: ConversionOptions,
+): Conversion | undefined {
+  const { items } = braces;
+  const only = soleItem(braces);
+  const apply = (): Expr => listInitialize(sema, type, braces, options.direct);
+  const element = listElement(type) ?? (type.kind === "array" ? type.element : undefined);
+  if (element) {
+    const worst =
+      only?.kind === "string" && element.kind === "integer" && type.kind === "array"
+        ? { rank: EXACT }
+        : worstOf(sema, braces, element);
+    const fits = type.kind !== "array" || items.length <= (type.length ?? 0);
+    return worst && fits ? { ...worst, toList: type.kind !== "array", apply } : undefined;
+  }
+  const info = classOf(type);
+  if (!info) {
+    if (items.length === 0) return { rank: EXACT, apply };
+    return only && only.kind !== "braces" ? implicitConversion(sema, only, type, options) : undefined;
+  }
+  if (!info.type.record.complete) return undefined;
+  const copied = only && "type" in only && pathToBase(only.type, type);
+  if (isAggregate(info) && copied) return implicitConversion(sema, only, type, options);
+  if (options.standardOnly && !copied) return undefined;
+  const after = { rank: EXACT, apply };
+  if (isAggregate(info)) return tentatively(sema, apply) && { rank: USER, after, apply };
+  const viable = constructorsForList(sema, info, braces);
+  return viable.length === 0
+    ? undefined
+    : { rank: copied ? EXACT : USER, via: bestOf(sema, viable)?.symbol, after, apply };
+}
+
+export function listInitialize(sema: Sema, declared: Type, braces: Braces, direct = false): Expr {
+  const type = declared.unqualified;
+  const { span, items } = braces;
+  const only = soleItem(braces);
+  const info = classOf(type);
+  if (type.kind === "array" || type.kind === "unknown") return initialize(sema, declared, braces);
+  if (types.isReference(type)) return convertOperand(sema, braces, type);
+  if (!info) {
+    if (items.length === 0) return valueInitialize(sema, type, span);
+    if (type.kind === "complex" && items.length === 2) {
+      const [real, imaginary] = items.map((item) => convertOperand(sema, item.value, type.element));
+      return { kind: "complex", type, category: "prvalue", span, real, imaginary };
+    }
+    if (!only) return sema.mistyped(span, `${quoted(type)} takes only one initializer`, ...knownParts(braces));
+    // Narrowing from a floating type is never allowed, so templates test for it.
+    if ("type" in only && only.type.kind === "float" && type.kind === "integer")
+      return sema.mistyped(span, `braces cannot narrow ${quoted(only.type)} to ${quoted(type)}`, only);
+    const fromNumber =
+      direct && type.kind === "integer" && type.enumeration && "type" in only && only.type.kind === "integer";
+    return fromNumber ? convert(valueOf(sema, only), type) : convertOperand(sema, only, type, { direct });
+  }
+  const element = listElement(type);
+  if (element)
+    return only && "type" in only && only.type.unqualified === type
+      ? copyClass(sema, only, type)
+      : makeList(sema, type, element, braces);
+  if (!info.type.record.complete || (isUnknown(braces) && !isAggregate(info)))
+    return construct(
+      sema,
+      info,
+      items.map((item) => item.value),
+      span,
+    );
+  if (isAggregate(info)) {
+    return only && "type" in only && pathToBase(only.type, type)
+      ? copyClass(sema, only, type)
+      : initializeAggregate(sema, type, braces);
+  }
+  const viable = constructorsForList(sema, info, braces);
+  const best = bestOf(sema, viable);
+  if (!best)
+    return noMatch(
+      sema,
+      `constructor of ${quoted(type)}`,
+      constructorsOf(sema, info),
+      viable,
+      items.map((item) => item.value),
+      span,
+    );
+  const elided =
+    only &&
+    "type" in only &&
+    only.category === "prvalue" &&
+    only.type.unqualified === type &&
+    about(best.symbol).special;
+  return elided
+    ? { ...only, type }
+    : constructWith(sema, info, best, span, items.length === 0 && !isUserProvided(best.symbol));
+}
+
+/** For a reference it is the address. Undefined where nothing is done. */
+export function initializeObject(
+  sema: Sema,
+  type: Type,
+  initializer: Initializer | undefined,
+  span: Span,
+): Expr | undefined {
+  if (!initializer)
+    return types.isReference(type) ? valueInitialize(sema, type, span) : defaultInitialize(sema, type, span);
+  const { style, operands } = initializer;
+  const direct = style !== "equals";
+  const [first, second] = operands;
+  if (type.kind === "unknown") return unknownExpr(span, operands.flatMap(knownParts));
+  if (!first) return valueInitialize(sema, type, span);
+  if (first.kind === "braces" && style !== "parentheses") return listInitialize(sema, type, first, direct);
+  const info = classOf(type);
+  if (info && direct) {
+    const copies = !second && "type" in first && first.type.unqualified === info.type;
+    return copies ? copyClass(sema, first, info.type, true) : construct(sema, info, operands, span);
+  }
+  if (second)
+    return sema.mistyped(second.span, `${quoted(type)} takes only one initializer`, ...operands.flatMap(knownParts));
+  return type.kind === "array" ? initialize(sema, type, first) : convertOperand(sema, first, type, { direct });
+}

@@ -1,0 +1,192 @@
+/** Overload resolution (C++17 16.3). */
+import type { Note } from "../../../../source/diagnostic.ts";
+import type { Span } from "../../../../source/text.ts";
+import { unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { promoteArgument } from "../../expressions/conversions.ts";
+import { asExpression } from "../../expressions/expressions.ts";
+import { knownParts, type Operand } from "../../expressions/operands.ts";
+import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { EXPLICIT } from "../../declarations/specifiers.ts";
+import { toBase } from "../expressions/casts.ts";
+import {
+  compareConversions,
+  describeOperand,
+  ELLIPSIS,
+  EXACT,
+  implicitConversion,
+  type Conversion,
+} from "./conversions.ts";
+import { about, pathToBase, type Callable, type FunctionInfo, type TemplateArgument } from "../entities.ts";
+import { compareTemplates, instanceForCall } from "../templates/function-templates.ts";
+import { isDeleted } from "../classes/special-members.ts";
+import { temporary } from "../expressions/temporaries.ts";
+
+export interface Viable {
+  readonly symbol: FunctionSymbol;
+  /** Its `apply` gives the object itself, as the function's class. */
+  readonly object: Conversion | undefined;
+  readonly conversions: readonly Conversion[];
+  /** For a conversion function: from its result to what is wanted. */
+  readonly after?: Conversion;
+}
+
+export interface OverloadOptions {
+  readonly object?: Expr;
+  readonly templateArguments?: readonly TemplateArgument[];
+  /** Rules out user-defined conversions of the arguments. */
+  readonly standardOnly?: boolean;
+  /** Rules them out only for a copy or move constructor's argument, where they would go round in a circle. */
+  readonly notForCopies?: boolean;
+  readonly noExplicit?: boolean;
+}
+
+function objectConversion(sema: Sema, object: Expr, { home, signature }: FunctionInfo): Conversion | undefined {
+  const { qualifiers, reference } = signature;
+  const path = pathToBase(object.type, home.owner!.type);
+  const isLvalue = object.category === "lvalue";
+  if (!path || object.type.qualifiers & (types.CONST | types.VOLATILE) & ~qualifiers) return undefined;
+  if (reference === "&&" ? isLvalue : reference === "&" && !isLvalue && qualifiers !== types.CONST) return undefined;
+  const target = types.withQualifiers(home.owner!.type, qualifiers);
+  const bound =
+    reference === "" ? undefined : types.pointerTo(target, reference === "&" ? "lvalue-reference" : "rvalue-reference");
+  // Functions that one lookup finds count as members of one class, even those that `using` brought in.
+  return {
+    rank: EXACT,
+    reference: bound,
+    target: types.withQualifiers(object.type, qualifiers),
+    apply: () => toBase(temporary(sema, object), target),
+  };
+}
+
+function viability(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  given: readonly Operand[],
+  options: OverloadOptions,
+): Viable | undefined {
+  const info = about(symbol);
+  const { parameters, variadic, required } = info.signature;
+  if (given.length < required || (given.length > parameters.length && !variadic)) return undefined;
+  if (options.noExplicit && info.flags & EXPLICIT) return undefined;
+  const needsObject = options.object && info.role !== "function" && info.role !== "constructor";
+  const object = needsObject ? objectConversion(sema, options.object, info) : undefined;
+  if (needsObject && !object) return undefined;
+  const copies =
+    info.role === "constructor" &&
+    given.length === 1 &&
+    types.referent(parameters[0] ?? types.voidType).unqualified === info.home.owner!.type;
+  if (copies && info.instance && !types.isReference(parameters[0])) return undefined;
+  const standardOnly = options.standardOnly || (options.notForCopies && copies);
+  const conversions: Conversion[] = [];
+  for (const [at, argument] of given.entries()) {
+    const conversion =
+      at < parameters.length
+        ? implicitConversion(sema, argument, parameters[at], { standardOnly })
+        : { rank: ELLIPSIS, apply: () => promoteArgument(sema, asExpression(sema, argument)) };
+    if (!conversion) return undefined;
+    conversions.push(conversion);
+  }
+  const ignored =
+    info.defaulted && (info.special === "move" || info.special === "move-assign") && isDeleted(sema, symbol);
+  return ignored ? undefined : { symbol, object, conversions };
+}
+
+export function isUnknown(operand: Operand): boolean {
+  return operand.kind === "braces"
+    ? operand.items.some((item) => isUnknown(item.value))
+    : "type" in operand && involvesUnknown(operand.type);
+}
+
+export function viableFunctions(
+  sema: Sema,
+  candidates: readonly Callable[],
+  given: readonly Operand[],
+  span: Span,
+  options: OverloadOptions = {},
+): Viable[] {
+  const found: Viable[] = [];
+  const { templateArguments } = options;
+  for (const candidate of candidates) {
+    if (candidate.kind === "function" ? templateArguments : given.some(isUnknown)) continue;
+    const symbol =
+      candidate.kind === "function" ? candidate : instanceForCall(sema, candidate, templateArguments, given, span);
+    const viable = symbol && viability(sema, symbol, given, options);
+    if (viable) found.push(viable);
+  }
+  return found;
+}
+
+/** An operator's first operand is a member's object, and a free function's first argument. */
+function sequenceOf({ object, conversions }: Viable): readonly Conversion[] {
+  return object ? [object, ...conversions] : conversions;
+}
+
+function isBetter(sema: Sema, a: Viable, b: Viable): boolean {
+  const [first, second] = [sequenceOf(a), sequenceOf(b)];
+  let better = false;
+  for (let back = 1; back <= Math.min(first.length, second.length); back++) {
+    const order = compareConversions(first.at(-back)!, second.at(-back)!);
+    if (order < 0) return false;
+    better ||= order > 0;
+  }
+  const afterwards = a.after && b.after ? compareConversions(a.after, b.after) : 0;
+  if (better || afterwards !== 0) return better || afterwards > 0;
+  const [x, y] = [about(a.symbol), about(b.symbol)];
+  if (!x.instance !== !y.instance) return !x.instance;
+  const comparable = x.instance && y.instance && a.conversions.length === b.conversions.length;
+  const order = comparable
+    ? compareTemplates(sema, x.instance!.template, y.instance!.template, a.conversions.length)
+    : 0;
+  if (order !== 0) return order > 0;
+  // A class's own member hides the like one that it inherits through `using`.
+  return (
+    x.home !== y.home &&
+    x.home.owner !== undefined &&
+    y.home.owner !== undefined &&
+    pathToBase(x.home.owner.type, y.home.owner.type) !== undefined
+  );
+}
+
+export function bestOf(sema: Sema, viable: readonly Viable[]): Viable | undefined {
+  if (viable.length <= 1) return viable[0];
+  const best = viable.reduce((leader, other) => (isBetter(sema, other, leader) ? other : leader));
+  return viable.every((other) => other.symbol === best.symbol || isBetter(sema, best, other)) ? best : undefined;
+}
+
+const MOST_NOTES = 4;
+
+function describeCandidate(candidate: Callable): string {
+  if (candidate.kind !== "function") return "this template is a candidate";
+  const { parameters, qualifiers } = about(candidate).signature;
+  const listed = parameters.map((type) => quoted(type)).join(", ") || "no arguments";
+  return `this ${qualifiers & types.CONST ? "const " : ""}candidate takes ${listed}`;
+}
+
+/** Reports that no function, or no best one, takes these arguments, unless something about them is unknown. */
+export function noMatch(
+  sema: Sema,
+  what: string,
+  candidates: readonly Callable[],
+  viable: readonly Viable[],
+  given: readonly Operand[],
+  span: Span,
+): Expr {
+  const uncertain = given.some(isUnknown) || viable.some(({ symbol }) => involvesUnknown(symbol.type));
+  const listed = viable.length > 0 ? viable.map(({ symbol }) => symbol) : candidates;
+  const notes: Note[] = listed.slice(0, MOST_NOTES).map((one) => ({
+    span: one.span,
+    message: describeCandidate(one),
+  }));
+  const described = given.length > 0 ? given.map(describeOperand).join(", ") : "no arguments";
+  if (!uncertain)
+    sema.error(
+      "type",
+      span,
+      viable.length > 0 ? `more than one ${what} takes ${described} equally well` : `no ${what} takes ${described}`,
+      notes,
+    );
+  return unknownExpr(span, given.flatMap(knownParts));
+}

@@ -1,0 +1,85 @@
+/** Conversions by constructors and conversion functions. */
+import type { Expr } from "../../../model/expressions.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { callExpr } from "../../expressions/calls.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { EXPLICIT } from "../../declarations/specifiers.ts";
+import { callViable } from "../expressions/calls.ts";
+import { EXACT, implicitConversion, USER, type Conversion, type ConversionOptions } from "./conversions.ts";
+import { about, classOf, lineage, type Callable, type ClassInfo } from "../entities.ts";
+import { instanceForConversion } from "../templates/function-templates.ts";
+import { constructWith } from "./initialization.ts";
+import { closureToPointer } from "../expressions/lambdas.ts";
+import { bestOf, viableFunctions, type Viable } from "./overloads.ts";
+import { constructorsOf } from "../classes/special-members.ts";
+import { useFunction } from "../declarations/usage.ts";
+
+export function conversionFunctions(info: ClassInfo): Callable[] {
+  const found: Callable[] = [];
+  const resultOf = (one: Callable): Type | undefined => (one.kind === "function" ? one.type.result : undefined);
+  for (const { conversions } of lineage(info)) {
+    found.push(
+      ...conversions.filter((one) => !resultOf(one) || !found.some((nearer) => resultOf(nearer) === resultOf(one))),
+    );
+  }
+  return found;
+}
+
+function byConversionFunctions(sema: Sema, from: Expr, to: Type, direct: boolean | undefined): Viable[] {
+  const info = classOf(from.type);
+  return (info ? conversionFunctions(info) : []).flatMap((one) => {
+    const symbol = one.kind === "function" ? one : instanceForConversion(sema, one, to, from.span);
+    if (!symbol) return [];
+    sema.withoutEvaluating(() => useFunction(sema, symbol, from.span));
+    const result = callExpr(from, symbol.type, [], from.span);
+    const after = implicitConversion(sema, result, to, { standardOnly: true });
+    if (!after || (about(symbol).flags & EXPLICIT && (!direct || after.rank !== EXACT))) return [];
+    // A reference binds only to what the function gives; a converted copy is the caller's next attempt.
+    if (types.isReference(to) && result.type.unqualified !== to.target.unqualified && result.type.kind !== "record")
+      return [];
+    return viableFunctions(sema, [symbol], [], from.span, { object: from }).map((viable) => ({ ...viable, after }));
+  });
+}
+
+/** From a class or to one. `to` is unqualified, or a reference. */
+export function userConversion(
+  sema: Sema,
+  from: Expr,
+  to: Type,
+  { direct }: ConversionOptions,
+): Conversion | undefined {
+  const info = classOf(to);
+  const options = { standardOnly: true, noExplicit: true };
+  const constructors = info?.type.record.complete
+    ? viableFunctions(sema, constructorsOf(sema, info), [from], from.span, options)
+    : [];
+  const viable = [...constructors, ...byConversionFunctions(sema, from, to, direct && !info)];
+  if (viable.length === 0) return closureToPointer(sema, from, to);
+  const best = bestOf(sema, viable);
+  const apply = (): Expr => {
+    if (!best)
+      return sema.mistyped(from.span, `${quoted(from.type)} can be converted to ${quoted(to)} in several ways`, from);
+    if (!best.after) return constructWith(sema, info!, best, from.span);
+    return implicitConversion(sema, callViable(sema, best, from.span), to, { standardOnly: true })!.apply();
+  };
+  return { rank: USER, via: best?.symbol, after: best?.after ?? { rank: EXACT, apply }, apply };
+}
+
+/** The number or pointer that an object of a class converts to, if it converts to just one. */
+export function scalarOf(sema: Sema, object: Expr): Expr | undefined {
+  const info = classOf(object.type);
+  const yieldsScalar = (one: Callable): boolean =>
+    one.kind === "function" && !(about(one).flags & EXPLICIT) && types.isScalar(types.referent(one.type.result));
+  const candidates = info ? conversionFunctions(info).filter(yieldsScalar) : [];
+  if (candidates.length === 0) {
+    const call = info?.closure?.call;
+    const signature = call?.kind === "function" ? about(call).signature : undefined;
+    return (
+      signature &&
+      closureToPointer(sema, object, types.pointerTo(types.functionOf(signature.result, signature.parameters)))?.apply()
+    );
+  }
+  const best = bestOf(sema, viableFunctions(sema, candidates, [], object.span, { object }));
+  return best && callViable(sema, best, object.span);
+}

@@ -1,0 +1,248 @@
+/** Instances of class, alias and variable templates. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { Variable } from "../../../model/symbols.ts";
+import { newRecord, unknownType, type RecordDefinition, type RecordType, type Type } from "../../../model/types.ts";
+import { attributesAmong } from "../../declarations/attributes.ts";
+import { typeName } from "../../declarations/declarators.ts";
+import { quoted, type Sema } from "../../sema.ts";
+import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { defineClass } from "../classes/classes.ts";
+import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
+import { Deduction } from "./deduction.ts";
+import {
+  argumentsKey,
+  dependentType,
+  describeArguments,
+  expansionIn,
+  flattened,
+  isDependent,
+  templateArgument,
+} from "./dependent.ts";
+import {
+  ClassInfo,
+  type AliasTemplate,
+  type ClassTemplate,
+  type Specialization,
+  type TemplateArgument,
+  type TemplateSource,
+  type VariableTemplate,
+} from "../entities.ts";
+import { declaratorOwner } from "./function-templates.ts";
+import { qualifiedName } from "../lookup.ts";
+import { apart, deeper, instantiating, quietly, tentatively } from "../state.ts";
+import { bind, byParameter, completeArguments, placeholders, readArguments } from "./template-arguments.ts";
+import { memberNamed, templateIdOf } from "./templates.ts";
+import { defineStatic, newStatic } from "../declarations/variables.ts";
+
+type Specializable = ClassTemplate | VariableTemplate;
+
+/** One argument for each parameter. Undefined after an error, or if an expansion hides how many there are. */
+export function argumentsFor(
+  sema: Sema,
+  template: Specializable | AliasTemplate,
+  written: readonly TemplateArgument[],
+  span: Span,
+): TemplateArgument[] | undefined {
+  const { parameters } = template.source;
+  if (written.some((argument, at) => expansionIn(argument) && !parameters.slice(0, at + 1).some(({ pack }) => pack)))
+    return undefined;
+  const given = byParameter(template, written);
+  if (!given) sema.error("type", span, `${quoted(template.name)} has only ${parameters.length} template parameters`);
+  return given && completeArguments(sema, template.declarations, given, span);
+}
+
+function argumentsOfId(
+  sema: Sema,
+  template: Specializable,
+  source: TemplateSource,
+  id: SyntaxNode,
+  given: readonly TemplateArgument[],
+): TemplateArgument[] {
+  return apart(sema, bind(sema, source, given), () => {
+    const attempt = quietly(sema, () => {
+      const written = readArguments(sema, id.field("arguments")!.children);
+      return argumentsFor(sema, template, written, id) ?? written;
+    });
+    return attempt.failed && !given.some(isDependent) ? [] : attempt.result;
+  });
+}
+
+function patternOf(sema: Sema, template: Specializable, specialization: Specialization): readonly TemplateArgument[] {
+  const { source, id } = specialization;
+  return (specialization.pattern ??= argumentsOfId(sema, template, source, id, placeholders(source)));
+}
+
+/** The specialization's own arguments, if it is for these. */
+function matchSpecialization(
+  sema: Sema,
+  template: Specializable,
+  specialization: Specialization,
+  given: readonly TemplateArgument[],
+): TemplateArgument[] | undefined {
+  const { source, id } = specialization;
+  const deduction = new Deduction(source.parameters);
+  if (!deduction.matchList(patternOf(sema, template, specialization), given)) return undefined;
+  const own = tentatively(sema, () => completeArguments(sema, [source], deduction.found, id));
+  return own && argumentsKey(argumentsOfId(sema, template, source, id, own)) === argumentsKey(given) ? own : undefined;
+}
+
+/** The declaration that an instance is made from, and that declaration's arguments. */
+function chooseSource(
+  sema: Sema,
+  template: Specializable,
+  given: readonly TemplateArgument[],
+  span: Span,
+): [TemplateSource, readonly TemplateArgument[]] {
+  const matching = template.specializations.flatMap((specialization) => {
+    const own = matchSpecialization(sema, template, specialization, given);
+    return own ? [{ specialization, own }] : [];
+  });
+  const covers = (general: Specialization, specific: Specialization): boolean =>
+    new Deduction(general.source.parameters).matchList(
+      patternOf(sema, template, general),
+      patternOf(sema, template, specific),
+    );
+  const best = matching.findLast((one) => matching.every((other) => covers(other.specialization, one.specialization)));
+  if (!best && matching.length > 0)
+    sema.error("type", span, `several specializations of ${quoted(template.name)} fit, and none fits best`);
+  return best ? [best.specialization.source, best.own] : [template.source, given];
+}
+
+export function recordIn(declaration: SyntaxNode): SyntaxNode {
+  return declaration.children.find((child) => child.kind === "record_specifier")!;
+}
+
+export function newInstance(sema: Sema, template: ClassTemplate, given: readonly TemplateArgument[]): ClassInfo {
+  const tag = recordIn(template.source.node).field("keyword")!.kind as RecordDefinition["tag"];
+  const type = newRecord(tag, qualifiedName(template.home, template.name) + describeArguments(given), template.span);
+  const info = new ClassInfo(type, template.home, template.name, template.source.scope);
+  return Object.assign(info, { instance: { template, arguments: given }, templated: true });
+}
+
+/** Gives an instance the members that a declaration of its template has. */
+export function defineInstance(
+  sema: Sema,
+  info: ClassInfo,
+  source: TemplateSource,
+  own: readonly TemplateArgument[],
+): void {
+  const node = recordIn(source.node);
+  info.scope.parent = bind(sema, source, own);
+  sema.packing.push({ value: source.pack });
+  sema.within(info.scope.parent, () =>
+    defineClass(sema, info, node, attributesAmong(sema, [...node.children, ...source.node.children])),
+  );
+  sema.packing.pop();
+}
+
+function lazyInstance(sema: Sema, template: ClassTemplate, given: readonly TemplateArgument[], span: Span): RecordType {
+  const info = newInstance(sema, template, given);
+  const { record } = info.type;
+  const instantiate = (): void => {
+    record.instantiate = undefined;
+    instantiating(
+      sema,
+      template.home,
+      span,
+      () => quoted(info.type),
+      () => {
+        const [source, own] = chooseSource(sema, template, given, span);
+        if (recordIn(source.node).field("body")) defineInstance(sema, info, source, own);
+        else record.instantiate = instantiate;
+      },
+    );
+  };
+  record.instantiate = instantiate;
+  sema.cppState.lazyClasses.push(record);
+  return info.type;
+}
+
+export function instantiateType(
+  sema: Sema,
+  template: ClassTemplate | AliasTemplate,
+  written: readonly TemplateArgument[],
+  span: Span,
+): Type {
+  const given = argumentsFor(sema, template, written, span);
+  if (!given || (template.kind === "class-template" && given.some(isDependent))) {
+    if (!written.some(isDependent)) return unknownType;
+    return dependentType({
+      form: "instance",
+      template: templateArgument(template),
+      arguments: flattened(given ?? written),
+    });
+  }
+  const key = argumentsKey(given);
+  const known = template.instances.get(key);
+  if (known) return known;
+  const { source } = template;
+  const errors = sema.diagnostics.errorCount;
+  const type =
+    template.kind === "class-template"
+      ? lazyInstance(sema, template, given, span)
+      : deeper(sema, span, () =>
+          apart(sema, bind(sema, source, given), () => typeName(sema, source.node.field("type")!)),
+        );
+  if (errors === sema.diagnostics.errorCount) template.instances.set(key, type);
+  return type;
+}
+
+export function defineVariableInstance(
+  sema: Sema,
+  template: VariableTemplate,
+  source: TemplateSource,
+  given: readonly TemplateArgument[],
+): Variable {
+  const owner = declaratorOwner(source.node);
+  const declared = readQualifiedDeclared(sema, source.whole, readSpecifiers(sema, source.node.children), owner);
+  const variable = newStatic(sema, declared, template.home, { template, arguments: given });
+  template.instances.set(argumentsKey(given), variable);
+  defineStatic(sema, variable, declared, owner);
+  return variable;
+}
+
+/** Undefined if the arguments are dependent or wrong. */
+export function instantiateVariable(
+  sema: Sema,
+  template: VariableTemplate,
+  written: readonly TemplateArgument[],
+  span: Span,
+): Variable | undefined {
+  const given = argumentsFor(sema, template, written, span);
+  if (!given || given.some(isDependent)) return undefined;
+  const make = (): Variable => {
+    const [source, own] = chooseSource(sema, template, given, span);
+    return sema.within(bind(sema, source, own), () => defineVariableInstance(sema, template, source, given));
+  };
+  const what = (): string => quoted(template.name + describeArguments(given));
+  return template.instances.get(argumentsKey(given)) ?? instantiating(sema, template.home, span, what, make);
+}
+
+const applied = new WeakMap<ClassInfo, Set<TemplateSource>>();
+
+/** Reads, for one class, the definitions of a member's name that stand outside its template. */
+export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): void {
+  let info: ClassInfo | undefined = member;
+  while (info && !info.instance) info = info.home.owner;
+  if (!info?.templated) return;
+  const { template, arguments: given } = info.instance!;
+  const done = applied.get(info) ?? new Set();
+  applied.set(info, done);
+  for (const source of template.outOfLine) {
+    if (done.has(source) || memberNamed(source.node) !== key) continue;
+    done.add(source);
+    const definition = { source, id: templateIdOf(source.node)! };
+    const own = matchSpecialization(sema, template, definition, given);
+    const primary = chooseSource(sema, template, given, source.node)[0] === template.source;
+    const general = new Deduction(source.parameters).matchList(
+      patternOf(sema, template, definition),
+      placeholders(template.source),
+    );
+    if (!own || primary !== general) continue;
+    apart(sema, bind(sema, source, own), () => {
+      sema.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));
+      cppItem(sema, source.node, [], source.whole);
+    });
+  }
+}

@@ -1,0 +1,197 @@
+/** Function templates: their signatures, their instances, and which of two is the more specialized. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import { isReference, referent, type FunctionType, type Type } from "../../../model/types.ts";
+import type { Declared } from "../../declarations/declarations.ts";
+import type { FunctionSet, Operand } from "../../expressions/operands.ts";
+import type { Sema } from "../../sema.ts";
+import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { defineFromSyntax } from "../declarations/bodies.ts";
+import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { Deduction } from "./deduction.ts";
+import { argumentsKey, describeArguments, expansionIn, typeArgument } from "./dependent.ts";
+import {
+  about,
+  type FunctionTemplate,
+  type Signature,
+  type TemplateArgument,
+  type TemplateSource,
+} from "../entities.ts";
+import { applyClause, createFunction, signatureOf } from "../declarations/functions.ts";
+import { readLambdaDeclared } from "../expressions/lambdas.ts";
+import { defineOutOfLine } from "./class-templates.ts";
+import { apart, deeper, quietly, tentatively } from "../state.ts";
+import { bind, byParameter, completeArguments, placeholders } from "./template-arguments.ts";
+
+/** The node that holds a declaration's one declarator. */
+export function declaratorOwner(node: SyntaxNode): SyntaxNode {
+  return node.children.find((child) => child.kind === "init_declarator") ?? node;
+}
+
+/** In the current scope. */
+function readSource(sema: Sema, { node, whole }: TemplateSource): Declared {
+  if (node.kind === "lambda_expression") return readLambdaDeclared(sema, node);
+  return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), declaratorOwner(node));
+}
+
+export function sourcePattern(sema: Sema, source: TemplateSource): Signature {
+  const read = (): Signature => signatureOf(sema, quietly(sema, () => readSource(sema, source)).result);
+  return apart(sema, bind(sema, source, placeholders(source)), read);
+}
+
+export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
+  return (template.pattern ??= sourcePattern(sema, template.declarations[0]));
+}
+
+function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): void {
+  const { template, arguments: given } = about(symbol).instance!;
+  if (!template.source.node.field("body") && template.home.owner)
+    defineOutOfLine(sema, template.home.owner, template.name);
+  const { source } = template;
+  if (!source.node.field("body")) return void (about(symbol).define = () => defineInstance(sema, symbol, first));
+  const declared =
+    source === template.declarations[0]
+      ? first
+      : sema.within(bind(sema, source, given), () => readSource(sema, source));
+  defineFromSyntax(sema, symbol, declared, source.node, template.closure);
+}
+
+export function substitute(
+  sema: Sema,
+  template: FunctionTemplate,
+  given: readonly TemplateArgument[],
+): FunctionSymbol | undefined {
+  const [source] = template.declarations;
+  return apart(sema, bind(sema, source, given), () => {
+    const declared = tentatively(sema, () => readSource(sema, source));
+    if (declared?.type.kind !== "function") return undefined;
+    const symbol = createFunction(sema, declared, template.home, describeArguments(given));
+    const info = Object.assign(about(symbol), { instance: { template, arguments: given } });
+    symbol.lambda = template.closure !== undefined;
+    info.define = () => defineInstance(sema, symbol, declared);
+    applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
+    return symbol;
+  });
+}
+
+/** The instance for what has been deduced, with defaults for the rest. Undefined if substitution fails. */
+function instanceFor(
+  sema: Sema,
+  template: FunctionTemplate,
+  found: Deduction["found"],
+  span: Span,
+): FunctionSymbol | undefined {
+  return deeper(sema, span, () => {
+    const given = tentatively(sema, () => completeArguments(sema, template.declarations, found, span));
+    if (!given) return undefined;
+    const key = argumentsKey(given);
+    // While it is substituted, a signature that names its own template finds nothing there.
+    if (!template.instances.has(key))
+      template.instances.set(key, undefined).set(key, substitute(sema, template, given));
+    return template.instances.get(key);
+  });
+}
+
+type Explicit = readonly TemplateArgument[] | undefined;
+
+function deduce(
+  sema: Sema,
+  template: FunctionTemplate,
+  explicit: Explicit,
+  span: Span,
+  match: (deduction: Deduction, pattern: Signature) => boolean,
+): FunctionSymbol | undefined {
+  const given = byParameter(template, explicit ?? []);
+  const deduction = given && new Deduction(template.source.parameters, given);
+  return deduction && match(deduction, patternOf(sema, template))
+    ? instanceFor(sema, template, deduction.found, span)
+    : undefined;
+}
+
+export function instanceForCall(
+  sema: Sema,
+  template: FunctionTemplate,
+  explicit: Explicit,
+  given: readonly Operand[],
+  span: Span,
+): FunctionSymbol | undefined {
+  return deduce(sema, template, explicit, span, (deduction, { parameters, required, variadic }) => {
+    const packed = parameters.some((type) => expansionIn(typeArgument(type)));
+    const countFits = packed || (given.length >= required && (variadic || given.length <= parameters.length));
+    return countFits && deduction.matchCall(sema, parameters, given);
+  });
+}
+
+/** The instance that has this result and these parameters. */
+export function instanceForType(
+  sema: Sema,
+  template: FunctionTemplate,
+  explicit: Explicit,
+  type: Pick<FunctionType, "result" | "parameters">,
+  span: Span,
+): FunctionSymbol | undefined {
+  return deduce(
+    sema,
+    template,
+    explicit,
+    span,
+    (deduction, { parameters, result }) =>
+      deduction.matchList(parameters.map(typeArgument), type.parameters.map(typeArgument)) &&
+      deduction.matchType(result, type.result),
+  );
+}
+
+export function instanceForConversion(
+  sema: Sema,
+  template: FunctionTemplate,
+  to: Type,
+  span: Span,
+): FunctionSymbol | undefined {
+  return deduce(sema, template, [], span, (deduction, { result }) =>
+    deduction.matchType(referent(result), referent(to).unqualified, true),
+  );
+}
+
+/** The functions that a name stands for where no call says more. */
+export function instancesWithoutCall(sema: Sema, set: FunctionSet): FunctionSymbol[] {
+  const { candidates, templateArguments, span } = set;
+  return candidates.flatMap((one) => {
+    if (one.kind === "function") return templateArguments ? [] : [one];
+    return (templateArguments && deduce(sema, one, templateArguments, span, () => true)) ?? [];
+  });
+}
+
+function accepts(sema: Sema, general: FunctionTemplate, specific: FunctionTemplate, count: number): boolean {
+  const bare = (type: Type): Type => referent(type).unqualified;
+  const listed = (template: FunctionTemplate): Type[] =>
+    patternOf(sema, template).parameters.slice(0, Math.max(count, 1));
+  const actual = listed(specific).map(typeArgument);
+  const deduction = new Deduction(general.source.parameters);
+  for (const [at, type] of listed(general).entries()) {
+    const pattern = expansionIn(typeArgument(type));
+    const matches = (one: TemplateArgument, other: TemplateArgument): boolean =>
+      one.kind === "type" && other.kind === "type" && deduction.matchType(bare(one.type), bare(other.type));
+    if (pattern)
+      return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
+    if (actual[at] && (expansionIn(actual[at]) || !matches(typeArgument(type), actual[at]))) return false;
+  }
+  return true;
+}
+
+/** Positive if `a` is the more specialized for a call with `count` arguments, and negative if `b` is (C++17 17.5.6.2). */
+export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTemplate, count: number): number {
+  const [aFits, bFits] = [accepts(sema, b, a, count), accepts(sema, a, b, count)];
+  if (!aFits || !bFits) return Number(aFits) - Number(bFits);
+  const [first, second] = [a, b].map((template) => patternOf(sema, template).parameters);
+  for (const [at, one] of first.entries()) {
+    const other = second[at];
+    if (!other || !isReference(one) || !isReference(other)) continue;
+    const order =
+      Number(one.form === "lvalue-reference") - Number(other.form === "lvalue-reference") ||
+      one.target.qualifiers - other.target.qualifiers;
+    if (order !== 0) return order;
+  }
+  const packs = (list: readonly Type[]): number => list.filter((type) => expansionIn(typeArgument(type))).length;
+  return packs(second) - packs(first);
+}

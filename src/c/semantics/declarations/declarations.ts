@@ -1,0 +1,110 @@
+/** Declarations: sends each declarator to be a typedef, a function or a variable. */
+import { decode } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { Stmt } from "../../model/statements.ts";
+import { withAlignment, type Type } from "../../model/types.ts";
+import { declaredName, HINTS, parseAs, type Entry, type Hint } from "../../syntax/reader.ts";
+import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import { compatible } from "./compatibility.ts";
+import { truthOf } from "../expressions/conversions.ts";
+import { cppItem } from "../cpp/declarations/declarations.ts";
+import { readDeclarator, type Declarator } from "./declarators.ts";
+import { requireInteger } from "../constants/evaluate.ts";
+import { fullExpression, stringBytes } from "../expressions/expressions.ts";
+import { declareFunction } from "./functions.ts";
+import { declareName } from "../expressions/names.ts";
+import { once } from "../readings.ts";
+import { transparentUnions } from "./records.ts";
+import { lookUp } from "../scope.ts";
+import type { Sema } from "../sema.ts";
+import { readSpecifiers, TYPEDEF, type Specifiers } from "./specifiers.ts";
+import { declareVariable } from "./variables.ts";
+
+/** One name of a declaration, with all that is said of it. */
+export interface Declared extends Declarator {
+  readonly name: SyntaxNode;
+  readonly flags: number;
+  readonly attributes: Attributes;
+  /** The whole declaration or definition. */
+  readonly whole: SyntaxNode;
+}
+
+export function staticAssertion(sema: Sema, node: SyntaxNode): void {
+  const condition = node.field("condition")!;
+  if (requireInteger(sema, truthOf(sema, fullExpression(sema, condition)), "a static assertion's condition") !== 0n)
+    return;
+  const message = node.field("message");
+  sema.error(
+    "static-assertion",
+    condition,
+    `the static assertion fails${message ? `: ${decode(stringBytes(sema, message))}` : ""}`,
+  );
+}
+
+export function declareTypedef(sema: Sema, { name, type: named, attributes }: Declared): void {
+  const { text } = name;
+  const type: Type = attributes.aligned ? withAlignment(named, attributes.aligned) : named;
+  if (type.kind === "record") type.record.name ??= text;
+  if (type.kind === "record" && attributes.transparent_union) transparentUnions.add(type.record);
+  const earlier = sema.scope.own(text);
+  if (earlier?.kind !== "type" || !compatible(earlier.type, type))
+    declareName(sema, text, { kind: "type", type, span: name }, name);
+}
+
+/** `owner` is the node that holds the declarator and its attributes. */
+export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifiers, owner: SyntaxNode): Declared {
+  const declarator = readDeclarator(sema, specifiers.type, owner.field("declarator"));
+  const suffixes = (sema.cpp && declarator.parameters?.node?.children) || [];
+  const attributes = attributesAmong(sema, [...suffixes, ...owner.children], specifiers.attributes);
+  const name = declarator.name ?? owner;
+  if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'");
+  const { parameters, boundsQualifiers } = declarator;
+  const type = attributedType(sema, declarator.type, attributes);
+  return { type, name, parameters, boundsQualifiers, flags: specifiers.flags, attributes, whole };
+}
+
+/** The hint that a declaration needs, if the parser has taken a value for its type, or its type for the declared name. */
+function correction(sema: Sema, node: SyntaxNode, declarators: readonly SyntaxNode[]): Hint | undefined {
+  const type = node.field("type");
+  if (type) {
+    const entity = lookUp(sema.scope, type.text);
+    return (entity ? entity.kind !== "type" : declarators.length === 0) ? [type.start, HINTS.value] : undefined;
+  }
+  const name = declaredName(declarators[0]);
+  const typed = node.children.some(({ kind }) => /^(primitive|record|enum|typeof|atomic|complex)_/.test(kind));
+  return name && !typed && lookUp(sema.scope, name.text)?.kind === "type" ? [name.start, HINTS.type] : undefined;
+}
+
+const declaratorsOf = (nodes: readonly SyntaxNode[]): SyntaxNode[] =>
+  nodes.filter(({ kind }) => kind === "init_declarator");
+
+/** What the parser took for a declaration, as scope says it is. In a block, that may be an expression statement. */
+export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): SyntaxNode {
+  if (node.first?.kind === "primitive_type") return node;
+  const hint = correction(sema, node, declaratorsOf(node.children));
+  return (hint && parseAs(sema.context.parser, node, entry, [hint])) ?? node;
+}
+
+/** Adds to `out` the statements that a declaration needs, if it is in a block. */
+export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
+  if (sema.cpp) return cppItem(sema, node, out);
+  const outer = sema.extents;
+  sema.extents = out;
+  once(sema, () => {
+    const { children } = node;
+    const declarators = declaratorsOf(children);
+    const specifiers = readSpecifiers(sema, children, declarators.length === 0);
+    for (const one of declarators) {
+      const declared = readDeclared(sema, node, specifiers, one);
+      const value = one.field("value");
+      if (declared.flags & TYPEDEF) declareTypedef(sema, declared);
+      else if (declared.type.kind === "function") declareFunction(sema, declared, declared.type, false);
+      else {
+        declareVariable(sema, declared, value, out);
+        continue;
+      }
+      if (value) sema.error("syntax", value, "only a variable may have an initializer");
+    }
+  });
+  sema.extents = outer;
+}

@@ -1,0 +1,248 @@
+/** Declarators, parameter lists and type names: how a declared type is built on its specifiers. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { convert } from "../../model/build.ts";
+import type { Expr } from "../../model/expressions.ts";
+import { sizeOf } from "../../model/layout.ts";
+import type { Stmt } from "../../model/statements.ts";
+import type { Variable } from "../../model/symbols.ts";
+import * as types from "../../model/types.ts";
+import type { Type } from "../../model/types.ts";
+import { parseAs } from "../../syntax/reader.ts";
+import { attributedType, attributesAmong } from "./attributes.ts";
+import { misreadAsParameters } from "../cpp/declarations/declarations.ts";
+import { derivedPointer } from "../cpp/templates/deduction.ts";
+import { isName, natureOf } from "../cpp/lookup.ts";
+import { declaredMemberPointer } from "../cpp/classes/member-pointers.ts";
+import { cppParameters, endsInEllipsis } from "../cpp/declarations/parameters.ts";
+import { cppTypeSpecifier } from "../cpp/declarations/specifiers.ts";
+import { dependsOnUnknown, integerValue, requireConstant } from "../constants/evaluate.ts";
+import { fullExpression, fullValue } from "../expressions/expressions.ts";
+import { declareName } from "../expressions/names.ts";
+import { lookUp, Scope } from "../scope.ts";
+import { quoted, type Sema } from "../sema.ts";
+import { qualifierOf, readSpecifiers } from "./specifiers.ts";
+
+const LARGEST_OBJECT = 2 ** 49;
+
+export interface ParameterList {
+  readonly variables: readonly Variable[];
+  /** Holds the parameters, and the tags declared among them. */
+  readonly scope: Scope;
+  /** Computes the array lengths in their types. */
+  readonly extents: readonly Stmt[];
+  /** The names in an old-style list, which has no variables. */
+  readonly names?: readonly SyntaxNode[];
+  /** The function declarator, which in C++ has more after the list. */
+  readonly node?: SyntaxNode;
+  readonly defaults?: ReadonlyMap<Variable, SyntaxNode>;
+}
+
+export interface Declarator {
+  readonly type: Type;
+  readonly name: SyntaxNode | undefined;
+  /** If the name is declared as a function, and not through a typedef. */
+  readonly parameters: ParameterList | undefined;
+  /** What stands in the brackets nearest the name, for a parameter's pointer to have. */
+  readonly boundsQualifiers: number;
+}
+
+function qualifiersAmong(nodes: readonly SyntaxNode[]): number {
+  return nodes.reduce((all, node) => (node.kind === "type_qualifier" ? all | qualifierOf(node) : all), 0);
+}
+
+function variableArray(sema: Sema, element: Type, length: Expr): Type {
+  if (dependsOnUnknown(sema, length)) {
+    const type = length.type.kind === "unknown" ? length.type : types.unknownType;
+    return types.arrayOf(element, undefined, sema.newVariable("", type, length.span, "automatic"));
+  }
+  if (!sema.body && sema.scope.kind !== "parameters")
+    return requireConstant(sema, length, "an array's length outside a function").type;
+  const variable = sema.newVariable("", types.sizeType, length.span, "automatic");
+  variable.used = true;
+  sema.extents.push({ kind: "declaration", span: length.span, variable, initializer: convert(length, types.sizeType) });
+  return types.arrayOf(element, undefined, variable);
+}
+
+function arrayType(sema: Sema, element: Type, node: SyntaxNode): Type {
+  if (element.kind === "function" || types.isReference(element) || (!types.isComplete(element) && !sema.incomplete)) {
+    return sema.mistyped(node, `an array cannot have elements of type ${quoted(element)}`).type;
+  }
+  const size = node.field("size");
+  if (!size) return types.arrayOf(element, undefined);
+  if (size.kind === "*")
+    return types.arrayOf(element, undefined, sema.newVariable("", types.sizeType, size, "automatic"));
+  const expr = fullValue(sema, size);
+  if (expr.type.kind !== "integer" && expr.type.kind !== "unknown") {
+    return sema.mistyped(size, `an array's length must be an integer, not ${quoted(expr.type)}`).type;
+  }
+  const length = integerValue(sema, expr);
+  if (length === undefined) return variableArray(sema, element, expr);
+  if (length < 0n) return sema.mistyped(size, `an array's length cannot be negative, as ${length} is`).type;
+  if (Number(length) * sizeOf(element) > LARGEST_OBJECT) return sema.mistyped(size, "the array is too large").type;
+  return types.arrayOf(element, Number(length));
+}
+
+export function adjustedParameterType(type: Type, boundsQualifiers = 0): Type {
+  if (type.kind === "array") return types.withQualifiers(types.pointerTo(type.element), boundsQualifiers);
+  return type.kind === "function" ? types.pointerTo(type) : type;
+}
+
+export function newParameter(sema: Sema, declarator: Declarator, span: Span): Variable {
+  const { type, name, boundsQualifiers } = declarator;
+  const variable = sema.newVariable(
+    name?.text ?? "",
+    adjustedParameterType(type, boundsQualifiers),
+    name ?? span,
+    "parameter",
+    false,
+  );
+  if (type.kind === "array") variable.declaredType = type;
+  if (name) declareName(sema, variable.name, variable, name);
+  return variable;
+}
+
+export function parameterDeclarator(
+  sema: Sema,
+  node: SyntaxNode,
+  base = readSpecifiers(sema, node.children).type,
+): Declarator {
+  const declarator = readDeclarator(sema, base, node.field("declarator"));
+  const type = attributedType(sema, declarator.type, attributesAmong(sema, node.children));
+  return type === declarator.type ? declarator : { ...declarator, type };
+}
+
+/** Whether a list has only names that are not types, as an old-style definition's does. */
+function isNameList(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
+  const isName = ({ kind, first, end }: SyntaxNode): boolean =>
+    kind === "parameter_declaration" &&
+    first!.kind === "identifier" &&
+    first!.end === end &&
+    lookUp(sema.scope, first!.text)?.kind !== "type";
+  return nodes.length > 0 && nodes.every(isName);
+}
+
+/** A C++ class keeps its qualifiers as a result (C++17 8, paragraph 6), as does a type that may turn out to be one. */
+export function resultType(sema: Sema, written: Type): Type {
+  return sema.cpp && !types.isScalar(written) && written.kind !== "void" ? written : written.unqualified;
+}
+
+function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, ParameterList] {
+  const nodes = node.field("parameters")!.children;
+  const scope = new Scope("parameters", sema.scope);
+  const trailing = node.children.find((child) => child.kind === "trailing_return_type");
+  if (result.kind === "array" || result.kind === "function")
+    result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
+  if (!sema.cpp && (nodes.length === 0 || isNameList(sema, nodes))) {
+    return [
+      types.functionOf(result.unqualified, [], false, false),
+      { variables: [], scope, extents: [], names: nodes.map((one) => one.first!) },
+    ];
+  }
+  const variadic =
+    nodes.length > 0 &&
+    (nodes.at(-1)!.kind === "variadic_parameter" || (sema.cpp && endsInEllipsis(sema, nodes.at(-1)!)));
+  const defaults = new Map<Variable, SyntaxNode>();
+  const outer = sema.extents;
+  const extents = (sema.extents = []);
+  const read = (one: SyntaxNode): Variable[] => {
+    if (one.kind !== "variadic_parameter") {
+      return sema.cpp ? cppParameters(sema, one, defaults) : [newParameter(sema, parameterDeclarator(sema, one), one)];
+    }
+    if (one !== nodes.at(-1)) sema.error("syntax", one, "'...' must come last");
+    return [];
+  };
+  let variables = sema.within(scope, () => nodes.flatMap(read));
+  sema.extents = outer;
+  if (trailing) result = sema.within(scope, () => typeName(sema, trailing.first!));
+  if (nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name) variables = [];
+  for (const variable of variables) {
+    if (variable.type.kind === "void")
+      variable.type = sema.mistyped(variable.span, "a parameter cannot be 'void'").type;
+  }
+  const parameters = variables.map(({ type }) => type.unqualified);
+  return [
+    types.functionOf(resultType(sema, result), parameters, variadic),
+    { variables, scope, extents, node, defaults },
+  ];
+}
+
+/** `inner` is the function declarator that gave `target`, if one did. */
+function pointerType(sema: Sema, target: Type, node: SyntaxNode, inner: SyntaxNode | undefined): Type {
+  const operator = node.field("operator")?.kind;
+  if (!operator) return types.qualify(declaredMemberPointer(sema, target, node, inner), qualifiersAmong(node.children));
+  if (operator === "*" ? types.isReference(target) : target.kind === "void") {
+    return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
+      .type;
+  }
+  const restrict =
+    sema.cpp && node.children.find((child) => child.kind === "type_qualifier" && child.text === "restrict");
+  if (restrict) sema.extension(restrict, "'restrict' is not a keyword of C++; most compilers have '__restrict'");
+  const form = operator === "*" ? "pointer" : operator === "&" ? "lvalue-reference" : "rvalue-reference";
+  return types.withQualifiers(derivedPointer(target, form), qualifiersAmong(node.children));
+}
+
+/** Works inwards, since the part nearest the name applies last. */
+export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | undefined): Declarator {
+  let type = base;
+  let parameters: ParameterList | undefined;
+  let boundsQualifiers = 0;
+  let node = outermost;
+  for (; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+    if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
+    const inner = parameters?.node;
+    parameters = undefined;
+    if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
+    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node, inner);
+    else [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
+  }
+  return { type, name: node, parameters, boundsQualifiers };
+}
+
+/** The type of a `type_descriptor`. */
+export function typeName(sema: Sema, node: SyntaxNode): Type {
+  const { type, attributes } = readSpecifiers(sema, node.children);
+  return attributedType(sema, readDeclarator(sema, type, node.field("declarator")).type, attributes);
+}
+
+/** The type that was read as an expression, if it is one. */
+export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
+  let leftmost = node;
+  while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
+  if (sema.cpp) {
+    if (!isName(leftmost) || natureOf(sema, leftmost) !== "type") return undefined;
+    const reread = leftmost === node ? undefined : parseAs(sema.context.parser, node, "type");
+    if (reread && !misreadAsParameters(sema, reread.field("declarator"))) return typeName(sema, reread);
+    return leftmost === node ? cppTypeSpecifier(sema, node) : undefined;
+  }
+  const entity = leftmost.kind === "identifier" ? lookUp(sema.scope, leftmost.text) : undefined;
+  if (entity?.kind !== "type") return undefined;
+  if (leftmost === node) return entity.type;
+  const reread = parseAs(sema.context.parser, node, "type");
+  return reread && typeName(sema, reread);
+}
+
+export function typeOrExpression(sema: Sema, node: SyntaxNode): Type | Expr {
+  return node.kind === "type_descriptor"
+    ? typeName(sema, node)
+    : (typeSpelledBy(sema, node) ?? fullExpression(sema, node));
+}
+
+/** Makes an expression that names types, preceded by the array lengths that those compute. */
+export function withExtents(sema: Sema, make: () => Expr): Expr {
+  const outer = sema.extents;
+  const statements: Stmt[] = (sema.extents = []);
+  const result = make();
+  sema.extents = outer;
+  if (statements.length === 0) return result;
+  const { type, category, span } = result;
+  const left: Expr = {
+    kind: "statements",
+    type: types.voidType,
+    category: "prvalue",
+    span,
+    statements,
+    result: undefined,
+  };
+  return { kind: "comma", type, category, span, left, right: result };
+}

@@ -1,0 +1,90 @@
+/** Enumerations and their constants. */
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
+import * as types from "../../model/types.ts";
+import type { Enumeration, IntegerType, Type } from "../../model/types.ts";
+import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
+import { attributedType, attributesAmong } from "./attributes.ts";
+import { requireInteger } from "../constants/evaluate.ts";
+import { fullValue } from "../expressions/expressions.ts";
+import { declareName } from "../expressions/names.ts";
+import { lookUpTag, type ValueEntity } from "../scope.ts";
+import { quoted, type Sema } from "../sema.ts";
+
+const defined = new WeakSet<Type>();
+
+export function newEnumeration(enumeration: Enumeration, underlying = types.unsignedType): IntegerType {
+  const { name, size, signed, rank } = underlying;
+  return types.newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration });
+}
+
+/** An enumeration's size is known only after its constants, by when it may have been qualified. */
+export function setUnderlying(type: IntegerType, { name, size, signed, rank }: IntegerType): void {
+  for (const variant of [type, ...(type.derived?.values() ?? [])]) {
+    if (variant.unqualified === type) Object.assign(variant, { name, size, signed, rank });
+  }
+}
+
+/** The first type from a rank on that holds all the values, as GCC chooses it. */
+export function typeHolding(values: readonly bigint[], leastRank: number): IntegerType {
+  const signed = values.some((value) => value < 0n);
+  const candidates = INTEGER_PAIRS.slice(leastRank).map((pair) => pair[signed ? 0 : 1]);
+  return candidates.find((type) => values.every((value) => wrapInteger(value, type) === value)) ?? candidates.at(-1)!;
+}
+
+/** Declares the constants in the current scope. Each has the type that `typeFor` gives its value. */
+export function declareEnumerators(sema: Sema, body: SyntaxNode, typeFor: (value: bigint) => Type): ValueEntity[] {
+  let next: bigint | undefined = 0n;
+  return body.children.map((node) => {
+    const name = node.field("name")!;
+    const given = node.field("value");
+    const value = given ? requireInteger(sema, fullValue(sema, given), "an enumerator's value") : next;
+    next = value === undefined ? undefined : value + 1n;
+    const entity: ValueEntity = {
+      kind: "value",
+      value: value === undefined ? unknownExpr(name) : integerExpr(value, typeFor(value), name),
+      span: name,
+    };
+    declareName(sema, name.text, entity, name);
+    return entity;
+  });
+}
+
+export function valuesOf(constants: readonly ValueEntity[]): bigint[] {
+  return constants.flatMap(({ value }) => (value.kind === "integer" ? [value.value] : []));
+}
+
+export function naturalType(value: bigint): IntegerType {
+  return wrapInteger(value, types.intType) === value ? types.intType : typeHolding([value], types.intType.rank);
+}
+
+export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
+  const settled = sema.definedTypes.get(node.start);
+  if (settled) return settled;
+  const [name, body] = [node.field("name"), node.field("body")];
+  const known = name && (body ? sema.scope.tags?.get(name.text) : lookUpTag(sema.scope, name.text));
+  if (known?.kind === "record")
+    sema.redeclared(name!, `${quoted(name!.text)} is the tag of ${quoted(known)}`, known.record.span);
+  const reused = known?.kind === "integer" && !(body && defined.has(known));
+  if (known?.kind === "integer" && !reused)
+    sema.redeclared(name!, `${quoted(known)} is already defined`, known.enumeration!.span);
+  const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false });
+  if (name && !known) sema.scope.setTag(name.text, type);
+  if (!body) return type;
+
+  defined.add(type);
+  if (sema.misreadings) sema.definedTypes.set(node.start, type);
+  const attributes = attributesAmong(sema, [...node.children, ...trailing]);
+  const constants = declareEnumerators(sema, body, naturalType);
+  const underlying = attributedType(
+    sema,
+    typeHolding(valuesOf(constants), attributes.packed ? 1 : types.intType.rank),
+    attributes,
+  );
+  if (underlying.kind === "integer") setUnderlying(type, underlying);
+  for (const constant of constants) {
+    if (constant.value.kind === "integer" && constant.value.type !== types.intType)
+      constant.value = { ...constant.value, type };
+  }
+  return type;
+}

@@ -1,0 +1,290 @@
+/** Matches the items in braces to the subobjects that they initialize, and flattens the result (C17 6.7.9). */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { convert, integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
+import type { Element, Expr, StringExpr } from "../../model/expressions.ts";
+import { sizeOf } from "../../model/layout.ts";
+import {
+  arrayOf,
+  intType,
+  isScalar,
+  isVariablySized,
+  type ArrayType,
+  type Field,
+  type Type,
+} from "../../model/types.ts";
+import { convertImplicitly } from "../expressions/conversions.ts";
+import { completeTree } from "../cpp/overloading/aggregates.ts";
+import { implicitConversion } from "../cpp/overloading/conversions.ts";
+import { classOf } from "../cpp/entities.ts";
+import { isAggregate, listInitialize } from "../cpp/overloading/initialization.ts";
+import { expandOperands } from "../cpp/templates/packs.ts";
+import { requireInteger } from "../constants/evaluate.ts";
+import { operand, rvalue } from "../expressions/expressions.ts";
+import { findMember } from "../expressions/members.ts";
+import type { Braces, Designator, Item, Operand } from "../expressions/operands.ts";
+import { knownParts } from "../expressions/operands.ts";
+import { quoted, type Sema } from "../sema.ts";
+
+export function readDesignator(sema: Sema, node: SyntaxNode): Designator | undefined {
+  if (node.kind === "identifier" || node.kind === "field_designator")
+    return { span: node, name: (node.first ?? node).text };
+  const ends = node.children.map((end) => requireInteger(sema, rvalue(sema, end), "an array designator"));
+  return ends.includes(undefined) ? undefined : { span: node, first: Number(ends[0]), last: Number(ends.at(-1)) };
+}
+
+export function readBraces(sema: Sema, node: SyntaxNode): Operand {
+  const items: Item[] = [];
+  let known = true;
+  for (const child of node.children) {
+    if (child.kind === "pack_expansion") items.push(...expandOperands(sema, [child]).map((value) => ({ value })));
+    else if (child.kind !== "initializer_pair") items.push({ value: operand(sema, child) });
+    else {
+      const designators = child.fields("designator").map((designator) => readDesignator(sema, designator));
+      known &&= !designators.includes(undefined);
+      items.push({
+        designators: designators.filter((one) => one !== undefined),
+        value: operand(sema, child.field("value")!),
+      });
+    }
+  }
+  const braces: Braces = { kind: "braces", span: node, items };
+  return known ? braces : unknownExpr(node, knownParts(braces));
+}
+
+/** What an array or record has been given so far, by element or field number. `whole` is overridden by the parts. */
+export interface Tree {
+  readonly kind: "tree";
+  readonly type: Type;
+  readonly whole?: Expr;
+  parts: (Tree | Expr)[];
+}
+
+/** A place among the direct subobjects of one aggregate. */
+interface Cursor {
+  readonly tree: Tree;
+  at: number;
+}
+
+const newTree = (type: Type, whole?: Expr): Tree => ({ kind: "tree", type, whole, parts: [] });
+const isUnion = (type: Type): boolean => type.kind === "record" && type.record.tag === "union";
+
+/** Steps over padding. Undefined at the aggregate's end. */
+function subobjectType(cursor: Cursor): Type | undefined {
+  const { type } = cursor.tree;
+  if (type.kind === "array") return cursor.at < (type.length ?? Infinity) ? type.element : undefined;
+  if (type.kind !== "record") return undefined;
+  const { fields } = type.record;
+  while (fields[cursor.at]?.bits && fields[cursor.at].name === undefined) cursor.at++;
+  return fields[cursor.at]?.type;
+}
+
+function advance(cursor: Cursor): void {
+  cursor.at = isUnion(cursor.tree.type) ? Infinity : cursor.at + 1;
+}
+
+function put({ tree, at }: Cursor, value: Tree | Expr): void {
+  if (isUnion(tree.type)) tree.parts = [];
+  tree.parts[at] = value;
+}
+
+function charactersOf({ bytes, type, span }: StringExpr): Expr[] {
+  const element = (type as ArrayType).element.unqualified;
+  if (element.kind !== "integer") return [];
+  return Array.from({ length: bytes.length / element.size }, (_, at) => {
+    const unit = [...bytes.slice(at * element.size, (at + 1) * element.size)];
+    const value = unit.reduceRight((sum, byte) => (sum << 8n) | BigInt(byte.charCodeAt(0)), 0n);
+    return integerExpr(wrapInteger(value, element), element, span);
+  });
+}
+
+/** Opens the subobject under a cursor, keeping what it has been given. */
+function descend(cursor: Cursor, type: Type): Cursor {
+  const given = cursor.tree.parts[cursor.at] as Tree | Expr | undefined;
+  const tree = given?.kind === "tree" ? { ...given } : newTree(type, given?.kind === "string" ? undefined : given);
+  // A range's elements share one tree, so each is copied before it changes.
+  if (given?.kind === "tree" && shared.has(given.parts)) tree.parts = given.parts.slice();
+  if (given?.kind === "string") tree.parts = charactersOf(given);
+  put(cursor, tree);
+  return { tree, at: 0 };
+}
+
+const shared = new WeakSet<object>();
+
+function share(value: Tree | Expr): void {
+  if (value.kind !== "tree") return;
+  shared.add(value.parts);
+  value.parts.forEach(share);
+}
+
+function isStringFor(type: Type, value: Operand): value is StringExpr {
+  if (value.kind !== "string" || type.kind !== "array" || type.element.kind !== "integer") return false;
+  return type.element.size === sizeOf((value.type as ArrayType).element);
+}
+
+function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
+  const given = (string.type as ArrayType).length!;
+  const length = Math.min(type.length ?? given, given);
+  if (length < given - 1) sema.extension(string.span, `the string is too long for ${quoted(type)}`);
+  const bytes = string.bytes.slice(0, length * sizeOf(type.element));
+  return { ...string, type: arrayOf(type.element.unqualified, length), category: "prvalue", bytes };
+}
+
+/** Whether an item initializes all of a subobject, and not just its first part. */
+function fills(sema: Sema, type: Type, value: Operand): boolean {
+  if (value.kind === "braces" || (type.kind !== "array" && type.kind !== "record")) return true;
+  if (sema.cpp && type.kind === "record")
+    return !isAggregate(classOf(type)!) || implicitConversion(sema, value, type) !== undefined;
+  return (
+    isStringFor(type, value) ||
+    ("type" in value && (value.type.unqualified === type.unqualified || value.type.kind === "unknown"))
+  );
+}
+
+/** Moves to what the designators name. Gives the last index of a final range; undefined after an error. */
+function designate(sema: Sema, cursors: Cursor[], designators: readonly Designator[]): number | undefined {
+  cursors.length = 1;
+  let last = 0;
+  for (const [position, designator] of designators.entries()) {
+    const open = (): number => cursors.push(descend(cursors.at(-1)!, subobjectType(cursors.at(-1)!)!));
+    if (position > 0) open();
+    const { type } = cursors.at(-1)!.tree;
+    if ("name" in designator) {
+      const path = findMember(sema, type, designator.name, designator.span);
+      if (!path) return undefined;
+      for (const [depth, field] of path.entries()) {
+        if (depth > 0) open();
+        const cursor = cursors.at(-1)!;
+        last = cursor.at = (cursor.tree.type as Type & { kind: "record" }).record.fields.indexOf(field);
+      }
+    } else if (type.kind === "array" && designator.first >= 0 && designator.last < (type.length ?? Infinity)) {
+      cursors.at(-1)!.at = designator.first;
+      last = designator.last;
+    } else {
+      if (type.kind !== "unknown") sema.error("type", designator.span, `${quoted(type)} has no such element`);
+      return undefined;
+    }
+  }
+  return last;
+}
+
+/** Writes out a range that has designators after it, as one item for each of its elements. */
+function* withoutInnerRanges(item: Item): Iterable<Item> {
+  const { designators = [], value } = item;
+  const position = designators.slice(0, -1).findIndex((one) => "first" in one && one.last > one.first);
+  const range = designators[position];
+  if (position < 0 || "name" in range) return yield item;
+  for (let at = range.first; at <= range.last; at++) {
+    yield* withoutInnerRanges({
+      designators: designators.with(position, { span: range.span, first: at, last: at }),
+      value,
+    });
+  }
+}
+
+function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
+  const root = newTree(type);
+  const cursors: Cursor[] = [{ tree: root, at: 0 }];
+  const items = braces.items.some((item) => item.designators)
+    ? braces.items.flatMap((item) => [...withoutInnerRanges(item)])
+    : braces.items;
+  for (const { designators, value } of items) {
+    const last = designators ? designate(sema, cursors, designators) : 0;
+    if (last === undefined) return unknownExpr(braces.span, knownParts(braces));
+    const ranged = cursors.at(-1)!;
+    let cursor = ranged;
+    let target = subobjectType(cursor);
+    while (target ? !fills(sema, target, value) : cursors.length > 1) {
+      if (target) cursors.push(descend(cursor, target));
+      else {
+        cursors.pop();
+        advance(cursors.at(-1)!);
+      }
+      target = subobjectType((cursor = cursors.at(-1)!));
+    }
+    if (!target) {
+      if (sema.incomplete) return unknownExpr(braces.span, knownParts(braces));
+      const message = `there are more initializers than ${quoted(type)} has room for`;
+      if (sema.cpp) return sema.mistyped(value.span, message);
+      sema.extension(value.span, message);
+      if (!braces.items.some((item) => item.designators)) break;
+      continue;
+    }
+    put(cursor, subobject(sema, target, value));
+    if (designators && last > ranged.at) {
+      const first = ranged.tree.parts[ranged.at];
+      share(first);
+      while (ranged.at < last) ranged.tree.parts[++ranged.at] = first;
+      cursors.length = cursors.indexOf(ranged) + 1;
+      cursor = ranged;
+    }
+    advance(cursor);
+  }
+  return sema.cpp ? completeTree(sema, root, braces.span) : root;
+}
+
+export function zeroOf(type: Type, span: Span): Expr {
+  if (isScalar(type)) return convert(integerExpr(0, intType, span), type);
+  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements: [] };
+}
+
+function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
+  if (type.kind === "unknown") return unknownExpr(value.span, knownParts(value));
+  if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
+  if (value.kind !== "braces") {
+    if (type.kind !== "array") return convertImplicitly(sema, value, type);
+    return sema.mistyped(value.span, "an array's initializer must be in braces", ...knownParts(value));
+  }
+  if (sema.cpp && type.kind !== "array") return listInitialize(sema, type, value);
+  const [first, second] = value.items;
+  const plain = first && !first.designators;
+  if (plain && !second && isStringFor(type, first.value)) return subobject(sema, type, first.value);
+  if (!isScalar(type)) return fillTree(sema, type, value);
+  if (first && !plain) return sema.mistyped(value.span, `${quoted(type)} has no parts to designate`);
+  if (second && type.kind === "complex") {
+    const [real, imaginary] = [first, second].map((item) => initialize(sema, type.element, item.value));
+    return { kind: "complex", type: type.unqualified, category: "prvalue", span: value.span, real, imaginary };
+  }
+  if (second) sema.extension(second.value.span, `there are more initializers than ${quoted(type)} has room for`);
+  return first ? subobject(sema, type, first.value) : zeroOf(type, value.span);
+}
+
+function flatten(given: Tree | Expr, offset: number, bits: Field["bits"], elements: Element[]): void {
+  if (given.kind === "aggregate") {
+    for (const element of given.elements) elements.push({ ...element, offset: offset + element.offset });
+  } else if (given.kind !== "tree") elements.push({ offset, value: given, bits });
+  else {
+    const { type, whole, parts } = given;
+    if (whole) flatten(whole, offset, undefined, elements);
+    const stride = type.kind === "array" ? sizeOf(type.element) : 0;
+    parts.forEach((part, at) => {
+      const field = type.kind === "record" ? type.record.fields[at] : undefined;
+      flatten(part, offset + (field?.offset ?? at * stride), field?.bits, elements);
+    });
+  }
+}
+
+/** The prvalue that initializes an object. Its type has the length that an array of unknown size takes. */
+export function initialize(sema: Sema, type: Type, value: Operand): Expr {
+  if (isVariablySized(type) && (value.kind !== "braces" || value.items.length > 0)) {
+    return sema.mistyped(value.span, "a variable-length array cannot have an initializer", ...knownParts(value));
+  }
+  const given = subobject(sema, type, value);
+  if (given.kind !== "tree" && given.kind !== "string") return given;
+  if (type.kind === "array" && type.length === undefined && !type.extent) {
+    type = arrayOf(type.element, given.kind === "tree" ? given.parts.length : (given.type as ArrayType).length);
+  }
+  return flattenTree(type, given, value.span);
+}
+
+export function flattenTree(type: Type, given: Tree | Expr, span: Span): Expr {
+  const elements: Element[] = [];
+  flatten(given, 0, undefined, elements);
+  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements };
+}
+
+/** Of a C++ class that has no constructor to take the braces. */
+export function initializeAggregate(sema: Sema, type: Type, braces: Braces): Expr {
+  const given = fillTree(sema, type, braces);
+  return given.kind === "tree" ? flattenTree(type, given, braces.span) : given;
+}

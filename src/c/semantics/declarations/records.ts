@@ -1,0 +1,162 @@
+/** Struct and union specifiers, and their members. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { layOut, sizeOf, type MemberDeclaration } from "../../model/layout.ts";
+import * as types from "../../model/types.ts";
+import type { RecordDefinition, RecordType, Type } from "../../model/types.ts";
+import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import { staticAssertion } from "./declarations.ts";
+import { readDeclarator, type Declarator } from "./declarators.ts";
+import { requireInteger } from "../constants/evaluate.ts";
+import { fullValue } from "../expressions/expressions.ts";
+import { memberPaths } from "../expressions/members.ts";
+import { pragmaOutsideBlocks } from "./pragmas.ts";
+import { once } from "../readings.ts";
+import { lookUpTag } from "../scope.ts";
+import { quoted, type Sema } from "../sema.ts";
+import { readSpecifiers } from "./specifiers.ts";
+
+/** The unions to which a pointer may be passed as an argument. */
+export const transparentUnions = new WeakSet<RecordDefinition>();
+
+function bitWidth(sema: Sema, node: SyntaxNode, type: Type, named: boolean): number | undefined {
+  const width = requireInteger(sema, fullValue(sema, node), "a bit-field's width");
+  if (width === undefined || type.kind === "unknown") return undefined;
+  const [least, most] = [named ? 1 : 0, types.isBool(type) && !sema.cpp ? 1 : 8 * sizeOf(type)];
+  if (type.kind === "integer" && width >= least && width <= most) return Number(width);
+  const integer = type.kind === "integer";
+  sema.error(
+    "type",
+    node,
+    integer
+      ? `this bit-field's width must be from ${least} to ${most}`
+      : `a bit-field must be an integer, not ${quoted(type)}`,
+  );
+  return undefined;
+}
+
+/** `node` is the `init_declarator`. */
+export function dataMember(
+  sema: Sema,
+  node: SyntaxNode,
+  declarator: Declarator,
+  attributes: Attributes,
+): MemberDeclaration {
+  const { name } = declarator;
+  const span = name ?? node;
+  let type = attributedType(sema, declarator.type, attributes);
+  if (type.kind === "function" || !types.isComplete(type.kind === "array" ? type.element : type)) {
+    type = sema.incomplete
+      ? types.unknownType
+      : sema.mistyped(span, `a member cannot have the type ${quoted(type)}`).type;
+  } else if (types.isVariablySized(type)) {
+    type =
+      sema.incomplete || sema.diagnostics.errorCount > 0
+        ? types.unknownType
+        : sema.unsupported(span, "a member of variable length").type;
+  }
+  const widthNode = node.field("width");
+  const width = widthNode && bitWidth(sema, widthNode, type, name !== undefined);
+  if (widthNode && width === undefined) type = types.unknownType;
+  return { name: name?.text, type, span, width, aligned: attributes.aligned, packed: attributes.packed };
+}
+
+/** The member that a declaration without declarators gives, if it is an anonymous struct or union. */
+export function anonymousMember(node: SyntaxNode, type: Type, { aligned, packed }: Attributes): MemberDeclaration[] {
+  const anonymous =
+    type.kind === "record" && node.children.some((child) => child.field("body") && !child.field("name"));
+  return anonymous ? [{ name: undefined, type, span: node, aligned, packed }] : [];
+}
+
+function readMembers(sema: Sema, node: SyntaxNode): MemberDeclaration[] {
+  if (node.kind === "pragma") pragmaOutsideBlocks(sema, node);
+  if (node.kind === "static_assertion") staticAssertion(sema, node);
+  if (node.kind !== "declaration") return [];
+  const { children } = node;
+  const declarators = children.filter((child) => child.kind === "init_declarator");
+  const { type, flags, attributes } = readSpecifiers(sema, children);
+  if (flags) sema.error("syntax", node, "a member cannot have a storage class");
+  if (declarators.length === 0) return anonymousMember(node, type, attributes);
+  return declarators.map((one) =>
+    dataMember(
+      sema,
+      one,
+      readDeclarator(sema, type, one.field("declarator")),
+      attributesAmong(sema, one.children, attributes),
+    ),
+  );
+}
+
+/** Reports repeated names and misplaced flexible arrays, and notes whether all members are known. */
+export function checkMembers(sema: Sema, record: RecordDefinition, members: readonly MemberDeclaration[]): void {
+  const seen = new Map<string, Span | undefined>();
+  for (const member of members) {
+    const { name, type, span } = member;
+    const inner = name === undefined && type.kind === "record" ? memberPaths(type.record).keys() : [];
+    for (const one of name === undefined ? inner : [name]) {
+      if (seen.has(one)) sema.redeclared(span!, `there is already a member ${quoted(one)}`, seen.get(one));
+      seen.set(one, span);
+    }
+    if (type.kind === "array" && !types.isComplete(type) && member !== members.at(-1) && record.tag !== "union") {
+      sema.error("type", span!, "only the last member may be an array without a length");
+    }
+    const element = types.innermostElement(type);
+    record.partlyUnknown ||= element.kind === "unknown" || (element.kind === "record" && element.record.partlyUnknown);
+  }
+}
+
+function defineRecord(sema: Sema, record: RecordDefinition, body: SyntaxNode, attributes: Attributes): void {
+  const pack = sema.packing.at(-1)!.value;
+  const members = body.children.flatMap((child) => {
+    if (!sema.damaged.has(child.start)) return readMembers(sema, child);
+    record.partlyUnknown = true;
+    return [];
+  });
+  checkMembers(sema, record, members);
+  layOut(record, members, { packed: attributes.packed, aligned: attributes.aligned, pack });
+}
+
+/** The type that a tag names or declares. `declares` is true where it means a type of this very scope. */
+function taggedRecord(
+  sema: Sema,
+  tag: RecordDefinition["tag"],
+  name: SyntaxNode,
+  declares: boolean,
+  body: SyntaxNode | undefined,
+): RecordType {
+  const { text } = name;
+  const known = declares ? sema.scope.tags?.get(text) : lookUpTag(sema.scope, text);
+  if (known?.kind === "record" && known.record.tag === tag && !(body && known.record.complete)) return known;
+  if (known) {
+    const earlier =
+      known.kind === "record" ? known.record.span : known.kind === "integer" ? known.enumeration?.span : undefined;
+    const again = known.kind === "record" && known.record.tag === tag;
+    sema.redeclared(
+      name,
+      again ? `${quoted(known)} is already defined` : `${quoted(text)} is the tag of ${quoted(known)}`,
+      earlier,
+    );
+  }
+  const type = types.newRecord(tag, text, name);
+  if (!known) sema.scope.setTag(text, type);
+  return type;
+}
+
+export function recordSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[], alone: boolean): Type {
+  const defined = sema.definedTypes.get(node.start);
+  if (defined) return defined;
+  const tag = node.field("keyword")!.kind as RecordDefinition["tag"];
+  const [name, body] = [node.field("name"), node.field("body")];
+  const type = name
+    ? taggedRecord(sema, tag, name, alone || body !== undefined, body)
+    : types.newRecord(tag, undefined, node);
+  if (!body) return type;
+  if (sema.misreadings) sema.definedTypes.set(node.start, type);
+  const attributes = attributesAmong(sema, [...node.children, ...trailing]);
+  type.record.span = name ?? node;
+  sema.enter(node);
+  once(sema, () => defineRecord(sema, type.record, body, attributes));
+  sema.leave();
+  if (attributes.transparent_union) transparentUnions.add(type.record);
+  return attributedType(sema, type, attributes);
+}

@@ -1,0 +1,162 @@
+/** The specifiers that begin a declaration: its base type, storage class and attributes. */
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import * as types from "../../model/types.ts";
+import type { Type } from "../../model/types.ts";
+import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
+import { classSpecifier, cppEnumSpecifier } from "../cpp/classes/classes.ts";
+import { cppTypeSpecifier } from "../cpp/declarations/specifiers.ts";
+import { typeName, typeOrExpression } from "./declarators.ts";
+import { enumSpecifier } from "./enumerations.ts";
+import { namedType } from "../expressions/names.ts";
+import { recordSpecifier } from "./records.ts";
+import type { Sema } from "../sema.ts";
+
+export const TYPEDEF = 1;
+export const EXTERN = 2;
+export const STATIC = 4;
+export const AUTO = 8;
+export const REGISTER = 16;
+export const THREAD = 32;
+export const INLINE = 64;
+export const NORETURN = 128;
+export const CONSTEXPR = 256;
+export const VIRTUAL = 512;
+export const EXPLICIT = 1024;
+export const FRIEND = 2048;
+export const MUTABLE = 4096;
+const STORAGE_CLASSES = TYPEDEF | EXTERN | STATIC | AUTO | REGISTER;
+
+const FLAGS = new Map(
+  Object.entries({
+    ...{ typedef: TYPEDEF, extern: EXTERN, static: STATIC, auto: AUTO, register: REGISTER },
+    ...{ _Thread_local: THREAD, __thread: THREAD, _Noreturn: NORETURN },
+    ...{ inline: INLINE, __inline: INLINE, __inline__: INLINE },
+    ...{
+      thread_local: THREAD,
+      constexpr: CONSTEXPR,
+      virtual: VIRTUAL,
+      explicit: EXPLICIT,
+      friend: FRIEND,
+      mutable: MUTABLE,
+    },
+  }),
+);
+
+/** Stands for the type of the initializer. */
+export const autoType = types.newType<types.UnknownType>({ kind: "unknown" });
+
+/** By their words in alphabetical order, without an `int` that changes nothing. */
+const PRIMITIVES = new Map<string, Type>(
+  Object.entries({
+    ...{ void: types.voidType, _Bool: types.boolType, __auto_type: autoType },
+    ...{
+      bool: types.boolType,
+      auto: autoType,
+      wchar_t: types.wcharType,
+      char16_t: types.char16Type,
+      char32_t: types.char32Type,
+    },
+    ...{ char: types.charType, "char signed": types.signedCharType, "char unsigned": types.unsignedCharType },
+    ...{ short: types.shortType, "short signed": types.shortType, "short unsigned": types.unsignedShortType },
+    ...{ int: types.intType, signed: types.intType, unsigned: types.unsignedType },
+    ...{ long: types.longType, "long signed": types.longType, "long unsigned": types.unsignedLongType },
+    ...{ "long long": types.longLongType, "long long signed": types.longLongType },
+    ...{ "long long unsigned": types.unsignedLongLongType, "__int128 unsigned": types.unsignedInt128Type },
+    ...{ __int128: types.int128Type, "__int128 signed": types.int128Type },
+    ...{ float: types.floatType, double: types.doubleType, "double long": types.longDoubleType },
+  }),
+);
+
+export interface Specifiers {
+  readonly type: Type;
+  /** A set of `TYPEDEF`, `EXTERN` and the rest. */
+  readonly flags: number;
+  readonly attributes: Attributes;
+  /** False if no type is given, so that it is `int`. */
+  readonly typed: boolean;
+}
+
+export function qualifierOf({ text }: SyntaxNode): number {
+  if (text.includes("const")) return types.CONST;
+  return text.includes("volatile") ? types.VOLATILE : text.includes("restrict") ? types.RESTRICT : types.ATOMIC;
+}
+
+function primitiveType(words: readonly string[]): Type | undefined {
+  const single = words.length === 1 && PRIMITIVES.get(words[0]);
+  if (single) return single;
+  const key = words
+    .map((word) => (word.startsWith("__signed") ? "signed" : word))
+    .sort()
+    .join(" ");
+  return PRIMITIVES.get(/^int( (short|long|signed|unsigned))+$/.test(key) ? key.slice("int ".length) : key);
+}
+
+function typeSpecifier(
+  sema: Sema,
+  node: SyntaxNode,
+  trailing: readonly SyntaxNode[],
+  alone: boolean,
+): Type | undefined {
+  switch (node.kind) {
+    case "record_specifier":
+      return (sema.cpp ? classSpecifier : recordSpecifier)(sema, node, trailing, alone);
+    case "enum_specifier":
+      return (sema.cpp ? cppEnumSpecifier : enumSpecifier)(sema, node, trailing);
+    case "atomic_specifier":
+      return types.qualify(typeName(sema, node.first!), types.ATOMIC);
+    case "typeof_specifier": {
+      const subject = sema.withoutEvaluating(() => typeOrExpression(sema, node.field("operand")!));
+      return "category" in subject ? subject.type : subject;
+    }
+    default:
+      if (node.role !== "type" && node.kind !== "decltype" && node.kind !== "typename_specifier") return undefined;
+      return sema.cpp ? cppTypeSpecifier(sema, node) : namedType(sema, node);
+  }
+}
+
+function conflict(sema: Sema, nodes: readonly SyntaxNode[], node: SyntaxNode): Type {
+  const { source, end } = nodes.find((earlier) => earlier.end <= node.start && earlier.field("body")) ?? node;
+  if (end === node.end) return sema.mistyped(node, "these specifiers do not make a type").type;
+  sema.error("syntax", { source, start: end - 1, end }, "expected ';' after this definition");
+  return types.unknownType;
+}
+
+const isAttribute = (node: SyntaxNode | undefined): boolean => node?.kind === "attribute_specifier";
+
+/** `nodes` are a declaration's children. `alone` says that it has no declarator. */
+export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone = false): Specifiers {
+  const words: string[] = [];
+  let type: Type | undefined;
+  let [flags, qualifiers, complex] = [0, 0, false];
+  let attributes = NO_ATTRIBUTES;
+  let last = nodes[0];
+
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (node.kind === "init_declarator" || node.role === "declarator" || node.role === "default") break;
+    if (node.kind === "primitive_type") words.push((last = node).text);
+    else if (node.kind === "type_qualifier") qualifiers |= qualifierOf(node);
+    else if (node.kind === "complex_specifier") complex = true;
+    else if (node.kind === "storage_class_specifier") {
+      const flag = FLAGS.get(node.text)!;
+      if (flag & STORAGE_CLASSES && flags & STORAGE_CLASSES & ~flag)
+        sema.error("syntax", node, "a declaration may have only one storage class");
+      else flags |= flag;
+    } else {
+      // Attributes straight after a body's closing brace are the type's own.
+      const trailing: SyntaxNode[] = [];
+      while (isAttribute(nodes[at + 1]) && node.field("body")) trailing.push(nodes[++at]);
+      const named = typeSpecifier(sema, node, trailing, alone);
+      if (named) type = type ? conflict(sema, nodes, node) : named;
+      else attributes = addAttributes(sema, node, attributes);
+    }
+  }
+
+  if (words.length > 0) type = (type ? undefined : primitiveType(words)) ?? conflict(sema, nodes, last);
+  if (complex && type?.kind !== "unknown") {
+    const element = type?.unqualified ?? types.doubleType;
+    type =
+      element.kind === "float" || element.kind === "integer" ? types.complexOf(element) : conflict(sema, nodes, last);
+  }
+  return { type: types.qualify(type ?? types.intType, qualifiers), flags, attributes, typed: type !== undefined };
+}

@@ -1,0 +1,172 @@
+/** Declares and initializes variables. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { addressOf, variableExpr } from "../../model/build.ts";
+import type { Expr } from "../../model/expressions.ts";
+import { sizeOf } from "../../model/layout.ts";
+import type { Stmt } from "../../model/statements.ts";
+import type { Variable } from "../../model/symbols.ts";
+import * as types from "../../model/types.ts";
+import type { Type } from "../../model/types.ts";
+import { callValue } from "../expressions/calls.ts";
+import { composite } from "./compatibility.ts";
+import { valueOf } from "../expressions/conversions.ts";
+import type { Declared } from "./declarations.ts";
+import { constantValue, requireConstant, staticValue } from "../constants/evaluate.ts";
+import { expression, fullOperand } from "../expressions/expressions.ts";
+import { initialize } from "./initializers.ts";
+import { applyLinkAttributes, earlierSymbol, link } from "./linkage.ts";
+import { declareName } from "../expressions/names.ts";
+import { quoted, type Sema } from "../sema.ts";
+import { autoType, EXTERN, STATIC, THREAD } from "./specifiers.ts";
+
+export function isUnchanging(type: Type): boolean {
+  return (type.qualifiers & (types.CONST | types.VOLATILE)) === types.CONST;
+}
+
+/** How far an initializer reaches past its type, into a flexible array member. */
+function overhang(value: Expr): number {
+  const last = value.kind === "aggregate" ? value.elements.at(-1) : undefined;
+  return last && !last.bits ? Math.max(0, last.offset + sizeOf(last.value.type) - sizeOf(value.type)) : 0;
+}
+
+/** Gives a static variable its first value, if that is a constant. */
+export function initializeStatically(sema: Sema, variable: Variable, value: Expr): boolean {
+  const data = staticValue(sema, variable, value);
+  variable.data = data ?? [];
+  variable.readOnly = data !== undefined && isUnchanging(variable.type);
+  if (overhang(value) > 0) variable.extraSize = overhang(value);
+  return data !== undefined;
+}
+
+function requireStaticValue(sema: Sema, variable: Variable, value: Expr): void {
+  if (initializeStatically(sema, variable, value)) return;
+  const parts = value.kind === "aggregate" ? value.elements.map((element) => element.value) : [];
+  const culprit = parts.find((part) => types.isScalar(part.type) && !constantValue(sema, part));
+  requireConstant(sema, culprit ?? value, "the initializer of a static variable");
+}
+
+/** A static variable that only this unit, and no name in it, can reach. */
+export function hiddenStatic(sema: Sema, stem: string, type: Type, span: Span): Variable {
+  const variable = sema.newVariable("", type, span, "static");
+  Object.assign(variable, {
+    linkage: "internal",
+    linkName: sema.uniqueName(stem),
+    used: true,
+    data: [],
+    owner: undefined,
+  });
+  sema.symbols.push(variable);
+  return variable;
+}
+
+/** A compound literal outside a function. */
+export function anonymousStatic(sema: Sema, type: Type, value: Expr, span: Span): Expr {
+  const variable = hiddenStatic(sema, ".compoundliteral", type, span);
+  requireStaticValue(sema, variable, value);
+  sema.constants.set(variable, value);
+  return variableExpr(variable, span);
+}
+
+function linkedVariable(sema: Sema, declared: Declared): Variable {
+  const { name, type, flags } = declared;
+  const earlier = earlierSymbol(sema, declared);
+  if (earlier?.kind === "variable") {
+    earlier.type = composite(earlier.type, type);
+    return earlier;
+  }
+  const variable = sema.newVariable(name.text, type, name, flags & THREAD ? "thread" : "static");
+  return link(sema, Object.assign(variable, { owner: undefined, linkage: flags & STATIC ? "internal" : "external" }));
+}
+
+function localVariable(sema: Sema, { name, type, flags }: Declared): Variable {
+  const variable = sema.newVariable(
+    name.text,
+    type,
+    name,
+    flags & THREAD ? "thread" : flags & STATIC ? "static" : "automatic",
+  );
+  if (variable.storage === "automatic") return variable;
+  variable.linkage = "internal";
+  variable.linkName = sema.uniqueName(`${sema.body!.symbol.linkName}.${variable.name}`);
+  sema.symbols.push(variable);
+  return variable;
+}
+
+/** Reports a variable whose type gives it no storage. */
+export function checkObjectType(sema: Sema, variable: Variable): void {
+  const { type, name, span } = variable;
+  if (sema.incomplete || (types.isComplete(type) && (variable.storage === "automatic" || !types.isVariablySized(type))))
+    return;
+  if (types.isComplete(type) && sema.diagnostics.errorCount > 0) return;
+  const fault = types.isComplete(type)
+    ? "is static, so its length must be a constant"
+    : `has the incomplete type ${quoted(type)}`;
+  variable.type = sema.mistyped(span, `${quoted(name)} ${fault}`).type;
+}
+
+function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr {
+  const given = fullOperand(sema, node);
+  if (variable.type.unqualified === autoType && "type" in given) {
+    variable.type = types.withQualifiers(valueOf(sema, given).type, variable.type.qualifiers);
+  }
+  if (variable.type.kind !== "array") checkObjectType(sema, variable);
+  const value = initialize(sema, variable.type, given);
+  if (!types.isComplete(variable.type)) {
+    variable.type = completedBy(variable.type, value);
+  }
+  return value;
+}
+
+/** An incomplete type, with what its initializer's type adds to it. */
+export function completedBy(type: types.Type, value: Expr): types.Type {
+  return value.kind === "unknown" ? value.type : composite(type, types.qualify(value.type, type.qualifiers));
+}
+
+export function declareVariable(
+  sema: Sema,
+  declared: Declared,
+  initializerNode: SyntaxNode | undefined,
+  out: Stmt[],
+): void {
+  const { name, flags, attributes } = declared;
+  const local = sema.body !== undefined && !(flags & EXTERN);
+  const variable = local ? localVariable(sema, declared) : linkedVariable(sema, declared);
+  if (attributes.aligned) variable.alignment = Math.max(variable.alignment ?? 1, attributes.aligned);
+  if (variable.storage !== "automatic") applyLinkAttributes(variable, attributes);
+  declareName(sema, variable.name, variable, name);
+
+  if (initializerNode && sema.body && !local)
+    return sema.error("syntax", initializerNode, "an 'extern' variable in a block cannot have an initializer");
+  if (initializerNode && sema.initialized.has(variable))
+    return sema.redeclared(name, `${quoted(variable.name)} is already defined`, variable.span);
+  const initializer = initializerNode && readInitializer(sema, variable, initializerNode);
+  if (initializer && isUnchanging(variable.type) && variable.linkage !== "weak")
+    sema.constants.set(variable, initializer);
+  if (local) checkObjectType(sema, variable);
+
+  if (variable.storage === "automatic") {
+    if (initializer && overhang(initializer) > 0)
+      sema.error("type", initializer.span, "only a static variable's flexible array member may be initialized");
+    const { cleanup: cleaner } = attributes;
+    const cleanup =
+      cleaner && callValue(sema, expression(sema, cleaner), [addressOf(variableExpr(variable, name))], cleaner);
+    out.push({ kind: "declaration", span: name, variable, initializer, cleanup });
+    return;
+  }
+  if (initializer) {
+    sema.initialized.add(variable);
+    variable.span = name;
+    requireStaticValue(sema, variable, initializer);
+  } else if (!(flags & EXTERN) && !variable.data && variable.alias === undefined) {
+    Object.assign(variable, { span: name, data: [], readOnly: isUnchanging(variable.type) });
+  }
+  if (local) out.push({ kind: "declaration", span: name, variable });
+}
+
+/** At the end of the unit, an array that still has no length gets one element (C17 6.9.2). */
+export function completeTentative(sema: Sema, variable: Variable): void {
+  const { type } = variable;
+  if (type.kind === "array" && !types.isComplete(type)) variable.type = types.arrayOf(type.element, 1);
+  checkObjectType(sema, variable);
+}

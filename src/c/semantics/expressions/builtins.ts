@@ -1,0 +1,312 @@
+/** GCC's builtin functions. Most are expanded here into ordinary expressions and library calls. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { convert, functionExpr, integerExpr, unknownExpr } from "../../model/build.ts";
+import type { BuiltinName, ComparisonOperator, Expr } from "../../model/expressions.ts";
+import { negateReal, roundRatio, type Real } from "../../model/reals.ts";
+import * as types from "../../model/types.ts";
+import type { FloatType, Type } from "../../model/types.ts";
+import { commonType, promote } from "./arithmetic.ts";
+import { atomicBuiltin } from "./atomic-builtins.ts";
+import { callValue, describeArity } from "./calls.ts";
+import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
+import { useFunction } from "../cpp/declarations/usage.ts";
+import { constantValue, requireInteger } from "../constants/evaluate.ts";
+import { expression, rvalue } from "./expressions.ts";
+import { libraryFunction } from "../declarations/functions.ts";
+import { libraryType, PRECISIONS } from "./library.ts";
+import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
+import { quoted, type Sema } from "../sema.ts";
+
+export interface Builtin {
+  /** The least and the most arguments. */
+  readonly arity: readonly [number, number];
+  /** The arguments are prvalues, and none is unknown. */
+  expand(sema: Sema, given: Expr[], span: Span): Expr;
+}
+
+export function takes(least: number, expand: Builtin["expand"], most = least): Builtin {
+  return { arity: [least, most], expand };
+}
+
+export function builtinExpr(name: BuiltinName, type: Type, given: readonly Expr[], span: Span): Expr {
+  return { kind: "builtin", type, category: "prvalue", span, name, arguments: given };
+}
+
+const int = (value: number, span: Span): Expr => integerExpr(value, types.intType, span);
+const real = (value: Real, type: Type, span: Span): Expr => ({ kind: "float", type, category: "prvalue", span, value });
+const not = (operand: Expr): Expr => ({
+  kind: "not",
+  type: types.boolType,
+  category: "prvalue",
+  span: operand.span,
+  operand,
+});
+
+export function vaListOf(sema: Sema, expr: Expr): Expr {
+  const list = valueOf(sema, expr);
+  if (list.type.kind === "pointer" && list.type.target.unqualified === types.vaListTagType) return list;
+  return sema.mistyped(list.span, `this must be a 'va_list', not ${quoted(list.type)}`, list);
+}
+
+function onLists(name: BuiltinName, count: number, most = count): Builtin {
+  const lists = (sema: Sema, given: Expr[]): Expr[] => given.slice(0, count).map((list) => vaListOf(sema, list));
+  return takes(count, (sema, given, span) => builtinExpr(name, types.voidType, lists(sema, given), span), most);
+}
+
+/** Tests of a floating value, each a `bool`. */
+function testsOf(sema: Sema, x: Expr): Record<"nan" | "infinite" | "finite" | "normal" | "zero" | "negative", Expr> {
+  const type = x.type as FloatType;
+  const { span } = x;
+  const is = (operator: ComparisonOperator, value: Real): Expr =>
+    comparison(sema, operator, x, real(value, type, span), span);
+  const smallest = roundRatio(1n, 1n, 2 - 2 ** (type.exponentBits - 1), type);
+  const finite = logical("and", is("<", Infinity), is(">", -Infinity), span);
+  return {
+    nan: comparison(sema, "!=", x, x, span),
+    infinite: logical("or", is("==", Infinity), is("==", -Infinity), span),
+    finite,
+    normal: logical("and", finite, logical("or", is(">=", smallest), is("<=", negateReal(smallest)), span), span),
+    zero: is("==", 0),
+    negative: is("<", 0),
+  };
+}
+
+function classifying(
+  count: number,
+  answer: (tests: ReturnType<typeof testsOf>, given: Expr[], span: Span) => Expr,
+): Builtin {
+  return takes(count, (sema, given, span) => {
+    const x = given.at(-1)!;
+    if (x.type.kind !== "float")
+      return sema.mistyped(x.span, `this must be a floating value, not ${quoted(x.type)}`, x);
+    return holding(x, (held) => convert(answer(testsOf(sema, held), given, span), types.intType));
+  });
+}
+
+function comparing(test: (is: (operator: ComparisonOperator) => Expr, span: Span) => Expr): Builtin {
+  return takes(2, (sema, [left, right], span) =>
+    holding(left, (a) =>
+      holding(right, (b) =>
+        convert(
+          test((operator) => comparison(sema, operator, a, b, span), span),
+          types.intType,
+        ),
+      ),
+    ),
+  );
+}
+
+/** `operands` is the type that both operands and the result must have, if there is one. */
+function overflowing(name: BuiltinName, operands?: Type): Builtin {
+  return takes(3, (sema, [a, b, result], span) => {
+    const given = operands ? [a, b].map((operand) => convertImplicitly(sema, operand, operands)) : [a, b];
+    const target = result.type.kind === "pointer" ? result.type.target : types.voidType;
+    if ([target, ...given.map(({ type }) => type)].every(({ kind }) => kind === "integer")) {
+      return builtinExpr(name, types.boolType, [...given, result], span);
+    }
+    return sema.mistyped(span, "this takes two integers and a pointer to an integer", a, b, result);
+  });
+}
+
+/** The values of GCC's `type_class`. */
+const TYPE_CLASSES = {
+  void: 0,
+  integer: 1,
+  pointer: 5,
+  float: 8,
+  complex: 9,
+  function: 10,
+  record: 12,
+  array: 14,
+  unknown: -1,
+};
+
+const first = (least: number, most: number, type: Type): Builtin =>
+  takes(
+    least,
+    (sema, [value, ...rest]) =>
+      rest.reduce((result, other) => sequence(other, result), convertImplicitly(sema, value, type)),
+    most,
+  );
+
+function plainBuiltins(): Record<string, Builtin> {
+  return {
+    va_start: onLists("va_start", 1, 2),
+    va_end: onLists("va_end", 1),
+    va_copy: onLists("va_copy", 2),
+    unreachable: takes(0, (_, __, span) => builtinExpr("unreachable", types.voidType, [], span)),
+    trap: takes(0, (_, __, span) => builtinExpr("trap", types.voidType, [], span)),
+    alloca: takes(1, (sema, [size], span) =>
+      builtinExpr("alloca", types.voidPointerType, [convertImplicitly(sema, size, types.sizeType)], span),
+    ),
+    expect: first(2, 2, types.longType),
+    expect_with_probability: first(3, 3, types.longType),
+    assume_aligned: first(2, 3, types.voidPointerType),
+    prefetch: takes(1, (_, [address]) => discarded(address), 3),
+    complex: takes(2, (sema, [x, y], span) => {
+      if (x.type.kind !== "float" || y.type.kind !== "float")
+        return sema.mistyped(span, "both parts must be floating values", x, y);
+      const type = commonType(x.type, y.type) as FloatType;
+      return {
+        kind: "complex",
+        type: types.complexOf(type),
+        category: "prvalue",
+        span,
+        real: convert(x, type),
+        imaginary: convert(y, type),
+      };
+    }),
+    isnan: classifying(1, ({ nan }) => nan),
+    isinf: classifying(1, ({ infinite }) => infinite),
+    isfinite: classifying(1, ({ finite }) => finite),
+    isnormal: classifying(1, ({ normal }) => normal),
+    isinf_sign: classifying(1, ({ infinite, negative }, _, span) =>
+      choice(infinite, choice(negative, int(-1, span), int(1, span), span), int(0, span), span),
+    ),
+    fpclassify: classifying(6, (tests, given, span) => {
+      const [nan, infinite, normal, subnormal, zero] = given.map((value) => convert(value, types.intType));
+      const small = choice(tests.zero, zero, subnormal, span);
+      return choice(
+        tests.nan,
+        nan,
+        choice(tests.infinite, infinite, choice(tests.normal, normal, small, span), span),
+        span,
+      );
+    }),
+    isgreater: comparing((is) => is(">")),
+    isgreaterequal: comparing((is) => is(">=")),
+    isless: comparing((is) => is("<")),
+    islessequal: comparing((is) => is("<=")),
+    islessgreater: comparing((is, span) => logical("or", is("<"), is(">"), span)),
+    isunordered: comparing((is, span) => not(logical("or", is("<"), is(">="), span))),
+  };
+}
+
+const WIDTHS: Readonly<Record<string, readonly [types.IntegerType, types.IntegerType]>> = {
+  "": [types.intType, types.unsignedType],
+  l: [types.longType, types.unsignedLongType],
+  ll: [types.longLongType, types.unsignedLongLongType],
+};
+
+function bitBuiltins(table: Record<string, Builtin>): void {
+  for (const [suffix, [signed, unsigned]] of Object.entries(WIDTHS)) {
+    const count = (name: BuiltinName, value: Expr, span: Span): Expr =>
+      convert(builtinExpr(name, unsigned, [value], span), types.intType);
+    const onBits = (answer: (sema: Sema, value: Expr, span: Span) => Expr): Builtin =>
+      takes(1, (sema, [value], span) => answer(sema, convertImplicitly(sema, value, unsigned), span));
+    for (const name of ["clz", "ctz", "popcount"] as const)
+      table[name + suffix] = onBits((_, value, span) => count(name, value, span));
+    table[`parity${suffix}`] = onBits((sema, value, span) =>
+      arithmetic(sema, "&", count("popcount", value, span), int(1, span), span),
+    );
+    table[`ffs${suffix}`] = onBits((sema, value, span) =>
+      holding(value, (x) =>
+        choice(
+          convert(x, types.boolType),
+          arithmetic(sema, "+", count("ctz", x, span), int(1, span), span),
+          int(0, span),
+          span,
+        ),
+      ),
+    );
+    for (const name of ["add", "sub", "mul"] as const) {
+      table[`${name}_overflow`] = overflowing(`${name}_overflow`);
+      table[`s${name}${suffix}_overflow`] = overflowing(`${name}_overflow`, signed);
+      table[`u${name}${suffix}_overflow`] = overflowing(`${name}_overflow`, unsigned);
+    }
+  }
+  for (const type of [types.unsignedShortType, types.unsignedType, types.unsignedLongType]) {
+    table[`bswap${8 * type.size}`] = takes(1, (sema, [value], span) =>
+      builtinExpr("bswap", type, [convertImplicitly(sema, value, type)], span),
+    );
+  }
+}
+
+function floatBuiltins(table: Record<string, Builtin>): void {
+  const named = {
+    f16: types.halfType,
+    f32: types.floatType,
+    f64: types.doubleType,
+    f32x: types.doubleType,
+    f64x: types.longDoubleType,
+  };
+  for (const [suffix, type] of Object.entries({ ...PRECISIONS, ...named })) {
+    table[`huge_val${suffix}`] = table[`inf${suffix}`] = takes(0, (_, __, span) => real(Infinity, type, span));
+    table[`nan${suffix}`] = table[`nans${suffix}`] = takes(1, (_, __, span) => real(NaN, type, span));
+    table[`signbit${suffix}`] = takes(1, (sema, [x], span) =>
+      convert(
+        builtinExpr("signbit", types.boolType, [x.type.kind === "float" ? x : convertImplicitly(sema, x, type)], span),
+        types.intType,
+      ),
+    );
+    for (const [name, operator] of Object.entries({ creal: "__real", cimag: "__imag", conj: "~" })) {
+      table[name + suffix] = takes(1, (sema, [z], span) =>
+        unaryOperation(sema, operator, convertImplicitly(sema, z, types.complexOf(type)), span),
+      );
+    }
+  }
+}
+
+let builtins: Record<string, Builtin> | undefined;
+
+function builtinNamed(name: string): Builtin | undefined {
+  if (!builtins) {
+    builtins = plainBuiltins();
+    bitBuiltins(builtins);
+    floatBuiltins(builtins);
+  }
+  return Object.hasOwn(builtins, name) ? builtins[name] : undefined;
+}
+
+/** The builtins that do not evaluate all their arguments. */
+function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
+  const peek = (): Expr => sema.withoutEvaluating(() => rvalue(sema, nodes[0]));
+  switch (`${name}/${nodes.length}`) {
+    case "constant_p/1": {
+      const value = peek();
+      return int(Number(types.isArithmetic(value.type) && constantValue(sema, value) !== undefined), span);
+    }
+    case "classify_type/1":
+      return int(TYPE_CLASSES[promote(peek()).type.kind], span);
+    case "assume/1":
+      peek();
+      return discarded(int(0, span));
+    case "choose_expr/3": {
+      const value = requireInteger(sema, peek(), "the condition");
+      return value === undefined ? unknownExpr(span) : expression(sema, nodes[value ? 1 : 2]);
+    }
+    case "object_size/2":
+    case "dynamic_object_size/2": {
+      const atLeast = (requireInteger(sema, rvalue(sema, nodes[1]), "the kind of size") ?? 0n) >= 2n;
+      return convert(int(atLeast ? 0 : -1, span), types.sizeType);
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** Undefined if the name is not that of a builtin. */
+export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
+  const [, family, name = ""] =
+    /^__(builtin|atomic|sync)_(.*)/.exec(written) ?? (written === "alloca" ? ["", "builtin", written] : []);
+  if (!family) return undefined;
+  const lazy = family === "builtin" && lazyBuiltin(sema, name, nodes, span);
+  if (lazy) return lazy;
+  const given = nodes.map((node) => rvalue(sema, node));
+  const builtin = family === "builtin" ? builtinNamed(name) : atomicBuiltin(written);
+  if (!builtin) {
+    const type = family === "builtin" && libraryType(name);
+    if (!type) return sema.unsupported(span, quoted(written), ...given);
+    const symbol = libraryFunction(sema, name, type, span);
+    useFunction(sema, symbol, span);
+    return callValue(sema, functionExpr(symbol, span), given, span);
+  }
+  const [least, most] = builtin.arity;
+  if (given.length < least || given.length > most) {
+    return sema.mistyped(span, `${quoted(written)} ${describeArity(least, most > least, given.length)}`);
+  }
+  return given.some(({ type }) => type.kind === "unknown")
+    ? unknownExpr(span, given)
+    : builtin.expand(sema, given, span);
+}

@@ -1,0 +1,91 @@
+/** The expressions that ask about types: `sizeof`, `_Alignof`, `offsetof`, `_Generic` and the traits. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { convert, integerExpr, sizeExpr, unknownExpr } from "../../model/build.ts";
+import type { Expr } from "../../model/expressions.ts";
+import { alignOf, sizeOf } from "../../model/layout.ts";
+import * as types from "../../model/types.ts";
+import type { Type } from "../../model/types.ts";
+import { withoutParentheses } from "../../syntax/reader.ts";
+import { bitFieldWidth } from "./arithmetic.ts";
+import { compatible } from "../declarations/compatibility.ts";
+import { typeName, typeSpelledBy } from "../declarations/declarators.ts";
+import { expression, rvalue } from "./expressions.ts";
+import { findMember } from "./members.ts";
+import { arithmetic, sequence } from "./operators.ts";
+import { involvesUnknown, quoted, type Sema } from "../sema.ts";
+
+/** Whether a type's layout is known. Reports one that is incomplete. */
+export function hasLayout(sema: Sema, type: Type, span: Span): boolean {
+  const [element, complete] = [types.innermostElement(type), types.isComplete(type)];
+  if (element.kind === "unknown" || (element.kind === "record" && element.record.partlyUnknown)) return false;
+  if (complete) return !(type.kind === "array" && involvesUnknown(type));
+  if (!sema.incomplete) sema.error("type", span, `${quoted(type)} is incomplete, so it has no size`);
+  return false;
+}
+
+function declaredAlignment(expr: Expr): number | undefined {
+  if (expr.kind === "variable") return expr.symbol.alignment;
+  return expr.kind === "member" ? expr.field.alignment : undefined;
+}
+
+export function sizeOrAlignment(sema: Sema, node: SyntaxNode): Expr {
+  const [operator, subject] = node.children;
+  const named =
+    subject.kind === "type_descriptor" ? typeName(sema, subject) : typeSpelledBy(sema, withoutParentheses(subject));
+  const expr = named ? undefined : sema.withoutEvaluating(() => expression(sema, subject));
+  const type = types.referent(named ?? expr!.type);
+  if (expr && bitFieldWidth(expr) !== undefined && expr.category !== "prvalue")
+    return sema.mistyped(node, "a bit-field has no size in bytes");
+  if (type.kind !== "void" && !hasLayout(sema, type, node)) return unknownExpr(node);
+  if (operator.kind !== "sizeof")
+    return integerExpr((expr && declaredAlignment(expr)) ?? alignOf(type), types.sizeType, node);
+  const evaluated = expr && expr.kind !== "variable" && types.isVariablySized(type);
+  return evaluated ? sequence(expression(sema, subject), sizeExpr(type, node)) : sizeExpr(type, node);
+}
+
+export function offsetOf(sema: Sema, node: SyntaxNode): Expr {
+  const [record, ...steps] = node.children;
+  const size = (value: number): Expr => integerExpr(value, types.sizeType, node);
+  let type = typeName(sema, record);
+  let total = size(0);
+  for (const step of steps) {
+    let added: Expr;
+    if (step.kind === "subscript_designator") {
+      const index = rvalue(sema, step.first!);
+      if (type.kind !== "array" || index.type.kind !== "integer")
+        return sema.mistyped(step, `${quoted(type)} has no such element`, index);
+      type = type.element;
+      added = arithmetic(sema, "*", convert(index, types.sizeType), size(sizeOf(type)), node);
+    } else {
+      const path = hasLayout(sema, type, record) && findMember(sema, type, (step.first ?? step).text, step);
+      if (!path) return unknownExpr(node);
+      if (path.at(-1)!.bits) return sema.mistyped(step, "a bit-field has no offset in bytes");
+      type = path.at(-1)!.type;
+      added = size(path.reduce((sum, field) => sum + field.offset, 0));
+    }
+    total = arithmetic(sema, "+", total, added, node);
+  }
+  return total;
+}
+
+export function genericSelection(sema: Sema, node: SyntaxNode): Expr {
+  const [control, ...associations] = node.children;
+  const { type } = sema.withoutEvaluating(() => rvalue(sema, control));
+  if (type.kind === "unknown") return unknownExpr(node);
+  const matches = (association: SyntaxNode): boolean => {
+    const named = association.field("type");
+    return named !== undefined && compatible(typeName(sema, named), type);
+  };
+  const chosen = associations.find(matches) ?? associations.find((association) => !association.field("type"));
+  return chosen
+    ? expression(sema, chosen.field("value")!)
+    : sema.mistyped(control, `'_Generic' has no case for ${quoted(type)}`);
+}
+
+export function typeTrait(sema: Sema, node: SyntaxNode): Expr {
+  const [, ...operands] = node.children;
+  const [a, b] = operands.map((operand) => typeName(sema, operand).unqualified);
+  if (operands.length !== 2) return sema.mistyped(node, "this takes two types");
+  return integerExpr(Number(compatible(a, b)), types.intType, node);
+}
