@@ -1,8 +1,8 @@
 /** Reductions, and the functions that build and rearrange arrays. */
 import { elementCount, integerValue, isNumeric, isPolymorphic, SCALAR, typeLayout } from "../model/index.ts";
 import type { BinaryOperator, Complex, Expr, Scalar, Shape, Type } from "../model/index.ts";
-import { applyOperator, equalValues } from "../semantics/arithmetic.ts";
-import { fromBytes, toBytes } from "../semantics/bytes.ts";
+import { applyOperator, equalValues } from "../semantics/constants/arithmetic.ts";
+import { fromBytes, toBytes } from "../semantics/constants/bytes.ts";
 import {
   compareValues,
   convert,
@@ -12,8 +12,8 @@ import {
   isFolded,
   valuesOf,
   type Folded,
-} from "../semantics/constants.ts";
-import { widerType } from "../semantics/operators.ts";
+} from "../semantics/constants/index.ts";
+import { widerType } from "../semantics/expressions/operators.ts";
 import { dimensionOf, elemental, fail, integerOfKind, likeFirst, unknownExtents } from "./definition.ts";
 import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
 

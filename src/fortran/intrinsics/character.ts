@@ -1,7 +1,7 @@
 /** The functions on character values. */
 import { characterType, integerValue } from "../model/index.ts";
 import type { CharacterType, Length, Type } from "../model/index.ts";
-import { compareValues, integer, text } from "../semantics/constants.ts";
+import { compareValues, integer, text } from "../semantics/constants/index.ts";
 import { defaultLogical, elemental, integerOfKind, kindOf, likeFirst, ofKind } from "./definition.ts";
 import type { Definition, Definitions } from "./definition.ts";
 

@@ -4,7 +4,7 @@ import type { Span } from "../../source/text.ts";
 import { integerValue } from "../model/index.ts";
 import type { Expr, IntrinsicType, Scalar, Shape, Type } from "../model/index.ts";
 import type { Names } from "../semantics/scope.ts";
-import { typeOfKind } from "../semantics/type-specs.ts";
+import { typeOfKind } from "../semantics/declarations/type-specs.ts";
 
 /** A reference whose arguments are in order, and checked against the parameters. */
 export interface Reference {

@@ -1,9 +1,9 @@
 /** The functions that ask about types, bounds and status. */
 import { ANY_RANK, elementCount, INTEGER8, isPolymorphic, SCALAR, typeLayout, wholeEntity } from "../model/index.ts";
 import type { DataEntity, Expr, Scalar, Shape } from "../model/index.ts";
-import { isBareNull } from "../semantics/arguments.ts";
-import { constant, folded, integer } from "../semantics/constants.ts";
-import { lowerBound } from "../semantics/fold-designators.ts";
+import { isBareNull } from "../semantics/calls/arguments.ts";
+import { constant, folded, integer } from "../semantics/constants/index.ts";
+import { lowerBound } from "../semantics/constants/designators.ts";
 import { defaultInteger, defaultLogical, dimensionOf, fail, integerOfKind, kindOf, likeFirst } from "./definition.ts";
 import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
 import { realModels } from "./numeric.ts";

@@ -1,10 +1,10 @@
 /** Conversions, and the numeric and mathematical functions. */
 import { characterType, DOUBLE, integerValue, REAL } from "../model/index.ts";
 import type { Complex, Expr, Scalar, Type } from "../model/index.ts";
-import { complexExp, complexLog } from "../semantics/arithmetic.ts";
-import { BOZ, compareValues, constant, convert, rounder } from "../semantics/constants.ts";
-import { intrinsicFunction } from "../semantics/intrinsic-calls.ts";
-import { binaryOperation } from "../semantics/operators.ts";
+import { complexExp, complexLog } from "../semantics/constants/arithmetic.ts";
+import { BOZ, compareValues, constant, convert, rounder } from "../semantics/constants/index.ts";
+import { intrinsicFunction } from "../semantics/calls/intrinsics.ts";
+import { binaryOperation } from "../semantics/expressions/operators.ts";
 import {
   defaultInteger,
   defaultLogical,

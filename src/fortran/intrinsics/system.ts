@@ -1,6 +1,6 @@
 /** The intrinsic subroutines, and the procedures of `iso_c_binding`, `iso_fortran_env` and the IEEE modules. */
 import { characterType, UNKNOWN } from "../model/index.ts";
-import { constant, text } from "../semantics/constants.ts";
+import { constant, text } from "../semantics/constants/index.ts";
 import { defaultInteger, defaultLogical, elemental, integerOfKind, likeFirst, ofKind } from "./definition.ts";
 import type { Definition, Definitions, TypeRule } from "./definition.ts";
 

@@ -6,7 +6,7 @@ import type { Program } from "../model/index.ts";
 import { ModuleLoader } from "../modules/load.ts";
 import { parseFile } from "../syntax/index.ts";
 import { isUnit, type Member, type UnitSyntax } from "../syntax/units.ts";
-import { declarativeDirective } from "./directives.ts";
+import { declarativeDirective } from "./acc/directives.ts";
 import { checkImplicitCalls } from "./restrictions.ts";
 import { Names } from "./scope.ts";
 import { analyseUnit, kindOfUnit, moduleKey, type AnalysedUnit } from "./units.ts";

@@ -2,7 +2,7 @@
 import type { Span } from "../../source/text.ts";
 import { describeType, isPolymorphic, sameType, walkExpression } from "../model/index.ts";
 import type { Expr, Procedure, ProgramUnit, Signature, Variable } from "../model/index.ts";
-import { automaticParts } from "./entities.ts";
+import { automaticParts } from "./declarations/entities.ts";
 import type { Names } from "./scope.ts";
 
 /** A reference to an external procedure through an implicit interface. */

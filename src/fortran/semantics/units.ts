@@ -2,12 +2,12 @@
 import type { Span } from "../../source/text.ts";
 import type { Procedure, ProgramUnit } from "../model/index.ts";
 import { unitName, type UnitSyntax } from "../syntax/units.ts";
-import { UNTYPED } from "./entities.ts";
-import { Execution } from "./execution.ts";
-import { newSubprogram, type Subprogram } from "./procedures.ts";
+import { UNTYPED } from "./declarations/entities.ts";
+import { Execution } from "./statements/execution.ts";
+import { newSubprogram, type Subprogram } from "./declarations/procedures.ts";
 import { Names } from "./scope.ts";
-import { Specification } from "./specification.ts";
-import { initializeStorage } from "./storage.ts";
+import { Specification } from "./declarations/specification.ts";
+import { initializeStorage } from "./declarations/storage.ts";
 
 /** A unit with what it was made from, which its module file is written from. */
 export interface AnalysedUnit extends ProgramUnit {

@@ -3,7 +3,7 @@ import type { Value } from "../../../ir/operation.ts";
 import type { CountedLoop, CountedNest, LoopNest } from "../../../openacc/emit/index.ts";
 import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
-import { directiveSyntax } from "../../semantics/directive-operands.ts";
+import { directiveSyntax } from "../../semantics/acc/operands.ts";
 import type { BodyContext, Escapes } from "../body.ts";
 import { declare } from "../declarations.ts";
 import { storeTo } from "../entity.ts";

@@ -1,0 +1,108 @@
+/** Reads OpenACC directives, and joins each with the statements or the symbols that it applies to. */
+import { directives } from "../../../openacc/directives.ts";
+import type { Directive } from "../../../openacc/model.ts";
+import { parseDirective, parseDirectiveName } from "../../../openacc/parse.ts";
+import { resolveDirective } from "../../../openacc/resolve.ts";
+import { Scanner } from "../../../openacc/scanner.ts";
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { rootVariable } from "../../model/index.ts";
+import type { Expr, Statement } from "../../model/index.ts";
+import { ACC_SENTINEL } from "../../source/index.ts";
+import type { Item } from "../../syntax/units.ts";
+import { atomicAccesses } from "./atomic.ts";
+import { directiveSyntax, operandReader } from "./operands.ts";
+import type { Execution, Open } from "../statements/execution.ts";
+import type { Names } from "../scope.ts";
+
+const END = /!\$acc *end/y;
+
+const afterSentinel = ({ source, start, end }: Span): Span => ({ source, start: start + ACC_SENTINEL.length, end });
+
+/** Whether it belongs in a specification part. One that we do not know ends none. */
+export function isDeclarative(node: SyntaxNode): boolean {
+  const name = parseDirectiveName(new Scanner(afterSentinel(node), directiveSyntax));
+  return name === undefined ? endedDirective(node) === undefined : name === "routine" || name === "declare";
+}
+
+/** For an `end` directive: `acc`, a blank, and the name of what it ends, which is empty if it is malformed. */
+export function endedDirective({ source, start, end }: Span): string | undefined {
+  END.lastIndex = start;
+  if (!END.test(source.text)) return undefined;
+  const scanner = new Scanner({ source, start: END.lastIndex, end }, directiveSyntax);
+  const name = parseDirectiveName(scanner);
+  return `acc ${name && scanner.done ? name : ""}`;
+}
+
+function readDirective(node: SyntaxNode, scope: Names): Directive<Expr> | undefined {
+  const parsed = node.text.startsWith(ACC_SENTINEL)
+    ? parseDirective(afterSentinel(node), directiveSyntax, scope.diagnostics)
+    : undefined;
+  return parsed && resolveDirective(parsed, operandReader(scope), scope.diagnostics);
+}
+
+function attach(directive: Directive<Expr>, scope: Names, inSpecification: boolean): void {
+  if (directive.name === "routine") {
+    const named = directive.target?.operand?.expr;
+    const own = inSpecification ? scope.procedures[0] : undefined;
+    (directive.target ? (named?.kind === "procedure" ? named.symbol : undefined) : own)?.routines.push(directive);
+  }
+  for (const clause of directive.name === "declare" ? directive.clauses : []) {
+    for (const { operand } of clause.arguments) {
+      const named =
+        operand?.expr.kind === "common"
+          ? [operand.expr.block, ...operand.expr.block.members]
+          : [operand && rootVariable(operand.expr)];
+      for (const symbol of named) if (symbol && (symbol.scope as Names).unit === scope.unit) symbol.declared ??= clause;
+    }
+  }
+}
+
+/** Reads a directive that stands among declarations, between subprograms, or between units. */
+export function declarativeDirective(node: SyntaxNode, scope: Names, inSpecification = true): void {
+  if (!isDeclarative(node))
+    return void scope.fault(node, "this directive must be among executable statements", "misplaced-directive");
+  const directive = readDirective(node, scope);
+  if (!directive) return;
+  scope.directives.push(directive);
+  attach(directive, scope, inSpecification);
+}
+
+/** Reads up to `count` statements into `inner`. Their labels go in `outer`. */
+function readApplied(count: number, inner: Statement[], outer: Statement[], run: Execution, scope: Names): void {
+  while (inner.length < count && !run.atBoundary && !endedDirective(run.next!.node)) {
+    run.readOne(inner, scope, outer);
+  }
+}
+
+export function executableDirective({ node }: Item, body: Statement[], run: Execution, scope: Names): void {
+  const directive = readDirective(node, scope);
+  if (!directive) return;
+  const { name, span } = directive;
+  const { appliesTo, compute } = directives[name];
+  const open: Open = { closer: `acc ${name}` };
+  const inner: Statement[] = [];
+  const missingEnd = (): unknown =>
+    run.hasErrors || open.excused || scope.fault(span, `this '${name}' has no 'end ${name}'`, "unmatched-end");
+
+  if (appliesTo === "block") {
+    run.inside(open, span, () => run.readBody(inner, scope));
+    body.push({ kind: "acc", span, directive, body: inner });
+    if (!run.takeDirectiveEnd(open.closer)) missingEnd();
+  } else if (appliesTo === "loop" || appliesTo === "statement") {
+    const isCapture = directive.clauses.some((clause) => clause.name === "capture");
+    run.inside({ closer: "acc" }, span, () => readApplied(isCapture ? 2 : 1, inner, body, run, scope));
+    const endLabel = inner.at(-1)?.kind === "label" ? inner.pop() : undefined;
+    if (inner.length === 0) scope.fault(span, `no ${appliesTo} follows this '${name}'`, "misplaced-directive");
+    const atomic = name === "atomic" && inner.length > 0 ? atomicAccesses(directive, inner, scope) : undefined;
+    body.push({ kind: "acc", span, directive, body: inner, atomic });
+    if (endLabel) body.push(endLabel);
+    // The end of a combined construct may leave out `loop`.
+    const short = compute && !run.open.some(({ closer }) => closer === `acc ${compute}`);
+    const ended = run.takeDirectiveEnd(open.closer) || (short && run.takeDirectiveEnd(`acc ${compute}`));
+    if (!ended && isCapture && atomic) missingEnd();
+  } else {
+    body.push({ kind: "acc", span, directive, body: inner });
+    attach(directive, scope, false);
+  }
+}

@@ -1,0 +1,356 @@
+/** References to procedures, as functions or by `call`. */
+import type { Span } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
+import { sameType, SCALAR, UNKNOWN, walkExpression } from "../../model/index.ts";
+import type {
+  Expr,
+  FortranSymbol,
+  Generic,
+  Invocation,
+  Procedure,
+  ProcedureRef,
+  Shape,
+  Statement,
+} from "../../model/index.ts";
+import type { StatementFunction, Variable, VariableRef } from "../../model/index.ts";
+import { matchArguments, readActuals, unknownOperands, type Actual, type PassedObject } from "./arguments.ts";
+import { assignedValue } from "../statements/assignments.ts";
+import { completeBindings } from "../declarations/bindings.ts";
+import { componentPath, member, noteUse, undeclared, unknownName, variableRef } from "../expressions/designators.ts";
+import { commonShape, describeValue, expression, valueType } from "../expressions/index.ts";
+import {
+  bindingCallee,
+  chooseAmong,
+  resolveGeneric,
+  resolveGenericBinding,
+  signatureOf,
+  type Choice,
+} from "./generics.ts";
+import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsics.ts";
+import { requireKnownSize } from "../restrictions.ts";
+import { isUnknown, once, unknown, type Names } from "../scope.ts";
+import { structureConstructor } from "../expressions/structure-constructors.ts";
+
+export function calleeOf(symbol: Procedure | Variable, span: Span, scope: Names): ProcedureRef | VariableRef {
+  if (symbol.kind === "procedure") return { kind: "procedure", type: symbol.type, shape: SCALAR, span, symbol };
+  noteUse(symbol, scope);
+  return variableRef(symbol, span);
+}
+
+/** The procedure that has a generic's own name. */
+export function namesake(generic: Generic): Procedure | Variable | undefined {
+  return generic.specifics.find(({ name }) => name === generic.name);
+}
+
+/** What a name that is not a variable means without arguments. */
+export function procedureValue(symbol: FortranSymbol, span: Span, scope: Names): Expr {
+  const specific = symbol.kind === "generic" ? namesake(symbol) : symbol;
+  if (specific?.kind === "intrinsic") return intrinsicProcedure(specific.name, span, scope);
+  if (specific?.kind === "procedure" || specific?.kind === "variable") return calleeOf(specific, span, scope);
+  return scope.fault(span, `'${symbol.name}' is a ${symbol.kind.replace("-", " ")} name, and has no value`);
+}
+
+export function externalProcedure(name: string, span: Span, scope: Names, result?: Variable["type"]): Procedure {
+  const type = { category: "procedure", result } as const;
+  return scope.define({ kind: "procedure", name, span, scope, linkage: "external", type, routines: [] });
+}
+
+/** Whether all that has been said of a variable is its type, so that it may yet turn out to be a procedure. */
+export function mayBeProcedure(symbol: Variable): boolean {
+  const { role, form, pointer, allocatable, target, initial, intent, storage, value, referenced } = symbol;
+  const plain =
+    form === "scalar" && !(pointer || allocatable || target || value || referenced) && !initial && !intent && !storage;
+  return plain && (role === "local" || role === "dummy");
+}
+
+/** Makes a procedure of a name that had only a type. */
+export function turnIntoProcedure(symbol: Variable, isFunction: boolean): Procedure | Variable {
+  const scope = symbol.scope as Names;
+  const result = isFunction ? symbol.type : undefined;
+  if (symbol.role === "dummy") {
+    scope.calledDummies.push(symbol.name);
+    symbol.type = { category: "procedure", result };
+    return symbol;
+  }
+  const turned = scope.symbols.get(symbol.name);
+  if (turned?.kind === "procedure") return turned;
+  scope.variables.splice(scope.variables.indexOf(symbol), 1);
+  scope.captured.delete(symbol);
+  return externalProcedure(symbol.name, symbol.span, scope, result);
+}
+
+/** The procedure that a name with an argument list means, unless it is generic or intrinsic. */
+function specificProcedure(
+  symbol: FortranSymbol | undefined,
+  name: SyntaxNode,
+  isFunction: boolean,
+  scope: Names,
+): FortranSymbol {
+  const { text } = name;
+  if (!symbol) {
+    if (scope.mayHide(text)) return undeclared(text, name, scope);
+    const result = isFunction ? scope.implicitType(text) : undefined;
+    if (isFunction && !result)
+      return undeclared(text, name, scope, `'${text}' is not declared as an array or a function`);
+    return externalProcedure(text, name, scope.unit, result);
+  }
+  if (symbol.kind !== "variable" || symbol.type.category === "procedure") return symbol;
+  const recursive = symbol.role === "result" && (symbol.scope as Names).procedures.find((each) => each.name === text);
+  return recursive || (mayBeProcedure(symbol) ? turnIntoProcedure(symbol, isFunction) : symbol);
+}
+
+/** A type declaration alone does not hide an intrinsic procedure. */
+function isUnclaimed(symbol: FortranSymbol | undefined): boolean {
+  return !symbol || (symbol.kind === "variable" && symbol.role === "local" && mayBeProcedure(symbol));
+}
+
+function intrinsicNamed(
+  symbol: FortranSymbol | undefined,
+  name: string,
+  isFunction: boolean,
+  scope: Names,
+): string | undefined {
+  if (symbol?.kind === "intrinsic") return symbol.name;
+  const isUsers = scope.analysis.externals.has(name) && EXTENSION_NAMES.test(name);
+  return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
+}
+
+/** A procedure that other compilers have built in, if the file has none of that name and the arguments suit it. */
+function libraryCall(
+  found: FortranSymbol | undefined,
+  name: SyntaxNode,
+  actuals: () => readonly Actual[],
+  isFunction: boolean,
+  scope: Names,
+): Invocation | undefined {
+  const { analysis } = scope;
+  if (!isUnclaimed(found) || !LIBRARY_NAMES.test(name.text) || analysis.externals.has(name.text)) return undefined;
+  const symbol = analysis.loadModule("__library", "intrinsic", name, scope)?.find(name.text);
+  const specifics = symbol?.kind === "generic" ? symbol.specifics : symbol?.kind === "procedure" ? [symbol] : [];
+  const choice = chooseAmong(specifics, actuals(), isFunction, name, scope);
+  const declared = found?.kind === "variable" ? found.type : undefined;
+  if (typeof choice !== "object") return undefined;
+  return declared &&
+    isFunction &&
+    !sameType(declared, choice.signature!.result!.type) &&
+    declared.category !== "integer"
+    ? undefined
+    : choice;
+}
+
+function invoke(
+  callee: Invocation["callee"],
+  actuals: readonly Actual[],
+  passed: PassedObject | undefined,
+  name: SyntaxNode,
+  scope: Names,
+): Invocation | undefined {
+  const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
+  if (!signature && callee.kind === "procedure") {
+    scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
+  }
+  const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
+  const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
+  const args = signature
+    ? matchArguments(signature, actuals, passed, false)
+    : keyword === undefined
+      ? actuals.map(({ value }) => value)
+      : `its interface is not explicit, so '${keyword}=' cannot be used`;
+  if (typeof args !== "string") return { callee, signature, args, byValue: byValue.length > 0 ? byValue : undefined };
+  scope.fault(name, `cannot call '${name.text}': ${args}`);
+  return undefined;
+}
+
+function noSpecific(name: SyntaxNode, actuals: readonly Actual[], scope: Names): undefined {
+  const given = actuals.map(({ keyword, value }) => (keyword ? `${keyword}=` : "") + describeValue(value));
+  scope.fault(name, `no procedure of the generic '${name.text}' takes (${given.join(", ")})`);
+  return undefined;
+}
+
+/** The shape of an elemental reference. */
+export function elementalShape(args: readonly (Expr | undefined)[], span: Span, scope: Names): Shape | undefined {
+  let shape: Shape | undefined = SCALAR;
+  for (const arg of args) if (arg && shape) shape = commonShape(shape, requireKnownSize(arg, scope).shape);
+  if (!shape) scope.fault(span, "the array arguments of this elemental procedure differ in shape");
+  return shape;
+}
+
+export function functionResult(invocation: Invocation, span: Span, scope: Names): Expr {
+  const { callee, signature, args, byValue } = invocation;
+  let type = signature?.result?.type;
+  if (!signature && callee.kind !== "dispatch" && callee.type.category === "procedure") {
+    const symbol = callee.kind === "component" ? callee.component : callee.symbol;
+    type = callee.type.result ?? (symbol.scope as Names).implicitType(symbol.name);
+    if (!type) return scope.fault(span, `the function '${symbol.name}' has no type`, "undeclared");
+    if (!callee.type.result) symbol.type = { category: "procedure", result: type };
+    invocation = { ...invocation, callee: { ...callee, type: symbol.type } };
+  }
+  if (!type) return scope.fault(span, "a subroutine cannot be used as a function");
+  const shape = signature?.elemental ? elementalShape(args, span, scope) : (signature?.result?.shape ?? SCALAR);
+  if (!shape || (signature?.elemental && args.some(isUnknown))) type = UNKNOWN;
+  return {
+    kind: "call",
+    type: valueType(type),
+    shape: shape ?? SCALAR,
+    span,
+    callee: invocation.callee,
+    signature,
+    args,
+    byValue,
+  };
+}
+
+function statementFunctionValue(
+  { name, dummies, body }: StatementFunction,
+  actuals: readonly Actual[],
+  span: Span,
+  scope: Names,
+): Expr {
+  if (actuals.length !== dummies.length) return scope.fault(span, `'${name}' takes ${dummies.length} argument(s)`);
+  const bindings = dummies.map((variable, position) => ({
+    variable,
+    value: assignedValue(variable, actuals[position].value, scope),
+  }));
+  walkExpression(
+    body,
+    (part) => void (part.kind === "variable" && part.symbol.role !== "construct" && noteUse(part.symbol, scope)),
+  );
+  return { kind: "let", type: body.type, shape: SCALAR, span, bindings, body };
+}
+
+const valuesOf = (actuals: readonly Actual[]): Expr[] => actuals.map(({ value }) => value);
+
+function chosenResult(choice: Choice, actuals: readonly Actual[], name: SyntaxNode, span: Span, scope: Names): Expr {
+  return typeof choice === "object" ? functionResult(choice, span, scope) : unknown(span, valuesOf(actuals), name.text);
+}
+
+/** `name(list)`, where the name is not that of an array. */
+export function functionReference(
+  found: FortranSymbol | undefined,
+  name: SyntaxNode,
+  list: SyntaxNode,
+  span: Span,
+  scope: Names,
+): Expr {
+  const intrinsic = intrinsicNamed(found, name.text, true, scope);
+  const hasRange = list.children.some(({ kind }) => kind === "range");
+  if (hasRange && !scope.mayHide(name.text) && found?.kind !== "unknown") {
+    return scope.fault(name, `'${name.text}' is not declared as an array`, found ? "type" : "undeclared");
+  }
+  if (intrinsic && !hasRange) return intrinsicFunction(intrinsic, readActuals(list, scope), span, scope);
+  const read = once(() => readActuals(list, scope));
+  const library = hasRange ? undefined : libraryCall(found, name, read, true, scope);
+  if (library) return functionResult(library, span, scope);
+  const symbol = specificProcedure(found, name, true, scope);
+  if (symbol.kind === "unknown" || hasRange) return unknownName(symbol, span, scope, unknownOperands(list, scope));
+  const actuals = read();
+  switch (symbol.kind) {
+    case "type":
+      return structureConstructor(symbol, actuals, span, scope);
+    case "statement-function":
+      return statementFunctionValue(symbol, actuals, span, scope);
+    case "generic": {
+      // A constant cannot call a function, though one may be added to the generic name later.
+      const constructs = symbol.derived && scope.analysis.constantWanted;
+      const choice = constructs ? undefined : resolveGeneric(name.text, actuals, true, name, scope);
+      if (!choice && symbol.derived) return structureConstructor(symbol.derived, actuals, span, scope);
+      if (!choice && isIntrinsic(symbol.name, true, true)) return intrinsicFunction(symbol.name, actuals, span, scope);
+      return chosenResult(choice ?? noSpecific(name, actuals, scope), actuals, name, span, scope);
+    }
+    default:
+      if (!isCallable(symbol)) return scope.fault(name, `'${name.text}' is not an array or a function`);
+      return chosenResult(
+        invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope),
+        actuals,
+        name,
+        span,
+        scope,
+      );
+  }
+}
+
+export function isCallable(symbol: FortranSymbol): symbol is Procedure | Variable {
+  return "type" in symbol && symbol.type.category === "procedure";
+}
+
+/** Resolves `object%name(list)`. Undefined if the name is not that of a binding or a procedure component. */
+function method(
+  object: Expr,
+  name: SyntaxNode,
+  list: SyntaxNode | undefined,
+  scope: Names,
+): { choice: Choice; actuals: Actual[] } | undefined {
+  if (object.type.category !== "derived") return undefined;
+  const { derived } = object.type;
+  const component = componentPath(derived, name.text)?.at(-1);
+  if (component && component.type.category !== "procedure") return undefined;
+  completeBindings(derived);
+  const binding = derived.bindings.findLast((each) => each.name === name.text);
+  if (!component && !binding && !derived.generics.has(name.text)) return undefined;
+  const actuals = readActuals(list, scope);
+  if (!component && !binding) {
+    return {
+      actuals,
+      choice: resolveGenericBinding(object, derived, name.text, actuals, name) ?? noSpecific(name, actuals, scope),
+    };
+  }
+  const callee = binding ? bindingCallee(object, binding, name) : member(object, name.text, name, scope);
+  if (callee.kind !== "component" && callee.kind !== "dispatch" && callee.kind !== "procedure")
+    return { actuals, choice: "unknown" };
+  const position = (binding ?? component)!.pass;
+  return {
+    actuals,
+    choice: invoke(callee, actuals, position === undefined ? undefined : { object, position }, name, scope),
+  };
+}
+
+export function methodReference(
+  object: Expr,
+  name: SyntaxNode,
+  list: SyntaxNode,
+  span: Span,
+  scope: Names,
+): Expr | undefined {
+  const found = method(object, name, list, scope);
+  return found && chosenResult(found.choice, found.actuals, name, span, scope);
+}
+
+/** `returnLabels` are those among its arguments. */
+export function callStatement(span: SyntaxNode, returnLabels: readonly number[], scope: Names): Statement {
+  const [target, list] = span.first!.kind === "reference" ? span.first!.children : [span.first!];
+  const [objectNode, name] = target.kind === "member" ? target.children : [undefined, target];
+
+  function statement(choice: Choice, actuals: readonly Actual[]): Statement {
+    if (typeof choice !== "object") return { kind: "unknown", span, name: name.text, operands: valuesOf(actuals) };
+    const { callee, signature, args, byValue } = choice;
+    if (signature?.result) scope.fault(name, `'${name.text}' is a function, so it cannot be used with 'call'`);
+    if (signature?.elemental) elementalShape(args, span, scope);
+    return { kind: "call", span, callee, signature, args, byValue, returnLabels };
+  }
+
+  if (objectNode) {
+    const object = expression(objectNode, scope);
+    const found = method(object, name, list, scope);
+    if (found) return statement(found.choice, found.actuals);
+    if (!isUnknown(member(object, name.text, target, scope))) scope.fault(name, `'${name.text}' is not a procedure`);
+    return statement("unknown", [{ value: object }, ...readActuals(list, scope)]);
+  }
+  const actuals = readActuals(list, scope);
+  const found = scope.find(name.text);
+  const intrinsic = intrinsicNamed(found, name.text, false, scope);
+  if (intrinsic) return intrinsicSubroutine(intrinsic, actuals, span, scope);
+  const library = libraryCall(found, name, () => actuals, false, scope);
+  if (library) return statement(library, actuals);
+  const symbol = specificProcedure(found, name, false, scope);
+  if (isCallable(symbol))
+    return statement(invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope), actuals);
+  if (symbol.kind === "generic") {
+    const choice = resolveGeneric(name.text, actuals, false, name, scope);
+    if (!choice && isIntrinsic(symbol.name, false, true)) return intrinsicSubroutine(symbol.name, actuals, span, scope);
+    return statement(choice ?? noSpecific(name, actuals, scope), actuals);
+  }
+  if (symbol.kind === "unknown") unknownName(symbol, name, scope);
+  else scope.fault(name, `'${name.text}' is not a subroutine`);
+  return statement("unknown", actuals);
+}

@@ -1,0 +1,258 @@
+/** Checks references to intrinsic procedures against the table, and folds them. */
+import { InputError } from "../../../source/diagnostic.ts";
+import type { Span } from "../../../source/text.ts";
+import { fail, type Definition, type Reference } from "../../intrinsics/definition.ts";
+import { intrinsics, specificNames } from "../../intrinsics/index.ts";
+import { besselRange } from "../../intrinsics/numeric.ts";
+import { COARRAY_NAMES } from "../../intrinsics/system.ts";
+import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR } from "../../model/index.ts";
+import type { Category, Expr, IntrinsicType, NumericType, Procedure, Statement } from "../../model/index.ts";
+import { inOrder, type Actual } from "./arguments.ts";
+import { elementalShape } from "./index.ts";
+import { BOZ, convert, foldElements, integer } from "../constants/index.ts";
+import { describeValue, requireDefinable } from "../expressions/index.ts";
+import { widerType } from "../expressions/operators.ts";
+import { requireKnownSize } from "../restrictions.ts";
+import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
+
+interface Parameter {
+  readonly name: string;
+  readonly optional: boolean;
+  readonly categories: readonly Category[];
+  readonly rank?: number | "array";
+  readonly likeFirst: boolean;
+  readonly changed: boolean;
+}
+
+const LETTERS: Readonly<Record<string, Category[]>> = {
+  i: ["integer"],
+  r: ["real"],
+  z: ["complex"],
+  l: ["logical"],
+  c: ["character"],
+  d: ["derived"],
+  p: ["procedure"],
+  "*": ["integer", "real", "complex", "logical", "character", "derived", "any"],
+};
+
+/** Names that stand for another when they are given two arguments. */
+const WITH_TWO: Readonly<Record<string, string>> = { atan: "atan2", atand: "atan2d", atanpi: "atan2pi" };
+
+/** Extensions that are `cmplx` of the arguments' kind, and at least this one. */
+const OTHER_CMPLX = new Map([
+  ["complex", 4],
+  ["dcmplx", 8],
+]);
+
+const parsed = new Map<string, readonly Parameter[]>();
+
+function parametersOf({ parameters: notation }: Definition, count: number): readonly Parameter[] {
+  if (notation.endsWith("...")) {
+    const more = Array.from({ length: Math.max(count - 2, 0) }, (_, index) => `a${index + 3}?:irc=`);
+    notation = [notation.slice(0, -4), ...more].join(" ");
+  }
+  let parameters = parsed.get(notation);
+  if (parameters) return parameters;
+  parameters = [...notation.matchAll(/(\w+)(\??)(?::([a-z*]+)([\d+]?)(=?)(!?))?/g)].map(
+    ([, name, optional, letters = "i", rank = "0", same, changed]) => ({
+      name,
+      optional: optional === "?",
+      categories: [...letters].flatMap((letter) => LETTERS[letter]),
+      rank: rank === "" ? undefined : rank === "+" ? "array" : Number(rank),
+      likeFirst: same === "=",
+      changed: changed === "!",
+    }),
+  );
+  parsed.set(notation, parameters);
+  return parameters;
+}
+
+/** Whether a name means an intrinsic function, or subroutine, where nothing declares it. */
+export function isIntrinsic(name: string, isFunction?: boolean, evenInModule = false): boolean {
+  const definition = intrinsics().get(specificNames().get(name)?.generic ?? (OTHER_CMPLX.has(name) ? "cmplx" : name));
+  if (!definition) return COARRAY_NAMES.test(name);
+  return (
+    (evenInModule || !definition.inModule) &&
+    (isFunction === undefined || isFunction === (definition.type !== undefined))
+  );
+}
+
+function check(parameter: Parameter, arg: Expr | undefined, name: string, span: Span, scope: Names): void {
+  if (!arg) return parameter.optional ? undefined : fail(span, `'${name}' needs its argument '${parameter.name}'`);
+  const { rank, categories } = parameter;
+  const { length } = arg.shape;
+  const rankSuits = rank === undefined || (rank === "array" ? length > 0 || arg.shape === ANY_RANK : rank === length);
+  if (!rankSuits || !(categories.includes(arg.type.category) || (arg.type === BOZ && categories.includes("real")))) {
+    const form =
+      rank === undefined
+        ? ""
+        : rank === 0
+          ? "a scalar "
+          : rank === "array"
+            ? "an array of "
+            : `a rank-${rank} array of `;
+    const wanted = categories.length > 6 ? "any type" : categories.join(" or ");
+    fail(arg.span, `the argument '${parameter.name}' of '${name}' must be ${form}${wanted}, not ${describeValue(arg)}`);
+  }
+  if (parameter.changed) requireDefinable(arg, scope);
+  if (rank !== undefined && !/^(size|[lu]bound|c_f_pointer)$/.test(name)) requireKnownSize(arg, scope);
+}
+
+/** Numbers of different kinds take the wider, as in other compilers. */
+function unify(parameters: readonly Parameter[], args: (Expr | undefined)[], name: string): void {
+  const alike = args.flatMap((arg, position) =>
+    arg && (position === 0 || parameters[position].likeFirst) ? [position] : [],
+  );
+  if (alike.length < 2) return;
+  let { type } = args[0]!;
+  for (const position of alike) {
+    const other = args[position]!;
+    const mixes = isNumeric(type) && isNumeric(other.type) && parameters[position].categories.length <= 3;
+    if (mixes) type = widerType(type as NumericType, other.type as NumericType);
+    else if (!sameType(type, other.type) && !(type.category === "logical" && other.type.category === "logical")) {
+      fail(
+        other.span,
+        `the argument '${parameters[position].name}' of '${name}' must be ${describeType(type)}, like the first`,
+      );
+    }
+  }
+  for (const position of alike) args[position] = convert(args[position]!, type);
+}
+
+/** `sum(a, m)` leaves out `dim`, and `allocated` has two names for its argument. */
+function withKeywords(parameters: readonly Parameter[], actuals: readonly Actual[]): readonly Actual[] {
+  if (actuals[0]?.keyword === "scalar") return [{ value: actuals[0].value }];
+  const dim = parameters.findIndex(({ name }) => name === "dim");
+  if (parameters[dim + 1]?.name !== "mask" || actuals[dim]?.keyword || actuals[dim]?.value.type.category !== "logical")
+    return actuals;
+  return actuals.map((actual, position) =>
+    position < dim ? actual : { ...actual, keyword: actual.keyword ?? parameters[position + 1]?.name },
+  );
+}
+
+function reference(
+  name: string,
+  definition: Definition,
+  actuals: readonly Actual[],
+  span: Span,
+  scope: Names,
+): Reference {
+  const parameters = parametersOf(definition, actuals.length);
+  const names = parameters.map((parameter) => parameter.name);
+  const args = inOrder(names, withKeywords(parameters, actuals));
+  if (typeof args === "string") return fail(span, `cannot call '${name}': ${args}`);
+  parameters.forEach((parameter, position) => check(parameter, args[position], name, span, scope));
+  unify(parameters, args, name);
+  return {
+    name,
+    args: args as Expr[],
+    kind: args[names.indexOf("kind")],
+    dim: args[names.indexOf("dim")],
+    span,
+    scope,
+  };
+}
+
+/** Runs `work`, and reports a fault that it finds. */
+function checked<T>(name: string, actuals: readonly Actual[], span: Span, scope: Names, work: () => T): T | undefined {
+  if (actuals.some(({ value }) => isUnknown(value))) return undefined;
+  if (!intrinsics().has(name)) return void scope.unsupported(span, `the coarray procedure '${name}'`);
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError) || error.diagnostic.rule === "limit") throw error;
+    scope.diagnostics.report(error.diagnostic);
+    return undefined;
+  }
+}
+
+function functionValue(name: string, actuals: readonly Actual[], span: Span, scope: Names): Expr | undefined {
+  const definition = /^bessel_.n$/.test(name) && actuals.length === 3 ? besselRange : intrinsics().get(name)!;
+  if (!definition.type) return fail(span, `'${name}' is a subroutine`);
+  const call = reference(name, definition, actuals, span, scope);
+  const { args } = call;
+  const elemental = definition.elemental === true;
+  const type = definition.type(call);
+  const shape = elemental ? elementalShape(args, span, scope) : (definition.shape?.(call) ?? SCALAR);
+  if (!shape || type.category === "unknown") return undefined;
+  const result = { type, shape, span };
+  const { foldElement, fold } = definition;
+  const value =
+    (foldElement && foldElements(args, result, (values) => foldElement(values as never, call, type))) ??
+    fold?.(call, result);
+  return value ?? { kind: "intrinsic", type, shape, span, name, args, elemental };
+}
+
+export function intrinsicFunction(written: string, actuals: readonly Actual[], span: Span, scope: Names): Expr {
+  if (OTHER_CMPLX.has(written)) {
+    const kinds = actuals.map(({ value: { type } }) =>
+      type.category === "real" ? type.kind : scope.defaults.real.kind,
+    );
+    const kind = integer(Math.max(OTHER_CMPLX.get(written)!, ...kinds), span);
+    return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: kind }], span, scope);
+  }
+  const specific = specificNames().get(written);
+  const generic = specific?.generic ?? written;
+  const name = (actuals.length === 2 && WITH_TWO[generic]) || generic;
+  const value = checked(name, actuals, span, scope, () => functionValue(name, actuals, span, scope));
+  if (!value)
+    return unknown(
+      span,
+      actuals.map((actual) => actual.value),
+    );
+  // The result of `sign` has the kind of `a`, whatever that of `b`.
+  if (name === "sign") return convert(value, (actuals.find(({ keyword }) => keyword === "a") ?? actuals[0]).value.type);
+  return specific?.then ? intrinsicFunction(specific.then, [{ value }], span, scope) : value;
+}
+
+export function intrinsicSubroutine(name: string, actuals: readonly Actual[], span: Span, scope: Names): Statement {
+  const statement = checked(name, actuals, span, scope, (): Statement => {
+    const definition = intrinsics().get(name)!;
+    if (definition.type) fail(span, `'${name}' is a function, so it cannot be used with 'call'`);
+    const { args } = reference(name, definition, actuals, span, scope);
+    return { kind: "intrinsic-call", span, name, args, elemental: definition.elemental === true };
+  });
+  return statement ?? { kind: "unknown", span, operands: actuals.map(({ value }) => value) };
+}
+
+/** A specific name as an actual argument, an interface or a pointer's target. */
+export function intrinsicProcedure(name: string, span: Span, scope: Names): Expr {
+  const specific = specificNames().get(name);
+  const definition = specific && intrinsics().get(specific.generic)!;
+  if (!definition || definition.parameters.endsWith("..."))
+    return scope.fault(span, `the intrinsic '${name}' cannot be passed as a procedure`);
+  const [letter, kind] = specific.argument;
+  const type =
+    letter === "c" ? characterType("*") : ({ category: LETTERS[letter][0], kind: Number(kind) } as IntrinsicType);
+  const inner = new Names("interface", name, scope);
+  const dummies = parametersOf(definition, 0)
+    .filter(({ optional }) => !optional)
+    .map((parameter) =>
+      Object.assign(newVariable(parameter.name, span, inner, type, "dummy"), { intent: "in" as const }),
+    );
+  const actuals = dummies.map((symbol) => ({
+    value: { kind: "variable", type, shape: SCALAR, span, symbol } as const,
+  }));
+  const result = newVariable(name, span, inner, intrinsicFunction(name, actuals, span, scope).type, "result");
+  inner.variables.push(...dummies, result);
+  const signature = {
+    scope: inner,
+    dummies,
+    result,
+    alternateReturns: false,
+    elemental: false,
+    pure: true,
+    recursive: false,
+    bindC: false,
+  };
+  const symbol: Procedure = {
+    kind: "procedure",
+    name: specific.generic,
+    span,
+    scope,
+    linkage: "intrinsic",
+    type: { category: "procedure", signature },
+    routines: [],
+  };
+  return { kind: "procedure", type: symbol.type, shape: SCALAR, span, symbol };
+}

@@ -1,0 +1,136 @@
+/** Constants as the bytes that hold them: for `transfer`, Hollerith data, and the images of common blocks. */
+import { elementCount, entityLayout, recordLayout, SCALAR, typeLayout } from "../../model/index.ts";
+import type { Complex, DataEntity, Expr, Scalar, StructureValue, Type } from "../../model/index.ts";
+
+function quietNaN(kind: number): bigint {
+  return kind === 4 ? 0x7fc00000n : 0x7ff8000000000000n;
+}
+
+function writeInteger(view: DataView, at: number, size: number, value: bigint): void {
+  for (let index = 0; index < size; index++) view.setUint8(at + index, Number((value >> BigInt(8 * index)) & 255n));
+}
+
+function readInteger(view: DataView, at: number, size: number): bigint {
+  let value = 0n;
+  for (let index = size - 1; index >= 0; index--) value = (value << 8n) | BigInt(view.getUint8(at + index));
+  return value;
+}
+
+/** Says whether the value has such a form: an address has none. */
+export function writeValue(view: DataView, at: number, value: Scalar, type: Type): boolean {
+  switch (type.category) {
+    case "integer":
+    case "logical":
+      writeInteger(view, at, type.kind, BigInt(value as bigint | boolean));
+      return true;
+    case "real":
+      if (Number.isNaN(value)) writeInteger(view, at, type.kind, quietNaN(type.kind));
+      else if (type.kind === 4) view.setFloat32(at, value as number, true);
+      else view.setFloat64(at, value as number, true);
+      return true;
+    case "complex": {
+      const part: Type = { category: "real", kind: type.kind };
+      return (
+        writeValue(view, at, (value as Complex).re, part) &&
+        writeValue(view, at + type.kind, (value as Complex).im, part)
+      );
+    }
+    case "character":
+      [...(value as string)].forEach((each, index) =>
+        writeInteger(view, at + index * type.kind, type.kind, BigInt(each.charCodeAt(0))),
+      );
+      return true;
+    case "derived": {
+      const offsets = recordLayout(type.derived)?.offsets;
+      const values = value as StructureValue;
+      return (
+        !!offsets &&
+        type.derived.components.every((each, index) => writeInitial(view, at + offsets[index], values[index], each))
+      );
+    }
+    default:
+      return false;
+  }
+}
+
+/** Writes the initial value, if there is one, of a whole variable or component. */
+export function writeInitial(view: DataView, at: number, initial: Expr | undefined, entity: DataEntity): boolean {
+  if (!initial) return true;
+  if (initial.kind !== "constant" && initial.kind !== "array-constant") return false;
+  const { size } = typeLayout(entity.type)!;
+  for (let index = 0, count = elementCount(entity.shape)!; index < count; index++) {
+    const value = initial.kind === "constant" ? initial.value : initial.values[index];
+    if (!writeValue(view, at + index * size, value, entity.type)) return false;
+  }
+  return true;
+}
+
+export function toBytes(values: readonly Scalar[], type: Type): Uint8Array | undefined {
+  const size = typeLayout(type)?.size;
+  if (size === undefined) return undefined;
+  const view = new DataView(new ArrayBuffer(size * values.length));
+  return values.every((value, index) => writeValue(view, index * size, value, type))
+    ? new Uint8Array(view.buffer)
+    : undefined;
+}
+
+/** A constant can hold only the usual quiet NaN, so bytes that make any other are not folded. */
+function readReal(view: DataView, at: number, kind: number): number | undefined {
+  const value = kind === 4 ? view.getFloat32(at, true) : view.getFloat64(at, true);
+  return Number.isNaN(value) && readInteger(view, at, kind) !== quietNaN(kind) ? undefined : value;
+}
+
+function readValue(view: DataView, at: number, type: Type): Scalar | undefined {
+  switch (type.category) {
+    case "integer":
+      return BigInt.asIntN(8 * type.kind, readInteger(view, at, type.kind));
+    case "logical": {
+      const bits = readInteger(view, at, type.kind);
+      return bits > 1n ? undefined : bits === 1n;
+    }
+    case "real":
+      return readReal(view, at, type.kind);
+    case "complex": {
+      const [re, im] = [at, at + type.kind].map((part) => readReal(view, part, type.kind));
+      return re === undefined || im === undefined ? undefined : { re, im };
+    }
+    case "character": {
+      const codes = Array.from({ length: type.length as number }, (_, index) =>
+        Number(readInteger(view, at + index * type.kind, type.kind)),
+      );
+      return codes.some((code) => code > 0xffff) ? undefined : codes.map((code) => String.fromCharCode(code)).join("");
+    }
+    case "derived": {
+      const { offsets } = recordLayout(type.derived)!;
+      const values = type.derived.components.map((each, index) => readEntity(view, at + offsets[index], each));
+      return values.includes(undefined) ? undefined : values;
+    }
+    default:
+      return undefined;
+  }
+}
+
+function readEntity(view: DataView, at: number, entity: DataEntity): Expr | undefined {
+  const { type, shape, span } = entity;
+  if (entity.pointer || entity.allocatable || !entityLayout(entity)) return undefined;
+  const values = readValues(view, at, type, elementCount(shape)!);
+  if (!values) return undefined;
+  return shape.length > 0
+    ? { kind: "array-constant", type, shape, span, values }
+    : { kind: "constant", type, shape: SCALAR, span, value: values[0] };
+}
+
+function readValues(view: DataView, at: number, type: Type, count: number): Scalar[] | undefined {
+  const { size } = typeLayout(type)!;
+  const values = Array.from({ length: count }, (_, index) => readValue(view, at + index * size, type));
+  return values.includes(undefined) ? undefined : (values as Scalar[]);
+}
+
+/** Reads `count` values. Bytes beyond those given are `padding`. */
+export function fromBytes(bytes: Uint8Array, type: Type, count: number, padding = 0): Scalar[] | undefined {
+  const size = typeLayout(type)?.size;
+  if (size === undefined) return undefined;
+  const all = new Uint8Array(Math.max(bytes.length, size * count)).fill(padding);
+  all.set(bytes);
+  return readValues(new DataView(all.buffer), 0, type, count);
+}

@@ -1,0 +1,105 @@
+/** Constant bounds and subscripts, and parts of constants. */
+import { integerValue, wholeEntity } from "../../model/index.ts";
+import type {
+  Complex,
+  ComponentRef,
+  DataEntity,
+  ElementRef,
+  Expr,
+  Scalar,
+  StructureValue,
+  Triplet,
+} from "../../model/index.ts";
+import { filled, folded, foldElements, integersOf, isFolded, valuesOf, type Folded } from "./index.ts";
+
+/** The declared lower bound of a dimension, from 0, if it is constant. */
+export function lowerBound(entity: DataEntity, dimension: number): number | undefined {
+  if (entity.form === "deferred" || ("role" in entity && entity.role === "construct")) return undefined;
+  const { lower } = entity.bounds[dimension];
+  return lower ? integerValue(lower) : 1;
+}
+
+export function upperBound(entity: DataEntity, dimension: number): number | undefined {
+  return integerValue(entity.bounds[dimension].upper);
+}
+
+function tripletValues(
+  { lower, upper, stride }: Triplet,
+  entity: DataEntity,
+  dimension: number,
+): (number | undefined)[] {
+  return [
+    lower ? integerValue(lower) : lowerBound(entity, dimension),
+    upper ? integerValue(upper) : upperBound(entity, dimension),
+    stride ? integerValue(stride) : 1,
+  ];
+}
+
+export function tripCount(first?: number, last?: number, step?: number): number | undefined {
+  return first === undefined || last === undefined || !step
+    ? undefined
+    : Math.max(Math.floor((last - first) / step) + 1, 0);
+}
+
+export function tripletExtent(triplet: Triplet, entity: DataEntity, dimension: number): number | undefined {
+  if (!triplet.lower && !triplet.upper && !triplet.stride) return entity.shape[dimension];
+  return tripCount(...tripletValues(triplet, entity, dimension));
+}
+
+/** The positions, in array element order, that constant subscripts select. Undefined if one is out of bounds. */
+export function selectedPositions({ base, subscripts }: ElementRef): number[] | undefined {
+  const entity = (base.kind === "array-constant" ? base.symbol : wholeEntity(base))!;
+  let positions = [0];
+  let stride = 1;
+  for (const [dimension, each] of subscripts.entries()) {
+    let indices: number[] | undefined;
+    if (each.kind === "triplet") {
+      const [first, last, step] = tripletValues(each, entity, dimension);
+      const length = tripCount(first, last, step);
+      indices = length === undefined ? undefined : Array.from({ length }, (_, index) => first! + index * step!);
+    } else {
+      indices = integersOf(each);
+    }
+    const [lower, extent] = [lowerBound(entity, dimension), entity.shape[dimension]];
+    if (!indices || lower === undefined || extent === undefined) return undefined;
+    if (indices.some((index) => index < lower || index >= lower + extent)) return undefined;
+    positions = indices.flatMap((index) => positions.map((position) => position + (index - lower) * stride));
+    stride *= extent;
+  }
+  return positions;
+}
+
+/** The component's value in each element of a constant. */
+function componentValues({ base, component }: ComponentRef): Folded[] | undefined {
+  const object = foldDesignator(base);
+  if (!isFolded(object)) return undefined;
+  const values = valuesOf(object).map((value) => (value as StructureValue)[component.index]);
+  return values.every(isFolded) ? values.map((value) => filled(value, component.shape)) : undefined;
+}
+
+function selectedValues(expr: Expr): readonly Scalar[] | undefined {
+  if (expr.kind === "component") {
+    // A constant's lower bounds are 1, so a component with others stays as it is.
+    const ordinary = expr.component.bounds.every((_, dimension) => lowerBound(expr.component, dimension) === 1);
+    return ordinary ? componentValues(expr)?.flatMap(valuesOf) : undefined;
+  }
+  if (expr.kind !== "element" || expr.base.kind === "variable") return undefined;
+  const arrays = expr.base.kind === "component" ? componentValues(expr.base) : [expr.base];
+  const positions = arrays && selectedPositions(expr);
+  return positions && arrays.flatMap((array) => positions.map((position) => valuesOf(array)[position]));
+}
+
+/** The value of a part of a constant; any other expression as it is. */
+export function foldDesignator(expr: Expr): Expr {
+  if (expr.kind === "complex-part")
+    return foldElements([expr.base], expr, ([value]) => (value as Complex)[expr.part]) ?? expr;
+  if (expr.kind === "substring") {
+    const cut = ([whole, lower = 1n, upper]: readonly Scalar[]): string | undefined => {
+      const [first, last, { length }] = [Number(lower), Number(upper ?? (whole as string).length), whole as string];
+      return first > last ? "" : first >= 1 && last <= length ? (whole as string).slice(first - 1, last) : undefined;
+    };
+    return foldElements([expr.base, expr.lower, expr.upper], expr, cut) ?? expr;
+  }
+  const values = selectedValues(expr);
+  return values ? folded(expr.type, expr.shape, values, expr.span) : expr;
+}

@@ -1,0 +1,143 @@
+/** Makes constants, and converts and combines them. */
+import type { Span } from "../../../source/text.ts";
+import { characterType, elementCount, INTEGER, sameType, SCALAR } from "../../model/index.ts";
+import type { ArrayConstant, Complex, Constant, Expr, NumericType, Scalar, Shape, Type } from "../../model/index.ts";
+import { fromBytes, toBytes } from "./bytes.ts";
+
+export type Folded = Constant | ArrayConstant;
+
+/** The type of a BOZ literal, told from `integer(8)` by identity. Conversion keeps its bits. */
+export const BOZ: NumericType = { category: "integer", kind: 8 };
+
+export function isFolded(expr: Expr | undefined): expr is Folded {
+  return expr?.kind === "constant" || expr?.kind === "array-constant";
+}
+
+export function valuesOf(expr: Folded): readonly Scalar[] {
+  return expr.kind === "constant" ? [expr.value] : expr.values;
+}
+
+export function constant(type: Type, value: Scalar, span: Span): Constant {
+  return { kind: "constant", type, shape: SCALAR, span, value };
+}
+
+export function integer(value: number, span: Span, type: Type = INTEGER): Constant {
+  return constant(type, BigInt(value), span);
+}
+
+export function text(value: string, span: Span, kind = 1): Constant {
+  return constant(characterType(value.length, kind), value, span);
+}
+
+export function folded(type: Type, shape: Shape, values: readonly Scalar[], span: Span): Folded {
+  return shape.length === 0 ? constant(type, values[0], span) : { kind: "array-constant", type, shape, span, values };
+}
+
+/** An array of this shape, which a scalar fills. */
+export function filled(value: Folded, shape: Shape): Folded {
+  if (value.kind === "array-constant" || shape.length === 0) return value;
+  return folded(value.type, shape, new Array<Scalar>(elementCount(shape) ?? 0).fill(value.value), value.span);
+}
+
+export function integersOf(expr: Expr | undefined): number[] | undefined {
+  return isFolded(expr) && expr.type.category === "integer" ? valuesOf(expr).map(Number) : undefined;
+}
+
+export function rounder(type: Type): (value: number) => number {
+  return "kind" in type && type.kind === 4 ? Math.fround : Number;
+}
+
+/** Wraps, rounds, pads or cuts a value to fit a type. */
+export function fit(value: Scalar, type: Type): Scalar {
+  switch (type.category) {
+    case "integer":
+      return BigInt.asIntN(8 * type.kind, value as bigint);
+    case "real":
+      return rounder(type)(value as number);
+    case "complex":
+      return { re: rounder(type)((value as Complex).re), im: rounder(type)((value as Complex).im) };
+    case "character":
+      return typeof type.length === "number" ? (value as string).slice(0, type.length).padEnd(type.length) : value;
+    default:
+      return value;
+  }
+}
+
+/** Applies `compute` to each set of corresponding elements. Undefined unless the operands, and all results, are constant. */
+export function foldElements(
+  operands: readonly (Expr | undefined)[],
+  { type, shape, span }: Pick<Expr, "type" | "shape" | "span">,
+  compute: (values: readonly Scalar[]) => Scalar | undefined,
+): Folded | undefined {
+  for (const operand of operands) if (operand && !isFolded(operand)) return undefined;
+  const values: Scalar[] = [];
+  for (let index = 0, count = elementCount(shape)!; index < count; index++) {
+    const elements = (operands as Folded[]).map((each) =>
+      each?.kind === "array-constant" ? each.values[index] : each?.value,
+    );
+    const value = compute(elements);
+    if (value === undefined) return undefined;
+    values.push(fit(value, type));
+  }
+  return folded(type, shape, values, span);
+}
+
+/** Rounds once, where going through a double would round twice. */
+function integerToReal(value: bigint, type: Type): number {
+  const magnitude = value < 0n ? -value : value;
+  if (rounder(type) === Number || magnitude < 1n << 53n) return Number(value);
+  const dropped = BigInt(magnitude.toString(2).length - 50);
+  const kept = magnitude >> dropped;
+  return Math.sign(Number(value)) * Number((kept << dropped === magnitude ? kept : kept | 1n) << dropped);
+}
+
+function convertValue(value: Scalar, from: Type, to: Type): Scalar | undefined {
+  if (from === BOZ && to.category === "real") return fromBytes(toBytes([value], from)!, to, 1)?.[0];
+  const real = from.category === "complex" ? (value as Complex).re : (value as bigint | number | boolean);
+  switch (to.category) {
+    case "integer":
+      if (typeof real !== "number") return BigInt(real);
+      return Math.abs(real) <= 2 ** (8 * to.kind - 1) ? BigInt(Math.trunc(real)) : undefined;
+    case "real":
+      return typeof real === "bigint" ? integerToReal(real, to) : real;
+    case "complex":
+      return from.category === "complex"
+        ? value
+        : { re: typeof real === "bigint" ? integerToReal(real, to) : Number(real), im: 0 };
+    case "logical":
+      return Boolean(real);
+    default:
+      return value;
+  }
+}
+
+/** Converts to another intrinsic type or kind. A character keeps its length. */
+export function convert(expr: Expr, to: Type): Expr {
+  const from = expr.type;
+  if ((sameType(from, to) && from !== BOZ) || !("kind" in from) || !("kind" in to)) return expr;
+  const type = from.category === "character" ? characterType(from.length, to.kind) : { ...to };
+  const result = { kind: "convert", type, shape: expr.shape, span: expr.span, operand: expr } as const;
+  const known = foldElements([expr], result, ([value]) => convertValue(value, from, to));
+  if (known || from !== BOZ || to.category !== "real") return known ?? result;
+  // The bits of a NaN that a constant cannot hold are moved when the program runs.
+  const args = [convert(expr, { category: "integer", kind: to.kind }), constant(to, 0, expr.span), undefined];
+  return { kind: "intrinsic", name: "transfer", args, elemental: false, type, shape: expr.shape, span: expr.span };
+}
+
+/** Gives a constant the length of a character type. */
+export function withLength(value: Folded, type: Type): Folded {
+  return type.category === "character" && typeof type.length === "number"
+    ? folded(
+        type,
+        value.shape,
+        valuesOf(value).map((each) => fit(each, type)),
+        value.span,
+      )
+    : value;
+}
+
+/** Orders two numbers or two character values. It is NaN if either is. */
+export function compareValues(a: Scalar, b: Scalar): number {
+  if (typeof a === "string" && typeof b === "string") [a, b] = [a.padEnd(b.length), b.padEnd(a.length)];
+  return a < b ? -1 : a > b ? 1 : a === b ? 0 : NaN;
+}

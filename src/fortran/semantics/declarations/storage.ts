@@ -1,0 +1,148 @@
+/** Lays out common blocks and equivalenced variables. */
+import { alignUp } from "../../../ir/alignment.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { entityLayout, integerValue, rootVariable, typeLayout } from "../../model/index.ts";
+import type { Expr, StorageBlock, Variable } from "../../model/index.ts";
+import { writeInitial } from "../constants/bytes.ts";
+import { automaticParts, bindingLabel } from "./entities.ts";
+import { eagerExpression } from "../expressions/index.ts";
+import { selectedPositions } from "../constants/designators.ts";
+import { isUnknown, type Names } from "../scope.ts";
+
+export interface StorageSyntax {
+  /** For each block: where it is first named, then its members' names. */
+  readonly commons: Map<string, SyntaxNode[]>;
+  readonly equivalences: SyntaxNode[][];
+  /** Each `/name/` in a `save` or `bind` statement. */
+  readonly attributes: { readonly name: SyntaxNode; readonly bind?: SyntaxNode }[];
+}
+
+function place(variable: Variable, block: StorageBlock, offset: number): void {
+  variable.storage = { block, offset };
+  block.members.push(variable);
+}
+
+function canShareStorage(variable: Variable, span: SyntaxNode, scope: Names): boolean {
+  const { role, allocatable, name, crayPointer } = variable;
+  if (role === "local" && !allocatable && !crayPointer && automaticParts(variable).length === 0) return true;
+  scope.fault(span, `'${name}' cannot be in a common block or an equivalence`);
+  return false;
+}
+
+function layOutCommon(name: string, [span, ...names]: readonly SyntaxNode[], scope: Names): StorageBlock {
+  const block: StorageBlock = { kind: "common", name, span, scope, members: [], size: 0, alignment: 1, saved: true };
+  for (const member of names) {
+    const variable = scope.own(member.text)!;
+    if (variable.kind !== "variable") scope.fault(member, `'${member.text}' is not a variable`);
+    else if (variable.storage) scope.fault(member, `'${member.text}' is already in a common block`, "redeclared");
+    else if (canShareStorage(variable, member, scope)) {
+      const { size, alignment } = entityLayout(variable) ?? { size: 0, alignment: 1 };
+      place(variable, block, alignUp(block.size, alignment));
+      block.size = variable.storage!.offset + size;
+    }
+  }
+  return block;
+}
+
+/** How far into its variable an element or substring starts, if that is constant. */
+function byteOffset(expr: Expr): number | undefined {
+  if (expr.kind === "variable") return 0;
+  if (expr.kind === "element" && expr.base.kind === "variable") {
+    const [position, size] = [selectedPositions(expr)?.[0], typeLayout(expr.type)?.size];
+    return position === undefined || size === undefined ? undefined : position * size;
+  }
+  if (expr.kind !== "substring" || expr.type.category !== "character") return undefined;
+  const [start, first] = [byteOffset(expr.base), expr.lower ? integerValue(expr.lower) : 1];
+  return start === undefined || first === undefined ? undefined : start + (first - 1) * expr.type.kind;
+}
+
+/** The block that holds an object of an `equivalence` statement, and the object's offset there. */
+function locate(node: SyntaxNode, blocks: Set<StorageBlock>, scope: Names): Variable["storage"] {
+  const expr = eagerExpression(node, scope);
+  const [variable, offset] = [rootVariable(expr), byteOffset(expr)];
+  if (isUnknown(expr)) return undefined;
+  if (!variable || offset === undefined)
+    return void scope.fault(node, "expected a variable, or a part of one with constant subscripts in bounds");
+  if (!canShareStorage(variable, node, scope)) return undefined;
+  if (!variable.storage) {
+    const block: StorageBlock = {
+      kind: "equivalence",
+      name: "",
+      span: node,
+      scope,
+      members: [],
+      size: 0,
+      alignment: 1,
+      saved: false,
+    };
+    blocks.add(block);
+    place(variable, block, 0);
+  }
+  return { block: variable.storage!.block, offset: variable.storage!.offset + offset };
+}
+
+function joinSet(objects: readonly SyntaxNode[], blocks: Set<StorageBlock>, scope: Names): void {
+  let anchor: Variable["storage"];
+  for (const node of objects) {
+    let other = locate(node, blocks, scope);
+    if (!anchor || !other) {
+      anchor ??= other;
+      continue;
+    }
+    if (other.block.kind === "common") [anchor, other] = [other, anchor];
+    if (other.block === anchor.block || other.block.kind === "common") {
+      if (other.block !== anchor.block || other.offset !== anchor.offset)
+        scope.fault(node, "this contradicts where the variable already is");
+      continue;
+    }
+    for (const member of other.block.members)
+      place(member, anchor.block, member.storage!.offset + anchor.offset - other.offset);
+    blocks.delete(other.block);
+  }
+}
+
+function finish(block: StorageBlock, scope: Names): StorageBlock {
+  const { members } = block;
+  const lowest = members.reduce((least, { storage }) => Math.min(least, storage!.offset), 0);
+  if (lowest < 0 && block.kind === "common")
+    scope.fault(block.span, "an equivalence cannot extend a common block before its start");
+  const done = block.kind === "common" ? block : { ...block, name: members.map(({ name }) => name).sort()[0] };
+  for (const member of members) {
+    const { size, alignment } = entityLayout(member) ?? { size: 0, alignment: 1 };
+    member.storage = { block: done, offset: member.storage!.offset - lowest };
+    member.saved ||= done.saved;
+    done.size = Math.max(done.size, member.storage.offset + size);
+    done.alignment = Math.max(done.alignment, alignment);
+  }
+  return done;
+}
+
+export function layOutStorage({ commons, equivalences, attributes }: StorageSyntax, scope: Names): void {
+  const blocks = new Set([...commons].map(([name, nodes]) => layOutCommon(name, nodes, scope)));
+  for (const objects of equivalences) joinSet(objects, blocks, scope);
+  for (const block of blocks) scope.storageBlocks.push(finish(block, scope));
+  for (const { name, bind } of attributes) {
+    const block = scope.storageBlocks.find((each) => each.kind === "common" && each.name === name.first?.text);
+    if (block && bind) block.bindName = bindingLabel(bind, block.name, scope);
+    else if (!block && !scope.incomplete) scope.fault(name, `there is no common block ${name.text}`, "undeclared");
+  }
+}
+
+/** Once all initial values are known: a block is saved if any member is, and holds their values. */
+export function initializeStorage(scope: Names): void {
+  for (const block of scope.storageBlocks) {
+    block.saved ||= block.members.some(({ saved }) => saved);
+    for (const member of block.members) {
+      member.saved = block.saved;
+      const layout = member.initial && !isUnknown(member.initial) ? entityLayout(member) : undefined;
+      if (!layout) continue;
+      const bytes = new Uint8Array(layout.size);
+      if (!writeInitial(new DataView(bytes.buffer), 0, member.initial, member)) {
+        scope.unsupported(member.span, "an initialized pointer in a common block");
+      }
+      // What `data` leaves out of one member is zero, and another may overlap it.
+      const image = (block.image ??= new Uint8Array(block.size));
+      bytes.forEach((byte, index) => (image[member.storage!.offset + index] |= byte));
+    }
+  }
+}

@@ -1,0 +1,160 @@
+/** Reads an expression of any kind, and expressions that must have some type. */
+import { InputError } from "../../../source/diagnostic.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import {
+  ANY_RANK,
+  characterType,
+  describeType,
+  integerValue,
+  isVariable,
+  rootVariable,
+  walkExpression,
+} from "../../model/index.ts";
+import type { Category, Expr, Shape, Type } from "../../model/index.ts";
+import { arrayConstructor } from "./array-constructors.ts";
+import { BOZ, convert, folded, isFolded, valuesOf } from "../constants/index.ts";
+import { designator } from "./designators.ts";
+import { intrinsicFunction } from "../calls/intrinsics.ts";
+import { bozLiteral, integerLiteral, logicalLiteral, realLiteral, stringLiteral } from "./literals.ts";
+import { binaryChain, unaryOperation } from "./operators.ts";
+import { isUnknown, unknown, type Names } from "../scope.ts";
+
+const MAX_DEPTH = 400;
+
+export function expression(node: SyntaxNode, scope: Names): Expr {
+  const { analysis } = scope;
+  if (++analysis.nesting > MAX_DEPTH)
+    throw new InputError("limit", node, `expressions nest more than ${MAX_DEPTH} deep`);
+  const expr = read(node, scope);
+  analysis.nesting--;
+  return expr;
+}
+
+function read(node: SyntaxNode, scope: Names): Expr {
+  switch (node.kind) {
+    case "name":
+    case "reference":
+    case "member":
+    case "coindexed":
+      return designator(node, scope);
+    case "binary":
+      return binaryChain(node, scope);
+    case "unary":
+      return unaryOperation(node, scope);
+    case "integer":
+    case "digits":
+      return integerLiteral(node, scope);
+    case "real":
+      return realLiteral(node, scope);
+    case "string":
+      return stringLiteral(node, scope);
+    case "logical":
+      return logicalLiteral(node, scope);
+    case "boz":
+      return bozLiteral(node, scope);
+    case "array":
+      return arrayConstructor(node, scope);
+    case "parenthesized":
+      return parenthesized(node, scope);
+    default:
+      return scope.fault(node, "expected an expression", "syntax");
+  }
+}
+
+function parenthesized(node: SyntaxNode, scope: Names): Expr {
+  const parts = node.children;
+  if (parts.length > 2)
+    return scope.fault(node, "expected one expression, or the two parts of a complex number", "syntax");
+  const [operand, imaginary] = parts.map((part) => expression(part, scope));
+  if (imaginary) return intrinsicFunction("complex", [{ value: operand }, { value: imaginary }], node, scope);
+  if (isFolded(operand)) return folded(operand.type, operand.shape, valuesOf(operand), node);
+  return { kind: "unary", type: operand.type, shape: operand.shape, span: node, operator: "()", operand };
+}
+
+/** The type of an expression that refers to something declared with this type. */
+export function valueType(type: Type): Type {
+  return type.category === "character" && typeof type.length !== "number" ? characterType("*", type.kind) : type;
+}
+
+/** The shape of an elemental operation on two operands, or undefined if they do not conform. */
+export function commonShape(a: Shape, b: Shape): Shape | undefined {
+  if (a === ANY_RANK || b === ANY_RANK) return undefined;
+  if (b.length === 0 || a === b) return a;
+  if (a.length === 0) return b;
+  if (a.length !== b.length) return undefined;
+  const shape = a.map((extent, index) => extent ?? b[index]);
+  return shape.every((extent, index) => (b[index] ?? extent) === extent) ? shape : undefined;
+}
+
+export function describeShape(shape: Shape): string {
+  if (shape.length === 0) return shape === ANY_RANK ? "assumed rank" : "a scalar";
+  return shape.includes(undefined) ? `rank ${shape.length}` : `shape [${shape.join(", ")}]`;
+}
+
+export function describeValue({ type, shape }: Expr): string {
+  return shape.length === 0 ? describeType(type) : `a rank-${shape.length} array of ${describeType(type)}`;
+}
+
+/** Checks that an expression is a scalar of one of some categories. */
+export function requireScalar(expr: Expr, scope: Names, ...categories: Category[]): Expr {
+  if (isUnknown(expr) || (categories.includes(expr.type.category) && expr.shape.length === 0)) return expr;
+  scope.fault(expr.span, `expected a scalar ${categories.join(" or ")} value, not ${describeValue(expr)}`);
+  return unknown(expr.span, [expr]);
+}
+
+export function scalarInteger(node: SyntaxNode, scope: Names): Expr {
+  const expr = requireScalar(expression(node, scope), scope, "integer");
+  return expr.type === BOZ ? convert(expr, BOZ) : expr;
+}
+
+export function condition(node: SyntaxNode, scope: Names): Expr {
+  return requireScalar(expression(node, scope), scope, "logical");
+}
+
+/** Reads an expression that must be constant, without checking that it is. */
+export function eagerExpression(node: SyntaxNode, scope: Names): Expr {
+  const { analysis } = scope;
+  const before = analysis.constantWanted;
+  analysis.constantWanted = true;
+  const expr = expression(node, scope);
+  analysis.constantWanted = before;
+  return expr;
+}
+
+/** Undefined if it is unknown, or after an error. */
+export function constantInteger(node: SyntaxNode, scope: Names): number | undefined {
+  const expr = requireScalar(eagerExpression(node, scope), scope, "integer");
+  const value = integerValue(expr);
+  if (value === undefined) notConstant(expr, scope);
+  return value;
+}
+
+/** Reports that an expression has no constant value, unless that may be for want of something unknown. */
+export function notConstant(expr: Expr, scope: Names): Expr {
+  let cause: "unknown" | "variable" | undefined;
+  let unfolded: string | undefined;
+  walkExpression(expr, (part) => {
+    if (isUnknown(part)) cause = "unknown";
+    else if (part.kind === "variable" || part.kind === "call") cause ??= "variable";
+    else if (part.kind === "intrinsic") unfolded = part.name;
+  });
+  if (cause === "unknown") return unknown(expr.span);
+  if (!cause && unfolded)
+    return scope.unsupported(expr.span, `'${unfolded}' with these arguments in a constant expression`);
+  return scope.fault(expr.span, "expected a constant");
+}
+
+/** Checks that an expression can be given a value. */
+export function requireDefinable(expr: Expr, scope: Names): Expr {
+  if (isUnknown(expr)) return expr;
+  if (!isVariable(expr)) return scope.fault(expr.span, "expected a variable");
+  const root = rootVariable(expr);
+  if (root?.intent === "in" && !isPointerTarget(expr))
+    scope.fault(expr.span, `'${root.name}' has intent(in), so it cannot be changed`);
+  return expr;
+}
+
+function isPointerTarget(expr: Expr): boolean {
+  for (; "base" in expr; expr = expr.base) if (expr.kind === "component" && expr.component.pointer) return true;
+  return expr.kind === "variable" && expr.symbol.pointer;
+}

@@ -1,0 +1,126 @@
+/** The `do` and `forall` constructs. */
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type {
+  ConcurrentHeader,
+  DoConcurrent,
+  Expr,
+  Locality,
+  Loop,
+  LoopControl,
+  Statement,
+  Variable,
+} from "../../model/index.ts";
+import { UNKNOWN } from "../../model/index.ts";
+import type { Item } from "../../syntax/units.ts";
+import { indexVariable, loopControl } from "../expressions/array-constructors.ts";
+import { readSimple, requireAssignments } from "./constructs.ts";
+import { nameValue } from "../expressions/designators.ts";
+import { readAttribute } from "../declarations/drafts.ts";
+import type { Execution, Open } from "./execution.ts";
+import { condition, requireDefinable, requireScalar } from "../expressions/index.ts";
+import { isUnknown, Names, newVariable } from "../scope.ts";
+import { typeFromExpression } from "../declarations/type-specs.ts";
+
+/** The variable that a name refers to, or one of unknown type to stand for it. */
+function namedVariable(expr: Expr, name: SyntaxNode, scope: Names): Variable {
+  if (expr.kind === "variable") return expr.symbol;
+  if (!isUnknown(expr)) scope.fault(name, `'${name.text}' is not a variable`);
+  return newVariable(name.text, name, scope, UNKNOWN, "local");
+}
+
+/** The control of a `do`, or of an implied one in an input or output list. */
+export function countedControl(name: SyntaxNode, limits: readonly SyntaxNode[], scope: Names): LoopControl {
+  const counter = requireDefinable(requireScalar(nameValue(name.text, name, scope), scope, "integer", "real"), scope);
+  return loopControl(namedVariable(counter, name, scope), limits, scope);
+}
+
+/** Declares the indices in `inner`. */
+export function concurrentHeader(list: SyntaxNode, inner: Names): ConcurrentHeader {
+  const outer = inner.parent!;
+  const typeNode = list.field("type");
+  const type = typeNode && typeFromExpression(typeNode, outer);
+  const controls: LoopControl[] = [];
+  let mask: Expr | undefined;
+  for (const node of list.children.slice(typeNode ? 1 : 0)) {
+    const [name, range] = node.kind === "named" ? node.children : [];
+    if (range?.kind === "range" && range.field("lower") && range.field("upper")) {
+      controls.push(loopControl(indexVariable(name, inner, type), range.children, outer));
+    } else if (name || mask || controls.length === 0) {
+      inner.fault(node, "expected 'index = first:last'", "syntax");
+    } else {
+      mask = condition(node, inner);
+    }
+  }
+  return { controls, mask };
+}
+
+function concurrentLoop(span: SyntaxNode, body: Statement[], inner: Names): DoConcurrent {
+  const scope = inner.parent!;
+  const header = concurrentHeader(span.field("header")!, inner);
+  const variableOf = (name: SyntaxNode): Variable => namedVariable(nameValue(name.text, name, scope), name, scope);
+  const locals: Locality[] = [];
+  const reductions: DoConcurrent["reductions"][number][] = [];
+  for (const node of span.fields("locality")) {
+    if (node.kind === "reduce") {
+      reductions.push(
+        ...node.fields("item").map((name) => ({ operator: node.field("operator")!.text, variable: variableOf(name) })),
+      );
+      continue;
+    }
+    const [kind, list] = readAttribute(node);
+    if (kind === "shared") list.children.forEach(variableOf);
+    else if (kind !== "local" && kind !== "local_init" && kind !== "default")
+      scope.fault(node, `'${kind}' is not a locality`, "syntax");
+    if (kind !== "local" && kind !== "local_init") continue;
+    for (const name of list.children) {
+      const outer = variableOf(name);
+      const { form, bounds, shape, pointer, allocatable, contiguous, target } = outer;
+      const variable = {
+        ...newVariable(name.text, name, inner, outer.type, "construct"),
+        form,
+        bounds,
+        shape,
+        pointer,
+        allocatable,
+        contiguous,
+        target,
+      };
+      locals.push({ kind, outer, variable: inner.define(variable) });
+    }
+  }
+  return { kind: "do-concurrent", span, ...header, locals, reductions, body };
+}
+
+function loopOf(span: SyntaxNode, body: Statement[], scope: Names): Loop {
+  if (span.kind === "do_concurrent") return concurrentLoop(span, body, scope);
+  const name = span.field("variable");
+  if (name) {
+    const { variable, lower, upper, step } = countedControl(name, span.fields("limit"), scope);
+    return { kind: "do", span, variable, lower, upper, step, body };
+  }
+  const test = span.field("condition");
+  return { kind: "do-while", span, condition: test && condition(test, scope), body };
+}
+
+export function doConstruct({ kind, node, name }: Item, body: Statement[], run: Execution, scope: Names): void {
+  const inner = kind === "do_concurrent" ? new Names("construct", "", scope) : scope;
+  const statements: Statement[] = [];
+  const construct = loopOf(node, statements, inner);
+  if (construct.kind === "do") run.requireIdle(construct.variable, node.field("variable")!);
+  const labelNode = node.field("label");
+  const open: Open = { closer: "do", name, construct, label: labelNode && Number(labelNode.text) };
+  body.push(construct);
+  run.inside(open, node, () => run.readBody(statements, inner));
+  if (open.label !== undefined && run.lastLabel === open.label) return;
+  if (open.label === undefined || run.next?.label === open.label) return run.requireEnd(open, node, statements);
+  run.takeEnd("do", statements);
+  if (!run.hasErrors) scope.fault(labelNode!, `no statement with the label ${open.label} ends this loop`, "syntax");
+}
+
+export function forallConstruct({ node, name }: Item, body: Statement[], run: Execution, scope: Names): void {
+  const inner = new Names("construct", "", scope);
+  const statements: Statement[] = [];
+  body.push({ kind: "forall", span: node, ...concurrentHeader(node.first!, inner), body: statements });
+  readSimple({ closer: "forall", name }, node, statements, body, run, inner);
+  requireAssignments(statements, "forall", scope);
+}
