@@ -1,7 +1,9 @@
 /** The builtin ops, and the symbols of a module. */
 import { SourceFile, type Span } from "../source/text.ts";
+import type { Builder } from "./builder.ts";
 import { anyType, defineOp, optional, variadic } from "./definition.ts";
-import { Operation, type Location } from "./operation.ts";
+import type { Type } from "./entity.ts";
+import { Operation, type Location, type Value } from "./operation.ts";
 import { string, symbolDefinition } from "./properties.ts";
 
 export const ModuleOp = defineOp("builtin.module", {
@@ -20,6 +22,10 @@ export const UnrealizedCastOp = defineOp("builtin.unrealized_conversion_cast", {
   traits: ["pure"],
   format: "{{$inputs : type($inputs)}} to type($outputs) attr-dict",
 });
+
+export function unrealizedCast(builder: Builder, value: Value, type: Type): Value {
+  return builder.value(UnrealizedCastOp, { inputs: [value] }, type);
+}
 
 export function createModule(location?: Location): Operation {
   const module = new Operation(ModuleOp as unknown as Operation["definition"], {}, [], location);

@@ -14,7 +14,7 @@ import { cirToLlvm } from "./cir-to-llvm/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
-import { cgToCpu } from "./lowering/device/cpu.ts";
+import { cgToCpu } from "./lowering/cpu/index.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
 import { routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";

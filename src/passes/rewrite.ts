@@ -49,3 +49,9 @@ export function replaceUsesWithin(owner: Operation, replacements: ReadonlyMap<Va
 export function appendOperands(op: Operation<Fields>, field: string, values: readonly Value[]): void {
   if (values.length > 0) op.set({ [field]: [...(op.fields[field] as Value[]), ...values] });
 }
+
+/** Makes a call or an address name another symbol. */
+export function setReferencedSymbol(op: Operation, name: string): void {
+  const field = (op.definition.roles.callee ?? op.definition.roles.addressOf)!;
+  op.set({ [field]: typeof op.fields[field] === "string" ? name : [name] });
+}

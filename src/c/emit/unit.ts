@@ -1,7 +1,7 @@
 /** The module being emitted, and its symbols. Each is declared when it is first used, and defined later. */
 import { VarNameAttr } from "../../dialects/acc/index.ts";
 import * as cir from "../../dialects/cir/index.ts";
-import { cirHost } from "../../hosts/cir.ts";
+import { cirHost } from "../../hosts/cir/index.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Attribute } from "../../ir/entity.ts";

@@ -1,7 +1,7 @@
 /** Builds C's operations on scalars of any type, complex ones included, and moves between CIR's types and MLIR's. */
 import type { Builder } from "../../ir/builder.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
-import { UnrealizedCastOp } from "../../ir/module.ts";
+import { unrealizedCast } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i1, integer } from "../../ir/types.ts";
 import {
@@ -132,10 +132,8 @@ export function atOffset(builder: Builder, address: Value, bytes: number | Value
 /** The same integer or `bool` in MLIR's own signless type, for the acc ops. */
 export function toBuiltin(builder: Builder, value: Value): Value {
   const type = value.type === bool ? i1 : integer(value.type.as(IntType)!.width);
-  return builder.value(UnrealizedCastOp, { inputs: [value] }, type);
+  return unrealizedCast(builder, value, type);
 }
 
 /** The reverse, to a type of the same width. */
-export function fromBuiltin(builder: Builder, value: Value, type: Type): Value {
-  return builder.value(UnrealizedCastOp, { inputs: [value] }, type);
-}
+export const fromBuiltin = unrealizedCast;

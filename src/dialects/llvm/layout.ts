@@ -24,6 +24,11 @@ export function layoutOf(type: Type): Layout | undefined {
   return layouts.get(type);
 }
 
+/** Zero for a type that has none. */
+export function sizeOf(type: Type): number {
+  return layoutOf(type)?.size ?? 0;
+}
+
 function computeLayout(type: Type): Layout | undefined {
   if (type.is(IntegerType)) return scalarLayout(type.params.width, 16);
   if (type.is(FloatType)) return scalarLayout(Number(/\d+/.exec(type.params)![0]), 16);

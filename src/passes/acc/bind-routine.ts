@@ -5,8 +5,9 @@ import { Builder } from "../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { boundName, deviceTypeOption, offloadRegions, routinesOf } from "../analysis/device-code.ts";
-import { addressedSymbol, calledSymbol } from "../analysis/variables.ts";
+import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
+import { setReferencedSymbol } from "../rewrite.ts";
 
 export const bindRoutine = definePass("acc-bind-routine", {
   summary: "Redirects the calls of a routine with a `bind` clause, in device code, to the bound name.",
@@ -31,14 +32,13 @@ function bindCalls(module: Operation, code: Iterable<Operation>, device: acc.Dev
     if (!tables.has(table)) tables.set(table, symbolsOf(table));
     const local = tables.get(table)!;
     owner.walk((op) => {
-      const name = calledSymbol(op) ?? addressedSymbol(op);
+      const name = referencedSymbol(op);
       const procedure = name === undefined ? undefined : (local.get(name) ?? symbols.get(name));
       const bound = procedure && boundName(routinesOf(procedure, symbols), device);
       // The bound procedure may itself be a wrapper around the routine.
       if (!procedure || bound === undefined || bound === nameOf(owner)) return;
       if (!local.has(bound)) local.set(bound, declareLike(procedure, bound, table));
-      const field = (op.definition.roles.callee ?? op.definition.roles.addressOf)!;
-      op.set({ [field]: typeof op.fields[field] === "string" ? bound : [bound] });
+      setReferencedSymbol(op, bound);
     });
   }
 }

@@ -5,7 +5,7 @@ import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { decode } from "../../source/text.ts";
 import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
-import { addressedSymbol, calledSymbol } from "../analysis/variables.ts";
+import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 
 export const implicitRoutine = definePass("acc-implicit-routine", {
@@ -35,7 +35,7 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
       for (const operand of code.operands) followRecipe(operand.definingOp);
       code.walk((op) => {
         followRecipe(op);
-        const name = calledSymbol(op) ?? addressedSymbol(op);
+        const name = referencedSymbol(op);
         const target = name === undefined ? undefined : symbols.get(name);
         if (!name || !target?.has("function") || isRoutine(target)) return;
         if (!target.body && name.startsWith("llvm.")) return;

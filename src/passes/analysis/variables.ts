@@ -24,6 +24,7 @@ function symbolInRole(op: Operation | undefined, role: "addressOf" | "callee"): 
 
 export const addressedSymbol = (op: Operation | undefined): string | undefined => symbolInRole(op, "addressOf");
 export const calledSymbol = (op: Operation): string | undefined => symbolInRole(op, "callee");
+export const referencedSymbol = (op: Operation): string | undefined => calledSymbol(op) ?? addressedSymbol(op);
 
 /** What a value is another view of. A descriptor that was loaded is a view of the place that holds it. */
 function viewedBy(value: Value): Value | undefined {

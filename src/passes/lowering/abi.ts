@@ -74,7 +74,7 @@ export const signatures = {
   __acc_lock: "",
   __acc_unlock: "",
 
-  // For device code on a GPU. The first two parameters of most are scopes: see gpu/scopes.ts.
+  // For device code on a GPU. The first two parameters of most are scopes: see device/scopes.ts.
   __acc_thread_index: "i64 i64 -> i64",
   __acc_thread_count: "i64 i64 -> i64",
   __acc_barrier: "i64",

@@ -1,8 +1,8 @@
 /** The passes that take a module with acc ops to one that LLVM can compile. docs/devices.md follows this order. */
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
-import { firKernels } from "../../hosts/memory/fir.ts";
-import { kernelHostOf } from "../../hosts/memory/index.ts";
+import { firKernels } from "../../hosts/fir/kernels.ts";
+import { kernelHostOf } from "../../hosts/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -19,11 +19,11 @@ import { loopTiling } from "../acc/loop-tiling.ts";
 import { specializeForDevice } from "../acc/specialize-for-device.ts";
 import { runPass } from "../pass.ts";
 import type { TargetDevice } from "./abi.ts";
+import { cgToCpu } from "./cpu/index.ts";
 import { isDeviceDirective, lowerExecutable } from "./data/executable.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
 import { scalarsByValue } from "./device/by-value.ts";
 import { computeLowering } from "./device/compute.ts";
-import { cgToCpu } from "./device/cpu.ts";
 import * as link from "./device/link.ts";
 import { declareGpuModuleInsertion, DEVICE_SUFFIX, findDeviceModule } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";

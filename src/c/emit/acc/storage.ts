@@ -1,6 +1,6 @@
 /** How the copies of a private, firstprivate or reduction variable are made. Those of a C++ class are constructed. */
 import * as cir from "../../../dialects/cir/index.ts";
-import { cirMemory } from "../../../hosts/cir.ts";
+import { cirFlatMemory } from "../../../hosts/cir/index.ts";
 import { flatStorage, Section, type Shape } from "../../../hosts/flat-storage.ts";
 import type { Storage } from "../../../hosts/host.ts";
 import type { Builder } from "../../../ir/builder.ts";
@@ -11,7 +11,7 @@ import type { UnitEmitter } from "../unit.ts";
 
 /** `element` is the source type of the shape's. A firstprivate copy is constructed only when it is filled. */
 export function copyStorage(unit: UnitEmitter, shape: Shape, element: Type, isFirstprivate: boolean): Storage {
-  const bytes = flatStorage(cirMemory, shape);
+  const bytes = flatStorage(cirFlatMemory, shape);
   const innermost = innermostElement(element);
   const lifecycle = innermost.kind === "record" ? innermost.record.lifecycle : undefined;
   if (!lifecycle) return bytes;
@@ -19,7 +19,7 @@ export function copyStorage(unit: UnitEmitter, shape: Shape, element: Type, isFi
 
   const callOnEach = (builder: Builder, symbol: FunctionSymbol, objects: Value[], bounds: readonly Value[]): void => {
     const { inputs, result } = cir.prototypeOf(unit.symbolOp(symbol))!;
-    new Section(cirMemory, builder, shape, bounds).forEachElement(objects, (_, addresses) => {
+    new Section(cirFlatMemory, builder, shape, bounds).forEachElement(objects, (_, addresses) => {
       const args = addresses.map((address, at) => cir.convert(builder, address, inputs[at]));
       builder.create(cir.CallOp, { callee: symbol.linkName, args }, result ? [result] : []);
     });

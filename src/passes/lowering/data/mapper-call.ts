@@ -3,7 +3,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { memoryOf, type Builders } from "../../../hosts/memory/index.ts";
+import { memoryOf, type Builders } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";

@@ -2,7 +2,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
-import { memoryOf, type Builders } from "../../../hosts/memory/index.ts";
+import { memoryOf, type Builders } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";

@@ -2,8 +2,8 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import { boolConstant } from "../../../dialects/arith.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { memoryOf } from "../../../hosts/memory/index.ts";
-import { isRestrict } from "../../../hosts/memory/llvm.ts";
+import { memoryOf } from "../../../hosts/index.ts";
+import { isRestrict } from "../../../hosts/llvm/memory.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";

@@ -3,7 +3,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp, DeviceType, ParDim } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { kernelHostOf, memoryOf } from "../../../hosts/memory/index.ts";
+import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import { symbolsOf } from "../../../ir/module.ts";

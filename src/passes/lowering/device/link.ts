@@ -1,18 +1,19 @@
 /** Settles what each symbol of the device module stands for, and tells the runtime about the module at start-up. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
-import { variableName } from "../../analysis/variables.ts";
+import { referencedSymbol, variableName } from "../../analysis/variables.ts";
+import { setReferencedSymbol } from "../../rewrite.ts";
 import { deviceTypeCodes, PTX_PLACEHOLDER, targetCodes, type TargetDevice } from "../abi.ts";
 import { isDeviceLibraryFunction } from "../library.ts";
 import type { Runtime } from "../runtime.ts";
-import { DEVICE_SUFFIX, referencedSymbol, rename, setReferencedSymbol } from "./module.ts";
+import { DEVICE_SUFFIX, rename } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
 import { printsIn } from "./printing.ts";
 

@@ -6,7 +6,7 @@ import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import { Operation } from "../../../ir/operation.ts";
-import { addressedSymbol, calledSymbol } from "../../analysis/variables.ts";
+import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 
 const DEVICE_MODULE = "acc_gpu_module";
@@ -39,15 +39,6 @@ export const declareGpuModuleInsertion = definePass("acc-declare-gpu-module-inse
     importSymbols(module);
   },
 });
-
-export function referencedSymbol(op: Operation): string | undefined {
-  return calledSymbol(op) ?? addressedSymbol(op);
-}
-
-export function setReferencedSymbol(op: Operation, name: string): void {
-  const field = (op.definition.roles.callee ?? op.definition.roles.addressOf)!;
-  op.set({ [field]: typeof op.fields[field] === "string" ? name : [name] });
-}
 
 export function rename(symbol: Operation, name: string): void {
   symbol.set("symref" in symbol.fields ? { sym_name: name, symref: name } : { sym_name: name });

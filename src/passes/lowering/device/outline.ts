@@ -3,7 +3,7 @@ import { alignUp } from "../../../ir/alignment.ts";
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/memory/index.ts";
+import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/index.ts";
 import { IntegerAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";

@@ -1,14 +1,25 @@
 /** Shares the iterations of an `scf.parallel` among gangs or threads. */
+import type { ParDim } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
+import { GANG_DIMS } from "../dimensions.ts";
 import { countOf, levelsOf, moveOps, openLoop, type Parallel } from "../loops.ts";
+import type { Runtime } from "../runtime.ts";
 
 /** One of `count` takers, numbered from zero. */
 export interface Taker {
   readonly index: Term;
   readonly count: Term;
+}
+
+/** The running gang, among those of a dimension. */
+export function gangOf(builder: Builder, runtime: Runtime, dim: ParDim): Taker {
+  const [index, count] = (["__acc_gang_index", "__acc_gang_count"] as const).map((query) =>
+    runtime.call(builder, query, [GANG_DIMS.indexOf(dim)])!,
+  );
+  return { index, count };
 }
 
 /** A taker gets one run of consecutive iterations, or every `count`th. */

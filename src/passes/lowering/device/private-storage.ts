@@ -1,6 +1,6 @@
 /** Gives the handles that `acc.privatize` makes real memory. */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";

@@ -1,6 +1,6 @@
 /** What the devices need to know of a materialised reduction. */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";

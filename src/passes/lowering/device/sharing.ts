@@ -3,7 +3,7 @@
  * threads all run the same code on their own copies of the locals; that fails once one thread alone changes a copy.
  */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";

@@ -1,15 +1,17 @@
 /** Takes the device module out of the host's, as a module of its own for LLVM's NVPTX back end. */
 import * as llvm from "../../../dialects/llvm/index.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { createModule, nameOf, spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { f128, f80, i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { referencedSymbol } from "../../analysis/variables.ts";
+import { setReferencedSymbol } from "../../rewrite.ts";
 import { GPU_TRIPLE } from "../abi.ts";
 import { declaredGlobals, defineIfOnlyDeclared } from "../device/link.ts";
-import { referencedSymbol, rename, setReferencedSymbol } from "../device/module.ts";
+import { rename } from "../device/module.ts";
 import { ARGUMENT_BYTES } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
 import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";

@@ -1,7 +1,7 @@
 /** Maps device code onto a GPU: gangs to blocks, workers to warps and vector lanes to threads. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
-import { kernelHostOf } from "../../../hosts/memory/index.ts";
+import { kernelHostOf } from "../../../hosts/index.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";

@@ -2,7 +2,7 @@
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { memoryOf } from "../../../hosts/memory/index.ts";
+import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";

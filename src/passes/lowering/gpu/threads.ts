@@ -1,7 +1,7 @@
 /** The code by which a GPU's threads find their parts and wait for each other; `runtime/gpu` has the other half. */
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
-import type { KernelHost } from "../../../hosts/memory/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import type { Taker } from "../device/partition.ts";

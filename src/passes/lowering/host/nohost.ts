@@ -1,11 +1,10 @@
 /** Takes away the host versions of `nohost` routines. */
-import { kernelHostOf } from "../../../hosts/memory/index.ts";
+import { kernelHostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
-import { calledSymbol } from "../../analysis/variables.ts";
-import { referencedSymbol } from "../device/module.ts";
+import { calledSymbol, referencedSymbol } from "../../analysis/variables.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** The host version of a compute construct may still call one. That stops the program, if it is ever run. */

@@ -1,8 +1,8 @@
 /** Proves that the iterations of a loop touch different memory, or says why that cannot be shown. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { StructType } from "../../../dialects/llvm/index.ts";
-import { memoryOf } from "../../../hosts/memory/index.ts";
-import { isRestrict } from "../../../hosts/memory/llvm.ts";
+import { memoryOf } from "../../../hosts/index.ts";
+import { isRestrict } from "../../../hosts/llvm/memory.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";

@@ -1,4 +1,4 @@
-/** The LLVM dialect's variables as raw memory. */
+/** Kernels as functions of the LLVM dialect. */
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -6,27 +6,7 @@ import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, i64, index } from "../../ir/types.ts";
-import type { KernelHost, Memory, Passing } from "./memory.ts";
-
-const RESTRICT = "acc.restrict";
-
-const sizeOf = (type: Type): number => llvm.layoutOf(type)?.size ?? 0;
-
-export const llvmMemory: Memory = {
-  toPointer: (_, address) => address,
-  originOf: (_, variable) => variable,
-  relocate: (_at, _variable, origin) => origin,
-  measure(_, origin, varType) {
-    const extents: number[] = [];
-    for (let array; (array = varType.as(llvm.ArrayType)); varType = array.element) extents.unshift(array.count);
-    return { origin, elementSize: sizeOf(varType), extents };
-  },
-};
-
-/** Whether a pointer variable was declared `restrict`. */
-export function isRestrict(variable: Value): boolean {
-  return variable.definingOp?.attributes?.has(RESTRICT) ?? false;
-}
+import type { KernelHost, Passing } from "../kernels.ts";
 
 /** For the values that LLVM's own loads and stores take, whatever the host. */
 export function plainPassing(value: Value): Passing | undefined {
@@ -35,7 +15,7 @@ export function plainPassing(value: Value): Passing | undefined {
   const as = (builder: Builder, given: Value, wanted: Type): Value =>
     given.type === wanted ? given : new Integers(builder, wanted).of(given);
   return {
-    size: sizeOf(type),
+    size: llvm.sizeOf(type),
     pack: ({ builder }, addr) => void builder.create(llvm.StoreOp, { value: as(builder, value, type), addr }),
     unpack: ({ builder }, addr) => as(builder, builder.value(llvm.LoadOp, { addr }, type), value.type),
   };
@@ -50,7 +30,7 @@ export const llvmKernels: KernelHost = {
     if (count === undefined) return undefined;
     return count === 1n ? (op.fields.elem_type as Type) : llvm.arrayType(Number(count), op.fields.elem_type as Type);
   },
-  sizeOf,
+  sizeOf: llvm.sizeOf,
   addressOf: (builder, symbol) => builder.value(llvm.AddressOfOp, { global_name: nameOf(symbol)! }),
   createKernel(builder, sym_name, build) {
     const kernel = builder.create(llvm.FuncOp, {

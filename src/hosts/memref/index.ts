@@ -1,11 +1,11 @@
 /** Variables that are memrefs. */
-import { indexConstant } from "../dialects/arith.ts";
-import * as memref from "../dialects/memref.ts";
-import type { Builder } from "../ir/builder.ts";
-import type { Value } from "../ir/operation.ts";
-import { typeText } from "../ir/print-entities.ts";
-import { DYNAMIC, MemRefType, pointee } from "../ir/types.ts";
-import type { Host } from "./host.ts";
+import { indexConstant } from "../../dialects/arith.ts";
+import * as memref from "../../dialects/memref.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Value } from "../../ir/operation.ts";
+import { typeText } from "../../ir/print-entities.ts";
+import { DYNAMIC, MemRefType, pointee } from "../../ir/types.ts";
+import type { Host } from "../host.ts";
 
 function dynamicExtents(builder: Builder, source: Value, shape: readonly number[]): Value[] {
   return shape.flatMap((extent, dimension) =>

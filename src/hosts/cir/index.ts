@@ -1,13 +1,13 @@
 /** What shared code needs of CIR. */
-import type { ReductionOperator } from "../dialects/acc/attributes.ts";
-import * as cir from "../dialects/cir/index.ts";
-import { Integers } from "../dialects/integers.ts";
-import type { Builder } from "../ir/builder.ts";
-import type { Type } from "../ir/entity.ts";
-import type { Value } from "../ir/operation.ts";
-import { typeText } from "../ir/print-entities.ts";
-import { countedBounds, flatStorage, type FlatMemory, type Parts } from "./flat-storage.ts";
-import type { Host, Identity } from "./host.ts";
+import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
+import * as cir from "../../dialects/cir/index.ts";
+import { Integers } from "../../dialects/integers.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Type } from "../../ir/entity.ts";
+import type { Value } from "../../ir/operation.ts";
+import { typeText } from "../../ir/print-entities.ts";
+import { countedBounds, flatStorage, type FlatMemory, type Parts } from "../flat-storage.ts";
+import type { Host, Identity } from "../host.ts";
 
 function identityOf(builder: Builder, identity: Identity, type: Type): Value {
   if (identity !== "least" && identity !== "greatest") {
@@ -72,7 +72,7 @@ function fromI64(builder: Builder, value: Value, type: Type): Value {
   return known === undefined ? cir.fromBuiltin(builder, value, type) : cir.number(builder, known, type);
 }
 
-export const cirMemory: FlatMemory = {
+export const cirFlatMemory: FlatMemory = {
   nameOf,
   partsOf,
   sizeOf: cir.sizeOf,
@@ -114,9 +114,9 @@ export const cirHost: Host = {
     if (!count) return varType.as(cir.ArrayType)?.count === 0 ? undefined : [];
     return countedBounds(builder, new Integers(builder).of(cir.toBuiltin(builder, count)), cir.sizeOf(varType));
   },
-  allocate: cirMemory.allocate,
-  load: cirMemory.load,
-  store: cirMemory.store,
+  allocate: cirFlatMemory.allocate,
+  load: cirFlatMemory.load,
+  store: cirFlatMemory.store,
   storage: ({ type: pointer }, type, rank) =>
-    flatStorage(cirMemory, { pointer, type, indirect: new Array<boolean>(rank).fill(false) }),
+    flatStorage(cirFlatMemory, { pointer, type, indirect: new Array<boolean>(rank).fill(false) }),
 };

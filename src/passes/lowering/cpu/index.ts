@@ -2,18 +2,18 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { kernelHostOf, type KernelHost } from "../../../hosts/memory/index.ts";
+import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { definePass } from "../../pass.ts";
 import { inlineRegion } from "../../rewrite.ts";
-import { CYCLIC, deviceRoutines, dimsOf, GANG_DIMS, isGangDim } from "../dimensions.ts";
+import { CYCLIC, deviceRoutines, dimsOf, isGangDim } from "../dimensions.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
-import { lowerAtomics } from "./atomics.ts";
-import { partition, type Taker } from "./partition.ts";
-import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "./private-storage.ts";
+import { lowerAtomics } from "../device/atomics.ts";
+import { gangOf, partition } from "../device/partition.ts";
+import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 
 export const cgToCpu = definePass("acc-cg-to-cpu", {
   summary: "Maps the loops, reductions, atomics and private storage of device code onto CPU threads.",
@@ -25,14 +25,6 @@ export const cgToCpu = definePass("acc-cg-to-cpu", {
       mapCode(code, host, runtime);
   },
 });
-
-/** The running gang, among those of a dimension. */
-export function gangOf(builder: Builder, runtime: Runtime, dim: acc.ParDim): Taker {
-  const [index, count] = (["__acc_gang_index", "__acc_gang_count"] as const).map((query) =>
-    runtime.call(builder, query, [GANG_DIMS.indexOf(dim)])!,
-  );
-  return { index, count };
-}
 
 function mapCode(code: Operation, host: KernelHost, runtime: Runtime): void {
   for (const loop of code.collect(scf.ParallelOp).reverse()) mapLoop(loop, runtime);

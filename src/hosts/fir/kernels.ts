@@ -1,0 +1,95 @@
+/** Kernels as functions of FIR. */
+import * as fir from "../../dialects/fir/index.ts";
+import * as func from "../../dialects/func.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import type { Builder } from "../../ir/builder.ts";
+import type { Type } from "../../ir/entity.ts";
+import { nameOf } from "../../ir/module.ts";
+import type { Value } from "../../ir/operation.ts";
+import { ComplexType, FunctionType, i1, i64, i8 } from "../../ir/types.ts";
+import type { KernelHost, Passing } from "../kernels.ts";
+import { plainPassing } from "../llvm/kernels.ts";
+import type { Builders } from "../memory.ts";
+import { layoutOf } from "./layout.ts";
+import { copyDescriptor, descriptorType, isDescribed, presenceOf, toPointer, unlessAbsent } from "./memory.ts";
+import { isOptional } from "./storage.ts";
+
+const WORD = 8;
+
+/** A descriptor is copied, since a kernel cannot reach the host's. A word after it says whether it is present. */
+function descriptorPassing(value: Value, source: Value): Passing {
+  const type = descriptorType(value);
+  const { size } = layoutOf(type);
+  const flagIn = (builder: Builder, slot: Value): Value => llvm.gep(builder, slot, i8, [size]);
+  return {
+    size: size + WORD,
+    pack({ builder }: Builders, slot) {
+      const present = presenceOf(builder, value, source);
+      const copy = (): void => void copyDescriptor(builder, value, fir.convert(builder, slot, fir.ref(type)));
+      if (!present) return copy();
+      builder.create(llvm.StoreOp, { value: present, addr: flagIn(builder, slot) });
+      fir.buildIf(builder, present, copy);
+    },
+    unpack({ builder, stack }, slot) {
+      const present = isOptional(source) ? builder.value(llvm.LoadOp, { addr: flagIn(builder, slot) }, i1) : undefined;
+      return unlessAbsent(builder, present, () => {
+        const descriptor = fir.load(builder, fir.convert(builder, slot, fir.ref(type)));
+        if (fir.isBox(value.type)) return descriptor;
+        const local = copyDescriptor(builder, descriptor, stack.value(fir.AllocaOp, { in_type: type }));
+        return fir.convert(builder, local, value.type);
+      });
+    },
+  };
+}
+
+export const firKernels: KernelHost = {
+  passing(value, source) {
+    const { type } = value;
+    if (isDescribed(value)) return descriptorPassing(value, source);
+    if (fir.isAddress(type)) {
+      return {
+        size: WORD,
+        pack: ({ builder }, addr) => void builder.create(llvm.StoreOp, { value: toPointer(builder, value), addr }),
+        unpack: ({ builder }, addr) => fir.convert(builder, builder.value(llvm.LoadOp, { addr }, llvm.ptr), type),
+      };
+    }
+    if (!type.is(fir.LogicalType) && !type.is(ComplexType) && !type.is(fir.BoxCharType)) return plainPassing(value);
+    return {
+      size: layoutOf(type).size,
+      pack: ({ builder }, slot) => fir.store(builder, value, fir.convert(builder, slot, fir.ref(type))),
+      unpack: ({ builder }, slot) => fir.load(builder, fir.convert(builder, slot, fir.ref(type))),
+    };
+  },
+  fromPointer: fir.convert,
+  storedType(op) {
+    if (op.is(fir.GlobalOp)) return op.fields.type;
+    return op.is(fir.AllocaOp) && op.uses.length === 0 ? op.fields.in_type : undefined;
+  },
+  sizeOf: (type) => layoutOf(type).size,
+  addressOf(builder, op) {
+    const type = op.is(fir.GlobalOp) ? fir.ref(op.fields.type) : (op.fields.function_type as Type);
+    const address = builder.value(fir.AddrOfOp, { symbol: nameOf(op)! }, type);
+    return toPointer(builder, op.has("function") ? fir.convert(builder, address, i64) : address);
+  },
+  createKernel(builder, sym_name, build) {
+    const function_type = FunctionType.get({ inputs: [llvm.ptr], results: [] });
+    const kernel = builder.create(func.FuncOp, {
+      sym_name,
+      function_type,
+      sym_visibility: build ? undefined : "private",
+    });
+    if (!build) return kernel;
+    builder.fill(kernel.regions[0], [llvm.ptr], ([argument]) => {
+      build(argument);
+      builder.create(func.ReturnOp, {});
+    });
+    return kernel;
+  },
+  callKernel: (builder, kernel, argument) =>
+    void builder.create(fir.CallOp, { callee: nameOf(kernel), args: [argument] }),
+  setLinkage(symbol, linkage) {
+    if (symbol.is(fir.GlobalOp)) symbol.set({ linkName: linkage === "external" ? undefined : linkage });
+    if (symbol.is(func.FuncOp) && (symbol.body || linkage === "extern_weak"))
+      symbol.setAttribute("llvm.linkage", llvm.LinkageAttr.get(linkage));
+  },
+};
