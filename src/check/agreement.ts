@@ -1,18 +1,13 @@
 /** The directives for one procedure or one global must agree, within a file and between files. */
 import { forDevice } from "../openacc/devices.ts";
 import { describeLevel } from "../openacc/levels.ts";
-import { append, type CallGraph, type InUnit, type Located } from "./call-graph.ts";
+import { devicesIn, runsOwnBody, settingOf, type Routine } from "../openacc/routines/settings.ts";
+import { append } from "../source/maps.ts";
+import type { CallGraph, InUnit, Located } from "./call-graph.ts";
 import { definedHere } from "./calls.ts";
 import type { Findings } from "./findings.ts";
 import { addingRoutine, clausesLike } from "./routine-fixes.ts";
-import {
-  devicesIn,
-  runsOwnBody,
-  settingOf,
-  type GlobalSummary,
-  type ProcedureSummary,
-  type Routine,
-} from "./summary.ts";
+import type { GlobalSummary, ProcedureSummary } from "./summary.ts";
 
 export function checkAgreement(graph: CallGraph, findings: Findings): void {
   const earlier = new Map<string, Located[]>();

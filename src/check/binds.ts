@@ -1,11 +1,11 @@
 /** The procedure that `bind` names must exist, and have a device version of the same level. */
 import { describeLevel } from "../openacc/levels.ts";
+import { bindsOf, devicesIn, settingOf } from "../openacc/routines/settings.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { definedHere, routineNote } from "./calls.ts";
 import { isVendorName } from "./device-library.ts";
 import type { Findings } from "./findings.ts";
 import { addingRoutine } from "./routine-fixes.ts";
-import { bindsOf, devicesIn, settingOf } from "./summary.ts";
 
 export function checkBinds(graph: CallGraph, findings: Findings): void {
   for (const { unit, item } of graph.procedures) {

@@ -3,8 +3,10 @@
  * so a name may have several definitions; a rule reports only what is wrong whichever of them is linked.
  */
 import { resolve, sep } from "node:path";
+import { bindsOf, type Bind } from "../openacc/routines/settings.ts";
+import { append } from "../source/maps.ts";
 import type { ResolvedNote } from "../source/resolved.ts";
-import { bindsOf, type Bind, type CallSummary, type ProcedureSummary, type UnitSummary } from "./summary.ts";
+import type { CallPlace, CallSummary, ProcedureSummary, UnitSummary } from "./summary.ts";
 
 /** Something as one file has it. */
 export interface InUnit<T> {
@@ -25,11 +27,7 @@ export interface CallEdge {
 /** Of a longer chain of calls, the middle is left out. */
 const LONGEST_CHAIN = 8;
 
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
-}
+export const verbOf = ({ address }: CallSummary): string => (address ? "needed" : "called");
 
 interface Trace {
   /** For each procedure as a file has it, that file's first call to it on the device. */
@@ -118,18 +116,23 @@ export class CallGraph {
     return this.folders.get(unit)!;
   }
 
+  /** Whether a compute construct leads to this definition. */
+  isReached(procedure: ProcedureSummary): boolean {
+    return this.traced().reachedBy.has(procedure);
+  }
+
   /** Notes that show where a file first calls a procedure on the device. None if it does not. */
   firstUseOf(procedure: ProcedureSummary): ResolvedNote[] {
     const edge = this.traced().firstCalls.get(procedure);
     if (!edge) return [];
     return [
-      { site: edge.call.site, message: `'${procedure.name}' is called on the device here` },
+      { site: edge.call.site, message: `'${procedure.name}' is ${verbOf(edge.call)} on the device here` },
       ...this.chainFrom(edge),
     ];
   }
 
   /** Notes that lead back from a call to a compute construct. */
-  chainFrom({ caller, call }: CallEdge): ResolvedNote[] {
+  chainFrom({ caller, call }: { caller: ProcedureSummary; call: CallPlace }): ResolvedNote[] {
     if (!call.region) return this.chainTo(caller);
     return [{ site: call.region.site, message: `the call is in this '${call.region.name}' construct` }];
   }
@@ -140,7 +143,10 @@ export class CallGraph {
     const { reachedBy } = this.traced();
     let current = procedure;
     for (let edge = reachedBy.get(current); edge; edge = reachedBy.get(current)) {
-      notes.push({ site: edge.call.site, message: `'${edge.callee.name}' is called here, in '${edge.caller.name}'` });
+      notes.push({
+        site: edge.call.site,
+        message: `'${edge.callee.name}' is ${verbOf(edge.call)} here, in '${edge.caller.name}'`,
+      });
       if (edge.call.region) {
         const ends =
           notes.length > LONGEST_CHAIN ? notes.toSpliced(LONGEST_CHAIN - 1, notes.length - LONGEST_CHAIN) : notes;

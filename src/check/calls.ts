@@ -1,27 +1,27 @@
 /** What may be called from where (OpenACC 2.15.1). */
 import { forDevice } from "../openacc/devices.ts";
 import { describeLevel } from "../openacc/levels.ts";
-import type { ResolvedNote } from "../source/resolved.ts";
-import type { RuleName } from "../source/rules.ts";
-import type { CallEdge, CallGraph } from "./call-graph.ts";
-import { isHostOnly } from "./device-library.ts";
-import type { Findings } from "./findings.ts";
-import { addingRoutine, clausesLike } from "./routine-fixes.ts";
 import {
   devicesIn,
   isNohost,
   onDevice,
   settingOf,
   type DeviceOrStar,
-  type ProcedureSummary,
   type Routine,
-} from "./summary.ts";
+} from "../openacc/routines/settings.ts";
+import type { ResolvedNote } from "../source/resolved.ts";
+import type { RuleName } from "../source/rules.ts";
+import { verbOf, type CallEdge, type CallGraph } from "./call-graph.ts";
+import { isHostOnly } from "./device-library.ts";
+import type { Findings } from "./findings.ts";
+import { addingRoutine, clausesLike } from "./routine-fixes.ts";
+import type { ProcedureSummary } from "./summary.ts";
 
 export function checkCalls(graph: CallGraph, findings: Findings): void {
   for (const edge of graph.deviceCalls) {
     const { call, callee } = edge;
     if (callee.routines.length > 0) {
-      if (!callee.routines.some(({ form }) => form === "faulty")) checkLevels(edge, graph, findings);
+      if (!call.address && !callee.routines.some(({ form }) => form === "faulty")) checkLevels(edge, graph, findings);
     } else if (callee.origin !== "library") {
       checkUndeclared(edge, graph, findings);
     } else if (isHostOnly(callee.name)) {
@@ -32,7 +32,8 @@ export function checkCalls(graph: CallGraph, findings: Findings): void {
   if (!graph.procedures.some(({ item }) => isNohost(item.routines))) return;
   for (const caller of graph.procedures) {
     if (isNohost(caller.item.routines)) continue;
-    for (const edge of graph.callsOf(caller)) if (!edge.call.region) checkHostCall(edge, graph, findings);
+    for (const edge of graph.callsOf(caller))
+      if (!edge.call.region && !edge.call.address) checkHostCall(edge, graph, findings);
   }
 }
 
@@ -47,12 +48,12 @@ function checkUndeclared(edge: CallEdge, graph: CallGraph, findings: Findings): 
   if (definitions.length > 0 && !routines) {
     const defined = definitions.map(({ item }) => item);
     const notes = [definedHere(defined[0]), ...graph.chainFrom(edge)];
-    const message = `'${callee.name}' is called on the device, but has no device version`;
+    const message = `'${callee.name}' is ${verbOf(call)} on the device, but has no device version`;
     return findings.report("error", "missing-routine", call.site, message, notes, addingRoutine([...defined, callee]));
   }
   const clauses = routines && clausesLike(routines);
   const notes = [...(routines ? [routineNote(callee, routines[0])] : []), ...graph.chainFrom(edge)];
-  const message = `'${callee.name}' is called on the device, but this file sees no 'routine' directive for it`;
+  const message = `'${callee.name}' is ${verbOf(call)} on the device, but this file sees no 'routine' directive for it`;
   const severity = routines && clauses !== "seq" ? "error" : findings.ifComplete;
   const fix = clauses ? addingRoutine([callee], clauses) : undefined;
   findings.report(severity, "routine-not-visible", call.site, message, notes, fix);

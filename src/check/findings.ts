@@ -1,10 +1,10 @@
 /** Collects what the rules that span files report. */
+import type { Device } from "../openacc/devices.ts";
 import type { Severity } from "../source/diagnostic.ts";
 import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
 import type { RuleName } from "../source/rules.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { sourceSites } from "./module-sites.ts";
-import type { Device } from "./summary.ts";
 
 export interface ProgramOptions {
   /** Whether the files are the whole program. If not, what another file could put right is only a warning. */

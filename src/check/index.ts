@@ -8,6 +8,7 @@ import { checkBinds } from "./binds.ts";
 import { CallGraph } from "./call-graph.ts";
 import { checkCalls } from "./calls.ts";
 import { Findings, type ProgramOptions } from "./findings.ts";
+import { checkIndirectCalls } from "./indirect-calls.ts";
 import { checkRoutineBodies } from "./routine-bodies.ts";
 import { summarize } from "./summarize.ts";
 import type { UnitSummary } from "./summary.ts";
@@ -23,6 +24,7 @@ export function checkUnit(path: string, outline: Outline, diagnostics: Diagnosti
 export function checkProgram(units: readonly UnitSummary[], options: ProgramOptions): ResolvedDiagnostic[] {
   const graph = new CallGraph(units);
   const findings = new Findings(graph, options);
-  for (const rule of [checkAgreement, checkCalls, checkBinds, checkRoutineBodies]) rule(graph, findings);
+  for (const rule of [checkAgreement, checkCalls, checkIndirectCalls, checkBinds, checkRoutineBodies])
+    rule(graph, findings);
   return findings.all;
 }

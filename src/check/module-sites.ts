@@ -1,7 +1,9 @@
 /** What a file imports is placed in a module file, which nobody reads. This finds the same thing in that file's source. */
+import { bindsOf } from "../openacc/routines/settings.ts";
+import { append } from "../source/maps.ts";
 import type { Site } from "../source/resolved.ts";
-import { append, type CallGraph, type InUnit } from "./call-graph.ts";
-import { bindsOf, type ProcedureSummary } from "./summary.ts";
+import type { CallGraph, InUnit } from "./call-graph.ts";
+import type { ProcedureSummary } from "./summary.ts";
 
 /** By identity. */
 export function sourceSites(graph: CallGraph): Map<Site, Site> {

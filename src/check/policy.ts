@@ -1,10 +1,11 @@
-/** Which warnings a user wants to see, and which are errors. An error cannot be turned off. */
+/** Which warnings a user wants to see, and which are errors. Only a waivable error can be turned off. */
 import type { ResolvedDiagnostic } from "../source/resolved.ts";
+import { catalogue } from "../source/rules.ts";
 
 export interface Policy {
   /** Makes portability warnings errors. */
   readonly strict?: boolean;
-  /** The rules whose warnings are left out. */
+  /** The rules whose warnings, or waivable errors, are left out. */
   readonly disabled?: readonly string[];
 }
 
@@ -24,7 +25,9 @@ export function applyPolicy(
 ): ResolvedDiagnostic[] {
   return diagnostics.flatMap((diagnostic) => {
     if (diagnostic.severity !== "warning") return diagnostic;
-    if (disabled?.includes(diagnostic.rule) || isIgnored(diagnostic)) return [];
+    if (disabled?.includes(diagnostic.rule)) return [];
+    if (catalogue[diagnostic.rule].severity === "waivable") return { ...diagnostic, severity: "error" };
+    if (isIgnored(diagnostic)) return [];
     return strict && diagnostic.rule === "portability" ? { ...diagnostic, severity: "error" } : diagnostic;
   });
 }

@@ -1,10 +1,11 @@
 /** What the body of a routine may hold: no loop above its level, no static data, and only declared globals. */
 import { forDevice } from "../openacc/devices.ts";
 import { describeLevel } from "../openacc/levels.ts";
+import { devicesIn, onDevice, settingOf } from "../openacc/routines/settings.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { routineNote } from "./calls.ts";
 import type { Findings } from "./findings.ts";
-import { devicesIn, onDevice, settingOf, type DeviceBody, type ProcedureSummary } from "./summary.ts";
+import type { DeviceBody, ProcedureSummary } from "./summary.ts";
 
 export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
   for (const { item } of graph.procedures) {

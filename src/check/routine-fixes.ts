@@ -1,7 +1,8 @@
 /** Fixes that add a `routine` directive. */
 import { describeLevel, SEQ } from "../openacc/levels.ts";
+import { isNohost, type Routine } from "../openacc/routines/settings.ts";
 import type { ResolvedFix } from "../source/resolved.ts";
-import { isNohost, type ProcedureSummary, type Routine } from "./summary.ts";
+import type { ProcedureSummary } from "./summary.ts";
 
 /** The clauses that give a procedure the same device version as `routines`, if they are the same for all devices. */
 export function clausesLike(routines: readonly Routine[]): string | undefined {

@@ -1,8 +1,10 @@
 /** What each routine of a program resolves to on each device. */
 import { GANG, levelName, type LevelName } from "../openacc/levels.ts";
+import { isNohost, onDevice, settingOf, type DeviceOrStar, type Routine } from "../openacc/routines/settings.ts";
+import { append } from "../source/maps.ts";
 import type { Site } from "../source/resolved.ts";
-import { append, type CallGraph } from "./call-graph.ts";
-import { isNohost, onDevice, settingOf, type DeviceOrStar, type ProcedureSummary, type Routine } from "./summary.ts";
+import type { CallGraph } from "./call-graph.ts";
+import type { ProcedureSummary } from "./summary.ts";
 
 /** One routine, with what every file says of it. */
 export interface ProgramRoutine {

@@ -1,46 +1,31 @@
 /** Reduces a file's outline to its summary. */
-import { namedDevices } from "../openacc/devices.ts";
-import { directives } from "../openacc/directives.ts";
-import { parallelClauses } from "../openacc/levels.ts";
-import {
-  walkOutline,
-  type Construct,
-  type Conventions,
-  type DataOperand,
-  type Definition,
-  type Outline,
-  type Procedure,
-  type Variable,
-} from "../openacc/outline.ts";
-import { computeKind, devicesOf, fromCompute, isLoopConstruct } from "../openacc/rules/context.ts";
+import { devices } from "../openacc/devices.ts";
+import { walkOutline } from "../openacc/outline.ts";
+import type { Construct, Conventions, DataOperand, Definition, Outline, Variable } from "../openacc/outline.ts";
+import { lowestLevel, highestLevel } from "../openacc/routines/directives.ts";
+import { codeIn, type Placed, type ProcedureCode } from "../openacc/routines/index.ts";
+import { bindsOf, isNohost, runsOwnBody } from "../openacc/routines/settings.ts";
+import { computeKind } from "../openacc/rules/context.ts";
 import { siteOf } from "../source/resolved.ts";
 import { locate, type Span } from "../source/text.ts";
-import { addImplicitRoutines, type Draft } from "./implicit-routines.ts";
-import { highestLevel, lowestLevel, summarizeRoutine } from "./summarize-directives.ts";
-import {
-  bindsOf,
-  devices,
-  isNohost,
-  runsOwnBody,
-  type CallSummary,
-  type DeviceBody,
-  type GlobalSummary,
-  type Insertion,
-  type ProcedureSummary,
-  type UnitSummary,
-  type VariableUse,
+import type {
+  CallPlace,
+  CallSummary,
+  DeviceBody,
+  GlobalSummary,
+  Insertion,
+  ProcedureSummary,
+  UnitSummary,
+  VariableUse,
 } from "./summary.ts";
 
 type Declared = ReadonlyMap<Variable, DataOperand>;
 
 export function summarize(path: string, outline: Outline, declared: Declared): UnitSummary {
-  const named = new Set<string>();
-  const drafts = draftProcedures(outline, named);
-  addImplicitRoutines(drafts);
-
-  const indices = new Map([...drafts.keys()].map((linkName, index) => [linkName, index]));
+  const { procedures: byName, devices: named } = codeIn(outline);
+  const indices = new Map([...byName.keys()].map((linkName, index) => [linkName, index]));
   const bindStarts = new Set(
-    [...drafts.values()].flatMap(({ routines }) => bindsOf(routines).map(({ site }) => site.start)),
+    [...byName.values()].flatMap(({ routines }) => bindsOf(routines).map(({ site }) => site.start)),
   );
   const calledFromHost = new Set<string>();
   const declaredNames = new Set([...declared.keys()].map(({ linkName }) => linkName));
@@ -49,29 +34,29 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
     !!variable.declaredElsewhere ||
     (!!variable.linkName && declaredNames.has(variable.linkName));
 
-  function summarizeCalls({ calls, routines }: Draft): CallSummary[] {
+  function summarizeCalls({ calls, routines }: ProcedureCode): CallSummary[] {
     const summaries: CallSummary[] = [];
     for (const { call, constructs } of calls) {
       const { linkName, origin } = call.callee;
-      const region = constructs.length > 0 && computeKind(constructs[0]) ? constructs[0].directive : undefined;
-      if (!region && routines.length === 0) {
-        const callee = drafts.get(linkName)!;
+      if (!isInRegion(constructs) && routines.length === 0) {
+        if (call.address) continue;
+        const callee = byName.get(linkName)!;
         const mayBeNohost = origin !== "library" && !callee.definition && !calledFromHost.has(linkName);
         if (!mayBeNohost && !isNohost(callee.routines)) continue;
         calledFromHost.add(linkName);
       }
       summaries.push({
         callee: indices.get(linkName)!,
-        site: siteOf(call.span),
-        region: region && { name: region.name, site: siteOf(region.span) },
+        ...placeOf({ call, constructs }),
+        address: call.address,
         loops: constructs.length > 0 ? lowestLevel(constructs) : undefined,
       });
     }
     return summaries;
   }
 
-  const procedures = [...drafts.values()].map((draft): ProcedureSummary => {
-    const { procedure, definition, routines, orphans, hostOnly } = draft;
+  const procedures = [...byName.values()].map((code): ProcedureSummary => {
+    const { procedure, definition, routines, orphans, hostOnly } = code;
     const { name, linkName, exported, imported, origin, span, directivePlace, placeNeedsName } = procedure;
     const site = siteOf(span);
     const needsPlace = routines.length === 0 && origin === "program" && directivePlace;
@@ -85,7 +70,10 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
       defined: definition !== undefined,
       routines,
       declared: !bindStarts.has(site.start),
-      calls: summarizeCalls(draft),
+      calls: summarizeCalls(code),
+      indirectCalls: code.indirectCalls
+        .filter(({ constructs }) => routines.length > 0 || isInRegion(constructs))
+        .map((placed) => ({ ...placeOf(placed), method: placed.call.method })),
       body: definition && runsOwnBody(routines) ? deviceBody(definition, orphans, isDeclared) : undefined,
       insertion: needsPlace
         ? insertionAt(directivePlace, placeNeedsName ? `routine(${name})` : "routine", outline.conventions)
@@ -103,38 +91,13 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
   };
 }
 
-/** By link name, since each Fortran scope has its own symbol for an external procedure. Adds to `named` the devices. */
-function draftProcedures({ procedures, definitions }: Outline, named: Set<string>): Map<string, Draft> {
-  const drafts = new Map<string, Draft>();
-  const add = (procedure: Procedure, definition?: Definition): void => {
-    if (drafts.has(procedure.linkName)) return;
-    drafts.set(procedure.linkName, { procedure, definition, routines: [], calls: [], orphans: [], hostOnly: false });
-  };
-  for (const definition of definitions) add(definition.procedure, definition);
-  for (const procedure of procedures) {
-    add(procedure);
-    for (const directive of procedure.routines) {
-      drafts.get(procedure.linkName)!.routines.push(summarizeRoutine(directive));
-      for (const device of namedDevices(directive)) named.add(device);
-    }
-  }
-
-  for (const { procedure, body } of definitions) {
-    const draft = drafts.get(procedure.linkName)!;
-    walkOutline(body, (node, around) => {
-      if (node.kind !== "call" && node.kind !== "construct") return;
-      const constructs = fromCompute(around.filter((container) => container.kind === "construct"));
-      if (node.kind === "call") return void draft.calls.push({ call: node, constructs });
-      for (const device of namedDevices(node.directive)) named.add(device);
-      if (computeKind(node) || directives[node.directive.name].hostOnly) draft.hostOnly = true;
-      else if (isLoopConstruct(node) && !constructs.some(computeKind) && isParallel(node)) draft.orphans.push(node);
-    });
-  }
-  return drafts;
+function isInRegion(constructs: readonly Construct[]): boolean {
+  return constructs.length > 0 && computeKind(constructs[0]) !== undefined;
 }
 
-function isParallel(loop: Construct): boolean {
-  return loop.directive.valid && devicesOf([loop]).some((device) => parallelClauses(loop.directive, device).length > 0);
+function placeOf({ call, constructs }: Placed<{ readonly span: Span }>): CallPlace {
+  const region = isInRegion(constructs) ? constructs[0].directive : undefined;
+  return { site: siteOf(call.span), region: region && { name: region.name, site: siteOf(region.span) } };
 }
 
 function deviceBody(

@@ -1,12 +1,11 @@
 /** A command that reads files and folders as one program. */
 import { relative } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
-import { devices, type Device } from "../check/summary.ts";
 import { forChecking, type CheckedFile } from "../driver/check.ts";
 import { readDatabase } from "../driver/database.ts";
 import { isSourcePath, type Input } from "../driver/inputs.ts";
 import { diskFiles } from "../node/files.ts";
-import { deviceNames, nearestDevice } from "../openacc/devices.ts";
+import { devices, type Device, deviceNames, nearestDevice } from "../openacc/devices.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { runJobs } from "./jobs/run.ts";
 import { SourceCommand } from "./source-command.ts";

@@ -19,9 +19,8 @@ export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices
 
 export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): boolean {
   if (diagnostics.errorCount > 0 || hasErrors(findings)) return true;
-  return (
-    policy.strict === true && hasErrors(applyPolicy([...diagnostics.all.map(resolveDiagnostic), ...findings], policy))
-  );
+  const warnings = diagnostics.all.filter(({ severity }) => severity === "warning");
+  return hasErrors(applyPolicy([...warnings.map(resolveDiagnostic), ...findings], policy));
 }
 
 /** CIR or HLFIR, unless the file has an error. */

@@ -1,6 +1,6 @@
 /** Says what a file's directives come to on a device, by running the passes that decide it in a build. */
 import { remarkOnClauses } from "../check/clause-remarks.ts";
-import type { Device } from "../check/summary.ts";
+import type { Device } from "../openacc/devices.ts";
 import { decideSchedule } from "../passes/lowering/index.ts";
 import { checkAlone, convertForLlvm, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";

@@ -5,7 +5,6 @@ import { CallGraph } from "../check/call-graph.ts";
 import { checkProgram, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
-import type { Device } from "../check/summary.ts";
 import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
 import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../driver/emit.ts";
 import { applyFlag, noSourceFlags, sourceFlags } from "../driver/flags.ts";
@@ -19,6 +18,7 @@ import { noCache } from "../node/cache.ts";
 import { diskWorkspace } from "../node/environment.ts";
 import { diskFiles } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
+import type { Device } from "../openacc/devices.ts";
 import { UsageError } from "../source/failure.ts";
 import { keyOf, type ResolvedDiagnostic } from "../source/resolved.ts";
 

@@ -2,8 +2,8 @@
 import { basename, resolve } from "node:path";
 import type { Location, Position } from "vscode-languageserver";
 import { CallGraph } from "../check/call-graph.ts";
-import { bindsOf } from "../check/summary.ts";
 import type { Analysis } from "../driver/job.ts";
+import { bindsOf } from "../openacc/routines/settings.ts";
 import { siteOf, type Site } from "../source/resolved.ts";
 import { spanText } from "../source/text.ts";
 import type { Documents } from "./documents.ts";

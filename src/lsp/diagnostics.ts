@@ -9,8 +9,8 @@ import {
   type Range,
   type TextEdit,
 } from "vscode-languageserver";
-import { append } from "../check/call-graph.ts";
 import type { Severity } from "../source/diagnostic.ts";
+import { append } from "../source/maps.ts";
 import type { ResolvedDiagnostic, Site } from "../source/resolved.ts";
 import { decode } from "../source/text.ts";
 import type { Documents } from "./documents.ts";

@@ -115,3 +115,14 @@ export const clauseAliases: Readonly<Record<string, ClauseName>> = {
   present_or_copyout: "copyout",
   present_or_create: "create",
 };
+
+/** Whether it gives threads their own copies of a variable, as opposed to moving or finding data. */
+export function makesCopies(clause: ClauseName): boolean {
+  return clause === "private" || clause === "firstprivate" || clause === "reduction";
+}
+
+/** The clauses of `declare` whose data can last as long as the program. */
+export const lastingClauses: readonly ClauseName[] = ["create", "copyin", "device_resident", "link"];
+
+/** Those that give a variable memory of its own on the device. */
+export const allocatingClauses: readonly ClauseName[] = ["create", "copy", "copyin", "copyout", "device_resident"];

@@ -3,6 +3,9 @@ import type { DeviceType } from "../dialects/acc/attributes.ts";
 import { closest } from "fastest-levenshtein";
 import type { Clause, Directive } from "./model.ts";
 
+export type Device = Exclude<DeviceType, "none" | "star" | "default">;
+export const devices: readonly Device[] = ["host", "multicore", "nvidia", "radeon"];
+
 /** By lower-case spelling. */
 export const deviceNames: ReadonlyMap<string, DeviceType> = new Map([
   ["*", "star"],

@@ -71,6 +71,13 @@ export function clausesNamed<E>(directive: Directive<E>, name: ClauseName): Clau
   return directive.clauses.filter((clause) => clause.name === name);
 }
 
+const atomicKinds = ["read", "write", "update", "capture"] as const;
+
+/** What an `atomic` directive asks for. Without a clause that says, it is an update (OpenACC 2.12). */
+export function atomicKind({ clauses }: Directive<unknown>): (typeof atomicKinds)[number] {
+  return atomicKinds.find((kind) => clauses.some(({ name }) => name === kind)) ?? "update";
+}
+
 /** How many nested loops a loop directive applies to, on the device where it applies to most. */
 export function loopDepth(directive: Directive<unknown>): number {
   const collapsed = clausesNamed(directive, "collapse").map((clause) => clause.arguments[0].operand?.constant ?? 1);

@@ -37,19 +37,6 @@ export class OutlineWriter {
   }
 }
 
-/** Makes one value for each key, on first use. */
-export class Interned<Key, Value> extends Map<Key, Value> {
-  constructor(private readonly make: (key: Key) => Value) {
-    super();
-  }
-
-  of(key: Key): Value {
-    let value = this.get(key);
-    if (value === undefined) this.set(key, (value = this.make(key)));
-    return value;
-  }
-}
-
 export function newLabel(): Label {
   return { kind: "label" };
 }

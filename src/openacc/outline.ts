@@ -135,6 +135,16 @@ export interface Call {
   readonly kind: "call";
   readonly callee: Procedure;
   readonly span: Span;
+  /** Set if it is not called here, but its address is taken: as a pointer, or in the table of an object being made. */
+  readonly address?: "pointer" | "table";
+}
+
+/** A call whose target is chosen at run time. */
+export interface IndirectCall {
+  readonly kind: "indirect-call";
+  readonly span: Span;
+  /** The virtual function or binding, without its class. Absent for a call through a pointer. */
+  readonly method?: string;
 }
 
 /** A variable declared among the statements, or a static one. */
@@ -194,7 +204,7 @@ export interface Construct {
 }
 
 /** In order of evaluation. */
-export type Node = Access | Call | Declaration | Label | Jump | Branch | Loop | Construct;
+export type Node = Access | Call | IndirectCall | Declaration | Label | Jump | Branch | Loop | Construct;
 
 export interface Outline {
   readonly conventions: Conventions;

@@ -1,8 +1,8 @@
 /** Every rule that a diagnostic can name. Each has a page, docs/rules/NAME.md, whose examples the tests run. */
 
 export interface Rule {
-  /** `either` is an error in some cases and a warning in others. */
-  readonly severity: "error" | "warning" | "either" | "remark";
+  /** `either` is an error in some cases and a warning in others. A `waivable` error leaves the meaning clear. */
+  readonly severity: "error" | "waivable" | "warning" | "either" | "remark";
   readonly topic:
     "Directives" | "Constructs" | "Routines and globals" | "Likely bugs" | "Base languages" | "Tools" | "Remarks";
   readonly summary: string;
@@ -41,7 +41,7 @@ export const catalogue = {
     "loop-level": ["error", "A loop's level is not below that of the loops around it."],
     "branch-in-or-out": ["error", "A jump enters or leaves a construct."],
     "atomic-form": ["error", "A statement has none of the forms that `atomic` allows."],
-    "default-none": ["error", "Under `default(none)`, a variable is in no data clause."],
+    "default-none": ["waivable", "Under `default(none)`, a variable is in no data clause."],
     "reduction-mismatch": ["error", "Nested reductions of one variable have different operators."],
   }),
   ...about("Routines and globals", {
@@ -65,6 +65,7 @@ export const catalogue = {
     "section-out-of-bounds": ["warning", "A constant section lies outside its array."],
     "mistyped-sentinel": ["warning", "A line would be a directive but for a slip in its sentinel."],
     "host-library-call": ["warning", "Device code calls a library procedure that GPUs lack."],
+    "indirect-call": ["warning", "Device code calls through a pointer or an object that the host set up."],
   }),
   ...about("Base languages", {
     syntax: ["error", "The code is not C, C++ or Fortran."],

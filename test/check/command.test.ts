@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { applyPatch, parsePatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { acclower, folderWith } from "../support/cli.ts";
+import { llvmTest } from "../support/llvm.ts";
 
 const kernel = (call: string, name = "run") =>
   `void ${name}(float *a) {\n#pragma acc parallel loop\n  for (int i = 0; i < 8; i++) a[i] = ${call}(a[i]);\n}\n`;
@@ -158,6 +159,78 @@ void f(void) {
     always,
   ]);
   expect(acclower(["check", "a.c", "--disable", "clause-not-allowed"], { cwd }).status).toBe(2);
+});
+
+llvmTest("default(none) can be waived, and unlisted variables then get their implicit attributes", () => {
+  const cwd = folderWith({
+    "a.f90": `real :: a(4), b(4) = 1
+scale = 3
+!$acc parallel loop default(none) copyout(a)
+do i = 1, 4
+  a(i) = scale * b(i) ! acclower-ignore
+  b(i) = 2
+end do
+print '(2i3)', nint(sum(a)), nint(sum(b))
+end
+`,
+  });
+  for (const command of ["compile", "check", "remarks", "run"]) {
+    const { status, stdout, stderr } = acclower([command, "a.f90"], { cwd });
+    expect([status, /func|12/.test(stdout), stderr.match(/error: .*\[default-none/g)?.length], command).toEqual([
+      1,
+      false,
+      2,
+    ]);
+  }
+  expect(acclower(["run", "-O0", "--disable", "default-none", "a.f90"], { cwd })).toEqual({
+    status: 0,
+    stdout: " 12  8\n",
+    stderr: "",
+  });
+});
+
+describe("calls that are chosen at run time", () => {
+  test("a procedure whose address device code takes needs a device version, and the pointer is then good", () => {
+    const cwd = folderWith({
+      "c/main.c": `float far(float);\nstatic float apply(float (*f)(float), float x) { return f(x); }\n${kernel("apply(far, 1) + (float)")}`,
+      "c/far.c": "float far(float x) { return x; }\n",
+      "f/main.f90": `module m
+contains
+  subroutine apply(f)
+    external f
+    call f()
+  end
+end
+subroutine run(given)
+  use m
+  external far, given
+  !$acc serial
+  call apply(far)
+  !$acc end serial
+end
+`,
+      "f/far.f90": "subroutine far\nend\n",
+      "host.f90": "subroutine run(given)\n!$acc serial\ncall given()\n!$acc end serial\nend\n",
+    });
+    expect(findings(cwd, "c")).toEqual(["c/main.c:5 error missing-routine"]);
+    expect(findings(cwd, "f")).toEqual(["f/main.f90:12 error missing-routine"]);
+    expect(findings(cwd, "host.f90")).toEqual(["host.f90:3 warning indirect-call"]);
+    expect(findings(cwd, "host.f90", "--device-type", "multicore")).toEqual([]);
+  });
+
+  test("a virtual call needs an object that the device made, all of whose virtual functions have device versions", () => {
+    const classes =
+      "struct B { virtual float f(float x) { return x; } };\nstruct D : B { float f(float) override; };\n";
+    const cwd = folderWith({
+      "host.cpp": `${classes}B *b;\n${kernel("b->f")}`,
+      "device.cpp": `${classes}static float made(float x) { D d; B &b = d; return b.f(x); }\n${kernel("made")}`,
+      "d.cpp": `${classes}float D::f(float x) { return 2 * x; }\n`,
+    });
+    expect(findings(cwd, "host.cpp", "d.cpp")).toEqual(["host.cpp:6 warning indirect-call"]);
+    expect(findings(cwd, "device.cpp", "d.cpp")).toEqual([
+      expect.stringMatching(/^device.cpp:\d error missing-routine/),
+    ]);
+  });
 });
 
 describe("formats", () => {

@@ -70,7 +70,7 @@ test("docs/rules/README.md has the rules", async () => {
       .filter(([, rule]) => rule.topic === topic)
       .map(([name, { severity, summary }]) => [
         `[${name}](${name}.md)`,
-        severity.replace("either", "error or warning"),
+        severity.replace("either", "error or warning").replace("waivable", "error, unless disabled"),
         summary,
       ]);
     return `## ${topic}\n\n${table([["Rule", "Severity", "When"], ...rows])}`;

@@ -256,6 +256,13 @@ export function directCallee({ callee }: CallExpr): FunctionSymbol | undefined {
   return callee.kind === "address" && callee.operand.kind === "function" ? callee.operand.symbol : undefined;
 }
 
+/** What a call through the table of a C++ object has for its callee. */
+export type VirtualCallee = Expr & { readonly method: FunctionSymbol };
+
+export function virtualMethod({ callee }: CallExpr): FunctionSymbol | undefined {
+  return (callee as Partial<VirtualCallee>).method;
+}
+
 /** An expression without the loads and implicit conversions around it: what the program has there. */
 export function asWritten(expr: Expr): Expr {
   for (;;) {

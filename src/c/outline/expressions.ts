@@ -1,16 +1,19 @@
 /** The accesses and calls in a C expression. */
 import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
 import type { OutlineWriter } from "../../openacc/outline-writer.ts";
-import type { Access } from "../../openacc/outline.ts";
+import type { Access, Call } from "../../openacc/outline.ts";
+import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
+import type { Span } from "../../source/text.ts";
 import {
   asWritten,
   directCallee,
+  virtualMethod,
   type ArithmeticOperator,
   type Expr,
   type SequenceExpr,
 } from "../model/expressions.ts";
 import type { Stmt } from "../model/statements.ts";
-import type { Variable } from "../model/symbols.ts";
+import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { childrenOf, isExpr } from "../model/walk.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -69,6 +72,8 @@ export class ExpressionOutliner {
         return this.place(expr.operand, "escape");
       case "variable":
         return this.place(expr, "escape");
+      case "function":
+        return this.call(expr.symbol, expr.span, "pointer");
       case "assign":
         return this.assign(expr.target, expr.value);
       case "modify":
@@ -80,7 +85,8 @@ export class ExpressionOutliner {
         const callee = directCallee(expr);
         if (!callee) this.value(expr.callee);
         for (const argument of expr.arguments) this.value(argument);
-        if (callee) this.writer.add({ kind: "call", callee: this.symbols.procedures.of(callee), span: expr.span });
+        if (callee) this.call(callee, expr.span);
+        else this.writer.add({ kind: "indirect-call", span: expr.span, method: virtualMethod(expr)?.name });
         return;
       }
       case "unknown":
@@ -91,6 +97,17 @@ export class ExpressionOutliner {
           if (isExpr(part)) this.value(part);
           else this.statement(part);
         }
+    }
+  }
+
+  private call(symbol: FunctionSymbol, span: Span, address?: Call["address"]): void {
+    this.writer.add({ kind: "call", callee: this.symbols.procedures.of(symbol), span, address });
+  }
+
+  /** A constructor uses its class's table of virtual functions. */
+  private table({ data = [] }: Variable, span: Span): void {
+    for (const { value } of data) {
+      if (value.kind === "address" && value.target?.kind === "function") this.call(value.target, span, "table");
     }
   }
 
@@ -108,7 +125,8 @@ export class ExpressionOutliner {
   }
 
   private assign(target: Expr, value: Expr): void {
-    const operator = target.kind === "variable" && accumulates(target.symbol, value);
+    const operator =
+      target.kind === "variable" && reductionForm(value, combinationIn, (part) => isVariable(part, target.symbol));
     if (operator) {
       return this.writer.accumulation(this.symbols.variables.of(target.symbol), target.span, operator, () =>
         this.value(value),
@@ -122,6 +140,7 @@ export class ExpressionOutliner {
   private place(expr: Expr, mode: Mode, whole = true, operator?: ReductionOperator): void {
     switch (expr.kind) {
       case "variable":
+        if (expr.symbol.artificial) this.table(expr.symbol, expr.span);
         return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, operator);
       case "member":
         return this.place(expr.base, mode, false);
@@ -156,29 +175,21 @@ export class ExpressionOutliner {
   }
 }
 
-/** The operator, if assigning `value` to `variable` has the form of a reduction. */
-function accumulates(variable: Variable, value: Expr): ReductionOperator | undefined {
-  const isVariable = (expr: Expr): boolean => {
-    const written = asWritten(expr);
-    return written.kind === "variable" && written.symbol === variable;
-  };
-  const operatorOf = (expr: Expr): ReductionOperator | undefined =>
-    expr.kind === "binary"
-      ? reducing[expr.operator]
-      : expr.kind === "and" || expr.kind === "or"
-        ? reducing[expr.kind]
-        : undefined;
-
-  let expr = asWritten(value);
+function combinationIn(value: Expr): Combination<Expr> | undefined {
+  const expr = asWritten(value);
   if (expr.kind === "call") {
-    const extreme = /^f?(max|min)[fl]?$/.exec(directCallee(expr)?.name ?? "")?.[1] as "max" | "min" | undefined;
-    const operands = expr.arguments.map((argument) => (argument.kind === "address" ? argument.operand : argument));
-    return operands.some(isVariable) ? extreme : undefined;
+    const operator = /^f?(max|min)[fl]?$/.exec(directCallee(expr)?.name ?? "")?.[1] as "max" | "min" | undefined;
+    return (
+      operator && { operator, operands: expr.arguments.map((each) => (each.kind === "address" ? each.operand : each)) }
+    );
   }
-  const operator = operatorOf(expr);
-  if (!operator) return undefined;
-  for (; "left" in expr && operatorOf(expr) === operator; expr = asWritten(expr.left)) {
-    if (isVariable(expr.right)) return expr.kind === "binary" && expr.operator === "-" ? undefined : operator;
-  }
-  return isVariable(expr) ? operator : undefined;
+  if (expr.kind !== "binary" && expr.kind !== "and" && expr.kind !== "or") return undefined;
+  const written = expr.kind === "binary" ? expr.operator : expr.kind;
+  const operator = reducing[written];
+  return operator && { operator, operands: [expr.left, expr.right], subtracts: written === "-" };
+}
+
+function isVariable(expr: Expr, variable: Variable): boolean {
+  const written = asWritten(expr);
+  return written.kind === "variable" && written.symbol === variable;
 }

@@ -1,6 +1,7 @@
 /** The loops, branches, jumps and directives in a C function's body. */
-import { Interned, newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
+import { newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Label, Loop, Node } from "../../openacc/outline.ts";
+import { Interned } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
 import { canonicalLoop, type IrregularLoop } from "../model/loops.ts";
 import type { DirectiveStmt, ForStmt, IfStmt, Stmt, SwitchStmt, WhileStmt } from "../model/statements.ts";

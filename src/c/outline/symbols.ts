@@ -1,12 +1,12 @@
 /** C's variables, functions and clause operands, as the outline has them. */
 import type { Directive, TypeClass } from "../../openacc/model.ts";
-import { Interned } from "../../openacc/outline-writer.ts";
-import * as outline from "../../openacc/outline.ts";
+import { Interned } from "../../source/maps.ts";
 import { decode } from "../../source/text.ts";
 import { asWritten, type Expr } from "../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { innermostElement, isArithmetic, isBool, referent, type Type } from "../model/types.ts";
 import { walk } from "../model/walk.ts";
+import * as outline from "../../openacc/outline.ts";
 
 export function isFromLibrary(symbol: FunctionSymbol): boolean {
   return symbol.fromSystemHeader === true;

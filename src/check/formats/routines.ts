@@ -1,8 +1,10 @@
 /** The routines of a program as a table, as JSON, and as a Graphviz call graph. */
+import { devices, type Device } from "../../openacc/devices.ts";
 import type { LevelName } from "../../openacc/levels.ts";
+import { bindsOf } from "../../openacc/routines/settings.ts";
 import type { CallGraph } from "../call-graph.ts";
 import { describeResolution, identityOf, resolveRoutine, routinesOf, type ProgramRoutine } from "../routines.ts";
-import { bindsOf, devices, type Device, type ProcedureSummary, type UnitSummary } from "../summary.ts";
+import type { ProcedureSummary, UnitSummary } from "../summary.ts";
 
 /** Without a device, each is for all of them. */
 export const routineFormats = { table, json, dot } satisfies Record<
@@ -76,9 +78,10 @@ function dot(graph: CallGraph, device: Device = "nvidia"): string {
 
   for (const routine of routinesOf(graph)) addNode(routine.views, styleOf(routine, device));
   for (const { unit, caller, call } of graph.deviceCalls) if (call.region) idOf(unit, caller, "shape=box");
-  for (const { unit, caller, callee } of graph.deviceCalls) {
-    if (callee.origin !== "library")
-      lines.add(`${idOf(unit, caller, "shape=box")} -> ${idOf(unit, callee, "color=red")};`);
+  for (const { unit, caller, call, callee } of graph.deviceCalls) {
+    if (callee.origin === "library") continue;
+    const style = call.address ? " [style=dotted, label=address]" : "";
+    lines.add(`${idOf(unit, caller, "shape=box")} -> ${idOf(unit, callee, "color=red")}${style};`);
   }
   for (const { unit, item } of graph.procedures) {
     for (const target of bindsOf(item.routines).flatMap((bind) => graph.targetsOf(unit, bind))) {

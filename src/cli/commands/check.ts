@@ -1,10 +1,10 @@
 /** `acclower check`: diagnostics for files and folders, as one program. */
 import { relative } from "node:path";
 import { Option, type Command } from "commander";
-import type { Device } from "../../check/summary.ts";
 import { fixProgram, programDiagnostics, type Fixed } from "../../driver/check.ts";
 import { diskWorkspace } from "../../node/environment.ts";
 import { diskFiles, writeFile } from "../../node/files.ts";
+import type { Device } from "../../openacc/devices.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
 import { encode } from "../../source/text.ts";

@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
-import type { Device } from "../../check/summary.ts";
 import type { Sources } from "../../lsp/server.ts";
 import { diskWorkspace } from "../../node/environment.ts";
+import type { Device } from "../../openacc/devices.ts";
 import { policyOf, withPolicy } from "../policy-options.ts";
 import { deviceTypeOption, pathsIn, ProgramCommand } from "../program-command.ts";
 

@@ -1,8 +1,9 @@
 /** `acclower remarks`: by line, the data movement, private variables, reductions and loop schedules. */
 import { Option, type Command } from "commander";
 import { formatJson } from "../../check/formats/json.ts";
-import type { Device } from "../../check/summary.ts";
 import { inOrder, type CheckedFile } from "../../driver/check.ts";
+import { applyPolicy } from "../../check/policy.ts";
+import type { Device } from "../../openacc/devices.ts";
 import { renderDiagnostic } from "../../source/render.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
 import { runJobs } from "../jobs/run.ts";
@@ -36,7 +37,7 @@ export function command(): Command {
         files,
       );
       const found = all.filter(({ severity }) => severity === "remark");
-      printDiagnostics(all.filter(({ severity }) => severity === "error"));
+      printDiagnostics(applyPolicy(all, {}).filter(({ severity }) => severity === "error"));
       print(format === "json" ? formatJson(found) : found.map(briefly).join(""));
     });
 }

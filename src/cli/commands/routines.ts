@@ -2,8 +2,8 @@
 import { Option, type Command } from "commander";
 import { CallGraph } from "../../check/call-graph.ts";
 import { routineFormats } from "../../check/formats/routines.ts";
-import type { Device } from "../../check/summary.ts";
 import { readingDiagnostics } from "../../driver/check.ts";
+import type { Device } from "../../openacc/devices.ts";
 import { print, printDiagnostics } from "../output.ts";
 import { checkInputs, deviceTypeOption, ProgramCommand } from "../program-command.ts";
 

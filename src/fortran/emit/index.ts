@@ -5,7 +5,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { InputError } from "../../source/diagnostic.ts";
 import type * as model from "../model/index.ts";
 import { declareModuleData } from "./acc/declare.ts";
-import { emitRoutines, findDeviceCode } from "./acc/routines.ts";
+import { emitRoutines } from "./acc/routines.ts";
 import { ModuleContext } from "./context.ts";
 import { defineGlobalsOf } from "./globals.ts";
 import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
@@ -14,7 +14,12 @@ import { emitTypeInfo } from "./type-info/index.ts";
 const withInner = (unit: model.ProgramUnit): model.ProgramUnit[] => [unit, ...unit.contains.flatMap(withInner)];
 const isExecutable = ({ kind }: model.ProgramUnit): boolean => kind === "program" || kind === "subprogram";
 
-export function emitUnit(program: model.Program, { diagnostics }: FrontEndContext): Operation {
+/** `isRoutine` says which procedures may run on a device. */
+export function emitUnit(
+  program: model.Program,
+  { diagnostics }: FrontEndContext,
+  isRoutine: (procedure: model.Procedure) => boolean,
+): Operation {
   const module = new ModuleContext(diagnostics);
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
@@ -36,11 +41,12 @@ export function emitUnit(program: model.Program, { diagnostics }: FrontEndContex
     if (isExecutable(unit)) for (const each of [unit.procedure, ...unit.entries]) functionOf(module, unit, each);
   });
   forEachUnit(({ scope }) => defineGlobalsOf(module, scope));
-  const device = findDeviceCode(units);
   forEachUnit((unit) => {
     for (const type of unit.scope.types) if (!isExecutable(unit)) module.types.record(type);
     if (!isExecutable(unit)) return declareModuleData(module, unit.scope);
-    for (const each of [unit.procedure, ...unit.entries]) defineFunction(module, unit, each, device.has(unit));
+    const procedures = [unit.procedure, ...unit.entries];
+    const onDevice = procedures.some((each) => each && isRoutine(each));
+    for (const each of procedures) defineFunction(module, unit, each, onDevice);
     for (const inner of unit.contains) markHost(functionOf(module, inner, inner.procedure), unit);
     if (unit.kind === "program") defineStartup(module, unit);
   });

@@ -1,25 +1,11 @@
 /** The accesses and calls in a Fortran expression. */
-import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
 import type { OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Access } from "../../openacc/outline.ts";
+import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
 import type { Span } from "../../source/text.ts";
 import { operandsOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
+import { directiveSyntax } from "../semantics/acc/operands.ts";
 import type { Symbols } from "./symbols.ts";
-
-const reducing: Readonly<Partial<Record<string, ReductionOperator>>> = {
-  "+": "add",
-  "-": "add",
-  "*": "mul",
-  ".and.": "land",
-  ".or.": "lor",
-  ".eqv.": "eqv",
-  ".neqv.": "neqv",
-  max: "max",
-  min: "min",
-  iand: "iand",
-  ior: "ior",
-  ieor: "xor",
-};
 
 /** These ask about their first argument without reading it. */
 const INQUIRY = /^(?:size|shape|[lu]bound|len|allocated|associated|present|is_contiguous|(?:c_)?(?:loc|sizeof))$/;
@@ -38,6 +24,13 @@ export class ExpressionOutliner {
         return;
       case "variable":
         return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole);
+      case "procedure":
+        return this.writer.add({
+          kind: "call",
+          callee: this.symbols.procedures.of(expr.symbol),
+          span: expr.span,
+          address: "pointer",
+        });
       case "element":
         for (const subscript of expr.subscripts) {
           if (subscript.kind !== "triplet") this.use(subscript);
@@ -81,13 +74,17 @@ export class ExpressionOutliner {
     }
     if (callee.kind === "procedure") {
       this.writer.add({ kind: "call", callee: this.symbols.procedures.of(callee.symbol), span });
-    } else if (callee.kind !== "dispatch") {
+    } else if (callee.kind === "dispatch") {
+      this.writer.add({ kind: "indirect-call", span, method: callee.binding.name });
+    } else {
       this.use(callee);
+      this.writer.add({ kind: "indirect-call", span });
     }
   }
 
   assign(target: Expr, value: Expr): void {
-    const operator = target.kind === "variable" && accumulates(target.symbol, value);
+    const operator =
+      target.kind === "variable" && reductionForm(value, combinationIn, (part) => isVariable(part, target.symbol));
     if (operator) {
       return this.writer.accumulation(this.symbols.variables.of(target.symbol), target.span, operator, () =>
         this.use(value),
@@ -98,19 +95,17 @@ export class ExpressionOutliner {
   }
 }
 
-/** The operator, if assigning `value` to `variable` has the form of a reduction. */
-function accumulates(variable: Variable, value: Expr): ReductionOperator | undefined {
-  const unconverted = (expr: Expr): Expr => (expr.kind === "convert" ? expr.operand : expr);
-  const isVariable = (operand: Expr | undefined): boolean => {
-    const expr = operand && unconverted(operand);
-    return expr?.kind === "variable" && expr.symbol === variable;
-  };
-  let expr = unconverted(value);
-  if (expr.kind === "intrinsic") return expr.args.some(isVariable) ? reducing[expr.name] : undefined;
-  const operator = expr.kind === "binary" ? reducing[expr.operator] : undefined;
-  if (!operator) return undefined;
-  for (; expr.kind === "binary" && reducing[expr.operator] === operator; expr = unconverted(expr.left)) {
-    if (isVariable(expr.right)) return expr.operator === "-" ? undefined : operator;
-  }
-  return isVariable(expr) ? operator : undefined;
+const unconverted = (expr: Expr): Expr => (expr.kind === "convert" ? expr.operand : expr);
+
+function combinationIn(value: Expr): Combination<Expr> | undefined {
+  const expr = unconverted(value);
+  if (expr.kind !== "binary" && expr.kind !== "intrinsic") return undefined;
+  const written = expr.kind === "binary" ? expr.operator : expr.name;
+  const operator = directiveSyntax.reductionOperators[written];
+  return operator && { operator, operands: operandsOf(expr), subtracts: written === "-" };
+}
+
+function isVariable(expr: Expr, variable: Variable): boolean {
+  const written = unconverted(expr);
+  return written.kind === "variable" && written.symbol === variable;
 }

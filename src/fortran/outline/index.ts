@@ -49,8 +49,11 @@ export function outlineProgram(program: Program, file: SourceFile, fixedForm: bo
       directives.push(...stray.map((directive) => symbols.directive(directive)));
       const body = outlineBody(unit, symbols);
       definitions.push({ procedure, isMain: unit.kind === "program", body });
-      for (const entry of unit.entries)
-        definitions.push({ procedure: symbols.procedures.of(entry), isMain: false, body: [] });
+      for (const entry of unit.entries) {
+        // An entry runs its subprogram's statements, so it needs them wherever it is needed itself.
+        const shared = { kind: "call", callee: procedure, span: entry.span, address: "pointer" } as const;
+        definitions.push({ procedure: symbols.procedures.of(entry), isMain: false, body: [shared] });
+      }
     } else if (unit.kind !== "subprogram") {
       addOuterDirectives(unit.scope);
     }

@@ -1,6 +1,6 @@
 /** The loops, branches, jumps and directives in a Fortran unit's body. */
-import { Interned, newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
-import type * as outline from "../../openacc/outline.ts";
+import { newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
+import { Interned } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
 import {
   bodiesOf,
@@ -19,6 +19,7 @@ import {
 } from "../model/index.ts";
 import { ExpressionOutliner } from "./expressions.ts";
 import type { Symbols } from "./symbols.ts";
+import type * as outline from "../../openacc/outline.ts";
 
 export function outlineBody(unit: ProgramUnit, symbols: Symbols): outline.Node[] {
   const outliner = new StatementOutliner(symbols);

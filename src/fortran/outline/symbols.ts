@@ -1,7 +1,6 @@
 /** Fortran's variables, procedures and clause operands, as the outline has them. */
 import type { Directive, TypeClass } from "../../openacc/model.ts";
-import { Interned } from "../../openacc/outline-writer.ts";
-import * as outline from "../../openacc/outline.ts";
+import { Interned } from "../../source/maps.ts";
 import {
   integerValue,
   rootVariable,
@@ -16,6 +15,7 @@ import {
   type Type,
   type Variable,
 } from "../model/index.ts";
+import * as outline from "../../openacc/outline.ts";
 
 const libraryModules = /^(?:openacc|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
 
@@ -150,7 +150,7 @@ function storageOf({ role, saved, scope, storage, type }: Variable): outline.Var
 }
 
 /** Flang's, as far as telling procedures apart needs. */
-function linkNameOf({ name, bindName, linkage, scope }: Procedure): string {
+export function linkNameOf({ name, bindName, linkage, scope }: Procedure): string {
   if (bindName) return bindName;
   if (linkage === "external") return `${name}_`;
   let prefix = "";

@@ -3,7 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { DataClause, DataModifier, EntryOp } from "../../dialects/acc/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
-import type { ClauseName } from "../clauses.ts";
+import { makesCopies, type ClauseName } from "../clauses.ts";
 import type { Clause } from "../model.ts";
 import type { DataReference } from "./source.ts";
 
@@ -62,8 +62,7 @@ export interface EntryOptions {
 
 /** Whether a clause moves or finds data, as opposed to making copies of it. */
 export function isDataClause({ name, arguments: given }: Clause<unknown>): boolean {
-  const makesCopies = name === "private" || name === "firstprivate" || name === "reduction";
-  return given[0]?.kind === "variable" && !makesCopies;
+  return given[0]?.kind === "variable" && !makesCopies(name);
 }
 
 /** The one that a `declare` clause marks its variables with. */

@@ -1,6 +1,6 @@
 /** Where `declare` may stand, and what it may name there (OpenACC 2.13). */
 import type { Diagnostics } from "../../source/diagnostic.ts";
-import type { ClauseName } from "../clauses.ts";
+import { lastingClauses } from "../clauses.ts";
 import {
   dataOperands,
   type DataOperand,
@@ -10,9 +10,6 @@ import {
   type Variable,
 } from "../outline.ts";
 import type { ProcedureConstructs } from "./context.ts";
-
-/** The clauses whose data lasts as long as the program. */
-export const lastingClauses: readonly ClauseName[] = ["create", "copyin", "device_resident", "link"];
 
 /** Returns the variables that are named, each with its first operand. */
 export function checkDeclares(

@@ -34,7 +34,8 @@ export function checkDefaultNone(construct: Construct, context: ConstructContext
     const likely = variable.arithmetic && computeKind(construct) !== "kernels" ? "firstprivate" : "copy";
     diagnostics.report({
       rule: "default-none",
-      severity: "error",
+      // The policy makes it an error, unless the user waives it.
+      severity: "warning",
       span,
       message: `'${variable.name}' is in no data clause`,
       notes: [{ span: clause.span, message: "this asks for a clause for every variable" }],

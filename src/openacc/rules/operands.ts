@@ -1,7 +1,7 @@
 /** What a clause's operands may be: their types, their forms, their bounds, and how often a variable may be named. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode, spanText } from "../../source/text.ts";
-import type { ClauseName } from "../clauses.ts";
+import { makesCopies, type ClauseName } from "../clauses.ts";
 import type { TypeClass } from "../model.ts";
 import {
   dataOperands,
@@ -15,7 +15,6 @@ import type { ConstructContext } from "./context.ts";
 
 type Context = Pick<ConstructContext, "conventions" | "diagnostics">;
 
-const privatizing: readonly ClauseName[] = ["private", "firstprivate", "reduction"];
 const mapping: readonly ClauseName[] = ["copy", "copyin", "copyout", "create", "no_create", "present", "deviceptr"];
 /** These need an address, and no size. */
 const sizeless: readonly ClauseName[] = ["present", "deviceptr", "use_device", "no_create", "cache"];
@@ -116,11 +115,11 @@ function checkConditions({ clauses }: OutlineDirective, { conventions, diagnosti
 }
 
 function checkRepeats(operands: readonly DataOperand[], diagnostics: Diagnostics): void {
-  for (const group of [privatizing, mapping]) {
+  for (const belongs of [makesCopies, (name: ClauseName) => mapping.includes(name)]) {
     const firsts = new Map<unknown, DataOperand>();
     for (const operand of operands) {
       const { clause, span, reference } = operand;
-      if (!group.includes(clause.name)) continue;
+      if (!belongs(clause.name)) continue;
       const key = reference.form === "variable" ? reference.variables[0] : spanText(span).replace(/\s/g, "");
       const first = firsts.get(key);
       if (!first) {
@@ -130,7 +129,7 @@ function checkRepeats(operands: readonly DataOperand[], diagnostics: Diagnostics
       const same = first.clause.name === clause.name && first.clause.operator === clause.operator;
       const message = `'${decode(spanText(span))}' is already in a '${first.clause.name}' clause`;
       const notes = [{ span: first.span, message: "it first appears here" }];
-      if (same || group === mapping) diagnostics.extension(span, message, notes);
+      if (same || belongs !== makesCopies) diagnostics.extension(span, message, notes);
       else diagnostics.error("repeated-variable", span, message, notes);
     }
   }

@@ -5,7 +5,7 @@ import { Integers } from "../../../dialects/integers.ts";
 import type { Shape } from "../../../hosts/flat-storage.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Value } from "../../../ir/operation.ts";
-import type { ClauseName } from "../../../openacc/clauses.ts";
+import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
@@ -32,9 +32,6 @@ interface Operand {
   readonly root: Expr;
   readonly dimensions: readonly Dimension[];
 }
-
-const makesCopies = (clause: ClauseName): boolean =>
-  clause === "private" || clause === "firstprivate" || clause === "reduction";
 
 function leadingDimensions(type: Type, at: Expr): Dimension[] {
   if (type.kind !== "array" || !isVariablySized(type)) return [];

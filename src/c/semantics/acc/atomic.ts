@@ -1,5 +1,5 @@
 /** Recognises the statements that an `atomic` construct allows (OpenACC 2.12). */
-import type { Directive } from "../../../openacc/model.ts";
+import { atomicKind, findClause, type Directive } from "../../../openacc/model.ts";
 import { heldExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
 import type { AtomicForm, Stmt } from "../../model/statements.ts";
@@ -105,8 +105,7 @@ function captureIn(exprs: readonly Expr[]): (AtomicForm | undefined)[] {
 }
 
 export function atomicForms(sema: Sema, directive: Directive<Expr>, body: Stmt): AtomicForm[] | undefined {
-  const clause = directive.clauses.find(({ name }) => name in EXPECTED);
-  const kind = (clause?.name ?? "update") as keyof typeof EXPECTED;
+  const kind = atomicKind(directive);
   const statements =
     body.kind === "block" && kind === "capture" && body.statements.length === 2 ? body.statements : [body];
   const exprs = statements.flatMap((statement) => (statement.kind === "expression" ? [statement.expr] : []));
@@ -121,7 +120,7 @@ export function atomicForms(sema: Sema, directive: Directive<Expr>, body: Stmt):
     sema.error(
       "atomic-form",
       body.span,
-      `the statement after 'atomic${clause ? ` ${kind}` : ""}' must be ${EXPECTED[kind]}, where x is a scalar`,
+      `the statement after 'atomic${findClause(directive, kind) ? ` ${kind}` : ""}' must be ${EXPECTED[kind]}, where x is a scalar`,
     );
   return undefined;
 }

@@ -1,5 +1,5 @@
 /** The variables in clauses: whole objects, members, elements and sections (OpenACC 2.7.1). */
-import type { ClauseName } from "../../../openacc/clauses.ts";
+import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { convert, integerExpr, lengthExpr, unknownExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
@@ -22,8 +22,6 @@ const MOVES_DATA = new Set<ClauseName>([
   "host",
   "device",
 ]);
-
-const PRIVATIZES = new Set<ClauseName>(["private", "firstprivate", "reduction"]);
 
 /** The array that an object is, or that a parameter was declared to be, if its length is known. */
 function declaredArray(expr: Expr): ArrayType | undefined {
@@ -78,7 +76,7 @@ export function clauseVariable(sema: Sema, expr: Expr, clause: ClauseName): Expr
   const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
   const pointer = expr.kind === "dereference" ? expr.operand : expr;
   if (self) return MOVES_DATA.has(clause) ? section(sema, pointer, undefined, "one", expr.span) : asWritten(pointer);
-  if (sema.cpp && PRIVATIZES.has(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
+  if (sema.cpp && makesCopies(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
   if (!designates(expr))
     sema.error("operand-form", expr.span, `'${clause}' takes variables, their members and their sections`);
   const wholeParameter = expr.type.kind === "pointer" && MOVES_DATA.has(clause) && declaredArray(expr);

@@ -3,8 +3,9 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { nameOf } from "../../../ir/module.ts";
 import type { Value } from "../../../ir/operation.ts";
+import { allocatingClauses, lastingClauses } from "../../../openacc/clauses.ts";
 import { enterDeclared, exitDeclared, type DataReference } from "../../../openacc/emit/index.ts";
-import type { Clause, Directive } from "../../../openacc/model.ts";
+import type { Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
 import type { BodyContext } from "../body.ts";
 import { Context, type ModuleContext } from "../context.ts";
@@ -13,12 +14,6 @@ import { deferEnd, lookUp } from "../variables.ts";
 import { accContext, Source } from "./constructs.ts";
 import { plainReference } from "./data.ts";
 
-/** The clauses that give a variable memory of its own on the device. */
-const ALLOCATING = ["create", "copy", "copyin", "copyout", "device_resident"] as const;
-
-const allocatingAction = (clause: Clause<model.Expr> | undefined): (typeof ALLOCATING)[number] | undefined =>
-  ALLOCATING.find((name) => name === clause?.name);
-
 /** The device copy of a declared allocatable follows its allocation status (OpenACC 2.13.2). */
 export function followAllocation(
   cx: Context,
@@ -26,7 +21,8 @@ export function followAllocation(
   variable: Value,
   event: "allocate" | "deallocate",
 ): void {
-  if (!allocatingAction(symbol.declared) || cx.device || !(symbol.allocatable || symbol.pointer)) return;
+  const allocates = symbol.declared && allocatingClauses.includes(symbol.declared.name);
+  if (!allocates || cx.device || !(symbol.allocatable || symbol.pointer)) return;
   (event === "allocate" ? enterDeclared : exitDeclared)(
     cx.builder,
     "create",
@@ -66,12 +62,11 @@ export function declareModuleData(module: ModuleContext, { directives }: model.S
 
 /** Splits off the common blocks that a procedure declares for the whole program. */
 function partition(directive: Directive<model.Expr>): [global: Directive<model.Expr>, local: Directive<model.Expr>] {
-  const lasting = ["create", "copyin", "device_resident", "link"];
   const part = (global: boolean): Directive<model.Expr> => {
     const clauses = directive.clauses.map((clause) => ({
       ...clause,
       arguments: clause.arguments.filter(
-        ({ operand }) => (operand?.expr.kind === "common" && lasting.includes(clause.name)) === global,
+        ({ operand }) => (operand?.expr.kind === "common" && lastingClauses.includes(clause.name)) === global,
       ),
     }));
     return { ...directive, clauses: clauses.filter((clause) => clause.arguments.length > 0) };

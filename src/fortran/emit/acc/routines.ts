@@ -1,40 +1,8 @@
-/** The `routine` directive, and which procedures may run on a device. */
-import { directives } from "../../../openacc/directives.ts";
+/** The `routine` directive. */
 import type { Directive } from "../../../openacc/model.ts";
-import * as model from "../../model/index.ts";
+import type * as model from "../../model/index.ts";
 import type { ModuleContext } from "../context.ts";
-import { procedureName } from "../names.ts";
 import { declareProcedure } from "../signatures.ts";
-
-/** The subprograms that have a `routine` directive, or that a compute construct or such a subprogram calls. */
-export function findDeviceCode(units: readonly model.ProgramUnit[]): Set<model.ProgramUnit> {
-  const byName = new Map<string, model.ProgramUnit>();
-  const found = new Set<model.ProgramUnit>();
-  for (const unit of units) {
-    for (const procedure of unit.procedure ? [unit.procedure, ...unit.entries] : []) {
-      byName.set(procedureName(procedure), unit);
-      if (procedure.routines.length > 0) found.add(unit);
-    }
-  }
-  const addCallees = (body: model.Body): void =>
-    model.walkStatements(body, (statement) => {
-      for (const root of model.expressionsOf(statement)) {
-        model.walkExpression(root, (expr) => {
-          const callee = expr.kind === "procedure" ? byName.get(procedureName(expr.symbol)) : undefined;
-          if (callee) found.add(callee);
-        });
-      }
-    });
-  for (const { body } of units) {
-    model.walkStatements(body, (statement) => {
-      if (statement.kind !== "acc" || !directives[statement.directive.name].compute) return true;
-      addCallees(statement.body);
-      return false;
-    });
-  }
-  for (const { body } of found) addCallees(body);
-  return found;
-}
 
 function symbolOf(module: ModuleContext, expr: model.Expr): string {
   if (expr.kind === "procedure") return declareProcedure(module, expr.symbol).fields.sym_name;

@@ -1,5 +1,5 @@
 /** Recognises the statements of an `atomic` construct (OpenACC 2.12). */
-import type { Directive } from "../../../openacc/model.ts";
+import { atomicKind, type Directive } from "../../../openacc/model.ts";
 import { InputError } from "../../../source/diagnostic.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { isDesignator, rootVariable, walkExpression } from "../../model/index.ts";
@@ -105,7 +105,7 @@ function capture([first, second]: readonly Assignment[], scope: Names): AtomicAc
 
 /** Undefined after an error, or if something in the statements is unknown. */
 export function atomicAccesses(directive: Directive<Expr>, body: Body, scope: Names): AtomicAccess[] | undefined {
-  const form = directive.clauses.find(({ name }) => name !== "if")?.name ?? "update";
+  const form = atomicKind(directive);
   if (
     body.some(
       (each) =>

@@ -1,6 +1,6 @@
 /** Reads OpenACC directives, and joins each with the statements or the symbols that it applies to. */
 import { directives } from "../../../openacc/directives.ts";
-import type { Directive } from "../../../openacc/model.ts";
+import { atomicKind, type Directive } from "../../../openacc/model.ts";
 import { parseDirective, parseDirectiveName } from "../../../openacc/parse.ts";
 import { resolveDirective } from "../../../openacc/resolve.ts";
 import { Scanner } from "../../../openacc/scanner.ts";
@@ -90,7 +90,7 @@ export function executableDirective({ node }: Item, body: Statement[], run: Exec
     body.push({ kind: "acc", span, directive, body: inner });
     if (!run.takeDirectiveEnd(open.closer)) missingEnd();
   } else if (appliesTo === "loop" || appliesTo === "statement") {
-    const isCapture = directive.clauses.some((clause) => clause.name === "capture");
+    const isCapture = atomicKind(directive) === "capture";
     run.inside({ closer: "acc" }, span, () => readApplied(isCapture ? 2 : 1, inner, body, run, scope));
     const endLabel = inner.at(-1)?.kind === "label" ? inner.pop() : undefined;
     if (inner.length === 0) scope.fault(span, `no ${appliesTo} follows this '${name}'`, "misplaced-directive");

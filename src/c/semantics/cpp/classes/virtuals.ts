@@ -2,7 +2,7 @@
 import type { Span } from "../../../../source/text.ts";
 import { addressOf, convert, dereference, integerExpr, load, variableExpr } from "../../../model/build.ts";
 import type { Constant } from "../../../model/constants.ts";
-import type { Expr } from "../../../model/expressions.ts";
+import type { Expr, VirtualCallee } from "../../../model/expressions.ts";
 import { sizeOf } from "../../../model/layout.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
@@ -190,8 +190,8 @@ export function slotIndex(method: FunctionSymbol, deleting = false): number {
 }
 
 /** `self` points to an object of the method's own class. */
-export function virtualCallee(sema: Sema, self: Expr, method: FunctionSymbol, deleting = false): Expr {
+export function virtualCallee(sema: Sema, self: Expr, method: FunctionSymbol, deleting = false): VirtualCallee {
   const index = slotIndex(method, deleting);
   const table = load(dereference(convert(self, types.pointerTo(types.pointerTo(types.pointerTo(method.type))))));
-  return load(subscript(sema, table, integerExpr(index, types.longType, self.span), self.span));
+  return { ...load(subscript(sema, table, integerExpr(index, types.longType, self.span), self.span)), method };
 }

@@ -1,12 +1,12 @@
-/** Resolves `routine` and `loop` directives for each device, into a summary's plain data. */
-import { clausesFor, namedDevices } from "../openacc/devices.ts";
-import { isLevelClause, levelOf, parallelClauses, SEQ } from "../openacc/levels.ts";
-import { findClause, type Clause } from "../openacc/model.ts";
-import type { Construct, Meaning, OutlineDirective } from "../openacc/outline.ts";
-import { isLoopConstruct } from "../openacc/rules/context.ts";
-import { siteOf } from "../source/resolved.ts";
-import { decode, spanText } from "../source/text.ts";
-import type { Bind, ByDevice, DeviceOrStar, LevelAt, Routine } from "./summary.ts";
+/** Resolves `routine` and `loop` directives for each device. */
+import { siteOf } from "../../source/resolved.ts";
+import { decode, spanText } from "../../source/text.ts";
+import { clausesFor, namedDevices } from "../devices.ts";
+import { isLevelClause, levelOf, parallelClauses, SEQ } from "../levels.ts";
+import { findClause, type Clause } from "../model.ts";
+import type { Construct, Meaning, OutlineDirective } from "../outline.ts";
+import { isLoopConstruct } from "../rules/context.ts";
+import type { Bind, ByDevice, DeviceOrStar, LevelAt, Routine } from "./settings.ts";
 
 function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device: DeviceOrStar) => T): ByDevice<T> {
   const named = directives.flatMap(namedDevices).filter((device) => device !== "star") as DeviceOrStar[];
@@ -14,7 +14,7 @@ function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device:
   return { star: valueFor("star"), named: Object.fromEntries(named.map((device) => [device, valueFor(device)])) };
 }
 
-export function summarizeRoutine(directive: OutlineDirective): Routine {
+export function routineOf(directive: OutlineDirective): Routine {
   const form = !directive.valid ? "faulty" : directive.clauses.some(isLevelClause) ? "explicit" : "levelless";
   const settings = byDevice([directive], (device) => {
     const clauses = clausesFor(directive, device);

@@ -1,0 +1,27 @@
+/** A GPU can call only the addresses that device code itself has taken, whether in a pointer or in an object's table. */
+import type { CallGraph } from "./call-graph.ts";
+import type { Findings } from "./findings.ts";
+
+/** An override has its own class before its name, and a destructor its own name too. */
+const slotOf = (name: string): string => name.replace(/^.*::/, "").replace(/^~.*/, "~");
+
+export function checkIndirectCalls(graph: CallGraph, findings: Findings): void {
+  if (!findings.targets.some((device) => device === "nvidia" || device === "radeon")) return;
+  const hasPointers = graph.deviceCalls.some(({ call }) => call.address === "pointer");
+  const inTables = graph.deviceCalls.filter(({ call }) => call.address === "table");
+  const slots = new Set(inTables.map(({ callee }) => slotOf(callee.name)));
+
+  for (const { item: caller } of graph.procedures) {
+    for (const call of caller.indirectCalls) {
+      const { method, region, site } = call;
+      if (method === undefined ? hasPointers : slots.has(slotOf(method))) continue;
+      // The files that call this routine on the device, and that we do not see, may give it an address.
+      if (!region && !graph.isReached(caller)) continue;
+      const message =
+        method === undefined
+          ? "this calls through a pointer that the host set, and a GPU cannot call a host address"
+          : `'${method}' is looked up in an object that the host made, and a GPU cannot call a host address`;
+      findings.report("warning", "indirect-call", site, message, graph.chainFrom({ caller, call }));
+    }
+  }
+}
