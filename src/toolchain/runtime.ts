@@ -48,7 +48,7 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
   return cachedBuild(
     tools,
     "libacclower.a",
-    [...files, "include/openacc.h", "gpu/launch.h"],
+    [...files, "include/openacc.h", "include/omp.h", "gpu/launch.h"],
     flags,
     async (archive) => {
       const sources = files.filter((name) => name.endsWith(".c"));

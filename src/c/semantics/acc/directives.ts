@@ -25,7 +25,7 @@ import { once } from "../readings.ts";
 import { lookUp } from "../scope.ts";
 import { clauseVariable, section } from "./sections.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { nextStatement, type Items } from "../statements/statements.ts";
+import { block, nextStatement, type Items } from "../statements/statements.ts";
 
 export const directiveSyntax: DirectiveSyntax = {
   ignoresCase: false,
@@ -166,6 +166,14 @@ export function dropPendingRoutines(sema: Sema): void {
   applyPendingRoutines(sema, undefined, false);
 }
 
+/** A `cache` between a construct and its statement can only be meant as the first thing in the construct. */
+function constructBody(sema: Sema, items: Items): Stmt {
+  const first = nextStatement(sema, items);
+  if (first.kind !== "directive" || first.directive.name !== "cache" || items.at === items.nodes.length) return first;
+  sema.extension(first.span, "'cache' stands between a construct and its statement");
+  return block([{ ...first, misplaced: false }, constructBody(sema, items)], first.span);
+}
+
 export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[], isBody: boolean): void {
   const directive = otherPragma(sema, node) ? undefined : readDirective(sema, node);
   if (!directive) return;
@@ -179,7 +187,7 @@ export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: 
   const before = sema.scope.names?.size;
   sema.enter(node);
   // In C++ a declaration is a statement, and its names end with the construct.
-  const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => nextStatement(sema, items));
+  const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => constructBody(sema, items));
   sema.leave();
   if (!body || (next.kind === "declaration" && before !== sema.scope.names?.size && appliesTo === "block")) {
     sema.error(

@@ -1,0 +1,60 @@
+/* OpenMP's routines, as they answer a program whose OpenMP directives have no effect: it has one thread and no device. */
+#include "include/omp.h"
+
+#include <time.h>
+#include <unistd.h>
+
+/* A program may define its own stand-in for one routine, and still call the others. */
+#define WEAK __attribute__((weak))
+
+/* Each also has the name by which Fortran calls it when it has no interface. */
+#define QUERY(type, name, value) \
+  WEAK type name(void) { return value; } \
+  WEAK type name##_(void) { return value; }
+#define SETTING(name) \
+  WEAK void name(int value) { (void)value; } \
+  WEAK void name##_(const int *value) { (void)value; }
+
+static double seconds(int (*ask)(clockid_t, struct timespec *)) {
+  struct timespec time;
+  ask(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+QUERY(double, omp_get_wtime, seconds(clock_gettime))
+QUERY(double, omp_get_wtick, seconds(clock_getres))
+QUERY(int, omp_get_num_procs, (int)sysconf(_SC_NPROCESSORS_ONLN))
+QUERY(int, omp_get_num_threads, 1)
+QUERY(int, omp_get_max_threads, 1)
+QUERY(int, omp_get_thread_limit, 1)
+QUERY(int, omp_get_thread_num, 0)
+QUERY(int, omp_in_parallel, 0)
+QUERY(int, omp_get_level, 0)
+QUERY(int, omp_get_active_level, 0)
+QUERY(int, omp_get_dynamic, 0)
+QUERY(int, omp_get_nested, 0)
+QUERY(int, omp_get_max_active_levels, 0)
+QUERY(int, omp_get_default_device, 0)
+QUERY(int, omp_get_num_devices, 0)
+QUERY(int, omp_get_initial_device, 0)
+QUERY(int, omp_is_initial_device, 1)
+
+SETTING(omp_set_num_threads)
+SETTING(omp_set_dynamic)
+SETTING(omp_set_nested)
+SETTING(omp_set_max_active_levels)
+SETTING(omp_set_default_device)
+
+WEAK void omp_init_lock(omp_lock_t *lock) { lock->depth = 0; }
+WEAK void omp_destroy_lock(omp_lock_t *lock) { (void)lock; }
+WEAK int omp_test_lock(omp_lock_t *lock) { return !__atomic_exchange_n(&lock->depth, 1, __ATOMIC_ACQUIRE); }
+WEAK void omp_unset_lock(omp_lock_t *lock) { __atomic_store_n(&lock->depth, 0, __ATOMIC_RELEASE); }
+WEAK void omp_set_lock(omp_lock_t *lock) {
+  while (!omp_test_lock(lock)) continue;
+}
+
+WEAK void omp_init_nest_lock(omp_nest_lock_t *lock) { lock->depth = 0; }
+WEAK void omp_destroy_nest_lock(omp_nest_lock_t *lock) { (void)lock; }
+WEAK int omp_test_nest_lock(omp_nest_lock_t *lock) { return (int)++lock->depth; }
+WEAK void omp_set_nest_lock(omp_nest_lock_t *lock) { lock->depth++; }
+WEAK void omp_unset_nest_lock(omp_nest_lock_t *lock) { lock->depth--; }
