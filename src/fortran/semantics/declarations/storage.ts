@@ -5,7 +5,7 @@ import { entityLayout, integerValue, rootVariable, typeLayout } from "../../mode
 import type { Expr, StorageBlock, Variable } from "../../model/index.ts";
 import { writeInitial } from "../constants/bytes.ts";
 import { automaticParts, bindingLabel } from "./entities.ts";
-import { eagerExpression } from "../expressions/index.ts";
+import { eagerExpression, notConstant } from "../expressions/index.ts";
 import { selectedPositions } from "../constants/designators.ts";
 import { isUnknown, type Names } from "../scope.ts";
 
@@ -24,8 +24,11 @@ function place(variable: Variable, block: StorageBlock, offset: number): void {
 
 function canShareStorage(variable: Variable, span: SyntaxNode, scope: Names): boolean {
   const { role, allocatable, name, crayPointer } = variable;
-  if (role === "local" && !allocatable && !crayPointer && automaticParts(variable).length === 0) return true;
-  scope.fault(span, `'${name}' cannot be in a common block or an equivalence`);
+  const [part] = automaticParts(variable);
+  if (role !== "local" || allocatable || crayPointer)
+    scope.fault(span, `'${name}' cannot be in a common block or an equivalence`);
+  else if (part) notConstant(part, scope);
+  else return true;
   return false;
 }
 

@@ -35,7 +35,7 @@ export function typeOfKind(category: IntrinsicType["category"], kind: number, sp
   if (KINDS[category].includes(kind)) return category === "character" ? characterType(1, kind) : { category, kind };
   if ((category === "real" || category === "complex") && (kind < 0 || OTHER_REAL_KINDS.includes(kind))) {
     // An interface to what other compilers have does no harm until a value of that kind is met.
-    if (kind > 0 && (scope.lazy || scope.kind === "interface")) return { category, kind };
+    if (scope.lazy || scope.kind === "interface") return { category, kind: kind < 0 ? 16 : kind };
     return scope.unsupported(span, kind < 0 ? "a real kind of more than double precision" : `${category}(${kind})`)
       .type;
   }
