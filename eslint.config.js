@@ -51,6 +51,10 @@ export default typescript.config(
           selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
           message: "The bundle copies exports; see scripts/build.js.",
         },
+        {
+          selector: "ObjectExpression > SpreadElement ~ Property[kind!='init']",
+          message: "The bundle would call this accessor once; see scripts/bundle.js.",
+        },
       ],
     },
   },

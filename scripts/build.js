@@ -3,25 +3,14 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { build } from "esbuild";
+import { bundle } from "./bundle.js";
 import { root } from "./parser-sources.js";
 
-async function bundle(name, options) {
-  const { outputFiles } = await build({
-    absWorkingDir: root,
-    entryPoints: [`src/cli/${name}.ts`],
-    outdir: "dist",
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
-    minifySyntax: true,
-    logLevel: "warning",
-    write: false,
-    ...options,
-  });
-  return outputFiles;
-}
+const common = {
+  outdir: "dist",
+  define: { "import.meta.dirname": "__dirname", "import.meta.url": "__dirname" },
+  minifySyntax: true,
+};
 
 /** Imports become constants, so no module may export a variable that it assigns to later. ESLint sees to that. */
 function asFunction(chunk) {
@@ -39,8 +28,8 @@ function asFunction(chunk) {
 }
 
 const [chunks, [launch]] = await Promise.all([
-  bundle("main", { format: "esm", splitting: true, external: ["tinypool"] }),
-  bundle("launch", { format: "cjs" }),
+  bundle("src/cli/main.ts", { ...common, format: "esm", splitting: true, external: ["tinypool"] }),
+  bundle("src/cli/launch.ts", { ...common, format: "cjs" }),
 ]);
 const hash = createHash("sha256");
 const functions = chunks.map(({ path, text }) => ({ name: basename(path), text: asFunction(text) }));

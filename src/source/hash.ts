@@ -1,4 +1,4 @@
-/** A quick 64-bit digest for cache keys. Loading `node:crypto` takes longer than compiling a small file. */
+/** A quick 64-bit digest for cache keys and made-up names. Loading `node:crypto` takes longer than compiling a small file. */
 export function hashOf(text: string): string {
   let low = 0x811c9dc5;
   let high = text.length;

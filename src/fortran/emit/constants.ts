@@ -1,6 +1,6 @@
 /** Literals, and the initial values of globals. */
 import { Buffer } from "node:buffer";
-import { createHash } from "node:crypto";
+import { hashOf } from "../../source/hash.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import { DenseElementsAttr } from "../../ir/attributes.ts";
@@ -154,7 +154,7 @@ export function stringLiteral(cx: Context, text: string, kind = 1): Value {
   let symbol = unit.literals.get(key);
   if (symbol === undefined) {
     const bytes = Buffer.from(text, kind === 1 ? "latin1" : "utf16le");
-    const digits = bytes.length > LONGEST_SPELLED_OUT ? createHash("md5").update(bytes).digest("hex") : undefined;
+    const digits = bytes.length > LONGEST_SPELLED_OUT ? hashOf(text) : undefined;
     symbol = `_QQcl${kind === 1 ? "" : kind}X${digits ?? bytes.toString("hex").toUpperCase()}`;
     unit.literals.set(key, symbol);
     unit.global(symbol, { type, constant: true, linkName: "linkonce" }, (inner) => stringValue(inner, text, kind));

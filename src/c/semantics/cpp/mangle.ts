@@ -1,5 +1,5 @@
 /** Link names, by the Itanium C++ ABI. */
-import { createHash } from "node:crypto";
+import { hashOf } from "../../../source/hash.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
@@ -229,12 +229,7 @@ class Mangler {
           : `${this.argument(dependent.template, undefined)}I${this.arguments(dependent.arguments, [])}E`;
       }
       default:
-        return `u${sourceName(
-          `x${createHash("sha1")
-            .update(dependent?.form === "expression" ? dependent.text : "")
-            .digest("hex")
-            .slice(0, 12)}`,
-        )}`;
+        return `u${sourceName(`x${hashOf(dependent?.form === "expression" ? dependent.text : "")}`)}`;
     }
   }
 
