@@ -91,6 +91,12 @@ void __acc_no_host_version(const Ident *site);
 void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,
                   int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async);
 
+/* As a launch's `async`: it has no queue, but need not end before the next launch without one, or `__acc_finish`, returns. */
+#define ASYNC_UNFINISHED (-(1LL << 40))
+void __acc_finish(const Ident *site);
+/* Reads a variable's device copy once the queue's work is done, or the variable itself if it has none. */
+void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async);
+
 /* For device code on a CPU. Dimensions count from zero. */
 int64_t __acc_gang_index(int64_t dimension);
 int64_t __acc_gang_count(int64_t dimension);

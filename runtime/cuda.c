@@ -126,9 +126,7 @@ static Handle module(void) {
 
 static Handle stream_of(Queue *queue) { return queue ? queue->stream : NULL; }
 
-static void finish(Queue *queue) {
-  if (!queue) CUDA(cuStreamSynchronize, NULL);
-}
+static void finish(void) { CUDA(cuStreamSynchronize, NULL); }
 
 static char *allocate_from_pool(size_t size) {
   void *memory = NULL;
@@ -174,7 +172,7 @@ static void copy(void *to, const void *from, size_t size, Direction direction, Q
   if (queue) return CUDA(cuMemcpyAsync, to, from, size, queue->stream);
   if (direction == TO_DEVICE) CUDA(cuMemcpyHtoD, to, from, size);
   else if (direction == TO_HOST) CUDA(cuMemcpyDtoH, to, from, size);
-  else CUDA(cuMemcpyAsync, to, from, size, NULL), finish(NULL);
+  else CUDA(cuMemcpyAsync, to, from, size, NULL), finish();
 }
 
 /* The driver stages ordinary host memory before it returns. */
@@ -182,7 +180,7 @@ static void write_now(void *to, const void *from, size_t size, Queue *queue) { c
 
 static void clear(void *memory, size_t size, Queue *queue) {
   CUDA(cuMemsetD8Async, memory, 0, size, stream_of(queue));
-  finish(queue);
+  if (!queue) finish();
 }
 
 static void *foreign_pointer(void *pointer, const char *name) {
@@ -235,7 +233,6 @@ static void launch(Launch *launch, Queue *queue) {
   void *parameters[] = {launch->arguments, &owner->scratch};
   CUDA(cuLaunchKernel, kernel->function, launch->gangs[0], launch->gangs[1], launch->gangs[2], launch->lanes,
        launch->workers, 1, 0, stream_of(queue), parameters, NULL);
-  finish(queue);
 }
 
 static Queue *create_queue(void) {
@@ -287,6 +284,7 @@ const Driver __acc_cuda_driver = {
     .property = property,
     .describe = describe,
     .launch = launch,
+    .finish = finish,
     .allocate = allocate,
     .release = release,
     .foreign_pointer = foreign_pointer,

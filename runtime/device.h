@@ -22,9 +22,10 @@ typedef struct {
   void (*use)(int number);
   size_t (*property)(int number, acc_device_property_t property);
   const char *(*describe)(int number, acc_device_property_t property);
-  /* May fill in the sizes that are zero. */
+  /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `finish`. */
   void (*launch)(Launch *launch, Queue *queue);
 
+  void (*finish)(void);
   /* `host` is what it is a copy of, if anything. Null if there is no room. */
   void *(*allocate)(size_t size, const void *host, const char *name);
   void (*release)(void *memory, Queue *queue);

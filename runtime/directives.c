@@ -1,4 +1,6 @@
 /* The calls that data directives and compute constructs become. */
+#include <string.h>
+
 #include "operand.h"
 
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
@@ -36,9 +38,27 @@ void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size
   ENTER(site);
   if (gangs_x < 0 || gangs_y < 0 || gangs_z < 0) __acc_fail("the number of gangs is negative");
   Device *device = __acc_current();
-  Queue *queue = __acc_queue(device, async);
+  Queue *queue = async == ASYNC_UNFINISHED ? NULL : __acc_queue(device, async);
   Launch launch = {symbol, arguments, size, {gangs_x, gangs_y, gangs_z}, workers, lanes};
   device->driver->launch(&launch, queue);
+  if (!queue && async != ASYNC_UNFINISHED && device->driver->finish) device->driver->finish();
   __acc_trace("launch %ld x %ld x %ld gangs of %ld workers with %ld lanes%s", launch.gangs[0], launch.gangs[1],
               launch.gangs[2], launch.workers, launch.lanes, queue ? ", queued" : "");
+}
+
+void __acc_finish(const Ident *site) {
+  ENTER(site);
+  Device *device = __acc_current();
+  if (device->driver->finish) device->driver->finish();
+}
+
+void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async) {
+  ENTER(site);
+  Device *device = __acc_current();
+  Mapping *mapping = __acc_find(device, variable, size);
+  if (!is_present(mapping)) return (void)memcpy(to, variable, size);
+  Queue *queue = __acc_queue(device, async);
+  if (queue) device->driver->wait(queue, NULL);
+  device->driver->copy(to, device_address(mapping, variable), size, TO_HOST, NULL);
+  __acc_trace("fetch '%.*s', %ld bytes", VARIABLE(mapping->name), size);
 }

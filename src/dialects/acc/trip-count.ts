@@ -32,6 +32,16 @@ export function tripCount(builder: Builder, { lower, upper, step, inclusive }: R
   return math.max(math.divide(math.add(distance, inclusive ? stride : math.subtract(stride, 1)), stride), 0);
 }
 
+/** Of all of a loop's levels together, to within one a level. Undefined unless its bounds are constants. */
+export function constantTripCount(loop: OpOf<typeof LoopOp>): number | undefined {
+  let product = 1;
+  for (const { lower, upper, step } of rangesOf(loop)) {
+    if (lower.constant === undefined || upper.constant === undefined || !step.constant) return undefined;
+    product *= Math.max(Number((upper.constant - lower.constant) / step.constant) + 1, 0);
+  }
+  return product;
+}
+
 /** The induction variable in the iteration with this number, counting from zero. */
 export function valueAt(builder: Builder, { lower, step }: Range, iteration: Value): Value {
   const math = new Integers(builder, lower.type);

@@ -2,13 +2,19 @@
 import * as acc from "../../dialects/acc/index.ts";
 import { hosts } from "../../hosts/index.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
-import { isPointerLike } from "../../ir/types.ts";
+import { isPointerLike, pointee } from "../../ir/types.ts";
 
 /** Equal for all the values that stand for one variable: a global's symbol, or else the value that defines it. */
 export type Identity = Value | string;
 
 export function isVariable({ type }: Value): boolean {
   return acc.pointerOrMappable.test(type);
+}
+
+/** Whether it is where an allocatable or a pointer keeps its descriptor. */
+export function isDescriptorAddress({ type }: Value): boolean {
+  const held = pointee(type);
+  return held !== undefined && acc.pointerOrMappable.test(held) && !isPointerLike(held);
 }
 
 function fieldInRole<T>(op: Operation | undefined, role: keyof Operation["definition"]["roles"]): T | undefined {

@@ -27,6 +27,8 @@ export const CURRENT_DEVICE = -1;
 export const HOST_DEVICE = -2;
 export const ASYNC_NO_VALUE = -1;
 export const ASYNC_SYNC = -2;
+/** For a launch that has no queue, and that `__acc_finish` will wait for. */
+export const ASYNC_UNFINISHED = -(2 ** 40);
 
 /** `acc_device_t`. A directive that names no type means the current one. */
 export const deviceTypeCodes: Readonly<Record<DeviceType, number>> = {
@@ -68,6 +70,8 @@ export const signatures = {
   __acc_no_host_version: "site",
   __acc_launch: "site ptr ptr i64 i64 i64 i64 i64 i64 i64",
 
+  __acc_finish: "site",
+  __acc_fetch: "site ptr ptr i64 i64",
   // For device code.
   __acc_gang_index: "i64 -> i64",
   __acc_gang_count: "i64 -> i64",

@@ -8,7 +8,7 @@ export const GANG_DIMS: readonly ParDim[] = ["block_x", "block_y", "block_z"];
 export const WORKER: ParDim = "thread_y";
 export const VECTOR: ParDim = "thread_x";
 
-/** On an `scf.execute_region` directly in a `kernels` construct: it is launched on its own. */
+/** On an `scf.execute_region` in a `kernels` construct: it is launched on its own. */
 export const KERNEL = "acc.kernel";
 /** On a gang loop: consecutive iterations go to consecutive gangs, whatever the trip count. */
 export const CYCLIC = "acc.cyclic";
@@ -37,7 +37,9 @@ export function setDims(op: Operation, dims: readonly ParDim[]): void {
 
 /** The ops whose regions hold a construct's code: its kernels, if it was split, or else itself. */
 export function bodiesOf(construct: Operation): Operation[] {
-  const kernels = construct.is(acc.KernelsOp) ? construct.body.ops.filter((op) => op.attributes?.has(KERNEL)) : [];
+  const kernels: Operation[] = [];
+  if (construct.is(acc.KernelsOp))
+    construct.walk((op) => (op.attributes?.has(KERNEL) && kernels.push(op) ? "skip" : undefined));
   return kernels.length > 0 ? kernels : [construct];
 }
 

@@ -7,7 +7,7 @@ import * as scf from "../../dialects/scf.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
-import type { Block, Value } from "../../ir/operation.ts";
+import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i32, index } from "../../ir/types.ts";
 import { inlineRegion } from "../rewrite.ts";
 
@@ -22,6 +22,13 @@ export interface Steps {
   readonly start: Value;
   readonly end: Value;
   readonly step: Value;
+}
+
+/** The outermost loops within an op. */
+export function loopsIn(outer: Operation): Loop[] {
+  const loops: Loop[] = [];
+  outer.walk((op) => (op.is(acc.LoopOp) && loops.push(op) ? "skip" : undefined));
+  return loops;
 }
 
 function ascends({ step }: Range): boolean {

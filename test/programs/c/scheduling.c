@@ -139,7 +139,28 @@ static void scalars(void) {
   AUTO(EACH { s.b[i] = t; t = s.a[i]; })
 }
 
+// The host runs the loops and conditionals that hold parallel loops.
+static void steering(void) {
+  KERNELS(for (int step = 0; step < k + 2; step++) { int add = step * 2; EACH s.b[i] = s.a[n - i] + add; EACH s.a[i] = s.b[n - i]; })
+  KERNELS(for (j = n - 1; j > 30; j -= 3) for (int m = j; m < j + 2; m++) { t += m; EACH s.a[i] = s.grid[m][n - i] + t; EACH s.grid[m - 1][i] += s.a[n - i]; } u = j;)
+  KERNELS(do { u = 0; EACH s.b[i] = (s.a[i - 1] + s.a[i + 1]) / 3; EACH { u += s.a[i] != s.b[i]; s.a[i] = s.b[i]; } } while (u > 0 && t++ < 9);)
+  KERNELS(while (t-- > 0) { if (t == 3) continue; EACH s.b[i] += s.a[n - i]; if (s.b[7] > 12 || t == 1) break; EACH s.a[i] = s.b[n - i]; })
+  KERNELS(for (int step = 0; step < 4; step++) { for (u = 0; s.a[u] < step; ) u++; EACH s.b[i] += u; EACH s.a[i] -= s.b[n - i] % 2; })
+  KERNELS(switch (s.b[2]) { case 1: t = 9; break; case 2: EACH s.a[i] = i; default: EACH s.b[i] = s.a[n - i]; })
+  KERNELS(t = k > 0 ? s.a[3] : s.a[4]; EACH s.a[i] = t; if (t > 100) u = 1; else u = 2; EACH s.b[i] = s.a[n - i] + u;)
+  KERNELS(for (int step = 0; step < s.b[4] - 1; step++) { EACH s.a[i] += step; s.a[0] += s.a[n - 1]; })
+  KERNELS(int kept = 1; for (int step = 0; step < 3; step++) { EACH s.a[i] += s.b[i]; kept *= 3; s.b[step + 1] = kept; })
+  KERNELS(int own = 4, *at = &own; EACH s.b[i] = i; s.a[0] = *at; EACH s.a[i] = s.b[n - i] + *at;)
+  KERNELS(for (;;) { EACH s.a[i] += t; if (++t > 7) break; })
+  KERNELS(q = s.b; for (int step = 0; step < 3; step++) { _Pragma("acc loop independent") EACH q[i] = p[n - i] + 1; int *swap = p; p = q; q = swap; })
+  KERNELS(_Pragma("acc loop seq private(j) reduction(+:t)") for (int step = 0; step < 3; step++) { j = step + 2; EACH t += s.a[i] * j; t++; })
+  KERNELS(EACH { s.a[i] += 1; _Pragma("acc loop gang vector") for (int j = 0; j < n; j++) s.grid[i][j] += j; })
+  UNDER("acc kernels async(3)", { while (s.a[5] < 9) { EACH s.b[i] = s.a[n - i]; EACH s.a[i] = s.b[n - i] + 2; } } _Pragma("acc wait"))
+  KERNELS(int *at = &t; EACH { t = s.a[i]; s.b[i] = *at; })
+}
+
 int main(void) {
+  steering();
   subscripts();
   nests();
   pointers();

@@ -27,7 +27,7 @@ end module
 program scheduling
   use tables
   implicit none
-  integer, parameter :: cases = 31
+  integer, parameter :: cases = 38
   type :: holder
     integer, pointer :: p(:)
     integer :: own(80)
@@ -50,6 +50,29 @@ contains
       y(i) = x(i) + 1
     end do
     !$acc end kernels
+  end subroutine
+
+  pure integer function behind(h, i)
+    !$acc routine seq
+    type(holder), intent(in) :: h
+    integer, intent(in) :: i
+    behind = h%p(max(i - 2, 1))
+  end function
+
+  subroutine last_value(a, n, seen, device)
+    integer :: a(80), n, seen, i
+    integer, target :: t
+    integer, pointer :: view
+    logical :: device
+    t = 0
+    view => t
+    !$acc kernels if(device)
+    do i = 1, n
+      t = a(i) + i
+      a(i) = t
+    end do
+    !$acc end kernels
+    seen = view
   end subroutine
 
   function outcome(which, device, n)
@@ -285,6 +308,68 @@ contains
           u = u + i
         end do
       end if
+      !$acc end kernels
+    case (32)
+      !$acc kernels if(device)
+      do j = 1, t - 2
+        b(2:n) = a(n:2:-1) + j
+        if (j > 1) then
+          a(:n) = a(n:1:-1) + b(:n)
+          u = u + a(3)
+        end if
+      end do
+      t = j
+      !$acc end kernels
+    case (33)
+      !$acc kernels if(device)
+      do while (a(5) < 30)
+        u = 0
+        do i = 1, n
+          b(i) = a(n + 1 - i)
+          u = max(u, b(i))
+        end do
+        if (u > 25) exit
+        if (u < 0) error stop
+        a(:n) = b(:n) + u
+      end do
+      !$acc end kernels
+    case (34)
+      !$acc kernels if(device)
+      do j = n, 30, -4
+        select case (mod(j, 3))
+        case (0)
+          grid(:, j - 1) = grid(:, j) + j
+        case (1)
+          cycle
+        end select
+        a(:n) = a(:n) + grid(n:1:-1, j - 1)
+      end do
+      !$acc end kernels
+    case (35)
+      !$acc kernels if(device)
+      p => b(2:)
+      do i = 1, n
+        p(i) = i
+      end do
+      !$acc end kernels
+    case (36)
+      !$acc kernels if(device)
+      do i = 1, n
+        a(i) = behind(h, i) + 1
+      end do
+      !$acc end kernels
+    case (37)
+      call last_value(a, n, t, device)
+    case (38)
+      !$acc kernels if(device)
+      do j = 1, 3
+        block
+          integer, allocatable :: work(:)
+          allocate (work(n))
+          work(:) = a(:n) + j
+          a(:n) = work(n:1:-1)
+        end block
+      end do
       !$acc end kernels
     end select
     !$acc end data

@@ -6,17 +6,22 @@ import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { symbolsOf } from "../../../ir/module.ts";
+import { symbolsOf, tableOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { typesOf } from "../../../ir/print-format.ts";
 import { index, MemRefType } from "../../../ir/types.ts";
 import { isDefinedWithin } from "../../analysis/accesses.ts";
 import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
 import { addressedSymbol, usesFromOutside } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { appendOperands, inlineRegion } from "../../rewrite.ts";
+import { ASYNC_SYNC } from "../abi.ts";
+import { queueOf } from "../data/executable.ts";
 import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
+import { fetchScalars } from "../kernels/steering.ts";
 import { toParallel, toSequential, type Loop } from "../loops.ts";
 import { constructsIn, eraseUnusedRecipes, materializeRecipes } from "../recipes.ts";
+import { Runtime } from "../runtime.ts";
 import { schedule } from "../schedule/index.ts";
 import { LEVELS, Levels } from "../schedule/levels.ts";
 import { shareLocals } from "./sharing.ts";
@@ -36,6 +41,7 @@ scheduled and recipes materialised first, if that has not been done.`,
     }
     const levels = new Levels(device, symbolsOf(module));
     const host = kernelHostOf(module);
+    const runtime = new Runtime(module);
     for (const each of code) {
       materializeRecipes(
         [...(acc.isComputeOp(each) ? [each] : []), ...constructsIn(each)],
@@ -43,7 +49,7 @@ scheduled and recipes materialised first, if that has not been done.`,
         diagnostics,
       );
       if (!acc.isComputeOp(each)) lowerLoops(each, levels);
-      for (const lowered of acc.isComputeOp(each) ? lowerConstruct(each, levels) : [each])
+      for (const lowered of acc.isComputeOp(each) ? lowerConstruct(each, levels, runtime) : [each])
         shareLocals(lowered, host, diagnostics);
     }
     eraseUnusedRecipes(module);
@@ -59,7 +65,7 @@ function lowerLoops(code: Operation, levels: Levels): void {
   for (const bounds of code.collect(acc.BoundsOp)) if (!bounds.result.firstUse) bounds.erase();
 }
 
-function lowerConstruct(construct: ComputeOp, levels: Levels): Operation[] {
+function lowerConstruct(construct: ComputeOp, levels: Levels, runtime: Runtime): Operation[] {
   const { async, wait } = acc.perDevice;
   const builder = Builder.before(construct);
   const environment = builder.create(acc.KernelEnvironmentOp, {
@@ -68,28 +74,37 @@ function lowerConstruct(construct: ComputeOp, levels: Levels): Operation[] {
     ...wait.write(wait.read(construct.fields)),
   });
   builder.moveTo(environment.regions[0].append());
-  const regions = bodiesOf(construct).map((body) => {
-    builder.location = body.location;
-    const launchArgs = launchSizes(construct, body, levels).map(([par_dim, size]) =>
-      builder.value(acc.ParWidthOp, { par_dim, launchArg: size && new Integers(builder, index).of(size) }),
-    );
-    lowerLoops(body, levels);
-    const region = builder.create(acc.ComputeRegionOp, { launchArgs, origin: construct.name }, []);
-    builder.fill(
-      region.regions[0],
-      launchArgs.map(() => index),
-      () => {
-        const holder = builder.create(scf.ExecuteRegionOp, {}, []);
-        holder.regions[0].take(body.regions[0]);
-        builder.create(acc.YieldOp, {});
-        inlineRegion(holder);
-      },
-    );
-    isolate(region);
-    return region;
-  });
+  const bodies = bodiesOf(construct);
+  const isSplit = bodies[0] !== construct;
+  const regions = bodies.map((body) => makeRegion(isSplit ? Builder.before(body) : builder, construct, body, levels));
+  if (isSplit) {
+    for (const body of bodies) body.erase();
+    lowerLoops(construct, levels);
+    moveCode(construct, builder);
+    fetchScalars(environment, queueOf(environment, levels.device) ?? ASYNC_SYNC, runtime);
+  }
   construct.erase();
   return regions;
+}
+
+function makeRegion(builder: Builder, construct: ComputeOp, body: Operation, levels: Levels): Operation {
+  const launchArgs = launchSizes(construct, body, levels).map(([par_dim, size]) =>
+    builder.value(acc.ParWidthOp, { par_dim, launchArg: size && new Integers(builder, index).of(size) }),
+  );
+  lowerLoops(body, levels);
+  const region = builder.create(acc.ComputeRegionOp, { launchArgs, origin: construct.name }, []);
+  builder.fill(region.regions[0], typesOf(launchArgs), () => {
+    moveCode(body, builder);
+    builder.create(acc.YieldOp, {});
+  });
+  isolate(region);
+  return region;
+}
+
+function moveCode(from: Operation, builder: Builder): void {
+  const holder = builder.create(scf.ExecuteRegionOp, {}, []);
+  holder.regions[0].take(from.regions[0]);
+  inlineRegion(holder);
 }
 
 /** The dimensions that a kernel is launched in, each with its size unless that is left to the device. */
@@ -132,7 +147,7 @@ function isolate(region: Operation): void {
     if (view) for (const use of uses) use.set(view);
   }
 
-  const host = kernelHostOf(region.closest((op) => op.has("symbolTable"))!);
+  const host = kernelHostOf(tableOf(region));
   const cloner = new Cloner();
   const top = Builder.atStart(region.body, region.location);
   const inputs: Value[] = [];

@@ -15,7 +15,7 @@ import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { locate } from "../../../source/text.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
-import { ASYNC_SYNC } from "../abi.ts";
+import { ASYNC_SYNC, ASYNC_UNFINISHED } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
@@ -45,6 +45,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const device = new Builder(deviceModuleOf(module).body);
+    const unfinished = new Set<Operation>();
     regions.forEach((region, position) => {
       const name = kernelName(region, position, options.tag);
       stateSeparateStorage(region);
@@ -62,13 +63,19 @@ export const outlineKernels = definePass("acc-outline-kernels", {
         ? runtime.text(at.builder, name)
         : host.addressOf(at.builder, host.createKernel(new Builder(module.body, undefined, region.location), name));
       const environment = region.closest((op) => op.is(acc.KernelEnvironmentOp));
-      const queue = (environment && queueOf(environment, options["device-type"] as DeviceType)) ?? ASYNC_SYNC;
+      const given = environment && queueOf(environment, options["device-type"] as DeviceType);
+      const isLast = !environment || environment.body.last === region.untyped;
+      if (given === undefined && !isLast && !environment.body.last!.is(acc.ComputeRegionOp))
+        unfinished.add(environment);
+      const queue = given ?? (isLast ? ASYNC_SYNC : ASYNC_UNFINISHED);
       const sizes = [...GANG_DIMS, WORKER, VECTOR].map((dim) => widthOf(region, dim));
       runtime.call(at.builder, "__acc_launch", [symbol, block, size, ...sizes, queue]);
       const widths = region.fields.launchArgs;
       region.erase();
       for (const width of widths) if (!width.firstUse) width.definingOp!.erase();
     });
+    for (const { body, location } of unfinished)
+      runtime.call(new Builder(body, undefined, location), "__acc_finish", []);
     importSymbols(module);
   },
 });

@@ -1,7 +1,7 @@
 /** Chooses the levels of parallelism for each loop of device code. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
-import { rangesOf } from "../../../dialects/acc/trip-count.ts";
+import { constantTripCount } from "../../../dialects/acc/trip-count.ts";
 import { integerConstant } from "../../../dialects/arith.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -23,15 +23,15 @@ import {
   VECTOR,
   WORKER,
 } from "../dimensions.ts";
-import type { Loop } from "../loops.ts";
-import { isRepeatable, isSpread, topLevel } from "./handover.ts";
-import { splitKernels } from "./kernels.ts";
+import { isRepeatable } from "../kernels/repeatable.ts";
+import { splitKernels } from "../kernels/split.ts";
+import { loopsIn, type Loop } from "../loops.ts";
 import { Levels, rankOf } from "./levels.ts";
 import { Verdicts } from "./verdicts.ts";
 
 const GANG = GANG_DIMS[0];
 /** A loop with fewer iterations than a warp has lanes is left to one thread, unless its directive says otherwise. */
-const FEWEST_FOR_LANES = 32n;
+const FEWEST_FOR_LANES = 32;
 
 const levelNames: Readonly<Record<string, string>> = {
   block_x: "gang",
@@ -45,7 +45,7 @@ export const loopSchedule = definePass("acc-loop-schedule", {
   summary: "Gives each loop in device code the launch dimensions that it is spread over, as `acc.par_dims`.",
   description: `It runs after \`acc-implicit-data\`. An \`auto\` loop is parallel only if that can be proved. A scalar that a parallel
 loop assigns before it reads becomes private, and one that it only accumulates into becomes a reduction. A \`kernels\` construct is
-split into one kernel for each parallel loop. [The devices' page](devices.md) gives the rules.`,
+split into one kernel for each parallel loop, and the host runs the sequential code around them. [The devices' page](devices.md) gives the rules.`,
   options: { "device-type": deviceTypeOption },
   run: (module, { options, diagnostics }) => schedule(module, options["device-type"] as DeviceType, diagnostics),
 });
@@ -53,28 +53,17 @@ split into one kernel for each parallel loop. [The devices' page](devices.md) gi
 export function schedule(module: Operation, device: DeviceType, diagnostics: Diagnostics): void {
   const levels = new Levels(device, symbolsOf(module));
   const verdicts = new Verdicts(levels, new Recipes(module), diagnostics);
-  for (const code of [...computeConstructs(module), ...deviceRoutines(module)]) {
-    verdicts.judgeAll(code);
-    const spread = new Set(
-      code.is(acc.KernelsOp) ? code.body.ops.filter((op) => isSpread(op, (each) => verdicts.isParallel(each))) : [],
-    );
-    const isParallel = (op: Operation): boolean => spread.has(op);
-    const split = spread.size > 0 && splitKernels(code, isParallel);
-    const free = code.has("function")
-      ? levels.routineRank(code)
-      : code.is(acc.KernelsOp) && !split
-        ? rankOf(WORKER)
-        : 0;
-    const scheduler = new Scheduler(code, spread, levels, verdicts, diagnostics);
-    for (const body of bodiesOf(code)) scheduler.visitLoopsIn(body, free, false);
+  const all = [...computeConstructs(module), ...deviceRoutines(module)];
+  // Splitting one construct moves accesses that the verdicts on another depend on.
+  for (const code of all) verdicts.judgeAll(code);
+  for (const code of all) {
+    const isParallel = (op: Operation): boolean => verdicts.isParallel(op);
+    const plan = code.is(acc.KernelsOp) ? splitKernels(code, isParallel, levels.symbols, diagnostics) : undefined;
+    const scheduler = new Scheduler(code, plan?.spread ?? new Set(), levels, verdicts, diagnostics);
+    for (const op of plan?.steered ?? []) if (op.is(acc.LoopOp)) scheduler.settle(op, [], " on the host");
+    for (const body of bodiesOf(code))
+      scheduler.visitLoopsIn(body, code.has("function") ? levels.routineRank(code) : 0, false);
   }
-}
-
-/** The outermost loops within an op. */
-function loopsIn(outer: Operation): Loop[] {
-  const loops: Loop[] = [];
-  outer.walk((op) => (op.is(acc.LoopOp) && loops.push(op) ? "skip" : undefined));
-  return loops;
 }
 
 class Scheduler {
@@ -91,16 +80,15 @@ class Scheduler {
   visitLoopsIn(outer: Operation, free: number, nested: boolean): void {
     for (const loop of loopsIn(outer)) {
       // The gangs of a kernel cannot wait for each other, so only a loop that is all of a kernel can have them.
-      const isBuried =
-        this.code.is(acc.KernelsOp) && !nested && (outer.is(acc.LoopOp) || !this.spread.has(topLevel(loop, outer)));
+      const isWhole = !outer.is(acc.LoopOp) && (this.spread.has(loop) || loop.closest((op) => this.spread.has(op)));
+      const isBuried = this.code.is(acc.KernelsOp) && !nested && !isWhole;
       const available = isBuried ? Math.max(free, rankOf(WORKER)) : free;
       const chosen = this.choose(loop, available, nested);
       const dims =
         this.levels.device === "multicore" || this.levels.device === "host" ? chosen.filter(isGangDim) : chosen;
-      setDims(loop, dims);
+      this.settle(loop, dims);
       if (this.levels.argumentOf(loop, "gang", "Static")) loop.setAttribute(CYCLIC, unit);
       if (this.code.is(acc.ParallelOp) && this.lostItsGangs(loop)) this.useOneGang();
-      this.remark(loop, dims);
       this.visitLoopsIn(loop, chosen.length > 0 ? rankOf(chosen.at(-1)!) + 1 : available, nested || chosen.length > 0);
     }
   }
@@ -120,7 +108,8 @@ class Scheduler {
     const { levels, verdicts } = this;
     if (!verdicts.isParallel(loop)) return [];
     const stated = levels.statedDims(loop).filter((dim) => rankOf(dim) >= free);
-    const limit = levels.rankWithin(loop);
+    // In `kernels` only the outermost loop can have gangs, whichever asks for them.
+    const limit = levels.rankWithin(loop, this.code.is(acc.KernelsOp) ? isThreadDim : undefined);
     const fits = (dim: ParDim): boolean => rankOf(dim) >= free && rankOf(dim) < limit;
     const dims = [...stated];
     if (!stated.some(isGangDim) && fits(GANG) && this.takesGangs(loop, stated)) dims.unshift(GANG);
@@ -157,18 +146,14 @@ class Scheduler {
     if (this.levels.statedDims(loop).length > 0) return true;
     if (this.levels.modeOf(loop) === "auto" && !this.code.is(acc.KernelsOp) && loop.closest((op) => op.is(acc.LoopOp)))
       return false;
-    const counts = rangesOf(loop).map(({ lower, upper, step }) =>
-      lower.constant === undefined || upper.constant === undefined || !step.constant
-        ? FEWEST_FOR_LANES
-        : (upper.constant - lower.constant) / step.constant + 1n,
-    );
-    return counts.reduce((product, count) => product * count, 1n) >= FEWEST_FOR_LANES;
+    return (constantTripCount(loop) ?? Infinity) >= FEWEST_FOR_LANES;
   }
 
-  private remark(loop: Loop, dims: readonly ParDim[]): void {
+  settle(loop: Loop, dims: readonly ParDim[], where = ""): void {
+    setDims(loop, dims);
     const { obstacle } = this.verdicts.of(loop);
     const levels = dims.map((dim) => levelNames[dim]).join(" ") || "seq";
-    const message = `loop ${levels}${obstacle ? `, since ${obstacle}` : ""}`;
+    const message = `loop ${levels}${where}${obstacle ? `, since ${obstacle}` : ""}`;
     this.diagnostics.report({ rule: "loop-schedule", severity: "remark", span: spanOf(loop), message });
   }
 }

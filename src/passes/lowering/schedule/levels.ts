@@ -87,11 +87,15 @@ export class Levels {
     return callee ? this.routineRank(callee) : SEQUENTIAL;
   }
 
-  /** The outermost level that the loops and calls within an op state. */
-  rankWithin(outer: Operation): number {
+  /** The outermost level that the loops and calls within an op state. Of the loops' levels, only those that `count` do. */
+  rankWithin(outer: Operation, counts: (dim: ParDim) => boolean = () => true): number {
     let rank = SEQUENTIAL;
     outer.walk((op) => {
-      rank = Math.min(rank, this.calledRank(op), ...(op.is(acc.LoopOp) ? this.statedDims(op).map(rankOf) : []));
+      rank = Math.min(
+        rank,
+        this.calledRank(op),
+        ...(op.is(acc.LoopOp) ? this.statedDims(op).filter(counts).map(rankOf) : []),
+      );
     });
     return rank;
   }

@@ -7,7 +7,7 @@ import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { valueTypeOf } from "../../../hosts/flat-storage.ts";
 import type { Host } from "../../../hosts/host.ts";
-import { hostOf } from "../../../hosts/index.ts";
+import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
@@ -22,7 +22,7 @@ import {
 } from "../../analysis/accesses.ts";
 import { variableOf, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
-import { usesFromOutside, variableName, viewsOf, type Identity } from "../../analysis/variables.ts";
+import { calledSymbol, usesFromOutside, variableName, viewsOf, type Identity } from "../../analysis/variables.ts";
 import { appendOperands, exitsOf, replaceUsesWithin } from "../../rewrite.ts";
 import type { Loop } from "../loops.ts";
 import { accumulatedBy } from "./accumulation.ts";
@@ -129,8 +129,10 @@ export class ScalarAnalysis {
     // A device copy that was there before the construct outlives it.
     const outlives = mappings.some(({ fields, definition }) => !fields.implicit || definition !== acc.entryOps.copyin);
     if (!isLocal || outlives || root.definingOp!.definition === acc.entryOps.reduction) return true;
-    // Only C can keep the address of a variable that it was passed.
-    if (all.some(({ kind, op }) => kind === "other" && !op.name.startsWith("fir."))) return true;
+    // A Fortran procedure cannot keep the address of a variable that it was passed, unless that is a target.
+    const isKept = ({ op, address }: Access): boolean =>
+      calledSymbol(op) === undefined || memoryOf(address)?.isUnaliased?.(address) !== true;
+    if (all.some((access) => access.kind === "other" && isKept(access))) return true;
     if (!this.livenesses.has(variable)) this.livenesses.set(variable, new Liveness(all));
     const scope = root.block!.region!.owner!;
     return this.livenesses

@@ -1,0 +1,103 @@
+/**
+ * Passes values from one kernel of a `kernels` construct to later ones, through variables. That is needed for a value
+ * that cannot be computed again, and for a load whose variable changes before, or while, a parallel loop uses it.
+ */
+import * as acc from "../../../dialects/acc/index.ts";
+import { castInteger } from "../../../dialects/arith.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { hostOf, kernelHostOf, memoryOf, type KernelHost } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Type } from "../../../ir/entity.ts";
+import { tableOf } from "../../../ir/module.ts";
+import type { Block, Operation, Value } from "../../../ir/operation.ts";
+import { i64, index, isPointerLike } from "../../../ir/types.ts";
+import { accessesOf, accessesWithin, type Access } from "../../analysis/accesses.ts";
+import { blocksOf, type Plan } from "./plan.ts";
+import { changesBy, isDisturbed, isNumber, isRepeatable } from "./repeatable.ts";
+import { controlUses, isHostValue } from "./steering.ts";
+
+/** For each op of a block, the position of the last one with an effect that needs its results: infinite in another block. */
+function reaches(block: Block): Map<Operation, number> {
+  const { ops } = block;
+  const positions = new Map(ops.map((op, position) => [op, position]));
+  const reach = new Map<Operation, number>();
+  const endOf = (user: Operation): number => {
+    const holder = positions.has(user) ? user : user.closest((outer) => positions.has(outer));
+    return holder ? ((isRepeatable(holder) ? reach : positions).get(holder) ?? -1) : Infinity;
+  };
+  for (const op of ops.toReversed()) {
+    const users = op.results.flatMap((result) => result.users);
+    reach.set(
+      op,
+      users.reduce((last, user) => Math.max(last, endOf(user)), -1),
+    );
+  }
+  return reach;
+}
+
+function valuesToHandOver(block: Block, { spread, steered }: Plan): Value[] {
+  const { ops } = block;
+  const reach = reaches(block);
+  const known = new Map<Operation, Access[]>();
+  const changes = (op: Operation): Access[] => {
+    if (!known.has(op)) known.set(op, changesBy(op));
+    return known.get(op)!;
+  };
+  const endsKernel = (op: Operation): boolean => spread.has(op) || steered.has(op) || op === block.last;
+  return ops.flatMap((op, position) => {
+    const end = reach.get(op)!;
+    if (end < 0 || steered.has(op) || (isRepeatable(op) && !op.definition.roles.reads)) return [];
+    const span = ops.slice(position + 1, end + 1);
+    if (!span.some(endsKernel)) return [];
+    if (!isRepeatable(op)) return op.results;
+    const effects = span.filter((each) => (!isRepeatable(each) && each !== block.last) || changes(each).length > 0);
+    // A steered op's later launches come after whatever its first ones change.
+    const isLate = end === Infinity || (steered.has(ops[end]) && !isPlainVariable(op));
+    return accessesOf(op).some((load) => isLate || isDisturbed(load, effects, changes)) ? op.results : [];
+  });
+}
+
+function isPlainVariable(load: Operation): boolean {
+  return load.operands.every(({ definingOp }) => definingOp?.has("alloca") || acc.isEntryOp(definingOp));
+}
+
+/** Every host can keep an `i64` in memory, which is not so of an address or an `index`. */
+function toNumber(builder: Builder, value: Value): Value {
+  if (value.type === index) return castInteger(builder, value, i64);
+  if (!isPointerLike(value.type)) return value;
+  return builder.value(llvm.casts.ptrtoint, { arg: memoryOf(value)!.toPointer(builder, value) }, i64);
+}
+
+function fromNumber(builder: Builder, number: Value, type: Type, kernels: KernelHost): Value {
+  if (!isPointerLike(type)) return castInteger(builder, number, type);
+  return kernels.fromPointer(builder, builder.value(llvm.casts.inttoptr, { arg: number }, llvm.ptr), type);
+}
+
+/** Says whether it could. Afterwards every op whose result crosses to another kernel, or to the host, can be repeated there. */
+export function handOverValues(construct: Operation, plan: Plan): boolean {
+  const control = controlUses(plan).map(({ value }) => value);
+  if (!control.every(isNumber)) return false;
+  const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan));
+  if (!keepInVariables(construct, crossing)) return false;
+  const forHost = controlUses(plan).flatMap(({ value }) => (isHostValue(value, plan) ? [] : value));
+  return keepInVariables(construct, [...new Set(forHost)]);
+}
+
+function keepInVariables(construct: Operation, values: readonly Value[]): boolean {
+  if (values.length === 0) return true;
+  const [access] = [...accessesWithin(construct).values()].flat();
+  const host = access && hostOf(access.address.type);
+  if (!host || !memoryOf(access.address) || !values.every((value) => isNumber(value) || isPointerLike(value.type)))
+    return false;
+  const kernels = kernelHostOf(tableOf(construct));
+  for (const value of values) {
+    const { uses, type } = value;
+    const builder = Builder.after(value.definingOp!);
+    const stored = toNumber(builder, value);
+    const slot = host.allocate(builder, stored.type);
+    host.store(builder, stored, slot);
+    const again = fromNumber(builder, host.load(builder, slot, stored.type), type, kernels);
+    for (const use of uses) use.set(again);
+  }
+  return true;
+}

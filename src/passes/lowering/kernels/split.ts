@@ -1,0 +1,115 @@
+/** Splits a `kernels` construct into a kernel for each parallel loop, and one for each run of code between them. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { unit } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { Cloner } from "../../../ir/clone.ts";
+import type { Block, Operation, Value } from "../../../ir/operation.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { usesFromOutside } from "../../analysis/variables.ts";
+import { KERNEL } from "../dimensions.ts";
+import { handOverValues } from "./handover.ts";
+import { blocksOf, Planner, type Plan } from "./plan.ts";
+import { isRepeatable } from "./repeatable.ts";
+import { controlUses, deviceOpOf, dropClauses, forwardCounters } from "./steering.ts";
+import { localizeChangedCopies, shareVariables, type Part } from "./variables.ts";
+
+/** Gives the plan that it followed, or none if the construct is to stay one kernel. */
+export function splitKernels(
+  construct: Operation,
+  isParallel: (op: Operation) => boolean,
+  symbols: ReadonlyMap<string, Operation>,
+  diagnostics: Diagnostics,
+): Plan | undefined {
+  const planner = new Planner(isParallel, symbols);
+  const deep = planner.deep(construct);
+  if (deep.spread.size === 0) return undefined;
+  localizeChangedCopies(construct);
+  for (const op of deep.steered) if (op.is(acc.LoopOp)) dropClauses(op, symbols, diagnostics);
+  forwardCounters(construct, deep);
+  if (follow(deep, construct)) return deep;
+  const flat = planner.flat(construct);
+  return deep.steered.size > 1 && flat.spread.size > 0 && follow(flat, construct) ? flat : undefined;
+}
+
+/** Says whether it could: nothing but memory and the host's own values can pass from one kernel to the next. */
+function follow(plan: Plan, construct: Operation): boolean {
+  if (!handOverValues(construct, plan)) return false;
+  const blocks = [...plan.steered].flatMap(blocksOf);
+  const parts = blocks
+    .flatMap((block) => partition(block, plan))
+    .map((own): Part => {
+      const used = own.flatMap((op) => [...op.operands, ...usesFromOutside(op).keys()]);
+      return { own, needs: opsBehind(used, plan, own) };
+    });
+  const control = controlUses(plan);
+  const forHost = opsBehind(
+    control.map(({ value }) => value),
+    plan,
+  );
+  if (![...parts.flatMap(({ needs }) => needs), ...forHost].every(isRepeatable)) return false;
+  if (!shareVariables(construct, parts, forHost)) return false;
+
+  const originals = blocks.flatMap(({ ops }) => ops.filter(isRepeatable));
+  for (const part of parts) makeKernel(part);
+  for (const use of control) {
+    const cloner = new Cloner();
+    for (const op of opsBehind([use.value], plan)) Builder.before(use.owner).insert(cloner.op(op));
+    use.set(cloner.lookup(use.value));
+  }
+  for (const op of originals) op.erase();
+  return true;
+}
+
+/** Each part ends in an op that has an effect. A spread op is the only such op of its part. */
+function partition(block: Block, { spread, steered }: Plan): Operation[][] {
+  const parts: Operation[][] = [];
+  let pending: Operation[] = [];
+  let open: Operation[] | undefined;
+  for (const op of block.ops.slice(0, -1)) {
+    pending.push(op);
+    if (isRepeatable(op)) continue;
+    if (steered.has(op) || spread.has(op)) open = undefined;
+    if (open) open.push(...pending);
+    else if (!steered.has(op)) parts.push(pending);
+    if (!steered.has(op) && !spread.has(op)) open ??= pending;
+    pending = [];
+  }
+  return parts;
+}
+
+/** The device's ops, other than `own`, that some values come from, however indirectly. Each is after those that it uses. */
+function opsBehind(values: readonly Value[], plan: Plan, own: readonly Operation[] = []): Operation[] {
+  const order = new Set<Operation>();
+  const seen = new Set(own);
+  const stack = values.toReversed().map((value) => ({ op: deviceOpOf(value, plan), isReady: false }));
+  for (let top; (top = stack.pop());) {
+    const { op, isReady } = top;
+    if (op && isReady) order.add(op);
+    if (!op || seen.has(op)) continue;
+    seen.add(op);
+    stack.push({ op, isReady: true });
+    for (const operand of op.operands.toReversed()) stack.push({ op: deviceOpOf(operand, plan), isReady: false });
+  }
+  return [...order];
+}
+
+function makeKernel({ own, needs }: Part): void {
+  const builder = Builder.after(own.at(-1)!);
+  const kernel = builder.create(scf.ExecuteRegionOp, {}, []);
+  const isInside = (op: Operation): boolean => op.closest(acc.isComputeOp) !== undefined;
+  kernel.setAttribute(KERNEL, unit);
+  builder.fill(kernel.regions[0], [], () => {
+    const cloner = new Cloner();
+    for (const op of [...needs, ...own].filter(isInside))
+      builder.insert(isRepeatable(op) ? cloner.op(op) : redirected(op, cloner));
+    builder.create(scf.YieldOp, {});
+  });
+}
+
+function redirected(op: Operation, cloner: Cloner): Operation {
+  const redirect = (each: Operation): void => each.uses.forEach((use) => use.set(cloner.lookup(use.value)));
+  redirect(op);
+  op.walk(redirect);
+  return op;
+}

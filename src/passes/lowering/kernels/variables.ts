@@ -1,0 +1,91 @@
+/** Puts the variables that several kernels of one construct use where they outlive a launch. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { valueTypeOf } from "../../../hosts/flat-storage.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { Cloner } from "../../../ir/clone.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { accessesWithin, isChanged, makesCopy, type Access } from "../../analysis/accesses.ts";
+import { calledSymbol, isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
+import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
+
+/** What becomes one kernel. */
+export interface Part {
+  readonly own: readonly Operation[];
+  /** The ops from elsewhere in the construct that it repeats. */
+  readonly needs: readonly Operation[];
+}
+
+/** Each kernel starts from the host's value of a `firstprivate` pointer, so one that changes becomes a local variable. */
+export function localizeChangedCopies(construct: Operation): void {
+  const accesses = accessesWithin(construct);
+  for (const { result, fields } of entriesOf(construct.fields.firstprivateOperands)) {
+    const host = hostOf(result.type);
+    if (fields.bounds.length > 0 || host?.category(fields.var, fields.varType) !== "pointer") continue;
+    if (!isChanged(accesses.get(result))) continue;
+    const builder = Builder.atStart(construct.body, construct.location);
+    const local = host.allocate(builder, valueTypeOf(fields.varType));
+    replaceUsesWithin(construct, new Map([[result, local]]));
+    host.store(builder, host.load(builder, result, valueTypeOf(fields.varType)), local);
+  }
+}
+
+/** Says whether it could. `forHost` are the ops that the host repeats. */
+export function shareVariables(construct: Operation, parts: readonly Part[], forHost: readonly Operation[]): boolean {
+  const partsOf = new Map<Operation, (Part | undefined)[]>(forHost.map((op) => [op, [undefined]]));
+  for (const part of parts) {
+    for (const op of [...part.needs, ...part.own]) if (!partsOf.get(op)?.push(part)) partsOf.set(op, [part]);
+  }
+  const usersOf = ({ op }: Access): (Part | undefined)[] =>
+    partsOf.get(partsOf.has(op) ? op : op.closest((outer) => partsOf.has(outer))!) ?? [];
+  /** Whether more than one launch may use it. One that is in another block than its variable may be repeated. */
+  const outlivesLaunch = (variable: Value | undefined, accesses: readonly Access[]): boolean => {
+    const users = [...new Set(accesses.flatMap(usersOf))];
+    const home = variable && partsOf.has(variable.definingOp!) ? variable.block : construct.body;
+    return users.length > 1 || users.some((part) => part?.own[0].block !== home);
+  };
+  const escapes = ({ kind, op }: Access): boolean => kind === "other" && calledSymbol(op) === undefined;
+
+  const shared: Operation[] = [];
+  for (const [variable, accesses] of accessesWithin(construct)) {
+    const value = typeof variable === "string" ? undefined : variable;
+    const op = value?.definingOp;
+    if (op?.has("alloca") && partsOf.has(op)) {
+      if (outlivesLaunch(value, accesses) || (parts.length > 1 && accesses.some(escapes))) shared.push(op);
+    } else if (outlivesLaunch(undefined, accesses) && accesses.some(isLostWithLaunch)) {
+      return false;
+    }
+  }
+  const isMovable = (op: Operation): boolean =>
+    op.operands.every(({ constant }) => constant !== undefined) && !isDescriptorAddress(op.result);
+  if (!shared.every(isMovable)) return false;
+  for (const local of shared) allocateOnDevice(local, construct);
+  return true;
+}
+
+/** A kernel has its own copy of what is `firstprivate`, and of the descriptor of each variable that it is given. */
+function isLostWithLaunch({ address, kind }: Access): boolean {
+  const source = viewsOf(address).at(-1)!.definingOp;
+  if (kind === "read" || !acc.isEntryOp(source)) return false;
+  return makesCopy(source) ? source.closest(acc.isComputeOp) === undefined : isDescriptorAddress(address);
+}
+
+/** Makes a variable that the construct declares into one of the host's, which the construct creates on the device. */
+function allocateOnDevice(local: Operation, construct: Operation): void {
+  const builder = Builder.before(construct);
+  for (const use of local.uses) {
+    const size = new Cloner().op(use.value.definingOp!);
+    builder.insert(size);
+    use.set(size.result);
+  }
+  builder.insert(local);
+  const variable = local.result;
+  const uses = variable.uses;
+  const shared = { name: variableName(variable), implicit: true, dataClause: "acc_create" } as const;
+  const varType = hostOf(variable.type)!.variableType(variable)!;
+  const accVar = builder.value(acc.entryOps.create, { ...shared, var: variable, varType });
+  for (const use of uses) use.set(accVar);
+  appendOperands(construct, "dataClauseOperands", [accVar]);
+  Builder.after(construct).create(acc.exitOps.delete, { ...shared, accVar });
+}
