@@ -3,11 +3,12 @@
 import { defineFlags, FloatAttr, IntegerAttr, typeOfAttribute } from "../ir/attributes.ts";
 import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, optional, type Report, type TypeConstraint } from "../ir/definition.ts";
-import type { Type } from "../ir/entity.ts";
+import type { Attribute, Type } from "../ir/entity.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 import { typeText } from "../ir/print-entities.ts";
 import { anyAttribute, attributeOf, flag, int32, numberedEnum, withDefault } from "../ir/properties.ts";
 import { elementOf, FloatType, i1, index, IntegerType, MemRefType, widthOf, withElement } from "../ir/types.ts";
+import { Interned } from "../source/maps.ts";
 
 const FAST = ["reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"] as const;
 export const FastMathAttr = defineFlags("arith.fastmath", FAST, { groups: { fast: FAST } });
@@ -29,6 +30,13 @@ const orMemRef = ({ description, test }: TypeConstraint): TypeConstraint => ({
   test: (type) => test(type.as(MemRefType)?.element ?? type),
 });
 
+const constantNames = new Interned((value: Attribute): string => {
+  const number = value.as(IntegerAttr);
+  if (!number) return "cst";
+  if (number.type === i1) return String(number.value !== 0n);
+  return number.type === index ? `c${number.value}` : `c${number.value}_${typeText(number.type)}`;
+});
+
 export const ConstantOp = defineOp("arith.constant", {
   summary: "An integer or floating-point constant.",
   properties: { value: anyAttribute },
@@ -48,12 +56,7 @@ export const ConstantOp = defineOp("arith.constant", {
   },
   inferResults: ({ value }) => [typeOfAttribute(value)!],
   integerValue: ({ value }) => value.as(IntegerAttr)?.value,
-  resultName(op) {
-    const number = op.fields.value.as(IntegerAttr);
-    if (!number) return "cst";
-    if (number.type === i1) return String(number.value !== 0n);
-    return number.type === index ? `c${number.value}` : `c${number.value}_${typeText(number.type)}`;
-  },
+  resultName: (op) => constantNames.of(op.fields.value),
   verify({ fields, result }, report) {
     if (typeOfAttribute(fields.value) !== result.type) {
       report("failed to verify that all of {value, result} have same type");

@@ -11,8 +11,7 @@ import {
   type Report,
 } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
-import type { Region, Value } from "../ir/operation.ts";
-import { typesOf } from "../ir/print-format.ts";
+import { typesOf, type Region, type Value } from "../ir/operation.ts";
 import { flag } from "../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../ir/syntax.ts";
 import { i1, index } from "../ir/types.ts";

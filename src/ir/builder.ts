@@ -5,7 +5,7 @@ import { Block, Operation, type Location, type Region, type Value } from "./oper
 
 /** The result types that follow from an op's definition and fields. */
 export function inferResultTypes(definition: OpDefinition, fields: Fields): readonly Type[] {
-  if (definition.spec.inferResults) return definition.spec.inferResults(fields);
+  if (definition.inferResults) return definition.inferResults(fields);
   const { results } = definition;
   const types: Type[] = [];
   for (let slot = 0; slot < results.length; slot++) {

@@ -151,7 +151,7 @@ interface Behaviour<F> {
   readonly defaultDialect?: string;
   /** Needed only where neither fixed result types nor `sameType` say. */
   inferResults?(fields: F): readonly Type[];
-  /** A name for its result in place of a number. */
+  /** A name for its result in place of a number. It must not end in `_` and a number. */
   resultName?(op: Operation<F>): string | undefined;
   /** Its result, if it is an integer or boolean constant. */
   integerValue?(fields: F): bigint | undefined;
@@ -190,6 +190,9 @@ export class OpDefinition<F = Fields, I = unknown> {
   readonly roles: Roles;
   /** The properties that have a default. */
   readonly defaulted: readonly PropertySlot[];
+  /** From `spec`, which is slow to read, since each op's has a layout of its own. */
+  readonly resultName: Behaviour<F>["resultName"];
+  readonly inferResults: Behaviour<F>["inferResults"];
   private readonly traits: readonly Trait[];
 
   constructor(
@@ -210,11 +213,15 @@ export class OpDefinition<F = Fields, I = unknown> {
     this.regions = spec.regions ?? [];
     this.roles = spec.roles ?? {};
     this.defaulted = this.properties.filter(hasDefault);
+    this.resultName = spec.resultName;
+    this.inferResults = spec.inferResults;
     this.traits = spec.traits ?? [];
   }
 
   has(trait: Trait): boolean {
-    return this.traits.includes(trait);
+    const { traits } = this;
+    for (let at = 0; at < traits.length; at++) if (traits[at] === trait) return true;
+    return false;
   }
 
   get segmented(): boolean {

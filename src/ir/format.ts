@@ -37,6 +37,8 @@ export interface Format {
   readonly elements: readonly Element[];
   /** The properties that `attr-dict` leaves out. */
   readonly shown: readonly string[];
+  /** The rest. */
+  readonly others: readonly PropertySlot[];
   /** The parts written by hand that may hand a property back to `attr-dict`. */
   readonly partial: readonly CustomSyntax<Fields>[];
 }
@@ -44,12 +46,11 @@ export interface Format {
 const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|\$?\w+|->|\S)/g;
 
 /** Gives all elements one layout, which V8 reads much faster than several. */
-const BLANK = Object.fromEntries(
-  ["kind", "space", "text", "slot", "slots", "position", "keyword", "syntax", "alternatives"].map((key) => [
-    key,
-    undefined,
-  ]),
-);
+// prettier-ignore
+const BLANK = {
+  kind: undefined, space: undefined, text: undefined, slot: undefined, slots: undefined, position: undefined,
+  keyword: undefined, syntax: undefined, alternatives: undefined,
+};
 
 const formats = new WeakMap<OpDefinition, Format>();
 
@@ -77,7 +78,8 @@ class FormatCompiler {
     const elements = this.sequence();
     if (this.at < this.tokens.length) this.fail("an unbalanced group");
     if (elements.length > 0 && !/^(\{\{)?[([<]/.test(this.text)) elements[0].space = true;
-    return { elements, shown: this.shown, partial: this.partial };
+    const others = this.definition.properties.filter(({ name }) => !this.shown.includes(name));
+    return { elements, shown: this.shown, others, partial: this.partial };
   }
 
   private sequence(): Element[] {

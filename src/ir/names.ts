@@ -1,58 +1,73 @@
 /** Names values and blocks as MLIR does: a region's own first, then those of the regions within it. */
 import type { Operation, Region } from "./operation.ts";
 
-interface Counters {
-  value: number;
-  argument: number;
-  conflict: number;
+/** Gives `prefix` and a number as one string, which is shared by all modules, so that naming allocates nothing. */
+function numbering(prefix: string): (number: number) => string {
+  const names: string[] = [];
+  return (number) => {
+    while (names.length <= number) names.push(prefix + names.length);
+    return names[number];
+  };
 }
 
-/** Shared by all modules, so that naming a value allocates nothing. */
-const numbered: string[] = [];
+const valueName = numbering("%");
+const argumentName = numbering("%arg");
+const blockName = numbering("^bb");
 
-function numberedName(number: number): string {
-  while (numbered.length <= number) numbered.push(`%${numbered.length}`);
-  return numbered[number];
+class Namer {
+  private value = 0;
+  private argument = 0;
+  private conflict = 0;
+  /** The names that ops have asked for, in this region and those around it. None ends in `_` and a number. */
+  private readonly taken = new Set<string>();
+  private readonly added: string[] = [];
+
+  constructor(private readonly useResultNames: boolean) {}
+
+  results(op: Operation): void {
+    const { results, definition } = op;
+    const wanted = this.useResultNames ? definition.resultName?.(op) : undefined;
+    const name = wanted === undefined ? valueName(this.value++) : this.unique(wanted);
+    if (results.length === 1) results[0].printedName = name;
+    else for (let at = 0; at < results.length; at++) results[at].printedName = `${name}#${at}`;
+  }
+
+  region({ blocks }: Region): void {
+    const { value, argument, conflict, taken, added } = this;
+    const { length } = added;
+    const nested: Operation[] = [];
+    for (let position = 0; position < blocks.length; position++) {
+      const block = blocks[position];
+      block.printedName = blockName(position);
+      for (let at = 0; at < block.arguments.length; at++) {
+        block.arguments[at].printedName = position === 0 ? argumentName(this.argument++) : valueName(this.value++);
+      }
+      for (let op = block.first; op; op = op.next) {
+        if (op.results.length > 0) this.results(op);
+        if (op.regions.length > 0) nested.push(op);
+      }
+    }
+    for (let at = 0; at < nested.length; at++) this.regionsOf(nested[at]);
+    while (added.length > length) taken.delete(added.pop()!);
+    this.value = value;
+    this.argument = argument;
+    this.conflict = conflict;
+  }
+
+  regionsOf({ regions }: Operation): void {
+    for (let at = 0; at < regions.length; at++) this.region(regions[at]);
+  }
+
+  private unique(wanted: string): string {
+    if (this.taken.has(wanted)) return `%${wanted}_${this.conflict++}`;
+    this.taken.add(wanted);
+    this.added.push(wanted);
+    return `%${wanted}`;
+  }
 }
 
 export function assignNames(root: Operation, useResultNames: boolean): void {
-  const taken = new Set<string>();
-
-  function nameResults(op: Operation, counters: Counters, added: string[]): void {
-    const wanted = useResultNames ? op.definition.spec.resultName?.(op) : undefined;
-    if (wanted === undefined && op.results.length === 1) {
-      op.results[0].printedName = numberedName(counters.value++);
-      return;
-    }
-    let name = wanted ?? String(counters.value++);
-    if (wanted !== undefined) {
-      while (taken.has(name)) name = `${wanted}_${counters.conflict++}`;
-      taken.add(name);
-      added.push(name);
-    }
-    if (op.results.length === 1) op.results[0].printedName = `%${name}`;
-    else op.results.forEach((result, position) => (result.printedName = `%${name}#${position}`));
-  }
-
-  function nameRegion(region: Region, outer: Counters): void {
-    const counters = { ...outer };
-    const added: string[] = [];
-    const nested: Region[] = [];
-    region.blocks.forEach((block, position) => {
-      block.printedName = `^bb${position}`;
-      for (const argument of block.arguments) {
-        argument.printedName = position === 0 ? `%arg${counters.argument++}` : numberedName(counters.value++);
-      }
-      for (let op = block.first; op; op = op.next) {
-        if (op.results.length > 0) nameResults(op, counters, added);
-        for (let at = 0; at < op.regions.length; at++) nested.push(op.regions[at]);
-      }
-    });
-    for (const inner of nested) nameRegion(inner, counters);
-    for (const name of added) taken.delete(name);
-  }
-
-  const counters = { value: 0, argument: 0, conflict: 0 };
-  if (root.results.length > 0) nameResults(root, counters, []);
-  for (const region of root.regions) nameRegion(region, counters);
+  const namer = new Namer(useResultNames);
+  if (root.results.length > 0) namer.results(root);
+  namer.regionsOf(root);
 }

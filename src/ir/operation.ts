@@ -10,7 +10,8 @@ export interface Location extends Span {
 
 type MutableFields = Record<string, unknown>;
 
-const NO_VALUES: readonly never[] = Object.freeze([]);
+/** Laid out as other arrays of objects are. V8 reads a frozen array, or a plain `[]` among them, more slowly. */
+const NO_VALUES: readonly never[] = [{} as never].slice(1);
 const SINGLE = -1;
 /** An array that has been pushed to keeps room for 16 more, so the uses of an op are gathered here and copied. */
 const gathered: Use[] = [];
@@ -22,8 +23,8 @@ export class Use {
 
   constructor(
     readonly owner: Operation,
-    readonly field: string,
-    private readonly position: number,
+    public field: string,
+    public position: number,
     public value: Value,
   ) {
     this.previous = undefined;
@@ -95,6 +96,11 @@ export class Value {
   }
 }
 
+export function typesOf(values: readonly Value[]): Type[] {
+  return values.map(typeOf);
+}
+
+const typeOf = (value: Value): Type => value.type;
 const newValues = (types: readonly Type[], owner: Operation | Block): Value[] =>
   types.map((type) => new Value(type, owner));
 const newRegion = (): Region => new Region();
@@ -166,7 +172,6 @@ export class Operation<F = Fields> {
 
   /** Changes some fields, keeping use lists right. */
   set(changes: Partial<F>): void {
-    this.dropUses();
     Object.assign(this.fields as MutableFields, changes);
     this.adoptFields();
   }
@@ -174,7 +179,6 @@ export class Operation<F = Fields> {
   /** Turns it into an op of another kind that has the same results and regions, which is cheaper than replacing it. */
   become<G, I>(definition: OpDefinition<G, I>, fields: NoInfer<I>): void {
     const self = this as { definition: unknown; fields: unknown };
-    this.dropUses();
     self.definition = definition;
     self.fields = fields;
     this.adoptFields();
@@ -247,25 +251,41 @@ export class Operation<F = Fields> {
     this.uses = NO_VALUES;
   }
 
+  /** The op's use at this index, which is the one that it has if that is of the same value. */
+  private useAt(index: number, field: string, position: number, value: Value): Use {
+    const use = index < this.uses.length ? this.uses[index] : undefined;
+    if (use === undefined || use.value !== value) {
+      return new Use(this as Operation<unknown> as Operation, field, position, value);
+    }
+    use.field = field;
+    use.position = position;
+    return use;
+  }
+
   private adoptFields(): void {
-    const self = this as Operation<unknown> as Operation;
-    const fields = self.fields as MutableFields;
+    const fields = this.fields as MutableFields;
     const { operands, defaulted } = this.definition;
     let count = 0;
     for (let slot = 0; slot < operands.length; slot++) {
       const { name, arity } = operands[slot];
       const field = fields[name];
       if (arity !== "variadic") {
-        if (field) gathered[count++] = new Use(self, name, SINGLE, field as Value);
-      } else if (!field || (field as Value[]).length === 0) {
+        if (field !== undefined) gathered[count] = this.useAt(count++, name, SINGLE, field as Value);
+      } else if (field === undefined || (field as Value[]).length === 0) {
         fields[name] = NO_VALUES;
       } else {
         // A copy, since uses write into it and the caller may give the same array to another op.
         const values = (fields[name] = (field as Value[]).slice());
-        for (let at = 0; at < values.length; at++) gathered[count++] = new Use(self, name, at, values[at]);
+        for (let at = 0; at < values.length; at++) gathered[count] = this.useAt(count++, name, at, values[at]);
       }
     }
-    if (count > 0)
+    const { uses } = this;
+    let kept = 0;
+    for (let at = 0; at < uses.length; at++) {
+      if (at < count && uses[at] === gathered[at]) kept++;
+      else uses[at].unlink();
+    }
+    if (kept < count || kept < uses.length)
       this.uses = count === 1 ? [gathered[0]] : count === 2 ? [gathered[0], gathered[1]] : gathered.slice(0, count);
     for (let slot = 0; slot < defaulted.length; slot++) fields[defaulted[slot].name] ??= defaulted[slot].fallback;
   }

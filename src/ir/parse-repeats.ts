@@ -3,8 +3,7 @@
  * fraction of the time that reading it again would.
  */
 import type { Type } from "./entity.ts";
-import { Operation, type Location, type Value } from "./operation.ts";
-import { typesOf } from "./print-format.ts";
+import { Operation, typesOf, type Location, type Value } from "./operation.ts";
 
 export class Template {
   private readonly operandTypes: readonly Type[];

@@ -5,10 +5,13 @@ import { bareOrQuoted, floatLiteral } from "./literals.ts";
 import type { EntityPrinter } from "./syntax.ts";
 import { f64, FunctionType, i64 } from "./types.ts";
 
+const byName = (one: NamedAttribute, other: NamedAttribute): number => (one[0] < other[0] ? -1 : 1);
+
 export class EntityWriter implements EntityPrinter {
   /** A line for each alias, after the lines of those that it uses. */
   aliasDeclarations = "";
   private readonly texts = new Map<Type | Attribute, string>();
+  private readonly keys = new Map<string, string>();
   private readonly aliases = new Set<string>();
   /** The named types whose bodies are being printed. */
   private readonly open = new Set<Type | Attribute>();
@@ -26,7 +29,9 @@ export class EntityWriter implements EntityPrinter {
   }
 
   types(types: readonly Type[]): string {
-    return types.length === 1 ? this.type(types[0]) : types.map((type) => this.type(type)).join(", ");
+    let text = "";
+    for (let at = 0; at < types.length; at++) text += (text && ", ") + this.type(types[at]);
+    return text;
   }
 
   signature(inputs: readonly Type[], results: readonly Type[]): string {
@@ -34,7 +39,11 @@ export class EntityWriter implements EntityPrinter {
   }
 
   resultTypes(results: readonly Type[]): string {
-    return results.length === 1 && !results[0].is(FunctionType) ? this.type(results[0]) : `(${this.types(results)})`;
+    return results.length === 1 ? this.resultType(results[0]) : `(${this.types(results)})`;
+  }
+
+  protected resultType(type: Type): string {
+    return type.kind === FunctionType ? `(${this.type(type)})` : this.type(type);
   }
 
   element(attribute: Attribute): string {
@@ -45,12 +54,21 @@ export class EntityWriter implements EntityPrinter {
   }
 
   dictionary(entries: readonly NamedAttribute[]): string {
-    const sorted = entries.length > 1 ? entries.toSorted(([a], [b]) => (a < b ? -1 : 1)) : entries;
-    let text = "";
-    for (const [name, value] of sorted) {
-      text += (text && ", ") + bareOrQuoted(name) + (value === unit ? "" : ` = ${this.attribute(value)}`);
+    const sorted = entries.length > 1 ? entries.toSorted(byName) : entries;
+    let text = "{";
+    for (let at = 0; at < sorted.length; at++) {
+      const entry = sorted[at];
+      if (at > 0) text += ", ";
+      text += this.key(entry[0]);
+      if (entry[1] !== unit) text += ` = ${this.attribute(entry[1])}`;
     }
-    return `{${text}}`;
+    return `${text}}`;
+  }
+
+  private key(name: string): string {
+    let text = this.keys.get(name);
+    if (text === undefined) this.keys.set(name, (text = bareOrQuoted(name)));
+    return text;
   }
 
   private write(entity: Type | Attribute, sigil: string): string {

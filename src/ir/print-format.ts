@@ -1,179 +1,161 @@
 /** Prints an op's custom form from its format. */
-import type { OpDefinition, PropertySlot, Slot, ValueSlot } from "./definition.ts";
-import type { Type } from "./entity.ts";
-import type { Element, Format } from "./format.ts";
-import type { Block, Operation, Value } from "./operation.ts";
-import type { Printer } from "./syntax.ts";
+import { AsciiBuffer } from "./ascii-buffer.ts";
+import type { CustomSyntax, Fields, PropertySlot, ValueSlot } from "./definition.ts";
+import type { Alternative, Element, Format } from "./format.ts";
+import { typesOf, type Block, type Operation, type Region, type Value } from "./operation.ts";
+import { EntityWriter } from "./print-entities.ts";
+import { isSet, itemsOf, resultsOf } from "./slots.ts";
 
-type Print = (op: Operation, printer: Printer) => string;
+const SPACE = 32;
 
-/** The work of reading the format is done once, and not for each op. */
-export function formatPrinter(definition: OpDefinition, format: Format, elements = format.elements): Print {
-  // Each part is a field, and the fixed text before it.
-  const parts: { readonly lead: string; readonly spacedLead: string; readonly print: Print }[] = [];
-  let lead = "";
-  for (const element of elements) {
-    const space = element.space ? " " : "";
-    if (element.kind === "literal") {
-      lead += space + element.text;
-    } else {
-      parts.push({ lead, spacedLead: lead + space, print: elementPrinter(definition, format, element) });
-      lead = "";
-    }
-  }
-  const tail = lead;
-  return (op, printer) => {
-    let text = "";
-    for (let at = 0; at < parts.length; at++) {
-      const part = parts[at];
-      const field = part.print(op, printer);
-      text += field === "" ? part.lead : part.spacedLead + field;
-    }
-    return text + tail;
-  };
-}
+export abstract class FormatWriter extends EntityWriter {
+  protected readonly out = new AsciiBuffer();
 
-function elementPrinter(
-  definition: OpDefinition,
-  format: Format,
-  element: Exclude<Element, { kind: "literal" }>,
-): Print {
-  switch (element.kind) {
-    case "operand": {
-      const { name, arity } = element.slot;
-      if (arity === "variadic") return (op, printer) => printer.values(op.fields[name] as Value[]);
-      return (op, printer) => {
-        const field = op.fields[name] as Value | undefined;
-        return field ? printer.value(field) : "";
-      };
-    }
-    case "operandType": {
-      const { slot } = element;
-      if (slot.arity === "one") return (op, printer) => printer.type((op.fields[slot.name] as Value).type);
-      return (op, printer) => printer.types(typesOf(itemsOf<Value>(op, slot)));
-    }
-    case "resultType": {
-      const alone = definition.results.length === 1;
-      return (op, printer) =>
-        alone && op.results.length === 1
-          ? printer.type(op.results[0].type)
-          : printer.types(typesOf(resultsOf(op, element.slot)));
-    }
-    case "property": {
-      const { name, codec } = element.slot;
-      return (op, printer) => {
-        const value = op.fields[name];
-        if (value === undefined) return "";
-        return codec.inline ? codec.inline.print(value, printer) : printer.attribute(codec.toAttribute(value));
-      };
-    }
-    case "successor":
-      return (op, printer) =>
-        itemsOf<Block>(op, element.slot)
-          .map((block) => printer.block(block))
-          .join(", ");
-    case "region":
-      return (op, printer) => printer.region(op.regions[element.position]);
-    case "signature":
-      return (op, printer) => {
-        const inputs: Type[] = [];
-        for (const slot of element.slots) for (const value of itemsOf<Value>(op, slot)) inputs.push(value.type);
-        return printer.signature(inputs, typesOf(op.results));
-      };
-    case "attributes":
-      return dictionaryPrinter(definition, format, element.keyword ? "attributes " : "");
-    case "custom":
-      return element.syntax.print.bind(element.syntax);
-    case "group": {
-      const alternatives = element.alternatives.map(({ anchor, elements }) => ({
-        isPresent: presenceTest(anchor),
-        print: formatPrinter(definition, format, elements),
-      }));
-      return (op, printer) => {
-        let text = "";
-        for (let at = 0; at < alternatives.length; at++) {
-          if (alternatives[at].isPresent(op)) text += (text && " ") + alternatives[at].print(op, printer);
+  abstract value(value: Value): string;
+  abstract attributeDictionary(op: Operation, shown: readonly string[], others?: readonly PropertySlot[]): string;
+  protected abstract writeRegion(region: Region, entryArguments: boolean): void;
+  protected abstract writeCustom(op: Operation, syntax: CustomSyntax<Fields>): void;
+
+  /** An element that prints nothing loses the space before it. */
+  protected writeElements(op: Operation, format: Format, elements: readonly Element[]): void {
+    const { out } = this;
+    const { fields } = op;
+    for (let at = 0; at < elements.length; at++) {
+      const element = elements[at];
+      if (element.space) out.addByte(SPACE);
+      const start = out.length;
+      switch (element.kind) {
+        case "literal":
+          out.add(element.text);
+          break;
+        case "operand": {
+          const field = fields[element.slot.name];
+          if (element.slot.arity === "variadic") this.writeValues(field as Value[]);
+          else if (field) out.add(this.value(field as Value));
+          break;
         }
-        return text;
-      };
+        case "operandType":
+          this.writeOperandTypes(fields, element.slot);
+          break;
+        case "resultType":
+          this.writeTypes(resultsOf(op, element.slot));
+          break;
+        case "attributes":
+          this.writeDictionary(op, format, element.keyword);
+          break;
+        case "group":
+          this.writeGroup(op, format, element.alternatives);
+          break;
+        case "custom":
+          this.writeCustom(op, element.syntax);
+          break;
+        case "property": {
+          const { name, codec } = element.slot;
+          const value = fields[name];
+          if (value === undefined) break;
+          out.add(codec.inline ? codec.inline.print(value, this) : this.attribute(codec.toAttribute(value)));
+          break;
+        }
+        case "signature":
+          this.writeSignature(op, element.slots);
+          break;
+        case "successor":
+          out.add(blockNames(itemsOf<Block>(op, element.slot)));
+          break;
+        case "region":
+          this.writeRegion(op.regions[element.position], true);
+      }
+      if (element.space && out.length === start) out.length--;
     }
   }
-}
 
-function dictionaryPrinter({ properties }: OpDefinition, { shown, partial }: Format, keyword: string): Print {
-  const others = properties.filter(({ name }) => !shown.includes(name));
-  return (op, printer) => {
+  private writeValues(values: readonly Value[]): void {
+    for (let at = 0; at < values.length; at++) {
+      if (at > 0) this.out.add(", ");
+      this.out.add(this.value(values[at]));
+    }
+  }
+
+  private writeTypes(values: readonly Value[]): void {
+    for (let at = 0; at < values.length; at++) {
+      if (at > 0) this.out.add(", ");
+      this.out.add(this.type(values[at].type));
+    }
+  }
+
+  private writeOperandTypes(fields: Fields, { name, arity }: ValueSlot): void {
+    const field = fields[name];
+    if (arity === "variadic") this.writeTypes(field as Value[]);
+    else if (field) this.out.add(this.type((field as Value).type));
+  }
+
+  private writeSignature({ fields, results }: Operation, slots: readonly ValueSlot[]): void {
+    const { out } = this;
+    out.add("(");
+    const start = out.length;
+    for (let at = 0; at < slots.length; at++) {
+      if (!hasContent(fields[slots[at].name])) continue;
+      if (out.length > start) out.add(", ");
+      this.writeOperandTypes(fields, slots[at]);
+    }
+    out.add(") -> ");
+    out.add(results.length === 1 ? this.resultType(results[0].type) : this.resultTypes(typesOf(results)));
+  }
+
+  private writeGroup(op: Operation, format: Format, alternatives: readonly Alternative[]): void {
+    const { out } = this;
+    const start = out.length;
+    for (let at = 0; at < alternatives.length; at++) {
+      if (!isPresent(op, alternatives[at].anchor)) continue;
+      if (out.length > start) out.addByte(SPACE);
+      this.writeElements(op, format, alternatives[at].elements);
+    }
+  }
+
+  private writeDictionary(op: Operation, { shown, others, partial }: Format, keyword: boolean): void {
     let names = shown;
     for (let at = 0; at < partial.length; at++) {
       const unshown = partial[at].unshown!(op.fields, op);
       if (unshown !== undefined) names = withoutName(names, unshown);
     }
-    const dictionary = printer.attributeDictionary(op, names, names === shown ? others : undefined);
-    return dictionary === "" ? "" : keyword + dictionary;
-  };
+    const dictionary = this.attributeDictionary(op, names, names === shown ? others : undefined);
+    if (dictionary === "") return;
+    if (keyword) this.out.add("attributes ");
+    this.out.add(dictionary);
+  }
+}
+
+export function blockNames(blocks: readonly Block[]): string {
+  return blocks.map((block) => block.printedName).join(", ");
 }
 
 const withoutName = (names: readonly string[], name: string): string[] => names.filter((each) => each !== name);
 
-function presenceTest(element: Element): (op: Operation) => boolean {
+function isPresent(op: Operation, element: Element): boolean {
   switch (element.kind) {
     case "operand":
     case "operandType":
-    case "successor": {
-      const { name } = element.slot;
-      return (op) => hasContent(op.fields[name]);
-    }
-    case "property": {
-      const { slot } = element;
-      return (op) => isSet(op, slot);
-    }
+    case "successor":
+      return hasContent(op.fields[element.slot.name]);
+    case "property":
+      return isSet(op.fields, element.slot);
     case "resultType":
-      return (op) => resultsOf(op, element.slot).length > 0;
+      return resultsOf(op, element.slot).length > 0;
     case "region":
-      return (op) => op.regions[element.position].blocks.length > 0;
+      return op.regions[element.position].blocks.length > 0;
     case "custom": {
-      const { syntax } = element;
-      const { fields } = syntax;
-      if (!fields) return () => true;
-      return (op) => {
-        const left = syntax.unshown?.(op.fields, op);
-        for (let at = 0; at < fields.length; at++)
-          if (fields[at] !== left && hasContent(op.fields[fields[at]])) return true;
-        return false;
-      };
+      const { fields } = element.syntax;
+      if (!fields) return true;
+      const left = element.syntax.unshown?.(op.fields, op);
+      for (let at = 0; at < fields.length; at++)
+        if (fields[at] !== left && hasContent(op.fields[fields[at]])) return true;
+      return false;
     }
     default:
-      return () => true;
+      return true;
   }
 }
 
 function hasContent(field: unknown): boolean {
   return Array.isArray(field) ? field.length > 0 : field !== undefined && field !== false;
-}
-
-/** Whether a property has a value, and one other than its default. */
-export function isSet(op: Operation, { name, codec, fallback }: PropertySlot): boolean {
-  const value = op.fields[name];
-  if (value === undefined || value === fallback) return false;
-  if (Array.isArray(fallback) && fallback.length === 0) return (value as unknown[]).length > 0;
-  return typeof fallback !== "object" || codec.toAttribute(value) !== codec.toAttribute(fallback);
-}
-
-/** The operands or successors in a slot, whatever its arity. */
-export function itemsOf<T extends Value | Block>(op: Operation, { name, arity }: Slot): readonly T[] {
-  const field = op.fields[name];
-  return arity === "variadic" ? (field as T[]) : field ? [field as T] : [];
-}
-
-/** The results in a slot. At most one of an op's result slots varies in number. */
-export function resultsOf(op: Operation, slot: ValueSlot): readonly Value[] {
-  const slots = op.definition.results;
-  const position = slots.indexOf(slot);
-  const surplus = op.results.length - slots.length;
-  const start = position + (slots.slice(0, position).some(({ arity }) => arity !== "one") ? surplus : 0);
-  return op.results.slice(start, start + 1 + (slot.arity === "one" ? 0 : surplus));
-}
-
-export function typesOf(values: readonly Value[]): Type[] {
-  return values.map((value) => value.type);
 }

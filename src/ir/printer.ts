@@ -1,15 +1,14 @@
 /** Prints IR as MLIR text. The output is ASCII. */
 import { encode, locate } from "../source/text.ts";
 import type { NamedAttribute } from "./attributes.ts";
-import type { OpDefinition, PropertySlot } from "./definition.ts";
-import type { Attribute } from "./entity.ts";
-import { formatOf } from "./format.ts";
+import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "./definition.ts";
+import { formatOf, type Format } from "./format.ts";
 import { quote } from "./literals.ts";
 import { assignNames } from "./names.ts";
-import type { Block, Location, Operation, Region, Value } from "./operation.ts";
-import { EntityWriter } from "./print-entities.ts";
-import { formatPrinter, isSet, itemsOf, typesOf } from "./print-format.ts";
+import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "./operation.ts";
+import { blockNames, FormatWriter } from "./print-format.ts";
 import { denseInt32s } from "./properties.ts";
+import { isSet, itemsOf } from "./slots.ts";
 import type { Printer, RegionOptions } from "./syntax.ts";
 
 export interface PrintOptions {
@@ -19,68 +18,60 @@ export interface PrintOptions {
   readonly locations?: boolean;
 }
 
-export function printModule(module: Operation, options: PrintOptions = {}): string {
-  assignNames(module, !options.generic);
-  const writer = new OpWriter(options);
-  const text = writer.op(module);
-  return `${writer.aliasDeclarations}${text}\n`;
+export function printModule(module: Operation, { generic = false, locations = false }: PrintOptions = {}): string {
+  assignNames(module, !generic);
+  return new OpWriter(generic, locations).print(module);
 }
 
-/** How the ops of one definition are printed. */
-interface CustomForm {
+/** How the ops of one definition are printed. Without a format or a syntax, that is in generic form. */
+interface Form {
   readonly dialect: string;
   readonly shortName: string;
-  readonly print: ((op: Operation, printer: Printer) => string) | undefined;
+  readonly format: Format | undefined;
+  readonly syntax: CustomSyntax<Fields> | undefined;
   readonly needsGenericForm: OpDefinition["spec"]["needsGenericForm"];
 }
 
-const forms = new Map<OpDefinition, CustomForm>();
+const forms = new WeakMap<OpDefinition, Form>();
 
-function formOf(definition: OpDefinition): CustomForm {
+function formOf(definition: OpDefinition): Form {
   let form = forms.get(definition);
   if (form) return form;
   const { name, spec } = definition;
-  const { format, needsGenericForm } = spec;
-  const print =
-    typeof format === "string" ? formatPrinter(definition, formatOf(definition, format)) : format?.print.bind(format);
   const dot = name.indexOf(".");
-  form = { dialect: name.slice(0, dot), shortName: name.slice(dot + 1), print, needsGenericForm };
+  form = {
+    dialect: name.slice(0, dot),
+    shortName: name.slice(dot + 1),
+    format: typeof spec.format === "string" ? formatOf(definition, spec.format) : undefined,
+    syntax: typeof spec.format === "string" ? undefined : spec.format,
+    needsGenericForm: spec.needsGenericForm,
+  };
   forms.set(definition, form);
   return form;
 }
 
-const linesPerPiece = 200;
+/** Stands for a region in what hand-written syntax gives. No byte string holds it. */
+const REGION = "\u0100";
 
-/**
- * Makes V8 join the pieces of a string now. They then die young, and the garbage collector, which would otherwise take
- * as long as the printing, never copies them.
- */
-function flattened(text: string): string {
-  text.charCodeAt(0);
-  return text;
-}
+const genericSyntax: Pick<CustomSyntax<Fields>, "print"> = { print: genericForm };
 
-function unshownAttributes(attributes: ReadonlyMap<string, Attribute>, shown: readonly string[]): NamedAttribute[] {
-  return [...attributes].filter(([name]) => !shown.includes(name));
-}
-
-class OpWriter extends EntityWriter implements Printer {
+class OpWriter extends FormatWriter implements Printer {
   private lineBreak = "\n";
   private defaultDialect: string | undefined = "builtin";
+  /** The regions that the hand-written syntax at hand has asked for. */
+  private asked: [region: Region, entryArguments: boolean][] | undefined = undefined;
 
-  constructor(private readonly options: PrintOptions) {
+  constructor(
+    private readonly generic: boolean,
+    private readonly locations: boolean,
+  ) {
     super();
   }
 
-  op(op: Operation): string {
-    const { results, definition } = op;
-    const form = formOf(definition);
-    let text = "";
-    if (results.length === 1) text = `${results[0].printedName} = `;
-    else if (results.length > 1) text = `${results[0].printedName.slice(0, -"#0".length)}:${results.length} = `;
-    if (this.isGeneric(op, form)) text += this.genericForm(op);
-    else text += (form.dialect === this.defaultDialect ? form.shortName : definition.name) + form.print!(op, this);
-    return this.options.locations ? `${text} loc(${locationText(op.location)})` : text;
+  print(module: Operation): string {
+    this.writeOp(module);
+    this.out.add("\n");
+    return this.aliasDeclarations + this.out.toString();
   }
 
   value(value: Value): string {
@@ -88,7 +79,9 @@ class OpWriter extends EntityWriter implements Printer {
   }
 
   values(values: readonly Value[]): string {
-    return values.length === 1 ? this.value(values[0]) : values.map((value) => this.value(value)).join(", ");
+    let text = "";
+    for (let at = 0; at < values.length; at++) text += (text && ", ") + this.value(values[at]);
+    return text;
   }
 
   typedValues(values: readonly Value[]): string {
@@ -107,69 +100,108 @@ class OpWriter extends EntityWriter implements Printer {
     return this.lineBreak;
   }
 
-  region(region: Region, { entryArguments = true }: RegionOptions = {}): string {
-    const { lineBreak, defaultDialect } = this;
-    const { definition } = region.owner!;
-    const { spec } = definition;
-    const generic = this.isGeneric(region.owner!, formOf(definition));
-    const implicit = generic ? undefined : spec.implicitTerminator;
-    const inner = (this.lineBreak = `${lineBreak}  `);
-    this.defaultDialect = spec.defaultDialect;
-    let text = "{";
-    let recent = "";
-    let lines = 0;
-    for (const block of region.blocks) {
-      const isEntry = block === region.blocks[0];
-      if (!isEntry || (entryArguments && block.arguments.length > 0) || (generic && !block.first)) {
-        recent += lineBreak + this.label(block);
+  region(region: Region, options?: RegionOptions): string {
+    (this.asked ??= []).push([region, options?.entryArguments ?? true]);
+    return REGION;
+  }
+
+  attributeDictionary(op: Operation, shown: readonly string[] = [], others?: readonly PropertySlot[]): string {
+    const { fields, attributes } = op;
+    let entries: NamedAttribute[] | undefined;
+    if (attributes) for (const entry of attributes) if (!shown.includes(entry[0])) (entries ??= []).push(entry);
+    const slots = others ?? op.definition.properties;
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      const value = fields[slot.name];
+      if (value === undefined || !isSet(fields, slot) || (!others && shown.includes(slot.name))) continue;
+      (entries ??= []).push([slot.name, slot.codec.toAttribute(value)]);
+    }
+    return entries ? this.dictionary(entries) : "";
+  }
+
+  private writeOp(op: Operation): void {
+    const { out } = this;
+    const { results, definition } = op;
+    const form = formOf(definition);
+    if (results.length > 0) {
+      const { printedName } = results[0];
+      out.add(results.length === 1 ? printedName : `${printedName.slice(0, -"#0".length)}:${results.length}`);
+      out.add(" = ");
+    }
+    if (this.isGeneric(op, form)) {
+      this.writeCustom(op, genericSyntax);
+    } else {
+      out.add(form.dialect === this.defaultDialect ? form.shortName : definition.name);
+      if (form.format) this.writeElements(op, form.format, form.format.elements);
+      else this.writeCustom(op, form.syntax!);
+    }
+    if (this.locations) out.add(` loc(${locationText(op.location)})`);
+  }
+
+  protected writeCustom(op: Operation, syntax: Pick<CustomSyntax<Fields>, "print">): void {
+    const text = syntax.print(op, this);
+    const { asked, out } = this;
+    if (!asked) return out.add(text);
+    this.asked = undefined;
+    const pieces = text.split(REGION);
+    for (let at = 0; at < pieces.length; at++) {
+      if (at > 0) this.writeRegion(...asked[at - 1]);
+      out.add(pieces[at]);
+    }
+  }
+
+  protected writeRegion({ owner, blocks }: Region, entryArguments: boolean): void {
+    const { out, lineBreak, defaultDialect } = this;
+    const { definition } = owner!;
+    const generic = this.isGeneric(owner!, formOf(definition));
+    const implicit = generic ? undefined : definition.spec.implicitTerminator;
+    const inner = (this.lineBreak = lineBreakAt(lineBreak.length + 2));
+    this.defaultDialect = definition.spec.defaultDialect;
+    out.add("{");
+    for (let at = 0; at < blocks.length; at++) {
+      const block = blocks[at];
+      if (at > 0 || (entryArguments && block.arguments.length > 0) || (generic && !block.first)) {
+        out.add(lineBreak);
+        out.add(this.label(block));
       }
       for (let op = block.first; op; op = op.next) {
-        if (op.next || op.definition.name !== implicit || op.uses.length > 0 || op.attributes)
-          recent += inner + this.op(op);
-        if (++lines % linesPerPiece === 0 || (op.definition.regions.length > 0 && lineBreak === "\n")) {
-          text += flattened(recent);
-          recent = "";
-        }
+        if (!op.next && op.definition.name === implicit && op.uses.length === 0 && !op.attributes) break;
+        out.add(inner);
+        this.writeOp(op);
       }
     }
     this.lineBreak = lineBreak;
     this.defaultDialect = defaultDialect;
-    return `${text}${recent}${lineBreak}}`;
+    out.add(lineBreak);
+    out.add("}");
   }
 
-  attributeDictionary(op: Operation, shown: readonly string[] = [], others?: readonly PropertySlot[]): string {
-    let entries: NamedAttribute[] | undefined = op.attributes?.size
-      ? unshownAttributes(op.attributes, shown)
-      : undefined;
-    const slots = others ?? op.definition.properties;
-    for (let at = 0; at < slots.length; at++) {
-      const slot = slots[at];
-      if (!isSet(op, slot) || (!others && shown.includes(slot.name))) continue;
-      (entries ??= []).push([slot.name, slot.codec.toAttribute(op.fields[slot.name])]);
-    }
-    return entries?.length ? this.dictionary(entries) : "";
-  }
-
-  private isGeneric({ fields }: Operation, form: CustomForm): boolean {
-    return this.options.generic === true || !form.print || form.needsGenericForm?.(fields) === true;
+  private isGeneric({ fields }: Operation, form: Form): boolean {
+    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(fields) === true;
   }
 
   private label({ printedName, arguments: values }: Block): string {
-    const declared = values.map((value) => `${value.printedName}: ${this.type(value.type)}`).join(", ");
-    return values.length > 0 ? `${printedName}(${declared}):` : `${printedName}:`;
+    if (values.length === 0) return `${printedName}:`;
+    return `${printedName}(${values.map((value) => `${value.printedName}: ${this.type(value.type)}`).join(", ")}):`;
   }
+}
 
-  private genericForm(op: Operation): string {
-    const { operands, successors } = op;
-    let text = `${quote(op.name)}(${this.values(operands)})`;
-    if (successors.length > 0) text += `[${successors.map((block) => block.printedName).join(", ")}]`;
-    const attributes: NamedAttribute[] = [...(op.attributes ?? [])];
-    const properties = genericProperties(op, attributes);
-    if (properties.length > 0) text += ` <${this.dictionary(properties)}>`;
-    if (op.regions.length > 0) text += ` (${op.regions.map((region) => this.region(region)).join(", ")})`;
-    if (attributes.length > 0) text += ` ${this.dictionary(attributes)}`;
-    return `${text} : ${this.signature(typesOf(operands), typesOf(op.results))}`;
-  }
+const lineBreaks: string[] = [];
+
+function lineBreakAt(length: number): string {
+  return (lineBreaks[length >> 1] ??= "\n".padEnd(length));
+}
+
+function genericForm(op: Operation, printer: Printer): string {
+  const { operands, successors } = op;
+  let text = `${quote(op.name)}(${printer.values(operands)})`;
+  if (successors.length > 0) text += `[${blockNames(successors)}]`;
+  const attributes: NamedAttribute[] = [...(op.attributes ?? [])];
+  const properties = genericProperties(op, attributes);
+  if (properties.length > 0) text += ` <${printer.dictionary(properties)}>`;
+  if (op.regions.length > 0) text += ` (${op.regions.map((region) => printer.region(region)).join(", ")})`;
+  if (attributes.length > 0) text += ` ${printer.dictionary(attributes)}`;
+  return `${text} : ${printer.signature(typesOf(operands), typesOf(op.results))}`;
 }
 
 /** Every property that has a value, default or not; only a flag that is off has none. */

@@ -2,9 +2,9 @@
 import { haveTypes, type Constraint, type Fields, type Slot, type ValueSlot } from "./definition.ts";
 import { Type } from "./entity.ts";
 import { VISIBILITIES } from "./functions.ts";
-import type { Operation, Value } from "./operation.ts";
+import { typesOf, type Operation, type Value } from "./operation.ts";
 import { typeText } from "./print-entities.ts";
-import { resultsOf, typesOf } from "./print-format.ts";
+import { resultsOf } from "./slots.ts";
 
 /** The first rule that the op breaks, if any. */
 export function brokenDeclaration(op: Operation): string | undefined {

@@ -2,8 +2,7 @@
 import * as scf from "../dialects/scf.ts";
 import { Builder } from "../ir/builder.ts";
 import type { Fields, OpDefinition } from "../ir/definition.ts";
-import type { Operation, Region, Value } from "../ir/operation.ts";
-import { typesOf } from "../ir/print-format.ts";
+import { typesOf, type Operation, type Region, type Value } from "../ir/operation.ts";
 
 /** The terminators that leave a region for the op around it. */
 export function exitsOf(region: Region): Operation[] {

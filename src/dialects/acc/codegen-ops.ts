@@ -1,8 +1,7 @@
 /** The ops that compute constructs are lowered to, on the way to a kernel. */
 import { anyType, defineOp, haveTypes, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import type { CustomSyntax, Fields, TypeConstraint } from "../../ir/definition.ts";
-import type { Value } from "../../ir/operation.ts";
-import { typesOf } from "../../ir/print-format.ts";
+import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
 import { index } from "../../ir/types.ts";

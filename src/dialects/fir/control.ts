@@ -1,8 +1,7 @@
 /** FIR's structured control flow. */
 import { anyType, defineOp, optional, variadic } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Operation, Value } from "../../ir/operation.ts";
-import { typesOf } from "../../ir/print-format.ts";
+import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, attributeOf, flag } from "../../ir/properties.ts";
 import type { Parser, Printer } from "../../ir/syntax.ts";
 import { i1, index } from "../../ir/types.ts";

@@ -1,8 +1,7 @@
 /** FIR's ops that reserve, address, read and write memory. */
 import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Value } from "../../ir/operation.ts";
-import { typesOf } from "../../ir/print-format.ts";
+import { typesOf, type Value } from "../../ir/operation.ts";
 import { denseInt32s, flag, string, symbol, type } from "../../ir/properties.ts";
 import { index, TupleType } from "../../ir/types.ts";
 import { anyAddress, declaration, many, maybe, operandTypes, spaced, TYPED } from "./syntax.ts";

@@ -2,7 +2,7 @@
 import { anyType, defineOp, optional } from "../../ir/definition.ts";
 import { callTarget } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
-import { typesOf } from "../../ir/print-format.ts";
+import { typesOf } from "../../ir/operation.ts";
 import {
   anyAttribute,
   asKeyword,

@@ -7,8 +7,7 @@ import {
   type Fields,
   type TypeConstraint,
 } from "../../ir/definition.ts";
-import type { Value } from "../../ir/operation.ts";
-import { typesOf } from "../../ir/print-format.ts";
+import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { IntegerType } from "../../ir/types.ts";
