@@ -123,3 +123,13 @@ test("'use mpi' reads the library's header where its module file is gfortran's",
   const { program, findings } = analyse("use mpi\ninteger :: x = mpi_sum\nend", { files, includeFolders: ["inc"] });
   expect([findings, initialOf(program, "x")]).toEqual([[], 3]);
 });
+
+test("an interface may have a kind that the target lacks, as those of Open MPI's header do", () => {
+  const body = "interface\nsubroutine s(x)\nuse iso_fortran_env\ncomplex(real128) x\nend\nend interface";
+  expect(analyse(`${body}\nend`).findings).toEqual([]);
+});
+
+test("a bound that a missing include would give is no fault in a common block", () => {
+  const { findings } = analyse("include 'SIZE'\ncommon /c/ a(n)\nend", { tolerateMissingIncludes: true });
+  expect(findings).toEqual([expect.stringContaining("[missing-include]")]);
+});

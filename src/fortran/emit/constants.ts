@@ -68,10 +68,14 @@ function subscriptsAt(position: number, shape: readonly number[]): number[] {
 /** Gives one value to the elements from `first` to `last`, in array element order. */
 function fillRange(cx: Context, seq: Value, val: Value, first: number, last: number): Value {
   const shape = fir.shapeOf(seq.type)!;
+  // In a range of strings, Flang 22 takes the length for one more dimension, and counts in memory that is not its own.
+  if (first === last || val.type.is(fir.CharacterType)) {
+    for (let at = first; at <= last; at++) {
+      seq = cx.builder.value(fir.InsertValueOp, { adt: seq, val, coor: subscriptsAt(at, shape).flatMap(fir.partPath) });
+    }
+    return seq;
+  }
   const from = subscriptsAt(first, shape);
-  if (first === last) return cx.builder.value(fir.InsertValueOp, { adt: seq, val, coor: from.flatMap(fir.partPath) });
-  // The back end fails on a range of strings that is the whole array.
-  if (first === 0 && val.type.is(fir.CharacterType)) return fillRange(cx, fillRange(cx, seq, val, 0, 0), val, 1, last);
   const coor = subscriptsAt(last, shape).flatMap((to, dim) => [from[dim], to]);
   return cx.builder.value(fir.InsertOnRangeOp, { seq, val, coor });
 }
@@ -109,16 +113,26 @@ function dataValue(cx: Context, data: Type, type: model.Type, initial: model.Exp
   return fillRange(cx, cx.builder.value(fir.UndefOp, {}, data), element, 0, count - 1);
 }
 
-/** The short form of an array of numbers or logicals. */
+function denseStrings(shape: readonly number[], values: readonly string[]): Attribute {
+  const bytes = Buffer.from(values.join(""), "latin1");
+  const count = model.elementCount(shape)!;
+  const uniform = bytes.every((byte) => byte === bytes[0]);
+  return DenseElementsAttr.get({
+    literal: uniform ? String(bytes.readInt8(0)) : `"0x${bytes.toString("hex").repeat(count / values.length)}"`,
+    type: TensorType.get({ shape: [...shape.toReversed(), values[0].length], element: integer(8) }),
+  });
+}
+
+/** The short form of an array of numbers, logicals or strings of bytes. */
 export function denseValue(data: Type, initial: model.Expr | undefined): Attribute | undefined {
   if (initial?.kind !== "array-constant" && initial?.kind !== "constant") return undefined;
   const { shape, element } = data.as(fir.SequenceType) ?? {};
   const values = initial.kind === "constant" ? [initial.value] : initial.values;
   const first = values[0];
-  if (!shape || !element || first === undefined || typeof first === "string" || typeof first === "object") {
-    return undefined;
+  if (!shape || !element || shape.includes(0) || typeof first === "object" || values.every(isZero)) return undefined;
+  if (typeof first === "string") {
+    return first && element.as(fir.CharacterType)!.kind === 1 ? denseStrings(shape, values as string[]) : undefined;
   }
-  if (shape.includes(0) || values.every(isZero)) return undefined;
   const spell = (value: model.Scalar): string =>
     typeof value === "number" ? floatLiteral(value, element) : String(typeof value === "bigint" ? value : +value);
   const logical = element.as(fir.LogicalType);

@@ -17,7 +17,7 @@ import {
 } from "../model/index.ts";
 import * as outline from "../../openacc/outline.ts";
 
-const libraryModules = /^(?:openacc|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
+const libraryModules = /^(?:openacc|omp_lib|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
 
 export class Symbols {
   private readonly directives: Directive<Expr>[] = [];

@@ -25,5 +25,18 @@ program library
   if (rand() /= first .or. first < 0 .or. first >= 1 .or. irand() < 0) stop 6
   call idate(today)
   if (today(2) < 1 .or. today(2) > 12 .or. complex(1d0, 2) /= (1, 2)) stop 7
+  call one_thread
   print "(a)", "PASS"
+contains
+  subroutine one_thread
+    use omp_lib
+    integer(omp_lock_kind) :: lock
+    real(8) :: start
+    start = omp_get_wtime()
+    call omp_set_num_threads(4)
+    if (omp_get_max_threads() /= 1 .or. omp_get_thread_num() /= 0 .or. omp_in_parallel()) stop 8
+    call omp_init_lock(lock)
+    if (.not. omp_test_lock(lock)) stop 9
+    if (omp_test_lock(lock) .or. omp_get_wtime() < start) stop 10
+  end subroutine
 end program
