@@ -28,6 +28,7 @@ typedef struct {
 #define MAP_ALWAYS_FROM (1LL << 36)
 #define MAP_LOOKUP (1LL << 37)     /* Only finds the device address. */
 #define MAP_DESCRIPTOR (1LL << 38) /* The beginning is the address of a Fortran descriptor, or null. */
+#define MAP_MEMBER (1LL << 39)     /* In no clause. If it is not needed, its beginning is made null for the `end` call. */
 
 /* One dimension of a section. A descriptor supplies the stride itself. */
 typedef struct {
@@ -67,6 +68,9 @@ void __acc_data_begin_async(MAPPER_PARAMETERS, int64_t async);
 void __acc_data_end_async(MAPPER_PARAMETERS, int64_t async);
 void __acc_data_update_async(MAPPER_PARAMETERS, int64_t async);
 
+/* After the `begin` call for a `firstprivate` variable: copies one of its allocatable components, outer before inner. */
+void __acc_copy_component(const Ident *site, Descriptor *component, int64_t async);
+
 /* For these, a device number of -1 means the current or default one. */
 void __acc_wait(const Ident *site, int64_t queue, int64_t async, int64_t device_number);
 void __acc_wait_all(const Ident *site, int64_t async);
@@ -102,3 +106,7 @@ int64_t __acc_gang_index(int64_t dimension);
 int64_t __acc_gang_count(int64_t dimension);
 void __acc_lock(void);
 void __acc_unlock(void);
+
+/* For the emulator's device code. A pointer that was loaded from `holder` becomes one that faults, if it is the host's. */
+void *__acc_follow(const void *holder, void *pointer);
+void __acc_note_heap(void *memory);

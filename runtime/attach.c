@@ -31,6 +31,16 @@ void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *q
   device->driver->write(device_address(parent, pointer.begin), value, pointer.size, queue);
 }
 
+bool __acc_awaits_attachment(Device *device, void **pointer, bool copies, Queue *queue) {
+  if (!*pointer || __acc_find_range(&device->attachments, pointer, sizeof *pointer)) return false;
+  if (!copies && !__acc_find_target(device, *pointer)) return false;
+  Mapping *parent = __acc_find(device, pointer, sizeof *pointer);
+  if (!is_present(parent) || !covers(parent, (char *)pointer, sizeof *pointer)) return true;
+  void *on_device;
+  __acc_read(device, parent, pointer, &on_device, sizeof on_device, queue);
+  return on_device == *pointer;
+}
+
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
   Attachment *attachment = __acc_find_range(&device->attachments, pointer.begin, pointer.size);
   if (!attachment || (--attachment->count > 0 && !finalize)) return;
@@ -39,6 +49,11 @@ void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
   device->driver->write(device_address(parent, pointer.begin), pointer.begin, pointer.size, queue);
   tdelete(attachment, &device->attachments, __acc_compare_ranges);
   free(attachment);
+}
+
+void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue) {
+  if (queue) device->driver->wait(queue, NULL);
+  device->driver->copy(to, device_address(mapping, host), size, TO_HOST, NULL);
 }
 
 typedef struct {

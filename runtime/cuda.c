@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cuda-api.h"
@@ -10,7 +11,7 @@
 
 enum { SLOTS = 64, SLOT_SIZE = 256, MOST_GPUS = 64, GANGS_PER_MULTIPROCESSOR = 16, LOG_SIZE = 4096, MOST_GANGS_YZ = 65535 };
 /* Private arrays whose size is not constant come from the device's heap. */
-#define HEAP_SIZE (1ULL << 30)
+#define HEAP_MB 1024
 /* For each thread, where the driver cannot work out the need: with recursion, or automatic arrays. */
 #define STACK_SIZE (8 << 10)
 
@@ -100,6 +101,13 @@ static void use(int number) {
   else start(number);
 }
 
+static size_t heap_size(void) {
+  const char *setting = getenv("ACCLOWER_GPU_HEAP_MB");
+  long megabytes = setting && *setting ? atol(setting) : HEAP_MB;
+  if (megabytes < 1 || megabytes > INT32_MAX) __acc_fail("ACCLOWER_GPU_HEAP_MB is '%s', which is no size", setting);
+  return (size_t)megabytes << 20;
+}
+
 /* Links the PTX of all the program's files, the first time that a kernel or a global is needed. */
 static Handle module(void) {
   if (gpu->module) return gpu->module;
@@ -117,7 +125,7 @@ static Handle module(void) {
   }
   if (status == CUDA_SUCCESS) status = cuLinkComplete(linker, &image, &(size_t){0});
   if (status != CUDA_SUCCESS) __acc_fail("the device code does not link: %s\n%s", error_text(status), log);
-  if (uses_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, HEAP_SIZE);
+  if (uses_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, heap_size());
   if (uses_stack) CUDA(cuCtxSetLimit, CUDA_LIMIT_STACK, STACK_SIZE);
   CUDA(cuModuleLoadData, &gpu->module, image);
   CUDA(cuLinkDestroy, linker);

@@ -3,6 +3,13 @@
 
 #include "operand.h"
 
+static bool is_named(const void *pointer, int count, void *const *bases, const int64_t *types) {
+  for (int i = 0; i < count; i++) {
+    if (bases[i] == pointer && types[i] & MAP_THROUGH_POINTER && !(types[i] & MAP_MEMBER)) return true;
+  }
+  return false;
+}
+
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
   if (__acc_failed) return;
@@ -14,10 +21,16 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
     return;
   }
   Operands list = {0};
+  Queue *queue = __acc_queue(device, async);
   for (int i = 0; i < count; i++) {
+    if (types[i] & MAP_MEMBER && action == __acc_enter_data) {
+      bool wanted = __acc_awaits_attachment(device, bases[i], types[i] & MAP_TO, queue) && !is_named(bases[i], count, bases, types);
+      if (!wanted) begins[i] = NULL;
+    }
+    if (types[i] & MAP_MEMBER && !begins[i]) continue;
     __acc_add_operand(&list, &bases[i], begins[i], sizes[i], types[i], names[i], sections ? sections[i] : NULL);
   }
-  action(device, &list, __acc_queue(device, async));
+  action(device, &list, queue);
   __acc_free_operands(&list);
 }
 
@@ -57,8 +70,6 @@ void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size
   Device *device = __acc_current();
   Mapping *mapping = __acc_find(device, variable, size);
   if (!is_present(mapping)) return (void)memcpy(to, variable, size);
-  Queue *queue = __acc_queue(device, async);
-  if (queue) device->driver->wait(queue, NULL);
-  device->driver->copy(to, device_address(mapping, variable), size, TO_HOST, NULL);
+  __acc_read(device, mapping, variable, to, size, __acc_queue(device, async));
   __acc_trace("fetch '%.*s', %ld bytes", VARIABLE(mapping->name), size);
 }

@@ -10,13 +10,10 @@
 enum {
   POISON = 0xFF, /* As a float, a NaN; as a pointer, one that faults. */
   ALIGNMENT = 64,
-  FENCE = 1 << 20,
   /* Linux limits a process's mappings, so past this many allocations the rest get only a poisoned margin. */
   MOST_FENCED = 16384,
   MARGIN = 256,
-  TRAPS = 256,
 };
-#define TRAP_SIZE (1ULL << 32)
 
 typedef struct {
   /* All that was reserved; within it what may be touched; and within that what was asked for. */
@@ -27,12 +24,7 @@ typedef struct {
 static void *blocks;
 static size_t fenced_count, bytes_in_use;
 
-/* Pointers to absent data point into the middle of one of these ranges, in turn. */
-static char *traps;
-static const char *trap_names[TRAPS];
-static unsigned next_trap;
-
-static char *reserve(size_t size) {
+char *__acc_emulator_reserve(size_t size) {
   char *memory = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return memory == MAP_FAILED ? NULL : memory;
 }
@@ -45,7 +37,7 @@ static bool make_room(Block *block, size_t size) {
     return block->usable.begin;
   }
   size_t page = sysconf(_SC_PAGESIZE), usable = (size + page - 1) / page * page;
-  block->reserved = (Range){reserve(usable + 2 * FENCE), usable + 2 * FENCE};
+  block->reserved = (Range){__acc_emulator_reserve(usable + 2 * FENCE), usable + 2 * FENCE};
   if (!block->reserved.begin) return false;
   block->usable = (Range){block->reserved.begin + FENCE, usable};
   if (mprotect(block->usable.begin, usable, PROT_READ | PROT_WRITE) == 0) return ++fenced_count;
@@ -104,20 +96,9 @@ void __acc_emulator_free(void *memory) {
 
 size_t __acc_emulator_bytes_in_use(void) { return bytes_in_use; }
 
-void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
-  if (__acc_find_range(&blocks, pointer, 0) || __acc_find_by_device(__acc_current(), pointer)) return pointer;
-  if (!traps) traps = reserve(TRAPS * TRAP_SIZE);
-  if (!traps) return (void *)~(uintptr_t)pointer;
-  unsigned trap = next_trap++ % TRAPS;
-  trap_names[trap] = name;
-  return traps + trap * TRAP_SIZE + TRAP_SIZE / 2;
-}
+bool __acc_emulator_owns(const void *address) { return __acc_find_range(&blocks, address, 0); }
 
-void __acc_emulator_explain_fault(const char *address) {
+void __acc_emulator_explain_overrun(const char *address) {
   Block *block = __acc_find_range(&blocks, address, 0);
   if (block) fail_outside(block, address, "used");
-  uintptr_t trap = ((uintptr_t)address - (uintptr_t)traps) / TRAP_SIZE;
-  if (traps && trap < TRAPS && trap_names[trap]) {
-    __acc_fail_with_table("device code used '%.*s', whose data is not present on the device", VARIABLE(trap_names[trap]));
-  }
 }

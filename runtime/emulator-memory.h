@@ -2,12 +2,24 @@
 #pragma once
 #include "table.h"
 
+/* The addresses that fault on each side of an allocation. */
+enum { FENCE = 1 << 20 };
+
 void *__acc_emulator_allocate(size_t size, const void *host, const char *name);
 void __acc_emulator_free(void *memory);
 /* Stops the program unless this is the start of an allocation. */
 void __acc_emulator_check_start(void *memory);
 size_t __acc_emulator_bytes_in_use(void);
-/* A pointer into device memory stays as it is. Any other becomes one that faults when it is used. */
+/* Whether it is in an allocation or its fences. */
+bool __acc_emulator_owns(const void *address);
+/* Addresses that fault, or null. */
+char *__acc_emulator_reserve(size_t size);
+/* Stops the program if a faulting address is in a fence. */
+void __acc_emulator_explain_overrun(const char *address);
+
+/* From emulator-pointers.c. A pointer into device memory stays as it is. Any other becomes one that faults when it is used. */
 void *__acc_emulator_foreign_pointer(void *pointer, const char *name);
-/* Stops the program with an explanation if a faulting address is one of ours. */
-void __acc_emulator_explain_fault(const char *address);
+/* Stops the program if a faulting address comes from such a pointer. */
+void __acc_emulator_explain_pointer(const char *address);
+/* A kernel's stack is all below this. */
+extern const char *__acc_emulator_stack;

@@ -45,7 +45,8 @@ static struct sigaction outer_handlers[FAULT_SIGNALS];
 static void handle_fault(int signal, siginfo_t *info, void *context) {
   (void)context;
   if (__acc_in_kernel() && !__acc_failed) {
-    __acc_emulator_explain_fault(info->si_addr);
+    __acc_emulator_explain_overrun(info->si_addr);
+    __acc_emulator_explain_pointer(info->si_addr);
     __acc_fail_with_table("device code used the bad address %p; was a pointer not copied or attached?", info->si_addr);
   }
   /* The instruction runs again, and meets the program's own handler. */
@@ -55,6 +56,7 @@ static void handle_fault(int signal, siginfo_t *info, void *context) {
 static void run(const Launch *launch) {
   struct sigaction ours = {.sa_sigaction = handle_fault, .sa_flags = SA_SIGINFO};
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &ours, &outer_handlers[i]);
+  __acc_emulator_stack = __builtin_frame_address(0);
   /* Last first: in ascending order, a loop that is not independent would give its sequential result. */
   for (int64_t end = launch->gangs[0] * launch->gangs[1] * launch->gangs[2]; end > 0; end--) __acc_run_gangs(launch, end - 1, end);
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &outer_handlers[i], NULL);

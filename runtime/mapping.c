@@ -3,14 +3,6 @@
 
 #include "operand.h"
 
-/* The copies that `firstprivate` starts from, in the order made. A construct's end takes its own off again. */
-typedef struct Private {
-  struct Private *next;
-  /* Its device range is empty if there was nothing to copy. */
-  Mapping mapping;
-} Private;
-static _Thread_local Private *privates;
-
 static uint64_t calls;
 
 static _Noreturn void fail_absent(const Operand *operand, const char *how) {
@@ -40,45 +32,11 @@ static Mapping *mapping_of(Device *device, const Operand *operand) {
   return mapping;
 }
 
-static Mapping allocate(Device *device, const Operand *operand) {
+Mapping __acc_allocate(Device *device, const Operand *operand) {
   Range hull = operand->hull;
   char *memory = device->driver->allocate(hull.size, hull.begin, operand->name);
   if (!memory) __acc_fail_with_table("no room on the device for '%.*s' (%zu bytes)", VARIABLE(operand->name), hull.size);
   return (Mapping){.host = hull, .device = {memory, hull.size}, .origin = {operand->origin, 0}, .name = operand->name};
-}
-
-static void *enter_private(Device *device, const Operand *operand, Queue *queue) {
-  Private *copy = __acc_new(sizeof *copy);
-  copy->next = privates;
-  privates = copy;
-  if (operand->hull.size > 0) copy->mapping = allocate(device, operand);
-  copy->mapping.call = calls;
-  if (operand->hull.size == 0) return operand->origin;
-  device->driver->write(copy->mapping.device.begin, operand->hull.begin, operand->hull.size, queue);
-  __acc_trace("upload firstprivate '%.*s', %zu bytes", VARIABLE(operand->name), operand->hull.size);
-  return device_address(&copy->mapping, operand->origin);
-}
-
-static const Mapping *private_holding(Range host) {
-  for (const Private *copy = privates; copy && copy->mapping.call == calls; copy = copy->next) {
-    if (covers(&copy->mapping, host.begin, host.size)) return &copy->mapping;
-  }
-  return NULL;
-}
-
-/* Points the copy of an array of pointers at the copy of one of its rows. */
-static void attach_private(Device *device, const Operand *row, Queue *queue) {
-  const Mapping *parent = private_holding(row->pointer), *target = parent ? private_holding(row->hull) : NULL;
-  if (!target) return;
-  char *address = device_address(target, row->origin);
-  device->driver->write(device_address(parent, row->pointer.begin), &address, sizeof address, queue);
-}
-
-static void exit_private(Device *device, Queue *queue) {
-  Private *copy = privates;
-  privates = copy->next;
-  if (copy->mapping.device.begin) device->driver->release(copy->mapping.device.begin, queue);
-  free(copy);
 }
 
 static void *absent_address(Device *device, const Operand *operand) {
@@ -94,13 +52,13 @@ static void *absent_address(Device *device, const Operand *operand) {
 /* Gives the device address of the operand's origin. */
 static void *enter(Device *device, const Operand *operand, Queue *queue) {
   int64_t type = operand->type;
-  if (type & MAP_PRIVATE) return enter_private(device, operand, queue);
+  if (type & MAP_PRIVATE) return __acc_enter_private(device, operand, queue);
   Mapping *mapping = mapping_of(device, operand);
   bool counted = is_counted(operand, mapping);
   if (!is_present(mapping)) {
     if (type & MAP_ATTACH) return operand->origin;
     if (!counted || type & (MAP_PRESENT | MAP_IF_PRESENT)) return absent_address(device, operand);
-    if (!mapping) mapping = __acc_insert(device, allocate(device, operand));
+    if (!mapping) mapping = __acc_insert(device, __acc_allocate(device, operand));
     mapping->call = calls;
     if (type & MAP_ZERO) device->driver->clear(device_address(mapping, operand->hull.begin), operand->hull.size, queue);
   }
@@ -131,13 +89,14 @@ static int compare_for_entry(const void *a, const void *b) {
 
 void __acc_enter_data(Device *device, const Operands *list, Queue *queue) {
   calls++;
+  __acc_begin_privates();
   if (list->count > 1) qsort(list->items, list->count, sizeof *list->items, compare_for_entry);
   for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
     void *address = enter(device, operand, queue);
     if (operand->result) *operand->result = address;
   }
   for (const Operand *operand = list->items; operand < list->items + list->count; operand++) {
-    if (operand->type & MAP_PRIVATE && operand->pointer.size && operand->hull.size) attach_private(device, operand, queue);
+    if (operand->type & MAP_PRIVATE && operand->pointer.size && operand->hull.size) __acc_attach_private(device, operand, queue);
     Mapping *target = attaches(operand) ? mapping_of(device, operand) : NULL;
     if (is_present(target)) __acc_attach(device, operand->pointer, target, queue);
   }
@@ -163,7 +122,7 @@ void __acc_exit_data(Device *device, const Operands *list, Queue *queue) {
   Mapping **mappings = __acc_new(list->count * sizeof *mappings);
   for (size_t i = 0; i < list->count; i++) {
     const Operand *operand = &list->items[i];
-    if (operand->type & MAP_PRIVATE) exit_private(device, queue);
+    if (operand->type & MAP_PRIVATE) __acc_exit_private(device, queue);
     mappings[i] = release(device, operand);
     bool attached = attaches(operand) && (mappings[i] || is_present(mapping_of(device, operand)) || operand->type & MAP_ATTACH);
     if (attached) __acc_detach(device, operand->pointer, operand->type & MAP_FINALIZE, queue);

@@ -40,9 +40,24 @@ Action __acc_enter_data, __acc_exit_data, __acc_update_data;
 /* Performs an action on the current device, unless it shares the host's memory. */
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async);
 
+/* Device memory for it, which is not yet in the table. */
+Mapping __acc_allocate(Device *device, const Operand *operand);
+
+/* Starts a directive's `firstprivate` operands. */
+void __acc_begin_privates(void);
+/* Gives the device address of the operand's origin. */
+void *__acc_enter_private(Device *device, const Operand *operand, Queue *queue);
+/* Points a pointer in one of the directive's copies at the copy of its target. */
+void __acc_attach_private(Device *device, const Operand *part, Queue *queue);
+void __acc_exit_private(Device *device, Queue *queue);
+
+/* Whether a member that no clause names is still as the host left it, and could be attached. */
+bool __acc_awaits_attachment(Device *device, void **pointer, bool copies, Queue *queue);
 void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
 /* Copies an operand, except for its attached pointers, which keep their own value on each side. */
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue);
+/* Reads the device copy of some host memory, once the queue's work is done. */
+void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue);
 /* Whether it lies in the read-only part of the program, or of a library that it started with. */
 bool __acc_is_constant(const void *address);

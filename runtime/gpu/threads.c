@@ -19,6 +19,7 @@ enum { EVERY_LANE = -1, LAST_LANE = GPU_WARP - 1, BUTTERFLY_STEPS = 5, MOST_WARP
 
 void *malloc(size_t size);
 void free(void *memory);
+int vprintf(const char *format, __builtin_va_list arguments);
 
 static SHARED _Alignas(16) char mailboxes[MOST_WARPS][GPU_MOST_EXCHANGED];
 static Scratch *SHARED scratch;
@@ -133,9 +134,14 @@ void __acc_unlock(void) {
   __nvvm_atom_xchg_gen_i(&__acc_device_lock, 0);
 }
 
-/* For what a gang or worker shares, where that is too large for shared memory. */
+/* For what a gang or worker shares, where that is too large for shared memory, or its size varies. */
 INLINE void *__acc_allocate_shared(int64_t scope, int64_t size) {
-  void *memory = __acc_thread_index(scope, THREAD) == 0 ? malloc(size) : NULL;
+  bool is_first = __acc_thread_index(scope, THREAD) == 0;
+  void *memory = is_first ? malloc(size > 0 ? size : 1) : NULL;
+  if (is_first && !memory) {
+    vprintf("acclower: error: the GPU's heap is full; ACCLOWER_GPU_HEAP_MB sets its size\n", NULL);
+    __builtin_trap();
+  }
   __acc_broadcast(scope, (char *)&memory, sizeof memory);
   return memory;
 }

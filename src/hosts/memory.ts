@@ -19,6 +19,9 @@ export type Footprint =
       readonly holder?: Value;
     };
 
+/** The first and last positions in each dimension, counted from zero. It is empty for a whole variable. */
+export type Section = readonly (readonly [first: Value, last: Value])[];
+
 /** `stack` is at the start of the function, for temporaries. */
 export interface Builders {
   readonly builder: Builder;
@@ -32,6 +35,14 @@ export interface Memory {
   /** The same variable, with its data at another address. */
   relocate(at: Builders, variable: Value, origin: Value): Value;
   measure(at: Builders, variable: Value, varType: Type): Footprint;
+  /** Whether it is the address of a descriptor that owns its data. */
+  isAllocatable?(address: Value): boolean;
+  /** The address of a descriptor in `parent`'s data, or of one that is not allocated if `parent` has no data. */
+  unallocatedWithout?(builder: Builder, parent: Value, address: Value): Value;
+  /** For data with allocatable components. It emits code that visits the address of each that is allocated, outer before inner. */
+  componentsOf?(
+    variable: Value,
+  ): ((builder: Builder, section: Section, visit: (address: Value) => void) => void) | undefined;
   mayBeAbsent?(variable: Value): boolean;
   /** For the device copy of a host variable: a view that tells the optimiser all that the host's declaration does. */
   redeclare?(builder: Builder, variable: Value, copy: Value): Value | undefined;

@@ -3,6 +3,7 @@ import { bindRoutine } from "./acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "./acc/declare-ctor-dtor.ts";
 import { implicitData } from "./acc/implicit-data.ts";
 import { implicitDeclare } from "./acc/implicit-declare.ts";
+import { implicitMembers } from "./acc/implicit-members.ts";
 import { implicitRoutine } from "./acc/implicit-routine.ts";
 import { legalizeDataValues } from "./acc/legalize-data-values.ts";
 import { legalizeSerial } from "./acc/legalize-serial.ts";
@@ -33,6 +34,7 @@ export const passes: readonly Pass[] = [
   declareCtorDtorConversion,
   implicitData,
   implicitDeclare,
+  implicitMembers,
   implicitRoutine,
   legalizeDataValues,
   legalizeSerial,

@@ -21,6 +21,8 @@ const mistakes: Record<string, Record<string, string | RegExp>> = {
     "no-update": "3",
     "no-update-of-declared": "1",
     "no-wait": "1",
+    "not-attached": /error: device code followed a pointer in 'field' that is not attached/,
+    "rows-not-copied": /error: device code followed a pointer in 'rows' that is not attached/,
     "not-independent": "1",
     "short-section": /^mistakes\.c:\d+:13: error: device code used memory \d+ bytes past the end of 'a\[0:N \/ 2\]'/,
     "one-short": /error: device code wrote memory 0 bytes past the end of 'a\[0:N - 1\]', of which 7992 bytes/,
@@ -32,6 +34,7 @@ const mistakes: Record<string, Record<string, string | RegExp>> = {
   "mistakes.f90": {
     "no-copyout": "1",
     "no-update": "1",
+    "not-attached": /error: device code followed a pointer in 'field' that is not attached/,
     "no-wait": "1",
     "short-section": /^mistakes\.f90:\d+:5: error: device code used memory \d+ bytes past the end of 'a\(:500\)'/,
     "not-present": /error: 'a' \(8000 bytes at \w+\) is not present on the device\npresent table:\n {2}\(empty\)/,

@@ -68,6 +68,20 @@ int main(int count, char **arguments) {
 #pragma acc parallel loop copy(a[0:N])
     for (int i = 0; i < N; i++) a[i] *= 2;
   }
+  CASE("not-attached") {
+    struct { double *values; } field = {a};
+#pragma acc parallel loop copy(field)
+    for (int i = 0; i < N; i++) {
+      double *values = field.values;
+      values[i] *= 2;
+    }
+  }
+  CASE("rows-not-copied") {
+    double *rows[] = {a, a + N / 2};
+#pragma acc parallel loop collapse(2) copy(rows, a[0:N])
+    for (int row = 0; row < 2; row++)
+      for (int i = 0; i < N / 2; i++) rows[row][i] *= 2;
+  }
   CASE("not-independent") {
     a[0] = 2;
 #pragma acc parallel loop copy(a[0:N])

@@ -2,7 +2,11 @@
 program mistakes
   implicit none
   character(20) :: which
-  real(8), allocatable :: a(:)
+  real(8), allocatable, target :: a(:)
+  type :: view
+    real(8), pointer :: values(:)
+  end type
+  type(view) :: field
   allocate (a(1000), source=1d0)
   call get_command_argument(1, which)
   select case (which)
@@ -26,6 +30,11 @@ program mistakes
   case ('not-present')
     !$acc kernels default(present)
     a = 2 * a
+    !$acc end kernels
+  case ('not-attached')
+    field%values => a
+    !$acc kernels
+    field%values = 2 * field%values
     !$acc end kernels
   end select
   print '(i0)', nint(a(1000))

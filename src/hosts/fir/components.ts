@@ -4,9 +4,10 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC } from "../../ir/types.ts";
-import { describeLike, extentsOf, forEachElement, free, lengthsOf, reserve, type Section } from "./data.ts";
+import type { Section } from "../memory.ts";
+import { describeLike, extentsOf, forEachElement, free, lengthsOf, reserve } from "./data.ts";
 
-function isAllocatable(type: Type): boolean {
+export function isAllocatable(type: Type): boolean {
   return fir.isBox(type) && fir.unwrap(type).is(fir.HeapType);
 }
 
@@ -110,6 +111,25 @@ export function freeComponents(builder: Builder, data: Value, section: Section =
     forEachMember(builder, records, ownsMemory, (addresses, type) => {
       if (!fir.isBox(type)) return freeComponents(builder, addresses[0]);
       ifAllocated(builder, addresses, ([box]) => release(builder, box));
+    }),
+  );
+}
+
+/** Visits the address of each allocatable component that is allocated, outer before inner. */
+export function forEachAllocated(
+  builder: Builder,
+  data: Value,
+  section: Section,
+  visit: (address: Value) => void,
+): void {
+  if (!hasAllocatables(data.type)) return;
+  forEachElement(builder, [data], section, (records) =>
+    forEachMember(builder, records, ownsMemory, ([address], type) => {
+      if (!fir.isBox(type)) return forEachAllocated(builder, address, [], visit);
+      ifAllocated(builder, [address], ([box]) => {
+        visit(address);
+        forEachAllocated(builder, box, [], visit);
+      });
     }),
   );
 }

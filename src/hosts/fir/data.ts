@@ -4,9 +4,7 @@ import * as fir from "../../dialects/fir/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC, i64, index } from "../../ir/types.ts";
-
-/** The first and last positions in each dimension, counted from zero. It is empty for a whole variable. */
-export type Section = readonly (readonly [first: Value, last: Value])[];
+import type { Section } from "../memory.ts";
 
 export function sectionOf(builder: Builder, bounds: readonly Value[]): Section {
   return bounds.map((each) => [

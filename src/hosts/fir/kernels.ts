@@ -1,12 +1,13 @@
 /** Kernels as functions of FIR. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
+import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
-import { ComplexType, FunctionType, i1, i64, i8 } from "../../ir/types.ts";
+import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8 } from "../../ir/types.ts";
 import type { KernelHost, Passing } from "../kernels.ts";
 import { plainPassing } from "../llvm/kernels.ts";
 import type { Builders } from "../memory.ts";
@@ -64,6 +65,14 @@ export const firKernels: KernelHost = {
   storedType(op) {
     if (op.is(fir.GlobalOp)) return op.fields.type;
     return op.is(fir.AllocaOp) && op.uses.length === 0 ? op.fields.in_type : undefined;
+  },
+  bytesOf(builder, { fields, operands }) {
+    const type = fields.in_type as Type;
+    const element = fir.elementType(type);
+    const size = fir.hasDynamicLength(element) ? element.as(fir.CharacterType)!.kind : layoutOf(element).size;
+    const math = new Integers(builder);
+    const factors = [...fir.shapeOf(type)!.filter((extent) => extent !== DYNAMIC), ...operands];
+    return factors.reduce<Value>((bytes, factor) => math.multiply(bytes, factor), math.of(size));
   },
   sizeOf: (type) => layoutOf(type).size,
   addressOf(builder, op) {

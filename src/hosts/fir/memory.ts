@@ -6,8 +6,9 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
-import { DYNAMIC } from "../../ir/types.ts";
+import { DYNAMIC, i64 } from "../../ir/types.ts";
 import type { Memory } from "../memory.ts";
+import { forEachAllocated, hasAllocatables, ifAllocated, isAllocatable, isCopyable } from "./components.ts";
 import { layoutOf } from "./layout.ts";
 import { declarationOf, isOptional } from "./storage.ts";
 
@@ -72,6 +73,32 @@ export const firMemory: Memory = {
     return { descriptor: toPointer(builder, made), holder };
   },
 
+  isAllocatable: ({ type }) => fir.isBoxAddress(type) && isAllocatable(fir.unwrap(type)),
+  unallocatedWithout(builder, parent, address) {
+    const zeros = llvm.arrayType(layoutOf(descriptorType(address)).size / 8, i64);
+    const addr = llvm.alloca(builder, zeros);
+    builder.create(llvm.StoreOp, { value: builder.value(llvm.ZeroOp, {}, zeros), addr });
+    return fir.choose(
+      builder,
+      fir.isAllocated(builder, parent),
+      () => address,
+      (type) => fir.convert(builder, addr, type),
+    );
+  },
+  componentsOf(variable) {
+    if (
+      !hasAllocatables(variable.type) ||
+      !isCopyable(isDescribed(variable) ? descriptorType(variable) : variable.type)
+    )
+      return undefined;
+    return (builder, section, visit) => {
+      const inData = (data: Value): void => forEachAllocated(builder, data, section, visit);
+      const emit = (): void =>
+        fir.isBoxAddress(variable.type) ? ifAllocated(builder, [variable], ([box]) => inData(box)) : inData(variable);
+      const present = presenceOf(builder, variable);
+      return present ? fir.buildIf(builder, present, emit) : emit();
+    };
+  },
   mayBeAbsent: isOptional,
 
   /** An explicit-shape array's descriptor hides that it is contiguous. */

@@ -6,6 +6,7 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { DYNAMIC, i32, i64, TupleType } from "../../ir/types.ts";
 import { integerConstant } from "../../dialects/arith.ts";
 import type { Storage } from "../host.ts";
+import type { Section } from "../memory.ts";
 import {
   allocateComponents,
   copyData,
@@ -15,7 +16,7 @@ import {
   ifAllocated,
   isCopyable,
 } from "./components.ts";
-import { describeLike, firstElement, free, reserve, sectionOf, type Section } from "./data.ts";
+import { describeLike, firstElement, free, reserve, sectionOf } from "./data.ts";
 import { layoutOf } from "./layout.ts";
 import { mangle } from "./names.ts";
 import { scalarOf } from "./scalars.ts";

@@ -30,6 +30,8 @@ export const llvmKernels: KernelHost = {
     if (count === undefined) return undefined;
     return count === 1n ? (op.fields.elem_type as Type) : llvm.arrayType(Number(count), op.fields.elem_type as Type);
   },
+  bytesOf: (builder, { fields }) =>
+    new Integers(builder).multiply(fields.arraySize as Value, llvm.sizeOf(fields.elem_type as Type)),
   sizeOf: llvm.sizeOf,
   addressOf: (builder, symbol) => builder.value(llvm.AddressOfOp, { global_name: nameOf(symbol)! }),
   createKernel(builder, sym_name, build) {

@@ -13,7 +13,7 @@ export const lowerOf: Query = (math, { lowerbound }) => math.of(lowerbound ?? 0)
 export const lengthOf: Query = (math, bounds) =>
   bounds.upperbound ? math.add(math.subtract(bounds.upperbound, lowerOf(math, bounds)), 1) : math.of(bounds.extent!);
 
-const upperOf: Query = (math, bounds) =>
+export const upperOf: Query = (math, bounds) =>
   math.of(bounds.upperbound ?? math.subtract(math.add(lowerOf(math, bounds), bounds.extent!), 1));
 
 /** What each of the `acc.get_...` ops gives. */

@@ -119,3 +119,11 @@ export function onlyRead(uses: readonly Use[], bodyOf?: (callee: string) => Bloc
   }
   return true;
 }
+
+/** Equal for ops that differ only in their operands. */
+export function shapeOf({ name, definition, fields, results }: Operation): string {
+  const properties = definition.properties
+    .filter((slot) => fields[slot.name] !== undefined && slot.name !== "tbaa")
+    .map((slot) => slot.codec.toAttribute(fields[slot.name]).id);
+  return `${name}<${properties.join()}:${results.map(({ type }) => type.id).join()}>`;
+}

@@ -20,6 +20,7 @@ export const mapBits = {
   alwaysFrom: 2 ** 36,
   lookup: 2 ** 37,
   descriptor: 2 ** 38,
+  member: 2 ** 39,
 };
 export type MapBit = keyof typeof mapBits;
 
@@ -58,6 +59,7 @@ export const signatures = {
   __acc_data_begin_async: `${MAPPER} i64`,
   __acc_data_end_async: `${MAPPER} i64`,
   __acc_data_update_async: `${MAPPER} i64`,
+  __acc_copy_component: "site ptr i64",
   __acc_wait: "site i64 i64 i64",
   __acc_wait_all: "site i64",
   __acc_init: "site i64 i64",
@@ -78,6 +80,9 @@ export const signatures = {
   __acc_lock: "",
   __acc_unlock: "",
 
+  // For the emulator's.
+  __acc_follow: "ptr ptr -> ptr",
+  __acc_note_heap: "ptr",
   // For device code on a GPU. The first two parameters of most are scopes: see device/scopes.ts.
   __acc_thread_index: "i64 i64 -> i64",
   __acc_thread_count: "i64 i64 -> i64",
@@ -92,3 +97,6 @@ export const signatures = {
   __acc_start_kernel: "ptr",
 };
 export type RuntimeFunction = keyof typeof signatures;
+
+/** Those whose calls LLVM may move out of loops, or drop. */
+export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];

@@ -13,6 +13,7 @@ import { bindRoutine } from "../acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
 import { implicitData } from "../acc/implicit-data.ts";
 import { implicitDeclare } from "../acc/implicit-declare.ts";
+import { implicitMembers } from "../acc/implicit-members.ts";
 import { implicitRoutine } from "../acc/implicit-routine.ts";
 import { legalizeDataValues } from "../acc/legalize-data-values.ts";
 import { loopTiling } from "../acc/loop-tiling.ts";
@@ -84,6 +85,7 @@ export function decideSchedule(module: Operation, deviceType: DeviceType, diagno
   makeRoutinesOfBoundProcedures(module, deviceType);
   runPass(implicitRoutine, module, diagnostics, forDevice);
   decideData(module, diagnostics);
+  if (deviceType !== "multicore" && deviceType !== "host") runPass(implicitMembers, module, diagnostics);
   runPass(routineLowering, module, diagnostics, forDevice);
   runPass(specializeForDevice, module, diagnostics);
   runPass(ifClauseLowering, module, diagnostics, { "ask-runtime": true });
@@ -104,7 +106,7 @@ function lowerForCpuDevice(module: Operation, target: LoweringTarget, diagnostic
   const sharedMemory = target.device === "multicore";
   const host = kernelHostOf(module);
   lowerToDeviceCode(module, target, diagnostics);
-  runPass(cgToCpu, module, diagnostics);
+  runPass(cgToCpu, module, diagnostics, { "check-pointers": !sharedMemory });
   const device = buildDeviceModule(module, target, diagnostics);
   const names = device && !sharedMemory ? link.declaredGlobals(device).map((global) => nameOf(global)!) : [];
   if (device) link.mergeDeviceModule(module, device, host, sharedMemory);

@@ -3,13 +3,14 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { EntryOp, ParDim } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as scf from "../../dialects/scf.ts";
+import { memoryOf } from "../../hosts/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Region, type Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
-import { isPrivateStorage } from "../analysis/accesses.ts";
+import { isDefinedWithin, isPrivateStorage } from "../analysis/accesses.ts";
 import { boundsQueries } from "../analysis/bounds.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { usesFromOutside } from "../analysis/variables.ts";
@@ -121,7 +122,9 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
   const { bounds } = entry.fields;
   const isLoop = construct.is(acc.LoopOp);
   const isFirst = recipe.is(acc.FirstprivateRecipeOp);
-  const original = isFirst && !isLoop ? mapFirstValue(construct, entry) : entry.fields.var;
+  const compute = isLoop ? construct.closest(acc.isComputeOp) : construct;
+  const isMapped = compute && ((isFirst && !isLoop) || needsHostComponents(entry, compute));
+  const original = isMapped ? mapFirstValue(compute, entry) : entry.fields.var;
   const outside = isLoop && !dimsOf(construct).some(isThreadDim);
   for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
     const [copy] = instantiate(start, recipe.regions[0], [original], bounds);
@@ -131,8 +134,19 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
   }
 }
 
+/** Even a copy that starts with no value takes the bounds of its allocatable components from the original. */
+function needsHostComponents({ fields: { var: variable } }: EntryOp, construct: Operation): boolean {
+  const isHosts = !isDefinedWithin(variable, construct) && !acc.isEntryOp(variable.definingOp);
+  return isHosts && memoryOf(variable)?.componentsOf?.(variable) !== undefined;
+}
+
 function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
-  const mapped = Builder.before(construct).value(acc.entryOps.firstprivate_map, { ...fields, recipe: undefined });
+  const bounds = fields.bounds.some((each) => isDefinedWithin(each, construct)) ? [] : fields.bounds;
+  const mapped = Builder.before(construct).value(acc.entryOps.firstprivate_map, {
+    ...fields,
+    bounds,
+    recipe: undefined,
+  });
   appendOperands(construct, "dataClauseOperands", [mapped]);
   return mapped;
 }

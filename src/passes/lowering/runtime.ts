@@ -1,20 +1,25 @@
 /** Calls into the OpenACC runtime, and the constant data that such calls pass. */
 import { Integers, type Term } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { DenseElementsAttr, StringAttr } from "../../ir/attributes.ts";
+import { ArrayAttr, DenseElementsAttr, StringAttr } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { InitialOf } from "../../ir/definition.ts";
-import type { Type } from "../../ir/entity.ts";
+import type { Attribute, Type } from "../../ir/entity.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Location, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, i8, TensorType } from "../../ir/types.ts";
 import { encode, locate } from "../../source/text.ts";
-import { signatures, type RuntimeFunction } from "./abi.ts";
+import { pureFunctions, signatures, type RuntimeFunction } from "./abi.ts";
 
 const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
 const identType = llvm.structType([i32, i32, i32, i32, llvm.ptr]);
 /** The flags of an `ident_t`, as upstream sets them. */
 const IDENT_FLAGS = 2;
+
+function withoutEffects(): Attribute {
+  const noMemory = ArrayAttr.get(["memory", "0"].map(StringAttr.get));
+  return ArrayAttr.get([noMemory, ...["nounwind", "willreturn", "speculatable"].map(StringAttr.get)]);
+}
 
 function positionOf(location: Location | undefined): { file: string; lineAndColumn: string } {
   if (!location) return { file: "unknown", lineAndColumn: "0;0" };
@@ -47,7 +52,8 @@ export class Runtime {
       parameters.map((each) => types[each]),
     );
     if (!this.symbols.has(name)) {
-      this.symbols.set(name, this.atEnd().create(llvm.FuncOp, { sym_name: name, function_type: type }));
+      const passthrough = pureFunctions.includes(name) ? withoutEffects() : undefined;
+      this.symbols.set(name, this.atEnd().create(llvm.FuncOp, { sym_name: name, function_type: type, passthrough }));
     }
     return llvm.call(builder, name, type, values);
   }

@@ -4,6 +4,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { nameOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { definePass } from "../../pass.ts";
@@ -12,17 +13,26 @@ import { CYCLIC, deviceRoutines, dimsOf, isGangDim } from "../dimensions.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { lowerAtomics } from "../device/atomics.ts";
+import { DEVICE_SUFFIX } from "../device/module.ts";
 import { gangOf, partition } from "../device/partition.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
+import { checkPointers } from "./pointer-checks.ts";
 
 export const cgToCpu = definePass("acc-cg-to-cpu", {
   summary: "Maps the loops, reductions, atomics and private storage of device code onto CPU threads.",
   description: "Each gang takes one run of a gang loop's iterations. Worker and vector loops become sequential.",
-  run(module) {
+  options: {
+    "check-pointers": { summary: "have the emulator check the pointers that are loaded from data", initial: false },
+  },
+  run(module, { options }) {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
-    for (const code of [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)])
-      mapCode(code, host, runtime);
+    const routines = deviceRoutines(module);
+    const all = [...module.collect(acc.ComputeRegionOp), ...routines];
+    for (const code of all) mapCode(code, host, runtime);
+    if (!options["check-pointers"]) return;
+    const bodies = new Map(routines.map((routine) => [nameOf(routine), routine.body]));
+    for (const code of all) checkPointers(code, runtime, (name) => bodies.get(name + DEVICE_SUFFIX));
   },
 });
 
@@ -37,7 +47,9 @@ function mapCode(code: Operation, host: KernelHost, runtime: Runtime): void {
   }
   for (const init of code.collect(acc.ReductionInitOp)) inlineRegion(init);
   replacePrivateStorage(code, host, (builder, size) =>
-    llvm.alloca(builder, llvm.arrayType(size, i8), PRIVATE_ALIGNMENT),
+    typeof size === "number"
+      ? llvm.alloca(builder, llvm.arrayType(size, i8), PRIVATE_ALIGNMENT)
+      : builder.value(llvm.AllocaOp, { arraySize: size, elem_type: i8, alignment: PRIVATE_ALIGNMENT }),
   );
   lowerAtomics(code, host, runtime);
 }

@@ -7,8 +7,9 @@ import { memoryOf, type Builders } from "../../../hosts/index.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { i64 } from "../../../ir/types.ts";
-import { CURRENT_DEVICE, mapBits } from "../abi.ts";
+import { i64, index } from "../../../ir/types.ts";
+import { lowerOf, upperOf, type Bounds } from "../../analysis/bounds.ts";
+import { ASYNC_SYNC, CURRENT_DEVICE, mapBits } from "../abi.ts";
 import type { Runtime } from "../runtime.ts";
 import { mapBitsOf } from "./map-types.ts";
 import { encodeOperand, storeWord, wordAt, type MapperOperand } from "./operands.ts";
@@ -65,6 +66,20 @@ export class MapperCall {
     const given = [device, entries.length, bases, begins, sizes, ...tables, sections];
     if (queue === undefined) runtime.call(builder, `__tgt_target_data_${phase}_mapper`, given);
     else runtime.call(builder, `__acc_data_${phase}_async`, [...given, queue]);
+    if (phase === "begin") for (const entry of entries) this.copyComponents(builder, entry, queue);
+  }
+
+  /** Allocatable components are part of the value that a private copy starts from. */
+  private copyComponents(builder: Builder, { definition, fields }: EntryOp, queue: Term = ASYNC_SYNC): void {
+    const memory = memoryOf(fields.var)!;
+    const forEachComponent = definition === acc.entryOps.firstprivate_map && memory.componentsOf?.(fields.var);
+    if (!forEachComponent) return;
+    const math = new Integers(builder, index);
+    const bounds = fields.bounds.map(({ definingOp }) => definingOp!.fields as Bounds);
+    const section = bounds.map((each) => [lowerOf(math, each), upperOf(math, each)] as const);
+    forEachComponent(builder, section, (address) =>
+      this.runtime.call(builder, "__acc_copy_component", [memory.toPointer(builder, address), queue]),
+    );
   }
 
   /** After the `begin` call: gives code the device copies, and puts the bases back for the `end` call. */

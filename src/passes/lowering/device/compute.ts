@@ -50,7 +50,7 @@ scheduled and recipes materialised first, if that has not been done.`,
       );
       if (!acc.isComputeOp(each)) lowerLoops(each, levels);
       for (const lowered of acc.isComputeOp(each) ? lowerConstruct(each, levels, runtime) : [each])
-        shareLocals(lowered, host, diagnostics);
+        shareLocals(lowered, host);
     }
     eraseUnusedRecipes(module);
   },

@@ -1,5 +1,6 @@
 /** Gives the handles that `acc.privatize` makes real memory. */
 import * as acc from "../../../dialects/acc/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
@@ -12,14 +13,15 @@ export const PRIVATE_ALIGNMENT = 16;
 export function replacePrivateStorage(
   code: Operation,
   host: KernelHost,
-  allocate: (builder: Builder, size: number, privatize: OpOf<typeof acc.PrivatizeOp>) => Value,
+  allocate: (builder: Builder, bytes: number | Value, privatize: OpOf<typeof acc.PrivatizeOp>) => Value,
 ): void {
   for (const privatize of code.collect(acc.PrivatizeOp)) {
-    const memory = allocate(
-      Builder.before(privatize),
-      host.sizeOf(privatize.result.type.as(acc.PrivateType)!),
-      privatize,
-    );
+    const builder = Builder.before(privatize);
+    const math = new Integers(builder);
+    const { dynamicSizes } = privatize.fields;
+    const size = host.sizeOf(privatize.result.type.as(acc.PrivateType)!);
+    const bytes = dynamicSizes.reduce<number | Value>((product, count) => math.multiply(product, count), size);
+    const memory = allocate(builder, bytes, privatize);
     for (const view of privatize.result.users)
       view.replaceWith([host.fromPointer(Builder.before(view), memory, view.result.type)]);
     privatize.erase();

@@ -3,11 +3,11 @@
  * threads all run the same code on their own copies of the locals; that fails once one thread alone changes a copy.
  */
 import * as acc from "../../../dialects/acc/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
 import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { i8, index } from "../../../ir/types.ts";
 import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
 import { enclosingValues } from "../../analysis/variables.ts";
@@ -15,7 +15,7 @@ import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
 import { isSmallReduction } from "./reductions.ts";
 import { Scope, Scopes } from "./scopes.ts";
 
-export function shareLocals(code: Operation, host: KernelHost, diagnostics: Diagnostics): void {
+export function shareLocals(code: Operation, host: KernelHost): void {
   const scopes = new Scopes(code);
   if (scopes.entry === Scope.thread) return;
   const accesses = accessesThroughReductions(code);
@@ -32,13 +32,10 @@ export function shareLocals(code: Operation, host: KernelHost, diagnostics: Diag
     if (scope === Scope.thread) continue;
     if (!combinedInTurn.has(allocation) && !mustShare(allocation, accesses.get(allocation) ?? [], scopes)) continue;
     const type = host.storedType(allocation);
-    if (!type) {
-      diagnostics.unsupported(spanOf(allocation), "a local array whose size varies, shared by the threads of a gang,");
-      continue;
-    }
     const builder = Builder.before(allocation);
     const par_dims = scope === Scope.gang ? GANG_DIMS : [...GANG_DIMS, WORKER];
-    const privatized = builder.value(acc.PrivatizeOp, { par_dims }, acc.PrivateType.get(type));
+    const dynamicSizes = type ? [] : [new Integers(builder, index).of(host.bytesOf(builder, allocation))];
+    const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(type ?? i8));
     allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
   }
 }

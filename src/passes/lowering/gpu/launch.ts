@@ -90,7 +90,13 @@ export function chooseLaunchSizes(kernel: Kernel, tools: GpuTools): boolean {
 
 function usesHeap(kernel: Kernel): boolean {
   let found = false;
-  kernel.walk((op) => void (found ||= op.name.endsWith(".allocmem") || calledSymbol(op) === "malloc"));
+  kernel.walk(
+    (op) =>
+      void (found ||=
+        op.name.endsWith(".allocmem") ||
+        (op.is(acc.PrivatizeOp) && op.uses.length > 0) ||
+        calledSymbol(op) === "malloc"),
+  );
   return found;
 }
 

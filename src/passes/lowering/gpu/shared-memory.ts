@@ -1,7 +1,7 @@
 /** Puts what a gang's or worker's threads share in a GPU's shared memory, or on its heap if that is too small. */
 import { alignUp } from "../../../ir/alignment.ts";
 import * as acc from "../../../dialects/acc/index.ts";
-import { Integers } from "../../../dialects/integers.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
@@ -28,9 +28,10 @@ export class SharedMemory {
     let left = code.is(acc.ComputeRegionOp) ? BUDGETS.kernel : BUDGETS.routine;
     replacePrivateStorage(code, this.tools.host, (builder, bytes, { fields }) => {
       const scope = fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang;
+      if (typeof bytes !== "number") return this.onHeap(code, builder, scope, bytes);
       const size = alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT);
       const total = scope === Scope.worker ? size * MOST_WORKERS : size;
-      if (total > left) return this.onHeap(code, scope, size);
+      if (total > left) return this.onHeap(code, Builder.atStart(code.body, code.location), scope, size);
       left -= total;
       const { index } = new Threads(this.tools.runtime, builder).part(Scope.gang, scope);
       return llvm.gep(builder, this.reserve(builder, total), i8, [new Integers(builder).multiply(index, size)]);
@@ -48,13 +49,19 @@ export class SharedMemory {
     return builder.value(llvm.casts.addrspacecast, { arg }, llvm.ptr);
   }
 
-  private onHeap(code: Operation, scope: Scope, size: number): Value {
+  /** Memory that is reserved again, in a loop, takes the place of the last. */
+  private onHeap(code: Operation, builder: Builder, scope: Scope, size: Term): Value {
     const { runtime } = this.tools;
-    const memory = runtime.call(Builder.atStart(code.body, code.location), "__acc_allocate_shared", [scope, size])!;
-    for (const { terminator } of code.regions[0].blocks) {
-      if (terminator?.successors.length === 0)
-        runtime.call(Builder.before(terminator), "__acc_free_shared", [scope, memory]);
-    }
-    return memory;
+    const start = Builder.atStart(code.body, code.location);
+    const addr = llvm.alloca(start, llvm.ptr);
+    start.create(llvm.StoreOp, { value: start.value(llvm.ZeroOp, {}, llvm.ptr), addr });
+    const free = (at: Builder): void =>
+      void runtime.call(at, "__acc_free_shared", [scope, at.value(llvm.LoadOp, { addr }, llvm.ptr)]);
+    if (builder.block !== code.body) free(builder);
+    const value = runtime.call(builder, "__acc_allocate_shared", [scope, size])!;
+    builder.create(llvm.StoreOp, { value, addr });
+    for (const { terminator } of code.regions[0].blocks)
+      if (terminator?.successors.length === 0) free(Builder.before(terminator));
+    return value;
   }
 }

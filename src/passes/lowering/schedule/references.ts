@@ -7,7 +7,7 @@ import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { accessesOf, makesCopy, trace, variableOf, type Access } from "../../analysis/accesses.ts";
-import { addressedSymbol, enclosingValues, type Identity } from "../../analysis/variables.ts";
+import { addressedSymbol, enclosingValues, shapeOf, type Identity } from "../../analysis/variables.ts";
 import { levelOfBoth, type Subscripts } from "./subscripts.ts";
 
 /** An access, as a path of ops from a base: a variable, or the value of a pointer. */
@@ -136,7 +136,7 @@ export function areApart(left: Reference, right: Reference, levels: number, subs
     const other = right.path.at(at);
     if (!other) break;
     if (selectOtherMembers(step, other)) return true;
-    if (subscripts.shapeOf(step) !== subscripts.shapeOf(other)) break;
+    if (shapeOf(step) !== shapeOf(other)) break;
     const [mine, theirs] = [step, other].map((op) => indicesOf(op));
     if (!mine || !theirs) {
       // A view may lay the same memory out in another way.

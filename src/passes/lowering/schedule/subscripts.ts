@@ -3,7 +3,7 @@ import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { index, IntegerType, isPointerLike, widthOf } from "../../../ir/types.ts";
 import { isChanged, isDefinedWithin, variableOf, type Access } from "../../analysis/accesses.ts";
-import { isVariable, type Identity } from "../../analysis/variables.ts";
+import { isVariable, shapeOf, type Identity } from "../../analysis/variables.ts";
 
 /** A sum: a coefficient for each term's key. The constant's key is empty, and an induction variable's is its level. */
 export type Linear = ReadonlyMap<string | number, bigint>;
@@ -73,17 +73,7 @@ export class Subscripts {
     const address = reads && !writes ? (op.fields[reads] as Value) : undefined;
     if (address ? this.mayChange(address, value) : !op.has("pure") && !viewOf) return undefined;
     const operands = op.operands.map((operand) => this.key(operand, depth + 1));
-    return operands.includes(undefined)
-      ? undefined
-      : `${this.shapeOf(op)}#${op.results.indexOf(value)}(${operands.join()})`;
-  }
-
-  /** Equal for ops that differ only in their operands. */
-  shapeOf({ name, definition, fields, results }: Operation): string {
-    const properties = definition.properties
-      .filter((slot) => fields[slot.name] !== undefined && slot.name !== "tbaa")
-      .map((slot) => slot.codec.toAttribute(fields[slot.name]).id);
-    return `${name}<${properties.join()}:${results.map(({ type }) => type.id).join()}>`;
+    return operands.includes(undefined) ? undefined : `${shapeOf(op)}#${op.results.indexOf(value)}(${operands.join()})`;
   }
 
   /** Writing through a descriptor leaves the descriptor as it is. */

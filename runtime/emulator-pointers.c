@@ -1,0 +1,74 @@
+/* The pointers into the host's memory that reach the emulator's device code, where a GPU would fault. */
+#include <malloc.h>
+#include <search.h>
+#include <stdlib.h>
+
+#include "emulator-memory.h"
+#include "operand.h"
+
+enum { TRAPS = 256, REMEMBERED = 1 << 16 };
+#define TRAP_SIZE (1ULL << 32)
+
+/* Each such pointer is replaced by one into the middle of one of these ranges, in turn. */
+static char *traps;
+static struct {
+  const char *name;
+  bool is_member;
+} causes[TRAPS];
+static unsigned next_trap;
+
+/* What device code has allocated. */
+static void *heap;
+/* A cache of the stretches of a fence's size in which a device allocation was seen. */
+static uintptr_t on_device[REMEMBERED];
+
+const char *__acc_emulator_stack;
+
+static void *trap(void *pointer, const char *name, bool is_member) {
+  if (!traps) traps = __acc_emulator_reserve(TRAPS * TRAP_SIZE);
+  if (!traps) return (void *)~(uintptr_t)pointer;
+  unsigned at = (next_trap - 1) % TRAPS;
+  if (causes[at].name != name || causes[at].is_member != is_member) at = next_trap++ % TRAPS;
+  causes[at].name = name;
+  causes[at].is_member = is_member;
+  return traps + at * TRAP_SIZE + TRAP_SIZE / 2;
+}
+
+static bool is_device_memory(Device *device, const void *pointer) {
+  return __acc_emulator_owns(pointer) || __acc_find_by_device(device, pointer) || __acc_find_range(&heap, pointer, 0);
+}
+
+void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
+  return is_device_memory(__acc_current(), pointer) ? pointer : trap(pointer, name, false);
+}
+
+void __acc_note_heap(void *memory) {
+  if (!memory) return;
+  Range *block = __acc_new(sizeof *block), *stale;
+  *block = (Range){memory, malloc_usable_size(memory) + 1};
+  while ((stale = __acc_find_range(&heap, block->begin, block->size))) {
+    tdelete(stale, &heap, __acc_compare_ranges);
+    free(stale);
+  }
+  if (!tsearch(block, &heap, __acc_compare_ranges)) __acc_fail("out of host memory");
+}
+
+void *__acc_follow(const void *holder, void *pointer) {
+  uintptr_t stretch = (uintptr_t)pointer / FENCE, *remembered = &on_device[stretch % REMEMBERED];
+  if (*remembered == stretch || !pointer) return pointer;
+  if (__acc_emulator_owns(pointer)) return *remembered = stretch, pointer;
+  if ((char *)pointer > (char *)__builtin_frame_address(0) && (char *)pointer < __acc_emulator_stack) return pointer;
+  Device *device = __acc_current();
+  Mapping *parent = __acc_find_by_device(device, holder);
+  if (!parent || is_device_memory(device, pointer) || __acc_is_constant(pointer)) return pointer;
+  /* The origin of a section may lie anywhere. */
+  char *member = parent->host.begin + ((const char *)holder - parent->device.begin);
+  return __acc_find_range(&device->attachments, member, 0) ? pointer : trap(pointer, parent->name, true);
+}
+
+void __acc_emulator_explain_pointer(const char *address) {
+  uintptr_t at = ((uintptr_t)address - (uintptr_t)traps) / TRAP_SIZE;
+  if (!traps || at >= TRAPS || !causes[at].name) return;
+  if (causes[at].is_member) __acc_fail_with_table("device code followed a pointer in '%.*s' that is not attached", VARIABLE(causes[at].name));
+  __acc_fail_with_table("device code used '%.*s', whose data is not present on the device", VARIABLE(causes[at].name));
+}
