@@ -3,8 +3,7 @@ import * as cf from "../../../dialects/cf.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { successorsOf } from "../../../ir/dominance.ts";
-import { Block, type Operation, type Region } from "../../../ir/operation.ts";
-import { typesOf } from "../../../ir/print-format.ts";
+import { Block, typesOf, type Operation, type Region } from "../../../ir/operation.ts";
 
 const isDeadEnd = ({ last }: Block): boolean => last!.name.endsWith(".unreachable");
 
