@@ -8,34 +8,40 @@
 #include "cpu.h"
 
 /* A thread polls for this many turns before it sleeps, since kernels tend to come in quick succession. */
-enum { POLLS = 20000, POLLS_PER_YIELD = 64, STACK_SIZE = 256 << 20, MOST_THREADS = 4096 };
+enum { POLLS = 20000, POLLS_PER_YIELD = 64, CACHE_LINE = 128, STACK_SIZE = 256 << 20, MOST_THREADS = 4096 };
 
 static int thread_count;
-static const Launch *work;
-static int64_t gang_total;
-static _Atomic uint64_t round_number;
-static _Atomic int unfinished;
+/* What the threads poll is apart from what they write, so that neither holds up the other. */
+static struct {
+  _Alignas(CACHE_LINE) _Atomic uint64_t number;
+  const Launch *work;
+  int64_t gangs;
+  _Alignas(CACHE_LINE) _Atomic int unfinished, sleeping;
+} job;
 static pthread_mutex_t sleep_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
 
 static void pause_after(int turns) {
   if (turns % POLLS_PER_YIELD == POLLS_PER_YIELD - 1) sched_yield();
+  else __builtin_ia32_pause();
 }
 
 static void run_share(int64_t thread) {
-  __acc_run_gangs(work, gang_total * thread / thread_count, gang_total * (thread + 1) / thread_count);
+  __acc_run_gangs(job.work, job.gangs * thread / thread_count, job.gangs * (thread + 1) / thread_count);
 }
 
 static void *serve(void *thread) {
   for (uint64_t served = 0;; served++) {
-    for (int turns = 0; turns < POLLS && round_number == served; turns++) pause_after(turns);
-    if (round_number == served) {
+    for (int turns = 0; turns < POLLS && job.number == served; turns++) pause_after(turns);
+    if (job.number == served) {
       pthread_mutex_lock(&sleep_lock);
-      while (round_number == served) pthread_cond_wait(&woken, &sleep_lock);
+      job.sleeping++;
+      while (job.number == served) pthread_cond_wait(&woken, &sleep_lock);
+      job.sleeping--;
       pthread_mutex_unlock(&sleep_lock);
     }
     run_share((intptr_t)thread);
-    unfinished--;
+    job.unfinished--;
   }
   return NULL;
 }
@@ -54,7 +60,7 @@ static int core_count(void) {
 /* The child of a fork has none of the pool's threads, and starts its own. */
 static void forget_threads(void) {
   thread_count = 0;
-  round_number = 0;
+  job.number = job.sleeping = 0;
   sleep_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
   woken = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
 }
@@ -75,16 +81,19 @@ static void start_threads(void) {
 static void launch(Launch *launch, Queue *queue) {
   (void)queue;
   if (thread_count == 0) start_threads();
-  gang_total = __acc_size_launch(launch, thread_count);
-  if (gang_total == 1) return __acc_run_gangs(launch, 0, 1);
-  work = launch;
-  unfinished = thread_count - 1;
-  pthread_mutex_lock(&sleep_lock);
-  round_number++;
-  pthread_cond_broadcast(&woken);
-  pthread_mutex_unlock(&sleep_lock);
+  int64_t gangs = __acc_size_launch(launch, thread_count);
+  if (gangs == 1) return __acc_run_gangs(launch, 0, 1);
+  job.gangs = gangs;
+  job.work = launch;
+  job.unfinished = thread_count - 1;
+  job.number++;
+  if (job.sleeping > 0) {
+    pthread_mutex_lock(&sleep_lock);
+    pthread_cond_broadcast(&woken);
+    pthread_mutex_unlock(&sleep_lock);
+  }
   run_share(0);
-  for (unsigned turns = 0; unfinished > 0; turns++) pause_after(turns % POLLS);
+  for (unsigned turns = 0; job.unfinished > 0; turns++) pause_after(turns % POLLS);
 }
 
 static const char *describe(int number, acc_device_property_t property) {

@@ -74,7 +74,9 @@ llvmTest("the environment chooses the device, and turns the trace on", () => {
 
 llvmTest("ACC_NUM_CORES sets the number of gangs on multicore", () => {
   const run = build("mistakes.c", "multicore");
-  expect(run("correct", { ACC_NUM_CORES: "3", ACCLOWER_TRACE: "1" }).stderr).toContain("launch 3 x 1 x 1 gangs");
+  const trace = (which: string) => run(which, { ACC_NUM_CORES: "3", ACCLOWER_TRACE: "1" }).stderr;
+  expect(trace("no-update-of-declared")).toContain("launch 3 x 1 x 1 gangs");
+  expect(trace("correct"), "a short loop").toContain("launch 1 x 1 x 1 gangs");
   expect(run("correct", { ACC_NUM_CORES: "0" })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("no number of cores"),

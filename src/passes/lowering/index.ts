@@ -106,7 +106,7 @@ function lowerForCpuDevice(module: Operation, target: LoweringTarget, diagnostic
   const sharedMemory = target.device === "multicore";
   const host = kernelHostOf(module);
   lowerToDeviceCode(module, target, diagnostics);
-  runPass(cgToCpu, module, diagnostics, { "check-pointers": !sharedMemory });
+  runPass(cgToCpu, module, diagnostics, { device: target.device });
   const device = buildDeviceModule(module, target, diagnostics);
   const names = device && !sharedMemory ? link.declaredGlobals(device).map((global) => nameOf(global)!) : [];
   if (device) link.mergeDeviceModule(module, device, host, sharedMemory);

@@ -17,20 +17,30 @@ import { DEVICE_SUFFIX } from "../device/module.ts";
 import { gangOf, partition } from "../device/partition.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 import { checkPointers } from "./pointer-checks.ts";
+import { allowReassociation, shortenLaunch } from "./tuning.ts";
 
 export const cgToCpu = definePass("acc-cg-to-cpu", {
   summary: "Maps the loops, reductions, atomics and private storage of device code onto CPU threads.",
   description: "Each gang takes one run of a gang loop's iterations. Worker and vector loops become sequential.",
   options: {
-    "check-pointers": { summary: "have the emulator check the pointers that are loaded from data", initial: false },
+    device: {
+      summary: "`multicore` tunes launches and reductions; `emulator` checks the pointers that are loaded from data",
+      initial: "plain",
+      choices: ["plain", "multicore", "emulator"],
+    },
   },
   run(module, { options }) {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const routines = deviceRoutines(module);
-    const all = [...module.collect(acc.ComputeRegionOp), ...routines];
+    const kernels = module.collect(acc.ComputeRegionOp);
+    const all = [...kernels, ...routines];
+    if (options.device === "multicore") {
+      kernels.forEach(shortenLaunch);
+      all.forEach(allowReassociation);
+    }
     for (const code of all) mapCode(code, host, runtime);
-    if (!options["check-pointers"]) return;
+    if (options.device !== "emulator") return;
     const bodies = new Map(routines.map((routine) => [nameOf(routine), routine.body]));
     for (const code of all) checkPointers(code, runtime, (name) => bodies.get(name + DEVICE_SUFFIX));
   },

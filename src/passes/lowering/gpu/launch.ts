@@ -3,16 +3,15 @@ import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
 import { calledSymbol } from "../../analysis/variables.ts";
-import { USUALLY_HOST_VALUE } from "../device/by-value.ts";
+import { HostEstimate } from "../device/estimate.ts";
 import { findWidth } from "../device/outline.ts";
 import { isSmallReduction } from "../device/reductions.ts";
 import { dimsOf, GANG_DIMS, isGangDim, VECTOR, WORKER } from "../dimensions.ts";
-import { countOf, levelsOf, type Parallel } from "../loops.ts";
+import type { Parallel } from "../loops.ts";
 import { isGatherable } from "./reductions.ts";
 import type { GpuTools } from "./threads.ts";
 
@@ -98,44 +97,4 @@ function usesHeap(kernel: Kernel): boolean {
         calledSymbol(op) === "malloc"),
   );
   return found;
-}
-
-/** Computes on the host what a kernel will compute, where that takes only its arguments. */
-class HostEstimate {
-  private readonly cloner: Cloner;
-
-  constructor(
-    { fields, body }: Kernel,
-    private readonly builder: Builder,
-  ) {
-    this.cloner = new Cloner(
-      new Map(fields.inputArgs.map((input, at) => [body.arguments[fields.launchArgs.length + at], input])),
-    );
-  }
-
-  iterations(loop: Parallel): Value | undefined {
-    const math = new Integers(this.builder, index);
-    const counts = levelsOf(loop).map((level) => {
-      const [start, end, step] = [level.start, level.end, level.step].map((value) => this.of(value));
-      return start && end && step && countOf(this.builder, { start, end, step });
-    });
-    return counts.every((count) => count !== undefined) ? counts.reduce((a, b) => math.multiply(a, b)) : undefined;
-  }
-
-  private of(value: Value): Value | undefined {
-    if (this.cloner.values.has(value)) return this.cloner.lookup(value);
-    const op = value.definingOp;
-    if (op?.attributes?.has(USUALLY_HOST_VALUE)) return this.remember(value, this.of(op.body.last!.operands[0]));
-    // The kernel may guard a division that would trap here.
-    const mayTrap = /div|rem/.test(op?.name ?? "") && !op!.operands.at(-1)?.constant;
-    if (!op?.has("pure") || op.regions.length > 0 || mayTrap || !op.operands.every((operand) => this.of(operand)))
-      return undefined;
-    this.builder.insert(this.cloner.op(op));
-    return this.cloner.lookup(value);
-  }
-
-  private remember(value: Value, known: Value | undefined): Value | undefined {
-    if (known) this.cloner.values.set(value, known);
-    return known;
-  }
 }
