@@ -42,8 +42,7 @@ export function destinationFor(paths: readonly string[], { file, folder, extensi
   if (file !== undefined && folder !== undefined) throw new UsageError("give either -o or --out-dir, not both");
   if (file !== undefined && paths.length > 1)
     throw new UsageError("-o takes the output of one file; use --out-dir for several");
-  if (file !== undefined && overwrites(file, paths))
-    throw new UsageError(`the output '${file}' would overwrite an input`);
+  refuseOverwrite(file, paths);
   return {
     file: file === "-" ? undefined : file,
     folder,
@@ -52,17 +51,15 @@ export function destinationFor(paths: readonly string[], { file, folder, extensi
   };
 }
 
-/** Links and other spellings of a path are seen through. */
-export function overwrites(output: string, inputs: Iterable<string>): boolean {
-  const stamp = output.startsWith("/dev/") ? undefined : diskFiles.stamp(output);
-  const name = basename(output);
+/** Throws a `Failure` if the output is one of the inputs. Links and other spellings of a path are seen through. */
+export function refuseOverwrite(output: string | undefined, inputs: Iterable<string>): void {
+  const stamp =
+    output === undefined || output === "-" || output.startsWith("/dev/") ? undefined : diskFiles.stamp(output);
+  if (stamp === undefined) return;
   // An existing output is commonplace, and an input may depend on hundreds of system headers.
-  return (
-    stamp !== undefined &&
-    [...inputs].some(
-      (path) => (basename(path) === name || !path.startsWith("/usr/")) && diskFiles.stamp(path) === stamp,
-    )
-  );
+  const mayBe = (path: string): boolean => basename(path) === basename(output!) || !path.startsWith("/usr/include/");
+  if ([...inputs].some((path) => mayBe(path) && diskFiles.stamp(path) === stamp))
+    throw new Failure("file", `the output '${output}' would overwrite an input`);
 }
 
 /** Undefined for standard output. `inputs` are the files that the output is made from. */
@@ -72,8 +69,7 @@ export function outputPath(
   inputs: Iterable<string> = [],
 ): string | undefined {
   const path = folder === undefined ? file : join(folder, (names?.get(input) ?? stem(input)) + extension);
-  if (path !== undefined && overwrites(path, inputs))
-    throw new Failure("file", `the output '${path}' would overwrite an input`);
+  refuseOverwrite(path, inputs);
   return path;
 }
 

@@ -24,13 +24,11 @@ interface Chunk {
 
 /** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
 function cachePath(args: readonly string[], large: boolean): string | undefined {
-  const folder = cacheFolder();
+  const folder = cacheFolder(buildId);
   const command = /^[a-z]{1,10}$/.test(args[0]) ? args[0] : "compile";
   const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
   const kind = cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
-  return (
-    folder && `${folder}/${buildId}/code-${process.version}-${process.arch}-${command}-${kind}${large ? "-large" : ""}`
-  );
+  return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}${large ? "-large" : ""}`;
 }
 
 /** Commander asks for `child_process` as it loads, which takes longer than all the rest of it, and never uses it for us. */

@@ -28,6 +28,10 @@ async function run(args: string[]): Promise<void> {
   const program = new Command("acclower")
     .description(manifest.description)
     .version(`acclower ${manifest.version}`)
+    .addHelpText(
+      "after",
+      "\nExample:\n  acclower saxpy.c -o saxpy.mlir\n\n'acclower COMMAND --help' lists a command's options.",
+    )
     .enablePositionalOptions()
     .configureOutput({
       writeOut: print,

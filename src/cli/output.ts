@@ -22,7 +22,18 @@ export function startRecording(): Recording {
   return (recording = { stdout: "", stderr: "", diagnostics: [] });
 }
 
+let hasStatusLine = false;
+
+/** Replaces the terminal's last line. Any other output takes it away first. */
+export function setStatusLine(text: string): void {
+  if (!hasStatusLine && text === "") return;
+  hasStatusLine = false;
+  printError(`\r${text}\x1b[K`);
+  hasStatusLine = text !== "";
+}
+
 function writeAll(descriptor: 1 | 2, bytes: Buffer): void {
+  if (hasStatusLine) setStatusLine("");
   if (recording) return void (recording[descriptor === 1 ? "stdout" : "stderr"] += bytes.toString("latin1"));
   for (let written = 0; written < bytes.length;) {
     try {

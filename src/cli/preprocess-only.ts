@@ -1,5 +1,6 @@
 /** `-E`: shows the text that the parser gets. */
 import { openInput, type Input } from "../driver/inputs.ts";
+import { RunFiles } from "../driver/run-files.ts";
 import { diskEnvironment } from "../node/environment.ts";
 import { writeFile } from "../node/files.ts";
 import { preprocess } from "../preprocess/index.ts";
@@ -9,12 +10,14 @@ import { outputPath, type Destination } from "./destination.ts";
 import { printBytes, printDiagnostics } from "./output.ts";
 
 export function preprocessOnly(inputs: readonly Input[], destination: Destination): void {
-  const environment = diskEnvironment();
+  const disk = diskEnvironment();
+  const files = new RunFiles(disk.files);
+  const environment = { ...disk, files };
   for (const input of inputs) {
     const diagnostics = new Diagnostics();
     const { text } = preprocess(openInput(input, environment), { environment, options: input.options, diagnostics });
     printDiagnostics(diagnostics.all.map(resolveDiagnostic));
-    const path = outputPath(input.path, destination);
+    const path = outputPath(input.path, destination, files.touched);
     if (path === undefined) printBytes(text);
     else if (diagnostics.errorCount === 0) writeFile(path, text);
   }

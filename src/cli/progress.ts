@@ -1,23 +1,24 @@
-/** A count of files on the terminal's last line, once a run has taken long enough to wonder about. */
-import { errorsReachTerminal, printError } from "./output.ts";
+/** A count on the terminal's last line, once a run has taken long enough to wonder about. */
+import { errorsReachTerminal, setStatusLine } from "./output.ts";
 
+/** In milliseconds. */
 const patience = 1000;
 
 export class Progress {
   private readonly start = Date.now();
-  private shown = false;
   private onTerminal: boolean | undefined;
 
-  constructor(private readonly total: number) {}
+  constructor(
+    private readonly total: number,
+    private readonly things = "files",
+  ) {}
 
   show(remaining: number): void {
     if (Date.now() - this.start < patience || !(this.onTerminal ??= errorsReachTerminal())) return;
-    printError(`\r${this.total - remaining} of ${this.total} files`);
-    this.shown = true;
+    setStatusLine(`${this.total - remaining} of ${this.total} ${this.things}`);
   }
 
   clear(): void {
-    if (this.shown) printError("\r\x1b[K");
-    this.shown = false;
+    setStatusLine("");
   }
 }

@@ -5,10 +5,12 @@ import { split } from "shlex";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
 import { applyFlag, neutralFlags, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
-import { diskFiles, readFile, isFolder } from "../node/files.ts";
-
+import { diskFiles, isFolder, readFile } from "../node/files.ts";
 import { UsageError } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
+
+/** The source files that tools leave in a project are no part of its program. */
+const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
 
 /** Help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {
@@ -25,7 +27,7 @@ function withResponseFiles(args: readonly string[]): string[] {
   return args.flatMap((arg) => {
     const text = arg[0] === "@" && diskFiles.stamp(arg) === undefined ? diskFiles.read(arg.slice(1)) : undefined;
     try {
-      return text === undefined ? arg : split(decode(text));
+      return text === undefined ? arg : split(decode(text).replace(/^\ufeff/, ""));
     } catch (error) {
       throw new UsageError(`cannot read the arguments in '${arg.slice(1)}': ${(error as Error).message}`);
     }
@@ -34,6 +36,7 @@ function withResponseFiles(args: readonly string[]): string[] {
 
 export class SourceCommand extends Command {
   readonly flags = noSourceFlags();
+  private responseFiles: string[] = [];
 
   constructor(name: string) {
     super(name);
@@ -47,6 +50,7 @@ export class SourceCommand extends Command {
   }
 
   override parseOptions(given: string[]): ParseOptionsResult {
+    this.responseFiles = given.filter((arg) => arg[0] === "@").map((arg) => arg.slice(1));
     const args = withResponseFiles(given);
     const rest: string[] = [];
     let index = 0;
@@ -58,6 +62,15 @@ export class SourceCommand extends Command {
       index += length;
     }
     return super.parseOptions([...rest, ...args.slice(index)]);
+  }
+
+  /** The files that flags were read from. */
+  get flagFiles(): string[] {
+    const { p: database } = this.opts<{ p?: string }>();
+    return [
+      ...this.responseFiles,
+      ...(database === undefined ? [] : [database, join(database, "compile_commands.json")]),
+    ];
   }
 
   /** How to read each path. `-` is standard input. */
@@ -88,7 +101,7 @@ export class SourceCommand extends Command {
       const { globSync, escapePath } = await import("tinyglobby");
       const patterns = sourceExtensions.map((extension) => `**/*${escapePath(extension)}`);
       files.push(
-        globSync(patterns, { cwd: path })
+        globSync(patterns, { cwd: path, ignore: toolFolders })
           .sort()
           .map((name) => join(path, name)),
       );

@@ -1,4 +1,4 @@
-/** The flags that Clang, Flang and GCC share, from a command line or a compilation database. */
+/** The flags that Clang, Flang and GCC share, and NVIDIA's spellings of them, from a command line or a compilation database. */
 import { UsageError } from "../source/failure.ts";
 import type { MacroSetting } from "../source/options.ts";
 
@@ -90,10 +90,12 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     summary: "such as c11, gnu17 or c++17",
     apply: (to, name) => (to.standard = name),
   },
-  { names: ["-cpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
+  { names: ["-cpp", "-Mpreprocess", "-fpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
+  { names: ["-c89", "-c99", "-c11"], apply: (to, _, name) => (to.standard = `gnu${name.slice(2)}`) },
+  { names: ["-Mextend"], apply: (to) => (to.fixedLineLength = 132) },
   { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
-  { names: ["-ffixed-form"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
-  { names: ["-ffree-form"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  { names: ["-ffixed-form", "-Mfixed"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
+  { names: ["-ffree-form", "-Mfree"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
   {
     names: ["-ffixed-line-length=", "-ffixed-line-length-"],
     value: "n",
@@ -102,7 +104,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, n) => (to.fixedLineLength = lineLength(n)),
   },
   {
-    names: ["-fdefault-real-8", "-r8"],
+    names: ["-fdefault-real-8", "-r8", "-Mr8"],
     summary: "give default real and complex kind 8",
     apply: (to) => (to.defaultReal8 = true),
   },
@@ -112,7 +114,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.defaultInteger8 = true),
   },
   {
-    names: ["-J", "-module-dir"],
+    names: ["-J", "-module-dir", "-module"],
     value: "dir",
     summary: "write and look for module files here",
     apply: (to, path) => (to.moduleFolder = path),
@@ -172,6 +174,8 @@ export const neutralFlags: readonly Flag<unknown>[] = [
         "-fstack-arrays",
         "-fpreprocessed",
       ],
+      ...["-fno-range-check", "-fcray-pointer", "-fdollar-ok", "-fallow-invalid-boz", "-funderscoring"],
+      ...["-fno-backslash", "-frecord-marker=4"],
     ],
     apply: () => undefined,
   },
@@ -190,6 +194,10 @@ export const neutralFlags: readonly Flag<unknown>[] = [
       "-ferror-limit=",
       "-ffree-line-length-",
       "-ffp-contract=",
+      "-fmax-stack-var-size=",
+      "-ffpe-summary=",
+      ...["-Minline", "-Mautoinline", "-Mipa", "-Msafeptr", "-Munroll", "-Mvect", "-Mfprelaxed", "-Mlarge_arrays"],
+      ...["-Minform", "-Mneginfo", "-Mbackslash", "-Kieee", "-traceback", "-tp="],
     ],
     value: "rest",
     joined: true,

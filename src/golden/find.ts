@@ -4,7 +4,9 @@ import { basename, dirname, extname, join, normalize } from "node:path";
 import { globSync } from "tinyglobby";
 import { sourceExtensions } from "../driver/inputs.ts";
 import { readFile } from "../node/files.ts";
+import { byteOrderMark } from "../source/encoding.ts";
 import { Failure } from "../source/failure.ts";
+import { limits } from "../source/limits.ts";
 import { decode, SourceFile } from "../source/text.ts";
 
 export const GOLDEN = ".golden";
@@ -68,7 +70,7 @@ function candidatesAt(path: string): string[] {
 
 /** Undefined for a file that only supports other tests. */
 function fileTest(path: string): GoldenTest | undefined {
-  const file = new SourceFile(basename(path), readFile(path));
+  const file = new SourceFile(basename(path), readFile(path, limits.moduleBytes));
   const headers = [...file.text.matchAll(HEADER)].map(([, line]) => line.trim());
   if (headers.includes("ignore")) return undefined;
   const command = extname(path) === ".mlir" ? "opt" : "compile";
@@ -80,7 +82,9 @@ function fileTest(path: string): GoldenTest | undefined {
 function folderTest(path: string): GoldenTest {
   const folder = dirname(path);
   const names = filesBelow(folder).filter((name) => !name.endsWith(GOLDEN) && name !== FOLDER_TEST);
-  const lines = readFile(path).match(/^[^\S\n]*[^\s#].*/gm) ?? [""];
+  const lines = readFile(path)
+    .replace(byteOrderMark, "")
+    .match(/^[^\S\n]*[^\s#].*/gm) ?? [""];
   const runs = lines.map((line) => argumentsOf(line, "check", names.filter(isInput)));
   return { path, folder, runs, files: names.map((name) => new SourceFile(name, readFile(join(folder, name)))) };
 }

@@ -4,6 +4,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { SPLIT_MARKER } from "../driver/split.ts";
 import { readFile, writeFile } from "../node/files.ts";
 import { expectationsIn, unmetExpectations } from "../source/expectations.ts";
+import { limits } from "../source/limits.ts";
 import { renderDiagnostic } from "../source/render.ts";
 import type { ResolvedDiagnostic } from "../source/resolved.ts";
 import { decode, encode } from "../source/text.ts";
@@ -65,7 +66,7 @@ export function judge({ path, runs, files }: GoldenTest, captures: readonly Capt
 function compare(path: string, actual: string, update: boolean): Verdict {
   const golden = path + GOLDEN;
   const unix = (text: string): string => text.replaceAll("\r\n", "\n");
-  const expected = existsSync(golden) ? unix(readFile(golden)) : undefined;
+  const expected = existsSync(golden) ? unix(readFile(golden, limits.moduleBytes)) : undefined;
   if (expected === unix(actual)) return { path, outcome: "passed" };
   if (update) {
     writeFile(golden, actual);

@@ -11,6 +11,7 @@ import { devices, type Device } from "../openacc/devices.ts";
 import { directives, formOf } from "../openacc/directives.ts";
 import { parseDirectiveName } from "../openacc/parse.ts";
 import { Scanner, type DirectiveSyntax } from "../openacc/scanner.ts";
+import { printableName } from "../source/render.ts";
 import type { Site } from "../source/resolved.ts";
 import { SourceFile } from "../source/text.ts";
 import { directiveAt, lineOf, type DirectiveText } from "./directive-text.ts";
@@ -24,6 +25,13 @@ export interface HoverRequest {
   readonly syntax: DirectiveSyntax;
   /** The device whose remarks are shown. */
   readonly device: Device;
+}
+
+/** A Markdown code span, whatever backticks the text has. */
+function code(text: string): string {
+  const fence = `\`${text.replace(/[^`]/g, "")}`;
+  const padding = fence.length > 1 ? " " : "";
+  return fence + padding + printableName(text) + padding + fence;
 }
 
 export async function hoverAt(request: HoverRequest, project: Project): Promise<Hover | null> {
@@ -72,9 +80,11 @@ function describeRoutine(routine: ProgramRoutine): string {
   const resolutions = devices.map((device) => resolveRoutine(routine, device));
   const [{ implicit, nohost, file, line }] = resolutions;
   const kind = `${implicit ? "an implicit" : "an explicit"}${nohost ? " `nohost`" : ""} routine`;
-  const rows = resolutions.map((resolution, index) => `| ${devices[index]} | \`${describeResolution(resolution)}\` |`);
+  const rows = resolutions.map(
+    (resolution, index) => `| ${devices[index]} | ${code(describeResolution(resolution)).replaceAll("|", "\\|")} |`,
+  );
   return [
-    `\`${routine.name}\` is ${kind}, from \`${file}:${line}\`.\n`,
+    `${code(routine.name)} is ${kind}, from ${code(`${file}:${line}`)}.\n`,
     "| Device | Resolves to |",
     "| --- | --- |",
     ...rows,
@@ -110,5 +120,5 @@ async function describeDirective(
   );
   return here.length === 0
     ? [meaning]
-    : [meaning, `For ${device}:\n\n${here.map(({ message }) => `- \`${message}\``).join("\n")}`];
+    : [meaning, `For ${device}:\n\n${here.map(({ message }) => `- ${code(message)}`).join("\n")}`];
 }

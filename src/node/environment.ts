@@ -9,12 +9,12 @@ import { buildId, cacheFolder, packageRoot } from "./package.ts";
 import { loadParser } from "./parsers.ts";
 
 export function diskEnvironment(): Environment {
-  const folder = cacheFolder();
+  const folder = cacheFolder(buildId);
   const epoch = process.env.SOURCE_DATE_EPOCH ?? "";
   const cached = folder !== undefined && /^[\da-f]+$/.test(buildId);
   return {
     files: diskFiles,
-    cache: cached ? new DiskCache(join(folder, buildId)) : noCache,
+    cache: cached ? new DiskCache(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
     buildTime: /^\d+$/.test(epoch) ? new Date(Number(epoch) * 1000) : undefined,
   };

@@ -1,8 +1,14 @@
 /** Reading and writing files, with faults worded for the user. */
+import { Buffer } from "node:buffer";
 import {
+  chmodSync,
+  closeSync,
   copyFileSync,
+  fstatSync,
   mkdirSync,
+  openSync,
   readFileSync,
+  readSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -30,13 +36,30 @@ function statusOf(path: string): Stats | undefined {
   }
 }
 
+/** A pipe or a device does not say how much it holds, and may never end. Undefined if it holds more than `most`. */
+function readUpTo(descriptor: number, most: number): string | undefined {
+  const status = fstatSync(descriptor);
+  if (status.isFile()) return status.size > most ? undefined : readFileSync(descriptor, "latin1");
+  const chunk = Buffer.allocUnsafe(2 ** 16);
+  let text = "";
+  for (let count; text.length <= most && (count = readSync(descriptor, chunk));)
+    text += chunk.toString("latin1", 0, count);
+  return text.length > most ? undefined : text;
+}
+
 /** The bytes of a file that must exist, or of standard input. */
-export function readFile(path: string | 0): string {
+export function readFile(path: string | 0, most: number = limits.fileBytes): string {
+  const name = path === 0 ? "<stdin>" : path;
+  let descriptor, text;
   try {
-    return readFileSync(path, "latin1");
+    text = readUpTo((descriptor = path === 0 ? 0 : openSync(path, "r")), most);
   } catch (error) {
-    throw fileFailure("read", path === 0 ? "<stdin>" : path, error);
+    throw fileFailure("read", name, error);
+  } finally {
+    if (path !== 0 && descriptor !== undefined) closeSync(descriptor);
   }
+  if (text === undefined) throw new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
+  return text;
 }
 
 function fileStatus(path: string): Stats | undefined {
@@ -53,12 +76,7 @@ export const diskFiles: FileSystem = {
     const status = fileStatus(path);
     return status && `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
   },
-  read(path) {
-    const size = fileStatus(path)?.size;
-    if (size === undefined) return undefined;
-    if (size > limits.fileBytes) throw new Failure("limit", `'${path}' is larger than ${limits.fileBytes >> 20} MiB`);
-    return readFile(path);
-  },
+  read: (path) => fileStatus(path) && readFile(path),
 };
 
 /** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */
@@ -82,7 +100,11 @@ export function writeFile(path: string, bytes: string): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-    replaceFile(path, (temporary) => writeFileSync(temporary, bytes, { encoding: "latin1", mode }));
+    replaceFile(path, (to) => {
+      writeFileSync(to, bytes, { encoding: "latin1", mode });
+      // The umask applies to a new file.
+      if (mode !== undefined && to !== path) chmodSync(to, mode);
+    });
   } catch (error) {
     throw fileFailure("write", path, error);
   }

@@ -1,5 +1,6 @@
 /** Facts about this installation. */
-import { join } from "node:path";
+import { lstatSync } from "node:fs";
+import { join, resolve } from "node:path";
 
 /** The bundle lies as deep in the package as this file does. */
 export const packageRoot = join(import.meta.dirname, "..", "..");
@@ -7,9 +8,19 @@ export const packageRoot = join(import.meta.dirname, "..", "..");
 /** The bundler puts the bundle's hash here, so that no cached work outlives the code that made it. */
 export const buildId: string = "unbundled-build";
 
-/** This user's cache folder, if there is one. */
-export function cacheFolder(): string | undefined {
+/** A folder of the cache, which may not exist yet. There is none if another user could write to it, since it holds code. */
+export function cacheFolder(name: string): string | undefined {
   const { ACCLOWER_CACHE, XDG_CACHE_HOME, HOME } = process.env;
-  const base = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
-  return ACCLOWER_CACHE || (base ? join(base, "acclower") : undefined);
+  const home = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
+  const base = ACCLOWER_CACHE || (home && join(home, "acclower"));
+  if (!base) return undefined;
+  const folder = resolve(base, name);
+  try {
+    const status = lstatSync(folder, { throwIfNoEntry: false });
+    const isPrivate = !status || !process.getuid || (status.uid === process.getuid() && (status.mode & 0o022) === 0);
+    return isPrivate ? folder : undefined;
+  } catch {
+    // Some folder on the way is a file, or is closed to us.
+    return undefined;
+  }
 }

@@ -157,6 +157,8 @@ export class Expander {
       if (!token)
         throw new InputError("preprocessor", spanOf(name), `the arguments of '${decode(name.text)}' are never closed`);
       if (token.text === ")" && depth-- === 0) return { args, last: token };
+      // A use within an argument copies what the outer use has copied already.
+      if (this.depth > 1) this.count(1, name);
       if (token.text === "(") depth++;
       if (token.text === "," && depth === 0 && args.length < most) args.push((argument = []));
       else argument.push(token);

@@ -1,6 +1,8 @@
 /** Bounds on the input, far above real code. Past one, the user gets a diagnostic and not a hang or a crash. */
 export const limits = {
   fileBytes: 64 * 2 ** 20,
+  /** A file of MLIR, which is many times the size of its source. */
+  moduleBytes: 256 * 2 ** 20,
   includeDepth: 200,
   includes: 100_000,
   /** Macro uses inside the arguments of macro uses. */
@@ -9,4 +11,8 @@ export const limits = {
   macroTokens: 10_000_000,
   /** Parentheses and operators in one `#if`. */
   conditionNesting: 512,
+  /** Pointers, dimensions and parentheses in one C declarator. */
+  declaratorDepth: 1000,
+  /** The values of a Fortran constant that implied `do` loops make. */
+  unrolledElements: 2 ** 20,
 } as const;

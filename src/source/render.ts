@@ -21,7 +21,7 @@ export function renderDiagnostic(diagnostic: ResolvedDiagnostic, paint: Paint = 
 }
 
 function entry(paint: Paint, label: keyof typeof labelColors, site: Site | undefined, message: string): string {
-  const where = site ? `${printable(site.path)}:${site.line}:${site.column}` : "acclower";
+  const where = site ? `${printableName(site.path)}:${site.line}:${site.column}` : "acclower";
   const heading = `${paint("bold", `${where}:`)} ${paint("bold", paint(labelColors[label], `${label}:`))} ${message}\n`;
   return site?.lineText ? heading + excerpt(paint, site) : heading;
 }
@@ -42,7 +42,14 @@ function excerpt(paint: Paint, { line, column, endLine, endColumn, lineText }: S
   return `${number} | ${before}${marked}${after}\n${" ".repeat(number.length)} | ${" ".repeat([...before].length)}${caret}\n`;
 }
 
-/** Keeps the input's control characters from reaching the terminal. */
+/** Shows the input's control characters as their pictures, one column wide, so that none acts on a terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\t\n]/gu, " ");
+  return text.replace(/[^\P{Cc}\t\n]/gu, (control) =>
+    control < " " ? String.fromCharCode(0x2400 + control.charCodeAt(0)) : "\ufffd",
+  );
+}
+
+/** The same for a name or a path, which must also stay on its line. */
+export function printableName(text: string): string {
+  return printable(text).replaceAll("\n", "\u240a");
 }

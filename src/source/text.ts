@@ -44,11 +44,15 @@ export interface Position {
 export class SourceFile implements SourceText {
   private starts: number[] | undefined;
 
-  /** `path` is as the user typed it; `text` is a byte string. */
+  readonly text: string;
+
+  /** `path` is as the user typed it. If the first line ends in a lone CR, as on old Macs, each is read as a newline. */
   constructor(
     readonly path: string,
-    readonly text: string,
-  ) {}
+    bytes: string,
+  ) {
+    this.text = /^[^\r\n]*\r+(?![\r\n])/.test(bytes) ? bytes.replace(/\r(?!\n)/g, "\n") : bytes;
+  }
 
   resolve(start: number, end: number): Place {
     return { file: this, start, end, trail: [] };

@@ -5,6 +5,7 @@ import { applyPatch, parsePatch } from "diff";
 import { describe, expect, test } from "vitest";
 import { acclower, folderWith } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
+import { readSarif } from "../support/sarif.ts";
 
 const kernel = (call: string, name = "run") =>
   `void ${name}(float *a) {\n#pragma acc parallel loop\n  for (int i = 0; i < 8; i++) a[i] = ${call}(a[i]);\n}\n`;
@@ -238,10 +239,10 @@ describe("formats", () => {
 
   test("SARIF has encoded paths, UTF-16 columns, notes and fixes", () => {
     const { status, stdout } = acclower(["check", ".", "--format", "sarif"], { cwd: folderWith(files) });
-    const { version, runs } = JSON.parse(stdout);
+    const { tool, results } = readSarif(stdout);
     const region = { startLine: 2, startColumn: 34, endColumn: 39 };
-    expect([status, version, runs[0].tool.driver.rules[0].id]).toEqual([1, "2.1.0", "repeated-clause"]);
-    expect(runs[0].results).toMatchObject([
+    expect([status, tool.driver.rules[0].id]).toEqual([1, "repeated-clause"]);
+    expect(results).toMatchObject([
       {
         ...{ ruleId: "repeated-clause", ruleIndex: 0, level: "error" },
         locations: [{ physicalLocation: { artifactLocation: { uri: "a%2C%20b%25.c" }, region } }],

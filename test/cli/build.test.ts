@@ -69,6 +69,16 @@ llvmTest("what is made is the same from run to run, and --save-temps keeps each 
   expect(["main.mlir", "main.raw.ll", "total.mlir"].filter((name) => !existsSync(join(cwd, name)))).toEqual([]);
 });
 
+llvmTest("the flags of Makefiles written for NVIDIA's compilers are understood", () => {
+  const cwd = folderWith({
+    "a.f": `#define N 4\nmodule m\nreal a(N)\nend\nuse m\n!$acc kernels\na = 1\n!$acc end kernels\nend\n`,
+  });
+  const flags = "-fast -acc -ta=tesla:cc70 -Minfo=accel -Mpreprocess -Mfree -Minline -module mods".split(" ");
+  const { status, stderr } = acclower(["build", "-c", ...flags, "a.f"], { cwd });
+  expect([status, existsSync(join(cwd, "mods/m.mod"))]).toEqual([0, true]);
+  expect(stderr).toMatch(/'-ta=tesla:cc70' has no effect; --device[^]*remark: implicit copy\(a\)/);
+});
+
 test("a missing tool gives the install command", () => {
   const cwd = folderWith(files);
   const { status, stderr } = acclower(["build", "-c", "main.c"], { cwd, env: { ACCLOWER_LLVM: cwd } });

@@ -1,48 +1,10 @@
-import {
-  chmodSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+// The compile command: wrong calls, diagnostics, flags and modules.
+import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { acclower, executable, folderWith, root, runProgram } from "../support/cli.ts";
+import { acclower, folderWith, read } from "../support/cli.ts";
 
-const c = `#include <stdio.h>
-#define TWICE(x) \\
-  ((x) * 2) /* comment */
-void scale(int n, float *a) {
-#pragma acc parallel loop \\
-  copy(a[0:n])
-\tfor (int i = 0; i < n; i++) a[i] = TWICE(a[i]); // comment
-}
-`;
-const fortran = `subroutine scale(n, a) ! comment
-  real :: a(n)
-  !$acc parallel loop &
-  !$acc copy(a)
-  do i = 1, n
-\ta(i) = &
-      & 2 * a(i)
-  end do
-end
-`;
-const fixed = `c comment
-      subroutine scale(n, a)
-      real a(n)
-c$acc parallel loop
-      do 10 i = 1, n
-      a(i) = 2 *
-     &a(i)
-   10 continue
-      end
-`;
-
-const read = (...parts: string[]) => readFileSync(join(...parts), "latin1");
+const c = "void clear(int *a) {\n#pragma acc parallel copy(a[0:1])\n  *a = 0;\n}\n";
 
 describe("exit status", () => {
   test.for([
@@ -91,34 +53,6 @@ a.c:1:10: note: included from here
 `);
 });
 
-test("files as people save them compile as clean ones do", () => {
-  const variants: Record<string, (text: string) => string> = {
-    clean: (text) => text,
-    crlf: (text) => text.replaceAll("\n", "\r\n"),
-    "byte-order mark": (text) => `\xef\xbb\xbf${text}`,
-    "no final newline": (text) => text.trimEnd(),
-    "form feed": (text) => `${text}\f\n`.replace("\n", "\n\f\n"),
-    "latin-1 é": (text) => text.replaceAll("comment", "caf\xe9"),
-    "utf-8": (text) => text.replaceAll("comment", "caf\xc3\xa9 \xe2\x80\xa8"),
-  };
-  const sources = { "a.c": c, "b.f90": fortran, "c.F90": fortran, "d.f": fixed, "e.F": fixed };
-  const files = Object.fromEntries(
-    Object.entries(variants).flatMap(([variant, change]) =>
-      Object.entries(sources).map(([name, text]) => [`${variant}/${name}`, Buffer.from(change(text), "latin1")]),
-    ),
-  );
-  for (const name of ["d.f", "e.F"]) {
-    files[`numbered/${name}`] = Buffer.from(fixed.replace(/^.+$/gm, (line) => `${line.padEnd(72)}SEQ00010`));
-    files[`tabs/${name}`] = Buffer.from(fixed.replace(/^ {6}/gm, "\t").replace("     &", "\t1"));
-  }
-  const cwd = folderWith(files);
-  expect(acclower([...Object.keys(files), "--out-dir", "out"], { cwd })).toMatchObject({ status: 0, stderr: "" });
-  for (const path of Object.keys(files)) {
-    const output = path.replace(/\.\w+$/, ".mlir");
-    expect(read(cwd, "out", output), path).toBe(read(cwd, "out", output.replace(/^[^/]*/, "clean")));
-  }
-});
-
 test("standard input and a compilation database give flags as a compiler takes them", () => {
   const cwd = folderWith({ "src/a.c": '#include "n.h"\nchar a[] = TEXT, b[N];', "my include/n.h": "#define N 9" });
   const command = `cc -O2 "-I../my include" -DTEXT='"a b"' -c ../src/a.c -o a.o`;
@@ -139,25 +73,6 @@ test("a file that fails does not stop the others, nor touch its old output", () 
   expect(acclower(["bad.c", "missing.c", "good.c", "--out-dir", "out"], { cwd }).status).toBe(1);
   expect(readdirSync(join(cwd, "out"))).toEqual(["bad.mlir", "good.mlir"]);
   expect(read(cwd, "out/bad.mlir")).toBe("old");
-});
-
-test("an output never overwrites an input, under any name", () => {
-  const cwd = folderWith({ "a.c": '#include "h.h"', "h.h": "int x;" });
-  symlinkSync("a.c", join(cwd, "link.mlir"));
-  for (const output of ["./a.c", "link.mlir", "h.h"]) {
-    expect(acclower(["a.c", "-o", output], { cwd }).stderr).toContain("would overwrite an input");
-  }
-  expect([read(cwd, "a.c"), read(cwd, "h.h")]).toEqual(['#include "h.h"', "int x;"]);
-});
-
-test("a closed pipe is quiet", () => {
-  const cwd = folderWith({ "a.c": Array.from({ length: 3000 }, (_, n) => `int v${n};`).join("") });
-  const script = 'set -o pipefail; "$0" "$1" a.c | head -c 1';
-  expect(runProgram("bash", ["-c", script, process.execPath, executable], { cwd })).toEqual({
-    status: 0,
-    stdout: "m",
-    stderr: "",
-  });
 });
 
 describe("Fortran modules", () => {
@@ -221,46 +136,7 @@ describe("Fortran modules", () => {
   });
 });
 
-test("deep nesting compiles, or is an error", () => {
-  const nested = (depth: number) => `int f(int x) { return ${"-(".repeat(depth)}x${")".repeat(depth)}; }`;
-  const cwd = folderWith({ "deep.c": nested(250), "deeper.c": nested(200_000) });
-  expect(acclower(["deep.c"], { cwd }).status).toBe(0);
-  expect(acclower(["deeper.c"], { cwd })).toMatchObject({ status: 1, stderr: expect.stringContaining("[limit]") });
-});
-
-test("a file past the size limit is an error", () => {
-  const cwd = folderWith({ "a.c": "" });
-  truncateSync(join(cwd, "a.c"), 2 ** 30);
-  expect(acclower(["a.c"], { cwd })).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("larger than 64 MiB"),
-  });
-});
-
-test("the cache sees edits, and may be damaged or unusable", () => {
-  const cwd = folderWith({ "a.c": "#include <n.h>\nint a[N];", "system/n.h": "#ifndef N\n#define N 11\n#endif\n" });
-  const length = (cache = "cache", ...flags: string[]) =>
-    /array<(\d+)/.exec(
-      acclower(["-isystem", "system", "-I.", ...flags, "a.c"], { cwd, env: { ACCLOWER_CACHE: cache } }).stdout,
-    )?.[1];
-  expect([length(), length(), length("cache", "-DN=5")]).toEqual(["11", "11", "5"]);
-  expect(statSync(join(cwd, "cache")).mode & 0o77).toBe(0);
-  writeFileSync(join(cwd, "system/n.h"), "#ifndef N\n#define N 12\n#endif\n");
-  expect(length()).toBe("12");
-
-  for (const entry of readdirSync(join(cwd, "cache"), { recursive: true, encoding: "utf8" })) {
-    const status = statSync(join(cwd, "cache", entry));
-    if (status.isFile()) truncateSync(join(cwd, "cache", entry), status.size - 9);
-  }
-  expect([length(), length("a.c/not-a-folder")]).toEqual(["12", "12"]);
-  writeFileSync(join(cwd, "n.h"), "#define N 13");
-  expect(length()).toBe("13");
-});
-
-test("an output keeps its permissions, and npm start runs from the caller's folder", () => {
-  const cwd = folderWith({ "a.c": c, "a.mlir": "" });
-  chmodSync(join(cwd, "a.mlir"), 0o600);
-  expect(runProgram("npm", ["--prefix", root, "start", "--", "a.c", "-o", "a.mlir"], { cwd }).status).toBe(0);
-  expect(read(cwd, "a.mlir")).toContain("acc.parallel");
-  expect(statSync(join(cwd, "a.mlir")).mode & 0o777).toBe(0o600);
+test("a folder's sources do not include those that CMake and npm leave there", () => {
+  const cwd = folderWith({ "a.c": c, "build/CMakeFiles/id.c": "?", "node_modules/x/y.c": "?" });
+  expect(acclower(["check", "."], { cwd })).toEqual({ status: 0, stdout: "", stderr: "" });
 });

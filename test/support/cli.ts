@@ -1,6 +1,6 @@
 // Runs the command as a user does.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -34,4 +34,15 @@ export function folderWith(files: Record<string, string | Buffer> = {}) {
     writeFileSync(join(folder, name), content);
   }
   return folder;
+}
+
+/** A file's bytes, one character for each. */
+export const read = (...parts: string[]) => readFileSync(join(...parts), "latin1");
+
+/** Runs a script in which `acclower` is this clone's command. It stops at the first failure. */
+export function shell(script: string, { env, ...options }: RunOptions = {}) {
+  const bin = folderWith();
+  symlinkSync(executable, join(bin, "acclower"));
+  const PATH = [bin, dirname(process.execPath), process.env.PATH].join(":");
+  return runProgram("bash", ["-eo", "pipefail", "-c", script], { ...options, env: { PATH, ...env } });
 }

@@ -15,7 +15,9 @@ export default class Summary implements Reporter {
       for (const module of modules.filter((module) => count(module, "skipped") > 0)) {
         console.log(`  ${count(module, "skipped")} in ${module.relativeModuleId}`);
       }
-      console.log(`Tests that need LLVM 22 run after: ${installCommand}\n`);
+      console.log(
+        `Tests that need LLVM 22 run after: ${installCommand}\nThe other programs that tests use are listed in .ci/run.\n`,
+      );
       if (process.env.ACCLOWER_NO_SKIP) {
         failed += total("skipped");
         process.exitCode = 1;

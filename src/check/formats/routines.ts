@@ -2,6 +2,7 @@
 import { devices, type Device } from "../../openacc/devices.ts";
 import type { LevelName } from "../../openacc/levels.ts";
 import { bindsOf } from "../../openacc/routines/settings.ts";
+import { printable, printableName } from "../../source/render.ts";
 import type { CallGraph } from "../call-graph.ts";
 import { describeResolution, identityOf, resolveRoutine, routinesOf, type ProgramRoutine } from "../routines.ts";
 import type { ProcedureSummary, UnitSummary } from "../summary.ts";
@@ -18,7 +19,7 @@ function table(graph: CallGraph, device?: Device): string {
     const resolutions = shown.map((each) => resolveRoutine(routine, each));
     const [{ nohost, implicit, file, line }] = resolutions;
     const origin = [nohost ? "yes" : "no", implicit ? "implicit" : "explicit", `${file}:${line}`];
-    return [routine.name, ...resolutions.map(describeResolution), ...origin];
+    return [routine.name, ...resolutions.map(describeResolution), ...origin].map(printableName);
   });
   const lines = [["routine", ...shown, "nohost", "directive", "from"], ...rows];
   const widths = lines[0].map((_, column) => lines.reduce((widest, row) => Math.max(widest, row[column].length), 0));
@@ -49,7 +50,10 @@ const colours: Readonly<Record<LevelName, string>> = {
   seq: "lightblue",
 };
 
-const quote = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+/** Graphviz reads both backslash escapes and HTML's entities in a label. */
+function quote(text: string): string {
+  return `"${printable(text).replace(/["\\]/g, "\\$&").replaceAll("&", "&amp;").replaceAll("\n", "\\n")}"`;
+}
 
 function styleOf(routine: ProgramRoutine, device: Device): string {
   const resolution = resolveRoutine(routine, device);

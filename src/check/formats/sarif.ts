@@ -9,6 +9,12 @@ import { firstLineColumns } from "./columns.ts";
 
 const levels: Readonly<Record<Severity, string>> = { error: "error", warning: "warning", remark: "note" };
 
+/** In a message, braces mark placeholders, and `[text](target)` is a link (SARIF 3.11.5 and 3.11.6). */
+function messageOf(text: string): object {
+  const literal = text.replace(/[{}]/g, "$&$&");
+  return { text: literal.includes("](") ? literal.replace(/[[\]\\]/g, "\\$&") : literal };
+}
+
 function artifactLocation(path: string): object {
   const uri = normalize(path).split(sep).map(encodeURIComponent).join("/");
   return { uri: isAbsolute(path) ? `file://${uri}` : uri };
@@ -35,7 +41,7 @@ function fixOf({ title, edits }: ResolvedFix): object {
         insertedContent: { text: decode(replacement) },
       })),
   }));
-  return { description: { text: title }, artifactChanges };
+  return { description: messageOf(title), artifactChanges };
 }
 
 export function formatSarif(diagnostics: readonly ResolvedDiagnostic[]): string {
@@ -45,24 +51,35 @@ export function formatSarif(diagnostics: readonly ResolvedDiagnostic[]): string 
     shortDescription: { text: catalogue[id].summary },
     help: { text: `Run 'acclower explain ${id}' for examples.` },
   }));
-  const results = diagnostics.map(({ rule, severity, message, site, trail, notes, fix }) => ({
-    ruleId: rule,
-    ruleIndex: names.indexOf(rule),
-    level: levels[severity],
-    message: { text: message },
-    locations: site ? [locationOf(site)] : [],
-    relatedLocations: [...trail, ...notes].map((note, id) => ({
-      id,
-      ...locationOf(note.site),
-      message: { text: note.message },
-    })),
-    fixes: fix && [fixOf(fix)],
-  }));
+  // Code scanning refuses a result that has no place, and such a fault is one of the run, not of the code.
+  const toolExecutionNotifications = diagnostics
+    .filter(({ site }) => !site)
+    .map(({ rule, severity, message }) => ({
+      level: levels[severity],
+      message: messageOf(message),
+      associatedRule: { id: rule },
+    }));
+  const invocation = { executionSuccessful: toolExecutionNotifications.length === 0, toolExecutionNotifications };
+  const results = diagnostics
+    .filter(({ site }) => site)
+    .map(({ rule, severity, message, site, trail, notes, fix }) => ({
+      ruleId: rule,
+      ruleIndex: names.indexOf(rule),
+      level: levels[severity],
+      message: messageOf(message),
+      locations: [locationOf(site!)],
+      relatedLocations: [...trail, ...notes].map((note, id) => ({
+        id,
+        ...locationOf(note.site),
+        message: messageOf(note.message),
+      })),
+      fixes: fix && [fixOf(fix)],
+    }));
   const tool = { driver: { name: "acclower", version: manifest.version, rules } };
   const log = {
     $schema: "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
     version: "2.1.0",
-    runs: [{ tool, columnKind: "utf16CodeUnits", results }],
+    runs: [{ tool, invocations: [invocation], columnKind: "utf16CodeUnits", results }],
   };
   return `${JSON.stringify(log, null, 2)}\n`;
 }

@@ -13,11 +13,12 @@ import { generateCode, type Product } from "../../toolchain/back-end.ts";
 import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
 import { link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
-import { overwrites, writeModuleFiles } from "../destination.ts";
+import { refuseOverwrite, writeModuleFiles } from "../destination.ts";
 import type { Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
 import { policyOf } from "../policy-options.ts";
+import { Progress } from "../progress.ts";
 import type { SourceCommand } from "../source-command.ts";
 import { targetOf } from "../target-options.ts";
 import { isLinkerInput } from "./command.ts";
@@ -39,12 +40,19 @@ export class Build {
     private readonly flags: BuildFlags,
   ) {
     this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
-    for (const flag of new Set(flags.ineffective)) printError(`acclower: warning: '${flag}' has no effect\n`);
+    for (const [flag, advice] of flags.ineffective) printError(`acclower: warning: '${flag}' has no effect${advice}\n`);
+  }
+
+  /** The files on the command line. */
+  private get named(): string[] {
+    return this.flags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
   }
 
   /** Returns whether there was an error. */
   private report(diagnostics: readonly ResolvedDiagnostic[]): boolean {
-    const shown = applyPolicy(diagnostics, policyOf(this.command)).filter(({ severity }) => severity !== "remark");
+    const shown = applyPolicy(diagnostics, policyOf(this.command)).filter(
+      ({ severity }) => this.flags.remarks || severity !== "remark",
+    );
     printDiagnostics(shown);
     this.failed ||= hasErrors(shown);
     return hasErrors(shown);
@@ -80,6 +88,8 @@ export class Build {
     const made = new Map<Input, Made>();
     const gpuArch = this.command.getOptionValue("gpuArch") as string;
     const options = { ...this.flags, gpuArch, fuses: this.flags.conversion["fp-contract"] !== false };
+    const progress = new Progress(lowered.length, "files through LLVM");
+    let done = 0;
     await inParallel(lowered, async ([input, { stem, dependencies }]) => {
       if (stem === undefined) return void (this.failed = true);
       try {
@@ -93,9 +103,13 @@ export class Build {
         this.report([errorWithoutSite(error.rule, `on '${input.path}': ${error.message}`)]);
       }
       if (this.command.getOptionValue("saveTemps")) {
-        for (const name of readdirSync(dirname(stem))) copyFile(join(dirname(stem), name), name);
+        for (const name of readdirSync(dirname(stem))) {
+          refuseOverwrite(name, [...dependencies, ...this.named]);
+          copyFile(join(dirname(stem), name), name);
+        }
       }
-    });
+      progress.show(lowered.length - ++done);
+    }).finally(() => progress.clear());
     return lowered.flatMap(([input]) => made.get(input) ?? []);
   }
 
@@ -107,7 +121,7 @@ export class Build {
   /** Compiles and links all that the command line names. Undefined if there was an error. */
   async program(): Promise<Omit<Made, "input"> | undefined> {
     const { linkLine } = this.flags;
-    const files = linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
+    const files = this.named;
     const sources = [...new Set(files.filter((path) => !isLinkerInput(path)))];
     const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
     this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
@@ -128,8 +142,7 @@ export class Build {
     const { flags, command } = this;
     const rules =
       flags.dependencies && (flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`);
-    const clash = [output, rules].find((file) => file !== undefined && overwrites(file, dependencies));
-    if (clash !== undefined) throw new Failure("file", `the output '${clash}' would overwrite an input`);
+    for (const file of [output, rules]) refuseOverwrite(file, [...dependencies, ...this.named]);
     if (rules !== undefined) {
       const system = [
         "/usr/",

@@ -16,8 +16,10 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   /** Escaped for Make. */
   targets: string[];
   phonyTargets: boolean;
-  /** Those that ask for something that we do not do, but that leave the program correct. */
-  ineffective: string[];
+  /** Those that ask for something that we do not do, but that leave the program correct; each with advice. */
+  ineffective: Map<string, string>;
+  /** Whether to show what the passes decide. */
+  remarks: boolean;
 }
 
 export function defaultBuildFlags(): BuildFlags {
@@ -30,7 +32,8 @@ export function defaultBuildFlags(): BuildFlags {
     linkLine: [],
     targets: [],
     phonyTargets: false,
-    ineffective: [],
+    ineffective: new Map(),
+    remarks: false,
   };
 }
 
@@ -53,6 +56,21 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     joined: true,
     summary: "0, 1, 2, 3 or s (default: 2)",
     apply: (to, level) => (to.optimization = optimizationLevel(level)),
+  },
+  { names: ["-fast", "-fastsse"], apply: (to) => (to.optimization = "3") },
+  {
+    names: ["-Minfo=", "-fopt-info"],
+    value: "kinds",
+    joined: true,
+    summary: "show implicit data movement and loop schedules",
+    apply: (to) => (to.remarks = true),
+  },
+  { names: ["-Minfo"], apply: (to) => (to.remarks = true) },
+  {
+    names: ["-acc=", "-ta=", "-ta:", "-gpu=", "-foffload=", "-foffload-options="],
+    value: "rest",
+    joined: true,
+    apply: (to, rest, name) => to.ineffective.set(name + rest, "; --device chooses where compute constructs run"),
   },
   {
     names: ["-g"],
@@ -132,10 +150,16 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: [
       "-fopenmp",
+      "-mp",
+      "-Mbounds",
+      "-Mchk",
+      "-Ktrap=",
       "-fbounds-check",
       "-fcheck=",
       "-fsanitize=",
       "-ffpe-trap=",
+      "-finit-real=",
+      "-finit-integer=",
       "-fstack-protector",
       "-fstack-clash-protection",
       "-fcf-protection",
@@ -146,6 +170,6 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     ],
     value: "rest",
     joined: true,
-    apply: (to, rest, name) => to.ineffective.push(name + rest),
+    apply: (to, rest, name) => to.ineffective.set(name + rest, ""),
   },
 ];

@@ -5,7 +5,7 @@ import { UsageError } from "../../source/failure.ts";
 import { products } from "../../toolchain/back-end.ts";
 import { Build } from "../build/build.ts";
 import { BuildCommand, isLinkerInput } from "../build/command.ts";
-import { destinationFor, outputPath, overwrites } from "../destination.ts";
+import { destinationFor, outputPath, refuseOverwrite } from "../destination.ts";
 import { preprocessOnly } from "../preprocess-only.ts";
 
 interface Options {
@@ -27,13 +27,14 @@ export function command(): Command {
 async function run(command: BuildCommand, { output, E }: Options): Promise<void> {
   const { files, buildFlags, trailing } = command;
   const { product } = buildFlags;
+  refuseOverwrite(output, command.flagFiles);
   if (trailing.length > 0) throw new UsageError("only 'run' takes arguments after '--'");
   if (files.length === 0) throw new UsageError("no input files");
   if (E) return preprocessOnly(command.inputs(files), destinationFor(files, { file: output, extension: ".i" }));
 
   if (product === undefined) {
     const program = output ?? "a.out";
-    if (overwrites(program, files)) throw new UsageError(`the output '${program}' would overwrite an input`);
+    refuseOverwrite(program, files);
     const build = new Build(command, buildFlags);
     return build.tools.during(async () => {
       const made = await build.program();

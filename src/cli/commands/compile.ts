@@ -4,7 +4,7 @@ import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import { UsageError } from "../../source/failure.ts";
 import { hasErrors, keyOf } from "../../source/resolved.ts";
-import { destinationFor, writeModuleFiles } from "../destination.ts";
+import { destinationFor, refuseOverwrite, writeModuleFiles } from "../destination.ts";
 import { runJobs } from "../jobs/run.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
 import { wantsPasses, withPassFlags, type PassFlags } from "../pass-flags.ts";
@@ -44,6 +44,7 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
   const inputs = await compile.inputsBelow(paths);
   if (inputs.length === 0) throw new UsageError(`there is no source file in '${paths[0]}'`);
   const { emit, output: file, outDir: folder } = options;
+  refuseOverwrite(file, compile.flagFiles);
   const foreign = inputs.find(({ options: { language } }) => emit === (language === "fortran" ? "cir" : "fir"));
   if (foreign)
     throw new UsageError(`'--emit ${emit}' is for ${emit === "cir" ? "C and C++" : "Fortran"}, not '${foreign.path}'`);

@@ -5,8 +5,10 @@ import { SPLIT_MARKER } from "../../driver/split.ts";
 import { readFile, writeFile } from "../../node/files.ts";
 import { requireText } from "../../source/encoding.ts";
 import { unmetExpectations } from "../../source/expectations.ts";
+import { limits } from "../../source/limits.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { SourceFile } from "../../source/text.ts";
+import { refuseOverwrite } from "../destination.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
 import { withPassFlags, type PassFlags } from "../pass-flags.ts";
 import { passListing, PassRun } from "../pass-run.ts";
@@ -34,7 +36,8 @@ export function command(): Command {
 function run(path: string, flags: Flags): void {
   if (flags.listPasses) return print(passListing());
   const passRun = new PassRun(flags);
-  const file = path === "-" ? new SourceFile("<stdin>", readFile(0)) : new SourceFile(path, readFile(path));
+  refuseOverwrite(flags.output, [path]);
+  const file = new SourceFile(path === "-" ? "<stdin>" : path, readFile(path === "-" ? 0 : path, limits.moduleBytes));
   requireText(file);
   const result = optimize(file, { ...passRun, split: flags.splitInputFile });
   const diagnostics = flags.verifyDiagnostics ? unmetExpectations([file], result.diagnostics) : result.diagnostics;

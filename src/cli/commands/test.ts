@@ -9,7 +9,9 @@ import { Runner } from "../../golden/runner.ts";
 import { writeFile } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { encode } from "../../source/text.ts";
+import { refuseOverwrite } from "../destination.ts";
 import { exitStatus, print } from "../output.ts";
+import { Progress } from "../progress.ts";
 
 interface Flags {
   readonly update?: boolean;
@@ -59,12 +61,18 @@ async function run(paths: string[], { update = false, filter, timeout, ...flags 
   const tests = suite.tests.filter(({ path }) => chosen(path));
   const orphans = suite.orphans.map((golden) => golden.slice(0, -GOLDEN.length)).filter(chosen);
   if (tests.length + orphans.length === 0) throw new Failure("no-tests", `no tests ${filter ? "match" : "were found"}`);
+  refuseOverwrite(
+    flags.junit,
+    tests.flatMap(({ path }) => [path, path + GOLDEN]),
+  );
 
   const colored = flags.color ?? (isatty(1) && process.stdout.hasColors());
   const verdicts: Verdict[] = [];
+  const progress = new Progress(tests.length + orphans.length, "tests");
   const report = (verdict: Verdict): void => {
     verdicts.push(verdict);
     if (flags.verbose || verdict.outcome !== "passed") print(renderVerdict(verdict, colored));
+    progress.show(tests.length + orphans.length - verdicts.length);
   };
   const jobs = flags.jobs ?? Math.min(availableParallelism(), Math.ceil(tests.length / testsPerJob));
   const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout });

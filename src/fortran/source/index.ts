@@ -228,6 +228,7 @@ class Reader {
         : `includes nest more than ${MAX_INCLUDE_DEPTH} deep`;
       diagnostics.error("limit", line, message);
     } else {
+      requireText(file);
       const within = this.origin;
       this.depth++;
       this.readLines({ source: this.preprocessed(file), includedAt: { line, within } });

@@ -1,4 +1,6 @@
 /** Declarators, parameter lists and type names: how a declared type is built on its specifiers. */
+import { InputError } from "../../../source/diagnostic.ts";
+import { limits } from "../../../source/limits.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert } from "../../model/build.ts";
@@ -188,7 +190,9 @@ export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | u
   let parameters: ParameterList | undefined;
   let boundsQualifiers = 0;
   let node = outermost;
-  for (; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+  for (let depth = 0; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+    if (++depth > limits.declaratorDepth)
+      throw new InputError("limit", node, `this declarator is nested more than ${limits.declaratorDepth} deep`);
     if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
     const inner = parameters?.node;
     parameters = undefined;

@@ -1,5 +1,6 @@
 /** Array constructors, and the implied `do` that they share with `data` statements and input and output lists. */
-import { Diagnostics } from "../../../source/diagnostic.ts";
+import { Diagnostics, InputError } from "../../../source/diagnostic.ts";
+import { limits } from "../../../source/limits.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import {
   characterType,
@@ -131,7 +132,8 @@ function unroll(nodes: readonly SyntaxNode[], scope: Names, into: Expr[]): boole
   return nodes.every((node) => {
     const syntax = impliedDoSyntax(node);
     if (syntax) return forEachIteration(syntax, scope, (inner) => unroll(syntax.items, inner, into));
-    into.push(expression(node, scope));
+    if (into.push(expression(node, scope)) > limits.unrolledElements)
+      throw new InputError("limit", node, `this makes a constant of more than ${limits.unrolledElements} elements`);
     return isFolded(into.at(-1));
   });
 }
