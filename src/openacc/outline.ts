@@ -276,8 +276,9 @@ export function walkOutline(
   visit: (node: Node, around: readonly Container[]) => boolean | void,
   around: Container[] = [],
 ): void {
-  for (const node of nodes) {
-    if (visit(node, around) === false || !("body" in node)) continue;
+  for (let at = 0; at < nodes.length; at++) {
+    const node = nodes[at];
+    if (visit(node, around) === false || node.kind === "access" || !("body" in node)) continue;
     if (node.kind === "loop") walkOutline(node.header, visit, around);
     around.push(node);
     walkOutline(node.body, visit, around);
