@@ -4,6 +4,8 @@ const { Launcher } = require("../dist/cli/launch.cjs");
 
 const args = process.argv.slice(2);
 const launcher = new Launcher(args, (name) => import(name));
-// Exiting outright saves taking the heap apart, and waiting for optimizations that nothing will use.
-process.once("beforeExit", () => process.exit());
-launcher.main.main(args).then(() => launcher.saveCache());
+launcher.main.main(args).then(() => {
+  launcher.saveCache();
+  // Exiting outright saves collecting garbage, and waiting for optimizations that nothing will use.
+  if (args[0] !== "lsp") process.exit();
+});

@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { transformSync } from "esbuild";
 import { bundle } from "./bundle.js";
 import { root } from "./parser-sources.js";
 
@@ -22,9 +23,12 @@ function asFunction(chunk) {
     .replace(/^import (?:\* as )?(\w+) from (".*");$/gm, "const $1 = require($2);")
     .replace(/^import (".*");$/gm, "require($1);")
     .replace(/^export \{([^}]*)\};$/m, (_, names) => `return {${names.replace(/(\S+) as ([\w$]+)/g, "$2: $1")}};`)
-    .replace(/\bimport\(("[\w./:-]+")\)/g, "importModule($1)")
-    .replace(/[^\0-\x7f]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return `(function (require, importModule, __dirname) {"use strict"; ${body}})\n`;
+    .replace(/\bimport\(("[\w./:-]+")\)/g, "importModule($1)");
+  const code = `(function (require, importModule, __dirname) {"use strict"; ${body}})`;
+  return transformSync(code, { minifyWhitespace: true, legalComments: "none" }).code.replace(
+    /[^\0-\x7f]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 const [chunks, [launch]] = await Promise.all([

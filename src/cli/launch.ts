@@ -23,12 +23,12 @@ interface Chunk {
 }
 
 /** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
-function cachePath(args: readonly string[], large: boolean): string | undefined {
+function cachePath(args: readonly string[], size: Size): string | undefined {
   const folder = cacheFolder(buildId);
   const command = /^[a-z]{1,10}$/.test(args[0]) ? args[0] : "compile";
   const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
   const kind = cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
-  return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}${large ? "-large" : ""}`;
+  return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}-${size}`;
 }
 
 /** Commander asks for `child_process` as it loads, which takes longer than all the rest of it, and never uses it for us. */
@@ -38,14 +38,17 @@ function builtIn(name: string): unknown {
   return name === "node:process" ? process : require(name);
 }
 
-/** Whether the arguments name enough text to keep the optimizing compiler busy. */
-function isLarge(args: readonly string[]): boolean {
+/** A cache also says which functions ran often, and V8 compiles those at once, which a smaller input does not repay. */
+type Size = "small" | "medium" | "large";
+
+function sizeOfInputs(args: readonly string[]): Size {
   let bytes = 0;
-  return args.slice(args[0]?.includes(".") ? 0 : 1).some((arg, index, { [index - 1]: previous = "" }) => {
+  const large = args.slice(args[0]?.includes(".") ? 0 : 1).some((arg, index, { [index - 1]: previous = "" }) => {
     if (arg[0] === "-" || /^-[oIJ]$|^--out/.test(previous) || arg.length > 250) return false;
     const status = existsSync(arg) ? statSync(arg) : undefined;
     return status !== undefined && (status.isDirectory() || (bytes += status.size) > 40_000);
   });
+  return large ? "large" : bytes > 6000 ? "medium" : "small";
 }
 
 /**
@@ -56,7 +59,7 @@ function tuneForLargeInput(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
   setFlagsFromString(
-    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --no-flush-bytecode --interrupt-budget=120000 --semi-space-growth-factor=16",
+    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --no-flush-bytecode --no-incremental-marking --interrupt-budget=120000 --semi-space-growth-factor=16",
   );
 }
 
@@ -81,9 +84,9 @@ export class Launcher {
     args: readonly string[],
     private readonly importPackage: (name: string) => Promise<unknown>,
   ) {
-    const large = isLarge(args);
-    if (large) tuneForLargeInput();
-    this.path = cachePath(args, large);
+    const size = sizeOfInputs(args);
+    if (size === "large") tuneForLargeInput();
+    this.path = cachePath(args, size);
     try {
       if (this.path !== undefined) this.readCache(readFileSync(this.path));
     } catch {

@@ -5,14 +5,14 @@ import { Block, Operation, type Location, type Region, type Value } from "./oper
 
 /** The result types that follow from an op's definition and fields. */
 export function inferResultTypes(definition: OpDefinition, fields: Fields): readonly Type[] {
-  if (definition.inferResults) return definition.inferResults(fields);
-  const { results } = definition;
+  const { inferResults, results, operands } = definition.derived;
+  if (inferResults) return inferResults(fields);
   const types: Type[] = [];
   for (let slot = 0; slot < results.length; slot++) {
     const { name, arity, constraint } = results[slot];
     if (arity !== "one") continue;
     if (constraint instanceof Type) types.push(constraint);
-    else if (definition.has("sameType")) types.push((fields[definition.operands[0].name] as Value).type);
+    else if (definition.has("sameType")) types.push((fields[operands[0].name] as Value).type);
     else throw new Error(`${definition.name} needs a type for its '${name}'`);
   }
   return types;

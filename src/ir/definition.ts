@@ -179,47 +179,86 @@ export interface PropertySlot extends Slot {
   readonly fallback?: unknown;
 }
 
-/** `F` is the op's fields, and `I` what a builder must be given. */
-export class OpDefinition<F = Fields, I = unknown> {
-  declare readonly initial: I;
+type Spec<F> = Behaviour<F> & {
+  operands?: ValueSpecs;
+  properties?: PropertySpecs;
+  successors?: SuccessorSpecs;
+  roles?: Roles;
+  /** Whether the generic form has `operandSegmentSizes`; by default, if several operands vary in number. */
+  segmented?: boolean;
+};
+
+/** What follows from a spec. Each spec has a layout of its own, which V8 reads slowly; these all have one. */
+interface Derived<F> extends Pick<Behaviour<F>, "resultName" | "inferResults" | "verify"> {
   readonly operands: readonly ValueSlot[];
   readonly results: readonly ValueSlot[];
   readonly properties: readonly PropertySlot[];
+  /** The properties that have a default. */
+  readonly defaulted: readonly PropertySlot[];
   readonly successors: readonly Slot[];
   readonly regions: readonly string[];
   readonly roles: Roles;
-  /** The properties that have a default. */
-  readonly defaulted: readonly PropertySlot[];
-  /** From `spec`, which is slow to read, since each op's has a layout of its own. */
-  readonly resultName: Behaviour<F>["resultName"];
-  readonly inferResults: Behaviour<F>["inferResults"];
-  private readonly traits: readonly Trait[];
+  readonly traits: readonly Trait[];
+}
+
+function derive<F>(spec: Spec<F>): Derived<F> {
+  const properties = slots(spec.properties, propertySlot);
+  return {
+    operands: slots(spec.operands, valueSlot),
+    results: slots(spec.results, valueSlot),
+    properties,
+    defaulted: properties.filter(hasDefault),
+    successors: slots(spec.successors, (name, arity) => ({ name, arity })),
+    regions: spec.regions ?? [],
+    roles: spec.roles ?? {},
+    traits: spec.traits ?? [],
+    resultName: spec.resultName,
+    inferResults: spec.inferResults,
+    verify: spec.verify,
+  };
+}
+
+/** `F` is the op's fields, and `I` what a builder must be given. */
+export class OpDefinition<F = Fields, I = unknown> {
+  declare readonly initial: I;
+  private known: Derived<F> | undefined = undefined;
 
   constructor(
     readonly name: string,
-    readonly spec: Behaviour<F> & {
-      operands?: ValueSpecs;
-      properties?: PropertySpecs;
-      successors?: SuccessorSpecs;
-      roles?: Roles;
-      /** Whether the generic form has `operandSegmentSizes`; by default, if several operands vary in number. */
-      segmented?: boolean;
-    },
-  ) {
-    this.operands = slots(spec.operands, valueSlot);
-    this.results = slots(spec.results, valueSlot);
-    this.properties = slots(spec.properties, propertySlot);
-    this.successors = slots(spec.successors, (name, arity) => ({ name, arity }));
-    this.regions = spec.regions ?? [];
-    this.roles = spec.roles ?? {};
-    this.defaulted = this.properties.filter(hasDefault);
-    this.resultName = spec.resultName;
-    this.inferResults = spec.inferResults;
-    this.traits = spec.traits ?? [];
+    readonly spec: Spec<F>,
+  ) {}
+
+  /** Worked out on first use, since a run meets few of the ops that it loads. */
+  get derived(): Derived<F> {
+    return (this.known ??= derive(this.spec));
+  }
+
+  get operands(): readonly ValueSlot[] {
+    return this.derived.operands;
+  }
+
+  get results(): readonly ValueSlot[] {
+    return this.derived.results;
+  }
+
+  get properties(): readonly PropertySlot[] {
+    return this.derived.properties;
+  }
+
+  get successors(): readonly Slot[] {
+    return this.derived.successors;
+  }
+
+  get regions(): readonly string[] {
+    return this.derived.regions;
+  }
+
+  get roles(): Roles {
+    return this.derived.roles;
   }
 
   has(trait: Trait): boolean {
-    const { traits } = this;
+    const { traits } = this.known ?? this.derived;
     for (let at = 0; at < traits.length; at++) if (traits[at] === trait) return true;
     return false;
   }

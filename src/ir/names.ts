@@ -26,7 +26,7 @@ class Namer {
 
   results(op: Operation): void {
     const { results, definition } = op;
-    const wanted = this.useResultNames ? definition.resultName?.(op) : undefined;
+    const wanted = this.useResultNames ? definition.derived.resultName?.(op) : undefined;
     const name = wanted === undefined ? valueName(this.value++) : this.unique(wanted);
     if (results.length === 1) results[0].printedName = name;
     else for (let at = 0; at < results.length; at++) results[at].printedName = `${name}#${at}`;

@@ -127,7 +127,8 @@ export class Operation<F = Fields> {
     const self = this as Operation<unknown> as Operation;
     if (resultTypes.length === 1) this.results = [new Value(resultTypes[0], self)];
     else this.results = resultTypes.length === 0 ? NO_VALUES : newValues(resultTypes, self);
-    this.regions = regions ?? (definition.regions.length === 0 ? NO_VALUES : definition.regions.map(newRegion));
+    const declared = definition.derived.regions;
+    this.regions = regions ?? (declared.length === 0 ? NO_VALUES : declared.map(newRegion));
     for (let at = 0; at < this.regions.length; at++) this.regions[at].owner = self;
     this.adoptFields();
   }
@@ -264,7 +265,7 @@ export class Operation<F = Fields> {
 
   private adoptFields(): void {
     const fields = this.fields as MutableFields;
-    const { operands, defaulted } = this.definition;
+    const { operands, defaulted } = this.definition.derived;
     let count = 0;
     for (let slot = 0; slot < operands.length; slot++) {
       const { name, arity } = operands[slot];

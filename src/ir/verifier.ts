@@ -53,7 +53,7 @@ class Verifier {
     const broken = brokenDeclaration(op);
     if (broken !== undefined) return this.report(broken);
     if (!this.endsAsImplied(op)) return;
-    op.definition.spec.verify?.(op, this.report, this.lookUp);
+    op.definition.derived.verify?.(op, this.report, this.lookUp);
     const { regions } = op;
     for (let at = 0; at < regions.length && !this.failed; at++)
       if (regions[at].blocks.length > 0) this.region(regions[at], op);

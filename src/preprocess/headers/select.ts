@@ -2,6 +2,7 @@
 import type { Dialect } from "../dialect.ts";
 import { Lexer } from "../lexer.ts";
 import { syntheticSource } from "../source.ts";
+import { lookUp } from "./name-table.ts";
 import type { IncludedHeader } from "./unit.ts";
 
 /** What C++ finds without the program naming it. */
@@ -52,8 +53,8 @@ export function selectDeclarations(
   // The loop also visits the names that it adds.
   for (const name of names) {
     for (let at = 0; at < headers.length; at++) {
-      const { index } = headers[at].content;
-      if (Object.hasOwn(index, name)) for (const number of index[name]) choose(at, number);
+      const numbers = lookUp(headers[at].content.index, name);
+      if (numbers) for (const number of numbers.split(",")) choose(at, Number(number));
     }
   }
   return chosen.map((numbers) => [...numbers].sort((a, b) => a - b));

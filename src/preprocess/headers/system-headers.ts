@@ -32,19 +32,18 @@ interface Entry {
 }
 
 /** The long strings follow a line of JSON, so that reading them takes no more than a slice. */
-function serialize({ consulted, content: { text, origins, ...content }, ...rest }: Entry): string {
-  return `${JSON.stringify([{ ...rest, content }, consulted.length, text.length])}\n${consulted}${text}${origins}`;
+function serialize({ consulted, content: { text, origins, macros, index, ...content }, ...rest }: Entry): string {
+  const strings = [consulted, text, origins, macros.text, index.text];
+  const head = [{ ...rest, content }, macros.starts, index.starts, strings.map(({ length }) => length)];
+  return `${JSON.stringify(head)}\n${strings.join("")}`;
 }
 
 function deserialize(stored: string): Entry {
   let at = stored.indexOf("\n") + 1;
-  const [entry, consultedLength, textLength] = JSON.parse(stored.slice(0, at)) as [Entry, number, number];
-  const consulted = stored.slice(at, (at += consultedLength));
-  return {
-    ...entry,
-    consulted,
-    content: { ...entry.content, text: stored.slice(at, (at += textLength)), origins: stored.slice(at) },
-  };
+  const [entry, macroStarts, indexStarts, lengths] = JSON.parse(stored.slice(0, at)) as [Entry, ...number[][]];
+  const [consulted, text, origins, macros, index] = lengths.map((length) => stored.slice(at, (at += length)));
+  const tables = { macros: { text: macros, starts: macroStarts }, index: { text: index, starts: indexStarts } };
+  return { ...entry, consulted, content: { ...entry.content, text, origins, ...tables } };
 }
 
 /** Saves parsing an entry again for each file that one process compiles. */

@@ -8,17 +8,18 @@ import { builtInMacro } from "../predefined.ts";
 import type { Range, Source } from "../source.ts";
 import { firstWritten, type Origin } from "../token.ts";
 import { splitDeclarations } from "./declarations.ts";
+import { lookUp, nameTable, type NameTable } from "./name-table.ts";
 
 export interface HeaderContent {
   /** Each file that was read, and the index and range of the `#include` that led to it. The first is the header. */
   readonly files: readonly (readonly [path: string, includer: number, start: number, end: number])[];
-  /** By name: the index of its file, its offset there and its text, with spaces between; null if it is undefined. */
-  readonly macros: Readonly<Record<string, string | null>>;
+  /** By name: the index of its file, its offset there and its text, with spaces between; nothing if it is undefined. */
+  readonly macros: NameTable;
   readonly text: string;
   /** Where each declaration ends. */
   readonly ends: readonly number[];
-  /** By name, the declarations that matter when it is used. Those under "" always do. */
-  readonly index: Readonly<Record<string, readonly number[]>>;
+  /** By name, the numbers of the declarations that matter when it is used, with commas. Those under "" always do. */
+  readonly index: NameTable;
   /** A line for each declaration: its number, and JSON of the offset, file, start and end of each of its stretches. */
   readonly origins: string;
 }
@@ -58,15 +59,15 @@ export function contentOf(
       includedAt?.start ?? 0,
       includedAt?.end ?? 0,
     ]),
-    macros: Object.fromEntries(
+    macros: nameTable(
       [...changed].map(([name, macro]) => [
         name,
-        macro ? `${numberOf(macro.source)} ${macro.start} ${macro.text}` : null,
+        macro ? `${numberOf(macro.source)} ${macro.start} ${macro.text.replaceAll("\0", " ")}` : "",
       ]),
     ),
     text: output.text,
     ends: declarations.map(({ end }) => end),
-    index: Object.fromEntries(index),
+    index: nameTable([...index].map(([name, numbers]) => [name, numbers.join()])),
     origins: `${origins.join("")}\n`,
   };
 }
@@ -93,8 +94,8 @@ export class IncludedHeader {
   }
 
   readonly macros: MacroLayer = (name) => {
-    const stored = Object.hasOwn(this.content.macros, name) ? this.content.macros[name] : undefined;
-    if (typeof stored !== "string") return stored;
+    const stored = lookUp(this.content.macros, name);
+    if (!stored) return stored === undefined ? undefined : null;
     const [file, start] = stored.split(" ", 2);
     const text = stored.slice(file.length + start.length + 2);
     return file === "-1" ? builtInMacro(name, text) : new Macro(text, this.source(Number(file)), Number(start));

@@ -46,24 +46,32 @@ function variableOf(expr: Expr): Variable | undefined {
 export function usageIn(body: Stmt): Usage {
   const escaped = new Set<Variable>();
   const readOutsideLoops = new Set<Variable>();
-  const pending: [ModelNode, ReadonlySet<Variable>][] = [[body, new Set()]];
-  for (let item; (item = pending.pop());) {
-    const [node, counters] = item;
-    let inner = counters;
-    let children = childrenOf(node);
-    if (node.kind === "address" && node.operand.kind === "variable") escaped.add(node.operand.symbol);
-    else if (node.kind === "variable" && !counters.has(node.symbol)) readOutsideLoops.add(node.symbol);
-    else if (node.kind === "assign" && node.target.kind === "variable") children = [node.value];
-    else if (node.kind === "directive") {
-      const moving = node.directive.clauses.filter(({ name }) => name !== "private");
-      children.push(...moving.flatMap((clause) => clause.arguments.flatMap(({ operand }) => operand?.expr ?? [])));
-    } else if (node.kind === "for") {
-      const loop = canonicalLoop(node);
-      if (loop.kind === "canonical") inner = new Set(counters).add(loop.counter);
-    }
-    const outer: readonly ModelNode[] = node.kind === "for" ? node.init : [];
-    for (const child of children) pending.push([child, outer.includes(child) ? counters : inner]);
-  }
+  const visit = (root: ModelNode, counters: ReadonlySet<Variable>): void =>
+    walk(root, (node) => {
+      const { kind } = node;
+      if (kind === "variable") {
+        if (!counters.has(node.symbol)) readOutsideLoops.add(node.symbol);
+      } else if (kind === "address") {
+        if (node.operand.kind === "variable") escaped.add(node.operand.symbol);
+      } else if (kind === "assign" && node.target.kind === "variable") {
+        visit(node.value, counters);
+        return false;
+      } else if (kind === "directive") {
+        for (const clause of node.directive.clauses) {
+          if (clause.name === "private") continue;
+          for (const { operand } of clause.arguments) if (operand) visit(operand.expr, counters);
+        }
+      } else if (kind === "for") {
+        const loop = canonicalLoop(node);
+        if (loop.kind !== "canonical") return true;
+        const inner = new Set(counters).add(loop.counter);
+        const outer: readonly ModelNode[] = node.init;
+        for (const child of childrenOf(node)) visit(child, outer.includes(child) ? counters : inner);
+        return false;
+      }
+      return true;
+    });
+  visit(body, new Set());
   return { escaped, readOutsideLoops };
 }
 
@@ -148,17 +156,20 @@ export function crossingsOf(body: Stmt, whole: Stmt): Crossings {
   const crossings = { breaks: false, escapes: false, entered: false };
   const labels = new Set<Label>();
   const gotos = new Map<Stmt, Label>();
-  const pending: [node: ModelNode, inLoop: boolean, inSwitch: boolean][] = [[body, false, false]];
-  for (let item; (item = pending.pop());) {
-    const [node, inLoop, inSwitch] = item;
-    if (node.kind === "break") crossings.breaks ||= !inLoop && !inSwitch;
-    else if (node.kind === "return" || node.kind === "computed-goto") crossings.escapes = true;
-    else if (node.kind === "case") crossings.entered ||= !inSwitch;
-    else if (node.kind === "label") labels.add(node.label);
-    else if (node.kind === "goto") gotos.set(node, node.label);
-    const isLoop = node.kind === "for" || node.kind === "while" || node.kind === "do";
-    for (const child of childrenOf(node)) pending.push([child, inLoop || isLoop, inSwitch || node.kind === "switch"]);
-  }
+  const visit = (root: ModelNode, inLoop: boolean, inSwitch: boolean): void =>
+    walk(root, (node) => {
+      const { kind } = node;
+      if (kind === "break") crossings.breaks ||= !inLoop && !inSwitch;
+      else if (kind === "return" || kind === "computed-goto") crossings.escapes = true;
+      else if (kind === "case") crossings.entered ||= !inSwitch;
+      else if (kind === "label") labels.add(node.label);
+      else if (kind === "goto") gotos.set(node, node.label);
+      const opens = kind === "switch" ? !inSwitch : !inLoop && (kind === "for" || kind === "while" || kind === "do");
+      if (opens)
+        for (const child of childrenOf(node)) visit(child, inLoop || kind !== "switch", inSwitch || kind === "switch");
+      return !opens;
+    });
+  visit(body, false, false);
   crossings.escapes ||= [...gotos.values()].some((label) => !labels.has(label));
   if (labels.size > 0) {
     walk(whole, (node) => {
