@@ -127,7 +127,16 @@ function arithmeticFact(name: string): string | number | undefined {
 
 function dialectFacts({ cpp, strict, version }: Dialect): Definitions {
   const extensions = strict ? { __STRICT_ANSI__: 1 } : { linux: 1, unix: 1 };
-  if (cpp) return { ...extensions, __cplusplus: `${version}L`, __GNUG__: 4, __GNUC_GNU_INLINE__: 1, _GNU_SOURCE: 1 };
+  if (cpp)
+    return {
+      ...extensions,
+      __cplusplus: `${version}L`,
+      __GNUG__: 4,
+      __EXCEPTIONS: 1,
+      __GXX_RTTI: 1,
+      __GNUC_GNU_INLINE__: 1,
+      _GNU_SOURCE: 1,
+    };
   return {
     ...extensions,
     __STDC_VERSION__: version ? `${version}L` : undefined,

@@ -3,6 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { directCallee, type CallExpr } from "../model/expressions.ts";
+import { landingPadFor } from "./exceptions.ts";
 import type { FunctionEmitter } from "./function.ts";
 import { emitAddress, globalAddress } from "./places.ts";
 import { isIndirect } from "./types.ts";
@@ -29,6 +30,7 @@ export function emitCall(f: FunctionEmitter, expr: CallExpr, destination?: Value
   const given = expr.arguments.map((each) => (isIndirect(each.type) ? emitAddress(f, each) : emitValue(f, each)));
   if (isIndirect(signature.result)) given.unshift(destination ?? f.temporary(signature.result));
   const builder = f.at(expr);
+  const unwind = landingPadFor(f, expr);
 
   // A declaration without a prototype, or one of several with the same link name, may differ from the function.
   const op = symbol && f.unit.symbolOp(symbol);
@@ -42,7 +44,7 @@ export function emitCall(f: FunctionEmitter, expr: CallExpr, destination?: Value
   }
   const call = builder.create(
     cir.CallOp,
-    { callee: direct ? symbol!.linkName : undefined, args },
+    { callee: direct ? symbol!.linkName : undefined, args, unwind },
     result ? [result] : [],
   );
   return written.result && f.fit(call.result, written.result);

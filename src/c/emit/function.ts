@@ -30,6 +30,10 @@ export function unsupported({ span }: { span: Span }, what: string): never {
 
 export class FunctionEmitter {
   frame: Frame;
+  readonly outermostFrame: Frame;
+  /** Whether an exception may leave the code in hand. */
+  unwinds: boolean;
+  exceptionSlots: readonly Value[] | undefined;
   /** Innermost last. */
   readonly scopes: Scope[] = [];
   readonly held = new Map<HeldExpr, Value>();
@@ -54,7 +58,8 @@ export class FunctionEmitter {
     readonly builder: Builder,
     readonly symbol?: FunctionSymbol,
   ) {
-    this.frame = { block: builder.block };
+    this.frame = this.outermostFrame = { block: builder.block };
+    this.unwinds = symbol !== undefined && unit.model.language === "c++";
   }
 
   /** The builder, with a node's location. */

@@ -6,9 +6,10 @@ import type { AggregateExpr, Expr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
 import { ATOMIC, VOLATILE, type Type } from "../model/types.ts";
 import { emitCall } from "./calls.ts";
+import { withGuards } from "./exceptions.ts";
 import type { FunctionEmitter } from "./function.ts";
 import { bitFieldPlace, emitPlace, globalAddress, store, type Place } from "./places.ts";
-import { emitChoice, emitThrough } from "./sequencing.ts";
+import { emitChoice, emitDestruction, emitThrough } from "./sequencing.ts";
 import { constantOf } from "./static-data.ts";
 import { bytesSpanned, isAggregate, isIndirect } from "./types.ts";
 import { emitEffects, emitValue } from "./values.ts";
@@ -106,19 +107,22 @@ function initializeAggregate(f: FunctionEmitter, place: Place, expr: AggregateEx
     });
   }
   const alignment = place.alignment ?? alignOf(type);
-  for (const { offset, value, bits } of elements) {
-    if (bits) {
-      initialize(f, bitFieldPlace(f, dst, { offset, bits, type: value.type }), value);
-      continue;
+  withGuards(f, (guard) => {
+    for (const { offset, value, bits, cleanup } of elements) {
+      if (bits) {
+        initialize(f, bitFieldPlace(f, dst, { offset, bits, type: value.type }), value);
+        continue;
+      }
+      const address = cir.atOffset(f.at(value), dst, offset, f.type(value.type));
+      const known = offset === 0 ? alignment : Math.min(alignment, offset & -offset);
+      // In C++ an element may be a base class, whose padding holds the next.
+      initialize(
+        f,
+        { address, type: value.type, alignment: known, mayAlias: true },
+        value,
+        f.unit.model.language === "c++",
+      );
+      if (cleanup) guard(() => emitDestruction(f, cleanup, address));
     }
-    const address = cir.atOffset(f.at(value), dst, offset, f.type(value.type));
-    const known = offset === 0 ? alignment : Math.min(alignment, offset & -offset);
-    // In C++ an element may be a base class, whose padding holds the next.
-    initialize(
-      f,
-      { address, type: value.type, alignment: known, mayAlias: true },
-      value,
-      f.unit.model.language === "c++",
-    );
-  }
+  });
 }

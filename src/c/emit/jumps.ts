@@ -4,6 +4,7 @@ import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { Label } from "../model/symbols.ts";
 import { walk, type ModelNode } from "../model/walk.ts";
+import type { DataRegion, Guard, Stop, Try } from "./exceptions.ts";
 import type { Frame, FunctionEmitter } from "./function.ts";
 
 export type Jump =
@@ -17,7 +18,7 @@ interface Extent {
   labels?: ReadonlySet<Label>;
 }
 
-interface Cleanup extends Extent {
+interface Cleanup extends Extent, Stop {
   readonly kind: "cleanup";
   /** Whether a `return` makes it needless. */
   readonly freesStack?: boolean;
@@ -40,7 +41,14 @@ interface Escape extends Extent {
 }
 
 export type Scope =
-  Cleanup | CountedBody | Escape | { readonly kind: "loop" } | { readonly kind: "switch"; readonly type: Type };
+  | Cleanup
+  | Guard
+  | Try
+  | DataRegion
+  | CountedBody
+  | Escape
+  | { readonly kind: "loop" }
+  | { readonly kind: "switch"; readonly type: Type };
 
 function labelsIn(nodes: readonly ModelNode[]): Set<Label> {
   const labels = new Set<Label>();
@@ -87,14 +95,17 @@ export function emitJump(f: FunctionEmitter, jump: Jump): void {
     const scope = scopes[at];
     if (scope.kind === "cleanup") {
       if (staysIn(scope, jump)) break;
+      // A destructor that throws must not be run again for it.
+      const left = scopes.splice(at);
       if (!scope.freesStack || jump.kind !== "return") scope.run();
+      for (const each of left) scopes.push(each);
       builder.location = location;
     } else if (scope.kind === "escape") {
       if (staysIn(scope, jump)) break;
       return escape(f, scope, jump);
     } else if (scope.kind === "counted") {
       if (isLocal) return goTo(f, (scope.end ??= f.unit.newLabel("acc.continue")));
-    } else if (scope.kind === "loop" ? isLocal : jump.kind === "break") break;
+    } else if (scope.kind === "loop" ? isLocal : scope.kind === "switch" && jump.kind === "break") break;
   }
   if (jump.kind === "goto") return goTo(f, f.unit.labelName(jump.label));
   if (jump.kind === "return") builder.create(cir.ReturnOp, { input: f.resultAddress ?? jump.value });

@@ -3,7 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import type { ConditionalExpr, Expr, TemporaryExpr } from "../model/expressions.ts";
+import type { ConditionalExpr, Destruction, Expr } from "../model/expressions.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { inScope } from "./jumps.ts";
 import { emitSequence } from "./statements.ts";
@@ -75,16 +75,14 @@ export function emitChoice(
   return op.results[0];
 }
 
+export function emitDestruction(f: FunctionEmitter, { self, body }: Destruction, address: Value): void {
+  f.held.set(self, address);
+  emitEffects(f, body);
+}
+
 /** A temporary that may not have been made has a flag that says whether it was. */
-export function addTemporaryCleanup(
-  f: FunctionEmitter,
-  { self, body }: NonNullable<TemporaryExpr["cleanup"]>,
-  address: Value,
-): void {
-  const destroy = (): void => {
-    f.held.set(self, address);
-    emitEffects(f, body);
-  };
+export function addTemporaryCleanup(f: FunctionEmitter, destruction: Destruction, address: Value): void {
+  const destroy = (): void => emitDestruction(f, destruction, address);
   let run = destroy;
   if (f.conditional) {
     const addr = f.allocate(cir.bool, "cleanup.cond");

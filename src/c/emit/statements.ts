@@ -8,6 +8,7 @@ import { isVariablySized } from "../model/types.ts";
 import { walk } from "../model/walk.ts";
 import { emitDirective, emitLoopInCompute } from "./acc/directives.ts";
 import { emitAsm } from "./asm.ts";
+import { emitTry } from "./exceptions.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { initialize } from "./initializers.ts";
 import { covers, emitJump, goTo, inScope, leaveScopes } from "./jumps.ts";
@@ -76,6 +77,10 @@ function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
       return emitJump(f, { kind: statement.kind });
     case "return":
       return emitReturn(f, statement);
+    case "guard":
+      return void f.scopes.push({ kind: "guard", run: () => emitEffects(f, statement.cleanup) });
+    case "try":
+      return emitTry(f, statement);
     case "asm":
       return emitAsm(f, statement);
     case "directive":

@@ -15,6 +15,7 @@ import { alignOf, sizeOf } from "../model/layout.ts";
 import type { FunctionSymbol, Label, Linkage, TranslationUnit, Variable } from "../model/symbols.ts";
 import { isVariablySized, RESTRICT } from "../model/types.ts";
 import { staticValue, stringValue } from "./static-data.ts";
+import { Throwing } from "./throwing.ts";
 import { TypeLowering } from "./types.ts";
 
 export type GlobalSymbol = Variable | FunctionSymbol;
@@ -40,6 +41,7 @@ export class UnitEmitter {
   readonly module: Operation;
   readonly acc: AccModule;
   readonly types = new TypeLowering();
+  readonly throwing = new Throwing();
   /** What has been declared and has a definition to emit. */
   readonly pending: GlobalSymbol[] = [];
   /** Holds the symbols until all are known. */

@@ -7,6 +7,7 @@ import { isThis, keyOf } from "./acc/paths.ts";
 import { emitAssignment, emitModification } from "./assignments.ts";
 import { emitBuiltin } from "./builtins.ts";
 import { emitCall } from "./calls.ts";
+import { withGuards } from "./exceptions.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { initialize } from "./initializers.ts";
 import { advance, decay, elementCount, emitAddress, emitPlace, load } from "./places.ts";
@@ -182,6 +183,11 @@ export function emitEffects(f: FunctionEmitter, expr: Expr): void {
         expr.value,
         expr.target.kind === "member" && expr.target.field.base,
       );
+    case "guarded":
+      return withGuards(f, (guard) => {
+        guard(() => emitEffects(f, expr.cleanup));
+        emitEffects(f, expr.body);
+      });
     case "comma":
     case "let":
     case "statements":

@@ -186,12 +186,20 @@ export interface BuiltinExpr extends Node<"builtin"> {
   readonly arguments: readonly Expr[];
 }
 
+/** C++: destroys an object, whose address `self` stands for. */
+export interface Destruction {
+  readonly self: HeldExpr;
+  readonly body: Expr;
+}
+
 export interface Element {
   /** In bytes, from the start of the whole aggregate. */
   readonly offset: number;
   /** A prvalue of the subobject's type: a scalar, a string, or a record that is not itself an `aggregate`. */
   readonly value: Expr;
   readonly bits?: Field["bits"];
+  /** C++: runs if a later element throws. */
+  readonly cleanup?: Destruction;
 }
 
 /** A flattened initializer: an array or record that is zero but for its elements. A later one overwrites an earlier. */
@@ -211,11 +219,17 @@ export interface InitializeExpr extends Node<"initialize"> {
   readonly value: Expr;
 }
 
+/** C++: evaluates `body`, and `cleanup` too if an exception leaves it. It is `void`. */
+export interface GuardedExpr extends Node<"guarded"> {
+  readonly body: Expr;
+  readonly cleanup: Expr;
+}
+
 /** An unnamed automatic object, such as a compound literal. Its storage lasts as long as the enclosing block. */
 export interface TemporaryExpr extends Node<"temporary"> {
   readonly value: Expr;
-  /** C++: runs at the end of the enclosing `full-expression`, if this was evaluated; `self` is the address. */
-  readonly cleanup?: { readonly self: HeldExpr; readonly body: Expr };
+  /** C++: runs at the end of the enclosing `full-expression`, if this was evaluated. */
+  readonly cleanup?: Destruction;
 }
 
 /** GNU's `({ ... })`. The lengths of arrays that it declares may be used after it. */
@@ -250,7 +264,7 @@ export type Expr =
   | (IntegerExpr | FloatExpr | StringExpr | VariableExpr | FunctionExpr | MemberExpr | IndexExpr | DifferenceExpr)
   | (UnaryExpr | ConvertExpr | BinaryExpr | CompareExpr | SequenceExpr | ComplexExpr | ConditionalExpr)
   | (AssignExpr | HeldExpr | ModifyExpr | LetExpr | CallExpr | BuiltinExpr | AggregateExpr | ConstructExpr)
-  | (InitializeExpr | TemporaryExpr | StatementsExpr | LabelAddressExpr | SectionExpr | UnknownExpr);
+  | (InitializeExpr | GuardedExpr | TemporaryExpr | StatementsExpr | LabelAddressExpr | SectionExpr | UnknownExpr);
 
 export function directCallee({ callee }: CallExpr): FunctionSymbol | undefined {
   return callee.kind === "address" && callee.operand.kind === "function" ? callee.operand.symbol : undefined;

@@ -1,7 +1,7 @@
 /** Statements. Every condition is a `bool`. An `else if` chain is deep in `otherwise`. */
 import type { Directive } from "../../openacc/model.ts";
 import type { Span } from "../../source/text.ts";
-import type { Expr, Update } from "./expressions.ts";
+import type { Expr, HeldExpr, Update } from "./expressions.ts";
 import type { Label, Variable } from "./symbols.ts";
 
 interface Node<Kind extends string> {
@@ -75,6 +75,24 @@ export interface ReturnStmt extends Node<"return"> {
   readonly value: Expr | undefined;
 }
 
+/** C++: `cleanup` runs if an exception leaves the rest of the block. */
+export interface GuardStmt extends Node<"guard"> {
+  readonly cleanup: Expr;
+}
+
+export interface Handler {
+  /** The descriptor of the type that it catches. Undefined if it catches all. */
+  readonly type: Variable | undefined;
+  readonly body: Stmt;
+}
+
+/** In a handler, `exception` stands for what the unwinder gives. */
+export interface TryStmt extends Node<"try"> {
+  readonly body: Stmt;
+  readonly exception: HeldExpr;
+  readonly handlers: readonly Handler[];
+}
+
 export interface AsmOperand {
   readonly name: string | undefined;
   readonly constraint: string;
@@ -109,4 +127,12 @@ export interface DirectiveStmt extends Node<"directive"> {
 /** `unknown` is what could not be read. */
 export type Stmt =
   | (BlockStmt | DeclarationStmt | ExpressionStmt | IfStmt | WhileStmt | ForStmt | SwitchStmt | CaseStmt | LabelStmt)
-  | (ComputedGotoStmt | ReturnStmt | AsmStmt | DirectiveStmt | Node<"break" | "continue" | "unknown">);
+  | (
+      | ComputedGotoStmt
+      | ReturnStmt
+      | GuardStmt
+      | TryStmt
+      | AsmStmt
+      | DirectiveStmt
+      | Node<"break" | "continue" | "unknown">
+    );

@@ -66,6 +66,8 @@ export interface FunctionSymbol extends SymbolBase {
   /** Whether it is a lambda's call operator. */
   lambda?: boolean;
   noReturn?: boolean;
+  /** C++: no exception leaves it, by its declaration. */
+  noThrow?: boolean;
   noInline?: boolean;
   alwaysInline?: boolean;
   returnsTwice?: boolean;

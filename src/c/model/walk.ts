@@ -58,6 +58,12 @@ function parts(node: ModelNode): readonly (ModelNode | undefined)[] {
       return [node.body, node.condition];
     case "for":
       return [...node.init, node.condition, node.body, node.step];
+    case "guarded":
+      return [node.body, node.cleanup];
+    case "guard":
+      return [node.cleanup];
+    case "try":
+      return [node.body, ...node.handlers.map(({ body }) => body)];
     case "computed-goto":
       return [node.target];
     case "return":

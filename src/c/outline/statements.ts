@@ -54,6 +54,9 @@ class StatementOutliner {
         return void this.loop(statement);
       case "switch":
         return this.switch(statement);
+      case "try":
+        this.statement(statement.body);
+        return statement.handlers.forEach(({ body }) => writer.branch(() => this.statement(body)));
       case "case":
         return writer.add(labels.of(statement));
       case "label":

@@ -4,6 +4,7 @@ export * from "./attributes.ts";
 export * from "./build.ts";
 export * from "./builtins.ts";
 export * from "./control.ts";
+export * from "./exceptions.ts";
 export * from "./memory.ts";
 export * from "./representation.ts";
 export * from "./symbols.ts";

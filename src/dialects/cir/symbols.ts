@@ -126,9 +126,9 @@ export const GetGlobalOp = defineOp("cir.get_global", {
 });
 
 export const CallOp = defineOp("cir.call", {
-  summary: "Calls `callee`, or else the first operand.",
+  summary: "Calls `callee`, or else the first operand. An exception goes to the label `unwind`.",
   operands: { args: variadic(anyType) },
-  properties: { callee: optional(symbol) },
+  properties: { callee: optional(symbol), unwind: optional(string) },
   results: { result: optional(anyType) },
   roles: { callee: "callee" },
   format: "custom(target) attr-dict : signature()",

@@ -1,6 +1,6 @@
 /** Calls of functions, of intrinsics by name, and of inline assembly. */
 import { Builder } from "../../ir/builder.ts";
-import { anyType, defineOp, haveTypes, optional, variadic } from "../../ir/definition.ts";
+import { anyType, defineOp, haveTypes, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import { symbolName } from "../../ir/literals.ts";
@@ -19,33 +19,31 @@ const callProperties = {
   op_bundle_sizes: withDefault(denseInt32s, []),
 };
 
-export const CallOp = defineOp("llvm.call", {
-  summary: "Calls `callee`, or else the first operand. `var_callee_type` is the type of a variadic callee.",
-  operands: { callee_operands: variadic(anyType), op_bundle_operands: variadic(anyType) },
-  properties: {
-    ...callProperties,
-    callee: optional(symbol),
-    var_callee_type: optional(type),
-    CConv: properties.convention,
-    TailCallKind: properties.tailCall,
-  },
-  results: { result: optional(anyType) },
-  roles: { callee: "callee" },
-  verify({ fields: { callee, callee_operands: values }, results }, report, symbols) {
-    if (callee === undefined) return void (values.length === 0 && report("must have a callee"));
-    const target = symbols(callee);
-    if (!target) return report(`'${callee}' does not reference a symbol in the current scope`);
-    const prototype = target.name === "llvm.func" && (target.fields.function_type as Type).as(FunctionType);
-    if (!prototype)
-      return void (target.has("function") && report(`'${callee}' does not reference a valid LLVM function`));
-    const { inputs, variadic, result } = prototype;
-    if (!haveTypes(variadic ? values.slice(0, inputs.length) : values, inputs))
-      report(`operands do not match the type of '${callee}'`);
-    else if (!haveTypes(results, result === voidType ? [] : [result]))
-      report(`result does not match the type of '${callee}'`);
-  },
-  format: "{{$CConv}} {{$TailCallKind}} custom(target) {{vararg($var_callee_type)}} attr-dict : custom(types)",
-  custom: {
+interface CallFields {
+  readonly callee: string | undefined;
+  readonly callee_operands: readonly Value[];
+}
+
+function verifyCall(
+  { fields: { callee, callee_operands: values }, results }: Operation<CallFields>,
+  report: (message: string) => void,
+  symbols: (name: string) => Operation | undefined,
+): void {
+  if (callee === undefined) return void (values.length === 0 && report("must have a callee"));
+  const target = symbols(callee);
+  if (!target) return report(`'${callee}' does not reference a symbol in the current scope`);
+  const prototype = target.name === "llvm.func" && (target.fields.function_type as Type).as(FunctionType);
+  if (!prototype)
+    return void (target.has("function") && report(`'${callee}' does not reference a valid LLVM function`));
+  const { inputs, variadic, result } = prototype;
+  if (!haveTypes(variadic ? values.slice(0, inputs.length) : values, inputs))
+    report(`operands do not match the type of '${callee}'`);
+  else if (!haveTypes(results, result === voidType ? [] : [result]))
+    report(`result does not match the type of '${callee}'`);
+}
+
+function callSyntax<F extends CallFields>(): Record<"target" | "types", CustomSyntax<F>> {
+  return {
     target: {
       fields: ["callee"],
       print: ({ fields: { callee, callee_operands: values } }, printer) =>
@@ -70,11 +68,51 @@ export const CallOp = defineOp("llvm.call", {
         const pointer = state.fields.callee === undefined ? [parser.type()] : [];
         if (pointer.length > 0) parser.expect(",");
         const { inputs, results } = parseSignature(parser, state as OpState);
-        parser.typed(state.fields.callee_operands!, [...pointer, ...inputs]);
+        parser.typed(state.fields.callee_operands as Value[], [...pointer, ...inputs]);
         state.resultTypes = [...results];
       },
     },
+  };
+}
+
+const calleeProperties = {
+  ...callProperties,
+  callee: optional(symbol),
+  var_callee_type: optional(type),
+  CConv: properties.convention,
+};
+
+export const CallOp = defineOp("llvm.call", {
+  summary: "Calls `callee`, or else the first operand. `var_callee_type` is the type of a variadic callee.",
+  operands: { callee_operands: variadic(anyType), op_bundle_operands: variadic(anyType) },
+  properties: { ...calleeProperties, TailCallKind: properties.tailCall },
+  results: { result: optional(anyType) },
+  roles: { callee: "callee" },
+  verify: verifyCall,
+  format: "{{$CConv}} {{$TailCallKind}} custom(target) {{vararg($var_callee_type)}} attr-dict : custom(types)",
+  custom: callSyntax(),
+});
+
+export const InvokeOp = defineOp("llvm.invoke", {
+  summary: "A call that goes on at `normalDest`, or with an exception at the landing pad `unwindDest`.",
+  operands: {
+    callee_operands: variadic(anyType),
+    normalDestOperands: variadic(anyType),
+    unwindDestOperands: variadic(anyType),
+    op_bundle_operands: variadic(anyType),
   },
+  properties: calleeProperties,
+  results: { result: optional(anyType) },
+  successors: { normalDest: "one", unwindDest: "one" },
+  successorOperands: (fields) => [fields.normalDestOperands, fields.unwindDestOperands],
+  traits: ["terminator"],
+  roles: { callee: "callee" },
+  verify: verifyCall,
+  format:
+    "{{$CConv}} custom(target) to $normalDest{{($normalDestOperands : type($normalDestOperands))}} " +
+    "unwind $unwindDest{{($unwindDestOperands : type($unwindDestOperands))}} " +
+    "{{vararg($var_callee_type)}} attr-dict : custom(types)",
+  custom: callSyntax(),
 });
 
 /** Calls a function of the given `!llvm.func` type, by name or through a pointer. Gives its result, if it has one. */

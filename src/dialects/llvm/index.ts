@@ -4,6 +4,7 @@ export * from "./arithmetic.ts";
 export * from "./attributes.ts";
 export * from "./calls.ts";
 export * from "./control.ts";
+export * from "./exceptions.ts";
 export * from "./intrinsics.ts";
 export * from "./layout.ts";
 export * from "./memory.ts";

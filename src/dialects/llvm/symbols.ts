@@ -56,6 +56,7 @@ export const FuncOp = defineOp("llvm.func", {
     function_type: type,
     CConv: properties.convention,
     passthrough: optional(anyAttribute),
+    personality: optional(symbol),
     target_cpu: optional(string),
     no_inline: flag,
     always_inline: flag,

@@ -1,9 +1,9 @@
 /** The caller's side of the calling convention. */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import type { OpOf } from "../../ir/definition.ts";
+import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Value } from "../../ir/operation.ts";
+import { Block, type Value } from "../../ir/operation.ts";
 import type { Lowering } from "./lowering.ts";
 import { gather, reload, signatureOf, spill, takeApart, type Signature } from "./signature.ts";
 
@@ -34,8 +34,24 @@ export function callWithConvention(
   return reload(lowering, slot ?? gather(lowering, parts, pieces, resultType!), resultType!);
 }
 
+function invoke(
+  lowering: Lowering,
+  fields: InitialOf<typeof llvm.CallOp>,
+  results: Type[],
+  label: string,
+): OpOf<typeof llvm.InvokeOp> {
+  const { builder, labels } = lowering;
+  const successors = {
+    normalDest: new Block(),
+    unwindDest: labels.target(lowering.function?.name ?? "", label, builder),
+  };
+  const op = builder.create(llvm.InvokeOp, { ...fields, ...successors }, results);
+  lowering.start(successors.normalDest);
+  return op;
+}
+
 export function lowerCall(op: OpOf<typeof cir.CallOp>, lowering: Lowering): void {
-  const { callee, args } = op.fields;
+  const { callee, args, unwind } = op.fields;
   const prototype = callee === undefined ? cir.pointedPrototype(args[0].type) : lowering.prototypes.get(callee);
   if (!prototype) return lowering.error(op, "this call names no CIR function");
   const values = callee === undefined ? args.slice(1) : args;
@@ -50,7 +66,11 @@ export function lowerCall(op: OpOf<typeof cir.CallOp>, lowering: Lowering): void
       arg_attrs: signature.arg_attrs,
       res_attrs: signature.res_attrs,
     };
-    const call = lowering.builder.create(llvm.CallOp, fields, result === llvm.voidType ? [] : [result]);
+    const results = result === llvm.voidType ? [] : [result];
+    const call =
+      unwind === undefined
+        ? lowering.builder.create(llvm.CallOp, fields, results)
+        : invoke(lowering, fields, results, unwind);
     call.attributes = op.attributes;
     return call.results[0];
   });

@@ -6,6 +6,7 @@ import { arithmeticRules } from "./arithmetic.ts";
 import { builtinRules } from "./builtins.ts";
 import { complexRules } from "./complex.ts";
 import { controlRules } from "./control.ts";
+import { exceptionRules } from "./exceptions.ts";
 import { functionRules, listStructors } from "./functions.ts";
 import { globalRules } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
@@ -21,7 +22,16 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     wrapv: { summary: "Make signed arithmetic wrap.", initial: false },
   },
   run(module, { diagnostics, options }) {
-    const tables = [arithmeticRules, builtinRules, complexRules, controlRules, functionRules, globalRules, memoryRules];
+    const tables = [
+      arithmeticRules,
+      builtinRules,
+      complexRules,
+      controlRules,
+      exceptionRules,
+      functionRules,
+      globalRules,
+      memoryRules,
+    ];
     rules ??= new Map(tables.flatMap((table) => table()));
     const lowering = new Lowering(module, rules, diagnostics, {
       strictAliasing: options["strict-aliasing"] && !module.attributes?.has("cir.no_strict_aliasing"),

@@ -3,6 +3,7 @@ import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter } from "../../../openacc/emit/index.ts";
 import { findClause } from "../../../openacc/model.ts";
 import type { DirectiveStmt, ForStmt } from "../../model/statements.ts";
+import { withDataRegion, withoutUnwinding } from "../exceptions.ts";
 import type { FunctionEmitter } from "../function.ts";
 import { inScope, withEscapes } from "../jumps.ts";
 import { emitBody, emitFor, type Rest } from "../statements.ts";
@@ -20,11 +21,12 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
     if (directive.name === "declare") f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(directive) });
     else if (atomic) inScope(f, () => emitAtomic(f, atomic, (accesses) => acc.atomic(directive, accesses)));
     else if (!body) acc.standalone(directive);
-    else if (appliesTo === "loop") inScope(f, () => emitLoopConstruct(f, statement, enter));
+    else if (appliesTo === "loop") withoutUnwinding(f, () => inScope(f, () => emitLoopConstruct(f, statement, enter)));
+    else if (!compute) withDataRegion(f, (inside) => acc.block(directive, () => inside(() => emitBody(f, body))));
     else {
       acc.block(directive, () => {
         enter();
-        emitBody(f, body);
+        withoutUnwinding(f, () => emitBody(f, body));
       });
     }
   };

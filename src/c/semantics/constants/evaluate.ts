@@ -210,6 +210,8 @@ export class Evaluator {
         return expr.body;
       case "full-expression":
         return expr.operand;
+      case "guarded":
+        return expr.body;
       default:
         return notConstant();
     }

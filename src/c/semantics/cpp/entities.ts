@@ -154,7 +154,8 @@ export interface FunctionInfo {
   cLinkage?: boolean;
   pure?: boolean;
   final?: boolean;
-  noexcept?: boolean;
+  /** The condition after its `noexcept`, until it has been read. */
+  noexceptIf?: Deferred;
   deleted?: boolean;
   special?: Special;
   /** Whether the compiler gives it its body, from its first declaration on. */
@@ -214,6 +215,8 @@ export class ClassInfo {
   hasHiddenFields = false;
   /** Its fields and functions that are not public, and whether some friend may use them. */
   readonly hidden = new Set<object>();
+  /** Its bases that are not public. */
+  readonly hiddenBases = new Set<Type>();
   open = false;
   hasMutable = false;
   inheritsConstructors = false;

@@ -82,7 +82,10 @@ function run(evaluator: Evaluator, statement: Stmt, result: Place | undefined): 
     case "break":
     case "continue":
       return statement.kind;
+    case "try":
+      return run(evaluator, statement.body, result);
     case "case":
+    case "guard":
       return undefined;
     default:
       return notConstant();

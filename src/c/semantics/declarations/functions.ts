@@ -23,6 +23,9 @@ import { checkObjectType } from "./variables.ts";
 
 const RETURNS_TWICE = /^_{0,2}(?:setjmp|sigsetjmp|vfork|getcontext|savectx)$/;
 
+/** The functions of the C++ runtime that the compiler calls, and that throw. */
+const THROWS = /^(?:__cxa_(?:throw|rethrow|bad_)|_Zn[wa])/;
+
 export function newFunction(
   sema: Sema,
   name: string,
@@ -54,7 +57,12 @@ export function newFunction(
 export function libraryFunction(sema: Sema, name: string, type: FunctionType, span: Span): FunctionSymbol {
   const known = sema.linked.get(name);
   if (known?.kind === "function") return known;
-  return link(sema, { ...newFunction(sema, name, type, span), implicit: true, fromSystemHeader: type.prototyped });
+  return link(sema, {
+    ...newFunction(sema, name, type, span),
+    implicit: true,
+    fromSystemHeader: type.prototyped,
+    noThrow: !THROWS.test(name),
+  });
 }
 
 export function applyFunctionAttributes(symbol: FunctionSymbol, attributes: Attributes, flags: number): void {

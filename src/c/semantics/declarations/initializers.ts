@@ -13,6 +13,7 @@ import {
   type Field,
   type Type,
 } from "../../model/types.ts";
+import { withCleanups } from "../cpp/expressions/temporaries.ts";
 import { convertImplicitly } from "../expressions/conversions.ts";
 import { completeTree } from "../cpp/overloading/aggregates.ts";
 import { implicitConversion } from "../cpp/overloading/conversions.ts";
@@ -274,17 +275,23 @@ export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   if (type.kind === "array" && type.length === undefined && !type.extent) {
     type = arrayOf(type.element, given.kind === "tree" ? given.parts.length : (given.type as ArrayType).length);
   }
-  return flattenTree(type, given, value.span);
+  return flattenTree(sema, type, given, value.span);
 }
 
-export function flattenTree(type: Type, given: Tree | Expr, span: Span): Expr {
+export function flattenTree(sema: Sema, type: Type, given: Tree | Expr, span: Span): Expr {
   const elements: Element[] = [];
   flatten(given, 0, undefined, elements);
-  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements };
+  return {
+    kind: "aggregate",
+    type: type.unqualified,
+    category: "prvalue",
+    span,
+    elements: sema.cpp ? withCleanups(sema, elements) : elements,
+  };
 }
 
 /** Of a C++ class that has no constructor to take the braces. */
 export function initializeAggregate(sema: Sema, type: Type, braces: Braces): Expr {
   const given = fillTree(sema, type, braces);
-  return given.kind === "tree" ? flattenTree(type, given, braces.span) : given;
+  return given.kind === "tree" ? flattenTree(sema, type, given, braces.span) : given;
 }

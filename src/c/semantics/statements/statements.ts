@@ -4,16 +4,11 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { AsmOperand, CaseStmt, Stmt } from "../../model/statements.ts";
 import { VOLATILE } from "../../model/types.ts";
+import { tryStatement } from "../cpp/statements/exceptions.ts";
+import { cppReturn } from "../cpp/statements/returns.ts";
 import { promote } from "../expressions/arithmetic.ts";
 import { discarded, truthOf, valueOf } from "../expressions/conversions.ts";
-import {
-  conditionalStatement,
-  cppReturn,
-  cppSimpleStatement,
-  hasCppCondition,
-  rangeFor,
-  tryStatement,
-} from "../cpp/statements/statements.ts";
+import { conditionalStatement, cppSimpleStatement, hasCppCondition, rangeFor } from "../cpp/statements/statements.ts";
 import { dropped, fully } from "../cpp/expressions/temporaries.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "../declarations/declarations.ts";
 import { blockDirective, dropPendingRoutines } from "../acc/directives.ts";

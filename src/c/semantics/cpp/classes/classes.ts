@@ -45,7 +45,8 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): C
     const name = node.field("name")!;
     const read = (): Type => cppTypeSpecifier(sema, name);
     const access = node.children.find((child) => child.kind === "access_specifier")?.text;
-    info.hasHiddenFields ||= access ? access !== "public" : info.type.record.tag === "class";
+    const hidden = access ? access !== "public" : info.type.record.tag === "class";
+    info.hasHiddenFields ||= hidden;
     if (node.field("virtual")) sema.unsupported(node, "a virtual base class");
     return (node.field("pack") ? expand(sema, name, read).results : [read()]).flatMap((type) => {
       const base = classOf(type);
@@ -54,6 +55,7 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): C
           base.scope,
         );
         info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
+        if (hidden) info.hiddenBases.add(base.type);
         return [base];
       }
       if (type.kind !== "unknown" && !sema.incomplete && !base?.type.record.complete)

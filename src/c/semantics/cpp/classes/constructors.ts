@@ -18,7 +18,7 @@ import { classOf, type ClassInfo } from "../entities.ts";
 import { initializeObject } from "../overloading/initialization.ts";
 import { mayHaveMore, resolveName } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
-import { destroy, fully, initializeAt } from "../expressions/temporaries.ts";
+import { destroy, fully, initializeAt, needsDestruction } from "../expressions/temporaries.ts";
 import { readInitializer } from "../declarations/variables.ts";
 import { setVirtualPointers } from "./virtuals.ts";
 
@@ -39,6 +39,11 @@ function initializeField(object: Expr, field: Field, value: Expr): Expr {
   // An empty base shares its address, so only a constructor may be given it.
   if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
   return initializeAt(selectField(object, field), value);
+}
+
+/** Destroys what a constructor has built, if the rest of it throws. */
+function undoing(sema: Sema, object: Expr): Stmt {
+  return { kind: "guard", span: object.span, cleanup: destroy(sema, object)! };
 }
 
 /** The value that a subobject is given, or undefined if it gets its default. */
@@ -74,6 +79,7 @@ function initializeFields(
       );
       return (statements.push(...nested), nested.length > 0);
     }
+    if (!variant && needsDestruction(field.type)) statements.push(undoing(sema, selectField(object, field)));
     return made !== undefined;
   };
   if (!variant) fields.forEach((field) => settled(field, true));
@@ -116,8 +122,10 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
       sema.within(found.scope, () => initializeObject(sema, type, readInitializer(sema, found.node), found.node))
     );
   };
-  if (written.has(info.type))
-    return [expressionStatement(fully(sema, () => initializeAt(object, valueFor(info.type, info.type)!)))];
+  if (written.has(info.type)) {
+    const delegated = expressionStatement(fully(sema, () => initializeAt(object, valueFor(info.type, info.type)!)));
+    return needsDestruction(info.type) ? [delegated, undoing(sema, object)] : [delegated];
+  }
   return initializeSubobjects(sema, object, (field) =>
     valueFor(field.base ? field.type : (field.name ?? ""), field.type),
   );

@@ -1,13 +1,34 @@
-/** The descriptors of classes that `dynamic_cast` reads, as the Itanium ABI lays them out. */
+/** The descriptors of types that `typeid`, `dynamic_cast` and `catch` read, as the Itanium ABI lays them out. */
 import type { Span } from "../../../../source/text.ts";
-import { addressOf, variableExpr } from "../../../model/build.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf, convert, dereference, load, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Constant } from "../../../model/constants.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
-import { arrayOf, charType, voidPointerType, type Type } from "../../../model/types.ts";
-import type { Sema } from "../../sema.ts";
-import { classOf, type ClassInfo } from "../entities.ts";
+import {
+  arrayOf,
+  ATOMIC,
+  boolType,
+  charType,
+  CONST,
+  nullptrType,
+  pointerTo,
+  qualify,
+  referent,
+  voidPointerType,
+  type Type,
+} from "../../../model/types.ts";
+import { typeOrExpression } from "../../declarations/declarators.ts";
+import { expression } from "../../expressions/expressions.ts";
+import { choice, holding, sequence } from "../../expressions/operators.ts";
+import { hasLayout } from "../../expressions/queries.ts";
+import { involvesUnknown, type Sema } from "../../sema.ts";
+import { standardEntity } from "../declarations/variables.ts";
+import { classOf } from "../entities.ts";
+import { displaced } from "../expressions/casts.ts";
 import { mangleType } from "../mangle.ts";
+import { callWithoutReturn } from "../statements/exceptions.ts";
+import { asMemberPointer } from "./member-pointers.ts";
 
 const PUBLIC_BASE = 2;
 const MAY_REPEAT_BASES = 1;
@@ -52,10 +73,44 @@ export function generatedTable(
   });
 }
 
-export function typeInfoVariable(sema: Sema, info: ClassInfo, span: Span): Variable {
-  const { name, internal } = mangleType(sema, info.type);
-  const address = (target: Variable, offset = 0): Constant => ({ kind: "address", target, offset });
-  const number = (value: number): Constant => ({ kind: "integer", value: BigInt(value) });
+const address = (target: Variable, offset = 0): Constant => ({ kind: "address", target, offset });
+const number = (value: number): Constant => ({ kind: "integer", value: BigInt.asUintN(64, BigInt(value)) });
+
+/** The C++ runtime has the descriptors of the fundamental types, and of plain pointers to them. */
+function isInRuntime(type: Type): boolean {
+  const plain = type.kind === "pointer" && type !== nullptrType && (type.target.qualifiers & ~CONST) === 0;
+  const core = plain ? type.target.unqualified : type;
+  return (
+    core === nullptrType ||
+    core.kind === "void" ||
+    core.kind === "float" ||
+    (core.kind === "integer" && !core.enumeration)
+  );
+}
+
+/** Which of the runtime's classes a descriptor has, and its words after the name. */
+function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Constant[]] {
+  const descriptor = (other: Type): Constant => address(typeInfoVariable(sema, other.unqualified, span));
+  if (type.kind === "pointer") return ["pointer", [number(type.target.qualifiers & ~ATOMIC), descriptor(type.target)]];
+  const { owner, member } = asMemberPointer(type) ?? {};
+  if (owner && member) return ["pointer_to_member", [number(member.qualifiers), descriptor(member), descriptor(owner)]];
+  const info = classOf(type);
+  if (!info) return [type.kind === "integer" ? "enum" : type.kind === "complex" ? "fundamental" : type.kind, []];
+  const { bases, hiddenBases } = info;
+  if (bases.length === 0) return ["class", []];
+  if (bases.length === 1 && bases[0].offset === 0 && hiddenBases.size === 0)
+    return ["si_class", [descriptor(bases[0].type)]];
+  const listed = bases.flatMap(({ type, offset }) => [
+    descriptor(type),
+    number(offset * 256 + (hiddenBases.has(type) ? 0 : PUBLIC_BASE)),
+  ]);
+  return ["vmi_class", [number(bases.length * 2 ** 32 + MAY_REPEAT_BASES), ...listed]];
+}
+
+export function typeInfoVariable(sema: Sema, described: Type, span: Span): Variable {
+  const { name, internal } = mangleType(sema, described);
+  if (isInRuntime(described))
+    return Object.assign(generatedVariable(sema, `_ZTI${name}`, voidPointerType, span), { readOnly: true });
   return generatedTable(sema, `_ZTI${name}`, internal, span, () => {
     // A name that starts with a star is compared by its address.
     const bytes = `${internal ? "*" : ""}${name}\0`;
@@ -64,22 +119,47 @@ export function typeInfoVariable(sema: Sema, info: ClassInfo, span: Span): Varia
     const text = generatedVariable(sema, `_ZTS${name}`, type, span, (variable) =>
       Object.assign(variable, { data, readOnly: true, linkage: internal ? "internal" : "shared" }),
     );
-    const bases = info.bases.map((field) => ({
-      descriptor: address(typeInfoVariable(sema, classOf(field.type)!, span)),
-      offset: field.offset,
-    }));
-    const single = bases.length === 1 && bases[0].offset === 0;
-    const kind = bases.length === 0 ? "17__class" : single ? "20__si_class" : "21__vmi_class";
-    const head = [
-      address(generatedVariable(sema, `_ZTVN10__cxxabiv1${kind}_type_infoE`, voidPointerType, span), 16),
-      address(text),
-    ];
-    if (bases.length === 0 || single) return [...head, ...bases.map(({ descriptor }) => descriptor)];
-    const listed = bases.flatMap(({ descriptor, offset }) => [descriptor, number(offset * 256 + PUBLIC_BASE)]);
-    return [...head, number(bases.length * 2 ** 32 + MAY_REPEAT_BASES), ...listed];
+    const [kind, words] = describe(sema, described, span);
+    const own = `__${kind}_type_info`;
+    const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
+    return [address(table, 16), address(text), ...words];
   });
 }
 
-export function typeInfo(sema: Sema, info: ClassInfo, span: Span): Expr {
-  return addressOf(variableExpr(typeInfoVariable(sema, info, span), span));
+export function typeInfo(sema: Sema, type: Type, span: Span): Expr {
+  return addressOf(variableExpr(typeInfoVariable(sema, type, span), span));
+}
+
+/** A word of a polymorphic object's virtual table, counted from where the object points into it. */
+export function tableWord(pointer: Expr, index: number, type: Type): Expr {
+  const table = load(dereference(convert(pointer, pointerTo(voidPointerType))));
+  return load(dereference(displaced(table, 8 * index, pointerTo(type))));
+}
+
+export function typeidOperator(sema: Sema, node: SyntaxNode): Expr {
+  const result = standardEntity(sema, "type_info");
+  if (result?.kind !== "type")
+    return sema.incomplete ? unknownExpr(node) : sema.mistyped(node, "'typeid' needs <typeinfo>");
+  const written = node.field("operand")!;
+  const subject = sema.withoutEvaluating(() => typeOrExpression(sema, written));
+  const isExpr = "category" in subject;
+  const type = referent(isExpr ? subject.type : subject).unqualified;
+  if (involvesUnknown(type) || (type.kind === "record" && !hasLayout(sema, type, node))) return unknownExpr(node);
+  const pointer = pointerTo(qualify(result.type, CONST));
+  if (!isExpr || subject.category === "prvalue" || !classOf(type)?.tables.length)
+    return dereference(convert(typeInfo(sema, type, node), pointer), node);
+  const object = expression(sema, written);
+  return dereference(
+    holding(addressOf(object), (held) => {
+      const found = tableWord(held, -1, pointer);
+      if (object.kind !== "dereference") return found;
+      return choice(
+        convert(held, boolType),
+        found,
+        sequence(callWithoutReturn(sema, "__cxa_bad_typeid", [], node), found),
+        node,
+      );
+    }),
+    node,
+  );
 }

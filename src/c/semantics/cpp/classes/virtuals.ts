@@ -157,7 +157,7 @@ export function virtualTable(sema: Sema, info: ClassInfo, span: Span): Variable 
   const words = (): Constant[] =>
     info.tables.flatMap(({ offset, slots }): Constant[] => [
       { kind: "integer", value: BigInt.asUintN(64, BigInt(-offset)) },
-      { kind: "address", target: typeInfoVariable(sema, info, span), offset: 0 },
+      { kind: "address", target: typeInfoVariable(sema, info.type, span), offset: 0 },
       ...slots.map((slot): Constant => {
         const target = entryFor(sema, slot, offset, span);
         useFunction(sema, target, span);

@@ -12,12 +12,14 @@ import { defineBody } from "../../declarations/functions.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR, VIRTUAL } from "../../declarations/specifiers.ts";
-import { blockItems, substatement } from "../../statements/statements.ts";
+import { block, blockItems } from "../../statements/statements.ts";
 import { passed } from "../expressions/calls.ts";
 import { destroySubobjects, writtenInitializers } from "../classes/constructors.ts";
 import { about, type Closure } from "../entities.ts";
 import { copyClass } from "../overloading/initialization.ts";
-import { deduceResult, elideResultCopy } from "../statements/statements.ts";
+import { isNoexcept, terminating, tryStatement } from "../statements/exceptions.ts";
+import { deduceResult, elideResultCopy } from "../statements/returns.ts";
+import {} from "../statements/statements.ts";
 import { hasPlaceholder } from "./specifiers.ts";
 import { apart } from "../state.ts";
 import { fully } from "../expressions/temporaries.ts";
@@ -90,11 +92,17 @@ export function defineFromSyntax(
           ? destructorPrologue(sema, object, declared.name)
           : [];
     const written = bodyOf(sema, node.field("body")!);
-    const statements =
-      written?.kind === "try_statement" ? [substatement(sema, written)] : blockItems(sema, written?.children ?? []);
+    const tries = written?.kind === "try_statement";
+    const items = blockItems(sema, (tries ? written.first : written)?.children ?? []);
+    const rethrows = role === "constructor" || role === "destructor";
+    const statements = tries
+      ? [tryStatement(sema, written, block([...prologue, ...items], written), rethrows)]
+      : [...prologue, ...items];
     if (hasPlaceholder(symbol.type.result)) deduceResult(sema, body, undefined, node);
     elideResultCopy(body, statements);
-    return [...extents, ...prologue, ...statements];
+    // The library keeps its promises.
+    const checked = !sema.inLibrary(node) && isNoexcept(sema, symbol) && statements.length > 0;
+    return [...extents, ...(checked ? [terminating(sema, block(statements, span))] : statements)];
   });
   sema.cppState.hasTemporaries = hasTemporaries;
   finishDefinition(sema, symbol);

@@ -126,6 +126,7 @@ export function makeFunction(
     linkage: flags & STATIC && !home.owner ? "internal" : shared ? "shared" : "external",
     linkName: "",
     qualifiedName: qualifiedName(home, name) + suffix,
+    noThrow: role === "destructor" || key.startsWith("operatordelete"),
   };
   functions.set(symbol, { home, role, key, signature, defaults: [], flags });
   return symbol;
@@ -152,12 +153,12 @@ function absorb(symbol: FunctionSymbol, declared: Declared): void {
   }
   const first = info.defaults.findIndex((one) => one !== undefined);
   if (first >= 0) info.signature = { ...info.signature, required: first };
-  const words = suffixesOf(declared).map((one) =>
-    one.kind === "virtual_specifier" || one.kind === "noexcept" ? one.text : "",
-  );
+  const suffixes = suffixesOf(declared);
   info.flags |= declared.flags & (INLINE | CONSTEXPR | VIRTUAL);
-  info.final ||= words.includes("final");
-  info.noexcept ||= words.includes("noexcept") || words.includes("noexcept(true)");
+  info.final ||= suffixes.some((one) => one.kind === "virtual_specifier" && one.text === "final");
+  const promise = suffixes.find(({ kind }) => kind === "noexcept" || kind === "throw_specifier");
+  if (promise) symbol.noThrow = !promise.first;
+  if (promise?.kind === "noexcept" && promise.first) info.noexceptIf = { node: promise.first, scope: scope! };
   if (info.flags & (INLINE | CONSTEXPR) && symbol.linkage === "external")
     symbol.linkage = declared.attributes.gnu_inline ? "inline-only" : "shared";
   applyFunctionAttributes(symbol, declared.attributes, declared.flags);
@@ -206,6 +207,10 @@ function withCLinkage(sema: Sema, declared: Declared, home: Scope): FunctionSymb
   else if (symbol !== made && !compatible(symbol.type, made.type))
     sema.redeclared(made.span, `${quoted(made.name)} has C's linkage, so it cannot be overloaded`, symbol.span);
   about(symbol).cLinkage = true;
+  // The C library throws nothing, but what it is given to call may.
+  symbol.noThrow ||=
+    symbol.fromSystemHeader &&
+    !symbol.type.parameters.some((type) => type.kind === "pointer" && type.target.kind === "function");
   symbol.linkName ||= symbol.name;
   sema.linked.set(symbol.name, symbol);
   return symbol;

@@ -58,7 +58,7 @@ function atExit(sema: Sema, variable: Variable): Expr {
 }
 
 /** Runs statements once, whichever thread or file comes first. */
-function guarded(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
+function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
   const { span, linkName, linkage, storage } = variable;
   const flag = generatedVariable(
     sema,
@@ -73,8 +73,9 @@ function guarded(sema: Sema, variable: Variable, statements: readonly Stmt[]): S
   const done = builtinExpr("atomic_load", types.charType, [convert(guard, types.pointerTo(types.charType))], span);
   const acquired = convert(callRuntime(sema, "__cxa_guard_acquire", types.intType, [guard], span), types.boolType);
   const release = expressionStatement(callRuntime(sema, "__cxa_guard_release", voidType, [guard], span));
+  const abort: Stmt = { kind: "guard", span, cleanup: callRuntime(sema, "__cxa_guard_abort", voidType, [guard], span) };
   const condition = logical("and", unaryOperation(sema, "!", done, span), acquired, span);
-  return { kind: "if", span, condition, then: block([...statements, release], span), otherwise: undefined };
+  return { kind: "if", span, condition, then: block([abort, ...statements, release], span), otherwise: undefined };
 }
 
 /** `kept` are the temporaries that last as long as the variable. `out` is given for a local one. */
@@ -98,7 +99,7 @@ export function initializeStatic(
   const statements = steps.map((expr) => expressionStatement(expr));
   out?.push({ kind: "declaration", span: variable.span, variable });
   if (statements.length === 0) return;
-  if (out) out.push(guarded(sema, variable, statements));
+  if (out) out.push(onlyOnce(sema, variable, statements));
   else if (variable.storage === "thread")
     sema.unsupported(
       variable.span,
@@ -106,7 +107,7 @@ export function initializeStatic(
     );
   else
     sema.cppState.initializers.push(
-      ...(variable.linkage === "shared" ? [guarded(sema, variable, statements)] : statements),
+      ...(variable.linkage === "shared" ? [onlyOnce(sema, variable, statements)] : statements),
     );
 }
 

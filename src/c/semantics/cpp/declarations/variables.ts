@@ -1,7 +1,7 @@
 /** Declares and initializes variables: with `auto`, constructors, destructors, guards and structured bindings. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { dereference, integerExpr, load, unknownExpr, variableExpr } from "../../../model/build.ts";
+import { boolExpr, dereference, integerExpr, load, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
@@ -10,11 +10,12 @@ import type { Type } from "../../../model/types.ts";
 import { compatible, composite } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { constantValue, dependsOnUnknown } from "../../constants/evaluate.ts";
+import { discarded } from "../../expressions/conversions.ts";
 import { asExpression, fullOperand } from "../../expressions/expressions.ts";
 import { applyLinkAttributes } from "../../declarations/linkage.ts";
 import { declareName } from "../../expressions/names.ts";
 import type { Operand } from "../../expressions/operands.ts";
-import { sequence } from "../../expressions/operators.ts";
+import { choice, sequence } from "../../expressions/operators.ts";
 import { lookUpIn, type Entity, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../../declarations/specifiers.ts";
@@ -135,9 +136,10 @@ export function defineAutomatic(
   flags = 0,
   written?: SyntaxNode,
 ): void {
-  const declare = (declared: Variable, initializer: Expr | undefined): Expr => {
+  const declare = (declared: Variable, initializer: Expr | undefined, built?: Expr): Expr => {
     const named = variableExpr(declared, declared.span);
-    const cleanup = types.isReference(declared.type) ? undefined : destroy(sema, named);
+    let cleanup = types.isReference(declared.type) ? undefined : destroy(sema, named);
+    if (built) cleanup = choice(load(built), cleanup!, discarded(built), declared.span);
     out.push({ kind: "declaration", span: declared.span, variable: declared, initializer, cleanup });
     return named;
   };
@@ -145,8 +147,10 @@ export function defineAutomatic(
     const { type, span, value, cleanup } = temporary;
     // Any temporary's storage lasts as long as its block, so only one with a destructor needs a variable.
     if (!cleanup) return temporary;
-    const kept = declare(sema.newVariable("", type, span, "automatic"), undefined);
-    return sequence(initializeAt(kept, value), kept);
+    // It is declared before it is built, and building it may throw.
+    const built = declare(sema.newVariable("", types.boolType, span, "automatic"), boolExpr(false, span));
+    const kept = declare(sema.newVariable("", type, span, "automatic"), undefined, built);
+    return sequence(sequence(initializeAt(kept, value), initializeAt(built, boolExpr(true, span))), kept);
   };
   const value = valueFor(sema, variable, read, keep, flags, written);
   if (value) noteConstant(sema, variable, value);

@@ -18,6 +18,7 @@ import { hasLayout } from "../../expressions/queries.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { quietly } from "../state.ts";
 import { callRuntime, callSet } from "./calls.ts";
 import { directInitializer, displaced } from "./casts.ts";
 import { about, classOf, type Callable } from "../entities.ts";
@@ -31,7 +32,7 @@ import {
 } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf } from "../classes/special-members.ts";
-import { destroy, forEachElement, initializeAt, needsDestruction } from "./temporaries.ts";
+import { destroy, forEachElement, guarded, initializeAt, initializeEach, needsDestruction } from "./temporaries.ts";
 import { deducedType } from "../declarations/variables.ts";
 import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
 
@@ -47,7 +48,12 @@ export function predeclareAllocation(sema: Sema, span: Span): void {
       { key, home: sema.fileScope, role: "function", span, flags: 0 },
       { result, parameters: [parameter] },
     );
-    addCallable(sema, sema.fileScope, key, Object.assign(symbol, { implicit: true, fromSystemHeader: true }));
+    addCallable(
+      sema,
+      sema.fileScope,
+      key,
+      Object.assign(symbol, { implicit: true, fromSystemHeader: true, noThrow: result === voidType }),
+    );
   }
 }
 
@@ -89,6 +95,19 @@ export function deallocate(sema: Sema, type: Type, pointer: Expr, size: Expr, ar
   return callSet(sema, { kind: "functions", span: pointer.span, name, candidates }, given, pointer.span);
 }
 
+/** What frees the memory of a `new` whose initializer throws. A class may have deleted that function. */
+function freeAgain(
+  sema: Sema,
+  type: Type,
+  pointer: Expr,
+  size: Expr,
+  array: boolean,
+  node: SyntaxNode,
+): Expr | undefined {
+  const free = (): Expr => deallocate(sema, type, pointer, size, array, node.field("global") !== undefined);
+  return quietly(sema, free).failed ? undefined : free();
+}
+
 /** The bytes before an array that say how many elements must be destroyed. */
 const cookieSize = (type: Type): number => (needsDestruction(type) ? Math.max(8, alignOf(type)) : 0);
 const cookieOf = (first: Expr): Expr => dereference(displaced(first, -8, types.pointerTo(sizeType)));
@@ -110,13 +129,12 @@ function initializeElements(
   if (!initializer && !needsConstruction(target)) return nothing(span);
   const listed = braces?.items.length ? initialize(sema, types.arrayOf(target, undefined), braces) : undefined;
   const done = integerExpr(listed?.type.kind === "array" ? listed.type.length! : 0, sizeType, span);
-  const rest = forEachElement(sema, offsetPointer(first, done), arithmetic(sema, "-", count, done, span), (element) => {
-    const value = initializer ? valueInitialize(sema, target, span) : defaultInitialize(sema, target, span);
-    return value && initializeAt(element, value);
-  });
-  return listed
-    ? sequence(initializeAt(dereference(convert(first, types.pointerTo(listed.type))), listed), rest)
-    : rest;
+  const rest = initializeEach(sema, offsetPointer(first, done), arithmetic(sema, "-", count, done, span), () =>
+    initializer ? valueInitialize(sema, target, span) : defaultInitialize(sema, target, span),
+  );
+  if (!listed) return rest;
+  const start = dereference(convert(first, types.pointerTo(listed.type)));
+  return sequence(initializeAt(start, listed), guarded(rest, destroy(sema, start)));
 }
 
 function newArray(
@@ -153,7 +171,12 @@ function newArray(
       const stamp = cookie
         ? initializeAt(cookieOf(first), arithmetic(sema, "*", count, size(innermost), node))
         : nothing(node);
-      const built = sequence(sequence(stamp, initializeElements(sema, first, count, initializer, node)), first, node);
+      const undo = placement.length > 0 ? undefined : freeAgain(sema, element, start, bytes, true, node);
+      const built = sequence(
+        sequence(stamp, guarded(initializeElements(sema, first, count, initializer, node), undo)),
+        first,
+        node,
+      );
       return placement.length > 0 ? choice(convert(start, types.boolType), built, convert(start, result), node) : built;
     });
   });
@@ -182,7 +205,10 @@ export function newExpression(sema: Sema, node: SyntaxNode): Expr {
         sequence(
           placement.length > 0
             ? ifNotNull(held, initializeAt(dereference(held), value))
-            : initializeAt(dereference(held), value),
+            : guarded(
+                initializeAt(dereference(held), value),
+                freeAgain(sema, type, held, integerExpr(sizeOf(type), sizeType, node), false, node),
+              ),
           held,
           node,
         ),

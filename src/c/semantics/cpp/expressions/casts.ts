@@ -20,7 +20,7 @@ import { withDeducedArguments } from "../templates/guides.ts";
 import { initializeObject, type Initializer } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { dropped, temporary } from "./temporaries.ts";
-import { typeInfo } from "../classes/type-info.ts";
+import { tableWord, typeInfo } from "../classes/type-info.ts";
 
 /** Of a glvalue whose class is `base`, or is derived from it. */
 export function toBase(object: Expr, base: Type): Expr {
@@ -104,8 +104,10 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
     return sema.mistyped(span, "'dynamic_cast' needs pointers or references", pointer);
   const [source, target] = [pointer.type.target, to.target];
   if (pathToBase(source, target)) return staticCast(sema, from, to, span)!;
-  if (target.kind === "void") return sema.unsupported(span, "'dynamic_cast' to 'void *'", pointer);
+
   const [base, derived] = [classOf(source), classOf(target)];
+  if (base?.tables.length && target.kind === "void")
+    return unlessNull(pointer, to.unqualified, (held) => displaced(held, tableWord(held, -2, types.longType), to));
   if (!base?.tables.length || !derived)
     return sema.mistyped(
       span,
@@ -113,7 +115,7 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
       pointer,
     );
   const result = types.pointerTo(target);
-  const descriptors = [base, derived].map((info) => convert(typeInfo(sema, info, span), types.voidPointerType));
+  const descriptors = [base, derived].map((info) => convert(typeInfo(sema, info.type, span), types.voidPointerType));
   const NO_HINT = integerExpr(-1, types.longType, span);
   const found = unlessNull(pointer, result, (held) =>
     convert(

@@ -1,25 +1,22 @@
 /** The expressions that C++ adds, and those in which it may overload or resolve a name differently from C. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { addressOf, boolExpr, convert, integerExpr, unknownExpr } from "../../../model/build.ts";
-import { describeType } from "../../../model/describe.ts";
-import { directCallee, type Expr } from "../../../model/expressions.ts";
+import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
-import { walk } from "../../../model/walk.ts";
 import { numberLiteral } from "../../../syntax/literals.ts";
-import { builtinExpr } from "../../expressions/builtins.ts";
-import { valueOf } from "../../expressions/conversions.ts";
 import { withExtents } from "../../declarations/declarators.ts";
-import { expression, literal, operand, stringExpr } from "../../expressions/expressions.ts";
+import { expression, literal, operand } from "../../expressions/expressions.ts";
 import type { Operand } from "../../expressions/operands.ts";
-import { sequence } from "../../expressions/operators.ts";
 import { lookUp } from "../../scope.ts";
 import { section } from "../../acc/sections.ts";
 import type { Sema } from "../../sema.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { typeidOperator } from "../classes/type-info.ts";
+import { noexceptOperator, throwExpression } from "../statements/exceptions.ts";
 import { deleteExpression, newExpression } from "./allocation.ts";
-import { callExpression, callRuntime, callSet, methodsOf } from "./calls.ts";
+import { callExpression, callSet } from "./calls.ts";
 import { functionalCast, namedCast } from "./casts.ts";
-import { about, functions } from "../entities.ts";
+import { about } from "../entities.ts";
 import { instancesWithoutCall } from "../templates/function-templates.ts";
 import { lambdaExpression } from "./lambdas.ts";
 import { isName, peekEntity } from "../lookup.ts";
@@ -27,55 +24,7 @@ import { pointerToField, pointerToMethod } from "../classes/member-pointers.ts";
 import { memberOperand, nameOperand, soleFunction, thisPointer } from "./names.ts";
 import { binaryOperator, unaryOperator } from "./operators.ts";
 import { foldExpression, foldParts, packSize } from "../templates/packs.ts";
-import { dropped, temporary } from "./temporaries.ts";
 import { cppTrait } from "./traits.ts";
-
-const STANDARD_ERROR = 2;
-
-/** Nothing can catch it, since `catch` is refused, so the program ends as it would with no handler. */
-function throwExpression(sema: Sema, node: SyntaxNode): Expr {
-  const text = (bytes: string): Expr => valueOf(sema, stringExpr(sema, bytes, types.charType, node));
-  const thrown = node.first && expression(sema, node.first);
-  const described = thrown && methodsOf(temporary(sema, thrown), "what");
-  const what = described && callSet(sema, described, [], node);
-  const shown =
-    what?.type.kind === "pointer"
-      ? [text("terminate called after throwing '%s': %s\n"), valueOf(sema, what)]
-      : [text("terminate called after throwing '%s'\n")];
-  const name = text(
-    thrown ? describeType(thrown.type.unqualified).replace(/^(class|struct) /, "") : "an exception again",
-  );
-  const report = callRuntime(
-    sema,
-    "dprintf",
-    types.intType,
-    [integerExpr(STANDARD_ERROR, types.intType, node), shown[0], name, ...shown.slice(1)],
-    node,
-    2,
-  );
-  const end = sequence(
-    callRuntime(sema, "abort", types.voidType, [], node),
-    builtinExpr("unreachable", types.voidType, [], node),
-  );
-  return [...(thrown && shown.length === 1 ? [dropped(sema, thrown)] : []), report].reduceRight(
-    (rest, first) => sequence(first, rest, node),
-    end,
-  );
-}
-
-function noexceptOperator(sema: Sema, node: SyntaxNode): Expr {
-  const subject = node.field("operand")!;
-  if (node.first!.kind === "typeid" || subject.kind === "type_descriptor") return sema.unsupported(node, "'typeid'");
-  const expr = sema.withoutEvaluating(() => expression(sema, subject));
-  let safe = true;
-  walk(expr, (part) => {
-    const symbol = part.kind === "call" ? directCallee(part) : undefined;
-    const info = symbol && functions.get(symbol);
-    if (part.kind === "call")
-      safe &&= info !== undefined && (info.noexcept === true || info.defaulted === true || info.role === "destructor");
-  });
-  return expr.kind === "unknown" ? expr : boolExpr(safe, node);
-}
 
 const LITERAL_SUFFIX = /(?<=["\d.])(_\w*|(?<=")sv?|(?<!")(?:h|min|s|ms|us|ns|i|if|il))$/;
 
@@ -164,7 +113,7 @@ export function cppOperand(sema: Sema, node: SyntaxNode): Operand | undefined {
     case "pack_size":
       return packSize(sema, node);
     case "keyword_operation":
-      return noexceptOperator(sema, node);
+      return (node.text.startsWith("typeid") ? typeidOperator : noexceptOperator)(sema, node);
     case "trait_expression":
       return cppTrait(sema, node);
     case "ellipsis":

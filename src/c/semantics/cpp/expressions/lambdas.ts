@@ -34,7 +34,7 @@ import { declaringScope } from "../lookup.ts";
 import { localOrdinal } from "../mangle.ts";
 import { thisPointer, variableValue } from "./names.ts";
 import { inventedName } from "../declarations/parameters.ts";
-import { temporary } from "./temporaries.ts";
+import { temporary, withCleanups } from "./temporaries.ts";
 import { register, useFunction } from "../declarations/usage.ts";
 import { deducedType, readInitializer } from "../declarations/variables.ts";
 
@@ -228,7 +228,7 @@ export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
       ? value.elements.map((inner) => ({ ...inner, offset: offset + inner.offset }))
       : [{ offset, value }],
   );
-  return { kind: "aggregate", type, category: "prvalue", span: node, elements };
+  return { kind: "aggregate", type, category: "prvalue", span: node, elements: withCleanups(sema, elements) };
 }
 
 function invokerOf(sema: Sema, closure: Closure, call: FunctionSymbol, type: types.FunctionType): FunctionSymbol {

@@ -10,7 +10,7 @@ import {
   sizeExpr,
   variableExpr,
 } from "../../../model/build.ts";
-import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
+import type { Destruction, Element, Expr, TemporaryExpr } from "../../../model/expressions.ts";
 import { sizeOf } from "../../../model/layout.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
@@ -102,14 +102,53 @@ export function destroy(sema: Sema, object: Expr): Expr | undefined {
   );
 }
 
+export function destructionOf(sema: Sema, type: Type, span: Span): Destruction | undefined {
+  if (!needsDestruction(type)) return undefined;
+  const self = heldExpr(types.pointerTo(type), span);
+  return { self, body: destroy(sema, dereference(self))! };
+}
+
+/** `body`, with what must be undone if it throws. */
+export function guarded(body: Expr, cleanup: Expr | undefined): Expr {
+  return cleanup
+    ? { kind: "guarded", type: types.voidType, category: "prvalue", span: body.span, body, cleanup }
+    : body;
+}
+
+/** Initializes each of `count` elements. If one throws, those before it are destroyed. */
+export function initializeEach(
+  sema: Sema,
+  first: Expr,
+  count: Expr,
+  value: (element: Expr, index: Expr) => Expr | undefined,
+): Expr {
+  return holding(first, (start) =>
+    forEachElement(sema, start, count, (element, index) => {
+      const made = value(element, index);
+      const undo =
+        made && needsDestruction(element.type)
+          ? forEachElement(sema, start, index, (one) => destroy(sema, one), true)
+          : undefined;
+      return made && guarded(initializeAt(element, made), undo);
+    }),
+  );
+}
+
+/** Gives an aggregate's elements what destroys them, should a later one throw. */
+export function withCleanups(sema: Sema, elements: readonly Element[]): Element[] {
+  return elements.map((element, at) => {
+    const cleanup = at < elements.length - 1 ? destructionOf(sema, element.value.type, element.value.span) : undefined;
+    return cleanup ? { ...element, cleanup } : element;
+  });
+}
+
 /** The object that a prvalue initializes where one is needed; any other expression is left as it is. */
 export function temporary(sema: Sema, value: Expr): Expr {
   const { type, span } = value;
   if (value.category !== "prvalue" || type.kind === "void") return value;
-  const self = heldExpr(types.pointerTo(type), span);
-  const body = destroy(sema, dereference(self));
-  sema.cppState.hasTemporaries ||= body !== undefined;
-  return { kind: "temporary", type, category: "xvalue", span, value, cleanup: body && { self, body } };
+  const cleanup = destructionOf(sema, type, span);
+  sema.cppState.hasTemporaries ||= cleanup !== undefined;
+  return { kind: "temporary", type, category: "xvalue", span, value, cleanup };
 }
 
 /** An expression whose value is dropped. A class's must still be destroyed. */

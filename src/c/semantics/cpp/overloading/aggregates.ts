@@ -46,5 +46,5 @@ export function completeTree(sema: Sema, tree: Tree, span: Span): Tree | Expr {
     return { ...tree, parts };
   };
   if (!fields.some((field, at) => !parts[at] && info!.memberInitializers.has(field.name ?? ""))) return filled();
-  return constructing(type, span, (object) => initializeAt(object, flattenTree(type, filled(object), span)));
+  return constructing(type, span, (object) => initializeAt(object, flattenTree(sema, type, filled(object), span)));
 }

@@ -27,7 +27,7 @@ import { asMemberPointer, nullMemberPointer } from "../classes/member-pointers.t
 import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
 import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "../classes/special-members.ts";
 import { tentatively } from "../state.ts";
-import { forEachElement, initializeAt, spread, temporary } from "../expressions/temporaries.ts";
+import { initializeAt, initializeEach, spread, temporary } from "../expressions/temporaries.ts";
 
 /** What follows a declared name: `= x`, `{x}` with the braces as its one operand, or `(x, y)`. */
 export interface Initializer {
@@ -115,8 +115,8 @@ export function copyOf(sema: Sema, source: Expr): Expr {
     return type.kind === "record" ? copyClass(sema, source, type, true) : valueOf(sema, source);
   const [first] = spread(sema, source);
   return constructing(type, source.span, (object) =>
-    forEachElement(sema, ...spread(sema, object), (element, index) =>
-      initializeAt(element, copyOf(sema, { ...subscript(sema, first, index, source.span), category: source.category })),
+    initializeEach(sema, ...spread(sema, object), (_, index) =>
+      copyOf(sema, { ...subscript(sema, first, index, source.span), category: source.category }),
     ),
   );
 }
@@ -128,10 +128,7 @@ export function needsConstruction(type: Type): boolean {
 /** An array whose elements are all made alike. */
 export function repeated(sema: Sema, type: Type, span: Span, make: (element: Type) => Expr | undefined): Expr {
   return constructing(type, span, (object) =>
-    forEachElement(sema, ...spread(sema, object), (element) => {
-      const value = make(element.type);
-      return value && initializeAt(element, value);
-    }),
+    initializeEach(sema, ...spread(sema, object), (element) => make(element.type)),
   );
 }
 

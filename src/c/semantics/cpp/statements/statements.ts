@@ -1,32 +1,25 @@
 /** The statements that C++ adds or changes. */
-import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { boolExpr, lengthExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { resultType } from "../../declarations/declarators.ts";
-import { parseAs, withoutParentheses } from "../../../syntax/reader.ts";
-import { discarded, truthOf, valueOf } from "../../expressions/conversions.ts";
-import { readDeclarator, newParameter } from "../../declarations/declarators.ts";
+import { parseAs } from "../../../syntax/reader.ts";
+import { truthOf, valueOf } from "../../expressions/conversions.ts";
 import { requireInteger } from "../../constants/evaluate.ts";
-import { asExpression, fullExpression, fullOperand } from "../../expressions/expressions.ts";
-import { knownParts, type Operand } from "../../expressions/operands.ts";
+import { fullExpression, fullOperand } from "../../expressions/expressions.ts";
+import type { Operand } from "../../expressions/operands.ts";
 import { assignment, offsetPointer, unaryOperation } from "../../expressions/operators.ts";
-import { quoted, type Body, type Sema } from "../../sema.ts";
+import type { Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
 import { block, expressionStatement, loopBody, substatement, switchOn } from "../../statements/statements.ts";
 import { callSet, methodsOf } from "../expressions/calls.ts";
-import { convertOperand, implicitConversion } from "../overloading/conversions.ts";
 import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
-import { about } from "../entities.ts";
-import { typeOfSignature } from "../declarations/functions.ts";
 import { isName, natureOf } from "../lookup.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "../expressions/operators.ts";
-import { hasPlaceholder } from "../declarations/specifiers.ts";
 import { dropped, fully } from "../expressions/temporaries.ts";
-import { declareCppVariable, deducedType, defineAutomatic } from "../declarations/variables.ts";
+import { declareCppVariable, defineAutomatic } from "../declarations/variables.ts";
 
 /** What the parser took for a declaration or an expression statement, as scope says it is: a declaration, or the expression. */
 function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
@@ -181,116 +174,4 @@ export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
     step,
     body: block([...first, loopBody(sema, node.field("body")!)], node.field("body")!),
   };
-}
-
-/** The handlers are analysed for the checker's sake. */
-export function tryStatement(sema: Sema, node: SyntaxNode): Stmt {
-  const [body, ...handlers] = node.children;
-  const analysed = handlers.map((handler) =>
-    sema.within("block", () => {
-      const [parameter] = handler
-        .field("parameters")!
-        .children.filter((child) => child.kind === "parameter_declaration");
-      if (parameter)
-        newParameter(
-          sema,
-          readDeclarator(sema, readSpecifiers(sema, parameter.children).type, parameter.field("declarator")),
-          parameter,
-        );
-      const condition = sema.unsupported(
-        { source: handler.source, start: handler.start, end: handler.start + "catch".length },
-        "'catch'",
-      );
-      return {
-        kind: "if",
-        span: handler,
-        condition,
-        then: substatement(sema, handler.field("body")!),
-        otherwise: undefined,
-      } as const;
-    }),
-  );
-  return block([substatement(sema, body), ...analysed], node);
-}
-
-/** Gives a function whose result is `auto` the type of what it returns, or checks that the two agree. */
-export function deduceResult(
-  sema: Sema,
-  { symbol, declaredResult }: Body,
-  given: Operand | undefined,
-  span: Span,
-  written?: SyntaxNode,
-): void {
-  const nothing = !given || ("type" in given && given.type.kind === "void");
-  const result = nothing
-    ? types.voidType
-    : resultType(sema, deducedType(sema, declaredResult!, { style: "equals", operands: [given] }, span, written));
-  const earlier = symbol.type.result;
-  if (hasPlaceholder(earlier)) {
-    const info = about(symbol);
-    info.signature = { ...info.signature, result: sema.damaged.size > 0 && !given ? types.unknownType : result };
-    symbol.type = typeOfSignature(info, info.signature);
-  } else if (earlier !== result && earlier.kind !== "unknown" && result.kind !== "unknown") {
-    sema.error(
-      "type",
-      span,
-      `this returns ${quoted(result)}, but an earlier 'return' made the result ${quoted(earlier)}`,
-    );
-  }
-}
-
-/** A local object is moved out of its function if it can be (C++17 15.8.3). */
-function returned(sema: Sema, given: Operand, result: types.Type, variable: Variable | undefined): Expr {
-  const local =
-    variable?.type.kind === "record" &&
-    (variable.storage === "automatic" || variable.storage === "parameter") &&
-    !types.isReference(result);
-  const moved = local && implicitConversion(sema, { ...(given as Expr), category: "xvalue" }, result);
-  return moved ? moved.apply() : convertOperand(sema, given, result);
-}
-
-export function cppReturn(sema: Sema, body: Body, node: SyntaxNode): Stmt {
-  const { symbol, declaredResult } = body;
-  const written = node.first;
-  let variable: Variable | undefined;
-  const value = fully(sema, () => {
-    const given = written && fullOperand(sema, written);
-    variable =
-      given?.kind === "variable" && withoutParentheses(written!).kind === "identifier" ? given.symbol : undefined;
-    if (declaredResult && hasPlaceholder(declaredResult)) deduceResult(sema, body, given, node, written);
-    const { result } = symbol.type;
-    if (result.kind === "unknown") return given && unknownExpr(node, knownParts(given));
-    if (!given)
-      return result.kind === "void" ? undefined : sema.mistyped(node, `${quoted(symbol.name)} must return a value`);
-    if (result.kind !== "void") return returned(sema, given, result.unqualified, variable);
-    const expr = asExpression(sema, given);
-    return expr.type.kind === "void"
-      ? discarded(expr)
-      : sema.mistyped(expr.span, `${quoted(symbol.name)} returns 'void', and cannot return a value`, expr);
-  });
-  const statement = { kind: "return", span: node, value } as const;
-  (body.returns ??= []).push({ statement, variable });
-  return statement;
-}
-
-/** Builds a local object in its function's result, if every `return` in its scope returns it (C++17 15.8.3). */
-export function elideResultCopy({ symbol, returns = [], labels }: Body, statements: readonly Stmt[]): void {
-  const { result } = symbol.type;
-  const variable = returns.at(-1)?.variable;
-  if (
-    result.kind !== "record" ||
-    !result.record.indirect ||
-    variable?.type.unqualified !== result.unqualified ||
-    variable.alignment ||
-    labels.length > 0
-  )
-    return;
-  const declaration = statements.find(
-    (statement) => statement.kind === "declaration" && statement.variable === variable,
-  );
-  const inScope = returns.filter(({ statement }) => statement.span.start > variable.span.start);
-  if (!declaration || inScope.some((one) => one.variable !== variable)) return;
-  variable.isResult = true;
-  Object.assign(declaration, { cleanup: undefined });
-  for (const { statement } of inScope) Object.assign(statement, { value: undefined });
 }

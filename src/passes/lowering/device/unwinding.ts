@@ -1,0 +1,26 @@
+/** Device code has no exceptions, so a routine's copy loses the paths that they would take. */
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { successorsOf } from "../../../ir/dominance.ts";
+import type { Operation, Region } from "../../../ir/operation.ts";
+
+function removeUnreachable(region: Region): void {
+  const reached = new Set(region.blocks.slice(0, 1));
+  for (const block of reached) for (const next of successorsOf(block)) reached.add(next);
+  for (const block of region.blocks) if (!reached.has(block)) for (const op of block.ops.reverse()) op.erase();
+  region.blocks = region.blocks.filter((block) => reached.has(block));
+}
+
+export function removeUnwinding(routine: Operation): void {
+  if (routine.fields.personality === undefined) return;
+  routine.set({ personality: undefined });
+  const regions = new Set<Region>();
+  for (const invoke of routine.collect(llvm.InvokeOp)) {
+    const { normalDest, normalDestOperands, unwindDest, unwindDestOperands, ...call } = invoke.fields;
+    const builder = Builder.after(invoke.untyped);
+    regions.add(invoke.block!.region!);
+    invoke.become(llvm.CallOp, call);
+    builder.create(llvm.BrOp, { dest: normalDest, destOperands: normalDestOperands });
+  }
+  regions.forEach(removeUnreachable);
+}
