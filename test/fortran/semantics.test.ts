@@ -102,6 +102,15 @@ test.for<[string, string]>([
     "module a\nuse b\nend\nmodule b\nuse a",
     "5:5: modules cannot use each other: 'a' uses 'b' uses 'a' [missing-module]",
   ],
+  ["real, device :: a(3)", "1:7: CUDA Fortran's attribute 'device' is not supported [unsupported]"],
+  ["call k<<<1, 2>>>(a)", "1:1: CUDA Fortran is not supported [unsupported]"],
+  ["common a(n0)", "1:10: expected a constant [type]"],
+  ["common a(3)\nreal a(3)", "2:7: 'a' already has bounds [portability]"],
+  ["common a(3)\nreal a(4)", "2:7: 'a' already has bounds [redeclared]"],
+  [
+    "subroutine s(p)\nreal, pointer, intent(in) :: p\nnullify(p)",
+    "3:9: 'nullify' changes 'p', which has intent(in) [portability]",
+  ],
   ["!$acc data copy(x)\nx = 1", "1:7: this 'data' has no 'end data' [unmatched-end]"],
   ["!$acc atomic\nx = y + 1", "2:5: an atomic update must use 'x' in its value [atomic-form]"],
 ])("one error for %j", ([text, expected]) => expect(analyse(`${text}\nend`).findings).toEqual([expected]));

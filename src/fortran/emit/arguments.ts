@@ -4,6 +4,7 @@ import * as fir from "../../dialects/fir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
+import { followCall } from "./acc/declare.ts";
 import { releaseAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
 import { assign } from "./assignment.ts";
@@ -48,6 +49,7 @@ function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, typ
   const fits = sameKind && (actual.type.category === dummy.type.category || dummy.intent !== "in");
   if (fits || (dummy.ignores?.includes("p") && (whole?.pointer || whole?.allocatable))) {
     const variable = emitReference(cx, actual);
+    if (dummy.allocatable && dummy.intent !== "in") followCall(cx, actual, variable);
     if (bindC && dummy.allocatable && dummy.intent === "out") releaseAllocatable(cx, variable, actual.type);
     return convert(cx, variable, type);
   }

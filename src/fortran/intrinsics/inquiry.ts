@@ -103,12 +103,13 @@ function status(parameters: string, attribute: "allocatable" | "pointer" | "opti
   return {
     parameters,
     type: defaultLogical,
-    fold({ args: [first], name }, { type, span }) {
+    fold({ args: [first], name, scope }, { type, span }) {
       if (first.kind === "null") return constant(type, false, span);
       const entity: Partial<Record<typeof attribute, boolean>> | undefined = wholeEntity(first);
-      return entity?.[attribute]
-        ? undefined
-        : fail(first.span, `the argument of '${name}' must have the ${attribute} attribute`);
+      if (entity?.[attribute]) return undefined;
+      const message = `the argument of '${name}' must have the ${attribute} attribute`;
+      if (attribute !== "allocatable" || !entity?.pointer) return fail(first.span, message);
+      return void scope.diagnostics.extension(first.span, `${message}; for a pointer it means 'associated'`);
     },
   };
 }

@@ -1,6 +1,6 @@
 /** Parses joined source into a flat list of statements. A statement that does not parse costs only its own line. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
-import { decode, type SourceText, type Span } from "../../source/text.ts";
+import { decode, spanText, type SourceText, type Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { findHints } from "./hints.ts";
@@ -18,6 +18,12 @@ export interface Line {
 const OPERAND = "\x06";
 /** How many bytes are parsed at a time, so that the parser's own tree stays small. */
 const CHUNK = 1 << 15;
+
+/** What a statement that does not parse may be valid in. */
+const DIALECTS: readonly (readonly [RegExp, string])[] = [
+  [/^[^'"=]*attributes *\(|<<<.*>>>/, "CUDA Fortran"],
+  [/^(structure *\/|record *\/|(end *)?(union|map)$|end *structure$)/, "a DEC structure"],
+];
 
 export function parseLines(source: SourceText, fixedForm: boolean, parser: Parser, diagnostics: Diagnostics): Line[] {
   const { text } = source;
@@ -52,7 +58,10 @@ export function parseLines(source: SourceText, fixedForm: boolean, parser: Parse
   }
 
   function report(root: SyntaxNode, fault: SyntaxNode, line: Span): void {
-    diagnostics.error("syntax", ...describeFault(fault, { ...line, start: line.start + 1 }, "statement"));
+    const statement = { ...line, start: line.start + 1 };
+    const dialect = DIALECTS.find(([pattern]) => pattern.test(spanText(statement)))?.[1];
+    if (dialect) diagnostics.unsupported(statement, dialect);
+    else diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
     const label = /^ (\d+)/.exec(text.slice(line.start, line.start + 7))?.[1];
     lines.push({ kind: "error", node: root, label: label === undefined ? undefined : Number(label) });
   }

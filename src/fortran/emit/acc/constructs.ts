@@ -1,5 +1,6 @@
 /** Joins a procedure's emitter to the shared emitter of acc ops. */
 import type { Block, Value } from "../../../ir/operation.ts";
+import type { ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter, type DataReference, type SourceEmitter } from "../../../openacc/emit/index.ts";
 import type * as model from "../../model/index.ts";
@@ -27,8 +28,8 @@ export class Source implements SourceEmitter<model.Expr> {
     return this.cx.scoped(() => emitCondition(this.cx, expr));
   }
 
-  data(expr: model.Expr): readonly DataReference[] {
-    return emitDataReferences(this.cx, expr);
+  data(expr: model.Expr, clause: ClauseName): readonly DataReference[] {
+    return emitDataReferences(this.cx, expr, clause);
   }
 
   inRegion(entry: Block, emit: () => void): void {

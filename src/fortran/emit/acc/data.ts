@@ -4,12 +4,14 @@ import * as fir from "../../../dialects/fir/index.ts";
 import { firHost } from "../../../hosts/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
+import type { ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import * as model from "../../model/index.ts";
 import { add, multiply, subtract } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import { redeclare } from "../declarations.ts";
+import { vectorSubscripted } from "../designators.ts";
 import * as entities from "../entity.ts";
 import { emitIndex, emitReference } from "../expressions.ts";
 import { choose } from "../regions.ts";
@@ -49,9 +51,7 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
   let elements = one;
   return expr.subscripts.map((subscript, dim) => {
     const isRange = subscript.kind === "triplet";
-    if (isRange ? subscript.stride && model.integerValue(subscript.stride) !== 1 : subscript.shape.length > 0) {
-      cx.unsupported("a section with a stride or a vector subscript in a clause", expr.span);
-    }
+
     const startIdx = mutable
       ? read((array) => entities.lowerBoundOf(cx, array, dim))
       : entities.lowerBoundOf(cx, entity, dim);
@@ -99,11 +99,22 @@ function commonReference(cx: Context, block: model.StorageBlock): DataReference 
   };
 }
 
-export function emitDataReferences(cx: Context, expr: model.Expr): DataReference[] {
+function hasStride(subscript: model.Subscript): boolean {
+  return subscript.kind === "triplet" && !!subscript.stride && model.integerValue(subscript.stride) !== 1;
+}
+
+/** These need no bounds to find a variable by, so the descriptor of any section will do. */
+const TAKE_STRIDES: readonly (ClauseName | undefined)[] = ["self", "host", "device", "cache"];
+
+export function emitDataReferences(cx: Context, expr: model.Expr, clause?: ClauseName): DataReference[] {
   if (expr.kind === "common") return [commonReference(cx, expr.block)];
   const root = model.rootVariable(expr);
   if (!root || root.role === "constant") return [];
-  const section = expr.kind === "element" && (expr.base.kind !== "component" || expr.base.base.shape.length === 0);
+  if (vectorSubscripted(expr)) cx.unsupported("a vector subscript in a clause", expr.span);
+  const strided = expr.kind === "element" && expr.subscripts.some(hasStride);
+  if (strided && !TAKE_STRIDES.includes(clause)) cx.unsupported(`a section with a stride in '${clause}'`, expr.span);
+  const section =
+    expr.kind === "element" && !strided && (expr.base.kind !== "component" || expr.base.base.shape.length === 0);
   const base = section ? expr.base : expr;
   const entity = toVariable(cx, emitReference(cx, base));
   const symbol = base.kind === "variable" ? base.symbol : undefined;

@@ -7,12 +7,19 @@ import { allocatingClauses, lastingClauses } from "../../../openacc/clauses.ts";
 import { enterDeclared, exitDeclared, type DataReference } from "../../../openacc/emit/index.ts";
 import type { Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
+import { any, toIndex } from "../arithmetic.ts";
 import type { BodyContext } from "../body.ts";
 import { Context, type ModuleContext } from "../context.ts";
+import * as entities from "../entity.ts";
 import { storageGlobal, variableGlobal } from "../globals.ts";
+import { buildIf } from "../regions.ts";
 import { deferEnd, lookUp } from "../variables.ts";
 import { accContext, Source } from "./constructs.ts";
 import { plainReference } from "./data.ts";
+
+function hasFollower(cx: Context, { declared, allocatable, pointer }: model.Variable): boolean {
+  return !!declared && allocatingClauses.includes(declared.name) && !cx.device && (allocatable || pointer);
+}
 
 /** The device copy of a declared allocatable follows its allocation status (OpenACC 2.13.2). */
 export function followAllocation(
@@ -21,13 +28,43 @@ export function followAllocation(
   variable: Value,
   event: "allocate" | "deallocate",
 ): void {
-  const allocates = symbol.declared && allocatingClauses.includes(symbol.declared.name);
-  if (!allocates || cx.device || !(symbol.allocatable || symbol.pointer)) return;
+  if (!hasFollower(cx, symbol)) return;
   (event === "allocate" ? enterDeclared : exitDeclared)(
     cx.builder,
     "create",
     plainReference(variable, symbol.name),
     true,
+  );
+}
+
+/** For a call that may allocate or deallocate its argument: the device copy follows when the scope ends. */
+export function followCall(cx: Context, argument: model.Expr, variable: Value): void {
+  if (argument.kind !== "variable" || !argument.symbol.allocatable || !hasFollower(cx, argument.symbol)) return;
+  const { symbol } = argument;
+  const state = (): Value[] => {
+    const box = fir.load(cx.builder, variable);
+    const size = entities.typeParametersOf(cx, box);
+    return [
+      toIndex(cx, entities.addressOf(cx, box)),
+      ...entities.lowerBoundsOf(cx, box),
+      ...entities.extentsOf(cx, box),
+      ...size,
+    ];
+  };
+  const [before, old] = [state(), cx.alloca(fir.unwrap(variable.type))];
+  fir.store(cx.builder, fir.load(cx.builder, variable), old);
+  cx.defer(() =>
+    buildIf(
+      cx,
+      any(
+        cx,
+        state().map((value, at) => cx.math.compare(value, "/=", before[at])),
+      ),
+      () => {
+        buildIf(cx, entities.isAllocated(cx, old), () => followAllocation(cx, symbol, old, "deallocate"));
+        followAllocation(cx, symbol, variable, "allocate");
+      },
+    ),
   );
 }
 

@@ -3,6 +3,7 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i32, i8 } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
+import { followCall } from "../acc/declare.ts";
 import type { Context } from "../context.ts";
 import { addressOf, lengthOf } from "../entity.ts";
 import { emitAddress, emitBox, emitCondition, emitReference, emitValue } from "../expressions.ts";
@@ -38,8 +39,9 @@ const systemClock: Procedure<void> = ({ cx }, args) => {
 
 const moveAlloc: Procedure<void> = ({ cx }, [from, to, stat, errmsg]) => {
   const [source, target] = [from, to].map((arg) => emitReference(cx, arg));
-  const declared = [from, to].some((arg) => arg.kind === "variable" && arg.symbol.declared);
-  if (declared) cx.unsupported("'move_alloc' of a variable in a 'declare' directive");
+  // In this order the target takes up the device copy before the source lets go of it.
+  followCall(cx, from, source);
+  followCall(cx, to, target);
   const in_type = from.type.category === "derived" && from.type.polymorphic && cx.types.element(from.type);
   const declaredType = in_type ? cx.builder.value(fir.TypeDescOp, { in_type }) : undefined;
   const hasStatus = ifGiven(cx, stat, cx.bool(false), () => cx.bool(true));

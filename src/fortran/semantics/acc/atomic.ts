@@ -4,6 +4,7 @@ import { InputError } from "../../../source/diagnostic.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { isDesignator, rootVariable, walkExpression } from "../../model/index.ts";
 import type { Assignment, AtomicAccess, Binding, Body, Expr } from "../../model/index.ts";
+import { convert } from "../constants/index.ts";
 import { variableRef } from "../expressions/designators.ts";
 import { isUnknown, newVariable, type Names } from "../scope.ts";
 
@@ -65,13 +66,18 @@ function update({ target: x, value }: Assignment, scope: Names): AtomicAccess {
     );
   if (isSame(unwrapped(value), x))
     reject(value.span, "an atomic update must apply an operator or an intrinsic to its variable");
+  return computedFrom(x, value, [x], scope);
+}
+
+/** An update in which each of `names` stands for the value that `x` had, in the name's own type. */
+function computedFrom(x: Expr, value: Expr, names: readonly Expr[], scope: Names): AtomicAccess {
   const old = newVariable("old", x.span, scope, x.type, "construct");
   const operands: Binding[] = [];
 
   function rewrite(expr: Expr): Expr {
-    if (isSame(expr, x)) return variableRef(old, expr.span);
+    if (names.some((name) => isSame(expr, name))) return convert(variableRef(old, expr.span), expr.type);
     if (expr.kind === "constant") return expr;
-    if (countUses(expr, x) === 0) {
+    if (names.every((name) => countUses(expr, name) === 0)) {
       const variable = newVariable(`operand${operands.length + 1}`, expr.span, scope, expr.type, "construct");
       operands.push({ variable, value: expr });
       return variableRef(variable, expr.span);
@@ -93,14 +99,19 @@ function capture([first, second]: readonly Assignment[], scope: Names): AtomicAc
   if (!readsFirst && !reads(second, first))
     reject(second.span, "one statement of 'atomic capture' must be 'v = x', and the other must assign to x");
   const [reading, changing] = readsFirst ? [first, second] : [second, first];
-  if (readsFirst && countUses(changing.value, reading.target) + countUses(changing.target, reading.target) > 0) {
-    reject(changing.span, `this cannot use '${spelling(reading.target)}', which the construct assigns to`);
+  const [{ target: v }, { target: x, value }] = [reading, changing];
+  const changesX = countUses(value, x) > 0;
+  if (!readsFirst) {
+    if (countUses(v, x) > 0) reject(v.span, `this cannot use '${spelling(x)}', which the construct has just changed`);
+    if (changesX) return [update(first, scope), read(second, scope)];
+    scope.diagnostics.extension(first.span, "in 'atomic capture', a write should follow the read");
+    return [computedFrom(checkVariable(x), value, [], scope), read(second, scope)];
   }
-  if (!readsFirst && countUses(reading.target, changing.target) > 0) {
-    reject(reading.target.span, `this cannot use '${spelling(changing.target)}', which the construct has just changed`);
-  }
-  if (!readsFirst) return [update(first, scope), read(second, scope)];
-  return [read(first, scope), countUses(second.value, second.target) > 0 ? update(second, scope) : write(second)];
+  const usesV = `'${spelling(v)}', which the construct assigns to`;
+  if (countUses(x, v) > 0) reject(x.span, `this cannot use ${usesV}`);
+  if (countUses(value, v) === 0) return [read(first, scope), changesX ? update(second, scope) : write(second)];
+  scope.diagnostics.extension(value.span, `this should not use ${usesV}`);
+  return [read(first, scope), computedFrom(x, value, [x, v], scope)];
 }
 
 /** Undefined after an error, or if something in the statements is unknown. */

@@ -37,6 +37,8 @@ const ATTRIBUTES = new Set([
   "static", "target", "value", "volatile",
 ]);
 
+const CUDA_ATTRIBUTES = /^(constant|device|managed|pinned|shared|texture|unified)$/;
+
 export function newDraft(name: string, span: Span): Draft {
   return { name, span, role: "local", attributes: new Map() };
 }
@@ -53,6 +55,13 @@ export function addAttribute(draft: Draft, name: string, node: SyntaxNode, scope
   else draft.attributes.set(name === "static" ? "save" : name, node);
 }
 
+function boundedAgain({ name, dimensions }: Draft, again: SyntaxNode, scope: Names): void {
+  const message = `'${name}' already has bounds`;
+  if (again.text.replaceAll(" ", "") === dimensions!.text.replaceAll(" ", ""))
+    scope.diagnostics.extension(again, message);
+  else scope.fault(again, message, "redeclared");
+}
+
 /** Notes the bounds, length and initializer that follow a name. */
 export function addEntity(entity: SyntaxNode, drafts: Drafts, scope: Names): Draft {
   const parts = entity.children;
@@ -60,7 +69,7 @@ export function addEntity(entity: SyntaxNode, drafts: Drafts, scope: Names): Dra
   for (let index = 1; index < parts.length; index++) {
     const part = parts[index];
     const { role } = part;
-    if (role === "arguments" && draft.dimensions) scope.fault(part, `'${draft.name}' already has bounds`, "redeclared");
+    if (role === "arguments" && draft.dimensions) boundedAgain(draft, part, scope);
     else if (role === "arguments") draft.dimensions = part;
     else if (role === "length") draft.length = part;
     else if (role === "cobounds") scope.unsupported(entity, "a coarray");
@@ -77,8 +86,10 @@ export function addDeclaration(statement: SyntaxNode, drafts: Drafts, scope: Nam
   let attributes = statement.fields("attribute");
   if (entities.length === 0) [entities, attributes] = [attributes, []];
   const named = attributes.map(readAttribute);
-  for (const [name, node] of named)
-    if (!ATTRIBUTES.has(name)) scope.fault(node, `'${name}' is not an attribute`, "syntax");
+  for (const [name, node] of named) {
+    if (CUDA_ATTRIBUTES.test(name)) scope.unsupported(node, `CUDA Fortran's attribute '${name}'`);
+    else if (!ATTRIBUTES.has(name)) scope.fault(node, `'${name}' is not an attribute`, "syntax");
+  }
   if (!type) named.push(["procedure", statement.field("interface") ?? statement]);
   for (const entity of entities) {
     const draft = addEntity(entity, drafts, scope);

@@ -18,6 +18,9 @@ const OPTIONS: Readonly<Record<string, readonly string[]>> = {
 
 function requireIndirect(object: Expr, verb: string, scope: Names): Expr {
   const entity = object.kind === "call" ? undefined : wholeEntity(object);
+  if (object.kind === "variable" && object.symbol.intent === "in") {
+    scope.diagnostics.extension(object.span, `'${verb}' changes '${object.symbol.name}', which has intent(in)`);
+  }
   if (isUnknown(object) || entity?.pointer || (entity?.allocatable && verb !== "nullify")) return object;
   return scope.fault(object.span, `'${verb}' needs a pointer${verb === "nullify" ? "" : " or an allocatable"}`);
 }
