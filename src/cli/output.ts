@@ -54,8 +54,13 @@ export function print(text: string): void {
 }
 
 /** Writes a byte string, such as printed IR, to standard output. */
-export function printBytes(bytes: string): void {
-  writeAll(1, Buffer.from(bytes, "latin1"));
+export function printBytes(bytes: string | Uint8Array): void {
+  writeAll(
+    1,
+    typeof bytes === "string"
+      ? Buffer.from(bytes, "latin1")
+      : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
+  );
 }
 
 export function printError(text: string): void {

@@ -23,8 +23,12 @@ export class AsciiBuffer {
     this.bytes[this.length++] = byte;
   }
 
-  toString(): string {
-    return this.bytes.toString("latin1", 0, this.length);
+  /** All the bytes, with a head put before them. Nothing more may be added. */
+  after(head: string): Buffer {
+    const total = head.length + this.length;
+    if (total > this.bytes.length) this.grow(total);
+    this.bytes.copyWithin(head.length, 0, this.length).write(head, "latin1");
+    return this.bytes.subarray(0, total);
   }
 
   private grow(needed: number): void {

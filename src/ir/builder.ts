@@ -60,7 +60,7 @@ export class Builder {
 
   /** Creates an op and gives its first result. */
   value<F, I>(definition: OpDefinition<F, I>, fields: NoInfer<I>, resultType?: Type): Value {
-    return this.create(definition, fields, resultType && [resultType]).results[0];
+    return this.create(definition, fields, resultType && [resultType]).result;
   }
 
   /** Moves an existing op here. */

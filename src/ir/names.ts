@@ -25,11 +25,10 @@ class Namer {
   constructor(private readonly useResultNames: boolean) {}
 
   results(op: Operation): void {
-    const { results, definition } = op;
-    const wanted = this.useResultNames ? definition.derived.resultName?.(op) : undefined;
+    const wanted = this.useResultNames ? op.definition.derived.resultName?.(op) : undefined;
     const name = wanted === undefined ? valueName(this.value++) : this.unique(wanted);
-    if (results.length === 1) results[0].printedName = name;
-    else for (let at = 0; at < results.length; at++) results[at].printedName = `${name}#${at}`;
+    if (op.resultCount === 1) op.result.printedName = name;
+    else for (let at = 0; at < op.resultCount; at++) op.results[at].printedName = `${name}#${at}`;
   }
 
   region({ blocks }: Region): void {
@@ -43,7 +42,7 @@ class Namer {
         block.arguments[at].printedName = position === 0 ? argumentName(this.argument++) : valueName(this.value++);
       }
       for (let op = block.first; op; op = op.next) {
-        if (op.results.length > 0) this.results(op);
+        if (op.result !== undefined) this.results(op);
         if (op.regions.length > 0) nested.push(op);
       }
     }

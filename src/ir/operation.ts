@@ -13,13 +13,13 @@ type MutableFields = Record<string, unknown>;
 /** Laid out as other arrays of objects are. V8 reads a frozen array, or a plain `[]` among them, more slowly. */
 const NO_VALUES: readonly never[] = [{} as never].slice(1);
 const SINGLE = -1;
-/** An array that has been pushed to keeps room for 16 more, so the uses of an op are gathered here and copied. */
-const gathered: Use[] = [];
 
 /** One operand of one op: a link in its value's list of uses. */
 export class Use {
-  next: Use | undefined;
-  private previous: Use | undefined;
+  next: Use | undefined = undefined;
+  private previous: Use | undefined = undefined;
+  /** The next operand of the same op. */
+  nextOperand: Use | undefined = undefined;
 
   constructor(
     readonly owner: Operation,
@@ -27,8 +27,6 @@ export class Use {
     public position: number,
     public value: Value,
   ) {
-    this.previous = undefined;
-    this.next = undefined;
     this.link();
   }
 
@@ -111,9 +109,12 @@ export class Operation<F = Fields> {
   next: Operation | undefined = undefined;
   /** Attributes that are no part of the op's definition, such as `acc.declare`. */
   attributes: Map<string, Attribute> | undefined = undefined;
-  /** In the order of the definition. */
-  uses: readonly Use[] = NO_VALUES;
-  readonly results: readonly Value[];
+  /** The rest follow by `nextOperand`, in the order of the definition. Arrays would add a third to a module's size. */
+  firstOperand: Use | undefined = undefined;
+  /** The first result, of an op that has one. */
+  readonly result: Value;
+  /** For a single result, it is made when asked for. */
+  private resultList: readonly Value[] | undefined;
   readonly regions: readonly Region[];
 
   /** Takes `fields` as its own. Use a `Builder`, which also infers result types and inserts the op. */
@@ -125,8 +126,9 @@ export class Operation<F = Fields> {
     regions?: readonly Region[],
   ) {
     const self = this as Operation<unknown> as Operation;
-    if (resultTypes.length === 1) this.results = [new Value(resultTypes[0], self)];
-    else this.results = resultTypes.length === 0 ? NO_VALUES : newValues(resultTypes, self);
+    const count = resultTypes.length;
+    this.resultList = count === 1 ? undefined : count === 0 ? NO_VALUES : newValues(resultTypes, self);
+    this.result = count === 1 ? new Value(resultTypes[0], self) : (count === 0 ? undefined : this.resultList![0])!;
     const declared = definition.derived.regions;
     this.regions = regions ?? (declared.length === 0 ? NO_VALUES : declared.map(newRegion));
     for (let at = 0; at < this.regions.length; at++) this.regions[at].owner = self;
@@ -142,8 +144,21 @@ export class Operation<F = Fields> {
     return this.definition.name;
   }
 
-  get result(): Value {
-    return this.results[0];
+  get results(): readonly Value[] {
+    return (this.resultList ??= [this.result]);
+  }
+
+  get resultCount(): number {
+    return this.resultList === undefined ? 1 : this.resultList.length;
+  }
+
+  /** A snapshot of its operands' uses. */
+  get uses(): readonly Use[] {
+    const first = this.firstOperand;
+    if (!first?.nextOperand) return first ? [first] : NO_VALUES;
+    const uses: Use[] = [];
+    for (let use: Use | undefined = first; use; use = use.nextOperand) uses.push(use);
+    return uses;
   }
 
   get operands(): Value[] {
@@ -248,46 +263,45 @@ export class Operation<F = Fields> {
   }
 
   private dropUses(): void {
-    for (let at = 0; at < this.uses.length; at++) this.uses[at].unlink();
-    this.uses = NO_VALUES;
+    for (let use = this.firstOperand; use; use = use.nextOperand) use.unlink();
+    this.firstOperand = undefined;
   }
 
-  /** The op's use at this index, which is the one that it has if that is of the same value. */
-  private useAt(index: number, field: string, position: number, value: Value): Use {
-    const use = index < this.uses.length ? this.uses[index] : undefined;
-    if (use === undefined || use.value !== value) {
-      return new Use(this as Operation<unknown> as Operation, field, position, value);
+  /** Makes a value the operand after `last`. The use that stands there is kept if it is of the same value. */
+  private adopt(last: Use | undefined, field: string, position: number, value: Value): Use {
+    const old = last === undefined ? this.firstOperand : last.nextOperand;
+    if (old !== undefined && old.value === value) {
+      old.field = field;
+      old.position = position;
+      return old;
     }
-    use.field = field;
-    use.position = position;
-    return use;
+    const use = new Use(this as Operation<unknown> as Operation, field, position, value);
+    use.nextOperand = old;
+    return last === undefined ? (this.firstOperand = use) : (last.nextOperand = use);
   }
 
   private adoptFields(): void {
     const fields = this.fields as MutableFields;
     const { operands, defaulted } = this.definition.derived;
-    let count = 0;
+    let last: Use | undefined;
     for (let slot = 0; slot < operands.length; slot++) {
       const { name, arity } = operands[slot];
       const field = fields[name];
       if (arity !== "variadic") {
-        if (field !== undefined) gathered[count] = this.useAt(count++, name, SINGLE, field as Value);
+        if (field !== undefined) last = this.adopt(last, name, SINGLE, field as Value);
       } else if (field === undefined || (field as Value[]).length === 0) {
         fields[name] = NO_VALUES;
       } else {
         // A copy, since uses write into it and the caller may give the same array to another op.
         const values = (fields[name] = (field as Value[]).slice());
-        for (let at = 0; at < values.length; at++) gathered[count] = this.useAt(count++, name, at, values[at]);
+        for (let at = 0; at < values.length; at++) last = this.adopt(last, name, at, values[at]);
       }
     }
-    const { uses } = this;
-    let kept = 0;
-    for (let at = 0; at < uses.length; at++) {
-      if (at < count && uses[at] === gathered[at]) kept++;
-      else uses[at].unlink();
+    if (last === undefined) this.dropUses();
+    else if (last.nextOperand !== undefined) {
+      for (let stale: Use | undefined = last.nextOperand; stale; stale = stale.nextOperand) stale.unlink();
+      last.nextOperand = undefined;
     }
-    if (kept < count || kept < uses.length)
-      this.uses = count === 1 ? [gathered[0]] : count === 2 ? [gathered[0], gathered[1]] : gathered.slice(0, count);
     for (let slot = 0; slot < defaulted.length; slot++) fields[defaulted[slot].name] ??= defaulted[slot].fallback;
   }
 }

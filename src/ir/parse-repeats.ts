@@ -36,11 +36,12 @@ export class Template {
     const { model, places, operandTypes } = this;
     for (let at = 0; at < values.length; at++) if (values[at].type !== operandTypes[at]) return undefined;
     const fields = { ...model.fields };
-    let use = 0;
-    for (const { name, arity } of model.definition.operands) {
-      const field = fields[name];
-      if (arity === "variadic") fields[name] = (field as Value[]).map(() => values[places[use++]]);
-      else if (field) fields[name] = values[places[use++]];
+    let list: Value[] = [];
+    for (let use = model.firstOperand, at = 0; use; use = use.nextOperand) {
+      const value = values[places[at++]];
+      if (use.position === 0) fields[use.field] = list = [value];
+      else if (use.position > 0) list.push(value);
+      else fields[use.field] = value;
     }
     const location = { source, start, end: start + model.location!.end - model.location!.start };
     const op = new Operation(model.definition, fields, this.resultTypes, location);

@@ -114,6 +114,7 @@ class OpReader extends NameReader implements Parser {
     const op = this.repeatedOrNew();
     block.insert(op);
     if (!names) return;
+    if (names.length === 1 && op.resultCount === 1) return this.defineValue(names[0], op.result, start);
     if (names.length !== op.results.length) {
       if (op.results.length === 0) this.fail("cannot name an operation with no results", start);
       this.fail(`operation defines ${op.results.length} results but was provided ${names.length} to bind`, start);

@@ -38,7 +38,8 @@ export abstract class FormatWriter extends EntityWriter {
           this.writeOperandTypes(fields, element.slot);
           break;
         case "resultType":
-          this.writeTypes(resultsOf(op, element.slot));
+          if (op.resultCount === 1 && element.slot.arity === "one") out.add(this.type(op.result.type));
+          else this.writeTypes(resultsOf(op, element.slot));
           break;
         case "attributes":
           this.writeDictionary(op, format, element.keyword);
@@ -89,8 +90,9 @@ export abstract class FormatWriter extends EntityWriter {
     else if (field) this.out.add(this.type((field as Value).type));
   }
 
-  private writeSignature({ fields, results }: Operation, slots: readonly ValueSlot[]): void {
+  private writeSignature(op: Operation, slots: readonly ValueSlot[]): void {
     const { out } = this;
+    const { fields } = op;
     out.add("(");
     const start = out.length;
     for (let at = 0; at < slots.length; at++) {
@@ -99,7 +101,7 @@ export abstract class FormatWriter extends EntityWriter {
       this.writeOperandTypes(fields, slots[at]);
     }
     out.add(") -> ");
-    out.add(results.length === 1 ? this.resultType(results[0].type) : this.resultTypes(typesOf(results)));
+    out.add(op.resultCount === 1 ? this.resultType(op.result.type) : this.resultTypes(typesOf(op.results)));
   }
 
   private writeGroup(op: Operation, format: Format, alternatives: readonly Alternative[]): void {

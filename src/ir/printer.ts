@@ -1,4 +1,5 @@
 /** Prints IR as MLIR text. The output is ASCII. */
+import type { Buffer } from "node:buffer";
 import { encode, locate } from "../source/text.ts";
 import type { NamedAttribute } from "./attributes.ts";
 import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "./definition.ts";
@@ -18,7 +19,12 @@ export interface PrintOptions {
   readonly locations?: boolean;
 }
 
-export function printModule(module: Operation, { generic = false, locations = false }: PrintOptions = {}): string {
+export function printModule(module: Operation, options?: PrintOptions): string {
+  return moduleBytes(module, options).toString("latin1");
+}
+
+/** The same text, for a file. */
+export function moduleBytes(module: Operation, { generic = false, locations = false }: PrintOptions = {}): Buffer {
   assignNames(module, !generic);
   return new OpWriter(generic, locations).print(module);
 }
@@ -68,10 +74,10 @@ class OpWriter extends FormatWriter implements Printer {
     super();
   }
 
-  print(module: Operation): string {
+  print(module: Operation): Buffer {
     this.writeOp(module);
     this.out.add("\n");
-    return this.aliasDeclarations + this.out.toString();
+    return this.out.after(this.aliasDeclarations);
   }
 
   value(value: Value): string {
@@ -121,11 +127,11 @@ class OpWriter extends FormatWriter implements Printer {
 
   private writeOp(op: Operation): void {
     const { out } = this;
-    const { results, definition } = op;
+    const { result, definition } = op;
     const form = formOf(definition);
-    if (results.length > 0) {
-      const { printedName } = results[0];
-      out.add(results.length === 1 ? printedName : `${printedName.slice(0, -"#0".length)}:${results.length}`);
+    if (result !== undefined) {
+      const count = op.resultCount;
+      out.add(count === 1 ? result.printedName : `${result.printedName.slice(0, -"#0".length)}:${count}`);
       out.add(" = ");
     }
     if (this.isGeneric(op, form)) {
@@ -165,7 +171,7 @@ class OpWriter extends FormatWriter implements Printer {
         out.add(this.label(block));
       }
       for (let op = block.first; op; op = op.next) {
-        if (!op.next && op.definition.name === implicit && op.uses.length === 0 && !op.attributes) break;
+        if (!op.next && op.definition.name === implicit && !op.firstOperand && !op.attributes) break;
         out.add(inner);
         this.writeOp(op);
       }

@@ -59,9 +59,8 @@ class Verifier {
       if (regions[at].blocks.length > 0) this.region(regions[at], op);
     if (this.failed) return;
     if (op.regions.length > 0 && op.has("symbolTable")) this.uniqueSymbols(op);
-    const { uses } = op;
-    for (let position = 0; position < uses.length; position++) this.operand(op, uses[position].value, position);
-    if (op.results.length > 0) this.passed.add(op);
+    for (let use = op.firstOperand, position = 0; use; use = use.nextOperand) this.operand(op, use.value, position++);
+    if (op.resultCount > 0) this.passed.add(op);
   }
 
   private endsAsImplied(op: Operation): boolean {

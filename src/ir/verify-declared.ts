@@ -11,7 +11,8 @@ export function brokenDeclaration(op: Operation): string | undefined {
   return missingField(op) ?? wrongOperand(op) ?? wrongResult(op) ?? brokenTrait(op) ?? wrongSuccessor(op);
 }
 
-function missingField({ definition: { operands, properties }, fields }: Operation): string | undefined {
+function missingField({ definition, fields }: Operation): string | undefined {
+  const { operands, properties } = definition.derived;
   const slot = missingIn(operands, fields) ?? missingIn(properties, fields);
   return slot && `requires '${slot.name}'`;
 }
@@ -36,9 +37,9 @@ function typeDescription(type: Type): string {
   return typeText(type).replace(/^i(\d+)$/, "$1-bit signless integer");
 }
 
-function wrongOperand({ definition: { operands }, uses }: Operation): string | undefined {
-  for (let position = 0, slot = 0; position < uses.length; position++) {
-    const { field, value } = uses[position];
+function wrongOperand({ definition: { operands }, firstOperand }: Operation): string | undefined {
+  for (let use = firstOperand, position = 0, slot = 0; use; use = use.nextOperand, position++) {
+    const { field, value } = use;
     while (operands[slot].name !== field) slot++;
     if (!allows(operands[slot].constraint, value.type)) return mismatch(`operand #${position}`, operands[slot], value);
   }
@@ -47,8 +48,8 @@ function wrongOperand({ definition: { operands }, uses }: Operation): string | u
 
 function wrongResult(op: Operation): string | undefined {
   const slots = op.definition.results;
-  const { length } = op.results;
-  if (length === slots.length && (length === 0 || (length === 1 && allows(slots[0].constraint, op.results[0].type))))
+  const length = op.resultCount;
+  if (length === slots.length && (length === 0 || (length === 1 && allows(slots[0].constraint, op.result.type))))
     return undefined;
   let least = 0;
   let most = 0;
@@ -66,8 +67,8 @@ function wrongResult(op: Operation): string | undefined {
 }
 
 function brokenTrait(op: Operation): string | undefined {
-  const { uses, results } = op;
   if (op.has("sameType") || op.has("sameOperandType")) {
+    const { uses, results } = op;
     const type = uses[0]?.value.type;
     const same = uses.every(({ value }) => value.type === type);
     if (!op.has("sameType")) return same ? undefined : "requires all operands to have the same type";

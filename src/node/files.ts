@@ -96,7 +96,7 @@ export function replaceFile(path: string, make: (temporary: string) => void): vo
 }
 
 /** Writes a byte string atomically, making its folder if need be. An existing file keeps its permissions. */
-export function writeFile(path: string, bytes: string): void {
+export function writeFile(path: string, bytes: string | Uint8Array): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     const mode = statSync(path, { throwIfNoEntry: false })?.mode;

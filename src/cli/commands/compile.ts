@@ -70,7 +70,7 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
       printDiagnostics(shown);
       for (const diagnostic of shown) reported.add(keyOf(diagnostic));
       if (value?.summary) summaries.push(value.summary);
-      if (value?.text !== undefined) printBytes(value.text);
+      if (value?.bytes) printBytes(value.bytes);
       const writesFiles = (input.options.moduleFolder ?? destination.file ?? destination.folder) !== undefined;
       if (writesFiles && !hasErrors(shown)) writeModuleFiles(moduleFiles, input);
     },

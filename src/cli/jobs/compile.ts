@@ -4,7 +4,7 @@ import { applyPolicy, type Policy } from "../../check/policy.ts";
 import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import type { Operation } from "../../ir/operation.ts";
-import { printModule } from "../../ir/printer.ts";
+import { moduleBytes } from "../../ir/printer.ts";
 import { writeFile } from "../../node/files.ts";
 import { wantsPasses, type PassFlags } from "../pass-flags.ts";
 import { outputPath, type Destination } from "../destination.ts";
@@ -29,7 +29,7 @@ async function runPasses(module: Operation, { diagnostics }: Analysis, flags: Pa
 
 export interface Compiled {
   /** If it is bound for standard output. */
-  readonly text?: string;
+  readonly bytes?: Uint8Array;
   /** If there are other files. */
   readonly summary?: UnitSummary;
 }
@@ -52,9 +52,9 @@ async function translate(analysis: Analysis, settings: CompileSettings): Promise
   if (wantsPasses(settings) && analysis.diagnostics.errorCount === 0) await runPasses(module, analysis, settings);
   if (hasFailed(analysis, settings.policy)) return {};
 
-  const text = printModule(module, { generic: settings.mlirPrintOpGeneric, locations: settings.mlirPrintDebuginfo });
+  const bytes = moduleBytes(module, { generic: settings.mlirPrintOpGeneric, locations: settings.mlirPrintDebuginfo });
   const path = outputPath(analysis.input.path, settings.destination, analysis.dependencies);
-  if (path === undefined) return { text };
-  writeFile(path, text);
+  if (path === undefined) return { bytes };
+  writeFile(path, bytes);
   return {};
 }

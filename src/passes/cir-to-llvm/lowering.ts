@@ -101,7 +101,9 @@ export class Lowering {
       while (value.firstUse) value.firstUse.set(replacement);
     }
     this.module.walk((op) => {
-      for (const result of op.results) result.type = valueType(result.type);
+      if (op.resultCount === 1) op.result.type = valueType(op.result.type);
+      else if (op.resultCount > 1) for (const result of op.results) result.type = valueType(result.type);
+      if (op.regions.length === 0) return;
       for (const region of op.regions) {
         for (const block of region.blocks) for (const value of block.arguments) value.type = valueType(value.type);
       }
