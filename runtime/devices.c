@@ -35,8 +35,9 @@ static _Thread_local Site site;
 static _Thread_local acc_device_t chosen_type = acc_device_none;
 static _Thread_local int chosen_number = CURRENT;
 
+/* The thread that launched a kernel holds the lock for all its gangs, which may call host code on `multicore`. */
 Site __acc_enter(Site entered) {
-  pthread_mutex_lock(&lock);
+  if (!__acc_in_kernel()) pthread_mutex_lock(&lock);
   Site outer = site;
   if (!outer.routine) site = entered;
   return outer;
@@ -44,7 +45,7 @@ Site __acc_enter(Site entered) {
 
 void __acc_leave(const Site *outer) {
   site = *outer;
-  pthread_mutex_unlock(&lock);
+  if (!__acc_in_kernel()) pthread_mutex_unlock(&lock);
 }
 
 Site __acc_site(void) { return site; }
@@ -139,7 +140,7 @@ Device *__acc_current(void) { return __acc_numbered(CURRENT); }
 
 int64_t __acc_offloading(void) {
   ENTER(NULL);
-  return current_type() != acc_device_host;
+  return !__acc_in_kernel() && current_type() != acc_device_host;
 }
 
 void __acc_no_host_version(const Ident *ident) {
