@@ -1,6 +1,7 @@
 /** Reads free or fixed form, with its `include` lines, into one statement or directive on each line. */
 import { dirname, isAbsolute, join } from "node:path";
 import { preprocess, type PreprocessContext } from "../../preprocess/index.ts";
+import { requireText } from "../../source/encoding.ts";
 import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
 import { isDigit, Joiner, skipBlanks } from "./joiner.ts";
 import { FileMemory } from "./memory.ts";
