@@ -17,6 +17,9 @@ export interface SourceFlags {
   fixedLineLength?: number;
   defaultReal8?: boolean;
   defaultInteger8?: boolean;
+  savesLocals?: boolean;
+  zeroesLocals?: boolean;
+  bigEndian?: boolean;
   moduleFolder?: string;
 }
 
@@ -47,6 +50,11 @@ function lineLength(value: string): number {
   if (value === "none" || value === "0") return Number.MAX_SAFE_INTEGER;
   if (!/^\d+$/.test(value) || Number(value) < 7) throw new UsageError(`'${value}' is not a line length`);
   return Number(value);
+}
+
+function isBigEndian(order: string): boolean {
+  if (!/^(native|swap|(big|little)-endian)$/.test(order)) throw new UsageError(`'${order}' is not a byte order`);
+  return order === "swap" || order === "big-endian";
 }
 
 export const sourceFlags: readonly Flag<SourceFlags>[] = [
@@ -114,6 +122,24 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.defaultInteger8 = true),
   },
   {
+    names: ["-fno-automatic", "-Msave"],
+    summary: "save the local variables of Fortran procedures",
+    apply: (to) => (to.savesLocals = true),
+  },
+  {
+    names: ["-finit-local-zero"],
+    summary: "start Fortran's local variables as zero",
+    apply: (to) => (to.zeroesLocals = true),
+  },
+  {
+    names: ["-fconvert="],
+    value: "order",
+    joined: true,
+    summary: "the byte order of unformatted files, such as big-endian",
+    apply: (to, order) => (to.bigEndian = isBigEndian(order)),
+  },
+  { names: ["-Mbyteswapio", "-byteswapio"], apply: (to) => (to.bigEndian = true) },
+  {
     names: ["-J", "-module-dir", "-module"],
     value: "dir",
     summary: "write and look for module files here",
@@ -141,6 +167,7 @@ export const neutralFlags: readonly Flag<unknown>[] = [
       ],
       ...[
         "-fdefault-double-8",
+        "-fcoarray=single",
         "-ffast-math",
         "-fno-fast-math",
         "-fno-math-errno",

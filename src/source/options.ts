@@ -35,6 +35,11 @@ export interface SourceOptions {
   /** Fortran only: whether default real and complex, or default integer and logical, have kind 8. */
   readonly defaultReal8?: boolean;
   readonly defaultInteger8?: boolean;
+  /** Fortran only: `-fno-automatic` and `-finit-local-zero`. */
+  readonly savesLocals?: boolean;
+  readonly zeroesLocals?: boolean;
+  /** Fortran only: whether a main program's unformatted files are big-endian. */
+  readonly bigEndian?: boolean;
   /** `-J`: where Fortran module files are written, and also looked for. */
   readonly moduleFolder?: string;
 }

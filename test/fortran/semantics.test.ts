@@ -92,7 +92,7 @@ test.for<[string, string]>([
     "1:6: cannot call 's': its argument 'i' is integer(4), but is given real(4) [type]",
   ],
   ["subroutine s(i)\nintent(in) i\ni = 1", "3:1: 'i' has intent(in), so it cannot be changed [type]"],
-  ["real :: a[*]", "1:9: a coarray is not supported [unsupported]"],
+  ["real :: a[*]\nprint *, lcobound(a)", "2:10: the coarray procedure 'lcobound' is not supported [unsupported]"],
   ["real(16) q\nq = q + 1", "1:6: real(16) is not supported [unsupported]"],
   [
     "module a\nreal x\nend\nmodule b\nreal x\nend\nuse a\nuse b\nx = 1",

@@ -11,6 +11,7 @@ import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i1, index, type Signature } from "../../ir/types.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
+import type { SourceOptions } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr, Procedure, Scope, StorageBlock, Variable } from "../model/index.ts";
 import { Types } from "./types.ts";
@@ -30,7 +31,10 @@ export class ModuleContext {
   readonly routines = new Set<Procedure>();
   readonly acc: AccModule;
 
-  constructor(readonly diagnostics: Diagnostics) {
+  constructor(
+    readonly diagnostics: Diagnostics,
+    readonly options: SourceOptions,
+  ) {
     this.acc = new AccModule(this.module, firHost, diagnostics);
   }
 

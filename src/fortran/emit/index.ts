@@ -17,10 +17,10 @@ const isExecutable = ({ kind }: model.ProgramUnit): boolean => kind === "program
 /** `isRoutine` says which procedures may run on a device. */
 export function emitUnit(
   program: model.Program,
-  { diagnostics }: FrontEndContext,
+  { diagnostics, options }: FrontEndContext,
   isRoutine: (procedure: model.Procedure) => boolean,
 ): Operation {
-  const module = new ModuleContext(diagnostics);
+  const module = new ModuleContext(diagnostics, options);
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
   const units = program.units.flatMap(withInner);

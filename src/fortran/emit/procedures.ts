@@ -16,6 +16,7 @@ import { declare, declaredDimensions, declareDummy, type Bounded } from "./decla
 import * as entities from "./entity.ts";
 import { entryLabel } from "./flow.ts";
 import { createHostLink } from "./host-association.ts";
+import { cString, structures } from "./io/tables.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { MAIN_PROGRAM, procedureName } from "./names.ts";
 import { makeInternal } from "./procedure-values.ts";
@@ -182,17 +183,20 @@ export function markHost(op: FunctionOp, host: model.ProgramUnit): void {
   );
 }
 
+/** The runtime takes a list of defaults for environment variables. */
+function bigEndianDefault(cx: Context): Value {
+  const setting = ["FORT_CONVERT", "BIG_ENDIAN"].map((text) => cString(cx, text));
+  return structures(cx, [[cx.integer(1, i32), structures(cx, [setting])]]);
+}
+
 /** C's `main`, which starts the runtime and calls the main program. */
 export function defineStartup(module: ModuleContext, program: model.ProgramUnit): void {
   const inputs = [i32, llvm.ptr, llvm.ptr];
   const op = module.function("main", { inputs, results: [i32] });
   op.set({ sym_visibility: undefined });
   const cx = new Context(module, op.regions[0].append(), program.span);
-  callRuntime(
-    cx,
-    "ProgramStart",
-    inputs.map((type) => op.body.addArgument(type)),
-  );
+  const given = inputs.map((type) => op.body.addArgument(type));
+  callRuntime(cx, "ProgramStart", [...given, module.options.bigEndian ? bigEndianDefault(cx) : undefined]);
   cx.builder.create(fir.CallOp, { callee: MAIN_PROGRAM });
   callRuntime(cx, "ProgramEndStatement");
   cx.builder.create(func.ReturnOp, { operands: [cx.integer(0, i32)] });

@@ -4,16 +4,17 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
-import { i64, i8 } from "../../ir/types.ts";
+import { i32, i64, i8 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { endAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
 import { needsInitialization } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { declare, declaredDimensions, redeclare, specificationVariables, type Bounded } from "./declarations.ts";
-import { addressOf, load, nullBox } from "./entity.ts";
+import { addressOf, boxOf, load, nullBox, sizeOf } from "./entity.ts";
 import { isGlobal, isGlobalStorage, storageGlobal, storageType, variableGlobal } from "./globals.ts";
 import { captureFromHost } from "./host-association.ts";
+import { Scalars } from "./intrinsics/scalars.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { nullProcedure } from "./procedure-values.ts";
 import { allocation } from "./temporaries.ts";
@@ -28,7 +29,9 @@ export function storageAddress(cx: Context, block: model.StorageBlock): Value {
     if (isGlobalStorage(block))
       return cx.builder.value(fir.AddrOfOp, { symbol: nameOf(storageGlobal(cx.unit, block))! }, type);
     // Words, so that every member is aligned.
-    return convert(cx, cx.alloca(fir.array([Math.ceil(block.size / 8)], i64)), type);
+    const words = cx.alloca(fir.array([Math.ceil(block.size / 8)], i64));
+    if (cx.unit.options.zeroesLocals) zeroBytes(cx, words);
+    return convert(cx, words, type);
   });
   cx.storage.set(block, address);
   return address;
@@ -74,6 +77,13 @@ function isHuge(variable: model.Variable): boolean {
   return variable.role === "local" && (model.entityLayout(variable)?.size ?? 0) > LARGEST_ON_STACK;
 }
 
+function zeroBytes(cx: Context, entity: Value): void {
+  const each = cx.builder.value(fir.BoxEleSizeOp, { val: boxOf(cx, entity) }, i64);
+  const size = cx.math.mul(each, convert(cx, sizeOf(cx, entity), i64));
+  const address = convert(cx, addressOf(cx, entity), fir.ref(i8));
+  new Scalars(cx, i64).callC("memset", [address, cx.integer(0, i32), size], address.type);
+}
+
 /** Memory, in the state that a variable has when it comes to exist. */
 export function allocateVariable(
   cx: Context,
@@ -92,6 +102,7 @@ export function allocateVariable(
   }
   const entity = declare(cx, variable, memref, bounded);
   if (!described) initialize(cx, entity, variable.type);
+  if (!described && cx.unit.options.zeroesLocals && "kind" in variable.type) zeroBytes(cx, entity);
   return entity;
 }
 

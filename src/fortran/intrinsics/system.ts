@@ -1,11 +1,12 @@
 /** The intrinsic subroutines, and the procedures of `iso_c_binding`, `iso_fortran_env` and the IEEE modules. */
 import { characterType, UNKNOWN } from "../model/index.ts";
-import { constant, text } from "../semantics/constants/index.ts";
+import { constant, integer, text } from "../semantics/constants/index.ts";
 import { defaultInteger, defaultLogical, elemental, integerOfKind, likeFirst, ofKind } from "./definition.ts";
 import type { Definition, Definitions, TypeRule } from "./definition.ts";
 
 const STATUS = "length?:i0! status?:i0!";
 const MESSAGE = "errmsg?:c0!";
+const COLLECTIVE = `stat?:i0! ${MESSAGE}`;
 
 /** The parameters of each subroutine. Those from `abort` on are extensions that Flang has too. */
 const subroutines: Readonly<Record<string, string>> = {
@@ -20,6 +21,11 @@ const subroutines: Readonly<Record<string, string>> = {
   random_number: "harvest:r!",
   random_seed: "size?:i0! put?:i1 get?:i1!",
   system_clock: "count?:i0! count_rate?:ir0! count_max?:i0!",
+  co_broadcast: `a:*! source_image:i0 ${COLLECTIVE}`,
+  co_max: `a:irc! result_image?:i0 ${COLLECTIVE}`,
+  co_min: `a:irc! result_image?:i0 ${COLLECTIVE}`,
+  co_reduce: `a:*! operation:p result_image?:i0 ${COLLECTIVE}`,
+  co_sum: `a:irz! result_image?:i0 ${COLLECTIVE}`,
   abort: "",
   exit: "status?:i0",
   sleep: "seconds:i0",
@@ -62,6 +68,9 @@ function fixedText(value: string): Definition {
   return { parameters: "", type: () => characterType(value.length), fold: ({ span }) => text(value, span) };
 }
 
+const oneImage: Definition["fold"] = ({ args: [coarray], scope }, { type, span }) =>
+  coarray ? scope.unsupported(span, "'this_image' of a coarray") : integer(1, span, type);
+
 const moduleProcedures = (): Definitions => ({
   ...withParameters(moduleSubroutines),
   c_loc: { parameters: "x:*", type: moduleType("__fortran_builtins", "__builtin_c_ptr") },
@@ -100,6 +109,8 @@ export const system = (): Definitions => ({
   ...withParameters(subroutines),
   mvbits: { parameters: "from:i frompos:i len:i to:i! topos:i", elemental: true },
   command_argument_count: { parameters: "", type: defaultInteger },
+  num_images: { parameters: "", type: defaultInteger, fold: oneImage },
+  this_image: { parameters: "coarray?:* dim?", type: defaultInteger, fold: oneImage },
   getpid: { parameters: "", type: defaultInteger },
   ...Object.fromEntries(
     Object.entries(moduleProcedures()).map(([name, definition]) => [name, { ...definition, inModule: true }]),
@@ -114,6 +125,6 @@ export const LIBRARY_NAMES =
 export const EXTENSION_NAMES =
   /^(abort|d?bes[jy][01n]|complex|d?erfc?|exit|getpid|iargc|imag|int[28]|isnan|loc|sizeof|sleep|system|[dl]gamma)$/;
 
-/** The intrinsic procedures of coarrays, which are not supported. */
+/** The intrinsic procedures of coarrays that are not supported. */
 export const COARRAY_NAMES =
-  /^(atomic_(add|and|cas|define|fetch_(add|and|or|xor)|or|ref|xor)|co_(broadcast|max|min|reduce|sum)|coshape|event_query|(failed|stopped|num)_images|get_team|image_(index|status)|[lu]cobound|team_number|this_image)$/;
+  /^(atomic_(add|and|cas|define|fetch_(add|and|or|xor)|or|ref|xor)|coshape|event_query|(failed|stopped)_images|get_team|image_(index|status)|[lu]cobound|team_number)$/;

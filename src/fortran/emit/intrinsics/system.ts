@@ -48,7 +48,15 @@ const moveAlloc: Procedure<void> = ({ cx }, [from, to, stat, errmsg]) => {
   withStatus(cx, stat, "MoveAlloc", [target, source, declaredType, hasStatus, optionalBox(cx, errmsg)]);
 };
 
+/** With one image, the value that is combined or sent is already the result. The last arguments are `stat` and `errmsg`. */
+const collective: Procedure<void> = ({ cx }, args) => giveBack(cx, args.at(-2), () => cx.integer(0, i32));
+
 export const systemSubroutines: Readonly<Record<string, Procedure<void>>> = {
+  co_broadcast: collective,
+  co_max: collective,
+  co_min: collective,
+  co_reduce: collective,
+  co_sum: collective,
   cpu_time: ({ cx }, [time]) => giveBack(cx, time, () => callRuntime(cx, "CpuTime")),
   system_clock: systemClock,
   date_and_time: ({ cx }, args) =>

@@ -41,7 +41,7 @@ function unitNumber(cx: Context, { unit, verb }: Io): RuntimeArgument {
 /** An address and a length, or else a descriptor. */
 function formatArguments(cx: Context, format: Expr): RuntimeArgument[] {
   if (isPlainString(format)) return [...textOf(cx, format), undefined];
-  if (format.type.category !== "character") cx.unsupported("a format that is not a string", format.span);
+
   return [undefined, 0, emitBox(cx, format)];
 }
 

@@ -3,14 +3,14 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i64 } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
-import { stringLiteral } from "../constants.ts";
+
 import type { Context } from "../context.ts";
 import { boxOf } from "../entity.ts";
 import { emitReference } from "../expressions.ts";
 import { callRuntime } from "../runtime/index.ts";
 import { descriptorOf } from "../types.ts";
 import { definedIoTable } from "./defined.ts";
-import { pointer, structures } from "./tables.ts";
+import { cString, pointer, structures } from "./tables.ts";
 
 /** The address of a descriptor that has the variable's own bounds, by which the file may subscript it. */
 function describe(cx: Context, symbol: model.Variable): Value {
@@ -24,10 +24,9 @@ function describe(cx: Context, symbol: model.Variable): Value {
 }
 
 export function transferNamelist(cx: Context, io: model.Io, group: model.Namelist, cookie: Value): void {
-  const cString = (name: string): Value => pointer(cx, stringLiteral(cx, `${name}\0`));
-  const items = group.members.map(({ name, variable }) => [cString(name), pointer(cx, describe(cx, variable))]);
+  const items = group.members.map(({ name, variable }) => [cString(cx, name), pointer(cx, describe(cx, variable))]);
   const members = [
-    cString(group.name),
+    cString(cx, group.name),
     cx.integer(items.length, i64),
     structures(cx, items),
     pointer(cx, definedIoTable(cx, io)),

@@ -2,6 +2,7 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i8, TupleType } from "../../../ir/types.ts";
+import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
 
 /** Any address or function, as a member of a structure. Undefined is null. */
@@ -23,4 +24,8 @@ export function structures(cx: Context, rows: readonly (readonly Value[])[]): Va
     fir.store(builder, fir.aggregate(builder, type, members), row);
   });
   return pointer(cx, table);
+}
+
+export function cString(cx: Context, text: string): Value {
+  return pointer(cx, stringLiteral(cx, `${text}\0`));
 }

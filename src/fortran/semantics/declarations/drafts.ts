@@ -49,9 +49,8 @@ export function readAttribute(node: SyntaxNode): [string, SyntaxNode] {
   return [name.text, list ?? node];
 }
 
-export function addAttribute(draft: Draft, name: string, node: SyntaxNode, scope: Names): void {
+export function addAttribute(draft: Draft, name: string, node: SyntaxNode): void {
   if (name === "dimension") draft.dimensions ??= node.kind === "arguments" ? node : undefined;
-  else if (name === "codimension") scope.unsupported(node, "a coarray");
   else draft.attributes.set(name === "static" ? "save" : name, node);
 }
 
@@ -72,8 +71,7 @@ export function addEntity(entity: SyntaxNode, drafts: Drafts, scope: Names): Dra
     if (role === "arguments" && draft.dimensions) boundedAgain(draft, part, scope);
     else if (role === "arguments") draft.dimensions = part;
     else if (role === "length") draft.length = part;
-    else if (role === "cobounds") scope.unsupported(entity, "a coarray");
-    else draft.initializer = part;
+    else if (role !== "cobounds") draft.initializer = part;
   }
   return draft;
 }
@@ -100,6 +98,6 @@ export function addDeclaration(statement: SyntaxNode, drafts: Drafts, scope: Nam
     }
     draft.type = type;
     draft.span = entity.first!;
-    for (const [name, node] of named) addAttribute(draft, name, node, scope);
+    for (const [name, node] of named) addAttribute(draft, name, node);
   }
 }

@@ -81,6 +81,7 @@ export class Specification {
       for (const name of scope.generics.keys()) scope.findLocal(name);
     }
     layOutStorage(this.storage, scope);
+    scope.savesAll ||= this.savesByOption();
     for (const variable of scope.savesAll ? scope.variables : []) {
       variable.saved ||= variable.role === "local" && !variable.crayPointer && automaticParts(variable).length === 0;
     }
@@ -91,6 +92,14 @@ export class Specification {
     if (!scope.lazy && /^(subprogram|interface|block)$/.test(scope.kind)) checkSpecificationExpressions(scope);
     for (const node of this.directives) declarativeDirective(node, scope);
     for (const node of this.betweenSubprograms) declarativeDirective(node, scope, false);
+  }
+
+  /** `-fno-automatic` spares the procedures that may be running twice at once. */
+  private savesByOption(): boolean {
+    const { kind, analysis, procedures } = this.scope;
+    if (!analysis.context.options.savesLocals || kind !== "subprogram") return false;
+    const { recursive, pure } = procedures[0]?.type.signature ?? {};
+    return !recursive && !pure && !this.directives.some(({ text }) => /^!\$acc *routine *(?![ (])/.test(text));
   }
 
   private accept(item: Item): boolean {
@@ -221,7 +230,7 @@ export class Specification {
       } else if (entity.kind !== "entity") {
         scope.fault(entity, "expected a name", "syntax");
       } else if (!this.isBorrowed(entity.first!.text, keyword)) {
-        addAttribute(addEntity(entity, draft, scope), keyword, node.field("arguments") ?? node, scope);
+        addAttribute(addEntity(entity, draft, scope), keyword, node.field("arguments") ?? node);
       }
     }
   }

@@ -24,12 +24,13 @@ function place(variable: Variable, block: StorageBlock, offset: number): void {
 
 function canShareStorage(variable: Variable, span: SyntaxNode, scope: Names): boolean {
   const { role, allocatable, name, crayPointer } = variable;
+  if (role !== "local" || allocatable || crayPointer) {
+    return !scope.fault(span, `'${name}' cannot be in a common block or an equivalence`);
+  }
   const [part] = automaticParts(variable);
-  if (role !== "local" || allocatable || crayPointer)
-    scope.fault(span, `'${name}' cannot be in a common block or an equivalence`);
-  else if (part) notConstant(part, scope);
-  else return true;
-  return false;
+  // Other units have no automatic variables, so there it has been reported.
+  if (part && scope.kind === "subprogram") notConstant(part, scope);
+  return !part;
 }
 
 function layOutCommon(name: string, [span, ...names]: readonly SyntaxNode[], scope: Names): StorageBlock {

@@ -17,6 +17,7 @@ import { ACC_SENTINEL } from "../../source/index.ts";
 import { unknownOperands } from "../calls/arguments.ts";
 import { functionReference, methodReference, procedureValue } from "../calls/index.ts";
 import { convert } from "../constants/index.ts";
+import { coindexed } from "../statements/images.ts";
 import { describeValue, expression, requireScalar, scalarInteger, valueType } from "./index.ts";
 import { foldDesignator, tripletExtent } from "../constants/designators.ts";
 import { intrinsicFunction } from "../calls/intrinsics.ts";
@@ -109,7 +110,7 @@ export function designator(node: SyntaxNode, scope: Names): Expr {
 
 function unfolded(node: SyntaxNode, scope: Names): Expr {
   const [first, second] = node.children;
-  if (node.kind === "coindexed") return scope.unsupported(node, "a coarray");
+  if (node.kind === "coindexed") return coindexed(node, scope);
   if (node.kind === "member") return member(expression(first, scope), second.text, node, scope);
   if (first.kind === "name") {
     const symbol = scope.find(first.text);

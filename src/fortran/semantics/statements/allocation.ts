@@ -71,7 +71,7 @@ export function allocation(span: SyntaxNode, scope: Names): Statement {
       : { kind: "deallocate", span, objects, stat, errmsg };
   }
   const items = nodes
-    .map((node) => withBounds(node, scope))
+    .map((node) => withBounds(node.kind === "coindexed" ? node.first! : node, scope))
     .map(({ object, bounds }) => ({ object: requireIndirect(object, verb, scope), bounds }));
   const wanted = items[0]?.object.type;
   const source =

@@ -8,6 +8,7 @@ import type { Execution, Open } from "./execution.ts";
 import { condition, describeValue, expression } from "../expressions/index.ts";
 import { isUnknown, Names, newVariable } from "../scope.ts";
 import { Specification } from "../declarations/specification.ts";
+import { imageControl } from "./images.ts";
 
 export function maskOf(node: SyntaxNode, scope: Names): Expr {
   const mask = expression(node, scope);
@@ -116,6 +117,7 @@ export function blockConstruct({ node, name }: Item, body: Statement[], run: Exe
 }
 
 export function imageConstruct({ node, name }: Item, body: Statement[], run: Execution, scope: Names): void {
-  scope.unsupported(node, "a coarray construct");
+  const status = imageControl(node, scope);
+  if (status) body.push(status);
   readSimple({ closer: keywordOf(node).replace("change", ""), name }, node, body, body, run, scope);
 }

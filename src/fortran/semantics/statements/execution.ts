@@ -58,7 +58,8 @@ export class Execution {
   ) {
     this.hasErrors = items.some(({ kind }) => kind === "error");
     for (const item of items) {
-      if (item.kind === "assign") this.assigned.add(Number(item.node.first!.text));
+      const action = item.kind === "if_statement" ? item.node.children[1] : item.node;
+      if (action.kind === "assign") this.assigned.add(Number(action.first!.text));
       if (item.label === undefined) continue;
       if (this.labelled.has(item.label))
         unit.fault(item.node, `the label ${item.label} is already in use`, "redeclared");

@@ -12,6 +12,7 @@ import { variableRef } from "../expressions/designators.ts";
 import { executableDirective } from "../acc/directives.ts";
 import type { Execution } from "./execution.ts";
 import { condition, expression, requireDefinable, requireScalar, scalarInteger } from "../expressions/index.ts";
+import { imageControl } from "./images.ts";
 import { ioStatement } from "./io.ts";
 import { concurrentHeader, doConstruct, forallConstruct } from "./loops.ts";
 import { binaryOperation } from "../expressions/operators.ts";
@@ -104,11 +105,7 @@ const actions: Readonly<Record<string, ActionReader | undefined>> = {
   error: (span) => ({ kind: "unknown", span, operands: [] }),
   data: (node, scope, run) => void run.data.read(node, scope),
   goto: (node, _, run) => ({ ...goto(node.first!, run), span: node }),
-  image_control: (span, scope) => ({
-    kind: "unknown",
-    span,
-    operands: [scope.unsupported(span, "a coarray statement")],
-  }),
+  image_control: imageControl,
   return: (span, scope) => ({ kind: "return", span, alternate: span.first && scalarInteger(span.first, scope) }),
   call(node, scope, run) {
     const list = node.first!.kind === "reference" ? node.first!.children[1].children : [];

@@ -1,10 +1,13 @@
 /** Input and output statements. */
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Category, Expr, Io, IoVerb, ListItem, Namelist, Statement } from "../../model/index.ts";
-import { keywordOf } from "../../syntax/units.ts";
+import { characterType, isNumeric } from "../../model/index.ts";
+import { keywordOf, type Item } from "../../syntax/units.ts";
+import { intrinsicFunction } from "../calls/intrinsics.ts";
 import { impliedDoSyntax } from "../expressions/array-constructors.ts";
-import { text } from "../constants/index.ts";
+import { folded, integer, text } from "../constants/index.ts";
 import { noteUse } from "../expressions/designators.ts";
+import { binaryOperation } from "../expressions/operators.ts";
 import type { Execution } from "./execution.ts";
 import { describeValue, expression, requireDefinable, requireScalar } from "../expressions/index.ts";
 import { countedControl } from "./loops.ts";
@@ -54,21 +57,52 @@ function readUnit(node: SyntaxNode, verb: IoVerb, scope: Names): Expr | undefine
   return verb === "write" ? requireDefinable(unit, scope) : unit;
 }
 
+const formatText = ({ node: { text } }: Item): string => text.slice(text.indexOf("("));
+
+/** The format whose label a variable holds, chosen among all those that `assign` names. */
+function assignedFormat(variable: Expr, scope: Names, run: Execution): Expr | undefined {
+  const { span } = variable;
+  const lines = [...run.assigned]
+    .flatMap((label) => run.labelled.get(label) ?? [])
+    .filter(({ kind }) => kind === "format");
+  const longest = Math.max(...lines.map((line) => formatText(line).length));
+  return lines.reduce<Expr | undefined>((otherwise, line) => {
+    const format = text(formatText(line).padEnd(longest), span);
+    const chosen = binaryOperation("==", variable, integer(line.label!, span), span, scope);
+    return otherwise
+      ? intrinsicFunction(
+          "merge",
+          [format, otherwise, chosen].map((value) => ({ value })),
+          span,
+          scope,
+        )
+      : format;
+  }, undefined);
+}
+
 function readFormat(node: SyntaxNode, scope: Names, run: Execution): Io["format"] {
   if (node.kind === "star") return "*";
   if (node.kind === "integer") {
     const line = run.labelled.get(Number(node.text));
-    if (line?.kind === "format") return text(line.node.text.slice(line.node.text.indexOf("(")), node);
+    if (line?.kind === "format") return text(formatText(line), node);
     return line?.kind === "error" || scope.hasGap(0, Infinity)
       ? "*"
       : scope.fault(node, `no 'format' statement has the label ${node.text}`, "undeclared");
   }
   const format = expression(node, scope);
   if (isUnknown(format) || format.type.category === "character") return format;
-  const isLegacy = format.shape.length > 0 || (format.kind === "variable" && run.assigned.size > 0);
-  return isLegacy
-    ? scope.unsupported(node, "a format in a numeric variable")
-    : scope.fault(node, `a format cannot be ${describeValue(format)}`);
+  if (format.shape.length > 0 && isNumeric(format.type)) {
+    // Hollerith text in an array of numbers.
+    return intrinsicFunction(
+      "transfer",
+      [{ value: format }, { value: folded(characterType(1), [1], [" "], node) }],
+      node,
+      scope,
+    );
+  }
+  const assigned =
+    format.kind === "variable" && format.type.category === "integer" && assignedFormat(format, scope, run);
+  return assigned || scope.fault(node, `a format cannot be ${describeValue(format)}`);
 }
 
 function findNamelist(node: SyntaxNode, scope: Names): Namelist | undefined {
