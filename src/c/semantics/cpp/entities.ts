@@ -192,6 +192,8 @@ export interface Closure {
   readonly invokers: Map<FunctionSymbol, FunctionSymbol>;
 }
 
+export type Access = "public" | "protected" | "private";
+
 export class ClassInfo {
   readonly scope: Scope;
   /** In order of declaration. */
@@ -209,15 +211,17 @@ export class ClassInfo {
   /** Whether it is made from a template, or lies within something that is. */
   templated = false;
   final = false;
-  /** While it is defined: its data members so far, and whether the next would be public. */
+  /** While it is defined: its data members so far, and the access that the next would have. */
   readonly members: MemberDeclaration[] = [];
-  public = true;
+  access: Access = "public";
   hasHiddenFields = false;
-  /** Its fields and functions that are not public, and whether some friend may use them. */
-  readonly hidden = new Set<object>();
-  /** Its bases that are not public. */
-  readonly hiddenBases = new Set<Type>();
-  open = false;
+  /** Its members and its bases' types that are not public. */
+  readonly hidden = new Map<object, Access>();
+  /** The names of its friends, and of those of the classes derived from it. */
+  readonly friends = new Set<string>();
+  readonly friendsOfHeirs = new Set<string>();
+  /** The functions that only it declares, as friends, by name. Nothing but an argument of its type finds them. */
+  hiddenFriends: Map<string, Callable[]> | undefined = undefined;
   hasMutable = false;
   inheritsConstructors = false;
   /** The virtual tables of it and its bases, the primary one first. None unless it is polymorphic. */
@@ -253,6 +257,7 @@ export interface EnumInfo {
 const classes = new WeakMap<RecordDefinition, ClassInfo>();
 export const enumerations = new WeakMap<Enumeration, EnumInfo>();
 export const functions = new WeakMap<FunctionSymbol, FunctionInfo>();
+export const staticMembers = new WeakMap<Variable, ClassInfo>();
 
 /** It may be incomplete. */
 export function infoOf(type: RecordType): ClassInfo {

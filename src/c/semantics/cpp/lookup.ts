@@ -1,4 +1,4 @@
-/** Finds what qualified names and template ids mean, and the functions that arguments bring with them. */
+/** Finds what qualified names and template ids mean. */
 import { suggestion } from "../../../source/spelling.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
@@ -6,7 +6,7 @@ import { unknownExpr } from "../../model/build.ts";
 import { unknownType, type Type } from "../../model/types.ts";
 import { HINTS } from "../../syntax/reader.ts";
 import { reportUndeclared } from "../expressions/names.ts";
-import type { FunctionSet, Operand } from "../expressions/operands.ts";
+import type { FunctionSet } from "../expressions/operands.ts";
 import { misread } from "../readings.ts";
 import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
@@ -20,7 +20,7 @@ import { opaque, readArguments } from "./templates/template-arguments.ts";
 
 export type Resolved = Exclude<Entity, Overloads> | FunctionSet;
 
-export const CONVERSION = "operator conversion";
+export const CONVERSION_KEY = "operator conversion";
 
 export function isName({ kind }: SyntaxNode): boolean {
   return kind === "identifier" || kind === "qualified_name" || kind === "template_id" || kind === "operator_name";
@@ -35,7 +35,7 @@ export function nameKey(name: SyntaxNode): string {
   if (name.kind === "identifier") return name.text;
   if (name.kind === "qualified_name" || name.kind === "template_id") return nameKey(name.field("name")!);
   if (name.kind === "destructor_name") return "~";
-  return name.kind === "conversion_name" ? CONVERSION : name.text.replace(/\s+/g, "");
+  return name.kind === "conversion_name" ? CONVERSION_KEY : name.text.replace(/\s+/g, "");
 }
 
 /** The scope to which a declaration made in this one belongs. */
@@ -222,34 +222,4 @@ export function natureOf(sema: Sema, name: SyntaxNode): "type" | "value" | undef
 export function homeOfName(sema: Sema, name: SyntaxNode): Scope | undefined {
   const scope = name.kind === "qualified_name" ? resolveQualifier(sema, name) : declaringScope(sema.scope);
   return scope instanceof Scope ? scope : undefined;
-}
-
-function associate(type: Type, namespaces: Set<Scope>, seen: Set<Type>): void {
-  while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
-  if (seen.has((type = type.unqualified))) return;
-  seen.add(type);
-  const add = (home: Scope): void => {
-    let scope = enclosingNamespace(home);
-    while (scope.parent?.inlines?.includes(scope)) scope = scope.parent;
-    namespaces.add(scope);
-  };
-  if (type.kind === "integer" && type.enumeration) add(enumerations.get(type.enumeration)!.home);
-  if (type.kind !== "record") return;
-  for (const info of lineage(classOf(type)!)) add(info.home);
-  for (const argument of flattened(infoOf(type).instance?.arguments ?? [])) {
-    if (argument.kind === "type") associate(argument.type, namespaces, seen);
-  }
-}
-
-/** Adds to `found` the functions of a name in the namespaces of the arguments' types (C++17 6.4.2). */
-export function withAssociated(found: readonly Callable[], key: string, given: readonly Operand[]): Callable[] {
-  const namespaces = new Set<Scope>();
-  const seen = new Set<Type>();
-  for (const argument of given) if ("type" in argument) associate(argument.type, namespaces, seen);
-  const all = new Set(found);
-  for (const scope of namespaces) {
-    const entity = lookUpIn(scope, key);
-    if (entity?.kind === "overloads") for (const one of entity.functions) all.add(one);
-  }
-  return [...all];
 }

@@ -21,10 +21,11 @@ import { lookUp, Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { MUTABLE } from "../../declarations/specifiers.ts";
 import { bodyOf, defineInTurn } from "../declarations/bodies.ts";
+import { restrictAccess } from "./access.ts";
 import { completeClass } from "./class-layout.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
 import { listedItems, scopeAfter } from "../declarations/declarations.ts";
-import { ClassInfo, classOf, enumerations, infoOf, lineage } from "../entities.ts";
+import { ClassInfo, classOf, enumerations, infoOf, type Access } from "../entities.ts";
 import { declaringScope, enclosingNamespace, qualifiedName } from "../lookup.ts";
 import { localOrdinal } from "../mangle.ts";
 import { expand } from "../templates/packs.ts";
@@ -44,9 +45,8 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): C
   return (list?.children ?? []).flatMap((node) => {
     const name = node.field("name")!;
     const read = (): Type => cppTypeSpecifier(sema, name);
-    const access = node.children.find((child) => child.kind === "access_specifier")?.text;
-    const hidden = access ? access !== "public" : info.type.record.tag === "class";
-    info.hasHiddenFields ||= hidden;
+    const access = (node.children.find((child) => child.kind === "access_specifier")?.text ?? info.access) as Access;
+    info.hasHiddenFields ||= access !== "public";
     if (node.field("virtual")) sema.unsupported(node, "a virtual base class");
     return (node.field("pack") ? expand(sema, name, read).results : [read()]).flatMap((type) => {
       const base = classOf(type);
@@ -55,7 +55,7 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): C
           base.scope,
         );
         info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
-        if (hidden) info.hiddenBases.add(base.type);
+        restrictAccess(info, base.type, access);
         return [base];
       }
       if (type.kind !== "unknown" && !sema.incomplete && !base?.type.record.complete)
@@ -74,7 +74,7 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
   sema.enter(node);
   Object.assign(cppState, { cLinkage: false, openClasses: cppState.openClasses + 1 });
   info.final = node.field("final") !== undefined;
-  info.public = node.field("keyword")!.kind !== "class";
+  info.access = node.field("keyword")!.kind === "class" ? "private" : "public";
   const bases = readBases(
     sema,
     info,
@@ -82,7 +82,6 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
   );
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   const body = bodyOf(sema, node.field("body")!, true);
-  if (body && /\bfriend\b/.test(body.text)) for (const one of [info, ...bases.flatMap(lineage)]) one.open = true;
   const { body: enclosing, pendingRoutines } = sema;
   Object.assign(sema, { body: undefined, pendingRoutines: [] });
   const whole = sema.within(info.scope, () => listedItems(sema, body?.children ?? []));
@@ -96,7 +95,7 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
 
 function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: SyntaxNode, mutable = false): void {
   const entity: Entity = { kind: "field", span: node, name, type, owner: info, mutable };
-  if (!info.public) info.hidden.add(entity);
+  restrictAccess(info, entity);
   // The layout reports a repeated member.
   if (info.scope.own(name)?.kind === "field") info.scope.set(name, entity);
   else declareName(sema, name, entity, node);
@@ -113,7 +112,7 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
   const mutable = (declared.flags & MUTABLE) !== 0;
   info.members.push(member);
   info.hasMutable ||= mutable;
-  info.hasHiddenFields ||= !info.public && member.name !== undefined;
+  info.hasHiddenFields ||= info.access !== "public" && member.name !== undefined;
   if (member.name === undefined) return;
   declareField(sema, info, member.name, member.type, declared.name, mutable);
   if (owner.field("value") ?? owner.field("arguments"))
@@ -122,7 +121,7 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
 
 export function declareAnonymousMember(sema: Sema, info: ClassInfo, type: RecordType, node: SyntaxNode): void {
   info.members.push({ name: undefined, type, span: node });
-  info.hasHiddenFields ||= !info.public;
+  info.hasHiddenFields ||= info.access !== "public";
   for (const [name, path] of memberPaths(type.record)) declareField(sema, info, name, path.at(-1)!.type, node);
 }
 

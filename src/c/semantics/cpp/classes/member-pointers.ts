@@ -15,7 +15,7 @@ import { callValue } from "../../expressions/calls.ts";
 import { memberPaths, selectField } from "../../expressions/members.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
 import { arithmetic, choice, comparison, holding, logical, unaryOperation } from "../../expressions/operators.ts";
-import { Scope } from "../../scope.ts";
+import { lookUp, Scope } from "../../scope.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { qualifierOf, VIRTUAL } from "../../declarations/specifiers.ts";
 import { displaced, toBase } from "../expressions/casts.ts";
@@ -97,7 +97,14 @@ export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode
   if (!owner) return sema.mistyped(node, "only a class has members to point to").type;
   const suffixes = (member.kind === "function" && inner?.children) || [];
   const qualifiers = suffixes.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0);
-  return memberPointerType(types.qualify(owner, qualifiers), member, node);
+  // A function type has no qualifiers here, so `M C::*` deduces them as part of `C`.
+  const deduced =
+    member.kind === "function" && !inner ? lookUp(sema.scope, node.field("scope")?.text ?? "") : undefined;
+  return memberPointerType(
+    types.qualify(owner, deduced?.kind === "type" ? deduced.type.qualifiers : qualifiers),
+    member,
+    node,
+  );
 }
 
 /** `first` is an offset, a function's address, or one more than a virtual function's offset in its table. */

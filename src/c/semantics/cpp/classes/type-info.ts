@@ -96,13 +96,13 @@ function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Con
   if (owner && member) return ["pointer_to_member", [number(member.qualifiers), descriptor(member), descriptor(owner)]];
   const info = classOf(type);
   if (!info) return [type.kind === "integer" ? "enum" : type.kind === "complex" ? "fundamental" : type.kind, []];
-  const { bases, hiddenBases } = info;
+  const { bases, hidden } = info;
   if (bases.length === 0) return ["class", []];
-  if (bases.length === 1 && bases[0].offset === 0 && hiddenBases.size === 0)
+  if (bases.length === 1 && bases[0].offset === 0 && !hidden.has(bases[0].type))
     return ["si_class", [descriptor(bases[0].type)]];
   const listed = bases.flatMap(({ type, offset }) => [
     descriptor(type),
-    number(offset * 256 + (hiddenBases.has(type) ? 0 : PUBLIC_BASE)),
+    number(offset * 256 + (hidden.has(type) ? 0 : PUBLIC_BASE)),
   ]);
   return ["vmi_class", [number(bases.length * 2 ** 32 + MAY_REPEAT_BASES), ...listed]];
 }

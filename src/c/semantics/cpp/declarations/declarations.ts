@@ -14,11 +14,11 @@ import { Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXTERN, FRIEND, readSpecifiers, STATIC, TYPEDEF, type Specifiers } from "../../declarations/specifiers.ts";
 import { declareAnonymousMember, declareDataMember } from "../classes/classes.ts";
-import { enumerations, infoOf } from "../entities.ts";
+import { enumerations, infoOf, type Access } from "../entities.ts";
 import { declareCppFunction } from "./functions.ts";
 import { declaringScope, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
-import { explicitInstantiation, templateDeclaration } from "../templates/templates.ts";
+import { explicitInstantiation, noteFriend, templateDeclaration } from "../templates/templates.ts";
 import { declareCppVariable } from "./variables.ts";
 
 /** The first parameter list of a declarator that is really a list of arguments. */
@@ -112,11 +112,7 @@ function simpleDeclaration(
 ): void {
   let declarators = node.kind === "function_definition" ? [node] : declaratorsOf(node);
   const { children } = node;
-  if (
-    declarators.length === 0 &&
-    children.some((child) => child.kind === "storage_class_specifier" && child.text === "friend")
-  )
-    return;
+  if (noteFriend(sema, node) && declarators.length === 0) return;
   const read = readSpecifiers(sema, children, declarators.length === 0);
   const specifiers = { ...read, flags: read.flags | flags };
   const { owner: within } = declaringScope(sema.scope);
@@ -194,7 +190,7 @@ export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node,
       case "static_assertion":
         return staticAssertion(sema, node);
       case "access_specifier":
-        return void (sema.scope.owner!.public = node.text === "public");
+        return void (sema.scope.owner!.access = node.text as Access);
       default:
         return void sema.unsupported(node, "'asm' outside a function");
     }

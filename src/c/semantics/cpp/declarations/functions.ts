@@ -1,4 +1,5 @@
 /** Declarations of functions: overloading, members, default arguments and language linkage. */
+import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
@@ -10,9 +11,10 @@ import { applyFunctionAttributes, newFunction } from "../../declarations/functio
 import type { Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, FRIEND, INLINE, qualifierOf, STATIC, VIRTUAL } from "../../declarations/specifiers.ts";
+import { restrictAccess } from "../classes/access.ts";
 import { defineFromSyntax, defineInTurn } from "./bodies.ts";
 import { about, functions, type Callable, type FunctionInfo, type Signature } from "../entities.ts";
-import { CONVERSION, declaringScope, enclosingNamespace, homeOfName, nameKey, qualifiedName } from "../lookup.ts";
+import { CONVERSION_KEY, declaringScope, enclosingNamespace, homeOfName, nameKey, qualifiedName } from "../lookup.ts";
 import { defineDefaulted, specialKind } from "../classes/special-members.ts";
 import { hasPlaceholder } from "./specifiers.ts";
 import { specializedFunction } from "../templates/templates.ts";
@@ -30,7 +32,7 @@ export function functionKey(name: SyntaxNode, className: string | undefined): st
 export function callablesIn(home: Scope, key: string): readonly Callable[] {
   const { owner } = home;
   if (owner && key === "~") return owner.destructor ? [owner.destructor] : [];
-  if (owner && (key === CONSTRUCTOR || key === CONVERSION))
+  if (owner && (key === CONSTRUCTOR || key === CONVERSION_KEY))
     return key === CONSTRUCTOR ? owner.constructors : owner.conversions;
   const entity = home.own(key);
   const own = entity?.kind === "overloads" ? entity.functions : [];
@@ -40,7 +42,7 @@ export function callablesIn(home: Scope, key: string): readonly Callable[] {
 export function addCallable(sema: Sema, scope: Scope, key: string, callable: Callable): void {
   const { owner } = scope;
   if (owner && key === "~" && callable.kind === "function") return void (owner.destructor = callable);
-  if (owner && (key === CONSTRUCTOR || key === CONVERSION))
+  if (owner && (key === CONSTRUCTOR || key === CONVERSION_KEY))
     return void (key === CONSTRUCTOR ? owner.constructors : owner.conversions).push(callable);
   const entity = scope.own(key);
   if (entity?.kind === "overloads")
@@ -48,6 +50,23 @@ export function addCallable(sema: Sema, scope: Scope, key: string, callable: Cal
   if (entity?.span && !scope.tags?.has(key))
     sema.redeclared(callable.span, `${quoted(key)} is already declared in this scope`, entity.span);
   scope.set(key, { kind: "overloads", span: callable.span, functions: [callable] });
+}
+
+/** No name is this key, under which a namespace has the functions that are declared only as friends. */
+const friendsKey = (key: string): string => `friend ${key}`;
+
+/** Those that a declaration may repeat. */
+export function declaredIn(home: Scope, key: string): readonly Callable[] {
+  return home.owner ? callablesIn(home, key) : [...callablesIn(home, key), ...callablesIn(home, friendsKey(key))];
+}
+
+/** Enters a function that the current scope declares. One that a class declares for a namespace is its friend. */
+export function enterFunction(sema: Sema, home: Scope, key: string, callable: Callable): void {
+  if (callablesIn(home, key).includes(callable)) return;
+  const { owner } = declaringScope(sema.scope);
+  if (!owner || home.owner) return addCallable(sema, home, key, callable);
+  addCallable(sema, home, friendsKey(key), callable);
+  append((owner.hiddenFriends ??= new Map()), key, callable);
 }
 
 function suffixesOf({ parameters, name }: Declared): SyntaxNode[] {
@@ -138,7 +157,7 @@ function roleOf(home: Scope, key: string, flags: number): FunctionInfo["role"] {
     ? "constructor"
     : key === "~"
       ? "destructor"
-      : key === CONVERSION
+      : key === CONVERSION_KEY
         ? "conversion"
         : "method";
 }
@@ -228,8 +247,8 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
     one.kind === "function" &&
     (about(one).home === home || !home.owner) &&
     sameSignature(about(one).signature, signature) &&
-    (key !== CONVERSION || one.type.result === signature.result);
-  const earlier = callablesIn(home, key).find(repeats);
+    (key !== CONVERSION_KEY || one.type.result === signature.result);
+  const earlier = declaredIn(home, key).find(repeats);
   if (earlier && !compatible(earlier.type.result, signature.result) && !hasPlaceholder(signature.result)) {
     sema.redeclared(
       name,
@@ -245,12 +264,12 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
   const likeC =
     !home.owner && !(flags & STATIC) && (sema.cppState.cLinkage || (key === "main" && home === sema.fileScope));
   const symbol = earlier ?? (likeC ? withCLinkage(sema, declared, home) : createFunction(sema, declared, home));
-  if (!earlier) addCallable(sema, home, key, symbol);
+  enterFunction(sema, home, key, symbol);
   if (outside && !(flags & FRIEND)) addCallable(sema, here, key, symbol);
   if (!earlier && home.owner) {
     about(symbol).special = specialKind(symbol);
     home.owner.methods.push(symbol);
-    if (!home.owner.public) home.owner.hidden.add(symbol);
+    restrictAccess(home.owner, symbol);
   }
   return { symbol, fresh: !earlier };
 }

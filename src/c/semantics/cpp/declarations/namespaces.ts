@@ -5,7 +5,7 @@ import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { listedItems } from "./declarations.ts";
-import { about, homeOf, type ClassInfo } from "../entities.ts";
+import { about, lineage, type ClassInfo } from "../entities.ts";
 import { addCallable } from "./functions.ts";
 import { declaringScope, nameKey, reportMissing, resolveComponent, resolveName, resolveQualifier } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
@@ -70,8 +70,10 @@ function useName(sema: Sema, name: SyntaxNode): void {
   if (from.owner) assignmentOperators(sema, from.owner);
   const entity = lookUpIn(from, key);
   if (!entity) return reportMissing(sema, from, key, name);
-  if (entity.kind === "field") entity.owner.hidden.delete(entity);
-  if (entity.kind === "overloads") for (const one of entity.functions) homeOf(one).owner?.hidden.delete(one);
+  // What a class makes public this way is taken to be public in its base too.
+  for (const base of from.owner && here.owner?.access === "public" ? lineage(from.owner) : []) {
+    for (const member of entity.kind === "overloads" ? entity.functions : [entity]) base.hidden.delete(member);
+  }
   if (entity.kind === "overloads") for (const one of entity.functions) addCallable(sema, here, key, one);
   else here.set(key, entity);
   const tag = from.tags?.get(key);

@@ -20,12 +20,13 @@ import { lookUpIn, type Entity, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../../declarations/specifiers.ts";
 import { completedBy, checkObjectType, hiddenStatic, isUnchanging } from "../../declarations/variables.ts";
+import { restrictAccess } from "../classes/access.ts";
 import { declareBindings } from "./bindings.ts";
 import { defineOutOfLine, instantiateType } from "../templates/class-templates.ts";
 import { scopeAfter } from "./declarations.ts";
 import { deduceAuto, withCore } from "../templates/deduction.ts";
 import { typeArgument } from "../templates/dependent.ts";
-import { classOf, type Instance } from "../entities.ts";
+import { classOf, staticMembers, type Instance } from "../entities.ts";
 import { withDeducedArguments } from "../templates/guides.ts";
 import { initializeObject, type Initializer } from "../overloading/initialization.ts";
 import { declaringScope, enclosingNamespace, homeOfName, nameKey } from "../lookup.ts";
@@ -218,6 +219,8 @@ export function defineStatic(
 function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: Scope): void {
   const variable = newStatic(sema, declared, home);
   enterStatic(sema, home, variable, declared.name);
+  staticMembers.set(variable, home.owner!);
+  restrictAccess(home.owner!, variable);
   const initialized = (owner.field("value") ?? owner.field("arguments")) !== undefined;
   const define = (): void => {
     if (declared.flags & (INLINE | CONSTEXPR)) return defineStatic(sema, variable, declared, owner);

@@ -19,12 +19,13 @@ import { holding, sequence } from "../../expressions/operators.ts";
 import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
-import { checkAccess } from "../classes/access.ts";
+import { checkAccess, checkBaseAccess } from "../classes/access.ts";
+import { withAssociated } from "../overloading/associated.ts";
 import { functionalCast } from "./casts.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { dependentType } from "../templates/dependent.ts";
 import { about, classOf, homeOf } from "../entities.ts";
-import { isName, mayHaveMore, nameKey, resolveName, withAssociated } from "../lookup.ts";
+import { isName, mayHaveMore, nameKey, resolveName } from "../lookup.ts";
 import { throughMemberPointer } from "../classes/member-pointers.ts";
 import { implicitObject, resolvedOperand, selectedObject } from "./names.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
@@ -81,8 +82,8 @@ export function callRuntime(
 
 /** With the default arguments, and without `this`. */
 export function callArguments(sema: Sema, { symbol, conversions }: Viable, span: Span): Expr[] {
-  const { signature, defaults, home } = about(symbol);
-  if (home.owner) checkAccess(sema, home.owner, symbol, span);
+  const { signature, defaults, home, instance } = about(symbol);
+  if (home.owner) checkAccess(sema, home.owner, symbol, span, instance?.template);
   const given = conversions.map((conversion) => conversion.apply());
   for (let at = given.length; at < signature.parameters.length; at++) {
     const deferred = defaults[at];
@@ -148,6 +149,7 @@ export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[],
   const viable = viableFunctions(sema, candidates, given, span, { object, templateArguments });
   const best = bestOf(sema, viable);
   if (!best) return noMatch(sema, `function ${quoted(name)}`, candidates, viable, given, span);
+  if (best.object && !qualified) checkBaseAccess(sema, object!.type, about(best.symbol).home.owner!.type, span, name);
   const call = callViable(sema, best, span, qualified);
   return set.object?.kind === "call" && !best.object ? sequence(temporary(sema, set.object), call) : call;
 }

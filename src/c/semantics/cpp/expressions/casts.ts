@@ -139,6 +139,18 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
 }
 
 export function cStyleCast(sema: Sema, from: Operand, to: Type, span: Span): Expr {
+  // Such a cast may reach a base that is not public.
+  const source = "type" in from ? from.type : types.voidType;
+  if (
+    source.kind === "pointer" &&
+    to.kind === "pointer" &&
+    to.form === "pointer" &&
+    source.target.kind === "record" &&
+    pathToBase(source.target, to.target)
+  ) {
+    const pointer = valueOf(sema, from as Expr);
+    return pointerToBase(pointer, to.unqualified) ?? convertExplicitly(sema, pointer, to, span);
+  }
   return staticCast(sema, from, to, span) ?? reinterpretCast(sema, asExpression(sema, from), to, span);
 }
 

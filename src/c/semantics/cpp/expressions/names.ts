@@ -13,10 +13,10 @@ import { knownParts, type FunctionSet, type Operand } from "../../expressions/op
 import { misread } from "../../readings.ts";
 import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { checkAccess } from "../classes/access.ts";
+import { checkAccess, checkBaseAccess } from "../classes/access.ts";
 import { capturedVariable } from "./captures.ts";
 import { toBase } from "./casts.ts";
-import { about, classOf, pathToBase, type ClassInfo, type FieldEntity } from "../entities.ts";
+import { about, classOf, pathToBase, staticMembers, type ClassInfo, type FieldEntity } from "../entities.ts";
 import { instancesWithoutCall } from "../templates/function-templates.ts";
 import { conversionFunctions } from "../overloading/user-conversions.ts";
 import {
@@ -86,6 +86,7 @@ export function fieldOf(sema: Sema, object: Expr, entity: FieldEntity, span: Spa
   if (object.type.kind === "unknown") return unknownExpr(span, [object]);
   const { name, type, owner } = entity;
   checkAccess(sema, owner, entity, span);
+  checkBaseAccess(sema, object.type, owner.type, span, name);
   const path = memberPaths(owner.type.record).get(name) ?? [{ name, type, span, offset: 0, alignment: 1 }];
   const member = path.reduce(
     (outer, field) => selectField(outer, field, span),
@@ -108,8 +109,11 @@ export function resolvedOperand(sema: Sema, resolved: Resolved | undefined, node
   switch (resolved?.kind) {
     case undefined:
       return unknownExpr(node);
-    case "variable":
+    case "variable": {
+      const owner = staticMembers.get(resolved);
+      if (owner) checkAccess(sema, owner, resolved, node);
       return variableValue(sema, resolved, node);
+    }
     case "functions":
       return resolved;
     case "value":

@@ -11,14 +11,16 @@ import { knownParts, type Operand } from "../../expressions/operands.ts";
 import * as builtIn from "../../expressions/operators.ts";
 import { lookUp, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
+import { withAssociated } from "../overloading/associated.ts";
+import { scalarConversions } from "../overloading/user-conversions.ts";
 import { callSet, callViable, methodsOf } from "./calls.ts";
 import { pointerToBase, toBase } from "./casts.ts";
-import { convertOperand, implicitConversion, isScopedEnum } from "../overloading/conversions.ts";
-import { about, classOf, homeOf, pathToBase } from "../entities.ts";
+import { CONVERSION, convertOperand, implicitConversion, isScopedEnum, USER } from "../overloading/conversions.ts";
+import { about, classOf, homeOf, lineage, pathToBase } from "../entities.ts";
 import { copyClass } from "../overloading/initialization.ts";
-import { declaredBefore, mayHaveMore, withAssociated } from "../lookup.ts";
+import { declaredBefore, mayHaveMore } from "../lookup.ts";
 import { asMemberPointer, compareMemberPointers, throughMemberPointer } from "../classes/member-pointers.ts";
-import { bestOf, isUnknown, noMatch, viableFunctions } from "../overloading/overloads.ts";
+import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
 import { assignmentOperators, isDeleted } from "../classes/special-members.ts";
 import { dropped, temporary } from "./temporaries.ts";
 
@@ -27,6 +29,13 @@ const isEnum = (operand: Operand): boolean =>
   "type" in operand && operand.type.kind === "integer" && operand.type.enumeration !== undefined;
 const holdsFreeFunctions = (entity: Entity): boolean =>
   entity.kind === "overloads" && entity.functions.every((one) => !homeOf(one).owner);
+
+/** The built-in operator is better than a function that needs a user-defined conversion even for a scalar operand. */
+function losesToBuiltIn({ conversions }: Viable, operands: readonly Operand[]): boolean {
+  const scalar = (operand: Operand): boolean =>
+    "type" in operand && (!isClass(operand) || scalarConversions(operand.type).length > 0);
+  return conversions.every(({ rank }) => rank === USER) && !operands.every(isClass) && operands.every(scalar);
+}
 
 /** Undefined if no function takes the operands. */
 function overloaded(
@@ -51,10 +60,14 @@ function overloaded(
       (operand, at) =>
         "type" in operand && isEnum(operand) && types.referent(parameters[at]).unqualified === operand.type.unqualified,
     );
+  // Beside a free function, an inherited member needs its object converted to the base.
+  const penalty = members ? lineage(classOf(members.object!.type)!).findIndex(({ scope }) => scope.own(key)) : 0;
+  const ranked = (one: Viable): Viable =>
+    penalty > 0 && one.object ? { ...one, object: { ...one.object, rank: CONVERSION, penalty } } : one;
   const viable = [
-    ...(members ? viableFunctions(sema, members.candidates, rest, span, { object: members.object }) : []),
-    ...viableFunctions(sema, free, operands, span).filter(
-      ({ symbol }) => hasClass || takesEnum(symbol.type.parameters),
+    ...(members ? viableFunctions(sema, members.candidates, rest, span, { object: members.object }).map(ranked) : []),
+    ...viableFunctions(sema, free, operands, span).filter((one) =>
+      hasClass ? !losesToBuiltIn(one, operands) : takesEnum(one.symbol.type.parameters),
     ),
   ];
   if (viable.length > 0) {

@@ -9,6 +9,7 @@ import { compatible } from "../../declarations/compatibility.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { checkBaseAccess } from "../classes/access.ts";
 import { pointerToBase, toBase } from "../expressions/casts.ts";
 import { decayed } from "../templates/deduction.ts";
 import { about, enumerations, pathToBase } from "../entities.ts";
@@ -111,7 +112,11 @@ function pointerRank(
 /** To a type that is neither a class nor a reference. */
 export function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | undefined {
   const source = decayed(from.type);
-  const apply = (): Expr => pointerToBase(valueOf(sema, from), to) ?? convert(valueOf(sema, from), to);
+  const apply = (): Expr => {
+    if (source.kind === "pointer" && to.kind === "pointer" && source.target.unqualified !== to.target.unqualified)
+      checkBaseAccess(sema, source.target, to.target, from.span);
+    return pointerToBase(valueOf(sema, from), to) ?? convert(valueOf(sema, from), to);
+  };
   if (source === to) return { rank: EXACT, apply };
   if (source.kind === "pointer" && types.isBool(to)) return { rank: CONVERSION, penalty: TO_BOOL, apply };
   const ranked = to.kind === "pointer" ? pointerRank(from, source, to) : arithmeticRank(source, to);
@@ -154,7 +159,10 @@ function bindReference(
       from.category === "lvalue" ? form === "lvalue-reference" || target.kind === "function" : takesRvalues;
     if (path && (!covers(target, from.type) || !categoryFits)) return undefined;
     if (path && (from.category === "prvalue" || bitFieldWidth(from) === undefined)) {
-      const apply = (): Expr => convert(addressOf(toBase(temporary(sema, from), target)), types.pointerTo(target));
+      const apply = (): Expr => {
+        if (path.length > 0) checkBaseAccess(sema, from.type, target, from.span);
+        return convert(addressOf(toBase(temporary(sema, from), target)), types.pointerTo(target));
+      };
       return { rank: path.length > 0 ? CONVERSION : EXACT, penalty: path.length, reference, target, apply };
     }
     const converted =

@@ -66,12 +66,18 @@ export function userConversion(
   return { rank: USER, via: best?.symbol, after: best?.after ?? { rank: EXACT, apply }, apply };
 }
 
+/** The functions that convert a class to a number or a pointer without being asked to. */
+export function scalarConversions(type: Type): Callable[] {
+  const info = classOf(type);
+  const yieldsScalar = (one: Callable): boolean =>
+    one.kind === "function" && !(about(one).flags & EXPLICIT) && types.isScalar(types.referent(one.type.result));
+  return info ? conversionFunctions(info).filter(yieldsScalar) : [];
+}
+
 /** The number or pointer that an object of a class converts to, if it converts to just one. */
 export function scalarOf(sema: Sema, object: Expr): Expr | undefined {
   const info = classOf(object.type);
-  const yieldsScalar = (one: Callable): boolean =>
-    one.kind === "function" && !(about(one).flags & EXPLICIT) && types.isScalar(types.referent(one.type.result));
-  const candidates = info ? conversionFunctions(info).filter(yieldsScalar) : [];
+  const candidates = scalarConversions(object.type);
   if (candidates.length === 0) {
     const call = info?.closure?.call;
     const signature = call?.kind === "function" ? about(call).signature : undefined;

@@ -8,6 +8,7 @@ import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { addFriend, restrictAccess } from "../classes/access.ts";
 import { argumentsFor, defineVariableInstance, recordIn } from "./class-templates.ts";
 import { defineClass } from "../classes/classes.ts";
 import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
@@ -23,7 +24,14 @@ import {
   type TemplateSource,
 } from "../entities.ts";
 import { compareTemplates, declaratorOwner, instanceForType, patternOf, sourcePattern } from "./function-templates.ts";
-import { addCallable, callablesIn, functionKey, sameSignature, signatureOf } from "../declarations/functions.ts";
+import {
+  callablesIn,
+  declaredIn,
+  enterFunction,
+  functionKey,
+  sameSignature,
+  signatureOf,
+} from "../declarations/functions.ts";
 import {
   declaringScope,
   enclosingNamespace,
@@ -55,8 +63,15 @@ export function memberNamed(node: SyntaxNode): string {
   return functionKey(name, scope && nameKey(scope));
 }
 
-const hasSpecifier = (node: SyntaxNode, word: string): boolean =>
-  node.children.some((child) => child.kind === "storage_class_specifier" && child.text === word);
+/** Says whether a declaration is a friend's, and gives that friend its access. */
+export function noteFriend(sema: Sema, node: SyntaxNode): boolean {
+  const { owner } = declaringScope(sema.scope);
+  if (!owner) return false;
+  if (node.kind === "template_declaration") return noteFriend(sema, node.field("item")!);
+  const friend = node.children.some((child) => child.kind === "storage_class_specifier" && child.text === "friend");
+  if (friend) addFriend(owner, subjectOf(node));
+  return friend;
+}
 
 function common(
   name: SyntaxNode,
@@ -88,7 +103,7 @@ function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Synta
     !one.source.node.field("body") &&
     defines &&
     patternKey(patternOf(sema, one), one.source) === patternKey(sourcePattern(sema, source), source);
-  let template = callablesIn(home, key).find(repeats);
+  let template = declaredIn(home, key).find(repeats);
   if (template) {
     template.declarations.push(source);
     template.source = source;
@@ -102,9 +117,10 @@ function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Synta
       instances: new Map(),
       routines: [],
     };
-    addCallable(sema, home, key, template);
     sema.cppState.templates.push(template);
+    if (home.owner) restrictAccess(home.owner, template);
   }
+  enterFunction(sema, home, key, template);
   template.routines.push(...sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })));
 }
 
@@ -187,7 +203,7 @@ export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxN
     pack: sema.packing.at(-1)!.value,
   };
   const name = subjectOf(item);
-  const friend = hasSpecifier(item, "friend");
+  const friend = noteFriend(sema, item);
   if (friend && !item.field("body")) return;
   if (!name) return sema.error("syntax", item, "this template declares nothing");
   if (source.parameters.length === 0) return explicitSpecialization(sema, source, name);

@@ -1,0 +1,43 @@
+/** The functions that a call finds through its arguments' types (C++17 6.4.2). */
+import type { Type } from "../../../model/types.ts";
+import type { Operand } from "../../expressions/operands.ts";
+import { lookUpIn, Scope } from "../../scope.ts";
+import { classOf, enumerations, infoOf, lineage, type Callable } from "../entities.ts";
+import { enclosingNamespace } from "../lookup.ts";
+import { flattened } from "../templates/dependent.ts";
+
+/** Adds the namespaces and classes that go with a type. */
+function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
+  while (type.kind === "pointer" || type.kind === "array") type = type.kind === "pointer" ? type.target : type.element;
+  if (seen.has((type = type.unqualified))) return;
+  seen.add(type);
+  const add = (home: Scope): void => {
+    let scope = enclosingNamespace(home);
+    while (scope.parent?.inlines?.includes(scope)) scope = scope.parent;
+    scopes.add(scope);
+    if (home.owner) scopes.add(home);
+  };
+  if (type.kind === "integer" && type.enumeration) add(enumerations.get(type.enumeration)!.home);
+  if (type.kind !== "record") return;
+  for (const info of lineage(classOf(type)!)) {
+    scopes.add(info.scope);
+    add(info.home);
+  }
+  for (const argument of flattened(infoOf(type).instance?.arguments ?? [])) {
+    if (argument.kind === "type") associate(argument.type, scopes, seen);
+  }
+}
+
+/** `found` are the functions that the name means where it stands. */
+export function withAssociated(found: readonly Callable[], key: string, given: readonly Operand[]): Callable[] {
+  const scopes = new Set<Scope>();
+  const seen = new Set<Type>();
+  for (const argument of given) if ("type" in argument) associate(argument.type, scopes, seen);
+  const all = new Set(found);
+  for (const scope of scopes) {
+    const entity = scope.owner ? undefined : lookUpIn(scope, key);
+    for (const one of entity?.kind === "overloads" ? entity.functions : (scope.owner?.hiddenFriends?.get(key) ?? []))
+      all.add(one);
+  }
+  return [...all];
+}
