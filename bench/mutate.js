@@ -1,190 +1,137 @@
 // Seeded mutations of our own fixtures and test programs. None may crash or hang, and whatever compiles must verify.
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, extname, join, resolve } from "node:path";
 import { Command } from "commander";
 import fc from "fast-check";
-import { globSync } from "tinyglobby";
 import { root } from "../scripts/parser-sources.js";
+import { mutantsOf } from "./mutation/mutants.js";
+import { originalsMatching, separator } from "./mutation/originals.js";
 import { acclower, callersFolder, execute, languageOf, llvm, temporaryFolder } from "./support.js";
 
 const options = new Command("npm run mutate --")
   .option("--count <n>", "inputs to try", Number, 2000)
-  .option("--seed <n>", "the first batch's seed", Number, 1)
+  .option("--seed <n>", "the first batch's seed; each batch of 1,000 takes the next", Number, 1)
   .option("--only <pattern>", "only the originals whose paths match", (pattern) => new RegExp(pattern), /(?:)/)
-  .option("--largest <bytes>", "leave out larger originals", Number, 4000)
+  .option("--lower <n>", "of each batch, how many that compile are also lowered to LLVM IR", Number, 12)
   .option("--keep <dir>", "save an input for each fault here")
   .parse()
   .opts();
 
 const batchSize = 1000;
-const separator = "// -----\n";
-const originals = globSync(["fixtures/**", "test/programs/**"], { cwd: root, absolute: true })
-  .sort()
-  .filter((path) => (languageOf(path) || path.endsWith(".mlir")) && options.only.test(path))
-  .flatMap((path) =>
-    readFileSync(path, "latin1")
-      .split(separator)
-      .map((text) => ({ path, text })),
-  )
-  .filter(({ text }) => text.length < options.largest);
-
-const noise = [
-  "(",
-  ")",
-  "{",
-  "}",
-  "[",
-  "]",
-  ",",
-  ";",
-  ":",
-  "*",
-  "&",
-  "#",
-  '"',
-  "'",
-  "\\",
-  "\n",
-  "0",
-  "-1",
-  "99999999999999999999",
-  "1e999",
-  "\xff",
-];
-
-/** Each changes a list of tokens or lines at `at`, perhaps with the one at `other`. Like for like gets past the parser. */
-const edits = [
-  (parts, at) => parts.splice(at, 1),
-  (parts, at, other) => parts.splice(at, 0, parts[other]),
-  (parts, at, other) => ([parts[at], parts[other]] = [parts[other], parts[at]]),
-  (parts, at, other) => (parts[at] = noise[other % noise.length]),
-  ...Array(4).fill((parts, at, other) => {
-    const kindOf = (part) => [/^\d/, /^%/, /^\w/, /^[-+*/<>=]/].findIndex((pattern) => pattern.test(part));
-    const alike = parts.filter((part) => kindOf(part) === kindOf(parts[at]));
-    parts[at] = alike[other % alike.length];
-  }),
-];
-
-function mutate(text, [byLine, edit, at, other]) {
-  const parts = text.match(byLine ? /[^\n]*\n|[^]+/g : /(?:%?\w+|[^])[ \t]*/g) ?? [""];
-  edits[edit % edits.length](parts, at % parts.length, other % parts.length);
-  return parts.join("");
-}
-
-const number = fc.noBias(fc.nat());
-const mutant = fc
-  .tuple(
-    number,
-    fc.array(
-      fc.tuple(
-        number.map((n) => n % 4 === 0),
-        number,
-        number,
-        number,
-      ),
-      { minLength: 1, maxLength: 2 },
-    ),
-  )
-  .map(([index, changes]) => {
-    const { path, text } = originals[index % originals.length];
-    return { path, text: changes.reduce(mutate, text) };
-  });
+const modulesPerPipeline = 50;
+const devices = ["emulator", "nvidia", "multicore", "host"];
+const includes = ["c", "cpp"].map((name) => `-I${join(root, "test/programs", name)}`);
 
 /** Each cause is shown once. */
 const faults = new Set();
-const counts = { tried: 0, compiled: 0 };
+const counts = { tried: 0, compiled: 0, lowered: 0, modules: 0, accepted: 0 };
 
-function fault(cause, file) {
+function fault(cause, file, args = []) {
   const general = cause.replace(/%\w+|\d+/g, "_").slice(0, 240);
   if (faults.has(general)) return;
   const kept = options.keep && resolve(callersFolder, options.keep, basename(file));
-  if (kept) writeFileSync(kept, readFileSync(file));
+  if (kept) copyFileSync(file, kept);
   faults.add(general);
-  console.log(`${general}\n    ${kept ?? basename(file)}`);
+  console.log(`${general}\n    ${[...args, kept ?? basename(file)].join(" ")}`);
 }
 
-/** Runs a command on all the files, and halves them to find one on which it dies. Returns its diagnostics.
- * A hang is judged by CPU time, so that a busy machine does not look like one. */
-async function survive(files, run) {
-  const { status, stderr } = await run(files, ["prlimit", `--cpu=${10 + Math.ceil(files.length / 20)}`, ...acclower]);
-  if (status === 0 || status === 1 || (status === 70 && !stderr.includes("acclower: internal error"))) return stderr;
-  if (files.length === 1)
-    fault(`${status}: ${/internal error: (.*\n.*)/.exec(stderr)?.[1].replace(/\s+/g, " ") ?? ""}`, files[0]);
-  const halves = files.length === 1 ? [] : [files.slice(0, files.length >> 1), files.slice(files.length >> 1)];
-  let all = "";
-  for (const half of halves) all += await survive(half, run);
-  return all;
+/**
+ * Runs a command on all the files, and halves them to find one on which it dies. Returns its standard output.
+ * A hang is judged by CPU time, so that a busy machine does not look like one.
+ */
+async function survive(args, files, cwd, argumentsFor = (some) => [...includes, ...some]) {
+  const limit = ["prlimit", `--cpu=${10 + Math.ceil(files.length / 10)}`];
+  const { status, stdout, stderr } = await execute([...limit, ...acclower, ...args, ...argumentsFor(files)], { cwd });
+  const bugs = [...stderr.matchAll(/^acclower: error: on '(.*?)': (.*)\n\s*at (\S+)/gm)];
+  for (const [, file, message, place] of bugs) fault(`${message} at ${place}`, file, args);
+  const crash = /internal error: (.*\n.*)|^acclower: error: (.*\n?.*)[^]*\[toolchain\]$/m.exec(stderr);
+  if (!crash && (status === 0 || status === 1 || (status === 70 && bugs.length > 0))) return stdout;
+  if (files.length === 1) {
+    fault(`${status}: ${(crash?.[1] ?? crash?.[2] ?? "").replace(/\/\S+/g, "").replace(/\s+/g, " ")}`, files[0], args);
+    return "";
+  }
+  const middle = files.length >> 1;
+  const first = await survive(args, files.slice(0, middle), cwd, argumentsFor);
+  return first + (await survive(args, files.slice(middle), cwd, argumentsFor));
 }
 
-/** Has a tool read many modules as one file. Its diagnostics lead back to the input by their line. */
-async function verify(tool, modules, cwd) {
-  writeFileSync(join(cwd, "all.mlir"), modules.map(({ text }) => text).join(separator), "latin1");
-  const { stderr } = await execute([llvm(tool), "--split-input-file", "all.mlir", "-o", "/dev/null"], { cwd });
+/** Writes many modules as one file. Returns the line that each starts on. */
+function joinModules(paths, cwd) {
+  const texts = paths.map((path) => `${readFileSync(path, "latin1")}\n`);
+  writeFileSync(join(cwd, "all.mlir"), texts.join(separator), "latin1");
   let line = 1;
-  const firstLines = modules.map(({ text }) => (line += text.split("\n").length) - text.split("\n").length);
+  return texts.map((text) => (line += text.split("\n").length) - text.split("\n").length);
+}
+
+const outputOf = (file, cwd) => join(cwd, "out", `${basename(file, extname(file))}.mlir`);
+
+async function verify(tool, files, cwd) {
+  const outputs = files.map((file) => outputOf(file, cwd));
+  const firstLines = joinModules(outputs, cwd);
+  const { stderr } = await execute([llvm(tool), "--split-input-file", "all.mlir", "-o", "/dev/null"], { cwd });
   for (const [, at, message] of stderr.matchAll(/^(?:within split at )?all\.mlir:(\d+).*?: error: (.*)/gm)) {
-    fault(
-      `${tool}: ${message.replace(/'[!@].*|"[^"]*"/g, "_")}`,
-      modules[firstLines.findLastIndex((first) => first <= Number(at))].file,
-    );
+    const file = files[firstLines.findLastIndex((first) => first <= Number(at))];
+    fault(`${tool}: ${message.replace(/'[!@].*|"[^"]*"/g, "_")}`, file);
   }
   if (stderr.includes("Stack dump")) fault(`${tool} crashed`, join(cwd, "all.mlir"));
 }
 
-async function trySources(files, cwd) {
-  const includes = ["c", "cpp"].map((name) => `-I${join(root, "test/programs", name)}`);
-  const stderr = await survive(files, (some, command) =>
-    execute([...command, ...includes, ...some, "--out-dir", "out", "-J", "out/modules"], { cwd }),
-  );
-  for (const [, file, message, place] of stderr.matchAll(/^acclower: error: on '(.*?)': (.*)\n\s*at (\S+)/gm))
-    fault(`${message} at ${place}`, file);
-  const compiled = new Set(globSync("*.mlir", { cwd: join(cwd, "out") }));
-  const modules = files.flatMap((file) => {
-    const name = `${basename(file, extname(file))}.mlir`;
-    return compiled.has(name) ? [{ file, text: readFileSync(join(cwd, "out", name), "latin1") }] : [];
-  });
-  counts.compiled += modules.length;
-  await verify(
-    "fir-opt",
-    modules.filter(({ file }) => languageOf(file) === "fortran"),
-    cwd,
-  );
-  await verify(
-    "mlir-opt",
-    modules.filter(({ file }) => languageOf(file) !== "fortran"),
-    cwd,
-  );
+/** Compiling applies the rules to each file, so `check` gets only a share, for its own reading and its fixes. */
+async function trySources(files, cwd, seed) {
+  await survive(["compile", "--out-dir", "out", "-J", "out/modules"], files, cwd);
+  await survive(["check", "--diff"], files.slice(0, Math.ceil(files.length / 8)), cwd);
+  const compiled = files.filter((file) => existsSync(outputOf(file, cwd)));
+  for (const tool of ["fir-opt", "mlir-opt"]) {
+    const readable = compiled.filter((file) => (languageOf(file) === "fortran") === (tool === "fir-opt"));
+    await verify(tool, readable, cwd);
+  }
+  const lowered = compiled
+    .filter((file) => /\bacc\./.test(readFileSync(outputOf(file, cwd), "latin1")))
+    .slice(0, options.lower);
+  const lower = ["compile", "--emit", "llvm", "--device", devices[seed % devices.length], "-J", "out/modules"];
+  if (lowered.length > 0) await survive([...lower, "--out-dir", "out"], lowered, cwd);
+  counts.compiled += compiled.length;
+  counts.lowered += lowered.length;
 }
 
-function tryModules(files, cwd) {
-  return survive(files, (some, command) => {
-    writeFileSync(
-      join(cwd, "all.mlir"),
-      some.map((file) => `${readFileSync(file, "latin1")}\n`).join(separator),
-      "latin1",
-    );
-    return execute([...command, "opt", "--split-input-file", "all.mlir", "-o", "/dev/null"], { cwd });
-  });
+const passes = (await execute([...acclower, "opt", "--list-passes"])).stdout.match(/^--\S+/gm);
+const pipeline = fc.noBias(fc.array(fc.constantFrom(...passes), { maxLength: 4 }));
+
+async function tryModules(files, cwd, seed) {
+  const pipelines = fc.sample(pipeline, { seed, numRuns: Math.ceil(files.length / modulesPerPipeline) });
+  for (const [index, flags] of pipelines.entries()) {
+    const group = files.slice(index * modulesPerPipeline, (index + 1) * modulesPerPipeline);
+    const output = await survive(["opt", "--split-input-file", ...flags], group, cwd, (some) => {
+      joinModules(some, cwd);
+      return ["all.mlir"];
+    });
+    counts.accepted += output.split(separator).filter(Boolean).length;
+  }
+  counts.modules += files.length;
 }
 
+const mutant = mutantsOf(await originalsMatching(options.only));
 const folder = temporaryFolder();
 if (options.keep) mkdirSync(resolve(callersFolder, options.keep), { recursive: true });
 for (let { seed } = options; counts.tried < options.count; seed++) {
   const cwd = join(folder, String(seed));
   mkdirSync(cwd);
   const numRuns = Math.min(batchSize, options.count - counts.tried);
-  const files = fc.sample(mutant, { seed, numRuns }).map(({ path, text }, index) => {
-    const file = join(cwd, `${seed}-${index}-${basename(path)}`);
+  const files = fc.sample(mutant, { seed, numRuns }).map(({ name, text }, index) => {
+    const file = join(cwd, `${seed}-${index}-${name}`);
     writeFileSync(file, text, "latin1");
     return file;
   });
   const [sources, modules] = [files.filter(languageOf), files.filter((file) => !languageOf(file))];
-  if (sources.length > 0) await trySources(sources, cwd);
-  if (modules.length > 0) await tryModules(modules, cwd);
+  if (sources.length > 0) await trySources(sources, cwd, seed);
+  await tryModules(modules, cwd, seed);
   counts.tried += numRuns;
   if (counts.tried < options.count) console.error(`${counts.tried} inputs, ${faults.size} faults`);
   rmSync(cwd, { recursive: true });
 }
 
-console.log(`${counts.tried} inputs, ${counts.compiled} compiled, ${faults.size} faults`);
+const { tried, compiled, lowered, modules, accepted } = counts;
+console.log(`${tried - modules} sources, of which ${compiled} compiled and ${lowered} were lowered`);
+console.log(`${modules} modules, of which ${accepted} were accepted`);
+console.log(`${tried} inputs, ${faults.size} faults`);
 process.exitCode = faults.size > 0 ? 1 : 0;

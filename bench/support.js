@@ -36,12 +36,12 @@ export function temporaryFolder() {
 }
 
 /** `status` is 0, another exit status, a signal's name, or "timeout". */
-export function execute([program, ...args], options = {}) {
+export function execute([program, ...args], options = {}, input = undefined) {
   return new Promise((done) => {
     const child = execFile(program, args, { maxBuffer: 2 ** 28, ...options }, (error, stdout, stderr) =>
       done({ status: !error ? 0 : error.killed ? "timeout" : (error.signal ?? error.code), stdout, stderr }),
     );
-    child.stdin.end();
+    child.stdin.end(input);
   });
 }
 
