@@ -1,11 +1,14 @@
 /** Faults that have no place in a source file. They are the user's to mend, so they print without a stack. */
 import type { RuleName } from "./rules.ts";
+import type { Span } from "./text.ts";
 
 /** The work cannot go on: a file cannot be read or written, or a tool is missing or has failed. */
 export class Failure extends Error {
   constructor(
     readonly rule: RuleName,
     message: string,
+    /** The source that a tool could not compile, where that is known. */
+    readonly span?: Span,
   ) {
     super(message);
   }

@@ -3,10 +3,11 @@ import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { DEFAULT_GPU_ARCH } from "../driver/target.ts";
 import { quote } from "../ir/literals.ts";
-import { writeFile } from "../node/files.ts";
+import { readFile, writeFile } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
 import { GPU_TRIPLE, PTX_PLACEHOLDER } from "../passes/lowering/abi.ts";
 import { Failure } from "../source/failure.ts";
+import { decode, SourceFile } from "../source/text.ts";
 import { cachedBuild } from "./runtime.ts";
 import type { Tools } from "./tool.ts";
 
@@ -60,6 +61,30 @@ function suitBackEnd(ir: string): string {
   );
 }
 
+/** Only Flang's back end knows which statements it leaves to its runtime. It passes the calls their file and line. */
+function missingRuntime(ir: string, names: readonly string[]): Failure {
+  const calls = [...ir.matchAll(/call .*@(_Fortran\w+)\(.*(@_QQcl\w+), i32 (\d+)/g)];
+  const [, name = names[0], constant, line] = calls.find(([, callee]) => names.includes(callee)) ?? [];
+  const message = `this needs Fortran's runtime library (${name}), which a GPU does not have`;
+  const literal = constant && new RegExp(`^${constant} = .* c"(.*)\\\\00"`, "m").exec(ir)?.[1];
+  const path =
+    literal &&
+    decode(
+      literal.replace(/\\(\\|\w\w)/g, (_, code: string) =>
+        code === "\\" ? code : String.fromCharCode(parseInt(code, 16)),
+      ),
+    );
+  if (!path || !existsSync(path)) return new Failure("no-device-version", message);
+  const source = new SourceFile(path, readFile(path));
+  const text = source.line(Number(line));
+  const start = source.lineStarts[Number(line) - 1];
+  return new Failure("no-device-version", message, {
+    source,
+    start: start + text.search(/\S|$/),
+    end: start + text.length,
+  });
+}
+
 export interface GpuOptions {
   /** Such as `sm_90`. */
   readonly gpuArch: string;
@@ -75,7 +100,8 @@ export async function compileToPtx(
   stem: string,
   { gpuArch: arch, fuses, fastMath }: GpuOptions,
 ): Promise<string> {
-  writeFile(`${stem}.ll`, suitBackEnd(readFileSync(`${stem}.ll`, "latin1")));
+  const ir = readFileSync(`${stem}.ll`, "latin1");
+  writeFile(`${stem}.ll`, suitBackEnd(ir));
   const libraries = [await deviceLibrary(tools), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
   const target = [
     `-mtriple=${GPU_TRIPLE}`,
@@ -97,12 +123,8 @@ export async function compileToPtx(
       "device code needs CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it",
     );
   }
-  const missing = /^\.extern \.func.*?(_Fortran\w+)/m.exec(ptx)?.[1];
-  if (missing)
-    throw new Failure(
-      "toolchain",
-      `device code needs Fortran's runtime library (${missing}), which a GPU does not have`,
-    );
+  const missing = [...ptx.matchAll(/^\.extern \.func.*?(_Fortran\w+)/gm)].map(([, name]) => name);
+  if (missing.length > 0) throw missingRuntime(ir, missing);
   return ptx;
 }
 

@@ -89,6 +89,17 @@ llvmTest.for([
   expect(existsSync(join(folder, "a"))).toBe(false);
 });
 
+llvmTest.for([
+  ["a(a(:, 1), 1) = 1", 5],
+  ["forall (i=1:n)\nforall (j=1:i) a(i, j) = a(j, i)\nend forall", 6],
+] as const)("'%s', which Flang leaves to its runtime, is an error at its line", ([statement, line]) => {
+  const source = `subroutine s(a, n)\ninteger a(n, n)\n!$acc serial\na(1, 1) = 2\n${statement}\n!$acc end serial\nend\n`;
+  const cwd = folderWith({ "é a.f90": source });
+  const { status, stderr } = acclower(["build", "--device", "nvidia", "-c", "é a.f90"], { cwd });
+  expect(stderr).toMatch(new RegExp(`^é a\\.f90:${line}:1: error: this needs Fortran's runtime library`));
+  expect(status).toBe(1);
+});
+
 llvmTest("with no GPU to be seen, the program says so; told to use the host, it runs", () => {
   const folder = folderWith({
     "a.c": `${ARITHMETIC} int main(void) { float a[1] = {3}; f(1, a); return a[0] != 10; }`,

@@ -8,7 +8,7 @@ import { offloadedTypes } from "../../driver/target.ts";
 import { copyFile, diskFiles, writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
 import { Failure } from "../../source/failure.ts";
-import { errorWithoutSite, hasErrors, type ResolvedDiagnostic } from "../../source/resolved.ts";
+import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, type Product } from "../../toolchain/back-end.ts";
 import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
 import { link } from "../../toolchain/link.ts";
@@ -100,7 +100,12 @@ export class Build {
         });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
-        this.report([errorWithoutSite(error.rule, `on '${input.path}': ${error.message}`)]);
+        const { rule, span, message } = error;
+        this.report([
+          span
+            ? resolveDiagnostic({ rule, severity: "error", span, message })
+            : errorWithoutSite(rule, `on '${input.path}': ${message}`),
+        ]);
       }
       if (this.command.getOptionValue("saveTemps")) {
         for (const name of readdirSync(dirname(stem))) {

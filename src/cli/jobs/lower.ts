@@ -32,6 +32,6 @@ export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): 
   if (!modules) return { summary, dependencies };
   const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
   writeFile(`${path}.mlir`, printModule(modules.host, { locations: settings.debug }));
-  if (modules.gpu) writeFile(`${path}.gpu.mlir`, printModule(modules.gpu));
+  if (modules.gpu) writeFile(`${path}.gpu.mlir`, printModule(modules.gpu, { locations: true }));
   return { summary, stem: path, dependencies };
 }
