@@ -1,37 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
-
-/** The folders of `src`, lowest first. A folder imports only from its own row and the rows above it. */
-const layers = [
-  ["source"],
-  ["syntax", "preprocess", "ir"],
-  ["dialects"],
-  ["hosts"],
-  ["openacc"],
-  ["passes"],
-  ["c", "fortran"],
-  ["check"],
-  ["driver"],
-  ["node"],
-  ["toolchain", "golden"],
-  ["cli", "lsp", "library"],
-];
-const firstOuterLayer = layers.findIndex((layer) => layer.includes("node"));
-
-const importRules = layers.flatMap((layer, level) =>
-  layer.map((folder) => {
-    const higher = layers.slice(level + 1).flat();
-    const patterns = higher.map((name) => ({
-      regex: `^(\\.\\./)+${name}/`,
-      message: `'${folder}' may not depend on '${name}'; see docs/architecture.md.`,
-    }));
-    if (level < firstOuterLayer) {
-      patterns.push({ regex: "^node:(?!path$|buffer$|crypto$)", message: "The core takes an Environment." });
-    }
-    return { files: [`src/${folder}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
-  }),
-);
+import { importDirection } from "./scripts/layers.js";
 
 export default typescript.config(
   { ignores: ["dist", "build", "coverage", "fixtures"] },
@@ -43,7 +13,9 @@ export default typescript.config(
   },
   {
     files: ["src/**"],
+    plugins: { acclower: { rules: { "import-direction": importDirection } } },
     rules: {
+      "acclower/import-direction": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "no-restricted-syntax": [
         "error",
@@ -63,5 +35,4 @@ export default typescript.config(
     rules: { "no-undef": "off", "no-control-regex": "off", "@typescript-eslint/no-require-imports": "off" },
   },
   { files: ["bin/**"], rules: { "@typescript-eslint/no-require-imports": "off" } },
-  importRules,
 );

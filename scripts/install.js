@@ -6,9 +6,16 @@ import { root } from "./parser-sources.js";
 
 const changed = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) {
+// When npm prepares a package from git for a global install, it leaves out what the build needs.
+const needed = process.argv.includes("--if-missing")
+  ? changed("node_modules/esbuild") === 0
+  : changed("node_modules/.package-lock.json") < changed("package-lock.json");
+
+if (needed) {
   const args = [
     "install",
+    "--global=false",
+    "--location=project",
     "--no-save",
     "--ignore-scripts",
     "--include=dev",

@@ -1,8 +1,9 @@
 /** The library. docs/api.md describes it. */
 export { check, compile, resolveRoutines } from "./library/sources.ts";
-export type { Compiled, CompileOptions, Files, SourceOptions } from "./library/sources.ts";
+export type { CheckOptions, Compiled, CompileOptions, Files, SourceOptions } from "./library/sources.ts";
 export { parse, runPasses, verify, type Parsed } from "./library/modules.ts";
 export { printModule as print, type PrintOptions } from "./ir/printer.ts";
+export type { Device } from "./openacc/devices.ts";
 export type { Resolution as Routine } from "./check/routines.ts";
 
 export { UsageError } from "./source/failure.ts";

@@ -1,38 +1,6 @@
-// Builds the library, and uses it from a project outside this one.
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
-import { compile, parse, runPasses, UsageError } from "../src/index.ts";
-import { folderWith, root, runProgram } from "./support/cli.ts";
-
-const page = readFileSync(join(root, "docs/api.md"), "utf8");
-const examples = [...page.matchAll(/```js\n(.*?)```/gs)].map(([, code], at) => [`example${at}.mts`, code] as const);
-const node = (args: string[], cwd = root) => runProgram(process.execPath, args, { cwd });
-
-function project(files: Record<string, string>) {
-  const folder = folderWith(files);
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(root, join(folder, "node_modules/acclower"));
-  symlinkSync(join(root, "node_modules/@types"), join(folder, "node_modules/@types"));
-  return folder;
-}
-
-beforeAll(() => expect(node(["scripts/build-library.js"])).toMatchObject({ status: 0 }), 120_000);
-
-test.for(examples)("the documented %s runs", ([, code]) => {
-  expect(node(["main.mjs"], project({ "main.mjs": code }))).toMatchObject({ status: 0, stderr: "" });
-});
-
-test("the documented examples pass the type checker, and a wrong field does not", () => {
-  const wrong = 'import { acc, parse } from "acclower";\nparse("").module?.collect(acc.LoopOp)[0].fields.nothing;\n';
-  const files = { ...Object.fromEntries(examples), "wrong.mts": wrong };
-  const options = ["--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext", "--types", "node"];
-  const { stdout } = node(
-    [join(root, "node_modules/typescript/bin/tsc"), ...options, ...Object.keys(files)],
-    project(files),
-  );
-  expect(stdout.match(/^\S+: error \w+/gm)).toEqual(["wrong.mts(2,49): error TS2339"]);
-});
+// The library's calls. The examples of docs/api.md run on the installed package, in package.test.ts.
+import { expect, test } from "vitest";
+import { check, compile, parse, print, resolveRoutines, runPasses, UsageError } from "../src/index.ts";
 
 test("a file with an error has no module, and the others still compile", async () => {
   const { modules, diagnostics } = await compile({
@@ -55,6 +23,38 @@ test("one call's files are not seen by the next", async () => {
 test("a wrong call throws, and malformed text does not", async () => {
   await expect(compile({ "a.c": "" }, { flags: ["--nonsense"] })).rejects.toThrow(UsageError);
   await expect(compile({ "a.txt": "" })).rejects.toThrow(UsageError);
+  await expect(resolveRoutines({ "a.c": "" }, "tpu" as never)).rejects.toThrow(UsageError);
   expect(() => runPasses(parse("").module!, "no-such-pass")).toThrow(UsageError);
   expect(parse("func.func", "x.mlir").diagnostics[0].site).toMatchObject({ path: "x.mlir", line: 1 });
+});
+
+test("calls may overlap, and leave the process as it was", async () => {
+  const state = () => [
+    Object.keys(globalThis),
+    process.eventNames(),
+    process.cwd(),
+    process.exitCode,
+    { ...process.env },
+  ];
+  const before = state();
+  const lengths = [3, 4, 5].map(async (length) => {
+    const { modules } = await compile({
+      "a.c": '#include <stdlib.h>\n#include "n.h"\nint a[N];\n',
+      "n.h": `#define N ${length}\n`,
+      "user.f90": "subroutine s(b)\n  use sizes\n  integer b(n)\nend\n",
+      "sizes.f90": `module sizes\n  integer, parameter :: n = ${length}\nend\n`,
+    });
+    return ["a.c", "user.f90"].map((path) => /array<(\d+)/.exec(print(modules[path]))![1]).join();
+  });
+  expect(await Promise.all(lengths)).toEqual(["3,3", "4,4", "5,5"]);
+  expect(state()).toEqual(before);
+});
+
+test("compile says what the command says of several files, and check takes devices", async () => {
+  const caller = "void f(void);\nvoid g(void) {\n#pragma acc serial\n  f();\n}\n";
+  const { diagnostics } = await compile({ "a.c": caller, "b.c": "void f(void) {}\n" }, { flags: ["-O2", "-fopenacc"] });
+  expect(diagnostics.map(({ rule }) => rule)).toEqual(["missing-routine"]);
+  const files = { "a.c": `#pragma acc routine device_type(nvidia) seq\n${caller}` };
+  expect(await check(files)).toEqual([]);
+  expect(await check(files, { devices: ["radeon"] })).toMatchObject([{ rule: "routine-without-level" }]);
 });

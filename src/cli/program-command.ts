@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import { forChecking, type CheckedFile } from "../driver/check.ts";
 import { readDatabase } from "../driver/database.ts";
-import { isSourcePath, type Input } from "../driver/inputs.ts";
+import { isLanguage, isSourcePath, type Input } from "../driver/inputs.ts";
 import { diskFiles } from "../node/files.ts";
 import { devices, type Device, deviceNames, nearestDevice } from "../openacc/devices.ts";
 import { Failure, UsageError } from "../source/failure.ts";
@@ -37,8 +37,10 @@ export class ProgramCommand extends SourceCommand {
 
 /** The C, C++ and Fortran files of a compilation database: relative if they are below the current folder. */
 export function pathsIn(database: string): string[] {
-  const paths = [...readDatabase(database, diskFiles).keys()].filter(isSourcePath);
-  return paths.map((path) => (relative(".", path).startsWith("..") ? path : relative(".", path)));
+  const paths = [...readDatabase(database, diskFiles)].flatMap(([path, { language }]) =>
+    isSourcePath(path) && (language === undefined || isLanguage(language)) ? path : [],
+  );
+  return paths.map((path) => (relative(".", path).startsWith("../") ? path : relative(".", path)));
 }
 
 export async function checkInputs(inputs: readonly Input[]): Promise<CheckedFile[]> {

@@ -3,7 +3,7 @@ import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
 import { runPass } from "../passes/pass.ts";
-import { errorWithoutSite, hasErrors, resolveDiagnostic } from "../source/resolved.ts";
+import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import type { Analysis } from "./job.ts";
 
 export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
@@ -15,6 +15,24 @@ export function checkAlone(analysis: Analysis, devices?: ProgramOptions["devices
   const summary = summarizeUnit(analysis);
   for (const finding of checkProgram([summary], { complete: false, devices })) analysis.findings.push(finding);
   return summary;
+}
+
+/** The same, where other files are given too. They may settle what is only a warning here, so that is left to `acrossFiles`. */
+export function checkAmongOthers(analysis: Analysis, policy: Policy): UnitSummary {
+  const summary = summarizeUnit(analysis);
+  for (const finding of applyPolicy(checkProgram([summary], { complete: false }), policy)) {
+    if (finding.severity === "error") analysis.findings.push(finding);
+  }
+  return summary;
+}
+
+/** What the files show together. `reported` has the key of each diagnostic that one of them gave alone. */
+export function acrossFiles(
+  summaries: readonly UnitSummary[],
+  reported: ReadonlySet<string>,
+  policy: Policy,
+): ResolvedDiagnostic[] {
+  return applyPolicy(checkProgram(summaries, { complete: false }), policy).filter((each) => !reported.has(keyOf(each)));
 }
 
 export function hasFailed({ diagnostics, findings }: Analysis, policy: Policy): boolean {

@@ -57,6 +57,15 @@ export function isSourcePath(path: string): boolean {
   return sources.has(extname(path));
 }
 
+export function isHeaderPath(path: string): boolean {
+  return headers.has(extname(path));
+}
+
+/** Whether `-x` may say this. */
+export function isLanguage(name: string): boolean {
+  return languages.has(name);
+}
+
 /** Throws a `UsageError` if neither the name nor `-x` gives a language. */
 export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
   const { language, preprocess, fixedForm, ...common } = flags;

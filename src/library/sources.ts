@@ -2,12 +2,12 @@
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { CallGraph } from "../check/call-graph.ts";
-import { checkProgram, type UnitSummary } from "../check/index.ts";
+import type { UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
 import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
-import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../driver/emit.ts";
-import { applyFlag, noSourceFlags, sourceFlags } from "../driver/flags.ts";
+import { acrossFiles, checkAmongOthers, convertForLlvm, emitModule, hasFailed } from "../driver/emit.ts";
+import { applyFlag, neutralFlags, noSourceFlags, sourceFlags } from "../driver/flags.ts";
 import { isSourcePath, optionsFor, type Input } from "../driver/inputs.ts";
 import type { Analysis } from "../driver/job.ts";
 import { Overlay } from "../driver/overlay.ts";
@@ -18,7 +18,7 @@ import { noCache } from "../node/cache.ts";
 import { diskWorkspace } from "../node/environment.ts";
 import { diskFiles } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
-import type { Device } from "../openacc/devices.ts";
+import { devices, type Device } from "../openacc/devices.ts";
 import { UsageError } from "../source/failure.ts";
 import { keyOf, type ResolvedDiagnostic } from "../source/resolved.ts";
 
@@ -35,6 +35,11 @@ export interface CompileOptions extends SourceOptions {
   readonly emit?: "mlir" | "cir";
 }
 
+export interface CheckOptions extends SourceOptions {
+  /** Those for which routines need a level, as `--device-type` says. */
+  readonly devices?: readonly Device[];
+}
+
 export interface Compiled {
   /** By path. A file with an error has none. */
   readonly modules: Readonly<Record<string, Operation>>;
@@ -47,7 +52,7 @@ const disk = diskWorkspace({ files: diskFiles, cache: noCache, runtimeFolder: jo
 function open(files: Files, { flags: args = [] }: SourceOptions): [Input[], Workspace] {
   const flags = noSourceFlags();
   for (let at = 0, taken; at < args.length; at += taken) {
-    taken = applyFlag(sourceFlags, flags, args, at);
+    taken = applyFlag(sourceFlags, flags, args, at) || applyFlag(neutralFlags, undefined, args, at);
     if (taken === 0) throw new UsageError(`unknown option '${args[at]}'`);
   }
   const overlay = new Overlay(diskFiles);
@@ -63,7 +68,7 @@ export async function compile(files: Files, options: CompileOptions = {}): Promi
   const summaries: UnitSummary[] = [];
 
   async function translate(analysis: Analysis): Promise<void> {
-    summaries.push(checkAlone(analysis));
+    summaries.push(checkAmongOthers(analysis, options));
     const module = emitModule(analysis, options);
     if (module && options.emit !== "cir") await convertForLlvm(module, analysis);
     if (module && !hasFailed(analysis, options)) modules.set(analysis.input.path, module);
@@ -71,9 +76,8 @@ export async function compile(files: Files, options: CompileOptions = {}): Promi
 
   const [inputs, workspace] = open(files, options);
   await runInOrder(inputs, workspace, translate, undefined, (outcome) => diagnostics.push(...outcome.diagnostics));
-  const reported = new Set(diagnostics.map(keyOf));
-  const across = checkProgram(summaries, { complete: false }).filter((each) => !reported.has(keyOf(each)));
-  const shown = applyPolicy([...diagnostics, ...across], options).filter(({ severity }) => severity !== "remark");
+  const own = applyPolicy(diagnostics, options).filter(({ severity }) => severity !== "remark");
+  const shown = [...own, ...acrossFiles(summaries, new Set(own.map(keyOf)), options)];
   return { modules: Object.fromEntries(modules), diagnostics: shown };
 }
 
@@ -82,7 +86,7 @@ function checked(files: Files, options: SourceOptions): Promise<CheckedFile[]> {
 }
 
 /** What `acclower check` reports of the files as one program. */
-export async function check(files: Files, options: SourceOptions = {}): Promise<ResolvedDiagnostic[]> {
+export async function check(files: Files, options: CheckOptions = {}): Promise<ResolvedDiagnostic[]> {
   return programDiagnostics(await checked(files, options), options);
 }
 
@@ -92,6 +96,7 @@ export async function resolveRoutines(
   device: Device,
   options: SourceOptions = {},
 ): Promise<{ routines: Resolution[]; diagnostics: ResolvedDiagnostic[] }> {
+  if (!devices.includes(device)) throw new UsageError(`the device must be one of ${devices.join(", ")}`);
   const all = await checked(files, options);
   const graph = new CallGraph(all.flatMap(({ value }) => value ?? []));
   const routines = routinesOf(graph).map((routine) => resolveRoutine(routine, device));

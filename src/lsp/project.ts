@@ -6,7 +6,8 @@ import { JobRunner, type Job, type Outcome } from "../driver/job.ts";
 import { orderModules } from "../driver/module-order.ts";
 import { Overlay } from "../driver/overlay.ts";
 import type { Workspace } from "../driver/workspace.ts";
-import type { ResolvedDiagnostic } from "../source/resolved.ts";
+import { UsageError } from "../source/failure.ts";
+import { errorWithoutSite, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { dependencyKey, ModuleStore } from "./modules.ts";
 
 interface Entry extends CheckedFile {
@@ -131,7 +132,7 @@ export class Project {
   }
 
   /** Analyses one input as it is now, and does a job with it. */
-  run<Settings, Value>(
+  async run<Settings, Value>(
     input: Input,
     job: Job<Settings, Value>,
     settings: Settings,
@@ -140,6 +141,11 @@ export class Project {
     const { environment, parser } = this.workspace;
     const files = this.modules.filesFor(input.path, this.files, dependencies);
     const runner = new JobRunner({ environment: { ...environment, files }, parser }, job, settings);
-    return runner.run({ input: forChecking(input), chosenModules: new Map() });
+    try {
+      return await runner.run({ input: forChecking(input), chosenModules: new Map() });
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      return { diagnostics: [errorWithoutSite("file", `on '${input.path}': ${error.message}`)], moduleFiles: [] };
+    }
   }
 }

@@ -13,7 +13,7 @@ import {
 import manifest from "../../package.json" with { type: "json" };
 import { directiveSyntax as cSyntax } from "../c/semantics/acc/directives.ts";
 import type { CheckOptions } from "../driver/check.ts";
-import { isSourcePath, type Input } from "../driver/inputs.ts";
+import { isHeaderPath, isSourcePath, type Input } from "../driver/inputs.ts";
 import type { Workspace } from "../driver/workspace.ts";
 import { directiveSyntax as fortranSyntax } from "../fortran/semantics/acc/operands.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
@@ -124,7 +124,8 @@ class Server {
     connection.onCompletion(async ({ textDocument, position }) => {
       await this.loading;
       const path = pathOf(textDocument.uri) ?? "";
-      const [document, input] = [documents.at(path), project.inputReading(path)];
+      const document = documents.at(path);
+      const input = project.inputReading(path) ?? (isHeaderPath(path) ? this.sources.inputs([path])[0] : undefined);
       const directive = document && input && directiveAt(document, position, input.options);
       return directive ? complete(directive.typed, syntaxOf(input)) : [];
     });

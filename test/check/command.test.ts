@@ -219,6 +219,22 @@ end
     expect(findings(cwd, "host.f90", "--device-type", "multicore")).toEqual([]);
   });
 
+  llvmTest("the virtual functions of an object that the device makes run there without a directive", () => {
+    const source = `struct B { virtual int f() { return 1; } };
+struct D : B { int f() override { return 7; } };
+int main() {
+  int result;
+#pragma acc serial copyout(result)
+  { D d; B &b = d; result = b.f(); }
+  return result;
+}`;
+    expect(acclower(["run", "-O0", "a.cpp"], { cwd: folderWith({ "a.cpp": source }) })).toEqual({
+      status: 7,
+      stdout: "",
+      stderr: "",
+    });
+  });
+
   test("a virtual call needs an object that the device made, all of whose virtual functions have device versions", () => {
     const classes =
       "struct B { virtual float f(float x) { return x; } };\nstruct D : B { float f(float) override; };\n";

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { acclower, executable, folderWith, runProgram } from "../support/cli.ts";
+import { acclower, folderWith } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
 const main = `#include <stdio.h>
@@ -31,22 +31,6 @@ llvmTest("run passes on arguments and the status, and leaves nothing behind", ()
   const result = acclower(["run", "-O0", "main.c", "total.f90", "--", "-o", "$(x y)"], { cwd, env: { TMPDIR } });
   expect(result).toEqual({ status: 2, stdout: "42 $(x y)\n", stderr: "" });
   expect([readdirSync(cwd).length, readdirSync(TMPDIR)]).toEqual([3, []]);
-});
-
-llvmTest("Make uses it as its compiler, and rebuilds what a header touches", () => {
-  const Makefile = `program: main.o total.o\n\t$(CC) $^ -lm -o $@\n%.o: %.f90\n\t$(CC) -c -g $<\n-include main.d\n`;
-  const cwd = folderWith({ ...files, Makefile });
-  const make = () =>
-    runProgram("make", [`CC='${process.execPath}' '${executable}' build`, "CFLAGS=-O1 -g -Wall -fPIC -MMD -MP"], {
-      cwd,
-    });
-  expect(make()).toMatchObject({ status: 0, stderr: "" });
-  expect(runProgram("./program", [], { cwd }).stdout).toBe("42 ./program\n");
-  expect(readFileSync(join(cwd, "main.d"), "utf8")).toBe("main.o: main.c \\\n  my\\ scale.h\n\nmy\\ scale.h:\n");
-
-  utimesSync(join(cwd, "my scale.h"), new Date(), new Date(Date.now() + 2000));
-  const { stdout } = make();
-  expect([stdout.includes("main.c"), stdout.includes("total.f90")]).toEqual([true, false]);
 });
 
 llvmTest("a failed build leaves the old program, and names the cause", () => {

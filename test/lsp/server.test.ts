@@ -84,6 +84,21 @@ test("a broken database is reported, and open files are still checked", async ()
   expect(client.messages.join()).toContain("is not a compilation database");
 });
 
+test("a file whose flags are wrong does not stop the others, and a header that nothing includes has completion", async () => {
+  const entry = (file: string, flags: string) => ({ directory: ".", file, command: `cc ${flags} ${file}` });
+  const database = JSON.stringify([entry("a.c", "-std=c16"), entry("b.cpp", "-x cu"), entry("c.c", "")]);
+  const client = await editing({
+    "compile_commands.json": database,
+    "a.c": "",
+    "b.cpp": "",
+    "c.c": "#pragma acc wait\n",
+  });
+  expect(await client.findings()).toEqual(["c.c:1 misplaced-directive"]);
+  expect(client.messages.join()).toMatch(/c16/);
+  await client.open("new.h", "#pragma acc enter ");
+  expect(await client.ask("completion", "new.h", "enter |")).toMatchObject([{ label: "data" }]);
+});
+
 test("columns count UTF-16 units, and --strict applies", async () => {
   const client = await editing({}, "--stdio", "--strict");
   await client.open("new.c", "void f(int n) {\r\n#pragma acc enter data /* é😀 */ pcopyin(n)\r\n}\r\n");

@@ -12,10 +12,15 @@ export interface RunOptions {
   cwd?: string;
   input?: string | Buffer;
   env?: Record<string, string>;
+  timeout?: number;
 }
 
-export function runProgram(program: string, args: string[], { cwd = root, input, env }: RunOptions = {}) {
-  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 30, timeout: 110_000 };
+export function runProgram(
+  program: string,
+  args: string[],
+  { cwd = root, input, env, timeout = 110_000 }: RunOptions = {},
+) {
+  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 2 ** 30, timeout };
   const { status, stdout, stderr, error } = spawnSync(program, args, { ...options, encoding: "utf8" });
   if (error && status === null) throw error;
   return { status, stdout, stderr };

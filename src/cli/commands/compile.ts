@@ -1,7 +1,8 @@
 /** `acclower compile`: source files to MLIR. */
 import { Option, type Command } from "commander";
-import { checkProgram, type UnitSummary } from "../../check/index.ts";
+import type { UnitSummary } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
+import { acrossFiles } from "../../driver/emit.ts";
 import { UsageError } from "../../source/failure.ts";
 import { hasErrors, keyOf } from "../../source/resolved.ts";
 import { destinationFor, refuseOverwrite, writeModuleFiles } from "../destination.ts";
@@ -75,6 +76,5 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
       if (writesFiles && !hasErrors(shown)) writeModuleFiles(moduleFiles, input);
     },
   );
-  const spanning = applyPolicy(checkProgram(summaries, { complete: false }), policy);
-  printDiagnostics(spanning.filter((diagnostic) => !reported.has(keyOf(diagnostic))));
+  printDiagnostics(acrossFiles(summaries, reported, policy));
 }

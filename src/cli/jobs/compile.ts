@@ -1,7 +1,7 @@
 /** Compiles one file to MLIR. */
 import type { UnitSummary } from "../../check/index.ts";
-import { applyPolicy, type Policy } from "../../check/policy.ts";
-import { checkAlone, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
+import type { Policy } from "../../check/policy.ts";
+import { checkAlone, checkAmongOthers, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { moduleBytes } from "../../ir/printer.ts";
@@ -35,13 +35,7 @@ export interface Compiled {
 }
 
 export async function compileJob(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
-  const summary = checkAlone(analysis);
-  if (!settings.several) return translate(analysis, settings);
-  // The other files may settle what is only a warning here, so that waits for the check of them all.
-  const errors = applyPolicy(analysis.findings.splice(0), settings.policy).filter(
-    ({ severity }) => severity === "error",
-  );
-  for (const error of errors) analysis.findings.push(error);
+  const summary = settings.several ? checkAmongOthers(analysis, settings.policy) : void checkAlone(analysis);
   return { ...(await translate(analysis, settings)), summary };
 }
 

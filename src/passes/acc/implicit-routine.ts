@@ -37,6 +37,8 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
         followRecipe(op);
         const name = referencedSymbol(op);
         const target = name === undefined ? undefined : symbols.get(name);
+        // A constructor's table of virtual functions goes to the device with it.
+        if (target && name?.startsWith("_ZTV")) pending.add(target);
         if (!name || !target?.has("function") || isRoutine(target)) return;
         if (!target.body && name.startsWith("llvm.")) return;
         makeRoutine(target, name);

@@ -38,7 +38,7 @@ const firstPhases: Readonly<Record<string, Phase>> = {
 export const convertToLlvm = definePass("convert-openacc-to-llvm", {
   summary: "Turns data directives, `wait`, `init`, `shutdown` and `set` into calls of the runtime.",
   description: `Data ops become \`__tgt_target_data_begin_mapper\`, \`end_mapper\` and \`update_mapper\` calls, with the bounds and
-element sizes honoured; [the runtime's page](runtime.md) gives the map types. A compute construct keeps its region and loses its
+element sizes honoured; [the runtime's page](../runtime.md) gives the map types. A compute construct keeps its region and loses its
 data operands. The calls are in the LLVM dialect, and the arithmetic and conditions around them in \`arith\` and \`scf\`.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {

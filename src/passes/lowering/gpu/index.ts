@@ -18,7 +18,7 @@ export const cgToGpu = definePass("acc-cg-to-gpu", {
   summary:
     "Maps the loops, reductions, atomics and private storage of device code onto a GPU's blocks, warps and threads.",
   description: `Outside a loop that is spread over them, a gang's threads all run the same code, and one of them makes its stores and
-calls. It also chooses the launch sizes that the program leaves open. [The devices' page](devices.md) gives the rules.`,
+calls. It also chooses the launch sizes that the program leaves open. [The devices' page](../devices.md) gives the rules.`,
   options: { "device-type": { ...deviceTypeOption, initial: "nvidia" } },
   run(module, { options, diagnostics }) {
     const tools = {

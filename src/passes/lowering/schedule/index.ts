@@ -45,7 +45,7 @@ export const loopSchedule = definePass("acc-loop-schedule", {
   summary: "Gives each loop in device code the launch dimensions that it is spread over, as `acc.par_dims`.",
   description: `It runs after \`acc-implicit-data\`. An \`auto\` loop is parallel only if that can be proved. A scalar that a parallel
 loop assigns before it reads becomes private, and one that it only accumulates into becomes a reduction. A \`kernels\` construct is
-split into one kernel for each parallel loop, and the host runs the sequential code around them. [The devices' page](devices.md) gives the rules.`,
+split into one kernel for each parallel loop, and the host runs the sequential code around them. [The devices' page](../devices.md) gives the rules.`,
   options: { "device-type": deviceTypeOption },
   run: (module, { options, diagnostics }) => schedule(module, options["device-type"] as DeviceType, diagnostics),
 });

@@ -1,0 +1,22 @@
+// The project's own lint configuration keeps imports pointing one way.
+import { ESLint } from "eslint";
+import { expect, test } from "vitest";
+import { root } from "./support/cli.ts";
+
+const eslint = new ESLint({ cwd: root });
+
+test.for([
+  ["ir/a.ts", 'import "../passes/pass.ts";', "'ir' may not depend on 'passes'"],
+  ["openacc/rules/a.ts", 'export type { Unit } from "../../c/index.ts";', "'openacc' may not depend on 'c'"],
+  ["c/emit/a.ts", 'void import("../../fortran/index.ts");', "'c' may not depend on 'fortran'"],
+  ["source/a.ts", 'export type T = import("../ir/entity.ts").Type;', "'source' may not depend on 'ir'"],
+  ["driver/a.ts", 'export * from "../index.ts";', "'driver' may not depend on 'index.ts'"],
+  ["check/a.ts", 'import "fs";', "'check' takes an Environment, not 'fs'"],
+  ["passes/a.ts", "process.exit();", "'passes' takes an Environment, not 'process'"],
+  ["novel/a.ts", "", "'novel' needs a place in scripts/layers.js"],
+  ["c/emit/a.ts", 'import "../syntax/reader.ts";\nimport "../../ir/module.ts";\nimport "node:path";', undefined],
+  ["cli/a.ts", 'import "node:fs";\nimport "../lsp/server.ts";\nprocess.exit();', undefined],
+] as const)("src/%s with %j", async ([path, code, fault]) => {
+  const [{ messages }] = await eslint.lintText(code, { filePath: `src/${path}` });
+  expect(messages.map(({ message }) => message.split(";")[0])).toEqual(fault ? [fault] : []);
+});
