@@ -15,7 +15,7 @@ import { anyAttribute, arrayOf, attributeOf, denseInt32s, integerOf, symbolDefin
 import type { OpState } from "../ir/syntax.ts";
 import { FunctionType, i32, index } from "../ir/types.ts";
 import { functionType } from "./func.ts";
-import { parseAssignments, printAssignments } from "./scf.ts";
+import { parseAssignments, printAssignments } from "./syntax.ts";
 
 export const DimensionAttr = defineEnum("gpu.dim", ["x", "y", "z"], "spaced");
 export const AddressSpaceAttr = defineEnum("gpu.address_space", ["global", "workgroup", "private"]);

@@ -1,20 +1,21 @@
 /** The `scf` dialect: structured loops and conditions. */
 import type { Builder } from "../ir/builder.ts";
-import {
-  anyType,
-  defineOp,
-  haveTypes,
-  intOrIndex,
-  variadic,
-  type CustomSyntax,
-  type OpOf,
-  type Report,
-} from "../ir/definition.ts";
-import type { Type } from "../ir/entity.ts";
+import { anyType, defineOp, haveTypes, intOrIndex, variadic, type OpOf, type Report } from "../ir/definition.ts";
 import { typesOf, type Region, type Value } from "../ir/operation.ts";
 import { flag } from "../ir/properties.ts";
-import type { ArgumentDeclaration, Parser, Printer } from "../ir/syntax.ts";
 import { i1, index } from "../ir/types.ts";
+import {
+  after,
+  arrowResults,
+  assignedArguments,
+  assignedValues,
+  loopNest,
+  parseAssignments,
+  parseRange,
+  printAssignments,
+  printRange,
+  takes,
+} from "./syntax.ts";
 
 export const YieldOp = defineOp("scf.yield", {
   summary: "Ends a region, with its results.",
@@ -39,46 +40,6 @@ function verifyYields(region: Region, expected: readonly Value[], report: Report
     report("yields values whose number or types differ from those its parent needs", last.untyped);
   }
 }
-
-/** `(%a = %x, %b = %y)`: block arguments with their first values. */
-export function printAssignments(printer: Printer, names: readonly Value[], values: readonly Value[]): string {
-  return `(${values.map((value, at) => `${printer.value(names[at])} = ${printer.value(value)}`).join(", ")})`;
-}
-
-export function parseAssignments(parser: Parser): { name: string; value: Value }[] {
-  return parser.delimited("(", ")", () => {
-    const name = parser.argumentName();
-    parser.expect("=");
-    return { name, value: parser.value() };
-  });
-}
-
-/** Gives the assignments their types, and declares the names. */
-function declareAssigned(
-  parser: Parser,
-  assignments: readonly { name: string; value: Value }[],
-  types: readonly Type[],
-): ArgumentDeclaration[] {
-  parser.typed(valuesOf(assignments), types);
-  return assignments.map(({ name }, position) => ({ name, type: types[position] }));
-}
-
-const valuesOf = (assignments: readonly { value: Value }[]): Value[] => assignments.map(({ value }) => value);
-
-function after<T>(parser: Parser, token: string, read: () => T): T {
-  parser.expect(token);
-  return read();
-}
-
-const arrowResults = (parenthesized: boolean): CustomSyntax<unknown> => ({
-  print({ results }, printer) {
-    if (results.length === 0) return "";
-    return parenthesized ? `-> (${printer.types(typesOf(results))})` : `-> ${printer.resultTypes(typesOf(results))}`;
-  },
-  parse(parser, state) {
-    state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
-  },
-});
 
 export const IfOp = defineOp("scf.if", {
   summary: "Runs one of two regions.",
@@ -122,10 +83,10 @@ export const ForOp = defineOp("scf.for", {
   format: "{{unsigned $unsignedCmp}} custom(loop) attr-dict",
   custom: {
     loop: {
-      print({ fields: { lowerBound, upperBound, step, initArgs }, body, regions }, printer) {
+      print({ fields, body, regions }, printer) {
+        const { initArgs } = fields;
         const [counter, ...carried] = body.arguments;
-        const [name, from, to, by] = [counter, lowerBound, upperBound, step].map((value) => printer.value(value));
-        let text = `${name} = ${from} to ${to} step ${by}`;
+        let text = printRange(printer, counter, fields);
         if (initArgs.length > 0) {
           text += ` iter_args${printAssignments(printer, carried, initArgs)} -> (${printer.types(typesOf(initArgs))})`;
         }
@@ -133,25 +94,23 @@ export const ForOp = defineOp("scf.for", {
         return `${text} ${printer.region(regions[0], { entryArguments: false })}`;
       },
       parse(parser, state) {
-        const name = parser.argumentName();
-        const [lowerBound, upperBound, step] = ["=", "to", "step"].map((word) =>
-          after(parser, word, () => parser.value()),
-        );
+        const [name, range] = parseRange(parser, state.fields);
         const assignments = parser.accept("iter_args") ? parseAssignments(parser) : [];
         state.resultTypes = assignments.length > 0 ? after(parser, "->", () => parser.resultTypes()) : [];
         const type = parser.accept(":") ? parser.type() : index;
-        parser.typed([lowerBound, upperBound, step], [type, type, type]);
-        Object.assign(state.fields, { lowerBound, upperBound, step, initArgs: valuesOf(assignments) });
-        state.regions[0] = parser.region([{ name, type }, ...declareAssigned(parser, assignments, state.resultTypes)]);
+        const initArgs = assignedValues(assignments);
+        parser.typed([...range, ...initArgs], [type, type, type, ...state.resultTypes]);
+        Object.assign(state.fields, { initArgs });
+        state.regions[0] = parser.region([{ name, type }, ...assignedArguments(assignments)]);
       },
     },
   },
-  verify({ fields: { lowerBound, upperBound, step, initArgs }, body, regions, results }, report) {
+  verify({ fields: { lowerBound, upperBound, step, initArgs }, regions, results }, report) {
     if (!haveTypes([upperBound, step], [lowerBound.type, lowerBound.type])) {
       report("failed to verify that all of {lowerBound, upperBound, step} have same type");
     } else if (!haveTypes(initArgs, typesOf(results))) {
       report("mismatch in number of loop-carried values and defined values");
-    } else if (!body || !haveTypes(body.arguments, typesOf([lowerBound, ...results]))) {
+    } else if (!takes(regions[0], [lowerBound, ...results])) {
       report("expects its block to take the induction variable and the loop-carried values");
     } else verifyYields(regions[0], results, report);
   },
@@ -184,24 +143,14 @@ export const ReduceOp = defineOp("scf.reduce", {
 
 export const ParallelOp = defineOp("scf.parallel", {
   summary: "A nest of loops whose iterations may run in any order.",
-  operands: {
-    lowerBound: variadic(index),
-    upperBound: variadic(index),
-    step: variadic(index),
-    initVals: variadic(anyType),
-  },
+  operands: { ...loopNest.operands, initVals: variadic(anyType) },
   results: { results: variadic(anyType) },
   regions: ["region"],
   traits: ["loop", "singleBlock"],
   implicitTerminator: "scf.reduce",
-  format: "custom(counters) = ($lowerBound) to ($upperBound) step ($step) {{init ($initVals)}} custom(body) attr-dict",
+  format: `${loopNest.format} {{init ($initVals)}} custom(body) attr-dict`,
   custom: {
-    counters: {
-      print: ({ body }, printer) => `(${printer.values(body.arguments)})`,
-      parse(parser, state) {
-        state.entryArguments = parser.delimited("(", ")", () => ({ name: parser.argumentName(), type: index }));
-      },
-    },
+    counters: loopNest.counters(),
     body: {
       print(op, printer) {
         const results = arrowResults(false).print(op, printer);
@@ -214,11 +163,10 @@ export const ParallelOp = defineOp("scf.parallel", {
       },
     },
   },
-  verify({ fields: { lowerBound, upperBound, step }, body }, report) {
-    if (step.length === 0) report("needs at least one tuple element for lowerBound, upperBound and step");
-    else if ([lowerBound, upperBound, body?.arguments].some((values) => values?.length !== step.length)) {
-      report("expects the same number of induction variables as bound and step values");
-    } else if (!body.last?.is(ReduceOp)) report("expects body to terminate with 'scf.reduce'");
+  verify({ fields, regions, body }, report) {
+    const fault = loopNest.fault(fields, regions[0]);
+    if (fault) report(fault);
+    else if (!body.last?.is(ReduceOp)) report("expects body to terminate with 'scf.reduce'");
   },
 });
 
@@ -239,9 +187,11 @@ export const WhileOp = defineOp("scf.while", {
       parse(parser, state) {
         const assignments = parser.at("(") ? parseAssignments(parser) : [];
         const { inputs, results } = after(parser, ":", () => parser.signature());
-        Object.assign(state.fields, { inits: valuesOf(assignments) });
+        const inits = assignedValues(assignments);
+        parser.typed(inits, inputs);
+        Object.assign(state.fields, { inits });
         state.resultTypes = [...results];
-        state.regions[0] = parser.region(declareAssigned(parser, assignments, inputs));
+        state.regions[0] = parser.region(assignedArguments(assignments));
       },
     },
   },

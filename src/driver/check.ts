@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { applyFixes } from "../check/apply-fixes.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
+import { lastColumnOf } from "../source/options.ts";
 import { hasErrors, keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
 import { summarizeUnit } from "./emit.ts";
 import { isSourcePath, type Input } from "./inputs.ts";
@@ -24,7 +25,6 @@ export interface CheckedFile extends Pick<Outcome<Checked>, "diagnostics" | "val
 
 /** These say that we lack something, not that the program is wrong. */
 const lacking = ["missing-include", "missing-module"];
-const FIXED_LINE_LENGTH = 72;
 /** A routine that a fix makes may call another that needs one, and so on. */
 const MOST_ROUNDS = 50;
 
@@ -79,7 +79,7 @@ export function inOrder(
 }
 
 function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): ResolvedDiagnostic[] {
-  const lastColumn = options.fixedForm ? (options.fixedLineLength ?? FIXED_LINE_LENGTH) : Infinity;
+  const lastColumn = lastColumnOf(options);
   const shiftsPast = ({ site, replacement }: ResolvedFix["edits"][number]): boolean =>
     site.lineText.length + Math.max(0, replacement.length - (site.end - site.start)) > lastColumn;
   const lacksHeader = diagnostics.some(({ rule }) => rule === "missing-include");

@@ -4,7 +4,7 @@ import { split } from "shlex";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
-import { applyFlag, noSourceFlags, sourceFlags, type SourceFlags } from "./flags.ts";
+import { applyFlag, folderLists, noSourceFlags, sourceFlags, type SourceFlags } from "./flags.ts";
 
 interface Entry {
   readonly directory: string;
@@ -19,20 +19,29 @@ function isEntry(value: unknown): value is Entry {
   return typeof directory === "string" && typeof file === "string" && hasCommand;
 }
 
-function flagsOf(entry: Entry, folder: string): SourceFlags {
-  const args = entry.arguments ?? split(entry.command ?? "");
+/** The command's arguments, with those that it only hands on to the compiler or the preprocessor unwrapped. */
+function argumentsOf(entry: Entry): string[] {
+  const args = (entry.arguments ?? split(entry.command ?? ""))
+    .slice(1)
+    .flatMap((arg) =>
+      arg.startsWith("-Wp,") ? arg.split(",").slice(1) : /^-X(?:clang|flang|preprocessor)$/.test(arg) ? [] : arg,
+    );
+  // A precompiled header comes with an `-include` of its text. Intel's `-xHost` and the like name a processor.
+  return args.filter((arg) => !/^(?:-include-pch|-x(?:[A-Z].*|host))$/.test(arg));
+}
+
+function flagsOf(entry: Entry, folder: string, files: FileSystem): SourceFlags {
+  const args = argumentsOf(entry);
   const flags = noSourceFlags();
-  for (let index = 1; index < args.length;) index += applyFlag(sourceFlags, flags, args, index) || 1;
+  for (let index = 0; index < args.length;) index += applyFlag(sourceFlags, flags, args, index) || 1;
   const absolute = (path: string): string => resolve(folder, path);
-  return {
-    ...flags,
-    includeFolders: flags.includeFolders.map(absolute),
-    systemFolders: flags.systemFolders.map(absolute),
-    quoteFolders: flags.quoteFolders.map(absolute),
-    lastFolders: flags.lastFolders.map(absolute),
-    forcedIncludes: flags.forcedIncludes.map(absolute),
-    moduleFolder: flags.moduleFolder && absolute(flags.moduleFolder),
-  };
+  for (const list of folderLists) flags[list] = flags[list].map(absolute);
+  // One that is not in the working folder is left to the search path.
+  flags.forcedIncludes = flags.forcedIncludes.map((path) =>
+    files.stamp(absolute(path)) === undefined ? path : absolute(path),
+  );
+  flags.moduleFolder &&= absolute(flags.moduleFolder);
+  return flags;
 }
 
 /** The flags of each file, by absolute path. `path` is the database or its folder. */
@@ -48,7 +57,7 @@ export function readDatabase(path: string, files: FileSystem): Map<string, Sourc
     }
     for (const entry of entries) {
       const folder = resolve(dirname(found), entry.directory);
-      database.set(resolve(folder, entry.file), flagsOf(entry, folder));
+      database.set(resolve(folder, entry.file), flagsOf(entry, folder, files));
     }
   } catch (error) {
     throw new Failure("file", `'${found}' is not a compilation database: ${(error as Error).message}`);
@@ -58,14 +67,9 @@ export function readDatabase(path: string, files: FileSystem): Map<string, Sourc
 
 /** The command line's flags take precedence over the database's. */
 export function mergeFlags(recorded: SourceFlags, given: SourceFlags): SourceFlags {
-  return {
-    ...recorded,
-    ...given,
-    includeFolders: [...given.includeFolders, ...recorded.includeFolders],
-    systemFolders: [...given.systemFolders, ...recorded.systemFolders],
-    quoteFolders: [...given.quoteFolders, ...recorded.quoteFolders],
-    lastFolders: [...given.lastFolders, ...recorded.lastFolders],
-    forcedIncludes: [...recorded.forcedIncludes, ...given.forcedIncludes],
-    macros: [...recorded.macros, ...given.macros],
-  };
+  const merged = { ...recorded, ...given };
+  for (const list of folderLists) merged[list] = [...given[list], ...recorded[list]];
+  merged.forcedIncludes = [...recorded.forcedIncludes, ...given.forcedIncludes];
+  merged.macros = [...recorded.macros, ...given.macros];
+  return merged;
 }

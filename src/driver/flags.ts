@@ -1,27 +1,18 @@
 /** The flags that Clang, Flang and GCC share, and NVIDIA's spellings of them, from a command line or a compilation database. */
 import { UsageError } from "../source/failure.ts";
-import type { MacroSetting } from "../source/options.ts";
+import type { MacroSetting, SourceOptions } from "../source/options.ts";
 
-export interface SourceFlags {
-  /** What follows `-x`. */
-  language?: string;
-  standard?: string;
-  includeFolders: string[];
-  systemFolders: string[];
-  quoteFolders: string[];
-  lastFolders: string[];
-  forcedIncludes: string[];
-  macros: MacroSetting[];
-  preprocess?: boolean;
-  fixedForm?: boolean;
-  fixedLineLength?: number;
-  defaultReal8?: boolean;
-  defaultInteger8?: boolean;
-  savesLocals?: boolean;
-  zeroesLocals?: boolean;
-  bigEndian?: boolean;
-  moduleFolder?: string;
-}
+/** The options that list folders, in the order that they are searched. */
+export const folderLists = ["quoteFolders", "includeFolders", "systemFolders", "lastFolders"] as const;
+type PathList = (typeof folderLists)[number] | "forcedIncludes";
+type Setting = Exclude<keyof SourceOptions, PathList | "macros" | "language" | "tolerateMissingIncludes">;
+
+/** `SourceOptions` as they are gathered, before a file's name has had its say. */
+export type SourceFlags = { -readonly [Name in Setting]?: SourceOptions[Name] } & Record<PathList, string[]> & {
+    /** What follows `-x`. */
+    language?: string;
+    macros: MacroSetting[];
+  };
 
 export function noSourceFlags(): SourceFlags {
   return { includeFolders: [], systemFolders: [], quoteFolders: [], lastFolders: [], forcedIncludes: [], macros: [] };
@@ -147,85 +138,27 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
 ];
 
+const words = (list: string): string[] => list.trim().split(/\s+/);
+
+const neutralNames = `
+  -fopenacc -acc -w -pedantic -pedantic-errors -pipe -pthread -m64 -fPIC -fpic -fPIE -fpie -fdefault-double-8
+  -fcoarray=single -ffast-math -fno-fast-math -fno-math-errno -fno-trapping-math -ffinite-math-only
+  -fstrict-aliasing -fno-common -funroll-loops -fno-unroll-loops -ftree-vectorize -fomit-frame-pointer
+  -fno-omit-frame-pointer -fsigned-char -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
+  -fno-stack-protector -fpermissive -frecursive -fbacktrace -fimplicit-none -fallow-argument-mismatch -fstack-arrays
+  -fpreprocessed -fno-range-check -fcray-pointer -fdollar-ok -fallow-invalid-boz -funderscoring -fno-backslash
+  -frecord-marker=4`;
+
+const neutralPrefixes = `
+  -W -O -g -flto -finline -fno-inline -fdiagnostics- -fcolor- -fmessage-length= -fmax-errors= -ferror-limit=
+  -ffree-line-length- -ffp-contract= -fmax-stack-var-size= -ffpe-summary= -Minline -Mautoinline -Mipa -Msafeptr
+  -Munroll -Mvect -Mfprelaxed -Mlarge_arrays -Minform -Mneginfo -Mbackslash -Kieee -traceback -tp=`;
+
 /** They ask for what we do anyway, or for something that cannot change what a correct program does. */
 export const neutralFlags: readonly Flag<unknown>[] = [
+  { names: words(neutralNames), apply: () => undefined },
   {
-    names: [
-      ...[
-        "-fopenacc",
-        "-acc",
-        "-w",
-        "-pedantic",
-        "-pedantic-errors",
-        "-pipe",
-        "-pthread",
-        "-m64",
-        "-fPIC",
-        "-fpic",
-        "-fPIE",
-        "-fpie",
-      ],
-      ...[
-        "-fdefault-double-8",
-        "-fcoarray=single",
-        "-ffast-math",
-        "-fno-fast-math",
-        "-fno-math-errno",
-        "-fno-trapping-math",
-        "-ffinite-math-only",
-        "-fstrict-aliasing",
-        "-fno-common",
-      ],
-      ...[
-        "-funroll-loops",
-        "-fno-unroll-loops",
-        "-ftree-vectorize",
-        "-fomit-frame-pointer",
-        "-fno-omit-frame-pointer",
-        "-fsigned-char",
-      ],
-      ...[
-        "-ffunction-sections",
-        "-fdata-sections",
-        "-fno-exceptions",
-        "-fno-rtti",
-        "-fno-plt",
-        "-fno-stack-protector",
-        "-fpermissive",
-      ],
-      ...[
-        "-frecursive",
-        "-fbacktrace",
-        "-fimplicit-none",
-        "-fallow-argument-mismatch",
-        "-fstack-arrays",
-        "-fpreprocessed",
-      ],
-      ...["-fno-range-check", "-fcray-pointer", "-fdollar-ok", "-fallow-invalid-boz", "-funderscoring"],
-      ...["-fno-backslash", "-frecord-marker=4"],
-    ],
-    apply: () => undefined,
-  },
-  {
-    names: [
-      "-W",
-      "-O",
-      "-g",
-      "-flto",
-      "-finline",
-      "-fno-inline",
-      "-fdiagnostics-",
-      "-fcolor-",
-      "-fmessage-length=",
-      "-fmax-errors=",
-      "-ferror-limit=",
-      "-ffree-line-length-",
-      "-ffp-contract=",
-      "-fmax-stack-var-size=",
-      "-ffpe-summary=",
-      ...["-Minline", "-Mautoinline", "-Mipa", "-Msafeptr", "-Munroll", "-Mvect", "-Mfprelaxed", "-Mlarge_arrays"],
-      ...["-Minform", "-Mneginfo", "-Mbackslash", "-Kieee", "-traceback", "-tp="],
-    ],
+    names: words(neutralPrefixes),
     value: "rest",
     joined: true,
     apply: (_, rest, name) => {

@@ -1,6 +1,7 @@
 /** Finds which inputs need the Fortran modules of which others. */
 import { InputError } from "../source/diagnostic.ts";
 import { Failure } from "../source/failure.ts";
+import { append } from "../source/maps.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import type { SourceFile } from "../source/text.ts";
 import { frontEndFor, type ModuleUse } from "./front-ends.ts";
@@ -42,7 +43,7 @@ export async function orderModules(inputs: readonly Input[], workspace: Workspac
 
   const definers = new Map<string, number[]>();
   scans.forEach(({ defines }, index) => {
-    for (const name of new Set(defines)) definers.set(name, [...(definers.get(name) ?? []), index]);
+    for (const name of new Set(defines)) append(definers, name, index);
   });
   const needs = scans.map(({ uses, defines }, index) => {
     const nearness = (other: number): number => sharedFolders(inputs[index].path, inputs[other].path);

@@ -4,10 +4,11 @@ import type { Device } from "../openacc/devices.ts";
 import { decideSchedule } from "../passes/lowering/index.ts";
 import { checkAlone, convertForLlvm, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
+import { offloadedTypes } from "./target.ts";
 
 export async function remarksJob(analysis: Analysis, { device }: { readonly device: Device }): Promise<void> {
   const { unit, diagnostics } = analysis;
-  checkAlone(analysis, device === "host" || device === "multicore" ? [] : [device]);
+  checkAlone(analysis, offloadedTypes({ device, deviceType: device }));
   remarkOnClauses(unit.outline(), diagnostics);
   const module = emitModule(analysis, {});
   if (!module) return;

@@ -1,6 +1,6 @@
 /** The syntax and rules that the functions of all dialects share: a signature with attributes, and a body. */
 import { DictionaryAttr, type NamedAttribute } from "./attributes.ts";
-import { optional, type CustomSyntax, type Report } from "./definition.ts";
+import { optional, type CustomSyntax, type Fields, type Report } from "./definition.ts";
 import type { Type } from "./entity.ts";
 import { symbolName } from "./literals.ts";
 import { nameOf } from "./module.ts";
@@ -148,17 +148,19 @@ export function verifyEntryBlock(op: Operation, inputs: readonly Type[], report:
 }
 
 /** `@callee(%args)`, or `%first(%rest)` for a call through its first operand. */
-export function callTarget<F extends { callee: string | undefined; args: readonly Value[] }>(): CustomSyntax<F> {
+export function callTarget<F extends { callee: string | undefined }>(operands = "args"): CustomSyntax<F> {
   return {
     fields: ["callee"],
-    print: ({ fields: { callee, args } }, printer) =>
-      callee === undefined
+    print({ fields }, printer) {
+      const args = (fields as Fields)[operands] as Value[];
+      return fields.callee === undefined
         ? `${printer.value(args[0])}(${printer.values(args.slice(1))})`
-        : `${symbolName(callee)}(${printer.values(args)})`,
+        : `${symbolName(fields.callee)}(${printer.values(args)})`;
+    },
     parse(parser, { fields }) {
       const callee = parser.at("@") ? parser.symbol() : undefined;
       const pointer = callee === undefined ? [parser.value()] : [];
-      Object.assign(fields, { callee, args: [...pointer, ...parser.between("(", ")", () => parser.values())] });
+      Object.assign(fields, { callee, [operands]: [...pointer, ...parser.between("(", ")", () => parser.values())] });
     },
   };
 }

@@ -1,4 +1,5 @@
 /** Reads the tokens of MLIR text on demand, since what a token is depends on who asks: `4x?xf32` is a shape. */
+import { NEWLINE, RETURN, SLASH, SPACE, TAB } from "../source/characters.ts";
 import { InputError, type Note } from "../source/diagnostic.ts";
 import type { Span } from "../source/text.ts";
 
@@ -61,8 +62,8 @@ export class TokenReader {
     let at = (this.previousEnd = end);
     while (at < text.length) {
       const code = text.charCodeAt(at);
-      if (code === 32 || code === 10 || code === 13 || code === 9) at++;
-      else if (code === 47 && text.charCodeAt(at + 1) === 47) at = text.indexOf("\n", at) + 1 || text.length;
+      if (code === SPACE || code === NEWLINE || code === RETURN || code === TAB) at++;
+      else if (code === SLASH && text.charCodeAt(at + 1) === SLASH) at = text.indexOf("\n", at) + 1 || text.length;
       else break;
     }
     this.position = at;

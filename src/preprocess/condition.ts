@@ -1,10 +1,9 @@
 /** Evaluates the expression of an `#if`, in `intmax_t` and `uintmax_t` (C17 6.10.1). */
-import { InputError } from "../source/diagnostic.ts";
 import { limits } from "../source/limits.ts";
 import { decode } from "../source/text.ts";
 import type { Expander } from "./expander.ts";
 import type { MacroTable } from "./macro-table.ts";
-import { spanOf, type Token } from "./token.ts";
+import { fault, type Token } from "./token.ts";
 
 interface Value {
   readonly value: bigint;
@@ -117,7 +116,7 @@ class Condition {
   }
 
   private fail(message: string, at = this.token ?? this.last): never {
-    throw new InputError("preprocessor", spanOf(at), message);
+    throw fault(at, message);
   }
 
   private advance(): void {

@@ -3,7 +3,6 @@ import { suggestion } from "../source/spelling.ts";
 import { decode } from "../source/text.ts";
 import { evaluateCondition } from "./condition.ts";
 import { include } from "./include.ts";
-import { lineEnd } from "./lexer.ts";
 import { Macro } from "./macro.ts";
 import { pragma } from "./pragma.ts";
 import type { OpenConditional, Preprocessor } from "./preprocessor.ts";
@@ -101,7 +100,9 @@ function openConditional(preprocessor: Preprocessor, name: Token): void {
   const { conditionals, lexer, firstToken } = preprocessor.file;
   const first =
     name.text === "ifndef" && /^#\s*$/.test(lexer.text.slice(firstToken, Math.min(name.start, firstToken + 80)));
-  const guard = first ? /\w+/.exec(lexer.text.slice(lexer.at, lineEnd(lexer.text, lexer.at)))?.[0] : undefined;
+  const start = lexer.at;
+  const guard = first ? lexer.next().text : undefined;
+  lexer.at = start;
   const conditional = { opening: name, taken: false, sawElse: false, guard };
   conditionals.push(conditional);
   branch(preprocessor, conditional, name);

@@ -6,7 +6,7 @@ import type { Dialect } from "./dialect.ts";
 import { Macro, type Replacement } from "./macro.ts";
 import type { MacroTable } from "./macro-table.ts";
 import { Substitution } from "./substitution.ts";
-import { firstWritten, spanOf, type Token } from "./token.ts";
+import { fault, firstWritten, spanOf, type Token } from "./token.ts";
 
 /** The text after a macro's name, which may hold its arguments. */
 export interface Feed {
@@ -108,8 +108,7 @@ export class Expander {
   /** The tokens in the parentheses after an operator such as `_Pragma`. */
   operand(operator: Token): Token[] {
     const call = this.opensParenthesis() ? this.readArguments(operator, 1) : undefined;
-    if (!call)
-      throw new InputError("preprocessor", spanOf(operator), `'${operator.text}' needs an operand in parentheses`);
+    if (!call) throw fault(operator, `'${operator.text}' needs an operand in parentheses`);
     return call.args[0];
   }
 
@@ -154,8 +153,7 @@ export class Expander {
     const args = [argument];
     for (let depth = 0; ;) {
       const token = this.nextUnexpanded();
-      if (!token)
-        throw new InputError("preprocessor", spanOf(name), `the arguments of '${decode(name.text)}' are never closed`);
+      if (!token) throw fault(name, `the arguments of '${decode(name.text)}' are never closed`);
       if (token.text === ")" && depth-- === 0) return { args, last: token };
       // A use within an argument copies what the outer use has copied already.
       if (this.depth > 1) this.count(1, name);

@@ -8,15 +8,14 @@ import { lineEnd } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Found, HeaderName } from "./search.ts";
 import { Source, type Range } from "./source.ts";
-import { spanOf, spell, Token } from "./token.ts";
+import { fault, spanOf, spell, Token } from "./token.ts";
 
 export function readHeaderName(directive: Token, written: readonly Token[], expander: Expander): HeaderName {
   const tokens = written[0]?.kind === "word" ? expander.expandAll(written) : written;
   const text = tokens[0]?.kind === "string" || tokens[0]?.kind === "character" ? tokens[0].text : spell(tokens);
   const [, angled, quoted, singlyQuoted] = /^(?:<([^>]+)>|"([^"]+)"|'([^']+)')/.exec(text) ?? [];
   const name = angled ?? quoted ?? (expander.dialect.traditional ? singlyQuoted : undefined);
-  if (name === undefined)
-    throw new InputError("preprocessor", spanOf(written[0] ?? directive), 'expected "file" or <file>');
+  if (name === undefined) throw fault(written[0] ?? directive, 'expected "file" or <file>');
   return { name: decode(name), angled: angled !== undefined };
 }
 

@@ -1,26 +1,17 @@
 /** Splits spliced text into preprocessing tokens (C17 6.4). */
+import { BACKSLASH, DOUBLE_QUOTE, isDigit, NEWLINE, RETURN, SINGLE_QUOTE, SPACE, TAB } from "../source/characters.ts";
 import { matchEnd } from "../source/text.ts";
-import { InputError } from "../source/diagnostic.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Source } from "./source.ts";
-import { spanOf, Token, type TokenKind } from "./token.ts";
-
-export const newline = 10;
-export const doubleQuote = 34;
-export const singleQuote = 39;
-const backslash = 92;
+import { fault, Token, type TokenKind } from "./token.ts";
 
 /** As in GNU C, `$` and every byte above 127 are letters. */
 export function isLetter(code: number): boolean {
   return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95 || code === 36 || code > 127;
 }
 
-export function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
-}
-
 export function isBlank(code: number): boolean {
-  return code === 32 || (code >= 9 && code <= 13 && code !== newline);
+  return code === SPACE || (code >= TAB && code <= RETURN && code !== NEWLINE);
 }
 
 export function wordEnd(text: string, at: number): number {
@@ -62,7 +53,7 @@ export class Lexer {
     const close = text.indexOf("*/", at + 2);
     if (close >= 0) return close + 2;
     if (dialect.traditional) return at;
-    throw new InputError("preprocessor", spanOf(this.token("other", at, at + 2)), "this comment is never closed");
+    throw fault(this.token("other", at, at + 2), "this comment is never closed");
   }
 
   /** Skips blanks and comments, but not the end of the line. Returns whether there were any. */
@@ -95,8 +86,8 @@ export class Lexer {
     for (let end = at + 1; end < text.length; end++) {
       const code = text.charCodeAt(end);
       if (code === quote) return end + 1;
-      if (code === newline) break;
-      if (code === backslash && !this.dialect.traditional && text.charCodeAt(end + 1) !== newline) end++;
+      if (code === NEWLINE) break;
+      if (code === BACKSLASH && !this.dialect.traditional && text.charCodeAt(end + 1) !== NEWLINE) end++;
     }
     return -1;
   }
@@ -133,13 +124,13 @@ export class Lexer {
     if (start >= text.length) return "end";
     const code = text.charCodeAt(start);
     if (isLetter(code)) return this.scanWord();
-    if (code === doubleQuote || code === singleQuote) return this.scanLiteral();
+    if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) return this.scanLiteral();
     if (isDigit(code) || (text[start] === "." && !dialect.traditional && isDigit(text.charCodeAt(start + 1)))) {
       this.at = this.numberEnd(start);
       return "number";
     }
     this.at++;
-    if (code === newline) return "newline";
+    if (code === NEWLINE) return "newline";
     if ("()[]{},;".includes(text[start])) return "punctuator";
     if (dialect.traditional && text.startsWith("//", start)) this.at++;
     else if (dialect.cpp && matchEnd(longCppPunctuator, text, start) > 0) this.at = longCppPunctuator.lastIndex;
@@ -159,12 +150,7 @@ export class Lexer {
     const delimiter = rawStringStart.exec(text)?.[1];
     if (delimiter === undefined) return "word";
     const close = text.indexOf(`)${delimiter}"`, rawStringStart.lastIndex);
-    if (close < 0)
-      throw new InputError(
-        "preprocessor",
-        spanOf(this.token("other", start, end + 1)),
-        "this raw string is never closed",
-      );
+    if (close < 0) throw fault(this.token("other", start, end + 1), "this raw string is never closed");
     this.at = close + delimiter.length + 2;
     return "string";
   }
@@ -193,8 +179,8 @@ export class Lexer {
   skipLine(): void {
     const { text } = this;
     let { at } = this;
-    for (let code; at < text.length && (code = text.charCodeAt(at)) !== newline;) {
-      if (code === doubleQuote || code === singleQuote) at = Math.max(at + 1, this.literalEnd(at));
+    for (let code; at < text.length && (code = text.charCodeAt(at)) !== NEWLINE;) {
+      if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) at = Math.max(at + 1, this.literalEnd(at));
       else if (text[at] === "/") at = Math.max(at + 1, this.commentEnd(at));
       else at++;
     }

@@ -1,8 +1,9 @@
 /** Preprocessed text as it is written, with the origin of each stretch of it. */
+import { DOUBLE_QUOTE, isDigit, SINGLE_QUOTE } from "../source/characters.ts";
 import { InputError } from "../source/diagnostic.ts";
 import { limits } from "../source/limits.ts";
 import { lastAtOrBefore } from "../source/text.ts";
-import { isDigit, isLetter } from "./lexer.ts";
+import { isLetter } from "./lexer.ts";
 import type { Source } from "./source.ts";
 import { spanOf, type Expansion, type Origin, type Token } from "./token.ts";
 
@@ -35,7 +36,7 @@ const digraphs = new Map([
 ]);
 
 function isWordLike(code: number): boolean {
-  return isLetter(code) || isDigit(code) || code === 34 || code === 39;
+  return isLetter(code) || isDigit(code) || code === DOUBLE_QUOTE || code === SINGLE_QUOTE;
 }
 
 const operatorCharacters = "+-*/%&|^<>=!:.#";
@@ -97,7 +98,8 @@ export class Output {
 
   private joins(text: string): boolean {
     if (isWordLike(this.last.charCodeAt(0)) && isWordLike(text.charCodeAt(0))) return true;
-    if (/^(?:\.\d|\d\.)/.test(this.last + text[0])) return true;
+    // A sign after `0xe` would be read as part of an exponent.
+    if (/^(?:\.\d|\d\.|[ep][-+])/i.test(this.last + text[0])) return true;
     return operatorCharacters.includes(this.last) && operatorCharacters.includes(text[0]);
   }
 }

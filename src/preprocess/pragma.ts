@@ -1,11 +1,10 @@
 /** `#pragma` and `_Pragma` (C17 6.10.6 and 6.10.9). */
-import { InputError } from "../source/diagnostic.ts";
 import { decode } from "../source/text.ts";
 import { onceMarker } from "./include.ts";
 import { Lexer } from "./lexer.ts";
 import { builtInMacro } from "./predefined.ts";
 import type { Preprocessor } from "./preprocessor.ts";
-import { spanOf, spell, Token } from "./token.ts";
+import { fault, spanOf, spell, Token } from "./token.ts";
 
 /** `operands` follow the pragma's first word. */
 type Pragma = (preprocessor: Preprocessor, introducer: Token, word: Token, operands: readonly Token[]) => void;
@@ -28,7 +27,7 @@ const keep: Pragma = (preprocessor, introducer, word, operands) => {
 function savedMacro(act: (preprocessor: Preprocessor, name: string) => void): Pragma {
   return (preprocessor, _, word, operands) => {
     const name = /^\( ?"(.+)" ?\)$/.exec(spell(operands))?.[1];
-    if (name === undefined) throw new InputError("preprocessor", spanOf(word), `expected '${word.text}("name")'`);
+    if (name === undefined) throw fault(word, `expected '${word.text}("name")'`);
     preprocessor.headers.forbidCaching();
     act(preprocessor, name);
   };
@@ -70,8 +69,7 @@ export function pragma(preprocessor: Preprocessor, introducer: Token, [word, ...
 export function pragmaOperator(preprocessor: Preprocessor, operator: Token): void {
   const { expander, dialect } = preprocessor;
   const [literal, extra] = expander.expandAll(expander.operand(operator));
-  if (literal?.kind !== "string" || extra)
-    throw new InputError("preprocessor", spanOf(operator), "'_Pragma' takes one string literal");
+  if (literal?.kind !== "string" || extra) throw fault(operator, "'_Pragma' takes one string literal");
   const opening = literal.text.indexOf('"') + 1;
   const text = literal.text.slice(opening, -1).replace(/\\(["\\])/g, "$1");
   const { source, start, end, expansion } = literal;

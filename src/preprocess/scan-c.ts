@@ -1,7 +1,19 @@
 /** Reads a C or C++ file. Text without macros or comments is copied in runs, and never becomes tokens. */
+import {
+  COLON,
+  DOUBLE_QUOTE,
+  GREATER,
+  HASH,
+  isDigit,
+  LESS,
+  NEWLINE,
+  PERCENT,
+  SINGLE_QUOTE,
+  SLASH,
+} from "../source/characters.ts";
 import { runDirective } from "./directives.ts";
 import type { Feed } from "./expander.ts";
-import { doubleQuote, isBlank, isDigit, isLetter, newline, singleQuote, wordEnd, type Lexer } from "./lexer.ts";
+import { isBlank, isLetter, wordEnd, type Lexer } from "./lexer.ts";
 import { pragmaOperator } from "./pragma.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { isHash, quote, spanOf, spell, type Token } from "./token.ts";
@@ -85,15 +97,8 @@ function rawString({ source, start, end }: Token): string {
   return span.source.text.slice(span.start, span.end).replaceAll("\r\n", "\n");
 }
 
-const slash = 47;
-const hash = 35;
-const percent = 37;
-const colon = 58;
-const less = 60;
-const greater = 62;
-
 function mayStartDigraph(code: number, next: number): boolean {
-  return code === less ? next === colon || next === percent : next === greater && (code === colon || code === percent);
+  return code === LESS ? next === COLON || next === PERCENT : next === GREATER && (code === COLON || code === PERCENT);
 }
 
 export function scanC(preprocessor: Preprocessor): void {
@@ -106,24 +111,24 @@ export function scanC(preprocessor: Preprocessor): void {
 
   for (let at = 0; at < text.length;) {
     const code = text.charCodeAt(at);
-    if (code === newline) lineStart = true;
-    if (code === newline || isBlank(code)) {
+    if (code === NEWLINE) lineStart = true;
+    if (code === NEWLINE || isBlank(code)) {
       at++;
       continue;
     }
     const next = at + 1 < text.length ? text.charCodeAt(at + 1) : 0;
-    const commentEnd = code === slash ? lexer.commentEnd(at) : at;
-    const directive = lineStart && (code === hash || (code === percent && next === colon));
+    const commentEnd = code === SLASH ? lexer.commentEnd(at) : at;
+    const directive = lineStart && (code === HASH || (code === PERCENT && next === COLON));
 
     // The end of the token, if it can be copied as it is.
     let end = -1;
     if (isLetter(code)) {
       const word = wordEnd(text, at);
       const quoted =
-        word < text.length && (text.charCodeAt(word) === doubleQuote || text.charCodeAt(word) === singleQuote);
+        word < text.length && (text.charCodeAt(word) === DOUBLE_QUOTE || text.charCodeAt(word) === SINGLE_QUOTE);
       if (!quoted && !macros.useUnlessMacro(text.slice(at, word))) end = word;
     } else if (isDigit(code)) end = lexer.numberEnd(at);
-    else if (code === doubleQuote || code === singleQuote) end = lexer.literalEnd(at);
+    else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) end = lexer.literalEnd(at);
     else if (commentEnd === at && !directive && !mayStartDigraph(code, next)) end = at + 1;
     if (commentEnd === at) lineStart = false;
     if (end >= 0) {

@@ -2,9 +2,11 @@
  * Reads a Fortran file, a line at a time. A line without macros is copied as it is. As in Flang, fixed form is cut at
  * its last column before macros are replaced, so a line that they make longer is continued on the next.
  */
+import { isDigit } from "../source/characters.ts";
+import { lastColumnOf } from "../source/options.ts";
 import { runDirective } from "./directives.ts";
 import type { Feed } from "./expander.ts";
-import { isDigit, isLetter, lineEnd, wordEnd, type Lexer } from "./lexer.ts";
+import { isLetter, lineEnd, wordEnd, type Lexer } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { Token } from "./token.ts";
 
@@ -39,10 +41,10 @@ class FortranScanner implements Feed {
   private column = 0;
 
   constructor(private readonly preprocessor: Preprocessor) {
-    const { fixedForm, fixedLineLength = 72 } = preprocessor.context.options;
+    const { options } = preprocessor.context;
     this.lexer = preprocessor.file.lexer;
-    this.form = fixedForm ? "fixed" : "free";
-    this.lastColumn = fixedForm ? fixedLineLength : Infinity;
+    this.form = options.fixedForm ? "fixed" : "free";
+    this.lastColumn = lastColumnOf(options);
   }
 
   scan(): void {

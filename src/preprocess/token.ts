@@ -1,7 +1,6 @@
 /** Preprocessing tokens, and how each is traced to the user's text. */
 import { InputError } from "../source/diagnostic.ts";
-import type { Place, Span, TrailStep } from "../source/text.ts";
-import { decode } from "../source/text.ts";
+import { decode, type Place, type Span, type TrailStep } from "../source/text.ts";
 import type { Range, Source } from "./source.ts";
 
 export type TokenKind = "word" | "number" | "string" | "character" | "punctuator" | "other" | "newline" | "end";

@@ -1,6 +1,7 @@
 /** Diagnostics that an input says it should get, in comments such as `expected-error@+1 {{text}}`. */
 import { normalize } from "node:path";
 import type { Diagnostic } from "./diagnostic.ts";
+import { append } from "./maps.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic, type Site } from "./resolved.ts";
 import { decode, type SourceFile, type Span } from "./text.ts";
 
@@ -61,7 +62,7 @@ export function unmetExpectations(
   const expectations = files.flatMap(expectationsIn);
   const met = new Set<Expectation>();
   const byPlace = new Map<string | undefined, Expectation[]>();
-  for (const each of expectations) byPlace.set(each.place, [...(byPlace.get(each.place) ?? []), each]);
+  for (const each of expectations) append(byPlace, each.place, each);
 
   function meets(label: string, site: Site | undefined, message: string): boolean {
     const places = site ? [placeOf(site.path, site.line), undefined] : [undefined];

@@ -30,7 +30,7 @@ export interface SourceOptions {
   readonly preprocess?: boolean;
   /** Fortran only. */
   readonly fixedForm?: boolean;
-  /** Fortran only: the last column of fixed form, if not 72. */
+  /** Fortran only: the last column of fixed form, if not `FIXED_LINE_LENGTH`. */
   readonly fixedLineLength?: number;
   /** Fortran only: whether default real and complex, or default integer and logical, have kind 8. */
   readonly defaultReal8?: boolean;
@@ -42,4 +42,11 @@ export interface SourceOptions {
   readonly bigEndian?: boolean;
   /** `-J`: where Fortran module files are written, and also looked for. */
   readonly moduleFolder?: string;
+}
+
+export const FIXED_LINE_LENGTH = 72;
+
+/** The column after which a line is cut. */
+export function lastColumnOf({ fixedForm, fixedLineLength = FIXED_LINE_LENGTH }: SourceOptions): number {
+  return fixedForm ? fixedLineLength : Infinity;
 }

@@ -97,11 +97,6 @@ export function spanText(span: Span): string {
   return span.source.text.slice(span.start, span.end);
 }
 
-/** The span from the start of `first` to the end of `last`, which are in the same text. */
-export function spanning(first: Span, last: Span): Span {
-  return { source: first.source, start: first.start, end: last.end };
-}
-
 /** Reads a byte string as UTF-8, to show it to a person. */
 export function decode(bytes: string): string {
   return Buffer.from(bytes, "latin1").toString("utf8");

@@ -68,6 +68,24 @@ test("standard input and a compilation database give flags as a compiler takes t
   expect(acclower([...flags, "-"], { cwd, input: read(cwd, "src/a.c") }).stdout).toBe(stdout);
 });
 
+test("a compilation database may wrap its flags, precompile a header, and name a processor", () => {
+  const command =
+    "icx -xHost -Wp,-DA=2,-DB=3 -Iinc -Xclang -include-pch -Xclang p.pch -Xclang -include -Xclang p.h a.c";
+  const cwd = folderWith({
+    "a.c": "char a[A * B * C];",
+    "inc/p.h": "#define C 5",
+    "compile_commands.json": JSON.stringify([{ directory: ".", file: "a.c", command }]),
+  });
+  expect(acclower(["-p", ".", "a.c"], { cwd }).stdout).toContain("array<30 x i8>");
+});
+
+test("a struct that is passed in memory is first copied if it is less aligned than its stack slot", () => {
+  const input = "struct S { float x[5]; }; void g(struct S); void f(struct S *p) { g(p[1]); }";
+  const { stdout } = acclower(["-x", "c", "-"], { input });
+  const [, argument] = /llvm.call @g\((%\w+)\).*llvm.align = 8/.exec(stdout)!;
+  expect(stdout).toMatch(new RegExp(`${argument} = llvm.alloca .*alignment = 8`));
+});
+
 test("a file that fails does not stop the others, nor touch its old output", () => {
   const cwd = folderWith({ "bad.c": "int x = ;", "good.c": c, "out/bad.mlir": "old" });
   expect(acclower(["bad.c", "missing.c", "good.c", "--out-dir", "out"], { cwd }).status).toBe(1);

@@ -14,6 +14,7 @@ const cases: Record<string, [source: string, tokens: string]> = {
     "#define f(x) [x]\n#define g f\n#define h g(\ng(1) h 2)",
     "[ 1 ] [ 2 ]",
   ],
+  "a sign after a replacement is no exponent's": ["#define N 0xe\nN+1", "0xe + 1"],
   "a function-like name alone is no use": ["#define f(x) x\nf + f\n\n(1) f", "f + 1 f"],
   "each call in a chain is replaced": ["#define A(x) x B\n#define B(x) x A\nA(1)(2)(3)", "1 2 3 B"],
   "only parentheses protect commas": [
@@ -235,6 +236,11 @@ test.for([
 test("a header that includes itself meets the limit", () => {
   const { environment } = memory({ "a.h": '#include "a.h"\n#include "a.h"' });
   expect(run('#include "a.h"', {}, environment).messages).toEqual(["a.h:1:10: includes nest more than 200 deep"]);
+});
+
+test("a comment before an include guard's name is not taken for it", () => {
+  const { environment } = memory({ "a.h": "#ifndef /* c */ A\nx\n#endif\n" });
+  expect(run('#define c\n#include "a.h"\n#include "a.h"', {}, environment).tokens).toBe("x x");
 });
 
 test("mutated sources never crash it, and every byte that it writes can be traced", () => {

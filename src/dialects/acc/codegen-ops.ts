@@ -5,7 +5,14 @@ import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
 import { index } from "../../ir/types.ts";
-import { parseAssignments, printAssignments } from "../scf.ts";
+import {
+  assignedArguments,
+  assignedValues,
+  parseAssignments,
+  printAssignments,
+  takes,
+  type Assignment,
+} from "../syntax.ts";
 import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
 import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
@@ -37,7 +44,7 @@ export const ParWidthOp = defineOp("acc.par_width", {
 });
 
 /** Reads `keyword(%inner = %outer, ...)`, if it comes next. */
-function parseBindings(parser: Parser, keyword: string): { name: string; value: Value }[] {
+function parseBindings(parser: Parser, keyword: string): Assignment[] {
   return parser.accept(keyword) ? parseAssignments(parser) : [];
 }
 
@@ -58,13 +65,13 @@ const computeRegionSyntax: CustomSyntax<Fields> = {
   parse(parser, state) {
     const launch = parseBindings(parser, "launch");
     const inputs = parseBindings(parser, "ins");
-    const [launchArgs, inputArgs] = [launch, inputs].map((bindings) => bindings.map(({ value }) => value));
+    const [launchArgs, inputArgs] = [launch, inputs].map(assignedValues);
     const inputTypes = parser.accept(":") ? parser.delimited("(", ")", () => parser.type()) : [];
     const types = [...launch.map(() => index), ...inputTypes];
     parser.typed([...launchArgs, ...inputArgs], types);
     Object.assign(state.fields, { launchArgs, inputArgs });
     state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
-    state.regions[0] = parser.region([...launch, ...inputs].map(({ name }, at) => ({ name, type: types[at] })));
+    state.regions[0] = parser.region(assignedArguments([...launch, ...inputs]));
   },
 };
 
@@ -77,8 +84,8 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   traits: ["isolated"],
   format: "{{stream($stream : type($stream))}} custom(body) attr-dict",
   custom: { body: computeRegionSyntax },
-  verify({ fields: { launchArgs, inputArgs }, body, results }, report) {
-    if (!body || !haveTypes(body.arguments, typesOf([...launchArgs, ...inputArgs]))) {
+  verify({ fields: { launchArgs, inputArgs }, body, regions, results }, report) {
+    if (!takes(regions[0], [...launchArgs, ...inputArgs])) {
       report("expected a block argument of its type for each launch and ins operand");
     } else if (launchArgs.some(({ definingOp }) => !definingOp?.is(ParWidthOp))) {
       report("launch arguments must be results of acc.par_width operations");

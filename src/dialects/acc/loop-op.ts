@@ -3,6 +3,7 @@ import { anyType, defineOp, optional, variadic, type CustomSyntax, type Fields }
 import type { Value } from "../../ir/operation.ts";
 import { arrayOf, attributeOf, denseBools, flag, int64 } from "../../ir/properties.ts";
 import type { ArgumentDeclaration } from "../../ir/syntax.ts";
+import { parseArgument } from "../syntax.ts";
 import { CombinedAttr, GangArgTypeAttr } from "./attributes.ts";
 import { anyOrder, integers, own, segments, typed, variables } from "./clauses.ts";
 import { deviceList, perDevice } from "./per-device.ts";
@@ -34,11 +35,7 @@ const control: CustomSyntax<Fields> = {
   parse(parser, { fields, regions }) {
     let counters: ArgumentDeclaration[] = [];
     if (parser.accept("control")) {
-      counters = parser.delimited("(", ")", () => {
-        const name = parser.argumentName();
-        parser.expect(":");
-        return { name, type: parser.type() };
-      });
+      counters = parser.delimited("(", ")", () => parseArgument(parser));
       for (const [word, name] of Object.entries(rangeParts)) {
         parser.expect(word);
         Object.assign(fields, { [name]: parser.between("(", ")", () => parser.typedValues()) });

@@ -98,33 +98,19 @@ export class PerDevice implements CustomSyntax<Fields> {
   }
 
   write(groups: readonly Group[]): Record<string, unknown> {
-    const fields: Record<string, unknown> = {};
-    const put = (name: string | undefined, items: readonly unknown[]): void => {
-      if (name) fields[name] = items.length > 0 ? items : undefined;
-    };
-    const { layout } = this;
     const valued = groups.filter(({ values }) => values.length > 0);
-    put(layout.bare, [...new Set(groups.filter(({ values }) => values.length === 0).map(({ device }) => device))]);
-    put(
-      layout.operands,
-      valued.flatMap(({ values }) => values),
-    );
-    put(
-      layout.devices,
-      valued.map(({ device }) => device),
-    );
-    put(
-      layout.segments,
-      valued.map(({ values }) => values.length),
-    );
-    put(
-      layout.devnum,
-      valued.map(({ devnum }) => devnum === true),
-    );
-    put(
-      layout.kinds,
-      valued.flatMap(({ kinds }) => kinds ?? []),
-    );
+    const lists: Record<keyof Layout, readonly unknown[]> = {
+      bare: [...new Set(groups.filter(({ values }) => values.length === 0).map(({ device }) => device))],
+      operands: valued.flatMap(({ values }) => values),
+      devices: valued.map(({ device }) => device),
+      segments: valued.map(({ values }) => values.length),
+      devnum: valued.map(({ devnum }) => devnum === true),
+      kinds: valued.flatMap(({ kinds }) => kinds ?? []),
+    };
+    const fields: Record<string, unknown> = {};
+    for (const [part, name] of Object.entries(this.layout) as [keyof Layout, string][]) {
+      fields[name] = lists[part].length > 0 ? lists[part] : undefined;
+    }
     return fields;
   }
 

@@ -2,6 +2,7 @@
 import { defineAttribute, type Attribute, type AttributeKind, type Type } from "../../ir/entity.ts";
 import { floatLiteral, quote, symbolName } from "../../ir/literals.ts";
 import type { EntityPrinter, Parser } from "../../ir/syntax.ts";
+import { after, closed, keyed } from "../syntax.ts";
 import { ArrayType, bool, BoolType, floatFormat, IntType } from "./types.ts";
 
 interface Typed<V> {
@@ -23,16 +24,7 @@ function typed<V>(
   });
 }
 
-function parseType(parser: Parser): Type {
-  parser.expect(":");
-  return parser.type();
-}
-
-/** Reads a comma, then what follows it. */
-function next<T>(parser: Parser, read: () => T): T {
-  parser.expect(",");
-  return read();
-}
+const parseType = (parser: Parser): Type => after(parser, ":", () => parser.type());
 
 const printAll = (items: readonly Attribute[], printer: EntityPrinter): string =>
   items.map((item) => printer.attribute(item)).join(", ");
@@ -76,7 +68,7 @@ export const ZeroAttr = defineAttribute<{ type: Type }>("cir.zero", {
 export const ComplexAttr = typed<readonly Attribute[]>(
   "const_complex",
   (parts, _, printer) => printAll(parts, printer),
-  (parser) => [parser.attribute(), next(parser, () => parser.attribute())],
+  (parser) => [parser.attribute(), after(parser, ",", () => parser.attribute())],
 );
 
 /** The first elements, or the first bytes of an array of characters. The rest are zero. */
@@ -113,7 +105,7 @@ export const GlobalViewAttr = typed<{ symbol: string; offset: number }>(
 export const BlockAddressAttr = typed<{ symbol: string; label: string }>(
   "block_addr_info",
   ({ symbol, label }) => `${symbolName(symbol)}, ${quote(label)}`,
-  (parser) => ({ symbol: parser.symbol(), label: next(parser, () => parser.string()) }),
+  (parser) => ({ symbol: parser.symbol(), label: after(parser, ",", () => parser.string()) }),
 );
 
 /** The type of any of the constants above. */
@@ -153,19 +145,12 @@ export const BitFieldAttr = defineAttribute<BitField>("cir.bitfield_info", {
   print: ({ name, storage, size, offset, signed }, printer) =>
     `<name = ${quote(name)}, storage_type = ${printer.type(storage)}, size = ${size}, offset = ${offset}, ` +
     `is_signed = ${signed}>`,
-  parse(parser) {
-    const field = <T>(before: string, key: string, read: () => T): T => {
-      for (const token of [before, key, "="]) parser.expect(token);
-      return read();
-    };
-    const info = {
-      name: field("<", "name", () => parser.string()),
-      storage: field(",", "storage_type", () => parser.type()),
-      size: field(",", "size", () => Number(parser.integer())),
-      offset: field(",", "offset", () => Number(parser.integer())),
-      signed: field(",", "is_signed", () => parser.oneOf(["true", "false"]) === "true"),
-    };
-    parser.expect(">");
-    return info;
-  },
+  parse: (parser) =>
+    closed(parser, {
+      name: keyed(parser, "<", "name", () => parser.string()),
+      storage: keyed(parser, ",", "storage_type", () => parser.type()),
+      size: keyed(parser, ",", "size", () => Number(parser.integer())),
+      offset: keyed(parser, ",", "offset", () => Number(parser.integer())),
+      signed: keyed(parser, ",", "is_signed", () => parser.oneOf(["true", "false"]) === "true"),
+    }),
 });

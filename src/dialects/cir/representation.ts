@@ -54,7 +54,7 @@ function convertRecord({ tag, name, packed, alignment, members }: RecordBody): T
 
 /** Zero for an incomplete type. */
 export function sizeOf(type: Type): number {
-  return llvm.layoutOf(memoryType(type))?.size ?? 0;
+  return llvm.sizeOf(memoryType(type));
 }
 
 /** What LLVM assumes where an access states none. */

@@ -1,12 +1,12 @@
 /** FIR's ops for `do concurrent` and its locality specifiers. */
-import { defineOp, optional, variadic } from "../../ir/definition.ts";
+import { defineOp, optional } from "../../ir/definition.ts";
 import { symbolName } from "../../ir/literals.ts";
-import type { Value } from "../../ir/operation.ts";
+import { typesOf, type Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, attributeOf, denseBools, symbol, symbolDefinition, type } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
-import { index } from "../../ir/types.ts";
+import { after, assignedArguments, assignedValues, loopNest, type Assignment } from "../syntax.ts";
 import { LocalityAttr, ReduceAttr } from "./attributes.ts";
-import { declareLike, many, spaced } from "./syntax.ts";
+import { many } from "./syntax.ts";
 
 export const YieldOp = defineOp("fir.yield", {
   summary: "Ends a region of `fir.local` or `fir.declare_reduction`.",
@@ -44,38 +44,23 @@ export const DoConcurrentOp = defineOp("fir.do_concurrent", {
 
 const operator = attributeOf(ReduceAttr);
 
-/** `keyword(prefix %outer -> %inner, ... : types)`. Gives the values and the arguments' names. */
-function parseLocals(parser: Parser, keyword: string, readPrefix: () => void): [Value[], string[]] {
-  if (!parser.accept(keyword)) return [[], []];
+/** `keyword(prefix %outer -> %inner, ... : types)`, if it comes next. */
+function parseLocals(parser: Parser, keyword: string, readPrefix: () => void): Assignment[] {
+  if (!parser.accept(keyword)) return [];
   return parser.between("(", ")", () => {
-    const names: string[] = [];
-    const values = parser.list(() => {
+    const locals = parser.list(() => {
       readPrefix();
-      const value = parser.value();
-      parser.expect("->");
-      names.push(parser.argumentName());
-      return value;
+      return { value: parser.value(), name: after(parser, "->", () => parser.argumentName()) };
     });
-    parser.expect(":");
-    parser.typed(
-      values,
-      parser.list(() => parser.type()),
-    );
-    return [values, names];
+    const types = after(parser, ":", () => parser.list(() => parser.type()));
+    parser.typed(assignedValues(locals), types);
+    return locals;
   });
 }
 
-const shownProperties = ["local_syms", "reduce_byref", "reduce_syms", "reduce_attrs"];
-
 export const DoConcurrentLoopOp = defineOp("fir.do_concurrent.loop", {
   summary: "A nest of loops whose iterations may run in any order.",
-  operands: {
-    lowerBound: variadic(index),
-    upperBound: variadic(index),
-    step: variadic(index),
-    local_vars: many,
-    reduce_vars: many,
-  },
+  operands: { ...loopNest.operands, local_vars: many, reduce_vars: many },
   properties: {
     loopAnnotation: optional(anyAttribute),
     local_syms: optional(arrayOf(symbol)),
@@ -85,53 +70,48 @@ export const DoConcurrentLoopOp = defineOp("fir.do_concurrent.loop", {
   },
   regions: ["region"],
   traits: ["terminator", "loop", "noTerminator"],
-  format: {
-    print(op, printer) {
-      const { fields } = op;
-      const pending = [...op.body.arguments];
-      const locals = (keyword: string, values: readonly Value[], prefix: (at: number) => string): string => {
-        const items = values.map(
-          (value, at) => `${prefix(at)} ${printer.value(value)} -> ${printer.value(pending.shift()!)}`,
-        );
-        return items.length > 0
-          ? ` ${keyword}(${items.join(", ")} : ${printer.types(values.map((value) => value.type))})`
-          : "";
-      };
-      const lists = [pending.splice(0, fields.step.length), fields.lowerBound, fields.upperBound, fields.step];
-      const [counters, first, last, step] = lists.map((values) => `(${printer.values(values)})`);
-      let text = ` ${counters} = ${first} to ${last} step ${step}`;
-      text += locals("local", fields.local_vars, (at) => symbolName(fields.local_syms![at]));
-      text += locals("reduce", fields.reduce_vars, (at) => {
-        const reduction = printer.attribute(ReduceAttr.get(fields.reduce_attrs![at]));
-        return `${fields.reduce_byref?.[at] ? "byref " : ""}${symbolName(fields.reduce_syms![at])} ${reduction}`;
-      });
-      text += ` ${printer.region(op.regions[0], { entryArguments: false })}`;
-      return text + spaced(printer.attributeDictionary(op.untyped, shownProperties));
+  format: `${loopNest.format} custom(body) attr-dict`,
+  custom: {
+    counters: loopNest.counters(),
+    body: {
+      fields: ["local_syms", "reduce_byref", "reduce_syms", "reduce_attrs"],
+      print({ fields, body, regions }, printer) {
+        let next = fields.step.length;
+        const list = (keyword: string, values: readonly Value[], prefix: (at: number) => string): string => {
+          const items = values.map(
+            (value, at) => `${prefix(at)} ${printer.value(value)} -> ${printer.value(body.arguments[next++])}`,
+          );
+          return items.length > 0 ? `${keyword}(${items.join(", ")} : ${printer.types(typesOf(values))}) ` : "";
+        };
+        const locals = list("local", fields.local_vars, (at) => symbolName(fields.local_syms![at]));
+        const reductions = list("reduce", fields.reduce_vars, (at) => {
+          const reduction = printer.attribute(ReduceAttr.get(fields.reduce_attrs![at]));
+          return `${fields.reduce_byref?.[at] ? "byref " : ""}${symbolName(fields.reduce_syms![at])} ${reduction}`;
+        });
+        return locals + reductions + printer.region(regions[0], { entryArguments: false });
+      },
+      parse(parser, { fields, regions, entryArguments = [] }) {
+        const local_syms: string[] = [];
+        const reduce = { reduce_byref: [] as boolean[], reduce_syms: [] as string[], reduce_attrs: [] as string[] };
+        const locals = parseLocals(parser, "local", () => local_syms.push(parser.symbol()));
+        const reductions = parseLocals(parser, "reduce", () => {
+          reduce.reduce_byref.push(parser.accept("byref"));
+          reduce.reduce_syms.push(parser.symbol());
+          reduce.reduce_attrs.push(operator.inline!.parse(parser));
+        });
+        Object.assign(fields, { local_vars: assignedValues(locals), reduce_vars: assignedValues(reductions) });
+        Object.assign(fields, locals.length > 0 && { local_syms }, reductions.length > 0 && reduce);
+        regions[0] = parser.region([...entryArguments, ...assignedArguments([...locals, ...reductions])]);
+      },
     },
-    parse(parser, state) {
-      const counters = parser.delimited("(", ")", () => ({ name: parser.argumentName(), type: index }));
-      const [lowerBound, upperBound, step] = ["=", "to", "step"].map((token) => {
-        parser.expect(token);
-        const values = parser.between("(", ")", () => parser.values());
-        parser.typed(
-          values,
-          counters.map(() => index),
-        );
-        return values;
-      });
-      const local_syms: string[] = [];
-      const reduce = { reduce_byref: [] as boolean[], reduce_syms: [] as string[], reduce_attrs: [] as string[] };
-      const [local_vars, localNames] = parseLocals(parser, "local", () => local_syms.push(parser.symbol()));
-      const [reduce_vars, reduceNames] = parseLocals(parser, "reduce", () => {
-        reduce.reduce_byref.push(parser.accept("byref"));
-        reduce.reduce_syms.push(parser.symbol());
-        reduce.reduce_attrs.push(operator.inline!.parse(parser));
-      });
-      Object.assign(state.fields, { lowerBound, upperBound, step, local_vars, reduce_vars });
-      Object.assign(state.fields, local_vars.length > 0 && { local_syms }, reduce_vars.length > 0 && reduce);
-      const locals = declareLike([...localNames, ...reduceNames], [...local_vars, ...reduce_vars]);
-      state.regions[0] = parser.region([...counters, ...locals]);
-      parser.attributeDictionary(state);
-    },
+  },
+  verify({ fields, regions }, report) {
+    const { local_vars, reduce_vars, local_syms = [], reduce_syms = [], reduce_attrs = [] } = fields;
+    const fault = loopNest.fault(fields, regions[0], [...local_vars, ...reduce_vars]);
+    const named =
+      local_syms.length === local_vars.length &&
+      [reduce_syms, reduce_attrs].every(({ length }) => length === reduce_vars.length);
+    if (fault || !named)
+      report(fault ?? "expects a symbol for each local and reduction variable, and an operator for each reduction");
   },
 });

@@ -1,12 +1,25 @@
 /** FIR's structured control flow. */
-import { anyType, defineOp, optional, variadic } from "../../ir/definition.ts";
+import { anyType, defineOp, haveTypes, optional, variadic, type Report } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, attributeOf, flag } from "../../ir/properties.ts";
-import type { Parser, Printer } from "../../ir/syntax.ts";
+import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { i1, index } from "../../ir/types.ts";
+import {
+  arrowResults,
+  assignedArguments,
+  assignedValues,
+  parseAssignment,
+  parseAssignments,
+  parseRange,
+  printAssignments,
+  printRange,
+  spaced,
+  takes,
+  type Assignment,
+} from "../syntax.ts";
 import { ReduceAttr } from "./attributes.ts";
-import { declareLike, many, parseAssignment, printAssignments, spaced } from "./syntax.ts";
+import { many } from "./syntax.ts";
 
 export const ResultOp = defineOp("fir.result", {
   summary: "Ends the body of a loop or a conditional, and gives its values.",
@@ -36,46 +49,32 @@ export const IfOp = defineOp("fir.if", {
   implicitTerminator: "fir.result",
   inferResults: () => [],
   format: "$condition custom(results) $thenRegion {{else $elseRegion}} attr-dict",
-  custom: {
-    results: {
-      print: ({ results }, printer) => (results.length > 0 ? `-> (${printer.types(typesOf(results))})` : ""),
-      parse: (parser, state) => void (state.resultTypes = parser.accept("->") ? parser.resultTypes() : []),
-    },
-  },
+  custom: { results: arrowResults(true) },
 });
-
-interface Range {
-  readonly lowerBound: Value;
-  readonly upperBound: Value;
-  readonly step: Value;
-}
 
 const range = { lowerBound: index, upperBound: index, step: index };
 
-/** `%i = %first to %last step %step` */
-function printRange({ fields, body }: Operation<Range>, printer: Printer): string {
-  const start = printAssignments(printer, body.arguments, [fields.lowerBound]);
-  return `${start} to ${printer.value(fields.upperBound)} step ${printer.value(fields.step)}`;
-}
-
-function parseRange(parser: Parser, fields: Partial<Range>): string {
-  const { name, value: lowerBound } = parseAssignment(parser);
-  const [upperBound, step] = ["to", "step"].map((keyword) => {
-    parser.expect(keyword);
-    return parser.value();
-  });
-  parser.typed([lowerBound, upperBound, step], [index, index, index]);
-  Object.assign(fields, { lowerBound, upperBound, step });
-  return name;
+function parseIndexRange(parser: Parser, fields: Parameters<typeof parseRange>[1]): ArgumentDeclaration {
+  const [name, values] = parseRange(parser, fields);
+  parser.typed(values, [index, index, index]);
+  return { name, type: index };
 }
 
 /** `iter_args(%x = %first) -> (types)`, of which either half may be missing. */
-function parseCarried(parser: Parser): { names: string[]; initArgs: Value[]; types: Type[] } {
-  const carried = parser.accept("iter_args") ? parser.delimited("(", ")", () => parseAssignment(parser)) : [];
-  const initArgs = carried.map(({ value }) => value);
+function parseCarried(parser: Parser): { carried: Assignment[]; initArgs: Value[]; types: Type[] } {
+  const carried = parser.accept("iter_args") ? parseAssignments(parser) : [];
+  const initArgs = assignedValues(carried);
   const types = parser.accept("->") ? parser.resultTypes() : [];
   parser.typed(initArgs, types.slice(Math.max(types.length - initArgs.length, 0)));
-  return { names: carried.map(({ name }) => name), initArgs, types };
+  return { carried, initArgs, types };
+}
+
+/** `given` are the first values of the block's arguments. The first, the counter, is a result only with `finalValue`. */
+function verifyLoop(op: Operation<{ finalValue: boolean }>, given: readonly Value[], report: Report): void {
+  if (!takes(op.regions[0], given))
+    report("expects its block to take the induction variable and the loop-carried values");
+  else if (!haveTypes(op.results, typesOf(given.slice(op.fields.finalValue ? 0 : 1))))
+    report("mismatch in number or types of loop-carried values and defined values");
 }
 
 function printBody(op: Operation, shown: readonly string[], printer: Printer): string {
@@ -100,7 +99,7 @@ export const DoLoopOp = defineOp("fir.do_loop", {
   format: {
     print(op, printer) {
       const { unordered, finalValue, reduceOperands, reduceAttrs = [], initArgs } = op.fields;
-      let text = ` ${printRange(op, printer)}${unordered ? " unordered" : ""}`;
+      let text = ` ${printRange(printer, op.body.arguments[0], op.fields)}${unordered ? " unordered" : ""}`;
       if (reduceOperands.length > 0) {
         const items = reduceOperands.map(
           (value, at) => `${printer.attribute(ReduceAttr.get(reduceAttrs[at]))} -> ${printer.typedValues([value])}`,
@@ -109,14 +108,14 @@ export const DoLoopOp = defineOp("fir.do_loop", {
       }
       const types = printer.types(typesOf(op.results));
       if (initArgs.length > 0) {
-        text += ` iter_args(${printAssignments(printer, op.body.arguments.slice(1), initArgs)}) -> (${types})`;
+        text += ` iter_args${printAssignments(printer, op.body.arguments.slice(1), initArgs)} -> (${types})`;
       } else if (finalValue) {
         text += ` -> ${types}`;
       }
       return text + printBody(op.untyped, ["unordered", "finalValue", "reduceAttrs"], printer);
     },
     parse(parser, state) {
-      const counter = parseRange(parser, state.fields);
+      const counter = parseIndexRange(parser, state.fields);
       const unordered = parser.accept("unordered");
       if (parser.accept("reduce")) {
         const items = parser.delimited("(", ")", () => {
@@ -127,12 +126,18 @@ export const DoLoopOp = defineOp("fir.do_loop", {
         const reduceAttrs = items.map(({ operator }) => operator);
         Object.assign(state.fields, { reduceAttrs, reduceOperands: items.map(({ value }) => value) });
       }
-      const { names, initArgs, types } = parseCarried(parser);
+      const { carried, initArgs, types } = parseCarried(parser);
       Object.assign(state.fields, { unordered, initArgs, finalValue: types.length > initArgs.length });
       state.resultTypes = types;
       parser.attributeDictionary(state, "attributes");
-      state.regions[0] = parser.region([{ name: counter, type: index }, ...declareLike(names, initArgs)]);
+      state.regions[0] = parser.region([counter, ...assignedArguments(carried)]);
     },
+  },
+  verify(op, report) {
+    const { lowerBound, initArgs, reduceOperands, reduceAttrs = [] } = op.fields;
+    if (reduceOperands.length !== reduceAttrs.length)
+      report("mismatch in number of reduction variables and reduction attributes");
+    else verifyLoop(op, [lowerBound, ...initArgs], report);
   },
 });
 
@@ -148,23 +153,23 @@ export const IterWhileOp = defineOp("fir.iterate_while", {
     print(op, printer) {
       const { iterateIn, initArgs, finalValue } = op.fields;
       const [, going, ...carried] = op.body.arguments;
-      let text = ` (${printRange(op, printer)}) and (${printAssignments(printer, [going], [iterateIn])})`;
-      if (initArgs.length > 0) text += ` iter_args(${printAssignments(printer, carried, initArgs)})`;
+      let text = ` (${printRange(printer, op.body.arguments[0], op.fields)}) and ${printAssignments(printer, [going], [iterateIn])}`;
+      if (initArgs.length > 0) text += ` iter_args${printAssignments(printer, carried, initArgs)}`;
       const types = printer.types(typesOf(finalValue ? op.results : initArgs));
       return text + spaced(types && `-> (${types})`) + printBody(op.untyped, ["finalValue"], printer);
     },
     parse(parser, state) {
-      const counter = parser.between("(", ")", () => parseRange(parser, state.fields));
+      const counter = parser.between("(", ")", () => parseIndexRange(parser, state.fields));
       parser.expect("and");
       const going = parser.between("(", ")", () => parseAssignment(parser));
       parser.typed([going.value], [i1]);
-      const { names, initArgs, types } = parseCarried(parser);
+      const { carried, initArgs, types } = parseCarried(parser);
       const finalValue = types.length > initArgs.length;
       Object.assign(state.fields, { iterateIn: going.value, initArgs, finalValue });
       state.resultTypes = finalValue ? types : [i1, ...types];
       parser.attributeDictionary(state, "attributes");
-      const rest = declareLike([going.name, ...names], [going.value, ...initArgs]);
-      state.regions[0] = parser.region([{ name: counter, type: index }, ...rest]);
+      state.regions[0] = parser.region([counter, ...assignedArguments([going, ...carried])]);
     },
   },
+  verify: (op, report) => verifyLoop(op, [op.fields.lowerBound, op.fields.iterateIn, ...op.fields.initArgs], report),
 });

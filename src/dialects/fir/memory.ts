@@ -4,7 +4,8 @@ import type { Type } from "../../ir/entity.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { denseInt32s, flag, string, symbol, type } from "../../ir/properties.ts";
 import { index, TupleType } from "../../ir/types.ts";
-import { anyAddress, declaration, many, maybe, operandTypes, spaced, TYPED } from "./syntax.ts";
+import { spaced } from "../syntax.ts";
+import { anyAddress, declaration, many, maybe, operandTypes, TYPED } from "./syntax.ts";
 import { dataType, heap, ref, unwrap } from "./type-helpers.ts";
 import { DummyScopeType, RecordType, SequenceType } from "./types.ts";
 
@@ -162,6 +163,10 @@ export const CoordinateOp = defineOp("fir.coordinate_of", {
   results: { result: anyAddress },
   traits: ["pure"],
   roles: { partOf: "ref" },
+  verify({ fields: { coor, field_indices: path } }, report) {
+    if (path && path.filter((step) => step === OPERAND_INDEX).length !== coor.length)
+      report("expects an operand for each index that is not a field");
+  },
   format: {
     print(op, printer) {
       const { ref: base, coor, field_indices: path = coor.map(() => OPERAND_INDEX) } = op.fields;

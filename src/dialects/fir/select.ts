@@ -1,6 +1,6 @@
 /** FIR's many-way branches. */
 import { unit } from "../../ir/attributes.ts";
-import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
+import { anyType, defineOp, optional, type CustomSyntax, type Report } from "../../ir/definition.ts";
 import type { Attribute } from "../../ir/entity.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, denseInt32s } from "../../ir/properties.ts";
@@ -91,6 +91,12 @@ const select = {
   successors: { targets: "variadic" },
   traits: ["terminator"],
   successorOperands: (fields: CaseFields) => casesOf(fields).map(({ operands = [] }) => operands),
+  verify({ fields }: { fields: CaseFields }, report: Report): void {
+    const { targets, case_tags, target_operand_offsets, compare_operand_offsets = targets } = fields;
+    if ([case_tags, target_operand_offsets, compare_operand_offsets].every(({ length }) => length === targets.length))
+      return;
+    report("number of conditions and successors don't match");
+  },
   format: "$selector : type($selector) custom(cases) attr-dict",
 } as const;
 

@@ -122,6 +122,8 @@ export const CallOp = defineOp("fir.call", {
   results: { results: many },
   roles: { callee: "callee" },
   inferResults: () => [],
+  verify: ({ fields: { callee, args } }, report) =>
+    void (callee === undefined && args.length === 0 && report("must have a callee")),
   format: "custom(call) {{proc_attrs$procedure_attrs}} {{fastmath$fastmath}} attr-dict : custom(signature)",
   custom: {
     call: callTarget(),

@@ -9,7 +9,6 @@ import {
 } from "../../ir/definition.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
-import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { IntegerType } from "../../ir/types.ts";
 import { VariableFlagsAttr } from "./attributes.ts";
 import { isAddress, isBox } from "./type-helpers.ts";
@@ -58,24 +57,3 @@ export const declaration = {
     "$memref{{($shape)}} {{typeparams $typeparams}} {{dummy_scope $dummy_scope}} {{arg $dummy_arg_no}} " +
     "{{storage($storage[$storage_offset])}}",
 };
-
-/** `%argument = %initial, ...` */
-export function printAssignments(printer: Printer, names: readonly Value[], values: readonly Value[]): string {
-  return values.map((value, at) => `${printer.value(names[at])} = ${printer.value(value)}`).join(", ");
-}
-
-export function parseAssignment(parser: Parser): { name: string; value: Value } {
-  const name = parser.argumentName();
-  parser.expect("=");
-  return { name, value: parser.value() };
-}
-
-/** Block arguments with the types of the values that they start from. */
-export function declareLike(names: readonly string[], values: readonly Value[]): ArgumentDeclaration[] {
-  return names.map((name, at) => ({ name, type: values[at].type }));
-}
-
-/** Prefixes a space to what is not empty. */
-export function spaced(text: string): string {
-  return text && ` ${text}`;
-}

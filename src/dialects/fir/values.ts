@@ -5,6 +5,7 @@ import { quote } from "../../ir/literals.ts";
 import { anyAttribute, arrayOf, int64, string, type, type Codec } from "../../ir/properties.ts";
 import { i1, index, TensorType } from "../../ir/types.ts";
 import { fastmath, floatPredicate } from "../arith.ts";
+import { commonType } from "../syntax.ts";
 import { bareName, discardable, many, TYPED } from "./syntax.ts";
 import { FieldType, LenType } from "./types.ts";
 
@@ -23,6 +24,9 @@ export const StringLitOp = defineOp("fir.string_lit", {
   },
   results: { result: anyType },
   traits: ["pure"],
+  verify({ fields: { value, xlist } }, report) {
+    if ((value === undefined) === (xlist === undefined)) report("requires either 'value' or 'xlist'");
+  },
   format: "custom(text)($size) attr-dict : type($result)",
   custom: {
     text: {
@@ -160,7 +164,7 @@ export const CmpcOp = defineOp("fir.cmpc", {
   operands: { lhs: anyType, rhs: anyType },
   properties: { predicate: discardable(floatPredicate), fastmath },
   results: { result: i1 },
-  traits: ["pure"],
+  traits: ["pure", "sameOperandType"],
   format: "custom(predicate), $lhs, $rhs attr-dict : custom(type)",
   custom: {
     predicate: {
@@ -172,12 +176,6 @@ export const CmpcOp = defineOp("fir.cmpc", {
         Object.assign(fields, { predicate });
       },
     },
-    type: {
-      print: ({ fields }, printer) => printer.type(fields.lhs.type),
-      parse(parser, { fields }) {
-        const operand = parser.type();
-        parser.typed([fields.lhs!, fields.rhs!], [operand, operand]);
-      },
-    },
+    type: commonType("lhs", "rhs"),
   },
 });

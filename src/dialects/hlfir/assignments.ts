@@ -5,20 +5,17 @@ import { flag, string } from "../../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { ref } from "../fir/index.ts";
 import { many, maybe, operandTypes, TYPED } from "../fir/syntax.ts";
+import { parseArgument } from "../syntax.ts";
 
 /** A region that gives a value ends in `hlfir.yield`, and any other in `fir.end`. */
 const tree = { implicitTerminator: "fir.end" } as const;
 
-function printArgument(argument: Value, printer: Printer): string {
+function printEnclosed(argument: Value, printer: Printer): string {
   return `(${printer.value(argument)}: ${printer.type(argument.type)})`;
 }
 
-function parseArgument(parser: Parser): ArgumentDeclaration {
-  return parser.between("(", ")", () => {
-    const name = parser.argumentName();
-    parser.expect(":");
-    return { name, type: parser.type() };
-  });
+function parseEnclosed(parser: Parser): ArgumentDeclaration {
+  return parser.between("(", ")", () => parseArgument(parser));
 }
 
 export const YieldOp = defineOp("hlfir.yield", {
@@ -47,19 +44,22 @@ export const RegionAssignOp = defineOp("hlfir.region_assign", {
   ...tree,
   summary: "An assignment whose sides are regions. A third region, given both sides, holds a defined assignment.",
   regions: ["rhs_region", "lhs_region", "user_defined_assignment"],
+  verify({ regions: [, , defined] }, report) {
+    if ((defined.blocks[0]?.arguments.length ?? 2) !== 2) report("expects a defined assignment to take both sides");
+  },
   format: "$rhs_region to $lhs_region custom(defined)",
   custom: {
     defined: {
       print({ regions: [, , defined] }, printer) {
         if (defined.blocks.length === 0) return "";
-        const [rhs, lhs] = defined.blocks[0].arguments.map((argument) => printArgument(argument, printer));
+        const [rhs, lhs] = defined.blocks[0].arguments.map((argument) => printEnclosed(argument, printer));
         return `user_defined_assign ${rhs} to ${lhs} ${printer.region(defined, { entryArguments: false })}`;
       },
       parse(parser, state) {
         if (!parser.accept("user_defined_assign")) return;
-        const rhs = parseArgument(parser);
+        const rhs = parseEnclosed(parser);
         parser.expect("to");
-        state.regions[2] = parser.region([rhs, parseArgument(parser)]);
+        state.regions[2] = parser.region([rhs, parseEnclosed(parser)]);
       },
     },
   },
@@ -81,12 +81,15 @@ export const ForallOp = defineOp("hlfir.forall", {
   ...tree,
   summary: "One index of a `forall`, which its body takes as an argument.",
   regions: ["lb_region", "ub_region", "step_region", "body"],
+  verify({ regions: [, , , body] }, report) {
+    if (body.blocks[0]?.arguments.length !== 1) report("expects its body to take the index");
+  },
   format: "attr-dict lb $lb_region ub $ub_region {{step $step_region}} custom(body)",
   custom: {
     body: {
       print: ({ regions: [, , , body] }, printer) =>
-        `${printArgument(body.blocks[0].arguments[0], printer)} ${printer.region(body, { entryArguments: false })}`,
-      parse: (parser, state) => void (state.regions[3] = parser.region([parseArgument(parser)])),
+        `${printEnclosed(body.blocks[0].arguments[0], printer)} ${printer.region(body, { entryArguments: false })}`,
+      parse: (parser, state) => void (state.regions[3] = parser.region([parseEnclosed(parser)])),
     },
   },
 });

@@ -33,6 +33,10 @@ export const DesignateOp = defineOp("hlfir.designate", {
   results: { result: anyType },
   traits: ["pure"],
   roles: { partOf: "memref" },
+  verify({ fields: { indices, is_triplet } }, report) {
+    if (indices.length === is_triplet.reduce((count, triplet) => count + (triplet ? 3 : 1), 0)) return;
+    report("expects three indices for each triplet, and one for each other subscript");
+  },
   format:
     "custom(base) {{<$component_shape>}} custom(subscripts) {{substr $substring}} custom(part) " +
     `{{shape $shape}} {{typeparams $typeparams}} ${TYPED}`,

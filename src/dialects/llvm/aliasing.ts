@@ -1,25 +1,16 @@
 /** The attributes of type-based alias analysis. An access's `tbaa` is an array of tags. */
 import { defineAttribute, type Attribute, type AttributeKind } from "../../ir/entity.ts";
 import { quote } from "../../ir/literals.ts";
-import type { Parser } from "../../ir/syntax.ts";
-
-/** Reads `before key =`. */
-function expectKey(parser: Parser, before: string, key: string): void {
-  for (const token of [before, key, "="]) parser.expect(token);
-}
-
-function closed<T>(parser: Parser, params: T): T {
-  parser.expect(">");
-  return params;
-}
+import { closed, keyed } from "../syntax.ts";
 
 export const TbaaRootAttr = defineAttribute<string>("llvm.tbaa_root", {
   alias: () => "tbaa_root",
   print: (id) => `<id = ${quote(id)}>`,
-  parse(parser) {
-    expectKey(parser, "<", "id");
-    return closed(parser, parser.string());
-  },
+  parse: (parser) =>
+    closed(
+      parser,
+      keyed(parser, "<", "id", () => parser.string()),
+    ),
 });
 
 type Member = readonly [type: Attribute, offset: number];
@@ -33,14 +24,10 @@ export const TbaaTypeAttr: AttributeKind<{ id: string; members: readonly Member[
       return `<id = ${quote(id)}, members = {${list.join(", ")}}>`;
     },
     parse(parser) {
-      expectKey(parser, "<", "id");
-      const id = parser.string();
-      expectKey(parser, ",", "members");
-      const members = parser.delimited("{", "}", (): Member => {
-        const type = parser.between("<", ",", () => parser.attribute());
-        return closed(parser, [type, Number(parser.integer())]);
-      });
-      return closed(parser, { id, members });
+      const member = (): Member =>
+        closed(parser, [parser.between("<", ",", () => parser.attribute()), Number(parser.integer())]);
+      const id = keyed(parser, "<", "id", () => parser.string());
+      return closed(parser, { id, members: keyed(parser, ",", "members", () => parser.delimited("{", "}", member)) });
     },
   },
 );
@@ -49,12 +36,10 @@ export const TbaaTagAttr = defineAttribute<{ base: Attribute; access: Attribute;
   alias: ({ access }) => `tbaa_${access.as(TbaaTypeAttr)?.id ?? "tag"}`,
   print: ({ base, access, offset }, printer) =>
     `<base_type = ${printer.attribute(base)}, access_type = ${printer.attribute(access)}, offset = ${offset}>`,
-  parse(parser) {
-    expectKey(parser, "<", "base_type");
-    const base = parser.attribute();
-    expectKey(parser, ",", "access_type");
-    const access = parser.attribute();
-    expectKey(parser, ",", "offset");
-    return closed(parser, { base, access, offset: Number(parser.integer()) });
-  },
+  parse: (parser) =>
+    closed(parser, {
+      base: keyed(parser, "<", "base_type", () => parser.attribute()),
+      access: keyed(parser, ",", "access_type", () => parser.attribute()),
+      offset: keyed(parser, ",", "offset", () => Number(parser.integer())),
+    }),
 });

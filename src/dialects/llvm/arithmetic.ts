@@ -1,12 +1,13 @@
 /** LLVM's arithmetic, comparisons and casts. */
 import { anyType, defineOp, type OpDefinition } from "../../ir/definition.ts";
+import { family } from "../../ir/family.ts";
 import { quote } from "../../ir/literals.ts";
 import type { Value } from "../../ir/operation.ts";
 import { flag, numberedEnum, type Codec } from "../../ir/properties.ts";
 import { i1, withElement } from "../../ir/types.ts";
 import type { Type } from "../../ir/entity.ts";
+import { commonType } from "../syntax.ts";
 import { properties } from "./attributes.ts";
-import { family } from "../../ir/family.ts";
 
 const pair = { lhs: anyType, rhs: anyType };
 const common = { operands: pair, results: { res: anyType }, traits: ["pure", "sameType"] } as const;
@@ -117,15 +118,7 @@ export const SelectOp = defineOp("llvm.select", {
   traits: ["pure"],
   inferResults: ({ trueValue }) => [trueValue.type],
   format: "$condition, $trueValue, $falseValue attr-dict : type($condition), custom(type)",
-  custom: {
-    type: {
-      print: (op, printer) => printer.type(op.result.type),
-      parse(parser, { fields }) {
-        const type = parser.type();
-        parser.typed([fields.trueValue!, fields.falseValue!], [type, type]);
-      },
-    },
-  },
+  custom: { type: commonType("trueValue", "falseValue") },
 });
 
 const conversion = { operands: { arg: anyType }, results: { res: anyType }, traits: ["pure"] } as const;

@@ -13,6 +13,7 @@ import {
   type Defaulted,
 } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
+import { closed, keyed } from "../syntax.ts";
 
 // prettier-ignore
 const linkages = [
@@ -36,10 +37,7 @@ export const FastMathAttr = defineFlags("llvm.fastmath", fastFlags, { separator:
 export const ZeroAttr = defineAttribute<null>("llvm.zero", withoutParameters);
 
 function parseTag(parser: Parser): number {
-  for (const token of ["<", "id", "="]) parser.expect(token);
-  const id = Number(parser.integer());
-  parser.expect(">");
-  return id;
+  return closed(parser, Number(keyed(parser, "<", "id", () => parser.integer())));
 }
 
 export const BlockTagAttr = defineAttribute<number>("llvm.blocktag", {
@@ -49,14 +47,11 @@ export const BlockTagAttr = defineAttribute<number>("llvm.blocktag", {
 
 export const BlockAddressAttr = defineAttribute<{ function: string; tag: number }>("llvm.blockaddress", {
   print: (address) => `<function = ${symbolName(address.function)}, tag = <id = ${address.tag}>>`,
-  parse(parser) {
-    for (const token of ["<", "function", "="]) parser.expect(token);
-    const name = parser.symbol();
-    for (const token of [",", "tag", "="]) parser.expect(token);
-    const tag = parseTag(parser);
-    parser.expect(">");
-    return { function: name, tag };
-  },
+  parse: (parser) =>
+    closed(parser, {
+      function: keyed(parser, "<", "function", () => parser.symbol()),
+      tag: keyed(parser, ",", "tag", () => parseTag(parser)),
+    }),
 });
 
 /** A bare word in the custom form, left out while it is the first case. */

@@ -2,8 +2,7 @@
 import { Builder } from "../../ir/builder.ts";
 import { anyType, defineOp, haveTypes, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
-import { parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
-import { symbolName } from "../../ir/literals.ts";
+import { callTarget, parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
@@ -44,19 +43,7 @@ function verifyCall(
 
 function callSyntax<F extends CallFields>(): Record<"target" | "types", CustomSyntax<F>> {
   return {
-    target: {
-      fields: ["callee"],
-      print: ({ fields: { callee, callee_operands: values } }, printer) =>
-        callee === undefined
-          ? `${printer.value(values[0])}(${printer.values(values.slice(1))})`
-          : `${symbolName(callee)}(${printer.values(values)})`,
-      parse(parser, state) {
-        const callee = parser.at("@") ? parser.symbol() : undefined;
-        const pointer = callee === undefined ? [parser.value()] : [];
-        const values = parser.between("(", ")", () => parser.values());
-        Object.assign(state.fields, { callee, callee_operands: [...pointer, ...values] });
-      },
-    },
+    target: callTarget("callee_operands"),
     types: {
       fields: ["arg_attrs", "res_attrs"],
       print(op, printer) {

@@ -1,10 +1,17 @@
 /** Branches and other terminators. */
-import { DenseElementsAttr } from "../../ir/attributes.ts";
-import { anyInteger, anyType, defineOp, optional, variadic, type InitialOf } from "../../ir/definition.ts";
+import { anyInteger, anyType, defineOp, optional, type InitialOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { attributeOf, denseInt32s } from "../../ir/properties.ts";
-import { branch, caseFields, casesOf, conditionalBranch, parseCase, type SwitchCase } from "../cf.ts";
+import {
+  branch,
+  caseFields,
+  casesOf,
+  conditionalBranch,
+  multiwayBranch,
+  parseCase,
+  type SwitchCase,
+} from "../branches.ts";
 import { BlockAddressAttr, BlockTagAttr } from "./attributes.ts";
 import { anyPointer } from "./types.ts";
 
@@ -25,11 +32,8 @@ export const BrOp = defineOp("llvm.br", branch);
 export const CondBrOp = defineOp("llvm.cond_br", conditionalBranch);
 
 export const SwitchOp = defineOp("llvm.switch", {
-  summary: "Goes to the block for a value. `switchFields` makes its fields.",
-  operands: { value: anyInteger, defaultOperands: variadic(anyType), caseOperands: variadic(anyType) },
-  properties: { case_values: optional(attributeOf(DenseElementsAttr)), case_operand_segments: denseInt32s },
-  successors: { defaultDestination: "one", caseDestinations: "variadic" },
-  traits: ["terminator"],
+  ...multiwayBranch,
+  operands: { value: anyInteger, ...multiwayBranch.operands },
   format:
     "$value : type($value), $defaultDestination{{($defaultOperands : type($defaultOperands))}} [custom(cases)] attr-dict",
   custom: {
@@ -47,7 +51,6 @@ export const SwitchOp = defineOp("llvm.switch", {
       },
     },
   },
-  successorOperands: (fields) => [fields.defaultOperands, ...casesOf(fields).map(({ operands }) => operands)],
 });
 
 export function switchFields(

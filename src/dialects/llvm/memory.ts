@@ -14,6 +14,7 @@ import {
   withDefault,
 } from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
+import { commonType } from "../syntax.ts";
 import { ordering, properties } from "./attributes.ts";
 import { anyPointer, ptr, structType } from "./types.ts";
 import { constant } from "./values.ts";
@@ -61,6 +62,10 @@ export const GepOp = defineOp("llvm.getelementptr", {
   traits: ["pure"],
   roles: { partOf: "base" },
   inferResults: ({ base }) => [base.type],
+  verify({ fields: { rawConstantIndices, dynamicIndices } }, report) {
+    if (rawConstantIndices.filter((index) => index === DYNAMIC_INDEX).length === dynamicIndices.length) return;
+    report("expected as many dynamic indices as specified in 'rawConstantIndices'");
+  },
   format: "{{$noWrapFlags}} $base[custom(indices)] attr-dict : signature(), $elem_type",
   custom: {
     indices: {
@@ -77,7 +82,7 @@ export const GepOp = defineOp("llvm.getelementptr", {
   },
 });
 
-const INBOUNDS = ["inbounds"] as const;
+export const INBOUNDS = ["inbounds"] as const;
 
 /** An index that is a number must fit in 29 bits. */
 export function gep(builder: Builder, base: Value, element: Type, indices: readonly Index[], inbounds = false): Value {
@@ -154,15 +159,7 @@ export const CmpXchgOp = defineOp("llvm.cmpxchg", {
   roles: { reads: "ptr", writes: "ptr" },
   inferResults: ({ val }) => [structType([val.type, i1])],
   format: `{{weak $weak}} ${volatile} $ptr, $cmp, $val ${scope} $success_ordering $failure_ordering attr-dict : type($ptr), custom(type)`,
-  custom: {
-    type: {
-      print: (op, printer) => printer.type(op.fields.val.type),
-      parse(parser, { fields }) {
-        const type = parser.type();
-        parser.typed([fields.cmp!, fields.val!], [type, type]);
-      },
-    },
-  },
+  custom: { type: commonType("val", "cmp") },
 });
 
 export const FenceOp = defineOp("llvm.fence", {

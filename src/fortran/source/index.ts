@@ -1,9 +1,11 @@
 /** Reads free or fixed form, with its `include` lines, into one statement or directive on each line. */
 import { dirname, isAbsolute, join } from "node:path";
 import { preprocess, type PreprocessContext } from "../../preprocess/index.ts";
+import { isDigit } from "../../source/characters.ts";
 import { requireText } from "../../source/encoding.ts";
+import { FIXED_LINE_LENGTH } from "../../source/options.ts";
 import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
-import { isDigit, Joiner, skipBlanks } from "./joiner.ts";
+import { Joiner, skipBlanks } from "./joiner.ts";
 import { FileMemory } from "./memory.ts";
 import type { Origin } from "./text.ts";
 
@@ -152,7 +154,7 @@ class Reader {
     for (let at = mark; at >= labelStart; at--) if (text[at] === "\t") labelEnd = at;
     if (text[labelEnd] === "\t") mark = isDigit(text.charCodeAt(labelEnd + 1)) ? labelEnd + 1 : labelEnd;
     if (text[start] === "&") mark = labelEnd = start;
-    const limit = mark + 1 + (this.context.options.fixedLineLength ?? 72) - STATEMENT_COLUMN;
+    const limit = mark + 1 + (this.context.options.fixedLineLength ?? FIXED_LINE_LENGTH) - STATEMENT_COLUMN;
     const end = Math.min(limit, lineEnd);
 
     const first = skipBlanks(text, labelStart, end);

@@ -4,17 +4,20 @@
  */
 import { clauseAliases, clauseForms } from "../../openacc/clauses.ts";
 import { directives } from "../../openacc/directives.ts";
+import {
+  AMPERSAND,
+  BANG,
+  DOUBLE_QUOTE,
+  isDigit,
+  NEWLINE,
+  POINT,
+  SEMICOLON,
+  SINGLE_QUOTE,
+  SPACE,
+  STAR,
+} from "../../source/characters.ts";
 import { TextBuilder, type Origin } from "./text.ts";
 
-const BLANK = 32;
-const NEWLINE = 10;
-const BANG = 33;
-const QUOTE = 34;
-const AMPERSAND = 38;
-const APOSTROPHE = 39;
-const STAR = 42;
-const POINT = 46;
-const SEMICOLON = 59;
 const LETTER_H = 104;
 const BEFORE_HOLLERITH = "(,/=";
 const FORMAT_STATEMENT = /^ \d+ +format *\(/;
@@ -28,11 +31,9 @@ function isWord(word: string): boolean {
   );
 }
 
-export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-
 /** The offset of the first byte in a range that is not blank, or its end. */
 export function skipBlanks(text: string, at: number, end: number): number {
-  while (at < end && text.charCodeAt(at) <= BLANK) at++;
+  while (at < end && text.charCodeAt(at) <= SPACE) at++;
   return at;
 }
 
@@ -82,8 +83,8 @@ export class Joiner {
 
   /** Adds a blank, where one would count. */
   pad(): void {
-    if (this.inQuotes) this.putQuoted(BLANK, this.lastOffset);
-    else if (this.keepsBlanks && this.lineStart >= 0) this.out.put(BLANK, this.lastOffset);
+    if (this.inQuotes) this.putQuoted(SPACE, this.lastOffset);
+    else if (this.keepsBlanks && this.lineStart >= 0) this.out.put(SPACE, this.lastOffset);
   }
 
   /**
@@ -101,7 +102,7 @@ export class Joiner {
   /** Adds the digits of a label in fixed form. */
   label(start: number, end: number): void {
     this.copy(start, end);
-    if (this.lineStart >= 0) this.out.put(BLANK, end);
+    if (this.lineStart >= 0) this.out.put(SPACE, end);
   }
 
   /** Adds part of a line, and says whether an ampersand ends it. */
@@ -112,8 +113,8 @@ export class Joiner {
       if (code === AMPERSAND && this.continues(at, end)) return true;
       if (this.quote !== 0 || this.hollerithLeft > 0) {
         this.putQuoted(code, at);
-      } else if (code <= BLANK) {
-        if (this.keepsBlanks && this.lineStart >= 0) out.put(BLANK, at);
+      } else if (code <= SPACE) {
+        if (this.keepsBlanks && this.lineStart >= 0) out.put(SPACE, at);
         continue;
       } else if (code === BANG) {
         break;
@@ -122,7 +123,7 @@ export class Joiner {
       } else {
         if (this.lineStart < 0) this.startLine(at);
         if (code >= 65 && code <= 90) code += 32;
-        else if (code === QUOTE || code === APOSTROPHE) this.quote = code;
+        else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) this.quote = code;
         if (code !== LETTER_H || !this.startHollerith(at)) out.put(code, at);
       }
       this.lastOffset = at + 1;
@@ -134,7 +135,7 @@ export class Joiner {
     if (this.lineStart < 0) return;
     const { out } = this;
     let end = out.length;
-    while (end > this.lineStart + 1 && out.bytes[end - 1] === BLANK) end--;
+    while (end > this.lineStart + 1 && out.bytes[end - 1] === SPACE) end--;
     out.truncate(end);
     out.put(NEWLINE, this.lastOffset);
     this.lineStart = -1;
@@ -145,7 +146,7 @@ export class Joiner {
   private startLine(at: number): void {
     this.lineStart = this.out.length;
     this.keepsBlanks = !this.fixedForm;
-    this.out.put(BLANK, Math.max(at - 1, 0));
+    this.out.put(SPACE, Math.max(at - 1, 0));
   }
 
   private putQuoted(code: number, at: number): void {
@@ -154,8 +155,8 @@ export class Joiner {
       if (code === this.quote) this.quote = 0;
       return;
     }
-    if (code === QUOTE) this.out.put(QUOTE, at);
-    if (--this.hollerithLeft === 0) this.out.put(QUOTE, at);
+    if (code === DOUBLE_QUOTE) this.out.put(DOUBLE_QUOTE, at);
+    if (--this.hollerithLeft === 0) this.out.put(DOUBLE_QUOTE, at);
   }
 
   /** Whether the ampersand at `at` is a continuation mark. Fixed form ignores one, so that a file can suit both forms. */
@@ -173,7 +174,7 @@ export class Joiner {
     while (isDigit(bytes[digits - 1])) digits--;
     if (digits === out.length || this.directive) return false;
     let before = digits - 1;
-    while (before > this.lineStart && bytes[before] === BLANK) before--;
+    while (before > this.lineStart && bytes[before] === SPACE) before--;
     const inFormat = FORMAT_STATEMENT.test(out.slice(this.lineStart, Math.min(digits, this.lineStart + 24)));
     const starts =
       BEFORE_HOLLERITH.includes(String.fromCharCode(bytes[before])) ||
@@ -183,7 +184,7 @@ export class Joiner {
     if (!(inFormat || starts) || count === 0) return false;
     out.truncate(digits);
     if (!inFormat) out.put(LETTER_H, at);
-    out.put(QUOTE, at);
+    out.put(DOUBLE_QUOTE, at);
     this.hollerithLeft = count;
     return true;
   }

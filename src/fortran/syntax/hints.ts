@@ -1,4 +1,14 @@
 /** Tells the grammar what it cannot see with one token of lookahead: which statements start with a name. */
+import {
+  CLOSE_BRACKET,
+  CLOSE_PARENTHESIS,
+  DOUBLE_QUOTE,
+  NEWLINE,
+  OPEN_BRACKET,
+  OPEN_PARENTHESIS,
+  SINGLE_QUOTE,
+  SPACE,
+} from "../../source/characters.ts";
 import { matchEnd } from "../../source/text.ts";
 
 const ASSIGNMENT = 1;
@@ -24,7 +34,7 @@ const BEFORE_MODULE = / *\d* *end(?:\n|program|module|submodule|blockdata)/y;
 export type Hint = readonly [offset: number, byte: number];
 
 function afterBlanks(text: string, at: number): number {
-  while (text.charCodeAt(at) === 32) at++;
+  while (text.charCodeAt(at) === SPACE) at++;
   return at;
 }
 
@@ -32,11 +42,12 @@ function afterBlanks(text: string, at: number): number {
 function scan(text: string, at: number, stop: number): number {
   for (let depth = 0, quote = 0; ; at++) {
     const code = text.charCodeAt(at);
-    if (code === 10) return at;
+    if (code === NEWLINE) return at;
     if (quote !== 0) quote = code === quote ? 0 : quote;
-    else if (code === 34 || code === 39) quote = code;
-    else if (code === 40 || code === 91) depth++;
-    else if (code === 41 || code === 93 ? depth-- === 0 : code === stop && depth === 0) return at;
+    else if (code === DOUBLE_QUOTE || code === SINGLE_QUOTE) quote = code;
+    else if (code === OPEN_PARENTHESIS || code === OPEN_BRACKET) depth++;
+    else if (code === CLOSE_PARENTHESIS || code === CLOSE_BRACKET ? depth-- === 0 : code === stop && depth === 0)
+      return at;
   }
 }
 

@@ -7,6 +7,14 @@ import { Block, type Value } from "../../ir/operation.ts";
 import type { Lowering } from "./lowering.ts";
 import { gather, reload, signatureOf, spill, takeApart, type Signature } from "./signature.ts";
 
+/** `byval` promises that the caller's memory is aligned as the stack slot is, to at least 8 bytes. */
+function alignedCopy(lowering: Lowering, value: Value): Value {
+  if (!cir.isAggregate(value.type) || cir.alignmentOf(value.type) >= 8) return spill(lowering, value);
+  const copy = lowering.temporary(value.type);
+  lowering.copy(copy, value, value.type);
+  return copy;
+}
+
 /** Passes CIR values to the call that `call` makes, and gives its result as a value of the CIR type. */
 export function callWithConvention(
   lowering: Lowering,
@@ -21,7 +29,7 @@ export function callWithConvention(
   const operands = slot ? [slot] : [];
   passings.forEach(({ kind, pieces }, at) => {
     if (kind === "pieces") operands.push(...takeApart(lowering, values[at], pieces));
-    else operands.push(kind === "direct" ? values[at] : spill(lowering, values[at]));
+    else operands.push(kind === "direct" ? values[at] : alignedCopy(lowering, values[at]));
   });
   const container = call({ result: signature.result, operands, signature });
   if (!returned || returned.kind === "direct") return container;

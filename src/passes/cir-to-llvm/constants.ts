@@ -98,8 +98,6 @@ function stringIn({ constant }: Leaf): string | undefined {
   return constant.as(cir.ConstArrayAttr)?.value as string | undefined;
 }
 
-const sizeOf = (type: Type): number => llvm.layoutOf(type)!.size;
-
 function fromAttribute(value: Attribute, type: Type, { builder }: Lowering): Initializer {
   return { type, value, build: () => builder.value(llvm.ConstantOp, { value }, type) };
 }
@@ -107,7 +105,7 @@ function fromAttribute(value: Attribute, type: Type, { builder }: Lowering): Ini
 function fromLeaf(leaf: Leaf, lowering: Lowering, type = leaf.type): Initializer {
   const bytes = stringIn(leaf);
   const value =
-    bytes === undefined ? numberAttribute(leaf.constant, type) : StringAttr.get(bytes.padEnd(sizeOf(type), "\0"));
+    bytes === undefined ? numberAttribute(leaf.constant, type) : StringAttr.get(bytes.padEnd(llvm.sizeOf(type), "\0"));
   if (value) return fromAttribute(value, type, lowering);
   return { type, build: () => scalarConstant(leaf.constant, type, lowering) };
 }
@@ -123,8 +121,8 @@ function dense(leaves: readonly Leaf[], origin: number, type: Type, lowering: Lo
   const shape: number[] = [];
   let element = type;
   for (; element.is(llvm.ArrayType); element = element.params.element) shape.push(element.params.count);
-  const size = sizeOf(element);
-  let items = new Array<string>(sizeOf(type) / size).fill(element.kind === FloatType ? "0.0" : "0");
+  const size = llvm.sizeOf(element);
+  let items = new Array<string>(llvm.sizeOf(type) / size).fill(element.kind === FloatType ? "0.0" : "0");
   for (const { constant, offset } of leaves) {
     const { value } = constant.params as { value: bigint | boolean | number | string };
     const text = typeof value === "number" ? floatLiteral(value, element) : typeof value === "boolean" ? +value : value;
@@ -159,7 +157,7 @@ function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): I
   let end = 0;
   const add = (part: Initializer): void => {
     parts.push(part);
-    end += sizeOf(part.type);
+    end += llvm.sizeOf(part.type);
   };
   const skipTo = (offset: number): void => {
     if (offset > end) add(inserted(llvm.arrayType(offset - end, i8), [], lowering));
@@ -168,7 +166,7 @@ function segmented(leaves: readonly Leaf[], size: number, lowering: Lowering): I
     const leaf = leaves[first];
     const { type, offset } = leaf;
     const follows = (other: Leaf | undefined): boolean =>
-      other?.type === type && isNumber(other) && other.offset === offset + (next - first) * sizeOf(type);
+      other?.type === type && isNumber(other) && other.offset === offset + (next - first) * llvm.sizeOf(type);
     if (isNumber(leaf)) while (follows(leaves[next])) next++;
     const bytes = stringIn(leaf);
     skipTo(offset);
@@ -194,8 +192,8 @@ export function initializerOf(constant: Attribute, lowering: Lowering): Initiali
   const type = cir.memoryType(cir.constantType(constant)!);
   const leaves = leavesOf(constant);
   if (leaves.length === 0) return inserted(type, [], lowering);
-  const size = sizeOf(type);
-  const given = leaves.reduce((sum, leaf) => sum + (stringIn(leaf)?.length ?? sizeOf(leaf.type)), 0);
+  const size = llvm.sizeOf(type);
+  const given = leaves.reduce((sum, leaf) => sum + (stringIn(leaf)?.length ?? llvm.sizeOf(leaf.type)), 0);
   if (size > SMALL + 16 * given) return segmented(leaves, size, lowering);
   if (leaves[0].constant === constant) return fromLeaf(leaves[0], lowering);
   let element = type;

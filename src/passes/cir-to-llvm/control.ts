@@ -1,5 +1,5 @@
 /** Turns structured control flow into branches. */
-import type { SwitchCase } from "../../dialects/cf.ts";
+import type { SwitchCase } from "../../dialects/branches.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";

@@ -15,7 +15,6 @@ import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
 type Access = OpOf<typeof cir.LoadOp | typeof cir.StoreOp>["fields"];
 type MemoryOrder = NonNullable<Access["mem_order"]>;
 
-const INBOUNDS = ["inbounds"] as const;
 /** How far to look for the use of a loaded record. */
 const LOOK_AHEAD = 32;
 
@@ -123,7 +122,7 @@ function addressRules(): Rule[] {
       const record = cir.targetOf(base.type);
       if (record.as(cir.RecordType)!.tag === "union") return lowering.replace(op, base);
       const elem_type = cir.memoryType(record);
-      lowering.become(op, llvm.GepOp, { base, rawConstantIndices: [0, index], elem_type, noWrapFlags: INBOUNDS });
+      lowering.become(op, llvm.GepOp, { base, rawConstantIndices: [0, index], elem_type, noWrapFlags: llvm.INBOUNDS });
     }),
     rule(cir.PtrStrideOp, (op, lowering) => {
       const { base, stride, wraps } = op.fields;
@@ -132,7 +131,7 @@ function addressRules(): Rule[] {
         dynamicIndices: [resize(lowering.builder, stride, i64)],
         rawConstantIndices: [llvm.DYNAMIC_INDEX],
         elem_type: cir.memoryType(cir.targetOf(base.type)),
-        noWrapFlags: wraps ? undefined : INBOUNDS,
+        noWrapFlags: wraps ? undefined : llvm.INBOUNDS,
       });
     }),
     rule(cir.PtrDiffOp, (op, lowering) => {

@@ -1,4 +1,5 @@
 /** All that one `#include` of a system header does, as plain data for the cache. */
+import { append } from "../../source/maps.ts";
 import { lastAtOrBefore } from "../../source/text.ts";
 import type { Dialect } from "../dialect.ts";
 import { Macro } from "../macro.ts";
@@ -38,10 +39,7 @@ export function contentOf(
   const declarations = splitDeclarations(output.text, dialect, ours);
   const index = new Map<string, number[]>();
   declarations.forEach(({ names }, number) => {
-    for (const name of names.length > 0 ? new Set(names) : [""]) {
-      if (!index.has(name)) index.set(name, []);
-      index.get(name)!.push(number);
-    }
+    for (const name of names.length > 0 ? new Set(names) : [""]) append(index, name, number);
   });
   const rows = output.stretches.map((stretch) => {
     const { source, start, end } = firstWritten(stretch);
