@@ -110,3 +110,7 @@ llvmTest("with no GPU to be seen, the program says so; told to use the host, it 
   expect(status).toBe(1);
   expect(runProgram(join(folder, "a"), [], { env: { ACC_DEVICE_TYPE: "host" } }).status).toBe(0);
 });
+
+llvmTest("what Flang would leave to its runtime, such as assigning a record that holds an array, is inline", () => {
+  expect(ptxOf(folderWith(), join(root, "test/programs/fortran/device-calls.f90"))).not.toMatch(/\.extern .*_Fortran/);
+});

@@ -12,7 +12,7 @@ import { vectorSubscripted } from "./designators.ts";
 import { elementsOfEntity, extentsFor, isElemental, prepare, type Elements } from "./elemental.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, withVolatility } from "./expressions.ts";
-import { isManagedInline, makeInitialized } from "./lifetime.ts";
+import { isCopiedInline, makeInitialized } from "./lifetime.ts";
 import { emitScatterLoops } from "./masked-loops.ts";
 import { emitOrderedAssignment } from "./masked.ts";
 import { overlapOf } from "./overlap.ts";
@@ -40,7 +40,7 @@ export function assign(cx: Context, value: Value, variable: Value, fresh = false
   if (isTrivial(element) && entities.rankOf(variable) === 0)
     entities.storeTo(cx, rhs, entities.addressOf(cx, variable));
   else if (fresh && cx.device && entities.rankOf(variable) > 0) fill(cx, elementsOfEntity(cx, rhs), variable, true);
-  else if (entities.rankOf(variable) === 0 && isManagedInline(cx, variable)) {
+  else if (entities.rankOf(variable) === 0 && isCopiedInline(cx, variable)) {
     const to = entities.addressOf(cx, variable);
     const from = convert(cx, entities.addressOf(cx, toVariable(cx, rhs)), to.type);
     matchComponents(cx.builder, from, to);

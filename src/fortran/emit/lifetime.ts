@@ -40,8 +40,13 @@ export function initialize(cx: Context, variable: Value, type: model.Type): void
 /** Whether a structure has allocatable components that device code must manage, and can, without the runtime. */
 export function isManagedInline(cx: Context, variable: Value): boolean {
   if (!cx.device || entities.rankOf(variable) < 0) return false;
-  if (!components.hasAllocatables(variable.type) || !components.isCopyable(variable.type)) return false;
+  return components.hasAllocatables(variable.type) && isCopiedInline(cx, variable);
+}
+
+/** Whether it is of a derived type that device code assigns by itself, where Flang may call its runtime. */
+export function isCopiedInline(cx: Context, variable: Value): boolean {
   const record = entities.elementTypeOf(variable);
+  if (!cx.device || !record.is(fir.RecordType) || !components.isCopyable(variable.type)) return false;
   const [derived] = [...cx.types.records].find(([, type]) => type === record)!;
   return !bindings.mayNeedFinalization(derived) && !bindings.mayHaveDefinedAssignment(derived);
 }

@@ -4,13 +4,13 @@
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
-import type { KernelHost } from "../../../hosts/index.ts";
+import { hostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { i8, index } from "../../../ir/types.ts";
+import { i8, index, pointee } from "../../../ir/types.ts";
 import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
-import { enclosingValues } from "../../analysis/variables.ts";
+import { enclosingValues, isDescriptorAddress } from "../../analysis/variables.ts";
 import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
 import { isSmallReduction } from "./reductions.ts";
 import { Scope, Scopes } from "./scopes.ts";
@@ -18,6 +18,7 @@ import { Scope, Scopes } from "./scopes.ts";
 export function shareLocals(code: Operation, host: KernelHost): void {
   const scopes = new Scopes(code);
   if (scopes.entry === Scope.thread) return;
+  if (code.is(acc.ComputeRegionOp)) localizeChangedDescriptors(code);
   const accesses = accessesThroughReductions(code);
   const combinedInTurn = new Set(
     code
@@ -37,6 +38,20 @@ export function shareLocals(code: Operation, host: KernelHost): void {
     const dynamicSizes = type ? [] : [new Integers(builder, index).of(host.bytesOf(builder, allocation))];
     const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(type ?? i8));
     allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
+  }
+}
+
+/** Each thread is given its own copy of a descriptor, so one that changes is a local variable like any other. */
+function localizeChangedDescriptors({ body, location }: Operation): void {
+  for (const parameter of body.arguments.filter(isDescriptorAddress)) {
+    const { uses } = parameter;
+    if (!uses.some(({ owner, field }) => field === owner.definition.roles.writes)) continue;
+    const builder = Builder.atStart(body, location);
+    const host = hostOf(parameter.type)!;
+    const type = pointee(parameter.type)!;
+    const local = host.allocate(builder, type);
+    host.store(builder, host.load(builder, parameter, type), local);
+    for (const use of uses) use.set(local);
   }
 }
 
