@@ -131,6 +131,11 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-Mbyteswapio", "-byteswapio"], apply: (to) => (to.bigEndian = true) },
   {
+    names: ["-fgfortran-modules"],
+    summary: "use libraries that gfortran built, by their module files",
+    apply: (to) => (to.gfortranModules = true),
+  },
+  {
     names: ["-J", "-module-dir", "-module"],
     value: "dir",
     summary: "write and look for module files here",

@@ -40,6 +40,8 @@ export interface SourceOptions {
   readonly zeroesLocals?: boolean;
   /** Fortran only: whether a main program's unformatted files are big-endian. */
   readonly bigEndian?: boolean;
+  /** Fortran only: whether gfortran's module files are read. */
+  readonly gfortranModules?: boolean;
   /** `-J`: where Fortran module files are written, and also looked for. */
   readonly moduleFolder?: string;
 }

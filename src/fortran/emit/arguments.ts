@@ -13,13 +13,14 @@ import { copyIn } from "./copy-in.ts";
 import { isContiguous } from "./designators.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
+import { describeForGfortran } from "./gfortran.ts";
 import { makeInitialized } from "./lifetime.ts";
 import { pointerValue } from "./pointers.ts";
 import { emitProcedure, packProcedure } from "./procedure-values.ts";
 import { buildIf, choose } from "./regions.ts";
 import { dummyType, passingOf, procedureArgumentType, stringFunction } from "./signatures.ts";
 import { toValue, toVariable } from "./temporaries.ts";
-import { descriptorOf, isCAddress } from "./types.ts";
+import { descriptorOf } from "./types.ts";
 
 function passProcedure(cx: Context, actual: model.Expr, type: Type): Value {
   const procedure = emitProcedure(cx, actual);
@@ -34,7 +35,7 @@ export function passValue(cx: Context, actual: model.Expr, type?: Type): Value {
     return type ? convert(cx, value, type) : value;
   }
   const address = entities.addressOf(cx, toVariable(cx, emitEntity(cx, actual)));
-  if (isCAddress(actual.type)) {
+  if (model.isCAddress(actual.type)) {
     const bits = fir.load(cx.builder, fir.memberAddress(cx.builder, address, 0));
     return convert(cx, bits, fir.ref(bits.type));
   }
@@ -182,7 +183,14 @@ export function passArgument(
   const entity = emitEntity(cx, actual);
   const optional = dummy.optional && mayBeAbsent(actual) && entities.isVariable(entity);
   // An absent argument that is passed on as it came stays absent.
-  if (optional && entity.type === type && !dummy.value && !bindC && (!dummy.contiguous || isContiguous(actual))) {
+  if (
+    optional &&
+    entity.type === type &&
+    !dummy.value &&
+    !dummy.gfortran &&
+    !bindC &&
+    (!dummy.contiguous || isContiguous(actual))
+  ) {
     if (!fir.isBox(type) || actual.kind === "variable") return entity;
   }
   const present = optional ? presenceOf(cx, actual, entity) : undefined;
@@ -200,6 +208,7 @@ export function passArgument(
     const view = (): Value => (reshaped ? asSequence(cx, packed, dummy.shape.length) : packed);
     return ifPresent(cx, present, type, () => describe(cx, view(), dummy, type, bindC));
   }
+  if (passing === "gfortran") return ifPresent(cx, present, type, () => describeForGfortran(cx, actual, packed, type));
   if (passing === "string") return ifPresent(cx, present, type, () => asString(cx, packed, type));
   if (present && !fir.isBox(packed.type)) {
     const true_value = convert(cx, entities.addressOf(cx, packed), type);

@@ -11,7 +11,7 @@ import { emitIndex, emitLength } from "./expressions.ts";
 import { entityName } from "./names.ts";
 import { unpackProcedure } from "./procedure-values.ts";
 import { toVariable, type Dimensions } from "./temporaries.ts";
-import { descriptorOf, isCAddress } from "./types.ts";
+import { descriptorOf } from "./types.ts";
 
 export interface Bounded extends Dimensions {
   /** None if they are all 1. */
@@ -108,7 +108,7 @@ export function redeclare(cx: Context, original: Value, replacement: Value): Val
 /** Puts an argument that came by value in memory. */
 function spill(cx: Context, dummy: model.Variable, given: Value): Value {
   const memory = cx.alloca(cx.types.data(dummy));
-  entities.storeTo(cx, given, isCAddress(dummy.type) ? fir.memberAddress(cx.builder, memory, 0) : memory);
+  entities.storeTo(cx, given, model.isCAddress(dummy.type) ? fir.memberAddress(cx.builder, memory, 0) : memory);
   return memory;
 }
 
@@ -144,7 +144,7 @@ export function declareDummy(
   if (dummy.pointer || dummy.allocatable) return declare(cx, dummy, given, bounded, extras);
   if (fir.isBox(given.type)) return declareDescribed(cx, dummy, given, bounded, extras);
   const inRegister =
-    !entities.isVariable(given) || (isCAddress(dummy.type) && !fir.elementType(given.type).is(fir.RecordType));
+    !entities.isVariable(given) || (model.isCAddress(dummy.type) && !fir.elementType(given.type).is(fir.RecordType));
   let memory = inRegister && !given.type.is(hlfir.ExprType) ? spill(cx, dummy, given) : toVariable(cx, given);
   let { length } = bounded;
   if (memory.type.is(fir.BoxCharType)) {

@@ -48,6 +48,9 @@ function intrinsicWrapper(unit: ModuleContext, { name, type, span }: model.Proce
 
 /** A value of function type. */
 export function procedureAddress(cx: Context, procedure: model.Procedure): Value {
+  if (procedure.type.signature?.dummies.some(({ gfortran }) => gfortran)) {
+    cx.unsupported(`passing or pointing to '${procedure.name}', which takes gfortran's descriptors,`);
+  }
   const op =
     procedure.linkage === "intrinsic" ? intrinsicWrapper(cx.unit, procedure) : declareProcedure(cx.unit, procedure);
   return cx.builder.value(fir.AddrOfOp, { symbol: op.fields.sym_name }, op.fields.function_type);

@@ -2,18 +2,20 @@
 import * as fir from "../../dialects/fir/index.ts";
 import { StringAttr, unit, type NamedAttribute } from "../../ir/attributes.ts";
 import type { Type } from "../../ir/entity.ts";
-import { i64, index, TupleType, type Signature } from "../../ir/types.ts";
+import { i64, i8, index, TupleType, type Signature } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import type { FunctionOp, ModuleContext } from "./context.ts";
 import { hostLinkType } from "./host-association.ts";
 import { procedureName } from "./names.ts";
-import { anyProcedure, descriptorOf, isCAddress, isTrivial, type Types } from "./types.ts";
+import { anyProcedure, descriptorOf, isTrivial, type Types } from "./types.ts";
 
 export type Passing =
   | "address"
   /** An address, and a hidden length. */
   | "string"
   | "descriptor"
+  /** The address of a descriptor in gfortran's form, and for strings a hidden length. */
+  | "gfortran"
   /** The address of the descriptor of a pointer or an allocatable, or that of a procedure pointer. */
   | "mutable"
   | "value"
@@ -34,11 +36,13 @@ export function passingOf(dummy: model.Variable, bindC: boolean): Passing {
   const { type, form } = dummy;
   if (dummy.pointer || dummy.allocatable) return "mutable";
   if (type.category === "procedure") return "procedure";
+  if (dummy.gfortran) return "gfortran";
   const assumedLength = type.category === "character" && type.length === "*";
   if (form === "assumed-shape" || form === "assumed-rank" || model.isPolymorphic(type) || (bindC && assumedLength)) {
     return "descriptor";
   }
-  const fitsRegister = bindC || isCAddress(type) || (type.category !== "character" && type.category !== "derived");
+  const fitsRegister =
+    bindC || model.isCAddress(type) || (type.category !== "character" && type.category !== "derived");
   if (dummy.value && !dummy.optional && form === "scalar" && fitsRegister) return "value";
   return type.category === "character" ? "string" : "address";
 }
@@ -52,8 +56,10 @@ export function dummyType(types: Types, dummy: model.Variable, bindC: boolean): 
       return fir.boxchar((dummy.type as model.CharacterType).kind);
     case "descriptor":
       return descriptorOf(types.data(dummy), model.isPolymorphic(dummy.type));
+    case "gfortran":
+      return dummy.type.category === "character" ? fir.boxchar(dummy.type.kind) : fir.ref(i8);
     case "value":
-      return isCAddress(dummy.type) ? fir.ref(i64) : types.data(dummy);
+      return model.isCAddress(dummy.type) ? fir.ref(i64) : types.data(dummy);
     case "procedure":
       return procedureArgumentType(dummy.type as model.ProcedureType);
   }

@@ -35,11 +35,6 @@ export function descriptorOf(data: Type, polymorphic: boolean): Type {
   return polymorphic ? fir.polymorphicBox(data) : fir.box(data);
 }
 
-/** `c_ptr` or `c_funptr`. */
-export function isCAddress(type: model.Type): boolean {
-  return type.category === "derived" && /^__builtin_c_(fun)?ptr$/.test(type.derived.name);
-}
-
 export class Types {
   /** The derived types that the module mentions so far, each of which needs its type information. */
   readonly records = new Map<model.DerivedType, Type>();

@@ -66,6 +66,8 @@ export interface Variable extends DataEntity {
   storage?: { readonly block: StorageBlock; readonly offset: number };
   /** From `!dir$ ignore_tkr`: which of the type, kind and rank of a dummy argument's actual argument may differ. */
   ignores?: string;
+  /** Whether a dummy argument takes gfortran's descriptor, and not Flang's. */
+  gfortran?: boolean;
   /** Set on a Cray pointee: the integer that holds its address. */
   crayPointer?: Variable;
   /** The `declare` clause that names it, or its common block. */
@@ -141,6 +143,8 @@ export interface Procedure extends Named {
   bindName?: string;
   /** Its `routine` directives, named or not, from wherever this symbol is visible. */
   readonly routines: Directive<Expr>[];
+  /** Set if it cannot be called: what it is that is not supported. */
+  cause?: string;
   /** Set if its body is in the source, and not only in a module file's interface. */
   definition?: ProgramUnit;
 }
@@ -190,6 +194,8 @@ export interface StatementFunction extends Named {
 /** A name from a module that is missing, or one that is in error. */
 export interface UnknownSymbol extends Named {
   readonly kind: "unknown";
+  /** Set if it is known not to be supported: what it is. */
+  readonly cause?: string;
   /** Set if two modules give the name different meanings. */
   readonly rivals?: readonly [Named, Named];
 }

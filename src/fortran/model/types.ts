@@ -83,6 +83,11 @@ export function isPolymorphic(type: Type): boolean {
   return (type.category === "derived" || type.category === "any") && type.polymorphic;
 }
 
+/** `c_ptr` or `c_funptr`. */
+export function isCAddress(type: Type): boolean {
+  return type.category === "derived" && /^__builtin_c_(fun)?ptr$/.test(type.derived.name);
+}
+
 /** Whether the declared types and kinds agree. Lengths and polymorphism do not count. */
 export function sameType(a: Type, b: Type): boolean {
   if (a === b) return true;

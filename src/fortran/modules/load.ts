@@ -2,12 +2,15 @@
 import { join } from "node:path";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
+import { Interned } from "../../source/maps.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
 import { FileMemory } from "../source/memory.ts";
 import { parseFile, type ParsedFile } from "../syntax/index.ts";
 import { isUnit } from "../syntax/units.ts";
+import { parseGfortranFile, type GfortranFile } from "./gfortran/file.ts";
+import { gfortranScope } from "./gfortran/index.ts";
 import { MARKS } from "./write.ts";
 
 const GZIP_MAGIC = "\x1f\x8b";
@@ -15,6 +18,7 @@ const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
 
 /** The syntax of module files, which many source files share. */
 const parsedFiles = new FileMemory<ParsedFile>();
+const gfortranFiles = new FileMemory<GfortranFile | undefined>();
 
 function parseModuleFile(file: SourceFile, given: FrontEndContext): ParsedFile {
   const { language, includeFolders } = given.options;
@@ -46,6 +50,8 @@ export class ModuleLoader implements Analysis {
 
   private readonly loaded = new Map<string, Names | undefined>();
   private readonly loading: string[] = [];
+  /** Where the symbols of each of gfortran's modules are. */
+  private readonly homes = new Interned((name: string) => this.emptyModule(name));
 
   constructor(readonly context: FrontEndContext) {}
 
@@ -91,7 +97,9 @@ export class ModuleLoader implements Analysis {
       const text = files.read(path);
       if (text === undefined) continue;
       if (FLANG_MAGIC.test(text)) return this.open(name, path, text, at, from);
-      foreign ??= `'${path}' was written by ${text.startsWith(GZIP_MAGIC) ? "gfortran" : "another compiler"}, whose module files we cannot read`;
+      const isGfortrans = text.startsWith(GZIP_MAGIC);
+      if (isGfortrans && options.gfortranModules) return this.openGfortrans(name, path, text, at, from);
+      foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, whose module files we read only with -fgfortran-modules" : "another compiler, whose module files we cannot read"}`;
     }
     const needsHeader =
       name === "mpi" && !options.includeFolders.some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
@@ -107,6 +115,19 @@ export class ModuleLoader implements Analysis {
       from,
       `${what}; ${foreign && !needsHeader ? "compile the module's source with acclower or Flang" : advice}`,
     );
+  }
+
+  private emptyModule(name: string): Names {
+    return Object.assign(new Names("module", name, undefined, this, this.context.diagnostics), { lazy: true });
+  }
+
+  private openGfortrans(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {
+    const source = new SourceFile(path, text);
+    const { context, homes } = this;
+    const file =
+      gfortranFiles.recall(source, context) ?? gfortranFiles.record(source, context, () => parseGfortranFile(text));
+    if (!file) return this.missing(at, from, `'${path}' is damaged, or was not written by gfortran 8 to 14`);
+    return gfortranScope(file, this.emptyModule(name), (module) => homes.of(module), at);
   }
 
   private missing(at: Span, from: Names, message: string): undefined {

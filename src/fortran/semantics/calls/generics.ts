@@ -30,11 +30,12 @@ function choose(candidates: readonly Candidate[], actuals: readonly Actual[]): C
     const args = signature && matchArguments(signature, actuals, passed, true);
     return typeof args === "object" ? [{ signature: signature!, args, callee }] : [];
   });
-  const uncertain =
-    actuals.some(({ value }) => isUnknown(value)) ||
-    fitting.some(({ signature }) => signature.dummies.some(hasUnknownType));
+  // No two procedures that are not elemental can both fit, so one that surely does rules out those that only may.
+  const known = fitting.filter(({ signature }) => !signature.dummies.some(hasUnknownType));
+  const sure = known.find(({ signature }) => !signature.elemental);
+  const uncertain = actuals.some(({ value }) => isUnknown(value)) || (!sure && known.length < fitting.length);
   if (uncertain && fitting.length > 1) return "unknown";
-  const chosen = fitting.find(({ signature }) => !signature.elemental) ?? fitting[0];
+  const chosen = sure ?? fitting[0];
   return chosen && { ...chosen, callee: chosen.callee() };
 }
 

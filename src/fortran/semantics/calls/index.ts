@@ -33,7 +33,10 @@ import { isUnknown, once, unknown, type Names } from "../scope.ts";
 import { structureConstructor } from "../expressions/structure-constructors.ts";
 
 export function calleeOf(symbol: Procedure | Variable, span: Span, scope: Names): ProcedureRef | VariableRef {
-  if (symbol.kind === "procedure") return { kind: "procedure", type: symbol.type, shape: SCALAR, span, symbol };
+  if (symbol.kind === "procedure") {
+    if (symbol.cause) scope.unsupported(span, symbol.cause);
+    return { kind: "procedure", type: symbol.type, shape: SCALAR, span, symbol };
+  }
   noteUse(symbol, scope);
   return variableRef(symbol, span);
 }

@@ -16,7 +16,7 @@ import { findType } from "./type-specs.ts";
 /** The types whose components are being read. */
 const open = new WeakSet<DerivedType>();
 
-function addComponent(
+export function addComponent(
   owner: DerivedType,
   name: string,
   span: Component["span"],

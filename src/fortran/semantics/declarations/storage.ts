@@ -1,5 +1,6 @@
 /** Lays out common blocks and equivalenced variables. */
 import { alignUp } from "../../../ir/alignment.ts";
+import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { entityLayout, integerValue, rootVariable, typeLayout } from "../../model/index.ts";
 import type { Expr, StorageBlock, Variable } from "../../model/index.ts";
@@ -33,19 +34,28 @@ function canShareStorage(variable: Variable, span: SyntaxNode, scope: Names): bo
   return !part;
 }
 
-function layOutCommon(name: string, [span, ...names]: readonly SyntaxNode[], scope: Names): StorageBlock {
+/** Lays the variables out one after another. */
+export function commonBlock(name: string, span: Span, members: Iterable<Variable>, scope: Names): StorageBlock {
   const block: StorageBlock = { kind: "common", name, span, scope, members: [], size: 0, alignment: 1, saved: true };
+  for (const variable of members) {
+    const { size, alignment } = entityLayout(variable) ?? { size: 0, alignment: 1 };
+    place(variable, block, alignUp(block.size, alignment));
+    block.size = variable.storage!.offset + size;
+    block.alignment = Math.max(block.alignment, alignment);
+  }
+  return block;
+}
+
+function layOutCommon(name: string, [span, ...names]: readonly SyntaxNode[], scope: Names): StorageBlock {
+  const members = new Set<Variable>();
   for (const member of names) {
     const variable = scope.own(member.text)!;
     if (variable.kind !== "variable") scope.fault(member, `'${member.text}' is not a variable`);
-    else if (variable.storage) scope.fault(member, `'${member.text}' is already in a common block`, "redeclared");
-    else if (canShareStorage(variable, member, scope)) {
-      const { size, alignment } = entityLayout(variable) ?? { size: 0, alignment: 1 };
-      place(variable, block, alignUp(block.size, alignment));
-      block.size = variable.storage!.offset + size;
-    }
+    else if (variable.storage || members.has(variable))
+      scope.fault(member, `'${member.text}' is already in a common block`, "redeclared");
+    else if (canShareStorage(variable, member, scope)) members.add(variable);
   }
-  return block;
+  return commonBlock(name, span, members, scope);
 }
 
 /** How far into its variable an element or substring starts, if that is constant. */

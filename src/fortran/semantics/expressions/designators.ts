@@ -77,7 +77,8 @@ export function unknownName(symbol: FortranSymbol, span: Span, scope: Names, ope
     scope.analysis.context.diagnostics.errorCount === 0
   ) {
     // Another compiler's module file may pass on a name from its own intrinsic modules.
-    scope.unsupported(span, `'${symbol.name}', from the module '${symbol.scope.name}',`);
+    const cause = symbol.kind === "unknown" ? symbol.cause : undefined;
+    scope.unsupported(span, cause ?? `'${symbol.name}', from the module '${symbol.scope.name}',`);
   }
   return unknown(span, operands, symbol.name);
 }
