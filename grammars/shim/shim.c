@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <tree_sitter/api.h>
 
 /* The build defines LANGUAGE, the grammar's entry point, and SOURCE_HASH. */
@@ -57,6 +58,33 @@ static void flatten(TSTreeCursor *cursor) {
   }
 }
 
+typedef struct {
+  const char *bytes;
+  uint32_t length;
+  /* When progress was last reported, and how many reports in a row have been late. */
+  int64_t reported_at;
+  uint32_t late_reports;
+} Job;
+
+static const char *read_input(void *payload, uint32_t offset, TSPoint point, uint32_t *count) {
+  const Job *job = payload;
+  *count = offset < job->length ? job->length - offset : 0;
+  return *count ? job->bytes + offset : "";
+}
+
+/* Called every hundred steps, which take about 20 microseconds. Recovering from errors makes them ever slower on text
+   that is all errors, such as a table of data. A busy machine makes some reports late, but not hundreds in a row. */
+static bool has_stalled(TSParseState *state) {
+  enum { LATE_NANOSECONDS = 2000000, MOST_LATE_REPORTS = 200 };
+  Job *job = state->payload;
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  int64_t now = time.tv_sec * 1000000000LL + time.tv_nsec;
+  job->late_reports = now - job->reported_at < LATE_NANOSECONDS ? 0 : job->late_reports + 1;
+  job->reported_at = now;
+  return job->late_reports > MOST_LATE_REPORTS;
+}
+
 const int32_t *shim_parse(char *input, uint32_t length) {
   if (!parser) {
     parser = ts_parser_new();
@@ -64,9 +92,15 @@ const int32_t *shim_parse(char *input, uint32_t length) {
   }
   /* Such bytes belong to names and strings, in any encoding. No keyword or number holds a capital Q. */
   for (uint32_t i = 0; i < length; i++) input[i] = input[i] & 0x80 ? 'Q' : input[i];
-  TSTree *tree = ts_parser_parse_string(parser, NULL, input, length);
-  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+  Job job = {input, length};
+  TSInput text = {.payload = &job, .read = read_input, .encoding = TSInputEncodingUTF8};
+  TSTree *tree = ts_parser_parse_with_options(parser, NULL, text, (TSParseOptions){&job, has_stalled});
   nodes.length = 0;
+  if (!tree) {
+    ts_parser_reset(parser);
+    return nodes.items;
+  }
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
   flatten(&cursor);
   ts_tree_cursor_delete(&cursor);
   ts_tree_delete(tree);

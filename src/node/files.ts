@@ -67,6 +67,10 @@ function fileStatus(path: string): Stats | undefined {
   return status?.isDirectory() ? undefined : status;
 }
 
+export function fileSize(path: string): number | undefined {
+  return fileStatus(path)?.size;
+}
+
 export function isFolder(path: string): boolean {
   return statusOf(path)?.isDirectory() ?? false;
 }

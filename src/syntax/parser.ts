@@ -1,5 +1,6 @@
 /** Parses text with one tree-sitter grammar. */
 import { Buffer } from "node:buffer";
+import { InputError } from "../source/diagnostic.ts";
 import type { Span } from "../source/text.ts";
 import { SyntaxNode, type Vocabulary } from "./tree.ts";
 
@@ -9,7 +10,7 @@ export type GrammarName = "c" | "cpp" | "fortran";
 export interface ParserBinary {
   /** JSON of the grammar's `Vocabulary` and the hash of the sources that it was built from. */
   describe(): string;
-  /** Bytes above 127 are read as a letter, and may be overwritten. */
+  /** Bytes above 127 are read as a letter, and may be overwritten. Gives no nodes if it stalls on errors. */
   parse(bytes: Uint8Array): Int32Array;
 }
 
@@ -33,6 +34,8 @@ export class Parser {
     const shift = start - prefix.length;
     for (const [offset, byte] of hints) bytes[offset - shift] = byte;
     const { kinds, fields } = this.vocabulary;
-    return new SyntaxNode({ kinds, fields, source, shift, nodes: this.binary.parse(bytes) }, 0);
+    const nodes = this.binary.parse(bytes);
+    if (nodes.length > 0) return new SyntaxNode({ kinds, fields, source, shift, nodes }, 0);
+    throw new InputError("limit", { source, start, end: start }, "this text has too many syntax errors to be read");
   }
 }

@@ -19,9 +19,14 @@ declare const WebAssembly: {
 const NOT_IMPLEMENTED = 52;
 
 export function instantiateParser(code: Uint8Array): ParserBinary {
-  // The runtime's logging and timeouts import system calls, but we never turn them on.
-  const system = new Proxy({}, { get: () => () => NOT_IMPLEMENTED });
-  const shim = new WebAssembly.Instance(new WebAssembly.Module(code), { wasi_snapshot_preview1: system }).exports;
+  const readClock = (_clock: number, _precision: bigint, result: number): number => {
+    new DataView(shim.memory.buffer).setBigInt64(result >>> 0, BigInt(Date.now()) * 1_000_000n, true);
+    return 0;
+  };
+  // The runtime's logging imports other system calls, but we never turn it on.
+  const system = new Proxy({}, { get: (_, name) => (name === "clock_time_get" ? readClock : () => NOT_IMPLEMENTED) });
+  const shim: Exports = new WebAssembly.Instance(new WebAssembly.Module(code), { wasi_snapshot_preview1: system })
+    .exports;
   return {
     describe() {
       const start = shim.shim_describe();

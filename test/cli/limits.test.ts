@@ -25,6 +25,7 @@ test.for([
   ["expression.f90", `x = ${nested("(", "x", ")")}\nend`, "more than 400 deep"],
   ["constant.f90", "integer, parameter :: a(*) = [(i, i = 1, 1000000000)]\nend", "more than 1048576 elements"],
   ["regions.mlir", nested('"a.b"() ({', "", "}) : () -> ()"), "nested too deeply"],
+  ["table.c", "north east 17\n".repeat(50_000), "too many syntax errors"],
   ["binary.c", "\x7fELF\0\0", "binary file"],
 ])("%s is an error", ([name, text, message]) => {
   const { status, stderr } = acclower([name.endsWith("mlir") ? "opt" : "compile", name], {
@@ -32,6 +33,15 @@ test.for([
     env,
   });
   expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+});
+
+test("a file that needs more than the heap is an error, and the others are compiled", () => {
+  const cwd = folderWith({ "sum.c": `int a = ${"1+".repeat(1_000_000)}1;`, "b.c": "int b;" });
+  expect(acclower(["sum.c", "b.c"], { cwd, env: { NODE_OPTIONS: "--max-old-space-size=100" } })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("ran out of memory on 'sum.c'"),
+    stdout: expect.stringContaining("@b("),
+  });
 });
 
 test("nesting far beyond real code still compiles", () => {

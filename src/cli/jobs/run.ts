@@ -4,6 +4,7 @@ import { JobRunner, type Outcome, type Task } from "../../driver/job.ts";
 import { orderModules } from "../../driver/module-order.ts";
 import { Schedule, type Report } from "../../driver/schedule.ts";
 import { diskWorkspace } from "../../node/environment.ts";
+import { fileSize } from "../../node/files.ts";
 import { Progress } from "../progress.ts";
 import { loadJob, type JobName, type SettingsOf, type ValueOf } from "./index.ts";
 import type { Pool } from "./pool.ts";
@@ -14,6 +15,14 @@ const millisecondsPerWorker = 1500;
 const millisecondsToJudge = 150;
 
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+
+/** The densest code takes about this many bytes of heap for each of its own. */
+const heapPerByte = 1000;
+
+async function mayExhaustHeap({ input: { path, text } }: Task): Promise<boolean> {
+  const needed = (text?.length ?? fileSize(path) ?? 0) * heapPerByte;
+  return needed > 2 ** 28 && needed > (await import("node:v8")).getHeapStatistics().heap_size_limit;
+}
 
 class Run<N extends JobName> {
   private pool: Pool<N> | undefined;
@@ -76,10 +85,10 @@ class Run<N extends JobName> {
 
   private async runHere(task: Task): Promise<Outcome<ValueOf<N>>> {
     this.runner.learn(this.schedule.published);
-    const outcome = await this.runner.run(task);
+    const outcome = (await mayExhaustHeap(task)) ? undefined : await this.runner.run(task);
     this.doneHere++;
-    if (!outcome.overflowed) return outcome;
-    // A worker has a much larger stack.
+    if (outcome && !outcome.overflowed) return outcome;
+    // A worker has a much larger stack, and we outlive it if it runs out of memory.
     this.pool ??= new (await import("./pool.ts")).Pool(1, this.name, this.settings);
     return this.pool.run(task, this.schedule.published);
   }
