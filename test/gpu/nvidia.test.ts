@@ -79,6 +79,7 @@ llvmTest("routines and declared globals keep their names for other files, and lo
 
 llvmTest.for([
   ["a host-only function", "int rand(void);", "x = rand();", /a\.c:5:\d+: error: .*'rand'/],
+  ["a wide conversion", "__int128 wide;", "x = wide * 1.5;", /a\.c:5:\d+: error: .*an integer wider than 64 bits/],
   ["long double", "", "x = x * 1.5L;", /a\.c:5:\d+: error: .*wider than 64 bits/],
 ] as const)("%s in device code is an error at its line", ([, declaration, statement, message]) => {
   const source = `${declaration}\nint main(void) {\n  int x = 1;\n#pragma acc serial copy(x)\n  ${statement}\n  return x;\n}\n`;

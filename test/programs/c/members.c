@@ -46,6 +46,14 @@ int main(void) {
   }
   EXPECT(total == 11);
 
+  // Of two sections that are present, the enclosing clause says which is meant.
+#pragma acc enter data copyin(a[0:N])
+#pragma acc data copy(a[FAR:N])
+#pragma acc parallel loop
+  for (int i = FAR; i < FAR + N; i++) a[i] = -1;
+#pragma acc exit data delete(a[0:N])
+  EXPECT(a[FAR + 1] == -1);
+
   g.data = acc_malloc(N * sizeof(int));
 #pragma acc parallel loop gang reduction(+ : total)
   for (int n = 1; n <= N; n++) {

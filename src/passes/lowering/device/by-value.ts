@@ -1,6 +1,7 @@
 /** Passes scalars to a compute construct as values, and pointers as device addresses. */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../../dialects/acc/index.ts";
+import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { valueTypeOf } from "../../../hosts/flat-storage.ts";
@@ -10,8 +11,9 @@ import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i1, i8 } from "../../../ir/types.ts";
 import { accessesWithin, isChanged, variableOf, type Access } from "../../analysis/accesses.ts";
+import { lengthOf, type Bounds } from "../../analysis/bounds.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
-import { entriesOf } from "../../analysis/visible-clauses.ts";
+import { entriesOf, VisibleClauses } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
 import { LOOKUP } from "../data/map-types.ts";
@@ -26,7 +28,9 @@ export const scalarsByValue = definePass("acc-scalars-by-value", {
 used if there is one. A C pointer in no clause is given the device address of its target.`,
   options: { "shared-memory": { summary: "the device uses the host's memory", initial: false } },
   run(module, { options }) {
-    for (const construct of computeConstructs(module)) new ScalarPasser(construct, options["shared-memory"]).run();
+    const visible = new VisibleClauses();
+    for (const construct of computeConstructs(module))
+      new ScalarPasser(construct, visible.of(construct), options["shared-memory"]).run();
   },
 });
 
@@ -36,6 +40,8 @@ class ScalarPasser {
 
   constructor(
     private readonly construct: ComputeOp,
+    /** Those visible to it, innermost first. */
+    private readonly clauses: readonly EntryOp[],
     private readonly sharedMemory: boolean,
   ) {
     this.before = Builder.before(construct);
@@ -79,10 +85,25 @@ class ScalarPasser {
   private translate(entry: EntryOp, pointer: Value): Value {
     if (this.sharedMemory) return pointer;
     const variable = variableOf(entry.fields.var);
-    const section = entriesOf(this.construct.fields.dataClauseOperands).find(
+    const section = this.clauses.find(
       ({ fields }) => fields.varPtrPtr && variableOf(fields.varPtrPtr) === variable && fields.var.type === pointer.type,
     );
-    return section?.result ?? this.lookUp(acc.entryOps.present, entry, pointer, i8);
+    if (section && this.construct.fields.dataClauseOperands.includes(section.result)) return section.result;
+    return this.lookUp(acc.entryOps.present, entry, pointer, i8, section && this.startOf(section, pointer));
+  }
+
+  /** Several sections of one array may be present. An enclosing clause says which is meant, unless the pointer has moved since. */
+  private startOf({ fields }: EntryOp, pointer: Value): Value[] | undefined {
+    const bounds = fields.bounds.length === 1 ? (fields.bounds[0].definingOp!.fields as Bounds) : undefined;
+    if (!bounds?.strideInBytes || !bounds.lowerbound || bounds.lowerbound.constant === 0n) return undefined;
+    const math = new Integers(this.before);
+    const start = math.select(
+      math.compare("slt", 0, lengthOf(math, bounds)),
+      math.multiply(bounds.lowerbound, bounds.stride!),
+      0,
+    );
+    const isSame = this.before.value(llvm.ICmpOp, { predicate: "eq", lhs: pointer, rhs: fields.var }, i1);
+    return [this.before.value(acc.BoundsOp, { lowerbound: math.select(isSame, start, 0), extent: math.of(0) })];
   }
 
   private lookUp(
@@ -90,8 +111,9 @@ class ScalarPasser {
     { fields }: EntryOp,
     variable: Value,
     varType = fields.varType,
+    bounds?: Value[],
   ): Value {
-    const found = this.before.create(kind, { var: variable, varType, name: fields.name, implicit: true });
+    const found = this.before.create(kind, { var: variable, varType, bounds, name: fields.name, implicit: true });
     found.setAttribute(LOOKUP, unit);
     appendOperands(this.construct, "dataClauseOperands", [found.result]);
     return found.result;

@@ -4,8 +4,8 @@ import type { KernelHost } from "../../../hosts/index.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { createModule, nameOf, spanOf } from "../../../ir/module.ts";
-import type { Operation } from "../../../ir/operation.ts";
-import { f128, f80, i64, i8 } from "../../../ir/types.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { f128, f80, FloatType, i64, i8, IntegerType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
@@ -20,8 +20,6 @@ import { printThroughC } from "../device/printing.ts";
 const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
 /** What a launch may pass, less the address of the scratch memory. */
 const MOST_ARGUMENT_BYTES = 4080;
-
-const NEEDS_TYPE_INFO = /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/;
 
 /**
  * Left to itself, `ptxas` saves registers by waiting for each load of a loop with 64-bit subscripts before the next.
@@ -87,15 +85,27 @@ function exportGlobals(device: Operation, kernels: KernelHost, tag: string): Map
   return names;
 }
 
+const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;
+const isFloat = ({ type }: Value): boolean => type.is(FloatType);
+
+/** What a GPU cannot do, by a test for the ops that do it. */
+const lacks: Readonly<Record<string, (op: Operation) => boolean>> = {
+  "a floating-point type wider than 64 bits": ({ results }) =>
+    results.some(({ type }) => type === f80 || type === f128),
+  "converting between floating point and an integer wider than 64 bits": (op) =>
+    /\.(?:[su]itofp|fpto[su]i|convert)$/.test(op.name) &&
+    [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
+  polymorphism: ({ name }) => /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/.test(name),
+};
+
+/** Reports the first use of each in every function. */
 function checkTypes(module: Operation, diagnostics: Diagnostics): void {
   for (const symbol of module.body.ops) {
-    let wide: Operation | undefined;
-    symbol.walk((op) => void (wide ??= op.results.some(({ type }) => type === f80 || type === f128) ? op : undefined));
-    if (wide) diagnostics.unsupported(spanOf(wide), "on an NVIDIA GPU, a floating-point type wider than 64 bits");
-    symbol.walk(
-      (op) =>
-        void (NEEDS_TYPE_INFO.test(op.name) && diagnostics.unsupported(spanOf(op), "on an NVIDIA GPU, polymorphism")),
-    );
+    for (const [what, test] of Object.entries(lacks)) {
+      let found: Operation | undefined;
+      symbol.walk((op) => void (found ??= test(op) ? op : undefined));
+      if (found) diagnostics.unsupported(spanOf(found), `on an NVIDIA GPU, ${what}`);
+    }
   }
 }
 
