@@ -167,10 +167,16 @@ module.exports = {
   _special_name: ($) => choice($._name, $.destructor_name, $.conversion_name),
 
   function_definition: ($) => {
-    const special = seq(optional($._modifiers), $._special_function, optional($.member_initializers));
+    const special = seq(optional($._modifiers), $._special_function);
     const ordinary = seq($._declaration_specifiers, declarator($._defined_declarator));
-    return seq(choice(ordinary, special), field("body", choice($._body, $.try_statement)));
+    return choice(
+      seq(choice(ordinary, seq(special, optional($.member_initializers))), field("body", $._body)),
+      seq(choice(ordinary, special), field("body", alias($._function_try_block, $.try_statement))),
+    );
   },
+
+  _function_try_block: ($) =>
+    seq("try", optional($.member_initializers), field("body", $.compound_statement), repeat1($.catch_clause)),
 
   _defined_declarator: ($) =>
     prec(

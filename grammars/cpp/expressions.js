@@ -13,6 +13,9 @@ const SPELLINGS = {
   "!=": "not_eq",
   "!": "not",
   "~": "compl",
+  "&=": "and_eq",
+  "|=": "or_eq",
+  "^=": "xor_eq",
   "<": /\x03/,
 };
 const operators = (text) =>
@@ -143,7 +146,7 @@ module.exports = {
   assignment_expression: ($) =>
     prec.right(
       PREC.ASSIGNMENT,
-      seq(field("left", $.expression), field("operator", choice(...ASSIGNMENTS)), field("right", $._initializer)),
+      seq(field("left", $.expression), operators(ASSIGNMENTS.join(" ")), field("right", $._initializer)),
     ),
 
   sizeof_expression: ($) =>

@@ -9,6 +9,7 @@ const seed = Number(process.env.SEED ?? 1);
 const prelude = `
 struct S { int x; struct Inner { int y; }; };
 union U { int x; };
+constexpr int one = 1;
 enum Plain { plain };
 namespace n { class C {}; enum class E : char { e }; namespace m { struct D {}; inline namespace v1 { struct V {}; } } }
 namespace std { struct thing {}; }
@@ -49,7 +50,11 @@ function parameters(extra: string[]) {
       form((r, a) => `Ptr<Fn<${r}${a && ", "}${a}>>`, tie("object"), listOf(tie("object"), 2)),
       form((t) => `Box<${t}>`, tie("object")),
       form((t) => `typename Box<${t}>::Lid`, tie("object")),
-      form((t, n) => `Arr<${t}, ${n}>`, tie("object"), fc.constantFrom("0", "3", "-4")),
+      form(
+        (t, n) => `Arr<${t}, ${n}>`,
+        tie("object"),
+        fc.constantFrom("0", "3", "-4", "one < 2", "(one > 2)", "one << 2"),
+      ),
       form((a, b) => `n::Two<${a}, ${b}>`, tie("object"), tie("object")),
       form((all) => `n::Many<${all}>`, listOf(tie("object"), 3)),
     ),

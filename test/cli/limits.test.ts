@@ -20,6 +20,7 @@ test.for([
   ["blocks.c", `void f(void) ${nested("{", "", "}")}`, "more than 1000 deep"],
   ["expression.cpp", `int f(int x) { return ${nested("-(", "x", ")")}; }`, "more than 1000 deep"],
   ["declarator.c", `int a${"[1]".repeat(20_000)};`, "more than 1000 deep"],
+  ["range.c", "int a[1000000000] = {[0 ... 999999999] = 1};", "at most 1048576 elements"],
   ["template.cpp", "template <int N> int f() { return f<N + 1>(); }\nint x = f<0>();", "more than 256 deep"],
   ["constructs.f90", `${nested("do\n", "", "end do\n")}end`, "more than 250 deep"],
   ["expression.f90", `x = ${nested("(", "x", ")")}\nend`, "more than 400 deep"],

@@ -1,7 +1,8 @@
 /** Corrects the parser where only scope can tell a type from a value, or a template's `<` from a comparison. */
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { parseAs, type Entry, type Hint } from "../syntax/reader.ts";
+import type { Hint } from "../syntax/hints.ts";
+import { parseAs, type Entry } from "../syntax/reader.ts";
 import type { Sema } from "./sema.ts";
 
 export interface Misreading {

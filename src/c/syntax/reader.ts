@@ -2,40 +2,26 @@
 import type { Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import { angleHints, nestsAngles } from "./angles.ts";
+import type { Hint } from "./hints.ts";
 
 /** The control bytes that select a grammar's entry point. */
 const ENTRIES = { expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
 
-/**
- * The control bytes that stand for a name's first byte (in C++, for the `(` before it), for a `<`, or for the braces
- * of a body that is not yet needed.
- */
-export const HINTS = { type: 1, value: 2, less: 3, arguments: 4, skipFrom: 5, skipTo: 6 };
-
 export type Entry = keyof typeof ENTRIES;
-export type Hint = readonly [offset: number, byte: number];
 
-const ANGLE_TOKEN = /\b(?:template|operator|\w+_cast)\s*<|<[<=]|->|[<>;{}]/g;
-
-/** Hints for the `<`s of template arguments that nest three deep or more, going by their brackets alone. */
-function nestedAngles({ source, start, end }: Span): Hint[] {
-  const hints: Hint[] = [];
-  let [group, depth, deepest]: [Hint[], number, number] = [[], 0, 0];
-  for (const { 0: token, index } of source.text.slice(start, end).matchAll(ANGLE_TOKEN)) {
-    if (token === "<") group.push([start + index, HINTS.arguments]);
-    if (token.endsWith("<") && token !== "<<") deepest = Math.max(deepest, ++depth);
-    else if (token === ">" && --depth === 0 && deepest >= 3) hints.push(...group);
-    if (depth <= 0 || ";{}".includes(token)) [group, depth, deepest] = [[], 0, 0];
-  }
-  return hints;
-}
-
-/** Each open `<` doubles the readings that are alive, and the parser may drop the right one. Hints then tell it. */
+/**
+ * Each open `<` doubles the readings that are alive, and the parser may drop the right one. Hints from the text alone
+ * then tell it. They are guesses, so the reading with fewer faults is taken.
+ */
 export function parseTree(parser: Parser, span: Span, prefix: string, hints: readonly Hint[]): SyntaxNode {
-  const root = parser.parse(span, { prefix, hints });
+  const parse = (angles: readonly Hint[]): SyntaxNode =>
+    parser.parse(span, { prefix, hints: angles.length > 0 ? [...angles, ...hints] : hints });
+  const early = nestsAngles(span) ? angleHints(span) : [];
+  const root = parse(early);
   const faults = root.faults().length;
-  const angles = faults > 0 ? nestedAngles(span) : [];
-  const second = angles.length > 0 && parser.parse(span, { prefix, hints: [...angles, ...hints] });
+  const late = faults > 0 && early.length === 0 ? angleHints(span) : [];
+  const second = faults > 0 && early.length + late.length > 0 && parse(late);
   return second && second.faults().length < faults ? second : root;
 }
 

@@ -2,7 +2,8 @@
 import type { Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { HINTS, parseAs, type Hint } from "./reader.ts";
+import { HINTS, type Hint } from "./hints.ts";
+import { parseAs } from "./reader.ts";
 
 const PUNCTUATION = /[{};]|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 const FUNCTION_HEAD = /\)[\s&]*(?:(?:const|noexcept|override|final)[\s&]*)*$/;

@@ -38,7 +38,7 @@ struct Whole : Noisy {
   static void *operator new(size_t size) { return trail += '+', malloc(size); }
   static void operator delete(void *memory) { trail += '-', free(memory); }
 };
-struct Reporting { Noisy part; Reporting() try {} catch (char) { trail += '?'; } };
+struct Reporting { Noisy part; Reporting() try : part('p') {} catch (char) { trail += '?'; } };
 struct Pair { Noisy a, b; };
 static Noisy made() { Noisy result('r'); Noisy other('o'); return result; }
 static void take(Noisy, const Noisy &) {}
@@ -109,6 +109,10 @@ static void matching() {
   EXPECT(caught([] { std::function<void()>()(); }) == "outer bad_function_call");
   EXPECT(caught([] { Left left; (void)dynamic_cast<Both &>(left); }) == "outer std::bad_cast");
   EXPECT(caught([] { auto owner = std::make_unique<int>(1); throw owner; }) == "other");
+
+  std::exception_ptr kept;
+  try { throw Failure(4); } catch (...) { kept = std::current_exception(); }
+  EXPECT(caught([=] { std::rethrow_exception(kept); }) == "code 4");
 
   int rounds = 0;
   for (int i = 0; i < 9; i++) {

@@ -17,6 +17,9 @@
 #include <vector>
 #include "../c/expect.h"
 
+// Other libraries' iterators are classes, which bring their namespace with them.
+static int largest(std::vector<int> all) { return *--all.end() = *max_element(all.begin(), all.end()); }
+
 using namespace std;
 
 static unsigned draw(unsigned limit) {
@@ -111,5 +114,6 @@ int main() {
   bag<set<int>>(false), bag<multiset<int>>(true), bag<unordered_set<int>>(false), bag<unordered_multiset<int>>(true);
   tables();
   others();
+  EXPECT(largest({1, 3, 2}) == 3);
   return verdict();
 }

@@ -4,7 +4,7 @@ import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { unknownExpr } from "../../model/build.ts";
 import { unknownType, type Type } from "../../model/types.ts";
-import { HINTS } from "../../syntax/reader.ts";
+import { HINTS } from "../../syntax/hints.ts";
 import { reportUndeclared } from "../expressions/names.ts";
 import type { FunctionSet } from "../expressions/operands.ts";
 import { misread } from "../readings.ts";

@@ -1,4 +1,5 @@
 /** Matches the items in braces to the subobjects that they initialize, and flattens the result (C17 6.7.9). */
+import { InputError } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert, integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
@@ -27,11 +28,16 @@ import type { Braces, Designator, Item, Operand } from "../expressions/operands.
 import { knownParts } from "../expressions/operands.ts";
 import { quoted, type Sema } from "../sema.ts";
 
+const LONGEST_RANGE = 2 ** 20;
+
 export function readDesignator(sema: Sema, node: SyntaxNode): Designator | undefined {
   if (node.kind === "identifier" || node.kind === "field_designator")
     return { span: node, name: (node.first ?? node).text };
   const ends = node.children.map((end) => requireInteger(sema, rvalue(sema, end), "an array designator"));
-  return ends.includes(undefined) ? undefined : { span: node, first: Number(ends[0]), last: Number(ends.at(-1)) };
+  if (ends.includes(undefined)) return undefined;
+  if (ends.at(-1)! - ends[0]! >= LONGEST_RANGE)
+    throw new InputError("limit", node, `a range may have at most ${LONGEST_RANGE} elements`);
+  return { span: node, first: Number(ends[0]), last: Number(ends.at(-1)) };
 }
 
 export function readBraces(sema: Sema, node: SyntaxNode): Operand {

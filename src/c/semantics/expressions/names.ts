@@ -4,7 +4,7 @@ import { spanText, type Span } from "../../../source/text.ts";
 import { functionExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import { charType, unknownType, type Type } from "../../model/types.ts";
-import { HINTS } from "../../syntax/reader.ts";
+import { HINTS } from "../../syntax/hints.ts";
 import { stringExpr } from "./expressions.ts";
 import { misread } from "../readings.ts";
 import { lookUp, visibleNames, type Entity } from "../scope.ts";

@@ -59,6 +59,8 @@ function initializeFields(
   const info = classOf(object.type)!;
   const statements: Stmt[] = [];
   const settled = (field: Field, useDefault: boolean): boolean => {
+    // A default member initializer has no bearing on whether a constructor is deleted, which is all that is asked here.
+    if (sema.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field)) return true;
     const made = fully(sema, () => {
       const given = provide(field) ?? (useDefault ? defaultMemberValue(sema, info, field, object) : undefined);
       const anonymous = field.name === undefined && !field.base;

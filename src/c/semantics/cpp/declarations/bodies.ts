@@ -85,15 +85,15 @@ export function defineFromSyntax(
   defineBody(sema, symbol, self ? [self, ...variables] : variables, scope, span, () => {
     const body = Object.assign(sema.body!, { self, closure, declaredResult: symbol.type.result });
     const object = self && objectOf(self, declared.name);
+    const written = bodyOf(sema, node.field("body")!);
+    const tries = written?.kind === "try_statement";
     const prologue =
       role === "constructor"
-        ? writtenInitializers(sema, object, node)
+        ? writtenInitializers(sema, object, tries ? written : node)
         : role === "destructor"
           ? destructorPrologue(sema, object, declared.name)
           : [];
-    const written = bodyOf(sema, node.field("body")!);
-    const tries = written?.kind === "try_statement";
-    const items = blockItems(sema, (tries ? written.first : written)?.children ?? []);
+    const items = blockItems(sema, (tries ? written.field("body") : written)?.children ?? []);
     const rethrows = role === "constructor" || role === "destructor";
     const statements = tries
       ? [tryStatement(sema, written, block([...prologue, ...items], written), rethrows)]

@@ -1,13 +1,18 @@
 /** The items of a namespace, a class or a block that declare something. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { variableExpr } from "../../../model/build.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import { voidType, type Type } from "../../../model/types.ts";
-import { declaredName, HINTS, innermostDeclarator, parseAs } from "../../../syntax/reader.ts";
+import { HINTS } from "../../../syntax/hints.ts";
+import { declaredName, innermostDeclarator, parseAs } from "../../../syntax/reader.ts";
 import { declareTypedef, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
 import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
 import { pragmaOutsideBlocks } from "../../declarations/pragmas.ts";
+import { hiddenStatic } from "../../declarations/variables.ts";
+import { memberPaths, selectField } from "../../expressions/members.ts";
+import { declareName } from "../../expressions/names.ts";
 import { once } from "../../readings.ts";
 import { anonymousMember } from "../../declarations/records.ts";
 import { Scope } from "../../scope.ts";
@@ -15,11 +20,13 @@ import { quoted, type Sema } from "../../sema.ts";
 import { EXTERN, FRIEND, readSpecifiers, STATIC, TYPEDEF, type Specifiers } from "../../declarations/specifiers.ts";
 import { declareAnonymousMember, declareDataMember } from "../classes/classes.ts";
 import { enumerations, infoOf, type Access } from "../entities.ts";
+import { defaultInitialize } from "../overloading/initialization.ts";
 import { declareCppFunction } from "./functions.ts";
 import { declaringScope, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
 import { explicitInstantiation, noteFriend, templateDeclaration } from "../templates/templates.ts";
-import { declareCppVariable } from "./variables.ts";
+import { initializeStatic } from "./statics.ts";
+import { declareCppVariable, defineAutomatic } from "./variables.ts";
 
 /** The first parameter list of a declarator that is really a list of arguments. */
 export function misreadAsParameters(sema: Sema, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -91,12 +98,20 @@ function declareAlias(sema: Sema, declared: Declared): void {
   sema.within(declaringScope(sema.scope), () => declareTypedef(sema, declared));
 }
 
-function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Specifiers): void {
+function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Specifiers, out: Stmt[]): void {
   if (type.kind !== "record" || flags & TYPEDEF || anonymousMember(node, type, NO_ATTRIBUTES).length === 0) return;
   const { owner } = declaringScope(sema.scope);
   if (owner) return declareAnonymousMember(sema, owner, type, node);
-  sema.unsupported(node, "an anonymous union outside a class");
-  sema.incomplete = true;
+  const automatic = sema.body && !(flags & STATIC);
+  const variable = automatic
+    ? sema.newVariable("", type, node, "automatic")
+    : hiddenStatic(sema, ".anonymous_union", type, node);
+  if (automatic) defineAutomatic(sema, variable, () => undefined, out);
+  else initializeStatic(sema, variable, defaultInitialize(sema, type, node), [], sema.body && out);
+  for (const [name, path] of memberPaths(type.record)) {
+    const value = path.reduce((outer, field) => selectField(outer, field), variableExpr(variable, node));
+    declareName(sema, name, { kind: "value", value, span: node }, node);
+  }
 }
 
 const declaratorsOf = (node: SyntaxNode): SyntaxNode[] =>
@@ -116,7 +131,7 @@ function simpleDeclaration(
   const read = readSpecifiers(sema, children, declarators.length === 0);
   const specifiers = { ...read, flags: read.flags | flags };
   const { owner: within } = declaringScope(sema.scope);
-  if (declarators.length === 0) withoutDeclarators(sema, node, specifiers);
+  if (declarators.length === 0) withoutDeclarators(sema, node, specifiers, out);
   const hints: [number, number][] = [];
   for (let at = 0; at < declarators.length; at++) {
     const declarator = declarators[at].field("declarator");

@@ -20,7 +20,7 @@ import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
-import { withAssociated } from "../overloading/associated.ts";
+import { forPointerIterators, withAssociated } from "../overloading/associated.ts";
 import { functionalCast } from "./casts.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { dependentType } from "../templates/dependent.ts";
@@ -138,7 +138,8 @@ export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[],
   const mayNeedObject = set.candidates.some((one) => one.kind !== "function" || about(one).role !== "function");
   const object =
     set.object ?? (member && mayNeedObject ? implicitObject(sema, homeOf(member).owner!, set.span) : undefined);
-  const candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
+  let candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
+  if (associated && candidates.length === 0) candidates = forPointerIterators(sema, name, given);
   const known = [...(object ? [object] : []), ...given.flatMap(knownParts)];
   if (object?.type.kind === "unknown" || (candidates.length > 1 && given.some(isUnknown)))
     return unknownExpr(span, known);

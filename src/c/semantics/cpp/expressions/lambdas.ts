@@ -86,8 +86,15 @@ class Capturing implements Closure {
   capture(variable: Variable, byReference: boolean, span: Span): Field | undefined {
     const { sema } = this;
     if (this.info.type.record.complete) return undefined;
-    if (types.isVariablySized(variable.type))
-      return this.add(variable, types.unknownType, sema.unsupported(span, "capturing a variable-length array"));
+    // The lambda does not have the variable that holds the array's length.
+    const varies =
+      variable.type.kind === "array" && types.isVariablySized(variable.type) ? variable.type.element : undefined;
+    if (varies && (!byReference || types.isVariablySized(varies))) {
+      const what = byReference
+        ? "capturing an array whose rows have variable length"
+        : "copying a variable-length array";
+      return this.add(variable, types.unknownType, sema.unsupported(span, what));
+    }
     // The copy is made where the lambda stands, and its temporaries belong to the expression there.
     const inner = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
     Object.assign(sema, this.outer);
@@ -98,7 +105,7 @@ class Capturing implements Closure {
     return this.add(
       variable,
       byReference && !isThis
-        ? types.pointerTo(source.type, "lvalue-reference")
+        ? types.pointerTo(varies ? types.arrayOf(varies, undefined) : source.type, "lvalue-reference")
         : isThis
           ? value.type
           : types.withQualifiers(value.type, variable.type.qualifiers),

@@ -5,7 +5,7 @@ import { addressOf, convert, dereference, integerExpr, load, unknownExpr, variab
 import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { HINTS } from "../../../syntax/reader.ts";
+import { HINTS } from "../../../syntax/hints.ts";
 import { expression } from "../../expressions/expressions.ts";
 import { memberBase, memberPaths, selectField } from "../../expressions/members.ts";
 import { functionNameExpression } from "../../expressions/names.ts";

@@ -1,10 +1,10 @@
 /** Operators on classes and enumerations. Where no function takes the operands, the built-in operator is tried. */
 import type { Span } from "../../../../source/text.ts";
 import { integerExpr, unknownExpr } from "../../../model/build.ts";
-import type { Expr } from "../../../model/expressions.ts";
+import { directCallee, type Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import { bitFieldWidth } from "../../expressions/arithmetic.ts";
-import { discarded, valueOf } from "../../expressions/conversions.ts";
+import { discarded, materialize, valueOf } from "../../expressions/conversions.ts";
 import { asExpression } from "../../expressions/expressions.ts";
 import { memberBase } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
@@ -12,7 +12,7 @@ import * as builtIn from "../../expressions/operators.ts";
 import { lookUp, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { withAssociated } from "../overloading/associated.ts";
-import { scalarConversions } from "../overloading/user-conversions.ts";
+import { scalarConversions, scalarOf } from "../overloading/user-conversions.ts";
 import { callSet, callViable, methodsOf } from "./calls.ts";
 import { pointerToBase, toBase } from "./casts.ts";
 import { CONVERSION, convertOperand, implicitConversion, isScopedEnum, USER } from "../overloading/conversions.ts";
@@ -115,13 +115,17 @@ function assignClass(sema: Sema, target: Expr, source: Operand, span: Span): Exp
   return { kind: "assign", type: target.type, category: "lvalue", span, target: temporary(sema, target), value };
 }
 
+/** A built-in operator may change what an object converts to. */
+const modifiable = (sema: Sema, target: Expr): Expr => (isClass(target) && scalarOf(sema, target)) || target;
+
 export function binaryOperator(sema: Sema, operator: string, first: Operand, second: Operand, span: Span): Expr {
   if (operator === "=" && "type" in first && isClass(first)) return assignClass(sema, first, second, span);
   const called = operator === "=" ? undefined : overloaded(sema, operator, [first, second], span);
   if (called) return called;
   const left = asExpression(sema, first);
   const compares = /^[=!<>]=$|^[<>]$/.test(operator);
-  if (operator.endsWith("=") && !compares) return builtIn.assignment(sema, operator, left, second, span);
+  if (operator.endsWith("=") && !compares)
+    return builtIn.assignment(sema, operator, modifiable(sema, left), second, span);
   const right = asExpression(sema, second);
   if (operator === ".*" || operator === "->*")
     return throughMemberPointer(sema, memberBase(sema, left, operator.slice(0, -1)), right, undefined, span);
@@ -154,9 +158,13 @@ export function unaryOperator(sema: Sema, operator: string, operand: Expr, span:
 }
 
 export function incrementOperator(sema: Sema, operator: string, target: Expr, postfix: boolean, span: Span): Expr {
+  // Our vector's iterators are pointers, and programs write `--v.end()` as other libraries let them.
+  const fromLibrary = target.kind === "call" && directCallee(target)?.fromSystemHeader;
+  if (fromLibrary && target.type.kind === "pointer") target = materialize(target);
   const marker = postfix ? [integerExpr(0, types.intType, span)] : [];
   return (
-    overloaded(sema, operator, [target, ...marker], span) ?? builtIn.increment(sema, operator, target, postfix, span)
+    overloaded(sema, operator, [target, ...marker], span) ??
+    builtIn.increment(sema, operator, modifiable(sema, target), postfix, span)
   );
 }
 

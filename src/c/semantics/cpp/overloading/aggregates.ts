@@ -4,21 +4,35 @@ import { addressOf } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import { arrayOf, isReference, type Field } from "../../../model/types.ts";
 import { flattenTree, type Tree } from "../../declarations/initializers.ts";
+import { sequence } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
 import { constructing, initializeObject, needsConstruction, valueInitialize } from "./initialization.ts";
-import { initializeAt } from "../expressions/temporaries.ts";
+import { asExpr, initializeAt } from "../expressions/temporaries.ts";
 import { readInitializer } from "../declarations/variables.ts";
+
+const LAMBDA = /\[\s*(?:[=&*]|this)/;
 
 /** A member's default initializer for one object, if it has one. */
 export function defaultMemberValue(sema: Sema, info: ClassInfo, field: Field, object: Expr): Expr | undefined {
   const deferred = info.memberInitializers.get(field.name ?? "");
   if (!deferred) return undefined;
   const scope = new Scope("block", deferred.scope);
-  scope.set("this", { kind: "value", value: addressOf(object), span: deferred.node });
-  return sema.within(scope, () =>
-    initializeObject(sema, field.type, readInitializer(sema, deferred.node), deferred.node),
+  const read = (): Expr | undefined =>
+    sema.within(scope, () => initializeObject(sema, field.type, readInitializer(sema, deferred.node), deferred.node));
+  const initializer = addressOf(object);
+  if (!sema.body || !LAMBDA.test(deferred.node.text)) {
+    scope.set("this", { kind: "value", value: initializer, span: deferred.node });
+    return read();
+  }
+  // A lambda captures variables, so `this` must be one.
+  const variable = sema.newVariable("this", initializer.type, deferred.node, "automatic", true);
+  scope.set("this", variable);
+  const value = read();
+  return (
+    value &&
+    sequence(asExpr([{ kind: "declaration", span: deferred.node, variable, initializer }], deferred.node), value)
   );
 }
 

@@ -2,6 +2,8 @@
 import type { Type } from "../../../model/types.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
+import { Sema } from "../../sema.ts";
+import { standardEntity } from "../declarations/variables.ts";
 import { classOf, enumerations, infoOf, lineage, type Callable } from "../entities.ts";
 import { enclosingNamespace } from "../lookup.ts";
 import { flattened } from "../templates/dependent.ts";
@@ -40,4 +42,12 @@ export function withAssociated(found: readonly Callable[], key: string, given: r
       all.add(one);
   }
   return [...all];
+}
+
+/** Our vector's iterators are pointers, and programs expect them to find `std::sort` as other libraries' do. */
+export function forPointerIterators(sema: Sema, key: string, given: readonly Operand[]): readonly Callable[] {
+  const entity = given.some((one) => "type" in one && one.type.kind === "pointer")
+    ? standardEntity(sema, key)
+    : undefined;
+  return entity?.kind === "overloads" ? entity.functions : [];
 }

@@ -111,11 +111,11 @@ function catchParameter(sema: Sema, node: SyntaxNode, caught: Expr, out: Stmt[])
 export function tryStatement(
   sema: Sema,
   node: SyntaxNode,
-  body = substatement(sema, node.first!),
+  body = substatement(sema, node.field("body")!),
   rethrows = false,
 ): Stmt {
   const exception = heldExpr(voidPointerType, node);
-  const clauses = node.children.slice(1);
+  const clauses = node.children.filter(({ kind }) => kind === "catch_clause");
   const read = (clause: SyntaxNode): Handler => {
     const [parameter, other] = clause.field("parameters")!.children;
     const catchesAll = parameter?.kind === "variadic_parameter";

@@ -21,6 +21,8 @@ import { binaryOperator, incrementOperator, unaryOperator } from "../expressions
 import { dropped, fully } from "../expressions/temporaries.ts";
 import { declareCppVariable, defineAutomatic } from "../declarations/variables.ts";
 
+const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier"]);
+
 /** What the parser took for a declaration or an expression statement, as scope says it is: a declaration, or the expression. */
 function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
   const { parser } = sema.context;
@@ -33,7 +35,9 @@ function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
   }
   let leftmost = node.first;
   while (leftmost?.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
-  const declares = leftmost && isName(leftmost) && leftmost.start === node.start && natureOf(sema, leftmost) === "type";
+  const declares =
+    leftmost?.start === node.start &&
+    (isName(leftmost) ? natureOf(sema, leftmost) === "type" : TYPE_KEYWORDS.has(leftmost.kind));
   const declaration = declares ? parseAs(parser, node, "declaration") : undefined;
   return declaration ?? node.first!;
 }
