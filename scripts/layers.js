@@ -20,7 +20,7 @@ const layers = [
   ["cli", "index.ts"],
 ];
 /** The modules of Node that reach neither files nor the process. */
-const pure = ["node:path", "node:buffer", "node:crypto"];
+const pure = ["node:path", "node:buffer", "node:crypto", "node:zlib"];
 
 const entryOf = (path) => relative(join(root, "src"), path).split(sep)[0];
 const levelOf = (entry) => layers.findIndex((layer) => layer.includes(entry));

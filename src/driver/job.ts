@@ -93,6 +93,8 @@ export class JobRunner<Settings, Value> {
       findings.push(describe(error, input));
       outcome = { ...outcome, overflowed: isOverflow(error) };
     }
-    return { ...outcome, diagnostics: [...diagnostics.all.map(resolveDiagnostic), ...findings] };
+    // What is wrong in a module file that this run made has been reported in its source.
+    const isNew = ({ site }: ResolvedDiagnostic): boolean => faultyModule === undefined || !site?.path.endsWith(".mod");
+    return { ...outcome, diagnostics: [...diagnostics.all.map(resolveDiagnostic).filter(isNew), ...findings] };
   }
 }

@@ -73,8 +73,10 @@ export function declareMember(cx: Context, variable: model.Variable, storage: Va
 /** A local variable of more bytes goes on the heap, since a few of them would use up a usual stack. */
 const LARGEST_ON_STACK = 1 << 20;
 
+/** An automatic array may have any size. */
 function isHuge(variable: model.Variable): boolean {
-  return variable.role === "local" && (model.entityLayout(variable)?.size ?? 0) > LARGEST_ON_STACK;
+  const unknown = variable.shape.length > 0 ? Infinity : 0;
+  return variable.role === "local" && (model.entityLayout(variable)?.size ?? unknown) > LARGEST_ON_STACK;
 }
 
 function zeroBytes(cx: Context, entity: Value): void {
@@ -95,7 +97,7 @@ export function allocateVariable(
   const described = variable.pointer || variable.allocatable;
   const dynamic = !described && fir.hasDynamicSize(stored);
   let memref: Value;
-  if (onHeap) memref = convert(cx, cx.builder.value(fir.AllocMemOp, { in_type: stored }), fir.ref(stored));
+  if (onHeap) memref = convert(cx, cx.builder.value(fir.AllocMemOp, allocation(stored, bounded)), fir.ref(stored));
   else memref = dynamic ? cx.builder.value(fir.AllocaOp, allocation(stored, bounded)) : cx.alloca(stored);
   if (described) {
     fir.store(cx.builder, fir.isBox(stored) ? nullBox(cx, stored, bounded.length) : nullProcedure(cx), memref);

@@ -1,5 +1,5 @@
 /** The layout of gfortran's module files: gzip around nested lists of numbers, words and quoted strings. */
-import { gunzipSync } from "node:zlib";
+import zlib from "node:zlib";
 
 /** A word, a number or a string is its text. Which one it is follows from its place. */
 export type Item = string | List;
@@ -88,7 +88,7 @@ function entryOf([name, module, label, , body]: List): Entry {
 
 function inflated(bytes: string): string {
   try {
-    return gunzipSync(Buffer.from(bytes, "latin1")).toString("latin1");
+    return zlib.gunzipSync(Buffer.from(bytes, "latin1")).toString("latin1");
   } catch {
     return "";
   }
