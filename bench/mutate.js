@@ -44,10 +44,12 @@ async function survive(args, files, cwd, argumentsFor = (some) => [...includes, 
   const { status, stdout, stderr } = await execute([...limit, ...acclower, ...args, ...argumentsFor(files)], { cwd });
   const bugs = [...stderr.matchAll(/^acclower: error: on '(.*?)': (.*)\n\s*at (\S+)/gm)];
   for (const [, file, message, place] of bugs) fault(`${message} at ${place}`, file, args);
-  const crash = /internal error: (.*\n.*)|^acclower: error: (.*\n?.*)[^]*\[toolchain\]$/m.exec(stderr);
+  const crash =
+    /internal error: (.*\n.*)/.exec(stderr) ??
+    (stderr.includes("[toolchain]") ? /^acclower: error: on (.*\n?.*)/m.exec(stderr) : null);
   if (!crash && (status === 0 || status === 1 || (status === 70 && bugs.length > 0))) return stdout;
   if (files.length === 1) {
-    fault(`${status}: ${(crash?.[1] ?? crash?.[2] ?? "").replace(/\/\S+/g, "").replace(/\s+/g, " ")}`, files[0], args);
+    fault(`${status}: ${(crash?.[1] ?? "").replace(/\/\S+/g, "").replace(/\s+/g, " ")}`, files[0], args);
     return "";
   }
   const middle = files.length >> 1;
