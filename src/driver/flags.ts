@@ -136,6 +136,11 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.gfortranModules = true),
   },
   {
+    names: ["-stdpar", "-stdpar=gpu", "-stdpar=multicore"],
+    summary: "run Fortran's do concurrent on the device",
+    apply: (to) => (to.offloadsConcurrent = true),
+  },
+  {
     names: ["-J", "-module-dir", "-module"],
     value: "dir",
     summary: "write and look for module files here",

@@ -42,6 +42,8 @@ export interface SourceOptions {
   readonly bigEndian?: boolean;
   /** Fortran only: whether gfortran's module files are read. */
   readonly gfortranModules?: boolean;
+  /** Fortran only: whether `do concurrent` runs on the device. */
+  readonly offloadsConcurrent?: boolean;
   /** `-J`: where Fortran module files are written, and also looked for. */
   readonly moduleFolder?: string;
 }

@@ -1,9 +1,8 @@
 /** Describes `do` and `do concurrent` loops to the emitter of `acc.loop`. */
 import type { Value } from "../../../ir/operation.ts";
 import type { CountedLoop, CountedNest, LoopNest } from "../../../openacc/emit/index.ts";
-import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
-import { directiveSyntax } from "../../semantics/acc/operands.ts";
+import { withReductions } from "../../semantics/acc/concurrent.ts";
 import type { BodyContext, Escapes } from "../body.ts";
 import { declare } from "../declarations.ts";
 import { storeTo } from "../entity.ts";
@@ -109,28 +108,6 @@ function emitPlain(cx: BodyContext, loop: model.Loop): void {
   else loops.emitPlainDoConcurrent(cx, loop, cx.flow.of(loop));
 }
 
-/** Adds what the `reduce` of a `do concurrent` says. */
-function withReductions(directive: Directive<model.Expr>, loop: model.Loop): Directive<model.Expr> {
-  if (loop.kind !== "do-concurrent" || loop.reductions.length === 0) return directive;
-  const { span } = loop;
-  const named = directive.clauses.flatMap(({ name, arguments: given }) =>
-    name === "reduction" ? given.map(({ operand }) => model.rootVariable(operand!.expr)) : [],
-  );
-  const clauses = loop.reductions
-    .filter(({ variable }) => !named.includes(variable))
-    .map(({ operator, variable }): Clause<model.Expr> => {
-      const operand = { expr: referenceTo(variable), type: "unknown" } as const;
-      const rest = {
-        span,
-        devices: ["none"],
-        modifiers: [],
-        operator: directiveSyntax.reductionOperators[operator],
-      } as const;
-      return { name: "reduction", arguments: [{ span, kind: "variable", operand }], ...rest };
-    });
-  return { ...directive, clauses: [...directive.clauses, ...clauses] };
-}
-
 /** A loop without a directive, in a compute construct. */
 export function emitImplicitLoop(cx: BodyContext, loop: Counted): void {
   const { emitter } = accContext(cx);
@@ -175,7 +152,7 @@ export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: 
         cx.construct(loop, body);
         if (escapes) cx.enter(escapes.end);
       });
-    accContext(cx).emitter.loop(withReductions(statement.directive, loop), {
+    accContext(cx).emitter.loop(statement.directive, {
       count(depth) {
         // In a combined construct this is already the device's code.
         if (statement.directive.name !== "loop") cx.counters.hide();

@@ -11,6 +11,7 @@ import type { Expr, Statement } from "../../model/index.ts";
 import { ACC_SENTINEL } from "../../source/index.ts";
 import type { Item } from "../../syntax/units.ts";
 import { atomicAccesses } from "./atomic.ts";
+import { withReductions } from "./concurrent.ts";
 import { directiveSyntax, operandReader } from "./operands.ts";
 import type { Execution, Open } from "../statements/execution.ts";
 import type { Names } from "../scope.ts";
@@ -95,7 +96,7 @@ export function executableDirective({ node }: Item, body: Statement[], run: Exec
     const endLabel = inner.at(-1)?.kind === "label" ? inner.pop() : undefined;
     if (inner.length === 0) scope.fault(span, `no ${appliesTo} follows this '${name}'`, "misplaced-directive");
     const atomic = name === "atomic" && inner.length > 0 ? atomicAccesses(directive, inner, scope) : undefined;
-    body.push({ kind: "acc", span, directive, body: inner, atomic });
+    body.push({ kind: "acc", span, directive: withReductions(directive, inner[0]), body: inner, atomic });
     if (endLabel) body.push(endLabel);
     // The end of a combined construct may leave out `loop`.
     const short = compute && !run.open.some(({ closer }) => closer === `acc ${compute}`);

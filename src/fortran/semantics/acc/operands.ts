@@ -42,7 +42,7 @@ export const directiveSyntax: DirectiveSyntax = {
 
 const NAME = /^[a-z][\w$]*$/;
 
-function typeClass({ type, shape }: Expr): TypeClass {
+export function typeClass({ type, shape }: Expr): TypeClass {
   if (type.category === "unknown") return "unknown";
   if (shape.length > 0 || shape === ANY_RANK) return "array";
   return type.category === "derived" || type.category === "any" ? "composite" : type.category;

@@ -12,6 +12,7 @@ import type {
 } from "../../model/index.ts";
 import { UNKNOWN } from "../../model/index.ts";
 import type { Item } from "../../syntax/units.ts";
+import { offloaded } from "../acc/concurrent.ts";
 import { indexVariable, loopControl } from "../expressions/array-constructors.ts";
 import { readSimple, requireAssignments } from "./constructs.ts";
 import { nameValue } from "../expressions/designators.ts";
@@ -109,7 +110,7 @@ export function doConstruct({ kind, node, name }: Item, body: Statement[], run: 
   if (construct.kind === "do") run.requireIdle(construct.variable, node.field("variable")!);
   const labelNode = node.field("label");
   const open: Open = { closer: "do", name, construct, label: labelNode && Number(labelNode.text) };
-  body.push(construct);
+  body.push(offloaded(construct, run, scope));
   run.inside(open, node, () => run.readBody(statements, inner));
   if (open.label !== undefined && run.lastLabel === open.label) return;
   if (open.label === undefined || run.next?.label === open.label) return run.requireEnd(open, node, statements);

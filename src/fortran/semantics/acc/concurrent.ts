@@ -1,0 +1,56 @@
+/** What a `do concurrent` says in the terms of OpenACC. */
+import { directives, type DirectiveName } from "../../../openacc/directives.ts";
+import type { Clause, Directive } from "../../../openacc/model.ts";
+import { rootVariable, type Expr, type Statement } from "../../model/index.ts";
+import { variableRef } from "../expressions/designators.ts";
+import type { Names } from "../scope.ts";
+import type { Execution, Open } from "../statements/execution.ts";
+import { directiveSyntax, typeClass } from "./operands.ts";
+
+const NO_DETAILS = { devices: ["none"], modifiers: [], arguments: [] } as const;
+
+/** Adds what the loop's `reduce` says, if it is a `do concurrent`. */
+export function withReductions(directive: Directive<Expr>, loop: Statement | undefined): Directive<Expr> {
+  if (loop?.kind !== "do-concurrent" || loop.reductions.length === 0) return directive;
+  const { span } = loop;
+  const named = directive.clauses.flatMap(({ name, arguments: given }) =>
+    name === "reduction" ? given.map(({ operand }) => operand && rootVariable(operand.expr)) : [],
+  );
+  const clauses = loop.reductions
+    .filter(({ variable }) => !named.includes(variable))
+    .map(({ operator, variable }): Clause<Expr> => {
+      const expr = variableRef(variable, span);
+      const argument = { span, kind: "variable", operand: { expr, type: typeClass(expr) } } as const;
+      return {
+        ...NO_DETAILS,
+        name: "reduction",
+        span,
+        operator: directiveSyntax.reductionOperators[operator],
+        arguments: [argument],
+      };
+    });
+  return { ...directive, clauses: [...directive.clauses, ...clauses] };
+}
+
+function isParallel({ closer, construct }: Open): boolean {
+  const directive = closer.startsWith("acc ") ? directives[closer.slice("acc ".length) as DirectiveName] : undefined;
+  return closer === "acc" || construct?.kind === "do-concurrent" || directive?.compute !== undefined;
+}
+
+/**
+ * With `-stdpar`, an outermost `do concurrent` of host code is a compute construct. In `kernels`, unlike `parallel`,
+ * the scalars that it assigns keep their values.
+ */
+export function offloaded(loop: Statement, run: Execution, scope: Names): Statement {
+  if (loop.kind !== "do-concurrent" || !scope.analysis.context.options.offloadsConcurrent) return loop;
+  const [procedure] = scope.unit.procedures;
+  if (procedure?.type.signature?.pure || procedure?.routines.length || run.open.some(isParallel)) return loop;
+  const { span } = loop;
+  const clauses = [{ ...NO_DETAILS, name: "independent", span } as const];
+  return {
+    kind: "acc",
+    span,
+    directive: withReductions({ name: "kernels loop", span, clauses, valid: true }, loop),
+    body: [loop],
+  };
+}
