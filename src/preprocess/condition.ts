@@ -71,6 +71,8 @@ const dottedWords = new Map([
   ...Object.entries({
     eq: "==",
     ne: "!=",
+    eqv: "==",
+    neqv: "!=",
     lt: "<",
     le: "<=",
     gt: ">",
@@ -111,7 +113,8 @@ class Condition {
   evaluate(): boolean {
     this.advance();
     const { value } = this.expression(0, true);
-    if (this.token) this.fail(`expected an operator before '${decode(this.token.text)}'`);
+    const atComment = this.expander.dialect.traditional && this.token?.text === "!";
+    if (this.token && !atComment) this.fail(`expected an operator before '${decode(this.token.text)}'`);
     return value !== 0n;
   }
 

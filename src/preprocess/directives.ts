@@ -3,12 +3,20 @@ import { suggestion } from "../source/spelling.ts";
 import { decode } from "../source/text.ts";
 import { evaluateCondition } from "./condition.ts";
 import { include } from "./include.ts";
+import type { Lexer } from "./lexer.ts";
 import { Macro } from "./macro.ts";
 import { pragma } from "./pragma.ts";
 import type { OpenConditional, Preprocessor } from "./preprocessor.ts";
 import { fault, isHash, spanOf, type Token } from "./token.ts";
 
 type Directive = (preprocessor: Preprocessor, name: Token) => void;
+
+/** Leaves the end of a line unread. As in Flang, Fortran's directives may be in either case. */
+function directiveName(lexer: Lexer): Token {
+  const name = lexer.next();
+  if (name.kind === "newline") lexer.at--;
+  return lexer.dialect.traditional ? name.replacedBy(name.kind, name.text.toLowerCase()) : name;
+}
 
 function macroName({ file: { lexer } }: Preprocessor, directive: Token): Token {
   const start = lexer.at;
@@ -68,9 +76,8 @@ function skipGroup({ file: { lexer } }: Preprocessor): Token | undefined {
     lexer.at++;
     lexer.skipBlanks();
     if (!"#%".includes(lexer.text[lexer.at]) || !isHash(lexer.next())) continue;
-    const name = lexer.next();
-    if (name.kind === "newline") lexer.at--;
-    else if (opening.has(name.text)) depth++;
+    const name = directiveName(lexer);
+    if (opening.has(name.text)) depth++;
     else if (name.text === "endif" ? depth-- === 0 : depth === 0 && continuing.has(name.text)) return name;
   }
 }
@@ -154,8 +161,7 @@ const directives = new Map<string, Directive>([
 /** Carries out the directive whose `#` has just been read, and leaves the lexer at the end of a line. */
 export function runDirective(preprocessor: Preprocessor): void {
   const { lexer } = preprocessor.file;
-  const name = lexer.next();
-  if (name.kind === "newline") lexer.at--;
+  const name = directiveName(lexer);
   if (name.kind === "newline" || name.kind === "end") return;
   preprocessor.recovering(() => {
     const directive = name.kind === "number" ? renumber : directives.get(name.text);

@@ -56,13 +56,17 @@ export class Lexer {
     throw fault(this.token("other", at, at + 2), "this comment is never closed");
   }
 
-  /** Skips blanks and comments, but not the end of the line. Returns whether there were any. */
+  /** Skips blanks and comments, but not the end of the line. Returns whether they part two tokens. */
   skipBlanks(): boolean {
-    const { text, at: start } = this;
-    for (let end = start; ; this.at = end) {
+    const { text, dialect } = this;
+    for (let end = this.at, spaced = false; ;) {
+      const start = end;
       while (end < text.length && isBlank(text.charCodeAt(end))) end++;
+      spaced ||= end > start;
       this.at = end;
-      if (text[end] !== "/" || (end = this.commentEnd(end)) === this.at) return this.at > start;
+      if (text[end] !== "/" || (end = this.commentEnd(end)) === this.at) return spaced;
+      // A traditional preprocessor's comment leaves no space, which is how its macros paste.
+      spaced ||= !dialect.traditional;
     }
   }
 

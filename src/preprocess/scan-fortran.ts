@@ -168,7 +168,9 @@ class FortranScanner implements Feed {
   }
 
   opensParenthesis(): boolean {
-    return matchAt(/[ \t]*\(/y, this.lexer.text, this.lexer.at) !== undefined;
+    const { text, at } = this.lexer;
+    const skipped = matchAt(lineBreak[this.form], text, at) ?? "";
+    return matchAt(/[ \t]*\(/y, text, at + skipped.length) !== undefined;
   }
 
   /** Arguments go on through continuation lines. */

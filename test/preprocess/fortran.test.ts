@@ -23,8 +23,20 @@ test("conditionals may stand between continuation lines", () => {
   expect(free(source).replace(/\n+/g, "\n")).toBe("call f(a, &\n b, &\n c)\n");
 });
 
+test("a condition may be in capitals, use Fortran's operators, and end in a comment", () => {
+  const { text, messages } = run("#IF 1 .neqv. 0 .and. !defined(X) ! it's so\nx\n#ELSE\ny\n#ENDIF\n", {
+    language: "fortran",
+  });
+  expect([text.trim(), messages]).toEqual(["x", []]);
+});
+
+test("an empty comment pastes, as in a traditional preprocessor", () => {
+  expect(free("#define NAME(a) solve_/**/a\ncall NAME(r8)(x)\n").trim()).toBe("call solve_r8(x)");
+});
+
 test("arguments go on through continuation lines", () => {
   expect(free("#define F(a, b) \\\n b-a\nx = F(1, & ! c\n ! d\n  & y(2)) + 3\nz\n").trim()).toBe("x = y(2)-1 + 3\nz");
+  expect(free("#define F(a) a+1\nx = F &\n (2) + F &\n * 3\n").trim()).toBe("x = 2+1 + F &\n * 3");
   expect(fixed("#define F(a, b) b-a\n      x = F(1,\nc\n     &  2) + 3\n")).toBe("\n      x = 2-1 + 3\n");
 });
 
