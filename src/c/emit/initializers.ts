@@ -20,8 +20,8 @@ const MOST_STORES = 16;
 /** Without the padding at its end, where a class derived from it may keep members. */
 function dataSize(type: Type): number {
   if (type.kind !== "record") return sizeOf(type);
-  return type.record.fields.reduce((end, { offset, bits, base, type }) => {
-    const size = bits ? bytesSpanned(bits) : base ? dataSize(type) : sizeOf(type);
+  return type.record.fields.reduce((end, { offset, bits, base, virtual, type }) => {
+    const size = virtual ? 0 : bits ? bytesSpanned(bits) : base ? dataSize(type) : sizeOf(type);
     return size === 0 ? end : Math.max(end, offset + size);
   }, 0);
 }

@@ -113,13 +113,16 @@ export class TypeLowering {
   }
 
   /** The fields of base classes are members of the derived one. Adjacent bit-fields are one array of bytes. */
-  private membersOf(record: RecordDefinition, origin = 0, members: Member[] = []): Member[] {
+  private membersOf(record: RecordDefinition, origin = 0, isBase = false): Member[] {
+    const members: Member[] = [];
     for (const field of record.fields) {
+      if (field.virtual && isBase) continue;
       const offset = origin + field.offset;
       let inner = field.type;
       while (inner.kind === "array") inner = inner.element;
       if (field.base && inner.kind === "record") {
-        for (const { type, offset: at } of this.membersOf(inner.record, offset)) members.push({ type, offset: at });
+        for (const { type, offset: at } of this.membersOf(inner.record, offset, true))
+          members.push({ type, offset: at });
       } else if (!field.bits) {
         members.push({ type: this.lower(field.type), offset, field });
         if (inner.kind === "record") this.complete(inner.record);

@@ -38,6 +38,8 @@ export class Scope {
   bases?: Scope[];
   /** The bases that a template names through its parameters. */
   dependentBases?: Scope[];
+  /** Whether it has a virtual base, directly or not. */
+  sharesBases?: boolean;
   /** The inline and unnamed namespaces within it. */
   inlines?: Scope[];
   /** What `using namespace` names here. */
@@ -79,9 +81,20 @@ function find(scope: Scope, name: string, accept: Filter | undefined, dependent:
   }
   if (scope.inlines) for (const inner of scope.inlines) found = merged(found, find(inner, name, accept, true));
   if (found || !scope.owner) return found;
-  for (const base of [...(scope.bases ?? []), ...((dependent && scope.dependentBases) || [])])
-    found ??= find(base, name, accept, true);
+  const bases = basesOf(scope, dependent);
+  for (const base of scope.sharesBases ? dominant(bases, name) : bases) found ??= find(base, name, accept, true);
   return found;
+}
+
+export function basesOf(scope: Scope, dependent = true): Scope[] {
+  return [...(scope.bases ?? []), ...((dependent && scope.dependentBases) || [])];
+}
+
+/** Of the classes at or above these that declare a name, those that no other hides by being derived from them. */
+function dominant(bases: readonly Scope[], name: string): Scope[] {
+  const lineage = (scope: Scope): Scope[] => [scope, ...basesOf(scope).flatMap(lineage)];
+  const declaring = bases.flatMap(lineage).filter((scope) => scope.own(name));
+  return declaring.filter((scope) => !declaring.some((other) => other !== scope && lineage(other).includes(scope)));
 }
 
 /** The namespaces that a scope's `using namespace` directives bring in, and theirs in turn. */

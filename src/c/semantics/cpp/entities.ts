@@ -171,12 +171,25 @@ export interface FunctionInfo {
   depth?: number;
 }
 
+/** Where a subobject lies: from the start of a virtual base, or else of the class. */
+export interface Position {
+  readonly root: Type | undefined;
+  readonly offset: number;
+}
+
+/** The virtual table of a subobject, which it shares with its primary base. */
+export interface Table {
+  readonly at: Position;
+  readonly owner: ClassInfo;
+  readonly slots: Slot[];
+}
+
 export interface Slot {
   /** What an overrider has in common with it. */
   readonly key: string;
   readonly method: FunctionSymbol;
   /** Where the method's class lies in this one. */
-  readonly at: number;
+  readonly at: Position;
   /** A destructor has two slots, and the second frees the object too. */
   readonly deleting?: boolean;
 }
@@ -198,6 +211,8 @@ export class ClassInfo {
   readonly scope: Scope;
   /** In order of declaration. */
   bases: Field[] = [];
+  /** Direct and indirect, in order of construction. */
+  virtualBases: Field[] = [];
   readonly constructors: Callable[] = [];
   destructor: FunctionSymbol | undefined = undefined;
   readonly conversions: Callable[] = [];
@@ -224,8 +239,8 @@ export class ClassInfo {
   hiddenFriends: Map<string, Callable[]> | undefined = undefined;
   hasMutable = false;
   inheritsConstructors = false;
-  /** The virtual tables of it and its bases, the primary one first. None unless it is polymorphic. */
-  tables: { readonly offset: number; readonly slots: Slot[] }[] = [];
+  /** The virtual tables of it and its bases, the primary one first. None without virtual functions or bases. */
+  tables: Table[] = [];
   /** Its size as a base class. */
   dataSize = 0;
   pod = true;
@@ -280,6 +295,10 @@ export function about(symbol: FunctionSymbol): FunctionInfo {
 
 export function homeOf(callable: Callable): Scope {
   return callable.kind === "function" ? about(callable).home : callable.home;
+}
+
+export function isPolymorphic(info: ClassInfo | undefined): boolean {
+  return info?.tables.some(({ slots }) => slots.length > 0) ?? false;
 }
 
 /** The fields that lead from a class to one of its bases, or to itself. */

@@ -281,7 +281,9 @@ class Mangler {
     const { home, role, key, instance } = info;
     const signature = instance ? patternOf(this.sema, instance.template) : info.signature;
     const own = (): string => {
-      if (role === "constructor" || role === "destructor") return `${role[0].toUpperCase()}${variant}`;
+      // A class with virtual bases is not laid out as other compilers do it, so their files must not link with ours.
+      if (role === "constructor" || role === "destructor")
+        return `${role[0].toUpperCase()}${variant}${home.sharesBases ? "B4lean" : ""}`;
       if (role === "conversion") return `cv${this.type(signature.result)}`;
       const [, operator] = /^operator(\W.*|(?:new|delete)(?:\[\])?)$/.exec(key) ?? [];
       if (operator === undefined)

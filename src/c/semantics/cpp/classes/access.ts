@@ -5,7 +5,7 @@
 import type { Span } from "../../../../source/text.ts";
 import { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Type } from "../../../model/types.ts";
-import { Scope } from "../../scope.ts";
+import { basesOf, Scope } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { ClassInfo, classOf, functions, lineage, pathToBase } from "../entities.ts";
 import { nameKey } from "../lookup.ts";
@@ -21,12 +21,12 @@ export function restrictAccess(owner: ClassInfo, member: object, access = owner.
 export function addFriend(owner: ClassInfo, name: SyntaxNode | undefined): void {
   const key = name ? nameKey(name) : ANYONE;
   owner.friends.add(key);
-  for (const base of basesOf(owner.scope)) base.friendsOfHeirs.add(key);
+  for (const base of ancestors(owner.scope)) base.friendsOfHeirs.add(key);
 }
 
 /** All of them. Unlike `lineage`, this can tell them while the class is being defined. */
-function basesOf(scope: Scope): ClassInfo[] {
-  return [...(scope.bases ?? []), ...(scope.dependentBases ?? [])].flatMap((base) => lineage(base.owner!));
+function ancestors(scope: Scope): ClassInfo[] {
+  return basesOf(scope).flatMap((base) => lineage(base.owner!));
 }
 
 function hasAccess(sema: Sema, owner: ClassInfo, member: object): boolean {
@@ -39,7 +39,7 @@ function hasAccess(sema: Sema, owner: ClassInfo, member: object): boolean {
     const { owner: inside, function: around } = scope;
     const name = inside?.name ?? (around && functions.get(around)?.key);
     if (inside === owner || (name !== undefined && friends.has(name))) return true;
-    if (inside && access === "protected" && basesOf(scope).includes(owner)) return true;
+    if (inside && access === "protected" && ancestors(scope).includes(owner)) return true;
   }
   return false;
 }

@@ -20,12 +20,19 @@ function emptyParts(type: Type, offset: number): string[] {
   return info.dataSize === 0 ? [`${info.type.id}@${offset}`, ...inner] : inner;
 }
 
+export interface Base {
+  readonly base: ClassInfo;
+  readonly virtual: boolean;
+}
+
+/** Those that are not virtual. */
 function placeBases(
   info: ClassInfo,
   bases: readonly ClassInfo[],
 ): { prefix: NonNullable<LayoutOptions["prefix"]>; extent: number } {
   const primary = bases.find((base) => base.tables.length > 0);
-  const needsPointer = !primary && info.methods.some((symbol) => about(symbol).flags & VIRTUAL);
+  const needsPointer =
+    !primary && (info.scope.sharesBases || info.methods.some((symbol) => about(symbol).flags & VIRTUAL));
   const fields: Field[] = needsPointer
     ? [{ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: 8 }]
     : [];
@@ -43,11 +50,29 @@ function placeBases(
     if (dataSize > 0) size = offset + dataSize;
     [extent, alignment] = [Math.max(extent, offset + (dataSize || type.record.size)), Math.max(alignment, own)];
   }
-  info.bases = bases.map((base) => fields.find((field) => field.type === base.type)!);
+
   const [first] = info.members;
   const step = first && classOf(innermostElement(first.type))?.type.record.alignment;
   while (step && clashes(first.type, alignUp(size, step))) size = alignUp(size, step) + step;
   return { prefix: { fields: fields.sort((a, b) => a.offset - b.offset), size, alignment }, extent };
+}
+
+/** They follow all else. Unlike in the ABI, none shares its address with another part. */
+function placeVirtualBases(info: ClassInfo, bases: readonly Base[], end: number): void {
+  const { record } = info.type;
+  const order = bases.flatMap(({ base, virtual }) => [
+    ...base.virtualBases.map(({ type }) => classOf(type)!),
+    ...(virtual ? [base] : []),
+  ]);
+  for (const { type, dataSize } of new Set(order)) {
+    const { alignment, span } = type.record;
+    const offset = alignUp(end, alignment);
+    info.virtualBases.push({ name: undefined, type, span, offset, alignment, base: true, virtual: true });
+    end = offset + Math.max(dataSize, 1);
+    record.alignment = Math.max(record.alignment, alignment);
+    record.size = alignUp(end, record.alignment);
+  }
+  if (order.length > 0) record.fields = [...record.fields, ...info.virtualBases];
 }
 
 /** Takes over what the bases and members make non-trivial. */
@@ -100,10 +125,13 @@ function noteSpecialMembers(info: ClassInfo): void {
     !polymorphic && !userMade && info.bases.length === 0 && !info.hasHiddenFields && info.memberInitializers.size === 0;
 }
 
-export function completeClass(sema: Sema, info: ClassInfo, bases: readonly ClassInfo[], options: LayoutOptions): void {
+export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[], options: LayoutOptions): void {
   const { record } = info.type;
   checkMembers(sema, record, info.members);
-  const { prefix, extent } = placeBases(info, bases);
+  const { prefix, extent } = placeBases(
+    info,
+    bases.flatMap(({ base, virtual }) => (virtual ? [] : base)),
+  );
   const dataSize = layOut(record, info.members, { ...options, prefix });
   record.size = alignUp(
     Math.max(
@@ -112,6 +140,10 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Class
       info.members.length > 0 && dataSize === 0 && info.members.some((one) => one.type.kind === "array") ? 0 : 1,
     ),
     record.alignment,
+  );
+  placeVirtualBases(info, bases, Math.max(dataSize, extent));
+  info.bases = bases.map(({ base, virtual }) =>
+    record.fields.find((field) => field.base && field.type === base.type && !field.virtual !== virtual)!,
   );
   buildVirtualTables(sema, info);
   noteSubobjects(info);

@@ -22,7 +22,7 @@ import { quoted, type Sema } from "../../sema.ts";
 import { MUTABLE } from "../../declarations/specifiers.ts";
 import { bodyOf, defineInTurn } from "../declarations/bodies.ts";
 import { restrictAccess } from "./access.ts";
-import { completeClass } from "./class-layout.ts";
+import { completeClass, type Base } from "./class-layout.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
 import { listedItems, scopeAfter } from "../declarations/declarations.ts";
 import { ClassInfo, classOf, enumerations, infoOf, type Access } from "../entities.ts";
@@ -41,22 +41,22 @@ function mentionsParameter(sema: Sema, node: SyntaxNode): boolean {
   return false;
 }
 
-function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): ClassInfo[] {
+function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): Base[] {
   return (list?.children ?? []).flatMap((node) => {
     const name = node.field("name")!;
     const read = (): Type => cppTypeSpecifier(sema, name);
     const access = (node.children.find((child) => child.kind === "access_specifier")?.text ?? info.access) as Access;
     info.hasHiddenFields ||= access !== "public";
-    if (node.field("virtual")) sema.unsupported(node, "a virtual base class");
+
     return (node.field("pack") ? expand(sema, name, read).results : [read()]).flatMap((type) => {
       const base = classOf(type);
-      if (base?.type.record.complete && !node.field("virtual")) {
+      if (base?.type.record.complete) {
         (mentionsParameter(sema, name) ? (info.scope.dependentBases ??= []) : (info.scope.bases ??= [])).push(
           base.scope,
         );
         info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
         restrictAccess(info, base.type, access);
-        return [base];
+        return [{ base, virtual: node.field("virtual") !== undefined }];
       }
       if (type.kind !== "unknown" && !sema.incomplete && !base?.type.record.complete)
         sema.error("type", name, `${quoted(type)} is not a complete class`);
@@ -81,6 +81,7 @@ export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { pac
     node.children.find((child) => child.kind === "base_list"),
   );
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
+  info.scope.sharesBases = bases.some(({ base, virtual }) => virtual || base.scope.sharesBases);
   const body = bodyOf(sema, node.field("body")!, true);
   const { body: enclosing, pendingRoutines } = sema;
   Object.assign(sema, { body: undefined, pendingRoutines: [] });

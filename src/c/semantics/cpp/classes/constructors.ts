@@ -1,10 +1,12 @@
 /** Initializes and destroys an object's bases and members, in the order that the language fixes (C++17 15.6.2). */
+import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, dereference } from "../../../model/build.ts";
+import { addressOf, dereference, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { sequence } from "../../expressions/operators.ts";
@@ -15,12 +17,13 @@ import { defaultMemberValue } from "../overloading/aggregates.ts";
 import { displaced } from "../expressions/casts.ts";
 import { VIRTUAL_POINTER } from "./class-layout.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
-import { initializeObject } from "../overloading/initialization.ts";
+import { constructorCalls, copyOf, initializeObject } from "../overloading/initialization.ts";
 import { mayHaveMore, resolveName } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
-import { destroy, fully, initializeAt, needsDestruction } from "../expressions/temporaries.ts";
+import { destroy, fully, initializeAt, temporary } from "../expressions/temporaries.ts";
 import { readInitializer } from "../declarations/variables.ts";
-import { setVirtualPointers } from "./virtuals.ts";
+import { hasVirtualBases, Plan } from "./tables.ts";
+import { pureMethod } from "./virtuals.ts";
 
 /** The members of a class, in order, without its bases, padding and virtual table pointer. */
 export function ownFields({ type }: ClassInfo): Field[] {
@@ -29,7 +32,16 @@ export function ownFields({ type }: ClassInfo): Field[] {
   );
 }
 
-function initializeField(object: Expr, field: Field, value: Expr): Expr {
+/** Splits what constructs an object that has virtual bases, so that the caller can say which table it gets. */
+function unannounced(sema: Sema, target: Expr, value: Expr): { call: Expr; zeroFirst: boolean } {
+  const built =
+    value.kind === "construct" && constructorCalls.has(value.self) ? value : copyOf(sema, temporary(sema, value));
+  if (built.kind !== "construct") return { call: built, zeroFirst: false };
+  const { call, zeroFirst } = constructorCalls.get(built.self)!;
+  return { call: initializeAt(target, { ...built, body: call }), zeroFirst };
+}
+
+function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, value: Expr): Expr {
   const { type, offset } = field;
   if (types.isReference(type))
     return initializeAt(
@@ -38,12 +50,22 @@ function initializeField(object: Expr, field: Field, value: Expr): Expr {
     );
   // An empty base shares its address, so only a constructor may be given it.
   if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
-  return initializeAt(selectField(object, field), value);
+  const target = selectField(object, field);
+  if (!field.base || !hasVirtualBases(type) || value.kind === "unknown") return initializeAt(target, value);
+  const { call, zeroFirst } = unannounced(sema, target, value);
+  return zeroFirst
+    ? sequence(initializeAt(target, zeroOf(type, value.span)), plan.announcing(field, call))
+    : plan.announcing(field, call);
 }
 
-/** Destroys what a constructor has built, if the rest of it throws. */
-function undoing(sema: Sema, object: Expr): Stmt {
-  return { kind: "guard", span: object.span, cleanup: destroy(sema, object)! };
+function destroyField(sema: Sema, plan: Plan, object: Expr, field: Field): Expr | undefined {
+  const call = types.isReference(field.type) ? undefined : destroy(sema, selectField(object, field));
+  return call && plan.onPart(field, plan.announcing(field, call));
+}
+
+/** In order of construction. An abstract class is never whole, so it leaves its virtual bases alone. */
+function basesInOrder(info: ClassInfo): Field[] {
+  return [...(pureMethod(info) ? [] : info.virtualBases), ...info.bases.filter(({ virtual }) => !virtual)];
 }
 
 /** The value that a subobject is given, or undefined if it gets its default. */
@@ -51,6 +73,7 @@ type Provider = (field: Field) => Expr | undefined;
 
 function initializeFields(
   sema: Sema,
+  plan: Plan,
   object: Expr,
   fields: readonly Field[],
   provide: Provider,
@@ -67,13 +90,14 @@ function initializeFields(
       const value =
         given ??
         (variant || anonymous ? undefined : initializeObject(sema, field.type, undefined, field.span ?? object.span));
-      return value && initializeField(object, field, value);
+      return value && initializeField(sema, plan, object, field, value);
     });
-    if (made) statements.push(expressionStatement(made));
+    if (made) statements.push(expressionStatement(plan.onPart(field, made)));
     else if (field.name === undefined && !field.base) {
       const inner = classOf(field.type)!;
       const nested = initializeFields(
         sema,
+        plan,
         selectField(object, field),
         ownFields(inner),
         provide,
@@ -81,7 +105,10 @@ function initializeFields(
       );
       return (statements.push(...nested), nested.length > 0);
     }
-    if (!variant && needsDestruction(field.type)) statements.push(undoing(sema, selectField(object, field)));
+    const cleanup = variant ? undefined : destroyField(sema, plan, object, field);
+    if (cleanup) statements.push({ kind: "guard", span: object.span, cleanup });
+    // The primary base has put its own table in place of the one that finds the virtual bases.
+    if (field.base && field.offset === 0 && info.virtualBases.length > 0) statements.push(...plan.setPointers(1));
     return made !== undefined;
   };
   if (!variant) fields.forEach((field) => settled(field, true));
@@ -91,10 +118,13 @@ function initializeFields(
 
 export function initializeSubobjects(sema: Sema, object: Expr, provide: Provider): Stmt[] {
   const info = classOf(object.type)!;
+  const first: Stmt[] = [];
+  const plan = new Plan(sema, object, first);
   return [
-    ...initializeFields(sema, object, info.bases, provide, false),
-    ...setVirtualPointers(sema, object),
-    ...initializeFields(sema, object, ownFields(info), provide, info.type.record.tag === "union"),
+    ...first,
+    ...initializeFields(sema, plan, object, basesInOrder(info), provide, false),
+    ...plan.setPointers(),
+    ...initializeFields(sema, plan, object, ownFields(info), provide, info.type.record.tag === "union"),
   ];
 }
 
@@ -108,7 +138,7 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     const resolved = member?.kind === "field" ? member : resolveName(sema, name);
     const type = resolved?.kind === "type" ? resolved.type.unqualified : undefined;
     if (resolved?.kind === "field" && resolved.owner === info) written.set(resolved.name, { node, scope: sema.scope });
-    else if (type && [info, ...info.bases].some((one) => one.type === type))
+    else if (type && [info, ...info.bases, ...info.virtualBases].some((one) => one.type === type))
       written.set(type, { node, scope: sema.scope });
     else if (resolved && !mayHaveMore(info.scope))
       sema.error("type", name, `${quoted(name.text)} is not a member or a direct base of ${quoted(info.type)}`);
@@ -125,22 +155,32 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     );
   };
   if (written.has(info.type)) {
-    const delegated = expressionStatement(fully(sema, () => initializeAt(object, valueFor(info.type, info.type)!)));
-    return needsDestruction(info.type) ? [delegated, undoing(sema, object)] : [delegated];
+    const delegate = (): Expr => {
+      const value = valueFor(info.type, info.type)!;
+      return info.virtualBases.length > 0 ? unannounced(sema, object, value).call : initializeAt(object, value);
+    };
+    const delegated = expressionStatement(fully(sema, delegate));
+    const cleanup = destroy(sema, object);
+    return cleanup ? [delegated, { kind: "guard", span: object.span, cleanup }] : [delegated];
   }
   return initializeSubobjects(sema, object, (field) =>
     valueFor(field.base ? field.type : (field.name ?? ""), field.type),
   );
 }
 
-export function destroySubobjects(sema: Sema, object: Expr): Expr | undefined {
+/** What a destructor does besides its body. The parts are destroyed by a cleanup, so that it runs on every way out. */
+export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
   const info = classOf(object.type)!;
+  const out: Stmt[] = [];
+  const plan = new Plan(sema, object, out);
+  out.push(...plan.setPointers());
   const fields =
     info.type.record.tag === "union"
       ? []
-      : [...info.bases, ...ownFields(info).filter((field) => field.name !== undefined)];
-  const steps = fields
-    .toReversed()
-    .flatMap((field) => (types.isReference(field.type) ? [] : (destroy(sema, selectField(object, field)) ?? [])));
-  return steps.length > 0 ? steps.reduce((before, after) => sequence(before, after)) : undefined;
+      : [...basesInOrder(info), ...ownFields(info).filter((field) => field.name !== undefined)];
+  const steps = fields.toReversed().flatMap((field) => destroyField(sema, plan, object, field) ?? []);
+  if (steps.length === 0) return out;
+  const variable = sema.newVariable("", types.charType, span, "automatic");
+  const cleanup = steps.reduce((before, after) => sequence(before, after));
+  return [...out, { kind: "declaration", span, variable, initializer: integerExpr(0, types.charType, span), cleanup }];
 }

@@ -10,9 +10,10 @@ import { subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { expressionStatement } from "../../statements/statements.ts";
-import { destructorPrologue, forwardedParameters, objectOf, synthesize } from "../declarations/bodies.ts";
+import { forwardedParameters, objectOf, synthesize } from "../declarations/bodies.ts";
 import { callFunction } from "../expressions/calls.ts";
-import { initializeSubobjects, ownFields } from "./constructors.ts";
+import { toBase } from "../expressions/casts.ts";
+import { destructorPrologue, initializeSubobjects, ownFields } from "./constructors.ts";
 import {
   about,
   classOf,
@@ -24,7 +25,7 @@ import {
   type Special,
 } from "../entities.ts";
 import { addCallable, callablesIn, CONSTRUCTOR, makeFunction } from "../declarations/functions.ts";
-import { constructing, copyOf } from "../overloading/initialization.ts";
+import { constructorCall, copyOf } from "../overloading/initialization.ts";
 import { imaginary } from "../expressions/names.ts";
 import { binaryOperator } from "../expressions/operators.ts";
 import { apart, quietly } from "../state.ts";
@@ -111,6 +112,10 @@ export function destructorOf(sema: Sema, info: ClassInfo): FunctionSymbol {
   return info.destructor ?? declareImplicit(sema, info, "destructor");
 }
 
+/** Of an object that need not be whole. */
+const partOf = (object: Expr, field: Field): Expr =>
+  field.virtual ? toBase(object, field.type) : selectField(object, field);
+
 function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
   if (target.type.kind !== "array") return binaryOperator(sema, "=", target, source, target.span);
   const [first] = spread(sema, source);
@@ -135,12 +140,12 @@ function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr |
     return [expressionStatement(initializeAt(object, load(source))), ...returned];
   }
   const copied = (field: Field): Expr =>
-    types.isReference(field.type) ? addressOf(selectField(source, field)) : copyOf(sema, selectField(source, field));
+    types.isReference(field.type) ? addressOf(selectField(source, field)) : copyOf(sema, partOf(source, field));
   if (!assigns) return initializeSubobjects(sema, object, copied);
   const assigned = [...info.bases, ...ownFields(info)].map((field) => {
     if (types.isReference(field.type))
       return sema.mistyped(span, `the reference ${quoted(field.name!)} cannot be assigned`);
-    return fully(sema, () => assignPart(sema, selectField(object, field), selectField(source, field)));
+    return fully(sema, () => assignPart(sema, partOf(object, field), partOf(source, field)));
   });
   return [...assigned.map((expr) => expressionStatement(expr)), ...returned];
 }
@@ -180,14 +185,16 @@ export function inheritedConstructor(sema: Sema, info: ClassInfo, original: Func
     signature,
   );
   Object.assign(symbol, { linkage: "internal", linkName: sema.uniqueName(".inherited_constructor"), implicit: true });
-  const [step] = pathToBase(info.type, home.owner!.type)!;
+  const path = pathToBase(info.type, home.owner!.type)!;
+  const shared = path.findLast(({ virtual }) => virtual);
+  const step = shared ? info.virtualBases.find(({ type }) => type === shared.type)! : path[0];
   const base = classOf(step.type)!;
   const target = base === home.owner ? original : inheritedConstructor(sema, base, original);
   about(symbol).define = () =>
     synthesize(sema, symbol, ([self, ...rest], span) =>
       initializeSubobjects(sema, objectOf(self, span), (field) =>
         field === step
-          ? constructing(base.type, span, (_, pointer) =>
+          ? constructorCall(sema, base, span, (pointer) =>
               forwardedParameters(sema, rest, (given) => callFunction(sema, target, [pointer, ...given], span)),
             )
           : undefined,

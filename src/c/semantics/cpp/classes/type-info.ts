@@ -1,7 +1,7 @@
 /** The descriptors of types that `typeid`, `dynamic_cast` and `catch` read, as the Itanium ABI lays them out. */
 import type { Span } from "../../../../source/text.ts";
 import { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, dereference, load, unknownExpr, variableExpr } from "../../../model/build.ts";
+import { addressOf, convert, dereference, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Constant } from "../../../model/constants.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
@@ -24,14 +24,16 @@ import { choice, holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
 import { standardEntity } from "../declarations/variables.ts";
-import { classOf } from "../entities.ts";
-import { displaced } from "../expressions/casts.ts";
+import { classOf, isPolymorphic } from "../entities.ts";
 import { mangleType } from "../mangle.ts";
 import { callWithoutReturn } from "../statements/exceptions.ts";
 import { asMemberPointer } from "./member-pointers.ts";
+import { addressWord, numberWord, tableWord, virtualBaseWord, WORDS } from "./tables.ts";
 
+const VIRTUAL_BASE = 1;
 const PUBLIC_BASE = 2;
 const MAY_REPEAT_BASES = 1;
+const MAY_SHARE_BASES = 2;
 
 /** A static variable that the compiler names, made when it is first asked for. */
 export function generatedVariable(
@@ -60,10 +62,10 @@ export function generatedTable(
   linkName: string,
   internal: boolean,
   span: Span,
-  words: () => Constant[],
+  words: (variable: Variable) => Constant[],
 ): Variable {
   return generatedVariable(sema, linkName, arrayOf(voidPointerType, undefined), span, (variable) => {
-    const data = words().map((value, at) => ({ offset: 8 * at, type: voidPointerType, value }));
+    const data = words(variable).map((value, at) => ({ offset: 8 * at, type: voidPointerType, value }));
     Object.assign(variable, {
       type: arrayOf(voidPointerType, data.length),
       data,
@@ -72,9 +74,6 @@ export function generatedTable(
     });
   });
 }
-
-const address = (target: Variable, offset = 0): Constant => ({ kind: "address", target, offset });
-const number = (value: number): Constant => ({ kind: "integer", value: BigInt.asUintN(64, BigInt(value)) });
 
 /** The C++ runtime has the descriptors of the fundamental types, and of plain pointers to them. */
 function isInRuntime(type: Type): boolean {
@@ -90,21 +89,24 @@ function isInRuntime(type: Type): boolean {
 
 /** Which of the runtime's classes a descriptor has, and its words after the name. */
 function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Constant[]] {
-  const descriptor = (other: Type): Constant => address(typeInfoVariable(sema, other.unqualified, span));
-  if (type.kind === "pointer") return ["pointer", [number(type.target.qualifiers & ~ATOMIC), descriptor(type.target)]];
+  const descriptor = (other: Type): Constant => addressWord(typeInfoVariable(sema, other.unqualified, span));
+  if (type.kind === "pointer")
+    return ["pointer", [numberWord(type.target.qualifiers & ~ATOMIC), descriptor(type.target)]];
   const { owner, member } = asMemberPointer(type) ?? {};
-  if (owner && member) return ["pointer_to_member", [number(member.qualifiers), descriptor(member), descriptor(owner)]];
+  if (owner && member)
+    return ["pointer_to_member", [numberWord(member.qualifiers), descriptor(member), descriptor(owner)]];
   const info = classOf(type);
   if (!info) return [type.kind === "integer" ? "enum" : type.kind === "complex" ? "fundamental" : type.kind, []];
   const { bases, hidden } = info;
   if (bases.length === 0) return ["class", []];
   if (bases.length === 1 && bases[0].offset === 0 && !hidden.has(bases[0].type))
     return ["si_class", [descriptor(bases[0].type)]];
-  const listed = bases.flatMap(({ type, offset }) => [
-    descriptor(type),
-    number(offset * 256 + (hidden.has(type) ? 0 : PUBLIC_BASE)),
-  ]);
-  return ["vmi_class", [number(bases.length * 2 ** 32 + MAY_REPEAT_BASES), ...listed]];
+  const listed = bases.flatMap(({ type, offset, virtual }) => {
+    const place = virtual ? 256 * 8 * virtualBaseWord(info, type) + VIRTUAL_BASE : 256 * offset;
+    return [descriptor(type), numberWord(place + (hidden.has(type) ? 0 : PUBLIC_BASE))];
+  });
+  const flags = MAY_REPEAT_BASES + (info.virtualBases.length > 0 ? MAY_SHARE_BASES : 0);
+  return ["vmi_class", [numberWord(bases.length * 2 ** 32 + flags), ...listed]];
 }
 
 export function typeInfoVariable(sema: Sema, described: Type, span: Span): Variable {
@@ -122,18 +124,12 @@ export function typeInfoVariable(sema: Sema, described: Type, span: Span): Varia
     const [kind, words] = describe(sema, described, span);
     const own = `__${kind}_type_info`;
     const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
-    return [address(table, 16), address(text), ...words];
+    return [addressWord(table, 16), addressWord(text), ...words];
   });
 }
 
 export function typeInfo(sema: Sema, type: Type, span: Span): Expr {
   return addressOf(variableExpr(typeInfoVariable(sema, type, span), span));
-}
-
-/** A word of a polymorphic object's virtual table, counted from where the object points into it. */
-export function tableWord(pointer: Expr, index: number, type: Type): Expr {
-  const table = load(dereference(convert(pointer, pointerTo(voidPointerType))));
-  return load(dereference(displaced(table, 8 * index, pointerTo(type))));
 }
 
 export function typeidOperator(sema: Sema, node: SyntaxNode): Expr {
@@ -146,12 +142,12 @@ export function typeidOperator(sema: Sema, node: SyntaxNode): Expr {
   const type = referent(isExpr ? subject.type : subject).unqualified;
   if (involvesUnknown(type) || (type.kind === "record" && !hasLayout(sema, type, node))) return unknownExpr(node);
   const pointer = pointerTo(qualify(result.type, CONST));
-  if (!isExpr || subject.category === "prvalue" || !classOf(type)?.tables.length)
+  if (!isExpr || subject.category === "prvalue" || !isPolymorphic(classOf(type)))
     return dereference(convert(typeInfo(sema, type, node), pointer), node);
   const object = expression(sema, written);
   return dereference(
     holding(addressOf(object), (held) => {
-      const found = tableWord(held, -1, pointer);
+      const found = tableWord(held, WORDS.typeInfo, pointer);
       if (object.kind !== "dereference") return found;
       return choice(
         convert(held, boolType),

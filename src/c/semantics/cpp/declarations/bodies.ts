@@ -1,7 +1,7 @@
 /** The bodies of functions, written and generated, with what constructors and destructors do around them. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, dereference, integerExpr, load, variableExpr } from "../../../model/build.ts";
+import { addressOf, dereference, load, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
@@ -13,8 +13,10 @@ import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR, VIRTUAL } from "../../declarations/specifiers.ts";
 import { block, blockItems } from "../../statements/statements.ts";
+import { virtualTable } from "../classes/tables.ts";
+import { exportVariants } from "../classes/variants.ts";
 import { passed } from "../expressions/calls.ts";
-import { destroySubobjects, writtenInitializers } from "../classes/constructors.ts";
+import { destructorPrologue, writtenInitializers } from "../classes/constructors.ts";
 import { about, type Closure } from "../entities.ts";
 import { copyClass } from "../overloading/initialization.ts";
 import { isNoexcept, terminating, tryStatement } from "../statements/exceptions.ts";
@@ -23,7 +25,6 @@ import {} from "../statements/statements.ts";
 import { hasPlaceholder } from "./specifiers.ts";
 import { apart } from "../state.ts";
 import { fully } from "../expressions/temporaries.ts";
-import { exportVariants, setVirtualPointers, virtualTable } from "../classes/virtuals.ts";
 
 /** A body's tree, parsed now if it was skipped. Undefined after an error. */
 export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNode | undefined {
@@ -46,16 +47,6 @@ function newParameters(sema: Sema, given: readonly types.Type[], span: Span, nam
 }
 
 export const objectOf = (self: Variable, span: Span): Expr => dereference(load(variableExpr(self, span)));
-
-/** What a destructor does besides its body: a cleanup, so that it runs on every way out. */
-export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
-  const cleanup = destroySubobjects(sema, object);
-  const variable = sema.newVariable("", types.charType, span, "automatic");
-  const guard: Stmt[] = cleanup
-    ? [{ kind: "declaration", span, variable, initializer: integerExpr(0, types.charType, span), cleanup }]
-    : [];
-  return [...setVirtualPointers(sema, object), ...guard];
-}
 
 function finishDefinition(sema: Sema, symbol: FunctionSymbol): void {
   const { flags, home } = about(symbol);

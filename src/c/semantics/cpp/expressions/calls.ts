@@ -21,7 +21,7 @@ import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
 import { forPointerIterators, withAssociated } from "../overloading/associated.ts";
-import { functionalCast } from "./casts.ts";
+import { functionalCast, isWhole } from "./casts.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { dependentType } from "../templates/dependent.ts";
 import { about, classOf, homeOf } from "../entities.ts";
@@ -91,13 +91,6 @@ export function callArguments(sema: Sema, { symbol, conversions }: Viable, span:
     given.push(deferred ? sema.within(deferred.scope, read) : sema.mistyped(span, `argument ${at + 1} has no default`));
   }
   return given.map((value) => passed(sema, value));
-}
-
-/** Whether an object's class is known to be the one that its expression has. */
-function isWhole(object: Expr): boolean {
-  if (object.kind === "variable") return !types.isReference(object.symbol.type);
-  if (object.kind === "member") return !object.field.base && !types.isReference(object.field.type);
-  return object.kind === "temporary" || classOf(object.type)!.final;
 }
 
 function callMethod(

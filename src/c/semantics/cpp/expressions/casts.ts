@@ -13,18 +13,46 @@ import { selectField } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { choice, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { tableWord, virtualBaseAt, WORDS } from "../classes/tables.ts";
 import { callRuntime, referredTo } from "./calls.ts";
 import { describeOperand, implicitConversion } from "../overloading/conversions.ts";
-import { classOf, pathToBase } from "../entities.ts";
+import { classOf, isPolymorphic, pathToBase } from "../entities.ts";
 import { withDeducedArguments } from "../templates/guides.ts";
 import { initializeObject, type Initializer } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { dropped, temporary } from "./temporaries.ts";
-import { tableWord, typeInfo } from "../classes/type-info.ts";
+import { typeInfo } from "../classes/type-info.ts";
 
 /** Of a glvalue whose class is `base`, or is derived from it. */
 export function toBase(object: Expr, base: Type): Expr {
-  return (pathToBase(object.type, base) ?? []).reduce((outer, field) => selectField(outer, field), object);
+  const path = pathToBase(object.type, base) ?? [];
+  const shared = path.findLastIndex(({ virtual }) => virtual);
+  return path
+    .slice(shared + 1)
+    .reduce(
+      (outer, field) => selectField(outer, field),
+      shared < 0 ? object : toVirtualBase(object, path[shared].type),
+    );
+}
+
+function toVirtualBase(object: Expr, base: Type): Expr {
+  const info = classOf(object.type)!;
+  if (isWhole(object))
+    return selectField(
+      object,
+      info.virtualBases.find(({ type }) => type === base)!,
+    );
+  const address = holding(addressOf(object), (held) =>
+    virtualBaseAt(held, info, types.qualify(base, object.type.qualifiers)),
+  );
+  return { ...dereference(address), category: object.category };
+}
+
+/** Whether an object's class is known to be the one that its expression has. */
+export function isWhole(object: Expr): boolean {
+  if (object.kind === "variable") return !types.isReference(object.symbol.type);
+  if (object.kind === "member") return !object.field.base && !types.isReference(object.field.type);
+  return object.kind === "temporary" || classOf(object.type)!.final;
 }
 
 /** The address some bytes on from a pointer's, as another type of pointer. */
@@ -43,13 +71,19 @@ function unlessNull(pointer: Expr, to: Type, change: (pointer: Expr) => Expr): E
   );
 }
 
+/** Undefined if it is no base, or lies in a virtual one. */
 function offsetOfBase(derived: Type, base: Type): number | undefined {
-  return pathToBase(derived, base)?.reduce((sum, field) => sum + field.offset, 0);
+  const path = pathToBase(derived, base);
+  return path?.some(({ virtual }) => virtual) ? undefined : path?.reduce((sum, field) => sum + field.offset, 0);
 }
 
 /** Undefined unless the conversion moves the pointer. */
 export function pointerToBase(pointer: Expr, to: Type): Expr | undefined {
-  if (pointer.type.kind !== "pointer" || to.kind !== "pointer" || !offsetOfBase(pointer.type.target, to.target))
+  if (
+    pointer.type.kind !== "pointer" ||
+    to.kind !== "pointer" ||
+    !pathToBase(pointer.type.target, to.target)?.some(({ offset }) => offset > 0)
+  )
     return undefined;
   return unlessNull(pointer, to, (held) => convert(addressOf(toBase(dereference(held), to.target)), to));
 }
@@ -106,9 +140,11 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
   if (pathToBase(source, target)) return staticCast(sema, from, to, span)!;
 
   const [base, derived] = [classOf(source), classOf(target)];
-  if (base?.tables.length && target.kind === "void")
-    return unlessNull(pointer, to.unqualified, (held) => displaced(held, tableWord(held, -2, types.longType), to));
-  if (!base?.tables.length || !derived)
+  if (isPolymorphic(base) && target.kind === "void")
+    return unlessNull(pointer, to.unqualified, (held) =>
+      displaced(held, tableWord(held, WORDS.offsetToTop, types.longType), to),
+    );
+  if (!base || !isPolymorphic(base) || !derived)
     return sema.mistyped(
       span,
       `${quoted(source)} has no virtual function, so 'dynamic_cast' cannot tell its class`,
@@ -138,7 +174,19 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
   );
 }
 
+function castsFromVirtualBase(from: Operand, to: Type): boolean {
+  if (!("type" in from) || to.kind !== "pointer") return false;
+  const source = to.form === "pointer" && from.type.kind === "pointer" ? from.type.target : from.type;
+  return pathToBase(to.target, source)?.some(({ virtual }) => virtual) ?? false;
+}
+
 export function cStyleCast(sema: Sema, from: Operand, to: Type, span: Span): Expr {
+  if (castsFromVirtualBase(from, to))
+    return sema.mistyped(
+      span,
+      "only 'dynamic_cast' can go from a virtual base to its derived class",
+      ...knownParts(from),
+    );
   // Such a cast may reach a base that is not public.
   const source = "type" in from ? from.type : types.voidType;
   if (

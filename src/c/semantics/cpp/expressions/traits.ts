@@ -9,7 +9,7 @@ import type { Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { isDependent } from "../templates/dependent.ts";
-import { about, classOf, pathToBase, type ClassInfo } from "../entities.ts";
+import { about, classOf, isPolymorphic, pathToBase, type ClassInfo } from "../entities.ts";
 import { initializeObject, isAggregate } from "../overloading/initialization.ts";
 import { asMemberPointer } from "../classes/member-pointers.ts";
 import { imaginary } from "./names.ts";
@@ -57,7 +57,7 @@ function traitNamed(name: string): Trait {
     __is_aggregate: (sema, given, span) => given[0].kind === "array" || ofClasses(isAggregate)(sema, given, span),
     __is_empty: ofClasses((info) => info.dataSize === 0),
     __is_final: ofClasses((info) => info.final),
-    __is_polymorphic: ofClasses((info) => info.tables.length > 0),
+    __is_polymorphic: ofClasses(isPolymorphic),
     __has_virtual_destructor: ofClasses(
       ({ destructor }) => destructor !== undefined && (about(destructor).flags & VIRTUAL) !== 0,
     ),

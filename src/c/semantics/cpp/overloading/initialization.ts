@@ -10,6 +10,7 @@ import { knownParts, type Braces, type Operand } from "../../expressions/operand
 import { sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
+import { announceWhole } from "../classes/tables.ts";
 import { callArguments, callFunction } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
 import {
@@ -69,9 +70,31 @@ export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span:
     return special === "default" ? zeroOf(info.type, span) : load(dereference(given[0]));
   }
   const symbol = own ? viable.symbol : inheritedConstructor(sema, info, viable.symbol);
+  return constructorCall(
+    sema,
+    info,
+    span,
+    (self) => callFunction(sema, symbol, [self, ...given], span),
+    zeroFirst && info.dataSize > 0,
+  );
+}
+
+/** By a construction's `self`: its parts, for a base that has virtual bases and so is not made as a whole object is. */
+export const constructorCalls = new WeakMap<Expr, { readonly call: Expr; readonly zeroFirst: boolean }>();
+
+export function constructorCall(
+  sema: Sema,
+  info: ClassInfo,
+  span: Span,
+  make: (self: Expr) => Expr,
+  zeroFirst = false,
+): Expr {
   return constructing(info.type, span, (object, self) => {
-    const call = callFunction(sema, symbol, [self, ...given], span);
-    return zeroFirst && info.dataSize > 0 ? sequence(initializeAt(object, zeroOf(info.type, span)), call) : call;
+    const call = make(self);
+    const shares = info.virtualBases.length > 0;
+    if (shares) constructorCalls.set(self, { call, zeroFirst });
+    const announced = shares ? sequence(announceWhole(sema, self, info), call) : call;
+    return zeroFirst ? sequence(initializeAt(object, zeroOf(info.type, span)), announced) : announced;
   });
 }
 
