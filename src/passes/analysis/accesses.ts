@@ -1,5 +1,6 @@
 /** What some code does to memory, by variable. A variable's device copy counts as the variable itself. */
 import * as acc from "../../dialects/acc/index.ts";
+import { memoryOf } from "../../hosts/index.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { addressedSymbol, enclosingValues, isVariable, viewsOf, type Identity } from "./variables.ts";
 
@@ -37,6 +38,13 @@ export function trace(address: Value): { root: Value; whole: boolean; mappings: 
 export function variableOf(address: Value): Identity {
   const { root } = trace(address);
   return addressedSymbol(root.definingOp) ?? root;
+}
+
+/** Whether the language promises that nothing else names this memory. Undefined in a language that never does. */
+export function isUnaliased(address: Value): boolean | undefined {
+  const test = memoryOf(address)?.isUnaliased;
+  const views = [address, ...trace(address).mappings.map(({ fields }) => fields.var)];
+  return test && views.flatMap(enclosingValues).every(test);
 }
 
 /** Whether an address in device code is of memory that no other gang can reach. */

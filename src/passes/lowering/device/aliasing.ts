@@ -7,8 +7,8 @@ import { isRestrict } from "../../../hosts/llvm/memory.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { accessesWithin, trace, variableOf } from "../../analysis/accesses.ts";
-import { addressedSymbol, enclosingValues, type Identity } from "../../analysis/variables.ts";
+import { accessesWithin, isUnaliased, trace, variableOf } from "../../analysis/accesses.ts";
+import { addressedSymbol, type Identity } from "../../analysis/variables.ts";
 
 /** LLVM looks through them all for each question that it asks. */
 const MOST_FACTS = 256;
@@ -49,8 +49,8 @@ function unaliasedVariable(input: Value): Identity | undefined {
   const data = acc.isEntryOp(mapping) ? mapping.fields.var : input;
   const memory = memoryOf(data);
   if (!memory || memory.mayBeAbsent?.(data)) return undefined;
-  if (memory.isUnaliased)
-    return enclosingValues(data).every((value) => memory.isUnaliased!(value)) ? variableOf(data) : undefined;
+  const promised = isUnaliased(data);
+  if (promised !== undefined) return promised ? variableOf(data) : undefined;
   const source = trace(data).root.definingOp;
   if (source?.has("alloca") || addressedSymbol(source) !== undefined) return variableOf(data);
   const pointer = source?.definition.roles.reads ? source.operands[0] : undefined;

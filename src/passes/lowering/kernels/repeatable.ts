@@ -1,10 +1,9 @@
 /** What each kernel of a `kernels` construct can work out again for itself. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
-import { memoryOf } from "../../../hosts/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, FloatType, index, IntegerType } from "../../../ir/types.ts";
-import { accessesOf, accessesWithin, trace, variableOf, type Access } from "../../analysis/accesses.ts";
+import { accessesOf, accessesWithin, isUnaliased, trace, variableOf, type Access } from "../../analysis/accesses.ts";
 
 /** Whether an op changes nothing, so that each kernel that needs it can have its own. */
 export function isRepeatable(op: Operation): boolean {
@@ -21,7 +20,7 @@ export function changesBy(op: Operation): Access[] {
   return [...accessesOf(op), ...[...accessesWithin(op).values()].flat()].filter(({ kind }) => kind !== "read");
 }
 
-const mayBeAliased = ({ address }: Access): boolean => memoryOf(address)?.isUnaliased?.(address) === false;
+const mayBeAliased = ({ address }: Access): boolean => isUnaliased(address) === false;
 
 /** Whether what a load reads may be changed by these ops, which have effects. */
 export function isDisturbed(load: Access, effects: readonly Operation[], changes = changesBy): boolean {

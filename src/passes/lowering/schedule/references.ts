@@ -6,9 +6,9 @@ import { isRestrict } from "../../../hosts/llvm/memory.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
-import { accessesOf, makesCopy, trace, variableOf, type Access } from "../../analysis/accesses.ts";
+import { accessesOf, isUnaliased, makesCopy, trace, variableOf, type Access } from "../../analysis/accesses.ts";
 import { addressedSymbol, enclosingValues, shapeOf, type Identity } from "../../analysis/variables.ts";
-import { levelOfBoth, type Subscripts } from "./subscripts.ts";
+import type { Subscripts } from "./subscripts.ts";
 
 /** An access, as a path of ops from a base: a variable, or the value of a pointer. */
 export interface Reference {
@@ -44,14 +44,23 @@ export function isLoadedPointer(value: Value): boolean {
   return memoryOf(value)?.isPointerValue?.(value) === true && value.definingOp?.definition.roles.reads !== undefined;
 }
 
+/** Whether it is memory that was reserved for one variable, and not an argument's or a pointer's. */
+function isOwnStorage(address: Value): boolean {
+  const op = trace(address).root.definingOp;
+  return (
+    op !== undefined &&
+    (op.has("alloca") || op.name.endsWith(".allocmem") || addressedSymbol(op) !== undefined || makesCopy(op))
+  );
+}
+
 export function referenceOf(access: Access, subscripts: Subscripts): Reference {
   const chain = enclosingValues(access.address);
   const pointer = chain.findIndex(isLoadedPointer);
   const steps = pointer < 0 ? chain : chain.slice(0, pointer + 1);
   const base = steps.at(-1)!;
-  const root = trace(base).root.definingOp;
+  // In Fortran, only a pointer's target is not a variable of its own.
   const isObject =
-    pointer < 0 && (!root || root.has("alloca") || makesCopy(root) || addressedSymbol(root) !== undefined);
+    pointer < 0 && (isUnaliased(base) !== undefined || !trace(base).root.definingOp || isOwnStorage(base));
   // A procedure that takes an element as the start of an array may reach any that follow.
   const isSequence = isCall(access.op) && access.address.definingOp?.name === "fir.convert";
   const path = isSequence ? [] : [...(isObject ? pathToMapped(base) : []), ...opsOf(steps)];
@@ -69,9 +78,10 @@ function accessedType({ op, address }: Access): Type | undefined {
 export function mayAlias(left: Reference, right: Reference): boolean {
   const types = [left, right].map(({ access }) => accessedType(access));
   if (types[0] !== types[1] && types.every((type) => type && type !== i8)) return false;
-  const isSealed = ({ base, isObject }: Reference): boolean => {
+  const isSealed = ({ access, base, isObject }: Reference): boolean => {
     const op = base.definingOp;
-    if (memoryOf(base)?.isUnaliased) return memoryOf(base)!.isUnaliased!(isObject ? declaredView(base) : base);
+    const promised = isUnaliased(access.address);
+    if (promised !== undefined) return promised;
     if (isObject)
       return (
         (makesCopy(op) && op.fields.bounds.length === 0 && !base.users.some(isCall)) ||
@@ -81,7 +91,7 @@ export function mayAlias(left: Reference, right: Reference): boolean {
   };
   // Fortran's dummy arguments may be one another, if they are targets.
   const isDistinct = ({ base, isObject }: Reference): boolean =>
-    isObject && (!memoryOf(base)?.isUnaliased || trace(base).root.definingOp !== undefined);
+    isObject && (isUnaliased(base) === undefined || isOwnStorage(base));
   const excludes = (one: Reference, other: Reference): boolean =>
     isSealed(one) && (isSealed(other) || !mayBeDerived(one, other));
   return !(isDistinct(left) && isDistinct(right)) && !excludes(left, right) && !excludes(right, left);
@@ -104,7 +114,7 @@ function isNeverAddressed(variable: Value): boolean {
 
 /** In C, one pointer may have been computed from another that is `restrict`, unless it is a parameter as it was passed. */
 function mayBeDerived(from: Reference, { base, isObject }: Reference): boolean {
-  if (isObject || from.isObject || memoryOf(base)?.isUnaliased) return false;
+  if (isObject || from.isObject || isUnaliased(base) !== undefined) return false;
   const pointer = base.definingOp?.definition.roles.reads ? originalOf(base.definingOp.operands[0]) : undefined;
   if (!pointer?.definingOp?.has("alloca")) return true;
   const changes = pointer.users
@@ -123,12 +133,6 @@ function originalOf(address: Value): Value {
   return address;
 }
 
-/** A Fortran variable's attributes are on its declaration, which is a view of its storage. */
-function declaredView(storage: Value): Value {
-  const original = originalOf(storage);
-  return original.users.find(({ fields }) => "fortran_attrs" in fields)?.result ?? original;
-}
-
 /** Whether two accesses from one base can meet only within one iteration. */
 export function areApart(left: Reference, right: Reference, levels: number, subscripts: Subscripts): boolean {
   const separated = new Set<number | undefined>();
@@ -143,9 +147,7 @@ export function areApart(left: Reference, right: Reference, levels: number, subs
       const [a, b] = [step, other].map((op) => op.operands.slice(1).map((operand) => subscripts.key(operand) ?? NaN));
       if (a.some((key, position) => key !== b[position])) break;
     } else if (staysWithin(left.path, at) && staysWithin(right.path, at)) {
-      mine.forEach((each, position) =>
-        separated.add(levelOfBoth(subscripts.linear(each), subscripts.linear(theirs[position]))),
-      );
+      mine.forEach((each, position) => separated.add(subscripts.levelApart(each, theirs[position])));
     }
   }
   return Array.from({ length: levels }).every((_, level) => separated.has(level));

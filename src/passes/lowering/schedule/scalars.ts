@@ -7,7 +7,7 @@ import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { valueTypeOf } from "../../../hosts/flat-storage.ts";
 import type { Host } from "../../../hosts/host.ts";
-import { hostOf, memoryOf } from "../../../hosts/index.ts";
+import { hostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
@@ -17,6 +17,7 @@ import {
   isChanged,
   isDefinedWithin,
   isPrivateStorage,
+  isUnaliased,
   makesCopy,
   trace,
 } from "../../analysis/accesses.ts";
@@ -131,7 +132,7 @@ export class ScalarAnalysis {
     if (!isLocal || outlives || root.definingOp!.definition === acc.entryOps.reduction) return true;
     // A Fortran procedure cannot keep the address of a variable that it was passed, unless that is a target.
     const isKept = ({ op, address }: Access): boolean =>
-      calledSymbol(op) === undefined || memoryOf(address)?.isUnaliased?.(address) !== true;
+      calledSymbol(op) === undefined || isUnaliased(address) !== true;
     if (all.some((access) => access.kind === "other" && isKept(access))) return true;
     if (!this.livenesses.has(variable)) this.livenesses.set(variable, new Liveness(all));
     const scope = root.block!.region!.owner!;
