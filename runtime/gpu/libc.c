@@ -135,6 +135,10 @@ void _ZdaPv(void *memory) { free(memory); }
 void _ZdlPvm(void *memory, size_t size) { (void)size, free(memory); }
 void _ZdaPvm(void *memory, size_t size) { (void)size, free(memory); }
 
+void __acc_put_text(const char *text, size_t length) {
+  for (size_t at = 0; at < length; at++) putchar(text[at]);
+}
+
 /* Fortran's `stop`. The host reports the trap at the construct's line. */
 void _FortranAStopStatement(int code, _Bool is_error, _Bool quiet) {
   if (!quiet) printf("Fortran %sSTOP: code %d\n", is_error ? "ERROR " : "", code);
@@ -143,7 +147,7 @@ void _FortranAStopStatement(int code, _Bool is_error, _Bool quiet) {
 
 void _FortranAStopStatementText(const char *text, size_t length, _Bool is_error, _Bool quiet) {
   if (!quiet) printf("Fortran %sSTOP: ", is_error ? "ERROR " : "");
-  for (size_t at = 0; !quiet && at < length; at++) putchar(text[at]);
+  if (!quiet) __acc_put_text(text, length);
   if (!quiet) putchar('\n');
   abort();
 }

@@ -16,14 +16,28 @@ llvmTest("the emulator prints a list", () => {
   expect(outcome).toMatchObject({ status: 0, stdout: " 5% of 40 2 1.5 T\n" });
 });
 
-llvmTest.for(["print '(i3)', i", "write (7, *) i", "print *, [i, i]"])("%s is an error at its line", (statement) => {
-  const { status, stderr } = acclower(["run", "main.f90"], { cwd: withStatement(statement) });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .*\[no-device-version\]/)]);
-});
+llvmTest.for(["print '(i3)', i", "read *, j", "write (*, *, iostat=j) i"])(
+  "%s is an error at its line",
+  (statement) => {
+    const { status, stderr } = acclower(["run", "main.f90"], { cwd: withStatement(statement) });
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .*\[no-device-version\]/)]);
+  },
+);
 
 llvmTest("a GPU prints a list with one printf", () => {
   const cwd = withStatement(LIST);
   const { status, stderr } = acclower(["build", "-c", "--save-temps", "--device", "nvidia", "main.f90"], { cwd });
   expect(status, stderr).toBe(0);
   expect(readFileSync(join(cwd, "main.gpu.mlir"), "latin1")).toContain('" 5%% of %lld %d %.8g %c\\0A\\00"');
+});
+
+llvmTest("arrays, string variables and other units can be written, on a GPU to standard output", () => {
+  const cwd = withStatement("write (i + 4, *) achar(95 + i), [i, 3], (-j, j = 1, i), cmplx(i, 1), .true._1");
+  const { stdout, stderr } = acclower(["run", "main.f90"], { cwd });
+  expect(stdout, stderr).toBe(" a 2 3 -1 -2 (2.,1.) T\n");
+  const built = acclower(["build", "-c", "--device", "nvidia", "main.f90"], { cwd });
+  expect([built.status, built.stderr]).toEqual([
+    0,
+    expect.stringMatching(/^main\.f90:3:\d+: warning: a GPU has no files/),
+  ]);
 });

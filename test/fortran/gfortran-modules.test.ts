@@ -4,6 +4,10 @@ import { expect } from "vitest";
 import { acclower, folderWith } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
+const operators = Object.fromEntries(
+  "+ - * / ** // .and. .or. .eqv. .neqv. .ne. > .ge. .lt. <= .own.".split(" ").map((operator, at) => [operator, at]),
+);
+
 const library = String.raw`
 module base
   use iso_c_binding
@@ -19,7 +23,13 @@ module base
   interface operator(==)
     module procedure same
   end interface
+${Object.entries(operators)
+  .map(([operator, code]) => `interface operator(${operator})\nmodule procedure f${code}\nend interface`)
+  .join("\n")}
 contains
+${Object.values(operators)
+  .map((code) => `integer function f${code}(a, b)\ntype(handle), intent(in) :: a, b\nf${code} = ${code}\nend`)
+  .join("\n")}
   elemental logical function same(a, b)
     type(handle), intent(in) :: a, b
     same = a%id == b%id
@@ -91,6 +101,9 @@ if (total(a(1:4:2, :)) /= 3207 .or. total(a, weights(1::2), shift=1) /= 3117) st
 if (any(weights /= [-1, 2, -3, 4]) .or. any(calls /= [5, 7])) stop 6
 if (total(["abc", "xyz"], "z") /= 33.5 .or. label(1, "ab", outside) /= "ab2") stop 7
 if (rank_of(a) /= 32 .or. rank_of(1.0) /= 1) stop 8
+${Object.entries(operators)
+  .map(([operator, code]) => `if ((fresh ${operator} world) /= ${code}) stop 9`)
+  .join("\n")}
 print '(a)', 'PASS'
 end
 `;

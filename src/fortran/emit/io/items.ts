@@ -1,12 +1,12 @@
 /** The lists of `read`, `write` and `inquire(iolength=)`. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { i1 } from "../../../ir/types.ts";
+import { ComplexType, i1 } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
 import type { Context } from "../context.ts";
 import { vectorSubscripted } from "../designators.ts";
 import { prepare } from "../elemental.ts";
-import { boxOf, storeTo } from "../entity.ts";
+import { boxOf, load, storeTo } from "../entity.ts";
 import { emitAddress, emitBox, emitIndex, emitValue } from "../expressions.ts";
 import { buildIf, choose, forEachIndex } from "../regions.ts";
 import { callRuntime, type Entry } from "../runtime/index.ts";
@@ -29,8 +29,17 @@ const scalarOutput: Readonly<Record<string, Entry>> = {
   integer8: "ioOutputInteger64",
   real4: "ioOutputReal32",
   real8: "ioOutputReal64",
+  complex4: "ioOutputComplex32",
+  complex8: "ioOutputComplex64",
+  logical1: "ioOutputLogical",
+  logical2: "ioOutputLogical",
   logical4: "ioOutputLogical",
+  logical8: "ioOutputLogical",
 };
+
+function writeScalar({ cx, cookie }: Transfer, entry: Entry, value: Value): Value {
+  return callRuntime(cx, entry, [cookie, ...(value.type.is(ComplexType) ? cx.math.parts(value) : [value])]);
+}
 
 function transferBox({ cx, io, cookie }: Transfer, type: model.Type, box: Value): Value {
   const direction = io.verb === "read" ? "Input" : "Output";
@@ -54,10 +63,15 @@ function transferItem(transfer: Transfer, item: model.Expr): Value {
   const { cx, io, cookie } = transfer;
   const { type } = item;
   if (io.verb === "read" && vectorSubscripted(item)) return readScattered(transfer, item);
+  const entry = io.verb === "write" && "kind" in type ? scalarOutput[type.category + type.kind] : undefined;
   if (io.verb === "write" && io.format && item.shape.length === 0) {
     if (isPlainString(item)) return callRuntime(cx, "ioOutputAscii", [cookie, ...textOf(cx, item)]);
-    const entry = "kind" in type ? scalarOutput[type.category + type.kind] : undefined;
-    if (entry) return callRuntime(cx, entry, [cookie, emitValue(cx, item)]);
+    if (entry) return writeScalar(transfer, entry, emitValue(cx, item));
+  } else if (entry && cx.device && io.format === "*" && !transfer.recovers) {
+    // A GPU can print only scalars.
+    const elements = prepare(cx, item);
+    forEachIndex(cx, elements.extents!(), (at) => writeScalar(transfer, entry, load(cx, elements.at(at))));
+    return cx.bool(true);
   }
   return transferBox(transfer, type, emitBox(cx, item));
 }

@@ -145,6 +145,8 @@ export const entries = {
   ioOutputInteger64: "p i64:i1",
   ioOutputReal32: "p f32:i1",
   ioOutputReal64: "p f64:i1",
+  ioOutputComplex32: "p f32 f32:i1",
+  ioOutputComplex64: "p f64 f64:i1",
   ioOutputAscii: "p p i64:i1",
   ioOutputLogical: "p i1:i1",
   ioInputDescriptor: "p D:i1",

@@ -46,7 +46,7 @@ export interface GfortranFile {
 const HEADING = "GFORTRAN module version '15'";
 const TOKEN = /[()]|'((?:[^']|'')*)'|[^\s()]+/g;
 /** In the order of the file's first list. The relations come twice, as `==` and as `.eq.`. */
-const OPERATORS = "+ - + - * / ** // .and. .or. .eqv. .neqv. == == /= /= > > >= >= < < <= <= .not. =".split(" ");
+const OPERATORS = "+ - + - * / ** // .and. .or. .eqv. .neqv. == /= > >= < <= == /= > >= < <= .not. =".split(" ");
 
 function unquoted(text: string): string {
   return text.replace(/''|\\(?:\\|U([\da-f]{8}))/g, (escape, code?: string) =>

@@ -1,4 +1,4 @@
-/** Fortran's `print *` in device code. A GPU has no Fortran runtime, so there each statement becomes one `printf`. */
+/** Fortran's list-directed output in device code. A GPU has no Fortran runtime, so there it goes through `printf`. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
@@ -9,7 +9,13 @@ import { f64, i1, i32, i64 } from "../../../ir/types.ts";
 import { calledSymbol, identityOf } from "../../analysis/variables.ts";
 import { Runtime } from "../runtime.ts";
 
-const OUTPUT_UNIT = 6n;
+const BEGIN = "_FortranAioBeginExternalListOutput";
+const END = "_FortranAioEndIoStatement";
+const TEXT = "_FortranAioOutputAscii";
+/** Prints a string whose end no zero marks. It is in `runtime/gpu/libc.c`. */
+const PUT_TEXT = "__acc_put_text";
+/** Standard output and standard error. */
+const STANDARD_UNITS: readonly (bigint | undefined)[] = [6n, 0n];
 /** What a GPU's `printf` takes. */
 const MOST_VALUES = 32;
 
@@ -21,14 +27,17 @@ const conversions: Readonly<Record<string, readonly [string, Type]>> = {
   _FortranAioOutputInteger64: ["%lld", i64],
   _FortranAioOutputReal32: ["%.8g", f64],
   _FortranAioOutputReal64: ["%.16g", f64],
+  _FortranAioOutputComplex32: ["(%.8g,%.8g)", f64],
+  _FortranAioOutputComplex64: ["(%.16g,%.16g)", f64],
   _FortranAioOutputLogical: ["%c", i32],
 };
 
-/** A list-directed write to standard output of numbers, logicals and literal strings. */
+/** A list-directed write of numbers, logicals and strings, whose failure the program does not handle. */
 export interface Print {
   /** The calls of the runtime, from the one that begins it to the one that ends it. */
   readonly calls: readonly Operation[];
-  readonly format: string;
+  /** Whether its unit may be a file's. */
+  readonly toFile: boolean;
 }
 
 function literalOf(call: Operation, symbols: ReadonlyMap<string, Operation>): string | undefined {
@@ -43,43 +52,62 @@ function constantOf(value: Value): bigint | undefined {
   return value.definingOp?.is(fir.ConvertOp) ? value.definingOp.fields.value.constant : value.constant;
 }
 
-function printAt(begin: Operation, symbols: ReadonlyMap<string, Operation>): Print | undefined {
-  if (calledSymbol(begin) !== "_FortranAioBeginExternalListOutput") return undefined;
-  const users = new Set(begin.result.users);
-  const calls = [begin];
-  for (let op = begin.next; op && calls.length <= users.size; op = op.next) if (users.has(op)) calls.push(op);
-  if (calls.length <= users.size || calls.slice(1).some(({ results }) => results[0]?.firstUse)) return undefined;
-  const items = calls.slice(1, -1).map((call) => {
-    const name = calledSymbol(call)!;
-    return name === "_FortranAioOutputAscii" ? literalOf(call, symbols)?.replaceAll("%", "%%") : conversions[name]?.[0];
-  });
-  const suits =
-    constantOf(begin.operands[0]) === OUTPUT_UNIT && items.length <= MOST_VALUES && !items.includes(undefined);
-  return suits ? { calls, format: `${items.map((item) => ` ${item}`).join("")}\n` } : undefined;
+function suits(call: Operation): boolean {
+  const name = calledSymbol(call) ?? "";
+  return (name === TEXT || name === END || name in conversions) && !call.results[0]?.firstUse;
 }
 
 /** The output statements of the device module that every device can run. */
 export function printsIn(device: Operation): Print[] {
-  const symbols = symbolsOf(device);
-  return device.collect(fir.CallOp).flatMap((call) => printAt(call, symbols) ?? []);
+  const statements = new Map<Value | undefined, Operation[]>();
+  for (const call of device.collect(fir.CallOp)) {
+    if (calledSymbol(call) === BEGIN) statements.set(call.result, [call]);
+    else statements.get(call.operands[0])?.push(call);
+  }
+  return [...statements.values()]
+    .filter(([begin, ...rest]) => begin.result.users.length === rest.length && rest.every(suits))
+    .map((calls) => ({ calls, toFile: !STANDARD_UNITS.includes(constantOf(calls[0].operands[0])) }));
+}
+
+function argumentsOf(call: Operation, type: Type): Value[] {
+  const m = new fir.Arithmetic(Builder.before(call));
+  return call.operands
+    .slice(1)
+    .map((value) =>
+      value.type === i1 ? m.select(value, m.as(type, "T".charCodeAt(0)), "F".charCodeAt(0)) : m.as(type, value),
+    );
 }
 
 export function printThroughC(device: Operation): void {
   const prints = printsIn(device);
   if (prints.length === 0) return;
-  const function_type = llvm.functionType(i32, [llvm.ptr], true);
-  new Builder(device.body, undefined, device.location).create(llvm.FuncOp, { sym_name: "printf", function_type });
-  const runtime = new Runtime(device);
-  for (const { calls, format } of prints) {
-    const builder = Builder.before(calls.at(-1)!);
-    const m = new fir.Arithmetic(builder);
-    const values = calls.flatMap((call) => {
-      const [, type] = conversions[calledSymbol(call)!] ?? [];
-      const [, value] = call.operands;
-      if (!type) return [];
-      return value.type === i1 ? m.select(value, m.as(type, "T".charCodeAt(0)), "F".charCodeAt(0)) : m.as(type, value);
-    });
-    llvm.call(builder, "printf", function_type, [runtime.text(builder, format), ...values]);
+  const [printf, putText] = [
+    llvm.functionType(i32, [llvm.ptr], true),
+    llvm.functionType(llvm.voidType, [llvm.ptr, i64], false),
+  ];
+  const top = new Builder(device.body, undefined, device.location);
+  top.create(llvm.FuncOp, { sym_name: "printf", function_type: printf });
+  top.create(llvm.FuncOp, { sym_name: PUT_TEXT, function_type: putText });
+  const [runtime, symbols] = [new Runtime(device), symbolsOf(device)];
+
+  for (const { calls } of prints) {
+    // As much as can be goes in one call, since another thread's output may come between two.
+    let [format, values]: [string, Value[]] = ["", []];
+    for (let at = 1; at < calls.length; at++) {
+      const call = calls[at];
+      const name = calledSymbol(call)!;
+      const literal = name === TEXT ? literalOf(call, symbols)?.replaceAll("%", "%%") : undefined;
+      const [shown, type] = conversions[name] ?? [literal ?? ""];
+      format += name === END ? "\n" : ` ${shown}`;
+      if (type) values.push(...argumentsOf(call, type));
+      const isVariableText = name === TEXT && literal === undefined;
+      if (!isVariableText && calls[at + 1]?.block === call.block && values.length < MOST_VALUES - 1) continue;
+      const builder = Builder.before(call);
+      llvm.call(builder, "printf", printf, [runtime.text(builder, format), ...values]);
+      [format, values] = ["", []];
+      if (isVariableText)
+        llvm.call(builder, PUT_TEXT, putText, [fir.convert(builder, call.operands[1], llvm.ptr), call.operands[2]]);
+    }
     for (const call of calls.toReversed()) call.erase();
   }
 }
