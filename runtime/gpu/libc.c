@@ -135,7 +135,7 @@ void _ZdaPv(void *memory) { free(memory); }
 void _ZdlPvm(void *memory, size_t size) { (void)size, free(memory); }
 void _ZdaPvm(void *memory, size_t size) { (void)size, free(memory); }
 
-void __acc_put_text(const char *text, size_t length) {
+void _FortranPutText(const char *text, size_t length) {
   for (size_t at = 0; at < length; at++) putchar(text[at]);
 }
 
@@ -147,7 +147,7 @@ void _FortranAStopStatement(int code, _Bool is_error, _Bool quiet) {
 
 void _FortranAStopStatementText(const char *text, size_t length, _Bool is_error, _Bool quiet) {
   if (!quiet) printf("Fortran %sSTOP: ", is_error ? "ERROR " : "");
-  if (!quiet) __acc_put_text(text, length);
+  if (!quiet) _FortranPutText(text, length);
   if (!quiet) putchar('\n');
   abort();
 }

@@ -41,3 +41,10 @@ llvmTest("arrays, string variables and other units can be written, on a GPU to s
     expect.stringMatching(/^main\.f90:3:\d+: warning: a GPU has no files/),
   ]);
 });
+
+llvmTest("on a GPU, a gang can print outside its vector loops", () => {
+  const text =
+    "real a(99)\n!$acc parallel\n!$acc loop vector\ndo i = 1, 99\na(i) = i\nend do\nprint *, achar(int(a(65))), a(1:2)\n!$acc end parallel\nend\n";
+  const cwd = folderWith({ "main.f90": text });
+  expect(acclower(["build", "-c", "--device", "nvidia", "main.f90"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+});

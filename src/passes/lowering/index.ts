@@ -28,6 +28,7 @@ import { computeLowering } from "./device/compute.ts";
 import * as link from "./device/link.ts";
 import { declareGpuModuleInsertion, DEVICE_SUFFIX, findDeviceModule } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
+import { printThroughC } from "./device/printing.ts";
 import { makeRoutinesOfBoundProcedures, routineLowering, routineToGpuFunc } from "./device/routines.ts";
 import { useFirControlFlow } from "./fir-control-flow.ts";
 import { extractGpuModule } from "./gpu/extract.ts";
@@ -123,6 +124,7 @@ function lowerForGpu(module: Operation, target: LoweringTarget, diagnostics: Dia
   const tag = `_${hashOf(printModule(module, { locations: true }))}`;
   const host = kernelHostOf(module);
   lowerToDeviceCode(module, target, diagnostics);
+  printThroughC(module, diagnostics);
   runPass(cgToGpu, module, diagnostics, { "device-type": target.deviceType });
   const device = buildDeviceModule(module, target, diagnostics, tag);
   const gpu = device && extractGpuModule(module, device, host, tag, diagnostics);

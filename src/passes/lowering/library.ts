@@ -12,7 +12,7 @@ const PURE = new RegExp(`^(?:(?:${MATH.join("|")})[fl]?|l{0,2}abs|llvm\\..*)$`);
 const OTHERS = [
   "(?:frexp|modf|sincos|c(?:abs|arg|real|imag|onj|exp|log|sqrt|pow|sin|cos))[fl]?", "mem(?:cpy|move|set|cmp)", "strlen",
   "malloc", "free", "_Z(?:n[wa]m|d[la]Pvm?)", "printf", "puts", "putchar", "abort", "__assert_fail", "acc_on_device", "__acc_\\w+",
-  "_FortranAStopStatement(?:Text)?",
+  "_FortranAStopStatement(?:Text)?", "_FortranPutText",
 ];
 const IMPURE = new RegExp(`^(?:${OTHERS.join("|")})$`);
 

@@ -28,15 +28,7 @@ function hasDeviceVersion(name: string, symbols: ReadonlyMap<string, Operation>)
 export function checkDeviceCalls(module: Operation, device: Operation, diagnostics: Diagnostics): void {
   const [outer, inner] = [symbolsOf(module), symbolsOf(device)];
   const reported = new Set<string>();
-  const prints = printsIn(device);
-  const printing = new Set(prints.flatMap(({ calls }) => calls));
-  for (const { calls } of prints.filter(({ toFile }) => toFile)) {
-    diagnostics.warning(
-      "no-device-version",
-      spanOf(calls[0]),
-      "a GPU has no files, so there this writes to standard output",
-    );
-  }
+  const printing = new Set(printsIn(device).flatMap(({ calls }) => calls));
   device.walk((op) => {
     const name = printing.has(op) ? undefined : referencedSymbol(op);
     const callee = inner.get(name ?? "");

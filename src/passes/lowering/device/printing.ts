@@ -1,19 +1,22 @@
 /** Fortran's list-directed output in device code. A GPU has no Fortran runtime, so there it goes through `printf`. */
+import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
-import { symbolsOf } from "../../../ir/module.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f64, i1, i32, i64 } from "../../../ir/types.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { calledSymbol, identityOf } from "../../analysis/variables.ts";
+import { deviceRoutines } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 
 const BEGIN = "_FortranAioBeginExternalListOutput";
 const END = "_FortranAioEndIoStatement";
 const TEXT = "_FortranAioOutputAscii";
 /** Prints a string whose end no zero marks. It is in `runtime/gpu/libc.c`. */
-const PUT_TEXT = "__acc_put_text";
+const PUT_TEXT = "_FortranPutText";
 /** Standard output and standard error. */
 const STANDARD_UNITS: readonly (bigint | undefined)[] = [6n, 0n];
 /** What a GPU's `printf` takes. */
@@ -57,7 +60,7 @@ function suits(call: Operation): boolean {
   return (name === TEXT || name === END || name in conversions) && !call.results[0]?.firstUse;
 }
 
-/** The output statements of the device module that every device can run. */
+/** The output statements in some device code that every device can run. */
 export function printsIn(device: Operation): Print[] {
   const statements = new Map<Value | undefined, Operation[]>();
   for (const call of device.collect(fir.CallOp)) {
@@ -78,19 +81,26 @@ function argumentsOf(call: Operation, type: Type): Value[] {
     );
 }
 
-export function printThroughC(device: Operation): void {
-  const prints = printsIn(device);
+/** It comes before threads are told which of them makes each call. */
+export function printThroughC(module: Operation, diagnostics: Diagnostics): void {
+  const prints = [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)].flatMap(printsIn);
   if (prints.length === 0) return;
   const [printf, putText] = [
     llvm.functionType(i32, [llvm.ptr], true),
     llvm.functionType(llvm.voidType, [llvm.ptr, i64], false),
   ];
-  const top = new Builder(device.body, undefined, device.location);
+  const top = new Builder(module.body, undefined, module.location);
   top.create(llvm.FuncOp, { sym_name: "printf", function_type: printf });
   top.create(llvm.FuncOp, { sym_name: PUT_TEXT, function_type: putText });
-  const [runtime, symbols] = [new Runtime(device), symbolsOf(device)];
+  const [runtime, symbols] = [new Runtime(module), symbolsOf(module)];
 
-  for (const { calls } of prints) {
+  for (const { calls, toFile } of prints) {
+    if (toFile)
+      diagnostics.warning(
+        "no-device-version",
+        spanOf(calls[0]),
+        "a GPU has no files, so this writes to standard output",
+      );
     // As much as can be goes in one call, since another thread's output may come between two.
     let [format, values]: [string, Value[]] = ["", []];
     for (let at = 1; at < calls.length; at++) {

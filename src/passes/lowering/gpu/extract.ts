@@ -15,7 +15,6 @@ import { rename } from "../device/module.ts";
 import { ARGUMENT_BYTES } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
 import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
-import { printThroughC } from "../device/printing.ts";
 
 const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
 /** What a launch may pass, less the address of the scratch memory. */
@@ -45,7 +44,6 @@ export function extractGpuModule(
   tag: string,
   diagnostics: Diagnostics,
 ): GpuModule {
-  printThroughC(device);
   const module = createModule(host.location);
   module.attributes = new Map([...(host.attributes ?? [])].filter(([name]) => name.startsWith("fir.")));
   module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
