@@ -10,7 +10,7 @@ import { UsageError } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
 
 /** The source files that tools leave in a project are no part of its program. */
-const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
+export const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
 
 /** Help for flags that commander cannot parse. */
 export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help): string {

@@ -63,6 +63,7 @@ export const catalogue = {
     "missing-reduction": ["warning", "The iterations of a parallel loop all update one scalar."],
     "uninitialized-device-data": ["warning", "The device reads `create` or `copyout` data before writing it."],
     "section-out-of-bounds": ["warning", "A constant section lies outside its array."],
+    "single-element": ["warning", "A data clause names one element where a section was likely meant."],
     "mistyped-sentinel": ["warning", "A line would be a directive but for a slip in its sentinel."],
     "host-library-call": ["warning", "Device code calls a library procedure that GPUs lack."],
     "indirect-call": ["warning", "Device code calls through a pointer or an object that the host set up."],

@@ -82,6 +82,15 @@ end program
     expect(findings(cwd, ".")).toEqual(["a.c:1 warning missing-include", "c.f90:2 warning missing-module"]);
   });
 
+  test("the folders that hold missing headers are named, and a length from one is not faulted", () => {
+    const cwd = folderWith({
+      "src/a.c": '#include "n.h"\n#include <lib/m.h>\n#include "two.h"\nvoid f(void) { int a[N] = {1}; }\n',
+      ...{ "my base/n.h": "", "include/lib/m.h": "", "x/two.h": "", "y/two.h": "" },
+    });
+    const { status, stderr } = acclower(["check", "."], { cwd });
+    expect([status, stderr]).toEqual([0, expect.stringContaining("add -Iinclude '-Imy base', or")]);
+  });
+
   test("what comes through a Fortran module is shown in the module's source", () => {
     const cwd = folderWith({
       "m.f90":

@@ -54,9 +54,13 @@ async function run(check: ProgramCommand, paths: string[], { format, deviceType,
     writeFixed(fixed);
     diagnostics = fixed.diagnostics;
   }
-  if (format === "text") return printDiagnostics(diagnostics);
-  print((await formats[format]())(diagnostics));
-  setStatusFor(diagnostics);
+  if (format !== "text") {
+    print((await formats[format]())(diagnostics));
+    return setStatusFor(diagnostics);
+  }
+  printDiagnostics(diagnostics);
+  const missing = diagnostics.filter(({ rule }) => rule === "missing-include");
+  if (missing.length > 0) printError((await import("../header-folders.ts")).headerAdvice(missing, paths));
 }
 
 async function printPatch({ files }: Fixed): Promise<void> {

@@ -4,6 +4,7 @@ import { walkOutline, type Construct, type Outline } from "../outline.ts";
 import { checkAccumulation } from "./accumulation.ts";
 import { checkDeclares } from "./declare.ts";
 import { checkDefaultNone } from "./default-none.ts";
+import { checkElements } from "./elements.ts";
 import { checkJumps } from "./jumps.ts";
 import { checkLoop } from "./loops.ts";
 import { checkNesting, checkOuterPlacement } from "./nesting.ts";
@@ -19,6 +20,7 @@ const constructRules: readonly ConstructRule[] = [
   checkDefaultNone,
   checkAccumulation,
   checkUninitialized,
+  checkElements,
 ];
 
 /** Returns the variables that `declare` directives name. */

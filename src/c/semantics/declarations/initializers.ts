@@ -274,6 +274,8 @@ function flatten(given: Tree | Expr, offset: number, bits: Field["bits"], elemen
 /** The prvalue that initializes an object. Its type has the length that an array of unknown size takes. */
 export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   if (isVariablySized(type) && (value.kind !== "braces" || value.items.length > 0)) {
+    // A length that comes from a missing header may be a constant.
+    if (sema.incomplete) return unknownExpr(value.span, knownParts(value));
     return sema.mistyped(value.span, "a variable-length array cannot have an initializer", ...knownParts(value));
   }
   const given = subobject(sema, type, value);
