@@ -1,7 +1,7 @@
 // Our commands beside Clang, Flang, GCC and MLIR's tools, on the same files.
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { root } from "../scripts/parser-sources.js";
 import { cFile, fortranFile } from "./inputs.js";
 import { figure, folder, printHeading, printRow, race, succeeds, usage, writeFiles } from "./measure.js";
@@ -13,22 +13,13 @@ const applications = sourcesBelow([join(root, "test/programs/applications")]);
 /** Clang has no openacc.h, so it borrows ours, and ours alone. */
 const [header] = writeFiles("include", { "openacc.h": readFileSync(join(root, "runtime/include/openacc.h")) });
 
+/** Both sides write their output to files. */
 function peer(path, flags) {
-  return languageOf(path) === "fortran"
-    ? [llvm("flang"), "-fc1", "-fopenacc", "-emit-hlfir", ...flags, path, "-o", "/dev/null"]
-    : [
-        llvm("clang"),
-        "-fopenacc",
-        "-O0",
-        "-S",
-        "-emit-llvm",
-        "-w",
-        `-I${dirname(header)}`,
-        ...flags,
-        path,
-        "-o",
-        "/dev/null",
-      ];
+  const command =
+    languageOf(path) === "fortran"
+      ? [llvm("flang"), "-fc1", "-fopenacc", "-emit-hlfir"]
+      : [llvm("clang"), "-fopenacc", "-O0", "-S", "-emit-llvm", "-w", `-I${dirname(header)}`];
+  return [...command, ...flags, path, "-o", `${basename(path)}.out`];
 }
 
 const gcc = (path, flags) => [
@@ -80,10 +71,21 @@ function generatedRows() {
     "m.f90": fortranFile(10_000),
   });
   const application = (name) => applications.filter((path) => path.endsWith(name));
-  const beside = (command) => [
-    `${command} beside our own compile, 300 C files`,
-    () => [[[...acclower, command, ...c]], [compile(c, [])]],
-  ];
+  const [golden] = writeFiles("golden", { "heat2d.c": readFileSync(application("heat2d.c")[0]) });
+  const interfaces = {
+    routines: [...acclower, "routines"],
+    remarks: [...acclower, "remarks"],
+    test: [...acclower, "test"],
+    library: [process.execPath, join(root, "bench/library.js")],
+  };
+  const beside = (what, paths) =>
+    Object.entries(interfaces).map(([name, command]) => [
+      `${name} beside compile, ${what}`,
+      async () => {
+        if (name === "test") await succeeds([...command, "--update", ...paths]);
+        return [[[...command, ...paths]], [compile(paths, [])]];
+      },
+    ]);
   return [
     compiling("One small C file", application("heat2d.c")),
     compiling("C, 10,000 lines", [large[0]]),
@@ -98,8 +100,8 @@ function generatedRows() {
     checking("check, 300 Fortran files", fortran),
     optimizing("opt, the module of 8,000 lines of C", large[4], "mlir-opt"),
     optimizing("opt, the module of 10,000 lines of Fortran", large[5], "fir-opt"),
-    beside("routines"),
-    beside("remarks"),
+    ...beside("one small C file", [golden]),
+    ...beside("300 C files", c),
   ];
 }
 

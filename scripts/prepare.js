@@ -8,5 +8,5 @@ const changed = (path) => statSync(join(root, path), { throwIfNoEntry: false })?
 const sources = readdirSync(join(root, "src"), { recursive: true }).map((name) => join("src", name));
 const built = changed("dist/cli/launch.cjs");
 
-if ([...sources, "package-lock.json", "scripts/build.js"].some((path) => changed(path) >= built))
+if ([...sources, "package-lock.json", "scripts/build.js", "scripts/bundle.js"].some((path) => changed(path) >= built))
   await import("./build.js");

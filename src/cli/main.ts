@@ -8,7 +8,7 @@ import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
 import type { WorkRequest } from "./jobs/worker.ts";
-import { exitStatus, print, printDiagnostics, printError, startRecording } from "./output.ts";
+import { exitStatus, print, printDiagnostics, printError, recorded } from "./output.ts";
 
 /** In the order of help. Only the one that runs is loaded. */
 const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
@@ -20,7 +20,7 @@ const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> 
   remarks: () => import("./commands/remarks.ts"),
   explain: () => import("./commands/explain.ts"),
   opt: () => import("./commands/opt.ts"),
-  test: () => import("./commands/test.ts"),
+  test: () => import("./commands/test.ts").then(({ command }) => ({ command: () => command(capture) })),
   lsp: () => import("./commands/lsp.ts"),
 };
 
@@ -86,11 +86,12 @@ export async function work(request: WorkRequest): Promise<unknown> {
   return (await import("./jobs/worker.ts")).work(request);
 }
 
-/** The entry point of a process that runs commands for `acclower test`. */
+/** Runs a command for `acclower test`, and keeps what it gives. */
 export async function capture({ folder, args }: CaptureRequest): Promise<Capture> {
+  const home = process.cwd();
   process.chdir(folder);
-  const recording = startRecording();
-  await main([...args]);
+  const recording = await recorded(() => main([...args]));
+  process.chdir(home);
   const status = Number(process.exitCode ?? 0);
   process.exitCode = undefined;
   return { ...recording, status };

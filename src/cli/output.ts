@@ -17,9 +17,12 @@ export interface Recording {
 
 let recording: Recording | undefined;
 
-/** From now on, keeps all output in the object that it gives. */
-export function startRecording(): Recording {
-  return (recording = { stdout: "", stderr: "", diagnostics: [] });
+/** Keeps all the output of `run`, which does not throw. */
+export async function recorded(run: () => Promise<void>): Promise<Recording> {
+  const kept = (recording = { stdout: "", stderr: "", diagnostics: [] });
+  await run();
+  recording = undefined;
+  return kept;
 }
 
 let hasStatusLine = false;
@@ -67,15 +70,19 @@ export function printError(text: string): void {
   writeAll(2, Buffer.from(text));
 }
 
-export function errorsReachTerminal(): boolean {
-  return !recording && fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
+export function reachesTerminal(descriptor: 1 | 2): boolean {
+  return (
+    !recording &&
+    fstatSync(descriptor).isCharacterDevice() &&
+    (descriptor === 1 ? process.stdout : process.stderr).isTTY
+  );
 }
 
 /** Shows diagnostics on standard error. An error among them sets the exit status. */
 export function printDiagnostics(diagnostics: readonly ResolvedDiagnostic[]): void {
   if (diagnostics.length === 0) return;
   for (const diagnostic of diagnostics) recording?.diagnostics.push(diagnostic);
-  const colored = errorsReachTerminal() && process.stderr.hasColors();
+  const colored = reachesTerminal(2) && process.stderr.hasColors();
   const paint: Paint | undefined = colored
     ? (style, text) => styleText(style, text, { validateStream: false })
     : undefined;

@@ -1,5 +1,5 @@
 /** A count on the terminal's last line, once a run has taken long enough to wonder about. */
-import { errorsReachTerminal, setStatusLine } from "./output.ts";
+import { reachesTerminal, setStatusLine } from "./output.ts";
 
 /** In milliseconds. */
 const patience = 1000;
@@ -14,7 +14,7 @@ export class Progress {
   ) {}
 
   show(remaining: number): void {
-    if (Date.now() - this.start < patience || !(this.onTerminal ??= errorsReachTerminal())) return;
+    if (Date.now() - this.start < patience || !(this.onTerminal ??= reachesTerminal(2))) return;
     setStatusLine(`${this.total - remaining} of ${this.total} ${this.things}`);
   }
 

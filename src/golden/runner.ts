@@ -1,4 +1,4 @@
-/** Runs golden-file tests in a few long-lived processes, so that the compiler starts and warms up once in each. */
+/** Runs golden-file tests, in this process or a few long-lived ones, so that the compiler warms up once in each. */
 import { join, resolve } from "node:path";
 import type { Tinypool } from "tinypool";
 import { packageRoot } from "../node/package.ts";
@@ -10,7 +10,7 @@ export interface RunnerOptions {
   /** Records what the tests give, instead of failing where it differs. */
   readonly update: boolean;
   /** For one run, in seconds. */
-  readonly timeout: number;
+  readonly timeout?: number;
 }
 
 /** What a process is asked to do. */
@@ -19,10 +19,17 @@ export interface CaptureRequest {
   readonly args: readonly string[];
 }
 
-export class Runner {
-  private readonly pool: Promise<Tinypool>;
+export type Capturer = (request: CaptureRequest) => Promise<Capture>;
 
-  constructor(private readonly options: RunnerOptions) {
+export class Runner {
+  private readonly pool: Promise<Tinypool> | undefined;
+
+  /** `captureHere` runs a command in this process, which serves unless several must run at once, or be stopped. */
+  constructor(
+    private readonly options: RunnerOptions,
+    private readonly captureHere: Capturer,
+  ) {
+    if (options.jobs === 1 && options.timeout === undefined) return;
     // Threads could not each have their own working folder.
     const settings = { filename: join(packageRoot, "bin", "test-worker.js"), runtime: "child_process" } as const;
     const size = { minThreads: options.jobs, maxThreads: options.jobs };
@@ -46,22 +53,22 @@ export class Runner {
   async run(test: GoldenTest): Promise<Verdict> {
     const { update, timeout } = this.options;
     const pool = await this.pool;
-    const start = performance.now();
+    const start = Date.now();
     const captures: Capture[] = [];
     for (const args of test.runs) {
       const request: CaptureRequest = { folder: resolve(test.folder), args };
-      const signal = AbortSignal.timeout(timeout * 1000);
+      const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
       try {
-        captures.push(await pool.run(request, { signal }));
+        captures.push(await (pool ? pool.run(request, { signal }) : this.captureHere(request)));
       } catch (error) {
-        const summary = signal.aborted ? `took more than ${timeout} seconds` : `its process failed: ${error}`;
+        const summary = signal?.aborted ? `took more than ${timeout} seconds` : `its process failed: ${error}`;
         return { path: test.path, outcome: "failed", summary };
       }
     }
-    return { ...judge(test, captures, update), seconds: (performance.now() - start) / 1000 };
+    return { ...judge(test, captures, update), seconds: (Date.now() - start) / 1000 };
   }
 
   async close(): Promise<void> {
-    await (await this.pool).destroy();
+    await (await this.pool)?.destroy();
   }
 }

@@ -2,11 +2,16 @@
 import { join } from "node:path";
 import type { Workspace } from "../driver/workspace.ts";
 import type { Environment } from "../source/environment.ts";
+import { Interned } from "../source/maps.ts";
 import { Parser, type GrammarName } from "../syntax/parser.ts";
 import { DiskCache, noCache } from "./cache.ts";
 import { diskFiles } from "./files.ts";
 import { buildId, cacheFolder, packageRoot } from "./package.ts";
 import { loadParser } from "./parsers.ts";
+
+/** A process that runs many commands, as `acclower test` does, loads each of these once. */
+const caches = new Interned((folder: string) => new DiskCache(folder));
+const parsers = new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar)));
 
 export function diskEnvironment(): Environment {
   const folder = cacheFolder(buildId);
@@ -14,13 +19,12 @@ export function diskEnvironment(): Environment {
   const cached = folder !== undefined && /^[\da-f]+$/.test(buildId);
   return {
     files: diskFiles,
-    cache: cached ? new DiskCache(folder) : noCache,
+    cache: cached ? caches.of(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
     buildTime: /^\d+$/.test(epoch) ? new Date(Number(epoch) * 1000) : undefined,
   };
 }
 
 export function diskWorkspace(environment = diskEnvironment()): Workspace {
-  const parsers: Partial<Record<GrammarName, Parser>> = {};
-  return { environment, parser: (grammar) => (parsers[grammar] ??= new Parser(loadParser(packageRoot, grammar))) };
+  return { environment, parser: (grammar) => parsers.of(grammar) };
 }

@@ -1,30 +1,28 @@
 /** `acclower test`: golden-file tests. */
 import { Command, InvalidArgumentError } from "commander";
-import { availableParallelism } from "node:os";
-import { isatty } from "node:tty";
 import { findTests, GOLDEN } from "../../golden/find.ts";
 import { judgeOrphan, type Verdict } from "../../golden/judge.ts";
 import { renderJUnit, renderTotals, renderVerdict } from "../../golden/report.ts";
-import { Runner } from "../../golden/runner.ts";
+import { Runner, type Capturer } from "../../golden/runner.ts";
 import { writeFile } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { encode } from "../../source/text.ts";
 import { refuseOverwrite } from "../destination.ts";
-import { exitStatus, print } from "../output.ts";
+import { exitStatus, print, reachesTerminal } from "../output.ts";
 import { Progress } from "../progress.ts";
 
 interface Flags {
   readonly update?: boolean;
   readonly filter?: RegExp;
   readonly jobs?: number;
-  readonly timeout: number;
+  readonly timeout?: number;
   readonly junit?: string;
   readonly verbose?: boolean;
   readonly color?: boolean;
 }
 
 /** A process pays for its start only if it gets about this many tests. */
-const testsPerJob = 10;
+const testsPerJob = 50;
 
 function positive(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a positive integer.");
@@ -39,23 +37,27 @@ function pattern(text: string): RegExp {
   }
 }
 
-export function command(): Command {
+export function command(capture: Capturer): Command {
   return new Command("test")
     .description("compare what sources and .mlir files give with the golden files beside them")
     .argument("<path...>", "files and folders")
     .option("-u, --update", "record the golden files, and remove orphaned ones")
     .option("--filter <regex>", "run only the tests whose paths match", pattern)
-    .option("-j, --jobs <count>", "how many to run at once (default: one for each core)", positive)
-    .option("--timeout <seconds>", "the limit for one run", positive, 60)
+    .option("-j, --jobs <count>", "how many to run at once (default: up to one for each core)", positive)
+    .option("--timeout <seconds>", "fail a run that takes longer", positive)
     .option("--junit <file>", "write a JUnit XML report")
     .option("-v, --verbose", "list the tests that pass too")
     .option("--color", "use colour, even if the output is no terminal")
     .option("--no-color", "use no colour")
     .addHelpText("after", "\nExample:\n  acclower test fixtures --filter implicit-data")
-    .action(run);
+    .action((paths: string[], flags: Flags) => run(paths, flags, capture));
 }
 
-async function run(paths: string[], { update = false, filter, timeout, ...flags }: Flags): Promise<void> {
+async function run(
+  paths: string[],
+  { update = false, filter, timeout, ...flags }: Flags,
+  capture: Capturer,
+): Promise<void> {
   const suite = findTests(paths);
   const chosen = (path: string): boolean => filter?.test(path) ?? true;
   const tests = suite.tests.filter(({ path }) => chosen(path));
@@ -66,7 +68,7 @@ async function run(paths: string[], { update = false, filter, timeout, ...flags 
     tests.flatMap(({ path }) => [path, path + GOLDEN]),
   );
 
-  const colored = flags.color ?? (isatty(1) && process.stdout.hasColors());
+  const colored = flags.color ?? (reachesTerminal(1) && process.stdout.hasColors());
   const verdicts: Verdict[] = [];
   const progress = new Progress(tests.length + orphans.length, "tests");
   const report = (verdict: Verdict): void => {
@@ -74,8 +76,9 @@ async function run(paths: string[], { update = false, filter, timeout, ...flags 
     if (flags.verbose || verdict.outcome !== "passed") print(renderVerdict(verdict, colored));
     progress.show(tests.length + orphans.length - verdicts.length);
   };
-  const jobs = flags.jobs ?? Math.min(availableParallelism(), Math.ceil(tests.length / testsPerJob));
-  const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout });
+  const useful = Math.ceil(tests.length / testsPerJob);
+  const jobs = flags.jobs ?? (useful > 1 ? Math.min((await import("node:os")).availableParallelism(), useful) : 1);
+  const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout }, capture);
   try {
     await runner.runAll(tests, report);
   } finally {
