@@ -48,6 +48,8 @@ export interface Memory {
   redeclare?(builder: Builder, variable: Value, copy: Value): Value | undefined;
   /** Whether the language promises that what is written through this address is reached by no other name. */
   isUnaliased?(address: Value): boolean;
+  /** The name that this very value declares, unless another variable may share its storage. */
+  ownName?(value: Value): string | undefined;
   /** Whether this is the value of a pointer, where roles take it for a view of the variable that holds it. */
   isPointerValue?(value: Value): boolean;
 }

@@ -41,6 +41,8 @@ function isPointerValue({ type }: Pick<Value, "type">): boolean {
   return fir.isBox(type) && fir.unwrap(type).is(fir.PointerType);
 }
 
+const isEquivalenced = ({ type }: Value): boolean => type.is(fir.PointerType);
+
 export const firMemory: Memory = {
   toPointer,
 
@@ -111,7 +113,10 @@ export const firMemory: Memory = {
     return builder.value(hlfir.DeclareOp, { memref: data, shape, typeparams, uniq_name, fortran_attrs });
   },
 
+  ownName: ({ definingOp: op }) =>
+    op?.is(hlfir.DeclareOp) && !isEquivalenced(op.fields.memref) ? op.fields.uniq_name : undefined,
   isUnaliased(address) {
+    if (isEquivalenced(address)) return false;
     const flags = declarationOf(address)?.fields.fortran_attrs as readonly string[] | undefined;
     const holdsPointer = fir.isBoxAddress(address.type) && isPointerValue({ type: fir.unwrap(address.type) });
     return !isPointerValue(address) && !holdsPointer && !flags?.includes("target") && !flags?.includes("pointer");

@@ -22,22 +22,45 @@ export function makesCopy(op: Operation | undefined): op is acc.EntryOp {
   return copyOps.has(op?.definition);
 }
 
-/** The value that defines the variable which an address lies in, and the data ops on the way there. */
-export function trace(address: Value): { root: Value; whole: boolean; mappings: acc.EntryOp[] } {
+export interface Trace {
+  /** The value that defines the storage which an address lies in. */
+  readonly root: Value;
+  readonly variable: Identity;
+  /** Whether it is the address of all of that variable. */
+  readonly whole: boolean;
+  /** The data ops on the way to `root`. */
+  readonly mappings: readonly acc.EntryOp[];
+}
+
+export function trace(address: Value): Trace {
   const mappings: acc.EntryOp[] = [];
-  for (let whole = true; ;) {
-    const root = enclosingValues(address).at(-1)!;
-    whole &&= viewsOf(address).at(-1) === root;
+  let whole = true;
+  // A common block, or the tuple that an internal procedure is given, holds variables of their own.
+  let named: { variable: string; whole: boolean } | undefined;
+  let member: typeof named;
+  for (;;) {
+    const chain = enclosingValues(address);
+    for (const value of chain) {
+      const name = value.definingOp?.definition.roles.viewOf && memoryOf(value)?.ownName?.(value);
+      if (name) [named, member] = [{ variable: name, whole }, undefined];
+      if (value === chain.at(-1) || !value.definingOp!.definition.roles.partOf) continue;
+      whole = false;
+      member = named;
+    }
+    const root = chain.at(-1)!;
     const op = root.definingOp;
-    if (!acc.isEntryOp(op) || copyOps.has(op.definition)) return { root, whole, mappings };
-    mappings.push(op);
-    address = op.fields.var;
+    if (acc.isEntryOp(op) && !copyOps.has(op.definition)) {
+      mappings.push(op);
+      address = op.fields.var;
+      continue;
+    }
+    const symbol = addressedSymbol(op);
+    return { root, mappings, ...((symbol || !op) && member ? member : { variable: symbol ?? root, whole }) };
   }
 }
 
 export function variableOf(address: Value): Identity {
-  const { root } = trace(address);
-  return addressedSymbol(root.definingOp) ?? root;
+  return trace(address).variable;
 }
 
 /** Whether the language promises that nothing else names this memory. Undefined in a language that never does. */

@@ -22,12 +22,53 @@ contains
     integer, intent(in) :: pair(2)
     second_of = pair(2)
   end function
+
+  subroutine in_common(a, n, device)
+    integer :: a(80), n, i, low(40), high(40), both(80), apart(40), t, total
+    logical :: device
+    common /block/ low, high, apart, t, total
+    equivalence(both(1), low(1))
+    both = a
+    total = 0
+    !$acc kernels if(device) copy(/block/)
+    do i = 1, n
+      high(i) = both(39 + i) + 1
+    end do
+    do i = 1, n
+      t = low(n + 1 - i)
+      apart(i) = t
+      total = total + t
+    end do
+    !$acc end kernels
+    a = [high(:38) + apart(:38), low, t, total]
+  end subroutine
+
+  subroutine through_host(a, n, device)
+    integer :: a(80), n, i, work(n), first(41), second(40)
+    logical :: device
+    equivalence(first(2), second(1))
+    work = a(:n)
+    first = a(:41)
+    call shift
+    a = [work, second]
+  contains
+    subroutine shift
+      !$acc kernels if(device)
+      do i = 1, n
+        second(i) = first(i) + 1
+      end do
+      do i = 2, n
+        work(i) = work(i - 1) + a(i)
+      end do
+      !$acc end kernels
+    end subroutine
+  end subroutine
 end module
 
 program scheduling
   use tables
   implicit none
-  integer, parameter :: cases = 38
+  integer, parameter :: cases = 40
   type :: holder
     integer, pointer :: p(:)
     integer :: own(80)
@@ -371,6 +412,10 @@ contains
         end block
       end do
       !$acc end kernels
+    case (39)
+      call in_common(first, n, device)
+    case (40)
+      call through_host(first, n, device)
     end select
     !$acc end data
     !$acc end data
