@@ -14,7 +14,7 @@ const IGNORE = /(?:\/\/|\/\*|!).*?\bacclower-ignore\b(?:\(([^)]*)\))?/;
 
 function isIgnored({ rule, site, trail }: ResolvedDiagnostic): boolean {
   return [site, ...trail.map((note) => note.site)].some((each) => {
-    const comment = each && IGNORE.exec(each.lineText);
+    const comment = each?.lineText.includes("acclower-ignore") && IGNORE.exec(each.lineText);
     return comment && (comment[1] === undefined || comment[1].split(",").some((name) => name.trim() === rule));
   });
 }

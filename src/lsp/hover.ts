@@ -109,7 +109,7 @@ async function describeDirective(
     : `\`${name}\` (OpenACC ${section}): ${summary}`;
   if (appliesTo === "procedure") return [meaning];
 
-  const { diagnostics } = await project.run(input, remarksJob, { device });
+  const { diagnostics } = await project.run(input, remarksJob, { device, policy: project.options });
   const here = diagnostics.filter(
     ({ severity, site }) =>
       severity === "remark" &&

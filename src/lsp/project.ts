@@ -31,7 +31,7 @@ export class Project {
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly options: CheckOptions,
+    readonly options: CheckOptions,
     private readonly publish: (diagnostics: readonly ResolvedDiagnostic[]) => void,
   ) {
     this.files = new Overlay(workspace.environment.files);

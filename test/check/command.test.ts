@@ -192,6 +192,7 @@ end
       2,
     ]);
   }
+  expect(acclower(["remarks", "--disable", "default-none", "a.f90"], { cwd }).stdout).toContain("implicit copy(b)");
   expect(acclower(["run", "-O0", "--disable", "default-none", "a.f90"], { cwd })).toEqual({
     status: 0,
     stdout: " 12  8\n",

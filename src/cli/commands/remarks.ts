@@ -8,6 +8,7 @@ import { renderDiagnostic } from "../../source/render.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
 import { runJobs } from "../jobs/run.ts";
 import { print, printDiagnostics } from "../output.ts";
+import { policyOf, withPolicy } from "../policy-options.ts";
 import { deviceTypeOption, ProgramCommand } from "../program-command.ts";
 
 interface Options {
@@ -22,14 +23,15 @@ function briefly(remark: ResolvedDiagnostic): string {
 
 export function command(): Command {
   const remarks = new ProgramCommand("remarks").withPaths();
-  return remarks
+  return withPolicy(remarks)
     .description("say by line what is copied, what is private, and how loops are scheduled")
     .addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"))
     .addOption(deviceTypeOption("the device to decide for").default("nvidia"))
     .addHelpText("after", "\nExample:\n  acclower remarks jacobi.f90 --device-type multicore")
     .action(async (paths: string[], { format, deviceType: device }: Options) => {
+      const policy = policyOf(remarks);
       const files: CheckedFile[] = [];
-      await runJobs(await remarks.programInputs(paths), "remarks", { device }, ({ diagnostics }, input) =>
+      await runJobs(await remarks.programInputs(paths), "remarks", { device, policy }, ({ diagnostics }, input) =>
         files.push({ input, diagnostics }),
       );
       const all = inOrder(
@@ -37,7 +39,7 @@ export function command(): Command {
         files,
       );
       const found = all.filter(({ severity }) => severity === "remark");
-      printDiagnostics(applyPolicy(all, {}).filter(({ severity }) => severity === "error"));
+      printDiagnostics(applyPolicy(all, policy).filter(({ severity }) => severity === "error"));
       print(format === "json" ? formatJson(found) : found.map(briefly).join(""));
     });
 }

@@ -34,10 +34,26 @@ interface Layout {
 
 const gangLabels = { num: "Num", dim: "Dim", static: "Static" } as const;
 
-/** Of things that each name a device, those for `device`: its own, or else those for `*`, or else the defaults. */
-export function selectFor<T>(items: readonly T[], device: DeviceType, deviceOf: (item: T) => DeviceType): T[] {
-  for (const wanted of [device, "star", "none"]) {
-    const found = items.filter((item) => deviceOf(item) === wanted);
+const DEVICE_LIST = /DeviceType$|Only$|^(?:seq|independent|auto_|gang|worker|vector)$/;
+
+function namesDevice(fields: Fields, device: DeviceType): boolean {
+  return Object.entries(fields).some(
+    ([name, list]) => Array.isArray(list) && DEVICE_LIST.test(name) && list.includes(device),
+  );
+}
+
+/**
+ * Of the values of one of an op's clauses, those for `device`: its own; or those for `*`, unless some clause of the op
+ * names it; or else the defaults (OpenACC 2.4).
+ */
+export function selectFor<T extends { readonly device: DeviceType }>(
+  fields: Fields,
+  items: readonly T[],
+  device: DeviceType,
+): T[] {
+  const forOthers = items.some((item) => item.device === "star") && (device === "none" || !namesDevice(fields, device));
+  for (const wanted of forOthers ? [device, "star", "none"] : [device, "none"]) {
+    const found = items.filter((item) => item.device === wanted);
     if (found.length > 0) return found;
   }
   return [];
@@ -94,7 +110,7 @@ export class PerDevice implements CustomSyntax<Fields> {
 
   /** The groups that apply on a device. */
   readFor(fields: Fields, device: DeviceType): Group[] {
-    return selectFor(this.read(fields), device, (group) => group.device);
+    return selectFor(fields, this.read(fields), device);
   }
 
   write(groups: readonly Group[]): Record<string, unknown> {

@@ -10,6 +10,7 @@ import { executables } from "./executable.ts";
 import { emitImplicitLoop, emitLoop } from "./loop.ts";
 import type { AccModule } from "./module.ts";
 import type { AtomicAccess, LoopNest, SourceEmitter } from "./source.ts";
+import { withStarSettled } from "./star.ts";
 
 export { enterDeclared, exitDeclared } from "./declare.ts";
 export { AccModule } from "./module.ts";
@@ -66,7 +67,7 @@ export class AccEmitter<E> {
   }
 
   private clauses(directive: Directive<E>): ClauseEmitter<E> {
-    return new ClauseEmitter(this.module, this.source, directive);
+    return new ClauseEmitter(this.module, this.source, withStarSettled(directive));
   }
 
   private inCompute(clauses: ClauseEmitter<E>, combined: boolean, emitBody: () => void): void {

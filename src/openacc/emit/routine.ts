@@ -3,6 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import type { InitialOf } from "../../ir/definition.ts";
 import type { Directive } from "../model.ts";
+import { withStarSettled } from "./star.ts";
 
 type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
 
@@ -12,7 +13,7 @@ export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: 
   const addLevel = (level: string, device: DeviceType): void => {
     fields[level] = [...((fields[level] as DeviceType[] | undefined) ?? []), device];
   };
-  for (const { name, devices, arguments: given } of directive.clauses) {
+  for (const { name, devices, arguments: given } of withStarSettled(directive).clauses) {
     const [argument] = given;
     for (const device of name === "device_type" ? [] : devices) {
       if (name === "nohost") fields.nohost = true;

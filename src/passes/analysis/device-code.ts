@@ -40,8 +40,9 @@ export function routinesOf(procedure: Operation, symbols: ReadonlyMap<string, Op
 
 /** The symbol that a device calls in place of a function with these routines, if `bind` gives one. */
 export function boundName(routines: readonly Routine[], device: DeviceType): string | undefined {
-  const binds = routines.flatMap(({ fields }) =>
-    ["bindIdName", "bindStrName"].flatMap((field) => acc.withDevices<string>(fields, field)),
-  );
-  return acc.selectFor(binds, device, (bind) => bind.device)[0]?.value;
+  const binds = routines.flatMap(({ fields }) => {
+    const names = ["bindIdName", "bindStrName"].flatMap((field) => acc.withDevices<string>(fields, field));
+    return acc.selectFor(fields, names, device);
+  });
+  return binds[0]?.value;
 }

@@ -36,7 +36,7 @@ export class Levels {
   modeOf({ fields }: Loop): Mode {
     const modes = Object.entries({ seq: fields.seq, independent: fields.independent, auto: fields.auto_ });
     const stated = modes.flatMap(([mode, devices = []]) => devices.map((device) => ({ mode: mode as Mode, device })));
-    return acc.selectFor(stated, this.device, ({ device }) => device)[0]?.mode ?? "auto";
+    return acc.selectFor(fields, stated, this.device)[0]?.mode ?? "auto";
   }
 
   /** The argument of a loop's clause for a level, or of its `gang` clause with this label. */
@@ -55,7 +55,7 @@ export class Levels {
 
   /** How many of a loop's levels form one iteration space. A loop with no directive says so of all that it has. */
   collapsedOf({ fields }: Loop): number {
-    const [stated] = acc.selectFor(acc.withDevices<number>(fields, "collapse"), this.device, ({ device }) => device);
+    const [stated] = acc.selectFor(fields, acc.withDevices<number>(fields, "collapse"), this.device);
     return Math.min(
       stated?.value ?? (fields.collapse || fields.tileOperands.length > 0 ? 1 : Infinity),
       fields.step.length,
@@ -65,16 +65,21 @@ export class Levels {
   routineLevel(procedure: Operation): ParLevel {
     const specialized = procedure.attributes?.get(acc.SPECIALIZED_ROUTINE)?.as(acc.SpecializedRoutineAttr);
     if (specialized) return specialized.level;
-    const stated = routinesOf(procedure, this.symbols).flatMap(({ fields }) => [
-      ...acc.withDevices<number>(fields, "gangDim").map(({ value, device }) => ({ level: `gang_dim${value}`, device })),
-      ...Object.entries({
-        gang_dim1: fields.gang,
-        worker: fields.worker,
-        vector: fields.vector,
-        seq: fields.seq,
-      }).flatMap(([level, devices = []]) => devices.map((device) => ({ level, device }))),
-    ]);
-    return (acc.selectFor(stated, this.device, ({ device }) => device)[0]?.level as ParLevel | undefined) ?? "seq";
+    const stated = routinesOf(procedure, this.symbols).flatMap(({ fields }) => {
+      const levels = [
+        ...acc
+          .withDevices<number>(fields, "gangDim")
+          .map(({ value, device }) => ({ level: `gang_dim${value}`, device })),
+        ...Object.entries({
+          gang_dim1: fields.gang,
+          worker: fields.worker,
+          vector: fields.vector,
+          seq: fields.seq,
+        }).flatMap(([level, devices = []]) => devices.map((device) => ({ level, device }))),
+      ];
+      return acc.selectFor(fields, levels, this.device);
+    });
+    return (stated[0]?.level as ParLevel | undefined) ?? "seq";
   }
 
   routineRank(procedure: Operation): number {
