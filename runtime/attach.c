@@ -62,7 +62,30 @@ typedef struct {
   Direction direction;
   Queue *queue;
   size_t total;
+  /* Runs of one size, evenly spaced, that are yet to be copied. */
+  Range first;
+  size_t count, pitch;
 } Transfer;
+
+static void flush(Transfer *transfer) {
+  const Driver *driver = transfer->device->driver;
+  char *here = transfer->first.begin, *there = device_address(transfer->mapping, here);
+  char *to = transfer->direction == TO_DEVICE ? there : here, *from = transfer->direction == TO_DEVICE ? here : there;
+  size_t size = transfer->first.size, count = transfer->count, pitch = transfer->pitch;
+  transfer->total += size * count;
+  transfer->count = 0;
+  if (count > 1 && driver->copy_rows) return driver->copy_rows(to, from, size, count, pitch, transfer->queue);
+  for (size_t row = 0; row < count; row++) driver->copy(to + row * pitch, from + row * pitch, size, transfer->direction, transfer->queue);
+}
+
+static void add_run(Transfer *transfer, Range run) {
+  ptrdiff_t distance = (uintptr_t)run.begin - (uintptr_t)transfer->first.begin;
+  if (transfer->count == 1) transfer->pitch = distance;
+  bool continues = run.size == transfer->first.size && distance >= (ptrdiff_t)run.size && transfer->pitch <= INT32_MAX &&
+                   (size_t)distance == transfer->count * transfer->pitch;
+  if (!continues) flush(transfer);
+  if (transfer->count++ == 0) transfer->first = run;
+}
 
 static void copy_run(Range run, void *context) {
   Transfer *transfer = context;
@@ -73,16 +96,14 @@ static void copy_run(Range run, void *context) {
     if (after < end) copy_run((Range){after, end - after}, context);
     return;
   }
-  char *there = device_address(transfer->mapping, run.begin);
-  bool up = transfer->direction == TO_DEVICE;
-  transfer->device->driver->copy(up ? there : run.begin, up ? run.begin : there, run.size, transfer->direction, transfer->queue);
-  transfer->total += run.size;
+  add_run(transfer, run);
 }
 
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue) {
   if (direction == TO_HOST && __acc_is_constant(operand->hull.begin)) return;
-  Transfer transfer = {device, mapping, direction, queue, 0};
+  Transfer transfer = {.device = device, .mapping = mapping, .direction = direction, .queue = queue};
   __acc_for_each_run(operand, copy_run, &transfer);
+  flush(&transfer);
   __acc_trace("%s '%.*s', %zu bytes%s", direction == TO_DEVICE ? "upload" : "download", VARIABLE(operand->name),
               transfer.total, queue ? ", queued" : "");
 }

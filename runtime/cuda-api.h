@@ -19,7 +19,18 @@ enum {
   CUDA_JIT_ERROR_LOG = 5,
   CUDA_JIT_ERROR_LOG_SIZE = 6,
   CUDA_INPUT_PTX = 1,
+  CUDA_MEMORY_UNIFIED = 4,
 };
+
+typedef struct {
+  struct {
+    size_t x, y;
+    int memory_type;
+    const void *host, *address, *array;
+    size_t pitch;
+  } from, to;
+  size_t width, height;
+} CudaRows;
 
 /* Each is a name, the suffix of its current version, and its parameters. All return a status. */
 #define CUDA_FUNCTIONS(X)                                                                      \
@@ -50,6 +61,7 @@ enum {
   X(cuMemAllocAsync, "", void **, size_t, Handle)                                              \
   X(cuMemFreeAsync, "", void *, Handle)                                                        \
   X(cuMemcpyAsync, "", void *, const void *, size_t, Handle)                                   \
+  X(cuMemcpy2DAsync, "_v2", const CudaRows *, Handle)                                          \
   X(cuMemcpyHtoD, "_v2", void *, const void *, size_t)                                         \
   X(cuMemcpyDtoH, "_v2", void *, const void *, size_t)                                         \
   X(cuMemsetD8Async, "", void *, unsigned char, size_t, Handle)                                \

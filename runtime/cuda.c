@@ -183,6 +183,14 @@ static void copy(void *to, const void *from, size_t size, Direction direction, Q
   else CUDA(cuMemcpyAsync, to, from, size, NULL), finish();
 }
 
+static void copy_rows(void *to, const void *from, size_t size, size_t count, size_t pitch, Queue *queue) {
+  CudaRows rows = {.from = {.memory_type = CUDA_MEMORY_UNIFIED, .address = from, .pitch = pitch}, .width = size, .height = count};
+  rows.to = rows.from;
+  rows.to.address = to;
+  CUDA(cuMemcpy2DAsync, &rows, stream_of(queue));
+  if (!queue) finish();
+}
+
 /* The driver stages ordinary host memory before it returns. */
 static void write_now(void *to, const void *from, size_t size, Queue *queue) { copy(to, from, size, TO_DEVICE, queue); }
 
@@ -298,6 +306,7 @@ const Driver __acc_cuda_driver = {
     .foreign_pointer = foreign_pointer,
     .global_address = global_address,
     .copy = copy,
+    .copy_rows = copy_rows,
     .write = write_now,
     .clear = clear,
     .create_queue = create_queue,

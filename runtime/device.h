@@ -33,6 +33,8 @@ typedef struct {
   void *(*foreign_pointer)(void *pointer, const char *name);
   void *(*global_address)(void *symbol);
   void (*copy)(void *to, const void *from, size_t size, Direction direction, Queue *queue);
+  /* Between host and device: `count` rows of `size` bytes, whose starts are `pitch` apart on both sides. It is optional. */
+  void (*copy_rows)(void *to, const void *from, size_t size, size_t count, size_t pitch, Queue *queue);
   /* A copy to the device whose source may change as soon as the call returns. */
   void (*write)(void *to, const void *from, size_t size, Queue *queue);
   void (*clear)(void *memory, size_t size, Queue *queue);

@@ -9,7 +9,7 @@ import { Cloner } from "../../ir/clone.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { holderOf, usageOf } from "../analysis/pointers.ts";
-import { enclosingValues, isDescriptorAddress, shapeOf, variableName } from "../analysis/variables.ts";
+import { enclosingValues, isDescriptorAddress, onlyRead, shapeOf, variableName } from "../analysis/variables.ts";
 import { visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
@@ -26,7 +26,7 @@ export const implicitMembers = definePass("acc-implicit-members", {
     for (const construct of computeConstructs(module)) {
       const before = Builder.before(construct);
       for (const member of membersUsedIn(construct))
-        addClause(construct, hostAddressOf(before, member), nameOf(member));
+        addClause(construct, hostAddressOf(before, member), nameOf(member), !onlyRead(member.uses));
     }
   },
 });
@@ -36,6 +36,8 @@ interface Member {
   readonly entry: EntryOp;
   readonly path: readonly Operation[];
   readonly key: string;
+  /** Of the pointer or descriptor that it holds. */
+  uses: readonly Use[];
 }
 
 function nameOf({ entry, path }: Member): string {
@@ -56,7 +58,7 @@ function memberAt(address: Value, entries: ReadonlyMap<Value, number>): Member |
   };
   if (!path.some(({ definition }) => definition.roles.partOf) || !path.every(isKnown)) return undefined;
   if (!memoryOf(root) || memoryOf(root)!.mayBeAbsent?.(entry.fields.var)) return undefined;
-  return { entry, path, key: `${entries.get(root)} ${path.map(shapeOf).join()}` };
+  return { entry, path, uses: [], key: `${entries.get(root)} ${path.map(shapeOf).join()}` };
 }
 
 function membersUsedIn(construct: ComputeOp): Member[] {
@@ -67,7 +69,10 @@ function membersUsedIn(construct: ComputeOp): Member[] {
   construct.walk((op) => {
     const holder = holderOf(op);
     const member = holder && memberAt(holder, entries);
-    if (member && usageOf(op.result.uses).followed) members.set(member.key, member);
+    if (member && usageOf(op.result.uses).followed) {
+      member.uses = [...(members.get(member.key)?.uses ?? []), ...op.result.uses];
+      members.set(member.key, member);
+    }
     for (const result of op.results) {
       if (isDescriptorAddress(result) && !result.uses.every(isKept)) changed.add(memberAt(result, entries)?.key);
     }
@@ -90,10 +95,14 @@ function hostAddressOf(builder: Builder, { entry, path }: Member): Value {
 }
 
 /** A pointer may point anywhere, so its target is never copied. */
-function addClause(construct: ComputeOp, holder: Value, name: string): void {
+function addClause(construct: ComputeOp, holder: Value, name: string, isWritten: boolean): void {
   const copies = memoryOf(holder)!.isAllocatable?.(holder) && visibleDefault(construct) !== "present";
   const varType = hostOf(holder.type)!.variableType(holder) ?? asVarType(holder.type);
-  const shared = { name, implicit: true, dataClause: copies ? "acc_copy" : "acc_attach" } as const;
+  const shared = {
+    name,
+    implicit: true,
+    dataClause: copies ? (isWritten ? "acc_copy" : "acc_copyin") : "acc_attach",
+  } as const;
   const entry = Builder.before(construct).create(acc.entryOps[copies ? "copyin" : "attach"], {
     ...shared,
     var: holder,
@@ -102,6 +111,6 @@ function addClause(construct: ComputeOp, holder: Value, name: string): void {
   entry.setAttribute(UNNAMED_MEMBER, unit);
   appendOperands(construct, "dataClauseOperands", [entry.result]);
   const after = Builder.after(construct);
-  if (copies) after.create(acc.exitOps.copyout, { ...shared, accVar: entry.result, var: holder, varType });
-  else after.create(acc.exitOps.detach, { ...shared, accVar: entry.result });
+  if (copies && isWritten) after.create(acc.exitOps.copyout, { ...shared, accVar: entry.result, var: holder, varType });
+  else after.create(acc.exitOps[copies ? "delete" : "detach"], { ...shared, accVar: entry.result });
 }
