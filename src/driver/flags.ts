@@ -157,7 +157,7 @@ const neutralNames = `
   -fno-omit-frame-pointer -fsigned-char -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
   -fno-stack-protector -fpermissive -frecursive -fbacktrace -fimplicit-none -fallow-argument-mismatch -fstack-arrays
   -fpreprocessed -fno-range-check -fcray-pointer -fdollar-ok -fallow-invalid-boz -funderscoring -fno-backslash
-  -frecord-marker=4`;
+  -frecord-marker=4 --restrict -restrict`;
 
 const neutralPrefixes = `
   -W -O -g -flto -finline -fno-inline -fdiagnostics- -fcolor- -fmessage-length= -fmax-errors= -ferror-limit=

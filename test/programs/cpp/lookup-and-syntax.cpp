@@ -47,6 +47,14 @@ int main() {
   fill(4);
   EXPECT(squares[4] == 16);
 
+  int found = 0;
+  [&](auto wanted) {
+    found = [](int found) { return found + 1; }(wanted);
+    for (int found : {found}) wanted += found;
+    found += wanted;
+  }(1);
+  EXPECT(found == 5);
+
   Real number;
   number += 2, number++;
   Derived derived;

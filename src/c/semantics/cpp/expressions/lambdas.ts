@@ -151,21 +151,49 @@ function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope
   }
 }
 
+const SCOPES =
+  /^(?:compound_statement|lambda_expression|catch_clause|for_range_loop|(?:for|if|while|switch)_statement)$/;
+
+/** The names that a lambda uses and does not declare, each with a use. */
+function freeNames(sema: Sema, lambda: SyntaxNode): Map<string, SyntaxNode> {
+  const free = new Map<string, SyntaxNode>();
+  /** Where the scope of each name's declarations ends. */
+  const declaredUntil = new Map<string, number>();
+  const use = (name: string, at: SyntaxNode): unknown =>
+    at.start < (declaredUntil.get(name) ?? 0) || free.set(name, at);
+  const pending = [bodyOf(sema, lambda.field("body")!), lambda.field("declarator")].flatMap((node) =>
+    node ? { node, end: lambda.end } : [],
+  );
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, end } = next;
+    const declares =
+      node.kind === "binding_list"
+        ? node.children
+        : node.kind === "identifier" && node.role === "declarator"
+          ? [node]
+          : undefined;
+    if (node.kind === "pragma") for (const word of node.text.match(/\w+/g)!) use(word, node);
+    else if (declares)
+      for (const { text } of declares) declaredUntil.set(text, Math.max(end, declaredUntil.get(text) ?? 0));
+    else if (node.kind === "this" || (node.kind === "identifier" && node.role !== "field")) use(node.text, node);
+    else {
+      // A range is outside the scope of its element.
+      const children =
+        node.kind === "for_range_loop" ? ["range", "element", "body"].map((role) => node.field(role)!) : node.children;
+      for (const child of children.toReversed())
+        pending.push({ node: child, end: SCOPES.test(node.kind) ? node.end : end });
+    }
+  }
+  return free;
+}
+
 /** A generic lambda's body is analysed later, so what its names mean is settled now, and all that it may use is captured. */
 function captureAhead(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
-  const [used, declared] = [new Map<string, SyntaxNode>(), new Set<string>()];
-  const pending = [node.field("declarator")!, bodyOf(sema, node.field("body")!)].filter((part) => part !== undefined);
-  for (let part = pending.pop(); part; part = pending.pop()) {
-    if (part.kind === "pragma") for (const word of part.text.match(/\w+/g)!) used.set(word, part);
-    else if (part.role === "declarator" && part.kind === "identifier") declared.add(part.text);
-    else if (part.kind === "this" || (part.kind === "identifier" && part.role !== "field")) used.set(part.text, part);
-    else pending.push(...part.children);
-  }
   const self = lookUp(sema.scope, "this");
-  for (const [name, span] of used) {
+  for (const [name, span] of freeNames(sema, node)) {
     const entity = scope.own(name) ?? lookUp(sema.scope, name);
     if (entity && entity.kind !== "overloads") scope.set(name, entity);
-    if (!closure.implicit || declared.has(name)) continue;
+    if (!closure.implicit) continue;
     const member =
       entity?.kind === "field" ||
       (entity?.kind === "overloads" &&
