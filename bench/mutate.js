@@ -87,9 +87,9 @@ async function trySources(files, cwd, seed) {
     const readable = compiled.filter((file) => (languageOf(file) === "fortran") === (tool === "fir-opt"));
     await verify(tool, readable, cwd);
   }
-  const lowered = compiled
-    .filter((file) => /\bacc\./.test(readFileSync(outputOf(file, cwd), "latin1")))
-    .slice(0, options.lower);
+  const offloading = compiled.filter((file) => /\bacc\./.test(readFileSync(outputOf(file, cwd), "latin1")));
+  if (offloading.length > 0) await survive(["remarks"], offloading, cwd);
+  const lowered = offloading.slice(0, options.lower);
   const lower = ["compile", "--emit", "llvm", "--device", devices[seed % devices.length], "-J", "out/modules"];
   if (lowered.length > 0) await survive([...lower, "--out-dir", "out"], lowered, cwd);
   counts.compiled += compiled.length;

@@ -21,12 +21,14 @@ function inputsIn(path) {
   }));
 }
 
-/** The generic form reaches the verifier with ops that no custom form can spell. */
-async function genericForms(modules) {
+/** The valid modules, each also in generic form, which can spell ops that no custom form can. */
+async function inBothForms(modules) {
   const input = modules.map(({ text }) => `${text}\n`).join(separator);
   const command = [...acclower, "opt", "--split-input-file", "--mlir-print-op-generic"];
   const { stdout } = await execute(command, { encoding: "latin1" }, Buffer.from(input, "latin1"));
-  return stdout.split(separator).map((text) => ({ name: "generic.mlir", text }));
+  return stdout
+    .split(separator)
+    .flatMap((text, index) => (text ? [modules[index], { name: `generic-${modules[index].name}`, text }] : []));
 }
 
 /** Those whose paths match, without their lines of comments. */
@@ -36,7 +38,7 @@ export async function originalsMatching(pattern) {
     .filter((path) => pattern.test(path))
     .flatMap(inputsIn);
   const modules = inputs.filter(({ name }) => !languageOf(name));
-  return [...inputs, ...(await genericForms(modules))]
+  return [...inputs.filter(({ name }) => languageOf(name)), ...(await inBothForms(modules))]
     .map(({ name, text }) => ({ name, text: text.replace(/^[ \t]*(?:\/\/|!) .*\n/gm, "") }))
     .filter(({ text }) => /\w/.test(text));
 }
