@@ -1,5 +1,6 @@
 /** The C and C++ front end. */
-import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
+import { unitViews, type FrontEndContext, type Unit } from "../openacc/front-end.ts";
+import { inferredLevels } from "../openacc/routines/index.ts";
 import { preprocess } from "../preprocess/index.ts";
 import type { SourceFile } from "../source/text.ts";
 import { emitUnit } from "./emit/index.ts";
@@ -15,7 +16,10 @@ export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
   const model = analyseUnit(preprocess(file, context), context);
   return {
     model,
-    outline: () => outlineUnit(model),
-    emit: () => emitUnit(model, context),
+    ...unitViews(
+      () => outlineUnit(model),
+      inferredLevels,
+      (levels) => emitUnit(model, context, levels),
+    ),
   };
 }

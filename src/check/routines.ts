@@ -1,5 +1,5 @@
 /** What each routine of a program resolves to on each device. */
-import { GANG, levelName, type LevelName } from "../openacc/levels.ts";
+import { gangDimension, levelName, type LevelName } from "../openacc/levels.ts";
 import { isNohost, onDevice, settingOf, type DeviceOrStar, type Routine } from "../openacc/routines/settings.ts";
 import { append } from "../source/maps.ts";
 import type { Site } from "../source/resolved.ts";
@@ -59,7 +59,7 @@ export function resolveRoutine({ name, directives }: ProgramRoutine, device: Dev
   return {
     name,
     level: level === undefined ? null : levelName(level),
-    gangDim: level !== undefined && level >= GANG ? level - GANG + 1 : null,
+    gangDim: level === undefined ? null : (gangDimension(level) ?? null),
     bind: bind?.name ?? null,
     nohost: isNohost(directives),
     implicit: form === "implicit",

@@ -1,6 +1,5 @@
 /** The Fortran front end. */
-import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
-import type { Outline } from "../openacc/outline.ts";
+import { unitViews, type FrontEndContext, type Unit } from "../openacc/front-end.ts";
 import { routineNames } from "../openacc/routines/index.ts";
 import type { SourceFile } from "../source/text.ts";
 import { emitUnit } from "./emit/index.ts";
@@ -15,18 +14,14 @@ export { scanModules } from "./modules/scan.ts";
 
 export function analyseFortran(file: SourceFile, context: FrontEndContext): Unit & { readonly program: Program } {
   const program = analyseProgram(file, context);
-  let kept: Outline | undefined;
-  const outline = (): Outline => (kept ??= outlineProgram(program, file, context.options.fixedForm === true));
   return {
     program,
-    outline,
     moduleFiles: () =>
       program.units.filter(isModule).map((unit) => ({ name: `${moduleKey(unit.syntax)}.mod`, text: moduleText(unit) })),
-    emit() {
-      const routines = routineNames(outline());
-      // The module needs the memory.
-      kept = undefined;
-      return emitUnit(program, context, (procedure) => routines.has(linkNameOf(procedure)));
-    },
+    ...unitViews(
+      () => outlineProgram(program, file, context.options.fixedForm === true),
+      routineNames,
+      (routines) => emitUnit(program, context, (procedure) => routines.has(linkNameOf(procedure))),
+    ),
   };
 }

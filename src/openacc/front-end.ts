@@ -30,3 +30,21 @@ export interface Unit {
   /** Fortran only. */
   moduleFiles?(): readonly ModuleFile[];
 }
+
+/** A unit's two views. The outline is made once, and let go before the module is, which needs the memory. */
+export function unitViews<Decided>(
+  makeOutline: () => Outline,
+  decide: (outline: Outline) => Decided,
+  emit: (decided: Decided) => Operation,
+): Pick<Unit, "outline" | "emit"> {
+  let kept: Outline | undefined;
+  const outline = (): Outline => (kept ??= makeOutline());
+  return {
+    outline,
+    emit() {
+      const decided = decide(outline());
+      kept = undefined;
+      return emit(decided);
+    },
+  };
+}

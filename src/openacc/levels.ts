@@ -23,9 +23,14 @@ export function levelName(level: Level): LevelName {
   return names[Math.min(level, GANG)];
 }
 
+/** Undefined below `gang`. */
+export function gangDimension(level: Level): number | undefined {
+  return level >= GANG ? level - GANG + 1 : undefined;
+}
+
 /** As the clause is written. */
 export function describeLevel(level: Level): string {
-  return level > GANG ? `gang(dim:${level - GANG + 1})` : levelName(level);
+  return level > GANG ? `gang(dim:${gangDimension(level)})` : levelName(level);
 }
 
 /** The gang, worker and vector clauses that a device gets, highest first. */

@@ -3,6 +3,7 @@ import { hostTriple } from "../../dialects/llvm/index.ts";
 import { boolAttr, StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
+import type { Level } from "../../openacc/levels.ts";
 import { InputError } from "../../source/diagnostic.ts";
 import { spanText } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
@@ -51,7 +52,12 @@ function reporting(unit: UnitEmitter, emit: () => void): void {
   }
 }
 
-export function emitUnit(model: TranslationUnit, { diagnostics }: Pick<FrontEndContext, "diagnostics">): Operation {
+/** `levels` are those that lambdas take from the loops in them. */
+export function emitUnit(
+  model: TranslationUnit,
+  { diagnostics }: Pick<FrontEndContext, "diagnostics">,
+  levels: ReadonlyMap<string, Level>,
+): Operation {
   const unit = new UnitEmitter(model, diagnostics);
   const { module, acc } = unit;
   module.setAttribute("cir.triple", StringAttr.get(hostTriple));
@@ -63,6 +69,7 @@ export function emitUnit(model: TranslationUnit, { diagnostics }: Pick<FrontEndC
   for (const { directive, target } of model.routines) {
     if (target) acc.routine(directive, unit.symbolOp(target), symbolNamedBy);
   }
+  acc.implicitRoutines(levels);
   for (const directive of model.directives) {
     reporting(unit, () =>
       acc.declareGlobals(directive, (builder) => sourceEmitter(new FunctionEmitter(unit, builder))),

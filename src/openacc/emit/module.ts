@@ -5,11 +5,13 @@ import { Builder } from "../../ir/builder.ts";
 import { nameOf } from "../../ir/module.ts";
 import { Block, Region, type Operation } from "../../ir/operation.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { decode } from "../../source/text.ts";
+import type { Level } from "../levels.ts";
 import type { Argument, Clause, Directive } from "../model.ts";
 import { dataClauseOf, hasExit, type ActionName } from "./data.ts";
 import { enterDeclared, exitDeclared, markDeclared } from "./declare.ts";
 import { Recipes } from "./recipes.ts";
-import { routineFields } from "./routine.ts";
+import { implicitRoutineFields, routineFields, type RoutineFields } from "./routine.ts";
 import type { SourceEmitter } from "./source.ts";
 
 export class AccModule {
@@ -33,8 +35,20 @@ export class AccModule {
   routine<E>(directive: Directive<E>, func: Operation, symbolOf: (procedure: E) => string): void {
     const builder = directive.target ? new Builder(this.namedRoutines) : Builder.after(func);
     builder.location = directive.span;
+    this.addRoutine(builder, func, routineFields(directive, symbolOf));
+  }
+
+  /** Gives each function the implicit `routine` that `levels` has for its name, if any. */
+  implicitRoutines(levels: ReadonlyMap<string, Level>): void {
+    for (const func of levels.size > 0 ? this.module.body.ops : []) {
+      const level = levels.get(decode(nameOf(func) ?? ""));
+      if (level !== undefined) this.addRoutine(Builder.after(func), func, implicitRoutineFields(level));
+    }
+  }
+
+  private addRoutine(builder: Builder, func: Operation, fields: RoutineFields): void {
     const sym_name = `acc_routine_${this.routineCount++}`;
-    builder.create(acc.RoutineOp, { sym_name, func_name: [nameOf(func)!], ...routineFields(directive, symbolOf) });
+    builder.create(acc.RoutineOp, { sym_name, func_name: [nameOf(func)!], ...fields });
     const earlier = func.attributes?.get(acc.ROUTINE_INFO)?.as(acc.RoutineInfoAttr) ?? [];
     func.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([...earlier, sym_name]));
   }

@@ -2,10 +2,11 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import type { InitialOf } from "../../ir/definition.ts";
+import { GANG, gangDimension, levelName, type Level } from "../levels.ts";
 import type { Directive } from "../model.ts";
 import { withStarSettled } from "./star.ts";
 
-type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
+export type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
 
 /** `symbolOf` gives the symbol of a procedure that `bind` names. */
 export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
@@ -24,4 +25,9 @@ export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: 
     }
   }
   return fields;
+}
+
+export function implicitRoutineFields(level: Level): RoutineFields {
+  if (level > GANG) return { implicit: true, gangDim: [gangDimension(level)!], gangDimDeviceType: ["none"] };
+  return { implicit: true, [levelName(level)]: ["none"] };
 }

@@ -2,7 +2,7 @@
 import type { DeviceType } from "../../dialects/acc/attributes.ts";
 import { namedDevices } from "../devices.ts";
 import { directives } from "../directives.ts";
-import { parallelClauses } from "../levels.ts";
+import { parallelClauses, SEQ, type Level } from "../levels.ts";
 import { walkOutline } from "../outline.ts";
 import type { Call, Construct, Definition, IndirectCall, Outline, Procedure } from "../outline.ts";
 import { computeKind, devicesOf, fromCompute, isLoopConstruct } from "../rules/context.ts";
@@ -47,6 +47,16 @@ export function codeIn(outline: Outline): FileCode {
 export function routineNames(outline: Outline): Set<string> {
   const routines = [...codeIn(outline).procedures].filter(([, code]) => code.routines.length > 0);
   return new Set(routines.map(([linkName]) => linkName));
+}
+
+/** By link name, the lambdas whose implicit `routine` is above `seq`, which is all that the passes would assume. */
+export function inferredLevels(outline: Outline): Map<string, Level> {
+  const levels = new Map<string, Level>();
+  for (const [linkName, { procedure, routines }] of codeIn(outline).procedures) {
+    const level = procedure.infersLevel && routines[0]?.form === "implicit" ? routines[0].star.level! : SEQ;
+    if (level > SEQ) levels.set(linkName, level);
+  }
+  return levels;
 }
 
 function collect(outline: Outline): FileCode {
