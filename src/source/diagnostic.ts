@@ -1,4 +1,5 @@
 /** What we have to say about the input, as plain data. Text, JSON, SARIF and LSP are views of it. */
+import { limits } from "./limits.ts";
 import type { RuleName } from "./rules.ts";
 import type { Span } from "./text.ts";
 
@@ -37,6 +38,12 @@ export class Diagnostics {
   errorCount = 0;
 
   report(diagnostic: Diagnostic): void {
+    if (this.errorCount === limits.errors)
+      throw new InputError(
+        "limit",
+        diagnostic.span,
+        `this file has more than ${limits.errors} errors; the rest is not read`,
+      );
     this.all.push(diagnostic);
     if (diagnostic.severity === "error") this.errorCount++;
   }

@@ -3,6 +3,8 @@ export const limits = {
   fileBytes: 64 * 2 ** 20,
   /** A file of MLIR, which is many times the size of its source. */
   moduleBytes: 256 * 2 ** 20,
+  /** In one file. */
+  errors: 10_000,
   includeDepth: 200,
   includes: 100_000,
   /** Macro uses inside the arguments of macro uses. */

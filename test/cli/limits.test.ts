@@ -27,6 +27,7 @@ test.for([
   ["constant.f90", "integer, parameter :: a(*) = [(i, i = 1, 1000000000)]\nend", "more than 1048576 elements"],
   ["regions.mlir", nested('"a.b"() ({', "", "}) : () -> ()"), "nested too deeply"],
   ["table.c", "north east 17\n".repeat(50_000), "too many syntax errors"],
+  ["prose.f90", "@ ` ?\n".repeat(20_000), "more than 10000 errors"],
   ["binary.c", "\x7fELF\0\0", "binary file"],
 ])("%s is an error", ([name, text, message]) => {
   const { status, stderr } = acclower([name.endsWith("mlir") ? "opt" : "compile", name], {
