@@ -11,8 +11,8 @@ import { decode, SourceFile } from "../source/text.ts";
 import { cachedBuild } from "./runtime.ts";
 import type { Tools } from "./tool.ts";
 
-/** The first with stack allocations whose size varies. Later architectures raise it themselves. */
-const PTX_VERSION = "+ptx78";
+/** The first with both stack allocations whose size varies and over 4 KB of arguments. Later architectures raise it themselves. */
+const PTX_VERSION = "+ptx81";
 
 /** The intrinsics that the NVPTX back end has no code for. `runtime/gpu/libc.c` defines what they are renamed to. */
 const MISSING_INTRINSIC =

@@ -115,3 +115,10 @@ llvmTest("with no GPU to be seen, the program says so; told to use the host, it 
 llvmTest("what Flang would leave to its runtime, such as assigning a record that holds an array, is inline", () => {
   expect(ptxOf(folderWith(), join(root, "test/programs/fortran/device-calls.f90"))).not.toMatch(/\.extern .*_Fortran/);
 });
+
+llvmTest("a kernel takes more than 4 KB of descriptors", () => {
+  const names = Array.from({ length: 50 }, (_, at) => `a${at}`);
+  const statements = names.map((name) => `${name}(1, 1, 1, 1) = 0`).join("\n");
+  const source = `real, allocatable, dimension(:, :, :, :) :: ${names}\n!$acc serial\n${statements}\n!$acc end serial\nend\n`;
+  expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).toMatch(/\.param .*\[6400\]/);
+});

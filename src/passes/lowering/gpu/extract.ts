@@ -18,7 +18,7 @@ import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
 
 const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
 /** What a launch may pass, less the address of the scratch memory. */
-const MOST_ARGUMENT_BYTES = 4080;
+const MOST_ARGUMENT_BYTES = 32752;
 
 /**
  * Left to itself, `ptxas` saves registers by waiting for each load of a loop with 64-bit subscripts before the next.
