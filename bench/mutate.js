@@ -97,7 +97,7 @@ async function trySources(files, cwd, seed) {
 }
 
 const passes = (await execute([...acclower, "opt", "--list-passes"])).stdout.match(/^--\S+/gm);
-const pipeline = fc.noBias(fc.array(fc.constantFrom(...passes), { maxLength: 4 }));
+const pipeline = fc.noBias(fc.array(fc.constantFrom(...passes), { maxLength: 8 }));
 
 async function tryModules(files, cwd, seed) {
   const pipelines = fc.sample(pipeline, { seed, numRuns: Math.ceil(files.length / modulesPerPipeline) });

@@ -53,8 +53,18 @@ function swapInFamily(parts, at, other) {
   parts[at] = `${members[other % members.length]} `;
 }
 
+function emptyNextBrackets(parts, at) {
+  const open = parts.findIndex((part, index) => index >= at && /[({[]\s*$/.test(part));
+  let depth = 1;
+  const close = parts.findIndex(
+    (part, index) => index > open && (depth += /[({[]\s*$/.test(part) - /^\s*[)}\]]/.test(part)) === 0,
+  );
+  if (open >= 0 && close > open) parts.splice(open + 1, close - open - 1);
+}
+
 /** Each changes a list of tokens or lines at `at`, perhaps with the one at `other`. */
 const edits = [
+  emptyNextBrackets,
   (parts, at) => parts.splice(at, 1),
   (parts, at, other) => parts.splice(at, 1 + (other % 7)),
   (parts, at, other) => parts.splice(at, 0, parts[other]),

@@ -16,6 +16,7 @@ import {
 import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
 import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
+import * as rules from "./rules/constructs.ts";
 import { pointerOrMappable, PrivateType } from "./types.ts";
 
 /** The attribute that holds a loop's `ParDimsAttr`. */
@@ -102,6 +103,7 @@ export const ReductionInitOp = defineOp("acc.reduction_init", {
   regions: ["region"],
   traits: ["sameType"],
   format: "$var : type($result) $region attr-dict",
+  verify: rules.reductionInit,
 });
 
 export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
@@ -110,6 +112,7 @@ export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
   regions: ["region"],
   traits: ["sameOperandType"],
   format: "$srcVar into $destVar : type($destVar) $region attr-dict",
+  verify: rules.reductionCombine,
 });
 
 export const PrivatizeOp = defineOp("acc.privatize", {

@@ -177,12 +177,24 @@ function matmulShape({ args: [{ shape: a }, { shape: b, span }] }: Reference): S
   return [...a.slice(0, -1), ...b.slice(1)];
 }
 
-const foldReshape: ArrayFold = ([source, , pad, order], { span }, { shape }) => {
-  const [given, padding] = [valuesOf(source), pad ? valuesOf(pad) : []];
-  if (given.length < elementCount(shape)! && padding.length === 0)
+function reshapedShape({ args: [source, shape, pad, order], span }: Reference): Shape {
+  const extents =
+    integersOf(shape) ??
+    unknownExtents(shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant"));
+  if (extents.some((extent) => extent! < 0)) fail(shape.span, "an extent cannot be negative");
+  const dimensions = integersOf(order);
+  const named = extents.every((_, each) => dimensions?.includes(each + 1) ?? true);
+  if (order && (!named || (order.shape[0] ?? extents.length) !== extents.length))
+    fail(order.span, "'order' must name each dimension once");
+  const isPadded = pad !== undefined && elementCount(pad.shape) !== 0;
+  if (!isPadded && (elementCount(source.shape) ?? Infinity) < (elementCount(extents) ?? 0))
     fail(span, "the source of 'reshape' has too few elements");
+  return extents;
+}
+
+const foldReshape: ArrayFold = ([source, , pad, order], _, { shape }) => {
+  const [given, padding] = [valuesOf(source), pad ? valuesOf(pad) : []];
   const dimensions = (integersOf(order) ?? shape.map((_, each) => each + 1)).map((each) => each - 1);
-  if (!shape.every((_, each) => dimensions.includes(each))) fail(span, "'order' must name each dimension once");
   return generate(shape, (index) => {
     const position = dimensions.reduceRight((total, dimension) => total * shape[dimension]! + index[dimension], 0);
     return position < given.length ? given[position] : padding[(position - given.length) % padding.length];
@@ -290,12 +302,7 @@ export const arrays = (): Definitions => ({
   reshape: {
     parameters: "source:*+ shape:i1 pad?:*+= order?:i1",
     type: likeFirst,
-    shape({ args: [, shape] }) {
-      const extents =
-        integersOf(shape) ??
-        unknownExtents(shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant"));
-      return extents.some((extent) => extent! < 0) ? fail(shape.span, "an extent cannot be negative") : extents;
-    },
+    shape: reshapedShape,
     fold: whenConstant(foldReshape),
   },
   spread: {

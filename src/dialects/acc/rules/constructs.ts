@@ -89,4 +89,9 @@ export const yielding = rules(
   ),
 );
 
+const hasBody = never("expects a non-empty region", (_, op) => !op.body);
+
+export const reductionInit = rules(hasBody, yieldsResults);
+export const reductionCombine = rules(hasBody);
+
 export const bounds = rules(never("expected extent or upperbound.", (fields) => !fields.extent && !fields.upperbound));
