@@ -14,11 +14,9 @@ import { emitBox, emitEntity, emitIndex, emitLength, emitReference, emitValue } 
 import { initialize, needsDestruction } from "./lifetime.ts";
 import { clear } from "./pointers.ts";
 import { buildIf, choose } from "./regions.ts";
+import { CATEGORIES } from "./runtime/entries.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { allocation, toBox, toVariable } from "./temporaries.ts";
-
-/** The runtime's numbers for the intrinsic types. */
-const CATEGORIES = { integer: 0, real: 2, complex: 3, character: 4, logical: 5 };
 
 /** Gives a device copy to an allocatable in a `declare` directive. */
 export function afterAllocation(cx: Context, object: model.Expr, variable: Value): void {

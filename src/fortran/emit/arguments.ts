@@ -151,13 +151,7 @@ function needsPacking(actual: model.Expr, variable: Value): boolean {
 }
 
 function mayChange(actual: model.Expr): boolean {
-  const root = model.rootVariable(actual);
-  if (root?.intent !== "in") return model.isVariable(actual);
-  // The target of a pointer may change even so.
-  for (let part = actual; "base" in part; part = part.base) {
-    if (part.kind === "component" && part.component.pointer) return true;
-  }
-  return root.pointer;
+  return model.rootVariable(actual)?.intent === "in" ? model.isThroughPointer(actual) : model.isVariable(actual);
 }
 
 export function passArgument(

@@ -63,6 +63,11 @@ export function tripCount(cx: Context, lower: Value, upper: Value, step = cx.int
   return atLeastZero(cx, divide(cx, add(cx, upper, subtract(cx, step, lower)), step));
 }
 
+/** The value of `first::step` at a one-based position. */
+export function nthValue(cx: Context, first: Value, step: Value, position: Value): Value {
+  return add(cx, first, multiply(cx, subtract(cx, position, cx.index(1)), step));
+}
+
 /** The upper bound of a dimension. */
 export function lastIndex(cx: Context, lower: Value, extent: Value): Value {
   return add(cx, extent, subtract(cx, lower, cx.integer(1, lower.type)));

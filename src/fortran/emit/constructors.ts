@@ -4,7 +4,7 @@ import type { Value } from "../../ir/operation.ts";
 import { i64 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { releaseAllocatable } from "./allocation.ts";
-import { add, convert, multiply, subtract, toIndex, tripCount } from "./arithmetic.ts";
+import { add, convert, nthValue, toIndex, tripCount } from "./arithmetic.ts";
 import { assign, assignAllocatable } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import { selectComponent } from "./designators.ts";
@@ -21,11 +21,11 @@ import { isTrivial } from "./types.ts";
 /** The words in which the runtime keeps track of an array that it builds. */
 const VECTOR_WORDS = 10;
 
-function emitRange(cx: Context, { lower, upper, step }: model.LoopControl): Required<Omit<Range, "unordered">> {
+export function emitRange(cx: Context, { lower, upper, step }: model.LoopControl): Required<Omit<Range, "unordered">> {
   return { lower: emitIndex(cx, lower), upper: emitIndex(cx, upper), step: step ? emitIndex(cx, step) : cx.index(1) };
 }
 
-function bindIndex(cx: Context, { variable }: model.LoopControl, value: Value): void {
+export function bindIndex(cx: Context, { variable }: model.LoopControl, value: Value): void {
   cx.bindings.set(variable, convert(cx, value, cx.types.element(variable.type)));
 }
 
@@ -63,9 +63,9 @@ function append(cx: Context, array: Value, item: Value, count: Value): Value {
 /** `[(f(i), i = a, b)]` */
 function emitAsElemental(cx: Context, expr: model.ArrayConstructor, loop: model.ImpliedDo, item: model.Expr): Value {
   const { lower, upper, step } = emitRange(cx, loop);
-  const shape = { extents: [tripCount(cx, lower, upper, step)], ordered: hasSideEffects(item) };
+  const shape = { extents: [tripCount(cx, lower, upper, step)], ordered: model.hasSideEffects(item) };
   return buildElemental(cx, cx.types.element(expr.type), shape, ([position]) => {
-    bindIndex(cx, loop, add(cx, lower, multiply(cx, subtract(cx, position, cx.index(1)), step)));
+    bindIndex(cx, loop, nthValue(cx, lower, step, position));
     return emitValue(cx, item);
   });
 }
@@ -87,16 +87,10 @@ function emitGrowing(cx: Context, expr: model.ArrayConstructor, length: Value | 
   return fir.load(cx.builder, result);
 }
 
-function hasSideEffects(expr: model.Expr | undefined): boolean {
-  let found = false;
-  if (expr) model.walkExpression(expr, (part) => !(found ||= part.kind === "call" && !part.signature?.pure));
-  return found;
-}
-
 /** Whether running its loops alone, beforehand, tells how many elements an item has. */
 function isCountable(item: model.ListItem): boolean {
   if (item.kind !== "implied-do") return model.elementCount(item.shape) !== undefined;
-  return ![item.lower, item.upper, item.step].some(hasSideEffects) && item.items.every(isCountable);
+  return ![item.lower, item.upper, item.step].some(model.hasSideEffects) && item.items.every(isCountable);
 }
 
 export function emitArrayConstructor(cx: Context, expr: model.ArrayConstructor): Value {

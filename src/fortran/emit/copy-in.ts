@@ -18,15 +18,16 @@ export interface Transfer {
   readonly present?: Value;
 }
 
-function isDense(cx: Context, box: Value): Value {
+/** Whether an array's elements are adjacent. A dimension of one element, or an empty array, has no stride to get wrong. */
+export function isDense(cx: Context, box: Value): Value {
   let size = cx.builder.value(fir.BoxEleSizeOp, { val: box }, index);
   const tests = fir.shapeOf(box.type)!.map((_, dim) => {
     const { extent, stride } = entities.dimension(cx, box, dim);
-    const test = any(cx, [cx.math.compare(stride, "==", size), cx.math.compare(extent, "<=", cx.index(1))]);
+    const test = any(cx, [cx.math.compare(stride, "==", size), cx.math.compare(extent, "==", cx.index(1))]);
     size = multiply(cx, size, extent);
     return test;
   });
-  return all(cx, tests);
+  return any(cx, [all(cx, tests), cx.math.compare(size, "==", cx.index(0))]);
 }
 
 /** Copies an element's bytes. Any components that it owns are shared, as befits a copy that goes back. */

@@ -197,12 +197,10 @@ export function emitDesignator(cx: Context, expr: model.Designator): Value {
   }
 }
 
-const isVector = (subscript: model.Subscript): boolean => subscript.kind !== "triplet" && subscript.shape.length > 0;
-
 /** The part of a designator that has a vector subscript. */
 export function vectorSubscripted(expr: model.Expr): model.ElementRef | undefined {
   for (; expr.shape.length > 0 && "base" in expr; expr = expr.base) {
-    if (expr.kind === "element" && expr.subscripts.some(isVector)) return expr;
+    if (expr.kind === "element" && expr.subscripts.some(model.isVectorSubscript)) return expr;
   }
   return undefined;
 }
@@ -223,7 +221,7 @@ export function isContiguous(expr: model.Expr): boolean {
       const { subscripts } = expr;
       const last = subscripts.findLastIndex(({ kind }) => kind === "triplet");
       const dense = (subscript: model.Subscript, dim: number): boolean => {
-        if (subscript.kind !== "triplet") return dim > last && !isVector(subscript);
+        if (subscript.kind !== "triplet") return dim > last && !model.isVectorSubscript(subscript);
         const unitStride = !subscript.stride || model.integerValue(subscript.stride) === 1;
         return unitStride && (dim === last || (!subscript.lower && !subscript.upper));
       };

@@ -6,7 +6,7 @@ import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Region, Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
-import { add, maximum, multiply, subtract, toIndex } from "./arithmetic.ts";
+import { add, maximum, nthValue, toIndex } from "./arithmetic.ts";
 import { emitInvocation, resultDimensions } from "./calls.ts";
 import type { Context } from "./context.ts";
 import * as designators from "./designators.ts";
@@ -63,9 +63,8 @@ function emitWhole(cx: Context, expr: model.Expr, emit: typeof emitEntity): Valu
   if (!cx.masked || expr.kind === "variable" || expr.kind === "constant" || expr.kind === "array-constant") {
     return emit(cx, expr);
   }
-  let calls = false;
-  model.walkExpression(expr, ({ kind }) => !(calls ||= kind === "call" || kind === "intrinsic" || kind === "array"));
-  if (!calls) return emit(cx, expr);
+  if (!model.someWithin(expr, ({ kind }) => kind === "call" || kind === "intrinsic" || kind === "array"))
+    return emit(cx, expr);
   cx.masked = false;
   const op = cx.builder.create(hlfir.ExactlyOnceOp, {}, [fir.logical(4)]);
   op.result.type = yieldFrom(cx, op.regions[0], () => emit(cx, expr)).type;
@@ -217,7 +216,7 @@ function prepareVectorSubscripted(cx: Context, expr: model.Expr, part: model.Ele
     if (subscript.kind === "triplet") {
       const { lower, stride, extent } = designators.emitTriplet(cx, array, dim, subscript);
       extents.push(() => extent);
-      return (indices) => add(cx, lower, multiply(cx, subtract(cx, indices[position], cx.index(1)), stride));
+      return (indices) => nthValue(cx, lower, stride, indices[position]);
     }
     if (subscript.shape.length === 0) {
       const value = emitSubscript(cx, subscript);

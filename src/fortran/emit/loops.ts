@@ -41,7 +41,7 @@ function advance(cx: Context, lhs: Value, rhs: Value): Value {
   return cx.builder.value(arith.AddIOp, { lhs, rhs, overflowFlags: ["nsw"] });
 }
 
-function iterations(cx: Context, steps: Steps): Value {
+export function iterations(cx: Context, steps: Steps): Value {
   if (!steps.lower.type.is(IntegerType)) {
     const { math } = cx;
     return toIndex(cx, math.div(math.add(math.sub(steps.upper, steps.lower), steps.step), steps.step));

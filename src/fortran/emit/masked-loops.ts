@@ -5,13 +5,15 @@
 import type { Value } from "../../ir/operation.ts";
 import { i1, i32 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
-import { add, convert, multiply, subtract, tripCount } from "./arithmetic.ts";
+import { convert, nthValue, tripCount } from "./arithmetic.ts";
 import { assign, emitAssignment } from "./assignment.ts";
+import { bindIndex, emitRange } from "./constructors.ts";
 import type { Context } from "./context.ts";
 import { vectorSubscripted } from "./designators.ts";
 import { prepare, type Elements } from "./elemental.ts";
 import { elementAt, load, storeTo } from "./entity.ts";
-import { emitCondition, emitEntity, emitIndex, emitValue } from "./expressions.ts";
+import { emitCondition, emitEntity, emitValue } from "./expressions.ts";
+import { materialize } from "./intrinsics/results.ts";
 import { makeInitialized } from "./lifetime.ts";
 import { areEqual, isVisibleToOthers, mayAlias, mayOverlap, overlapOf } from "./overlap.ts";
 import { buildIf, forEachIndex } from "./regions.ts";
@@ -25,23 +27,15 @@ function sweep(cx: Context, extents: Indices, action: Action): void {
   else forEachIndex(cx, extents, action);
 }
 
-function someWithin(root: model.Expr, test: (expr: model.Expr) => boolean): boolean {
-  let found = false;
-  model.walkExpression(root, (expr) => !(found ||= test(expr)));
-  return found;
-}
-
-const isImpure = (expr: model.Expr): boolean => expr.kind === "call" && !expr.signature?.pure;
-
 /** Whether an expression calls a function that could read the target without being given it. */
 function readsUnseen(target: model.Expr, expr: model.Expr): boolean {
-  return isVisibleToOthers(target) && someWithin(expr, ({ kind }) => kind === "call");
+  return isVisibleToOthers(target) && model.someWithin(expr, ({ kind }) => kind === "call");
 }
 
-/** Whether storing to the target may change its own vector subscripts. */
-function movesItself(target: model.Expr): boolean {
-  const subscripts = vectorSubscripted(target)?.subscripts ?? [];
-  return subscripts.some((each) => each.kind !== "triplet" && each.shape.length > 0 && mayOverlap(target, each));
+/** The vector subscripts of a target that storing to it may change. */
+function movingSubscripts(target: model.Expr): model.Expr[] {
+  const subscripts = vectorSubscripted(target)?.subscripts.filter((each) => each.kind !== "triplet") ?? [];
+  return subscripts.filter((each) => each.shape.length > 0 && mayOverlap(target, each));
 }
 
 interface Contents {
@@ -62,7 +56,7 @@ function contentsOf(body: model.Body): Contents | undefined {
       contents.expressions.push(statement.target, statement.value);
     } else plain = false;
   });
-  return plain && !contents.expressions.some((expr) => someWithin(expr, isImpure)) ? contents : undefined;
+  return plain && !contents.expressions.some(model.hasSideEffects) ? contents : undefined;
 }
 
 /** Whether each element of a `where` depends on no other, so that one loop can do all its statements. */
@@ -70,7 +64,7 @@ function isPointwise({ assignments, expressions }: Contents): boolean {
   const interferes = (target: model.Expr, expr: model.Expr): boolean =>
     overlapOf(target, expr) === "any" ||
     readsUnseen(target, expr) ||
-    (assignments.length > 1 && someWithin(expr, (part) => part.shape.length === 0 && mayOverlap(target, part)));
+    (assignments.length > 1 && model.someWithin(expr, (part) => part.shape.length === 0 && mayOverlap(target, part)));
   return !assignments.some(({ target }) => expressions.some((expr) => interferes(target, expr)));
 }
 
@@ -165,7 +159,7 @@ function emitStepwise(cx: Context, where: model.Where): void {
 
 export function emitWhereLoops(cx: Context, where: model.Where): boolean {
   const contents = contentsOf([where]);
-  if (!contents || contents.assignments.some(({ target }) => movesItself(target))) return false;
+  if (!contents || contents.assignments.some(({ target }) => movingSubscripts(target).length > 0)) return false;
   if (!isPointwise(contents)) {
     emitStepwise(cx, where);
     return true;
@@ -178,7 +172,9 @@ export function emitWhereLoops(cx: Context, where: model.Where): boolean {
 
 /** An assignment through vector subscripts, no two of which may be equal. */
 export function emitScatterLoops(cx: Context, { target, value }: model.Assignment): boolean {
-  if (movesItself(target) || someWithin(value, isImpure)) return false;
+  if (model.hasSideEffects(value)) return false;
+  for (const subscript of movingSubscripts(target))
+    cx.evaluated.set(subscript, materialize(cx, subscript.type, prepare(cx, subscript)));
   const sides = [prepare(cx, target), prepare(cx, value)];
   const extents = sides[0].extents!();
   const buffered = mayOverlap(target, value) || readsUnseen(target, value);
@@ -212,19 +208,13 @@ export function emitForallLoops(cx: Context, { controls, mask, body }: model.For
     !readsOthers(each.target, each.target) && (canBuffer(each) || !readsOthers(each.target, each.value));
   if (assignments.length < body.length || !assignments.every(suits)) return false;
 
-  const ranges = controls.map(({ lower, upper, step }) => [
-    emitIndex(cx, lower),
-    emitIndex(cx, upper),
-    step ? emitIndex(cx, step) : cx.index(1),
-  ]);
-  const extents = ranges.map(([lower, upper, step]) => tripCount(cx, lower, upper, step));
+  const ranges = controls.map((control) => emitRange(cx, control));
+  const extents = ranges.map(({ lower, upper, step }) => tripCount(cx, lower, upper, step));
   const everywhere = (action: Action): void =>
     sweep(cx, extents, (at) => {
-      controls.forEach(({ variable }, dim) => {
-        const [lower, , step] = ranges[dim];
-        const value = add(cx, lower, multiply(cx, subtract(cx, at[dim], cx.index(1)), step));
-        cx.bindings.set(variable, convert(cx, value, cx.types.element(variable.type)));
-      });
+      controls.forEach((control, dim) =>
+        bindIndex(cx, control, nthValue(cx, ranges[dim].lower, ranges[dim].step, at[dim])),
+      );
       action(at);
     });
 

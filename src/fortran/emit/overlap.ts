@@ -47,8 +47,7 @@ export function areEqual(a: model.Subscript | undefined, b: model.Subscript | un
     return (["lower", "upper", "stride"] as const).every((part) => areEqual((a as model.Triplet)[part], other[part]));
   }
   if (a.kind === "element" && b.kind === "element") {
-    const isVector = (each: model.Subscript): boolean => each.kind !== "triplet" && each.shape.length > 0;
-    const same = a.subscripts.every((each, dim) => !isVector(each) && areEqual(each, b.subscripts[dim]));
+    const same = a.subscripts.every((each, dim) => !model.isVectorSubscript(each) && areEqual(each, b.subscripts[dim]));
     return same && areEqual(a.base, b.base);
   }
   const identity = (expr: model.Expr): unknown => {
@@ -117,10 +116,5 @@ export function isVisibleToOthers(target: model.Expr): boolean {
 
 /** Whether a scalar or array value may share memory with the target in any way. */
 export function mayOverlap(target: model.Expr, value: model.Expr): boolean {
-  let found = false;
-  model.walkExpression(
-    value,
-    (expr) => !(found ||= (model.isDesignator(expr) || isPointer(expr)) && mayAlias(target, expr)),
-  );
-  return found;
+  return model.someWithin(value, (expr) => (model.isDesignator(expr) || isPointer(expr)) && mayAlias(target, expr));
 }

@@ -4,7 +4,7 @@ import * as func from "../../dialects/func.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i64 } from "../../ir/types.ts";
-import type * as model from "../model/index.ts";
+import * as model from "../model/index.ts";
 import { convert } from "./arithmetic.ts";
 import { Context, type FunctionOp, type ModuleContext } from "./context.ts";
 import { lengthOf, load } from "./entity.ts";
@@ -28,7 +28,7 @@ function intrinsicWrapper(unit: ModuleContext, { name, type, span }: model.Proce
   makeInternal(op);
   const cx = new Context(unit, op.regions[0].append(), span);
   const given = signature.inputs.map((input) => op.body.addArgument(input));
-  const args = dummies.map((symbol): model.Expr => ({ kind: "variable", symbol, type: symbol.type, shape: [], span }));
+  const args = dummies.map((symbol) => model.variableRef(symbol));
   const call: model.IntrinsicCall = {
     kind: "intrinsic",
     name,

@@ -16,6 +16,7 @@ import { declare, declaredDimensions, declareDummy, type Bounded } from "./decla
 import * as entities from "./entity.ts";
 import { entryLabel } from "./flow.ts";
 import { createHostLink } from "./host-association.ts";
+import { isolateStatus } from "./intrinsics/ieee.ts";
 import { cString, structures } from "./io/tables.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { MAIN_PROGRAM, procedureName } from "./names.ts";
@@ -148,6 +149,7 @@ export function defineFunction(
   const own = (signature?.dummies.length ?? 0) + (signature && stringResultKind(signature) ? 2 : 0);
   cx.hostLink = given[own];
   cx.scoped(() => {
+    if (procedure) isolateStatus(cx, body);
     createVariables(cx, unit, signature);
     if (unit.contains.length > 0) cx.hostLink = createHostLink(cx, unit.scope);
     if (signature?.alternateReturns) fir.store(cx.builder, cx.index(0), (cx.alternate = cx.alloca(index)));

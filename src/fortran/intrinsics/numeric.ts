@@ -5,6 +5,7 @@ import { complexExp, complexLog } from "../semantics/constants/arithmetic.ts";
 import { BOZ, compareValues, constant, convert, rounder } from "../semantics/constants/index.ts";
 import { intrinsicFunction } from "../semantics/calls/intrinsics.ts";
 import { binaryOperation } from "../semantics/expressions/operators.ts";
+import { complexFunctions, withSign } from "./complex.ts";
 import {
   defaultInteger,
   defaultLogical,
@@ -16,7 +17,7 @@ import {
   realLikeFirst,
 } from "./definition.ts";
 import { unknownExtents, type Definition, type Definitions, type Reference, type TypeRule } from "./definition.ts";
-import { erf, erfc, gamma, logGamma } from "./special.ts";
+import { erf, erfc, erfcScaled, gamma, logGamma } from "./special.ts";
 
 /** The model of each real kind (Fortran 2018, 16.4). */
 export const realModels: Readonly<
@@ -49,9 +50,8 @@ function valueOf(expr: Expr): Expr {
     : { kind: "unary", operator: "()", operand: expr, type, shape, span };
 }
 
-function mathematical(real?: (x: number) => number, complex?: ((z: Complex) => Complex) | "complex too"): Definition {
-  const fold = ([x]: (number | Complex)[]): Scalar | undefined =>
-    typeof x === "number" ? real?.(x) : typeof complex === "function" ? complex(x) : undefined;
+function mathematical(real?: (x: number) => number, complex?: (z: Complex) => Complex): Definition {
+  const fold = ([x]: (number | Complex)[]): Scalar | undefined => (typeof x === "number" ? real?.(x) : complex?.(x));
   return elemental(complex ? "x:rz" : "x:r", likeFirst, fold);
 }
 
@@ -80,16 +80,6 @@ function ofHalfTurns(name: string, parameters = "x:r"): Definition {
         : apply([binaryOperation("*", args[0], pi, span, scope)]);
     },
   };
-}
-
-function complexRoot({ re, im }: Complex): Complex {
-  const larger = Math.sqrt((Math.hypot(re, im) + Math.abs(re)) / 2);
-  const smaller = larger === 0 ? 0 : Math.abs(im) / (2 * larger);
-  return re >= 0 ? { re: larger, im: withSign(smaller, im) } : { re: smaller, im: withSign(larger, im) };
-}
-
-function withSign(value: number, sign: number): number {
-  return sign < 0 || Object.is(sign, -0) ? -Math.abs(value) : Math.abs(value);
 }
 
 function nearestWhole(x: number): number {
@@ -241,25 +231,15 @@ export const numeric = (): Definitions => ({
   isnan: elemental("x:r", defaultLogical, ([x]: number[]) => Number.isNaN(x)),
   out_of_range: elemental("x:ir mold:ir round?:l0", defaultLogical),
 
-  sqrt: mathematical(Math.sqrt, complexRoot),
+  ...Object.fromEntries(
+    Object.entries(complexFunctions).map(([name, complex]) => [
+      name,
+      mathematical(Math[name as keyof typeof complexFunctions], complex),
+    ]),
+  ),
   exp: mathematical(Math.exp, complexExp),
   log: mathematical(Math.log, complexLog),
   log10: mathematical(Math.log10),
-  sin: mathematical(Math.sin, ({ re, im }) => ({ re: Math.sin(re) * Math.cosh(im), im: Math.cos(re) * Math.sinh(im) })),
-  cos: mathematical(Math.cos, ({ re, im }) => ({
-    re: Math.cos(re) * Math.cosh(im),
-    im: -Math.sin(re) * Math.sinh(im),
-  })),
-  tan: mathematical(Math.tan, "complex too"),
-  asin: mathematical(Math.asin, "complex too"),
-  acos: mathematical(Math.acos, "complex too"),
-  atan: mathematical(Math.atan, "complex too"),
-  sinh: mathematical(Math.sinh, "complex too"),
-  cosh: mathematical(Math.cosh, "complex too"),
-  tanh: mathematical(Math.tanh, "complex too"),
-  asinh: mathematical(Math.asinh, "complex too"),
-  acosh: mathematical(Math.acosh, "complex too"),
-  atanh: mathematical(Math.atanh, "complex too"),
   sind: mathematical((x) => Math.sin(x * DEGREE)),
   cosd: mathematical((x) => Math.cos(x * DEGREE)),
   tand: mathematical((x) => Math.tan(x * DEGREE)),
@@ -273,7 +253,7 @@ export const numeric = (): Definitions => ({
   hypot: elemental("x:r y:r=", likeFirst, ([x, y]: number[]) => Math.hypot(x, y)),
   erf: special(erf),
   erfc: special(erfc),
-  erfc_scaled: mathematical(),
+  erfc_scaled: special(erfcScaled),
   gamma: special(gamma),
   log_gamma: special(logGamma),
   bessel_j0: mathematical(),

@@ -43,3 +43,7 @@ export function erf(x: number): number {
 export function erfc(x: number): number {
   return x >= 1 ? Math.exp(-x * x) * scaledTail(x) : 1 - erf(x);
 }
+
+export function erfcScaled(x: number): number {
+  return x >= 1 ? scaledTail(x) : Math.exp(x * x) * erfc(x);
+}

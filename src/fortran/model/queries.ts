@@ -1,6 +1,7 @@
 /** Questions about expressions and symbols that every user of the model asks. */
-import type { Designator, Expr } from "./expressions.ts";
+import type { Designator, Expr, Subscript, VariableRef } from "./expressions.ts";
 import type { DataEntity, DerivedType, Scope, Variable } from "./symbols.ts";
+import { characterType, type Type } from "./types.ts";
 
 export function isDesignator(expr: Expr): expr is Designator {
   return expr.kind === "variable" || "base" in expr;
@@ -45,4 +46,23 @@ export function hasComponent(derived: DerivedType, test: (component: DataEntity)
       test(component) || (type.category === "derived" && !pointer && !allocatable && hasComponent(type.derived, test))
     );
   });
+}
+
+/** The type of an expression that refers to something declared with this type. */
+export function valueType(type: Type): Type {
+  return type.category === "character" && typeof type.length !== "number" ? characterType("*", type.kind) : type;
+}
+
+export function variableRef(symbol: Variable, span = symbol.span): VariableRef {
+  return { kind: "variable", type: valueType(symbol.type), shape: symbol.shape, span, symbol };
+}
+
+/** Whether a designator is a pointer, or part of what one points to. */
+export function isThroughPointer(expr: Expr): boolean {
+  for (; "base" in expr; expr = expr.base) if (expr.kind === "component" && expr.component.pointer) return true;
+  return expr.kind === "variable" && expr.symbol.pointer;
+}
+
+export function isVectorSubscript(subscript: Subscript): boolean {
+  return subscript.kind !== "triplet" && subscript.shape.length > 0;
 }

@@ -140,6 +140,17 @@ export function walkExpression(root: Expr, visit: (expr: Expr) => boolean | void
   }
 }
 
+/** Whether an expression, or any part of it, passes a test. */
+export function someWithin(root: Expr, test: (expr: Expr) => boolean): boolean {
+  let found = false;
+  walkExpression(root, (expr) => !(found ||= test(expr)));
+  return found;
+}
+
+export function hasSideEffects(expr: Expr | undefined): boolean {
+  return !!expr && someWithin(expr, (part) => part.kind === "call" && !part.signature?.pure);
+}
+
 /** Visits statements at every depth, in source order. `visit` returns false to skip a statement's bodies. */
 export function walkStatements(body: Body, visit: (statement: Statement) => boolean | void): void {
   for (const statement of body) {

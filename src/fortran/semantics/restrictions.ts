@@ -1,6 +1,13 @@
 /** Rules that the model could be built without, but whose breach would make a program misbehave in silence. */
 import type { Span } from "../../source/text.ts";
-import { describeType, isPolymorphic, sameType, walkExpression } from "../model/index.ts";
+import {
+  describeType,
+  isPolymorphic,
+  isThroughPointer,
+  rootVariable,
+  sameType,
+  walkExpression,
+} from "../model/index.ts";
 import type { Expr, Procedure, ProgramUnit, Signature, Variable } from "../model/index.ts";
 import { automaticParts } from "./declarations/entities.ts";
 import type { Names } from "./scope.ts";
@@ -109,8 +116,6 @@ export function requireKnownSize(expr: Expr, scope: Names): Expr {
 
 /** Whether a pointer may point to it. */
 export function isTarget(expr: Expr): boolean {
-  for (; "base" in expr; expr = expr.base) if (expr.kind === "component" && expr.component.pointer) return true;
-  if (expr.kind !== "variable") return true;
-  const { target, pointer, crayPointer, type } = expr.symbol;
-  return target || pointer || crayPointer !== undefined || type.category === "procedure";
+  const root = rootVariable(expr);
+  return !root || isThroughPointer(expr) || root.target || !!root.crayPointer || root.type.category === "procedure";
 }

@@ -15,10 +15,6 @@ import { emitDataReferences } from "./data.ts";
 
 type Counted = model.Do | model.DoConcurrent;
 
-function referenceTo(symbol: model.Variable): model.VariableRef {
-  return { kind: "variable", symbol, type: symbol.type, shape: symbol.shape, span: symbol.span };
-}
-
 /** The variables that a body reads or writes anywhere but in a loop that they control. */
 function usedOutsideLoops(body: model.Body, controlling: readonly model.Variable[], found: Set<model.Variable>): void {
   for (const statement of body) {
@@ -51,7 +47,7 @@ function countedLoop(cx: BodyContext, control: model.LoopControl, implicit: bool
   return {
     ...steps,
     inclusive: true,
-    counter: emitDataReferences(cx, referenceTo(variable))[0],
+    counter: emitDataReferences(cx, model.variableRef(variable))[0],
     keepsFinalValue: implicit && !own && outlivesLoop(cx, variable),
     assign(value) {
       storeTo(cx, value, loops.counterAddress(cx, variable));

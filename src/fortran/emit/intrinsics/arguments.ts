@@ -2,7 +2,7 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { walkExpression, type Expr } from "../../model/index.ts";
+import { someWithin, type Expr } from "../../model/index.ts";
 import { convert, isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import { elementsOfEntity, optionalElements, prepare, type Elements } from "../elemental.ts";
@@ -99,11 +99,11 @@ export function elementsOr(cx: Context, expr: Expr, fallback: Value): (indices: 
 /** An array whose elements will each be read several times. One that is costly to compute is computed first. */
 export function prepareShared(cx: Context, expr: Expr): Elements {
   if (!cx.device) return elementsOfEntity(cx, load(cx, emitEntity(cx, expr)));
-  let costly = false;
-  walkExpression(expr, (part) => {
-    costly ||=
-      part.shape.length > 0 && (part.kind === "call" || (part.kind === "intrinsic" && part.name !== "transpose"));
-  });
+  const costly = someWithin(
+    expr,
+    (part) =>
+      part.shape.length > 0 && (part.kind === "call" || (part.kind === "intrinsic" && part.name !== "transpose")),
+  );
   const elements = prepare(cx, expr);
   return costly ? elementsOfEntity(cx, materialize(cx, expr.type, elements)) : elements;
 }

@@ -3,9 +3,10 @@ import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as math from "../../../dialects/math.ts";
 import type { Value } from "../../../ir/operation.ts";
-import { i32, i8, integer, widthOf } from "../../../ir/types.ts";
+import { i32, i64, i8, integer, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
-import type { Expr } from "../../model/index.ts";
+import { walkStatements, type Body, type Expr } from "../../model/index.ts";
+import type { Context } from "../context.ts";
 import { prepare } from "../elemental.ts";
 import { addressOf, load, storeTo } from "../entity.ts";
 import { emitAddress, emitCondition, emitEntity } from "../expressions.ts";
@@ -14,7 +15,7 @@ import { callRuntime, type Entry } from "../runtime/index.ts";
 import { giveBack } from "./arguments.ts";
 import { nextAfter, scale, tiny } from "./floating.ts";
 import { contentOf, wrap } from "./results.ts";
-import type { Procedure, ScalarFunction, Scalars } from "./scalars.ts";
+import { Scalars, type Procedure, type ScalarFunction } from "./scalars.ts";
 
 const SIGNALING_NAN = 1;
 const QUIET_NAN = 2;
@@ -164,3 +165,30 @@ export const ieeeSubroutines: Readonly<Record<string, Procedure<void>>> = {
   ieee_get_underflow_mode: (m, [gradual]) => giveBack(m.cx, gradual, () => callRuntime(m.cx, "GetUnderflowMode")),
   ieee_set_underflow_mode: (m, [gradual]) => callRuntime(m.cx, "SetUnderflowMode", [emitCondition(m.cx, gradual)]),
 };
+
+/** The size of C's `femode_t`, in words, and its `FE_ALL_EXCEPT`. */
+const MODE_WORDS = 1;
+const ALL_FLAGS = 0x3d;
+
+function touchesStatus(body: Body): boolean {
+  let found = false;
+  walkStatements(
+    body,
+    (statement) => !(found ||= statement.kind === "intrinsic-call" && statement.name in ieeeSubroutines),
+  );
+  return found;
+}
+
+/** A procedure starts with quiet flags, and gives its caller back its flags and modes (Fortran 2018, 17.3 to 17.6). */
+export function isolateStatus(cx: Context, body: Body): void {
+  if (!touchesStatus(body)) return;
+  const m = new Scalars(cx, i32);
+  const modes = m.as(fir.ref(i8), cx.alloca(fir.array([MODE_WORDS], i64)));
+  m.callC("fegetmode", [modes], i32);
+  const flags = callRuntime(cx, "fetestexcept", [ALL_FLAGS]);
+  callRuntime(cx, "feclearexcept", [ALL_FLAGS]);
+  cx.defer(() => {
+    m.callC("fesetmode", [modes], i32);
+    m.callC("fesetexcept", [flags], i32);
+  });
+}

@@ -4,6 +4,7 @@ import type { Value } from "../../../ir/operation.ts";
 import { i1, i32, i64, index, TupleType } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
 import { all, isNonNull, lastIndex } from "../arithmetic.ts";
+import { isDense } from "../copy-in.ts";
 import { isContiguous } from "../designators.ts";
 import * as entities from "../entity.ts";
 import {
@@ -173,20 +174,11 @@ const associated: Procedure = (m, [pointer, target]) => {
   );
 };
 
-/** Inline where the rank is known. A dimension of one element, or an empty array, has no stride to get wrong. */
 const contiguous: Procedure = (m, [array]) => {
   const { cx } = m;
   if (isContiguous(array)) return cx.bool(true);
   const box = emitBox(cx, array);
-  if (array.shape === model.ANY_RANK) return callRuntime(cx, "IsContiguous", [box]);
-  let step = elementSize(m, box);
-  const conditions = array.shape.map((_, dim) => {
-    const { extent: count, byteStride } = fir.boxDimension(cx.builder, box, dim);
-    const dense = m.or(m.compare(count, "==", 1), m.compare(byteStride, "==", step));
-    step = m.mul(step, count);
-    return dense;
-  });
-  return m.or(all(cx, conditions), m.compare(step, "==", 0));
+  return array.shape === model.ANY_RANK ? callRuntime(cx, "IsContiguous", [box]) : isDense(cx, box);
 };
 
 /** The address and kind of an integer, as the runtime's `selected_*_kind` take it. */

@@ -9,10 +9,10 @@ import { DEFINED_IO } from "../type-info/bindings.ts";
 import { pointer, structures } from "./tables.ts";
 
 function referenceTo(symbol: model.Procedure | model.Variable): model.Expr {
-  const common = { type: symbol.type, shape: model.SCALAR, span: symbol.span };
+  const { type, span } = symbol;
   return symbol.kind === "procedure"
-    ? { kind: "procedure", symbol, ...common }
-    : { kind: "variable", symbol, ...common };
+    ? { kind: "procedure", symbol, type, shape: model.SCALAR, span }
+    : model.variableRef(symbol);
 }
 
 /** The procedures that a statement's scope has for its kind of transfer, if any. */

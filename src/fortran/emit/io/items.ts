@@ -7,7 +7,8 @@ import type { Context } from "../context.ts";
 import { vectorSubscripted } from "../designators.ts";
 import { prepare } from "../elemental.ts";
 import { boxOf, load, storeTo } from "../entity.ts";
-import { emitAddress, emitBox, emitIndex, emitValue } from "../expressions.ts";
+import { emitAddress, emitBox, emitValue } from "../expressions.ts";
+import { emitSteps, iterations } from "../loops.ts";
 import { buildIf, choose, forEachIndex } from "../regions.ts";
 import { callRuntime, type Entry } from "../runtime/index.ts";
 import { isPlainString, textOf } from "./begin.ts";
@@ -77,17 +78,16 @@ function transferItem(transfer: Transfer, item: model.Expr): Value {
 }
 
 /** After a failure the variable keeps the value at which it happened. */
-function transferLoop(transfer: Transfer, { variable, lower, upper, step, items }: model.ImpliedDo): Value {
+function transferLoop(transfer: Transfer, loop: model.ImpliedDo): Value {
   const { cx } = transfer;
-  const { type, span } = variable;
-  if (type.category !== "integer") cx.unsupported("an implied 'do' with a real variable");
-  const steps = [emitIndex(cx, lower), emitIndex(cx, upper), step ? emitIndex(cx, step) : cx.index(1)] as const;
-  const address = emitAddress(cx, { kind: "variable", symbol: variable, type, shape: model.SCALAR, span });
-  storeTo(cx, steps[0], address);
+  const { variable, items } = loop;
+  const steps = emitSteps(cx, loop);
+  const address = emitAddress(cx, model.variableRef(variable));
+  storeTo(cx, steps.lower, address);
   cx.counters.set(variable, undefined);
-  return fir.buildWhile(cx.builder, steps, [], (counter) => {
+  return fir.buildWhile(cx.builder, [1, iterations(cx, steps)], [], () => {
     const going = transferList(transfer, items);
-    const advance = (): void => storeTo(cx, cx.math.add(counter, steps[2]), address);
+    const advance = (): void => storeTo(cx, cx.math.add(load(cx, address), steps.step), address);
     if (going.constant) advance();
     else buildIf(cx, going, advance);
     return [going];

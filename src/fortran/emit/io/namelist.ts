@@ -14,10 +14,9 @@ import { cString, pointer, structures } from "./tables.ts";
 
 /** The address of a descriptor that has the variable's own bounds, by which the file may subscript it. */
 function describe(cx: Context, symbol: model.Variable): Value {
-  const { type, shape, span } = symbol;
-  const variable = emitReference(cx, { kind: "variable", symbol, type, shape, span });
+  const variable = emitReference(cx, model.variableRef(symbol));
   if (fir.isBoxAddress(variable.type)) return variable;
-  const box = boxOf(cx, variable, descriptorOf(fir.ptr(fir.dataType(variable.type)), model.isPolymorphic(type)));
+  const box = boxOf(cx, variable, descriptorOf(fir.ptr(fir.dataType(variable.type)), model.isPolymorphic(symbol.type)));
   const address = cx.alloca(box.type);
   fir.store(cx.builder, box, address);
   return address;

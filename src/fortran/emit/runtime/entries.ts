@@ -165,3 +165,16 @@ export const entries = {
 } as const;
 
 export type Entry = keyof typeof entries;
+
+/** The runtime's numbers for the categories of types. */
+export const CATEGORIES = {
+  integer: 0,
+  real: 2,
+  complex: 3,
+  character: 4,
+  logical: 5,
+  derived: 6,
+  any: 6,
+  procedure: 0,
+  unknown: 0,
+};

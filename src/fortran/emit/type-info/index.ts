@@ -10,25 +10,15 @@ import { defineGlobal, needsInitialization } from "../constants.ts";
 import type { ModuleContext } from "../context.ts";
 import { entityName, procedureName } from "../names.ts";
 import { procedureAddress } from "../procedure-values.ts";
+import { CATEGORIES } from "../runtime/entries.ts";
 import { mayHaveDefinedAssignment, mayNeedFinalization, needsDestruction, specialsOf } from "./bindings.ts";
 import { makeRecords, type Records } from "./records.ts";
 import { Values, type Members, type Table } from "./values.ts";
 
 const SHARED = { constant: true, target: true, linkName: "linkonce_odr" };
 
-/** The runtime's numbers for a component's storage, its category, and where a bound or a length comes from. */
+/** The runtime's numbers for a component's storage, and where a bound or a length comes from. */
 const GENRE = { data: 1, pointer: 2, allocatable: 3 };
-const CATEGORY = {
-  integer: 0,
-  real: 2,
-  complex: 3,
-  character: 4,
-  logical: 5,
-  derived: 6,
-  any: 6,
-  procedure: 0,
-  unknown: 0,
-};
 const SOURCE = { deferred: 1, explicit: 2 };
 
 class Describer {
@@ -114,7 +104,7 @@ class Describer {
     return {
       name,
       genre: pointer ? GENRE.pointer : allocatable ? GENRE.allocatable : GENRE.data,
-      category: CATEGORY[type.category],
+      category: CATEGORIES[type.category],
       kind: "kind" in type ? type.kind : 0,
       rank: shape.length,
       characterlen: values.record(value, {

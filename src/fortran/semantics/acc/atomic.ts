@@ -2,10 +2,9 @@
 import { atomicKind, type Directive } from "../../../openacc/model.ts";
 import { InputError } from "../../../source/diagnostic.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import { isDesignator, rootVariable, walkExpression } from "../../model/index.ts";
+import { isDesignator, rootVariable, variableRef, walkExpression } from "../../model/index.ts";
 import type { Assignment, AtomicAccess, Binding, Body, Expr } from "../../model/index.ts";
 import { convert } from "../constants/index.ts";
-import { variableRef } from "../expressions/designators.ts";
 import { isUnknown, newVariable, type Names } from "../scope.ts";
 
 const OPERATORS = ["+", "-", "*", "/", ".and.", ".or.", ".eqv.", ".neqv."];

@@ -1,8 +1,7 @@
 /** What a `do concurrent` says in the terms of OpenACC. */
 import { directives, type DirectiveName } from "../../../openacc/directives.ts";
 import type { Clause, Directive } from "../../../openacc/model.ts";
-import { rootVariable, type Expr, type Statement } from "../../model/index.ts";
-import { variableRef } from "../expressions/designators.ts";
+import { rootVariable, variableRef, type Expr, type Statement } from "../../model/index.ts";
 import type { Names } from "../scope.ts";
 import type { Execution, Open } from "../statements/execution.ts";
 import { directiveSyntax, typeClass } from "./operands.ts";

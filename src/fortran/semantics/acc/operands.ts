@@ -4,7 +4,7 @@ import type { OperandReader } from "../../../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../../../openacc/scanner.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN } from "../../model/index.ts";
+import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN, variableRef } from "../../model/index.ts";
 import type { Expr, Procedure, StorageBlock } from "../../model/index.ts";
 import { parseExpression } from "../../syntax/lines.ts";
 import {
@@ -15,7 +15,7 @@ import {
   namesake,
   turnIntoProcedure,
 } from "../calls/index.ts";
-import { findOrDeclare, nameValue, noteUse, variableRef } from "../expressions/designators.ts";
+import { findOrDeclare, nameValue, noteUse } from "../expressions/designators.ts";
 import { expression } from "../expressions/index.ts";
 import { isIntrinsic } from "../calls/intrinsics.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";

@@ -10,11 +10,12 @@ import {
   isVariable,
   sameType,
   SCALAR,
+  valueType,
   wholeEntity,
 } from "../../model/index.ts";
 import type { DataEntity, Expr, Signature, Type, Variable } from "../../model/index.ts";
 import { convert } from "../constants/index.ts";
-import { describeShape, describeValue, expression, valueType } from "../expressions/index.ts";
+import { describeShape, describeValue, expression } from "../expressions/index.ts";
 import { isWholeAssumedSize } from "../restrictions.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
 

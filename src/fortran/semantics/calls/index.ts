@@ -2,7 +2,7 @@
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
-import { sameType, SCALAR, UNKNOWN, walkExpression } from "../../model/index.ts";
+import { sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
@@ -17,8 +17,8 @@ import type { StatementFunction, Variable, VariableRef } from "../../model/index
 import { matchArguments, readActuals, unknownOperands, type Actual, type PassedObject } from "./arguments.ts";
 import { assignedValue } from "../statements/assignments.ts";
 import { completeBindings } from "../declarations/bindings.ts";
-import { componentPath, member, noteUse, undeclared, unknownName, variableRef } from "../expressions/designators.ts";
-import { commonShape, describeValue, expression, valueType } from "../expressions/index.ts";
+import { componentPath, member, noteUse, undeclared, unknownName } from "../expressions/designators.ts";
+import { commonShape, describeValue, expression } from "../expressions/index.ts";
 import {
   bindingCallee,
   chooseAmong,

@@ -5,13 +5,13 @@ import { fail, type Definition, type Reference } from "../../intrinsics/definiti
 import { intrinsics, specificNames } from "../../intrinsics/index.ts";
 import { besselRange } from "../../intrinsics/numeric.ts";
 import { COARRAY_NAMES } from "../../intrinsics/system.ts";
-import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR } from "../../model/index.ts";
+import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR, variableRef } from "../../model/index.ts";
 import type { Category, Expr, IntrinsicType, NumericType, Procedure, Statement } from "../../model/index.ts";
 import { inOrder, type Actual } from "./arguments.ts";
 import { elementalShape } from "./index.ts";
 import { BOZ, convert, foldElements, integer } from "../constants/index.ts";
 import { describeValue, requireDefinable } from "../expressions/index.ts";
-import { widerType } from "../expressions/operators.ts";
+import { binaryOperation, widerType } from "../expressions/operators.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
 
@@ -191,6 +191,9 @@ export function intrinsicFunction(written: string, actuals: readonly Actual[], s
     const kind = integer(Math.max(OTHER_CMPLX.get(written)!, ...kinds), span);
     return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: kind }], span, scope);
   }
+  if (actuals.length === 2 && actuals[0].value.type.category === "logical" && /^(and|x?or)$/.test(written)) {
+    return binaryOperation(`.${written}.`, actuals[0].value, actuals[1].value, span, scope);
+  }
   const specific = specificNames().get(written);
   const generic = specific?.generic ?? written;
   const name = (actuals.length === 2 && WITH_TWO[generic]) || generic;
@@ -231,7 +234,7 @@ export function intrinsicProcedure(name: string, span: Span, scope: Names): Expr
       Object.assign(newVariable(parameter.name, span, inner, type, "dummy"), { intent: "in" as const }),
     );
   const actuals = dummies.map((symbol) => ({
-    value: { kind: "variable", type, shape: SCALAR, span, symbol } as const,
+    value: variableRef(symbol),
   }));
   const result = newVariable(name, span, inner, intrinsicFunction(name, actuals, span, scope).type, "result");
   inner.variables.push(...dummies, result);

@@ -1,9 +1,8 @@
 /** Statement functions, which look like assignments to array elements. */
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { SCALAR } from "../../model/index.ts";
+import { SCALAR, variableRef } from "../../model/index.ts";
 import type { Expr, Type } from "../../model/index.ts";
 import { assignedValue } from "../statements/assignments.ts";
-import { variableRef } from "../expressions/designators.ts";
 import type { Draft } from "./drafts.ts";
 import { declaredType } from "./entities.ts";
 import { expression } from "../expressions/index.ts";

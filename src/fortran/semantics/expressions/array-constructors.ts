@@ -9,12 +9,13 @@ import {
   INTEGER,
   integerValue,
   sameType,
+  valueType,
   walkExpression,
 } from "../../model/index.ts";
 import type { Expr, ImpliedDo, ListItem, LoopControl, Type, Variable } from "../../model/index.ts";
 import { assignedValue } from "../statements/assignments.ts";
 import { BOZ, convert, fit, folded, integer, isFolded, valuesOf } from "../constants/index.ts";
-import { expression, requireScalar, valueType } from "./index.ts";
+import { expression, requireScalar } from "./index.ts";
 import { tripCount } from "../constants/designators.ts";
 import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
 import { typeFromExpression } from "../declarations/type-specs.ts";

@@ -9,16 +9,18 @@ import {
   INTEGER8,
   integerValue,
   SCALAR,
+  valueType,
+  variableRef,
   wholeEntity,
 } from "../../model/index.ts";
 import type { Component, ComponentRef, DerivedType, ElementRef, Expr, FortranSymbol } from "../../model/index.ts";
-import type { Subscript, Variable, VariableRef } from "../../model/index.ts";
+import type { Subscript, Variable } from "../../model/index.ts";
 import { ACC_SENTINEL } from "../../source/index.ts";
 import { unknownOperands } from "../calls/arguments.ts";
 import { functionReference, methodReference, procedureValue } from "../calls/index.ts";
 import { convert } from "../constants/index.ts";
 import { coindexed } from "../statements/images.ts";
-import { describeValue, expression, requireScalar, scalarInteger, valueType } from "./index.ts";
+import { describeValue, expression, requireScalar, scalarInteger } from "./index.ts";
 import { foldDesignator, tripletExtent } from "../constants/designators.ts";
 import { intrinsicFunction } from "../calls/intrinsics.ts";
 import { isUnknown, newVariable, unknown, type Names } from "../scope.ts";
@@ -31,10 +33,6 @@ export function noteUse(symbol: Variable, scope: Names): void {
     return;
   owner.captured.add(symbol);
   if (symbol.crayPointer) noteUse(symbol.crayPointer, scope);
-}
-
-export function variableRef(symbol: Variable, span: Span): VariableRef {
-  return { kind: "variable", type: valueType(symbol.type), shape: symbol.shape, span, symbol };
 }
 
 function visibleNames(scope: Names | undefined): string[] {

@@ -3,14 +3,14 @@ import { InputError } from "../../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import {
   ANY_RANK,
-  characterType,
   describeType,
   integerValue,
+  isThroughPointer,
   isVariable,
   rootVariable,
   walkExpression,
 } from "../../model/index.ts";
-import type { Category, Expr, Shape, Type } from "../../model/index.ts";
+import type { Category, Expr, Shape } from "../../model/index.ts";
 import { arrayConstructor } from "./array-constructors.ts";
 import { BOZ, convert, folded, isFolded, valuesOf } from "../constants/index.ts";
 import { designator } from "./designators.ts";
@@ -69,11 +69,6 @@ function parenthesized(node: SyntaxNode, scope: Names): Expr {
   if (imaginary) return intrinsicFunction("complex", [{ value: operand }, { value: imaginary }], node, scope);
   if (isFolded(operand)) return folded(operand.type, operand.shape, valuesOf(operand), node);
   return { kind: "unary", type: operand.type, shape: operand.shape, span: node, operator: "()", operand };
-}
-
-/** The type of an expression that refers to something declared with this type. */
-export function valueType(type: Type): Type {
-  return type.category === "character" && typeof type.length !== "number" ? characterType("*", type.kind) : type;
 }
 
 /** The shape of an elemental operation on two operands, or undefined if they do not conform. */
@@ -149,12 +144,7 @@ export function requireDefinable(expr: Expr, scope: Names): Expr {
   if (isUnknown(expr)) return expr;
   if (!isVariable(expr)) return scope.fault(expr.span, "expected a variable");
   const root = rootVariable(expr);
-  if (root?.intent === "in" && !isPointerTarget(expr))
+  if (root?.intent === "in" && !isThroughPointer(expr))
     scope.fault(expr.span, `'${root.name}' has intent(in), so it cannot be changed`);
   return expr;
-}
-
-function isPointerTarget(expr: Expr): boolean {
-  for (; "base" in expr; expr = expr.base) if (expr.kind === "component" && expr.component.pointer) return true;
-  return expr.kind === "variable" && expr.symbol.pointer;
 }

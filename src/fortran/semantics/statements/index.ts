@@ -2,13 +2,13 @@
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr, Goto, Statement } from "../../model/index.ts";
+import { variableRef } from "../../model/index.ts";
 import { keywordOf, type Item } from "../../syntax/units.ts";
 import { allocation } from "./allocation.ts";
 import { assignedValue, assignment, pointerAssignment } from "./assignments.ts";
 import { callStatement } from "../calls/index.ts";
 import { integer } from "../constants/index.ts";
 import { associateConstruct, blockConstruct, branchConstruct, imageConstruct, maskOf } from "./constructs.ts";
-import { variableRef } from "../expressions/designators.ts";
 import { executableDirective } from "../acc/directives.ts";
 import type { Execution } from "./execution.ts";
 import { condition, expression, requireDefinable, requireScalar, scalarInteger } from "../expressions/index.ts";
