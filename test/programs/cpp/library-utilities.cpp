@@ -29,6 +29,8 @@ static void values() {
   none = some, some = {};
   EXPECT(*none == "one" && !some && optional<long>(optional(3)) == 3 && make_optional<string>(2, 'z') == "zz");
   THROWS(bad_optional_access, some.value());
+  none = {'a', 'b'};
+  EXPECT(none == "ab");
 
   variant<int, string, double, bool> v = "text", w = 2.5;
   auto kind = Overloaded{[](const string &s) { return int(s.size()); }, [](auto x) { return int(-x); }};

@@ -4,6 +4,7 @@ import { spanText, type Span } from "../../../source/text.ts";
 import { convert, integerExpr, lengthExpr, unknownExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
 import { isComplete, longType, type ArrayType } from "../../model/types.ts";
+import { integerValue } from "../constants/evaluate.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { prepareLifecycle } from "../cpp/directives.ts";
 import { arithmetic } from "../expressions/operators.ts";
@@ -71,7 +72,26 @@ function designates(expr: Expr): boolean {
   }
 }
 
-export function clauseVariable(sema: Sema, expr: Expr, clause: ClauseName): Expr {
+/** Programs for PGI's compilers write `a[N][M]` with the array's lengths. There is no such element, so they mean all. */
+function withoutLengths(sema: Sema, expr: Expr): Expr {
+  let whole = expr;
+  while (whole.kind === "index") {
+    const array = asWritten(whole.pointer);
+    const length = declaredArray(array)?.length ?? 0;
+    // A last member of no length or one is the old way to write a flexible array.
+    if (length <= (array.kind === "member" ? 1 : 0) || integerValue(sema, whole.index) !== BigInt(length)) break;
+    whole = array;
+  }
+  if (whole !== expr)
+    sema.extension(
+      expr.span,
+      `this element is past the end, so it is taken to mean all of ${quoted(spanText(whole.span))}`,
+    );
+  return whole;
+}
+
+export function clauseVariable(sema: Sema, written: Expr, clause: ClauseName): Expr {
+  const expr = withoutLengths(sema, written);
   // In a data clause, `this` and `*this` both mean the object.
   const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
   const pointer = expr.kind === "dereference" ? expr.operand : expr;
