@@ -178,9 +178,8 @@ function matmulShape({ args: [{ shape: a }, { shape: b, span }] }: Reference): S
 }
 
 function reshapedShape({ args: [source, shape, pad, order], span }: Reference): Shape {
-  const extents =
-    integersOf(shape) ??
-    unknownExtents(shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant"));
+  const rank = shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant");
+  const extents = integersOf(shape) ?? unknownExtents(rank);
   if (extents.some((extent) => extent! < 0)) fail(shape.span, "an extent cannot be negative");
   const dimensions = integersOf(order);
   const named = extents.every((_, each) => dimensions?.includes(each + 1) ?? true);
@@ -219,6 +218,7 @@ function shifted(
 }
 
 function transferShape({ args: [source, mold, size] }: Reference): Shape {
+  if (size && integerValue(size)! < 0) fail(size.span, "'size' cannot be negative");
   if (size) return [integerValue(size)];
   if (mold.shape.length === 0) return SCALAR;
   const [from, to] = [source, mold].map(({ type }) => (isPolymorphic(type) ? undefined : typeLayout(type)?.size));

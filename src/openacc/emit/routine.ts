@@ -2,11 +2,22 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import type { InitialOf } from "../../ir/definition.ts";
-import { GANG, gangDimension, levelName, type Level } from "../levels.ts";
+import { namedDevices } from "../devices.ts";
+import { GANG, gangDimension, isLevelClause, levelName, type Level } from "../levels.ts";
 import type { Directive } from "../model.ts";
 import { withStarSettled } from "./star.ts";
 
 export type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
+
+/** The op has a default level or levels by device, but not both. A directive may have both if they have one name. */
+function withDefaultLevelSpelled<E>(directive: Directive<E>): Directive<E> {
+  const levels = directive.clauses.filter(isLevelClause);
+  const fallback = levels.find(({ devices }) => devices[0] === "none");
+  if (!fallback || levels.length === 1) return directive;
+  const groups = new Set<DeviceType>([...namedDevices(directive), "star"]);
+  const devices = [...groups].filter((device) => !levels.some((level) => level.devices.includes(device)));
+  return { ...directive, clauses: directive.clauses.map((each) => (each === fallback ? { ...each, devices } : each)) };
+}
 
 /** `symbolOf` gives the symbol of a procedure that `bind` names. */
 export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
@@ -14,7 +25,7 @@ export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: 
   const addLevel = (level: string, device: DeviceType): void => {
     fields[level] = [...((fields[level] as DeviceType[] | undefined) ?? []), device];
   };
-  for (const { name, devices, arguments: given } of withStarSettled(directive).clauses) {
+  for (const { name, devices, arguments: given } of withStarSettled(withDefaultLevelSpelled(directive)).clauses) {
     const [argument] = given;
     for (const device of name === "device_type" ? [] : devices) {
       if (name === "nohost") fields.nohost = true;

@@ -1,6 +1,7 @@
 /** Checks references to intrinsic procedures against the table, and folds them. */
 import { InputError } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
+import { requireAgreement } from "../../intrinsics/agreement.ts";
 import { fail, type Definition, type Reference } from "../../intrinsics/definition.ts";
 import { intrinsics, specificNames } from "../../intrinsics/index.ts";
 import { besselRange } from "../../intrinsics/numeric.ts";
@@ -9,7 +10,7 @@ import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR, var
 import type { Category, Expr, IntrinsicType, NumericType, Procedure, Statement } from "../../model/index.ts";
 import { inOrder, type Actual } from "./arguments.ts";
 import { elementalShape } from "./index.ts";
-import { BOZ, convert, foldElements, integer } from "../constants/index.ts";
+import { convert, foldElements, integer } from "../constants/index.ts";
 import { describeValue, requireDefinable } from "../expressions/index.ts";
 import { binaryOperation, widerType } from "../expressions/operators.ts";
 import { requireKnownSize } from "../restrictions.ts";
@@ -43,6 +44,10 @@ const OTHER_CMPLX = new Map([
   ["complex", 4],
   ["dcmplx", 8],
 ]);
+
+/** The inquiry functions, which do not look at the elements. */
+const TAKES_ANY_RANK =
+  /^(?:size|shape|[lu]bound|rank|len|kind|allocated|associated|present|is_contiguous|same_type_as|extends_type_of|storage_size|bit_size|digits|epsilon|huge|tiny|m(?:ax|in)exponent|precision|radix|range|new_line|(?:c_)?(?:loc|sizeof)|ieee_support_\w+)$/;
 
 const parsed = new Map<string, readonly Parameter[]>();
 
@@ -81,8 +86,10 @@ function check(parameter: Parameter, arg: Expr | undefined, name: string, span: 
   if (!arg) return parameter.optional ? undefined : fail(span, `'${name}' needs its argument '${parameter.name}'`);
   const { rank, categories } = parameter;
   const { length } = arg.shape;
+  if (arg.shape === ANY_RANK && !TAKES_ANY_RANK.test(name))
+    fail(arg.span, `'${name}' cannot take an array of assumed rank`);
   const rankSuits = rank === undefined || (rank === "array" ? length > 0 || arg.shape === ANY_RANK : rank === length);
-  if (!rankSuits || !(categories.includes(arg.type.category) || (arg.type === BOZ && categories.includes("real")))) {
+  if (!rankSuits || !categories.includes(arg.type.category)) {
     const form =
       rank === undefined
         ? ""
@@ -143,7 +150,7 @@ function reference(
   if (typeof args === "string") return fail(span, `cannot call '${name}': ${args}`);
   parameters.forEach((parameter, position) => check(parameter, args[position], name, span, scope));
   unify(parameters, args, name);
-  return {
+  const call = {
     name,
     args: args as Expr[],
     kind: args[names.indexOf("kind")],
@@ -151,6 +158,8 @@ function reference(
     span,
     scope,
   };
+  requireAgreement(call);
+  return call;
 }
 
 /** Runs `work`, and reports a fault that it finds. */
@@ -175,6 +184,7 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
   const type = definition.type(call);
   const shape = elemental ? elementalShape(args, span, scope) : (definition.shape?.(call) ?? SCALAR);
   if (!shape || type.category === "unknown") return undefined;
+  if (shape.some((extent) => extent! > Number.MAX_SAFE_INTEGER)) fail(span, `the result of '${name}' is too large`);
   const result = { type, shape, span };
   const { foldElement, fold } = definition;
   const value =
@@ -213,6 +223,7 @@ export function intrinsicSubroutine(name: string, actuals: readonly Actual[], sp
     const definition = intrinsics().get(name)!;
     if (definition.type) fail(span, `'${name}' is a function, so it cannot be used with 'call'`);
     const { args } = reference(name, definition, actuals, span, scope);
+    if (definition.elemental) elementalShape(args, span, scope);
     return { kind: "intrinsic-call", span, name, args, elemental: definition.elemental === true };
   });
   return statement ?? { kind: "unknown", span, operands: actuals.map(({ value }) => value) };
