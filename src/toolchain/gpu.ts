@@ -61,6 +61,20 @@ function suitBackEnd(ir: string): string {
   );
 }
 
+/**
+ * Given a register that is wider than the store, NVIDIA's assembler converts the number in it if a floating-point instruction
+ * wrote it, where LLVM means its low bits. So those are taken first.
+ */
+function narrowStores(ptx: string): string {
+  return ptx.replace(
+    /^\t(st(?:\.\w+)*\.b(8|16|32)\s+\[[^\]]*\]), (%r(d?)\d+);$/gm,
+    (line, store, bits, register, wide) => {
+      const [from, to] = [wide ? 64 : 32, Math.max(Number(bits), 16)];
+      return from === to ? line : `\t{ .reg .b${to} low; cvt.u${to}.u${from} low, ${register}; ${store}, low; }`;
+    },
+  );
+}
+
 /** Only Flang's back end knows which statements it leaves to its runtime. It passes the calls their file and line. */
 function missingRuntime(ir: string, names: readonly string[]): Failure {
   const calls = [...ir.matchAll(/call .*@(_Fortran\w+)\(.*(@_QQcl\w+), i32 (\d+)/g)];
@@ -116,7 +130,8 @@ export async function compileToPtx(
     ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
   ];
   await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
-  const ptx = readFileSync(`${stem}.ptx`, "latin1");
+  const ptx = narrowStores(readFileSync(`${stem}.ptx`, "latin1"));
+  writeFile(`${stem}.ptx`, ptx);
   if (/^\.extern \.func.*\b__nv_/m.test(ptx)) {
     throw new Failure(
       "toolchain",

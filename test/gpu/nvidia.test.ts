@@ -122,3 +122,15 @@ llvmTest("a kernel takes more than 4 KB of descriptors", () => {
   const source = `real, allocatable, dimension(:, :, :, :) :: ${names}\n!$acc serial\n${statements}\n!$acc end serial\nend\n`;
   expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).toMatch(/\.param .*\[6400\]/);
 });
+
+llvmTest("no store is narrower than its register, which the assembler would convert as a number", () => {
+  const ptx = ptxOf(folderWith(), join(root, "test/programs/c/float-bits.c"));
+  expect(ptx).toMatch(/cvt\.u16\.u64 low, %rd\d+; st\.global\.b8/);
+  expect(ptx).not.toMatch(/\bst\S*\.b(?:8|16|32)\s.*, %rd\d+;|\bst\S*\.b(?:8|16)\s.*, %r\d+;/);
+});
+
+llvmTest("a component's descriptor and a record are moved in words, not bytes", () => {
+  const types = "type point\nreal(8) x(3)\nend type\ntype cloud\ntype(point), allocatable :: all(:)\nend type\n";
+  const source = `subroutine s(a, b)\n${types}type(cloud) a, b\n!$acc parallel loop\ndo i = 1, 99\na%all(i) = b%all(i)\nend do\nend\n`;
+  expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).not.toMatch(/\b(?:ld|st)\S*\.b8/);
+});

@@ -14,6 +14,7 @@ import { declaredGlobals, defineIfOnlyDeclared } from "../device/link.ts";
 import { rename } from "../device/module.ts";
 import { ARGUMENT_BYTES } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
+import { stateAlignments } from "./alignment.ts";
 import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
 
 const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
@@ -44,6 +45,7 @@ export function extractGpuModule(
   tag: string,
   diagnostics: Diagnostics,
 ): GpuModule {
+  stateAlignments(device);
   const module = createModule(host.location);
   module.attributes = new Map([...(host.attributes ?? [])].filter(([name]) => name.startsWith("fir.")));
   module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
