@@ -17,8 +17,8 @@ export interface KernelHost {
   fromPointer(builder: Builder, pointer: Value, type: Type): Value;
   /** Of what an alloca or a global holds. Undefined if it is not constant. */
   storedType(op: Operation): Type | undefined;
-  /** How many bytes an alloca reserves, as an `i64`. */
-  bytesOf(builder: Builder, alloca: Operation): Value;
+  /** How many bytes an alloca reserves, as an `i64`. Undefined for one of another dialect. */
+  bytesOf(builder: Builder, alloca: Operation): Value | undefined;
   sizeOf(type: Type): number;
   /** The `!llvm.ptr` of a function or global. */
   addressOf(builder: Builder, symbol: Operation): Value;

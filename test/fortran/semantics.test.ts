@@ -98,6 +98,23 @@ test.for<[string, string]>([
     "allocatable a(:)\ncall move_alloc(a, b)",
     "2:20: the arguments of 'move_alloc' must have the allocatable attribute [type]",
   ],
+  [
+    "subroutine s(a)\ninteger a(..)\ndo i = 1, a\nend do",
+    "3:11: expected a scalar integer or real value, not an assumed-rank array of integer(4) [type]",
+  ],
+  [
+    "subroutine s(a)\nreal a(*)\ndo concurrent (i = 1:2) local(a)\nend do",
+    "3:31: the size of 'a' is not known, so it cannot be local [type]",
+  ],
+  ["procedure(), pointer :: p\ndeallocate(p)", "2:12: 'deallocate' cannot take a procedure [type]"],
+  [
+    "external f\ncall s(f)\ncontains\nsubroutine s(x)\nvalue x\nend subroutine",
+    "2:6: cannot call 's': its argument 'x' is real(4), but is given procedure [type]",
+  ],
+  [
+    "subroutine s(a)\nreal a(..)\nprint *, a",
+    "3:10: the rank of this array is not known, so it needs a 'select rank' [type]",
+  ],
   ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
   ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
   [

@@ -1,6 +1,7 @@
 /** Rules that the model could be built without, but whose breach would make a program misbehave in silence. */
 import type { Span } from "../../source/text.ts";
 import {
+  ANY_RANK,
   describeType,
   isPolymorphic,
   isThroughPointer,
@@ -109,6 +110,8 @@ export function isWholeAssumedSize(expr: Expr): boolean {
 
 /** Checks an operand all of whose elements are needed. */
 export function requireKnownSize(expr: Expr, scope: Names): Expr {
+  if (expr.shape === ANY_RANK)
+    return scope.fault(expr.span, "the rank of this array is not known, so it needs a 'select rank'");
   return isWholeAssumedSize(expr)
     ? scope.fault(expr.span, "the size of this array is not known, so it cannot be used as a whole")
     : expr;

@@ -66,12 +66,13 @@ export const firKernels: KernelHost = {
     if (op.is(fir.GlobalOp)) return op.fields.type;
     return op.is(fir.AllocaOp) && op.uses.length === 0 ? op.fields.in_type : undefined;
   },
-  bytesOf(builder, { fields, operands }) {
-    const type = fields.in_type as Type;
+  bytesOf(builder, alloca) {
+    if (!alloca.is(fir.AllocaOp)) return undefined;
+    const type = alloca.fields.in_type;
     const element = fir.elementType(type);
     const size = fir.hasDynamicLength(element) ? element.as(fir.CharacterType)!.kind : layoutOf(element).size;
     const math = new Integers(builder);
-    const factors = [...fir.shapeOf(type)!.filter((extent) => extent !== DYNAMIC), ...operands];
+    const factors = [...fir.shapeOf(type)!.filter((extent) => extent !== DYNAMIC), ...alloca.operands];
     return factors.reduce<Value>((bytes, factor) => math.multiply(bytes, factor), math.of(size));
   },
   sizeOf: (type) => layoutOf(type).size,

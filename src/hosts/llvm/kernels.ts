@@ -30,8 +30,10 @@ export const llvmKernels: KernelHost = {
     if (count === undefined) return undefined;
     return count === 1n ? (op.fields.elem_type as Type) : llvm.arrayType(Number(count), op.fields.elem_type as Type);
   },
-  bytesOf: (builder, { fields }) =>
-    new Integers(builder).multiply(fields.arraySize as Value, llvm.sizeOf(fields.elem_type as Type)),
+  bytesOf: (builder, alloca) =>
+    alloca.is(llvm.AllocaOp)
+      ? new Integers(builder).multiply(alloca.fields.arraySize, llvm.sizeOf(alloca.fields.elem_type))
+      : undefined,
   sizeOf: llvm.sizeOf,
   addressOf: (builder, symbol) => builder.value(llvm.AddressOfOp, { global_name: nameOf(symbol)! }),
   createKernel(builder, sym_name, build) {

@@ -111,6 +111,7 @@ function asmStatement(sema: Sema, node: SyntaxNode): Stmt {
     const expr = fullExpression(sema, operand.field("value")!);
     const inMemory = operand.role === "output" || /^[moV]+$/.test(constraint);
     if (inMemory && expr.category === "prvalue") sema.mistyped(expr.span, "this operand must be an object", expr);
+    else if (expr.type.kind === "void") sema.mistyped(expr.span, "this operand must have a value", expr);
     return { name: operand.field("name")?.text, constraint, expr: inMemory ? expr : valueOf(sema, expr) };
   };
   const [outputs, inputs] = ["output", "input"].map((role) => node.fields(role).map(read));

@@ -112,7 +112,8 @@ function typeMismatch(dummy: Variable, { type }: Expr, generic: boolean): boolea
     return false;
   if (type.category !== "procedure") return !isCompatible(dummy.type, type);
   // A dummy argument is not known to be a procedure until the statement that calls it has been read.
-  if (dummy.type.category !== "procedure") return generic || dummy.form !== "scalar" || dummy.intent !== undefined;
+  if (dummy.type.category !== "procedure")
+    return generic || dummy.form !== "scalar" || dummy.intent !== undefined || !!dummy.value;
   const [wanted, given] = [resultType(dummy.type), resultType(type)];
   if (!generic || !dummy.type.signature || !type.signature) return false;
   return wanted && given ? !sameType(wanted, given) : wanted !== given;

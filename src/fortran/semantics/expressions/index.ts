@@ -87,12 +87,17 @@ export function describeShape(shape: Shape): string {
 }
 
 export function describeValue({ type, shape }: Expr): string {
+  if (shape === ANY_RANK) return `an assumed-rank array of ${describeType(type)}`;
   return shape.length === 0 ? describeType(type) : `a rank-${shape.length} array of ${describeType(type)}`;
 }
 
 /** Checks that an expression is a scalar of one of some categories. */
 export function requireScalar(expr: Expr, scope: Names, ...categories: Category[]): Expr {
-  if (isUnknown(expr) || (categories.includes(expr.type.category) && expr.shape.length === 0)) return expr;
+  if (
+    isUnknown(expr) ||
+    (categories.includes(expr.type.category) && expr.shape.length === 0 && expr.shape !== ANY_RANK)
+  )
+    return expr;
   scope.fault(expr.span, `expected a scalar ${categories.join(" or ")} value, not ${describeValue(expr)}`);
   return unknown(expr.span, [expr]);
 }

@@ -21,6 +21,8 @@ function requireIndirect(object: Expr, verb: string, scope: Names): Expr {
   if (object.kind === "variable" && object.symbol.intent === "in") {
     scope.diagnostics.extension(object.span, `'${verb}' changes '${object.symbol.name}', which has intent(in)`);
   }
+  if (object.type.category === "procedure" && verb !== "nullify")
+    return scope.fault(object.span, `'${verb}' cannot take a procedure`);
   if (isUnknown(object) || entity?.pointer || (entity?.allocatable && verb !== "nullify")) return object;
   return scope.fault(object.span, `'${verb}' needs a pointer${verb === "nullify" ? "" : " or an allocatable"}`);
 }

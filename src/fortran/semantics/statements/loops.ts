@@ -76,6 +76,8 @@ function concurrentLoop(span: SyntaxNode, body: Statement[], inner: Names): DoCo
     for (const name of list.children) {
       const outer = variableOf(name);
       const { form, bounds, shape, pointer, allocatable, contiguous, target } = outer;
+      if (form === "assumed-rank" || form === "assumed-size")
+        scope.fault(name, `the size of '${name.text}' is not known, so it cannot be ${kind}`);
       const variable = {
         ...newVariable(name.text, name, inner, outer.type, "construct"),
         form,

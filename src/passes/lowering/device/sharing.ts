@@ -6,8 +6,10 @@ import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import { hostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { spanOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8, index, pointee } from "../../../ir/types.ts";
+import { InputError } from "../../../source/diagnostic.ts";
 import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
 import { enclosingValues, isDescriptorAddress } from "../../analysis/variables.ts";
@@ -35,7 +37,14 @@ export function shareLocals(code: Operation, host: KernelHost): void {
     const type = host.storedType(allocation);
     const builder = Builder.before(allocation);
     const par_dims = scope === Scope.gang ? GANG_DIMS : [...GANG_DIMS, WORKER];
-    const dynamicSizes = type ? [] : [new Integers(builder, index).of(host.bytesOf(builder, allocation))];
+    const bytes = type ? undefined : host.bytesOf(builder, allocation);
+    if (!type && !bytes)
+      throw new InputError(
+        "unsupported",
+        spanOf(allocation),
+        `sharing this '${allocation.name}' among threads is not supported`,
+      );
+    const dynamicSizes = bytes ? [new Integers(builder, index).of(bytes)] : [];
     const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(type ?? i8));
     allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
   }

@@ -151,9 +151,10 @@ export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span):
   return memberPointerValue(typeOfMethod(symbol, span), first);
 }
 
-/** Uses the words of a member pointer, which is evaluated once. */
+/** Uses the words of a member pointer, which is evaluated once. What failed to convert to one is left as it is. */
 export function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Expr) => Expr): Expr {
-  const { fields } = (pointer.type as types.RecordType).record;
+  if (pointer.type.kind !== "record") return pointer;
+  const { fields } = pointer.type.record;
   return holding(addressOf(temporary(sema, pointer)), (held) => {
     const [first, adjustment = integerExpr(0, longType, pointer.span)] = fields.map((field) =>
       load(selectField(dereference(held), field)),

@@ -86,6 +86,8 @@ export function deducedType(
   if (given.length !== 1) return sema.mistyped(span, "'auto' needs one initializer to take its type from").type;
   const source = given[0].kind === "braces" ? given[0] : asExpression(sema, given[0]);
   if (isUnknown(source)) return types.unknownType;
+  if (source.kind !== "braces" && source.type.kind === "void")
+    return sema.mistyped(span, "'auto' cannot take its type from a void expression").type;
   if (declared === decltypeAutoType && source.kind !== "braces") return declaredTypeOf(sema, source, written);
   const type = source.kind === "braces" ? deduceList(sema, declared, source) : deduceAuto(sema, declared, source);
   return type ?? sema.mistyped(span, "the declared type cannot be deduced from this initializer").type;
