@@ -29,6 +29,8 @@ export interface Conventions {
   readonly reductions: Readonly<Partial<Record<TypeClass, readonly ReductionOperator[]>>>;
   /** Whether a member of a composite may be reduced, or be an operand of `use_device`, by the standard's letter. */
   readonly membersAreVariables: boolean;
+  /** Whether the language's compilers let `link` name a local variable, for which it does nothing. */
+  readonly toleratesLocalLinks: boolean;
 }
 
 export function spellingOf(operator: ReductionOperator, { syntax }: Conventions): string {

@@ -23,6 +23,7 @@ const conventions: Conventions = {
   toleratedConditions: [],
   reductions: { integer: bitwise, logical: bitwise, real: ordered, complex: arithmetic },
   membersAreVariables: false,
+  toleratesLocalLinks: false,
 };
 
 export function outlineUnit(unit: TranslationUnit): Outline {

@@ -26,6 +26,7 @@ const conventions: Conventions = {
     logical: ["land", "lor", "eqv", "neqv"],
   },
   membersAreVariables: true,
+  toleratesLocalLinks: true,
 };
 
 export function outlineProgram(program: Program, file: SourceFile, fixedForm: boolean): Outline {

@@ -8,6 +8,7 @@ import {
   type OutlineDirective,
   type Procedure,
   type Variable,
+  type Conventions,
 } from "../outline.ts";
 import type { ProcedureConstructs } from "./context.ts";
 
@@ -30,7 +31,7 @@ export function checkDeclares(
       }
       for (const operand of dataOperands(directive)) {
         checkOperand(operand, diagnostics);
-        if (procedure) checkOwner(operand, procedure, lasting, diagnostics);
+        if (procedure) checkOwner(operand, procedure, lasting, conventions, diagnostics);
         const repeated = operand.reference.variables.find((variable) => firsts.has(variable));
         if (repeated) reportRepeat(repeated, operand, firsts.get(repeated)!, diagnostics);
         for (const variable of operand.reference.variables) {
@@ -65,18 +66,16 @@ function checkOwner(
   { clause, span, reference }: DataOperand,
   procedure: Procedure,
   lasting: readonly string[],
+  { toleratesLocalLinks }: Conventions,
   diagnostics: Diagnostics,
 ): void {
   const [variable] = reference.variables;
   if (reference.form === "common" || variable.storage === "constant") return;
   const notes = [{ span: variable.span, message: `'${variable.name}' is declared here` }];
   if (clause.name === "link" && variable.storage !== "global") {
-    diagnostics.error(
-      "declare-scope",
-      span,
-      `'link' is for global variables, and '${variable.name}' is not one`,
-      notes,
-    );
+    const message = `'link' is for global variables, and '${variable.name}' is not one`;
+    if (toleratesLocalLinks) diagnostics.extension(span, message, notes);
+    else diagnostics.error("declare-scope", span, message, notes);
   } else if (variable.owner !== procedure && !(variable.external && lasting.includes(clause.name))) {
     diagnostics.extension(span, `'declare' belongs in the scope that declares '${variable.name}'`, notes);
   }

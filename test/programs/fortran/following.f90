@@ -59,6 +59,8 @@ contains
 
   subroutine strides
     integer :: a(10, 4), step
+    ! For a local variable, this does nothing.
+    !$acc declare link(a)
     a = 0
     step = -3
     !$acc data copyin(a)

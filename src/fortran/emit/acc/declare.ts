@@ -5,7 +5,7 @@ import { nameOf } from "../../../ir/module.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { allocatingClauses, lastingClauses } from "../../../openacc/clauses.ts";
 import { enterDeclared, exitDeclared, type DataReference } from "../../../openacc/emit/index.ts";
-import type { Directive } from "../../../openacc/model.ts";
+import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
 import { any, toIndex } from "../arithmetic.ts";
 import type { BodyContext } from "../body.ts";
@@ -97,13 +97,21 @@ export function declareModuleData(module: ModuleContext, { directives }: model.S
   for (const directive of directives) if (directive.name === "declare") declareGlobals(module, directive);
 }
 
+/** It does nothing. */
+function isLocalLink({ name }: Clause<model.Expr>, expr: model.Expr | undefined): boolean {
+  const variable = expr && model.rootVariable(expr);
+  return name === "link" && !!variable && !variable.storage && variable.scope.kind !== "module";
+}
+
 /** Splits off the common blocks that a procedure declares for the whole program. */
 function partition(directive: Directive<model.Expr>): [global: Directive<model.Expr>, local: Directive<model.Expr>] {
   const part = (global: boolean): Directive<model.Expr> => {
     const clauses = directive.clauses.map((clause) => ({
       ...clause,
       arguments: clause.arguments.filter(
-        ({ operand }) => (operand?.expr.kind === "common" && lastingClauses.includes(clause.name)) === global,
+        ({ operand }) =>
+          (operand?.expr.kind === "common" && lastingClauses.includes(clause.name)) === global &&
+          !isLocalLink(clause, operand?.expr),
       ),
     }));
     return { ...directive, clauses: clauses.filter((clause) => clause.arguments.length > 0) };

@@ -255,7 +255,7 @@ class Reader {
       recursive: has("RECURSIVE"),
       bindC,
     };
-    return { signature, cause };
+    return { signature, cause: signature.alternateReturns ? "alternate returns" : cause };
   }
 
   private procedure(entry: Entry, scope: Names): Procedure {
