@@ -25,7 +25,7 @@ import { buildIf } from "./regions.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { declareProcedure, dummyType, stringResultKind } from "./signatures.ts";
 import { emitBody } from "./statements.ts";
-import { createLocal, deferEnd, dependents, isInert, lookUp, zeroUndefined } from "./variables.ts";
+import { createLocal, deferEnd, deferFree, dependents, isInert, lookUp, zeroUndefined } from "./variables.ts";
 
 /** What happens to an `intent(out)` argument on entry. */
 function undefine(cx: Context, dummy: model.Variable, entity: Value): void {
@@ -113,7 +113,11 @@ function createVariables(cx: BodyContext, unit: model.ProgramUnit, signature: mo
   const ending =
     unit.kind === "program" ? [] : scope.variables.filter((each) => each.role === "local" && !missing.has(each));
   const locals = ending.filter((each) => !isInert(each));
-  for (const variable of locals) if (!variable.declared) deferEnd(cx, variable, lookUp(cx, variable));
+  for (const variable of locals) {
+    const entity = lookUp(cx, variable);
+    deferFree(cx, entity);
+    if (!variable.declared) deferEnd(cx, variable, entity);
+  }
   emitDeclareDirectives(cx, scope, locals);
 }
 

@@ -8,7 +8,7 @@ import { emitVariable } from "./expressions.ts";
 import { defineGlobalsOf, isGlobal } from "./globals.ts";
 import { emitBody } from "./statements.ts";
 import { saveStack } from "./temporaries.ts";
-import { createLocal, deferEnd, isStatic } from "./variables.ts";
+import { createLocal, deferEnd, deferFree, isStatic } from "./variables.ts";
 
 export function emitAssociate(cx: BodyContext, { bindings, body }: model.Associate): void {
   const entities = bindings.map(({ variable, value }) => {
@@ -26,6 +26,7 @@ export function emitBlock(cx: BodyContext, { scope, body }: model.Block): void {
   for (const variable of locals) {
     const entity = cx.scoped(() => createLocal(cx, variable));
     cx.bindings.set(variable, entity);
+    deferFree(cx, entity);
     if (!variable.declared) deferEnd(cx, variable, entity);
   }
   emitDeclareDirectives(cx, scope, locals);

@@ -161,11 +161,15 @@ export function isInert(variable: model.Variable): boolean {
   );
 }
 
-/** Has a local variable deallocated or finalized when its scope ends. */
-export function deferEnd(cx: Context, variable: model.Variable, entity: Value): void {
+/** Has a local variable's own memory freed when its scope ends, if it is on the heap. That must be the last that happens to it. */
+export function deferFree(cx: Context, entity: Value): void {
   const memory = addressOf(cx, entity).definingOp?.operands[0]?.definingOp;
   const heapref = memory?.is(fir.ConvertOp) ? memory.fields.value : undefined;
   if (heapref?.definingOp?.is(fir.AllocMemOp)) cx.defer(() => cx.builder.create(fir.FreeMemOp, { heapref }));
+}
+
+/** Has a local variable deallocated or finalized when its scope ends. */
+export function deferEnd(cx: Context, variable: model.Variable, entity: Value): void {
   if (variable.allocatable) cx.defer(() => endAllocatable(cx, variable, entity));
   else if (!variable.pointer && needsDestruction(variable.type)) cx.defer(() => destroy(cx, entity));
 }

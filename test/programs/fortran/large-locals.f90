@@ -23,6 +23,8 @@ contains
     if (early) return
     block
       real :: more(n, 2)
+      ! Its copy comes back before it is freed.
+      !$acc declare copyout(more)
       more = 0.5
       if (words(n) /= "x" .or. more(n, 1) + more(1, 2) /= 1) total = 0
     end block
