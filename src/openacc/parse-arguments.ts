@@ -10,7 +10,7 @@ import type { Scanner } from "./scanner.ts";
 
 export type Contents = Pick<Clause<never>, "modifiers" | "operator" | "arguments">;
 
-export const NO_CONTENTS: Contents = { modifiers: [], arguments: [] };
+const NO_CONTENTS: Contents = { modifiers: [], arguments: [] };
 
 const MODIFIER_LIST = /(?=\w+\s*(,\s*\w+\s*)*:(?!:))/y;
 const LABEL = /(?=[A-Za-z_]\w*\s*:(?!:))/y;

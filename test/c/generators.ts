@@ -2,7 +2,7 @@
 import fc from "fast-check";
 
 // prettier-ignore
-export const integerTypes = [
+const integerTypes = [
   ["_Bool", 1], ["char", 8], ["signed char", 8], ["unsigned char", 8], ["short", 16], ["unsigned short", 16],
   ["int", 32], ["unsigned", 32], ["long", 64], ["unsigned long", 64], ["long long", 64], ["__int128", 64],
 ] as const;

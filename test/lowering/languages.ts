@@ -18,7 +18,7 @@ export interface Language {
 }
 
 /** `a` to `c` have `4 * N` elements; `g` and `h` have `N` rows, and `cube` `N` of those. Each row and `row` has `N`. */
-export const N = 70;
+const N = 70;
 const SCALARS = ["t", "u", "v", "x", "y", "z", "w", "p", "q"];
 
 export const c: Language = {

@@ -55,7 +55,7 @@ export function convert(operand: Expr, to: Type): Expr {
   return { kind: "convert", type, category: "prvalue", span: operand.span, operand, explicit: false };
 }
 
-export function binaryExpr(operator: ArithmeticOperator, left: Expr, right: Expr, span = left.span): Expr {
+function binaryExpr(operator: ArithmeticOperator, left: Expr, right: Expr, span = left.span): Expr {
   return { kind: "binary", type: left.type, category: "prvalue", span, operator, left, right };
 }
 

@@ -32,7 +32,7 @@ function stringValue(cx: Context, text: string, kind: number): Value {
 }
 
 /** A scalar in a register. That of a string or a structure is of use only in a global's initializer. */
-export function scalarValue(cx: Context, type: model.Type, value: model.Scalar): Value {
+function scalarValue(cx: Context, type: model.Type, value: model.Scalar): Value {
   const element = cx.types.element(type);
   if (typeof value === "bigint") return cx.integer(value, element);
   if (typeof value === "number") return cx.real(value, element);
@@ -85,7 +85,7 @@ function isZero(value: model.Scalar): boolean {
 }
 
 /** For an initializer: what a variable or a component holds at first. */
-export function initialValue(cx: Context, entity: model.DataEntity, initial = entity.initial): Value {
+function initialValue(cx: Context, entity: model.DataEntity, initial = entity.initial): Value {
   const stored = cx.types.stored(entity);
   if (entity.pointer) return pointerValue(cx, stored, initial);
   if (entity.allocatable) return nullBox(cx, stored);
@@ -124,7 +124,7 @@ function denseStrings(shape: readonly number[], values: readonly string[]): Attr
 }
 
 /** The short form of an array of numbers, logicals or strings of bytes. */
-export function denseValue(data: Type, initial: model.Expr | undefined): Attribute | undefined {
+function denseValue(data: Type, initial: model.Expr | undefined): Attribute | undefined {
   if (initial?.kind !== "array-constant" && initial?.kind !== "constant") return undefined;
   const { shape, element } = data.as(fir.SequenceType) ?? {};
   const values = initial.kind === "constant" ? [initial.value] : initial.values;

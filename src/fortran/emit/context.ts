@@ -70,7 +70,7 @@ export class Frame {
 }
 
 /** A map whose changes can be taken back. */
-export class Bindings<K> {
+class Bindings<K> {
   private readonly map = new Map<K, Value | undefined>();
   private readonly undo: [K, Value | undefined][] = [];
 

@@ -158,13 +158,13 @@ function fixedLength(cx: Context, { type }: model.Expr): Value | undefined {
 }
 
 /** A logical operator gives an `i1`, and a procedure takes a logical of some kind. */
-export function typedLike(cx: Context, expr: model.Expr, element: Value): Value {
+function typedLike(cx: Context, expr: model.Expr, element: Value): Value {
   const logical = expr.type.category === "logical" && !entities.isVariable(element);
   return logical ? applyConversion(cx, expr.type, element) : element;
 }
 
 /** Calls an elemental procedure on one element of each argument. */
-export function invokeAt(
+function invokeAt(
   cx: Context,
   call: model.Invocation,
   operands: readonly (Elements | undefined)[],

@@ -30,7 +30,7 @@ export function isPolymorphicEntity({ type }: Value): boolean {
   return (fir.isBoxAddress(type) ? fir.unwrap(type) : type).is(fir.ClassType) || !!type.as(hlfir.ExprType)?.polymorphic;
 }
 
-export function loadFrom(cx: Context, memref: Value): Value {
+function loadFrom(cx: Context, memref: Value): Value {
   return cx.builder.value(fir.LoadOp, { memref });
 }
 

@@ -38,7 +38,7 @@ export function initialize(cx: Context, variable: Value, type: model.Type): void
 }
 
 /** Whether a structure has allocatable components that device code must manage, and can, without the runtime. */
-export function isManagedInline(cx: Context, variable: Value): boolean {
+function isManagedInline(cx: Context, variable: Value): boolean {
   if (!cx.device || entities.rankOf(variable) < 0) return false;
   return components.hasAllocatables(variable.type) && isCopiedInline(cx, variable);
 }

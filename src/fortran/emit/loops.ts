@@ -55,7 +55,7 @@ export function counterAddress(cx: Context, variable: model.Variable): Value {
 }
 
 /** A `fir.do_loop`, after which the variable has its final value. */
-export function emitImpliedDo(cx: Context, control: model.LoopControl, body: () => void): void {
+function emitImpliedDo(cx: Context, control: model.LoopControl, body: () => void): void {
   const { variable } = control;
   const steps = emitSteps(cx, control);
   const address = counterAddress(cx, variable);

@@ -22,7 +22,7 @@ function scopeTag({ kind, name, ordinal }: Scope): string {
 }
 
 /** `_QMmFs` for subprogram `s` of module `m`. */
-export function scopePrefix(scope: Scope): string {
+function scopePrefix(scope: Scope): string {
   let prefix = prefixes.get(scope);
   if (prefix === undefined) {
     // Blocks are numbered through their whole subprogram, so only the innermost is named.

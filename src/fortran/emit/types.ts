@@ -12,8 +12,6 @@ const REALS: Readonly<Record<number, Type>> = { 2: f16, 3: bf16, 4: f32, 8: f64,
 /** Procedure pointers and dummy procedures all have this type, whatever their interfaces. */
 export const anyProcedure = fir.boxproc(builtin.FunctionType.get({ inputs: [], results: [] }));
 
-export const integerType = (kind: number): Type => INTEGERS[kind];
-
 /** Undefined for assumed rank. */
 export function firShape(shape: model.Shape): readonly number[] | undefined {
   return shape === model.ANY_RANK ? undefined : shape.map((extent) => extent ?? builtin.DYNAMIC);

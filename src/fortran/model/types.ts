@@ -97,7 +97,7 @@ export function sameType(a: Type, b: Type): boolean {
 }
 
 /** Sequence and `bind(c)` types may be declared more than once (Fortran 2018, 7.5.2.4). */
-export function sameDerived(a: DerivedType, b: DerivedType): boolean {
+function sameDerived(a: DerivedType, b: DerivedType): boolean {
   if (a === b) return true;
   const repeatable = (a.sequence && b.sequence) || (a.bindC && b.bindC);
   return repeatable && a.name === b.name && a.components.length === b.components.length;

@@ -48,7 +48,7 @@ export function resize(builder: Builder, arg: Value, type: Type, signed = cir.is
   return cast ? builder.value(cast, { arg }, type) : arg;
 }
 
-export function floatConstant(builder: Builder, value: number | string, type: Type): Value {
+function floatConstant(builder: Builder, value: number | string, type: Type): Value {
   return builder.value(llvm.ConstantOp, { value: FloatAttr.get({ value, type }) }, type);
 }
 

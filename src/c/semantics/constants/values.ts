@@ -39,7 +39,7 @@ export type Scalar = (Constant & { kind: "integer" | "float" }) | Place;
 export type Value = Scalar | { readonly kind: "complex"; readonly real: Scalar; readonly imaginary: Scalar };
 
 export const integer = (value: bigint | boolean): Scalar => ({ kind: "integer", value: BigInt(value) });
-export const zeroOf = (type: Type): Scalar => (type.kind === "float" ? { kind: "float", value: 0 } : integer(0n));
+const zeroOf = (type: Type): Scalar => (type.kind === "float" ? { kind: "float", value: 0 } : integer(0n));
 export const moved = (place: Place, bytes: number): Place => ({ ...place, offset: place.offset + bytes });
 
 export function newPlace(target?: AddressTarget): Place {

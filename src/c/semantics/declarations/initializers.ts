@@ -30,7 +30,7 @@ import { quoted, type Sema } from "../sema.ts";
 
 const LONGEST_RANGE = 2 ** 20;
 
-export function readDesignator(sema: Sema, node: SyntaxNode): Designator | undefined {
+function readDesignator(sema: Sema, node: SyntaxNode): Designator | undefined {
   if (node.kind === "identifier" || node.kind === "field_designator")
     return { span: node, name: (node.first ?? node).text };
   const ends = node.children.map((end) => requireInteger(sema, rvalue(sema, end), "an array designator"));

@@ -25,7 +25,7 @@ export function integerOfSize(size: number, signed: boolean): IntegerType | unde
   return INTEGER_PAIRS.slice(1).find(([type]) => type.size === size)?.[signed ? 0 : 1];
 }
 
-export function promotedType(type: Type): Type {
+function promotedType(type: Type): Type {
   if (type.kind !== "integer") return type.unqualified;
   if (type.enumeration?.promoted) return type.enumeration.promoted;
   return type.rank < types.intType.rank ? types.intType : INTEGER_PAIRS[type.rank][type.signed ? 0 : 1];

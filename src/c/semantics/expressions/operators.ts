@@ -29,7 +29,7 @@ function unsuited(sema: Sema, operator: string, span: Span, ...operands: Expr[])
 }
 
 /** The type that the language gives a comparison's `bool`. */
-export function truthValue(sema: Sema, truth: Expr): Expr {
+function truthValue(sema: Sema, truth: Expr): Expr {
   return sema.cpp || truth.type !== types.boolType ? truth : convert(truth, types.intType);
 }
 
@@ -39,7 +39,7 @@ function checkTarget(sema: Sema, pointer: Expr, span: Span): void {
   sema.mistyped(span, `arithmetic on a pointer needs the size of ${quoted(target)}, which is incomplete`, pointer);
 }
 
-export function negated(operand: Expr, span = operand.span): Expr {
+function negated(operand: Expr, span = operand.span): Expr {
   const { type } = operand;
   if (operand.kind === "integer" && type.kind === "integer")
     return integerExpr(wrapInteger(-operand.value, type), type, span);

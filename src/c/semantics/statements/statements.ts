@@ -34,7 +34,7 @@ export function expressionStatement(expr: Expr, span = expr.span): Stmt {
 }
 
 /** An expression statement or a declaration, whichever scope says it is. */
-export function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
+function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
   if (sema.cpp) return cppSimpleStatement(sema, written, out);
   const node = written.kind === "declaration" ? rereadDeclaration(sema, written, "statement") : written;
   if (node.kind === "declaration") return declaration(sema, node, out);
@@ -197,7 +197,7 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
 }
 
 /** Reads one item; with a construct, also its body. */
-export function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void {
+function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void {
   const node = items.nodes[items.at++];
   if (node.kind === "pragma") return blockDirective(sema, node, items, out, isBody);
   if (sema.damaged.has(node.start)) {

@@ -17,7 +17,7 @@ function readInteger(view: DataView, at: number, size: number): bigint {
 }
 
 /** Says whether the value has such a form: an address has none. */
-export function writeValue(view: DataView, at: number, value: Scalar, type: Type): boolean {
+function writeValue(view: DataView, at: number, value: Scalar, type: Type): boolean {
   switch (type.category) {
     case "integer":
     case "logical":

@@ -19,7 +19,7 @@ export function lowerBound(entity: DataEntity, dimension: number): number | unde
   return lower ? integerValue(lower) : 1;
 }
 
-export function upperBound(entity: DataEntity, dimension: number): number | undefined {
+function upperBound(entity: DataEntity, dimension: number): number | undefined {
   return integerValue(entity.bounds[dimension].upper);
 }
 

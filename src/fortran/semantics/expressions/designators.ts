@@ -144,7 +144,7 @@ export function componentRef(base: Expr, component: Component, span: Span): Comp
   return { kind: "component", type: valueType(component.type), shape, span, base, component };
 }
 
-export function isWithin(scope: Names | undefined, ancestor: object): boolean {
+function isWithin(scope: Names | undefined, ancestor: object): boolean {
   return scope !== undefined && (scope === ancestor || isWithin(scope.parent, ancestor));
 }
 
@@ -199,7 +199,7 @@ function partsOf(each: Subscript): Expr[] {
 }
 
 /** Applies a parenthesized list to what is not a procedure. */
-export function subscripted(base: Expr, list: SyntaxNode, span: Span, scope: Names): Expr {
+function subscripted(base: Expr, list: SyntaxNode, span: Span, scope: Names): Expr {
   if (isUnknown(base)) return unknown(span, [base, ...unknownOperands(list, scope)]);
   const subscripts = list.children.map((node) => subscript(node, scope));
   const entity = base.kind === "array-constant" ? base.symbol : base.kind === "call" ? undefined : wholeEntity(base);

@@ -9,7 +9,7 @@ import { constant, isFolded, withLength } from "../constants/index.ts";
 import { componentPath } from "./designators.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
 
-export function nullFor(entity: Pick<DataEntity, "type" | "shape">, span: Span): Expr {
+function nullFor(entity: Pick<DataEntity, "type" | "shape">, span: Span): Expr {
   return inContext({ kind: "null", type: { category: "any", polymorphic: false }, shape: SCALAR, span }, entity);
 }
 

@@ -11,7 +11,7 @@ export type Scope = (typeof Scope)[keyof typeof Scope];
 const routineScopes: Readonly<Record<string, Scope>> = { seq: Scope.thread, vector: Scope.worker };
 
 /** The scope that a device routine is entered in. Other functions are run by single threads. */
-export function entryScopeOf(procedure: Operation | undefined): Scope {
+function entryScopeOf(procedure: Operation | undefined): Scope {
   const level = procedure?.attributes?.get(acc.SPECIALIZED_ROUTINE)?.as(acc.SpecializedRoutineAttr)?.level ?? "seq";
   return routineScopes[level] ?? Scope.gang;
 }

@@ -167,7 +167,7 @@ function callOperand(sema: Sema, callee: Operand, given: readonly Operand[], spa
 }
 
 /** Destroys an object through its virtual destructor if it has one. */
-export function destroyWhole(sema: Sema, object: Expr, span: Span): Expr | undefined {
+function destroyWhole(sema: Sema, object: Expr, span: Span): Expr | undefined {
   const info = classOf(object.type);
   if (!info?.nontrivial.has("destructor")) return undefined;
   return about(destructorOf(sema, info)).flags & VIRTUAL

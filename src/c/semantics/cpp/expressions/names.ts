@@ -82,7 +82,7 @@ export function implicitObject(sema: Sema, owner: ClassInfo, span: Span): Expr |
   return type && pathToBase(type, owner.type) ? dereference(thisPointer(sema, span)!) : undefined;
 }
 
-export function fieldOf(sema: Sema, object: Expr, entity: FieldEntity, span: Span): Expr {
+function fieldOf(sema: Sema, object: Expr, entity: FieldEntity, span: Span): Expr {
   if (object.type.kind === "unknown") return unknownExpr(span, [object]);
   const { name, type, owner } = entity;
   checkAccess(sema, owner, entity, span);

@@ -102,7 +102,7 @@ export function destroy(sema: Sema, object: Expr): Expr | undefined {
   );
 }
 
-export function destructionOf(sema: Sema, type: Type, span: Span): Destruction | undefined {
+function destructionOf(sema: Sema, type: Type, span: Span): Destruction | undefined {
   if (!needsDestruction(type)) return undefined;
   const self = heldExpr(types.pointerTo(type), span);
   return { self, body: destroy(sema, dereference(self))! };

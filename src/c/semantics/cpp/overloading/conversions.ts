@@ -21,7 +21,7 @@ import { functionValue } from "../declarations/usage.ts";
 import { userConversion } from "./user-conversions.ts";
 
 export const EXACT = 0;
-export const PROMOTION = 1;
+const PROMOTION = 1;
 export const CONVERSION = 2;
 export const USER = 3;
 export const ELLIPSIS = 4;
@@ -110,7 +110,7 @@ function pointerRank(
 }
 
 /** To a type that is neither a class nor a reference. */
-export function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | undefined {
+function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | undefined {
   const source = decayed(from.type);
   const apply = (): Expr => {
     if (source.kind === "pointer" && to.kind === "pointer" && source.target.unqualified !== to.target.unqualified)

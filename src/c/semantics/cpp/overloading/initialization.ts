@@ -149,7 +149,7 @@ export function needsConstruction(type: Type): boolean {
 }
 
 /** An array whose elements are all made alike. */
-export function repeated(sema: Sema, type: Type, span: Span, make: (element: Type) => Expr | undefined): Expr {
+function repeated(sema: Sema, type: Type, span: Span, make: (element: Type) => Expr | undefined): Expr {
   return constructing(type, span, (object) =>
     initializeEach(sema, ...spread(sema, object), (element) => make(element.type)),
   );
