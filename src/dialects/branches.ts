@@ -3,7 +3,7 @@ import { DenseElementsAttr } from "../ir/attributes.ts";
 import { anyType, optional, variadic, type Report } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
 import type { Block, Value } from "../ir/operation.ts";
-import { attributeOf, denseInt32s, string } from "../ir/properties.ts";
+import { attributeOf, denseInt32s } from "../ir/properties.ts";
 import type { Parser } from "../ir/syntax.ts";
 import { i1, VectorType } from "../ir/types.ts";
 import { after } from "./syntax.ts";
