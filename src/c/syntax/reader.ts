@@ -31,6 +31,10 @@ export function parseAs(parser: Parser, span: Span, entry: Entry, hints: readonl
   return root.faults().length === 0 ? root.first : undefined;
 }
 
+export function declaratorsOf(declaration: SyntaxNode): SyntaxNode[] {
+  return declaration.children.filter(({ kind }) => kind === "init_declarator");
+}
+
 /** The name that a declarator declares, if it has one. */
 export function declaredName(declarator: SyntaxNode | undefined): SyntaxNode | undefined {
   while (declarator?.kind.endsWith("_declarator")) declarator = declarator.field("declarator");

@@ -30,6 +30,8 @@ import { declareGpuModuleInsertion, DEVICE_SUFFIX, findDeviceModule } from "./de
 import { outlineKernels } from "./device/outline.ts";
 import { printThroughC } from "./device/printing.ts";
 import { makeRoutinesOfBoundProcedures, routineLowering, routineToGpuFunc } from "./device/routines.ts";
+import { removeUnwinding } from "./device/unwinding.ts";
+import { deviceRoutines } from "./dimensions.ts";
 import { useFirControlFlow } from "./fir-control-flow.ts";
 import { extractGpuModule } from "./gpu/extract.ts";
 import { cgToGpu } from "./gpu/index.ts";
@@ -99,6 +101,7 @@ export function decideSchedule(module: Operation, deviceType: DeviceType, diagno
 /** Leaves the device's code in regions and routines whose loops are not yet mapped to its threads. */
 function lowerToDeviceCode(module: Operation, { device, deviceType }: LoweringTarget, diagnostics: Diagnostics): void {
   decideSchedule(module, deviceType, diagnostics);
+  if (device !== "multicore") deviceRoutines(module).forEach(removeUnwinding);
   runPass(scalarsByValue, module, diagnostics, { "shared-memory": device === "multicore" });
   runPass(computeLowering, module, diagnostics, { "device-type": deviceType });
 }

@@ -223,3 +223,9 @@ export function homeOfName(sema: Sema, name: SyntaxNode): Scope | undefined {
   const scope = name.kind === "qualified_name" ? resolveQualifier(sema, name) : declaringScope(sema.scope);
   return scope instanceof Scope ? scope : undefined;
 }
+
+/** A member of the standard library, if its header has been included. */
+export function standardEntity(sema: Sema, name: string): Entity | undefined {
+  const std = sema.fileScope.own("std");
+  return std?.kind === "namespace" ? lookUpIn(std.scope, name) : undefined;
+}

@@ -35,7 +35,7 @@ export interface Attributes {
 }
 
 export const NO_ATTRIBUTES: Attributes = Object.freeze({});
-const DEFAULT_PRIORITY = 65535;
+export const DEFAULT_PRIORITY = 65535;
 const LARGEST_ALIGNMENT = 16;
 const FLAGS = [
   "packed",

@@ -4,7 +4,7 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Stmt } from "../../model/statements.ts";
 import { withAlignment, type Type } from "../../model/types.ts";
 import { HINTS, type Hint } from "../../syntax/hints.ts";
-import { declaredName, parseAs, type Entry } from "../../syntax/reader.ts";
+import { declaratorsOf, declaredName, parseAs, type Entry } from "../../syntax/reader.ts";
 import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import { truthOf } from "../expressions/conversions.ts";
@@ -76,13 +76,10 @@ function correction(sema: Sema, node: SyntaxNode, declarators: readonly SyntaxNo
   return name && !typed && lookUp(sema.scope, name.text)?.kind === "type" ? [name.start, HINTS.type] : undefined;
 }
 
-const declaratorsOf = (nodes: readonly SyntaxNode[]): SyntaxNode[] =>
-  nodes.filter(({ kind }) => kind === "init_declarator");
-
 /** What the parser took for a declaration, as scope says it is. In a block, that may be an expression statement. */
 export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): SyntaxNode {
   if (node.first?.kind === "primitive_type") return node;
-  const hint = correction(sema, node, declaratorsOf(node.children));
+  const hint = correction(sema, node, declaratorsOf(node));
   return (hint && parseAs(sema.context.parser, node, entry, [hint])) ?? node;
 }
 
@@ -93,7 +90,7 @@ export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
   sema.extents = out;
   once(sema, () => {
     const { children } = node;
-    const declarators = declaratorsOf(children);
+    const declarators = declaratorsOf(node);
     const specifiers = readSpecifiers(sema, children, declarators.length === 0);
     for (const one of declarators) {
       const declared = readDeclared(sema, node, specifiers, one);

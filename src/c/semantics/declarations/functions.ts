@@ -6,6 +6,7 @@ import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { FunctionType } from "../../model/types.ts";
+import { declaratorsOf } from "../../syntax/reader.ts";
 import { promotedArgumentType } from "../expressions/arithmetic.ts";
 import type { Attributes } from "./attributes.ts";
 import { composite } from "./compatibility.ts";
@@ -109,7 +110,7 @@ function oldStyleParameters(
   const extents: Stmt[] = (sema.extents = []);
   for (const declaration of node.fields("parameter")) {
     const { type } = readSpecifiers(sema, declaration.children);
-    for (const one of declaration.children.filter(({ kind }) => kind === "init_declarator")) {
+    for (const one of declaratorsOf(declaration)) {
       const { name, span } = newParameter(sema, readDeclarator(sema, type, one.field("declarator")), one);
       if (!names.some(({ text }) => text === name))
         sema.error("undeclared", span, `${quoted(name)} is not a parameter`);

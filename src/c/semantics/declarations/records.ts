@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { layOut, sizeOf, type MemberDeclaration } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../model/types.ts";
+import { declaratorsOf } from "../../syntax/reader.ts";
 import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
 import { staticAssertion } from "./declarations.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
@@ -73,7 +74,7 @@ function readMembers(sema: Sema, node: SyntaxNode): MemberDeclaration[] {
   if (node.kind === "static_assertion") staticAssertion(sema, node);
   if (node.kind !== "declaration") return [];
   const { children } = node;
-  const declarators = children.filter((child) => child.kind === "init_declarator");
+  const declarators = declaratorsOf(node);
   const { type, flags, attributes } = readSpecifiers(sema, children);
   if (flags) sema.error("syntax", node, "a member cannot have a storage class");
   if (declarators.length === 0) return anonymousMember(node, type, attributes);

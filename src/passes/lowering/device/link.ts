@@ -17,6 +17,8 @@ import { DEVICE_SUFFIX, rename } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
 import { printsIn } from "./printing.ts";
 
+const THROWS = /^__cxa_(?:allocate_exception|throw|rethrow)$|^_ZSt\d+__throw_/;
+
 /** Whether some file is to supply a device version of a function that this one only declares. */
 function hasDeviceVersion(name: string, symbols: ReadonlyMap<string, Operation>): boolean {
   const declaration = symbols.get(name);
@@ -46,7 +48,9 @@ export function checkDeviceCalls(module: Operation, device: Operation, diagnosti
     reported.add(place);
     const message = name.startsWith("_Fortran")
       ? `this needs Fortran's runtime library (${name}), which device code does not have`
-      : `'${decode(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
+      : THROWS.test(name)
+        ? "this may throw an exception, which device code cannot do"
+        : `'${decode(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
     diagnostics.error("no-device-version", spanOf(op), message);
   });
 }

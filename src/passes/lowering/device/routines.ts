@@ -11,7 +11,6 @@ import { boundName, deviceTypeOption, isRoutine, routinesOf } from "../../analys
 import { definePass } from "../../pass.ts";
 import { Levels } from "../schedule/levels.ts";
 import { DEVICE_SUFFIX, deviceModuleOf, importSymbols } from "./module.ts";
-import { removeUnwinding } from "./unwinding.ts";
 
 export const routineLowering = definePass("acc-routine-lowering", {
   summary:
@@ -32,7 +31,6 @@ export const routineLowering = definePass("acc-routine-lowering", {
       copy.setAttribute(acc.SPECIALIZED_ROUTINE, acc.SpecializedRoutineAttr.get(specialized));
       Builder.after(procedure).insert(copy);
       stripHostDirectives(copy);
-      removeUnwinding(copy);
     }
   },
 });

@@ -1,4 +1,4 @@
-/** Device code has no exceptions, so a routine's copy loses the paths that they would take. */
+/** Nothing can throw on a GPU or the emulator, so a routine's copy loses the paths that exceptions would take. */
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { successorsOf } from "../../../ir/dominance.ts";

@@ -13,6 +13,7 @@ import { sequence } from "../../expressions/operators.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
+import { readInitializer } from "../declarations/initializers.ts";
 import { defaultMemberValue } from "../overloading/aggregates.ts";
 import { displaced } from "../expressions/casts.ts";
 import { VIRTUAL_POINTER } from "./class-layout.ts";
@@ -21,7 +22,6 @@ import { constructorCalls, copyOf, initializeObject } from "../overloading/initi
 import { mayHaveMore, resolveName } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
 import { destroy, fully, initializeAt, temporary } from "../expressions/temporaries.ts";
-import { readInitializer } from "../declarations/variables.ts";
 import { hasVirtualBases, Plan } from "./tables.ts";
 import { pureMethod } from "./virtuals.ts";
 

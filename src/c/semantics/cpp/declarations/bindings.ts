@@ -15,14 +15,15 @@ import { quoted, type Sema } from "../../sema.ts";
 import { autoType, STATIC } from "../../declarations/specifiers.ts";
 import { callSet, methodsOf } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
+import { standardEntity } from "../lookup.ts";
 import { instantiateType } from "../templates/class-templates.ts";
 import { ownFields } from "../classes/constructors.ts";
 import { typeArgument } from "../templates/dependent.ts";
 import { classOf, lineage } from "../entities.ts";
 import { copyOf, type Initializer } from "../overloading/initialization.ts";
 import { variableValue } from "../expressions/names.ts";
+import { defineAutomatic } from "./initializers.ts";
 import { bindingTypes } from "./specifiers.ts";
-import { defineAutomatic, standardEntity } from "./variables.ts";
 
 /** The value of `std::tuple_size` for a type that has one. */
 function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | undefined {

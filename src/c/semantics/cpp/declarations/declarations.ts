@@ -4,7 +4,7 @@ import { variableExpr } from "../../../model/build.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import { voidType, type Type } from "../../../model/types.ts";
 import { HINTS } from "../../../syntax/hints.ts";
-import { declaredName, innermostDeclarator, parseAs } from "../../../syntax/reader.ts";
+import { declaratorsOf, declaredName, innermostDeclarator, parseAs } from "../../../syntax/reader.ts";
 import { declareTypedef, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
@@ -23,10 +23,11 @@ import { enumerations, infoOf, type Access } from "../entities.ts";
 import { defaultInitialize } from "../overloading/initialization.ts";
 import { declareCppFunction } from "./functions.ts";
 import { declaringScope, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
+import { defineAutomatic } from "./initializers.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
 import { explicitInstantiation, noteFriend, templateDeclaration } from "../templates/templates.ts";
 import { initializeStatic } from "./statics.ts";
-import { declareCppVariable, defineAutomatic } from "./variables.ts";
+import { declareCppVariable } from "./variables.ts";
 
 /** The first parameter list of a declarator that is really a list of arguments. */
 export function misreadAsParameters(sema: Sema, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -113,9 +114,6 @@ function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Speci
     declareName(sema, name, { kind: "value", value, span: node }, node);
   }
 }
-
-const declaratorsOf = (node: SyntaxNode): SyntaxNode[] =>
-  node.children.filter(({ kind }) => kind === "init_declarator");
 
 function simpleDeclaration(
   sema: Sema,

@@ -73,7 +73,7 @@ function suffixesOf({ parameters, name }: Declared): SyntaxNode[] {
   return (name.kind === "lambda_expression" ? name.field("declarator") : parameters?.node)?.children ?? [];
 }
 
-export function signatureOf(_: Sema, declared: Declared): Signature {
+export function signatureOf(declared: Declared): Signature {
   const { result, parameters, variadic } =
     declared.type.kind === "function" ? declared.type : types.functionOf(types.unknownType, []);
   const suffixes = suffixesOf(declared);
@@ -190,7 +190,7 @@ export function createFunction(sema: Sema, declared: Declared, home: Scope, suff
   const symbol = makeFunction(
     sema,
     { key, home, role: roleOf(home, key, flags), span: name, flags, whole, suffix },
-    signatureOf(sema, declared),
+    signatureOf(declared),
   );
   absorb(symbol, declared);
   return symbol;
@@ -242,7 +242,7 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
   const home = outside && name.kind !== "qualified_name" ? enclosingNamespace(here) : homeOfName(sema, name);
   if (!home) return undefined;
   const key = functionKey(name, home.owner?.name);
-  const signature = signatureOf(sema, declared);
+  const signature = signatureOf(declared);
   const repeats = (one: Callable): one is FunctionSymbol =>
     one.kind === "function" &&
     (about(one).home === home || !home.owner) &&

@@ -5,6 +5,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
+import { DEFAULT_PRIORITY } from "../../declarations/attributes.ts";
 import { builtinExpr } from "../../expressions/builtins.ts";
 import { newFunction } from "../../declarations/functions.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
@@ -20,7 +21,6 @@ import { destroy, initializeAt, needsDestruction } from "../expressions/temporar
 import { generatedVariable } from "../classes/type-info.ts";
 
 const { voidPointerType, voidType } = types;
-const DEFAULT_PRIORITY = 65535;
 
 /** A function of the compiler's own, which only this unit calls. */
 export function helperFunction(

@@ -18,6 +18,7 @@ import { hasLayout } from "../../expressions/queries.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { deducedType } from "../declarations/initializers.ts";
 import { quietly } from "../state.ts";
 import { callRuntime, callSet } from "./calls.ts";
 import { directInitializer, displaced } from "./casts.ts";
@@ -33,7 +34,6 @@ import {
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf } from "../classes/special-members.ts";
 import { destroy, forEachElement, guarded, initializeAt, initializeEach, needsDestruction } from "./temporaries.ts";
-import { deducedType } from "../declarations/variables.ts";
 import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
 
 const DEFAULT_ALIGNMENT = 16;

@@ -22,6 +22,7 @@ import { lookUp, Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, CONSTEXPR, INLINE, STATIC } from "../../declarations/specifiers.ts";
 import { bodyOf, defineFromSyntax, forwardedParameters, synthesize } from "../declarations/bodies.ts";
+import { deducedType, readInitializer } from "../declarations/initializers.ts";
 import { callFunction } from "./calls.ts";
 import { foldedConstant } from "./captures.ts";
 import { noteSubobjects } from "../classes/class-layout.ts";
@@ -36,7 +37,6 @@ import { thisPointer, variableValue } from "./names.ts";
 import { inventedName } from "../declarations/parameters.ts";
 import { temporary, withCleanups } from "./temporaries.ts";
 import { register, useFunction } from "../declarations/usage.ts";
-import { deducedType, readInitializer } from "../declarations/variables.ts";
 
 export function readLambdaDeclared(sema: Sema, node: SyntaxNode): Declared {
   const empty = { variables: [], scope: new Scope("parameters", sema.scope), extents: [] };

@@ -7,10 +7,10 @@ import { flattenTree, type Tree } from "../../declarations/initializers.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
+import { readInitializer } from "../declarations/initializers.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
 import { constructing, initializeObject, needsConstruction, valueInitialize } from "./initialization.ts";
 import { asExpr, initializeAt } from "../expressions/temporaries.ts";
-import { readInitializer } from "../declarations/variables.ts";
 
 const LAMBDA = /\[\s*(?:[=&*]|this)/;
 

@@ -14,12 +14,13 @@ import { assignment, offsetPointer, unaryOperation } from "../../expressions/ope
 import type { Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
 import { block, expressionStatement, loopBody, substatement, switchOn } from "../../statements/statements.ts";
+import { defineAutomatic } from "../declarations/initializers.ts";
 import { callSet, methodsOf } from "../expressions/calls.ts";
 import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
 import { isName, natureOf } from "../lookup.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "../expressions/operators.ts";
 import { dropped, fully } from "../expressions/temporaries.ts";
-import { declareCppVariable, defineAutomatic } from "../declarations/variables.ts";
+import { declareCppVariable } from "../declarations/variables.ts";
 
 const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier"]);
 

@@ -36,7 +36,7 @@ function readSource(sema: Sema, { node, whole }: TemplateSource): Declared {
 }
 
 export function sourcePattern(sema: Sema, source: TemplateSource): Signature {
-  const read = (): Signature => signatureOf(sema, quietly(sema, () => readSource(sema, source)).result);
+  const read = (): Signature => signatureOf(quietly(sema, () => readSource(sema, source)).result);
   return apart(sema, bind(sema, source, placeholders(source)), read);
 }
 

@@ -143,7 +143,7 @@ function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNo
 function instanceNamed(sema: Sema, declared: Declared, home: Scope): FunctionSymbol | undefined {
   const id = lastComponent(declared.name);
   const explicit = id.kind === "template_id" ? readArguments(sema, id.field("arguments")!.children) : undefined;
-  const signature = signatureOf(sema, declared);
+  const signature = signatureOf(declared);
   const key = functionKey(declared.name, home.owner?.name);
   const visible = lookUpIn(home, key);
   const found = (visible?.kind === "overloads" ? visible.functions : callablesIn(home, key))

@@ -1,0 +1,144 @@
+/** A variable's initializer: the type that it gives to `auto`, the value that it builds, and the temporaries that it keeps. */
+import type { Span } from "../../../../source/text.ts";
+import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { boolExpr, integerExpr, load, variableExpr } from "../../../model/build.ts";
+import type { Expr, TemporaryExpr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import type { Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { constantValue, dependsOnUnknown } from "../../constants/evaluate.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import { asExpression, fullOperand } from "../../expressions/expressions.ts";
+import type { Operand } from "../../expressions/operands.ts";
+import { choice, sequence } from "../../expressions/operators.ts";
+import type { Sema } from "../../sema.ts";
+import { CONSTEXPR } from "../../declarations/specifiers.ts";
+import { completedBy, checkObjectType, isUnchanging } from "../../declarations/variables.ts";
+import { instantiateType } from "../templates/class-templates.ts";
+import { deduceAuto, withCore } from "../templates/deduction.ts";
+import { typeArgument } from "../templates/dependent.ts";
+import { classOf } from "../entities.ts";
+import { withDeducedArguments } from "../templates/guides.ts";
+import { initializeObject, type Initializer } from "../overloading/initialization.ts";
+import { standardEntity } from "../lookup.ts";
+import { isUnknown } from "../overloading/overloads.ts";
+import { expand } from "../templates/packs.ts";
+import { declaredTypeOf, decltypeAutoType, hasPlaceholder } from "./specifiers.ts";
+import { destroy, extendLifetimes, fully, initializeAt } from "../expressions/temporaries.ts";
+import { checkNotAbstract } from "../classes/virtuals.ts";
+
+/** `owner` has the initializer as its `value` or its `arguments`. */
+export function readInitializer(sema: Sema, owner: SyntaxNode): Initializer | undefined {
+  const [value, list] = [owner.field("value"), owner.field("arguments")];
+  if (value || list?.kind === "initializer_list")
+    return { style: value ? "equals" : "braces", operands: [fullOperand(sema, value ?? list!)] };
+  const read = (node: SyntaxNode): Operand[] =>
+    node.kind === "pack_expansion"
+      ? expand(sema, node.first!, () => fullOperand(sema, node.first!)).results
+      : [fullOperand(sema, node)];
+  return list && { style: "parentheses", operands: list.children.flatMap(read) };
+}
+
+function deduceList(sema: Sema, declared: Type, list: Operand & { kind: "braces" }): Type | undefined {
+  const template = standardEntity(sema, "initializer_list");
+  const [first] = list.items;
+  const element =
+    first &&
+    "type" in first.value &&
+    deduceAuto(sema, types.innermostElement(types.referent(declared)).unqualified, first.value);
+  return element && template?.kind === "class-template"
+    ? withCore(declared, instantiateType(sema, template, [typeArgument(element)], list.span))
+    : undefined;
+}
+
+/** A declared type with its `auto`, or its class's template arguments, deduced. `written` is the initializer's syntax. */
+export function deducedType(
+  sema: Sema,
+  declared: Type,
+  initializer: Initializer | undefined,
+  span: Span,
+  written?: SyntaxNode,
+): Type {
+  if (!hasPlaceholder(declared)) return withDeducedArguments(sema, declared, initializer, span);
+  const [first] = initializer?.operands ?? [];
+  const given =
+    initializer?.style === "braces" && first.kind === "braces"
+      ? first.items.map((item) => item.value)
+      : (initializer?.operands ?? []);
+  if (given.length !== 1) return sema.mistyped(span, "'auto' needs one initializer to take its type from").type;
+  const source = given[0].kind === "braces" ? given[0] : asExpression(sema, given[0]);
+  if (isUnknown(source)) return types.unknownType;
+  if (source.kind !== "braces" && source.type.kind === "void")
+    return sema.mistyped(span, "'auto' cannot take its type from a void expression").type;
+  if (declared === decltypeAutoType && source.kind !== "braces") return declaredTypeOf(sema, source, written);
+  const type = source.kind === "braces" ? deduceList(sema, declared, source) : deduceAuto(sema, declared, source);
+  return type ?? sema.mistyped(span, "the declared type cannot be deduced from this initializer").type;
+}
+
+/** Notes the value of a variable that never changes. A number's is folded, so that reading it is no use of the variable. */
+export function noteConstant(sema: Sema, variable: Variable, value: Expr): void {
+  const { type } = variable;
+  if (!isUnchanging(type) || variable.linkage === "weak" || classOf(types.innermostElement(type))?.hasMutable) return;
+  const constant = types.isScalar(type) ? constantValue(sema, value) : undefined;
+  const common = { type: type.unqualified, category: "prvalue", span: value.span } as const;
+  if (constant?.kind === "integer" && type.kind === "integer")
+    sema.constants.set(variable, integerExpr(constant.value, common.type, value.span));
+  else if (constant?.kind === "float")
+    sema.constants.set(variable, { kind: "float", ...common, value: constant.value });
+  else if (constant || !types.isScalar(type) || dependsOnUnknown(sema, value)) sema.constants.set(variable, value);
+}
+
+/** Settles a variable's type, and gives what builds it. `keep` is given the temporaries that must last as long. */
+export function valueFor(
+  sema: Sema,
+  variable: Variable,
+  read: () => Initializer | undefined,
+  keep: (temporary: TemporaryExpr) => Expr,
+  flags: number,
+  written?: SyntaxNode,
+): Expr | undefined {
+  const { span } = variable;
+  return fully(sema, () => {
+    const initializer = read();
+    variable.type = types.qualify(
+      deducedType(sema, variable.type, initializer, span, written),
+      flags & CONSTEXPR ? types.CONST : 0,
+    );
+    if (variable.type.kind !== "array" || !initializer) checkObjectType(sema, variable);
+    checkNotAbstract(sema, variable.type, span);
+    const value = initializeObject(sema, variable.type, initializer, span);
+    if (value && !types.isComplete(variable.type)) variable.type = completedBy(variable.type, value);
+    return value && extendLifetimes(value, keep, types.isReference(variable.type));
+  });
+}
+
+/** Adds the statement that declares an automatic variable, after any for its temporaries. */
+export function defineAutomatic(
+  sema: Sema,
+  variable: Variable,
+  read: () => Initializer | undefined,
+  out: Stmt[],
+  flags = 0,
+  written?: SyntaxNode,
+): void {
+  const declare = (declared: Variable, initializer: Expr | undefined, built?: Expr): Expr => {
+    const named = variableExpr(declared, declared.span);
+    let cleanup = types.isReference(declared.type) ? undefined : destroy(sema, named);
+    if (built) cleanup = choice(load(built), cleanup!, discarded(built), declared.span);
+    out.push({ kind: "declaration", span: declared.span, variable: declared, initializer, cleanup });
+    return named;
+  };
+  const keep = (temporary: TemporaryExpr): Expr => {
+    const { type, span, value, cleanup } = temporary;
+    // Any temporary's storage lasts as long as its block, so only one with a destructor needs a variable.
+    if (!cleanup) return temporary;
+    // It is declared before it is built, and building it may throw.
+    const built = declare(sema.newVariable("", types.boolType, span, "automatic"), boolExpr(false, span));
+    const kept = declare(sema.newVariable("", type, span, "automatic"), undefined, built);
+    return sequence(sequence(initializeAt(kept, value), initializeAt(built, boolExpr(true, span))), kept);
+  };
+  const value = valueFor(sema, variable, read, keep, flags, written);
+  if (value) noteConstant(sema, variable, value);
+  declare(variable, value);
+}
