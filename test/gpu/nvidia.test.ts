@@ -91,7 +91,7 @@ llvmTest.for([
 });
 
 llvmTest.for([
-  ["a(a(:, 1), 1) = 1", 5],
+  ["where (a(:, 2) > 0) a(a(:, 1), 1) = 1", 5],
   ["forall (i=1:n)\nforall (j=1:i) a(i, j) = a(j, i)\nend forall", 6],
 ] as const)("'%s', which Flang leaves to its runtime, is an error at its line", ([statement, line]) => {
   const source = `subroutine s(a, n)\ninteger a(n, n)\n!$acc serial\na(1, 1) = 2\n${statement}\n!$acc end serial\nend\n`;
