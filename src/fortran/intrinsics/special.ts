@@ -8,22 +8,48 @@ const ROOT_PI = Math.sqrt(Math.PI);
 
 const stirlingTail = (x: number): number => STIRLING.reduceRight((sum, term) => sum / (x * x) + term, 0) / x;
 
+const ONE_LESS_EULER = 0.42278433509846713;
+/** The terms of a sum that are added one by one. The formula of Euler and Maclaurin gives the rest. */
+const SUMMED = 100;
+
+/** Riemann's zeta function less its first term. */
+function zetaLessOne(k: number): number {
+  const slope =
+    k / 12 / SUMMED -
+    (k * (k + 1) * (k + 2)) / 720 / SUMMED ** 3 +
+    (k * (k + 1) * (k + 2) * (k + 3) * (k + 4)) / 30240 / SUMMED ** 5;
+  let sum = SUMMED ** -k * (SUMMED / (k - 1) + 0.5 + slope);
+  for (let n = SUMMED - 1; n > 1; n--) sum += n ** -k;
+  return sum;
+}
+
+/** The logarithm of gamma at `2 + z`, by its Taylor series, for `z` of at most a half. */
+function logGammaNearTwo(z: number): number {
+  let sum = 0;
+  for (let k = 30; k > 1; k--) sum = zetaLessOne(k) / k - sum * z;
+  return z * (ONE_LESS_EULER + z * sum);
+}
+
+/** Gamma of `x` is `above / below` times gamma at `2 + z`. */
+function reduced(x: number): { z: number; above: number; below: number } {
+  const whole = Math.round(x);
+  let [above, below] = [1, 1];
+  for (let step = 1; step <= whole - 2; step++) above *= x - step;
+  for (let step = 0; step < 2 - whole; step++) below *= x + step;
+  return { z: x - whole, above, below };
+}
+
 export function gamma(x: number): number | undefined {
-  if (!(Math.abs(x) < 171) || (x <= 0 && Number.isInteger(x))) return undefined;
-  let scale = 1;
-  if (Number.isInteger(2 * x) && x > 0) {
-    for (; x > 1; x--) scale *= x - 1;
-    return x === 1 ? scale : scale * ROOT_PI;
-  }
-  for (; x < STIRLING_FROM; x++) scale *= x;
-  const half = x ** (x / 2 - 0.25);
-  return (half * Math.exp(-x) * half * Math.sqrt(2 * Math.PI) * Math.exp(stirlingTail(x))) / scale;
+  if (!(Math.abs(x) < 170) || (x <= 0 && Number.isInteger(x))) return undefined;
+  const { z, above, below } = reduced(x);
+  return (Math.exp(logGammaNearTwo(z)) * above) / below;
 }
 
 export function logGamma(x: number): number | undefined {
   if (x >= STIRLING_FROM) return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + stirlingTail(x);
-  const value = gamma(x);
-  return value && Math.log(Math.abs(value));
+  if (gamma(x) === undefined) return undefined;
+  const { z, above, below } = reduced(x);
+  return logGammaNearTwo(z) + Math.log(above) - Math.log(Math.abs(below));
 }
 
 /** `exp(x * x) * erfc(x)` for x of at least 1, by its continued fraction. */

@@ -5,6 +5,7 @@ program numerics
   complex(8), parameter :: z(4) = [(0.3d0, 0.4d0), (-2d0, 1.5d0), (3d0, -0.25d0), (-0.5d0, -4d0)]
   complex(8), parameter :: folded(*) = [tan(z), asin(z), acos(z), atan(z), sinh(z), cosh(z), tanh(z), asinh(z), acosh(z), atanh(z)]
   real(8), parameter :: x(3) = [-1.5d0, 0.5d0, 30d0], scaled(3) = erfc_scaled(x)
+  real(8), parameter :: near_root = log_gamma(1.001d0), gammas(2) = gamma([x(1), 5d0])
   complex(8), volatile :: w(4) = z
   real(8), volatile :: y(3) = x
   type(ieee_round_type) :: rounding
@@ -16,6 +17,9 @@ program numerics
   if (any(abs(folded - [tan(w), asin(w), acos(w), atan(w), sinh(w), cosh(w), tanh(w), asinh(w), acosh(w), atanh(w)]) > 1d-14)) stop 1
   if (abs(folded(5) - (0.28062956229180586d0, 0.4051123371780309d0)) > 1d-14) stop 2
   if (any(abs(scaled / erfc_scaled(y) - 1) > 1d-14) .or. .not. xor(y(1) < 0, and(y(2) > 0, .false.))) stop 3
+
+  if (abs(near_root / log_gamma(1.001d0 * y(2) * 2) - 1) > 1d-15 .or. abs(gammas(1) / gamma(y(1)) - 1) > 1d-15) stop 8
+  if (gammas(2) /= 24) stop 9
 
   call ieee_set_flag(ieee_all, .false.)
   call ieee_set_flag(ieee_overflow, .true.)
