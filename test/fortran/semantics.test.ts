@@ -115,6 +115,12 @@ test.for<[string, string]>([
     "subroutine s(a)\nreal a(..)\nprint *, a",
     "3:10: the rank of this array is not known, so it needs a 'select rank' [type]",
   ],
+  ["character(huge(1_8)) c", "1:11: this length is too large [limit]"],
+  [
+    "subroutine s(a, v)\ninteger a(..), v(2)\ni = v(a)",
+    "3:7: expected a scalar integer value, not an assumed-rank array of integer(4) [type]",
+  ],
+  ["real a(huge(1_8))", "1:7: this array is too large [limit]"],
   ["goto 10", "1:6: no statement has the label 10 [undeclared]"],
   ["select case (i)\ncase (1:3)\ncase (3)\nend select", "3:7: another case already has this value [redeclared]"],
   [

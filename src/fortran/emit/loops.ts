@@ -121,17 +121,23 @@ export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
   cx.enter(end);
 }
 
+function isSizedByOriginal(local: model.Variable): boolean {
+  const { type, form, pointer } = local;
+  return (
+    form === "assumed-shape" || (type.category === "character" && type.length === "*") || (!pointer && !isStatic(local))
+  );
+}
+
 /** One iteration of `do concurrent`, whose indices have their values. */
 export function emitConcurrentIteration(cx: BodyContext, loop: model.DoConcurrent, nest: Nest): void {
   const emit = (): void => {
-    if (!loop.locals.every(({ variable }) => isStatic(variable))) saveStack(cx);
+    if (loop.locals.some(({ variable }) => isSizedByOriginal(variable))) saveStack(cx);
     for (const { kind, variable, outer } of loop.locals) {
       const original = lookUp(cx, outer);
-      const shaped = (!variable.pointer && !isStatic(variable)) || variable.form === "assumed-shape";
-      const bounded = shaped
+      const bounded = isSizedByOriginal(variable)
         ? {
-            extents: entities.extentsOf(cx, original),
-            lowers: entities.lowerBoundsOf(cx, original),
+            extents: variable.pointer ? [] : entities.extentsOf(cx, original),
+            lowers: variable.pointer ? [] : entities.lowerBoundsOf(cx, original),
             length: entities.typeParametersOf(cx, original)[0],
           }
         : undefined;

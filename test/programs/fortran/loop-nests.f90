@@ -117,8 +117,25 @@ program loop_nests
   call check(8, next == n .and. all(tickets == 1) .and. biggest == n)
   call acc_set_default_async(3)
   call check(9, acc_get_default_async() == 3)
+  call check_local_text()
   print "(a)", "PASS"
 contains
+  subroutine check_local_text()
+    character(3) :: copy = "abc"
+    integer :: places(2)
+    call mark(copy, places)
+    call check(10, all(places == [3, 3]) .and. copy == "abc")
+  end subroutine
+
+  subroutine mark(text, places)
+    character(*) :: text
+    integer :: places(2), m
+    do concurrent (m = 1:2) local_init(text)
+      text(m:m) = "x"
+      places(m) = index(text, "c")
+    end do
+  end subroutine
+
   subroutine check(number, holds)
     integer, intent(in) :: number
     logical, intent(in) :: holds

@@ -53,6 +53,8 @@ export function readLength(node: SyntaxNode, scope: Names): Length {
   if (node.kind === "range" && !node.first) return ":";
   const expr = scalarInteger(node, scope);
   const value = integerValue(expr);
+  if (value !== undefined && value > Number.MAX_SAFE_INTEGER)
+    return scope.fault(node, "this length is too large", "limit");
   return value === undefined ? expr : Math.max(value, 0);
 }
 
@@ -160,5 +162,7 @@ export function readArraySpec(list: SyntaxNode, deferred: boolean, scope: Names)
   else if (deferred && (!open || bounds.some(({ lower }) => lower)))
     scope.fault(list, "the bounds of a pointer or an allocatable are written ':'");
   const form = deferred ? "deferred" : open ? "assumed-shape" : forms.has("assumed-size") ? "assumed-size" : "explicit";
-  return { form, bounds, shape: bounds.map(extentOf) };
+  const shape = bounds.map(extentOf);
+  if (shape.some((extent) => extent! > Number.MAX_SAFE_INTEGER)) scope.fault(list, "this array is too large", "limit");
+  return { form, bounds, shape };
 }

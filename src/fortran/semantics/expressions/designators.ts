@@ -180,7 +180,7 @@ export function member(base: Expr, name: string, span: Span, scope: Names): Expr
 
 function subscriptValue(node: SyntaxNode, scope: Names): Expr {
   const expr = expression(node, scope);
-  if (expr.type.category === "integer" && expr.shape.length <= 1) return expr;
+  if (expr.type.category === "integer" && expr.shape.length <= 1 && expr.shape !== ANY_RANK) return expr;
   if (expr.type.category !== "real" || expr.shape.length > 0) return requireScalar(expr, scope, "integer");
   scope.diagnostics.extension(node, "this subscript is not an integer");
   return convert(expr, INTEGER8);
