@@ -7,6 +7,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 import { buildId, cacheFolder } from "../node/package.ts";
+import { namedCommand } from "./command-names.ts";
 import type * as Main from "./main.ts";
 
 /** A cache holds the functions that have run. It is written again after its first few uses, which add to them. */
@@ -22,12 +23,16 @@ interface Chunk {
   exports?: unknown;
 }
 
+function kindOfInputs(args: readonly string[]): string {
+  const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
+  return cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
+}
+
 /** The folder is named for the code's hash, since V8 would run a cache made from any source of the same length. */
 function cachePath(args: readonly string[], size: Size): string | undefined {
   const folder = cacheFolder(buildId);
-  const command = /^[a-z]{1,10}$/.test(args[0]) ? args[0] : "compile";
-  const [, cpp, c, fortran] = /\.(?:(cpp|cc|cxx)|(c)|(f\w*))(?:\n|$)/i.exec(args.join("\n")) ?? [];
-  const kind = cpp ? "cpp" : c ? "c" : fortran ? "fortran" : "any";
+  const command = namedCommand(args) ?? "compile";
+  const kind = kindOfInputs(args);
   return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}-${size}`;
 }
 
@@ -44,19 +49,21 @@ type Size = "small" | "medium" | "large";
 
 function sizeOfInputs(args: readonly string[]): Size {
   let bytes = 0;
-  const large = args.slice(args[0]?.includes(".") ? 0 : 1).some((arg, index, { [index - 1]: previous = "" }) => {
+  const large = args.slice(namedCommand(args) ? 1 : 0).some((arg, index, { [index - 1]: previous = "" }) => {
     if (arg[0] === "-" || /^-[oIJ]$|^--out/.test(previous) || arg.length > 250) return false;
     const status = existsSync(arg) ? statSync(arg) : undefined;
     return status !== undefined && (status.isDirectory() || (bytes += status.size) > 40_000);
   });
-  return large ? "large" : bytes > 6000 ? "medium" : "small";
+  // C++ brings in much of its library's code.
+  return large ? "large" : bytes > 3500 || kindOfInputs(args) === "cpp" ? "medium" : "small";
 }
 
 /**
  * A compiler has much code and few hot loops. Node 20 has no middle tier, and with inlining, it spends as long
  * optimizing as running. A cache is valid only under the flags that it was made with, so these runs have their own.
+ * Loading `node:v8` takes longer than this saves on a small input.
  */
-function tuneForLargeInput(): void {
+function tuneV8(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
   setFlagsFromString(
@@ -86,7 +93,7 @@ export class Launcher {
     private readonly importPackage: (name: string) => Promise<unknown>,
   ) {
     const size = sizeOfInputs(args);
-    if (size === "large") tuneForLargeInput();
+    if (size !== "small") tuneV8();
     this.path = cachePath(args, size);
     try {
       if (this.path !== undefined) this.readCache(readFileSync(this.path));

@@ -7,11 +7,12 @@ import type { CaptureRequest } from "../golden/runner.ts";
 import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
+import { commandNames, namedCommand, type CommandName } from "./command-names.ts";
 import type { WorkRequest } from "./jobs/worker.ts";
 import { exitStatus, print, printDiagnostics, printError, recorded } from "./output.ts";
 
-/** In the order of help. Only the one that runs is loaded. */
-const commands: Readonly<Record<string, () => Promise<{ command(): Command }>>> = {
+/** Only the one that runs is loaded. */
+const commands: Readonly<Record<CommandName, () => Promise<{ command(): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
   build: () => import("./commands/build.ts"),
   run: () => import("./commands/run.ts"),
@@ -40,18 +41,13 @@ async function run(args: string[]): Promise<void> {
     })
     .exitOverride();
 
-  if (
-    /^[a-z]+$/.test(args[0] ?? "") &&
-    args[0] !== "help" &&
-    !Object.hasOwn(commands, args[0]) &&
-    !existsSync(args[0])
-  ) {
+  const named = namedCommand(args);
+  if (!named && /^[a-z]+$/.test(args[0] ?? "") && args[0] !== "help" && !existsSync(args[0])) {
     const { suggestion } = await import("../source/spelling.ts");
-    throw new UsageError(`'${args[0]}' is neither a command nor a file${suggestion(args[0], Object.keys(commands))}`);
+    throw new UsageError(`'${args[0]}' is neither a command nor a file${suggestion(args[0], commandNames)}`);
   }
   const wantsOverview = args.length === 0 || ["help", "-h", "--help"].includes(args[0]);
-  const chosen = Object.hasOwn(commands, args[0]) ? args[0] : "compile";
-  for (const name of wantsOverview ? Object.keys(commands) : [chosen]) {
+  for (const name of wantsOverview ? commandNames : [named ?? "compile"]) {
     const command = (await commands[name]()).command();
     program.addCommand(command.configureOutput(program.configureOutput()).exitOverride(), {
       isDefault: name === "compile",
