@@ -2,7 +2,7 @@
 export { check, compile, resolveRoutines } from "./library/sources.ts";
 export type { CheckOptions, Compiled, CompileOptions, Files, SourceOptions } from "./library/sources.ts";
 export { parse, runPasses, verify, type Parsed } from "./library/modules.ts";
-export { printModule as print, type PrintOptions } from "./ir/printer.ts";
+export { printModule as print, type PrintOptions } from "./ir/print/index.ts";
 export type { Device } from "./openacc/devices.ts";
 export type { Resolution as Routine } from "./check/routines.ts";
 

@@ -1,6 +1,6 @@
 /** Turns pass flags into a pipeline, and shows what they ask to see while it runs. */
 import type { Operation } from "../ir/operation.ts";
-import { printModule, type PrintOptions } from "../ir/printer.ts";
+import { printModule, type PrintOptions } from "../ir/print/index.ts";
 import { passes } from "../passes/index.ts";
 import type { ManagerOptions } from "../passes/manager.ts";
 import type { Pass } from "../passes/pass.ts";

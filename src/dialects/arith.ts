@@ -5,7 +5,7 @@ import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, optional, type Report, type TypeConstraint } from "../ir/definition.ts";
 import type { Attribute, Type } from "../ir/entity.ts";
 import type { Operation, Value } from "../ir/operation.ts";
-import { typeText } from "../ir/print-entities.ts";
+import { typeText } from "../ir/print/entities.ts";
 import { anyAttribute, attributeOf, flag, int32, numberedEnum, withDefault } from "../ir/properties.ts";
 import { elementOf, FloatType, i1, index, IntegerType, MemRefType, widthOf, withElement } from "../ir/types.ts";
 import { Interned } from "../source/maps.ts";

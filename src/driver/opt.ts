@@ -1,8 +1,8 @@
 /** Reads a file of MLIR, verifies it, runs passes on it, and prints it. */
 import { registry } from "../dialects/index.ts";
-import { parseModule } from "../ir/parser.ts";
-import { printModule, type PrintOptions } from "../ir/printer.ts";
-import { verifyModule } from "../ir/verifier.ts";
+import { parseModule } from "../ir/parse/index.ts";
+import { printModule, type PrintOptions } from "../ir/print/index.ts";
+import { verifyModule } from "../ir/verify/index.ts";
 import { runPipeline, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
 import { Diagnostics, InputError } from "../source/diagnostic.ts";

@@ -5,7 +5,7 @@ import type { Type } from "./entity.ts";
 import { symbolName } from "./literals.ts";
 import { nameOf } from "./module.ts";
 import { typesOf, type Operation, type Value } from "./operation.ts";
-import { typeText } from "./print-entities.ts";
+import { typeText } from "./print/entities.ts";
 import { arrayOf, attributeOf, string, symbolDefinition } from "./properties.ts";
 import type { ArgumentDeclaration, OpState, Parser, Printer } from "./syntax.ts";
 import { FunctionType, type Signature } from "./types.ts";

@@ -1,8 +1,8 @@
 /** The library's functions for MLIR. */
 import { registry } from "../dialects/index.ts";
 import type { Operation } from "../ir/operation.ts";
-import { parseModule } from "../ir/parser.ts";
-import { verifyModule } from "../ir/verifier.ts";
+import { parseModule } from "../ir/parse/index.ts";
+import { verifyModule } from "../ir/verify/index.ts";
 import { passes as known } from "../passes/index.ts";
 import { runPipeline } from "../passes/manager.ts";
 import type { Pass } from "../passes/pass.ts";

@@ -1,6 +1,6 @@
 /** Runs a pipeline's passes in order, and verifies what each leaves. */
 import type { Operation } from "../ir/operation.ts";
-import { verifyModule } from "../ir/verifier.ts";
+import { verifyModule } from "../ir/verify/index.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import { runPass, type Pass } from "./pass.ts";
 import type { Step } from "./pipeline.ts";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { registry } from "../../src/dialects/index.ts";
 import type { Constraint, OpDefinition, Slot } from "../../src/ir/definition.ts";
 import { Type } from "../../src/ir/entity.ts";
-import { EntityWriter, typeText } from "../../src/ir/print-entities.ts";
+import { EntityWriter, typeText } from "../../src/ir/print/entities.ts";
 import { passes } from "../../src/passes/index.ts";
 import type { Pass } from "../../src/passes/pass.ts";
 

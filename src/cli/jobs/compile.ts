@@ -4,7 +4,7 @@ import type { Policy } from "../../check/policy.ts";
 import { checkAlone, checkAmongOthers, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import type { Operation } from "../../ir/operation.ts";
-import { moduleBytes } from "../../ir/printer.ts";
+import { moduleBytes } from "../../ir/print/index.ts";
 import { writeFile } from "../../node/files.ts";
 import { wantsPasses, type PassFlags } from "../pass-flags.ts";
 import { outputPath, type Destination } from "../destination.ts";

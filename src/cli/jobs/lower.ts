@@ -6,7 +6,7 @@ import { summarizeUnit } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { lowerUnit, type LowerSettings } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
-import { printModule } from "../../ir/printer.ts";
+import { printModule } from "../../ir/print/index.ts";
 import { writeFile } from "../../node/files.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";

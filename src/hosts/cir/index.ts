@@ -5,7 +5,7 @@ import { Integers } from "../../dialects/integers.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
-import { typeText } from "../../ir/print-entities.ts";
+import { typeText } from "../../ir/print/entities.ts";
 import { countedBounds, flatStorage, type FlatMemory, type Parts } from "../flat-storage.ts";
 import type { Host, Identity } from "../host.ts";
 

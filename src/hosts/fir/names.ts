@@ -1,7 +1,7 @@
 /** Types spelled as parts of symbol names, as Flang spells them: `ref_box_heap_Uxf32`. */
 import * as fir from "../../dialects/fir/index.ts";
 import type { Type } from "../../ir/entity.ts";
-import { typeText } from "../../ir/print-entities.ts";
+import { typeText } from "../../ir/print/entities.ts";
 import { ComplexType, DYNAMIC, index, widthOf } from "../../ir/types.ts";
 
 export function mangle(type: Type): string {

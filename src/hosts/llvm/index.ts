@@ -7,7 +7,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { nameOf, symbolsOf, tableOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { typeText } from "../../ir/print-entities.ts";
+import { typeText } from "../../ir/print/entities.ts";
 import { i8 } from "../../ir/types.ts";
 import {
   asVarType,

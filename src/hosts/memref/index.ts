@@ -3,7 +3,7 @@ import { indexConstant } from "../../dialects/arith.ts";
 import * as memref from "../../dialects/memref.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
-import { typeText } from "../../ir/print-entities.ts";
+import { typeText } from "../../ir/print/entities.ts";
 import { DYNAMIC, MemRefType, pointee } from "../../ir/types.ts";
 import type { Host } from "../host.ts";
 

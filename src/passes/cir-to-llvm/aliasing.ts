@@ -3,7 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { ArrayAttr } from "../../ir/attributes.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
-import { typeText } from "../../ir/print-entities.ts";
+import { typeText } from "../../ir/print/entities.ts";
 import { i8 } from "../../ir/types.ts";
 
 const tags = new Map<Type, Attribute | undefined>();

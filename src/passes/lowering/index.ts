@@ -6,7 +6,7 @@ import { kernelHostOf } from "../../hosts/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
-import { printModule } from "../../ir/printer.ts";
+import { printModule } from "../../ir/print/index.ts";
 import { hashOf } from "../../source/hash.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { bindRoutine } from "../acc/bind-routine.ts";

@@ -6,7 +6,7 @@ import { memoryOf, type Builders } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { typeText } from "../../../ir/print-entities.ts";
+import { typeText } from "../../../ir/print/entities.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";

@@ -9,7 +9,7 @@ import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import { nameOf, spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { typeText } from "../../../ir/print-entities.ts";
+import { typeText } from "../../../ir/print/entities.ts";
 import { i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { locate } from "../../../source/text.ts";

@@ -9,7 +9,7 @@ import * as scf from "../../../dialects/scf.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { typeText } from "../../../ir/print-entities.ts";
+import { typeText } from "../../../ir/print/entities.ts";
 import { i8 } from "../../../ir/types.ts";
 import { accessesOf, isDefinedWithin } from "../../analysis/accesses.ts";
 import { calledSymbol } from "../../analysis/variables.ts";

@@ -5,7 +5,7 @@ import { hostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf, symbolsOf, tableOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { typeText } from "../../../ir/print-entities.ts";
+import { typeText } from "../../../ir/print/entities.ts";
 import { MemRefType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { stripHostDirectives } from "../../acc/specialize-for-device.ts";

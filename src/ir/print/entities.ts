@@ -1,9 +1,9 @@
 /** Prints types and attributes, each once, and collects the aliases that they need. */
-import { FloatAttr, IntegerAttr, unit, type NamedAttribute } from "./attributes.ts";
-import type { Attribute, Type } from "./entity.ts";
-import { bareOrQuoted, floatLiteral } from "./literals.ts";
-import type { EntityPrinter } from "./syntax.ts";
-import { f64, FunctionType, i64 } from "./types.ts";
+import { FloatAttr, IntegerAttr, unit, type NamedAttribute } from "../attributes.ts";
+import type { Attribute, Type } from "../entity.ts";
+import { bareOrQuoted, floatLiteral } from "../literals.ts";
+import type { EntityPrinter } from "../syntax.ts";
+import { f64, FunctionType, i64 } from "../types.ts";
 
 const byName = (one: NamedAttribute, other: NamedAttribute): number => (one[0] < other[0] ? -1 : 1);
 

@@ -1,9 +1,9 @@
 /** Reads an op's custom form by its format. */
-import type { OpDefinition, PropertySlot, ValueSlot } from "./definition.ts";
-import { Type } from "./entity.ts";
-import type { Alternative, Element, Format } from "./format.ts";
-import type { Value } from "./operation.ts";
-import type { OpState, Parser } from "./syntax.ts";
+import type { OpDefinition, PropertySlot, ValueSlot } from "../definition.ts";
+import { Type } from "../entity.ts";
+import type { Alternative, Element, Format } from "../format.ts";
+import type { Value } from "../operation.ts";
+import type { OpState, Parser } from "../syntax.ts";
 
 /** What a format needs beyond the `Parser` that hand-written syntax sees. */
 export interface FormatInput extends Parser {

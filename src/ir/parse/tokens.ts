@@ -1,7 +1,7 @@
 /** Reads the tokens of MLIR text on demand, since what a token is depends on who asks: `4x?xf32` is a shape. */
-import { NEWLINE, RETURN, SLASH, SPACE, TAB } from "../source/characters.ts";
-import { InputError, type Note } from "../source/diagnostic.ts";
-import type { Span } from "../source/text.ts";
+import { NEWLINE, RETURN, SLASH, SPACE, TAB } from "../../source/characters.ts";
+import { InputError, type Note } from "../../source/diagnostic.ts";
+import type { Span } from "../../source/text.ts";
 
 const LETTER = 1;
 const DIGIT = 2;

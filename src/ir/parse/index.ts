@@ -1,22 +1,22 @@
 /** Reads MLIR text, in custom or generic form, into ops. Whether they make sense is for the verifier to say. */
-import { isOverflow } from "../source/failure.ts";
-import type { Span } from "../source/text.ts";
-import { AliasAttr, SplicedAttr, type NamedAttribute } from "./attributes.ts";
-import { inferResultTypes } from "./builder.ts";
-import type { OpDefinition } from "./definition.ts";
-import type { Registry } from "./dialect.ts";
-import { Type, type Attribute } from "./entity.ts";
-import { formatOf } from "./format.ts";
-import { createModule, ModuleOp } from "./module.ts";
-import { Block, Operation, Region, type Location, type Value } from "./operation.ts";
-import { ALIAS_MENTION } from "./parse-entities.ts";
-import { FormatReader } from "./parse-format.ts";
-import { distribute, unknownDefinition } from "./parse-generic.ts";
-import { NameReader, UNRESOLVED } from "./parse-names.ts";
-import { Template } from "./parse-repeats.ts";
-import { EntityWriter } from "./print-entities.ts";
-import { denseInt32s } from "./properties.ts";
-import type { ArgumentDeclaration, OpState, Parser } from "./syntax.ts";
+import { isOverflow } from "../../source/failure.ts";
+import type { Span } from "../../source/text.ts";
+import { AliasAttr, SplicedAttr, type NamedAttribute } from "../attributes.ts";
+import { inferResultTypes } from "../builder.ts";
+import type { OpDefinition } from "../definition.ts";
+import type { Registry } from "../dialect.ts";
+import { Type, type Attribute } from "../entity.ts";
+import { formatOf } from "../format.ts";
+import { createModule, ModuleOp } from "../module.ts";
+import { Block, Operation, Region, type Location, type Value } from "../operation.ts";
+import { ALIAS_MENTION } from "./entities.ts";
+import { FormatReader } from "./format.ts";
+import { distribute, unknownDefinition } from "./generic.ts";
+import { NameReader, UNRESOLVED } from "./names.ts";
+import { Template } from "./repeats.ts";
+import { EntityWriter } from "../print/entities.ts";
+import { denseInt32s } from "../properties.ts";
+import type { ArgumentDeclaration, OpState, Parser } from "../syntax.ts";
 
 /** Parses a module, or ops to be wrapped in one. Throws an `InputError` at the first fault. */
 export function parseModule(input: Span, registry: Registry): Operation {

@@ -1,8 +1,8 @@
 /** Sorts the flat lists of an op's generic form into its fields, and stands in for definitions that we lack. */
-import { StringAttr, type NamedAttribute } from "./attributes.ts";
-import { anyType, OpDefinition, optional, variadic, type Slot } from "./definition.ts";
-import type { Block, Value } from "./operation.ts";
-import { anyAttribute, string } from "./properties.ts";
+import { StringAttr, type NamedAttribute } from "../attributes.ts";
+import { anyType, OpDefinition, optional, variadic, type Slot } from "../definition.ts";
+import type { Block, Value } from "../operation.ts";
+import { anyAttribute, string } from "../properties.ts";
 
 /** A definition that keeps whatever an op of an unknown dialect was written with. */
 export function unknownDefinition(name: string, properties: readonly NamedAttribute[]): OpDefinition {

@@ -1,5 +1,5 @@
 /** Reads types, attributes and their aliases. What no dialect defines is kept as text. */
-import type { Span } from "../source/text.ts";
+import type { Span } from "../../source/text.ts";
 import {
   AliasAttr,
   ArrayAttr,
@@ -16,14 +16,14 @@ import {
   TypeAttr,
   unit,
   type NamedAttribute,
-} from "./attributes.ts";
-import type { Registry } from "./dialect.ts";
-import type { Attribute, AttributeKind, Type, TypeKind } from "./entity.ts";
-import { quote } from "./literals.ts";
-import { integerOfLiteral, TokenReader } from "./parse-tokens.ts";
-import { typeText } from "./print-entities.ts";
-import type { Parser } from "./syntax.ts";
-import * as builtin from "./types.ts";
+} from "../attributes.ts";
+import type { Registry } from "../dialect.ts";
+import type { Attribute, AttributeKind, Type, TypeKind } from "../entity.ts";
+import { quote } from "../literals.ts";
+import { integerOfLiteral, TokenReader } from "./tokens.ts";
+import { typeText } from "../print/entities.ts";
+import type { Parser } from "../syntax.ts";
+import * as builtin from "../types.ts";
 
 const INTEGER_TYPE = /^([su]?)i(\d{1,7})$/;
 const FLOAT_TYPE = /^(?:bf16|tf32|f(?:16|32|64|80|128|[468]E\dM\d\w*))$/;

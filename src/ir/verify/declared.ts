@@ -1,10 +1,10 @@
 /** The rules that an op's declaration states: the types of its operands and results, and its traits. */
-import { haveTypes, type Constraint, type Fields, type Slot, type ValueSlot } from "./definition.ts";
-import { Type } from "./entity.ts";
-import { VISIBILITIES } from "./functions.ts";
-import { typesOf, type Operation, type Value } from "./operation.ts";
-import { typeText } from "./print-entities.ts";
-import { resultsOf } from "./slots.ts";
+import { haveTypes, type Constraint, type Fields, type Slot, type ValueSlot } from "../definition.ts";
+import { Type } from "../entity.ts";
+import { VISIBILITIES } from "../functions.ts";
+import { typesOf, type Operation, type Value } from "../operation.ts";
+import { typeText } from "../print/entities.ts";
+import { resultsOf } from "../slots.ts";
 
 /** The first rule that the op breaks, if any. */
 export function brokenDeclaration(op: Operation): string | undefined {

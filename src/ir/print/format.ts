@@ -1,11 +1,11 @@
 /** Prints an op's custom form from its format. */
-import { SPACE } from "../source/characters.ts";
+import { SPACE } from "../../source/characters.ts";
 import { AsciiBuffer } from "./ascii-buffer.ts";
-import type { CustomSyntax, Fields, PropertySlot, ValueSlot } from "./definition.ts";
-import type { Alternative, Element, Format } from "./format.ts";
-import { typesOf, type Block, type Operation, type Region, type Value } from "./operation.ts";
-import { EntityWriter } from "./print-entities.ts";
-import { isSet, itemsOf, resultsOf } from "./slots.ts";
+import type { CustomSyntax, Fields, PropertySlot, ValueSlot } from "../definition.ts";
+import type { Alternative, Element, Format } from "../format.ts";
+import { typesOf, type Block, type Operation, type Region, type Value } from "../operation.ts";
+import { EntityWriter } from "./entities.ts";
+import { isSet, itemsOf, resultsOf } from "../slots.ts";
 
 export abstract class FormatWriter extends EntityWriter {
   protected readonly out = new AsciiBuffer();

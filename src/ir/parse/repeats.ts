@@ -2,8 +2,8 @@
  * Most lines of a module repeat an earlier one but for the names of their values. Copying that line's op takes a
  * fraction of the time that reading it again would.
  */
-import type { Type } from "./entity.ts";
-import { Operation, typesOf, type Location, type Value } from "./operation.ts";
+import type { Type } from "../entity.ts";
+import { Operation, typesOf, type Location, type Value } from "../operation.ts";
 
 export class Template {
   private readonly operandTypes: readonly Type[];

@@ -1,16 +1,16 @@
 /** Prints IR as MLIR text. The output is ASCII. */
 import type { Buffer } from "node:buffer";
-import { encode, locate } from "../source/text.ts";
-import type { NamedAttribute } from "./attributes.ts";
-import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "./definition.ts";
-import { formatOf, type Format } from "./format.ts";
-import { quote } from "./literals.ts";
+import { encode, locate } from "../../source/text.ts";
+import type { NamedAttribute } from "../attributes.ts";
+import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "../definition.ts";
+import { formatOf, type Format } from "../format.ts";
+import { quote } from "../literals.ts";
 import { assignNames } from "./names.ts";
-import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "./operation.ts";
-import { blockNames, FormatWriter } from "./print-format.ts";
-import { denseInt32s } from "./properties.ts";
-import { isSet, itemsOf } from "./slots.ts";
-import type { Printer, RegionOptions } from "./syntax.ts";
+import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "../operation.ts";
+import { blockNames, FormatWriter } from "./format.ts";
+import { denseInt32s } from "../properties.ts";
+import { isSet, itemsOf } from "../slots.ts";
+import type { Printer, RegionOptions } from "../syntax.ts";
 
 export interface PrintOptions {
   /** `--mlir-print-op-generic` */

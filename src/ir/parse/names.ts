@@ -1,9 +1,9 @@
 /** Reads the names of values and blocks, and joins each use to its definition, which may come later. */
-import type { Type } from "./entity.ts";
-import { Block, Value } from "./operation.ts";
-import { EntityReader } from "./parse-entities.ts";
-import { typeText } from "./print-entities.ts";
-import { OpaqueType } from "./types.ts";
+import type { Type } from "../entity.ts";
+import { Block, Value } from "../operation.ts";
+import { EntityReader } from "./entities.ts";
+import { typeText } from "../print/entities.ts";
+import { OpaqueType } from "../types.ts";
 
 /** The type of a value that has been used, but neither defined nor given a type. */
 export const UNRESOLVED: Type = OpaqueType.get("<<unresolved>>");

@@ -1,11 +1,11 @@
 /** Checks a module: each op's own rules, then terminators, dominance, isolation and symbols. */
-import type { Diagnostics, Note } from "../source/diagnostic.ts";
-import { decode } from "../source/text.ts";
-import type { Report, SymbolLookup } from "./definition.ts";
-import { Dominance } from "./dominance.ts";
-import { nameOf, spanOf, symbolsOf } from "./module.ts";
-import type { Block, Operation, Region, Value } from "./operation.ts";
-import { brokenDeclaration } from "./verify-declared.ts";
+import type { Diagnostics, Note } from "../../source/diagnostic.ts";
+import { decode } from "../../source/text.ts";
+import type { Report, SymbolLookup } from "../definition.ts";
+import { Dominance } from "../dominance.ts";
+import { nameOf, spanOf, symbolsOf } from "../module.ts";
+import type { Block, Operation, Region, Value } from "../operation.ts";
+import { brokenDeclaration } from "./declared.ts";
 
 /** Reports the first fault in each function, and gives whether there was none. */
 export function verifyModule(module: Operation, diagnostics: Diagnostics): boolean {

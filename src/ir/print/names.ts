@@ -1,5 +1,5 @@
 /** Names values and blocks as MLIR does: a region's own first, then those of the regions within it. */
-import type { Operation, Region } from "./operation.ts";
+import type { Operation, Region } from "../operation.ts";
 
 /** Gives `prefix` and a number as one string, which is shared by all modules, so that naming allocates nothing. */
 function numbering(prefix: string): (number: number) => string {
