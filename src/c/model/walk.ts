@@ -8,8 +8,18 @@ export function isExpr(node: ModelNode): node is Expr {
   return "category" in node;
 }
 
+const NONE: readonly ModelNode[] = [];
+
 function parts(node: ModelNode): readonly (ModelNode | undefined)[] {
   switch (node.kind) {
+    case "variable":
+    case "integer":
+      return NONE;
+    case "load":
+    case "convert":
+      return [node.operand];
+    case "binary":
+      return [node.left, node.right];
     case "member":
       return [node.base];
     case "index":
@@ -71,7 +81,7 @@ function parts(node: ModelNode): readonly (ModelNode | undefined)[] {
     case "asm":
       return [...node.inputs, ...node.outputs].map((operand) => operand.expr);
     default:
-      return "left" in node ? [node.left, node.right] : "operand" in node ? [node.operand] : [];
+      return "left" in node ? [node.left, node.right] : "operand" in node ? [node.operand] : NONE;
   }
 }
 

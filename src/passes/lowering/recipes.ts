@@ -51,7 +51,15 @@ export function materializeRecipes(
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
 ): void {
-  for (const construct of constructs.filter(acc.isComputeOp)) mapReductionVariables(construct);
+  for (const construct of constructs.filter(acc.isComputeOp)) {
+    // The dialect lets a construct have no block.
+    if (!construct.body) {
+      const builder = new Builder(construct.regions[0].append(), undefined, construct.location);
+      if (construct.is(acc.KernelsOp)) builder.create(acc.TerminatorOp, {});
+      else builder.create(acc.YieldOp, {});
+    }
+    mapReductionVariables(construct);
+  }
   // A copy that is on the heap is only known to be private while its clause still stands.
   const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
   const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
