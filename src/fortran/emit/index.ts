@@ -8,6 +8,7 @@ import { declareModuleData } from "./acc/declare.ts";
 import { emitRoutines } from "./acc/routines.ts";
 import { ModuleContext } from "./context.ts";
 import { defineGlobalsOf } from "./globals.ts";
+import { checkLinkNames } from "./link-names.ts";
 import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
 import { emitTypeInfo } from "./type-info/index.ts";
 
@@ -50,6 +51,7 @@ export function emitUnit(
     for (const inner of unit.contains) markHost(functionOf(module, inner, inner.procedure), unit);
     if (unit.kind === "program") defineStartup(module, unit);
   });
+  checkLinkNames(module.module, diagnostics);
   if (diagnostics.errorCount > 0) return module.module;
   emitTypeInfo(module);
   emitRoutines(module, [program.scope, ...units.map(({ scope }) => scope)]);
