@@ -35,9 +35,10 @@ export function setStatusLine(text: string): void {
   hasStatusLine = text !== "";
 }
 
-function writeAll(descriptor: 1 | 2, bytes: Buffer): void {
+function writeAll(descriptor: 1 | 2, bytes: Uint8Array): void {
   if (hasStatusLine) setStatusLine("");
-  if (recording) return void (recording[descriptor === 1 ? "stdout" : "stderr"] += bytes.toString("latin1"));
+  if (recording)
+    return void (recording[descriptor === 1 ? "stdout" : "stderr"] += Buffer.from(bytes).toString("latin1"));
   for (let written = 0; written < bytes.length;) {
     try {
       written += writeSync(descriptor, bytes, written);
@@ -58,12 +59,7 @@ export function print(text: string): void {
 
 /** Writes a byte string, such as printed IR, to standard output. */
 export function printBytes(bytes: string | Uint8Array): void {
-  writeAll(
-    1,
-    typeof bytes === "string"
-      ? Buffer.from(bytes, "latin1")
-      : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),
-  );
+  writeAll(1, typeof bytes === "string" ? Buffer.from(bytes, "latin1") : bytes);
 }
 
 export function printError(text: string): void {

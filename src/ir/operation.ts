@@ -127,8 +127,13 @@ export class Operation<F = Fields> {
   ) {
     const self = this as Operation<unknown> as Operation;
     const count = resultTypes.length;
-    this.resultList = count === 1 ? undefined : count === 0 ? NO_VALUES : newValues(resultTypes, self);
-    this.result = count === 1 ? new Value(resultTypes[0], self) : (count === 0 ? undefined : this.resultList![0])!;
+    if (count === 1) {
+      this.resultList = undefined;
+      this.result = new Value(resultTypes[0], self);
+    } else {
+      this.resultList = count === 0 ? NO_VALUES : newValues(resultTypes, self);
+      this.result = this.resultList[0];
+    }
     const declared = definition.derived.regions;
     this.regions = regions ?? (declared.length === 0 ? NO_VALUES : declared.map(newRegion));
     for (let at = 0; at < this.regions.length; at++) this.regions[at].owner = self;

@@ -4,7 +4,7 @@ import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
 import { firHost } from "../../hosts/fir/index.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { InitialOf } from "../../ir/definition.ts";
+import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { createModule } from "../../ir/module.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
@@ -17,6 +17,7 @@ import type { Expr, Procedure, Scope, StorageBlock, Variable } from "../model/in
 import { Types } from "./types.ts";
 
 export type FunctionOp = ReturnType<typeof func.declareFunction>;
+type GlobalOp = OpOf<typeof fir.GlobalOp>;
 type GlobalFields = Omit<InitialOf<typeof fir.GlobalOp>, "sym_name" | "symref">;
 
 export class ModuleContext {
@@ -47,10 +48,16 @@ export class ModuleContext {
     return op;
   }
 
+  /** The global of that name, if there is one. A function of that name is left for `checkLinkNames` to report. */
+  knownGlobal(name: string): GlobalOp | undefined {
+    const known = this.symbols.get(name);
+    return known?.is(fir.GlobalOp) ? known : undefined;
+  }
+
   /** Adds a global. `initial` emits its value; with neither that nor `initVal`, it is defined elsewhere. */
-  global(name: string, fields: GlobalFields, initial?: (cx: Context) => Value): Operation {
-    const op = this.builder.create(fir.GlobalOp, { sym_name: name, symref: name, ...fields }).untyped;
-    this.symbols.set(name, op);
+  global(name: string, fields: GlobalFields, initial?: (cx: Context) => Value): GlobalOp {
+    const op = this.builder.create(fir.GlobalOp, { sym_name: name, symref: name, ...fields });
+    this.symbols.set(name, op.untyped);
     if (initial) {
       const cx = new Context(this, op.regions[0].append(), this.builder.location);
       cx.builder.create(fir.HasValueOp, { resval: initial(cx) });

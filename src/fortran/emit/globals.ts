@@ -43,8 +43,8 @@ function markDeclared(global: Operation, clause: Clause<model.Expr> | undefined)
 /** The global of a variable in no common block. One of a module is only declared, unless `define` says otherwise. */
 export function variableGlobal(unit: ModuleContext, variable: model.Variable, define = false): Operation {
   const name = variableName(variable);
-  const known = unit.symbols.get(name);
-  if (known?.has("global")) return known;
+  const known = unit.knownGlobal(name);
+  if (known) return known;
   const { target, bindName, initial, type } = variable;
   if (!inModule(variable.scope)) defineGlobal(unit, name, variable, { target, linkName: "internal" });
   else if (!define) unit.global(name, { target, type: unit.types.stored(variable) });
@@ -72,10 +72,8 @@ export function storageGlobal(unit: ModuleContext, block: model.StorageBlock, de
   const name = storageName(block);
   const common = block.kind === "common";
   const own = define || !inModule(block.scope);
-  const named = unit.symbols.get(name);
-  const known = named?.is(fir.GlobalOp) ? named : undefined;
+  const known = unit.knownGlobal(name);
   const global = known ?? unit.global(name, { type: storageType(block) });
-  if (!global.is(fir.GlobalOp)) throw new Error(`'${name}' is not a global`);
   if (common || inModule(block.scope)) markDeclared(global, block.declared);
   if (!common && (known || !own)) return global;
 

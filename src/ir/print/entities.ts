@@ -1,4 +1,5 @@
 /** Prints types and attributes, each once, and collects the aliases that they need. */
+import { Interned } from "../../source/maps.ts";
 import { FloatAttr, IntegerAttr, unit, type NamedAttribute } from "../attributes.ts";
 import type { Attribute, Type } from "../entity.ts";
 import { bareOrQuoted, floatLiteral } from "../literals.ts";
@@ -11,7 +12,7 @@ export class EntityWriter implements EntityPrinter {
   /** A line for each alias, after the lines of those that it uses. */
   aliasDeclarations = "";
   private readonly texts = new Map<Type | Attribute, string>();
-  private readonly keys = new Map<string, string>();
+  private readonly keys = new Interned(bareOrQuoted);
   private readonly aliases = new Set<string>();
   /** The named types whose bodies are being printed. */
   private readonly open = new Set<Type | Attribute>();
@@ -59,16 +60,10 @@ export class EntityWriter implements EntityPrinter {
     for (let at = 0; at < sorted.length; at++) {
       const entry = sorted[at];
       if (at > 0) text += ", ";
-      text += this.key(entry[0]);
+      text += this.keys.of(entry[0]);
       if (entry[1] !== unit) text += ` = ${this.attribute(entry[1])}`;
     }
     return `${text}}`;
-  }
-
-  private key(name: string): string {
-    let text = this.keys.get(name);
-    if (text === undefined) this.keys.set(name, (text = bareOrQuoted(name)));
-    return text;
   }
 
   private write(entity: Type | Attribute, sigil: string): string {
