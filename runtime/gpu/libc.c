@@ -47,6 +47,14 @@ long lrint(double x) { return llrint(x); }
 long lrintf(float x) { return llrintf(x); }
 long __acc_lround_f64(double x) { return llround(x); }
 long __acc_lround_f32(float x) { return llroundf(x); }
+double __nv_remquo(double x, double y, int *quotient);
+float __nv_remquof(float x, float y, int *quotient);
+double remquo(double x, double y, int *quotient) { return __nv_remquo(x, y, quotient); }
+float remquof(float x, float y, int *quotient) { return __nv_remquof(x, y, quotient); }
+/* No exponent beyond these gives another result. */
+static int clamped(long exponent) { return exponent > 65536 ? 65536 : exponent < -65536 ? -65536 : exponent; }
+double scalbln(double x, long exponent) { return scalbn(x, clamped(exponent)); }
+float scalblnf(float x, long exponent) { return scalbnf(x, clamped(exponent)); }
 void sincos(double x, double *sine, double *cosine) { *sine = sin(x), *cosine = cos(x); }
 void sincosf(float x, float *sine, float *cosine) { *sine = sinf(x), *cosine = cosf(x); }
 int abs(int x) { return x < 0 ? -x : x; }
@@ -74,6 +82,20 @@ Complex cexp(double re, double im) { return polar(exp(re), im); }
 Complex clog(double re, double im) { return (Complex){log(cabs(re, im)), carg(re, im)}; }
 Complex csin(double re, double im) { return (Complex){sin(re) * cosh(im), cos(re) * sinh(im)}; }
 Complex ccos(double re, double im) { return (Complex){cos(re) * cosh(im), -sin(re) * sinh(im)}; }
+Complex csinh(double re, double im) { return (Complex){sinh(re) * cos(im), cosh(re) * sin(im)}; }
+Complex ccosh(double re, double im) { return (Complex){cosh(re) * cos(im), sinh(re) * sin(im)}; }
+
+Complex ctanh(double re, double im) {
+  /* From here on the real part rounds to one, and the squares below would soon overflow. */
+  if (fabs(re) > 22) return (Complex){copysign(1, re), 4 * sin(im) * cos(im) * exp(-2 * fabs(re))};
+  double divisor = sinh(re) * sinh(re) + cos(im) * cos(im);
+  return (Complex){sinh(re) * cosh(re) / divisor, sin(im) * cos(im) / divisor};
+}
+
+Complex ctan(double re, double im) {
+  Complex turned = ctanh(-im, re);
+  return (Complex){turned.im, -turned.re};
+}
 
 Complex csqrt(double re, double im) {
   double larger = sqrt(0.5 * cabs(re, im) + 0.5 * fabs(re)), smaller = larger == 0 ? 0 : fabs(im) / (2 * larger);
@@ -89,27 +111,10 @@ Complex cpow(double re, double im, double power_re, double power_im) {
 static ComplexFloat narrow(Complex z) { return (ComplexFloat){z.re, z.im}; }
 #define NARROW(name) ComplexFloat name##f(ComplexFloat z) { return narrow(name(z[0], z[1])); }
 NARROW(conj) NARROW(cexp) NARROW(clog) NARROW(csin) NARROW(ccos) NARROW(csqrt)
+NARROW(csinh) NARROW(ccosh) NARROW(ctan) NARROW(ctanh)
 ComplexFloat cpowf(ComplexFloat z, ComplexFloat power) { return narrow(cpow(z[0], z[1], power[0], power[1])); }
 
 #pragma clang attribute pop
-
-void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
-void *memmove(void *to, const void *from, size_t size) { return __builtin_memmove(to, from, size); }
-void *memset(void *memory, int byte, size_t size) { return __builtin_memset(memory, byte, size); }
-
-int memcmp(const void *a, const void *b, size_t size) {
-  const unsigned char *left = a, *right = b;
-  for (size_t at = 0; at < size; at++) {
-    if (left[at] != right[at]) return left[at] - right[at];
-  }
-  return 0;
-}
-
-size_t strlen(const char *text) {
-  size_t length = 0;
-  while (text[length]) length++;
-  return length;
-}
 
 int printf(const char *format, ...) {
   va_list arguments;
@@ -117,6 +122,12 @@ int printf(const char *format, ...) {
   int result = vprintf(format, arguments);
   va_end(arguments);
   return result;
+}
+
+void *calloc(size_t count, size_t size) {
+  size_t bytes;
+  void *memory = __builtin_mul_overflow(count, size, &bytes) ? NULL : malloc(bytes);
+  return memory ? __builtin_memset(memory, 0, bytes) : NULL;
 }
 
 int puts(const char *text) { return printf("%s\n", text); }

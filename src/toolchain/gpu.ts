@@ -32,7 +32,7 @@ export function findInCuda(path: string): string | undefined {
 }
 
 function deviceLibrary(tools: Tools): Promise<string> {
-  const sources = ["gpu/threads.c", "gpu/libc.c"];
+  const sources = ["gpu/threads.c", "gpu/libc.c", "gpu/string.c"];
   const flags = [
     `--target=${GPU_TRIPLE}`,
     `-march=${DEFAULT_GPU_ARCH}`,

@@ -1,6 +1,7 @@
 /** Warns where the device reads data that `create` or `copyout` gave it, and that nothing has written yet. */
 import { replacing } from "../fixes.ts";
 import { findClause } from "../model.ts";
+import { libraryFunction } from "../library.ts";
 import {
   dataOperands,
   walkOutline,
@@ -15,11 +16,10 @@ import { computeKind, type ConstructContext, type ProcedureConstructs } from "./
 
 /** Among the names that `mappedElsewhere` gives, this says that the runtime library may have mapped anything. */
 const ANYTHING = "";
-const MAPPING_CALL = /^acc_(?:p|present_or_)?(?:copyin|create)|^acc_(?:map_data|update_device|memcpy)/;
 
 /** Data that is already present is not allocated anew, so its values may be good. */
 export function mappedElsewhere({ procedures }: Outline, found: readonly ProcedureConstructs[]): Set<string> {
-  const names = new Set(procedures.some(({ name }) => MAPPING_CALL.test(name)) ? [ANYTHING] : []);
+  const names = new Set(procedures.some(({ name }) => libraryFunction(name)?.fillsDeviceData) ? [ANYTHING] : []);
   for (const { constructs } of found) {
     for (const [{ directive, body }] of constructs) {
       if (directive.name !== "enter data" && directive.name !== "data") continue;

@@ -1,4 +1,5 @@
 /** Declares and defines functions. */
+import { libraryFunction } from "../../../openacc/library.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert, integerExpr, load, variableExpr } from "../../model/build.ts";
@@ -22,11 +23,6 @@ import { EXTERN, INLINE, NORETURN, readSpecifiers, STATIC } from "./specifiers.t
 import { blockItems } from "../statements/statements.ts";
 import { checkObjectType } from "./variables.ts";
 
-const RETURNS_TWICE = /^_{0,2}(?:setjmp|sigsetjmp|vfork|getcontext|savectx)$/;
-
-/** The functions of the C++ runtime that the compiler calls, and that throw. */
-const THROWS = /^(?:__cxa_(?:throw|rethrow|bad_)|_Zn[wa])/;
-
 export function newFunction(
   sema: Sema,
   name: string,
@@ -46,7 +42,7 @@ export function newFunction(
     declared: span,
     declarationStart,
     fromSystemHeader: sema.inLibrary(span),
-    returnsTwice: RETURNS_TWICE.test(name),
+    returnsTwice: libraryFunction(name)?.returns === "twice",
     implicit: false,
     definition: undefined,
     constructorPriority: undefined,
@@ -55,14 +51,14 @@ export function newFunction(
 }
 
 /** An external function that the program need not have declared. */
-export function libraryFunction(sema: Sema, name: string, type: FunctionType, span: Span): FunctionSymbol {
+export function implicitFunction(sema: Sema, name: string, type: FunctionType, span: Span): FunctionSymbol {
   const known = sema.linked.get(name);
   if (known?.kind === "function") return known;
   return link(sema, {
     ...newFunction(sema, name, type, span),
     implicit: true,
     fromSystemHeader: type.prototyped,
-    noThrow: !THROWS.test(name),
+    noThrow: libraryFunction(name)?.throws === undefined,
   });
 }
 

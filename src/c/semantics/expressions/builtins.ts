@@ -13,7 +13,7 @@ import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
 import { useFunction } from "../cpp/declarations/usage.ts";
 import { constantValue, requireInteger } from "../constants/evaluate.ts";
 import { expression, rvalue } from "./expressions.ts";
-import { libraryFunction } from "../declarations/functions.ts";
+import { implicitFunction } from "../declarations/functions.ts";
 import { libraryType, PRECISIONS } from "./library.ts";
 import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "../sema.ts";
@@ -298,7 +298,7 @@ export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxN
   if (!builtin) {
     const type = family === "builtin" && libraryType(name);
     if (!type) return sema.unsupported(span, quoted(written), ...given);
-    const symbol = libraryFunction(sema, name, type, span);
+    const symbol = implicitFunction(sema, name, type, span);
     useFunction(sema, symbol, span);
     return callValue(sema, functionExpr(symbol, span), given, span);
   }

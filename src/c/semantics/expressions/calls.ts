@@ -10,7 +10,7 @@ import { convertImplicitly, promoteArgument, valueOf } from "./conversions.ts";
 import { passed } from "../cpp/expressions/calls.ts";
 import { typeName } from "../declarations/declarators.ts";
 import { asExpression, expression } from "./expressions.ts";
-import { libraryFunction } from "../declarations/functions.ts";
+import { implicitFunction } from "../declarations/functions.ts";
 import { libraryType } from "./library.ts";
 import { isKeyword } from "./names.ts";
 import { knownParts, type Operand } from "./operands.ts";
@@ -82,7 +82,7 @@ function declareImplicitly(sema: Sema, name: SyntaxNode): void {
   const { text } = name;
   if (!sema.linked.has(text)) sema.extension(name, `${quoted(text)} is called without a declaration`);
   const type = libraryType(text) ?? types.functionOf(types.intType, [], false, false);
-  sema.scope.set(text, libraryFunction(sema, text, type, name));
+  sema.scope.set(text, implicitFunction(sema, text, type, name));
 }
 
 export function callExpression(sema: Sema, node: SyntaxNode): Expr {

@@ -5,25 +5,31 @@ import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { libraryFunction } from "../../../openacc/library.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
 import { referencedSymbol, variableName } from "../../analysis/variables.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
 import { deviceTypeCodes, PTX_PLACEHOLDER, targetCodes, type TargetDevice } from "../abi.ts";
-import { isDeviceLibraryFunction } from "../library.ts";
 import type { Runtime } from "../runtime.ts";
 import { DEVICE_SUFFIX, rename } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
 import { printsIn } from "./printing.ts";
 
-const THROWS = /^__cxa_(?:allocate_exception|throw|rethrow)$|^_ZSt\d+__throw_/;
-
 /** Whether some file is to supply a device version of a function that this one only declares. */
 function hasDeviceVersion(name: string, symbols: ReadonlyMap<string, Operation>): boolean {
   const declaration = symbols.get(name);
-  if (!declaration || isDeviceLibraryFunction(name)) return false;
+  if (!declaration || libraryFunction(name)?.onDevice) return false;
   return routinesOf(declaration, symbols).some(({ fields }) => !fields.implicit);
+}
+
+function whyAbsent(name: string): string {
+  const library = libraryFunction(name);
+  if (library?.throws === "always") return "this may throw an exception, which device code cannot do";
+  if (library?.runtime === "fortran")
+    return `this needs Fortran's runtime library (${name}), which device code does not have`;
+  return `'${decode(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
 }
 
 /** Reports each call in device code of a function that only the host has. */
@@ -38,7 +44,7 @@ export function checkDeviceCalls(module: Operation, device: Operation, diagnosti
       !name ||
       !callee?.has("function") ||
       callee.body ||
-      isDeviceLibraryFunction(name) ||
+      libraryFunction(name)?.onDevice ||
       hasDeviceVersion(name, outer)
     )
       return;
@@ -46,12 +52,7 @@ export function checkDeviceCalls(module: Operation, device: Operation, diagnosti
     const place = `${source.resolve(start, start).start}`;
     if (reported.has(place)) return;
     reported.add(place);
-    const message = name.startsWith("_Fortran")
-      ? `this needs Fortran's runtime library (${name}), which device code does not have`
-      : THROWS.test(name)
-        ? "this may throw an exception, which device code cannot do"
-        : `'${decode(name)}' has no device version; give it a 'routine' directive here and where it is defined`;
-    diagnostics.error("no-device-version", spanOf(op), message);
+    diagnostics.error("no-device-version", spanOf(op), whyAbsent(name));
   });
 }
 

@@ -11,6 +11,7 @@ import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i8 } from "../../../ir/types.ts";
+import { libraryFunction } from "../../../openacc/library.ts";
 import { accessesOf, isDefinedWithin } from "../../analysis/accesses.ts";
 import { calledSymbol } from "../../analysis/variables.ts";
 import { inlineRegion } from "../../rewrite.ts";
@@ -20,7 +21,6 @@ import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { Scope, Scopes } from "../device/scopes.ts";
 import { allocationOf } from "../device/sharing.ts";
 import { dimsOf, isGangDim, VECTOR } from "../dimensions.ts";
-import { isPureLibraryFunction } from "../library.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { rankOf, SEQUENTIAL } from "../schedule/levels.ts";
 import { Reductions } from "./reductions.ts";
@@ -94,8 +94,8 @@ export class ThreadMapper {
     const { writes, callee } = op.definition.roles;
     if (isAtomic(op) || HEAP_OP.test(op.name)) return Scope.thread;
     if (writes) return this.isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
-    const name = calledSymbol(op) ?? "";
-    if (!callee || isPureLibraryFunction(name) || name.startsWith("__acc_")) return undefined;
+    const library = libraryFunction(calledSymbol(op) ?? "");
+    if (!callee || library?.effects === "none" || library?.runtime === "acclower") return undefined;
     const rank = this.tools.levels.calledRank(op);
     return rank === SEQUENTIAL ? Scope.thread : rank === rankOf(VECTOR) ? Scope.worker : Scope.gang;
   }

@@ -1,10 +1,10 @@
 /** Proves that the iterations of a loop touch different memory, or says why that cannot be shown. */
+import { libraryFunction } from "../../../openacc/library.ts";
 import * as acc from "../../../dialects/acc/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { decode } from "../../../source/text.ts";
 import { accessesWithin, isDefinedWithin, makesCopy, type Access } from "../../analysis/accesses.ts";
 import { calledSymbol, enclosingValues, variableName, type Identity } from "../../analysis/variables.ts";
-import { isPureLibraryFunction } from "../library.ts";
 import type { Loop } from "../loops.ts";
 import { areApart, isCall, isLoadedPointer, mayAlias, referenceOf } from "./references.ts";
 import { Subscripts } from "./subscripts.ts";
@@ -64,7 +64,7 @@ export class DependenceTest {
   private onlyReadsArguments(call: Operation): boolean {
     const name = calledSymbol(call);
     const callee = this.symbols.get(name ?? "");
-    if (!callee?.body) return name !== undefined && isPureLibraryFunction(name);
+    if (!callee?.body) return name !== undefined && libraryFunction(name)?.effects === "none";
     if (this.harmless.has(callee)) return this.harmless.get(callee)!;
     this.harmless.set(callee, false);
     let harmless = [...accessesWithin(callee)].every(([variable, accesses]) => {

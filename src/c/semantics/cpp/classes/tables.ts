@@ -12,7 +12,7 @@ import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import type { Field, Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
-import { libraryFunction } from "../../declarations/functions.ts";
+import { implicitFunction } from "../../declarations/functions.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { choice, sequence } from "../../expressions/operators.ts";
@@ -79,7 +79,7 @@ function plannedBases({ bases, virtualBases }: ClassInfo): Field[] {
 /** `distance` is from the table's subobject to the method's. */
 function entryFor(sema: Sema, { method, deleting }: Slot, distance: number, span: Span): FunctionSymbol {
   const { pure, deleted } = about(method);
-  if (pure || deleted) return libraryFunction(sema, "__cxa_pure_virtual", types.functionOf(types.voidType, []), span);
+  if (pure || deleted) return implicitFunction(sema, "__cxa_pure_virtual", types.functionOf(types.voidType, []), span);
   const target = deleting ? deletingVariant(sema, method) : method;
   if (distance === 0) return target;
   register(sema, target);

@@ -11,7 +11,7 @@ import { builtinCall } from "../../expressions/builtins.ts";
 import { callExpr, callValue } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { expression, fullOperand, operand } from "../../expressions/expressions.ts";
-import { libraryFunction } from "../../declarations/functions.ts";
+import { implicitFunction } from "../../declarations/functions.ts";
 import { memberBase } from "../../expressions/members.ts";
 import { reportUndeclared } from "../../expressions/names.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
@@ -75,7 +75,7 @@ export function callRuntime(
     given.slice(0, fixed).map((argument) => argument.type),
     fixed < given.length,
   );
-  const symbol = libraryFunction(sema, name, type, span);
+  const symbol = implicitFunction(sema, name, type, span);
   useFunction(sema, symbol, span);
   return callExpr(addressOf(functionExpr(symbol, span)), type, given, span);
 }
