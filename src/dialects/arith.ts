@@ -4,6 +4,8 @@ import { defineFlags, FloatAttr, IntegerAttr, typeOfAttribute } from "../ir/attr
 import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, optional, type Report, type TypeConstraint } from "../ir/definition.ts";
 import type { Attribute, Type } from "../ir/entity.ts";
+import { computing, converting, floatComparison, integerComparison, resizing } from "../ir/meaning.ts";
+import type { Meaning, Operator } from "../ir/meaning.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 import { typeText } from "../ir/print/entities.ts";
 import { anyAttribute, attributeOf, flag, int32, numberedEnum, withDefault } from "../ir/properties.ts";
@@ -102,13 +104,22 @@ const binary = (summary: string, of: TypeConstraint, flags = "") =>
 const FASTMATH = "{{fastmath$fastmath}}";
 const OVERFLOW = "{{overflow$overflowFlags}}";
 
-export const integerBinary = (name: string, summary: string) => defineOp(name, binary(summary, integerLike));
-const wrapping = (name: string, summary: string) =>
-  defineOp(name, { ...binary(summary, integerLike, OVERFLOW), properties: { overflowFlags } });
-const exact = (name: string, summary: string) =>
-  defineOp(name, { ...binary(summary, integerLike, "{{exact $isExact}}"), properties: { isExact: flag } });
-export const floatBinary = (name: string, summary: string, of = floatLike) =>
-  defineOp(name, { ...binary(summary, of, FASTMATH), properties: { fastmath } });
+type Pure = Meaning<unknown>;
+
+export const integerBinary = (name: string, summary: string, meaning?: Pure) =>
+  defineOp(name, { ...binary(summary, integerLike), meaning });
+const wrapping = (name: string, summary: string, meaning?: Pure) =>
+  defineOp(name, {
+    ...binary(summary, integerLike, OVERFLOW),
+    properties: { overflowFlags },
+    meaning: { ...meaning, cannotOverflow: (fields) => fields.overflowFlags.includes("nsw") },
+  });
+const exact = (name: string, summary: string, meaning?: Pure) =>
+  defineOp(name, { ...binary(summary, integerLike, "{{exact $isExact}}"), properties: { isExact: flag }, meaning });
+export const floatBinary = (name: string, summary: string, of = floatLike, meaning?: Pure) =>
+  defineOp(name, { ...binary(summary, of, FASTMATH), properties: { fastmath }, meaning });
+const floatArithmetic = (name: string, summary: string, operator: Operator) =>
+  floatBinary(name, summary, floatLike, { ...computing(operator, "float"), fastMath: "fastmath" });
 export const floatUnary = (name: string, summary: string) =>
   defineOp(name, {
     summary,
@@ -119,36 +130,40 @@ export const floatUnary = (name: string, summary: string) =>
     format: `$operand ${FASTMATH} attr-dict : type($result)`,
   });
 
-export const AddIOp = wrapping("arith.addi", "Adds integers.");
-export const SubIOp = wrapping("arith.subi", "Subtracts integers.");
-export const MulIOp = wrapping("arith.muli", "Multiplies integers.");
+export const AddIOp = wrapping("arith.addi", "Adds integers.", computing("add", "integer"));
+export const SubIOp = wrapping("arith.subi", "Subtracts integers.", computing("sub", "integer"));
+export const MulIOp = wrapping("arith.muli", "Multiplies integers.", computing("mul", "integer"));
 export const ShLIOp = wrapping("arith.shli", "Shifts left.");
-export const DivSIOp = exact("arith.divsi", "Divides signed integers, towards zero.");
-export const DivUIOp = exact("arith.divui", "Divides unsigned integers.");
+export const DivSIOp = exact("arith.divsi", "Divides signed integers, towards zero.", computing("div", "signed"));
+export const DivUIOp = exact("arith.divui", "Divides unsigned integers.", computing("div", "unsigned"));
 export const ShRSIOp = exact("arith.shrsi", "Shifts right, copying the sign.");
 export const ShRUIOp = exact("arith.shrui", "Shifts right, filling with zeros.");
 export const CeilDivSIOp = integerBinary("arith.ceildivsi", "Divides signed integers, rounding up.");
 export const CeilDivUIOp = integerBinary("arith.ceildivui", "Divides unsigned integers, rounding up.");
 export const FloorDivSIOp = integerBinary("arith.floordivsi", "Divides signed integers, rounding down.");
-export const RemSIOp = integerBinary("arith.remsi", "The remainder of a signed division.");
-export const RemUIOp = integerBinary("arith.remui", "The remainder of an unsigned division.");
-export const AndIOp = integerBinary("arith.andi", "Bitwise and.");
-export const OrIOp = integerBinary("arith.ori", "Bitwise or.");
-export const XOrIOp = integerBinary("arith.xori", "Bitwise exclusive or.");
-export const MaxSIOp = integerBinary("arith.maxsi", "The greater signed integer.");
-export const MaxUIOp = integerBinary("arith.maxui", "The greater unsigned integer.");
-export const MinSIOp = integerBinary("arith.minsi", "The lesser signed integer.");
-export const MinUIOp = integerBinary("arith.minui", "The lesser unsigned integer.");
+export const RemSIOp = integerBinary("arith.remsi", "The remainder of a signed division.", computing("rem", "signed"));
+export const RemUIOp = integerBinary(
+  "arith.remui",
+  "The remainder of an unsigned division.",
+  computing("rem", "unsigned"),
+);
+export const AndIOp = integerBinary("arith.andi", "Bitwise and.", computing("and", "integer"));
+export const OrIOp = integerBinary("arith.ori", "Bitwise or.", computing("or", "integer"));
+export const XOrIOp = integerBinary("arith.xori", "Bitwise exclusive or.", computing("xor", "integer"));
+export const MaxSIOp = integerBinary("arith.maxsi", "The greater signed integer.", computing("max", "signed"));
+export const MaxUIOp = integerBinary("arith.maxui", "The greater unsigned integer.", computing("max", "unsigned"));
+export const MinSIOp = integerBinary("arith.minsi", "The lesser signed integer.", computing("min", "signed"));
+export const MinUIOp = integerBinary("arith.minui", "The lesser unsigned integer.", computing("min", "unsigned"));
 export const NegFOp = floatUnary("arith.negf", "Negates a float.");
-export const AddFOp = floatBinary("arith.addf", "Adds floats.");
-export const SubFOp = floatBinary("arith.subf", "Subtracts floats.");
-export const MulFOp = floatBinary("arith.mulf", "Multiplies floats.");
-export const DivFOp = floatBinary("arith.divf", "Divides floats.");
-export const RemFOp = floatBinary("arith.remf", "The remainder of a division of floats.");
+export const AddFOp = floatArithmetic("arith.addf", "Adds floats.", "add");
+export const SubFOp = floatArithmetic("arith.subf", "Subtracts floats.", "sub");
+export const MulFOp = floatArithmetic("arith.mulf", "Multiplies floats.", "mul");
+export const DivFOp = floatArithmetic("arith.divf", "Divides floats.", "div");
+export const RemFOp = floatArithmetic("arith.remf", "The remainder of a division of floats.", "rem");
 export const MaximumFOp = floatBinary("arith.maximumf", "The greater float, or a NaN if either is one.");
 export const MinimumFOp = floatBinary("arith.minimumf", "The lesser float, or a NaN if either is one.");
-export const MaxNumFOp = floatBinary("arith.maxnumf", "The greater float, passing over a NaN.");
-export const MinNumFOp = floatBinary("arith.minnumf", "The lesser float, passing over a NaN.");
+export const MaxNumFOp = floatArithmetic("arith.maxnumf", "The greater float, passing over a NaN.", "max");
+export const MinNumFOp = floatArithmetic("arith.minnumf", "The lesser float, passing over a NaN.", "min");
 
 type CastRule = (from: Type, to: Type) => boolean;
 const widens: CastRule = (from, to) => widthOf(from) < widthOf(to);
@@ -174,28 +189,40 @@ const cast = (name: string, ...rest: Parameters<typeof casting>) => defineOp(nam
 const anyIndex = orMemRef(integerLike);
 const bits = orMemRef(like("signless-integer-or-float-like", (type) => isSignless(type) || type.is(FloatType)));
 const sameWidth: CastRule = (from, to) => widthOf(from) === widthOf(to);
-export const ExtSIOp = cast("arith.extsi", "Widens a signed integer.", fixedInteger, fixedInteger, widens);
-export const ExtUIOp = cast("arith.extui", "Widens an unsigned integer.", fixedInteger, fixedInteger, widens);
+const resized = (extension: "signed" | "unsigned"): Pure => ({
+  converts: ({ operands, result }) =>
+    result.type.is(MemRefType) ? undefined : resizing(elementOf(operands[0].type), elementOf(result.type), extension),
+});
+const extension = (name: string, summary: string, sign: "signed" | "unsigned") =>
+  defineOp(name, { ...casting(summary, fixedInteger, fixedInteger, widens), meaning: converting(sign) });
+const indexCast = (name: string, summary: string, sign: "signed" | "unsigned") =>
+  defineOp(name, { ...casting(summary, anyIndex, anyIndex, crossesIndex), meaning: resized(sign) });
+
+export const ExtSIOp = extension("arith.extsi", "Widens a signed integer.", "signed");
+export const ExtUIOp = extension("arith.extui", "Widens an unsigned integer.", "unsigned");
 export const SIToFPOp = cast("arith.sitofp", "Converts a signed integer to a float.", fixedInteger, floatLike);
 export const UIToFPOp = cast("arith.uitofp", "Converts an unsigned integer to a float.", fixedInteger, floatLike);
 export const FPToSIOp = cast("arith.fptosi", "Converts a float to a signed integer.", floatLike, fixedInteger);
 export const FPToUIOp = cast("arith.fptoui", "Converts a float to an unsigned integer.", floatLike, fixedInteger);
-export const IndexCastOp = cast("arith.index_cast", "Converts to or from index.", anyIndex, anyIndex, crossesIndex);
-export const IndexCastUIOp = cast("arith.index_castui", "An unsigned index_cast.", anyIndex, anyIndex, crossesIndex);
+export const IndexCastOp = indexCast("arith.index_cast", "Converts to or from index.", "signed");
+export const IndexCastUIOp = indexCast("arith.index_castui", "An unsigned index_cast.", "unsigned");
 export const BitcastOp = cast("arith.bitcast", "Reads the same bits as another type.", bits, bits, sameWidth);
 
 export const TruncIOp = defineOp("arith.trunci", {
   ...casting("Narrows an integer.", fixedInteger, fixedInteger, narrows, OVERFLOW),
   properties: { overflowFlags },
+  meaning: converting("wraps"),
 });
 export const ExtFOp = defineOp("arith.extf", {
   ...casting("Widens a float.", floatLike, floatLike, widens, FASTMATH),
   properties: { fastmath: optional(fastmath.codec) },
+  meaning: converting("exact"),
 });
 const ROUNDINGS = ["to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"] as const;
 export const TruncFOp = defineOp("arith.truncf", {
   ...casting("Narrows a float.", floatLike, floatLike, narrows, `{{$roundingmode}} ${FASTMATH}`),
   properties: { roundingmode: optional(numberedEnum(ROUNDINGS, int32)), fastmath: optional(fastmath.codec) },
+  meaning: converting("rounds"),
 });
 
 const INTEGER_PREDICATES = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"] as const;
@@ -219,12 +246,14 @@ export const comparing = (summary: string, of: TypeConstraint) =>
 export const CmpIOp = defineOp("arith.cmpi", {
   ...comparing("Compares integers.", integerLike),
   properties: { predicate: integerPredicate },
+  meaning: { compares: ({ predicate }) => integerComparison(predicate) },
   format: "$predicate, $lhs, $rhs attr-dict : type($lhs)",
 });
 
 export const CmpFOp = defineOp("arith.cmpf", {
   ...comparing("Compares floats.", floatLike),
   properties: { predicate: floatPredicate, fastmath },
+  meaning: { compares: ({ predicate }) => floatComparison(predicate) },
   format: `$predicate, $lhs, $rhs ${FASTMATH} attr-dict : type($lhs)`,
 });
 
@@ -232,7 +261,7 @@ export const SelectOp = defineOp("arith.select", {
   summary: "Chooses one of two values.",
   operands: { condition: boolLike, true_value: anyType, false_value: anyType },
   results: { result: anyType },
-  traits: ["pure"],
+  traits: ["pure", "select"],
   format: "$condition, $true_value, $false_value attr-dict : custom(types)",
   custom: {
     types: {

@@ -32,7 +32,7 @@ export const conditionalBranch = {
   operands: { condition: i1, trueDestOperands: variadic(anyType), falseDestOperands: variadic(anyType) },
   properties: { branch_weights: optional(branchWeights) },
   successors: { trueDest: "one", falseDest: "one" },
-  traits: ["terminator"],
+  traits: ["terminator", "conditional"],
   format:
     "$condition {{weights($branch_weights)}}, $trueDest{{($trueDestOperands : type($trueDestOperands))}}, " +
     "$falseDest{{($falseDestOperands : type($falseDestOperands))}} attr-dict",

@@ -3,6 +3,7 @@
 import { unit } from "../ir/attributes.ts";
 import { anyType, defineOp, optional, variadic, type Report, type TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
+import type { Step } from "../ir/meaning.ts";
 import type { Value } from "../ir/operation.ts";
 import { anyAttribute, bool, flag, int64, string, symbol, symbolDefinition, type } from "../ir/properties.ts";
 import { DYNAMIC, index, MemRefType, pointee, TensorType } from "../ir/types.ts";
@@ -17,7 +18,7 @@ const allocation = (name: string, summary: string) =>
     operands: { dynamicSizes: variadic(index), symbolOperands: variadic(index) },
     properties: { alignment: optional(int64) },
     results: { memref: anyMemRef },
-    traits: name === "alloca" ? ["alloca"] : ["removable"],
+    traits: name === "alloca" ? ["alloca"] : ["removable", "allocates"],
     format: "($dynamicSizes){{[$symbolOperands]}} attr-dict : type($memref)",
     resultName: () => name,
     verify({ fields, result }, report) {
@@ -32,6 +33,8 @@ export const AllocaOp = allocation("alloca", "Reserves memory on the stack.");
 export const DeallocOp = defineOp("memref.dealloc", {
   summary: "Frees what `memref.alloc` reserved.",
   operands: { memref: anyMemRef },
+  traits: ["frees"],
+  roles: { updates: "memref" },
   format: "$memref attr-dict : type($memref)",
 });
 
@@ -43,6 +46,11 @@ function verifyAccess(memref: Value, indices: readonly Value[], element: Type, r
 
 const accessProperties = { nontemporal: optional(bool), alignment: optional(int64) };
 
+const subscripted = {
+  steps: ({ fields: { indices } }: { fields: { indices: readonly Value[] } }): Step[] =>
+    indices.length > 0 ? [{ kind: "element", subscripts: indices }] : [],
+};
+
 export const LoadOp = defineOp("memref.load", {
   summary: "Reads an element.",
   operands: { memref: anyMemRef, indices: variadic(index) },
@@ -50,6 +58,7 @@ export const LoadOp = defineOp("memref.load", {
   results: { result: anyType },
   traits: ["removable"],
   roles: { reads: "memref" },
+  meaning: subscripted,
   format: "$memref[$indices] attr-dict : type($memref)",
   inferResults: ({ memref }) => [pointee(memref.type) ?? memref.type],
   verify: ({ fields, result }, report) => verifyAccess(fields.memref, fields.indices, result.type, report),
@@ -59,7 +68,8 @@ export const StoreOp = defineOp("memref.store", {
   summary: "Writes an element.",
   operands: { value: anyType, memref: anyMemRef, indices: variadic(index) },
   properties: accessProperties,
-  roles: { writes: "memref" },
+  roles: { writes: "memref", stored: "value" },
+  meaning: subscripted,
   format: "$value, $memref[$indices] attr-dict : type($memref)",
   verify: ({ fields }, report) => verifyAccess(fields.memref, fields.indices, fields.value.type, report),
 });
@@ -99,7 +109,7 @@ export const DimOp = defineOp("memref.dim", {
   summary: "The extent of one dimension.",
   operands: { source: anyMemRef, index },
   results: { result: index },
-  traits: ["pure"],
+  traits: ["pure", "inquiry"],
   format: "attr-dict $source, $index : type($source)",
   resultName: () => "dim",
 });

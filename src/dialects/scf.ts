@@ -46,7 +46,7 @@ export const IfOp = defineOp("scf.if", {
   operands: { condition: i1 },
   results: { results: variadic(anyType) },
   regions: ["thenRegion", "elseRegion"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "conditional"],
   implicitTerminator: "scf.yield",
   format: "$condition custom(results) $thenRegion {{else $elseRegion}} attr-dict",
   custom: { results: arrowResults(true) },
@@ -62,6 +62,7 @@ export const ExecuteRegionOp = defineOp("scf.execute_region", {
   properties: { no_inline: flag },
   results: { results: variadic(anyType) },
   regions: ["region"],
+  traits: ["runsOnce"],
   format: "custom(results) {{no_inline $no_inline}} $region attr-dict",
   custom: { results: arrowResults(false) },
   verify(op, report) {

@@ -1,5 +1,6 @@
 /** An op is declared once. Its builder's types, printer, parser and structural checks derive from that. */
 import type { Type } from "./entity.ts";
+import type { Meaning, Roles } from "./meaning.ts";
 import type { Block, Operation, Value } from "./operation.ts";
 import type { Codec, Defaulted } from "./properties.ts";
 import type { OpState, Parser, Printer } from "./syntax.ts";
@@ -100,29 +101,36 @@ export type Trait =
   | "global"
   /** Reserves stack memory, which its result points to. */
   | "alloca"
+  /** Its result points to new memory that is not on the stack: the heap's, or a temporary's. */
+  | "allocates"
+  /** Gives back the heap memory that it `updates`. */
+  | "frees"
+  /** Has no effect but those that its roles state and those of the ops in its regions. */
+  | "transparent"
+  /** Reads every variable among its operands, and is otherwise transparent. */
+  | "readsOperands"
+  /** Asks about a variable, such as for its bounds, and does not read its data. */
+  | "inquiry"
+  /** No other thread's access can come between the parts of its own. */
+  | "atomic"
+  /** Its result is all zero bits. */
+  | "zero"
+  /** Its result is its second operand if the first is true, and else its third. */
+  | "select"
+  /** Runs its first region, or goes to its first successor, if its first operand is true, and else the second. */
+  | "conditional"
+  /** Runs its region once. */
+  | "runsOnce"
+  /** Runs its regions any number of times. */
   | "loop"
+  /** A terminator that may leave for a place other than its successors or the end of the op around it. */
+  | "jump"
+  /** A terminator that is never reached. */
+  | "unreachable"
   /** No dialect here defines it, so it may be anything: a terminator, say. */
   | "unknown"
   /** Leaves the enclosing function. */
   | "return";
-
-/** What shared passes need to know about a host dialect's op. Each names a field. */
-export interface Roles<K = string> {
-  /** The symbol of the function that it calls, if the call is direct. */
-  readonly callee?: K;
-  /** The symbol whose address it gives. */
-  readonly addressOf?: K;
-  /** A global's first value, where no region gives it. */
-  readonly initializer?: K;
-  /** The operand that its results are another view of: a cast, a declaration, a descriptor. */
-  readonly viewOf?: K;
-  /** The operand that its result points into: an element or a member. */
-  readonly partOf?: K;
-  /** The address that it loads from. */
-  readonly reads?: K;
-  /** The address that it stores to. */
-  readonly writes?: K;
-}
 
 /** Syntax written by hand: a whole op's, or the part that `custom(name)` stands for in a format. */
 export interface CustomSyntax<F> {
@@ -155,6 +163,7 @@ interface Behaviour<F> {
   resultName?(op: Operation<F>): string | undefined;
   /** Its result, if it is an integer or boolean constant. */
   integerValue?(fields: F): bigint | undefined;
+  readonly meaning?: Meaning<F>;
   /** What a branch passes to each of its successors. */
   successorOperands?(fields: F): readonly (readonly Value[])[];
   /** The rules that the declaration cannot state. Runs only once those that it does state hold. */
@@ -198,6 +207,7 @@ interface Derived<F> extends Pick<Behaviour<F>, "resultName" | "inferResults" | 
   readonly successors: readonly Slot[];
   readonly regions: readonly string[];
   readonly roles: Roles;
+  readonly meaning: Meaning<F>;
   readonly traits: readonly Trait[];
 }
 
@@ -211,6 +221,7 @@ function derive<F>(spec: Spec<F>): Derived<F> {
     successors: slots(spec.successors, (name, arity) => ({ name, arity })),
     regions: spec.regions ?? [],
     roles: spec.roles ?? {},
+    meaning: spec.meaning ?? {},
     traits: spec.traits ?? [],
     resultName: spec.resultName,
     inferResults: spec.inferResults,
@@ -255,6 +266,10 @@ export class OpDefinition<F = Fields, I = unknown> {
 
   get roles(): Roles {
     return this.derived.roles;
+  }
+
+  get meaning(): Meaning<F> {
+    return this.derived.meaning;
   }
 
   has(trait: Trait): boolean {

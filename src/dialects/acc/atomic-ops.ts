@@ -6,6 +6,7 @@ import * as rules from "./rules/atomic.ts";
 
 export const AtomicReadOp = defineOp("acc.atomic.read", {
   summary: "Reads `x` atomically into `v`.",
+  traits: ["atomic"],
   verify: rules.read,
   operands: { x: pointerLike, v: pointerLike, ifCond: condition },
   properties: { element_type: type },
@@ -15,9 +16,10 @@ export const AtomicReadOp = defineOp("acc.atomic.read", {
 
 export const AtomicWriteOp = defineOp("acc.atomic.write", {
   summary: "Writes a value to `x` atomically.",
+  traits: ["atomic"],
   verify: rules.write,
   operands: { x: pointerLike, expr: anyType, ifCond: condition },
-  roles: { writes: "x" },
+  roles: { writes: "x", stored: "expr" },
   format: `{{${IF}}} $x = $expr : type($x), type($expr) attr-dict`,
 });
 
@@ -26,7 +28,7 @@ export const AtomicUpdateOp = defineOp("acc.atomic.update", {
   verify: rules.update,
   operands: { x: pointerLike, ifCond: condition },
   regions: ["region"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "atomic"],
   roles: { reads: "x", writes: "x" },
   implicitTerminator: "acc.yield",
   format: `{{${IF}}} $x : type($x) $region attr-dict`,
@@ -37,7 +39,7 @@ export const AtomicCaptureOp = defineOp("acc.atomic.capture", {
   verify: rules.capture,
   operands: { ifCond: condition },
   regions: ["region"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "atomic", "transparent"],
   implicitTerminator: "acc.terminator",
   format: `{{${IF}}} $region attr-dict`,
 });

@@ -73,7 +73,7 @@ export const CmpOp = defineOp("cir.cmp", {
   operands: { lhs: anyType, rhs: anyType },
   properties: { kind: numberedEnum(compareKinds, int32) },
   results: { result: bool },
-  traits: ["pure", "sameOperandType"],
+  traits: ["pure", "sameOperandType", "inquiry"],
   format: "($kind, $lhs, $rhs) : type($lhs), type($result) attr-dict",
 });
 
@@ -81,7 +81,7 @@ export const SelectOp = defineOp("cir.select", {
   summary: "Chooses one of two values.",
   operands: { condition: bool, true_value: anyType, false_value: anyType },
   results: { result: anyType },
-  traits: ["pure"],
+  traits: ["pure", "select"],
   inferResults: ({ true_value }) => [true_value.type],
   format: "if $condition then $true_value else $false_value : signature() attr-dict",
 });

@@ -71,12 +71,15 @@ export const MallocOp = defineOp("cir.libc.malloc", {
   summary: "Calls `malloc`, however the program has declared it. Upstream has no such op.",
   operands: { size: u64i },
   results: { result: voidPointer },
+  traits: ["allocates"],
   format: "$size attr-dict",
 });
 
 export const FreeOp = defineOp("cir.libc.free", {
   summary: "Calls `free`, however the program has declared it. Upstream has no such op.",
   operands: { ptr: voidPointer },
+  traits: ["frees"],
+  roles: { updates: "ptr" },
   format: "$ptr attr-dict",
 });
 

@@ -14,6 +14,7 @@ export const YieldOp = defineOp("cir.yield", {
 export const ScopeOp = defineOp("cir.scope", {
   summary: "A compound statement.",
   regions: ["scopeRegion"],
+  traits: ["runsOnce"],
   implicitTerminator: "cir.yield",
   format: "$scopeRegion attr-dict",
 });
@@ -22,6 +23,7 @@ export const IfOp = defineOp("cir.if", {
   summary: "An `if` statement.",
   operands: { condition: bool },
   regions: ["thenRegion", "elseRegion"],
+  traits: ["conditional"],
   implicitTerminator: "cir.yield",
   format: "$condition $thenRegion {{else $elseRegion}} attr-dict",
 });
@@ -31,6 +33,7 @@ export const TernaryOp = defineOp("cir.ternary", {
   operands: { cond: bool },
   results: { result: optional(anyType) },
   regions: ["trueRegion", "falseRegion"],
+  traits: ["conditional"],
   format: "($cond, true $trueRegion, false $falseRegion) : signature() attr-dict",
 });
 
@@ -66,6 +69,7 @@ export const SwitchOp = defineOp("cir.switch", {
   summary: "Goes to the `cir.case` for a value, at any depth in its region.",
   operands: { condition: anyInt },
   regions: ["body"],
+  traits: ["transparent"],
   format: "($condition : type($condition)) $body attr-dict",
 });
 
@@ -73,6 +77,7 @@ export const CaseOp = defineOp("cir.case", {
   summary: "A label of a `cir.switch`, and the statements after it.",
   properties: { kind: numberedEnum(["default", "equal", "anyof", "range"], int32), value: arrayOf(anyAttribute) },
   regions: ["caseRegion"],
+  traits: ["transparent"],
   format: "($kind, $value) $caseRegion attr-dict",
 });
 
@@ -82,7 +87,11 @@ export const {
   unreachable: UnreachableOp,
   trap: TrapOp,
 } = family(["break", "continue", "unreachable", "trap"], (name) =>
-  defineOp(`cir.${name}`, { summary: `C's \`${name}\`.`, traits: ["terminator"], format: "attr-dict" }),
+  defineOp(`cir.${name}`, {
+    summary: `C's \`${name}\`.`,
+    traits: ["terminator", name === "unreachable" ? "unreachable" : "jump"],
+    format: "attr-dict",
+  }),
 );
 
 export const ReturnOp = defineOp("cir.return", {
@@ -102,13 +111,14 @@ export const BrOp = defineOp("cir.br", {
 export const LabelOp = defineOp("cir.label", {
   summary: "Names a place in a function.",
   properties: { label: string },
+  traits: ["transparent"],
   format: "$label attr-dict",
 });
 
 export const GotoOp = defineOp("cir.goto", {
   summary: "Goes to a `cir.label`, which may be in another of CIR's regions.",
   properties: { label: string },
-  traits: ["terminator"],
+  traits: ["terminator", "jump"],
   format: "$label attr-dict",
 });
 
@@ -116,6 +126,6 @@ export const IndirectGotoOp = defineOp("cir.indirect_goto", {
   summary: "Goes to whichever of some labels has this address.",
   operands: { addr: anyPointer },
   properties: { labels: arrayOf(string) },
-  traits: ["terminator"],
+  traits: ["terminator", "jump"],
   format: "$addr : type($addr), $labels attr-dict",
 });

@@ -22,12 +22,18 @@ const access = { ...placement, mem_order: optional(order), may_alias: flag };
 const PLACEMENT = "{{volatile $is_volatile}} {{align($alignment)}}";
 const ACCESS = `${PLACEMENT} {{atomic($mem_order)}}`;
 
+const volatility = {
+  isVolatile: (fields: { is_volatile: boolean; mem_order?: string }) =>
+    fields.is_volatile || fields.mem_order !== undefined,
+};
+
 export const LoadOp = defineOp("cir.load", {
   summary: "Reads memory.",
   operands: { addr: anyPointer },
   properties: access,
   results: { result: anyType },
   roles: { reads: "addr" },
+  meaning: volatility,
   inferResults: ({ addr }) => [targetOf(addr.type)],
   format: `${ACCESS} $addr : type($addr), type($result) attr-dict`,
   verify({ fields, result }, report) {
@@ -39,7 +45,8 @@ export const StoreOp = defineOp("cir.store", {
   summary: "Writes memory.",
   operands: { value: anyType, addr: anyPointer },
   properties: access,
-  roles: { writes: "addr" },
+  roles: { writes: "addr", stored: "value" },
+  meaning: volatility,
   format: `${ACCESS} $value, $addr : type($value), type($addr) attr-dict`,
   verify({ fields }, report) {
     if (targetOf(fields.addr.type) !== fields.value.type) report("requires its address to point to its value's type");
@@ -52,6 +59,7 @@ export const CopyOp = defineOp("cir.copy", {
   properties: { is_volatile: flag },
   traits: ["sameOperandType"],
   roles: { reads: "src", writes: "dst" },
+  meaning: volatility,
   format: "$src to $dst {{volatile $is_volatile}} : type($dst) attr-dict",
 });
 
@@ -85,7 +93,7 @@ export const PtrDiffOp = defineOp("cir.ptr_diff", {
   summary: "The number of elements between two pointers.",
   operands: { lhs: anyPointer, rhs: anyPointer },
   results: { result: s64i },
-  traits: ["pure", "sameOperandType"],
+  traits: ["pure", "sameOperandType", "inquiry"],
   format: "$lhs, $rhs : type($lhs) -> type($result) attr-dict",
 });
 
@@ -107,6 +115,7 @@ export const GetBitfieldOp = defineOp("cir.get_bitfield", {
   summary: "Reads a bit-field.",
   operands: { addr: anyPointer },
   roles: { reads: "addr" },
+  meaning: volatility,
   format: `${PLACEMENT} (custom(info), $addr : type($addr)) attr-dict -> type($result)`,
 });
 
@@ -115,22 +124,26 @@ export const SetBitfieldOp = defineOp("cir.set_bitfield", {
   summary: "Writes a bit-field, and gives the value that it then has.",
   operands: { addr: anyPointer, src: anyType },
   roles: { reads: "addr", writes: "addr" },
+  meaning: volatility,
   format: `${PLACEMENT} (custom(info), $addr : type($addr), $src : type($src)) attr-dict -> type($result)`,
 });
 
 export const StackSaveOp = defineOp("cir.stacksave", {
   summary: "The state of the stack, before a variable-length array is made.",
   results: { result: bytePointer },
+  traits: ["transparent"],
   format: "attr-dict : type($result)",
 });
 
 export const StackRestoreOp = defineOp("cir.stackrestore", {
   summary: "Frees the stack memory reserved since `cir.stacksave`.",
   operands: { ptr: bytePointer },
+  traits: ["inquiry", "transparent"],
   format: "$ptr attr-dict : type($ptr)",
 });
 
 const atomic = {
+  traits: ["atomic"],
   roles: { reads: "ptr", writes: "ptr" },
   inferResults: ({ val }: { val: Value }) => [val.type],
 } as const;
@@ -161,6 +174,7 @@ export const AtomicCmpXchgOp = defineOp("cir.atomic.cmpxchg", {
   operands: { ptr: anyPointer, expected: anyType, desired: anyType },
   properties: { succ_order: order, fail_order: order },
   results: { old: anyType, success: bool },
+  traits: atomic.traits,
   roles: atomic.roles,
   inferResults: ({ expected }) => [expected.type, bool],
   format: "success($succ_order) failure($fail_order) $ptr, $expected, $desired : signature() attr-dict",

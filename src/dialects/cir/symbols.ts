@@ -52,6 +52,7 @@ export const FuncOp = defineOp("cir.func", {
   },
   regions: ["body"],
   traits: ["symbol", "function", "isolated"],
+  meaning: { isOverridable: ({ linkage }) => linkage === "weak" },
   format: "{{$inline_kind}} {{$linkage}} custom(rest)",
   custom: {
     rest: {

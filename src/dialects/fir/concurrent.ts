@@ -38,7 +38,7 @@ export const DeclareReductionOp = defineOp("fir.declare_reduction", {
 export const DoConcurrentOp = defineOp("fir.do_concurrent", {
   summary: "Holds a concurrent loop and the memory of its indices.",
   regions: ["region"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "transparent"],
   format: "$region attr-dict",
 });
 

@@ -36,7 +36,7 @@ export const FirEndOp = defineOp("fir.end", {
 
 export const UnreachableOp = defineOp("fir.unreachable", {
   summary: "Ends a block that control never leaves.",
-  traits: ["terminator"],
+  traits: ["terminator", "unreachable"],
   format: "attr-dict",
 });
 
@@ -45,7 +45,7 @@ export const IfOp = defineOp("fir.if", {
   operands: { condition: i1 },
   results: { results: many },
   regions: ["thenRegion", "elseRegion"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "conditional"],
   implicitTerminator: "fir.result",
   inferResults: () => [],
   format: "$condition custom(results) $thenRegion {{else $elseRegion}} attr-dict",

@@ -117,7 +117,7 @@ export const BoxDimsOp = defineOp("fir.box_dims", {
   summary: "The lower bound, extent and stride in bytes of a dimension, counted from zero.",
   operands: { val: anyBox, dim: anyType },
   results: { lowerBound: index, extent: index, byteStride: index },
-  traits: ["pure"],
+  traits: ["pure", "inquiry"],
   format: `$val, $dim ${TYPED}`,
 });
 
@@ -134,7 +134,13 @@ type Inquiry<K extends string> = OpDefinition<Readonly<Record<K, Value>>, Readon
 
 function inquiry<K extends string>(name: string, operand: K, result: Constraint, summary: string): Inquiry<K> {
   const operands = { [operand]: anyType };
-  const spec = { summary, operands, results: { result }, traits: pure.traits, format: `$${operand} ${TYPED}` };
+  const spec = {
+    summary,
+    operands,
+    results: { result },
+    traits: ["pure", "inquiry"] as const,
+    format: `$${operand} ${TYPED}`,
+  };
   return defineOp(name, spec) as unknown as Inquiry<K>;
 }
 
@@ -153,7 +159,7 @@ export const IsContiguousBoxOp = defineOp("fir.is_contiguous_box", {
   operands: { box: anyBox },
   properties: { innermost: flag },
   results: { result: i1 },
-  traits: ["pure"],
+  traits: ["pure", "inquiry"],
   format: `$box custom(extent) ${TYPED}`,
   custom: {
     extent: {

@@ -1,12 +1,13 @@
 /** FIR's ops that reserve, address, read and write memory. */
 import { anyType, defineOp, optional, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
+import { VIEW } from "../../ir/meaning.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { denseInt32s, flag, string, symbol, type } from "../../ir/properties.ts";
 import { index, TupleType } from "../../ir/types.ts";
 import { spaced } from "../syntax.ts";
 import { anyAddress, declaration, many, maybe, operandTypes, TYPED } from "./syntax.ts";
-import { dataType, heap, ref, unwrap } from "./type-helpers.ts";
+import { dataType, heap, isVolatile, ref, unwrap } from "./type-helpers.ts";
 import { DummyScopeType, RecordType, SequenceType } from "./types.ts";
 
 const allocation = {
@@ -42,6 +43,7 @@ export const AllocaOp = defineOp("fir.alloca", {
 export const AllocMemOp = defineOp("fir.allocmem", {
   ...allocation,
   summary: "Reserves heap memory.",
+  traits: ["allocates"],
   inferResults: ({ in_type }) => [heap(in_type)],
   custom: { extents: extents() },
 });
@@ -49,8 +51,12 @@ export const AllocMemOp = defineOp("fir.allocmem", {
 export const FreeMemOp = defineOp("fir.freemem", {
   summary: "Frees what `fir.allocmem` reserved.",
   operands: { heapref: anyAddress },
+  traits: ["frees"],
+  roles: { updates: "heapref" },
   format: "$heapref attr-dict : type($heapref)",
 });
+
+const volatility = { isVolatile: ({ memref }: { memref: Value }) => isVolatile(memref.type) };
 
 export const LoadOp = defineOp("fir.load", {
   summary: "Reads the value at an address.",
@@ -58,6 +64,7 @@ export const LoadOp = defineOp("fir.load", {
   properties: { nontemporal: flag },
   results: { res: anyType },
   roles: { reads: "memref" },
+  meaning: volatility,
   inferResults: ({ memref }) => [unwrap(memref.type)],
   format: "$memref attr-dict : type($memref)",
 });
@@ -66,7 +73,8 @@ export const StoreOp = defineOp("fir.store", {
   summary: "Writes a value at an address.",
   operands: { value: anyType, memref: anyAddress },
   properties: { nontemporal: flag },
-  roles: { writes: "memref" },
+  roles: { writes: "memref", stored: "value" },
+  meaning: volatility,
   format: "$value to $memref attr-dict : custom(type)",
   custom: {
     type: {
@@ -93,7 +101,7 @@ export const CopyOp = defineOp("fir.copy", {
 export const SaveResultOp = defineOp("fir.save_result", {
   summary: "Names the memory that receives a call's array, record or descriptor result.",
   operands: { value: anyType, memref: anyAddress, shape: maybe, typeparams: many },
-  roles: { writes: "memref" },
+  roles: { writes: "memref", stored: "value" },
   format: "$value to $memref{{($shape)}} {{typeparams $typeparams}} attr-dict : custom(types)",
   custom: { types: operandTypes("value", "memref", "shape", "typeparams") },
 });
@@ -126,6 +134,7 @@ export const DeclareOp = defineOp("fir.declare", {
 export const DummyScopeOp = defineOp("fir.dummy_scope", {
   summary: "Stands for one call of a procedure, within which its dummy arguments do not alias.",
   results: { result: DummyScopeType.get(null) },
+  traits: ["transparent"],
   format: "attr-dict : type($result)",
 });
 
@@ -135,6 +144,9 @@ export const ArrayCoorOp = defineOp("fir.array_coor", {
   results: { result: anyAddress },
   traits: ["pure"],
   roles: { partOf: "memref" },
+  meaning: {
+    steps: ({ fields }) => (fields.shape || fields.slice ? [VIEW] : [{ kind: "element", subscripts: fields.indices }]),
+  },
   format: `$memref{{($shape)}} {{[$slice]}} $indices {{typeparams $typeparams}} ${TYPED}`,
 });
 

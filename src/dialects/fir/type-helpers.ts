@@ -94,3 +94,8 @@ export function hasDynamicLength(type: Type): boolean {
 export function hasDynamicSize(type: Type): boolean {
   return hasDynamicLength(type) || (shapeOf(type)?.includes(DYNAMIC) ?? true);
 }
+
+/** Whether it is the address or the descriptor of a volatile variable. */
+export function isVolatile(type: Type): boolean {
+  return (isAddress(type) || isBox(type)) && (type.params as types.Wrapped).volatile === true;
+}

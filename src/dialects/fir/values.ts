@@ -1,18 +1,26 @@
 /** FIR's ops on values: constants, conversions, aggregates and complex arithmetic. */
 import { DenseElementsAttr } from "../../ir/attributes.ts";
 import { anyType, defineOp, optional } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
 import { quote } from "../../ir/literals.ts";
+import { computing, converting, isInteger, resizing, type Conversion } from "../../ir/meaning.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, int64, string, type, type Codec } from "../../ir/properties.ts";
-import { i1, index, TensorType } from "../../ir/types.ts";
+import { ComplexType, FloatType, i1, index, TensorType, widthOf } from "../../ir/types.ts";
 import { fastmath, floatPredicate } from "../arith.ts";
 import { commonType } from "../syntax.ts";
 import { bareName, discardable, many, TYPED } from "./syntax.ts";
-import { FieldType, LenType } from "./types.ts";
+import { isAddress, isBox, unwrap } from "./type-helpers.ts";
+import { FieldType, LenType, LogicalType } from "./types.ts";
 
 const nullary = { results: { intype: anyType }, traits: ["pure"], format: "type($intype) attr-dict" } as const;
 
 export const UndefOp = defineOp("fir.undefined", { ...nullary, summary: "A value that is never used." });
-export const ZeroOp = defineOp("fir.zero_bits", { ...nullary, summary: "The value whose bits are all zero." });
+export const ZeroOp = defineOp("fir.zero_bits", {
+  ...nullary,
+  traits: ["pure", "zero"],
+  summary: "The value whose bits are all zero.",
+});
 export const AbsentOp = defineOp("fir.absent", { ...nullary, summary: "An optional argument that is absent." });
 
 export const StringLitOp = defineOp("fir.string_lit", {
@@ -38,11 +46,32 @@ export const StringLitOp = defineOp("fir.string_lit", {
   },
 });
 
+function conversionBetween(from: Type, to: Type): Conversion | undefined {
+  if (from === to) return "exact";
+  if ([from, to].every((type) => type === i1 || type.is(LogicalType))) return "truth";
+  if (isInteger(from) && isInteger(to)) return resizing(from, to, from === i1 ? "unsigned" : "signed");
+  const [source, target] = from.is(ComplexType) && to.is(ComplexType) ? [from.params, to.params] : [from, to];
+  if (!source.is(FloatType) || !target.is(FloatType)) return undefined;
+  return widthOf(source) < widthOf(target) ? "exact" : "rounds";
+}
+
+function haveSameData(from: Type, to: Type): boolean {
+  const refer = (isAddress(from) && isAddress(to)) || (isBox(from) && isBox(to));
+  return refer && unwrap(from) === unwrap(to);
+}
+
+type Cast = Operation<{ readonly value: Value }>;
+
 const cast = {
   operands: { value: anyType },
   results: { res: anyType },
   traits: ["pure"],
   roles: { viewOf: "value" },
+  meaning: {
+    converts: ({ fields, result }: Cast) => conversionBetween(fields.value.type, result.type),
+    steps: ({ fields, result }: Cast) =>
+      haveSameData(fields.value.type, result.type) ? [] : [{ kind: "sequence" } as const],
+  },
   format: `$value ${TYPED}`,
 } as const;
 
@@ -54,6 +83,7 @@ export const NoReassocOp = defineOp("fir.no_reassoc", {
   operands: { val: anyType },
   results: { res: anyType },
   traits: ["pure", "sameType"],
+  meaning: converting("exact"),
   format: "$val attr-dict : type($val)",
 });
 
@@ -146,9 +176,21 @@ const complexArithmetic = {
   format: "$lhs, $rhs attr-dict : type($result)",
 } as const;
 
-export const AddcOp = defineOp("fir.addc", { ...complexArithmetic, summary: "Adds complex numbers." });
-export const SubcOp = defineOp("fir.subc", { ...complexArithmetic, summary: "Subtracts complex numbers." });
-export const MulcOp = defineOp("fir.mulc", { ...complexArithmetic, summary: "Multiplies complex numbers." });
+export const AddcOp = defineOp("fir.addc", {
+  ...complexArithmetic,
+  summary: "Adds complex numbers.",
+  meaning: computing("add", "complex"),
+});
+export const SubcOp = defineOp("fir.subc", {
+  ...complexArithmetic,
+  summary: "Subtracts complex numbers.",
+  meaning: computing("sub", "complex"),
+});
+export const MulcOp = defineOp("fir.mulc", {
+  ...complexArithmetic,
+  summary: "Multiplies complex numbers.",
+  meaning: computing("mul", "complex"),
+});
 export const DivcOp = defineOp("fir.divc", { ...complexArithmetic, summary: "Divides complex numbers, unscaled." });
 
 export const NegcOp = defineOp("fir.negc", {

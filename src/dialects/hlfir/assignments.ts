@@ -8,7 +8,7 @@ import { many, maybe, operandTypes, TYPED } from "../fir/syntax.ts";
 import { parseArgument } from "../syntax.ts";
 
 /** A region that gives a value ends in `hlfir.yield`, and any other in `fir.end`. */
-const tree = { implicitTerminator: "fir.end" } as const;
+const tree = { implicitTerminator: "fir.end", traits: ["transparent"] } as const;
 
 function printEnclosed(argument: Value, printer: Printer): string {
   return `(${printer.value(argument)}: ${printer.type(argument.type)})`;
@@ -24,6 +24,7 @@ export const YieldOp = defineOp("hlfir.yield", {
   operands: { entity: anyType },
   regions: ["cleanup"],
   traits: ["terminator"],
+  roles: { updates: "entity" },
   format: "$entity attr-dict : type($entity) {{cleanup $cleanup}}",
 });
 
@@ -99,6 +100,7 @@ export const ForallIndexOp = defineOp("hlfir.forall_index", {
   operands: { index: anyType },
   properties: { name: string },
   results: { result: anyType },
+  traits: ["allocates"],
   inferResults: ({ index }) => [ref(index.type)],
   format: `$name $index ${TYPED}`,
 });

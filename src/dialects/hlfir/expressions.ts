@@ -1,5 +1,6 @@
 /** HLFIR's ops that make, read and drop array and character values. */
 import { anyType, defineOp, optional } from "../../ir/definition.ts";
+import { converting } from "../../ir/meaning.ts";
 import { flag, int32, integerOf, numberedEnum } from "../../ir/properties.ts";
 import { i1, index } from "../../ir/types.ts";
 import { integerPredicate } from "../arith.ts";
@@ -15,14 +16,14 @@ export const ElementalOp = defineOp("hlfir.elemental", {
   properties: { unordered: flag },
   results,
   regions: ["region"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "transparent"],
   format: `$shape {{mold $mold}} {{typeparams $typeparams}} {{unordered $unordered}} ${TYPED} $region`,
 });
 
 export const YieldElementOp = defineOp("hlfir.yield_element", {
   summary: "Gives an `hlfir.elemental` an element.",
   operands: { element_value: anyType },
-  traits: ["terminator", "pure"],
+  traits: ["terminator", "pure", "readsOperands"],
   format: "$element_value attr-dict : type($element_value)",
 });
 
@@ -30,6 +31,7 @@ export const ApplyOp = defineOp("hlfir.apply", {
   summary: "An element of an array value, by one-based indices.",
   operands: { expr: anyType, indices: many, typeparams: many },
   results: { element_value: anyType },
+  traits: ["transparent"],
   format: `$expr, $indices {{typeparams $typeparams}} ${TYPED}`,
 });
 
@@ -38,7 +40,7 @@ export const EvaluateInMemoryOp = defineOp("hlfir.eval_in_mem", {
   operands: { shape: maybe, typeparams: many },
   results,
   regions: ["body"],
-  traits: ["singleBlock"],
+  traits: ["singleBlock", "transparent"],
   implicitTerminator: "fir.end",
   format: `{{shape $shape}} {{typeparams $typeparams}} ${TYPED} $body`,
 });
@@ -47,6 +49,7 @@ export const AsExprOp = defineOp("hlfir.as_expr", {
   summary: "The value of a variable. With `must_free`, it takes the variable's memory instead of copying it.",
   operands: { var: anyType, must_free: optional(i1) },
   results,
+  traits: ["readsOperands"],
   format: `$var {{move $must_free}} ${TYPED}`,
 });
 
@@ -54,6 +57,8 @@ export const DestroyOp = defineOp("hlfir.destroy", {
   summary: "Ends the life of a value.",
   operands: { expr: anyType },
   properties: { finalize: flag },
+  traits: ["transparent"],
+  meaning: { isVolatile: ({ finalize }) => finalize },
   format: "$expr {{finalize $finalize}} attr-dict : type($expr)",
 });
 
@@ -62,6 +67,7 @@ export const NoReassocOp = defineOp("hlfir.no_reassoc", {
   operands: { val: anyType },
   results,
   traits: ["pure", "sameType"],
+  meaning: converting("exact"),
   format: "$val attr-dict : type($val)",
 });
 
@@ -87,7 +93,7 @@ export const GetLengthOp = defineOp("hlfir.get_length", {
   summary: "The length of a character value.",
   operands: { expr: anyType },
   results: { result: index },
-  traits: ["pure"],
+  traits: ["pure", "inquiry"],
   format: `$expr ${TYPED}`,
 });
 
@@ -95,6 +101,7 @@ export const SetLengthOp = defineOp("hlfir.set_length", {
   summary: "A string cut or padded to a length.",
   operands: { string: anyType, length: anyType },
   results,
+  traits: ["readsOperands"],
   format: `$string len $length ${TYPED}`,
 });
 
@@ -102,6 +109,7 @@ export const ConcatOp = defineOp("hlfir.concat", {
   summary: "Strings joined. `length` is the sum of their lengths.",
   operands: { strings: many, length: anyType },
   results,
+  traits: ["readsOperands"],
   format: `$strings len $length ${TYPED}`,
 });
 
@@ -110,6 +118,7 @@ export const CmpCharOp = defineOp("hlfir.cmpchar", {
   operands: { lchr: anyType, rchr: anyType },
   properties: { predicate: integerPredicate },
   results: { result: i1 },
+  traits: ["readsOperands"],
   format: `$predicate $lchr $rchr ${TYPED}`,
 });
 
@@ -118,5 +127,6 @@ export const CharExtremumOp = defineOp("hlfir.char_extremum", {
   operands: { strings: many },
   properties: { predicate: numberedEnum(["min", "max"], int32) },
   results,
+  traits: ["readsOperands"],
   format: `$predicate, $strings ${TYPED}`,
 });

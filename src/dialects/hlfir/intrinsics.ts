@@ -3,9 +3,9 @@ import { anyType, defineOp } from "../../ir/definition.ts";
 import { fastmath } from "../arith.ts";
 import { maybe, TYPED } from "../fir/syntax.ts";
 
-const results = { result: anyType };
+const reading = { results: { result: anyType }, traits: ["readsOperands"] } as const;
 
-const maskReduction = { operands: { mask: anyType, dim: maybe }, results, format: `$mask {{dim $dim}} ${TYPED}` };
+const maskReduction = { operands: { mask: anyType, dim: maybe }, ...reading, format: `$mask {{dim $dim}} ${TYPED}` };
 
 export const AllOp = defineOp("hlfir.all", { ...maskReduction, summary: "`all`" });
 export const AnyOp = defineOp("hlfir.any", { ...maskReduction, summary: "`any`" });
@@ -14,7 +14,7 @@ export const CountOp = defineOp("hlfir.count", { ...maskReduction, summary: "`co
 const reduction = {
   operands: { array: anyType, dim: maybe, mask: maybe },
   properties: { fastmath },
-  results,
+  ...reading,
   format: `$array {{dim $dim}} {{mask $mask}} ${TYPED}`,
 };
 
@@ -35,7 +35,7 @@ export const MinlocOp = defineOp("hlfir.minloc", { ...location, summary: "`minlo
 const product = {
   operands: { lhs: anyType, rhs: anyType },
   properties: { fastmath },
-  results,
+  ...reading,
   format: `$lhs $rhs ${TYPED}`,
 };
 
@@ -49,41 +49,41 @@ export const MatmulTransposeOp = defineOp("hlfir.matmul_transpose", {
 export const TransposeOp = defineOp("hlfir.transpose", {
   summary: "`transpose`",
   operands: { array: anyType },
-  results,
+  ...reading,
   format: `$array ${TYPED}`,
 });
 
 export const CShiftOp = defineOp("hlfir.cshift", {
   summary: "`cshift`",
   operands: { array: anyType, shift: anyType, dim: maybe },
-  results,
+  ...reading,
   format: `$array $shift {{dim $dim}} ${TYPED}`,
 });
 
 export const EOShiftOp = defineOp("hlfir.eoshift", {
   summary: "`eoshift`",
   operands: { array: anyType, shift: anyType, boundary: maybe, dim: maybe },
-  results,
+  ...reading,
   format: `$array $shift {{boundary $boundary}} {{dim $dim}} ${TYPED}`,
 });
 
 export const ReshapeOp = defineOp("hlfir.reshape", {
   summary: "`reshape`",
   operands: { array: anyType, shape: anyType, pad: maybe, order: maybe },
-  results,
+  ...reading,
   format: `$array $shape {{pad $pad}} {{order $order}} ${TYPED}`,
 });
 
 export const CharTrimOp = defineOp("hlfir.char_trim", {
   summary: "`trim`",
   operands: { chr: anyType },
-  results,
+  ...reading,
   format: `$chr ${TYPED}`,
 });
 
 export const IndexOp = defineOp("hlfir.index", {
   summary: "`index`",
   operands: { substr: anyType, str: anyType, back: maybe },
-  results,
+  ...reading,
   format: `$substr in $str {{back $back}} ${TYPED}`,
 });

@@ -1,12 +1,13 @@
 /** HLFIR's ops that declare, designate and assign variables. */
 import { anyType, defineOp, optional } from "../../ir/definition.ts";
 import { quote } from "../../ir/literals.ts";
+import { VIEW, type Step } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
 import { bool, denseBools, flag, string } from "../../ir/properties.ts";
 import { i1, none } from "../../ir/types.ts";
-import { array, polymorphicBox, ref, ShapeType } from "../fir/index.ts";
+import { array, elementType, polymorphicBox, ref, ShapeType } from "../fir/index.ts";
 import { declaration, fortranFlags, many, maybe, TYPED } from "../fir/syntax.ts";
-import { ExprType, variableType } from "./types.ts";
+import { ExprType, shapeOf, variableType } from "./types.ts";
 
 export const DeclareOp = defineOp("hlfir.declare", {
   ...declaration,
@@ -21,6 +22,31 @@ export const DeclareOp = defineOp("hlfir.declare", {
   format: `${declaration.format} {{skip_rebox $skip_rebox}} ${TYPED}`,
 });
 
+interface Designator {
+  readonly memref: Value;
+  readonly component: string | undefined;
+  readonly indices: readonly Value[];
+  readonly is_triplet: readonly boolean[];
+  readonly substring: readonly Value[];
+  readonly complex_part: boolean | undefined;
+}
+
+function stepsOf({ memref, component, indices, is_triplet, substring, complex_part }: Designator): Step[] {
+  const steps: Step[] = [];
+  if (component !== undefined) steps.push({ kind: "member", record: elementType(memref.type), member: component });
+  const subscripts: (Value | undefined)[] = [];
+  let next = 0;
+  for (const isTriplet of is_triplet) {
+    subscripts.push(isTriplet ? undefined : indices[next]);
+    next += isTriplet ? 3 : 1;
+  }
+  // The subscripts in `a%b(i)` are the component's, even where `a` is an array. Those of its result are then `a`'s.
+  const isOfArray = component !== undefined && shapeOf(memref.type)?.length !== 0;
+  if (subscripts.length > 0) steps.push({ kind: "element", subscripts });
+  if (isOfArray || is_triplet.includes(true) || substring.length > 0 || complex_part !== undefined) steps.push(VIEW);
+  return steps;
+}
+
 export const DesignateOp = defineOp("hlfir.designate", {
   summary: "A part of a variable. `indices` has three values for each subscript that `is_triplet` marks, else one.",
   operands: { memref: anyType, component_shape: maybe, indices: many, substring: many, shape: maybe, typeparams: many },
@@ -33,6 +59,7 @@ export const DesignateOp = defineOp("hlfir.designate", {
   results: { result: anyType },
   traits: ["pure"],
   roles: { partOf: "memref" },
+  meaning: { steps: ({ fields }) => stepsOf(fields) },
   verify({ fields: { indices, is_triplet } }, report) {
     if (indices.length === is_triplet.reduce((count, triplet) => count + (triplet ? 3 : 1), 0)) return;
     report("expects three indices for each triplet, and one for each other subscript");
@@ -96,7 +123,7 @@ export const AssignOp = defineOp("hlfir.assign", {
   summary: "Fortran's intrinsic assignment, of a value or a variable.",
   operands: { rhs: anyType, lhs: anyType },
   properties: { realloc: flag, keep_lhs_length_if_realloc: flag, temporary_lhs: flag },
-  roles: { reads: "rhs", writes: "lhs" },
+  roles: { reads: "rhs", writes: "lhs", stored: "rhs" },
   format:
     "$rhs to $lhs {{realloc $realloc}} {{keep_lhs_len $keep_lhs_length_if_realloc}} " +
     "{{temporary_lhs $temporary_lhs}} attr-dict : type($rhs), type($lhs)",
@@ -107,6 +134,7 @@ export const AssociateOp = defineOp("hlfir.associate", {
   operands: { source: anyType, shape: maybe, typeparams: many },
   properties: { uniq_name: optional(string), fortran_attrs: fortranFlags },
   results: { base: anyType, originalBase: anyType, mustFree: i1 },
+  traits: ["allocates", "readsOperands"],
   inferResults({ source }) {
     const value = source.type.as(ExprType);
     const data = value ? array(value.shape, value.element) : source.type;
@@ -119,6 +147,7 @@ export const AssociateOp = defineOp("hlfir.associate", {
 export const EndAssociateOp = defineOp("hlfir.end_associate", {
   summary: "Ends the life of an `hlfir.associate`'s variable.",
   operands: { var: anyType, must_free: i1 },
+  traits: ["inquiry", "transparent"],
   format: "$var, $must_free attr-dict : type($var), type($must_free)",
 });
 

@@ -2,6 +2,14 @@
 import { anyType, defineOp, type OpDefinition } from "../../ir/definition.ts";
 import { family } from "../../ir/family.ts";
 import { quote } from "../../ir/literals.ts";
+import {
+  computing,
+  converting,
+  floatComparison,
+  integerComparison,
+  type Arithmetic,
+  type Conversion,
+} from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
 import { flag, numberedEnum, type Codec } from "../../ir/properties.ts";
 import { i1, withElement } from "../../ir/types.ts";
@@ -14,12 +22,31 @@ const common = { operands: pair, results: { res: anyType }, traits: ["pure", "sa
 const fastMath = { fastmathFlags: properties.fastMath };
 const overflow = { overflowFlags: properties.overflow };
 
+const arithmetic: Partial<Record<string, { readonly arithmetic: Arithmetic }>> = {
+  add: computing("add", "integer"),
+  sub: computing("sub", "integer"),
+  mul: computing("mul", "integer"),
+  sdiv: computing("div", "signed"),
+  udiv: computing("div", "unsigned"),
+  srem: computing("rem", "signed"),
+  urem: computing("rem", "unsigned"),
+  and: computing("and", "integer"),
+  or: computing("or", "integer"),
+  xor: computing("xor", "integer"),
+  fadd: computing("add", "float"),
+  fsub: computing("sub", "float"),
+  fmul: computing("mul", "float"),
+  fdiv: computing("div", "float"),
+  frem: computing("rem", "float"),
+};
+
 export const binary = {
   ...family(["add", "sub", "mul", "shl"], (name) =>
     defineOp(`llvm.${name}`, {
       ...common,
       summary: `LLVM's '${name}'.`,
       properties: overflow,
+      meaning: { ...arithmetic[name], cannotOverflow: ({ overflowFlags }) => overflowFlags.includes("nsw") },
       format: "$lhs, $rhs {{overflow<$overflowFlags>}} attr-dict : type($res)",
     }),
   ),
@@ -28,17 +55,24 @@ export const binary = {
       ...common,
       summary: `LLVM's '${name}'.`,
       properties: { isExact: flag },
+      meaning: arithmetic[name],
       format: "{{exact $isExact}} $lhs, $rhs attr-dict : type($res)",
     }),
   ),
   ...family(["srem", "urem", "and", "xor"], (name) =>
-    defineOp(`llvm.${name}`, { ...common, summary: `LLVM's '${name}'.`, format: "$lhs, $rhs attr-dict : type($res)" }),
+    defineOp(`llvm.${name}`, {
+      ...common,
+      summary: `LLVM's '${name}'.`,
+      meaning: arithmetic[name],
+      format: "$lhs, $rhs attr-dict : type($res)",
+    }),
   ),
   ...family(["fadd", "fsub", "fmul", "fdiv", "frem"], (name) =>
     defineOp(`llvm.${name}`, {
       ...common,
       summary: `LLVM's '${name}'.`,
       properties: fastMath,
+      meaning: { ...arithmetic[name], fastMath: "fastmathFlags" },
       format: "$lhs, $rhs attr-dict : type($res)",
     }),
   ),
@@ -46,6 +80,7 @@ export const binary = {
     ...common,
     summary: "LLVM's 'or'.",
     properties: { isDisjoint: flag },
+    meaning: arithmetic.or,
     format: "{{disjoint $isDisjoint}} $lhs, $rhs attr-dict : type($res)",
   }),
 };
@@ -102,12 +137,14 @@ export const ICmpOp = defineOp("llvm.icmp", {
   ...comparison,
   summary: "Compares integers or pointers.",
   properties: { predicate: quotedEnum(integerPredicates) },
+  meaning: { compares: ({ predicate }) => integerComparison(predicate) },
 });
 
 export const FCmpOp = defineOp("llvm.fcmp", {
   ...comparison,
   summary: "Compares floating-point values.",
   properties: { predicate: quotedEnum(floatPredicates), ...fastMath },
+  meaning: { compares: ({ predicate }) => floatComparison(predicate) },
 });
 
 export const SelectOp = defineOp("llvm.select", {
@@ -115,7 +152,7 @@ export const SelectOp = defineOp("llvm.select", {
   operands: { condition: anyType, trueValue: anyType, falseValue: anyType },
   properties: fastMath,
   results: { res: anyType },
-  traits: ["pure"],
+  traits: ["pure", "select"],
   inferResults: ({ trueValue }) => [trueValue.type],
   format: "$condition, $trueValue, $falseValue attr-dict : type($condition), custom(type)",
   custom: { type: commonType("trueValue", "falseValue") },
@@ -124,15 +161,28 @@ export const SelectOp = defineOp("llvm.select", {
 const conversion = { operands: { arg: anyType }, results: { res: anyType }, traits: ["pure"] } as const;
 const conversionTail = "attr-dict : type($arg) to type($res)";
 
+const conversions: Partial<Record<string, Conversion>> = {
+  sext: "signed",
+  zext: "unsigned",
+  fpext: "exact",
+  fptrunc: "rounds",
+};
+
 export const casts = {
   ...family(["sext", "sitofp", "fptosi", "fptoui", "fpext", "fptrunc", "ptrtoint", "inttoptr"], (name) =>
-    defineOp(`llvm.${name}`, { ...conversion, summary: `LLVM's '${name}'.`, format: `$arg ${conversionTail}` }),
+    defineOp(`llvm.${name}`, {
+      ...conversion,
+      summary: `LLVM's '${name}'.`,
+      meaning: converting(conversions[name]),
+      format: `$arg ${conversionTail}`,
+    }),
   ),
   ...family(["bitcast", "addrspacecast"], (name) =>
     defineOp(`llvm.${name}`, {
       ...conversion,
       summary: `LLVM's '${name}'.`,
       roles: { viewOf: "arg" },
+      meaning: { steps: () => [] },
       format: `$arg ${conversionTail}`,
     }),
   ),
@@ -141,6 +191,7 @@ export const casts = {
       ...conversion,
       summary: `LLVM's '${name}'.`,
       properties: { nonNeg: flag },
+      meaning: converting(conversions[name]),
       format: `{{nneg $nonNeg}} $arg ${conversionTail}`,
     }),
   ),
@@ -148,6 +199,7 @@ export const casts = {
     ...conversion,
     summary: "LLVM's 'trunc'.",
     properties: overflow,
+    meaning: converting("wraps"),
     format: `$arg {{overflow<$overflowFlags>}} ${conversionTail}`,
   }),
 };

@@ -142,6 +142,7 @@ export const AssumeOp = defineOp("llvm.intr.assume", {
   summary: "Tells the optimiser that a condition holds, and what its operand bundles state.",
   operands: { cond: i1, op_bundle_operands: variadic(anyType) },
   properties: { op_bundle_sizes: denseInt32s, op_bundle_tags: optional(arrayOf(string)) },
+  traits: ["inquiry", "transparent"],
 });
 
 export const InlineAsmOp = defineOp("llvm.inline_asm", {

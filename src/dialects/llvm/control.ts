@@ -24,7 +24,7 @@ export const ReturnOp = defineOp("llvm.return", {
 
 export const UnreachableOp = defineOp("llvm.unreachable", {
   summary: "Ends a block whose end is never reached.",
-  traits: ["terminator"],
+  traits: ["terminator", "unreachable"],
   format: "attr-dict",
 });
 

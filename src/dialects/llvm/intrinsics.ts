@@ -1,6 +1,7 @@
 /** The intrinsics that have ops of their own and that we use. `llvm.call_intrinsic` reaches the rest. */
 import { anyInteger, anyType, defineOp, variadic } from "../../ir/definition.ts";
 import { family } from "../../ir/family.ts";
+import { computing, type Arithmetic } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
 import { bool, withDefault } from "../../ir/properties.ts";
 import { i8 } from "../../ir/types.ts";
@@ -22,6 +23,15 @@ const sameTyped = {
   format: "($args) attr-dict : signature()",
 } as const;
 
+const extrema: Partial<Record<string, { readonly arithmetic: Arithmetic }>> = {
+  maxnum: computing("max", "float"),
+  minnum: computing("min", "float"),
+  smax: computing("max", "signed"),
+  smin: computing("min", "signed"),
+  umax: computing("max", "unsigned"),
+  umin: computing("min", "unsigned"),
+};
+
 /** Functions whose arguments and result have one type. */
 export const math = {
   ...family(floatFunctions, (name) =>
@@ -29,10 +39,11 @@ export const math = {
       ...sameTyped,
       summary: `LLVM's '${name}' intrinsic.`,
       properties: { fastmathFlags: properties.fastMath },
+      meaning: extrema[name],
     }),
   ),
   ...family(integerFunctions, (name) =>
-    defineOp(`llvm.intr.${name}`, { ...sameTyped, summary: `LLVM's '${name}' intrinsic.` }),
+    defineOp(`llvm.intr.${name}`, { ...sameTyped, summary: `LLVM's '${name}' intrinsic.`, meaning: extrema[name] }),
   ),
 };
 
@@ -44,6 +55,7 @@ export const { memcpy: MemcpyOp, memmove: MemmoveOp } = family(["memcpy", "memmo
     operands: { dst: anyPointer, src: anyPointer, len: anyInteger },
     properties: { isVolatile },
     roles: { reads: "src", writes: "dst" },
+    meaning: { isVolatile: (fields) => fields.isVolatile },
   }),
 );
 
@@ -52,6 +64,7 @@ export const MemsetOp = defineOp("llvm.intr.memset", {
   operands: { dst: anyPointer, val: i8, len: anyInteger },
   properties: { isVolatile },
   roles: { writes: "dst" },
+  meaning: { isVolatile: (fields) => fields.isVolatile },
 });
 
 export const { vastart: VaStartOp, vaend: VaEndOp } = family(["vastart", "vaend"], (name) =>
@@ -71,6 +84,7 @@ export const VaCopyOp = defineOp("llvm.intr.vacopy", {
 export const StackSaveOp = defineOp("llvm.intr.stacksave", {
   summary: "The state of the stack.",
   results: { res: anyPointer },
+  traits: ["transparent"],
   inferResults: () => [ptr],
   format: "attr-dict : type($res)",
 });
@@ -83,6 +97,7 @@ export const {
   defineOp(`llvm.intr.${name}`, {
     summary: `LLVM's '${name}' intrinsic.`,
     operands: { ptr: anyPointer },
+    traits: ["inquiry", "transparent"],
     format: "$ptr attr-dict : type($ptr)",
   }),
 );

@@ -2,6 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import { anyInteger, anyType, defineOp, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
+import { VIEW, type Step } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
 import {
   anyAttribute,
@@ -16,7 +17,7 @@ import {
 import { i1 } from "../../ir/types.ts";
 import { commonType } from "../syntax.ts";
 import { ordering, properties } from "./attributes.ts";
-import { anyPointer, ptr, structType } from "./types.ts";
+import { anyPointer, ArrayType, ptr, structType, StructType } from "./types.ts";
 import { constant } from "./values.ts";
 
 export const AllocaOp = defineOp("llvm.alloca", {
@@ -54,6 +55,21 @@ export function indicesOf(fields: {
   return fields.rawConstantIndices.map((index) => (index === DYNAMIC_INDEX ? fields.dynamicIndices[next++] : index));
 }
 
+/** The first index moves the address. Each of the others selects a part of what the last one reached. */
+function stepsThrough(element: Type, [first = 0, ...rest]: readonly Index[]): Step[] {
+  const steps: Step[] = [{ kind: "offset", unit: element, count: first }];
+  let current = element;
+  for (const index of rest) {
+    const member = typeof index === "number" ? current.as(StructType)?.members?.[index] : undefined;
+    const part = member ?? current.as(ArrayType)?.element;
+    if (!part) return [...steps, VIEW];
+    if (member) steps.push({ kind: "member", record: current, member: Number(index) });
+    else steps.push({ kind: "offset", unit: part, count: index });
+    current = part;
+  }
+  return steps;
+}
+
 export const GepOp = defineOp("llvm.getelementptr", {
   summary: "The address of an element or member.",
   operands: { base: anyPointer, dynamicIndices: variadic(anyInteger) },
@@ -61,6 +77,7 @@ export const GepOp = defineOp("llvm.getelementptr", {
   results: { res: anyPointer },
   traits: ["pure"],
   roles: { partOf: "base" },
+  meaning: { steps: ({ fields }) => stepsThrough(fields.elem_type, indicesOf(fields)) },
   inferResults: ({ base }) => [base.type],
   verify({ fields: { rawConstantIndices, dynamicIndices } }, report) {
     if (rawConstantIndices.filter((index) => index === DYNAMIC_INDEX).length === dynamicIndices.length) return;
@@ -98,6 +115,10 @@ const access = {
   tbaa: optional(anyAttribute),
 };
 const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };
+const plainMeaning = {
+  isVolatile: (fields: { volatile_: boolean; ordering: string }) =>
+    fields.volatile_ || fields.ordering !== "not_atomic",
+};
 const scope = "{{syncscope($syncscope)}}";
 const volatile = "{{volatile $volatile_}}";
 
@@ -121,6 +142,7 @@ export const LoadOp = defineOp("llvm.load", {
   properties: plainAccess,
   results: { res: anyType },
   roles: { reads: "addr" },
+  meaning: plainMeaning,
   format: `${volatile} $addr custom(atomic) attr-dict : type($addr) -> type($res)`,
   custom: { atomic },
 });
@@ -129,7 +151,8 @@ export const StoreOp = defineOp("llvm.store", {
   summary: "Writes memory.",
   operands: { value: anyType, addr: anyPointer },
   properties: plainAccess,
-  roles: { writes: "addr" },
+  roles: { writes: "addr", stored: "value" },
+  meaning: plainMeaning,
   format: `${volatile} $value, $addr custom(atomic) attr-dict : type($value), type($addr)`,
   custom: { atomic },
 });
@@ -147,6 +170,7 @@ export const AtomicRmwOp = defineOp("llvm.atomicrmw", {
   properties: { ...access, bin_op: numberedEnum(atomicOperators), ordering },
   results: { res: anyType },
   roles: { reads: "ptr", writes: "ptr" },
+  traits: ["atomic"],
   inferResults: ({ val }) => [val.type],
   format: `${volatile} $bin_op $ptr, $val ${scope} $ordering attr-dict : type($ptr), type($val)`,
 });
@@ -157,6 +181,7 @@ export const CmpXchgOp = defineOp("llvm.cmpxchg", {
   properties: { ...access, success_ordering: ordering, failure_ordering: ordering, weak: flag },
   results: { res: anyType },
   roles: { reads: "ptr", writes: "ptr" },
+  traits: ["atomic"],
   inferResults: ({ val }) => [structType([val.type, i1])],
   format: `{{weak $weak}} ${volatile} $ptr, $cmp, $val ${scope} $success_ordering $failure_ordering attr-dict : type($ptr), custom(type)`,
   custom: { type: commonType("val", "cmp") },

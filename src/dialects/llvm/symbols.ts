@@ -66,6 +66,7 @@ export const FuncOp = defineOp("llvm.func", {
   },
   regions: ["body"],
   traits: ["symbol", "function", "isolated"],
+  meaning: { isOverridable: ({ linkage }) => linkage === "weak" || linkage === "linkonce" },
   format: "{{$linkage}} {{$visibility_}} {{$unnamed_addr}} {{$CConv}} custom(rest)",
   custom: {
     rest: {

@@ -26,7 +26,7 @@ export const {
   defineOp(`llvm.mlir.${name}`, {
     summary: `The ${name} value of any type.`,
     results: { res: anyType },
-    traits: ["pure"],
+    traits: name === "zero" ? ["pure", "zero"] : ["pure"],
     format: "attr-dict : type($res)",
   }),
 );
