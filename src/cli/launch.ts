@@ -3,9 +3,10 @@
  * There is one cache file for each command and kind of input, with just the code that such runs have used.
  */
 import { Buffer } from "node:buffer";
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";
+import { readCacheFile, writeCacheFile } from "../node/cache-file.ts";
 import { buildId, cacheFolder } from "../node/package.ts";
 import { namedCommand } from "./command-names.ts";
 import type * as Main from "./main.ts";
@@ -13,7 +14,7 @@ import type * as Main from "./main.ts";
 /** A cache holds the functions that have run. It is written again after its first few uses, which add to them. */
 const generations = 3;
 
-/** The first line of a cache file. Each chunk's source and code follow it. */
+/** The first line of a cached value. Each chunk's source and code follow it. */
 type Contents = [generation: number, ...chunks: [name: string, sourceLength: number, codeLength: number][]];
 
 interface Chunk {
@@ -36,11 +37,10 @@ function cachePath(args: readonly string[], size: Size): string | undefined {
   return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}-${size}`;
 }
 
-/** These are slow to load and seldom used. Commander asks for `child_process` as it loads, and never uses it for us. */
+/** `child_process` is slow to load. Commander asks for it as it loads, and never uses it for us. */
 function builtIn(name: string): unknown {
   /* eslint-disable @typescript-eslint/no-require-imports */
-  if (name === "node:child_process" || name === "node:zlib")
-    return new Proxy({}, { get: (_, key) => require(name)[key] });
+  if (name === "node:child_process") return new Proxy({}, { get: (_, key) => require(name)[key] });
   return name === "node:process" ? process : require(name);
 }
 
@@ -95,12 +95,8 @@ export class Launcher {
     const size = sizeOfInputs(args);
     if (size !== "small") tuneV8();
     this.path = cachePath(args, size);
-    try {
-      if (this.path !== undefined) this.readCache(readFileSync(this.path));
-    } catch {
-      // The cache may be missing or damaged.
-      this.chunks.clear();
-    }
+    const cached = this.path === undefined ? undefined : readCacheFile(this.path, buildId);
+    if (cached) this.readCache(cached);
   }
 
   private readCache(bytes: Buffer): void {
@@ -112,8 +108,7 @@ export class Launcher {
         code: bytes.subarray(at, (at += chunk[2])),
       });
     }
-    if (at === bytes.length) this.generation = generation;
-    else this.chunks.clear();
+    this.generation = generation;
   }
 
   get main(): typeof Main {
@@ -137,12 +132,8 @@ export class Launcher {
   saveCache(): void {
     const { path, generation } = this;
     if (path === undefined || (generation >= generations && !this.incomplete)) return;
-    try {
-      const isNew = mkdirSync(dirname(path), { recursive: true, mode: 0o700 }) !== undefined;
-      if (isNew) removeOldBuilds(dirname(dirname(path)));
-      const temporary = `${path}.${process.pid}.tmp`;
-      // Finds out that the cache is read-only before the work of filling it.
-      writeFileSync(temporary, "");
+    const isNew = !existsSync(dirname(path));
+    writeCacheFile(path, buildId, () => {
       const parts = [...this.chunks].map(([name, { source, code, script }]) => ({
         name,
         source,
@@ -152,16 +143,12 @@ export class Launcher {
         generation + 1,
         ...parts.map(({ name, source, code }) => [name, source.length, code.length] as Contents[1]),
       ];
-      writeFileSync(
-        temporary,
-        Buffer.concat([
-          Buffer.from(`${JSON.stringify(contents)}\n`),
-          ...parts.flatMap(({ source, code }) => [source, code]),
-        ]),
-      );
-      renameSync(temporary, path);
+      return [Buffer.from(`${JSON.stringify(contents)}\n`), ...parts.flatMap(({ source, code }) => [source, code])];
+    });
+    try {
+      if (isNew) removeOldBuilds(dirname(dirname(path)));
     } catch {
-      // The cache may be read-only, or the disk full.
+      // The cache may be missing or read-only.
     }
   }
 }

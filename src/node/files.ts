@@ -5,7 +5,6 @@ import {
   closeSync,
   copyFileSync,
   fstatSync,
-  mkdirSync,
   openSync,
   readFileSync,
   readSync,
@@ -20,6 +19,7 @@ import { dirname } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
+import { makeFolder } from "./folders.ts";
 
 /** Node's messages read "ENOSPC: no space left on device, write". */
 export function fileFailure(action: string, path: string, error: unknown): Failure {
@@ -102,7 +102,7 @@ export function replaceFile(path: string, make: (temporary: string) => void): vo
 /** Writes a byte string atomically, making its folder if need be. An existing file keeps its permissions. */
 export function writeFile(path: string, bytes: string | Uint8Array): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     const mode = statSync(path, { throwIfNoEntry: false })?.mode;
     replaceFile(path, (to) => {
       writeFileSync(to, bytes, { encoding: "latin1", mode });
@@ -117,7 +117,7 @@ export function writeFile(path: string, bytes: string | Uint8Array): void {
 /** Copies a file atomically, permissions included. */
 export function copyFile(from: string, path: string): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     replaceFile(path, (to) => (to === path ? writeFileSync(to, readFileSync(from)) : copyFileSync(from, to)));
   } catch (error) {
     throw fileFailure("write", path, error);

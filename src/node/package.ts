@@ -14,8 +14,8 @@ export function cacheFolder(name: string): string | undefined {
   const home = XDG_CACHE_HOME || (HOME && join(HOME, ".cache"));
   const base = ACCLOWER_CACHE || (home && join(home, "acclower"));
   if (!base) return undefined;
-  const folder = resolve(base, name);
   try {
+    const folder = resolve(base, name);
     const status = lstatSync(folder, { throwIfNoEntry: false });
     const isPrivate = !status || !process.getuid || (status.uid === process.getuid() && (status.mode & 0o022) === 0);
     return isPrivate ? folder : undefined;

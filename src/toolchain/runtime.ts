@@ -1,15 +1,14 @@
 /** The OpenACC runtime library, which is compiled once for each user. */
 import { createHash } from "node:crypto";
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { diskFiles, replaceFile } from "../node/files.ts";
+import { readCacheFile, writeCacheFile } from "../node/cache-file.ts";
+import { diskFiles, writeFile } from "../node/files.ts";
 import { cacheFolder, packageRoot } from "../node/package.ts";
 import { requireTool } from "./find.ts";
 import { inParallel, type Tools } from "./tool.ts";
 
 const folder = join(packageRoot, "runtime");
-
-const digest = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex").slice(0, 16);
 
 /**
  * The path of something that Clang makes from some of the runtime's files with these flags. Builds that race each make
@@ -24,27 +23,16 @@ export async function cachedBuild(
 ): Promise<string> {
   const hash = createHash("sha256").update(JSON.stringify([flags, files, diskFiles.stamp(requireTool("clang"))]));
   for (const file of files) hash.update(readFileSync(join(folder, file)));
-  const cache = cacheFolder(`runtime-${hash.digest("hex").slice(0, 16)}`);
-  // A product is named for its content, so one that a crash or a full disk has damaged is not taken.
-  const placeOf = (path: string): string => join(cache!, `${digest(readFileSync(path))}-${name}`);
-  try {
-    const paths = cache ? readdirSync(cache).map((each) => join(cache, each)) : [];
-    const cached = paths.find((path) => path.endsWith(name) && path === placeOf(path));
-    if (cached) return cached;
-  } catch {
-    // Nothing is cached yet.
-  }
-
+  const key = `runtime-${hash.digest("hex").slice(0, 16)}`;
+  const cache = cacheFolder(key);
+  const cached = cache === undefined ? undefined : readCacheFile(join(cache, name), key);
   const product = join(mkdtempSync(join(tools.folder, "runtime-")), name);
-  await make(product);
-  try {
-    if (cache) {
-      mkdirSync(cache, { recursive: true, mode: 0o700 });
-      replaceFile(placeOf(product), (temporary) => copyFileSync(product, temporary));
-    }
-  } catch {
-    // The cache may be read-only, or the disk full.
+  if (cached) {
+    writeFile(product, cached);
+    return product;
   }
+  await make(product);
+  if (cache !== undefined) writeCacheFile(join(cache, name), key, () => [readFileSync(product)]);
   return product;
 }
 
