@@ -1,30 +1,34 @@
 /** Applies the safe fixes among some diagnostics to the files' bytes, and changes nothing else. */
-import { resolve } from "node:path";
+import { realPathOf, type FileSystem } from "../source/environment.ts";
 import type { ResolvedDiagnostic, ResolvedFix, Site } from "../source/resolved.ts";
 
 type Edit = ResolvedFix["edits"][number];
 
 export interface FixedFiles {
-  /** The old and the new bytes, by absolute path. */
+  /** The old and the new bytes, by real path. */
   readonly files: ReadonlyMap<string, { readonly before: string; readonly after: string }>;
   readonly applied: number;
 }
 
 /** A fix is applied whole or not at all: not if it meets an earlier one, or if a file has changed since it was checked. */
-export function applyFixes(
-  diagnostics: readonly ResolvedDiagnostic[],
-  read: (path: string) => string | undefined,
-): FixedFiles {
+export function applyFixes(diagnostics: readonly ResolvedDiagnostic[], files: FileSystem): FixedFiles {
   const plans = new Map<string, { text: string; edits: Edit[] }>();
   function planFor({ path }: Site): { text: string; edits: Edit[] } {
-    if (!plans.has(resolve(path))) plans.set(resolve(path), { text: read(path) ?? "", edits: [] });
-    return plans.get(resolve(path))!;
+    const real = realPathOf(files, path);
+    const plan = plans.get(real) ?? { text: files.read(path) ?? "", edits: [] };
+    plans.set(real, plan);
+    return plan;
   }
 
   let applied = 0;
   for (const { fix } of diagnostics) {
     if (!fix?.safe) continue;
-    const fresh = fix.edits.filter((edit) => !planFor(edit.site).edits.some((other) => isSame(edit, other)));
+    // One fix may reach a file by two names, or through two files that include it.
+    const fresh = fix.edits.filter((edit, index) => {
+      const plan = planFor(edit.site);
+      const earlier = fix.edits.slice(0, index).filter(({ site }) => planFor(site) === plan);
+      return ![...plan.edits, ...earlier].some((other) => isSame(edit, other));
+    });
     const fits = ({ site }: Edit): boolean => {
       const { text, edits } = planFor(site);
       const lineStart = site.start - site.column + 1;

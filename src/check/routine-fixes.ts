@@ -11,11 +11,15 @@ export function clausesLike(routines: readonly Routine[]): string | undefined {
   return describeLevel(star.level) + (isNohost(routines) ? " nohost" : "");
 }
 
-/** Adds the directive to each of `procedures` that has a place for it. It is unsafe if a body may need another level. */
+/**
+ * Adds the directive to each of `procedures`, but for one from a module, which gets it from there. There is no fix if
+ * any has no place for it, since the files would then disagree. It is unsafe if a body may need another level.
+ */
 export function addingRoutine(
   procedures: readonly ProcedureSummary[],
   clauses: string | undefined = describeLevel(SEQ),
 ): ResolvedFix | undefined {
+  if (procedures.some(({ insertion, imported }) => !insertion && !imported)) return undefined;
   const edits = procedures.flatMap(({ insertion }) =>
     insertion ? { site: insertion.site, replacement: `${insertion.before}${clauses}${insertion.after}` } : [],
   );

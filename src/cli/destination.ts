@@ -73,10 +73,14 @@ export function outputPath(
   return path;
 }
 
+/** Which module files to write: all, or only those that would otherwise stay behind in an older version. */
+export type ModuleWriting = "all" | "existing";
+
 /** A module file that has not changed keeps its date, so that what depends on it is not rebuilt. */
-export function writeModuleFiles(files: readonly ModuleFile[], { options }: Input): void {
+export function writeModuleFiles(files: readonly ModuleFile[], { options }: Input, which: ModuleWriting = "all"): void {
   for (const { name, text } of files) {
     const path = join(options.moduleFolder ?? ".", name);
-    if (diskFiles.read(path) !== text) writeFile(path, text);
+    const old = diskFiles.read(path);
+    if (old !== text && (old !== undefined || which === "all")) writeFile(path, text);
   }
 }

@@ -3,11 +3,13 @@ import { relative } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
 import { forChecking, type CheckedFile } from "../driver/check.ts";
 import { readDatabase } from "../driver/database.ts";
-import { isLanguage, isSourcePath, type Input } from "../driver/inputs.ts";
+import type { SourceFlags } from "../driver/flags.ts";
+import { isSourcePath, type Input } from "../driver/inputs.ts";
 import { diskFiles } from "../node/files.ts";
 import { devices, type Device, deviceNames, nearestDevice } from "../openacc/devices.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { runJobs } from "./jobs/run.ts";
+import { printError } from "./output.ts";
 import { SourceCommand } from "./source-command.ts";
 
 function parseDevice(name: string): Device {
@@ -29,17 +31,27 @@ export class ProgramCommand extends SourceCommand {
   async programInputs(paths: readonly string[]): Promise<Input[]> {
     const { p: database } = this.opts<{ p?: string }>();
     if (paths.length === 0 && database === undefined) throw new UsageError("give a file, a folder, or -p");
-    const inputs = await this.inputsBelow(paths.length > 0 ? paths : pathsIn(database!));
+    const inputs = await this.inputsBelow(paths.length > 0 ? paths : pathsIn(database!, warnOfForeign), true);
     if (inputs.length > 0) return inputs;
     throw new Failure("file", `there is no C, C++ or Fortran file in '${paths.join("', '") || database}'`);
   }
 }
 
-/** The C, C++ and Fortran files of a compilation database: relative if they are below the current folder. */
-export function pathsIn(database: string): string[] {
-  const paths = [...readDatabase(database, diskFiles)].flatMap(([path, { language }]) =>
-    isSourcePath(path) && (language === undefined || isLanguage(language)) ? path : [],
-  );
+function warnOfForeign(path: string): void {
+  printError(`acclower: warning: '${path}' is left out, since its command names a language that we do not read\n`);
+}
+
+/**
+ * The C, C++ and Fortran files of a compilation database: relative if they are below the current folder. `leaveOut` is
+ * given each file that has the name of one, but is built as something else.
+ */
+export function pathsIn(database: string, leaveOut?: (path: string) => void): string[] {
+  const paths = [...readDatabase(database, diskFiles).values()].flatMap(({ path, builds }) => {
+    if (builds.length === 0 && isSourcePath(path)) leaveOut?.(path);
+    const isSource = ({ language }: SourceFlags): boolean =>
+      isSourcePath(path) || (language !== undefined && !language.endsWith("-header"));
+    return builds.length > 0 && builds.every(isSource) ? path : [];
+  });
   return paths.map((path) => (relative(".", path).startsWith("../") ? path : relative(".", path)));
 }
 

@@ -1,13 +1,12 @@
 /** A command that reads source files, and so takes a compiler's flags, spelled as compilers spell them. */
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
-import { split } from "shlex";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
 import { applyFlag, neutralFlags, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
+import { expandResponseFiles } from "../driver/response-files.ts";
 import { diskFiles, isFolder, readFile } from "../node/files.ts";
-import { UsageError } from "../source/failure.ts";
-import { decode } from "../source/text.ts";
+import { realPathOf } from "../source/environment.ts";
 
 /** The source files that tools leave in a project are no part of its program. */
 export const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
@@ -20,18 +19,6 @@ export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help
   });
   const width = Math.max(...rows.map(([term]) => term.length));
   return [`\n${title}:`, ...rows.map(([term, summary]) => help.formatItem(term, width, summary, help))].join("\n");
-}
-
-/** Build systems put a long command line in a file, and pass `@FILE`. */
-function withResponseFiles(args: readonly string[]): string[] {
-  return args.flatMap((arg) => {
-    const text = arg[0] === "@" && diskFiles.stamp(arg) === undefined ? diskFiles.read(arg.slice(1)) : undefined;
-    try {
-      return text === undefined ? arg : split(decode(text).replace(/^\ufeff/, ""));
-    } catch (error) {
-      throw new UsageError(`cannot read the arguments in '${arg.slice(1)}': ${(error as Error).message}`);
-    }
-  });
 }
 
 export class SourceCommand extends Command {
@@ -50,8 +37,8 @@ export class SourceCommand extends Command {
   }
 
   override parseOptions(given: string[]): ParseOptionsResult {
-    this.responseFiles = given.filter((arg) => arg[0] === "@").map((arg) => arg.slice(1));
-    const args = withResponseFiles(given);
+    const { args, responseFiles } = expandResponseFiles(given, diskFiles);
+    this.responseFiles = responseFiles;
     const rest: string[] = [];
     let index = 0;
     while (index < args.length && args[index] !== "--") {
@@ -73,11 +60,11 @@ export class SourceCommand extends Command {
     ];
   }
 
-  /** How to read each path. `-` is standard input. */
-  inputs(paths: readonly string[]): Input[] {
+  /** How to read each path. `-` is standard input. Of a file's builds in the database, it takes the last, or `every` one. */
+  inputs(paths: readonly string[], every = false): Input[] {
     const { p: databasePath } = this.opts<{ p?: string }>();
     const database = databasePath === undefined ? undefined : readDatabase(databasePath, diskFiles);
-    return paths.map((path) => {
+    return paths.flatMap((path): Input | Input[] => {
       if (path === "-") {
         return {
           path: "<stdin>",
@@ -85,13 +72,16 @@ export class SourceCommand extends Command {
           text: readFile(0),
         };
       }
-      const recorded = database?.get(resolve(path));
-      return { path, options: optionsFor(path, recorded ? mergeFlags(recorded, this.flags) : this.flags) };
+      const builds = database?.get(realPathOf(diskFiles, path))?.builds ?? [];
+      if (builds.length === 0) return { path, options: optionsFor(path, this.flags) };
+      return builds
+        .slice(every ? 0 : -1)
+        .map((recorded) => ({ path, options: optionsFor(path, mergeFlags(recorded, this.flags)) }));
     });
   }
 
   /** The same, where a folder stands for the source files below it, in sorted order. */
-  async inputsBelow(paths: readonly string[]): Promise<Input[]> {
+  async inputsBelow(paths: readonly string[], every = false): Promise<Input[]> {
     const files: string[][] = [];
     for (const path of paths) {
       if (!isFolder(path)) {
@@ -106,6 +96,6 @@ export class SourceCommand extends Command {
           .map((name) => join(path, name)),
       );
     }
-    return this.inputs([...new Set(files.flat())]);
+    return this.inputs([...new Set(files.flat())], every);
   }
 }

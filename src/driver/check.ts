@@ -101,7 +101,7 @@ export async function checkFiles(inputs: readonly Input[], workspace: Workspace)
 }
 
 export interface Fixed {
-  /** By absolute path: the bytes of each file that changes, before and after. */
+  /** By real path: the bytes of each file that changes, before and after. */
   readonly files: ReadonlyMap<string, { readonly before: string; readonly after: string }>;
   readonly applied: number;
   /** What is left to report of the fixed program. */
@@ -115,11 +115,11 @@ export async function fixProgram(
   workspace: Workspace,
   options: CheckOptions,
 ): Promise<Fixed> {
-  const overlay = new Overlay(workspace.environment.files);
+  const overlay = new Overlay(workspace.environment.files, true);
   const files = new Map<string, { before: string; after: string }>();
   let applied = 0;
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const fixed = applyFixes(diagnostics, (path) => overlay.read(path));
+    const fixed = applyFixes(diagnostics, overlay);
     if (fixed.applied === 0) break;
     applied += fixed.applied;
     for (const [path, { before, after }] of fixed.files) {

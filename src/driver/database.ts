@@ -1,10 +1,11 @@
 /** Reads a compilation database: `compile_commands.json`, as CMake and Bear write it. */
 import { dirname, resolve } from "node:path";
 import { split } from "shlex";
-import type { FileSystem } from "../source/environment.ts";
-import { Failure } from "../source/failure.ts";
+import { realPathOf, type FileSystem } from "../source/environment.ts";
+import { Failure, UsageError } from "../source/failure.ts";
 import { decode } from "../source/text.ts";
-import { applyFlag, folderLists, noSourceFlags, sourceFlags, type SourceFlags } from "./flags.ts";
+import { folderLists, type SourceFlags } from "./flags.ts";
+import { recordedFlags } from "./recorded-command.ts";
 
 interface Entry {
   readonly directory: string;
@@ -19,48 +20,45 @@ function isEntry(value: unknown): value is Entry {
   return typeof directory === "string" && typeof file === "string" && hasCommand;
 }
 
-/** The command's arguments, with those that it only hands on to the compiler or the preprocessor unwrapped. */
-function argumentsOf(entry: Entry): string[] {
-  const args = (entry.arguments ?? split(entry.command ?? ""))
-    .slice(1)
-    .flatMap((arg) =>
-      arg.startsWith("-Wp,") ? arg.split(",").slice(1) : /^-X(?:clang|flang|preprocessor)$/.test(arg) ? [] : arg,
-    );
-  // A precompiled header comes with an `-include` of its text. Intel's `-xHost` and the like name a processor.
-  return args.filter((arg) => !/^(?:-include-pch|-x(?:[A-Z].*|host))$/.test(arg));
+export interface RecordedFile {
+  /** Absolute, and spelled as in the database. */
+  readonly path: string;
+  /** The flags of each different way in which it is built. There are none if it is in a language that we do not read. */
+  readonly builds: SourceFlags[];
 }
 
-function flagsOf(entry: Entry, folder: string, files: FileSystem): SourceFlags {
-  const args = argumentsOf(entry);
-  const flags = noSourceFlags();
-  for (let index = 0; index < args.length;) index += applyFlag(sourceFlags, flags, args, index) || 1;
-  const absolute = (path: string): string => resolve(folder, path);
-  for (const list of folderLists) flags[list] = flags[list].map(absolute);
-  // One that is not in the working folder is left to the search path.
-  flags.forcedIncludes = flags.forcedIncludes.map((path) =>
-    files.stamp(absolute(path)) === undefined ? path : absolute(path),
-  );
-  flags.moduleFolder &&= absolute(flags.moduleFolder);
-  return flags;
-}
-
-/** The flags of each file, by absolute path. `path` is the database or its folder. */
-export function readDatabase(path: string, files: FileSystem): Map<string, SourceFlags> {
-  const found = files.stamp(path) === undefined ? resolve(path, "compile_commands.json") : path;
-  const text = files.read(found);
-  if (text === undefined) throw new Failure("file", `there is no compilation database at '${path}'`);
-  const database = new Map<string, SourceFlags>();
+function entriesIn(path: string, text: string): { entry: Entry; command: readonly string[] }[] {
   try {
     const entries: unknown = JSON.parse(decode(text).replace(/^\ufeff/, ""));
     if (!Array.isArray(entries) || !entries.every(isEntry)) {
       throw new Error("expected a list of entries with 'directory', 'file', and 'arguments' or 'command'");
     }
-    for (const entry of entries) {
-      const folder = resolve(dirname(found), entry.directory);
-      database.set(resolve(folder, entry.file), flagsOf(entry, folder, files));
-    }
+    return entries.map((entry) => ({ entry, command: entry.arguments ?? split(entry.command ?? "") }));
   } catch (error) {
-    throw new Failure("file", `'${found}' is not a compilation database: ${(error as Error).message}`);
+    throw new Failure("file", `'${path}' is not a compilation database: ${(error as Error).message}`);
+  }
+}
+
+/** By real path, so that a file is found however it is named. `path` is the database or its folder. */
+export function readDatabase(path: string, files: FileSystem): Map<string, RecordedFile> {
+  const found = files.stamp(path) === undefined ? resolve(path, "compile_commands.json") : path;
+  const text = files.read(found);
+  if (text === undefined) throw new Failure("file", `there is no compilation database at '${path}'`);
+  const database = new Map<string, RecordedFile>();
+  for (const { entry, command } of entriesIn(found, text)) {
+    const folder = resolve(dirname(found), entry.directory);
+    const file = resolve(folder, entry.file);
+    const key = realPathOf(files, file);
+    const recorded = database.get(key) ?? { path: file, builds: [] };
+    database.set(key, recorded);
+    try {
+      const flags = recordedFlags(command, folder, file, files);
+      const isKnown = recorded.builds.some((other) => JSON.stringify(other) === JSON.stringify(flags));
+      if (flags && !isKnown) recorded.builds.push(flags);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      throw new Failure("file", `cannot read the command for '${entry.file}' in '${found}': ${error.message}`);
+    }
   }
   return database;
 }
@@ -70,6 +68,7 @@ export function mergeFlags(recorded: SourceFlags, given: SourceFlags): SourceFla
   const merged = { ...recorded, ...given };
   for (const list of folderLists) merged[list] = [...given[list], ...recorded[list]];
   merged.forcedIncludes = [...recorded.forcedIncludes, ...given.forcedIncludes];
+  merged.macroIncludes = [...recorded.macroIncludes, ...given.macroIncludes];
   merged.macros = [...recorded.macros, ...given.macros];
   return merged;
 }

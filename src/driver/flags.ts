@@ -4,7 +4,7 @@ import type { MacroSetting, SourceOptions } from "../source/options.ts";
 
 /** The options that list folders, in the order that they are searched. */
 export const folderLists = ["quoteFolders", "includeFolders", "systemFolders", "lastFolders"] as const;
-type PathList = (typeof folderLists)[number] | "forcedIncludes";
+type PathList = (typeof folderLists)[number] | "forcedIncludes" | "macroIncludes";
 type Setting = Exclude<keyof SourceOptions, PathList | "macros" | "language" | "tolerateMissingIncludes">;
 
 /** `SourceOptions` as they are gathered, before a file's name has had its say. */
@@ -15,7 +15,15 @@ export type SourceFlags = { -readonly [Name in Setting]?: SourceOptions[Name] } 
   };
 
 export function noSourceFlags(): SourceFlags {
-  return { includeFolders: [], systemFolders: [], quoteFolders: [], lastFolders: [], forcedIncludes: [], macros: [] };
+  return {
+    includeFolders: [],
+    systemFolders: [],
+    quoteFolders: [],
+    lastFolders: [],
+    forcedIncludes: [],
+    macroIncludes: [],
+    macros: [],
+  };
 }
 
 export interface Flag<T> {
@@ -69,6 +77,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     summary: "include a file first",
     apply: (to, path) => to.forcedIncludes.push(path),
   },
+  { names: ["-imacros"], value: "file", apply: (to, path) => to.macroIncludes.push(path) },
   {
     names: ["-D"],
     value: "name[=value]",

@@ -3,7 +3,7 @@ import { extname } from "node:path";
 import { requireText } from "../source/encoding.ts";
 import type { Environment } from "../source/environment.ts";
 import { Failure, UsageError } from "../source/failure.ts";
-import type { SourceOptions } from "../source/options.ts";
+import type { Language, SourceOptions } from "../source/options.ts";
 import { SourceFile } from "../source/text.ts";
 import type { SourceFlags } from "./flags.ts";
 
@@ -42,7 +42,7 @@ const headers = table([
 /** What `-x` may say. Where Fortran's form is left open, the extension decides. */
 const languages = table([
   ["c c-header cpp-output", c],
-  ["c++ c++-header", cpp],
+  ["c++ c++-header c++-cpp-output", cpp],
   ["fortran", { language: "fortran" }],
   ["f95", { language: "fortran", preprocess: false }],
   ["f95-cpp-input", { language: "fortran", preprocess: true }],
@@ -59,6 +59,11 @@ export function isSourcePath(path: string): boolean {
 
 export function isHeaderPath(path: string): boolean {
   return headers.has(extname(path));
+}
+
+/** The language that a file's name stands for. */
+export function languageOfName(path: string): Language | undefined {
+  return (sources.get(extname(path)) ?? headers.get(extname(path)))?.language;
 }
 
 /** Whether `-x` may say this. */

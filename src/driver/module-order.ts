@@ -35,7 +35,10 @@ function sharedFolders(one: string, other: string): number {
   return different < 0 ? folders.length : different;
 }
 
-/** Where several inputs define a module, a file takes the one nearest to it in the tree, and of those the first. */
+/**
+ * Where several inputs define a module, a file takes the one nearest to it in the tree. Of those it takes the first
+ * with its own `-D` flags, or else the first.
+ */
 export async function orderModules(inputs: readonly Input[], workspace: Workspace): Promise<ModuleOrder> {
   const several = inputs.filter(({ options }) => options.language === "fortran").length > 1;
   const scans: ModuleUse[] = [];
@@ -46,7 +49,10 @@ export async function orderModules(inputs: readonly Input[], workspace: Workspac
     for (const name of new Set(defines)) append(definers, name, index);
   });
   const needs = scans.map(({ uses, defines }, index) => {
-    const nearness = (other: number): number => sharedFolders(inputs[index].path, inputs[other].path);
+    const hasSameMacros = (other: number): boolean =>
+      JSON.stringify(inputs[index].options.macros) === JSON.stringify(inputs[other].options.macros);
+    const nearness = (other: number): number =>
+      2 * sharedFolders(inputs[index].path, inputs[other].path) + Number(hasSameMacros(other));
     const own = new Set(defines);
     const foreign = uses.filter((name) => definers.has(name) && !own.has(name));
     return new Map(

@@ -4,11 +4,10 @@ import { routineNames } from "../openacc/routines/index.ts";
 import type { SourceFile } from "../source/text.ts";
 import { emitUnit } from "./emit/index.ts";
 import type { Program } from "./model/index.ts";
-import { moduleText } from "./modules/write.ts";
+import { moduleFiles } from "./modules/write.ts";
 import { outlineProgram } from "./outline/index.ts";
 import { linkNameOf } from "./outline/symbols.ts";
 import { analyseProgram, isModule } from "./semantics/index.ts";
-import { moduleKey } from "./semantics/units.ts";
 
 export { scanModules } from "./modules/scan.ts";
 
@@ -16,8 +15,7 @@ export function analyseFortran(file: SourceFile, context: FrontEndContext): Unit
   const program = analyseProgram(file, context);
   return {
     program,
-    moduleFiles: () =>
-      program.units.filter(isModule).map((unit) => ({ name: `${moduleKey(unit.syntax)}.mod`, text: moduleText(unit) })),
+    moduleFiles: () => moduleFiles(program.units.filter(isModule), program.checksums),
     ...unitViews(
       () => outlineProgram(program, file, context.options.fixedForm === true),
       routineNames,

@@ -15,7 +15,7 @@ import {
   writeFileSync,
   type Stats,
 } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
@@ -81,7 +81,12 @@ export const diskFiles: FileSystem = {
     return status && `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
   },
   read: (path) => fileStatus(path) && readFile(path),
+  realPath: (path) => (statusOf(path)?.isFile() ? realpathSync.native(path) : resolve(path)),
 };
+
+function temporaryBeside(path: string): string {
+  return `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+}
 
 /** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */
 export function replaceFile(path: string, make: (temporary: string) => void): void {
@@ -89,7 +94,7 @@ export function replaceFile(path: string, make: (temporary: string) => void): vo
   // A device or a pipe must be written to, not replaced.
   if (existing && (!existing.isFile() || /^\/dev\/(?:std|fd\/)/.test(path))) return make(path);
   const target = existing ? realpathSync.native(path) : path;
-  const temporary = `${target}.${Math.random().toString(36).slice(2)}.tmp`;
+  const temporary = temporaryBeside(target);
   try {
     make(temporary);
     renameSync(temporary, target);
@@ -99,18 +104,42 @@ export function replaceFile(path: string, make: (temporary: string) => void): vo
   }
 }
 
-/** Writes a byte string atomically, making its folder if need be. An existing file keeps its permissions. */
+/** An existing file keeps its permissions. */
+function writeLike(path: string, to: string, bytes: string | Uint8Array): void {
+  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  writeFileSync(to, bytes, { encoding: "latin1", mode });
+  // The umask applies to a new file.
+  if (mode !== undefined && to !== path) chmodSync(to, mode);
+}
+
+/** Writes a byte string atomically, making its folder if need be. */
 export function writeFile(path: string, bytes: string | Uint8Array): void {
   try {
     makeFolder(dirname(path));
-    const mode = statSync(path, { throwIfNoEntry: false })?.mode;
-    replaceFile(path, (to) => {
-      writeFileSync(to, bytes, { encoding: "latin1", mode });
-      // The umask applies to a new file.
-      if (mode !== undefined && to !== path) chmodSync(to, mode);
-    });
+    replaceFile(path, (to) => writeLike(path, to, bytes));
   } catch (error) {
     throw fileFailure("write", path, error);
+  }
+}
+
+/** Gives new content to files, which are named by their real paths. None changes until all of it is on the disk. */
+export function rewriteFiles(contents: ReadonlyMap<string, string>): void {
+  const temporaries = new Map<string, string>();
+  let current = "";
+  try {
+    for (const [path, bytes] of contents) {
+      current = path;
+      const temporary = temporaryBeside(path);
+      temporaries.set(path, temporary);
+      writeLike(path, temporary, bytes);
+    }
+    for (const [path, temporary] of temporaries) {
+      current = path;
+      renameSync(temporary, path);
+    }
+  } catch (error) {
+    for (const temporary of temporaries.values()) if (statusOf(temporary)) rmSync(temporary);
+    throw fileFailure("write", current, error);
   }
 }
 

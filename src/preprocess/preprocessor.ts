@@ -22,6 +22,8 @@ export interface PreprocessContext {
   readonly environment: Environment;
   readonly options: SourceOptions;
   readonly diagnostics: Diagnostics;
+  /** Fortran only: whether the file is what a preprocessor wrote, so that no macro is to be replaced again. */
+  readonly isPreprocessed?: boolean;
 }
 
 export interface OpenConditional {
@@ -39,6 +41,11 @@ export interface OpenFile {
   readonly depth: number;
   readonly firstToken: number;
   readonly conditionals: OpenConditional[];
+}
+
+/** A file that no search found. */
+function outside(path: string, stamp = path): Found {
+  return { path, stamp, folder: -1, system: false };
 }
 
 export class Preprocessor {
@@ -78,14 +85,23 @@ export class Preprocessor {
   /** Throws an `InputError` if a limit is passed. */
   run(): void {
     const { options, environment } = this.context;
-    const lines = [
-      ...options.macros.map(({ name, value }) => (value === undefined ? `#undef ${name}` : `#define ${name} ${value}`)),
-      ...(options.forcedIncludes ?? []).map((path) => `#include "${path}"`),
-    ];
-    const outside = (path: string, stamp = path): Found => ({ path, stamp, folder: -1, system: false });
-    const commandLine = lines.map((line) => encode(line.replace(/[\r\n].*/s, "").replace(/\\$/, "\\/**/"))).join("\n");
-    if (commandLine) this.read(syntheticSource("<command line>", commandLine), outside("<command line>"), 0);
+    const including = (paths: readonly string[] = []): string[] => paths.map((path) => `#include "${path}"`);
+    this.readCommandLine(
+      options.macros.map(({ name, value }) => (value === undefined ? `#undef ${name}` : `#define ${name} ${value}`)),
+    );
+    if (this.readCommandLine(including(options.macroIncludes))) {
+      this.output = new Output(!this.dialect.traditional);
+      this.headers.included.length = 0;
+    }
+    this.readCommandLine(including(options.forcedIncludes));
     this.read(this.main, outside(this.main.path, environment.files.stamp(this.main.path)), 0);
+  }
+
+  /** Returns whether there was anything to read. */
+  private readCommandLine(lines: readonly string[]): boolean {
+    const text = lines.map((line) => encode(line.replace(/[\r\n].*/s, "").replace(/\\$/, "\\/**/"))).join("\n");
+    if (text) this.read(syntheticSource("<command line>", text), outside("<command line>"), 0);
+    return text !== "";
   }
 
   read(source: Source, found: Found, depth = this.file.depth + 1): void {

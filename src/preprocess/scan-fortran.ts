@@ -60,7 +60,7 @@ class FortranScanner implements Feed {
         continue;
       }
       const prefix = matchAt(prefixes[this.form], text, start);
-      if (prefix !== undefined && this.replaceIn(start, prefix)) {
+      if (prefix !== undefined && !preprocessor.context.isPreprocessed && this.replaceIn(start, prefix)) {
         lexer.at = lineEnd(text, lexer.at);
         preprocessor.output.add("\n");
       } else {

@@ -1,6 +1,6 @@
 /** Preprocessing tokens, and how each is traced to the user's text. */
 import { InputError } from "../source/diagnostic.ts";
-import { decode, type Place, type Span, type TrailStep } from "../source/text.ts";
+import { decode, INCLUDED_FROM, type Place, type Span, type TrailStep } from "../source/text.ts";
 import type { Range, Source } from "./source.ts";
 
 export type TokenKind = "word" | "number" | "string" | "character" | "punctuator" | "other" | "newline" | "end";
@@ -76,7 +76,7 @@ function trailOf(origin: Origin): TrailStep[] {
   for (; origin.expansion; origin = origin.expansion.name) {
     steps.push([origin, `expanded from macro '${decode(origin.expansion.name.text)}'`]);
   }
-  for (let at = origin.source.includedAt; at; at = at.source.includedAt) steps.push([at, "included from here"]);
+  for (let at = origin.source.includedAt; at; at = at.source.includedAt) steps.push([at, INCLUDED_FROM]);
   if (steps.length > longestTrail) steps.splice(longestTrail / 2, steps.length - longestTrail);
   return steps.map(([{ source, start, end }, message]) => ({ span: source.fileSpan(start, end), message }));
 }

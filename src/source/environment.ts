@@ -1,10 +1,18 @@
 /** What the core may know of the world. The outer layer supplies the disk, an editor's buffers, or memory. */
+import { resolve } from "node:path";
 
 export interface FileSystem {
   /** A file's content as a byte string, or undefined if there is no such file. */
   read(path: string): string | undefined;
   /** A value that changes whenever the content does, or undefined if there is no such file. */
   stamp(path: string): string | undefined;
+  /** The absolute path with its symbolic links followed. A file system without links leaves this out. */
+  realPath?(path: string): string;
+}
+
+/** The one path for all the names of a file. */
+export function realPathOf(files: FileSystem, path: string): string {
+  return files.realPath?.(path) ?? resolve(path);
 }
 
 /** Keeps work between runs. It may forget anything at any time. */

@@ -22,6 +22,8 @@ export interface SourceOptions {
   readonly lastFolders?: readonly string[];
   /** `-include`. */
   readonly forcedIncludes?: readonly string[];
+  /** `-imacros`: read before those, for their macros alone. */
+  readonly macroIncludes?: readonly string[];
   /** Whether an include or a module that is not found is only a warning, so that a checker can read on. */
   readonly tolerateMissingIncludes?: boolean;
   /** In command-line order. */

@@ -35,6 +35,8 @@ export interface TrailStep {
   readonly message: string;
 }
 
+export const INCLUDED_FROM = "included from here";
+
 /** One-based; the column counts bytes, as Clang's does. */
 export interface Position {
   readonly line: number;

@@ -2,7 +2,7 @@
 import { chmodSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { acclower, folderWith, shell } from "../support/cli.ts";
+import { acclower, folderWith, read, shell } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
 const header = (length: number) => `#include <stdlib.h>\n#ifndef N\n#define N ${length}\n#endif\n`;
@@ -44,6 +44,32 @@ test("it serves parallel runs, and may be damaged, deleted or closed to writing"
   expect(lengths(`ACCLOWER_CACHE=a.c/not-a-folder ${command}`)).toBe("11");
 });
 
+test("an entry is not used if its bytes have changed, or if it is another's", () => {
+  const { cwd, lengths } = project();
+  const damages = [
+    (text: string) => text.replaceAll("11", "77"),
+    (text: string) => text.replace(/[^]{8192}/g, (part) => part.slice(0, 4096).padEnd(8192, "\0")),
+    () => read(filesOf(cwd)[0]),
+  ];
+  for (const damage of damages) {
+    expect(lengths()).toBe("11");
+    for (const path of filesOf(cwd)) writeFileSync(path, damage(read(path)), "latin1");
+  }
+  expect(lengths()).toBe("11");
+});
+
+test("no run waits for a folder that cannot be made, or for an entry that is not a file", () => {
+  const { cwd, lengths } = project();
+  const limited = `timeout -s KILL 60 ${command}`;
+  expect(lengths(`ACCLOWER_CACHE=/proc/none/below ${limited}`)).toBe("11");
+  expect(lengths(`${limited} -o /proc/none/a.mlir`)).toMatch(/cannot write/);
+  for (const make of ["mkfifo", "ln -s /dev/zero", "mkdir"]) {
+    lengths();
+    const entries = filesOf(cwd).join(" ");
+    expect(lengths(`for entry in ${entries}; do rm $entry; ${make} $entry; done; ${limited}`)).toBe("11");
+  }
+});
+
 test("a kill in the middle of any write leaves it sound", () => {
   const { cwd, lengths } = project();
   const killer = `const fs = require("node:fs"), { writeFileSync } = fs;
@@ -78,6 +104,6 @@ llvmTest("a damaged runtime library is built again", () => {
   expect(acclower(["run", "a.c"], { cwd, env }).status).toBe(7);
   const archives = filesOf(cwd).filter((path) => path.endsWith(".a"));
   expect(archives).toHaveLength(1);
-  truncateSync(archives[0], 100);
+  writeFileSync(archives[0], read(archives[0]).replaceAll("__acc_launch", "__acc_lounch"), "latin1");
   expect(acclower(["run", "a.c"], { cwd, env }).status).toBe(7);
 });

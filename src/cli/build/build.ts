@@ -13,7 +13,7 @@ import { generateCode, type Product } from "../../toolchain/back-end.ts";
 import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
 import { link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
-import { refuseOverwrite, writeModuleFiles } from "../destination.ts";
+import { refuseOverwrite, writeModuleFiles, type ModuleWriting } from "../destination.ts";
 import type { Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
@@ -59,7 +59,7 @@ export class Build {
   }
 
   /** The rules see the inputs as one program if they are to be `linked`, and otherwise each alone. */
-  private async lower(inputs: readonly Input[], linked: boolean, keepsModules: boolean): Promise<[Input, Lowered][]> {
+  private async lower(inputs: readonly Input[], linked: boolean, modules?: ModuleWriting): Promise<[Input, Lowered][]> {
     const { command, flags, tools } = this;
     const target = targetOf(command);
     const settings = {
@@ -78,7 +78,8 @@ export class Build {
     await runJobs(inputs, "lower", settings, ({ diagnostics, value, moduleFiles }, input) => {
       const failed = this.report(value && !linked ? [...diagnostics, ...check([value])] : diagnostics);
       if (value && (linked || !failed)) lowered.push([input, value]);
-      if (!failed && (keepsModules || input.options.moduleFolder !== undefined)) writeModuleFiles(moduleFiles, input);
+      const writing = input.options.moduleFolder === undefined ? modules : "all";
+      if (!failed && writing) writeModuleFiles(moduleFiles, input, writing);
     });
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
@@ -120,18 +121,18 @@ export class Build {
 
   /** One product for each input that has no error. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
-    return this.generate(await this.lower(inputs, false, keepsModules), product);
+    return this.generate(await this.lower(inputs, false, keepsModules ? "all" : undefined), product);
   }
 
   /** Compiles and links all that the command line names. Undefined if there was an error. */
-  async program(): Promise<Omit<Made, "input"> | undefined> {
+  async program(modules?: ModuleWriting): Promise<Omit<Made, "input"> | undefined> {
     const { linkLine } = this.flags;
     const files = this.named;
     const sources = [...new Set(files.filter((path) => !isLinkerInput(path)))];
     const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
     this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
 
-    const lowered = await this.lower(this.command.inputs(sources), true, false);
+    const lowered = await this.lower(this.command.inputs(sources), true, modules);
     const made = this.failed ? [] : await this.generate(lowered, "object");
     if (this.failed) return undefined;
     const objects = new Map(sources.map((path, index) => [path, made[index].path]));

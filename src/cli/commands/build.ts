@@ -11,6 +11,7 @@ import { preprocessOnly } from "../preprocess-only.ts";
 interface Options {
   readonly output?: string;
   readonly E?: boolean;
+  readonly P?: boolean;
 }
 
 export function command(): Command {
@@ -20,24 +21,25 @@ export function command(): Command {
     .version(`acclower ${manifest.version}`, "--version")
     .option("-o, --output <file>", "name the result (default: a.out)")
     .option("-E", "only preprocess")
+    .option("-P", "with -E, write no line markers")
     .addHelpText("after", "\nExample:\n  acclower build main.c solver.f90 -O3 --device multicore -o solver")
     .action((_: string[], options: Options) => run(build, options));
 }
 
-async function run(command: BuildCommand, { output, E }: Options): Promise<void> {
+async function run(command: BuildCommand, { output, E, P }: Options): Promise<void> {
   const { files, buildFlags, trailing } = command;
   const { product } = buildFlags;
   refuseOverwrite(output, command.flagFiles);
   if (trailing.length > 0) throw new UsageError("only 'run' takes arguments after '--'");
   if (files.length === 0) throw new UsageError("no input files");
-  if (E) return preprocessOnly(command.inputs(files), destinationFor(files, { file: output, extension: ".i" }));
+  if (E) return preprocessOnly(command.inputs(files), destinationFor(files, { file: output, extension: ".i" }), !P);
 
   if (product === undefined) {
     const program = output ?? "a.out";
     refuseOverwrite(program, files);
     const build = new Build(command, buildFlags);
     return build.tools.during(async () => {
-      const made = await build.program();
+      const made = await build.program("existing");
       if (made) build.install(made, program);
     });
   }

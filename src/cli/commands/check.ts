@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { Option, type Command } from "commander";
 import { fixProgram, programDiagnostics, type Fixed } from "../../driver/check.ts";
 import { diskWorkspace } from "../../node/environment.ts";
-import { diskFiles, writeFile } from "../../node/files.ts";
+import { diskFiles, rewriteFiles } from "../../node/files.ts";
 import type { Device } from "../../openacc/devices.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
@@ -81,7 +81,7 @@ function writeFixed({ files, applied }: Fixed): void {
     if (diskFiles.read(path) !== before)
       throw new Failure("file", `'${path}' changed while it was checked; nothing was fixed`);
   }
-  for (const [path, { after }] of files) writeFile(path, after);
+  rewriteFiles(new Map([...files].map(([path, { after }]) => [path, after])));
   const names = [...files.keys()].map((path) => relative(".", path));
   if (applied > 0)
     printError(`acclower: applied ${applied} ${applied === 1 ? "fix" : "fixes"} to ${names.join(", ")}\n`);

@@ -236,7 +236,7 @@ export interface ProgramUnit {
   /** Its `end` statement. */
   readonly end: Span;
   /** Where a line can be added to its specification part: an empty span at the start of the statement after `use` and `implicit`. */
-  readonly declarationsStart: Span;
+  readonly declarationsStart?: Span;
   readonly scope: Scope;
   /** Set for a subprogram. */
   readonly procedure?: Procedure;

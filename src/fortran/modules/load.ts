@@ -2,13 +2,14 @@
 import { join } from "node:path";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
-import { Interned } from "../../source/maps.ts";
+import { append, Interned } from "../../source/maps.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
 import { FileMemory } from "../source/memory.ts";
 import { parseFile, type ParsedFile } from "../syntax/index.ts";
 import { isUnit } from "../syntax/units.ts";
+import { checksum, isIntact, statedChecksum, usageMarksIn } from "./checksum.ts";
 import { parseGfortranFile, type GfortranFile } from "./gfortran/file.ts";
 import { gfortranScope } from "./gfortran/index.ts";
 import { MARKS } from "./write.ts";
@@ -18,12 +19,19 @@ const FLANG_MAGIC = /^(\xef\xbb\xbf)?!mod\$ v1 /;
 
 /** The syntax of module files, which many source files share. */
 const parsedFiles = new FileMemory<ParsedFile>();
+const intactFiles = new FileMemory<boolean>();
 const gfortranFiles = new FileMemory<GfortranFile | undefined>();
 
 function parseModuleFile(file: SourceFile, given: FrontEndContext): ParsedFile {
   const { language, includeFolders } = given.options;
   const context = { ...given, options: { language, includeFolders, macros: [] } };
   return parsedFiles.recall(file, context) ?? parsedFiles.record(file, context, (watched) => parseFile(file, watched));
+}
+
+/** A module file, and the statement that brought it in. */
+interface Use {
+  readonly path: string;
+  readonly at: Span;
 }
 
 /** Passes on only errors; a module's warnings were given when it was compiled. */
@@ -47,7 +55,11 @@ export class ModuleLoader implements Analysis {
   constantWanted = false;
   /** What analyses each module of the source file itself. */
   readonly local = new Map<string, () => Names>();
+  /** Those of the module files that have been read, by the module's name. */
+  readonly checksums = new Map<string, string>();
 
+  /** By a module's name, the version of it with which each module file that has been read was compiled. */
+  private readonly expected = new Map<string, { readonly sum: string; readonly by: Use }[]>();
   private readonly loaded = new Map<string, Names | undefined>();
   private readonly loading: string[] = [];
   /** Where the symbols of each of gfortran's modules are. */
@@ -96,7 +108,7 @@ export class ModuleLoader implements Analysis {
     for (const path of folders.map((folder) => join(folder, `${name}.mod`))) {
       const text = files.read(path);
       if (text === undefined) continue;
-      if (FLANG_MAGIC.test(text)) return this.open(name, path, text, at, from);
+      if (FLANG_MAGIC.test(text)) return this.openChecked(name, path, text, at, from);
       const isGfortrans = text.startsWith(GZIP_MAGIC);
       if (isGfortrans && options.gfortranModules) return this.openGfortrans(name, path, text, at, from);
       foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, whose module files we read only with -fgfortran-modules" : "another compiler, whose module files we cannot read"}`;
@@ -127,12 +139,38 @@ export class ModuleLoader implements Analysis {
     const file =
       gfortranFiles.recall(source, context) ?? gfortranFiles.record(source, context, () => parseGfortranFile(text));
     if (!file) return this.missing(at, from, `'${path}' is damaged, or was not written by gfortran 8 to 14`);
+    this.noteVersion(name, checksum(text));
     return gfortranScope(file, this.emptyModule(name), (module) => homes.of(module), at);
   }
 
   private missing(at: Span, from: Names, message: string): undefined {
     from.diagnostics[this.context.options.tolerateMissingIncludes ? "warning" : "error"]("missing-module", at, message);
     return undefined;
+  }
+
+  private noteVersion(name: string, sum: string): void {
+    this.checksums.set(name, sum);
+    for (const each of this.expected.get(name) ?? []) if (each.sum !== sum) this.outdated(each.by, name);
+  }
+
+  /** A checker reads on, since it may be given a module's new source before anything has been compiled with it. */
+  private outdated(user: Use, name: string): void {
+    if (this.context.options.tolerateMissingIncludes) return;
+    const message = `'${user.path}' was made with another version of the module '${name}'; compile its source again`;
+    this.context.diagnostics.error("missing-module", user.at, message);
+  }
+
+  private openChecked(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {
+    const source = new SourceFile(path, text);
+    const { context, checksums } = this;
+    if (!(intactFiles.recall(source, context) ?? intactFiles.record(source, context, () => isIntact(text))))
+      return this.missing(at, from, `'${path}' is damaged; compile the module's source again`);
+    this.noteVersion(name, statedChecksum(text) ?? "");
+    for (const [used, sum] of usageMarksIn(text)) {
+      if (!checksums.has(used)) append(this.expected, used, { sum, by: { path, at } });
+      else if (checksums.get(used) !== sum) this.outdated({ path, at }, used);
+    }
+    return this.open(name, path, text, at, from);
   }
 
   private open(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {

@@ -2,10 +2,12 @@
  * Writes module files in Flang's form, which is Fortran text: a module's own declarations, and of each of its
  * subprograms what its interface needs.
  */
+import type { ModuleFile } from "../../openacc/front-end.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { Names } from "../semantics/scope.ts";
-import type { AnalysedUnit } from "../semantics/units.ts";
+import { moduleKey, type AnalysedUnit } from "../semantics/units.ts";
 import { isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/units.ts";
+import { statedChecksum, usageMark, withHeader } from "./checksum.ts";
 
 /** Comments after the module: it has names that its file lacks, or other default kinds. */
 export const MARKS = { incomplete: "\n!incomplete", real8: "\n!default-real-8", integer8: "\n!default-integer-8" };
@@ -126,24 +128,20 @@ function keepsDirective(text: string, procedure: string): boolean {
   return routine ? (routine[1] ?? procedure) === procedure : !text.startsWith("!$acc");
 }
 
-/** The 64-bit FNV-1a hash, in four 16-bit digits. */
-function checksum(text: string): string {
-  let [a, b, c, d] = [0x2325, 0x8422, 0x9ce4, 0xcbf2];
-  for (let index = 0; index < text.length; index++) {
-    a ^= text.charCodeAt(index);
-    const first = a * 0x1b3;
-    const second = b * 0x1b3 + (first >>> 16);
-    const third = c * 0x1b3 + (a << 8) + (second >>> 16);
-    d = (d * 0x1b3 + (b << 8) + (third >>> 16)) & 0xffff;
-    a = first & 0xffff;
-    b = second & 0xffff;
-    c = third & 0xffff;
-  }
-  return [d, c, b, a].map((digit) => digit.toString(16).padStart(4, "0")).join("");
+const USE = /^use *(?:, *non_intrinsic *)?(?::: *)?([\w$]+) *(?:,|$)/;
+const SUBMODULE = /^submodule *\( *([\w$]+) *(?:: *([\w$]+) *)?\)/;
+
+/** The name of the module file that a line needs, if any. */
+function moduleNeededBy(line: string): string | undefined {
+  const [, ancestor, parent] = SUBMODULE.exec(line) ?? [];
+  return USE.exec(line)?.[1] ?? (parent ? `${ancestor}-${parent}` : ancestor);
 }
 
-/** A byte string. */
-export function moduleText({ syntax, scope, specified, contains }: AnalysedUnit): string {
+/** A byte string. `checksums` has those of the modules that it may use, by name. */
+function moduleText(
+  { syntax, scope, specified, contains }: AnalysedUnit,
+  checksums: ReadonlyMap<string, string>,
+): string {
   const between = syntax.contains.filter((member) => !isUnit(member));
   const declarations = [...syntax.items.slice(0, specified), ...between].flatMap(linesOf);
   const subprograms = contains.flatMap(interfaceLines);
@@ -159,7 +157,22 @@ export function moduleText({ syntax, scope, specified, contains }: AnalysedUnit)
     real.kind === 8 && MARKS.real8,
     integer.kind === 8 && MARKS.integer8,
   ];
+  for (const name of new Set(lines.flatMap((text) => text.split("\n")).flatMap((line) => moduleNeededBy(line) ?? []))) {
+    const sum = checksums.get(name);
+    if (sum !== undefined) marks.push(usageMark(name, sum));
+  }
   const escape = (byte: string): string => (byte === "\\" ? "\\\\" : `\\${byte.charCodeAt(0).toString(8)}`);
   const text = lines.join("\n").replace(/[\\\x80-\xff]/g, escape) + marks.filter(Boolean).join("") + "\n";
-  return `\xef\xbb\xbf!mod$ v1 sum:${checksum(text)}\n${text}`;
+  return withHeader(text);
+}
+
+/** Each of `modules` comes after those that it uses. `loaded` has the checksums of the module files that were read. */
+export function moduleFiles(modules: readonly AnalysedUnit[], loaded: ReadonlyMap<string, string>): ModuleFile[] {
+  const checksums = new Map(loaded);
+  return modules.map((unit) => {
+    const name = moduleKey(unit.syntax);
+    const text = moduleText(unit, checksums);
+    checksums.set(name, statedChecksum(text) ?? "");
+    return { name: `${name}.mod`, text };
+  });
 }

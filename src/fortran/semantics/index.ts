@@ -13,6 +13,8 @@ import { analyseUnit, kindOfUnit, moduleKey, type AnalysedUnit } from "./units.t
 
 export interface AnalysedProgram extends Program {
   readonly units: readonly AnalysedUnit[];
+  /** Those of the module files that were read, by the module's name. */
+  readonly checksums: ReadonlyMap<string, string>;
 }
 
 export const isModule = ({ kind }: Pick<AnalysedUnit, "kind">): boolean => kind === "module" || kind === "submodule";
@@ -66,5 +68,5 @@ export function analyseProgram(source: SourceFile, context: FrontEndContext): An
     if (!(error instanceof InputError)) throw error;
     context.diagnostics.report(error.diagnostic);
   }
-  return { units: [...done.values()], scope };
+  return { units: [...done.values()], scope, checksums: loader.checksums };
 }

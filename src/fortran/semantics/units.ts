@@ -1,5 +1,5 @@
 /** Analyses program units. */
-import type { Span } from "../../source/text.ts";
+import { INCLUDED_FROM, type Span } from "../../source/text.ts";
 import type { Procedure, ProgramUnit } from "../model/index.ts";
 import { unitName, type UnitSyntax } from "../syntax/units.ts";
 import { UNTYPED } from "./declarations/entities.ts";
@@ -56,11 +56,21 @@ export function specifyUnit(syntax: UnitSyntax, file: Names): Specification {
   return specification;
 }
 
-/** The start of the line after the heading and any `use`, `import` and `implicit` statements. */
-function declarationsStart({ items, end, heading }: UnitSyntax, specified: number): Span {
+/** The lines that included a place's file, innermost first. */
+function includesOf({ source, start }: Span): Span[] {
+  return source.resolve(start, start).trail.flatMap(({ span, message }) => (message === INCLUDED_FROM ? span : []));
+}
+
+/** The start of the line after the heading and any `use`, `import` and `implicit` statements, in the unit's own file. */
+function declarationsStart({ items, end, heading }: UnitSyntax, specified: number): Span | undefined {
   const before = items.slice(0, specified).findLast(({ kind }) => PREAMBLE.has(kind)) ?? heading;
   const start = Math.min(before ? before.node.end + "\n ".length : (items[0] ?? end).node.start, end.node.start);
-  return { source: end.node.source, start, end: start };
+  const place = { source: end.node.source, start, end: start };
+  // An included file may serve other units too, so the place moves to the line that includes it.
+  const depthOf = (span: Span): number => includesOf(span).length;
+  const depth = depthOf((heading ?? end).node);
+  if (depthOf(place) <= depth) return place;
+  return before && depthOf(before.node) > depth ? undefined : includesOf(place).at(-1 - depth);
 }
 
 /** For a subprogram whose first statement is in error. */

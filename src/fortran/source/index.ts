@@ -26,6 +26,7 @@ const STATEMENT_COLUMN = 6;
 const SENTINEL = /.(?:\$acc|@acc|dir\$ +ignore_tkr|gcc\$ +attributes +no_arg_check *::)/iy;
 const INCLUDE_LINE = /include[ \t]*(["'])(.*?)\1[ \t]*(?:!.*)?$/iy;
 const PREPROCESSOR_LINE = /^(?! {5}#)[ \t]*#/m;
+const OTHER_THAN_LINE_MARKER = /^(?! {5}#)[ \t]*#(?! \d+ ")/m;
 const FIXED_COMMENT_MARKS = "cC*!dD";
 
 const readAhead = new FileMemory<FortranSource>();
@@ -67,7 +68,8 @@ class Reader {
   /** As in Flang, `#` lines work in any file. */
   private preprocessed(file: SourceFile): SourceText {
     if (!this.context.options.preprocess && !PREPROCESSOR_LINE.test(file.text)) return file;
-    const result = preprocess(file, this.context);
+    const isPreprocessed = !this.context.options.preprocess && !OTHER_THAN_LINE_MARKER.test(file.text);
+    const result = preprocess(file, { ...this.context, isPreprocessed });
     if (result.missingIncludes.length > 0) this.gaps.push(-1);
     return result;
   }

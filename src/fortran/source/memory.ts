@@ -1,14 +1,15 @@
 /** Remembers work on a file for as long as it, its options and every file that the work looked for stay the same. */
 import type { PreprocessContext } from "../../preprocess/index.ts";
-import type { FileSystem } from "../../source/environment.ts";
 import type { SourceFile } from "../../source/text.ts";
 
 /** How many bytes of files may be remembered. */
 const BUDGET = 1 << 25;
 
+type Question = "read" | "stamp";
+
 interface Entry<T> {
   readonly text: string;
-  readonly answers: readonly (readonly [question: keyof FileSystem, path: string, answer: string | undefined])[];
+  readonly answers: readonly (readonly [question: Question, path: string, answer: string | undefined])[];
   readonly value: T;
 }
 
@@ -32,7 +33,7 @@ export class FileMemory<T> {
   record<C extends PreprocessContext>(file: SourceFile, context: C, work: (context: C) => T): T {
     const { environment, options, diagnostics } = context;
     const answers: Entry<T>["answers"][number][] = [];
-    const asking = (question: keyof FileSystem) => (path: string) => {
+    const asking = (question: Question) => (path: string) => {
       const answer = environment.files[question](path);
       answers.push([question, path, answer]);
       return answer;

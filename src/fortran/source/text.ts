@@ -1,6 +1,6 @@
 /** The text that the parser reads, built a byte at a time, and where each of its bytes came from. */
 import { Buffer } from "node:buffer";
-import { lastAtOrBefore, type Place, type SourceText, type Span } from "../../source/text.ts";
+import { INCLUDED_FROM, lastAtOrBefore, type Place, type SourceText, type Span } from "../../source/text.ts";
 
 /** A file's text, after any preprocessing, and the `include` line that brought it in. */
 export interface Origin {
@@ -82,7 +82,7 @@ class JoinedText implements SourceText {
     if (!origin.includedAt) return place;
     const trail = [...place.trail];
     for (let step = origin.includedAt as Origin["includedAt"]; step; step = step.within.includedAt) {
-      trail.push({ span: step.line, message: "included from here" });
+      trail.push({ span: step.line, message: INCLUDED_FROM });
     }
     return { ...place, trail };
   }
