@@ -1,13 +1,10 @@
 /** The flags that choose passes and say how IR is printed, spelled as `mlir-opt` spells them. */
 import { Option, type Command } from "commander";
 
-export interface PassFlags {
-  /** The arguments that name no option of the command, in order. Each must name a pass. */
-  readonly passFlags?: readonly string[];
-  readonly passPipeline?: string;
-  readonly listPasses?: boolean;
-  readonly remarks?: boolean;
-  readonly verifyEach?: string | boolean;
+/** What to show and to check while passes run, whoever chose them. It is plain data, so a worker can be sent it. */
+export interface WatchFlags {
+  readonly verifyEach?: string;
+  readonly dumpPassPipeline?: boolean;
   readonly mlirPrintIrAfterAll?: boolean;
   readonly mlirPrintIrBeforeAll?: boolean;
   readonly mlirTiming?: boolean;
@@ -15,21 +12,52 @@ export interface PassFlags {
   readonly mlirPrintDebuginfo?: boolean;
 }
 
-/** They ask for what we always do. */
-const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--mlir-print-local-scope"];
+export interface PassFlags extends WatchFlags {
+  /** The arguments that name no option of the command, in order. Each must name a pass. */
+  readonly passFlags?: readonly string[];
+  readonly passPipeline?: string;
+  readonly listPasses?: boolean;
+  readonly remarks?: boolean;
+}
 
-/** Gives a command the options of `PassFlags`, and lets it take its long options with one dash too. */
-export function withPassFlags<C extends Command>(command: C): C {
+/** As in `mlir-opt`, the flag may stand alone, and so takes its value only after `=`. */
+const withVerifyValue = (arg: string): string => (arg === "--verify-each" ? `${arg}=true` : arg);
+
+/** Gives a command the options of `WatchFlags`. */
+export function withWatchFlags<C extends Command>(command: C, verifyDefault: string): C {
+  const verifyEach = new Option("--verify-each <boolean>", `verify the IR after each pass (default: ${verifyDefault})`);
   command
-    .option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'")
-    .option("--list-passes", "list the passes; each is also a flag, as in --name or --name='option=value'")
-    .option("--remarks", "show what the passes decide")
-    .option("--verify-each <boolean>", "verify the IR after each pass (default: true)")
+    .addOption(verifyEach.env("ACCLOWER_VERIFY_EACH"))
+    .option("--dump-pass-pipeline", "print the passes that run, on standard error")
     .option("--mlir-print-ir-before-all", "print the IR before each pass, on standard error")
     .option("--mlir-print-ir-after-all", "print the IR after each pass, on standard error")
     .option("--mlir-timing", "print the time that each pass takes, on standard error")
     .option("--mlir-print-op-generic", "print every op in generic form")
     .option("--mlir-print-debuginfo", "print source locations");
+
+  const parseOptions = command.parseOptions.bind(command);
+  command.parseOptions = (args) => {
+    const end = args.includes("--") ? args.indexOf("--") : args.length;
+    return parseOptions([...args.slice(0, end).map(withVerifyValue), ...args.slice(end)]);
+  };
+  return command;
+}
+
+/** Such output goes out at once, so that a crash does not lose it. Files must then take turns. */
+export function printsWhileRunning(flags: WatchFlags): boolean {
+  return Boolean(flags.dumpPassPipeline || flags.mlirPrintIrBeforeAll || flags.mlirPrintIrAfterAll);
+}
+
+/** They ask for what we always do. */
+const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--mlir-print-local-scope"];
+
+/** Gives a command the options of `PassFlags`, and lets it take its long options with one dash too. */
+export function withPassFlags<C extends Command>(command: C, verifyDefault = "true"): C {
+  command
+    .option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'")
+    .option("--list-passes", "list the passes; each is also a flag, as in --name or --name='option=value'")
+    .option("--remarks", "show what the passes decide");
+  withWatchFlags(command, verifyDefault);
   for (const flag of needlessFlags) command.addOption(new Option(flag).hideHelp());
 
   const parseOptions = command.parseOptions.bind(command);
@@ -39,9 +67,8 @@ export function withPassFlags<C extends Command>(command: C): C {
     const rest: string[] = [];
     for (const [position, given] of args.entries()) {
       const arg = isLong(given) ? `-${given}` : given;
-      if (arg === "--verify-each") continue;
       if (namesPass(command, arg, rest.at(-1)) && !args.slice(0, position).includes("--")) passFlags.push(arg);
-      else rest.push(arg);
+      else rest.push(withVerifyValue(arg));
     }
     command.setOptionValue("passFlags", passFlags);
     return parseOptions(rest);

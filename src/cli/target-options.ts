@@ -1,6 +1,7 @@
 /** The options that choose a device. */
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { DEFAULT_GPU_ARCH, devices, type Target } from "../driver/target.ts";
+import { DEFAULT_GPU_ARCH, type Target } from "../driver/target.ts";
+import { targetDevices } from "../passes/lowering/targets.ts";
 
 function gpuArch(name: string): string {
   if (/^sm_(?:7[05]|8\d|9\d|1\d\d)[af]?$/.test(name)) return name;
@@ -11,7 +12,9 @@ export function withTarget<C extends Command>(command: C): C {
   const types = ["host", "multicore", "nvidia", "radeon"];
   return command
     .addOption(
-      new Option("--device <name>", "where compute constructs run").choices(Object.keys(devices)).default("emulator"),
+      new Option("--device <name>", "where compute constructs run")
+        .choices(Object.keys(targetDevices))
+        .default("emulator"),
     )
     .addOption(
       new Option("--device-type <type>", "the device_type clauses to follow, if not the device's own").choices(types),
@@ -25,5 +28,5 @@ export function withTarget<C extends Command>(command: C): C {
 
 export function targetOf(command: Command): Target {
   const { device, deviceType } = command.opts<Pick<Target, "device"> & Partial<Target>>();
-  return { device, deviceType: deviceType ?? devices[device] };
+  return { device, deviceType: deviceType ?? targetDevices[device].deviceType };
 }

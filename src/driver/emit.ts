@@ -2,8 +2,9 @@
 import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
-import { runPass } from "../passes/pass.ts";
+import type { PassStep } from "../passes/pass.ts";
 import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
+import { SourceFile } from "../source/text.ts";
 import type { Analysis } from "./job.ts";
 
 export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
@@ -48,20 +49,19 @@ export function emitModule(analysis: Analysis, policy: Policy): Operation | unde
     const message = `'${input.path}' is not compiled, since it uses '${faultyModule}', whose file has errors`;
     findings.push(errorWithoutSite("missing-module", message));
   }
-  const module = hasFailed(analysis, policy) ? undefined : analysis.unit.emit();
+  if (hasFailed(analysis, policy)) return undefined;
+  // Debug information names its unit after the module's location.
+  const module = analysis.unit.emit({ source: new SourceFile(input.path, ""), start: 0, end: 0 });
   return hasFailed(analysis, policy) ? undefined : module;
 }
 
-/** The options of `cir-to-llvm`. */
-export type ConversionOptions = Partial<Record<"strict-aliasing" | "fp-contract" | "wrapv", boolean>>;
+/** The dialect that the file's front end emits. */
+export function dialectOf({ input }: Analysis): "cir" | "fir" {
+  return input.options.language === "fortran" ? "fir" : "cir";
+}
 
-/** Converts CIR to what stock `mlir-opt` reads. */
-export async function convertForLlvm(
-  module: Operation,
-  { input, diagnostics }: Analysis,
-  options: ConversionOptions = {},
-): Promise<void> {
-  if (input.options.language === "fortran" || diagnostics.errorCount > 0) return;
-  const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
-  runPass(cirToLlvm, module, diagnostics, options);
+/** The passes that turn the front end's module into what LLVM's own `mlir-opt` or `fir-opt` reads. */
+export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
+  if (dialectOf(analysis) === "fir") return [];
+  return [{ pass: (await import("../passes/cir-to-llvm/index.ts")).cirToLlvm }];
 }

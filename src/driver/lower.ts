@@ -1,11 +1,14 @@
-/** From an analysed file to a module that LLVM's tools can finish. */
+/** From an analysed file to the modules that LLVM's tools finish. */
 import type { Policy } from "../check/policy.ts";
-import { hostTriple } from "../dialects/llvm/index.ts";
-import { StringAttr } from "../ir/attributes.ts";
 import type { Operation } from "../ir/operation.ts";
-import { lowerForDevice } from "../passes/lowering/index.ts";
-import { SourceFile } from "../source/text.ts";
-import { convertForLlvm, emitModule, hasFailed, type ConversionOptions } from "./emit.ts";
+import { printModule } from "../ir/print/index.ts";
+import type { ConversionOptions } from "../passes/cir-to-llvm/index.ts";
+import { findGpuModule } from "../passes/lowering/device/module.ts";
+import { loweringPipeline } from "../passes/lowering/index.ts";
+import { targetDevices } from "../passes/lowering/targets.ts";
+import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
+import { hashOf } from "../source/hash.ts";
+import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 import type { Target } from "./target.ts";
 
@@ -14,18 +17,21 @@ export interface LowerSettings extends Target {
   readonly conversion?: ConversionOptions;
 }
 
-/** Undefined if the file has an error. */
-export async function lowerUnit(
-  analysis: Analysis,
-  { device, deviceType, policy, conversion }: LowerSettings,
-): Promise<{ host: Operation; gpu?: Operation } | undefined> {
-  const module = emitModule(analysis, policy);
+/** The host's module, with a GPU's nested in it. Undefined if the file has an error. */
+export function lowerUnit(analysis: Analysis, settings: LowerSettings, manager: ManagerOptions): Operation | undefined {
+  const { stage = unobserved } = manager;
+  const module = stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
-  // Debug information names its unit after this.
-  module.location = { source: new SourceFile(analysis.input.path, ""), start: 0, end: 0 };
-  module.setAttribute("llvm.target_triple", StringAttr.get(hostTriple));
-  await convertForLlvm(module, analysis, conversion);
-  if (analysis.diagnostics.errorCount > 0) return undefined;
-  const gpu = lowerForDevice(module, { device, deviceType }, analysis.diagnostics);
-  return hasFailed(analysis, policy) ? undefined : { host: module, gpu };
+  const device = targetDevices[settings.device];
+  const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
+  const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
+  return hasFailed(analysis, settings.policy) ? undefined : module;
+}
+
+/** LLVM compiles for one target at a time, so a GPU's module is written on its own. This takes it out of the host's. */
+export function printForLlvm(module: Operation, debug: boolean): { host: string; gpu?: string } {
+  const gpu = findGpuModule(module);
+  gpu?.detach();
+  return { host: printModule(module, { locations: debug }), gpu: gpu && printModule(gpu, { locations: true }) };
 }

@@ -3,7 +3,7 @@ import { registry } from "../dialects/index.ts";
 import { parseModule } from "../ir/parse/index.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
 import { verifyModule } from "../ir/verify/index.ts";
-import { runPipeline, type ManagerOptions } from "../passes/manager.ts";
+import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
 import { Diagnostics, InputError } from "../source/diagnostic.ts";
 import { isOverflow } from "../source/failure.ts";
@@ -17,8 +17,6 @@ export interface OptOptions extends PrintOptions, ManagerOptions {
   readonly split?: boolean;
   /** Whether to keep the passes' remarks. */
   readonly remarks?: boolean;
-  /** Wraps the stages that are no pass, to time them. */
-  readonly stage?: <T>(name: string, run: () => T) => T;
 }
 
 export interface OptResult {
@@ -36,7 +34,7 @@ export function optimize(file: SourceFile, options: OptOptions): OptResult {
 }
 
 function optimizePiece(piece: Span, options: OptOptions, diagnostics: Diagnostics): string {
-  const { steps, stage = (_name, run) => run() } = options;
+  const { steps, stage = unobserved } = options;
   try {
     const module = stage("Parser", () => parseModule(piece, registry));
     const valid = stage("Verifier", () => verifyModule(module, diagnostics));

@@ -2,20 +2,22 @@
 import { remarkOnClauses } from "../check/clause-remarks.ts";
 import type { Policy } from "../check/policy.ts";
 import type { Device } from "../openacc/devices.ts";
-import { decideSchedule } from "../passes/lowering/index.ts";
-import { checkAlone, convertForLlvm, emitModule } from "./emit.ts";
+import { decidingPipeline } from "../passes/lowering/index.ts";
+import { standIns, targetDevices } from "../passes/lowering/targets.ts";
+import { runPipeline } from "../passes/manager.ts";
+import { checkAlone, dialectOf, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 import { offloadedTypes } from "./target.ts";
 
-export async function remarksJob(
+export function remarksJob(
   analysis: Analysis,
-  { device, policy }: { readonly device: Device; readonly policy: Policy },
-): Promise<void> {
+  { device: deviceType, policy }: { readonly device: Device; readonly policy: Policy },
+): void {
   const { unit, diagnostics } = analysis;
-  checkAlone(analysis, offloadedTypes({ device, deviceType: device }));
+  const device = targetDevices[standIns[deviceType]];
+  checkAlone(analysis, offloadedTypes({ device: device.name, deviceType }));
   remarkOnClauses(unit.outline(), diagnostics);
   const module = emitModule(analysis, policy);
-  if (!module) return;
-  await convertForLlvm(module, analysis);
-  if (diagnostics.errorCount === 0) decideSchedule(module, device, diagnostics);
+  const steps = decidingPipeline({ dialect: dialectOf(analysis), device, deviceType });
+  if (module) runPipeline(module, steps, diagnostics, { verifyEach: false });
 }

@@ -38,7 +38,14 @@ export function memoryOf({ type }: Value): Memory | undefined {
   return memories.get(hostOf(type));
 }
 
-/** A module's code is in `func.func` ops only if it is Fortran, or a test's. */
+/** Any module may hold symbols of the LLVM dialect, so that host comes last. */
+const kernelHosts = [firKernels, llvmKernels];
+
+/** The first host that declares one of the module's symbols as its own. */
 export function kernelHostOf(module: Operation): KernelHost {
-  return module.body.ops.some(({ name }) => name === "func.func" || name.startsWith("fir.")) ? firKernels : llvmKernels;
+  const owns = ({ symbolOps }: KernelHost): boolean => {
+    for (let op = module.body.first; op; op = op.next) if (symbolOps.includes(op.definition)) return true;
+    return false;
+  };
+  return kernelHosts.find(owns) ?? llvmKernels;
 }

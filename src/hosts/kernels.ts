@@ -12,6 +12,12 @@ export interface Passing {
 }
 
 export interface KernelHost {
+  /** The ops that declare its symbols. */
+  readonly symbolOps: readonly unknown[];
+  /** The attributes of a module that its code depends on, and that a GPU's module needs too. */
+  readonly moduleAttributes: readonly string[];
+  /** Whether it computes every subscript in 64 bits. */
+  readonly hasWideSubscripts: boolean;
   /** `source` is the host's variable, if the value is a device copy of one. */
   passing(value: Value, source: Value): Passing | undefined;
   fromPointer(builder: Builder, pointer: Value, type: Type): Value;

@@ -9,6 +9,13 @@ export function quote(bytes: string): string {
   return `"${bytes.replace(/[^ !#-[\]-~]/g, escape)}"`;
 }
 
+/** Undoes `quote`. */
+export function unquote(literal: string): string {
+  const unescape = (_: string, code: string): string =>
+    code.length === 2 ? String.fromCharCode(parseInt(code, 16)) : code;
+  return literal.slice(1, -1).replace(/\\([\dA-Fa-f]{2}|.)/g, unescape);
+}
+
 /** A name, quoted only if it has to be. */
 export function bareOrQuoted(name: string): string {
   return /^[A-Za-z_][\w$.]*$/.test(name) ? name : quote(name);

@@ -6,7 +6,7 @@ import type { UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
 import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
-import { acrossFiles, checkAmongOthers, convertForLlvm, emitModule, hasFailed } from "../driver/emit.ts";
+import { acrossFiles, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../driver/emit.ts";
 import { applyFlag, neutralFlags, noSourceFlags, sourceFlags } from "../driver/flags.ts";
 import { isSourcePath, optionsFor, type Input } from "../driver/inputs.ts";
 import type { Analysis } from "../driver/job.ts";
@@ -19,6 +19,7 @@ import { diskWorkspace } from "../node/environment.ts";
 import { diskFiles } from "../node/files.ts";
 import { packageRoot } from "../node/package.ts";
 import { devices, type Device } from "../openacc/devices.ts";
+import { runPipeline } from "../passes/manager.ts";
 import { UsageError } from "../source/failure.ts";
 import { keyOf, type ResolvedDiagnostic } from "../source/resolved.ts";
 
@@ -70,7 +71,8 @@ export async function compile(files: Files, options: CompileOptions = {}): Promi
   async function translate(analysis: Analysis): Promise<void> {
     summaries.push(checkAmongOthers(analysis, options));
     const module = emitModule(analysis, options);
-    if (module && options.emit !== "cir") await convertForLlvm(module, analysis);
+    if (module && options.emit !== "cir")
+      runPipeline(module, await conversionSteps(analysis), analysis.diagnostics, { verifyEach: false });
     if (module && !hasFailed(analysis, options)) modules.set(analysis.input.path, module);
   }
 

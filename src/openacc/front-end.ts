@@ -1,5 +1,5 @@
 /** What the driver gives a front end, and what it gets back. */
-import type { Operation } from "../ir/operation.ts";
+import type { Location, Operation } from "../ir/operation.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
 import type { SourceOptions } from "../source/options.ts";
@@ -26,7 +26,7 @@ export interface Unit {
   /** What the OpenACC rules look at. */
   outline(): Outline;
   /** A CIR or HLFIR module. Call it only if there was no error; it reports what cannot be compiled. */
-  emit(): Operation;
+  emit(location?: Location): Operation;
   /** Fortran only. */
   moduleFiles?(): readonly ModuleFile[];
 }
@@ -41,10 +41,12 @@ export function unitViews<Decided>(
   const outline = (): Outline => (kept ??= makeOutline());
   return {
     outline,
-    emit() {
+    emit(location) {
       const decided = decide(outline());
       kept = undefined;
-      return emit(decided);
+      const module = emit(decided);
+      module.location = location;
+      return module;
     },
   };
 }

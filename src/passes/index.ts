@@ -12,18 +12,28 @@ import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
 import { canonicalize } from "./canonicalize/index.ts";
 import { cirToLlvm } from "./cir-to-llvm/index.ts";
+import { cgToCpu } from "./lowering/cpu/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
+import { checkDeviceCalls } from "./lowering/device/calls.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
-import { cgToCpu } from "./lowering/cpu/index.ts";
+import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
-import { routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
+import { printThroughC } from "./lowering/device/printing.ts";
+import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
+import { removeUnwinding } from "./lowering/device/unwinding.ts";
+import { scfToFir } from "./lowering/fir-control-flow.ts";
+import { finishGpuModule } from "./lowering/gpu/extract.ts";
 import { cgToGpu } from "./lowering/gpu/index.ts";
+import { deviceDirectivesToLlvm } from "./lowering/host/device-directives.ts";
 import { ifClauseLowering } from "./lowering/host/if-clause.ts";
+import { removeNohostRoutines } from "./lowering/host/nohost.ts";
 import { specializeForHost } from "./lowering/host/specialize.ts";
+import { removeLeftovers } from "./lowering/leftovers.ts";
 import { recipeMaterialization } from "./lowering/recipes.ts";
 import { loopSchedule } from "./lowering/schedule/index.ts";
+import { hoistAllocations } from "./lowering/stack.ts";
 import type { Pass } from "./pass.ts";
 
 export const passes: readonly Pass[] = [
@@ -45,6 +55,19 @@ export const passes: readonly Pass[] = [
   computeLowering,
   cgToCpu,
   cgToGpu,
+  bindTargets,
+  checkDeviceCalls,
+  mergeDeviceModule,
+  registerGlobals,
+  registerModule,
+  printThroughC,
+  removeUnwinding,
+  scfToFir,
+  finishGpuModule,
+  deviceDirectivesToLlvm,
+  removeNohostRoutines,
+  removeLeftovers,
+  hoistAllocations,
   declareGpuModuleInsertion,
   outlineKernels,
   routineLowering,

@@ -1,15 +1,26 @@
 /** Runs a pipeline's passes in order, and verifies what each leaves. */
 import type { Operation } from "../ir/operation.ts";
 import { verifyModule } from "../ir/verify/index.ts";
-import type { Diagnostics } from "../source/diagnostic.ts";
-import { runPass, type Pass } from "./pass.ts";
+import { Diagnostics } from "../source/diagnostic.ts";
+import { internalError } from "../source/resolved.ts";
+import { optionsOf, type Pass } from "./pass.ts";
 import type { Step } from "./pipeline.ts";
 
 export interface ManagerOptions {
   /** On unless false. */
   readonly verifyEach?: boolean;
+  /** Whether we made both the module and the pipeline. The module is then verified too, and any fault is our bug. */
+  readonly isOwnInput?: boolean;
+  /** Is given the pipeline before it runs. */
+  readonly announce?: (steps: readonly Step[]) => void;
   /** Wraps each run of a pass, to time it or to print the IR around it. */
   readonly around?: (pass: Pass, target: Operation, run: () => void) => void;
+  /** Wraps the stages that are no pass, to time them. */
+  readonly stage?: <T>(name: string, run: () => T) => T;
+}
+
+export function unobserved<T>(_name: string, run: () => T): T {
+  return run();
 }
 
 /** Stops at the first pass that reports an error, and gives whether none did. */
@@ -17,19 +28,34 @@ export function runPipeline(
   module: Operation,
   steps: readonly Step[],
   diagnostics: Diagnostics,
-  { verifyEach = true, around = (_pass, _target, run) => run() }: ManagerOptions = {},
+  options: ManagerOptions = {},
 ): boolean {
+  const { verifyEach = true, isOwnInput, around = (_pass, _target, run) => run(), stage = unobserved } = options;
   const errorsBefore = diagnostics.errorCount;
   const succeeded = (): boolean => diagnostics.errorCount === errorsBefore;
+
+  function verify(author: string): void {
+    if (!verifyEach || !succeeded()) return;
+    const faults = isOwnInput ? new Diagnostics() : diagnostics;
+    stage("Verifier", () => verifyModule(module, faults));
+    if (!isOwnInput) return;
+    for (const { span, message, notes } of faults.all)
+      diagnostics.error(
+        internalError,
+        span,
+        `${author} made invalid IR, which is a bug in acclower: ${message}`,
+        notes,
+      );
+  }
 
   function runSteps(targets: readonly Operation[], nested: readonly Step[]): void {
     for (const step of nested) {
       if (!succeeded()) return;
       if ("pass" in step) {
         for (const target of targets) {
-          around(step.pass, target, () => runPass(step.pass, target, diagnostics, step.options));
+          around(step.pass, target, () => step.pass.run(target, { options: optionsOf(step), diagnostics }));
         }
-        if (verifyEach && succeeded()) verifyModule(module, diagnostics);
+        verify(`the pass '${step.pass.name}'`);
       } else {
         const inner = targets.flatMap(({ regions }) =>
           regions.flatMap(({ blocks }) => blocks.flatMap(({ ops }) => ops)),
@@ -40,6 +66,8 @@ export function runPipeline(
     }
   }
 
+  options.announce?.(steps);
+  if (isOwnInput) verify("the front end");
   runSteps([module], steps);
   return succeeded();
 }

@@ -26,7 +26,10 @@ export interface Pass<S extends OptionSpecs = OptionSpecs> {
   readonly summary: string;
   /** More about it, as Markdown, for its reference page. */
   readonly description?: string;
-  /** Whether it can be given a function in place of a module, so that a pipeline may nest it. */
+  /**
+   * Whether it can be given a function in place of a module, so that a pipeline may nest it. It then changes no other
+   * function, though it may read the module's symbols and add declarations.
+   */
   readonly local?: boolean;
   /** By the name used on the command line. */
   readonly options?: S;
@@ -40,13 +43,18 @@ export function definePass<S extends OptionSpecs = Record<never, never>>(
   return { name, ...spec };
 }
 
-/** Runs a pass, with its default for each option not given. */
-export function runPass<S extends OptionSpecs>(
-  pass: Pass<S>,
-  module: Operation,
-  diagnostics: Diagnostics,
-  given: Partial<OptionsOf<S>> = {},
-): void {
-  const defaults = Object.entries(pass.options ?? {}).map(([name, { initial }]) => [name, initial]);
-  pass.run(module, { options: { ...Object.fromEntries(defaults), ...given }, diagnostics });
+/** A pass with the options that it is to run with. */
+export interface PassStep {
+  readonly pass: Pass;
+  readonly options?: Readonly<Partial<Record<string, OptionValue>>>;
+}
+
+export function step<S extends OptionSpecs>(pass: Pass<S>, options?: Partial<OptionsOf<S>>): PassStep {
+  return { pass, options };
+}
+
+/** Every option's value: the step's, or else the default. */
+export function optionsOf({ pass, options = {} }: PassStep): Record<string, OptionValue> {
+  const declared = Object.entries(pass.options ?? {});
+  return Object.fromEntries(declared.map(([name, { initial }]) => [name, options[name] ?? initial]));
 }

@@ -1,13 +1,11 @@
-/** Reads which passes to run, from pass flags or from the text of `--pass-pipeline`. */
+/** Reads which passes to run, from pass flags or from the text of `--pass-pipeline`, and writes that text. */
 import { ModuleOp } from "../ir/module.ts";
 import { UsageError } from "../source/failure.ts";
 import { suggestion } from "../source/spelling.ts";
-import type { OptionValue, Pass, PassOption } from "./pass.ts";
+import { optionsOf, type OptionValue, type Pass, type PassOption, type PassStep } from "./pass.ts";
 
 /** A pass with its options, or steps for each op of one name that lies directly within the current op. */
-export type Step =
-  | { readonly pass: Pass; readonly options?: Readonly<Record<string, OptionValue>> }
-  | { readonly anchor: string; readonly steps: readonly Step[] };
+export type Step = PassStep | { readonly anchor: string; readonly steps: readonly Step[] };
 
 /** `--name` or `--name=option=value option=value`, with one dash or two. */
 export function parsePassFlag(flag: string, passes: readonly Pass[]): Step {
@@ -46,7 +44,19 @@ export function parsePipeline(text: string, passes: readonly Pass[]): readonly S
   throw new UsageError(`a pass pipeline must be wrapped in '${ModuleOp.name}(...)'`);
 }
 
-function passStep(name: string, text: string, passes: readonly Pass[], noun: string): Step & { pass: Pass } {
+/** With a line for each pass, and every option's value, as `mlir-opt --dump-pass-pipeline` has it. */
+export function printPipeline(steps: readonly Step[], anchor: string = ModuleOp.name): string {
+  const lines = steps.map((step) => ("pass" in step ? printStep(step) : printPipeline(step.steps, step.anchor)));
+  return `${anchor}(\n${lines.join(",\n").replace(/^/gm, "  ")}\n)`;
+}
+
+function printStep(step: PassStep): string {
+  const quoted = (value: OptionValue): string => (/^[\w.-]+$/.test(String(value)) ? String(value) : `"${value}"`);
+  const options = Object.entries(optionsOf(step)).map(([name, value]) => `${name}=${quoted(value)}`);
+  return step.pass.name + (options.length > 0 ? `{${options.join(" ")}}` : "");
+}
+
+function passStep(name: string, text: string, passes: readonly Pass[], noun: string): PassStep {
   const pass = passes.find((each) => each.name === name);
   const names = passes.map((each) => each.name);
   if (!pass) throw new UsageError(`unknown ${noun} '${name}'${suggestion(name, names)}`);

@@ -54,3 +54,14 @@ export function setReferencedSymbol(op: Operation, name: string): void {
   const field = (op.definition.roles.callee ?? op.definition.roles.addressOf)!;
   op.set({ [field]: typeof op.fields[field] === "string" ? name : [name] });
 }
+
+/** Removes the attributes that a dialect has put on an op. */
+export function dropAttributes({ attributes }: Operation, dialect: string): void {
+  for (const key of attributes?.keys() ?? []) if (key.startsWith(`${dialect}.`)) attributes?.delete(key);
+}
+
+/** The op itself if it is a function, or else the functions within it. */
+export function functionsIn(root: Operation): Operation[] {
+  if (root.has("function")) return [root];
+  return root.has("symbolTable") ? root.body.ops.flatMap(functionsIn) : [];
+}

@@ -11,6 +11,8 @@ import { requireTool } from "./find.ts";
 /** Runs the tools of one build, in a temporary folder that goes when the build does. */
 export class Tools {
   readonly folder: string;
+  /** Each tool that has run, with the milliseconds that it took. */
+  readonly times: [string, number][] = [];
   private readonly stop = new AbortController();
 
   /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
@@ -70,7 +72,9 @@ export class Tools {
   /** What the tool printed. Throws a `Failure` that quotes it if the tool fails. */
   async output(name: string, args: readonly string[], input?: string): Promise<string> {
     let output = "";
+    const start = Date.now();
     const status = await this.start(requireTool(name), args, (text) => (output += text), input);
+    this.times.push([name, Date.now() - start]);
     if (status === 0) return output;
     throw new Failure("toolchain", `${name} failed with status ${status}:\n${output.trimEnd()}\n`);
   }

@@ -4,6 +4,7 @@ import { dirname, extname, join } from "node:path";
 import { checkProgram } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Input } from "../../driver/inputs.ts";
+import type { Report } from "../../driver/schedule.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { copyFile, diskFiles, writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
@@ -17,6 +18,8 @@ import { refuseOverwrite, writeModuleFiles, type ModuleWriting } from "../destin
 import type { Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
+import { printsWhileRunning, type WatchFlags } from "../pass-flags.ts";
+import { Times } from "../pass-watch.ts";
 import { policyOf } from "../policy-options.ts";
 import { Progress } from "../progress.ts";
 import type { SourceCommand } from "../source-command.ts";
@@ -34,6 +37,7 @@ export interface Made {
 export class Build {
   readonly tools: Tools;
   private failed = false;
+  private readonly times = new Times();
 
   constructor(
     private readonly command: SourceCommand,
@@ -41,6 +45,14 @@ export class Build {
   ) {
     this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
     for (const [flag, advice] of flags.ineffective) printError(`acclower: warning: '${flag}' has no effect${advice}\n`);
+  }
+
+  /** Has `work` use the build's tools. */
+  async during(work: () => Promise<void>): Promise<void> {
+    await this.tools.during(work);
+    if (!this.command.opts<WatchFlags>().mlirTiming) return;
+    this.times.add(this.tools.times);
+    this.times.report();
   }
 
   /** The files on the command line. */
@@ -68,6 +80,7 @@ export class Build {
       conversion: flags.conversion,
       debug: flags.debug,
       folder: tools.folder,
+      watch: command.opts<WatchFlags>(),
     };
     const check = (units: readonly Lowered[]): ResolvedDiagnostic[] =>
       checkProgram(
@@ -75,12 +88,14 @@ export class Build {
         { complete: false, devices: offloadedTypes(target) },
       );
     const lowered: [Input, Lowered][] = [];
-    await runJobs(inputs, "lower", settings, ({ diagnostics, value, moduleFiles }, input) => {
+    const take: Report<Lowered> = ({ diagnostics, value, moduleFiles }, input) => {
+      this.times.add(value?.times ?? []);
       const failed = this.report(value && !linked ? [...diagnostics, ...check([value])] : diagnostics);
       if (value && (linked || !failed)) lowered.push([input, value]);
       const writing = input.options.moduleFolder === undefined ? modules : "all";
       if (!failed && writing) writeModuleFiles(moduleFiles, input, writing);
-    });
+    };
+    await runJobs(inputs, "lower", settings, take, printsWhileRunning(settings.watch));
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
   }

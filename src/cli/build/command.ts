@@ -2,6 +2,7 @@
 import { extname } from "node:path";
 import type { ParseOptionsResult } from "commander";
 import { applyFlag } from "../../driver/flags.ts";
+import { withWatchFlags } from "../pass-flags.ts";
 import { withPolicy } from "../policy-options.ts";
 import { flagHelp, SourceCommand } from "../source-command.ts";
 import { withTarget } from "../target-options.ts";
@@ -23,6 +24,7 @@ export class BuildCommand extends SourceCommand {
       .option("--save-temps", "keep each stage's file in the current folder")
       .option("-v, --verbose", "show each command that is run")
       .addHelpText("after", () => flagHelp("Build options", buildFlags, this.createHelp()));
+    withWatchFlags(this, "false");
   }
 
   protected override takeFlag(args: readonly string[], index: number): number {

@@ -11,7 +11,7 @@ import { defaultBuildFlags } from "./flags.ts";
 export function emitLlvm(command: SourceCommand, inputs: readonly Input[], destination: Destination): Promise<void> {
   const debug = command.getOptionValue("mlirPrintDebuginfo") === true;
   const build = new Build(command, { ...defaultBuildFlags(), optimization: "0", debug });
-  return build.tools.during(async () => {
+  return build.during(async () => {
     for (const made of await build.compile(inputs, "llvm", (destination.file ?? destination.folder) !== undefined)) {
       const path = outputPath(made.input.path, destination, made.dependencies);
       // The first line names our temporary file.

@@ -1,5 +1,5 @@
 /** The flags with which Make and CMake drive a compiler. */
-import type { ConversionOptions } from "../../driver/emit.ts";
+import type { ConversionOptions } from "../../passes/cir-to-llvm/index.ts";
 import type { Flag } from "../../driver/flags.ts";
 import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";

@@ -38,7 +38,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
     const program = output ?? "a.out";
     refuseOverwrite(program, files);
     const build = new Build(command, buildFlags);
-    return build.tools.during(async () => {
+    return build.during(async () => {
       const made = await build.program("existing");
       if (made) build.install(made, program);
     });
@@ -56,7 +56,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
     extension,
   });
   const build = new Build(command, buildFlags);
-  await build.tools.during(async () => {
+  await build.during(async () => {
     for (const made of await build.compile(inputs, product, true)) {
       build.install(made, outputPath(made.input.path, destination) ?? "/dev/stdout");
     }

@@ -8,7 +8,8 @@ import { hasErrors, keyOf } from "../../source/resolved.ts";
 import { destinationFor, refuseOverwrite, writeModuleFiles } from "../destination.ts";
 import { runJobs } from "../jobs/run.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
-import { wantsPasses, withPassFlags, type PassFlags } from "../pass-flags.ts";
+import { printsWhileRunning, wantsPasses, withPassFlags, type PassFlags } from "../pass-flags.ts";
+import { Times } from "../pass-watch.ts";
 import { policyOf, withPolicy } from "../policy-options.ts";
 import { SourceCommand } from "../source-command.ts";
 import { withTarget } from "../target-options.ts";
@@ -29,17 +30,17 @@ export function command(): Command {
     .option("--out-dir <dir>", "write one file for each input")
     .option("-E", "only preprocess")
     .addHelpText("after", "\nExample:\n  acclower saxpy.c -Iinclude -o saxpy.mlir");
-  return withPassFlags(withPolicy(withTarget(compile))).action((paths: string[], options: Options) =>
+  return withPassFlags(withPolicy(withTarget(compile)), "with pass flags").action((paths: string[], options: Options) =>
     run(compile, paths, options),
   );
 }
 
 async function run(compile: SourceCommand, paths: string[], options: Options): Promise<void> {
   if (wantsPasses(options)) {
-    const { PassRun, passListing } = await import("../pass-run.ts");
+    const { chosenSteps, passListing } = await import("../pass-choice.ts");
     if (options.listPasses) return print(passListing());
     // Finds a wrong flag before any work is done.
-    new PassRun(options);
+    chosenSteps(options);
   }
   if (paths.length === 0) throw new UsageError("no input files");
   const inputs = await compile.inputsBelow(paths);
@@ -62,6 +63,7 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
   const policy = policyOf(compile);
   const summaries: UnitSummary[] = [];
   const reported = new Set<string>();
+  const times = new Times();
   await runJobs(
     inputs,
     "compile",
@@ -71,10 +73,13 @@ async function run(compile: SourceCommand, paths: string[], options: Options): P
       printDiagnostics(shown);
       for (const diagnostic of shown) reported.add(keyOf(diagnostic));
       if (value?.summary) summaries.push(value.summary);
+      times.add(value?.times ?? []);
       if (value?.bytes) printBytes(value.bytes);
       const writesFiles = (input.options.moduleFolder ?? destination.file ?? destination.folder) !== undefined;
       if (writesFiles && !hasErrors(shown)) writeModuleFiles(moduleFiles, input);
     },
+    printsWhileRunning(options),
   );
   printDiagnostics(acrossFiles(summaries, reported, policy));
+  if (options.mlirTiming) times.report();
 }

@@ -10,8 +10,9 @@ import { hasErrors } from "../../source/resolved.ts";
 import { SourceFile } from "../../source/text.ts";
 import { refuseOverwrite } from "../destination.ts";
 import { print, printBytes, printDiagnostics } from "../output.ts";
+import { chosenSteps, passListing } from "../pass-choice.ts";
 import { withPassFlags, type PassFlags } from "../pass-flags.ts";
-import { passListing, PassRun } from "../pass-run.ts";
+import { PassWatch } from "../pass-watch.ts";
 
 interface Flags extends PassFlags {
   readonly output: string;
@@ -35,14 +36,15 @@ export function command(): Command {
 
 function run(path: string, flags: Flags): void {
   if (flags.listPasses) return print(passListing());
-  const passRun = new PassRun(flags);
+  const steps = chosenSteps(flags);
+  const watch = new PassWatch(flags, true);
   refuseOverwrite(flags.output, [path]);
   const file = new SourceFile(path === "-" ? "<stdin>" : path, readFile(path === "-" ? 0 : path, limits.moduleBytes));
   requireText(file);
-  const result = optimize(file, { ...passRun, split: flags.splitInputFile });
+  const result = optimize(file, { ...watch, steps, remarks: flags.remarks, split: flags.splitInputFile });
   const diagnostics = flags.verifyDiagnostics ? unmetExpectations([file], result.diagnostics) : result.diagnostics;
   printDiagnostics(diagnostics);
   if (flags.output === "-") printBytes(result.output);
   else if (!hasErrors(diagnostics)) writeFile(flags.output, result.output);
-  passRun.reportTimes();
+  if (flags.mlirTiming) watch.times.report();
 }

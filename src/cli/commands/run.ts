@@ -14,7 +14,7 @@ export function command(): Command {
       if (run.files.length === 0) throw new UsageError("no input files");
       if (run.buildFlags.product) throw new UsageError("'run' needs a whole program; use 'build' with -c or -S");
       const build = new Build(run, run.buildFlags);
-      await build.tools.during(async () => {
+      await build.during(async () => {
         const made = await build.program();
         if (made) process.exitCode = await build.tools.runProgram(made.path, run.trailing);
       });

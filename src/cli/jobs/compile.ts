@@ -1,13 +1,14 @@
 /** Compiles one file to MLIR. */
 import type { UnitSummary } from "../../check/index.ts";
 import type { Policy } from "../../check/policy.ts";
-import { checkAlone, checkAmongOthers, convertForLlvm, emitModule, hasFailed } from "../../driver/emit.ts";
+import { checkAlone, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
-import type { Operation } from "../../ir/operation.ts";
 import { moduleBytes } from "../../ir/print/index.ts";
 import { writeFile } from "../../node/files.ts";
+import { runPipeline } from "../../passes/manager.ts";
 import { wantsPasses, type PassFlags } from "../pass-flags.ts";
 import { outputPath, type Destination } from "../destination.ts";
+import { PassWatch } from "../pass-watch.ts";
 
 export interface CompileSettings extends PassFlags {
   readonly emit: "mlir" | "cir" | "fir";
@@ -17,38 +18,35 @@ export interface CompileSettings extends PassFlags {
   readonly several: boolean;
 }
 
-async function runPasses(module: Operation, { diagnostics }: Analysis, flags: PassFlags): Promise<void> {
-  const [{ PassRun }, { runPipeline }] = await Promise.all([
-    import("../pass-run.ts"),
-    import("../../passes/manager.ts"),
-  ]);
-  const run = new PassRun(flags);
-  runPipeline(module, run.steps, diagnostics, run);
-  run.reportTimes();
-}
-
 export interface Compiled {
   /** If it is bound for standard output. */
   readonly bytes?: Uint8Array;
   /** If there are other files. */
   readonly summary?: UnitSummary;
+  readonly times: ReadonlyMap<string, number>;
 }
 
 export async function compileJob(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
   const summary = settings.several ? checkAmongOthers(analysis, settings.policy) : void checkAlone(analysis);
-  return { ...(await translate(analysis, settings)), summary };
+  const watch = new PassWatch(settings, wantsPasses(settings), analysis.input.path);
+  return { bytes: await translate(analysis, settings, watch), summary, times: watch.times };
 }
 
-async function translate(analysis: Analysis, settings: CompileSettings): Promise<Compiled> {
-  const module = emitModule(analysis, settings.policy);
-  if (!module) return {};
-  if (settings.emit !== "cir") await convertForLlvm(module, analysis);
-  if (wantsPasses(settings) && analysis.diagnostics.errorCount === 0) await runPasses(module, analysis, settings);
-  if (hasFailed(analysis, settings.policy)) return {};
+async function translate(
+  analysis: Analysis,
+  settings: CompileSettings,
+  watch: PassWatch,
+): Promise<Uint8Array | undefined> {
+  const module = watch.stage("Emit", () => emitModule(analysis, settings.policy));
+  if (!module) return undefined;
+  const conversion = settings.emit === "cir" ? [] : await conversionSteps(analysis);
+  const chosen = wantsPasses(settings) ? (await import("../pass-choice.ts")).chosenSteps(settings) : [];
+  runPipeline(module, [...conversion, ...chosen], analysis.diagnostics, { ...watch, isOwnInput: chosen.length === 0 });
+  if (hasFailed(analysis, settings.policy)) return undefined;
 
-  const bytes = moduleBytes(module, { generic: settings.mlirPrintOpGeneric, locations: settings.mlirPrintDebuginfo });
+  const bytes = watch.stage("Output", () => moduleBytes(module, watch));
   const path = outputPath(analysis.input.path, settings.destination, analysis.dependencies);
-  if (path === undefined) return { bytes };
+  if (path === undefined) return bytes;
   writeFile(path, bytes);
-  return {};
+  return undefined;
 }

@@ -4,17 +4,19 @@ import { join } from "node:path";
 import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { summarizeUnit } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
-import { lowerUnit, type LowerSettings } from "../../driver/lower.ts";
+import { lowerUnit, printForLlvm, type LowerSettings } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
-import { printModule } from "../../ir/print/index.ts";
 import { writeFile } from "../../node/files.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";
+import type { WatchFlags } from "../pass-flags.ts";
+import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings {
   /** For temporary files. */
   readonly folder: string;
   readonly debug: boolean;
+  readonly watch: WatchFlags;
 }
 
 export interface Lowered {
@@ -22,16 +24,19 @@ export interface Lowered {
   /** The module is in `STEM.mlir`, and any GPU code in `STEM.gpu.mlir`, in a folder of their own. Absent if the file has an error, even one in its summary. */
   readonly stem?: string;
   readonly dependencies: readonly string[];
+  readonly times: ReadonlyMap<string, number>;
 }
 
-export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
+export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowered {
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
-  const modules = breaksRules ? undefined : await lowerUnit(analysis, settings);
-  const dependencies = [...analysis.dependencies];
-  if (!modules) return { summary, dependencies };
+  const watch = new PassWatch(settings.watch, false, analysis.input.path);
+  const module = breaksRules ? undefined : lowerUnit(analysis, settings, watch);
+  const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
+  if (!module) return lowered;
   const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
-  writeFile(`${path}.mlir`, printModule(modules.host, { locations: settings.debug }));
-  if (modules.gpu) writeFile(`${path}.gpu.mlir`, printModule(modules.gpu, { locations: true }));
-  return { summary, stem: path, dependencies };
+  const { host, gpu } = watch.stage("Output", () => printForLlvm(module, settings.debug));
+  writeFile(`${path}.mlir`, host);
+  if (gpu !== undefined) writeFile(`${path}.gpu.mlir`, gpu);
+  return { ...lowered, stem: path };
 }

@@ -94,12 +94,13 @@ class Run<N extends JobName> {
   }
 }
 
-/** `report` gets the outcomes in the order of the inputs, however many threads there are. */
+/** `report` gets the outcomes in the order of the inputs, however many threads there are. With `inTurn`, one job runs at a time. */
 export async function runJobs<N extends JobName>(
   inputs: readonly Input[],
   name: N,
   settings: SettingsOf<N>,
   report: Report<ValueOf<N>>,
+  inTurn = false,
 ): Promise<void> {
   const workspace = diskWorkspace();
   const progress = new Progress(inputs.length);
@@ -114,7 +115,6 @@ export async function runJobs<N extends JobName>(
   );
   const runner = new JobRunner(workspace, await loadJob(name), settings);
   const given = process.env.ACCLOWER_JOBS ?? "";
-  await new Run(name, settings, schedule, runner, /^[1-9]\d*$/.test(given) ? Number(given) : undefined).complete(
-    progress,
-  );
+  const threads = /^[1-9]\d*$/.test(given) ? Number(given) : undefined;
+  await new Run(name, settings, schedule, runner, inTurn ? 1 : threads).complete(progress);
 }

@@ -1,5 +1,6 @@
 /** Recipes: how to make, fill, combine and drop the copies that private, firstprivate and reduction need. */
 import { defineOp } from "../../ir/definition.ts";
+import type { Operation } from "../../ir/operation.ts";
 import { attributeOf, symbolDefinition, type } from "../../ir/properties.ts";
 import { ReductionOperatorAttr } from "./attributes.ts";
 import * as rules from "./rules/symbols.ts";
@@ -37,3 +38,7 @@ export const ReductionRecipeOp = defineOp("acc.reduction.recipe", {
   traits,
   format: format("reduction_operator $reductionOperator init $initRegion combiner $combinerRegion"),
 });
+
+export function isRecipeOp(op: Operation): boolean {
+  return op.is(PrivateRecipeOp) || op.is(FirstprivateRecipeOp) || op.is(ReductionRecipeOp);
+}

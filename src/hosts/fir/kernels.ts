@@ -44,6 +44,9 @@ function descriptorPassing(value: Value, source: Value): Passing {
 }
 
 export const firKernels: KernelHost = {
+  symbolOps: [func.FuncOp, fir.GlobalOp, fir.TypeInfoOp],
+  moduleAttributes: ["fir.defaultkind", "fir.kindmap"],
+  hasWideSubscripts: true,
   passing(value, source) {
     const { type } = value;
     if (isDescribed(value)) return descriptorPassing(value, source);

@@ -211,7 +211,7 @@ class OpReader extends NameReader implements Parser {
     state.regions.forEach((region) => {
       const block = region.blocks.at(-1) ?? region.append();
       if (!terminator || block.terminator) return;
-      block.insert(new Operation(terminator, {}, [], this.span(state.start, state.end)));
+      block.insert(new Operation(terminator, {}, [], undefined));
     });
   }
 
@@ -278,6 +278,11 @@ class OpReader extends NameReader implements Parser {
     const regions =
       count === 0 ? undefined : Array.from({ length: count }, (_, at) => state.regions[at] ?? new Region());
     const op = new Operation(definition, fields, state.resultTypes!, location, regions);
+    // A terminator that was left out has the location of the op that implies it.
+    for (const { blocks } of op.regions) {
+      const end = blocks.at(-1)?.last;
+      if (end) end.location ??= location;
+    }
     if (attributes.size > 0) op.attributes = attributes;
     return op;
   }

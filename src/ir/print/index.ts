@@ -1,10 +1,10 @@
 /** Prints IR as MLIR text. The output is ASCII. */
 import type { Buffer } from "node:buffer";
-import { encode, locate } from "../../source/text.ts";
 import type { NamedAttribute } from "../attributes.ts";
 import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "../definition.ts";
 import { formatOf, type Format } from "../format.ts";
 import { quote } from "../literals.ts";
+import { placeOfSpan } from "../location.ts";
 import { assignNames } from "./names.ts";
 import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "../operation.ts";
 import { blockNames, FormatWriter } from "./format.ts";
@@ -229,7 +229,6 @@ function genericProperties(op: Operation, discardable: NamedAttribute[]): NamedA
 function locationText(location: Location | undefined): string {
   if (!location) return "unknown";
   if (location.spelling !== undefined) return location.spelling;
-  const { file, start } = locate(location);
-  const { line, column } = file.position(start);
-  return `${quote(encode(file.path))}:${line}:${column}`;
+  const { path, line, column } = placeOfSpan(location);
+  return `${quote(path)}:${line}:${column}`;
 }

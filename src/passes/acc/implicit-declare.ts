@@ -3,8 +3,8 @@ import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { decode } from "../../source/text.ts";
 import { isRoutine, offloadRegions } from "../analysis/device-code.ts";
+import { sourceName } from "../analysis/source-names.ts";
 import { addressedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
@@ -36,7 +36,7 @@ the globals that routines, recipes in use and the initializers of declared globa
         global.setAttribute(acc.DECLARE, copyin);
         pending.add(global);
         if (global.fields.constant) return;
-        const message = `implicit declare copyin(${decode(addressedSymbol(op)!)})`;
+        const message = `implicit declare copyin(${sourceName(addressedSymbol(op)!)})`;
         diagnostics.report({ rule: "implicit-declare", severity: "remark", span: spanOf(op), message });
       });
     }

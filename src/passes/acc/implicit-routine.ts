@@ -3,8 +3,8 @@ import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
-import { decode } from "../../source/text.ts";
 import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
+import { sourceName } from "../analysis/source-names.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 
@@ -44,7 +44,7 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
         makeRoutine(target, name);
         if (!target.body) return;
         pending.add(target);
-        const message = `implicit routine(${decode(name)}) seq`;
+        const message = `implicit routine(${sourceName(name)}) seq`;
         diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(op), message });
       });
     }

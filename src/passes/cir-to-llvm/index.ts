@@ -2,6 +2,7 @@
 import { StringAttr } from "../../ir/attributes.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { definePass } from "../pass.ts";
+import { dropAttributes } from "../rewrite.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { builtinRules } from "./builtins.ts";
 import { complexRules } from "./complex.ts";
@@ -11,6 +12,8 @@ import { functionRules, listStructors } from "./functions.ts";
 import { globalRules } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
+
+export type ConversionOptions = Partial<Record<"strict-aliasing" | "fp-contract" | "wrapv", boolean>>;
 
 let rules: Rules | undefined;
 
@@ -40,7 +43,7 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     });
     lowering.lowerModule();
     listStructors(lowering);
-    for (const name of module.attributes?.keys() ?? []) if (name.startsWith("cir.")) module.attributes!.delete(name);
+    dropAttributes(module, "cir");
     module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
     module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));
   },

@@ -42,9 +42,6 @@ export const deviceTypeCodes: Readonly<Record<DeviceType, number>> = {
   multicore: 6,
 };
 
-export const targetCodes = { host: 0, multicore: 1, emulator: 2, nvidia: 3 };
-export type TargetDevice = keyof typeof targetCodes;
-
 export const GPU_TRIPLE = "nvptx64-nvidia-cuda";
 /** The string in a host module that the toolchain replaces with its PTX. */
 export const PTX_PLACEHOLDER = "\x01PTX\x01";

@@ -8,6 +8,7 @@ import * as scf from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
+import { definePass } from "../pass.ts";
 
 function replacementOf(op: Operation): Operation {
   const builder = Builder.before(op);
@@ -26,8 +27,14 @@ function replacementOf(op: Operation): Operation {
   return builder.create(fir.DoLoopOp, { ...range, initArgs }, types).untyped;
 }
 
-export function useFirControlFlow(module: Operation): void {
-  for (const op of [...module.collect(scf.ForOp), ...module.collect(scf.IfOp)] as Operation[]) {
+export const scfToFir = definePass("convert-scf-to-fir", {
+  summary: "Turns `scf.for` and `scf.if` into `fir.do_loop` and `fir.if`, as Flang's back end needs.",
+  local: true,
+  run: useFirControlFlow,
+});
+
+function useFirControlFlow(root: Operation): void {
+  for (const op of [...root.collect(scf.ForOp), ...root.collect(scf.IfOp)] as Operation[]) {
     const replacement = replacementOf(op);
     op.regions.forEach((region, at) => {
       const end = region.blocks[0]?.last;

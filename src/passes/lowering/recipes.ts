@@ -6,7 +6,7 @@ import * as scf from "../../dialects/scf.ts";
 import { memoryOf } from "../../hosts/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
-import { spanOf, symbolsOf } from "../../ir/module.ts";
+import { nameOf, spanOf, symbolsOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Region, type Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
@@ -106,7 +106,7 @@ function mapReductionVariables(construct: acc.ComputeOp): void {
 export function eraseUnusedRecipes(module: Operation): void {
   const used = new Set<unknown>();
   module.walk((op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
-  for (const op of module.body.ops) if (op.name.endsWith(".recipe") && !used.has(op.fields.sym_name)) op.erase();
+  for (const op of module.body.ops) if (acc.isRecipeOp(op) && !used.has(nameOf(op))) op.erase();
 }
 
 /** Where a copy's code goes: builders for its start, and for each of its ends. */
@@ -153,6 +153,7 @@ function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
   const mapped = Builder.before(construct).value(acc.entryOps.firstprivate_map, {
     ...fields,
     bounds,
+    dataClause: "acc_firstprivate",
     recipe: undefined,
   });
   appendOperands(construct, "dataClauseOperands", [mapped]);

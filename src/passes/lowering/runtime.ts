@@ -5,10 +5,10 @@ import { ArrayAttr, DenseElementsAttr, StringAttr } from "../../ir/attributes.ts
 import { Builder } from "../../ir/builder.ts";
 import type { InitialOf } from "../../ir/definition.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
+import { placeOf } from "../../ir/location.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Location, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, i8, TensorType } from "../../ir/types.ts";
-import { encode, locate } from "../../source/text.ts";
 import { pureFunctions, signatures, type RuntimeFunction } from "./abi.ts";
 
 const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
@@ -22,10 +22,8 @@ function withoutEffects(): Attribute {
 }
 
 function positionOf(location: Location | undefined): { file: string; lineAndColumn: string } {
-  if (!location) return { file: "unknown", lineAndColumn: "0;0" };
-  const { file, start } = locate(location);
-  const { line, column } = file.position(start);
-  return { file: encode(file.path), lineAndColumn: `${line};${column}` };
+  const { path, line, column } = placeOf(location) ?? { path: "unknown", line: 0, column: 0 };
+  return { file: path, lineAndColumn: `${line};${column}` };
 }
 
 export class Runtime {

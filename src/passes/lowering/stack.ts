@@ -2,27 +2,32 @@
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { definePass } from "../pass.ts";
+import { functionsIn } from "../rewrite.ts";
 
-/** Each of a fixed size goes to the start of its function, where LLVM can keep it in a register. */
-export function hoistAllocations(module: Operation): void {
-  module.walk((procedure) => {
-    if (!procedure.has("function")) return;
-    if (!procedure.body) return "skip";
-    const start = Builder.atStart(procedure.body);
-    // The entry block ends, for LLVM, at the first loop or conditional in it.
-    let isAtStart = true;
-    procedure.walk((op) => {
-      isAtStart &&= op.block === procedure.body && op.regions.length === 0;
-      if (!op.has("alloca") || isAtStart) return;
-      if (op.operands.some(({ constant }) => constant === undefined)) return;
-      for (const use of op.uses) {
-        const size = new Cloner().op(use.value.definingOp!);
-        start.insert(size);
-        use.set(size.result);
-      }
-      start.insert(op);
-    });
-    return "skip";
+export const hoistAllocations = definePass("acc-hoist-allocations", {
+  summary:
+    "Moves each stack allocation of a fixed size to the start of its function, where LLVM can keep it in a register.",
+  local: true,
+  run(root) {
+    for (const procedure of functionsIn(root)) if (procedure.body) hoistIn(procedure);
+  },
+});
+
+function hoistIn(procedure: Operation): void {
+  const start = Builder.atStart(procedure.body);
+  // The entry block ends, for LLVM, at the first loop or conditional in it.
+  let isAtStart = true;
+  procedure.walk((op) => {
+    isAtStart &&= op.block === procedure.body && op.regions.length === 0;
+    if (!op.has("alloca") || isAtStart) return;
+    if (op.operands.some(({ constant }) => constant === undefined)) return;
+    for (const use of op.uses) {
+      const size = new Cloner().op(use.value.definingOp!);
+      start.insert(size);
+      use.set(size.result);
+    }
+    start.insert(op);
   });
 }
 

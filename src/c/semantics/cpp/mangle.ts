@@ -1,5 +1,6 @@
 /** Link names, by the Itanium C++ ABI. */
 import { hashOf } from "../../../source/hash.ts";
+import { OPERATORS, UNARY_OPERATORS } from "../../../source/itanium.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
@@ -31,10 +32,6 @@ function table(text: string): Readonly<Record<string, string>> {
 const BUILTINS = `bool b; char c; signed char a; unsigned char h; short s; unsigned short t; int i; unsigned int j; long l;
   unsigned long m; long long x; unsigned long long y; __int128 n; unsigned __int128 o; wchar_t w; char16_t Ds;
   char32_t Di; _Float16 DF16_; float f; double d; long double e; __float128 g`;
-const OPERATORS = `new nw; new[] na; delete dl; delete[] da; + pl; - mi; * ml; / dv; % rm; & an; | or; ^ eo; ~ co; ! nt; = aS;
-  += pL; -= mI; *= mL; /= dV; %= rM; &= aN; |= oR; ^= eO; << ls; >> rs; <<= lS; >>= rS; == eq; != ne; < lt; > gt;
-  <= le; >= ge; && aa; || oo; ++ pp; -- mm; , cm; ->* pm; -> pt; () cl; [] ix`;
-const UNARY: Readonly<Record<string, string>> = { "+": "ps", "-": "ng", "*": "de", "&": "ad" };
 const POINTERS = { pointer: "P", "lvalue-reference": "R", "rvalue-reference": "O" };
 
 let codes: Readonly<Record<string, string>> | undefined;
@@ -292,7 +289,7 @@ class Mangler {
           sourceName(key)
         );
       if (operator.startsWith('""')) return `li${sourceName(operator.slice(2))}`;
-      return (symbol.type.parameters.length === 1 && UNARY[operator]) || codeOf(operator)!;
+      return (symbol.type.parameters.length === 1 && UNARY_OPERATORS[operator]) || codeOf(operator)!;
     };
     const reference = signature.reference === "" ? "" : signature.reference === "&" ? "R" : "O";
     const name = this.name({ home, own, instance, qualifiers: qualifiers(signature.qualifiers) + reference });

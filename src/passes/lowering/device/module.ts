@@ -1,20 +1,24 @@
 /** The device module: a `gpu.module` whose symbols have the names of the host's that they are versions of. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as gpu from "../../../dialects/gpu.ts";
+import { declarationOf, leaveComdat } from "../../../hosts/symbols.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { nameOf, symbolsOf } from "../../../ir/module.ts";
-import { Operation } from "../../../ir/operation.ts";
+import { ModuleOp, nameOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 
 const DEVICE_MODULE = "acc_gpu_module";
-/** Ends the link name of a device symbol that shares an object file with the host's. No source name can have it. */
-export const DEVICE_SUFFIX = ".acc";
 
 export function findDeviceModule(module: Operation): Operation | undefined {
   return module.body.ops.find((op) => op.is(gpu.ModuleOp) && op.fields.sym_name === DEVICE_MODULE);
+}
+
+/** What the device module becomes for a GPU: a module for another target, nested in the host's. */
+export function findGpuModule(module: Operation): Operation | undefined {
+  return module.body.ops.find((op) => op.is(ModuleOp) && op.fields.sym_name === DEVICE_MODULE);
 }
 
 export function deviceModuleOf(module: Operation): Operation {
@@ -40,17 +44,13 @@ export const declareGpuModuleInsertion = definePass("acc-declare-gpu-module-inse
   },
 });
 
-export function rename(symbol: Operation, name: string): void {
-  symbol.set("symref" in symbol.fields ? { sym_name: name, symref: name } : { sym_name: name });
-}
-
 /** Gives the device module each of the host's symbols that it refers to and lacks. */
 export function importSymbols(module: Operation): void {
   const device = deviceModuleOf(module);
   const outer = symbolsOf(module);
   const inner = symbolsOf(device);
   for (let symbol = device.body.first; symbol; symbol = symbol.next) {
-    if (symbol.fields.comdat) symbol.set({ comdat: undefined });
+    leaveComdat(symbol);
     symbol.walk((op) => {
       const name = referencedSymbol(op);
       const original = name === undefined || inner.has(name) ? undefined : outer.get(name);
@@ -63,9 +63,4 @@ export function importSymbols(module: Operation): void {
 
 function copyOf(global: Operation): Operation {
   return new Cloner().op(global);
-}
-
-function declarationOf({ definition, fields, location }: Operation): Operation {
-  const visibility = definition.name === "func.func" ? { sym_visibility: "private" } : { linkage: "external" };
-  return new Operation(definition, { ...fields, ...visibility }, [], location);
 }

@@ -7,12 +7,12 @@ import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/inde
 import { IntegerAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
+import { nearestPlace } from "../../../ir/location.ts";
 import { nameOf, spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
-import { locate } from "../../../source/text.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
 import { ASYNC_SYNC, ASYNC_UNFINISHED } from "../abi.ts";
@@ -83,8 +83,8 @@ export const outlineKernels = definePass("acc-outline-kernels", {
 /** Shows where it came from, in a profiler or a debugger. */
 function kernelName(region: Operation, position: number, tag: string): string {
   const procedure = nameOf(region.closest((op) => op.has("function")) ?? region) ?? "";
-  const { file, start } = locate(spanOf(region));
-  return `${procedure.replace(/\W/g, "_")}_line${file.position(start).line}_kernel${position}${tag}`;
+  const line = nearestPlace(region)?.line ?? 0;
+  return `${procedure.replace(/\W/g, "_")}_line${line}_kernel${position}${tag}`;
 }
 
 export function findWidth({ fields }: ComputeRegion, dim: ParDim): OpOf<typeof acc.ParWidthOp> | undefined {

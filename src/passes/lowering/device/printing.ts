@@ -9,6 +9,7 @@ import type { Operation, Value } from "../../../ir/operation.ts";
 import { f64, i1, i32, i64 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { calledSymbol, identityOf } from "../../analysis/variables.ts";
+import { definePass } from "../../pass.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 
@@ -47,7 +48,8 @@ function literalOf(call: Operation, symbols: ReadonlyMap<string, Operation>): st
   const [, address, length] = call.operands;
   const name = identityOf(address);
   const global = typeof name === "string" ? symbols.get(name) : undefined;
-  const text = global?.fields.constant ? global.collect(fir.StringLitOp)[0]?.fields.value : undefined;
+  const text =
+    global?.is(fir.GlobalOp) && global.fields.constant ? global.collect(fir.StringLitOp)[0]?.fields.value : undefined;
   return text !== undefined && BigInt(text.length) === constantOf(length) && !text.includes("\0") ? text : undefined;
 }
 
@@ -81,8 +83,13 @@ function argumentsOf(call: Operation, type: Type): Value[] {
     );
 }
 
-/** It comes before threads are told which of them makes each call. */
-export function printThroughC(module: Operation, diagnostics: Diagnostics): void {
+export const printThroughC = definePass("acc-print-through-c", {
+  summary: "Turns Fortran's list-directed output in device code into calls of `printf`.",
+  description: "Run it before `acc-cg-to-gpu`, which chooses the thread that makes each call.",
+  run: (module, { diagnostics }) => replacePrints(module, diagnostics),
+});
+
+function replacePrints(module: Operation, diagnostics: Diagnostics): void {
   const prints = [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)].flatMap(printsIn);
   if (prints.length === 0) return;
   const [printf, putText] = [

@@ -8,9 +8,10 @@ import type { Operation } from "../../../ir/operation.ts";
 import { declareLike } from "../../acc/bind-routine.ts";
 import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
 import { boundName, deviceTypeOption, isRoutine, routinesOf } from "../../analysis/device-code.ts";
+import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
 import { definePass } from "../../pass.ts";
 import { Levels } from "../schedule/levels.ts";
-import { DEVICE_SUFFIX, deviceModuleOf, importSymbols } from "./module.ts";
+import { deviceModuleOf, importSymbols } from "./module.ts";
 
 export const routineLowering = definePass("acc-routine-lowering", {
   summary:
@@ -52,8 +53,14 @@ copied if it is a global.`,
   },
 });
 
-/** The procedure that `bind` names is compiled for the device as the routine itself would have been. */
-export function makeRoutinesOfBoundProcedures(module: Operation, device: DeviceType): void {
+export const bindTargets = definePass("acc-routine-bind-targets", {
+  summary:
+    "Makes a routine of each procedure that a `bind` clause names, with the clauses of the routine that it stands for.",
+  options: { "device-type": deviceTypeOption },
+  run: (module, { options }) => makeRoutinesOfBoundProcedures(module, options["device-type"] as DeviceType),
+});
+
+function makeRoutinesOfBoundProcedures(module: Operation, device: DeviceType): void {
   const symbols = symbolsOf(module);
   for (const procedure of [...symbols.values()]) {
     const routines = routinesOf(procedure, symbols);

@@ -1,8 +1,11 @@
 /** Nothing can throw on a GPU or the emulator, so a routine's copy loses the paths that exceptions would take. */
+import * as acc from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { successorsOf } from "../../../ir/dominance.ts";
 import type { Operation, Region } from "../../../ir/operation.ts";
+import { definePass } from "../../pass.ts";
+import { functionsIn } from "../../rewrite.ts";
 
 function removeUnreachable(region: Region): void {
   const reached = new Set(region.blocks.slice(0, 1));
@@ -11,8 +14,18 @@ function removeUnreachable(region: Region): void {
   region.blocks = region.blocks.filter((block) => reached.has(block));
 }
 
-export function removeUnwinding(routine: Operation): void {
-  if (routine.fields.personality === undefined) return;
+export const removeUnwinding = definePass("acc-remove-unwinding", {
+  summary: "Takes from the device versions of routines the paths that exceptions would follow.",
+  local: true,
+  run(root) {
+    for (const procedure of functionsIn(root)) {
+      if (procedure.attributes?.has(acc.SPECIALIZED_ROUTINE)) removeFrom(procedure);
+    }
+  },
+});
+
+function removeFrom(routine: Operation): void {
+  if (!routine.is(llvm.FuncOp) || routine.fields.personality === undefined) return;
   routine.set({ personality: undefined });
   const regions = new Set<Region>();
   for (const invoke of routine.collect(llvm.InvokeOp)) {

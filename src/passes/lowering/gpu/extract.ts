@@ -1,17 +1,22 @@
-/** Takes the device module out of the host's, as a module of its own for LLVM's NVPTX back end. */
+/** Makes the device module a module of its own, for LLVM's NVPTX back end. */
+import * as arith from "../../../dialects/arith.ts";
+import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
-import type { KernelHost } from "../../../hosts/index.ts";
+import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
+import { isLocalGlobal, rename } from "../../../hosts/symbols.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { createModule, nameOf, spanOf } from "../../../ir/module.ts";
+import { createModule, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f128, f80, FloatType, i64, i8, IntegerType } from "../../../ir/types.ts";
+import { libraryFunction } from "../../../openacc/library.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
+import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
 import { GPU_TRIPLE } from "../abi.ts";
-import { declaredGlobals, defineIfOnlyDeclared } from "../device/link.ts";
-import { rename } from "../device/module.ts";
+import { defineIfOnlyDeclared, DEVICE_SYMBOL, hasDeviceCopy } from "../device/link.ts";
+import { findDeviceModule } from "../device/module.ts";
 import { ARGUMENT_BYTES } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
 import { stateAlignments } from "./alignment.ts";
@@ -32,28 +37,33 @@ const ROOM_FOR_LOADS = ArrayAttr.get(
 );
 const SHORT_KERNEL = 300;
 
-export interface GpuModule {
-  readonly module: Operation;
-  /** The name on the device of each of the host's globals that has a copy there. */
-  readonly globals: ReadonlyMap<string, string>;
-}
+export const finishGpuModule = definePass("acc-finish-gpu-module", {
+  summary:
+    "Turns the device module into a nested `builtin.module` for an NVIDIA GPU, with an entry point for each kernel.",
+  description: `It reports what a GPU cannot do. A global that has a copy on the GPU is marked with the copy's name, as
+\`acc.device_symbol\`.`,
+  options: { tag: { summary: "ends the name of each global that is local to the file", initial: "" } },
+  run(module, { options, diagnostics }) {
+    const device = findDeviceModule(module);
+    if (device) finish(module, device, options.tag, diagnostics);
+  },
+});
 
-export function extractGpuModule(
-  host: Operation,
-  device: Operation,
-  kernels: KernelHost,
-  tag: string,
-  diagnostics: Diagnostics,
-): GpuModule {
+function finish(host: Operation, device: Operation, tag: string, diagnostics: Diagnostics): void {
+  const kernels = kernelHostOf(host);
   stateAlignments(device);
   const module = createModule(host.location);
-  module.attributes = new Map([...(host.attributes ?? [])].filter(([name]) => name.startsWith("fir.")));
+  module.set({ sym_name: nameOf(device) });
+  module.attributes = new Map([...(host.attributes ?? [])].filter(([key]) => kernels.moduleAttributes.includes(key)));
   module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
   module.setAttribute("llvm.data_layout", StringAttr.get(DATA_LAYOUT));
-  const globals = exportGlobals(device, kernels, tag);
+  exportGlobals(host, device, kernels, tag);
   for (const symbol of device.body.ops) module.body.insert(symbol);
+  Builder.before(device).insert(module);
   device.erase();
-  for (const symbol of host.body.ops) if (symbol.fields.addr_space === SHARED_ADDRESS_SPACE) symbol.erase();
+  for (const symbol of host.body.ops) {
+    if (symbol.is(llvm.GlobalOp) && symbol.fields.addr_space === SHARED_ADDRESS_SPACE) symbol.erase();
+  }
 
   checkTypes(module, diagnostics);
   const runtime = new Runtime(module);
@@ -64,17 +74,19 @@ export function extractGpuModule(
       diagnostics.unsupported(spanOf(kernel), `a kernel with ${bytes} bytes of arguments`);
     addEntry(kernel, Number(bytes), kernels, runtime);
   }
-  return { module, globals };
 }
 
 /** The runtime finds a global by name among all the program's files, so one that is local to its file needs a name of its own. */
-function exportGlobals(device: Operation, kernels: KernelHost, tag: string): Map<string, string> {
+function exportGlobals(host: Operation, device: Operation, kernels: KernelHost, tag: string): void {
+  const outer = symbolsOf(host);
   const names = new Map<string, string>();
-  for (const global of declaredGlobals(device)) {
+  for (const global of device.body.ops.filter(hasDeviceCopy)) {
     const name = nameOf(global)!;
-    const isLocal = ["internal", "private"].includes(String(global.fields.linkage ?? global.fields.linkName));
-    names.set(name, isLocal ? name.replace(/\W/g, "_") + tag : name);
-    rename(global, names.get(name)!);
+    const isLocal = isLocalGlobal(global);
+    const exported = isLocal ? name.replace(/\W/g, "_") + tag : name;
+    names.set(name, exported);
+    rename(global, exported);
+    outer.get(name)?.setAttribute(DEVICE_SYMBOL, StringAttr.get(exported));
     if (isLocal) kernels.setLinkage(global, "external");
     defineIfOnlyDeclared(global, kernels);
   }
@@ -82,20 +94,25 @@ function exportGlobals(device: Operation, kernels: KernelHost, tag: string): Map
     const name = names.get(referencedSymbol(op) ?? "");
     if (name !== undefined) setReferencedSymbol(op, name);
   });
-  return names;
 }
 
 const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;
 const isFloat = ({ type }: Value): boolean => type.is(FloatType);
+
+const conversions = new Set<unknown>([
+  ...[arith.SIToFPOp, arith.UIToFPOp, arith.FPToSIOp, arith.FPToUIOp],
+  ...[llvm.casts.sitofp, llvm.casts.uitofp, llvm.casts.fptosi, llvm.casts.fptoui],
+  fir.ConvertOp,
+]);
+const polymorphicOps = new Set<unknown>([fir.DispatchOp, fir.SelectTypeOp, fir.TypeDescOp, fir.BoxTypeDescOp]);
 
 /** What a GPU cannot do, by a test for the ops that do it. */
 const lacks: Readonly<Record<string, (op: Operation) => boolean>> = {
   "a floating-point type wider than 64 bits": ({ results }) =>
     results.some(({ type }) => type === f80 || type === f128),
   "converting between floating point and an integer wider than 64 bits": (op) =>
-    /\.(?:[su]itofp|fpto[su]i|convert)$/.test(op.name) &&
-    [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
-  polymorphism: ({ name }) => /^fir\.(?:dispatch|select_type|type_desc|box_tdesc)$/.test(name),
+    conversions.has(op.definition) && [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
+  polymorphism: ({ definition }) => polymorphicOps.has(definition),
 };
 
 /** Reports the first use of each in every function. */
@@ -110,14 +127,14 @@ function checkTypes(module: Operation, diagnostics: Diagnostics): void {
 }
 
 /** A kernel that calls a routine takes no bounds: the driver will not link it to one that needs more registers. */
-function isShortFortran(kernel: Operation): boolean {
+function isShortLeaf(kernel: Operation): boolean {
   let count = 0;
   let callsRoutine = false;
   kernel.walk((op) => {
     count++;
-    callsRoutine ||= op.name === "fir.call" && !referencedSymbol(op)?.startsWith("__acc_");
+    callsRoutine ||= op.is(fir.CallOp) && libraryFunction(referencedSymbol(op) ?? "")?.runtime !== "acclower";
   });
-  return kernel.name === "func.func" && count <= SHORT_KERNEL && !callsRoutine;
+  return count <= SHORT_KERNEL && !callsRoutine;
 }
 
 /** The kernel's name goes to an entry point, which takes the block of arguments by value. */
@@ -136,7 +153,7 @@ function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime
     function_type: llvm.functionType(llvm.voidType, [llvm.ptr, llvm.ptr]),
     arg_attrs: [byValue, []],
     CConv: "ptx_kernelcc",
-    passthrough: isShortFortran(kernel) ? ROOM_FOR_LOADS : undefined,
+    passthrough: kernels.hasWideSubscripts && isShortLeaf(kernel) ? ROOM_FOR_LOADS : undefined,
   });
   builder.fill(entry.regions[0], [llvm.ptr, llvm.ptr], ([block, scratch]) => {
     runtime.call(builder, "__acc_start_kernel", [scratch]);

@@ -5,14 +5,21 @@ import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
 import { calledSymbol, referencedSymbol } from "../../analysis/variables.ts";
-import type { Runtime } from "../runtime.ts";
+import { definePass } from "../../pass.ts";
+import { Runtime } from "../runtime.ts";
 
-/** The host version of a compute construct may still call one. That stops the program, if it is ever run. */
-export function removeNohostRoutines(module: Operation, runtime: Runtime): void {
+export const removeNohostRoutines = definePass("acc-remove-nohost-routines", {
+  summary: "Erases the host version of each `nohost` routine.",
+  description: "The host version of a compute construct may still call one. That stops the program, if it is ever run.",
+  run: removeRoutines,
+});
+
+function removeRoutines(module: Operation): void {
   const symbols = symbolsOf(module);
   const isNohost = (op: Operation): boolean => routinesOf(op, symbols).some(({ fields }) => fields.nohost);
   const unused = new Map([...symbols].filter(([, op]) => op.has("function") && isNohost(op)));
   if (unused.size === 0) return;
+  const runtime = new Runtime(module);
   const routines = new Set(unused.keys());
   module.walk((op) => {
     if (op.has("symbolTable")) return "skip";

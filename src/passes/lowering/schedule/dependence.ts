@@ -4,6 +4,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { decode } from "../../../source/text.ts";
 import { accessesWithin, isDefinedWithin, makesCopy, type Access } from "../../analysis/accesses.ts";
+import { sourceName } from "../../analysis/source-names.ts";
 import { calledSymbol, enclosingValues, variableName, type Identity } from "../../analysis/variables.ts";
 import type { Loop } from "../loops.ts";
 import { areApart, isCall, isLoadedPointer, mayAlias, referenceOf } from "./references.ts";
@@ -31,7 +32,7 @@ export class DependenceTest {
     let call: Operation | undefined;
     loop.walk((op) => void (call ??= isCall(op) && !this.onlyReadsArguments(op) ? op : undefined));
     if (call)
-      return `it calls ${calledSymbol(call) ? `'${decode(calledSymbol(call)!)}'` : "a procedure"}, which may have effects`;
+      return `it calls ${calledSymbol(call) ? `'${sourceName(calledSymbol(call)!)}'` : "a procedure"}, which may have effects`;
 
     const subscripts = new Subscripts(loop, within);
     const own = new Set<Identity>([...loop.fields.privateOperands, ...loop.fields.reductionOperands, ...settled]);
