@@ -7,6 +7,12 @@ export interface Policy {
   readonly strict?: boolean;
   /** The rules whose warnings, or waivable errors, are left out. */
   readonly disabled?: readonly string[];
+  /** Leaves out every warning that is not made an error by `strict`. */
+  readonly quiet?: boolean;
+  /** Makes every warning an error. */
+  readonly fatal?: boolean;
+  /** What becomes of some warnings, whatever `fatal` says. A key is a rule's name or a diagnostic's `alias`. */
+  readonly chosen?: Readonly<Record<string, "error" | "warning" | "off" | undefined>>;
 }
 
 /** `acclower-ignore`, for every warning on its line, or `acclower-ignore(rule, rule)`. */
@@ -21,13 +27,17 @@ function isIgnored({ rule, site, trail }: ResolvedDiagnostic): boolean {
 
 export function applyPolicy(
   diagnostics: readonly ResolvedDiagnostic[],
-  { strict, disabled }: Policy,
+  { strict, disabled, quiet, fatal, chosen }: Policy,
 ): ResolvedDiagnostic[] {
   return diagnostics.flatMap((diagnostic) => {
     if (diagnostic.severity !== "warning") return diagnostic;
     if (disabled?.includes(diagnostic.rule)) return [];
     if (catalogue[diagnostic.rule].severity === "waivable") return { ...diagnostic, severity: "error" };
     if (isIgnored(diagnostic)) return [];
-    return strict && diagnostic.rule === "portability" ? { ...diagnostic, severity: "error" } : diagnostic;
+    if (strict && diagnostic.rule === "portability") return { ...diagnostic, severity: "error" };
+    const choice = chosen?.[diagnostic.alias ?? diagnostic.rule] ?? chosen?.[diagnostic.rule];
+    if (quiet || choice === "off") return [];
+    const isError = choice === undefined ? fatal : choice === "error";
+    return isError ? { ...diagnostic, severity: "error" } : diagnostic;
   });
 }

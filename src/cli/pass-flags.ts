@@ -82,7 +82,8 @@ function namesPass({ options }: Command, arg: string, previous: string | undefin
     return false;
   const name = arg.split("=")[0];
   if (name.startsWith("--")) return !["--", "--help"].includes(name) && !options.some(({ long }) => long === name);
-  return /^-(?:acc|openacc|convert|cir)-|^-canonicalize$/.test(name);
+  // Words with hyphens after `-o` are a pass, and not the name of an output joined to its flag.
+  return /^-(?:acc|openacc|convert|cir)-|^-canonicalize$|^-o[a-z]+(?:-[a-z\d]+)+$/.test(name);
 }
 
 export function wantsPasses({ passFlags = [], passPipeline, listPasses }: PassFlags): boolean {

@@ -3,6 +3,7 @@ import { InvalidArgumentError, type Command } from "commander";
 import type { Policy } from "../check/policy.ts";
 import { catalogue, isRuleName } from "../source/rules.ts";
 import { suggestion } from "../source/spelling.ts";
+import type { SourceCommand } from "./source-command.ts";
 
 function addRules(list: string, earlier: readonly string[] = []): string[] {
   const names = list.split(",");
@@ -21,7 +22,7 @@ export function withPolicy<T extends Command>(command: T): T {
     .option("--disable <rule,...>", "leave out these rules' warnings, or default-none's errors", addRules);
 }
 
-export function policyOf(command: Command): Policy {
+export function policyOf(command: SourceCommand): Policy {
   const { strict, disable } = command.opts<{ strict?: boolean; disable?: string[] }>();
-  return { strict, disabled: disable };
+  return { ...command.warningFlags, strict, disabled: disable };
 }

@@ -2,9 +2,11 @@
 import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
-import { applyFlag, neutralFlags, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
+import { applyFlag, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { expandResponseFiles } from "../driver/response-files.ts";
+import { passOver } from "../driver/other-flags.ts";
+import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
 import { diskFiles, isFolder, readFile } from "../node/files.ts";
 import { realPathOf } from "../source/environment.ts";
 
@@ -23,17 +25,25 @@ export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help
 
 export class SourceCommand extends Command {
   readonly flags = noSourceFlags();
+  readonly warningFlags: WarningFlags = {};
+  /** A warning for each flag that asks for something that a built program will lack. */
+  readonly flagWarnings: string[] = [];
   private responseFiles: string[] = [];
 
   constructor(name: string) {
     super(name);
     this.option("-p <compile_commands.json>", "take each file's flags from a compilation database");
     this.addHelpText("after", () => flagHelp("Source options", sourceFlags, this.createHelp()));
+    this.addHelpText("after", () => flagHelp("Warning options", warningFlags, this.createHelp()));
   }
 
   /** Returns how many arguments it took. */
   protected takeFlag(args: readonly string[], index: number): number {
-    return applyFlag(sourceFlags, this.flags, args, index) || applyFlag(neutralFlags, undefined, args, index);
+    return (
+      applyFlag(sourceFlags, this.flags, args, index) ||
+      applyFlag(warningFlags, this.warningFlags, args, index) ||
+      Number(passOver(args[index], this.flagWarnings))
+    );
   }
 
   override parseOptions(given: string[]): ParseOptionsResult {

@@ -1,6 +1,8 @@
 /** The flags that Clang, Flang and GCC share, and NVIDIA's spellings of them, from a command line or a compilation database. */
 import { UsageError } from "../source/failure.ts";
-import type { MacroSetting, SourceOptions } from "../source/options.ts";
+import { visibilities, type MacroSetting, type SourceOptions } from "../source/options.ts";
+import { choiceAmong } from "./flag-values.ts";
+import { fortranFlags } from "./fortran-flags.ts";
 
 /** The options that list folders, in the order that they are searched. */
 export const folderLists = ["quoteFolders", "includeFolders", "systemFolders", "lastFolders"] as const;
@@ -26,6 +28,7 @@ export function noSourceFlags(): SourceFlags {
   };
 }
 
+/** A flag that has an effect. The rest are in `other-flags.ts`. */
 export interface Flag<T> {
   /** The first is the one that help shows. */
   readonly names: readonly string[];
@@ -45,15 +48,9 @@ function define(setting: string): MacroSetting {
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
 }
 
-function lineLength(value: string): number {
-  if (value === "none" || value === "0") return Number.MAX_SAFE_INTEGER;
-  if (!/^\d+$/.test(value) || Number(value) < 7) throw new UsageError(`'${value}' is not a line length`);
+function packing(value: string): number {
+  if (!/^(?:1|2|4|8|16)$/.test(value)) throw new UsageError(`'${value}' is not an alignment of 1, 2, 4, 8 or 16`);
   return Number(value);
-}
-
-function isBigEndian(order: string): boolean {
-  if (!/^(native|swap|(big|little)-endian)$/.test(order)) throw new UsageError(`'${order}' is not a byte order`);
-  return order === "swap" || order === "big-endian";
 }
 
 export const sourceFlags: readonly Flag<SourceFlags>[] = [
@@ -98,92 +95,52 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     summary: "such as c11, gnu17 or c++17",
     apply: (to, name) => (to.standard = name),
   },
-  { names: ["-cpp", "-Mpreprocess", "-fpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
   { names: ["-c89", "-c99", "-c11"], apply: (to, _, name) => (to.standard = `gnu${name.slice(2)}`) },
-  { names: ["-Mextend"], apply: (to) => (to.fixedLineLength = 132) },
-  { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
-  { names: ["-ffixed-form", "-Mfixed"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
-  { names: ["-ffree-form", "-Mfree"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  { names: ["-fpreprocessed"], apply: (to) => (to.preprocessed = true) },
+  { names: ["-pthread"], apply: (to) => to.macros.push(define("_REENTRANT")) },
+  { names: ["-fno-exceptions"], apply: (to) => to.macros.push({ name: "__EXCEPTIONS" }) },
+  { names: ["-fno-rtti"], apply: (to) => to.macros.push({ name: "__GXX_RTTI" }) },
   {
-    names: ["-ffixed-line-length=", "-ffixed-line-length-"],
-    value: "n",
+    names: [
+      "-fopenmp",
+      "-fopenmp=libomp",
+      "-fopenmp=libgomp",
+      "-openmp",
+      "-qopenmp",
+      "-mp",
+      "-mp=multicore",
+      "-mp=gpu",
+    ],
+    summary: "compile OpenMP, for a team of one thread",
+    apply: (to) => (to.openmp = "all"),
+  },
+  { names: ["-fopenmp-simd"], apply: (to) => (to.openmp ??= "simd") },
+  { names: ["-fno-openmp", "-nomp"], apply: (to) => (to.openmp = undefined) },
+  {
+    names: ["-fvisibility="],
+    value: "kind",
     joined: true,
-    summary: "the last column of fixed form, or none",
-    apply: (to, n) => (to.fixedLineLength = lineLength(n)),
+    summary: "with 'hidden', keep C's and C++'s symbols within their shared library",
+    apply: (to, kind, name) => (to.visibility = choiceAmong(visibilities, kind, name)),
   },
   {
-    names: ["-fdefault-real-8", "-r8", "-Mr8"],
-    summary: "give default real and complex kind 8",
-    apply: (to) => (to.defaultReal8 = true),
-  },
-  {
-    names: ["-fdefault-integer-8", "-i8"],
-    summary: "give default integer and logical kind 8",
-    apply: (to) => (to.defaultInteger8 = true),
-  },
-  {
-    names: ["-fno-automatic", "-Msave"],
-    summary: "save the local variables of Fortran procedures",
-    apply: (to) => (to.savesLocals = true),
-  },
-  {
-    names: ["-finit-local-zero"],
-    summary: "start Fortran's local variables as zero",
-    apply: (to) => (to.zeroesLocals = true),
-  },
-  {
-    names: ["-fconvert="],
-    value: "order",
+    names: ["-ffp-contract="],
+    value: "mode",
     joined: true,
-    summary: "the byte order of unformatted files, such as big-endian",
-    apply: (to, order) => (to.bigEndian = isBigEndian(order)),
-  },
-  { names: ["-Mbyteswapio", "-byteswapio"], apply: (to) => (to.bigEndian = true) },
-  {
-    names: ["-fgfortran-modules"],
-    summary: "use libraries that gfortran built, by their module files",
-    apply: (to) => (to.gfortranModules = true),
+    summary: "with 'off', never fuse products and sums",
+    apply: (to, mode, name) => (to.contracts = choiceAmong(["off", "on", "fast"], mode, name) !== "off"),
   },
   {
-    names: ["-stdpar", "-stdpar=gpu", "-stdpar=multicore"],
-    summary: "run Fortran's do concurrent on the device",
-    apply: (to) => (to.offloadsConcurrent = true),
+    names: ["-frounding-math", "-ftrapping-math", "-fsignaling-nans"],
+    summary: "let C and C++ change the rounding mode and test the exception flags",
+    apply: (to) => (to.accessesFloatEnvironment = true),
   },
-  {
-    names: ["-J", "-module-dir", "-module"],
-    value: "dir",
-    summary: "write and look for module files here",
-    apply: (to, path) => (to.moduleFolder = path),
-  },
-];
-
-const words = (list: string): string[] => list.trim().split(/\s+/);
-
-const neutralNames = `
-  -fopenacc -acc -w -pedantic -pedantic-errors -pipe -pthread -m64 -fPIC -fpic -fPIE -fpie -fdefault-double-8
-  -fcoarray=single -ffast-math -fno-fast-math -fno-math-errno -fno-trapping-math -ffinite-math-only
-  -fstrict-aliasing -fno-common -funroll-loops -fno-unroll-loops -ftree-vectorize -fomit-frame-pointer
-  -fno-omit-frame-pointer -fsigned-char -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
-  -fno-stack-protector -fpermissive -frecursive -fbacktrace -fimplicit-none -fallow-argument-mismatch -fstack-arrays
-  -fpreprocessed -fno-range-check -fcray-pointer -fdollar-ok -fallow-invalid-boz -funderscoring -fno-backslash
-  -frecord-marker=4 --restrict -restrict`;
-
-const neutralPrefixes = `
-  -W -O -g -flto -finline -fno-inline -fdiagnostics- -fcolor- -fmessage-length= -fmax-errors= -ferror-limit=
-  -ffree-line-length- -ffp-contract= -fmax-stack-var-size= -ffpe-summary= -Minline -Mautoinline -Mipa -Msafeptr
-  -Munroll -Mvect -Mfprelaxed -Mlarge_arrays -Minform -Mneginfo -Mbackslash -Kieee -traceback -tp=`;
-
-/** They ask for what we do anyway, or for something that cannot change what a correct program does. */
-export const neutralFlags: readonly Flag<unknown>[] = [
-  { names: words(neutralNames), apply: () => undefined },
-  {
-    names: words(neutralPrefixes),
-    value: "rest",
-    joined: true,
-    apply: (_, rest, name) => {
-      if (name === "-W" && rest.startsWith("p,")) throw new UsageError("give the preprocessor's flags without '-Wp,'");
-    },
-  },
+  { names: ["-fcommon", "-fno-common"], apply: (to, _, name) => (to.commonSymbols = name === "-fcommon") },
+  { names: ["-fshort-enums", "-fno-short-enums"], apply: (to, _, name) => (to.shortEnums = name === "-fshort-enums") },
+  { names: ["-fpack-struct"], apply: (to) => (to.packing = 1) },
+  { names: ["-fpack-struct="], value: "n", joined: true, apply: (to, n) => (to.packing = packing(n)) },
+  { names: ["-fsingle-precision-constant"], apply: (to) => (to.singleConstants = true) },
+  ...fortranFlags,
 ];
 
 /** If `args[index]` is one of the flags, applies it. Returns how many arguments it took. */

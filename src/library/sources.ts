@@ -7,7 +7,9 @@ import { applyPolicy, type Policy } from "../check/policy.ts";
 import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
 import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
 import { acrossFiles, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../driver/emit.ts";
-import { applyFlag, neutralFlags, noSourceFlags, sourceFlags } from "../driver/flags.ts";
+import { applyFlag, noSourceFlags, sourceFlags, type SourceFlags } from "../driver/flags.ts";
+import { passOver } from "../driver/other-flags.ts";
+import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
 import { isSourcePath, optionsFor, type Input } from "../driver/inputs.ts";
 import type { Analysis } from "../driver/job.ts";
 import { Overlay } from "../driver/overlay.ts";
@@ -50,12 +52,24 @@ export interface Compiled {
 /** The disk is read for what `files` lacks, such as system headers, and is never written. */
 const disk = diskWorkspace({ files: diskFiles, cache: noCache, runtimeFolder: join(packageRoot, "runtime") });
 
-function open(files: Files, { flags: args = [] }: SourceOptions): [Input[], Workspace] {
+function readFlags({ flags: args = [] }: SourceOptions): { flags: SourceFlags; policy: Policy } {
   const flags = noSourceFlags();
+  const policy: WarningFlags = {};
   for (let at = 0, taken; at < args.length; at += taken) {
-    taken = applyFlag(sourceFlags, flags, args, at) || applyFlag(neutralFlags, undefined, args, at);
+    taken = applyFlag(sourceFlags, flags, args, at) || applyFlag(warningFlags, policy, args, at);
+    taken ||= Number(passOver(args[at], []));
     if (taken === 0) throw new UsageError(`unknown option '${args[at]}'`);
   }
+  return { flags, policy };
+}
+
+/** Adds what flags such as `-Werror` say. */
+function withPolicy<Options extends SourceOptions>(options: Options): Options {
+  return { ...readFlags(options).policy, ...options };
+}
+
+function open(files: Files, options: SourceOptions): [Input[], Workspace] {
+  const { flags } = readFlags(options);
   const overlay = new Overlay(diskFiles);
   for (const [path, content] of Object.entries(files)) overlay.set(path, Buffer.from(content).toString("latin1"));
   const paths = Object.keys(files).filter(isSourcePath);
@@ -63,7 +77,8 @@ function open(files: Files, { flags: args = [] }: SourceOptions): [Input[], Work
   return [paths.map((path) => ({ path, options: optionsFor(path, flags) })), overlay.over(disk)];
 }
 
-export async function compile(files: Files, options: CompileOptions = {}): Promise<Compiled> {
+export async function compile(files: Files, given: CompileOptions = {}): Promise<Compiled> {
+  const options = withPolicy(given);
   const modules = new Map<string, Operation>();
   const diagnostics: ResolvedDiagnostic[] = [];
   const summaries: UnitSummary[] = [];
@@ -89,7 +104,7 @@ function checked(files: Files, options: SourceOptions): Promise<CheckedFile[]> {
 
 /** What `acclower check` reports of the files as one program. */
 export async function check(files: Files, options: CheckOptions = {}): Promise<ResolvedDiagnostic[]> {
-  return programDiagnostics(await checked(files, options), options);
+  return programDiagnostics(await checked(files, options), withPolicy(options));
 }
 
 /** What each routine resolves to on a device, and whatever kept a file from being read in full. */

@@ -13,6 +13,7 @@ export interface Dialect {
   readonly version: number;
   readonly digitSeparators: boolean;
   readonly splices: RegExp;
+  readonly openmp: SourceOptions["openmp"];
 }
 
 const cVersions: Readonly<Record<string, number>> = {
@@ -46,7 +47,7 @@ const cppVersions: Readonly<Record<string, number>> = {
 };
 
 /** A standard of another language is passed over, since one command may compile several. */
-export function dialectOf({ language, standard = "" }: SourceOptions): Dialect {
+export function dialectOf({ language, standard = "", openmp }: SourceOptions): Dialect {
   if (language === "fortran") {
     return {
       cpp: false,
@@ -55,6 +56,7 @@ export function dialectOf({ language, standard = "" }: SourceOptions): Dialect {
       version: 0,
       digitSeparators: false,
       splices: splicePatterns.directivesOnly,
+      openmp,
     };
   }
   const cpp = language === "c++";
@@ -75,5 +77,6 @@ export function dialectOf({ language, standard = "" }: SourceOptions): Dialect {
     version,
     digitSeparators,
     splices: splicePatterns[trigraphs ? "trigraphs" : "plain"],
+    openmp,
   };
 }

@@ -152,6 +152,8 @@ export function predefinedMacros(dialect: Dialect): MacroLayer {
   const listed: Definitions = Object.assign(
     Object.create(null),
     everyLanguage,
+    // OpenMP 4.5.
+    { _OPENMP: dialect.openmp === "all" ? 201511 : undefined },
     ...(dialect.traditional ? [fortran] : [cFamily, dialectFacts(dialect)]),
   );
   return (name) => {

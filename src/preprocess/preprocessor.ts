@@ -75,7 +75,10 @@ export class Preprocessor {
     this.dialect = dialectOf(context.options);
     this.main = new Source(file.path, () => file, this.dialect.splices);
     const predefined = predefinedMacros(this.dialect);
-    this.macros = new MacroTable((name) => predefined(name) ?? computedMacro(this, name));
+    const { preprocessed } = context.options;
+    this.macros = new MacroTable((name) =>
+      preprocessed ? undefined : (predefined(name) ?? computedMacro(this, name)),
+    );
     this.expander = new Expander(this.macros, this.dialect, context.diagnostics);
     this.search = new HeaderSearch(context.environment, context.options);
     this.headers = new SystemHeaders(this);
@@ -99,6 +102,7 @@ export class Preprocessor {
 
   /** Returns whether there was anything to read. */
   private readCommandLine(lines: readonly string[]): boolean {
+    if (this.context.options.preprocessed) return false;
     const text = lines.map((line) => encode(line.replace(/[\r\n].*/s, "").replace(/\\$/, "\\/**/"))).join("\n");
     if (text) this.read(syntheticSource("<command line>", text), outside("<command line>"), 0);
     return text !== "";

@@ -13,6 +13,8 @@ export interface Diagnostic {
   readonly message: string;
   readonly notes?: readonly Note[];
   readonly fix?: Fix;
+  /** GCC's name for a warning that is only part of its rule, so that `-Werror=` finds it. */
+  readonly alias?: string;
 }
 
 export interface Note {

@@ -8,6 +8,11 @@ export interface MacroSetting {
   readonly value?: string;
 }
 
+export const visibilities = ["default", "hidden", "protected", "internal"] as const;
+export type Visibility = (typeof visibilities)[number];
+
+export const initialReals = ["zero", "inf", "-inf", "nan", "snan"] as const;
+
 export interface SourceOptions {
   readonly language: Language;
   /** What follows `-std=`. */
@@ -28,6 +33,21 @@ export interface SourceOptions {
   readonly tolerateMissingIncludes?: boolean;
   /** In command-line order. */
   readonly macros: readonly MacroSetting[];
+  /** `-fpreprocessed`: the macros have been replaced already, so none is predefined or taken from the command line. */
+  readonly preprocessed?: boolean;
+  /** Which of OpenMP's directives are compiled, if any. */
+  readonly openmp?: "all" | "simd";
+  /** Whether a product may be fused with a sum, as it may by default. */
+  readonly contracts?: boolean;
+  /** C and C++: `-frounding-math`, which is `#pragma STDC FENV_ACCESS ON` throughout. */
+  readonly accessesFloatEnvironment?: boolean;
+  /** C and C++: that of the definitions to which the source gives none. */
+  readonly visibility?: Visibility;
+  /** C and C++: `-fcommon`, `-fshort-enums`, `-fpack-struct` and `-fsingle-precision-constant`. */
+  readonly commonSymbols?: boolean;
+  readonly shortEnums?: boolean;
+  readonly packing?: number;
+  readonly singleConstants?: boolean;
   /** Fortran only: whether the C preprocessor runs first. */
   readonly preprocess?: boolean;
   /** Fortran only. */
@@ -37,6 +57,19 @@ export interface SourceOptions {
   /** Fortran only: whether default real and complex, or default integer and logical, have kind 8. */
   readonly defaultReal8?: boolean;
   readonly defaultInteger8?: boolean;
+  /** Fortran only: whether double precision keeps kind 8 when default real has it too. */
+  readonly defaultDouble8?: boolean;
+  /** Fortran only: `-fimplicit-none` and `-fd-lines-as-code`. */
+  readonly implicitNone?: boolean;
+  readonly debugLines?: boolean;
+  /** Fortran only: what local variables start with, by type, and whether their components do too. */
+  readonly initialInteger?: string;
+  readonly initialReal?: (typeof initialReals)[number];
+  readonly initialLogical?: boolean;
+  readonly initialCharacter?: number;
+  readonly initializesComponents?: boolean;
+  /** The floating-point exceptions that stop the program, as the bits of `<fenv.h>`. */
+  readonly traps?: number;
   /** Fortran only: `-fno-automatic` and `-finit-local-zero`. */
   readonly savesLocals?: boolean;
   readonly zeroesLocals?: boolean;

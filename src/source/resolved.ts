@@ -41,6 +41,7 @@ export interface ResolvedDiagnostic {
   readonly trail: readonly ResolvedNote[];
   readonly notes: readonly ResolvedNote[];
   readonly fix?: ResolvedFix;
+  readonly alias?: string;
 }
 
 export function siteOf(span: Span): Site {
@@ -59,10 +60,19 @@ function resolveNote({ span, message }: { span: Span; message: string }): Resolv
 }
 
 /** A fix is left out if it would edit what a macro made. */
-export function resolveDiagnostic({ rule, severity, span, message, notes = [], fix }: Diagnostic): ResolvedDiagnostic {
+export function resolveDiagnostic(diagnostic: Diagnostic): ResolvedDiagnostic {
+  const { rule, severity, span, message, notes = [], fix, alias } = diagnostic;
   const place = locate(span);
   const trail = place.trail.map(resolveNote);
-  const resolved = { rule, severity, message, site: siteAt(place), trail, notes: notes.map(resolveNote) };
+  const resolved = {
+    rule,
+    severity,
+    message,
+    site: siteAt(place),
+    trail,
+    notes: notes.map(resolveNote),
+    ...(alias && { alias }),
+  };
   if (!fix) return resolved;
   const edits = fix.edits.map(({ span, replacement }) => ({ site: siteOf(span), replacement }));
   return edits.some(({ site }) => site.expanded) ? resolved : { ...resolved, fix: { ...fix, edits } };

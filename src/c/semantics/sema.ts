@@ -108,8 +108,10 @@ export class Sema {
     return this.text.inSystemHeader(span.start);
   }
 
-  extension(span: Span, message: string): void {
-    if (!this.inLibrary(span)) this.diagnostics.extension(span, message);
+  /** `alias` is GCC's name for the warning. */
+  extension(span: Span, message: string, alias?: string): void {
+    if (!this.inLibrary(span))
+      this.diagnostics.report({ rule: "portability", severity: "warning", span, message, alias });
   }
 
   /** Reports valid code that we cannot compile, and stands in for it. */

@@ -10,7 +10,7 @@ import { copyFile, diskFiles, writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
 import { Failure } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
-import { generateCode, type Product } from "../../toolchain/back-end.ts";
+import { generateCode, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
 import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
 import { link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
@@ -44,7 +44,8 @@ export class Build {
     private readonly flags: BuildFlags,
   ) {
     this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
-    for (const [flag, advice] of flags.ineffective) printError(`acclower: warning: '${flag}' has no effect${advice}\n`);
+    if (command.warningFlags.quiet) return;
+    for (const warning of new Set(command.flagWarnings)) printError(`acclower: warning: ${warning}\n`);
   }
 
   /** Has `work` use the build's tools. */
@@ -103,7 +104,13 @@ export class Build {
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
     const gpuArch = this.command.getOptionValue("gpuArch") as string;
-    const options = { ...this.flags, gpuArch, fuses: this.flags.conversion["fp-contract"] !== false };
+    const optionsFor = ({ options }: Input): CodeOptions => ({
+      ...this.flags,
+      gpuArch,
+      fuses: options.contracts !== false,
+      // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
+      optimization: options.traps && options.language === "fortran" ? "0" : this.flags.optimization,
+    });
     const progress = new Progress(lowered.length, "files through LLVM");
     let done = 0;
     await inParallel(lowered, async ([input, { stem, dependencies }]) => {
@@ -112,7 +119,7 @@ export class Build {
         made.set(input, {
           input,
           dependencies,
-          path: await generateCode(this.tools, input.options.language, stem, product, options),
+          path: await generateCode(this.tools, input.options.language, stem, product, optionsFor(input)),
         });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;

@@ -16,8 +16,6 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   /** Escaped for Make. */
   targets: string[];
   phonyTargets: boolean;
-  /** Those that ask for something that we do not do, but that leave the program correct; each with advice. */
-  ineffective: Map<string, string>;
   /** Whether to show what the passes decide. */
   remarks: boolean;
 }
@@ -32,7 +30,6 @@ export function defaultBuildFlags(): BuildFlags {
     linkLine: [],
     targets: [],
     phonyTargets: false,
-    ineffective: new Map(),
     remarks: false,
   };
 }
@@ -66,17 +63,16 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     apply: (to) => (to.remarks = true),
   },
   { names: ["-Minfo"], apply: (to) => (to.remarks = true) },
+  { names: ["-g0"], apply: (to) => (to.debug = false) },
   {
-    names: ["-acc=", "-ta=", "-ta:", "-gpu=", "-foffload=", "-foffload-options="],
-    value: "rest",
-    joined: true,
-    apply: (to, rest, name) => to.ineffective.set(name + rest, "; --device chooses where compute constructs run"),
+    names: ["-g", "-g1", "-g2", "-g3", "-gopt"],
+    summary: "add line tables for debuggers",
+    apply: (to) => (to.debug = true),
   },
   {
-    names: ["-g"],
+    names: ["-ggdb", "-gdwarf", "-gline-"],
     value: "level",
     joined: true,
-    summary: "add line tables for debuggers",
     apply: (to, level) => (to.debug = level !== "0"),
   },
   {
@@ -97,6 +93,7 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
       "-mno-avx",
       "-mcmodel=",
       "-mprefer-vector-width=",
+      "-Wa,",
     ],
     value: "rest",
     joined: true,
@@ -109,17 +106,11 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   },
   { names: ["-fwrapv"], summary: "make C's signed arithmetic wrap", apply: (to) => (to.conversion.wrapv = true) },
   {
-    names: ["-ffp-contract="],
-    value: "mode",
-    joined: true,
-    summary: "with 'off', never fuse products and sums",
-    apply: (to, mode) => (to.conversion["fp-contract"] = mode !== "off"),
-  },
-  {
     names: ["-ffast-math"],
     summary: "on a GPU, let single-precision division and square root be approximate",
     apply: (to) => (to.fastMath = true),
   },
+  { names: ["-fno-fast-math", "-Kieee"], apply: (to) => (to.fastMath = false) },
   { names: ["-l"], value: "library", summary: "link a library", apply: (to, name) => passToLinker(to, `-l${name}`) },
   {
     names: ["-L"],
@@ -147,29 +138,4 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   { names: ["-MT"], value: "target", summary: "name its target", apply: (to, target) => to.targets.push(target) },
   { names: ["-MQ"], value: "target", apply: (to, target) => to.targets.push(escapeForMake(target)) },
   { names: ["-MP"], summary: "give each header an empty rule", apply: (to) => (to.phonyTargets = true) },
-  {
-    names: [
-      "-fopenmp",
-      "-mp",
-      "-Mbounds",
-      "-Mchk",
-      "-Ktrap=",
-      "-fbounds-check",
-      "-fcheck=",
-      "-fsanitize=",
-      "-ffpe-trap=",
-      "-finit-real=",
-      "-finit-integer=",
-      "-fstack-protector",
-      "-fstack-clash-protection",
-      "-fcf-protection",
-      "-fvisibility",
-      "-ffloat-store",
-      "-fprofile-",
-      "-pg",
-    ],
-    value: "rest",
-    joined: true,
-    apply: (to, rest, name) => to.ineffective.set(name + rest, ""),
-  },
 ];

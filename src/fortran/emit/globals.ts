@@ -12,6 +12,7 @@ import * as model from "../model/index.ts";
 import { defineGlobal, needsInitialization } from "./constants.ts";
 import type { ModuleContext } from "./context.ts";
 import { storageName, variableName } from "./names.ts";
+import { startingValue } from "./starting-values.ts";
 
 /** A larger variable of the main program is not put on the stack. */
 const LARGEST_IN_MAIN = 32;
@@ -46,8 +47,10 @@ export function variableGlobal(unit: ModuleContext, variable: model.Variable, de
   const known = unit.knownGlobal(name);
   if (known) return known;
   const { target, bindName, initial, type } = variable;
-  if (!inModule(variable.scope)) defineGlobal(unit, name, variable, { target, linkName: "internal" });
-  else if (!define) unit.global(name, { target, type: unit.types.stored(variable) });
+  if (!inModule(variable.scope)) {
+    const started = { ...variable, initial: initial ?? startingValue(variable, unit.options) };
+    defineGlobal(unit, name, started, { target, linkName: "internal" });
+  } else if (!define) unit.global(name, { target, type: unit.types.stored(variable) });
   else {
     // C may be where a `bind(c)` variable is defined.
     const tentative = bindName !== undefined && !initial && !needsInitialization(type);

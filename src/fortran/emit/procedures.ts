@@ -22,6 +22,7 @@ import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { MAIN_PROGRAM, procedureName } from "./names.ts";
 import { makeInternal } from "./procedure-values.ts";
 import { buildIf } from "./regions.ts";
+import { Scalars } from "./intrinsics/scalars.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { declareProcedure, dummyType, stringResultKind } from "./signatures.ts";
 import { emitBody } from "./statements.ts";
@@ -203,6 +204,8 @@ export function defineStartup(module: ModuleContext, program: model.ProgramUnit)
   const cx = new Context(module, op.regions[0].append(), program.span);
   const given = inputs.map((type) => op.body.addArgument(type));
   callRuntime(cx, "ProgramStart", [...given, module.options.bigEndian ? bigEndianDefault(cx) : undefined]);
+  const { traps } = module.options;
+  if (traps) new Scalars(cx, i32).callC("feenableexcept", [cx.integer(traps, i32)], i32);
   cx.builder.create(fir.CallOp, { callee: MAIN_PROGRAM });
   callRuntime(cx, "ProgramEndStatement");
   cx.builder.create(func.ReturnOp, { operands: [cx.integer(0, i32)] });

@@ -4,19 +4,19 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
-import { i32, i64, i8 } from "../../ir/types.ts";
+import { i64, i8 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { endAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
 import { needsInitialization } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { declare, declaredDimensions, redeclare, specificationVariables, type Bounded } from "./declarations.ts";
-import { addressOf, boxOf, load, nullBox, sizeOf } from "./entity.ts";
+import { addressOf, load, nullBox } from "./entity.ts";
 import { isGlobal, isGlobalStorage, storageGlobal, storageType, variableGlobal } from "./globals.ts";
 import { captureFromHost } from "./host-association.ts";
-import { Scalars } from "./intrinsics/scalars.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { nullProcedure } from "./procedure-values.ts";
+import { fillBytes, start } from "./starting-values.ts";
 import { allocation } from "./temporaries.ts";
 import { isTrivial } from "./types.ts";
 
@@ -30,7 +30,7 @@ export function storageAddress(cx: Context, block: model.StorageBlock): Value {
       return cx.builder.value(fir.AddrOfOp, { symbol: nameOf(storageGlobal(cx.unit, block))! }, type);
     // Words, so that every member is aligned.
     const words = cx.alloca(fir.array([Math.ceil(block.size / 8)], i64));
-    if (cx.unit.options.zeroesLocals) zeroBytes(cx, words);
+    if (cx.unit.options.zeroesLocals) fillBytes(cx, words, 0);
     return convert(cx, words, type);
   });
   cx.storage.set(block, address);
@@ -79,13 +79,6 @@ function isHuge(variable: model.Variable): boolean {
   return variable.role === "local" && (model.entityLayout(variable)?.size ?? unknown) > LARGEST_ON_STACK;
 }
 
-function zeroBytes(cx: Context, entity: Value): void {
-  const each = cx.builder.value(fir.BoxEleSizeOp, { val: boxOf(cx, entity) }, i64);
-  const size = cx.math.mul(each, convert(cx, sizeOf(cx, entity), i64));
-  const address = convert(cx, addressOf(cx, entity), fir.ref(i8));
-  new Scalars(cx, i64).callC("memset", [address, cx.integer(0, i32), size], address.type);
-}
-
 /** Memory, in the state that a variable has when it comes to exist. */
 export function allocateVariable(
   cx: Context,
@@ -104,7 +97,7 @@ export function allocateVariable(
   }
   const entity = declare(cx, variable, memref, bounded);
   if (!described) initialize(cx, entity, variable.type);
-  if (!described && cx.unit.options.zeroesLocals && "kind" in variable.type) zeroBytes(cx, entity);
+  if (!described) start(cx, variable, entity);
   return entity;
 }
 

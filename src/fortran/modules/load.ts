@@ -183,6 +183,7 @@ export class ModuleLoader implements Analysis {
     Object.assign(file, { lazy: true, gaps: parsed.gaps, incomplete: text.includes(MARKS.incomplete) });
     file.defaults = defaultTypes({
       defaultReal8: text.includes(MARKS.real8),
+      defaultDouble8: true,
       defaultInteger8: text.includes(MARKS.integer8),
     });
     return specifyUnit(syntax, file).scope;

@@ -42,17 +42,19 @@ export interface Import {
 /** When this many declarations wait on each other, earlier ones go first, so that a chain of them cannot fill the stack. */
 const LONG_CHAIN = 32;
 
-export type DefaultTypes = Readonly<Record<IntrinsicType["category"], IntrinsicType>>;
+export type DefaultTypes = Readonly<Record<IntrinsicType["category"] | "double", IntrinsicType>>;
 
 export function defaultTypes({
   defaultReal8,
+  defaultDouble8,
   defaultInteger8,
-}: Pick<SourceOptions, "defaultReal8" | "defaultInteger8">): DefaultTypes {
+}: Pick<SourceOptions, "defaultReal8" | "defaultDouble8" | "defaultInteger8">): DefaultTypes {
   const real = defaultReal8 ? DOUBLE : REAL;
   return {
     integer: defaultInteger8 ? INTEGER8 : INTEGER,
     logical: defaultInteger8 ? { ...LOGICAL, kind: 8 } : LOGICAL,
     real,
+    double: defaultReal8 && !defaultDouble8 ? { category: "real", kind: 16 } : DOUBLE,
     complex: { category: "complex", kind: real.kind },
     character: characterType(1),
   };
@@ -212,6 +214,7 @@ export class Names implements Scope {
     const letter = name[0];
     if (this.implicit.has(letter)) return this.implicit.get(letter)?.();
     if (this.parent && this.kind !== "interface" && this.kind !== "submodule") return this.parent.implicitType(name);
+    if (this.analysis.context.options.implicitNone && !this.lazy) return undefined;
     return letter >= "i" && letter <= "n" ? this.defaults.integer : this.defaults.real;
   }
 

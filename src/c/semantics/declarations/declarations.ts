@@ -58,7 +58,7 @@ export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifie
   const suffixes = (sema.cpp && declarator.parameters?.node?.children) || [];
   const attributes = attributesAmong(sema, [...suffixes, ...owner.children], specifiers.attributes);
   const name = declarator.name ?? owner;
-  if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'");
+  if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'", "implicit-int");
   const { parameters, boundsQualifiers } = declarator;
   const type = attributedType(sema, declarator.type, attributes);
   return { type, name, parameters, boundsQualifiers, flags: specifiers.flags, attributes, whole };

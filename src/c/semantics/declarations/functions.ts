@@ -123,7 +123,7 @@ function oldStyleParameters(
   const copies: Stmt[] = [];
   const variables = names.map((name, at) => {
     const given = scope.own(name.text);
-    if (!given) sema.extension(name, "no type is given, so it is 'int'");
+    if (!given) sema.extension(name, "no type is given, so it is 'int'", "implicit-int");
     const variable =
       given?.kind === "variable"
         ? given

@@ -80,7 +80,8 @@ export function callValue(sema: Sema, target: Expr, given: readonly Operand[], s
 /** C89 declares a function by calling it. A library function gets its real type, as in GCC and Clang. */
 function declareImplicitly(sema: Sema, name: SyntaxNode): void {
   const { text } = name;
-  if (!sema.linked.has(text)) sema.extension(name, `${quoted(text)} is called without a declaration`);
+  if (!sema.linked.has(text))
+    sema.extension(name, `${quoted(text)} is called without a declaration`, "implicit-function-declaration");
   const type = libraryType(text) ?? types.functionOf(types.intType, [], false, false);
   sema.scope.set(text, implicitFunction(sema, text, type, name));
 }

@@ -82,7 +82,7 @@ export function returnStatement(sema: Sema, { symbol }: Body, node: SyntaxNode):
   const given = node.first && fullExpression(sema, node.first);
   if (!given) {
     if (result.kind !== "void" && result.kind !== "unknown")
-      sema.extension(node, `${quoted(symbol.name)} should return a value`);
+      sema.extension(node, `${quoted(symbol.name)} should return a value`, "return-type");
     return { kind: "return", span: node, value: undefined };
   }
   if (result.kind !== "void") return { kind: "return", span: node, value: convertImplicitly(sema, given, result) };

@@ -27,6 +27,7 @@ import {
   signatureOf,
   type Choice,
 } from "./generics.ts";
+import { kindOfDouble } from "../expressions/literals.ts";
 import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsics.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, once, unknown, type Names } from "../scope.ts";
@@ -241,6 +242,8 @@ export function functionReference(
   if (hasRange && !scope.mayHide(name.text) && found?.kind !== "unknown") {
     return scope.fault(name, `'${name.text}' is not declared as an array`, found ? "type" : "undeclared");
   }
+  const doubleKind = intrinsic === "kind" ? kindOfDouble(list, span, scope) : undefined;
+  if (doubleKind) return doubleKind;
   if (intrinsic && !hasRange) return intrinsicFunction(intrinsic, readActuals(list, scope), span, scope);
   const read = once(() => readActuals(list, scope));
   const library = hasRange ? undefined : libraryCall(found, name, read, true, scope);

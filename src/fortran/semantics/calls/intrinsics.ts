@@ -11,6 +11,7 @@ import type { Category, Expr, IntrinsicType, NumericType, Procedure, Statement }
 import { inOrder, type Actual } from "./arguments.ts";
 import { elementalShape } from "./index.ts";
 import { convert, foldElements, integer } from "../constants/index.ts";
+import { requireDouble } from "../declarations/type-specs.ts";
 import { describeValue, requireDefinable } from "../expressions/index.ts";
 import { binaryOperation, widerType } from "../expressions/operators.ts";
 import { requireKnownSize } from "../restrictions.ts";
@@ -194,6 +195,7 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
 }
 
 export function intrinsicFunction(written: string, actuals: readonly Actual[], span: Span, scope: Names): Expr {
+  if (/^(?:dble|dprod|dfloat|dreal|dcmplx)$/.test(written)) requireDouble(span, scope);
   if (OTHER_CMPLX.has(written)) {
     const kinds = actuals.map(({ value: { type } }) =>
       type.category === "real" ? type.kind : scope.defaults.real.kind,

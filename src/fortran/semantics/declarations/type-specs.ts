@@ -17,8 +17,17 @@ const FIXED_TYPES: Readonly<Record<string, IntrinsicType | undefined>> = {
   byte: { category: "integer", kind: 1 },
 };
 
-function typeOfKeyword(keyword: string, { defaults }: Names): IntrinsicType | undefined {
-  return FIXED_TYPES[keyword] ?? defaults[keyword as IntrinsicType["category"]];
+/** Call it for each use of double precision, which `-fdefault-real-8` gives a kind that we lack. */
+export function requireDouble(span: Span, scope: Names): void {
+  if (scope.defaults.double.kind === DOUBLE.kind) return;
+  const message =
+    "under -fdefault-real-8, double precision is real(16), which is not supported; add -fdefault-double-8";
+  scope.fault(span, message, "unsupported");
+}
+
+function typeOfKeyword(keyword: string, span: Span, scope: Names): IntrinsicType | undefined {
+  if (keyword.startsWith("double")) requireDouble(span, scope);
+  return FIXED_TYPES[keyword] ?? scope.defaults[keyword as IntrinsicType["category"]];
 }
 
 const KINDS: Readonly<Record<IntrinsicType["category"], readonly number[]>> = {
@@ -113,7 +122,7 @@ export function typeFromExpression(node: SyntaxNode, scope: Names, polymorphic =
   const [name] = parts;
   if (name?.kind !== "name") return scope.fault(node, "expected a type", "syntax").type;
   if (namesIntrinsicType(node)) {
-    const base = typeOfKeyword(name.text.replaceAll(" ", ""), scope)!;
+    const base = typeOfKeyword(name.text.replaceAll(" ", ""), name, scope)!;
     return node.kind === "binary"
       ? intrinsicType(base, undefined, parts[2], scope)
       : intrinsicType(base, parts[1], undefined, scope);
@@ -128,7 +137,7 @@ export function typeFromExpression(node: SyntaxNode, scope: Names, polymorphic =
 export function readTypeSpec(node: SyntaxNode, scope: Names, withArguments = true): Type {
   const keyword = keywordOf(node);
   const list = withArguments ? node.field("arguments") : undefined;
-  const base = typeOfKeyword(keyword, scope);
+  const base = typeOfKeyword(keyword, node, scope);
   if (base) return intrinsicType(base, list, node.field("length"), scope);
   return list?.first
     ? typeFromExpression(list.first, scope, keyword === "class")

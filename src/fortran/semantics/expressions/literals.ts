@@ -1,12 +1,12 @@
 /** Literal constants. */
-import { decode } from "../../../source/text.ts";
+import { decode, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { DOUBLE, INTEGER8, integerValue } from "../../model/index.ts";
 import type { Expr, IntrinsicType, Type } from "../../model/index.ts";
 import { BOZ, constant, text } from "../constants/index.ts";
 import { nameValue } from "./designators.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
-import { typeOfKind } from "../declarations/type-specs.ts";
+import { requireDouble, typeOfKind } from "../declarations/type-specs.ts";
 
 const BOZ_PREFIXES: Readonly<Record<string, string>> = { b: "0b", o: "0o", z: "0x", x: "0x" };
 
@@ -52,6 +52,7 @@ function nearestSingle(decimal: string): number {
 
 export function realLiteral(node: SyntaxNode, scope: Names): Expr {
   const [digits, kind] = splitKind(node.text);
+  if (digits.includes("d")) requireDouble(node, scope);
   let type: Type = digits.includes("d") ? DOUBLE : scope.defaults.real;
   if (kind !== undefined || digits.includes("q")) type = withKind("real", kind ?? "16", node, scope);
   if (type.category !== "real") return unknown(node);
@@ -60,6 +61,13 @@ export function realLiteral(node: SyntaxNode, scope: Names): Expr {
   if (value === Infinity && type.kind <= 8)
     scope.diagnostics.warning("type", node, `${digits} is too large for real(${type.kind})`);
   return constant(type, value, node);
+}
+
+/** `kind(1d0)` needs no value of the kind, so it has an answer even where that is one that we lack. */
+export function kindOfDouble(list: SyntaxNode | undefined, span: Span, scope: Names): Expr | undefined {
+  const [literal, other] = list?.children ?? [];
+  if (other || literal?.kind !== "real" || !/^[\d.]+d[+-]?\d+$/.test(literal.text)) return undefined;
+  return constant(scope.defaults.integer, BigInt(scope.defaults.double.kind), span);
 }
 
 export function logicalLiteral(node: SyntaxNode, scope: Names): Expr {

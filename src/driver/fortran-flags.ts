@@ -1,0 +1,146 @@
+/** The source flags that only Fortran has. */
+import { UsageError } from "../source/failure.ts";
+import { initialReals } from "../source/options.ts";
+import { choiceAmong, integerBetween } from "./flag-values.ts";
+import type { Flag, SourceFlags } from "./flags.ts";
+
+function lineLength(value: string): number {
+  if (value === "none" || value === "0") return Number.MAX_SAFE_INTEGER;
+  if (!/^\d+$/.test(value) || Number(value) < 7) throw new UsageError(`'${value}' is not a line length`);
+  return Number(value);
+}
+
+function isBigEndian(order: string): boolean {
+  if (!/^(native|swap|(big|little)-endian)$/.test(order)) throw new UsageError(`'${order}' is not a byte order`);
+  return order === "swap" || order === "big-endian";
+}
+
+/** The bits of `<fenv.h>`, by gfortran's and NVIDIA's names. */
+const exceptionBits: Readonly<Record<string, number>> = {
+  ...{ invalid: 1, zero: 4, overflow: 8, underflow: 16, inexact: 32 },
+  ...{ inv: 1, divz: 4, ovf: 8, unf: 16, fp: 13, none: 0 },
+};
+
+function addTraps(to: SourceFlags, list: string, flag: string): void {
+  for (const name of list.split(",").filter((each) => each !== "")) {
+    const bits = exceptionBits[choiceAmong(Object.keys(exceptionBits), name, flag)];
+    to.traps = bits === 0 ? 0 : (to.traps ?? 0) | bits;
+  }
+}
+
+function zeroLocals(to: SourceFlags): void {
+  to.zeroesLocals = true;
+  to.initialInteger = "0";
+  to.initialReal = "zero";
+  to.initialLogical = false;
+  to.initialCharacter = 0;
+}
+
+export const fortranFlags: readonly Flag<SourceFlags>[] = [
+  { names: ["-cpp", "-Mpreprocess", "-fpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
+  { names: ["-Mextend"], apply: (to) => (to.fixedLineLength = 132) },
+  { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
+  { names: ["-ffixed-form", "-Mfixed"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
+  { names: ["-ffree-form", "-Mfree"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  {
+    names: ["-ffixed-line-length=", "-ffixed-line-length-"],
+    value: "n",
+    joined: true,
+    summary: "the last column of fixed form, or none",
+    apply: (to, n) => (to.fixedLineLength = lineLength(n)),
+  },
+  {
+    names: ["-fdefault-real-8"],
+    summary: "give default real and complex kind 8, and double precision kind 16",
+    apply: (to) => (to.defaultReal8 = true),
+  },
+  {
+    names: ["-fdefault-double-8"],
+    summary: "keep double precision at kind 8",
+    apply: (to) => (to.defaultDouble8 = true),
+  },
+  { names: ["-r8", "-Mr8"], apply: (to) => Object.assign(to, { defaultReal8: true, defaultDouble8: true }) },
+  {
+    names: ["-fimplicit-none", "-Mdclchk"],
+    summary: "give no name a type by its first letter",
+    apply: (to) => (to.implicitNone = true),
+  },
+  { names: ["-fno-implicit-none"], apply: (to) => (to.implicitNone = false) },
+  { names: ["-fd-lines-as-code", "-Mdlines"], apply: (to) => (to.debugLines = true) },
+  { names: ["-fd-lines-as-comments"], apply: (to) => (to.debugLines = false) },
+  { names: ["-fautomatic"], apply: (to) => (to.savesLocals = false) },
+  {
+    names: ["-fdefault-integer-8", "-i8"],
+    summary: "give default integer and logical kind 8",
+    apply: (to) => (to.defaultInteger8 = true),
+  },
+  {
+    names: ["-fno-automatic", "-Msave"],
+    summary: "save the local variables of Fortran procedures",
+    apply: (to) => (to.savesLocals = true),
+  },
+  {
+    names: ["-finit-local-zero"],
+    summary: "start Fortran's local variables as zero",
+    apply: zeroLocals,
+  },
+  {
+    names: ["-finit-real="],
+    value: "value",
+    joined: true,
+    summary: "start local reals as zero, inf, -inf, nan or snan",
+    apply: (to, value, name) => (to.initialReal = choiceAmong(initialReals, value.toLowerCase(), name)),
+  },
+  {
+    names: ["-finit-integer="],
+    value: "n",
+    joined: true,
+    summary: "start local integers with this value",
+    apply: (to, n, name) => (to.initialInteger = String(integerBetween(-(2n ** 63n), 2n ** 63n - 1n, n, name))),
+  },
+  {
+    names: ["-finit-logical="],
+    value: "value",
+    joined: true,
+    apply: (to, value, name) =>
+      (to.initialLogical = choiceAmong(["true", "false"], value.toLowerCase(), name) === "true"),
+  },
+  {
+    names: ["-finit-character="],
+    value: "code",
+    joined: true,
+    apply: (to, code, name) => (to.initialCharacter = Number(integerBetween(0n, 127n, code, name))),
+  },
+  { names: ["-finit-derived"], apply: (to) => (to.initializesComponents = true) },
+  {
+    names: ["-ffpe-trap=", "-Ktrap="],
+    value: "list",
+    joined: true,
+    summary: "stop at these floating-point exceptions, such as invalid,zero,overflow",
+    apply: addTraps,
+  },
+  {
+    names: ["-fconvert="],
+    value: "order",
+    joined: true,
+    summary: "the byte order of unformatted files, such as big-endian",
+    apply: (to, order) => (to.bigEndian = isBigEndian(order)),
+  },
+  { names: ["-Mbyteswapio", "-byteswapio"], apply: (to) => (to.bigEndian = true) },
+  {
+    names: ["-fgfortran-modules"],
+    summary: "use libraries that gfortran built, by their module files",
+    apply: (to) => (to.gfortranModules = true),
+  },
+  {
+    names: ["-stdpar", "-stdpar=gpu", "-stdpar=multicore"],
+    summary: "run Fortran's do concurrent on the device",
+    apply: (to) => (to.offloadsConcurrent = true),
+  },
+  {
+    names: ["-J", "-module-dir", "-module"],
+    value: "dir",
+    summary: "write and look for module files here",
+    apply: (to, path) => (to.moduleFolder = path),
+  },
+];

@@ -1,0 +1,39 @@
+/** The flags with which GCC and Clang choose among warnings. */
+import type { Policy } from "../check/policy.ts";
+import type { Flag } from "./flags.ts";
+
+export type WarningFlags = { -readonly [Name in keyof Policy]: Policy[Name] };
+
+/** GCC's names for the warnings that are a whole rule of ours. */
+const ruleNames = new Map([
+  ["pedantic", "portability"],
+  ["cpp", "warning-directive"],
+  ["#warnings", "warning-directive"],
+]);
+
+function choose(to: WarningFlags, name: string, choice: "error" | "warning" | "off"): void {
+  to.chosen = { ...to.chosen, [ruleNames.get(name) ?? name]: choice };
+}
+
+/** A name that is neither a rule's nor a diagnostic's `alias` is that of a warning which we never give. */
+export const warningFlags: readonly Flag<WarningFlags>[] = [
+  { names: ["-w"], summary: "leave out all warnings", apply: (to) => (to.quiet = true) },
+  { names: ["-Werror"], summary: "make all warnings errors", apply: (to) => (to.fatal = true) },
+  { names: ["-Wno-error"], apply: (to) => (to.fatal = false) },
+  { names: ["-pedantic-errors"], apply: (to) => choose(to, "portability", "error") },
+  {
+    names: ["-Werror=", "-Werror-"],
+    value: "rule",
+    joined: true,
+    summary: "make one rule's warnings errors",
+    apply: (to, name) => choose(to, name, "error"),
+  },
+  { names: ["-Wno-error="], value: "rule", joined: true, apply: (to, name) => choose(to, name, "warning") },
+  {
+    names: ["-Wno-"],
+    value: "rule",
+    joined: true,
+    summary: "leave out one rule's warnings",
+    apply: (to, name) => choose(to, name, "off"),
+  },
+];
