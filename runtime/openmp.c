@@ -1,4 +1,4 @@
-/* OpenMP's routines, as they answer a program whose OpenMP directives have no effect: it has one thread and no device. */
+/* OpenMP's routines, as they answer a program that has one thread in each team, and no device. */
 #include "include/omp.h"
 
 #include <time.h>
@@ -15,6 +15,11 @@
   WEAK void name(int value) { (void)value; } \
   WEAK void name##_(const int *value) { (void)value; }
 
+/* Under -fopenmp, these are called around each parallel region. */
+static _Thread_local int level;
+void acclower_omp_enter(void) { level++; }
+void acclower_omp_leave(void) { level--; }
+
 static double seconds(int (*ask)(clockid_t, struct timespec *)) {
   struct timespec time;
   ask(CLOCK_MONOTONIC, &time);
@@ -29,7 +34,11 @@ QUERY(int, omp_get_max_threads, 1)
 QUERY(int, omp_get_thread_limit, 1)
 QUERY(int, omp_get_thread_num, 0)
 QUERY(int, omp_in_parallel, 0)
-QUERY(int, omp_get_level, 0)
+QUERY(int, omp_get_level, level)
+QUERY(int, omp_get_num_teams, 1)
+QUERY(int, omp_get_team_num, 0)
+QUERY(int, omp_get_cancellation, 0)
+QUERY(int, omp_get_max_task_priority, 0)
 QUERY(int, omp_get_active_level, 0)
 QUERY(int, omp_get_dynamic, 0)
 QUERY(int, omp_get_nested, 0)

@@ -10,7 +10,7 @@ const layers = [
   ["dialects"],
   ["hosts"],
   ["openacc"],
-  ["passes"],
+  ["passes", "openmp"],
   ["c", "fortran"],
   ["check"],
   ["driver"],

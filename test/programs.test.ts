@@ -1,6 +1,6 @@
 // Builds and runs every program in test/programs. Each checks its own results, prints PASS last and exits with 0.
 // A folder there is one program of several files. A comment such as "devices: host multicore emulator" chooses the
-// devices; the default is the emulator.
+// devices; the default is the emulator. Each comment such as "flags: -O0 -fopenmp" is a way to build it.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import { expect } from "vitest";
@@ -22,8 +22,12 @@ for (const group of readdirSync(programs)) {
     const text = sources.map((path) => readFileSync(path, "latin1")).join("\n");
     const devices = /\bdevices:((?: (?:host|multicore|emulator))+)/.exec(text)?.[1].trim().split(" ") ?? ["emulator"];
 
-    llvmTest.for(devices)(`${group}/${name} passes on %s`, (device) => {
-      const { status, stdout, stderr } = acclower(["run", "--device", device, ...sources], { cwd: folderWith() });
+    const flagLines = [...text.matchAll(/\bflags:((?: -\S+)+)/g)].map(([, flags]) => flags);
+    const ways = devices.flatMap((device) => (flagLines.length > 0 ? flagLines : [""]).map((flags) => device + flags));
+
+    llvmTest.for(ways)(`${group}/${name} passes on %s`, (way) => {
+      const args = ["run", "--device", ...way.split(" "), ...sources];
+      const { status, stdout, stderr } = acclower(args, { cwd: folderWith() });
       expect({ status, last: stdout.trimEnd().split("\n").at(-1)?.trim() }, stderr + stdout).toEqual({
         status: 0,
         last: "PASS",

@@ -3,6 +3,7 @@ module omp_lib
   implicit none
 
   integer, parameter :: omp_lock_kind = 4, omp_nest_lock_kind = 8, omp_integer_kind = 4, omp_logical_kind = 4
+  integer, parameter :: openmp_version = 201511
 
   interface
     real(8) function omp_get_wtime() bind(c)
@@ -20,6 +21,14 @@ module omp_lib
     integer function omp_get_thread_num() bind(c)
     end function
     integer function omp_get_level() bind(c)
+    end function
+    integer function omp_get_num_teams() bind(c)
+    end function
+    integer function omp_get_team_num() bind(c)
+    end function
+    integer function omp_get_max_task_priority() bind(c)
+    end function
+    logical function omp_get_cancellation() bind(c)
     end function
     integer function omp_get_active_level() bind(c)
     end function

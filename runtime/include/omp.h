@@ -1,4 +1,4 @@
-/* OpenMP's runtime routines, which many OpenACC programs call for a timer. OpenMP's directives have no effect. */
+/* OpenMP's runtime routines, which many OpenACC programs call for a timer. Each team has one thread. */
 #ifndef ACCLOWER_OMP_H
 #define ACCLOWER_OMP_H
 
@@ -27,6 +27,10 @@ int omp_get_thread_num(void);
 int omp_in_parallel(void);
 int omp_get_level(void);
 int omp_get_active_level(void);
+int omp_get_num_teams(void);
+int omp_get_team_num(void);
+int omp_get_cancellation(void);
+int omp_get_max_task_priority(void);
 void omp_set_dynamic(int);
 int omp_get_dynamic(void);
 void omp_set_nested(int);

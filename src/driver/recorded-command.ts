@@ -94,6 +94,8 @@ export function recordedFlags(
       flags.language = language;
   }
   if (languageOfFile) flags.language = languageOfFile.name;
+  // CMake may compile a preprocessed copy, and name the original in the entry.
+  if (!languageOfFile) flags.preprocessed = undefined;
   if (flags.language !== undefined && !isLanguage(flags.language)) return undefined;
 
   // A launcher such as ccache may come before the driver.

@@ -15,7 +15,7 @@ import { directiveSyntax as cSyntax } from "../c/semantics/acc/directives.ts";
 import type { CheckOptions } from "../driver/check.ts";
 import { isHeaderPath, isSourcePath, type Input } from "../driver/inputs.ts";
 import type { Workspace } from "../driver/workspace.ts";
-import { directiveSyntax as fortranSyntax } from "../fortran/semantics/acc/operands.ts";
+import { directiveSyntax as fortranSyntax } from "../fortran/syntax/directives.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { complete } from "./completion.ts";

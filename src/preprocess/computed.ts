@@ -1,5 +1,6 @@
 /** The macros whose values depend on where or when they are used, and the `__has_` operators. */
 import { encode } from "../source/text.ts";
+import { hasAttribute } from "./attribute-table.ts";
 import { ComputedMacro } from "./expander.ts";
 import { readHeaderName } from "./include.ts";
 import { builtInMacro } from "./predefined.ts";
@@ -51,10 +52,14 @@ function has(words: string): Compute {
   };
 }
 
-const attributes =
-  "aligned alloc_align alloc_size always_inline cold const constructor deprecated destructor fallthrough format format_arg " +
-  "hot malloc may_alias noinline nonnull noreturn nothrow packed pure returns_nonnull sentinel unused used visibility warn_unused_result weak";
-const standardAttributes = "deprecated fallthrough maybe_unused nodiscard noreturn";
+/** `prefix` is taken for an attribute that is written without one. */
+function knowsAttribute(prefix: string): Compute {
+  return ({ expander }, name) => {
+    const words = expander.operand(name).filter(({ kind }) => kind === "word");
+    return hasAttribute(words.length > 1 ? words[0].text : prefix, words.at(-1)?.text ?? "");
+  };
+}
+
 const builtins =
   "alloca bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl ctzll expect offsetof popcount popcountl popcountll trap types_compatible_p unreachable";
 const features = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
@@ -71,9 +76,9 @@ const computed: Readonly<Record<string, Compute>> = {
   __TIMESTAMP__: volatile((preprocessor) => [0, 1, 2, 4, 3].map((index) => now(preprocessor)[index]).join(" ")),
   __has_include: hasInclude(false),
   __has_include_next: hasInclude(true),
-  __has_attribute: has(attributes),
-  __has_c_attribute: has(standardAttributes),
-  __has_cpp_attribute: has(standardAttributes),
+  __has_attribute: knowsAttribute("gnu"),
+  __has_c_attribute: knowsAttribute(""),
+  __has_cpp_attribute: knowsAttribute(""),
   __has_builtin: has(builtins.replace(/\w+/g, "__builtin_$&")),
   __has_feature: has(features),
   __has_extension: has(features),

@@ -77,8 +77,8 @@ export class Preprocessed implements SourceText {
 }
 
 /**
- * For C and C++, the text has no comments and no `#` lines but `#pragma acc ...` and `#pragma pack...`, each spelled
- * just so and alone on its line. Of system headers, it has only the declarations that the user's code can reach.
+ * For C and C++, the text has no comments and no `#` lines but the pragmas that have an effect, each starting
+ * `#pragma ` and alone on its line. Of system headers, it has only the declarations that the user's code can reach.
  * For Fortran, lines keep their columns, comments and continuation marks.
  */
 export function preprocess(file: SourceFile, context: PreprocessContext): Preprocessed {

@@ -1,7 +1,9 @@
 /** `#pragma` and `_Pragma` (C17 6.10.6 and 6.10.9). */
 import { decode } from "../source/text.ts";
+import { refusalOf } from "../source/treatment.ts";
 import { onceMarker } from "./include.ts";
 import { Lexer } from "./lexer.ts";
+import { pragmaTreatment, type PragmaEffect } from "./pragma-table.ts";
 import { builtInMacro } from "./predefined.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { fault, spanOf, spell, Token } from "./token.ts";
@@ -9,19 +11,29 @@ import { fault, spanOf, spell, Token } from "./token.ts";
 /** `operands` follow the pragma's first word. */
 type Pragma = (preprocessor: Preprocessor, introducer: Token, word: Token, operands: readonly Token[]) => void;
 
-/** Hands the pragma to the parser, alone on a line, with its macros replaced. */
+/** Hands the pragma to the parser, alone on a line. */
 const keep: Pragma = (preprocessor, introducer, word, operands) => {
-  const { output, expander, macros } = preprocessor;
-  const tokens = expander.expandAll(operands);
+  const { output, macros, dialect } = preprocessor;
+  // In Fortran it means nothing.
+  if (dialect.traditional) return passOver(preprocessor, introducer, word, operands);
   output.endLine();
   output.token(introducer.replacedBy("other", "#pragma").copy(false));
   output.token(word.copy(true));
-  for (const token of tokens) {
+  for (const token of operands) {
     // `bind("name")` may name a function that a header declares.
     if (token.kind === "string") macros.use(token.text.slice(1, -1));
     preprocessor.write(token);
   }
   output.add("\n");
+};
+
+const expand: Pragma = (preprocessor, introducer, word, operands) => {
+  const { dialect, expander } = preprocessor;
+  keep(preprocessor, introducer, word, dialect.traditional ? operands : expander.expandAll(operands));
+};
+
+const passOver: Pragma = ({ file, otherPragmas }, _, word, operands) => {
+  if (!file.found.system) otherPragmas.push(spanOf(word, operands.at(-1)));
 };
 
 function savedMacro(act: (preprocessor: Preprocessor, name: string) => void): Pragma {
@@ -33,37 +45,31 @@ function savedMacro(act: (preprocessor: Preprocessor, name: string) => void): Pr
   };
 }
 
-const pragmas = new Map<string, Pragma>([
-  ["acc", keep],
-  ["pack", keep],
-  ["once", ({ macros, file }) => macros.set(onceMarker(file.found), builtInMacro("once", 1))],
-  ["push_macro", savedMacro(({ macros, savedMacros }, name) => savedMacros.push([name, macros.get(name)]))],
-  [
-    "pop_macro",
-    savedMacro(({ macros, savedMacros }, name) => {
-      const index = savedMacros.findLastIndex(([saved]) => saved === name);
-      if (index >= 0) macros.set(...savedMacros.splice(index, 1)[0]);
-    }),
-  ],
-  [
-    "GCC",
-    ({ context }, _, word, [kind, text]) => {
-      if ((kind?.text !== "error" && kind?.text !== "warning") || text?.kind !== "string") return;
-      context.diagnostics[kind.text](`${kind.text}-directive`, spanOf(word), decode(text.text.slice(1, -1)));
-    },
-  ],
-]);
-
-/** Passing over one of these would change what the program means. */
-const unsupported = new Set(["weak", "redefine_extname", "scalar_storage_order", "ms_struct"]);
+const effects: Readonly<Record<PragmaEffect, Pragma>> = {
+  keep,
+  expand,
+  openmp: (preprocessor, ...rest) => (preprocessor.dialect.openmp ? expand : passOver)(preprocessor, ...rest),
+  once: ({ macros, file }) => macros.set(onceMarker(file.found), builtInMacro("once", 1)),
+  push_macro: savedMacro(({ macros, savedMacros }, name) => savedMacros.push([name, macros.get(name)])),
+  pop_macro: savedMacro(({ macros, savedMacros }, name) => {
+    const index = savedMacros.findLastIndex(([saved]) => saved === name);
+    if (index >= 0) macros.set(...savedMacros.splice(index, 1)[0]);
+  }),
+  report({ context }, _, word, [kind, ...rest]) {
+    const severity = kind.text === "error" ? "error" : "warning";
+    const text = rest.find((token) => token.kind === "string")?.text.slice(1, -1) ?? "";
+    context.diagnostics[severity](`${severity}-directive`, spanOf(word), decode(text));
+  },
+};
 
 export function pragma(preprocessor: Preprocessor, introducer: Token, [word, ...operands]: readonly Token[]): void {
   if (!word) return;
-  const act = pragmas.get(word.text);
-  if (act && !(act === keep && preprocessor.dialect.traditional)) return act(preprocessor, introducer, word, operands);
+  const [name, treatment] = pragmaTreatment(word.text, operands[0]?.text);
+  if (treatment && "effect" in treatment) return effects[treatment.effect](preprocessor, introducer, word, operands);
+  if ((treatment && "harmless" in treatment) || preprocessor.dialect.traditional)
+    return passOver(preprocessor, introducer, word, operands);
   const span = spanOf(word, operands.at(-1));
-  if (unsupported.has(word.text)) preprocessor.context.diagnostics.unsupported(span, `'#pragma ${word.text}'`);
-  else if (!preprocessor.file.found.system) preprocessor.otherPragmas.push(span);
+  preprocessor.context.diagnostics.error("unsupported", span, refusalOf(`'#pragma ${decode(name)}'`, treatment));
 }
 
 export function pragmaOperator(preprocessor: Preprocessor, operator: Token): void {

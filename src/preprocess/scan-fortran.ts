@@ -3,7 +3,7 @@
  * its last column before macros are replaced, so a line that they make longer is continued on the next.
  */
 import { isDigit } from "../source/characters.ts";
-import { lastColumnOf } from "../source/options.ts";
+import { lastColumnOf, type SourceOptions } from "../source/options.ts";
 import { runDirective } from "./directives.ts";
 import type { Feed } from "./expander.ts";
 import { isLetter, lineEnd, wordEnd, type Lexer } from "./lexer.ts";
@@ -13,16 +13,34 @@ import { Token } from "./token.ts";
 /** The label and continuation fields of fixed form. */
 const fieldsWidth = 6;
 
-/** Each matches what precedes the statement or directive on a line that is not a comment. */
-const prefixes = {
-  free: /[ \t\f]*(?:!\$acc\b&?|&|(?![ \t\f!]))/iy,
-  fixed: /[c*!]\$acc.?|[ \t]*!\$acc\b|[ \d]{0,5}\t[1-9]?|[ \d]{5}.|(?![cd*]|[ \t]*!)/iy,
-};
 const directiveStart = /[ \t]*#/y;
-const lineBreak = {
-  free: /[ \t]*&[ \t\r]*(?:!.*)?\r?\n(?:[ \t\r]*(?:!(?!\$acc).*)?\r?\n)*[ \t]*(?:!\$acc)?[ \t]*&?/iy,
-  fixed: /[ \t\r]*(?:!.*)?\r?\n(?:(?:[c*!](?!\$acc).*|[ \t]*)\r?\n)*(?:(?:[c*!]\$acc| {5})[^\s0]|\t[1-9])/iy,
-};
+
+interface Patterns {
+  /** What precedes the statement or directive on a line that is not a comment. */
+  readonly prefix: RegExp;
+  /** What lies between two pieces of one statement or directive. */
+  readonly lineBreak: RegExp;
+}
+
+function patternsFor({ fixedForm, openmp, debugLines }: SourceOptions): Patterns {
+  const sentinel = openmp ? String.raw`\$(?:acc|omp)` : String.raw`\$acc`;
+  // OpenMP's conditional lines, and lines for debugging, have these in place of blanks.
+  const conditional = openmp === "all" ? String.raw`\$` : "(?!)";
+  const marks = String.raw`(?:[c*!]${conditional}|${debugLines ? "d[ \\d]" : "(?!)"})`;
+  const [prefix, lineBreak] = fixedForm
+    ? [
+        String.raw`[c*!]${sentinel}.?|[ \t]*!${sentinel}\b|(?:${marks}|[ \d]{0,2})[ \d]{0,3}\t[1-9]?|` +
+          String.raw`(?:${marks}|[ \d]{2})[ \d]{3}.|(?![cd*]|[ \t]*!)`,
+        String.raw`[ \t\r]*(?:!.*)?\r?\n(?:(?:[c*!](?!${sentinel}|${conditional} {3}).*|[ \t]*)\r?\n)*` +
+          String.raw`(?:(?:[c*!]${sentinel}|${marks} {3}| {5})[^\s0]|\t[1-9])`,
+      ]
+    : [
+        String.raw`[ \t\f]*(?:!${sentinel}\b&?|!${conditional}(?:&|(?=[ \t]))|&|(?![ \t\f!]))`,
+        String.raw`[ \t]*&[ \t\r]*(?:!.*)?\r?\n(?:[ \t\r]*(?:!(?!${sentinel}|${conditional}[ \t&]).*)?\r?\n)*` +
+          String.raw`[ \t]*(?:!${sentinel}|!${conditional})?[ \t]*&?`,
+      ];
+  return { prefix: new RegExp(prefix, "iy"), lineBreak: new RegExp(lineBreak, "iy") };
+}
 
 function matchAt(pattern: RegExp, text: string, at: number): string | undefined {
   pattern.lastIndex = at;
@@ -32,6 +50,7 @@ function matchAt(pattern: RegExp, text: string, at: number): string | undefined 
 class FortranScanner implements Feed {
   private readonly lexer: Lexer;
   private readonly form: "free" | "fixed";
+  private readonly patterns: Patterns;
   private readonly lastColumn: number;
   /** The quote of a literal that an earlier line left open. */
   private openQuote = "";
@@ -44,6 +63,7 @@ class FortranScanner implements Feed {
     const { options } = preprocessor.context;
     this.lexer = preprocessor.file.lexer;
     this.form = options.fixedForm ? "fixed" : "free";
+    this.patterns = patternsFor(options);
     this.lastColumn = lastColumnOf(options);
   }
 
@@ -59,7 +79,7 @@ class FortranScanner implements Feed {
         preprocessor.output.add("\n");
         continue;
       }
-      const prefix = matchAt(prefixes[this.form], text, start);
+      const prefix = matchAt(this.patterns.prefix, text, start);
       if (prefix !== undefined && !preprocessor.context.isPreprocessed && this.replaceIn(start, prefix)) {
         lexer.at = lineEnd(text, lexer.at);
         preprocessor.output.add("\n");
@@ -82,8 +102,9 @@ class FortranScanner implements Feed {
     let at = start + prefix.length;
     let copied = at;
     let changed = false;
-    this.column = /^[ \d]*\t/.test(prefix) ? fieldsWidth : prefix.length;
-    this.continuation = prefix.includes("$") ? "!$acc&" : "     &";
+    this.column = /^(?:.\$|d)?[ \d]*\t/i.test(prefix) ? fieldsWidth : prefix.length;
+    const sentinel = /\$(?:acc|omp)/i.exec(prefix)?.[0].toLowerCase();
+    this.continuation = sentinel ? `!${sentinel}&` : "     &";
     this.startLine(at, this.column);
     const continues = this.form === "free" || /^(?:.{5}[^\s0]|\t[1-9])$/.test(prefix);
     if (!continues) this.openQuote = "";
@@ -151,7 +172,7 @@ class FortranScanner implements Feed {
   private write({ text, spaced, source, start, end, expansion }: Token): void {
     const { output } = this.preprocessor;
     // A macro may supply the sentinel.
-    if (text.toLowerCase() === "$acc") this.continuation = "!$acc&";
+    if (/^\$(?:acc|omp)$/i.test(text)) this.continuation = `!${text.toLowerCase()}&`;
     if (spaced) {
       if (this.column >= this.lastColumn) this.continueLine();
       output.add(" ");
@@ -169,7 +190,7 @@ class FortranScanner implements Feed {
 
   opensParenthesis(): boolean {
     const { text, at } = this.lexer;
-    const skipped = matchAt(lineBreak[this.form], text, at) ?? "";
+    const skipped = matchAt(this.patterns.lineBreak, text, at) ?? "";
     return matchAt(/[ \t]*\(/y, text, at + skipped.length) !== undefined;
   }
 
@@ -179,7 +200,7 @@ class FortranScanner implements Feed {
     for (;;) {
       if (matchAt(/[ \t]*/y, lexer.text, lexer.at)!.length + lexer.at >= this.cut)
         lexer.at = lineEnd(lexer.text, lexer.at);
-      const skipped = matchAt(lineBreak[this.form], lexer.text, lexer.at);
+      const skipped = matchAt(this.patterns.lineBreak, lexer.text, lexer.at);
       if (skipped === undefined) break;
       this.startLine((lexer.at += skipped.length), fieldsWidth);
     }

@@ -77,6 +77,16 @@ export class SyntaxNode implements Span {
     return this.select(name);
   }
 
+  /** The nodes of one kind at or below this one, in order. */
+  all(kind: string): SyntaxNode[] {
+    const { nodes, kinds } = this.tree;
+    const found: SyntaxNode[] = [];
+    for (let at = this.at, end = nodes[this.at + AFTER]; at < end; at += NODE_SIZE) {
+      if (kinds[nodes[at + KIND]] === kind) found.push(new SyntaxNode(this.tree, at));
+    }
+    return found;
+  }
+
   /** The outermost `ERROR` and missing nodes at or below this one, in order. */
   faults(): SyntaxNode[] {
     const { nodes, kinds } = this.tree;

@@ -223,7 +223,7 @@ test.for([
   ["#error don't", "1:2: don't"],
   ["x /* y", "1:3: this comment is never closed"],
   ['x "y', "1:3: this literal has no closing quote"],
-  ["#pragma weak f", "1:9: '#pragma weak' is not supported"],
+  ["#pragma ms_struct on", "1:9: '#pragma ms_struct' is not supported: it changes how values are stored"],
   ["#define f(x) x\n" + "f(".repeat(300) + ")".repeat(300), "2:513: macro arguments nest more than 256 deep"],
   [
     "#define d(x) x x x x\n" + "d(".repeat(30) + "1" + ")".repeat(30),

@@ -20,7 +20,12 @@ function isRoot(symbol: Variable | FunctionSymbol): boolean {
   const isFunction = symbol.kind === "function";
   if (!(isFunction ? symbol.definition : symbol.data) && symbol.alias === undefined) return false;
   if (isFunction && (symbol.constructorPriority ?? symbol.destructorPriority) !== undefined) return true;
-  return symbol.linkage === "external" || symbol.linkage === "weak" || symbol.section !== undefined;
+  return (
+    symbol.linkage === "external" ||
+    symbol.linkage === "weak" ||
+    symbol.section !== undefined ||
+    symbol.retained === true
+  );
 }
 
 function requireSymbols(unit: UnitEmitter, { symbols, routines, directives }: TranslationUnit): void {

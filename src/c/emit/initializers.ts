@@ -20,8 +20,8 @@ const MOST_STORES = 16;
 /** Without the padding at its end, where a class derived from it may keep members. */
 function dataSize(type: Type): number {
   if (type.kind !== "record") return sizeOf(type);
-  return type.record.fields.reduce((end, { offset, bits, base, virtual, type }) => {
-    const size = virtual ? 0 : bits ? bytesSpanned(bits) : base ? dataSize(type) : sizeOf(type);
+  return type.record.fields.reduce((end, { offset, bits, base, overlaps, virtual, type }) => {
+    const size = virtual ? 0 : bits ? bytesSpanned(bits) : base || overlaps ? dataSize(type) : sizeOf(type);
     return size === 0 ? end : Math.max(end, offset + size);
   }, 0);
 }
@@ -96,7 +96,9 @@ function initializeAggregate(f: FunctionEmitter, place: Place, expr: AggregateEx
   }
   let covered = 0;
   for (const { offset, value, bits } of elements) {
-    if (offset === covered && !bits && value.kind !== "construct") covered += sizeOf(value.type);
+    // Nothing is stored for an empty class.
+    const isStored = !bits && value.kind !== "construct" && dataSize(value.type) > 0;
+    if (offset === covered && isStored) covered += sizeOf(value.type);
   }
   const builder = f.at(expr);
   if (covered < size) {

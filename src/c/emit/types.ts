@@ -53,7 +53,7 @@ export class TypeLowering {
     return cir.pointerTo(this.of(type));
   }
 
-  /** Undefined for a bit-field or base class, which is reached by its offset. */
+  /** Undefined for a bit-field, a base class or a member that overlaps others, which is reached by its offset. */
   memberIndex(field: Field): number | undefined {
     return this.memberIndices.get(field);
   }
@@ -120,7 +120,7 @@ export class TypeLowering {
       const offset = origin + field.offset;
       let inner = field.type;
       while (inner.kind === "array") inner = inner.element;
-      if (field.base && inner.kind === "record") {
+      if ((field.base || field.overlaps) && inner.kind === "record") {
         for (const { type, offset: at } of this.membersOf(inner.record, offset, true))
           members.push({ type, offset: at });
       } else if (!field.bits) {

@@ -30,6 +30,9 @@ const definedLinkages: Record<Linkage, cir.Linkage> = {
   "inline-only": "internal",
 };
 
+/** On x86-64, `internal` promises nothing more than `hidden`. */
+const visibilities = { default: undefined, hidden: "hidden", protected: "protected", internal: "hidden" } as const;
+
 /** Marks the variable of a `restrict` pointer. */
 export const RESTRICTED = "acc.restrict";
 
@@ -63,7 +66,9 @@ export class UnitEmitter {
       const rival = this.chosen.get(symbol.linkName);
       // An inline definition that shares its name is a wrapper of the library's function, and would call itself.
       const wins = !rival || rival.linkage === "inline-only" || (isDefined(symbol) && symbol.linkage !== "inline-only");
-      if (wins) this.chosen.set(symbol.linkName, symbol);
+      // A weak reference stays weak unless its target is used by its own name too.
+      const isWeaker = symbol.linkage === "weak" && rival && !isDefined(rival) && !rival.used;
+      if (wins || isWeaker) this.chosen.set(symbol.linkName, symbol);
     }
   }
 
@@ -132,10 +137,15 @@ export class UnitEmitter {
 
   private placement(symbol: GlobalSymbol): { sym_name: string; linkage: cir.Linkage } & Record<string, unknown> {
     const defined = isDefined(symbol);
+    const undefinedLinkage = symbol.linkage === "weak" ? "extern_weak" : "external";
+    const definedLinkage = symbol.kind === "variable" && symbol.common ? "common" : definedLinkages[symbol.linkage];
+    const linkage = defined ? definedLinkage : undefinedLinkage;
     return {
       sym_name: symbol.linkName,
       sym_visibility: defined ? undefined : "private",
-      linkage: defined ? definedLinkages[symbol.linkage] : symbol.linkage === "weak" ? "extern_weak" : "external",
+      linkage,
+      global_visibility: linkage === "internal" ? undefined : visibilities[symbol.visibility ?? "default"],
+      used: defined && symbol.retained,
       section: symbol.section,
       aliasee: symbol.alias,
     };
@@ -151,6 +161,7 @@ export class UnitEmitter {
       ...this.placement(symbol),
       function_type: isOldStyle ? cir.FunctionType.get({ ...type.as(cir.FunctionType)!, variadic: false }) : type,
       inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
+      alignment: symbol.alignment,
       noreturn: symbol.noReturn,
       returns_twice: symbol.returnsTwice,
       global_ctor_priority: definition && symbol.constructorPriority,
@@ -166,7 +177,7 @@ export class UnitEmitter {
       ...this.placement(symbol),
       sym_type: initial_value ? cir.constantType(initial_value)! : this.types.of(symbol.type),
       initial_value,
-      constant: symbol.readOnly,
+      constant: symbol.readOnly && !symbol.common,
       tls: symbol.storage === "thread",
       alignment: variableAlignment(symbol),
     });

@@ -8,6 +8,7 @@ import { emitAssignment, emitModification } from "./assignments.ts";
 import { emitBuiltin } from "./builtins.ts";
 import { emitCall } from "./calls.ts";
 import { withGuards } from "./exceptions.ts";
+import { dependsOnEnvironment, pinned } from "./float-environment.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
 import { initialize } from "./initializers.ts";
 import { advance, decay, elementCount, emitAddress, emitPlace, load } from "./places.ts";
@@ -29,6 +30,13 @@ const compareKinds = { "==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt",
 
 /** Of a prvalue; an lvalue is read. */
 export function emitValue(f: FunctionEmitter, expr: Expr): Value {
+  if (!dependsOnEnvironment(f, expr)) return emitPlainValue(f, expr);
+  if (expr.kind !== "convert") return pinned(f, emitPlainValue(f, expr));
+  const operand = pinned(f, emitValue(f, expr.operand));
+  return pinned(f, cir.convert(f.at(expr), operand, f.type(expr.type)));
+}
+
+function emitPlainValue(f: FunctionEmitter, expr: Expr): Value {
   const { builder } = f;
   if (expr.category !== "prvalue") return load(f, emitPlace(f, expr), expr);
   switch (expr.kind) {
@@ -181,7 +189,7 @@ export function emitEffects(f: FunctionEmitter, expr: Expr): void {
         f,
         emitPlace(f, expr.target),
         expr.value,
-        expr.target.kind === "member" && expr.target.field.base,
+        expr.target.kind === "member" && (expr.target.field.base || expr.target.field.overlaps),
       );
     case "guarded":
       return withGuards(f, (guard) => {

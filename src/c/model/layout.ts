@@ -45,6 +45,8 @@ export interface MemberDeclaration {
   /** From `aligned` or `_Alignas`. */
   readonly aligned?: number;
   readonly packed?: boolean;
+  /** For a class with `no_unique_address`: its size without the padding at its end, which other members may use. */
+  readonly dataSize?: number;
 }
 
 export interface LayoutOptions {
@@ -54,6 +56,8 @@ export interface LayoutOptions {
   readonly pack?: number;
   /** C++: the bases and virtual table pointer, already placed. */
   readonly prefix?: { readonly fields: readonly Field[]; readonly size: number; readonly alignment: number };
+  /** C++: takes an offset for a member, unless that would give two empty objects of one type the same address. */
+  readonly claim?: (type: Type, offset: number) => boolean;
 }
 
 /** Completes a record. Returns the size of its data, without tail padding. */
@@ -62,12 +66,13 @@ export function layOut(
   members: readonly MemberDeclaration[],
   options: LayoutOptions,
 ): number {
-  const { pack = Infinity, prefix } = options;
+  const { pack = Infinity, prefix, claim = () => true } = options;
   const fields = [...(prefix?.fields ?? [])];
   let endBit = 8 * (prefix?.size ?? 0);
+  let extent = 0;
   let recordAlignment = Math.max(options.aligned ?? 1, prefix?.alignment ?? 1);
 
-  for (const { name, type, span, width, aligned, packed = options.packed } of members) {
+  for (const { name, type, span, width, aligned, dataSize, packed = options.packed } of members) {
     let bit = record.tag === "union" ? 0 : endBit;
     if (width === 0) {
       endBit = Math.max(endBit, alignUp(bit, 8 * Math.max(alignOf(type), aligned ?? 1)));
@@ -75,9 +80,14 @@ export function layOut(
     }
     const alignment = Math.min(pack, Math.max(packed ? 1 : alignOf(type), aligned ?? 1));
     if (width === undefined) {
-      bit = alignUp(bit, 8 * alignment);
-      fields.push({ name, type, span, offset: bit / 8, alignment });
-      endBit = Math.max(endBit, bit + 8 * sizeOf(type));
+      let offset = 0;
+      if (record.tag !== "union" && !(dataSize === 0 && claim(type, 0))) {
+        offset = alignUp(bit, 8 * alignment) / 8;
+        while (!claim(type, offset)) offset += alignment;
+      }
+      fields.push({ name, type, span, offset, alignment, overlaps: dataSize !== undefined });
+      if (dataSize !== 0) endBit = Math.max(endBit, 8 * (offset + (dataSize ?? sizeOf(type))));
+      extent = Math.max(extent, offset + sizeOf(type));
       recordAlignment = Math.max(recordAlignment, alignment);
       continue;
     }
@@ -94,7 +104,7 @@ export function layOut(
   const dataSize = Math.ceil(endBit / 8);
   record.fields = fields;
   record.alignment = recordAlignment;
-  record.size = alignUp(dataSize, recordAlignment);
+  record.size = alignUp(Math.max(dataSize, extent), recordAlignment);
   record.complete = true;
   return dataSize;
 }

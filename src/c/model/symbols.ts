@@ -1,5 +1,6 @@
 /** Variables, functions and labels, and the unit that holds them. All declarations of one entity share one symbol. */
 import type { Directive } from "../../openacc/model.ts";
+import type { Visibility } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
 import type { StaticPart } from "./constants.ts";
 import type { Expr } from "./expressions.ts";
@@ -25,6 +26,12 @@ interface SymbolBase {
   /** From the attribute of the same name: the `linkName` of a definition in this unit. */
   alias?: string;
   section?: string;
+  /** From `aligned` or `_Alignas`. */
+  alignment?: number;
+  /** Whether other shared libraries can name it, and replace it. */
+  visibility?: Visibility;
+  /** From the attribute `used`: it is kept even if nothing names it. */
+  retained?: boolean;
 }
 
 export interface Variable extends SymbolBase {
@@ -40,8 +47,12 @@ export interface Variable extends SymbolBase {
   isResult?: boolean;
   /** For a parameter declared as an array: that array. */
   declaredType?: Type;
-  /** From `aligned` or `_Alignas`. */
-  alignment?: number;
+  /** Whether it has no initializer, and the linker merges it with others of its name. */
+  common?: boolean;
+  /** C++: from `init_priority`. */
+  priority?: number;
+  /** C++: for a guard, the variable whose initialization it notes. */
+  guards?: Variable;
   /** For static and thread storage: its value, zero where no part covers it. Undefined if it is defined elsewhere. */
   data?: readonly StaticPart[];
   /** The bytes that the initializer of a flexible array member adds to its size. */
@@ -107,7 +118,8 @@ export interface RoutineDirective {
   readonly within: FunctionSymbol | undefined;
 }
 
-export type Liberty = "strict-aliasing" | "fp-contract";
+/** `fp-folding` takes the rounding mode to be the default, and the exception flags to be unread. */
+export type Liberty = "strict-aliasing" | "strict-overflow" | "fp-contract" | "fp-folding";
 
 export interface TranslationUnit {
   readonly language: "c" | "c++";
@@ -119,7 +131,7 @@ export interface TranslationUnit {
   readonly directives: readonly Directive<Expr>[];
   /** Whether a header is missing or some code could not be read, so that a name may be declared unseen. */
   readonly incomplete: boolean;
-  /** What some part of it forbids, by `may_alias` or `#pragma STDC FP_CONTRACT OFF`. All of it then goes without. */
+  /** What some part of it forbids, by an attribute or a pragma. All of it then goes without. */
   readonly forbidden: ReadonlySet<Liberty>;
   /** The pragmas that mean nothing to us: the text after `pragma`. */
   readonly otherPragmas: readonly Span[];

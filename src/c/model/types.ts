@@ -146,6 +146,8 @@ export interface Field {
   readonly alignment: number;
   /** C++: a base class. It may be empty, and later fields may lie in its tail padding. */
   readonly base?: boolean;
+  /** C++: a member with `no_unique_address`, which shares its storage as a base class does. */
+  readonly overlaps?: boolean;
   /** C++: a virtual base. It is at `offset` only in a whole object, and is no part of the class as a base. */
   readonly virtual?: boolean;
 }

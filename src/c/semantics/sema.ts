@@ -3,6 +3,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
 import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
+import type { Visibility } from "../../source/options.ts";
 import type { RuleName } from "../../source/rules.ts";
 import { decode, type Span } from "../../source/text.ts";
 import { unknownExpr } from "../model/build.ts";
@@ -13,6 +14,8 @@ import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from 
 import type { Type } from "../model/types.ts";
 import type { Closure } from "./cpp/entities.ts";
 import { CppState } from "./cpp/state.ts";
+import { OpenMpState } from "./openmp/state.ts";
+import { Pragmas } from "./pragma-state.ts";
 import type { Misreading } from "./readings.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
 
@@ -67,8 +70,12 @@ export class Sema {
   pendingRoutines: Directive<Expr>[] = [];
   /** The declarations of the array lengths that the declarator or type name at hand computes. */
   extents: Stmt[] = [];
-  /** The values of `#pragma pack`; the last is in force. */
-  readonly packing: { value: number | undefined; name?: string }[] = [{ value: undefined }];
+  readonly openMp = new OpenMpState();
+  readonly pragmas = new Pragmas();
+  /** The classes and namespaces that have the attribute `visibility`. */
+  readonly visibleScopes: { readonly span: Span; readonly visibility: Visibility }[] = [];
+  /** Where each piece of text starts whose attributes have been checked. */
+  readonly attributesChecked = new Set<number>();
 
   /** The start offsets of the items that have syntax errors. */
   damaged: ReadonlySet<number> = new Set();
@@ -88,6 +95,11 @@ export class Sema {
     this.cpp = context.options.language === "c++";
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
+  }
+
+  /** Whether the language is C23 or later. */
+  get isC23(): boolean {
+    return !this.cpp && /^(?:c|gnu)2/.test(this.context.options.standard ?? "");
   }
 
   error(rule: RuleName, span: Span, message: string, notes?: readonly Note[]): void {

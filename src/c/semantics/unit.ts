@@ -4,7 +4,6 @@ import type { Preprocessed } from "../../preprocess/index.ts";
 import { Diagnostics, InputError, type Diagnostic } from "../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { boolExpr, convert } from "../model/build.ts";
-import { spanText } from "../../source/text.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
@@ -14,7 +13,9 @@ import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
 import { functionDefinition } from "./declarations/functions.ts";
-import { pragmaOutsideBlocks } from "./declarations/pragmas.ts";
+import { checkAttributes } from "./declarations/attributes.ts";
+import { finishLinkage } from "./declarations/linkage.ts";
+import { pragmaOutsideBlocks, readPragmas } from "./declarations/pragmas.ts";
 import { Sema } from "./sema.ts";
 import { completeTentative } from "./declarations/variables.ts";
 
@@ -32,7 +33,7 @@ function predeclare(sema: Sema): void {
     },
     ...{ _Float32x: types.doubleType, _Float64x: types.longDoubleType, __float128: types.float128Type },
   };
-  if (/^(c|gnu)2/.test(sema.context.options.standard ?? "") && !sema.cpp) {
+  if (sema.isC23) {
     named.bool = types.boolType;
     const span = { source: sema.text, start: 0, end: 0 };
     const values = {
@@ -102,6 +103,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   const root = parseUnit(sema);
   sema.damaged = reportFaults(context.parser, root, diagnostics);
   try {
+    readPragmas(sema, root);
+    checkAttributes(sema, root);
     (sema.cpp ? analyseCpp : analyseC)(sema, itemsOf(root));
     sema.incomplete ||= root.kind === "ERROR";
   } catch (error) {
@@ -110,8 +113,9 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     sema.incomplete = true;
   }
   checkUnreadDirectives(sema);
-  if (text.otherPragmas.some((span) => /^STDC\s+FP_CONTRACT\s+OFF\b/.test(spanText(span))))
-    sema.forbidden.add("fp-contract");
+  finishLinkage(sema);
+  if (context.options.contracts === false) sema.forbidden.add("fp-contract");
+  if (context.options.accessesFloatEnvironment) sema.forbidden.add("fp-folding");
   for (const diagnostic of [...diagnostics.all, ...lateDiagnostics(sema)])
     passOn(sema, diagnostic, context.diagnostics);
   const { symbols, routines, directives, incomplete } = sema;

@@ -30,12 +30,18 @@ import { anyPointer, FunctionType, targetOf, type Prototype } from "./types.ts";
 
 // prettier-ignore
 const linkages = [
-  "external", "available_externally", "linkonce_odr", "weak", "internal", "cir_private", "extern_weak",
+  "external", "available_externally", "linkonce_odr", "weak", "internal", "cir_private", "extern_weak", "common",
 ] as const;
 export type Linkage = (typeof linkages)[number];
 const linkage = numberedEnum(linkages, int32);
 
-const placement = { section: optional(string), aliasee: optional(symbol) };
+const placement = {
+  section: optional(string),
+  aliasee: optional(symbol),
+  alignment: optional(int64),
+  global_visibility: optional(numberedEnum(["default", "hidden", "protected"], int32)),
+  used: flag,
+};
 
 export const FuncOp = defineOp("cir.func", {
   summary: "A function, or its declaration.",
@@ -93,7 +99,6 @@ export const GlobalOp = defineOp("cir.global", {
     constant: flag,
     tls: flag,
     initial_value: optional(anyAttribute),
-    alignment: optional(int64),
   },
   traits: ["symbol", "global"],
   roles: { initializer: "initial_value" },

@@ -42,6 +42,11 @@ export function passValue(cx: Context, actual: model.Expr, type?: Type): Value {
   return fir.load(cx.builder, type ? convert(cx, address, fir.ref(type)) : address);
 }
 
+/** `!dir$ ignore_tkr(c)` has an array with gaps passed as it is. */
+function needsContiguous({ contiguous, ignores }: model.Variable): boolean {
+  return contiguous && !ignores?.includes("c");
+}
+
 function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, type: Type, bindC: boolean): Value {
   const whole = model.wholeEntity(actual);
   const stored = fir.unwrap(type);
@@ -183,7 +188,7 @@ export function passArgument(
     !dummy.value &&
     !dummy.gfortran &&
     !bindC &&
-    (!dummy.contiguous || isContiguous(actual))
+    (!needsContiguous(dummy) || isContiguous(actual))
   ) {
     if (!fir.isBox(type) || actual.kind === "variable") return entity;
   }
@@ -191,7 +196,7 @@ export function passArgument(
   const shared = (): Value => (dummy.intent === "in" ? toVariable(cx, entity) : writable(cx, actual, entity));
   let variable = dummy.value ? copyFor(cx, actual, entity, present) : shared();
   if (dummy.type.category === "derived" && !dummy.type.polymorphic) variable = withDeclaredType(cx, variable, present);
-  const dense = dummy.contiguous || dummy.form === "explicit" || dummy.form === "assumed-size";
+  const dense = needsContiguous(dummy) || dummy.form === "explicit" || dummy.form === "assumed-size";
   if (dense && needsPacking(dummy.value ? { ...actual, kind: "null" } : actual, variable)) {
     variable = copyIn(cx, variable, { copyBack: dummy.intent !== "in" && mayChange(actual), present });
   }

@@ -13,6 +13,7 @@ import * as entities from "./entity.ts";
 import { emitCondition, emitValue } from "./expressions.ts";
 import type { Nest } from "./flow.ts";
 import { buildFold, buildIf, buildLoop } from "./regions.ts";
+import { emitLocals } from "./locals.ts";
 import { emitBody } from "./statements.ts";
 import { reclaiming, saveStack } from "./temporaries.ts";
 import { allocateVariable, deferEnd, isStatic, lookUp } from "./variables.ts";
@@ -121,32 +122,10 @@ export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
   cx.enter(end);
 }
 
-function isSizedByOriginal(local: model.Variable): boolean {
-  const { type, form, pointer } = local;
-  return (
-    form === "assumed-shape" || (type.category === "character" && type.length === "*") || (!pointer && !isStatic(local))
-  );
-}
-
 /** One iteration of `do concurrent`, whose indices have their values. */
 export function emitConcurrentIteration(cx: BodyContext, loop: model.DoConcurrent, nest: Nest): void {
   const emit = (): void => {
-    if (loop.locals.some(({ variable }) => isSizedByOriginal(variable))) saveStack(cx);
-    for (const { kind, variable, outer } of loop.locals) {
-      const original = lookUp(cx, outer);
-      const bounded = isSizedByOriginal(variable)
-        ? {
-            extents: variable.pointer ? [] : entities.extentsOf(cx, original),
-            lowers: variable.pointer ? [] : entities.lowerBoundsOf(cx, original),
-            length: entities.typeParametersOf(cx, original)[0],
-          }
-        : undefined;
-      const local = allocateVariable(cx, variable, bounded);
-      if (kind === "local_init" && variable.pointer) fir.store(cx.builder, fir.load(cx.builder, original), local);
-      else if (kind === "local_init") assign(cx, original, local);
-      cx.bindings.set(variable, local);
-      deferEnd(cx, variable, local);
-    }
+    emitLocals(cx, loop.locals);
     emitIteration(cx, loop);
   };
   const { mask } = loop;

@@ -1,4 +1,5 @@
 /** The constructs that only introduce names: `associate` and `block`. */
+import { i32 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { emitDeclareDirectives } from "./acc/declare.ts";
 import type { BodyContext } from "./body.ts";
@@ -6,9 +7,11 @@ import { declareAlias } from "./declarations.ts";
 import { isContiguous } from "./designators.ts";
 import { emitVariable } from "./expressions.ts";
 import { defineGlobalsOf, isGlobal } from "./globals.ts";
+import { Scalars } from "./intrinsics/scalars.ts";
+import { emitLocals } from "./locals.ts";
 import { emitBody } from "./statements.ts";
 import { saveStack } from "./temporaries.ts";
-import { createLocal, deferEnd, deferFree, isStatic } from "./variables.ts";
+import { createLocal, deferEnd, deferFree, isStatic, mayBeLarge } from "./variables.ts";
 
 export function emitAssociate(cx: BodyContext, { bindings, body }: model.Associate): void {
   const entities = bindings.map(({ variable, value }) => {
@@ -19,7 +22,13 @@ export function emitAssociate(cx: BodyContext, { bindings, body }: model.Associa
   emitBody(cx, body);
 }
 
-export function emitBlock(cx: BodyContext, { scope, body }: model.Block): void {
+export function emitBlock(cx: BodyContext, { scope, body, locals: copies = [], isParallel }: model.Block): void {
+  emitLocals(cx, copies, mayBeLarge);
+  if (isParallel && !cx.device) {
+    // The runtime counts the parallel regions that a thread is in.
+    new Scalars(cx, i32).callC("acclower_omp_enter", []);
+    cx.defer(() => new Scalars(cx, i32).callC("acclower_omp_leave", []));
+  }
   defineGlobalsOf(cx.unit, scope);
   const locals = scope.variables.filter((variable) => !isGlobal(variable) && !variable.storage);
   if (!locals.every(isStatic)) saveStack(cx);

@@ -74,9 +74,13 @@ export function declareMember(cx: Context, variable: model.Variable, storage: Va
 const LARGEST_ON_STACK = 1 << 20;
 
 /** An automatic array may have any size. */
-function isHuge(variable: model.Variable): boolean {
+export function mayBeLarge(variable: model.Variable): boolean {
   const unknown = variable.shape.length > 0 ? Infinity : 0;
-  return variable.role === "local" && (model.entityLayout(variable)?.size ?? unknown) > LARGEST_ON_STACK;
+  return (model.entityLayout(variable)?.size ?? unknown) > LARGEST_ON_STACK;
+}
+
+function isHuge(variable: model.Variable): boolean {
+  return variable.role === "local" && mayBeLarge(variable);
 }
 
 /** Memory, in the state that a variable has when it comes to exist. */

@@ -153,6 +153,9 @@ export interface Block extends Located {
   readonly kind: "block";
   readonly scope: Scope;
   readonly body: Body;
+  /** For an OpenMP construct: its private copies, and whether it is a parallel region. */
+  readonly locals?: readonly Locality[];
+  readonly isParallel?: boolean;
 }
 
 export type Loop = Do | DoWhile | DoConcurrent;

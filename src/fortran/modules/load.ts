@@ -186,6 +186,9 @@ export class ModuleLoader implements Analysis {
       defaultDouble8: true,
       defaultInteger8: text.includes(MARKS.integer8),
     });
-    return specifyUnit(syntax, file).scope;
+    const { scope } = specifyUnit(syntax, file);
+    const [, marked] = text.split(MARKS.neverCopied);
+    for (const each of marked?.split("\n")[0].split(" ") ?? []) scope.neverCopied.add(each);
+    return scope;
   }
 }

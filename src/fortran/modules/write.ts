@@ -10,7 +10,12 @@ import { isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/u
 import { statedChecksum, usageMark, withHeader } from "./checksum.ts";
 
 /** Comments after the module: it has names that its file lacks, or other default kinds. */
-export const MARKS = { incomplete: "\n!incomplete", real8: "\n!default-real-8", integer8: "\n!default-integer-8" };
+export const MARKS = {
+  incomplete: "\n!incomplete",
+  real8: "\n!default-real-8",
+  integer8: "\n!default-integer-8",
+  neverCopied: "\n!openmp-globals ",
+};
 
 const LEFT_OUT = new Set(["data", "format", "error", "assignment", "entry"]);
 const WORDS = new Set(["name", "keyword", "prefix", "generic_spec", "only"]);
@@ -156,6 +161,7 @@ function moduleText(
     scope.incomplete && MARKS.incomplete,
     real.kind === 8 && MARKS.real8,
     integer.kind === 8 && MARKS.integer8,
+    scope.neverCopied.size > 0 && MARKS.neverCopied + [...scope.neverCopied].join(" "),
   ];
   for (const name of new Set(lines.flatMap((text) => text.split("\n")).flatMap((line) => moduleNeededBy(line) ?? []))) {
     const sum = checksums.get(name);

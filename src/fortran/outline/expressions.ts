@@ -4,7 +4,7 @@ import type { Access } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
 import type { Span } from "../../source/text.ts";
 import { operandsOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
-import { directiveSyntax } from "../semantics/acc/operands.ts";
+import { directiveSyntax } from "../syntax/directives.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** These ask about their first argument without reading it. */

@@ -2,7 +2,7 @@
 import type { Conventions, Definition, Outline, OutlineDirective } from "../../openacc/outline.ts";
 import type { SourceFile } from "../../source/text.ts";
 import type { Program, ProgramUnit, Scope } from "../model/index.ts";
-import { directiveSyntax } from "../semantics/acc/operands.ts";
+import { directiveSyntax } from "../syntax/directives.ts";
 import { outlineBody } from "./statements.ts";
 import { Symbols } from "./symbols.ts";
 

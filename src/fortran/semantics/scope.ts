@@ -91,6 +91,10 @@ export class Names implements Scope {
   hostNames: Set<string> | undefined;
   /** By first letter. With `implicit none`, each maps to undefined. */
   readonly implicit = new Map<string, (() => Type) | undefined>();
+  /** The variables, and common blocks between slashes, that OpenMP's `threadprivate` or `declare target` names here. */
+  readonly neverCopied = new Set<string>();
+  /** In an OpenMP construct: gives a variable from outside the private copy that it is due, if any. */
+  privatize: ((outer: Variable) => Variable | undefined) | undefined;
   /** Whether it may have names that we do not know, because of a missing file or a statement that did not parse. */
   incomplete = false;
   /** Whether a `save` statement with no list applies. */
@@ -120,7 +124,10 @@ export class Names implements Scope {
   }
 
   find(name: string): FortranSymbol | undefined {
-    return this.findLocal(name) ?? this.hostFor(name)?.find(name);
+    const local = this.findLocal(name);
+    if (local) return local;
+    const outer = this.hostFor(name)?.find(name);
+    return (outer?.kind === "variable" && this.privatize?.(outer)) || outer;
   }
 
   /** The host, if the name can come from there. */

@@ -5,12 +5,14 @@ import { isDigit } from "../../source/characters.ts";
 import { requireText } from "../../source/encoding.ts";
 import { FIXED_LINE_LENGTH } from "../../source/options.ts";
 import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
+import { checkCompilerDirective } from "./directive-table.ts";
 import { Joiner, skipBlanks } from "./joiner.ts";
 import { FileMemory } from "./memory.ts";
 import type { Origin } from "./text.ts";
 
 /** What the directives' lines start with in the joined text. */
 export const ACC_SENTINEL = "!$acc";
+export const OMP_SENTINEL = "!$omp";
 export const IGNORE_TKR = "!dir$ ignore_tkr";
 
 export interface FortranSource {
@@ -23,11 +25,16 @@ const MAX_INCLUDE_DEPTH = 100;
 const MAX_PADDING = 1000;
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 const STATEMENT_COLUMN = 6;
-const SENTINEL = /.(?:\$acc|@acc|dir\$ +ignore_tkr|gcc\$ +attributes +no_arg_check *::)/iy;
+const SENTINEL =
+  /.(?:\$acc|\$omp|@acc|dir\$[ \t]*ignore_tkr|gcc\$[ \t]*attributes[\w, \t]*\bno_arg_check[\w, \t]*::)/iy;
+/** OpenMP's lines of conditional code. */
+const CONDITIONAL = { free: /!\$(?=[\s&]|$)/y, fixed: /[!c*]\$(?=[ \d]{3}|[ \d]*\t)/iy };
 const INCLUDE_LINE = /include[ \t]*(["'])(.*?)\1[ \t]*(?:!.*)?$/iy;
 const PREPROCESSOR_LINE = /^(?! {5}#)[ \t]*#/m;
 const OTHER_THAN_LINE_MARKER = /^(?! {5}#)[ \t]*#(?! \d+ ")/m;
 const FIXED_COMMENT_MARKS = "cC*!dD";
+
+const isDirective = (sentinel: string): boolean => sentinel === "$acc" || sentinel === "$omp";
 
 const readAhead = new FileMemory<FortranSource>();
 
@@ -50,6 +57,8 @@ class Reader {
   private continued: Span | undefined;
   /** In fixed form, how many columns short the last line was. */
   private shortfall = 0;
+  /** That of the last directive. */
+  private sentinel = ACC_SENTINEL;
 
   constructor(
     file: SourceFile,
@@ -100,15 +109,32 @@ class Reader {
     return { source: this.origin.source, start, end };
   }
 
-  private sentinelAt(at: number): string | undefined {
+  /** What follows the mark of a comment line and makes it something else. */
+  private sentinelAt(at: number, end: number): string | undefined {
+    const { text } = this;
+    const { options, diagnostics } = this.context;
+    if (text[at + 4] === "$") checkCompilerDirective(this.span(at, end), options.fixedForm === true, diagnostics);
     SENTINEL.lastIndex = at;
-    return SENTINEL.exec(this.text)?.[0].slice(1).toLowerCase();
+    const sentinel = SENTINEL.exec(text)?.[0].slice(1).toLowerCase();
+    if (sentinel !== undefined) return sentinel !== "$omp" || options.openmp ? sentinel : undefined;
+    const conditional = options.fixedForm ? CONDITIONAL.fixed : CONDITIONAL.free;
+    conditional.lastIndex = at;
+    return options.openmp === "all" && conditional.test(text) ? "$" : undefined;
+  }
+
+  private continues(sentinel: string): boolean {
+    return this.joiner.directive && this.sentinel === `!${sentinel}`;
+  }
+
+  private startDirective(sentinel: string, at: number): void {
+    this.sentinel = `!${sentinel}`;
+    this.joiner.startDirective(this.sentinel, at);
   }
 
   private endContinuation(): void {
     if (!this.continued) return;
     const message = this.joiner.directive
-      ? `the next line must start with '${ACC_SENTINEL}' to continue this directive`
+      ? `the next line must start with '${this.sentinel}' to continue this directive`
       : "no statement's line follows this '&'";
     this.context.diagnostics.error("syntax", this.continued, message);
     this.continued = undefined;
@@ -120,14 +146,14 @@ class Reader {
     let at = skipBlanks(text, start, end);
     let directive = false;
     if (text[at] === "!") {
-      const sentinel = this.sentinelAt(at);
+      const sentinel = this.sentinelAt(at, end);
       if (sentinel === undefined) return;
       const after = at + 1 + sentinel.length;
       if (sentinel.length > 4) return this.continued ? undefined : this.ignoreTkr(at, after, end);
       if (after < end && text[after] > " " && text[after] !== "&") return;
-      directive = sentinel === "$acc";
-      if (directive && this.continued && !joiner.directive) this.endContinuation();
-      if (directive && !this.continued) joiner.startDirective(ACC_SENTINEL, at);
+      directive = isDirective(sentinel);
+      if (directive && this.continued && !this.continues(sentinel)) this.endContinuation();
+      if (directive && !this.continued) this.startDirective(sentinel, at);
       at = skipBlanks(text, (start = after), end);
     }
     if (at === end || text[at] === "!") return this.continued ? undefined : joiner.endLine();
@@ -145,10 +171,11 @@ class Reader {
 
   private fixedLine(start: number, lineEnd: number): void {
     const { text, joiner } = this;
-    const sentinel = FIXED_COMMENT_MARKS.includes(text[start]) ? this.sentinelAt(start) : "";
+    const isDebugLine = this.context.options.debugLines && text[start].toLowerCase() === "d";
+    const sentinel = FIXED_COMMENT_MARKS.includes(text[start]) && !isDebugLine ? this.sentinelAt(start, lineEnd) : "";
     if (sentinel === undefined) return;
     if (sentinel.length > 4) return this.ignoreTkr(start, start + 1 + sentinel.length, lineEnd);
-    const labelStart = sentinel === "" ? start : start + 1 + sentinel.length;
+    const labelStart = sentinel === "" && !isDebugLine ? start : start + 1 + sentinel.length;
 
     // A tab ends the label; a digit after it is a continuation mark.
     let mark = Math.min(start + STATEMENT_COLUMN - 1, lineEnd);
@@ -162,7 +189,7 @@ class Reader {
     const first = skipBlanks(text, labelStart, end);
     if (first === end) return;
     if (text[first] === "!" && first !== mark) {
-      if (this.sentinelAt(first) !== "$acc") return;
+      if (this.sentinelAt(first, end) !== "$acc") return;
       const message = "in fixed form a directive starts in column 1, so this line is a comment";
       return this.context.diagnostics.warning(
         "mistyped-sentinel",
@@ -170,9 +197,9 @@ class Reader {
         message,
       );
     }
-    const directive = sentinel === "$acc";
+    const directive = isDirective(sentinel);
     if (first === mark && text[mark] !== "0") {
-      if (directive ? !joiner.directive : !joiner.inStatement) {
+      if (directive ? !this.continues(sentinel) : !joiner.inStatement) {
         const what = directive ? "directive" : "statement";
         return this.context.diagnostics.error("syntax", this.span(mark, mark + 1), `this line continues no ${what}`);
       }
@@ -182,7 +209,7 @@ class Reader {
       // A Hollerith constant may end in the blanks that pad its line.
       if (joiner.inQuotes) this.padLine();
       joiner.endLine();
-      if (directive) joiner.startDirective(ACC_SENTINEL, start);
+      if (directive) this.startDirective(sentinel, start);
       else if (this.include(first, end)) return;
       else if (!this.fixedLabel(first, labelEnd)) return;
       joiner.pad();

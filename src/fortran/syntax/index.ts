@@ -3,6 +3,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { SourceFile } from "../../source/text.ts";
 import { readSource, type FortranSource } from "../source/index.ts";
 import { parseLines } from "./lines.ts";
+import { withOpenMp } from "./openmp.ts";
 import { groupUnits, type Member } from "./units.ts";
 
 export interface ParsedFile extends FortranSource {
@@ -13,8 +14,7 @@ export interface ParsedFile extends FortranSource {
 export function parseFile(file: SourceFile, context: FrontEndContext): ParsedFile {
   const { options, parser, diagnostics } = context;
   const source = readSource(file, context);
-  return {
-    ...source,
-    members: groupUnits(parseLines(source.text, options.fixedForm === true, parser, diagnostics), diagnostics),
-  };
+  const lines = parseLines(source.text, options.fixedForm === true, parser, diagnostics);
+  const kept = options.openmp ? withOpenMp(lines, options.openmp, diagnostics) : lines;
+  return { ...source, members: groupUnits(kept, diagnostics) };
 }

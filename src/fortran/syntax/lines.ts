@@ -1,4 +1,5 @@
 /** Parses joined source into a flat list of statements. A statement that does not parse costs only its own line. */
+import type { OpenMpDirective } from "../../openmp/parse.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode, spanText, type SourceText, type Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
@@ -12,6 +13,7 @@ export interface Line {
   readonly label?: number;
   /** The construct name before it. */
   readonly name?: string;
+  readonly openmp?: OpenMpDirective;
 }
 
 /** Selects the grammar's entry point for one expression. */

@@ -43,6 +43,7 @@ function lowerFunction(op: OpOf<typeof cir.FuncOp>, lowering: Lowering): void {
   const { inputs, result, variadic } = fields.function_type.as(cir.FunctionType)!;
   const signature = signatureOf(inputs, result, fields.arg_attrs);
   const function_type = llvm.functionType(signature.result, signature.inputs, variadic);
+  if (fields.used) lowering.retained.push(sym_name);
   if (fields.aliasee !== undefined) return lowerAlias(op, function_type, lowering);
   if (fields.global_ctor_priority !== undefined) lowering.structors.ctors.set(sym_name, fields.global_ctor_priority);
   if (fields.global_dtor_priority !== undefined) lowering.structors.dtors.set(sym_name, fields.global_dtor_priority);
@@ -51,7 +52,9 @@ function lowerFunction(op: OpOf<typeof cir.FuncOp>, lowering: Lowering): void {
     sym_name,
     function_type,
     linkage: linkageOf(fields.linkage),
+    visibility_: fields.global_visibility,
     section: fields.section,
+    alignment: fields.alignment,
     arg_attrs: signature.arg_attrs,
     res_attrs: signature.res_attrs,
     passthrough: traits.length > 0 ? ArrayAttr.get(traits.map((name) => StringAttr.get(name))) : undefined,

@@ -1,6 +1,7 @@
 /** Lowers globals and constants. */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
 import { Region } from "../../ir/operation.ts";
@@ -13,8 +14,8 @@ export function linkageOf(linkage: cir.Linkage): llvm.Linkage {
 
 export function lowerAlias(op: OpOf<typeof cir.FuncOp | typeof cir.GlobalOp>, type: Type, lowering: Lowering): void {
   const { builder } = lowering;
-  const { sym_name, linkage, aliasee } = op.fields;
-  const alias = builder.create(llvm.AliasOp, { sym_name, linkage: linkageOf(linkage), alias_type: type });
+  const { sym_name, linkage, aliasee, global_visibility: visibility_ } = op.fields;
+  const alias = builder.create(llvm.AliasOp, { sym_name, linkage: linkageOf(linkage), visibility_, alias_type: type });
   lowering.symbols.set(sym_name, alias.untyped);
   builder.fill(alias.regions[0], [], () => {
     builder.create(llvm.ReturnOp, { arg: builder.value(llvm.AddressOfOp, { global_name: aliasee! }) });
@@ -24,13 +25,16 @@ export function lowerAlias(op: OpOf<typeof cir.FuncOp | typeof cir.GlobalOp>, ty
 function lowerGlobal(op: OpOf<typeof cir.GlobalOp>, lowering: Lowering): void {
   const { builder } = lowering;
   const { sym_name, sym_type, linkage, constant, tls, initial_value, section, aliasee } = op.fields;
+  if (op.fields.used) lowering.retained.push(sym_name);
   if (aliasee !== undefined) return lowerAlias(op, cir.memoryType(sym_type), lowering);
   const initializer = initial_value && initializerOf(initial_value, lowering);
   const fields = {
     sym_name,
     global_type: initializer?.type ?? cir.memoryType(sym_type),
-    value: initializer?.value,
+    // MLIR takes the zero of a common symbol only from a region.
+    value: linkage === "common" ? undefined : initializer?.value,
     linkage: linkageOf(linkage),
+    visibility_: op.fields.global_visibility,
     unnamed_addr: linkage === "cir_private" && constant ? ("unnamed_addr" as const) : undefined,
     constant,
     thread_local_: tls,
@@ -40,8 +44,21 @@ function lowerGlobal(op: OpOf<typeof cir.GlobalOp>, lowering: Lowering): void {
   const global = builder.create(llvm.GlobalOp, fields, [], [new Region()]);
   global.attributes = op.attributes;
   lowering.symbols.set(sym_name, global.untyped);
-  if (!initializer || initializer.value) return;
+  if (!initializer || fields.value) return;
   builder.fill(global.regions[0], [], () => builder.create(llvm.ReturnOp, { arg: initializer.build() }));
+}
+
+/** LLVM and the linker keep whatever `llvm.used` lists. */
+export function listRetained({ module, retained }: Lowering): void {
+  if (retained.length === 0) return;
+  const builder = new Builder(module.body, undefined, module.location);
+  const global_type = llvm.arrayType(retained.length, llvm.ptr);
+  const fields = { sym_name: "llvm.used", global_type, linkage: "appending", section: "llvm.metadata" } as const;
+  const list = builder.create(llvm.GlobalOp, fields, [], [new Region()]);
+  builder.fill(list.regions[0], [], () => {
+    const addresses = retained.map((global_name) => builder.value(llvm.AddressOfOp, { global_name }));
+    builder.create(llvm.ReturnOp, { arg: llvm.aggregate(builder, addresses, global_type) });
+  });
 }
 
 const numbers = new Map<Attribute, Attribute | undefined>();

@@ -9,7 +9,7 @@ import { complexRules } from "./complex.ts";
 import { controlRules } from "./control.ts";
 import { exceptionRules } from "./exceptions.ts";
 import { functionRules, listStructors } from "./functions.ts";
-import { globalRules } from "./globals.ts";
+import { globalRules, listRetained } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
 
@@ -39,10 +39,11 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     const lowering = new Lowering(module, rules, diagnostics, {
       strictAliasing: options["strict-aliasing"] && !module.attributes?.has("cir.no_strict_aliasing"),
       contraction: options["fp-contract"] && !module.attributes?.has("cir.no_fp_contract"),
-      noSignedWrap: !options.wrapv,
+      noSignedWrap: !options.wrapv && !module.attributes?.has("cir.no_strict_overflow"),
     });
     lowering.lowerModule();
     listStructors(lowering);
+    listRetained(lowering);
     dropAttributes(module, "cir");
     module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
     module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));

@@ -61,6 +61,8 @@ export class Lowering {
   readonly builder: Builder;
   readonly symbols: Map<string, Operation>;
   readonly labels = new Labels();
+  /** The symbols that must be kept even if nothing names them. */
+  readonly retained: string[] = [];
   readonly structors = { ctors: new Map<string, number>(), dtors: new Map<string, number>() };
   /** The CIR type of each function, which outlives its conversion. */
   readonly prototypes = new Map<string, cir.Prototype>();

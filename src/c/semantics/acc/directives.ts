@@ -20,7 +20,8 @@ import { fully } from "../cpp/expressions/temporaries.ts";
 import { dependsOnUnknown, integerValue } from "../constants/evaluate.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { nameExpression } from "../expressions/names.ts";
-import { otherPragma } from "../declarations/pragmas.ts";
+import { isOpenAcc } from "../declarations/pragmas.ts";
+import { isOpenMp, openMpStatement } from "../openmp/directives.ts";
 import { once } from "../readings.ts";
 import { lookUp } from "../scope.ts";
 import { clauseVariable, section } from "./sections.ts";
@@ -175,7 +176,8 @@ function constructBody(sema: Sema, items: Items): Stmt {
 }
 
 export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[], isBody: boolean): void {
-  const directive = otherPragma(sema, node) ? undefined : readDirective(sema, node);
+  if (isOpenMp(node)) return openMpStatement(sema, node, items, out);
+  const directive = isOpenAcc(node) ? readDirective(sema, node) : undefined;
   if (!directive) return;
   const { name, span } = directive;
   const { appliesTo } = directives[name];

@@ -38,8 +38,6 @@ export interface TemplateParameter {
 export interface TemplateSource extends Deferred {
   readonly parameters: readonly TemplateParameter[];
   readonly whole: SyntaxNode;
-  /** The value of `#pragma pack` where it stands. */
-  readonly pack?: number;
 }
 
 interface TemplateBase {

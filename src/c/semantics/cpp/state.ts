@@ -37,8 +37,8 @@ export class CppState {
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
   /** The instances that other files may rely on this one to define. */
   readonly exported: FunctionSymbol[] = [];
-  /** Runs before `main`. */
-  readonly initializers: Stmt[] = [];
+  /** What runs before `main`, by priority. */
+  readonly initializers = new Map<number, Stmt[]>();
   readonly ordinals = new Map<object, Map<string, number>>();
   /** The symbols that the compiler makes, by link name. */
   readonly generated = new Map<string, Variable | FunctionSymbol>();

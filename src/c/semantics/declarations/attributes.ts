@@ -1,11 +1,15 @@
-/** GNU's and the standard's attributes, `_Alignas`, and `asm` labels. One that changes no result is passed over. */
+/** GNU's and the standard's attributes, `_Alignas`, and `asm` labels: what each says of a declaration. */
+import { attributeTreatment, withoutUnderscores, type AttributeEffect } from "../../../preprocess/attribute-table.ts";
+import { visibilities, type Visibility } from "../../../source/options.ts";
 import type { Span } from "../../../source/text.ts";
+import { refusalOf, type Treatment } from "../../../source/treatment.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { alignOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { integerOfSize } from "../expressions/arithmetic.ts";
 import { typeOrExpression } from "./declarators.ts";
+import { applyOptimizeOptions } from "./pragmas.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { fullValue, stringBytes } from "../expressions/expressions.ts";
 import { valueOf } from "../expressions/conversions.ts";
@@ -22,7 +26,12 @@ export interface Attributes {
   gnu_inline?: boolean;
   returns_twice?: boolean;
   transparent_union?: boolean;
+  no_unique_address?: boolean;
+  common?: boolean;
+  weakref?: boolean;
+  visibility?: Visibility;
   /** Priorities. */
+  initializedAt?: number;
   runsFirst?: number;
   runsLast?: number;
   alias?: string;
@@ -30,33 +39,13 @@ export interface Attributes {
   asmLabel?: string;
   cleanup?: SyntaxNode;
   mode?: SyntaxNode;
-  /** An attribute that makes the type one that we lack. */
-  unsupported?: SyntaxNode;
+  /** Whether one is refused, so that the type may be one that we lack. */
+  refused?: boolean;
 }
 
 export const NO_ATTRIBUTES: Attributes = Object.freeze({});
 export const DEFAULT_PRIORITY = 65535;
 const LARGEST_ALIGNMENT = 16;
-const FLAGS = [
-  "packed",
-  "weak",
-  "used",
-  "noreturn",
-  "noinline",
-  "always_inline",
-  "gnu_inline",
-  "returns_twice",
-  "transparent_union",
-] as const;
-const TYPE_CHANGING = new Set([
-  "vector_size",
-  "ext_vector_type",
-  "ms_abi",
-  "ms_struct",
-  "scalar_storage_order",
-  "address_space",
-]);
-const SYMBOL_CHANGING = new Set(["ifunc", "weakref", "naked", "overloadable"]);
 const MODE_SIZES: Readonly<Record<string, number>> = {
   QI: 1,
   byte: 1,
@@ -75,7 +64,7 @@ const FLOAT_MODES: Readonly<Record<string, types.FloatType>> = {
   T: types.float128Type,
 };
 
-const bareName = (node: SyntaxNode): string => node.text.replace(/^__(.+)__$/, "$1");
+const bareName = (node: SyntaxNode): string => withoutUnderscores(node.text);
 
 function checkedAlignment(sema: Sema, value: bigint | undefined, span: Span): number | undefined {
   if (!value) return undefined;
@@ -88,23 +77,117 @@ function raise(attributes: Attributes, alignment: number | undefined): void {
   if (alignment !== undefined) attributes.aligned = Math.max(attributes.aligned ?? 1, alignment);
 }
 
-function readAttribute(sema: Sema, node: SyntaxNode, attributes: Attributes): void {
-  const name = bareName(node.field("name")!);
-  const argument = node.field("arguments")?.first;
-  const number = (given: SyntaxNode): bigint | undefined =>
-    requireInteger(sema, fullValue(sema, given), `the argument of '${name}'`);
-  const flag = FLAGS.find((known) => known === name);
-  if (flag) attributes[flag] = true;
-  else if (name === "may_alias") sema.forbidden.add("strict-aliasing");
-  else if (name === "aligned")
-    raise(attributes, argument ? checkedAlignment(sema, number(argument), argument) : LARGEST_ALIGNMENT);
-  else if (name === "constructor" || name === "destructor") {
-    attributes[name === "constructor" ? "runsFirst" : "runsLast"] = Number(
-      (argument && number(argument)) ?? DEFAULT_PRIORITY,
-    );
-  } else if ((name === "alias" || name === "section") && argument) attributes[name] = stringBytes(sema, argument);
-  else if (name === "cleanup" || name === "mode") attributes[name] = argument;
-  else if (TYPE_CHANGING.has(name) || SYMBOL_CHANGING.has(name)) attributes.unsupported = node;
+/** One attribute as it is written. */
+interface Written {
+  readonly sema: Sema;
+  readonly node: SyntaxNode;
+  readonly name: string;
+  readonly argument: SyntaxNode | undefined;
+}
+
+function numberIn({ sema, name, argument }: Written): bigint | undefined {
+  return argument && requireInteger(sema, fullValue(sema, argument), `the argument of '${name}'`);
+}
+
+function priorityIn(written: Written): number {
+  const priority = Number(numberIn(written) ?? DEFAULT_PRIORITY);
+  if (priority >= 0 && priority <= DEFAULT_PRIORITY) return priority;
+  written.sema.error("type", written.node, `a priority must be from 0 to ${DEFAULT_PRIORITY}`);
+  return DEFAULT_PRIORITY;
+}
+
+function stringIn({ sema, node, name, argument }: Written): string | undefined {
+  if (argument?.kind === "string_literal" || argument?.kind === "concatenated_string")
+    return stringBytes(sema, argument);
+  sema.error("syntax", node, `'${name}' takes a string`);
+  return undefined;
+}
+
+function visibilityIn(written: Written): Visibility | undefined {
+  const text = stringIn(written);
+  const visibility = visibilities.find((each) => each === text);
+  if (text !== undefined && !visibility)
+    written.sema.error("type", written.node, `a visibility is one of ${visibilities.join(", ")}`);
+  return visibility;
+}
+
+const effects: Readonly<Record<AttributeEffect, (to: Attributes, written: Written) => unknown>> = {
+  alias: (to, written) => (to.alias = stringIn(written)),
+  aligned(to, written) {
+    const { sema, argument } = written;
+    raise(to, argument ? checkedAlignment(sema, numberIn(written), argument) : LARGEST_ALIGNMENT);
+  },
+  always_inline: (to) => (to.always_inline = true),
+  cleanup: (to, { argument }) => (to.cleanup = argument),
+  common: (to) => (to.common = true),
+  constructor: (to: Attributes, written: Written) => (to.runsFirst = priorityIn(written)),
+  destructor: (to, written) => (to.runsLast = priorityIn(written)),
+  gnu_inline: (to) => (to.gnu_inline = true),
+  init_priority: (to, written) => (to.initializedAt = priorityIn(written)),
+  may_alias: (_, { sema }) => sema.forbidden.add("strict-aliasing"),
+  mode: (to, { argument }) => (to.mode = argument),
+  no_unique_address: (to) => (to.no_unique_address = true),
+  nocommon: (to) => (to.common = false),
+  noinline: (to) => (to.noinline = true),
+  noreturn: (to) => (to.noreturn = true),
+  optimize: (_, { sema, node }) => applyOptimizeOptions(sema, node),
+  packed: (to) => (to.packed = true),
+  returns_twice: (to) => (to.returns_twice = true),
+  section: (to, written) => (to.section = stringIn(written)),
+  transparent_union: (to) => (to.transparent_union = true),
+  used: (to) => (to.used = true),
+  visibility: (to, written) => (to.visibility = visibilityIn(written)),
+  weak: (to) => (to.weak = true),
+  weakref(to, written) {
+    to.weakref = true;
+    if (written.argument) to.alias = stringIn(written);
+  },
+};
+
+interface Classified {
+  readonly node: SyntaxNode;
+  readonly prefix: string;
+  readonly name: string;
+  readonly treatment: Treatment<AttributeEffect> | undefined;
+}
+
+function attributesIn(specifier: SyntaxNode): Classified[] {
+  const implied = specifier.source.text[specifier.start] === "[" ? "" : "gnu";
+  return specifier.children.flatMap((node) => {
+    const name = node.field("name");
+    if (!name) return [];
+    const prefix = node.start === name.start ? implied : (node.first?.text ?? "");
+    return { node, prefix, name: bareName(name), treatment: attributeTreatment(prefix, name.text) };
+  });
+}
+
+function readAttributes(sema: Sema, specifier: SyntaxNode, to: Attributes): void {
+  for (const { node, name, treatment } of attributesIn(specifier)) {
+    if (treatment && "refused" in treatment) to.refused = true;
+    if (treatment && "effect" in treatment)
+      effects[treatment.effect](to, { sema, node, name, argument: node.field("arguments")?.first });
+  }
+}
+
+/** Reports each attribute that is refused or unknown, wherever it stands. */
+export function checkAttributes(sema: Sema, root: SyntaxNode): void {
+  const { diagnostics, options } = sema.context;
+  if (sema.attributesChecked.has(root.start)) return;
+  sema.attributesChecked.add(root.start);
+  for (const { node, prefix, name, treatment } of root.all("attribute_specifier").flatMap(attributesIn)) {
+    if (prefix === "omp" && options.openmp) diagnostics.unsupported(node, "an OpenMP directive as an attribute");
+    else if (!treatment || "refused" in treatment)
+      diagnostics.error("unsupported", node, refusalOf(`the attribute ${quoted(name)}`, treatment));
+  }
+}
+
+/** The attributes after the `*` that is nearest a declarator's name, which are the declaration's own. */
+export function attributesAfterStar(declarator: SyntaxNode | undefined): SyntaxNode[] {
+  let nearest: SyntaxNode | undefined;
+  for (let node = declarator; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
+    if (node.kind === "pointer_declarator") nearest = node;
+  }
+  return nearest?.children.filter(({ kind }) => kind === "attribute_specifier") ?? [];
 }
 
 /** Adds what a node says, if it is an attribute, an alignment or an `asm` label. */
@@ -113,7 +196,7 @@ export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes)
     return earlier;
   const attributes = { ...earlier };
   if (node.kind === "asm_label") attributes.asmLabel = stringBytes(sema, node.first!);
-  else if (node.kind === "attribute_specifier") for (const one of node.children) readAttribute(sema, one, attributes);
+  else if (node.kind === "attribute_specifier") readAttributes(sema, node, attributes);
   else {
     const subject = typeOrExpression(sema, node.field("operand")!);
     if (!("category" in subject)) raise(attributes, alignOf(types.referent(subject)));
@@ -133,9 +216,8 @@ function withMode(type: Type, mode: string): Type | undefined {
 }
 
 /** The declared type, as `mode` and its like change it. */
-export function attributedType(sema: Sema, type: Type, { mode, unsupported }: Attributes): Type {
-  if (unsupported)
-    return sema.unsupported(unsupported, `the attribute ${quoted(bareName(unsupported.field("name")!))}`).type;
+export function attributedType(sema: Sema, type: Type, { mode, refused }: Attributes): Type {
+  if (refused) return types.unknownType;
   if (!mode || type.kind === "unknown") return type;
   const changed = withMode(type, bareName(mode));
   return changed

@@ -5,10 +5,11 @@ import type { Stmt } from "../../model/statements.ts";
 import { withAlignment, type Type } from "../../model/types.ts";
 import { HINTS, type Hint } from "../../syntax/hints.ts";
 import { declaratorsOf, declaredName, parseAs, type Entry } from "../../syntax/reader.ts";
-import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import { truthOf } from "../expressions/conversions.ts";
 import { cppItem } from "../cpp/declarations/declarations.ts";
+import { hasPlaceholder } from "../cpp/declarations/specifiers.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { fullExpression, stringBytes } from "../expressions/expressions.ts";
@@ -56,7 +57,8 @@ export function declareTypedef(sema: Sema, { name, type: named, attributes }: De
 export function readDeclared(sema: Sema, whole: SyntaxNode, specifiers: Specifiers, owner: SyntaxNode): Declared {
   const declarator = readDeclarator(sema, specifiers.type, owner.field("declarator"));
   const suffixes = (sema.cpp && declarator.parameters?.node?.children) || [];
-  const attributes = attributesAmong(sema, [...suffixes, ...owner.children], specifiers.attributes);
+  const starred = attributesAfterStar(owner.field("declarator"));
+  const attributes = attributesAmong(sema, [...starred, ...suffixes, ...owner.children], specifiers.attributes);
   const name = declarator.name ?? owner;
   if (!specifiers.typed) sema.extension(name, "no type is given, so it is 'int'", "implicit-int");
   const { parameters, boundsQualifiers } = declarator;
@@ -95,6 +97,8 @@ export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
     for (const one of declarators) {
       const declared = readDeclared(sema, node, specifiers, one);
       const value = one.field("value");
+      if (hasPlaceholder(specifiers.type) && !value)
+        sema.error("syntax", declared.name, "an inferred type needs an initializer to take it from");
       if (declared.flags & TYPEDEF) declareTypedef(sema, declared);
       else if (declared.type.kind === "function") declareFunction(sema, declared, declared.type, false);
       else {

@@ -206,7 +206,8 @@ export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | u
 /** The type of a `type_descriptor`. */
 export function typeName(sema: Sema, node: SyntaxNode): Type {
   const { type, attributes } = readSpecifiers(sema, node.children);
-  return attributedType(sema, readDeclarator(sema, type, node.field("declarator")).type, attributes);
+  const named = attributedType(sema, readDeclarator(sema, type, node.field("declarator")).type, attributes);
+  return attributes.aligned ? types.withAlignment(named, attributes.aligned) : named;
 }
 
 /** The type that was read as an expression, if it is one. */

@@ -4,7 +4,7 @@ import { integerExpr, unknownExpr, wrapInteger } from "../../model/build.ts";
 import * as types from "../../model/types.ts";
 import type { Enumeration, IntegerType, Type } from "../../model/types.ts";
 import { INTEGER_PAIRS } from "../expressions/arithmetic.ts";
-import { attributedType, attributesAmong } from "./attributes.ts";
+import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
@@ -58,6 +58,22 @@ export function naturalType(value: bigint): IntegerType {
   return wrapInteger(value, types.intType) === value ? types.intType : typeHolding([value], types.intType.rank);
 }
 
+/** For an enumeration that states no type. */
+export function chooseUnderlying(
+  sema: Sema,
+  type: IntegerType,
+  constants: readonly ValueEntity[],
+  attributes: Attributes,
+): void {
+  const isShort = attributes.packed ?? sema.context.options.shortEnums;
+  const underlying = attributedType(
+    sema,
+    typeHolding(valuesOf(constants), isShort ? 1 : types.intType.rank),
+    attributes,
+  );
+  if (underlying.kind === "integer") setUnderlying(type, underlying);
+}
+
 export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
   const settled = sema.definedTypes.get(node.start);
   if (settled) return settled;
@@ -76,12 +92,7 @@ export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly S
   if (sema.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   const constants = declareEnumerators(sema, body, naturalType);
-  const underlying = attributedType(
-    sema,
-    typeHolding(valuesOf(constants), attributes.packed ? 1 : types.intType.rank),
-    attributes,
-  );
-  if (underlying.kind === "integer") setUnderlying(type, underlying);
+  chooseUnderlying(sema, type, constants, attributes);
   for (const constant of constants) {
     if (constant.value.kind === "integer" && constant.value.type !== types.intType)
       constant.value = { ...constant.value, type };

@@ -1,10 +1,13 @@
 /** Makes the declarations of one variable or function meet in one symbol (C17 6.2.2). */
+import type { Visibility } from "../../../source/options.ts";
+import type { Span } from "../../../source/text.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import type { Declared } from "./declarations.ts";
+import { newFunction } from "./functions.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { EXTERN, STATIC } from "./specifiers.ts";
+import { EXTERN, REGISTER, STATIC } from "./specifiers.ts";
 
 type Linked = Variable | FunctionSymbol;
 
@@ -39,10 +42,86 @@ export function link<T extends Linked>(sema: Sema, symbol: T): T {
   return symbol;
 }
 
-export function applyLinkAttributes(symbol: Linked, { weak, used, asmLabel, alias, section }: Attributes): void {
-  if (weak) symbol.linkage = "weak";
-  if (used) symbol.used = true;
+export function applyLinkAttributes(symbol: Linked, attributes: Attributes): void {
+  const { weak, weakref, used, asmLabel, alias, section, aligned, visibility } = attributes;
+  if (weak || weakref) symbol.linkage = "weak";
+  if (used) Object.assign(symbol, { used: true, retained: true });
   if (asmLabel !== undefined) symbol.linkName = asmLabel;
-  if (alias !== undefined) symbol.alias = alias;
+  // A weak reference is another declaration of its target, and defines nothing.
+  if (alias !== undefined) symbol[weakref ? "linkName" : "alias"] = alias;
   if (section !== undefined) symbol.section = section;
+  if (aligned) symbol.alignment = Math.max(symbol.alignment ?? 1, aligned);
+  if (visibility) symbol.visibility = visibility;
+}
+
+/** For any variable but a parameter. */
+export function applyVariableAttributes(sema: Sema, variable: Variable, { name, flags, attributes }: Declared): void {
+  if (flags & REGISTER && attributes.asmLabel !== undefined) sema.unsupported(name, "a variable in a named register");
+  if (variable.storage === "automatic") {
+    variable.alignment = attributes.aligned;
+    return;
+  }
+  applyLinkAttributes(variable, attributes);
+  variable.common ??= attributes.common;
+  variable.priority ??= attributes.initializedAt;
+  if (variable.linkage === "external" && sema.pragmas.weak.has(variable.linkName)) variable.linkage = "weak";
+  if (!variable.owner) variable.visibility ??= visibilityAround(sema, name);
+}
+
+/** From the innermost class or namespace that has the attribute, or else from `#pragma GCC visibility`. */
+function visibilityAround(sema: Sema, { start }: Span): Visibility | undefined {
+  let innermost: Sema["visibleScopes"][number] | undefined;
+  for (const scope of sema.visibleScopes) {
+    const holds = scope.span.start <= start && start < scope.span.end;
+    if (holds && scope.span.start >= (innermost?.span.start ?? 0)) innermost = scope;
+  }
+  return innermost?.visibility ?? sema.pragmas.visibility.at(start);
+}
+
+/** Every library must share the program's `operator new` and `operator delete`. */
+const ALLOCATION = /^_Z(?:n[wa]|d[la])/;
+
+function visibilityOf(sema: Sema, symbol: Linked): Visibility | undefined {
+  if (symbol.visibility) return symbol.visibility;
+  const leader = symbol.kind === "variable" ? (symbol.guards ?? symbol.owner) : undefined;
+  if (leader) return visibilityOf(sema, leader);
+  const isDefined = (symbol.alias ?? (symbol.kind === "function" ? symbol.definition : symbol.data)) !== undefined;
+  if (!isDefined || ALLOCATION.test(symbol.linkName)) return undefined;
+  const first = symbol.kind === "function" ? symbol.declared : symbol.span;
+  const given = visibilityAround(sema, first) ?? visibilityAround(sema, symbol.span);
+  // The state of our C++ library is one for the whole program.
+  return given ?? (sema.cpp && sema.inLibrary(symbol.span) ? undefined : sema.context.options.visibility);
+}
+
+/** `#pragma weak` may stand before or after what it names, and may make an alias that nothing declares. */
+function applyWeakPragmas(sema: Sema): void {
+  if (sema.pragmas.weak.size === 0) return;
+  const byLinkName = new Map(sema.symbols.map((symbol) => [symbol.linkName, symbol]));
+  for (const [name, { span, target }] of sema.pragmas.weak) {
+    const symbol = byLinkName.get(name);
+    if (symbol?.linkage === "external") symbol.linkage = "weak";
+    if (target === undefined) continue;
+    const original = byLinkName.get(target);
+    if (symbol) symbol.alias = target;
+    else if (original?.kind === "function") {
+      sema.symbols.push({ ...newFunction(sema, name, original.type, span), linkage: "weak", alias: target });
+    } else if (original) {
+      const alias = sema.newVariable(name, original.type, span, original.storage);
+      sema.symbols.push({ ...alias, linkage: "weak", alias: target });
+    } else if (!sema.incomplete) sema.error("undeclared", span, `${quoted(target)} is not declared`);
+  }
+}
+
+/** Settles what depends on the whole unit. */
+export function finishLinkage(sema: Sema): void {
+  applyWeakPragmas(sema);
+  for (const symbol of sema.symbols) {
+    if (symbol.linkage === "internal") continue;
+    symbol.visibility = visibilityOf(sema, symbol);
+    symbol.linkName = sema.pragmas.renamed.get(symbol.linkName) ?? symbol.linkName;
+    if (symbol.kind === "function") continue;
+    const isTentative = !sema.cpp && symbol.data !== undefined && !sema.initialized.has(symbol);
+    const isPlain = symbol.linkage === "external" && symbol.storage === "static" && symbol.section === undefined;
+    symbol.common = isTentative && isPlain && (symbol.common ?? sema.context.options.commonSymbols);
+  }
 }

@@ -5,13 +5,13 @@ import { layOut, sizeOf, type MemberDeclaration } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../model/types.ts";
 import { declaratorsOf } from "../../syntax/reader.ts";
-import { attributedType, attributesAmong, type Attributes } from "./attributes.ts";
+import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
 import { staticAssertion } from "./declarations.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { fullValue } from "../expressions/expressions.ts";
 import { memberPaths } from "../expressions/members.ts";
-import { pragmaOutsideBlocks } from "./pragmas.ts";
+import { packingAt, pragmaOutsideBlocks } from "./pragmas.ts";
 import { once } from "../readings.ts";
 import { lookUpTag } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
@@ -83,7 +83,7 @@ function readMembers(sema: Sema, node: SyntaxNode): MemberDeclaration[] {
       sema,
       one,
       readDeclarator(sema, type, one.field("declarator")),
-      attributesAmong(sema, one.children, attributes),
+      attributesAmong(sema, [...attributesAfterStar(one.field("declarator")), ...one.children], attributes),
     ),
   );
 }
@@ -107,7 +107,7 @@ export function checkMembers(sema: Sema, record: RecordDefinition, members: read
 }
 
 function defineRecord(sema: Sema, record: RecordDefinition, body: SyntaxNode, attributes: Attributes): void {
-  const pack = sema.packing.at(-1)!.value;
+  const pack = packingAt(sema, body);
   const members = body.children.flatMap((child) => {
     if (!sema.damaged.has(child.start)) return readMembers(sema, child);
     record.partlyUnknown = true;

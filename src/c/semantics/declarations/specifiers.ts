@@ -15,7 +15,7 @@ export const TYPEDEF = 1;
 export const EXTERN = 2;
 export const STATIC = 4;
 const AUTO = 8;
-const REGISTER = 16;
+export const REGISTER = 16;
 export const THREAD = 32;
 export const INLINE = 64;
 export const NORETURN = 128;
@@ -139,7 +139,9 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
     else if (node.kind === "complex_specifier") complex = true;
     else if (node.kind === "storage_class_specifier") {
       const flag = FLAGS.get(node.text)!;
-      if (flag & STORAGE_CLASSES && flags & STORAGE_CLASSES & ~flag)
+      // In C23, `auto` may stand with another storage class.
+      const classes = sema.isC23 ? STORAGE_CLASSES & ~AUTO : STORAGE_CLASSES;
+      if (flag & classes && flags & classes & ~flag)
         sema.error("syntax", node, "a declaration may have only one storage class");
       else flags |= flag;
     } else {
@@ -153,6 +155,7 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
   }
 
   if (words.length > 0) type = (type ? undefined : primitiveType(words)) ?? conflict(sema, nodes, last);
+  if (flags & AUTO && sema.isC23 && !complex) type ??= autoType;
   if (complex && type?.kind !== "unknown") {
     const element = type?.unqualified ?? types.doubleType;
     type =

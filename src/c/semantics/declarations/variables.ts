@@ -9,13 +9,16 @@ import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { callValue } from "../expressions/calls.ts";
+import { hasPlaceholder } from "../cpp/declarations/specifiers.ts";
+import { deduceAuto } from "../cpp/templates/deduction.ts";
+import type { Operand } from "../expressions/operands.ts";
 import { composite } from "./compatibility.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import type { Declared } from "./declarations.ts";
 import { constantValue, requireConstant, staticValue } from "../constants/evaluate.ts";
 import { expression, fullOperand } from "../expressions/expressions.ts";
 import { initialize } from "./initializers.ts";
-import { applyLinkAttributes, earlierSymbol, link } from "./linkage.ts";
+import { applyVariableAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { autoType, EXTERN, STATIC, THREAD } from "./specifiers.ts";
@@ -105,11 +108,18 @@ export function checkObjectType(sema: Sema, variable: Variable): void {
   variable.type = sema.mistyped(span, `${quoted(name)} ${fault}`).type;
 }
 
+/** For `__auto_type`, and C23's `auto`. */
+function inferredType(sema: Sema, { type, span }: Variable, given: Operand): Type {
+  const source = given.kind === "braces" && given.items.length === 1 ? given.items[0].value : given;
+  if (!("type" in source)) return sema.mistyped(span, "a type can be inferred only from one expression").type;
+  const value = valueOf(sema, source);
+  if (type.unqualified === autoType) return types.withQualifiers(value.type, type.qualifiers);
+  return deduceAuto(sema, type, value) ?? sema.mistyped(span, "the declared type cannot be inferred", value).type;
+}
+
 function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr {
   const given = fullOperand(sema, node);
-  if (variable.type.unqualified === autoType && "type" in given) {
-    variable.type = types.withQualifiers(valueOf(sema, given).type, variable.type.qualifiers);
-  }
+  if (hasPlaceholder(variable.type)) variable.type = inferredType(sema, variable, given);
   if (variable.type.kind !== "array") checkObjectType(sema, variable);
   const value = initialize(sema, variable.type, given);
   if (!types.isComplete(variable.type)) {
@@ -123,6 +133,11 @@ export function completedBy(type: types.Type, value: Expr): types.Type {
   return value.kind === "unknown" ? value.type : composite(type, types.qualify(value.type, type.qualifiers));
 }
 
+/** The call that the attribute `cleanup` asks for. */
+export function cleanupCall(sema: Sema, variable: Variable, cleaner: SyntaxNode): Expr {
+  return callValue(sema, expression(sema, cleaner), [addressOf(variableExpr(variable, variable.span))], cleaner);
+}
+
 export function declareVariable(
   sema: Sema,
   declared: Declared,
@@ -132,8 +147,7 @@ export function declareVariable(
   const { name, flags, attributes } = declared;
   const local = sema.body !== undefined && !(flags & EXTERN);
   const variable = local ? localVariable(sema, declared) : linkedVariable(sema, declared);
-  if (attributes.aligned) variable.alignment = Math.max(variable.alignment ?? 1, attributes.aligned);
-  if (variable.storage !== "automatic") applyLinkAttributes(variable, attributes);
+  applyVariableAttributes(sema, variable, declared);
   declareName(sema, variable.name, variable, name);
 
   if (initializerNode && sema.body && !local)
@@ -148,9 +162,7 @@ export function declareVariable(
   if (variable.storage === "automatic") {
     if (initializer && overhang(initializer) > 0)
       sema.error("type", initializer.span, "only a static variable's flexible array member may be initialized");
-    const { cleanup: cleaner } = attributes;
-    const cleanup =
-      cleaner && callValue(sema, expression(sema, cleaner), [addressOf(variableExpr(variable, name))], cleaner);
+    const cleanup = attributes.cleanup && cleanupCall(sema, variable, attributes.cleanup);
     out.push({ kind: "declaration", span: name, variable, initializer, cleanup });
     return;
   }
@@ -158,7 +170,7 @@ export function declareVariable(
     sema.initialized.add(variable);
     variable.span = name;
     requireStaticValue(sema, variable, initializer);
-  } else if (!(flags & EXTERN) && !variable.data && variable.alias === undefined) {
+  } else if (!(flags & EXTERN) && !variable.data && variable.alias === undefined && !attributes.weakref) {
     Object.assign(variable, { span: name, data: [], readOnly: isUnchanging(variable.type) });
   }
   if (local) out.push({ kind: "declaration", span: name, variable });

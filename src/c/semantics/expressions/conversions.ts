@@ -90,7 +90,7 @@ function warnOfPointers(sema: Sema, from: types.PointerType, to: types.PointerTy
   const [source, target] = [from.target.unqualified, to.target.unqualified];
   if (source.kind === "void" || target.kind === "void" || compatible(source, target)) return;
   if (source.kind === "integer" && target.kind === "integer" && source.rank === target.rank) return;
-  sema.extension(span, `${quoted(from)} is converted to ${quoted(to)} without a cast`);
+  sema.extension(span, `${quoted(from)} is converted to ${quoted(to)} without a cast`, "incompatible-pointer-types");
 }
 
 /** Converts as assignment does (C17 6.5.16.1). What GCC only warns of is a warning here. */
@@ -108,7 +108,7 @@ export function convertImplicitly(sema: Sema, source: Operand, target: Type): Ex
   if ((from.kind === "pointer" && to.kind === "integer") || (from.kind === "integer" && to.kind === "pointer")) {
     const natural = isBool(to) || (to.kind === "pointer" && isNullPointerConstant(sema, value));
     if (!natural && !involvesUnknown(to))
-      sema.extension(span, `${quoted(from)} is converted to ${quoted(to)} without a cast`);
+      sema.extension(span, `${quoted(from)} is converted to ${quoted(to)} without a cast`, "int-conversion");
     return convert(value, to);
   }
   if (involvesUnknown(to)) return unknownExpr(span, [value]);

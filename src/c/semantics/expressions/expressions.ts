@@ -12,6 +12,9 @@ import {
   voidType,
   type IntegerType,
   type Type,
+  doubleType,
+  floatType,
+  type FloatType,
 } from "../../model/types.ts";
 import { characterLiteral, numberLiteral, stringContents } from "../../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
@@ -58,9 +61,15 @@ export function stringBytes(sema: Sema, node: SyntaxNode): string {
   return sema.recovering(() => stringContents(piecesOf(node), sema.cpp).bytes) ?? "";
 }
 
+/** `-fsingle-precision-constant` spares our own headers, which are written for the usual rule. */
+function plainFloatType(sema: Sema, literal: Span): FloatType {
+  const isSingle = sema.context.options.singleConstants && !(sema.cpp && sema.inLibrary(literal));
+  return isSingle ? floatType : doubleType;
+}
+
 export function literal(sema: Sema, kind: string, pieces: readonly Span[], node: Span): Expr {
   const value = sema.recovering(() => {
-    if (kind === "number_literal") return numberLiteral(node);
+    if (kind === "number_literal") return numberLiteral(node, plainFloatType(sema, node));
     if (kind === "char_literal") return characterLiteral(node, sema.cpp);
     const { bytes, element } = stringContents(pieces, sema.cpp);
     return stringExpr(sema, bytes, element, node);

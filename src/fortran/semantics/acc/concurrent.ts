@@ -4,7 +4,8 @@ import type { Clause, Directive } from "../../../openacc/model.ts";
 import { rootVariable, variableRef, type Expr, type Statement } from "../../model/index.ts";
 import type { Names } from "../scope.ts";
 import type { Execution, Open } from "../statements/execution.ts";
-import { directiveSyntax, typeClass } from "./operands.ts";
+import { directiveSyntax } from "../../syntax/directives.ts";
+import { typeClass } from "./operands.ts";
 
 const NO_DETAILS = { devices: ["none"], modifiers: [], arguments: [] } as const;
 

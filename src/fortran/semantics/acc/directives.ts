@@ -9,10 +9,11 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { rootVariable } from "../../model/index.ts";
 import type { Expr, Statement } from "../../model/index.ts";
 import { ACC_SENTINEL } from "../../source/index.ts";
+import { directiveSyntax } from "../../syntax/directives.ts";
 import type { Item } from "../../syntax/units.ts";
 import { atomicAccesses } from "./atomic.ts";
 import { withReductions } from "./concurrent.ts";
-import { directiveSyntax, operandReader } from "./operands.ts";
+import { operandReader } from "./operands.ts";
 import type { Execution, Open } from "../statements/execution.ts";
 import type { Names } from "../scope.ts";
 

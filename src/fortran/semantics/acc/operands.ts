@@ -1,7 +1,6 @@
 /** What the shared directive reader needs of Fortran: how it spells directives, and what their operands mean. */
 import type { Clause, Operand, TypeClass } from "../../../openacc/model.ts";
 import type { OperandReader } from "../../../openacc/resolve.ts";
-import type { DirectiveSyntax } from "../../../openacc/scanner.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN, variableRef } from "../../model/index.ts";
@@ -19,26 +18,6 @@ import { findOrDeclare, nameValue, noteUse } from "../expressions/designators.ts
 import { expression } from "../expressions/index.ts";
 import { isIntrinsic } from "../calls/intrinsics.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
-
-export const directiveSyntax: DirectiveSyntax = {
-  ignoresCase: true,
-  blanksOptional: true,
-  backslashEscapes: false,
-  reductionOperators: {
-    "+": "add",
-    "-": "add",
-    "*": "mul",
-    max: "max",
-    min: "min",
-    iand: "iand",
-    ior: "ior",
-    ieor: "xor",
-    ".and.": "land",
-    ".or.": "lor",
-    ".eqv.": "eqv",
-    ".neqv.": "neqv",
-  },
-};
 
 const NAME = /^[a-z][\w$]*$/;
 

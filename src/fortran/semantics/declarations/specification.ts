@@ -12,6 +12,7 @@ import { declarativeDirective, isDeclarative } from "../acc/directives.ts";
 import { addAttribute, addDeclaration, addEntity, newDraft, readAttribute, type Draft, type Drafts } from "./drafts.ts";
 import { automaticParts, defineEntity } from "./entities.ts";
 import { genericName } from "../expressions/operators.ts";
+import { openMpDeclaration } from "../openmp/constructs.ts";
 import { entriesOf, isSeparate, newSubprogram, type Subprogram } from "./procedures.ts";
 import { checkSpecificationExpressions } from "../restrictions.ts";
 import { once, type Names } from "../scope.ts";
@@ -152,6 +153,9 @@ export class Specification {
         break;
       case "directive":
         return this.readDirective(node);
+      case "openmp_declaration":
+        openMpDeclaration(item, scope);
+        break;
       case "assignment":
         if (!isStatementFunction(node, this.drafts, scope)) return false;
         draft(baseName(node)).statementFunction = node;

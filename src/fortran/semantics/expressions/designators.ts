@@ -62,7 +62,8 @@ export function findOrDeclare(name: string, span: Span, scope: Names): FortranSy
   const variable = owner.define(newVariable(name, span, owner, type, "local"));
   variable.saved = owner.savesAll || owner.kind === "module" || owner.kind === "submodule";
   owner.variables.push(variable);
-  return variable;
+  // An OpenMP construct may have a copy of it.
+  return scope.find(name) ?? variable;
 }
 
 /** Stands for a use of a name that is unknown or ambiguous. */

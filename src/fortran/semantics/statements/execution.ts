@@ -32,6 +32,7 @@ const DIVIDERS: Readonly<Record<string, string | undefined>> = {
 
 function closerOf({ kind, node }: Item): string | undefined {
   if (kind === "end") return keywordOf(node).replace("blockdata", "block");
+  if (kind === "openmp_end") return "omp";
   return kind === "directive" ? endedDirective(node) : DIVIDERS[kind];
 }
 

@@ -16,6 +16,7 @@ import { imageControl } from "./images.ts";
 import { ioStatement } from "./io.ts";
 import { concurrentHeader, doConstruct, forallConstruct } from "./loops.ts";
 import { binaryOperation } from "../expressions/operators.ts";
+import { openMpConstruct, openMpDeclaration } from "../openmp/constructs.ts";
 import { Names, newVariable } from "../scope.ts";
 import { selectConstruct } from "./select.ts";
 
@@ -171,6 +172,8 @@ const constructs: Readonly<Record<string, ConstructReader | undefined>> = {
   block: blockConstruct,
   image_construct: imageConstruct,
   directive: executableDirective,
+  openmp: openMpConstruct,
+  openmp_declaration: (item, _body, _run, scope) => openMpDeclaration(item, scope),
 };
 
 export function readStatement(item: Item, body: Statement[], run: Execution, scope: Names): void {

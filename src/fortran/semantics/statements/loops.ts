@@ -1,4 +1,5 @@
 /** The `do` and `forall` constructs. */
+import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type {
   ConcurrentHeader,
@@ -55,6 +56,13 @@ export function concurrentHeader(list: SyntaxNode, inner: Names): ConcurrentHead
   return { controls, mask };
 }
 
+/** Declares in `inner` a variable like one from outside, with the same name. */
+export function localCopy(outer: Variable, span: Span, inner: Names): Variable {
+  const { name, type, form, bounds, shape, pointer, allocatable, contiguous, target } = outer;
+  const likeness = { form, bounds, shape, pointer, allocatable, contiguous, target };
+  return inner.define({ ...newVariable(name, span, inner, type, "construct"), ...likeness });
+}
+
 function concurrentLoop(span: SyntaxNode, body: Statement[], inner: Names): DoConcurrent {
   const scope = inner.parent!;
   const header = concurrentHeader(span.field("header")!, inner);
@@ -75,20 +83,9 @@ function concurrentLoop(span: SyntaxNode, body: Statement[], inner: Names): DoCo
     if (kind !== "local" && kind !== "local_init") continue;
     for (const name of list.children) {
       const outer = variableOf(name);
-      const { form, bounds, shape, pointer, allocatable, contiguous, target } = outer;
-      if (form === "assumed-rank" || form === "assumed-size")
+      if (outer.form === "assumed-rank" || outer.form === "assumed-size")
         scope.fault(name, `the size of '${name.text}' is not known, so it cannot be ${kind}`);
-      const variable = {
-        ...newVariable(name.text, name, inner, outer.type, "construct"),
-        form,
-        bounds,
-        shape,
-        pointer,
-        allocatable,
-        contiguous,
-        target,
-      };
-      locals.push({ kind, outer, variable: inner.define(variable) });
+      locals.push({ kind, outer, variable: localCopy(outer, name, inner) });
     }
   }
   return { kind: "do-concurrent", span, ...header, locals, reductions, body };

@@ -25,10 +25,25 @@ export interface Base {
   readonly virtual: boolean;
 }
 
+type Claim = NonNullable<LayoutOptions["claim"]>;
+
+/** Keeps the empty parts of one class apart. Only an empty base or member can come to share an address. */
+function emptyPartsApart(info: ClassInfo, bases: readonly Base[]): Claim {
+  if (bases.length === 0 && !info.members.some(({ dataSize }) => dataSize === 0)) return () => true;
+  const taken = new Set<string>();
+  return (type, offset) => {
+    const parts = emptyParts(type, offset);
+    if (parts.some((part) => taken.has(part))) return false;
+    for (const part of parts) taken.add(part);
+    return true;
+  };
+}
+
 /** Those that are not virtual. */
 function placeBases(
   info: ClassInfo,
   bases: readonly ClassInfo[],
+  claim: Claim,
 ): { prefix: NonNullable<LayoutOptions["prefix"]>; extent: number } {
   const primary = bases.find((base) => base.tables.length > 0);
   const needsPointer =
@@ -37,23 +52,16 @@ function placeBases(
     ? [{ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: 8 }]
     : [];
   let [size, extent, alignment] = needsPointer ? [8, 8, 8] : [0, 0, 1];
-  const taken = new Set<string>();
-  const clashes = (type: Type, offset: number): boolean =>
-    taken.size > 0 && emptyParts(type, offset).some((part) => taken.has(part));
   for (const base of primary ? [primary, ...bases.filter((one) => one !== primary)] : bases) {
     const { type, dataSize } = base;
     const own = type.record.alignment;
-    let offset = dataSize === 0 && !clashes(type, 0) ? 0 : alignUp(size, own);
-    while (clashes(type, offset)) offset += own;
+    const isFirst = dataSize === 0 && claim(type, 0);
+    let offset = isFirst ? 0 : alignUp(size, own);
+    while (!isFirst && !claim(type, offset)) offset += own;
     fields.push({ name: undefined, type, span: type.record.span, offset, alignment: own, base: true });
-    for (const part of emptyParts(type, offset)) taken.add(part);
     if (dataSize > 0) size = offset + dataSize;
     [extent, alignment] = [Math.max(extent, offset + (dataSize || type.record.size)), Math.max(alignment, own)];
   }
-
-  const [first] = info.members;
-  const step = first && classOf(innermostElement(first.type))?.type.record.alignment;
-  while (step && clashes(first.type, alignUp(size, step))) size = alignUp(size, step) + step;
   return { prefix: { fields: fields.sort((a, b) => a.offset - b.offset), size, alignment }, extent };
 }
 
@@ -128,11 +136,13 @@ function noteSpecialMembers(info: ClassInfo): void {
 export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[], options: LayoutOptions): void {
   const { record } = info.type;
   checkMembers(sema, record, info.members);
+  const claim = emptyPartsApart(info, bases);
   const { prefix, extent } = placeBases(
     info,
     bases.flatMap(({ base, virtual }) => (virtual ? [] : base)),
+    claim,
   );
-  const dataSize = layOut(record, info.members, { ...options, prefix });
+  const dataSize = layOut(record, info.members, { ...options, prefix, claim });
   record.size = alignUp(
     Math.max(
       record.size,

@@ -6,16 +6,16 @@ import { attributedType, attributesAmong, type Attributes } from "../../declarat
 import type { Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import {
+  chooseUnderlying,
   declareEnumerators,
   naturalType,
   newEnumeration,
-  setUnderlying,
-  typeHolding,
   valuesOf,
 } from "../../declarations/enumerations.ts";
 import { memberPaths } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
 import { once } from "../../readings.ts";
+import { packingAt } from "../../declarations/pragmas.ts";
 import { dataMember } from "../../declarations/records.ts";
 import { lookUp, Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
@@ -66,10 +66,16 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): B
   });
 }
 
-export function defineClass(sema: Sema, info: ClassInfo, node: SyntaxNode, { packed, aligned }: Attributes): void {
+export function defineClass(
+  sema: Sema,
+  info: ClassInfo,
+  node: SyntaxNode,
+  { packed, aligned, visibility }: Attributes,
+): void {
   const { cppState } = sema;
   const { record } = info.type;
-  const pack = sema.packing.at(-1)!.value;
+  const pack = packingAt(sema, node);
+  if (visibility) sema.visibleScopes.push({ span: node, visibility });
   const { cLinkage } = cppState;
   sema.enter(node);
   Object.assign(cppState, { cLinkage: false, openClasses: cppState.openClasses + 1 });
@@ -111,7 +117,9 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
     declared.attributes,
   );
   const mutable = (declared.flags & MUTABLE) !== 0;
-  info.members.push(member);
+  const overlapping = declared.attributes.no_unique_address ? classOf(member.type) : undefined;
+  info.members.push(overlapping ? { ...member, dataSize: overlapping.dataSize } : member);
+  if (declared.attributes.no_unique_address) info.pod = false;
   info.hasMutable ||= mutable;
   info.hasHiddenFields ||= info.access !== "public" && member.name !== undefined;
   if (member.name === undefined) return;
@@ -230,11 +238,11 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   if (!body) return type;
 
   const { scope } = enumerations.get(type.enumeration!)!;
-  const { packed } = attributesAmong(sema, [...node.children, ...trailing]);
+  const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   const constants = sema.within(scope, () =>
     declareEnumerators(sema, body, (value) => underlying ?? naturalType(value)),
   );
-  if (!stated) setUnderlying(type, typeHolding(valuesOf(constants), packed ? 1 : types.intType.rank));
+  if (!stated) chooseUnderlying(sema, type, constants, attributes);
   if (!stated && valuesOf(constants).every((value) => naturalType(value) === types.intType))
     type.enumeration!.promoted = types.intType;
   for (const constant of constants) if (constant.value.kind === "integer") constant.value = { ...constant.value, type };

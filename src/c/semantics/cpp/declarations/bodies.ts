@@ -1,6 +1,7 @@
 /** The bodies of functions, written and generated, with what constructors and destructors do around them. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { checkAttributes } from "../../declarations/attributes.ts";
 import { addressOf, dereference, load, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
@@ -30,6 +31,7 @@ import { fully } from "../expressions/temporaries.ts";
 export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNode | undefined {
   const parsed = node.kind === "skipped_body" ? parseSkipped(sema.context.parser, node, members) : node;
   if (!parsed) sema.error("syntax", node, "this body cannot be read");
+  else if (parsed !== node) checkAttributes(sema, parsed);
   return parsed;
 }
 

@@ -8,7 +8,7 @@ import { declaratorsOf, declaredName, innermostDeclarator, parseAs } from "../..
 import { declareTypedef, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
-import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
+import { attributedType, attributesAmong, NO_ATTRIBUTES } from "../../declarations/attributes.ts";
 import { pragmaOutsideBlocks } from "../../declarations/pragmas.ts";
 import { hiddenStatic } from "../../declarations/variables.ts";
 import { memberPaths, selectField } from "../../expressions/members.ts";
@@ -184,13 +184,14 @@ export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node,
       case "template_instantiation":
         return explicitInstantiation(sema, node);
       case "alias_declaration": {
+        const attributes = attributesAmong(sema, node.children);
         const declared = {
           name: node.field("name")!,
-          type: typeName(sema, node.field("type")!),
+          type: attributedType(sema, typeName(sema, node.field("type")!), attributes),
           parameters: undefined,
           boundsQualifiers: 0,
         };
-        return declareAlias(sema, { ...declared, flags: TYPEDEF, attributes: NO_ATTRIBUTES, whole });
+        return declareAlias(sema, { ...declared, flags: TYPEDEF, attributes, whole });
       }
       case "using_declaration":
         return usingDeclaration(sema, node);

@@ -1,6 +1,7 @@
 /** Namespaces, their aliases, and `using`. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { unknownType } from "../../../model/types.ts";
+import { attributesAmong } from "../../declarations/attributes.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
@@ -28,6 +29,8 @@ export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
     names.length === 0
       ? openNamespace(sema, sema.scope, "", node, inline)
       : names.reduce((parent, name) => openNamespace(sema, parent, name.text, name, inline), sema.scope);
+  const { visibility } = attributesAmong(sema, node.children);
+  if (visibility) sema.visibleScopes.push({ span: node, visibility });
   sema.enter(node);
   sema.within(scope, () => listedItems(sema, node.field("body")!.children));
   sema.leave();

@@ -1,4 +1,5 @@
 /** The initialization and destruction of static variables, before `main` or at their declarations. */
+import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
 import { addressOf, convert, functionExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
@@ -67,7 +68,7 @@ function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): 
     span,
   );
   const guard = convert(
-    addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [] }), span)),
+    addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [], guards: variable }), span)),
     voidPointerType,
   );
   const done = builtinExpr("atomic_load", types.charType, [convert(guard, types.pointerTo(types.charType))], span);
@@ -105,16 +106,16 @@ export function initializeStatic(
       variable.span,
       "a 'thread_local' variable outside a function that needs code to initialize or destroy it",
     );
-  else
-    sema.cppState.initializers.push(
-      ...(variable.linkage === "shared" ? [onlyOnce(sema, variable, statements)] : statements),
-    );
+  else {
+    const guarded = variable.linkage === "shared" ? [onlyOnce(sema, variable, statements)] : statements;
+    for (const statement of guarded)
+      append(sema.cppState.initializers, variable.priority ?? DEFAULT_PRIORITY, statement);
+  }
 }
 
-/** Makes the function that runs the unit's initializers. */
+/** Makes the functions that run the unit's initializers, one for each priority. */
 export function finishStatics(sema: Sema): void {
-  const { initializers } = sema.cppState;
-  if (initializers.length === 0) return;
-  helperFunction(sema, "_GLOBAL__sub_I", [], initializers[0].span, () => initializers).constructorPriority =
-    DEFAULT_PRIORITY;
+  for (const [priority, statements] of sema.cppState.initializers) {
+    helperFunction(sema, "_GLOBAL__sub_I", [], statements[0].span, () => statements).constructorPriority = priority;
+  }
 }

@@ -8,9 +8,9 @@ import type { Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
 import { compatible, composite } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
-import { applyLinkAttributes } from "../../declarations/linkage.ts";
+import { applyVariableAttributes } from "../../declarations/linkage.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../../declarations/specifiers.ts";
-import { hiddenStatic, isUnchanging } from "../../declarations/variables.ts";
+import { cleanupCall, hiddenStatic, isUnchanging } from "../../declarations/variables.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope, type Entity } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
@@ -87,6 +87,7 @@ export function defineStatic(
 
 function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: Scope): void {
   const variable = newStatic(sema, declared, home);
+  applyVariableAttributes(sema, variable, declared);
   enterStatic(sema, home, variable, declared.name);
   staticMembers.set(variable, home.owner!);
   restrictAccess(home.owner!, variable);
@@ -153,15 +154,23 @@ export function declareCppVariable(
   const here = declaringScope(sema.scope);
   const read = given ?? ((): Initializer | undefined => readInitializer(sema, owner));
   if (name.kind === "binding_list") return declareBindings(sema, declared, read, out);
-  if (attributes.cleanup) sema.unsupported(attributes.cleanup, "the attribute 'cleanup' in C++");
   if (here.owner) return staticMember(sema, declared, owner, here);
   const local = here.kind !== "namespace" && !(flags & EXTERN);
   if (local && !(flags & (STATIC | THREAD))) {
-    const variable = Object.assign(sema.newVariable(name.text, declared.type, name, "automatic"), {
-      alignment: attributes.aligned,
-    });
+    const variable = sema.newVariable(name.text, declared.type, name, "automatic");
+    applyVariableAttributes(sema, variable, declared);
     declareName(sema, variable.name, variable, name);
-    return defineAutomatic(sema, variable, read, out, flags, owner.field("value"));
+    defineAutomatic(sema, variable, read, out, flags, owner.field("value"));
+    if (!attributes.cleanup) return;
+    // It runs before the destructor, as that of a later variable would.
+    const marker = sema.newVariable("", types.boolType, name, "automatic");
+    out.push({
+      kind: "declaration",
+      span: name,
+      variable: marker,
+      cleanup: cleanupCall(sema, variable, attributes.cleanup),
+    });
+    return;
   }
 
   const home = local ? here : name.kind === "qualified_name" ? homeOfName(sema, name) : enclosingNamespace(here);
@@ -169,10 +178,9 @@ export function declareCppVariable(
   if (!variable) return;
   if (local) enterStatic(sema, here, variable, name);
   else if (here.kind !== "namespace") here.set(variable.name, home!.own(variable.name)!);
-  if (attributes.aligned) variable.alignment = attributes.aligned;
-  applyLinkAttributes(variable, attributes);
+  applyVariableAttributes(sema, variable, declared);
   const initialized = (owner.field("value") ?? owner.field("arguments")) !== undefined;
-  if (flags & EXTERN && !initialized) return;
+  if ((flags & EXTERN || attributes.alias !== undefined) && !initialized) return;
   sema.cppState.lazyVariables.get(variable)?.();
   if (sema.initialized.has(variable))
     return home!.owner && (!initialized || home!.owner.templated)

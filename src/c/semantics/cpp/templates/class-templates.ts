@@ -4,6 +4,7 @@ import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import { newRecord, unknownType, type RecordDefinition, type RecordType, type Type } from "../../../model/types.ts";
 import { attributesAmong } from "../../declarations/attributes.ts";
+import { applyVariableAttributes } from "../../declarations/linkage.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
@@ -129,11 +130,9 @@ export function defineInstance(
 ): void {
   const node = recordIn(source.node);
   info.scope.parent = bind(sema, source, own);
-  sema.packing.push({ value: source.pack });
   sema.within(info.scope.parent, () =>
     defineClass(sema, info, node, attributesAmong(sema, [...node.children, ...source.node.children])),
   );
-  sema.packing.pop();
 }
 
 function lazyInstance(sema: Sema, template: ClassTemplate, given: readonly TemplateArgument[], span: Span): RecordType {
@@ -197,6 +196,7 @@ export function defineVariableInstance(
   const owner = declaratorOwner(source.node);
   const declared = readQualifiedDeclared(sema, source.whole, readSpecifiers(sema, source.node.children), owner);
   const variable = newStatic(sema, declared, template.home, { template, arguments: given });
+  applyVariableAttributes(sema, variable, declared);
   template.instances.set(argumentsKey(given), variable);
   defineStatic(sema, variable, declared, owner);
   return variable;

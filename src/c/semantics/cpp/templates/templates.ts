@@ -200,7 +200,6 @@ export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxN
     node: item,
     scope: sema.scope,
     whole,
-    pack: sema.packing.at(-1)!.value,
   };
   const name = subjectOf(item);
   const friend = noteFriend(sema, item);
