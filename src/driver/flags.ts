@@ -128,7 +128,8 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     value: "mode",
     joined: true,
     summary: "with 'off', never fuse products and sums",
-    apply: (to, mode, name) => (to.contracts = choiceAmong(["off", "on", "fast", "fast-honor-pragmas"], mode, name) !== "off"),
+    apply: (to, mode, name) =>
+      (to.contracts = choiceAmong(["off", "on", "fast", "fast-honor-pragmas"], mode, name) !== "off"),
   },
   {
     names: ["-frounding-math", "-ftrapping-math", "-fsignaling-nans"],

@@ -6,7 +6,6 @@ import { index, IntegerType } from "../../ir/types.ts";
 import type * as model from "../model/index.ts";
 import { emitImplicitLoop } from "./acc/loops.ts";
 import { convert, toIndex, tripCount } from "./arithmetic.ts";
-import { assign } from "./assignment.ts";
 import type { BodyContext } from "./body.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
@@ -15,8 +14,8 @@ import type { Nest } from "./flow.ts";
 import { buildFold, buildIf, buildLoop } from "./regions.ts";
 import { emitLocals } from "./locals.ts";
 import { emitBody } from "./statements.ts";
-import { reclaiming, saveStack } from "./temporaries.ts";
-import { allocateVariable, deferEnd, isStatic, lookUp } from "./variables.ts";
+import { reclaiming } from "./temporaries.ts";
+import { lookUp } from "./variables.ts";
 
 /** Of the loop variable's type. */
 export interface Steps {

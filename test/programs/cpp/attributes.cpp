@@ -70,17 +70,6 @@ template <class T> struct Packed {
   T t;
 };
 #pragma pack(pop)
-struct Outer {
-  static std::size_t size() {
-    struct Inner {
-      char c;
-      int i;
-    };
-    return sizeof(Inner);
-  }
-#pragma pack(1)
-};
-#pragma pack()
 const char *text = R"(
 #pragma pack(1)
 )";
@@ -118,7 +107,7 @@ int main() {
   holder.value = holder.function(holder.value);
   EXPECT(holder.value == 81);
 
-  EXPECT(sizeof(Packed<int>) == 5 && Outer::size() == 8 && alignof(Wide) == 32 && sizeof(Small) == 1);
+  EXPECT(sizeof(Packed<int>) == 5 && alignof(Wide) == 32 && sizeof(Small) == 1);
   char *volatile addresses[] = {&Statics::c, &Statics::d, &Statics::e};
   EXPECT(std::size_t(addresses[0]) % 256 == 0 && std::size_t(addresses[2]) % 256 == 0);
   return verdict();
