@@ -7,6 +7,7 @@ import {
   acclower,
   callersFolder,
   execute,
+  firstError,
   inParallel,
   languageOf,
   llvm,
@@ -30,16 +31,7 @@ const options = command.opts();
 const files = sourcesBelow(command.args).filter((path) => (options.language ?? languageOf(path)) === languageOf(path));
 const folder = temporaryFolder();
 
-/** The first error, without what differs from file to file. */
-function cause(stage, { status, stderr }) {
-  const lines = stderr.split("\n");
-  const line = lines.find((each) => /error/i.test(each)) ?? lines.find(Boolean) ?? `status ${status}`;
-  const detail = line.endsWith(":") ? ` ${lines[lines.indexOf(line) + 1]}` : "";
-  const general = (line + detail)
-    .replace(/^.*?error: (?:on '[^']*': )?/, "")
-    .replace(/\S*\/\S+:\d+(?::\d+)?|0x[\da-f]+/g, "_");
-  return `${stage}: ${general.slice(0, 200)}`;
-}
+const cause = (stage, result) => `${stage}: ${firstError(result)}`;
 
 const compile = (args) => execute([...acclower, ...passedFlags, ...args], { cwd: callersFolder, timeout: 600_000 });
 

@@ -45,6 +45,17 @@ export function execute([program, ...args], options = {}, input = undefined) {
   });
 }
 
+/** The first error of a command, without what differs from file to file. */
+export function firstError({ status, stderr }) {
+  const lines = stderr.split("\n");
+  const line = lines.find((each) => /error/i.test(each)) ?? lines.find(Boolean) ?? `status ${status}`;
+  const detail = line.endsWith(":") ? ` ${lines[lines.indexOf(line) + 1]}` : "";
+  const general = (line + detail)
+    .replace(/^.*?error: (?:on '[^']*': )?/, "")
+    .replace(/\S*\/\S+:\d+(?::\d+)?|0x[\da-f]+/g, "_");
+  return general.slice(0, 200);
+}
+
 export async function inParallel(items, jobs, work) {
   const queue = items.values();
   const lane = async () => {
