@@ -84,9 +84,10 @@ export class Presence {
   order(roots, queue) {
     const others = this.queuesUsing(roots).filter((other) => other !== queue);
     const clauses = [];
-    if (others.length > 0 && this.random.chance(40)) {
+    const way = others.length > 0 && this.random.pick(["clause", "clause", "queued", "host", "host"]);
+    if (way === "clause") {
       clauses.push({ name: "wait", text: others.join(", ") });
-    } else if (others.length > 0 && queue && this.random.chance(40)) {
+    } else if (way === "queued" && queue) {
       this.output.push({ ...directive("wait", asyncClauses(queue)), text: others.join(", ") });
     } else {
       this.waitFor(others);
