@@ -146,6 +146,11 @@ void _ZdaPv(void *memory) { free(memory); }
 void _ZdlPvm(void *memory, size_t size) { (void)size, free(memory); }
 void _ZdaPvm(void *memory, size_t size) { (void)size, free(memory); }
 
+float __nv_erfcxf(float x);
+double __nv_erfcx(double x);
+float _FortranAErfcScaled4(float x) { return __nv_erfcxf(x); }
+double _FortranAErfcScaled8(double x) { return __nv_erfcx(x); }
+
 void _FortranPutText(const char *text, size_t length) {
   for (size_t at = 0; at < length; at++) putchar(text[at]);
 }

@@ -1,9 +1,9 @@
 /** The procedure that `bind` names must exist, and have a device version of the same level. */
 import { describeLevel } from "../openacc/levels.ts";
+import { isDeviceMakersName } from "../openacc/library.ts";
 import { bindsOf, devicesIn, settingOf } from "../openacc/routines/settings.ts";
 import type { CallGraph } from "./call-graph.ts";
 import { definedHere, routineNote } from "./calls.ts";
-import { isVendorName } from "./device-library.ts";
 import type { Findings } from "./findings.ts";
 import { addingRoutine } from "./routine-fixes.ts";
 
@@ -22,7 +22,7 @@ export function checkBinds(graph: CallGraph, findings: Findings): void {
       if (targets.length === 0) {
         // What is declared may come from a library, or from a file in a language that we do not read.
         const declared = unit.procedures.some((other) => other.linkName === bind.linkName && other.declared);
-        if (declared || isVendorName(bind.name) || (!called && (bind.quoted || unit.incomplete))) continue;
+        if (declared || isDeviceMakersName(bind.name) || (!called && (bind.quoted || unit.incomplete))) continue;
         const message = `'${item.name}' is bound to '${bind.name}', which is neither defined nor declared`;
         findings.report(
           called && !unit.incomplete ? findings.ifComplete : "warning",

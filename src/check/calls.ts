@@ -1,6 +1,7 @@
 /** What may be called from where (OpenACC 2.15.1). */
-import { forDevice } from "../openacc/devices.ts";
+import { forDevice, isGpu } from "../openacc/devices.ts";
 import { describeLevel } from "../openacc/levels.ts";
+import { libraryFunction } from "../openacc/library.ts";
 import {
   devicesIn,
   isNohost,
@@ -12,7 +13,6 @@ import {
 import type { ResolvedNote } from "../source/resolved.ts";
 import type { RuleName } from "../source/rules.ts";
 import { verbOf, type CallEdge, type CallGraph } from "./call-graph.ts";
-import { isHostOnly } from "./device-library.ts";
 import type { Findings } from "./findings.ts";
 import { addingRoutine, clausesLike } from "./routine-fixes.ts";
 import type { ProcedureSummary } from "./summary.ts";
@@ -22,11 +22,10 @@ export function checkCalls(graph: CallGraph, findings: Findings): void {
     const { call, callee } = edge;
     if (callee.routines.length > 0) {
       if (!call.address && !callee.routines.some(({ form }) => form === "faulty")) checkLevels(edge, graph, findings);
-    } else if (callee.origin !== "library") {
+    } else if (isLibraryCall(edge, graph)) {
+      checkLibraryCall(edge, graph, findings);
+    } else {
       checkUndeclared(edge, graph, findings);
-    } else if (isHostOnly(callee.name)) {
-      const message = `'${callee.name}' is a library procedure that GPUs do not have`;
-      findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
     }
   }
   if (!graph.procedures.some(({ item }) => isNohost(item.routines))) return;
@@ -35,6 +34,28 @@ export function checkCalls(graph: CallGraph, findings: Findings): void {
     for (const edge of graph.callsOf(caller))
       if (!edge.call.region && !edge.call.address) checkHostCall(edge, graph, findings);
   }
+}
+
+/** A program may declare a function of the device's library by itself, without the header. */
+function isLibraryCall({ unit, callee }: CallEdge, graph: CallGraph): boolean {
+  if (callee.origin === "library") return true;
+  return libraryFunction(callee.linkName)?.onDevice === true && graph.definitionsOf(unit, callee).length === 0;
+}
+
+/** Whether only the lowered code shows if a device can make this call, or even needs to. */
+export function isSettledByLowering({ hasHiddenBody, linkName }: ProcedureSummary): boolean {
+  return hasHiddenBody === true || libraryFunction(linkName)?.handlesExceptions === true;
+}
+
+function checkLibraryCall(edge: CallEdge, graph: CallGraph, findings: Findings): void {
+  const { call, callee } = edge;
+  const library = libraryFunction(callee.linkName);
+  if (library?.onDevice || isSettledByLowering(callee) || !findings.targets.some(isGpu)) return;
+  const message =
+    library?.throws === "always"
+      ? "this may throw an exception, which device code cannot do"
+      : `'${callee.name}' is a library procedure that GPUs do not have`;
+  findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
 }
 
 /** A call to a procedure that the file neither defines nor sees a directive for. */

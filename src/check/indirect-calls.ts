@@ -1,4 +1,5 @@
 /** A GPU can call only the addresses that device code itself has taken, whether in a pointer or in an object's table. */
+import { isGpu } from "../openacc/devices.ts";
 import type { CallGraph } from "./call-graph.ts";
 import type { Findings } from "./findings.ts";
 
@@ -6,7 +7,7 @@ import type { Findings } from "./findings.ts";
 const slotOf = (name: string): string => name.replace(/^.*::/, "").replace(/^~.*/, "~");
 
 export function checkIndirectCalls(graph: CallGraph, findings: Findings): void {
-  if (!findings.targets.some((device) => device === "nvidia" || device === "radeon")) return;
+  if (!findings.targets.some(isGpu)) return;
   const hasPointers = graph.deviceCalls.some(({ call }) => call.address === "pointer");
   const inTables = graph.deviceCalls.filter(({ call }) => call.address === "table");
   const slots = new Set(inTables.map(({ callee }) => slotOf(callee.name)));

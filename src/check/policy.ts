@@ -1,9 +1,9 @@
 /** Which warnings a user wants to see, and which are errors. Only a waivable error can be turned off. */
 import type { ResolvedDiagnostic } from "../source/resolved.ts";
-import { catalogue } from "../source/rules.ts";
+import { catalogue, type RuleName } from "../source/rules.ts";
 
 export interface Policy {
-  /** Makes portability warnings errors. */
+  /** Makes errors of the warnings about portability and about calls that GPUs lack. */
   readonly strict?: boolean;
   /** The rules whose warnings, or waivable errors, are left out. */
   readonly disabled?: readonly string[];
@@ -14,6 +14,9 @@ export interface Policy {
   /** What becomes of some warnings, whatever `fatal` says. A key is a rule's name or a diagnostic's `alias`. */
   readonly chosen?: Readonly<Record<string, "error" | "warning" | "off" | undefined>>;
 }
+
+/** The rules for code that some compiler or device refuses. */
+const UNPORTABLE: readonly RuleName[] = ["portability", "host-library-call"];
 
 /** `acclower-ignore`, for every warning on its line, or `acclower-ignore(rule, rule)`. */
 const IGNORE = /(?:\/\/|\/\*|!).*?\bacclower-ignore\b(?:\(([^)]*)\))?/;
@@ -34,7 +37,7 @@ export function applyPolicy(
     if (disabled?.includes(diagnostic.rule)) return [];
     if (catalogue[diagnostic.rule].severity === "waivable") return { ...diagnostic, severity: "error" };
     if (isIgnored(diagnostic)) return [];
-    if (strict && diagnostic.rule === "portability") return { ...diagnostic, severity: "error" };
+    if (strict && UNPORTABLE.includes(diagnostic.rule)) return { ...diagnostic, severity: "error" };
     const choice = chosen?.[diagnostic.alias ?? diagnostic.rule] ?? chosen?.[diagnostic.rule];
     if (quiet || choice === "off") return [];
     const isError = choice === undefined ? fatal : choice === "error";

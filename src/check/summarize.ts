@@ -66,6 +66,7 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
       exported,
       imported,
       origin,
+      hasHiddenBody: procedure.hasHiddenBody,
       site,
       defined: definition !== undefined,
       routines,

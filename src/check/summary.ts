@@ -43,7 +43,10 @@ export interface Insertion {
   readonly after: string;
 }
 
-export interface ProcedureSummary extends Pick<Procedure, "name" | "linkName" | "exported" | "imported" | "origin"> {
+export interface ProcedureSummary extends Pick<
+  Procedure,
+  "name" | "linkName" | "exported" | "imported" | "origin" | "hasHiddenBody"
+> {
   readonly site: Site;
   readonly defined: boolean;
   /** False if a `bind` clause is all that speaks of it. */

@@ -18,7 +18,7 @@ function addRules(list: string, earlier: readonly string[] = []): string[] {
 
 export function withPolicy<T extends Command>(command: T): T {
   return command
-    .option("--strict", "make portability warnings errors")
+    .option("--strict", "make portability and host-library-call warnings errors")
     .option("--disable <rule,...>", "leave out these rules' warnings, or default-none's errors", addRules);
 }
 

@@ -1,7 +1,7 @@
 /** A command that reads files and folders as one program. */
 import { relative } from "node:path";
 import { InvalidArgumentError, Option } from "commander";
-import { forChecking, type CheckedFile } from "../driver/check.ts";
+import { forChecking, type CheckedFile, type CheckOptions } from "../driver/check.ts";
 import { readDatabase } from "../driver/database.ts";
 import type { SourceFlags } from "../driver/flags.ts";
 import { isSourcePath, type Input } from "../driver/inputs.ts";
@@ -55,9 +55,9 @@ export function pathsIn(database: string, leaveOut?: (path: string) => void): st
   return paths.map((path) => (relative(".", path).startsWith("../") ? path : relative(".", path)));
 }
 
-export async function checkInputs(inputs: readonly Input[]): Promise<CheckedFile[]> {
+export async function checkInputs(inputs: readonly Input[], options: CheckOptions): Promise<CheckedFile[]> {
   const files: CheckedFile[] = [];
-  await runJobs(inputs.map(forChecking), "check", undefined, ({ diagnostics, value }, input) =>
+  await runJobs(inputs.map(forChecking), "check", options, ({ diagnostics, value }, input) =>
     files.push({ input, diagnostics, value }),
   );
   return files;

@@ -1,8 +1,11 @@
 /** Checks files as one program, whether or not they can be compiled. */
 import { resolve } from "node:path";
 import { applyFixes } from "../check/apply-fixes.ts";
+import { CallGraph } from "../check/call-graph.ts";
+import { isSettledByLowering } from "../check/calls.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
+import { isGpu } from "../openacc/devices.ts";
 import { lastColumnOf } from "../source/options.ts";
 import { hasErrors, keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
 import { summarizeUnit } from "./emit.ts";
@@ -35,6 +38,20 @@ export function forChecking(input: Input): Input {
 export function checkJob(analysis: Analysis): Checked {
   const sources = [...analysis.dependencies].filter((path) => isSourcePath(path) && path !== analysis.input.path);
   return { ...summarizeUnit(analysis), included: sources.map((path) => resolve(path)) };
+}
+
+/** The same, and slower: where the source alone cannot show what its device code calls, the file is lowered too. */
+export async function thoroughCheckJob(analysis: Analysis, { devices = ["nvidia"] }: CheckOptions): Promise<Checked> {
+  const checked = checkJob(analysis);
+  const gpu = devices.find(isGpu);
+  if (!gpu || checked.incomplete || analysis.faultyModule !== undefined) return checked;
+  const callees = new CallGraph([checked]).deviceCalls.map(({ callee }) => callee);
+  if (callees.some(isSettledByLowering) || analysis.unit.mayHideCalls?.()) {
+    const judged = callees.filter((callee) => !isSettledByLowering(callee));
+    const spelled = new Set(judged.flatMap(({ name, linkName }) => [name, linkName]));
+    (await import("./hidden-calls.ts")).reportHiddenCalls(analysis, gpu, spelled);
+  }
+  return checked;
 }
 
 /** Leaves out the pieces of code that another file includes, and that make no sense alone. */
@@ -92,9 +109,13 @@ function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): Resol
 }
 
 /** On this thread, and reading only through the workspace. */
-export async function checkFiles(inputs: readonly Input[], workspace: Workspace): Promise<CheckedFile[]> {
+export async function checkFiles(
+  inputs: readonly Input[],
+  workspace: Workspace,
+  options: CheckOptions,
+): Promise<CheckedFile[]> {
   const files: CheckedFile[] = [];
-  await runInOrder(inputs.map(forChecking), workspace, checkJob, undefined, ({ diagnostics, value }, input) =>
+  await runInOrder(inputs.map(forChecking), workspace, thoroughCheckJob, options, ({ diagnostics, value }, input) =>
     files.push({ input, diagnostics, value }),
   );
   return files;
@@ -126,7 +147,7 @@ export async function fixProgram(
       files.set(path, { before: files.get(path)?.before ?? before, after });
       overlay.set(path, after);
     }
-    diagnostics = programDiagnostics(await checkFiles(inputs, overlay.over(workspace)), options);
+    diagnostics = programDiagnostics(await checkFiles(inputs, overlay.over(workspace), options), options);
   }
   return { files, applied, diagnostics };
 }

@@ -5,7 +5,7 @@ import { CallGraph } from "../check/call-graph.ts";
 import type { UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.ts";
-import { checkFiles, programDiagnostics, readingDiagnostics, type CheckedFile } from "../driver/check.ts";
+import { checkFiles, programDiagnostics, readingDiagnostics } from "../driver/check.ts";
 import { acrossFiles, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../driver/emit.ts";
 import { applyFlag, noSourceFlags, sourceFlags, type SourceFlags } from "../driver/flags.ts";
 import { passOver } from "../driver/other-flags.ts";
@@ -98,13 +98,9 @@ export async function compile(files: Files, given: CompileOptions = {}): Promise
   return { modules: Object.fromEntries(modules), diagnostics: shown };
 }
 
-function checked(files: Files, options: SourceOptions): Promise<CheckedFile[]> {
-  return checkFiles(...open(files, options));
-}
-
 /** What `acclower check` reports of the files as one program. */
 export async function check(files: Files, options: CheckOptions = {}): Promise<ResolvedDiagnostic[]> {
-  return programDiagnostics(await checked(files, options), withPolicy(options));
+  return programDiagnostics(await checkFiles(...open(files, options), options), withPolicy(options));
 }
 
 /** What each routine resolves to on a device, and whatever kept a file from being read in full. */
@@ -114,7 +110,7 @@ export async function resolveRoutines(
   options: SourceOptions = {},
 ): Promise<{ routines: Resolution[]; diagnostics: ResolvedDiagnostic[] }> {
   if (!devices.includes(device)) throw new UsageError(`the device must be one of ${devices.join(", ")}`);
-  const all = await checked(files, options);
+  const all = await checkFiles(...open(files, options), { devices: [] });
   const graph = new CallGraph(all.flatMap(({ value }) => value ?? []));
   const routines = routinesOf(graph).map((routine) => resolveRoutine(routine, device));
   return { routines, diagnostics: readingDiagnostics(all) };

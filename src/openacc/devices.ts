@@ -6,6 +6,8 @@ import type { Clause, Directive } from "./model.ts";
 export type Device = Exclude<DeviceType, "none" | "star" | "default">;
 export const devices: readonly Device[] = ["host", "multicore", "nvidia", "radeon"];
 
+export const isGpu = (device: Device): boolean => device === "nvidia" || device === "radeon";
+
 /** By lower-case spelling. */
 export const deviceNames: ReadonlyMap<string, DeviceType> = new Map([
   ["*", "star"],

@@ -27,6 +27,8 @@ export interface Unit {
   outline(): Outline;
   /** A CIR or HLFIR module. Call it only if there was no error; it reports what cannot be compiled. */
   emit(location?: Location): Operation;
+  /** Whether its device code may need a library where the source has no call. If so, only its module can tell. */
+  mayHideCalls?(): boolean;
   /** Fortran only. */
   moduleFiles?(): readonly ModuleFile[];
 }

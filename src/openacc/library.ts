@@ -19,6 +19,8 @@ export interface LibraryFunction {
   readonly returns?: "never" | "twice";
   /** `always` is also set on a function that serves only to prepare an exception. */
   readonly throws?: "always" | "sometimes";
+  /** Whether it is called only once an exception has been thrown, which device code never sees. */
+  readonly handlesExceptions?: boolean;
   /** The reduction operator that it applies to its two arguments. */
   readonly computes?: "min" | "max";
   /** Set on one that a program does not name, since a compiler writes the calls: whose runtime it belongs to. */
@@ -60,6 +62,7 @@ const rows: readonly Row[] = [
 
   ["acc_on_device printf putchar puts", anywhere],
   ["__assert_fail abort", { ...anywhere, returns: "never" }],
+  ["feclearexcept fegetexcept fegetmode fesetexcept fesetmode fetestexcept", hostOnly],
   ["_Exit _exit _longjmp exit longjmp quick_exit siglongjmp", { ...hostOnly, returns: "never" }],
   ["__sigsetjmp _setjmp getcontext savectx setjmp sigsetjmp vfork", { ...hostOnly, returns: "twice" }],
 
@@ -68,7 +71,12 @@ const rows: readonly Row[] = [
     { ...hostOnly, returns: "never", throws: "always", runtime: "c++" },
   ],
   ["__cxa_allocate_exception", { ...hostOnly, throws: "always", runtime: "c++" }],
+  [
+    "__cxa_begin_catch __cxa_end_catch __cxa_free_exception __cxa_guard_abort",
+    { ...hostOnly, handlesExceptions: true, runtime: "c++" },
+  ],
   ["_FortranAStopStatement _FortranAStopStatementText", { ...anywhere, returns: "never", runtime: "fortran" }],
+  ["_FortranAErfcScaled4 _FortranAErfcScaled8", { ...pure, runtime: "fortran" }],
   ["_FortranPutText", { ...anywhere, runtime: "fortran" }],
 ];
 
@@ -108,4 +116,9 @@ function namesIn(names: string): string[] {
 
 export function libraryFunction(linkName: string): LibraryFunction | undefined {
   return listedFunctions().get(linkName) ?? families.find(([pattern]) => pattern.test(linkName))?.[1];
+}
+
+/** Whether it is a name that only a compiler or a GPU's maker may define, as `bind("__nv_sqrt")` has. */
+export function isDeviceMakersName(name: string): boolean {
+  return name.startsWith("__") || libraryFunction(name)?.onDevice === true;
 }

@@ -103,6 +103,8 @@ export interface Procedure {
   readonly exported: boolean;
   /** A `library` procedure comes with the system or with us, and an `unknown` one may be declared where we cannot see. */
   readonly origin: "program" | "library" | "unknown";
+  /** Whether a library's header defines it. The outline leaves such bodies out. */
+  readonly hasHiddenBody?: boolean;
   /** Whether its declaration is in a module file. */
   readonly imported?: boolean;
   /** Whether it takes its level from what it holds when it has no directive, as a lambda does. */

@@ -39,6 +39,7 @@ export class Symbols {
       linkName: decode(symbol.linkName),
       exported: linkage !== "internal" && linkage !== "none",
       origin: isFromLibrary(symbol) ? "library" : implicit && !definition ? "unknown" : "program",
+      hasHiddenBody: isFromLibrary(symbol) && definition !== undefined,
       infersLevel: lambda,
       routines: [],
       directivePlace: implicit || lambda ? undefined : (definition?.span ?? symbol.declarationStart),

@@ -46,7 +46,7 @@ async function run(check: ProgramCommand, paths: string[], { format, deviceType,
   if ((fix || diff) && paths.includes("-")) throw new UsageError("standard input cannot be fixed");
   const options = { ...policyOf(check), devices: deviceType && [deviceType] };
   const inputs = await check.programInputs(paths);
-  let diagnostics: readonly ResolvedDiagnostic[] = programDiagnostics(await checkInputs(inputs), options);
+  let diagnostics: readonly ResolvedDiagnostic[] = programDiagnostics(await checkInputs(inputs, options), options);
 
   const fixed = fix || diff ? await fixProgram(inputs, diagnostics, diskWorkspace(), options) : undefined;
   if (fixed && diff) await printPatch(fixed);

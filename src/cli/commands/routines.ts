@@ -20,7 +20,7 @@ export function command(): Command {
     .addOption(deviceTypeOption("show one device"))
     .addHelpText("after", "\nExample:\n  acclower routines src --format dot | dot -Tsvg > routines.svg")
     .action(async (paths: string[], { format, deviceType }: Options) => {
-      const files = await checkInputs(await routines.programInputs(paths));
+      const files = await checkInputs(await routines.programInputs(paths), { devices: [] });
       printDiagnostics(readingDiagnostics(files));
       print(routineFormats[format](new CallGraph(files.flatMap(({ value }) => value ?? [])), deviceType));
     });

@@ -3,7 +3,7 @@ import type { Job } from "../../driver/job.ts";
 
 const jobs = {
   remarks: async () => (await import("../../driver/remarks.ts")).remarksJob,
-  check: async () => (await import("../../driver/check.ts")).checkJob,
+  check: async () => (await import("../../driver/check.ts")).thoroughCheckJob,
   compile: async () => (await import("./compile.ts")).compileJob,
   lower: async () => (await import("./lower.ts")).lowerJob,
 };

@@ -55,7 +55,7 @@ export class Symbols {
     const procedure: outline.Procedure = {
       kind: "procedure",
       // The specific procedures of our modules are private, so a user knows them by the names that C has for them.
-      name: (fromLibrary && symbol.bindName) || name,
+      name: (fromLibrary && !symbol.bindName?.startsWith("__") && symbol.bindName) || name,
       span,
       linkName: linkNameOf(symbol),
       exported: linkage !== "internal",

@@ -1,0 +1,31 @@
+/** Finds the library calls in device code that the source does not spell, by running the passes that a build would. */
+import type { Device } from "../openacc/devices.ts";
+import { sourceName } from "../passes/analysis/source-names.ts";
+import { checkDeviceCalls, hostCallsIn, whyAbsent } from "../passes/lowering/device/calls.ts";
+import { loweringPipeline } from "../passes/lowering/index.ts";
+import { standIns, targetDevices } from "../passes/lowering/targets.ts";
+import { runPipeline } from "../passes/manager.ts";
+import { Diagnostics } from "../source/diagnostic.ts";
+import { dialectOf, emitModule } from "./emit.ts";
+import type { Analysis } from "./job.ts";
+
+/** `spelled` has the names and link names of the procedures that the source calls, which the rules have seen. */
+export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelled: ReadonlySet<string>): void {
+  const module = emitModule(analysis, {});
+  if (!module) return;
+  const steps = loweringPipeline({
+    dialect: dialectOf(analysis),
+    device: targetDevices[standIns[deviceType]],
+    deviceType,
+  });
+  const preparation = steps.slice(
+    0,
+    steps.findIndex(({ pass }) => pass === checkDeviceCalls),
+  );
+  // What these passes refuse is our limit, and no fault of the program.
+  if (!runPipeline(module, preparation, new Diagnostics(), { verifyEach: false })) return;
+  for (const { span, name } of hostCallsIn(module)) {
+    if (!spelled.has(name) && !spelled.has(sourceName(name)))
+      analysis.diagnostics.warning("host-library-call", span, whyAbsent(name));
+  }
+}
