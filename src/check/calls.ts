@@ -42,15 +42,10 @@ function isLibraryCall({ unit, callee }: CallEdge, graph: CallGraph): boolean {
   return libraryFunction(callee.linkName)?.onDevice === true && graph.definitionsOf(unit, callee).length === 0;
 }
 
-/** Whether only the lowered code shows if a device can make this call, or even needs to. */
-export function isSettledByLowering({ hasHiddenBody, linkName }: ProcedureSummary): boolean {
-  return hasHiddenBody === true || libraryFunction(linkName)?.handlesExceptions === true;
-}
-
 function checkLibraryCall(edge: CallEdge, graph: CallGraph, findings: Findings): void {
   const { call, callee } = edge;
   const library = libraryFunction(callee.linkName);
-  if (library?.onDevice || isSettledByLowering(callee) || !findings.targets.some(isGpu)) return;
+  if (callee.hasHiddenBody || library?.onDevice || library?.handlesExceptions || !findings.targets.some(isGpu)) return;
   const message =
     library?.throws === "always"
       ? "this may throw an exception, which device code cannot do"

@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import { applyFixes } from "../check/apply-fixes.ts";
 import { CallGraph } from "../check/call-graph.ts";
-import { isSettledByLowering } from "../check/calls.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import { isGpu } from "../openacc/devices.ts";
@@ -44,11 +43,15 @@ export function checkJob(analysis: Analysis): Checked {
 export async function thoroughCheckJob(analysis: Analysis, { devices = ["nvidia"] }: CheckOptions): Promise<Checked> {
   const checked = checkJob(analysis);
   const gpu = devices.find(isGpu);
-  if (!gpu || checked.incomplete || analysis.faultyModule !== undefined) return checked;
+  if (
+    !gpu ||
+    analysis.diagnostics.errorCount > 0 ||
+    analysis.diagnostics.all.some(({ rule }) => lacking.includes(rule))
+  )
+    return checked;
   const callees = new CallGraph([checked]).deviceCalls.map(({ callee }) => callee);
-  if (callees.some(isSettledByLowering) || analysis.unit.mayHideCalls?.()) {
-    const judged = callees.filter((callee) => !isSettledByLowering(callee));
-    const spelled = new Set(judged.flatMap(({ name, linkName }) => [name, linkName]));
+  if (callees.some(({ hasHiddenBody }) => hasHiddenBody) || analysis.unit.mayHideCalls?.()) {
+    const spelled = new Set(callees.flatMap(({ name, linkName }) => [name, linkName]));
     (await import("./hidden-calls.ts")).reportHiddenCalls(analysis, gpu, spelled);
   }
   return checked;
@@ -112,7 +115,7 @@ function ownDiagnostics({ input: { options }, diagnostics }: CheckedFile): Resol
 export async function checkFiles(
   inputs: readonly Input[],
   workspace: Workspace,
-  options: CheckOptions,
+  options: CheckOptions = {},
 ): Promise<CheckedFile[]> {
   const files: CheckedFile[] = [];
   await runInOrder(inputs.map(forChecking), workspace, thoroughCheckJob, options, ({ diagnostics, value }, input) =>

@@ -5,13 +5,14 @@ import { checkDeviceCalls, hostCallsIn, whyAbsent } from "../passes/lowering/dev
 import { loweringPipeline } from "../passes/lowering/index.ts";
 import { standIns, targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline } from "../passes/manager.ts";
-import { Diagnostics } from "../source/diagnostic.ts";
 import { dialectOf, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 
 /** `spelled` has the names and link names of the procedures that the source calls, which the rules have seen. */
 export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelled: ReadonlySet<string>): void {
-  const module = emitModule(analysis, {});
+  // The checker's model has gaps wherever a header or a module was missing, so it cannot be emitted.
+  const strict = analysis.again({ ...analysis.input.options, tolerateMissingIncludes: false });
+  const module = emitModule({ ...analysis, ...strict, findings: [] }, {});
   if (!module) return;
   const steps = loweringPipeline({
     dialect: dialectOf(analysis),
@@ -23,7 +24,7 @@ export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelle
     steps.findIndex(({ pass }) => pass === checkDeviceCalls),
   );
   // What these passes refuse is our limit, and no fault of the program.
-  if (!runPipeline(module, preparation, new Diagnostics(), { verifyEach: false })) return;
+  if (!runPipeline(module, preparation, strict.diagnostics, { verifyEach: false })) return;
   for (const { span, name } of hostCallsIn(module)) {
     if (!spelled.has(name) && !spelled.has(sourceName(name)))
       analysis.diagnostics.warning("host-library-call", span, whyAbsent(name));

@@ -2,6 +2,7 @@
 import type { ModuleFile, Unit } from "../openacc/front-end.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
 import { Failure, isOverflow, UsageError } from "../source/failure.ts";
+import type { SourceOptions } from "../source/options.ts";
 import { errorWithoutSite, internalError, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { frontEndFor } from "./front-ends.ts";
 import { openInput, type Input } from "./inputs.ts";
@@ -18,6 +19,8 @@ export interface Analysis {
   readonly dependencies: ReadonlySet<string>;
   /** A module that it uses, whose own file has errors. That is enough to check it, but not to compile it. */
   readonly faultyModule?: string;
+  /** Analyses the file anew, with other options and with diagnostics of its own. */
+  again(options: SourceOptions): Pick<Analysis, "unit" | "diagnostics">;
 }
 
 /** Its settings and its value are plain data, since it may run in a worker. */
@@ -79,13 +82,18 @@ export class JobRunner<Settings, Value> {
     try {
       const frontEnd = await frontEndFor(input.options.language);
       files.startInput(chosenModules);
-      const unit = frontEnd.analyse(openInput(input, workspace.environment), context);
+      const source = openInput(input, workspace.environment);
+      const unit = frontEnd.analyse(source, context);
+      const again: Analysis["again"] = (options) => {
+        const other = contextFor(workspace, options);
+        return { unit: frontEnd.analyse(source, other), diagnostics: other.diagnostics };
+      };
       outcome = {
         moduleFiles: unit.moduleFiles?.() ?? [],
         faulty: diagnostics.errorCount > 0 || faultyModule !== undefined,
       };
       const value = await this.job(
-        { input, unit, diagnostics, findings, dependencies: files.touched, faultyModule },
+        { input, unit, diagnostics, findings, dependencies: files.touched, faultyModule, again },
         this.settings,
       );
       outcome = { ...outcome, value };

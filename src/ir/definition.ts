@@ -278,6 +278,10 @@ export class OpDefinition<F = Fields, I = unknown> {
     return false;
   }
 
+  get dialect(): string {
+    return this.name.slice(0, this.name.indexOf("."));
+  }
+
   get segmented(): boolean {
     return this.spec.segmented ?? this.operands.filter((slot) => slot.arity !== "one").length > 1;
   }

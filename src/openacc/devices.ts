@@ -1,5 +1,7 @@
 /** `device_type`: the names of devices, and the clauses that each device gets (OpenACC 2.4). */
 import type { DeviceType } from "../dialects/acc/attributes.ts";
+import { chooseForDevice } from "../dialects/acc/device-choice.ts";
+import { append } from "../source/maps.ts";
 import { closest } from "fastest-levenshtein";
 import type { Clause, Directive } from "./model.ts";
 
@@ -49,12 +51,14 @@ export function namedDevices(directive: Directive<unknown>): DeviceType[] {
   return [...new Set(named)];
 }
 
-/** A device gets its own group, or else that of `*`, and each default that has no clause of the same name there. */
+/** The clauses that apply on a device, in the order written. `none` gets the defaults alone. */
 export function clausesFor<E>(directive: Directive<E>, device: DeviceType): Clause<E>[] {
-  const group = device === "none" || namedDevices(directive).includes(device) ? device : "star";
   const clauses = directive.clauses.filter(({ name }) => name !== "device_type");
-  const own = clauses.filter(({ devices }) => devices.includes(group));
-  return clauses.filter(
-    (clause) => own.includes(clause) || (clause.devices[0] === "none" && !own.some(({ name }) => name === clause.name)),
-  );
+  if (clauses.length === directive.clauses.length) return clauses;
+  const isNamed = (): boolean => device === "none" || namedDevices(directive).includes(device);
+  const isFor = (clause: Clause<E>, wanted: DeviceType): boolean => clause.devices.includes(wanted);
+  const byName = new Map<string, Clause<E>[]>();
+  for (const clause of clauses) append(byName, clause.name, clause);
+  const chosen = new Set([...byName.values()].flatMap((each) => chooseForDevice(each, device, isFor, isNamed)));
+  return clauses.filter((clause) => chosen.has(clause));
 }

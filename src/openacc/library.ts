@@ -72,7 +72,7 @@ const rows: readonly Row[] = [
   ],
   ["__cxa_allocate_exception", { ...hostOnly, throws: "always", runtime: "c++" }],
   [
-    "__cxa_begin_catch __cxa_end_catch __cxa_free_exception __cxa_guard_abort",
+    "__cxa_begin_catch __cxa_end_catch __cxa_free_exception __cxa_guard_abort _ZSt9terminatev",
     { ...hostOnly, handlesExceptions: true, runtime: "c++" },
   ],
   ["_FortranAStopStatement _FortranAStopStatementText", { ...anywhere, returns: "never", runtime: "fortran" }],

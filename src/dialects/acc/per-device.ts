@@ -7,6 +7,7 @@ import type { Value } from "../../ir/operation.ts";
 import { arrayOf, attributeOf } from "../../ir/properties.ts";
 import type { Parser, Printer } from "../../ir/syntax.ts";
 import { DeviceTypeAttr, type DeviceType, type GangArgument } from "./attributes.ts";
+import { chooseForDevice } from "./device-choice.ts";
 
 export const deviceList = optional(arrayOf(attributeOf(DeviceTypeAttr)));
 
@@ -42,21 +43,14 @@ function namesDevice(fields: Fields, device: DeviceType): boolean {
   );
 }
 
-/**
- * Of the values of one of an op's clauses, those for `device`: its own; or those for `*`, unless some clause of the op
- * names it; or else the defaults (OpenACC 2.4).
- */
+/** Of the values of one of an op's clauses, those for `device`. */
 export function selectFor<T extends { readonly device: DeviceType }>(
   fields: Fields,
   items: readonly T[],
   device: DeviceType,
 ): T[] {
-  const forOthers = items.some((item) => item.device === "star") && (device === "none" || !namesDevice(fields, device));
-  for (const wanted of forOthers ? [device, "star", "none"] : [device, "none"]) {
-    const found = items.filter((item) => item.device === wanted);
-    if (found.length > 0) return found;
-  }
-  return [];
+  const isNamed = (): boolean => device !== "none" && namesDevice(fields, device);
+  return chooseForDevice(items, device, (item, wanted) => item.device === wanted, isNamed);
 }
 
 export function isDefaultOnly(devices: readonly DeviceType[]): boolean {

@@ -43,11 +43,10 @@ const forms = new WeakMap<OpDefinition, Form>();
 function formOf(definition: OpDefinition): Form {
   let form = forms.get(definition);
   if (form) return form;
-  const { name, spec } = definition;
-  const dot = name.indexOf(".");
+  const { name, dialect, spec } = definition;
   form = {
-    dialect: name.slice(0, dot),
-    shortName: name.slice(dot + 1),
+    dialect,
+    shortName: name.slice(dialect.length + 1),
     format: typeof spec.format === "string" ? formatOf(definition, spec.format) : undefined,
     syntax: typeof spec.format === "string" ? undefined : spec.format,
     needsGenericForm: spec.needsGenericForm,

@@ -1,4 +1,4 @@
-/** A procedure that device code reaches, in the file that defines it, gets an implicit `routine` (OpenACC 2.15.1). */
+/** Applies the rule of implicit routines to the procedures that a file defines, and works out their clauses. */
 import { append } from "../../source/maps.ts";
 import { siteOf, type Site } from "../../source/resolved.ts";
 import { SEQ, type Level } from "../levels.ts";
@@ -6,19 +6,14 @@ import type { Procedure } from "../outline.ts";
 import { computeKind } from "../rules/context.ts";
 import { highestLevel } from "./directives.ts";
 import type { ProcedureCode } from "./index.ts";
+import { makeImplicitRoutines, type ProcedureUse } from "./rule.ts";
 import { bindsOf, isNohost, runsOwnBody, valuesOf } from "./settings.ts";
+
+/** Its site is worked out only if it brings a routine about. */
+type Use = ProcedureUse<ProcedureCode, () => Site>;
 
 /** `procedures` are by link name. */
 export function addImplicitRoutines(procedures: ReadonlyMap<string, ProcedureCode>): void {
-  const reached = new Set<ProcedureCode>();
-  const callers = new Map<ProcedureCode, ProcedureCode[]>();
-  function reach(linkName: string, site: () => Site): void {
-    const code = procedures.get(linkName);
-    if (!code?.definition || code.routines.length > 0) return;
-    code.routines.push({ site: site(), form: "implicit", nohost: false, star: { level: SEQ } });
-    reached.add(code);
-  }
-
   const binds = [...procedures.values()].flatMap(({ routines }) => bindsOf(routines));
   // C++ cannot mangle a name that is declared only later.
   const byName = new Map(
@@ -27,19 +22,30 @@ export function addImplicitRoutines(procedures: ReadonlyMap<string, ProcedureCod
   const bound = new Map(
     binds.map(({ linkName, site }) => [procedures.has(linkName) ? linkName : (byName.get(linkName) ?? ""), site]),
   );
-  for (const [linkName, site] of bound) reach(linkName, () => site);
-  for (const code of procedures.values()) {
-    for (const { call, constructs } of code.calls) {
-      if (constructs.some(computeKind)) reach(call.callee.linkName, () => siteOf(call.span));
-    }
-  }
-  for (const code of procedures.values()) if (runsOwnBody(code.routines)) reached.add(code);
+  const useOf = (linkName: string, place: () => Site): Use[] => {
+    const procedure = procedures.get(linkName);
+    return procedure ? [{ procedure, place }] : [];
+  };
+  const usesBy = (calls: ProcedureCode["calls"]): Use[] =>
+    calls.flatMap(({ call }) => useOf(call.callee.linkName, () => siteOf(call.span)));
+
+  const all = [...procedures.values()];
+  const inConstructs = all.flatMap(({ calls }) => calls.filter(({ constructs }) => constructs.some(computeKind)));
+  const reached = makeImplicitRoutines({
+    procedures: all,
+    offloadedUses: [...[...bound].flatMap(([linkName, site]) => useOf(linkName, () => site)), ...usesBy(inConstructs)],
+    usesIn: ({ calls }) => usesBy(calls),
+    lacksRoutine: ({ definition, routines }) => definition !== undefined && routines.length === 0,
+    runsOwnBody: ({ routines }) => runsOwnBody(routines),
+    makeRoutine({ procedure, place }) {
+      procedure.routines.push({ site: place(), form: "implicit", nohost: false, star: { level: SEQ } });
+    },
+  });
+
+  const callers = new Map<ProcedureCode, ProcedureCode[]>();
   for (const code of reached) {
-    for (const { call } of code.calls) {
-      reach(call.callee.linkName, () => siteOf(call.span));
-      const callee = procedures.get(call.callee.linkName)!;
-      if (code.routines[0].form === "implicit") append(callers, callee, code);
-    }
+    if (code.routines[0].form === "implicit")
+      for (const { procedure } of usesBy(code.calls)) append(callers, procedure, code);
   }
   inheritFromCallees(reached, callers, ({ infersLevel, linkName }) => infersLevel || bound.has(linkName));
 }

@@ -1,8 +1,11 @@
 /** Applies an implicit `routine` directive to each function that device code reaches (OpenACC 2.15.1). */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
-import { spanOf, symbolsOf } from "../../ir/module.ts";
+import { nameOf, spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { libraryFunction } from "../../openacc/library.ts";
+import { makeImplicitRoutines, type ProcedureUse } from "../../openacc/routines/rule.ts";
+import { isVirtualTable } from "../analysis/cpp-names.ts";
 import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
 import { sourceName } from "../analysis/source-names.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
@@ -18,43 +21,62 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
     const all = [...symbols.values()];
     let count = all.filter((op) => op.is(acc.RoutineOp)).length;
 
-    function makeRoutine(procedure: Operation, name: string): void {
-      while (symbols.has(`acc_routine_${count}`)) count++;
-      const sym_name = `acc_routine_${count++}`;
-      Builder.before(procedure).create(acc.RoutineOp, { sym_name, func_name: [name], implicit: true });
-      procedure.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([sym_name]));
-    }
-
-    const pending = new Set<Operation>();
-    /** The recipe of a copy that device code uses runs there, and may call constructors. */
-    function followRecipe(op: Operation | undefined): void {
-      const recipe = acc.isEntryOp(op) ? symbols.get(op.fields.recipe ?? "") : undefined;
-      if (recipe) pending.add(recipe);
-    }
-    function follow(code: Operation): void {
-      for (const operand of code.operands) followRecipe(operand.definingOp);
-      code.walk((op) => {
-        followRecipe(op);
-        const name = referencedSymbol(op);
-        const target = name === undefined ? undefined : symbols.get(name);
-        // A constructor's table of virtual functions goes to the device with it.
-        if (target && name?.startsWith("_ZTV")) pending.add(target);
-        if (!name || !target?.has("function") || isRoutine(target)) return;
-        if (!target.body && name.startsWith("llvm.")) return;
-        makeRoutine(target, name);
-        if (!target.body) return;
-        pending.add(target);
+    const followed = new Set<Operation>();
+    makeImplicitRoutines({
+      procedures: all,
+      offloadedUses: offloadRegions(module).flatMap((region) => usesIn(region, symbols, followed)),
+      usesIn: (procedure) => usesIn(procedure, symbols, followed),
+      lacksRoutine: (procedure) => !isRoutine(procedure) && !isIntrinsic(procedure),
+      runsOwnBody: (procedure) =>
+        isRoutine(procedure) && boundName(routinesOf(procedure, symbols), device) === undefined,
+      makeRoutine({ procedure, place }) {
+        while (symbols.has(`acc_routine_${count}`)) count++;
+        const sym_name = `acc_routine_${count++}`;
+        const name = nameOf(procedure) ?? "";
+        Builder.before(procedure).create(acc.RoutineOp, { sym_name, func_name: [name], implicit: true });
+        procedure.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([sym_name]));
+        if (!procedure.body) return;
         const message = `implicit routine(${sourceName(name)}) seq`;
-        diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(op), message });
-      });
-    }
-
-    for (const region of offloadRegions(module)) follow(region);
-    // Routines are numbered as upstream numbers them: from here on, in the order of the module.
-    const recipes = [...pending].filter((op) => !op.has("function"));
-    pending.clear();
-    const unbound = all.filter((op) => isRoutine(op) && boundName(routinesOf(op, symbols), device) === undefined);
-    for (const code of [...unbound, ...recipes]) pending.add(code);
-    for (const code of pending) follow(code);
+        diagnostics.report({ rule: "implicit-routine", severity: "remark", span: spanOf(place), message });
+      },
+    });
   },
 });
+
+function isIntrinsic(procedure: Operation): boolean {
+  return !procedure.body && libraryFunction(nameOf(procedure) ?? "")?.runtime === "llvm";
+}
+
+/**
+ * The functions that some code calls or takes the address of. Two other kinds of symbol go to the device with the code
+ * that uses them, and are `followed` once: the recipe of a copy, which may call constructors, and the table of virtual
+ * functions that a constructor installs.
+ */
+function usesIn(
+  code: Operation,
+  symbols: ReadonlyMap<string, Operation>,
+  followed: Set<Operation>,
+): ProcedureUse<Operation, Operation>[] {
+  const uses: ProcedureUse<Operation, Operation>[] = [];
+  const pending = [code];
+  function follow(symbol: Operation | undefined): void {
+    if (!symbol || followed.has(symbol)) return;
+    followed.add(symbol);
+    pending.push(symbol);
+  }
+  function followRecipe(op: Operation | undefined): void {
+    if (acc.isEntryOp(op)) follow(symbols.get(op.fields.recipe ?? ""));
+  }
+  for (const operand of code.operands) followRecipe(operand.definingOp);
+  for (const each of pending) {
+    each.walk((op) => {
+      followRecipe(op);
+      const name = referencedSymbol(op);
+      if (name === undefined) return;
+      const symbol = symbols.get(name);
+      if (symbol?.has("function")) uses.push({ procedure: symbol, place: op });
+      else if (isVirtualTable(name)) follow(symbol);
+    });
+  }
+  return uses;
+}

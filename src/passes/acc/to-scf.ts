@@ -2,7 +2,7 @@
 import * as acc from "../../dialects/acc/index.ts";
 import { buildIf } from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { Operation, Value } from "../../ir/operation.ts";
+import type { Operation } from "../../ir/operation.ts";
 import { foldCondition } from "../canonicalize/acc-patterns.ts";
 import { definePass } from "../pass.ts";
 
@@ -13,8 +13,8 @@ export const convertToScf = definePass("convert-openacc-to-scf", {
     root.walk((op) => {
       if (!op.is(acc.EnterDataOp) && !op.is(acc.ExitDataOp) && !op.is(acc.UpdateOp)) return;
       const directive: Operation = op;
-      const condition = directive.fields.ifCond as Value | undefined;
-      if (!condition || foldCondition(directive)) return;
+      const condition = op.fields.ifCond;
+      if (!condition || foldCondition(directive, condition)) return;
       directive.set({ ifCond: undefined });
       const builder = Builder.before(directive);
       buildIf(builder, condition, () => builder.insert(directive));

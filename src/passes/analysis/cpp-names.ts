@@ -10,6 +10,10 @@ export function qualifiedNameIn(linkName: string): string | undefined {
   return reader.failed || name === "" ? undefined : described + name;
 }
 
+export function isVirtualTable(linkName: string): boolean {
+  return linkName.startsWith("_ZTV");
+}
+
 /** The data that the compiler adds for a class or a variable. */
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
   TV: "vtable for ",

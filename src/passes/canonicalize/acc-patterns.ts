@@ -1,16 +1,17 @@
 /** Simplifications of acc ops. Each gives whether it changed anything. */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
 import { UnrealizedCastOp } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { inlineRegion, replaceOp, replaceUsesWithin } from "../rewrite.ts";
-import type { Patterns } from "./simplify.ts";
+import { pattern, type Pattern } from "./simplify.ts";
 
 /** Drops an `if` clause that is true, and a directive whose clause is false. */
-export function foldCondition(op: Operation): boolean {
-  const condition = (op.fields.ifCond as Value | undefined)?.constant;
+export function foldCondition(op: Operation, ifCond: Value | undefined): boolean {
+  const condition = ifCond?.constant;
   if (condition === undefined) return false;
   if (condition !== 0n) op.set({ ifCond: undefined });
   else if (!op.is(acc.HostDataOp)) op.erase();
@@ -22,8 +23,8 @@ export function foldCondition(op: Operation): boolean {
 }
 
 /** An update that ignores the old value is a write, and one that keeps it does nothing. */
-function simplifyUpdate(op: Operation): boolean {
-  if (!op.is(acc.AtomicUpdateOp) || op.body.first !== op.body.last) return false;
+function simplifyUpdate(op: OpOf<typeof acc.AtomicUpdateOp>): boolean {
+  if (op.body.first !== op.body.last) return false;
   const { x, ifCond } = op.fields;
   const [expr] = op.body.last!.operands;
   const keeps = expr === op.body.arguments[0];
@@ -64,13 +65,13 @@ function dropUnused(op: Operation): boolean {
 
 const { getdeviceptr, use_device, deviceptr, cache } = acc.entryOps;
 
-export const accPatterns: Patterns = {
-  [acc.EnterDataOp.name]: foldCondition,
-  [acc.ExitDataOp.name]: foldCondition,
-  [acc.UpdateOp.name]: foldCondition,
-  [acc.HostDataOp.name]: foldCondition,
-  [acc.AtomicUpdateOp.name]: simplifyUpdate,
-  [acc.KernelEnvironmentOp.name]: dropEmptyEnvironment,
-  [UnrealizedCastOp.name]: unwrapPrivate,
-  ...Object.fromEntries([getdeviceptr, use_device, deviceptr, cache].map(({ name }) => [name, dropUnused])),
-};
+export const accPatterns: readonly Pattern[] = [
+  pattern(acc.EnterDataOp, (op) => foldCondition(op, op.fields.ifCond)),
+  pattern(acc.ExitDataOp, (op) => foldCondition(op, op.fields.ifCond)),
+  pattern(acc.UpdateOp, (op) => foldCondition(op, op.fields.ifCond)),
+  pattern(acc.HostDataOp, (op) => foldCondition(op, op.fields.ifCond)),
+  pattern(acc.AtomicUpdateOp, simplifyUpdate),
+  pattern(acc.KernelEnvironmentOp, dropEmptyEnvironment),
+  pattern(UnrealizedCastOp, unwrapPrivate),
+  ...[getdeviceptr, use_device, deviceptr, cache].map((definition): Pattern => [definition, dropUnused]),
+];

@@ -2,10 +2,11 @@
 import * as arith from "../../dialects/arith.ts";
 import * as scf from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { elementOf, widthOf } from "../../ir/types.ts";
 import { inlineRegion } from "../rewrite.ts";
-import type { Patterns } from "./simplify.ts";
+import { pattern, type Pattern } from "./simplify.ts";
 
 interface BinaryRule {
   /** Undefined if the op has no result for these operands. */
@@ -25,23 +26,23 @@ const shift =
 const quotient: BinaryRule["compute"] = (a, b) => (b === 0n ? undefined : a / b);
 const remainder: BinaryRule["compute"] = (a, b) => (b === 0n ? undefined : a % b);
 
-const binaryRules: Readonly<Record<string, BinaryRule>> = {
-  addi: { compute: (a, b) => a + b, commutes: true, neutral: 0n },
-  subi: { compute: (a, b) => a - b, neutral: 0n },
-  muli: { compute: (a, b) => a * b, commutes: true, neutral: 1n, absorbing: 0n },
-  divsi: { compute: quotient, neutral: 1n },
-  divui: { compute: quotient, unsigned: true, neutral: 1n },
-  remsi: { compute: remainder },
-  remui: { compute: remainder, unsigned: true },
-  andi: { compute: (a, b) => a & b, commutes: true, neutral: -1n, absorbing: 0n },
-  ori: { compute: (a, b) => a | b, commutes: true, neutral: 0n, absorbing: -1n },
-  xori: { compute: (a, b) => a ^ b, commutes: true, neutral: 0n },
-  shli: { compute: shift((a, b) => a << b), neutral: 0n },
-  shrsi: { compute: shift((a, b) => a >> b), neutral: 0n },
-  shrui: { compute: shift((a, b) => a >> b), unsigned: true, neutral: 0n },
-  maxsi: { compute: (a, b) => (a > b ? a : b), commutes: true },
-  minsi: { compute: (a, b) => (a < b ? a : b), commutes: true },
-};
+const binaryRules: readonly (readonly [unknown, BinaryRule])[] = [
+  [arith.AddIOp, { compute: (a, b) => a + b, commutes: true, neutral: 0n }],
+  [arith.SubIOp, { compute: (a, b) => a - b, neutral: 0n }],
+  [arith.MulIOp, { compute: (a, b) => a * b, commutes: true, neutral: 1n, absorbing: 0n }],
+  [arith.DivSIOp, { compute: quotient, neutral: 1n }],
+  [arith.DivUIOp, { compute: quotient, unsigned: true, neutral: 1n }],
+  [arith.RemSIOp, { compute: remainder }],
+  [arith.RemUIOp, { compute: remainder, unsigned: true }],
+  [arith.AndIOp, { compute: (a, b) => a & b, commutes: true, neutral: -1n, absorbing: 0n }],
+  [arith.OrIOp, { compute: (a, b) => a | b, commutes: true, neutral: 0n, absorbing: -1n }],
+  [arith.XOrIOp, { compute: (a, b) => a ^ b, commutes: true, neutral: 0n }],
+  [arith.ShLIOp, { compute: shift((a, b) => a << b), neutral: 0n }],
+  [arith.ShRSIOp, { compute: shift((a, b) => a >> b), neutral: 0n }],
+  [arith.ShRUIOp, { compute: shift((a, b) => a >> b), unsigned: true, neutral: 0n }],
+  [arith.MaxSIOp, { compute: (a, b) => (a > b ? a : b), commutes: true }],
+  [arith.MinSIOp, { compute: (a, b) => (a < b ? a : b), commutes: true }],
+];
 
 function numberOf(value: Value, unsigned = false): bigint | undefined {
   const { constant, type } = value;
@@ -66,8 +67,8 @@ function foldBinary(op: Operation, { compute, unsigned, commutes, neutral, absor
   return commutes === true;
 }
 
-function foldComparison(op: Operation): boolean {
-  const predicate = op.fields.predicate as arith.IntegerPredicate;
+function foldComparison(op: OpOf<typeof arith.CmpIOp>): boolean {
+  const { predicate } = op.fields;
   const [lhs, rhs] = op.operands;
   const [left, right] = lhs === rhs ? [0n, 0n] : [lhs, rhs].map((value) => numberOf(value, predicate.startsWith("u")));
   if (left === undefined || right === undefined) return false;
@@ -91,16 +92,14 @@ function foldIf(op: Operation): boolean {
 
 const foldCast = (unsigned: boolean) => (op: Operation) => replace(op, numberOf(op.operands[0], unsigned));
 
-export const hostPatterns: Patterns = {
-  ...Object.fromEntries(
-    Object.entries(binaryRules).map(([name, rule]) => [`arith.${name}`, (op: Operation) => foldBinary(op, rule)]),
-  ),
-  [arith.CmpIOp.name]: foldComparison,
-  [arith.SelectOp.name]: foldSelect,
-  [arith.ExtSIOp.name]: foldCast(false),
-  [arith.TruncIOp.name]: foldCast(false),
-  [arith.IndexCastOp.name]: foldCast(false),
-  [arith.ExtUIOp.name]: foldCast(true),
-  [arith.IndexCastUIOp.name]: foldCast(true),
-  [scf.IfOp.name]: foldIf,
-};
+export const hostPatterns: readonly Pattern[] = [
+  ...binaryRules.map(([definition, rule]): Pattern => [definition, (op) => foldBinary(op, rule)]),
+  pattern(arith.CmpIOp, foldComparison),
+  pattern(arith.SelectOp, foldSelect),
+  pattern(arith.ExtSIOp, foldCast(false)),
+  pattern(arith.TruncIOp, foldCast(false)),
+  pattern(arith.IndexCastOp, foldCast(false)),
+  pattern(arith.ExtUIOp, foldCast(true)),
+  pattern(arith.IndexCastUIOp, foldCast(true)),
+  pattern(scf.IfOp, foldIf),
+];

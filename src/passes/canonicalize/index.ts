@@ -9,5 +9,5 @@ export const canonicalize = definePass("canonicalize", {
 ignores the old value into a write; drops an empty \`acc.kernel_environment\`; and turns a cast of a private handle into
 \`acc.unwrap_private\`. Of the host dialects' simplifications it has only integer folds and a constant \`scf.if\`.`,
   local: true,
-  run: (root) => simplify(root, { ...hostPatterns, ...accPatterns }),
+  run: (root) => simplify(root, new Map([...hostPatterns, ...accPatterns])),
 });

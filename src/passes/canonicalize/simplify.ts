@@ -1,18 +1,25 @@
 /** Applies patterns until none applies, erases what is unused, and keeps one of each constant at a function's start. */
+import type { OpDefinition } from "../../ir/definition.ts";
 import type { Attribute } from "../../ir/entity.ts";
 import type { Block, Operation } from "../../ir/operation.ts";
 
-/** By the name of the op that each is for. A pattern gives whether it changed anything. */
-export type Patterns = Readonly<Record<string, (op: Operation) => boolean>>;
+/** By the definition of the op that each is for. A pattern gives whether it changed anything. */
+export type Patterns = ReadonlyMap<unknown, (op: Operation) => boolean>;
+export type Pattern = readonly [definition: unknown, apply: (op: Operation) => boolean];
 
-export function simplify(root: Operation, patterns: Patterns = {}): void {
+export function pattern<F>(definition: OpDefinition<F>, apply: (op: Operation<NoInfer<F>>) => boolean): Pattern {
+  return [definition, (op) => op.is(definition) && apply(op)];
+}
+
+export function simplify(root: Operation, patterns: Patterns = new Map()): void {
   for (let changed = true; changed;) {
     changed = false;
     shareConstants(root);
     const ops: Operation[] = [];
     root.walk((op) => void ops.push(op));
     for (const op of ops) {
-      if (Object.hasOwn(patterns, op.name) && root.contains(op) && patterns[op.name](op)) changed = true;
+      const apply = patterns.get(op.definition);
+      if (apply && root.contains(op) && apply(op)) changed = true;
     }
     for (const op of ops.reverse()) {
       if (!op.block || !isRemovable(op) || op.results.some(({ firstUse }) => firstUse)) continue;

@@ -89,7 +89,7 @@ export class Lowering {
     for (const [name, symbol] of this.symbols) {
       const prototype = cir.prototypeOf(symbol);
       if (prototype) this.prototypes.set(name, prototype);
-      if (symbol.fields.aliasee !== undefined) this.aliases.add(name);
+      if (symbol.is(cir.FuncOp) && symbol.fields.aliasee !== undefined) this.aliases.add(name);
     }
   }
 
@@ -164,7 +164,8 @@ export class Lowering {
 
   /** Keeps an op of another dialect. */
   keep(op: Operation): void {
-    if (op.name.startsWith("cir.")) this.error(op, `'${op.name}' cannot be converted`);
+    const { dialect } = op.definition;
+    if (dialect === "cir") this.error(op, `'${op.name}' cannot be converted`);
     const fields = op.fields as Record<string, unknown>;
     for (const { name } of op.definition.properties) {
       const value = fields[name];
@@ -172,7 +173,7 @@ export class Lowering {
         fields[name] = name === "varType" ? asVarType(cir.memoryType(value)) : cir.memoryType(value);
     }
     this.builder.insert(op);
-    const ownsFrame = op.has("isolated") || (op.name.startsWith("acc.") && !op.name.startsWith("acc.atomic"));
+    const ownsFrame = op.has("isolated") || (dialect === "acc" && !op.has("atomic"));
     for (const region of op.regions) this.lowerRegion(region, ownsFrame);
   }
 

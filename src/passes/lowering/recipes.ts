@@ -6,6 +6,7 @@ import * as scf from "../../dialects/scf.ts";
 import { memoryOf } from "../../hosts/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
+import type { OpOf } from "../../ir/definition.ts";
 import { nameOf, spanOf, symbolsOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Region, type Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
@@ -19,7 +20,8 @@ import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
 
-const COPY_FIELDS = ["privateOperands", "firstprivateOperands", "reductionOperands"];
+/** A construct that may have private, firstprivate and reduction clauses. */
+type Construct = acc.ComputeOp | OpOf<typeof acc.LoopOp>;
 
 export const recipeMaterialization = definePass("acc-recipe-materialization", {
   summary: "Replaces `private`, `firstprivate` and `reduction` clauses with the code of their recipes.",
@@ -39,19 +41,24 @@ function isFirstValue({ definingOp }: Value): boolean {
   return definingOp?.definition === acc.entryOps.firstprivate_map;
 }
 
+function isConstruct(op: Operation): op is Construct {
+  return acc.isComputeOp(op) || op.is(acc.LoopOp);
+}
+
 /** The compute and loop constructs within an op, outer before inner. */
-export function constructsIn(root: Operation): Operation[] {
-  const constructs: Operation[] = [];
-  root.walk((op) => void ((acc.isComputeOp(op) || op.is(acc.LoopOp)) && constructs.push(op)));
+export function constructsIn(root: Operation): Construct[] {
+  const constructs: Construct[] = [];
+  root.walk((op) => void (isConstruct(op) && constructs.push(op)));
   return constructs;
 }
 
 export function materializeRecipes(
-  constructs: readonly Operation[],
+  ops: readonly Operation[],
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
 ): void {
-  for (const construct of constructs.filter(acc.isComputeOp)) {
+  const constructs = ops.filter(isConstruct);
+  for (const construct of ops.filter(acc.isComputeOp)) {
     // The dialect lets a construct have no block.
     if (!construct.body) {
       const builder = new Builder(construct.regions[0].append(), undefined, construct.location);
@@ -64,8 +71,9 @@ export function materializeRecipes(
   const reductions = constructs.flatMap(({ fields }) => entriesOf(fields.reductionOperands));
   const intoShared = new Set(reductions.filter(({ fields }) => !isPrivateStorage(fields.var)));
   for (const construct of constructs) {
-    const entries = COPY_FIELDS.flatMap((field) => entriesOf(construct.fields[field]));
-    construct.set(Object.fromEntries(COPY_FIELDS.map((field) => [field, []])));
+    const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
+    const entries = entriesOf([...privateOperands, ...firstprivateOperands, ...reductionOperands]);
+    construct.untyped.set({ privateOperands: [], firstprivateOperands: [], reductionOperands: [] });
     if (acc.isComputeOp(construct)) {
       const held = construct.fields.dataClauseOperands;
       const loose = [...usesFromOutside(construct).keys()].filter(

@@ -41,6 +41,10 @@ export function makeHostCode(root: Operation, symbols: ReadonlyMap<string, Opera
 
 const inlinedOps = new Set<unknown>([acc.ReductionInitOp, acc.ReductionCombineOp, acc.AtomicCaptureOp]);
 
+function standsForOperand({ definition }: Operation): boolean {
+  return definition === acc.entryOps.cache || definition === acc.entryOps.firstprivate_map;
+}
+
 /** Lowers all that computes within `root`, but not within the ops that are `kept`. */
 function lowerComputation(
   root: Operation,
@@ -52,7 +56,11 @@ function lowerComputation(
     kept.size === 0 || !(kept.has(op) || op.closest((outer) => kept.has(outer)));
   materializeRecipes(constructsIn(root).filter(isOurs), symbols, diagnostics);
   const found: Operation[] = [];
-  root.walk((op) => (kept.has(op) ? "skip" : void (op.name.startsWith("acc.") && found.push(op))));
+  root.walk((op) => {
+    if (kept.has(op)) return "skip";
+    if (op.is(acc.LoopOp) || op.has("atomic") || inlinedOps.has(op.definition) || standsForOperand(op)) found.push(op);
+    return undefined;
+  });
   for (const op of found.reverse()) {
     if (op.is(acc.LoopOp)) {
       if (op.results.length > 0 && op.fields.step.length > 0)
@@ -60,7 +68,7 @@ function lowerComputation(
       else toSequential(op);
     } else if (inlinedOps.has(op.definition)) {
       inlineRegion(op);
-    } else if (op.definition === acc.entryOps.cache || op.definition === acc.entryOps.firstprivate_map) {
+    } else if (standsForOperand(op)) {
       op.replaceWith([op.operands[0]]);
     } else {
       lowerAtomic(op, diagnostics);
