@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
-import { applyFlag, noSourceFlags, sourceFlags, type Flag } from "../driver/flags.ts";
+import { applyFlag, noSourceFlags, sourceFlags, type Flag, type SourceFlags } from "../driver/flags.ts";
 import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { expandResponseFiles } from "../driver/response-files.ts";
 import { passOver } from "../driver/other-flags.ts";
@@ -28,6 +28,8 @@ export class SourceCommand extends Command {
   readonly warningFlags: WarningFlags = {};
   /** A warning for each flag that asks for something that a built program will lack. */
   readonly flagWarnings: string[] = [];
+  /** For each file on the command line, what the last `-x` before it says. */
+  private readonly languages = new Map<string, string | undefined>();
   private responseFiles: string[] = [];
 
   constructor(name: string) {
@@ -55,6 +57,7 @@ export class SourceCommand extends Command {
       const own = this.options.find(({ short, long }) => args[index] === short || args[index] === long);
       const taken = own ? 0 : this.takeFlag(args, index);
       const length = taken || (own?.required ? 2 : 1);
+      if (taken === 0 && !args[index].startsWith("-")) this.languages.set(args[index], this.flags.language);
       if (taken === 0) rest.push(...args.slice(index, index + length));
       index += length;
     }
@@ -70,6 +73,12 @@ export class SourceCommand extends Command {
     ];
   }
 
+  /** A `-x` applies to the files after it, or to all if it is after all. */
+  private flagsFor(path: string): SourceFlags {
+    const isPlaced = this.languages.has(path) && [...this.languages.values()].some((name) => name !== undefined);
+    return isPlaced ? { ...this.flags, language: this.languages.get(path) } : this.flags;
+  }
+
   /** How to read each path. `-` is standard input. Of a file's builds in the database, it takes the last, or `every` one. */
   inputs(paths: readonly string[], every = false): Input[] {
     const { p: databasePath } = this.opts<{ p?: string }>();
@@ -83,7 +92,7 @@ export class SourceCommand extends Command {
         };
       }
       const builds = database?.get(realPathOf(diskFiles, path))?.builds ?? [];
-      if (builds.length === 0) return { path, options: optionsFor(path, this.flags) };
+      if (builds.length === 0) return { path, options: optionsFor(path, this.flagsFor(path)) };
       return builds
         .slice(every ? 0 : -1)
         .map((recorded) => ({ path, options: optionsFor(path, mergeFlags(recorded, this.flags)) }));

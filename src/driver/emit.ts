@@ -49,6 +49,8 @@ export function emitModule(analysis: Analysis, policy: Policy): Operation | unde
     const message = `'${input.path}' is not compiled, since it uses '${faultyModule}', whose file has errors`;
     findings.push(errorWithoutSite("missing-module", message));
   }
+  if (input.options.refusal !== undefined)
+    findings.push(errorWithoutSite("unsupported", `in the command for '${input.path}', ${input.options.refusal}`));
   if (hasFailed(analysis, policy)) return undefined;
   // Debug information names its unit after the module's location.
   const module = analysis.unit.emit({ source: new SourceFile(input.path, ""), start: 0, end: 0 });

@@ -124,6 +124,17 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, kind, name) => (to.visibility = choiceAmong(visibilities, kind, name)),
   },
   {
+    names: ["-fno-strict-aliasing", "-fstrict-aliasing"],
+    summary: "let accesses of different types overlap",
+    apply: (to, _, name) => (to.strictAliasing = name === "-fstrict-aliasing"),
+  },
+  {
+    names: ["-fwrapv", "-fno-strict-overflow"],
+    summary: "make C's signed arithmetic wrap",
+    apply: (to) => (to.wraps = true),
+  },
+  { names: ["-fno-wrapv"], apply: (to) => (to.wraps = false) },
+  {
     names: ["-ffp-contract="],
     value: "mode",
     joined: true,

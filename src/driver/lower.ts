@@ -2,7 +2,6 @@
 import type { Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
-import type { ConversionOptions } from "../passes/cir-to-llvm/index.ts";
 import { findGpuModule } from "../passes/lowering/device/module.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
@@ -14,19 +13,30 @@ import type { Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
-  readonly conversion?: ConversionOptions;
 }
 
-/** The host's module, with a GPU's nested in it. Undefined if the file has an error. */
-export function lowerUnit(analysis: Analysis, settings: LowerSettings, manager: ManagerOptions): Operation | undefined {
+export interface LoweredUnit {
+  /** The host's, with a GPU's nested in it. */
+  readonly module: Operation;
+  /** Whether the back end may fuse a product with a sum, which a flag or a pragma may forbid. */
+  readonly fuses: boolean;
+}
+
+/** Undefined if the file has an error. */
+export function lowerUnit(
+  analysis: Analysis,
+  settings: LowerSettings,
+  manager: ManagerOptions,
+): LoweredUnit | undefined {
   const { stage = unobserved } = manager;
   const module = stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
+  const fuses = analysis.input.options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
   const device = targetDevices[settings.device];
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
-  return hasFailed(analysis, settings.policy) ? undefined : module;
+  return hasFailed(analysis, settings.policy) ? undefined : { module, fuses };
 }
 
 /** LLVM compiles for one target at a time, so a GPU's module is written on its own. This takes it out of the host's. */

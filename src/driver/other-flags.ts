@@ -46,7 +46,7 @@ export const otherFlags: readonly OtherFlags[] = [
     `-fopenacc -acc -m64 -mfpmath=sse -fPIC -fpic -fPIE -fpie -fsigned-char -fno-unsigned-char -ffloat-store
      -fexcess-precision=* -fasynchronous-unwind-tables -fcoarray=single -frecursive -Mrecursive -fcray-pointer
      -fdollar-ok -funderscoring -fno-second-underscore -fno-backslash -Mbackslash -frecord-marker=4 -frealloc-lhs
-     -fprotect-parens -fsign-zero -ffree-line-length-* -Mlarge_arrays -fmath-errno --restrict -restrict`,
+     -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict`,
     { harmless: "it asks for what is done anyway" },
   ],
   [
@@ -59,12 +59,12 @@ export const otherFlags: readonly OtherFlags[] = [
   [
     `-ffast-math -fno-fast-math -fno-math-errno -fno-trapping-math -fno-rounding-math -ffinite-math-only -fno-signed-zeros
      -funsafe-math-optimizations -fassociative-math -freciprocal-math -fcx-limited-range -fno-protect-parens
-     -Mfprelaxed* -Kieee -Msafeptr* -fstrict-aliasing -fno-realloc-lhs -fno-threadsafe-statics
+     -Mfprelaxed* -Kieee -Msafeptr* -fno-realloc-lhs -fno-threadsafe-statics
      -fvisibility-inlines-hidden`,
     { harmless: "it concerns a liberty that a compiler need not take" },
   ],
   [
-    `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check`,
+    `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check -ffree-line-length-*`,
     { harmless: "it only widens or narrows what is accepted, and what we do not accept is an error" },
   ],
   [
@@ -78,13 +78,22 @@ function matches(name: string, argument: string): boolean {
   return name.endsWith("*") ? argument.startsWith(name.slice(0, -1)) : argument === name;
 }
 
+function treatmentOf(argument: string): OtherFlags[1] | undefined {
+  if (!argument.startsWith("-")) return undefined;
+  return otherFlags.find(([names]) => wordsOf(names).some((name) => matches(name, argument)))?.[1];
+}
+
+/** The error for a flag that is refused. */
+export function refusalFor(argument: string): string | undefined {
+  const treatment = treatmentOf(argument);
+  return treatment && "refused" in treatment ? refusalOf(`'${argument}'`, treatment) : undefined;
+}
+
 /** Says whether the argument is one of these flags, and adds to `warnings` if it calls for one. Throws if it is refused. */
 export function passOver(argument: string, warnings: string[]): boolean {
-  if (!argument.startsWith("-")) return false;
-  const row = otherFlags.find(([names]) => wordsOf(names).some((name) => matches(name, argument)));
-  if (!row) return false;
-  const [, treatment] = row;
-  if ("refused" in treatment) throw new UsageError(refusalOf(`'${argument}'`, treatment));
+  const treatment = treatmentOf(argument);
+  if (!treatment) return false;
+  if ("refused" in treatment) throw new UsageError(refusalFor(argument));
   if (treatment.warns) warnings.push(`'${argument}' has no effect: ${treatment.harmless}`);
   return true;
 }

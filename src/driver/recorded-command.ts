@@ -4,6 +4,7 @@ import type { FileSystem } from "../source/environment.ts";
 import { UsageError } from "../source/failure.ts";
 import { applyFlag, folderLists, noSourceFlags, sourceFlags, type SourceFlags } from "./flags.ts";
 import { isLanguage, languageOfName } from "./inputs.ts";
+import { refusalFor } from "./other-flags.ts";
 import { expandResponseFiles } from "./response-files.ts";
 
 /** Such a driver reads a `.c` file as C++. */
@@ -89,6 +90,7 @@ export function recordedFlags(
     const arg = args[index];
     const { language } = flags;
     if (arg[0] !== "-" && absolute(arg) === file) languageOfFile = { name: language };
+    if (!/^-o/.test(arg)) flags.refusal ??= refusalFor(arg);
     index += WITH_OTHER_VALUE.test(arg) ? 2 : applyFlag(sourceFlags, flags, args, index) || 1;
     if (flags.language !== undefined && !isLanguage(flags.language) && !FOREIGN_LANGUAGE.test(flags.language))
       flags.language = language;

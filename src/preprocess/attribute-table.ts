@@ -14,6 +14,7 @@ export type AttributeEffect = (typeof effects)[number];
 export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ...effects.map((effect) => [effect, { effect }] as const),
   ["retain externally_visible", { effect: "used" }],
+  ["weak_import", { effect: "weak" }],
   ["noipa", { effect: "noinline" }],
   [
     `deprecated unavailable unused maybe_unused nodiscard warn_unused warn_unused_result fallthrough format format_arg
@@ -43,7 +44,7 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ],
   [
     `hot cold likely unlikely flatten noclone no_icf noplt nomerge minsize optnone target target_clones simd tls_model
-     min_vector_width no_reorder code_align disable_tail_calls not_tail_called exclude_from_explicit_instantiation`,
+     min_vector_width no_reorder code_align disable_tail_calls not_tail_called exclude_from_explicit_instantiation nodirect_extern_access`,
     { harmless: "it bears only on speed or size" },
   ],
   [
@@ -51,7 +52,7 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
      no_sanitize no_sanitize_address no_address_safety_analysis no_sanitize_thread no_sanitize_memory
      no_sanitize_undefined no_sanitize_coverage disable_sanitizer_instrumentation no_split_stack no_stack_limit
      stack_protect no_stack_protector nocf_check cf_check indirect_return indirect_branch function_return
-     zero_call_used_regs patchable_function_entry`,
+     zero_call_used_regs patchable_function_entry ms_hook_prologue fentry_name fentry_section`,
     { harmless: "it bears only on debugging, or on checks that are not made" },
   ],
   [
@@ -77,9 +78,14 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ["no_destroy", { refused: "it keeps a destructor from running" }],
 ];
 
-/** Those that `[[name]]` may give without a prefix. Compilers ignore any other that has none. */
-const STANDARD =
-  /^(?:assume|carries_dependency|deprecated|fallthrough|(?:un)?likely|maybe_unused|no_unique_address|nodiscard|noreturn|reproducible|unsequenced)$/;
+/** Those that `[[name]]` may give without a prefix, each with its date in C++. Compilers ignore any other that has none. */
+const STANDARD = new Map(
+  Object.entries({
+    ...{ assume: 202207, carries_dependency: 200809, deprecated: 201309, fallthrough: 201603, likely: 201803 },
+    ...{ maybe_unused: 201603, no_unique_address: 201803, nodiscard: 201907, noreturn: 200809, unlikely: 201803 },
+    ...{ reproducible: 202207, unsequenced: 202207 },
+  }),
+);
 
 const byName = treatmentsByName(gnuAttributes);
 
@@ -93,11 +99,13 @@ export function withoutUnderscores(name: string): string {
 /** `prefix` is what stands before `::`: empty if nothing does, and `gnu` for `__attribute__`. Undefined if it is unknown. */
 export function attributeTreatment(prefix: string, written: string): Treatment<AttributeEffect> | undefined {
   const name = written === "_Noreturn" ? "noreturn" : withoutUnderscores(written);
-  if (prefix === "") return STANDARD.test(name) ? byName.get(name) : FOREIGN;
+  if (prefix === "") return STANDARD.has(name) ? byName.get(name) : FOREIGN;
   return /^(?:gnu|clang|_Clang)$/.test(withoutUnderscores(prefix)) ? byName.get(name) : FOREIGN;
 }
 
-export function hasAttribute(prefix: string, name: string): boolean {
+/** The answer of `__has_attribute` and its like. */
+export function attributeVersion(prefix: string, name: string): number {
   const treatment = attributeTreatment(prefix, name);
-  return treatment !== undefined && treatment !== FOREIGN && !("refused" in treatment);
+  if (treatment === undefined || treatment === FOREIGN || "refused" in treatment) return 0;
+  return (prefix === "" && STANDARD.get(withoutUnderscores(name))) || 1;
 }

@@ -1,6 +1,6 @@
 /** The macros whose values depend on where or when they are used, and the `__has_` operators. */
 import { encode } from "../source/text.ts";
-import { hasAttribute } from "./attribute-table.ts";
+import { attributeVersion } from "./attribute-table.ts";
 import { ComputedMacro } from "./expander.ts";
 import { readHeaderName } from "./include.ts";
 import { builtInMacro } from "./predefined.ts";
@@ -56,7 +56,7 @@ function has(words: string): Compute {
 function knowsAttribute(prefix: string): Compute {
   return ({ expander }, name) => {
     const words = expander.operand(name).filter(({ kind }) => kind === "word");
-    return hasAttribute(words.length > 1 ? words[0].text : prefix, words.at(-1)?.text ?? "");
+    return attributeVersion(words.length > 1 ? words[0].text : prefix, words.at(-1)?.text ?? "");
   };
 }
 

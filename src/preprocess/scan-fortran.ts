@@ -25,7 +25,7 @@ interface Patterns {
 function patternsFor({ fixedForm, openmp, debugLines }: SourceOptions): Patterns {
   const sentinel = openmp ? String.raw`\$(?:acc|omp)` : String.raw`\$acc`;
   // OpenMP's conditional lines, and lines for debugging, have these in place of blanks.
-  const conditional = openmp === "all" ? String.raw`\$` : "(?!)";
+  const conditional = openmp ? String.raw`\$` : "(?!)";
   const marks = String.raw`(?:[c*!]${conditional}|${debugLines ? "d[ \\d]" : "(?!)"})`;
   const [prefix, lineBreak] = fixedForm
     ? [

@@ -37,6 +37,12 @@ export interface SourceOptions {
   readonly preprocessed?: boolean;
   /** Which of OpenMP's directives are compiled, if any. */
   readonly openmp?: "all" | "simd";
+  /** Set if a compilation database gives the file a flag that we refuse: the error. */
+  readonly refusal?: string;
+  /** C and C++: whether accesses of different types are taken not to overlap, as they are by default. */
+  readonly strictAliasing?: boolean;
+  /** C and C++: `-fwrapv`. */
+  readonly wraps?: boolean;
   /** Whether a product may be fused with a sum, as it may by default. */
   readonly contracts?: boolean;
   /** C and C++: `-frounding-math`, which is `#pragma STDC FENV_ACCESS ON` throughout. */

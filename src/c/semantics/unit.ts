@@ -114,6 +114,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   }
   checkUnreadDirectives(sema);
   finishLinkage(sema);
+  if (context.options.strictAliasing === false) sema.forbidden.add("strict-aliasing");
+  if (context.options.wraps) sema.forbidden.add("strict-overflow");
   if (context.options.contracts === false) sema.forbidden.add("fp-contract");
   if (context.options.accessesFloatEnvironment) sema.forbidden.add("fp-folding");
   for (const diagnostic of [...diagnostics.all, ...lateDiagnostics(sema)])

@@ -78,7 +78,6 @@ export class Build {
     const settings = {
       ...target,
       policy: policyOf(command),
-      conversion: flags.conversion,
       debug: flags.debug,
       folder: tools.folder,
       watch: command.opts<WatchFlags>(),
@@ -104,22 +103,22 @@ export class Build {
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
     const gpuArch = this.command.getOptionValue("gpuArch") as string;
-    const optionsFor = ({ options }: Input): CodeOptions => ({
+    const optionsFor = ({ options }: Input, fuses: boolean): CodeOptions => ({
       ...this.flags,
       gpuArch,
-      fuses: options.contracts !== false,
+      fuses,
       // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
-      optimization: options.traps && options.language === "fortran" ? "0" : this.flags.optimization,
+      optimization: options.traps ? "0" : this.flags.optimization,
     });
     const progress = new Progress(lowered.length, "files through LLVM");
     let done = 0;
-    await inParallel(lowered, async ([input, { stem, dependencies }]) => {
+    await inParallel(lowered, async ([input, { stem, dependencies, fuses = true }]) => {
       if (stem === undefined) return void (this.failed = true);
       try {
         made.set(input, {
           input,
           dependencies,
-          path: await generateCode(this.tools, input.options.language, stem, product, optionsFor(input)),
+          path: await generateCode(this.tools, input.options.language, stem, product, optionsFor(input, fuses)),
         });
       } catch (error) {
         if (!(error instanceof Failure)) throw error;

@@ -1,5 +1,4 @@
 /** The flags with which Make and CMake drive a compiler. */
-import type { ConversionOptions } from "../../passes/cir-to-llvm/index.ts";
 import type { Flag } from "../../driver/flags.ts";
 import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
@@ -8,7 +7,6 @@ import { escapeForMake } from "../../toolchain/depfile.ts";
 export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   /** What to make of each source, if not to link them. */
   product?: Product;
-  conversion: ConversionOptions;
   /** The files and the linker's flags, in the order given. */
   linkLine: { readonly text: string; readonly isFlag: boolean }[];
   dependencies?: "all" | "user";
@@ -26,7 +24,6 @@ export function defaultBuildFlags(): BuildFlags {
     debug: false,
     fastMath: false,
     machineFlags: [],
-    conversion: {},
     linkLine: [],
     targets: [],
     phonyTargets: false,
@@ -99,12 +96,6 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     joined: true,
     apply: (to, rest, name) => to.machineFlags.push(name + rest),
   },
-  {
-    names: ["-fno-strict-aliasing"],
-    summary: "let accesses of different types overlap",
-    apply: (to) => (to.conversion["strict-aliasing"] = false),
-  },
-  { names: ["-fwrapv"], summary: "make C's signed arithmetic wrap", apply: (to) => (to.conversion.wrapv = true) },
   {
     names: ["-ffast-math"],
     summary: "on a GPU, let single-precision division and square root be approximate",

@@ -23,6 +23,7 @@ export interface Lowered {
   readonly summary: UnitSummary;
   /** The module is in `STEM.mlir`, and any GPU code in `STEM.gpu.mlir`, in a folder of their own. Absent if the file has an error, even one in its summary. */
   readonly stem?: string;
+  readonly fuses?: boolean;
   readonly dependencies: readonly string[];
   readonly times: ReadonlyMap<string, number>;
 }
@@ -31,12 +32,12 @@ export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowere
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
   const watch = new PassWatch(settings.watch, false, analysis.input.path);
-  const module = breaksRules ? undefined : lowerUnit(analysis, settings, watch);
+  const unit = breaksRules ? undefined : lowerUnit(analysis, settings, watch);
   const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
-  if (!module) return lowered;
+  if (!unit) return lowered;
   const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
-  const { host, gpu } = watch.stage("Output", () => printForLlvm(module, settings.debug));
+  const { host, gpu } = watch.stage("Output", () => printForLlvm(unit.module, settings.debug));
   writeFile(`${path}.mlir`, host);
   if (gpu !== undefined) writeFile(`${path}.gpu.mlir`, gpu);
-  return { ...lowered, stem: path };
+  return { ...lowered, stem: path, fuses: unit.fuses };
 }

@@ -119,7 +119,7 @@ class Reader {
     if (sentinel !== undefined) return sentinel !== "$omp" || options.openmp ? sentinel : undefined;
     const conditional = options.fixedForm ? CONDITIONAL.fixed : CONDITIONAL.free;
     conditional.lastIndex = at;
-    return options.openmp === "all" && conditional.test(text) ? "$" : undefined;
+    return options.openmp && conditional.test(text) ? "$" : undefined;
   }
 
   private continues(sentinel: string): boolean {

@@ -8,10 +8,9 @@ import { Block, type Value } from "../../ir/operation.ts";
 import { f128, f32, f64, f80 } from "../../ir/types.ts";
 import { CONTRACT } from "./arithmetic.ts";
 import { callWithConvention } from "./calls.ts";
+import { withInfinities, type Pair, type Parts } from "./infinities.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
 
-type Parts = readonly [a: Value, b: Value, c: Value, d: Value];
-type Pair = readonly [real: Value, imaginary: Value];
 type Operate = (lhs: Value, rhs: Value) => Value;
 type Arithmetic = Record<"add" | "sub" | "mul" | "div", Operate>;
 
@@ -70,15 +69,19 @@ function lowerProduct(op: OpOf<typeof cir.ComplexMulOp>, lowering: Lowering, div
     callWithConvention(lowering, parts, lhs.type, ({ result, operands }) =>
       lowering.callLibrary(`__${name}${mode}c3`, result, operands),
     )!;
+  const inline = (plain: Pair): Value => {
+    const recovers = range === "improved" && cir.floatFormat(element);
+    return llvm.aggregate(builder, recovers ? withInfinities(builder, parts, plain, divides) : plain, lhs.type);
+  };
   if (divides) {
     if (mode) return callRuntime("div");
     const isFloat = cir.floatFormat(element);
     const quotient = isFloat ? scaledQuotient(builder, arithmetic, parts) : plainQuotient(arithmetic, parts);
-    return llvm.aggregate(builder, quotient, lhs.type);
+    return inline(quotient);
   }
   const [real, imaginary] = product(arithmetic, parts);
+  if (!mode) return inline([real, imaginary]);
   const plain = llvm.aggregate(builder, [real, imaginary], lhs.type);
-  if (!mode) return plain;
   const [recover, merge] = [new Block(), new Block([lhs.type])];
   const condition = builder.value(llvm.FCmpOp, { predicate: "uno", lhs: real, rhs: imaginary });
   const destinations = { trueDest: recover, falseDest: merge, falseDestOperands: [plain] };

@@ -13,8 +13,6 @@ import { globalRules, listRetained } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
 
-export type ConversionOptions = Partial<Record<"strict-aliasing" | "fp-contract" | "wrapv", boolean>>;
-
 let rules: Rules | undefined;
 
 export const cirToLlvm = definePass("cir-to-llvm", {

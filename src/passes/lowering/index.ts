@@ -9,7 +9,7 @@ import { implicitRoutine } from "../acc/implicit-routine.ts";
 import { legalizeDataValues } from "../acc/legalize-data-values.ts";
 import { loopTiling } from "../acc/loop-tiling.ts";
 import { specializeForDevice } from "../acc/specialize-for-device.ts";
-import { cirToLlvm, type ConversionOptions } from "../cir-to-llvm/index.ts";
+import { cirToLlvm } from "../cir-to-llvm/index.ts";
 import { step, type PassStep } from "../pass.ts";
 import { cgToCpu } from "./cpu/index.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
@@ -37,7 +37,6 @@ import type { TargetDevice } from "./targets.ts";
 export interface Lowering {
   /** The dialect that the front end emitted. */
   readonly dialect: "cir" | "fir";
-  readonly conversion?: ConversionOptions;
   readonly device: TargetDevice;
   readonly deviceType: DeviceType;
   /** For a GPU, whose symbols are found by name: what sets this file's apart from those of others. */
@@ -47,12 +46,12 @@ export interface Lowering {
 /** Constructors with lower numbers run first. Those up to 100 are the C library's. */
 const priorities = { module: 101, globals: 102, declare: 103 };
 
-export function loweringPipeline({ dialect, conversion, device, deviceType, tag = "" }: Lowering): PassStep[] {
+export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowering): PassStep[] {
   const { processor, sharesMemory, callsHostCode } = device;
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
   return [
-    dialect === "cir" && step(cirToLlvm, conversion),
+    dialect === "cir" && step(cirToLlvm),
 
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),

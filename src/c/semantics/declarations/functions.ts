@@ -14,6 +14,7 @@ import { composite } from "./compatibility.ts";
 import { readDeclared, type Declared } from "./declarations.ts";
 import { newParameter, readDeclarator, type ParameterList } from "./declarators.ts";
 import { applyPendingRoutines } from "../acc/directives.ts";
+import { callRuntime } from "../cpp/expressions/calls.ts";
 import { checkLabels } from "../statements/jumps.ts";
 import { applyLinkAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
@@ -160,6 +161,11 @@ export function defineBody(
     checkObjectType(sema, parameter);
   }
   const statements = sema.within(scope, build);
+  const { traps } = sema.context.options;
+  if (symbol.linkName === "main" && traps) {
+    const enable = callRuntime(sema, "feenableexcept", types.intType, [integerExpr(traps, types.intType, span)], span);
+    statements.unshift({ kind: "expression", span, expr: enable });
+  }
   if (symbol.linkName === "main" && symbol.type.result === types.intType && statements.at(-1)?.kind !== "return") {
     const end = { source: span.source, start: span.end - 1, end: span.end };
     statements.push({ kind: "return", span: end, value: integerExpr(0, types.intType, end) });

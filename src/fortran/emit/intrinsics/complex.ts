@@ -8,6 +8,9 @@ function ofParts(compute: (m: Scalars, x: Value, y: Value) => readonly [Value, V
   return (m, z) => m.complex(...compute(m, ...(m.parts(z) as [Value, Value])));
 }
 
+/** MLIR's op of this name becomes `log(1 + x)`, which loses a small `x`. */
+const log1p = (m: Scalars, x: Value): Value => m.libm("log1p", [x]);
+
 const timesI = ofParts((m, x, y) => [m.neg(y), x]);
 const overI = ofParts((m, x, y) => [y, m.neg(x)]);
 
@@ -16,8 +19,16 @@ function turned(f: ComplexFunction): ComplexFunction {
   return (m, z) => overI(m, f(m, timesI(m, z)));
 }
 
+/** A factor that keeps the size of `x + iy` from overflowing, and that size times it. */
+function scaledSize(m: Scalars, x: Value, y: Value): [factor: Value, size: Value] {
+  const factor = m.select(m.compare(m.max(m.abs(x), m.abs(y)), ">", 1e37), m.as(x.type, 0.25), 1);
+  return [factor, m.libm("hypot", [m.mul(x, factor), m.mul(y, factor)])];
+}
+
 const sqrt = ofParts((m, x, y) => {
-  const large = m.math("sqrt", m.add(m.mul(m.abs(x), 0.5), m.mul(m.libm("hypot", [x, y]), 0.5)));
+  const [factor, size] = scaledSize(m, x, y);
+  const root = m.math("sqrt", m.mul(m.add(m.mul(m.abs(x), factor), size), 0.5));
+  const large = m.select(m.compare(factor, "==", 1), root, m.mul(root, 2));
   const small = m.select(m.compare(large, "==", 0), large, m.div(m.abs(y), m.mul(large, 2)));
   const left = m.compare(x, "<", 0);
   return [m.select(left, small, large), m.copySign(m.select(left, large, small), y)];
@@ -29,13 +40,15 @@ const exp = ofParts((m, x, y) => {
 });
 
 const log = ofParts((m, x, y) => {
-  const size = m.libm("hypot", [x, y]);
+  const [factor, size] = scaledSize(m, x, y);
+  const isScaled = m.compare(factor, "/=", 1);
+  const plain = m.add(m.math("log", size), m.select(isScaled, m.as(x.type, 2 * Math.LN2), 0));
   const [large, small] = [m.max(m.abs(x), m.abs(y)), m.min(m.abs(x), m.abs(y))];
   // Near the unit circle, the logarithm of the rounded size would keep few digits.
   const near = m.and(m.compare(size, ">", 0.75), m.compare(size, "<", 1.25));
   const [a, b] = [m.select(near, large, 1), m.select(near, small, 0)];
   const excess = m.add(m.mul(m.sub(a, 1), m.add(a, 1)), m.mul(b, b));
-  return [m.select(near, m.mul(m.math("log1p", excess), 0.5), m.math("log", size)), m.math2("atan2", y, x)];
+  return [m.select(near, m.mul(log1p(m, excess), 0.5), plain), m.math2("atan2", y, x)];
 });
 
 function hyperbolic(even: "sinh" | "cosh", odd: "sinh" | "cosh"): ComplexFunction {
@@ -78,7 +91,8 @@ const acosh = ofRoots(1, (m, _, [a, b, c, d]) => [
 const atanh = ofParts((m, signed, y) => {
   const x = m.abs(signed);
   const [rest, square] = [m.sub(1, x), m.mul(y, y)];
-  const re = m.mul(m.math("log1p", m.div(m.mul(x, 4), m.add(m.mul(rest, rest), square))), 0.25);
+  const distance = m.libm("hypot", [rest, y]);
+  const re = m.mul(log1p(m, m.mul(m.div(m.div(x, distance), distance), 4)), 0.25);
   return [m.copySign(re, signed), m.mul(m.math2("atan2", m.mul(y, 2), m.sub(m.mul(rest, m.add(1, x)), square)), 0.5)];
 });
 

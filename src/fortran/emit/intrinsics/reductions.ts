@@ -74,9 +74,14 @@ function extremeValue(operator: "max" | "min"): View {
         return lane.accumulate([m.as(m.result, limit)], (each, [best]) => [m[operator](each, best)])[0];
       }
       const start = [m.as(m.result, sign * Infinity), m.as(i32, 0)];
-      const [best, seen] = lane.accumulate(start, (each, [most, any]) => [m[operator](each, most), m.or(any, 1)]);
+      // The first bit of `seen` says that there is an element, and the second that one is a number.
+      const [best, seen] = lane.accumulate(start, (each, [most, any]) => [
+        m[operator](each, most),
+        m.or(any, m.select(m.isNaN(each), m.as(i32, 1), 3)),
+      ]);
+      const found = m.select(m.compare(seen, "==", 1), m.as(m.result, NaN), best);
       const { digits, maxExponent } = realModels[width / 8];
-      return m.select(m.compare(seen, "/=", 0), best, sign * (2 - 2 ** (1 - digits)) * 2 ** (maxExponent - 1));
+      return m.select(m.compare(seen, "/=", 0), found, sign * (2 - 2 ** (1 - digits)) * 2 ** (maxExponent - 1));
     });
 }
 

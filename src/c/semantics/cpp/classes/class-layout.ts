@@ -1,6 +1,6 @@
 /** Completes a class: its layout by the Itanium ABI, and which of its special members are trivial. */
 import { alignUp } from "../../../../ir/alignment.ts";
-import { layOut, type LayoutOptions } from "../../../model/layout.ts";
+import { layOut, type LayoutOptions, type MemberDeclaration } from "../../../model/layout.ts";
 import { innermostElement, isReference, voidPointerType, type Field, type Type } from "../../../model/types.ts";
 import { checkMembers } from "../../declarations/records.ts";
 import type { Sema } from "../../sema.ts";
@@ -44,17 +44,18 @@ function placeBases(
   info: ClassInfo,
   bases: readonly ClassInfo[],
   claim: Claim,
+  pack = Infinity,
 ): { prefix: NonNullable<LayoutOptions["prefix"]>; extent: number } {
   const primary = bases.find((base) => base.tables.length > 0);
   const needsPointer =
     !primary && (info.scope.sharesBases || info.methods.some((symbol) => about(symbol).flags & VIRTUAL));
   const fields: Field[] = needsPointer
-    ? [{ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: 8 }]
+    ? [{ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: Math.min(8, pack) }]
     : [];
-  let [size, extent, alignment] = needsPointer ? [8, 8, 8] : [0, 0, 1];
+  let [size, extent, alignment] = needsPointer ? [8, 8, Math.min(8, pack)] : [0, 0, 1];
   for (const base of primary ? [primary, ...bases.filter((one) => one !== primary)] : bases) {
     const { type, dataSize } = base;
-    const own = type.record.alignment;
+    const own = Math.min(type.record.alignment, pack);
     const isFirst = dataSize === 0 && claim(type, 0);
     let offset = isFirst ? 0 : alignUp(size, own);
     while (!isFirst && !claim(type, offset)) offset += own;
@@ -133,6 +134,12 @@ function noteSpecialMembers(info: ClassInfo): void {
     !polymorphic && !userMade && info.bases.length === 0 && !info.hasHiddenFields && info.memberInitializers.size === 0;
 }
 
+/** A class's `packed` does not reach a member that is no POD. */
+function sparingClasses(member: MemberDeclaration): MemberDeclaration {
+  const isPod = classOf(innermostElement(member.type))?.pod ?? true;
+  return isPod ? member : { ...member, packed: member.packed ?? false };
+}
+
 export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[], options: LayoutOptions): void {
   const { record } = info.type;
   checkMembers(sema, record, info.members);
@@ -141,8 +148,13 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[
     info,
     bases.flatMap(({ base, virtual }) => (virtual ? [] : base)),
     claim,
+    options.pack,
   );
-  const dataSize = layOut(record, info.members, { ...options, prefix, claim });
+  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, {
+    ...options,
+    prefix,
+    claim,
+  });
   record.size = alignUp(
     Math.max(
       record.size,

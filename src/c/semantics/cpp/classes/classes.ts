@@ -239,6 +239,7 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
 
   const { scope } = enumerations.get(type.enumeration!)!;
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
+  if (attributes.aligned) Object.assign(type, { alignment: attributes.aligned });
   const constants = sema.within(scope, () =>
     declareEnumerators(sema, body, (value) => underlying ?? naturalType(value)),
   );

@@ -120,7 +120,7 @@ function tablesOf(sema: Sema, { info, whole, offset }: Part, span: Span): Variab
   ];
   const planned = info.virtualBases.length > 0;
   const linkName = planned ? `_ZTC${name}${offset}_${mangleType(sema, info.type).name}.lean` : `_ZTV${name}`;
-  return generatedTable(sema, linkName, internal, span, (variable) =>
+  return generatedTable(sema, linkName, internal, whole.type.record.span ?? span, (variable) =>
     apart(sema, info.scope, () => [
       ...info.tables.flatMap((table) => tableWords(variable, table)),
       ...(planned ? plan(variable) : []),

@@ -109,7 +109,9 @@ function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Con
   return ["vmi_class", [numberWord(bases.length * 2 ** 32 + flags), ...listed]];
 }
 
-export function typeInfoVariable(sema: Sema, described: Type, span: Span): Variable {
+export function typeInfoVariable(sema: Sema, described: Type, use: Span): Variable {
+  // It has the visibility of the place where it is said to be.
+  const span = (described.kind === "record" && described.record.span) || use;
   const { name, internal } = mangleType(sema, described);
   if (isInRuntime(described))
     return Object.assign(generatedVariable(sema, `_ZTI${name}`, voidPointerType, span), { readOnly: true });

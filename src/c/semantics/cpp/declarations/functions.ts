@@ -1,4 +1,5 @@
 /** Declarations of functions: overloading, members, default arguments and language linkage. */
+import { libraryFunction } from "../../../../openacc/library.ts";
 import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
@@ -226,10 +227,9 @@ function withCLinkage(sema: Sema, declared: Declared, home: Scope): FunctionSymb
   else if (symbol !== made && !compatible(symbol.type, made.type))
     sema.redeclared(made.span, `${quoted(made.name)} has C's linkage, so it cannot be overloaded`, symbol.span);
   about(symbol).cLinkage = true;
-  // The C library throws nothing, but what it is given to call may.
-  symbol.noThrow ||=
-    symbol.fromSystemHeader &&
-    !symbol.type.parameters.some((type) => type.kind === "pointer" && type.target.kind === "function");
+  // Any other library may be written in C++, or call back what it was given earlier.
+  const known = symbol.fromSystemHeader ? libraryFunction(symbol.name) : undefined;
+  symbol.noThrow ||= known !== undefined && known.throws === undefined;
   symbol.linkName ||= symbol.name;
   sema.linked.set(symbol.name, symbol);
   return symbol;

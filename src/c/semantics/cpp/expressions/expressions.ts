@@ -58,6 +58,7 @@ function unaryExpression(sema: Sema, node: SyntaxNode): Operand {
       ? pointerToMethod(sema, only, node)
       : addressOf(soleFunction(sema, given), node);
   }
+  if (given.kind === "functions") return unaryOperator(sema, operator, soleFunction(sema, given), node);
   return "type" in given
     ? unaryOperator(sema, operator, given, node)
     : sema.mistyped(node, `'${operator}' cannot be applied to this`);
