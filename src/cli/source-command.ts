@@ -57,7 +57,7 @@ export class SourceCommand extends Command {
       const own = this.options.find(({ short, long }) => args[index] === short || args[index] === long);
       const taken = own ? 0 : this.takeFlag(args, index);
       const length = taken || (own?.required ? 2 : 1);
-      if (taken === 0 && !args[index].startsWith("-")) this.languages.set(args[index], this.flags.language);
+      if (taken === 0 && !/^-./.test(args[index])) this.languages.set(args[index], this.flags.language);
       if (taken === 0) rest.push(...args.slice(index, index + length));
       index += length;
     }
@@ -87,7 +87,7 @@ export class SourceCommand extends Command {
       if (path === "-") {
         return {
           path: "<stdin>",
-          options: optionsFor(path, { language: "c", ...this.flags }),
+          options: optionsFor(path, { ...this.flags, language: this.flagsFor(path).language ?? "c" }),
           text: readFile(0),
         };
       }

@@ -56,6 +56,8 @@ llvmTest("division is correctly rounded unless -ffast-math is given, and -ffp-co
   const exact = ptxOf(folder, "a.c", ["-ffp-contract=off"]);
   expect(exact).toContain("div.rn.f32");
   expect(exact).not.toMatch(/approx|ftz|fma\./);
+  const marked = folderWith({ "a.c": `#pragma STDC FP_CONTRACT OFF\n${ARITHMETIC}` });
+  expect(ptxOf(marked, "a.c", [])).not.toContain("fma.");
   expect(ptxOf(folder, "a.c", ["-ffast-math"])).toContain("div.approx.f32");
 });
 

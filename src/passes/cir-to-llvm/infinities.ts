@@ -22,7 +22,8 @@ class Floats {
   }
 
   logic(name: "and" | "or", lhs: Value, rhs: Value): Value {
-    return this.builder.value(llvm.binary[name], { lhs, rhs });
+    const { builder } = this;
+    return name === "and" ? builder.value(llvm.binary.and, { lhs, rhs }) : builder.value(llvm.binary.or, { lhs, rhs });
   }
 
   apply(name: "fadd" | "fsub" | "fmul", lhs: Value, rhs: Value): Value {

@@ -69,7 +69,16 @@ template <class T> struct Packed {
   char c;
   T t;
 };
+struct PackedBases : After, Last {
+  virtual void f() {}
+};
 #pragma pack(pop)
+struct __attribute__((packed)) Spared {
+  char c;
+  Padded p;
+};
+static_assert(sizeof(PackedBases) == 13 && sizeof(Spared) == 12);
+void absent() __attribute__((weak));
 const char *text = R"(
 #pragma pack(1)
 )";
@@ -84,7 +93,7 @@ struct Statics {
 static void clear(std::string *s) { std::strcpy(order, s->c_str()); }
 
 int main() {
-  EXPECT(std::strcmp(order, "abcd") == 0);
+  EXPECT(std::strcmp(order, "abcd") == 0 && !absent);
   {
     std::string s __attribute__((cleanup(clear))) = "gone";
   }
