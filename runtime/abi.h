@@ -29,6 +29,8 @@ typedef struct {
 #define MAP_LOOKUP (1LL << 37)     /* Only finds the device address. */
 #define MAP_DESCRIPTOR (1LL << 38) /* The beginning is the address of a Fortran descriptor, or null. */
 #define MAP_MEMBER (1LL << 39)     /* In no clause. If it is not needed, its beginning is made null for the `end` call. */
+#define MAP_REST (1LL << 40)       /* Its actions leave out the parts of it that have clauses of their own. */
+#define MAP_PATH (1LL << 41)       /* The section is a path from the base. The beginning is the runtime's own, and starts null. */
 
 /* One dimension of a section. A descriptor supplies the stride itself. */
 typedef struct {
@@ -42,6 +44,16 @@ typedef struct {
   int64_t rank, element_size;
   Dimension dimensions[];
 } Section;
+
+/*
+ * The dimensions of a path are its steps, first to last, and `indirect` holds these bits. A step with none goes `lower`
+ * bytes on, to each of `extent` elements that are `stride` apart; an extent of zero is not known.
+ */
+enum {
+  STEP_POINTER = 1,    /* The same, from where the pointer here points. */
+  STEP_DESCRIPTOR = 2, /* To each element of the descriptor here. `extent` is its rank, and `stride` its type's size. */
+  STEP_WRITES = 4,     /* Device code may write the elements that it comes to. */
+};
 
 /* Flang's descriptor. */
 typedef struct {

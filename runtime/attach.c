@@ -7,11 +7,9 @@
 
 /* A descriptor's first word is its pointer. The rest goes along, so that the device sees the current bounds. */
 void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue) {
-  Mapping *parent = __acc_find(device, pointer.begin, pointer.size);
-  if (!is_present(parent) || !covers(parent, pointer.begin, pointer.size)) return;
+  Mapping *parent = __acc_find_bytes(device, pointer.begin, pointer.size);
+  if (!parent) return;
   char *pointee = *(char **)pointer.begin;
-  if (!target) target = __acc_find_target(device, pointee);
-  if (!target) return;
 
   char value[pointer.size], *address = device_address(target, pointee);
   memcpy(value, pointer.begin, pointer.size);
@@ -25,19 +23,19 @@ void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *q
   if (attachment) tdelete(attachment, &device->attachments, __acc_compare_ranges);
   free(attachment);
   attachment = __acc_new(sizeof *attachment + pointer.size);
-  *attachment = (Attachment){pointer, 1};
+  *attachment = (Attachment){pointer, 1, target->host.begin, target->device.begin};
   memcpy(attachment->device_value, value, pointer.size);
   if (!tsearch(attachment, &device->attachments, __acc_compare_ranges)) __acc_fail("out of host memory");
   device->driver->write(device_address(parent, pointer.begin), value, pointer.size, queue);
 }
 
-bool __acc_awaits_attachment(Device *device, void **pointer, bool copies, Queue *queue) {
+bool __acc_awaits_attachment(Device *device, void **pointer, Queue *queue) {
   if (!*pointer || __acc_find_range(&device->attachments, pointer, sizeof *pointer)) return false;
-  if (!copies && !__acc_find_target(device, *pointer)) return false;
-  Mapping *parent = __acc_find(device, pointer, sizeof *pointer);
-  if (!is_present(parent) || !covers(parent, (char *)pointer, sizeof *pointer)) return true;
+  Shape holder = dense_shape((Range){(char *)pointer, sizeof *pointer});
+  const Piece *parent = __acc_piece_holding(device, &holder);
+  if (!parent || __acc_is_fresh(parent)) return true;
   void *on_device;
-  __acc_read(device, parent, pointer, &on_device, sizeof on_device, queue);
+  __acc_read(device, parent->mapping, pointer, &on_device, sizeof on_device, queue);
   return on_device == *pointer;
 }
 
@@ -87,22 +85,26 @@ static void add_run(Transfer *transfer, Range run) {
   if (transfer->count++ == 0) transfer->first = run;
 }
 
-static void copy_run(Range run, void *context) {
+static bool copy_run(Range run, void *context) {
   Transfer *transfer = context;
   Attachment *skipped = __acc_find_range(&transfer->device->attachments, run.begin, run.size);
   if (skipped) {
     char *end = run.begin + run.size, *after = skipped->host.begin + skipped->host.size;
     if (skipped->host.begin > run.begin) copy_run((Range){run.begin, skipped->host.begin - run.begin}, context);
     if (after < end) copy_run((Range){after, end - after}, context);
-    return;
+    return true;
   }
   add_run(transfer, run);
+  return true;
 }
 
-void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue) {
-  if (direction == TO_HOST && __acc_is_constant(operand->hull.begin)) return;
+void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
+                    Queue *queue) {
+  if (direction == TO_HOST && __acc_is_constant(operand->shape.hull.begin)) return;
   Transfer transfer = {.device = device, .mapping = mapping, .direction = direction, .queue = queue};
-  __acc_for_each_run(operand, copy_run, &transfer);
+  const Shape **shapes = __acc_shapes_of(skipped);
+  __acc_for_each_run_outside(&operand->shape, shapes, skipped.count, copy_run, &transfer);
+  free(shapes);
   flush(&transfer);
   __acc_trace("%s '%.*s', %zu bytes%s", direction == TO_DEVICE ? "upload" : "download", VARIABLE(operand->name),
               transfer.total, queue ? ", queued" : "");

@@ -6,11 +6,9 @@
 
 static const char *const ARGUMENT = ";the argument";
 
-/* Gives the device address. */
-static void *perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
+static void perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
   void *begin = base;
-  __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type | MAP_RETURN}, &ARGUMENT, NULL, async);
-  return bytes > 0 ? base : NULL;
+  __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type}, &ARGUMENT, NULL, async);
 }
 
 #define ROUTINE(signature, action, type, base, bytes, async) \
@@ -48,12 +46,14 @@ POINTER_ROUTINE(acc_detach_finalize, __acc_exit_data, MAP_ATTACH | MAP_THROUGH_P
 
 void *acc_copyin(void *data, size_t bytes) {
   ENTER(NULL);
-  return perform(__acc_enter_data, MAP_TO, data, bytes, acc_async_sync);
+  perform(__acc_enter_data, MAP_TO, data, bytes, acc_async_sync);
+  return bytes > 0 ? acc_deviceptr(data) : NULL;
 }
 
 void *acc_create(void *data, size_t bytes) {
   ENTER(NULL);
-  return perform(__acc_enter_data, 0, data, bytes, acc_async_sync);
+  perform(__acc_enter_data, 0, data, bytes, acc_async_sync);
+  return bytes > 0 ? acc_deviceptr(data) : NULL;
 }
 
 void *acc_pcopyin(void *data, size_t bytes) { return acc_copyin(data, bytes); }
@@ -64,15 +64,16 @@ void *acc_present_or_create(void *data, size_t bytes) { return acc_create(data, 
 int acc_is_present(void *data, size_t bytes) {
   ENTER(NULL);
   Device *device = __acc_current();
-  Mapping *mapping = __acc_find(device, data, bytes);
-  return shares_memory(device) || (is_present(mapping) && covers(mapping, data, bytes));
+  return shares_memory(device) || __acc_find_bytes(device, data, bytes);
 }
 
 int acc_is_present_descriptor(const Descriptor *data) {
   ENTER(NULL);
   Operands list = {0};
   __acc_add_operand(&list, (void **)&data, (void *)data, 0, MAP_DESCRIPTOR, ARGUMENT, NULL);
-  int present = list.count > 0 && acc_is_present(list.items->hull.begin, list.items->hull.size);
+  const Shape *shape = list.count > 0 ? &list.items->shape : NULL;
+  bool present = shape && acc_is_present(shape->hull.begin, 0);
+  if (present && shape->hull.size > 0 && !shares_memory(__acc_current())) present = __acc_find_present(__acc_current(), shape);
   __acc_free_operands(&list);
   return present;
 }
@@ -82,7 +83,9 @@ void *acc_deviceptr(void *data) {
   Device *device = __acc_current();
   if (shares_memory(device)) return data;
   Mapping *mapping = __acc_find_target(device, data);
-  return mapping ? device_address(mapping, data) : NULL;
+  if (!mapping) return NULL;
+  mapping->pinned = true;
+  return device_address(mapping, data);
 }
 
 void *acc_hostptr(void *address) {
@@ -90,7 +93,7 @@ void *acc_hostptr(void *address) {
   Device *device = __acc_current();
   if (shares_memory(device)) return address;
   Mapping *mapping = __acc_find_by_device(device, address);
-  return is_present(mapping) ? mapping->host.begin + ((char *)address - mapping->device.begin) : NULL;
+  return mapping && mapping->pieces ? mapping->host.begin + ((char *)address - mapping->device.begin) : NULL;
 }
 
 void *acc_malloc(size_t bytes) {
@@ -115,8 +118,9 @@ void acc_map_data(void *data, void *memory, size_t bytes) {
   if (shares_memory(device) || bytes == 0) return;
   if (!data || !memory) __acc_fail("an address is null");
   if (__acc_find(device, data, bytes)) __acc_fail_with_table("the data is already present on the device");
-  Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .dynamic = 1, .name = ARGUMENT};
-  __acc_insert(device, mapping);
+  Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .filled = true, .name = ARGUMENT};
+  Piece whole = {.origin = {data, 0}, .shape = dense_shape(mapping.host), .dynamic = 1, .name = ARGUMENT};
+  __acc_add_piece(device, __acc_insert(device, mapping), whole);
 }
 
 void acc_unmap_data(void *data) {
@@ -127,8 +131,8 @@ void acc_unmap_data(void *data) {
   if (!mapping || mapping->ownership != LENT || mapping->host.begin != data) {
     __acc_fail_with_table("the address %p was not mapped by acc_map_data", data);
   }
-  if (mapping->structured > 0) __acc_fail_with_table("the data is still in use by a data region");
-  __acc_remove(device, mapping, NULL);
+  if (mapping->pieces->structured > 0) __acc_fail_with_table("the data is still in use by a data region");
+  __acc_remove_piece(device, mapping->pieces, NULL);
 }
 
 static void copy(void *to, const void *from, size_t bytes, Direction direction, int async) {
@@ -156,8 +160,8 @@ COPY_ROUTINE(acc_memcpy_device, ON_DEVICE)
 
 static void *present_address(Device *device, char *data, size_t bytes) {
   if (shares_memory(device)) return data;
-  Mapping *mapping = __acc_find(device, data, bytes);
-  if (is_present(mapping) && covers(mapping, data, bytes)) return device_address(mapping, data);
+  Mapping *mapping = __acc_find_bytes(device, data, bytes);
+  if (mapping) return device_address(mapping, data);
   __acc_fail_with_table("the %zu bytes at %p are not present on device %d", bytes, (void *)data, device->number);
 }
 

@@ -21,10 +21,16 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
     return;
   }
   Operands list = {0};
+  __acc_start_call();
   Queue *queue = __acc_queue(device, async);
   for (int i = 0; i < count; i++) {
+    if (types[i] & MAP_PATH) {
+      Operand path = {.origin = bases[i], .type = types[i], .name = names[i], .result = &begins[i], .path = sections[i]};
+      if (path.origin) __acc_append_operand(&list, path);
+      continue;
+    }
     if (types[i] & MAP_MEMBER && action == __acc_enter_data) {
-      bool wanted = __acc_awaits_attachment(device, bases[i], types[i] & MAP_TO, queue) && !is_named(bases[i], count, bases, types);
+      bool wanted = !is_named(bases[i], count, bases, types) && __acc_awaits_attachment(device, bases[i], queue);
       if (!wanted) begins[i] = NULL;
     }
     if (types[i] & MAP_MEMBER && !begins[i]) continue;
@@ -68,8 +74,8 @@ void __acc_finish(const Ident *site) {
 void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async) {
   ENTER(site);
   Device *device = __acc_current();
-  Mapping *mapping = __acc_find(device, variable, size);
-  if (!is_present(mapping)) return (void)memcpy(to, variable, size);
+  Mapping *mapping = __acc_find_bytes(device, variable, size);
+  if (!mapping) return (void)memcpy(to, variable, size);
   __acc_read(device, mapping, variable, to, size, __acc_queue(device, async));
   __acc_trace("fetch '%.*s', %ld bytes", VARIABLE(mapping->name), size);
 }

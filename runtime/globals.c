@@ -15,7 +15,9 @@ static void install(Device *device, const Global *global) {
   if (global->host.size == 0 || __acc_find(device, global->host.begin, global->host.size)) return;
   Range memory = {device->driver->global_address(global->symbol), global->host.size};
   Ownership ownership = global->is_link ? LINKED : DECLARED;
-  __acc_insert(device, (Mapping){.host = global->host, .device = memory, .ownership = ownership, .name = global->name});
+  Mapping *mapping = __acc_insert(device, (Mapping){.host = global->host, .device = memory, .ownership = ownership, .filled = true, .name = global->name});
+  Piece whole = {.origin = {global->host.begin, 0}, .shape = dense_shape(global->host), .name = global->name};
+  if (!global->is_link) __acc_add_piece(device, mapping, whole);
 }
 
 /* Device symbols have their host's initialisers, so `copyin` has nothing more to do on a device that starts late. */

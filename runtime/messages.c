@@ -80,3 +80,10 @@ void *__acc_new(size_t size) {
   if (!memory) __acc_fail("out of host memory");
   return memory;
 }
+
+void *__acc_grow(void *items, size_t count, size_t item_size) {
+  enum { LEAST = 8 };
+  bool is_full = count == 0 || (count >= LEAST && (count & (count - 1)) == 0);
+  if (is_full && !(items = realloc(items, (count ? 2 * count : LEAST) * item_size))) __acc_fail("out of host memory");
+  return items;
+}

@@ -5,43 +5,47 @@
 enum { MOST_DIMENSIONS = 15 };
 
 typedef struct {
-  /* Where the variable's first element is, and the smallest range that holds all of the section. */
+  /* Where the variable's first element is. */
   char *origin;
-  Range hull;
+  Shape shape;
+  /* Zero if it is not known. */
+  size_t element_size;
   /* The pointer or descriptor through which it was reached; its size is zero if there is none. */
   Range pointer;
   int64_t type;
   size_t position;
   const char *name;
-  /* Where its device origin goes, if anywhere. */
+  /* Where its device origin goes, if anywhere. For a path, where what it has added is kept until the `end` call. */
   void **result;
-  /* With rank zero, all of the hull is meant. */
-  int rank;
-  size_t element_size;
-  Dimension *dimensions;
+  const Section *path;
+  /* The piece whose count it has changed. */
+  Piece *piece;
 } Operand;
 
 typedef struct {
   Operand *items;
-  size_t count, capacity;
+  size_t count;
 } Operands;
 
+/* The list takes over the operand's shape. */
+void __acc_append_operand(Operands *list, Operand operand);
 /* Adds one operand of a mapper call. A section through pointers becomes an operand for each block that it reaches. */
 void __acc_add_operand(Operands *list, void **base, void *begin, int64_t size, int64_t type, const char *name,
                        const Section *section);
 void __acc_free_operands(Operands *list);
 
-/* Calls `visit` for each contiguous part, in as few parts as will do. */
-void __acc_for_each_run(const Operand *operand, void (*visit)(Range run, void *context), void *context);
-
-typedef void Action(Device *device, const Operands *list, Queue *queue);
+/* An action may add operands to the list. */
+typedef void Action(Device *device, Operands *list, Queue *queue);
 Action __acc_enter_data, __acc_exit_data, __acc_update_data;
 
 /* Performs an action on the current device, unless it shares the host's memory. */
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async);
 
-/* Device memory for it, which is not yet in the table. */
-Mapping __acc_allocate(Device *device, const Operand *operand);
+/* A piece is fresh from the call that makes it present until the next one starts. */
+void __acc_start_call(void);
+bool __acc_is_fresh(const Piece *piece);
+/* Adds what device code needs in order to get along a path to data that is present. */
+void __acc_follow_path(Device *device, Operand path, Operands *list);
 
 /* Starts a directive's `firstprivate` operands. */
 void __acc_begin_privates(void);
@@ -51,12 +55,13 @@ void *__acc_enter_private(Device *device, const Operand *operand, Queue *queue);
 void __acc_attach_private(Device *device, const Operand *part, Queue *queue);
 void __acc_exit_private(Device *device, Queue *queue);
 
-/* Whether a member that no clause names is still as the host left it, and could be attached. */
-bool __acc_awaits_attachment(Device *device, void **pointer, bool copies, Queue *queue);
+/* Whether a member that no clause names is still as the host left it. */
+bool __acc_awaits_attachment(Device *device, void **pointer, Queue *queue);
 void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
-/* Copies an operand, except for its attached pointers, which keep their own value on each side. */
-void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Direction direction, Queue *queue);
+/* Copies an operand, except for some pieces, and for its attached pointers, which keep their own value on each side. */
+void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
+                    Queue *queue);
 /* Reads the device copy of some host memory, once the queue's work is done. */
 void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue);
 /* Whether it lies in the read-only part of the program, or of a library that it started with. */

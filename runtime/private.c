@@ -28,21 +28,21 @@ void *__acc_enter_private(Device *device, const Operand *operand, Queue *queue) 
   Private *copy = __acc_new(sizeof *copy);
   copy->next = privates;
   privates = copy;
-  if (operand->hull.size == 0) return operand->origin;
-  copy->mapping = __acc_allocate(device, operand);
+  if (operand->shape.hull.size == 0) return operand->origin;
+  copy->mapping = __acc_allocate(device, operand->shape.hull, 0, operand->name);
   if (!tsearch(copy, &latest, __acc_compare_ranges)) __acc_fail("out of host memory");
-  device->driver->write(copy->mapping.device.begin, operand->hull.begin, operand->hull.size, queue);
-  __acc_trace("upload firstprivate '%.*s', %zu bytes", VARIABLE(operand->name), operand->hull.size);
+  device->driver->write(copy->mapping.device.begin, operand->shape.hull.begin, operand->shape.hull.size, queue);
+  __acc_trace("upload firstprivate '%.*s', %zu bytes", VARIABLE(operand->name), operand->shape.hull.size);
   return device_address(&copy->mapping, operand->origin);
 }
 
 static const Mapping *private_holding(Range host) {
   const Mapping *mapping = __acc_find_range(&latest, host.begin, host.size);
-  return mapping && covers(mapping, host.begin, host.size) ? mapping : NULL;
+  return mapping && range_holds(mapping->host, host) ? mapping : NULL;
 }
 
 void __acc_attach_private(Device *device, const Operand *part, Queue *queue) {
-  const Mapping *parent = private_holding(part->pointer), *target = parent ? private_holding(part->hull) : NULL;
+  const Mapping *parent = private_holding(part->pointer), *target = parent ? private_holding(part->shape.hull) : NULL;
   if (!target) return;
   char *address = device_address(target, part->origin);
   device->driver->write(device_address(parent, part->pointer.begin), &address, sizeof address, queue);

@@ -59,3 +59,5 @@ extern bool __acc_failed;
 
 /* Host memory, zeroed, or the program ends. */
 void *__acc_new(size_t size);
+/* Makes room for one more item in an array that has `count`, and that only this function has allocated. */
+void *__acc_grow(void *items, size_t count, size_t item_size);

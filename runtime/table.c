@@ -16,30 +16,87 @@ void *__acc_find_range(void *const *tree, const void *begin, size_t size) {
   return node ? *node : NULL;
 }
 
-/* Three trees hold each mapping, by three of its members. */
-#define MAPPING_OF(range, member) ((Mapping *)((char *)(range) - offsetof(Mapping, member)))
-
 Mapping *__acc_find(Device *device, const void *begin, size_t size) {
   return __acc_find_range(&device->mappings, begin, size);
 }
 
-Mapping *__acc_find_target(Device *device, const void *pointer) {
-  Mapping *mapping = __acc_find(device, pointer, 0);
-  if (is_present(mapping)) return mapping;
-  Range *origin = __acc_find_range(&device->by_origin, pointer, 0);
-  return origin ? MAPPING_OF(origin, origin) : NULL;
+Mapping *__acc_next_mapping(Device *device, Range range, const Mapping *previous) {
+  char *begin = previous ? end_of(previous->host) : range.begin, *end = end_of(range);
+  Mapping *lowest = NULL;
+  while (begin < end) {
+    Mapping *found = __acc_find(device, begin, end - begin);
+    if (!found) break;
+    lowest = found;
+    end = found->host.begin;
+  }
+  return lowest;
 }
 
 Mapping *__acc_find_by_device(Device *device, const void *address) {
-  Range *range = __acc_find_range(&device->by_device, address, 0);
-  return range ? MAPPING_OF(range, device) : NULL;
+  char *range = __acc_find_range(&device->by_device, address, 0);
+  return range ? (Mapping *)(range - offsetof(Mapping, device)) : NULL;
 }
 
-static void add(void **tree, Range *range) {
-  if (!tsearch(range, tree, __acc_compare_ranges)) __acc_fail("out of host memory");
+Piece *__acc_piece_holding(Device *device, const Shape *shape) {
+  Mapping *mapping = __acc_find(device, shape->hull.begin, 0);
+  Piece *piece = mapping ? mapping->pieces : NULL;
+  while (piece && !__acc_shape_holds(&piece->shape, shape)) piece = piece->next;
+  return piece;
 }
 
-/* Another mapping may hold the key: two sections have one origin, and acc_map_data may lend memory twice. */
+Pieces __acc_pieces_meeting(Device *device, const Shape *shape) {
+  Pieces met = {0};
+  for (Mapping *mapping = NULL; (mapping = __acc_next_mapping(device, shape->hull, mapping));) {
+    for (Piece *piece = mapping->pieces; piece; piece = piece->next) {
+      if (!__acc_shapes_meet(&piece->shape, shape)) continue;
+      met.items = __acc_grow(met.items, met.count, sizeof *met.items);
+      met.items[met.count++] = piece;
+    }
+  }
+  return met;
+}
+
+const Shape **__acc_shapes_of(Pieces pieces) {
+  const Shape **shapes = pieces.count ? __acc_new(pieces.count * sizeof *shapes) : NULL;
+  for (size_t i = 0; i < pieces.count; i++) shapes[i] = &pieces.items[i]->shape;
+  return shapes;
+}
+
+Mapping *__acc_find_present(Device *device, const Shape *shape) {
+  Piece *piece = __acc_piece_holding(device, shape);
+  if (piece) return piece->mapping;
+  Mapping *mapping = __acc_find(device, shape->hull.begin, 0);
+  if (!mapping || !range_holds(mapping->host, shape->hull)) return NULL;
+  Pieces met = __acc_pieces_meeting(device, shape);
+  const Shape **shapes = __acc_shapes_of(met);
+  bool is_covered = __acc_is_covered(shape, shapes, met.count);
+  free(shapes);
+  free(met.items);
+  return is_covered ? mapping : NULL;
+}
+
+Mapping *__acc_find_bytes(Device *device, const void *begin, size_t size) {
+  Shape shape = dense_shape((Range){(char *)begin, size ? size : 1});
+  return __acc_find_present(device, &shape);
+}
+
+Piece *__acc_pieces_from(Device *device, const void *origin) { return __acc_find_range(&device->by_origin, origin, 0); }
+
+Mapping *__acc_find_target(Device *device, const void *pointer) {
+  Mapping *mapping = __acc_find_bytes(device, pointer, 0);
+  if (mapping) return mapping;
+  Piece *piece = __acc_pieces_from(device, pointer);
+  return piece ? piece->mapping : NULL;
+}
+
+/* Gives the item with that key, which is this one if there was none. */
+static void *add(void **tree, Range *range) {
+  void **node = tsearch(range, tree, __acc_compare_ranges);
+  if (!node) __acc_fail("out of host memory");
+  return *node;
+}
+
+/* Another mapping may hold the key, since acc_map_data may lend memory twice. */
 static void take_out(void **tree, Range *range) {
   if (__acc_find_range(tree, range->begin, range->size) == range) tdelete(range, tree, __acc_compare_ranges);
 }
@@ -49,44 +106,91 @@ Mapping *__acc_insert(Device *device, Mapping value) {
   *mapping = value;
   add(&device->mappings, &mapping->host);
   add(&device->by_device, &mapping->device);
-  if (mapping->origin.begin && mapping->origin.begin != mapping->host.begin) add(&device->by_origin, &mapping->origin);
   return mapping;
 }
 
-static void discard(Device *device, Mapping *mapping, Queue *queue) {
+void __acc_discard(Device *device, Mapping *mapping, Queue *queue) {
   take_out(&device->mappings, &mapping->host);
   take_out(&device->by_device, &mapping->device);
-  take_out(&device->by_origin, &mapping->origin);
-  if (mapping->ownership == OWNED) device->driver->release(mapping->device.begin, queue);
+  if (mapping->memory.begin) device->driver->release(mapping->memory.begin, queue);
   free(mapping);
 }
 
-void __acc_remove(Device *device, Mapping *mapping, Queue *queue) {
-  Attachment *attachment;
-  while ((attachment = __acc_find_range(&device->attachments, mapping->host.begin, mapping->host.size))) {
-    take_out(&device->attachments, &attachment->host);
-    free(attachment);
+Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece value) {
+  Piece *piece = __acc_new(sizeof *piece), **last = &mapping->pieces;
+  *piece = value;
+  piece->shape = __acc_copy_shape(&value.shape);
+  piece->mapping = mapping;
+  while (*last) last = &(*last)->next;
+  *last = piece;
+  Piece *first = add(&device->by_origin, &piece->origin);
+  if (first != piece) {
+    piece->same_origin = first->same_origin;
+    first->same_origin = piece;
   }
-  if (mapping->ownership != LINKED) discard(device, mapping, queue);
+  return piece;
+}
+
+static void forget_piece(Device *device, Piece *piece) {
+  Piece **link = &piece->mapping->pieces;
+  while (*link != piece) link = &(*link)->next;
+  *link = piece->next;
+
+  Piece *first = __acc_pieces_from(device, piece->origin.begin);
+  if (first == piece) {
+    take_out(&device->by_origin, &piece->origin);
+    if (piece->same_origin) add(&device->by_origin, &piece->same_origin->origin);
+  } else {
+    while (first->same_origin != piece) first = first->same_origin;
+    first->same_origin = piece->same_origin;
+  }
+  free(piece->shape.levels);
+  free(piece);
+}
+
+static void forget_absent_attachments(Device *device, Range range) {
+  Attachment *attachment;
+  while (range.size > 0 && (attachment = __acc_find_range(&device->attachments, range.begin, range.size))) {
+    Range found = attachment->host;
+    if (!__acc_find_bytes(device, found.begin, found.size)) {
+      take_out(&device->attachments, &attachment->host);
+      free(attachment);
+    }
+    if (found.begin > range.begin) forget_absent_attachments(device, (Range){range.begin, found.begin - range.begin});
+    range = (Range){end_of(found), end_of(found) < end_of(range) ? end_of(range) - end_of(found) : 0};
+  }
+}
+
+void __acc_remove_piece(Device *device, Piece *piece, Queue *queue) {
+  Mapping *mapping = piece->mapping;
+  Range hull = piece->shape.hull;
+  forget_piece(device, piece);
+  forget_absent_attachments(device, hull);
+  if (!mapping->pieces && mapping->ownership != LINKED) __acc_discard(device, mapping, queue);
 }
 
 void __acc_clear_table(Device *device) {
   tdestroy(device->attachments, free);
   device->attachments = NULL;
   Mapping *mapping;
-  while ((mapping = __acc_find(device, NULL, SIZE_MAX))) discard(device, mapping, NULL);
+  while ((mapping = __acc_find(device, NULL, SIZE_MAX))) {
+    while (mapping->pieces) forget_piece(device, mapping->pieces);
+    __acc_discard(device, mapping, NULL);
+  }
 }
 
 static void print_mapping(const void *node, VISIT order, void *printed) {
   enum { MOST_ROWS = 200 };
-  const Mapping *mapping = *(Mapping *const *)node;
-  if ((order != postorder && order != leaf) || !is_present(mapping)) return;
-  if (++*(size_t *)printed == MOST_ROWS) fputs("  ...\n", stderr);
-  if (*(size_t *)printed >= MOST_ROWS) return;
-  fprintf(stderr, "  '%.*s': %zu bytes at %p, structured count %ld, dynamic count %ld, from ", VARIABLE(mapping->name),
-          mapping->host.size, (void *)mapping->host.begin, mapping->structured, mapping->dynamic);
-  __acc_print_origin(mapping->name);
-  fputc('\n', stderr);
+  if (order != postorder && order != leaf) return;
+  for (const Piece *piece = (*(Mapping *const *)node)->pieces; piece; piece = piece->next) {
+    if (++*(size_t *)printed == MOST_ROWS) fputs("  ...\n", stderr);
+    if (*(size_t *)printed >= MOST_ROWS) return;
+    fprintf(stderr, "  '%.*s': %zu bytes%s at %p, structured count %ld, dynamic count %ld, from ", VARIABLE(piece->name),
+            piece->shape.hull.size, piece->shape.rank ? " with gaps" : "", (void *)piece->shape.hull.begin,
+            piece->structured, piece->dynamic);
+    __acc_print_origin(piece->name);
+    fputc('\n', stderr);
+  }
 }
 
 void __acc_print_table(Device *device) {

@@ -1,0 +1,137 @@
+/*
+ * Follows on the host the paths that device code takes through pointers. Where one leads to data that is present, the
+ * pointers on the way are attached, and the structures that hold them are copied if they are absent.
+ */
+#define _GNU_SOURCE
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "operand.h"
+
+typedef struct {
+  Device *device;
+  Operands *list;
+  const char *name;
+  const Dimension *end;
+} Walk;
+
+/* Device code need not take every path, so a pointer on one may be undefined, dangling or the device's own. */
+static bool peek(Device *device, const char *address, void *to, size_t size) {
+  if (__acc_find_bytes(device, address, size)) return memcpy(to, address, size);
+  return process_vm_readv(getpid(), &(struct iovec){to, size}, 1, &(struct iovec){(char *)address, size}, 1, 0) == (ssize_t)size;
+}
+
+static Piece *piece_at(Device *device, char *address) {
+  Shape byte = dense_shape((Range){address, 1});
+  return __acc_piece_holding(device, &byte);
+}
+
+/* A program that puts an array on the device itself also attaches the pointers in it. */
+static bool may_search(const Piece *piece) { return !piece || (piece->implicit && __acc_is_fresh(piece)); }
+
+/* Each of these gives whether it has come to data that is present. */
+static bool take_step(const Walk *walk, char *at, const Dimension *step);
+
+typedef struct {
+  const Walk *walk;
+  const Dimension *step;
+  size_t element_size;
+  bool found;
+} Search;
+
+static bool search_run(Range run, void *context) {
+  Search *search = context;
+  for (size_t at = 0; at + search->element_size <= run.size; at += search->element_size) {
+    search->found |= take_step(search->walk, run.begin + at, search->step);
+  }
+  return true;
+}
+
+static bool search(const Walk *walk, const Shape *elements, size_t element_size, const Dimension *step) {
+  bool is_one = elements->hull.size == element_size;
+  if (!is_one && !may_search(piece_at(walk->device, elements->hull.begin))) return false;
+  Search search = {walk, step, element_size, false};
+  __acc_for_each_run(elements, search_run, &search);
+  return search.found;
+}
+
+/* An array of unknown length is what is present of it, or else goes on for as long as its elements lead somewhere. */
+static bool search_unbounded(const Walk *walk, char *first, size_t element_size, const Dimension *step, Shape *elements) {
+  Piece *piece = piece_at(walk->device, first);
+  if (piece) {
+    char *begin = first - (first - piece->shape.hull.begin) / element_size * element_size;
+    *elements = dense_shape((Range){begin, end_of(piece->shape.hull) - begin});
+    return search(walk, elements, element_size, step);
+  }
+  size_t size = 0;
+  while (take_step(walk, first + size, step)) size += element_size;
+  *elements = dense_shape((Range){first, size});
+  return size > 0;
+}
+
+static bool search_array(const Walk *walk, char *at, const Dimension *step, Shape *elements) {
+  *elements = dense_shape((Range){at + step->lower, step->extent * step->stride});
+  if (step + 1 == walk->end || step->stride == 0) return false;
+  if (step->extent == 0) return search_unbounded(walk, at + step->lower, step->stride, step + 1, elements);
+  return search(walk, elements, step->stride, step + 1);
+}
+
+/* Takes over the target's shape. */
+static bool arrive(const Walk *walk, Operand target, const Dimension *step, bool leads_on) {
+  bool is_present = __acc_find_target(walk->device, target.origin);
+  Range pointer = target.pointer;
+  if (leads_on && !__acc_piece_holding(walk->device, &target.shape)) {
+    target.type = MAP_PATH | MAP_IMPLICIT | MAP_REST | MAP_HOLD | MAP_TO | (step->indirect & STEP_WRITES ? MAP_FROM : 0);
+    target.pointer.size = 0;
+    __acc_append_operand(walk->list, target);
+  } else {
+    free(target.shape.levels);
+  }
+  if (!is_present && !leads_on) return false;
+  if (__acc_find_range(&walk->device->attachments, pointer.begin, 0)) return true;
+  Operand link = {.origin = target.origin, .shape = dense_shape((Range){target.origin, 0}), .pointer = pointer};
+  link.type = MAP_PATH | MAP_ATTACH;
+  link.name = walk->name;
+  __acc_append_operand(walk->list, link);
+  return true;
+}
+
+static bool follow_pointer(const Walk *walk, char *holder, const Dimension *step) {
+  Operand target = {.pointer = {holder, sizeof(char *)}, .element_size = step->stride, .name = walk->name};
+  if (!peek(walk->device, holder, &target.origin, sizeof target.origin) || !target.origin) return false;
+  bool leads_on = search_array(walk, target.origin, step, &target.shape);
+  return arrive(walk, target, step, leads_on);
+}
+
+static bool follow_descriptor(const Walk *walk, char *holder, const Dimension *step) {
+  _Alignas(Descriptor) char bytes[sizeof(Descriptor) + MOST_DIMENSIONS * sizeof(Dimension)];
+  Descriptor *descriptor = (Descriptor *)bytes;
+  size_t size = sizeof *descriptor + step->extent * sizeof *descriptor->dimensions;
+  if (!peek(walk->device, holder, descriptor, size) || !descriptor->base || descriptor->rank != step->extent) return false;
+  /* An undefined pointer has any bounds. The type that it was declared with tells most such from one that is associated. */
+  bool goes_on = step + 1 < walk->end;
+  if (goes_on && descriptor->element_size - step->stride >= 1 << 16) return false;
+
+  Operands one = {0};
+  __acc_add_operand(&one, (void **)&descriptor, descriptor, 0, MAP_DESCRIPTOR, walk->name, NULL);
+  Operand target = *one.items;
+  free(one.items);
+  target.pointer = (Range){holder, size};
+  char last;
+  goes_on = goes_on && target.shape.hull.size > 0 && peek(walk->device, end_of(target.shape.hull) - 1, &last, 1);
+  return arrive(walk, target, step, goes_on && search(walk, &target.shape, target.element_size, step + 1));
+}
+
+static bool take_step(const Walk *walk, char *at, const Dimension *step) {
+  if (step->indirect & STEP_POINTER) return follow_pointer(walk, at, step);
+  if (step->indirect & STEP_DESCRIPTOR) return follow_descriptor(walk, at, step);
+  if (step->extent == 1) return take_step(walk, at + step->lower, step + 1);
+  return search_array(walk, at, step, &(Shape){0});
+}
+
+void __acc_follow_path(Device *device, Operand path, Operands *list) {
+  const Dimension *steps = path.path->dimensions;
+  take_step(&(Walk){device, list, path.name, steps + path.path->rank}, path.origin, steps);
+}
