@@ -29,7 +29,13 @@ static Piece *piece_at(Device *device, char *address) {
 }
 
 /* A program that puts an array on the device itself also attaches the pointers in it. */
-static bool may_search(const Piece *piece) { return !piece || (piece->implicit && __acc_is_fresh(piece)); }
+static bool may_search(Device *device, const Shape *array) {
+  Pieces met = __acc_pieces_meeting(device, array);
+  bool may = true;
+  for (size_t i = 0; i < met.count; i++) may &= met.items[i]->implicit && __acc_is_fresh(met.items[i]);
+  free(met.items);
+  return may;
+}
 
 /* Each of these gives whether it has come to data that is present. */
 static bool take_step(const Walk *walk, char *at, const Dimension *step);
@@ -51,7 +57,7 @@ static bool search_run(Range run, void *context) {
 
 static bool search(const Walk *walk, const Shape *elements, size_t element_size, const Dimension *step) {
   bool is_one = elements->hull.size == element_size;
-  if (!is_one && !may_search(piece_at(walk->device, elements->hull.begin))) return false;
+  if (!is_one && !may_search(walk->device, elements)) return false;
   Search search = {walk, step, element_size, false};
   __acc_for_each_run(elements, search_run, &search);
   return search.found;

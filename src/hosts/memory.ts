@@ -2,13 +2,15 @@
 import type { Term } from "../dialects/integers.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { Type } from "../ir/entity.ts";
-import type { Value } from "../ir/operation.ts";
+import type { Operation, Value } from "../ir/operation.ts";
 
 /** Where a variable is and how large. Every address here is an `!llvm.ptr`, and null for an absent argument. */
 export type Footprint =
   | {
       readonly origin: Value;
       readonly elementSize: Term;
+      /** Whether its elements are structures. */
+      readonly hasMembers?: boolean;
       /** Innermost first; undefined where the type does not say. */
       readonly extents: readonly (Term | undefined)[];
     }
@@ -21,6 +23,17 @@ export type Footprint =
 
 /** The first and last positions in each dimension, counted from zero. It is empty for a whole variable. */
 export type Section = readonly (readonly [first: Value, last: Value])[];
+
+/** One step of an address through data. Offsets, strides and sizes are in bytes. */
+export type Move =
+  /** To a member or a constant element, of which `size` bytes may be used. */
+  | { readonly kind: "part"; readonly offset: number; readonly size: number }
+  /** To an element of an array, whose length need not be known. Without an index, to any. */
+  | { readonly kind: "element"; readonly stride: number; readonly count?: number; readonly index?: Value }
+  /** To where the pointer here points. */
+  | { readonly kind: "pointer" }
+  /** To any element that the descriptor here describes. */
+  | { readonly kind: "descriptor"; readonly rank: number; readonly size: number };
 
 /** `stack` is at the start of the function, for temporaries. */
 export interface Builders {
@@ -35,6 +48,12 @@ export interface Memory {
   /** The same variable, with its data at another address. */
   relocate(at: Builders, variable: Value, origin: Value): Value;
   measure(at: Builders, variable: Value, varType: Type): Footprint;
+  /** From a variable's address or descriptor to what the ops that select its parts start from. */
+  movesInto?(variable: Value): readonly Move[];
+  /** From the operand of an op that selects a part to its result. Undefined if that is not known. */
+  movesOf?(op: Operation): readonly Move[] | undefined;
+  /** From where a pointer or a descriptor was loaded to its target. */
+  moveThrough?(loaded: Value): Move | undefined;
   /** Whether it is the address of a descriptor that owns its data. */
   isAllocatable?(address: Value): boolean;
   /** The address of a descriptor in `parent`'s data, or of one that is not allocated if `parent` has no data. */

@@ -33,6 +33,15 @@ function sequential(members: readonly Type[], packed = false): Layout {
   return { size: alignUp(size, alignment), alignment };
 }
 
+/** Where one of the members of a structure starts. */
+export function offsetOf(members: readonly Type[], at: number, packed: boolean): number {
+  const ends = (offset: number, member: Type, position: number): number => {
+    const { size, alignment } = layoutOf(member);
+    return alignUp(offset, packed ? 1 : alignment) + (position < at ? size : 0);
+  };
+  return members.slice(0, at + 1).reduce(ends, 0);
+}
+
 /** The type's size must be constant. That of a descriptor is the size of the descriptor itself. */
 export function layoutOf(type: Type): Layout {
   if (type === f80) return natural(16);

@@ -10,6 +10,7 @@ import { DYNAMIC, i64 } from "../../ir/types.ts";
 import type { Memory } from "../memory.ts";
 import { forEachAllocated, hasAllocatables, ifAllocated, isAllocatable, isCopyable } from "./components.ts";
 import { layoutOf } from "./layout.ts";
+import { movesInto, movesOf, moveThrough } from "./moves.ts";
 import { declarationOf, isOptional } from "./storage.ts";
 
 export const toPointer = (builder: Builder, address: Value): Value => fir.convert(builder, address, llvm.ptr);
@@ -45,6 +46,9 @@ const isEquivalenced = ({ type }: Value): boolean => type.is(fir.PointerType);
 
 export const firMemory: Memory = {
   toPointer,
+  movesInto,
+  movesOf,
+  moveThrough,
 
   originOf(builder, variable) {
     if (!isDescribed(variable)) return toPointer(builder, variable);
@@ -67,7 +71,8 @@ export const firMemory: Memory = {
   measure({ builder, stack }, variable) {
     if (!isDescribed(variable)) {
       const extents = (fir.shapeOf(variable.type) ?? []).map((extent) => (extent === DYNAMIC ? undefined : extent));
-      return { origin: toPointer(builder, variable), elementSize: elementSize(builder, variable), extents };
+      const hasMembers = fir.elementType(variable.type).is(fir.RecordType);
+      return { origin: toPointer(builder, variable), elementSize: elementSize(builder, variable), hasMembers, extents };
     }
     const copy = stack.value(fir.AllocaOp, { in_type: descriptorType(variable) });
     const made = unlessAbsent(builder, presenceOf(builder, variable), () => copyDescriptor(builder, variable, copy));

@@ -1,9 +1,24 @@
 /** The LLVM dialect's variables as raw memory. */
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Value } from "../../ir/operation.ts";
-import type { Memory } from "../memory.ts";
+import type { Step } from "../../ir/meaning.ts";
+import { POINTER_VARIABLE } from "../flat-storage.ts";
+import type { Memory, Move } from "../memory.ts";
 
 const RESTRICT = "acc.restrict";
+
+function moveOf(step: Step): Move | undefined {
+  if (step.kind === "member") {
+    const offset = llvm.layoutOf(step.record)?.offsets?.[Number(step.member)];
+    return offset === undefined ? undefined : { kind: "part", offset, size: 0 };
+  }
+  if (step.kind !== "offset") return undefined;
+  const { count } = step;
+  const stride = llvm.sizeOf(step.unit);
+  if (typeof count === "number") return { kind: "part", offset: count * stride, size: stride };
+  if (count.constant === undefined) return { kind: "element", stride, index: count };
+  return { kind: "part", offset: Number(count.constant) * stride, size: stride };
+}
 
 export const llvmMemory: Memory = {
   toPointer: (_, address) => address,
@@ -12,8 +27,14 @@ export const llvmMemory: Memory = {
   measure(_, origin, varType) {
     const extents: number[] = [];
     for (let array; (array = varType.as(llvm.ArrayType)); varType = array.element) extents.unshift(array.count);
-    return { origin, elementSize: llvm.sizeOf(varType), extents };
+    const hasMembers = varType.is(llvm.StructType) && varType !== POINTER_VARIABLE;
+    return { origin, elementSize: llvm.sizeOf(varType), hasMembers, extents };
   },
+  movesOf(op) {
+    const moves = op.definition.meaning.steps?.(op).map(moveOf);
+    return moves?.every((move) => move !== undefined) ? moves : undefined;
+  },
+  moveThrough: () => ({ kind: "pointer" }),
 };
 
 /** Whether a pointer variable was declared `restrict`. */

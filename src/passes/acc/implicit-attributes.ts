@@ -40,7 +40,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   const identities = enclosingIdentities(value);
   const clause = identities.map((identity) => around.clauses.get(identity)).find((found) => found !== undefined);
   if (clause) {
-    const action = actionsByClause[clause.name] ?? "present";
+    const action = actionsByClause.get(clause.definition) ?? "present";
     const same = identityOf(clause.fields.var) === identities[0];
     return { action, reason: "clause", bounds: same && action !== "deviceptr" ? clause.fields.bounds : undefined };
   }
@@ -76,10 +76,10 @@ function isUnwritten({ value, host, uses }: LiveVariable, { symbols }: Surroundi
   return host.isReadOnly?.(value) || onlyRead(uses, bodyOf);
 }
 
-const actionsByClause: Readonly<Record<string, Decision["action"]>> = {
-  [acc.entryOps.deviceptr.name]: "deviceptr",
-  [acc.entryOps.nocreate.name]: "no_create",
-};
+const actionsByClause = new Map<unknown, Decision["action"]>([
+  [acc.entryOps.deviceptr, "deviceptr"],
+  [acc.entryOps.nocreate, "no_create"],
+]);
 
 function isOnDevice(variable: Value): boolean {
   return enclosingValues(variable).some(({ type }) =>

@@ -12,12 +12,15 @@ import { Recipes } from "../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode } from "../../source/text.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
-import { enclosingIdentities, enclosingValues, identityOf, isVariable } from "../analysis/variables.ts";
+import { enclosingIdentities, enclosingValues, identityOf, isDescriptorAddress, isVariable } from "../analysis/variables.ts";
 import { usesFromOutside, variableName, viewsOf, type Identity } from "../analysis/variables.ts";
 import { entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../rewrite.ts";
 import { decide, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
+
+/** On a data op: other clauses of its construct name parts of its data, and it leaves those to them. */
+export const REST = "acc.rest";
 
 export const implicitData = definePass("acc-implicit-data", {
   summary: "Gives a data clause to each variable that a compute construct uses without one.",
@@ -147,6 +150,8 @@ class ClauseWriter {
 
     this.order.add(op.result);
     const members = reason === "clause" ? [] : this.visible.filter((clause) => isMemberOf(clause, identityOf(value)));
+    const isPart = (member: EntryOp): boolean => !member.fields.varPtrPtr && !isDescriptorAddress(member.fields.var);
+    if (members.some((member) => isPart(member) && this.own.includes(member))) op.setAttribute(REST, unit);
     const after = Builder.after(this.lastExitOf(members));
     if (exit === "delete") after.create(acc.exitOps.delete, { ...shared, accVar: op.result });
     if (exit === "copyout") after.create(acc.exitOps.copyout, { ...shared, accVar: op.result, var: value, varType });

@@ -1,11 +1,11 @@
 /** Brings along what a compute construct reaches through the members of its variables, where no clause does. */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
-import { asVarType } from "../../hosts/flat-storage.ts";
 import { hostOf, memoryOf } from "../../hosts/index.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
+import { symbolsOf } from "../../ir/module.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { holderOf, usageOf } from "../analysis/pointers.ts";
@@ -13,6 +13,7 @@ import { enclosingValues, isDescriptorAddress, onlyRead, shapeOf, variableName }
 import { visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
+import { addPaths } from "./member-paths.ts";
 
 /** On a data op: it is for a member that no clause names, and does nothing if the program has seen to that member. */
 export const UNNAMED_MEMBER = "acc.unnamed_member";
@@ -20,13 +21,16 @@ export const UNNAMED_MEMBER = "acc.unnamed_member";
 export const implicitMembers = definePass("acc-implicit-members", {
   summary:
     "Copies the allocatable components that a compute construct uses, and attaches the pointer members that it follows.",
-  description: `It runs after \`acc-implicit-data\`, and takes the members that are reached from a variable by names alone, as in
-\`grid%cells%mass\`. The runtime skips one that is attached already, that another clause names, or that device code has changed.`,
+  description: `It runs after \`acc-implicit-data\`. It copies the components that are reached from a variable by names alone, as in
+\`grid%cells%mass\`, and gives the runtime every other path through pointers as the bounds of an \`acc.attach\`. The runtime skips a
+member that is attached already, that another clause names, or that device code has changed.`,
   run(module) {
+    const symbols = symbolsOf(module);
     for (const construct of computeConstructs(module)) {
-      const before = Builder.before(construct);
-      for (const member of membersUsedIn(construct))
-        addClause(construct, hostAddressOf(before, member), nameOf(member), !onlyRead(member.uses));
+      const copied = visibleDefault(construct) === "present" ? [] : allocatablesUsedIn(construct);
+      const loads = new Set(copied.flatMap((member) => member.loads));
+      addPaths(construct, (name) => symbols.get(name)?.regions[0]?.blocks[0], (load) => loads.has(load));
+      for (const member of copied) addClause(construct, member);
     }
   },
 });
@@ -36,8 +40,8 @@ interface Member {
   readonly entry: EntryOp;
   readonly path: readonly Operation[];
   readonly key: string;
-  /** Of the pointer or descriptor that it holds. */
-  uses: readonly Use[];
+  /** Of its descriptor. */
+  readonly loads: Operation[];
 }
 
 function nameOf({ entry, path }: Member): string {
@@ -54,24 +58,26 @@ function memberAt(address: Value, entries: ReadonlyMap<Value, number>): Member |
   const path = chain.map(({ definingOp }) => definingOp!).reverse();
   const isKnown = (op: Operation): boolean => {
     const holder = holderOf(op);
-    return op.uses.length === 1 && (!holder || holder === root || memoryOf(holder)!.isAllocatable!(holder));
+    return op.uses.length === 1 && (!holder || holder === root || memoryOf(holder)?.isAllocatable?.(holder) === true);
   };
   if (!path.some(({ definition }) => definition.roles.partOf) || !path.every(isKnown)) return undefined;
   if (!memoryOf(root) || memoryOf(root)!.mayBeAbsent?.(entry.fields.var)) return undefined;
-  return { entry, path, uses: [], key: `${entries.get(root)} ${path.map(shapeOf).join()}` };
+  return { entry, path, loads: [], key: `${entries.get(root)} ${path.map(shapeOf).join()}` };
 }
 
-function membersUsedIn(construct: ComputeOp): Member[] {
+/** A pointer may point anywhere, so its target is never copied. */
+function allocatablesUsedIn(construct: ComputeOp): Member[] {
   const entries = new Map(construct.fields.dataClauseOperands.map((value, at) => [value, at]));
   const members = new Map<string, Member>();
   const changed = new Set<string | undefined>();
   const isKept = ({ owner, field }: Use): boolean => field === owner.definition.roles.reads;
   construct.walk((op) => {
     const holder = holderOf(op);
-    const member = holder && memberAt(holder, entries);
+    const member = holder && memoryOf(holder)?.isAllocatable?.(holder) ? memberAt(holder, entries) : undefined;
     if (member && usageOf(op.result.uses).followed) {
-      member.uses = [...(members.get(member.key)?.uses ?? []), ...op.result.uses];
-      members.set(member.key, member);
+      const known = members.get(member.key) ?? member;
+      known.loads.push(op);
+      members.set(member.key, known);
     }
     for (const result of op.results) {
       if (isDescriptorAddress(result) && !result.uses.every(isKept)) changed.add(memberAt(result, entries)?.key);
@@ -94,23 +100,16 @@ function hostAddressOf(builder: Builder, { entry, path }: Member): Value {
   return cloner.lookup(path.at(-1)!.result);
 }
 
-/** A pointer may point anywhere, so its target is never copied. */
-function addClause(construct: ComputeOp, holder: Value, name: string, isWritten: boolean): void {
-  const copies = memoryOf(holder)!.isAllocatable?.(holder) && visibleDefault(construct) !== "present";
-  const varType = hostOf(holder.type)!.variableType(holder) ?? asVarType(holder.type);
-  const shared = {
-    name,
-    implicit: true,
-    dataClause: copies ? (isWritten ? "acc_copy" : "acc_copyin") : "acc_attach",
-  } as const;
-  const entry = Builder.before(construct).create(acc.entryOps[copies ? "copyin" : "attach"], {
-    ...shared,
-    var: holder,
-    varType,
-  });
+function addClause(construct: ComputeOp, member: Member): void {
+  const before = Builder.before(construct);
+  const holder = hostAddressOf(before, member);
+  const isWritten = !onlyRead(member.loads.flatMap(({ result }) => result.uses));
+  const varType = hostOf(holder.type)!.variableType(holder)!;
+  const shared = { name: nameOf(member), implicit: true, dataClause: isWritten ? "acc_copy" : "acc_copyin" } as const;
+  const entry = before.create(acc.entryOps.copyin, { ...shared, var: holder, varType });
   entry.setAttribute(UNNAMED_MEMBER, unit);
   appendOperands(construct, "dataClauseOperands", [entry.result]);
   const after = Builder.after(construct);
-  if (copies && isWritten) after.create(acc.exitOps.copyout, { ...shared, accVar: entry.result, var: holder, varType });
-  else after.create(acc.exitOps[copies ? "delete" : "detach"], { ...shared, accVar: entry.result });
+  if (isWritten) after.create(acc.exitOps.copyout, { ...shared, accVar: entry.result, var: holder, varType });
+  else after.create(acc.exitOps.delete, { ...shared, accVar: entry.result });
 }

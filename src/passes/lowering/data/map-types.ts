@@ -3,24 +3,30 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import type { Operation } from "../../../ir/operation.ts";
+import { REST } from "../../acc/implicit-data.ts";
 import { UNNAMED_MEMBER } from "../../acc/implicit-members.ts";
+import { PATH } from "../../acc/member-paths.ts";
 import type { MapBit } from "../abi.ts";
 
 /** On a data op: it only finds a device address, and keeps no count. */
 export const LOOKUP = "acc.lookup";
 
-const bitsByOp: Readonly<Record<string, readonly MapBit[]>> = {
-  "acc.copyin": ["to"],
-  "acc.update_device": ["to"],
-  "acc.firstprivate_map": ["to", "private"],
-  "acc.present": ["present"],
-  "acc.nocreate": ["ifPresent"],
-  "acc.use_device": ["lookup", "present"],
-  "acc.attach": ["attach"],
-  "acc.detach": ["attach"],
-  "acc.copyout": ["from"],
-  "acc.update_host": ["from"],
-};
+const { entryOps, exitOps } = acc;
+
+const bitsByOp = new Map<unknown, readonly MapBit[]>([
+  [entryOps.copyin, ["to"]],
+  [entryOps.update_device, ["to"]],
+  [entryOps.firstprivate_map, ["to", "private"]],
+  [entryOps.present, ["present"]],
+  [entryOps.nocreate, ["ifPresent"]],
+  [entryOps.use_device, ["lookup", "present"]],
+  [entryOps.attach, ["attach"]],
+  [exitOps.detach, ["attach"]],
+  [exitOps.copyout, ["from"]],
+  [exitOps.update_host, ["from"]],
+]);
+
+const declareOps = new Set<unknown>([acc.DeclareOp, acc.DeclareEnterOp, acc.DeclareExitOp]);
 
 const bitsByModifier: Readonly<Record<string, MapBit>> = {
   zero: "zero",
@@ -34,10 +40,11 @@ export function isMapped({ definition }: EntryOp): boolean {
 }
 
 export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
+  if (entry.attributes?.has(PATH)) return new Set(["path"]);
   const { modifiers, dataClause, implicit, structured, bounds, var: variable, varType } = entry.fields;
   const exits = entry.result.users.filter(acc.isExitOp);
-  const bits = new Set([entry, ...exits].flatMap(({ name }) => bitsByOp[name] ?? []));
-  const isDeclare = directive.name.startsWith("acc.declare");
+  const bits = new Set([entry, ...exits].flatMap(({ definition }) => bitsByOp.get(definition) ?? []));
+  const isDeclare = declareOps.has(directive.definition);
   const isRegion = directive.regions.length > 0;
   const when = (condition: unknown, bit: MapBit): void => void (condition && bits.add(bit));
 
@@ -45,6 +52,7 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   when(dataClause.endsWith("_zero"), "zero");
   when(implicit && !isDeclare, "implicit");
   when(entry.attributes?.has(UNNAMED_MEMBER), "member");
+  when(entry.attributes?.has(UNNAMED_MEMBER) || entry.attributes?.has(REST), "rest");
   when(entry.attributes?.has(LOOKUP), "lookup");
   when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
   when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");

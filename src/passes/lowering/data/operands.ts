@@ -4,10 +4,12 @@ import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { hostOf, memoryOf, type Builders, type Footprint, type Memory } from "../../../hosts/index.ts";
+import { IntegerAttr } from "../../../ir/attributes.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i64, i8 } from "../../../ir/types.ts";
+import { STEP } from "../../acc/member-paths.ts";
 import { lengthOf, lowerOf } from "../../analysis/bounds.ts";
 import type { MapBit } from "../abi.ts";
 
@@ -26,7 +28,8 @@ interface Dimension {
   readonly length: Term;
   /** In bytes. */
   readonly stride: Term;
-  readonly indirect: boolean;
+  /** One if it is reached through pointers. For a step of a path, its bits. */
+  readonly indirect: number;
 }
 
 const POINTER_SIZE = 8;
@@ -40,6 +43,11 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
   const boundsOps = (values: readonly Value[]): BoundsOp[] => values.map(({ definingOp }) => definingOp as BoundsOp);
   let bounds = boundsOps(entry.fields.bounds);
 
+  if (bits.has("path")) {
+    const base = "descriptor" in footprint ? footprint.descriptor : footprint.origin;
+    const steps = bounds.map((each) => dimensionOf(math, each, each.fields.stride ?? 0));
+    return { base, begin: builder.value(llvm.ZeroOp, {}, llvm.ptr), size: 0, section: writeSection(at, base, 0, steps) };
+  }
   if ("descriptor" in footprint) {
     const { descriptor, holder } = footprint;
     bits.add("descriptor");
@@ -66,12 +74,13 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
   const reach = sum(outer.map(({ length, stride }) => math.multiply(math.subtract(length, 1), stride)));
   const size = math.add(reach, outer.length < dimensions.length ? POINTER_SIZE : elementSize);
   const begin = math.of(offset).constant === 0n ? origin : llvm.gep(builder, origin, i8, [math.of(offset)]);
-  return {
-    base,
-    begin,
-    size,
-    section: dimensions.length > 1 ? writeSection(at, origin, elementSize, dimensions) : undefined,
-  };
+  if (dimensions.length > 1) return { base, begin, size, section: writeSection(at, origin, elementSize, dimensions) };
+  if (!footprint.hasMembers || !bits.has("implicit") || !bits.has("to")) return { base, begin, size };
+
+  // The runtime tells a section of it that is present from a member that is by the size of its elements.
+  const stride = math.max(footprint.elementSize, 1);
+  const elements = { lower: math.divide(offset, stride), length: math.divide(size, stride), stride, indirect: 0 };
+  return { base, begin, size, section: writeSection(at, origin, stride, [elements]) };
 }
 
 function dimensionOf(math: Integers, { fields, attributes }: BoundsOp, stride: Term): Dimension {
@@ -79,7 +88,7 @@ function dimensionOf(math: Integers, { fields, attributes }: BoundsOp, stride: T
     lower: lowerOf(math, fields),
     length: lengthOf(math, fields),
     stride,
-    indirect: attributes?.has(acc.INDIRECT) ?? false,
+    indirect: Number(attributes?.get(STEP)?.as(IntegerAttr)?.value ?? attributes?.has(acc.INDIRECT) ?? 0),
   };
 }
 
@@ -128,7 +137,7 @@ function writeSection(
     lower,
     length,
     stride,
-    Number(indirect),
+    indirect,
   ]);
   const words = [origin, ...[dimensions.length, elementSize, ...numbers].map((term) => math.of(term))];
   const section = llvm.alloca(stack, llvm.arrayType(words.length, i64));

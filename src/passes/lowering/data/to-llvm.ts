@@ -20,20 +20,25 @@ import { isMapped } from "./map-types.ts";
 import { MapperCall, type Phase } from "./mapper-call.ts";
 
 /** The call that each directive starts with. One that has a region also ends with a call, unless it is `host_data`. */
-const firstPhases: Readonly<Record<string, Phase>> = {
-  "acc.enter_data": "begin",
-  "acc.exit_data": "end",
-  "acc.update": "update",
-  "acc.declare_enter": "begin",
-  "acc.declare_exit": "end",
-  "acc.data": "begin",
-  "acc.declare": "begin",
-  "acc.host_data": "begin",
-  "acc.kernel_environment": "begin",
-  "acc.parallel": "begin",
-  "acc.kernels": "begin",
-  "acc.serial": "begin",
-};
+const firstPhases = new Map<unknown, Phase>([
+  [acc.EnterDataOp, "begin"],
+  [acc.ExitDataOp, "end"],
+  [acc.UpdateOp, "update"],
+  [acc.DeclareEnterOp, "begin"],
+  [acc.DeclareExitOp, "end"],
+  [acc.DataOp, "begin"],
+  [acc.DeclareOp, "begin"],
+  [acc.HostDataOp, "begin"],
+  [acc.KernelEnvironmentOp, "begin"],
+  [acc.ParallelOp, "begin"],
+  [acc.KernelsOp, "begin"],
+  [acc.SerialOp, "begin"],
+]);
+
+function isConverted(op: Operation): boolean {
+  const isOperand = acc.isEntryOp(op) || acc.isExitOp(op) || op.is(acc.BoundsOp);
+  return isOperand || firstPhases.has(op.definition) || op.is(acc.WaitOp) || isDeviceDirective(op);
+}
 
 export const convertToLlvm = definePass("convert-openacc-to-llvm", {
   summary: "Turns data directives, `wait`, `init`, `shutdown` and `set` into calls of the runtime.",
@@ -43,7 +48,7 @@ data operands. The calls are in the LLVM dialect, and the arithmetic and conditi
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const ops: Operation[] = [];
-    module.walk((op) => void (op.name.startsWith("acc.") && ops.push(op)));
+    module.walk((op) => void (isConverted(op) && ops.push(op)));
     const converter = new Converter(new Runtime(module), options["device-type"] as DeviceType, diagnostics);
     for (const op of ops) if (op.block) converter.convert(op);
     for (const op of ops.reverse()) if (op.block) eraseIfDone(op);
@@ -53,7 +58,7 @@ data operands. The calls are in the LLVM dialect, and the arithmetic and conditi
 /** An entry op that no construct holds any longer stands for its variable, and its exit ops have had their effect. */
 function eraseIfDone(op: Operation): void {
   const isHeld = (entry: Operation): boolean =>
-    entry.result.uses.some(({ owner, field }) => owner.name.startsWith("acc.") && field.endsWith("Operands"));
+    entry.result.uses.some(({ owner, field }) => (acc.isComputeOp(owner) || owner.is(acc.LoopOp) || firstPhases.has(owner.definition)) && field.endsWith("Operands"));
   if (acc.isExitOp(op)) op.erase();
   else if (acc.isEntryOp(op) && !isHeld(op)) op.replaceWith([op.fields.var]);
   else if (op.is(acc.BoundsOp) && !op.result.firstUse) op.erase();
@@ -68,7 +73,8 @@ class Converter {
 
   convert(op: Operation): void {
     if (op.is(acc.WaitOp) || isDeviceDirective(op)) return lowerExecutable(op, this.runtime, this.device);
-    if (!Object.hasOwn(firstPhases, op.name)) return;
+    const firstPhase = firstPhases.get(op.definition);
+    if (!firstPhase) return;
     const entries = entriesOf(op.fields.dataClauseOperands).filter(isMapped);
     if (!entries.every((entry) => this.isLowerable(entry))) return;
     const at: Builders = { builder: Builder.before(op), stack: stackOf(op) };
@@ -85,7 +91,7 @@ class Converter {
         call?.emit(builder, phase, queue, target);
       });
     };
-    perform(at.builder, firstPhases[op.name], true);
+    perform(at.builder, firstPhase, true);
     call?.takeAddresses(at);
 
     if (op.is(acc.DeclareEnterOp)) {

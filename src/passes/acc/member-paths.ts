@@ -1,0 +1,188 @@
+/**
+ * Describes to the runtime the pointers that a compute construct follows, as an `acc.attach` of a variable whose bounds
+ * are the steps from it. runtime/abi.h says what a step is.
+ */
+import * as acc from "../../dialects/acc/index.ts";
+import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
+import { Integers, type Term } from "../../dialects/integers.ts";
+import { hostOf, type Move } from "../../hosts/index.ts";
+import { IntegerAttr, unit } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
+import { Cloner } from "../../ir/clone.ts";
+import { loadedAddress } from "../../ir/meaning.ts";
+import type { Block, Operation, Value } from "../../ir/operation.ts";
+import { i64 } from "../../ir/types.ts";
+import { routesFrom, type Place } from "../analysis/routes.ts";
+import { onlyRead, variableName } from "../analysis/variables.ts";
+import { entriesOf } from "../analysis/visible-clauses.ts";
+import { stepBits } from "../lowering/abi.ts";
+import { appendOperands } from "../rewrite.ts";
+
+/** On an `acc.attach`: its bounds are steps, first to last. */
+export const PATH = "acc.path";
+/** On such bounds: the step's bits. */
+export const STEP = "acc.step";
+
+interface Step {
+  readonly bits: number;
+  readonly lower: Term;
+  readonly extent: number;
+  readonly stride: number;
+}
+
+/** `isSeenTo` says whether another clause stands for a load of a descriptor. */
+export function addPaths(
+  construct: ComputeOp,
+  bodyOf: (callee: string) => Block | undefined,
+  isSeenTo: (load: Operation) => boolean,
+): void {
+  const writer = new PathWriter(construct);
+  for (const entry of rootsOf(construct)) {
+    const uses = entry.result.uses.filter(({ owner }) => owner !== construct && construct.contains(owner));
+    const ends = endsOf(routesFrom(entry.result, uses, bodyOf));
+    for (const end of ends) if (![...end.loads].every(isSeenTo)) writer.add(entry, end);
+  }
+}
+
+/** The variables whose device copies hold the host's pointers. */
+function rootsOf({ fields }: ComputeOp): EntryOp[] {
+  const others = new Set<unknown>([acc.entryOps.deviceptr, acc.entryOps.nocreate, acc.entryOps.attach]);
+  const mapped = entriesOf(fields.dataClauseOperands).filter(({ definition }) => !others.has(definition));
+  return [...mapped, ...entriesOf(fields.firstprivateOperands).filter(({ fields }) => fields.implicit)];
+}
+
+const follows = ({ move }: Place): boolean => move?.kind === "pointer" || move?.kind === "descriptor";
+
+/** The places in the same block of memory, without following a pointer. */
+function within(start: Place): Place[] {
+  const places = [start];
+  for (const place of places) places.push(...[...place.next.values()].filter((next) => !follows(next)));
+  return places;
+}
+
+/** Where the last pointer of each route leads. The variable itself needs no attaching, if it is a pointer. */
+function endsOf(start: Place): Place[] {
+  const places = within(start);
+  // Attaching a descriptor would hide from the host what the construct does to it.
+  const isKept = (next: Place): boolean => next.move?.kind === "pointer" || !next.previous?.written;
+  const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
+  const further = targets.flatMap(endsOf);
+  const isMember = start.depth > 1 && places.some(({ used }) => used);
+  return further.length === 0 && isMember ? [start] : further;
+}
+
+/** How far from a pointer's target the structures lie that code names without a subscript. */
+function reachOf(place: Place, offset = 0): number {
+  const reaches = [...place.next.values()].map((next) => {
+    if (next.move?.kind !== "part") return follows(next) ? offset + POINTER_SIZE : 0;
+    const start = offset + next.move.offset;
+    return Math.max(start + next.move.size, reachOf(next, start));
+  });
+  return Math.max(0, ...reaches);
+}
+
+const POINTER_SIZE = 8;
+
+class PathWriter {
+  private readonly builder: Builder;
+  private readonly math: Integers;
+  private readonly cloner = new Cloner();
+  private readonly written = new Map<EntryOp, Set<string>>();
+  private readonly numbers = new Map<Term, number>();
+
+  constructor(private readonly construct: ComputeOp) {
+    this.builder = Builder.before(construct);
+    this.math = new Integers(this.builder);
+  }
+
+  add(root: EntryOp, end: Place): void {
+    const route: Place[] = [];
+    for (let place: Place | undefined = end; place?.move; place = place.previous) route.unshift(place);
+    const steps = this.stepsOf(route);
+    if (!this.isNew(root, steps)) return;
+    const { var: variable, varType } = root.fields;
+    const bounds = steps.map((step) => this.boundsOf(step));
+    const shared = { name: variableName(root.result), implicit: true, dataClause: "acc_attach" } as const;
+    const entry = this.builder.create(acc.entryOps.attach, { ...shared, var: variable, varType, bounds });
+    entry.setAttribute(PATH, unit);
+    appendOperands(this.construct, "dataClauseOperands", [entry.result]);
+    Builder.after(this.construct).create(acc.exitOps.detach, { ...shared, accVar: entry.result });
+  }
+
+  private isNew(root: EntryOp, steps: readonly Step[]): boolean {
+    const numberOf = (term: Term): number => {
+      if (!this.numbers.has(term)) this.numbers.set(term, this.numbers.size);
+      return this.numbers.get(term) ?? 0;
+    };
+    const key = steps.map(({ bits, lower, extent, stride }) => [bits, numberOf(lower), extent, stride]).join();
+    const known = this.written.get(root) ?? new Set();
+    this.written.set(root, known);
+    return known.size < known.add(key).size;
+  }
+
+  private stepsOf(route: readonly Place[]): Step[] {
+    const steps: Step[] = [];
+    route.forEach((place, at) => {
+      const { move } = place;
+      const last = steps.at(-1);
+      const writes = follows(place) && within(place).some(({ written }) => written) ? stepBits.writes : 0;
+      const own = at === route.length - 1 ? 0 : writes;
+      if (move?.kind === "descriptor") {
+        steps.push({ bits: stepBits.descriptor + own, lower: 0, extent: move.rank, stride: move.size });
+      } else if (move?.kind === "pointer") {
+        const stride = at === route.length - 1 ? 0 : reachOf(place);
+        steps.push({ bits: stepBits.pointer + own, lower: 0, extent: 1, stride });
+      } else if (move?.kind === "element") {
+        const selects = last !== undefined && route[at - 1].move?.kind === "pointer";
+        if (selects) steps.pop();
+        steps.push({ bits: selects ? last.bits : 0, ...this.elementsOf(move) });
+      } else if (move && move.offset !== 0) {
+        steps.push({ bits: 0, lower: move.offset, extent: 1, stride: 0 });
+      }
+    });
+    return steps;
+  }
+
+  private elementsOf({ index, count = 0, stride }: Extract<Move, { kind: "element" }>): Omit<Step, "bits"> {
+    if (!index || !this.isKnownToHost(index)) return { lower: 0, extent: count, stride };
+    return { lower: this.math.multiply(this.onHost(index), stride), extent: 1, stride };
+  }
+
+  /** The scalar that an op loads, if the construct does not change it. */
+  private scalarLoadedBy(op: Operation): EntryOp | undefined {
+    const entry = loadedAddress(op)?.definingOp;
+    if (!acc.isEntryOp(entry) || !entry.fields.implicit || this.construct.contains(entry)) return undefined;
+    const { var: variable, varType } = entry.fields;
+    const uses = entry.result.uses.filter(({ owner }) => owner !== this.construct && !acc.isExitOp(owner));
+    return hostOf(variable.type)?.category(variable, varType) === "scalar" && onlyRead(uses) ? entry : undefined;
+  }
+
+  /** Only a first operand may vary, so that no division can fault. */
+  private isKnownToHost(value: Value): boolean {
+    const op = value.definingOp;
+    if (value.constant !== undefined) return true;
+    if (!op || !this.construct.contains(op)) return false;
+    if (this.scalarLoadedBy(op)) return true;
+    const [first, ...others] = op.operands;
+    const isSimple = op.has("pure") && op.regions.length === 0 && others.every(({ constant }) => constant);
+    return isSimple && first !== undefined && this.isKnownToHost(first);
+  }
+
+  private onHost(value: Value): Value {
+    const op = value.definingOp;
+    if (!op || this.cloner.values.has(value)) return this.cloner.lookup(value);
+    const scalar = this.scalarLoadedBy(op);
+    if (scalar) this.cloner.values.set(scalar.result, scalar.fields.var);
+    else for (const operand of op.operands) this.onHost(operand);
+    this.builder.insert(this.cloner.op(op));
+    return this.cloner.lookup(value);
+  }
+
+  private boundsOf({ bits, lower, extent, stride }: Step): Value {
+    const { builder, math } = this;
+    const fields = { lowerbound: math.of(lower), extent: math.of(extent), stride: math.of(stride), strideInBytes: true };
+    const bounds = builder.create(acc.BoundsOp, fields);
+    if (bits !== 0) bounds.setAttribute(STEP, IntegerAttr.get({ value: BigInt(bits), type: i64 }));
+    return bounds.result;
+  }
+}
