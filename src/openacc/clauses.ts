@@ -21,8 +21,8 @@ export interface ClauseForm {
   readonly words?: readonly string[];
 }
 
-function variables(summary: string, more: Partial<ClauseForm> = {}): ClauseForm {
-  return { summary, takes: "variable", ...more };
+function variables(summary: string, more: Partial<ClauseForm> = {}): ClauseForm & { takes: "variable" } {
+  return { summary, ...more, takes: "variable" };
 }
 
 function one(takes: ArgumentKind, summary: string, more: Partial<ClauseForm> = {}): ClauseForm {
@@ -101,6 +101,10 @@ const forms = {
 } satisfies Record<string, ClauseForm>;
 
 export type ClauseName = keyof typeof forms;
+export type VariableClauseName = { [C in ClauseName]: (typeof forms)[C] extends { takes: "variable" } ? C : never }[ClauseName];
+export type CopyingClauseName = "private" | "firstprivate" | "reduction";
+/** Those that move or find data. */
+export type DataClauseName = Exclude<VariableClauseName, CopyingClauseName>;
 export const clauseForms: Readonly<Record<ClauseName, ClauseForm>> = forms;
 
 /** Other spellings. All but `dtype` were dropped from the standard's text, and are kept for old programs. */
@@ -117,7 +121,7 @@ export const clauseAliases: Readonly<Record<string, ClauseName>> = {
 };
 
 /** Whether it gives threads their own copies of a variable, as opposed to moving or finding data. */
-export function makesCopies(clause: ClauseName): boolean {
+export function makesCopies(clause: ClauseName): clause is CopyingClauseName {
   return clause === "private" || clause === "firstprivate" || clause === "reduction";
 }
 

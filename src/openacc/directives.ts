@@ -27,43 +27,43 @@ export interface DirectiveRule {
 
 type Clauses = DirectiveRule["clauses"];
 
-function many(names: readonly ClauseName[]): Clauses {
-  return Object.fromEntries(names.map((name) => [name, "many"]));
+function many<C extends ClauseName>(names: readonly C[]): Record<C, "many"> {
+  return Object.fromEntries(names.map((name) => [name, "many"])) as Record<C, "many">;
 }
 
 const dataClauses = ["copy", "copyin", "copyout", "create", "no_create", "present", "deviceptr", "attach"] as const;
-const queued: Clauses = { if: "once", async: "perDevice", wait: "manyPerDevice", device_type: "many" };
-const dataRegion: Clauses = { ...queued, ...many(dataClauses), default: "once" };
-const launchSizes: Clauses = { num_gangs: "perDevice", num_workers: "perDevice", vector_length: "perDevice" };
-const serialClauses: Clauses = { ...dataRegion, self: "once", ...many(["private", "firstprivate", "reduction"]) };
-const levels: Clauses = { gang: "perDevice", worker: "perDevice", vector: "perDevice", seq: "perDevice" };
+const queued = { if: "once", async: "perDevice", wait: "manyPerDevice", device_type: "many" } as const satisfies Clauses;
+const dataRegion = { ...queued, ...many(dataClauses), default: "once" } as const satisfies Clauses;
+const launchSizes = { num_gangs: "perDevice", num_workers: "perDevice", vector_length: "perDevice" } as const satisfies Clauses;
+const serialClauses = { ...dataRegion, self: "once", ...many(["private", "firstprivate", "reduction"]) } as const satisfies Clauses;
+const levels = { gang: "perDevice", worker: "perDevice", vector: "perDevice", seq: "perDevice" } as const satisfies Clauses;
 
-const parallel: DirectiveRule = {
+const parallel = {
   section: "2.5.1",
   summary: "Runs a region on the device, in every gang.",
   appliesTo: "block",
   compute: "parallel",
   clauses: { ...serialClauses, ...launchSizes },
-};
+} as const satisfies DirectiveRule;
 
-const serial: DirectiveRule = {
+const serial = {
   section: "2.5.2",
   summary: "Runs a region on the device, in one thread.",
   appliesTo: "block",
   compute: "serial",
   clauses: serialClauses,
-};
+} as const satisfies DirectiveRule;
 
-const kernels: DirectiveRule = {
+const kernels = {
   section: "2.5.3",
   summary: "Runs a region on the device, with the loops that can be made parallel as kernels.",
   appliesTo: "block",
   compute: "kernels",
   clauses: { ...dataRegion, self: "once", ...launchSizes },
   forms: { num_gangs: { ...clauseForms.num_gangs, most: 1 } },
-};
+} as const satisfies DirectiveRule;
 
-const loop: DirectiveRule = {
+const loop = {
   section: "2.9",
   summary: "Says how a loop's iterations are shared.",
   appliesTo: "loop",
@@ -78,9 +78,11 @@ const loop: DirectiveRule = {
     ["seq", "worker"],
     ["seq", "vector"],
   ],
-};
+} as const satisfies DirectiveRule;
 
-function combined(compute: DirectiveRule): DirectiveRule {
+type Rule<AppliesTo, C> = Omit<DirectiveRule, "clauses"> & { readonly appliesTo: AppliesTo; readonly clauses: C };
+
+function combined<C extends Clauses>(compute: Rule<"block", C>): Rule<"loop", C & typeof loop.clauses> {
   const summary = `A \`${compute.compute}\` construct that holds one \`loop\` construct.`;
   return {
     ...loop,
@@ -92,11 +94,11 @@ function combined(compute: DirectiveRule): DirectiveRule {
   };
 }
 
-function executable(section: string, summary: string, clauses: Clauses, more?: Partial<DirectiveRule>): DirectiveRule {
+function executable<const C extends Clauses, const More extends Partial<DirectiveRule>>(section: string, summary: string, clauses: C, more: More): Rule<"nothing", C> & More {
   return { section, summary, appliesTo: "nothing", clauses, ...more };
 }
 
-function needing(names: readonly ClauseName[], others: Clauses): Pick<DirectiveRule, "clauses" | "needsOneOf"> {
+function needing<N extends ClauseName, const C extends Clauses>(names: readonly N[], others: C): { clauses: Record<N, "many"> & C; needsOneOf: readonly N[] } {
   return { clauses: { ...many(names), ...others }, needsOneOf: names };
 }
 
@@ -106,8 +108,8 @@ function uncaptured(name: ClauseName, tolerated: readonly string[] = []): Direct
   return { [name]: { ...clauseForms[name], modifiers, tolerated } };
 }
 
-const unstructured: Clauses = { if: "once", async: "once", wait: "many" };
-const deviceChoice: Clauses = { device_type: "many", device_num: "once", if: "once" };
+const unstructured = { if: "once", async: "once", wait: "many" } as const satisfies Clauses;
+const deviceChoice = { device_type: "many", device_num: "once", if: "once" } as const satisfies Clauses;
 
 const rules = {
   parallel,
@@ -217,9 +219,16 @@ const rules = {
     { async: "once", if: "once" },
     { ownArguments: "wait", hostOnly: true },
   ),
-} satisfies Record<string, DirectiveRule>;
+} as const satisfies Record<string, DirectiveRule>;
 
 export type DirectiveName = keyof typeof rules;
+/** The directives whose rules have these fields. */
+export type DirectiveWith<Fields> = { [D in DirectiveName]: (typeof rules)[D] extends Fields ? D : never }[DirectiveName];
+type OwnArguments<R> = R extends { ownArguments: infer C } ? C : never;
+/** The clauses that any of these directives may have. */
+export type ClauseOf<D extends DirectiveName> = D extends unknown
+  ? Extract<keyof (typeof rules)[D]["clauses"] | OwnArguments<(typeof rules)[D]>, ClauseName>
+  : never;
 export const directives: Readonly<Record<DirectiveName, DirectiveRule>> = rules;
 
 export function formOf(directive: DirectiveName, clause: ClauseName): ClauseForm {

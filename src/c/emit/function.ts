@@ -39,6 +39,8 @@ export class FunctionEmitter {
   readonly held = new Map<HeldExpr, Value>();
   /** What was found before the compute construct in hand: the value of `this`, and the addresses of other things. */
   captured = new Map<BindingKey, Value>();
+  /** What stands for a variable or a path in the acc region at hand, where each mention needs code of its own. */
+  substitutes: ReadonlyMap<BindingKey, () => Value> = new Map();
   /** The inner loops of a collapsed nest, of which only the body is emitted. */
   readonly collapsed = new Set<ForStmt>();
   /** Where an indirect result is built. */
@@ -89,8 +91,24 @@ export class FunctionEmitter {
 
   /** Makes a name mean another object, until the acc region in hand ends. */
   rebind(key: BindingKey, address: Value): void {
+    this.substitutes = this.substitutesWithout(key);
     if (this.captured.has(key)) (this.captured = new Map(this.captured)).delete(key);
     this.bind(key, typeof key !== "string" && isReference(key.type) ? this.spill(address, key.name) : address);
+  }
+
+  /** Has `emit` give the address at each mention, until the acc region in hand ends. Within it, the name means what it did. */
+  substitute(key: BindingKey, emit: () => Value): void {
+    this.substitutes = new Map(this.substitutes).set(key, () => {
+      const { substitutes } = this;
+      this.substitutes = this.substitutesWithout(key);
+      const address = emit();
+      this.substitutes = substitutes;
+      return address;
+    });
+  }
+
+  private substitutesWithout(key: BindingKey): ReadonlyMap<BindingKey, () => Value> {
+    return this.substitutes.has(key) ? new Map([...this.substitutes].filter(([each]) => each !== key)) : this.substitutes;
   }
 
   isBoundInRegion(key: BindingKey): boolean {
@@ -128,7 +146,7 @@ export class FunctionEmitter {
 
   /** Emits into an acc region, which has its own frame and bindings. */
   inRegion(block: Block, emit: () => void): void {
-    const { frame, shadowed, captured } = this;
+    const { frame, shadowed, captured, substitutes } = this;
     this.frame = { block };
     this.shadowed = new Map();
     emit();
@@ -139,6 +157,7 @@ export class FunctionEmitter {
     this.frame = frame;
     this.shadowed = shadowed;
     this.captured = captured;
+    this.substitutes = substitutes;
   }
 
   /** Call this after a terminator. What follows can be reached only through a label. */

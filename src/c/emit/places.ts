@@ -37,7 +37,7 @@ export function emitAddress(f: FunctionEmitter, expr: Expr): Value {
 /** Also puts a prvalue in memory. */
 export function emitPlace(f: FunctionEmitter, expr: Expr): Place {
   const { type } = expr;
-  const known = f.bindsPaths || f.captured.size > 0 ? boundAddress(f, expr) : undefined;
+  const known = f.bindsPaths || f.captured.size > 0 || f.substitutes.size > 0 ? boundAddress(f, expr) : undefined;
   if (known) return { address: known, type };
   switch (expr.kind) {
     case "variable":
@@ -90,7 +90,7 @@ export function emitPlace(f: FunctionEmitter, expr: Expr): Place {
 function boundAddress(f: FunctionEmitter, expr: Expr): Value | undefined {
   const key = expr.kind === "variable" || expr.kind === "member" || expr.kind === "index" ? keyOf(expr) : undefined;
   if (key === undefined || isThis(expr)) return undefined;
-  return f.captured.get(key) ?? (typeof key === "string" ? f.addressOf(key) : undefined);
+  return f.substitutes.get(key)?.() ?? f.captured.get(key) ?? (typeof key === "string" ? f.addressOf(key) : undefined);
 }
 
 export function globalAddress(f: FunctionEmitter, op: Operation, { type, span }: Pick<Expr, "type" | "span">): Value {

@@ -15,6 +15,9 @@ import { dataVerifier } from "./rules/data.ts";
 /** On `acc.bounds`: the dimension is reached through a pointer that is an element of the one outside it. */
 export const INDIRECT = "acc.indirect";
 
+/** On a data op: other clauses of its construct may name parts of its data, and it leaves those to them. */
+export const REST = "acc.rest";
+
 const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx"];
 const part = optional(intOrIndex);
 

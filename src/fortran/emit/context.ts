@@ -131,8 +131,8 @@ export class Context {
   readonly counters = new Bindings<Variable>();
   /** Expressions that must not be evaluated again. */
   readonly evaluated = new Bindings<Expr>();
-  /** The components that clauses such as `use_device` have given other memory. */
-  members: { readonly designator: Expr; readonly entity: Value }[] = [];
+  /** The components that clauses such as `use_device` have given other memory, if any guard is true. */
+  members: { readonly designator: Expr; readonly entity: Value; readonly guard?: Value }[] = [];
   /** What must be emitted when the enclosing statements end, outermost first. A branch out of one emits it again. */
   readonly cleanups: (() => void)[] = [];
   /** The addresses of the host's variables, which an internal procedure takes as its last argument. */

@@ -10,6 +10,7 @@ import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitIndex, emitSubscript } from "./expressions.ts";
 import { areEqual } from "./overlap.ts";
+import { choose } from "./regions.ts";
 import { toVariable } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
 import { lookUp } from "./variables.ts";
@@ -49,8 +50,16 @@ function emitBase(cx: Context, base: model.Expr): Value {
   return toVariable(cx, emitEntity(cx, base));
 }
 
-function replacementOf(cx: Context, expr: model.ComponentRef): Value | undefined {
-  return cx.members.findLast(({ designator }) => areEqual(designator, expr))?.entity;
+function replacementOf(cx: Context, expr: model.ComponentRef): Context["members"][number] | undefined {
+  return cx.members.findLast(({ designator }) => areEqual(designator, expr));
+}
+
+function emitComponent(cx: Context, expr: model.ComponentRef): Value {
+  const own = (): Value => selectComponent(cx, emitBase(cx, expr.base), expr.component);
+  const replacement = replacementOf(cx, expr);
+  if (!replacement) return own();
+  const { entity, guard } = replacement;
+  return guard ? choose(cx, guard, entity.type, () => entity, own) : entity;
 }
 
 function componentBounds(cx: Context, { bounds, shape }: model.Component): { extents: Value[]; lowers: Value[] } {
@@ -184,7 +193,7 @@ export function emitDesignator(cx: Context, expr: model.Designator): Value {
     case "variable":
       return lookUp(cx, expr.symbol);
     case "component":
-      return replacementOf(cx, expr) ?? selectComponent(cx, emitBase(cx, expr.base), expr.component);
+      return emitComponent(cx, expr);
     case "element":
       return emitElement(cx, expr);
     case "substring":

@@ -105,8 +105,12 @@ export function declarationOf(variable: Value): Operation | undefined {
   return op?.definition.roles.viewOf ? op : undefined;
 }
 
-/** Whether a variable is a dummy argument that may be absent. */
+/** On the op that gives a part of a variable: the part is absent where it must not be evaluated. */
+export const MAY_BE_ABSENT = "acc.may_be_absent";
+
+/** Whether a variable is a dummy argument that may be absent, or such a part. */
 export function isOptional(variable: Value): boolean {
+  if (variable.definingOp?.attributes?.has(MAY_BE_ABSENT)) return true;
   return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
 }
 

@@ -3,10 +3,13 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { ClauseEmitter } from "./clauses.ts";
+import type { Evaluated } from "./evaluated.ts";
 import type { AtomicAccess } from "./source.ts";
 
+/** The front end has made the accesses that the clause asks for. */
 export function emitAtomic<E>(clauses: ClauseEmitter<E>, accesses: readonly AtomicAccess[]): void {
-  const ifCond = clauses.condition("if");
+  const kinds = { read: accesses, write: accesses, update: accesses, capture: accesses };
+  const { if: ifCond } = { ...kinds, if: clauses.condition("if") } satisfies Evaluated<"atomic">;
   const builder = clauses.here;
   if (accesses.length === 1) return emitAccess(builder, accesses[0], ifCond);
   builder.fill(builder.create(acc.AtomicCaptureOp, { ifCond }).regions[0], [], () => {

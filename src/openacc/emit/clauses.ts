@@ -6,7 +6,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Region, Value } from "../../ir/operation.ts";
 import { i32 } from "../../ir/types.ts";
 import { decode } from "../../source/text.ts";
-import type { ClauseName } from "../clauses.ts";
+import { makesCopies, type ClauseName } from "../clauses.ts";
 import { clausesNamed, findClause, type Argument, type Clause, type Directive } from "../model.ts";
 import { emitEntry, isDataClause, type ActionName, type Entry, type EntryOptions } from "./data.ts";
 import type { AccModule } from "./module.ts";
@@ -20,6 +20,8 @@ const gangArguments: Readonly<Record<string, GangArgument>> = { num: "Num", dim:
 
 export class ClauseEmitter<E> {
   readonly builder: Builder;
+  /** The condition under which operands are wanted, unless they always are. */
+  private guard: Value | undefined;
 
   constructor(
     private readonly module: AccModule,
@@ -51,7 +53,14 @@ export class ClauseEmitter<E> {
 
   condition(name: "if" | "self"): Value | undefined {
     const operand = findClause(this.directive, name)?.arguments[0]?.operand;
-    return operand && this.source.condition(operand.expr);
+    return operand && this.source.condition(operand.expr, this.guard);
+  }
+
+  /** The `if` clause. Where it is false, the operands that are asked for after it are not evaluated. */
+  guardingCondition(): Value | undefined {
+    const condition = this.condition("if");
+    this.guard = condition?.constant ? undefined : condition;
+    return condition;
   }
 
   integer(name: ClauseName): Value | undefined {
@@ -69,15 +78,16 @@ export class ClauseEmitter<E> {
     return name === "wait" ? mergeWaits(groups) : groups;
   }
 
-  /** The fields of an op for the clauses of these names. */
-  perDevice(...names: (keyof typeof acc.perDevice)[]): Record<string, unknown> {
-    const present = names.filter((name) => this.has(name));
-    return Object.assign({}, ...present.map((name) => acc.perDevice[name].write(this.groups(name))));
+  /** The fields of an op for the clauses of this name. */
+  perDevice(name: keyof typeof acc.perDevice): Record<string, unknown> {
+    return this.has(name) ? acc.perDevice[name].write(this.groups(name)) : {};
   }
 
   references(clause: Clause<E>, argument: Argument<E>): readonly DataReference[] {
     this.builder.location = argument.span;
-    const references = this.source.data(argument.operand!.expr, clause.name);
+    // A construct has its private copies on the host too.
+    const guard = makesCopies(clause.name) ? undefined : this.guard;
+    const references = this.source.data(argument.operand!.expr, clause.name, guard);
     this.builder.location = argument.span;
     const updatesHost = clause.name === "self" || clause.name === "host";
     return updatesHost ? references.filter(({ readOnly }) => !readOnly) : references;
@@ -113,6 +123,7 @@ export class ClauseEmitter<E> {
   /** Fills a construct's region. Within it, the variables of `rebound` are their entry ops' results. */
   fillRegion(region: Region, rebound: readonly Entry[], end: "yield" | "terminator", emit: () => void): void {
     const entry = region.blocks[0] ?? region.append();
+    this.guard = undefined;
     this.here.within(entry, () =>
       this.source.inRegion(entry, () => {
         for (const { op, reference } of rebound) reference.rebind(op.result);
@@ -132,7 +143,7 @@ export class ClauseEmitter<E> {
 
   private integerOf({ operand, kind, span }: Argument<E>): Value {
     this.builder.location = span;
-    if (operand) return this.source.integer(operand.expr);
+    if (operand) return this.source.integer(operand.expr, this.guard);
     return kind === "size" ? integerConstant(this.builder, ANY_SIZE, i32) : indexConstant(this.builder, ANY_SIZE);
   }
 }

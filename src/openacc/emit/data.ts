@@ -3,7 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { DataClause, DataModifier, EntryOp } from "../../dialects/acc/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
-import { makesCopies, type ClauseName } from "../clauses.ts";
+import { makesCopies, type VariableClauseName } from "../clauses.ts";
 import type { Clause } from "../model.ts";
 import type { DataReference } from "./source.ts";
 
@@ -37,7 +37,7 @@ const actions = {
   private: { clause: "acc_private", entry: "private" },
   firstprivate: { clause: "acc_firstprivate", entry: "firstprivate" },
   reduction: { clause: "acc_reduction", entry: "reduction" },
-} satisfies Partial<Record<ClauseName, Action>>;
+} satisfies Record<VariableClauseName | "self", Action>;
 
 export type ActionName = keyof typeof actions;
 const exitOrder = Object.keys(actions);

@@ -4,6 +4,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { ClauseEmitter } from "./clauses.ts";
 import { emitEntry, emitExits, hasExit, resultsOf, type ActionName, type Entry } from "./data.ts";
+import type { Evaluated } from "./evaluated.ts";
 import type { DataReference } from "./source.ts";
 
 export function markDeclared({ op }: Entry, ...marked: (Operation | undefined)[]): void {
@@ -13,7 +14,7 @@ export function markDeclared({ op }: Entry, ...marked: (Operation | undefined)[]
 
 /** Starts a procedure's data region. The function that it gives ends the region, and is for each way out. */
 export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
-  const entries = clauses.entries({});
+  const { data: entries } = { data: clauses.entries({}) } satisfies Evaluated<"declare">;
   if (entries.length === 0) return () => {};
   for (const entry of entries) {
     const { definition = entry.reference.variable.definingOp } = entry.reference;

@@ -1,93 +1,121 @@
 /** The directives that stand alone among statements. */
 import * as acc from "../../dialects/acc/index.ts";
 import type { Value } from "../../ir/operation.ts";
-import type { DirectiveName } from "../directives.ts";
+import type { DirectiveWith } from "../directives.ts";
 import type { ClauseEmitter } from "./clauses.ts";
 import { emitExits, inExitOrder, resultsOf } from "./data.ts";
+import type { Evaluated } from "./evaluated.ts";
 
-type Emit = <E>(clauses: ClauseEmitter<E>) => void;
+export type Emit = <E>(clauses: ClauseEmitter<E>) => void;
+
+interface Queues {
+  readonly if: Value | undefined;
+  readonly async: readonly acc.Group[];
+  readonly wait: readonly acc.Group[];
+}
 
 interface OneQueue {
   ifCond?: Value;
   async: boolean;
   asyncOperand?: Value;
-  wait: boolean;
   waitDevnum?: Value;
   waitOperands: Value[];
 }
 
-/** `if`, `async` and `wait`, for an op that knows nothing of `device_type`. */
-function oneQueue<E>(clauses: ClauseEmitter<E>): { fields: OneQueue; async: acc.Group[] } {
-  const ifCond = clauses.condition("if");
-  const async = clauses.groups("async");
-  const waits = clauses.groups("wait");
-  const fields = {
+function queuesOf<E>(clauses: ClauseEmitter<E>): Queues {
+  return { if: clauses.guardingCondition(), async: clauses.groups("async"), wait: clauses.groups("wait") };
+}
+
+/** `if`, `async` and `wait`, for an op that knows nothing of `device_type`, and that waits for the queues of one device. */
+function oneQueue({ if: ifCond, async }: Queues, waits: readonly acc.Group[]): OneQueue {
+  return {
     ifCond,
     async: async[0]?.values.length === 0,
     asyncOperand: async[0]?.values[0],
-    wait: waits[0]?.values.length === 0,
     waitDevnum: waits.find(({ devnum }) => devnum)?.values[0],
     waitOperands: waits.flatMap(({ values, devnum }) => values.slice(devnum ? 1 : 0)),
   };
-  return { fields, async };
+}
+
+/** Gives an `acc.wait` to each `wait` clause that the directive's op cannot hold, and gives that op's fields. */
+function waitAhead<E>(clauses: ClauseEmitter<E>, queues: Queues, hasOp: boolean): OneQueue & { wait: boolean } {
+  const fits = hasOp && (queues.wait.length === 1 || !queues.wait.some(({ devnum }) => devnum));
+  for (const each of fits ? [] : queues.wait) clauses.here.create(acc.WaitOp, oneQueue(queues, [each]));
+  const own = fits ? queues.wait : [];
+  return { ...oneQueue(queues, own), wait: own[0]?.values.length === 0 };
 }
 
 function connection(definition: typeof acc.InitOp | typeof acc.ShutdownOp): Emit {
   return (clauses) => {
-    const fields = { ifCond: clauses.condition("if"), deviceNum: clauses.integer("device_num") };
-    clauses.here.create(definition as typeof acc.InitOp, { ...fields, device_types: clauses.devices("device_type") });
+    const given = {
+      if: clauses.guardingCondition(),
+      device_num: clauses.integer("device_num"),
+      device_type: clauses.devices("device_type"),
+    } satisfies Evaluated<"init" | "shutdown">;
+    const fields = { ifCond: given.if, deviceNum: given.device_num, device_types: given.device_type };
+    clauses.here.create(definition as typeof acc.InitOp, fields);
   };
 }
 
-export const executables: Readonly<Partial<Record<DirectiveName, Emit>>> = {
+/** `declare` also has an effect where its scope ends. */
+type Executable = Exclude<DirectiveWith<{ appliesTo: "nothing" }>, "declare">;
+
+/** Named constants, and what cannot be written, give no operand. An op needs one, but the directive still waits. */
+export const executables: Readonly<Record<Executable, Emit>> = {
   "enter data"(clauses) {
-    const { fields, async } = oneQueue(clauses);
-    const dataClauseOperands = resultsOf(clauses.entries({ async, unstructured: true }));
-    if (dataClauseOperands.length > 0) clauses.here.create(acc.EnterDataOp, { ...fields, dataClauseOperands });
+    const queues = queuesOf(clauses);
+    const data = clauses.entries({ async: queues.async, unstructured: true });
+    const given = { ...queues, data } satisfies Evaluated<"enter data">;
+    const fields = waitAhead(clauses, given, data.length > 0);
+    if (data.length > 0) clauses.here.create(acc.EnterDataOp, { ...fields, dataClauseOperands: resultsOf(data) });
   },
 
   "exit data"(clauses) {
-    const { fields, async } = oneQueue(clauses);
-    const data = inExitOrder(clauses.entries({ async, unstructured: true, exiting: true }));
+    const queues = queuesOf(clauses);
+    const data = inExitOrder(clauses.entries({ async: queues.async, unstructured: true, exiting: true }));
+    const given = { ...queues, data, finalize: clauses.has("finalize") } satisfies Evaluated<"exit data">;
+    const fields = waitAhead(clauses, given, data.length > 0);
     if (data.length === 0) return;
-    clauses.here.create(acc.ExitDataOp, {
-      ...fields,
-      dataClauseOperands: resultsOf(data),
-      finalize: clauses.has("finalize"),
-    });
+    clauses.here.create(acc.ExitDataOp, { ...fields, dataClauseOperands: resultsOf(data), finalize: given.finalize });
     emitExits(clauses.builder, data);
   },
 
   update(clauses) {
-    const ifCond = clauses.condition("if");
-    const async = clauses.groups("async");
-    const queues = { ...acc.perDevice.async.write(async), ...clauses.perDevice("wait") };
-    const data = clauses.entries({ async, unstructured: true });
-    if (data.length === 0) return;
-    const ifPresent = clauses.has("if_present");
-    clauses.here.create(acc.UpdateOp, { ...queues, ifCond, ifPresent, dataClauseOperands: resultsOf(data) });
-    emitExits(clauses.builder, data);
+    const queues = queuesOf(clauses);
+    const data = clauses.entries({ async: queues.async, unstructured: true });
+    const given = { ...queues, data, if_present: clauses.has("if_present") } satisfies Evaluated<"update">;
+    const fields = {
+      ...acc.perDevice.async.write(given.async),
+      ...(given.wait.length > 0 ? acc.perDevice.wait.write(given.wait) : undefined),
+      ifCond: given.if,
+    };
+    if (data.length > 0) {
+      clauses.here.create(acc.UpdateOp, { ...fields, ifPresent: given.if_present, dataClauseOperands: resultsOf(data) });
+      emitExits(clauses.builder, data);
+    } else if (given.wait.length > 0) {
+      const empty = clauses.here.create(acc.DataOp, { ...fields, defaultAttr: "none" });
+      clauses.fillRegion(empty.regions[0], [], "terminator", () => {});
+    }
   },
 
   wait(clauses) {
-    const { wait, ...fields } = oneQueue(clauses).fields;
-    clauses.here.create(acc.WaitOp, fields);
+    const given = queuesOf(clauses) satisfies Evaluated<"wait">;
+    clauses.here.create(acc.WaitOp, oneQueue(given, given.wait));
   },
 
   init: connection(acc.InitOp),
   shutdown: connection(acc.ShutdownOp),
 
   set(clauses) {
-    const fields = {
-      ifCond: clauses.condition("if"),
-      defaultAsync: clauses.integer("default_async"),
-      deviceNum: clauses.integer("device_num"),
+    const given = {
+      if: clauses.guardingCondition(),
+      default_async: clauses.integer("default_async"),
+      device_num: clauses.integer("device_num"),
       device_type: clauses.devices("device_type")?.[0],
-    };
-    clauses.here.create(acc.SetOp, fields);
+    } satisfies Evaluated<"set">;
+    const { if: ifCond, default_async: defaultAsync, device_num: deviceNum, device_type } = given;
+    clauses.here.create(acc.SetOp, { ifCond, defaultAsync, deviceNum, device_type });
   },
 
-  cache(clauses) {
-    clauses.entries({ unstructured: true });
-  },
+  cache: (clauses) => ({ data: clauses.entries({ unstructured: true }) }) satisfies Evaluated<"cache">,
 };

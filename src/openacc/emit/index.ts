@@ -1,6 +1,6 @@
 /** Turns directives into acc ops, for every language. A front end makes one `AccModule`, and an `AccEmitter` for each procedure. */
 import type { Span } from "../../source/text.ts";
-import { directives, type ComputeKind } from "../directives.ts";
+import { directives, type ComputeKind, type DirectiveName, type DirectiveWith } from "../directives.ts";
 import type { Directive } from "../model.ts";
 import { emitAtomic } from "./atomic.ts";
 import { ClauseEmitter } from "./clauses.ts";
@@ -9,7 +9,7 @@ import { emitDeclare } from "./declare.ts";
 import { executables } from "./executable.ts";
 import { emitImplicitLoop, emitLoop } from "./loop.ts";
 import type { AccModule } from "./module.ts";
-import type { AtomicAccess, LoopNest, SourceEmitter } from "./source.ts";
+import type { AtomicAccess, Implied, LoopNest, SourceEmitter } from "./source.ts";
 import { withStarSettled } from "./star.ts";
 
 export { enterDeclared, exitDeclared } from "./declare.ts";
@@ -26,19 +26,24 @@ export class AccEmitter<E> {
   ) {}
 
   /** A directive that applies to a block. */
-  block(directive: Directive<E>, emitBody: () => void): void {
-    const clauses = this.clauses(directive);
-    if (directive.name === "data") emitData(clauses, emitBody);
-    else if (directive.name === "host_data") emitHostData(clauses, emitBody);
-    else this.inCompute(clauses, false, emitBody);
+  block(directive: Directive<E>, emitBody: () => void, implied: readonly Implied[] = []): void {
+    const compute = (clauses: ClauseEmitter<E>): void => this.inCompute(clauses, false, implied, emitBody);
+    const blocks: Record<DirectiveWith<{ appliesTo: "block" }>, typeof compute> = {
+      data: (clauses) => emitData(clauses, emitBody),
+      host_data: (clauses) => emitHostData(clauses, emitBody),
+      parallel: compute,
+      serial: compute,
+      kernels: compute,
+    };
+    this.emitBy(blocks, directive);
   }
 
   /** `loop`, or a combined construct. */
-  loop(directive: Directive<E>, nest: LoopNest): void {
+  loop(directive: Directive<E>, nest: LoopNest, implied: readonly Implied[] = []): void {
     const clauses = this.clauses(directive);
     const emit = (): void => emitLoop(clauses, nest, this.compute);
     if (directive.name === "loop") emit();
-    else this.inCompute(clauses, true, emit);
+    else this.inCompute(clauses, true, implied, emit);
   }
 
   /**
@@ -53,7 +58,7 @@ export class AccEmitter<E> {
 
   /** `enter data`, `exit data`, `update`, `wait`, `init`, `shutdown`, `set` or `cache`. */
   standalone(directive: Directive<E>): void {
-    executables[directive.name]!(this.clauses(directive));
+    this.emitBy(executables, directive);
   }
 
   /** One access, or the two of a capture in the order that they happen. */
@@ -66,14 +71,20 @@ export class AccEmitter<E> {
     return emitDeclare(this.clauses(directive));
   }
 
+  private emitBy(table: Partial<Record<DirectiveName, (clauses: ClauseEmitter<E>) => void>>, directive: Directive<E>): void {
+    const emit = table[directive.name];
+    if (!emit) throw new Error(`'${directive.name}' was taken for another kind of directive`);
+    emit(this.clauses(directive));
+  }
+
   private clauses(directive: Directive<E>): ClauseEmitter<E> {
     return new ClauseEmitter(this.module, this.source, withStarSettled(directive));
   }
 
-  private inCompute(clauses: ClauseEmitter<E>, combined: boolean, emitBody: () => void): void {
+  private inCompute(clauses: ClauseEmitter<E>, combined: boolean, implied: readonly Implied[], emitBody: () => void): void {
     const outer = this.compute;
     this.compute = directives[clauses.directive.name].compute!;
-    emitCompute(clauses, this.compute, combined, emitBody);
+    emitCompute(clauses, this.compute, combined, implied, emitBody);
     this.compute = outer;
   }
 }

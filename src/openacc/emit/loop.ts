@@ -6,6 +6,7 @@ import type { ComputeKind } from "../directives.ts";
 import { clausesNamed, loopDepth } from "../model.ts";
 import type { ClauseEmitter } from "./clauses.ts";
 import { resultsOf } from "./data.ts";
+import type { Evaluated } from "./evaluated.ts";
 import type { CountedNest, LoopNest } from "./source.ts";
 
 type LoopFields = InitialOf<typeof acc.LoopOp>;
@@ -15,14 +16,27 @@ const modeFields = { seq: "seq", independent: "independent", auto: "auto_" } as 
 /** `within` is the enclosing compute construct; a loop in a routine has none. */
 export function emitLoop<E>(clauses: ClauseEmitter<E>, nest: LoopNest, within: ComputeKind | undefined): void {
   const { directive } = clauses;
-  const fields: LoopFields = {
-    ...clauses.perDevice("gang", "worker", "vector", "tile"),
+  const own = {
+    gang: clauses.perDevice("gang"),
+    worker: clauses.perDevice("worker"),
+    vector: clauses.perDevice("vector"),
+    tile: clauses.perDevice("tile"),
     seq: clauses.devices("seq"),
     independent: clauses.devices("independent"),
-    auto_: clauses.devices("auto"),
+    auto: clauses.devices("auto"),
+    collapse: clausesNamed(directive, "collapse"),
+  } satisfies Omit<Evaluated<"loop">, "private" | "reduction">;
+  const fields: LoopFields = {
+    ...own.gang,
+    ...own.worker,
+    ...own.vector,
+    ...own.tile,
+    seq: own.seq,
+    independent: own.independent,
+    auto_: own.auto,
     combined: directive.name === "loop" ? undefined : `${within!}_loop`,
   };
-  for (const { arguments: given, devices } of clausesNamed(directive, "collapse")) {
+  for (const { arguments: given, devices } of own.collapse) {
     for (const device of devices) acc.addForDevice(fields, "collapse", given[0].operand!.constant, device);
   }
   const defaults = directive.clauses.filter(({ devices }) => devices[0] === "none").map(({ name }) => name);

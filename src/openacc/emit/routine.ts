@@ -2,9 +2,11 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import type { InitialOf } from "../../ir/definition.ts";
+import type { ClauseName } from "../clauses.ts";
 import { namedDevices } from "../devices.ts";
 import { GANG, gangDimension, isLevelClause, levelName, type Level } from "../levels.ts";
-import type { Directive } from "../model.ts";
+import type { Argument, Directive } from "../model.ts";
+import type { KeyOf } from "./evaluated.ts";
 import { withStarSettled } from "./star.ts";
 
 export type RoutineFields = Omit<InitialOf<typeof acc.RoutineOp>, "sym_name" | "func_name">;
@@ -19,21 +21,26 @@ function withDefaultLevelSpelled<E>(directive: Directive<E>): Directive<E> {
   return { ...directive, clauses: directive.clauses.map((each) => (each === fallback ? { ...each, devices } : each)) };
 }
 
+type Add = (device: DeviceType) => void;
+
 /** `symbolOf` gives the symbol of a procedure that `bind` names. */
 export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
   const fields: Record<string, unknown> = {};
-  const addLevel = (level: string, device: DeviceType): void => {
-    fields[level] = [...((fields[level] as DeviceType[] | undefined) ?? []), device];
+  const level = (name: string): Add => (device) => {
+    fields[name] = [...((fields[name] as DeviceType[] | undefined) ?? []), device];
   };
+  const valued = (name: string, value: unknown): Add => (device) => acc.addForDevice(fields, name, value, device);
+  const adders: Record<KeyOf<"routine">, (argument: Argument<E> | undefined) => Add> = {
+    gang: (dim) => (dim?.operand ? valued("gangDim", dim.operand.constant) : level("gang")),
+    worker: () => level("worker"),
+    vector: () => level("vector"),
+    seq: () => level("seq"),
+    bind: (name) => (name?.operand ? valued("bindIdName", symbolOf(name.operand.expr)) : valued("bindStrName", name?.word)),
+    nohost: () => () => Object.assign(fields, { nohost: true }),
+  };
+  const byName: Partial<Record<ClauseName, (argument: Argument<E> | undefined) => Add>> = adders;
   for (const { name, devices, arguments: given } of withStarSettled(withDefaultLevelSpelled(directive)).clauses) {
-    const [argument] = given;
-    for (const device of name === "device_type" ? [] : devices) {
-      if (name === "nohost") fields.nohost = true;
-      else if (given.length === 0) addLevel(name, device);
-      else if (name === "gang") acc.addForDevice(fields, "gangDim", argument.operand!.constant, device);
-      else if (argument.word !== undefined) acc.addForDevice(fields, "bindStrName", argument.word, device);
-      else acc.addForDevice(fields, "bindIdName", symbolOf(argument.operand!.expr), device);
-    }
+    for (const device of devices) byName[name]?.(given.at(0))(device);
   }
   return fields;
 }

@@ -31,14 +31,18 @@ export interface DataReference {
   rebind(replacement: Value): void;
 }
 
+/** Data that a compute construct shares with the host for the procedures that it calls, unless a clause says otherwise. */
+export type Implied = DataReference;
+
+/** Where a `guard` is false, nothing that may fault or have an effect is evaluated. A value is then zero, and data absent. */
 export interface SourceEmitter<E> {
   readonly builder: Builder;
   /** The value of an integer expression, in a builtin signless type that holds it as a signed number. */
-  integer(expr: E): Value;
+  integer(expr: E, guard?: Value): Value;
   /** An `i1`. */
-  condition(expr: E): Value;
+  condition(expr: E, guard?: Value): Value;
   /** Several for a common block, and none for a named constant. */
-  data(expr: E, clause: ClauseName): readonly DataReference[];
+  data(expr: E, clause: ClauseName, guard?: Value): readonly DataReference[];
   /**
    * Runs `emit` while the builder is in a new region, whose entry block is given. Variables declared there are
    * allocated there, and what `rebind` did there is undone afterwards.

@@ -19,9 +19,6 @@ import { definePass } from "../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../rewrite.ts";
 import { decide, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
 
-/** On a data op: other clauses of its construct name parts of its data, and it leaves those to them. */
-export const REST = "acc.rest";
-
 export const implicitData = definePass("acc-implicit-data", {
   summary: "Gives a data clause to each variable that a compute construct uses without one.",
   description: `A scalar is \`firstprivate\`, or \`copy\` in \`kernels\`; a pointer is always \`firstprivate\`. Anything else is
@@ -151,7 +148,7 @@ class ClauseWriter {
     this.order.add(op.result);
     const members = reason === "clause" ? [] : this.visible.filter((clause) => isMemberOf(clause, identityOf(value)));
     const isPart = (member: EntryOp): boolean => !member.fields.varPtrPtr && !isDescriptorAddress(member.fields.var);
-    if (members.some((member) => isPart(member) && this.own.includes(member))) op.setAttribute(REST, unit);
+    if (members.some((member) => isPart(member) && this.own.includes(member))) op.setAttribute(acc.REST, unit);
     const after = Builder.after(this.lastExitOf(members));
     if (exit === "delete") after.create(acc.exitOps.delete, { ...shared, accVar: op.result });
     if (exit === "copyout") after.create(acc.exitOps.copyout, { ...shared, accVar: op.result, var: value, varType });

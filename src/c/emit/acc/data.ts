@@ -4,6 +4,7 @@ import * as cir from "../../../dialects/cir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import type { Shape } from "../../../hosts/flat-storage.ts";
 import { unit } from "../../../ir/attributes.ts";
+import type { Type as IrType } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
@@ -13,8 +14,9 @@ import type { Expr, IndexExpr } from "../../model/expressions.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
-import { emitPlace } from "../places.ts";
+import { emitAddress, emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
+import { choose, mayFault } from "./guards.ts";
 import { isThis, keyOf, pathOf } from "./paths.ts";
 import { builtinInteger } from "./source.ts";
 import { copyStorage } from "./storage.ts";
@@ -71,10 +73,10 @@ function split(expr: Expr, clause: ClauseName): Operand {
   return { root, dimensions };
 }
 
-function emitBounds(f: FunctionEmitter, { dimensions }: Operand): Value[] {
+function emitBounds(f: FunctionEmitter, { dimensions }: Operand, guard: Value | undefined): Value[] {
   const emit = ({ lower, length, element, ofPointer }: Dimension, at: number): Value => {
     const [lowerbound, extent, stride] = [lower, length, sizeExpr(element, lower.span)].map((part) =>
-      builtinInteger(f, part, 64),
+      builtinInteger(f, part, 64, guard),
     );
     const startIdx = lowerbound.constant === 0n ? lowerbound : new Integers(f.builder).of(0);
     const op = f.builder.create(acc.BoundsOp, { lowerbound, extent, stride, startIdx, strideInBytes: true });
@@ -109,24 +111,41 @@ function rebind(f: FunctionEmitter, root: Expr, isPointerValue: boolean, isParti
   f.rebind(key, isPointerValue ? f.spill(replacement, spanText(root.span)) : replacement);
 }
 
-export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName): DataReference {
+/** The same for `use_device` under an `if` clause. Where that is false, the root is evaluated wherever it is mentioned. */
+function rebindUnder(f: FunctionEmitter, guard: Value, root: Expr, isPointerValue: boolean, replacement: Value): void {
+  const key = keyOf(root);
+  if (key === undefined) unsupported(root, "'use_device' of this expression");
+  const address = isPointerValue ? f.spill(replacement, spanText(root.span)) : replacement;
+  f.substitute(key, () => choose(f, guard, address.type, () => address, () => emitAddress(f, root)));
+}
+
+/** The address of an operand's root, and the value of the data op's variable. Both are null where the guard is false. */
+function emitRoot(f: FunctionEmitter, root: Expr, viaPointer: boolean, guard: Value | undefined): { address?: Value; variable: Value } {
+  const guarded = (type: IrType, emit: () => Value): Value => (guard ? choose(f, guard, type, emit) : emit());
+  if (root.category === "prvalue" || (viaPointer && isThis(root))) {
+    return { variable: guarded(f.type(root.type), () => emitValue(f, root.category === "prvalue" ? root : load(root))) };
+  }
+  const address = guarded(f.unit.types.pointerTo(root.type), () => {
+    const place = emitPlace(f, root);
+    return place.bits ? unsupported(root, "a bit-field in a clause") : place.address;
+  });
+  const pointer = (): Value => f.builder.value(cir.LoadOp, { addr: address });
+  return { address, variable: viaPointer ? guarded(cir.targetOf(address.type), pointer) : address };
+}
+
+export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName, guard?: Value): DataReference {
   const operand = split(expr, clause);
   const { root, dimensions } = operand;
   const viaPointer = dimensions.at(-1)?.ofPointer ?? (clause === "use_device" && root.type.kind === "pointer");
-  const place = root.category === "prvalue" || (viaPointer && isThis(root)) ? undefined : emitPlace(f, root);
-  if (place?.bits) unsupported(root, "a bit-field in a clause");
-  const variable = !place
-    ? emitValue(f, root.category === "prvalue" ? root : load(root))
-    : viaPointer
-      ? f.builder.value(cir.LoadOp, { addr: place.address })
-      : place.address;
+  const rootGuard = guard && mayFault(root) ? guard : undefined;
+  const { address, variable } = emitRoot(f, root, viaPointer, rootGuard);
   const symbol = root.kind === "variable" ? root.symbol : undefined;
   const isGlobal = symbol?.storage === "static" || symbol?.storage === "thread";
   return {
     variable,
     varType: cir.targetOf(variable.type),
-    bounds: emitBounds(f, operand),
-    pointerAddress: viaPointer && !makesCopies(clause) ? place?.address : undefined,
+    bounds: emitBounds(f, operand, guard),
+    pointerAddress: viaPointer && !makesCopies(clause) ? address : undefined,
     name: spanText(expr.span),
     symbol,
     readOnly: !viaPointer && rootSymbol(root)?.readOnly,
@@ -138,8 +157,11 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
           clause === "firstprivate",
         )
       : undefined,
-    definition: isGlobal ? f.unit.symbolOp(symbol) : place?.address.definingOp,
-    rebind: (replacement) => rebind(f, root, viaPointer, makesCopies(clause) && root !== expr, replacement),
+    definition: isGlobal ? f.unit.symbolOp(symbol) : address?.definingOp,
+    rebind(replacement) {
+      if (rootGuard) rebindUnder(f, rootGuard, root, viaPointer, replacement);
+      else rebind(f, root, viaPointer, makesCopies(clause) && root !== expr, replacement);
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 /** Joins a procedure's emitter to the shared emitter of acc ops. */
 import type { Block, Value } from "../../../ir/operation.ts";
+import { i1 } from "../../../ir/types.ts";
 import type { ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter, type DataReference, type SourceEmitter } from "../../../openacc/emit/index.ts";
@@ -11,6 +12,7 @@ import type { Nest } from "../flow.ts";
 import { emitBody } from "../statements.ts";
 import { emitAtomic } from "./atomic.ts";
 import { emitDataReferences } from "./data.ts";
+import { mayFault, zeroUnless } from "./guards.ts";
 import { emitLoopDirective, spreadOver } from "./loops.ts";
 
 export class Source implements SourceEmitter<model.Expr> {
@@ -20,16 +22,19 @@ export class Source implements SourceEmitter<model.Expr> {
     this.builder = cx.builder;
   }
 
-  integer(expr: model.Expr): Value {
-    return this.cx.scoped(() => emitValue(this.cx, expr));
+  integer(expr: model.Expr, guard?: Value): Value {
+    const { cx } = this;
+    const emit = (): Value => cx.scoped(() => emitValue(cx, expr));
+    return zeroUnless(cx, guard && mayFault(expr) ? guard : undefined, cx.types.element(expr.type), emit);
   }
 
-  condition(expr: model.Expr): Value {
-    return this.cx.scoped(() => emitCondition(this.cx, expr));
+  condition(expr: model.Expr, guard?: Value): Value {
+    const { cx } = this;
+    return zeroUnless(cx, guard && mayFault(expr) ? guard : undefined, i1, () => cx.scoped(() => emitCondition(cx, expr)));
   }
 
-  data(expr: model.Expr, clause: ClauseName): readonly DataReference[] {
-    return emitDataReferences(this.cx, expr, clause);
+  data(expr: model.Expr, clause: ClauseName, guard?: Value): readonly DataReference[] {
+    return emitDataReferences(this.cx, expr, clause, guard);
   }
 
   inRegion(entry: Block, emit: () => void): void {

@@ -1,10 +1,13 @@
 /** The operands of data clauses, as Flang makes them: a variable's address or descriptor, and bounds counted from zero. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
+import * as hlfir from "../../../dialects/hlfir/index.ts";
+import { MAY_BE_ABSENT } from "../../../hosts/fir/storage.ts";
+import { unit } from "../../../ir/attributes.ts";
 import { firHost } from "../../../hosts/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
-import type { ClauseName } from "../../../openacc/clauses.ts";
+import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import * as model from "../../model/index.ts";
@@ -17,6 +20,7 @@ import { emitIndex, emitReference } from "../expressions.ts";
 import { choose } from "../regions.ts";
 import { toVariable } from "../temporaries.ts";
 import { declareMember, storageAddress } from "../variables.ts";
+import { guardOf, mayFault, mayFaultToFind, zeroUnless } from "./guards.ts";
 
 /** A reference to all of a variable, which nothing can rebind. */
 export function plainReference(variable: Value, name: string): DataReference {
@@ -31,7 +35,8 @@ function asOperand(cx: Context, entity: Value, optional: boolean): Value {
   return optional ? choose(cx, entities.isPresent(cx, entity), type, box, () => entities.absent(cx, type)) : box();
 }
 
-function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional: boolean): Value[] {
+/** Where `guard` is false, the section is empty. */
+function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional: boolean, guard?: Value): Value[] {
   const mutable = fir.isBoxAddress(entity.type);
   const present = optional && (mutable || fir.isBox(entity.type)) ? entities.isPresent(cx, entity) : undefined;
   const loaded = present ? undefined : entities.dereference(cx, entity);
@@ -52,18 +57,19 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
   return expr.subscripts.map((subscript, dim) => {
     const isRange = subscript.kind === "triplet";
 
-    const startIdx = mutable
+    const startIdx = mutable || (present && !entity.definingOp?.is(hlfir.DeclareOp))
       ? read((array) => entities.lowerBoundOf(cx, array, dim))
       : entities.lowerBoundOf(cx, entity, dim);
     const whole = read((array) => entities.extentOf(cx, array, dim));
     const stride = strideInBytes ? read((array) => entities.dimension(cx, array, dim).stride) : elements;
     if (!strideInBytes) elements = multiply(cx, elements, whole);
-    const offset = (bound: model.Expr): Value => subtract(cx, emitIndex(cx, bound), startIdx);
+    const offset = (bound: model.Expr): Value => zeroUnless(cx, guard, index, () => subtract(cx, emitIndex(cx, bound), startIdx));
+    const last = (value: Value): Value => (guard ? cx.math.select(guard, value, cx.index(-1)) : value);
     if (!isRange) {
       const only = offset(subscript);
       return cx.builder.value(acc.BoundsOp, {
         lowerbound: only,
-        upperbound: only,
+        upperbound: last(only),
         extent: one,
         stride,
         startIdx,
@@ -71,7 +77,7 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
       });
     }
     const lowerbound = subscript.lower ? offset(subscript.lower) : cx.index(0);
-    const upperbound = subscript.upper ? offset(subscript.upper) : subtract(cx, whole, one);
+    const upperbound = last(subscript.upper ? offset(subscript.upper) : subtract(cx, whole, one));
     const unbounded = assumedSize && dim === expr.subscripts.length - 1;
     const extent = unbounded ? add(cx, subtract(cx, upperbound, lowerbound), one) : whole;
     return cx.builder.value(acc.BoundsOp, { lowerbound, upperbound, extent, stride, startIdx, strideInBytes });
@@ -103,31 +109,49 @@ function hasStride(subscript: model.Subscript): boolean {
   return subscript.kind === "triplet" && !!subscript.stride && model.integerValue(subscript.stride) !== 1;
 }
 
-/** These need no bounds to find a variable by, so the descriptor of any section will do. */
-const TAKE_STRIDES: readonly (ClauseName | undefined)[] = ["self", "host", "device", "cache"];
+/** These give a name to other memory, or to the variable's own, so they need bounds that find the section in its array. */
+function needsBounds(clause: ClauseName | undefined): boolean {
+  return !clause || makesCopies(clause) || clause === "use_device" || clause === "deviceptr" || clause === "link";
+}
 
-export function emitDataReferences(cx: Context, expr: model.Expr, clause?: ClauseName): DataReference[] {
+/** A part of a variable, which is absent where the guard is false. */
+function emitGuarded(cx: Context, part: model.Expr, guard: Value): Value {
+  const emit = (): Value => {
+    const entity = toVariable(cx, emitReference(cx, part));
+    return entity.type.is(fir.BoxCharType) ? entities.boxOf(cx, entity) : entity;
+  };
+  const entity = fir.choose(cx.builder, guard, () => cx.scoped(emit), (type) => entities.absent(cx, type));
+  entity.definingOp?.setAttribute(MAY_BE_ABSENT, unit);
+  return entity;
+}
+
+/** `condition` is that of the directive's `if` clause. */
+export function emitDataReferences(cx: Context, expr: model.Expr, clause?: ClauseName, condition?: Value): DataReference[] {
   if (expr.kind === "common") return [commonReference(cx, expr.block)];
   const root = model.rootVariable(expr);
   if (!root || root.role === "constant") return [];
   if (vectorSubscripted(expr)) cx.unsupported("a vector subscript in a clause", expr.span);
   const strided = expr.kind === "element" && expr.subscripts.some(hasStride);
-  if (strided && !TAKE_STRIDES.includes(clause)) cx.unsupported(`a section with a stride in '${clause}'`, expr.span);
+  if (strided && needsBounds(clause)) cx.unsupported(`a section with a stride in '${clause}'`, expr.span);
   const section =
     expr.kind === "element" && !strided && (expr.base.kind !== "component" || expr.base.base.shape.length === 0);
   const base = section ? expr.base : expr;
-  const entity = toVariable(cx, emitReference(cx, base));
   const symbol = base.kind === "variable" ? base.symbol : undefined;
-  const optional = symbol?.optional ?? false;
+  const baseFaults = !symbol && mayFaultToFind(base);
+  const boundsFault = section && model.operandsOf(expr).slice(1).some(mayFault);
+  const guard = baseFaults || boundsFault ? guardOf(cx, [expr], condition) : undefined;
+  const baseGuard = baseFaults ? guard : undefined;
+  const entity = baseGuard ? emitGuarded(cx, base, baseGuard) : toVariable(cx, emitReference(cx, base));
+  const optional = symbol?.optional ?? baseGuard !== undefined;
   const name = spanText(expr.span).replace(/\s+/g, "").toLowerCase();
   const reference: DataReference = {
     ...plainReference(asOperand(cx, entity, optional), symbol && !section ? symbol.name : name),
-    bounds: section ? emitBounds(cx, entity, expr, optional) : [],
+    bounds: section ? emitBounds(cx, entity, expr, optional, boundsFault ? guard : undefined) : [],
     symbol,
     definition: entity.definingOp,
     rebind(replacement) {
       if (symbol) rebindVariable(cx, symbol, entity, replacement);
-      else cx.members.push({ designator: base, entity: replacement });
+      else cx.members.push({ designator: base, entity: replacement, guard: condition && baseGuard });
     },
   };
   return [reference];

@@ -3,7 +3,6 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { REST } from "../../acc/implicit-data.ts";
 import { UNNAMED_MEMBER } from "../../acc/implicit-members.ts";
 import { PATH } from "../../acc/member-paths.ts";
 import type { MapBit } from "../abi.ts";
@@ -52,7 +51,7 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   when(dataClause.endsWith("_zero"), "zero");
   when(implicit && !isDeclare, "implicit");
   when(entry.attributes?.has(UNNAMED_MEMBER), "member");
-  when(entry.attributes?.has(UNNAMED_MEMBER) || entry.attributes?.has(REST), "rest");
+  when(entry.attributes?.has(UNNAMED_MEMBER) || entry.attributes?.has(acc.REST), "rest");
   when(entry.attributes?.has(LOOKUP), "lookup");
   when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
   when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");
