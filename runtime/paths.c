@@ -1,6 +1,6 @@
 /*
  * Follows on the host the paths that device code takes through pointers. Where one leads to data that is present, the
- * pointers on the way are attached, and the structures that hold them are copied if they are absent.
+ * pointers on the way are attached, and the structures that hold them, or that data, are copied if they are absent.
  */
 #define _GNU_SOURCE
 #include <stdlib.h>
@@ -23,11 +23,6 @@ static bool peek(Device *device, const char *address, void *to, size_t size) {
   return process_vm_readv(getpid(), &(struct iovec){to, size}, 1, &(struct iovec){(char *)address, size}, 1, 0) == (ssize_t)size;
 }
 
-static Piece *piece_at(Device *device, char *address) {
-  Shape byte = dense_shape((Range){address, 1});
-  return __acc_piece_holding(device, &byte);
-}
-
 /* A program that puts an array on the device itself also attaches the pointers in it. */
 static bool may_search(Device *device, const Shape *array) {
   Pieces met = __acc_pieces_meeting(device, array);
@@ -35,6 +30,16 @@ static bool may_search(Device *device, const Shape *array) {
   for (size_t i = 0; i < met.count; i++) may &= met.items[i]->implicit && __acc_is_fresh(met.items[i]);
   free(met.items);
   return may;
+}
+
+/* Whether only some member of an array of structures, or of one, is present. */
+static bool has_member_present(Device *device, const Shape *elements, size_t element_size) {
+  if (elements->hull.size == 0 || __acc_piece_holding(device, elements)) return false;
+  Pieces met = __acc_pieces_meeting(device, elements);
+  bool has = false;
+  for (size_t i = 0; i < met.count; i++) has |= met.items[i]->shape.run % element_size != 0;
+  free(met.items);
+  return has;
 }
 
 /* Each of these gives whether it has come to data that is present. */
@@ -56,30 +61,33 @@ static bool search_run(Range run, void *context) {
 }
 
 static bool search(const Walk *walk, const Shape *elements, size_t element_size, const Dimension *step) {
+  Search search = {walk, step, element_size, has_member_present(walk->device, elements, element_size)};
   bool is_one = elements->hull.size == element_size;
-  if (!is_one && !may_search(walk->device, elements)) return false;
-  Search search = {walk, step, element_size, false};
-  __acc_for_each_run(elements, search_run, &search);
+  if (step < walk->end && (is_one || search.found || may_search(walk->device, elements))) {
+    __acc_for_each_run(elements, search_run, &search);
+  }
   return search.found;
 }
 
 /* An array of unknown length is what is present of it, or else goes on for as long as its elements lead somewhere. */
 static bool search_unbounded(const Walk *walk, char *first, size_t element_size, const Dimension *step, Shape *elements) {
-  Piece *piece = piece_at(walk->device, first);
+  Shape element = dense_shape((Range){first, element_size});
+  const Piece *piece = __acc_piece_holding(walk->device, &element);
   if (piece) {
     char *begin = first - (first - piece->shape.hull.begin) / element_size * element_size;
     *elements = dense_shape((Range){begin, end_of(piece->shape.hull) - begin});
     return search(walk, elements, element_size, step);
   }
-  size_t size = 0;
-  while (take_step(walk, first + size, step)) size += element_size;
-  *elements = dense_shape((Range){first, size});
-  return size > 0;
+  /* Sections of the array that start later are the program's own. */
+  if (__acc_pieces_from(walk->device, first) && !has_member_present(walk->device, &element, element_size)) return false;
+  while (search(walk, &element, element_size, step)) element.hull.begin += element_size;
+  *elements = dense_shape((Range){first, element.hull.begin - first});
+  return element.hull.begin > first;
 }
 
 static bool search_array(const Walk *walk, char *at, const Dimension *step, Shape *elements) {
   *elements = dense_shape((Range){at + step->lower, step->extent * step->stride});
-  if (step + 1 == walk->end || step->stride == 0) return false;
+  if (step->stride == 0) return false;
   if (step->extent == 0) return search_unbounded(walk, at + step->lower, step->stride, step + 1, elements);
   return search(walk, elements, step->stride, step + 1);
 }
@@ -117,7 +125,7 @@ static bool follow_descriptor(const Walk *walk, char *holder, const Dimension *s
   size_t size = sizeof *descriptor + step->extent * sizeof *descriptor->dimensions;
   if (!peek(walk->device, holder, descriptor, size) || !descriptor->base || descriptor->rank != step->extent) return false;
   /* An undefined pointer has any bounds. The type that it was declared with tells most such from one that is associated. */
-  bool goes_on = step + 1 < walk->end;
+  bool goes_on = step->stride > 0;
   if (goes_on && descriptor->element_size - step->stride >= 1 << 16) return false;
 
   Operands one = {0};

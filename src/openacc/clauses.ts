@@ -101,7 +101,9 @@ const forms = {
 } satisfies Record<string, ClauseForm>;
 
 export type ClauseName = keyof typeof forms;
-export type VariableClauseName = { [C in ClauseName]: (typeof forms)[C] extends { takes: "variable" } ? C : never }[ClauseName];
+export type VariableClauseName = {
+  [C in ClauseName]: (typeof forms)[C] extends { takes: "variable" } ? C : never;
+}[ClauseName];
 export type CopyingClauseName = "private" | "firstprivate" | "reduction";
 /** Those that move or find data. */
 export type DataClauseName = Exclude<VariableClauseName, CopyingClauseName>;

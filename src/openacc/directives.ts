@@ -32,11 +32,29 @@ function many<C extends ClauseName>(names: readonly C[]): Record<C, "many"> {
 }
 
 const dataClauses = ["copy", "copyin", "copyout", "create", "no_create", "present", "deviceptr", "attach"] as const;
-const queued = { if: "once", async: "perDevice", wait: "manyPerDevice", device_type: "many" } as const satisfies Clauses;
+const queued = {
+  if: "once",
+  async: "perDevice",
+  wait: "manyPerDevice",
+  device_type: "many",
+} as const satisfies Clauses;
 const dataRegion = { ...queued, ...many(dataClauses), default: "once" } as const satisfies Clauses;
-const launchSizes = { num_gangs: "perDevice", num_workers: "perDevice", vector_length: "perDevice" } as const satisfies Clauses;
-const serialClauses = { ...dataRegion, self: "once", ...many(["private", "firstprivate", "reduction"]) } as const satisfies Clauses;
-const levels = { gang: "perDevice", worker: "perDevice", vector: "perDevice", seq: "perDevice" } as const satisfies Clauses;
+const launchSizes = {
+  num_gangs: "perDevice",
+  num_workers: "perDevice",
+  vector_length: "perDevice",
+} as const satisfies Clauses;
+const serialClauses = {
+  ...dataRegion,
+  self: "once",
+  ...many(["private", "firstprivate", "reduction"]),
+} as const satisfies Clauses;
+const levels = {
+  gang: "perDevice",
+  worker: "perDevice",
+  vector: "perDevice",
+  seq: "perDevice",
+} as const satisfies Clauses;
 
 const parallel = {
   section: "2.5.1",
@@ -94,11 +112,19 @@ function combined<C extends Clauses>(compute: Rule<"block", C>): Rule<"loop", C 
   };
 }
 
-function executable<const C extends Clauses, const More extends Partial<DirectiveRule>>(section: string, summary: string, clauses: C, more: More): Rule<"nothing", C> & More {
+function executable<const C extends Clauses, const More extends Partial<DirectiveRule>>(
+  section: string,
+  summary: string,
+  clauses: C,
+  more: More,
+): Rule<"nothing", C> & More {
   return { section, summary, appliesTo: "nothing", clauses, ...more };
 }
 
-function needing<N extends ClauseName, const C extends Clauses>(names: readonly N[], others: C): { clauses: Record<N, "many"> & C; needsOneOf: readonly N[] } {
+function needing<N extends ClauseName, const C extends Clauses>(
+  names: readonly N[],
+  others: C,
+): { clauses: Record<N, "many"> & C; needsOneOf: readonly N[] } {
   return { clauses: { ...many(names), ...others }, needsOneOf: names };
 }
 
@@ -223,7 +249,9 @@ const rules = {
 
 export type DirectiveName = keyof typeof rules;
 /** The directives whose rules have these fields. */
-export type DirectiveWith<Fields> = { [D in DirectiveName]: (typeof rules)[D] extends Fields ? D : never }[DirectiveName];
+export type DirectiveWith<Fields> = {
+  [D in DirectiveName]: (typeof rules)[D] extends Fields ? D : never;
+}[DirectiveName];
 type OwnArguments<R> = R extends { ownArguments: infer C } ? C : never;
 /** The clauses that any of these directives may have. */
 export type ClauseOf<D extends DirectiveName> = D extends unknown

@@ -108,7 +108,9 @@ export class FunctionEmitter {
   }
 
   private substitutesWithout(key: BindingKey): ReadonlyMap<BindingKey, () => Value> {
-    return this.substitutes.has(key) ? new Map([...this.substitutes].filter(([each]) => each !== key)) : this.substitutes;
+    return this.substitutes.has(key)
+      ? new Map([...this.substitutes].filter(([each]) => each !== key))
+      : this.substitutes;
   }
 
   isBoundInRegion(key: BindingKey): boolean {

@@ -59,7 +59,14 @@ function emitComponent(cx: Context, expr: model.ComponentRef): Value {
   const replacement = replacementOf(cx, expr);
   if (!replacement) return own();
   const { entity, guard } = replacement;
-  return guard ? choose(cx, guard, entity.type, () => entity, own) : entity;
+  return withLowerBounds(cx, expr, guard ? choose(cx, guard, entity.type, () => entity, own) : entity);
+}
+
+/** The descriptor of an array component does not hold its lower bounds; only the op that selects it does. */
+export function withLowerBounds(cx: Context, expr: model.Expr, box: Value): Value {
+  if (expr.kind !== "component" || expr.base.shape.length > 0 || !fir.isBox(box.type)) return box;
+  const shape = entities.makeShift(cx, componentBounds(cx, expr.component).lowers);
+  return shape ? cx.builder.value(fir.ReboxOp, { box, shape }, box.type) : box;
 }
 
 function componentBounds(cx: Context, { bounds, shape }: model.Component): { extents: Value[]; lowers: Value[] } {

@@ -10,7 +10,9 @@ import { layoutOf, offsetOf } from "./layout.ts";
 function toElements(type: Type): Move[] {
   const array = type.as(fir.SequenceType);
   if (!array?.shape || !array.element.is(fir.RecordType)) return [];
-  const count = array.shape.includes(DYNAMIC) ? undefined : array.shape.reduce((product, extent) => product * extent, 1);
+  const count = array.shape.includes(DYNAMIC)
+    ? undefined
+    : array.shape.reduce((product, extent) => product * extent, 1);
   return [{ kind: "element", count, stride: layoutOf(array.element).size }];
 }
 

@@ -10,7 +10,10 @@ import type { Entry } from "./data.ts";
 type Grouping<D extends DirectiveName> = D extends DirectiveWith<{ selectsDevice: true }> ? never : "device_type";
 
 /** `self` is a data clause only on `update`. */
-type DataClauseOf<D extends DirectiveName> = Extract<ClauseOf<D>, DataClauseName | (D extends "update" ? "self" : never)>;
+type DataClauseOf<D extends DirectiveName> = Extract<
+  ClauseOf<D>,
+  DataClauseName | (D extends "update" ? "self" : never)
+>;
 
 /** The data clauses take effect together, so one key stands for them all. */
 export type KeyOf<D extends DirectiveName> = D extends unknown

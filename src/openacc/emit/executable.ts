@@ -90,7 +90,11 @@ export const executables: Readonly<Record<Executable, Emit>> = {
       ifCond: given.if,
     };
     if (data.length > 0) {
-      clauses.here.create(acc.UpdateOp, { ...fields, ifPresent: given.if_present, dataClauseOperands: resultsOf(data) });
+      clauses.here.create(acc.UpdateOp, {
+        ...fields,
+        ifPresent: given.if_present,
+        dataClauseOperands: resultsOf(data),
+      });
       emitExits(clauses.builder, data);
     } else if (given.wait.length > 0) {
       const empty = clauses.here.create(acc.DataOp, { ...fields, defaultAttr: "none" });

@@ -71,7 +71,10 @@ export class AccEmitter<E> {
     return emitDeclare(this.clauses(directive));
   }
 
-  private emitBy(table: Partial<Record<DirectiveName, (clauses: ClauseEmitter<E>) => void>>, directive: Directive<E>): void {
+  private emitBy(
+    table: Partial<Record<DirectiveName, (clauses: ClauseEmitter<E>) => void>>,
+    directive: Directive<E>,
+  ): void {
     const emit = table[directive.name];
     if (!emit) throw new Error(`'${directive.name}' was taken for another kind of directive`);
     emit(this.clauses(directive));
@@ -81,7 +84,12 @@ export class AccEmitter<E> {
     return new ClauseEmitter(this.module, this.source, withStarSettled(directive));
   }
 
-  private inCompute(clauses: ClauseEmitter<E>, combined: boolean, implied: readonly Implied[], emitBody: () => void): void {
+  private inCompute(
+    clauses: ClauseEmitter<E>,
+    combined: boolean,
+    implied: readonly Implied[],
+    emitBody: () => void,
+  ): void {
     const outer = this.compute;
     this.compute = directives[clauses.directive.name].compute!;
     emitCompute(clauses, this.compute, combined, implied, emitBody);

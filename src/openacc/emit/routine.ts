@@ -26,16 +26,22 @@ type Add = (device: DeviceType) => void;
 /** `symbolOf` gives the symbol of a procedure that `bind` names. */
 export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
   const fields: Record<string, unknown> = {};
-  const level = (name: string): Add => (device) => {
-    fields[name] = [...((fields[name] as DeviceType[] | undefined) ?? []), device];
-  };
-  const valued = (name: string, value: unknown): Add => (device) => acc.addForDevice(fields, name, value, device);
+  const level =
+    (name: string): Add =>
+    (device) => {
+      fields[name] = [...((fields[name] as DeviceType[] | undefined) ?? []), device];
+    };
+  const valued =
+    (name: string, value: unknown): Add =>
+    (device) =>
+      acc.addForDevice(fields, name, value, device);
   const adders: Record<KeyOf<"routine">, (argument: Argument<E> | undefined) => Add> = {
     gang: (dim) => (dim?.operand ? valued("gangDim", dim.operand.constant) : level("gang")),
     worker: () => level("worker"),
     vector: () => level("vector"),
     seq: () => level("seq"),
-    bind: (name) => (name?.operand ? valued("bindIdName", symbolOf(name.operand.expr)) : valued("bindStrName", name?.word)),
+    bind: (name) =>
+      name?.operand ? valued("bindIdName", symbolOf(name.operand.expr)) : valued("bindStrName", name?.word),
     nohost: () => () => Object.assign(fields, { nohost: true }),
   };
   const byName: Partial<Record<ClauseName, (argument: Argument<E> | undefined) => Add>> = adders;

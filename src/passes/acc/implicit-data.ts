@@ -12,7 +12,13 @@ import { Recipes } from "../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode } from "../../source/text.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
-import { enclosingIdentities, enclosingValues, identityOf, isDescriptorAddress, isVariable } from "../analysis/variables.ts";
+import {
+  enclosingIdentities,
+  enclosingValues,
+  identityOf,
+  isDescriptorAddress,
+  isVariable,
+} from "../analysis/variables.ts";
 import { usesFromOutside, variableName, viewsOf, type Identity } from "../analysis/variables.ts";
 import { entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";

@@ -29,7 +29,11 @@ member that is attached already, that another clause names, or that device code 
     for (const construct of computeConstructs(module)) {
       const copied = visibleDefault(construct) === "present" ? [] : allocatablesUsedIn(construct);
       const loads = new Set(copied.flatMap((member) => member.loads));
-      addPaths(construct, (name) => symbols.get(name)?.regions[0]?.blocks[0], (load) => loads.has(load));
+      addPaths(
+        construct,
+        (name) => symbols.get(name)?.regions[0]?.blocks[0],
+        (load) => loads.has(load),
+      );
       for (const member of copied) addClause(construct, member);
     }
   },

@@ -40,7 +40,7 @@ export function addPaths(
   for (const entry of rootsOf(construct)) {
     const uses = entry.result.uses.filter(({ owner }) => owner !== construct && construct.contains(owner));
     const ends = endsOf(routesFrom(entry.result, uses, bodyOf));
-    for (const end of ends) if (![...end.loads].every(isSeenTo)) writer.add(entry, end);
+    for (const end of ends) if (end.loads.size === 0 || ![...end.loads].every(isSeenTo)) writer.add(entry, end);
   }
 }
 
@@ -60,15 +60,25 @@ function within(start: Place): Place[] {
   return places;
 }
 
-/** Where the last pointer of each route leads. The variable itself needs no attaching, if it is a pointer. */
+/** Whether code uses a member of a structure that starts there. */
+function isStructure({ next }: Place): boolean {
+  return [...next.values()].some((part) => part.move?.kind === "part" && (part.move.size === 0 || isStructure(part)));
+}
+
+/**
+ * Where the last pointer of each route leads, or the structure that a subscript selects from there. The variable itself
+ * needs no attaching, but if it is a pointer, a clause may name only a member of its target.
+ */
 function endsOf(start: Place): Place[] {
   const places = within(start);
   // Attaching a descriptor would hide from the host what the construct does to it.
   const isKept = (next: Place): boolean => next.move?.kind === "pointer" || !next.previous?.written;
   const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
   const further = targets.flatMap(endsOf);
-  const isMember = start.depth > 1 && places.some(({ used }) => used);
-  return further.length === 0 && isMember ? [start] : further;
+  if (further.length > 0 || !places.some(({ used }) => used)) return further;
+  const selected = [...start.next.values()].filter(({ move }) => move?.kind === "element");
+  const structures = start.move?.kind === "pointer" ? [start, ...selected].filter(isStructure) : [];
+  return structures.length === 0 && start.depth > 1 ? [start] : structures;
 }
 
 /** How far from a pointer's target the structures lie that code names without a subscript. */
@@ -126,12 +136,11 @@ class PathWriter {
       const { move } = place;
       const last = steps.at(-1);
       const writes = follows(place) && within(place).some(({ written }) => written) ? stepBits.writes : 0;
-      const own = at === route.length - 1 ? 0 : writes;
       if (move?.kind === "descriptor") {
-        steps.push({ bits: stepBits.descriptor + own, lower: 0, extent: move.rank, stride: move.size });
+        steps.push({ bits: stepBits.descriptor + writes, lower: 0, extent: move.rank, stride: move.size });
       } else if (move?.kind === "pointer") {
-        const stride = at === route.length - 1 ? 0 : reachOf(place);
-        steps.push({ bits: stepBits.pointer + own, lower: 0, extent: 1, stride });
+        const stride = at === route.length - 1 && !isStructure(place) ? 0 : reachOf(place);
+        steps.push({ bits: stepBits.pointer + writes, lower: 0, extent: 1, stride });
       } else if (move?.kind === "element") {
         const selects = last !== undefined && route[at - 1].move?.kind === "pointer";
         if (selects) steps.pop();
@@ -180,7 +189,12 @@ class PathWriter {
 
   private boundsOf({ bits, lower, extent, stride }: Step): Value {
     const { builder, math } = this;
-    const fields = { lowerbound: math.of(lower), extent: math.of(extent), stride: math.of(stride), strideInBytes: true };
+    const fields = {
+      lowerbound: math.of(lower),
+      extent: math.of(extent),
+      stride: math.of(stride),
+      strideInBytes: true,
+    };
     const bounds = builder.create(acc.BoundsOp, fields);
     if (bits !== 0) bounds.setAttribute(STEP, IntegerAttr.get({ value: BigInt(bits), type: i64 }));
     return bounds.result;

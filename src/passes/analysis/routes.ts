@@ -94,7 +94,8 @@ class Tracer {
     const offset = moves && constantOffset(moves);
     for (const result of op.results.filter(isVariable)) {
       if (!cell && moves) this.add({ value: result, place: place.after(moves) });
-      if (cell && offset !== undefined) this.add({ value: result, place, cell: { ...cell, offset: cell.offset - offset } });
+      if (cell && offset !== undefined)
+        this.add({ value: result, place, cell: { ...cell, offset: cell.offset - offset } });
     }
     if (!cell && !moves) place.used = place.written = true;
   }

@@ -116,14 +116,29 @@ function rebindUnder(f: FunctionEmitter, guard: Value, root: Expr, isPointerValu
   const key = keyOf(root);
   if (key === undefined) unsupported(root, "'use_device' of this expression");
   const address = isPointerValue ? f.spill(replacement, spanText(root.span)) : replacement;
-  f.substitute(key, () => choose(f, guard, address.type, () => address, () => emitAddress(f, root)));
+  f.substitute(key, () =>
+    choose(
+      f,
+      guard,
+      address.type,
+      () => address,
+      () => emitAddress(f, root),
+    ),
+  );
 }
 
 /** The address of an operand's root, and the value of the data op's variable. Both are null where the guard is false. */
-function emitRoot(f: FunctionEmitter, root: Expr, viaPointer: boolean, guard: Value | undefined): { address?: Value; variable: Value } {
+function emitRoot(
+  f: FunctionEmitter,
+  root: Expr,
+  viaPointer: boolean,
+  guard: Value | undefined,
+): { address?: Value; variable: Value } {
   const guarded = (type: IrType, emit: () => Value): Value => (guard ? choose(f, guard, type, emit) : emit());
   if (root.category === "prvalue" || (viaPointer && isThis(root))) {
-    return { variable: guarded(f.type(root.type), () => emitValue(f, root.category === "prvalue" ? root : load(root))) };
+    return {
+      variable: guarded(f.type(root.type), () => emitValue(f, root.category === "prvalue" ? root : load(root))),
+    };
   }
   const address = guarded(f.unit.types.pointerTo(root.type), () => {
     const place = emitPlace(f, root);

@@ -31,7 +31,13 @@ export function mayFault(expr: Expr): boolean {
 }
 
 /** The value of one of two computations, by a builtin `i1`. The second is zero unless it is given. */
-export function choose(f: FunctionEmitter, guard: Value, type: Type, then: () => Value, otherwise?: () => Value): Value {
+export function choose(
+  f: FunctionEmitter,
+  guard: Value,
+  type: Type,
+  then: () => Value,
+  otherwise?: () => Value,
+): Value {
   const { builder } = f;
   const op = builder.create(cir.TernaryOp, { cond: cir.fromBuiltin(builder, guard, cir.bool) }, [type]);
   conditionally(f, op, () => {

@@ -32,9 +32,7 @@ export function sourceEmitter(f: FunctionEmitter): SourceEmitter<Expr> {
       return builtinInteger(f, expr, type.kind === "integer" && type.size + Number(!type.signed) <= 4 ? 32 : 64, guard);
     },
     condition: (expr, guard) =>
-      expr.kind === "integer"
-        ? boolConstant(builder, expr.value !== 0n)
-        : builtinValue(f, expr, cir.bool, guard),
+      expr.kind === "integer" ? boolConstant(builder, expr.value !== 0n) : builtinValue(f, expr, cir.bool, guard),
     data: (expr, clause, guard) => [dataReference(f, expr, clause, guard)],
     inRegion: (entry, emit) => f.inRegion(entry, emit),
   };

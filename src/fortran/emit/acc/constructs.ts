@@ -30,7 +30,9 @@ export class Source implements SourceEmitter<model.Expr> {
 
   condition(expr: model.Expr, guard?: Value): Value {
     const { cx } = this;
-    return zeroUnless(cx, guard && mayFault(expr) ? guard : undefined, i1, () => cx.scoped(() => emitCondition(cx, expr)));
+    return zeroUnless(cx, guard && mayFault(expr) ? guard : undefined, i1, () =>
+      cx.scoped(() => emitCondition(cx, expr)),
+    );
   }
 
   data(expr: model.Expr, clause: ClauseName, guard?: Value): readonly DataReference[] {

@@ -14,7 +14,7 @@ import * as model from "../../model/index.ts";
 import { add, multiply, subtract } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import { redeclare } from "../declarations.ts";
-import { vectorSubscripted } from "../designators.ts";
+import { vectorSubscripted, withLowerBounds } from "../designators.ts";
 import * as entities from "../entity.ts";
 import { emitIndex, emitReference } from "../expressions.ts";
 import { choose } from "../regions.ts";
@@ -57,13 +57,15 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
   return expr.subscripts.map((subscript, dim) => {
     const isRange = subscript.kind === "triplet";
 
-    const startIdx = mutable || (present && !entity.definingOp?.is(hlfir.DeclareOp))
-      ? read((array) => entities.lowerBoundOf(cx, array, dim))
-      : entities.lowerBoundOf(cx, entity, dim);
+    const startIdx =
+      mutable || (present && !entity.definingOp?.is(hlfir.DeclareOp))
+        ? read((array) => entities.lowerBoundOf(cx, array, dim))
+        : entities.lowerBoundOf(cx, entity, dim);
     const whole = read((array) => entities.extentOf(cx, array, dim));
     const stride = strideInBytes ? read((array) => entities.dimension(cx, array, dim).stride) : elements;
     if (!strideInBytes) elements = multiply(cx, elements, whole);
-    const offset = (bound: model.Expr): Value => zeroUnless(cx, guard, index, () => subtract(cx, emitIndex(cx, bound), startIdx));
+    const offset = (bound: model.Expr): Value =>
+      zeroUnless(cx, guard, index, () => subtract(cx, emitIndex(cx, bound), startIdx));
     const last = (value: Value): Value => (guard ? cx.math.select(guard, value, cx.index(-1)) : value);
     if (!isRange) {
       const only = offset(subscript);
@@ -118,15 +120,25 @@ function needsBounds(clause: ClauseName | undefined): boolean {
 function emitGuarded(cx: Context, part: model.Expr, guard: Value): Value {
   const emit = (): Value => {
     const entity = toVariable(cx, emitReference(cx, part));
-    return entity.type.is(fir.BoxCharType) ? entities.boxOf(cx, entity) : entity;
+    return entity.type.is(fir.BoxCharType) ? entities.boxOf(cx, entity) : withLowerBounds(cx, part, entity);
   };
-  const entity = fir.choose(cx.builder, guard, () => cx.scoped(emit), (type) => entities.absent(cx, type));
+  const entity = fir.choose(
+    cx.builder,
+    guard,
+    () => cx.scoped(emit),
+    (type) => entities.absent(cx, type),
+  );
   entity.definingOp?.setAttribute(MAY_BE_ABSENT, unit);
   return entity;
 }
 
 /** `condition` is that of the directive's `if` clause. */
-export function emitDataReferences(cx: Context, expr: model.Expr, clause?: ClauseName, condition?: Value): DataReference[] {
+export function emitDataReferences(
+  cx: Context,
+  expr: model.Expr,
+  clause?: ClauseName,
+  condition?: Value,
+): DataReference[] {
   if (expr.kind === "common") return [commonReference(cx, expr.block)];
   const root = model.rootVariable(expr);
   if (!root || root.role === "constant") return [];

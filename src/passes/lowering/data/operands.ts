@@ -46,7 +46,12 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
   if (bits.has("path")) {
     const base = "descriptor" in footprint ? footprint.descriptor : footprint.origin;
     const steps = bounds.map((each) => dimensionOf(math, each, each.fields.stride ?? 0));
-    return { base, begin: builder.value(llvm.ZeroOp, {}, llvm.ptr), size: 0, section: writeSection(at, base, 0, steps) };
+    return {
+      base,
+      begin: builder.value(llvm.ZeroOp, {}, llvm.ptr),
+      size: 0,
+      section: writeSection(at, base, 0, steps),
+    };
   }
   if ("descriptor" in footprint) {
     const { descriptor, holder } = footprint;
@@ -133,12 +138,7 @@ function writeSection(
   dimensions: readonly Dimension[],
 ): Value {
   const math = new Integers(builder);
-  const numbers = dimensions.flatMap(({ lower, length, stride, indirect }) => [
-    lower,
-    length,
-    stride,
-    indirect,
-  ]);
+  const numbers = dimensions.flatMap(({ lower, length, stride, indirect }) => [lower, length, stride, indirect]);
   const words = [origin, ...[dimensions.length, elementSize, ...numbers].map((term) => math.of(term))];
   const section = llvm.alloca(stack, llvm.arrayType(words.length, i64));
   words.forEach((word, position) => storeWord(builder, section, position, word));

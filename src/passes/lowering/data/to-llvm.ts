@@ -58,7 +58,11 @@ data operands. The calls are in the LLVM dialect, and the arithmetic and conditi
 /** An entry op that no construct holds any longer stands for its variable, and its exit ops have had their effect. */
 function eraseIfDone(op: Operation): void {
   const isHeld = (entry: Operation): boolean =>
-    entry.result.uses.some(({ owner, field }) => (acc.isComputeOp(owner) || owner.is(acc.LoopOp) || firstPhases.has(owner.definition)) && field.endsWith("Operands"));
+    entry.result.uses.some(
+      ({ owner, field }) =>
+        (acc.isComputeOp(owner) || owner.is(acc.LoopOp) || firstPhases.has(owner.definition)) &&
+        field.endsWith("Operands"),
+    );
   if (acc.isExitOp(op)) op.erase();
   else if (acc.isEntryOp(op) && !isHeld(op)) op.replaceWith([op.fields.var]);
   else if (op.is(acc.BoundsOp) && !op.result.firstUse) op.erase();
