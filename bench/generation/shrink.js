@@ -80,22 +80,23 @@ export async function shrink({ unit, device, cause }, level, settings) {
     return groups.filter((_, position) => failing.has(units[position]));
   }
 
-  /** Makes as many of the edits as it can together. Returns whether it made any. */
+  /** Makes as many of the edits as it can together. */
   async function attempt(edits) {
-    const good = (await stillFailing(edits.map((edit) => [edit]))).flat();
-    const isEnough = good.length < 2 || (await stillFailing([good])).length > 0;
-    const prefixes = isEnough ? [good] : await stillFailing(good.map((_, last) => good.slice(0, last + 1)));
-    for (const edit of prefixes.at(-1) ?? []) edit();
-    return (prefixes.at(-1) ?? []).length > 0;
+    let good = (await stillFailing(edits.map((edit) => [edit]))).flat();
+    while (good.length > 0) {
+      // The first edit is known to keep the failure. The one that ends the longest run that does so is given up.
+      const longer = await stillFailing(good.slice(1).map((_, last) => good.slice(0, last + 2)));
+      const made = longer.at(-1) ?? good.slice(0, 1);
+      for (const edit of made) edit();
+      good = (await stillFailing(good.slice(made.length + 1).map((edit) => [edit]))).flat();
+    }
   }
 
   if (program.entry.isMain) await attempt([setting(program.entry, "isMain", () => false)]);
   for (let depth = 0; depth < removalsByDepth([program]).length; depth++) {
-    let isShrinking = true;
-    while (isShrinking) isShrinking = await attempt(removalsByDepth([program])[depth] ?? []);
+    await attempt(removalsByDepth([program])[depth]);
   }
-  for (let round = 0; round < 3; round++) {
-    if (!(await attempt([...removalsByDepth([program]).flat(), ...simplifications(program)]))) break;
-  }
+  await attempt(simplifications(program));
+  await attempt(removalsByDepth([program]).flat());
   return unitOf(program);
 }

@@ -55,14 +55,14 @@ export function reductionClauses(sums) {
 
 /** The statements that must come before those that accumulate. */
 export function startSums(sums) {
-  return sums.filter(({ operator }) => operator === "flag").map(({ at }) => needed(assign(at([]), constant(0))));
+  return sums.filter(({ operator }) => operator === "flag").map(({ at }) => needed({ ...assign(at([]), constant(0)), fixed: true }));
 }
 
 const grown = (place) => ({ ...place, low: -LARGEST_SUM, high: LARGEST_SUM });
 
 /** Brings a place that was accumulated into back to its variable's range. */
 export function settle(place) {
-  return needed(assign(place, fit(grown(place), place)));
+  return needed({ ...assign(place, fit(grown(place), place)), fixed: true });
 }
 
 export function settleSums(scope, sums) {
