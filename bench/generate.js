@@ -38,7 +38,8 @@ const settings = {
   scratch: temporaryFolder(),
 };
 
-const levelOf = (seed) => ["-O0", "-O2", "-O0", "-O3"][Math.floor(seed / LANGUAGES.length) % 4];
+/** Neighbouring seeds share a level, so that a short run needs few executables. */
+const levelOf = (seed) => ["-O2", "-O0", "-O3", "-O0"][Math.floor(seed / 48) % 4];
 
 function chosenSeeds() {
   if (options.seeds) return options.seeds.map(Number);

@@ -1,6 +1,6 @@
 // Chooses the data clauses of a compute construct, from what it uses and what is on the device.
 import { compare, rootOf, usesIn, wholeRange } from "./model.js";
-import { isSpread } from "./variables.js";
+import { isInObject, isSpread } from "./variables.js";
 
 /** Each of these does nothing to data that is present. */
 export const HARMLESS = ["present", "present", "present", "copy", "copyin", "copyout", "create"];
@@ -64,6 +64,7 @@ function needsClause(planner, { root, reached }) {
     const isNamed = root.parent.path === "value" && !reached && (program.isFortran || root.home === home);
     return !isNamed || !(isPresent || root.storage === "allocatable");
   }
+  if (isInObject(root, home)) return true;
   if (program.isFortran || isPresent || isScalar(root)) return false;
   return ["pointer", "rows", "part"].includes(root.storage) || (root.home !== home && !root.global);
 }
@@ -133,6 +134,8 @@ export function clausesFor(planner, construct, group) {
 export function isAllPresent(planner, construct) {
   return [...usesIn(construct.body).keys()].every((variable) => {
     const root = rootOf(variable);
-    return root.isSize || isScalar(root) || (planner.isPresent(root) && !root.parent);
+    return (
+      root.isSize || isScalar(root) || (planner.isPresent(root) && !root.parent && !isInObject(root, planner.home))
+    );
   });
 }

@@ -1,18 +1,22 @@
 // Loops: those that are independent, those that may look it, and those that may do anything.
 import { condition, distinctSubscript, element, value } from "./expressions.js";
 import { changingHeader, countedHeader, everyElement, needsDirective, plainHeader } from "./headers.js";
-import { assign, block, constant, fit, needed, nodesIn } from "./model.js";
+import { assign, block, constant, fit, needed, nodesIn, reference } from "./model.js";
 import { disjoint, inLoop, narrowed, readOnly, wholeRegion, withVariables, without } from "./scope.js";
 import { statement, statements, store } from "./statements.js";
 import { accumulation, chooseSums, reductionClauses, settleSums } from "./sums.js";
-import { temporary } from "./variables.js";
+import { hasAutomaticArrays, temporary } from "./variables.js";
 
 /** New temporaries, the statements that give them values, and the scope in which they can be used. */
 export function temporaries(scope, count) {
   const { random, program } = scope;
   const variables = Array.from({ length: count }, () => {
-    const extents = random.chance(30) ? [random.pick([constant(4), constant(program.m.high)])] : [];
-    return temporary(scope, "t", { extents });
+    const shape = random.either(
+      [14, () => ({})],
+      [4, () => ({ extents: [constant(random.pick([4, program.m.high]))] })],
+      [hasAutomaticArrays(scope) && 2, () => ({ extents: [program.m], storage: "automatic" })],
+    );
+    return temporary(scope, "t", shape);
   });
   const start = variables.map((variable) => {
     return needed(everyElement(scope, wholeRegion(variable), store));
@@ -68,8 +72,18 @@ function loop(scope, headers, directive, body) {
   return { kind: "loop", headers: headers.map((header) => ({ ...header, declares })), directive, body };
 }
 
+/** A statement that reads what a plain loop left in its counter, if that is allowed and chance has it. */
+function finalCounter(scope, { headers: [header], directive, concurrent }) {
+  const region = scope.random.pick(scope.writable);
+  const isKept = !directive && !concurrent && !header.declares && typeof header.step === "number";
+  if (!region || !isKept || scope.random.chance(50)) return [];
+  const last = { ...reference(header.counter), low: -3, high: header.counter.high + 3 };
+  return [assign(element(scope, region), fit(last, region.variable))];
+}
+
 function withSettling(scope, sums, made) {
-  return sums.length > 0 ? block([needed(made), ...settleSums(scope, sums)]) : made;
+  const after = [...settleSums(scope, sums), ...finalCounter(scope, made)];
+  return after.length > 0 ? block([needed(made), ...after]) : made;
 }
 
 /** In a construct with many gangs, the outermost loop must be shared among them. */
@@ -78,6 +92,10 @@ function chooseLevels({ random, free, home }, spansGangs) {
   const stated = free.slice(first).filter((_, position) => position === 0 || random.chance(25));
   if (!home.device && random.chance(35)) return { stated: [], free: free.slice(1) };
   return { stated, free: free.slice(free.indexOf(stated.at(-1)) + 1) };
+}
+
+function levelClause({ random }, name) {
+  return name === "gang" && random.chance(12) ? { name, text: `static:${random.pick(["1", "3", "*"])}` } : { name };
 }
 
 /** Only a private variable has its reduced value before the end of `parallel` or `serial`. */
@@ -102,7 +120,8 @@ export function independentLoop(outer, { spansGangs = false, sums = [] } = {}) {
   const hasClause = random.chance(65);
   const isStated = (scope.construct === "kernels" && !scope.home.device) || random.chance(15);
   const directive = [
-    ...[...levels.stated, ...(isStated ? ["independent"] : [])].map((name) => ({ name })),
+    ...levels.stated.map((name) => levelClause(scope, name)),
+    ...(isStated ? [{ name: "independent" }] : []),
     ...joining,
     ...(hasClause ? [{ name: "private", items: own.variables }] : []),
     ...reductionClauses(scope.sums),
@@ -179,7 +198,7 @@ export function sequentialLoop(scope) {
   const limit = changing?.limitPlace;
   const isOwn = limit && scope.writable.some(({ variable, whole }) => whole && variable === limit.variable);
   if (isOwn && random.chance(60)) body.push(store(inner, { ...limit }));
-  return { ...loop(scope, headers, directive, body), isWhile };
+  return withSettling(scope, [], { ...loop(scope, headers, directive, body), isWhile });
 }
 
 /** An independent loop that gives every element of an array a value, and does not read it. */

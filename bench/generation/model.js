@@ -138,7 +138,7 @@ export const rootOf = (variable) => variable.base ?? variable;
 
 const CHILDREN = [
   ...["condition", "first", "limit", "target", "value", "operand", "left", "right", "subscripts", "arguments"],
-  ...["headers", "body", "otherwise", "clauses", "operands"],
+  ...["headers", "body", "otherwise", "cases", "clauses", "operands"],
 ];
 
 export function childrenOf(node) {

@@ -1,7 +1,7 @@
 // Prints a program as C or C++.
 import { binary, constant, rootOf, types } from "./model.js";
 import { Printer, indent } from "./printer.js";
-import { isSpread } from "./variables.js";
+import { isInObject, isSpread } from "./variables.js";
 
 const SUFFIXES = { long: "L", uint: "U", ulong: "UL", float: "f" };
 const ABSOLUTE = { int: "abs", long: "labs", float: "fabsf", double: "fabs" };
@@ -40,8 +40,9 @@ class CPrinter extends Printer {
   designator(variable) {
     const holder = variable.storage === "field" ? variable.base : variable.parent;
     if (!holder || this.passing(variable)) return this.nameOf(variable);
-    if (holder.path === "element") return `${holder.name}[${SIBLINGS - 1}].${variable.name}`;
-    return `${holder.name}${this.isIndirect(holder) ? "->" : "."}${variable.name}`;
+    const member = holder.isNested ? `inner.${variable.name}` : variable.name;
+    if (holder.path === "element") return `${holder.name}[${SIBLINGS - 1}].${member}`;
+    return `${holder.name}${this.isIndirect(holder) ? "->" : "."}${member}`;
   }
 
   reference({ variable, subscripts }) {
@@ -57,8 +58,8 @@ class CPrinter extends Printer {
     const name = this.designator(variable);
     if (extents.length === 0) return this.isIndirect(variable) ? `${name}[0:1]` : name;
     const partial = this.partialRange(operand);
-    const isBare = !partial && !this.isIndirect(variable) && !variable.temporary && variable.salt % 3 === 0;
-    if (isBare || variable.temporary) return name;
+    const mayBeBare = !partial && !operand.isSection && !this.isIndirect(variable);
+    if (mayBeBare && (variable.temporary || variable.salt % 3 === 0)) return name;
     const sections = extents.map((extent) => `[0:${this.expression(extent)}]`);
     if (partial) sections[0] = `[${partial.low}:${partial.high - partial.low + 1}]`;
     return name + sections.join("");
@@ -103,6 +104,13 @@ class CPrinter extends Printer {
   if({ condition, body, otherwise }) {
     const lines = braces(`if (${this.expression(condition)})`, this.statements(body));
     return otherwise.length > 0 ? [...lines.slice(0, -1), ...braces("} else", this.statements(otherwise))] : lines;
+  }
+
+  choice({ operand, cases }) {
+    const arms = ["case 0:", "case 2:", "default:"].flatMap((label, position) => {
+      return braces(label, [...this.block(cases[position]), "break;"]);
+    });
+    return braces(`switch (${this.expression(operand)})`, arms);
   }
 
   jump = ({ form }) => [form === "leave" ? "break;" : "continue;"];
@@ -242,7 +250,8 @@ class CPrinter extends Printer {
         ? this.pointer(member, member.name)
         : this.inPlace(member, isSpread(member) ? [] : undefined);
     });
-    return `${this.typeOf(holder)} { ${members.join("; ")}; };`;
+    const list = `{ ${members.join("; ")}; }`;
+    return `${this.typeOf(holder)} ${holder.isNested ? `{ int tag; struct ${list} inner; }` : list};`;
   }
 
   parameter(variable, { explicitShape }) {
@@ -262,7 +271,25 @@ class CPrinter extends Printer {
   }
 
   partArgument = ({ view }) => `&${this.reference(view)}`;
-  callStatement = (procedure, given) => [`${this.nameOf(procedure)}(${given.join(", ")});`];
+
+  callStatement(procedure, given, members) {
+    const callee = this.nameOf(procedure) + (procedure.isMethod ? `{${members.join(", ")}}.run` : "");
+    return [`${callee}(${given.join(", ")});`];
+  }
+
+  /** A class with one member function, which finds some of its arrays in the object. */
+  method(procedure, lines) {
+    const variables = [...this.frame.parameters.keys()];
+    const members = variables.filter((variable) => isInObject(variable, procedure));
+    const others = variables.filter((variable) => !members.includes(variable));
+    const parameters = ["int n", "int m", ...others.map((variable) => this.parameter(variable, procedure))];
+    return [
+      `struct ${this.nameOf(procedure)} {`,
+      ...indent(members.map((member) => `${this.pointer(member, member.name)};`)),
+      ...indent(braces(`void run(${parameters.join(", ")})`, lines)),
+      "};",
+    ];
+  }
 
   /** A function's definition. One in the other file also gets a prototype. */
   definition(procedure, body, result, parameters, lines) {
@@ -284,6 +311,7 @@ class CPrinter extends Printer {
     const parameters = [...this.frame.parameters.keys()].map((variable) => this.parameter(variable, procedure));
     const locals = this.localsOf(procedure, body).flatMap((variable) => this.declaration(variable));
     const lines = [...locals, ...this.frame.closures, ...inner];
+    if (procedure.isMethod) return this.method(procedure, lines);
     if (!procedure.closure) return this.definition(procedure, body, "void", ["int n", "int m", ...parameters], lines);
     return [`auto ${procedure.name} = [&](${parameters.join(", ")}) {`, ...indent(lines), "};"];
   }

@@ -19,7 +19,7 @@ class FortranPrinter extends Printer {
   designator(variable) {
     const holder = variable.storage === "field" ? variable.base : variable.parent;
     if (!holder || this.passing(variable)) return variable.name;
-    return `${holder.name}${holder.path === "element" ? "(2)" : ""}%${variable.name}`;
+    return `${holder.name}${holder.path === "element" ? "(2)" : ""}${holder.isNested ? "%inner" : ""}%${variable.name}`;
   }
 
   subscript(node, lower) {
@@ -42,7 +42,8 @@ class FortranPrinter extends Printer {
     const { variable } = operand;
     const partial = this.partialRange(operand);
     const name = this.designator(variable);
-    if (!partial) return variable.salt % 4 === 0 && !variable.temporary ? name + listed(this.bounds(variable)) : name;
+    const hasBounds = operand.isSection || (variable.salt % 4 === 0 && !variable.temporary);
+    if (!partial) return hasBounds ? name + listed(this.bounds(variable)) : name;
     const outermost = `${partial.low + variable.lower}:${partial.high + variable.lower}`;
     return name + listed([outermost, ...variable.extents.slice(1).map(() => ":")]);
   }
@@ -81,6 +82,13 @@ class FortranPrinter extends Printer {
   if({ condition, body, otherwise }) {
     const rest = otherwise.length > 0 ? ["else", ...indent(this.statements(otherwise))] : [];
     return [`if (${this.expression(condition)}) then`, ...indent(this.statements(body)), ...rest, "end if"];
+  }
+
+  choice({ operand, cases }) {
+    const arms = ["case (0)", "case (2:3)", "case default"].flatMap((label, position) => {
+      return [label, ...indent(this.block(cases[position]))];
+    });
+    return [`select case (${this.expression(operand)})`, ...arms, "end select"];
   }
 
   block(node) {
@@ -143,6 +151,15 @@ class FortranPrinter extends Printer {
     const special = (storage === "resizable" && "(:)") || (path === "element" && "(2)");
     const shape = isSpread(variable) ? "" : special || listed(bounds);
     return `${attributes.filter(Boolean).join(", ")} :: ${name}${shape}`;
+  }
+
+  structure({ name, members, isNested }) {
+    const components = members.map((member) => this.declaration(member));
+    if (!isNested) return enclosed(`type ${name}_type`, components, "type");
+    return [
+      ...enclosed(`type ${name}_inner`, components, "type"),
+      ...enclosed(`type ${name}_type`, ["integer :: tag", `type(${name}_inner) :: inner`], "type"),
+    ];
   }
 
   dummy(variable, { explicitShape, byValue }) {
@@ -239,10 +256,7 @@ class FortranPrinter extends Printer {
     const lines = this.inFrame(entry, new Map(), body, (inner) => {
       return entry.isMain ? this.mainProgram(inner) : this.procedure(entry, body, inner);
     });
-    const structures = this.holders.flatMap((holder) => {
-      const components = holder.members?.map((member) => this.declaration(member));
-      return components ? enclosed(`type ${holder.name}_type`, components, "type") : [];
-    });
+    const structures = this.holders.filter(({ members }) => members).flatMap((holder) => this.structure(holder));
     const globals = this.globals.flatMap((variable) => [
       this.declaration(variable),
       ...(variable.declared ? [`${this.sentinel} declare create(${variable.name})`] : []),

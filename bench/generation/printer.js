@@ -1,5 +1,6 @@
 // What the printers of all languages share: directives, the order of procedures, and what each is given and declares.
 import { nodesIn, rootOf, usesIn, wholeRange } from "./model.js";
+import { isInObject } from "./variables.js";
 
 export const indent = (lines) => lines.map((line) => `  ${line}`);
 
@@ -151,9 +152,13 @@ export class Printer {
     else this[procedure.far ? "far" : "near"].push(...lines);
     const sizes = procedure.closure ? [] : ["n", "m"];
     const given = [...parameters].map(([variable, mode]) => {
-      return node.parts?.includes(variable) ? this.partArgument(variable) : this.argument(variable, mode);
+      const text = node.parts?.includes(variable) ? this.partArgument(variable) : this.argument(variable, mode);
+      return { text, isMember: isInObject(variable, procedure) && !procedure.closure };
     });
-    return this.callStatement(procedure, [...sizes, ...given]);
+    const [members, others] = [true, false].map((wanted) => {
+      return given.filter(({ isMember }) => Boolean(isMember) === wanted).map(({ text }) => text);
+    });
+    return this.callStatement(procedure, [...sizes, ...others], members);
   }
 
   apply({ procedure, arguments: values }) {

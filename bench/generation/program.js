@@ -161,6 +161,7 @@ function hostCall(outer) {
   const { random, program } = outer;
   const entered = enterProcedure(outer, {});
   const { home } = entered;
+  home.isMethod = program.language === "c++" && !home.closure && !home.far && random.chance(50);
   const divided = random.chance(45)
     ? random.pick(variablesOf(outer).filter(({ extents }) => extents.length > 0))
     : undefined;
@@ -177,7 +178,7 @@ function hostCall(outer) {
   const declarable = variablesOf(scope).filter(({ extents, base, parent, global }) => {
     return extents.length > 0 && !base && !parent && !global;
   });
-  const declares = !home.closure && parts.length === 0 && random.chance(25);
+  const declares = !home.closure && !home.isMethod && parts.length === 0 && random.chance(25);
   const body = procedureBody({ ...scope, specials }, random.between(0, 1), (inner) => {
     const make = (within) => hostStatements(within, 1, 2);
     return declares ? [dataRegion(inner, "declare", declarable, make)] : make(inner);

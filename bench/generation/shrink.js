@@ -29,7 +29,8 @@ function removalsByDepth(nodes) {
   const edits = lists.flatMap(([node, key]) =>
     node[key].filter(({ needed }) => !needed).map((item) => replacing(node, key, item, [])),
   );
-  return [edits, ...removalsByDepth(lists.flatMap(([node, key]) => node[key]))];
+  const inner = [...lists.flatMap(([node, key]) => node[key]), ...nodes.flatMap(({ cases }) => cases ?? [])];
+  return [edits, ...removalsByDepth(inner)];
 }
 
 function simplerValues({ target, value }) {

@@ -1,7 +1,7 @@
 // The statements of a compute construct, of a routine, and of host code that has no directives.
 import { arrayValue, condition, element, fold, section, spelling, value } from "./expressions.js";
 import { independentLoop, likelyLoop, sequentialLoop, temporaries } from "./loops.js";
-import { LARGEST, assign, block, compare, fit, needed, reference, rootOf, types, usesIn } from "./model.js";
+import { LARGEST, assign, binary, block, compare, fit, needed, reference, rootOf, types, usesIn } from "./model.js";
 import { visible, withVariables, without } from "./scope.js";
 import { accumulation, settle, update } from "./sums.js";
 
@@ -15,6 +15,13 @@ function conditional(scope) {
   const inner = { ...scope, room: scope.room - 1 };
   const otherwise = scope.random.chance(30) ? statements(inner, 1, 1) : [];
   return { kind: "if", condition: condition(scope), body: statements(inner, 1, 2), otherwise };
+}
+
+/** In C, `break` would leave the choice and not the loop. */
+function choice(scope) {
+  const inner = { ...scope, room: scope.room - 1, jumps: scope.jumps.filter((form) => form === "next") };
+  const operand = binary("%", value(scope), 4);
+  return { kind: "choice", operand, cases: [0, 1, 2].map(() => block(statements(inner, 0, 1))) };
 }
 
 function jump(scope) {
@@ -82,7 +89,13 @@ function anyRoutineCall(scope) {
 export function cacheDirective(scope) {
   const isLine = ({ variable }) => variable.extents.length === 1 && !variable.parent && variable.storage !== "field";
   const region = scope.random.pick(visible(scope).filter((each) => each.whole && isLine(each)));
-  return region && { kind: "directive", name: "cache", clauses: [{ operands: [{ variable: region.variable }] }] };
+  return (
+    region && {
+      kind: "directive",
+      name: "cache",
+      clauses: [{ operands: [{ variable: region.variable, isSection: true }] }],
+    }
+  );
 }
 
 function arrayStatement(scope) {
@@ -129,6 +142,7 @@ export function statement(scope) {
     [writes && 10, () => store(scope, element(scope, random.pick(writable)))],
     [sums.length > 0 && 4, () => accumulation(scope, random.pick(sums))],
     [nests && 2, () => conditional(scope)],
+    [nests && 1, () => choice(scope)],
     [nests && 1, () => withTemporary(scope)],
     [nests && (isOutermost ? 5 : 2), () => sequentialLoop(scope)],
     [nests && (isOutermost ? 14 : 2), () => likelyLoop(scope)],

@@ -55,7 +55,9 @@ export function reductionClauses(sums) {
 
 /** The statements that must come before those that accumulate. */
 export function startSums(sums) {
-  return sums.filter(({ operator }) => operator === "flag").map(({ at }) => needed({ ...assign(at([]), constant(0)), fixed: true }));
+  return sums
+    .filter(({ operator }) => operator === "flag")
+    .map(({ at }) => needed({ ...assign(at([]), constant(0)), fixed: true }));
 }
 
 const grown = (place) => ({ ...place, low: -LARGEST_SUM, high: LARGEST_SUM });

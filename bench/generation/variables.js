@@ -25,6 +25,8 @@ export function newVariable(scope, prefix, fields) {
 /** A variable that is assigned before it is read and dead afterwards, so that it needs no data movement. */
 export const temporary = (scope, prefix, fields = {}) => newVariable(scope, prefix, { temporary: true, ...fields });
 
+export const hasAutomaticArrays = ({ program, home }) => program.language !== "c++" && !home.isMain;
+
 function randomType({ random, program }) {
   const { int, long, float, double } = types;
   const all = Object.values(types).filter((type) => type.fortran || !program.isFortran);
@@ -56,7 +58,7 @@ function array(scope) {
   const globalStorage = program.isFortran ? random.pick(["fixed", "allocatable"]) : "fixed";
   return random.either(
     [4, stored("fixed")],
-    [program.language !== "c++" && !home.isMain && 3, stored("automatic")],
+    [hasAutomaticArrays(scope) && 3, stored("automatic")],
     [program.isFortran ? 1 : 4, stored("pointer", { restrict: random.chance(60) })],
     [program.isFortran && 3, stored("allocatable")],
     [!program.isFortran && shape.extents.length === 2 && 2, stored("rows")],
@@ -71,13 +73,15 @@ function scalar(scope) {
 
 /**
  * A structure whose members point to their own storage. Its `path` says how the members are reached, and its `policy`
- * whether it is on the device throughout, in the clauses beside its members, or in no clause.
+ * whether it is on the device throughout, in the clauses beside its members, or in no clause. The members may be
+ * nested in a second structure within it.
  */
 export function members(scope, fields = {}) {
   const { random, program } = scope;
   const parent = newVariable(scope, "r", {
     storage: "parent",
     path: random.pick(["value", "value", "pointer", "element"]),
+    isNested: random.chance(25),
     policy: random.pick(["held", "beside", "alone"]),
     ...fields,
   });
@@ -108,6 +112,14 @@ function viewOf(scope, viewed, subscripts, fields) {
   const strided = sections.length > 0 && (skips || sections[0].step !== 1 || viewed.strided || isSpread(viewed));
   const view = reference(viewed, subscripts);
   return newVariable(scope, "p", { type, low, high, extents, view, strided, ...fields });
+}
+
+/** Whether a C++ member function, or a lambda within one, has an array as a pointer member of its object. */
+export function isInObject(variable, procedure) {
+  const owner = procedure.closure ? procedure.caller : procedure;
+  const { extents, home, base, parent, global, members } = variable;
+  const isOutside = home !== owner && home !== procedure;
+  return owner.isMethod && isOutside && extents.length > 0 && !base && !parent && !global && !members;
 }
 
 /** Whether a variable is one field of each structure in an array. */
