@@ -151,6 +151,14 @@ double __nv_erfcx(double x);
 float _FortranAErfcScaled4(float x) { return __nv_erfcxf(x); }
 double _FortranAErfcScaled8(double x) { return __nv_erfcx(x); }
 
+int _FortranPrintf(const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  int result = vprintf(format, arguments);
+  va_end(arguments);
+  return result;
+}
+
 void _FortranPutText(const char *text, size_t length) {
   for (size_t at = 0; at < length; at++) putchar(text[at]);
 }

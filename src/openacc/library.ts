@@ -77,7 +77,7 @@ const rows: readonly Row[] = [
   ],
   ["_FortranAStopStatement _FortranAStopStatementText", { ...anywhere, returns: "never", runtime: "fortran" }],
   ["_FortranAErfcScaled4 _FortranAErfcScaled8", { ...pure, runtime: "fortran" }],
-  ["_FortranPutText", { ...anywhere, runtime: "fortran" }],
+  ["_FortranPrintf _FortranPutText", { ...anywhere, runtime: "fortran" }],
 ];
 
 /** Libraries whose names are too many to list, or have types in them. The first pattern that matches applies. */

@@ -17,6 +17,7 @@ import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
 import { checkDeviceCalls } from "./lowering/device/calls.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
+import { checkLabelAddresses } from "./lowering/device/labels.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
@@ -57,6 +58,7 @@ export const passes: readonly Pass[] = [
   cgToGpu,
   bindTargets,
   checkDeviceCalls,
+  checkLabelAddresses,
   mergeDeviceModule,
   registerGlobals,
   registerModule,

@@ -3,8 +3,9 @@ import { existsSync } from "node:fs";
 import { split } from "shlex";
 import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
 import type { Language } from "../source/options.ts";
+import { blame } from "./blame.ts";
 import { compileToPtx, embedPtx, type GpuOptions } from "./gpu.ts";
-import type { Tools } from "./tool.ts";
+import { ToolFailure, type Tools } from "./tool.ts";
 
 export interface CodeOptions extends GpuOptions {
   /** What follows `-O`. */
@@ -100,7 +101,11 @@ export async function generateCode(
   product: Product,
   options: CodeOptions,
 ): Promise<string> {
-  if (existsSync(`${stem}.gpu.mlir`)) await addGpuCode(tools, language, stem, options);
-  await (language === "fortran" ? throughFlang : throughClang)(tools, stem, product, options);
+  try {
+    if (existsSync(`${stem}.gpu.mlir`)) await addGpuCode(tools, language, stem, options);
+    await (language === "fortran" ? throughFlang : throughClang)(tools, stem, product, options);
+  } catch (error) {
+    throw error instanceof ToolFailure ? await blame(error, tools, options.machineFlags) : error;
+  }
   return stem + products[product].extension;
 }

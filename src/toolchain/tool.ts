@@ -8,6 +8,16 @@ import { fileFailure } from "../node/files.ts";
 import { Failure } from "../source/failure.ts";
 import { requireTool } from "./find.ts";
 
+export class ToolFailure extends Failure {
+  constructor(
+    readonly tool: string,
+    readonly status: number,
+    readonly output: string,
+  ) {
+    super("toolchain", `${tool} failed with status ${status}:\n${output}\n`);
+  }
+}
+
 /** Runs the tools of one build, in a temporary folder that goes when the build does. */
 export class Tools {
   readonly folder: string;
@@ -69,14 +79,14 @@ export class Tools {
     });
   }
 
-  /** What the tool printed. Throws a `Failure` that quotes it if the tool fails. */
+  /** What the tool printed. Throws a `ToolFailure` that quotes it if the tool fails. */
   async output(name: string, args: readonly string[], input?: string): Promise<string> {
     let output = "";
     const start = Date.now();
     const status = await this.start(requireTool(name), args, (text) => (output += text), input);
     this.times.push([name, Date.now() - start]);
     if (status === 0) return output;
-    throw new Failure("toolchain", `${name} failed with status ${status}:\n${output.trimEnd()}\n`);
+    throw new ToolFailure(name, status, output.trimEnd());
   }
 
   /** `input` is a file for its standard input. */

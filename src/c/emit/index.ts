@@ -13,6 +13,7 @@ import { avoidComplexRuntime } from "./acc/device-code.ts";
 import { sourceEmitter } from "./acc/source.ts";
 import { emitDefinition } from "./definitions.ts";
 import { FunctionEmitter } from "./function.ts";
+import { checkLinkNames } from "./link-names.ts";
 import { UnitEmitter } from "./unit.ts";
 
 /** Whether it is emitted even if nothing in this unit uses it. */
@@ -71,6 +72,7 @@ export function emitUnit(
   // Emitting a definition may add more to the list.
   for (const symbol of unit.pending) reporting(unit, () => emitDefinition(unit, symbol));
   unit.placeSymbols();
+  if (diagnostics.errorCount === 0) checkLinkNames(module, diagnostics);
   for (const { directive, target } of model.routines) {
     if (target) acc.routine(directive, unit.symbolOp(target), symbolNamedBy);
   }

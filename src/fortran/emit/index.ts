@@ -8,7 +8,7 @@ import { declareModuleData } from "./acc/declare.ts";
 import { emitRoutines } from "./acc/routines.ts";
 import { ModuleContext } from "./context.ts";
 import { defineGlobalsOf } from "./globals.ts";
-import { checkLinkNames } from "./link-names.ts";
+import { checkAllocatorNames, checkLinkNames } from "./link-names.ts";
 import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
 import { emitTypeInfo } from "./type-info/index.ts";
 
@@ -52,6 +52,7 @@ export function emitUnit(
     if (unit.kind === "program") defineStartup(module, unit);
   });
   checkLinkNames(module.module, diagnostics);
+  checkAllocatorNames(module.module, module.symbols, diagnostics);
   if (diagnostics.errorCount > 0) return module.module;
   emitTypeInfo(module);
   emitRoutines(module, [program.scope, ...units.map(({ scope }) => scope)]);

@@ -1,6 +1,10 @@
 /** Finds the procedures, common blocks and `bind(c)` entities of a file that the linker would know by one name. */
+import * as fir from "../../dialects/fir/index.ts";
+import * as func from "../../dialects/func.ts";
+import type { Type } from "../../ir/entity.ts";
 import { nameOf, spanOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { i64 } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode } from "../../source/text.ts";
 
@@ -18,5 +22,23 @@ export function checkLinkNames(module: Operation, diagnostics: Diagnostics): voi
     if (!other) continue;
     const message = `two procedures, common blocks or variables have the link name '${decode(name)}'`;
     diagnostics.error("redeclared", spanOf(op), message, [{ span: spanOf(other), message: "the other is here" }]);
+  }
+}
+
+/** Flang's back end calls these for `allocate` and `deallocate`, by a declaration that it takes to be C's. */
+export function checkAllocatorNames(
+  module: Operation,
+  symbols: ReadonlyMap<string, Operation>,
+  diagnostics: Diagnostics,
+): void {
+  for (const [name, { user, takes }] of Object.entries({
+    malloc: { user: fir.AllocMemOp, takes: (type: Type) => type === i64 },
+    free: { user: fir.FreeMemOp, takes: fir.isAddress },
+  })) {
+    const symbol = symbols.get(name);
+    const inputs = symbol?.is(func.FuncOp) ? symbol.fields.function_type.params.inputs : [];
+    if (!symbol || (inputs.length === 1 && takes(inputs[0])) || module.collect<unknown>(user).length === 0) continue;
+    const message = `this file allocates memory with C's '${name}', so nothing else in it can have that link name`;
+    diagnostics.error("redeclared", spanOf(symbol), `${message} or give it another interface`);
   }
 }

@@ -199,7 +199,8 @@ function bigEndianDefault(cx: Context): Value {
 /** C's `main`, which starts the runtime and calls the main program. */
 export function defineStartup(module: ModuleContext, program: model.ProgramUnit): void {
   const inputs = [i32, llvm.ptr, llvm.ptr];
-  const op = module.function("main", { inputs, results: [i32] });
+  // Another function of this name is left for `checkLinkNames` to report.
+  const op = func.declareFunction(module.builder, "main", { inputs, results: [i32] });
   op.set({ sym_visibility: undefined });
   const cx = new Context(module, op.regions[0].append(), program.span);
   const given = inputs.map((type) => op.body.addArgument(type));

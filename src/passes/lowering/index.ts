@@ -16,6 +16,7 @@ import { convertToLlvm } from "./data/to-llvm.ts";
 import { scalarsByValue } from "./device/by-value.ts";
 import { checkDeviceCalls } from "./device/calls.ts";
 import { computeLowering } from "./device/compute.ts";
+import { checkLabelAddresses } from "./device/labels.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./device/link.ts";
 import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
@@ -55,6 +56,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
 
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),
+    offloads && dialect === "cir" && step(checkLabelAddresses),
     step(implicitDeclare),
     step(legalizeDataValues, { "apply-to-acc-data-construct": false }),
     step(implicitData, { "ignore-default-none": true, "copy-in-unwritten": true }),

@@ -49,9 +49,15 @@ export function vaListOf(sema: Sema, expr: Expr): Expr {
   return sema.mistyped(list.span, `this must be a 'va_list', not ${quoted(list.type)}`, list);
 }
 
-function onLists(name: BuiltinName, count: number, most = count): Builtin {
-  const lists = (sema: Sema, given: Expr[]): Expr[] => given.slice(0, count).map((list) => vaListOf(sema, list));
-  return takes(count, (sema, given, span) => builtinExpr(name, types.voidType, lists(sema, given), span), most);
+function startList(sema: Sema, [list]: Expr[], span: Span): Expr {
+  if (sema.body && !sema.body.symbol.type.variadic)
+    sema.error("type", span, "'va_start' needs a function whose parameters end in '...'");
+  return builtinExpr("va_start", types.voidType, [vaListOf(sema, list)], span);
+}
+
+function onLists(name: BuiltinName, count: number): Builtin {
+  const lists = (sema: Sema, given: Expr[]): Expr[] => given.map((list) => vaListOf(sema, list));
+  return takes(count, (sema, given, span) => builtinExpr(name, types.voidType, lists(sema, given), span));
 }
 
 /** Tests of a floating value, each a `bool`. */
@@ -132,7 +138,7 @@ const first = (least: number, most: number, type: Type): Builtin =>
 
 function plainBuiltins(): Record<string, Builtin> {
   return {
-    va_start: onLists("va_start", 1, 2),
+    va_start: takes(1, startList, 2),
     va_end: onLists("va_end", 1),
     va_copy: onLists("va_copy", 2),
     unreachable: takes(0, (_, __, span) => builtinExpr("unreachable", types.voidType, [], span)),

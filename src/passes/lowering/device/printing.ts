@@ -16,7 +16,9 @@ import { Runtime } from "../runtime.ts";
 const BEGIN = "_FortranAioBeginExternalListOutput";
 const END = "_FortranAioEndIoStatement";
 const TEXT = "_FortranAioOutputAscii";
-/** Prints a string whose end no zero marks. It is in `runtime/gpu/libc.c`. */
+/** These two are in `runtime/gpu/libc.c`. The program may have declared `printf` itself, with another type. */
+const PRINTF = "_FortranPrintf";
+/** Prints a string whose end no zero marks. */
 const PUT_TEXT = "_FortranPutText";
 /** Standard output and standard error. */
 const STANDARD_UNITS: readonly (bigint | undefined)[] = [6n, 0n];
@@ -97,7 +99,7 @@ function replacePrints(module: Operation, diagnostics: Diagnostics): void {
     llvm.functionType(llvm.voidType, [llvm.ptr, i64], false),
   ];
   const top = new Builder(module.body, undefined, module.location);
-  top.create(llvm.FuncOp, { sym_name: "printf", function_type: printf });
+  top.create(llvm.FuncOp, { sym_name: PRINTF, function_type: printf });
   top.create(llvm.FuncOp, { sym_name: PUT_TEXT, function_type: putText });
   const [runtime, symbols] = [new Runtime(module), symbolsOf(module)];
 
@@ -120,7 +122,7 @@ function replacePrints(module: Operation, diagnostics: Diagnostics): void {
       const isVariableText = name === TEXT && literal === undefined;
       if (!isVariableText && calls[at + 1]?.block === call.block && values.length < MOST_VALUES - 1) continue;
       const builder = Builder.before(call);
-      llvm.call(builder, "printf", printf, [runtime.text(builder, format), ...values]);
+      llvm.call(builder, PRINTF, printf, [runtime.text(builder, format), ...values]);
       [format, values] = ["", []];
       if (isVariableText)
         llvm.call(builder, PUT_TEXT, putText, [fir.convert(builder, call.operands[1], llvm.ptr), call.operands[2]]);

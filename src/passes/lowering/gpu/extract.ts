@@ -1,5 +1,4 @@
 /** Makes the device module a module of its own, for LLVM's NVPTX back end. */
-import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
@@ -7,8 +6,8 @@ import { isLocalGlobal, rename } from "../../../hosts/symbols.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, TypeAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { createModule, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
-import type { Operation, Value } from "../../../ir/operation.ts";
-import { f128, f80, FloatType, i64, i8, IntegerType } from "../../../ir/types.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { i64, i8 } from "../../../ir/types.ts";
 import { libraryFunction } from "../../../openacc/library.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
@@ -20,6 +19,7 @@ import { findDeviceModule } from "../device/module.ts";
 import { ARGUMENT_BYTES } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
 import { stateAlignments } from "./alignment.ts";
+import { checkLimits } from "./limits.ts";
 import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
 
 const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
@@ -57,7 +57,8 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   module.attributes = new Map([...(host.attributes ?? [])].filter(([key]) => kernels.moduleAttributes.includes(key)));
   module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
   module.setAttribute("llvm.data_layout", StringAttr.get(DATA_LAYOUT));
-  exportGlobals(host, device, kernels, tag);
+  checkLimits(device, diagnostics);
+  nameSymbols(host, device, kernels, tag);
   for (const symbol of device.body.ops) module.body.insert(symbol);
   Builder.before(device).insert(module);
   device.erase();
@@ -65,7 +66,6 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
     if (symbol.is(llvm.GlobalOp) && symbol.fields.addr_space === SHARED_ADDRESS_SPACE) symbol.erase();
   }
 
-  checkTypes(module, diagnostics);
   const runtime = new Runtime(module);
   for (const kernel of module.body.ops) {
     const bytes = kernel.attributes?.get(ARGUMENT_BYTES)?.as(IntegerAttr)?.value;
@@ -76,54 +76,29 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   }
 }
 
+/** A name in PTX is ASCII, so each other byte becomes `$` and its code. */
+function ptxName(name: string): string {
+  return name.replace(/[\x80-\xff]/g, (byte) => `$${byte.charCodeAt(0).toString(16)}`);
+}
+
 /** The runtime finds a global by name among all the program's files, so one that is local to its file needs a name of its own. */
-function exportGlobals(host: Operation, device: Operation, kernels: KernelHost, tag: string): void {
+function nameSymbols(host: Operation, device: Operation, kernels: KernelHost, tag: string): void {
   const outer = symbolsOf(host);
   const names = new Map<string, string>();
-  for (const global of device.body.ops.filter(hasDeviceCopy)) {
-    const name = nameOf(global)!;
-    const isLocal = isLocalGlobal(global);
-    const exported = isLocal ? name.replace(/\W/g, "_") + tag : name;
-    names.set(name, exported);
-    rename(global, exported);
-    outer.get(name)?.setAttribute(DEVICE_SYMBOL, StringAttr.get(exported));
-    if (isLocal) kernels.setLinkage(global, "external");
-    defineIfOnlyDeclared(global, kernels);
+  for (const [name, symbol] of symbolsOf(device)) {
+    const isExported = hasDeviceCopy(symbol) && isLocalGlobal(symbol);
+    const onDevice = isExported ? ptxName(name).replace(/[^\w$]/g, "_") + tag : ptxName(name);
+    if (onDevice !== name) names.set(name, onDevice);
+    rename(symbol, onDevice);
+    if (!hasDeviceCopy(symbol)) continue;
+    outer.get(name)?.setAttribute(DEVICE_SYMBOL, StringAttr.get(onDevice));
+    if (isExported) kernels.setLinkage(symbol, "external");
+    defineIfOnlyDeclared(symbol, kernels);
   }
   device.walk((op) => {
     const name = names.get(referencedSymbol(op) ?? "");
     if (name !== undefined) setReferencedSymbol(op, name);
   });
-}
-
-const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;
-const isFloat = ({ type }: Value): boolean => type.is(FloatType);
-
-const conversions = new Set<unknown>([
-  ...[arith.SIToFPOp, arith.UIToFPOp, arith.FPToSIOp, arith.FPToUIOp],
-  ...[llvm.casts.sitofp, llvm.casts.uitofp, llvm.casts.fptosi, llvm.casts.fptoui],
-  fir.ConvertOp,
-]);
-const polymorphicOps = new Set<unknown>([fir.DispatchOp, fir.SelectTypeOp, fir.TypeDescOp, fir.BoxTypeDescOp]);
-
-/** What a GPU cannot do, by a test for the ops that do it. */
-const lacks: Readonly<Record<string, (op: Operation) => boolean>> = {
-  "a floating-point type wider than 64 bits": ({ results }) =>
-    results.some(({ type }) => type === f80 || type === f128),
-  "converting between floating point and an integer wider than 64 bits": (op) =>
-    conversions.has(op.definition) && [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
-  polymorphism: ({ definition }) => polymorphicOps.has(definition),
-};
-
-/** Reports the first use of each in every function. */
-function checkTypes(module: Operation, diagnostics: Diagnostics): void {
-  for (const symbol of module.body.ops) {
-    for (const [what, test] of Object.entries(lacks)) {
-      let found: Operation | undefined;
-      symbol.walk((op) => void (found ??= test(op) ? op : undefined));
-      if (found) diagnostics.unsupported(spanOf(found), `on an NVIDIA GPU, ${what}`);
-    }
-  }
 }
 
 /** A kernel that calls a routine takes no bounds: the driver will not link it to one that needs more registers. */

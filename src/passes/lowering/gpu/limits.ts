@@ -1,0 +1,74 @@
+/** Reports what an NVIDIA GPU, or LLVM's back end for it, cannot do. */
+import * as arith from "../../../dialects/arith.ts";
+import * as fir from "../../../dialects/fir/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { f128, f80, FloatType, IntegerType } from "../../../ir/types.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
+import { sourceName } from "../../analysis/source-names.ts";
+import { addressedSymbol } from "../../analysis/variables.ts";
+
+const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;
+const isFloat = ({ type }: Value): boolean => type.is(FloatType);
+
+const conversions = new Set<unknown>([
+  ...[arith.SIToFPOp, arith.UIToFPOp, arith.FPToSIOp, arith.FPToUIOp],
+  ...[llvm.casts.sitofp, llvm.casts.uitofp, llvm.casts.fptosi, llvm.casts.fptoui],
+  fir.ConvertOp,
+]);
+const polymorphicOps = new Set<unknown>([fir.DispatchOp, fir.SelectTypeOp, fir.TypeDescOp, fir.BoxTypeDescOp]);
+
+function isAtomicAccess(op: Operation): boolean {
+  if (op.is(llvm.LoadOp) || op.is(llvm.StoreOp)) return op.fields.ordering !== "not_atomic";
+  return op.is(llvm.AtomicRmwOp) || op.is(llvm.CmpXchgOp);
+}
+
+/** What a GPU cannot do, by a test for the ops that do it. */
+const lacks = Object.entries<(op: Operation) => boolean>({
+  "a floating-point type wider than 64 bits": ({ results }) =>
+    results.some(({ type }) => type === f80 || type === f128),
+  "converting between floating point and an integer wider than 64 bits": (op) =>
+    conversions.has(op.definition) && [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
+  polymorphism: ({ definition }) => polymorphicOps.has(definition),
+  "an atomic access wider than 64 bits": (op) =>
+    isAtomicAccess(op) && [...op.operands, ...op.results].some(isWideInteger),
+});
+
+export function checkLimits(module: Operation, diagnostics: Diagnostics): void {
+  checkOps(module, diagnostics);
+  checkInitialValues(module, diagnostics);
+}
+
+/** Reports the first use of each in every function. */
+function checkOps(module: Operation, diagnostics: Diagnostics): void {
+  for (const symbol of module.body.ops) {
+    const reported = new Set<string>();
+    symbol.walk((op) => {
+      for (const [what, test] of lacks) {
+        if (reported.has(what) || !test(op)) continue;
+        reported.add(what);
+        diagnostics.unsupported(spanOf(op), `on an NVIDIA GPU, ${what}`);
+      }
+    });
+  }
+}
+
+/** PTX must define a variable before another's initial value can hold its address. */
+function checkInitialValues(module: Operation, diagnostics: Diagnostics): void {
+  const symbols = symbolsOf(module);
+  const [open, done] = [new Set<Operation>(), new Set<Operation>()];
+  function visit(name: string): void {
+    const global = symbols.get(name);
+    if (!global?.has("global") || done.has(global)) return;
+    if (open.has(global)) {
+      done.add(global);
+      const what = `a variable whose initial value leads back to its own address, as that of '${sourceName(name)}' does,`;
+      return diagnostics.unsupported(spanOf(global), `on an NVIDIA GPU, ${what}`);
+    }
+    open.add(global);
+    global.walk((op) => visit(addressedSymbol(op) ?? ""));
+    done.add(global);
+  }
+  for (const name of symbols.keys()) visit(name);
+}

@@ -1,0 +1,30 @@
+/** Decides whose fault it is when a tool fails on a module that we wrote. */
+import { Failure } from "../source/failure.ts";
+import { internalError } from "../source/resolved.ts";
+import { ToolFailure, type Tools } from "./tool.ts";
+
+/** As a shell numbers them: the program could not be loaded, or was stopped by SIGHUP, SIGINT, SIGKILL, SIGTERM or a limit. */
+const OUTSIDE_STATUSES = [126, 127, 129, 130, 137, 143, 152, 153];
+const OUT_OF_ROOM = /No space left on device|Disk quota exceeded|File too large|out of memory/i;
+/** The user wrote these, and only LLVM reads them. */
+const ABOUT_ASSEMBLY = /^(?:<inline asm>:.*error|.*error: .*(?:inline asm|\bconstraints?(?: '|$)))/m;
+
+/** A failure of the machine, of inline assembly or of a flag that we passed on stays as it is. Any other is our bug. */
+export async function blame(failure: ToolFailure, tools: Tools, machineFlags: readonly string[]): Promise<Failure> {
+  const { tool, status, output } = failure;
+  if (OUTSIDE_STATUSES.includes(status) || OUT_OF_ROOM.test(output) || ABOUT_ASSEMBLY.test(output)) return failure;
+  const aboutFlags = machineFlags.length > 0 ? await refusalOf(machineFlags, tools) : undefined;
+  const what = status > 128 ? "crashed on" : "refused";
+  const advice = "this is a bug in acclower, and --save-temps keeps the files for a report";
+  return aboutFlags ?? new Failure(internalError, `${tool} ${what} the code that we made; ${advice}:\n${output}\n`);
+}
+
+async function refusalOf(machineFlags: readonly string[], tools: Tools): Promise<Failure | undefined> {
+  try {
+    await tools.output("clang", [...machineFlags, "-fsyntax-only", "-x", "c", "/dev/null"]);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ToolFailure) return error;
+    throw error;
+  }
+}
