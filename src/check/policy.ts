@@ -21,10 +21,12 @@ const UNPORTABLE: readonly RuleName[] = ["portability", "host-library-call"];
 /** `acclower-ignore`, for every warning on its line, or `acclower-ignore(rule, rule)`. */
 const IGNORE = /(?:\/\/|\/\*|!).*?\bacclower-ignore\b(?:\(([^)]*)\))?/;
 
-function isIgnored({ rule, site, trail }: ResolvedDiagnostic): boolean {
+function isIgnored({ rule, alias, site, trail }: ResolvedDiagnostic): boolean {
   return [site, ...trail.map((note) => note.site)].some((each) => {
     const comment = each?.lineText.includes("acclower-ignore") && IGNORE.exec(each.lineText);
-    return comment && (comment[1] === undefined || comment[1].split(",").some((name) => name.trim() === rule));
+    return (
+      comment && (comment[1] === undefined || comment[1].split(",").some((name) => [rule, alias].includes(name.trim())))
+    );
   });
 }
 
@@ -34,7 +36,7 @@ export function applyPolicy(
 ): ResolvedDiagnostic[] {
   return diagnostics.flatMap((diagnostic) => {
     if (diagnostic.severity !== "warning") return diagnostic;
-    if (disabled?.includes(diagnostic.rule)) return [];
+    if (disabled?.some((name) => name === diagnostic.rule || name === diagnostic.alias)) return [];
     if (catalogue[diagnostic.rule].severity === "waivable") return { ...diagnostic, severity: "error" };
     if (isIgnored(diagnostic)) return [];
     if (strict && UNPORTABLE.includes(diagnostic.rule)) return { ...diagnostic, severity: "error" };

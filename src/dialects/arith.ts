@@ -138,9 +138,21 @@ export const DivSIOp = exact("arith.divsi", "Divides signed integers, towards ze
 export const DivUIOp = exact("arith.divui", "Divides unsigned integers.", computing("div", "unsigned"));
 export const ShRSIOp = exact("arith.shrsi", "Shifts right, copying the sign.");
 export const ShRUIOp = exact("arith.shrui", "Shifts right, filling with zeros.");
-export const CeilDivSIOp = integerBinary("arith.ceildivsi", "Divides signed integers, rounding up.");
-export const CeilDivUIOp = integerBinary("arith.ceildivui", "Divides unsigned integers, rounding up.");
-export const FloorDivSIOp = integerBinary("arith.floordivsi", "Divides signed integers, rounding down.");
+export const CeilDivSIOp = integerBinary(
+  "arith.ceildivsi",
+  "Divides signed integers, rounding up.",
+  computing("div", "signed"),
+);
+export const CeilDivUIOp = integerBinary(
+  "arith.ceildivui",
+  "Divides unsigned integers, rounding up.",
+  computing("div", "unsigned"),
+);
+export const FloorDivSIOp = integerBinary(
+  "arith.floordivsi",
+  "Divides signed integers, rounding down.",
+  computing("div", "signed"),
+);
 export const RemSIOp = integerBinary("arith.remsi", "The remainder of a signed division.", computing("rem", "signed"));
 export const RemUIOp = integerBinary(
   "arith.remui",

@@ -2,7 +2,7 @@
 import type { Builder } from "../ir/builder.ts";
 import type { Type } from "../ir/entity.ts";
 import type { Value } from "../ir/operation.ts";
-import { i64 } from "../ir/types.ts";
+import { i64, widthOf } from "../ir/types.ts";
 import * as arith from "./arith.ts";
 
 export type Term = Value | number | bigint;
@@ -56,9 +56,12 @@ export class Integers {
     );
   }
 
-  /** Of terms that are not negative, for which it is quicker. */
+  /** Reads both terms as unsigned, which is also quicker for those that are not negative. */
   divideUnsigned(a: Term, b: Term): Value {
-    return known(b) === undefined ? this.builder.value(arith.DivUIOp, this.pair(a, b)) : this.divide(a, b);
+    if (known(b) === 1n) return this.of(a);
+    const unsigned = (number: bigint): bigint => BigInt.asUintN(widthOf(this.type), number);
+    const folded = this.fold(a, b, (x, y) => (y === 0n ? undefined : unsigned(x) / unsigned(y)));
+    return folded ?? this.builder.value(arith.DivUIOp, this.pair(a, b));
   }
 
   /** Of terms that are not negative. */

@@ -65,5 +65,7 @@ export function dialectOf({ input }: Analysis): "cir" | "fir" {
 /** The passes that turn the front end's module into what LLVM's own `mlir-opt` or `fir-opt` reads. */
 export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   if (dialectOf(analysis) === "fir") return [];
-  return [{ pass: (await import("../passes/cir-to-llvm/index.ts")).cirToLlvm }];
+  const { countLoops } = await import("../passes/count-loops/index.ts");
+  const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
+  return [{ pass: countLoops }, { pass: cirToLlvm }];
 }

@@ -2,6 +2,7 @@
 import type { Term } from "../dialects/integers.ts";
 import type { Builder } from "../ir/builder.ts";
 import type { Type } from "../ir/entity.ts";
+import type { Step } from "../ir/meaning.ts";
 import type { Operation, Value } from "../ir/operation.ts";
 
 /** Where a variable is and how large. Every address here is an `!llvm.ptr`, and null for an absent argument. */
@@ -67,6 +68,18 @@ export interface Memory {
   redeclare?(builder: Builder, variable: Value, copy: Value): Value | undefined;
   /** Whether the language promises that what is written through this address is reached by no other name. */
   isUnaliased?(address: Value): boolean;
+  /** Where an access need not be as wide as what its address points to: the sizes of both, in bytes, if they are known. */
+  readonly sizes?: {
+    ofType(type: Type): number | undefined;
+    accessedBy(op: Operation): number | undefined;
+  };
+  /** Where an address may stray from the part that it was made for: how many of the first steps to it confine an op. */
+  confiningSteps?(steps: readonly Step[], op: Operation): number;
+  /**
+   * Accesses of different classes never overlap, by the language's rules for types. `variable` is set if the address
+   * is that of a whole variable, and is the value that defines it.
+   */
+  typeClassOf?(op: Operation, address: Value, variable: Value | undefined): unknown;
   /** The name that this very value declares, unless another variable may share its storage. */
   ownName?(value: Value): string | undefined;
   /** Whether this is the value of a pointer, where roles take it for a view of the variable that holds it. */

@@ -101,8 +101,10 @@ export type Trait =
   | "global"
   /** Reserves stack memory, which its result points to. */
   | "alloca"
-  /** Its result points to new memory that is not on the stack: the heap's, or a temporary's. */
+  /** Reserves heap memory, which its result points to. */
   | "allocates"
+  /** Its result points to a temporary of the running thread's own. */
+  | "temporary"
   /** Gives back the heap memory that it `updates`. */
   | "frees"
   /** Has no effect but those that its roles state and those of the ops in its regions. */
@@ -229,9 +231,13 @@ function derive<F>(spec: Spec<F>): Derived<F> {
   };
 }
 
+let definitionCount = 0;
+
 /** `F` is the op's fields, and `I` what a builder must be given. */
 export class OpDefinition<F = Fields, I = unknown> {
   declare readonly initial: I;
+  /** Differs from that of every other definition. */
+  readonly id = definitionCount++;
   private known: Derived<F> | undefined = undefined;
 
   constructor(

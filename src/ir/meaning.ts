@@ -33,7 +33,7 @@ export type Operator = "add" | "sub" | "mul" | "div" | "rem" | "and" | "or" | "x
 /** How an op reads its operands. With `integer`, their sign makes no difference. */
 export type Numbers = "integer" | "signed" | "unsigned" | "float" | "complex";
 
-/** The op applies the operator to its two operands, left first. */
+/** The op applies the operator to its two operands, left first. A quotient may be rounded in any way. */
 export interface Arithmetic {
   readonly operator: Operator;
   readonly numbers: Numbers;

@@ -342,6 +342,8 @@ export class Block {
 
   /** Puts an op before `anchor`, or at the end, taking it from wherever it was. */
   insert(op: Operation, anchor?: Operation): void {
+    if (anchor && anchor.block !== this)
+      throw new Error(`cannot insert before '${anchor.name}', which has left its block`);
     op.detach();
     op.block = this;
     op.next = anchor;

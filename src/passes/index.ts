@@ -4,6 +4,7 @@ import { declareCtorDtorConversion } from "./acc/declare-ctor-dtor.ts";
 import { implicitData } from "./acc/implicit-data.ts";
 import { implicitDeclare } from "./acc/implicit-declare.ts";
 import { implicitMembers } from "./acc/implicit-members.ts";
+import { implicitReduction } from "./acc/implicit-reduction.ts";
 import { implicitRoutine } from "./acc/implicit-routine.ts";
 import { legalizeDataValues } from "./acc/legalize-data-values.ts";
 import { legalizeSerial } from "./acc/legalize-serial.ts";
@@ -12,6 +13,7 @@ import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
 import { canonicalize } from "./canonicalize/index.ts";
 import { cirToLlvm } from "./cir-to-llvm/index.ts";
+import { countLoops } from "./count-loops/index.ts";
 import { cgToCpu } from "./lowering/cpu/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
@@ -34,10 +36,13 @@ import { specializeForHost } from "./lowering/host/specialize.ts";
 import { removeLeftovers } from "./lowering/leftovers.ts";
 import { recipeMaterialization } from "./lowering/recipes.ts";
 import { loopSchedule } from "./lowering/schedule/index.ts";
+import { proveTiles } from "./lowering/schedule/tiles.ts";
 import { hoistAllocations } from "./lowering/stack.ts";
+import { removeUnreachable } from "./lowering/unreachable.ts";
 import type { Pass } from "./pass.ts";
 
 export const passes: readonly Pass[] = [
+  countLoops,
   cirToLlvm,
   bindRoutine,
   canonicalize,
@@ -46,6 +51,7 @@ export const passes: readonly Pass[] = [
   implicitData,
   implicitDeclare,
   implicitMembers,
+  implicitReduction,
   implicitRoutine,
   legalizeDataValues,
   legalizeSerial,
@@ -78,4 +84,6 @@ export const passes: readonly Pass[] = [
   specializeForHost,
   recipeMaterialization,
   loopSchedule,
+  proveTiles,
+  removeUnreachable,
 ];

@@ -13,7 +13,7 @@ export interface Diagnostic {
   readonly message: string;
   readonly notes?: readonly Note[];
   readonly fix?: Fix;
-  /** GCC's name for a warning that is only part of its rule, so that `-Werror=` finds it. */
+  /** Another name that chooses it, for a warning that is only part of its rule: GCC's, or that of a rule of ours. */
   readonly alias?: string;
 }
 

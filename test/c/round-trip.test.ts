@@ -16,7 +16,7 @@ function output(args: string[], input?: string) {
 test.each(names)("the CIR of %s verifies, reads back, and converts as it does in memory", (name) => {
   const cir = output(["--emit", "cir", name]);
   expect(output(["opt", "-"], output(["opt", "--mlir-print-op-generic", "-"], cir))).toBe(cir);
-  expect(output(["opt", "--cir-to-llvm", "-"], cir)).toBe(output([name]));
+  expect(output(["opt", "--acc-count-loops", "--cir-to-llvm", "-"], cir)).toBe(output([name]));
 });
 
 llvmTest.each(names)("the LLVM dialect of %s means the same to mlir-opt after a trip through us", (name) => {

@@ -8,10 +8,8 @@ import { InputError } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr, HeldExpr } from "../model/expressions.ts";
 import { alignOf } from "../model/layout.ts";
-import type { ForStmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { isReference, type Type } from "../model/types.ts";
-import type { Usage } from "./acc/effects.ts";
 import type { Scope } from "./jumps.ts";
 import { variableAlignment, type UnitEmitter } from "./unit.ts";
 
@@ -41,8 +39,6 @@ export class FunctionEmitter {
   captured = new Map<BindingKey, Value>();
   /** What stands for a variable or a path in the acc region at hand, where each mention needs code of its own. */
   substitutes: ReadonlyMap<BindingKey, () => Value> = new Map();
-  /** The inner loops of a collapsed nest, of which only the body is emitted. */
-  readonly collapsed = new Set<ForStmt>();
   /** Where an indirect result is built. */
   resultAddress: Value | undefined;
   /** The outermost op, in the full expression in hand, that makes the code being emitted conditional. */
@@ -50,7 +46,6 @@ export class FunctionEmitter {
   /** Whether any member or element has been bound. */
   bindsPaths = false;
   acc: AccEmitter<Expr> | undefined;
-  usage: Usage | undefined;
   private readonly bindings = new Map<BindingKey, Value>();
   /** What each name that the innermost acc region has bound meant outside it. */
   private shadowed: Map<BindingKey, Value | undefined> | undefined;
@@ -160,6 +155,14 @@ export class FunctionEmitter {
     this.shadowed = shadowed;
     this.captured = captured;
     this.substitutes = substitutes;
+  }
+
+  /** Has the variables that `emit` declares allocated at the start of the builder's block. */
+  inFrame(emit: () => void): void {
+    const { frame } = this;
+    this.frame = { block: this.builder.block };
+    emit();
+    this.frame = frame;
   }
 
   /** Call this after a terminator. What follows can be reached only through a label. */

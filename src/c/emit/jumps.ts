@@ -25,12 +25,6 @@ interface Cleanup extends Extent, Stop {
   run(): void;
 }
 
-/** A loop whose body is an acc region. A `continue` goes to a label at its end. */
-interface CountedBody {
-  readonly kind: "counted";
-  end?: string;
-}
-
 /** A `loop` construct that may be left early. A jump notes its number and goes to the end, and is resumed outside. */
 interface Escape extends Extent {
   readonly kind: "escape";
@@ -45,7 +39,6 @@ export type Scope =
   | Guard
   | Try
   | DataRegion
-  | CountedBody
   | Escape
   | { readonly kind: "loop" }
   | { readonly kind: "switch"; readonly type: Type };
@@ -64,6 +57,17 @@ function staysIn(extent: Extent, jump: Jump): boolean {
   return jump.kind === "goto" && covers(extent, jump.label);
 }
 
+/** Whether a `return` or a `goto` leaves some code. */
+export function isLeftByJump(code: ModelNode): boolean {
+  const labels = labelsIn([code]);
+  let found = false;
+  walk(code, (node) => {
+    found ||=
+      node.kind === "return" || node.kind === "computed-goto" || (node.kind === "goto" && !labels.has(node.label));
+  });
+  return found;
+}
+
 /** Runs `emit`, then the cleanups that it has added. */
 export function inScope<T>(f: FunctionEmitter, emit: () => T): T {
   const depth = f.scopes.length;
@@ -78,7 +82,6 @@ export function leaveScopes(f: FunctionEmitter, depth: number): void {
     const { block } = f.builder;
     const reachable = block.first || block === block.region!.blocks[0];
     if (scope.kind === "cleanup" && reachable) scope.run();
-    else if (scope.kind === "counted" && scope.end) f.builder.create(cir.LabelOp, { label: scope.end });
   }
 }
 
@@ -103,8 +106,6 @@ export function emitJump(f: FunctionEmitter, jump: Jump): void {
     } else if (scope.kind === "escape") {
       if (staysIn(scope, jump)) break;
       return escape(f, scope, jump);
-    } else if (scope.kind === "counted") {
-      if (isLocal) return goTo(f, (scope.end ??= f.unit.newLabel("acc.continue")));
     } else if (scope.kind === "loop" ? isLocal : scope.kind === "switch" && jump.kind === "break") break;
   }
   if (jump.kind === "goto") return goTo(f, f.unit.labelName(jump.label));

@@ -6,7 +6,7 @@ import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, DeclarationStmt, ForStmt, IfStmt, ReturnStmt, Stmt, SwitchStmt } from "../model/statements.ts";
 import { isVariablySized } from "../model/types.ts";
 import { walk } from "../model/walk.ts";
-import { emitDirective, emitLoopInCompute } from "./acc/directives.ts";
+import { emitDirective } from "./acc/directives.ts";
 import { emitAsm } from "./asm.ts";
 import { emitTry } from "./exceptions.ts";
 import { unsupported, type FunctionEmitter } from "./function.ts";
@@ -53,7 +53,7 @@ function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
     case "if":
       return emitIf(f, statement);
     case "for":
-      return f.acc?.compute ? emitLoopInCompute(f, statement) : emitFor(f, statement);
+      return emitFor(f, statement);
     case "while":
     case "do": {
       const { regions } = builder.create(statement.kind === "do" ? (cir.DoOp as never) : cir.WhileOp, {});
@@ -163,23 +163,22 @@ function fillLoopBody(f: FunctionEmitter, region: Region, body: Stmt): void {
   f.scopes.pop();
 }
 
-export function emitFor(f: FunctionEmitter, loop: ForStmt): void {
-  if (f.collapsed.has(loop)) return emitCountedBody(f, loop);
-  inScope(f, () => {
-    emitSequence(f, loop.init, () => [loop.body]);
-    const { regions } = f.at(loop).create(cir.ForOp, {});
-    fillTest(f, regions[0], loop.condition);
-    fillLoopBody(f, regions[1], loop.body);
-    f.fill(regions[2], () => loop.step && emitEffects(f, loop.step));
-  });
-}
-
-/** The body of a loop whose counting an `acc.loop` does. */
-export function emitCountedBody(f: FunctionEmitter, loop: ForStmt): void {
-  inScope(f, () => {
-    f.scopes.push({ kind: "counted" });
-    emitBody(f, loop.body);
-  });
+/** In a construct, a loop has a scope and its body has variables of its own, so that a pass can make it parallel. */
+function emitFor(f: FunctionEmitter, loop: ForStmt): void {
+  const isScoped = f.acc?.isInConstruct ?? false;
+  const inFrame = (emit: () => void): void => (isScoped ? f.inFrame(emit) : emit());
+  const emitLoop = (): void =>
+    inScope(f, () => {
+      emitSequence(f, loop.init, () => [loop.body]);
+      const { regions } = f.at(loop).create(cir.ForOp, {});
+      fillTest(f, regions[0], loop.condition);
+      f.scopes.push({ kind: "loop" });
+      f.fill(regions[1], () => inFrame(() => emitBody(f, loop.body)));
+      f.scopes.pop();
+      f.fill(regions[2], () => loop.step && emitEffects(f, loop.step));
+    });
+  if (isScoped) f.fill(f.builder.create(cir.ScopeOp, {}).regions[0], () => f.inFrame(emitLoop));
+  else emitLoop();
 }
 
 /** The statements from a case up to the next are in its region. One that stands deeper is only a mark. */

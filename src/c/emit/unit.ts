@@ -1,5 +1,5 @@
 /** The module being emitted, and its symbols. Each is declared when it is first used, and defined later. */
-import { VarNameAttr } from "../../dialects/acc/index.ts";
+import * as acc from "../../dialects/acc/index.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import { cirHost } from "../../hosts/cir/index.ts";
 import { unit } from "../../ir/attributes.ts";
@@ -32,9 +32,6 @@ const definedLinkages: Record<Linkage, cir.Linkage> = {
 
 /** On x86-64, `internal` promises nothing more than `hidden`. */
 const visibilities = { default: undefined, hidden: "hidden", protected: "protected", internal: "hidden" } as const;
-
-/** Marks the variable of a `restrict` pointer. */
-export const RESTRICTED = "acc.restrict";
 
 function isDefined(symbol: GlobalSymbol): boolean {
   return (symbol.alias ?? (symbol.kind === "function" ? symbol.definition : symbol.data)) !== undefined;
@@ -181,8 +178,9 @@ export class UnitEmitter {
       tls: symbol.storage === "thread",
       alignment: variableAlignment(symbol),
     });
-    if (symbol.name && symbol.name !== symbol.linkName) op.setAttribute(VarNameAttr.name, VarNameAttr.get(symbol.name));
-    if (symbol.type.qualifiers & RESTRICT) op.setAttribute(RESTRICTED, unit);
+    if (symbol.name && symbol.name !== symbol.linkName)
+      op.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(symbol.name));
+    if (symbol.type.qualifiers & RESTRICT) op.setAttribute(acc.RESTRICT, unit);
     return op.untyped;
   }
 }

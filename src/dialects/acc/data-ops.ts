@@ -18,6 +18,9 @@ export const INDIRECT = "acc.indirect";
 /** On a data op: other clauses of its construct may name parts of its data, and it leaves those to them. */
 export const REST = "acc.rest";
 
+/** On the variable of a C pointer that is declared `restrict`. */
+export const RESTRICT = "acc.restrict";
+
 const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx"];
 const part = optional(intOrIndex);
 

@@ -7,6 +7,7 @@ export * from "./data-ops.ts";
 export * from "./declare-ops.ts";
 export * from "./device-ops.ts";
 export * from "./loop-op.ts";
+export * from "./membership.ts";
 export * from "./per-device.ts";
 export * from "./recipe-ops.ts";
 export * from "./routine-op.ts";

@@ -2,6 +2,7 @@
 import type { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
+import { i64, widthOf } from "../../ir/types.ts";
 import { Integers } from "../integers.ts";
 import type { LoopOp } from "./loop-op.ts";
 
@@ -23,14 +24,27 @@ export function rangesOf({ fields }: OpOf<typeof LoopOp>): Range[] {
   }));
 }
 
-/** An `i64`. */
+/**
+ * An `i64`. The distance between two signed numbers always fits in an unsigned one of their width, and one less than the
+ * count does too, so nothing here overflows unless the loop has 2^63 iterations or more.
+ */
 export function tripCount(builder: Builder, { lower, upper, step, inclusive }: Range): Value {
-  const math = new Integers(builder);
-  const direction = math.select(math.compare("slt", step, 0), -1, 1);
-  const distance = math.multiply(math.subtract(upper, lower), direction);
-  const stride = math.multiply(step, direction);
-  return math.max(math.divide(math.add(distance, inclusive ? stride : math.subtract(stride, 1)), stride), 0);
+  const isNarrow = widthOf(lower.type) < 64;
+  const math = new Integers(builder, widthOf(lower.type) > 64 ? lower.type : i64);
+  const descends = math.compare("slt", step, 0);
+  const low = math.select(descends, upper, lower);
+  const high = math.select(descends, lower, upper);
+  const stride =
+    step.constant === undefined ? math.select(descends, math.subtract(0, step), step) : math.of(abs(step.constant));
+  const distance = math.subtract(high, low);
+  if (isNarrow && stride.constant === 1n) return math.max(math.add(distance, Number(inclusive)), 0);
+  // A step of zero is allowed in a loop that does not run.
+  const divisor = stride.constant ? stride : math.select(math.compare("eq", stride, 0), 1, stride);
+  const count = math.add(math.divideUnsigned(math.subtract(distance, Number(!inclusive)), divisor), 1);
+  return new Integers(builder).of(math.select(math.compare(inclusive ? "sle" : "slt", low, high), count, 0));
 }
+
+const abs = (number: bigint): bigint => (number < 0n ? -number : number);
 
 /** Of all of a loop's levels together, to within one a level. Undefined unless its bounds are constants. */
 export function constantTripCount(loop: OpOf<typeof LoopOp>): number | undefined {

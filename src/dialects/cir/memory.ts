@@ -5,6 +5,11 @@ import { attributeOf, flag, int32, int64, numberedEnum, string, type } from "../
 import { BitFieldAttr, type BitField } from "./attributes.ts";
 import { anyInt, anyPointer, bool, bytePointer, pointerTo, RecordType, s64i, targetOf } from "./types.ts";
 
+/** On a module: accesses of different types may overlap in it. */
+export const NO_STRICT_ALIASING = "cir.no_strict_aliasing";
+/** On a module: signed arithmetic wraps in it. */
+export const NO_STRICT_OVERFLOW = "cir.no_strict_overflow";
+
 export const AllocaOp = defineOp("cir.alloca", {
   summary: "Reserves stack memory for a variable, or for `dynAllocSize` of them.",
   operands: { dynAllocSize: optional(anyInt) },

@@ -100,7 +100,7 @@ export const ForallIndexOp = defineOp("hlfir.forall_index", {
   operands: { index: anyType },
   properties: { name: string },
   results: { result: anyType },
-  traits: ["allocates"],
+  traits: ["temporary"],
   inferResults: ({ index }) => [ref(index.type)],
   format: `$name $index ${TYPED}`,
 });

@@ -134,7 +134,7 @@ export const AssociateOp = defineOp("hlfir.associate", {
   operands: { source: anyType, shape: maybe, typeparams: many },
   properties: { uniq_name: optional(string), fortran_attrs: fortranFlags },
   results: { base: anyType, originalBase: anyType, mustFree: i1 },
-  traits: ["allocates", "readsOperands"],
+  traits: ["temporary", "readsOperands"],
   inferResults({ source }) {
     const value = source.type.as(ExprType);
     const data = value ? array(value.shape, value.element) : source.type;

@@ -135,6 +135,7 @@ export const CallIntrinsicOp = defineOp("llvm.call_intrinsic", {
   operands: { args: variadic(anyType), op_bundle_operands: variadic(anyType) },
   properties: { ...callProperties, intrin: string },
   results: { results: optional(anyType) },
+  meaning: { hasNoEffect: ({ intrin }) => /^llvm\.(?:ct[lt]z|\w+\.with\.overflow)$/.test(intrin) },
   format: "$intrin($args) attr-dict : signature($args)",
 });
 

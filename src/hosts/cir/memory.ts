@@ -2,6 +2,7 @@
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { unrealizedCast } from "../../ir/module.ts";
+import { i8 } from "../../ir/types.ts";
 import type { Memory } from "../memory.ts";
 
 export const cirMemory: Memory = {
@@ -12,5 +13,11 @@ export const cirMemory: Memory = {
     const extents: number[] = [];
     for (let array; (array = varType.as(cir.ArrayType)); varType = array.element) extents.unshift(array.count);
     return { origin: unrealizedCast(builder, variable, llvm.ptr), elementSize: cir.sizeOf(varType), extents };
+  },
+  /** Integers of one width share a class, and so do all pointers. A character or a record may overlap anything. */
+  typeClassOf(op) {
+    if ((!op.is(cir.LoadOp) && !op.is(cir.StoreOp)) || op.fields.may_alias) return undefined;
+    const type = cir.memoryType(cir.targetOf(op.fields.addr.type));
+    return type === i8 || type.is(llvm.StructType) || type.is(llvm.ArrayType) ? undefined : type;
   },
 };

@@ -5,8 +5,9 @@ import { Integers, type Term } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
+import { isInteger } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
-import { DYNAMIC, i64 } from "../../ir/types.ts";
+import { ComplexType, DYNAMIC, FloatType, i64, i8 } from "../../ir/types.ts";
 import type { Memory } from "../memory.ts";
 import { forEachAllocated, hasAllocatables, ifAllocated, isAllocatable, isCopyable } from "./components.ts";
 import { layoutOf } from "./layout.ts";
@@ -128,4 +129,12 @@ export const firMemory: Memory = {
   },
 
   isPointerValue,
+
+  /** Data of an intrinsic type is never a descriptor. */
+  typeClassOf(op, { type }) {
+    if (fir.isBoxAddress(type)) return op.is(fir.LoadOp) ? "descriptor" : undefined;
+    const element = fir.elementType(type);
+    const isNumber = isInteger(element) || element.is(FloatType) || element.is(ComplexType);
+    return isNumber && element !== i8 ? "number" : undefined;
+  },
 };

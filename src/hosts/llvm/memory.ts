@@ -1,11 +1,9 @@
 /** The LLVM dialect's variables as raw memory. */
 import * as llvm from "../../dialects/llvm/index.ts";
-import type { Value } from "../../ir/operation.ts";
 import type { Step } from "../../ir/meaning.ts";
 import { POINTER_VARIABLE } from "../flat-storage.ts";
 import type { Memory, Move } from "../memory.ts";
-
-const RESTRICT = "acc.restrict";
+import { bytesAccessedBy, confiningSteps, sizeOf, typeClassOf } from "./accesses.ts";
 
 function moveOf(step: Step): Move | undefined {
   if (step.kind === "member") {
@@ -35,9 +33,7 @@ export const llvmMemory: Memory = {
     return moves?.every((move) => move !== undefined) ? moves : undefined;
   },
   moveThrough: () => ({ kind: "pointer" }),
+  sizes: { ofType: sizeOf, accessedBy: bytesAccessedBy },
+  confiningSteps,
+  typeClassOf,
 };
-
-/** Whether a pointer variable was declared `restrict`. */
-export function isRestrict(variable: Value): boolean {
-  return variable.definingOp?.attributes?.has(RESTRICT) ?? false;
-}

@@ -19,11 +19,17 @@ export type * from "./source.ts";
 export class AccEmitter<E> {
   /** The compute construct that is being emitted. */
   compute: ComputeKind | undefined;
+  private loopDepth = 0;
 
   constructor(
     private readonly module: AccModule,
     private readonly source: SourceEmitter<E>,
   ) {}
+
+  /** Whether a compute construct or a loop construct is being emitted. */
+  get isInConstruct(): boolean {
+    return this.compute !== undefined || this.loopDepth > 0;
+  }
 
   /** A directive that applies to a block. */
   block(directive: Directive<E>, emitBody: () => void, implied: readonly Implied[] = []): void {
@@ -42,8 +48,10 @@ export class AccEmitter<E> {
   loop(directive: Directive<E>, nest: LoopNest, implied: readonly Implied[] = []): void {
     const clauses = this.clauses(directive);
     const emit = (): void => emitLoop(clauses, nest, this.compute);
+    this.loopDepth++;
     if (directive.name === "loop") emit();
     else this.inCompute(clauses, true, implied, emit);
+    this.loopDepth--;
   }
 
   /**

@@ -37,7 +37,11 @@ export class Recipes {
   private readonly byName = new Map<string, Operation>();
   private last: Operation | undefined;
 
-  constructor(private readonly module: Operation) {
+  /** `symbols` is a table of the module's symbols, which is to learn of each new recipe. */
+  constructor(
+    private readonly module: Operation,
+    private readonly symbols?: Map<string, Operation>,
+  ) {
     for (const op of module.body.ops) {
       if (!op.name.endsWith(".recipe")) continue;
       this.byName.set(nameOf(op)!, op);
@@ -52,12 +56,8 @@ export class Recipes {
     const builder = this.last ? Builder.after(this.last) : Builder.atStart(this.module.body, this.module.location);
     this.last = writeRecipe(builder, name, request);
     this.byName.set(name, this.last);
+    this.symbols?.set(name, this.last);
     return name;
-  }
-
-  /** Undefined unless it is a reduction's. */
-  operatorOf(name: string): ReductionOperator | undefined {
-    return this.byName.get(name)?.fields.reductionOperator as ReductionOperator | undefined;
   }
 }
 

@@ -1,35 +1,39 @@
-/** Warns of a scalar that the iterations of a parallel loop all update, with nothing to keep them apart. */
+/** Warns of a scalar that the iterations of a parallel loop all update, with no clause to keep them apart. */
 import { adding } from "../fixes.ts";
 import { clausesNamed } from "../model.ts";
-import { dataOperands, spellingOf, walkOutline, type Access, type Construct, type Variable } from "../outline.ts";
+import { dataOperands, spellingOf, walkOutline, type Construct, type Variable } from "../outline.ts";
 import { computeKind, fromCompute, isLoopConstruct, noteOn, sharingOf, type ConstructContext } from "./context.ts";
-
-/** What the updates of each scalar in a loop come to: the first of them, or `null` if it is harmless or we cannot be sure. */
-type Updates = Map<Variable, Access | null>;
+import { UpdateFinder, type Update } from "./updates.ts";
 
 export function checkAccumulation(construct: Construct, context: ConstructContext): void {
   const { conventions, diagnostics, enclosing } = context;
   if (!racesIn(construct, enclosing)) return;
-  const { updates, read } = updatesIn(construct, enclosing);
-  const [outermost, ...inner] = fromCompute([...enclosing, construct]);
-  // A loop that is only spread over gangs is covered by its gang's own copy, which an outer clause combines.
-  const belowGangs = ["worker", "vector"] as const;
-  const sharesCopy = belowGangs.some((name) => clausesNamed(construct.directive, name).length > 0);
-  const covered = new Set([construct, ...(sharesCopy ? [] : [outermost, ...inner])].flatMap(separated));
+  const around = fromCompute([...enclosing, construct]);
+  // A loop that is only spread over gangs is covered by its gang's own copy. A reduction spans the loops within it.
+  const sharesCopy = (["worker", "vector"] as const).some((name) => clausesNamed(construct.directive, name).length > 0);
+  const covered = new Set([...separated(construct), ...around.flatMap(sharesCopy ? reduced : separated)]);
+  // An inner parallel loop reports for itself.
+  const handles = (inner: Construct): boolean =>
+    inner.directive.name === "atomic" || racesIn(inner, [...enclosing, construct]);
+  const isFirstprivate = (variable: Variable): boolean => namedIn(around[0], ["firstprivate"]).includes(variable);
 
-  for (const [variable, access] of updates) {
-    if (!access || covered.has(variable)) continue;
+  for (const update of new UpdateFinder(handles, separated).updatesIn(construct.body)) {
+    const { access, kind, isUsed } = update;
+    const { variable, span } = access;
+    if (covered.has(variable) || (kind === "flag" && !isLostFlag(update, around[0], context))) continue;
     const operator = access.operator && spellingOf(access.operator, conventions);
+    const isInferred = !isUsed && !isFirstprivate(variable);
+    const what = kind === "flag" ? "iterations of a parallel loop set" : "every iteration of a parallel loop updates";
+    const message = `${what} '${variable.name}', which is in no 'reduction' clause`;
     diagnostics.report({
-      rule: "missing-reduction",
       severity: "warning",
-      span: access.span,
-      message: `every iteration of a parallel loop updates '${variable.name}', which is in no 'reduction' clause`,
+      span,
+      ...(isInferred
+        ? { rule: "portability", alias: "missing-reduction", message: `${message}; other compilers may lose its value` }
+        : { rule: "missing-reduction", message }),
       notes: noteOn(construct, "this loop's iterations may run at the same time"),
       fix:
-        operator && !read.has(variable)
-          ? adding(construct.directive, `reduction(${operator}:${variable.name})`, false)
-          : undefined,
+        operator && !isUsed ? adding(construct.directive, `reduction(${operator}:${variable.name})`, false) : undefined,
     });
   }
 }
@@ -41,33 +45,36 @@ function racesIn(construct: Construct, enclosing: readonly Construct[]): boolean
   return computeKind(outermost) !== "serial" && (sharing === "stated" || sharing === "implied");
 }
 
-/** The variables of which a directive gives each thread its own copy. */
-function separated({ directive }: Construct): Variable[] {
-  const operands = dataOperands(directive).filter(
-    ({ clause }) => clause.name === "private" || clause.name === "reduction",
-  );
+/** The variables in some of a directive's clauses, or in any. */
+function namedIn({ directive }: Construct, clauses?: readonly string[]): Variable[] {
+  const operands = dataOperands(directive).filter(({ clause }) => clauses?.includes(clause.name) ?? true);
   return operands.flatMap(({ reference }) => reference.variables);
 }
 
-function updatesIn(construct: Construct, enclosing: readonly Construct[]): { updates: Updates; read: Set<Variable> } {
-  const updates: Updates = new Map();
-  const read = new Set<Variable>();
-  walkOutline(construct.body, (node, around) => {
-    if (node.kind === "declaration") updates.set(node.variable, null);
-    if (node.kind === "loop") for (const counter of node.counters) updates.set(counter, null);
-    if (node.kind === "construct") for (const variable of separated(node)) updates.set(variable, null);
-    if (node.kind !== "access" || !node.whole || !node.variable.arithmetic) return;
-    const { variable, mode } = node;
-    if (mode === "read") read.add(variable);
-    else if (mode !== "update") updates.set(variable, null);
-    else if (!updates.has(variable) && node.operator) {
-      // An inner parallel loop reports for itself.
-      const inner = around.filter((container) => container.kind === "construct");
-      const elsewhere = inner.some(
-        (each) => each.directive.name === "atomic" || racesIn(each, [...enclosing, construct]),
-      );
-      if (!elsewhere) updates.set(variable, node);
-    }
+/** The variables of which a directive gives each thread its own copy. */
+function separated(construct: Construct): Variable[] {
+  return namedIn(construct, ["private", "reduction"]);
+}
+
+function reduced(construct: Construct): Variable[] {
+  return namedIn(construct, ["reduction"]);
+}
+
+/** Whether the standard would make a flag `firstprivate`, though the host may read it afterwards. */
+function isLostFlag({ access: { variable } }: Update, compute: Construct, context: ConstructContext): boolean {
+  const { enclosing, declared, definition } = context;
+  const isNamed = declared.has(variable) || [...enclosing, compute].some((each) => namedIn(each).includes(variable));
+  if (computeKind(compute) !== "parallel" || isNamed) return false;
+  let isPast = false;
+  let isRead = variable.storage !== "automatic";
+  let isInner = false;
+  walkOutline(definition.body, (node, around) => {
+    isPast ||= node === compute;
+    const isInside = around.includes(compute);
+    if (node.kind === "declaration" && node.variable === variable) isInner ||= isInside;
+    if (node.kind !== "access" || node.variable !== variable || node.mode === "write") return;
+    isInner ||= isInside;
+    isRead ||= isPast;
   });
-  return { updates, read };
+  return isRead && !isInner;
 }

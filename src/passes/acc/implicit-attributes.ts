@@ -6,7 +6,10 @@ import type { Host } from "../../hosts/host.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { MemRefType } from "../../ir/types.ts";
-import { routinesOf } from "../analysis/device-code.ts";
+import { definedCallee } from "../analysis/callees.ts";
+import type { Effects } from "../analysis/effects.ts";
+import { Footprint } from "../analysis/footprint.ts";
+import { isOwnMemory } from "../analysis/origins.ts";
 import { enclosingIdentities, enclosingValues, identityOf, onlyRead, type Identity } from "../analysis/variables.ts";
 
 /** A variable from outside a construct, with its uses inside. */
@@ -30,7 +33,9 @@ export interface Surroundings {
   /** The innermost visible data clause of each variable. */
   readonly clauses: ReadonlyMap<Identity, EntryOp>;
   readonly defaultPresent: boolean;
-  readonly symbols: ReadonlyMap<string, Operation>;
+  readonly memory: Effects;
+  /** What `overwrittenIn` gives for the construct. */
+  overwritten(): ReadonlySet<Identity>;
   readonly copyReductions: boolean;
   readonly copyInUnwritten: boolean;
 }
@@ -46,7 +51,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   }
 
   const outermost = identities.at(-1);
-  const global = typeof outermost === "string" ? around.symbols.get(outermost) : undefined;
+  const global = typeof outermost === "string" ? around.memory.symbols.get(outermost) : undefined;
   const isConstant = global?.fields.constant === true;
   const declared = isConstant ? undefined : global?.attributes?.get(acc.DECLARE)?.as(acc.DeclareAttr)?.dataClause;
   if (declared) return { action: declared === "acc_deviceptr" ? "deviceptr" : "present", reason: "clause" };
@@ -66,14 +71,21 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   return { action: around.construct.is(acc.KernelsOp) ? copy : "firstprivate" };
 }
 
-function isUnwritten({ value, host, uses }: LiveVariable, { symbols }: Surroundings): boolean {
-  const bodyOf = (name: string): Block | undefined => {
-    const callee = symbols.get(name);
-    const routines = callee ? routinesOf(callee, symbols) : [];
-    const isBound = routines.some(({ fields }) => fields.bindIdName?.length || fields.bindStrName?.length);
-    return isBound ? undefined : callee?.regions[0]?.blocks[0];
-  };
-  return host.isReadOnly?.(value) || onlyRead(uses, bodyOf);
+/** What the construct writes through a pointer may be the variable too. */
+function isUnwritten({ value, host, uses }: LiveVariable, { memory, overwritten }: Surroundings): boolean {
+  if (host.isReadOnly?.(value)) return true;
+  const bodyOf = (call: Operation): Block | undefined => definedCallee(call, memory.symbols)?.body;
+  if (!onlyRead(uses, bodyOf)) return false;
+  // What a reference leads to may lie in memory that cannot be written, so only a variable of its own is copied back.
+  const origin = memory.origins.of(value);
+  return !isOwnMemory(origin) || origin.reach === "sealed" || !overwritten().has(origin.family);
+}
+
+/** The variables that a construct reads and that one of its writes may overlap. */
+export function overwrittenIn(construct: Operation, memory: Effects): Set<Identity> {
+  const effects = memory.within(construct).filter((effect) => effect.address !== undefined);
+  const changes = Footprint.ofWrites(effects);
+  return new Set(effects.filter((effect) => changes.overlap(effect)).map(({ origin }) => origin.family));
 }
 
 const actionsByClause = new Map<unknown, Decision["action"]>([

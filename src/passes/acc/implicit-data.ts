@@ -10,8 +10,10 @@ import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 import { Recipes } from "../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { Interned } from "../../source/maps.ts";
 import { decode } from "../../source/text.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
+import { Effects } from "../analysis/effects.ts";
 import {
   enclosingIdentities,
   enclosingValues,
@@ -23,7 +25,7 @@ import { usesFromOutside, variableName, viewsOf, type Identity } from "../analys
 import { entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../rewrite.ts";
-import { decide, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
+import { decide, overwrittenIn, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
 
 export const implicitData = definePass("acc-implicit-data", {
   summary: "Gives a data clause to each variable that a compute construct uses without one.",
@@ -37,7 +39,8 @@ that a construct addresses are seen.`,
     "copy-in-unwritten": { summary: "do not copy back what the construct cannot have changed", initial: false },
   },
   run(module, { options, diagnostics }) {
-    const symbols = symbolsOf(module);
+    const memory = new Effects(symbolsOf(module));
+    const overwritten = new Interned((construct: Operation) => overwrittenIn(construct, memory));
     const visible = new VisibleClauses();
     const recipes = new Recipes(module);
     for (const construct of computeConstructs(module)) {
@@ -50,7 +53,8 @@ that a construct addresses are seen.`,
         construct,
         clauses: new Map(mapping.map((clause) => [identityOf(clause.fields.var), clause])),
         defaultPresent: given === "present",
-        symbols,
+        memory,
+        overwritten: () => overwritten.of(construct),
         copyReductions: options["enable-implicit-reduction-copy"],
         copyInUnwritten: options["copy-in-unwritten"],
       };

@@ -1,11 +1,16 @@
-/** What some code does to memory, by variable. A variable's device copy counts as the variable itself. */
+/** What some code does with the addresses that it is given, by variable. A variable's device copy counts as the variable. */
 import * as acc from "../../dialects/acc/index.ts";
-import { memoryOf } from "../../hosts/index.ts";
+import { hostOf, memoryOf } from "../../hosts/index.ts";
+import { comparisonOf, operandIn } from "../../ir/meaning.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
+import { append } from "../../source/maps.ts";
 import { addressedSymbol, enclosingValues, isVariable, viewsOf, type Identity } from "./variables.ts";
 
-/** `other` is any use that lets the address out: it may read or write, then or later. */
-export type AccessKind = "read" | "write" | "reduce" | "atomic" | "other";
+/**
+ * With `update`, the op may read and may write, as a call does. With `escape`, the address goes where it cannot be
+ * followed, so that it may be read or written later under another name.
+ */
+export type AccessKind = "read" | "write" | "reduce" | "atomic" | "update" | "escape";
 
 export interface Access {
   readonly op: Operation;
@@ -22,6 +27,11 @@ export function makesCopy(op: Operation | undefined): op is acc.EntryOp {
   return copyOps.has(op?.definition);
 }
 
+/** Whether an op's result is memory that nothing else had before. */
+export function makesStorage(op: Operation | undefined): boolean {
+  return op !== undefined && (op.has("alloca") || op.has("allocates") || op.has("temporary") || makesCopy(op));
+}
+
 export interface Trace {
   /** The value that defines the storage which an address lies in. */
   readonly root: Value;
@@ -30,86 +40,110 @@ export interface Trace {
   readonly whole: boolean;
   /** The data ops on the way to `root`. */
   readonly mappings: readonly acc.EntryOp[];
+  /** The address, then each value that it was made from, and last `root`. */
+  readonly chain: readonly Value[];
+}
+
+/** The address and each value that it was made from, going through device copies to the host's variable. */
+function chainOf(address: Value): Value[] {
+  const chain = enclosingValues(address);
+  for (;;) {
+    const op = chain[chain.length - 1].definingOp;
+    if (!acc.isEntryOp(op) || copyOps.has(op.definition)) return chain;
+    chain.push(...enclosingValues(op.fields.var));
+  }
 }
 
 export function trace(address: Value): Trace {
+  const chain = chainOf(address);
+  const root = chain[chain.length - 1];
   const mappings: acc.EntryOp[] = [];
   let whole = true;
   // A common block, or the tuple that an internal procedure is given, holds variables of their own.
   let named: { variable: string; whole: boolean } | undefined;
   let member: typeof named;
-  for (;;) {
-    const chain = enclosingValues(address);
-    for (const value of chain) {
-      const name = value.definingOp?.definition.roles.viewOf && memoryOf(value)?.ownName?.(value);
-      if (name) [named, member] = [{ variable: name, whole }, undefined];
-      if (value === chain.at(-1) || !value.definingOp!.definition.roles.partOf) continue;
+  for (const value of chain) {
+    const op = value.definingOp;
+    if (!op || value === root) break;
+    const name = op.definition.roles.viewOf && memoryOf(value)?.ownName?.(value);
+    if (name) {
+      named = { variable: name, whole };
+      member = undefined;
+    } else if (op.definition.roles.partOf) {
       whole = false;
       member = named;
-    }
-    const root = chain.at(-1)!;
-    const op = root.definingOp;
-    if (acc.isEntryOp(op) && !copyOps.has(op.definition)) {
+    } else if (acc.isEntryOp(op)) {
       mappings.push(op);
-      address = op.fields.var;
-      continue;
     }
-    const symbol = addressedSymbol(op);
-    return { root, mappings, ...((symbol || !op) && member ? member : { variable: symbol ?? root, whole }) };
   }
+  const symbol = addressedSymbol(root.definingOp);
+  const isBlock = symbol !== undefined || !root.definingOp;
+  return { root, mappings, chain, ...(isBlock && member ? member : { variable: symbol ?? root, whole }) };
 }
 
 export function variableOf(address: Value): Identity {
   return trace(address).variable;
 }
 
-/** Whether the language promises that nothing else names this memory. Undefined in a language that never does. */
-export function isUnaliased(address: Value): boolean | undefined {
-  const test = memoryOf(address)?.isUnaliased;
-  const views = [address, ...trace(address).mappings.map(({ fields }) => fields.var)];
-  return test && views.flatMap(enclosingValues).every(test);
-}
-
 /** Whether an address in device code is of memory that no other gang can reach. */
 export function isPrivateStorage(address: Value): boolean {
-  const op = enclosingValues(address).at(-1)!.definingOp;
+  const op = enclosingValues(address).at(-1)?.definingOp;
   if (!op?.has("alloca")) return makesCopy(op);
   const inConstruct = (inner: Operation): boolean => inner.closest(acc.isComputeOp) !== undefined;
   return inConstruct(op) || !address.users.some(inConstruct);
 }
 
-function kindOf({ owner, field }: Use): AccessKind | undefined {
+/** What an op does with an address that is one of its operands. Undefined if it only makes another address from it. */
+export function kindOf({ owner, field }: Use): AccessKind | undefined {
   const { roles } = owner.definition;
   if (field === roles.viewOf || field === roles.partOf) return undefined;
-  if (owner.name.startsWith("acc.atomic.") && field === "x") return "atomic";
-  if (field === roles.writes) return field === roles.reads ? "atomic" : "write";
+  if (owner.has("atomic") && field === (roles.reads ?? roles.writes)) return "atomic";
+  if (field === roles.writes) return field === roles.reads ? "update" : "write";
   if (field === roles.reads) return "read";
+  if (field === roles.updates || roles.callee) return "update";
   if (owner.definition === acc.entryOps.reduction) return "reduce";
   if (owner.definition === acc.entryOps.firstprivate) return "read";
-  if (owner.name.startsWith("acc.") && !owner.has("terminator")) return undefined;
-  const makesAddress = owner.results.some(isVariable) || owner.name.endsWith("ptrtoint");
-  return owner.has("pure") && !owner.has("terminator") && !makesAddress ? "read" : "other";
+  if (acc.isAccOp(owner) && !owner.has("terminator") && field !== roles.stored) return undefined;
+  return owner.has("readsOperands") || onlyInspects(owner) ? "read" : "escape";
+}
+
+/** Whether an op looks at an address or a descriptor, and not at the data there. */
+export function onlyInspects(op: Operation): boolean {
+  return op.has("inquiry") || comparisonOf(op) !== undefined;
+}
+
+/** Whether a value is an address, a descriptor, or a number that was made from one. */
+export function refersToMemory(value: Value): boolean {
+  return isVariable(value) || (operandIn(value.definingOp, "viewOf") !== undefined && viewsOf(value).some(isVariable));
+}
+
+/** Whether a load or a store is narrower than its variable, as one through a cast or of a union's member may be. */
+function isPartial(op: Operation, { root }: Trace): boolean {
+  if (!op.definition.roles.partOf && op.definition.meaning.steps?.(op).length) return true;
+  const sizes = memoryOf(root)?.sizes;
+  const host = hostOf(root.type);
+  const type = sizes && host?.variableType(root);
+  if (!sizes || !type || !(op.definition.roles.reads ?? op.definition.roles.writes)) return false;
+  return host?.category(root, type) === "array" || sizes.accessedBy(op) !== sizes.ofType(type);
 }
 
 /** The accesses that one op makes itself. Loading a descriptor gives a view of its data, and is none. */
 export function accessesOf(op: Operation): Access[] {
   const accesses: Access[] = [];
   for (const use of op.uses) {
-    const refers = isVariable(use.value) || viewsOf(use.value).length > 1;
-    const kind = refers && enclosingValues(use.value).some(isVariable) ? kindOf(use) : undefined;
-    if (!kind || (kind === "read" && op.results.length === 1 && viewsOf(op.result)[1] === use.value)) continue;
-    accesses.push({ op, address: use.value, kind, whole: trace(use.value).whole });
+    const kind = refersToMemory(use.value) ? kindOf(use) : undefined;
+    if (!kind || (kind === "read" && op.resultCount === 1 && viewsOf(op.result)[1] === use.value)) continue;
+    const found = trace(use.value);
+    accesses.push({ op, address: use.value, kind, whole: found.whole && !isPartial(op, found) });
   }
   return accesses;
 }
 
+/** Each variable's accesses are in the order of the code. */
 export function accessesWithin(root: Operation): Map<Identity, Access[]> {
   const byVariable = new Map<Identity, Access[]>();
   root.walk((op) => {
-    for (const access of accessesOf(op)) {
-      const variable = variableOf(access.address);
-      if (!byVariable.get(variable)?.push(access)) byVariable.set(variable, [access]);
-    }
+    for (const access of accessesOf(op)) append(byVariable, variableOf(access.address), access);
   });
   return byVariable;
 }

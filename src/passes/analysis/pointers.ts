@@ -1,5 +1,6 @@
 /** The pointers that code loads from data, and what it does with them. */
 import * as acc from "../../dialects/acc/index.ts";
+import { comparisonOf } from "../../ir/meaning.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { calledSymbol, isVariable } from "./variables.ts";
 
@@ -26,7 +27,7 @@ function usesThrough(variable: Value): Use[] | undefined {
   return reads.every(({ owner }) => holderOf(owner)) ? reads.flatMap(({ owner }) => owner.result.uses) : undefined;
 }
 
-const isNull = (value: Value): boolean => value.constant === 0n || value.definingOp?.name === "llvm.mlir.zero";
+const isNull = (value: Value): boolean => value.constant === 0n || value.definingOp?.has("zero") === true;
 
 /** Follows a pointer through addresses made from it, local variables, and the callees that `bodyOf` knows. */
 export function usageOf(uses: readonly Use[], bodyOf?: (callee: string) => Block | undefined): Usage {
@@ -47,10 +48,10 @@ export function usageOf(uses: readonly Use[], bodyOf?: (callee: string) => Block
     } else if (writes) {
       next = usesThrough(owner.fields[writes] as Value);
       followed ||= !next;
-    } else if (owner.name.startsWith("fir.box_") || (owner.fields.predicate && owner.operands.some(isNull))) {
+    } else if (owner.has("inquiry") || (comparisonOf(owner) && owner.operands.some(isNull))) {
       next = [];
     } else {
-      followed ||= acc.isEntryOp(owner) || (isVariable(value) && !owner.fields.predicate);
+      followed ||= acc.isEntryOp(owner) || (isVariable(value) && !comparisonOf(owner));
     }
     observed ||= !next;
     for (const each of next ?? []) pending.add(each);

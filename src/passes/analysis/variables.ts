@@ -97,14 +97,13 @@ export function usesFromOutside(owner: Operation): Map<Value, Use[]> {
 
 /**
  * Whether nothing is written through these uses of a variable, nor through any address that they lead to. `bodyOf` gives
- * the code that a call of a name runs, if it is known.
+ * the code that a call runs, if it is known.
  */
-export function onlyRead(uses: readonly Use[], bodyOf?: (callee: string) => Block | undefined): boolean {
+export function onlyRead(uses: readonly Use[], bodyOf?: (call: Operation) => Block | undefined): boolean {
   const pending = new Set(uses);
   for (const use of pending) {
     const { owner, field } = use;
-    const callee = calledSymbol(owner);
-    const parameter = callee === undefined ? undefined : bodyOf?.(callee)?.arguments[owner.uses.indexOf(use)];
+    const parameter = bodyOf?.(owner)?.arguments[owner.uses.indexOf(use)];
     if (parameter) {
       for (const inner of parameter.uses) pending.add(inner);
       continue;
@@ -121,9 +120,10 @@ export function onlyRead(uses: readonly Use[], bodyOf?: (callee: string) => Bloc
 }
 
 /** Equal for ops that differ only in their operands. */
-export function shapeOf({ name, definition, fields, results }: Operation): string {
-  const properties = definition.properties
-    .filter((slot) => fields[slot.name] !== undefined && slot.name !== "tbaa")
-    .map((slot) => slot.codec.toAttribute(fields[slot.name]).id);
-  return `${name}<${properties.join()}:${results.map(({ type }) => type.id).join()}>`;
+export function shapeOf({ definition, fields, results, uses }: Operation): string {
+  const properties = definition.properties.map((slot) =>
+    fields[slot.name] === undefined ? "" : slot.codec.toAttribute(fields[slot.name]).id,
+  );
+  const operands = uses.map(({ field }) => field);
+  return `${definition.id}<${properties.join()}:${operands.join()}:${results.map(({ type }) => type.id).join()}>`;
 }

@@ -1,4 +1,5 @@
 /** Converts CIR to the LLVM dialect, in place. Other dialects' ops stay, with their types converted. */
+import * as cir from "../../dialects/cir/index.ts";
 import { StringAttr } from "../../ir/attributes.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { definePass } from "../pass.ts";
@@ -35,9 +36,9 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     ];
     rules ??= new Map(tables.flatMap((table) => table()));
     const lowering = new Lowering(module, rules, diagnostics, {
-      strictAliasing: options["strict-aliasing"] && !module.attributes?.has("cir.no_strict_aliasing"),
+      strictAliasing: options["strict-aliasing"] && !module.attributes?.has(cir.NO_STRICT_ALIASING),
       contraction: options["fp-contract"] && !module.attributes?.has("cir.no_fp_contract"),
-      noSignedWrap: !options.wrapv && !module.attributes?.has("cir.no_strict_overflow"),
+      noSignedWrap: !options.wrapv && !module.attributes?.has(cir.NO_STRICT_OVERFLOW),
     });
     lowering.lowerModule();
     listStructors(lowering);

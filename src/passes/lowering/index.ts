@@ -5,11 +5,13 @@ import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
 import { implicitData } from "../acc/implicit-data.ts";
 import { implicitDeclare } from "../acc/implicit-declare.ts";
 import { implicitMembers } from "../acc/implicit-members.ts";
+import { implicitReduction } from "../acc/implicit-reduction.ts";
 import { implicitRoutine } from "../acc/implicit-routine.ts";
 import { legalizeDataValues } from "../acc/legalize-data-values.ts";
 import { loopTiling } from "../acc/loop-tiling.ts";
 import { specializeForDevice } from "../acc/specialize-for-device.ts";
 import { cirToLlvm } from "../cir-to-llvm/index.ts";
+import { countLoops } from "../count-loops/index.ts";
 import { step, type PassStep } from "../pass.ts";
 import { cgToCpu } from "./cpu/index.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
@@ -32,8 +34,10 @@ import { removeNohostRoutines } from "./host/nohost.ts";
 import { specializeForHost } from "./host/specialize.ts";
 import { removeLeftovers } from "./leftovers.ts";
 import { loopSchedule } from "./schedule/index.ts";
+import { proveTiles } from "./schedule/tiles.ts";
 import { hoistAllocations } from "./stack.ts";
 import type { TargetDevice } from "./targets.ts";
+import { removeUnreachable } from "./unreachable.ts";
 
 export interface Lowering {
   /** The dialect that the front end emitted. */
@@ -52,7 +56,9 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
   return [
+    dialect === "cir" && step(countLoops),
     dialect === "cir" && step(cirToLlvm),
+    step(removeUnreachable),
 
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),
@@ -60,6 +66,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     step(implicitDeclare),
     step(legalizeDataValues, { "apply-to-acc-data-construct": false }),
     step(implicitData, { "ignore-default-none": true, "copy-in-unwritten": true }),
+    step(implicitReduction, forType),
     !sharesMemory && step(implicitMembers),
 
     !offloads && step(deviceDirectivesToLlvm),
@@ -69,6 +76,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     step(specializeForHost, { "enable-host-fallback": !offloads }),
 
     offloads && step(bindRoutine, forType),
+    offloads && step(proveTiles, forType),
     offloads && step(loopTiling, { ...forType, collapse: true }),
     offloads && step(loopSchedule, forType),
 

@@ -8,7 +8,7 @@ import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
-import { i32, index } from "../../ir/types.ts";
+import { i32, i64, index, widthOf } from "../../ir/types.ts";
 import { inlineRegion } from "../rewrite.ts";
 
 export type Loop = OpOf<typeof acc.LoopOp>;
@@ -31,17 +31,27 @@ export function loopsIn(outer: Operation): Loop[] {
   return loops;
 }
 
-function ascends({ step }: Range): boolean {
-  return (step.constant ?? 0n) > 0n;
+/** A gang's stride is the step times the number of gangs and threads, which must not overflow. */
+const LARGEST_OWN_STEP = 1024n;
+
+/** Whether a loop plainly ascends, and so slowly and from so low a start that an `index` can follow its counter. */
+function keepsCounter({ lower, step }: Range): boolean {
+  const isSmall = widthOf(lower.type) <= 32 || BigInt.asIntN(32, lower.constant ?? 2n ** 32n) === lower.constant;
+  const size = step.constant ?? 0n;
+  return isSmall && widthOf(lower.type) <= 64 && size > 0n && size <= LARGEST_OWN_STEP;
 }
 
-/** A loop that does not plainly ascend counts its iterations instead. */
+/** Any other loop counts its iterations instead. */
 function stepsOf(builder: Builder, range: Range): Steps {
   const math = new Integers(builder, index);
-  if (!ascends(range)) return { start: math.of(0), end: math.of(tripCount(builder, range)), step: math.of(1) };
+  if (!keepsCounter(range)) return { start: math.of(0), end: math.of(tripCount(builder, range)), step: math.of(1) };
   return {
     start: math.of(range.lower),
-    end: math.add(range.upper, Number(range.inclusive)),
+    // An end far below the start would make their distance overflow.
+    end: math.add(
+      range.upper.type !== i64 ? range.upper : math.max(range.upper, math.subtract(range.lower, 1)),
+      Number(range.inclusive),
+    ),
     step: math.of(range.step),
   };
 }
@@ -73,7 +83,7 @@ export function toParallel(loop: Loop, collapsed: number): Parallel {
     const range = ranges[level];
     const counter = counters[level];
     induction.replaceUsesWith(
-      ascends(range) ? arith.castInteger(builder, counter, induction.type) : valueAt(builder, range, counter),
+      keepsCounter(range) ? arith.castInteger(builder, counter, induction.type) : valueAt(builder, range, counter),
     );
   });
   builder.insert(loop);

@@ -56,6 +56,10 @@ export class Runtime {
     return llvm.call(builder, name, type, values);
   }
 
+  isCall(op: Operation, name: RuntimeFunction): boolean {
+    return op.is(llvm.CallOp) && op.fields.callee === name;
+  }
+
   /** The address of a byte string, with a terminator added. */
   text(builder: Builder, bytes: string): Value {
     const make = (): Partial<InitialOf<typeof llvm.GlobalOp>> => ({ value: StringAttr.get(`${bytes}\0`) });

@@ -13,7 +13,6 @@ import { isArithmetic, isReference, RESTRICT, type Type } from "../../model/type
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { BindingKey, FunctionEmitter } from "../function.ts";
 import { emitAddress, fieldPlace, storageOf } from "../places.ts";
-import { RESTRICTED } from "../unit.ts";
 import { isThis, keyOf } from "./paths.ts";
 
 function setName(value: Value, name: string): void {
@@ -86,7 +85,7 @@ function captureVariable(f: FunctionEmitter, expr: VariableExpr): Value | undefi
   if (address && !address.definingOp) return asVariable(f, address, symbol.name);
   if (address?.definingOp?.is(cir.AllocaOp)) {
     setName(address, symbol.name);
-    if (symbol.type.qualifiers & RESTRICT) address.definingOp.setAttribute(RESTRICTED, unit);
+    if (symbol.type.qualifiers & RESTRICT) address.definingOp.setAttribute(acc.RESTRICT, unit);
   }
   return undefined;
 }

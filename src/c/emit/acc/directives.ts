@@ -1,16 +1,13 @@
 /** Hands the directives in a function to the shared acc emitter. */
 import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter } from "../../../openacc/emit/index.ts";
-import { findClause } from "../../../openacc/model.ts";
-import type { DirectiveStmt, ForStmt } from "../../model/statements.ts";
+import type { DirectiveStmt } from "../../model/statements.ts";
 import { withDataRegion, withoutUnwinding } from "../exceptions.ts";
 import type { FunctionEmitter } from "../function.ts";
-import { inScope, withEscapes } from "../jumps.ts";
-import { emitBody, emitFor, type Rest } from "../statements.ts";
+import { inScope, isLeftByJump, withEscapes } from "../jumps.ts";
+import { emitBody, type Rest } from "../statements.ts";
 import { emitAtomic } from "./atomic.ts";
 import { withCaptures } from "./captures.ts";
-import { crossingsOf } from "./effects.ts";
-import { loopNest } from "./loops.ts";
 import { sourceEmitter } from "./source.ts";
 
 export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest: Rest): void {
@@ -37,18 +34,12 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
 function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStmt, enter: () => void): void {
   let loop = body!;
   while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
-  const counting = findClause(directive, "seq")?.devices[0] === "none" ? "proved" : "promised";
-  const emit = (inside?: (emitBody: () => void) => void): void => {
-    const nest = loopNest(f, loop, counting, inside);
-    // Counting is the first thing that happens in the region of a combined construct.
-    f.acc!.loop(directive, { ...nest, count: (depth) => (enter(), nest.count(depth)) });
-  };
-  if (directive.name === "loop" && crossingsOf(loop, f.symbol!.definition!.body).escapes) withEscapes(f, loop, emit);
+  const emit = (inside = (emitLoop: () => void): void => emitLoop()): void =>
+    f.acc?.loop(directive, {
+      // The pass `acc-count-loops` finds the bounds. This is the first thing that happens in the region of a combined construct.
+      count: () => void enter(),
+      emitPlain: () => inside(() => emitBody(f, loop)),
+    });
+  if (directive.name === "loop" && isLeftByJump(loop)) withEscapes(f, loop, emit);
   else emit();
-}
-
-/** A loop without a directive. In `kernels`, it may turn out to be parallel. */
-export function emitLoopInCompute(f: FunctionEmitter, loop: ForStmt): void {
-  if (f.acc!.compute !== "kernels" || f.collapsed.has(loop)) return emitFor(f, loop);
-  inScope(f, () => f.acc!.implicitLoop(loop.span, loopNest(f, loop, "implicit")));
 }

@@ -4,7 +4,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { nameOf } from "../../../ir/module.ts";
+import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
@@ -42,7 +42,8 @@ export const cgToCpu = definePass("acc-cg-to-cpu", {
     for (const code of all) mapCode(code, host, runtime);
     if (options.device !== "emulator") return;
     const bodies = new Map(routines.map((routine) => [nameOf(routine), routine.body]));
-    for (const code of all) checkPointers(code, runtime, (name) => bodies.get(name + DEVICE_SUFFIX));
+    const symbols = symbolsOf(module);
+    for (const code of all) checkPointers(code, runtime, symbols, (name) => bodies.get(name + DEVICE_SUFFIX));
   },
 });
 

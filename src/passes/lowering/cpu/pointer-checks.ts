@@ -3,11 +3,10 @@ import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { trace } from "../../analysis/accesses.ts";
+import { allocatesOnHeap, type Symbols } from "../../analysis/callees.ts";
 import { holderOf, usageOf } from "../../analysis/pointers.ts";
-import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
+import { isDescriptorAddress } from "../../analysis/variables.ts";
 import type { Runtime } from "../runtime.ts";
-
-const ALLOCATORS = /^(?:malloc|_Zn[wa]m)$/;
 
 /** A local variable and a kernel's own descriptor hold what was checked, or translated, before. */
 function isInData(holder: Value): boolean {
@@ -16,7 +15,12 @@ function isInData(holder: Value): boolean {
 }
 
 /** A use that only keeps or compares the pointer gets it as it is, so a right program cannot tell. */
-export function checkPointers(code: Operation, runtime: Runtime, bodyOf: (callee: string) => Block | undefined): void {
+export function checkPointers(
+  code: Operation,
+  runtime: Runtime,
+  symbols: Symbols,
+  bodyOf: (callee: string) => Block | undefined,
+): void {
   const ops: Operation[] = [];
   code.walk((op) => void ops.push(op));
   const checks = ops.flatMap((op) => {
@@ -40,7 +44,7 @@ export function checkPointers(code: Operation, runtime: Runtime, bodyOf: (callee
     for (const use of uses) use.set(checked);
   }
   for (const op of ops) {
-    if (!op.name.endsWith(".allocmem") && !ALLOCATORS.test(calledSymbol(op) ?? "")) continue;
+    if (!allocatesOnHeap(op, symbols)) continue;
     const builder = Builder.after(op);
     runtime.call(builder, "__acc_note_heap", [memoryOf(op.result)!.toPointer(builder, op.result)]);
   }

@@ -2,12 +2,13 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
+import { hostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
+import { arithmeticOf, operandIn } from "../../../ir/meaning.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
 import { accessesWithin } from "../../analysis/accesses.ts";
-import { isAtomic } from "../device/atomics.ts";
 import { HostEstimate } from "../device/estimate.ts";
 import { findWidth } from "../device/outline.ts";
 import { dimsOf, GANG_DIMS, isGangDim } from "../dimensions.ts";
@@ -19,11 +20,19 @@ const OPS_WORTH_SHARING = 50_000;
 function lengthOf(loop: Operation): number | undefined {
   let length = 0;
   loop.walk((op) => {
-    const isOpenEnded =
-      op.has("loop") || op.definition.roles.callee || op.name.startsWith("hlfir.assign") || isAtomic(op);
+    const isOpenEnded = op.has("loop") || op.definition.roles.callee || assignsArray(op) || op.has("atomic");
     length += isOpenEnded || op.regions.some(({ blocks }) => blocks.length > 1) ? Infinity : 1;
   });
   return length < Infinity ? length : undefined;
+}
+
+/** Whether an op copies data that may be of any length. */
+function assignsArray(op: Operation): boolean {
+  const target = operandIn(op, "writes");
+  const host = target && hostOf(target.type);
+  const type = target && host?.variableType(target);
+  if (!target || !op.definition.roles.reads) return false;
+  return !type || host?.category(target, type) === "array";
 }
 
 /** Has one gang run a kernel that is a single short loop, where the program leaves the number open. */
@@ -41,15 +50,11 @@ export function shortenLaunch(kernel: OpOf<typeof acc.ComputeRegionOp>): void {
   gangs.set({ launchArg });
 }
 
-/** The field that holds an op's fast-math flags, for the ops that a sum or a product is made of. */
-const flagFields: Readonly<Record<string, string>> = {
-  "arith.addf": "fastmath",
-  "arith.subf": "fastmath",
-  "arith.mulf": "fastmath",
-  "llvm.fadd": "fastmathFlags",
-  "llvm.fsub": "fastmathFlags",
-  "llvm.fmul": "fastmathFlags",
-};
+/** The field that holds an op's fast-math flags, if it is one of those that a sum or a product is made of. */
+function flagFieldOf(op: Operation): string | undefined {
+  const operator = arithmeticOf(op)?.operator;
+  return operator === "add" || operator === "sub" || operator === "mul" ? op.definition.meaning.fastMath : undefined;
+}
 
 /** A reduction's terms may be combined in any order, and LLVM needs telling so to vectorise one. */
 export function allowReassociation(code: Operation): void {
@@ -57,13 +62,16 @@ export function allowReassociation(code: Operation): void {
     if (typeof variable === "string" || !variable.definingOp?.is(acc.ReductionInitOp)) continue;
     const stores = new Set(accesses.filter(({ kind }) => kind === "write").map(({ op }) => op));
     for (const { op: load } of accesses.filter(({ kind, op }) => kind === "read" && op.results.length === 1)) {
-      const steps: Operation[] = [];
+      const steps = new Map<Operation, string>();
       let users = load.result.users;
-      for (; users.length === 1 && Object.hasOwn(flagFields, users[0].name); users = users[0].result.users)
-        steps.push(users[0]);
+      while (users.length === 1) {
+        const field = flagFieldOf(users[0]);
+        if (!field) break;
+        steps.set(users[0], field);
+        users = users[0].result.users;
+      }
       if (users.length !== 1 || !stores.has(users[0])) continue;
-      for (const step of steps) {
-        const field = flagFields[step.name];
+      for (const [step, field] of steps) {
         step.set({ [field]: [...new Set([...(step.fields[field] as string[]), "reassoc"])] });
       }
     }

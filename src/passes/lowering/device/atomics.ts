@@ -7,25 +7,28 @@ import { hostOf, memoryOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { InitialOf } from "../../../ir/definition.ts";
 import type { Type } from "../../../ir/entity.ts";
+import { arithmeticOf, type Arithmetic } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { i1, integer } from "../../../ir/types.ts";
+import { ComplexType, i1, integer } from "../../../ir/types.ts";
 import { moveOps } from "../loops.ts";
 import type { Runtime } from "../runtime.ts";
 
 type AtomicOperator = InitialOf<typeof llvm.AtomicRmwOp>["bin_op"];
 
-/** By the last part of an op's name. */
-// prettier-ignore
-const instructions: Readonly<Record<string, AtomicOperator>> = {
-  add: "add", addi: "add", sub: "sub", subi: "sub", fadd: "fadd", addf: "fadd", and: "_and", andi: "_and",
-  or: "_or", ori: "_or", xor: "_xor", xori: "_xor", smax: "max", maxsi: "max", smin: "min", minsi: "min",
-};
+/** The instruction for an op's arithmetic, if every target has one. */
+function instructionFor({ operator, numbers }: Arithmetic): AtomicOperator | undefined {
+  if (numbers === "float") return operator === "add" ? "fadd" : undefined;
+  if (operator === "max" || operator === "min") return numbers === "unsigned" ? `u${operator}` : operator;
+  if (operator === "and" || operator === "or" || operator === "xor") return `_${operator}`;
+  return numbers === "integer" && (operator === "add" || operator === "sub") ? operator : undefined;
+}
 
 const RELAXED = "monotonic";
 const INSTRUCTION_SIZES = [1, 2, 4, 8];
 
+/** Whether it is an op of the `atomic` construct. */
 export function isAtomic(op: Operation): boolean {
-  return op.name.startsWith("acc.atomic.");
+  return op.has("atomic") && acc.isAccOp(op);
 }
 
 export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime): void {
@@ -64,7 +67,7 @@ class AtomicAccess {
   /** Gives the values before and after. */
   perform(change: Operation | undefined): [Value, Value] {
     // A pair of numbers need not be aligned as one number of its size is.
-    const isScalar = !/complex|struct/.test(this.type.kind.name);
+    const isScalar = this.type.kind !== ComplexType && this.type.kind !== llvm.StructType;
     if (!isScalar || !INSTRUCTION_SIZES.includes(this.size)) return this.underLock(change);
     if (change?.is(acc.AtomicUpdateOp)) return this.byInstruction(change) ?? this.byRetrying(change);
     const written = change?.operands[1];
@@ -93,13 +96,13 @@ class AtomicAccess {
   private byInstruction(update: Operation): [Value, Value] | undefined {
     const [old] = update.body.arguments;
     const last = update.body.last!.operands[0].definingOp;
-    const name = last?.name.slice(last.name.lastIndexOf(".") + 1) ?? "";
-    if (!last || !Object.hasOwn(instructions, name) || this.size < 4 || old.uses.length !== 1 || old.users[0] !== last)
-      return undefined;
-    if (instructions[name] === "sub" && last.operands[0] !== old) return undefined;
+    const arithmetic = arithmeticOf(last);
+    const instruction = arithmetic && instructionFor(arithmetic);
+    if (!last || !instruction || this.size < 4 || old.uses.length !== 1 || old.users[0] !== last) return undefined;
+    if (instruction === "sub" && last.operands[0] !== old) return undefined;
     const operand = last.operands.find((each) => each !== old)!;
     for (const op of update.body.ops) if (op !== last && !op.has("terminator")) this.builder.insert(op);
-    const before = this.modify(instructions[name], operand);
+    const before = this.modify(instruction, operand);
     return [before, this.apply(update, before)];
   }
 

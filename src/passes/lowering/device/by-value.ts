@@ -8,11 +8,14 @@ import { valueTypeOf } from "../../../hosts/flat-storage.ts";
 import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i1, i8 } from "../../../ir/types.ts";
 import { accessesWithin, isChanged, variableOf, type Access } from "../../analysis/accesses.ts";
 import { lengthOf, type Bounds } from "../../analysis/bounds.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
+import { Effects } from "../../analysis/effects.ts";
+import { Footprint } from "../../analysis/footprint.ts";
 import { entriesOf, VisibleClauses } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
@@ -24,15 +27,39 @@ export const USUALLY_HOST_VALUE = "acc.usually_host_value";
 
 export const scalarsByValue = definePass("acc-scalars-by-value", {
   summary: "Passes the scalars of a compute construct to it as values, in place of copies in device memory.",
-  description: `That is each \`firstprivate\` scalar, and each that is only read and in no data clause, for which a device copy is still
+  description: `That is each \`firstprivate\` scalar, and each that is in no data clause and cannot change under any name, for which a device copy is still
 used if there is one. A C pointer in no clause is given the device address of its target.`,
   options: { "shared-memory": { summary: "the device uses the host's memory", initial: false } },
   run(module, { options }) {
     const visible = new VisibleClauses();
-    for (const construct of computeConstructs(module))
-      new ScalarPasser(construct, visible.of(construct), options["shared-memory"]).run();
+    const constructs = computeConstructs(module);
+    const steady = steadyScalars(constructs, new Effects(symbolsOf(module)));
+    for (const construct of constructs) {
+      new ScalarPasser(construct, visible.of(construct), steady, options["shared-memory"]).run();
+    }
   },
 });
+
+/**
+ * The data ops whose variables keep one value while their construct runs, which is the one that the host has when it
+ * starts the construct. So the construct may not change them under any name, and no queued construct may by name.
+ */
+function steadyScalars(constructs: readonly ComputeOp[], memory: Effects): Set<Operation> {
+  const writes = constructs.map((construct) => memory.within(construct).filter((effect) => effect.writes));
+  const isQueued = (construct: ComputeOp): boolean => acc.perDevice.async.read(construct.fields).length > 0;
+  const queued = writes.filter((_, at) => isQueued(constructs[at])).flat();
+  const changedOnQueue = new Set(queued.map(({ origin }) => origin?.family));
+  const steady = new Set<Operation>();
+  constructs.forEach((construct, at) => {
+    const changes = Footprint.of(writes[at]);
+    for (const { untyped, result } of entriesOf(construct.fields.dataClauseOperands)) {
+      const reads = result.users.filter((user) => construct.contains(user)).flatMap((user) => memory.of(user));
+      const isLate = isQueued(construct) && changedOnQueue.has(memory.origins.of(result).family);
+      if (!isLate && !reads.some((read) => changes.overlap(read))) steady.add(untyped);
+    }
+  });
+  return steady;
+}
 
 class ScalarPasser {
   private readonly before: Builder;
@@ -42,6 +69,7 @@ class ScalarPasser {
     private readonly construct: ComputeOp,
     /** Those visible to it, innermost first. */
     private readonly clauses: readonly EntryOp[],
+    private readonly steady: ReadonlySet<Operation>,
     private readonly sharedMemory: boolean,
   ) {
     this.before = Builder.before(construct);
@@ -58,7 +86,7 @@ class ScalarPasser {
           : hostOf(variable.type)?.category(variable, varType);
       if (category !== "scalar" && category !== "pointer") continue;
       const isPointer = category === "pointer";
-      const isRead = !isChanged(this.accessesOf(entry));
+      const isRead = !isChanged(this.accessesOf(entry)) && this.steady.has(entry.untyped);
       if (entry.definition === acc.entryOps.firstprivate) {
         const value = this.load(this.before, entry, variable);
         this.pass(entry, isPointer && implicit ? this.translate(entry, value) : value);
@@ -130,19 +158,17 @@ class ScalarPasser {
       op.results.length === 1 &&
       op.result.type === hostValue.type &&
       op.definition.roles.reads !== undefined;
+    const loads = new Set(isChanged(accesses) ? [] : accesses.filter(isLoad).map(({ op }) => op));
     const deviceCopy = unlessPresent ? this.lookUp(acc.entryOps.nocreate, entry, variable) : undefined;
     for (const body of bodiesOf(this.construct)) {
-      if (!entry.result.users.some((user) => user !== body && body.contains(user))) continue;
+      const users = entry.result.users.filter((user) => user !== body && body.contains(user));
+      if (users.length === 0) continue;
       const start = Builder.atStart(body.body, body.location);
       const value = deviceCopy ? this.chooseValue(start, entry, deviceCopy, hostValue) : hostValue;
-      if (!isChanged(accesses)) {
-        for (const { op } of accesses.filter((access) => isLoad(access) && body.contains(access.op)))
-          op.replaceWith([value]);
-      }
-      if (!entry.result.users.some((user) => user !== body && body.contains(user))) continue;
-      const local = host.allocate(start, value.type);
-      host.store(start, value, local);
-      replaceUsesWithin(body, new Map([[entry.result, local]]));
+      const local = users.every((user) => loads.has(user)) ? undefined : host.allocate(start, value.type);
+      if (local) host.store(start, value, local);
+      for (const load of loads) if (body.contains(load)) load.replaceWith([value]);
+      if (local) replaceUsesWithin(body, new Map([[entry.result, local]]));
     }
     this.remove(entry, variable);
   }

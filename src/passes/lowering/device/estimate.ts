@@ -4,7 +4,8 @@ import { Integers } from "../../../dialects/integers.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";
-import type { Value } from "../../../ir/operation.ts";
+import { arithmeticOf } from "../../../ir/meaning.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
 import { USUALLY_HOST_VALUE } from "./by-value.ts";
 import { countOf, levelsOf, type Parallel } from "../loops.ts";
@@ -34,9 +35,7 @@ export class HostEstimate {
     if (this.cloner.values.has(value)) return this.cloner.lookup(value);
     const op = value.definingOp;
     if (op?.attributes?.has(USUALLY_HOST_VALUE)) return this.remember(value, this.of(op.body.last!.operands[0]));
-    // The kernel may guard a division that would trap here.
-    const mayTrap = /div|rem/.test(op?.name ?? "") && !op!.operands.at(-1)?.constant;
-    if (!op?.has("pure") || op.regions.length > 0 || mayTrap || !op.operands.every((operand) => this.of(operand)))
+    if (!op?.has("pure") || op.regions.length > 0 || mayTrap(op) || !op.operands.every((operand) => this.of(operand)))
       return undefined;
     this.builder.insert(this.cloner.op(op));
     return this.cloner.lookup(value);
@@ -46,4 +45,10 @@ export class HostEstimate {
     if (known) this.cloner.values.set(value, known);
     return known;
   }
+}
+
+/** The kernel may guard a division that would trap on the host. */
+function mayTrap(op: Operation): boolean {
+  const operator = arithmeticOf(op)?.operator;
+  return (operator === "div" || operator === "rem") && (op.operands[1].constant ?? 0n) <= 0n;
 }

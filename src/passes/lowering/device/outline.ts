@@ -8,12 +8,13 @@ import { IntegerAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import { nearestPlace } from "../../../ir/location.ts";
-import { nameOf, spanOf } from "../../../ir/module.ts";
+import { nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
+import { Origins } from "../../analysis/origins.ts";
 import { definePass } from "../../pass.ts";
 import { ASYNC_SYNC, ASYNC_UNFINISHED } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
@@ -45,10 +46,11 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const device = new Builder(deviceModuleOf(module).body);
+    const origins = new Origins(symbolsOf(module));
     const unfinished = new Set<Operation>();
     regions.forEach((region, position) => {
       const name = kernelName(region, position, options.tag);
-      stateSeparateStorage(region);
+      stateSeparateStorage(region, origins);
       const slots = slotsOf(region, host, diagnostics);
       if (!slots) return;
       const size = Math.max(slots.at(-1)?.end ?? 0, WORD);

@@ -39,11 +39,7 @@ export function shareLocals(code: Operation, host: KernelHost): void {
     const par_dims = scope === Scope.gang ? GANG_DIMS : [...GANG_DIMS, WORKER];
     const bytes = type ? undefined : host.bytesOf(builder, allocation);
     if (!type && !bytes)
-      throw new InputError(
-        "unsupported",
-        spanOf(allocation),
-        `sharing this '${allocation.name}' among threads is not supported`,
-      );
+      throw new InputError("unsupported", spanOf(allocation), "sharing this variable among threads is not supported");
     const dynamicSizes = bytes ? [new Integers(builder, index).of(bytes)] : [];
     const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(type ?? i8));
     allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
@@ -89,8 +85,8 @@ function mustShare(allocation: Operation, accesses: readonly Access[], scopes: S
     // A combination that threads make together leaves each with the result.
     if (op.closest((outer) => outer.is(acc.ReductionCombineOp))) return false;
     const isDivided = scopes.of(op) > own;
-    if (kind !== "write" || op.name.startsWith("acc.atomic"))
-      return !isDivided || kind !== "other" || !whole || isChangedLater(op);
+    if (kind === "atomic" || kind === "reduce" || op.has("atomic")) return true;
+    if (kind !== "write") return !isDivided || !whole || isChangedLater(op);
     return isDivided && (!whole || isChangedLater(op));
   });
 

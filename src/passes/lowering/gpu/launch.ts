@@ -6,7 +6,7 @@ import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
-import { calledSymbol } from "../../analysis/variables.ts";
+import { allocatesOnHeap, type Symbols } from "../../analysis/callees.ts";
 import { HostEstimate } from "../device/estimate.ts";
 import { findWidth } from "../device/outline.ts";
 import { isSmallReduction } from "../device/reductions.ts";
@@ -62,7 +62,7 @@ export function chooseLaunchSizes(kernel: Kernel, tools: GpuTools): boolean {
   const threadsOf = (loop?: Parallel): Value => math.multiply(sizeOf(VECTOR, loop), sizeOf(WORKER, loop));
   const combines = kernel.collect(acc.ReductionCombineOp).filter((combine) => dimsOf(combine).some(isGangDim));
   const queues =
-    usesHeap(kernel) ||
+    usesHeap(kernel, tools.levels.symbols) ||
     combines.some((each) => !isGatherable(each, kernel, tools) || !isSmallReduction(each, tools.host));
   const most = queues
     ? GANGS_THAT_QUEUE
@@ -87,14 +87,10 @@ export function chooseLaunchSizes(kernel: Kernel, tools: GpuTools): boolean {
   return true;
 }
 
-function usesHeap(kernel: Kernel): boolean {
+function usesHeap(kernel: Kernel, symbols: Symbols): boolean {
   let found = false;
-  kernel.walk(
-    (op) =>
-      void (found ||=
-        op.name.endsWith(".allocmem") ||
-        (op.is(acc.PrivatizeOp) && op.uses.length > 0) ||
-        calledSymbol(op) === "malloc"),
-  );
+  kernel.walk((op) => {
+    found ||= allocatesOnHeap(op, symbols) || (op.is(acc.PrivatizeOp) && op.uses.length > 0);
+  });
   return found;
 }

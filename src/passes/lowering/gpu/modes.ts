@@ -11,9 +11,8 @@ import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i8 } from "../../../ir/types.ts";
-import { libraryFunction } from "../../../openacc/library.ts";
 import { accessesOf, isDefinedWithin } from "../../analysis/accesses.ts";
-import { calledSymbol } from "../../analysis/variables.ts";
+import { libraryCallee } from "../../analysis/callees.ts";
 import { inlineRegion } from "../../rewrite.ts";
 import { isAtomic } from "../device/atomics.ts";
 import { gangOf, partition } from "../device/partition.ts";
@@ -25,8 +24,6 @@ import { serialize, type Parallel } from "../loops.ts";
 import { rankOf, SEQUENTIAL } from "../schedule/levels.ts";
 import { Reductions } from "./reductions.ts";
 import { Threads, type GpuTools } from "./threads.ts";
-
-const HEAP_OP = /\.(?:allocmem|freemem)$/;
 
 export class ThreadMapper {
   private readonly scopes: Scopes;
@@ -92,9 +89,9 @@ export class ThreadMapper {
   /** Who is to run an op that has an effect. Undefined if every thread may run it for itself. */
   private performerOf(op: Operation): Scope | undefined {
     const { writes, callee } = op.definition.roles;
-    if (isAtomic(op) || HEAP_OP.test(op.name)) return Scope.thread;
+    if (isAtomic(op) || op.has("allocates") || op.has("frees")) return Scope.thread;
     if (writes) return this.isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
-    const library = libraryFunction(calledSymbol(op) ?? "");
+    const library = libraryCallee(op, this.tools.levels.symbols);
     if (!callee || library?.effects === "none" || library?.runtime === "acclower") return undefined;
     const rank = this.tools.levels.calledRank(op);
     return rank === SEQUENTIAL ? Scope.thread : rank === rankOf(VECTOR) ? Scope.worker : Scope.gang;
@@ -102,7 +99,7 @@ export class ThreadMapper {
 
   private isThreadsOwn(address: Value): boolean {
     const allocation = allocationOf(address);
-    return allocation !== undefined && (allocation.has("alloca") || allocation.name.endsWith(".associate"));
+    return allocation !== undefined && (allocation.has("alloca") || allocation.has("temporary"));
   }
 
   /** Has the first `performer` of the scope run the op, while the others wait for its effects and results. */
@@ -138,7 +135,7 @@ export class ThreadMapper {
 
   /** A barrier with no shared memory touched before it in the kernel, or none after it, orders nothing. */
   private dropIdleBarriers(): void {
-    const isBarrier = (op: Operation): boolean => calledSymbol(op) === "__acc_barrier";
+    const isBarrier = (op: Operation): boolean => this.tools.runtime.isCall(op, "__acc_barrier");
     const isLocal = (op: Operation): boolean =>
       !op.definition.roles.callee &&
       accessesOf(op).every(({ address }) => isDefinedWithin(address, this.code) && this.isThreadsOwn(address));

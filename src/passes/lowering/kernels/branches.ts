@@ -5,7 +5,7 @@ import { Builder } from "../../../ir/builder.ts";
 import { successorsOf } from "../../../ir/dominance.ts";
 import { Block, typesOf, type Operation, type Region } from "../../../ir/operation.ts";
 
-const isDeadEnd = ({ last }: Block): boolean => last!.name.endsWith(".unreachable");
+const isDeadEnd = ({ last }: Block): boolean => last?.has("unreachable") ?? false;
 
 /** The blocks of a region by position. Front ends lay them out in the order of the source, so a statement is one run. */
 class Layout {

@@ -11,9 +11,9 @@ import type { Type } from "../../../ir/entity.ts";
 import { tableOf } from "../../../ir/module.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { i64, index, isPointerLike } from "../../../ir/types.ts";
-import { accessesOf, accessesWithin, type Access } from "../../analysis/accesses.ts";
+import { accessesOf, accessesWithin } from "../../analysis/accesses.ts";
 import { blocksOf, type Plan } from "./plan.ts";
-import { changesBy, isDisturbed, isNumber, isRepeatable } from "./repeatable.ts";
+import { isNumber, isRepeatable, type Disturbances } from "./repeatable.ts";
 import { controlUses, isHostValue } from "./steering.ts";
 
 /** For each op of a block, the position of the last one with an effect that needs its results: infinite in another block. */
@@ -35,14 +35,9 @@ function reaches(block: Block): Map<Operation, number> {
   return reach;
 }
 
-function valuesToHandOver(block: Block, { spread, steered }: Plan): Value[] {
+function valuesToHandOver(block: Block, { spread, steered }: Plan, disturbances: Disturbances): Value[] {
   const { ops } = block;
   const reach = reaches(block);
-  const known = new Map<Operation, Access[]>();
-  const changes = (op: Operation): Access[] => {
-    if (!known.has(op)) known.set(op, changesBy(op));
-    return known.get(op)!;
-  };
   const endsKernel = (op: Operation): boolean => spread.has(op) || steered.has(op) || op === block.last;
   return ops.flatMap((op, position) => {
     const end = reach.get(op)!;
@@ -50,10 +45,10 @@ function valuesToHandOver(block: Block, { spread, steered }: Plan): Value[] {
     const span = ops.slice(position + 1, end + 1);
     if (!span.some(endsKernel)) return [];
     if (!isRepeatable(op)) return op.results;
-    const effects = span.filter((each) => (!isRepeatable(each) && each !== block.last) || changes(each).length > 0);
+    const effects = span.filter((each) => !isRepeatable(each) && each !== block.last);
     // A steered op's later launches come after whatever its first ones change.
     const isLate = end === Infinity || (steered.has(ops[end]) && !isPlainVariable(op));
-    return accessesOf(op).some((load) => isLate || isDisturbed(load, effects, changes)) ? op.results : [];
+    return (isLate && accessesOf(op).length > 0) || disturbances.isDisturbed(op, effects) ? op.results : [];
   });
 }
 
@@ -74,10 +69,10 @@ function fromNumber(builder: Builder, number: Value, type: Type, kernels: Kernel
 }
 
 /** Says whether it could. Afterwards every op whose result crosses to another kernel, or to the host, can be repeated there. */
-export function handOverValues(construct: Operation, plan: Plan): boolean {
+export function handOverValues(construct: Operation, plan: Plan, disturbances: Disturbances): boolean {
   const control = controlUses(plan).map(({ value }) => value);
   if (!control.every(isNumber)) return false;
-  const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan));
+  const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan, disturbances));
   if (!keepInVariables(construct, crossing)) return false;
   const forHost = controlUses(plan).flatMap(({ value }) => (isHostValue(value, plan) ? [] : value));
   return keepInVariables(construct, [...new Set(forHost)]);

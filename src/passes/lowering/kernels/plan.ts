@@ -10,7 +10,7 @@ import type { Block, Operation } from "../../../ir/operation.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { loopsIn } from "../loops.ts";
 import { wrapPlainBranches } from "./branches.ts";
-import { isNumber, isSpread } from "./repeatable.ts";
+import { isNumber, type Disturbances } from "./repeatable.ts";
 
 export interface Plan {
   /** The ops that are each all of a kernel. */
@@ -36,21 +36,21 @@ function iterationsOf(op: Operation): number {
 
 export class Planner {
   constructor(
-    private readonly isParallel: (op: Operation) => boolean,
+    private readonly disturbances: Disturbances,
     private readonly symbols: ReadonlyMap<string, Operation>,
   ) {}
 
   /** Launches for the parallel loops at the construct's top level only. */
   flat(construct: Operation): Plan {
     const ops = construct.regions[0].blocks.length === 1 ? construct.body.ops : [];
-    return { spread: new Set(ops.filter((op) => isSpread(op, this.isParallel))), steered: new Set([construct]) };
+    return { spread: new Set(ops.filter((op) => this.disturbances.isSpread(op))), steered: new Set([construct]) };
   }
 
   /** Launches for those further in too. */
   deep(construct: Operation): Plan {
     const found = this.within(construct) ?? [];
     const ops = [...new Set([...found, ...this.flat(construct).spread])];
-    const spread = new Set(ops.filter((op) => isSpread(op, this.isParallel)));
+    const spread = new Set(ops.filter((op) => this.disturbances.isSpread(op)));
     return { spread, steered: new Set([construct, ...ops.filter((op) => !spread.has(op))]) };
   }
 
@@ -63,7 +63,7 @@ export class Planner {
   }
 
   private from(op: Operation): Operation[] {
-    if (isSpread(op, this.isParallel)) return iterationsOf(op) >= FEWEST_FOR_LAUNCH ? [op] : [];
+    if (this.disturbances.isSpread(op)) return iterationsOf(op) >= FEWEST_FOR_LAUNCH ? [op] : [];
     const inner = this.canSteer(op) ? this.within(op) : undefined;
     return inner ? [op, ...inner] : [];
   }

@@ -10,31 +10,31 @@ import { usesFromOutside } from "../../analysis/variables.ts";
 import { KERNEL } from "../dimensions.ts";
 import { handOverValues } from "./handover.ts";
 import { blocksOf, Planner, type Plan } from "./plan.ts";
-import { isRepeatable } from "./repeatable.ts";
+import { isRepeatable, type Disturbances } from "./repeatable.ts";
 import { controlUses, deviceOpOf, dropClauses, forwardCounters } from "./steering.ts";
 import { localizeChangedCopies, shareVariables, type Part } from "./variables.ts";
 
 /** Gives the plan that it followed, or none if the construct is to stay one kernel. */
 export function splitKernels(
   construct: Operation,
-  isParallel: (op: Operation) => boolean,
+  disturbances: Disturbances,
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
 ): Plan | undefined {
-  const planner = new Planner(isParallel, symbols);
+  const planner = new Planner(disturbances, symbols);
   const deep = planner.deep(construct);
   if (deep.spread.size === 0) return undefined;
   localizeChangedCopies(construct);
   for (const op of deep.steered) if (op.is(acc.LoopOp)) dropClauses(op, symbols, diagnostics);
   forwardCounters(construct, deep);
-  if (follow(deep, construct)) return deep;
+  if (follow(deep, construct, disturbances)) return deep;
   const flat = planner.flat(construct);
-  return deep.steered.size > 1 && flat.spread.size > 0 && follow(flat, construct) ? flat : undefined;
+  return deep.steered.size > 1 && flat.spread.size > 0 && follow(flat, construct, disturbances) ? flat : undefined;
 }
 
 /** Says whether it could: nothing but memory and the host's own values can pass from one kernel to the next. */
-function follow(plan: Plan, construct: Operation): boolean {
-  if (!handOverValues(construct, plan)) return false;
+function follow(plan: Plan, construct: Operation, disturbances: Disturbances): boolean {
+  if (!handOverValues(construct, plan, disturbances)) return false;
   const blocks = [...plan.steered].flatMap(blocksOf);
   const parts = blocks
     .flatMap((block) => partition(block, plan))

@@ -1,12 +1,12 @@
 /** Puts the variables that several kernels of one construct use where they outlive a launch. */
 import * as acc from "../../../dialects/acc/index.ts";
 import { valueTypeOf } from "../../../hosts/flat-storage.ts";
-import { hostOf } from "../../../hosts/index.ts";
+import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { accessesWithin, isChanged, makesCopy, type Access } from "../../analysis/accesses.ts";
-import { calledSymbol, isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
+import { isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
 
@@ -45,7 +45,9 @@ export function shareVariables(construct: Operation, parts: readonly Part[], for
     const home = variable && partsOf.has(variable.definingOp!) ? variable.block : construct.body;
     return users.length > 1 || users.some((part) => part?.own[0].block !== home);
   };
-  const escapes = ({ kind, op }: Access): boolean => kind === "other" && calledSymbol(op) === undefined;
+  const escapes = ({ kind, op, address }: Access): boolean =>
+    kind === "escape" ||
+    (op.definition.roles.callee !== undefined && memoryOf(address)?.isUnaliased?.(address) !== true);
 
   const shared: Operation[] = [];
   for (const [variable, accesses] of accessesWithin(construct)) {

@@ -8,7 +8,6 @@ import { Builder } from "../../../ir/builder.ts";
 import { i32 } from "../../../ir/types.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { Recipes } from "../../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
@@ -23,7 +22,7 @@ import {
   VECTOR,
   WORKER,
 } from "../dimensions.ts";
-import { isRepeatable } from "../kernels/repeatable.ts";
+import { Disturbances, isRepeatable } from "../kernels/repeatable.ts";
 import { splitKernels } from "../kernels/split.ts";
 import { loopsIn, type Loop } from "../loops.ts";
 import { Levels, rankOf } from "./levels.ts";
@@ -52,13 +51,15 @@ split into one kernel for each parallel loop, and the host runs the sequential c
 
 export function schedule(module: Operation, device: DeviceType, diagnostics: Diagnostics): void {
   const levels = new Levels(device, symbolsOf(module));
-  const verdicts = new Verdicts(levels, new Recipes(module), diagnostics);
+  const verdicts = new Verdicts(module, levels, diagnostics);
   const all = [...computeConstructs(module), ...deviceRoutines(module)];
   // Splitting one construct moves accesses that the verdicts on another depend on.
   for (const code of all) verdicts.judgeAll(code);
   for (const code of all) {
-    const isParallel = (op: Operation): boolean => verdicts.isParallel(op);
-    const plan = code.is(acc.KernelsOp) ? splitKernels(code, isParallel, levels.symbols, diagnostics) : undefined;
+    const disturbances = new Disturbances(verdicts.memory, (op) => verdicts.isParallel(op));
+    const plan = code.is(acc.KernelsOp)
+      ? splitKernels(code, disturbances, verdicts.memory.symbols, diagnostics)
+      : undefined;
     const scheduler = new Scheduler(code, plan?.spread ?? new Set(), levels, verdicts, diagnostics);
     for (const op of plan?.steered ?? []) if (op.is(acc.LoopOp)) scheduler.settle(op, [], " on the host");
     for (const body of bodiesOf(code))
@@ -88,15 +89,18 @@ class Scheduler {
         this.levels.device === "multicore" || this.levels.device === "host" ? chosen.filter(isGangDim) : chosen;
       this.settle(loop, dims);
       if (this.levels.argumentOf(loop, "gang", "Static")) loop.setAttribute(CYCLIC, unit);
-      if (this.code.is(acc.ParallelOp) && this.lostItsGangs(loop)) this.useOneGang();
+      if (this.code.is(acc.ParallelOp) && this.lostItsGangs(loop, nested)) this.useOneGang();
       this.visitLoopsIn(loop, chosen.length > 0 ? rankOf(chosen.at(-1)!) + 1 : available, nested || chosen.length > 0);
     }
   }
 
   /** Its directive shares its iterations among gangs, each of which would otherwise run them all. */
-  private lostItsGangs(loop: Loop): boolean {
-    const meantForGangs = loop.fields.combined !== undefined || this.levels.statedDims(loop).some(isGangDim);
-    return meantForGangs && Boolean(this.verdicts.of(loop).obstacle);
+  private lostItsGangs(loop: Loop, nested: boolean): boolean {
+    const stated = this.levels.statedDims(loop);
+    const isImplied = !nested && stated.length === 0 && this.levels.modeOf(loop) === "independent";
+    const meantForGangs = loop.fields.combined !== undefined || stated.some(isGangDim) || isImplied;
+    const { obstacle, changesBounds } = this.verdicts.of(loop);
+    return meantForGangs && (Boolean(obstacle) || changesBounds === true);
   }
 
   private useOneGang(): void {
@@ -128,7 +132,9 @@ class Scheduler {
   private takesGangs(loop: Loop, stated: readonly ParDim[]): boolean {
     const { code } = this;
     if (code.has("function")) return false;
-    if (code.is(acc.KernelsOp) || loop.fields.combined) return true;
+    if (code.is(acc.KernelsOp)) return true;
+    if (this.verdicts.of(loop).changesBounds) return false;
+    if (loop.fields.combined) return true;
     if (this.levels.modeOf(loop) === "independent" && !stated.some(isThreadDim)) return true;
     const isAlone = code.body.ops.every((op) => op === loop.untyped || op.has("terminator") || isRepeatable(op));
     const hasSize = acc.perDevice.num_gangs.readFor(code.fields, this.levels.device).length > 0;

@@ -1,74 +1,100 @@
 /** Decides which loops may run in parallel, and gives them the clauses that they lack for it. */
 import * as acc from "../../../dialects/acc/index.ts";
-import { spanOf } from "../../../ir/module.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import type { Recipes } from "../../../openacc/emit/recipes.ts";
+import { Recipes } from "../../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
-import { accessesWithin } from "../../analysis/accesses.ts";
+import { findDependence } from "../../analysis/dependence.ts";
+import { Effects } from "../../analysis/effects.ts";
+import { LoopValues } from "../../analysis/loop-values.ts";
+import { Afterlife } from "../../analysis/scalars.ts";
 import { variableName } from "../../analysis/variables.ts";
 import type { Loop } from "../loops.ts";
-import { DependenceTest, nameForMessage } from "./dependence.ts";
+import { addClauses, ScalarExaminer, type MissingClause } from "./clauses.ts";
 import type { Levels } from "./levels.ts";
-import { addClause, ScalarAnalysis } from "./scalars.ts";
+import { explain, nameForMessage } from "./obstacles.ts";
 
 export interface Verdict {
   /** Why it must run in order, if it must. Empty where the program says so. */
   readonly obstacle?: string;
   /** Whether the iterations that one gang gets must run in order. */
   readonly changesGangState?: boolean;
+  /** Whether it may change what its bounds were computed from, so that a gang which starts late would find others. */
+  readonly changesBounds?: boolean;
 }
 
+const IN_ORDER: Verdict = { obstacle: "" };
+
 export class Verdicts {
+  readonly memory: Effects;
   private readonly verdicts = new Map<Operation, Verdict>();
-  private readonly analyses = new Map<Operation, ScalarAnalysis>();
-  private readonly dependence: DependenceTest;
+  private readonly afterlife: Afterlife;
+  private readonly recipes: Recipes;
+  private readonly symbols: Map<string, Operation>;
 
   constructor(
+    module: Operation,
     private readonly levels: Levels,
-    private readonly recipes: Recipes,
     private readonly diagnostics: Diagnostics,
   ) {
-    this.dependence = new DependenceTest(levels.symbols);
+    this.symbols = symbolsOf(module);
+    this.memory = new Effects(this.symbols);
+    this.afterlife = new Afterlife(this.memory);
+    this.recipes = new Recipes(module, this.symbols);
   }
 
   /** Judges every loop within some device code, inner before outer. */
   judgeAll(code: Operation): void {
-    const procedure = code.has("function") ? code : code.closest((op) => op.has("isolated"))!;
-    if (!this.analyses.has(procedure)) this.analyses.set(procedure, new ScalarAnalysis(procedure, this.recipes));
-    const scalars = this.analyses.get(procedure)!;
     for (const loop of code.collect(acc.LoopOp).reverse()) {
-      this.verdicts.set(loop, code.is(acc.SerialOp) ? { obstacle: "" } : this.judge(loop, scalars));
+      this.verdicts.set(loop, this.judge(loop, this.levels.collapsedOf(loop)));
     }
   }
 
   of(loop: Operation): Verdict {
-    return this.verdicts.get(loop) ?? { obstacle: "" };
+    return this.verdicts.get(loop) ?? IN_ORDER;
   }
 
   isParallel(loop: Operation): boolean {
     return this.of(loop).obstacle === undefined;
   }
 
-  private judge(loop: Loop, scalars: ScalarAnalysis): Verdict {
+  /** Whether a loop's first `levels` levels may run in any order. If so, it is given the clauses that this needs. */
+  judge(loop: Loop, levels: number): Verdict {
     const mode = this.levels.modeOf(loop);
-    if (mode === "seq") return { obstacle: "" };
+    if (mode === "seq" || loop.closest((op) => op.is(acc.SerialOp))) return IN_ORDER;
     if (loop.fields.step.length === 0) return { obstacle: "its iterations cannot be counted beforehand" };
-    const within = accessesWithin(loop);
-    const { missing, carried, changesGangState } = scalars.examine(loop, within, mode === "independent");
-    if (mode === "auto") {
-      const settled = new Set(missing.map(({ variable }) => variable));
-      const obstacle = this.dependence.obstacle(loop, this.levels.collapsedOf(loop), within, settled);
-      if (obstacle)
-        return { obstacle: carried ? `${nameForMessage(carried)} carries a value between iterations` : obstacle };
-    }
-    for (const clause of missing) {
-      addClause(loop, clause, this.recipes);
-      const name = decode(variableName(clause.address));
-      const message =
-        clause.purpose === "private" ? `implicit private(${name})` : `implicit reduction(${clause.purpose}:${name})`;
-      if (name) this.diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(loop), message });
-    }
-    return { changesGangState: changesGangState && mode === "independent" };
+    this.afterlife.prepare(loop);
+    const values = new LoopValues(loop, this.memory);
+    const stated = mode === "independent";
+    const { missing, settled, carried, serial, unproved, changesGangState } = new ScalarExaminer(
+      loop,
+      values,
+      this.afterlife,
+      stated,
+    ).examine();
+    if (serial) return { obstacle: `no reduction can do what its iterations do to ${nameForMessage(serial)}` };
+    if (unproved)
+      return { obstacle: `${nameForMessage(unproved)} needs a 'reduction' clause, which could change its result` };
+    const dependence = stated ? undefined : findDependence(values, levels, settled);
+    if (dependence && carried) return { obstacle: `${nameForMessage(carried)} carries a value between iterations` };
+    if (dependence) return { obstacle: explain(dependence) };
+
+    const changesBounds = !stated && mayChangeBounds(values);
+    addClauses(loop, missing, this.recipes);
+    for (const clause of missing) this.remark(loop, clause);
+    return { changesGangState: changesGangState && stated, changesBounds };
   }
+
+  private remark(loop: Loop, { address, need }: MissingClause): void {
+    const name = decode(variableName(address));
+    const message =
+      need.kind === "reduction" ? `implicit reduction(${need.operator}:${name})` : `implicit private(${name})`;
+    if (name) this.diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(loop), message });
+  }
+}
+
+function mayChangeBounds({ prelude, memory, changes }: LoopValues): boolean {
+  const reads = [...prelude].flatMap((op) => (acc.isEntryOp(op) ? [] : memory.throughout(op)));
+  return reads.some((read) => changes.overlap(read));
 }

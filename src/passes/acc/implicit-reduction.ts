@@ -1,0 +1,104 @@
+/**
+ * Lets a `parallel` construct give back a scalar that its loops accumulate with no clause. The standard makes such a
+ * scalar `firstprivate`, which loses the result; NVIDIA's compilers infer a reduction, and programs rely on that.
+ *
+ *     %c = acc.firstprivate varPtr(%sum) {implicit}      %c = acc.copyin varPtr(%sum) {acc_reduction, implicit}
+ *     acc.parallel firstprivate(%c) { ... }         ->   acc.parallel dataOperands(%c) { ... }
+ *                                                        acc.copyout accPtr(%c) to varPtr(%sum)
+ */
+import * as acc from "../../dialects/acc/index.ts";
+import type { DeviceType, EntryOp } from "../../dialects/acc/index.ts";
+import { Builder } from "../../ir/builder.ts";
+import { spanOf, symbolsOf } from "../../ir/module.ts";
+import type { Operation } from "../../ir/operation.ts";
+import { Interned } from "../../source/maps.ts";
+import { decode } from "../../source/text.ts";
+import { accessesWithin, isChanged, type Access } from "../analysis/accesses.ts";
+import { deviceTypeOption } from "../analysis/device-code.ts";
+import { Effects } from "../analysis/effects.ts";
+import { LoopValues } from "../analysis/loop-values.ts";
+import { Afterlife, scalarAt, useOf } from "../analysis/scalars.ts";
+import { entriesOf } from "../analysis/visible-clauses.ts";
+import { Levels } from "../lowering/schedule/levels.ts";
+import { definePass } from "../pass.ts";
+import { appendOperands } from "../rewrite.ts";
+
+export const implicitReduction = definePass("acc-implicit-reduction", {
+  summary:
+    "Copies back a scalar in no clause that the loops of a `parallel` construct only accumulate, if it is read afterwards.",
+  description: `It runs after \`acc-implicit-data\`, which has made the scalar \`firstprivate\`. \`acc-loop-schedule\` then gives each
+loop its reduction. A flag, which iterations only ever set to one value, counts too.`,
+  options: { "device-type": deviceTypeOption },
+  run(module, { options, diagnostics }) {
+    const symbols = symbolsOf(module);
+    const finder = new AccumulatorFinder(
+      new Effects(symbols),
+      new Levels(options["device-type"] as DeviceType, symbols),
+    );
+    const found = module.collect(acc.ParallelOp).map((construct) => ({ construct, entries: finder.within(construct) }));
+    for (const { construct, entries } of found) {
+      for (const entry of entries) {
+        copyBack(entry, construct);
+        const message = `implicit copy(${decode(entry.fields.name ?? "")}), since its loops accumulate it`;
+        diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(construct), message });
+      }
+    }
+  },
+});
+
+class AccumulatorFinder {
+  private readonly afterlife: Afterlife;
+  private readonly loops = new Interned((loop: Operation) => new LoopValues(loop, this.memory));
+
+  constructor(
+    private readonly memory: Effects,
+    private readonly levels: Levels,
+  ) {
+    this.afterlife = new Afterlife(memory);
+  }
+
+  within(construct: acc.ComputeOp): EntryOp[] {
+    const implicit = entriesOf(construct.fields.firstprivateOperands).filter(({ fields }) => fields.implicit);
+    const candidates = implicit.filter(({ result }) => this.memory.origins.handlingOf(result).changes.length > 0);
+    if (candidates.length === 0) return [];
+    const accesses = accessesWithin(construct);
+    return candidates.filter(
+      (entry) =>
+        this.isAccumulated(entry, accesses.get(entry.result) ?? [], construct) &&
+        this.afterlife.isReadAfter(construct, entry.fields.var),
+    );
+  }
+
+  private isAccumulated({ result }: EntryOp, accesses: readonly Access[], construct: Operation): boolean {
+    const scalar = scalarAt(result);
+    if (!scalar || scalar.host.category(result, scalar.varType) !== "scalar" || !isChanged(accesses)) return false;
+    const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
+    return [...loops].every((loop) => {
+      const values = loop && this.loops.of(loop);
+      const kind = values && useOf(scalar, values.accesses.get(result) ?? [], values).kind;
+      return kind === "accumulator" || kind === "flag";
+    });
+  }
+
+  /** The outermost loop around an op whose directive shares its iterations out. */
+  private outermostSharedLoop(op: Operation, construct: Operation): Operation | undefined {
+    let found: Operation | undefined;
+    for (let outer = op.parent; outer && outer !== construct; outer = outer.parent) {
+      if (!outer.is(acc.LoopOp)) continue;
+      const mode = this.levels.modeOf(outer);
+      if (mode === "independent" || (mode === "auto" && outer.fields.combined)) found = outer;
+    }
+    return found;
+  }
+}
+
+function copyBack(entry: EntryOp, construct: acc.ComputeOp): void {
+  const { var: variable, varType, name } = entry.fields;
+  const shared = { var: variable, varType, name, implicit: true, dataClause: "acc_reduction" } as const;
+  const accVar = Builder.before(construct).value(acc.entryOps.copyin, shared);
+  Builder.after(construct).create(acc.exitOps.copyout, { ...shared, accVar });
+  const firstprivateOperands = construct.fields.firstprivateOperands.filter((value) => value !== entry.result);
+  construct.untyped.set({ firstprivateOperands });
+  appendOperands(construct, "dataClauseOperands", [accVar]);
+  entry.replaceWith([accVar]);
+}

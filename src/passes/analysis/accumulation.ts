@@ -1,0 +1,131 @@
+/**
+ * Recognises a scalar that a loop only accumulates into, as in `s = s + a(i)` or `if (a[i] > m) m = a[i]`.
+ *
+ * It first follows the variable's value forwards from each load. If that value reaches nothing but the variable's own
+ * stores, and each store depends on it, the variable is an accumulator. It then goes back from each store, to prove that
+ * the store applies one associative and commutative operator to the old value and to something that does not depend on it.
+ */
+import * as acc from "../../dialects/acc/index.ts";
+import type { ReductionOperator } from "../../dialects/acc/index.ts";
+import type { Type } from "../../ir/entity.ts";
+import { loadedAddress, operandIn, type Numbers } from "../../ir/meaning.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
+import type { Access } from "./accesses.ts";
+import type { Fork } from "./forks.ts";
+import type { LoopValues } from "./loop-values.ts";
+import { UpdateMatcher } from "./updates.ts";
+
+export interface Reduction {
+  readonly operator: ReductionOperator;
+  /** For `min` and `max` by a comparison: how that reads its operands. */
+  readonly order?: Numbers;
+  /** Whether it equals the loop only for data without NaNs, or evaluates operands that the loop might have skipped. */
+  readonly needsTrust?: boolean;
+  /** The recipe of an inner loop's clause for the variable. */
+  readonly recipe?: string;
+}
+
+export interface Accumulation {
+  /** Undefined if the updates cannot be reordered. */
+  readonly reduction?: Reduction;
+}
+
+/** All that depends on the value of a variable. */
+export interface Dependents {
+  /** The values that are loaded from it. */
+  readonly totals: ReadonlySet<Value>;
+  /** Those, and each value that is computed from them or chosen by them. */
+  readonly values: ReadonlySet<Value>;
+  /** The forks whose conditions are among those. */
+  readonly forks: ReadonlySet<Fork>;
+  /** For a store that runs only on one side of such a fork: that fork. */
+  readonly guards: ReadonlyMap<Operation, Fork>;
+}
+
+/** Undefined unless the loop does nothing with a scalar of this type but accumulate into it. */
+export function findAccumulation(
+  accesses: readonly Access[],
+  type: Type,
+  values: LoopValues,
+): Accumulation | undefined {
+  const stores = new Set<Operation>();
+  const totals = new Set<Value>();
+  const calls = new Set<Operation>();
+  const recipes = new Set<string | undefined>();
+  for (const { op, address, kind, whole } of accesses) {
+    if (!whole) return undefined;
+    if (kind === "reduce" && acc.isEntryOp(op)) recipes.add(op.fields.recipe);
+    else if (kind === "write" && operandIn(op, "stored")?.type === type) stores.add(op);
+    else if (kind === "read" && loadedAddress(op) === address && op.result.type === type) totals.add(op.result);
+    else if (kind === "update" && op.resultCount === 1 && !values.writes(op)) calls.add(op);
+    else return undefined;
+  }
+  const dependents = dependentsOf(totals, calls, stores, values);
+  if (!dependents || stores.size + recipes.size === 0) return undefined;
+  const isUpdate = (store: Operation): boolean =>
+    dependents.guards.has(store) || store.operands.some((operand) => dependents.values.has(operand));
+  if (![...stores].every(isUpdate)) return undefined;
+
+  const matcher = new UpdateMatcher(dependents, type, values, new Set(accesses.map(({ address }) => address)));
+  const own = [...stores].every((store) => matcher.store(store)) ? matcher.reduction() : undefined;
+  const [recipe] = recipes;
+  const inner = values.memory.symbols.get(recipe ?? "");
+  if (!inner?.is(acc.ReductionRecipeOp)) return { reduction: recipes.size === 0 ? own : undefined };
+  const operator = inner.fields.reductionOperator;
+  const agree = operator !== "none" && recipes.size === 1 && (stores.size === 0 || own?.operator === operator);
+  return { reduction: agree ? { ...own, operator, recipe } : undefined };
+}
+
+/** The operator of an atomic update, if updates by it give the same result in any order. */
+export function commutativeOperatorOf(update: Operation, values: LoopValues): string | undefined {
+  const [old] = update.body.arguments;
+  const end = update.body.last;
+  const dependents = end && dependentsOf(new Set([old]), new Set(), new Set([end]), values);
+  const matcher = dependents && new UpdateMatcher(dependents, old.type, values, new Set());
+  const reduction = end && matcher?.update(end.operands[0]) ? matcher.reduction() : undefined;
+  return reduction && !reduction.needsTrust ? `${reduction.operator} ${reduction.order} ${old.type.id}` : undefined;
+}
+
+/** Undefined if the value has an effect other than through `stores`. `calls` read the variable through its address. */
+function dependentsOf(
+  totals: ReadonlySet<Value>,
+  calls: ReadonlySet<Operation>,
+  stores: ReadonlySet<Operation>,
+  loop: LoopValues,
+): Dependents | undefined {
+  const values = new Set([...totals, ...[...calls].map(({ result }) => result)]);
+  const forks = new Map<Operation, Fork>();
+  const guards = new Map<Operation, Fork>();
+  for (const value of values) {
+    for (const use of value.uses) {
+      const { owner } = use;
+      if (stores.has(owner)) continue;
+      const isCondition = use === owner.firstOperand && (owner.has("conditional") || owner.has("select"));
+      const fork = isCondition ? (forks.get(owner) ?? loop.forks.at(owner)) : undefined;
+      if (fork) {
+        const writers = loop.writersAmong(fork.arms.flat());
+        if (!writers.every((op) => stores.has(op))) return undefined;
+        for (const store of writers) guards.set(store, fork);
+        forks.set(owner, fork);
+      }
+      const results = fork?.results ?? (isCondition ? undefined : resultsOfUse(owner, value, loop));
+      if (!results) return undefined;
+      for (const result of results) values.add(result);
+    }
+  }
+  return { totals, values, forks: new Set(forks.values()), guards };
+}
+
+/** The values that an op makes from one of its operands, or hands it on to. Undefined if it does more than that. */
+function resultsOfUse(op: Operation, operand: Value, loop: LoopValues): readonly Value[] | undefined {
+  if (!op.has("terminator")) return op.regions.length > 0 || loop.writes(op) ? undefined : op.results;
+  const passed = op.definition.spec.successorOperands?.(op.fields);
+  if (passed) {
+    const given = op.successors.flatMap((block, edge) =>
+      block.arguments.filter((_, at) => passed[edge][at] === operand),
+    );
+    const isChosen = given.length > 0 && given.every((argument) => loop.forks.choiceOf(argument));
+    return isChosen ? given : undefined;
+  }
+  return op.parent?.has("conditional") ? op.parent.results : undefined;
+}

@@ -1,0 +1,60 @@
+/** Recognises the ways to take the greater or the lesser of two numbers. */
+import { arithmeticOf, comparisonOf, loadedAddress, type Numbers } from "../../ir/meaning.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
+import { definedCallee, libraryCallee } from "./callees.ts";
+import type { Effects } from "./effects.ts";
+import { Forks } from "./forks.ts";
+
+export interface Extremum {
+  readonly operator: "min" | "max";
+  readonly numbers: Numbers;
+  /** The position of the operand that it gives if either is a NaN. Undefined if it passes over a NaN. */
+  readonly unordered?: number;
+  /** Whether it takes and gives addresses, as C++'s `std::max` does. */
+  readonly byReference?: boolean;
+}
+
+/** What a choice comes to if it gives the operand of a comparison at `position` when that holds, and else the other. */
+export function extremumBy(comparison: Operation | undefined, position: number): Extremum | undefined {
+  const test = comparisonOf(comparison);
+  if (!test || test.relation === "==" || test.relation === "!=") return undefined;
+  const isGreater = test.relation.startsWith(">") === (position === 0);
+  return { operator: isGreater ? "max" : "min", numbers: test.numbers, unordered: 1 - position };
+}
+
+/** Wrappers are followed this deep. */
+const MOST_DEPTH = 4;
+
+/** What an op of two operands computes, if it is an extremum: an op, a library function, or a function that does only that. */
+export function extremumOf(op: Operation, memory: Effects, depth = 0): Extremum | undefined {
+  if (op.uses.length !== 2) return undefined;
+  const { operator, numbers = "float" } = arithmeticOf(op) ?? { operator: libraryCallee(op, memory.symbols)?.computes };
+  if (operator === "min" || operator === "max") return { operator, numbers };
+  const callee = depth < MOST_DEPTH ? definedCallee(op, memory.symbols) : undefined;
+  if (!callee || memory.of(op).some(({ writes }) => writes)) return undefined;
+  const returns = callee.regions[0].blocks.flatMap(({ last }) => (last?.has("return") ? last : []));
+  const result = returns.length === 1 ? returns[0].operands.at(0) : undefined;
+  return result && extremumOfParameters(result, callee, memory, depth + 1);
+}
+
+function extremumOfParameters(result: Value, callee: Operation, memory: Effects, depth: number): Extremum | undefined {
+  /** C keeps each parameter in a variable. */
+  const positionOf = (value: Value | undefined): number => {
+    const holder = loadedAddress(value?.definingOp);
+    const source = holder ? memory.origins.onlyValueIn(holder) : value;
+    return source ? callee.body.arguments.indexOf(source) : -1;
+  };
+  const areBoth = ([first, second]: readonly number[]): boolean => first >= 0 && first + second === 1;
+
+  const choice = new Forks().choiceOf(result);
+  const op = choice ? choice.fork.condition.definingOp : result.definingOp;
+  if (!op) return undefined;
+  const direct = op.operands.map(positionOf);
+  const byReference = choice !== undefined && !areBoth(direct);
+  const operands = byReference ? op.operands.map(({ definingOp }) => positionOf(loadedAddress(definingOp))) : direct;
+  const chosen = choice && [choice.whenTrue, choice.whenFalse].map(positionOf);
+  if (!areBoth(operands) || (chosen && !areBoth(chosen))) return undefined;
+  const inner = chosen ? extremumBy(op, operands.indexOf(chosen[0])) : extremumOf(op, memory, depth);
+  if (!inner || inner.byReference) return undefined;
+  return { ...inner, byReference, unordered: inner.unordered === undefined ? undefined : operands[inner.unordered] };
+}

@@ -1,0 +1,63 @@
+/** Whether the bounds of a nest of loops can be computed once, before it starts. */
+import type { Operation } from "../../ir/operation.ts";
+import { isDefinedWithin, trace, variableOf } from "../analysis/accesses.ts";
+import type { Effect, Effects } from "../analysis/effects.ts";
+import { Footprint } from "../analysis/footprint.ts";
+import { usesFromOutside } from "../analysis/variables.ts";
+import type { Header } from "./header.ts";
+
+/** The ops of the headers that the nest runs more than once, which counting it runs once. */
+export function hoistedOps(nest: readonly Header[]): Operation[] {
+  return nest.flatMap(({ setup, repeated }, level) => (level === 0 ? repeated : [...setup, ...repeated]));
+}
+
+/**
+ * A directive that calls the iterations independent promises that the trip count is known beforehand. Then only an
+ * assignment to a counter, or to a variable in a bound, is held against it. Otherwise nothing may change them by any name.
+ */
+export function canBeCounted(nest: readonly Header[], isPromised: boolean, memory: Effects): boolean {
+  const [{ loop, scope }] = nest;
+  const hoisted = hoistedOps(nest);
+  const inHeaders = new Set<Operation>(hoisted);
+  const isHoisted = (op: Operation | undefined): boolean =>
+    op !== undefined && (inHeaders.has(op) || op.closest((outer) => inHeaders.has(outer)) !== undefined);
+  const counters = new Set(nest.map(({ variable }) => variable));
+  if (counters.size < nest.length) return false;
+  const inputs = hoisted.flatMap((op) => [...op.operands, ...usesFromOutside(op).keys()]);
+  if (inputs.some((value) => isDefinedWithin(value, loop) && !isHoisted(value.definingOp))) return false;
+
+  const steppers = new Set<Operation | undefined>(
+    nest.flatMap((each) => [each.start, each.loop.regions[2].blocks[0].last?.previous]),
+  );
+  const inBody = memory.within(loop).filter(({ op }) => !isHoisted(op) && !steppers.has(op));
+  const inBounds = hoisted
+    .flatMap((op) => memory.throughout(op))
+    .filter((effect) => !isTemporary(effect, scope, isHoisted));
+  const isAssignment = ({ op, address, writes }: Effect): boolean =>
+    writes && address !== undefined && op.definition.roles.callee === undefined && trace(address).whole;
+  const assigned = new Set(
+    inBody.flatMap((effect) => (effect.address && isAssignment(effect) ? variableOf(effect.address) : [])),
+  );
+  const isNamedBy = (effect: Effect, variables: ReadonlySet<unknown>): boolean =>
+    effect.address !== undefined && variables.has(variableOf(effect.address));
+  if ([...counters].some((counter) => assigned.has(counter))) return false;
+  if (inBounds.some((effect) => isAssignment(effect) || isNamedBy(effect, assigned) || isNamedBy(effect, counters)))
+    return false;
+  if (isPromised) return true;
+
+  // A counter becomes private, so it may not even be read under another name.
+  const steps = nest.map(({ start }) => memory.at(start, start.fields.addr, true));
+  const unnamed = Footprint.of(
+    [...inBody, ...inBounds].filter((effect) => effect.writes || !isNamedBy(effect, counters)),
+  );
+  const changes = Footprint.ofWrites(inBody);
+  const isSteady = (effect: Effect): boolean =>
+    !effect.writes && ((effect.address !== undefined && memory.isConstant(effect)) || !changes.overlap(effect));
+  return inBounds.every(isSteady) && !steps.some((step) => unnamed.overlap(step));
+}
+
+/** Whether an effect is on a variable that only the headers use, such as one that a reference is bound to. */
+function isTemporary({ address }: Effect, scope: Operation, isHoisted: (op: Operation) => boolean): boolean {
+  const root = address && trace(address).root;
+  return root?.definingOp?.has("alloca") === true && isDefinedWithin(root, scope) && root.users.every(isHoisted);
+}
