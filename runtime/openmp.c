@@ -1,6 +1,8 @@
 /* OpenMP's routines, as they answer a program that has one thread in each team, and no device. */
 #include "include/omp.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,8 +19,8 @@
 
 /* Under -fopenmp, these are called around each parallel region. */
 static _Thread_local int level;
-void acclower_omp_enter(void) { level++; }
-void acclower_omp_leave(void) { level--; }
+void __acc_omp_enter(void) { level++; }
+void __acc_omp_leave(void) { level--; }
 
 static double seconds(int (*ask)(clockid_t, struct timespec *)) {
   struct timespec time;
@@ -45,6 +47,7 @@ QUERY(int, omp_get_nested, 0)
 QUERY(int, omp_get_max_active_levels, 0)
 QUERY(int, omp_get_default_device, 0)
 QUERY(int, omp_get_num_devices, 0)
+QUERY(int, omp_get_device_num, 0)
 QUERY(int, omp_get_initial_device, 0)
 QUERY(int, omp_is_initial_device, 1)
 
@@ -53,6 +56,19 @@ SETTING(omp_set_dynamic)
 SETTING(omp_set_nested)
 SETTING(omp_set_max_active_levels)
 SETTING(omp_set_default_device)
+
+/* The only device is the host, whose number is zero. */
+WEAK void *omp_target_alloc(size_t size, int device) { return device == 0 && size > 0 ? malloc(size) : NULL; }
+WEAK void omp_target_free(void *memory, int device) {
+  if (device == 0) free(memory);
+}
+WEAK int omp_target_is_present(const void *address, int device) { return address == NULL || device == 0; }
+WEAK int omp_target_memcpy(void *to, const void *from, size_t size, size_t to_offset, size_t from_offset, int to_device,
+                           int from_device) {
+  if (to_device != 0 || from_device != 0) return -1;
+  memmove((char *)to + to_offset, (const char *)from + from_offset, size);
+  return 0;
+}
 
 WEAK void omp_init_lock(omp_lock_t *lock) { lock->depth = 0; }
 WEAK void omp_destroy_lock(omp_lock_t *lock) { (void)lock; }

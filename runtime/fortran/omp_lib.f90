@@ -38,6 +38,8 @@ module omp_lib
     end function
     integer function omp_get_num_devices() bind(c)
     end function
+    integer function omp_get_device_num() bind(c)
+    end function
     integer function omp_get_initial_device() bind(c)
     end function
     logical function omp_in_parallel() bind(c)

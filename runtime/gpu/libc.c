@@ -10,6 +10,10 @@ void __assertfail(const char *message, const char *file, unsigned line, const ch
 /* LLVM would not otherwise inline from a freestanding file into a hosted one. */
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 
+/* Nothing on a GPU can ask how many of OpenMP's parallel regions it is in. */
+void __acc_omp_enter(void) {}
+void __acc_omp_leave(void) {}
+
 /* The toolchain renames `llvm.exp.f64` to `__acc_exp_f64`, and so on, since the back end has no code for them. */
 #define VERSION(type, name, intrinsic, parameters, arguments) \
   type __nv_##name parameters;                                \

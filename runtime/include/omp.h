@@ -2,6 +2,8 @@
 #ifndef ACCLOWER_OMP_H
 #define ACCLOWER_OMP_H
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -43,6 +45,12 @@ int omp_get_default_device(void);
 int omp_get_num_devices(void);
 int omp_get_initial_device(void);
 int omp_is_initial_device(void);
+int omp_get_device_num(void);
+
+void *omp_target_alloc(size_t, int);
+void omp_target_free(void *, int);
+int omp_target_is_present(const void *, int);
+int omp_target_memcpy(void *, const void *, size_t, size_t, size_t, int, int);
 
 void omp_init_lock(omp_lock_t *);
 void omp_destroy_lock(omp_lock_t *);

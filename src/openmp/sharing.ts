@@ -27,6 +27,11 @@ export function listedCopies({ listed }: OpenMpDirective): Listed[] {
   });
 }
 
+/** The items in an order in which the last to name a variable decides. `shared` on one part yields to any other clause. */
+export function byPrecedence({ listed }: OpenMpDirective): Listed[] {
+  return listed.toSorted((a, b) => Number(b.sharing === "shared") - Number(a.sharing === "shared"));
+}
+
 /** What a front end knows of a variable that the construct uses. */
 export interface Facts {
   /** What the clauses say of it, if they name it. */

@@ -26,8 +26,8 @@ export function emitBlock(cx: BodyContext, { scope, body, locals: copies = [], i
   emitLocals(cx, copies, mayBeLarge);
   if (isParallel && !cx.device) {
     // The runtime counts the parallel regions that a thread is in.
-    new Scalars(cx, i32).callC("acclower_omp_enter", []);
-    cx.defer(() => new Scalars(cx, i32).callC("acclower_omp_leave", []));
+    new Scalars(cx, i32).callC("__acc_omp_enter", []);
+    cx.defer(() => new Scalars(cx, i32).callC("__acc_omp_leave", []));
   }
   defineGlobalsOf(cx.unit, scope);
   const locals = scope.variables.filter((variable) => !isGlobal(variable) && !variable.storage);

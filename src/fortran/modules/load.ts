@@ -23,8 +23,8 @@ const intactFiles = new FileMemory<boolean>();
 const gfortranFiles = new FileMemory<GfortranFile | undefined>();
 
 function parseModuleFile(file: SourceFile, given: FrontEndContext): ParsedFile {
-  const { language, includeFolders } = given.options;
-  const context = { ...given, options: { language, includeFolders, macros: [] } };
+  const { language, includeFolders, openmp } = given.options;
+  const context = { ...given, options: { language, includeFolders, openmp, macros: [] } };
   return parsedFiles.recall(file, context) ?? parsedFiles.record(file, context, (watched) => parseFile(file, watched));
 }
 
@@ -186,9 +186,6 @@ export class ModuleLoader implements Analysis {
       defaultDouble8: true,
       defaultInteger8: text.includes(MARKS.integer8),
     });
-    const { scope } = specifyUnit(syntax, file);
-    const [, marked] = text.split(MARKS.neverCopied);
-    for (const each of marked?.split("\n")[0].split(" ") ?? []) scope.neverCopied.add(each);
-    return scope;
+    return specifyUnit(syntax, file).scope;
   }
 }

@@ -14,7 +14,6 @@ export const MARKS = {
   incomplete: "\n!incomplete",
   real8: "\n!default-real-8",
   integer8: "\n!default-integer-8",
-  neverCopied: "\n!openmp-globals ",
 };
 
 const LEFT_OUT = new Set(["data", "format", "error", "assignment", "entry"]);
@@ -161,7 +160,6 @@ function moduleText(
     scope.incomplete && MARKS.incomplete,
     real.kind === 8 && MARKS.real8,
     integer.kind === 8 && MARKS.integer8,
-    scope.neverCopied.size > 0 && MARKS.neverCopied + [...scope.neverCopied].join(" "),
   ];
   for (const name of new Set(lines.flatMap((text) => text.split("\n")).flatMap((line) => moduleNeededBy(line) ?? []))) {
     const sum = checksums.get(name);

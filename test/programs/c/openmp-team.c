@@ -90,6 +90,15 @@ static void tasksAndTargets(void) {
 #pragma omp target teams distribute parallel for defaultmap(tofrom : scalar) reduction(+ : sum)
   for (int i = 0; i < 4; i++) sum += scalar = i;
   EXPECT(scalar == 3 && sum == 7);
+  int *memory = omp_target_alloc(sizeof(int), omp_get_default_device());
+  EXPECT(omp_target_memcpy(memory, array, sizeof(int), 0, sizeof(int), 0, omp_get_initial_device()) == 0);
+#pragma omp target parallel map(tofrom : sum) shared(sum, scalar) is_device_ptr(memory)
+  sum += scalar = *memory;
+  omp_target_free(memory, 0);
+#pragma acc serial copy(sum)
+#pragma omp parallel firstprivate(scalar)
+  sum += ++scalar;
+  EXPECT(scalar == 3 && sum == 13);
 }
 
 int main(void) {

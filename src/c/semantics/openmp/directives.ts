@@ -93,7 +93,7 @@ function counterNames(sema: Sema, directive: OpenMpDirective, statement: SyntaxN
 /** For each variable that the statements name and that no clause gives a copy. `statement` is the last of them. */
 function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: SyntaxNode, copies: Copies): void {
   const { span } = directive;
-  const listed = new Map(directive.listed.map((item) => [spanText(item.span), item.sharing]));
+  const listed = new Map(sharing.byPrecedence(directive).map((item) => [spanText(item.span), item.sharing]));
   const counters = counterNames(sema, directive, statement);
   const used = sharing.startsTask(directive) ? statement.all("identifier").filter(({ role }) => role !== "field") : [];
   for (const name of new Set([...counters, ...used.map(({ text }) => text)])) {
@@ -141,8 +141,8 @@ export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out:
   const body = [sema.within(copies.scope, () => nextStatement(sema, items))];
   sema.leave();
   if (sharing.isParallel(directive)) {
-    body.unshift(runtimeCall(sema, "acclower_omp_enter", span));
-    body.push(runtimeCall(sema, "acclower_omp_leave", span));
+    body.unshift(runtimeCall(sema, "__acc_omp_enter", span));
+    body.push(runtimeCall(sema, "__acc_omp_leave", span));
   }
   const statements = [...copies.before, ...body, ...copies.after];
   out.push(statements.length === 1 ? statements[0] : block(statements, span));

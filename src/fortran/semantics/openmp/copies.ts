@@ -73,7 +73,7 @@ export class Copies {
     this.scope = new Names("construct", "", outer);
     constructScopes.set(this.scope, sharing.startsTeam(directive));
     const copied = new Set(sharing.listedCopies(directive));
-    for (const item of directive.listed) {
+    for (const item of sharing.byPrecedence(directive)) {
       for (const variable of this.variablesIn(item.span, copied.has(item))) {
         this.listed.set(variable, item.sharing);
         if (copied.has(item) && variable.role !== "constant") this.add(item, variable);

@@ -69,9 +69,9 @@ program team
   !$omp end parallel
   if (k /= 6 .or. x /= -3 .or. .not. any .or. z /= -2 .or. m /= 4 .or. table(1) /= 13 .or. sized(0) /= 6) stop 9
 
-  !$omp target map(tofrom: m)
+  !$omp target parallel map(tofrom: m) shared(m)
   k = 0; m = 0; table = 0
-  !$omp end target
+  !$omp end target parallel
   if (k /= 6 .or. m /= 0 .or. table(1) /= 0) stop 10
   call tasks(table, 3)
   if (table(1) /= 0 .or. table(2) /= 1) stop 11
