@@ -93,8 +93,12 @@ void __acc_set_default_async(const Ident *site, int64_t async);
 
 typedef enum { TARGET_HOST, TARGET_MULTICORE, TARGET_EMULATOR, TARGET_NVIDIA } Target;
 
-/* Each object file says, before `main`, what it was built for, and gives its PTX if it has any. */
+/* Each object file with directives says, before `main`, what it was built for, and gives its PTX if it has any. */
 void __acc_register_module(const Ident *site, int64_t target, int64_t type, const char *code);
+/* What to be for, unless such a file says otherwise before the first use. */
+void __acc_prefer_target(int64_t target, int64_t type);
+/* A shared library with these addresses is about to go. */
+void __acc_unload(const void *begin, int64_t size);
 /* On a CPU a device symbol is an address; on a GPU it is a name. */
 void __acc_register_global(const Ident *site, const char *name, void *host, int64_t size, void *symbol, int64_t is_link);
 

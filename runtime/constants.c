@@ -7,6 +7,14 @@
 #include "operand.h"
 
 static void *segments;
+/* How many libraries had been loaded or unloaded when `segments` was made. */
+static unsigned long long changes;
+
+static int count_changes(struct dl_phdr_info *object, size_t size, void *count) {
+  (void)size;
+  *(unsigned long long *)count = object->dlpi_adds + object->dlpi_subs;
+  return 1;
+}
 
 static int note_segments(struct dl_phdr_info *object, size_t size, void *context) {
   (void)size, (void)context;
@@ -21,6 +29,13 @@ static int note_segments(struct dl_phdr_info *object, size_t size, void *context
 }
 
 bool __acc_is_constant(const void *address) {
-  if (!segments) dl_iterate_phdr(note_segments, NULL);
+  unsigned long long now = 0;
+  dl_iterate_phdr(count_changes, &now);
+  if (!segments || now != changes) {
+    tdestroy(segments, free);
+    segments = NULL;
+    changes = now;
+    dl_iterate_phdr(note_segments, NULL);
+  }
   return __acc_find_range(&segments, address, 0);
 }

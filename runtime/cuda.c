@@ -27,9 +27,19 @@ typedef struct {
   int most_threads;
 } Kernel;
 
+/* The device code of the files that the program started with, or of a library that it opened later. */
+typedef struct Module {
+  Handle handle;
+  struct Module *earlier;
+} Module;
+
 typedef struct {
   int device, multiprocessors;
-  Handle context, module, pool, event, allocation_stream;
+  Handle context, pool, event, allocation_stream;
+  Module *modules;
+  /* How many files' code they hold. */
+  size_t linked_files;
+  bool has_heap, has_stack;
   Queue immediate;
   void *kernels;
   /* Small allocations, such as a reduction's variable, are slots of one block. */
@@ -108,9 +118,11 @@ static size_t heap_size(void) {
   return (size_t)megabytes << 20;
 }
 
-/* Links the PTX of all the program's files, the first time that a kernel or a global is needed. */
-static Handle module(void) {
-  if (gpu->module) return gpu->module;
+/* Links the PTX that has been registered since a kernel or a global was last needed. Returns the newest module. */
+static const Module *modules(void) {
+  const char *const *code = __acc_device_code();
+  if (code) code += gpu->linked_files;
+  if (gpu->modules && (!code || !*code)) return gpu->modules;
   static char log[LOG_SIZE];
   int options[] = {CUDA_JIT_ERROR_LOG, CUDA_JIT_ERROR_LOG_SIZE};
   void *values[] = {log, (void *)sizeof log}, *image;
@@ -118,18 +130,22 @@ static Handle module(void) {
   CUDA(cuLinkCreate, 2, options, values, &linker);
   int status = CUDA_SUCCESS;
   bool uses_heap = false, uses_stack = false;
-  for (const char *const *code = __acc_device_code(); code && *code && status == CUDA_SUCCESS; code++) {
+  for (; code && *code && status == CUDA_SUCCESS; code++, gpu->linked_files++) {
     status = cuLinkAddData(linker, CUDA_INPUT_PTX, *code, strlen(*code) + 1, "acclower", 0, NULL, NULL);
     uses_heap |= strstr(*code, ") malloc") != NULL;
     uses_stack |= strstr(*code, "\n.visible .func") || strstr(*code, "\n.func") || strstr(*code, "\talloca.");
   }
   if (status == CUDA_SUCCESS) status = cuLinkComplete(linker, &image, &(size_t){0});
   if (status != CUDA_SUCCESS) __acc_fail("the device code does not link: %s\n%s", error_text(status), log);
-  if (uses_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, heap_size());
-  if (uses_stack) CUDA(cuCtxSetLimit, CUDA_LIMIT_STACK, STACK_SIZE);
-  CUDA(cuModuleLoadData, &gpu->module, image);
+  if (uses_heap && !gpu->has_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, heap_size());
+  if (uses_stack && !gpu->has_stack) CUDA(cuCtxSetLimit, CUDA_LIMIT_STACK, STACK_SIZE);
+  gpu->has_heap |= uses_heap;
+  gpu->has_stack |= uses_stack;
+  Module *module = __acc_new(sizeof *module);
+  module->earlier = gpu->modules;
+  CUDA(cuModuleLoadData, &module->handle, image);
   CUDA(cuLinkDestroy, linker);
-  return gpu->module;
+  return gpu->modules = module;
 }
 
 static Handle stream_of(Queue *queue) { return queue ? queue->stream : NULL; }
@@ -206,7 +222,11 @@ static void *foreign_pointer(void *pointer, const char *name) {
 
 static void *global_address(void *symbol) {
   void *address = NULL;
-  CUDA(cuModuleGetGlobal, &address, NULL, module(), symbol);
+  int status = CUDA_NOT_FOUND;
+  for (const Module *module = modules(); module && status == CUDA_NOT_FOUND; module = module->earlier) {
+    status = cuModuleGetGlobal(&address, NULL, module->handle, symbol);
+  }
+  check(status, "cuModuleGetGlobal");
   return address;
 }
 
@@ -215,7 +235,11 @@ static const Kernel *kernel_of(char *symbol) {
   if (kernel) return kernel;
   kernel = __acc_new(sizeof *kernel);
   kernel->symbol.begin = symbol;
-  CUDA(cuModuleGetFunction, &kernel->function, module(), symbol);
+  int status = CUDA_NOT_FOUND;
+  for (const Module *module = modules(); module && status == CUDA_NOT_FOUND; module = module->earlier) {
+    status = cuModuleGetFunction(&kernel->function, module->handle, symbol);
+  }
+  check(status, "cuModuleGetFunction");
   CUDA(cuFuncGetAttribute, &kernel->most_threads, CUDA_FUNCTION_MOST_THREADS, kernel->function);
   if (!tsearch(kernel, &gpu->kernels, __acc_compare_ranges)) __acc_fail("out of host memory");
   return kernel;

@@ -26,6 +26,8 @@ enum { TYPE_COUNT = sizeof type_names / sizeof *type_names };
 /* A program has the host, and the one kind of device that it was built for. */
 static Target target = TARGET_HOST;
 static acc_device_t target_type = acc_device_host;
+/* Whether a file with directives has registered, or the program has used its device. */
+static bool is_settled;
 static Device host = {.driver = &__acc_host_driver, .type = acc_device_host}, devices[MOST_DEVICES];
 static const char **device_code;
 static size_t device_code_count;
@@ -53,12 +55,13 @@ void __acc_set_site(Site now) { site = now; }
 
 void __acc_register_module(const Ident *ident, int64_t built_for, int64_t type, const char *code) {
   ENTER(ident);
-  if (target != TARGET_HOST && (target != built_for || target_type != type)) {
+  if (is_settled && (target != built_for || target_type != type)) {
     __acc_fail("this file was built for %s as %s, and another for %s as %s", targets[built_for].name, type_names[type],
                targets[target].name, type_names[target_type]);
   }
   target = built_for;
   target_type = type;
+  is_settled = true;
   if (!code) return;
   const char **all = __acc_new((device_code_count + 2) * sizeof *all);
   if (device_code) memcpy(all, device_code, device_code_count * sizeof *all);
@@ -67,10 +70,18 @@ void __acc_register_module(const Ident *ident, int64_t built_for, int64_t type, 
   device_code = all;
 }
 
+void __acc_prefer_target(int64_t preferred, int64_t type) {
+  ENTER(NULL);
+  if (is_settled) return;
+  target = preferred;
+  target_type = type;
+}
+
 const char *const *__acc_device_code(void) { return device_code; }
 
 static acc_device_t default_type(void) {
   const char *setting = getenv("ACC_DEVICE_TYPE");
+  is_settled = true;
   if (!setting || !*setting || !strcasecmp(setting, "default")) return target_type;
   if (!strcasecmp(setting, "host")) return acc_device_host;
   bool means_target = !strcasecmp(setting, type_names[target_type]) || !strcasecmp(setting, targets[target].name);
@@ -137,6 +148,13 @@ static Device *start(Device *device) {
 
 Device *__acc_numbered(int number) { return start(find(acc_device_current, number)); }
 Device *__acc_current(void) { return __acc_numbered(CURRENT); }
+
+Device *__acc_next_started(const Device *after) {
+  for (int number = after ? after->number + 1 : 0; number < MOST_DEVICES; number++) {
+    if (devices[number].started && !shares_memory(&devices[number])) return start(&devices[number]);
+  }
+  return NULL;
+}
 
 int64_t __acc_offloading(void) {
   ENTER(NULL);

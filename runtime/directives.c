@@ -25,7 +25,7 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   Queue *queue = __acc_queue(device, async);
   for (int i = 0; i < count; i++) {
     if (types[i] & MAP_PATH) {
-      Operand path = {.origin = bases[i], .type = types[i], .name = names[i], .result = &begins[i], .path = sections[i]};
+      Operand path = {.origin = bases[i], .type = types[i], .name = __acc_lasting(names[i]), .result = &begins[i], .path = sections[i]};
       if (path.origin) __acc_append_operand(&list, path);
       continue;
     }

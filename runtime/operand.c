@@ -67,7 +67,7 @@ static void add_descriptor(Operands *list, Operand operand, const Descriptor *de
 
 void __acc_add_operand(Operands *list, void **base, void *begin, int64_t size, int64_t type, const char *name,
                        const Section *section) {
-  Operand operand = {.origin = *base, .type = type, .name = name, .result = type & MAP_RETURN ? base : NULL};
+  Operand operand = {.origin = *base, .type = type, .name = __acc_lasting(name), .result = type & MAP_RETURN ? base : NULL};
   if (!*base) return;
   if (type & MAP_THROUGH_POINTER) {
     operand.pointer = (Range){*base, sizeof(char *)};

@@ -27,6 +27,7 @@ static Numbered *numbered(Device *device, int64_t async) {
   void **node = tfind(&(Numbered){async, NULL}, &device->queues, compare);
   if (node) return *node;
   Numbered *entry = __acc_new(sizeof *entry);
+  __acc_watch_for_exit();
   *entry = (Numbered){async, device->driver->create_queue()};
   if (!tsearch(entry, &device->queues, compare)) __acc_fail("out of host memory");
   return entry;

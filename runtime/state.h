@@ -31,6 +31,9 @@ Device *__acc_current(void);
 /* The device of the current type with this number, or the current one for -1. */
 Device *__acc_numbered(int number);
 
+/* The next device after this one that has started and has its own memory, selected in its driver. Null gives the first. */
+Device *__acc_next_started(const Device *after);
+
 static inline bool shares_memory(const Device *device) { return !device->driver->allocate; }
 
 /* The queue for an `async` argument; null for one that is synchronous. */
@@ -40,6 +43,11 @@ void __acc_drain(Device *device);
 
 /* Puts the declared globals on a device that has just started. */
 void __acc_install_globals(Device *device);
+void __acc_forget_globals(const char *begin, size_t size);
+/* The same text, which outlives the shared library that it may be in. */
+const char *__acc_lasting(const char *name);
+/* Call this once work is queued, so that a library's destructor can tell the program's end from `dlclose`. */
+void __acc_watch_for_exit(void);
 /* The PTX of the program's object files, ending in null. */
 const char *const *__acc_device_code(void);
 

@@ -169,6 +169,12 @@ void __acc_remove_piece(Device *device, Piece *piece, Queue *queue) {
   if (!mapping->pieces && mapping->ownership != LINKED) __acc_discard(device, mapping, queue);
 }
 
+void __acc_forget(Device *device, Mapping *mapping) {
+  while (mapping->pieces) forget_piece(device, mapping->pieces);
+  forget_absent_attachments(device, mapping->host);
+  __acc_discard(device, mapping, NULL);
+}
+
 void __acc_clear_table(Device *device) {
   tdestroy(device->attachments, free);
   device->attachments = NULL;

@@ -89,6 +89,8 @@ void __acc_discard(Device *device, Mapping *mapping, Queue *queue);
 Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece piece);
 /* Forgets it, with the attachments that only it held, and its mapping if that is then empty. */
 void __acc_remove_piece(Device *device, Piece *piece, Queue *queue);
+/* Forgets a mapping with all its pieces, whatever their counts. */
+void __acc_forget(Device *device, Mapping *mapping);
 void __acc_clear_table(Device *device);
 void __acc_print_table(Device *device);
 

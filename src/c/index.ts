@@ -6,6 +6,7 @@ import type { SourceFile } from "../source/text.ts";
 import { emitUnit } from "./emit/index.ts";
 import type { TranslationUnit } from "./model/symbols.ts";
 import { outlineUnit } from "./outline/index.ts";
+import { layoutNotes } from "./semantics/cpp/own-layouts.ts";
 import { analyseUnit } from "./semantics/unit.ts";
 
 export interface CUnit extends Unit {
@@ -16,6 +17,7 @@ export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
   const model = analyseUnit(preprocess(file, context), context);
   return {
     model,
+    layouts: () => (model.language === "c++" ? layoutNotes(model.symbols, file.path) : []),
     ...unitViews(
       () => outlineUnit(model),
       inferredLevels,

@@ -30,3 +30,9 @@ export function targetOf(command: Command): Target {
   const { device, deviceType } = command.opts<Pick<Target, "device"> & Partial<Target>>();
   return { device, deviceType: deviceType ?? targetDevices[device].deviceType };
 }
+
+/** As much of the target as the command line gives. */
+export function askedTarget(command: Command): Partial<Target> {
+  const { device, deviceType } = command.opts<Partial<Target>>();
+  return { device: command.getOptionValueSource("device") === "default" ? undefined : device, deviceType };
+}

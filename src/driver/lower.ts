@@ -1,18 +1,23 @@
 /** From an analysed file to the modules that LLVM's tools finish. */
 import type { Policy } from "../check/policy.ts";
+import { symbolsOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
 import { findGpuModule } from "../passes/lowering/device/module.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
+import { addAssembly } from "../passes/lowering/note-target.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import { hashOf } from "../source/hash.ts";
+import { layoutsAssembly, type LayoutNote } from "../source/notes.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 import type { Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
+  /** Whether it is to be an object, whose C++ layouts the link must check. */
+  readonly isForLinking?: boolean;
 }
 
 export interface LoweredUnit {
@@ -20,6 +25,12 @@ export interface LoweredUnit {
   readonly module: Operation;
   /** Whether the back end may fuse a product with a sum, which a flag or a pragma may forbid. */
   readonly fuses: boolean;
+}
+
+function layoutsUsedBy(module: Operation, { unit }: Analysis): LayoutNote[] {
+  const layouts = unit.layouts?.() ?? [];
+  const emitted = layouts.length > 0 ? symbolsOf(module) : undefined;
+  return layouts.filter(({ symbol }) => emitted?.has(symbol));
 }
 
 /** Undefined if the file has an error. */
@@ -35,6 +46,8 @@ export function lowerUnit(
   const device = targetDevices[settings.device];
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
+  if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses };
 }

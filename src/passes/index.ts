@@ -34,6 +34,7 @@ import { ifClauseLowering } from "./lowering/host/if-clause.ts";
 import { removeNohostRoutines } from "./lowering/host/nohost.ts";
 import { specializeForHost } from "./lowering/host/specialize.ts";
 import { removeLeftovers } from "./lowering/leftovers.ts";
+import { noteTarget } from "./lowering/note-target.ts";
 import { recipeMaterialization } from "./lowering/recipes.ts";
 import { loopSchedule } from "./lowering/schedule/index.ts";
 import { proveTiles } from "./lowering/schedule/tiles.ts";
@@ -67,6 +68,7 @@ export const passes: readonly Pass[] = [
   checkLabelAddresses,
   mergeDeviceModule,
   registerGlobals,
+  noteTarget,
   registerModule,
   printThroughC,
   removeUnwinding,

@@ -1,17 +1,82 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Target } from "../driver/target.ts";
+import { diskFiles, writeFile } from "../node/files.ts";
+import { targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
+import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
 import type { Language } from "../source/options.ts";
+import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
+import { archiveOf, checkLayouts, type LinkedInputs } from "./layouts.ts";
 import { runtimeLibrary } from "./runtime.ts";
+import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
 
-/** `languages` is undefined if some objects were not made by this build. Returns the path of the result. */
-export async function link(
-  tools: Tools,
-  args: readonly string[],
-  languages: ReadonlySet<Language> | undefined,
-): Promise<string> {
+export interface LinkOptions {
+  /** Undefined if some objects were not made by this build. */
+  readonly languages: ReadonlySet<Language> | undefined;
+  /** As much of the target as the command line gives. */
+  readonly asked: Partial<Target>;
+}
+
+/** What the driver adds to every link. */
+const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
+
+/** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
+async function runTraced(tools: Tools, driver: string, args: readonly string[]): Promise<string[]> {
+  const isInput = (line: string): boolean => diskFiles.stamp(archiveOf(line)) !== undefined;
+  const linesOf = (text: string): string[] => text.split("\n").filter((line) => line !== "");
+  const withoutInputs = (text: string): string =>
+    linesOf(text)
+      .flatMap((line) => (isInput(line) ? [] : `${line}\n`))
+      .join("");
+  try {
+    const output = await tools.output(driver, ["-Wl,--trace", ...args]);
+    tools.show(withoutInputs(output));
+    return linesOf(output).filter(isInput);
+  } catch (error) {
+    throw error instanceof Failure ? new Failure(error.rule, withoutInputs(error.message)) : error;
+  }
+}
+
+function sortInputs(traced: readonly string[]): LinkedInputs {
+  const objects: string[] = [];
+  const libraries = new Map<string, Note[]>();
+  for (const input of new Set(traced)) {
+    const path = archiveOf(input);
+    if (SYSTEM_FILE.test(basename(path))) continue;
+    const notes = path === input ? readNotes(path) : undefined;
+    if (notes) libraries.set(path, notes);
+    else if (/\.(?:o|obj|a)$/.test(path)) objects.push(input);
+  }
+  return { objects, libraries };
+}
+
+function hasRuntime(notes: readonly Note[]): boolean {
+  return notesOfType(notes, noteTypes.runtime).length > 0;
+}
+
+/**
+ * A program with no directives may still call the runtime, and then has the device of its first object. This gives an
+ * object to put first, if the link asks for another device.
+ */
+async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Partial<Target>): Promise<string[]> {
+  const { device } = asked;
+  const objects = targetsIn(notes);
+  if (!device || !hasRuntime(notes) || objects.some(({ source }) => source !== undefined)) return [];
+  const wanted = targetNoteFor({ device, deviceType: asked.deviceType ?? targetDevices[device].deviceType });
+  if (objects[0]?.device === wanted.device && (!asked.deviceType || objects[0].deviceType === wanted.deviceType))
+    return [];
+  const stem = join(tools.folder, "target");
+  writeFile(`${stem}.s`, `${targetAssembly(wanted).join("\n")}\n`);
+  await tools.run("clang", ["-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
+  return [`${stem}.o`];
+}
+
+/** Returns the path of the result. */
+export async function link(tools: Tools, args: readonly string[], { languages, asked }: LinkOptions): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
   const output = join(tools.folder, "a.out");
@@ -22,12 +87,35 @@ export async function link(
     await runtimeLibrary(tools),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
   ];
+  const notesOfOutput = (): Note[] => (existsSync(output) ? (readNotes(output) ?? []) : []);
+
+  let traced: string[];
   try {
-    await tools.run(driver, all);
+    traced = await runTraced(tools, driver, all);
   } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    if (!error.message.includes("requires an executable stack")) {
+      // A routine that was built for another device lacks its device version, so that may be the real cause.
+      const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
+      const inputs = languages ? undefined : await runTraced(tools, driver, lenient).catch(() => undefined);
+      if (inputs) checkTargets(notesOfOutput(), sortInputs(inputs).libraries, asked);
+      throw error;
+    }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
-    if (!(error instanceof Failure && error.message.includes("requires an executable stack"))) throw error;
-    await tools.run(driver, [...all, "-Wl,-z,execstack"]);
+    all.push("-Wl,-z,execstack");
+    traced = await runTraced(tools, driver, all);
   }
+
+  const notes = notesOfOutput();
+  const inputs = sortInputs(traced);
+  if (!languages) {
+    checkTargets(notes, inputs.libraries, asked);
+    await checkLayouts(tools, notes, inputs);
+  }
+  const additions = await objectForTarget(tools, notes, asked);
+  // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
+  const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
+  if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
+  if (additions.length > 0) await tools.output(driver, [...additions, ...all]);
   return output;
 }

@@ -1,10 +1,11 @@
 /** The OpenACC runtime library, which is compiled once for each user. */
 import { createHash } from "node:crypto";
 import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { readCacheFile, writeCacheFile } from "../node/cache-file.ts";
 import { diskFiles, writeFile } from "../node/files.ts";
 import { cacheFolder, packageRoot } from "../node/package.ts";
+import { entriesAssembly, ownName, VERSION_BYTES } from "./entries.ts";
 import { requireTool } from "./find.ts";
 import { inParallel, type Tools } from "./tool.ts";
 
@@ -36,24 +37,63 @@ export async function cachedBuild(
   return product;
 }
 
+/** These keep no state, so each image uses its own, and takes only those that it calls. */
+const STATELESS = /^(?:fortran-.*|openmp)\.c$/;
+
+function filesIn(subfolder: string): string[] {
+  const names = readdirSync(join(folder, subfolder)).filter((name) => /\.[ch]$/.test(name));
+  return names.sort().map((name) => join(subfolder, name));
+}
+
+const textOf = (file: string): string => readFileSync(join(folder, file), "latin1");
+
+/** The functions that an archive defines, less those that the runtime's own headers declare for its own use. */
+async function entriesOf(tools: Tools, archive: string, headers: readonly string[]): Promise<string[]> {
+  const internal = new Set(
+    headers.flatMap(
+      (header) =>
+        textOf(header)
+          .match(/^\w.*?\(/gm)
+          ?.join(" ")
+          .match(/\w+/g) ?? [],
+    ),
+  );
+  const symbols = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
+  const functions = [...symbols.matchAll(/^(\w+) T /gm)].map(([, name]) => name);
+  return functions.filter((name) => !internal.has(name)).sort();
+}
+
+async function makeArchive(tools: Tools, archive: string, files: readonly string[], flags: string[]): Promise<void> {
+  const inScratch = (name: string): string => join(dirname(archive), basename(name));
+  const objectOf = (source: string): string => inScratch(`${source}.o`);
+  const sources = files.filter((name) => name.endsWith(".c"));
+  await inParallel(sources, (source) => {
+    const visibility = STATELESS.test(source) ? [] : ["-fvisibility=hidden"];
+    return tools.run("clang", [...flags, ...visibility, join(folder, source), "-o", objectOf(source)]);
+  });
+
+  const stateful = sources.filter((source) => dirname(source) === "." && !STATELESS.test(source));
+  await tools.run("llvm-ar", ["rcs", archive, ...stateful.map(objectOf)]);
+  const headers = files.filter((name) => dirname(name) === "." && name.endsWith(".h") && name !== "abi.h");
+  const entries = await entriesOf(tools, archive, headers);
+  writeFile(inScratch("renames"), entries.map((entry) => `${entry} ${ownName(entry)}\n`).join(""));
+  await tools.run("llvm-objcopy", [`--redefine-syms=${inScratch("renames")}`, archive]);
+
+  // Copies can work together if they agree on the interface.
+  const version = createHash("sha256")
+    .update([textOf("abi.h"), ...entries].join())
+    .digest("hex");
+  writeFile(inScratch("entries.s"), entriesAssembly(entries, version.slice(0, VERSION_BYTES)));
+  await tools.run("clang", ["-c", "-Wa,--noexecstack", inScratch("entries.s"), "-o", objectOf("entries.s")]);
+  const others = [...sources.filter((source) => !stateful.includes(source)), "entries.s"];
+  await tools.run("llvm-ar", ["rs", archive, ...others.map(objectOf)]);
+}
+
 /** The path of the archive. */
 export function runtimeLibrary(tools: Tools): Promise<string> {
   const flags = ["-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
-  const files = readdirSync(folder)
-    .filter((name) => /\.[ch]$/.test(name))
-    .sort();
-  return cachedBuild(
-    tools,
-    "libacclower.a",
-    [...files, "include/openacc.h", "include/omp.h", "gpu/launch.h"],
-    flags,
-    async (archive) => {
-      const sources = files.filter((name) => name.endsWith(".c"));
-      const objectOf = (source: string): string => join(dirname(archive), `${source}.o`);
-      await inParallel(sources, (source) =>
-        tools.run("clang", [...flags, join(folder, source), "-o", objectOf(source)]),
-      );
-      await tools.run("llvm-ar", ["rcs", archive, ...sources.map(objectOf)]);
-    },
-  );
+  const files = [...filesIn("."), ...filesIn("image"), "include/openacc.h", "include/omp.h", "gpu/launch.h"];
+  // The table of entries is made here, so the code that makes it is part of the key.
+  const key = [...flags, entriesAssembly(["entry"], "")];
+  return cachedBuild(tools, "libacclower.a", files, key, (archive) => makeArchive(tools, archive, files, flags));
 }

@@ -27,7 +27,7 @@ export class Tools {
 
   /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
   constructor(
-    private readonly show: (text: string) => void,
+    readonly show: (text: string) => void,
     readonly verbose = false,
   ) {
     try {

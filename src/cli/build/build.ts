@@ -23,7 +23,7 @@ import { Times } from "../pass-watch.ts";
 import { policyOf } from "../policy-options.ts";
 import { Progress } from "../progress.ts";
 import type { SourceCommand } from "../source-command.ts";
-import { targetOf } from "../target-options.ts";
+import { askedTarget, targetOf } from "../target-options.ts";
 import { isLinkerInput } from "./command.ts";
 import type { BuildFlags } from "./flags.ts";
 
@@ -71,14 +71,20 @@ export class Build {
     return hasErrors(shown);
   }
 
-  /** The rules see the inputs as one program if they are to be `linked`, and otherwise each alone. */
-  private async lower(inputs: readonly Input[], linked: boolean, modules?: ModuleWriting): Promise<[Input, Lowered][]> {
+  /** The rules see the inputs as one program if that is the goal, and otherwise each alone. */
+  private async lower(
+    inputs: readonly Input[],
+    goal: Product | "program",
+    modules?: ModuleWriting,
+  ): Promise<[Input, Lowered][]> {
+    const linked = goal === "program";
     const { command, flags, tools } = this;
     const target = targetOf(command);
     const settings = {
       ...target,
       policy: policyOf(command),
       debug: flags.debug,
+      isForLinking: goal !== "llvm",
       folder: tools.folder,
       watch: command.opts<WatchFlags>(),
     };
@@ -142,7 +148,7 @@ export class Build {
 
   /** One product for each input that has no error. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
-    return this.generate(await this.lower(inputs, false, keepsModules ? "all" : undefined), product);
+    return this.generate(await this.lower(inputs, product, keepsModules ? "all" : undefined), product);
   }
 
   /** Compiles and links all that the command line names. Undefined if there was an error. */
@@ -153,7 +159,7 @@ export class Build {
     const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
     this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
 
-    const lowered = await this.lower(this.command.inputs(sources), true, modules);
+    const lowered = await this.lower(this.command.inputs(sources), "program", modules);
     const made = this.failed ? [] : await this.generate(lowered, "object");
     if (this.failed) return undefined;
     const objects = new Map(sources.map((path, index) => [path, made[index].path]));
@@ -161,7 +167,7 @@ export class Build {
     const allOurs = linkLine.every(({ text, isFlag }) => (isFlag ? text === "-lm" : !isLinkerInput(text)));
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
-    return { path: await link(this.tools, args, languages), dependencies };
+    return { path: await link(this.tools, args, { languages, asked: askedTarget(this.command) }), dependencies };
   }
 
   /** Puts what was made in its place, with its dependency file if one is wanted. */

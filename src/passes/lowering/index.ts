@@ -33,6 +33,7 @@ import { ifClauseLowering } from "./host/if-clause.ts";
 import { removeNohostRoutines } from "./host/nohost.ts";
 import { specializeForHost } from "./host/specialize.ts";
 import { removeLeftovers } from "./leftovers.ts";
+import { noteTarget } from "./note-target.ts";
 import { loopSchedule } from "./schedule/index.ts";
 import { proveTiles } from "./schedule/tiles.ts";
 import { hoistAllocations } from "./stack.ts";
@@ -58,6 +59,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
   return [
     dialect === "cir" && step(countLoops),
     dialect === "cir" && step(cirToLlvm),
+    step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
 
     offloads && step(bindTargets, forType),

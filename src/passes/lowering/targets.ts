@@ -37,6 +37,12 @@ export const targetDevices: Readonly<Record<DeviceName, TargetDevice>> = {
   nvidia: { name: "nvidia", code: 3, deviceType: "nvidia", processor: "gpu", ...apart },
 };
 
+export const deviceOption = {
+  summary: "the device that the module is lowered for",
+  initial: "emulator",
+  choices: Object.keys(targetDevices),
+};
+
 /** The device that stands for each `device_type`, where decisions are wanted and no program. */
 export const standIns: Readonly<Record<Device, DeviceName>> = {
   host: "multicore",

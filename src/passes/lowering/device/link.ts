@@ -14,8 +14,9 @@ import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
 import { deviceTypeCodes, PTX_PLACEHOLDER } from "../abi.ts";
+import { SUITS_ANY_DEVICE } from "../note-target.ts";
 import { Runtime } from "../runtime.ts";
-import { targetDevices, type DeviceName } from "../targets.ts";
+import { deviceOption, targetDevices, type DeviceName } from "../targets.ts";
 import { isRoutineElsewhere } from "./calls.ts";
 import { findDeviceModule, findGpuModule } from "./module.ts";
 import { ARGUMENT_BYTES } from "./outline.ts";
@@ -86,14 +87,11 @@ export const registerModule = definePass("acc-register-module", {
     "Adds an `acc.global_ctor` that tells the runtime which device the module is for, and gives it any GPU code.",
   description: "It must run before the constructors of `declare`.",
   options: {
-    device: {
-      summary: "the device that the module was lowered for",
-      initial: "emulator",
-      choices: Object.keys(targetDevices),
-    },
+    device: deviceOption,
     "device-type": deviceTypeOption,
   },
   run(module, { options }) {
+    if (module.attributes?.has(SUITS_ANY_DEVICE)) return;
     const runtime = new Runtime(module);
     createConstructor(module, "__acc_register", (builder) => {
       runtime.call(builder, "__acc_register_module", [
