@@ -102,7 +102,7 @@ function placeOf({ call, constructs }: Placed<{ readonly span: Span }>): CallPla
 }
 
 function deviceBody(
-  { body }: Definition,
+  { body, procedure }: Definition,
   orphans: readonly Construct[],
   isDeclared: (variable: Variable) => boolean,
 ): DeviceBody {
@@ -112,7 +112,8 @@ function deviceBody(
     if (node.kind === "construct") return !computeKind(node);
     if ((node.kind !== "access" && node.kind !== "declaration") || isDeclared(node.variable)) return true;
     const { variable } = node;
-    if (variable.storage === "static") {
+    // An internal procedure is handed the saved variables of its host.
+    if (variable.storage === "static" && !(variable.passedToInner && variable.owner !== procedure)) {
       statics.set(variable, {
         written: !!statics.get(variable)?.written || (node.kind === "access" && node.mode !== "read"),
       });

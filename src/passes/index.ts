@@ -18,6 +18,7 @@ import { cgToCpu } from "./lowering/cpu/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
 import { checkDeviceCalls } from "./lowering/device/calls.ts";
+import { checkAllocations } from "./lowering/device/allocations.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
 import { checkLabelAddresses } from "./lowering/device/labels.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
@@ -61,6 +62,7 @@ export const passes: readonly Pass[] = [
   convertToLlvm,
   scalarsByValue,
   computeLowering,
+  checkAllocations,
   cgToCpu,
   cgToGpu,
   bindTargets,

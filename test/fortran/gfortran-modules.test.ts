@@ -43,6 +43,7 @@ module library
   complex, parameter :: turn = (0, -1)
   type(handle), parameter :: world = handle(7, 0.5)
   real, allocatable :: grown(:)
+  real, pointer, private :: kept(:, :)
   interface total
     module procedure of_matrix, of_words, of_object
   end interface
@@ -74,6 +75,13 @@ contains
     integer, external :: apply
     label = text // achar(48 + apply(n))
   end function
+  subroutine keep(x)
+    real, target :: x(:, :)
+    kept => x
+  end subroutine
+  subroutine bump()
+    kept(1, :) = kept(1, :) + 10
+  end subroutine
   integer function rank_of(x)
     real :: x(..)
     rank_of = 10 * rank(x) + size(x)
@@ -89,7 +97,8 @@ const user = String.raw`
 use base
 use library
 type(handle) :: fresh
-real :: a(4, 3) = 1
+real, target :: a(4, 3) = 1
+type(handle), target :: handles(2, 2)
 integer :: weights(4) = [1, 2, 3, 4]
 a(3, 2) = 2
 second = 0.5
@@ -101,6 +110,12 @@ if (total(a(1:4:2, :)) /= 3207 .or. total(a, weights(1::2), shift=1) /= 3117) st
 if (any(weights /= [-1, 2, -3, 4]) .or. any(calls /= [5, 7])) stop 6
 if (total(["abc", "xyz"], "z") /= 33.5 .or. label(1, "ab", outside) /= "ab2") stop 7
 if (rank_of(a) /= 32 .or. rank_of(1.0) /= 1) stop 8
+call keep(a(4:1:-2, ::2))
+call bump()
+if (any(a(4, :) /= [11, 1, 11]) .or. count(a > 10) /= 2) stop 10
+call keep(handles%spare(2))
+call bump()
+if (any(handles(1, :)%spare(2) /= 12) .or. any(handles%spare(1) /= 1)) stop 11
 ${Object.entries(operators)
   .map(([operator, code]) => `if ((fresh ${operator} world) /= ${code}) stop 9`)
   .join("\n")}

@@ -124,6 +124,8 @@ export interface RecordDefinition {
   indirect: boolean;
   /** C++: it is the type of a lambda, and its fields are the captures. */
   closure?: boolean;
+  /** Whether that lambda is `mutable`. */
+  isMutable?: boolean;
   /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
   lifecycle?: {
     construct?: FunctionSymbol;
@@ -144,6 +146,8 @@ export interface Field {
   readonly bits?: { readonly start: number; readonly width: number };
   /** What its address is known to be a multiple of; less than its type's alignment if it is packed. */
   readonly alignment: number;
+  /** C++: the variable that a lambda captures in it by reference. */
+  readonly captures?: Variable;
   /** C++: a base class. It may be empty, and later fields may lie in its tail padding. */
   readonly base?: boolean;
   /** C++: a member with `no_unique_address`, which shares its storage as a base class does. */

@@ -13,7 +13,7 @@ import { copyIn } from "./copy-in.ts";
 import { isContiguous } from "./designators.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
-import { describeForGfortran } from "./gfortran.ts";
+import { describeForGfortran, keepsAssociation } from "./gfortran.ts";
 import { makeInitialized } from "./lifetime.ts";
 import { pointerValue } from "./pointers.ts";
 import { emitProcedure, packProcedure } from "./procedure-values.ts";
@@ -196,7 +196,8 @@ export function passArgument(
   const shared = (): Value => (dummy.intent === "in" ? toVariable(cx, entity) : writable(cx, actual, entity));
   let variable = dummy.value ? copyFor(cx, actual, entity, present) : shared();
   if (dummy.type.category === "derived" && !dummy.type.polymorphic) variable = withDeclaredType(cx, variable, present);
-  const dense = needsContiguous(dummy) || dummy.form === "explicit" || dummy.form === "assumed-size";
+  const takesGaps = !dummy.gfortran || keepsAssociation(actual, dummy);
+  const dense = needsContiguous(dummy) || !takesGaps || dummy.form === "explicit" || dummy.form === "assumed-size";
   if (dense && needsPacking(dummy.value ? { ...actual, kind: "null" } : actual, variable)) {
     variable = copyIn(cx, variable, { copyBack: dummy.intent !== "in" && mayChange(actual), present });
   }

@@ -4,6 +4,7 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import { copyData, matchComponents } from "../../hosts/fir/components.ts";
 import type { Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
+import { isSettled, isSharedWithHost, stopReallocating } from "./acc/reallocation.ts";
 import { afterAllocation, allocateInline, beforeDeallocation, freeInline } from "./allocation.ts";
 import { any, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
@@ -19,7 +20,6 @@ import { overlapOf } from "./overlap.ts";
 import { buildIf, forEachIndex } from "./regions.ts";
 import { toValue, toVariable } from "./temporaries.ts";
 import { isTrivial } from "./types.ts";
-import { lookUp } from "./variables.ts";
 
 /** A `sequence` or `bind(c)` type is a different FIR type in each scope that declares it. */
 function asTypeOf(cx: Context, value: Value, variable: Value): Value {
@@ -57,20 +57,36 @@ export function fill(cx: Context, elements: Elements, variable: Value, fresh: bo
   else forEachIndex(cx, extents, store);
 }
 
-/** Gives an allocatable these bounds and length, unless it already has the shape and length. */
-function reallocate(cx: Context, target: model.Expr, variable: Value, bounded: Bounded): void {
-  const current = fir.load(cx.builder, variable);
-  const { type } = model.wholeEntity(target)!;
-  const deferred = type.category === "character" && type.length === ":";
+function isDeferredString(target: model.Expr): boolean {
+  const type = model.wholeEntity(target)?.type;
+  return type?.category === "character" && type.length === ":";
+}
+
+/** Whether an allocatable, whose descriptor is given, is not allocated with this shape and length. */
+function differs(cx: Context, target: model.Expr, current: Value, { extents, length }: Bounded): Value {
   const allocated = fir.isAllocated(cx.builder, current);
-  const differences = bounded.extents.map((extent, dim) =>
-    cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent),
-  );
-  if (deferred) differences.push(cx.math.compare(entities.lengthOf(cx, current), "/=", bounded.length!));
-  const length = deferred ? bounded.length : entities.isString(current) ? entities.lengthOf(cx, current) : undefined;
-  buildIf(cx, any(cx, [not(cx, allocated), ...differences]), () => {
-    if (differences.length > 0) {
-      buildIf(cx, allocated, () => {
+  const differences = extents.map((extent, dim) => cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent));
+  if (isDeferredString(target) && length)
+    differences.push(cx.math.compare(entities.lengthOf(cx, current), "/=", length));
+  return any(cx, [not(cx, allocated), ...differences]);
+}
+
+/** Gives an allocatable these bounds and length, unless it already has the shape and length. */
+export function reallocate(
+  cx: Context,
+  target: model.Expr,
+  variable: Value,
+  bounded: Bounded,
+  beforeFreeing?: () => void,
+): void {
+  const current = fir.load(cx.builder, variable);
+  const deferred = isDeferredString(target);
+  const mustAllocate = differs(cx, target, current, bounded);
+  const length = deferred ? bounded.length : entities.typeParametersOf(cx, current).at(0);
+  buildIf(cx, mustAllocate, () => {
+    if (bounded.extents.length > 0 || deferred) {
+      buildIf(cx, fir.isAllocated(cx.builder, current), () => {
+        beforeFreeing?.();
         beforeDeallocation(cx, target, variable);
         freeInline(cx, current);
       });
@@ -88,14 +104,11 @@ export function assignAllocatable(cx: Context, value: Value, lhs: Value, type: m
   cx.builder.create(hlfir.AssignOp, { rhs, lhs, realloc: true, keep_lhs_length_if_realloc, temporary_lhs: fresh });
 }
 
-/** An allocatable that a compute construct shares with the host cannot be reallocated there. */
-function mayReallocate(cx: Context, { target, value }: model.Assignment): boolean {
+function mayReallocate({ target, value }: model.Assignment): boolean {
   if (!model.wholeEntity(target)?.allocatable) return false;
   const { type } = model.wholeEntity(target)!;
   const flexible = model.isPolymorphic(type) || (type.category === "character" && type.length === ":");
-  if (target.shape.length > value.shape.length && !flexible) return false;
-  const construct = cx.computeFrame?.block.region?.owner;
-  return !construct || construct.contains(lookUp(cx, model.rootVariable(target)!).definingOp);
+  return target.shape.length <= value.shape.length || flexible;
 }
 
 /** Copies structures that overlap the target. The runtime would do that too, but never free all of the copy. */
@@ -136,7 +149,7 @@ function emitReallocating(cx: Context, { target, value }: model.Assignment): voi
  * Loops, where the two sides are known not to overlap, as Fortran's rules often tell us and not the back end. On a device
  * they are loops in any case, through a temporary, since the back end would call the runtime.
  */
-function emitArrayAssignment(cx: Context, target: model.Expr, value: model.Expr): boolean {
+function emitArrayAssignment(cx: Context, target: model.Expr, value: model.Expr, store = fill): boolean {
   const overlaps = overlapOf(target, value) === "any";
   if (!cx.device && (overlaps || target.type.category === "derived" || !isFusible(value))) return false;
   let elements = prepare(cx, value);
@@ -147,7 +160,7 @@ function emitArrayAssignment(cx: Context, target: model.Expr, value: model.Expr)
     else assign(cx, elements.at([]), copy, true);
     elements = elementsOfEntity(cx, copy);
   }
-  fill(cx, elements, emitEntity(cx, target), false);
+  store(cx, elements, emitEntity(cx, target), false);
   return true;
 }
 
@@ -162,9 +175,31 @@ function emitPlain(cx: Context, target: model.Expr, value: model.Expr): void {
   assign(cx, rhs, withVolatility(cx, target, emitEntity(cx, target)));
 }
 
+/** Stops where the target would have to be reallocated. In `kernels` the test is in the loop, which saves a launch. */
+function emitWithoutReallocating(cx: Context, { target, value }: model.Assignment): void {
+  const stop = (): void => stopReallocating(cx, target);
+  if (target.shape.length === 0) {
+    const rhs = emitDetached(cx, target, value);
+    const bounded = { extents: [], length: entities.typeParametersOf(cx, rhs).at(0) };
+    const unfit = differs(cx, target, fir.load(cx.builder, emitReference(cx, target)), bounded);
+    return buildIf(cx, unfit, stop, () => assign(cx, rhs, emitEntity(cx, target)));
+  }
+  emitArrayAssignment(cx, target, value, (_, elements, variable) => {
+    const extents = value.shape.length > 0 ? extentsFor(cx, value, elements) : [];
+    const unfit = differs(cx, target, variable, { extents, length: elements.length?.() });
+    if (!cx.spread || elements.ordered) return buildIf(cx, unfit, stop, () => fill(cx, elements, variable, false));
+    const trips = entities.extentsOf(cx, variable).map((extent) => cx.math.select(unfit, cx.index(1), extent));
+    cx.spread(trips, true, (at) =>
+      buildIf(cx, unfit, stop, () => assign(cx, elements.at(at), entities.elementAt(cx, variable, at))),
+    );
+  });
+}
+
 export function emitAssignment(cx: Context, statement: model.Assignment): void {
   if (vectorSubscripted(statement.target)) {
     if (!cx.device || !emitScatterLoops(cx, statement)) emitOrderedAssignment(cx, statement);
-  } else if (mayReallocate(cx, statement)) emitReallocating(cx, statement);
-  else emitPlain(cx, statement.target, statement.value);
+  } else if (!mayReallocate(statement)) emitPlain(cx, statement.target, statement.value);
+  else if (!isSharedWithHost(cx, statement.target)) emitReallocating(cx, statement);
+  else if (isSettled(statement)) emitPlain(cx, statement.target, statement.value);
+  else emitWithoutReallocating(cx, statement);
 }

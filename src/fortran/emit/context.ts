@@ -35,6 +35,8 @@ export class ModuleContext {
   constructor(
     readonly diagnostics: Diagnostics,
     readonly options: SourceOptions,
+    /** Whether a procedure may run on a device. */
+    readonly isRoutine: (procedure: Procedure) => boolean,
   ) {
     this.acc = new AccModule(this.module, firHost, diagnostics);
   }

@@ -5,7 +5,7 @@ import type { Value } from "../../ir/operation.ts";
 import { i32, TupleType } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { convert, isNonNull } from "./arithmetic.ts";
-import type { Context } from "./context.ts";
+import type { Context, ModuleContext } from "./context.ts";
 import { declare, declareAlias, declaredDimensions } from "./declarations.ts";
 import * as entities from "./entity.ts";
 import { isGlobal } from "./globals.ts";
@@ -17,15 +17,28 @@ import { isEquivalenced, isStatic, lookUp } from "./variables.ts";
 
 const captures = new WeakMap<model.Scope, readonly model.Variable[]>();
 
-function capturedIn(scope: model.Scope): readonly model.Variable[] {
+/** A saved variable needs no passing, unless a device must be told which copy of it is meant. */
+function capturedIn(unit: ModuleContext, scope: model.Scope): readonly model.Variable[] {
   let captured = captures.get(scope);
   if (!captured) {
+    const procedures = [...scope.symbols.values()].filter((symbol) => symbol.kind === "procedure");
+    const routines = procedures.filter((each) => each.linkage === "internal" && unit.isRoutine(each));
+    const onDevice = new Set(routines.flatMap((each) => [...model.hostVariablesOf(each)]));
     const all = [...scope.captured].flatMap((each) => (each.crayPointer ? [each, each.crayPointer] : each));
+    const needsLink = (each: model.Variable): boolean =>
+      !isGlobal(each) || (onDevice.has(each) && each.storage?.block.kind !== "common");
     const passed = (each: model.Variable): boolean =>
-      each.role !== "constant" && !isGlobal(each) && !(each.crayPointer && isStatic(each));
+      each.role !== "constant" && needsLink(each) && !(each.crayPointer && isStatic(each));
     captures.set(scope, (captured = [...new Set(all)].filter(passed)));
   }
   return captured;
+}
+
+/** Whether the procedure at hand finds a variable in the tuple. */
+export function isLinked(cx: Context, variable: model.Variable): boolean {
+  const host = model.unitScope(variable.scope);
+  if (host === cx.scope || !isGlobal(variable)) return host !== cx.scope;
+  return cx.hostLink !== undefined && host.captured.has(variable) && capturedIn(cx.unit, host).includes(variable);
 }
 
 function memberType(types: Types, variable: model.Variable): Type {
@@ -38,14 +51,21 @@ function memberType(types: Types, variable: model.Variable): Type {
 }
 
 /** Undefined if the internal procedures of that host need nothing passed. */
-export function hostLinkType(types: Types, host: model.Scope): Type | undefined {
-  const members = capturedIn(host).map((variable) => memberType(types, variable));
+export function hostLinkType(unit: ModuleContext, host: model.Scope): Type | undefined {
+  const members = capturedIn(unit, host).map((variable) => memberType(unit.types, variable));
   return members.length > 0 ? fir.ref(TupleType.get(members)) : undefined;
 }
 
-/** What a call to a procedure, or a pointer to it, must carry. */
+/**
+ * What a call to a procedure, or a pointer to it, must carry. Device code makes a tuple of its own, so that the procedure
+ * uses the copies that the clauses around the call have given the variables.
+ */
 export function hostLinkFor(cx: Context, procedure: model.Procedure): Value | undefined {
-  return procedure.linkage === "internal" ? cx.hostLink : undefined;
+  if (procedure.linkage !== "internal") return undefined;
+  if (!cx.device || !cx.hostLink) return cx.hostLink;
+  const used = model.hostVariablesOf(procedure);
+  const hasCopies = cx.computeFrame !== undefined || [...used].some((variable) => cx.bindings.get(variable));
+  return hasCopies ? createHostLink(cx, procedure.scope, used) : cx.hostLink;
 }
 
 function memberAddress(cx: Context, link: Value, position: number): Value {
@@ -64,12 +84,13 @@ function describe(cx: Context, variable: model.Variable, type: Type): Value {
   return choose(cx, entities.isPresent(cx, entity), type, box, () => entities.nullBox(cx, type));
 }
 
-/** Fills the tuple. The host's variables must all exist. */
-export function createHostLink(cx: Context, host: model.Scope): Value | undefined {
-  const type = hostLinkType(cx.types, host);
+/** Fills the tuple, or the part of it that is `used`. The host's variables must all exist. */
+export function createHostLink(cx: Context, host: model.Scope, used?: ReadonlySet<model.Variable>): Value | undefined {
+  const type = hostLinkType(cx.unit, host);
   if (!type) return undefined;
   const link = cx.alloca(fir.unwrap(type));
-  capturedIn(host).forEach((variable, at) => {
+  capturedIn(cx.unit, host).forEach((variable, at) => {
+    if (used && !used.has(variable)) return;
     const slot = memberAddress(cx, link, at);
     fir.store(cx.builder, describe(cx, variable, fir.unwrap(slot.type)), slot);
   });
@@ -78,7 +99,7 @@ export function createHostLink(cx: Context, host: model.Scope): Value | undefine
 
 /** Declares one of the host's variables in an internal procedure. */
 export function captureFromHost(cx: Context, variable: model.Variable): Value {
-  const position = capturedIn(model.unitScope(variable.scope)).indexOf(variable);
+  const position = capturedIn(cx.unit, model.unitScope(variable.scope)).indexOf(variable);
   if (position < 0 || !cx.hostLink) throw new Error(`'${variable.name}' has no storage here`);
   const member = fir.load(cx.builder, memberAddress(cx, cx.hostLink, position));
   if (variable.pointer || variable.allocatable) return declare(cx, variable, member, { extents: [] });

@@ -115,7 +115,7 @@ export function declareProcedure(module: ModuleContext, procedure: model.Procedu
   const arg_attrs = inputs.map((type, at) =>
     at < hidden ? [] : argumentAttributes(signature.dummies[at - hidden], type),
   );
-  const link = procedure.linkage === "internal" ? hostLinkType(module.types, procedure.scope) : undefined;
+  const link = procedure.linkage === "internal" ? hostLinkType(module, procedure.scope) : undefined;
   if (link) arg_attrs.push([["fir.host_assoc", unit]]);
   const op = module.function(name, { inputs: link ? [...inputs, link] : inputs, results });
   if (arg_attrs.some(({ length }) => length > 0)) op.set({ arg_attrs });

@@ -13,7 +13,7 @@ import type { Context } from "./context.ts";
 import { declare, declaredDimensions, redeclare, specificationVariables, type Bounded } from "./declarations.ts";
 import { addressOf, load, nullBox } from "./entity.ts";
 import { isGlobal, isGlobalStorage, storageGlobal, storageType, variableGlobal } from "./globals.ts";
-import { captureFromHost } from "./host-association.ts";
+import { captureFromHost, isLinked } from "./host-association.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { nullProcedure } from "./procedure-values.ts";
 import { fillBytes, start } from "./starting-values.ts";
@@ -117,7 +117,7 @@ function instantiate(cx: Context, variable: model.Variable): Value {
   if (variable.crayPointer && (own || isStatic(variable))) {
     return declarePointee(cx, variable, declaredDimensions(cx, variable));
   }
-  if (!global && !own) return captureFromHost(cx, variable);
+  if (isLinked(cx, variable)) return captureFromHost(cx, variable);
   if (variable.storage) return declareMember(cx, variable, storageAddress(cx, variable.storage.block));
   if (!global) return allocateVariable(cx, variable);
   const symbol = nameOf(variableGlobal(cx.unit, variable))!;

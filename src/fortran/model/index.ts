@@ -6,3 +6,4 @@ export type * from "./statements.ts";
 export type * from "./symbols.ts";
 export * from "./types.ts";
 export * from "./walk.ts";
+export * from "./internal-procedures.ts";

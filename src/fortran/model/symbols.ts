@@ -224,6 +224,8 @@ export interface Scope {
   readonly interfaces: Procedure[];
   /** Its variables that its internal procedures use. */
   readonly captured: Set<Variable>;
+  /** For an internal procedure: those of its host's that it uses. */
+  readonly borrowed: Set<Variable>;
   /** What a name, or a generic specification such as `write(formatted)`, means here. */
   find(name: string): FortranSymbol | undefined;
 }

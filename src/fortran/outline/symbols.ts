@@ -36,6 +36,7 @@ export class Symbols {
       arithmetic: form === "scalar" && !pointer && ["integer", "real", "complex", "logical"].includes(type.category),
       pointer: false,
       owner: this.ownerOf(scope),
+      passedToInner: true,
       linkName:
         storage?.block.kind === "common"
           ? `/${storage.block.name}/`

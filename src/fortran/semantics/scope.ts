@@ -68,6 +68,7 @@ export class Names implements Scope {
   readonly directives: Directive<Expr>[] = [];
   readonly interfaces: Procedure[] = [];
   readonly captured = new Set<Variable>();
+  readonly borrowed = new Set<Variable>();
   ordinal = 0;
   /** The scope of its program unit or interface body. */
   readonly unit: Names;

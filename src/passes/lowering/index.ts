@@ -15,6 +15,7 @@ import { countLoops } from "../count-loops/index.ts";
 import { step, type PassStep } from "../pass.ts";
 import { cgToCpu } from "./cpu/index.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
+import { checkAllocations } from "./device/allocations.ts";
 import { scalarsByValue } from "./device/by-value.ts";
 import { checkDeviceCalls } from "./device/calls.ts";
 import { computeLowering } from "./device/compute.ts";
@@ -85,6 +86,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     !callsHostCode && step(removeUnwinding),
     offloads && step(scalarsByValue, { "shared-memory": sharesMemory }),
     offloads && step(computeLowering, forType),
+    offloads && dialect === "fir" && step(checkAllocations),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
     onGpu && step(printThroughC),
     onGpu && step(cgToGpu, forType),

@@ -4,69 +4,21 @@
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as cir from "../../../dialects/cir/index.ts";
-import { REFERENT } from "../../../hosts/flat-storage.ts";
-import { TypeAttr, unit } from "../../../ir/attributes.ts";
+import { unit } from "../../../ir/attributes.ts";
 import type { Value } from "../../../ir/operation.ts";
+import type { ClauseName } from "../../../openacc/clauses.ts";
+import { directives } from "../../../openacc/directives.ts";
+import type { Implied } from "../../../openacc/emit/index.ts";
 import { asWritten, type Expr, type MemberExpr, type VariableExpr } from "../../model/expressions.ts";
+import { canonicalLoop } from "../../model/loops.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
-import { isArithmetic, isReference, RESTRICT, type Type } from "../../model/types.ts";
+import type { Variable } from "../../model/symbols.ts";
+import { isReference, RESTRICT } from "../../model/types.ts";
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { BindingKey, FunctionEmitter } from "../function.ts";
-import { emitAddress, fieldPlace, storageOf } from "../places.ts";
+import { fieldPlace, storageOf } from "../places.ts";
+import { asVariable, Closures, isClosure, loadAsVariable, setName, type Mention } from "./closures.ts";
 import { isThis, keyOf } from "./paths.ts";
-
-function setName(value: Value, name: string): void {
-  value.definingOp?.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(name));
-}
-
-/** Loads a pointer, and marks what it points to as a variable. */
-function loadAsVariable(f: FunctionEmitter, addr: Value, name: string): Value {
-  const pointer = f.builder.value(cir.LoadOp, { addr });
-  pointer.definingOp!.setAttribute(REFERENT, TypeAttr.get(cir.targetOf(pointer.type)));
-  setName(pointer, name);
-  return pointer;
-}
-
-function asVariable(f: FunctionEmitter, address: Value, name: string): Value {
-  return loadAsVariable(f, f.spill(address, name), name);
-}
-
-const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
-
-/**
- * A lambda that is called in the construct holds host addresses. This reads them now, and gives the function that puts
- * what the device makes of them into a copy of the lambda.
- */
-function translateClosure(f: FunctionEmitter, address: Value, type: Type): (copy: Value) => void {
-  const { builder } = f;
-  const fields = type.kind === "record" ? type.record.fields : [];
-  const steps = fields.map(({ name = "", type: held, offset }): ((field: Value) => void) | undefined => {
-    const addr = (): Value => cir.atOffset(builder, address, offset, f.type(held));
-    const storing = (value: () => Value) => (field: Value) =>
-      void builder.create(cir.StoreOp, { value: f.fit(value(), f.type(held)), addr: field });
-    if (isClosure(held)) return translateClosure(f, addr(), held);
-    if (held.kind !== "pointer" || held.target.kind === "function") return undefined;
-    if (!isReference(held) && name !== "this") {
-      const variable = asVariable(f, addr(), name);
-      return storing(() => builder.value(cir.LoadOp, { addr: variable }));
-    }
-    // As an array of one, a number is shared with the host, as a capture by reference means.
-    const shared = isArithmetic(held.target) ? cir.arrayOf(f.type(held.target), 1) : f.type(held.target);
-    const target = loadAsVariable(f, f.fit(addr(), cir.pointerTo(cir.pointerTo(shared))), name);
-    if (!isClosure(held.target)) return storing(() => target);
-    const inner = translateClosure(f, target, held.target);
-    return storing(() => copyOfClosure(f, target, held.target, inner));
-  });
-  return (copy) =>
-    steps.forEach((step, at) => step?.(cir.atOffset(builder, copy, fields[at].offset, f.type(fields[at].type))));
-}
-
-function copyOfClosure(f: FunctionEmitter, src: Value, type: Type, translate: (copy: Value) => void): Value {
-  const dst = f.temporary(type, "lambda");
-  f.builder.create(cir.CopyOp, { dst, src });
-  translate(dst);
-  return dst;
-}
 
 /** Whether it is a lambda's capture, or a reference in the object that `this` points to. */
 function standsForVariable(node: ModelNode): node is MemberExpr {
@@ -96,29 +48,58 @@ function captureMember(f: FunctionEmitter, expr: MemberExpr): Value {
   return isReference(type) || isThis(expr) ? loadAsVariable(f, address, name) : asVariable(f, address, name);
 }
 
-/** `emit` must call the function that it is given at the start of the construct's region. */
-export function withCaptures(f: FunctionEmitter, construct: DirectiveStmt, emit: (enter: () => void) => void): void {
-  const seen = new Set<BindingKey>();
-  const onEntry: (() => void)[] = [];
-  const capture = (expr: Expr, read: () => Value | undefined): void => {
+/** The variable that a clause's operand is, or is a section of. */
+function wholeOf(operand: Expr): Expr {
+  const written = asWritten(operand);
+  if (written.kind === "section") return wholeOf(written.base);
+  const array = written.kind === "index" ? asWritten(written.pointer) : undefined;
+  return array?.type.kind === "array" ? wholeOf(array) : written;
+}
+
+/** Notes the clauses that a directive gives to what the construct names. */
+function noteClauses(statement: DirectiveStmt, isOwn: boolean, mentions: ReadonlyMap<BindingKey, Mention>): void {
+  const mentionOf = (expr: Expr): Mention | undefined => mentions.get(keyOf(wholeOf(expr)) ?? "");
+  for (const { name, arguments: given } of statement.directive.clauses) {
+    for (const { kind, operand } of given) {
+      const mention = kind === "variable" && operand ? mentionOf(operand.expr) : undefined;
+      mention?.clauses.add(name);
+      if (mention && isOwn && name === "firstprivate") mention.isPrivate = true;
+    }
+  }
+  const loop = statement.body?.kind === "for" ? canonicalLoop(statement.body) : undefined;
+  if (directives[statement.directive.name].appliesTo === "loop" && loop?.kind === "canonical") {
+    mentions.get(loop.counter)?.clauses.add("private");
+  }
+}
+
+/** `emit` must call `enter` at the start of the construct's region. */
+export function withCaptures(
+  f: FunctionEmitter,
+  construct: DirectiveStmt,
+  emit: (enter: () => void, implied: readonly Implied[]) => void,
+): void {
+  const declared = new Set<BindingKey>();
+  const mentions = new Map<BindingKey, Mention>();
+  const byVariable = new Map<Variable, Mention>();
+  const statements: DirectiveStmt[] = [];
+  const capture = (expr: Expr, variable: Variable | undefined, read: () => Value | undefined): void => {
     const key = keyOf(expr)!;
-    if (seen.has(key)) return;
-    seen.add(key);
+    if (declared.has(key) || mentions.has(key)) return;
+    const mention = { key, expr, clauses: new Set<ClauseName>(), isPrivate: false };
+    mentions.set(key, mention);
+    if (variable) byVariable.set(variable, mention);
     const value = read();
     if (value) f.captured.set(key, value);
-    const { type } = expr;
-    if (!isClosure(type) || !(type.kind === "record" && type.record.fields.length > 0)) return;
-    const translate = translateClosure(f, emitAddress(f, expr), type);
-    onEntry.push(() => f.rebind(key, copyOfClosure(f, emitAddress(f, expr), type, translate)));
   };
   const visit = (node: ModelNode): boolean => {
     if (standsForVariable(node)) {
-      capture(node, () => captureMember(f, node));
+      capture(node, node.field.captures, () => captureMember(f, node));
       return false;
     }
-    if (node.kind === "declaration") seen.add(node.variable);
-    else if (node.kind === "variable") capture(node, () => captureVariable(f, node));
+    if (node.kind === "declaration") declared.add(node.variable);
+    else if (node.kind === "variable") capture(node, node.symbol, () => captureVariable(f, node));
     else if (node.kind === "directive") {
+      statements.push(node);
       for (const clause of node.directive.clauses) {
         for (const { operand } of clause.arguments) if (operand) walk(operand.expr, visit);
       }
@@ -126,6 +107,9 @@ export function withCaptures(f: FunctionEmitter, construct: DirectiveStmt, emit:
     return true;
   };
   walk(construct, visit);
-  emit(() => onEntry.splice(0).forEach((step) => step()));
+  for (const statement of statements) noteClauses(statement, statement === construct, mentions);
+  const closures = new Closures(f, construct, byVariable);
+  for (const mention of mentions.values()) closures.prepare(mention);
+  emit(() => closures.enter(), closures.implied);
   f.captured.clear();
 }

@@ -1,6 +1,6 @@
 /** Hands the directives in a function to the shared acc emitter. */
 import { directives } from "../../../openacc/directives.ts";
-import { AccEmitter } from "../../../openacc/emit/index.ts";
+import { AccEmitter, type Implied } from "../../../openacc/emit/index.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
 import { withDataRegion, withoutUnwinding } from "../exceptions.ts";
 import type { FunctionEmitter } from "../function.ts";
@@ -14,24 +14,34 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
   const { directive, body, atomic } = statement;
   const acc = (f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f)));
   const { appliesTo, compute } = directives[directive.name];
-  const emit = (enter: () => void): void => {
+  const emit = (enter: () => void, implied: readonly Implied[] = []): void => {
     if (directive.name === "declare") f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(directive) });
     else if (atomic) inScope(f, () => emitAtomic(f, atomic, (accesses) => acc.atomic(directive, accesses)));
     else if (!body) acc.standalone(directive);
-    else if (appliesTo === "loop") withoutUnwinding(f, () => inScope(f, () => emitLoopConstruct(f, statement, enter)));
+    else if (appliesTo === "loop")
+      withoutUnwinding(f, () => inScope(f, () => emitLoopConstruct(f, statement, enter, implied)));
     else if (!compute) withDataRegion(f, (inside) => acc.block(directive, () => inside(() => emitBody(f, body))));
     else {
-      acc.block(directive, () => {
-        enter();
-        withoutUnwinding(f, () => emitBody(f, body));
-      });
+      acc.block(
+        directive,
+        () => {
+          enter();
+          withoutUnwinding(f, () => emitBody(f, body));
+        },
+        implied,
+      );
     }
   };
   if (compute && !acc.compute) withCaptures(f, statement, emit);
   else emit(() => {});
 }
 
-function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStmt, enter: () => void): void {
+function emitLoopConstruct(
+  f: FunctionEmitter,
+  { directive, body }: DirectiveStmt,
+  enter: () => void,
+  implied: readonly Implied[],
+): void {
   let loop = body!;
   while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
   const emit = (inside = (emitLoop: () => void): void => emitLoop()): void =>
@@ -39,7 +49,7 @@ function emitLoopConstruct(f: FunctionEmitter, { directive, body }: DirectiveStm
       // The pass `acc-count-loops` finds the bounds. This is the first thing that happens in the region of a combined construct.
       count: () => void enter(),
       emitPlain: () => inside(() => emitBody(f, loop)),
-    });
+    }, implied);
   if (directive.name === "loop" && isLeftByJump(loop)) withEscapes(f, loop, emit);
   else emit();
 }

@@ -14,6 +14,8 @@ import { emitAtomic } from "./atomic.ts";
 import { emitDataReferences } from "./data.ts";
 import { mayFault, zeroUnless } from "./guards.ts";
 import { emitLoopDirective, spreadOver } from "./loops.ts";
+import { reallocateAhead } from "./reallocation.ts";
+import { sharedScalars } from "./shared-scalars.ts";
 
 export class Source implements SourceEmitter<model.Expr> {
   readonly builder: Context["builder"];
@@ -91,10 +93,12 @@ export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest)
   if (statement.directive.name === "routine") return;
   const { directive, body } = statement;
   const { emitter } = accContext(cx);
-  const { appliesTo } = directives[directive.name];
+  const { appliesTo, compute } = directives[directive.name];
+  if (compute && appliesTo === "block" && !cx.device) reallocateAhead(cx, emitter, statement);
   if (statement.atomic) emitAtomic(cx, emitter, directive, statement.atomic);
   else if (appliesTo === "loop") emitLoopDirective(cx, statement, nest);
   else if (appliesTo !== "block") emitter.standalone(directive);
   else if (nest.crossed) cx.unsupported("a branch into or out of this construct");
-  else emitter.block(directive, () => inConstruct(cx, statement, () => emitBody(cx, body)));
+  else
+    emitter.block(directive, () => inConstruct(cx, statement, () => emitBody(cx, body)), sharedScalars(cx, statement));
 }

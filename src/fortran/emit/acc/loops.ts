@@ -12,6 +12,7 @@ import { emitBody } from "../statements.ts";
 import { allocateVariable } from "../variables.ts";
 import { accContext, inConstruct } from "./constructs.ts";
 import { emitDataReferences } from "./data.ts";
+import { sharedScalars } from "./shared-scalars.ts";
 
 type Counted = model.Do | model.DoConcurrent;
 
@@ -20,7 +21,10 @@ function usedOutsideLoops(body: model.Body, controlling: readonly model.Variable
   for (const statement of body) {
     for (const expr of model.expressionsOf(statement)) {
       model.walkExpression(expr, (part) => {
-        if (part.kind === "variable" && !controlling.includes(part.symbol)) found.add(part.symbol);
+        const borrowed =
+          part.kind === "procedure" && part.symbol.linkage === "internal" ? model.hostVariablesOf(part.symbol) : [];
+        for (const used of part.kind === "variable" ? [part.symbol] : borrowed)
+          if (!controlling.includes(used)) found.add(used);
       });
     }
     const inner = statement.kind === "do" ? [...controlling, statement.variable] : controlling;
@@ -138,6 +142,19 @@ function privatizeCounters(cx: BodyContext, body: model.Body): void {
   });
 }
 
+/** The same for the host's variables that count the loops of the internal procedures that a body calls. */
+function privatizeBorrowedCounters(cx: BodyContext, body: model.Body): void {
+  const region = cx.frame.block.region?.owner;
+  for (const unit of model.internalProceduresRunBy(body)) {
+    model.walkStatements(unit.body, (statement) => {
+      const variable = statement.kind === "do" ? statement.variable : undefined;
+      if (!variable || !unit.scope.borrowed.has(variable) || variable.pointer || variable.allocatable) return;
+      if (region?.contains(cx.bindings.get(variable)?.definingOp)) return;
+      cx.bindings.set(variable, allocateVariable(cx, { ...variable, optional: false, intent: undefined }));
+    });
+  }
+}
+
 export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: Nest): void {
   const loop = statement.body.find(({ kind }) => kind !== "label") as model.Loop;
   const emit = (escapes?: Escapes): void => {
@@ -145,18 +162,23 @@ export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: 
       inConstruct(cx, statement, () => {
         if (escapes) escapes.depth = cx.cleanups.length;
         if (counted && cx.computeFrame) privatizeCounters(cx, loop.body);
+        if (counted && cx.computeFrame) privatizeBorrowedCounters(cx, loop.body);
         cx.construct(loop, body);
         if (escapes) cx.enter(escapes.end);
       });
-    accContext(cx).emitter.loop(statement.directive, {
-      count(depth) {
-        // In a combined construct this is already the device's code.
-        if (statement.directive.name !== "loop") cx.counters.hide();
-        const counted = count(cx, loop, depth, false);
-        return counted && { ...counted, emitBody: () => inside(true, counted.emitBody) };
+    accContext(cx).emitter.loop(
+      statement.directive,
+      {
+        count(depth) {
+          // In a combined construct this is already the device's code.
+          if (statement.directive.name !== "loop") cx.counters.hide();
+          const counted = count(cx, loop, depth, false);
+          return counted && { ...counted, emitBody: () => inside(true, counted.emitBody) };
+        },
+        emitPlain: () => inside(false, () => emitPlain(cx, loop)),
       },
-      emitPlain: () => inside(false, () => emitPlain(cx, loop)),
-    });
+      sharedScalars(cx, statement),
+    );
   };
   if (outer.crossed) cx.withEscapes(statement, emit);
   else emit();

@@ -139,7 +139,7 @@ class Reader {
 
   private variable({ name, type, dimensions, attributes }: Entry, scope: Names, role: Variable["role"]): Variable {
     const variable = this.describe(newVariable(name, this.span, scope, UNKNOWN, role), type, dimensions, attributes);
-    for (const flag of ["optional", "value", "target", "protected"] as const)
+    for (const flag of ["optional", "value", "target", "protected", "volatile", "asynchronous"] as const)
       variable[flag] = attributes.includes(flag.toUpperCase());
     return variable;
   }
@@ -206,7 +206,10 @@ class Reader {
     const dummy = this.variable(entry, scope, "dummy");
     dummy.intent = INTENTS[word(attributes[1])];
     if (Number(attributes[5]) & NO_ARG_CHECK) dummy.ignores = "tkr";
-    if (dummy.form === "assumed-shape" || dummy.form === "assumed-rank") dummy.gfortran = dummy.contiguous = true;
+    if (dummy.form === "assumed-shape" || dummy.form === "assumed-rank") {
+      dummy.gfortran = true;
+      dummy.contiguous = attributes.includes("CONTIGUOUS");
+    }
     const { category } = dummy.type;
     refuseIf(bindC && (dummy.gfortran || (category === "character" && dummy.type.length === "*")), "a C descriptor");
     const inRegister = bindC || isCAddress(dummy.type) || (category !== "character" && category !== "derived");

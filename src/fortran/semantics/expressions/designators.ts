@@ -32,6 +32,7 @@ export function noteUse(symbol: Variable, scope: Names): void {
   if (owner === scope.unit || symbol.role === "constant" || (owner.kind !== "subprogram" && owner.kind !== "program"))
     return;
   owner.captured.add(symbol);
+  scope.unit.borrowed.add(symbol);
   if (symbol.crayPointer) noteUse(symbol.crayPointer, scope);
 }
 

@@ -25,7 +25,8 @@ export function checkPointers(
   code.walk((op) => void ops.push(op));
   const checks = ops.flatMap((op) => {
     const holder = holderOf(op);
-    if (!holder || !memoryOf(op.result) || !isInData(holder)) return [];
+    // The address of a descriptor comes from the tuple of a host's variables, which device code has made.
+    if (!holder || isDescriptorAddress(op.result) || !memoryOf(op.result) || !isInData(holder)) return [];
     const uses = op.result.uses.filter((use) => {
       const { followed, observed } = usageOf([use], bodyOf);
       return followed && !observed;

@@ -69,10 +69,17 @@ class Capturing implements Closure {
     this.outer = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
   }
 
-  add(variable: Variable, type: Type, value: Expr): Field {
+  add(variable: Variable, type: Type, value: Expr, captures?: Variable): Field {
     const { record } = this.info.type;
     const alignment = alignOf(type);
-    const field = { name: variable.name, type, span: value.span, offset: alignUp(record.size, alignment), alignment };
+    const field = {
+      name: variable.name,
+      type,
+      span: value.span,
+      offset: alignUp(record.size, alignment),
+      alignment,
+      captures,
+    };
     Object.assign(record, {
       fields: [...record.fields, field],
       size: field.offset + sizeOf(type),
@@ -110,6 +117,7 @@ class Capturing implements Closure {
           ? value.type
           : types.withQualifiers(value.type, variable.type.qualifiers),
       value,
+      byReference && !isThis ? variable : undefined,
     );
   }
 }
@@ -130,7 +138,9 @@ function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope
     );
     const variable = sema.newVariable(name.text, type, name, "automatic");
     scope.set(variable.name, variable);
-    return void closure.add(variable, type, initializeObject(sema, type, initializer, name)!);
+    const value = initializeObject(sema, type, initializer, name)!;
+    const referent = operator && value.kind === "address" ? value.operand : undefined;
+    return void closure.add(variable, type, value, referent?.kind === "variable" ? referent.symbol : undefined);
   }
   const entity = lookUp(sema.scope, name.text);
   if (!entity) return reportUndeclared(sema, name.text, name);
@@ -245,6 +255,7 @@ function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
 export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
   const type = types.newRecord("class", "lambda", node);
   type.record.closure = true;
+  type.record.isMutable = node.field("declarator")?.children.some(({ text }) => text === "mutable");
   const info = new ClassInfo(type, declaringScope(sema.scope), undefined, sema.scope);
   const mode = node.children.find((child) => child.kind === "lambda_default_capture")?.text;
   const closure = (info.closure = new Capturing(sema, info, mode === "=" || mode === "&" ? mode : ""));

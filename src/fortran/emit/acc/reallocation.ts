@@ -1,0 +1,152 @@
+/**
+ * Assignment to an allocatable that a compute construct shares with the host, which device code cannot reallocate. Where
+ * the host can tell the new shape, it reallocates before the construct. Otherwise a shape that differs stops the program.
+ */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { Value } from "../../../ir/operation.ts";
+import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
+import type { AccEmitter } from "../../../openacc/emit/index.ts";
+import type { Argument, Clause } from "../../../openacc/model.ts";
+import { enclosingValues } from "../../../passes/analysis/variables.ts";
+import { spanText } from "../../../source/text.ts";
+import * as model from "../../model/index.ts";
+import { toIndex } from "../arithmetic.ts";
+import { reallocate } from "../assignment.ts";
+import type { Context } from "../context.ts";
+import { vectorSubscripted } from "../designators.ts";
+import { isElemental } from "../elemental.ts";
+import * as entities from "../entity.ts";
+import { emitEntity, emitReference, mayBeAbsent } from "../expressions.ts";
+import { needsDestruction } from "../lifetime.ts";
+import { mayOverlap, overlapOf } from "../overlap.ts";
+import { buildIf } from "../regions.ts";
+import { stopWithError } from "../runtime/stop.ts";
+import { lookUp } from "../variables.ts";
+
+/** Whether a designator is in a compute construct, and is neither declared there nor private. */
+export function isSharedWithHost(cx: Context, expr: model.Expr): boolean {
+  const owner = cx.computeFrame?.block.region?.owner;
+  const root = model.rootVariable(expr);
+  if (!owner || !root) return false;
+  const construct = acc.isComputeOp(owner) ? owner : owner.closest(acc.isComputeOp);
+  const origin = enclosingValues(lookUp(cx, root)).at(-1)?.definingOp;
+  return !acc.isEntryOp(origin) && !(origin && construct?.contains(origin));
+}
+
+export function stopReallocating(cx: Context, target: model.Expr, why = "in a compute construct"): void {
+  stopWithError(cx, `this assignment would allocate '${spanText(target.span)}' ${why}`, target.span);
+}
+
+const settled = new WeakSet<model.Assignment>();
+
+/** Whether the target is known to have the right shape by the time that the assignment runs. */
+export function isSettled(assignment: model.Assignment): boolean {
+  const { target, value } = assignment;
+  return settled.has(assignment) || (target.type.category !== "character" && overlapOf(target, value) === "same");
+}
+
+/** The scalars that the subscripts of a designator read. Undefined if they read anything else. */
+function scalarsIn(expr: model.Expr): model.Variable[] | undefined {
+  if (expr.kind === "variable") return expr.symbol.optional ? undefined : [];
+  if (!model.isDesignator(expr) || vectorSubscripted(expr)) return undefined;
+  const [base, ...subscripts] = model.operandsOf(expr);
+  const scalars = scalarsIn(base);
+  const isOther = (part: model.Expr): boolean => {
+    if (part.kind === "variable") scalars?.push(part.symbol);
+    const isPlain = part.kind === "variable" && !mayBeAbsent(part);
+    return !isPlain && !["constant", "unary", "binary", "convert"].includes(part.kind);
+  };
+  return subscripts.some((subscript) => model.someWithin(subscript, isOther)) ? undefined : scalars;
+}
+
+/** A designator that has the shape of a value. */
+function modelOf(value: model.Expr): model.Expr | undefined {
+  if (model.isDesignator(value)) return scalarsIn(value) && value;
+  const arrays = isElemental(value) ? model.operandsOf(value).filter(({ shape }) => shape.length > 0) : [];
+  return arrays.map(modelOf).find((found) => found !== undefined);
+}
+
+/** After one of these, the host no longer knows what a pointer or a scalar holds, or that the next statement runs. */
+const OPAQUE = new Set<model.Statement["kind"]>([
+  ...(["pointer-assignment", "nullify", "allocate", "deallocate", "call", "intrinsic-call"] as const),
+  ...(["defined-assignment", "io", "goto", "label", "stop", "associate", "block"] as const),
+]);
+
+/** What the statements so far have used and changed. */
+class Past {
+  readonly used: model.Expr[] = [];
+  readonly changed = new Set<model.Variable | undefined>();
+  isOpaque = false;
+
+  add(statement: model.Statement): void {
+    model.walkStatements([statement], (each) => {
+      const expressions = model.expressionsOf(each);
+      this.used.push(...expressions);
+      this.isOpaque ||= OPAQUE.has(each.kind) || expressions.some(model.hasSideEffects);
+      if (each.kind === "assignment") this.changed.add(model.rootVariable(each.target));
+      if (each.kind === "do") this.changed.add(each.variable);
+    });
+  }
+}
+
+function clause(name: ClauseName, span: model.Expr["span"], given: Argument<model.Expr>[] = []): Clause<model.Expr> {
+  return { name, span, devices: ["none"], modifiers: [], arguments: given };
+}
+
+/** Memory that is about to be freed must have no queued transfer, and no device copy. */
+function checkReleasable(cx: Context, emitter: AccEmitter<model.Expr>, target: model.Expr): void {
+  const { span } = target;
+  emitter.standalone({ name: "wait", span, clauses: [], valid: true });
+  if (model.rootVariable(target)?.declared) return;
+  const address = (): Value => toIndex(cx, entities.addressOf(cx, emitEntity(cx, target)));
+  const own = address();
+  const argument = { span, kind: "variable", operand: { expr: target, type: "array" } } as const;
+  const clauses = [clause("use_device", span, [argument]), clause("if_present", span)];
+  emitter.block({ name: "host_data", span, clauses, valid: true }, () =>
+    buildIf(cx, cx.math.compare(address(), "/=", own), () => stopReallocating(cx, target, "while it is on the device")),
+  );
+}
+
+function isWholeInClauses({ directive }: model.Acc, target: model.Expr): boolean {
+  return directive.clauses.every(({ name, arguments: given }) =>
+    given.every(({ operand }) => {
+      if (!operand || !mayOverlap(target, operand.expr)) return true;
+      return !makesCopies(name) && model.wholeEntity(operand.expr) !== undefined;
+    }),
+  );
+}
+
+/** Call this before a compute construct. It takes the assignments that are sure to run before any other use of their target. */
+export function reallocateAhead(cx: Context, emitter: AccEmitter<model.Expr>, construct: model.Acc): void {
+  const past = new Past();
+  for (const statement of construct.body) {
+    if (statement.kind === "assignment" && isWholeInClauses(construct, statement.target))
+      reallocateFor(cx, emitter, statement, past);
+    past.add(statement);
+    if (past.isOpaque) return;
+  }
+}
+
+function reallocateFor(cx: Context, emitter: AccEmitter<model.Expr>, assignment: model.Assignment, past: Past): void {
+  const { target, value } = assignment;
+  const entity = model.wholeEntity(target);
+  if (!entity?.allocatable || entity.type.category === "character" || needsDestruction(entity.type)) return;
+  if (target.shape.length !== value.shape.length || [value, ...past.used].some((each) => mayOverlap(target, each)))
+    return;
+  const whole = model.wholeEntity(value) !== undefined || value.kind === "array-constant";
+  const extents = value.shape.filter((extent) => extent !== undefined).map((extent) => cx.index(extent));
+  const isFixed = extents.length === value.shape.length && !whole;
+  const like = value.kind === "array-constant" ? value : modelOf(value);
+  const inTarget = scalarsIn(target);
+  if (!inTarget || (!isFixed && !like)) return;
+  const scalars = [...inTarget, ...((like && !isFixed && scalarsIn(like)) || [])];
+  if (scalars.some((scalar) => past.changed.has(scalar))) return;
+  cx.scoped(() => {
+    const array = like && !isFixed ? emitEntity(cx, like) : undefined;
+    const lowers = array && whole ? entities.lowerBoundsOf(cx, array) : [];
+    const bounded = { extents: array ? entities.extentsOf(cx, array) : extents, lowers };
+    reallocate(cx, target, emitReference(cx, target), bounded, () => checkReleasable(cx, emitter, target));
+  });
+  // The device may have other values for the scalars, and for a component's descriptor.
+  if (scalars.length === 0 && target.kind === "variable") settled.add(assignment);
+}
