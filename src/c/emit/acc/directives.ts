@@ -45,11 +45,15 @@ function emitLoopConstruct(
   let loop = body!;
   while (loop.kind === "block" && loop.statements.length === 1) loop = loop.statements[0];
   const emit = (inside = (emitLoop: () => void): void => emitLoop()): void =>
-    f.acc?.loop(directive, {
-      // The pass `acc-count-loops` finds the bounds. This is the first thing that happens in the region of a combined construct.
-      count: () => void enter(),
-      emitPlain: () => inside(() => emitBody(f, loop)),
-    }, implied);
+    f.acc?.loop(
+      directive,
+      {
+        // The pass `acc-count-loops` finds the bounds. This is the first thing that happens in the region of a combined construct.
+        count: () => void enter(),
+        emitPlain: () => inside(() => emitBody(f, loop)),
+      },
+      implied,
+    );
   if (directive.name === "loop" && isLeftByJump(loop)) withEscapes(f, loop, emit);
   else emit();
 }
