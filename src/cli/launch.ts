@@ -37,10 +37,11 @@ function cachePath(args: readonly string[], size: Size): string | undefined {
   return folder && `${folder}/code-${process.version}-${process.arch}-${command}-${kind}-${size}`;
 }
 
-/** `child_process` is slow to load. Commander asks for it as it loads, and never uses it for us. */
+/** These are slow to load and seldom used. Commander asks for `child_process` as it loads, and never uses it for us. */
 function builtIn(name: string): unknown {
   /* eslint-disable @typescript-eslint/no-require-imports */
-  if (name === "node:child_process") return new Proxy({}, { get: (_, key) => require(name)[key] });
+  if (name === "node:child_process" || name === "node:v8")
+    return new Proxy({}, { get: (_, key) => require(name)[key] });
   return name === "node:process" ? process : require(name);
 }
 

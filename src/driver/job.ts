@@ -1,7 +1,7 @@
 /** Analyses one input and does some job with it. Whatever goes wrong becomes a diagnostic of that input. */
 import type { ModuleFile, Unit } from "../openacc/front-end.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
-import { Failure, isOverflow, UsageError } from "../source/failure.ts";
+import { Failure, isOverflow, isTooLong, UsageError } from "../source/failure.ts";
 import type { SourceOptions } from "../source/options.ts";
 import { errorWithoutSite, internalError, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { frontEndFor } from "./front-ends.ts";
@@ -49,6 +49,7 @@ function describe(error: unknown, { path }: Input): ResolvedDiagnostic {
   if (error instanceof InputError) return resolveDiagnostic(error.diagnostic);
   if (error instanceof Failure) return errorWithoutSite(error.rule, error.message);
   if (isOverflow(error)) return errorWithoutSite("limit", `the code in '${path}' nests too deeply`);
+  if (isTooLong(error)) return errorWithoutSite("limit", `the output for '${path}' is too large`);
   return errorWithoutSite(internalError, `on '${path}': ${error instanceof Error ? error.stack : String(error)}`);
 }
 

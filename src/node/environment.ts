@@ -1,5 +1,6 @@
 /** The world as the command sees it: the disk, the user's cache, and the package's parsers. */
 import { join } from "node:path";
+import * as v8 from "node:v8";
 import type { Workspace } from "../driver/workspace.ts";
 import type { Environment } from "../source/environment.ts";
 import { Interned } from "../source/maps.ts";
@@ -13,6 +14,9 @@ import { loadParser } from "./parsers.ts";
 const caches = new Interned((folder: string) => new DiskCache(folder));
 const parsers = new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar)));
 
+/** V8's limit counts this, though nothing large can stay there. */
+const YOUNG_GENERATION_BYTES = 48 * 2 ** 20;
+
 export function diskEnvironment(): Environment {
   const folder = cacheFolder(buildId);
   const epoch = process.env.SOURCE_DATE_EPOCH ?? "";
@@ -21,6 +25,7 @@ export function diskEnvironment(): Environment {
     files: diskFiles,
     cache: cached ? caches.of(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
+    heapBytes: () => v8.getHeapStatistics().heap_size_limit - YOUNG_GENERATION_BYTES,
     buildTime: /^\d+$/.test(epoch) ? new Date(Number(epoch) * 1000) : undefined,
   };
 }

@@ -28,4 +28,6 @@ export interface Environment {
   readonly runtimeFolder: string;
   /** What `__DATE__` and `__TIME__` give, if not the present. */
   readonly buildTime?: Date;
+  /** How large the heap may grow. */
+  heapBytes?(): number;
 }

@@ -21,3 +21,8 @@ export class UsageError extends Error {}
 export function isOverflow(error: unknown): boolean {
   return error instanceof RangeError && error.message.includes("call stack");
 }
+
+/** Whether some text has passed the length that V8 allows. */
+export function isTooLong(error: unknown): boolean {
+  return error instanceof Error && /^Invalid string length|^Cannot create a string longer/.test(error.message);
+}

@@ -83,9 +83,13 @@ function piecesOf(unit: UnitEmitter, parts: readonly StaticPart[], owner: string
   return bitBytes.size > 0 ? pieces.sort((a, b) => a.offset - b.offset) : pieces;
 }
 
-/** Undefined if the pieces do not fit the type, as when they are another member of a union than its first. */
+/** A constant of an array's own type spells out each zero before its last piece. It may have this many beyond its pieces. */
+const MOST_ZEROS = 2 ** 16;
+
+/** Undefined if the pieces do not fit the type, as when they are another member of a union than its first, or are sparse. */
 function fitted(pieces: readonly Piece[], whole: IrType): Attribute | undefined {
   let next = 0;
+  let zerosLeft = MOST_ZEROS + pieces.length;
   const fit = (type: IrType, offset: number): Attribute | undefined => {
     const end = offset + cir.sizeOf(type);
     const hasMore = (): boolean => next < pieces.length && pieces[next].offset < end;
@@ -101,7 +105,8 @@ function fitted(pieces: readonly Piece[], whole: IrType): Attribute | undefined 
       const item = array
         ? fit(array.element, offset + at * cir.sizeOf(array.element))
         : fit(record!.members![at], offset + cir.memberOffset(type, at));
-      if (!item) return undefined;
+      if (array && item?.is(cir.ZeroAttr)) zerosLeft--;
+      if (!item || zerosLeft < 0) return undefined;
       value.push(item);
     }
     if (record) return cir.ConstRecordAttr.get({ value, type });

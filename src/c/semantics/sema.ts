@@ -2,6 +2,7 @@
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
+import { Budget } from "../../source/budget.ts";
 import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
 import type { Visibility } from "../../source/options.ts";
 import type { RuleName } from "../../source/rules.ts";
@@ -43,6 +44,7 @@ export class Sema {
   readonly cpp: boolean;
   readonly cppState = new CppState();
   diagnostics: Diagnostics;
+  readonly budget: Budget;
   readonly fileScope = new Scope("namespace", new Scope("builtin", undefined));
   scope = this.fileScope;
   body: Body | undefined = undefined;
@@ -92,6 +94,7 @@ export class Sema {
     readonly text: Preprocessed,
     readonly context: FrontEndContext,
   ) {
+    this.budget = new Budget(context.environment);
     this.cpp = context.options.language === "c++";
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;

@@ -1,6 +1,7 @@
 /** Literals, and the initial values of globals. */
 import { Buffer } from "node:buffer";
 import { hashOf } from "../../source/hash.ts";
+import type { Span } from "../../source/text.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import { DenseElementsAttr } from "../../ir/attributes.ts";
@@ -20,6 +21,8 @@ type Initial = model.Constant | model.ArrayConstant;
 
 /** Longer strings are named by a hash. */
 const LONGEST_SPELLED_OUT = 32;
+/** A longer array is written as its bytes, which is far quicker to print and to read. */
+const LONGEST_LIST = 2 ** 20;
 
 function stringValue(cx: Context, text: string, kind: number): Value {
   const size = text.length;
@@ -70,6 +73,7 @@ function fillRange(cx: Context, seq: Value, val: Value, first: number, last: num
   const shape = fir.shapeOf(seq.type)!;
   // In a range of strings, Flang 22 takes the length for one more dimension, and counts in memory that is not its own.
   if (first === last || val.type.is(fir.CharacterType)) {
+    if (last > first) cx.unit.budget.spend("repeated", last - first, cx.span);
     for (let at = first; at <= last; at++) {
       seq = cx.builder.value(fir.InsertValueOp, { adt: seq, val, coor: subscriptsAt(at, shape).flatMap(fir.partPath) });
     }
@@ -113,31 +117,50 @@ function dataValue(cx: Context, data: Type, type: model.Type, initial: model.Exp
   return fillRange(cx, cx.builder.value(fir.UndefOp, {}, data), element, 0, count - 1);
 }
 
-function denseStrings(shape: readonly number[], values: readonly string[]): Attribute {
+function denseStrings(unit: ModuleContext, shape: readonly number[], values: readonly string[], span: Span): Attribute {
   const bytes = Buffer.from(values.join(""), "latin1");
   const count = model.elementCount(shape)!;
   const uniform = bytes.every((byte) => byte === bytes[0]);
+  if (!uniform && count > values.length) unit.budget.spend("bytes", count * bytes.length, span);
   return DenseElementsAttr.get({
     literal: uniform ? String(bytes.readInt8(0)) : `"0x${bytes.toString("hex").repeat(count / values.length)}"`,
     type: TensorType.get({ shape: [...shape.toReversed(), values[0].length], element: integer(8) }),
   });
 }
 
+/** The bytes of an array of numbers or logicals, if a typed array can hold them. */
+function packedNumbers(values: readonly model.Scalar[], type: model.Type): Buffer | undefined {
+  if (!("kind" in type) || type.kind > 8) return undefined;
+  const bytes = Buffer.alloc(values.length * type.kind);
+  values.forEach((value, index) => {
+    const at = index * type.kind;
+    if (isZero(value)) return;
+    if (typeof value === "number" && type.kind === 4) bytes.writeFloatLE(value, at);
+    else if (typeof value === "number") bytes.writeDoubleLE(value, at);
+    else if (type.kind === 8) bytes.writeBigInt64LE(BigInt(value as bigint | boolean), at);
+    else bytes.writeIntLE(Number(value), at, type.kind);
+  });
+  return bytes;
+}
+
 /** The short form of an array of numbers, logicals or strings of bytes. */
-function denseValue(data: Type, initial: model.Expr | undefined): Attribute | undefined {
+function denseValue(unit: ModuleContext, data: Type, initial: model.Expr | undefined): Attribute | undefined {
   if (initial?.kind !== "array-constant" && initial?.kind !== "constant") return undefined;
   const { shape, element } = data.as(fir.SequenceType) ?? {};
   const values = initial.kind === "constant" ? [initial.value] : initial.values;
   const first = values[0];
   if (!shape || !element || shape.includes(0) || typeof first === "object" || values.every(isZero)) return undefined;
   if (typeof first === "string") {
-    return first && element.as(fir.CharacterType)!.kind === 1 ? denseStrings(shape, values as string[]) : undefined;
+    if (!first || element.as(fir.CharacterType)!.kind !== 1) return undefined;
+    return denseStrings(unit, shape, values as string[], initial.span);
   }
   const spell = (value: model.Scalar): string =>
     typeof value === "number" ? floatLiteral(value, element) : String(typeof value === "bigint" ? value : +value);
   const logical = element.as(fir.LogicalType);
   const type = TensorType.get({ shape: shape.toReversed(), element: logical ? integer(8 * logical) : element });
   if (values.every((value) => Object.is(value, first))) return DenseElementsAttr.get({ literal: spell(first), type });
+  const packed = values.length > LONGEST_LIST ? packedNumbers(values, initial.type) : undefined;
+  if (packed) return DenseElementsAttr.get({ literal: `"0x${packed.toString("hex")}"`, type });
   let rows = values.map(spell);
   for (const extent of shape) {
     const inner = rows;
@@ -156,7 +179,7 @@ export function defineGlobal(
   fields: Omit<GlobalFields, "type">,
 ): void {
   const type = unit.types.stored(entity);
-  const initVal = denseValue(type, entity.initial);
+  const initVal = denseValue(unit, type, entity.initial);
   unit.global(name, { ...fields, type, initVal }, initVal ? undefined : (cx) => initialValue(cx, entity));
 }
 
@@ -182,7 +205,7 @@ let nextLiteralNumber = 0;
 /** The read-only global that holds an array or a structure. */
 function literalGlobal(cx: Context, expr: Initial, type: Type): string {
   const { unit } = cx;
-  const initVal = denseValue(type, expr);
+  const initVal = denseValue(unit, type, expr);
   const contents = initVal ?? (expr.kind === "constant" ? (expr.value as object) : expr.values);
   if (!literalNumbers.has(contents)) literalNumbers.set(contents, nextLiteralNumber++);
   const key = `${type.id}#${literalNumbers.get(contents)}`;

@@ -10,6 +10,7 @@ import { createModule } from "../../ir/module.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
 import { i1, index, type Signature } from "../../ir/types.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
+import type { Budget } from "../../source/budget.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
 import type { SourceOptions } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
@@ -37,6 +38,7 @@ export class ModuleContext {
     readonly options: SourceOptions,
     /** Whether a procedure may run on a device. */
     readonly isRoutine: (procedure: Procedure) => boolean,
+    readonly budget: Budget,
   ) {
     this.acc = new AccModule(this.module, firHost, diagnostics);
   }

@@ -85,7 +85,8 @@ export function storageGlobal(unit: ModuleContext, block: model.StorageBlock, de
   if ((own && block.image) || (image && image.length < size)) {
     const merged = new Uint8Array(size);
     merged.set(image ?? []);
-    if (own) block.image?.forEach((byte, at) => (merged[at] ||= byte));
+    if (own && !image) merged.set(block.image ?? []);
+    else if (own) block.image?.forEach((byte, at) => (merged[at] ||= byte));
     images.set(global, (image = merged));
   } else if (known && size === fir.shapeOf(global.fields.type)![0] && block.alignment <= global.fields.alignment!) {
     return global;

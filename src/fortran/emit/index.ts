@@ -21,7 +21,7 @@ export function emitUnit(
   { diagnostics, options }: FrontEndContext,
   isRoutine: (procedure: model.Procedure) => boolean,
 ): Operation {
-  const module = new ModuleContext(diagnostics, options, isRoutine);
+  const module = new ModuleContext(diagnostics, options, isRoutine, program.budget);
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
   const units = program.units.flatMap(withInner);

@@ -1,7 +1,8 @@
 /** Reductions, and the functions that build and rearrange arrays. */
-import { elementCount, integerValue, isNumeric, isPolymorphic, SCALAR, typeLayout } from "../model/index.ts";
+import { elementCount, INTEGER, integerValue, isNumeric, isPolymorphic, SCALAR, typeLayout } from "../model/index.ts";
 import type { BinaryOperator, Complex, Expr, Scalar, Shape, Type } from "../model/index.ts";
 import { applyOperator, equalValues } from "../semantics/constants/arithmetic.ts";
+import { mayFold } from "../semantics/constants/budget.ts";
 import { fromBytes, toBytes } from "../semantics/constants/bytes.ts";
 import {
   compareValues,
@@ -28,12 +29,19 @@ type ArrayFold = (
   result: Result,
 ) => readonly (Scalar | undefined)[] | undefined;
 
-function whenConstant(fold: ArrayFold): Definition["fold"] {
+/** How many values a fold looks at or makes. */
+type Effort = (args: readonly Expr[], resultCount: number) => number;
+
+const largestPart: Effort = (args, resultCount) =>
+  Math.max(resultCount, ...args.map((arg) => (arg ? (elementCount(arg.shape) ?? 0) : 0)));
+
+function whenConstant(fold: ArrayFold, effort = largestPart): Definition["fold"] {
   return (reference, result) => {
     const { args, scope } = reference;
     const count = elementCount(result.shape) ?? 0;
     if (args.some((arg) => arg && !isFolded(arg)) || (count > FOLD_LIMIT && !scope.analysis.constantWanted))
       return undefined;
+    if (!mayFold(effort(args, count), result.span, result.type)) return undefined;
     const values = fold(args as Folded[], reference, result);
     if (!values || values.includes(undefined)) return undefined;
     const shape = result.shape.length === 1 ? [values.length] : result.shape;
@@ -228,9 +236,11 @@ function transferShape({ args: [source, mold, size] }: Reference): Shape {
 
 function foldTransfer({ args: [source] }: Reference, { type, shape, span }: Result): Expr | undefined {
   const count = elementCount(shape);
-  const bytes =
-    isFolded(source) && count !== undefined && count >= 0 ? toBytes(valuesOf(source), source.type) : undefined;
-  const values = bytes && fromBytes(bytes, type, count!);
+  if (!isFolded(source) || count === undefined || count < 0) return undefined;
+  const sizeOf = (each: Type, number: number): number => (typeLayout(each)?.size ?? 0) * number;
+  const words = Math.max(sizeOf(type, count), sizeOf(source.type, valuesOf(source).length)) / 4;
+  const bytes = mayFold(Math.max(count, words), span, INTEGER) ? toBytes(valuesOf(source), source.type) : undefined;
+  const values = bytes && fromBytes(bytes, type, count);
   return values && folded(type, shape, values, span);
 }
 
@@ -285,13 +295,16 @@ export const arrays = (): Definitions => ({
     parameters: "matrix_a:irzl+ matrix_b:irzl+",
     type: productType,
     shape: matmulShape,
-    fold: whenConstant((args, _, { type, shape }) => {
-      const [a, b] = args.map((each) => convert(each, type) as Folded);
-      const split = a.shape.length - 1;
-      const pairs = (index: Index): [Scalar, Scalar][] =>
-        generate([b.shape[0]], ([k]) => [at(a, [...index.slice(0, split), k]), at(b, [k, ...index.slice(split)])]);
-      return generate(shape, (index) => innerProduct(pairs(index), type));
-    }),
+    fold: whenConstant(
+      (args, _, { type, shape }) => {
+        const [a, b] = args.map((each) => convert(each, type) as Folded);
+        const split = a.shape.length - 1;
+        const pairs = (index: Index): [Scalar, Scalar][] =>
+          generate([b.shape[0]], ([k]) => [at(a, [...index.slice(0, split), k]), at(b, [k, ...index.slice(split)])]);
+        return generate(shape, (index) => innerProduct(pairs(index), type));
+      },
+      ([, b], resultCount) => resultCount * Math.max(b.shape[0] ?? 0, 1),
+    ),
   },
   transpose: {
     parameters: "matrix:*2",

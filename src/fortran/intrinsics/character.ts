@@ -1,4 +1,5 @@
 /** The functions on character values. */
+import { payFor } from "../semantics/constants/budget.ts";
 import { characterType, integerValue } from "../model/index.ts";
 import type { CharacterType, Length, Type } from "../model/index.ts";
 import { compareValues, integer, text } from "../semantics/constants/index.ts";
@@ -88,8 +89,9 @@ export const character = (): Definitions => ({
       const count = integerValue(copies) ?? -1;
       if (string.kind !== "constant" || count < 0) return undefined;
       const value = string.value as string;
-      const limit = scope.analysis.constantWanted ? FOLD_LIMIT ** 2 : FOLD_LIMIT;
-      return value.length * count <= limit ? text(value.repeat(count), span, kindOf(string)) : undefined;
+      if (value.length * count > FOLD_LIMIT && !scope.analysis.constantWanted) return undefined;
+      payFor("bytes", value.length * count, span);
+      return text(value.repeat(count), span, kindOf(string));
     },
   },
 });

@@ -3,6 +3,7 @@
  * lead to the one symbol, so symbols compare with `===`. Only the semantics change these objects.
  */
 import type { Clause, Directive } from "../../openacc/model.ts";
+import type { Budget } from "../../source/budget.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr } from "./expressions.ts";
 import type { Statement } from "./statements.ts";
@@ -254,4 +255,6 @@ export interface Program {
   readonly units: readonly ProgramUnit[];
   /** Holds the directives that stand between units. */
   readonly scope: Scope;
+  /** What is left for the constants that code generation spells out. */
+  readonly budget: Budget;
 }

@@ -7,6 +7,7 @@ import { ModuleLoader } from "../modules/load.ts";
 import { parseFile } from "../syntax/index.ts";
 import { isUnit, type Member, type UnitSyntax } from "../syntax/units.ts";
 import { declarativeDirective } from "./acc/directives.ts";
+import { startBudget } from "./constants/budget.ts";
 import { checkImplicitCalls } from "./restrictions.ts";
 import { Names } from "./scope.ts";
 import { analyseUnit, kindOfUnit, moduleKey, type AnalysedUnit } from "./units.ts";
@@ -58,6 +59,7 @@ function analyseUnits(
 
 export function analyseProgram(source: SourceFile, context: FrontEndContext): AnalysedProgram {
   const loader = new ModuleLoader(context);
+  const budget = startBudget(loader);
   const scope = new Names("file", "", undefined, loader, context.diagnostics);
   const done = new Map<UnitSyntax, AnalysedUnit>();
   try {
@@ -68,5 +70,5 @@ export function analyseProgram(source: SourceFile, context: FrontEndContext): An
     if (!(error instanceof InputError)) throw error;
     context.diagnostics.report(error.diagnostic);
   }
-  return { units: [...done.values()], scope, checksums: loader.checksums };
+  return { units: [...done.values()], scope, budget, checksums: loader.checksums };
 }

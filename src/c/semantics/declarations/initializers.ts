@@ -64,7 +64,17 @@ export interface Tree {
   readonly kind: "tree";
   readonly type: Type;
   readonly whole?: Expr;
-  parts: (Tree | Expr)[];
+  parts: Parts;
+}
+
+/** Only those that have been given, since a designator may name any element of a huge array. */
+type Parts = Map<number, Tree | Expr>;
+
+/** One more than the last number that has been given a part. */
+export function extentOf({ parts }: Tree): number {
+  let extent = 0;
+  for (const at of parts.keys()) extent = Math.max(extent, at + 1);
+  return extent;
 }
 
 /** A place among the direct subobjects of one aggregate. */
@@ -73,7 +83,7 @@ interface Cursor {
   at: number;
 }
 
-const newTree = (type: Type, whole?: Expr): Tree => ({ kind: "tree", type, whole, parts: [] });
+const newTree = (type: Type, whole?: Expr): Tree => ({ kind: "tree", type, whole, parts: new Map() });
 const isUnion = (type: Type): boolean => type.kind === "record" && type.record.tag === "union";
 
 /** Steps over padding. Undefined at the aggregate's end. */
@@ -91,8 +101,8 @@ function advance(cursor: Cursor): void {
 }
 
 function put({ tree, at }: Cursor, value: Tree | Expr): void {
-  if (isUnion(tree.type)) tree.parts = [];
-  tree.parts[at] = value;
+  if (isUnion(tree.type)) tree.parts = new Map();
+  tree.parts.set(at, value);
 }
 
 function charactersOf({ bytes, type, span }: StringExpr): Expr[] {
@@ -107,21 +117,24 @@ function charactersOf({ bytes, type, span }: StringExpr): Expr[] {
 
 /** Opens the subobject under a cursor, keeping what it has been given. */
 function descend(cursor: Cursor, type: Type): Cursor {
-  const given = cursor.tree.parts[cursor.at] as Tree | Expr | undefined;
+  const given = cursor.tree.parts.get(cursor.at);
   const tree = given?.kind === "tree" ? { ...given } : newTree(type, given?.kind === "string" ? undefined : given);
   // A range's elements share one tree, so each is copied before it changes.
-  if (given?.kind === "tree" && shared.has(given.parts)) tree.parts = given.parts.slice();
-  if (given?.kind === "string") tree.parts = charactersOf(given);
+  if (given?.kind === "tree" && shared.has(given.parts)) tree.parts = new Map(given.parts);
+  if (given?.kind === "string") tree.parts = new Map(charactersOf(given).entries());
   put(cursor, tree);
   return { tree, at: 0 };
 }
 
 const shared = new WeakSet<object>();
 
-function share(value: Tree | Expr): void {
-  if (value.kind !== "tree") return;
+/** Returns how many elements it will be flattened to, and at least one. */
+function share(value: Tree | Expr): number {
+  if (value.kind !== "tree") return value.kind === "aggregate" ? value.elements.length + 1 : 1;
   shared.add(value.parts);
-  value.parts.forEach(share);
+  let count = value.parts.size === 0 || value.whole ? 1 : 0;
+  for (const part of value.parts.values()) count += share(part);
+  return count;
 }
 
 function isStringFor(type: Type, value: Operand): value is StringExpr {
@@ -189,9 +202,23 @@ function* withoutInnerRanges(item: Item): Iterable<Item> {
   }
 }
 
+/** Pays for the items that `withoutInnerRanges` makes. Each is read anew, with its value. */
+function payForInnerRanges(sema: Sema, { designators = [], value }: Item): void {
+  const lengths = designators.map((one) => ("first" in one ? Math.max(one.last - one.first + 1, 1) : 1));
+  const copies = lengths.slice(0, -1).reduce((product, length) => product * length, 1);
+  if (copies === 1) return;
+  sema.budget.require("repeated", copies * lengths[lengths.length - 1], value.span);
+  sema.budget.spend("repeated", copies * writtenSize(value), value.span);
+}
+
+function writtenSize(value: Operand): number {
+  return value.kind === "braces" ? value.items.reduce((sum, item) => sum + writtenSize(item.value), 1) : 1;
+}
+
 function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
   const root = newTree(type);
   const cursors: Cursor[] = [{ tree: root, at: 0 }];
+  for (const item of braces.items) payForInnerRanges(sema, item);
   const items = braces.items.some((item) => item.designators)
     ? braces.items.flatMap((item) => [...withoutInnerRanges(item)])
     : braces.items;
@@ -219,9 +246,10 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     }
     put(cursor, subobject(sema, target, value));
     if (designators && last > ranged.at) {
-      const first = ranged.tree.parts[ranged.at];
-      share(first);
-      while (ranged.at < last) ranged.tree.parts[++ranged.at] = first;
+      const { parts } = ranged.tree;
+      const first = parts.get(ranged.at)!;
+      sema.budget.spend("repeated", (last - ranged.at) * share(first), value.span);
+      while (ranged.at < last) parts.set(++ranged.at, first);
       cursors.length = cursors.indexOf(ranged) + 1;
       cursor = ranged;
     }
@@ -264,10 +292,10 @@ function flatten(given: Tree | Expr, offset: number, bits: Field["bits"], elemen
     const { type, whole, parts } = given;
     if (whole) flatten(whole, offset, undefined, elements);
     const stride = type.kind === "array" ? sizeOf(type.element) : 0;
-    parts.forEach((part, at) => {
+    for (const [at, part] of [...parts].sort(([a], [b]) => a - b)) {
       const field = type.kind === "record" ? type.record.fields[at] : undefined;
       flatten(part, offset + (field?.offset ?? at * stride), field?.bits, elements);
-    });
+    }
   }
 }
 
@@ -281,7 +309,7 @@ export function initialize(sema: Sema, type: Type, value: Operand): Expr {
   const given = subobject(sema, type, value);
   if (given.kind !== "tree" && given.kind !== "string") return given;
   if (type.kind === "array" && type.length === undefined && !type.extent) {
-    type = arrayOf(type.element, given.kind === "tree" ? given.parts.length : (given.type as ArrayType).length);
+    type = arrayOf(type.element, given.kind === "tree" ? extentOf(given) : (given.type as ArrayType).length);
   }
   return flattenTree(sema, type, given, value.span);
 }

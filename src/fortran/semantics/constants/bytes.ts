@@ -6,7 +6,9 @@ function quietNaN(kind: number): bigint {
   return kind === 4 ? 0x7fc00000n : 0x7ff8000000000000n;
 }
 
+/** The bytes must still be zero. */
 function writeInteger(view: DataView, at: number, size: number, value: bigint): void {
+  if (value === 0n) return;
   for (let index = 0; index < size; index++) view.setUint8(at + index, Number((value >> BigInt(8 * index)) & 255n));
 }
 
@@ -58,10 +60,13 @@ export function writeInitial(view: DataView, at: number, initial: Expr | undefin
   if (!initial) return true;
   if (initial.kind !== "constant" && initial.kind !== "array-constant") return false;
   const { size } = typeLayout(entity.type)!;
-  for (let index = 0, count = elementCount(entity.shape)!; index < count; index++) {
-    const value = initial.kind === "constant" ? initial.value : initial.values[index];
-    if (!writeValue(view, at + index * size, value, entity.type)) return false;
-  }
+  if (initial.kind === "array-constant")
+    return initial.values.every((value, index) => writeValue(view, at + index * size, value, entity.type));
+  const total = elementCount(entity.shape)! * size;
+  if (total === 0) return true;
+  if (!writeValue(view, at, initial.value, entity.type)) return false;
+  const bytes = new Uint8Array(view.buffer, at, total);
+  for (let done = size; done < total; done *= 2) bytes.copyWithin(done, 0, done);
   return true;
 }
 

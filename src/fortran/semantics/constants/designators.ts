@@ -1,5 +1,5 @@
 /** Constant bounds and subscripts, and parts of constants. */
-import { integerValue, wholeEntity } from "../../model/index.ts";
+import { elementCount, INTEGER, integerValue, wholeEntity } from "../../model/index.ts";
 import type {
   Complex,
   ComponentRef,
@@ -10,6 +10,7 @@ import type {
   StructureValue,
   Triplet,
 } from "../../model/index.ts";
+import { mayFold, payFor } from "./budget.ts";
 import { filled, folded, foldElements, integersOf, isFolded, valuesOf, type Folded } from "./index.ts";
 
 /** The declared lower bound of a dimension, from 0, if it is constant. */
@@ -81,12 +82,15 @@ function selectedValues(expr: Expr): readonly Scalar[] | undefined {
   if (expr.kind === "component") {
     // A constant's lower bounds are 1, so a component with others stays as it is.
     const ordinary = expr.component.bounds.every((_, dimension) => lowerBound(expr.component, dimension) === 1);
-    return ordinary ? componentValues(expr)?.flatMap(valuesOf) : undefined;
+    const parts = ordinary ? componentValues(expr) : undefined;
+    if (parts) payFor("stored", elementCount(expr.shape) ?? 0, expr.span);
+    return parts?.flatMap(valuesOf);
   }
   if (expr.kind !== "element" || expr.base.kind === "variable") return undefined;
   const arrays = expr.base.kind === "component" ? componentValues(expr.base) : [expr.base];
-  const positions = arrays && selectedPositions(expr);
-  return positions && arrays.flatMap((array) => positions.map((position) => valuesOf(array)[position]));
+  const isAffordable = arrays !== undefined && mayFold(elementCount(expr.shape) ?? 0, expr.span, INTEGER);
+  const positions = isAffordable ? selectedPositions(expr) : undefined;
+  return positions && arrays?.flatMap((array) => positions.map((position) => valuesOf(array)[position]));
 }
 
 /** The value of a part of a constant; any other expression as it is. */

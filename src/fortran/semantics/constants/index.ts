@@ -2,6 +2,7 @@
 import type { Span } from "../../../source/text.ts";
 import { characterType, elementCount, INTEGER, sameType, SCALAR } from "../../model/index.ts";
 import type { ArrayConstant, Complex, Constant, Expr, NumericType, Scalar, Shape, Type } from "../../model/index.ts";
+import { mayFold, payFor } from "./budget.ts";
 import { fromBytes, toBytes } from "./bytes.ts";
 
 export type Folded = Constant | ArrayConstant;
@@ -36,7 +37,9 @@ export function folded(type: Type, shape: Shape, values: readonly Scalar[], span
 /** An array of this shape, which a scalar fills. */
 export function filled(value: Folded, shape: Shape): Folded {
   if (value.kind === "array-constant" || shape.length === 0) return value;
-  return folded(value.type, shape, new Array<Scalar>(elementCount(shape) ?? 0).fill(value.value), value.span);
+  const count = elementCount(shape) ?? 0;
+  payFor("stored", count, value.span, value.type);
+  return folded(value.type, shape, new Array<Scalar>(count).fill(value.value), value.span);
 }
 
 export function integersOf(expr: Expr | undefined): number[] | undefined {
@@ -70,8 +73,10 @@ export function foldElements(
   compute: (values: readonly Scalar[]) => Scalar | undefined,
 ): Folded | undefined {
   for (const operand of operands) if (operand && !isFolded(operand)) return undefined;
+  const count = elementCount(shape)!;
+  if (!mayFold(count, span, type)) return undefined;
   const values: Scalar[] = [];
-  for (let index = 0, count = elementCount(shape)!; index < count; index++) {
+  for (let index = 0; index < count; index++) {
     const elements = (operands as Folded[]).map((each) =>
       each?.kind === "array-constant" ? each.values[index] : each?.value,
     );
@@ -126,6 +131,7 @@ export function convert(expr: Expr, to: Type): Expr {
 
 /** Gives a constant the length of a character type. */
 export function withLength(value: Folded, type: Type): Folded {
+  if (type.category === "character") payFor("stored", valuesOf(value).length, value.span, type);
   return type.category === "character" && typeof type.length === "number"
     ? folded(
         type,

@@ -15,6 +15,7 @@ import type {
 } from "../../model/index.ts";
 import { equalValues } from "../constants/arithmetic.ts";
 import { forEachIteration, impliedDoSyntax } from "../expressions/array-constructors.ts";
+import { currentBudget, payFor } from "../constants/budget.ts";
 import { constant, fit, folded } from "../constants/index.ts";
 import { nameValue } from "../expressions/designators.ts";
 import { automaticParts, initialValue } from "./entities.ts";
@@ -82,6 +83,7 @@ function zeroOf(type: Type): Scalar {
 function build(entity: DataEntity, store: Store, before: Expr | undefined): Expr | undefined {
   const { type, shape, span } = entity;
   if (entity.pointer) return store.get(0)?.value;
+  payFor("stored", elementCount(shape)!, span, type);
   const values =
     before?.kind === "array-constant"
       ? [...before.values]
@@ -99,6 +101,8 @@ function build(entity: DataEntity, store: Store, before: Expr | undefined): Expr
 
 export class DataValues {
   private readonly stores = new Map<Variable, Store>();
+  /** The starts of the implied loops that have been entered. */
+  private readonly entered = new Set<number>();
 
   constructor(private readonly scope: Names) {}
 
@@ -125,13 +129,22 @@ export class DataValues {
     if (values.run > 0) this.scope.fault(values.span, "there are more values than variables");
   }
 
-  /** Each of these says whether to go on. */
-  private giveAll(nodes: readonly SyntaxNode[], values: ValueList, scope: Names): boolean {
+  /** Each of these says whether to go on. `repeats` is the product of the trip counts of the loops around the nodes. */
+  private giveAll(nodes: readonly SyntaxNode[], values: ValueList, scope: Names, repeats = 1): boolean {
     return nodes.every((node) => {
       const syntax = impliedDoSyntax(node);
       if (!syntax) return this.give(eagerExpression(node, scope), values);
       let stopped = false;
-      const done = forEachIteration(syntax, scope, (inner) => !(stopped = !this.giveAll(syntax.items, values, inner)));
+      let isFirst = true;
+      const done = forEachIteration(syntax, scope, (inner, trips) => {
+        // The first pass through a nest tells how long it will take, or twice that if it is a triangle.
+        if (isFirst && !this.entered.has(node.start)) currentBudget().require("computed", (repeats * trips) / 2, node);
+        if (isFirst) currentBudget().spend("computed", trips, node);
+        this.entered.add(node.start);
+        isFirst = false;
+        stopped = !this.giveAll(syntax.items, values, inner, repeats * trips);
+        return !stopped;
+      });
       if (!done && !stopped && !scope.mayHide(""))
         scope.fault(node, "the limits of this implied 'do' must be constant");
       return done;
@@ -202,6 +215,8 @@ export class DataValues {
         ? [entry(this.stores, named.symbol, new Map())]
         : this.cells(named.base)?.map((cell) => entry((cell.components ??= new Map()), named.component, new Map()));
     const count = entity.pointer ? 1 : elementCount(entity.shape);
+    const isWhole = expr.kind !== "element";
+    payFor("computed", isWhole ? (stores?.length ?? 0) * (count ?? 0) : (elementCount(expr.shape) ?? 0), expr.span);
     const positions =
       expr.kind === "element"
         ? selectedPositions(expr)

@@ -4,6 +4,7 @@ import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { entityLayout, integerValue, rootVariable, typeLayout } from "../../model/index.ts";
 import type { Expr, StorageBlock, Variable } from "../../model/index.ts";
+import { payFor } from "../constants/budget.ts";
 import { writeInitial } from "../constants/bytes.ts";
 import { automaticParts, bindingLabel } from "./entities.ts";
 import { eagerExpression, notConstant } from "../expressions/index.ts";
@@ -150,13 +151,15 @@ export function initializeStorage(scope: Names): void {
       member.saved = block.saved;
       const layout = member.initial && !isUnknown(member.initial) ? entityLayout(member) : undefined;
       if (!layout) continue;
+      if (!block.image) payFor("bytes", block.size, member.span);
       const bytes = new Uint8Array(layout.size);
       if (!writeInitial(new DataView(bytes.buffer), 0, member.initial, member)) {
         scope.unsupported(member.span, "an initialized pointer in a common block");
       }
       // What `data` leaves out of one member is zero, and another may overlap it.
       const image = (block.image ??= new Uint8Array(block.size));
-      bytes.forEach((byte, index) => (image[member.storage!.offset + index] |= byte));
+      const { offset } = member.storage!;
+      for (let index = 0; index < bytes.length; index++) if (bytes[index] !== 0) image[offset + index] |= bytes[index];
     }
   }
 }

@@ -1,6 +1,7 @@
 /** Array constructors, and the implied `do` that they share with `data` statements and input and output lists. */
 import { Diagnostics, InputError } from "../../../source/diagnostic.ts";
 import { limits } from "../../../source/limits.ts";
+import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import {
   characterType,
@@ -14,6 +15,7 @@ import {
 } from "../../model/index.ts";
 import type { Expr, ImpliedDo, ListItem, LoopControl, Type, Variable } from "../../model/index.ts";
 import { assignedValue } from "../statements/assignments.ts";
+import { mayFold } from "../constants/budget.ts";
 import { BOZ, convert, fit, folded, integer, isFolded, valuesOf } from "../constants/index.ts";
 import { expression, requireScalar } from "./index.ts";
 import { tripCount } from "../constants/designators.ts";
@@ -65,8 +67,15 @@ export function indexVariable(name: SyntaxNode, inner: Names, given?: Type): Var
   return inner.define(newVariable(name.text, name, inner, type.category === "integer" ? type : INTEGER, "construct"));
 }
 
-/** Runs `visit` with the index as a named constant, for each of its values. Says whether it got through them all. */
-export function forEachIteration(syntax: ImpliedDoSyntax, scope: Names, visit: (inner: Names) => boolean): boolean {
+/**
+ * Runs `visit` with the index as a named constant, for each of its values, and tells it how many those are. Says whether
+ * it got through them all.
+ */
+export function forEachIteration(
+  syntax: ImpliedDoSyntax,
+  scope: Names,
+  visit: (inner: Names, trips: number) => boolean,
+): boolean {
   const inner = new Names("construct", "", scope);
   const variable = indexVariable(syntax.variable, inner, syntax.type && typeFromExpression(syntax.type, scope));
   const { lower, upper, step } = loopControl(variable, syntax.limits, scope);
@@ -75,7 +84,7 @@ export function forEachIteration(syntax: ImpliedDoSyntax, scope: Names, visit: (
   variable.role = "constant";
   for (let index = 0; index < (count ?? 0); index++) {
     variable.initial = integer(first + index * stride, syntax.variable, variable.type);
-    if (!visit(inner)) return false;
+    if (!visit(inner, count ?? 0)) return false;
   }
   return count !== undefined;
 }
@@ -128,13 +137,23 @@ function usesOnlyIndices(item: ListItem, indices: readonly Variable[], scope: Na
   return only || scope.analysis.constantWanted;
 }
 
+function requireUnrollable(count: number, span: Span): void {
+  if (count > limits.unrolledElements)
+    throw new InputError("limit", span, `this makes a constant of more than ${limits.unrolledElements} elements`);
+}
+
 /** Reads the items again for each value of each index, and says whether all were constant. */
 function unroll(nodes: readonly SyntaxNode[], scope: Names, into: Expr[]): boolean {
   return nodes.every((node) => {
     const syntax = impliedDoSyntax(node);
-    if (syntax) return forEachIteration(syntax, scope, (inner) => unroll(syntax.items, inner, into));
-    if (into.push(expression(node, scope)) > limits.unrolledElements)
-      throw new InputError("limit", node, `this makes a constant of more than ${limits.unrolledElements} elements`);
+    if (syntax) {
+      return forEachIteration(syntax, scope, (inner, trips) => {
+        requireUnrollable(trips, node);
+        return unroll(syntax.items, inner, into);
+      });
+    }
+    into.push(expression(node, scope));
+    requireUnrollable(into.length, node);
     return isFolded(into.at(-1));
   });
 }
@@ -184,6 +203,7 @@ export function arrayConstructor(span: SyntaxNode, scope: Names): Expr {
   const values = leaves(items);
   if (values.some(isUnknown)) return unknown(span, values);
   if (items.every((item) => item.kind !== "implied-do") && values.every(isFolded) && valueType(type) === type) {
+    if (!mayFold(countOf(items) ?? 0, span, type)) return { kind: "array", type, shape: [countOf(items)], span, items };
     const all = values.flatMap(valuesOf).map((each) => fit(each, type));
     return folded(type, [all.length], all, span);
   }

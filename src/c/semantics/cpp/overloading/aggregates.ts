@@ -3,7 +3,7 @@ import type { Span } from "../../../../source/text.ts";
 import { addressOf } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import { arrayOf, isReference, type Field } from "../../../model/types.ts";
-import { flattenTree, type Tree } from "../../declarations/initializers.ts";
+import { extentOf, flattenTree, type Tree } from "../../declarations/initializers.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
@@ -41,24 +41,26 @@ export function completeTree(sema: Sema, tree: Tree, span: Span): Tree | Expr {
   const info = classOf(type);
   const bindsReference = info?.type.record.fields.some((field) => isReference(field.type));
   if (!needsConstruction(type) && !bindsReference) return tree;
-  const parts = tree.parts.map((part) => (part.kind === "tree" ? completeTree(sema, part, span) : part));
+  const parts = new Map(tree.parts);
+  for (const [at, part] of parts) if (part.kind === "tree") parts.set(at, completeTree(sema, part, span));
   if (type.kind === "array") {
-    const rest = (type.length ?? 0) - parts.length;
-    if (rest > 0) parts.push(valueInitialize(sema, arrayOf(type.element, rest), span));
+    const given = extentOf(tree);
+    const rest = (type.length ?? 0) - given;
+    if (rest > 0) parts.set(given, valueInitialize(sema, arrayOf(type.element, rest), span));
     return { ...tree, parts };
   }
   const { tag, fields } = info!.type.record;
   const filled = (object?: Expr): Tree => {
     for (const [at, field] of fields.entries()) {
-      if (parts[at] || (tag === "union" && parts.length > 0)) continue;
+      if (parts.has(at) || (tag === "union" && parts.size > 0)) continue;
       const needed = tag !== "union" && (needsConstruction(field.type) || isReference(field.type));
       const value =
         (object && defaultMemberValue(sema, info!, field, object)) ??
         (needed ? valueInitialize(sema, field.type, span) : undefined);
-      if (value) parts[at] = value;
+      if (value) parts.set(at, value);
     }
     return { ...tree, parts };
   };
-  if (!fields.some((field, at) => !parts[at] && info!.memberInitializers.has(field.name ?? ""))) return filled();
+  if (!fields.some((field, at) => !parts.has(at) && info!.memberInitializers.has(field.name ?? ""))) return filled();
   return constructing(type, span, (object) => initializeAt(object, flattenTree(sema, type, filled(object), span)));
 }
