@@ -49,11 +49,14 @@ function gangConstruct(outer) {
   const forms = random.sample(["clause", "clause", "clause", "implicit", "implicit", "atomic"], random.between(0, 2));
   const { chosen, scope } = chooseSums(outer, forms, allows);
   const first = temporaries(readOnly(scope), random.pick([0, 0, 0, 1]));
-  const device = onDevice(first.scope, "parallel");
+  // One gang may still be in the code before the loop when another is in the loop.
+  const early = isBare ? [] : random.sample(variablesOf(scope), 2).map(rootOf);
+  const isEarly = (variable) => variable.temporary || early.includes(rootOf(variable));
+  const device = onDevice(keeping(first.scope, isEarly), "parallel");
   const own = temporaries({ ...device, sums: [] }, isBare ? 0 : random.between(0, 1));
   const redundant = isBare ? [] : statements({ ...own.scope, room: 0, specials: [] }, 0, 1);
-  const kept = [...first.variables, ...own.variables].map(wholeRegion);
-  const nest = { ...onDevice(scope, "parallel"), readable: [...scope.readable, ...kept], room: 3 };
+  const rest = without(scope, early);
+  const nest = { ...onDevice(rest, "parallel"), readable: [...rest.readable, ...visible(own.scope)], room: 3 };
   const inRoutine = chosen.every(({ form }) => form === "atomic") && random.chance(12);
   const loop = inRoutine
     ? routineCall(nest, "gang", (inner) => [independentLoop(inner, { spansGangs: true, sums: chosen })])

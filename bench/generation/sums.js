@@ -7,12 +7,14 @@
 //   disguised  the same, but the updates only look like those of a reduction
 import { application, condition, element, value } from "./expressions.js";
 import { everyElement } from "./headers.js";
-import { LARGEST, assign, binary, compare, constant, convert, fit, needed, promote, types } from "./model.js";
+import { LARGEST, assign, binary, compare, constant, convert, fit, needed, promote, select, types } from "./model.js";
 import { disjoint, without } from "./scope.js";
 import { temporary } from "./variables.js";
 
 /** No sum grows past this, as a construct runs a statement MOST_TRIPS times at most. */
 const LARGEST_SUM = 2 ** 29;
+
+const isLogical = (operator) => operator === "&&" || operator === "||";
 
 function operatorsFor({ program }, { type, low }, form) {
   // A narrow sum wraps in C, and is an overflow in Fortran.
@@ -68,14 +70,21 @@ export function settle(place) {
 }
 
 export function settleSums(scope, sums) {
-  return sums.map((sum) => needed(everyElement(scope, sum, (_, place) => settle(place))));
+  // A logical reduction makes a truth value even of an element that no iteration updates.
+  const truth = (place) => ({
+    ...assign(place, select(compare("!=", place, 0), constant(1), constant(0))),
+    fixed: true,
+  });
+  return sums.map((sum) => {
+    return needed(everyElement(scope, sum, (_, place) => (isLogical(sum.operator) ? truth(place) : settle(place))));
+  });
 }
 
 /** `target = target operator term`, in the target's own type. */
 export function update({ random }, operator, target, term) {
   const { type } = target;
   const right = convert(term, type, !term.type.real);
-  const kind = operator === "&&" || operator === "||" ? "logic" : "binary";
+  const kind = isLogical(operator) ? "logic" : "binary";
   const combined = { kind, operator, left: { ...target }, right, type };
   return { ...assign(target, combined), compound: random.chance(60), fixed: true };
 }
