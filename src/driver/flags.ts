@@ -120,7 +120,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     names: ["-fvisibility="],
     value: "kind",
     joined: true,
-    summary: "with 'hidden', keep C's and C++'s symbols within their shared library",
+    summary: "with 'hidden', keep symbols within their shared library",
     apply: (to, kind, name) => (to.visibility = choiceAmong(visibilities, kind, name)),
   },
   {
@@ -144,7 +144,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   {
     names: ["-frounding-math", "-ftrapping-math", "-fsignaling-nans"],
-    summary: "let C and C++ change the rounding mode and test the exception flags",
+    summary: "let the program change the rounding mode and test the exception flags",
     apply: (to) => (to.accessesFloatEnvironment = true),
   },
   { names: ["-fcommon", "-fno-common"], apply: (to, _, name) => (to.commonSymbols = name === "-fcommon") },

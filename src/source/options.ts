@@ -41,13 +41,13 @@ export interface SourceOptions {
   readonly refusal?: string;
   /** C and C++: whether accesses of different types are taken not to overlap, as they are by default. */
   readonly strictAliasing?: boolean;
-  /** C and C++: `-fwrapv`. */
+  /** `-fwrapv`. */
   readonly wraps?: boolean;
   /** Whether a product may be fused with a sum, as it may by default. */
   readonly contracts?: boolean;
-  /** C and C++: `-frounding-math`, which is `#pragma STDC FENV_ACCESS ON` throughout. */
+  /** `-frounding-math`, which is C's `#pragma STDC FENV_ACCESS ON` throughout. */
   readonly accessesFloatEnvironment?: boolean;
-  /** C and C++: that of the definitions to which the source gives none. */
+  /** That of the definitions to which the source gives none. */
   readonly visibility?: Visibility;
   /** C and C++: `-fcommon`, `-fshort-enums`, `-fpack-struct` and `-fsingle-precision-constant`. */
   readonly commonSymbols?: boolean;

@@ -1,8 +1,9 @@
 /** Turns a lowered module into LLVM IR, assembly or an object. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { split } from "shlex";
+import { writeFile } from "../node/files.ts";
 import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
-import type { Language } from "../source/options.ts";
+import type { Language, Visibility } from "../source/options.ts";
 import { blame } from "./blame.ts";
 import { compileToPtx, embedPtx, type GpuOptions } from "./gpu.ts";
 import { ToolFailure, type Tools } from "./tool.ts";
@@ -13,6 +14,8 @@ export interface CodeOptions extends GpuOptions {
   debug: boolean;
   /** Such as `-march=native`. */
   machineFlags: string[];
+  /** That of a Fortran file's definitions. C and C++ have theirs in the module. */
+  visibility?: Visibility;
 }
 
 export const products = {
@@ -58,11 +61,22 @@ async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promi
   );
 }
 
+/** What precedes the visibility in the definition of a function or a global that is the program's own and not local. */
+const DEFINITION =
+  /^(?:define|@\S+ =)(?<!^@"?(?:__acc|llvm\.).*)(?! (?:internal|private|external|extern_weak|available_externally) )(?: (?:weak|linkonce|common)\w*)?(?: dso_local)?(?= )/gm;
+
+/** FIR has no way to give a symbol a visibility, so it is put into LLVM's text. */
+function withVisibility(ir: string, visibility: Visibility): string {
+  return ir.replace(DEFINITION, `$& ${visibility === "protected" ? "protected" : "hidden"}`);
+}
+
 /** Clang makes the machine code. Flang would put constructors in `.ctors`, where LLD leaves them never to be run. */
-const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
+const throughFlang: BackEnd = async (tools, stem, product, options) => {
+  const { optimization, debug, machineFlags, visibility = "default" } = options;
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
   const { clang, extension } = products[product];
-  const [emit, optimized] = product === "llvm" ? ["-emit-llvm", stem + extension] : ["-emit-llvm-bc", `${stem}.bc`];
+  const asText = product === "llvm" || visibility !== "default";
+  const [emit, optimized] = asText ? ["-emit-llvm", `${stem}.ll`] : ["-emit-llvm-bc", `${stem}.bc`];
   await tools.run(
     "flang",
     [
@@ -75,6 +89,7 @@ const throughFlang: BackEnd = async (tools, stem, product, { optimization, debug
     ],
     `${stem}.mlir`,
   );
+  if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
   if (product === "llvm") return;
   const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);

@@ -163,6 +163,20 @@ llvmTest("hidden symbols stay within their shared library, and -fcommon merges t
   expect(shell(script, { cwd })).toMatchObject({ status: 0, stdout: "111 221 3" });
 });
 
+llvmTest("-fvisibility=hidden applies to Fortran too", () => {
+  const cwd = folderWith({
+    "state.F90":
+      "module state\ninteger, bind(c) :: count = K\nend\ninteger function get() bind(c)\nuse state\nget = count\nend\n",
+    "api.c": 'int get(void); __attribute__((visibility("default"))) int API(void) { return get(); }',
+    "main.c": "int one(void), two(void); int main(void) { return 10 * one() + two(); }",
+  });
+  const script = `
+    acclower build -shared -fvisibility=hidden -DK=1 -DAPI=one state.F90 api.c -o libone.so
+    acclower build -shared -fvisibility=hidden -DK=2 -DAPI=two state.F90 api.c -o libtwo.so
+    acclower run main.c -L. -lone -ltwo -Wl,-rpath,.`;
+  expect(shell(script, { cwd }).status).toBe(12);
+});
+
 llvmTest("a function of a C library may throw what its callback throws", () => {
   const cwd = folderWith({
     "system/events.h": 'extern "C" void dispatch(void);\n',

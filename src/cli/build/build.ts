@@ -113,6 +113,7 @@ export class Build {
       ...this.flags,
       gpuArch,
       fuses,
+      visibility: options.visibility,
       // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
       optimization: options.traps ? "0" : this.flags.optimization,
     });

@@ -22,6 +22,8 @@ type GlobalOp = OpOf<typeof fir.GlobalOp>;
 type GlobalFields = Omit<InitialOf<typeof fir.GlobalOp>, "sym_name" | "symref">;
 
 export class ModuleContext {
+  /** Whether the file's code may run under another rounding mode than the default. */
+  changesRounding = false;
   readonly module = createModule();
   /** At the end of the module. */
   readonly builder = new Builder(this.module.body);
@@ -115,6 +117,8 @@ export class Context {
   frame: Frame;
   /** Whether the code may run on a device, which has no Fortran runtime. */
   device = false;
+  /** Whether arithmetic must follow the rounding mode, and raise its flags in order. */
+  followsEnvironment = false;
   /** The frame of the compute construct that the code is in. */
   computeFrame: Frame | undefined = undefined;
   /** Set in `kernels`: visits the one-based indices of an array in an `acc.loop`, whose iterations may run in parallel. */

@@ -9,6 +9,7 @@ import { emitRoutines } from "./acc/routines.ts";
 import { ModuleContext } from "./context.ts";
 import { defineGlobalsOf } from "./globals.ts";
 import { checkAllocatorNames, checkLinkNames } from "./link-names.ts";
+import { setsRounding } from "./float-environment.ts";
 import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
 import { emitTypeInfo } from "./type-info/index.ts";
 
@@ -25,6 +26,7 @@ export function emitUnit(
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
   const units = program.units.flatMap(withInner);
+  module.changesRounding = options.accessesFloatEnvironment ?? units.some(({ body }) => setsRounding(body));
   /** What cannot be compiled ends the work on one unit only. */
   const forEachUnit = (emit: (unit: model.ProgramUnit) => void): void => {
     for (const unit of units) {

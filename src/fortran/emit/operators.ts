@@ -9,6 +9,7 @@ import type * as model from "../model/index.ts";
 import { add, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import { addressOf, elementTypeOf, lengthOf, load } from "./entity.ts";
+import { inEnvironment } from "./float-environment.ts";
 import { complexDivide, power } from "./intrinsics/arithmetic.ts";
 import { Scalars } from "./intrinsics/scalars.ts";
 import { compareStrings } from "./intrinsics/strings.ts";
@@ -48,7 +49,7 @@ function applyArithmetic(cx: Context, operator: model.ArithmeticOperator, lhs: V
   if (operator === "**") return power(cx, lhs, rhs);
   if (operator === "/") return lhs.type.is(ComplexType) ? complexDivide(cx, lhs, rhs) : cx.math.div(lhs, rhs);
   if (lhs.type.is(IntegerType)) {
-    const overflowFlags = cx.noWrap ? NO_WRAP : undefined;
+    const overflowFlags = cx.noWrap && !cx.unit.options.wraps ? NO_WRAP : undefined;
     return cx.builder.value(WRAPPING[operator] as typeof arith.AddIOp, { lhs, rhs, overflowFlags });
   }
   return operator === "+" ? cx.math.add(lhs, rhs) : operator === "-" ? cx.math.sub(lhs, rhs) : cx.math.mul(lhs, rhs);
@@ -61,7 +62,9 @@ export function applyBinary(cx: Context, operator: model.BinaryOperator, left: V
     case "*":
     case "/":
     case "**":
-      return applyArithmetic(cx, operator, load(cx, left), load(cx, right));
+      return inEnvironment(cx, [load(cx, left), load(cx, right)], ([lhs, rhs]) =>
+        applyArithmetic(cx, operator, lhs, rhs),
+      );
     case ".and.":
       return cx.math.and(toCondition(cx, left), toCondition(cx, right));
     case ".or.":
@@ -82,7 +85,10 @@ export function applyUnary(cx: Context, operator: model.Unary["operator"], opera
 }
 
 export function applyConversion(cx: Context, type: model.Type, operand: Value): Value {
-  if (type.category !== "character") return convert(cx, load(cx, operand), cx.types.element(type));
+  if (type.category !== "character") {
+    const isRounded = type.category === "real" || type.category === "complex";
+    return inEnvironment(cx, [load(cx, operand)], ([value]) => convert(cx, value, cx.types.element(type)), isRounded);
+  }
   const count = lengthOf(cx, operand);
   const result = makeTemporary(cx, cx.types.element(type), { extents: [], length: count });
   cx.builder.create(fir.CharConvertOp, {

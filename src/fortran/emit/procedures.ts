@@ -14,6 +14,7 @@ import { needsInitialization } from "./constants.ts";
 import { Context, type FunctionOp, type ModuleContext } from "./context.ts";
 import { declare, declaredDimensions, declareDummy, type Bounded } from "./declarations.ts";
 import * as entities from "./entity.ts";
+import { readsFlags } from "./float-environment.ts";
 import { entryLabel } from "./flow.ts";
 import { createHostLink } from "./host-association.ts";
 import { isolateStatus } from "./intrinsics/ieee.ts";
@@ -151,6 +152,7 @@ export function defineFunction(
   const cx = new BodyContext(module, entry, unit.span, body);
   cx.scope = unit.scope;
   cx.device = device;
+  cx.followsEnvironment = module.changesRounding || readsFlags(body);
   const own = (signature?.dummies.length ?? 0) + (signature && stringResultKind(signature) ? 2 : 0);
   cx.hostLink = given[own];
   cx.scoped(() => {

@@ -15,6 +15,7 @@ import { cFunctions, cSubroutines } from "./c-binding.ts";
 import { floatingFunctions } from "./floating.ts";
 import { hlfirFunctions } from "./hlfir-ops.ts";
 import { ieeeElementals, ieeeInquiries, ieeeSubroutines } from "./ieee.ts";
+import { inEnvironment } from "../float-environment.ts";
 import { boundsViews, inquiryFunctions } from "./inquiry.ts";
 import { numericFunctions } from "./numeric.ts";
 import { reductionViews } from "./reductions.ts";
@@ -102,7 +103,7 @@ export function emitElementalIntrinsic(
         );
       } else cx.unsupported(`an optional string as an argument of '${name}'`);
     }
-    return finish(m, compute(m, ...args));
+    return inEnvironment(cx, args, (pinned) => finish(m, compute(m, ...pinned)), call.type.category === "real");
   };
   return from(given as Value[], 0);
 }

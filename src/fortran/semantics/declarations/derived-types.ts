@@ -142,7 +142,9 @@ export function defineType({ node, members = [] }: Item, scope: Names): void {
 }
 
 /** Declares the named constants of an enumeration. Each without a value is one more than the one before. */
-export function declareEnumerators({ members = [] }: Item, scope: Names): void {
+export function declareEnumerators({ node: heading, members = [] }: Item, scope: Names): void {
+  if (scope.analysis.context.options.shortEnums && !scope.lazy)
+    scope.unsupported(heading, "under -fshort-enums, an 'enum'");
   let next = (): number | undefined => 0;
   for (const { kind, node } of members as readonly Line[]) {
     if (kind !== "enumerator" && kind !== "error") scope.fault(node, "expected 'enumerator'", "syntax");
