@@ -2,6 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 import { importDirection } from "./scripts/layers.js";
+import { noOpNames } from "./scripts/op-names.js";
 
 export default typescript.config(
   { ignores: ["dist", "build", "coverage", "fixtures"] },
@@ -13,7 +14,7 @@ export default typescript.config(
   },
   {
     files: ["src/**"],
-    plugins: { acclower: { rules: { "import-direction": importDirection } } },
+    plugins: { acclower: { rules: { "import-direction": importDirection, "no-op-names": noOpNames } } },
     rules: {
       "acclower/import-direction": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
@@ -29,6 +30,13 @@ export default typescript.config(
         },
       ],
     },
+  },
+  {
+    files: ["src/passes/**", "src/hosts/**"],
+    // These match the ops that a user names in a pipeline's text.
+    ignores: ["src/passes/manager.ts", "src/passes/pipeline.ts"],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: { "acclower/no-op-names": "error" },
   },
   {
     files: ["grammars/**"],

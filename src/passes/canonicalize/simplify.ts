@@ -1,7 +1,7 @@
 /** Applies patterns until none applies, erases what is unused, and keeps one of each constant at a function's start. */
 import type { OpDefinition } from "../../ir/definition.ts";
-import type { Attribute } from "../../ir/entity.ts";
 import type { Block, Operation } from "../../ir/operation.ts";
+import { shapeOf } from "../analysis/variables.ts";
 
 /** By the definition of the op that each is for. A pattern gives whether it changed anything. */
 export type Patterns = ReadonlyMap<unknown, (op: Operation) => boolean>;
@@ -46,13 +46,6 @@ function isConstant(op: Operation): boolean {
   return op.definition.spec.integerValue !== undefined && op.uses.length === 0 && !op.attributes;
 }
 
-function constantKey({ name, definition, fields, result }: Operation): string {
-  const values = definition.properties.map(({ name: field, codec }): Attribute | undefined =>
-    fields[field] === undefined ? undefined : codec.toAttribute(fields[field]),
-  );
-  return `${name} ${result.type.id} ${values.map((value) => value?.id)}`;
-}
-
 function shareConstants(owner: Operation): void {
   for (const region of owner.regions) {
     const known = new Map<string, Operation>();
@@ -64,7 +57,7 @@ function shareConstants(owner: Operation): void {
         return "skip";
       }
       if (!isConstant(op)) return;
-      const key = constantKey(op);
+      const key = shapeOf(op);
       const first = known.get(key);
       if (first) return op.replaceWith(first.results);
       known.set(key, op);
