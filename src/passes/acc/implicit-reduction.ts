@@ -37,8 +37,8 @@ loop its reduction. A flag, which iterations only ever set to one value, counts 
     );
     const found = module.collect(acc.ParallelOp).map((construct) => ({ construct, entries: finder.within(construct) }));
     for (const { construct, entries } of found) {
+      copyBack(entries, construct);
       for (const entry of entries) {
-        copyBack(entry, construct);
         const message = `implicit copy(${decode(entry.fields.name ?? "")}), since its loops accumulate it`;
         diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(construct), message });
       }
@@ -92,13 +92,18 @@ class AccumulatorFinder {
   }
 }
 
-function copyBack(entry: EntryOp, construct: acc.ComputeOp): void {
-  const { var: variable, varType, name } = entry.fields;
-  const shared = { var: variable, varType, name, implicit: true, dataClause: "acc_reduction" } as const;
-  const accVar = Builder.before(construct).value(acc.entryOps.copyin, shared);
-  Builder.after(construct).create(acc.exitOps.copyout, { ...shared, accVar });
-  const firstprivateOperands = construct.fields.firstprivateOperands.filter((value) => value !== entry.result);
+function copyBack(entries: readonly EntryOp[], construct: acc.ComputeOp): void {
+  if (entries.length === 0) return;
+  const replaced = new Set(entries.map(({ result }) => result));
+  const firstprivateOperands = construct.fields.firstprivateOperands.filter((value) => !replaced.has(value));
   construct.untyped.set({ firstprivateOperands });
-  appendOperands(construct, "dataClauseOperands", [accVar]);
-  entry.replaceWith([accVar]);
+  const copies = entries.map((entry) => {
+    const { var: variable, varType, name } = entry.fields;
+    const shared = { var: variable, varType, name, implicit: true, dataClause: "acc_reduction" } as const;
+    const accVar = Builder.before(construct).value(acc.entryOps.copyin, shared);
+    Builder.after(construct).create(acc.exitOps.copyout, { ...shared, accVar });
+    entry.replaceWith([accVar]);
+    return accVar;
+  });
+  appendOperands(construct, "dataClauseOperands", copies);
 }

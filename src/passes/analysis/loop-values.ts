@@ -27,6 +27,9 @@ export class LoopValues {
   /** The writes, in groups by the variable that they name. */
   readonly changes = new Footprint();
   readonly forks = new Forks();
+  readonly dominance = new DominanceQueries();
+  /** The ops that end an iteration. */
+  readonly exits: readonly Operation[];
   private readonly writers: ReadonlySet<Operation>;
   /** The ops just before the loop, back to the last that writes. They compute its bounds. */
   readonly prelude = new Set<Operation>();
@@ -40,6 +43,7 @@ export class LoopValues {
     readonly loop: Operation,
     readonly memory: Effects,
   ) {
+    this.exits = loop.regions[0].blocks.flatMap(({ last }) => (last?.has("yield") ? last : []));
     this.effects = memory.within(loop);
     this.accesses = accessesWithin(loop);
     const writes = this.effects.filter((effect) => effect.writes);
@@ -150,7 +154,6 @@ export class LoopValues {
    */
   private findStores(): Map<Operation, Operation> {
     const stores = new Map<Operation, Operation>();
-    const dominance = new DominanceQueries();
     for (const [variable, accesses] of this.accesses) {
       const changes = accesses.filter(({ kind }) => kind !== "read").length;
       let store: Operation | undefined;
@@ -158,7 +161,7 @@ export class LoopValues {
         if (kind !== "read") store = kind === "write" && whole ? op : undefined;
         if (kind !== "read" || !store || !whole || loadedAddress(op) !== address) continue;
         const read = this.memory.at(op, address, false);
-        const isLast = store.block === op.block || (changes === 1 && dominance.dominates(store, op));
+        const isLast = store.block === op.block || (changes === 1 && this.dominance.dominates(store, op));
         const isNamed = read.origin.root === trace(address).root;
         if (isLast && isNamed && !this.changes.overlap(read, variable)) stores.set(op, store);
       }

@@ -3,6 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import { valueTypeOf } from "../../hosts/flat-storage.ts";
 import type { Host } from "../../hosts/host.ts";
 import { hostOf } from "../../hosts/index.ts";
+import { DominanceQueries } from "../../ir/dominance.ts";
 import type { Type } from "../../ir/entity.ts";
 import { operandIn } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
@@ -10,7 +11,7 @@ import { Interned } from "../../source/maps.ts";
 import { accessesWithin, makesCopy, trace, type Access } from "./accesses.ts";
 import { findAccumulation, type Reduction } from "./accumulation.ts";
 import type { Effects } from "./effects.ts";
-import { Liveness } from "./liveness.ts";
+import { Liveness, type Fate } from "./liveness.ts";
 import type { LoopValues } from "./loop-values.ts";
 
 /** A variable that holds one number or one C pointer. */
@@ -51,7 +52,7 @@ export function useOf({ varType }: Scalar, accesses: readonly Access[], values: 
   if (accesses.some(({ kind, whole }) => kind === "atomic" || !whole)) return { kind: "carried" };
   const accumulation = findAccumulation(accesses, valueTypeOf(varType), values);
   if (accumulation) return { kind: "accumulator", ...accumulation };
-  const fate = new Liveness(accesses).fateIn(values.loop.regions[0]);
+  const fate = plainFate(accesses, values) ?? new Liveness(accesses).fateIn(values.loop.regions[0]);
   if (fate !== "kept") return { kind: fate === "read" ? "carried" : "overwritten" };
   const stored = accesses.map(({ op, kind }) => (kind === "write" ? operandIn(op, "stored") : undefined));
   const [first] = stored;
@@ -59,10 +60,20 @@ export function useOf({ varType }: Scalar, accesses: readonly Access[], values: 
   return { kind: isFlag ? "flag" : "temporary" };
 }
 
+/** The usual temporary is assigned before all its other accesses. That can be seen without following the body's branches. */
+function plainFate([first, ...others]: readonly Access[], { loop, dominance, exits }: LoopValues): Fate | undefined {
+  if (first.kind !== "write" || first.op.parent !== loop) return undefined;
+  const isAfter = (op: Operation): boolean => dominance.dominates(first.op, op);
+  if (!others.every(({ op }) => isAfter(op))) return undefined;
+  if (exits.every(isAfter)) return "overwritten";
+  return others.every(({ kind }) => kind === "read") ? "kept" : undefined;
+}
+
 /** Answers for one function, as it was when it was first asked about. */
 class FunctionLiveness {
   private readonly accesses: ReturnType<typeof accessesWithin>;
-  private readonly livenesses = new Interned((root: Value) => new Liveness(this.accesses.get(root) ?? []));
+  private readonly order = new DominanceQueries();
+  private readonly livenesses = new Interned((root: Value) => new Liveness(this.accesses.get(root) ?? [], this.order));
 
   constructor(procedure: Operation) {
     this.accesses = accessesWithin(procedure);

@@ -127,6 +127,21 @@ static void aliases(void) {
   KERNELS(for (int i = 0; i < n; i += 2) s.a[i + 2] = s.a[i] + 1;)
 }
 
+// In `kernels` a scalar is copied, so a pointer that the host made finds it. On a queue, it has what earlier work left.
+static void scalarsInMemory(void) {
+  int read = 42, written = 1, queued = 1, *from = &read, *to = &written, seen[4];
+#pragma acc kernels
+  seen[0] = read, seen[1] = *from + 1;
+#pragma acc kernels
+  for (int i = 0; i < 9; i++) seen[2] = written, *to = i;
+#pragma acc kernels async(1)
+  queued = 7;
+#pragma acc kernels async(1) copyout(seen[3:1])
+  seen[3] = queued;
+#pragma acc wait
+  if (seen[0] != 42 || seen[1] != 43 || seen[2] != 7 || written != 8 || seen[3] != 7) failures++, puts("FAIL scalars");
+}
+
 static void tiles(void) {
   UNDER("acc kernels loop tile(4, 4)", EACH for (int j = 0; j < n; j++) s.grid[i][j] = t++;)
   UNDER("acc kernels loop tile(8, 3)", for (int i = 1; i < n; i++) for (int j = 0; j < n - 1; j++) s.grid[i][j] += s.grid[i - 1][j + 1] % 5;)
@@ -181,6 +196,7 @@ int main(void) {
   recurrences();
   atomics();
   aliases();
+  scalarsInMemory();
   tiles();
   counts();
   if (!failures) puts("PASS");

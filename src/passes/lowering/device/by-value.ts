@@ -33,32 +33,37 @@ used if there is one. A C pointer in no clause is given the device address of it
   run(module, { options }) {
     const visible = new VisibleClauses();
     const constructs = computeConstructs(module);
-    const steady = steadyScalars(constructs, new Effects(symbolsOf(module)));
+    const exposures = exposuresIn(constructs, new Effects(symbolsOf(module)));
     for (const construct of constructs) {
-      new ScalarPasser(construct, visible.of(construct), steady, options["shared-memory"]).run();
+      new ScalarPasser(construct, visible.of(construct), exposures, options["shared-memory"]).run();
     }
   },
 });
 
 /**
- * The data ops whose variables keep one value while their construct runs, which is the one that the host has when it
- * starts the construct. So the construct may not change them under any name, and no queued construct may by name.
+ * What may happen to the variable of a data op while its construct runs, other than by its name. It is `changed` if it
+ * may not keep the value that the host has when it starts the construct, and `reached` if a pointer may read it.
  */
-function steadyScalars(constructs: readonly ComputeOp[], memory: Effects): Set<Operation> {
-  const writes = constructs.map((construct) => memory.within(construct).filter((effect) => effect.writes));
+type Exposure = "changed" | "reached";
+
+function exposuresIn(constructs: readonly ComputeOp[], memory: Effects): Map<Operation, Exposure> {
+  const effects = constructs.map((construct) => memory.within(construct));
   const isQueued = (construct: ComputeOp): boolean => acc.perDevice.async.read(construct.fields).length > 0;
-  const queued = writes.filter((_, at) => isQueued(constructs[at])).flat();
-  const changedOnQueue = new Set(queued.map(({ origin }) => origin?.family));
-  const steady = new Set<Operation>();
+  const queued = effects.filter((_, at) => isQueued(constructs[at])).flat();
+  const changedOnQueue = new Set(queued.map(({ origin, writes }) => writes && origin?.family));
+  const exposures = new Map<Operation, Exposure>();
   constructs.forEach((construct, at) => {
-    const changes = Footprint.of(writes[at]);
+    const changes = Footprint.ofWrites(effects[at]);
+    const placed = new Footprint();
+    for (const effect of effects[at]) if (effect.address) placed.add(effect, variableOf(effect.address));
     for (const { untyped, result } of entriesOf(construct.fields.dataClauseOperands)) {
       const reads = result.users.filter((user) => construct.contains(user)).flatMap((user) => memory.of(user));
       const isLate = isQueued(construct) && changedOnQueue.has(memory.origins.of(result).family);
-      if (!isLate && !reads.some((read) => changes.overlap(read))) steady.add(untyped);
+      if (isLate || reads.some((read) => changes.overlap(read))) exposures.set(untyped, "changed");
+      else if (reads.some((read) => placed.overlap(read, variableOf(result)))) exposures.set(untyped, "reached");
     }
   });
-  return steady;
+  return exposures;
 }
 
 class ScalarPasser {
@@ -69,7 +74,7 @@ class ScalarPasser {
     private readonly construct: ComputeOp,
     /** Those visible to it, innermost first. */
     private readonly clauses: readonly EntryOp[],
-    private readonly steady: ReadonlySet<Operation>,
+    private readonly exposures: ReadonlyMap<Operation, Exposure>,
     private readonly sharedMemory: boolean,
   ) {
     this.before = Builder.before(construct);
@@ -86,7 +91,7 @@ class ScalarPasser {
           : hostOf(variable.type)?.category(variable, varType);
       if (category !== "scalar" && category !== "pointer") continue;
       const isPointer = category === "pointer";
-      const isRead = !isChanged(this.accessesOf(entry)) && this.steady.has(entry.untyped);
+      const isRead = !isChanged(this.accessesOf(entry)) && this.exposures.get(entry.untyped) !== "changed";
       if (entry.definition === acc.entryOps.firstprivate) {
         const value = this.load(this.before, entry, variable);
         this.pass(entry, isPointer && implicit ? this.translate(entry, value) : value);
@@ -170,7 +175,8 @@ class ScalarPasser {
       for (const load of loads) if (body.contains(load)) load.replaceWith([value]);
       if (local) replaceUsesWithin(body, new Map([[entry.result, local]]));
     }
-    this.remove(entry, variable);
+    // A pointer to the variable finds it only if it is present.
+    if (this.exposures.get(entry.untyped) !== "reached") this.remove(entry, variable);
   }
 
   /** A look-up gives the host's address for data that is absent. */
