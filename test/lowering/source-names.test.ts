@@ -23,6 +23,7 @@ test.for(
     _ZZN4Grid4stepEvE5calls_0: "Grid::step::calls",
     _Znam: "operator new[]",
     _ZTV4Grid: "vtable for Grid",
+    _ZThn8_N4Grid4stepEv: "thunk for Grid::step",
     _ZN4Gri: "_ZN4Gri",
     _Z: "_Z",
   }),

@@ -1,5 +1,6 @@
 /** The accesses and calls in a C expression. */
 import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
+import { libraryFunction } from "../../openacc/library.ts";
 import type { OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Access, Call } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
@@ -178,7 +179,9 @@ export class ExpressionOutliner {
 function combinationIn(value: Expr): Combination<Expr> | undefined {
   const expr = asWritten(value);
   if (expr.kind === "call") {
-    const operator = /^f?(max|min)[fl]?$/.exec(directCallee(expr)?.name ?? "")?.[1] as "max" | "min" | undefined;
+    const name = directCallee(expr)?.name ?? "";
+    // This decides only what to warn of, so any `max` or `min` is taken at its word.
+    const operator = name === "max" || name === "min" ? name : libraryFunction(name)?.computes;
     return (
       operator && { operator, operands: expr.arguments.map((each) => (each.kind === "address" ? each.operand : each)) }
     );

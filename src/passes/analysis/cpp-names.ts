@@ -5,18 +5,22 @@ import { OPERATORS, UNARY_OPERATORS } from "../../source/itanium.ts";
 export function qualifiedNameIn(linkName: string): string | undefined {
   if (!linkName.startsWith("_Z")) return undefined;
   const reader = new Reader(linkName, "_Z".length);
-  const described = DESCRIPTIONS[reader.take(/T[VIS]|GV/y) ?? ""] ?? "";
+  const special = reader.take(/T[VISC]|GV|Thn?\d+_|Tvn?\d+_n?\d+_/y) ?? "";
+  const described = DESCRIPTIONS[special.slice(0, 2)] ?? "";
   const name = reader.name().join("::");
   return reader.failed || name === "" ? undefined : described + name;
 }
 
 export function isVirtualTable(linkName: string): boolean {
-  return linkName.startsWith("_ZTV");
+  return linkName.startsWith("_ZTV") || linkName.startsWith("_ZTC");
 }
 
-/** The data that the compiler adds for a class or a variable. */
+/** What the compiler adds for a class, a virtual function or a variable. */
 const DESCRIPTIONS: Readonly<Record<string, string>> = {
   TV: "vtable for ",
+  TC: "construction vtable for ",
+  Th: "thunk for ",
+  Tv: "thunk for ",
   TI: "typeinfo for ",
   TS: "typeinfo name for ",
   GV: "guard variable for ",
