@@ -1,6 +1,11 @@
 // One table says what device code may call, so the checker, the build and the GPU's library agree.
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { noSourceFlags } from "../../src/driver/flags.ts";
+import { optionsFor } from "../../src/driver/inputs.ts";
+import type { Analysis } from "../../src/driver/job.ts";
+import { runInOrder } from "../../src/driver/schedule.ts";
+import { diskWorkspace } from "../../src/node/environment.ts";
 import { listedFunctions } from "../../src/openacc/library.ts";
 import { acclower, folderWith, read, root, runProgram } from "../support/cli.ts";
 import { llvm, llvmTest } from "../support/llvm.ts";
@@ -48,6 +53,18 @@ describe.each(cases)("in %s, %s", (file, statement, isAllowed) => {
     expect(built.stderr.includes("[no-device-version]")).toBe(!isAllowed);
     expect(acclower(["check", "--strict", "--device-type", "multicore", file], { cwd }).stderr).toBe("");
   });
+});
+
+test("plain arithmetic in Fortran's device code is checked without being emitted", async () => {
+  const hides = async (statement: string) => {
+    const input = { path: "a.f90", options: optionsFor("a.f90", noSourceFlags()), text: inFortran(statement) };
+    let found;
+    const job = ({ unit }: Analysis) => unit.mayHideCalls!();
+    await runInOrder([input], diskWorkspace(), job, undefined, ({ value }) => (found = value));
+    return found;
+  };
+  expect(await hides("if (n > 0) call g(max(x, h(n)) ** 2)")).toBe(false);
+  expect(await hides("call cpu_time(x)")).toBe(true);
 });
 
 test("what a module lacks does not stop the check of its users", () => {

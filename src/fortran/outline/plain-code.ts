@@ -4,19 +4,21 @@
  */
 import { directives } from "../../openacc/directives.ts";
 import { expressionsOf, walkExpression, walkStatements } from "../model/index.ts";
-import type { Body, Expr, Procedure, ProgramUnit, Statement, Type } from "../model/index.ts";
+import type { Body, Expr, Procedure, ProgramUnit, Statement, Type, Variable } from "../model/index.ts";
 
 const PLAIN_STATEMENTS: ReadonlySet<Statement["kind"]> = new Set([
   ...(["acc", "assignment", "call", "do", "do-while", "if", "select-case"] as const),
   ...(["cycle", "exit", "goto", "label", "return", "stop"] as const),
 ]);
 
+const PLAIN_INQUIRIES = ["allocated", "lbound", "present", "size", "ubound"];
+
 const isNumber = ({ category }: Type): boolean => ["integer", "real", "complex", "logical"].includes(category);
 
 export function hasOnlyPlainDeviceCode(unit: ProgramUnit, isRoutine: (procedure: Procedure) => boolean): boolean {
   if (!unit.contains.every((inner) => hasOnlyPlainDeviceCode(inner, isRoutine))) return false;
   if ([unit.procedure, ...unit.entries].some((each) => each && isRoutine(each))) {
-    return unit.scope.variables.every(({ type }) => type.category !== "derived") && isPlain(unit.body);
+    return unit.scope.variables.every(isPlainVariable) && isPlain(unit.body);
   }
   let plain = true;
   walkStatements(unit.body, (statement) => {
@@ -27,12 +29,17 @@ export function hasOnlyPlainDeviceCode(unit: ProgramUnit, isRoutine: (procedure:
   return plain;
 }
 
+/** A structure that the procedure itself makes, or resets, may need to be initialized or finalized. */
+function isPlainVariable({ type, role, intent }: Variable): boolean {
+  return type.category !== "derived" || (role === "dummy" && intent !== "out");
+}
+
 function isPlain(body: Body): boolean {
   let plain = true;
   walkStatements(body, (statement) => {
     plain &&= PLAIN_STATEMENTS.has(statement.kind);
     for (const expr of expressionsOf(statement)) {
-      plain &&= isNumber(expr.type);
+      plain &&= statement.kind === "call" || isNumber(expr.type);
       walkExpression(expr, (part) => {
         plain &&= isPlainOperation(part);
       });
@@ -49,6 +56,7 @@ function isPlainOperation(expr: Expr): boolean {
     case "component":
     case "element":
     case "complex-part":
+    case "procedure":
       return true;
     case "unary":
     case "convert":
@@ -57,6 +65,7 @@ function isPlainOperation(expr: Expr): boolean {
     case "binary":
       return isNumber(expr.left.type);
     case "intrinsic":
+      if (PLAIN_INQUIRIES.includes(expr.name)) return true;
       if (expr.name.startsWith("ieee_")) return false;
       return expr.elemental && isNumber(expr.type) && expr.args.every((arg) => !arg || isNumber(arg.type));
     default:
