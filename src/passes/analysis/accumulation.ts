@@ -57,7 +57,7 @@ export function findAccumulation(
     if (kind === "reduce" && acc.isEntryOp(op)) recipes.add(op.fields.recipe);
     else if (kind === "write" && operandIn(op, "stored")?.type === type) stores.add(op);
     else if (kind === "read" && loadedAddress(op) === address && op.result.type === type) totals.add(op.result);
-    else if (kind === "update" && op.resultCount === 1 && !values.writes(op)) calls.add(op);
+    else if (kind === "update" && givesResult(op)) calls.add(op);
     else return undefined;
   }
   const dependents = dependentsOf(totals, calls, stores, values);
@@ -67,7 +67,8 @@ export function findAccumulation(
   if (![...stores].every(isUpdate)) return undefined;
 
   const matcher = new UpdateMatcher(dependents, type, values, new Set(accesses.map(({ address }) => address)));
-  const own = [...stores].every((store) => matcher.store(store)) ? matcher.reduction() : undefined;
+  const hasEffects = [...dependents.values].some(({ definingOp: op }) => op && givesResult(op) && values.writes(op));
+  const own = !hasEffects && [...stores].every((store) => matcher.store(store)) ? matcher.reduction() : undefined;
   const [recipe] = recipes;
   const inner = values.memory.symbols.get(recipe ?? "");
   if (!inner?.is(acc.ReductionRecipeOp)) return { reduction: recipes.size === 0 ? own : undefined };
@@ -116,9 +117,15 @@ function dependentsOf(
   return { totals, values, forks: new Set(forks.values()), guards };
 }
 
+/** Whether an op is a call that is made for its result, whatever else the callee may do. */
+function givesResult(op: Operation): boolean {
+  return op.definition.roles.callee !== undefined && op.resultCount === 1 && op.result.firstUse !== undefined;
+}
+
 /** The values that an op makes from one of its operands, or hands it on to. Undefined if it does more than that. */
 function resultsOfUse(op: Operation, operand: Value, loop: LoopValues): readonly Value[] | undefined {
-  if (!op.has("terminator")) return op.regions.length > 0 || loop.writes(op) ? undefined : op.results;
+  if (!op.has("terminator"))
+    return op.regions.length > 0 || (loop.writes(op) && !givesResult(op)) ? undefined : op.results;
   const passed = op.definition.spec.successorOperands?.(op.fields);
   if (passed) {
     const given = op.successors.flatMap((block, edge) =>

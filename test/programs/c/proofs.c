@@ -25,6 +25,7 @@ static void reset(void) {
 static int add(int x, int y) { return (x + y) % 1000; }
 static int mul(int x, int y) { return x * 3 % 97 + y; }
 static int smax(int x, int y) { return y - x % 7; }
+static int counted(int x, int y, int *calls) { return ++*calls % 3 + x + y; }
 static double larger(double x, double y) { return x > y ? x : y; }
 #define MAX(x, y) ((x) > (y) ? (x) : (y))
 #define ABS(x) ((x) < 0 ? -(x) : (x))
@@ -89,6 +90,7 @@ static void accumulators(void) {
 static void recurrences(void) {
   BOTH(EACH t = add(t, s.a[i] + 500);)
   BOTH(EACH t = mul(t, i);)
+  BOTH(EACH t = counted(t, s.a[i], s.b);)
   BOTH(EACH t = smax(t, s.a[i]);)
   BOTH(EACH t = (signed char)(t + s.a[i]);)
   BOTH(EACH t += s.real[i];)
