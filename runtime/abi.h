@@ -28,7 +28,6 @@ typedef struct {
 #define MAP_ALWAYS_FROM (1LL << 36)
 #define MAP_LOOKUP (1LL << 37)     /* Only finds the device address. */
 #define MAP_DESCRIPTOR (1LL << 38) /* The beginning is the address of a Fortran descriptor, or null. */
-#define MAP_MEMBER (1LL << 39)     /* In no clause. If it is not needed, its beginning is made null for the `end` call. */
 #define MAP_REST (1LL << 40)       /* Its actions leave out the parts of it that have clauses of their own. */
 #define MAP_PATH (1LL << 41)       /* The section is a path from the base. The beginning is the runtime's own, and starts null. */
 
@@ -53,6 +52,8 @@ enum {
   STEP_POINTER = 1,    /* The same, from where the pointer here points. */
   STEP_DESCRIPTOR = 2, /* To each element of the descriptor here. `extent` is its rank, and `stride` its type's size. */
   STEP_WRITES = 4,     /* Device code may write the elements that it comes to. */
+  STEP_COPIES = 8,     /* They are copied if they are absent, whatever lies beyond. */
+  STEP_MOVES = 16,     /* Device code may change the pointer itself. */
 };
 
 /* Flang's descriptor. */

@@ -49,6 +49,25 @@ void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
   free(attachment);
 }
 
+void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue) {
+  Attachment *attachment = __acc_find_range(&device->attachments, pointer.begin, pointer.size);
+  if (!attachment || attachment->count > 1) return __acc_detach(device, pointer, false, queue);
+  Mapping *parent = __acc_find(device, pointer.begin, pointer.size);
+  char *value;
+  __acc_read(device, parent, pointer.begin, &value, sizeof value, queue);
+  if (!memcmp(&value, attachment->device_value, sizeof value)) return __acc_detach(device, pointer, false, queue);
+
+  /* It may have gone just past the end of its target. */
+  Mapping *target = leaves && value ? __acc_find_by_device(device, value) : NULL;
+  if (leaves && value && !target) target = __acc_find_by_device(device, value - 1);
+  if (target) {
+    value = target->host.begin + (value - target->device.begin);
+    device->driver->write(device_address(parent, pointer.begin), &value, sizeof value, queue);
+  }
+  tdelete(attachment, &device->attachments, __acc_compare_ranges);
+  free(attachment);
+}
+
 void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue) {
   if (queue) device->driver->wait(queue, NULL);
   device->driver->copy(to, device_address(mapping, host), size, TO_HOST, NULL);

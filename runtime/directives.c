@@ -3,13 +3,6 @@
 
 #include "operand.h"
 
-static bool is_named(const void *pointer, int count, void *const *bases, const int64_t *types) {
-  for (int i = 0; i < count; i++) {
-    if (bases[i] == pointer && types[i] & MAP_THROUGH_POINTER && !(types[i] & MAP_MEMBER)) return true;
-  }
-  return false;
-}
-
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
   if (__acc_failed) return;
@@ -29,11 +22,6 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
       if (path.origin) __acc_append_operand(&list, path);
       continue;
     }
-    if (types[i] & MAP_MEMBER && action == __acc_enter_data) {
-      bool wanted = !is_named(bases[i], count, bases, types) && __acc_awaits_attachment(device, bases[i], queue);
-      if (!wanted) begins[i] = NULL;
-    }
-    if (types[i] & MAP_MEMBER && !begins[i]) continue;
     __acc_add_operand(&list, &bases[i], begins[i], sizes[i], types[i], names[i], sections ? sections[i] : NULL);
   }
   action(device, &list, queue);

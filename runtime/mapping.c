@@ -205,9 +205,9 @@ static int compare_for_entry(const void *a, const void *b) {
 }
 
 /* Places what a path needs, at the list's end. */
-static void place_path(Device *device, Operands *list, size_t at) {
+static void place_path(Device *device, Operands *list, size_t at, Queue *queue) {
   size_t first = list->count;
-  __acc_follow_path(device, list->items[at], list);
+  __acc_follow_path(device, list->items[at], list, queue);
   for (size_t i = first; i < list->count; i++) {
     list->items[i].result = list->items[at].result;
     place(device, &list->items[i]);
@@ -233,7 +233,7 @@ void __acc_enter_data(Device *device, Operands *list, Queue *queue) {
   size_t given = list->count;
   if (given > 1) qsort(list->items, given, sizeof *list->items, compare_for_entry);
   for (size_t i = 0; i < given; i++) {
-    if (list->items[i].path) place_path(device, list, i);
+    if (list->items[i].path) place_path(device, list, i, queue);
     else place(device, &list->items[i]);
   }
   FOR_EACH(operand, list) {
@@ -290,6 +290,13 @@ static void download(Device *device, const Operand *operand, Queue *queue) {
   free(kept.items);
 }
 
+static void detach(Device *device, const Operand *operand, Queue *queue) {
+  if (!operand->may_move) return __acc_detach(device, operand->pointer, operand->type & MAP_FINALIZE, queue);
+  Shape holder = dense_shape(operand->pointer);
+  const Piece *parent = __acc_piece_holding(device, &holder);
+  __acc_detach_moved(device, operand->pointer, parent && !is_referenced(parent), queue);
+}
+
 /* Puts in the list what its paths have kept from the `begin` call. */
 static void take_additions(Operands *list) {
   for (size_t i = 0, given = list->count; i < given; i++) {
@@ -307,8 +314,9 @@ void __acc_exit_data(Device *device, Operands *list, Queue *queue) {
   FOR_EACH(operand, list) {
     if (operand->type & MAP_PRIVATE) __acc_exit_private(device, queue);
     release(device, operand, &unused);
-    bool attached = attaches(operand) && (operand->type & MAP_ATTACH || mapping_of(device, operand));
-    if (attached) __acc_detach(device, operand->pointer, operand->type & MAP_FINALIZE, queue);
+  }
+  FOR_EACH(operand, list) {
+    if (attaches(operand) && (operand->type & MAP_ATTACH || mapping_of(device, operand))) detach(device, operand, queue);
   }
   FOR_EACH(operand, list) {
     if (operand->piece) download(device, operand, queue);

@@ -18,6 +18,8 @@ typedef struct {
   /* Where its device origin goes, if anywhere. For a path, where what it has added is kept until the `end` call. */
   void **result;
   const Section *path;
+  /* For a pointer on a path: whether device code may change it. */
+  bool may_move;
   /* The piece whose count it has changed. */
   Piece *piece;
 } Operand;
@@ -45,7 +47,7 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async);
 void __acc_start_call(void);
 bool __acc_is_fresh(const Piece *piece);
 /* Adds what device code needs in order to get along a path to data that is present. */
-void __acc_follow_path(Device *device, Operand path, Operands *list);
+void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue);
 
 /* Starts a directive's `firstprivate` operands. */
 void __acc_begin_privates(void);
@@ -59,6 +61,8 @@ void __acc_exit_private(Device *device, Queue *queue);
 bool __acc_awaits_attachment(Device *device, void **pointer, Queue *queue);
 void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
+/* The same for one that device code may have changed. If its data `leaves` the device, it gets the host's form of its new value. */
+void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue);
 /* Copies an operand, except for some pieces, and for its attached pointers, which keep their own value on each side. */
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
                     Queue *queue);

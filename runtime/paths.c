@@ -15,6 +15,7 @@ typedef struct {
   Operands *list;
   const char *name;
   const Dimension *end;
+  Queue *queue;
 } Walk;
 
 /* Device code need not take every path, so a pointer on one may be undefined, dangling or the device's own. */
@@ -96,7 +97,14 @@ static bool search_array(const Walk *walk, char *at, const Dimension *step, Shap
 static bool arrive(const Walk *walk, Operand target, const Dimension *step, bool leads_on) {
   bool is_present = __acc_find_target(walk->device, target.origin);
   Range pointer = target.pointer;
-  if (leads_on && !__acc_piece_holding(walk->device, &target.shape)) {
+  /* It may also be here under another name, by which it is only read. */
+  const Piece *piece = __acc_piece_holding(walk->device, &target.shape);
+  bool is_last_write = step + 1 == walk->end && step->indirect & STEP_WRITES;
+  bool is_absent = !piece || (is_last_write && piece->implicit && __acc_is_fresh(piece));
+  if (is_absent && step->indirect & STEP_COPIES) {
+    leads_on |= __acc_awaits_attachment(walk->device, (void **)pointer.begin, walk->queue);
+  }
+  if (leads_on && is_absent) {
     target.type = MAP_PATH | MAP_IMPLICIT | MAP_REST | MAP_HOLD | MAP_TO | (step->indirect & STEP_WRITES ? MAP_FROM : 0);
     target.pointer.size = 0;
     __acc_append_operand(walk->list, target);
@@ -108,6 +116,7 @@ static bool arrive(const Walk *walk, Operand target, const Dimension *step, bool
   Operand link = {.origin = target.origin, .shape = dense_shape((Range){target.origin, 0}), .pointer = pointer};
   link.type = MAP_PATH | MAP_ATTACH;
   link.name = walk->name;
+  link.may_move = step->indirect & STEP_MOVES;
   __acc_append_operand(walk->list, link);
   return true;
 }
@@ -145,7 +154,7 @@ static bool take_step(const Walk *walk, char *at, const Dimension *step) {
   return search_array(walk, at, step, &(Shape){0});
 }
 
-void __acc_follow_path(Device *device, Operand path, Operands *list) {
+void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue) {
   const Dimension *steps = path.path->dimensions;
-  take_step(&(Walk){device, list, path.name, steps + path.path->rank}, path.origin, steps);
+  take_step(&(Walk){device, list, path.name, steps + path.path->rank, queue}, path.origin, steps);
 }

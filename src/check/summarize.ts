@@ -112,8 +112,9 @@ function deviceBody(
     if (node.kind === "construct") return !computeKind(node);
     if ((node.kind !== "access" && node.kind !== "declaration") || isDeclared(node.variable)) return true;
     const { variable } = node;
-    // An internal procedure is handed the saved variables of its host.
-    if (variable.storage === "static" && !(variable.passedToInner && variable.owner !== procedure)) {
+    // An internal procedure is handed the variables of its host, wherever they are stored.
+    if (variable.passedToInner && variable.owner !== undefined && variable.owner !== procedure) return true;
+    if (variable.storage === "static") {
       statics.set(variable, {
         written: !!statics.get(variable)?.written || (node.kind === "access" && node.mode !== "read"),
       });

@@ -28,13 +28,13 @@ export type Section = readonly (readonly [first: Value, last: Value])[];
 /** One step of an address through data. Offsets, strides and sizes are in bytes. */
 export type Move =
   /** To a member or a constant element, of which `size` bytes may be used. */
-  | { readonly kind: "part"; readonly offset: number; readonly size: number }
+  | { readonly kind: "part"; readonly offset: number; readonly size: number; readonly component?: string }
   /** To an element of an array, whose length need not be known. Without an index, to any. */
   | { readonly kind: "element"; readonly stride: number; readonly count?: number; readonly index?: Value }
   /** To where the pointer here points. */
   | { readonly kind: "pointer" }
-  /** To any element that the descriptor here describes. */
-  | { readonly kind: "descriptor"; readonly rank: number; readonly size: number };
+  /** To any element that the descriptor here describes, and that it `owns` if it is an allocatable's. */
+  | { readonly kind: "descriptor"; readonly rank: number; readonly size: number; readonly owns: boolean };
 
 /** `stack` is at the start of the function, for temporaries. */
 export interface Builders {
@@ -57,8 +57,6 @@ export interface Memory {
   moveThrough?(loaded: Value): Move | undefined;
   /** Whether it is the address of a descriptor that owns its data. */
   isAllocatable?(address: Value): boolean;
-  /** The address of a descriptor in `parent`'s data, or of one that is not allocated if `parent` has no data. */
-  unallocatedWithout?(builder: Builder, parent: Value, address: Value): Value;
   /** For data with allocatable components. It emits code that visits the address of each that is allocated, outer before inner. */
   componentsOf?(
     variable: Value,

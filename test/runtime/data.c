@@ -1,4 +1,5 @@
 /* The present table against a plain model, then sections, attachment, descriptors and queues. */
+#include <stdbool.h>
 #include <string.h>
 
 #include "support.h"
@@ -114,6 +115,48 @@ static void descriptors(void) {
   free(odd);
 }
 
+/* Sections of one cube come and go in any order. An element is present while a section with a count of its own holds it. */
+static void random_sections(void) {
+  enum { SIDE = 6, CELLS = SIDE * SIDE * SIDE, SLOTS = 8 };
+  static int host[CELLS], on_device[CELLS];
+  static struct {
+    Section *section;
+    bool holds[CELLS];
+  } slots[SLOTS];
+  for (int step = 1; step <= STEPS / 10; step++) {
+    __typeof__(*slots) *slot = &slots[step > STEPS / 10 - SLOTS ? step % SLOTS : rand() % SLOTS];
+    bool others[CELLS] = {0}, meets = false;
+    for (int i = 0; i < SLOTS * CELLS; i++) others[i % CELLS] |= &slots[i / CELLS] != slot && slots[i / CELLS].holds[i % CELLS];
+    if (slot->section) {
+      memset(host, 0, sizeof host);
+      EXIT_DATA(MAP_FROM, host, host, 0, slot->section);
+      for (int at = 0; at < CELLS; at++) CHECK(host[at] == (slot->holds[at] ? on_device[at] : 0));
+      free(slot->section);
+      memset(slot, 0, sizeof *slot);
+    } else if (step <= STEPS / 10 - SLOTS) {
+      Section *section = calloc(1, sizeof *section + 3 * sizeof(Dimension));
+      int first = 0, cells = 1;
+      for (int d = 0, unit = 1; d < 3; d++, unit *= SIDE) {
+        int by = 1 + rand() % 3, start = rand() % SIDE, count = 1 + rand() % ((SIDE - 1 - start) / by + 1), backwards = rand() % 2;
+        first += unit * (backwards ? start + (count - 1) * by : start), cells *= count;
+        section->dimensions[d] = (Dimension){0, count, (backwards ? -by : by) * unit * (int)sizeof(int)};
+      }
+      *section = (Section){(char *)&host[first], 3, sizeof(int)};
+      for (int cell = 0; cell < cells; cell++) {
+        int at = first;
+        for (int d = 0, rest = cell; d < 3; rest /= section->dimensions[d++].extent) {
+          at += rest % section->dimensions[d].extent * section->dimensions[d].stride / (int)sizeof(int);
+        }
+        slot->holds[at] = true, meets |= others[at];
+      }
+      if (meets) free(section), memset(slot, 0, sizeof *slot);
+      for (int at = 0; at < CELLS; at++) host[at] = step * CELLS + at, on_device[at] = slot->holds[at] ? host[at] : on_device[at];
+      if (!meets) ENTER_DATA(MAP_TO, host, host, 0, slot->section = section);
+    }
+    for (int at = 0; at < CELLS; at++) CHECK(acc_is_present(&host[at], sizeof(int)) == (others[at] || slot->holds[at]));
+  }
+}
+
 static void double_it(void *arguments) { **(int **)arguments *= 2; }
 
 static void queues(void) {
@@ -135,7 +178,7 @@ static void queues(void) {
 
 int main(void) {
   __acc_register_module(&here, TARGET_EMULATOR, acc_device_nvidia, NULL);
-  void (*const parts[])(void) = {random_actions, sections, attachments, descriptors, queues};
+  void (*const parts[])(void) = {random_actions, sections, attachments, descriptors, random_sections, queues};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++) {
     parts[i]();
     CHECK(device_bytes_in_use() == 0);

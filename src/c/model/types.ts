@@ -146,7 +146,7 @@ export interface Field {
   readonly bits?: { readonly start: number; readonly width: number };
   /** What its address is known to be a multiple of; less than its type's alignment if it is packed. */
   readonly alignment: number;
-  /** C++: the variable that a lambda captures in it by reference. */
+  /** C++: the variable that a lambda captures in it by reference, or `this`. */
   readonly captures?: Variable;
   /** C++: a base class. It may be empty, and later fields may lie in its tail padding. */
   readonly base?: boolean;

@@ -26,7 +26,7 @@ function capturedIn(unit: ModuleContext, scope: model.Scope): readonly model.Var
     const onDevice = new Set(routines.flatMap((each) => [...model.hostVariablesOf(each)]));
     const all = [...scope.captured].flatMap((each) => (each.crayPointer ? [each, each.crayPointer] : each));
     const needsLink = (each: model.Variable): boolean =>
-      !isGlobal(each) || (onDevice.has(each) && each.storage?.block.kind !== "common");
+      !isGlobal(each) || (onDevice.has(each) && !each.storage?.block.declared);
     const passed = (each: model.Variable): boolean =>
       each.role !== "constant" && needsLink(each) && !(each.crayPointer && isStatic(each));
     captures.set(scope, (captured = [...new Set(all)].filter(passed)));

@@ -82,17 +82,6 @@ export const firMemory: Memory = {
   },
 
   isAllocatable: ({ type }) => fir.isBoxAddress(type) && isAllocatable(fir.unwrap(type)),
-  unallocatedWithout(builder, parent, address) {
-    const zeros = llvm.arrayType(layoutOf(descriptorType(address)).size / 8, i64);
-    const addr = llvm.alloca(builder, zeros);
-    builder.create(llvm.StoreOp, { value: builder.value(llvm.ZeroOp, {}, zeros), addr });
-    return fir.choose(
-      builder,
-      fir.isAllocated(builder, parent),
-      () => address,
-      (type) => fir.convert(builder, addr, type),
-    );
-  },
   componentsOf(variable) {
     if (
       !hasAllocatables(variable.type) ||

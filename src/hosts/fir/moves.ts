@@ -16,15 +16,33 @@ function toElements(type: Type): Move[] {
   return [{ kind: "element", count, stride: layoutOf(array.element).size }];
 }
 
-function toMember(members: readonly Type[], at: number, packed = false): Move[] {
-  return [{ kind: "part", offset: offsetOf(members, at, packed), size: 0 }, ...toElements(members[at])];
+function toMember(members: readonly Type[], at: number, packed = false, component?: string): Move[] {
+  return [{ kind: "part", offset: offsetOf(members, at, packed), size: 0, component }, ...toElements(members[at])];
+}
+
+function toComponent(record: Type, chosen: string | number): Move[] | undefined {
+  const { members = [], packed } = record.as(fir.RecordType) ?? {};
+  const at = members.findIndex(({ name }, position) => name === chosen || position === chosen);
+  return at < 0
+    ? undefined
+    : toMember(
+        members.map(({ type }) => type),
+        at,
+        packed,
+        members[at].name,
+      );
 }
 
 export function moveThrough({ type }: Value): Move | undefined {
   const rank = fir.isBox(type) ? fir.shapeOf(type)?.length : undefined;
   const element = fir.elementType(type);
   if (rank === undefined) return undefined;
-  return { kind: "descriptor", rank, size: element.is(fir.RecordType) ? layoutOf(element).size : 0 };
+  return {
+    kind: "descriptor",
+    rank,
+    size: element.is(fir.RecordType) ? layoutOf(element).size : 0,
+    owns: fir.unwrap(type).is(fir.HeapType),
+  };
 }
 
 export function movesInto(variable: Value): Move[] {
@@ -36,14 +54,14 @@ export function movesInto(variable: Value): Move[] {
 export function movesOf(op: Operation): Move[] | undefined {
   if (op.is(hlfir.DesignateOp)) {
     const { memref, component } = op.fields;
-    const record = fir.elementType(memref.type).as(fir.RecordType);
-    if (component === undefined || !record) return [];
-    const at = record.members.findIndex(({ name }) => name === component);
-    const types = record.members.map(({ type }) => type);
-    return at < 0 ? undefined : toMember(types, at, record.packed);
+    return component === undefined ? [] : toComponent(fir.elementType(memref.type), component);
   }
   if (op.is(fir.ArrayCoorOp)) return [];
-  const tuple = op.is(fir.CoordinateOp) ? fir.unwrap(op.fields.ref.type).as(TupleType) : undefined;
-  const at = op.operands.at(1)?.constant;
-  return tuple && at !== undefined ? toMember(tuple, Number(at)) : undefined;
+  if (!op.is(fir.CoordinateOp)) return undefined;
+  const { ref, coor, field_indices } = op.fields;
+  const data = fir.dataType(ref.type);
+  const path = coor.length > 0 ? coor.map(({ constant }) => Number(constant)) : (field_indices ?? []);
+  if (path.length !== 1 || (coor.length > 0 && field_indices)) return undefined;
+  const tuple = data.as(TupleType);
+  return tuple && path[0] in tuple ? toMember(tuple, path[0]) : toComponent(data, path[0]);
 }

@@ -1,119 +1,223 @@
-/** Brings along what a compute construct reaches through the members of its variables, where no clause does. */
+/**
+ * Brings along what a compute construct reaches through the members of its variables, where no clause does. Each path through
+ * pointers becomes an `acc.attach` of the variable, whose bounds are the steps. runtime/abi.h says what a step is.
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
-import { hostOf, memoryOf } from "../../hosts/index.ts";
-import { unit } from "../../ir/attributes.ts";
+import { Integers, type Term } from "../../dialects/integers.ts";
+import { hostOf, type Move } from "../../hosts/index.ts";
+import { IntegerAttr, unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
+import { loadedAddress } from "../../ir/meaning.ts";
 import { symbolsOf } from "../../ir/module.ts";
-import type { Operation, Use, Value } from "../../ir/operation.ts";
+import type { Block, Operation, Value } from "../../ir/operation.ts";
+import { i64 } from "../../ir/types.ts";
+import { routesFrom, type Place } from "../analysis/routes.ts";
+import { onlyRead, variableName } from "../analysis/variables.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
-import { holderOf, usageOf } from "../analysis/pointers.ts";
-import { enclosingValues, isDescriptorAddress, onlyRead, shapeOf, variableName } from "../analysis/variables.ts";
-import { visibleDefault } from "../analysis/visible-clauses.ts";
+import { entriesOf, visibleDefault } from "../analysis/visible-clauses.ts";
+import { stepBits } from "../lowering/abi.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
-import { addPaths } from "./member-paths.ts";
 
-/** On a data op: it is for a member that no clause names, and does nothing if the program has seen to that member. */
-export const UNNAMED_MEMBER = "acc.unnamed_member";
+/** On an `acc.attach`: its bounds are steps, first to last. */
+export const PATH = "acc.path";
+/** On such bounds: the step's bits. */
+export const STEP = "acc.step";
+
+interface Step {
+  readonly bits: number;
+  readonly lower: Term;
+  readonly extent: number;
+  readonly stride: number;
+}
 
 export const implicitMembers = definePass("acc-implicit-members", {
   summary:
     "Copies the allocatable components that a compute construct uses, and attaches the pointer members that it follows.",
-  description: `It runs after \`acc-implicit-data\`. It copies the components that are reached from a variable by names alone, as in
-\`grid%cells%mass\`, and gives the runtime every other path through pointers as the bounds of an \`acc.attach\`. The runtime skips a
-member that is attached already, that another clause names, or that device code has changed.`,
+  description: `It runs after \`acc-implicit-data\`, and gives the runtime each path through pointers and descriptors as the bounds of an
+\`acc.attach\`. The runtime skips a member that is attached already, or that device code has changed.`,
   run(module) {
     const symbols = symbolsOf(module);
+    const bodyOf = (name: string): Block | undefined => symbols.get(name)?.regions[0]?.blocks[0];
     for (const construct of computeConstructs(module)) {
-      const copied = visibleDefault(construct) === "present" ? [] : allocatablesUsedIn(construct);
-      const loads = new Set(copied.flatMap((member) => member.loads));
-      addPaths(
-        construct,
-        (name) => symbols.get(name)?.regions[0]?.blocks[0],
-        (load) => loads.has(load),
-      );
-      for (const member of copied) addClause(construct, member);
+      const writer = new PathWriter(construct, visibleDefault(construct) !== "present");
+      for (const entry of rootsOf(construct)) {
+        const uses = entry.result.uses.filter(({ owner }) => owner !== construct && construct.contains(owner));
+        for (const end of endsOf(routesFrom(entry.result, uses, bodyOf))) writer.add(entry, end);
+      }
     }
   },
 });
 
-/** A member, as the ops that lead to it from a data op's result. */
-interface Member {
-  readonly entry: EntryOp;
-  readonly path: readonly Operation[];
-  readonly key: string;
-  /** Of its descriptor. */
-  readonly loads: Operation[];
+/** The variables whose device copies hold the host's pointers. */
+function rootsOf({ fields }: ComputeOp): EntryOp[] {
+  const others = new Set<unknown>([acc.entryOps.deviceptr, acc.entryOps.nocreate, acc.entryOps.attach]);
+  const mapped = entriesOf(fields.dataClauseOperands).filter(({ definition }) => !others.has(definition));
+  return [...mapped, ...entriesOf(fields.firstprivateOperands).filter(({ fields }) => fields.implicit)];
 }
 
-function nameOf({ entry, path }: Member): string {
-  const components = path.flatMap(({ fields }) => (typeof fields.component === "string" ? fields.component : []));
-  return [variableName(entry.result), ...components].join("%");
+const follows = ({ move }: Place): boolean => move?.kind === "pointer" || move?.kind === "descriptor";
+
+/** The places in the same block of memory, without following a pointer. */
+function within(start: Place): Place[] {
+  const places = [start];
+  for (const place of places) places.push(...[...place.next.values()].filter((next) => !follows(next)));
+  return places;
 }
 
-/** Undefined unless the host can safely work out the same address. */
-function memberAt(address: Value, entries: ReadonlyMap<Value, number>): Member | undefined {
-  const chain = enclosingValues(address);
-  const root = chain.pop()!;
-  const entry = root.definingOp;
-  if (!entries.has(root) || !acc.isEntryOp(entry) || entry.definition === acc.entryOps.deviceptr) return undefined;
-  const path = chain.map(({ definingOp }) => definingOp!).reverse();
-  const isKnown = (op: Operation): boolean => {
-    const holder = holderOf(op);
-    return op.uses.length === 1 && (!holder || holder === root || memoryOf(holder)?.isAllocatable?.(holder) === true);
-  };
-  if (!path.some(({ definition }) => definition.roles.partOf) || !path.every(isKnown)) return undefined;
-  if (!memoryOf(root) || memoryOf(root)!.mayBeAbsent?.(entry.fields.var)) return undefined;
-  return { entry, path, loads: [], key: `${entries.get(root)} ${path.map(shapeOf).join()}` };
+/** Whether code uses a member of a structure that starts there. */
+function isStructure({ next }: Place): boolean {
+  return [...next.values()].some((part) => part.move?.kind === "part" && (part.move.size === 0 || isStructure(part)));
 }
 
-/** A pointer may point anywhere, so its target is never copied. */
-function allocatablesUsedIn(construct: ComputeOp): Member[] {
-  const entries = new Map(construct.fields.dataClauseOperands.map((value, at) => [value, at]));
-  const members = new Map<string, Member>();
-  const changed = new Set<string | undefined>();
-  const isKept = ({ owner, field }: Use): boolean => field === owner.definition.roles.reads;
-  construct.walk((op) => {
-    const holder = holderOf(op);
-    const member = holder && memoryOf(holder)?.isAllocatable?.(holder) ? memberAt(holder, entries) : undefined;
-    if (member && usageOf(op.result.uses).followed) {
-      const known = members.get(member.key) ?? member;
-      known.loads.push(op);
-      members.set(member.key, known);
-    }
-    for (const result of op.results) {
-      if (isDescriptorAddress(result) && !result.uses.every(isKept)) changed.add(memberAt(result, entries)?.key);
-    }
+/**
+ * Where the last pointer of each route leads, or the structure that a subscript selects from there. The variable itself
+ * needs no attaching, but if it is a pointer, a clause may name only a member of its target.
+ */
+function endsOf(start: Place): Place[] {
+  const places = within(start);
+  // Attaching a descriptor would hide from the host what the construct does to it.
+  const isKept = (next: Place): boolean => next.move?.kind === "pointer" || !next.previous?.written;
+  const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
+  const further = targets.flatMap(endsOf);
+  if (further.length > 0 || !places.some(({ used }) => used)) return further;
+  const selected = [...start.next.values()].filter(({ move }) => move?.kind === "element");
+  const structures = start.move?.kind === "pointer" ? [start, ...selected].filter(isStructure) : [];
+  return structures.length === 0 && start.depth > 1 ? [start] : structures;
+}
+
+/** How far from a pointer's target the structures lie that code names without a subscript. */
+function reachOf(place: Place, offset = 0): number {
+  const reaches = [...place.next.values()].map((next) => {
+    if (next.move?.kind !== "part") return follows(next) ? offset + POINTER_SIZE : 0;
+    const start = offset + next.move.offset;
+    return Math.max(start + next.move.size, reachOf(next, start));
   });
-  return [...members.values()].filter(({ key }) => !changed.has(key));
+  return Math.max(0, ...reaches);
 }
 
-/** The host's own address of a member. */
-function hostAddressOf(builder: Builder, { entry, path }: Member): Value {
-  const cloner = new Cloner(new Map([[entry.result, entry.fields.var]]));
-  let parent: Value | undefined;
-  for (const op of path) {
-    const copy = cloner.op(op);
-    builder.insert(copy);
-    if (holderOf(copy)) parent = copy.result;
-    else if (parent && isDescriptorAddress(copy.result))
-      cloner.values.set(op.result, memoryOf(parent)!.unallocatedWithout!(builder, parent, copy.result));
+const POINTER_SIZE = 8;
+
+class PathWriter {
+  private readonly builder: Builder;
+  private readonly math: Integers;
+  private readonly cloner = new Cloner();
+  private readonly written = new Map<EntryOp, Set<string>>();
+  private readonly numbers = new Map<Term, number>();
+
+  constructor(
+    private readonly construct: ComputeOp,
+    private readonly mayCopy: boolean,
+  ) {
+    this.builder = Builder.before(construct);
+    this.math = new Integers(this.builder);
   }
-  return cloner.lookup(path.at(-1)!.result);
-}
 
-function addClause(construct: ComputeOp, member: Member): void {
-  const before = Builder.before(construct);
-  const holder = hostAddressOf(before, member);
-  const isWritten = !onlyRead(member.loads.flatMap(({ result }) => result.uses));
-  const varType = hostOf(holder.type)!.variableType(holder)!;
-  const shared = { name: nameOf(member), implicit: true, dataClause: isWritten ? "acc_copy" : "acc_copyin" } as const;
-  const entry = before.create(acc.entryOps.copyin, { ...shared, var: holder, varType });
-  entry.setAttribute(UNNAMED_MEMBER, unit);
-  appendOperands(construct, "dataClauseOperands", [entry.result]);
-  const after = Builder.after(construct);
-  if (isWritten) after.create(acc.exitOps.copyout, { ...shared, accVar: entry.result, var: holder, varType });
-  else after.create(acc.exitOps.delete, { ...shared, accVar: entry.result });
+  add(root: EntryOp, end: Place): void {
+    const route: Place[] = [];
+    for (let place: Place | undefined = end; place?.move; place = place.previous) route.unshift(place);
+    const steps = this.stepsOf(route);
+    if (!this.isNew(root, steps)) return;
+    const { var: variable, varType } = root.fields;
+    const bounds = steps.map((step) => this.boundsOf(step));
+    const components = route.flatMap(({ move }) => (move?.kind === "part" ? (move.component ?? []) : []));
+    const shared = {
+      name: [variableName(root.result), ...components].join("%"),
+      implicit: true,
+      dataClause: "acc_attach",
+    } as const;
+    const entry = this.builder.create(acc.entryOps.attach, { ...shared, var: variable, varType, bounds });
+    entry.setAttribute(PATH, unit);
+    appendOperands(this.construct, "dataClauseOperands", [entry.result]);
+    Builder.after(this.construct).create(acc.exitOps.detach, { ...shared, accVar: entry.result });
+  }
+
+  private isNew(root: EntryOp, steps: readonly Step[]): boolean {
+    const numberOf = (term: Term): number => {
+      if (!this.numbers.has(term)) this.numbers.set(term, this.numbers.size);
+      return this.numbers.get(term) ?? 0;
+    };
+    const key = steps.map(({ bits, lower, extent, stride }) => [bits, numberOf(lower), extent, stride]).join();
+    const known = this.written.get(root) ?? new Set();
+    this.written.set(root, known);
+    return known.size < known.add(key).size;
+  }
+
+  private stepsOf(route: readonly Place[]): Step[] {
+    const steps: Step[] = [];
+    // An allocatable is copied if names alone lead to it. A pointer may point anywhere, so its target never is.
+    let isNamed = this.mayCopy;
+    route.forEach((place, at) => {
+      const { move } = place;
+      const last = steps.at(-1);
+      const writes = follows(place) && within(place).some(({ written }) => written) ? stepBits.writes : 0;
+      if (move?.kind === "descriptor") {
+        const copies = isNamed && move.owns && at > 0 && within(place).some(({ used }) => used) ? stepBits.copies : 0;
+        isNamed &&= move.rank === 0 && (move.owns || at === 0);
+        steps.push({ bits: stepBits.descriptor + writes + copies, lower: 0, extent: move.rank, stride: move.size });
+      } else if (move?.kind === "pointer") {
+        const stride = at === route.length - 1 && !isStructure(place) ? 0 : reachOf(place);
+        const moves = place.previous?.written ? stepBits.moves : 0;
+        steps.push({ bits: stepBits.pointer + writes + moves, lower: 0, extent: 1, stride });
+      } else if (move?.kind === "element") {
+        isNamed = false;
+        const selects = last !== undefined && route[at - 1].move?.kind === "pointer";
+        if (selects) steps.pop();
+        steps.push({ bits: selects ? last.bits : 0, ...this.elementsOf(move) });
+      } else if (move && move.offset !== 0) {
+        steps.push({ bits: 0, lower: move.offset, extent: 1, stride: 0 });
+      }
+    });
+    return steps;
+  }
+
+  private elementsOf({ index, count = 0, stride }: Extract<Move, { kind: "element" }>): Omit<Step, "bits"> {
+    if (!index || !this.isKnownToHost(index)) return { lower: 0, extent: count, stride };
+    return { lower: this.math.multiply(this.onHost(index), stride), extent: 1, stride };
+  }
+
+  /** The scalar that an op loads, if the construct does not change it. */
+  private scalarLoadedBy(op: Operation): EntryOp | undefined {
+    const entry = loadedAddress(op)?.definingOp;
+    if (!acc.isEntryOp(entry) || !entry.fields.implicit || this.construct.contains(entry)) return undefined;
+    const { var: variable, varType } = entry.fields;
+    const uses = entry.result.uses.filter(({ owner }) => owner !== this.construct && !acc.isExitOp(owner));
+    return hostOf(variable.type)?.category(variable, varType) === "scalar" && onlyRead(uses) ? entry : undefined;
+  }
+
+  /** Only a first operand may vary, so that no division can fault. */
+  private isKnownToHost(value: Value): boolean {
+    const op = value.definingOp;
+    if (value.constant !== undefined) return true;
+    if (!op || !this.construct.contains(op)) return false;
+    if (this.scalarLoadedBy(op)) return true;
+    const [first, ...others] = op.operands;
+    const isSimple = op.has("pure") && op.regions.length === 0 && others.every(({ constant }) => constant);
+    return isSimple && first !== undefined && this.isKnownToHost(first);
+  }
+
+  private onHost(value: Value): Value {
+    const op = value.definingOp;
+    if (!op || this.cloner.values.has(value)) return this.cloner.lookup(value);
+    const scalar = this.scalarLoadedBy(op);
+    if (scalar) this.cloner.values.set(scalar.result, scalar.fields.var);
+    else for (const operand of op.operands) this.onHost(operand);
+    this.builder.insert(this.cloner.op(op));
+    return this.cloner.lookup(value);
+  }
+
+  private boundsOf({ bits, lower, extent, stride }: Step): Value {
+    const { builder, math } = this;
+    const fields = {
+      lowerbound: math.of(lower),
+      extent: math.of(extent),
+      stride: math.of(stride),
+      strideInBytes: true,
+    };
+    const bounds = builder.create(acc.BoundsOp, fields);
+    if (bits !== 0) bounds.setAttribute(STEP, IntegerAttr.get({ value: BigInt(bits), type: i64 }));
+    return bounds.result;
+  }
 }

@@ -6,7 +6,7 @@
 import { memoryOf, type Move } from "../../hosts/index.ts";
 import { loadedAddress, operandIn } from "../../ir/meaning.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
-import { calledSymbol, isDescriptorAddress, isVariable } from "./variables.ts";
+import { calledSymbol, isVariable } from "./variables.ts";
 
 /** A place that code reaches. Equal routes from one variable come to the same object. */
 export class Place {
@@ -14,8 +14,6 @@ export class Place {
   /** Whether code may read or write here, and whether it may write. */
   used = false;
   written = false;
-  /** For a place that a pointer or a descriptor leads to: the ops that load that. */
-  readonly loads = new Set<Operation>();
   readonly depth: number;
 
   constructor(
@@ -48,11 +46,13 @@ interface Finding {
   readonly value: Value;
   readonly place: Place;
   readonly cell?: Cell;
+  /** The calls that it has been followed into, outermost first. */
+  readonly calls: readonly Operation[];
 }
 
 /** These bound the work for code that walks a list or a tree. */
 const LONGEST_ROUTE = 32;
-const MOST_FINDINGS_FOR_A_VALUE = 16;
+const MOST_FINDINGS_FOR_A_VALUE = 64;
 
 type BodyOf = (callee: string) => Block | undefined;
 
@@ -61,7 +61,7 @@ export function routesFrom(variable: Value, uses: readonly Use[], bodyOf: BodyOf
   const root = new Place();
   const tracer = new Tracer(bodyOf);
   const place = root.after(memoryOf(variable)?.movesInto?.(variable) ?? []);
-  for (const use of uses) tracer.follow(use, { value: variable, place });
+  for (const use of uses) tracer.follow(use, { value: variable, place, calls: [] });
   tracer.finish();
   return root;
 }
@@ -79,44 +79,47 @@ class Tracer {
   follow(use: Use, finding: Finding): void {
     const { owner, field } = use;
     const { roles } = owner.definition;
-    const { place, cell } = finding;
+    const { place, cell, calls } = finding;
     if (field === roles.viewOf || field === roles.partOf) return this.derive(owner, finding);
-    if (field === roles.stored) return this.keep(operandIn(owner, "writes"), place, { offset: 0, holds: cell });
     if (field === roles.reads) return this.read(owner, finding);
+    if (field === roles.stored)
+      return this.keep(operandIn(owner, "writes"), { ...finding, cell: { offset: 0, holds: cell } });
     const callee = calledSymbol(owner);
     const parameter = callee === undefined ? undefined : this.bodyOf(callee)?.arguments[owner.uses.indexOf(use)];
-    if (parameter) return this.add({ value: parameter, place, cell });
-    if (!owner.has("pure") && !cell) place.used = place.written = true;
+    if (parameter) return this.add({ value: parameter, place, cell, calls: [...calls, owner] });
+    const isReturned = owner.has("terminator") && owner.successors.length === 0 && owner.parent?.has("function");
+    const [result] = (isReturned && calls.at(-1)?.results) || [];
+    if (result) return this.add({ value: result, place, cell, calls: calls.slice(0, -1) });
+    if (!owner.has("pure") && !(cell && field === roles.writes)) place.used = place.written = true;
   }
 
-  private derive(op: Operation, { value, place, cell }: Finding): void {
+  private derive(op: Operation, { value, place, cell, calls }: Finding): void {
     const moves = movesOf(op, value);
     const offset = moves && constantOffset(moves);
     for (const result of op.results.filter(isVariable)) {
-      if (!cell && moves) this.add({ value: result, place: place.after(moves) });
+      if (!cell && moves) this.add({ value: result, place: place.after(moves), calls });
       if (cell && offset !== undefined)
-        this.add({ value: result, place, cell: { ...cell, offset: cell.offset - offset } });
+        this.add({ value: result, place, cell: { ...cell, offset: cell.offset - offset }, calls });
     }
     if (!cell && !moves) place.used = place.written = true;
   }
 
-  private read(op: Operation, { value, place, cell }: Finding): void {
+  private read(op: Operation, finding: Finding): void {
+    const { value, place, cell, calls } = finding;
     const target = operandIn(op, "writes");
     if (!cell) place.used = true;
     if (target === value && !cell) place.written = true;
     // A copy of a structure has the same pointers.
-    if (target) return this.keep(target, place, cell);
+    if (target) return this.keep(target, finding);
     if (!loadedAddress(op) || !isVariable(op.result)) return;
-    if (cell) return cell.offset === 0 ? this.add({ value: op.result, place, cell: cell.holds }) : undefined;
+    if (cell) return cell.offset === 0 ? this.add({ value: op.result, place, cell: cell.holds, calls }) : undefined;
     const move = memoryOf(op.result)?.moveThrough?.(op.result);
     if (!move) return;
-    const next = place.after([move]);
-    next.loads.add(op);
-    this.add({ value: op.result, place: next });
+    this.add({ value: op.result, place: place.after([move]), calls });
   }
 
   /** Goes on from the local variable that an address is in. Without a cell, a copy of the place's data starts there. */
-  private keep(address: Value | undefined, place: Place, cell: Cell | undefined): void {
+  private keep(address: Value | undefined, { place, cell, calls }: Finding): void {
     let offset = 0;
     let op = address?.definingOp;
     while (op && !op.has("alloca")) {
@@ -127,16 +130,21 @@ class Tracer {
       offset += further ?? 0;
     }
     if (op && (cell || offset === 0)) {
-      this.add({ value: op.result, place, cell: cell && { ...cell, offset: cell.offset + offset } });
-    } else if (cell && !cell.holds && !(address && isDescriptorAddress(address))) {
+      this.add({ value: op.result, place, cell: cell && { ...cell, offset: cell.offset + offset }, calls });
+    } else if (cell) {
       place.used = place.written = true;
     }
   }
 
   private add(finding: Finding): void {
     const known = this.seen.get(finding.value) ?? [];
-    const isSame = ({ place, cell }: Finding): boolean => place === finding.place && isSameCell(cell, finding.cell);
-    if (finding.place.depth > LONGEST_ROUTE || known.length >= MOST_FINDINGS_FOR_A_VALUE || known.some(isSame)) return;
+    const isSame = ({ place, cell, calls }: Finding): boolean =>
+      place === finding.place && calls.at(-1) === finding.calls.at(-1) && isSameCell(cell, finding.cell);
+    if (known.some(isSame)) return;
+    if (finding.place.depth > LONGEST_ROUTE || known.length >= MOST_FINDINGS_FOR_A_VALUE) {
+      finding.place.used = finding.place.written = true;
+      return;
+    }
     this.seen.set(finding.value, [...known, finding]);
     this.pending.push(finding);
   }

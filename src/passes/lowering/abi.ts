@@ -20,14 +20,13 @@ export const mapBits = {
   alwaysFrom: 2 ** 36,
   lookup: 2 ** 37,
   descriptor: 2 ** 38,
-  member: 2 ** 39,
   rest: 2 ** 40,
   path: 2 ** 41,
 };
 export type MapBit = keyof typeof mapBits;
 
 /** The bits of a step of a path. */
-export const stepBits = { pointer: 1, descriptor: 2, writes: 4 };
+export const stepBits = { pointer: 1, descriptor: 2, writes: 4, copies: 8, moves: 16 };
 
 export const CURRENT_DEVICE = -1;
 export const HOST_DEVICE = -2;

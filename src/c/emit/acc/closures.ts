@@ -171,7 +171,9 @@ export class Closures {
         patches.atEachCall.push(...inner.atEachCall.map(inField));
       } else if (mention) {
         if (this.leavesResultIn(field, mention)) this.share(mention);
-        patches.atEachCall.push(storing(() => emitAddress(f, mention.expr)));
+        patches.atEachCall.push(
+          storing(() => (isThis(mention.expr) ? emitValue(f, load(mention.expr)) : emitAddress(f, mention.expr))),
+        );
       } else if (!isClosure(type) && !this.isFollowed(field)) {
         continue;
       } else if (referent) {

@@ -11,7 +11,7 @@ import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import * as model from "../../model/index.ts";
-import { add, multiply, subtract } from "../arithmetic.ts";
+import { add, convert, multiply, subtract } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import { redeclare } from "../declarations.ts";
 import { vectorSubscripted, withLowerBounds } from "../designators.ts";
@@ -32,7 +32,18 @@ function asOperand(cx: Context, entity: Value, optional: boolean): Value {
   if (!entity.type.is(fir.BoxCharType)) return entity;
   const box = (): Value => entities.boxOf(cx, entity);
   const type = fir.box(fir.dataType(entity.type));
-  return optional ? choose(cx, entities.isPresent(cx, entity), type, box, () => entities.absent(cx, type)) : box();
+  return optional ? absentUnless(cx, entities.isPresent(cx, entity), () => convert(cx, box(), type)) : box();
+}
+
+function absentUnless(cx: Context, guard: Value, emit: () => Value): Value {
+  const entity = fir.choose(
+    cx.builder,
+    guard,
+    () => cx.scoped(emit),
+    (type) => entities.absent(cx, type),
+  );
+  entity.definingOp?.setAttribute(MAY_BE_ABSENT, unit);
+  return entity;
 }
 
 /** Where `guard` is false, the section is empty. */
@@ -118,18 +129,10 @@ function needsBounds(clause: ClauseName | undefined): boolean {
 
 /** A part of a variable, which is absent where the guard is false. */
 function emitGuarded(cx: Context, part: model.Expr, guard: Value): Value {
-  const emit = (): Value => {
+  return absentUnless(cx, guard, () => {
     const entity = toVariable(cx, emitReference(cx, part));
     return entity.type.is(fir.BoxCharType) ? entities.boxOf(cx, entity) : withLowerBounds(cx, part, entity);
-  };
-  const entity = fir.choose(
-    cx.builder,
-    guard,
-    () => cx.scoped(emit),
-    (type) => entities.absent(cx, type),
-  );
-  entity.definingOp?.setAttribute(MAY_BE_ABSENT, unit);
-  return entity;
+  });
 }
 
 /** `condition` is that of the directive's `if` clause. */

@@ -3,8 +3,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { EntryOp } from "../../../dialects/acc/index.ts";
 import { hostOf } from "../../../hosts/index.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { UNNAMED_MEMBER } from "../../acc/implicit-members.ts";
-import { PATH } from "../../acc/member-paths.ts";
+import { PATH } from "../../acc/implicit-members.ts";
 import type { MapBit } from "../abi.ts";
 
 /** On a data op: it only finds a device address, and keeps no count. */
@@ -50,8 +49,7 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   for (const modifier of modifiers) when(bitsByModifier[modifier], bitsByModifier[modifier]);
   when(dataClause.endsWith("_zero"), "zero");
   when(implicit && !isDeclare, "implicit");
-  when(entry.attributes?.has(UNNAMED_MEMBER), "member");
-  when(entry.attributes?.has(UNNAMED_MEMBER) || entry.attributes?.has(acc.REST), "rest");
+  when(entry.attributes?.has(acc.REST), "rest");
   when(entry.attributes?.has(LOOKUP), "lookup");
   when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
   when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");

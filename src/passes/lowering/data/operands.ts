@@ -9,7 +9,7 @@ import type { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i64, i8 } from "../../../ir/types.ts";
-import { STEP } from "../../acc/member-paths.ts";
+import { STEP } from "../../acc/implicit-members.ts";
 import { lengthOf, lowerOf } from "../../analysis/bounds.ts";
 import type { MapBit } from "../abi.ts";
 

@@ -117,7 +117,7 @@ class Capturing implements Closure {
           ? value.type
           : types.withQualifiers(value.type, variable.type.qualifiers),
       value,
-      byReference && !isThis ? variable : undefined,
+      byReference || isThis ? variable : undefined,
     );
   }
 }
