@@ -1,4 +1,5 @@
 /** The accesses and calls in a Fortran expression. */
+import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
 import type { OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Access } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
@@ -83,9 +84,8 @@ export class ExpressionOutliner {
   }
 
   assign(target: Expr, value: Expr): void {
-    const operator =
-      target.kind === "variable" && reductionForm(value, combinationIn, (part) => isVariable(part, target.symbol));
-    if (operator) {
+    const operator = accumulationIn(target, value);
+    if (operator && target.kind === "variable") {
       return this.writer.accumulation(this.symbols.variables.of(target.symbol), target.span, operator, () =>
         this.use(value),
       );
@@ -93,6 +93,12 @@ export class ExpressionOutliner {
     this.use(value);
     this.use(target, "write");
   }
+}
+
+/** The operator of an assignment that has the form of a reduction. */
+export function accumulationIn(target: Expr, value: Expr): ReductionOperator | undefined {
+  if (target.kind !== "variable") return undefined;
+  return reductionForm(value, combinationIn, (part) => isVariable(part, target.symbol));
 }
 
 const unconverted = (expr: Expr): Expr => (expr.kind === "convert" ? expr.operand : expr);

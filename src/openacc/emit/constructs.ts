@@ -27,8 +27,8 @@ export function emitCompute<E>(
     vector_length: clauses.perDevice("vector_length"),
   };
   const data = clauses.entries({ async });
-  if (combined) data.push(...reductionCopies(clauses, data, async));
   data.push(...implied.map((each) => impliedEntry(clauses, each, async)));
+  if (combined) data.push(...reductionCopies(clauses, data, async));
   const given = {
     ...conditions,
     ...sizes,

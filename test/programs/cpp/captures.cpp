@@ -1,5 +1,6 @@
 // What a lambda or a function object refers to follows the clauses of the construct that calls it.
 // devices: host multicore emulator
+#include <memory>
 #include <vector>
 
 #include "../c/expect.h"
@@ -82,6 +83,13 @@ static void own_state() {
   got[0] = next() + record();
   EXPECT(got[0] == 11 && next() == 7);
 
+  auto put = [cursor](int value) mutable { *cursor++ = value; };
+  for (int k = 0; k < 2; k++) {
+#pragma acc serial copy(got)
+    put(k), put(-k);
+  }
+  EXPECT(got[1] == 0 && got[2] == 1 && got[3] == -1);
+
   int sum = 0;
   auto add = [&sum, weight = 1]() mutable { sum += weight++; };
 #pragma acc serial loop firstprivate(add) reduction(+:sum)
@@ -122,6 +130,10 @@ struct Field {
     auto one = [this](int i) { data[i] = shifted(data[i] * gain); };
 #pragma acc parallel loop copy(data[0:N])
     for (int i = 0; i < N; i++) one(i);
+    auto mute = [this] { gain = 0; };
+#pragma acc serial copyin(this[0:1])
+    mute();
+    EXPECT(gain == (separate ? 3 : 0));
   }
 };
 
@@ -145,6 +157,12 @@ static void objects() {
   Field field(by);
   field.amplify();
   EXPECT(field.cells[N - 1] == 5);
+
+  auto owned = std::make_unique<Field>(by);
+  int *cells = owned->data;
+#pragma acc parallel loop copy(cells[0:N])
+  for (int i = 0; i < N; i++) owned->data[i] = owned->gain;
+  EXPECT(cells[N - 1] == 3);
 }
 
 int main() {

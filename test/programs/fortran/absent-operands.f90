@@ -19,7 +19,7 @@ contains
     !$acc update device(plan%rate(2:), plan%rate(::2), plans(2)%rate(1:size(plans)))
     !$acc exit data delete(plan%bands(1:2), plans%fee)
     !$acc data copyin(extra(1:n), plan%code, plan%code(1:2)) present(plan%rate)
-    !$acc parallel loop reduction(+:total) copyin(extra(:size(extra)), extra(n)) firstprivate(plan%bands) private(plan%fee)
+    !$acc parallel loop reduction(+:total) copyin(extra(:size(extra)), extra(n:n)) firstprivate(plan%bands) private(plan%fee)
     do i = 1, 4
       total = total + 1
       if (present(plan)) then
@@ -34,9 +34,10 @@ contains
     !$acc exit data delete(plan%rate, plan%next%rate(1:plan%n)) copyout(plans(2)%rate)
   end function
 
-  subroutine declared(plan)
+  subroutine declared(plan, note)
     type(tariff), optional :: plan
-    !$acc declare copy(plan%rate)
+    character(*), optional :: note
+    !$acc declare copy(plan%rate) copyin(note)
     !$acc serial
     if (present(plan)) plan%rate(1) = -1
     !$acc end serial

@@ -54,6 +54,17 @@ subroutine bake(loaves, sizes, n, spare, separate)
     call inspect
   end do
   if (total /= n + 2 .or. .not. burnt) error stop 'results in scalars'
+  total = 1
+  !$acc parallel
+  !$acc loop gang
+  do i = 1, n
+    !$acc loop vector
+    do j = 1, 3
+      call tally
+    end do
+  end do
+  !$acc end parallel
+  if (total /= 1 + 3 * sum(crusts)) error stop 'a reduction in no clause'
 contains
   subroutine rise(k)
     !$acc routine seq
@@ -78,6 +89,9 @@ contains
   subroutine count_one
     !$acc atomic
     total = total + 1
+  end subroutine
+  subroutine tally
+    total = total + crust()
   end subroutine
   subroutine inspect
     if (i == 3) burnt = .true.
@@ -105,6 +119,8 @@ program main
   integer, allocatable :: grown(:)
   integer, pointer :: chosen(:)
   type(oven) :: big
+  integer :: batch(2)
+  common /bakery/ batch
   probe = 0
   !$acc serial copyin(probe)
   probe = 1
@@ -112,13 +128,14 @@ program main
   call bake(loaves, sizes(::2), n, separate=probe == 0)
 
   allocate (grown(n), chosen(n), big%trays(n), source=0)
+  batch = 1
   do step = 1, 2
-    !$acc parallel loop copy(big%trays)
+    !$acc parallel loop
     do i = 1, n
       call grow
     end do
   end do
-  if (any(grown /= 3 * sizes(:n)) .or. any(chosen /= 5) .or. any(big%trays /= 2)) error stop 'the main program'
+  if (any(grown /= 3 * sizes(:n)) .or. any(chosen /= 6) .or. any(big%trays /= 2)) error stop 'the main program'
   !$acc data copyout(sizes)
   call fill
   !$acc end data
@@ -127,7 +144,7 @@ program main
 contains
   subroutine grow
     grown(i) = grown(i) + step * sizes(i)
-    chosen(i) = big%heat
+    chosen(i) = big%heat + batch(2)
     big%trays(i) = step
   end subroutine
   subroutine fill

@@ -12,7 +12,7 @@ import { emitBody } from "../statements.ts";
 import { allocateVariable } from "../variables.ts";
 import { accContext, inConstruct } from "./constructs.ts";
 import { emitDataReferences } from "./data.ts";
-import { sharedScalars } from "./shared-scalars.ts";
+import { sharedScalars, withImpliedReductions } from "./shared-scalars.ts";
 
 type Counted = model.Do | model.DoConcurrent;
 
@@ -167,7 +167,7 @@ export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: 
         if (escapes) cx.enter(escapes.end);
       });
     accContext(cx).emitter.loop(
-      statement.directive,
+      withImpliedReductions(statement, (cx.computeFrame && accContext(cx).compute) ?? statement),
       {
         count(depth) {
           // In a combined construct this is already the device's code.

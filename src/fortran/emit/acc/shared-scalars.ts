@@ -1,39 +1,64 @@
 /**
  * A variable that an internal procedure uses counts as used by the compute construct that calls it, so a scalar in no
  * clause would be `firstprivate`. One that the procedure leaves a result in is copied instead, where threads cannot be
- * using it for their own work: in `serial`, or if nothing reads it but an `atomic` construct.
+ * using it for their own work: in `serial`, or if nothing reads it but `atomic` constructs, or accumulations, which get
+ * their reduction.
  */
+import type { ReductionOperator } from "../../../dialects/acc/attributes.ts";
 import { directives } from "../../../openacc/directives.ts";
 import type { Implied } from "../../../openacc/emit/index.ts";
+import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
+import { accumulationIn } from "../../outline/expressions.ts";
 import type { Context } from "../context.ts";
 import { emitDataReferences } from "./data.ts";
 
-interface Uses {
-  readonly written: Set<model.Variable>;
-  readonly read: Set<model.Variable>;
-}
+/** What some code does with whole variables. An accumulation is neither a read nor a write. */
+class Uses {
+  readonly written = new Set<model.Variable>();
+  readonly read = new Set<model.Variable>();
+  readonly accumulated = new Map<model.Variable, Set<ReductionOperator>>();
 
-function noteUses(body: model.Body, { written, read }: Uses, isAtomic = false): void {
-  const write = (expr: model.Expr | undefined): void => void (expr?.kind === "variable" && written.add(expr.symbol));
-  const noteCall = ({ args, signature }: model.Invocation): void =>
-    args.filter((_, at) => signature?.dummies[at]?.intent !== "in" && !signature?.dummies[at]?.value).forEach(write);
-  model.walkStatements(body, (statement) => {
-    if (statement.kind === "acc" && statement.atomic) {
-      noteUses(statement.body, { written, read }, true);
+  /** `reduces` says whether an accumulation here would be under the reduction that a loop of the construct is given. */
+  add(body: model.Body, reduces: boolean, loopsReduce: boolean, isAtomic = false): this {
+    model.walkStatements(body, (statement) => {
+      if (statement.kind !== "acc") return this.addStatement(statement, reduces && !isAtomic, isAtomic);
+      const isLoop = directives[statement.directive.name].appliesTo === "loop";
+      this.add(statement.body, isLoop ? loopsReduce : reduces, loopsReduce, statement.atomic !== undefined);
       return false;
-    }
-    const target = statement.kind === "assignment" ? statement.target : undefined;
-    write(target);
-    if (statement.kind === "call") noteCall(statement);
+    });
+    return this;
+  }
+
+  changes(variable: model.Variable): boolean {
+    return this.written.has(variable) || this.accumulated.has(variable);
+  }
+
+  private addStatement(statement: model.Statement, reduces: boolean, isAtomic: boolean): void {
+    const target =
+      statement.kind === "assignment" && statement.target.kind === "variable" ? statement.target : undefined;
+    const operator =
+      statement.kind === "assignment" && reduces ? accumulationIn(statement.target, statement.value) : undefined;
+    let spared = operator && target?.symbol;
+    if (spared && operator) this.accumulated.set(spared, new Set(this.accumulated.get(spared)).add(operator));
+    else if (target) this.written.add(target.symbol);
+    if (statement.kind === "call") this.addCall(statement);
     for (const root of model.expressionsOf(statement)) {
       model.walkExpression(root, (expr) => {
-        if (expr.kind === "call") noteCall(expr);
-        if (expr.kind === "variable" && expr !== target && !isAtomic) read.add(expr.symbol);
+        if (expr.kind === "call") this.addCall(expr);
+        if (expr.kind !== "variable" || expr === target || isAtomic) return;
+        if (expr.symbol === spared) spared = undefined;
+        else this.read.add(expr.symbol);
       });
     }
-    return true;
-  });
+  }
+
+  private addCall({ args, signature }: model.Invocation): void {
+    args.forEach((argument, at) => {
+      const dummy = signature?.dummies[at];
+      if (argument?.kind === "variable" && dummy?.intent !== "in" && !dummy?.value) this.written.add(argument.symbol);
+    });
+  }
 }
 
 function inClauses(statement: model.Acc): Set<model.Variable | undefined> {
@@ -52,20 +77,71 @@ function isPlainScalar({ form, pointer, allocatable, type }: model.Variable): bo
   return form === "scalar" && !pointer && !allocatable && "kind" in type && type.category !== "character";
 }
 
-export function sharedScalars(cx: Context, statement: model.Acc): Implied[] {
-  const { compute } = directives[statement.directive.name];
-  const units = compute && compute !== "kernels" && !cx.device ? model.internalProceduresRunBy(statement.body) : [];
-  if (units.length === 0) return [];
-  const called: Uses = { written: new Set(), read: new Set() };
-  const own: Uses = { written: new Set(), read: called.read };
-  for (const { body } of units) noteUses(body, called);
-  noteUses(statement.body, own);
-  const named = inClauses(statement);
-  const isShared = (variable: model.Variable): boolean =>
-    isPlainScalar(variable) &&
-    called.written.has(variable) &&
-    !named.has(variable) &&
-    (compute === "serial" || !called.read.has(variable));
+/** The internal procedures that a construct calls outside its loop constructs, where every gang runs them. */
+function runOutsideLoops(construct: model.Acc): model.ProgramUnit[] {
+  const outside: model.Statement[] = [];
+  model.walkStatements([construct], (statement) => {
+    if (statement.kind === "acc") return directives[statement.directive.name].appliesTo !== "loop";
+    outside.push(statement);
+    return true;
+  });
+  const named = outside.flatMap((statement) => model.expressionsOf(statement));
+  return model.internalProceduresRunBy([{ kind: "unknown", span: construct.span, operands: named }]);
+}
+
+/** The scalars to copy, each with its reduction's operator if it has one. */
+type Results = ReadonlyMap<model.Variable, ReductionOperator | undefined>;
+
+function findResults(construct: model.Acc): Results {
+  const results = new Map<model.Variable, ReductionOperator | undefined>();
+  const { compute } = directives[construct.directive.name];
+  const units = compute === "parallel" || compute === "serial" ? model.internalProceduresRunBy(construct.body) : [];
+  if (units.length === 0) return results;
+  const redundant = runOutsideLoops(construct);
+  const uses = new Uses();
+  for (const unit of units) uses.add(unit.body, !redundant.includes(unit), false);
+  const named = inClauses(construct);
   const borrowed = new Set(units.flatMap(({ scope }) => [...scope.borrowed]));
-  return [...borrowed].filter(isShared).flatMap((variable) => emitDataReferences(cx, model.variableRef(variable)));
+  const candidates = [...borrowed].filter((each) => isPlainScalar(each) && uses.changes(each) && !named.has(each));
+  uses.add([construct], false, true);
+  for (const variable of candidates) {
+    const [operator, ...others] = uses.accumulated.get(variable) ?? [];
+    const isMixed = others.length > 0 || (operator !== undefined && uses.written.has(variable));
+    if (compute === "serial") results.set(variable, undefined);
+    else if (!uses.read.has(variable) && !isMixed) results.set(variable, operator);
+  }
+  return results;
+}
+
+const found = new WeakMap<model.Acc, Results>();
+
+function resultsOf(construct: model.Acc): Results {
+  const results = found.get(construct) ?? findResults(construct);
+  found.set(construct, results);
+  return results;
+}
+
+export function sharedScalars(cx: Context, construct: model.Acc): Implied[] {
+  const results = cx.device ? [] : [...resultsOf(construct)];
+  return results.flatMap(([variable, operator]) => {
+    const message = `'${variable.name}' is accumulated by a procedure that this construct calls, so it gets a reduction`;
+    if (operator) cx.unit.diagnostics.extension(construct.directive.span, message);
+    return emitDataReferences(cx, model.variableRef(variable));
+  });
+}
+
+/** The directive of a loop in a compute construct, with those reductions. */
+export function withImpliedReductions({ directive }: model.Acc, construct: model.Acc): Directive<model.Expr> {
+  const { span } = directive;
+  const clauses = [...resultsOf(construct)].flatMap(([variable, operator]): Clause<model.Expr>[] => {
+    const argument = {
+      span,
+      kind: "variable",
+      operand: { expr: model.variableRef(variable, span), type: "unknown" },
+    } as const;
+    return operator
+      ? [{ name: "reduction", span, devices: ["none"], modifiers: [], operator, arguments: [argument] }]
+      : [];
+  });
+  return clauses.length > 0 ? { ...directive, clauses: [...directive.clauses, ...clauses] } : directive;
 }
