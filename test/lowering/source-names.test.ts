@@ -33,10 +33,10 @@ test.for(
 
 test("remarks name no link name", () => {
   const cwd = folderWith({
-    "a.cpp": `namespace n { void note(int x, int *p) { *p = x; } }
-void run(int *p) {
+    "a.cpp": `namespace n { void note(int x) { __builtin_putchar(x); } }
+void run() {
 #pragma acc kernels loop
-  for (int i = 0; i < 9; i++) n::note(i, p);
+  for (int i = 0; i < 9; i++) n::note(i);
 }\n`,
     "b.f90": `module m
 contains

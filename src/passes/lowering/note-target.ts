@@ -2,10 +2,11 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import { ArrayAttr, StringAttr, unit } from "../../ir/attributes.ts";
-import { spanOf, symbolsOf } from "../../ir/module.ts";
+import { placeOf } from "../../ir/location.ts";
+import { symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { requiring, RUNTIME_MARK, targetAssembly } from "../../source/notes.ts";
-import { locate } from "../../source/text.ts";
+import { decode } from "../../source/text.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { definePass } from "../pass.ts";
 import { deviceTypeCodes } from "./abi.ts";
@@ -40,7 +41,7 @@ export const noteTarget = definePass("acc-note-target", {
   run(module, { options }) {
     const device = targetDevices[options.device as DeviceName];
     const deviceType = deviceTypeCodes[options["device-type"] as DeviceType];
-    const source = dependsOnDevice(module, device) ? locate(spanOf(module)).file.path : undefined;
+    const source = dependsOnDevice(module, device) ? decode(placeOf(module.location)?.path ?? "<unknown>") : undefined;
     if (source === undefined) module.setAttribute(SUITS_ANY_DEVICE, unit);
     const needsRuntime = source !== undefined && device.processor !== "none";
     addAssembly(module, [
