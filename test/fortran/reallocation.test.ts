@@ -34,6 +34,13 @@ end subroutine
 end
 `;
 
+llvmTest("the test for it leaves each assignment a kernel of its own", () => {
+  const steps =
+    "real, allocatable :: a(:), b(:)\n!$acc kernels\ndo k = 1, 9\na = b + 1\nb = 2 * a\nend do\n!$acc end kernels\nend\n";
+  const { stdout, stderr } = acclower(["remarks", "input.f90"], { cwd: folderWith({ "input.f90": steps }) });
+  expect((stdout + stderr).match(/loop gang vector/g)).toHaveLength(2);
+});
+
 llvmTest("each such assignment stops the program with its cause", () => {
   const cwd = folderWith({ "input.f90": source });
   const built = acclower(["build", "input.f90", "-o", "program"], { cwd });

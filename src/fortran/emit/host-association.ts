@@ -65,7 +65,7 @@ export function hostLinkFor(cx: Context, procedure: model.Procedure): Value | un
   if (!cx.device || !cx.hostLink) return cx.hostLink;
   const used = model.hostVariablesOf(procedure);
   const hasCopies = cx.computeFrame !== undefined || [...used].some((variable) => cx.bindings.get(variable));
-  return hasCopies ? createHostLink(cx, procedure.scope, used) : cx.hostLink;
+  return hasCopies ? createHostLink(cx, procedure.scope, procedure) : cx.hostLink;
 }
 
 function memberAddress(cx: Context, link: Value, position: number): Value {
@@ -84,15 +84,26 @@ function describe(cx: Context, variable: model.Variable, type: Type): Value {
   return choose(cx, entities.isPresent(cx, entity), type, box, () => entities.nullBox(cx, type));
 }
 
-/** Fills the tuple, or the part of it that is `used`. The host's variables must all exist. */
-export function createHostLink(cx: Context, host: model.Scope, used?: ReadonlySet<model.Variable>): Value | undefined {
+/** Passing a copy shows that the descriptor stays as it is, so a `kernels` construct can be split around the call. */
+function copyOfDescriptor(cx: Context, address: Value): Value {
+  const copy = cx.alloca(fir.unwrap(address.type));
+  fir.store(cx.builder, fir.load(cx.builder, address), copy);
+  return copy;
+}
+
+/** Fills the tuple, or the part of it that a callee uses. The host's variables must all exist. */
+export function createHostLink(cx: Context, host: model.Scope, callee?: model.Procedure): Value | undefined {
   const type = hostLinkType(cx.unit, host);
   if (!type) return undefined;
   const link = cx.alloca(fir.unwrap(type));
+  const used = callee && model.hostVariablesOf(callee);
+  const unchanged = callee && model.hostVariablesOnlySelectedFrom(callee);
   capturedIn(cx.unit, host).forEach((variable, at) => {
     if (used && !used.has(variable)) return;
     const slot = memberAddress(cx, link, at);
-    fir.store(cx.builder, describe(cx, variable, fir.unwrap(slot.type)), slot);
+    const member = describe(cx, variable, fir.unwrap(slot.type));
+    const isCopied = fir.isBoxAddress(member.type) && !variable.optional && unchanged?.has(variable);
+    fir.store(cx.builder, isCopied ? copyOfDescriptor(cx, member) : member, slot);
   });
   return link;
 }

@@ -5,7 +5,7 @@ import type { Procedure, ProgramUnit, Variable } from "./symbols.ts";
 import { expressionsOf, walkExpression, walkStatements } from "./walk.ts";
 
 /** Visits each expression in a body and in its directives. */
-export function walkBody(body: Body, visit: (expr: Expr) => void): void {
+function walkBody(body: Body, visit: (expr: Expr) => void): void {
   walkStatements(body, (statement) => {
     const clauses = statement.kind === "acc" ? statement.directive.clauses : [];
     const operands = clauses.flatMap((clause) => clause.arguments.flatMap(({ operand }) => operand?.expr ?? []));
@@ -42,4 +42,17 @@ export function internalProceduresRunBy(body: Body): ProgramUnit[] {
 /** The host's variables that a call of an internal procedure may use. */
 export function hostVariablesOf({ definition }: Procedure): Set<Variable> {
   return new Set(withCallees(definition ? [definition] : []).flatMap(({ scope }) => [...scope.borrowed]));
+}
+
+/** Those of them that it only ever subscripts or selects from, and so cannot allocate or point elsewhere. */
+export function hostVariablesOnlySelectedFrom(procedure: Procedure): Set<Variable> {
+  const variables = hostVariablesOf(procedure);
+  const bases = new Set<Expr>();
+  for (const { body } of withCallees(procedure.definition ? [procedure.definition] : [])) {
+    walkBody(body, (expr) => {
+      if ("base" in expr) bases.add(expr.base);
+      if (expr.kind === "variable" && !bases.has(expr)) variables.delete(expr.symbol);
+    });
+  }
+  return variables;
 }

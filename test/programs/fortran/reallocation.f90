@@ -15,6 +15,7 @@ program reallocation
   integer, allocatable :: a(:), c(:), d(:), one
   integer :: b(-2:97), n, i, step
   real :: grid(3, 4)
+  real, allocatable :: turned(:, :), squared(:, :), sums(:)
   type(shelf) :: shelves(2)
   b = [(i, i=1, 100)]
   grid = 2
@@ -29,6 +30,13 @@ program reallocation
   if (size(a) /= 5 .or. any(a /= b(1:5)) .or. any(c /= 2 * b) .or. one /= 7) error stop 'shapes'
   if (lbound(c, 1) /= 1 .or. lbound(d, 1) /= -2 .or. d(97) /= 100) error stop 'bounds'
   if (any(shape(shelves(2)%weights) /= 3) .or. any(shelves(2)%weights /= 2)) error stop 'a component'
+
+  !$acc kernels copyin(shelves(2)%weights)
+  turned = transpose(shelves(2)%weights(:2, :))
+  squared = matmul(turned, transpose(turned))
+  sums = sum(squared(2:, :), 1) + 1
+  !$acc end kernels
+  if (any(shape(turned) /= [3, 2]) .or. size(sums) /= 3 .or. any(sums /= 17)) error stop 'transformations'
 
   do n = 3, 0, -1
     !$acc serial copyout(a) async

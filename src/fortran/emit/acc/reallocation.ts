@@ -14,7 +14,6 @@ import { toIndex } from "../arithmetic.ts";
 import { reallocate } from "../assignment.ts";
 import type { Context } from "../context.ts";
 import { vectorSubscripted } from "../designators.ts";
-import { isElemental } from "../elemental.ts";
 import * as entities from "../entity.ts";
 import { emitEntity, emitReference, mayBeAbsent } from "../expressions.ts";
 import { needsDestruction } from "../lifetime.ts";
@@ -22,6 +21,7 @@ import { mayOverlap, overlapOf } from "../overlap.ts";
 import { buildIf } from "../regions.ts";
 import { stopWithError } from "../runtime/stop.ts";
 import { lookUp } from "../variables.ts";
+import { shapeFrom } from "./shapes.ts";
 
 /** Whether a designator is in a compute construct, and is neither declared there nor private. */
 export function isSharedWithHost(cx: Context, expr: model.Expr): boolean {
@@ -57,13 +57,6 @@ function scalarsIn(expr: model.Expr): model.Variable[] | undefined {
     return !isPlain && !["constant", "unary", "binary", "convert"].includes(part.kind);
   };
   return subscripts.some((subscript) => model.someWithin(subscript, isOther)) ? undefined : scalars;
-}
-
-/** A designator that has the shape of a value. */
-function modelOf(value: model.Expr): model.Expr | undefined {
-  if (model.isDesignator(value)) return scalarsIn(value) && value;
-  const arrays = isElemental(value) ? model.operandsOf(value).filter(({ shape }) => shape.length > 0) : [];
-  return arrays.map(modelOf).find((found) => found !== undefined);
 }
 
 /** After one of these, the host no longer knows what a pointer or a scalar holds, or that the next statement runs. */
@@ -133,19 +126,18 @@ function reallocateFor(cx: Context, emitter: AccEmitter<model.Expr>, assignment:
   if (!entity?.allocatable || entity.type.category === "character" || needsDestruction(entity.type)) return;
   if (target.shape.length !== value.shape.length || [value, ...past.used].some((each) => mayOverlap(target, each)))
     return;
-  const whole = model.wholeEntity(value) !== undefined || value.kind === "array-constant";
-  const extents = value.shape.filter((extent) => extent !== undefined).map((extent) => cx.index(extent));
-  const isFixed = extents.length === value.shape.length && !whole;
-  const like = value.kind === "array-constant" ? value : modelOf(value);
-  const inTarget = scalarsIn(target);
-  if (!inTarget || (!isFixed && !like)) return;
-  const scalars = [...inTarget, ...((like && !isFixed && scalarsIn(like)) || [])];
-  if (scalars.some((scalar) => past.changed.has(scalar))) return;
+  const shape = shapeFrom(value, (designator) => scalarsIn(designator) !== undefined);
+  const hasBounds = model.wholeEntity(value) !== undefined || value.kind === "array-constant";
+  const arrays = (shape ?? []).flatMap((extent) => (typeof extent === "number" ? [] : extent.array));
+  const read = [target, ...arrays, ...(hasBounds && value.kind !== "array-constant" ? [value] : [])].map(scalarsIn);
+  const scalars = read.flatMap((each) => each ?? []);
+  if (!shape || read.includes(undefined) || scalars.some((scalar) => past.changed.has(scalar))) return;
   cx.scoped(() => {
-    const array = like && !isFixed ? emitEntity(cx, like) : undefined;
-    const lowers = array && whole ? entities.lowerBoundsOf(cx, array) : [];
-    const bounded = { extents: array ? entities.extentsOf(cx, array) : extents, lowers };
-    reallocate(cx, target, emitReference(cx, target), bounded, () => checkReleasable(cx, emitter, target));
+    const lowers = hasBounds ? entities.lowerBoundsOf(cx, emitEntity(cx, value)) : [];
+    const extents = shape.map((extent) =>
+      typeof extent === "number" ? cx.index(extent) : entities.extentOf(cx, emitEntity(cx, extent.array), extent.dim),
+    );
+    reallocate(cx, target, emitReference(cx, target), { extents, lowers }, () => checkReleasable(cx, emitter, target));
   });
   // The device may have other values for the scalars, and for a component's descriptor.
   if (scalars.length === 0 && target.kind === "variable") settled.add(assignment);

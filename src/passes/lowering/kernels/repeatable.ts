@@ -4,7 +4,8 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, FloatType, index, IntegerType } from "../../../ir/types.ts";
 import { Interned } from "../../../source/maps.ts";
-import type { Effects } from "../../analysis/effects.ts";
+import { libraryCallee } from "../../analysis/callees.ts";
+import type { Effect, Effects } from "../../analysis/effects.ts";
 import { Footprint } from "../../analysis/footprint.ts";
 
 /** Whether an op changes nothing, so that each kernel that needs it can have its own. */
@@ -25,7 +26,11 @@ export function isNumber({ type }: Value): boolean {
 
 /** Answers for the ops of one construct, while what they write stays the same. */
 export class Disturbances {
-  private readonly changes = new Interned((op: Operation) => Footprint.ofWrites(this.memory.throughout(op)));
+  /** Nothing is read after a call that stops the program. */
+  private readonly changes = new Interned((op: Operation) => {
+    const goesOn = (effect: Effect): boolean => libraryCallee(effect.op, this.memory.symbols)?.returns !== "never";
+    return Footprint.ofWrites(this.memory.throughout(op).filter(goesOn));
+  });
 
   constructor(
     private readonly memory: Effects,
