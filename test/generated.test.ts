@@ -1,0 +1,36 @@
+// Generated programs print on every CPU device what a serial build by GCC prints.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { folderWith, runProgram } from "./support/cli.ts";
+import { hasLlvm } from "./support/llvm.ts";
+import { hasProgram } from "./support/tools.ts";
+
+const gccTest = test.skipIf(!hasLlvm || !["gcc", "g++", "gfortran"].every(hasProgram));
+
+const generate = (args: string[]) => runProgram(process.execPath, ["bench/generate.js", ...args], { timeout: 280_000 });
+
+gccTest("a sample of generated programs is valid, and agrees with GCC", { timeout: 300_000 }, () => {
+  const { status, stdout } = generate(["--seed", "12", "--count", "72", "--sanitize"]);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "72 of 72 programs agree\n" });
+});
+
+gccTest("a program that gives another output is reported and kept", () => {
+  const folder = folderWith();
+  // The flag is for acclower alone, and makes the program print nothing.
+  const { status, stdout } = generate([
+    "--seeds",
+    "3",
+    "--device",
+    "host",
+    "--keep",
+    folder,
+    "--",
+    "-Wl,--defsym=printf=strlen",
+  ]);
+  expect({ status, stdout }).toEqual({
+    status: 1,
+    stdout: "   1  c, host: wrong output\n      3\n0 of 1 programs agree\n",
+  });
+  expect(readdirSync(join(folder, "3")).sort()).toEqual(["main.c", "result.txt", "routines.c"]);
+});
