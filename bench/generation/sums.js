@@ -117,7 +117,9 @@ export function accumulation(scope, sum) {
   if (form === "disguised") return disguisedUpdate(scope, target, convert(term, types.int));
   if (operator === "flag") return when(condition(scope), { ...assign(target, constant(1)), fixed: true });
   if ((operator === "max" || operator === "min") && form !== "atomic" && random.chance(50)) {
-    const test = compare(operator === "max" ? ">" : "<", term, target);
+    // A private copy starts at an end of its type's range, which a conversion would not keep.
+    const left = variable.type.unsigned ? convert(term, variable.type) : term;
+    const test = { kind: "compare", operator: operator === "max" ? ">" : "<", left, right: { ...target } };
     return when(test, needed({ ...assign(target, term), fixed: true }));
   }
   const sign = binary("-", 1, binary("*", 2, binary("&", term, 1)));
