@@ -16,21 +16,12 @@ gccTest("a sample of generated programs is valid, and agrees with GCC", { timeou
 });
 
 gccTest("a program that gives another output is reported and kept", () => {
-  const folder = folderWith();
-  // The flag is for acclower alone, and makes the program print nothing.
-  const { status, stdout } = generate([
-    "--seeds",
-    "3",
-    "--device",
-    "host",
-    "--keep",
-    folder,
-    "--",
-    "-Wl,--defsym=printf=strlen",
-  ]);
-  expect({ status, stdout }).toEqual({
-    status: 1,
-    stdout: "   1  c, host: wrong output\n      3\n0 of 1 programs agree\n",
-  });
+  // In place of the compiler, this builds a program that prints the wrong thing.
+  const compiler = `require("node:fs").writeFileSync("program", "#!/bin/sh\\necho wrong\\n", { mode: 0o755 });`;
+  const folder = folderWith({ "compiler.cjs": compiler });
+  const options = ["--compiler", join(folder, "compiler.cjs"), "--keep", folder];
+  const { status, stdout } = generate(["--seeds", "3", "--device", "host", ...options]);
+  expect(status).toBe(1);
+  expect(stdout).toBe("   1  c, host: wrong output\n      3\n0 of 1 programs agree\n");
   expect(readdirSync(join(folder, "3")).sort()).toEqual(["main.c", "result.txt", "routines.c"]);
 });
