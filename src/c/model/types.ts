@@ -124,7 +124,7 @@ export interface RecordDefinition {
   indirect: boolean;
   /** C++: it is the type of a lambda, and its fields are the captures. */
   closure?: boolean;
-  /** Whether that lambda is `mutable`. */
+  /** Whether that lambda is `mutable`, or has copied an object with a member that is. */
   isMutable?: boolean;
   /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
   lifecycle?: {

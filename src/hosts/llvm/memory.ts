@@ -1,6 +1,7 @@
 /** The LLVM dialect's variables as raw memory. */
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Step } from "../../ir/meaning.ts";
+import { i64 } from "../../ir/types.ts";
 import { POINTER_VARIABLE } from "../flat-storage.ts";
 import type { Memory, Move } from "../memory.ts";
 import { bytesAccessedBy, confiningSteps, sizeOf, typeClassOf } from "./accesses.ts";
@@ -32,7 +33,8 @@ export const llvmMemory: Memory = {
     const moves = op.definition.meaning.steps?.(op).map(moveOf);
     return moves?.every((move) => move !== undefined) ? moves : undefined;
   },
-  moveThrough: () => ({ kind: "pointer" }),
+  // The pointers in a structure that is passed in registers are loaded as integers.
+  moveThrough: ({ type }) => (type === llvm.ptr || type === i64 ? { kind: "pointer" } : undefined),
   sizes: { ofType: sizeOf, accessedBy: bytesAccessedBy },
   confiningSteps,
   typeClassOf,

@@ -43,7 +43,7 @@ export class Recipes {
     private readonly symbols?: Map<string, Operation>,
   ) {
     for (const op of module.body.ops) {
-      if (!op.name.endsWith(".recipe")) continue;
+      if (!acc.isRecipeOp(op)) continue;
       this.byName.set(nameOf(op)!, op);
       this.last = op;
     }

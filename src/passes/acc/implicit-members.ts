@@ -45,7 +45,9 @@ export const implicitMembers = definePass("acc-implicit-members", {
       const writer = new PathWriter(construct, visibleDefault(construct) !== "present");
       for (const entry of rootsOf(construct)) {
         const uses = entry.result.uses.filter(({ owner }) => owner !== construct && construct.contains(owner));
-        for (const end of endsOf(routesFrom(entry.result, uses, bodyOf))) writer.add(entry, end);
+        const { var: variable, varType } = entry.fields;
+        const isPointer = hostOf(variable.type)?.category(variable, varType) === "pointer";
+        for (const end of endsOf(routesFrom(entry.result, uses, bodyOf), isPointer)) writer.add(entry, end);
       }
     }
   },
@@ -76,16 +78,17 @@ function isStructure({ next }: Place): boolean {
  * Where the last pointer of each route leads, or the structure that a subscript selects from there. The variable itself
  * needs no attaching, but if it is a pointer, a clause may name only a member of its target.
  */
-function endsOf(start: Place): Place[] {
+function endsOf(start: Place, isPointer: boolean): Place[] {
   const places = within(start);
   // Attaching a descriptor would hide from the host what the construct does to it.
   const isKept = (next: Place): boolean => next.move?.kind === "pointer" || !next.previous?.written;
   const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
-  const further = targets.flatMap(endsOf);
+  const further = targets.flatMap((target) => endsOf(target, isPointer));
   if (further.length > 0 || !places.some(({ used }) => used)) return further;
   const selected = [...start.next.values()].filter(({ move }) => move?.kind === "element");
   const structures = start.move?.kind === "pointer" ? [start, ...selected].filter(isStructure) : [];
-  return structures.length === 0 && start.depth > 1 ? [start] : structures;
+  const isMember = start.depth > 1 || (start.move?.kind === "pointer" && !isPointer);
+  return structures.length === 0 && isMember ? [start] : structures;
 }
 
 /** How far from a pointer's target the structures lie that code names without a subscript. */

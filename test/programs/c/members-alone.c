@@ -44,6 +44,19 @@ static void through_pointer(void) {
   EXPECT(probe->count == N + 1);
 }
 
+typedef struct { int *cells, size; } View;
+
+#pragma acc routine seq
+static void bump(View view, int i) { view.cells[i]++; }
+
+static void by_value(void) {
+  int cells[N] = {0};
+  View view = {cells, N};
+#pragma acc parallel loop copy(cells)
+  for (int i = 0; i < N; i++) bump(view, i);
+  EXPECT(cells[N - 1] == 1);
+}
+
 static void declared(Probe *probe) {
 #pragma acc declare copy(probe->depth[0:N])
 #pragma acc parallel loop
@@ -105,6 +118,7 @@ int main(void) {
   through_pointer();
   through_subscripts();
   beside_other_members();
+  by_value();
   paths_not_taken((Probe *)64, 1 << 20);
   return verdict();
 }

@@ -83,6 +83,15 @@ static void own_state() {
   got[0] = next() + record();
   EXPECT(got[0] == 11 && next() == 7);
 
+  struct Counter {
+    mutable int calls = 0;
+    int operator()() const { return ++calls; }
+  };
+  auto count = [counter = Counter()] { return counter(); };
+#pragma acc serial
+  count(), count();
+  EXPECT(count() == 3);
+
   auto put = [cursor](int value) mutable { *cursor++ = value; };
   for (int k = 0; k < 2; k++) {
 #pragma acc serial copy(got)
@@ -143,6 +152,8 @@ static void objects() {
   Scale scale{values, by, offsets};
 #pragma acc data copyin(offsets)
   {
+    // Only the device's copy may be read.
+    if (separate) offsets[1] = -1000;
     for_each(N, scale);
     for_each(N, [=](int i) { scale(i); });
     EXPECT(values[1] == 7);

@@ -268,6 +268,7 @@ export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
   info.dataSize = record.size;
   Object.assign(record, { complete: true, size: Math.max(alignUp(record.size, record.alignment), 1) });
   noteSubobjects(info);
+  record.isMutable ||= record.fields.some((field) => classOf(types.innermostElement(field.type))?.hasMutable);
   info.nontrivial.add("default");
   const elements = closure.elements.flatMap(({ offset, value }) =>
     value.kind === "aggregate"
