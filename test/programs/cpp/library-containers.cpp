@@ -2,13 +2,17 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <list>
 #include <map>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <set>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
+#include <variant>
 #include <vector>
 #include "../c/expect.h"
 
@@ -152,10 +156,56 @@ static void owners() {
   EXPECT(Tracked::live == 0);
 }
 
+// Making one from another throws after a while, and a move spoils the original.
+struct Risky {
+  static inline int left = 100;
+  int value;
+  Risky(int v) : value(v) {}
+  Risky(const Risky &other) : value(other.value) {
+    if (left-- == 0) throw 0;
+  }
+  Risky(Risky &&other) : Risky(other) { other.value = -1; }
+};
+
+template <class T> bool grows() {
+  std::vector<T> all(1);
+  all.resize(9);
+  return all.size() == 9;
+}
+
+void growth() {
+  std::vector<Risky> all;
+  all.reserve(2);
+  all.emplace_back(1);
+  all.emplace_back(2);
+  Risky::left = 1;
+  try {
+    all.emplace_back(3);
+  } catch (int) {
+  }
+  EXPECT(all.size() == 2 && all[0].value == 1 && all[1].value == 2);
+
+  // These seem to have a copy constructor, which would not compile.
+  using Owner = std::unique_ptr<int>;
+  using Owners = std::vector<Owner>;
+  struct Holder {
+    Owners owners;
+    std::string name;
+    std::function<void()> action;
+    std::set<int> keys;
+    std::shared_ptr<int> shared;
+  };
+  EXPECT(grows<Holder>() && (grows<std::map<int, Owner>>()) && (grows<std::pair<int, Owners>>()));
+  EXPECT((grows<std::tuple<int, Owners>>()) && (grows<std::array<Owners, 2>>()));
+  EXPECT(grows<std::optional<Owner>>() && (grows<std::variant<int, Owner>>()));
+  EXPECT(grows<std::list<Owner>>() && (grows<std::unordered_map<int, Owner>>()));
+}
+
 int main() {
   vectors();
   algorithms();
   tables();
   owners();
+  growth();
   return verdict();
 }

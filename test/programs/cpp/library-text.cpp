@@ -91,10 +91,31 @@ static void files() {
   EXPECT(!ifstream(path));
 }
 
+// Reads from memory, and can seek.
+struct Memory : streambuf {
+  Memory(char *text, int length) { setg(text, text, text + length); }
+  pos_type seekoff(off_type offset, ios_base::seekdir from, ios_base::openmode) {
+    char *start = from == ios::beg ? eback() : from == ios::cur ? gptr() : egptr();
+    setg(eback(), start + offset, egptr());
+    return gptr() - eback();
+  }
+  pos_type seekpos(pos_type place, ios_base::openmode which) { return seekoff(place, ios::beg, which); }
+};
+
+void seeking() {
+  char text[] = "abcdef";
+  Memory memory(text, 6);
+  istream in(&memory);
+  EXPECT(in.seekg(2).get() == 'c' && in.tellg() == 3 && in.seekg(-1, ios::end).get() == 'f');
+  stringstream both("abcdef");
+  EXPECT(both.rdbuf()->pubseekpos(4) == 4 && both.tellg() == 4 && both.tellp() == 4);
+}
+
 int main() {
   strings();
   output();
   input();
   files();
+  seeking();
   return verdict();
 }
