@@ -1,7 +1,7 @@
 /** The table through which an image calls the runtime. `runtime/image/join.c` says why, and fills it at start-up. */
 import { noteAssembly, noteTypes, requiring, RUNTIME_MARK } from "../source/notes.ts";
 
-/** The name that an entry's function has within its own copy of the runtime. */
+/** The name that a symbol has within its own copy of the runtime. */
 export const ownName = (entry: string): string => `${entry}.own`;
 
 /** The table starts with a version of this many bytes, and the number of entries. */

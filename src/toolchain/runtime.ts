@@ -47,19 +47,11 @@ function filesIn(subfolder: string): string[] {
 
 const textOf = (file: string): string => readFileSync(join(folder, file), "latin1");
 
-/** The functions that an archive defines, less those that the runtime's own headers declare for its own use. */
-async function entriesOf(tools: Tools, archive: string, headers: readonly string[]): Promise<string[]> {
-  const internal = new Set(
-    headers.flatMap(
-      (header) =>
-        textOf(header)
-          .match(/^\w.*?\(/gm)
-          ?.join(" ")
-          .match(/\w+/g) ?? [],
-    ),
-  );
-  const symbols = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
-  const functions = [...symbols.matchAll(/^(\w+) T /gm)].map(([, name]) => name);
+/** The functions in `llvm-nm`'s listing, less those that the runtime's own headers declare for its own use. */
+function entriesIn(listing: string, headers: readonly string[]): string[] {
+  const declarations = headers.flatMap((header) => textOf(header).match(/^\w.*?\(/gm) ?? []);
+  const internal = new Set(declarations.join(" ").match(/\w+/g));
+  const functions = [...listing.matchAll(/^(\w+) T /gm)].map(([, name]) => name);
   return functions.filter((name) => !internal.has(name)).sort();
 }
 
@@ -75,8 +67,11 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   const stateful = sources.filter((source) => dirname(source) === "." && !STATELESS.test(source));
   await tools.run("llvm-ar", ["rcs", archive, ...stateful.map(objectOf)]);
   const headers = files.filter((name) => dirname(name) === "." && name.endsWith(".h") && name !== "abi.h");
-  const entries = await entriesOf(tools, archive, headers);
-  writeFile(inScratch("renames"), entries.map((entry) => `${entry} ${ownName(entry)}\n`).join(""));
+  const listing = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
+  const entries = entriesIn(listing, headers);
+  // Every symbol is renamed, so that a library which exports an older runtime cannot supply a part of this one.
+  const renames = [...listing.matchAll(/^(\w+) [A-Z] /gm)].map(([, name]) => `${name} ${ownName(name)}\n`);
+  writeFile(inScratch("renames"), renames.join(""));
   await tools.run("llvm-objcopy", [`--redefine-syms=${inScratch("renames")}`, archive]);
 
   // Copies can work together if they agree on the interface.
@@ -94,6 +89,6 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
   const flags = ["-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
   const files = [...filesIn("."), ...filesIn("image"), "include/openacc.h", "include/omp.h", "gpu/launch.h"];
   // The table of entries is made here, so the code that makes it is part of the key.
-  const key = [...flags, entriesAssembly(["entry"], "")];
+  const key = [...flags, entriesAssembly(["entry"], ""), ownName("symbol")];
   return cachedBuild(tools, "libacclower.a", files, key, (archive) => makeArchive(tools, archive, files, flags));
 }

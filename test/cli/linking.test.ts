@@ -82,6 +82,11 @@ int main(void) {
   expect(outputOf(script, files)).toBe("0 0\n71\n");
 });
 
+gccTest("no library supplies a part of the program's runtime", () => {
+  const files = { "other.c": "void __acc_find(void) { __builtin_trap(); }\nint __acc_emulator_driver[64];" };
+  expect(outputOf("gcc -shared -fPIC other.c -o other.so; acclower run main.c inc.c ./other.so", files)).toBe("1\n");
+});
+
 llvmTest("constructs for different devices do not link, from objects, archives or libraries", () => {
   const files = {
     "twice.f90": "integer function twice(n) bind(c)\n!$acc routine seq\ninteger, value :: n\ntwice = 2 * n\nend\n",
