@@ -49,7 +49,7 @@ export interface Variable {
   readonly pointer: boolean;
   /** The procedure in whose scope it is declared. */
   readonly owner?: Procedure;
-  /** Whether the procedures within its owner reach it by an address that their caller supplies. */
+  /** Whether procedures within its owner use it, by an address that their caller supplies. */
   readonly passedToInner?: boolean;
   /** Set if other files may refer to it, by this name. */
   readonly linkName?: string;

@@ -36,7 +36,7 @@ export class Symbols {
       arithmetic: form === "scalar" && !pointer && ["integer", "real", "complex", "logical"].includes(type.category),
       pointer: false,
       owner: this.ownerOf(scope),
-      passedToInner: true,
+      passedToInner: unitScope(scope).captured.has(symbol),
       linkName:
         storage?.block.kind === "common"
           ? `/${storage.block.name}/`

@@ -91,7 +91,10 @@ function earlyReads(construct: Construct, unwritten: Set<Variable>): Map<Variabl
         if (!keeps) written(reference.variables[0], around);
       }
     } else if (node.kind === "call" && node.callee.origin !== "library") {
-      for (const variable of unwritten) if (variable.storage === "global") written(variable, around);
+      const isLambda = node.callee.infersLevel === true;
+      for (const variable of unwritten) {
+        if (variable.storage === "global" || variable.passedToInner || isLambda) written(variable, around);
+      }
     } else if (node.kind === "jump" && node.verb === "goto") {
       unwritten.clear();
     } else if (node.kind === "access") {

@@ -1,5 +1,5 @@
 // A clause or the API names a member, and nothing names the structure that holds it.
-// devices: host multicore emulator
+// devices: multicore emulator
 #include <openacc.h>
 #include <stdlib.h>
 

@@ -1,5 +1,4 @@
 // Sections of one array that interleave, overlap or lie apart each have their own data actions.
-// devices: host multicore emulator
 #include <stdlib.h>
 
 #include "expect.h"

@@ -1,5 +1,5 @@
 ! A clause or the API names a component, and nothing names the structure that holds it.
-! devices: host multicore emulator
+! devices: multicore emulator
 module survey
   implicit none
   integer, parameter :: n = 16

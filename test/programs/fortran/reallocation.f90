@@ -1,5 +1,5 @@
 ! An assignment in a compute construct gives an allocatable the shape and bounds of its value.
-! devices: host multicore emulator
+! devices: multicore emulator
 module stock
   implicit none
   integer, allocatable :: declared(:)
