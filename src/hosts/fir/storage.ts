@@ -1,9 +1,10 @@
 /** Private copies of Fortran variables: those at an address, those in a descriptor, and allocatables and pointers. */
 import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { DYNAMIC, i32, i64, TupleType } from "../../ir/types.ts";
+import { DYNAMIC, i32, i64, i8, TupleType } from "../../ir/types.ts";
 import { integerConstant } from "../../dialects/arith.ts";
 import type { Storage } from "../host.ts";
 import type { Section } from "../memory.ts";
@@ -114,6 +115,18 @@ export function isOptional(variable: Value): boolean {
   return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
 }
 
+function isTarget(variable: Value): boolean {
+  return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("target") ?? false;
+}
+
+/** Flang's back end takes it that a target never overlaps what is not declared one, so a recipe must say so of its copy too. */
+function asTarget(builder: Builder, copy: Value): Value {
+  const address = fir.isBox(copy.type) ? builder.value(fir.BoxAddrOp, { val: copy }) : copy;
+  const memref = fir.convert(builder, address, fir.ref(i8));
+  const declared = builder.value(hlfir.DeclareOp, { memref, uniq_name: "_QFEcopy", fortran_attrs: ["target"] });
+  return standIn(builder, copy, declared);
+}
+
 /** The copy of an absent argument is absent. */
 export function storageOf(variable: Value, rank: number): Storage | undefined {
   const { type } = variable;
@@ -126,12 +139,16 @@ export function storageOf(variable: Value, rank: number): Storage | undefined {
   const withData = (builder: Builder, variables: readonly Value[], emit: (data: readonly Value[]) => void): void =>
     ifPresent(builder, variables[0], () => form.open(builder, variables, emit));
   const deep = hasAllocatables(type);
+  const target = isTarget(variable);
 
   const storage: Storage = {
-    name: `${optional ? "optional_" : ""}${rank > 0 ? "section_" : ""}${mangle(type)}`,
+    name: `${optional ? "optional_" : ""}${target ? "target_" : ""}${rank > 0 ? "section_" : ""}${mangle(type)}`,
     allocate(builder, original, bounds) {
       const section = sectionOf(builder, bounds);
-      const allocate = (): Value => form.allocate(builder, original, section);
+      const allocate = (): Value => {
+        const memory = form.allocate(builder, original, section);
+        return target ? asTarget(builder, memory) : memory;
+      };
       const absent = (): Value => builder.value(fir.AbsentOp, {}, type);
       const copy = optional ? fir.choose(builder, present(builder, original), allocate, absent) : allocate();
       if (deep) withData(builder, [original, copy], ([from, to]) => allocateComponents(builder, from, to, section));
