@@ -1,10 +1,16 @@
 /** Questions about expressions and symbols that every user of the model asks. */
+import { spanText } from "../../source/text.ts";
 import type { Designator, Expr, Subscript, VariableRef } from "./expressions.ts";
 import type { DataEntity, DerivedType, Scope, Variable } from "./symbols.ts";
 import { characterType, type Type } from "./types.ts";
 
 export function isDesignator(expr: Expr): expr is Designator {
   return expr.kind === "variable" || "base" in expr;
+}
+
+/** An expression as it is written, without blanks and in one case. */
+export function spellingOf({ span }: Expr): string {
+  return spanText(span).replaceAll(" ", "").toLowerCase();
 }
 
 /** The variable that a designator is part of. */

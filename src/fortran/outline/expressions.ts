@@ -4,7 +4,7 @@ import type { OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Access } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
 import type { Span } from "../../source/text.ts";
-import { operandsOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
+import { operandsOf, spellingOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
 import { directiveSyntax } from "../syntax/directives.ts";
 import type { Symbols } from "./symbols.ts";
 
@@ -99,6 +99,18 @@ export class ExpressionOutliner {
 export function accumulationIn(target: Expr, value: Expr): ReductionOperator | undefined {
   if (target.kind !== "variable") return undefined;
   return reductionForm(value, combinationIn, (part) => isVariable(part, target.symbol));
+}
+
+const extremes: Partial<Record<string, ReductionOperator>> = { ">": "max", ">=": "max", "<": "min", "<=": "min" };
+
+/** The operator of `if (value > target) target = value` and its like. */
+export function extremumIn(condition: Expr, target: Expr, value: Expr): ReductionOperator | undefined {
+  if (target.kind !== "variable" || condition.kind !== "binary") return undefined;
+  const operator = extremes[condition.operator];
+  const isReversed = isVariable(condition.left, target.symbol);
+  const [other, total] = isReversed ? [condition.right, condition.left] : [condition.left, condition.right];
+  if (!operator || !isVariable(total, target.symbol) || spellingOf(other) !== spellingOf(value)) return undefined;
+  return isReversed === (operator === "max") ? "min" : "max";
 }
 
 const unconverted = (expr: Expr): Expr => (expr.kind === "convert" ? expr.operand : expr);

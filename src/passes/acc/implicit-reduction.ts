@@ -17,7 +17,7 @@ import { accessesWithin, isChanged, type Access } from "../analysis/accesses.ts"
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { Effects } from "../analysis/effects.ts";
 import { LoopValues } from "../analysis/loop-values.ts";
-import { Afterlife, scalarAt, useOf } from "../analysis/scalars.ts";
+import { Afterlife, scalarAt, useOf, type ScalarUse } from "../analysis/scalars.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { Levels } from "../lowering/schedule/levels.ts";
 import { definePass } from "../pass.ts";
@@ -27,7 +27,8 @@ export const implicitReduction = definePass("acc-implicit-reduction", {
   summary:
     "Copies back a scalar in no clause that the loops of a `parallel` construct only accumulate, if it is read afterwards.",
   description: `It runs after \`acc-implicit-data\`, which has made the scalar \`firstprivate\`. \`acc-loop-schedule\` then gives each
-loop its reduction. A flag, which iterations only ever set to one value, counts too.`,
+loop its reduction. A flag, which iterations only ever set to one value, counts too, and so does a scalar
+that is set only along with a new minimum or maximum.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
@@ -62,21 +63,26 @@ class AccumulatorFinder {
     const candidates = implicit.filter(({ result }) => this.memory.origins.handlingOf(result).changes.length > 0);
     if (candidates.length === 0) return [];
     const accesses = accessesWithin(construct);
-    return candidates.filter(
-      (entry) =>
-        this.isAccumulated(entry, accesses.get(entry.result) ?? [], construct) &&
-        this.afterlife.isReadAfter(construct, entry.fields.var),
-    );
+    const accessesTo = ({ result }: EntryOp): readonly Access[] => accesses.get(result) ?? [];
+    const isRead = ({ fields }: EntryOp): boolean => this.afterlife.isReadAfter(construct, fields.var);
+    const scalars = candidates.filter((entry) => isPlainScalar(entry) && isChanged(accessesTo(entry)));
+    const results = scalars.flatMap((entry) => {
+      const uses = this.usesOf(entry, accessesTo(entry), construct);
+      if (!uses.every((use) => use?.kind === "accumulator" || use?.kind === "flag")) return [];
+      const companions = new Set(uses.flatMap((use) => (use?.kind === "accumulator" ? [...use.companions] : [])));
+      const goesWith = (other: EntryOp): boolean => accessesTo(other).every(({ op }) => companions.has(op));
+      const group = [entry, ...(companions.size > 0 ? scalars.filter(goesWith) : [])];
+      return group.some(isRead) ? group : [];
+    });
+    return [...new Set(results)];
   }
 
-  private isAccumulated({ result }: EntryOp, accesses: readonly Access[], construct: Operation): boolean {
-    const scalar = scalarAt(result);
-    if (!scalar || scalar.host.category(result, scalar.varType) !== "scalar" || !isChanged(accesses)) return false;
+  /** What each loop that uses a scalar does with it. Undefined stands for a use outside the loops that are shared out. */
+  private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): (ScalarUse | undefined)[] {
     const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
-    return [...loops].every((loop) => {
+    return [...loops].map((loop) => {
       const values = loop && this.loops.of(loop);
-      const kind = values && useOf(scalar, values.accesses.get(result) ?? [], values).kind;
-      return kind === "accumulator" || kind === "flag";
+      return values && useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values);
     });
   }
 
@@ -90,6 +96,11 @@ class AccumulatorFinder {
     }
     return found;
   }
+}
+
+function isPlainScalar({ result }: EntryOp): boolean {
+  const scalar = scalarAt(result);
+  return scalar?.host.category(result, scalar.varType) === "scalar";
 }
 
 function copyBack(entries: readonly EntryOp[], construct: acc.ComputeOp): void {

@@ -11,6 +11,7 @@ import type { Type } from "../../ir/entity.ts";
 import { loadedAddress, operandIn, type Numbers } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import type { Access } from "./accesses.ts";
+import { extremumBy } from "./extrema.ts";
 import type { Fork } from "./forks.ts";
 import type { LoopValues } from "./loop-values.ts";
 import { UpdateMatcher } from "./updates.ts";
@@ -28,6 +29,8 @@ export interface Reduction {
 export interface Accumulation {
   /** Undefined if the updates cannot be reordered. */
   readonly reduction?: Reduction;
+  /** The other ops with effects that run only when it is updated, such as a store of where a maximum lies. */
+  readonly companions: ReadonlySet<Operation>;
 }
 
 /** All that depends on the value of a variable. */
@@ -40,6 +43,8 @@ export interface Dependents {
   readonly forks: ReadonlySet<Fork>;
   /** For a store that runs only on one side of such a fork: that fork. */
   readonly guards: ReadonlyMap<Operation, Fork>;
+  /** The other ops with effects under those forks. */
+  readonly companions: ReadonlySet<Operation>;
 }
 
 /** Undefined unless the loop does nothing with a scalar of this type but accumulate into it. */
@@ -68,13 +73,15 @@ export function findAccumulation(
 
   const matcher = new UpdateMatcher(dependents, type, values, new Set(accesses.map(({ address }) => address)));
   const hasEffects = [...dependents.values].some(({ definingOp: op }) => op && givesResult(op) && values.writes(op));
+  const { companions } = dependents;
+  if (companions.size > 0) return { companions };
   const own = !hasEffects && [...stores].every((store) => matcher.store(store)) ? matcher.reduction() : undefined;
   const [recipe] = recipes;
   const inner = values.memory.symbols.get(recipe ?? "");
-  if (!inner?.is(acc.ReductionRecipeOp)) return { reduction: recipes.size === 0 ? own : undefined };
+  if (!inner?.is(acc.ReductionRecipeOp)) return { reduction: recipes.size === 0 ? own : undefined, companions };
   const operator = inner.fields.reductionOperator;
   const agree = operator !== "none" && recipes.size === 1 && (stores.size === 0 || own?.operator === operator);
-  return { reduction: agree ? { ...own, operator, recipe } : undefined };
+  return { reduction: agree ? { ...own, operator, recipe } : undefined, companions };
 }
 
 /** The operator of an atomic update, if updates by it give the same result in any order. */
@@ -82,12 +89,16 @@ export function commutativeOperatorOf(update: Operation, values: LoopValues): st
   const [old] = update.body.arguments;
   const end = update.body.last;
   const dependents = end && dependentsOf(new Set([old]), new Set(), new Set([end]), values);
-  const matcher = dependents && new UpdateMatcher(dependents, old.type, values, new Set());
+  const matcher =
+    dependents?.companions.size === 0 ? new UpdateMatcher(dependents, old.type, values, new Set()) : undefined;
   const reduction = end && matcher?.update(end.operands[0]) ? matcher.reduction() : undefined;
   return reduction && !reduction.needsTrust ? `${reduction.operator} ${reduction.order} ${old.type.id}` : undefined;
 }
 
-/** Undefined if the value has an effect other than through `stores`. `calls` read the variable through its address. */
+/**
+ * Undefined if the value has an effect other than through `stores`, or through what goes with taking a new extreme.
+ * `calls` read the variable through its address.
+ */
 function dependentsOf(
   totals: ReadonlySet<Value>,
   calls: ReadonlySet<Operation>,
@@ -97,6 +108,7 @@ function dependentsOf(
   const values = new Set([...totals, ...[...calls].map(({ result }) => result)]);
   const forks = new Map<Operation, Fork>();
   const guards = new Map<Operation, Fork>();
+  const companions = new Set<Operation>();
   for (const value of values) {
     for (const use of value.uses) {
       const { owner } = use;
@@ -105,8 +117,11 @@ function dependentsOf(
       const fork = isCondition ? (forks.get(owner) ?? loop.forks.at(owner)) : undefined;
       if (fork) {
         const writers = loop.writersAmong(fork.arms.flat());
-        if (!writers.every((op) => stores.has(op))) return undefined;
-        for (const store of writers) guards.set(store, fork);
+        for (const op of writers) {
+          if (stores.has(op)) guards.set(op, fork);
+          else companions.add(op);
+        }
+        if (writers.length > 0 && !writers.some((op) => stores.has(op))) return undefined;
         forks.set(owner, fork);
       }
       const results = fork?.results ?? (isCondition ? undefined : resultsOfUse(owner, value, loop));
@@ -114,7 +129,9 @@ function dependentsOf(
       for (const result of results) values.add(result);
     }
   }
-  return { totals, values, forks: new Set(forks.values()), guards };
+  const seeksExtreme = (): boolean => [...values].some(({ definingOp }) => extremumBy(definingOp, 0));
+  if (companions.size > 0 && !seeksExtreme()) return undefined;
+  return { totals, values, forks: new Set(forks.values()), guards, companions };
 }
 
 /** Whether an op is a call that is made for its result, whatever else the callee may do. */

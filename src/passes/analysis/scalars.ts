@@ -9,7 +9,7 @@ import { operandIn } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { Interned } from "../../source/maps.ts";
 import { accessesWithin, makesCopy, trace, type Access } from "./accesses.ts";
-import { findAccumulation, type Reduction } from "./accumulation.ts";
+import { findAccumulation, type Accumulation } from "./accumulation.ts";
 import type { Effects } from "./effects.ts";
 import { Liveness, type Fate } from "./liveness.ts";
 import type { LoopValues } from "./loop-values.ts";
@@ -22,8 +22,8 @@ export interface Scalar {
 }
 
 export type ScalarUse =
-  /** It is only accumulated into. Without `reduction`, the updates cannot be reordered. */
-  | { readonly kind: "accumulator"; readonly reduction?: Reduction }
+  /** It is only accumulated into. */
+  | ({ readonly kind: "accumulator" } & Accumulation)
   /** An iteration may read what an earlier one left. */
   | { readonly kind: "carried" }
   /** Every iteration assigns it before it reads it. */

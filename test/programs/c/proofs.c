@@ -89,6 +89,9 @@ static void accumulators(void) {
 // No reduction can do these, so they run in order.
 static void recurrences(void) {
   BOTH(EACH t = add(t, s.a[i] + 500);)
+  BOTH(EACH if (s.a[i] > t) { t = s.a[i]; u = i; })
+  BOTH(EACH if (s.real[i] <= total) total = s.real[i], count = i;)
+  BOTH(EACH if (counted(i, s.a[i], s.b + i) > t) t = counted(i, s.a[i], s.b + i);)
   BOTH(EACH t = mul(t, i);)
   BOTH(EACH t = counted(t, s.a[i], s.b);)
   BOTH(EACH t = smax(t, s.a[i]);)

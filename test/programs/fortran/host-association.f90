@@ -65,6 +65,12 @@ subroutine bake(loaves, sizes, n, spare, separate)
   end do
   !$acc end parallel
   if (total /= 1 + 3 * sum(crusts)) error stop 'a reduction in no clause'
+  total = -1
+  !$acc parallel loop
+  do i = 1, n
+    call measure
+  end do
+  if (total /= maxval(crusts(:n))) error stop 'a maximum in no clause'
 contains
   subroutine rise(k)
     !$acc routine seq
@@ -92,6 +98,9 @@ contains
   end subroutine
   subroutine tally
     total = total + crust()
+  end subroutine
+  subroutine measure
+    if (total < crust()) total = crust()
   end subroutine
   subroutine inspect
     if (i == 3) burnt = .true.

@@ -9,7 +9,7 @@ import { directives } from "../../../openacc/directives.ts";
 import type { Implied } from "../../../openacc/emit/index.ts";
 import type { Clause, Directive } from "../../../openacc/model.ts";
 import * as model from "../../model/index.ts";
-import { accumulationIn } from "../../outline/expressions.ts";
+import { accumulationIn, extremumIn } from "../../outline/expressions.ts";
 import type { Context } from "../context.ts";
 import { emitDataReferences } from "./data.ts";
 
@@ -22,6 +22,7 @@ class Uses {
   /** `reduces` says whether an accumulation here would be under the reduction that a loop of the construct is given. */
   add(body: model.Body, reduces: boolean, loopsReduce: boolean, isAtomic = false): this {
     model.walkStatements(body, (statement) => {
+      if (reduces && !isAtomic && this.addExtremum(statement)) return false;
       if (statement.kind !== "acc") return this.addStatement(statement, reduces && !isAtomic, isAtomic);
       const isLoop = directives[statement.directive.name].appliesTo === "loop";
       this.add(statement.body, isLoop ? loopsReduce : reduces, loopsReduce, statement.atomic !== undefined);
@@ -34,13 +35,30 @@ class Uses {
     return this.written.has(variable) || this.accumulated.has(variable);
   }
 
+  /** Says whether the statement is `if (x > m) m = x` or its like. */
+  private addExtremum(statement: model.Statement): boolean {
+    const [branch, otherwise] = statement.kind === "if" ? statement.branches : [];
+    const [update, next] = branch?.body ?? [];
+    if (!branch?.condition || otherwise || next || update?.kind !== "assignment") return false;
+    const { target, value } = update;
+    const operator = extremumIn(branch.condition, target, value);
+    if (!operator || target.kind !== "variable") return false;
+    this.accumulate(target.symbol, operator);
+    this.addStatement({ kind: "unknown", span: update.span, operands: [value] }, false, false);
+    return true;
+  }
+
+  private accumulate(variable: model.Variable, operator: ReductionOperator): void {
+    this.accumulated.set(variable, new Set(this.accumulated.get(variable)).add(operator));
+  }
+
   private addStatement(statement: model.Statement, reduces: boolean, isAtomic: boolean): void {
     const target =
       statement.kind === "assignment" && statement.target.kind === "variable" ? statement.target : undefined;
     const operator =
       statement.kind === "assignment" && reduces ? accumulationIn(statement.target, statement.value) : undefined;
     let spared = operator && target?.symbol;
-    if (spared && operator) this.accumulated.set(spared, new Set(this.accumulated.get(spared)).add(operator));
+    if (spared && operator) this.accumulate(spared, operator);
     else if (target) this.written.add(target.symbol);
     if (statement.kind === "call") this.addCall(statement);
     for (const root of model.expressionsOf(statement)) {

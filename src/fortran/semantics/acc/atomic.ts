@@ -1,8 +1,8 @@
 /** Recognises the statements of an `atomic` construct (OpenACC 2.12). */
 import { atomicKind, type Directive } from "../../../openacc/model.ts";
 import { InputError } from "../../../source/diagnostic.ts";
-import { spanText, type Span } from "../../../source/text.ts";
-import { isDesignator, rootVariable, variableRef, walkExpression } from "../../model/index.ts";
+import type { Span } from "../../../source/text.ts";
+import { isDesignator, rootVariable, spellingOf, variableRef, walkExpression } from "../../model/index.ts";
 import type { Assignment, AtomicAccess, Binding, Body, Expr } from "../../model/index.ts";
 import { convert } from "../constants/index.ts";
 import { isUnknown, newVariable, type Names } from "../scope.ts";
@@ -15,10 +15,8 @@ function reject(span: Span, message: string): never {
   throw new InputError("atomic-form", span, message);
 }
 
-const spelling = ({ span }: Expr): string => spanText(span).replaceAll(" ", "");
-
 function isSame(expr: Expr, x: Expr): boolean {
-  return isDesignator(expr) && rootVariable(expr) === rootVariable(x) && spelling(expr) === spelling(x);
+  return isDesignator(expr) && rootVariable(expr) === rootVariable(x) && spellingOf(expr) === spellingOf(x);
 }
 
 function countUses(expr: Expr, x: Expr): number {
@@ -61,7 +59,7 @@ function update({ target: x, value }: Assignment, scope: Names): AtomicAccess {
   if (uses !== 1)
     reject(
       value.span,
-      `an atomic update must use '${spelling(x)}' ${uses === 0 ? "in its value" : "only once in its value"}`,
+      `an atomic update must use '${spellingOf(x)}' ${uses === 0 ? "in its value" : "only once in its value"}`,
     );
   if (isSame(unwrapped(value), x))
     reject(value.span, "an atomic update must apply an operator or an intrinsic to its variable");
@@ -101,12 +99,12 @@ function capture([first, second]: readonly Assignment[], scope: Names): AtomicAc
   const [{ target: v }, { target: x, value }] = [reading, changing];
   const changesX = countUses(value, x) > 0;
   if (!readsFirst) {
-    if (countUses(v, x) > 0) reject(v.span, `this cannot use '${spelling(x)}', which the construct has just changed`);
+    if (countUses(v, x) > 0) reject(v.span, `this cannot use '${spellingOf(x)}', which the construct has just changed`);
     if (changesX) return [update(first, scope), read(second, scope)];
     scope.diagnostics.extension(first.span, "in 'atomic capture', a write should follow the read");
     return [computedFrom(checkVariable(x), value, [], scope), read(second, scope)];
   }
-  const usesV = `'${spelling(v)}', which the construct assigns to`;
+  const usesV = `'${spellingOf(v)}', which the construct assigns to`;
   if (countUses(x, v) > 0) reject(x.span, `this cannot use ${usesV}`);
   if (countUses(value, v) === 0) return [read(first, scope), changesX ? update(second, scope) : write(second)];
   scope.diagnostics.extension(value.span, `this should not use ${usesV}`);

@@ -73,10 +73,17 @@ export function handOverValues(construct: Operation, plan: Plan, disturbances: D
   const control = controlUses(plan).map(({ value }) => value);
   if (!control.every(isNumber)) return false;
   const crossing = [...plan.steered].flatMap(blocksOf).flatMap((block) => valuesToHandOver(block, plan, disturbances));
-  if (!keepInVariables(construct, crossing)) return false;
+  const stackStates = crossing.filter(isStackState);
+  const others = crossing.filter((value) => !isStackState(value));
+  if (!keepInVariables(construct, others)) return false;
   const forHost = controlUses(plan).flatMap(({ value }) => (isHostValue(value, plan) ? [] : value));
-  return keepInVariables(construct, [...new Set(forHost)]);
+  if (!keepInVariables(construct, [...new Set(forHost)])) return false;
+  // One kernel's stack means nothing to another, and the end of a kernel frees it.
+  for (const state of stackStates) for (const op of [...state.users, state.definingOp!]) op.erase();
+  return true;
 }
+
+const isStackState = ({ definingOp }: Value): boolean => definingOp?.is(llvm.StackSaveOp) === true;
 
 function keepInVariables(construct: Operation, values: readonly Value[]): boolean {
   if (values.length === 0) return true;

@@ -1,0 +1,61 @@
+// Constructs and variables in places where a lowering could lose track of them.
+// devices: host multicore emulator
+// flags: -O0
+// flags: -O3
+#include "expect.h"
+
+enum { N = 3000 };
+static int a[N];
+
+static int after_return(void) {
+  return 1;
+#pragma acc parallel loop
+  for (int i = 0; i < N; i++) a[i] = -1;
+}
+
+static void jumped_over(void) {
+  goto end;
+#pragma acc kernels copy(a)
+  for (int i = 0; i < N; i++) a[i] = -1;
+end:;
+}
+
+// The array has the type of one element, and is no scalar.
+static int varying_array(int n) {
+  int row[n];
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) row[i] = i;
+  return row[n - 1] + row[1];
+}
+
+static void cache_in_kernels(void) {
+#pragma acc kernels copy(a)
+  {
+#pragma acc cache(a[0:8])
+    for (int i = 0; i < N; i++) a[i] += 2;
+  }
+}
+
+// The array's scope holds a loop that is a kernel of its own.
+static void scope_over_kernels(int n) {
+#pragma acc kernels copy(a)
+  for (int step = 1; step < 4; step++) {
+    {
+      int scratch[n];
+      for (int i = 0; i < n; i++) scratch[i] = step;
+    }
+    a[step] = a[step - 1] + 1;
+  }
+}
+
+int main(void) {
+  EXPECT(after_return() == 1);
+  jumped_over();
+  EXPECT(a[5] == 0);
+  EXPECT(varying_array(N) == N);
+  cache_in_kernels();
+  EXPECT(a[0] == 2 && a[N - 1] == 2);
+  scope_over_kernels(N);
+  EXPECT(a[3] == 5);
+  return verdict();
+}
