@@ -10,7 +10,17 @@ import { resolveDiagnostic } from "../source/resolved.ts";
 import { outputPath, type Destination } from "./destination.ts";
 import { printBytes, printDiagnostics } from "./output.ts";
 
-export function preprocessOnly(inputs: readonly Input[], destination: Destination, marksLines = false): void {
+interface Extras {
+  readonly marksLines?: boolean;
+  /** Is given the files that were read, for each input that has no error. */
+  readonly onRead?: (input: Input, files: readonly string[]) => void;
+}
+
+export function preprocessOnly(
+  inputs: readonly Input[],
+  destination: Destination,
+  { marksLines, onRead }: Extras = {},
+): void {
   const disk = diskEnvironment();
   const files = new RunFiles(disk.files);
   const environment = { ...disk, files };
@@ -21,6 +31,7 @@ export function preprocessOnly(inputs: readonly Input[], destination: Destinatio
     const text = marksLines ? withLineMarkers(source, input.path, files.touched) : source.text;
     printDiagnostics(diagnostics.all.map(resolveDiagnostic));
     const path = outputPath(input.path, destination, files.touched);
+    if (diagnostics.errorCount === 0) onRead?.(input, [...files.touched]);
     if (path === undefined) printBytes(text);
     else if (diagnostics.errorCount === 0) writeFile(path, text);
   }

@@ -75,3 +75,17 @@ add_executable(app sizes.F90 grid.f90 main.f90)`,
   const { stdout, stderr } = shell(script, { cwd });
   expect(stdout, stderr).toBe("1\n2\n");
 });
+
+test("-E writes the dependency file that -MD or -MMD asks for", () => {
+  const cwd = folderWith({
+    "a.c": '#include <stddef.h>\n#include "a.h"\n',
+    "a.h": "int n;\n",
+    "b.F90": '#include "b.h"\nend\n',
+    "b.h": "n = 1\n",
+  });
+  shell("acclower build -E -MMD a.c; acclower build -E -MMD b.F90 -o text.f90", { cwd });
+  expect(read(cwd, "a.d")).toBe("a.o: a.c \\\n  a.h\n");
+  expect(read(cwd, "text.d")).toBe("text.f90: b.F90 \\\n  b.h\n");
+  shell("acclower build -E -MD -MF rules -MT goal a.c", { cwd });
+  expect(read(cwd, "rules")).toMatch(/^goal: a\.c .*stddef\.h/s);
+});

@@ -1,17 +1,15 @@
 /** Takes source files through lowering and LLVM's tools. */
 import { readdirSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { checkProgram } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Report } from "../../driver/schedule.ts";
 import { offloadedTypes } from "../../driver/target.ts";
-import { copyFile, diskFiles, writeFile } from "../../node/files.ts";
-import { packageRoot } from "../../node/package.ts";
+import { copyFile, diskFiles } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
-import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
 import { link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
 import { refuseOverwrite, writeModuleFiles, type ModuleWriting } from "../destination.ts";
@@ -25,6 +23,7 @@ import { Progress } from "../progress.ts";
 import type { SourceCommand } from "../source-command.ts";
 import { askedTarget, targetOf } from "../target-options.ts";
 import { isLinkerInput } from "./command.ts";
+import { writeDependencies } from "./dependencies.ts";
 import type { BuildFlags } from "./flags.ts";
 
 export interface Made {
@@ -173,25 +172,8 @@ export class Build {
 
   /** Puts what was made in its place, with its dependency file if one is wanted. */
   install({ path, dependencies }: Omit<Made, "input">, output: string): void {
-    const { flags, command } = this;
-    const rules =
-      flags.dependencies && (flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`);
-    for (const file of [output, rules]) refuseOverwrite(file, [...dependencies, ...this.named]);
-    if (rules !== undefined) {
-      const system = [
-        "/usr/",
-        join(packageRoot, "runtime/"),
-        ...command.flags.systemFolders.map((folder) => join(folder, "/")),
-      ];
-      const listed = dependencies.filter(
-        (file, index) =>
-          index === 0 || flags.dependencies === "all" || !system.some((folder) => file.startsWith(folder)),
-      );
-      writeFile(
-        rules,
-        depfile(flags.targets.length > 0 ? flags.targets : [escapeForMake(output)], listed, flags.phonyTargets),
-      );
-    }
+    refuseOverwrite(output, [...dependencies, ...this.named]);
+    writeDependencies(this.command, this.flags, output, dependencies);
     copyFile(path, output);
   }
 }

@@ -5,7 +5,8 @@ import { UsageError } from "../../source/failure.ts";
 import { products } from "../../toolchain/back-end.ts";
 import { Build } from "../build/build.ts";
 import { BuildCommand, isLinkerInput } from "../build/command.ts";
-import { destinationFor, outputPath, refuseOverwrite } from "../destination.ts";
+import { writeDependencies } from "../build/dependencies.ts";
+import { destinationFor, outputPath, refuseOverwrite, stem } from "../destination.ts";
 import { preprocessOnly } from "../preprocess-only.ts";
 
 interface Options {
@@ -32,7 +33,14 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
   refuseOverwrite(output, command.flagFiles);
   if (trailing.length > 0) throw new UsageError("only 'run' takes arguments after '--'");
   if (files.length === 0) throw new UsageError("no input files");
-  if (E) return preprocessOnly(command.inputs(files), destinationFor(files, { file: output, extension: ".i" }), !P);
+  if (E) {
+    const destination = destinationFor(files, { file: output, extension: ".i" });
+    return preprocessOnly(command.inputs(files), destination, {
+      marksLines: !P,
+      // With no output file, the rule is for the object, as GCC's and Clang's is.
+      onRead: ({ path }, read) => writeDependencies(command, buildFlags, destination.file ?? `${stem(path)}.o`, read),
+    });
+  }
 
   if (product === undefined) {
     const program = output ?? "a.out";
