@@ -10,6 +10,7 @@ import type { Expr, HeldExpr } from "../model/expressions.ts";
 import { alignOf } from "../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { isReference, type Type } from "../model/types.ts";
+import type { NamedScalar } from "./acc/captures.ts";
 import type { Scope } from "./jumps.ts";
 import { variableAlignment, type UnitEmitter } from "./unit.ts";
 
@@ -37,6 +38,8 @@ export class FunctionEmitter {
   readonly held = new Map<HeldExpr, Value>();
   /** What was found before the compute construct in hand: the value of `this`, and the addresses of other things. */
   captured = new Map<BindingKey, Value>();
+  /** The scalars that the `data` constructs around the code in hand have captured. */
+  named: readonly NamedScalar[] = [];
   /** What stands for a variable or a path in the acc region at hand, where each mention needs code of its own. */
   substitutes: ReadonlyMap<BindingKey, () => Value> = new Map();
   /** Where an indirect result is built. */

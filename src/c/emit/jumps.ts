@@ -4,6 +4,7 @@ import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { Label } from "../model/symbols.ts";
 import { walk, type ModelNode } from "../model/walk.ts";
+import type { NamedScalar } from "./acc/captures.ts";
 import type { DataRegion, Guard, Stop, Try } from "./exceptions.ts";
 import type { Frame, FunctionEmitter } from "./function.ts";
 
@@ -22,6 +23,8 @@ interface Cleanup extends Extent, Stop {
   readonly kind: "cleanup";
   /** Whether a `return` makes it needless. */
   readonly freesStack?: boolean;
+  /** For `declare`: the scalars that its clauses have captured. */
+  readonly named?: readonly NamedScalar[];
   run(): void;
 }
 

@@ -72,6 +72,41 @@ function noteClauses(statement: DirectiveStmt, isOwn: boolean, mentions: Readonl
   }
 }
 
+/** A scalar behind a reference or in a closure, as the clause of a data region found it. */
+export interface NamedScalar {
+  readonly key: BindingKey;
+  readonly value: Value;
+  /** What the name was bound to then. */
+  readonly binding: Value | undefined;
+}
+
+/** The address that the data regions around the code in hand have for a scalar, unless its name has been bound anew. */
+function namedAddress(f: FunctionEmitter, key: BindingKey): Value | undefined {
+  const named = f.scopes.flatMap((scope) => (scope.kind === "cleanup" ? (scope.named ?? []) : []));
+  const found = [...named, ...f.named].find((each) => each.key === key && each.binding === f.addressOf(key));
+  return f.substitutes.has(key) ? undefined : found?.value;
+}
+
+/**
+ * Captures the scalars in the clauses of `data` or `declare`. The compute constructs within
+ * use the same values, so that the passes see the clauses and do not make the scalars `firstprivate`.
+ */
+export function captureNamedScalars(f: FunctionEmitter, { directive }: DirectiveStmt): NamedScalar[] {
+  const operands = directive.clauses.flatMap((clause) => clause.arguments.filter(({ kind }) => kind === "variable"));
+  return operands.flatMap(({ operand }) => {
+    const expr = operand && asWritten(operand.expr);
+    if (!expr || ["array", "record", "pointer"].includes(expr.type.kind)) return [];
+    const isReferenceVariable = expr.kind === "variable" && isReference(expr.symbol.type);
+    const key = keyOf(expr);
+    if (key === undefined || !(isReferenceVariable || standsForVariable(expr))) return [];
+    const value =
+      namedAddress(f, key) ?? (expr.kind === "variable" ? captureVariable(f, expr) : captureMember(f, expr));
+    if (!value) return [];
+    f.captured.set(key, value);
+    return { key, value, binding: f.addressOf(key) };
+  });
+}
+
 /** `emit` must call `enter` at the start of the construct's region. */
 export function withCaptures(
   f: FunctionEmitter,
@@ -88,7 +123,7 @@ export function withCaptures(
     const mention = { key, expr, clauses: new Set<ClauseName>(), isPrivate: false };
     mentions.set(key, mention);
     if (variable) byVariable.set(variable, mention);
-    const value = read();
+    const value = namedAddress(f, key) ?? read();
     if (value) f.captured.set(key, value);
   };
   const visit = (node: ModelNode): boolean => {

@@ -1,13 +1,14 @@
 /** Hands the directives in a function to the shared acc emitter. */
 import { directives } from "../../../openacc/directives.ts";
 import { AccEmitter, type Implied } from "../../../openacc/emit/index.ts";
-import type { DirectiveStmt } from "../../model/statements.ts";
+import type { Expr } from "../../model/expressions.ts";
+import type { DirectiveStmt, Stmt } from "../../model/statements.ts";
 import { withDataRegion, withoutUnwinding } from "../exceptions.ts";
 import type { FunctionEmitter } from "../function.ts";
 import { inScope, isLeftByJump, withEscapes } from "../jumps.ts";
 import { emitBody, type Rest } from "../statements.ts";
 import { emitAtomic } from "./atomic.ts";
-import { withCaptures } from "./captures.ts";
+import { captureNamedScalars, withCaptures } from "./captures.ts";
 import { sourceEmitter } from "./source.ts";
 
 export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest: Rest): void {
@@ -15,12 +16,12 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
   const acc = (f.acc ??= new AccEmitter(f.unit.acc, sourceEmitter(f)));
   const { appliesTo, compute } = directives[directive.name];
   const emit = (enter: () => void, implied: readonly Implied[] = []): void => {
-    if (directive.name === "declare") f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(directive) });
+    if (directive.name === "declare") emitDeclare(f, acc, statement, rest);
     else if (atomic) inScope(f, () => emitAtomic(f, atomic, (accesses) => acc.atomic(directive, accesses)));
     else if (!body) acc.standalone(directive);
     else if (appliesTo === "loop")
       withoutUnwinding(f, () => inScope(f, () => emitLoopConstruct(f, statement, enter, implied)));
-    else if (!compute) withDataRegion(f, (inside) => acc.block(directive, () => inside(() => emitBody(f, body))));
+    else if (!compute) emitDataConstruct(f, acc, statement, body);
     else {
       acc.block(
         directive,
@@ -34,6 +35,29 @@ export function emitDirective(f: FunctionEmitter, statement: DirectiveStmt, rest
   };
   if (compute && !acc.compute) withCaptures(f, statement, emit);
   else emit(() => {});
+}
+
+function emitDeclare(f: FunctionEmitter, acc: AccEmitter<Expr>, statement: DirectiveStmt, rest: Rest): void {
+  const { captured } = f;
+  f.captured = new Map(captured);
+  const named = captureNamedScalars(f, statement);
+  f.scopes.push({ kind: "cleanup", nodes: rest, run: acc.declare(statement.directive), named });
+  f.captured = captured;
+}
+
+/** `data` or `host_data`. */
+function emitDataConstruct(f: FunctionEmitter, acc: AccEmitter<Expr>, statement: DirectiveStmt, body: Stmt): void {
+  const { directive } = statement;
+  const { captured, named } = f;
+  withDataRegion(f, (inside) => {
+    f.captured = new Map(captured);
+    if (directive.name === "data") f.named = [...named, ...captureNamedScalars(f, statement)];
+    acc.block(directive, () => {
+      if (directive.name === "data") f.captured = captured;
+      inside(() => emitBody(f, body));
+    });
+    Object.assign(f, { captured, named });
+  });
 }
 
 function emitLoopConstruct(
