@@ -23,7 +23,7 @@ export interface LiveVariable {
 export interface Decision {
   readonly action: "copy" | "copyin" | "present" | "no_create" | "deviceptr" | "firstprivate";
   /** What decided it, if not the variable's type alone. */
-  readonly reason?: "clause" | "default" | "reduction";
+  readonly reason?: "clause" | "condition" | "default" | "reduction";
   /** The section that a visible clause names. */
   readonly bounds?: readonly Value[];
 }
@@ -32,6 +32,8 @@ export interface Surroundings {
   readonly construct: ComputeOp;
   /** The innermost visible data clause of each variable. */
   readonly clauses: ReadonlyMap<Identity, EntryOp>;
+  /** The visible clauses that a false `if` may have left without effect. */
+  readonly conditional: ReadonlySet<EntryOp>;
   readonly defaultPresent: boolean;
   readonly memory: Effects;
   /** What `overwrittenIn` gives for the construct. */
@@ -44,31 +46,34 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   const { value, varType, host, uses } = variable;
   const identities = enclosingIdentities(value);
   const clause = identities.map((identity) => around.clauses.get(identity)).find((found) => found !== undefined);
-  if (clause) {
-    const action = actionsByClause.get(clause.definition) ?? "present";
-    const same = identityOf(clause.fields.var) === identities[0];
-    return { action, reason: "clause", bounds: same && action !== "deviceptr" ? clause.fields.bounds : undefined };
-  }
-
   const outermost = identities.at(-1);
   const global = typeof outermost === "string" ? around.memory.symbols.get(outermost) : undefined;
   const isConstant = global?.fields.constant === true;
+  // Constants lie in memory that cannot be written, even with the bytes that it already holds.
+  const copy = (): Decision["action"] =>
+    isConstant || (around.copyInUnwritten && isUnwritten(variable, around)) ? "copyin" : "copy";
+  const category = host.category(value, varType);
+  if (clause) {
+    const action = actionsByClause.get(clause.definition) ?? "present";
+    const same = identityOf(clause.fields.var) === identities[0];
+    const bounds = same && action !== "deviceptr" ? clause.fields.bounds : undefined;
+    const mayBeAbsent = action === "present" && category !== "pointer" && around.conditional.has(clause);
+    return mayBeAbsent ? { action: copy(), reason: "condition", bounds } : { action, reason: "clause", bounds };
+  }
+
   const declared = isConstant ? undefined : global?.attributes?.get(acc.DECLARE)?.as(acc.DeclareAttr)?.dataClause;
   if (declared) return { action: declared === "acc_deviceptr" ? "deviceptr" : "present", reason: "clause" };
   if (isOnDevice(value)) return { action: "deviceptr" };
 
-  // Constants lie in memory that cannot be written, even with the bytes that it already holds.
-  const copy = isConstant || (around.copyInUnwritten && isUnwritten(variable, around)) ? "copyin" : "copy";
-  const category = host.category(value, varType);
   // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
   if (category === "pointer") return { action: "firstprivate" };
   if (category !== "scalar") {
-    return around.defaultPresent && !isConstant ? { action: "present", reason: "default" } : { action: copy };
+    return around.defaultPresent && !isConstant ? { action: "present", reason: "default" } : { action: copy() };
   }
   if (around.copyReductions && uses.every(({ owner }) => owner.definition === acc.entryOps.reduction)) {
     return { action: "copy", reason: "reduction" };
   }
-  return { action: around.construct.is(acc.KernelsOp) ? copy : "firstprivate" };
+  return { action: around.construct.is(acc.KernelsOp) ? copy() : "firstprivate" };
 }
 
 /** What the construct writes through a pointer may be the variable too. */

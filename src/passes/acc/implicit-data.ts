@@ -22,16 +22,17 @@ import {
   isVariable,
 } from "../analysis/variables.ts";
 import { usesFromOutside, variableName, viewsOf, type Identity } from "../analysis/variables.ts";
-import { entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
+import { conditionalClauses, entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../rewrite.ts";
+import { repeatTargets } from "./conditional-targets.ts";
 import { decide, overwrittenIn, type Decision, type LiveVariable, type Surroundings } from "./implicit-attributes.ts";
 
 export const implicitData = definePass("acc-implicit-data", {
   summary: "Gives a data clause to each variable that a compute construct uses without one.",
   description: `A scalar is \`firstprivate\`, or \`copy\` in \`kernels\`; a pointer is always \`firstprivate\`. Anything else is
 \`copy\`, or \`present\` under \`default(present)\`. A constant is \`copyin\`. A variable in a visible data clause, or in a
-\`declare\` directive, is \`present\` with that clause's section. Run \`acc-implicit-declare\` first, so that the globals
+\`declare\` directive, is \`present\` with that clause's section; if the clause is under an \`if\`, it is \`copy\`. Run \`acc-implicit-declare\` first, so that the globals
 that a construct addresses are seen.`,
   options: {
     "enable-implicit-reduction-copy": { summary: "copy a scalar that only loops' reductions use", initial: true },
@@ -46,12 +47,15 @@ that a construct addresses are seen.`,
     for (const construct of computeConstructs(module)) {
       const given = visibleDefault(construct);
       if (given === "none" && !options["ignore-default-none"]) continue;
+      const conditional = conditionalClauses(construct);
+      repeatTargets(construct, conditional, memory.symbols);
       const clauses = visible.of(construct);
       // `attach` says nothing of where the pointer itself is.
       const mapping = clauses.filter(({ definition }) => definition !== acc.entryOps.attach).reverse();
       const around: Surroundings = {
         construct,
         clauses: new Map(mapping.map((clause) => [identityOf(clause.fields.var), clause])),
+        conditional: new Set(conditional),
         defaultPresent: given === "present",
         memory,
         overwritten: () => overwritten.of(construct),
@@ -114,6 +118,13 @@ const lowerings = {
   firstprivate: { entry: "firstprivate", exit: undefined, clause: "acc_firstprivate" },
 } as const;
 
+const explanations = {
+  clause: "",
+  condition: ", in case the 'if' of its data construct is false",
+  default: ", by default(present)",
+  reduction: ", for its reduction",
+};
+
 /** Adds data ops to one construct. A variable is mapped before its members are, and unmapped after them. */
 class ClauseWriter {
   private readonly own: EntryOp[];
@@ -135,8 +146,11 @@ class ClauseWriter {
     const { value, varType, host, uses } = variable;
     const builder = Builder.before(this.construct);
     const name = variableName(value);
-    let bounds = decision.bounds?.length ? decision.bounds : undefined;
-    bounds ??= host.wholeBounds && decision.action !== "deviceptr" ? host.wholeBounds(builder, value, varType) : [];
+    const section = decision.bounds?.length ? decision.bounds : undefined;
+    const whole = (): readonly Value[] | undefined =>
+      host.wholeBounds && decision.action !== "deviceptr" ? host.wholeBounds(builder, value, varType) : [];
+    // Under a false `if` a section may not have been evaluated, so it serves only where the size is unknown.
+    const bounds = decision.reason === "condition" ? (whole() ?? section) : (section ?? whole());
     // Data of unknown size cannot be copied, but can be found.
     if (!bounds && decision.action !== "no_create") decision = { ...decision, action: "present" };
     const { action, reason } = decision;
@@ -208,7 +222,7 @@ class ClauseWriter {
   }
 
   private remark({ action, reason }: Decision, name: string, isPointer: boolean): void {
-    const why = { default: ", by default(present)", reduction: ", for its reduction", clause: "" }[reason ?? "clause"];
+    const why = explanations[reason ?? "clause"];
     const message = `implicit ${action}${name ? `(${decode(name)})` : " of an unnamed variable"}${isPointer && action === "firstprivate" ? ", the pointer and not its data" : why}`;
     this.diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(this.construct), message });
   }

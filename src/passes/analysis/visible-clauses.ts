@@ -15,6 +15,14 @@ function scopesOf(construct: Operation): Operation[] {
   return scopes;
 }
 
+/** The clauses of the data constructs around it whose `if` may be false, so that their data may be absent. */
+export function conditionalClauses(construct: ComputeOp): EntryOp[] {
+  const conditional = scopesOf(construct).filter(
+    (scope) => scope.is(acc.DataOp) && scope.fields.ifCond && !scope.fields.ifCond.constant,
+  );
+  return conditional.flatMap(({ fields }) => entriesOf(fields.dataClauseOperands));
+}
+
 export function visibleDefault(construct: ComputeOp): "present" | "none" | undefined {
   const scope = scopesOf(construct).find(({ fields }) => fields.defaultAttr !== undefined);
   return scope?.fields.defaultAttr as "present" | "none" | undefined;

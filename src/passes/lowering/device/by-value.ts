@@ -11,6 +11,7 @@ import { Builder } from "../../../ir/builder.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i1, i8 } from "../../../ir/types.ts";
+import { REPEATED } from "../../acc/conditional-targets.ts";
 import { accessesWithin, isChanged, variableOf, type Access } from "../../analysis/accesses.ts";
 import { lengthOf, type Bounds } from "../../analysis/bounds.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
@@ -121,7 +122,8 @@ class ScalarPasser {
     const section = this.clauses.find(
       ({ fields }) => fields.varPtrPtr && variableOf(fields.varPtrPtr) === variable && fields.var.type === pointer.type,
     );
-    if (section && this.construct.fields.dataClauseOperands.includes(section.result)) return section.result;
+    const isOwn = section && this.construct.fields.dataClauseOperands.includes(section.result);
+    if (isOwn && !section.attributes?.has(REPEATED)) return section.result;
     return this.lookUp(acc.entryOps.present, entry, pointer, i8, section && this.startOf(section, pointer));
   }
 
