@@ -30,6 +30,7 @@ typedef struct {
 #define MAP_DESCRIPTOR (1LL << 38) /* The beginning is the address of a Fortran descriptor, or null. */
 #define MAP_REST (1LL << 40)       /* Its actions leave out the parts of it that have clauses of their own. */
 #define MAP_PATH (1LL << 41)       /* The section is a path from the base. The beginning is the runtime's own, and starts null. */
+#define MAP_CAPTURE (1LL << 42)    /* It needs a copy apart from the host's data. */
 
 /* One dimension of a section. A descriptor supplies the stride itself. */
 typedef struct {
@@ -127,3 +128,5 @@ void __acc_unlock(void);
 /* For the emulator's device code. A pointer that was loaded from `holder` becomes one that faults, if it is the host's. */
 void *__acc_follow(const void *holder, void *pointer);
 void __acc_note_heap(void *memory);
+/* Whether it is memory that the runtime has put on the device, and not device code's own. */
+int64_t __acc_is_mapped(const void *address);

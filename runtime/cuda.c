@@ -136,7 +136,10 @@ static const Module *modules(void) {
     uses_stack |= strstr(*code, "\n.visible .func") || strstr(*code, "\n.func") || strstr(*code, "\talloca.");
   }
   if (status == CUDA_SUCCESS) status = cuLinkComplete(linker, &image, &(size_t){0});
-  if (status != CUDA_SUCCESS) __acc_fail("the device code does not link: %s\n%s", error_text(status), log);
+  if (status != CUDA_SUCCESS) {
+    __acc_fail("the device code does not link: %s\n%s\nA procedure has a device version only if the file that defines it has 'routine'.",
+               error_text(status), log);
+  }
   if (uses_heap && !gpu->has_heap) CUDA(cuCtxSetLimit, CUDA_LIMIT_HEAP, heap_size());
   if (uses_stack && !gpu->has_stack) CUDA(cuCtxSetLimit, CUDA_LIMIT_STACK, STACK_SIZE);
   gpu->has_heap |= uses_heap;

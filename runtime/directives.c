@@ -9,6 +9,7 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   Device *device = __acc_current();
   if (device_id == DEVICE_HOST || shares_memory(device)) {
     for (int i = 0; i < count; i++) {
+      if (types[i] & MAP_CAPTURE && device_id != DEVICE_HOST) __acc_fail("the modifier 'capture' needs a device with its own memory");
       if (types[i] & MAP_RETURN && types[i] & (MAP_THROUGH_POINTER | MAP_DESCRIPTOR) && bases[i]) bases[i] = *(void **)bases[i];
     }
     return;

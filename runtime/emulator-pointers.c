@@ -34,6 +34,8 @@ static void *trap(void *pointer, const char *name, bool is_member) {
   return traps + at * TRAP_SIZE + TRAP_SIZE / 2;
 }
 
+int64_t __acc_is_mapped(const void *address) { return __acc_emulator_owns(address) || __acc_find_by_device(__acc_current(), address); }
+
 static bool is_device_memory(Device *device, const void *pointer) {
   return __acc_emulator_owns(pointer) || __acc_find_by_device(device, pointer) || __acc_find_range(&heap, pointer, 0);
 }

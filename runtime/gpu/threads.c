@@ -134,6 +134,22 @@ void __acc_unlock(void) {
   __nvvm_atom_xchg_gen_i(&__acc_device_lock, 0);
 }
 
+/* The stretch of the heap that may hold descriptors. If it took in mapped data, a fault there would only go unreported. */
+__attribute__((weak)) uint64_t __acc_own_begin = UINT64_MAX, __acc_own_end;
+
+INLINE void __acc_note_own(void *memory, int64_t size) {
+  if (!memory) return;
+  __atomic_fetch_min(&__acc_own_begin, (uint64_t)memory, __ATOMIC_RELAXED);
+  __atomic_fetch_max(&__acc_own_end, (uint64_t)memory + size, __ATOMIC_RELAXED);
+}
+
+/* Whether it is memory that the runtime has put on the device, and not device code's own. */
+INLINE int64_t __acc_is_mapped(const void *address) {
+  uint64_t at = (uint64_t)address;
+  if (!__nvvm_isspacep_global(address)) return false;
+  return at < *(volatile uint64_t *)&__acc_own_begin || at >= *(volatile uint64_t *)&__acc_own_end;
+}
+
 /* For what a gang or worker shares, where that is too large for shared memory, or its size varies. */
 INLINE void *__acc_allocate_shared(int64_t scope, int64_t size) {
   bool is_first = __acc_thread_index(scope, THREAD) == 0;
@@ -142,6 +158,7 @@ INLINE void *__acc_allocate_shared(int64_t scope, int64_t size) {
     vprintf("acclower: error: the GPU's heap is full; ACCLOWER_GPU_HEAP_MB sets its size\n", NULL);
     __builtin_trap();
   }
+  __acc_note_own(memory, size);
   __acc_broadcast(scope, (char *)&memory, sizeof memory);
   return memory;
 }

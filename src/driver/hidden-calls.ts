@@ -1,7 +1,7 @@
 /** Finds the library calls in device code that the source does not spell, by running the passes that a build would. */
 import type { Device } from "../openacc/devices.ts";
 import { sourceName } from "../passes/analysis/source-names.ts";
-import { checkDeviceCalls, hostCallsIn, whyAbsent } from "../passes/lowering/device/calls.ts";
+import { checkDeviceCalls, hostCallsIn } from "../passes/lowering/device/calls.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
 import { standIns, targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline } from "../passes/manager.ts";
@@ -25,8 +25,8 @@ export function reportHiddenCalls(analysis: Analysis, deviceType: Device, spelle
   );
   // What these passes refuse is our limit, and no fault of the program.
   if (!runPipeline(module, preparation, strict.diagnostics, { verifyEach: false })) return;
-  for (const { span, name } of hostCallsIn(module)) {
+  for (const { span, name, why } of hostCallsIn(module)) {
     if (!spelled.has(name) && !spelled.has(sourceName(name)))
-      analysis.diagnostics.warning("host-library-call", span, whyAbsent(name));
+      analysis.diagnostics.warning("host-library-call", span, why);
   }
 }

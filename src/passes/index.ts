@@ -18,13 +18,15 @@ import { cgToCpu } from "./lowering/cpu/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
 import { scalarsByValue } from "./lowering/device/by-value.ts";
 import { checkDeviceCalls } from "./lowering/device/calls.ts";
+import { checkCapture } from "./lowering/data/capture.ts";
 import { checkAllocations } from "./lowering/device/allocations.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
+import { checkComponents } from "./lowering/device/components.ts";
 import { checkLabelAddresses } from "./lowering/device/labels.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
-import { printThroughC } from "./lowering/device/printing.ts";
+import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { scfToFir } from "./lowering/fir-control-flow.ts";
@@ -63,6 +65,9 @@ export const passes: readonly Pass[] = [
   scalarsByValue,
   computeLowering,
   checkAllocations,
+  checkCapture,
+  checkComponents,
+  checkOutputUnits,
   cgToCpu,
   cgToGpu,
   bindTargets,

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Target } from "../driver/target.ts";
 import { diskFiles, writeFile } from "../node/files.ts";
+import { DEVICE_SUFFIX, sourceName } from "../passes/analysis/source-names.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
@@ -75,6 +76,20 @@ async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Part
   return [`${stem}.o`];
 }
 
+/** Explains a link that failed for want of device versions. The patterns are lld's and GNU ld's. */
+function missingRoutines({ rule, message }: Failure): Failure | undefined {
+  const symbols = [...message.matchAll(/undefined (?:symbol: |reference to `)([^\n']+)/g)].map(([, symbol]) => symbol);
+  // The linker shows the suffix of a C++ name in brackets.
+  const suffix = [DEVICE_SUFFIX, ` (${DEVICE_SUFFIX})`, ` [clone ${DEVICE_SUFFIX}]`];
+  const names = symbols.flatMap((symbol) =>
+    suffix.filter((end) => symbol.endsWith(end)).map((end) => `'${sourceName(symbol.slice(0, -end.length))}'`),
+  );
+  if (names.length === 0) return undefined;
+  const cause = `no file has a device version of ${[...new Set(names)].join(", ")}`;
+  const advice = "'routine' makes one only in the file that defines the procedure, so not for a library's";
+  return new Failure(rule, `${cause}; ${advice}\n${message}`);
+}
+
 /** Returns the path of the result. */
 export async function link(tools: Tools, args: readonly string[], { languages, asked }: LinkOptions): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
@@ -99,7 +114,7 @@ export async function link(tools: Tools, args: readonly string[], { languages, a
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
       const inputs = languages ? undefined : await runTraced(tools, driver, lenient).catch(() => undefined);
       if (inputs) checkTargets(notesOfOutput(), sortInputs(inputs).libraries, asked);
-      throw error;
+      throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
     all.push("-Wl,-z,execstack");

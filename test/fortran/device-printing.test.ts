@@ -31,15 +31,34 @@ llvmTest("a GPU prints a list with one printf", () => {
   expect(readFileSync(join(cwd, "main.gpu.mlir"), "latin1")).toContain('" 5%% of %lld %d %.8g %c\\0A\\00"');
 });
 
-llvmTest("arrays, string variables and other units can be written, on a GPU to standard output", () => {
+llvmTest("arrays and string variables can be written, to a unit that turns out to be standard output", () => {
   const cwd = withStatement("write (i + 4, *) achar(95 + i), [i, 3], (-j, j = 1, i), cmplx(i, 1), .true._1");
   const { stdout, stderr } = acclower(["run", "main.f90"], { cwd });
   expect(stdout, stderr).toBe(" a 2 3 -1 -2 (2.,1.) T\n");
-  const built = acclower(["build", "-c", "--device", "nvidia", "main.f90"], { cwd });
-  expect([built.status, built.stderr]).toEqual([
-    0,
-    expect.stringMatching(/^main\.f90:3:\d+: warning: a GPU has no files/),
-  ]);
+  const built = acclower(["build", "-c", "--save-temps", "--device", "nvidia", "main.f90"], { cwd });
+  expect(built).toMatchObject({ status: 0, stderr: "" });
+  expect(readFileSync(join(cwd, "main.gpu.mlir"), "latin1")).toContain("this is another unit");
+});
+
+llvmTest("a unit that turns out to be another stops the program, except on multicore", () => {
+  const cwd = withStatement("write (i + 8, *) i");
+  expect(acclower(["run", "main.f90"], { cwd })).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("main.f90:3: device code can write only to standard output"),
+  });
+  expect(acclower(["run", "--device", "multicore", "main.f90"], { cwd }).status).toBe(0);
+  expect(readFileSync(join(cwd, "fort.10"), "latin1")).toBe(" 2\n");
+});
+
+llvmTest.for([
+  ["emulator", "10"],
+  ["nvidia", "0"],
+  ["nvidia", "10_8"],
+])("on %s, the constant unit %s is an error at its line", ([device, unit]) => {
+  const cwd = withStatement(`write (${unit}, *) i`);
+  const { status, stderr } = acclower(["build", "-c", "--device", device, "main.f90"], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .* not to unit 1?0 /)]);
 });
 
 llvmTest("on a GPU, a gang can print outside its vector loops", () => {

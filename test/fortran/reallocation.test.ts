@@ -59,3 +59,85 @@ llvmTest("each such assignment stops the program with its cause", () => {
     });
   }
 });
+
+const components = `
+module bags
+type bag
+  integer, allocatable :: items(:)
+end type
+contains
+subroutine assign(to, from)
+  !$acc routine seq
+  type(bag) :: to, from
+  to = from
+end subroutine
+subroutine fill(items, n)
+  !$acc routine seq
+  integer, allocatable :: items(:)
+  items = [(i, i = 1, n)]
+end subroutine
+subroutine empty(items)
+  !$acc routine seq
+  integer, allocatable :: items(:)
+  deallocate (items)
+end subroutine
+end module
+`;
+
+const componentUsers = `
+use bags
+type(bag) :: two, other, three, shifted, none, own, many(2), many_own(2)
+character(9) :: which
+integer :: total
+two%items = [1, 2]
+other%items = [3, 4]
+three%items = [5, 6, 7]
+many = two
+allocate (shifted%items(0:1), source=0)
+call get_command_argument(1, which)
+!$acc data copy(two, two%items, many, many(1)%items, many(2)%items)
+!$acc serial private(own, many_own) copyout(total) copy(other, other%items, three, three%items, shifted, shifted%items)
+if (which == 'longer') two = three
+if (which == 'shifted') two = shifted
+if (which == 'element') many(2) = three
+if (which == 'routine') call assign(two, three)
+if (which == 'fresh') call assign(none, three)
+if (which == 'dummy') call fill(two%items, 3)
+if (which == 'freed') call empty(two%items)
+call assign(many(1), other)
+call fill(two%items, 2)
+call assign(own, three)
+call fill(own%items, 4)
+many_own(2) = own
+total = sum(many_own(2)%items)
+!$acc end serial
+!$acc end data
+!$acc serial
+two = other
+!$acc end serial
+print '(*(i3))', many(1)%items, two%items, total
+end
+`;
+
+llvmTest("a shared component takes values of its own shape, and any other change stops the program", () => {
+  const cwd = folderWith({ "bags.f90": components, "main.f90": componentUsers });
+  const built = acclower(["build", "bags.f90", "main.f90", "-o", "program"], { cwd });
+  expect(built.status, built.stderr).toBe(0);
+  expect(runProgram(join(cwd, "program"), ["nothing"])).toEqual({ status: 0, stdout: "  3  4  3  4 10\n", stderr: "" });
+  for (const [which, place] of Object.entries({
+    longer: "main.f90:14",
+    shifted: "main.f90:15",
+    element: "main.f90:16",
+    routine: "bags.f90:10",
+    fresh: "bags.f90:10",
+    dummy: "bags.f90:15",
+    freed: "bags.f90:20",
+  })) {
+    expect(runProgram(join(cwd, "program"), [which]), which).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`${place}: device code would change the allocation of a component`),
+    });
+  }
+  const forGpu = acclower(["build", "-c", "--device", "nvidia", "bags.f90", "main.f90"], { cwd });
+  expect(forGpu).toMatchObject({ status: 0, stderr: "" });
+});

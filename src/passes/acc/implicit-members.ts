@@ -80,8 +80,9 @@ function isStructure({ next }: Place): boolean {
  */
 function endsOf(start: Place, isPointer: boolean): Place[] {
   const places = within(start);
-  // Attaching a descriptor would hide from the host what the construct does to it.
-  const isKept = (next: Place): boolean => next.move?.kind === "pointer" || !next.previous?.written;
+  // Attaching a descriptor would hide from the host what the construct does to it. An allocatable component's cannot change.
+  const isKept = ({ move, previous, depth }: Place): boolean =>
+    move?.kind !== "descriptor" || (move.owns && depth > 1) || !previous?.written;
   const targets = places.flatMap(({ next }) => [...next.values()].filter((each) => follows(each) && isKept(each)));
   const further = targets.flatMap((target) => endsOf(target, isPointer));
   if (further.length > 0 || !places.some(({ used }) => used)) return further;

@@ -22,6 +22,7 @@ export const mapBits = {
   descriptor: 2 ** 38,
   rest: 2 ** 40,
   path: 2 ** 41,
+  capture: 2 ** 42,
 };
 export type MapBit = keyof typeof mapBits;
 
@@ -80,6 +81,7 @@ export const signatures = {
   __acc_gang_count: "i64 -> i64",
   __acc_lock: "",
   __acc_unlock: "",
+  __acc_is_mapped: "ptr -> i64",
 
   // For the emulator's.
   __acc_follow: "ptr ptr -> ptr",
@@ -95,6 +97,7 @@ export const signatures = {
   __acc_published: "i64 i64 i64 -> ptr",
   __acc_allocate_shared: "i64 i64 -> ptr",
   __acc_free_shared: "i64 ptr",
+  __acc_note_own: "ptr i64",
   __acc_start_kernel: "ptr",
 };
 export type RuntimeFunction = keyof typeof signatures;

@@ -14,16 +14,18 @@ import { cirToLlvm } from "../cir-to-llvm/index.ts";
 import { countLoops } from "../count-loops/index.ts";
 import { step, type PassStep } from "../pass.ts";
 import { cgToCpu } from "./cpu/index.ts";
+import { checkCapture } from "./data/capture.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
 import { checkAllocations } from "./device/allocations.ts";
 import { scalarsByValue } from "./device/by-value.ts";
 import { checkDeviceCalls } from "./device/calls.ts";
+import { checkComponents } from "./device/components.ts";
 import { computeLowering } from "./device/compute.ts";
 import { checkLabelAddresses } from "./device/labels.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./device/link.ts";
 import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
-import { printThroughC } from "./device/printing.ts";
+import { checkOutputUnits, printThroughC } from "./device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./device/routines.ts";
 import { removeUnwinding } from "./device/unwinding.ts";
 import { scfToFir } from "./fir-control-flow.ts";
@@ -62,6 +64,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     dialect === "cir" && step(cirToLlvm),
     step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
+    sharesMemory && step(checkCapture),
 
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),
@@ -87,6 +90,8 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     offloads && step(scalarsByValue, { "shared-memory": sharesMemory }),
     offloads && step(computeLowering, forType),
     offloads && dialect === "fir" && step(checkAllocations),
+    !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
+    !callsHostCode && dialect === "fir" && step(checkOutputUnits),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
     onGpu && step(printThroughC),
     onGpu && step(cgToGpu, forType),

@@ -34,6 +34,8 @@ function unitNumber(cx: Context, { unit, verb }: Io): RuntimeArgument {
   if (!unit) return verb === "read" ? INPUT_UNIT : OUTPUT_UNIT;
   const number = emitValue(cx, unit);
   if (widthOf(number.type) <= 32) return number;
+  const { constant } = number;
+  if (constant !== undefined) return BigInt.asIntN(32, constant) === constant ? Number(constant) : NO_UNIT;
   const narrow = cx.math.as(i32, number);
   return cx.math.select(cx.math.compare(number, "==", narrow), narrow, NO_UNIT);
 }

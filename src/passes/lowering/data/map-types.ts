@@ -28,6 +28,7 @@ const declareOps = new Set<unknown>([acc.DeclareOp, acc.DeclareEnterOp, acc.Decl
 
 const bitsByModifier: Readonly<Record<string, MapBit>> = {
   zero: "zero",
+  capture: "capture",
   alwaysin: "alwaysTo",
   alwaysout: "alwaysFrom",
 };

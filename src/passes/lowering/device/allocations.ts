@@ -1,34 +1,27 @@
 /** Stops a kernel that has allocated or freed one of the host's allocatables, since it has only a copy of the descriptor. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
-import * as func from "../../../dialects/func.ts";
 import { Integers } from "../../../dialects/integers.ts";
-import * as scf from "../../../dialects/scf.ts";
 import { memoryOf } from "../../../hosts/index.ts";
-import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { loadedAddress } from "../../../ir/meaning.ts";
-import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { i1, i64, i8 } from "../../../ir/types.ts";
-import { boolConstant } from "../../../dialects/arith.ts";
 import { variableName } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { exitsOf } from "../../rewrite.ts";
-import { Runtime } from "../runtime.ts";
-
-const STOP = "_FortranAStopStatementText";
+import { Stops } from "./stops.ts";
 
 export const checkAllocations = definePass("acc-check-allocations", {
   summary:
     "Makes a kernel stop the program if it ends with other memory in an allocatable of the host's than it was given.",
   description: "The host would not see the change. Run it after `acc-compute-lowering`.",
   run(module) {
+    const stops = new Stops(module);
     for (const region of module.collect(acc.ComputeRegionOp)) {
       const { inputArgs, launchArgs } = region.fields;
       inputArgs.forEach((input, at) => {
         const variable = region.body.arguments[launchArgs.length + at];
-        if (isShared(input) && mayChange(variable)) check(module, region, variable, variableName(input));
+        if (isShared(input) && mayChange(variable)) check(stops, region, variable, variableName(input));
       });
     }
   },
@@ -51,28 +44,15 @@ function mayChange(address: Value): boolean {
   );
 }
 
-function check(module: Operation, region: Operation, variable: Value, name: string): void {
+function check(stops: Stops, region: Operation, variable: Value, name: string): void {
   const dataOf = (builder: Builder): Value => fir.addressBits(builder, fir.load(builder, variable));
   const given = dataOf(Builder.atStart(region.body, region.location));
   for (const exit of exitsOf(region.regions[0])) {
     const builder = Builder.before(exit);
-    scf.buildIf(builder, new Integers(builder).compare("ne", dataOf(builder), given), () =>
-      stop(
-        module,
-        builder,
-        `a compute construct has allocated or deallocated '${name}', which it shares with the host`,
-      ),
+    stops.when(
+      builder,
+      new Integers(builder).compare("ne", dataOf(builder), given),
+      `a compute construct has allocated or deallocated '${name}', which it shares with the host`,
     );
   }
-}
-
-function stop(module: Operation, builder: Builder, message: string): void {
-  const inputs = [fir.ref(i8), i64, i1, i1];
-  if (!symbolsOf(module).has(STOP)) {
-    const top = new Builder(module.body, undefined, builder.location);
-    func.declareFunction(top, STOP, { inputs, results: [] }).setAttribute("fir.runtime", unit);
-  }
-  const text = fir.convert(builder, new Runtime(module).text(builder, message), inputs[0]);
-  const flags = [true, false].map((flag) => boolConstant(builder, flag));
-  builder.create(fir.CallOp, { callee: STOP, args: [text, new Integers(builder).of(message.length), ...flags] });
 }

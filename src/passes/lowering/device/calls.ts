@@ -1,4 +1,5 @@
 /** Finds the calls in device code of functions that only the host has. */
+import * as llvm from "../../../dialects/llvm/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { libraryFunction } from "../../../openacc/library.ts";
@@ -8,19 +9,26 @@ import { sourceName } from "../../analysis/source-names.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { findDeviceModule } from "./module.ts";
-import { printsIn } from "./printing.ts";
+import { printsIn, whyUnitIsAbsent } from "./printing.ts";
 
 export const checkDeviceCalls = definePass("acc-check-device-calls", {
   summary:
     "Reports each call in the device module of a function that is neither a routine nor in the device's library.",
+  description: "It also reports inline assembly, and output to a constant unit other than standard output.",
   run(module, { diagnostics }) {
-    for (const { span, name } of hostCallsIn(module)) diagnostics.error("no-device-version", span, whyAbsent(name));
+    for (const { span, why } of hostCallsIn(module)) diagnostics.error("no-device-version", span, why);
+    // The host's version of the code has the same text, so it is for x86-64. Empty text is only a barrier to the optimizer.
+    for (const assembly of findDeviceModule(module)?.collect(llvm.InlineAsmOp) ?? []) {
+      if (assembly.fields.asm_string.trim() !== "")
+        diagnostics.error("no-device-version", spanOf(assembly), "a GPU cannot run the host's inline assembly");
+    }
   },
 });
 
 export interface HostCall {
   readonly span: Span;
   readonly name: string;
+  readonly why: string;
 }
 
 /** The calls in the device module of functions that devices lack. Of several at one place, it gives the first. */
@@ -29,16 +37,18 @@ export function hostCallsIn(module: Operation): HostCall[] {
   if (!device) return [];
   const [outer, inner] = [symbolsOf(module), symbolsOf(device)];
   const calls = new Map<number, HostCall>();
-  const printing = new Set(printsIn(device).flatMap((print) => print.calls));
+  const prints = printsIn(device);
+  const printing = new Set(prints.flatMap((print) => print.calls));
+  const refused = new Map(prints.map((print) => [print.calls[0], whyUnitIsAbsent(print)]));
   device.walk((op) => {
     const name = referencedSymbol(op);
-    if (name === undefined || printing.has(op)) return;
+    if (name === undefined || (printing.has(op) && !refused.get(op))) return;
     const callee = inner.get(name);
     if (!callee?.has("function") || callee.body) return;
     if (libraryFunction(name)?.onDevice || isRoutineElsewhere(name, outer)) return;
     const span = spanOf(op);
     const place = span.source.resolve(span.start, span.start).start;
-    if (!calls.has(place)) calls.set(place, { span, name });
+    if (!calls.has(place)) calls.set(place, { span, name, why: refused.get(op) ?? whyAbsent(name) });
   });
   return [...calls.values()];
 }
@@ -50,7 +60,7 @@ export function isRoutineElsewhere(name: string, symbols: ReadonlyMap<string, Op
   return routinesOf(declaration, symbols).some(({ fields }) => !fields.implicit);
 }
 
-export function whyAbsent(name: string): string {
+function whyAbsent(name: string): string {
   const library = libraryFunction(name);
   if (library?.throws === "always") return "this may throw an exception, which device code cannot do";
   if (library?.runtime === "fortran")

@@ -4,14 +4,14 @@ import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
-import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f64, i1, i32, i64 } from "../../../ir/types.ts";
-import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { calledSymbol, identityOf } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
+import { Stops } from "./stops.ts";
 
 const BEGIN = "_FortranAioBeginExternalListOutput";
 const END = "_FortranAioEndIoStatement";
@@ -20,8 +20,8 @@ const TEXT = "_FortranAioOutputAscii";
 const PRINTF = "_FortranPrintf";
 /** Prints a string whose end no zero marks. */
 const PUT_TEXT = "_FortranPutText";
-/** Standard output and standard error. */
-const STANDARD_UNITS: readonly (bigint | undefined)[] = [6n, 0n];
+/** The only unit that a GPU has: its `printf` cannot reach standard error. */
+const STANDARD_OUTPUT = 6;
 /** What a GPU's `printf` takes. */
 const MOST_VALUES = 32;
 
@@ -42,8 +42,8 @@ const conversions: Readonly<Record<string, readonly [string, Type]>> = {
 export interface Print {
   /** The calls of the runtime, from the one that begins it to the one that ends it. */
   readonly calls: readonly Operation[];
-  /** Whether its unit may be a file's. */
-  readonly toFile: boolean;
+  /** Undefined if it is known only at run time. */
+  readonly unit: bigint | undefined;
 }
 
 function literalOf(call: Operation, symbols: ReadonlyMap<string, Operation>): string | undefined {
@@ -64,7 +64,7 @@ function suits(call: Operation): boolean {
   return (name === TEXT || name === END || name in conversions) && !call.results[0]?.firstUse;
 }
 
-/** The output statements in some device code that every device can run. */
+/** The output statements in some device code that every device can run, if their unit is standard output. */
 export function printsIn(device: Operation): Print[] {
   const statements = new Map<Value | undefined, Operation[]>();
   for (const call of device.collect(fir.CallOp)) {
@@ -73,8 +73,32 @@ export function printsIn(device: Operation): Print[] {
   }
   return [...statements.values()]
     .filter(([begin, ...rest]) => begin.result.users.length === rest.length && rest.every(suits))
-    .map((calls) => ({ calls, toFile: !STANDARD_UNITS.includes(constantOf(calls[0].operands[0])) }));
+    .map((calls) => ({ calls, unit: constantOf(calls[0].operands[0]) }));
 }
+
+/** Undefined if its unit is standard output, or may be. */
+export function whyUnitIsAbsent({ unit }: Print): string | undefined {
+  if (unit === undefined || unit === BigInt(STANDARD_OUTPUT)) return undefined;
+  return `device code can write only to standard output, and not to unit ${unit}`;
+}
+
+function devicePrints(module: Operation): Print[] {
+  return [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)].flatMap(printsIn);
+}
+
+export const checkOutputUnits = definePass("acc-check-output-units", {
+  summary: "Makes Fortran's device code stop the program before it writes to a unit other than standard output.",
+  description: "This is for a unit that is known only at run time. `acc-check-device-calls` reports a constant one.",
+  run(module) {
+    const stops = new Stops(module);
+    for (const { calls, unit } of devicePrints(module)) {
+      if (unit !== undefined) continue;
+      const builder = Builder.before(calls[0]);
+      const isOther = new fir.Arithmetic(builder).compare(calls[0].operands[0], "/=", STANDARD_OUTPUT);
+      stops.when(builder, isOther, "device code can write only to standard output, and this is another unit");
+    }
+  },
+});
 
 function argumentsOf(call: Operation, type: Type): Value[] {
   const m = new fir.Arithmetic(Builder.before(call));
@@ -88,11 +112,11 @@ function argumentsOf(call: Operation, type: Type): Value[] {
 export const printThroughC = definePass("acc-print-through-c", {
   summary: "Turns Fortran's list-directed output in device code into calls of `printf`.",
   description: "Run it before `acc-cg-to-gpu`, which chooses the thread that makes each call.",
-  run: (module, { diagnostics }) => replacePrints(module, diagnostics),
+  run: replacePrints,
 });
 
-function replacePrints(module: Operation, diagnostics: Diagnostics): void {
-  const prints = [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)].flatMap(printsIn);
+function replacePrints(module: Operation): void {
+  const prints = devicePrints(module).filter((print) => !whyUnitIsAbsent(print));
   if (prints.length === 0) return;
   const [printf, putText] = [
     llvm.functionType(i32, [llvm.ptr], true),
@@ -103,13 +127,7 @@ function replacePrints(module: Operation, diagnostics: Diagnostics): void {
   top.create(llvm.FuncOp, { sym_name: PUT_TEXT, function_type: putText });
   const [runtime, symbols] = [new Runtime(module), symbolsOf(module)];
 
-  for (const { calls, toFile } of prints) {
-    if (toFile)
-      diagnostics.warning(
-        "no-device-version",
-        spanOf(calls[0]),
-        "a GPU has no files, so this writes to standard output",
-      );
+  for (const { calls } of prints) {
     // As much as can be goes in one call, since another thread's output may come between two.
     let [format, values]: [string, Value[]] = ["", []];
     for (let at = 1; at < calls.length; at++) {
