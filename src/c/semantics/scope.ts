@@ -56,6 +56,10 @@ export class Scope {
 
   set(name: string, entity: Entity): void {
     (this.names ??= new Map()).set(name, entity);
+    // A class's own name has no span, and is public.
+    const { owner } = this;
+    if (owner && owner.access !== "public" && entity.kind === "type" && entity.span)
+      owner.hidden.set(entity, owner.access);
   }
 
   setTag(name: string, type: Type): void {

@@ -12,6 +12,7 @@ import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { instantiateType, instantiateVariable } from "./templates/class-templates.ts";
 import { dependentOf, dependentType, flattened, typeArgument } from "./templates/dependent.ts";
+import { checkTypeAccess } from "./classes/access.ts";
 import { assignmentOperators } from "./classes/special-members.ts";
 import { classOf, enumerations, homeOf, infoOf, lineage, type Callable, type Overloads } from "./entities.ts";
 import { decltypeOf } from "./declarations/specifiers.ts";
@@ -180,6 +181,7 @@ export function resolveComponent(
   const filter = node.kind === "template_id" ? undefined : accept;
   const entity = scope ? lookUpIn(scope, key, filter) : lookUp(sema.scope, key, filter);
   if (!entity) return void reportMissing(sema, scope, key, node);
+  if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
   if (isTemplate(entity) && /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) && sema.misreadings) {
     return void misread(

@@ -71,7 +71,23 @@ export function apart<T>(sema: Sema, scope: Scope, work: () => T): T {
   return result;
 }
 
-class Unheard extends Diagnostics {}
+class Unheard extends Diagnostics {
+  /** The name of the template or the trait whose substitution this is. */
+  substituted: string | undefined;
+}
+
+/** Set where an error is a substitution failure. A valid program can observe those, so more is checked there. */
+export function substitutedName(sema: Sema): string | undefined {
+  return sema.diagnostics instanceof Unheard ? sema.diagnostics.substituted : undefined;
+}
+
+/** Marks work for `quietly` or `tentatively` as the substitution of a template or a trait. */
+export function asSubstitution<T>(sema: Sema, name: string, work: () => T): () => T {
+  return () => {
+    if (sema.diagnostics instanceof Unheard) sema.diagnostics.substituted = name;
+    return work();
+  };
+}
 
 /** Whether an error now would only make some attempt fail. */
 export function isQuiet(sema: Sema): boolean {

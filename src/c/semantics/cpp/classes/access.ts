@@ -1,14 +1,15 @@
 /**
  * Access to members and bases that are not public (C++17 14). Friends are known by their names alone, so whatever has a
- * friend's name is let in. The names of types are not checked.
+ * friend's name is let in. The names of types are checked only in a substitution.
  */
 import type { Span } from "../../../../source/text.ts";
 import { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Type } from "../../../model/types.ts";
-import { basesOf, Scope } from "../../scope.ts";
+import { basesOf, Scope, type Entity } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { ClassInfo, classOf, functions, lineage, pathToBase } from "../entities.ts";
 import { nameKey } from "../lookup.ts";
+import { substitutedName } from "../state.ts";
 
 /** Stands for a friend that is named through a typedef or a template parameter. */
 const ANYONE = "";
@@ -33,8 +34,10 @@ function hasAccess(sema: Sema, owner: ClassInfo, member: object): boolean {
   const access = owner.hidden.get(member);
   if (!access) return true;
   const friends = access === "private" ? owner.friends : new Set([...owner.friends, ...owner.friendsOfHeirs]);
-  // A signature is read before the function that it belongs to is known.
-  if (friends.has(ANYONE) || (friends.size > 0 && !sema.body)) return true;
+  const substituted = substitutedName(sema);
+  // Outside a substitution, a signature is read before the function that it belongs to is known.
+  const mayBeFriend = substituted === undefined ? friends.size > 0 && !sema.body : friends.has(substituted);
+  if (friends.has(ANYONE) || mayBeFriend) return true;
   for (let scope: Scope | undefined = sema.scope; scope; scope = scope.parent) {
     const { owner: inside, function: around } = scope;
     const name = inside?.name ?? (around && functions.get(around)?.key);
@@ -56,9 +59,28 @@ export function checkAccess(
   sema.error("type", span, `${quoted(member.name)} is a ${owner.hidden.get(declared)} member of ${quoted(owner.type)}`);
 }
 
+/** For a type that is found by a name after `::`. */
+export function checkTypeAccess(sema: Sema, scope: Scope, name: string, entity: Entity, span: Span): void {
+  if (!scope.owner || substitutedName(sema) === undefined) return;
+  const owner = [scope.owner, ...ancestors(scope)].find((info) => info.scope.own(name) === entity);
+  if (owner) checkAccess(sema, owner, { name }, span, entity);
+}
+
+/** How many parts of a class are objects of a base. The ways to one virtual base count once. */
+function countOfBase(info: ClassInfo, base: Type, seen = new Set<Type>()): number {
+  if (info.type.unqualified === base.unqualified) return 1;
+  return info.bases.reduce((count, { type, virtual }) => {
+    if (virtual && seen.has(type)) return count;
+    if (virtual) seen.add(type);
+    return count + countOfBase(classOf(type)!, base, seen);
+  }, 0);
+}
+
 /** For a conversion to a base, or the use of its member `name`, which a `using` on the way may have made public. */
 export function checkBaseAccess(sema: Sema, derived: Type, base: Type, span: Span, name?: string): void {
   let owner = classOf(derived);
+  if (owner && name === undefined && countOfBase(owner, base) > 1)
+    return sema.error("type", span, `${quoted(base)} is an ambiguous base of ${quoted(derived)}`);
   for (const { type } of (owner && pathToBase(derived, base)) ?? []) {
     if (name !== undefined && owner!.scope.own(name)) return;
     if (!hasAccess(sema, owner!, type)) {

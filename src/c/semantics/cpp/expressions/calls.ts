@@ -166,6 +166,13 @@ function callOperand(sema: Sema, callee: Operand, given: readonly Operand[], spa
   return callValue(sema, uncertain ? unknownExpr(span, [callee]) : callee, given, span);
 }
 
+export function checkDestructor(sema: Sema, type: Type, span: Span): void {
+  const info = classOf(type);
+  if (!info?.destructor) return;
+  if (isDeleted(sema, info.destructor)) sema.error("type", span, `the destructor of ${quoted(type)} is deleted`);
+  else checkAccess(sema, info, info.destructor, span);
+}
+
 /** Destroys an object through its virtual destructor if it has one. */
 function destroyWhole(sema: Sema, object: Expr, span: Span): Expr | undefined {
   const info = classOf(object.type);
@@ -181,6 +188,7 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
   const member = callee.kind === "field_expression" ? callee.field("field") : undefined;
   if (member && nameKey(member) === "~") {
     const object = selectedObject(sema, callee);
+    checkDestructor(sema, object.type, node);
     return (
       (member.kind === "qualified_name" ? destroy(sema, object) : destroyWhole(sema, object, node)) ?? discarded(object)
     );

@@ -12,9 +12,10 @@ import { isDependent } from "../templates/dependent.ts";
 import { about, classOf, isPolymorphic, pathToBase, type ClassInfo } from "../entities.ts";
 import { initializeObject, isAggregate } from "../overloading/initialization.ts";
 import { asMemberPointer } from "../classes/member-pointers.ts";
+import { checkDestructor } from "./calls.ts";
 import { imaginary } from "./names.ts";
 import { binaryOperator } from "./operators.ts";
-import { quietly } from "../state.ts";
+import { asSubstitution, quietly } from "../state.ts";
 import { readArguments } from "../templates/template-arguments.ts";
 import { needsDestruction } from "./temporaries.ts";
 import { pureMethod } from "../classes/virtuals.ts";
@@ -44,7 +45,11 @@ const ofObjects =
 const compiles =
   (attempt: (sema: Sema, given: Type[], span: Span) => unknown): Trait =>
   (sema, given, span) =>
-    given.every((type) => type.kind !== "void") && !quietly(sema, () => attempt(sema, given, span)).failed;
+    given.every((type) => type.kind !== "void") &&
+    !quietly(
+      sema,
+      asSubstitution(sema, "a trait", () => attempt(sema, given, span)),
+    ).failed;
 
 function traitNamed(name: string): Trait {
   const traits: Record<string, Trait> = {
@@ -75,9 +80,10 @@ function traitNamed(name: string): Trait {
     ),
     __is_constructible: (sema, given, span) =>
       !pureMethod(classOf(given[0])) &&
-      compiles((_, [to, ...from]) =>
-        initializeObject(sema, to, { style: "parentheses", operands: from.map((type) => declval(type, span)) }, span),
-      )(sema, given, span),
+      compiles((_, [to, ...from]) => {
+        initializeObject(sema, to, { style: "parentheses", operands: from.map((type) => declval(type, span)) }, span);
+        checkDestructor(sema, to, span);
+      })(sema, given, span),
     __is_convertible_to: (sema, given, span) =>
       given.every((type) => type.kind === "void") ||
       compiles((_, [from, to]) => convertOperand(sema, declval(from, span), to))(sema, given, span),

@@ -27,6 +27,7 @@ import { patternOf } from "../templates/function-templates.ts";
 import { asMemberPointer, nullMemberPointer } from "../classes/member-pointers.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type Viable } from "./overloads.ts";
 import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "../classes/special-members.ts";
+import { narrows } from "./narrowing.ts";
 import { tentatively } from "../state.ts";
 import { initializeAt, initializeEach, spread, temporary } from "../expressions/temporaries.ts";
 
@@ -273,8 +274,7 @@ export function listInitialize(sema: Sema, declared: Type, braces: Braces, direc
       return { kind: "complex", type, category: "prvalue", span, real, imaginary };
     }
     if (!only) return sema.mistyped(span, `${quoted(type)} takes only one initializer`, ...knownParts(braces));
-    // Narrowing from a floating type is never allowed, so templates test for it.
-    if ("type" in only && only.type.kind === "float" && type.kind === "integer")
+    if ("type" in only && narrows(sema, only, type))
       return sema.mistyped(span, `braces cannot narrow ${quoted(only.type)} to ${quoted(type)}`, only);
     const fromNumber =
       direct && type.kind === "integer" && type.enumeration && "type" in only && only.type.kind === "integer";

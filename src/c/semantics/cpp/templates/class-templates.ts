@@ -31,7 +31,7 @@ import {
 } from "../entities.ts";
 import { declaratorOwner } from "./function-templates.ts";
 import { qualifiedName } from "../lookup.ts";
-import { apart, deeper, instantiating, quietly, tentatively } from "../state.ts";
+import { apart, asSubstitution, deeper, instantiating, quietly, tentatively } from "../state.ts";
 import { bind, byParameter, completeArguments, placeholders, readArguments } from "./template-arguments.ts";
 import { memberNamed, templateIdOf } from "./templates.ts";
 import { defineStatic, newStatic } from "../declarations/variables.ts";
@@ -61,10 +61,11 @@ function argumentsOfId(
   given: readonly TemplateArgument[],
 ): TemplateArgument[] {
   return apart(sema, bind(sema, source, given), () => {
-    const attempt = quietly(sema, () => {
+    const read = (): TemplateArgument[] => {
       const written = readArguments(sema, id.field("arguments")!.children);
       return argumentsFor(sema, template, written, id) ?? written;
-    });
+    };
+    const attempt = quietly(sema, asSubstitution(sema, template.name, read));
     return attempt.failed && !given.some(isDependent) ? [] : attempt.result;
   });
 }

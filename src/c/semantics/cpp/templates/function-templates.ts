@@ -21,7 +21,7 @@ import {
 import { applyClause, createFunction, signatureOf } from "../declarations/functions.ts";
 import { readLambdaDeclared } from "../expressions/lambdas.ts";
 import { defineOutOfLine } from "./class-templates.ts";
-import { apart, deeper, quietly, tentatively } from "../state.ts";
+import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
 import { bind, byParameter, completeArguments, placeholders } from "./template-arguments.ts";
 
 /** The node that holds a declaration's one declarator. */
@@ -64,7 +64,10 @@ export function substitute(
 ): FunctionSymbol | undefined {
   const [source] = template.declarations;
   return apart(sema, bind(sema, source, given), () => {
-    const declared = tentatively(sema, () => readSource(sema, source));
+    const declared = tentatively(
+      sema,
+      asSubstitution(sema, template.name, () => readSource(sema, source)),
+    );
     if (declared?.type.kind !== "function") return undefined;
     const symbol = createFunction(sema, declared, template.home, describeArguments(given));
     const info = Object.assign(about(symbol), { instance: { template, arguments: given } });
@@ -83,7 +86,8 @@ function instanceFor(
   span: Span,
 ): FunctionSymbol | undefined {
   return deeper(sema, span, () => {
-    const given = tentatively(sema, () => completeArguments(sema, template.declarations, found, span));
+    const complete = (): TemplateArgument[] | undefined => completeArguments(sema, template.declarations, found, span);
+    const given = tentatively(sema, asSubstitution(sema, template.name, complete));
     if (!given) return undefined;
     const key = argumentsKey(given);
     // While it is substituted, a signature that names its own template finds nothing there.
