@@ -23,7 +23,7 @@ int vprintf(const char *format, __builtin_va_list arguments);
 
 static SHARED _Alignas(16) char mailboxes[MOST_WARPS][GPU_MOST_EXCHANGED];
 static Scratch *SHARED scratch;
-/* Weak, so that the files of a program share one. */
+/* The files of a program share these weak variables, which src/toolchain/gpu.ts names. */
 __attribute__((weak)) int __acc_device_lock;
 
 static INLINE unsigned thread(void) { return REGISTER(tid_y) * REGISTER(ntid_x) + REGISTER(tid_x); }

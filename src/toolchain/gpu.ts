@@ -130,7 +130,7 @@ export async function compileToPtx(
     ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
   ];
   await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
-  const ptx = narrowStores(readFileSync(`${stem}.ptx`, "latin1"));
+  const ptx = shareVariables(narrowStores(readFileSync(`${stem}.ptx`, "latin1")));
   writeFile(`${stem}.ptx`, ptx);
   if (/^\.extern \.func.*\b__nv_/m.test(ptx)) {
     throw new Failure(
@@ -149,4 +149,9 @@ export function embedPtx(hostModule: string, ptx: string): void {
     hostModule,
     text.replace(`(${quote(`${PTX_PLACEHOLDER}\0`)})`, () => `(${quote(`${ptx}\0`)})`),
   );
+}
+
+/** Linking the device library makes its weak variables local to the file, but a program must have one of each. */
+function shareVariables(ptx: string): string {
+  return ptx.replace(/^\.global .* __acc_(?:device_lock|own_begin|own_end)\b/gm, ".weak $&");
 }

@@ -1,7 +1,7 @@
 // An assignment that would reallocate where nothing can must stop the program.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { acclower, folderWith, runProgram } from "../support/cli.ts";
+import { acclower, folderWith, read, runProgram } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
 const source = `
@@ -138,6 +138,8 @@ llvmTest("a shared component takes values of its own shape, and any other change
       stderr: expect.stringContaining(`${place}: device code would change the allocation of a component`),
     });
   }
-  const forGpu = acclower(["build", "-c", "--device", "nvidia", "bags.f90", "main.f90"], { cwd });
+  const forGpu = acclower(["build", "-c", "--save-temps", "--device", "nvidia", "bags.f90", "main.f90"], { cwd });
   expect(forGpu).toMatchObject({ status: 0, stderr: "" });
+  // A routine must know of the heap that a kernel in another file has taken.
+  expect(read(cwd, "bags.gpu.ptx")).toMatch(/^\.weak \.global .* __acc_own_begin/m);
 });
