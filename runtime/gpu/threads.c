@@ -121,6 +121,8 @@ INLINE int64_t __acc_publish(int64_t slot, const char *value, int64_t size) {
   return is_last ? gangs : 0;
 }
 
+INLINE int64_t __acc_is_local(const void *address) { return __nvvm_isspacep_local(address); }
+
 void __acc_lock(void) {
   enum { FIRST_PAUSE = 32, LONGEST_PAUSE = 16384 };
   for (unsigned pause = FIRST_PAUSE; __nvvm_atom_cas_gen_i(&__acc_device_lock, 0, 1) != 0; pause += pause < LONGEST_PAUSE ? pause : 0) {

@@ -135,6 +135,8 @@ export class Context {
   readonly variables = new Map<Variable, Value>();
   /** What constructs and clauses make a name mean for a while. It may be a value and no variable. */
   readonly bindings = new Bindings<Variable>();
+  /** The Cray pointees that are bound to their memory, for the compute construct at hand. */
+  readonly foundPointees = new Set<Variable>();
   /** The values of loop variables, which save loading them. */
   readonly counters = new Bindings<Variable>();
   /** Expressions that must not be evaluated again. */

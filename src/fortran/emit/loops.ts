@@ -1,8 +1,9 @@
 /** `do`, `do while`, `do concurrent`, and the implied loops of input and output lists. */
+import { tripCount as exactTripCount } from "../../dialects/acc/trip-count.ts";
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import { Block, type Value } from "../../ir/operation.ts";
-import { index, IntegerType } from "../../ir/types.ts";
+import { index, IntegerType, widthOf } from "../../ir/types.ts";
 import type * as model from "../model/index.ts";
 import { emitImplicitLoop } from "./acc/loops.ts";
 import { convert, toIndex, tripCount } from "./arithmetic.ts";
@@ -41,11 +42,18 @@ function advance(cx: Context, lhs: Value, rhs: Value): Value {
   return cx.builder.value(arith.AddIOp, { lhs, rhs, overflowFlags: ["nsw"] });
 }
 
+/** Whether a few iterations could span so much that `upper - lower + step`, by which Flang counts them, overflows. */
+function mayOverflow({ step }: Steps): boolean {
+  const isSmall = step.constant !== undefined && BigInt.asIntN(32, step.constant) === step.constant;
+  return widthOf(step.type) >= 64 && !isSmall;
+}
+
 export function iterations(cx: Context, steps: Steps): Value {
   if (!steps.lower.type.is(IntegerType)) {
     const { math } = cx;
     return toIndex(cx, math.div(math.add(math.sub(steps.upper, steps.lower), steps.step), steps.step));
   }
+  if (mayOverflow(steps)) return toIndex(cx, exactTripCount(cx.builder, { ...steps, inclusive: true }));
   const { lower, upper, step } = inIndices(cx, steps);
   return tripCount(cx, lower, upper, step);
 }
@@ -59,8 +67,8 @@ function emitImpliedDo(cx: Context, control: model.LoopControl, body: () => void
   const { variable } = control;
   const steps = emitSteps(cx, control);
   const address = counterAddress(cx, variable);
-  const integral = steps.lower.type.is(IntegerType);
-  const range = integral ? inIndices(cx, steps) : { lower: cx.index(1), upper: iterations(cx, steps) };
+  const isDirect = steps.lower.type.is(IntegerType) && !mayOverflow(steps);
+  const range = isDirect ? inIndices(cx, steps) : { lower: cx.index(1), upper: iterations(cx, steps) };
   const [last] = buildFold(cx, range, [steps.lower], (_, [value]) => {
     fir.store(cx.builder, value, address);
     cx.counters.set(variable, value);

@@ -131,7 +131,7 @@ export function lookUp(cx: Context, variable: model.Variable): Value {
     if (variable.storage && model.unitScope(variable.scope) === cx.scope) storageAddress(cx, variable.storage.block);
     cx.variables.set(variable, (entity = cx.hoist(cx.root, () => instantiate(cx, variable))));
   }
-  if (!variable.crayPointer) return entity;
+  if (!variable.crayPointer || cx.foundPointees.has(variable)) return entity;
   const address = load(cx, lookUp(cx, variable.crayPointer));
   return redeclare(cx, entity, convert(cx, address, fir.ptr(cx.types.data(variable))));
 }

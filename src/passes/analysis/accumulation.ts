@@ -10,7 +10,7 @@ import type { ReductionOperator } from "../../dialects/acc/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import { loadedAddress, operandIn, type Numbers } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import type { Access } from "./accesses.ts";
+import { isPrivateStorage, variableOf, type Access } from "./accesses.ts";
 import { extremumBy } from "./extrema.ts";
 import type { Fork } from "./forks.ts";
 import type { LoopValues } from "./loop-values.ts";
@@ -43,7 +43,7 @@ export interface Dependents {
   readonly forks: ReadonlySet<Fork>;
   /** For a store that runs only on one side of such a fork: that fork. */
   readonly guards: ReadonlyMap<Operation, Fork>;
-  /** The other ops with effects under those forks. */
+  /** The other ops with effects under those forks, and those that keep a dependent value in a temporary. */
   readonly companions: ReadonlySet<Operation>;
 }
 
@@ -96,7 +96,7 @@ export function commutativeOperatorOf(update: Operation, values: LoopValues): st
 }
 
 /**
- * Undefined if the value has an effect other than through `stores`, or through what goes with taking a new extreme.
+ * Undefined if the value has an effect other than through `stores`, temporaries, or what goes with taking a new extreme.
  * `calls` read the variable through its address.
  */
 function dependentsOf(
@@ -109,10 +109,17 @@ function dependentsOf(
   const forks = new Map<Operation, Fork>();
   const guards = new Map<Operation, Fork>();
   const companions = new Set<Operation>();
+  const keepers = new Set<Operation>();
   for (const value of values) {
     for (const use of value.uses) {
       const { owner } = use;
       if (stores.has(owner)) continue;
+      const temporaries = temporariesSetBy(owner, loop);
+      if (temporaries.length > 0) {
+        keepers.add(owner);
+        for (const each of [...temporaries, ...owner.results]) values.add(each);
+        continue;
+      }
       const isCondition = use === owner.firstOperand && (owner.has("conditional") || owner.has("select"));
       const fork = isCondition ? (forks.get(owner) ?? loop.forks.at(owner)) : undefined;
       if (fork) {
@@ -131,7 +138,15 @@ function dependentsOf(
   }
   const seeksExtreme = (): boolean => [...values].some(({ definingOp }) => extremumBy(definingOp, 0));
   if (companions.size > 0 && !seeksExtreme()) return undefined;
-  return { totals, values, forks: new Set(forks.values()), guards, companions };
+  return { totals, values, forks: new Set(forks.values()), guards, companions: new Set([...companions, ...keepers]) };
+}
+
+/** The addresses of the variables that an op writes, if they are all the gang's own and it does nothing else. */
+function temporariesSetBy(op: Operation, loop: LoopValues): Value[] {
+  const written = op.regions.length === 0 ? loop.memory.of(op).filter(({ writes }) => writes) : [];
+  const addresses = written.flatMap(({ address }) => (address && isPrivateStorage(address) ? address : []));
+  if (addresses.length < written.length) return [];
+  return addresses.flatMap((address) => loop.accesses.get(variableOf(address))?.map((each) => each.address) ?? address);
 }
 
 /** Whether an op is a call that is made for its result, whatever else the callee may do. */

@@ -90,6 +90,7 @@ export const signatures = {
   __acc_thread_index: "i64 i64 -> i64",
   __acc_thread_count: "i64 i64 -> i64",
   __acc_barrier: "i64",
+  __acc_is_local: "ptr -> i64",
   __acc_broadcast: "i64 ptr i64",
   __acc_exchange_count: "i64 i64 -> i64",
   __acc_exchange: "i64 i64 i64 ptr ptr i64",

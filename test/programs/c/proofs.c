@@ -90,6 +90,8 @@ static void accumulators(void) {
 static void recurrences(void) {
   BOTH(EACH t = add(t, s.a[i] + 500);)
   BOTH(EACH if (s.a[i] > t) { t = s.a[i]; u = i; })
+  BOTH(EACH { int next = t + s.a[i]; t = next; })
+  BOTH(EACH { int both[2] = {t, s.a[i]}; t = both[both[1] > both[0]]; })
   BOTH(EACH if (s.real[i] <= total) total = s.real[i], count = i;)
   BOTH(EACH if (counted(i, s.a[i], s.b + i) > t) t = counted(i, s.a[i], s.b + i);)
   BOTH(EACH t = mul(t, i);)

@@ -105,9 +105,12 @@ export class Closures {
   }
 
   /** Call this before the construct, for each thing that it names. */
-  prepare({ key, expr, isPrivate }: Mention): void {
+  prepare({ key, expr, clauses, isPrivate }: Mention): void {
     const { f } = this;
     const { type } = expr;
+    // A lambda is code rather than data, so `default(present)` does not ask for it.
+    if (isClosure(type) && clauses.size === 0)
+      this.implied.push({ ...dataReference(f, expr, "copy"), readOnly: !hasState(type) });
     if (type.kind !== "record") {
       const object =
         isThis(expr) && type.kind === "pointer" && this.holdsReferences(type.target) ? type.target : undefined;

@@ -14,6 +14,7 @@ import { emitAtomic } from "./atomic.ts";
 import { emitDataReferences } from "./data.ts";
 import { mayFault, zeroUnless } from "./guards.ts";
 import { emitLoopDirective, spreadOver } from "./loops.ts";
+import { withPointeesFound } from "./pointees.ts";
 import { reallocateAhead } from "./reallocation.ts";
 import { sharedScalars } from "./shared-scalars.ts";
 
@@ -89,6 +90,12 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
 }
 
 export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest): void {
+  const emit = (): void => emitAsItIs(cx, statement, nest);
+  if (directives[statement.directive.name].compute && !cx.device) withPointeesFound(cx, statement, emit);
+  else emit();
+}
+
+function emitAsItIs(cx: BodyContext, statement: model.Acc, nest: Nest): void {
   // Wherever a `routine` stands, it is with its procedure.
   if (statement.directive.name === "routine") return;
   const { directive, body } = statement;

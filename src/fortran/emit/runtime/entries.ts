@@ -1,7 +1,8 @@
 /**
  * The entry points of Flang's runtime that we call, by their names without `_FortranA`. Each is its parameters, then
- * after `:` its result. `D` is a descriptor that it reads, `M` the address of one that it changes, `p` any other
- * address, and `@` the source file and line, which callers do not pass. The rest are MLIR's scalar types.
+ * after `:` its result. `D` is a descriptor that it reads, `M` the address of one that it changes, `T` that of a
+ * table of addresses, `p` any other address, and `@` the source file and line, which callers do not pass. The rest are
+ * MLIR's scalar types. Flang takes it that input and output follow no address that lies behind a `p`.
  */
 export const entries = {
   // Programs
@@ -138,7 +139,7 @@ export const entries = {
   ioSetRecl: "p i64:i1",
   ioOutputDescriptor: "p D:i1",
   ioOutputDerivedType: "p D p:i1",
-  ioOutputNamelist: "p p:i1",
+  ioOutputNamelist: "p T:i1",
   ioOutputInteger8: "p i8:i1",
   ioOutputInteger16: "p i16:i1",
   ioOutputInteger32: "p i32:i1",
@@ -151,7 +152,7 @@ export const entries = {
   ioOutputLogical: "p i1:i1",
   ioInputDescriptor: "p D:i1",
   ioInputDerivedType: "p D p:i1",
-  ioInputNamelist: "p p:i1",
+  ioInputNamelist: "p T:i1",
   ioGetNewUnit: "p p i32:i1",
   ioGetSize: "p:i64",
   ioGetIoLength: "p:i64",

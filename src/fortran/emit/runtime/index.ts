@@ -3,7 +3,7 @@ import * as fir from "../../../dialects/fir/index.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { f32, f64, i1, i16, i32, i64, i8, none, type Signature } from "../../../ir/types.ts";
+import { f32, f64, i1, i16, i32, i64, i8, none, TupleType, type Signature } from "../../../ir/types.ts";
 import { encode, locate } from "../../../source/text.ts";
 import { convert } from "../arithmetic.ts";
 import { stringLiteral } from "../constants.ts";
@@ -26,7 +26,8 @@ function declarationOf(entry: Entry): Declaration {
   let declaration = declarations.get(entry);
   if (!declaration) {
     const D = fir.box(none);
-    const types: Record<string, Type> = { i1, i8, i16, i32, i64, f32, f64, p: fir.ref(i8), D, M: fir.ref(D) };
+    const addresses = { p: fir.ref(i8), M: fir.ref(D), T: fir.ref(TupleType.get([])) };
+    const types: Record<string, Type> = { i1, i8, i16, i32, i64, f32, f64, D, ...addresses };
     const [inputs, results = []] = entries[entry].split(":").map((list) => list.match(/\S+/g) ?? []);
     const typesOf = (codes: string[]): Type[] => codes.flatMap((code) => (code === "@" ? [types.p, i32] : types[code]));
     declaration = { inputs: typesOf(inputs), results: typesOf(results), source: (inputs as string[]).indexOf("@") };

@@ -1,15 +1,18 @@
 /** Lowers the `atomic` construct to LLVM's atomic instructions, for any host dialect. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
+import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { hostOf, memoryOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { Cloner } from "../../../ir/clone.ts";
 import type { InitialOf } from "../../../ir/definition.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { arithmeticOf, type Arithmetic } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, i1, integer } from "../../../ir/types.ts";
+import { trace } from "../../analysis/accesses.ts";
 import { moveOps } from "../loops.ts";
 import type { Runtime } from "../runtime.ts";
 
@@ -31,22 +34,44 @@ export function isAtomic(op: Operation): boolean {
   return op.has("atomic") && acc.isAccOp(op);
 }
 
-export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime): void {
+/** A GPU has no atomic instructions for a thread's own memory, which needs none. `hasLocalMemory` says that it is one. */
+export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime, hasLocalMemory = false): void {
   const found: Operation[] = [];
   code.walk((op) => (isAtomic(op) && found.push(op) ? "skip" : undefined));
   for (const op of found) {
-    const steps = op.is(acc.AtomicCaptureOp) ? op.body.ops.filter(isAtomic) : [op];
-    const read = steps.find((step) => step.is(acc.AtomicReadOp));
-    const change = steps.find((step) => step !== read);
-    const x = steps[0].fields.x as Value;
-    const type =
-      read?.fields.element_type ??
-      (change!.is(acc.AtomicWriteOp) ? change!.operands[1] : change!.body.arguments[0]).type;
-    const builder = Builder.before(op);
-    const [before, after] = new AtomicAccess(builder, x, type as Type, host, runtime).perform(change);
-    if (read) hostOf(x.type)!.store(builder, steps[0] === read ? before : after, read.fields.v as Value);
-    op.erase();
+    const x = stepsOf(op)[0].fields.x as Value;
+    const isMapped = code.is(acc.ComputeRegionOp) && code.body.arguments.includes(trace(x).root);
+    if (hasLocalMemory && !isMapped) {
+      const builder = Builder.before(op);
+      const isLocal = runtime.call(builder, "__acc_is_local", [memoryOf(x)!.toPointer(builder, x)])!;
+      const plain = new Cloner().op(op);
+      const condition = new Integers(builder).compare("ne", isLocal, 0);
+      scf.buildIf(
+        builder,
+        condition,
+        () => builder.insert(plain),
+        () => builder.insert(op),
+      );
+      lowerAtomic(plain, host, runtime, false);
+    }
+    lowerAtomic(op, host, runtime, true);
   }
+}
+
+const stepsOf = (op: Operation): Operation[] => (op.is(acc.AtomicCaptureOp) ? op.body.ops.filter(isAtomic) : [op]);
+
+function lowerAtomic(op: Operation, host: KernelHost, runtime: Runtime, isShared: boolean): void {
+  const steps = stepsOf(op);
+  const read = steps.find((step) => step.is(acc.AtomicReadOp));
+  const change = steps.find((step) => step !== read);
+  const x = steps[0].fields.x as Value;
+  const type =
+    read?.fields.element_type ?? (change!.is(acc.AtomicWriteOp) ? change!.operands[1] : change!.body.arguments[0]).type;
+  const builder = Builder.before(op);
+  const access = new AtomicAccess(builder, x, type as Type, host, runtime);
+  const [before, after] = isShared ? access.atomically(change) : access.plainly(change);
+  if (read) hostOf(x.type)!.store(builder, steps[0] === read ? before : after, read.fields.v as Value);
+  op.erase();
 }
 
 class AtomicAccess {
@@ -64,8 +89,16 @@ class AtomicAccess {
     this.size = host.sizeOf(type);
   }
 
-  /** Gives the values before and after. */
-  perform(change: Operation | undefined): [Value, Value] {
+  /** These give the values before and after. */
+  plainly(change: Operation | undefined): [Value, Value] {
+    const { builder, x } = this;
+    const before = hostOf(x.type)!.load(builder, x, this.type);
+    const after = change ? this.apply(change, before) : before;
+    if (change) hostOf(x.type)!.store(builder, after, x);
+    return [before, after];
+  }
+
+  atomically(change: Operation | undefined): [Value, Value] {
     // A pair of numbers need not be aligned as one number of its size is.
     const isScalar = this.type.kind !== ComplexType && this.type.kind !== llvm.StructType;
     if (!isScalar || !INSTRUCTION_SIZES.includes(this.size)) return this.underLock(change);
@@ -84,13 +117,10 @@ class AtomicAccess {
   }
 
   private underLock(change: Operation | undefined): [Value, Value] {
-    const { builder, x } = this;
-    this.runtime.call(builder, "__acc_lock", []);
-    const before = hostOf(x.type)!.load(builder, x, this.type);
-    const after = change ? this.apply(change, before) : before;
-    if (change) hostOf(x.type)!.store(builder, after, x);
-    this.runtime.call(builder, "__acc_unlock", []);
-    return [before, after];
+    this.runtime.call(this.builder, "__acc_lock", []);
+    const values = this.plainly(change);
+    this.runtime.call(this.builder, "__acc_unlock", []);
+    return values;
   }
 
   private byInstruction(update: Operation): [Value, Value] | undefined {

@@ -33,7 +33,7 @@ calls. It also chooses the launch sizes that the program leaves open. [The devic
       new ThreadMapper(code, tools, gathers).run();
       useWideCounters(code);
       shared.place(code);
-      lowerAtomics(code, tools.host, tools.runtime);
+      lowerAtomics(code, tools.host, tools.runtime, true);
     }
   },
 });

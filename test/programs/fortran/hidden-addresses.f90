@@ -1,0 +1,43 @@
+! Addresses that pass through an integer or a table, and a loop whose span overflows.
+! devices: host multicore emulator
+! flags: -O0
+! flags: -O2
+program hidden_addresses
+  implicit none
+  integer :: cells(100), view(100), open_ended(*), i, level
+  pointer (address, view), (other, open_ended)
+  integer(8) :: far, turns
+  character(40) :: line
+  namelist /state/ level
+
+  cells = 1
+  address = loc(cells)
+  !$acc parallel loop copy(view)
+  do i = 1, 100
+    view(i) = i
+  end do
+  !$acc kernels
+  view(1) = view(100)
+  !$acc end kernels
+  other = loc(cells(51))
+  !$acc data copy(open_ended(1:50))
+  !$acc parallel loop
+  do i = 1, 50
+    open_ended(i) = 0
+  end do
+  !$acc end data
+  if (sum(cells) /= 1374) error stop 'Cray pointees'
+
+  level = 5
+  write (line, nml=state)
+  level = 0
+  read (line, nml=state)
+  if (level /= 5) error stop 'a namelist of a local'
+
+  turns = 0
+  do far = -6000000000000000000_8, 3000000000000000000_8, 3000000000000000000_8
+    turns = turns + 1
+  end do
+  if (turns /= 4) error stop 'a wide loop'
+  print '(a)', 'PASS'
+end program
