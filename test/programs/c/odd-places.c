@@ -48,6 +48,12 @@ static void scope_over_kernels(int n) {
   }
 }
 
+// The queue runs after this call has returned, so the scalars must go with the launch.
+static void queued(int *cells, int count, int amount) {
+#pragma acc kernels present(cells[0:count]) async(1)
+  for (int i = 0; i < count; i++) cells[i] = 2 * cells[i] + amount;
+}
+
 int main(void) {
   EXPECT(after_return() == 1);
   jumped_over();
@@ -57,5 +63,11 @@ int main(void) {
   EXPECT(a[0] == 2 && a[N - 1] == 2);
   scope_over_kernels(N);
   EXPECT(a[3] == 5);
+#pragma acc data copy(a)
+  {
+    for (int amount = 0; amount < 4; amount++) queued(a, 30, amount);
+#pragma acc wait
+  }
+  EXPECT(a[20] == 43);
   return verdict();
 }

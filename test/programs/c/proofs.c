@@ -194,6 +194,7 @@ static void counts(void) {
   COUNTS((int i = 1073741700; i <= 1073741824.0f + zero; i++), i)
   COUNTS((long i = (1l << 56) + 40; i > 0x1p56 + zero; i--), i)
   COUNTS((int *p = s.a + 9; p >= s.a + 2; p -= 2), *p)
+  BOTH(for (int i = t; i < 5000; i++) t++;)
   KERNELS(for (unsigned char i = zero; i < 250; i += 100) count++;)
   KERNELS(unsigned char i; for (i = 250; i != 4; i++) s.a[i] = 1; t = i;)
 }

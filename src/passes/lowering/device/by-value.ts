@@ -58,7 +58,8 @@ function exposuresIn(constructs: readonly ComputeOp[], memory: Effects): Map<Ope
     const placed = new Footprint();
     for (const effect of effects[at]) if (effect.address) placed.add(effect, variableOf(effect.address));
     for (const { untyped, result } of entriesOf(construct.fields.dataClauseOperands)) {
-      const reads = result.users.filter((user) => construct.contains(user)).flatMap((user) => memory.of(user));
+      const users = result.users.filter((user) => user !== construct.untyped && construct.contains(user));
+      const reads = users.flatMap((user) => memory.of(user));
       const isLate = isQueued(construct) && changedOnQueue.has(memory.origins.of(result).family);
       if (isLate || reads.some((read) => changes.overlap(read))) exposures.set(untyped, "changed");
       else if (reads.some((read) => placed.overlap(read, variableOf(result)))) exposures.set(untyped, "reached");

@@ -7,6 +7,7 @@ import { Interned } from "../../../source/maps.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
 import type { Effect, Effects } from "../../analysis/effects.ts";
 import { Footprint } from "../../analysis/footprint.ts";
+import { entriesOf } from "../../analysis/visible-clauses.ts";
 
 /** Whether an op changes nothing, so that each kernel that needs it can have its own. */
 export function isRepeatable(op: Operation): boolean {
@@ -24,12 +25,18 @@ export function isNumber({ type }: Value): boolean {
   return type === index || [IntegerType, FloatType, ComplexType, fir.LogicalType].some((kind) => type.kind === kind);
 }
 
+/** A loop changes the variables of its reductions when it ends, though the ops that name them stand before it. */
+export function reductionsBy(op: Operation, memory: Effects): Effect[] {
+  const entries = op.is(acc.LoopOp) ? entriesOf(op.fields.reductionOperands) : [];
+  return entries.map(({ fields }) => memory.at(op, fields.var, true));
+}
+
 /** Answers for the ops of one construct, while what they write stays the same. */
 export class Disturbances {
   /** Nothing is read after a call that stops the program. */
   private readonly changes = new Interned((op: Operation) => {
     const goesOn = (effect: Effect): boolean => libraryCallee(effect.op, this.memory.symbols)?.returns !== "never";
-    return Footprint.ofWrites(this.memory.throughout(op).filter(goesOn));
+    return Footprint.ofWrites([...this.memory.throughout(op).filter(goesOn), ...reductionsBy(op, this.memory)]);
   });
 
   constructor(

@@ -6,10 +6,11 @@ import { Recipes } from "../../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
 import { findDependence } from "../../analysis/dependence.ts";
-import { Effects } from "../../analysis/effects.ts";
+import { Effects, type Effect } from "../../analysis/effects.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
 import { Afterlife } from "../../analysis/scalars.ts";
 import { variableName } from "../../analysis/variables.ts";
+import { reductionsBy } from "../kernels/repeatable.ts";
 import type { Loop } from "../loops.ts";
 import { addClauses, ScalarExaminer, type MissingClause } from "./clauses.ts";
 import type { Levels } from "./levels.ts";
@@ -80,7 +81,10 @@ export class Verdicts {
     if (dependence && carried) return { obstacle: `${nameForMessage(carried)} carries a value between iterations` };
     if (dependence) return { obstacle: explain(dependence) };
 
-    const changesBounds = !stated && mayChangeBounds(values);
+    // The program vouches for what it says is independent, but not for the results that the gangs leave in scalars.
+    const results = missing.flatMap(({ address, need }) => (need.kind === "private" ? [] : this.memory.at(loop, address, true)));
+    const changes = stated ? [...results, ...reductionsBy(loop, this.memory)] : undefined;
+    const changesBounds = mayChangeBounds(values, changes);
     addClauses(loop, missing, this.recipes);
     for (const clause of missing) this.remark(loop, clause);
     return { changesGangState: changesGangState && stated, changesBounds };
@@ -94,7 +98,9 @@ export class Verdicts {
   }
 }
 
-function mayChangeBounds({ prelude, memory, changes }: LoopValues): boolean {
+/** With `writes`, only those count, and only where a bound names their variable. */
+function mayChangeBounds({ prelude, memory, changes }: LoopValues, writes: readonly Effect[] | undefined): boolean {
   const reads = [...prelude].flatMap((op) => (acc.isEntryOp(op) ? [] : memory.throughout(op)));
-  return reads.some((read) => changes.overlap(read));
+  const families = new Set(writes?.map(({ origin }) => origin?.family));
+  return reads.some((read) => (writes ? families.has(read.origin?.family) : changes.overlap(read)));
 }
