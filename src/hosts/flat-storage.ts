@@ -37,6 +37,8 @@ export interface Shape {
   readonly indirect: readonly boolean[];
   /** A type that starts at the variable's address and holds all of the section, if one is known. */
   readonly enclosing?: Type;
+  /** What an attribute asks of the variable, if that is more than any type needs. */
+  readonly alignment?: number;
 }
 
 /** Larger copies are made on the heap. A GPU thread's stack holds at most twice this. */
@@ -172,19 +174,20 @@ export class Section {
 }
 
 export function flatStorage(memory: FlatMemory, shape: Shape): Storage {
-  const { pointer, type, indirect } = shape;
+  const { pointer, type, indirect, alignment } = shape;
   const enclosing = indirect.length === 0 ? type : indirect.includes(true) ? undefined : shape.enclosing;
   const onStack = enclosing && memory.sizeOf(enclosing) <= LARGEST_ON_STACK ? enclosing : undefined;
   const section = (builder: Builder, bounds: readonly Value[]): Section => new Section(memory, builder, shape, bounds);
   const dimensions = indirect.map((each) => (each ? "p" : "s")).join("");
   const within = onStack ? `_in_${memory.nameOf(onStack)}` : "";
+  const name = dimensions
+    ? `${dimensions}_${memory.nameOf(type)}_at_${memory.nameOf(pointer)}${within}`
+    : memory.nameOf(type);
   return {
-    name: dimensions
-      ? `${dimensions}_${memory.nameOf(type)}_at_${memory.nameOf(pointer)}${within}`
-      : memory.nameOf(type),
+    name: alignment ? `${name}_aligned_${alignment}` : name,
     allocate: (builder, _, bounds) =>
       onStack
-        ? memory.advance(builder, memory.allocate(builder, onStack), 0, pointer)
+        ? memory.advance(builder, memory.allocate(builder, onStack, alignment), 0, pointer)
         : section(builder, bounds).allocate(),
     release: onStack ? undefined : (builder, copy, bounds) => section(builder, bounds).release(copy),
     copy(builder, from, to, bounds) {

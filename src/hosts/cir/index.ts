@@ -77,7 +77,8 @@ export const cirFlatMemory: FlatMemory = {
   partsOf,
   sizeOf: cir.sizeOf,
   pointerTo: cir.pointerTo,
-  allocate: (builder, allocaType) => builder.value(cir.AllocaOp, { allocaType, name: "openacc.private" }),
+  allocate: (builder, allocaType, alignment) =>
+    builder.value(cir.AllocaOp, { allocaType, name: "openacc.private", alignment }),
   load: (builder, addr, type) => builder.value(cir.LoadOp, { addr, may_alias: true }, type),
   store: (builder, value, addr) => void builder.create(cir.StoreOp, { value, addr, may_alias: true }),
   advance(builder, address, bytes, pointer) {

@@ -77,13 +77,14 @@ class AccumulatorFinder {
     return [...new Set(results)];
   }
 
-  /** What each loop that uses a scalar does with it. Undefined stands for a use outside the loops that are shared out. */
+  /** What each loop that uses a scalar does with it. Undefined stands for a use outside the shared loops and their bounds. */
   private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): (ScalarUse | undefined)[] {
     const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
-    return [...loops].map((loop) => {
-      const values = loop && this.loops.of(loop);
-      return values && useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values);
-    });
+    const within = [...loops].flatMap((loop) => (loop ? this.loops.of(loop) : []));
+    const uses = within.map((values) => useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values));
+    const isInLoop = ({ op }: Access): boolean =>
+      within.some(({ loop, prelude }) => loop.contains(op) || prelude.has(op));
+    return accesses.every(isInLoop) ? uses : [undefined];
   }
 
   /** The outermost loop around an op whose directive shares its iterations out. */

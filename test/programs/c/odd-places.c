@@ -54,7 +54,20 @@ static void queued(int *cells, int count, int amount) {
   for (int i = 0; i < count; i++) cells[i] = 2 * cells[i] + amount;
 }
 
+static int misalignment(void) {
+  _Alignas(512) double row[8] = {0};
+  double cells[4] __attribute__((aligned(256)));
+  int bits = 0;
+#pragma acc parallel loop gang firstprivate(row) reduction(|:bits)
+  for (int i = 0; i < 8; i++) {
+#pragma acc loop vector private(cells) reduction(|:bits)
+    for (int j = 0; j < 8; j++) row[j] = j, bits |= (size_t)row % 512 | (size_t)cells % 256;
+  }
+  return bits;
+}
+
 int main(void) {
+  EXPECT(misalignment() == 0);
   EXPECT(after_return() == 1);
   jumped_over();
   EXPECT(a[5] == 0);

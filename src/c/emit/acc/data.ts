@@ -11,6 +11,7 @@ import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
 import type { Expr, IndexExpr } from "../../model/expressions.ts";
+import { alignOf } from "../../model/layout.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
@@ -84,6 +85,14 @@ function emitBounds(f: FunctionEmitter, { dimensions }: Operand, guard: Value | 
     return op.result;
   };
   return dimensions.toReversed().map(emit).reverse();
+}
+
+/** Every copy is aligned to this many bytes, if its type can use that. */
+const USUAL_ALIGNMENT = 16;
+
+function unusualAlignment(root: Expr): number | undefined {
+  const alignment = (root.kind === "variable" ? root.symbol.alignment : undefined) ?? alignOf(root.type);
+  return alignment > USUAL_ALIGNMENT ? alignment : undefined;
 }
 
 function shapeOf(f: FunctionEmitter, { root, dimensions }: Operand, variable: Value): Shape {
@@ -167,7 +176,7 @@ export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName
     storage: makesCopies(clause)
       ? copyStorage(
           f.unit,
-          shapeOf(f, operand, variable),
+          { ...shapeOf(f, operand, variable), alignment: viaPointer ? undefined : unusualAlignment(root) },
           dimensions[0]?.element ?? root.type,
           clause === "firstprivate",
         )

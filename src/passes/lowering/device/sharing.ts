@@ -3,17 +3,20 @@
  * threads all run the same code on their own copies of the locals; that fails once one thread alone changes a copy.
  */
 import * as acc from "../../../dialects/acc/index.ts";
+import * as arith from "../../../dialects/arith.ts";
 import { Integers } from "../../../dialects/integers.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
 import { hostOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { spanOf } from "../../../ir/module.ts";
-import type { Operation } from "../../../ir/operation.ts";
-import { i8, index, pointee } from "../../../ir/types.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i64, i8, index, pointee } from "../../../ir/types.ts";
 import { InputError } from "../../../source/diagnostic.ts";
 import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
 import { enclosingValues, isDescriptorAddress } from "../../analysis/variables.ts";
 import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
+import { PRIVATE_ALIGNMENT } from "./private-storage.ts";
 import { isSmallReduction } from "./reductions.ts";
 import { Scope, Scopes } from "./scopes.ts";
 
@@ -40,10 +43,21 @@ export function shareLocals(code: Operation, host: KernelHost): void {
     const bytes = type ? undefined : host.bytesOf(builder, allocation);
     if (!type && !bytes)
       throw new InputError("unsupported", spanOf(allocation), "sharing this variable among threads is not supported");
-    const dynamicSizes = bytes ? [new Integers(builder, index).of(bytes)] : [];
-    const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(type ?? i8));
-    allocation.replaceWith([builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type)]);
+    const alignment = Number(allocation.fields.alignment ?? 0);
+    const slack = alignment > PRIVATE_ALIGNMENT ? alignment : 0;
+    const math = new Integers(builder, index);
+    const dynamicSizes = bytes ? [slack ? math.add(bytes, slack) : math.of(bytes)] : [];
+    const element = type && slack ? llvm.arrayType(host.sizeOf(type) + slack, i8) : (type ?? i8);
+    const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(element));
+    const address = builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type);
+    allocation.replaceWith([slack ? alignedUp(builder, address, alignment) : address]);
   }
+}
+
+function alignedUp(builder: Builder, address: Value, alignment: number): Value {
+  const math = new Integers(builder);
+  const lhs = math.subtract(0, builder.value(llvm.casts.ptrtoint, { arg: address }, i64));
+  return llvm.gep(builder, address, i8, [builder.value(arith.AndIOp, { lhs, rhs: math.of(alignment - 1) })]);
 }
 
 /** Each thread is given its own copy of a descriptor, so one that changes is a local variable like any other. */

@@ -82,7 +82,9 @@ export class Verdicts {
     if (dependence) return { obstacle: explain(dependence) };
 
     // The program vouches for what it says is independent, but not for the results that the gangs leave in scalars.
-    const results = missing.flatMap(({ address, need }) => (need.kind === "private" ? [] : this.memory.at(loop, address, true)));
+    const results = missing.flatMap(({ address, need }) =>
+      need.kind === "private" ? [] : this.memory.at(loop, address, true),
+    );
     const changes = stated ? [...results, ...reductionsBy(loop, this.memory)] : undefined;
     const changesBounds = mayChangeBounds(values, changes);
     addClauses(loop, missing, this.recipes);
