@@ -15,7 +15,8 @@ export type Parts =
   | { readonly kind: "record"; readonly members: readonly { type: Type; offset: number }[] };
 
 /** A dialect's way to reach memory. Sizes and offsets are in bytes, and their values are `i64`s. */
-export interface FlatMemory extends Pick<Host, "allocate" | "load" | "store"> {
+export interface FlatMemory extends Pick<Host, "load" | "store"> {
+  allocate(builder: Builder, type: Type, alignment?: number): Value;
   /** Different for types whose copies need different code. */
   nameOf(type: Type): string;
   sizeOf(type: Type): number;

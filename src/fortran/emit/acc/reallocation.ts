@@ -62,7 +62,7 @@ function scalarsIn(expr: model.Expr): model.Variable[] | undefined {
 /** After one of these, the host no longer knows what a pointer or a scalar holds, or that the next statement runs. */
 const OPAQUE = new Set<model.Statement["kind"]>([
   ...(["pointer-assignment", "nullify", "allocate", "deallocate", "call", "intrinsic-call"] as const),
-  ...(["defined-assignment", "io", "goto", "label", "stop", "associate", "block"] as const),
+  ...(["defined-assignment", "io", "goto", "label", "stop", "associate"] as const),
 ]);
 
 /** What the statements so far have used and changed. */
