@@ -1,10 +1,20 @@
 import { defineConfig } from "vitest/config";
 
+const shared = { testTimeout: 120_000, isolate: false };
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
-    testTimeout: 120_000,
-    isolate: false,
+    projects: [
+      { test: { ...shared, name: "server", include: ["test/**/*.test.ts"] } },
+      {
+        test: {
+          ...shared,
+          name: "one process",
+          include: ["test/cli/*.test.ts", "test/fixtures.test.ts"],
+          env: { ACCLOWER_SERVER: "0" },
+        },
+      },
+    ],
     reporters: ["default", "./test/support/reporter.ts"],
     globalSetup: "test/support/setup.ts",
   },

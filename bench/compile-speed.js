@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { root } from "../scripts/parser-sources.js";
 import { cFile, fortranFile } from "./inputs.js";
 import { figure, folder, printHeading, printRow, race, succeeds, usage, writeFiles } from "./measure.js";
-import { acclower, inParallel, languageOf, llvm, sourcesBelow } from "./support.js";
+import { acclower, acclowerAlone, inParallel, languageOf, llvm, sourcesBelow } from "./support.js";
 
 const linesIn = (path) => readFileSync(path, "latin1").split("\n").length;
 const applications = sourcesBelow([join(root, "test/programs/applications")]);
@@ -47,6 +47,16 @@ function checking(title, paths, flags = []) {
   return [title, () => [[[...acclower, "check", ...flags, ...paths]], paths.map((path) => gcc(path, flags))]];
 }
 
+/** Flang cannot build OpenACC, so it is given the file without it. Clang drops the directives. */
+function building(title, path, level, flags = []) {
+  const compiler =
+    languageOf(path) === "fortran" ? [llvm("flang")] : [llvm("clang"), "-fopenacc", `-I${dirname(header)}`];
+  const args = ["-w", level, ...flags, "-c", path, "-o", "out.o"];
+  return [`build -c ${level}, ${title}`, () => [[[...acclower, "build", ...args]], [[...compiler, ...args]]]];
+}
+
+const LEVELS = ["-O0", "-O2"];
+
 function optimizing(title, source, tool) {
   const sides = async () => {
     await succeeds([...acclower, source, "-o", "module.mlir"]);
@@ -65,10 +75,11 @@ function generatedRows() {
   const large = writeFiles("large", {
     "a.c": cFile(10_000),
     "b.c": cFile(50_000),
-    "a.f90": fortranFile(2500),
+    "a.f90": fortranFile(10_000),
     "b.f90": fortranFile(25_000),
     "m.c": cFile(8000),
-    "m.f90": fortranFile(10_000),
+    "n.c": cFile(2000),
+    "n.f90": fortranFile(2000),
   });
   const application = (name) => applications.filter((path) => path.endsWith(name));
   const [golden] = writeFiles("golden", { "heat2d.c": readFileSync(application("heat2d.c")[0]) });
@@ -93,13 +104,19 @@ function generatedRows() {
     compiling("300 C files", c),
     compiling("One C++ file with standard headers", application("line_fit.cpp")),
     compiling("One small Fortran file", application("tiled_gemm.f90")),
-    compiling("Fortran, 2,500 lines", [large[2]]),
+    compiling("Fortran, 10,000 lines", [large[2]]),
     compiling("Fortran, 25,000 lines", [large[3]]),
     compiling("300 Fortran files", fortran),
     checking("check, 300 C files", c),
     checking("check, 300 Fortran files", fortran),
     optimizing("opt, the module of 8,000 lines of C", large[4], "mlir-opt"),
-    optimizing("opt, the module of 10,000 lines of Fortran", large[5], "fir-opt"),
+    optimizing("opt, the module of 10,000 lines of Fortran", large[2], "fir-opt"),
+    ...LEVELS.flatMap((level) => [
+      building("small C", application("heat2d.c")[0], level),
+      building("C, 2,000 lines", large[5], level),
+      building("small Fortran", application("tiled_gemm.f90")[0], level),
+      building("Fortran, 2,000 lines", large[6], level),
+    ]),
     ...beside("one small C file", [golden]),
     ...beside("300 C files", c),
   ];
@@ -119,24 +136,29 @@ async function givenRows(paths, flags) {
     const rest = [
       one("median", files[files.length >> 1]),
       compiling(`${language}, all ${files.length} files`, files, flags),
+      checking(`check, ${language}, all ${files.length} files`, files, flags),
+      ...LEVELS.map((level) => building(`${language}, the median file`, files[files.length >> 1], level, flags)),
     ];
     return [one("largest", files.at(-1)), ...(files.length > 1 ? rest : [])];
   });
 }
 
 export async function compileSpeed({ paths, flags, only, runs }) {
-  printHeading("Work", "acclower", "Peer", "Speed");
+  printHeading("Work", "acclower", "No server", "Peer", "Speed", "No server");
+  const alone = ([program, ...args]) => (program === acclower[0] ? [...acclowerAlone, ...args] : [program, ...args]);
   for (const [title, sides] of paths.length > 0 ? await givenRows(paths, flags) : generatedRows()) {
     if (!only.test(title)) continue;
-    const [ours, theirs] = await race(await sides(), runs);
-    printRow(title, figure(ours, " ms"), figure(theirs, " ms"), figure(theirs / ours, "x", 2));
+    const [ours, peers] = await sides();
+    const times = await race([ours, ours.map(alone), peers], runs);
+    const speeds = times.slice(0, 2).map((time) => figure(times[2] / time, "x", 2));
+    printRow(title, ...times.map((time) => figure(time, " ms")), ...speeds);
   }
   const title = "Peak memory, Fortran, 76,000 lines";
   if (paths.length > 0 || !only.test(title)) return;
   const [huge] = writeFiles("large", { "huge.f90": fortranFile(76_000) });
   const [ours, theirs] = [
-    await usage([...acclower, huge, "-o", join(folder, "out.mlir")]),
+    await usage([...acclowerAlone, huge, "-o", join(folder, "out.mlir")]),
     await usage(peer(huge, [])),
   ];
-  printRow(title, figure(ours.memory, " MB"), figure(theirs.memory, " MB"), "");
+  printRow(title, "", figure(ours.memory, " MB"), figure(theirs.memory, " MB"), "", "");
 }

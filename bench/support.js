@@ -6,7 +6,9 @@ import { join, resolve } from "node:path";
 import { globSync } from "tinyglobby";
 import { root } from "../scripts/parser-sources.js";
 
-export const acclower = [process.execPath, join(root, "bin/acclower.js")];
+/** The command as users have it, and as it runs with no server. */
+export const acclower = [join(root, "bin/acclower")];
+export const acclowerAlone = [process.execPath, join(root, "bin/acclower.js")];
 
 export const llvm = (name) => join(process.env.ACCLOWER_LLVM ?? "/usr/lib/llvm-22/bin", name);
 

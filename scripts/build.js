@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { transformSync } from "esbuild";
 import { bundle } from "./bundle.js";
 import { root } from "./parser-sources.js";
+import "./place-command.js";
 
 const common = {
   outdir: "dist",
@@ -31,13 +32,14 @@ function asFunction(chunk) {
   );
 }
 
-const [chunks, [launch]] = await Promise.all([
+const [chunks, [launch], [server]] = await Promise.all([
   bundle("src/cli/main.ts", { ...common, format: "esm", splitting: true, external: ["tinypool"] }),
   bundle("src/cli/launch.ts", { ...common, format: "cjs" }),
+  bundle("src/cli/server/index.ts", { ...common, format: "cjs" }),
 ]);
 const hash = createHash("sha256");
 const functions = chunks.map(({ path, text }) => ({ name: basename(path), text: asFunction(text) }));
-for (const { text } of [...functions, launch]) hash.update(text);
+for (const { text } of [...functions, launch, server]) hash.update(text);
 const id = hash.digest("hex").slice(0, 16);
 
 function write(path, text) {
@@ -48,7 +50,8 @@ function write(path, text) {
 const folder = join(root, "dist", "cli");
 mkdirSync(join(folder, id), { recursive: true });
 for (const { name, text } of functions) write(join(folder, id, name), text);
+write(join(folder, "server.cjs"), server.text);
 write(join(folder, "launch.cjs"), launch.text);
 for (const name of readdirSync(folder)) {
-  if (name !== id && !name.startsWith("launch.cjs")) rmSync(join(folder, name), { recursive: true, force: true });
+  if (name !== id && !name.includes(".cjs")) rmSync(join(folder, name), { recursive: true, force: true });
 }

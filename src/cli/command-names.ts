@@ -1,7 +1,7 @@
 /** The commands, in the order of help. Any other first argument belongs to `compile`. */
 // prettier-ignore
 export const commandNames = [
-  "compile", "build", "run", "check", "routines", "remarks", "explain", "opt", "test", "lsp",
+  "compile", "build", "run", "check", "routines", "remarks", "explain", "opt", "test", "lsp", "server",
 ] as const;
 
 export type CommandName = (typeof commandNames)[number];

@@ -40,7 +40,7 @@ function cachePath(args: readonly string[], size: Size): string | undefined {
 /** These are slow to load and seldom used. Commander asks for `child_process` as it loads, and never uses it for us. */
 function builtIn(name: string): unknown {
   /* eslint-disable @typescript-eslint/no-require-imports */
-  if (name === "node:child_process" || name === "node:v8")
+  if (["node:child_process", "node:tty", "node:v8"].includes(name))
     return new Proxy({}, { get: (_, key) => require(name)[key] });
   return name === "node:process" ? process : require(name);
 }
@@ -82,16 +82,18 @@ function removeOldBuilds(folder: string): void {
   }
 }
 
+/** It is `import()`, which code from the cache cannot use for itself. */
+export type ImportPackage = (name: string) => Promise<unknown>;
+
 export class Launcher {
   private readonly path: string | undefined;
   private readonly chunks = new Map<string, Chunk>();
   private generation = 0;
   private incomplete = false;
 
-  /** `importPackage` is `import()`, which code from the cache cannot use for itself. */
   constructor(
     args: readonly string[],
-    private readonly importPackage: (name: string) => Promise<unknown>,
+    private readonly importPackage: ImportPackage,
   ) {
     const size = sizeOfInputs(args);
     if (size !== "small") tuneV8();
@@ -129,6 +131,11 @@ export class Launcher {
     this.incomplete ||= chunk.script.cachedDataRejected !== false;
     return (chunk.exports = chunk.script.runInThisContext()(this.require, this.importModule, import.meta.dirname));
   };
+
+  /** Call this after the first command of a process that will run many. */
+  stay(): void {
+    this.saveCache();
+  }
 
   saveCache(): void {
     const { path, generation } = this;

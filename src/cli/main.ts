@@ -1,4 +1,5 @@
 /** The command line: chooses a command, and turns whatever it throws into a message and an exit status. */
+import { setCaller, type Caller } from "../node/caller.ts";
 import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
@@ -8,8 +9,9 @@ import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
 import { commandNames, namedCommand, type CommandName } from "./command-names.ts";
+import { exitStatus } from "./exit-status.ts";
 import type { WorkRequest } from "./jobs/worker.ts";
-import { exitStatus, print, printDiagnostics, printError, recorded } from "./output.ts";
+import { print, printDiagnostics, printError, recorded } from "./output.ts";
 
 /** Only the one that runs is loaded. */
 const commands: Readonly<Record<CommandName, () => Promise<{ command(): Command }>>> = {
@@ -23,6 +25,7 @@ const commands: Readonly<Record<CommandName, () => Promise<{ command(): Command 
   opt: () => import("./commands/opt.ts"),
   test: () => import("./commands/test.ts").then(({ command }) => ({ command: () => command(capture) })),
   lsp: () => import("./commands/lsp.ts"),
+  server: () => import("./commands/server.ts"),
 };
 
 async function run(args: string[]): Promise<void> {
@@ -77,6 +80,19 @@ export function main(args: string[]): Promise<void> {
   return run(args).catch(report);
 }
 
+/** The resident compiler's entry point. It gives the status. */
+export async function runFor(client: Caller, args: string[]): Promise<number> {
+  setCaller(client);
+  await main(args);
+  return takeStatus();
+}
+
+function takeStatus(): number {
+  const status = Number(process.exitCode ?? 0);
+  process.exitCode = undefined;
+  return status;
+}
+
 /** The entry point of a worker thread. */
 export async function work(request: WorkRequest): Promise<unknown> {
   return (await import("./jobs/worker.ts")).work(request);
@@ -88,7 +104,5 @@ export async function capture({ folder, args }: CaptureRequest): Promise<Capture
   process.chdir(folder);
   const recording = await recorded(() => main([...args]));
   process.chdir(home);
-  const status = Number(process.exitCode ?? 0);
-  process.exitCode = undefined;
-  return { ...recording, status };
+  return { ...recording, status: takeStatus() };
 }

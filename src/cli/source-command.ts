@@ -7,7 +7,7 @@ import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { expandResponseFiles } from "../driver/response-files.ts";
 import { passOver } from "../driver/other-flags.ts";
 import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
-import { diskFiles, isFolder, readFile } from "../node/files.ts";
+import { diskFiles, isFolder, readInput } from "../node/files.ts";
 import { realPathOf } from "../source/environment.ts";
 
 /** The source files that tools leave in a project are no part of its program. */
@@ -80,7 +80,11 @@ export class SourceCommand extends Command {
   }
 
   /** How to read each path. `-` is standard input. Of a file's builds in the database, it takes the last, or `every` one. */
-  inputs(paths: readonly string[], every = false): Input[] {
+  async inputs(paths: readonly string[], every = false): Promise<Input[]> {
+    return this.inputsWith(paths.includes("-") ? await readInput() : "", paths, every);
+  }
+
+  inputsWith(standardInput: string, paths: readonly string[], every = false): Input[] {
     const { p: databasePath } = this.opts<{ p?: string }>();
     const database = databasePath === undefined ? undefined : readDatabase(databasePath, diskFiles);
     return paths.flatMap((path): Input | Input[] => {
@@ -88,7 +92,7 @@ export class SourceCommand extends Command {
         return {
           path: "<stdin>",
           options: optionsFor(path, { ...this.flags, language: this.flagsFor(path).language ?? "c" }),
-          text: readFile(0),
+          text: standardInput,
         };
       }
       const builds = database?.get(realPathOf(diskFiles, path))?.builds ?? [];

@@ -6,13 +6,15 @@ import type { Environment } from "../source/environment.ts";
 import { Interned } from "../source/maps.ts";
 import { Parser, type GrammarName } from "../syntax/parser.ts";
 import { DiskCache, noCache } from "./cache.ts";
-import { diskFiles } from "./files.ts";
+import { diskFiles, isSettled } from "./files.ts";
 import { buildId, cacheFolder, packageRoot } from "./package.ts";
-import { loadParser } from "./parsers.ts";
+import { defaultParserBuild, loadParser, type ParserBuild } from "./parsers.ts";
 
-/** A process that runs many commands, as `acclower test` does, loads each of these once. */
+/** A process that runs many commands, as the server does, loads each of these once. */
 const caches = new Interned((folder: string) => new DiskCache(folder));
-const parsers = new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar)));
+const parsers = new Interned(
+  (build: ParserBuild) => new Interned((grammar: GrammarName) => new Parser(loadParser(packageRoot, grammar, build))),
+);
 
 /** V8's limit counts this, though nothing large can stay there. */
 const YOUNG_GENERATION_BYTES = 48 * 2 ** 20;
@@ -23,6 +25,7 @@ export function diskEnvironment(): Environment {
   const cached = folder !== undefined && /^[\da-f]+$/.test(buildId);
   return {
     files: diskFiles,
+    isSettled,
     cache: cached ? caches.of(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
     heapBytes: () => v8.getHeapStatistics().heap_size_limit - YOUNG_GENERATION_BYTES,
@@ -31,5 +34,5 @@ export function diskEnvironment(): Environment {
 }
 
 export function diskWorkspace(environment = diskEnvironment()): Workspace {
-  return { environment, parser: (grammar) => parsers.of(grammar) };
+  return { environment, parser: (grammar) => parsers.of(defaultParserBuild()).of(grammar) };
 }

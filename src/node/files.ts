@@ -19,6 +19,7 @@ import { dirname, resolve } from "node:path";
 import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
+import { caller } from "./caller.ts";
 import { makeFolder } from "./folders.ts";
 
 /** Node's messages read "ENOSPC: no space left on device, write". */
@@ -28,12 +29,14 @@ export function fileFailure(action: string, path: string, error: unknown): Failu
 }
 
 function statusOf(path: string): Stats | undefined {
+  let status;
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    status = statSync(path, { throwIfNoEntry: false });
   } catch {
     // Some folder on the way is a file, or is closed to us.
-    return undefined;
   }
+  caller().checkPath?.(path, !status || status.isFile() || status.isDirectory());
+  return status;
 }
 
 /** A pipe or a device does not say how much it holds, and may never end. Undefined if it holds more than `most`. */
@@ -47,8 +50,22 @@ function readUpTo(descriptor: number, most: number): string | undefined {
   return text.length > most ? undefined : text;
 }
 
-/** The bytes of a file that must exist, or of standard input. */
-export function readFile(path: string | 0, most: number = limits.fileBytes): string {
+const tooLarge = (name: string, most: number): Failure => new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
+
+/** The bytes of standard input. */
+export async function readInput(most: number = limits.fileBytes): Promise<string> {
+  const text = (await caller().readInput?.(most)) ?? readBytes(0, most);
+  if (text.length > most) throw tooLarge("<stdin>", most);
+  return text;
+}
+
+/** The bytes of a file that must exist. */
+export function readFile(path: string, most: number = limits.fileBytes): string {
+  statusOf(path);
+  return readBytes(path, most);
+}
+
+function readBytes(path: string | 0, most: number): string {
   const name = path === 0 ? "<stdin>" : path;
   let descriptor, text;
   try {
@@ -58,7 +75,7 @@ export function readFile(path: string | 0, most: number = limits.fileBytes): str
   } finally {
     if (path !== 0 && descriptor !== undefined) closeSync(descriptor);
   }
-  if (text === undefined) throw new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
+  if (text === undefined) throw tooLarge(name, most);
   return text;
 }
 
@@ -80,9 +97,15 @@ export const diskFiles: FileSystem = {
     const status = fileStatus(path);
     return status && `${status.dev}:${status.ino}:${status.size}:${status.mtimeMs}:${status.ctimeMs}`;
   },
-  read: (path) => fileStatus(path) && readFile(path),
+  read: (path) => fileStatus(path) && readBytes(path, limits.fileBytes),
   realPath: (path) => (statusOf(path)?.isFile() ? realpathSync.native(path) : resolve(path)),
 };
+
+/** A file's times advance by the kernel's tick, or on some file systems by as much as two seconds. */
+export function isSettled(stamp: string): boolean {
+  const changed = Number(stamp.slice(stamp.lastIndexOf(":") + 1));
+  return !(Math.abs(Date.now() - changed) < (changed % 1000 === 0 ? 2020 : 20));
+}
 
 function temporaryBeside(path: string): string {
   return `${path}.${Math.random().toString(36).slice(2)}.tmp`;
@@ -90,12 +113,13 @@ function temporaryBeside(path: string): string {
 
 /** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */
 export function replaceFile(path: string, make: (temporary: string) => void): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
+  const existing = statusOf(path);
   // A device or a pipe must be written to, not replaced.
   if (existing && (!existing.isFile() || /^\/dev\/(?:std|fd\/)/.test(path))) return make(path);
   const target = existing ? realpathSync.native(path) : path;
   const temporary = temporaryBeside(target);
   try {
+    caller().checkPresent?.();
     make(temporary);
     renameSync(temporary, target);
   } catch (error) {
@@ -126,6 +150,7 @@ export function writeFile(path: string, bytes: string | Uint8Array): void {
 export function rewriteFiles(contents: ReadonlyMap<string, string>): void {
   const temporaries = new Map<string, string>();
   let current = "";
+  caller().checkPresent?.();
   try {
     for (const [path, bytes] of contents) {
       current = path;

@@ -23,6 +23,8 @@ export interface Cache {
 
 export interface Environment {
   readonly files: FileSystem;
+  /** False of a stamp so recent that the file could change again and keep it. Nothing is cached by such a stamp. */
+  isSettled?(stamp: string): boolean;
   readonly cache: Cache;
   /** The package's `runtime` folder, which holds our headers and Fortran modules. */
   readonly runtimeFolder: string;

@@ -1,8 +1,9 @@
 /** Runs LLVM's programs. Arguments reach them as an array, never through a shell. */
+import { caller } from "../node/caller.ts";
 import { spawn } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, mkdtempSync, openSync, renameSync, rmSync } from "node:fs";
 import { availableParallelism, constants, tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { join as shellWords } from "shlex";
 import { fileFailure } from "../node/files.ts";
 import { Failure } from "../source/failure.ts";
@@ -18,6 +19,14 @@ export class ToolFailure extends Failure {
   }
 }
 
+function temporaryFolder(): string {
+  try {
+    return mkdtempSync(join(tmpdir(), "acclower-"));
+  } catch (error) {
+    throw fileFailure("make a folder in", tmpdir(), error);
+  }
+}
+
 /** Runs the tools of one build, in a temporary folder that goes when the build does. */
 export class Tools {
   readonly folder: string;
@@ -30,11 +39,7 @@ export class Tools {
     readonly show: (text: string) => void,
     readonly verbose = false,
   ) {
-    try {
-      this.folder = mkdtempSync(join(tmpdir(), "acclower-"));
-    } catch (error) {
-      throw fileFailure("make a folder in", tmpdir(), error);
-    }
+    this.folder = temporaryFolder();
   }
 
   /** Has `work` use the tools, then cleans up, even if the process is told to stop meanwhile. */
@@ -42,6 +47,7 @@ export class Tools {
     const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
     const close = (): void => {
       for (const signal of signals) process.off(signal, interrupt);
+      process.off("exit", close);
       this.stop.abort();
       rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
     };
@@ -50,11 +56,16 @@ export class Tools {
       process.kill(process.pid, signal);
     };
     for (const signal of signals) process.on(signal, interrupt);
+    process.on("exit", close);
     try {
       return await work();
     } finally {
       close();
     }
+  }
+
+  private announce(program: string, args: readonly string[], input?: string): void {
+    if (this.verbose) this.show(`${shellWords([program, ...args])}${input ? ` < ${shellWords([input])}` : ""}\n`);
   }
 
   private start(
@@ -63,7 +74,7 @@ export class Tools {
     collect?: (text: string) => void,
     input?: string,
   ): Promise<number> {
-    if (this.verbose) this.show(`${shellWords([program, ...args])}${input ? ` < ${shellWords([input])}` : ""}\n`);
+    this.announce(program, args, input);
     const stdin = input === undefined ? "ignore" : openSync(input, "r");
     const child = spawn(program, args, { stdio: collect ? [stdin, "pipe", "pipe"] : "inherit" });
     if (stdin !== "ignore") closeSync(stdin);
@@ -95,9 +106,15 @@ export class Tools {
     if (output) this.show(output);
   }
 
-  /** Runs the user's program on our own standard streams. As in a shell, a signal gives 128 and its number. */
-  runProgram(path: string, args: readonly string[]): Promise<number> {
-    return this.start(path, args);
+  /** Runs the user's program on the caller's standard streams. As in a shell, a signal gives 128 and its number. */
+  async runProgram(path: string, args: readonly string[]): Promise<number> {
+    const client = caller();
+    if (!client.takeProgram) return this.start(path, args);
+    const kept = join(temporaryFolder(), basename(path));
+    renameSync(path, kept);
+    this.announce(kept, args);
+    client.takeProgram(kept, args);
+    return 0;
   }
 }
 

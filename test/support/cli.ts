@@ -7,6 +7,8 @@ import { onTestFinished } from "vitest";
 
 export const root = join(import.meta.dirname, "../..");
 export const executable = join(root, "bin/acclower.js");
+/** What users have on their path. It goes through a server, unless `ACCLOWER_SERVER` is 0. */
+export const client = join(root, "bin/acclower");
 
 export interface RunOptions {
   cwd?: string;
@@ -27,7 +29,7 @@ export function runProgram(
 }
 
 export function acclower(args: string[], options?: RunOptions) {
-  return runProgram(process.execPath, [executable, ...args], options);
+  return runProgram(client, args, options);
 }
 
 /** A folder that holds the files and is removed when the current test ends. */
@@ -47,7 +49,7 @@ export const read = (...parts: string[]) => readFileSync(join(...parts), "latin1
 /** Runs a script in which `acclower` is this clone's command. It stops at the first failure. */
 export function shell(script: string, { env, ...options }: RunOptions = {}) {
   const bin = folderWith();
-  symlinkSync(executable, join(bin, "acclower"));
+  symlinkSync(client, join(bin, "acclower"));
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(":");
   return runProgram("bash", ["-eo", "pipefail", "-c", script], { ...options, env: { PATH, ...env } });
 }

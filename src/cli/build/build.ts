@@ -159,7 +159,7 @@ export class Build {
     const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
     this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
 
-    const lowered = await this.lower(this.command.inputs(sources), "program", modules);
+    const lowered = await this.lower(await this.command.inputs(sources), "program", modules);
     const made = this.failed ? [] : await this.generate(lowered, "object");
     if (this.failed) return undefined;
     const objects = new Map(sources.map((path, index) => [path, made[index].path]));

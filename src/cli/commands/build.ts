@@ -35,7 +35,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
   if (files.length === 0) throw new UsageError("no input files");
   if (E) {
     const destination = destinationFor(files, { file: output, extension: ".i" });
-    return preprocessOnly(command.inputs(files), destination, {
+    return preprocessOnly(await command.inputs(files), destination, {
       marksLines: !P,
       // With no output file, the rule is for the object, as GCC's and Clang's is.
       onRead: ({ path }, read) => writeDependencies(command, buildFlags, destination.file ?? `${stem(path)}.o`, read),
@@ -56,7 +56,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
   if (linkerInput !== undefined)
     throw new UsageError(`'${linkerInput}' is not a source file, and nothing is to be linked`);
   if (output !== undefined && files.length > 1) throw new UsageError("-o cannot name the objects of several files");
-  const inputs = command.inputs(files);
+  const inputs = await command.inputs(files);
   const { extension } = products[product];
   const destination = destinationFor(files, {
     file: output,

@@ -24,7 +24,7 @@ function sourcesFor(lsp: ProgramCommand): Sources {
       const inputs = await lsp.inputsBelow(paths);
       return inputs.map((input) => ({ ...input, path: resolve(input.path) }));
     },
-    inputs: (paths) => lsp.inputs(paths),
+    inputs: (paths) => lsp.inputsWith("", paths),
   };
 }
 

@@ -2,7 +2,7 @@
 import { Command } from "commander";
 import { optimize } from "../../driver/opt.ts";
 import { SPLIT_MARKER } from "../../driver/split.ts";
-import { readFile, writeFile } from "../../node/files.ts";
+import { readFile, readInput, writeFile } from "../../node/files.ts";
 import { requireText } from "../../source/encoding.ts";
 import { unmetExpectations } from "../../source/expectations.ts";
 import { limits } from "../../source/limits.ts";
@@ -34,12 +34,13 @@ export function command(): Command {
   return withPassFlags(opt).action(run);
 }
 
-function run(path: string, flags: Flags): void {
+async function run(path: string, flags: Flags): Promise<void> {
   if (flags.listPasses) return print(passListing());
   const steps = chosenSteps(flags);
   const watch = new PassWatch(flags, true);
   refuseOverwrite(flags.output, [path]);
-  const file = new SourceFile(path === "-" ? "<stdin>" : path, readFile(path === "-" ? 0 : path, limits.moduleBytes));
+  const text = path === "-" ? await readInput(limits.moduleBytes) : readFile(path, limits.moduleBytes);
+  const file = new SourceFile(path === "-" ? "<stdin>" : path, text);
   requireText(file);
   const result = optimize(file, { ...watch, steps, remarks: flags.remarks, split: flags.splitInputFile });
   const diagnostics = flags.verifyDiagnostics ? unmetExpectations([file], result.diagnostics) : result.diagnostics;

@@ -1,4 +1,5 @@
 /** `acclower test`: golden-file tests. */
+import { exitStatus } from "../exit-status.ts";
 import { Command, InvalidArgumentError } from "commander";
 import { findTests, GOLDEN } from "../../golden/find.ts";
 import { judgeOrphan, type Verdict } from "../../golden/judge.ts";
@@ -8,7 +9,7 @@ import { writeFile } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { encode } from "../../source/text.ts";
 import { refuseOverwrite } from "../destination.ts";
-import { exitStatus, print, reachesTerminal } from "../output.ts";
+import { print, showsColor } from "../output.ts";
 import { Progress } from "../progress.ts";
 
 interface Flags {
@@ -68,7 +69,7 @@ async function run(
     tests.flatMap(({ path }) => [path, path + GOLDEN]),
   );
 
-  const colored = flags.color ?? (reachesTerminal(1) && process.stdout.hasColors());
+  const colored = flags.color ?? showsColor(1);
   const verdicts: Verdict[] = [];
   const progress = new Progress(tests.length + orphans.length, "tests");
   const report = (verdict: Verdict): void => {

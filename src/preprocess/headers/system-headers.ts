@@ -127,13 +127,17 @@ export class SystemHeaders {
   private record(found: Found, key: string, read: () => void): Entry {
     const { preprocessor } = this;
     const { macros, search, guards, dialect, context, output: userOutput } = preprocessor;
-    const probes = new Map<string, string | null>([[found.path, found.stamp]]);
+    const probes = new Map<string, string | null>();
     const log: MacroLog = (macros.log = { consulted: new Set(), changed: new Map() });
     const sources = (this.sources = []);
     const output = (preprocessor.output = new Output(true));
     const reported = context.diagnostics.all.length;
-    search.onProbe = (path, stamp) => probes.set(path, stamp ?? null);
+    search.onProbe = (path, stamp) => {
+      probes.set(path, stamp ?? null);
+      if (stamp !== undefined && context.environment.isSettled?.(stamp) === false) this.forbidCaching();
+    };
     try {
+      search.onProbe(found.path, found.stamp);
       read();
       if (context.diagnostics.all.length > reported) this.forbidCaching();
     } finally {
