@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { root } from "../scripts/parser-sources.js";
 import { mutantsOf } from "./mutation/mutants.js";
 import { originalsMatching, separator } from "./mutation/originals.js";
-import { acclower, callersFolder, execute, languageOf, llvm, temporaryFolder } from "./support.js";
+import { acclowerAlone, callersFolder, execute, languageOf, llvm, temporaryFolder } from "./support.js";
 
 const options = new Command("npm run mutate --")
   .option("--count <n>", "inputs to try", Number, 2000)
@@ -41,7 +41,9 @@ function fault(cause, file, args = []) {
  */
 async function survive(args, files, cwd, argumentsFor = (some) => [...includes, ...some]) {
   const limit = ["prlimit", `--cpu=${10 + Math.ceil(files.length / 10)}`];
-  const { status, stdout, stderr } = await execute([...limit, ...acclower, ...args, ...argumentsFor(files)], { cwd });
+  const { status, stdout, stderr } = await execute([...limit, ...acclowerAlone, ...args, ...argumentsFor(files)], {
+    cwd,
+  });
   const bugs = [...stderr.matchAll(/^acclower: error: on '(.*?)': (.*)\n\s*at (\S+)/gm)];
   for (const [, file, message, place] of bugs) fault(`${message} at ${place}`, file, args);
   const crash =
@@ -96,7 +98,7 @@ async function trySources(files, cwd, seed) {
   counts.lowered += lowered.length;
 }
 
-const passes = (await execute([...acclower, "opt", "--list-passes"])).stdout.match(/^--\S+/gm);
+const passes = (await execute([...acclowerAlone, "opt", "--list-passes"])).stdout.match(/^--\S+/gm);
 const pipeline = fc.noBias(fc.array(fc.constantFrom(...passes), { maxLength: 8 }));
 
 async function tryModules(files, cwd, seed) {

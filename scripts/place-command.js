@@ -7,7 +7,9 @@ const pathOf = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 // A tarball must work on any machine, and other package managers give a package's commands to Node.
 const { npm_command: action, npm_config_user_agent: manager = "npm/" } = process.env;
 const isNative =
-  `${process.platform}-${process.arch}` === "linux-x64" && manager.startsWith("npm/") && !["pack", "publish"].includes(action);
+  `${process.platform}-${process.arch}` === "linux-x64" &&
+  manager.startsWith("npm/") &&
+  !["pack", "publish"].includes(action);
 
 const temporary = pathOf(`bin/acclower.${process.pid}`);
 copyFileSync(pathOf(isNative ? "client/prebuilt/acclower.linux-x64" : "bin/acclower.js"), temporary);

@@ -87,14 +87,17 @@ describe.skipIf(`${process.platform}-${process.arch}` !== "linux-x64")("a server
     expect(day({ SOURCE_DATE_EPOCH: "86400" })).toContain("Jan  2 1970");
     expect(day({})).not.toContain("1970");
     expect(call(["a.c"], { cwd: join(cwd, "b") }).stdout).toContain("@twice");
-    expect(both("for m in 077 002; do umask $m; rm -f o; acclower a.c -o o; stat -c %a o; done").stdout).toBe("600\n664\n");
+    expect(both("for m in 077 002; do umask $m; rm -f o; acclower a.c -o o; stat -c %a o; done").stdout).toBe(
+      "600\n664\n",
+    );
   });
 
   test("reads standard input only if the command does, and leaves the caller's own files to it", () => {
     const { both } = place({ "a.c": good, flags: "-o /dev/stdout" });
     expect(both("echo kept | (acclower a.c -o /dev/null; cat)").stdout).toBe("kept\n");
     const ways = ["-x c <(cat a.c)", "-x c /dev/stdin <a.c", "a.c -o /dev/stdout", "a.c -o link", "a.c @flags"];
-    for (const way of ways) expect(both(`ln -sf /dev/stdout link; acclower ${way} | cat`).stdout, way).toContain("@twice");
+    for (const way of ways)
+      expect(both(`ln -sf /dev/stdout link; acclower ${way} | cat`).stdout, way).toContain("@twice");
     expect(both("acclower a.c >/dev/full").stderr).toContain("cannot write '<stdout>'");
     expect(both("acclower - <.").stderr).toContain("cannot read '<stdin>'");
     expect(both("acclower - < <(yes)").stderr).toContain("'<stdin>' is larger than");
@@ -177,7 +180,8 @@ describe.skipIf(`${process.platform}-${process.arch}` !== "linux-x64")("a server
 
   test("is not shared with another build, or with a call under other limits", () => {
     const copy = folderWith();
-    for (const name of ["bin", "dist/cli", "package.json"]) cpSync(join(root, name), join(copy, name), { recursive: true });
+    for (const name of ["bin", "dist/cli", "package.json"])
+      cpSync(join(root, name), join(copy, name), { recursive: true });
     const command = join(copy, "bin/acclower");
     const { call, running, env } = place({}, command);
     expect(call(["--version"]).stdout).toMatch(/^acclower \d/);

@@ -50,7 +50,8 @@ function readUpTo(descriptor: number, most: number): string | undefined {
   return text.length > most ? undefined : text;
 }
 
-const tooLarge = (name: string, most: number): Failure => new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
+const tooLarge = (name: string, most: number): Failure =>
+  new Failure("limit", `'${name}' is larger than ${most >> 20} MiB`);
 
 /** The bytes of standard input. */
 export async function readInput(most: number = limits.fileBytes): Promise<string> {

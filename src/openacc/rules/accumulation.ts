@@ -3,7 +3,7 @@ import { adding } from "../fixes.ts";
 import { clausesNamed } from "../model.ts";
 import { dataOperands, spellingOf, walkOutline, type Construct, type Variable } from "../outline.ts";
 import { computeKind, fromCompute, isLoopConstruct, noteOn, sharingOf, type ConstructContext } from "./context.ts";
-import { UpdateFinder, type Update } from "./updates.ts";
+import { UpdateFinder } from "./updates.ts";
 
 export function checkAccumulation(construct: Construct, context: ConstructContext): void {
   const { conventions, diagnostics, enclosing } = context;
@@ -17,10 +17,9 @@ export function checkAccumulation(construct: Construct, context: ConstructContex
     inner.directive.name === "atomic" || racesIn(inner, [...enclosing, construct]);
   const isFirstprivate = (variable: Variable): boolean => namedIn(around[0], ["firstprivate"]).includes(variable);
 
-  for (const update of new UpdateFinder(handles, separated).updatesIn(construct.body)) {
-    const { access, kind, isUsed } = update;
+  for (const { access, kind, isUsed } of new UpdateFinder(handles, separated).updatesIn(construct.body)) {
     const { variable, span } = access;
-    if (covered.has(variable) || (kind === "flag" && !isLostFlag(update, around[0], context))) continue;
+    if (covered.has(variable) || (kind === "flag" && !isLost(variable, around[0], context))) continue;
     const operator = access.operator && spellingOf(access.operator, conventions);
     const isInferred = !isUsed && !isFirstprivate(variable);
     const what = kind === "flag" ? "iterations of a parallel loop set" : "every iteration of a parallel loop updates";
@@ -36,6 +35,19 @@ export function checkAccumulation(construct: Construct, context: ConstructContex
         operator && !isUsed ? adding(construct.directive, `reduction(${operator}:${variable.name})`, false) : undefined,
     });
   }
+}
+
+/** The standard gives each gang its own copy of a scalar in no clause of `parallel`, which defeats an `atomic` construct. */
+export function checkAtomicTarget(construct: Construct, context: ConstructContext): void {
+  const [compute] = construct.directive.name === "atomic" ? fromCompute(context.enclosing) : [];
+  if (!compute) return;
+  walkOutline(construct.body, (node) => {
+    if (node.kind !== "access" || node.mode === "read" || !node.whole || !node.variable.arithmetic) return;
+    if (!isLost(node.variable, compute, context)) return;
+    const message = `'${node.variable.name}' is in no clause of 'parallel', so other compilers may lose its value`;
+    const fix = adding(compute.directive, `copy(${node.variable.name})`, false);
+    context.diagnostics.report({ rule: "portability", severity: "warning", span: node.span, message, fix });
+  });
 }
 
 function racesIn(construct: Construct, enclosing: readonly Construct[]): boolean {
@@ -60,8 +72,11 @@ function reduced(construct: Construct): Variable[] {
   return namedIn(construct, ["reduction"]);
 }
 
-/** Whether the standard would make a flag `firstprivate`, though the host may read it afterwards. */
-function isLostFlag({ access: { variable } }: Update, compute: Construct, context: ConstructContext): boolean {
+/**
+ * Whether the standard would make a scalar `firstprivate`, though the host may read it afterwards, and the construct reads
+ * it only atomically.
+ */
+function isLost(variable: Variable, compute: Construct, context: ConstructContext): boolean {
   const { enclosing, declared, definition } = context;
   const isNamed = declared.has(variable) || [...enclosing, compute].some((each) => namedIn(each).includes(variable));
   if (computeKind(compute) !== "parallel" || isNamed) return false;
@@ -73,8 +88,8 @@ function isLostFlag({ access: { variable } }: Update, compute: Construct, contex
     const isInside = around.includes(compute);
     if (node.kind === "declaration" && node.variable === variable) isInner ||= isInside;
     if (node.kind !== "access" || node.variable !== variable || node.mode === "write") return;
-    isInner ||= isInside;
-    isRead ||= isPast;
+    isInner ||= isInside && !around.some((outer) => outer.kind === "construct" && outer.directive.name === "atomic");
+    isRead ||= isPast && !isInside;
   });
   return isRead && !isInner;
 }

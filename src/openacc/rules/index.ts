@@ -1,7 +1,7 @@
 /** The rules that need more than one directive, and no more than one file. */
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { walkOutline, type Construct, type Outline } from "../outline.ts";
-import { checkAccumulation } from "./accumulation.ts";
+import { checkAccumulation, checkAtomicTarget } from "./accumulation.ts";
 import { checkDeclares } from "./declare.ts";
 import { checkDefaultNone } from "./default-none.ts";
 import { checkElements } from "./elements.ts";
@@ -19,6 +19,7 @@ const constructRules: readonly ConstructRule[] = [
   checkLoop,
   checkDefaultNone,
   checkAccumulation,
+  checkAtomicTarget,
   checkUninitialized,
   checkElements,
 ];

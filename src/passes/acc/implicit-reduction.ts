@@ -28,7 +28,7 @@ export const implicitReduction = definePass("acc-implicit-reduction", {
     "Copies back a scalar in no clause that the loops of a `parallel` construct only accumulate, if it is read afterwards.",
   description: `It runs after \`acc-implicit-data\`, which has made the scalar \`firstprivate\`. \`acc-loop-schedule\` then gives each
 loop its reduction. A flag, which iterations only ever set to one value, counts too, and so does a scalar
-that is set only along with a new minimum or maximum.`,
+that is set only along with a new minimum or maximum, or that only \`atomic\` constructs use.`,
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
@@ -67,6 +67,7 @@ class AccumulatorFinder {
     const isRead = ({ fields }: EntryOp): boolean => this.afterlife.isReadAfter(construct, fields.var);
     const scalars = candidates.filter((entry) => isPlainScalar(entry) && isChanged(accessesTo(entry)));
     const results = scalars.flatMap((entry) => {
+      if (accessesTo(entry).every(({ kind }) => kind === "atomic")) return isRead(entry) ? entry : [];
       const uses = this.usesOf(entry, accessesTo(entry), construct);
       if (!uses.every((use) => use?.kind === "accumulator" || use?.kind === "flag")) return [];
       const companions = new Set(uses.flatMap((use) => (use?.kind === "accumulator" ? [...use.companions] : [])));
