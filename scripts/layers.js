@@ -10,7 +10,7 @@ const layers = [
   ["dialects"],
   ["hosts"],
   ["openacc"],
-  ["passes", "openmp"],
+  ["passes", "openmp", "llvm-ir"],
   ["c", "fortran"],
   ["check"],
   ["driver"],

@@ -3,6 +3,7 @@ import type { Policy } from "../check/policy.ts";
 import { symbolsOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
+import { printLlvmIr } from "../llvm-ir/index.ts";
 import { findGpuModule } from "../passes/lowering/device/module.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
 import { addAssembly } from "../passes/lowering/note-target.ts";
@@ -52,9 +53,23 @@ export function lowerUnit(
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses };
 }
 
-/** LLVM compiles for one target at a time, so a GPU's module is written on its own. This takes it out of the host's. */
-export function printForLlvm(module: Operation, debug: boolean): { host: string; gpu?: string } {
+export interface Printing {
+  readonly debug: boolean;
+  /** Whether to print MLIR even where LLVM's tools do not read it. */
+  readonly keepsMlir: boolean;
+}
+
+/**
+ * The files for LLVM's tools, by their extensions. LLVM compiles for one target at a time, so this takes a GPU's module
+ * out of the host's. Flang finishes FIR, and all else is written as LLVM IR.
+ */
+export function printForLlvm(module: Operation, isFir: boolean, { debug, keepsMlir }: Printing): Map<string, string> {
   const gpu = findGpuModule(module);
   gpu?.detach();
-  return { host: printModule(module, { locations: debug }), gpu: gpu && printModule(gpu, { locations: true }) };
+  const files = new Map<string, string>();
+  if (isFir || keepsMlir) files.set(".mlir", printModule(module, { locations: debug }));
+  if (gpu && (isFir || keepsMlir)) files.set(".gpu.mlir", printModule(gpu, { locations: true }));
+  if (!isFir) files.set(".raw.ll", printLlvmIr(module, debug));
+  if (gpu && !isFir) files.set(".gpu.ll", printLlvmIr(gpu, false));
+  return files;
 }

@@ -26,25 +26,10 @@ export const products = {
 
 export type Product = keyof typeof products;
 
-/** Takes `STEM.mlir`, and makes the product beside it. */
+/** Takes Fortran's `STEM.mlir` or C's `STEM.raw.ll`, and makes the product beside it. */
 type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
 
-async function translate(tools: Tools, stem: string, output: string, debug: boolean): Promise<void> {
-  const conversions = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];
-  const lineTables = debug ? ["--ensure-debug-info-scope-on-llvm-func", "--mlir-print-debuginfo"] : [];
-  await tools.run("mlir-opt", [
-    `${stem}.mlir`,
-    ...conversions,
-    ...lineTables,
-    "--mlir-disable-threading",
-    "-o",
-    `${stem}.llvm.mlir`,
-  ]);
-  await tools.run("mlir-translate", ["--mlir-to-llvmir", `${stem}.llvm.mlir`, "-o", output]);
-}
-
-const throughClang: BackEnd = async (tools, stem, product, { optimization, debug, machineFlags }) => {
-  await translate(tools, stem, `${stem}.raw.ll`, debug);
+const throughClang: BackEnd = async (tools, stem, product, { optimization, machineFlags }) => {
   const { clang, extension } = products[product];
   const flags = [`-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
   await tools.run("clang", [...clang, ...flags, `${stem}.raw.ll`, "-o", stem + extension]);
@@ -95,7 +80,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
 };
 
-/** Compiles `STEM.gpu.mlir`, and puts the PTX into `STEM.mlir`. */
+/** Compiles `STEM.gpu.mlir` or `STEM.gpu.ll`, and puts the PTX into the host's module. */
 async function addGpuCode(tools: Tools, language: Language, stem: string, options: CodeOptions): Promise<void> {
   const device = `${stem}.gpu`;
   const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays", "-emit-llvm"];
@@ -104,11 +89,10 @@ async function addGpuCode(tools: Tools, language: Language, stem: string, option
   // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
   flang.push("-fno-unroll-loops");
   if (language === "fortran") await tools.run("flang", [...flang, `${device}.mlir`, "-o", `${device}.ll`]);
-  else await translate(tools, device, `${device}.ll`, false);
-  embedPtx(`${stem}.mlir`, await compileToPtx(tools, device, options));
+  embedPtx(language === "fortran" ? `${stem}.mlir` : `${stem}.raw.ll`, await compileToPtx(tools, device, options));
 }
 
-/** Compiles `STEM.mlir`, and returns the path of the product. */
+/** Compiles the files of a module, and returns the path of the product. */
 export async function generateCode(
   tools: Tools,
   language: Language,
@@ -117,7 +101,8 @@ export async function generateCode(
   options: CodeOptions,
 ): Promise<string> {
   try {
-    if (existsSync(`${stem}.gpu.mlir`)) await addGpuCode(tools, language, stem, options);
+    if (["mlir", "ll"].some((extension) => existsSync(`${stem}.gpu.${extension}`)))
+      await addGpuCode(tools, language, stem, options);
     await (language === "fortran" ? throughFlang : throughClang)(tools, stem, product, options);
   } catch (error) {
     throw error instanceof ToolFailure ? await blame(error, tools, options.machineFlags) : error;

@@ -143,11 +143,14 @@ export async function compileToPtx(
   return ptx;
 }
 
+/** The module is MLIR, where a string's type goes without saying, or LLVM IR. */
 export function embedPtx(hostModule: string, ptx: string): void {
+  const spelled = (bytes: string): string =>
+    hostModule.endsWith(".mlir") ? `(${quote(`${bytes}\0`)})` : `[${bytes.length + 1} x i8] c${quote(`${bytes}\0`)}`;
   const text = readFileSync(hostModule, "latin1");
   writeFile(
     hostModule,
-    text.replace(`(${quote(`${PTX_PLACEHOLDER}\0`)})`, () => `(${quote(`${ptx}\0`)})`),
+    text.replace(spelled(PTX_PLACEHOLDER), () => spelled(ptx)),
   );
 }
 

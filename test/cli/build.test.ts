@@ -44,7 +44,7 @@ llvmTest("what is made is the same from run to run, and --save-temps keeps each 
   const cwd = folderWith(files);
   const made = () => {
     const { stderr } = acclower(["build", "-c", "-g", "-v", "--save-temps", "main.c", "total.f90"], { cwd });
-    expect(stderr).toContain("mlir-translate");
+    expect(stderr).toContain("main.raw.ll");
     const text = acclower(["--emit", "llvm", "--device", "host", "main.c", "total.f90"], { cwd }).stdout;
     expect(text).toMatch(/define .*@main[^]*define .*@total/);
     return [text, ...["main.o", "total.o"].map((name) => readFileSync(join(cwd, name), "latin1"))];

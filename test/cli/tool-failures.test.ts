@@ -21,12 +21,12 @@ function llvmWith(tool: string, script: string) {
 }
 
 llvmTest.for([
-  ["mlir-opt", "echo 'error: no such op'; exit 1", "a.c", 70, "mlir-opt refused"],
-  ["mlir-translate", "kill -SEGV $$", "a.c", 70, "mlir-translate crashed on"],
+  ["llvm-link", "echo 'error: no such op'; exit 1", "a.c", 70, "llvm-link refused"],
+  ["opt", "kill -SEGV $$", "a.c", 70, "opt crashed on"],
   ["llc", "kill -ABRT $$", "a.c", 70, "llc crashed on"],
   ["flang", "exit 1", "a.f90", 70, "flang refused"],
-  ["mlir-opt", "kill -KILL $$", "a.c", 1, "mlir-opt failed with status 137"],
-  ["mlir-opt", "echo 'No space left on device'; exit 1", "a.c", 1, "mlir-opt failed with status 1"],
+  ["opt", "kill -KILL $$", "a.c", 1, "opt failed with status 137"],
+  ["opt", "echo 'No space left on device'; exit 1", "a.c", 1, "opt failed with status 1"],
 ] as const)("%s that does %s", ([tool, script, file, expected, message]) => {
   const env = { ACCLOWER_LLVM: llvmWith(tool, script) };
   const { status, stderr } = acclower(["build", "-c", "--device", "nvidia", file], { cwd: folderWith(sources), env });

@@ -83,6 +83,7 @@ export class Build {
       ...target,
       policy: policyOf(command),
       debug: flags.debug,
+      keepsMlir: command.getOptionValue("saveTemps") === true,
       isForLinking: goal !== "llvm",
       folder: tools.folder,
       watch: command.opts<WatchFlags>(),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { summarizeUnit } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
-import { lowerUnit, printForLlvm, type LowerSettings } from "../../driver/lower.ts";
+import { lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { writeFile } from "../../node/files.ts";
 import { hasErrors } from "../../source/resolved.ts";
@@ -12,16 +12,15 @@ import { stem } from "../destination.ts";
 import type { WatchFlags } from "../pass-flags.ts";
 import { PassWatch } from "../pass-watch.ts";
 
-export interface LowerJobSettings extends LowerSettings {
+export interface LowerJobSettings extends LowerSettings, Printing {
   /** For temporary files. */
   readonly folder: string;
-  readonly debug: boolean;
   readonly watch: WatchFlags;
 }
 
 export interface Lowered {
   readonly summary: UnitSummary;
-  /** The module is in `STEM.mlir`, and any GPU code in `STEM.gpu.mlir`, in a folder of their own. Absent if the file has an error, even one in its summary. */
+  /** It starts the names of the module's files, which are in a folder of their own. Absent if the file has an error, even one in its summary. */
   readonly stem?: string;
   readonly fuses?: boolean;
   readonly dependencies: readonly string[];
@@ -36,8 +35,8 @@ export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowere
   const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
   if (!unit) return lowered;
   const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
-  const { host, gpu } = watch.stage("Output", () => printForLlvm(unit.module, settings.debug));
-  writeFile(`${path}.mlir`, host);
-  if (gpu !== undefined) writeFile(`${path}.gpu.mlir`, gpu);
+  const isFir = analysis.input.options.language === "fortran";
+  const files = watch.stage("Output", () => printForLlvm(unit.module, isFir, settings));
+  for (const [extension, text] of files) writeFile(path + extension, text);
   return { ...lowered, stem: path, fuses: unit.fuses };
 }

@@ -1,6 +1,14 @@
 /** Stack memory, addresses, loads, stores and atomic accesses. */
 import type { Builder } from "../../ir/builder.ts";
-import { anyInteger, anyType, defineOp, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
+import {
+  anyInteger,
+  anyType,
+  defineOp,
+  optional,
+  variadic,
+  type CustomSyntax,
+  type OpOf,
+} from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { VIEW, type Step } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
@@ -114,6 +122,9 @@ const access = {
   syncscope: optional(string),
   tbaa: optional(anyAttribute),
 };
+/** What loads, stores and atomic accesses all have. */
+export type AccessFields = Pick<OpOf<typeof LoadOp>["fields"], keyof typeof access>;
+
 const plainAccess = { ...access, ordering: withDefault(ordering, "not_atomic") };
 const plainMeaning = {
   isVolatile: (fields: { volatile_: boolean; ordering: string }) =>

@@ -1,0 +1,126 @@
+/** The text of one function's blocks. MLIR's block arguments become `phi` instructions here. */
+import * as arith from "../dialects/arith.ts";
+import * as llvm from "../dialects/llvm/index.ts";
+import * as scf from "../dialects/scf.ts";
+import { placeOf } from "../ir/location.ts";
+import { UnrealizedCastOp } from "../ir/module.ts";
+import type { Block, Operation, Value } from "../ir/operation.ts";
+import { tagLabel } from "./constants.ts";
+import type { Context } from "./context.ts";
+import type { Subprogram } from "./metadata.ts";
+
+/** A block of LLVM's. */
+export interface Label {
+  readonly name: string;
+  readonly parameters: readonly Value[];
+  /** For each parameter, what each edge gives it. */
+  readonly incoming: string[][];
+  text: string;
+}
+
+export class Body {
+  private readonly names = new Map<Value, string>();
+  private readonly labels = new Map<Block, Label>();
+  private readonly written: Label[] = [];
+  private current!: Label;
+  private count = 0;
+  /** What follows each instruction of the op at hand. */
+  private place = "";
+
+  constructor(
+    readonly context: Context,
+    private readonly subprogram: Subprogram | undefined,
+  ) {}
+
+  newName(): string {
+    return `%v${this.count++}`;
+  }
+
+  /** A value may be used before the text reaches its definition. */
+  name(value: Value): string {
+    let name = this.names.get(value);
+    if (name === undefined) {
+      const op = value.definingOp;
+      const same = op && this.equalTo(op, value);
+      name = same ? this.name(same) : ((op && this.context.constants.of(op)) ?? this.newName());
+      this.names.set(value, name);
+    }
+    return name;
+  }
+
+  type(value: Value): string {
+    return this.context.types.of(value.type);
+  }
+
+  readonly typed = (value: Value): string => `${this.type(value)} ${this.name(value)}`;
+
+  /** The value that a result is, if it needs no instruction. */
+  equalTo(op: Operation, result: Value): Value | undefined {
+    if (op.is(arith.IndexCastOp) || op.is(arith.IndexCastUIOp) || op.is(UnrealizedCastOp)) {
+      const { value } = op.firstOperand!;
+      return this.type(value) === this.type(result) ? value : undefined;
+    }
+    if (op.regions.length === 0) return undefined;
+    const position = op.results.indexOf(result);
+    if (op.is(scf.ForOp)) return op.body.arguments[position + 1];
+    if (op.is(scf.WhileOp)) return op.body.last!.operands[position + 1];
+    return isStraight(op) ? op.body.last!.operands[position] : undefined;
+  }
+
+  moveTo(op: Operation): void {
+    if (this.subprogram) this.place = this.context.metadata.location(placeOf(op.location), this.subprogram);
+  }
+
+  add(instruction: string, result?: string): void {
+    this.current.text += result ? `  ${result} = ${instruction}${this.place}\n` : `  ${instruction}${this.place}\n`;
+  }
+
+  newLabel(parameters: readonly Value[] = [], name = `b${this.count++}`): Label {
+    return { name, parameters, incoming: parameters.map(() => []), text: "" };
+  }
+
+  labelOf(block: Block): Label {
+    let label = this.labels.get(block);
+    if (!label) {
+      let op = block.first;
+      while (op && !op.is(llvm.BlockTagOp)) op = op.next;
+      label = this.newLabel(block.arguments, op?.is(llvm.BlockTagOp) ? tagLabel(op.fields.tag) : undefined);
+      this.labels.set(block, label);
+    }
+    return label;
+  }
+
+  enter(label: Label): void {
+    this.written.push((this.current = label));
+  }
+
+  /** An operand of the terminator that comes next. */
+  edge(label: Label, given: readonly string[] = []): string {
+    given.forEach((name, at) => label.incoming[at].push(`[ ${name}, %${this.current.name} ]`));
+    return `label %${label.name}`;
+  }
+
+  branch(label: Label, given: readonly Value[] = []): void {
+    const names = given.map((value) => this.name(value));
+    this.add(`br ${this.edge(label, names)}`);
+  }
+
+  toString(): string {
+    let text = "";
+    for (const { name, parameters, incoming, text: instructions } of this.written) {
+      text += `${name}:\n`;
+      parameters.forEach((parameter, at) => {
+        // A block that nothing reaches has no edges to choose among.
+        const choices = incoming[at].length > 0 ? ` ${incoming[at].join(", ")}` : "";
+        text += `  ${this.name(parameter)} = phi ${this.type(parameter)}${choices}\n`;
+      });
+      text += instructions;
+    }
+    return text;
+  }
+}
+
+/** Whether it is a region of one block that runs once, and so needs no block of its own. */
+export function isStraight(op: Operation): boolean {
+  return op.is(scf.ExecuteRegionOp) && op.regions[0].blocks.length === 1 && op.body.last!.is(scf.YieldOp);
+}
