@@ -179,7 +179,9 @@ export function likelyLoop(outer) {
   if (scope.shared || random.chance(30)) made.body = [block(made.body, own.variables)];
   const isSimple = nodesIn(made.body).every(({ kind }) => !["loop", "call", "apply", "atomic"].includes(kind));
   const isIndependent = extra.length + scope.sums.length + own.variables.length === 0;
-  made.concurrent = isIndependent && isSimple && !directive && random.chance(40);
+  // gfortran's count of a `do concurrent` overflows where its count of a `do` does not.
+  const isWide = headers.some(({ step }) => typeof step === "bigint");
+  made.concurrent = isIndependent && isSimple && !directive && random.chance(40) && !isWide;
   return withSettling(outer, chosen, made);
 }
 

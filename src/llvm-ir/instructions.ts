@@ -120,7 +120,10 @@ define(llvm.FenceOp, (_, { fields }) => `fence ${scopeOf(fields.syncscope)}${fie
 
 define(llvm.AllocaOp, (body, { fields: { elem_type, arraySize, alignment } }) => {
   const count = arraySize.constant === 1n ? "" : `, ${body.typed(arraySize)}`;
-  return `alloca ${body.context.types.of(elem_type)}${count}, align ${alignment ?? llvm.layoutOf(elem_type)!.alignment}`;
+  const { alignment: least, offsets } = llvm.layoutOf(elem_type)!;
+  // LLVM prefers this much for any struct, and moves small ones as integers.
+  const preferred = offsets ? Math.max(least, 8) : least;
+  return `alloca ${body.context.types.of(elem_type)}${count}, align ${alignment ?? preferred}`;
 });
 
 define(

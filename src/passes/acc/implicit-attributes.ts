@@ -2,6 +2,8 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import * as gpu from "../../dialects/gpu.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { REFERENT } from "../../hosts/flat-storage.ts";
 import type { Host } from "../../hosts/host.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
@@ -42,6 +44,11 @@ export interface Surroundings {
   readonly copyInUnwritten: boolean;
 }
 
+/** A scalar that a lambda captures by reference is shared, so it has the type of an array of one. */
+function isCapturedScalar({ value, varType }: LiveVariable): boolean {
+  return value.definingOp?.attributes?.has(REFERENT) === true && varType.as(llvm.ArrayType)?.count === 1;
+}
+
 export function decide(variable: LiveVariable, around: Surroundings): Decision {
   const { value, varType, host, uses } = variable;
   const identities = enclosingIdentities(value);
@@ -68,7 +75,8 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
   if (category === "pointer") return { action: "firstprivate" };
   if (category !== "scalar") {
-    return around.defaultPresent && !isConstant ? { action: "present", reason: "default" } : { action: copy() };
+    const mustBePresent = around.defaultPresent && !isConstant && !isCapturedScalar(variable);
+    return mustBePresent ? { action: "present", reason: "default" } : { action: copy() };
   }
   if (around.copyReductions && uses.every(({ owner }) => owner.definition === acc.entryOps.reduction)) {
     return { action: "copy", reason: "reduction" };

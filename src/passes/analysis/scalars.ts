@@ -53,11 +53,14 @@ export function useOf({ varType }: Scalar, accesses: readonly Access[], values: 
   const accumulation = findAccumulation(accesses, valueTypeOf(varType), values);
   if (accumulation) return { kind: "accumulator", ...accumulation };
   const fate = plainFate(accesses, values) ?? new Liveness(accesses).fateIn(values.loop.regions[0]);
-  if (fate !== "kept") return { kind: fate === "read" ? "carried" : "overwritten" };
+  if (fate === "read") return { kind: "carried" };
   const stored = accesses.map(({ op, kind }) => (kind === "write" ? operandIn(op, "stored") : undefined));
   const [first] = stored;
   const isFlag = first && values.isInvariant(first) && stored.every((value) => value && values.areEqual(value, first));
-  return { kind: isFlag ? "flag" : "temporary" };
+  const isConditional = ({ op }: Access): boolean =>
+    !values.exits.every((exit) => values.dominance.dominates(op, exit));
+  if (isFlag && accesses.some(isConditional)) return { kind: "flag" };
+  return { kind: fate === "kept" ? "temporary" : "overwritten" };
 }
 
 /** The usual temporary is assigned before all its other accesses. That can be seen without following the body's branches. */

@@ -79,6 +79,7 @@ static void accumulators(void) {
   BOTH(EACH if (s.a[i] * 4 > byte) byte = s.a[i] * 4;)
   BOTH(EACH if ((unsigned char)(s.a[i] * 3) > byte) byte = s.a[i] * 3;)
   BOTH(EACH if (s.a[i] == 17) t = 1;)
+  BOTH(EACH { if (s.a[i] == 1000) t = 1; if (N % 2 == 0) t = 1; })
   BOTH(EACH { _Pragma("acc atomic") t += s.a[i]; })
   BOTH(EACH if (s.a[i] == 1000) t = 1;)
   BOTH(EACH { u = u || s.a[i] > 70; all = all && s.a[i] < 70; truth |= s.a[i] == 17; })

@@ -35,7 +35,8 @@ static void captured() {
 }
 
 static void lambda_by_default(int *cells) {
-  auto fill = [&](int i) { cells[i] = i; };
+  int scale = 1;
+  auto fill = [&](int i) { cells[i] = scale * i; };
   auto twice = [](int i) { return 2 * i; };
 #pragma acc data copy(cells[0:4])
 #pragma acc parallel loop default(present)
