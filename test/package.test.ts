@@ -104,11 +104,17 @@ describe("from a tarball", { timeout: slow }, () => {
 
   test("it holds only what it needs", () => {
     const needed =
-      /^package\/(?:package\.json|README\.md|LICENSE|NOTICE|bin\/.*|dist\/(?:licenses\.txt|(?:cli|library)\/.*\.c?js|types\/.*\.d\.ts)|docs\/rules\/.*\.md|grammars\/prebuilt\/.*\.(?:node|wasm)|runtime\/.*)$/;
+      /^package\/(?:package\.json|README\.md|LICENSE|NOTICE|bin\/.*|client\/prebuilt\/.*|scripts\/place-command\.js|dist\/(?:licenses\.txt|(?:cli|library)\/.*\.c?js|types\/.*\.d\.ts)|docs\/rules\/.*\.md|grammars\/prebuilt\/.*\.(?:node|wasm)|runtime\/.*)$/;
     expect(packed.filter((path) => !needed.test(path))).toEqual([]);
     expect(packed.filter((path) => /dist\/types\/(?:c|fortran|preprocess)\//.test(path))).toEqual([]);
     expect(succeed("ls node_modules", user)).toBe("acclower\ntinypool\n");
     expect(readFileSync(join(user, "node_modules/acclower/dist/licenses.txt"), "utf8")).toContain("== commander ==");
+  });
+
+  test("its command is a script, which installing replaces with the client where that runs", () => {
+    expect(succeed("tar -xzOf *.tgz package/bin/acclower", user)).toMatch(/^#!/);
+    const isNative = `${process.platform}-${process.arch}` === "linux-x64";
+    expect(readFileSync(join(user, "node_modules/.bin/acclower"), "latin1").startsWith("\x7fELF")).toBe(isNative);
   });
 
   test("it compiles each language without LLVM, with either parser", () => expectCompiles("npx acclower", user));

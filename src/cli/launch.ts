@@ -132,11 +132,6 @@ export class Launcher {
     return (chunk.exports = chunk.script.runInThisContext()(this.require, this.importModule, import.meta.dirname));
   };
 
-  /** Call this after the first command of a process that will run many. */
-  stay(): void {
-    this.saveCache();
-  }
-
   saveCache(): void {
     const { path, generation } = this;
     if (path === undefined || (generation >= generations && !this.incomplete)) return;

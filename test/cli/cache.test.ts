@@ -6,7 +6,8 @@ import { acclower, folderWith, read, shell } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
 const header = (length: number) => `#include <stdlib.h>\n#ifndef N\n#define N ${length}\n#endif\n`;
-const env = { ACCLOWER_CACHE: "cache" };
+/** A server would remember what these tests damage. */
+const env = { ACCLOWER_CACHE: "cache", ACCLOWER_SERVER: "0" };
 const command = "acclower -isystem system -Iearlier a.c";
 
 function project() {

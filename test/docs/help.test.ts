@@ -19,7 +19,7 @@ const message = (method: string, id?: number) => {
 const commands = [...acclower(["--help"]).stdout.matchAll(/^ {2}([a-z]+) \[(?!command)/gm)].map(([, name]) => name);
 const canRun: Record<string, boolean> = { build: hasLlvm, run: hasLlvm, routines: hasProgram("dot") };
 
-test("the overview lists the commands", () => expect(commands).toHaveLength(10));
+test("the overview lists the commands", () => expect(commands).toHaveLength(11));
 
 for (const command of ["", ...commands]) {
   test.runIf(canRun[command] ?? true)(`'acclower ${command} --help' has an example that works`, () => {

@@ -61,10 +61,10 @@ class Server {
     this.working = socket;
     this.launcher ??= new Launcher(call.args, this.importPackage);
     const status = await this.launcher.main.runFor(client, call.args);
+    if (this.calls++ === 0) this.launcher.saveCache();
     await new Promise((resolve) => socket.write(client.ending ?? frame("exit", status), resolve));
     this.working = undefined;
     socket.end();
-    if (this.calls++ === 0) this.launcher.stay();
     // After a fault of our own, nothing that this process remembers is to be trusted.
     if (this.isStopping || status === exitStatus.bug || process.memoryUsage.rss() > MOST_BYTES) process.exit();
     this.rest();

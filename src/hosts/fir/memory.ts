@@ -7,7 +7,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { isInteger } from "../../ir/meaning.ts";
 import type { Value } from "../../ir/operation.ts";
-import { ComplexType, DYNAMIC, FloatType, i64, i8 } from "../../ir/types.ts";
+import { ComplexType, DYNAMIC, FloatType, i8 } from "../../ir/types.ts";
 import type { Memory } from "../memory.ts";
 import { forEachAllocated, hasAllocatables, ifAllocated, isAllocatable, isCopyable } from "./components.ts";
 import { layoutOf } from "./layout.ts";
