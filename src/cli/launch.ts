@@ -64,7 +64,7 @@ function sizeOfInputs(args: readonly string[]): Size {
  * optimizing as running. A cache is valid only under the flags that it was made with, so these runs have their own.
  * Loading `node:v8` takes longer than this saves on a small input.
  */
-function tuneV8(): void {
+export function tuneV8(): void {
   if (!process.versions.v8.startsWith("11.")) return;
   const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
   setFlagsFromString(
