@@ -43,8 +43,18 @@ function compiling(title, paths, flags = []) {
   return [title, () => [[compile(paths, flags)], paths.map((path) => peer(path, flags))]];
 }
 
+/** It leaves out the files that GCC refuses. */
 function checking(title, paths, flags = []) {
-  return [title, () => [[[...acclower, "check", ...flags, ...paths]], paths.map((path) => gcc(path, flags))]];
+  const sides = async () => {
+    const accepted = [];
+    await inParallel(
+      paths,
+      availableParallelism(),
+      async (path) => (await succeeds(gcc(path, flags))) && accepted.push(path),
+    );
+    return [[[...acclower, "check", ...flags, ...accepted.sort()]], accepted.map((path) => gcc(path, flags))];
+  };
+  return [title, sides];
 }
 
 /** Flang cannot build OpenACC, so it is given the file without it. Clang drops the directives. */
@@ -136,7 +146,7 @@ async function givenRows(paths, flags) {
     const rest = [
       one("median", files[files.length >> 1]),
       compiling(`${language}, all ${files.length} files`, files, flags),
-      checking(`check, ${language}, all ${files.length} files`, files, flags),
+      checking(`check, ${language}, the files that GCC accepts`, files, flags),
       ...LEVELS.map((level) => building(`${language}, the median file`, files[files.length >> 1], level, flags)),
     ];
     return [one("largest", files.at(-1)), ...(files.length > 1 ? rest : [])];
@@ -150,7 +160,8 @@ export async function compileSpeed({ paths, flags, only, runs }) {
     if (!only.test(title)) continue;
     const [ours, peers] = await sides();
     const times = await race([ours, ours.map(alone), peers], runs);
-    const speeds = times.slice(0, 2).map((time) => figure(times[2] / time, "x", 2));
+    const isOurPeer = peers[0]?.[0] === acclower[0];
+    const speeds = times.slice(0, 2).map((time, at) => (isOurPeer && at > 0 ? "" : figure(times[2] / time, "x", 2)));
     printRow(title, ...times.map((time) => figure(time, " ms")), ...speeds);
   }
   const title = "Peak memory, Fortran, 76,000 lines";
