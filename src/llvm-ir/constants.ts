@@ -82,8 +82,8 @@ export class Constants {
   private expression(op: Operation, typed: (value: Value) => string): string {
     if (op.is(llvm.GepOp))
       return `getelementptr ${flagsOfGep(op.fields)}(${operandsOfGep(op.fields, this.types, typed)})`;
-    const cast = (["bitcast", "addrspacecast", "ptrtoint", "inttoptr"] as const).find((name) =>
-      op.definition === (llvm.casts[name] as unknown),
+    const cast = (["bitcast", "addrspacecast", "ptrtoint", "inttoptr"] as const).find(
+      (name) => op.definition === (llvm.casts[name] as unknown),
     );
     return `${cast ?? noSuch(`constant '${op.name}'`)} (${typed(op.operands[0])} to ${this.types.of(op.result.type)})`;
   }

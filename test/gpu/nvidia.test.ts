@@ -136,3 +136,21 @@ llvmTest("a component's descriptor and a record are moved in words, not bytes", 
   const source = `subroutine s(a, b)\n${types}type(cloud) a, b\n!$acc parallel loop\ndo i = 1, 99\na%all(i) = b%all(i)\nend do\nend\n`;
   expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).not.toMatch(/\b(?:ld|st)\S*\.b8/);
 });
+
+llvmTest("a kernel with an automatic array has no limit on its registers, since it must not spill them", () => {
+  const source = (length: string) => `subroutine fill(a, n)
+real :: a(:)
+!$acc parallel loop
+do i = 1, n
+  block
+    real :: row(${length})
+    row = i
+    a(i) = row(int(a(i)))
+  end block
+end do
+end
+`;
+  const isLimited = (length: string) =>
+    ptxOf(folderWith({ "a.f90": source(length) }), "a.f90").includes(".minnctapersm");
+  expect(["8", "n"].map(isLimited)).toEqual([true, false]);
+});

@@ -112,6 +112,16 @@ function isShortLeaf(kernel: Operation): boolean {
   return count <= SHORT_KERNEL && !callsRoutine;
 }
 
+/**
+ * In a function whose stack grows as it runs, NVIDIA's assembler may spill a register through the frame pointer before it
+ * has set that. So such a kernel gets no limit that would make it spill.
+ */
+function growsStack(kernel: Operation): boolean {
+  let grows = false;
+  kernel.walk((op) => void (grows ||= op.has("alloca") && op.operands.some(({ constant }) => constant === undefined)));
+  return grows;
+}
+
 /** The kernel's name goes to an entry point, which takes the block of arguments by value. */
 function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime: Runtime): void {
   const sym_name = nameOf(kernel)!;
@@ -128,7 +138,7 @@ function addEntry(kernel: Operation, bytes: number, kernels: KernelHost, runtime
     function_type: llvm.functionType(llvm.voidType, [llvm.ptr, llvm.ptr]),
     arg_attrs: [byValue, []],
     CConv: "ptx_kernelcc",
-    passthrough: kernels.hasWideSubscripts && isShortLeaf(kernel) ? ROOM_FOR_LOADS : undefined,
+    passthrough: kernels.hasWideSubscripts && isShortLeaf(kernel) && !growsStack(kernel) ? ROOM_FOR_LOADS : undefined,
   });
   builder.fill(entry.regions[0], [llvm.ptr, llvm.ptr], ([block, scratch]) => {
     runtime.call(builder, "__acc_start_kernel", [scratch]);
