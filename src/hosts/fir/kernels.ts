@@ -1,21 +1,29 @@
 /** Kernels as functions of FIR. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
-import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8 } from "../../ir/types.ts";
+import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8, pointee } from "../../ir/types.ts";
 import type { KernelHost, Passing } from "../kernels.ts";
 import { plainPassing } from "../llvm/kernels.ts";
 import type { Builders } from "../memory.ts";
 import { layoutOf } from "./layout.ts";
 import { copyDescriptor, descriptorType, isDescribed, presenceOf, toPointer, unlessAbsent } from "./memory.ts";
-import { isOptional } from "./storage.ts";
+import { declarationOf, isOptional, isTarget } from "./storage.ts";
 
 const WORD = 8;
+
+/** Flang's back end takes it that no pointer leads to an allocatable that is not declared a target. A component may be one. */
+function withTarget(builder: Builder, memref: Value, source: Value): Value {
+  const isAllocatable = pointee(memref.type)?.as(fir.BoxType)?.element.is(fir.HeapType);
+  if (!isAllocatable || (declarationOf(source) && !isTarget(source))) return memref;
+  return builder.value(hlfir.DeclareOp, { memref, uniq_name: "_QFEshared", fortran_attrs: ["allocatable", "target"] });
+}
 
 /** A descriptor is copied, since a kernel cannot reach the host's. A word after it says whether it is present. */
 function descriptorPassing(value: Value, source: Value): Passing {
@@ -37,7 +45,7 @@ function descriptorPassing(value: Value, source: Value): Passing {
         const descriptor = fir.load(builder, fir.convert(builder, slot, fir.ref(type)));
         if (fir.isBox(value.type)) return descriptor;
         const local = copyDescriptor(builder, descriptor, stack.value(fir.AllocaOp, { in_type: type }));
-        return fir.convert(builder, local, value.type);
+        return withTarget(builder, fir.convert(builder, local, value.type), source);
       });
     },
   };

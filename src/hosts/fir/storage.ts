@@ -115,7 +115,7 @@ export function isOptional(variable: Value): boolean {
   return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
 }
 
-function isTarget(variable: Value): boolean {
+export function isTarget(variable: Value): boolean {
   return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("target") ?? false;
 }
 

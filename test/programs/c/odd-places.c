@@ -66,7 +66,18 @@ static int misalignment(void) {
   return bits;
 }
 
+// The scalar has its value only once the construct has waited.
+static int after_waiting(void) {
+  int first = 1, second = 0;
+#pragma acc kernels copy(first) async(2)
+  first += 4;
+#pragma acc kernels copy(second) wait(2)
+  second = first;
+  return second;
+}
+
 int main(void) {
+  EXPECT(after_waiting() == 5);
   EXPECT(misalignment() == 0);
   EXPECT(after_return() == 1);
   jumped_over();

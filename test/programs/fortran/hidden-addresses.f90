@@ -8,6 +8,8 @@ program hidden_addresses
   pointer (address, view), (other, open_ended)
   integer(8) :: far, turns
   character(40) :: line
+  integer, allocatable, target :: row(:)
+  integer, pointer :: cell
   namelist /state/ level
 
   cells = 1
@@ -27,6 +29,17 @@ program hidden_addresses
   end do
   !$acc end data
   if (sum(cells) /= 1374) error stop 'Cray pointees'
+
+  allocate (row(4), source=1)
+  cell => row(4)
+  !$acc data copy(row)
+  !$acc serial present(cell)
+  do i = 1, cells(9)
+    cell = 2 * row(4)
+  end do
+  !$acc end serial
+  !$acc end data
+  if (row(4) /= 512) error stop 'a pointer into an allocatable'
 
   level = 5
   write (line, nml=state)

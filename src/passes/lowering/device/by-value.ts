@@ -60,7 +60,8 @@ function exposuresIn(constructs: readonly ComputeOp[], memory: Effects): Map<Ope
     for (const { untyped, result } of entriesOf(construct.fields.dataClauseOperands)) {
       const users = result.users.filter((user) => user !== construct.untyped && construct.contains(user));
       const reads = users.flatMap((user) => memory.of(user));
-      const isLate = isQueued(construct) && changedOnQueue.has(memory.origins.of(result).family);
+      const followsQueue = isQueued(construct) || acc.perDevice.wait.read(construct.fields).length > 0;
+      const isLate = followsQueue && changedOnQueue.has(memory.origins.of(result).family);
       if (isLate || reads.some((read) => changes.overlap(read))) exposures.set(untyped, "changed");
       else if (reads.some((read) => placed.overlap(read, variableOf(result)))) exposures.set(untyped, "reached");
     }
