@@ -113,7 +113,8 @@ function dependentsOf(
   for (const value of values) {
     for (const use of value.uses) {
       const { owner } = use;
-      if (stores.has(owner)) continue;
+      // A temporary that outlives the loop has uses outside it, such as its own clause.
+      if (stores.has(owner) || owner === loop.loop || !loop.loop.contains(owner)) continue;
       const temporaries = temporariesSetBy(owner, loop);
       if (temporaries.length > 0) {
         keepers.add(owner);
@@ -166,5 +167,7 @@ function resultsOfUse(op: Operation, operand: Value, loop: LoopValues): readonly
     const isChosen = given.length > 0 && given.every((argument) => loop.forks.choiceOf(argument));
     return isChosen ? given : undefined;
   }
-  return op.parent?.has("conditional") ? op.parent.results : undefined;
+  const { parent } = op;
+  const isFold = parent?.has("loop") && parent !== loop.loop && parent.resultCount > 0;
+  return parent && (isFold || parent.has("conditional")) ? parent.results : undefined;
 }

@@ -1,4 +1,4 @@
-! Addresses that pass through an integer or a table, and a loop whose span overflows.
+! Addresses that pass through an integer or a table, results that pass through temporaries, and a loop whose span overflows.
 ! devices: host multicore emulator
 ! flags: -O0
 ! flags: -O2
@@ -40,6 +40,16 @@ program hidden_addresses
   !$acc end serial
   !$acc end data
   if (row(4) /= 512) error stop 'a pointer into an allocatable'
+
+  level = 0
+  turns = 0
+  !$acc parallel loop
+  do i = 1, 100
+    level = maxval([level, cells(i)])
+    far = turns + cells(i)
+    turns = far
+  end do
+  if (level /= 100 .or. turns /= 1374) error stop 'results through temporaries'
 
   level = 5
   write (line, nml=state)
