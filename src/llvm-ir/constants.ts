@@ -64,10 +64,12 @@ export class Constants {
   initializer(block: Block): string {
     const values = new Map<Value, Constant>();
     const text = (value: Value): string => this.write(values.get(value)!, value.type);
+    // Inserting changes a constant, so one that has another use is copied.
+    const take = (value: Value): Constant =>
+      value.firstUse?.next ? structuredClone(values.get(value)!) : values.get(value)!;
     for (let op = block.first!; op !== block.last; op = op.next!) {
       if (op.is(llvm.InsertValueOp)) {
         const { container, value, position } = op.fields;
-        const take = (each: Value): Constant => (each.firstUse?.next ? structuredClone : same)(values.get(each)!);
         values.set(op.result, inserted(take(container), position, take(value)));
       } else {
         values.set(
@@ -122,8 +124,6 @@ export class Constants {
     return vector ? `<${items}>` : `[${items}]`;
   }
 }
-
-const same = <T>(value: T): T => value;
 
 /** It changes `whole`. */
 function inserted(whole: Constant, [first, ...rest]: readonly bigint[], part: Constant): Constant {

@@ -6,7 +6,7 @@ import { Buffer } from "node:buffer";
 import { closeSync, constants, fstatSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { crc32 } from "node:zlib";
-import { makeFolder } from "./folders.ts";
+import { makeFolder, temporaryBeside } from "./folders.ts";
 
 const CHECKSUM_BYTES = 4;
 
@@ -35,7 +35,7 @@ export function readCacheFile(path: string, key: string): Buffer | undefined {
 
 /** Replaces the file atomically. `makeValue` is not called if the cache is read-only. */
 export function writeCacheFile(path: string, key: string, makeValue: () => readonly Uint8Array[]): void {
-  const temporary = `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+  const temporary = temporaryBeside(path);
   try {
     makeFolder(dirname(path), 0o700);
     writeFileSync(temporary, "");

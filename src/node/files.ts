@@ -20,7 +20,7 @@ import type { FileSystem } from "../source/environment.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
 import { caller } from "./caller.ts";
-import { makeFolder } from "./folders.ts";
+import { makeFolder, temporaryBeside } from "./folders.ts";
 
 /** Node's messages read "ENOSPC: no space left on device, write". */
 export function fileFailure(action: string, path: string, error: unknown): Failure {
@@ -106,10 +106,6 @@ export const diskFiles: FileSystem = {
 export function isSettled(stamp: string): boolean {
   const changed = Number(stamp.slice(stamp.lastIndexOf(":") + 1));
   return !(Math.abs(Date.now() - changed) < (changed % 1000 === 0 ? 2020 : 20));
-}
-
-function temporaryBeside(path: string): string {
-  return `${path}.${Math.random().toString(36).slice(2)}.tmp`;
 }
 
 /** Has `make` write a neighbouring file, and puts that in the place of `path` only once it is whole. */

@@ -17,3 +17,8 @@ export function makeFolder(path: string, mode?: number): boolean {
   }
   return true;
 }
+
+/** A name in the same folder, so that renaming it to `path` is atomic. */
+export function temporaryBeside(path: string): string {
+  return `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+}

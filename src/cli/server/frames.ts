@@ -8,7 +8,7 @@ import { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
 
 export const frameKinds = {
-  /** The number is the server's process. It is sent first, and only when the server is free. */
+  /** The number is the server's process. It is sent first. */
   greeting: "P",
   stdout: "1",
   stderr: "2",

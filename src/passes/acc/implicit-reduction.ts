@@ -69,8 +69,8 @@ class AccumulatorFinder {
     const results = scalars.flatMap((entry) => {
       if (accessesTo(entry).every(({ kind }) => kind === "atomic")) return isRead(entry) ? entry : [];
       const uses = this.usesOf(entry, accessesTo(entry), construct);
-      if (!uses.every((use) => use?.kind === "accumulator" || use?.kind === "flag")) return [];
-      const companions = new Set(uses.flatMap((use) => (use?.kind === "accumulator" ? [...use.companions] : [])));
+      if (!uses?.every(({ kind }) => kind === "accumulator" || kind === "flag")) return [];
+      const companions = new Set(uses.flatMap((use) => (use.kind === "accumulator" ? [...use.companions] : [])));
       const goesWith = (other: EntryOp): boolean => accessesTo(other).every(({ op }) => companions.has(op));
       const group = [entry, ...(companions.size > 0 ? scalars.filter(goesWith) : [])];
       return group.some(isRead) ? group : [];
@@ -78,14 +78,14 @@ class AccumulatorFinder {
     return [...new Set(results)];
   }
 
-  /** What each loop that uses a scalar does with it. Undefined stands for a use outside the shared loops and their bounds. */
-  private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): (ScalarUse | undefined)[] {
+  /** What each loop that uses a scalar does with it. Undefined if it is also used outside the shared loops and their bounds. */
+  private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): ScalarUse[] | undefined {
     const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
     const within = [...loops].flatMap((loop) => (loop ? this.loops.of(loop) : []));
-    const uses = within.map((values) => useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values));
     const isInLoop = ({ op }: Access): boolean =>
       within.some(({ loop, prelude }) => loop.contains(op) || prelude.has(op));
-    return accesses.every(isInLoop) ? uses : [undefined];
+    if (!accesses.every(isInLoop)) return undefined;
+    return within.map((values) => useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values));
   }
 
   /** The outermost loop around an op whose directive shares its iterations out. */
