@@ -9,8 +9,6 @@ import { shrink } from "./generation/shrink.js";
 import { acclower, callersFolder, inParallel, ownArguments, passedFlags, temporaryFolder } from "./support.js";
 
 const DEVICES = ["emulator", "multicore", "host"];
-/** A program that stops with this error is listed and does not agree, but it does not make the run fail. */
-const STATED_LIMIT = /this assignment would allocate/;
 const path = (text) => resolve(callersFolder, text);
 const several = (flags, description, choices) => new Option(flags, description).choices(choices).default(choices);
 
@@ -127,5 +125,5 @@ if (options.write) {
   }
   console.log(`${seeds.length - bySeed.size} of ${seeds.length} programs ${options.export ? "were built" : "agree"}`);
   if (options.keep) await inParallel([...bySeed.values()], options.jobs, ([failure]) => keep(failure));
-  process.exitCode = [...bySeed.values()].flat().some(({ cause }) => !STATED_LIMIT.test(cause)) ? 1 : 0;
+  process.exitCode = bySeed.size > 0 ? 1 : 0;
 }

@@ -119,6 +119,12 @@ void __acc_finish(const Ident *site);
 /* Reads a variable's device copy once the queue's work is done, or the variable itself if it has none. */
 void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async);
 
+/* Around the host's reallocation of a variable that the construct has mapped, and whose descriptor the kernels have a copy of. */
+void __acc_before_reallocation(const Ident *site, const char *name, Descriptor *variable, int64_t is_copied_out,
+                               int64_t async);
+void __acc_after_reallocation(const Ident *site, const char *name, Descriptor *variable, Descriptor *for_kernels,
+                              int64_t async);
+
 /* For device code on a CPU. Dimensions count from zero. */
 int64_t __acc_gang_index(int64_t dimension);
 int64_t __acc_gang_count(int64_t dimension);

@@ -107,6 +107,15 @@ function disguisedUpdate(scope, target, term) {
   return { ...assign(target, next), fixed: true };
 }
 
+/** A compiler folds a test of constants, and what is then set in every iteration is a temporary and no flag. */
+function varyingCondition(scope) {
+  const varies = ({ kind, left, right }) =>
+    kind === "logic" ? varies(left) && varies(right) : [left, right].some(({ low, high }) => low !== high);
+  let test = condition(scope);
+  for (let tries = 0; tries < 20 && !varies(test); tries++) test = condition(scope);
+  return test;
+}
+
 export function accumulation(scope, sum) {
   const { random } = scope;
   const { operator, form, variable } = sum;
@@ -115,7 +124,7 @@ export function accumulation(scope, sum) {
   const term = promote(fit(value(scope), { low: Math.max(variable.low, -largest), high: largest }));
   const when = (test, statement) => ({ kind: "if", condition: test, body: [statement], otherwise: [] });
   if (form === "disguised") return disguisedUpdate(scope, target, convert(term, types.int));
-  if (operator === "flag") return when(condition(scope), { ...assign(target, constant(1)), fixed: true });
+  if (operator === "flag") return when(varyingCondition(scope), { ...assign(target, constant(1)), fixed: true });
   if ((operator === "max" || operator === "min") && form !== "atomic" && random.chance(50)) {
     // A private copy starts at an end of its type's range, which a conversion would not keep.
     const left = variable.type.unsigned ? convert(term, variable.type) : term;

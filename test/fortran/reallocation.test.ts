@@ -19,14 +19,22 @@ if (which == 'present') then
   !$acc end kernels
 end if
 !$acc end data
-!$acc kernels
+!$acc serial
 if (which == 'longer') a = 2 * b
 if (which == 'empty') none = b(1:0)
 if (which == 'string') word = 'abc'
-!$acc end kernels
+!$acc end serial
 !$acc serial
 if (which == 'called') call grow
 !$acc end serial
+!$acc data copy(a) if(which == 'held')
+!$acc kernels
+if (which == 'held') a = b
+!$acc end kernels
+!$acc end data
+!$acc kernels copyin(a)
+if (which == 'lost') a = b
+!$acc end kernels
 contains
 subroutine grow
   none = b
@@ -51,6 +59,8 @@ llvmTest("each such assignment stops the program with its cause", () => {
     ["longer", "input.f90:17: this assignment would allocate 'a' in a compute construct"],
     ["empty", "would allocate 'none'"],
     ["string", "would allocate 'word'"],
+    ["held", "input.f90:26:22: error: this assignment would allocate 'a' while it is on the device"],
+    ["lost", "would allocate 'a' while it is on the device"],
     ["called", "has allocated or deallocated 'none'"],
   ]) {
     expect(runProgram(join(cwd, "program"), [which])).toMatchObject({

@@ -18,6 +18,12 @@ export const INDIRECT = "acc.indirect";
 /** On a data op: other clauses of its construct may name parts of its data, and it leaves those to them. */
 export const REST = "acc.rest";
 
+/** On a conditional in a compute construct: it reallocates the host's allocatable that has this name. */
+export const REALLOCATES = "acc.reallocates";
+
+/** On what a C++ reference or `this` leads to: it is `const`, so it may lie in memory that cannot be written. */
+export const CONST_REFERENT = "acc.const_referent";
+
 /** On the variable of a C pointer that is declared `restrict`. */
 export const RESTRICT = "acc.restrict";
 

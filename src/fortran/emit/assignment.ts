@@ -1,10 +1,14 @@
 /** Intrinsic assignment. */
+import { REALLOCATES } from "../../dialects/acc/index.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import { copyData, matchComponents } from "../../hosts/fir/components.ts";
+import { StringAttr } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
+import { i64 } from "../../ir/types.ts";
+import { spanText } from "../../source/text.ts";
 import * as model from "../model/index.ts";
-import { isSettled, isSharedWithHost, stopReallocating } from "./acc/reallocation.ts";
+import { isReallocatedOnHost, isSettled, isSharedWithHost, stopReallocating } from "./acc/reallocation.ts";
 import { afterAllocation, allocateInline, beforeDeallocation, freeInline } from "./allocation.ts";
 import { any, convert, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
@@ -79,11 +83,10 @@ export function reallocate(
   bounded: Bounded,
   beforeFreeing?: () => void,
 ): void {
-  const current = fir.load(cx.builder, variable);
   const deferred = isDeferredString(target);
-  const mustAllocate = differs(cx, target, current, bounded);
-  const length = deferred ? bounded.length : entities.typeParametersOf(cx, current).at(0);
-  buildIf(cx, mustAllocate, () => {
+  buildIf(cx, differs(cx, target, fir.load(cx.builder, variable), bounded), () => {
+    const current = fir.load(cx.builder, variable);
+    const length = deferred ? bounded.length : entities.typeParametersOf(cx, current).at(0);
     if (bounded.extents.length > 0 || deferred) {
       buildIf(cx, fir.isAllocated(cx.builder, current), () => {
         beforeFreeing?.();
@@ -195,11 +198,44 @@ function emitWithoutReallocating(cx: Context, { target, value }: model.Assignmen
   });
 }
 
+/** The same numbers, as values that depend on no descriptor, so that they can outlast its change. */
+function throughMemory(cx: Context, numbers: readonly Value[]): Value[] {
+  return numbers.map((number) => {
+    const slot = cx.builder.value(fir.AllocaOp, { in_type: i64 });
+    fir.store(cx.builder, convert(cx, number, i64), slot);
+    return convert(cx, fir.load(cx.builder, slot), number.type);
+  });
+}
+
+/** Marks the reallocation, so that the passes can have the host do it between two kernels. */
+function emitReallocatingOnHost(cx: Context, { target, value }: model.Assignment): void {
+  const overlaps = overlapOf(target, value) !== "none";
+  const hasBounds = model.wholeEntity(value) !== undefined || value.kind === "array-constant";
+  const rhs = hasBounds || value.shape.length === 0 ? emitValue(cx, value) : undefined;
+  let elements = rhs ? elementsOfEntity(cx, rhs) : prepare(cx, value);
+  const detached = (numbers: readonly Value[]): readonly Value[] => (overlaps ? throughMemory(cx, numbers) : numbers);
+  const extents = detached(value.shape.length > 0 ? extentsFor(cx, value, elements) : []);
+  const lowers = detached(rhs && extents.length > 0 ? entities.lowerBoundsOf(cx, rhs) : []);
+  const length = elements.length && detached([elements.length()])[0];
+  const store = (variable: Value, fresh: boolean): void =>
+    extents.length > 0 ? fill(cx, elements, variable, fresh) : assign(cx, elements.at([]), variable, fresh);
+  if (overlaps) {
+    const copy = makeInitialized(cx, value.type, { extents, length });
+    store(copy, true);
+    elements = elementsOfEntity(cx, copy);
+  }
+  const variable = emitReference(cx, target);
+  reallocate(cx, target, variable, { extents, lowers, length });
+  cx.builder.block.last!.setAttribute(REALLOCATES, StringAttr.get(spanText(target.span)));
+  store(entities.dereference(cx, variable), false);
+}
+
 export function emitAssignment(cx: Context, statement: model.Assignment): void {
   if (vectorSubscripted(statement.target)) {
     if (!cx.device || !emitScatterLoops(cx, statement)) emitOrderedAssignment(cx, statement);
   } else if (!mayReallocate(statement)) emitPlain(cx, statement.target, statement.value);
   else if (!isSharedWithHost(cx, statement.target)) emitReallocating(cx, statement);
   else if (isSettled(statement)) emitPlain(cx, statement.target, statement.value);
+  else if (isReallocatedOnHost(statement)) emitReallocatingOnHost(cx, statement);
   else emitWithoutReallocating(cx, statement);
 }

@@ -11,7 +11,6 @@ import { MemRefType } from "../../ir/types.ts";
 import { definedCallee } from "../analysis/callees.ts";
 import type { Effects } from "../analysis/effects.ts";
 import { Footprint } from "../analysis/footprint.ts";
-import { isOwnMemory } from "../analysis/origins.ts";
 import { enclosingIdentities, enclosingValues, identityOf, onlyRead, type Identity } from "../analysis/variables.ts";
 
 /** A variable from outside a construct, with its uses inside. */
@@ -89,9 +88,9 @@ function isUnwritten({ value, host, uses }: LiveVariable, { memory, overwritten 
   if (host.isReadOnly?.(value)) return true;
   const bodyOf = (call: Operation): Block | undefined => definedCallee(call, memory.symbols)?.body;
   if (!onlyRead(uses, bodyOf)) return false;
-  // What a reference leads to may lie in memory that cannot be written, so only a variable of its own is copied back.
+  if (value.definingOp?.attributes?.has(acc.CONST_REFERENT)) return true;
   const origin = memory.origins.of(value);
-  return !isOwnMemory(origin) || origin.reach === "sealed" || !overwritten().has(origin.family);
+  return origin.reach === "sealed" || !overwritten().has(origin.family);
 }
 
 /** The variables that a construct reads and that one of its writes may overlap. */

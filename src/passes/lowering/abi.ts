@@ -76,6 +76,8 @@ export const signatures = {
 
   __acc_finish: "site",
   __acc_fetch: "site ptr ptr i64 i64",
+  __acc_before_reallocation: "site ptr ptr i64 i64",
+  __acc_after_reallocation: "site ptr ptr ptr i64",
   // For device code.
   __acc_gang_index: "i64 -> i64",
   __acc_gang_count: "i64 -> i64",

@@ -99,4 +99,11 @@ int main() {
       total += i * j;
     }
   show("collapsed", total);
+
+  int captured = 28, *alias = &captured;
+  [&] {
+#pragma acc kernels
+    *alias = captured + 1;
+  }();
+  show("captured", captured);
 }

@@ -31,7 +31,7 @@ function captureVariable(f: FunctionEmitter, expr: VariableExpr): Value | undefi
   const { symbol } = expr;
   const address = f.addressOf(symbol);
   if (isReference(symbol.type) || isThis(expr)) {
-    return loadAsVariable(f, storageOf(f, expr), symbol.name);
+    return loadAsVariable(f, storageOf(f, expr), symbol.name, symbol.type);
   }
   // An argument that is passed by address.
   if (address && !address.definingOp) return asVariable(f, address, symbol.name);
@@ -45,7 +45,7 @@ function captureVariable(f: FunctionEmitter, expr: VariableExpr): Value | undefi
 function captureMember(f: FunctionEmitter, expr: MemberExpr): Value {
   const { address } = fieldPlace(f, expr);
   const { name = "", type } = expr.field;
-  return isReference(type) || isThis(expr) ? loadAsVariable(f, address, name) : asVariable(f, address, name);
+  return isReference(type) || isThis(expr) ? loadAsVariable(f, address, name, type) : asVariable(f, address, name);
 }
 
 /** The variable that a clause's operand is, or is a section of. */

@@ -9,7 +9,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import * as cir from "../../../dialects/cir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import { countedBounds, REFERENT } from "../../../hosts/flat-storage.ts";
-import { TypeAttr } from "../../../ir/attributes.ts";
+import { TypeAttr, unit } from "../../../ir/attributes.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
@@ -39,10 +39,12 @@ export function setName(value: Value, name: string): void {
   value.definingOp?.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(name));
 }
 
-/** Loads a pointer, and marks what it points to as a variable. */
-export function loadAsVariable(f: FunctionEmitter, addr: Value, name: string): Value {
+/** Loads a pointer, and marks what it points to as a variable. `type` is that of the pointer or the reference. */
+export function loadAsVariable(f: FunctionEmitter, addr: Value, name: string, type?: Type): Value {
   const pointer = f.builder.value(cir.LoadOp, { addr });
   pointer.definingOp?.setAttribute(REFERENT, TypeAttr.get(cir.targetOf(pointer.type)));
+  if (type?.kind === "pointer" && innermostElement(type.target).qualifiers & CONST)
+    pointer.definingOp?.setAttribute(acc.CONST_REFERENT, unit);
   setName(pointer, name);
   return pointer;
 }
@@ -182,7 +184,7 @@ export class Closures {
       } else if (referent) {
         // As an array of one, a number is shared with the host, as a capture by reference means.
         const shared = isArithmetic(referent) ? cir.arrayOf(f.type(referent), 1) : f.type(referent);
-        const target = loadAsVariable(f, f.fit(addr(), cir.pointerTo(cir.pointerTo(shared))), name);
+        const target = loadAsVariable(f, f.fit(addr(), cir.pointerTo(cir.pointerTo(shared))), name, held);
         if (isClosure(referent) && !hasState(referent)) {
           const { once, atEachCall } = this.translate(target, referent, at);
           const copy = storing(() => this.copyOf(target, referent, [...once, ...atEachCall]));

@@ -1,6 +1,7 @@
 /**
  * Assignment to an allocatable that a compute construct shares with the host, which device code cannot reallocate. Where
- * the host can tell the new shape, it reallocates before the construct. Otherwise a shape that differs stops the program.
+ * the host can tell the new shape, it reallocates before the construct. In `kernels` it can also do so between two
+ * launches. Otherwise a shape that differs stops the program.
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import type { Value } from "../../../ir/operation.ts";
@@ -43,6 +44,12 @@ const settled = new WeakSet<model.Assignment>();
 export function isSettled(assignment: model.Assignment): boolean {
   const { target, value } = assignment;
   return settled.has(assignment) || (target.type.category !== "character" && overlapOf(target, value) === "same");
+}
+
+/** Whether the target is a variable of its own whose memory the host can replace while the construct has it mapped. */
+export function isReallocatedOnHost({ target, value }: model.Assignment): boolean {
+  if (target.kind !== "variable" || target.symbol.declared || target.shape.length !== value.shape.length) return false;
+  return target.type.category !== "derived" && target.type.category !== "any";
 }
 
 /** The scalars that the subscripts of a designator read. Undefined if they read anything else. */

@@ -9,6 +9,9 @@ import type { MapBit } from "../abi.ts";
 /** On a data op: it only finds a device address, and keeps no count. */
 export const LOOKUP = "acc.lookup";
 
+/** On a data op: its allocatable may have other memory at the end of the construct than at the start. */
+export const REALLOCATED = "acc.reallocated";
+
 const { entryOps, exitOps } = acc;
 
 const bitsByOp = new Map<unknown, readonly MapBit[]>([

@@ -12,6 +12,7 @@ import { i64, i8 } from "../../../ir/types.ts";
 import { STEP } from "../../acc/implicit-members.ts";
 import { lengthOf, lowerOf } from "../../analysis/bounds.ts";
 import type { MapBit } from "../abi.ts";
+import { REALLOCATED } from "./map-types.ts";
 
 type BoundsOp = OpOf<typeof acc.BoundsOp>;
 
@@ -59,7 +60,8 @@ export function encodeOperand(at: Builders, entry: EntryOp, memory: Memory, bits
     if (holder) bits.add("throughPointer");
     const dimensions = bounds.map((each) => dimensionOf(math, each, 0));
     const section = bounds.length > 0 ? writeSection(at, descriptor, 0, dimensions) : undefined;
-    return { base: holder ?? descriptor, begin: descriptor, size: 0, section };
+    const begin = holder && entry.attributes?.has(REALLOCATED) ? holder : descriptor;
+    return { base: holder ?? descriptor, begin, size: 0, section };
   }
 
   const { origin } = footprint;

@@ -17,6 +17,7 @@ import { appendOperands, inlineRegion } from "../../rewrite.ts";
 import { ASYNC_SYNC } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
+import { reallocateOnHost, reallocationsIn } from "../kernels/reallocation.ts";
 import { fetchScalars } from "../kernels/steering.ts";
 import { toParallel, toSequential, type Loop } from "../loops.ts";
 import { constructsIn, eraseUnusedRecipes, materializeRecipes } from "../recipes.ts";
@@ -80,7 +81,9 @@ function lowerConstruct(construct: ComputeOp, levels: Levels, runtime: Runtime):
     for (const body of bodies) body.erase();
     lowerLoops(construct, levels);
     moveCode(construct, builder);
-    fetchScalars(environment, queueOf(environment, levels.device) ?? ASYNC_SYNC, runtime);
+    const queue = queueOf(environment, levels.device) ?? ASYNC_SYNC;
+    fetchScalars(environment, queue, runtime);
+    for (const op of reallocationsIn(environment)) reallocateOnHost(op, queue, runtime);
   }
   construct.erase();
   return regions;

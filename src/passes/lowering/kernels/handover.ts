@@ -13,6 +13,7 @@ import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { i64, index, isPointerLike } from "../../../ir/types.ts";
 import { accessesOf, accessesWithin } from "../../analysis/accesses.ts";
 import { blocksOf, type Plan } from "./plan.ts";
+import { isReallocation } from "./reallocation.ts";
 import { isNumber, isRepeatable, type Disturbances } from "./repeatable.ts";
 import { controlUses, isHostValue } from "./steering.ts";
 
@@ -45,9 +46,12 @@ function valuesToHandOver(block: Block, { spread, steered }: Plan, disturbances:
     const span = ops.slice(position + 1, end + 1);
     if (!span.some(endsKernel)) return [];
     if (!isRepeatable(op)) return op.results;
-    const effects = span.filter((each) => !isRepeatable(each) && each !== block.last);
+    // The host works out all that a reallocation uses before it changes the kernels' descriptor.
+    const isUsedFirst = (each: Operation): boolean =>
+      each === block.last || (each === ops[end] && isReallocation(each));
+    const effects = span.filter((each) => !isRepeatable(each) && !isUsedFirst(each));
     // A steered op's later launches come after whatever its first ones change.
-    const isLate = end === Infinity || (steered.has(ops[end]) && !isPlainVariable(op));
+    const isLate = end === Infinity || (steered.has(ops[end]) && !isReallocation(ops[end]) && !isPlainVariable(op));
     return (isLate && accessesOf(op).length > 0) || disturbances.isDisturbed(op, effects) ? op.results : [];
   });
 }
@@ -87,10 +91,9 @@ const isStackState = ({ definingOp }: Value): boolean => definingOp?.is(llvm.Sta
 
 function keepInVariables(construct: Operation, values: readonly Value[]): boolean {
   if (values.length === 0) return true;
-  const [access] = [...accessesWithin(construct).values()].flat();
+  const access = [...accessesWithin(construct).values()].flat().find(({ address }) => memoryOf(address));
   const host = access && hostOf(access.address.type);
-  if (!host || !memoryOf(access.address) || !values.every((value) => isNumber(value) || isPointerLike(value.type)))
-    return false;
+  if (!host || !values.every((value) => isNumber(value) || isPointerLike(value.type))) return false;
   const kernels = kernelHostOf(tableOf(construct));
   for (const value of values) {
     const { uses, type } = value;

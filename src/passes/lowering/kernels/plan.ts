@@ -10,6 +10,7 @@ import type { Block, Operation } from "../../../ir/operation.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { loopsIn } from "../loops.ts";
 import { wrapPlainBranches } from "./branches.ts";
+import { isReallocation, reallocatedBy } from "./reallocation.ts";
 import { isNumber, type Disturbances } from "./repeatable.ts";
 
 export interface Plan {
@@ -24,8 +25,9 @@ const FEWEST_FOR_LAUNCH = 2048;
 
 const controlOps = new Set<unknown>([acc.LoopOp, fir.IfOp, fir.DoLoopOp, scf.IfOp, scf.ForOp, scf.ExecuteRegionOp]);
 
+/** The blocks of a steered op that hold code for kernels. A reallocation is all the host's. */
 export function blocksOf(op: Operation): Block[] {
-  return op.regions.flatMap(({ blocks }) => blocks);
+  return isReallocation(op) ? [] : op.regions.flatMap(({ blocks }) => blocks);
 }
 
 /** Those of the loops within it count too. */
@@ -34,22 +36,33 @@ function iterationsOf(op: Operation): number {
   return (op.is(acc.LoopOp) ? (constantTripCount(op) ?? Infinity) : 1) * Math.max(inner, 1);
 }
 
+function isForHost(op: Operation): boolean {
+  return isReallocation(op) && reallocatedBy(op) !== undefined;
+}
+
+/** Whether the plan makes anything but one kernel of the construct. */
+export function splits({ spread, steered }: Plan): boolean {
+  return spread.size > 0 || steered.size > 1;
+}
+
 export class Planner {
   constructor(
     private readonly disturbances: Disturbances,
     private readonly symbols: ReadonlyMap<string, Operation>,
   ) {}
 
-  /** Launches for the parallel loops at the construct's top level only. */
+  /** Launches for the parallel loops at the construct's top level only. It steers nothing but reallocations there. */
   flat(construct: Operation): Plan {
     const ops = construct.regions[0].blocks.length === 1 ? construct.body.ops : [];
-    return { spread: new Set(ops.filter((op) => this.disturbances.isSpread(op))), steered: new Set([construct]) };
+    const spread = new Set(ops.filter((op) => this.disturbances.isSpread(op)));
+    return { spread, steered: new Set([construct, ...ops.filter(isForHost)]) };
   }
 
   /** Launches for those further in too. */
   deep(construct: Operation): Plan {
     const found = this.within(construct) ?? [];
-    const ops = [...new Set([...found, ...this.flat(construct).spread])];
+    const flat = this.flat(construct);
+    const ops = [...found, ...flat.spread, ...flat.steered];
     const spread = new Set(ops.filter((op) => this.disturbances.isSpread(op)));
     return { spread, steered: new Set([construct, ...ops.filter((op) => !spread.has(op))]) };
   }
@@ -63,6 +76,7 @@ export class Planner {
   }
 
   private from(op: Operation): Operation[] {
+    if (isForHost(op)) return [op];
     if (this.disturbances.isSpread(op)) return iterationsOf(op) >= FEWEST_FOR_LAUNCH ? [op] : [];
     const inner = this.canSteer(op) ? this.within(op) : undefined;
     return inner ? [op, ...inner] : [];

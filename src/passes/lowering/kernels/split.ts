@@ -9,7 +9,8 @@ import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { usesFromOutside } from "../../analysis/variables.ts";
 import { KERNEL } from "../dimensions.ts";
 import { handOverValues } from "./handover.ts";
-import { blocksOf, Planner, type Plan } from "./plan.ts";
+import { blocksOf, Planner, splits, type Plan } from "./plan.ts";
+import { isReallocation, reallocationsIn, refuseReallocation } from "./reallocation.ts";
 import { isRepeatable, type Disturbances } from "./repeatable.ts";
 import { controlUses, deviceOpOf, dropClauses, forwardCounters } from "./steering.ts";
 import { localizeChangedCopies, shareVariables, type Part } from "./variables.ts";
@@ -23,17 +24,20 @@ export function splitKernels(
 ): Plan | undefined {
   const planner = new Planner(disturbances, symbols);
   const deep = planner.deep(construct);
-  if (deep.spread.size === 0) return undefined;
+  if (!splits(deep)) return undefined;
   localizeChangedCopies(construct);
   for (const op of deep.steered) if (op.is(acc.LoopOp)) dropClauses(op, symbols, diagnostics);
   forwardCounters(construct, deep);
   if (follow(deep, construct, disturbances)) return deep;
   const flat = planner.flat(construct);
-  return deep.steered.size > 1 && flat.spread.size > 0 && follow(flat, construct, disturbances) ? flat : undefined;
+  if (flat.steered.size < deep.steered.size && splits(flat) && follow(flat, construct, disturbances)) return flat;
+  const plain = { spread: flat.spread, steered: new Set([construct]) };
+  return flat.steered.size > 1 && splits(plain) && follow(plain, construct, disturbances) ? plain : undefined;
 }
 
 /** Says whether it could: nothing but memory and the host's own values can pass from one kernel to the next. */
 function follow(plan: Plan, construct: Operation, disturbances: Disturbances): boolean {
+  for (const op of reallocationsIn(construct)) if (!plan.steered.has(op)) refuseReallocation(op);
   if (!handOverValues(construct, plan, disturbances)) return false;
   const blocks = [...plan.steered].flatMap(blocksOf);
   const parts = blocks
@@ -54,7 +58,8 @@ function follow(plan: Plan, construct: Operation, disturbances: Disturbances): b
   for (const part of parts) makeKernel(part);
   for (const use of control) {
     const cloner = new Cloner();
-    for (const op of opsBehind([use.value], plan)) Builder.before(use.owner).insert(cloner.op(op));
+    const builder = Builder.before(use.owner.closest(isReallocation) ?? use.owner);
+    for (const op of opsBehind([use.value], plan)) builder.insert(cloner.op(op));
     use.set(cloner.lookup(use.value));
   }
   for (const op of originals) op.erase();

@@ -3,16 +3,19 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { Term } from "../../../dialects/integers.ts";
 import { hostOf, kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { loadedAddress } from "../../../ir/meaning.ts";
 import { tableOf } from "../../../ir/module.ts";
 import type { Operation, Use, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { accessesWithin, isDefinedWithin, makesCopy, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
+import { isDescriptorAddress } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { materializeRecipes } from "../recipes.ts";
 import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
 import { blocksOf, type Plan } from "./plan.ts";
+import { boundsUsedBy, isReallocation } from "./reallocation.ts";
 import { isNumber } from "./repeatable.ts";
 
 /** The operands that the host must know. */
@@ -20,6 +23,7 @@ export function controlUses({ steered }: Plan): Use[] {
   return [...steered].flatMap((op) => [
     ...(acc.isComputeOp(op) ? [] : op.uses),
     ...blocksOf(op).flatMap((block) => block.last!.uses),
+    ...(isReallocation(op) ? boundsUsedBy(op) : []),
   ]);
 }
 
@@ -37,14 +41,22 @@ function isFetchable(op: Operation): boolean {
   return source.definition !== acc.entryOps.deviceptr && source.fields.bounds.length === 0 && !makesCopy(source);
 }
 
-/** Whether the host can work a value out, from its own and from scalars that it fetches. */
+/** Whether an op loads a descriptor that the kernels are given. The host keeps those, so it has nothing to fetch. */
+function loadsDescriptor(op: Operation): boolean {
+  const address = loadedAddress(op);
+  const entry = address?.definingOp;
+  return acc.isEntryOp(entry) && !makesCopy(entry.untyped) && isDescriptorAddress(entry.result);
+}
+
+/** Whether the host can work a value out, from its own, from descriptors, and from scalars that it fetches. */
 export function isHostValue(value: Value, plan: Plan): boolean {
   const pending = new Set([value]);
   for (const each of pending) {
     const op = deviceOpOf(each, plan);
-    if (!op) continue;
-    if (!isNumber(each) || op.regions.length > 0 || !(op.has("pure") || isFetchable(op))) return false;
-    if (op.has("pure")) for (const operand of op.operands) pending.add(operand);
+    if (!op || loadsDescriptor(op) || (isNumber(each) && isFetchable(op))) continue;
+    // An address that is made from nothing, as a global's is, differs between the two sides.
+    if (op.regions.length > 0 || !op.has("pure") || (!isNumber(each) && op.uses.length === 0)) return false;
+    for (const operand of op.operands) pending.add(operand);
   }
   return true;
 }
@@ -80,9 +92,9 @@ export function forwardCounters(construct: Operation, plan: Plan): void {
 export function fetchScalars(environment: Operation, queue: Term, runtime: Runtime): void {
   const kernels = kernelHostOf(tableOf(environment));
   environment.walk((op) => {
-    if (op.is(acc.ComputeRegionOp)) return "skip";
+    if (op.is(acc.ComputeRegionOp) || isReallocation(op)) return "skip";
     const address = op.uses.find(({ field }) => field === op.definition.roles.reads);
-    if (!address) return undefined;
+    if (!address || loadsDescriptor(op)) return undefined;
     const entry = address.value.definingOp;
     const variable = acc.isEntryOp(entry) ? entry.fields.var : address.value;
     const builder = Builder.before(op);

@@ -9,6 +9,7 @@ import { accessesWithin, isChanged, makesCopy, type Access } from "../../analysi
 import { isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
+import { isReallocation } from "./reallocation.ts";
 
 /** What becomes one kernel. */
 export interface Part {
@@ -67,7 +68,8 @@ export function shareVariables(construct: Operation, parts: readonly Part[], for
 }
 
 /** A kernel has its own copy of what is `firstprivate`, and of the descriptor of each variable that it is given. */
-function isLostWithLaunch({ address, kind }: Access): boolean {
+function isLostWithLaunch({ op, address, kind }: Access): boolean {
+  if (op.closest(isReallocation)) return false;
   const source = viewsOf(address).at(-1)!.definingOp;
   if (kind === "read" || !acc.isEntryOp(source)) return false;
   return makesCopy(source) ? source.closest(acc.isComputeOp) === undefined : isDescriptorAddress(address);

@@ -22,6 +22,7 @@ import {
   VECTOR,
   WORKER,
 } from "../dimensions.ts";
+import { reallocationsIn, refuseReallocation } from "../kernels/reallocation.ts";
 import { Disturbances, isRepeatable } from "../kernels/repeatable.ts";
 import { splitKernels } from "../kernels/split.ts";
 import { loopsIn, type Loop } from "../loops.ts";
@@ -60,6 +61,7 @@ export function schedule(module: Operation, device: DeviceType, diagnostics: Dia
     const plan = code.is(acc.KernelsOp)
       ? splitKernels(code, disturbances, verdicts.memory.symbols, diagnostics)
       : undefined;
+    if (!plan) for (const op of reallocationsIn(code)) refuseReallocation(op);
     const scheduler = new Scheduler(code, plan?.spread ?? new Set(), levels, verdicts, diagnostics);
     for (const op of plan?.steered ?? []) if (op.is(acc.LoopOp)) scheduler.settle(op, [], " on the host");
     for (const body of bodiesOf(code))
