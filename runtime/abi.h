@@ -31,6 +31,8 @@ typedef struct {
 #define MAP_REST (1LL << 40)       /* Its actions leave out the parts of it that have clauses of their own. */
 #define MAP_PATH (1LL << 41)       /* The section is a path from the base. The beginning is the runtime's own, and starts null. */
 #define MAP_CAPTURE (1LL << 42)    /* It needs a copy apart from the host's data. */
+#define MAP_GLOBAL (1LL << 43)     /* It comes from a `declare` of a global, before `main` or after it. */
+#define MAP_RESULT (1LL << 44)     /* One thread uses it once or twice, so the device copy may be in the host's memory. */
 
 /* One dimension of a section. A descriptor supplies the stride itself. */
 typedef struct {
@@ -68,6 +70,11 @@ typedef struct {
   } dimensions[];
 } Descriptor;
 
+/* The bytes that say what it describes. With the first bit of `extra`, the address of the dynamic type follows the dimensions. */
+static inline size_t descriptor_size(const Descriptor *descriptor) {
+  return sizeof *descriptor + descriptor->rank * sizeof *descriptor->dimensions + (descriptor->extra & 1) * sizeof(void *);
+}
+
 /* The `device_id` of a mapper call. */
 enum { DEVICE_CURRENT = -1, DEVICE_HOST = -2 };
 
@@ -97,6 +104,24 @@ typedef enum { TARGET_HOST, TARGET_MULTICORE, TARGET_EMULATOR, TARGET_NVIDIA } T
 
 /* Each object file with directives says, before `main`, what it was built for, and gives its PTX if it has any. */
 void __acc_register_module(const Ident *site, int64_t target, int64_t type, const char *code);
+/* What the link adds to an image with code for GPUs. Both lists end in zeros. */
+typedef struct {
+  int64_t arch;
+  const char *bytes;
+} MachineCode;
+
+typedef struct {
+  /* Where the code of the image's files lies. */
+  const char *begin, *end;
+  const char *const *inlined;
+  const MachineCode *machine_code;
+} LinkedCode;
+
+void __acc_register_linked_code(const LinkedCode *code);
+/* A file's device code may assign to a Fortran pointer in mapped data. */
+void __acc_note_moving_pointers(void);
+/* For a GPU: one of Fortran's derived types, its parent or zero, and the names of its bindings' procedures, each before a space. */
+void __acc_register_type(const void *tag, int64_t id, int64_t parent, const char *bindings);
 /* What to be for, unless such a file says otherwise before the first use. */
 void __acc_prefer_target(int64_t target, int64_t type);
 /* A shared library with these addresses is about to go. */
@@ -109,9 +134,22 @@ int64_t __acc_offloading(void);
 /* Stops the program: the construct was to run on the host, and calls a `nohost` routine. */
 void __acc_no_host_version(const Ident *site);
 
-/* A size of zero leaves the choice to the device. The arguments are copied before this returns. */
+/* A size of zero leaves the choice to the device. The arguments are copied before this returns. A GPU needs a `Plan` too. */
 void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,
-                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async);
+                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async, const void *plan);
+/* Gives the host's copy of some of the device's memory, which may be stale, or else zeros. */
+void __acc_guess(const Ident *site, void *to, const void *address, int64_t size);
+/* Gives a descriptor or a pointer as a kernel would find it in the device's memory, and says whether that is certain. */
+int64_t __acc_peek(const Ident *site, void *to, const void *address, int64_t size, int64_t is_pointer);
+/* Whether each of some device addresses that the runtime has given out is null, or leads into a block of its own. */
+int64_t __acc_are_apart(const Ident *site, char *const *addresses, int64_t count);
+/*
+ * Gives the address that an array's element would have if all its subscripts were zero, and then each later dimension's stride
+ * in elements. Says whether the first stride is one element, and above rank one, whether offsets from there fit in 32 bits.
+ */
+int64_t __acc_flatten(const Descriptor *array, int64_t *words, int64_t rank, int64_t element_size);
+/* Whether each of the first `written` of some arrays shares no bytes with any other. */
+int64_t __acc_are_disjoint(const Descriptor *const *arrays, int64_t written, int64_t count);
 
 /* As a launch's `async`: it has no queue, but need not end before the next launch without one, or `__acc_finish`, returns. */
 #define ASYNC_UNFINISHED (-(1LL << 40))
@@ -119,6 +157,9 @@ void __acc_finish(const Ident *site);
 /* Reads a variable's device copy once the queue's work is done, or the variable itself if it has none. */
 void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async);
 
+/* Device memory for a temporary array that several kernels of a construct use. */
+void *__acc_take_temporary(const Ident *site, int64_t size);
+void __acc_give_temporary(const Ident *site, void *memory, int64_t async);
 /* Around the host's reallocation of a variable that the construct has mapped, and whose descriptor the kernels have a copy of. */
 void __acc_before_reallocation(const Ident *site, const char *name, Descriptor *variable, int64_t is_copied_out,
                                int64_t async);

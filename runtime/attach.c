@@ -6,12 +6,12 @@
 #include "operand.h"
 
 /* A descriptor's first word is its pointer. The rest goes along, so that the device sees the current bounds. */
-void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue) {
+void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue) {
   Mapping *parent = __acc_find_bytes(device, pointer.begin, pointer.size);
   if (!parent) return;
   char *pointee = *(char **)pointer.begin;
 
-  char value[pointer.size], *address = device_address(target, pointee);
+  char value[pointer.size], *address = __acc_give_address(device, target, pointee);
   memcpy(value, pointer.begin, pointer.size);
   memcpy(value, &address, sizeof address);
 

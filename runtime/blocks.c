@@ -22,8 +22,17 @@ static Mapping widened(const Mapping *mapping, Range host) {
 
 typedef struct {
   Device *device;
-  const Mapping *from, *to;
+  Mapping *from, *to;
 } Move;
+
+static void note_reach(const void *node, VISIT order, void *context) {
+  const Move *move = context;
+  const Attachment *attachment = *(Attachment *const *)node;
+  if ((order != postorder && order != leaf) || !range_holds(move->to->host, (Range){attachment->target, 1})) return;
+  char *address;
+  memcpy(&address, attachment->device_value, sizeof address);
+  __acc_give_address(move->device, move->to, attachment->target + (address - attachment->device_target));
+}
 
 static void redirect(const void *node, VISIT order, void *context) {
   const Move *move = context;
@@ -44,7 +53,7 @@ static void redirect(const void *node, VISIT order, void *context) {
 }
 
 /* Queued work has the old addresses, so it must end first. */
-static void move_data(Device *device, const Mapping *from, const Mapping *to) {
+static void move_data(Device *device, Mapping *from, Mapping *to) {
   __acc_drain(device);
   device->driver->copy(device_address(to, from->host.begin), from->device.begin, from->host.size, ON_DEVICE, NULL);
   twalk_r(device->attachments, redirect, &(Move){device, from, to});
@@ -76,5 +85,6 @@ Mapping *__acc_unite(Device *device, Range host, size_t slack, const char *name)
   }
   Mapping *mapping = __acc_insert(device, united);
   for (Piece *piece = mapping->pieces; piece; piece = piece->next) piece->mapping = mapping;
+  twalk_r(device->attachments, note_reach, &(Move){device, mapping, mapping});
   return mapping;
 }

@@ -141,6 +141,10 @@ static void copy(void *to, const void *from, size_t bytes, Direction direction, 
   if (!to || !from) __acc_fail("an address is null");
   if (shares_memory(device)) memmove(to, from, bytes);
   else device->driver->copy(to, from, bytes, direction, __acc_queue(device, async));
+  if (device->driver->settle) device->driver->settle();
+  Mapping *mapping = direction != TO_HOST && device->attachments ? __acc_find_by_device(device, to) : NULL;
+  if (mapping && __acc_find_range(&device->attachments, mapping->host.begin + ((char *)to - mapping->device.begin), bytes))
+    __acc_note_moving_pointers();
   __acc_trace("copy %zu bytes", bytes);
 }
 

@@ -1,4 +1,4 @@
-/* What the runtime needs of a kind of device. Every call is made with the runtime's lock held. */
+/* What the runtime needs of a kind of device. Every call is made with the runtime's lock held; see `__acc_pause`. */
 #pragma once
 #include <stdbool.h>
 
@@ -13,6 +13,7 @@ typedef struct {
   void *symbol, *arguments;
   size_t size;
   int64_t gangs[3], workers, lanes;
+  const void *plan;
 } Launch;
 
 /* A device that shares the host's memory, and so runs everything at once, leaves out all after `launch`. */
@@ -22,10 +23,18 @@ typedef struct {
   void (*use)(int number);
   size_t (*property)(int number, acc_device_property_t property);
   const char *(*describe)(int number, acc_device_property_t property);
-  /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `finish`. */
+  /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `await`. */
   void (*launch)(Launch *launch, Queue *queue);
 
-  void (*finish)(void);
+  /* These four are optional. `stop` gives up all that the device has, its queues too. */
+  void (*stop)(void);
+  /* Waits for a queue, or for the work that has none, while other threads may use the device. */
+  void (*await)(Queue *queue);
+  /* Waits for the uploads that have no queue. */
+  void (*settle)(void);
+  /* Memory for MAP_RESULT, or null. */
+  void *(*allocate_result)(size_t size);
+
   /* `host` is what it is a copy of, if anything. Null if there is no room. */
   void *(*allocate)(size_t size, const void *host, const char *name);
   void (*release)(void *memory, Queue *queue);

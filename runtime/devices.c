@@ -29,17 +29,20 @@ static acc_device_t target_type = acc_device_host;
 /* Whether a file with directives has registered, or the program has used its device. */
 static bool is_settled;
 static Device host = {.driver = &__acc_host_driver, .type = acc_device_host}, devices[MOST_DEVICES];
-static const char **device_code;
-static size_t device_code_count;
+static const void **device_code, **linked_code;
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t let_go = PTHREAD_COND_INITIALIZER;
+/* How many calls into the runtime this thread is within, the device that it last used, and the one that it keeps. */
+static _Thread_local int depth;
+static _Thread_local Device *used, *kept;
 static _Thread_local Site site;
 static _Thread_local acc_device_t chosen_type = acc_device_none;
 static _Thread_local int chosen_number = CURRENT;
 
 /* The thread that launched a kernel holds the lock for all its gangs, which may call host code on `multicore`. */
 Site __acc_enter(Site entered) {
-  if (!__acc_in_kernel()) pthread_mutex_lock(&lock);
+  if (!__acc_in_kernel() && depth++ == 0) pthread_mutex_lock(&lock);
   Site outer = site;
   if (!outer.routine) site = entered;
   return outer;
@@ -47,7 +50,34 @@ Site __acc_enter(Site entered) {
 
 void __acc_leave(const Site *outer) {
   site = *outer;
-  if (!__acc_in_kernel()) pthread_mutex_unlock(&lock);
+  if (!__acc_in_kernel() && --depth == 0) pthread_mutex_unlock(&lock);
+}
+
+void __acc_pause(bool keeps_device) {
+  kept = keeps_device ? used : NULL;
+  if (kept) kept->is_kept = true;
+  pthread_mutex_unlock(&lock);
+}
+
+void __acc_resume(void) {
+  pthread_mutex_lock(&lock);
+  if (!kept) {
+    while (used->is_kept) pthread_cond_wait(&let_go, &lock);
+    return;
+  }
+  kept->is_kept = false;
+  pthread_cond_broadcast(&let_go);
+}
+
+/* Adds to a list that ends in null. */
+static void append(const void ***list, const void *item) {
+  size_t count = 0;
+  while (*list && (*list)[count]) count++;
+  const void **longer = __acc_new((count + 2) * sizeof *longer);
+  if (count > 0) memcpy(longer, *list, count * sizeof *longer);
+  longer[count] = item;
+  free(*list);
+  *list = longer;
 }
 
 Site __acc_site(void) { return site; }
@@ -62,12 +92,12 @@ void __acc_register_module(const Ident *ident, int64_t built_for, int64_t type, 
   target = built_for;
   target_type = type;
   is_settled = true;
-  if (!code) return;
-  const char **all = __acc_new((device_code_count + 2) * sizeof *all);
-  if (device_code) memcpy(all, device_code, device_code_count * sizeof *all);
-  all[device_code_count++] = code;
-  free(device_code);
-  device_code = all;
+  if (code) append(&device_code, code);
+}
+
+void __acc_register_linked_code(const LinkedCode *code) {
+  ENTER(NULL);
+  append(&linked_code, code);
 }
 
 void __acc_prefer_target(int64_t preferred, int64_t type) {
@@ -77,7 +107,8 @@ void __acc_prefer_target(int64_t preferred, int64_t type) {
   target_type = type;
 }
 
-const char *const *__acc_device_code(void) { return device_code; }
+const char *const *__acc_device_code(void) { return (const char *const *)device_code; }
+const LinkedCode *const *__acc_linked_code(void) { return (const LinkedCode *const *)linked_code; }
 
 static acc_device_t default_type(void) {
   const char *setting = getenv("ACC_DEVICE_TYPE");
@@ -139,6 +170,8 @@ static Device *find(acc_device_t asked, int number) {
 }
 
 static Device *start(Device *device) {
+  while (device->is_kept) pthread_cond_wait(&let_go, &lock);
+  used = device;
   device->driver->use(device->number);
   if (device->started) return device;
   device->started = true;
@@ -182,18 +215,23 @@ void __acc_shutdown(const Ident *ident, int64_t type, int64_t number) {
     __acc_drain(start(device));
     __acc_clear_table(device);
     device->started = false;
+    if (!device->driver->stop) continue;
+    __acc_forget_queues(device);
+    device->driver->stop();
   }
 }
 
-static void choose(acc_device_t type, int number) {
+/* A CUDA library then uses the same device. Choosing a type alone does not start one, since its number may follow. */
+static void choose(acc_device_t type, int number, bool starts) {
   Device *device = find(type, number < 0 ? default_number() : number);
   chosen_type = device->type;
   if (device != &host) chosen_number = device->number;
+  if (starts) start(device);
 }
 
 void __acc_set_device(const Ident *ident, int64_t type, int64_t number) {
   ENTER(ident);
-  if (resolve(type) != acc_device_none) choose(type, number == CURRENT && type != acc_device_current ? current_number() : number);
+  if (resolve(type) != acc_device_none) choose(type, number == CURRENT && type != acc_device_current ? current_number() : number, number != CURRENT);
 }
 
 int acc_get_num_devices(acc_device_t type) {
@@ -203,7 +241,7 @@ int acc_get_num_devices(acc_device_t type) {
 
 void acc_set_device_type(acc_device_t type) {
   ENTER(NULL);
-  choose(type, current_number());
+  choose(type, current_number(), false);
 }
 
 acc_device_t acc_get_device_type(void) {
@@ -213,7 +251,7 @@ acc_device_t acc_get_device_type(void) {
 
 void acc_set_device_num(int number, acc_device_t type) {
   ENTER(NULL);
-  choose(type == acc_device_none ? acc_device_current : type, number);
+  choose(type == acc_device_none ? acc_device_current : type, number, true);
 }
 
 int acc_get_device_num(acc_device_t type) {
@@ -237,8 +275,7 @@ const char *acc_get_property_string(int number, acc_device_t type, acc_device_pr
 
 void acc_init_device(int number, acc_device_t type) {
   ENTER(NULL);
-  choose(type, number);
-  __acc_current();
+  choose(type, number, true);
 }
 
 void acc_init(acc_device_t type) {

@@ -1,11 +1,21 @@
 /* The calls that data directives and compute constructs become. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "operand.h"
 
+static Operands operands_of(const Call *call) {
+  Operands list = {0};
+  __acc_reserve_operands(&list, call->count);
+  for (int i = 0; i < call->count; i++) __acc_add_from_call(&list, call, i);
+  return list;
+}
+
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
   if (__acc_failed) return;
+  Call call = {count, bases, begins, sizes, types, names, sections};
+  if (count > 0 && types[0] & MAP_GLOBAL) return (action == __acc_enter_data ? __acc_declare : __acc_undeclare)(operands_of(&call));
   Device *device = __acc_current();
   if (device_id == DEVICE_HOST || shares_memory(device)) {
     for (int i = 0; i < count; i++) {
@@ -14,19 +24,15 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
     }
     return;
   }
-  Operands list = {0};
   __acc_start_call();
   Queue *queue = __acc_queue(device, async);
-  for (int i = 0; i < count; i++) {
-    if (types[i] & MAP_PATH) {
-      Operand path = {.origin = bases[i], .type = types[i], .name = __acc_lasting(names[i]), .result = &begins[i], .path = sections[i]};
-      if (path.origin) __acc_append_operand(&list, path);
-      continue;
-    }
-    __acc_add_operand(&list, &bases[i], begins[i], sizes[i], types[i], names[i], sections ? sections[i] : NULL);
+  bool is_done = action == __acc_enter_data ? __acc_enter_shortly(device, &call, queue) : action == __acc_exit_data && __acc_exit_shortly(device, &call, queue);
+  if (!is_done) {
+    Operands list = operands_of(&call);
+    action(device, &list, queue);
+    __acc_free_operands(&list);
   }
-  action(device, &list, queue);
-  __acc_free_operands(&list);
+  if (device->driver->settle) device->driver->settle();
 }
 
 #define MAPPER(name, async_name, action)                                                                   \
@@ -42,22 +48,37 @@ MAPPER(__tgt_target_data_end_mapper, __acc_data_end_async, __acc_exit_data)
 MAPPER(__tgt_target_data_update_mapper, __acc_data_update_async, __acc_update_data)
 
 void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,
-                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async) {
+                  int64_t gangs_z, int64_t workers, int64_t lanes, int64_t async, const void *plan) {
   ENTER(site);
   if (gangs_x < 0 || gangs_y < 0 || gangs_z < 0) __acc_fail("the number of gangs is negative");
   Device *device = __acc_current();
   Queue *queue = async == ASYNC_UNFINISHED ? NULL : __acc_queue(device, async);
-  Launch launch = {symbol, arguments, size, {gangs_x, gangs_y, gangs_z}, workers, lanes};
+  Launch launch = {symbol, arguments, size, {gangs_x, gangs_y, gangs_z}, workers, lanes, plan};
   device->driver->launch(&launch, queue);
-  if (!queue && async != ASYNC_UNFINISHED && device->driver->finish) device->driver->finish();
+  if (!queue && async != ASYNC_UNFINISHED) __acc_await(device, NULL);
   __acc_trace("launch %ld x %ld x %ld gangs of %ld workers with %ld lanes%s", launch.gangs[0], launch.gangs[1],
               launch.gangs[2], launch.workers, launch.lanes, queue ? ", queued" : "");
 }
 
 void __acc_finish(const Ident *site) {
   ENTER(site);
+  __acc_await(__acc_current(), NULL);
+}
+
+void *__acc_take_temporary(const Ident *site, int64_t size) {
+  ENTER(site);
   Device *device = __acc_current();
-  if (device->driver->finish) device->driver->finish();
+  size = size > 0 ? size : 1;
+  void *memory = shares_memory(device) ? malloc(size) : device->driver->allocate(size, NULL, ";a temporary array");
+  if (!memory) __acc_fail_with_table("no room on the device for a temporary array (%ld bytes)", size);
+  return memory;
+}
+
+void __acc_give_temporary(const Ident *site, void *memory, int64_t async) {
+  ENTER(site);
+  Device *device = __acc_current();
+  if (shares_memory(device)) free(memory);
+  else device->driver->release(memory, __acc_queue(device, async));
 }
 
 void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size, int64_t async) {
@@ -65,6 +86,8 @@ void __acc_fetch(const Ident *site, void *to, const void *variable, int64_t size
   Device *device = __acc_current();
   Mapping *mapping = __acc_find_bytes(device, variable, size);
   if (!mapping) return (void)memcpy(to, variable, size);
-  __acc_read(device, mapping, variable, to, size, __acc_queue(device, async));
+  Queue *queue = __acc_queue(device, async);
+  if (!queue && device->driver->await) device->driver->wait(NULL, NULL);
+  __acc_read(device, mapping, variable, to, size, queue);
   __acc_trace("fetch '%.*s', %ld bytes", VARIABLE(mapping->name), size);
 }

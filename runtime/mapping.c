@@ -20,11 +20,6 @@ static bool has_data(const Operand *operand) {
   return operand->shape.hull.size > 0 && !(operand->type & (MAP_ATTACH | MAP_PRIVATE));
 }
 
-static bool is_referenced(const Piece *piece) {
-  Ownership ownership = piece->mapping->ownership;
-  return piece->structured + piece->dynamic > 0 || ownership == LENT || ownership == DECLARED;
-}
-
 /* Whether the piece is a part of the operand that has a clause of its own. */
 static bool yields_to(const Operand *operand, const Piece *piece) { return operand->type & MAP_REST && !piece->implicit; }
 
@@ -93,13 +88,21 @@ static bool makes_piece(Device *device, const Operand *operand) {
   return must_be_present || (may_allocate && (met.count == 0 || sections < met.count));
 }
 
+static Mapping *place_result(Device *device, const Operand *operand) {
+  Range host = operand->shape.hull;
+  if (!device->driver->allocate_result || __acc_find(device, host.begin, host.size)) return NULL;
+  Range memory = {device->driver->allocate_result(host.size), host.size};
+  return memory.begin ? __acc_insert(device, (Mapping){.host = host, .device = memory, .memory = memory, .name = operand->name}) : NULL;
+}
+
 /* Finds or makes the operand's piece, and raises its count. */
 static void place(Device *device, Operand *operand) {
   if (!has_data(operand) || operand->type & MAP_LOOKUP) return;
   Piece *piece = __acc_piece_holding(device, &operand->shape);
   if (piece ? yields_to(operand, piece) : !makes_piece(device, operand)) return;
   if (!piece) {
-    Mapping *mapping = __acc_unite(device, operand->shape.hull, __acc_outer_gap(&operand->shape), operand->name);
+    Mapping *mapping = operand->type & MAP_RESULT ? place_result(device, operand) : NULL;
+    if (!mapping) mapping = __acc_unite(device, operand->shape.hull, __acc_outer_gap(&operand->shape), operand->name);
     if (!mapping) fail_absent(operand, "among data whose address is fixed, so it has no place");
     Piece made = {.origin = {operand->origin, 0}, .shape = operand->shape, .call = calls, .thread = &thread};
     made.implicit = operand->type & MAP_IMPLICIT;
@@ -164,7 +167,7 @@ static void *absent_address(Device *device, const Operand *operand) {
   if (!operand->origin || operand->type & (MAP_IF_PRESENT | MAP_ATTACH)) return operand->origin;
   /* The pointer that ends an array in C++ points just past it. */
   Mapping *before = operand->shape.hull.size == 0 ? __acc_find_bytes(device, operand->origin - 1, 0) : NULL;
-  if (before) return device_address(before, operand->origin);
+  if (before) return __acc_give_address(device, before, operand->origin);
   bool required = operand->shape.hull.size > 0 || (operand->type & MAP_LOOKUP && !(operand->type & MAP_IMPLICIT));
   if (operand->type & MAP_PRESENT && required) fail_absent(operand, "not present");
   return device->driver->foreign_pointer(operand->origin, operand->name);
@@ -175,8 +178,13 @@ static void *address_of(Device *device, const Operand *operand, Queue *queue) {
   if (operand->type & MAP_PRIVATE) return __acc_enter_private(device, operand, queue);
   Mapping *mapping = mapping_of(device, operand);
   if (!mapping) return absent_address(device, operand);
+  if (operand->type & MAP_LOOKUP && operand->shape.hull.size == 0) {
+    Shape target = dense_shape((Range){operand->shape.hull.begin, 1});
+    Piece *piece = __acc_piece_holding(device, &target);
+    if (piece && piece->implicit && __acc_is_fresh(piece)) piece->is_reached = true;
+  }
   mapping->pinned |= operand->type & MAP_LOOKUP && !(operand->type & MAP_IMPLICIT);
-  return device_address(mapping, operand->origin);
+  return __acc_give_address(device, mapping, operand->origin);
 }
 
 static bool attaches(const Operand *operand) {
@@ -284,7 +292,8 @@ static void release(Device *device, Operand *operand, Pieces *unused) {
 
 static void download(Device *device, const Operand *operand, Queue *queue) {
   bool always = operand->type & MAP_ALWAYS_FROM;
-  if (!(operand->type & MAP_FROM) || (!always && is_referenced(operand->piece))) return;
+  bool is_wanted = operand->type & MAP_FROM || (operand->type & MAP_IMPLICIT && operand->type & MAP_TO && operand->piece->is_reached);
+  if (!is_wanted || (!always && is_referenced(operand->piece))) return;
   Pieces kept = always ? (Pieces){0} : select_pieces(device, operand, is_kept_on_exit);
   __acc_transfer(device, operand->piece->mapping, operand, kept, TO_HOST, queue);
   free(kept.items);

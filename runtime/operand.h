@@ -26,9 +26,10 @@ typedef struct {
 
 typedef struct {
   Operand *items;
-  size_t count;
+  size_t count, room;
 } Operands;
 
+void __acc_reserve_operands(Operands *list, size_t count);
 /* The list takes over the operand's shape. */
 void __acc_append_operand(Operands *list, Operand operand);
 /* Adds one operand of a mapper call. A section through pointers becomes an operand for each block that it reaches. */
@@ -36,12 +37,30 @@ void __acc_add_operand(Operands *list, void **base, void *begin, int64_t size, i
                        const Section *section);
 void __acc_free_operands(Operands *list);
 
+/* The operands of a mapper call, as compiled code gives them. */
+typedef struct {
+  int count;
+  void **bases, **begins;
+  const int64_t *sizes, *types;
+  const char *const *names;
+  const Section *const *sections;
+} Call;
+
+void __acc_add_from_call(Operands *list, const Call *call, int position);
+/* Each does all of a call, if it says so, and else nothing. */
+bool __acc_enter_shortly(Device *device, const Call *call, Queue *queue);
+bool __acc_exit_shortly(Device *device, const Call *call, Queue *queue);
+
 /* An action may add operands to the list. */
 typedef void Action(Device *device, Operands *list, Queue *queue);
 Action __acc_enter_data, __acc_exit_data, __acc_update_data;
 
 /* Performs an action on the current device, unless it shares the host's memory. */
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async);
+
+/* A `declare` of globals acts on each device when that starts, so that none starts before `main`. They take over the list. */
+void __acc_declare(Operands list);
+void __acc_undeclare(Operands list);
 
 /* A piece is fresh from the call that makes it present until the next one starts. */
 void __acc_start_call(void);
@@ -59,7 +78,7 @@ void __acc_exit_private(Device *device, Queue *queue);
 
 /* Whether a member that no clause names is still as the host left it. */
 bool __acc_awaits_attachment(Device *device, void **pointer, Queue *queue);
-void __acc_attach(Device *device, Range pointer, const Mapping *target, Queue *queue);
+void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
 /* The same for one that device code may have changed. If its data `leaves` the device, it gets the host's form of its new value. */
 void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue);

@@ -141,7 +141,7 @@ static bool follow_descriptor(const Walk *walk, char *holder, const Dimension *s
   __acc_add_operand(&one, (void **)&descriptor, descriptor, 0, MAP_DESCRIPTOR, walk->name, NULL);
   Operand target = *one.items;
   free(one.items);
-  target.pointer = (Range){holder, size};
+  target.pointer = (Range){holder, descriptor_size(descriptor)};
   char last;
   goes_on = goes_on && target.shape.hull.size > 0 && peek(walk->device, end_of(target.shape.hull) - 1, &last, 1);
   return arrive(walk, target, step, goes_on && search(walk, &target.shape, target.element_size, step + 1));

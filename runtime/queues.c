@@ -1,6 +1,7 @@
 /* Async queues: their numbers, and waiting for them. */
 #define _GNU_SOURCE
 #include <search.h>
+#include <stdlib.h>
 
 #include "state.h"
 
@@ -45,26 +46,53 @@ void __acc_replace_queue(Device *device, int64_t async, Queue *queue) {
   entry->queue = queue;
 }
 
-typedef struct {
-  const Driver *driver;
-  Queue *waiter;
-  bool only_test, idle;
-} Sweep;
+void __acc_forget_queues(Device *device) {
+  tdestroy(device->queues, free);
+  device->queues = NULL;
+}
 
-static void visit(const void *node, VISIT order, void *context) {
-  Sweep *sweep = context;
-  Queue *queue = (*(Numbered *const *)node)->queue;
+void __acc_await(Device *device, Queue *queue) {
+  if (device->driver->await) device->driver->await(queue);
+  else if (queue) device->driver->wait(queue, NULL);
+}
+
+typedef struct {
+  Queue **items;
+  size_t count;
+} Queues;
+
+static void collect(const void *node, VISIT order, void *context) {
+  Queues *all = context;
   if (order != postorder && order != leaf) return;
-  if (sweep->only_test) sweep->idle &= sweep->driver->is_idle(queue);
-  else if (queue != sweep->waiter) sweep->driver->wait(queue, sweep->waiter);
+  all->items = __acc_grow(all->items, all->count, sizeof *all->items);
+  all->items[all->count++] = (*(Numbered *const *)node)->queue;
+}
+
+/* Another thread may add a queue while this one waits, so it works on a list of its own, which it frees. */
+static Queues queues_of(Device *device) {
+  Queues all = {0};
+  twalk_r(device->queues, collect, &all);
+  return all;
+}
+
+static void wait_on(Device *device, Queue *queue, Queue *waiter) {
+  if (!queue || queue == waiter) return;
+  if (waiter) device->driver->wait(queue, waiter);
+  else __acc_await(device, queue);
 }
 
 static void wait_all(Device *device, int64_t async) {
-  Sweep sweep = {.driver = device->driver, .waiter = __acc_queue(device, async)};
-  twalk_r(device->queues, visit, &sweep);
+  Queue *waiter = __acc_queue(device, async);
+  Queues all = queues_of(device);
+  for (size_t i = 0; i < all.count; i++) wait_on(device, all.items[i], waiter);
+  free(all.items);
 }
 
-void __acc_drain(Device *device) { wait_all(device, acc_async_sync); }
+void __acc_drain(Device *device) {
+  Queues all = queues_of(device);
+  for (size_t i = 0; i < all.count; i++) device->driver->wait(all.items[i], NULL);
+  free(all.items);
+}
 
 void __acc_wait_all(const Ident *site, int64_t async) {
   ENTER(site);
@@ -76,8 +104,8 @@ void __acc_wait(const Ident *site, int64_t number, int64_t async, int64_t device
   Device *current = __acc_current();
   Queue *waiter = __acc_queue(current, async);
   Device *device = __acc_numbered(device_number);
-  Queue *queue = __acc_queue(device, number);
-  if (queue && queue != waiter) device->driver->wait(queue, device == current ? waiter : NULL);
+  wait_on(device, __acc_queue(device, number), device == current ? waiter : NULL);
+  if (device != current) __acc_current();
 }
 
 void __acc_set_default_async(const Ident *site, int64_t async) {
@@ -96,9 +124,11 @@ int acc_async_test_device(int number, int device_number) {
 int acc_async_test_all_device(int device_number) {
   ENTER(NULL);
   Device *device = __acc_numbered(device_number);
-  Sweep sweep = {.driver = device->driver, .only_test = true, .idle = true};
-  twalk_r(device->queues, visit, &sweep);
-  return sweep.idle;
+  Queues all = queues_of(device);
+  bool are_idle = true;
+  for (size_t i = 0; i < all.count; i++) are_idle &= device->driver->is_idle(all.items[i]);
+  free(all.items);
+  return are_idle;
 }
 
 void acc_wait_all_device_async(int async, int device_number) {
@@ -110,7 +140,7 @@ void acc_wait_device_async(int number, int async, int device_number) {
   ENTER(NULL);
   Device *device = __acc_numbered(device_number);
   Queue *queue = __acc_queue(device, number), *waiter = __acc_queue(device, async);
-  if (queue && queue != waiter) device->driver->wait(queue, waiter);
+  wait_on(device, queue, waiter);
 }
 
 int acc_wait_any_device(int count, int numbers[], int device_number) {

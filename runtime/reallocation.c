@@ -15,9 +15,7 @@ void __acc_before_reallocation(const Ident *site, const char *name, Descriptor *
   Device *device = __acc_current();
   if (shares_memory(device)) return;
   /* Work that is under way may still use either copy. */
-  Queue *queue = __acc_queue(device, async);
-  if (queue) device->driver->wait(queue, NULL);
-  else if (device->driver->finish) device->driver->finish();
+  __acc_await(device, __acc_queue(device, async));
   void *base = variable;
   if (is_copied_out) perform(__acc_exit_data, site, name, &base, acc_async_sync);
   if (!is_copied_out || (variable->base && __acc_find(device, variable->base, 0)))

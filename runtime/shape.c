@@ -27,7 +27,9 @@ Shape __acc_shape_of(char *origin, size_t element_size, int rank, const Dimensio
     first += (each->lower + (each->stride < 0 ? each->extent - 1 : 0)) * each->stride;
     if (each->extent > 1) levels[count++] = (Level){each->extent, llabs(each->stride)};
   }
-  qsort(levels, count, sizeof *levels, compare_strides);
+  bool is_sorted = true;
+  for (int i = 1; i < count; i++) is_sorted &= levels[i - 1].stride <= levels[i].stride;
+  if (!is_sorted) qsort(levels, count, sizeof *levels, compare_strides);
 
   Shape shape = {{origin + first, element_size}, element_size, 0, levels};
   for (const Level *level = levels; level < levels + count; level++) {

@@ -4,13 +4,33 @@
 
 #include "device.h"
 
+enum { RECENT_SLOTS = 512 };
+
+/* What table.c has lately looked up, by a hash of the address. A program asks about the same variables at every construct. */
+typedef struct {
+  struct Mapping *mappings[RECENT_SLOTS];
+  struct Piece *by_origin[RECENT_SLOTS];
+  /* Bytes that were in no mapping when the count of insertions was `stamp`. */
+  struct {
+    const void *begin;
+    size_t size;
+    uint64_t stamp;
+  } absent[RECENT_SLOTS];
+  /* How many mappings have come, and how many pieces have gone. */
+  uint64_t insertions, removals;
+} Recent;
+
 typedef struct {
   const Driver *driver;
   acc_device_t type;
   int number;
   bool started;
+  /* Whether a thread that has let go of the lock is in the middle of changing it. */
+  bool is_kept;
   /* Search trees; see table.c and queues.c. */
   void *mappings, *by_origin, *by_device, *attachments, *queues;
+  Recent *recent;
+  struct Mapping *reaching;
 } Device;
 
 /* Where the current call came from: a directive, or else a routine of the API. */
@@ -23,6 +43,9 @@ typedef struct {
 #define ENTER(ident) __attribute__((cleanup(__acc_leave))) Site outer_site = __acc_enter((Site){ident, __func__})
 Site __acc_enter(Site site);
 void __acc_leave(const Site *outer);
+/* Lets other threads into the runtime while this one waits. With `keeps_device`, they stay off the device that it last used. */
+void __acc_pause(bool keeps_device);
+void __acc_resume(void);
 Site __acc_site(void);
 void __acc_set_site(Site site);
 
@@ -40,6 +63,9 @@ static inline bool shares_memory(const Device *device) { return !device->driver-
 Queue *__acc_queue(Device *device, int64_t async);
 void __acc_replace_queue(Device *device, int64_t async, Queue *queue);
 void __acc_drain(Device *device);
+/* Holds up the host until a queue's work is done. The table may change meanwhile. */
+void __acc_await(Device *device, Queue *queue);
+void __acc_forget_queues(Device *device);
 
 /* Puts the declared globals on a device that has just started. */
 void __acc_install_globals(Device *device);
@@ -50,6 +76,8 @@ const char *__acc_lasting(const char *name);
 void __acc_watch_for_exit(void);
 /* The PTX of the program's object files, ending in null. */
 const char *const *__acc_device_code(void);
+/* The same for what the link has added to each image. */
+const LinkedCode *const *__acc_linked_code(void);
 
 /* The variable in a name of the form ";variable;file;line;column;;", as arguments for "%.*s". */
 #define VARIABLE(name) __acc_name_length(name), (name) + 1

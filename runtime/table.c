@@ -16,8 +16,20 @@ void *__acc_find_range(void *const *tree, const void *begin, size_t size) {
   return node ? *node : NULL;
 }
 
+static size_t slot_of(const void *address) { return (uintptr_t)address * 0x9e3779b97f4a7c15u / (UINT64_MAX / RECENT_SLOTS + 1); }
+
 Mapping *__acc_find(Device *device, const void *begin, size_t size) {
-  return __acc_find_range(&device->mappings, begin, size);
+  if (!device->mappings) return NULL;
+  Recent *recent = device->recent;
+  size_t slot = slot_of(begin);
+  Mapping *mapping = recent->mappings[slot];
+  if (mapping && (uintptr_t)begin - (uintptr_t)mapping->host.begin < mapping->host.size) return mapping;
+  __auto_type absent = &recent->absent[slot];
+  if (absent->begin == begin && absent->size >= size && absent->stamp == recent->insertions) return NULL;
+  mapping = __acc_find_range(&device->mappings, begin, size);
+  if (mapping) recent->mappings[slot] = mapping;
+  else absent->begin = begin, absent->size = size, absent->stamp = recent->insertions;
+  return mapping;
 }
 
 Mapping *__acc_next_mapping(Device *device, Range range, const Mapping *previous) {
@@ -35,6 +47,28 @@ Mapping *__acc_next_mapping(Device *device, Range range, const Mapping *previous
 Mapping *__acc_find_by_device(Device *device, const void *address) {
   char *range = __acc_find_range(&device->by_device, address, 0);
   return range ? (Mapping *)(range - offsetof(Mapping, device)) : NULL;
+}
+
+char *__acc_give_address(Device *device, Mapping *mapping, const void *origin) {
+  Range given = {device_address(mapping, origin), 1};
+  if (range_holds(mapping->device, given)) return given.begin;
+  if (mapping->reach.size == 0) {
+    mapping->reach = mapping->device;
+    mapping->next_reaching = device->reaching;
+    device->reaching = mapping;
+  }
+  mapping->reach = range_around(mapping->reach, given);
+  return given.begin;
+}
+
+Mapping *__acc_mapping_behind(Device *device, const char *address) {
+  Mapping *found = __acc_find_by_device(device, address);
+  for (Mapping *each = device->reaching; each; each = each->next_reaching) {
+    if (each == found || !range_holds(each->reach, (Range){(char *)address, 1})) continue;
+    if (found) return NULL;
+    found = each;
+  }
+  return found;
 }
 
 Piece *__acc_piece_holding(Device *device, const Shape *shape) {
@@ -63,10 +97,9 @@ const Shape **__acc_shapes_of(Pieces pieces) {
 }
 
 Mapping *__acc_find_present(Device *device, const Shape *shape) {
-  Piece *piece = __acc_piece_holding(device, shape);
-  if (piece) return piece->mapping;
   Mapping *mapping = __acc_find(device, shape->hull.begin, 0);
   if (!mapping || !range_holds(mapping->host, shape->hull)) return NULL;
+  if (__acc_piece_holding(device, shape)) return mapping;
   Pieces met = __acc_pieces_meeting(device, shape);
   const Shape **shapes = __acc_shapes_of(met);
   bool is_covered = __acc_is_covered(shape, shapes, met.count);
@@ -80,7 +113,12 @@ Mapping *__acc_find_bytes(Device *device, const void *begin, size_t size) {
   return __acc_find_present(device, &shape);
 }
 
-Piece *__acc_pieces_from(Device *device, const void *origin) { return __acc_find_range(&device->by_origin, origin, 0); }
+Piece *__acc_pieces_from(Device *device, const void *origin) {
+  if (!device->by_origin) return NULL;
+  Piece **recent = &device->recent->by_origin[slot_of(origin)];
+  if (!*recent || (*recent)->origin.begin != origin) *recent = __acc_find_range(&device->by_origin, origin, 0);
+  return *recent;
+}
 
 Mapping *__acc_find_target(Device *device, const void *pointer) {
   Mapping *mapping = __acc_find_bytes(device, pointer, 0);
@@ -104,12 +142,21 @@ static void take_out(void **tree, Range *range) {
 Mapping *__acc_insert(Device *device, Mapping value) {
   Mapping *mapping = __acc_new(sizeof *mapping);
   *mapping = value;
+  mapping->reach.size = 0;
+  if (!device->recent) device->recent = __acc_new(sizeof *device->recent);
+  device->recent->insertions++;
   add(&device->mappings, &mapping->host);
   add(&device->by_device, &mapping->device);
   return mapping;
 }
 
 void __acc_discard(Device *device, Mapping *mapping, Queue *queue) {
+  for (Mapping **recent = device->recent->mappings; recent < device->recent->mappings + RECENT_SLOTS; recent++) {
+    *recent = *recent == mapping ? NULL : *recent;
+  }
+  Mapping **link = &device->reaching;
+  while (mapping->reach.size && *link != mapping) link = &(*link)->next_reaching;
+  if (mapping->reach.size) *link = mapping->next_reaching;
   take_out(&device->mappings, &mapping->host);
   take_out(&device->by_device, &mapping->device);
   if (mapping->memory.begin) device->driver->release(mapping->memory.begin, queue);
@@ -135,10 +182,12 @@ static void forget_piece(Device *device, Piece *piece) {
   Piece **link = &piece->mapping->pieces;
   while (*link != piece) link = &(*link)->next;
   *link = piece->next;
+  device->recent->removals++;
 
   Piece *first = __acc_pieces_from(device, piece->origin.begin);
   if (first == piece) {
     take_out(&device->by_origin, &piece->origin);
+    device->recent->by_origin[slot_of(piece->origin.begin)] = NULL;
     if (piece->same_origin) add(&device->by_origin, &piece->same_origin->origin);
   } else {
     while (first->same_origin != piece) first = first->same_origin;

@@ -30,6 +30,11 @@ typedef struct Mapping {
   bool filled;
   /* The oldest first. They may overlap. */
   struct Piece *pieces;
+  /* All the device addresses that code has been given for it, if any lay outside it, and the next such mapping. */
+  Range reach;
+  struct Mapping *next_reaching;
+  /* The last question to `__acc_are_apart` that it was part of. */
+  uint64_t question;
   const char *name;
 } Mapping;
 
@@ -45,6 +50,8 @@ typedef struct Piece {
   const void *thread;
   /* Whether no clause named it. */
   bool implicit;
+  /* Whether its construct was given a pointer into it, and so may have changed it under another name. */
+  bool is_reached;
   const char *name;
 } Piece;
 
@@ -72,6 +79,10 @@ Mapping *__acc_find_bytes(Device *device, const void *begin, size_t size);
 /* The mapping of the present data that a pointer points into, or is the origin of. */
 Mapping *__acc_find_target(Device *device, const void *pointer);
 Mapping *__acc_find_by_device(Device *device, const void *address);
+/* The device address of an origin, for code to use. It may lie outside the mapping. */
+char *__acc_give_address(Device *device, Mapping *mapping, const void *origin);
+/* The mapping for which such an address was given, if only one can be meant. */
+Mapping *__acc_mapping_behind(Device *device, const char *address);
 
 /* The oldest piece that holds all of a shape. */
 Piece *__acc_piece_holding(Device *device, const Shape *shape);
@@ -101,6 +112,11 @@ Mapping __acc_allocate(Device *device, Range host, size_t slack, const char *nam
  * Null if one of them cannot move.
  */
 Mapping *__acc_unite(Device *device, Range host, size_t slack, const char *name);
+
+static inline bool is_referenced(const Piece *piece) {
+  Ownership ownership = piece->mapping->ownership;
+  return piece->structured + piece->dynamic > 0 || ownership == LENT || ownership == DECLARED;
+}
 
 /* Also for an address outside the mapping, such as an origin. */
 static inline char *device_address(const Mapping *mapping, const void *host) {

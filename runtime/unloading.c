@@ -8,6 +8,8 @@
 
 /* The linker defines these as the two ends of the image that holds this copy of the runtime. */
 extern const char __ehdr_start[] __attribute__((visibility("hidden"))), _end[] __attribute__((visibility("hidden")));
+/* Code could not reach the end past 2 GB of static data. */
+static const char *volatile image_end = _end;
 
 static void *names;
 static bool is_exiting;
@@ -15,7 +17,7 @@ static bool is_exiting;
 static int compare_names(const void *a, const void *b) { return strcmp(a, b); }
 
 const char *__acc_lasting(const char *name) {
-  if (!name || (name >= __ehdr_start && name < _end)) return name;
+  if (!name || (name >= __ehdr_start && name < image_end)) return name;
   const char *const *kept = tfind(name, &names, compare_names);
   if (!kept) kept = tsearch(strcpy(__acc_new(strlen(name) + 1), name), &names, compare_names);
   if (!kept) __acc_fail("out of host memory");

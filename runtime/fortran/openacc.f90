@@ -97,6 +97,21 @@ module openacc
       integer, value :: dev_type
       !dir$ ignore_tkr (k) dev_type
     end function
+    integer(8) function acc_get_cuda_stream(async_arg) bind(c)
+      integer, value :: async_arg
+      !dir$ ignore_tkr (k) async_arg
+    end function
+    subroutine acc_set_cuda_stream(async_arg, stream) bind(c)
+      integer, value :: async_arg
+      integer(8), value :: stream
+      !dir$ ignore_tkr (k) async_arg, (k) stream
+    end subroutine
+    type(c_ptr) function acc_get_current_cuda_device() bind(c)
+      import
+    end function
+    type(c_ptr) function acc_get_current_cuda_context() bind(c)
+      import
+    end function
     logical function acc_async_test(wait_arg) bind(c)
       integer, value :: wait_arg
       !dir$ ignore_tkr (k) wait_arg

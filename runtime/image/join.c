@@ -21,6 +21,9 @@ typedef struct {
 
 extern Copy __acc_copy __attribute__((visibility("hidden")));
 
+/* src/toolchain/gpu/link.ts writes this, if the image has code for GPUs. */
+extern const LinkedCode __acc_image_code __attribute__((weak, visibility("hidden")));
+
 typedef struct {
   Image own, first;
   const Copy *first_copy;
@@ -80,6 +83,7 @@ static void join(void) {
   else if (*found.own.dlpi_name) dlopen(found.own.dlpi_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
   if (found.first_object) __acc_prefer_target(found.first_object->target, found.first_object->type);
   if (found.host_object.begin) register_host_object(found.host_object);
+  if (&__acc_image_code) __acc_register_linked_code(&__acc_image_code);
 }
 
 static void leave(void) {

@@ -14,15 +14,22 @@ export function checkIndirectCalls(graph: CallGraph, findings: Findings): void {
 
   for (const { item: caller } of graph.procedures) {
     for (const call of caller.indirectCalls) {
-      const { method, region, site } = call;
-      if (method === undefined ? hasPointers : slots.has(slotOf(method))) continue;
+      const { method, lacksRoutine, region, site } = call;
+      // The runtime gives a GPU its own table of Fortran's bindings.
+      if (lacksRoutine === false) continue;
+      if (!lacksRoutine && (method === undefined ? hasPointers : slots.has(slotOf(method)))) continue;
       // The files that call this routine on the device, and that we do not see, may give it an address.
       if (!region && !graph.isReached(caller)) continue;
-      const message =
-        method === undefined
-          ? "this calls through a pointer that the host set, and a GPU cannot call a host address"
-          : `'${method}' is looked up in an object that the host made, and a GPU cannot call a host address`;
+      const message = messageFor(method, lacksRoutine);
       findings.report("warning", "indirect-call", site, message, graph.chainFrom({ caller, call }));
     }
   }
+}
+
+function messageFor(method: string | undefined, lacksRoutine: boolean | undefined): string {
+  if (method === undefined)
+    return "this calls through a pointer that the host set, and a GPU cannot call a host address";
+  if (lacksRoutine)
+    return `'${method}' is bound to a procedure with no 'routine' directive, so a GPU cannot call it through an object`;
+  return `'${method}' is looked up in an object that the host made, and a GPU cannot call a host address`;
 }

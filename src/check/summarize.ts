@@ -74,7 +74,7 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
       calls: summarizeCalls(code),
       indirectCalls: code.indirectCalls
         .filter(({ constructs }) => routines.length > 0 || isInRegion(constructs))
-        .map((placed) => ({ ...placeOf(placed), method: placed.call.method })),
+        .map((placed) => ({ ...placeOf(placed), method: placed.call.method, lacksRoutine: placed.call.lacksRoutine })),
       body: definition && runsOwnBody(routines) ? deviceBody(definition, orphans, isDeclared) : undefined,
       insertion: needsPlace
         ? insertionAt(directivePlace, placeNeedsName ? `routine(${name})` : "routine", outline.conventions)

@@ -12,7 +12,7 @@ export interface CallPlace {
   readonly region?: { readonly name: DirectiveName; readonly site: Site };
 }
 
-export interface IndirectCallSummary extends CallPlace, Pick<IndirectCall, "method"> {}
+export interface IndirectCallSummary extends CallPlace, Pick<IndirectCall, "method" | "lacksRoutine"> {}
 
 export interface CallSummary extends CallPlace, Pick<Call, "address"> {
   /** An index into the unit's `procedures`. */

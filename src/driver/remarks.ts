@@ -14,7 +14,7 @@ export function remarksJob(
   { device: deviceType, policy }: { readonly device: Device; readonly policy: Policy },
 ): void {
   const { unit, diagnostics } = analysis;
-  const device = targetDevices[standIns[deviceType]];
+  const device = targetDevices[deviceType === "nvidia" ? "nvidia" : standIns[deviceType]];
   checkAlone(analysis, offloadedTypes({ device: device.name, deviceType }));
   remarkOnClauses(unit.outline(), diagnostics);
   const module = emitModule(analysis, policy);

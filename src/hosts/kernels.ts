@@ -16,14 +16,12 @@ export interface KernelHost {
   readonly symbolOps: readonly unknown[];
   /** The attributes of a module that its code depends on, and that a GPU's module needs too. */
   readonly moduleAttributes: readonly string[];
-  /** Whether it computes every subscript in 64 bits. */
-  readonly hasWideSubscripts: boolean;
   /** `source` is the host's variable, if the value is a device copy of one. */
   passing(value: Value, source: Value): Passing | undefined;
   fromPointer(builder: Builder, pointer: Value, type: Type): Value;
   /** Of what an alloca or a global holds. Undefined if it is not constant. */
   storedType(op: Operation): Type | undefined;
-  /** How many bytes an alloca reserves, as an `i64`. Undefined for one of another dialect. */
+  /** How many bytes an op that allocates reserves, as an `i64`. Undefined for one of an unknown dialect. */
   bytesOf(builder: Builder, alloca: Operation): Value | undefined;
   sizeOf(type: Type): number;
   /** The `!llvm.ptr` of a function or global. */

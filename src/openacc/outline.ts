@@ -151,6 +151,8 @@ export interface IndirectCall {
   readonly span: Span;
   /** The virtual function or binding, without its class. Absent for a call through a pointer. */
   readonly method?: string;
+  /** Only for a Fortran binding: whether the declared type's own procedure has no `routine` directive. */
+  readonly lacksRoutine?: boolean;
 }
 
 /** A variable declared among the statements, or a static one. */

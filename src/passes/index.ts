@@ -30,8 +30,13 @@ import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { scfToFir } from "./lowering/fir-control-flow.ts";
+import { arrayReductionsToAtomics } from "./lowering/gpu/array-reductions.ts";
+import { automaticCopies } from "./lowering/gpu/automatic-copies.ts";
 import { finishGpuModule } from "./lowering/gpu/extract.ts";
 import { cgToGpu } from "./lowering/gpu/index.ts";
+import { arrayStatementLoops } from "./lowering/gpu/inner-loops.ts";
+import { joinLoops } from "./lowering/gpu/join-loops.ts";
+import { gpuPolymorphism } from "./lowering/gpu/polymorphism.ts";
 import { deviceDirectivesToLlvm } from "./lowering/host/device-directives.ts";
 import { ifClauseLowering } from "./lowering/host/if-clause.ts";
 import { removeNohostRoutines } from "./lowering/host/nohost.ts";
@@ -69,6 +74,11 @@ export const passes: readonly Pass[] = [
   checkComponents,
   checkOutputUnits,
   cgToCpu,
+  arrayReductionsToAtomics,
+  arrayStatementLoops,
+  joinLoops,
+  gpuPolymorphism,
+  automaticCopies,
   cgToGpu,
   bindTargets,
   checkDeviceCalls,

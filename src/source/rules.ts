@@ -104,6 +104,7 @@ export const catalogue = {
     "implicit-declare": ["remark", "A global gets a device copy without a directive."],
     "loop-tiling": ["remark", "Loops are split into tiles."],
     "loop-schedule": ["remark", "A loop is spread over gangs, workers or vector lanes, or runs in order."],
+    "gpu-mapping": ["remark", "A loop, a reduction or a variable is given a particular form for a GPU."],
   }),
 };
 

@@ -5,7 +5,8 @@ import { writeFile } from "../node/files.ts";
 import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
 import type { Language, Visibility } from "../source/options.ts";
 import { blame } from "./blame.ts";
-import { compileToPtx, embedPtx, type GpuOptions } from "./gpu.ts";
+import { compileForGpu, embedCode } from "./gpu/compile.ts";
+import type { GpuOptions } from "./gpu/container.ts";
 import { ToolFailure, type Tools } from "./tool.ts";
 
 export interface CodeOptions extends GpuOptions {
@@ -89,7 +90,7 @@ async function addGpuCode(tools: Tools, language: Language, stem: string, option
   // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
   flang.push("-fno-unroll-loops");
   if (language === "fortran") await tools.run("flang", [...flang, `${device}.mlir`, "-o", `${device}.ll`]);
-  embedPtx(language === "fortran" ? `${stem}.mlir` : `${stem}.raw.ll`, await compileToPtx(tools, device, options));
+  embedCode(language === "fortran" ? `${stem}.mlir` : `${stem}.raw.ll`, await compileForGpu(tools, device, options));
 }
 
 /** Compiles the files of a module, and returns the path of the product. */

@@ -1,6 +1,6 @@
 /** Finds the programs of LLVM 22. */
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { Failure } from "../source/failure.ts";
 
 export const installCommand =
@@ -14,8 +14,9 @@ export function findTool(name: string): string | undefined {
   return candidates.find((path) => existsSync(path));
 }
 
+/** A program that is not LLVM's is given by its whole path. */
 export function requireTool(name: string): string {
-  const path = findTool(name);
+  const path = isAbsolute(name) ? name : findTool(name);
   if (path !== undefined) return path;
   const advice = `run '${installCommand}', or set ACCLOWER_LLVM to the folder that holds it`;
   throw new Failure("toolchain", `cannot find LLVM 22's '${name}'; ${advice}`);

@@ -10,6 +10,7 @@ import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
 import type { Language } from "../source/options.ts";
 import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
+import { finishGpuCode } from "./gpu/link.ts";
 import { archiveOf, checkLayouts, type LinkedInputs } from "./layouts.ts";
 import { runtimeLibrary } from "./runtime.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
@@ -84,10 +85,13 @@ function missingRoutines({ rule, message }: Failure): Failure | undefined {
   const names = symbols.flatMap((symbol) =>
     suffix.filter((end) => symbol.endsWith(end)).map((end) => `'${sourceName(symbol.slice(0, -end.length))}'`),
   );
-  if (names.length === 0) return undefined;
+  return names.length === 0 ? undefined : new Failure(rule, `${withoutDeviceVersions(names)}\n${message}`);
+}
+
+function withoutDeviceVersions(names: readonly string[]): string {
   const cause = `no file has a device version of ${[...new Set(names)].join(", ")}`;
   const advice = "'routine' makes one only in the file that defines the procedure, so not for a library's";
-  return new Failure(rule, `${cause}; ${advice}\n${message}`);
+  return `${cause}; ${advice}`;
 }
 
 /** Returns the path of the result. */
@@ -131,6 +135,12 @@ export async function link(tools: Tools, args: readonly string[], { languages, a
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
+  const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
+  const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
+  if (gpuCode) additions.push(gpuCode.object);
+  const mayGetMore = args.includes("-shared") || [...inputs.libraries.values()].some(hasRuntime);
+  if (gpuCode && gpuCode.missing.length > 0 && !mayGetMore)
+    throw new Failure("toolchain", withoutDeviceVersions(gpuCode.missing.map((name) => `'${sourceName(name)}'`)));
   if (additions.length > 0) await tools.output(driver, [...additions, ...all]);
   return output;
 }

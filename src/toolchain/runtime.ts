@@ -24,10 +24,18 @@ export async function cachedBuild(
 ): Promise<string> {
   const hash = createHash("sha256").update(JSON.stringify([flags, files, diskFiles.stamp(requireTool("clang"))]));
   for (const file of files) hash.update(readFileSync(join(folder, file)));
-  const key = `runtime-${hash.digest("hex").slice(0, 16)}`;
-  const cache = cacheFolder(key);
+  return cachedProduct(tools, `runtime-${hash.digest("hex").slice(0, 16)}/${name}`, make);
+}
+
+/** The path of a file that `make` writes, unless the cache has it. The key is a folder of the cache and a name in that. */
+export async function cachedProduct(
+  tools: Tools,
+  key: string,
+  make: (product: string) => Promise<void>,
+): Promise<string> {
+  const [cache, name] = [cacheFolder(dirname(key)), basename(key)];
   const cached = cache === undefined ? undefined : readCacheFile(join(cache, name), key);
-  const product = join(mkdtempSync(join(tools.folder, "runtime-")), name);
+  const product = join(mkdtempSync(join(tools.folder, "product-")), name);
   if (cached) {
     writeFile(product, cached);
     return product;
@@ -64,9 +72,11 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
     return tools.run("clang", [...flags, ...visibility, join(folder, source), "-o", objectOf(source)]);
   });
 
-  const stateful = sources.filter((source) => dirname(source) === "." && !STATELESS.test(source));
+  const stateful = sources.filter((source) => dirname(source) !== "image" && !STATELESS.test(source));
   await tools.run("llvm-ar", ["rcs", archive, ...stateful.map(objectOf)]);
-  const headers = files.filter((name) => dirname(name) === "." && name.endsWith(".h") && name !== "abi.h");
+  const headers = files.filter(
+    (name) => [".", "cuda"].includes(dirname(name)) && name.endsWith(".h") && name !== "abi.h",
+  );
   const listing = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
   const entries = entriesIn(listing, headers);
   // Every symbol is renamed, so that a library which exports an older runtime cannot supply a part of this one.
@@ -87,7 +97,14 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
 /** The path of the archive. */
 export function runtimeLibrary(tools: Tools): Promise<string> {
   const flags = ["-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
-  const files = [...filesIn("."), ...filesIn("image"), "include/openacc.h", "include/omp.h", "gpu/launch.h"];
+  const files = [
+    ...filesIn("."),
+    ...filesIn("cuda"),
+    ...filesIn("image"),
+    "include/openacc.h",
+    "include/omp.h",
+    "gpu/launch.h",
+  ];
   // The table of entries is made here, so the code that makes it is part of the key.
   const key = [...flags, entriesAssembly(["entry"], ""), ownName("symbol")];
   return cachedBuild(tools, "libacclower.a", files, key, (archive) => makeArchive(tools, archive, files, flags));

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { expect } from "vitest";
-import { findInCuda } from "../../src/toolchain/gpu.ts";
+import { findInCuda } from "../../src/toolchain/gpu/cuda.ts";
 import { acclower, folderWith, root, runProgram } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 

@@ -161,7 +161,7 @@ static void double_it(void *arguments) { **(int **)arguments *= 2; }
 
 static void queues(void) {
   int value = 1, lent = 4, *memory = acc_malloc(sizeof lent), *copy = acc_copyin(&value, sizeof value);
-  __acc_launch(&here, double_it, &copy, sizeof copy, 1, 1, 1, 1, 1, 1);
+  __acc_launch(&here, double_it, &copy, sizeof copy, 1, 1, 1, 1, 1, 1, NULL);
   acc_wait_async(1, 2);
   acc_copyout_async(&value, sizeof value, 2);
   acc_wait(3);
@@ -170,7 +170,7 @@ static void queues(void) {
 
   acc_map_data(&lent, memory, sizeof lent);
   acc_update_device(&lent, sizeof lent);
-  __acc_launch(&here, double_it, &memory, sizeof memory, 1, 1, 1, 1, 1, acc_async_noval);
+  __acc_launch(&here, double_it, &memory, sizeof memory, 1, 1, 1, 1, 1, acc_async_noval, NULL);
   acc_wait_all();
   CHECK(device_int(&lent) == 8);
   acc_unmap_data(&lent), acc_free(memory);

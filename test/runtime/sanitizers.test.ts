@@ -7,7 +7,9 @@ import { llvm, llvmTest } from "../support/llvm.ts";
 
 const runtime = join(root, "runtime");
 // The rest of it needs Flang's library.
-const sources = readdirSync(runtime).filter((name) => name.endsWith(".c") && !name.startsWith("fortran-"));
+const sources = (readdirSync(runtime, { recursive: true }) as string[]).filter((name) =>
+  /^(?!fortran-)(?:cuda\/)?[\w-]+\.c$/.test(name),
+);
 
 llvmTest.for([
   ["address,undefined", "data.c", [[]]],

@@ -28,7 +28,7 @@ static void *work(void *number) {
   for (int round = 1; round <= ROUNDS; round++) {
     int total = 0;
     Arguments arguments = {acc_copyin(table, sizeof table), acc_copyin(values, sizeof values), acc_copyin(&total, sizeof total)};
-    __acc_launch(&here, kernel, &arguments, sizeof arguments, round % 8, 1, 1, 1, 1, acc_async_noval);
+    __acc_launch(&here, kernel, &arguments, sizeof arguments, round % 8, 1, 1, 1, 1, acc_async_noval, NULL);
     acc_copyout_async(values, sizeof values, acc_async_noval);
     acc_copyout_async(&total, sizeof total, queue);
     if (round % 2) acc_wait(queue);

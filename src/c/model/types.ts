@@ -126,6 +126,8 @@ export interface RecordDefinition {
   closure?: boolean;
   /** Whether that lambda is `mutable`, or has copied an object with a member that is. */
   isMutable?: boolean;
+  /** Whether a member of it, at any depth, is `mutable`. */
+  hasMutable?: boolean;
   /** C++: what makes, copies and destroys the objects that a clause asks for, where bytes will not do. */
   lifecycle?: {
     construct?: FunctionSymbol;

@@ -40,7 +40,7 @@ export function cases(list: readonly Case[]): CaseFields {
   };
 }
 
-function casesOf(fields: CaseFields): Case[] {
+export function casesOf(fields: CaseFields): Case[] {
   let compared = 0;
   let passed = 0;
   return fields.case_tags.map((tag, at) => ({

@@ -5,7 +5,6 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import { copyData, matchComponents } from "../../hosts/fir/components.ts";
 import { StringAttr } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
-import { i64 } from "../../ir/types.ts";
 import { spanText } from "../../source/text.ts";
 import * as model from "../model/index.ts";
 import { isReallocatedOnHost, isSettled, isSharedWithHost, stopReallocating } from "./acc/reallocation.ts";
@@ -52,9 +51,17 @@ export function assign(cx: Context, value: Value, variable: Value, fresh = false
   } else cx.builder.create(hlfir.AssignOp, { rhs, lhs: variable, temporary_lhs: fresh });
 }
 
-/** Loops that store each element. */
-export function fill(cx: Context, elements: Elements, variable: Value, fresh: boolean): void {
-  const extents = entities.extentsOf(cx, variable);
+/** Loops that store each element. They take the constants in the value's `shape`, with which they can be unrolled. */
+export function fill(
+  cx: Context,
+  elements: Elements,
+  variable: Value,
+  fresh: boolean,
+  shape: model.Expr["shape"] = [],
+): void {
+  const extents = entities
+    .extentsOf(cx, variable)
+    .map((extent, dim) => (shape[dim] === undefined || extent.constant !== undefined ? extent : cx.index(shape[dim])));
   const store = (at: readonly Value[]): void =>
     assign(cx, elements.at(at), entities.elementAt(cx, variable, at), fresh);
   if (cx.spread && !elements.ordered) cx.spread(extents, true, store);
@@ -163,7 +170,7 @@ function emitArrayAssignment(cx: Context, target: model.Expr, value: model.Expr,
     else assign(cx, elements.at([]), copy, true);
     elements = elementsOfEntity(cx, copy);
   }
-  store(cx, elements, emitEntity(cx, target), false);
+  store(cx, elements, emitEntity(cx, target), false, cx.device ? value.shape : []);
   return true;
 }
 
@@ -198,25 +205,15 @@ function emitWithoutReallocating(cx: Context, { target, value }: model.Assignmen
   });
 }
 
-/** The same numbers, as values that depend on no descriptor, so that they can outlast its change. */
-function throughMemory(cx: Context, numbers: readonly Value[]): Value[] {
-  return numbers.map((number) => {
-    const slot = cx.builder.value(fir.AllocaOp, { in_type: i64 });
-    fir.store(cx.builder, convert(cx, number, i64), slot);
-    return convert(cx, fir.load(cx.builder, slot), number.type);
-  });
-}
-
 /** Marks the reallocation, so that the passes can have the host do it between two kernels. */
 function emitReallocatingOnHost(cx: Context, { target, value }: model.Assignment): void {
   const overlaps = overlapOf(target, value) !== "none";
   const hasBounds = model.wholeEntity(value) !== undefined || value.kind === "array-constant";
   const rhs = hasBounds || value.shape.length === 0 ? emitValue(cx, value) : undefined;
   let elements = rhs ? elementsOfEntity(cx, rhs) : prepare(cx, value);
-  const detached = (numbers: readonly Value[]): readonly Value[] => (overlaps ? throughMemory(cx, numbers) : numbers);
-  const extents = detached(value.shape.length > 0 ? extentsFor(cx, value, elements) : []);
-  const lowers = detached(rhs && extents.length > 0 ? entities.lowerBoundsOf(cx, rhs) : []);
-  const length = elements.length && detached([elements.length()])[0];
+  const extents = value.shape.length > 0 ? extentsFor(cx, value, elements) : [];
+  const lowers = rhs && extents.length > 0 ? entities.lowerBoundsOf(cx, rhs) : [];
+  const length = elements.length?.();
   const store = (variable: Value, fresh: boolean): void =>
     extents.length > 0 ? fill(cx, elements, variable, fresh) : assign(cx, elements.at([]), variable, fresh);
   if (overlaps) {

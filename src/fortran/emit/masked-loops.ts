@@ -59,12 +59,21 @@ function contentsOf(body: model.Body): Contents | undefined {
   return plain && !contents.expressions.some(model.hasSideEffects) ? contents : undefined;
 }
 
+/** Whether an expression has a scalar part that the target may hold. The structure that an array is a component of is none. */
+function readsScalarOf(target: model.Expr, expr: model.Expr): boolean {
+  const bases = new Set<model.Expr>();
+  return model.someWithin(expr, (part) => {
+    if ("base" in part) bases.add(part.base);
+    return !bases.has(part) && part.shape.length === 0 && mayOverlap(target, part);
+  });
+}
+
 /** Whether each element of a `where` depends on no other, so that one loop can do all its statements. */
 function isPointwise({ assignments, expressions }: Contents): boolean {
   const interferes = (target: model.Expr, expr: model.Expr): boolean =>
     overlapOf(target, expr) === "any" ||
     readsUnseen(target, expr) ||
-    (assignments.length > 1 && model.someWithin(expr, (part) => part.shape.length === 0 && mayOverlap(target, part)));
+    (assignments.length > 1 && readsScalarOf(target, expr));
   return !assignments.some(({ target }) => expressions.some((expr) => interferes(target, expr)));
 }
 

@@ -76,6 +76,18 @@ function areDisjoint(a: model.Expr, b: model.Expr): boolean {
   });
 }
 
+/** Whether two designators differ at most in scalar subscripts, as two rows do. They then are one, or share no element. */
+function areParallel(a: model.Expr, b: model.Expr): boolean {
+  if (areEqual(a, b)) return true;
+  if (a.kind === "component" && b.kind === "component")
+    return a.component === b.component && !isPointer(a) && areParallel(a.base, b.base);
+  if (a.kind !== "element" || b.kind !== "element" || !areParallel(a.base, b.base)) return false;
+  const isScalar = (each: model.Subscript): boolean => each.kind !== "triplet" && each.shape.length === 0;
+  return a.subscripts.every((each, dim) =>
+    each.kind === "triplet" ? areEqual(each, b.subscripts[dim]) : isScalar(each) && isScalar(b.subscripts[dim]),
+  );
+}
+
 /** For an array target. Scalar numbers and logicals do not count, since they are read before anything is stored. */
 export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
   let found: Overlap = "none";
@@ -86,7 +98,7 @@ export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
     if (expr.shape.length === 0 && category !== "character" && category !== "derived" && inStep) continue;
     if (model.isDesignator(expr) || isPointer(expr)) {
       if (mayAlias(target, expr) && !areDisjoint(target, expr)) {
-        if (!inStep || !areEqual(withoutFullSection(target), withoutFullSection(expr))) return "any";
+        if (!inStep || !areParallel(withoutFullSection(target), withoutFullSection(expr))) return "any";
         found = "same";
       }
       for (const part of partsOf(expr)) {

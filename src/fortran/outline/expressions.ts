@@ -76,7 +76,13 @@ export class ExpressionOutliner {
     if (callee.kind === "procedure") {
       this.writer.add({ kind: "call", callee: this.symbols.procedures.of(callee.symbol), span });
     } else if (callee.kind === "dispatch") {
-      this.writer.add({ kind: "indirect-call", span, method: callee.binding.name });
+      const { name, procedure, deferred } = callee.binding;
+      this.writer.add({
+        kind: "indirect-call",
+        span,
+        method: name,
+        lacksRoutine: !deferred && procedure.routines.length === 0,
+      });
     } else {
       this.use(callee);
       this.writer.add({ kind: "indirect-call", span });

@@ -10,7 +10,7 @@ import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8, pointee } from "../../ir/types.ts";
 import type { KernelHost, Passing } from "../kernels.ts";
-import { plainPassing } from "../llvm/kernels.ts";
+import { llvmKernels, plainPassing } from "../llvm/kernels.ts";
 import type { Builders } from "../memory.ts";
 import { layoutOf } from "./layout.ts";
 import { copyDescriptor, descriptorType, isDescribed, presenceOf, toPointer, unlessAbsent } from "./memory.ts";
@@ -54,7 +54,6 @@ function descriptorPassing(value: Value, source: Value): Passing {
 export const firKernels: KernelHost = {
   symbolOps: [func.FuncOp, fir.GlobalOp, fir.TypeInfoOp],
   moduleAttributes: ["fir.defaultkind", "fir.kindmap"],
-  hasWideSubscripts: true,
   passing(value, source) {
     const { type } = value;
     if (isDescribed(value)) return descriptorPassing(value, source);
@@ -78,8 +77,8 @@ export const firKernels: KernelHost = {
     return op.is(fir.AllocaOp) && op.uses.length === 0 ? op.fields.in_type : undefined;
   },
   bytesOf(builder, alloca) {
-    if (!alloca.is(fir.AllocaOp)) return undefined;
-    const type = alloca.fields.in_type;
+    if (!alloca.is(fir.AllocaOp) && !alloca.is(fir.AllocMemOp)) return llvmKernels.bytesOf(builder, alloca);
+    const type = alloca.fields.in_type as Type;
     const element = fir.elementType(type);
     const size = fir.hasDynamicLength(element) ? element.as(fir.CharacterType)!.kind : layoutOf(element).size;
     const math = new Integers(builder);

@@ -12,7 +12,7 @@ export interface Layout {
 const DESCRIPTOR_HEADER = 24;
 const DESCRIPTOR_DIMENSION = 24;
 /** The type description and one length parameter, which follow the dimensions for a derived type. */
-const DESCRIPTOR_ADDENDUM = 16;
+export const DESCRIPTOR_ADDENDUM = 16;
 
 function natural(size: number): Layout {
   return { size, alignment: size };

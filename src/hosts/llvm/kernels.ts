@@ -24,7 +24,6 @@ export function plainPassing(value: Value): Passing | undefined {
 export const llvmKernels: KernelHost = {
   symbolOps: [llvm.FuncOp, llvm.GlobalOp],
   moduleAttributes: [],
-  hasWideSubscripts: false,
   passing: plainPassing,
   fromPointer: (_, pointer) => pointer,
   storedType(op) {

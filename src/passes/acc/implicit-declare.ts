@@ -1,13 +1,18 @@
 /** Makes each global that device code uses reach the device: as a variable of the construct, or by `declare`. */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
+import { Cloner } from "../../ir/clone.ts";
+import { loadedAddress } from "../../ir/meaning.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
+import { isPointerLike } from "../../ir/types.ts";
 import { isRoutine, offloadRegions } from "../analysis/device-code.ts";
 import { sourceName } from "../analysis/source-names.ts";
 import { addressedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";
+
+type GlobalOf = (op: Operation) => Operation | undefined;
 
 export const implicitDeclare = definePass("acc-implicit-declare", {
   summary: "Moves the addresses of globals out of compute constructs, and declares the globals that stay in use there.",
@@ -21,7 +26,10 @@ the globals that routines, recipes in use and the initializers of declared globa
       return target?.has("global") ? target : undefined;
     };
     const regions = offloadRegions(module);
-    for (const region of regions) hoistAddresses(region, globalOf);
+    for (const region of regions) {
+      foldConstantAddresses(region, globalOf);
+      hoistAddresses(region, globalOf);
+    }
 
     const pending = new Set([...regions, ...[...symbols.values()].filter((op) => isRoutine(op) || isDeclared(op))]);
     module.walk((op) => {
@@ -53,12 +61,45 @@ function isDefinedConstant({ fields, regions, definition: { roles } }: Operation
   return fields.constant === true && (hasValue || regions.some(({ blocks }) => blocks.length > 0));
 }
 
+/** Whether a constant leads to a variable that has no lasting copy on the device, for the constant's own copy to point to. */
+function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
+  const reached = new Set([constant]);
+  for (const global of reached) {
+    if (!global.fields.constant) return true;
+    global.walk((op) => {
+      const other = globalOf(op);
+      if (other && !isDeclared(other)) reached.add(other);
+    });
+  }
+  return false;
+}
+
+/** A construct that uses a constant pointer or reference to a variable gets that variable, as if it had named it. */
+function foldConstantAddresses(region: Operation, globalOf: GlobalOf): void {
+  const loads: [load: Operation, constant: Operation][] = [];
+  region.walk((op) => {
+    const source = loadedAddress(op)?.definingOp;
+    const global = source && globalOf(source);
+    const isPointer = global && isPointerLike(op.result.type) && isDefinedConstant(global) && !isDeclared(global);
+    if (isPointer && leadsToVariable(global, globalOf)) loads.push([op, global]);
+  });
+  for (const [load, { body }] of loads) {
+    const [value] = body.last!.operands;
+    if (value.type !== load.result.type) continue;
+    const cloner = new Cloner();
+    for (const op of body.ops.slice(0, -1)) Builder.before(load).insert(cloner.op(op));
+    const address = loadedAddress(load)!;
+    load.replaceWith([cloner.lookup(value)]);
+    if (!address.firstUse) address.definingOp!.erase();
+  }
+}
+
 /** One address of each global stands for all, so that the construct has one copy of it. */
-function hoistAddresses(region: Operation, globalOf: (op: Operation) => Operation | undefined): void {
+function hoistAddresses(region: Operation, globalOf: GlobalOf): void {
   const hoisted = new Map<string, Value>();
   region.walk((op) => {
     const global = globalOf(op);
-    if (!global || isDeclared(global) || isDefinedConstant(global)) return;
+    if (!global || isDeclared(global) || (isDefinedConstant(global) && !leadsToVariable(global, globalOf))) return;
     const key = `${op.result.type.id} ${addressedSymbol(op)}`;
     const known = hoisted.get(key);
     if (known) return op.replaceWith([known]);

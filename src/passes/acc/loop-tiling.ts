@@ -3,15 +3,17 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import { rangesOf, tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
 import { Integers, type Term } from "../../dialects/integers.ts";
+import { ArrayAttr, IntegerAttr } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import { spanOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
-import { i32, widthOf } from "../../ir/types.ts";
+import { i32, i64, widthOf } from "../../ir/types.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
+import { TILE_SIZES } from "../lowering/dimensions.ts";
 import { definePass } from "../pass.ts";
 import { replaceUsesWithin } from "../rewrite.ts";
 
@@ -91,7 +93,12 @@ function tileCollapsed(loop: Loop, sizes: readonly Term[], device: DeviceType): 
   const elements = starts.map((start, level) =>
     between(start, math.min(math.add(start, strides[level]), counts[level]), 1),
   );
-  return nest.close(nest.open(elements, "element").map((iteration, level) => valueAt(builder, all[level], iteration)));
+  const iterations = nest.open(elements, "element");
+  const known = strides.flatMap(({ constant: value }) =>
+    value === undefined ? [] : IntegerAttr.get({ value, type: i64 }),
+  );
+  if (known.length === strides.length) builder.block.region!.owner!.setAttribute(TILE_SIZES, ArrayAttr.get(known));
+  return nest.close(iterations.map((iteration, level) => valueAt(builder, all[level], iteration)));
 }
 
 /** Builds the loops that replace one, from the outside in, and shares its clauses among them. */

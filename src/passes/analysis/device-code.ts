@@ -46,3 +46,14 @@ export function boundName(routines: readonly Routine[], device: DeviceType): str
   });
   return binds[0]?.value;
 }
+
+/** A loop with fewer iterations than a warp has lanes is left to one thread, unless its directive says otherwise. */
+export const FEWEST_FOR_LANES = 32;
+
+/** Whether an op is a loop in `parallel` that may be spread, and neither it nor one around it has `vector`. */
+export function leavesLanesFree(op: Operation | undefined): boolean {
+  if (!op?.is(acc.LoopOp) || op.fields.seq?.length || !op.closest(acc.isComputeOp)?.is(acc.ParallelOp)) return false;
+  const takesLanes = (loop: Operation): boolean =>
+    loop.is(acc.LoopOp) && Boolean(loop.fields.vector?.length || loop.fields.tileOperands.length);
+  return !takesLanes(op) && !op.closest(takesLanes);
+}

@@ -52,6 +52,8 @@ export interface Handling {
   escapes: boolean;
   /** Whether a data clause of the program's own names it, so that its device copy may outlive any construct. */
   isMapped: boolean;
+  /** Whether it may be on the device between two constructs: a clause other than `present` names it, or a call is given it. */
+  mayBePresent: boolean;
   /** The ops that may change it by name. */
   readonly changes: Operation[];
 }
@@ -76,8 +78,17 @@ function isParameter(value: Value): boolean {
   return !value.definingOp && procedure?.has("function") === true && value.block === procedure.body;
 }
 
+/** What the host gives for a kernel's parameter. */
+export function inputFor(parameter: Value): Value | undefined {
+  const region = parameter.definingOp ? undefined : parameter.block?.region?.owner;
+  if (!region?.is(acc.ComputeRegionOp) || parameter.block !== region.body) return undefined;
+  return region.fields.inputArgs[region.body.arguments.indexOf(parameter) - region.fields.launchArgs.length];
+}
+
 function isInDeviceCode(op: Operation): boolean {
-  return op.closest((outer) => acc.isComputeOp(outer) || outer.is(acc.LoopOp)) !== undefined;
+  return (
+    op.closest((outer) => acc.isComputeOp(outer) || outer.is(acc.LoopOp) || outer.is(acc.ComputeRegionOp)) !== undefined
+  );
 }
 
 /** Its answers stay true while clauses are added, and while code is moved or erased. */
@@ -102,7 +113,7 @@ export class Origins {
   handlingOf(root: Value): Handling {
     const known = this.handlings.get(root);
     if (known) return known;
-    const handling: Handling = { escapes: false, isMapped: false, changes: [] };
+    const handling: Handling = { escapes: false, isMapped: false, mayBePresent: false, changes: [] };
     // A Fortran procedure cannot keep the address of what it is passed. A target is never taken to be sealed.
     const callsKeep = memoryOf(root)?.isUnaliased === undefined;
     const addresses = new Set([root]);
@@ -116,7 +127,10 @@ export class Origins {
         if (field === roles.viewOf || field === roles.partOf || isMapping || loadsDescriptor) {
           for (const result of owner.results) addresses.add(result);
         }
-        handling.isMapped ||= isMapping && owner.fields.implicit === false;
+        if (owner.is(acc.ComputeRegionOp)) addresses.add(owner.body.arguments[owner.uses.indexOf(use)]);
+        const isStated = isMapping && owner.fields.implicit === false;
+        handling.isMapped ||= isStated;
+        handling.mayBePresent ||= roles.callee !== undefined || (isStated && owner.definition !== acc.entryOps.present);
         handling.escapes ||= kind === "escape" || (callsKeep && roles.callee !== undefined);
         handling.escapes ||= isMapping && owner.definition === acc.entryOps.use_device;
         if (kind !== undefined && kind !== "read") handling.changes.push(owner);
@@ -141,6 +155,8 @@ export class Origins {
     const { root, variable: family, chain } = found;
     const pointer = chain.find(isLoadedPointer);
     if (pointer) return unknownTarget(pointer);
+    const input = inputFor(root);
+    if (input) return this.of(input);
     const op = root.definingOp;
     const promised = isPromised(found);
     const symbol = addressedSymbol(op);

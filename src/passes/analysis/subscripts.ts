@@ -53,6 +53,12 @@ export class Subscripts {
     return { polynomial: sum(...parts.map((part) => part.polynomial)), wraps: parts.some((part) => part.wraps) };
   }
 
+  /** What a subscript grows by with the loop's last counter, if that is a constant. */
+  strideOf(subscript: Subscript): bigint | undefined {
+    const form = this.formOfSum(subscript);
+    return form && constantOf(divided(form.polynomial, this.counterName(this.values.loop.body.arguments.at(-1)!))[0]);
+  }
+
   /** If the subscripts are invariant and differ only by constants: each one's distance from the first. */
   offsetsOf(forms: readonly Form[]): bigint[] | undefined {
     if (!this.isInvariant(forms[0].polynomial)) return undefined;

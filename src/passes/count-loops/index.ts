@@ -17,6 +17,7 @@ import { symbolsOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { Recipes } from "../../openacc/emit/recipes.ts";
 import { isDefinedWithin } from "../analysis/accesses.ts";
+import { leavesLanesFree } from "../analysis/device-code.ts";
 import { Effects } from "../analysis/effects.ts";
 import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
@@ -37,6 +38,10 @@ export const countLoops = definePass("acc-count-loops", {
   options: {
     "strict-aliasing": { summary: "assume that accesses of different types do not overlap", initial: true },
     wrapv: { summary: "signed arithmetic wraps", initial: false },
+    "inner-loops": {
+      summary: "also count a loop that is the only one in a parallel loop without `vector`",
+      initial: false,
+    },
   },
   run(module, { options }) {
     const byType = options["strict-aliasing"] && !module.attributes?.has(cir.NO_STRICT_ALIASING);
@@ -49,6 +54,7 @@ export const countLoops = definePass("acc-count-loops", {
       const counters = new Counters(procedure, memory.origins, recipes);
       const counting = new Counting(memory, counters, new Jumps(procedure), wrapv);
       for (const op of candidates) counting.visit(op);
+      if (options["inner-loops"]) for (const op of candidates) if (op.is(acc.LoopOp)) counting.visitWithin(op);
     }
   },
 });
@@ -91,6 +97,14 @@ class Counting {
   visit(op: Operation): void {
     if (op.is(acc.LoopOp)) this.countConstruct(op);
     else if (op.is(cir.ForOp) && !this.taken.has(op)) this.countPlain(op);
+  }
+
+  /** Counts the plain loops of a nest, so that the lanes can go to the one that runs along memory. */
+  visitWithin(outer: Loop): void {
+    if (outer.fields.step.length === 0 || !leavesLanesFree(outer) || outer.collect(acc.LoopOp).length > 0) return;
+    const loop = loopAmong(opsIn(outer, 0));
+    if (loop) this.countPlain(loop);
+    for (const inner of outer.collect(acc.LoopOp)) this.visitWithin(inner);
   }
 
   private countConstruct(construct: Loop): void {

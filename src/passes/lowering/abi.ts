@@ -23,6 +23,8 @@ export const mapBits = {
   rest: 2 ** 40,
   path: 2 ** 41,
   capture: 2 ** 42,
+  global: 2 ** 43,
+  result: 2 ** 44,
 };
 export type MapBit = keyof typeof mapBits;
 
@@ -48,8 +50,11 @@ export const deviceTypeCodes: Readonly<Record<DeviceType, number>> = {
 };
 
 export const GPU_TRIPLE = "nvptx64-nvidia-cuda";
-/** The string in a host module that the toolchain replaces with its PTX. */
-export const PTX_PLACEHOLDER = "\x01PTX\x01";
+/** The string in a host module that the toolchain replaces with its code for a GPU, and the section that holds it. */
+export const GPU_CODE_PLACEHOLDER = "\x01PTX\x01";
+export const GPU_CODE_SECTION = "acclower_gpu";
+/** It ends the name of a kernel's version for arrays of any stride and size, which is seldom launched. */
+export const GENERAL_SUFFIX = "_general";
 
 const MAPPER = "site i64 i32 ptr ptr ptr ptr ptr ptr";
 
@@ -70,9 +75,18 @@ export const signatures = {
   __acc_set_default_async: "site i64",
   __acc_register_module: "site i64 i64 ptr",
   __acc_register_global: "site ptr ptr i64 ptr i64",
+  __acc_register_type: "ptr i64 i64 ptr",
   __acc_offloading: "-> i64",
   __acc_no_host_version: "site",
-  __acc_launch: "site ptr ptr i64 i64 i64 i64 i64 i64 i64",
+  __acc_launch: "site ptr ptr i64 i64 i64 i64 i64 i64 i64 ptr",
+  __acc_guess: "site ptr ptr i64",
+  __acc_peek: "site ptr ptr i64 i64 -> i64",
+  __acc_are_apart: "site ptr i64 -> i64",
+  __acc_flatten: "ptr ptr i64 i64 -> i64",
+  __acc_are_disjoint: "ptr i64 i64 -> i64",
+  __acc_note_moving_pointers: "",
+  __acc_take_temporary: "site i64 -> ptr",
+  __acc_give_temporary: "site ptr i64",
 
   __acc_finish: "site",
   __acc_fetch: "site ptr ptr i64 i64",
@@ -88,20 +102,50 @@ export const signatures = {
   // For the emulator's.
   __acc_follow: "ptr ptr -> ptr",
   __acc_note_heap: "ptr",
-  // For device code on a GPU. The first two parameters of most are scopes: see device/scopes.ts.
+  // For device code on a GPU: see runtime/gpu. Scopes are the numbers of device/scopes.ts.
+  __acc_assume_block: "i64 i64 i64",
   __acc_thread_index: "i64 i64 -> i64",
   __acc_thread_count: "i64 i64 -> i64",
+  __acc_share: "i64 i64 i64 i64 -> i64",
+  __acc_quotient: "i64 i64 -> i64",
+  __acc_divide: "i64 i64 -> i64",
+  __acc_first_iteration: "ptr -> i64",
+  __acc_has_patches: "ptr -> i64",
+  __acc_patch_column: "ptr -> i64",
+  __acc_patch_row: "ptr i64 -> i64",
+  __acc_opaque: "i64 -> i64",
   __acc_barrier: "i64",
   __acc_is_local: "ptr -> i64",
   __acc_broadcast: "i64 ptr i64",
-  __acc_exchange_count: "i64 i64 -> i64",
-  __acc_exchange: "i64 i64 i64 ptr ptr i64",
-  __acc_publish: "i64 ptr i64 -> i64",
-  __acc_published: "i64 i64 i64 -> ptr",
-  __acc_allocate_shared: "i64 i64 -> ptr",
-  __acc_free_shared: "i64 ptr",
+  __acc_exchange: "i64 i64 i64 ptr ptr i64 -> i64",
+  __acc_post: "i64 i64 ptr i64 -> i64",
+  __acc_exchange_posted: "i64 ptr ptr i64",
+  __acc_agree: "i64 i64 ptr i64",
+  __acc_publish: "ptr i64 i64 ptr i64 -> i64",
+  __acc_published: "ptr i64 i64 i64 -> ptr",
+  __acc_dynamic_type: "ptr -> i64",
+  __acc_is_of_type: "i64 i64 i64 -> i64",
+  __acc_binding: "i64 i64 -> i64",
+  __acc_window_size: "ptr i64 -> i64",
+  __acc_window_offset: "ptr i64 ptr -> i64",
+  __acc_in_window: "ptr i64 i64 -> ptr",
+  __acc_behind_window: "ptr i64 i64 -> ptr",
+  __acc_warp_agrees: "i64 -> i64",
+  __acc_sum_warp: "ptr i64 -> i64",
+  __acc_allocate: "i64 -> ptr",
+  __acc_free: "ptr",
   __acc_note_own: "ptr i64",
-  __acc_start_kernel: "ptr",
+  __acc_replace_on_heap: "i64 ptr i64 -> ptr",
+  __acc_shared: "ptr i64 i64 i64 -> ptr",
+  __acc_claim_room: "ptr -> i64",
+  __acc_release_room: "ptr i64",
+  __acc_room: "ptr i64 i64 i64 i64 -> ptr",
+  __acc_stack_room: "ptr i64 -> i64",
+  __acc_start_arenas: "ptr i64 ptr",
+  __acc_start_worker_arena: "ptr ptr",
+  __acc_take: "i64 i64 -> ptr",
+  __acc_mark: "i64 -> i64",
+  __acc_reset: "i64 i64",
 };
 export type RuntimeFunction = keyof typeof signatures;
 

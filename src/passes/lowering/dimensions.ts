@@ -1,6 +1,7 @@
 /** The launch dimensions that scheduled loops are spread over, and the parts that a compute construct runs in. */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ParDim } from "../../dialects/acc/index.ts";
+import { ArrayAttr, IntegerAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 
 /** `gang(dim: 1)` is the first. */
@@ -12,6 +13,16 @@ export const VECTOR: ParDim = "thread_x";
 export const KERNEL = "acc.kernel";
 /** On a gang loop: consecutive iterations go to consecutive gangs, whatever the trip count. */
 export const CYCLIC = "acc.cyclic";
+
+/** On the loop over a tile's elements: the tile's size at each level, which is the most iterations that the level has. */
+export const TILE_SIZES = "acc.tile_sizes";
+
+export function tileSizesOf(loop: Operation<unknown>): number[] | undefined {
+  return loop.attributes
+    ?.get(TILE_SIZES)
+    ?.as(ArrayAttr)
+    ?.map((size) => Number(size.as(IntegerAttr)!.value));
+}
 
 export function isGangDim(dim: ParDim): boolean {
   return GANG_DIMS.includes(dim);

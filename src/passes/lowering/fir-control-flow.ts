@@ -6,7 +6,7 @@ import * as fir from "../../dialects/fir/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as scf from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { Operation } from "../../ir/operation.ts";
+import { typesOf, type Operation } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import { definePass } from "../pass.ts";
 
@@ -33,8 +33,29 @@ export const scfToFir = definePass("convert-scf-to-fir", {
   run: useFirControlFlow,
 });
 
+/**
+ * A loop of FIR's counts its iterations in 64 bits, which takes a division if its step varies. So such a loop stays as it is, and
+ * its body goes into an op that can hold several blocks, as that of an `scf.while` does.
+ */
+function shieldBody({ body }: Operation): void {
+  const end = body.last!;
+  const ops = body.ops.slice(0, -1);
+  const builder = Builder.before(end);
+  const shield = builder.create(scf.ExecuteRegionOp, { no_inline: true }, typesOf(end.operands));
+  builder.fill(shield.regions[0], [], () => {
+    for (const op of ops) builder.insert(op);
+    builder.create(scf.YieldOp, { results: end.operands });
+  });
+  end.uses.forEach((use, at) => use.set(shield.results[at]));
+}
+
 function useFirControlFlow(root: Operation): void {
+  for (const loop of root.collect(scf.WhileOp)) shieldBody(loop);
   for (const op of [...root.collect(scf.ForOp), ...root.collect(scf.IfOp)] as Operation[]) {
+    if (op.is(scf.ForOp) && (op.fields.step.constant === undefined || op.fields.unsignedCmp)) {
+      shieldBody(op);
+      continue;
+    }
     const replacement = replacementOf(op);
     op.regions.forEach((region, at) => {
       const end = region.blocks[0]?.last;

@@ -29,8 +29,13 @@ import { checkOutputUnits, printThroughC } from "./device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./device/routines.ts";
 import { removeUnwinding } from "./device/unwinding.ts";
 import { scfToFir } from "./fir-control-flow.ts";
+import { arrayReductionsToAtomics } from "./gpu/array-reductions.ts";
+import { automaticCopies } from "./gpu/automatic-copies.ts";
 import { finishGpuModule } from "./gpu/extract.ts";
 import { cgToGpu } from "./gpu/index.ts";
+import { arrayStatementLoops } from "./gpu/inner-loops.ts";
+import { joinLoops } from "./gpu/join-loops.ts";
+import { gpuPolymorphism } from "./gpu/polymorphism.ts";
 import { deviceDirectivesToLlvm } from "./host/device-directives.ts";
 import { ifClauseLowering } from "./host/if-clause.ts";
 import { removeNohostRoutines } from "./host/nohost.ts";
@@ -60,7 +65,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
   return [
-    dialect === "cir" && step(countLoops),
+    dialect === "cir" && step(countLoops, { "inner-loops": onGpu }),
     dialect === "cir" && step(cirToLlvm),
     step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
@@ -82,17 +87,22 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     step(specializeForHost, { "enable-host-fallback": !offloads }),
 
     offloads && step(bindRoutine, forType),
+    onGpu && dialect === "fir" && step(arrayStatementLoops),
     offloads && step(proveTiles, forType),
     offloads && step(loopTiling, { ...forType, collapse: true }),
     offloads && step(loopSchedule, forType),
 
     !callsHostCode && step(removeUnwinding),
     offloads && step(scalarsByValue, { "shared-memory": sharesMemory }),
+    onGpu && step(arrayReductionsToAtomics),
+    onGpu && step(joinLoops, forType),
+    onGpu && step(automaticCopies),
     offloads && step(computeLowering, forType),
     offloads && dialect === "fir" && step(checkAllocations),
     !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
     !callsHostCode && dialect === "fir" && step(checkOutputUnits),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
+    onGpu && dialect === "fir" && step(gpuPolymorphism),
     onGpu && step(printThroughC),
     onGpu && step(cgToGpu, forType),
 
@@ -120,5 +130,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
 /** The start of that pipeline: the passes that decide something, and that say what as remarks. */
 export function decidingPipeline(lowering: Lowering): PassStep[] {
   const steps = loweringPipeline(lowering);
-  return steps.slice(0, steps.findIndex(({ pass }) => pass === loopSchedule) + 1);
+  const last = lowering.device.processor === "gpu" ? cgToGpu : loopSchedule;
+  const checks: readonly unknown[] = [checkAllocations, checkComponents, checkOutputUnits, printThroughC];
+  return steps.slice(0, steps.findIndex(({ pass }) => pass === last) + 1).filter(({ pass }) => !checks.includes(pass));
 }

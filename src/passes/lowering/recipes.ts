@@ -2,6 +2,7 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { EntryOp, ParDim } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as scf from "../../dialects/scf.ts";
 import { memoryOf } from "../../hosts/index.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -19,6 +20,9 @@ import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
+
+/** On a recipe: its copy is on the stack, and its size varies. */
+export const GROWS_STACK = "acc.grows_stack";
 
 /** A construct that may have private, firstprivate and reduction clauses. */
 type Construct = acc.ComputeOp | OpOf<typeof acc.LoopOp>;
@@ -95,10 +99,12 @@ export function materializeRecipes(
 }
 
 /** A compute construct's reduction implies `copy`, unless a data clause there names the variable (OpenACC 2.5.15). */
-function mapReductionVariables(construct: acc.ComputeOp): void {
+export function mapReductionVariables(construct: acc.ComputeOp): void {
   for (const reduction of entriesOf(construct.fields.reductionOperands)) {
     const { var: variable, varType, varPtrPtr, bounds, name } = reduction.fields;
-    let mapped = entriesOf(construct.fields.dataClauseOperands).find(({ fields }) => fields.var === variable)?.result;
+    let mapped = entriesOf(construct.fields.dataClauseOperands).find(
+      ({ fields, result }) => fields.var === variable || result === variable,
+    )?.result;
     const before = Builder.before(construct);
     if (!mapped) {
       const shared = { var: variable, varType, bounds, name, implicit: true, dataClause: "acc_reduction" } as const;
@@ -133,6 +139,14 @@ function around(loop: Operation): Lifetime {
   return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
 }
 
+function saveStack(start: Builder, recipe: Operation): Value | undefined {
+  return recipe.attributes?.has(GROWS_STACK) ? start.value(llvm.StackSaveOp, {}) : undefined;
+}
+
+function restoreStack(ends: readonly Builder[], ptr: Value | undefined): void {
+  if (ptr) for (const end of ends) end.create(llvm.StackRestoreOp, { ptr });
+}
+
 /** What belongs to a loop's own threads is made in its body. */
 function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operation): void {
   const { bounds } = entry.fields;
@@ -143,10 +157,12 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
   const original = isMapped ? mapFirstValue(compute, entry) : entry.fields.var;
   const outside = isLoop && !dimsOf(construct).some(isThreadDim);
   for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
+    const saved = saveStack(start, recipe);
     const [copy] = instantiate(start, recipe.regions[0], [original], bounds);
     replaceUsesWithin(scope, new Map([[entry.result, copy]]));
     if (isFirst) instantiate(start, recipe.regions[1], [original, copy], bounds);
     for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], bounds);
+    restoreStack(ends, saved);
   }
 }
 
@@ -177,6 +193,7 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
   for (const { scope, start, ends } of construct.is(acc.LoopOp)
     ? [around(construct)]
     : bodiesOf(construct).map(inside)) {
+    const saved = saveStack(start, recipe);
     const made = start.create(acc.ReductionInitOp, { var: original });
     setDims(made, threads);
     start.fill(made.regions[0], [], () =>
@@ -198,6 +215,7 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
         end.create(scf.YieldOp, {});
       });
     }
+    restoreStack(ends, saved);
   }
 }
 

@@ -9,7 +9,7 @@ import { placeOf } from "../../ir/location.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Location, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, i8, TensorType } from "../../ir/types.ts";
-import { pureFunctions, signatures, type RuntimeFunction } from "./abi.ts";
+import { GPU_CODE_PLACEHOLDER, GPU_CODE_SECTION, pureFunctions, signatures, type RuntimeFunction } from "./abi.ts";
 
 const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
 const identType = llvm.structType([i32, i32, i32, i32, llvm.ptr]);
@@ -64,6 +64,18 @@ export class Runtime {
   text(builder: Builder, bytes: string): Value {
     const make = (): Partial<InitialOf<typeof llvm.GlobalOp>> => ({ value: StringAttr.get(`${bytes}\0`) });
     return this.constant(builder, "text", bytes, llvm.arrayType(bytes.length + 1, i8), make);
+  }
+
+  /** The address of the module's code for a GPU. */
+  gpuCode(builder: Builder): Value {
+    const sym_name = "__acc_gpu_code";
+    if (!this.symbols.has(sym_name)) {
+      const bytes = `${GPU_CODE_PLACEHOLDER}\0`;
+      const content = { global_type: llvm.arrayType(bytes.length, i8), value: StringAttr.get(bytes), constant: true };
+      const fields = { ...content, sym_name, linkage: "private", section: GPU_CODE_SECTION } as const;
+      this.symbols.set(sym_name, this.atEnd().create(llvm.GlobalOp, fields));
+    }
+    return builder.value(llvm.AddressOfOp, { global_name: sym_name });
   }
 
   /** The text that names a variable to the runtime, with where it is written. */

@@ -39,12 +39,16 @@ export function setName(value: Value, name: string): void {
   value.definingOp?.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(name));
 }
 
+function cannotChange(type: Type): boolean {
+  const element = innermostElement(type);
+  return (element.qualifiers & CONST) !== 0 && !(element.kind === "record" && element.record.hasMutable);
+}
+
 /** Loads a pointer, and marks what it points to as a variable. `type` is that of the pointer or the reference. */
 export function loadAsVariable(f: FunctionEmitter, addr: Value, name: string, type?: Type): Value {
   const pointer = f.builder.value(cir.LoadOp, { addr });
   pointer.definingOp?.setAttribute(REFERENT, TypeAttr.get(cir.targetOf(pointer.type)));
-  if (type?.kind === "pointer" && innermostElement(type.target).qualifiers & CONST)
-    pointer.definingOp?.setAttribute(acc.CONST_REFERENT, unit);
+  if (type?.kind === "pointer" && cannotChange(type.target)) pointer.definingOp?.setAttribute(acc.CONST_REFERENT, unit);
   setName(pointer, name);
   return pointer;
 }
@@ -245,7 +249,7 @@ export class Closures {
         bounds: countedBounds(f.builder, new Integers(f.builder).of(1), sizeOf(referent)),
         pointerAddress,
         name: field.name ?? "",
-        readOnly: !isWritten || (innermostElement(referent).qualifiers & CONST) !== 0,
+        readOnly: !isWritten || cannotChange(referent),
         rebind() {},
       });
       this.attach(variable, referent, at, [...outer, field]);

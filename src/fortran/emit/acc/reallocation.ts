@@ -76,6 +76,8 @@ const OPAQUE = new Set<model.Statement["kind"]>([
 class Past {
   readonly used: model.Expr[] = [];
   readonly changed = new Set<model.Variable | undefined>();
+  /** The variables that may have another shape by now than before the construct. */
+  readonly reshaped = new Set<model.Variable | undefined>();
   isOpaque = false;
 
   add(statement: model.Statement): void {
@@ -84,6 +86,13 @@ class Past {
       this.used.push(...expressions);
       this.isOpaque ||= OPAQUE.has(each.kind) || expressions.some(model.hasSideEffects);
       if (each.kind === "assignment") this.changed.add(model.rootVariable(each.target));
+      if (
+        each.kind === "assignment" &&
+        model.wholeEntity(each.target)?.allocatable &&
+        !isSettled(each) &&
+        isReallocatedOnHost(each)
+      )
+        this.reshaped.add(model.rootVariable(each.target));
       if (each.kind === "do") this.changed.add(each.variable);
     });
   }
@@ -121,13 +130,19 @@ export function reallocateAhead(cx: Context, emitter: AccEmitter<model.Expr>, co
   const past = new Past();
   for (const statement of construct.body) {
     if (statement.kind === "assignment" && isWholeInClauses(construct, statement.target))
-      reallocateFor(cx, emitter, statement, past);
+      reallocateFor(cx, emitter, statement, past, construct.directive.name === "kernels");
     past.add(statement);
     if (past.isOpaque) return;
   }
 }
 
-function reallocateFor(cx: Context, emitter: AccEmitter<model.Expr>, assignment: model.Assignment, past: Past): void {
+function reallocateFor(
+  cx: Context,
+  emitter: AccEmitter<model.Expr>,
+  assignment: model.Assignment,
+  past: Past,
+  isInKernels: boolean,
+): void {
   const { target, value } = assignment;
   const entity = model.wholeEntity(target);
   if (!entity?.allocatable || entity.type.category === "character" || needsDestruction(entity.type)) return;
@@ -139,6 +154,10 @@ function reallocateFor(cx: Context, emitter: AccEmitter<model.Expr>, assignment:
   const read = [target, ...arrays, ...(hasBounds && value.kind !== "array-constant" ? [value] : [])].map(scalarsIn);
   const scalars = read.flatMap((each) => each ?? []);
   if (!shape || read.includes(undefined) || scalars.some((scalar) => past.changed.has(scalar))) return;
+  const mayDiffer = [...arrays, value].some(
+    (array) => past.reshaped.has(model.rootVariable(array)) && model.isDesignator(array),
+  );
+  if (mayDiffer && isInKernels) return;
   cx.scoped(() => {
     const lowers = hasBounds ? entities.lowerBoundsOf(cx, emitEntity(cx, value)) : [];
     const extents = shape.map((extent) =>
@@ -147,5 +166,5 @@ function reallocateFor(cx: Context, emitter: AccEmitter<model.Expr>, assignment:
     reallocate(cx, target, emitReference(cx, target), { extents, lowers }, () => checkReleasable(cx, emitter, target));
   });
   // The device may have other values for the scalars, and for a component's descriptor.
-  if (scalars.length === 0 && target.kind === "variable") settled.add(assignment);
+  if (scalars.length === 0 && !mayDiffer && target.kind === "variable") settled.add(assignment);
 }

@@ -7,9 +7,11 @@ import { Builder } from "../../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
+import { Effects } from "../../analysis/effects.ts";
 import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
 import { definePass } from "../../pass.ts";
 import { inlineRegion } from "../../rewrite.ts";
+import { Separation } from "../device/aliasing.ts";
 import { CYCLIC, deviceRoutines, dimsOf, isGangDim } from "../dimensions.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
@@ -35,6 +37,8 @@ export const cgToCpu = definePass("acc-cg-to-cpu", {
     const routines = deviceRoutines(module);
     const kernels = module.collect(acc.ComputeRegionOp);
     const all = [...kernels, ...routines];
+    const memory = new Effects(symbolsOf(module));
+    for (const separation of kernels.map((kernel) => new Separation(kernel, memory))) separation.state();
     if (options.device === "multicore") {
       kernels.forEach(shortenLaunch);
       all.forEach(allowReassociation);

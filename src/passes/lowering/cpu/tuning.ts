@@ -9,7 +9,7 @@ import { arithmeticOf, operandIn } from "../../../ir/meaning.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
 import { accessesWithin } from "../../analysis/accesses.ts";
-import { HostEstimate } from "../device/estimate.ts";
+import { HostValues } from "../device/host-values.ts";
 import { findWidth } from "../device/outline.ts";
 import { dimsOf, GANG_DIMS, isGangDim } from "../dimensions.ts";
 
@@ -42,7 +42,7 @@ export function shortenLaunch(kernel: OpOf<typeof acc.ComputeRegionOp>): void {
   if (!gangs || gangs.fields.launchArg || loops.length !== 1 || loops[0].parent !== kernel.untyped) return;
   const length = lengthOf(loops[0]);
   const builder = Builder.before(kernel);
-  const iterations = length && new HostEstimate(kernel, builder).iterations(loops[0]);
+  const iterations = length && new HostValues(kernel, builder).iterations(loops[0]);
   if (!iterations) return;
   const math = new Integers(builder, index);
   const launchArg = math.select(math.compare("slt", iterations, Math.ceil(OPS_WORTH_SHARING / length)), 1, 0);

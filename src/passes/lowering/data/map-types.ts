@@ -12,6 +12,9 @@ export const LOOKUP = "acc.lookup";
 /** On a data op: its allocatable may have other memory at the end of the construct than at the start. */
 export const REALLOCATED = "acc.reallocated";
 
+/** On a data op: only one thread uses its variable, and only once or twice. */
+export const RESULT = "acc.result";
+
 const { entryOps, exitOps } = acc;
 
 const bitsByOp = new Map<unknown, readonly MapBit[]>([
@@ -57,6 +60,8 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   when(entry.attributes?.has(LOOKUP), "lookup");
   when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
   when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");
+  when(entry.attributes?.has(RESULT), "result");
+  when(directive.parent?.is(acc.GlobalCtorOp) || directive.parent?.is(acc.GlobalDtorOp), "global");
   when(directive.fields.finalize, "finalize");
   when(directive.fields.ifPresent, "ifPresent");
   // A declared global is present from the start.

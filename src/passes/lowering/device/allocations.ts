@@ -4,11 +4,11 @@ import * as fir from "../../../dialects/fir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { loadedAddress } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { variableName } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { exitsOf } from "../../rewrite.ts";
+import { mayChange } from "./host-values.ts";
 import { Stops } from "./stops.ts";
 
 export const checkAllocations = definePass("acc-check-allocations", {
@@ -35,12 +35,6 @@ function isShared(input: Value): boolean {
     entry.fields.recipe === undefined &&
     memory?.isAllocatable?.(input) === true &&
     !memory.mayBeAbsent?.(entry.fields.var)
-  );
-}
-
-function mayChange(address: Value): boolean {
-  return address.uses.some(({ owner, field }) =>
-    field === owner.definition.roles.viewOf ? owner.results.some(mayChange) : loadedAddress(owner) !== address,
   );
 }
 

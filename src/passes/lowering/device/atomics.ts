@@ -34,6 +34,15 @@ export function isAtomic(op: Operation): boolean {
   return op.has("atomic") && acc.isAccOp(op);
 }
 
+/** The one op of an `acc.atomic.update` that uses the old value, if that op gives the new one. */
+export function operationOf(update: Operation): Operation | undefined {
+  const [old] = update.body.arguments;
+  const last = update.body.last!.operands[0].definingOp;
+  const operator = arithmeticOf(last)?.operator;
+  if (!last || !operator || old.uses.length !== 1 || old.users[0] !== last) return undefined;
+  return operator === "sub" && last.operands[0] !== old ? undefined : last;
+}
+
 /** A GPU has no atomic instructions for a thread's own memory, which needs none. `hasLocalMemory` says that it is one. */
 export function lowerAtomics(code: Operation, host: KernelHost, runtime: Runtime, hasLocalMemory = false): void {
   const found: Operation[] = [];
@@ -125,11 +134,9 @@ class AtomicAccess {
 
   private byInstruction(update: Operation): [Value, Value] | undefined {
     const [old] = update.body.arguments;
-    const last = update.body.last!.operands[0].definingOp;
-    const arithmetic = arithmeticOf(last);
-    const instruction = arithmetic && instructionFor(arithmetic);
-    if (!last || !instruction || this.size < 4 || old.uses.length !== 1 || old.users[0] !== last) return undefined;
-    if (instruction === "sub" && last.operands[0] !== old) return undefined;
+    const last = operationOf(update);
+    const instruction = last && instructionFor(arithmeticOf(last)!);
+    if (!last || !instruction || this.size < 4) return undefined;
     const operand = last.operands.find((each) => each !== old)!;
     for (const op of update.body.ops) if (op !== last && !op.has("terminator")) this.builder.insert(op);
     const before = this.modify(instruction, operand);

@@ -12,7 +12,7 @@ import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i1, i8 } from "../../../ir/types.ts";
 import { REPEATED } from "../../acc/conditional-targets.ts";
-import { accessesWithin, isChanged, variableOf, type Access } from "../../analysis/accesses.ts";
+import { accessesWithin, isChanged, trace, variableOf, type Access } from "../../analysis/accesses.ts";
 import { lengthOf, type Bounds } from "../../analysis/bounds.ts";
 import { computeConstructs } from "../../analysis/device-code.ts";
 import { Effects } from "../../analysis/effects.ts";
@@ -34,9 +34,13 @@ used if there is one. A C pointer in no clause is given the device address of it
   run(module, { options }) {
     const visible = new VisibleClauses();
     const constructs = computeConstructs(module);
-    const exposures = exposuresIn(constructs, new Effects(symbolsOf(module)));
+    const memory = new Effects(symbolsOf(module));
+    const exposures = exposuresIn(constructs, memory);
+    const sharesMemory = options["shared-memory"];
+    const entries = constructs.flatMap(({ fields }) => entriesOf(fields.dataClauseOperands));
+    const absent = new Set(entries.filter((entry) => sharesMemory || isNeverPresent(entry, memory)));
     for (const construct of constructs) {
-      new ScalarPasser(construct, visible.of(construct), exposures, options["shared-memory"]).run();
+      new ScalarPasser(construct, visible.of(construct), exposures, absent, sharesMemory).run();
     }
   },
 });
@@ -69,6 +73,14 @@ function exposuresIn(constructs: readonly ComputeOp[], memory: Effects): Map<Ope
   return exposures;
 }
 
+/** Whether the variable of a clause is a local one that nothing puts on the device. */
+function isNeverPresent({ fields }: EntryOp, { origins }: Effects): boolean {
+  const { root, whole, mappings } = trace(fields.var);
+  if (!whole || mappings.length > 0 || !root.definingOp?.has("alloca")) return false;
+  const { escapes, mayBePresent } = origins.handlingOf(root);
+  return !escapes && !mayBePresent;
+}
+
 class ScalarPasser {
   private readonly before: Builder;
   private readonly accesses: ReturnType<typeof accessesWithin>;
@@ -78,6 +90,8 @@ class ScalarPasser {
     /** Those visible to it, innermost first. */
     private readonly clauses: readonly EntryOp[],
     private readonly exposures: ReadonlyMap<Operation, Exposure>,
+    /** The clauses whose variables have no copy on the device. */
+    private readonly absent: ReadonlySet<EntryOp>,
     private readonly sharedMemory: boolean,
   ) {
     this.before = Builder.before(construct);
@@ -104,7 +118,7 @@ class ScalarPasser {
         this.remove(entry, variable);
       } else if (isRead && (isPointer ? dataClause === "acc_present" : implicit && dataClause === "acc_copyin")) {
         const value = this.load(this.before, entry, variable);
-        this.pass(entry, isPointer ? this.translate(entry, value) : value, !this.sharedMemory);
+        this.pass(entry, isPointer ? this.translate(entry, value) : value, !this.absent.has(entry));
       }
     }
   }

@@ -17,6 +17,7 @@ import { appendOperands, inlineRegion } from "../../rewrite.ts";
 import { ASYNC_SYNC } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
+import { allocateTemporaries } from "../kernels/chores.ts";
 import { reallocateOnHost, reallocationsIn } from "../kernels/reallocation.ts";
 import { fetchScalars } from "../kernels/steering.ts";
 import { toParallel, toSequential, type Loop } from "../loops.ts";
@@ -83,6 +84,7 @@ function lowerConstruct(construct: ComputeOp, levels: Levels, runtime: Runtime):
     moveCode(construct, builder);
     const queue = queueOf(environment, levels.device) ?? ASYNC_SYNC;
     fetchScalars(environment, queue, runtime);
+    allocateTemporaries(environment, queue, runtime);
     for (const op of reallocationsIn(environment)) reallocateOnHost(op, queue, runtime);
   }
   construct.erase();

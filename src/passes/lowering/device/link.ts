@@ -13,7 +13,7 @@ import { DEVICE_SUFFIX, sourceName } from "../../analysis/source-names.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
-import { deviceTypeCodes, PTX_PLACEHOLDER } from "../abi.ts";
+import { deviceTypeCodes } from "../abi.ts";
 import { SUITS_ANY_DEVICE } from "../note-target.ts";
 import { Runtime } from "../runtime.ts";
 import { deviceOption, targetDevices, type DeviceName } from "../targets.ts";
@@ -23,6 +23,9 @@ import { ARGUMENT_BYTES } from "./outline.ts";
 
 /** On one of the host's globals: the name of its copy on the device. */
 export const DEVICE_SYMBOL = "acc.device_symbol";
+
+/** On a module: its device code may change a pointer in mapped data. */
+export const MOVES_POINTERS = "acc.moves_pointers";
 
 /** Whether it is a global that has a copy of its own on the device, which the present table must know of. */
 export function hasDeviceCopy(symbol: Operation): boolean {
@@ -74,7 +77,7 @@ export function defineIfOnlyDeclared(symbol: Operation, host: KernelHost): void 
   if (isExternGlobal(symbol)) host.setLinkage(symbol, "weak");
 }
 
-function createConstructor(module: Operation, sym_name: string, fill: (builder: Builder) => void): void {
+export function createConstructor(module: Operation, sym_name: string, fill: (builder: Builder) => void): void {
   const builder = new Builder(module.body, undefined, module.location);
   builder.fill(builder.create(acc.GlobalCtorOp, { sym_name }).regions[0], [], () => {
     fill(builder);
@@ -97,8 +100,9 @@ export const registerModule = definePass("acc-register-module", {
       runtime.call(builder, "__acc_register_module", [
         targetDevices[options.device as DeviceName].code,
         deviceTypeCodes[options["device-type"] as DeviceType],
-        findGpuModule(module) && runtime.text(builder, PTX_PLACEHOLDER),
+        findGpuModule(module) && runtime.gpuCode(builder),
       ]);
+      if (module.attributes?.has(MOVES_POINTERS)) runtime.call(builder, "__acc_note_moving_pointers", []);
     });
   },
 });

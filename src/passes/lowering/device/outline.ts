@@ -4,29 +4,39 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim } from "../../../dialects/acc/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { kernelHostOf, type KernelHost, type Passing } from "../../../hosts/index.ts";
-import { IntegerAttr } from "../../../ir/attributes.ts";
+import { ArrayAttr, IntegerAttr, StringAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import { nearestPlace } from "../../../ir/location.ts";
-import { nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
+import { nameOf, spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
-import { Origins } from "../../analysis/origins.ts";
+import { isVariable } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
-import { ASYNC_SYNC, ASYNC_UNFINISHED } from "../abi.ts";
+import { ASYNC_SYNC, ASYNC_UNFINISHED, GENERAL_SUFFIX } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
-import { stateSeparateStorage } from "./aliasing.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";
 
 /** On a kernel's function: the size of its block of arguments. */
 export const ARGUMENT_BYTES = "acc.argument_bytes";
+/** On the same: a letter for each word of that block. `r` is an address whose data nothing writes, and `p` any other address. */
+export const ARGUMENT_WORDS = "acc.argument_words";
+/** On a region: the positions of the inputs whose data nothing writes while it runs. */
+export const UNWRITTEN_INPUTS = "acc.unwritten_inputs";
+/**
+ * On a region whose first input is a `Plan` of runtime/gpu/launch.h: how many bytes the launch writes at the start of the block.
+ * In the kernel, that input stands for them.
+ */
+export const STATE_BYTES = "acc.state_bytes";
+/** On a region: it is the version for arrays of any stride and size. */
+export const GENERAL = "acc.general";
 const WORD = 8;
 
 type ComputeRegion = OpOf<typeof acc.ComputeRegionOp>;
@@ -46,16 +56,16 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const device = new Builder(deviceModuleOf(module).body);
-    const origins = new Origins(symbolsOf(module));
     const unfinished = new Set<Operation>();
     regions.forEach((region, position) => {
       const name = kernelName(region, position, options.tag);
-      stateSeparateStorage(region, origins);
       const slots = slotsOf(region, host, diagnostics);
       if (!slots) return;
       const size = Math.max(slots.at(-1)?.end ?? 0, WORD);
       device.location = region.location;
       const kernel = host.createKernel(device, name, (block) => fillKernel(device, region, slots, block));
+      for (const [key, value] of region.attributes ?? []) kernel.setAttribute(key, value);
+      if (options["by-name"]) kernel.setAttribute(ARGUMENT_WORDS, StringAttr.get(wordsOf(slots) || "w"));
       kernel.setAttribute(ARGUMENT_BYTES, IntegerAttr.get({ value: BigInt(size), type: i64 }));
 
       const at = { builder: Builder.before(region), stack: stackOf(region) };
@@ -71,7 +81,8 @@ export const outlineKernels = definePass("acc-outline-kernels", {
         unfinished.add(environment);
       const queue = given ?? (isLast ? ASYNC_SYNC : ASYNC_UNFINISHED);
       const sizes = [...GANG_DIMS, WORKER, VECTOR].map((dim) => widthOf(region, dim));
-      runtime.call(at.builder, "__acc_launch", [symbol, block, size, ...sizes, queue]);
+      const plan = region.attributes?.has(STATE_BYTES) ? region.fields.inputArgs[0] : undefined;
+      runtime.call(at.builder, "__acc_launch", [symbol, block, size, ...sizes, queue, plan]);
       const widths = region.fields.launchArgs;
       region.erase();
       for (const width of widths) if (!width.firstUse) width.definingOp!.erase();
@@ -86,7 +97,8 @@ export const outlineKernels = definePass("acc-outline-kernels", {
 function kernelName(region: Operation, position: number, tag: string): string {
   const procedure = nameOf(region.closest((op) => op.has("function")) ?? region) ?? "";
   const line = nearestPlace(region)?.line ?? 0;
-  return `${procedure.replace(/\W/g, "_")}_line${line}_kernel${position}${tag}`;
+  const version = region.attributes?.has(GENERAL) ? GENERAL_SUFFIX : "";
+  return `${procedure.replace(/\W/g, "_")}_line${line}_kernel${position}${tag}${version}`;
 }
 
 export function findWidth({ fields }: ComputeRegion, dim: ParDim): OpOf<typeof acc.ParWidthOp> | undefined {
@@ -106,14 +118,32 @@ interface Slot {
   readonly passing: Passing;
   readonly start: number;
   readonly end: number;
+  /** The letter of its first word. */
+  readonly kind: "r" | "p" | "w";
+}
+
+function wordsOf(slots: readonly Slot[]): string {
+  return slots.reduce(
+    (words, { start, end, kind }) => (words.padEnd(start / WORD, "w") + kind).padEnd(end / WORD, "w"),
+    "",
+  );
+}
+
+function stateSlot({ attributes, body, fields }: ComputeRegion): Slot[] {
+  const size = Number(attributes?.get(STATE_BYTES)?.as(IntegerAttr)?.value ?? 0);
+  const passing: Passing = { size, pack() {}, unpack: (_, slot) => slot };
+  const parameter = body.arguments[fields.launchArgs.length];
+  return size === 0 ? [] : [{ parameter, passing, start: 0, end: size, kind: "p" }];
 }
 
 function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnostics): Slot[] | undefined {
   const { launchArgs, inputArgs } = region.fields;
-  const slots: Slot[] = [];
+  const slots = stateSlot(region);
+  const listed = region.attributes?.get(UNWRITTEN_INPUTS)?.as(ArrayAttr) ?? [];
+  const unwritten = new Set(listed.map((each) => Number(each.as(IntegerAttr)!.value)));
   for (const [position, input] of inputArgs.entries()) {
     const parameter = region.body.arguments[launchArgs.length + position];
-    if (!parameter.firstUse) continue;
+    if (!parameter.firstUse || parameter === slots[0]?.parameter) continue;
     const entry = input.definingOp;
     const passing = host.passing(input, acc.isEntryOp(entry) ? entry.fields.var : input);
     if (!passing)
@@ -122,7 +152,8 @@ function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnosti
         `passing a value of type ${typeText(input.type)} to a kernel`,
       );
     const start = alignUp(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
-    slots.push({ parameter, passing, start, end: alignUp(start + passing.size, WORD) });
+    const kind = unwritten.has(position) ? "r" : isVariable(input) ? "p" : "w";
+    slots.push({ parameter, passing, start, end: alignUp(start + Math.max(passing.size, 1), WORD), kind });
   }
   return slots;
 }

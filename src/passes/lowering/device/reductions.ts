@@ -12,7 +12,7 @@ import { moveOps } from "../loops.ts";
 export type Combine = OpOf<typeof acc.ReductionCombineOp>;
 
 /** `GPU_MOST_EXCHANGED` in runtime/gpu. */
-const MOST_BYTES = 64;
+export const MOST_EXCHANGED_BYTES = 64;
 
 /** The size of a copy that threads can pass to each other whole: one that is small, and holds no address. */
 export function exchangedSize({ fields }: Combine, host: KernelHost): number | undefined {
@@ -23,7 +23,7 @@ export function exchangedSize({ fields }: Combine, host: KernelHost): number | u
   const handle = storage?.is(acc.PrivateLocalOp) ? storage.fields.privatized.type.as(acc.PrivateType) : undefined;
   const type = handle ?? (storage?.has("alloca") ? host.storedType(storage) : undefined);
   if (!type || acc.pointerOrMappable.test(type) || !views.every((view) => isPointerLike(view.type))) return undefined;
-  return host.sizeOf(type) <= MOST_BYTES ? host.sizeOf(type) : undefined;
+  return host.sizeOf(type) <= MOST_EXCHANGED_BYTES ? host.sizeOf(type) : undefined;
 }
 
 export function isSmallReduction(combine: Combine, host: KernelHost): boolean {

@@ -4,8 +4,8 @@ import type { ParDim } from "../../../dialects/acc/index.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 
-/** All of a gang's threads, the lanes of one worker, or one thread. `runtime/gpu` has the same numbers. */
-export const Scope = { gang: 0, worker: 1, thread: 2 } as const;
+/** The threads of all the gangs in a GPU's block, a gang's, a worker's lanes, or one thread. `runtime/gpu` has the same numbers. */
+export const Scope = { block: -1, gang: 0, worker: 1, thread: 2 } as const;
 export type Scope = (typeof Scope)[keyof typeof Scope];
 
 const routineScopes: Readonly<Record<string, Scope>> = { seq: Scope.thread, vector: Scope.worker };

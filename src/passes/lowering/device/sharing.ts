@@ -25,7 +25,7 @@ export function shareLocals(code: Operation, host: KernelHost): void {
   if (scopes.entry === Scope.thread) return;
   if (code.is(acc.ComputeRegionOp)) localizeChangedDescriptors(code);
   const accesses = accessesThroughReductions(code);
-  const combinedInTurn = new Set(
+  const combinedByElement = new Set(
     code
       .collect(acc.ReductionCombineOp)
       .filter((combine) => dimsOf(combine).some(isThreadDim) && !isSmallReduction(combine, host))
@@ -36,7 +36,7 @@ export function shareLocals(code: Operation, host: KernelHost): void {
   for (const allocation of allocations) {
     const scope = scopes.of(allocation);
     if (scope === Scope.thread) continue;
-    if (!combinedInTurn.has(allocation) && !mustShare(allocation, accesses.get(allocation) ?? [], scopes)) continue;
+    if (!combinedByElement.has(allocation) && !mustShare(allocation, accesses.get(allocation) ?? [], scopes)) continue;
     const type = host.storedType(allocation);
     const builder = Builder.before(allocation);
     const par_dims = scope === Scope.gang ? GANG_DIMS : [...GANG_DIMS, WORKER];
@@ -54,7 +54,7 @@ export function shareLocals(code: Operation, host: KernelHost): void {
   }
 }
 
-function alignedUp(builder: Builder, address: Value, alignment: number): Value {
+export function alignedUp(builder: Builder, address: Value, alignment: number): Value {
   const math = new Integers(builder);
   const lhs = math.subtract(0, builder.value(llvm.casts.ptrtoint, { arg: address }, i64));
   return llvm.gep(builder, address, i8, [builder.value(arith.AndIOp, { lhs, rhs: math.of(alignment - 1) })]);

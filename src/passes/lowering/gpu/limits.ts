@@ -17,7 +17,6 @@ const conversions = new Set<unknown>([
   ...[llvm.casts.sitofp, llvm.casts.uitofp, llvm.casts.fptosi, llvm.casts.fptoui],
   fir.ConvertOp,
 ]);
-const polymorphicOps = new Set<unknown>([fir.DispatchOp, fir.SelectTypeOp, fir.TypeDescOp, fir.BoxTypeDescOp]);
 
 function isAtomicAccess(op: Operation): boolean {
   if (op.is(llvm.LoadOp) || op.is(llvm.StoreOp)) return op.fields.ordering !== "not_atomic";
@@ -30,7 +29,7 @@ const lacks = Object.entries<(op: Operation) => boolean>({
     results.some(({ type }) => type === f80 || type === f128),
   "converting between floating point and an integer wider than 64 bits": (op) =>
     conversions.has(op.definition) && [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
-  polymorphism: ({ definition }) => polymorphicOps.has(definition),
+  "giving a polymorphic variable a type": (op) => op.is(fir.TypeDescOp),
   "an atomic access wider than 64 bits": (op) =>
     isAtomicAccess(op) && [...op.operands, ...op.results].some(isWideInteger),
 });

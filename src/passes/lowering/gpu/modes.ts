@@ -11,38 +11,48 @@ import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i8 } from "../../../ir/types.ts";
-import { accessesOf, isDefinedWithin } from "../../analysis/accesses.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
 import { inlineRegion } from "../../rewrite.ts";
 import { isAtomic } from "../device/atomics.ts";
-import { gangOf, partition } from "../device/partition.ts";
+import { gangOf } from "../device/partition.ts";
 import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { Scope, Scopes } from "../device/scopes.ts";
-import { allocationOf } from "../device/sharing.ts";
 import { dimsOf, isGangDim, VECTOR } from "../dimensions.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { rankOf, SEQUENTIAL } from "../schedule/levels.ts";
+import { dropIdleBarriers, isThreadsOwn } from "./barriers.ts";
+import type { LaunchPlan } from "./plan.ts";
 import { Reductions } from "./reductions.ts";
+import { prepare, Spread, type Prepared } from "./spread.ts";
 import { Threads, type GpuTools } from "./threads.ts";
 
 export class ThreadMapper {
   private readonly scopes: Scopes;
   private readonly reductions: Reductions;
+  private readonly prepared: ReadonlyMap<Parallel, Prepared | undefined>;
+  /** Whether the iterations of a gang loop can leave anything for each other, in memory that a gang's threads share. */
+  private readonly sharesMemory: boolean;
 
-  /** `gathers` says whether the kernel has few enough gangs for their reductions to be gathered. */
+  /** A routine has no plan. Nothing writes what the `unwritten` parameters of a kernel point to. */
   constructor(
     private readonly code: Operation,
     private readonly tools: GpuTools,
-    gathers: boolean,
+    private readonly plan?: LaunchPlan,
+    private readonly unwritten: ReadonlySet<Value> = new Set(),
   ) {
     this.scopes = new Scopes(code);
-    this.reductions = new Reductions(code, tools, gathers, (op, scope) => this.visit(op, scope));
+    this.reductions = new Reductions(tools, plan, (op, scope) => this.visit(op, scope));
+    this.prepared = new Map(code.collect(scf.ParallelOp).map((loop) => [loop, prepare(loop, plan)]));
+    this.sharesMemory = !plan || plan.traits.has("calls") || code.collect(acc.PrivatizeOp).length > 0;
   }
 
   run(): void {
     this.visitInside(this.code, this.scopes.entry);
     for (const init of this.code.collect(acc.ReductionInitOp)) inlineRegion(init);
-    if (this.code.is(acc.ComputeRegionOp)) this.dropIdleBarriers();
+    if (!this.plan) return;
+    // Where the launch chooses how many gangs share a loop, nothing orders its writes with another gang's reads in any case.
+    const hasFreeGangs = this.plan.traits.has("freeGangs") && !this.sharesMemory;
+    dropIdleBarriers(this.code.body, this.tools.runtime, (root) => !hasFreeGangs && !this.unwritten.has(root));
   }
 
   /** Whether a gang has one thread, for which all levels are the same. */
@@ -71,35 +81,50 @@ export class ThreadMapper {
     this.visitInside(loop, inner);
     const dim = dimsOf(loop).find(isGangDim);
     if (!dim && inner === scope) return serialize(loop);
-    const before = new Threads(this.tools.runtime, Builder.before(loop));
-    if (inner !== scope) {
+    const { runtime } = this.tools;
+    const before = new Threads(runtime, Builder.before(loop));
+    // The iterations of a gang loop need no barriers between them, only before the first and after the last.
+    const losesBarriers = dim !== undefined && !this.sharesMemory;
+    if (losesBarriers) dropIdleBarriers(loop.body, runtime, (root) => !this.unwritten.has(root));
+    if (inner !== scope || losesBarriers) {
       before.barrier(scope);
-      new Threads(this.tools.runtime, Builder.after(loop)).barrier(scope);
+      new Threads(runtime, Builder.after(loop)).barrier(scope);
     }
     const math = new Integers(before.builder);
-    const gang = dim ? gangOf(before.builder, this.tools.runtime, dim) : { index: 0, count: 1 };
     const part = before.part(scope, inner);
-    const taker = {
-      index: math.add(math.multiply(gang.index, part.count), part.index),
-      count: math.multiply(gang.count, part.count),
-    };
-    partition(loop, taker, "cyclic", loop.fields.step.length);
+    const lanes = inner !== scope ? this.plan?.lanes : undefined;
+    const gang = dim && gangOf(before.builder, runtime, dim);
+    const taker = gang
+      ? {
+          index: math.add(math.multiply(gang.index, part.count), part.index),
+          count: math.multiply(gang.count, part.count),
+        }
+      : { index: part.index, count: lanes ?? part.count };
+    const spread = new Spread(loop, runtime, this.prepared.get(loop));
+    const { plan } = this;
+    if (dim && plan?.traits.has("patches") && plan.traits.has("covers")) spread.onceInPatches(plan.state);
+    else if (dim && plan?.traits.has("patches")) spread.probablyInPatches(taker, plan.state);
+    else if (dim && plan?.traits.has("covers")) spread.once(taker, plan.state);
+    else if (dim && !this.isWorthUnrolling(loop)) spread.seldomRepeating(taker);
+    else spread.repeating(taker);
+  }
+
+  /** Whether a loop over gangs holds no other, and has far more iterations than the launch will have threads. */
+  private isWorthUnrolling(loop: Parallel): boolean {
+    const { plan } = this;
+    const isInnermost = loop.collect(scf.ForOp).length === 0;
+    return isInnermost && (!plan || plan.traits.has("lastingGangs") || plan.updated.length > 0);
   }
 
   /** Who is to run an op that has an effect. Undefined if every thread may run it for itself. */
   private performerOf(op: Operation): Scope | undefined {
     const { writes, callee } = op.definition.roles;
     if (isAtomic(op) || op.has("allocates") || op.has("frees")) return Scope.thread;
-    if (writes) return this.isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
+    if (writes) return isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
     const library = libraryCallee(op, this.tools.levels.symbols);
     if (!callee || library?.effects === "none" || library?.runtime === "acclower") return undefined;
     const rank = this.tools.levels.calledRank(op);
     return rank === SEQUENTIAL ? Scope.thread : rank === rankOf(VECTOR) ? Scope.worker : Scope.gang;
-  }
-
-  private isThreadsOwn(address: Value): boolean {
-    const allocation = allocationOf(address);
-    return allocation !== undefined && (allocation.has("alloca") || allocation.has("temporary"));
   }
 
   /** Has the first `performer` of the scope run the op, while the others wait for its effects and results. */
@@ -130,21 +155,6 @@ export class ThreadMapper {
       runtime.call(builder, "__acc_broadcast", [scope, slot, passing.size]);
       const value = passing.unpack(at, slot);
       for (const use of uses) use.set(value);
-    }
-  }
-
-  /** A barrier with no shared memory touched before it in the kernel, or none after it, orders nothing. */
-  private dropIdleBarriers(): void {
-    const isBarrier = (op: Operation): boolean => this.tools.runtime.isCall(op, "__acc_barrier");
-    const isLocal = (op: Operation): boolean =>
-      !op.definition.roles.callee &&
-      accessesOf(op).every(({ address }) => isDefinedWithin(address, this.code) && this.isThreadsOwn(address));
-    const { ops } = this.code.body;
-    for (const run of [ops, ops.toReversed()]) {
-      for (const op of run) {
-        if (isBarrier(op)) op.erase();
-        else if (op.regions.length > 0 || !isLocal(op)) break;
-      }
     }
   }
 }

@@ -1,9 +1,13 @@
 /** Combines the copies of a reduction's variable across a GPU's threads and gangs, with the recipe's own combiner. */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as arith from "../../../dialects/arith.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { memoryOf } from "../../../hosts/index.ts";
+import { alignUp } from "../../../ir/alignment.ts";
 import { Builder } from "../../../ir/builder.ts";
+import { spanOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { inlineRegion } from "../../rewrite.ts";
@@ -11,154 +15,176 @@ import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { combineInto, exchangedSize, type Combine } from "../device/reductions.ts";
 import { Scope } from "../device/scopes.ts";
 import { dimsOf, isGangDim } from "../dimensions.ts";
+import { moveOps } from "../loops.ts";
+import { elementsOf, type Element } from "./elements.ts";
+import type { LaunchPlan } from "./plan.ts";
 import { Threads, type GpuTools } from "./threads.ts";
 
 /** `GPU_MOST_GATHERS` in runtime/gpu. */
-const MOST_GATHERS = 16;
+const MOST_GATHERS = 64;
+const STEPS_WITHIN_WARP = 5;
 
-/** Whether every gang reaches it exactly once, and its copies are small enough to pass around. */
-export function isGatherable(combine: Combine, kernel: Operation, { host }: GpuTools): boolean {
-  return combine.block === kernel.body && dimsOf(combine).some(isGangDim) && exchangedSize(combine, host) !== undefined;
+/** The reductions that every gang reaches exactly once, and whose copies are small enough to pass around. */
+export function gatheredIn(kernel: Operation, { host }: GpuTools): Combine[] {
+  const isInLine = (op: Operation): boolean =>
+    op.block!.region!.blocks.length === 1 &&
+    (op.parent === kernel || (op.parent!.is(scf.ExecuteRegionOp) && isInLine(op.parent)));
+  const isSmall = (combine: Combine): boolean => exchangedSize(combine, host) !== undefined;
+  const acrossGangs = kernel.collect(acc.ReductionCombineOp).filter((combine) => dimsOf(combine).some(isGangDim));
+  return acrossGangs.filter((combine) => isInLine(combine) && isSmall(combine)).slice(0, MOST_GATHERS);
 }
 
 export class Reductions {
-  private slots = 0;
+  private readonly gathered: readonly Combine[];
 
-  /** `visit` maps an op that all the threads of a scope reach. */
+  /** A routine has no plan. `visit` maps an op that all the threads of a scope reach. */
   constructor(
-    private readonly code: Operation,
     private readonly tools: GpuTools,
-    private readonly gathers: boolean,
+    private readonly plan: LaunchPlan | undefined,
     private readonly visit: (op: Operation, scope: Scope) => void,
-  ) {}
+  ) {
+    this.gathered = plan ? gatheredIn(plan.kernel, tools) : [];
+  }
 
   /** Each `inner` of the `scope` has a copy. */
   lower(combine: Combine, scope: Scope, inner: Scope): void {
-    const acrossGangs = dimsOf(combine).some(isGangDim);
-    const size = exchangedSize(combine, this.tools.host);
-    const steps = new Steps(combine, this.tools, size ?? 0);
     const { destVar, srcVar } = combine.fields;
-    if (size === undefined && (inner !== scope || acrossGangs)) {
-      steps.takeTurns(scope, inner, acrossGangs);
+    const size = exchangedSize(combine, this.tools.host);
+    const builder = Builder.before(combine);
+    const exchange = new Exchange(builder, this.tools, size ?? 0, srcVar, (total, part) =>
+      combineInto(builder, combine, total, part),
+    );
+    if (this.gathered.includes(combine)) {
+      this.gather(combine, exchange, inner);
+    } else if (dimsOf(combine).some(isGangDim) || (size === undefined && inner !== scope)) {
+      this.byElement(combine, scope, inner);
     } else {
-      const total = inner === scope ? srcVar : steps.reduce(steps.copyOf(srcVar), scope, inner);
-      if (!acrossGangs) this.combineAsProgram(steps.builder, combine, total, scope);
-      else if (this.gathers && this.slots < MOST_GATHERS && isGatherable(combine, this.code, this.tools))
-        steps.gather(total, this.slots++);
-      else steps.locked(scope, () => steps.threads.only(scope, Scope.thread, () => steps.combine(destVar, total)));
+      const total = inner === scope ? srcVar : exchange.reduce(exchange.copyOf(srcVar), scope, inner);
+      this.asProgram(builder, scope, () => combineInto(builder, combine, destVar, total));
     }
     combine.erase();
   }
 
-  /** The total goes into the variable as any other assignment does. */
-  private combineAsProgram(builder: Builder, combine: Combine, total: Value, scope: Scope): void {
+  /** Has code store to a variable as any other assignment does. */
+  private asProgram(builder: Builder, scope: Scope, emit: () => void): void {
     const holder = builder.create(scf.ExecuteRegionOp, {}, []);
     builder.fill(holder.regions[0], [], () => {
-      combineInto(builder, combine, combine.fields.destVar, total);
+      emit();
       builder.create(scf.YieldOp, {});
     });
     this.visit(holder, scope);
     inlineRegion(holder);
   }
-}
 
-/** The pieces of one reduction's code, which go before its op. */
-class Steps {
-  readonly builder: Builder;
-  readonly threads: Threads;
-  private readonly math: Integers;
-
-  constructor(
-    private readonly op: Combine,
-    private readonly tools: GpuTools,
-    private readonly size: number,
-  ) {
-    this.builder = Builder.before(op);
-    this.threads = new Threads(tools.runtime, this.builder);
-    this.math = new Integers(this.builder);
+  /** Each block leaves its total in scratch memory. The last to finish combines them all, always in the same order. */
+  private gather(combine: Combine, exchange: Exchange, inner: Scope): void {
+    const { builder, size, threads } = exchange;
+    const { runtime } = this.tools;
+    const { numbers, state } = this.plan!;
+    const { srcVar, destVar } = combine.fields;
+    const math = new Integers(builder);
+    const before = Number(numbers.gathered);
+    numbers.gathered = before + alignUp(size, PRIVATE_ALIGNMENT);
+    const total = exchange.copyOf(srcVar, Builder.after(srcVar.definingOp!));
+    const own = exchange.pointerTo(exchange.reduce(exchange.copyOf(srcVar), Scope.block, inner));
+    const blocks = runtime.call(builder, "__acc_publish", [state, this.gathered.indexOf(combine), before, own, size])!;
+    scf.buildIf(builder, math.compare("ne", blocks, 0), () => {
+      const { index, count } = threads.part(Scope.block, Scope.thread);
+      scf.buildFor(builder, [math.of(index), blocks, math.of(count)], (block) => {
+        const part = runtime.call(builder, "__acc_published", [state, before, block, size])!;
+        exchange.combine(total, exchange.asVariable(part));
+      });
+      exchange.reduce(total, Scope.block, Scope.thread);
+      threads.only(Scope.block, Scope.thread, () => exchange.combine(destVar, total));
+    });
+    threads.barrier(Scope.block);
   }
 
-  combine(total: Value, part: Value): void {
-    combineInto(this.builder, this.op, total, part);
+  /** All threads go through the copy together, and reduce one element at a time. Gangs then update the variable atomically. */
+  private byElement(combine: Combine, scope: Scope, inner: Scope): void {
+    const elements = elementsOf(combine);
+    if (!elements)
+      return this.tools.diagnostics.unsupported(spanOf(combine), "on an NVIDIA GPU, this reduction's combiner");
+    const isAcrossGangs = dimsOf(combine).some(isGangDim);
+    for (const element of elements) {
+      const builder = Builder.before(element.store);
+      const total = this.reduceElement(builder, element, scope, inner);
+      if (isAcrossGangs)
+        new Threads(this.tools.runtime, builder).only(scope, Scope.thread, () =>
+          element.updateAtomically(builder, total),
+        );
+      else this.asProgram(builder, scope, () => element.combine(builder, element.total, total));
+      element.erase();
+    }
+    moveOps(combine.body, Builder.before(combine));
+  }
+
+  /** The address of a thread's own copy of the scope's total. */
+  private reduceElement(builder: Builder, element: Element, scope: Scope, inner: Scope): Value {
+    if (scope === inner) return element.part;
+    const size = this.tools.host.sizeOf(element.type);
+    const exchange = new Exchange(builder, this.tools, size, element.part, (total, part) =>
+      element.combine(builder, total, part),
+    );
+    return exchange.reduce(exchange.copyOf(element.part), scope, inner);
+  }
+}
+
+/** The code by which threads pass around variables of `size` bytes, whose addresses have the type of `model`. */
+class Exchange {
+  readonly threads: Threads;
+
+  constructor(
+    readonly builder: Builder,
+    private readonly tools: GpuTools,
+    readonly size: number,
+    private readonly model: Value,
+    readonly combine: (total: Value, part: Value) => void,
+  ) {
+    this.threads = new Threads(tools.runtime, builder);
   }
 
   /** One that is the running thread's own. */
   copyOf(variable: Value, builder = this.builder): Value {
     const dst = this.temporary(builder);
-    builder.create(llvm.MemcpyOp, {
-      dst,
-      src: this.pointerTo(variable, builder),
-      len: llvm.constant(builder, this.size),
-    });
+    const [src, len] = [this.pointerTo(variable, builder), llvm.constant(builder, this.size)];
+    builder.create(llvm.MemcpyOp, { dst, src, len });
     return this.asVariable(dst, builder);
   }
 
   /** Leaves every thread of the scope with the total in its variable: by shuffles within a warp, then between warps. */
   reduce(own: Value, scope: Scope, inner: Scope): Value {
-    const { builder, math, size } = this;
+    const { builder, size } = this;
     const { runtime } = this.tools;
-    const got = this.temporary(builder);
-    const count = runtime.call(builder, "__acc_exchange_count", [scope, inner])!;
-    scf.buildFor(builder, [math.of(0), count, math.of(1)], (step) => {
-      runtime.call(builder, "__acc_exchange", [scope, inner, step, got, this.pointerTo(own), size]);
-      this.combine(own, this.asVariable(got));
+    const math = new Integers(builder);
+    const [got, pointer] = [this.temporary(builder), this.pointerTo(own)];
+    scf.buildFor(builder, [math.of(0), math.of(STEPS_WITHIN_WARP), math.of(1)], (step) => {
+      const hasGot = runtime.call(builder, "__acc_exchange", [scope, inner, step, got, pointer, size])!;
+      scf.buildIf(builder, math.compare("ne", hasGot, 0), () => this.combine(own, this.asVariable(got)));
     });
-    // Each warp has combined the others' values in its own order, which may round differently.
-    runtime.call(builder, "__acc_broadcast", [scope, this.pointerTo(own), size]);
+    const warps = runtime.call(builder, "__acc_post", [scope, inner, pointer, size])!;
+    scf.buildIf(builder, math.compare("slt", 1, warps), () =>
+      scf.buildFor(builder, [math.of(0), math.of(STEPS_WITHIN_WARP), math.of(1)], (step) => {
+        const distance = builder.value(arith.ShLIOp, { lhs: math.of(1), rhs: step });
+        scf.buildIf(builder, math.compare("slt", distance, warps), () => {
+          runtime.call(builder, "__acc_exchange_posted", [distance, got, pointer, size]);
+          this.combine(own, this.asVariable(got));
+        });
+      }),
+    );
+    runtime.call(builder, "__acc_agree", [scope, inner, pointer, size]);
     return own;
   }
 
-  /** Each gang leaves its total in scratch memory. The last to finish combines them all, always in the same order. */
-  gather(gangTotal: Value, slot: number): void {
-    const { builder, math, size, threads } = this;
-    const { runtime } = this.tools;
-    const { srcVar, destVar } = this.op.fields;
-    const total = this.copyOf(srcVar, Builder.after(srcVar.definingOp!));
-    const gangs = runtime.call(builder, "__acc_publish", [slot, this.pointerTo(gangTotal), size])!;
-    scf.buildIf(builder, math.compare("ne", gangs, 0), () => {
-      const { index, count } = threads.part(Scope.gang, Scope.thread);
-      scf.buildFor(builder, [math.of(index), gangs, math.of(count)], (gang) =>
-        this.combine(total, this.asVariable(runtime.call(builder, "__acc_published", [slot, gang, size])!)),
-      );
-      this.reduce(total, Scope.gang, Scope.thread);
-      threads.only(Scope.gang, Scope.thread, () => this.combine(destVar, total));
-    });
-    threads.barrier(Scope.gang);
+  pointerTo(variable: Value, builder = this.builder): Value {
+    return memoryOf(variable)!.toPointer(builder, variable);
   }
 
-  /** For a copy that is too large to pass around: each owner combines its own into the variable, one after another. */
-  takeTurns(scope: Scope, inner: Scope, acrossGangs: boolean): void {
-    const { builder, math, threads } = this;
-    const { destVar, srcVar } = this.op.fields;
-    const turns = (): void =>
-      void scf.buildFor(builder, [math.of(0), math.of(threads.part(scope, inner).count), math.of(1)], (turn) => {
-        threads.barrier(scope);
-        threads.only(scope, inner, () => threads.only(inner, Scope.thread, () => this.combine(destVar, srcVar)), turn);
-      });
-    if (acrossGangs) return this.locked(scope, turns);
-    turns();
-    threads.barrier(scope);
-  }
-
-  locked(scope: Scope, emit: () => void): void {
-    const call = (name: "__acc_lock" | "__acc_unlock"): void => {
-      this.threads.barrier(scope);
-      this.threads.only(scope, Scope.thread, () => this.tools.runtime.call(this.builder, name, []));
-    };
-    call("__acc_lock");
-    emit();
-    call("__acc_unlock");
+  asVariable(pointer: Value, builder = this.builder): Value {
+    return this.tools.host.fromPointer(builder, pointer, this.model.type);
   }
 
   private temporary(builder: Builder): Value {
     return llvm.alloca(builder, llvm.arrayType(this.size, i8), PRIVATE_ALIGNMENT);
-  }
-
-  private pointerTo(variable: Value, builder = this.builder): Value {
-    return memoryOf(variable)!.toPointer(builder, variable);
-  }
-
-  private asVariable(pointer: Value, builder = this.builder): Value {
-    return this.tools.host.fromPointer(builder, pointer, this.op.fields.srcVar.type);
   }
 }

@@ -1,22 +1,36 @@
-/** Puts what a gang's or worker's threads share in a GPU's shared memory, or on its heap if that is too small. */
-import { alignUp } from "../../../ir/alignment.ts";
+/**
+ * Places what a gang's or worker's threads share. A kernel's variables of constant size are in shared memory. Its others are in
+ * room that the launch sizes, if the host can tell their size. A routine's small ones are in shared memory too. All the rest
+ * come from an arena; runtime/gpu/storage.c describes those.
+ */
 import * as acc from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { alignUp } from "../../../ir/alignment.ts";
 import { Builder } from "../../../ir/builder.ts";
+import type { OpOf } from "../../../ir/definition.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
+import { Interned } from "../../../source/maps.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 import { Scope } from "../device/scopes.ts";
 import { WORKER } from "../dimensions.ts";
+import { roundedUp } from "./arenas.ts";
+import type { LaunchPlan } from "./plan.ts";
 import { Threads, type GpuTools } from "./threads.ts";
 
+type Privatize = OpOf<typeof acc.PrivatizeOp>;
+
 export const SHARED_ADDRESS_SPACE = 3;
-/** A kernel has 48 KB, for itself, the routines that it calls and the device library. */
-const BUDGETS = { kernel: 36 << 10, routine: 2 << 10 };
+/** Any GPU gives a block 48 KB, for the kernel, the routines that it calls and the device library. */
+const BUDGETS = { kernel: 32 << 10, routine: 4 << 10 };
+/** `GPU_MOST_ROUTINE_WORKERS` in runtime/gpu. */
 const MOST_WORKERS = 32;
 
-export class SharedMemory {
+const scopeOf = ({ fields }: Privatize): Scope => (fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang);
+
+export class RoutineMemory {
   private count = 0;
 
   constructor(
@@ -24,16 +38,18 @@ export class SharedMemory {
     private readonly tools: GpuTools,
   ) {}
 
-  place(code: Operation): void {
-    let left = code.is(acc.ComputeRegionOp) ? BUDGETS.kernel : BUDGETS.routine;
-    replacePrivateStorage(code, this.tools.host, (builder, bytes, { fields }) => {
-      const scope = fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang;
-      if (typeof bytes !== "number") return this.onHeap(code, builder, scope, bytes);
-      const size = alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT);
+  place(routine: Operation): void {
+    const { host, runtime, levels } = this.tools;
+    // All the threads that call a vector routine are one worker to it.
+    const isVector = levels.routineLevel(routine) === "vector";
+    let left = BUDGETS.routine;
+    replacePrivateStorage(routine, host, (builder, bytes, privatize) => {
+      const scope = isVector ? Scope.worker : scopeOf(privatize);
+      const size = typeof bytes === "number" ? alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT) : Infinity;
       const total = scope === Scope.worker ? size * MOST_WORKERS : size;
-      if (total > left) return this.onHeap(code, Builder.atStart(code.body, code.location), scope, size);
+      if (total > left) return runtime.call(builder, "__acc_take", [scope, bytes])!;
       left -= total;
-      const { index } = new Threads(this.tools.runtime, builder).part(Scope.gang, scope);
+      const { index } = new Threads(runtime, builder).part(Scope.block, scope);
       return llvm.gep(builder, this.reserve(builder, total), i8, [new Integers(builder).multiply(index, size)]);
     });
   }
@@ -48,20 +64,109 @@ export class SharedMemory {
     const arg = builder.value(llvm.AddressOfOp, { global_name: sym_name }, llvm.PointerType.get(SHARED_ADDRESS_SPACE));
     return builder.value(llvm.casts.addrspacecast, { arg }, llvm.ptr);
   }
+}
+
+interface Place {
+  readonly offset: Term;
+  /** For one in the room: its size there, and whether that may be too small. */
+  readonly room?: { readonly size: Term; readonly isGuess: boolean };
+}
+
+export class KernelMemory {
+  private readonly places = new Map<Privatize, Place>();
+
+  /** Sizes the memory. Make it while the variables' sizes can still be traced to the kernel's arguments. */
+  constructor(
+    private readonly plan: LaunchPlan,
+    private readonly tools: GpuTools,
+  ) {
+    for (const privatize of plan.kernel.collect(acc.PrivatizeOp)) {
+      const place = this.inSharedMemory(privatize) ?? this.inRoom(privatize);
+      if (place) this.places.set(privatize, place);
+      else plan.traits.add("workerArenas");
+    }
+  }
+
+  place(): void {
+    const { kernel, numbers, state, traits } = this.plan;
+    const { runtime, host } = this.tools;
+    const start = Builder.atStart(kernel.body, kernel.location);
+    const hasRoom = traits.has("workerArenas") || [...this.places.values()].some(({ room }) => room);
+    const slot = hasRoom ? runtime.call(start, "__acc_claim_room", [state]) : undefined;
+    const shared = new Interned((scope: Scope) =>
+      runtime.call(start, "__acc_shared", [state, scope, numbers.gangShared, numbers.workerShared])!,
+    );
+    const sizes = [numbers.gangRoom, numbers.workerRoom].map((size) => this.plan.pass(size));
+    const rooms = new Interned((scope: Scope) => runtime.call(start, "__acc_room", [state, slot, scope, ...sizes])!);
+    if (traits.has("workerArenas")) {
+      const begin = llvm.gep(start, rooms.of(Scope.worker), i8, [new Integers(start).of(sizes[1])]);
+      runtime.call(start, "__acc_start_worker_arena", [state, begin]);
+    }
+    replacePrivateStorage(kernel, host, (builder, bytes, privatize) => {
+      const scope = scopeOf(privatize);
+      const place = this.places.get(privatize);
+      if (!place) return runtime.call(builder, "__acc_take", [scope, bytes])!;
+      const { offset, room } = place;
+      const address = llvm.gep(builder, (room ? rooms : shared).of(scope), i8, [
+        new Integers(builder).of(this.plan.pass(offset)),
+      ]);
+      return room?.isGuess
+        ? this.orOnHeap(builder, start, scope, address, [bytes, this.plan.pass(room.size)])
+        : address;
+    });
+    if (slot) runtime.call(Builder.before(kernel.body.last!), "__acc_release_room", [state, slot]);
+  }
+
+  private unitOf({ result }: Privatize): number {
+    return this.tools.host.sizeOf(result.type.as(acc.PrivateType)!);
+  }
+
+  private inSharedMemory(privatize: Privatize): Place | undefined {
+    const { numbers } = this.plan;
+    const size = alignUp(Math.max(this.unitOf(privatize), 1), PRIVATE_ALIGNMENT);
+    const used = Number(numbers.gangShared) + Number(numbers.workerShared);
+    if (privatize.uses.length > 0 || used + size > BUDGETS.kernel) return undefined;
+    const field = scopeOf(privatize) === Scope.gang ? "gangShared" : "workerShared";
+    const offset = Number(numbers[field]);
+    numbers[field] = offset + size;
+    return { offset };
+  }
+
+  private inRoom(privatize: Privatize): Place | undefined {
+    const { math, numbers, values, builder } = this.plan;
+    const certainty = privatize.operands.every((size) => values.has(size, "exact")) ? "exact" : "guessed";
+    if (!privatize.operands.every((size) => values.has(size, certainty))) return undefined;
+    const factors = privatize.operands.map((size) => values.of(size, certainty)!);
+    const size = roundedUp(
+      builder,
+      factors.reduce<Term>((product, factor) => math.multiply(product, factor), this.unitOf(privatize)),
+    );
+    const field = scopeOf(privatize) === Scope.gang ? "gangRoom" : "workerRoom";
+    const offset = numbers[field];
+    numbers[field] = math.add(offset, size);
+    if (certainty === "guessed") this.plan.traits.add("calls");
+    return { offset, room: { size, isGuess: certainty === "guessed" } };
+  }
 
   /** Memory that is reserved again, in a loop, takes the place of the last. */
-  private onHeap(code: Operation, builder: Builder, scope: Scope, size: Term): Value {
+  private orOnHeap(
+    builder: Builder,
+    start: Builder,
+    scope: Scope,
+    address: Value,
+    [needed, room]: readonly Term[],
+  ): Value {
     const { runtime } = this.tools;
-    const start = Builder.atStart(code.body, code.location);
     const addr = llvm.alloca(start, llvm.ptr);
     start.create(llvm.StoreOp, { value: start.value(llvm.ZeroOp, {}, llvm.ptr), addr });
-    const free = (at: Builder): void =>
-      void runtime.call(at, "__acc_free_shared", [scope, at.value(llvm.LoadOp, { addr }, llvm.ptr)]);
-    if (builder.block !== code.body) free(builder);
-    const value = runtime.call(builder, "__acc_allocate_shared", [scope, size])!;
-    builder.create(llvm.StoreOp, { value, addr });
-    for (const { terminator } of code.regions[0].blocks)
-      if (terminator?.successors.length === 0) free(Builder.before(terminator));
-    return value;
+    runtime.call(Builder.before(this.plan.kernel.body.last!), "__acc_replace_on_heap", [scope, addr, -1]);
+    const choice = builder.create(scf.IfOp, { condition: new Integers(builder).compare("sle", needed, room) }, [
+      llvm.ptr,
+    ]);
+    [(): Value => address, (): Value => runtime.call(builder, "__acc_replace_on_heap", [scope, addr, needed])!].forEach(
+      (give, branch) =>
+        builder.fill(choice.regions[branch], [], () => builder.create(scf.YieldOp, { results: [give()] })),
+    );
+    return choice.result;
   }
 }

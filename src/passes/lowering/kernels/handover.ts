@@ -13,7 +13,6 @@ import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import { i64, index, isPointerLike } from "../../../ir/types.ts";
 import { accessesOf, accessesWithin } from "../../analysis/accesses.ts";
 import { blocksOf, type Plan } from "./plan.ts";
-import { isReallocation } from "./reallocation.ts";
 import { isNumber, isRepeatable, type Disturbances } from "./repeatable.ts";
 import { controlUses, isHostValue } from "./steering.ts";
 
@@ -46,12 +45,9 @@ function valuesToHandOver(block: Block, { spread, steered }: Plan, disturbances:
     const span = ops.slice(position + 1, end + 1);
     if (!span.some(endsKernel)) return [];
     if (!isRepeatable(op)) return op.results;
-    // The host works out all that a reallocation uses before it changes the kernels' descriptor.
-    const isUsedFirst = (each: Operation): boolean =>
-      each === block.last || (each === ops[end] && isReallocation(each));
-    const effects = span.filter((each) => !isRepeatable(each) && !isUsedFirst(each));
+    const effects = span.filter((each) => !isRepeatable(each) && each !== block.last);
     // A steered op's later launches come after whatever its first ones change.
-    const isLate = end === Infinity || (steered.has(ops[end]) && !isReallocation(ops[end]) && !isPlainVariable(op));
+    const isLate = end === Infinity || (steered.has(ops[end]) && ops[end].regions.length > 0 && !isPlainVariable(op));
     return (isLate && accessesOf(op).length > 0) || disturbances.isDisturbed(op, effects) ? op.results : [];
   });
 }

@@ -17,7 +17,7 @@ export interface Plan {
   /** The ops that are each all of a kernel. */
   readonly spread: ReadonlySet<Operation>;
   /** The ops that the host runs, the construct among them. */
-  readonly steered: ReadonlySet<Operation>;
+  readonly steered: Set<Operation>;
 }
 
 /** With fewer iterations than this, a launch costs more than its gangs gain. */

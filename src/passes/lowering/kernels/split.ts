@@ -8,6 +8,7 @@ import type { Block, Operation, Value } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { usesFromOutside } from "../../analysis/variables.ts";
 import { KERNEL } from "../dimensions.ts";
+import { chores } from "./chores.ts";
 import { handOverValues } from "./handover.ts";
 import { blocksOf, Planner, splits, type Plan } from "./plan.ts";
 import { isReallocation, reallocationsIn, refuseReallocation } from "./reallocation.ts";
@@ -28,16 +29,20 @@ export function splitKernels(
   localizeChangedCopies(construct);
   for (const op of deep.steered) if (op.is(acc.LoopOp)) dropClauses(op, symbols, diagnostics);
   forwardCounters(construct, deep);
+  const steersMore = deep.steered.size > planner.flat(construct).steered.size;
   if (follow(deep, construct, disturbances)) return deep;
   const flat = planner.flat(construct);
-  if (flat.steered.size < deep.steered.size && splits(flat) && follow(flat, construct, disturbances)) return flat;
+  if (steersMore && splits(flat) && follow(flat, construct, disturbances)) return flat;
   const plain = { spread: flat.spread, steered: new Set([construct]) };
-  return flat.steered.size > 1 && splits(plain) && follow(plain, construct, disturbances) ? plain : undefined;
+  return reallocationsIn(construct).length > 0 && splits(plain) && follow(plain, construct, disturbances)
+    ? plain
+    : undefined;
 }
 
 /** Says whether it could: nothing but memory and the host's own values can pass from one kernel to the next. */
 function follow(plan: Plan, construct: Operation, disturbances: Disturbances): boolean {
   for (const op of reallocationsIn(construct)) if (!plan.steered.has(op)) refuseReallocation(op);
+  for (const op of [...plan.steered].flatMap(blocksOf).flatMap((block) => chores(block, plan))) plan.steered.add(op);
   if (!handOverValues(construct, plan, disturbances)) return false;
   const blocks = [...plan.steered].flatMap(blocksOf);
   const parts = blocks
@@ -54,7 +59,7 @@ function follow(plan: Plan, construct: Operation, disturbances: Disturbances): b
   if (![...parts.flatMap(({ needs }) => needs), ...forHost].every(isRepeatable)) return false;
   if (!shareVariables(construct, parts, forHost)) return false;
 
-  const originals = blocks.flatMap(({ ops }) => ops.filter(isRepeatable));
+  const originals = blocks.flatMap(({ ops }) => ops.filter((op) => isRepeatable(op) && !plan.steered.has(op)));
   for (const part of parts) makeKernel(part);
   for (const use of control) {
     const cloner = new Cloner();
@@ -73,7 +78,7 @@ function partition(block: Block, { spread, steered }: Plan): Operation[][] {
   let open: Operation[] | undefined;
   for (const op of block.ops.slice(0, -1)) {
     pending.push(op);
-    if (isRepeatable(op)) continue;
+    if (isRepeatable(op) && !steered.has(op)) continue;
     if (steered.has(op) || spread.has(op)) open = undefined;
     if (open) open.push(...pending);
     else if (!steered.has(op)) parts.push(pending);

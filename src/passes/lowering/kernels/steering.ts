@@ -21,7 +21,7 @@ import { isNumber } from "./repeatable.ts";
 /** The operands that the host must know. */
 export function controlUses({ steered }: Plan): Use[] {
   return [...steered].flatMap((op) => [
-    ...(acc.isComputeOp(op) ? [] : op.uses),
+    ...(acc.isComputeOp(op) ? [] : op.uses.filter(({ value }) => op.regions.length > 0 || isNumber(value))),
     ...blocksOf(op).flatMap((block) => block.last!.uses),
     ...(isReallocation(op) ? boundsUsedBy(op) : []),
   ]);

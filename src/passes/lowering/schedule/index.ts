@@ -9,7 +9,7 @@ import { i32 } from "../../../ir/types.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
-import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
+import { computeConstructs, deviceTypeOption, FEWEST_FOR_LANES } from "../../analysis/device-code.ts";
 import { definePass } from "../../pass.ts";
 import {
   bodiesOf,
@@ -30,8 +30,6 @@ import { Levels, rankOf } from "./levels.ts";
 import { Verdicts } from "./verdicts.ts";
 
 const GANG = GANG_DIMS[0];
-/** A loop with fewer iterations than a warp has lanes is left to one thread, unless its directive says otherwise. */
-const FEWEST_FOR_LANES = 32;
 
 const levelNames: Readonly<Record<string, string>> = {
   block_x: "gang",
@@ -68,6 +66,8 @@ export function schedule(module: Operation, device: DeviceType, diagnostics: Dia
       scheduler.visitLoopsIn(body, code.has("function") ? levels.routineRank(code) : 0, false);
   }
 }
+
+const isShort = (loop: Loop): boolean => (constantTripCount(loop) ?? Infinity) < FEWEST_FOR_LANES;
 
 class Scheduler {
   constructor(
@@ -127,6 +127,8 @@ class Scheduler {
     const wanted = inner.some((each) => !nested || each.fields.reductionOperands.length === 0);
     if (fits(VECTOR) && !wanted) dims.push(VECTOR);
     else if (dims.length === 0 && fits(WORKER)) dims.push(WORKER);
+    // No level is left for it, but it may yet be joined with a loop that has one.
+    else if (dims.length === 0 && wanted) loop.set({ independent: ["none"], auto_: undefined, seq: undefined });
     return dims;
   }
 
@@ -152,9 +154,28 @@ class Scheduler {
   /** In `parallel`, a loop that is only `auto` may be one without a directive, which its author meant to be sequential. */
   private isWorthLanes(loop: Loop): boolean {
     if (this.levels.statedDims(loop).length > 0) return true;
-    if (this.levels.modeOf(loop) === "auto" && !this.code.is(acc.KernelsOp) && loop.closest((op) => op.is(acc.LoopOp)))
-      return false;
-    return (constantTripCount(loop) ?? Infinity) >= FEWEST_FOR_LANES;
+    if (isShort(loop)) return false;
+    const outer = loop.closest((op) => op.is(acc.LoopOp));
+    if (this.levels.modeOf(loop) !== "auto" || this.code.is(acc.KernelsOp) || !outer) return true;
+    return this.code.is(acc.ParallelOp) && this.areAdjacent(outer);
+  }
+
+  /**
+   * Whether the loops within one all gain from lanes. One that ran in order beside them would have a single lane of each gang,
+   * and a reduction would round differently.
+   */
+  private areAdjacent(outer: Operation): boolean {
+    let [areAll, hasAny] = [true, false];
+    outer.walk((op) => {
+      if (!op.has("loop")) return undefined;
+      if (op.operands.every(({ constant }) => constant !== undefined) && !op.is(acc.LoopOp)) return "skip";
+      if (op.is(acc.LoopOp) && isShort(op)) return undefined;
+      hasAny = true;
+      const { obstacle, isAdjacent } = this.verdicts.of(op);
+      areAll &&= op.is(acc.LoopOp) && obstacle === undefined && (isAdjacent === true || this.areAdjacent(op));
+      return "skip";
+    });
+    return areAll && hasAny;
   }
 
   settle(loop: Loop, dims: readonly ParDim[], where = ""): void {

@@ -5,7 +5,9 @@ import type { Operation } from "../../../ir/operation.ts";
 import { Recipes } from "../../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { decode } from "../../../source/text.ts";
+import { writesAdjacently } from "../../analysis/adjacency.ts";
 import { findDependence } from "../../analysis/dependence.ts";
+import { leavesLanesFree } from "../../analysis/device-code.ts";
 import { Effects, type Effect } from "../../analysis/effects.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
 import { Afterlife } from "../../analysis/scalars.ts";
@@ -23,6 +25,8 @@ export interface Verdict {
   readonly changesGangState?: boolean;
   /** Whether it may change what its bounds were computed from, so that a gang which starts late would find others. */
   readonly changesBounds?: boolean;
+  /** Whether it is a proved loop without reductions, whose neighbouring iterations write neighbouring elements. */
+  readonly isAdjacent?: boolean;
 }
 
 const IN_ORDER: Verdict = { obstacle: "" };
@@ -87,9 +91,15 @@ export class Verdicts {
     );
     const changes = stated ? [...results, ...reductionsBy(loop, this.memory)] : undefined;
     const changesBounds = mayChangeBounds(values, changes);
+    const reduces = loop.fields.reductionOperands.length > 0 || missing.some(({ need }) => need.kind === "reduction");
+    const [outer, construct] = [loop.closest((op) => op.is(acc.LoopOp)), loop.closest(acc.isComputeOp)];
+    // Such a loop gets no lanes, and would only round differently.
+    const isPlain = !stated && outer && construct?.is(acc.ParallelOp) && this.levels.statedDims(loop).length === 0;
+    if (isPlain && reduces && loop.fields.reductionOperands.length === 0) return IN_ORDER;
+    const isAdjacent = isPlain && !reduces && leavesLanesFree(outer) && writesAdjacently(values, construct);
     addClauses(loop, missing, this.recipes);
     for (const clause of missing) this.remark(loop, clause);
-    return { changesGangState: changesGangState && stated, changesBounds };
+    return { changesGangState: changesGangState && stated, changesBounds, isAdjacent };
   }
 
   private remark(loop: Loop, { address, need }: MissingClause): void {

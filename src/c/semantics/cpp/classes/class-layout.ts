@@ -96,6 +96,7 @@ export function noteSubobjects(info: ClassInfo): void {
     info.hasMutable ||= part?.hasMutable ?? false;
     record.indirect ||= part?.type.record.indirect ?? false;
   }
+  record.hasMutable = info.hasMutable;
 }
 
 function noteSpecialMembers(info: ClassInfo): void {

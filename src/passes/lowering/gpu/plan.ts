@@ -1,0 +1,93 @@
+/** What a kernel tells its launch, from which the runtime chooses the sizes. It is the `Plan` of runtime/gpu/launch.h. */
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { IntegerAttr } from "../../../ir/attributes.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { Value } from "../../../ir/operation.ts";
+import { i64 } from "../../../ir/types.ts";
+import { appendOperands } from "../../rewrite.ts";
+import { storeWord } from "../data/operands.ts";
+import { HostValues, type Kernel } from "../device/host-values.ts";
+import { STATE_BYTES } from "../device/outline.ts";
+import type { Runtime } from "../runtime.ts";
+import { stackOf } from "../stack.ts";
+
+/** In the order of their bits. */
+const TRAITS = [
+  ...(["gangsHaveLanes", "gangsHaveWorkers", "lastingGangs", "fixedLanes", "oneGangABlock", "fewWorkers"] as const),
+  ...(["lanesReduce", "arenas", "workerArenas", "calls", "covers", "patches", "longIterations", "freeGangs"] as const),
+];
+export type Trait = (typeof TRAITS)[number];
+
+export const MOST_WINDOWS = 4;
+const LAUNCH_STATE_BYTES = 56;
+const WINDOW_BYTES = 16;
+/** The words before the numbers: the code, and the traits. */
+const HEAD_WORDS = 2;
+
+/** A parameter of a kernel for one of the host's values. */
+export function parameterFor(kernel: Kernel, input: Value): Value {
+  const position = kernel.fields.inputArgs.indexOf(input);
+  if (position >= 0) return kernel.body.arguments[kernel.fields.launchArgs.length + position];
+  appendOperands(kernel.untyped, "inputArgs", [input]);
+  return kernel.body.addArgument(input.type);
+}
+
+export class LaunchPlan {
+  /** It is just before the kernel, on the host. */
+  readonly builder: Builder;
+  readonly math: Integers;
+  readonly values: HostValues;
+  /** In the kernel, the address of the `LaunchState`. */
+  readonly state: Value;
+  readonly traits = new Set<Trait>();
+  /** In the order of the structure. */
+  readonly numbers = {
+    gangIterations: -1 as Term,
+    workerIterations: -1 as Term,
+    laneIterations: -1 as Term,
+    rowLength: 0 as Term,
+    gathered: 0 as Term,
+    gangShared: 0 as Term,
+    workerShared: 0 as Term,
+    gangRoom: 0 as Term,
+    workerRoom: 0 as Term,
+    threadRoom: 0 as Term,
+  };
+  /** With `fixedLanes`, how many there are. */
+  lanes: number | undefined;
+  private readonly record: Value;
+
+  /** `updated` has an address in each array that may get a window. */
+  constructor(
+    readonly kernel: Kernel,
+    private readonly runtime: Runtime,
+    readonly updated: readonly Value[],
+  ) {
+    this.builder = Builder.before(kernel);
+    this.math = new Integers(this.builder);
+    this.values = new HostValues(kernel, this.builder, { runtime });
+    const words = HEAD_WORDS + Object.keys(this.numbers).length + MOST_WINDOWS;
+    this.record = llvm.alloca(stackOf(kernel), llvm.arrayType(words, i64));
+    this.state = new Value(llvm.ptr, kernel.body);
+    kernel.body.arguments.splice(kernel.fields.launchArgs.length, 0, this.state);
+    kernel.set({ inputArgs: [this.record, ...kernel.fields.inputArgs] });
+  }
+
+  /** One of the host's numbers, for the kernel's code. */
+  pass(term: Term): Term {
+    return typeof term === "object" ? (term.constant ?? parameterFor(this.kernel, term)) : term;
+  }
+
+  finish(): void {
+    const { builder, math, updated } = this;
+    const bits = [...this.traits].reduce((sum, trait) => sum + 2 ** TRAITS.indexOf(trait), 0);
+    const numbers = [bits, ...Object.values(this.numbers)].map((term) => math.of(term));
+    const windows = [...updated, builder.value(llvm.ZeroOp, {}, llvm.ptr)].slice(0, MOST_WINDOWS);
+    [this.runtime.gpuCode(builder), ...numbers, ...windows].forEach((word, at) =>
+      storeWord(builder, this.record, at, word),
+    );
+    const value = BigInt(LAUNCH_STATE_BYTES + updated.length * WINDOW_BYTES);
+    this.kernel.setAttribute(STATE_BYTES, IntegerAttr.get({ value, type: i64 }));
+  }
+}

@@ -1,0 +1,149 @@
+/** Compiles a device module to PTX, with our device library and CUDA's libdevice, and puts that in the host's module. */
+import { hashOf } from "../../source/hash.ts";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DEFAULT_GPU_ARCH } from "../../driver/target.ts";
+import { quote } from "../../ir/literals.ts";
+import { readFile, writeFile } from "../../node/files.ts";
+import { packageRoot } from "../../node/package.ts";
+import { GPU_CODE_PLACEHOLDER, GPU_TRIPLE } from "../../passes/lowering/abi.ts";
+import { Failure } from "../../source/failure.ts";
+import { decode, SourceFile } from "../../source/text.ts";
+import { cachedBuild } from "../runtime.ts";
+import type { Tools } from "../tool.ts";
+import { packCode, type GpuOptions } from "./container.ts";
+import { findInCuda } from "./cuda.ts";
+import { defineLibraryVariables, importsOf, narrowStores, symbolsIn } from "./ptx.ts";
+
+/** The first with both stack allocations whose size varies and over 4 KB of arguments. Later architectures raise it themselves. */
+const PTX_VERSION = "+ptx81";
+
+/** The intrinsics that the NVPTX back end has no code for. `runtime/gpu/libc.c` defines what they are renamed to. */
+const MISSING_INTRINSIC =
+  /@llvm\.(a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|powi?|ldexp|ll?round)(?:\.i64)?\.(f32|f64)(?:\.i32)?(?=\()/g;
+
+/** The back end crashes on one from memory that a kernel only reads. In PTX, a volatile load means the same. */
+const RELAXED_LOAD = /^( .* = load) atomic (?:volatile )?(.*) monotonic,/gm;
+
+/** These need a later one, and LLVM picks the first that they can have. */
+const LATER_ARCH = /^sm_(?:88|1\d\d)/;
+
+/**
+ * A GPU hides latency by the loads that one thread has in flight, so inner loops gain from more unrolling than LLVM's default.
+ * A private array stays in registers only if the loops over it are unrolled whole.
+ */
+const UNROLLING = ["--unroll-partial-threshold=600", "--unroll-threshold=1500"];
+
+function deviceLibrary(tools: Tools): Promise<string> {
+  const sources = ["threads", "storage", "windows", "types", "libc", "string"].map((name) => `gpu/${name}.c`);
+  const flags = [
+    `--target=${GPU_TRIPLE}`,
+    `-march=${DEFAULT_GPU_ARCH}`,
+    "-Xclang",
+    "-target-feature",
+    "-Xclang",
+    PTX_VERSION,
+  ];
+  // The last passes of -O2, which `-flto=thin` leaves out, would drop the assumptions that are meant for the callers.
+  flags.push("-ffreestanding", "-nostdlibinc", "-fno-math-errno", "-O2", "-flto=thin", "-c", "-emit-llvm");
+  return cachedBuild(
+    tools,
+    "gpu.bc",
+    [...sources, "gpu/launch.h", "gpu/device.h", "include/openacc.h"],
+    flags,
+    async (product) => {
+      const parts = sources.map((_, at) => `${product}.${at}`);
+      for (const [at, source] of sources.entries()) {
+        await tools.run("clang", [...flags, join(packageRoot, "runtime", source), "-o", parts[at]]);
+      }
+      await tools.run("llvm-link", [...parts, "-o", product]);
+    },
+  );
+}
+
+/** Changes instructions and declarations only, since the lines that define globals hold the program's strings. */
+function suitBackEnd(ir: string): string {
+  return ir
+    .replace(/^(?: |declare ).*@llvm\..*$/gm, (line) => line.replace(MISSING_INTRINSIC, "@__acc_$1_$2"))
+    .replace(RELAXED_LOAD, "$1 volatile $2,");
+}
+
+/** Only Flang's back end knows which statements it leaves to its runtime. It passes the calls their file and line. */
+function missingRuntime(ir: string, names: readonly string[]): Failure {
+  const calls = [...ir.matchAll(/call .*@(_Fortran\w+)\(.*(@_QQcl\w+), i32 (\d+)/g)];
+  const [, name = names[0], constant, line] = calls.find(([, callee]) => names.includes(callee)) ?? [];
+  const message = `this needs Fortran's runtime library (${name}), which a GPU does not have`;
+  const literal = constant && new RegExp(`^${constant} = .* c"(.*)\\\\00"`, "m").exec(ir)?.[1];
+  const path =
+    literal &&
+    decode(
+      literal.replace(/\\(\\|\w\w)/g, (_, code: string) =>
+        code === "\\" ? code : String.fromCharCode(parseInt(code, 16)),
+      ),
+    );
+  if (!path || !existsSync(path)) return new Failure("no-device-version", message);
+  const source = new SourceFile(path, readFile(path));
+  const text = source.line(Number(line));
+  const start = source.lineStarts[Number(line) - 1];
+  return new Failure("no-device-version", message, {
+    source,
+    start: start + text.search(/\S|$/),
+    end: start + text.length,
+  });
+}
+
+/** Takes `STEM.linked.bc`, and leaves the optimised `STEM.bc`. All but the symbols in the file `kept` become local. */
+export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOptions, kept?: string): Promise<string> {
+  const { gpuArch: arch, fuses, fastMath } = options;
+  const target = [
+    `-mtriple=${GPU_TRIPLE}`,
+    `-mcpu=${arch}`,
+    ...(LATER_ARCH.test(arch) ? [] : [`-mattr=${PTX_VERSION}`]),
+  ];
+  const passes = kept ? ["-passes=internalize,default<O3>", `--internalize-public-api-file=${kept}`] : ["-O3"];
+  await tools.run("opt", [...target, ...passes, ...UNROLLING, `${stem}.linked.bc`, "-o", `${stem}.bc`]);
+  const arithmetic = [
+    `--nvptx-fma-level=${fuses ? 2 : 0}`,
+    ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
+  ];
+  await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
+  const ptx = defineLibraryVariables(narrowStores(readFileSync(`${stem}.ptx`, "latin1")));
+  writeFile(`${stem}.ptx`, ptx);
+  return ptx;
+}
+
+/** Takes LLVM IR in `STEM.ll`, and gives what the object is to hold. */
+export async function compileForGpu(
+  tools: Tools,
+  stem: string,
+  { gpuArch, fuses, fastMath }: GpuOptions,
+): Promise<string> {
+  const options = { gpuArch, fuses, fastMath };
+  const ir = readFileSync(`${stem}.ll`, "latin1");
+  writeFile(`${stem}.ll`, suitBackEnd(ir));
+  const libraries = [await deviceLibrary(tools), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
+  const linking = ["--only-needed", "--internalize", "--suppress-warnings"];
+  await tools.run("llvm-link", [...linking, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
+  const ptx = await optimizeToPtx(tools, stem, options);
+  const imports = importsOf(symbolsIn(ptx));
+  if (imports.some((name) => name.startsWith("__nv_"))) {
+    throw new Failure(
+      "toolchain",
+      "device code needs CUDA's libdevice; install the CUDA toolkit, or set CUDA_HOME to it",
+    );
+  }
+  const missing = imports.filter((name) => name.startsWith("_Fortran"));
+  if (missing.length > 0) throw missingRuntime(ir, missing);
+  return packCode({ tag: hashOf(ptx), options, ptx, bitcode: readFileSync(`${stem}.bc`, "latin1") });
+}
+
+/** The module is MLIR, where a string's type goes without saying, or LLVM IR. */
+export function embedCode(hostModule: string, code: string): void {
+  const spelled = (bytes: string): string =>
+    hostModule.endsWith(".mlir") ? `(${quote(`${bytes}\0`)})` : `[${bytes.length + 1} x i8] c${quote(`${bytes}\0`)}`;
+  const text = readFileSync(hostModule, "latin1");
+  writeFile(
+    hostModule,
+    text.replace(spelled(GPU_CODE_PLACEHOLDER), () => spelled(code)),
+  );
+}
