@@ -10,6 +10,7 @@ void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue) 
   Mapping *parent = __acc_find_bytes(device, pointer.begin, pointer.size);
   if (!parent) return;
   char *pointee = *(char **)pointer.begin;
+  target->is_target = true;
 
   char value[pointer.size], *address = __acc_give_address(device, target, pointee);
   memcpy(value, pointer.begin, pointer.size);
@@ -20,8 +21,7 @@ void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue) 
     attachment->count++;
     return;
   }
-  if (attachment) tdelete(attachment, &device->attachments, __acc_compare_ranges);
-  free(attachment);
+  if (attachment) __acc_forget_attachment(device, attachment);
   attachment = __acc_new(sizeof *attachment + pointer.size);
   *attachment = (Attachment){pointer, 1, target->host.begin, target->device.begin};
   memcpy(attachment->device_value, value, pointer.size);
@@ -45,8 +45,7 @@ void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
   pointer = attachment->host;
   Mapping *parent = __acc_find(device, pointer.begin, pointer.size);
   device->driver->write(device_address(parent, pointer.begin), pointer.begin, pointer.size, queue);
-  tdelete(attachment, &device->attachments, __acc_compare_ranges);
-  free(attachment);
+  __acc_forget_attachment(device, attachment);
 }
 
 void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue) {
@@ -64,8 +63,7 @@ void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue
     value = target->host.begin + (value - target->device.begin);
     device->driver->write(device_address(parent, pointer.begin), &value, sizeof value, queue);
   }
-  tdelete(attachment, &device->attachments, __acc_compare_ranges);
-  free(attachment);
+  __acc_forget_attachment(device, attachment);
 }
 
 void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue) {

@@ -11,6 +11,30 @@ static Operands operands_of(const Call *call) {
   return list;
 }
 
+static void act_on_all(Action *action, Device *device, const Call *call, Queue *queue) {
+  Operands list = operands_of(call);
+  action(device, &list, queue);
+  __acc_free_operands(&list);
+}
+
+static void enter(Device *device, Call call, Queue *queue) {
+  int64_t types[call.count + 1];
+  for (int i = 0; i < call.count; i++) types[i] = call.types[i] | (call.sections && call.sections[i] && __acc_borrow_rows(device, &call, i) ? MAP_WITHOUT_ROWS : 0);
+  call.types = types;
+  if (!__acc_enter_shortly(device, &call, queue)) act_on_all(__acc_enter_data, device, &call, queue);
+  for (int i = 0; call.sections && i < call.count; i++) {
+    if (call.sections[i] && call.bases[i]) __acc_remember_rows(device, &call, i);
+  }
+}
+
+static void leave(Device *device, Call call, Queue *queue) {
+  int64_t types[call.count + 1], any = 0;
+  for (int i = 0; i < call.count; i++) any |= types[i] = call.types[i] | (call.sections && call.sections[i] && __acc_return_rows(device, &call, i) ? MAP_WITHOUT_ROWS : 0);
+  call.types = types;
+  __acc_call_in_loans(device, any & MAP_HOLD, queue);
+  if (!__acc_exit_shortly(device, &call, queue)) act_on_all(__acc_exit_data, device, &call, queue);
+}
+
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
   if (__acc_failed) return;
@@ -26,12 +50,9 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   }
   __acc_start_call();
   Queue *queue = __acc_queue(device, async);
-  bool is_done = action == __acc_enter_data ? __acc_enter_shortly(device, &call, queue) : action == __acc_exit_data && __acc_exit_shortly(device, &call, queue);
-  if (!is_done) {
-    Operands list = operands_of(&call);
-    action(device, &list, queue);
-    __acc_free_operands(&list);
-  }
+  if (action == __acc_enter_data) enter(device, call, queue);
+  else if (action == __acc_exit_data) leave(device, call, queue);
+  else act_on_all(action, device, &call, queue);
   if (device->driver->settle) device->driver->settle();
 }
 

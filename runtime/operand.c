@@ -66,7 +66,7 @@ static void add_section(Operands *list, int rank, const Dimension *dimensions) {
   operand->element_size = sizeof(char *);
   operand->type &= ~(MAP_TO | MAP_FROM | MAP_ALWAYS_TO | MAP_ALWAYS_FROM);
   Shape table = operand->shape = __acc_shape_of(operand->origin, operand->element_size, rank - inner, dimensions + inner);
-  __acc_for_each_run(&table, add_rows, &rows);
+  if (!(operand->type & MAP_WITHOUT_ROWS)) __acc_for_each_run(&table, add_rows, &rows);
 }
 
 static void add_descriptor(Operands *list, const Descriptor *descriptor, const Section *section) {

@@ -51,6 +51,16 @@ void __acc_add_from_call(Operands *list, const Call *call, int position);
 bool __acc_enter_shortly(Device *device, const Call *call, Queue *queue);
 bool __acc_exit_shortly(Device *device, const Call *call, Queue *queue);
 
+/* In a type, it leaves out what the section's pointers lead to; rows.c says when. */
+#define MAP_WITHOUT_ROWS (1LL << 62)
+/* Each says whether an operand's rows need no action, in a `begin` call and in its `end` call. */
+bool __acc_borrow_rows(Device *device, const Call *call, int position);
+bool __acc_return_rows(Device *device, const Call *call, int position);
+/* After a `begin` call that has acted on them. */
+void __acc_remember_rows(Device *device, const Call *call, int position);
+/* Before any data leaves. */
+void __acc_call_in_loans(Device *device, bool is_structured, Queue *queue);
+
 /* An action may add operands to the list. */
 typedef void Action(Device *device, Operands *list, Queue *queue);
 Action __acc_enter_data, __acc_exit_data, __acc_update_data;

@@ -4,6 +4,8 @@
 #include <search.h>
 #include <stdlib.h>
 
+uint64_t __acc_detachments;
+
 int __acc_compare_ranges(const void *a, const void *b) {
   const Range *left = a, *right = b;
   uintptr_t x = (uintptr_t)left->begin, y = (uintptr_t)right->begin;
@@ -157,6 +159,7 @@ void __acc_discard(Device *device, Mapping *mapping, Queue *queue) {
   Mapping **link = &device->reaching;
   while (mapping->reach.size && *link != mapping) link = &(*link)->next_reaching;
   if (mapping->reach.size) *link = mapping->next_reaching;
+  __acc_detachments += mapping->is_target;
   take_out(&device->mappings, &mapping->host);
   take_out(&device->by_device, &mapping->device);
   if (mapping->memory.begin) device->driver->release(mapping->memory.begin, queue);
@@ -183,6 +186,7 @@ static void forget_piece(Device *device, Piece *piece) {
   while (*link != piece) link = &(*link)->next;
   *link = piece->next;
   device->recent->removals++;
+  __acc_detachments += piece->mapping->is_target;
 
   Piece *first = __acc_pieces_from(device, piece->origin.begin);
   if (first == piece) {
@@ -197,14 +201,17 @@ static void forget_piece(Device *device, Piece *piece) {
   free(piece);
 }
 
+void __acc_forget_attachment(Device *device, Attachment *attachment) {
+  take_out(&device->attachments, &attachment->host);
+  free(attachment);
+  __acc_detachments++;
+}
+
 static void forget_absent_attachments(Device *device, Range range) {
   Attachment *attachment;
   while (range.size > 0 && (attachment = __acc_find_range(&device->attachments, range.begin, range.size))) {
     Range found = attachment->host;
-    if (!__acc_find_bytes(device, found.begin, found.size)) {
-      take_out(&device->attachments, &attachment->host);
-      free(attachment);
-    }
+    if (!__acc_find_bytes(device, found.begin, found.size)) __acc_forget_attachment(device, attachment);
     if (found.begin > range.begin) forget_absent_attachments(device, (Range){range.begin, found.begin - range.begin});
     range = (Range){end_of(found), end_of(found) < end_of(range) ? end_of(range) - end_of(found) : 0};
   }
@@ -227,6 +234,7 @@ void __acc_forget(Device *device, Mapping *mapping) {
 void __acc_clear_table(Device *device) {
   tdestroy(device->attachments, free);
   device->attachments = NULL;
+  __acc_detachments++;
   Mapping *mapping;
   while ((mapping = __acc_find(device, NULL, SIZE_MAX))) {
     while (mapping->pieces) forget_piece(device, mapping->pieces);

@@ -28,6 +28,8 @@ typedef struct Mapping {
   bool pinned;
   /* Whether any data has been put there. */
   bool filled;
+  /* Whether a pointer has been attached to it. */
+  bool is_target;
   /* The oldest first. They may overlap. */
   struct Piece *pieces;
   /* All the device addresses that code has been given for it, if any lay outside it, and the next such mapping. */
@@ -68,6 +70,9 @@ typedef struct {
   char device_value[];
 } Attachment;
 
+/* It counts each attachment that ends, and each loss of data that a pointer was attached to. */
+extern uint64_t __acc_detachments;
+
 /* A mapping that overlaps these bytes, whether or not they are present. */
 Mapping *__acc_find(Device *device, const void *begin, size_t size);
 /* The lowest such mapping that starts after `previous`, which is null at first. */
@@ -102,6 +107,7 @@ Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece piece);
 void __acc_remove_piece(Device *device, Piece *piece, Queue *queue);
 /* Forgets a mapping with all its pieces, whatever their counts. */
 void __acc_forget(Device *device, Mapping *mapping);
+void __acc_forget_attachment(Device *device, Attachment *attachment);
 void __acc_clear_table(Device *device);
 void __acc_print_table(Device *device);
 

@@ -1,11 +1,13 @@
 // Builds and runs every program in test/programs. Each checks its own results, prints PASS last and exits with 0.
 // A folder there is one program of several files. A comment such as "devices: host multicore emulator" chooses the
 // devices; the default is the emulator. Each comment such as "flags: -O0 -fopenmp" is a way to build it.
+// A program with directives that runs on the emulator runs as GPU code too, unless a comment says "not on a GPU", and why.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import { expect } from "vitest";
 import { sourceExtensions } from "../src/driver/inputs.ts";
 import { acclower, folderWith, root } from "./support/cli.ts";
+import { standIn } from "./support/gpu.ts";
 import { llvmTest } from "./support/llvm.ts";
 
 const programs = join(root, "test/programs");
@@ -21,13 +23,15 @@ for (const group of readdirSync(programs)) {
     if (sources.length === 0) continue;
     const text = sources.map((path) => readFileSync(path, "latin1")).join("\n");
     const devices = /\bdevices:((?: (?:host|multicore|emulator))+)/.exec(text)?.[1].trim().split(" ") ?? ["emulator"];
+    const hasDirectives = /^\s*(?:#\s*pragma acc|[!c*]\$acc)/im.test(text);
+    if (devices.includes("emulator") && hasDirectives && !/not on a GPU/i.test(text)) devices.push("nvidia");
 
     const flagLines = [...text.matchAll(/\bflags:((?: -\S+)+)/g)].map(([, flags]) => flags);
     const ways = devices.flatMap((device) => (flagLines.length > 0 ? flagLines : [""]).map((flags) => device + flags));
 
     llvmTest.for(ways)(`${group}/${name} passes on %s`, (way) => {
       const args = ["run", "--device", ...way.split(" "), ...sources];
-      const { status, stdout, stderr } = acclower(args, { cwd: folderWith() });
+      const { status, stdout, stderr } = acclower(args, { cwd: folderWith(), env: standIn });
       expect({ status, last: stdout.trimEnd().split("\n").at(-1)?.trim() }, stderr + stdout).toEqual({
         status: 0,
         last: "PASS",

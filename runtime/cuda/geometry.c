@@ -73,6 +73,8 @@ static int64_t inner_lanes(const Choice *choice, int64_t outer) {
   if (plan->lane_iterations < 0) iterations = INT32_MAX;
   while (lanes < iterations && lanes < GPU_MOST_THREADS && product(outer, lanes) < choice->capacity / 2) lanes *= 2;
   while (plan->lane_iterations > 0 && lanes * 4 * each <= iterations && lanes < min(choice->block, stated) && product(outer, lanes) < ROUNDS * choice->capacity) lanes *= 2;
+  /* A long row is read faster by a whole block, and has enough work to pay for its barriers. */
+  while (plan->lane_iterations >= 64 * lanes && lanes < min(choice->block, stated)) lanes *= 2;
   /* Gangs that each hold much shared memory are few, so they must be wide. Half of that memory is left to be a cache. */
   int64_t bytes = plan->gang_shared + plan->worker_shared + plan->gang_room + plan->worker_room;
   int64_t held = choice->capacity / __acc_gpu->multiprocessors, spare = __acc_gpu->shared_per_multiprocessor / 2;
@@ -209,6 +211,6 @@ Geometry __acc_cuda_geometry(const Launch *launch, Kernel *kernel, int64_t most_
   geometry.block[1] = choice.workers;
   geometry.block[2] = choice.gangs;
   geometry.state.slots = min(most_slots, (int64_t)geometry.grid[0] * geometry.grid[1] * geometry.grid[2]);
-  if (has_workspace) geometry.workspace_bytes = workspace_header(geometry.state.slots) + product(room, geometry.state.slots);
+  if (has_workspace) geometry.slot_bytes = room;
   return geometry;
 }

@@ -154,7 +154,8 @@ void __acc_cuda_give_types(const Module *module);
 /* geometry.c */
 typedef struct {
   unsigned grid[3], block[3];
-  size_t shared_bytes, workspace_bytes;
+  /* The second is for each slot of the workspace, if there is one. */
+  size_t shared_bytes, slot_bytes;
   /* Where the blocks cover a loop: how many that takes, which may be more than the grid has, and how far each is from the last. */
   int64_t blocks, block_step;
   LaunchState state;

@@ -99,6 +99,15 @@ static char *take_memory(size_t size, const char *purpose) {
   return memory;
 }
 
+/* Blocks take turns with the slots, so fewer will do where memory is short. */
+static void take_workspace(LaunchState *state, size_t slot_bytes) {
+  for (; state->slots > 1; state->slots /= 2) {
+    state->workspace = __acc_cuda_allocate(workspace_header(state->slots) + slot_bytes * state->slots, NULL, NULL);
+    if (state->workspace) return;
+  }
+  state->workspace = take_memory(workspace_header(1) + slot_bytes, "private arrays");
+}
+
 static unsigned *scratch_for(Queue *queue, size_t values) {
   Range *scratch = &queue_or_default(queue)->scratch;
   size_t counters = GPU_MOST_GATHERS * sizeof(unsigned);
@@ -119,7 +128,7 @@ void __acc_cuda_launch(Launch *launch, Queue *queue) {
   const unsigned *grid = geometry.grid, *block = geometry.block;
   state = geometry.state;
   if (plan->gathered) state.scratch = scratch_for(queue, (size_t)plan->gathered * grid[0] * grid[1] * grid[2]);
-  if (geometry.workspace_bytes) state.workspace = take_memory(geometry.workspace_bytes, "private arrays");
+  if (geometry.slot_bytes) take_workspace(&state, geometry.slot_bytes);
   if (state.workspace && state.slots < (size_t)grid[0] * grid[1] * grid[2]) {
     CUDA(cuMemsetD8Async, state.workspace, 0, workspace_header(state.slots), stream_for_work(queue));
   }

@@ -41,5 +41,5 @@ static inline INLINE uint64_t block_count(void) { return (uint64_t)REGISTER(ncta
 
 static inline INLINE void pause_for(unsigned nanoseconds) { __asm__ volatile("nanosleep.u32 %0;" ::"r"(nanoseconds)); }
 
-void __acc_barrier(int64_t scope);
-void __acc_broadcast(int64_t scope, char *value, int64_t size);
+void __acc_barrier(int64_t scope, int64_t in_step);
+void __acc_broadcast(int64_t scope, char *value, int64_t size, int64_t in_step);

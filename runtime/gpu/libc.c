@@ -40,8 +40,14 @@ WITH(ldexp, int, int) WITH(scalbn, int, int) WITH(powi, int, int) WITH(frexp, in
 GIVING(int, ilogb) GIVING(long long, llround) GIVING(long long, llrint)
 BESSEL(jn) BESSEL(yn)
 
+/* LLVM takes its own square root for one cheap instruction, and would work out one that a branch skips. */
+double __acc_sqrt_f64(double x) {
+  if (__builtin_constant_p(x)) return __builtin_sqrt(x);
+  __asm__("sqrt.rn.f64 %0, %1;" : "=d"(x) : "d"(x));
+  return x;
+}
+double sqrt(double x) { return __acc_sqrt_f64(x); }
 /* libdevice's square root of a float is not correctly rounded unless asked. */
-double sqrt(double x) { return __builtin_sqrt(x); }
 float sqrtf(float x) { return __builtin_sqrtf(x); }
 double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
 float fmaf(float x, float y, float z) { return __builtin_fmaf(x, y, z); }

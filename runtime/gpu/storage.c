@@ -72,13 +72,13 @@ INLINE int64_t __acc_claim_room(const LaunchState *state) {
     for (slot %= state->slots; __nvvm_atom_cas_gen_i((int *)state->workspace + slot, 0, 1) != 0; slot = (slot + 1) % state->slots) pause_for(100);
     __nvvm_membar_gl();
   }
-  if (block_count() > state->slots) __acc_broadcast(BLOCK, (char *)&slot, sizeof slot), __acc_barrier(BLOCK);
+  if (block_count() > state->slots) __acc_broadcast(BLOCK, (char *)&slot, sizeof slot, false), __acc_barrier(BLOCK, false);
   return slot;
 }
 
 INLINE void __acc_release_room(const LaunchState *state, int64_t slot) {
   if (!state->workspace || block_count() <= state->slots) return;
-  __acc_barrier(BLOCK);
+  __acc_barrier(BLOCK, false);
   if (thread_in(BLOCK) == 0) __nvvm_membar_gl(), __nvvm_atom_xchg_gen_i((int *)state->workspace + slot, 0);
 }
 
@@ -145,8 +145,8 @@ INLINE void *__acc_take(int64_t scope, int64_t size) {
   bool has_arena = scope != GANG || REGISTER(ntid_y) == 1;
   if (__builtin_expect(has_arena && end <= arena->size, true)) return __builtin_assume_aligned(arena->begin + start, 16);
   Overflow *block = thread_in(scope) == 0 ? overflow(scope, arena->last, start, end) : NULL;
-  __acc_broadcast(scope, (char *)&block, sizeof block);
-  __acc_barrier(scope);
+  __acc_broadcast(scope, (char *)&block, sizeof block, false);
+  __acc_barrier(scope, false);
   arena->last = block;
   return __builtin_assume_aligned(block + 1, 16);
 }
@@ -156,19 +156,19 @@ INLINE int64_t __acc_mark(int64_t scope) { return arena_of(scope)->used; }
 INLINE void __acc_reset(int64_t scope, uint64_t mark) {
   Arena *arena = arena_of(scope);
   arena->used = mark;
-  __acc_barrier(scope);
+  __acc_barrier(scope, false);
   for (Overflow *block; __builtin_expect((block = arena->last) != NULL, false) && block->start >= mark;) {
     arena->last = block->earlier;
-    __acc_barrier(scope);
+    __acc_barrier(scope, false);
     if (thread_in(scope) == 0) __acc_free(block);
   }
 }
 
 /* For a kernel's own variable whose size the host has guessed wrongly. It takes the place of `*held`, which may be null. */
 INLINE void *__acc_replace_on_heap(int64_t scope, void **held, int64_t size) {
-  __acc_barrier(scope);
+  __acc_barrier(scope, false);
   if (thread_in(scope) == 0 && *held) __acc_free(*held);
   if (thread_in(scope) == 0) *held = size < 0 ? NULL : __acc_allocate(size);
-  __acc_broadcast(scope, (char *)held, sizeof *held);
+  __acc_broadcast(scope, (char *)held, sizeof *held, false);
   return *held;
 }

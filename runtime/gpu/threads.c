@@ -91,15 +91,15 @@ INLINE int64_t __acc_opaque(int64_t counter) {
   return counter;
 }
 
-/* The lanes of this warp that are in the running thread's scope. */
-static INLINE unsigned mask_of(int64_t scope) {
-  unsigned size = size_of(scope);
-  return size >= GPU_WARP ? ~0u : ((1u << size) - 1) << (thread_in(BLOCK) & LAST_LANE & -size);
-}
+/* The lanes of this warp that are in the running thread's scope, if that is smaller than a warp. */
+static INLINE unsigned mask_of(int64_t scope) { return ((1u << size_of(scope)) - 1) << (thread_in(BLOCK) & LAST_LANE & -size_of(scope)); }
 
-INLINE void __acc_barrier(int64_t scope) {
+/* `in_step` says that all of the warp's threads that have not ended come here together. A constant mask is much cheaper. */
+INLINE void __acc_barrier(int64_t scope, int64_t in_step) {
+  if (size_of(scope) == 1) return;
   if (size_of(scope) > GPU_WARP) __syncthreads();
-  else if (size_of(scope) > 1) __nvvm_bar_warp_sync(mask_of(scope));
+  else if (in_step || size_of(scope) == GPU_WARP) __nvvm_bar_warp_sync(~0u);
+  else __nvvm_bar_warp_sync(mask_of(scope));
 }
 
 static INLINE void shuffle(unsigned mask, char *to, const char *from, int64_t size, bool is_butterfly, int lane) {
@@ -111,12 +111,19 @@ static INLINE void shuffle(unsigned mask, char *to, const char *from, int64_t si
   }
 }
 
+static INLINE void shuffle_in(int64_t scope, bool in_step, char *to, const char *from, int64_t size, bool is_butterfly, int lane) {
+  if (in_step || size_of(scope) >= GPU_WARP) shuffle(~0u, to, from, size, is_butterfly, lane);
+  else shuffle(mask_of(scope), to, from, size, is_butterfly, lane);
+}
+
+static INLINE int first_lane(int64_t scope) { return thread_in(BLOCK) & LAST_LANE & -size_of(scope); }
+
 static INLINE void *mailbox(int64_t warp) { return __builtin_assume_aligned((void *)mailboxes[warp], 16); }
 
 /* Gives each thread of the scope the first one's value. */
-INLINE void __acc_broadcast(int64_t scope, char *value, int64_t size) {
+INLINE void __acc_broadcast(int64_t scope, char *value, int64_t size, int64_t in_step) {
   if (size_of(scope) == 1) return;
-  if (size_of(scope) <= GPU_WARP) return shuffle(mask_of(scope), value, value, size, false, thread_in(BLOCK) & LAST_LANE & -size_of(scope));
+  if (size_of(scope) <= GPU_WARP) return shuffle_in(scope, in_step, value, value, size, false, first_lane(scope));
   __syncthreads();
   if (thread_in(BLOCK) == 0) __builtin_memcpy(mailbox(0), value, size);
   __syncthreads();
@@ -124,10 +131,10 @@ INLINE void __acc_broadcast(int64_t scope, char *value, int64_t size) {
 }
 
 /* One of the five steps of a reduction within a warp. Says whether it has got a value, for the thread to combine into its own. */
-INLINE int64_t __acc_exchange(int64_t outer, int64_t inner, int64_t step, char *got, const char *own, int64_t size) {
+INLINE int64_t __acc_exchange(int64_t outer, int64_t inner, int64_t step, char *got, const char *own, int64_t size, int64_t in_step) {
   unsigned distance = 1 << step;
   if (distance < size_of(inner) || distance >= size_of(outer)) return false;
-  shuffle(mask_of(outer), got, own, size, true, distance);
+  shuffle_in(outer, in_step, got, own, size, true, distance);
   return true;
 }
 
@@ -146,8 +153,8 @@ INLINE int64_t __acc_post(int64_t outer, int64_t inner, char *own, int64_t size)
 INLINE void __acc_exchange_posted(int64_t distance, char *got, const char *own, int64_t size) { shuffle(~0u, got, own, size, true, distance); }
 
 /* At the end, gives every thread the same bits, whatever the order of the operands has done. */
-INLINE void __acc_agree(int64_t outer, int64_t inner, char *own, int64_t size) {
-  if (size_of(outer) != size_of(inner)) shuffle(mask_of(outer), own, own, size, false, thread_in(BLOCK) & LAST_LANE & -size_of(outer));
+INLINE void __acc_agree(int64_t outer, int64_t inner, char *own, int64_t size, int64_t in_step) {
+  if (size_of(outer) != size_of(inner)) shuffle_in(outer, in_step, own, own, size, false, first_lane(outer));
 }
 
 /* Where a block's value is, for a reduction whose values follow `before` bytes of others' for each block. */
@@ -165,8 +172,8 @@ INLINE int64_t __acc_publish(const LaunchState *state, int64_t slot, int64_t bef
     is_last = __atomic_fetch_add(&state->scratch[slot], 1, __ATOMIC_RELAXED) == block_count() - 1;
     if (is_last) state->scratch[slot] = 0, __nvvm_membar_gl();
   }
-  __acc_broadcast(BLOCK, (char *)&is_last, sizeof is_last);
-  if (size_of(BLOCK) <= GPU_WARP) __acc_barrier(BLOCK);
+  __acc_broadcast(BLOCK, (char *)&is_last, sizeof is_last, true);
+  if (size_of(BLOCK) <= GPU_WARP) __acc_barrier(BLOCK, true);
   return is_last ? block_count() : 0;
 }
 

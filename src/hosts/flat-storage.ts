@@ -213,6 +213,9 @@ export function countedBounds(builder: Builder, count: Value, elementSize: numbe
 /** The attribute on a loaded C++ reference, or `this`, that makes it a variable. It holds the referent's type. */
 export const REFERENT = "acc.referent";
 
+/** The attribute on a copy of bytes whose destination, by its type, holds no pointer. */
+export const WITHOUT_POINTERS = "acc.without_pointers";
+
 /** A `varType` may not be the type of its `varPtr`, so in the LLVM dialect that of a pointer variable is this. */
 export const POINTER_VARIABLE = structType([ptr]);
 

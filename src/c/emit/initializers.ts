@@ -32,7 +32,8 @@ export function copyObject(f: FunctionEmitter, to: Place, from: Place, mayBeBase
   const size = mayBeBase ? dataSize(to.type) : sizeOf(to.type);
   const [dst, src] = [to.address, f.fit(from.address, to.address.type)];
   const is_volatile = ((to.type.qualifiers | from.type.qualifiers) & VOLATILE) !== 0;
-  if (size === cir.sizeOf(cir.targetOf(dst.type))) builder.create(cir.CopyOp, { dst, src, is_volatile });
+  const isWhole = size === cir.sizeOf(cir.targetOf(dst.type));
+  if (isWhole) builder.create(cir.CopyOp, { dst, src, is_volatile, may_alias: to.mayAlias });
   else if (size > 0) builder.create(cir.MemcpyOp, { dst, src, len: cir.number(builder, size, cir.u64i) });
 }
 

@@ -120,6 +120,7 @@ export const PrivatizeOp = defineOp("acc.privatize", {
   operands: { dynamicSizes: variadic(index) },
   properties: { par_dims: optional({ ...attributeOf(ParDimsAttr), inline: undefined }) },
   results: { result: privateHandle },
+  traits: ["transparent"],
   format: "{{($dynamicSizes)}} {{[$par_dims]}} attr-dict : signature()",
 });
 

@@ -61,7 +61,7 @@ export const StoreOp = defineOp("cir.store", {
 export const CopyOp = defineOp("cir.copy", {
   summary: "Copies an array or record.",
   operands: { dst: anyPointer, src: anyPointer },
-  properties: { is_volatile: flag },
+  properties: { is_volatile: flag, may_alias: flag },
   traits: ["sameOperandType"],
   roles: { reads: "src", writes: "dst" },
   meaning: volatility,

@@ -227,8 +227,9 @@ export class Lowering {
     return this.reserve((arraySize) => this.builder.create(llvm.AllocaOp, { arraySize, ...fields }).untyped).result;
   }
 
-  copy(dst: Value, src: Value, type: Type, isVolatile = false): void {
-    this.builder.create(llvm.MemcpyOp, { dst, src, len: llvm.constant(this.builder, cir.sizeOf(type)), isVolatile });
+  copy(dst: Value, src: Value, type: Type, isVolatile = false): Operation {
+    const len = llvm.constant(this.builder, cir.sizeOf(type));
+    return this.builder.create(llvm.MemcpyOp, { dst, src, len, isVolatile }).untyped;
   }
 
   /** Calls a C function. The call is made last, once any declaration that the program has of it is converted. */

@@ -1,8 +1,8 @@
 /** Lowers variables, addresses, and accesses to memory. */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { REFERENT } from "../../hosts/flat-storage.ts";
-import { TypeAttr } from "../../ir/attributes.ts";
+import { REFERENT, WITHOUT_POINTERS } from "../../hosts/flat-storage.ts";
+import { TypeAttr, unit } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
@@ -72,10 +72,30 @@ function lowerLoad(op: OpOf<typeof cir.LoadOp>, lowering: Lowering): void {
   lowering.become(op, llvm.casts.trunc, { arg: lowering.builder.value(llvm.LoadOp, fields, i8) });
 }
 
+/** An array of bytes may be the storage of any object that fits. */
+function mayHoldPointer(type: Type): boolean {
+  if (type.is(cir.RecordType)) return type.params.members?.some(mayHoldPointer) ?? true;
+  if (!type.is(cir.ArrayType)) return type.is(cir.PointerType);
+  const isStorage = cir.sizeOf(type.params.element) === 1 && cir.sizeOf(type) >= cir.sizeOf(cir.voidPointer);
+  return !cir.isPadding(type) && (isStorage || mayHoldPointer(type.params.element));
+}
+
+function storeAggregate(
+  dst: Value,
+  src: Value,
+  type: Type,
+  access: Pick<Access, "is_volatile" | "may_alias">,
+  lowering: Lowering,
+): void {
+  const copy = lowering.copy(dst, src, type, access.is_volatile);
+  const isTyped = lowering.liberties.strictAliasing && !access.may_alias;
+  if (isTyped && !mayHoldPointer(type)) copy.setAttribute(WITHOUT_POINTERS, unit);
+}
+
 function lowerStore(op: OpOf<typeof cir.StoreOp>, lowering: Lowering): void {
-  const { value, addr, is_volatile } = op.fields;
+  const { value, addr } = op.fields;
   if (cir.isAggregate(value.type)) {
-    lowering.copy(addr, value, value.type, is_volatile);
+    storeAggregate(addr, value, value.type, op.fields, lowering);
     return op.erase();
   }
   const stored = value.type === cir.bool ? resize(lowering.builder, value, i8) : value;
@@ -180,8 +200,8 @@ export function memoryRules(): Rule[] {
     rule(cir.GetBitfieldOp, lowerBitField),
     rule(cir.SetBitfieldOp, lowerBitField),
     rule(cir.CopyOp, (op, lowering) => {
-      const { dst, src, is_volatile } = op.fields;
-      lowering.copy(dst, src, cir.targetOf(dst.type), is_volatile);
+      const { dst, src } = op.fields;
+      storeAggregate(dst, src, cir.targetOf(dst.type), op.fields, lowering);
       op.erase();
     }),
     rule(cir.StackSaveOp, (op, lowering) => lowering.become(op, llvm.StackSaveOp, {})),

@@ -22,6 +22,9 @@ const PTX_VERSION = "+ptx81";
 const MISSING_INTRINSIC =
   /@llvm\.(a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|powi?|ldexp|ll?round)(?:\.i64)?\.(f32|f64)(?:\.i32)?(?=\()/g;
 
+/** `runtime/gpu/libc.c` says why it has its own. */
+const SQUARE_ROOT = /@llvm\.(sqrt)\.(f64)(?=\()/g;
+
 /** The back end crashes on one from memory that a kernel only reads. In PTX, a volatile load means the same. */
 const RELAXED_LOAD = /^( .* = load) atomic (?:volatile )?(.*) monotonic,/gm;
 
@@ -32,7 +35,7 @@ const LATER_ARCH = /^sm_(?:88|1\d\d)/;
  * A GPU hides latency by the loads that one thread has in flight, so inner loops gain from more unrolling than LLVM's default.
  * A private array stays in registers only if the loops over it are unrolled whole.
  */
-const UNROLLING = ["--unroll-partial-threshold=600", "--unroll-threshold=1500"];
+const UNROLLING = ["--unroll-partial-threshold=128", "--unroll-threshold=1500"];
 
 function deviceLibrary(tools: Tools): Promise<string> {
   const sources = ["threads", "storage", "windows", "types", "libc", "string"].map((name) => `gpu/${name}.c`);
@@ -54,7 +57,9 @@ function deviceLibrary(tools: Tools): Promise<string> {
     async (product) => {
       const parts = sources.map((_, at) => `${product}.${at}`);
       for (const [at, source] of sources.entries()) {
-        await tools.run("clang", [...flags, join(packageRoot, "runtime", source), "-o", parts[at]]);
+        // No thread waits for another in the C library, so loops that call it can be unrolled.
+        const own = source.endsWith("libc.c") ? ["-fno-convergent-functions"] : [];
+        await tools.run("clang", [...flags, ...own, join(packageRoot, "runtime", source), "-o", parts[at]]);
       }
       await tools.run("llvm-link", [...parts, "-o", product]);
     },
@@ -64,7 +69,9 @@ function deviceLibrary(tools: Tools): Promise<string> {
 /** Changes instructions and declarations only, since the lines that define globals hold the program's strings. */
 function suitBackEnd(ir: string): string {
   return ir
-    .replace(/^(?: |declare ).*@llvm\..*$/gm, (line) => line.replace(MISSING_INTRINSIC, "@__acc_$1_$2"))
+    .replace(/^(?: |declare ).*@llvm\..*$/gm, (line) =>
+      [MISSING_INTRINSIC, SQUARE_ROOT].reduce((text, name) => text.replace(name, "@__acc_$1_$2"), line),
+    )
     .replace(RELAXED_LOAD, "$1 volatile $2,");
 }
 

@@ -15,11 +15,12 @@ for file in *.bc; do
     s/@(mem(set|cpy|move))\(/@device.\1(/g
     s/asm sideeffect "nanosleep[^(]*\(/@gpu.nanosleep(/
     s/(asm sideeffect )"\/\/[^"]*"/\1""/
+    s/asm "sqrt[^(]*\(/@gpu.sqrt(/
     s/"=l,0,/"=r,0,/
     s/^(@__acc_own_begin =) external (.*) i64.*/\1 weak \2 i64 -1/
     s/^(@__acc_routines_use_arenas =) external (.*) i32.*/\1 weak \2 i32 1/
     s/^(@__acc_(status|types|frees|own_end|device_lock) =) external (.*) (ptr|i32|i64).*/\1 weak \3 \4 zeroinitializer/
     s/^((declare|define|@).*) dso_local/\1/
-    $a declare void @gpu.nanosleep(i32)' >"$file.ll"
+    $a declare void @gpu.nanosleep(i32) declare double @gpu.sqrt(double)' >"$file.ll"
 done
 "$1/clang" -w -O0 -fPIC -shared -fuse-ld=lld -Wl,-Bsymbolic,--allow-multiple-definition ./*.ll -o device.so

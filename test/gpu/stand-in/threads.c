@@ -61,9 +61,27 @@ static void call_kernel(void) {
   CALL_WITH(4096)
 }
 
+/* Lets the running warp's lanes in the mask go on, if all are there that have not ended. */
+static void release(unsigned mask) {
+  Thread *warp = &threads[running / WARP * WARP];
+  unsigned present = 0;
+  for (unsigned lane = 0; lane < WARP && warp + lane < threads + count; lane++) {
+    if (!(mask >> lane & 1) || warp[lane].state == ENDED) continue;
+    if (warp[lane].state != AT_WARP_BARRIER || warp[lane].mask != mask) return;
+    present |= 1u << lane;
+  }
+  for (unsigned lane = 0; lane < WARP; lane++) {
+    if (!(present >> lane & 1)) continue;
+    if (!(present >> warp[lane].source & 1)) fail("a shuffle reads from a lane that has ended");
+    warp[lane].received = warp[warp[lane].source].offered;
+    warp[lane].state = READY;
+  }
+}
+
 static void run_thread(void) {
   call_kernel();
   threads[running].state = ENDED;
+  release(~0u);
   yield();
 }
 
@@ -128,16 +146,10 @@ INTRINSIC(void, block_barrier, "barrier.cta.sync.aligned.all", int number) {
 
 /* Waits for the lanes in the mask, and gives what the `source` lane offered. */
 static int meet(unsigned mask, int offered, unsigned source) {
-  Thread *own = &threads[running], *warp = &threads[running / WARP * WARP];
+  Thread *own = &threads[running];
   if (!(mask >> running % WARP & 1) || !(mask >> source & 1)) fail("a lane is not in the mask of its shuffle or barrier");
   *own = (Thread){NULL, AT_WARP_BARRIER, mask, source, offered};
-  bool are_all_here = true;
-  for (unsigned lane = 0; lane < WARP && are_all_here; lane++) {
-    if (mask >> lane & 1) are_all_here = warp + lane < threads + count && warp[lane].state == AT_WARP_BARRIER && warp[lane].mask == mask;
-  }
-  for (unsigned lane = 0; lane < WARP && are_all_here; lane++) {
-    if (mask >> lane & 1) warp[lane].received = warp[warp[lane].source].offered, warp[lane].state = READY;
-  }
+  release(mask);
   yield();
   return own->received;
 }
@@ -149,6 +161,7 @@ INTRINSIC(int, butterfly, "shfl.sync.bfly.i32", unsigned mask, int value, unsign
 INTRINSIC(unsigned, active_mask, "activemask", void) { return 1u << running % WARP; }
 INTRINSIC(bool, vote, "vote.all.sync", unsigned mask, bool value) { fail("a vote among lanes that are not together"); }
 INTRINSIC(float, reciprocal, "rcp.approx.ftz.f", float x) { return 1 / x; }
+INTRINSIC(double, square_root, "sqrt", double x) { return __builtin_sqrt(x); }
 INTRINSIC(unsigned, high_half, "mulhi.ui", unsigned x, unsigned y) { return (uint64_t)x * y >> 32; }
 INTRINSIC(void, fence, "membar.gl", void) {}
 INTRINSIC(void, system_fence, "membar.sys", void) {}

@@ -31,6 +31,14 @@ export function roundedUp(builder: Builder, bytes: Term): Value {
   return builder.value(arith.AndIOp, { lhs, rhs: math.of(-PRIVATE_ALIGNMENT) });
 }
 
+/** A guess may come from data that the host has never set. One past this many bytes is taken for that. */
+const LARGEST_GUESS = 1 << 28;
+
+export function believed(builder: Builder, guess: Term): Value {
+  const math = new Integers(builder);
+  return roundedUp(builder, math.select(math.compare("sle", guess, LARGEST_GUESS), guess, 0));
+}
+
 function hasVaryingSize(op: Operation): boolean {
   return op.has("alloca") && op.operands.some(({ constant }) => constant === undefined);
 }
@@ -56,8 +64,10 @@ export class Arenas {
     for (const save of code.collect(llvm.StackSaveOp)) this.saves.set(save.untyped, scopes.of(save));
     for (const allocation of plan ? collect(code, hasVaryingSize) : []) {
       const bytes = tools.host.bytesOf(Builder.before(allocation), allocation)!;
-      const guess = plan!.values.of(bytes, "guessed");
-      if (guess) plan!.numbers.threadRoom = plan!.math.add(plan!.numbers.threadRoom, roundedUp(plan!.builder, guess));
+      const exact = plan!.values.of(bytes, "exact");
+      const guess = exact ? undefined : plan!.values.of(bytes, "guessed");
+      const size = exact ? roundedUp(plan!.builder, exact) : guess && believed(plan!.builder, guess);
+      if (size) plan!.numbers.threadRoom = plan!.math.add(plan!.numbers.threadRoom, size);
     }
   }
 

@@ -1,12 +1,14 @@
 /** Removes the barriers that order nothing, and keeps LLVM from moving accesses across the others. */
 import * as fir from "../../../dialects/fir/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import type { Block, Operation, Value } from "../../../ir/operation.ts";
-import { accessesOf, trace, type Access } from "../../analysis/accesses.ts";
+import { accessesOf, trace } from "../../analysis/accesses.ts";
+import { libraryCallee } from "../../analysis/callees.ts";
 import { onlyRead } from "../../analysis/variables.ts";
 import { allocationOf } from "../device/sharing.ts";
-import type { Runtime } from "../runtime.ts";
+import type { GpuTools } from "./threads.ts";
 
 /**
  * LLVM takes it that no barrier changes what a `noalias` argument leads to, but other threads of a parallel routine do. Flang
@@ -28,36 +30,104 @@ export function isThreadsOwn(address: Value): boolean {
   return allocation !== undefined && (allocation.has("alloca") || allocation.has("temporary"));
 }
 
-/**
- * `block` is a kernel's, or the body of a loop whose iterations share nothing. `mayMeetWrite` says whether another of a gang's
- * threads may write what an access reads, and the program rely on the order.
- */
-export function dropIdleBarriers(block: Block, runtime: Runtime, mayMeetWrite: (root: Value) => boolean): void {
-  const isHarmless = (op: Operation): boolean => {
-    if (op.definition.roles.callee) return QUERIES.some((name) => runtime.isCall(op, name));
+/** Says whether another of a gang's threads may write what an access reads, and the program rely on the order. */
+type MayMeetWrite = (root: Value) => boolean;
+
+/** What a stretch of code does to memory that threads share, as bits. The first thread's accesses are told apart from all threads'. */
+const [FIRST_READS, FIRST_WRITES, ALL_READ, ALL_WRITE] = [1, 2, 4, 8];
+const ANYTHING = ALL_READ | ALL_WRITE;
+
+/** These touch no memory that threads share, or order their own accesses. */
+const HARMLESS = [
+  ...([
+    "__acc_assume_block",
+    "__acc_first_iteration",
+    "__acc_patch_column",
+    "__acc_patch_row",
+    "__acc_opaque",
+  ] as const),
+  ...(["__acc_gang_index", "__acc_gang_count", "__acc_thread_index", "__acc_thread_count", "__acc_share"] as const),
+  ...(["__acc_quotient", "__acc_divide", "__acc_broadcast", "__acc_exchange", "__acc_exchange_posted"] as const),
+  ...(["__acc_post", "__acc_agree"] as const),
+];
+
+class Touches {
+  private readonly known = new Map<Operation, number>();
+
+  constructor(
+    private readonly tools: GpuTools,
+    private readonly mayMeetWrite: MayMeetWrite,
+    private readonly led: ReadonlySet<Operation> = new Set(),
+  ) {}
+
+  of(op: Operation): number {
+    let bits = this.known.get(op);
+    if (bits !== undefined) return bits;
     const inner = op.regions.flatMap(({ blocks }) => blocks.flatMap(({ ops }) => ops));
-    const isSafe = ({ address, kind }: Access): boolean =>
-      isThreadsOwn(address) || (kind === "read" && !mayMeetWrite(trace(address).root));
-    return accessesOf(op).every(isSafe) && inner.every(isHarmless);
-  };
+    const found = inner.reduce((all, each) => all | this.of(each), this.own(op));
+    const [read, write] = this.led.has(op) ? [FIRST_READS, FIRST_WRITES] : [ALL_READ, ALL_WRITE];
+    bits = (found & (FIRST_READS | ALL_READ) ? read : 0) | (found & (FIRST_WRITES | ALL_WRITE) ? write : 0);
+    this.known.set(op, bits);
+    return bits;
+  }
+
+  private own(op: Operation): number {
+    const { runtime, levels } = this.tools;
+    if (op.definition.roles.callee) {
+      const isPure = libraryCallee(op, levels.symbols)?.effects === "none";
+      return isPure || HARMLESS.some((name) => runtime.isCall(op, name)) ? 0 : ANYTHING;
+    }
+    const shared = accessesOf(op).filter(({ address }) => !isThreadsOwn(address));
+    if (shared.some(({ kind }) => kind !== "read")) return ANYTHING;
+    return shared.some(({ address }) => this.mayMeetWrite(trace(address).root)) ? ALL_READ : 0;
+  }
+}
+
+function conflict(one: number, other: number): boolean {
+  const meets = (writer: number, rest: number): boolean =>
+    (writer & ALL_WRITE ? rest : writer & FIRST_WRITES && rest & ANYTHING) !== 0;
+  return meets(one, other) || meets(other, one);
+}
+
+/** Removes each barrier that has nothing to order between the ones before and after it. Only one thread runs the `led` ops. */
+export function mergeBarriers(
+  code: Operation,
+  tools: GpuTools,
+  led: ReadonlySet<Operation>,
+  mayMeetWrite: MayMeetWrite,
+): void {
+  const touches = new Touches(tools, mayMeetWrite, led);
+  const barriers = code.collect(llvm.CallOp).filter((call) => tools.runtime.isCall(call, "__acc_barrier"));
+  for (const block of new Set(barriers.map((barrier) => barrier.block!))) {
+    const { ops } = block;
+    const scopeOf = (op: Operation): unknown => tools.runtime.isCall(op, "__acc_barrier") && op.operands[0].constant;
+    const scope = ops.map(scopeOf).find((each) => each !== false);
+    let [before, after] = [ANYTHING, 0];
+    let last: Operation | undefined;
+    for (const op of ops) {
+      if (scopeOf(op) !== scope) {
+        after |= touches.of(op);
+        continue;
+      }
+      const isIdle = last && !conflict(before, after);
+      if (isIdle) last!.erase();
+      before = isIdle || !last ? before | after : after;
+      [last, after] = [op, 0];
+    }
+  }
+}
+
+/** `block` is a kernel's, or the body of a loop whose iterations share nothing. Barriers at its two ends go. */
+export function dropIdleBarriers(block: Block, tools: GpuTools, mayMeetWrite: MayMeetWrite): void {
+  const touches = new Touches(tools, mayMeetWrite);
+  const isBarrier = (op: Operation): boolean => tools.runtime.isCall(op, "__acc_barrier");
   const dropFrom = (ops: readonly Operation[]): void => {
-    const end = ops.findIndex((op) => !runtime.isCall(op, "__acc_barrier") && !isHarmless(op));
-    const barriers = ops.slice(0, end < 0 ? undefined : end).filter((op) => runtime.isCall(op, "__acc_barrier"));
-    for (const barrier of barriers) barrier.erase();
+    const end = ops.findIndex((op) => !isBarrier(op) && touches.of(op) !== 0);
+    for (const barrier of ops.slice(0, end < 0 ? undefined : end).filter(isBarrier)) barrier.erase();
   };
   dropFrom(inLine(block));
   dropFrom(inLine(block).reverse());
 }
-
-const QUERIES = [
-  "__acc_assume_block",
-  "__acc_first_iteration",
-  "__acc_patch_column",
-  "__acc_gang_index",
-  "__acc_gang_count",
-  "__acc_thread_index",
-  "__acc_thread_count",
-] as const;
 
 function inLine(block: Block): Operation[] {
   const isStraight = (op: Operation): boolean => op.is(scf.ExecuteRegionOp) && op.regions[0].blocks.length === 1;

@@ -20,11 +20,11 @@ import { Scope, Scopes } from "../device/scopes.ts";
 import { dimsOf, isGangDim, VECTOR } from "../dimensions.ts";
 import { serialize, type Parallel } from "../loops.ts";
 import { rankOf, SEQUENTIAL } from "../schedule/levels.ts";
-import { dropIdleBarriers, isThreadsOwn } from "./barriers.ts";
+import { dropIdleBarriers, isThreadsOwn, mergeBarriers } from "./barriers.ts";
 import type { LaunchPlan } from "./plan.ts";
 import { Reductions } from "./reductions.ts";
 import { prepare, Spread, type Prepared } from "./spread.ts";
-import { Threads, type GpuTools } from "./threads.ts";
+import { APART, Threads, type GpuTools } from "./threads.ts";
 
 export class ThreadMapper {
   private readonly scopes: Scopes;
@@ -32,6 +32,8 @@ export class ThreadMapper {
   private readonly prepared: ReadonlyMap<Parallel, Prepared | undefined>;
   /** Whether the iterations of a gang loop can leave anything for each other, in memory that a gang's threads share. */
   private readonly sharesMemory: boolean;
+  /** The ops that only the first thread of their scope runs. */
+  private readonly led = new Set<Operation>();
 
   /** A routine has no plan. Nothing writes what the `unwritten` parameters of a kernel point to. */
   constructor(
@@ -49,10 +51,12 @@ export class ThreadMapper {
   run(): void {
     this.visitInside(this.code, this.scopes.entry);
     for (const init of this.code.collect(acc.ReductionInitOp)) inlineRegion(init);
+    const mayChange = (root: Value): boolean => !this.unwritten.has(root);
+    mergeBarriers(this.code, this.tools, this.led, mayChange);
     if (!this.plan) return;
     // Where the launch chooses how many gangs share a loop, nothing orders its writes with another gang's reads in any case.
     const hasFreeGangs = this.plan.traits.has("freeGangs") && !this.sharesMemory;
-    dropIdleBarriers(this.code.body, this.tools.runtime, (root) => !hasFreeGangs && !this.unwritten.has(root));
+    dropIdleBarriers(this.code.body, this.tools, (root) => !hasFreeGangs && mayChange(root));
   }
 
   /** Whether a gang has one thread, for which all levels are the same. */
@@ -63,6 +67,7 @@ export class ThreadMapper {
   private visitInside(op: Operation, scope: Scope): void {
     for (const inner of op.regions.flatMap(({ blocks }) => blocks.flatMap((block) => block.ops)))
       this.visit(inner, scope);
+    this.plan?.lockstep.note(op);
   }
 
   private visit(op: Operation, scope: Scope): void {
@@ -85,7 +90,7 @@ export class ThreadMapper {
     const before = new Threads(runtime, Builder.before(loop));
     // The iterations of a gang loop need no barriers between them, only before the first and after the last.
     const losesBarriers = dim !== undefined && !this.sharesMemory;
-    if (losesBarriers) dropIdleBarriers(loop.body, runtime, (root) => !this.unwritten.has(root));
+    if (losesBarriers) dropIdleBarriers(loop.body, this.tools, (root) => !this.unwritten.has(root));
     if (inner !== scope || losesBarriers) {
       before.barrier(scope);
       new Threads(runtime, Builder.after(loop)).barrier(scope);
@@ -150,9 +155,10 @@ export class ThreadMapper {
       builder.insert(op);
       for (const { passing, slot } of results) passing.pack(at, slot);
     });
+    if (performer === Scope.thread) this.led.add(op.parent!);
     threads.barrier(scope);
     for (const { passing, slot, uses } of results) {
-      runtime.call(builder, "__acc_broadcast", [scope, slot, passing.size]);
+      runtime.call(builder, "__acc_broadcast", [scope, slot, passing.size, APART]);
       const value = passing.unpack(at, slot);
       for (const use of uses) use.set(value);
     }

@@ -11,6 +11,7 @@ import { HostValues, type Kernel } from "../device/host-values.ts";
 import { STATE_BYTES } from "../device/outline.ts";
 import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
+import { Lockstep } from "./lockstep.ts";
 
 /** In the order of their bits. */
 const TRAITS = [
@@ -40,6 +41,7 @@ export class LaunchPlan {
   readonly values: HostValues;
   /** In the kernel, the address of the `LaunchState`. */
   readonly state: Value;
+  readonly lockstep: Lockstep;
   readonly traits = new Set<Trait>();
   /** In the order of the structure. */
   readonly numbers = {
@@ -72,6 +74,7 @@ export class LaunchPlan {
     this.state = new Value(llvm.ptr, kernel.body);
     kernel.body.arguments.splice(kernel.fields.launchArgs.length, 0, this.state);
     kernel.set({ inputArgs: [this.record, ...kernel.fields.inputArgs] });
+    this.lockstep = new Lockstep(kernel, this.values, runtime);
   }
 
   /** One of the host's numbers, for the kernel's code. */
@@ -80,7 +83,9 @@ export class LaunchPlan {
   }
 
   finish(): void {
-    const { builder, math, updated } = this;
+    const { builder, math, updated, traits } = this;
+    const hasRoom = this.numbers.gangRoom !== 0 || this.numbers.workerRoom !== 0 || traits.has("workerArenas");
+    this.lockstep.finish(hasRoom || traits.has("calls"));
     const bits = [...this.traits].reduce((sum, trait) => sum + 2 ** TRAITS.indexOf(trait), 0);
     const numbers = [bits, ...Object.values(this.numbers)].map((term) => math.of(term));
     const windows = [...updated, builder.value(llvm.ZeroOp, {}, llvm.ptr)].slice(0, MOST_WINDOWS);

@@ -2,6 +2,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
+import { WITHOUT_POINTERS } from "../../../hosts/flat-storage.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { isInteger, operandIn } from "../../../ir/meaning.ts";
 import type { Operation } from "../../../ir/operation.ts";
@@ -20,6 +21,7 @@ function holdsPointer(type: Type, outer: readonly Type[] = []): boolean {
 
 /** In C, bytes of any kind may be part of a pointer, unless the type of the access or of its variable rules that out. */
 function mayStorePointer({ op, address, typeClass }: PlacedEffect): boolean {
+  if (op.attributes?.has(WITHOUT_POINTERS)) return false;
   const type = op.is(acc.AtomicUpdateOp) ? op.body.arguments[0].type : operandIn(op, "stored")?.type;
   if (!type || !(isInteger(type) || type.is(FloatType))) return true;
   const isOfClause = op.has("atomic") || op.closest((outer) => outer.is(acc.ReductionCombineOp)) !== undefined;

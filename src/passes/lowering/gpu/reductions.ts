@@ -18,7 +18,7 @@ import { dimsOf, isGangDim } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
 import { elementsOf, type Element } from "./elements.ts";
 import type { LaunchPlan } from "./plan.ts";
-import { Threads, type GpuTools } from "./threads.ts";
+import { APART, Threads, type GpuTools } from "./threads.ts";
 
 /** `GPU_MOST_GATHERS` in runtime/gpu. */
 const MOST_GATHERS = 64;
@@ -116,6 +116,7 @@ export class Reductions {
       else this.asProgram(builder, scope, () => element.combine(builder, element.total, total));
       element.erase();
     }
+    this.plan?.lockstep.note(combine.untyped);
     moveOps(combine.body, Builder.before(combine));
   }
 
@@ -159,7 +160,7 @@ class Exchange {
     const math = new Integers(builder);
     const [got, pointer] = [this.temporary(builder), this.pointerTo(own)];
     scf.buildFor(builder, [math.of(0), math.of(STEPS_WITHIN_WARP), math.of(1)], (step) => {
-      const hasGot = runtime.call(builder, "__acc_exchange", [scope, inner, step, got, pointer, size])!;
+      const hasGot = runtime.call(builder, "__acc_exchange", [scope, inner, step, got, pointer, size, APART])!;
       scf.buildIf(builder, math.compare("ne", hasGot, 0), () => this.combine(own, this.asVariable(got)));
     });
     const warps = runtime.call(builder, "__acc_post", [scope, inner, pointer, size])!;
@@ -172,7 +173,7 @@ class Exchange {
         });
       }),
     );
-    runtime.call(builder, "__acc_agree", [scope, inner, pointer, size]);
+    runtime.call(builder, "__acc_agree", [scope, inner, pointer, size, APART]);
     return own;
   }
 

@@ -16,7 +16,7 @@ import { Interned } from "../../../source/maps.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 import { Scope } from "../device/scopes.ts";
 import { WORKER } from "../dimensions.ts";
-import { roundedUp } from "./arenas.ts";
+import { believed, roundedUp } from "./arenas.ts";
 import type { LaunchPlan } from "./plan.ts";
 import { Threads, type GpuTools } from "./threads.ts";
 
@@ -137,10 +137,8 @@ export class KernelMemory {
     const certainty = privatize.operands.every((size) => values.has(size, "exact")) ? "exact" : "guessed";
     if (!privatize.operands.every((size) => values.has(size, certainty))) return undefined;
     const factors = privatize.operands.map((size) => values.of(size, certainty)!);
-    const size = roundedUp(
-      builder,
-      factors.reduce<Term>((product, factor) => math.multiply(product, factor), this.unitOf(privatize)),
-    );
+    const bytes = factors.reduce<Term>((product, factor) => math.multiply(product, factor), this.unitOf(privatize));
+    const size = certainty === "exact" ? roundedUp(builder, bytes) : believed(builder, bytes);
     const field = scopeOf(privatize) === Scope.gang ? "gangRoom" : "workerRoom";
     const offset = numbers[field];
     numbers[field] = math.add(offset, size);

@@ -16,6 +16,9 @@ export interface GpuTools {
   readonly diagnostics: Diagnostics;
 }
 
+/** The last argument of a barrier or a shuffle, until `Lockstep` finds that all of a warp's threads reach it together. */
+export const APART = 0;
+
 export class Threads {
   constructor(
     private readonly runtime: Runtime,
@@ -32,7 +35,7 @@ export class Threads {
   }
 
   barrier(scope: Scope): void {
-    if (scope !== Scope.thread) this.runtime.call(this.builder, "__acc_barrier", [scope]);
+    if (scope !== Scope.thread) this.runtime.call(this.builder, "__acc_barrier", [scope, APART]);
   }
 
   /** Emits code that only one of the `inner`s of an `outer` runs. */
