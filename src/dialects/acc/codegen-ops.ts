@@ -101,7 +101,7 @@ export const ReductionInitOp = defineOp("acc.reduction_init", {
   operands: { var: pointerOrMappable },
   results: { result: pointerOrMappable },
   regions: ["region"],
-  traits: ["sameType"],
+  traits: ["sameType", "transparent"],
   format: "$var : type($result) $region attr-dict",
   verify: rules.reductionInit,
 });
@@ -110,7 +110,7 @@ export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
   summary: "Combines the copies in all of its `acc.par_dims` into `destVar`. Its region combines one.",
   operands: { destVar: pointerOrMappable, srcVar: pointerOrMappable },
   regions: ["region"],
-  traits: ["sameOperandType"],
+  traits: ["sameOperandType", "transparent"],
   format: "$srcVar into $destVar : type($destVar) $region attr-dict",
   verify: rules.reductionCombine,
 });

@@ -29,7 +29,8 @@ export function makesCopy(op: Operation | undefined): op is acc.EntryOp {
 
 /** Whether an op's result is memory that nothing else had before. */
 export function makesStorage(op: Operation | undefined): boolean {
-  return op !== undefined && (op.has("alloca") || op.has("allocates") || op.has("temporary") || makesCopy(op));
+  if (op === undefined) return false;
+  return op.has("alloca") || op.has("allocates") || op.has("temporary") || op.is(acc.PrivatizeOp) || makesCopy(op);
 }
 
 export interface Trace {

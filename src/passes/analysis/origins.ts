@@ -158,6 +158,7 @@ export class Origins {
     const input = inputFor(root);
     if (input) return this.of(input);
     const op = root.definingOp;
+    if (op?.is(acc.ReductionInitOp) && op.regions[0].blocks.length === 1) return this.of(op.body.last!.operands[0]);
     const promised = isPromised(found);
     const symbol = addressedSymbol(op);
     if (symbol !== undefined) return { family, root, reach: this.reachOfGlobal(found, symbol), isPublic: true };
