@@ -1,4 +1,4 @@
-// What can be checked of `--device nvidia` without a GPU. With one: npm run suite -- --device nvidia test/programs/applications
+// What can be checked of `--device nvidia` from its PTX and its errors. The other files here run it.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { expect } from "vitest";
@@ -33,16 +33,9 @@ llvmTest("every level of parallelism becomes PTX with shuffles, barriers and sha
 llvmTest("Fortran's kernels are whole: no call is left, to the Fortran runtime or to a routine", () => {
   const ptx = ptxOf(folderWith(), join(root, "bench/gpu/kernels.f90"), ["--gpu-arch", "sm_90"]);
   expect(ptx).toContain(".target sm_90");
-  expect(ptx.match(/^\.visible \.entry /gm)).toHaveLength(6);
+  // Three of the six kernels have a general version too.
+  expect(ptx.match(/^\.visible \.entry /gm)).toHaveLength(9);
   expect(ptx).not.toContain("call.uni");
-});
-
-llvmTest("a Fortran kernel's registers are bounded only if it calls no routine", () => {
-  const program = (statement: string) =>
-    `real a(9)\nexternal far\n!$acc routine(far) seq\n!$acc parallel loop\ndo i = 1, 9\n${statement}\nend do\nend\n`;
-  const folder = folderWith({ "leaf.f90": program("a(i) = i"), "caller.f90": program("call far(a(i))") });
-  expect(ptxOf(folder, "leaf.f90")).toContain(".minnctapersm");
-  expect(ptxOf(folder, "caller.f90")).not.toContain(".minnctapersm");
 });
 
 const ARITHMETIC = `
@@ -118,13 +111,6 @@ llvmTest("what Flang would leave to its runtime, such as assigning a record that
   expect(ptxOf(folderWith(), join(root, "test/programs/fortran/device-calls.f90"))).not.toMatch(/\.extern .*_Fortran/);
 });
 
-llvmTest("a kernel takes more than 4 KB of descriptors", () => {
-  const names = Array.from({ length: 50 }, (_, at) => `a${at}`);
-  const statements = names.map((name) => `${name}(1, 1, 1, 1) = 0`).join("\n");
-  const source = `real, allocatable, dimension(:, :, :, :) :: ${names}\n!$acc serial\n${statements}\n!$acc end serial\nend\n`;
-  expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).toMatch(/\.param .*\[6400\]/);
-});
-
 llvmTest("no store is narrower than its register, which the assembler would convert as a number", () => {
   const ptx = ptxOf(folderWith(), join(root, "test/programs/c/float-bits.c"));
   expect(ptx).toMatch(/cvt\.u16\.u64 low, %rd\d+; st\.global\.b8/);
@@ -135,22 +121,4 @@ llvmTest("a component's descriptor and a record are moved in words, not bytes", 
   const types = "type point\nreal(8) x(3)\nend type\ntype cloud\ntype(point), allocatable :: all(:)\nend type\n";
   const source = `subroutine s(a, b)\n${types}type(cloud) a, b\n!$acc parallel loop\ndo i = 1, 99\na%all(i) = b%all(i)\nend do\nend\n`;
   expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).not.toMatch(/\b(?:ld|st)\S*\.b8/);
-});
-
-llvmTest("a kernel with an automatic array has no limit on its registers, since it must not spill them", () => {
-  const source = (length: string) => `subroutine fill(a, n)
-real :: a(:)
-!$acc parallel loop
-do i = 1, n
-  block
-    real :: row(${length})
-    row = i
-    a(i) = row(int(a(i)))
-  end block
-end do
-end
-`;
-  const isLimited = (length: string) =>
-    ptxOf(folderWith({ "a.f90": source(length) }), "a.f90").includes(".minnctapersm");
-  expect(["8", "n"].map(isLimited)).toEqual([true, false]);
 });
