@@ -1,18 +1,25 @@
-// Generated programs print on every CPU device what a serial build by GCC prints.
+// Generated programs print on every device what a serial build by GCC prints.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folderWith, runProgram } from "./support/cli.ts";
+import { standIn } from "./support/gpu.ts";
 import { hasLlvm } from "./support/llvm.ts";
 import { hasProgram } from "./support/tools.ts";
 
 const gccTest = test.skipIf(!hasLlvm || !["gcc", "g++", "gfortran"].every(hasProgram));
 
-const generate = (args: string[]) => runProgram(process.execPath, ["bench/generate.js", ...args], { timeout: 280_000 });
+const generate = (args: string[], env = {}) =>
+  runProgram(process.execPath, ["bench/generate.js", ...args], { timeout: 280_000, env });
 
 gccTest("a sample of generated programs is valid, and agrees with GCC", { timeout: 300_000 }, () => {
   const { status, stdout } = generate(["--seed", "12", "--count", "72", "--sanitize"]);
   expect({ status, stdout }).toEqual({ status: 0, stdout: "72 of 72 programs agree\n" });
+});
+
+gccTest("a sample agrees with GCC when it is built for a GPU", { timeout: 300_000 }, () => {
+  const { status, stdout } = generate(["--seed", "100", "--count", "30", "--device", "nvidia"], standIn);
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "30 of 30 programs agree\n" });
 });
 
 gccTest("a program that gives another output is reported and kept", () => {

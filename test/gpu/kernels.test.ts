@@ -1,0 +1,163 @@
+// Kernels at the edges of the GPU's mapping give the right values.
+import { expect } from "vitest";
+import { buildForGpu } from "../support/gpu.ts";
+import { llvmTest } from "../support/llvm.ts";
+
+function outputOf(name: string, source: string) {
+  const { status, stdout, stderr } = buildForGpu({ [name]: source }, ["-O2"])();
+  expect(status, stderr).toBe(0);
+  return stdout.trim().split(/\s+/).join(" ");
+}
+
+llvmTest("lanes see what one of them stored through a dummy argument, though nothing else may alias it", () => {
+  const source = `module m
+contains
+  subroutine step(s, a)
+    !$acc routine vector
+    integer s, a(64)
+    s = s + 5
+    !$acc loop vector
+    do i = 1, 64
+      a(i) = s
+    end do
+    s = s * 2
+    !$acc loop vector
+    do i = 1, 64
+      a(i) = a(i) + s
+    end do
+  end subroutine
+end module
+use m
+integer s(3), a(64, 3)
+s = 1
+!$acc parallel loop gang
+do j = 1, 3
+  call step(s(j), a(:, j))
+end do
+print *, minval(a), maxval(a)
+end
+`;
+  expect(outputOf("a.f90", source)).toBe("18 18");
+});
+
+llvmTest("lanes see what one of them stored through a restrict pointer", () => {
+  const source = `#include <stdio.h>
+#pragma acc routine vector
+void step(int *restrict s, int *restrict a) {
+  *s += 5;
+#pragma acc loop vector
+  for (int i = 0; i < 64; i++) a[i] = *s;
+  *s *= 2;
+#pragma acc loop vector
+  for (int i = 0; i < 64; i++) a[i] += *s;
+}
+int main(void) {
+  int s[2] = {1, 1}, a[2][64];
+#pragma acc parallel loop gang
+  for (int j = 0; j < 2; j++) step(s + j, a[j]);
+  printf("%d %d %d", a[0][0], a[0][33], a[1][63]);
+}`;
+  expect(outputOf("a.c", source)).toBe("18 18 18");
+});
+
+llvmTest("a routine's automatic array may be larger than a thread's stack", () => {
+  const source = `module m
+contains
+  integer function column(n, seed)
+    !$acc routine seq
+    integer work(n, 20)
+    do k = 1, 20
+      work(:, k) = seed + k
+    end do
+    column = work(1 + mod(seed, n), 1 + mod(seed, 20)) + work(n, 20)
+  end function
+end module
+use m
+integer got(300)
+n = 900 + command_argument_count()
+!$acc parallel loop
+do i = 1, 300
+  got(i) = column(n, i)
+end do
+print *, count(got /= [(2 * i + 21 + mod(i, 20), i = 1, 300)])
+end
+`;
+  expect(outputOf("a.f90", source)).toBe("0");
+});
+
+llvmTest("the mask of a where construct takes nothing from the heap", () => {
+  const source = `type flow
+  real, allocatable :: h(:), f(:)
+end type
+type(flow) s
+allocate (s%h(2000000), s%f(2000000))
+s%h = 1
+s%h(::4) = 0
+!$acc kernels
+where (s%h > 0.5)
+  s%f = 2 * s%h
+elsewhere
+  s%f = -1
+end where
+!$acc end kernels
+print '(i0)', nint(sum(s%f))
+end
+`;
+  expect(buildForGpu({ "a.f90": source })({ ACCLOWER_GPU_HEAP_MB: "1" }).stdout).toBe("2500000\n");
+});
+
+llvmTest("a kernel may use fifty arrays of rank four", () => {
+  const names = Array.from({ length: 50 }, (_, at) => `a${at}`);
+  const each = (line: (name: string, at: number) => string) => names.map(line).join("\n");
+  const source = `${each((name) => `integer, allocatable :: ${name}(:, :, :, :)`)}
+${each((name) => `allocate (${name}(2, 2, 2, 2))`)}
+!$acc serial
+${each((name, at) => `${name}(2, 1, 2, 1) = ${at}`)}
+!$acc end serial
+print *, a1(2, 1, 2, 1), a49(2, 1, 2, 1)
+end
+`;
+  expect(outputOf("a.f90", source)).toBe("1 49");
+});
+
+llvmTest("a stated number of gangs is kept where the result depends on it", () => {
+  const source = `#include <stdio.h>
+int main(void) {
+  int gangs = 0, a[999];
+#pragma acc parallel num_gangs(7) reduction(+:gangs)
+  {
+    gangs++;
+#pragma acc loop gang vector
+    for (int i = 0; i < 999; i++) a[i] = i;
+  }
+  printf("%d %d", gangs, a[998]);
+}`;
+  expect(outputOf("a.c", source)).toBe("7 998");
+});
+
+llvmTest("rows that were swapped, or released within a construct, are still the right ones", () => {
+  const source = `#include <openacc.h>
+#include <stdio.h>
+#include <stdlib.h>
+static void add(int **a) {
+#pragma acc parallel loop copy(a[0:40][0:8])
+  for (int i = 0; i < 40; i++) a[i][0] += i;
+}
+int main(void) {
+  int *a[40], **rows = a;
+  for (int i = 0; i < 40; i++) a[i] = calloc(8, sizeof(int));
+#pragma acc enter data copyin(rows[0:40][0:8])
+  add(rows), add(rows);
+#pragma acc data copy(rows[0:40][0:8])
+  {
+#pragma acc exit data delete(rows[0:40][0:8])
+    add(rows);
+  }
+  printf("%d %d ", a[3][0], acc_is_present(a[3], 4));
+  int *third = a[3];
+  a[3] = a[5], a[5] = third;
+  add(rows);
+  printf("%d %d", a[3][0], a[5][0]);
+}`;
+  expect(outputOf("a.c", source)).toBe("9 0 18 14");
+});
