@@ -65,7 +65,7 @@ llvmTest("a routine's automatic array may be larger than a thread's stack", () =
 contains
   integer function column(n, seed)
     !$acc routine seq
-    integer work(n, 20)
+    integer seed, work(n, 20)
     do k = 1, 20
       work(:, k) = seed + k
     end do
