@@ -99,6 +99,12 @@ export function arithmeticOf(op: Operation | undefined): Arithmetic | undefined 
   return op?.definition.meaning.arithmetic;
 }
 
+/** Whether it is an integer division that the program may be guarding, so that it must not run sooner or more often. */
+export function mayTrap(op: Operation): boolean {
+  const operator = arithmeticOf(op)?.operator;
+  return (operator === "div" || operator === "rem") && (op.operands[1].constant ?? 0n) <= 0n;
+}
+
 export function conversionOf(op: Operation | undefined): Conversion | undefined {
   return op?.definition.meaning.converts?.(op);
 }

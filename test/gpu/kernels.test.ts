@@ -1,5 +1,6 @@
 // Kernels at the edges of the GPU's mapping give the right values.
 import { expect } from "vitest";
+import { acclower, folderWith } from "../support/cli.ts";
 import { buildForGpu } from "../support/gpu.ts";
 import { llvmTest } from "../support/llvm.ts";
 
@@ -160,4 +161,77 @@ int main(void) {
   printf("%d %d", a[3][0], a[5][0]);
 }`;
   expect(outputOf("a.c", source)).toBe("9 0 18 14");
+});
+
+llvmTest("an inner loop's bound is not worked out if the outer loop is empty", () => {
+  const source = `#include <stdio.h>
+int a[200];
+void add(int n, int total) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+#pragma acc loop
+    for (int j = 0; j < total / n; j++) a[i * 50 + j] += i + j;
+  }
+}
+int main(int argc, char **argv) {
+  add(4, 100), add(argc - 1, 0);
+  printf("%d", a[51]);
+}`;
+  expect(outputOf("a.c", source)).toBe("2");
+});
+
+const mirroring = (name: string, between = "") => `#pragma acc routine vector
+void ${name}(int depth, int *x) {
+  int t[16];
+#pragma acc loop vector
+  for (int i = 0; i < 16; i++) t[i] = x[i] + depth * 100;
+  ${between}
+#pragma acc loop vector
+  for (int i = 0; i < 16; i++) x[i] += t[15 - i];
+}
+`;
+const overRows = (calls: string) => `#include <stdio.h>
+int main(void) {
+  int a[8][16];
+  for (int i = 0; i < 128; i++) a[i / 16][i % 16] = i % 16;
+#pragma acc parallel loop gang worker
+  for (int j = 0; j < 8; j++) { ${calls} }
+  printf("%d %d", a[0][0], a[7][0]);
+}`;
+
+llvmTest("each call of a recursive routine has its own array for its lanes", () => {
+  const source = mirroring("mirror", "if (depth > 0) mirror(depth - 1, x);") + overRows("mirror(2, a[j]);");
+  expect(outputOf("a.c", source)).toBe("345 345");
+});
+
+llvmTest("the routines of many files fit in a block's shared memory", () => {
+  const names = Array.from({ length: 14 }, (_, at) => `f${at}`);
+  const declared = names.map((name) => `#pragma acc routine vector\nvoid ${name}(int, int *);\n`).join("");
+  const files = Object.fromEntries(names.map((name) => [`${name}.c`, mirroring(name)]));
+  const main = declared + overRows(names.map((name) => `${name}(0, a[j]);`).join(" "));
+  expect(buildForGpu({ ...files, "main.c": main })().stdout).toBe("122880 122880");
+  const built = acclower(["build", "--device", "nvidia", "main.c", ...Object.keys(files), "-o", "a"], {
+    cwd: folderWith({ ...files, "main.c": main }),
+  });
+  expect(built).toMatchObject({ status: 0, stderr: "" });
+});
+
+llvmTest("an array in a branch that is not taken gets no room", () => {
+  const source = `#include <stdio.h>
+int main(int argc, char **argv) {
+  long n = argc * 20000000000;
+  int middle[40];
+#pragma acc parallel loop gang
+  for (int j = 0; j < 40; j++) {
+    middle[j] = -1;
+    if (n <= 1000) {
+      double t[n];
+#pragma acc loop vector
+      for (int i = 0; i < n; i++) t[i] = i + j;
+      middle[j] = t[n / 2];
+    }
+  }
+  printf("%d", middle[3]);
+}`;
+  expect(outputOf("a.c", source)).toBe("-1");
 });

@@ -11,7 +11,7 @@ import { hostOf, kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";
-import { arithmeticOf, isInteger, loadedAddress, operandIn } from "../../../ir/meaning.ts";
+import { isInteger, loadedAddress, mayTrap, operandIn } from "../../../ir/meaning.ts";
 import { tableOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { ComplexType, FloatType, index, isPointerLike } from "../../../ir/types.ts";
@@ -238,7 +238,5 @@ function isComputable(op: Operation): boolean {
     [...op.operands, ...op.results].some(({ type }) => type.is(FloatType) || type.is(ComplexType))
   )
     return false;
-  const operator = arithmeticOf(op)?.operator;
-  const mayTrap = (operator === "div" || operator === "rem") && (op.operands[1].constant ?? 0n) <= 0n;
-  return !mayTrap && (op.has("pure") || (viewOf ?? partOf) !== undefined);
+  return !mayTrap(op) && (op.has("pure") || (viewOf ?? partOf) !== undefined);
 }

@@ -2,6 +2,7 @@
  * Takes the variables whose size varies from arenas, since a GPU does not check that its stack has room for them, and gives
  * Fortran's allocations an error where the heap is full. runtime/gpu/storage.c has the other half.
  */
+import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
@@ -39,6 +40,14 @@ export function believed(builder: Builder, guess: Term): Value {
   return roundedUp(builder, math.select(math.compare("sle", guess, LARGEST_GUESS), guess, 0));
 }
 
+/** A branch that a kernel does not take may have a variable of any size, so the size of one in a branch is only a guess. */
+export function mayBeSkipped(allocation: Operation): boolean {
+  for (let op = allocation; !op.is(acc.ComputeRegionOp); op = op.parent!) {
+    if (op.has("conditional") || op.block !== op.block!.region!.blocks[0]) return true;
+  }
+  return false;
+}
+
 function hasVaryingSize(op: Operation): boolean {
   return op.has("alloca") && op.operands.some(({ constant }) => constant === undefined);
 }
@@ -64,7 +73,7 @@ export class Arenas {
     for (const save of code.collect(llvm.StackSaveOp)) this.saves.set(save.untyped, scopes.of(save));
     for (const allocation of plan ? collect(code, hasVaryingSize) : []) {
       const bytes = tools.host.bytesOf(Builder.before(allocation), allocation)!;
-      const exact = plan!.values.of(bytes, "exact");
+      const exact = mayBeSkipped(allocation) ? undefined : plan!.values.of(bytes, "exact");
       const guess = exact ? undefined : plan!.values.of(bytes, "guessed");
       const size = exact ? roundedUp(plan!.builder, exact) : guess && believed(plan!.builder, guess);
       if (size) plan!.numbers.threadRoom = plan!.math.add(plan!.numbers.threadRoom, size);

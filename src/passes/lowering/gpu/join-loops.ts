@@ -10,7 +10,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { rangesOf } from "../../../dialects/acc/trip-count.ts";
 import { Builder } from "../../../ir/builder.ts";
-import { arithmeticOf, loadedAddress } from "../../../ir/meaning.ts";
+import { arithmeticOf, loadedAddress, mayTrap } from "../../../ir/meaning.ts";
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { accessesWithin, isDefinedWithin, trace } from "../../analysis/accesses.ts";
@@ -169,7 +169,7 @@ class Nest {
 
   private cannotFault(op: Operation): boolean {
     const address = loadedAddress(op);
-    if (!address) return !op.has("readsOperands");
+    if (!address) return !op.has("readsOperands") && !mayTrap(op);
     const steps = trace(address).chain.flatMap(({ definingOp: each }) => each?.definition.meaning.steps?.(each) ?? []);
     const isFixed = steps.every(
       (step) =>

@@ -4,6 +4,7 @@
  * come from an arena; runtime/gpu/storage.c describes those.
  */
 import * as acc from "../../../dialects/acc/index.ts";
+import type { ParLevel } from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
@@ -16,8 +17,9 @@ import { Interned } from "../../../source/maps.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
 import { Scope } from "../device/scopes.ts";
 import { WORKER } from "../dimensions.ts";
-import { believed, roundedUp } from "./arenas.ts";
+import { believed, mayBeSkipped, roundedUp } from "./arenas.ts";
 import type { LaunchPlan } from "./plan.ts";
+import { routineCallsIn } from "./shape.ts";
 import { Threads, type GpuTools } from "./threads.ts";
 
 type Privatize = OpOf<typeof acc.PrivatizeOp>;
@@ -30,8 +32,12 @@ const MOST_WORKERS = 32;
 
 const scopeOf = ({ fields }: Privatize): Scope => (fields.par_dims?.includes(WORKER) ? Scope.worker : Scope.gang);
 
+/**
+ * The routines of one level, in all files, have one piece of shared memory between them. A routine may use it unless it calls
+ * another of its level, or itself.
+ */
 export class RoutineMemory {
-  private count = 0;
+  private readonly pieces = new Interned((level: ParLevel) => this.define(level));
 
   constructor(
     private readonly module: Operation,
@@ -40,29 +46,36 @@ export class RoutineMemory {
 
   place(routine: Operation): void {
     const { host, runtime, levels } = this.tools;
-    // All the threads that call a vector routine are one worker to it.
-    const isVector = levels.routineLevel(routine) === "vector";
-    let left = BUDGETS.routine;
+    const level = levels.routineLevel(routine);
+    const rank = levels.routineRank(routine);
+    const mayUse = routineCallsIn(routine, this.tools).every((call) => levels.calledRank(call) > rank);
+    const stride = BUDGETS.routine / MOST_WORKERS;
+    let used = 0;
     replacePrivateStorage(routine, host, (builder, bytes, privatize) => {
-      const scope = isVector ? Scope.worker : scopeOf(privatize);
+      // All the threads that call a vector routine are one worker to it, and another worker may be in another routine.
+      const scope = level === "vector" ? Scope.worker : scopeOf(privatize);
       const size = typeof bytes === "number" ? alignUp(Math.max(bytes, 1), PRIVATE_ALIGNMENT) : Infinity;
       const total = scope === Scope.worker ? size * MOST_WORKERS : size;
-      if (total > left) return runtime.call(builder, "__acc_take", [scope, bytes])!;
-      left -= total;
+      if (!mayUse || used + total > BUDGETS.routine) return runtime.call(builder, "__acc_take", [scope, bytes])!;
+      const [start, step] = level === "vector" ? [used / MOST_WORKERS, stride] : [used, size];
+      used += total;
       const { index } = new Threads(runtime, builder).part(Scope.block, scope);
-      return llvm.gep(builder, this.reserve(builder, total), i8, [new Integers(builder).multiply(index, size)]);
+      const math = new Integers(builder);
+      const global_name = this.pieces.of(level);
+      const arg = builder.value(llvm.AddressOfOp, { global_name }, llvm.PointerType.get(SHARED_ADDRESS_SPACE));
+      const piece = builder.value(llvm.casts.addrspacecast, { arg }, llvm.ptr);
+      return llvm.gep(builder, piece, i8, [math.add(math.multiply(index, step), start)]);
     });
   }
 
-  private reserve(builder: Builder, size: number): Value {
-    const sym_name = `__acc_shared_${this.count++}`;
-    const global_type = llvm.arrayType(size, i8);
-    const at = new Builder(this.module.body, undefined, builder.location);
-    const placement = { addr_space: SHARED_ADDRESS_SPACE, alignment: PRIVATE_ALIGNMENT, linkage: "internal" } as const;
-    const global = at.create(llvm.GlobalOp, { sym_name, global_type, ...placement });
+  private define(level: ParLevel): string {
+    const sym_name = `__acc_shared_${level}`;
+    const global_type = llvm.arrayType(BUDGETS.routine, i8);
+    const at = new Builder(this.module.body, undefined, this.module.location);
+    const placement = { addr_space: SHARED_ADDRESS_SPACE, alignment: PRIVATE_ALIGNMENT };
+    const global = at.create(llvm.GlobalOp, { sym_name, global_type, linkage: "linkonce_odr", ...placement });
     at.fill(global.regions[0], [], () => at.create(llvm.ReturnOp, { arg: at.value(llvm.UndefOp, {}, global_type) }));
-    const arg = builder.value(llvm.AddressOfOp, { global_name: sym_name }, llvm.PointerType.get(SHARED_ADDRESS_SPACE));
-    return builder.value(llvm.casts.addrspacecast, { arg }, llvm.ptr);
+    return sym_name;
   }
 }
 
@@ -134,7 +147,8 @@ export class KernelMemory {
 
   private inRoom(privatize: Privatize): Place | undefined {
     const { math, numbers, values, builder } = this.plan;
-    const certainty = privatize.operands.every((size) => values.has(size, "exact")) ? "exact" : "guessed";
+    const isExact = !mayBeSkipped(privatize.untyped) && privatize.operands.every((size) => values.has(size, "exact"));
+    const certainty = isExact ? "exact" : "guessed";
     if (!privatize.operands.every((size) => values.has(size, certainty))) return undefined;
     const factors = privatize.operands.map((size) => values.of(size, certainty)!);
     const bytes = factors.reduce<Term>((product, factor) => math.multiply(product, factor), this.unitOf(privatize));
