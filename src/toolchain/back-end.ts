@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { split } from "shlex";
 import { writeFile } from "../node/files.ts";
-import { GPU_TRIPLE } from "../passes/lowering/abi.ts";
+import { hostTriple } from "../dialects/llvm/index.ts";
+import { GPU_TRIPLE, NEEDS_CONVENTION } from "../passes/lowering/abi.ts";
 import type { Language, Visibility } from "../source/options.ts";
 import { blame } from "./blame.ts";
 import { compileForGpu, embedCode } from "./gpu/compile.ts";
@@ -81,6 +82,17 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
 };
 
+/** Gives a module the host's calling convention where it needs one, as our C has on a GPU too. Returns the file for Flang. */
+async function withConvention(tools: Tools, stem: string): Promise<string> {
+  if (!readFileSync(`${stem}.mlir`, "latin1").includes(NEEDS_CONVENTION)) return `${stem}.mlir`;
+  const rewritten = `${stem}.rewritten.mlir`;
+  const passes = ["--abstract-result", `--target-rewrite=target=${hostTriple} no-character-conversion`];
+  await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", `${stem}.mlir`, "-o", rewritten]);
+  const attribute = (triple: string): string => `llvm.target_triple = "${triple}"`;
+  writeFile(rewritten, readFileSync(rewritten, "latin1").replace(attribute(hostTriple), attribute(GPU_TRIPLE)));
+  return rewritten;
+}
+
 /** Compiles `STEM.gpu.mlir` or `STEM.gpu.ll`, and puts the PTX into the host's module. */
 async function addGpuCode(tools: Tools, language: Language, stem: string, options: CodeOptions): Promise<void> {
   const device = `${stem}.gpu`;
@@ -89,7 +101,8 @@ async function addGpuCode(tools: Tools, language: Language, stem: string, option
   flang.push("-mmlir", "-ignore-missing-type-desc");
   // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
   flang.push("-fno-unroll-loops");
-  if (language === "fortran") await tools.run("flang", [...flang, `${device}.mlir`, "-o", `${device}.ll`]);
+  if (language === "fortran")
+    await tools.run("flang", [...flang, await withConvention(tools, device), "-o", `${device}.ll`]);
   embedCode(language === "fortran" ? `${stem}.mlir` : `${stem}.raw.ll`, await compileForGpu(tools, device, options));
 }
 

@@ -151,3 +151,6 @@ export type RuntimeFunction = keyof typeof signatures;
 
 /** Those whose calls LLVM may move out of loops, or drop. */
 export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
+
+/** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */
+export const NEEDS_CONVENTION = "acc.needs_convention";

@@ -98,7 +98,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     onGpu && step(joinLoops, forType),
     onGpu && step(automaticCopies),
     offloads && step(computeLowering, forType),
-    offloads && dialect === "fir" && step(checkAllocations),
+    offloads && dialect === "fir" && step(checkAllocations, { "shared-memory": sharesMemory }),
     !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
     !callsHostCode && dialect === "fir" && step(checkOutputUnits),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),

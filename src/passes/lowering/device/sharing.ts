@@ -4,6 +4,7 @@
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as arith from "../../../dialects/arith.ts";
+import * as fir from "../../../dialects/fir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { hostOf, type KernelHost } from "../../../hosts/index.ts";
@@ -99,6 +100,8 @@ function mustShare(allocation: Operation, accesses: readonly Access[], scopes: S
     // A combination that threads make together leaves each with the result.
     if (op.closest((outer) => outer.is(acc.ReductionCombineOp))) return false;
     const isDivided = scopes.of(op) > own;
+    // The function stores its result, and one thread calls it.
+    if (op.is(fir.SaveResultOp) && !isDivided) return true;
     if (kind === "atomic" || kind === "reduce" || op.has("atomic")) return true;
     if (kind !== "write") return !isDivided || !whole || isChangedLater(op);
     return isDivided && (!whole || isChangedLater(op));

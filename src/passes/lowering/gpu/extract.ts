@@ -1,17 +1,19 @@
 /** Makes the device module a module of its own, for LLVM's NVPTX back end. */
+import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { isConstantGlobal, isLocalGlobal, rename } from "../../../hosts/symbols.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
+import type { Type } from "../../../ir/entity.ts";
 import { createModule, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { i64, i8 } from "../../../ir/types.ts";
+import { ComplexType, FunctionType, i64, i8 } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
-import { GPU_TRIPLE } from "../abi.ts";
+import { GPU_TRIPLE, NEEDS_CONVENTION } from "../abi.ts";
 import { storeWord } from "../data/operands.ts";
 import { defineIfOnlyDeclared, DEVICE_SYMBOL, hasDeviceCopy } from "../device/link.ts";
 import { findDeviceModule } from "../device/module.ts";
@@ -47,6 +49,7 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   module.attributes = new Map([...(host.attributes ?? [])].filter(([key]) => kernels.moduleAttributes.includes(key)));
   module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
   module.setAttribute("llvm.data_layout", StringAttr.get(DATA_LAYOUT));
+  if (passesAggregates(device)) module.setAttribute(NEEDS_CONVENTION, unit);
   checkLimits(device, diagnostics);
   exportBindings(host, device);
   nameSymbols(host, device, kernels, tag);
@@ -65,6 +68,15 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
       diagnostics.unsupported(spanOf(kernel), `a kernel with ${bytes} bytes of arguments`);
     addEntry(kernel, kernels, runtime);
   }
+}
+
+/** Whether Fortran code passes or returns a complex number or a structure by value. */
+function passesAggregates(device: Operation): boolean {
+  const isAggregate = (type: Type): boolean => type.is(ComplexType) || type.is(fir.RecordType);
+  return device.body.ops.some(({ fields }) => {
+    const signature = (fields.function_type as Type | undefined)?.as(FunctionType);
+    return signature !== undefined && [...signature.inputs, ...signature.results].some(isAggregate);
+  });
 }
 
 /** A name in PTX is ASCII, so each other byte becomes `$` and its code. */

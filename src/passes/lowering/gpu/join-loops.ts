@@ -9,6 +9,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType } from "../../../dialects/acc/index.ts";
 import { rangesOf } from "../../../dialects/acc/trip-count.ts";
+import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { arithmeticOf, loadedAddress, mayTrap } from "../../../ir/meaning.ts";
 import { symbolsOf } from "../../../ir/module.ts";
@@ -177,8 +178,12 @@ class Nest {
         step.kind === "view" ||
         (step.kind === "offset" && (typeof step.count === "number" || step.count.constant === 0n)),
     );
+    // What a pointer or an optional argument leads to may not be there.
+    const mayBeAbsent = (each: Value): boolean =>
+      (each.definingOp && loadedAddress(each.definingOp)) !== undefined || memoryOf(each)?.mayBeAbsent?.(each) === true;
     return (
       isFixed &&
+      !trace(address).chain.some(mayBeAbsent) &&
       (trace(address).mappings.some(({ attributes }) => !attributes) || isOwnMemory(this.memory.origins.of(address)))
     );
   }

@@ -3,6 +3,7 @@
  * threads run the code, so that each has the values and takes the branches; one alone changes memory that they share.
  */
 import * as acc from "../../../dialects/acc/index.ts";
+import * as fir from "../../../dialects/fir/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
@@ -124,6 +125,7 @@ export class ThreadMapper {
   /** Who is to run an op that has an effect. Undefined if every thread may run it for itself. */
   private performerOf(op: Operation): Scope | undefined {
     const { writes, callee } = op.definition.roles;
+    if (op.is(fir.SaveResultOp)) return undefined;
     if (isAtomic(op) || op.has("allocates") || op.has("frees")) return Scope.thread;
     if (writes) return isThreadsOwn(op.fields[writes] as Value) ? undefined : Scope.thread;
     const library = libraryCallee(op, this.tools.levels.symbols);
@@ -135,10 +137,12 @@ export class ThreadMapper {
   /** Has the first `performer` of the scope run the op, while the others wait for its effects and results. */
   private perform(op: Operation, scope: Scope, performer: Scope): void {
     const { host, runtime, diagnostics } = this.tools;
-    const builder = Builder.after(op);
+    // A result that is returned through memory has no value, and its op is a part of the call.
+    const saving = op.result?.users.find((user) => user.is(fir.SaveResultOp));
+    const builder = Builder.after(saving ?? op);
     const threads = new Threads(runtime, builder);
     const at = { builder, stack: builder };
-    const results = (performer === scope ? [] : op.results).flatMap((result) => {
+    const results = (performer === scope || saving ? [] : op.results).flatMap((result) => {
       const passing = result.firstUse && host.passing(result, result);
       if (result.firstUse && !passing)
         diagnostics.unsupported(spanOf(op), `sharing a ${typeText(result.type)} among threads`);
@@ -153,6 +157,7 @@ export class ThreadMapper {
     threads.barrier(scope);
     threads.only(scope, performer, () => {
       builder.insert(op);
+      if (saving) builder.insert(saving);
       for (const { passing, slot } of results) passing.pack(at, slot);
     });
     if (performer === Scope.thread) this.led.add(op.parent!);
