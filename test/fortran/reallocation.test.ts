@@ -153,3 +153,30 @@ llvmTest("a shared component takes values of its own shape, and any other change
   // A routine must know of the heap that a kernel in another file has taken.
   expect(read(cwd, "bags.gpu.ptx")).toMatch(/^\.weak \.global .* __acc_own_begin/m);
 });
+
+const pointing = (inModule: string, statements: string) => `module m
+real, pointer :: p(:)
+real, target :: a(3) = 1, b(3) = 2
+!$acc declare copyin(a, b)
+${inModule}
+end module
+use m
+p => a
+${statements}
+end
+`;
+
+llvmTest("a pointer assignment in a kernel stops the program if it is meant to last, and otherwise works", () => {
+  const run = (inModule: string, statements: string) =>
+    acclower(["run", "input.f90"], { cwd: folderWith({ "input.f90": pointing(inModule, statements) }) });
+  const serial = (use: string) => `!$acc serial copyout(x)\np => b\nx = ${use}\n!$acc end serial\nprint '(f3.1)', x`;
+  const stopped = { status: 1, stderr: expect.stringContaining("has given 'p' another target") };
+  expect(run("", serial("p(1)"))).toMatchObject({ status: 0, stdout: "2.0\n" });
+  expect(run("", serial("0"))).toMatchObject(stopped);
+  expect(run("!$acc declare create(p)", serial("p(1)"))).toMatchObject(stopped);
+  expect(run("", `!$acc data copyin(p)\n${serial("p(1)")}\n!$acc end data`)).toMatchObject(stopped);
+  const routine = "!$acc declare create(p)\ncontains\nsubroutine point\n!$acc routine seq\np => b\nend subroutine";
+  expect(run(routine, "").stderr).toMatch(
+    /^input\.f90:9:1: error: in a routine, giving the global pointer 'p' a target/,
+  );
+});

@@ -235,3 +235,35 @@ int main(int argc, char **argv) {
 }`;
   expect(outputOf("a.c", source)).toBe("-1");
 });
+
+llvmTest("a loop's bound may be behind a pointer, which is followed only where the program does", () => {
+  const source = `integer a(40, 4)
+integer, pointer :: p => null()
+integer, allocatable :: k
+a = 0
+do n = 0, 3, 3
+  !$acc parallel loop
+  do j = 1, n
+    !$acc loop
+    do i = 1, p
+      a(i, j) = a(i, j) + 1
+    end do
+  end do
+  !$acc parallel loop
+  do j = 1, n
+    !$acc loop
+    do i = 1, k
+      a(i, j) = a(i, j) + 1
+    end do
+  end do
+  if (n == 0) allocate (p, k, source=10)
+end do
+!$acc parallel loop
+do i = 1, k
+  a(i, 4) = 1
+end do
+print *, sum(a)
+end
+`;
+  expect(outputOf("a.f90", source)).toBe("70");
+});

@@ -122,3 +122,9 @@ llvmTest("a component's descriptor and a record are moved in words, not bytes", 
   const source = `subroutine s(a, b)\n${types}type(cloud) a, b\n!$acc parallel loop\ndo i = 1, 99\na%all(i) = b%all(i)\nend do\nend\n`;
   expect(ptxOf(folderWith({ "a.f90": source }), "a.f90")).not.toMatch(/\b(?:ld|st)\S*\.b8/);
 });
+
+llvmTest("an assumed-rank array is an error at its line", () => {
+  const cwd = folderWith({ "a.f90": "subroutine s(x, n)\n!$acc routine seq\nreal x(..)\nn = rank(x)\nend\n" });
+  const { stderr } = acclower(["build", "--device", "nvidia", "-c", "a.f90"], { cwd });
+  expect(stderr).toMatch(/^a\.f90:\d+:\d+: error: on an NVIDIA GPU, an assumed-rank array/);
+});

@@ -153,4 +153,4 @@ export type RuntimeFunction = keyof typeof signatures;
 export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
 
 /** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */
-export const NEEDS_CONVENTION = "acc.needs_convention";
+export const NEEDS_CONVENTION = "acclower.needs_convention";

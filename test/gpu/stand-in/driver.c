@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,7 +20,7 @@
 
 #define LOG(...) (getenv("STAND_IN_LOG") ? fprintf(stderr, "%s", __func__), fprintf(stderr, " " __VA_ARGS__), fputc('\n', stderr), 0 : 0)
 
-enum { DEVICES = 2, INVALID_VALUE = 1, NO_BINARY = 209, INVALID_HANDLE = 400, LAUNCH_FAILED = 719, MOST_LIBRARIES = 256 };
+enum { DEVICES = 2, INVALID_VALUE = 1, NO_BINARY = 209, INVALID_HANDLE = 400, LAUNCH_FAILED = 719, MOST_LIBRARIES = 256, PAGE = 4096 };
 #define MEMORY (16ul << 30)
 
 static _Thread_local long current = -1;
@@ -27,6 +28,13 @@ static _Thread_local bool has_launched;
 static int retained[DEVICES], failure;
 static size_t limits[DEVICES][3] = {{1024, 0, 8 << 20}, {1024, 0, 8 << 20}};
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* The GPUs' memory is one range, which can be used only within a driver's call. So host code that reaches into it faults. */
+static char *gpu_memory;
+static size_t gpu_used;
+
+static void open_memory(void) { pthread_mutex_lock(&lock), mprotect(gpu_memory, gpu_used, PROT_READ | PROT_WRITE); }
+static void close_memory(void) { mprotect(gpu_memory, gpu_used, PROT_NONE), pthread_mutex_unlock(&lock); }
 
 int stand_in_current(void) { return current; }
 int stand_in_retained(int device) { return retained[device]; }
@@ -167,36 +175,45 @@ int cuLaunchKernel(Function *function, unsigned x, unsigned y, unsigned z, unsig
   if (function->device != current) return INVALID_HANDLE;
   if (!x || !y || !z || lanes * workers * gangs > MOST_THREADS || gangs > 64 || shared > SHARED_BYTES) return INVALID_VALUE;
   Grid grid = {function->code, {x, y, z}, {lanes, workers, gangs}, shared, extra[1], *(size_t *)extra[3], limits[current][CUDA_LIMIT_HEAP]};
-  pthread_mutex_lock(&lock);
+  open_memory();
   if (!failure && !getenv("STAND_IN_KERNEL_MS") && !run_grid(&grid)) failure = LAUNCH_FAILED;
-  pthread_mutex_unlock(&lock);
+  close_memory();
   has_launched = true;
   return LOG("%u x %u x %u of %u x %u x %u, %zu bytes of arguments", x, y, z, lanes, workers, gangs, grid.argument_bytes);
 }
 
 int cuLaunchHostFunc(Handle stream, void (*function)(void *), void *data) { return function(data), LOG(); }
 
-/* Memory that nothing has written does not hold zeros. */
+/* Memory that nothing has written does not hold zeros. A page before each block has its size, and no address is used twice. */
 int cuMemAlloc_v2(void **memory, size_t size) {
-  if (size > MEMORY || !(*memory = aligned_alloc(256, size))) return CUDA_OUT_OF_MEMORY;
+  if (size > MEMORY) return CUDA_OUT_OF_MEMORY;
+  pthread_mutex_lock(&lock);
+  if (!gpu_memory) gpu_memory = mmap(NULL, 64 * MEMORY, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  *memory = gpu_memory + gpu_used + PAGE;
+  gpu_used += PAGE + ((size + PAGE - 1) & -PAGE);
+  pthread_mutex_unlock(&lock);
+  open_memory();
+  ((size_t *)*memory)[-1] = size;
   memset(*memory, 0xa5, size < (4 << 20) ? size : 4 << 20);
+  close_memory();
   return LOG("%zu", size);
 }
 
-int cuMemFree_v2(void *memory) { return free(memory), 0; }
+int cuMemFree_v2(void *memory) { return open_memory(), madvise(memory, ((size_t *)memory)[-1], MADV_DONTNEED), close_memory(), 0; }
 int cuMemHostAlloc(void **memory, size_t size, unsigned flags) { return *memory = aligned_alloc(256, (size + 255) & -256), 0; }
 int cuMemFreeHost(void *memory) { return free(memory), 0; }
 int cuMemHostRegister_v2(void *memory, size_t size, unsigned flags) { return LOG("%zu", size); }
 int cuMemHostUnregister(void *memory) { return LOG(); }
 int cuPointerGetAttributes(unsigned count, int *attributes, void **values, const void *address) { return 0; }
-int cuMemcpyAsync(void *to, const void *from, size_t size, Handle stream) { return memmove(to, from, size), LOG("%zu", size); }
-int cuMemsetD8Async(void *memory, unsigned char value, size_t size, Handle stream) { return memset(memory, value, size), 0; }
+int cuMemcpyAsync(void *to, const void *from, size_t size, Handle stream) { return open_memory(), memmove(to, from, size), close_memory(), LOG("%zu", size); }
+int cuMemsetD8Async(void *memory, unsigned char value, size_t size, Handle stream) { return open_memory(), memset(memory, value, size), close_memory(), 0; }
 
 int cuMemcpy2DAsync_v2(const CudaRows *rows, Handle stream) {
+  open_memory();
   for (size_t row = 0; row < rows->height; row++) {
     memmove((char *)rows->to.address + row * rows->to.pitch, (char *)rows->from.address + row * rows->from.pitch, rows->width);
   }
-  return 0;
+  return close_memory(), 0;
 }
 
 int cuStreamSynchronize(Handle stream) {

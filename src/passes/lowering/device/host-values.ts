@@ -168,7 +168,7 @@ export class HostValues {
     if (root.definingOp?.has("alloca")) return whole ? this.storedIn(root, load.result, certainty) : undefined;
     const source = viewsOf(address).at(-1)!;
     // The kernel is given a copy of such a descriptor, and the host has the original.
-    if (inputFor(source) && isDescriptorAddress(source)) {
+    if (inputFor(source) && isDescriptorAddress(source) && isDescriptorAddress(address)) {
       const isKept = certainty === "guessed" || !mayChange(source);
       return isKept ? { from: [address], make: (given) => this.repeat(load, given)[0] } : undefined;
     }

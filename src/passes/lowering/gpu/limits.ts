@@ -30,7 +30,7 @@ const lacks = Object.entries<(op: Operation) => boolean>({
   "converting between floating point and an integer wider than 64 bits": (op) =>
     conversions.has(op.definition) && [isWideInteger, isFloat].every((test) => test(op.operands[0]) || test(op.result)),
   "giving a polymorphic variable a type": (op) => op.is(fir.TypeDescOp),
-  "passing on an assumed-rank array, or `select rank`,": (op) => op.is(fir.ReboxAssumedRankOp),
+  "an assumed-rank array": ({ results }) => results.some(({ type }) => fir.isBox(type) && !fir.shapeOf(type)),
   "an atomic access wider than 64 bits": (op) =>
     isAtomicAccess(op) && [...op.operands, ...op.results].some(isWideInteger),
 });
