@@ -83,11 +83,13 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
 };
 
 /** Gives a module the host's calling convention where it needs one, as our C has on a GPU too. Returns the file for Flang. */
-async function withConvention(tools: Tools, stem: string): Promise<string> {
+async function withConvention(tools: Tools, stem: string, flang: readonly string[]): Promise<string> {
   if (!readFileSync(`${stem}.mlir`, "latin1").includes(NEEDS_CONVENTION)) return `${stem}.mlir`;
-  const rewritten = `${stem}.rewritten.mlir`;
+  const [lowered, rewritten] = [`${stem}.fir.mlir`, `${stem}.rewritten.mlir`];
+  // These passes give wrong code for HLFIR.
+  await tools.run("flang", [...flang, "-emit-fir", "-mmlir", "--mlir-print-debuginfo", `${stem}.mlir`, "-o", lowered]);
   const passes = ["--abstract-result", `--target-rewrite=target=${hostTriple} no-character-conversion`];
-  await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", `${stem}.mlir`, "-o", rewritten]);
+  await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", lowered, "-o", rewritten]);
   const attribute = (triple: string): string => `llvm.target_triple = "${triple}"`;
   writeFile(rewritten, readFileSync(rewritten, "latin1").replace(attribute(hostTriple), attribute(GPU_TRIPLE)));
   return rewritten;
@@ -96,13 +98,19 @@ async function withConvention(tools: Tools, stem: string): Promise<string> {
 /** Compiles `STEM.gpu.mlir` or `STEM.gpu.ll`, and puts the PTX into the host's module. */
 async function addGpuCode(tools: Tools, language: Language, stem: string, options: CodeOptions): Promise<void> {
   const device = `${stem}.gpu`;
-  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays", "-emit-llvm"];
+  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays"];
   // Only the Fortran runtime and polymorphism read a descriptor's type information, and device code has neither.
   flang.push("-mmlir", "-ignore-missing-type-desc");
   // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.
   flang.push("-fno-unroll-loops");
   if (language === "fortran")
-    await tools.run("flang", [...flang, await withConvention(tools, device), "-o", `${device}.ll`]);
+    await tools.run("flang", [
+      ...flang,
+      "-emit-llvm",
+      await withConvention(tools, device, flang),
+      "-o",
+      `${device}.ll`,
+    ]);
   embedCode(language === "fortran" ? `${stem}.mlir` : `${stem}.raw.ll`, await compileForGpu(tools, device, options));
 }
 

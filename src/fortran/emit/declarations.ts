@@ -153,5 +153,6 @@ export function declareDummy(
     length ??= passed;
   } else if (dummy.type.category === "character") length ??= entities.lengthOf(cx, memory);
   const memref = convert(cx, memory, fir.ref(cx.types.data(dummy)));
-  return declare(cx, dummy, memref, { ...bounded, length }, extras);
+  // Flang would take it that the store of a structure into its local copy cannot change a dummy argument's elements.
+  return declare(cx, dummy, memref, { ...bounded, length }, given.type.is(fir.RecordType) ? undefined : extras);
 }
