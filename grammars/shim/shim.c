@@ -5,6 +5,12 @@
 #include <time.h>
 #include <tree_sitter/api.h>
 
+#include "arena.h"
+/* These are tree-sitter's private headers. Its public cursor takes a third as long as the parse. */
+#include "language.h"
+#include "subtree.h"
+#include "tree.h"
+
 /* The build defines LANGUAGE, the grammar's entry point, and SOURCE_HASH. */
 const TSLanguage *LANGUAGE(void);
 
@@ -17,8 +23,7 @@ typedef struct {
 } List;
 
 /* Each worker thread has its own. */
-static _Thread_local TSParser *parser;
-static _Thread_local List nodes, ancestors;
+static _Thread_local List nodes;
 static _Thread_local char *description;
 
 static int32_t *grow(List *list, uint32_t count) {
@@ -31,30 +36,63 @@ static int32_t *grow(List *list, uint32_t count) {
   return list->items + list->length - count;
 }
 
-/* Appends the cursor's node and returns its index, unless it is punctuation that nobody will ask for. */
-static int32_t enter(const TSTreeCursor *cursor) {
-  TSNode node = ts_tree_cursor_current_node(cursor);
-  int32_t field = ts_tree_cursor_current_field_id(cursor) | (ts_node_is_missing(node) ? MISSING : 0);
-  if (!field && !ts_node_is_named(node)) return NOT_KEPT;
-  int32_t *record = grow(&nodes, NODE_SIZE);
-  record[KIND] = ts_node_is_error(node) ? ts_language_symbol_count(LANGUAGE()) : ts_node_symbol(node);
-  record[FIELD] = field;
-  record[START] = ts_node_start_byte(node);
-  record[END] = ts_node_end_byte(node);
-  return nodes.length - NODE_SIZE;
+/* A subtree whose children are being visited. Hidden ones are among these, since they hold visible nodes. */
+typedef struct {
+  const Subtree *child, *end;
+  /* The next child's offset, before its padding, and its position among the children that are no extras. */
+  uint32_t offset, position;
+  uint16_t production;
+  /* A hidden subtree's field is that of the nodes within it. */
+  TSFieldId inherited_field;
+  int32_t record;
+} Ancestor;
+
+static TSFieldId field_at(const TSLanguage *language, const Ancestor *parent) {
+  const TSFieldMapEntry *entry, *end;
+  ts_language_field_map(language, parent->production, &entry, &end);
+  for (; entry < end; entry++) {
+    if (!entry->inherited && entry->child_index == parent->position) return entry->field_id;
+  }
+  return parent->inherited_field;
+}
+
+/* Appends a visible node and returns its index, unless it is punctuation that nobody will ask for. */
+static int32_t append(const TSLanguage *language, List *list, Subtree tree, TSSymbol alias, TSFieldId field, uint32_t offset) {
+  bool is_named = alias ? language->symbol_metadata[alias].named : ts_subtree_named(tree);
+  if (!field && !is_named && !ts_subtree_missing(tree)) return NOT_KEPT;
+  TSSymbol symbol = alias ? alias : ts_subtree_symbol(tree);
+  int32_t *record = grow(list, NODE_SIZE);
+  record[KIND] = symbol == ts_builtin_sym_error ? ts_language_symbol_count(language) : language->public_symbol_map[symbol];
+  record[FIELD] = field | (ts_subtree_missing(tree) ? MISSING : 0);
+  record[START] = offset + ts_subtree_padding(tree).bytes;
+  record[END] = offset + ts_subtree_total_bytes(tree);
+  record[AFTER] = list->length;
+  return list->length - NODE_SIZE;
 }
 
 /* A loop, not recursion: a long else-if chain is a very deep tree. */
-static void flatten(TSTreeCursor *cursor) {
+static void flatten(const TSLanguage *language, const Subtree *root, List *list) {
+  Array(Ancestor) ancestors = array_new();
+  Ancestor parent = {root, root + 1, .record = NOT_KEPT};
   for (;;) {
-    do *grow(&ancestors, 1) = enter(cursor);
-    while (ts_tree_cursor_goto_first_child(cursor));
-    for (;;) {
-      int32_t finished = ancestors.items[--ancestors.length];
-      if (finished != NOT_KEPT) nodes.items[finished + AFTER] = nodes.length;
-      if (ts_tree_cursor_goto_next_sibling(cursor)) break;
-      if (!ts_tree_cursor_goto_parent(cursor)) return;
+    while (parent.child == parent.end) {
+      if (parent.record != NOT_KEPT) list->items[parent.record + AFTER] = list->length;
+      if (ancestors.size == 0) return;
+      parent = array_pop(&ancestors);
     }
+    Subtree tree = *parent.child++;
+    bool is_extra = ts_subtree_extra(tree);
+    TSSymbol alias = is_extra ? 0 : ts_language_alias_at(language, parent.production, parent.position);
+    TSFieldId field = is_extra ? 0 : field_at(language, &parent);
+    bool is_visible = alias || ts_subtree_visible(tree) || ancestors.size == 0;
+    uint32_t offset = parent.offset;
+    int32_t record = is_visible ? append(language, list, tree, alias, field, offset) : NOT_KEPT;
+    parent.offset += ts_subtree_total_bytes(tree);
+    parent.position += !is_extra;
+    if (ts_subtree_child_count(tree) == 0) continue;
+    array_push(&ancestors, parent);
+    const Subtree *children = ts_subtree_children(tree);
+    parent = (Ancestor){children, children + tree.ptr->child_count, offset, 0, tree.ptr->production_id, is_visible ? 0 : field, record};
   }
 }
 
@@ -86,24 +124,18 @@ static bool has_stalled(TSParseState *state) {
 }
 
 const int32_t *shim_parse(char *input, uint32_t length) {
-  if (!parser) {
-    parser = ts_parser_new();
-    ts_parser_set_language(parser, LANGUAGE());
-  }
+  ts_set_allocator(arena_malloc, arena_calloc, arena_realloc, arena_free);
+  TSParser *parser = ts_parser_new();
+  ts_parser_set_language(parser, LANGUAGE());
   /* Such bytes belong to names and strings, in any encoding. No keyword or number holds a capital Q. */
   for (uint32_t i = 0; i < length; i++) input[i] = input[i] & 0x80 ? 'Q' : input[i];
   Job job = {input, length};
   TSInput text = {.payload = &job, .read = read_input, .encoding = TSInputEncodingUTF8};
   TSTree *tree = ts_parser_parse_with_options(parser, NULL, text, (TSParseOptions){&job, has_stalled});
   nodes.length = 0;
-  if (!tree) {
-    ts_parser_reset(parser);
-    return nodes.items;
-  }
-  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
-  flatten(&cursor);
-  ts_tree_cursor_delete(&cursor);
-  ts_tree_delete(tree);
+  if (tree) flatten(LANGUAGE(), &tree->root, &nodes);
+  ts_parser_delete(parser);
+  arena_reset();
   return nodes.items;
 }
 
