@@ -11,6 +11,8 @@ export interface Caller {
 
   // The rest is only for a caller that is another process than the parent.
 
+  /** This process outlives the call, so what it warms up serves later ones. */
+  readonly isClient?: true;
   /** Standard input as a byte string. It stops soon after `most` bytes. */
   readInput?(most: number): Promise<string>;
   /** Leaves it to the caller to run a program, and then to remove it and its folder. */

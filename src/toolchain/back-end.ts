@@ -20,10 +20,12 @@ export interface CodeOptions extends GpuOptions {
   visibility?: Visibility;
 }
 
+type MachineOptions = Pick<CodeOptions, "optimization" | "machineFlags">;
+
 export const products = {
-  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"] },
-  assembly: { extension: ".s", clang: ["-S"] },
-  object: { extension: ".o", clang: ["-c"] },
+  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"], flang: "-emit-llvm" },
+  assembly: { extension: ".s", clang: ["-S"], flang: "-S" },
+  object: { extension: ".o", clang: ["-c"], flang: "-emit-obj" },
 } as const;
 
 export type Product = keyof typeof products;
@@ -31,15 +33,26 @@ export type Product = keyof typeof products;
 /** Takes Fortran's `STEM.mlir` or C's `STEM.raw.ll`, and makes the product beside it. */
 type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
 
-const throughClang: BackEnd = async (tools, stem, product, { optimization, machineFlags }) => {
+/** The module goes to its standard input. */
+function clangArguments(stem: string, product: Product, { optimization, machineFlags }: MachineOptions): string[] {
   const { clang, extension } = products[product];
   const flags = [`-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
-  await tools.run("clang", [...clang, ...flags, `${stem}.raw.ll`, "-o", stem + extension]);
-};
+  return [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
+}
+
+/** Clang takes as long to load as we do to lower a small file, so it can do that meanwhile. */
+export function prepareForC(tools: Tools, stem: string, product: Product, options: MachineOptions): void {
+  tools.startEarly("clang", clangArguments(stem, product, options));
+}
+
+const throughClang: BackEnd = (tools, stem, product, options) =>
+  tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
+
+const isCpuFlag = (flag: string): boolean => /^-m(?:arch|tune)=/.test(flag);
 
 /** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
 async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
-  const cpuFlags = machineFlags.filter((flag) => /^-m(?:arch|tune)=/.test(flag));
+  const cpuFlags = machineFlags.filter(isCpuFlag);
   if (cpuFlags.length === 0) return ["-target-cpu", "x86-64"];
   const plan = await tools.output("flang", ["-###", ...cpuFlags, "-c", "-x", "f95", "/dev/null"]);
   const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
@@ -57,13 +70,13 @@ function withVisibility(ir: string, visibility: Visibility): string {
   return ir.replace(DEFINITION, `$& ${visibility === "protected" ? "protected" : "hidden"}`);
 }
 
-/** Clang makes the machine code. Flang would put constructors in `.ctors`, where LLD leaves them never to be run. */
+/** Clang makes the machine code if LLVM's text must be changed first, or if there are flags that Flang lacks. */
 const throughFlang: BackEnd = async (tools, stem, product, options) => {
   const { optimization, debug, machineFlags, visibility = "default" } = options;
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
-  const { clang, extension } = products[product];
-  const asText = product === "llvm" || visibility !== "default";
-  const [emit, optimized] = asText ? ["-emit-llvm", `${stem}.ll`] : ["-emit-llvm-bc", `${stem}.bc`];
+  const { clang, flang, extension } = products[product];
+  const needsClang = product !== "llvm" && (visibility !== "default" || !machineFlags.every(isCpuFlag));
+  const [emit, optimized] = needsClang ? ["-emit-llvm", `${stem}.ll`] : [flang, stem + extension];
   await tools.run(
     "flang",
     [
@@ -77,7 +90,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
     `${stem}.mlir`,
   );
   if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
-  if (product === "llvm") return;
+  if (!needsClang) return;
   const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
   await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
 };

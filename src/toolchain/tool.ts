@@ -1,13 +1,13 @@
 /** Runs LLVM's programs. Arguments reach them as an array, never through a shell. */
 import { caller } from "../node/caller.ts";
-import { spawn } from "node:child_process";
-import { closeSync, mkdtempSync, openSync, renameSync, rmSync } from "node:fs";
+import { spawn, type ChildProcess, type StdioOptions } from "node:child_process";
+import { closeSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { availableParallelism, constants, tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { join as shellWords } from "shlex";
 import { fileFailure } from "../node/files.ts";
 import { Failure } from "../source/failure.ts";
-import { requireTool } from "./find.ts";
+import { findTool, requireTool } from "./find.ts";
 
 export class ToolFailure extends Failure {
   constructor(
@@ -17,6 +17,16 @@ export class ToolFailure extends Failure {
   ) {
     super("toolchain", `${tool} failed with status ${status}:\n${output}\n`);
   }
+}
+
+interface Ending {
+  readonly status: number;
+  readonly output: string;
+}
+
+interface Running {
+  readonly child: ChildProcess;
+  readonly ending: Promise<Ending>;
 }
 
 function temporaryFolder(): string {
@@ -32,6 +42,7 @@ export class Tools {
   readonly folder: string;
   /** Each tool that has run, with the milliseconds that it took. */
   readonly times: [string, number][] = [];
+  private readonly early = new Map<string, Running>();
   private readonly stop = new AbortController();
 
   /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
@@ -68,33 +79,54 @@ export class Tools {
     if (this.verbose) this.show(`${shellWords([program, ...args])}${input ? ` < ${shellWords([input])}` : ""}\n`);
   }
 
-  private start(
-    program: string,
-    args: readonly string[],
-    collect?: (text: string) => void,
-    input?: string,
-  ): Promise<number> {
-    this.announce(program, args, input);
-    const stdin = input === undefined ? "ignore" : openSync(input, "r");
-    const child = spawn(program, args, { stdio: collect ? [stdin, "pipe", "pipe"] : "inherit" });
-    if (stdin !== "ignore") closeSync(stdin);
+  private start(program: string, args: readonly string[], stdio: StdioOptions): Running {
+    const child = spawn(program, args, { stdio });
     const kill = (): boolean => child.kill();
     this.stop.signal.addEventListener("abort", kill);
-    if (collect) for (const stream of [child.stdout, child.stderr]) stream?.setEncoding("utf8").on("data", collect);
-    return new Promise((resolve, reject) => {
+    const pieces: string[] = [];
+    for (const stream of [child.stdout, child.stderr])
+      stream?.setEncoding("utf8").on("data", (text: string) => pieces.push(text));
+    const ending = new Promise<Ending>((resolve, reject) => {
       child.on("error", (error) => reject(fileFailure("run", program, error)));
       child.on("close", (status, signal) => {
         this.stop.signal.removeEventListener("abort", kill);
-        resolve(status ?? 128 + constants.signals[signal ?? "SIGKILL"]);
+        resolve({ status: status ?? 128 + constants.signals[signal ?? "SIGKILL"], output: pieces.join("") });
       });
     });
+    return { child, ending };
+  }
+
+  /** Starts a tool that is likely to be run with these arguments and some input. It waits for that, or ends with the build. */
+  startEarly(name: string, args: readonly string[]): void {
+    const program = findTool(name);
+    if (!program) return;
+    const running = this.start(program, args, "pipe");
+    // Its status says what went wrong, if it is used.
+    running.ending.catch(() => undefined);
+    running.child.stdin?.on("error", () => undefined);
+    this.early.set(shellWords([program, ...args]), running);
+  }
+
+  private finish(program: string, args: readonly string[], input?: string): Promise<Ending> {
+    const command = shellWords([program, ...args]);
+    const early = this.early.get(command);
+    if (early && input !== undefined) {
+      this.early.delete(command);
+      early.child.stdin?.end(readFileSync(input));
+      return early.ending;
+    }
+    const stdin = input === undefined ? "ignore" : openSync(input, "r");
+    const { ending } = this.start(program, args, [stdin, "pipe", "pipe"]);
+    if (stdin !== "ignore") closeSync(stdin);
+    return ending;
   }
 
   /** What the tool printed. Throws a `ToolFailure` that quotes it if the tool fails. */
   async output(name: string, args: readonly string[], input?: string): Promise<string> {
-    let output = "";
+    const program = requireTool(name);
+    this.announce(program, args, input);
     const start = Date.now();
-    const status = await this.start(requireTool(name), args, (text) => (output += text), input);
+    const { status, output } = await this.finish(program, args, input);
     this.times.push([name, Date.now() - start]);
     if (status === 0) return output;
     throw new ToolFailure(name, status, output.trimEnd());
@@ -109,7 +141,10 @@ export class Tools {
   /** Runs the user's program on the caller's standard streams. As in a shell, a signal gives 128 and its number. */
   async runProgram(path: string, args: readonly string[]): Promise<number> {
     const client = caller();
-    if (!client.takeProgram) return this.start(path, args);
+    if (!client.takeProgram) {
+      this.announce(path, args);
+      return (await this.start(path, args, "inherit").ending).status;
+    }
     const kept = join(temporaryFolder(), basename(path));
     renameSync(path, kept);
     this.announce(kept, args);

@@ -9,11 +9,11 @@ import { offloadedTypes } from "../../driver/target.ts";
 import { copyFile, diskFiles } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
-import { generateCode, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
+import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
 import { link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
 import { refuseOverwrite, writeModuleFiles, type ModuleWriting } from "../destination.ts";
-import type { Lowered } from "../jobs/lower.ts";
+import { stemIn, type Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
 import { printsWhileRunning, type WatchFlags } from "../pass-flags.ts";
@@ -101,6 +101,9 @@ export class Build {
       const writing = input.options.moduleFolder === undefined ? modules : "all";
       if (!failed && writing) writeModuleFiles(moduleFiles, input, writing);
     };
+    const [first] = inputs;
+    if (first && first.options.language !== "fortran" && !first.options.traps)
+      prepareForC(tools, stemIn(tools.folder, first), linked ? "object" : goal, flags);
     await runJobs(inputs, "lower", settings, take, printsWhileRunning(settings.watch));
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
@@ -149,7 +152,8 @@ export class Build {
 
   /** One product for each input that has no error. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
-    return this.generate(await this.lower(inputs, product, keepsModules ? "all" : undefined), product);
+    const distinct = [...new Map(inputs.map((input) => [input.path, input])).values()];
+    return this.generate(await this.lower(distinct, product, keepsModules ? "all" : undefined), product);
   }
 
   /** Compiles and links all that the command line names. Undefined if there was an error. */

@@ -1,12 +1,15 @@
 /** Lowers one file of a build, and leaves the module in a file for LLVM's tools. */
-import { mkdtempSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { summarizeUnit } from "../../driver/emit.ts";
+import type { Input } from "../../driver/inputs.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { writeFile } from "../../node/files.ts";
+import { hashOf } from "../../source/hash.ts";
+import { encode } from "../../source/text.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";
 import type { WatchFlags } from "../pass-flags.ts";
@@ -27,6 +30,11 @@ export interface Lowered {
   readonly times: ReadonlyMap<string, number>;
 }
 
+/** Each input has a folder of its own. */
+export function stemIn(folder: string, { path }: Input): string {
+  return join(folder, hashOf(encode(path)), stem(path));
+}
+
 export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowered {
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
@@ -34,7 +42,8 @@ export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowere
   const unit = breaksRules ? undefined : lowerUnit(analysis, settings, watch);
   const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
   if (!unit) return lowered;
-  const path = join(mkdtempSync(join(settings.folder, "unit-")), stem(analysis.input.path));
+  const path = stemIn(settings.folder, analysis.input);
+  mkdirSync(dirname(path), { recursive: true });
   const isFir = analysis.input.options.language === "fortran";
   const files = watch.stage("Output", () => printForLlvm(unit.module, isFir, settings));
   for (const [extension, text] of files) writeFile(path + extension, text);

@@ -1,8 +1,10 @@
-/** The worker threads of one run. */
+/** The worker threads of one run. A server keeps them for the next, since they take seconds to warm up. */
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { SHARE_ENV } from "node:worker_threads";
 import type { Tinypool } from "tinypool";
 import type { Outcome, Task } from "../../driver/job.ts";
+import { caller } from "../../node/caller.ts";
 import { packageRoot } from "../../node/package.ts";
 import type { ModuleFile } from "../../openacc/front-end.ts";
 import { errorWithoutSite } from "../../source/resolved.ts";
@@ -20,7 +22,28 @@ export function defaultThreads(): number {
   return Math.min(availableParallelism(), 16);
 }
 
+let kept: { readonly size: number; readonly threads: Promise<Tinypool> } | undefined;
+let runs = 0;
+
+export const warmWorkers = (): number => kept?.size ?? 0;
+
+async function startThreads(size: number): Promise<Tinypool> {
+  const { Tinypool } = await import("tinypool");
+  return new Tinypool({
+    filename: join(packageRoot, "bin", "worker.js"),
+    minThreads: size,
+    maxThreads: size,
+    concurrentTasksPerWorker: tasksPerWorker,
+    useAtomics: false,
+    argv: process.argv.slice(2),
+    // Tinypool hands this to Node, though its type does not allow for that.
+    env: SHARE_ENV as unknown as Record<string, string>,
+    resourceLimits: { stackSizeMb, maxYoungGenerationSizeMb: 192 },
+  });
+}
+
 export class Pool<N extends JobName> {
+  private readonly id = runs++;
   private readonly log = new ModuleLog();
   private readonly threads: Promise<Tinypool>;
 
@@ -29,16 +52,9 @@ export class Pool<N extends JobName> {
     private readonly name: N,
     private readonly settings: SettingsOf<N>,
   ) {
-    const options = {
-      filename: join(packageRoot, "bin", "worker.js"),
-      minThreads: size,
-      maxThreads: size,
-      concurrentTasksPerWorker: tasksPerWorker,
-      useAtomics: false,
-      argv: process.argv.slice(2),
-      resourceLimits: { stackSizeMb, maxYoungGenerationSizeMb: 192 },
-    };
-    this.threads = import("tinypool").then(({ Tinypool }) => new Tinypool(options));
+    if (kept && kept.size !== size) void kept.threads.then((threads) => threads.destroy());
+    this.threads = kept?.size === size ? kept.threads : startThreads(size);
+    kept = undefined;
   }
 
   async started(): Promise<void> {
@@ -48,7 +64,7 @@ export class Pool<N extends JobName> {
   async run(task: Task, published: readonly ModuleFile[]): Promise<Outcome<ValueOf<N>>> {
     const { name, settings, log } = this;
     log.write(published);
-    const request: WorkRequest = { name, settings, task, modules: log.memory, modulesLength: log.length };
+    const request: WorkRequest = { run: this.id, name, settings, task, modules: log.memory, modulesLength: log.length };
     try {
       return (await (await this.threads).run(request)) as Outcome<ValueOf<N>>;
     } catch (error) {
@@ -57,7 +73,8 @@ export class Pool<N extends JobName> {
     }
   }
 
-  async close(): Promise<void> {
-    await (await this.threads).destroy();
+  async close(isIdle: boolean): Promise<void> {
+    if (isIdle && caller().isClient) kept = { size: this.size, threads: this.threads };
+    else await (await this.threads).destroy();
   }
 }

@@ -3,6 +3,7 @@ import type { Input } from "../../driver/inputs.ts";
 import { JobRunner, type Outcome, type Task } from "../../driver/job.ts";
 import { orderModules } from "../../driver/module-order.ts";
 import { Schedule, type Report } from "../../driver/schedule.ts";
+import { caller } from "../../node/caller.ts";
 import { diskWorkspace } from "../../node/environment.ts";
 import { fileSize } from "../../node/files.ts";
 import { Progress } from "../progress.ts";
@@ -11,6 +12,9 @@ import type { Pool } from "./pool.ts";
 
 /** A worker must load and warm up the compiler for itself, so it pays only if about this much work is left. */
 const millisecondsPerWorker = 1500;
+/** A server's workers serve its later runs too. */
+const millisecondsPerKeptWorker = 400;
+const filesForWarmWorkers = 8;
 /** Until then, the time per file says more about our own warming up than about the files. */
 const millisecondsToJudge = 150;
 
@@ -55,17 +59,23 @@ class Run<N extends JobName> {
       }
     } finally {
       progress.clear();
-      await this.pool?.close();
+      await this.pool?.close(running.size === 0);
     }
   }
 
   private async considerWorkers(): Promise<void> {
     const elapsed = Date.now() - this.start;
     const left = elapsed < millisecondsToJudge ? 0 : (elapsed / (this.doneHere + 2)) * this.schedule.remaining;
-    const wanted = this.threads === undefined ? Math.floor(left / millisecondsPerWorker) : this.threads - 1;
-    if (wanted === 0) return;
-    const { Pool, defaultThreads, tasksPerWorker } = await import("./pool.ts");
-    const size = Math.min(wanted, (this.threads ?? defaultThreads()) - 1, this.schedule.remaining - 1);
+    const { remaining } = this.schedule;
+    const worth = Math.floor(left / (caller().isClient ? millisecondsPerKeptWorker : millisecondsPerWorker));
+    const mayBeWarm = caller().isClient && remaining >= filesForWarmWorkers;
+    if (this.threads === undefined ? worth === 0 && !mayBeWarm : this.threads === 1) return;
+    const { Pool, defaultThreads, tasksPerWorker, warmWorkers } = await import("./pool.ts");
+    const wanted = Math.min(
+      this.threads === undefined ? Math.min(worth, defaultThreads() - 1) : this.threads - 1,
+      remaining - 1,
+    );
+    const size = this.threads === undefined ? Math.max(wanted, warmWorkers()) : wanted;
     if (size === 0) return;
     this.pool = new Pool(size, this.name, this.settings);
     this.capacity = size * tasksPerWorker;

@@ -9,6 +9,7 @@ import { frame, readBlock, type Call } from "./frames.ts";
 const OWN_PATH = /\/dev\/(?:std(?:in|out|err)|tty|fd)\b|\/proc\/(?:thread-)?self\/(?!cwd\b)/;
 
 export class Client implements Caller {
+  readonly isClient = true;
   /** The frame that ends the call, if it is not the status. */
   ending: Buffer | undefined;
 

@@ -4,9 +4,16 @@ import { Buffer } from "node:buffer";
 /** Strings have many layouts, so V8 would look this up again for each character, and `length` for each string. */
 const { charCodeAt } = String.prototype;
 
+const WORD = 4;
+
+const viewOf = ({ buffer, byteOffset, length }: Buffer): DataView => new DataView(buffer, byteOffset, length);
+
 export class AsciiBuffer {
   length = 0;
   private bytes = Buffer.allocUnsafeSlow(1 << 12);
+  private words = viewOf(this.bytes);
+  /** Text that is added many times. */
+  private stock: AsciiBuffer | undefined = undefined;
 
   add(text: string): void {
     const count = `${text}`.length;
@@ -23,6 +30,27 @@ export class AsciiBuffer {
     this.bytes[this.length++] = byte;
   }
 
+  /** Takes the bytes from `start` on out of the text, and gives them with their place in the stock. */
+  moveToStock(start: number): { begin: number; bytes: Buffer } {
+    const stock = (this.stock ??= new AsciiBuffer());
+    const begin = stock.length;
+    const end = begin + this.length - start;
+    if (end + WORD > stock.bytes.length) stock.grow(end + WORD);
+    stock.length += this.bytes.copy(stock.bytes, begin, start, this.length);
+    this.length = start;
+    return { begin, bytes: stock.bytes.subarray(begin, end) };
+  }
+
+  /** It copies whole words, and so may write a little past the end. */
+  addStock(begin: number, end: number): void {
+    const shift = this.length - begin;
+    if (end + shift + WORD > this.bytes.length) this.grow(end + shift + WORD);
+    const { words } = this;
+    const source = this.stock!.words;
+    for (let at = begin; at < end; at += WORD) words.setInt32(at + shift, source.getInt32(at, true), true);
+    this.length = end + shift;
+  }
+
   /** All the bytes, with a head put before them. Nothing more may be added. */
   after(head: string): Buffer {
     const total = head.length + this.length;
@@ -35,5 +63,6 @@ export class AsciiBuffer {
     const larger = Buffer.allocUnsafeSlow(4 * needed);
     this.bytes.copy(larger, 0, 0, this.length);
     this.bytes = larger;
+    this.words = viewOf(larger);
   }
 }

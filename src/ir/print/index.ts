@@ -8,6 +8,7 @@ import { placeOfSpan } from "../location.ts";
 import { assignNames } from "./names.ts";
 import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "../operation.ts";
 import { blockNames, FormatWriter } from "./format.ts";
+import { Templates, UNKNOWN_VALUE } from "./templates.ts";
 import { denseInt32s } from "../properties.ts";
 import { isSet, itemsOf } from "../slots.ts";
 import type { Printer, RegionOptions } from "../syntax.ts";
@@ -38,10 +39,11 @@ interface Form {
   readonly needsGenericForm: OpDefinition["spec"]["needsGenericForm"];
 }
 
-const forms = new WeakMap<OpDefinition, Form>();
+/** By the id of the definition. */
+const forms: (Form | undefined)[] = [];
 
 function formOf(definition: OpDefinition): Form {
-  let form = forms.get(definition);
+  let form = forms[definition.id];
   if (form) return form;
   const { name, dialect, spec } = definition;
   form = {
@@ -51,7 +53,7 @@ function formOf(definition: OpDefinition): Form {
     syntax: typeof spec.format === "string" ? undefined : spec.format,
     needsGenericForm: spec.needsGenericForm,
   };
-  forms.set(definition, form);
+  forms[definition.id] = form;
   return form;
 }
 
@@ -61,6 +63,7 @@ const REGION = "\u0100";
 const genericSyntax: Pick<CustomSyntax<Fields>, "print"> = { print: genericForm };
 
 class OpWriter extends FormatWriter implements Printer {
+  private readonly templates = new Templates(this.out, (op, isShort) => this.writeInFull(op, isShort));
   private lineBreak = "\n";
   private defaultDialect: string | undefined = "builtin";
   /** The regions that the hand-written syntax at hand has asked for. */
@@ -80,7 +83,7 @@ class OpWriter extends FormatWriter implements Printer {
   }
 
   value(value: Value): string {
-    return value.printedName || "<<UNKNOWN SSA VALUE>>";
+    return value.printedName || UNKNOWN_VALUE;
   }
 
   values(values: readonly Value[]): string {
@@ -126,21 +129,22 @@ class OpWriter extends FormatWriter implements Printer {
 
   private writeOp(op: Operation): void {
     const { out } = this;
-    const { result, definition } = op;
-    const form = formOf(definition);
+    const { result } = op;
     if (result !== undefined) {
       const count = op.resultCount;
       out.add(count === 1 ? result.printedName : `${result.printedName.slice(0, -"#0".length)}:${count}`);
       out.add(" = ");
     }
-    if (this.isGeneric(op, form)) {
-      this.writeCustom(op, genericSyntax);
-    } else {
-      out.add(form.dialect === this.defaultDialect ? form.shortName : definition.name);
-      if (form.format) this.writeElements(op, form.format, form.format.elements);
-      else this.writeCustom(op, form.syntax!);
-    }
+    this.templates.write(op, formOf(op.definition).dialect === this.defaultDialect);
     if (this.locations) out.add(` loc(${locationText(op.location)})`);
+  }
+
+  private writeInFull(op: Operation, isShort: boolean): void {
+    const form = formOf(op.definition);
+    if (this.isGeneric(op, form)) return this.writeCustom(op, genericSyntax);
+    this.out.add(isShort ? form.shortName : op.name);
+    if (form.format) this.writeElements(op, form.format, form.format.elements);
+    else this.writeCustom(op, form.syntax!);
   }
 
   protected writeCustom(op: Operation, syntax: Pick<CustomSyntax<Fields>, "print">): void {

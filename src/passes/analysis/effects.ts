@@ -81,6 +81,8 @@ function modeOf(use: Use, described: boolean): Mode {
   return kind === "read" || (kind === "atomic" && field !== owner.definition.roles.writes) ? "reads" : "writes";
 }
 
+const hasNone = (op: Operation): boolean => op.has("pure") && !op.has("readsOperands");
+
 const stronger = (mode: Mode | undefined, writes: boolean): Mode => (writes || mode === "writes" ? "writes" : "reads");
 
 /** Answers for one module. */
@@ -99,7 +101,7 @@ export class Effects {
 
   /** Those of an op itself, without the ops in its regions. */
   of(op: Operation): Effect[] {
-    if (op.has("pure") && !op.has("readsOperands")) return [];
+    if (hasNone(op)) return [];
     const summary = op.definition.roles.callee ? this.summaryOf(op) : undefined;
     const described = summary !== undefined || isDescribed(op);
     const effects: Effect[] = [];
@@ -113,10 +115,12 @@ export class Effects {
     return effects;
   }
 
-  /** Those of the ops in an op's regions, in the order of the code. */
-  within(root: Operation): Effect[] {
+  /** Those of the ops in an op's regions, in the order of the code. With `counts`, only of the ops that pass it. */
+  within(root: Operation, counts?: (op: Operation) => boolean): Effect[] {
     const effects: Effect[] = [];
-    root.walk((op) => void effects.push(...this.of(op)));
+    root.walk((op) => {
+      if (!hasNone(op) && counts?.(op) !== false) effects.push(...this.of(op));
+    });
     return effects;
   }
 

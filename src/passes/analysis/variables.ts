@@ -1,6 +1,7 @@
 /** Traces an address or descriptor back to the variable that it belongs to, through the roles of the ops between. */
 import * as acc from "../../dialects/acc/index.ts";
 import { hosts } from "../../hosts/index.ts";
+import { operandIn } from "../../ir/meaning.ts";
 import type { Block, Operation, Use, Value } from "../../ir/operation.ts";
 import { isPointerLike, pointee } from "../../ir/types.ts";
 
@@ -35,8 +36,11 @@ export const referencedSymbol = (op: Operation): string | undefined => calledSym
 /** What a value is another view of. A descriptor that was loaded is a view of the place that holds it. */
 function viewedBy(value: Value): Value | undefined {
   const op = value.definingOp;
-  const isDescriptor = isVariable(value) && !isPointerLike(value.type);
-  return fieldInRole<Value>(op, "viewOf") ?? (isDescriptor ? fieldInRole<Value>(op, "reads") : undefined);
+  if (!op) return undefined;
+  const { viewOf, reads } = op.definition.roles;
+  const viewed = viewOf === undefined ? undefined : (op.fields[viewOf] as Value | undefined);
+  if (viewed || reads === undefined) return viewed;
+  return !isPointerLike(value.type) && isVariable(value) ? (op.fields[reads] as Value | undefined) : undefined;
 }
 
 /** The value and what it is a view of, nearest first. */
@@ -46,14 +50,23 @@ export function viewsOf(value: Value): Value[] {
 
 /** The same, going on to whatever each is an element or a member of. */
 export function enclosingValues(value: Value): Value[] {
-  return chain(value, (inner) => viewedBy(inner) ?? fieldInRole<Value>(inner.definingOp, "partOf"));
+  return chain(value, enclosingValue);
+}
+
+function enclosingValue(value: Value): Value | undefined {
+  return viewedBy(value) ?? operandIn(value.definingOp, "partOf");
 }
 
 /** In a block that cannot be reached, an op may use its own result. */
 function chain(first: Value, next: (value: Value) => Value | undefined): Value[] {
-  const values = new Set<Value>();
-  for (let value: Value | undefined = first; value && !values.has(value); value = next(value)) values.add(value);
-  return [...values];
+  const values = [first];
+  for (let value = next(first); value; value = next(value)) {
+    // A cycle is looked for only when the length has doubled, so the time stays linear.
+    const mayRepeat = values.length >= 16 && (values.length & (values.length - 1)) === 0;
+    if (mayRepeat && values.includes(value)) return [...new Set(values)];
+    values.push(value);
+  }
+  return values;
 }
 
 export function identityOf(value: Value): Identity {

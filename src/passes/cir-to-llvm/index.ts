@@ -1,6 +1,7 @@
 /** Converts CIR to the LLVM dialect, in place. Other dialects' ops stay, with their types converted. */
 import * as cir from "../../dialects/cir/index.ts";
 import { StringAttr } from "../../ir/attributes.ts";
+import { Builder } from "../../ir/builder.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { definePass } from "../pass.ts";
 import { dropAttributes } from "../rewrite.ts";
@@ -10,7 +11,7 @@ import { complexRules } from "./complex.ts";
 import { controlRules } from "./control.ts";
 import { exceptionRules } from "./exceptions.ts";
 import { functionRules, listStructors } from "./functions.ts";
-import { globalRules, listRetained } from "./globals.ts";
+import { globalRules } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
 
@@ -42,7 +43,7 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     });
     lowering.lowerModule();
     listStructors(lowering);
-    listRetained(lowering);
+    llvm.retain(new Builder(module.body, undefined, module.location), lowering.retained);
     dropAttributes(module, "cir");
     module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
     module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));

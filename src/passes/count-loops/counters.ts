@@ -25,15 +25,13 @@ interface Reading {
 /** Answers for one function. */
 export class Counters {
   private readonly readings = new Map<Identity, Reading>();
-  private readonly accesses: ReadonlyMap<Identity, readonly Access[]>;
+  private accesses: ReadonlyMap<Identity, readonly Access[]> | undefined;
 
   constructor(
-    procedure: Operation,
+    private readonly procedure: Operation,
     private readonly origins: Origins,
     private readonly recipes: Recipes,
-  ) {
-    this.accesses = accessesWithin(procedure);
-  }
+  ) {}
 
   /** Whether the value that a loop leaves in its counter may be read. */
   outlives({ variable, start, scope }: Counter): boolean {
@@ -92,6 +90,7 @@ export class Counters {
   private read(variable: Identity): Reading {
     const loops = new Set<Operation>();
     let isReadElsewhere = false;
+    this.accesses ??= accessesWithin(this.procedure);
     for (const { op, kind } of this.accesses.get(variable) ?? []) {
       if (kind === "write" || !op.block) continue;
       const loop = op.closest((outer) => loops.has(outer) || (outer.is(cir.ForOp) && startsBySetting(outer, variable)));

@@ -1,4 +1,5 @@
 /** Whether the bounds of a nest of loops can be computed once, before it starts. */
+import { loadedAddress } from "../../ir/meaning.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { isDefinedWithin, trace, variableOf } from "../analysis/accesses.ts";
 import type { Effect, Effects } from "../analysis/effects.ts";
@@ -29,7 +30,9 @@ export function canBeCounted(nest: readonly Header[], isPromised: boolean, memor
   const steppers = new Set<Operation | undefined>(
     nest.flatMap((each) => [each.start, each.loop.regions[2].blocks[0].last?.previous]),
   );
-  const inBody = memory.within(loop).filter(({ op }) => !isHoisted(op) && !steppers.has(op));
+  const counts = (op: Operation): boolean =>
+    !(isPromised && (loadedAddress(op) ?? op.definition.roles.callee)) && !isHoisted(op) && !steppers.has(op);
+  const inBody = memory.within(loop, counts);
   const inBounds = hoisted
     .flatMap((op) => memory.throughout(op))
     .filter((effect) => !isTemporary(effect, scope, isHoisted));

@@ -45,6 +45,7 @@ import { noteTarget } from "./note-target.ts";
 import { loopSchedule } from "./schedule/index.ts";
 import { proveTiles } from "./schedule/tiles.ts";
 import { hoistAllocations } from "./stack.ts";
+import { structorsToSections } from "./structors.ts";
 import type { TargetDevice } from "./targets.ts";
 import { removeUnreachable } from "./unreachable.ts";
 
@@ -123,6 +124,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
 
     step(removeLeftovers),
     dialect === "fir" && step(scfToFir),
+    dialect === "fir" && step(structorsToSections),
     step(hoistAllocations),
   ].filter((each) => each !== false);
 }
