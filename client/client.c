@@ -101,7 +101,8 @@ static void start_server(struct sockaddr_un *address) {
   DIR *open_files = opendir("/proc/self/fd");
   for (struct dirent *each; (each = readdir(open_files));)
     if (atoi(each->d_name) > 3) fcntl(atoi(each->d_name), F_SETFD, FD_CLOEXEC);
-  execlp("node", "node", beside("server.js"), address->sun_path, NULL);
+  /* The young generation cannot be sized once Node runs. With this one, a large file's objects are seldom copied. */
+  execlp("node", "node", "--max-semi-space-size=64", beside("server.js"), address->sun_path, NULL);
   _exit(127);
 }
 

@@ -46,7 +46,7 @@ function builtIn(name: string): unknown {
 }
 
 /** A cache also says which functions ran often, and V8 compiles those at once, which a smaller input does not repay. */
-type Size = "small" | "medium" | "large";
+type Size = "small" | "medium" | "large" | "resident" | "worker";
 
 function sizeOfInputs(args: readonly string[]): Size {
   let bytes = 0;
@@ -60,16 +60,19 @@ function sizeOfInputs(args: readonly string[]): Size {
 }
 
 /**
- * A compiler has much code and few hot loops. Node 20 has no middle tier, and with inlining, it spends as long
- * optimizing as running. A cache is valid only under the flags that it was made with, so these runs have their own.
+ * A compiler has much code and few hot loops. Node 20 has no middle tier, and with full inlining, it spends as long optimizing
+ * as running; only a server gains from some. A cache is valid only under the flags that it was made with, so each size has its own.
  * Loading `node:v8` takes longer than this saves on a small input.
  */
-export function tuneV8(): void {
-  if (!process.versions.v8.startsWith("11.")) return;
+function tuneV8(size: Size): void {
+  // The flags are the process's, and its main thread has chosen them.
+  if (size === "small" || size === "worker") return;
+  const flags = ["--no-flush-bytecode", "--no-incremental-marking", "--semi-space-growth-factor=16"];
+  if (size === "resident") flags.push("--no-allocation-site-pretenuring", "--max-inlined-bytecode-size-cumulative=200");
+  else if (process.versions.v8.startsWith("11."))
+    flags.push("--no-turbo-inlining", "--no-turbo-loop-peeling", "--no-turbo-escape", "--interrupt-budget=120000");
   const { setFlagsFromString } = builtIn("node:v8") as typeof import("node:v8");
-  setFlagsFromString(
-    "--no-turbo-inlining --no-turbo-loop-peeling --no-turbo-escape --no-flush-bytecode --no-incremental-marking --interrupt-budget=120000 --semi-space-growth-factor=16",
-  );
+  setFlagsFromString(flags.join(" "));
 }
 
 /** Removes what other versions cached, once they have added nothing for a week. */
@@ -94,9 +97,9 @@ export class Launcher {
   constructor(
     args: readonly string[],
     private readonly importPackage: ImportPackage,
+    size = sizeOfInputs(args),
   ) {
-    const size = sizeOfInputs(args);
-    if (size !== "small") tuneV8();
+    tuneV8(size);
     this.path = cachePath(args, size);
     const cached = this.path === undefined ? undefined : readCacheFile(this.path, buildId);
     if (cached) this.readCache(cached);

@@ -7,7 +7,7 @@ import { rmSync } from "node:fs";
 import { createServer, type Socket } from "node:net";
 import { packageRoot } from "../../node/package.ts";
 import { exitStatus } from "../exit-status.ts";
-import { Launcher, tuneV8, type ImportPackage } from "../launch.ts";
+import { Launcher, type ImportPackage } from "../launch.ts";
 import { Client } from "./client.ts";
 import { frame, parseRequest, readBlock, type Call } from "./frames.ts";
 
@@ -59,13 +59,13 @@ class Server {
     if (!client.impersonate()) return void socket.end();
     clearTimeout(this.timer);
     this.working = socket;
-    this.launcher ??= new Launcher(call.args, this.importPackage);
+    this.launcher ??= new Launcher(call.args, this.importPackage, "resident");
     const status = await this.launcher.main.runFor(client, call.args);
     if (this.calls === 0) this.launcher.saveCache();
     await new Promise((resolve) => socket.write(client.ending ?? frame("exit", status), resolve));
     this.working = undefined;
     socket.end();
-    if (this.calls++ === 0) tuneV8();
+    this.calls++;
     // After a fault of our own, nothing that this process remembers is to be trusted.
     if (this.isStopping || status === exitStatus.bug || process.memoryUsage.rss() > MOST_BYTES) process.exit();
     this.rest();
