@@ -177,3 +177,28 @@ void *__acc_follow(const void *holder, void *pointer);
 void __acc_note_heap(void *memory);
 /* Whether it is memory that the runtime has put on the device, and not device code's own. */
 int64_t __acc_is_mapped(const void *address);
+
+/*
+ * For code that `acc-sanitize` has instrumented. A `place` is the text that runtime/sanitizer/places.c reads. The last three
+ * numbers of an access are its subscripts.
+ */
+void __acc_start_sanitizer(void);
+void __acc_host_read(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_host_write(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_device_read(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_device_write(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_check_described(const char *place, const Descriptor *array, int64_t writes);
+void __acc_check_message(const char *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
+void __acc_read_unset(const char *place);
+/* A level is 1 for gangs, 2 for workers and 3 for lanes. An `owner` is the level that has a copy each. */
+void __acc_begin_loop(int64_t level);
+void __acc_begin_iteration(void);
+void __acc_end_loop(void);
+void __acc_begin_local(const char *name, void *address, int64_t size, int64_t owner);
+int64_t __acc_mark_locals(void);
+void __acc_end_locals(int64_t mark);
+void __acc_call_indirectly(const char *place);
+void __acc_enter_host_function(const char *place);
+void __acc_note_allocation(const char *place, void *memory, int64_t size);
+void __acc_note_release(const char *place, void *memory);
+void __acc_end_variable(const char *place, void *address, int64_t size);

@@ -7,6 +7,8 @@
 /* A device's own kind of queue. Null means that the work is done before the call returns. */
 typedef struct Queue Queue;
 
+struct Mapping;
+
 typedef enum { TO_DEVICE, TO_HOST, ON_DEVICE } Direction;
 
 typedef struct {
@@ -26,12 +28,14 @@ typedef struct {
   /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `await`. */
   void (*launch)(Launch *launch, Queue *queue);
 
-  /* These four are optional. `stop` gives up all that the device has, its queues too. */
+  /* These five are optional. `stop` gives up all that the device has, its queues too. */
   void (*stop)(void);
   /* Waits for a queue, or for the work that has none, while other threads may use the device. */
   void (*await)(Queue *queue);
   /* Waits for the uploads that have no queue. */
   void (*settle)(void);
+  /* Is told of each mapping that comes or goes. */
+  void (*note_mapping)(const struct Mapping *mapping, bool arrives);
   /* Memory for MAP_RESULT, or null. */
   void *(*allocate_result)(size_t size);
 
@@ -55,3 +59,8 @@ typedef struct {
 } Driver;
 
 extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_cuda_driver;
+
+/* Whether a file was built with `-fsanitize=openacc`. The emulator then has this driver, and calls the second before each gang. */
+extern bool __acc_is_sanitizing;
+const Driver *__acc_sanitizer_driver(void);
+void __acc_sanitize_gang(void);

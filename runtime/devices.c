@@ -148,7 +148,8 @@ static acc_device_t resolve(acc_device_t type) {
 }
 
 static const Driver *driver_of(acc_device_t type) {
-  return type == acc_device_host ? host.driver : targets[target].driver;
+  if (type == acc_device_host) return host.driver;
+  return target == TARGET_EMULATOR && __acc_is_sanitizing ? __acc_sanitizer_driver() : targets[target].driver;
 }
 
 static Device *find(acc_device_t asked, int number) {

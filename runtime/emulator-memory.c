@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 enum {
-  POISON = 0xFF, /* As a float, a NaN; as a pointer, one that faults. */
   ALIGNMENT = 64,
   /* Linux limits a process's mappings, so past this many allocations the rest get only a poisoned margin. */
   MOST_FENCED = 16384,
@@ -84,8 +83,10 @@ void __acc_emulator_check_start(void *memory) {
 void __acc_emulator_free(void *memory) {
   __acc_emulator_check_start(memory);
   Block *block = __acc_find_range(&blocks, memory, 0);
-  check_untouched(block, block->usable.begin, block->data.begin);
-  check_untouched(block, block->data.begin + block->data.size, block->usable.begin + block->usable.size);
+  if (!__acc_is_sanitizing) {
+    check_untouched(block, block->usable.begin, block->data.begin);
+    check_untouched(block, block->data.begin + block->data.size, block->usable.begin + block->usable.size);
+  }
   tdelete(block, &blocks, __acc_compare_ranges);
   bytes_in_use -= block->data.size;
   fenced_count -= is_fenced(block);
@@ -97,6 +98,11 @@ void __acc_emulator_free(void *memory) {
 size_t __acc_emulator_bytes_in_use(void) { return bytes_in_use; }
 
 bool __acc_emulator_owns(const void *address) { return __acc_find_range(&blocks, address, 0); }
+
+const char *__acc_emulator_block_around(const void *address) {
+  const Block *block = __acc_find_range(&blocks, address, 0);
+  return block ? block->data.begin : NULL;
+}
 
 void __acc_emulator_explain_overrun(const char *address) {
   Block *block = __acc_find_range(&blocks, address, 0);

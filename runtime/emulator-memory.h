@@ -4,6 +4,8 @@
 
 /* The addresses that fault on each side of an allocation. */
 enum { FENCE = 1 << 20 };
+/* Each byte of fresh memory. As a float that is a NaN, and as a pointer, one that faults. */
+enum { POISON = 0xFF };
 
 void *__acc_emulator_allocate(size_t size, const void *host, const char *name);
 void __acc_emulator_free(void *memory);
@@ -12,6 +14,8 @@ void __acc_emulator_check_start(void *memory);
 size_t __acc_emulator_bytes_in_use(void);
 /* Whether it is in an allocation or its fences. */
 bool __acc_emulator_owns(const void *address);
+/* The start of that allocation, or null. */
+const char *__acc_emulator_block_around(const void *address);
 /* Addresses that fault, or null. */
 char *__acc_emulator_reserve(size_t size);
 /* Stops the program if a faulting address is in a fence. */
@@ -21,5 +25,7 @@ void __acc_emulator_explain_overrun(const char *address);
 void *__acc_emulator_foreign_pointer(void *pointer, const char *name);
 /* Stops the program if a faulting address comes from such a pointer. */
 void __acc_emulator_explain_pointer(const char *address);
+/* Whether device code may use an address that is in no allocation: one of its stack or its heap, or a constant. */
+bool __acc_emulator_may_reach(const void *address);
 /* A kernel's stack is all below this. */
 extern const char *__acc_emulator_stack;

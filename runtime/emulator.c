@@ -58,7 +58,11 @@ static void run(const Launch *launch) {
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &ours, &outer_handlers[i]);
   __acc_emulator_stack = __builtin_frame_address(0);
   /* Last first: in ascending order, a loop that is not independent would give its sequential result. */
-  for (int64_t end = launch->gangs[0] * launch->gangs[1] * launch->gangs[2]; end > 0; end--) __acc_run_gangs(launch, end - 1, end);
+  for (int64_t end = launch->gangs[0] * launch->gangs[1] * launch->gangs[2]; end > 0; end--) {
+    if (__acc_is_sanitizing) __acc_sanitize_gang();
+    __acc_run_gangs(launch, end - 1, end);
+  }
+  if (__acc_is_sanitizing) __acc_sanitize_gang();
   for (int i = 0; i < FAULT_SIGNALS; i++) sigaction(fault_signals[i], &outer_handlers[i], NULL);
 }
 

@@ -1,8 +1,10 @@
 /* Errors, warnings and the trace. */
 #define _GNU_SOURCE
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "table.h"
 
@@ -14,25 +16,30 @@ static const char *separator_before(const char *text, const char *at, int count)
   return at;
 }
 
-/* Prints "file:line:column" from text that ends ";line;column;;", with `skipped` fields before the line. */
-static void print_position(const char *file, int skipped) {
+/* Reads text that ends ";line;column;;", with `skipped` fields between the file and the line. */
+static Position position_in(const char *file, int skipped) {
   const char *end = file + strlen(file) - 2;
   const char *column = separator_before(file, end, 1), *line = separator_before(file, column, 1);
-  fprintf(stderr, "%.*s:%d:%d", (int)(separator_before(file, line, skipped) - file), file, atoi(line + 1), atoi(column + 1));
+  return (Position){file, separator_before(file, line, skipped) - file, atoi(line + 1), atoi(column + 1)};
 }
+
+Position __acc_position_of_site(const Ident *site) { return position_in(site->text + 1, 1); }
+Position __acc_position_of_name(const char *name) { return position_in(name + 2 + __acc_name_length(name), 0); }
+
+static void print_position(Position position) { fprintf(stderr, "%.*s:%d:%d", position.file_length, position.file, position.line, position.column); }
 
 int __acc_name_length(const char *name) { return strcspn(name + 1, ";"); }
 
 void __acc_print_origin(const char *name) {
   const char *file = name + 1 + __acc_name_length(name);
-  if (*file) print_position(file + 1, 0);
+  if (*file) print_position(__acc_position_of_name(name));
   else fputs("the runtime API", stderr);
 }
 
 static void report(const char *kind, const char *format, va_list arguments) {
   Site site = __acc_site();
   fflush(stdout);
-  if (site.ident) print_position(site.ident->text + 1, 1);
+  if (site.ident) print_position(__acc_position_of_site(site.ident));
   else fputs(site.routine && *site.routine != '_' ? site.routine : "acclower", stderr);
   fprintf(stderr, ": %s: ", kind);
   vfprintf(stderr, format, arguments);
@@ -73,6 +80,22 @@ void __acc_trace(const char *format, ...) {
     enabled = setting && *setting && strcmp(setting, "0") != 0;
   }
   if (enabled) REPORT("trace");
+}
+
+FILE *__acc_open_output(const char *variable) {
+  const char *path = getenv(variable), *mark = path ? strstr(path, "%p") : NULL;
+  if (!path || !*path) return NULL;
+  char own[strlen(path) + 16];
+  if (mark) sprintf(own, "%.*s%d%s", (int)(mark - path), path, getpid(), mark + 2);
+  FILE *out = fopen(mark ? own : path, "w");
+  if (!out) __acc_warn("cannot write '%s', which %s names: %s", mark ? own : path, variable, strerror(errno));
+  return out;
+}
+
+void __acc_write_json(FILE *out, const char *text, size_t length) {
+  fputc('"', out);
+  for (const unsigned char *at = (const unsigned char *)text; length-- > 0; at++) fprintf(out, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+  fputc('"', out);
 }
 
 void *__acc_new(size_t size) {

@@ -13,6 +13,10 @@ typedef struct {
   Queue *queue;
 } Numbered;
 
+/* Each queue that has been made, the newest last. */
+static Numbered *made;
+static size_t made_count;
+
 static _Thread_local int64_t default_queue = INITIAL_DEFAULT;
 
 static int compare(const void *a, const void *b) {
@@ -30,6 +34,8 @@ static Numbered *numbered(Device *device, int64_t async) {
   Numbered *entry = __acc_new(sizeof *entry);
   __acc_watch_for_exit();
   *entry = (Numbered){async, device->driver->create_queue()};
+  made = __acc_grow(made, made_count, sizeof *made);
+  made[made_count++] = *entry;
   if (!tsearch(entry, &device->queues, compare)) __acc_fail("out of host memory");
   return entry;
 }
@@ -37,6 +43,12 @@ static Numbered *numbered(Device *device, int64_t async) {
 Queue *__acc_queue(Device *device, int64_t async) {
   Numbered *entry = numbered(device, async);
   return entry ? entry->queue : NULL;
+}
+
+int64_t __acc_number_of_queue(const Queue *queue) {
+  size_t at = made_count;
+  while (at > 0 && made[at - 1].queue != queue) at--;
+  return at == 0 || made[at - 1].number == INITIAL_DEFAULT ? -1 : made[at - 1].number;
 }
 
 void __acc_replace_queue(Device *device, int64_t async, Queue *queue) {

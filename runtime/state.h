@@ -61,6 +61,8 @@ static inline bool shares_memory(const Device *device) { return !device->driver-
 
 /* The queue for an `async` argument; null for one that is synchronous. */
 Queue *__acc_queue(Device *device, int64_t async);
+/* The number of a queue on any device, or -1 for the first default queue. */
+int64_t __acc_number_of_queue(const Queue *queue);
 void __acc_replace_queue(Device *device, int64_t async, Queue *queue);
 void __acc_drain(Device *device);
 /* Holds up the host until a queue's work is done. The table may change meanwhile. */
@@ -83,6 +85,17 @@ const LinkedCode *const *__acc_linked_code(void);
 #define VARIABLE(name) __acc_name_length(name), (name) + 1
 int __acc_name_length(const char *name);
 void __acc_print_origin(const char *name);
+
+typedef struct {
+  const char *file;
+  int file_length, line, column;
+} Position;
+
+Position __acc_position_of_site(const Ident *site);
+Position __acc_position_of_name(const char *name);
+/* Opens the file that an environment variable names, if it does. `%p` there stands for the process's number. */
+FILE *__acc_open_output(const char *variable);
+void __acc_write_json(FILE *out, const char *text, size_t length);
 
 /* Prints the current site and the message, and ends the program. The second adds the present table. */
 _Noreturn void __acc_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -149,6 +149,7 @@ Mapping *__acc_insert(Device *device, Mapping value) {
   device->recent->insertions++;
   add(&device->mappings, &mapping->host);
   add(&device->by_device, &mapping->device);
+  if (device->driver->note_mapping) device->driver->note_mapping(mapping, true);
   return mapping;
 }
 
@@ -160,6 +161,7 @@ void __acc_discard(Device *device, Mapping *mapping, Queue *queue) {
   while (mapping->reach.size && *link != mapping) link = &(*link)->next_reaching;
   if (mapping->reach.size) *link = mapping->next_reaching;
   __acc_detachments += mapping->is_target;
+  if (device->driver->note_mapping) device->driver->note_mapping(mapping, false);
   take_out(&device->mappings, &mapping->host);
   take_out(&device->by_device, &mapping->device);
   if (mapping->memory.begin) device->driver->release(mapping->memory.begin, queue);

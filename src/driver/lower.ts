@@ -19,6 +19,7 @@ export interface LowerSettings extends Target {
   readonly policy: Policy;
   /** Whether it is to be an object, whose C++ layouts the link must check. */
   readonly isForLinking?: boolean;
+  readonly sanitizes?: boolean;
 }
 
 export interface LoweredUnit {

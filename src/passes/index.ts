@@ -29,7 +29,7 @@ import { outlineKernels } from "./lowering/device/outline.ts";
 import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
-import { structorsToSections } from "./lowering/structors.ts";
+import { sanitize } from "./lowering/sanitizer/index.ts";
 import { scfToFir } from "./lowering/fir-control-flow.ts";
 import { arrayReductionsToAtomics } from "./lowering/gpu/array-reductions.ts";
 import { automaticCopies } from "./lowering/gpu/automatic-copies.ts";
@@ -74,6 +74,7 @@ export const passes: readonly Pass[] = [
   checkCapture,
   checkComponents,
   checkOutputUnits,
+  sanitize,
   cgToCpu,
   arrayReductionsToAtomics,
   arrayStatementLoops,
@@ -91,7 +92,6 @@ export const passes: readonly Pass[] = [
   printThroughC,
   removeUnwinding,
   scfToFir,
-  structorsToSections,
   finishGpuModule,
   deviceDirectivesToLlvm,
   removeNohostRoutines,

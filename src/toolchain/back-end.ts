@@ -23,9 +23,9 @@ export interface CodeOptions extends GpuOptions {
 type MachineOptions = Pick<CodeOptions, "optimization" | "machineFlags">;
 
 export const products = {
-  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"], flang: "-emit-llvm" },
-  assembly: { extension: ".s", clang: ["-S"], flang: "-S" },
-  object: { extension: ".o", clang: ["-c"], flang: "-emit-obj" },
+  llvm: { extension: ".ll", clang: ["-S", "-emit-llvm"] },
+  assembly: { extension: ".s", clang: ["-S"] },
+  object: { extension: ".o", clang: ["-c"] },
 } as const;
 
 export type Product = keyof typeof products;
@@ -48,11 +48,9 @@ export function prepareForC(tools: Tools, stem: string, product: Product, option
 const throughClang: BackEnd = (tools, stem, product, options) =>
   tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
 
-const isCpuFlag = (flag: string): boolean => /^-m(?:arch|tune)=/.test(flag);
-
 /** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
 async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
-  const cpuFlags = machineFlags.filter(isCpuFlag);
+  const cpuFlags = machineFlags.filter((flag) => /^-m(?:arch|tune)=/.test(flag));
   if (cpuFlags.length === 0) return ["-target-cpu", "x86-64"];
   const plan = await tools.output("flang", ["-###", ...cpuFlags, "-c", "-x", "f95", "/dev/null"]);
   const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
@@ -70,13 +68,16 @@ function withVisibility(ir: string, visibility: Visibility): string {
   return ir.replace(DEFINITION, `$& ${visibility === "protected" ? "protected" : "hidden"}`);
 }
 
-/** Clang makes the machine code if LLVM's text must be changed first, or if there are flags that Flang lacks. */
+/** Clang makes the machine code, since Flang has no assembler for our notes, and puts constructors where LLD never runs them. */
 const throughFlang: BackEnd = async (tools, stem, product, options) => {
   const { optimization, debug, machineFlags, visibility = "default" } = options;
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
-  const { clang, flang, extension } = products[product];
-  const needsClang = product !== "llvm" && (visibility !== "default" || !machineFlags.every(isCpuFlag));
-  const [emit, optimized] = needsClang ? ["-emit-llvm", `${stem}.ll`] : [flang, stem + extension];
+  const { clang, extension } = products[product];
+  const asText = product === "llvm" || visibility !== "default";
+  const [emit, optimized] = asText ? ["-emit-llvm", `${stem}.ll`] : ["-emit-llvm-bc", `${stem}.bc`];
+  const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
+  const forClang = [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
+  if (product !== "llvm") tools.startEarly("clang", forClang);
   await tools.run(
     "flang",
     [
@@ -90,9 +91,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
     `${stem}.mlir`,
   );
   if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
-  if (!needsClang) return;
-  const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
-  await tools.run("clang", [...clang, ...flags, optimized, "-o", stem + extension]);
+  if (product !== "llvm") await tools.run("clang", forClang, optimized);
 };
 
 /** Gives a module the host's calling convention where it needs one, as our C has on a GPU too. Returns the file for Flang. */

@@ -75,7 +75,7 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   const stateful = sources.filter((source) => dirname(source) !== "image" && !STATELESS.test(source));
   await tools.run("llvm-ar", ["rcs", archive, ...stateful.map(objectOf)]);
   const headers = files.filter(
-    (name) => [".", "cuda"].includes(dirname(name)) && name.endsWith(".h") && name !== "abi.h",
+    (name) => [".", "cuda", "sanitizer"].includes(dirname(name)) && name.endsWith(".h") && name !== "abi.h",
   );
   const listing = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
   const entries = entriesIn(listing, headers);
@@ -101,6 +101,7 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
     ...filesIn("."),
     ...filesIn("cuda"),
     ...filesIn("image"),
+    ...filesIn("sanitizer"),
     "include/openacc.h",
     "include/omp.h",
     "gpu/launch.h",

@@ -51,19 +51,10 @@ llvmTest("a unit that turns out to be another stops the program, except on multi
   expect(readFileSync(join(cwd, "fort.10"), "latin1")).toBe(" 2\n");
 });
 
-llvmTest.for([
-  ["emulator", "10"],
-  ["nvidia", "0"],
-  ["nvidia", "10_8"],
-])("on %s, the constant unit %s is an error at its line", ([device, unit]) => {
-  const cwd = withStatement(`write (${unit}, *) i`);
-  const { status, stderr } = acclower(["build", "-c", "--device", device, "main.f90"], { cwd });
-  expect([status, stderr]).toEqual([1, expect.stringMatching(/^main\.f90:3:\d+: error: .* not to unit 1?0 /)]);
-});
-
-llvmTest("on a GPU, a gang can print outside its vector loops", () => {
-  const text =
-    "real a(99)\n!$acc parallel\n!$acc loop vector\ndo i = 1, 99\na(i) = i\nend do\nprint *, achar(int(a(65))), a(1:2)\n!$acc end parallel\nend\n";
-  const cwd = folderWith({ "main.f90": text });
-  expect(acclower(["build", "-c", "--device", "nvidia", "main.f90"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+llvmTest("another constant unit stops the program only if the statement is reached", () => {
+  expect(acclower(["run", "main.f90"], { cwd: withStatement("if (i < 0) write (21, *) i") }).status).toBe(0);
+  expect(acclower(["run", "main.f90"], { cwd: withStatement("write (0, *) i") })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("main.f90:3: device code can write only to standard output"),
+  });
 });

@@ -7,7 +7,8 @@ import type { Input } from "../../driver/inputs.ts";
 import type { Report } from "../../driver/schedule.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { copyFile, diskFiles } from "../../node/files.ts";
-import { Failure } from "../../source/failure.ts";
+import { targetDevices } from "../../passes/lowering/targets.ts";
+import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
 import { link } from "../../toolchain/link.ts";
@@ -42,9 +43,15 @@ export class Build {
     private readonly command: SourceCommand,
     private readonly flags: BuildFlags,
   ) {
+    if (flags.sanitizers.has("openacc") && targetDevices[targetOf(command).device].cpuMapping !== "emulator")
+      throw new UsageError("'-fsanitize=openacc' needs the emulator, so leave out '--device'");
     this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
     if (command.warningFlags.quiet) return;
-    for (const warning of new Set(command.flagWarnings)) printError(`acclower: warning: ${warning}\n`);
+    const unknown = [...flags.sanitizers].filter((name) => name !== "openacc" && name !== "address");
+    const unmade = unknown.map(
+      (name) => `'-fsanitize=${name}' has no effect: its checks stop only a faulty program, and are not made`,
+    );
+    for (const warning of new Set([...command.flagWarnings, ...unmade])) printError(`acclower: warning: ${warning}\n`);
   }
 
   /** Has `work` use the build's tools. */
@@ -83,6 +90,7 @@ export class Build {
       ...target,
       policy: policyOf(command),
       debug: flags.debug,
+      sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
       isForLinking: goal !== "llvm",
       folder: tools.folder,

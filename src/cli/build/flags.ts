@@ -16,6 +16,8 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   phonyTargets: boolean;
   /** Whether to show what the passes decide. */
   remarks: boolean;
+  /** What `-fsanitize=` has named. */
+  sanitizers: Set<string>;
 }
 
 export function defaultBuildFlags(): BuildFlags {
@@ -28,6 +30,7 @@ export function defaultBuildFlags(): BuildFlags {
     targets: [],
     phonyTargets: false,
     remarks: false,
+    sanitizers: new Set(),
   };
 }
 
@@ -60,6 +63,13 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     apply: (to) => (to.remarks = true),
   },
   { names: ["-Minfo"], apply: (to) => (to.remarks = true) },
+  {
+    names: ["-fsanitize="],
+    value: "list",
+    joined: true,
+    summary: "openacc names stale data, races and bad accesses on the emulator; address is LLVM's AddressSanitizer",
+    apply: (to, list) => list.split(",").forEach((name) => to.sanitizers.add(name)),
+  },
   { names: ["-g0"], apply: (to) => (to.debug = false) },
   {
     names: ["-g", "-g1", "-g2", "-g3", "-gopt"],

@@ -8,7 +8,6 @@ export * from "./exceptions.ts";
 export * from "./intrinsics.ts";
 export * from "./layout.ts";
 export * from "./memory.ts";
-export * from "./address-lists.ts";
 export * from "./symbols.ts";
 export * from "./types.ts";
 export * from "./values.ts";

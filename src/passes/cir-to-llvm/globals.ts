@@ -48,6 +48,19 @@ function lowerGlobal(op: OpOf<typeof cir.GlobalOp>, lowering: Lowering): void {
   builder.fill(global.regions[0], [], () => builder.create(llvm.ReturnOp, { arg: initializer.build() }));
 }
 
+/** LLVM and the linker keep whatever `llvm.used` lists. */
+export function listRetained({ module, retained }: Lowering): void {
+  if (retained.length === 0) return;
+  const builder = new Builder(module.body, undefined, module.location);
+  const global_type = llvm.arrayType(retained.length, llvm.ptr);
+  const fields = { sym_name: "llvm.used", global_type, linkage: "appending", section: "llvm.metadata" } as const;
+  const list = builder.create(llvm.GlobalOp, fields, [], [new Region()]);
+  builder.fill(list.regions[0], [], () => {
+    const addresses = retained.map((global_name) => builder.value(llvm.AddressOfOp, { global_name }));
+    builder.create(llvm.ReturnOp, { arg: llvm.aggregate(builder, addresses, global_type) });
+  });
+}
+
 const numbers = new Map<Attribute, Attribute | undefined>();
 
 function lowerConstant(op: OpOf<typeof cir.ConstOp>, lowering: Lowering): void {

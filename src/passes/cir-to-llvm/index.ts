@@ -1,7 +1,6 @@
 /** Converts CIR to the LLVM dialect, in place. Other dialects' ops stay, with their types converted. */
 import * as cir from "../../dialects/cir/index.ts";
 import { StringAttr } from "../../ir/attributes.ts";
-import { Builder } from "../../ir/builder.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { definePass } from "../pass.ts";
 import { dropAttributes } from "../rewrite.ts";
@@ -11,7 +10,7 @@ import { complexRules } from "./complex.ts";
 import { controlRules } from "./control.ts";
 import { exceptionRules } from "./exceptions.ts";
 import { functionRules, listStructors } from "./functions.ts";
-import { globalRules } from "./globals.ts";
+import { globalRules, listRetained } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
 
@@ -43,7 +42,7 @@ export const cirToLlvm = definePass("cir-to-llvm", {
     });
     lowering.lowerModule();
     listStructors(lowering);
-    llvm.retain(new Builder(module.body, undefined, module.location), lowering.retained);
+    listRetained(lowering);
     dropAttributes(module, "cir");
     module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
     module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));

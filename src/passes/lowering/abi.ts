@@ -57,6 +57,7 @@ export const GPU_CODE_SECTION = "acclower_gpu";
 export const GENERAL_SUFFIX = "_general";
 
 const MAPPER = "site i64 i32 ptr ptr ptr ptr ptr ptr";
+const ACCESS = "ptr ptr i64 i64 i64 i64";
 
 /** Each function's parameters, and after an arrow its result. A `site` is filled in from the builder's location. */
 export const signatures = {
@@ -102,6 +103,26 @@ export const signatures = {
   // For the emulator's.
   __acc_follow: "ptr ptr -> ptr",
   __acc_note_heap: "ptr",
+  // For the sanitizer.
+  __acc_start_sanitizer: "",
+  __acc_host_read: ACCESS,
+  __acc_host_write: ACCESS,
+  __acc_device_read: ACCESS,
+  __acc_device_write: ACCESS,
+  __acc_check_described: "ptr ptr i64",
+  __acc_check_message: "ptr ptr i64 i64 i64",
+  __acc_read_unset: "ptr",
+  __acc_begin_loop: "i64",
+  __acc_begin_iteration: "",
+  __acc_end_loop: "",
+  __acc_begin_local: "ptr ptr i64 i64",
+  __acc_mark_locals: "-> i64",
+  __acc_end_locals: "i64",
+  __acc_call_indirectly: "ptr",
+  __acc_enter_host_function: "ptr",
+  __acc_note_allocation: "ptr ptr i64",
+  __acc_note_release: "ptr ptr",
+  __acc_end_variable: "ptr ptr i64",
   // For device code on a GPU: see runtime/gpu. Scopes are the numbers of device/scopes.ts.
   __acc_assume_block: "i64 i64 i64",
   __acc_thread_index: "i64 i64 -> i64",

@@ -42,10 +42,10 @@ import { removeNohostRoutines } from "./host/nohost.ts";
 import { specializeForHost } from "./host/specialize.ts";
 import { removeLeftovers } from "./leftovers.ts";
 import { noteTarget } from "./note-target.ts";
+import { sanitize } from "./sanitizer/index.ts";
 import { loopSchedule } from "./schedule/index.ts";
 import { proveTiles } from "./schedule/tiles.ts";
 import { hoistAllocations } from "./stack.ts";
-import { structorsToSections } from "./structors.ts";
 import type { TargetDevice } from "./targets.ts";
 import { removeUnreachable } from "./unreachable.ts";
 
@@ -56,12 +56,14 @@ export interface Lowering {
   readonly deviceType: DeviceType;
   /** For a GPU, whose symbols are found by name: what sets this file's apart from those of others. */
   readonly tag?: string;
+  /** `-fsanitize=openacc` */
+  readonly sanitizes?: boolean;
 }
 
 /** Constructors with lower numbers run first. Those up to 100 are the C library's. */
 const priorities = { module: 101, globals: 102, declare: 103 };
 
-export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowering): PassStep[] {
+export function loweringPipeline({ dialect, device, deviceType, tag = "", sanitizes = false }: Lowering): PassStep[] {
   const { processor, sharesMemory, callsHostCode } = device;
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
@@ -102,6 +104,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
     offloads && dialect === "fir" && step(checkAllocations, { "shared-memory": sharesMemory }),
     !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
     !callsHostCode && dialect === "fir" && step(checkOutputUnits),
+    sanitizes && step(sanitize, { fortran: dialect === "fir" }),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
     onGpu && dialect === "fir" && step(gpuPolymorphism),
     onGpu && step(printThroughC),
@@ -124,7 +127,6 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "" }: Lowe
 
     step(removeLeftovers),
     dialect === "fir" && step(scfToFir),
-    dialect === "fir" && step(structorsToSections),
     step(hoistAllocations),
   ].filter((each) => each !== false);
 }

@@ -79,9 +79,9 @@ export class Runtime {
   }
 
   /** The text that names a variable to the runtime, with where it is written. */
-  describe(name: string, location: Location | undefined): string {
+  describe(name: string, location: Location | undefined, unnamed = "unknown"): string {
     const { file, lineAndColumn } = positionOf(location);
-    return `;${name.replaceAll(";", ",") || "unknown"};${file};${lineAndColumn};;`;
+    return `;${name.replaceAll(";", ",") || unnamed};${file};${lineAndColumn};;`;
   }
 
   /** The address of an array of `i64`. */

@@ -9,12 +9,12 @@ import { sourceName } from "../../analysis/source-names.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { findDeviceModule } from "./module.ts";
-import { printsIn, whyUnitIsAbsent } from "./printing.ts";
+import { printsIn } from "./printing.ts";
 
 export const checkDeviceCalls = definePass("acc-check-device-calls", {
   summary:
     "Reports each call in the device module of a function that is neither a routine nor in the device's library.",
-  description: "It also reports inline assembly, and output to a constant unit other than standard output.",
+  description: "It also reports inline assembly.",
   run(module, { diagnostics }) {
     for (const { span, why } of hostCallsIn(module)) diagnostics.error("no-device-version", span, why);
     // The host's version of the code has the same text, so it is for x86-64. Empty text is only a barrier to the optimizer.
@@ -39,16 +39,15 @@ export function hostCallsIn(module: Operation): HostCall[] {
   const calls = new Map<number, HostCall>();
   const prints = printsIn(device);
   const printing = new Set(prints.flatMap((print) => print.calls));
-  const refused = new Map(prints.map((print) => [print.calls[0], whyUnitIsAbsent(print)]));
   device.walk((op) => {
     const name = referencedSymbol(op);
-    if (name === undefined || (printing.has(op) && !refused.get(op))) return;
+    if (name === undefined || printing.has(op)) return;
     const callee = inner.get(name);
     if (!callee?.has("function") || callee.body) return;
     if (libraryFunction(name)?.onDevice || isRoutineElsewhere(name, outer)) return;
     const span = spanOf(op);
     const place = span.source.resolve(span.start, span.start).start;
-    if (!calls.has(place)) calls.set(place, { span, name, why: refused.get(op) ?? whyAbsent(name) });
+    if (!calls.has(place)) calls.set(place, { span, name, why: whyAbsent(name) });
   });
   return [...calls.values()];
 }

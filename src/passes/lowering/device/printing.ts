@@ -76,23 +76,16 @@ export function printsIn(device: Operation): Print[] {
     .map((calls) => ({ calls, unit: constantOf(calls[0].operands[0]) }));
 }
 
-/** Undefined if its unit is standard output, or may be. */
-export function whyUnitIsAbsent({ unit }: Print): string | undefined {
-  if (unit === undefined || unit === BigInt(STANDARD_OUTPUT)) return undefined;
-  return `device code can write only to standard output, and not to unit ${unit}`;
-}
-
 function devicePrints(module: Operation): Print[] {
   return [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)].flatMap(printsIn);
 }
 
 export const checkOutputUnits = definePass("acc-check-output-units", {
   summary: "Makes Fortran's device code stop the program before it writes to a unit other than standard output.",
-  description: "This is for a unit that is known only at run time. `acc-check-device-calls` reports a constant one.",
   run(module) {
     const stops = new Stops(module);
     for (const { calls, unit } of devicePrints(module)) {
-      if (unit !== undefined) continue;
+      if (unit === BigInt(STANDARD_OUTPUT)) continue;
       const builder = Builder.before(calls[0]);
       const isOther = new fir.Arithmetic(builder).compare(calls[0].operands[0], "/=", STANDARD_OUTPUT);
       stops.when(builder, isOther, "device code can write only to standard output, and this is another unit");
@@ -116,7 +109,7 @@ export const printThroughC = definePass("acc-print-through-c", {
 });
 
 function replacePrints(module: Operation): void {
-  const prints = devicePrints(module).filter((print) => !whyUnitIsAbsent(print));
+  const prints = devicePrints(module);
   if (prints.length === 0) return;
   const [printf, putText] = [
     llvm.functionType(i32, [llvm.ptr], true),

@@ -1,0 +1,200 @@
+/*
+ * The sanitizer keeps a cell for each element of device memory. A cell says which side has the newest value, and who last read
+ * and wrote the device's copy. docs/sanitizer.md describes the reports.
+ */
+#pragma once
+#include "../operand.h"
+
+/* What is known of one side's copy. */
+typedef enum { FRESH, STALE, UNWRITTEN } Condition;
+
+typedef struct {
+  /* The times of the device's last accesses; see order.c. */
+  uint32_t write_time, read_time;
+  /* `writer` is the place of the last write on either side, or of the transfer that brought back unwritten bytes. */
+  uint32_t writer : 24, host : 2, device : 2, write_is_atomic : 1, read_is_atomic : 1;
+  uint32_t reader;
+} Cell;
+
+/* The finest level of parallelism that spreads a loop, or that has its own copy of some memory. */
+typedef enum { LEVEL_DEVICE, LEVEL_GANG, LEVEL_WORKER, LEVEL_LANE } Parallelism;
+
+/* A transfer on a queue, which the host must wait for before it uses these bytes. */
+typedef struct {
+  Range host;
+  bool writes;
+  Queue *queue;
+  uint32_t time, place;
+} Pending;
+
+/* The cells of one block of device memory, or of host memory whose device copy has gone. */
+typedef struct {
+  Range memory;
+  Cell *cells;
+  /* A cell stands for `1 << shift` bytes. Cells are split when a smaller part of one is used. */
+  int shift;
+  Parallelism owner;
+  /*
+   * The value that a stale copy had when it became so. If it has another now, code that we do not see has written it. This is
+   * allocated when it is first needed.
+   */
+  char *snapshot;
+  const char *name;
+  struct Area *host_areas;
+} Shadow;
+
+/* Addresses that are tracked: a block of device memory, or host memory that has or had a device copy. */
+typedef struct Area {
+  Range range;
+  Shadow *shadow;
+  /* Where it starts within the shadow's memory. */
+  size_t offset;
+  enum { ON_DEVICE_SIDE, PRESENT, DEPARTED } kind;
+  /* The rest is for the host's. `place` is that of the directive which made it present, or which removed it. */
+  const char *name;
+  uint32_t place;
+  bool is_reported;
+  Pending *pending;
+  size_t pending_count;
+  struct Area *next;
+} Area;
+
+/* The flags of an access, which src/passes/lowering/sanitizer/places.ts writes. */
+enum {
+  IS_ATOMIC = 1,
+  IS_AGGREGATE = 2, /* It copies a structure, whose padding nothing need have written. */
+  IS_OF_GLOBAL = 4,
+  IS_FORTRAN = 8,
+};
+
+/* Somewhere in the source: an access or a directive. Places are numbered from one. */
+typedef struct {
+  char *file, *name;
+  int line, column;
+  int flags, rank;
+  /* A bit for each rule that has been reported here. */
+  unsigned reported;
+} Place;
+
+typedef struct {
+  uint32_t place;
+  int flags;
+  char *address;
+  size_t size;
+  /* Three subscripts, or six of 32 bits each, of which the lower in each word has 2^31 added. */
+  int64_t subscripts[3];
+} Access;
+
+/* areas.c */
+
+/* It changes when an area comes, so that a gap between areas may be remembered. */
+extern uint64_t __acc_area_generation;
+/* The area that holds an address. If there is none, `gap` is set to the untracked addresses around it. */
+Area *__acc_area_at(const void *address, Range *gap);
+/* The lowest area that meets a range. */
+Area *__acc_area_meeting(Range range);
+Area *__acc_add_area(Area area);
+/* The area becomes empty, and may be used again for another. */
+void __acc_remove_area(Area *area);
+/* Gives each area in turn, and then null. */
+Area *__acc_area_numbered(size_t number);
+Shadow *__acc_new_shadow(Range memory, Cell first, const char *name);
+void __acc_free_shadow(Shadow *shadow);
+/* The cells of some bytes of a shadow, which it splits so that these bytes are whole cells. */
+Cell *__acc_cells_of(Shadow *shadow, size_t offset, size_t size);
+char *__acc_snapshot_of(Shadow *shadow);
+/* The host's area and address for a byte of a shadow, if it has them. */
+Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address);
+
+/* locals.c */
+
+/* The private variable of the running kernel that holds an address. */
+Area *__acc_local_at(const void *address);
+
+/* order.c */
+
+typedef struct {
+  uint32_t now;
+  /* An access before `settled`, or from `iteration` on, is ordered before what runs now. */
+  uint32_t settled, iteration;
+  /* When the innermost running loop began. */
+  uint32_t loop;
+} Clock;
+extern Clock __acc_clock;
+
+typedef struct {
+  /* What the two accesses were made by: gangs, workers or lanes of one kernel, or else two queues. */
+  Parallelism level;
+  const Queue *earlier_queue, *queue;
+} Rivals;
+
+Queue *__acc_new_timeline(void);
+/* A task is a kernel or a transfer. A null queue is the host's own order. */
+void __acc_begin_task(Queue *queue);
+void __acc_end_task(void);
+void __acc_order_after(Queue *queue, Queue *waiter);
+bool __acc_is_ordered_after(const Queue *waiter, const Queue *queue, uint32_t time);
+/* Whether nothing orders an access at this time, to memory with this owner, before what runs now. */
+bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals);
+
+/* accesses.c */
+
+void __acc_device_access(const Access *access, Area *area, bool writes);
+void __acc_host_access(const Access *access, Area *area, bool writes);
+/* For bytes that may lie in any number of areas. */
+void __acc_access_range(Access access, bool writes, bool is_on_device);
+/* Reports the queued transfers that race with a use of the host's bytes by `queue`, or by the host itself. */
+void __acc_check_pending(const Access *access, Area *area, bool writes, const Queue *queue);
+/* Checks and records a use of the device's copy for races alone. */
+void __acc_order_access(const Access *access, Shadow *shadow, Cell *cell, bool writes);
+/* Decides a race that waits to see whether a write changes the value. */
+void __acc_settle_write(void);
+extern bool __acc_has_doubt;
+bool __acc_is_poison(const char *bytes, size_t size);
+const char *__acc_queue_text(const Queue *queue);
+const char *__acc_advice_to_wait(const Queue *queue);
+/* Whether a side's stale cell still has its snapshot's value, and the other side, if there is one, has another. */
+bool __acc_is_outdated(const Shadow *shadow, size_t offset, const char *own, const char *other);
+
+/* hooks.c */
+
+/* Call it from each way into the sanitizer that holds the lock. Once a second thread has, the host's accesses take the lock too. */
+void __acc_note_thread(void);
+
+/* lifetimes.c */
+
+void __acc_note_mapping(const Mapping *mapping, bool arrives);
+void __acc_report_leftovers(void);
+
+/* places.c */
+
+uint32_t __acc_place_of_access(const char *text);
+uint32_t __acc_place_of_call(void);
+Place *__acc_place(uint32_t number);
+
+/* reports.c */
+
+typedef enum {
+  STALE_READ, LOST_WRITE, UNWRITTEN_READ, RACE, QUEUE_RACE, HOST_MEMORY, DEVICE_MEMORY, OUT_OF_BOUNDS, DANGLING_DATA, LEFT_DATA,
+  RULE_COUNT
+} Rule;
+
+/* The text of these is never freed, so call them only for a report that is news. */
+const char *__acc_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* The variable in a clause's name, without its section. */
+const char *__acc_variable_in(const char *name);
+/* What an access names, with its subscripts; or if its place names nothing, that variable. */
+const char *__acc_element_of(const Access *access, const char *name);
+
+typedef struct {
+  Rule rule;
+  uint32_t place;
+  const char *message;
+  /* These may be left out. */
+  uint32_t other_place;
+  const char *note, *fix;
+} Report;
+
+/* Whether this is the first report of a rule at a place, which `__acc_report` must then make. */
+bool __acc_is_news(Rule rule, uint32_t place);
+void __acc_report(Report report);

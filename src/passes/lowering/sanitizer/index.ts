@@ -1,0 +1,153 @@
+/**
+ * Instruments host and device code for the sanitizer of runtime/sanitizer.
+ *
+ *     scf.parallel (%i) {vector} {                 __acc_begin_loop(lanes)
+ *       %x = load a[%i]                  ->        scf.parallel (%i) {vector} {
+ *     }                                              __acc_begin_iteration()
+ *                                                    __acc_device_read("a", &a[%i], 8, %i)
+ *                                                    %x = load a[%i]
+ *                                                  }
+ *                                                  __acc_end_loop()
+ */
+import * as acc from "../../../dialects/acc/index.ts";
+import * as fir from "../../../dialects/fir/index.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { nameOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { encode } from "../../../source/text.ts";
+import { libraryCallee } from "../../analysis/callees.ts";
+import { routinesOf } from "../../analysis/device-code.ts";
+import { sourceName } from "../../analysis/source-names.ts";
+import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
+import { definePass } from "../../pass.ts";
+import { createConstructor } from "../device/link.ts";
+import { deviceRoutines, dimsOf, VECTOR, WORKER } from "../dimensions.ts";
+import { Runtime } from "../runtime.ts";
+import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
+import { checkMessages, usesByLibrary } from "./libraries.ts";
+import {
+  beginLocal,
+  beginPrivate,
+  endLocalsOnReturn,
+  endOnExit,
+  flagScalar,
+  isPlainLocal,
+  levelCodes,
+} from "./locals.ts";
+import { placeFlags, Places, UNNAMED } from "./places.ts";
+
+export const sanitize = definePass("acc-sanitize", {
+  summary:
+    "Has the emulator's sanitizer told of each access, parallel iteration, private variable, allocation and release.",
+  description: "Run it after `acc-compute-lowering`. [The sanitizer's page](../sanitizer.md) says what it finds.",
+  options: { fortran: { summary: "the module is FIR", initial: false } },
+  run(module, { options }) {
+    const runtime = new Runtime(module);
+    const tools = {
+      host: kernelHostOf(module),
+      runtime,
+      symbols: symbolsOf(module),
+      places: new Places(runtime, options.fortran),
+    };
+    const routines = new Set(deviceRoutines(module));
+    const onHost = module.body.ops.filter((op) => op.has("function") && op.body && !routines.has(op));
+    for (const code of [...module.collect(acc.ComputeRegionOp), ...routines]) instrument(code, true, tools);
+    for (const procedure of onHost) instrument(procedure, false, tools);
+    createConstructor(module, "__acc_sanitize", (builder) => runtime.call(builder, "__acc_start_sanitizer", []));
+  },
+});
+
+/** The ops of some code, without those of the kernels in it. An atomic update's region touches no memory. */
+function opsOf(code: Operation): Operation[] {
+  const ops: Operation[] = [];
+  code.walk((op) => {
+    ops.push(op);
+    return op.is(acc.ComputeRegionOp) || op.is(acc.AtomicUpdateOp) || op.is(acc.ReductionInitOp) ? "skip" : undefined;
+  });
+  return ops;
+}
+
+/** All is decided before anything is added, since the sanitizer's own calls take the addresses of variables. */
+function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools): void {
+  const accesses = new Accesses(tools, isOnDevice);
+  const ops = opsOf(code);
+  const locals = ops.filter((op) => op.has("alloca") && !isDescriptorAddress(op.result) && memoryOf(op.result));
+  const tracked = locals.filter(({ result }) => accesses.isTracked(result));
+  const flagged = isOnDevice ? locals.filter(({ result }) => isScalar(result, tools.host) && isPlainLocal(result)) : [];
+  for (const { result } of flagged) flagScalar(result, tools);
+  for (const op of ops) {
+    const callee = op.definition.roles.callee ? calledSymbol(op) : undefined;
+    const isOfLibrary = callee !== undefined && !tools.symbols.get(callee)?.body;
+    const uses = isOfLibrary ? usesByLibrary(op, callee) : accesses.usesOf(op);
+    // The steps of an atomic capture must stay together.
+    for (const use of uses) accesses.check(op.parent?.is(acc.AtomicCaptureOp) ? op.parent : op, use);
+    if (isOfLibrary && !isOnDevice) checkMessages(op, callee, tools);
+    if (isOnDevice) noteOnDevice(op, tools);
+    else noteHeap(op, tools);
+  }
+  if (isOnDevice) for (const local of tracked) beginLocal(local, tools);
+  const isRoutine = isOnDevice && code.has("function");
+  if (isRoutine && (tracked.length > 0 || ops.some((op) => op.is(acc.PrivateLocalOp)))) endLocalsOnReturn(code, tools);
+  if (!isOnDevice) finishHostFunction(code, tracked, tools);
+}
+
+function noteOnDevice(op: Operation, tools: SanitizerTools): void {
+  const { runtime, places } = tools;
+  if (op.is(acc.PrivateLocalOp)) beginPrivate(op, tools);
+  if (op.definition.roles.callee && calledSymbol(op) === undefined) {
+    const builder = Builder.before(op);
+    const [target] = op.operands;
+    runtime.call(builder, "__acc_call_indirectly", [
+      places.text(builder, { ...places.elementOf(target, op.location), subscripts: [] }),
+    ]);
+  }
+  if (!op.is(scf.ParallelOp) || dimsOf(op).length === 0) return;
+  const dims = dimsOf(op);
+  const level = dims.includes(VECTOR) ? "lane" : dims.includes(WORKER) ? "worker" : "gang";
+  runtime.call(Builder.before(op), "__acc_begin_loop", [levelCodes[level]]);
+  runtime.call(Builder.atStart(op.body, op.location), "__acc_begin_iteration", []);
+  runtime.call(Builder.after(op), "__acc_end_loop", []);
+}
+
+/** The memory that an op of the host's gives back to the heap. */
+function releasedBy(op: Operation, builder: Builder, { symbols }: SanitizerTools): Value | undefined {
+  const callee = calledSymbol(op) ?? "";
+  const [first] = op.operands;
+  if (op.has("frees") || callee === "realloc" || libraryCallee(op, symbols)?.heap === "frees")
+    return memoryOf(first)?.toPointer(builder, first);
+  const descriptor = /^_FortranA(?:Allocatable|Pointer)Deallocate/.test(callee) ? first : undefined;
+  return descriptor && memoryOf(descriptor)?.originOf(builder, descriptor);
+}
+
+function noteHeap(op: Operation, tools: SanitizerTools): void {
+  const { runtime, places, host, symbols } = tools;
+  if (!op.definition.roles.callee && !op.has("frees") && !op.has("allocates")) return;
+  const before = Builder.before(op);
+  const released = releasedBy(op, before, tools);
+  if (released) runtime.call(before, "__acc_note_release", [places.text(before, UNNAMED), released]);
+  const callee = calledSymbol(op) ?? "";
+  const isCall = libraryCallee(op, symbols)?.heap === "allocates" && op.successors.length === 0;
+  if (!op.is(fir.AllocMemOp) && !isCall) return;
+  const after = Builder.after(op);
+  const factors = callee === "calloc" ? op.operands : op.operands.slice(0, 1);
+  const size = isCall
+    ? factors.reduce<Term>((product, factor) => new Integers(after).multiply(product, factor), 1)
+    : host.bytesOf(after, op);
+  const text = places.text(after, UNNAMED, callee.startsWith("_Z") ? placeFlags.aggregate : 0);
+  runtime.call(after, "__acc_note_allocation", [text, memoryOf(op.result)!.toPointer(after, op.result), size]);
+}
+
+function finishHostFunction(procedure: Operation, locals: readonly Operation[], tools: SanitizerTools): void {
+  const { runtime, places, symbols } = tools;
+  const name = nameOf(procedure)!;
+  // What the main program leaves on the device is reported at the program's end.
+  if (name !== "main" && name !== "_QQmain") for (const local of locals) endOnExit(local, tools);
+  if (routinesOf(procedure, symbols).length === 0) return;
+  const builder = Builder.atStart(procedure.body, procedure.location);
+  runtime.call(builder, "__acc_enter_host_function", [
+    places.text(builder, { name: encode(sourceName(name)), subscripts: [] }),
+  ]);
+}

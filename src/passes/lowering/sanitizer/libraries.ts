@@ -1,0 +1,127 @@
+/** What calls of libraries read and write. The sanitizer finds other libraries' writes by their values, and misses their reads. */
+import * as fir from "../../../dialects/fir/index.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import { memoryOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i32, i64 } from "../../../ir/types.ts";
+import { viewsOf } from "../../analysis/variables.ts";
+import type { MemoryUse, SanitizerTools } from "./accesses.ts";
+
+/** The positions of an address, and of the numbers whose product is its size. Without those, the address is a descriptor. */
+type Buffer = readonly [use: "reads" | "writes", address: number, ...factors: number[]];
+
+const copying: readonly Buffer[] = [
+  ["reads", 1, 2],
+  ["writes", 0, 2],
+];
+
+const buffers: readonly (readonly [RegExp, readonly Buffer[]])[] = [
+  [/^(?:llvm\.)?mem(?:cpy|move|pcpy)\b/, copying],
+  [/^(?:llvm\.)?memset\b/, [["writes", 0, 2]]],
+  [/^bzero$/, [["writes", 0, 1]]],
+  [
+    /^(?:memcmp|bcmp)$/,
+    [
+      ["reads", 0, 2],
+      ["reads", 1, 2],
+    ],
+  ],
+  [/^(?:fwrite|fwrite_unlocked|qsort)$/, [["reads", 0, 1, 2]]],
+  [/^fread(?:_unlocked)?$/, [["writes", 0, 1, 2]]],
+  [/^p?write(?:64)?$/, [["reads", 1, 2]]],
+  [/^_FortranAioOutputDescriptor$/, [["reads", 1]]],
+  [/^_FortranAioOutputAscii$/, [["reads", 1, 2]]],
+  [/^_FortranAioInputDescriptor$/, [["writes", 1]]],
+  [/^_FortranARandomNumber$/, [["writes", 0]]],
+  [/^_FortranA(?:Assign\w*|Pack|Unpack|Spread|Transfer\w*|Findloc\w*|Norm2Dim|Eoshift\w*)$/, [["reads", 1]]],
+  [/^_FortranANorm2_/, [["reads", 0]]],
+];
+
+/** The value that a conversion to the callee's type started from. */
+function beforeConversion(value: Value): Value {
+  return value.definingOp?.is(fir.ConvertOp) ? beforeConversion(value.definingOp.operands[0]) : value;
+}
+
+export function usesByLibrary(call: Operation, name: string): MemoryUse[] {
+  const { operands } = call;
+  const listed = buffers.find(([pattern]) => pattern.test(name))?.[1] ?? [];
+  return listed.flatMap(([use, address, ...factors]) => {
+    if ([address, ...factors].some((at) => at >= operands.length)) return [];
+    const math = new Integers(Builder.before(call));
+    const size =
+      factors.length > 0 ? factors.reduce<Term>((product, at) => math.multiply(product, operands[at]), 1) : undefined;
+    return {
+      address: size === undefined ? beforeConversion(operands[address]) : operands[address],
+      writes: use === "writes",
+      size,
+    };
+  });
+}
+
+/** The positions of a buffer, of its count and of its datatype. A buffer that only some ranks use is left out. */
+type Message = readonly [use: "reads" | "writes", buffer: number, count: number, datatype: number];
+
+const messages: readonly (readonly [RegExp, readonly Message[]])[] = [
+  [/^i?[bsr]?send$/, [["reads", 0, 1, 2]]],
+  [/^i?recv$/, [["writes", 0, 1, 2]]],
+  [
+    /^sendrecv$/,
+    [
+      ["reads", 0, 1, 2],
+      ["writes", 5, 6, 7],
+    ],
+  ],
+  [
+    /^sendrecv_replace$/,
+    [
+      ["reads", 0, 1, 2],
+      ["writes", 0, 1, 2],
+    ],
+  ],
+  [
+    /^i?(?:allreduce|scan)$/,
+    [
+      ["reads", 0, 2, 3],
+      ["writes", 1, 2, 3],
+    ],
+  ],
+  [/^i?reduce$/, [["reads", 0, 2, 3]]],
+  [/^i?(?:(?:all)?gatherv?|alltoall)$/, [["reads", 0, 1, 2]]],
+  [/^file_write(?:_all)?$/, [["reads", 1, 2, 3]]],
+  [/^file_write_at(?:_all)?$/, [["reads", 2, 3, 4]]],
+];
+
+/** Fortran passes MPI everything by reference, and a handle of `mpi_f08` starts with the integer that it wraps. */
+export function checkMessages(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
+  const [, routine] = /^(?:MPI_|_QPmpi_)(\w+?)(?:_f08)?$/.exec(name) ?? [];
+  const listed = routine && messages.find(([pattern]) => pattern.test(routine.toLowerCase()))?.[1];
+  const { operands } = call;
+  for (const [use, ...positions] of listed || []) {
+    const [buffer, count, datatype] = positions.map((at) => operands[at]);
+    if (
+      !datatype ||
+      !memoryOf(buffer) ||
+      (places.isFortran && ![buffer, count, datatype].every(({ type }) => fir.isAddress(type)))
+    )
+      continue;
+    const builder = Builder.before(call);
+    const numberIn = (value: Value): Value => {
+      if (places.isFortran)
+        return builder.value(llvm.LoadOp, { addr: memoryOf(value)!.toPointer(builder, value) }, i32);
+      return value.type === llvm.ptr ? builder.value(llvm.casts.ptrtoint, { arg: value }, i64) : value;
+    };
+    const { name: variable } = places.elementOf(
+      viewsOf(buffer).find((view) => view.definingOp?.definition.roles.partOf) ?? buffer,
+      buffer.definingOp?.location,
+    );
+    runtime.call(builder, "__acc_check_message", [
+      places.text(builder, { name: variable, subscripts: [] }),
+      memoryOf(buffer)!.toPointer(builder, buffer),
+      numberIn(count),
+      numberIn(datatype),
+      Number(use === "writes"),
+    ]);
+  }
+}

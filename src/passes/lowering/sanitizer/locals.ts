@@ -1,0 +1,124 @@
+/** Tells the sanitizer when local and private variables begin and end. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { memoryOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { i8 } from "../../../ir/types.ts";
+import { isDescriptorAddress } from "../../analysis/variables.ts";
+import { exitsOf } from "../../rewrite.ts";
+import { WORKER } from "../dimensions.ts";
+import type { SanitizerTools } from "./accesses.ts";
+import { UNNAMED } from "./places.ts";
+
+/** The levels of runtime/abi.h. */
+export const levelCodes = { gang: 1, worker: 2, lane: 3 };
+
+interface LocalUse {
+  readonly op: Operation;
+  readonly address: Value;
+  readonly writes: boolean;
+}
+
+/** The loads and stores of a local variable, or undefined if its address goes anywhere else. */
+function plainUsesOf(variable: Value): LocalUse[] | undefined {
+  const found: LocalUse[] = [];
+  const addresses = new Set([variable]);
+  for (const address of addresses) {
+    for (const { owner, field } of address.uses) {
+      const { viewOf, partOf, reads, writes } = owner.definition.roles;
+      if (field === viewOf || field === partOf) owner.results.forEach((result) => addresses.add(result));
+      else if (field === reads || field === writes) found.push({ op: owner, address, writes: field === writes });
+      else if (!owner.has("inquiry")) return undefined;
+    }
+  }
+  return found;
+}
+
+export function isPlainLocal(variable: Value): boolean {
+  return plainUsesOf(variable) !== undefined;
+}
+
+/** A variable's name may be on a view of it. */
+function nameOfLocal(variable: Value, { places }: SanitizerTools): string {
+  const views = variable.users.filter(({ definition }) => definition.roles.viewOf).map(({ result }) => result);
+  return (
+    [variable, ...views].map((each) => places.elementOf(each, variable.definingOp!.location).name).find(Boolean) ?? ""
+  );
+}
+
+/** LLVM keeps a plain scalar in a register, so it gets a flag in place of cells. That is mostly optimised away. */
+export function flagScalar(variable: Value, { runtime, places }: SanitizerTools): void {
+  const uses = plainUsesOf(variable) ?? [];
+  if (uses.every(({ writes }) => writes)) return;
+  const start = Builder.after(variable.definingOp!);
+  const addr = llvm.alloca(start, i8);
+  const set = (builder: Builder, isSet: boolean): void =>
+    void builder.create(llvm.StoreOp, { value: llvm.constant(builder, Number(isSet), i8), addr });
+  set(start, false);
+  for (const { op, address, writes } of uses) {
+    const builder = Builder.before(op);
+    if (writes) {
+      set(builder, true);
+      continue;
+    }
+    const isUnset = new Integers(builder, i8).compare("eq", builder.value(llvm.LoadOp, { addr }, i8), 0);
+    const element = places.elementOf(address, op.location);
+    scf.buildIf(
+      builder,
+      isUnset,
+      () => void runtime.call(builder, "__acc_read_unset", [places.text(builder, element)]),
+    );
+  }
+}
+
+function begin(
+  variable: Value,
+  size: (builder: Builder) => Term | undefined,
+  owner: number,
+  tools: SanitizerTools,
+): void {
+  const { runtime } = tools;
+  const builder = Builder.after(variable.definingOp!);
+  const bytes = size(builder);
+  if (bytes === undefined) return;
+  const name = runtime.text(builder, runtime.describe(nameOfLocal(variable, tools), builder.location));
+  runtime.call(builder, "__acc_begin_local", [name, memoryOf(variable)!.toPointer(builder, variable), bytes, owner]);
+}
+
+/** Each thread has its own copy of what is on the stack. */
+export function beginLocal(allocation: Operation, tools: SanitizerTools): void {
+  begin(allocation.result, (builder) => tools.host.bytesOf(builder, allocation), levelCodes.lane, tools);
+}
+
+/** A gang's or a worker's threads share a private variable. */
+export function beginPrivate(view: Operation, tools: SanitizerTools): void {
+  const privatize = view.operands[0].definingOp;
+  if (!privatize?.is(acc.PrivatizeOp) || isDescriptorAddress(view.result)) return;
+  const { dynamicSizes, par_dims } = privatize.fields;
+  const unit = tools.host.sizeOf(privatize.result.type.as(acc.PrivateType)!);
+  const size = (builder: Builder): Term =>
+    dynamicSizes.reduce<Term>((product, count) => new Integers(builder).multiply(product, count), unit);
+  begin(view.result, size, par_dims?.includes(WORKER) ? levelCodes.worker : levelCodes.gang, tools);
+}
+
+export function endLocalsOnReturn(routine: Operation, { runtime }: SanitizerTools): void {
+  const mark = runtime.call(Builder.atStart(routine.body, routine.location), "__acc_mark_locals", []);
+  for (const exit of exitsOf(routine.regions[0])) runtime.call(Builder.before(exit), "__acc_end_locals", [mark]);
+}
+
+/** For a host variable whose address may have been put in the present table. */
+export function endOnExit(allocation: Operation, { runtime, host, places }: SanitizerTools): void {
+  const { region } = allocation.block!;
+  if (region!.blocks[0] !== allocation.block) return;
+  for (const exit of exitsOf(region!)) {
+    if (exit.has("unreachable")) continue;
+    const builder = Builder.before(exit);
+    builder.location ??= allocation.location;
+    const address = memoryOf(allocation.result)!.toPointer(builder, allocation.result);
+    const bytes = host.bytesOf(builder, allocation);
+    if (bytes) runtime.call(builder, "__acc_end_variable", [places.text(builder, UNNAMED), address, bytes]);
+  }
+}

@@ -1,0 +1,116 @@
+/** Describes an access to the sanitizer as the source spells it: `grid%mass(i, j)` is the name `grid%mass` and two subscripts. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { Integers, type Term } from "../../../dialects/integers.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import { isInteger, loadedAddress, operandIn, type Step } from "../../../ir/meaning.ts";
+import type { Location, Value } from "../../../ir/operation.ts";
+import { spanText } from "../../../source/text.ts";
+import { inputFor } from "../../analysis/origins.ts";
+import { enclosingValues, variableName } from "../../analysis/variables.ts";
+import type { Runtime } from "../runtime.ts";
+
+/** The flags of runtime/sanitizer/sanitizer.h. */
+export const placeFlags = { atomic: 1, aggregate: 2, ofGlobal: 4, fortran: 8 };
+
+export interface Element {
+  /** A byte string, which is empty if the name is not known. */
+  readonly name: string;
+  readonly subscripts: readonly Term[];
+}
+
+export const UNNAMED: Element = { name: "", subscripts: [] };
+
+const MOST_SUBSCRIPTS = 6;
+const WORDS = 3;
+
+const stepsOf = (value: Value): readonly Step[] =>
+  value.definingOp?.definition.roles.partOf
+    ? (value.definingOp.definition.meaning.steps?.(value.definingOp) ?? [])
+    : [];
+
+/** FIR keeps the names of variables and of their components. */
+function nameInFortran(address: Value): string {
+  const chain = enclosingValues(address);
+  const members = chain
+    .toReversed()
+    .flatMap((value) => stepsOf(value).flatMap((step) => (step.kind === "member" ? `%${step.member}` : [])));
+  const input = inputFor(chain.at(-1)!);
+  const entry = input?.definingOp;
+  const base = variableName(address) || (input ? nameInFortran(acc.isEntryOp(entry) ? entry.fields.var : input) : "");
+  return /^[a-z]/i.test(base) ? base + members.join("") : "";
+}
+
+export function elementInFortran(address: Value): Element {
+  const name = nameInFortran(address);
+  const last = stepsOf(address).at(-1);
+  const array = operandIn(address.definingOp, "partOf");
+  // The subscripts of a section's element are not the variable's.
+  const isOfSection =
+    array && stepsOf(array).some((step) => step.kind === "element" && step.subscripts.includes(undefined));
+  const subscripts =
+    last?.kind === "element" && !isOfSection ? last.subscripts.filter((each) => each !== undefined) : [];
+  return { name, subscripts: subscripts.every(({ type }) => isInteger(type)) ? subscripts : [] };
+}
+
+/** A variable, with any members and subscripts after it. Subscripts may hold others, one deep. */
+const DESIGNATOR = /^[*&]?([A-Za-z_]\w*(?:(?:\.|->|::)[A-Za-z_]\w*|\[(?:[^[\]]|\[[^[\]]*\])*\])*)/;
+const LAST_SUBSCRIPT = /\[(?:[^[\]]|\[[^[\]]*\])*\]$/;
+const LONGEST_NAME = 200;
+
+function designatorAt(location: Location | undefined): string {
+  if (!location || location.spelling !== undefined) return "";
+  return DESIGNATOR.exec(spanText(location).slice(0, LONGEST_NAME))?.[1].replace(/\s+/g, " ") ?? "";
+}
+
+/** The LLVM dialect has no names of members, so they are read from the source. */
+export function elementInC(address: Value, location: Location | undefined): Element {
+  const maker = address.definingOp;
+  const isComputed =
+    maker !== undefined && (maker.definition.roles.partOf ?? maker.definition.roles.callee) !== undefined;
+  let name = designatorAt(isComputed ? maker.location : location) || designatorAt(location);
+  const subscripts: Term[] = [];
+  for (
+    let part: Value | undefined = address;
+    part && LAST_SUBSCRIPT.test(name);
+    part = operandIn(part.definingOp, "partOf")
+  ) {
+    const steps = stepsOf(part);
+    const last = steps.at(-1);
+    if (last?.kind !== "offset") break;
+    // An array becomes a pointer by a step of no length, which the source does not show.
+    if (steps.length > 1 && last.count === 0) continue;
+    subscripts.unshift(last.count);
+    name = name.replace(LAST_SUBSCRIPT, "");
+  }
+  const holder = loadedAddress(maker);
+  return { name: name || variableName(holder ?? address), subscripts };
+}
+
+export class Places {
+  constructor(
+    private readonly runtime: Runtime,
+    readonly isFortran: boolean,
+  ) {}
+
+  elementOf(address: Value, location: Location | undefined): Element {
+    const element = this.isFortran ? elementInFortran(address) : elementInC(address, location);
+    return element.subscripts.length > MOST_SUBSCRIPTS ? { ...element, subscripts: [] } : element;
+  }
+
+  /** The address of the text that runtime/sanitizer/places.c reads. */
+  text(builder: Builder, { name, subscripts }: Element, flags = 0): Value {
+    const letter = String.fromCharCode("a".charCodeAt(0) + (flags | (this.isFortran ? placeFlags.fortran : 0)));
+    return this.runtime.text(
+      builder,
+      `${letter}${subscripts.length}${this.runtime.describe(name, builder.location, "")}`,
+    );
+  }
+
+  /** Up to three subscripts have a word each, and more are packed in pairs. */
+  words(builder: Builder, { subscripts }: Element): Term[] {
+    const math = new Integers(builder);
+    const pair = (at: number): Term =>
+      math.add(math.add(math.multiply(subscripts[2 * at + 1] ?? 0, 2 ** 32), subscripts[2 * at] ?? 0), 2 ** 31);
+    return Array.from({ length: WORDS }, (_, at) => (subscripts.length > WORDS ? pair(at) : (subscripts[at] ?? 0)));
+  }
+}
