@@ -65,7 +65,7 @@ function entriesIn(listing: string, headers: readonly string[]): string[] {
 
 async function makeArchive(tools: Tools, archive: string, files: readonly string[], flags: string[]): Promise<void> {
   const inScratch = (name: string): string => join(dirname(archive), basename(name));
-  const objectOf = (source: string): string => inScratch(`${source}.o`);
+  const objectOf = (source: string): string => inScratch(`${source.replace("/", "-")}.o`);
   const sources = files.filter((name) => name.endsWith(".c"));
   await inParallel(sources, (source) => {
     const visibility = STATELESS.test(source) ? [] : ["-fvisibility=hidden"];

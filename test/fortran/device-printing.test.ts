@@ -58,3 +58,10 @@ llvmTest("another constant unit stops the program only if the statement is reach
     stderr: expect.stringContaining("main.f90:3: device code can write only to standard output"),
   });
 });
+
+llvmTest("on a GPU, a gang can print outside its vector loops", () => {
+  const text =
+    "real a(99)\n!$acc parallel\n!$acc loop vector\ndo i = 1, 99\na(i) = i\nend do\nprint *, achar(int(a(65))), a(1:2)\n!$acc end parallel\nend\n";
+  const cwd = folderWith({ "main.f90": text });
+  expect(acclower(["build", "-c", "--device", "nvidia", "main.f90"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+});
