@@ -64,3 +64,5 @@ extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_dr
 extern bool __acc_is_sanitizing;
 const Driver *__acc_sanitizer_driver(void);
 void __acc_sanitize_gang(void);
+/* The runtime has attached a pointer at this host address, which the program should have. */
+void __acc_sanitize_attachment(const char *holder);

@@ -1,5 +1,6 @@
 /* The data actions: entering, leaving and updating the operands of one directive. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "operand.h"
 
@@ -196,6 +197,9 @@ static void attach(Device *device, Operand *operand, Queue *queue) {
   if (is_on_path && !__acc_awaits_attachment(device, (void **)operand->pointer.begin, queue)) operand->pointer.size = 0;
   Mapping *target = attaches(operand) ? mapping_of(device, operand) : NULL;
   if (target) __acc_attach(device, operand->pointer, target, queue);
+  /* Compilers agree on attaching what the construct itself copies, and the members of `this`. */
+  bool is_usual = (operand->piece && __acc_is_fresh(operand->piece)) || !strncmp(operand->name, ";this", strlen(";this"));
+  if (target && is_on_path && __acc_is_sanitizing && !is_usual) __acc_sanitize_attachment(operand->pointer.begin);
 }
 
 static int turn_of(const Operand *operand) {

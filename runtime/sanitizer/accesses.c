@@ -144,6 +144,16 @@ static void report_device_read(const Access *access, const Shadow *shadow, size_
   __acc_report(report);
 }
 
+static void report_unattached(const Access *access, const Shadow *shadow, size_t offset, const Cell *cell) {
+  if (!__acc_is_news(HOST_MEMORY, access->place)) return;
+  const char *parent = __acc_variable_in(name_of(shadow, offset)), *pointer = __acc_element_of(access, NULL);
+  Report report = {HOST_MEMORY, access->place, __acc_text("no directive has attached '%s', so in '%s' it points to the host's memory", pointer, parent)};
+  report.other_place = cell->writer;
+  report.note = "acclower attaches it for this construct, which other compilers need not";
+  report.fix = __acc_text("Put '%s' on the device before the pointer's target, or add 'attach(%s)'", parent, pointer);
+  __acc_report(report);
+}
+
 static void read_on_device(const Access *access, Shadow *shadow, size_t first, Cell *cells, size_t count) {
   size_t unwritten = 0;
   for (size_t i = 0; i < count; i++) {
@@ -152,6 +162,7 @@ static void read_on_device(const Access *access, Shadow *shadow, size_t first, C
     char *own = shadow->memory.begin + offset, *other;
     if (cell->device == UNWRITTEN && !__acc_is_poison(own, 1 << shadow->shift)) cell->device = FRESH;
     if (cell->device == UNWRITTEN && (++unwritten == count || !(access->flags & IS_AGGREGATE))) report_device_read(access, shadow, offset, cell);
+    if (cell->device == UNATTACHED && !(access->flags & IS_AGGREGATE)) report_unattached(access, shadow, offset, cell);
     if (cell->device == STALE && __acc_host_side(shadow, offset, &other) && __acc_is_outdated(shadow, offset, own, cell->host == FRESH ? other : NULL)) {
       report_device_read(access, shadow, offset, cell);
     }
@@ -184,7 +195,7 @@ static void report_host_memory(const Access *access, const Area *area, bool writ
     report.note = __acc_text("'%.*s' was put on the device here, but this pointer to it is not attached", VARIABLE(area->name));
     report.fix = "Put what holds the pointer on the device first, and then name the pointer in a data clause or in 'attach'";
   } else {
-    report.fix = __acc_text("Name the elements of %s in a data clause; copying a pointer does not copy its target", name ? __acc_text("'%s'", name) : "the array");
+    report.fix = __acc_text("Name the elements of %s in a data clause; copying a pointer does not copy its target", name ? __acc_text("'%s'", __acc_variable_in(__acc_text(";%s", name))) : "the array");
   }
   __acc_report(report);
 }

@@ -141,6 +141,8 @@ void __acc_start_sanitizer(void) {
   ENTER(NULL);
   if (!__acc_is_sanitizing) on_exit(note_status, NULL);
   __acc_is_sanitizing = true;
+  /* The declared globals are then tracked from the start. */
+  __acc_current();
 }
 
 /* This comes after the program's own destructors, which may remove data. */

@@ -5,8 +5,8 @@
 #pragma once
 #include "../operand.h"
 
-/* What is known of one side's copy. */
-typedef enum { FRESH, STALE, UNWRITTEN } Condition;
+/* What is known of one side's copy. The last is for a pointer that no directive has attached, so that the runtime had to. */
+typedef enum { FRESH, STALE, UNWRITTEN, UNATTACHED } Condition;
 
 typedef struct {
   /* The times of the device's last accesses; see order.c. */

@@ -129,6 +129,15 @@ static void write_now(void *to, const void *from, size_t size, Queue *queue) {
   plain->write(to, from, size, NULL);
 }
 
+void __acc_sanitize_attachment(const char *holder) {
+  Range gap;
+  const Area *area = __acc_area_at(holder, &gap);
+  if (!area || area->kind != PRESENT || !range_holds(area->range, (Range){(char *)holder, sizeof holder})) return;
+  Cell *cell = __acc_cells_of(area->shadow, area->offset + (holder - area->range.begin), sizeof holder);
+  cell->device = UNATTACHED;
+  cell->writer = __acc_place_of_call();
+}
+
 static void clear(void *memory, size_t size, Queue *queue) {
   __acc_begin_task(queue);
   __acc_access_range(access_by_call(memory, size), true, true);
