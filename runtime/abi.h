@@ -195,6 +195,7 @@ void __acc_begin_loop(int64_t level);
 void __acc_begin_iteration(void);
 void __acc_end_loop(void);
 void __acc_begin_local(const char *name, void *address, int64_t size, int64_t owner);
+void __acc_note_temporary(const Descriptor *array);
 int64_t __acc_mark_locals(void);
 void __acc_end_locals(int64_t mark);
 void __acc_call_indirectly(const char *place);

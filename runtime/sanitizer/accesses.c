@@ -161,7 +161,7 @@ static void read_on_device(const Access *access, Shadow *shadow, size_t first, C
     size_t offset = first + (i << shadow->shift);
     char *own = shadow->memory.begin + offset, *other;
     if (cell->device == UNWRITTEN && !__acc_is_poison(own, 1 << shadow->shift)) cell->device = FRESH;
-    if (cell->device == UNWRITTEN && (++unwritten == count || !(access->flags & IS_AGGREGATE))) report_device_read(access, shadow, offset, cell);
+    if (cell->device == UNWRITTEN && ((++unwritten == count && access->size > 1) || !(access->flags & IS_AGGREGATE))) report_device_read(access, shadow, offset, cell);
     if (cell->device == UNATTACHED && !(access->flags & IS_AGGREGATE)) report_unattached(access, shadow, offset, cell);
     if (cell->device == STALE && __acc_host_side(shadow, offset, &other) && __acc_is_outdated(shadow, offset, own, cell->host == FRESH ? other : NULL)) {
       report_device_read(access, shadow, offset, cell);
@@ -217,7 +217,7 @@ static void reach_outside(const Access *access, const Area *area, bool writes) {
   const char *block = __acc_emulator_block_around(access->address);
   const Area *near = block ? __acc_area_at(block, &gap) : NULL;
   if (near) return report_out_of_bounds(access, near->shadow, writes);
-  if (!area && (access->flags & IS_OF_GLOBAL || __acc_emulator_may_reach(access->address))) return;
+  if (!area && (access->flags & IS_OF_GLOBAL || __acc_is_temporary(access->address) || __acc_emulator_may_reach(access->address))) return;
   report_host_memory(access, area, writes);
 }
 

@@ -55,3 +55,23 @@ void __acc_begin_local(const char *name, void *address, int64_t size, int64_t ow
   area->shadow->name = name;
   area->shadow->owner = owner;
 }
+
+/* A statement has only a few temporary arrays, and they end with it. */
+enum { TEMPORARIES = 64 };
+static Range temporaries[TEMPORARIES];
+static size_t next_temporary;
+
+void __acc_note_temporary(const Descriptor *array) {
+  if (!array) return;
+  size_t size = array->element_size;
+  for (int d = 0; d < array->rank; d++) size *= array->dimensions[d].extent;
+  temporaries[next_temporary++ % TEMPORARIES] = (Range){array->base, size};
+}
+
+bool __acc_is_temporary(const char *address) {
+  for (size_t age = 1; age <= TEMPORARIES; age++) {
+    Range range = temporaries[(next_temporary - age) % TEMPORARIES];
+    if ((size_t)(address - range.begin) < range.size) return true;
+  }
+  return false;
+}

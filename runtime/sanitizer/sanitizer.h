@@ -62,7 +62,7 @@ typedef struct Area {
 /* The flags of an access, which src/passes/lowering/sanitizer/places.ts writes. */
 enum {
   IS_ATOMIC = 1,
-  IS_AGGREGATE = 2, /* It copies a structure, whose padding nothing need have written. */
+  IS_AGGREGATE = 2, /* It copies a structure, whose padding, or one byte if it is empty, nothing need have written. */
   IS_OF_GLOBAL = 4,
   IS_FORTRAN = 8,
 };
@@ -110,6 +110,7 @@ Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address);
 
 /* The private variable of the running kernel that holds an address. */
 Area *__acc_local_at(const void *address);
+bool __acc_is_temporary(const char *address);
 
 /* order.c */
 

@@ -116,6 +116,7 @@ export const signatures = {
   __acc_begin_iteration: "",
   __acc_end_loop: "",
   __acc_begin_local: "ptr ptr i64 i64",
+  __acc_note_temporary: "ptr",
   __acc_mark_locals: "-> i64",
   __acc_end_locals: "i64",
   __acc_call_indirectly: "ptr",

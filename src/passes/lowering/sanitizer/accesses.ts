@@ -11,7 +11,6 @@ import { operandIn } from "../../../ir/meaning.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { DYNAMIC, pointee } from "../../../ir/types.ts";
 import type { Symbols } from "../../analysis/callees.ts";
-import { inputFor } from "../../analysis/origins.ts";
 import {
   addressedSymbol,
   enclosingValues,
@@ -22,7 +21,7 @@ import {
 import { isAtomic } from "../device/atomics.ts";
 import type { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
-import { isPlainLocal } from "./locals.ts";
+import { anchorOf, isPlainLocal } from "./locals.ts";
 import { placeFlags, type Places } from "./places.ts";
 
 export interface SanitizerTools {
@@ -107,7 +106,8 @@ export class Accesses {
     if (movesDescriptor && !this.isComponentOnDevice(address)) return;
     const { runtime, places } = this.tools;
     // An assignment on the host may allocate what it writes.
-    const builder = writes && !this.isOnDevice && !op.has("terminator") ? Builder.after(op) : Builder.before(op);
+    const builder = writes && !this.isOnDevice ? Builder.after(anchorOf(op)) : Builder.before(anchorOf(op));
+    builder.location = op.location;
     const element = places.elementOf(address, op.location);
     const isOfGlobal = addressedSymbol(enclosingValues(address).at(-1)!.definingOp) !== undefined;
     const isRecord = places.isFortran && fir.elementType(address.type).is(fir.RecordType) && !movesDescriptor;
@@ -128,13 +128,7 @@ export class Accesses {
 
   /** Any other descriptor is the kernel's own copy, or the host's, whose changes reach the device by attachment. */
   private isComponentOnDevice(address: Value): boolean {
-    const view = viewsOf(address).at(-1)!;
-    const root = enclosingValues(address).at(-1)!;
-    return (
-      this.isOnDevice &&
-      view.definingOp?.definition.roles.partOf !== undefined &&
-      !(inputFor(root) && isDescriptorAddress(view) && root === view)
-    );
+    return this.isOnDevice && viewsOf(address).at(-1)!.definingOp?.definition.roles.partOf !== undefined;
   }
 }
 

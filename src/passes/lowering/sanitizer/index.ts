@@ -11,6 +11,7 @@
  */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
+import * as hlfir from "../../../dialects/hlfir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
@@ -26,6 +27,7 @@ import { definePass } from "../../pass.ts";
 import { createConstructor } from "../device/link.ts";
 import { deviceRoutines, dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
+import { stackOf } from "../stack.ts";
 import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
 import { checkMessages, usesByLibrary } from "./libraries.ts";
 import {
@@ -60,12 +62,18 @@ export const sanitize = definePass("acc-sanitize", {
   },
 });
 
-/** The ops of some code, without those of the kernels in it. An atomic update's region touches no memory. */
+/** The host's `forall` and `where` are among these, since Flang schedules their parts by what they touch. */
+const unchecked = new Set<unknown>([
+  ...[acc.ComputeRegionOp, acc.AtomicUpdateOp, acc.ReductionInitOp],
+  ...[hlfir.ForallOp, hlfir.WhereOp, hlfir.RegionAssignOp],
+]);
+
+/** The ops of some code, without those within its kernels and the like. */
 function opsOf(code: Operation): Operation[] {
   const ops: Operation[] = [];
   code.walk((op) => {
     ops.push(op);
-    return op.is(acc.ComputeRegionOp) || op.is(acc.AtomicUpdateOp) || op.is(acc.ReductionInitOp) ? "skip" : undefined;
+    return unchecked.has(op.definition) ? "skip" : undefined;
   });
   return ops;
 }
@@ -82,8 +90,7 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
     const callee = op.definition.roles.callee ? calledSymbol(op) : undefined;
     const isOfLibrary = callee !== undefined && !tools.symbols.get(callee)?.body;
     const uses = isOfLibrary ? usesByLibrary(op, callee) : accesses.usesOf(op);
-    // The steps of an atomic capture must stay together.
-    for (const use of uses) accesses.check(op.parent?.is(acc.AtomicCaptureOp) ? op.parent : op, use);
+    for (const use of uses) accesses.check(op, use);
     if (isOfLibrary && !isOnDevice) checkMessages(op, callee, tools);
     if (isOnDevice) noteOnDevice(op, tools);
     else noteHeap(op, tools);
@@ -97,6 +104,12 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
 function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   const { runtime, places } = tools;
   if (op.is(acc.PrivateLocalOp)) beginPrivate(op, tools);
+  // Flang chooses where a temporary array goes, which may be the heap.
+  if (op.has("temporary") && fir.isBox(op.result.type)) {
+    const builder = Builder.after(op);
+    const footprint = memoryOf(op.result)!.measure({ builder, stack: stackOf(op) }, op.result, op.result.type);
+    if ("descriptor" in footprint) runtime.call(builder, "__acc_note_temporary", [footprint.descriptor]);
+  }
   if (op.definition.roles.callee && calledSymbol(op) === undefined) {
     const builder = Builder.before(op);
     const [target] = op.operands;

@@ -16,6 +16,13 @@ import { UNNAMED } from "./places.ts";
 /** The levels of runtime/abi.h. */
 export const levelCodes = { gang: 1, worker: 2, lane: 3 };
 
+/** The op beside which the calls for an op go. The steps of an atomic construct must stay together. */
+export function anchorOf(op: Operation): Operation {
+  const atomic =
+    op.closest((outer) => outer.is(acc.AtomicCaptureOp)) ?? op.closest((outer) => outer.is(acc.AtomicUpdateOp));
+  return atomic ?? op;
+}
+
 interface LocalUse {
   readonly op: Operation;
   readonly address: Value;
@@ -59,11 +66,12 @@ export function flagScalar(variable: Value, { runtime, places }: SanitizerTools)
     void builder.create(llvm.StoreOp, { value: llvm.constant(builder, Number(isSet), i8), addr });
   set(start, false);
   for (const { op, address, writes } of uses) {
-    const builder = Builder.before(op);
+    const builder = Builder.before(anchorOf(op));
     if (writes) {
       set(builder, true);
       continue;
     }
+    if (anchorOf(op) !== op) continue;
     const isUnset = new Integers(builder, i8).compare("eq", builder.value(llvm.LoadOp, { addr }, i8), 0);
     const element = places.elementOf(address, op.location);
     scf.buildIf(

@@ -59,6 +59,9 @@ const LONGEST_NAME = 200;
 
 function designatorAt(location: Location | undefined): string {
   if (!location || location.spelling !== undefined) return "";
+  // What the compiler reads for a directive has the directive's place.
+  if (/\bacc\s+$/.test(location.source.text.slice(Math.max(location.start - LONGEST_NAME, 0), location.start)))
+    return "";
   return DESIGNATOR.exec(spanText(location).slice(0, LONGEST_NAME))?.[1].replace(/\s+/g, " ") ?? "";
 }
 
