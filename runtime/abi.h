@@ -6,7 +6,9 @@
 
 /* Where a directive is. The text is ";file;function;line;column;;". */
 typedef struct {
-  int32_t reserved, flags, unused, length;
+  /* One more than its `acc_construct_t`, or zero. */
+  int32_t construct;
+  int32_t flags, unused, length;
   const char *text;
 } Ident;
 
@@ -133,6 +135,10 @@ void __acc_register_global(const Ident *site, const char *name, void *host, int6
 int64_t __acc_offloading(void);
 /* Stops the program: the construct was to run on the host, and calls a `nohost` routine. */
 void __acc_no_host_version(const Ident *site);
+
+/* Around all that a compute construct does on a device, for tools. */
+void __acc_begin_construct(const Ident *site, int64_t async);
+void __acc_end_construct(void);
 
 /* A size of zero leaves the choice to the device. The arguments are copied before this returns. A GPU needs a `Plan` too. */
 void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size, int64_t gangs_x, int64_t gangs_y,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events.h"
 #include "operand.h"
 
 /* A descriptor's first word is its pointer. The rest goes along, so that the device sees the current bounds. */
@@ -119,10 +120,17 @@ void __acc_transfer(Device *device, const Mapping *mapping, const Operand *opera
                     Queue *queue) {
   if (direction == TO_HOST && __acc_is_constant(operand->shape.hull.begin)) return;
   Transfer transfer = {.device = device, .mapping = mapping, .direction = direction, .queue = queue};
+  Range hull = operand->shape.hull;
+  size_t bytes = operand->shape.run;
+  for (int level = 0; level < operand->shape.rank; level++) bytes *= operand->shape.levels[level].count;
+  Event event = {direction == TO_DEVICE ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, queue, operand->type & MAP_IMPLICIT,
+                 operand->name, bytes, hull.begin, device_address(mapping, hull.begin)};
+  notify(device, &event);
   const Shape **shapes = __acc_shapes_of(skipped);
   __acc_for_each_run_outside(&operand->shape, shapes, skipped.count, copy_run, &transfer);
   free(shapes);
   flush(&transfer);
+  notify_end(device, &event);
   __acc_trace("%s '%.*s', %zu bytes%s", direction == TO_DEVICE ? "upload" : "download", VARIABLE(operand->name),
               transfer.total, queue ? ", queued" : "");
 }

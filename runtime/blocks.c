@@ -3,12 +3,14 @@
 #include <search.h>
 #include <string.h>
 
+#include "events.h"
 #include "table.h"
 
 Mapping __acc_allocate(Device *device, Range host, size_t slack, const char *name) {
   size_t size = host.size + 2 * slack;
   char *memory = device->driver->allocate(size, (char *)((uintptr_t)host.begin - slack), name);
-  if (!memory) __acc_fail_with_table("no room on the device for '%.*s' (%zu bytes)", VARIABLE(name), host.size);
+  if (!memory) FAIL_AS(out_of_memory, __acc_fail_with_table("no room on the device for '%.*s' (%zu bytes)", VARIABLE(name), host.size));
+  notify(device, &(Event){acc_ev_alloc, NULL, false, name, size, host.begin, memory});
   return (Mapping){.host = host, .device = {memory + slack, host.size}, .memory = {memory, size}, .name = name};
 }
 

@@ -2,9 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events.h"
 #include "operand.h"
 
-static const char *const ARGUMENT = ";the argument";
+static const char *const ARGUMENT = ";the argument", *const ALLOCATED = ";memory from acc_malloc";
 
 static void perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
   void *begin = base;
@@ -100,7 +101,10 @@ void *acc_malloc(size_t bytes) {
   ENTER(NULL);
   Device *device = __acc_current();
   if (bytes == 0) return NULL;
-  return shares_memory(device) ? malloc(bytes) : device->driver->allocate(bytes, NULL, ";memory from acc_malloc");
+  if (shares_memory(device)) return malloc(bytes);
+  void *memory = device->driver->allocate(bytes, NULL, ALLOCATED);
+  if (memory) notify(device, &(Event){acc_ev_alloc, .name = ALLOCATED, .bytes = bytes, .device = memory});
+  return memory;
 }
 
 void acc_free(void *memory) {
@@ -109,6 +113,7 @@ void acc_free(void *memory) {
   if (shares_memory(device)) return free(memory);
   Mapping *mapping = memory ? __acc_find_by_device(device, memory) : NULL;
   if (mapping) __acc_fail_with_table("this memory is still the device copy of '%.*s'", VARIABLE(mapping->name));
+  if (memory) notify(device, &(Event){acc_ev_free, .name = ALLOCATED, .device = memory});
   if (memory) device->driver->release(memory, NULL);
 }
 
@@ -116,8 +121,8 @@ void acc_map_data(void *data, void *memory, size_t bytes) {
   ENTER(NULL);
   Device *device = __acc_current();
   if (shares_memory(device) || bytes == 0) return;
-  if (!data || !memory) __acc_fail("an address is null");
-  if (__acc_find(device, data, bytes)) __acc_fail_with_table("the data is already present on the device");
+  if (!data || !memory) FAIL_AS(invalid_null_pointer, __acc_fail("an address is null"));
+  if (__acc_find(device, data, bytes)) FAIL_AS(present, __acc_fail_with_table("the data is already present on the device"));
   Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .filled = true, .name = ARGUMENT};
   Piece whole = {.origin = {data, 0}, .shape = dense_shape(mapping.host), .dynamic = 1, .name = ARGUMENT};
   __acc_add_piece(device, __acc_insert(device, mapping), whole);
@@ -138,10 +143,15 @@ void acc_unmap_data(void *data) {
 static void copy(void *to, const void *from, size_t bytes, Direction direction, int async) {
   Device *device = __acc_current();
   if (bytes == 0) return;
-  if (!to || !from) __acc_fail("an address is null");
+  if (!to || !from) FAIL_AS(invalid_null_pointer, __acc_fail("an address is null"));
+  bool is_upload = direction == TO_DEVICE;
+  Event event = {is_upload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, __acc_queue(device, async), false, ARGUMENT, bytes,
+                 is_upload ? from : to, is_upload ? to : from};
+  if (direction != ON_DEVICE) notify(device, &event);
   if (shares_memory(device)) memmove(to, from, bytes);
-  else device->driver->copy(to, from, bytes, direction, __acc_queue(device, async));
+  else device->driver->copy(to, from, bytes, direction, event.queue);
   if (device->driver->settle) device->driver->settle();
+  if (direction != ON_DEVICE) notify_end(device, &event);
   Mapping *mapping = direction != TO_HOST && device->attachments ? __acc_find_by_device(device, to) : NULL;
   if (mapping && __acc_find_range(&device->attachments, mapping->host.begin + ((char *)to - mapping->device.begin), bytes))
     __acc_note_moving_pointers();
@@ -175,8 +185,15 @@ void acc_memcpy_d2d_async(void *to, void *from, size_t bytes, int to_number, int
   void *target = present_address(__acc_numbered(to_number), to, bytes);
   Device *device = __acc_numbered(from_number);
   void *source = present_address(device, from, bytes);
-  if (shares_memory(device)) memmove(target, source, bytes);
-  else device->driver->copy(target, source, bytes, ON_DEVICE, __acc_queue(device, async));
+  if (shares_memory(device)) return (void)memmove(target, source, bytes);
+  /* The emulator's devices have a declared global at one address, in turn. */
+  if (target == source && to_number != from_number) {
+    char *value = __acc_new(bytes);
+    __acc_read(device, __acc_find_bytes(device, from, bytes), from, value, bytes, __acc_queue(device, async));
+    __acc_numbered(to_number)->driver->write(target, value, bytes, NULL);
+    return free(value);
+  }
+  device->driver->copy(target, source, bytes, ON_DEVICE, __acc_queue(device, async));
 }
 
 void acc_memcpy_d2d(void *to, void *from, size_t bytes, int to_number, int from_number) {

@@ -28,12 +28,14 @@ typedef struct {
   /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `await`. */
   void (*launch)(Launch *launch, Queue *queue);
 
-  /* These five are optional. `stop` gives up all that the device has, its queues too. */
+  /* These six are optional. `stop` gives up all that the device has, its queues too. */
   void (*stop)(void);
   /* Waits for a queue, or for the work that has none, while other threads may use the device. */
   void (*await)(Queue *queue);
   /* Waits for the uploads that have no queue. */
   void (*settle)(void);
+  /* Writes `__acc_nanoseconds` once the work now on a queue, or the work that has none, is done. */
+  void (*stamp)(Queue *queue, _Atomic int64_t *time);
   /* Is told of each mapping that comes or goes. */
   void (*note_mapping)(const struct Mapping *mapping, bool arrives);
   /* Memory for MAP_RESULT, or null. */

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "events.h"
 #include "cpu.h"
 #include "table.h"
 
@@ -155,6 +156,7 @@ static const Driver *driver_of(acc_device_t type) {
 static Device *find(acc_device_t asked, int number) {
   acc_device_t type = resolve(asked);
   if (type == acc_device_none) {
+    __acc_error_code = acc_error_device_type_unavailable;
     __acc_fail("this program was built for %s, and has no device of type %s", targets[target].name,
                (unsigned)asked < TYPE_COUNT ? type_names[asked] : "unknown");
   }
@@ -164,7 +166,7 @@ static Device *find(acc_device_t asked, int number) {
   if (number >= MOST_DEVICES || !device->driver) {
     int count = driver_of(type)->count();
     if (count == 0) driver_of(type)->use(0); /* Fails, and says why there is none. */
-    if (number >= count || number >= MOST_DEVICES) __acc_fail("there is no device %d; the last is %d", number, count - 1);
+    if (number >= count || number >= MOST_DEVICES) FAIL_AS(device_unavailable, __acc_fail("there is no device %d; the last is %d", number, count - 1));
     *device = (Device){.driver = driver_of(type), .type = type, .number = number};
   }
   return device;
@@ -173,10 +175,16 @@ static Device *find(acc_device_t asked, int number) {
 static Device *start(Device *device) {
   while (device->is_kept) pthread_cond_wait(&let_go, &lock);
   used = device;
+  if (device->started) return device->driver->use(device->number), device;
+  __acc_load_tools();
+  /* A tool may have used the device meanwhile. */
+  if (device->started) return start(device);
+  Event event = {acc_ev_device_init_start, .implicit = !site.routine || !strstr(site.routine, "acc_init")};
+  notify(device, &event);
   device->driver->use(device->number);
-  if (device->started) return device;
   device->started = true;
   if (!shares_memory(device)) __acc_install_globals(device);
+  notify_end(device, &event);
   return device;
 }
 
@@ -213,12 +221,13 @@ void __acc_shutdown(const Ident *ident, int64_t type, int64_t number) {
   for (int each = number < 0 ? 0 : number; each < (number < 0 ? count : number + 1); each++) {
     Device *device = find(type, each);
     if (!device->started || shares_memory(device)) continue;
+    Event event = {acc_ev_device_shutdown_start};
+    notify(device, &event);
     __acc_drain(start(device));
     __acc_clear_table(device);
     device->started = false;
-    if (!device->driver->stop) continue;
-    __acc_forget_queues(device);
-    device->driver->stop();
+    if (device->driver->stop) __acc_forget_queues(device), device->driver->stop();
+    notify_end(device, &event);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events.h"
 #include "operand.h"
 
 static Operands operands_of(const Call *call) {
@@ -35,6 +36,8 @@ static void leave(Device *device, Call call, Queue *queue) {
   if (!__acc_exit_shortly(device, &call, queue)) act_on_all(__acc_exit_data, device, &call, queue);
 }
 
+static bool is_compute(int construct) { return construct == acc_construct_parallel || construct == acc_construct_kernels || construct == acc_construct_serial; }
+
 void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   ENTER(site);
   if (__acc_failed) return;
@@ -50,10 +53,14 @@ void __acc_perform(Action *action, MAPPER_PARAMETERS, int64_t async) {
   }
   __acc_start_call();
   Queue *queue = __acc_queue(device, async);
+  Event event = {action == __acc_enter_data ? acc_ev_enter_data_start : action == __acc_exit_data ? acc_ev_exit_data_start : acc_ev_update_start, queue};
+  event.implicit = site && is_compute(site->construct - 1);
+  notify(device, &event);
   if (action == __acc_enter_data) enter(device, call, queue);
   else if (action == __acc_exit_data) leave(device, call, queue);
   else act_on_all(action, device, &call, queue);
   if (device->driver->settle) device->driver->settle();
+  notify_end(device, &event);
 }
 
 #define MAPPER(name, async_name, action)                                                                   \
@@ -75,7 +82,10 @@ void __acc_launch(const Ident *site, void *symbol, void *arguments, int64_t size
   Device *device = __acc_current();
   Queue *queue = async == ASYNC_UNFINISHED ? NULL : __acc_queue(device, async);
   Launch launch = {symbol, arguments, size, {gangs_x, gangs_y, gangs_z}, workers, lanes, plan};
+  Event event = {acc_ev_enqueue_launch_start, queue, .launch = &launch};
+  notify(device, &event);
   device->driver->launch(&launch, queue);
+  notify_end(device, &event);
   if (!queue && async != ASYNC_UNFINISHED) __acc_await(device, NULL);
   __acc_trace("launch %ld x %ld x %ld gangs of %ld workers with %ld lanes%s", launch.gangs[0], launch.gangs[1],
               launch.gangs[2], launch.workers, launch.lanes, queue ? ", queued" : "");

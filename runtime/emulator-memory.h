@@ -29,3 +29,7 @@ void __acc_emulator_explain_pointer(const char *address);
 bool __acc_emulator_may_reach(const void *address);
 /* A kernel's stack is all below this. */
 extern const char *__acc_emulator_stack;
+
+/* From emulator-devices.c. */
+int __acc_emulator_count(void);
+void __acc_emulator_use(int number);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events.h"
 #include "cpu.h"
 #include "emulator-memory.h"
 
@@ -15,7 +16,7 @@ enum { DEFAULT_GANGS = 4 };
 
 typedef struct Task {
   struct Task *next;
-  enum { COPY, CLEAR, RELEASE, RUN, AWAIT } kind;
+  enum { COPY, CLEAR, RELEASE, RUN, AWAIT, STAMP } kind;
   Site site;
   void *to;
   const void *from;
@@ -42,9 +43,13 @@ static const int fault_signals[] = {SIGSEGV, SIGBUS};
 enum { FAULT_SIGNALS = sizeof fault_signals / sizeof *fault_signals };
 static struct sigaction outer_handlers[FAULT_SIGNALS];
 
+/* The link may bring in crashes.c. */
+void __acc_print_backtrace(void *context) __attribute__((weak, visibility("default")));
+
 static void handle_fault(int signal, siginfo_t *info, void *context) {
-  (void)context;
   if (__acc_in_kernel() && !__acc_failed) {
+    if (__acc_print_backtrace) __acc_print_backtrace(context);
+    __acc_error_code = acc_error_execution;
     __acc_emulator_explain_overrun(info->si_addr);
     __acc_emulator_explain_pointer(info->si_addr);
     __acc_fail_with_table("device code used the bad address %p; was a pointer not copied or attached?", info->si_addr);
@@ -74,6 +79,7 @@ static void perform(const Task *task) {
   case CLEAR: return (void)memset(task->to, 0, task->size);
   case RELEASE: return __acc_emulator_free(task->to);
   case RUN: return run(&task->launch);
+  case STAMP: return (void)(*(_Atomic int64_t *)task->to = __acc_nanoseconds());
   case AWAIT: return run_until(task->awaited, task->awaited_count);
   }
 }
@@ -137,6 +143,8 @@ static void clear(void *memory, size_t size, Queue *queue) {
   submit((Task){.kind = CLEAR, .to = memory, .size = size}, queue, NULL, 0);
 }
 
+static void stamp(Queue *queue, _Atomic int64_t *time) { submit((Task){.kind = STAMP, .to = time}, queue, NULL, 0); }
+
 static Queue *create_queue(void) { return __acc_new(sizeof(Queue)); }
 
 static void wait_for(Queue *queue, Queue *waiter) {
@@ -164,11 +172,12 @@ static const char *describe(int number, acc_device_property_t property) {
 static void *global_address(void *symbol) { return symbol; }
 
 const Driver __acc_emulator_driver = {
-    .count = __acc_one_device,
-    .use = __acc_use_nothing,
+    .count = __acc_emulator_count,
+    .use = __acc_emulator_use,
     .property = property,
     .describe = describe,
     .launch = launch,
+    .stamp = stamp,
     .allocate = __acc_emulator_allocate,
     .release = release,
     .foreign_pointer = __acc_emulator_foreign_pointer,

@@ -66,6 +66,13 @@ static void enter(Device *device, const Declared *each) {
   if (device->driver->settle) device->driver->settle();
 }
 
+bool __acc_global_numbered(size_t number, void **symbol, size_t *size) {
+  const Global *global = globals;
+  while (global && number-- > 0) global = global->next;
+  if (global) *symbol = global->symbol, *size = global->host.size;
+  return global;
+}
+
 void __acc_install_globals(Device *device) {
   for (const Global *global = globals; global; global = global->next) install(device, global);
   for (const Declared *each = declared; each; each = each->next) enter(device, each);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "events.h"
 #include "operand.h"
 
 static uint64_t calls;
@@ -9,6 +10,7 @@ static uint64_t calls;
 static _Thread_local char thread;
 
 static _Noreturn void fail_absent(const Operand *operand, const char *how) {
+  __acc_error_code = strcmp(how, "not present") == 0 ? acc_error_not_present : acc_error_partly_present;
   __acc_fail_with_table("'%.*s' (%zu bytes at %p) is %s on the device", VARIABLE(operand->name), operand->shape.hull.size,
                         (void *)operand->shape.hull.begin, how);
 }

@@ -4,8 +4,10 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
+#include "events.h"
 #include "table.h"
 
 bool __acc_failed;
@@ -54,6 +56,17 @@ static void report(const char *kind, const char *format, va_list arguments) {
     va_end(arguments);               \
   } while (0)
 
+static void print_error(const char *format, ...) { REPORT("error"); }
+
+/* A tool's callback may end the program in its own way, before anything is printed. */
+static void fail(const char *format, va_list arguments) {
+  static bool has_notified;
+  char message[4096];
+  vsnprintf(message, sizeof message, format, arguments);
+  if (!has_notified) has_notified = true, __acc_notify_error(message);
+  print_error("%s", message);
+}
+
 static _Noreturn void stop(void) {
   if (__acc_failed) _Exit(EXIT_FAILURE);
   __acc_failed = true;
@@ -61,12 +74,18 @@ static _Noreturn void stop(void) {
 }
 
 void __acc_fail(const char *format, ...) {
-  REPORT("error");
+  va_list arguments;
+  va_start(arguments, format);
+  fail(format, arguments);
+  va_end(arguments);
   stop();
 }
 
 void __acc_fail_with_table(const char *format, ...) {
-  REPORT("error");
+  va_list arguments;
+  va_start(arguments, format);
+  fail(format, arguments);
+  va_end(arguments);
   __acc_print_table(__acc_current());
   stop();
 }
@@ -96,6 +115,12 @@ void __acc_write_json(FILE *out, const char *text, size_t length) {
   fputc('"', out);
   for (const unsigned char *at = (const unsigned char *)text; length-- > 0; at++) fprintf(out, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
   fputc('"', out);
+}
+
+int64_t __acc_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
 void *__acc_new(size_t size) {

@@ -3,6 +3,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "events.h"
 #include "operand.h"
 
 typedef struct Private {
@@ -31,7 +32,10 @@ void *__acc_enter_private(Device *device, const Operand *operand, Queue *queue) 
   if (operand->shape.hull.size == 0) return operand->origin;
   copy->mapping = __acc_allocate(device, operand->shape.hull, 0, operand->name);
   if (!tsearch(copy, &latest, __acc_compare_ranges)) __acc_fail("out of host memory");
+  Event event = {acc_ev_enqueue_upload_start, queue, false, operand->name, operand->shape.hull.size, NULL, copy->mapping.device.begin};
+  notify(device, &event);
   device->driver->write(copy->mapping.device.begin, operand->shape.hull.begin, operand->shape.hull.size, queue);
+  notify_end(device, &event);
   __acc_trace("upload firstprivate '%.*s', %zu bytes", VARIABLE(operand->name), operand->shape.hull.size);
   return device_address(&copy->mapping, operand->origin);
 }
@@ -54,7 +58,9 @@ void __acc_exit_private(Device *device, Queue *queue) {
     Private *copy = privates;
     privates = copy->next;
     more = copy->is_component;
-    if (copy->mapping.device.begin) device->driver->release(copy->mapping.device.begin, queue);
+    const Mapping *mapping = &copy->mapping;
+    if (mapping->device.begin) notify(device, &(Event){acc_ev_free, queue, false, mapping->name, mapping->device.size, mapping->host.begin, mapping->device.begin});
+    if (mapping->device.begin) device->driver->release(copy->mapping.device.begin, queue);
     free(copy);
   }
 }

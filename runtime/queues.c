@@ -3,6 +3,7 @@
 #include <search.h>
 #include <stdlib.h>
 
+#include "events.h"
 #include "state.h"
 
 /* The first default queue has a number that a program may pass back to us, and is unlikely to have chosen itself. */
@@ -27,7 +28,7 @@ static int compare(const void *a, const void *b) {
 static Numbered *numbered(Device *device, int64_t async) {
   if (async == acc_async_noval) async = default_queue;
   if (async == acc_async_default) async = INITIAL_DEFAULT;
-  if (async < acc_async_default) __acc_fail("%ld is not a valid async queue", async);
+  if (async < acc_async_default) FAIL_AS(invalid_async, __acc_fail("%ld is not a valid async queue", async));
   if (async == acc_async_sync || shares_memory(device)) return NULL;
   void **node = tfind(&(Numbered){async, NULL}, &device->queues, compare);
   if (node) return *node;
@@ -89,8 +90,11 @@ static Queues queues_of(Device *device) {
 
 static void wait_on(Device *device, Queue *queue, Queue *waiter) {
   if (!queue || queue == waiter) return;
+  Event event = {acc_ev_wait_start, queue};
+  notify(device, &event);
   if (waiter) device->driver->wait(queue, waiter);
   else __acc_await(device, queue);
+  notify_end(device, &event);
 }
 
 static void wait_all(Device *device, int64_t async) {
@@ -122,7 +126,7 @@ void __acc_wait(const Ident *site, int64_t number, int64_t async, int64_t device
 
 void __acc_set_default_async(const Ident *site, int64_t async) {
   ENTER(site);
-  if (async < acc_async_default) __acc_fail("%ld is not a valid async queue", async);
+  if (async < acc_async_default) FAIL_AS(invalid_async, __acc_fail("%ld is not a valid async queue", async));
   if (async != acc_async_noval) default_queue = async == acc_async_default ? INITIAL_DEFAULT : async;
 }
 

@@ -71,6 +71,8 @@ void __acc_forget_queues(Device *device);
 
 /* Puts the declared globals on a device that has just started. */
 void __acc_install_globals(Device *device);
+/* Gives the device copy of each declared global in turn, and then false. */
+bool __acc_global_numbered(size_t number, void **symbol, size_t *size);
 void __acc_forget_globals(const char *begin, size_t size);
 /* The same text, which outlives the shared library that it may be in. */
 const char *__acc_lasting(const char *name);
@@ -105,6 +107,8 @@ void __acc_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void __acc_trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Whether the program is ending after an error, so that destructors should leave the device alone. */
 extern bool __acc_failed;
+
+int64_t __acc_nanoseconds(void);
 
 /* Host memory, zeroed, or the program ends. */
 void *__acc_new(size_t size);

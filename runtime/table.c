@@ -1,4 +1,5 @@
 #define _GNU_SOURCE
+#include "events.h"
 #include "table.h"
 
 #include <search.h>
@@ -164,8 +165,14 @@ void __acc_discard(Device *device, Mapping *mapping, Queue *queue) {
   if (device->driver->note_mapping) device->driver->note_mapping(mapping, false);
   take_out(&device->mappings, &mapping->host);
   take_out(&device->by_device, &mapping->device);
+  if (mapping->memory.begin) notify(device, &(Event){acc_ev_free, queue, false, mapping->name, mapping->memory.size, mapping->host.begin, mapping->memory.begin});
   if (mapping->memory.begin) device->driver->release(mapping->memory.begin, queue);
   free(mapping);
+}
+
+static void notify_of_piece(Device *device, acc_event_t type, const Piece *piece) {
+  Range host = piece->shape.hull;
+  notify(device, &(Event){type, NULL, piece->implicit, piece->name, host.size, host.begin, device_address(piece->mapping, host.begin)});
 }
 
 Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece value) {
@@ -175,6 +182,7 @@ Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece value) {
   piece->mapping = mapping;
   while (*last) last = &(*last)->next;
   *last = piece;
+  notify_of_piece(device, acc_ev_create, piece);
   Piece *first = add(&device->by_origin, &piece->origin);
   if (first != piece) {
     piece->same_origin = first->same_origin;
@@ -184,6 +192,7 @@ Piece *__acc_add_piece(Device *device, Mapping *mapping, Piece value) {
 }
 
 static void forget_piece(Device *device, Piece *piece) {
+  notify_of_piece(device, acc_ev_delete, piece);
   Piece **link = &piece->mapping->pieces;
   while (*link != piece) link = &(*link)->next;
   *link = piece->next;

@@ -179,6 +179,10 @@ static void *foreign_pointer(void *pointer, const char *name) {
   return pointer;
 }
 
+static void write_time(void *time) { *(_Atomic int64_t *)time = __acc_nanoseconds(); }
+
+static void stamp(Queue *queue, _Atomic int64_t *time) { CUDA(cuLaunchHostFunc, stream_for_work(queue), write_time, time); }
+
 const Driver __acc_cuda_driver = {
     .count = count,
     .use = use,
@@ -187,6 +191,7 @@ const Driver __acc_cuda_driver = {
     .launch = __acc_cuda_launch,
     .stop = stop,
     .await = await,
+    .stamp = stamp,
     .settle = __acc_cuda_settle,
     .allocate = __acc_cuda_allocate,
     .allocate_result = __acc_cuda_allocate_result,

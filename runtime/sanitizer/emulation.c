@@ -177,6 +177,7 @@ const Driver *__acc_sanitizer_driver(void) {
   driver.write = write_now;
   driver.clear = clear;
   driver.launch = launch;
+  driver.stamp = NULL;
   driver.create_queue = __acc_new_timeline;
   driver.wait = __acc_order_after;
   driver.is_idle = is_idle;

@@ -20,6 +20,7 @@ export interface LowerSettings extends Target {
   /** Whether it is to be an object, whose C++ layouts the link must check. */
   readonly isForLinking?: boolean;
   readonly sanitizes?: boolean;
+  readonly checksBounds?: boolean;
 }
 
 export interface LoweredUnit {

@@ -37,7 +37,7 @@ export const otherFlags: readonly OtherFlags[] = [
     { harmless: "'--device' chooses where compute constructs run", warns: true },
   ],
   [
-    `-fsanitize=* -fcheck=* -fbounds-check -Mbounds -Mchk* -fstack-protector* -fstack-clash-protection
+    `-Mchk* -fstack-protector* -fstack-clash-protection
      -fcf-protection*`,
     { harmless: "the checks that it asks for stop only a faulty program, and are not made", warns: true },
   ],
@@ -69,7 +69,7 @@ export const otherFlags: readonly OtherFlags[] = [
   ],
   [
     `-W* -pedantic -g* -fdiagnostics-* -fcolor-* -fno-color-diagnostics -fmessage-length=* -fmax-errors=*
-     -ferror-limit=* -ffpe-summary=* -fbacktrace -fno-backtrace -traceback -Minform* -Mneginfo*`,
+     -ferror-limit=* -ffpe-summary=* -fbacktrace -fno-backtrace -traceback -fsanitize=* -fcheck=* -fbounds-check -Mbounds -Minform* -Mneginfo*`,
     { harmless: "it bears only on messages, debugging, or a stage that this command does not run" },
   ],
 ];

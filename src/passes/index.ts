@@ -30,6 +30,7 @@ import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { sanitize } from "./lowering/sanitizer/index.ts";
+import { checkBounds } from "./lowering/bounds.ts";
 import { scfToFir } from "./lowering/fir-control-flow.ts";
 import { arrayReductionsToAtomics } from "./lowering/gpu/array-reductions.ts";
 import { automaticCopies } from "./lowering/gpu/automatic-copies.ts";
@@ -74,6 +75,7 @@ export const passes: readonly Pass[] = [
   checkCapture,
   checkComponents,
   checkOutputUnits,
+  checkBounds,
   sanitize,
   cgToCpu,
   arrayReductionsToAtomics,

@@ -18,6 +18,8 @@ export interface CodeOptions extends GpuOptions {
   machineFlags: string[];
   /** That of a Fortran file's definitions. C and C++ have theirs in the module. */
   visibility?: Visibility;
+  /** `-fsanitize=address` */
+  checksAddresses?: boolean;
 }
 
 type MachineOptions = Pick<CodeOptions, "optimization" | "machineFlags">;
@@ -45,8 +47,23 @@ export function prepareForC(tools: Tools, stem: string, product: Product, option
   tools.startEarly("clang", clangArguments(stem, product, options));
 }
 
+/** The sanitizer's pass takes only the functions that are marked for it. */
+async function withAddressChecks(
+  tools: Tools,
+  stem: string,
+  input: string,
+  product: Product,
+  options: CodeOptions,
+): Promise<void> {
+  const marked = `${stem}.marked.bc`;
+  await tools.run("opt", ["-passes=forceattrs", "-force-attribute=sanitize_address", input, "-o", marked]);
+  await tools.run("clang", ["-fsanitize=address", ...clangArguments(stem, product, options)], marked);
+}
+
 const throughClang: BackEnd = (tools, stem, product, options) =>
-  tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
+  options.checksAddresses
+    ? withAddressChecks(tools, stem, `${stem}.raw.ll`, product, options)
+    : tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
 
 /** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
 async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
@@ -83,7 +100,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
     [
       ...["-fc1", emit, `-O${level}`, "-mrelocation-model", "pic", "-pic-level", "2"],
       ...(Number(level) >= 2 ? ["-vectorize-loops", "-vectorize-slp", "-fversion-loops-for-stride"] : []),
-      ...(debug ? ["-debug-info-kind=line-tables-only"] : []),
+      ...(debug ? ["-debug-info-kind=standalone"] : []),
       ...(await flangTarget(tools, machineFlags)),
       // Flang puts this name in the debug information, so it must not be the temporary one. With "-" it is very slow.
       ...["-x", "mlir", "/dev/stdin", "-o", optimized],
@@ -91,7 +108,8 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
     `${stem}.mlir`,
   );
   if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
-  if (product !== "llvm") await tools.run("clang", forClang, optimized);
+  if (options.checksAddresses) await withAddressChecks(tools, stem, optimized, product, options);
+  else if (product !== "llvm") await tools.run("clang", forClang, optimized);
 };
 
 /** Gives a module the host's calling convention where it needs one, as our C has on a GPU too. Returns the file for Flang. */

@@ -1,6 +1,7 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
+import { split } from "shlex";
 import type { Target } from "../driver/target.ts";
 import { diskFiles, writeFile } from "../node/files.ts";
 import { DEVICE_SUFFIX, sourceName } from "../passes/analysis/source-names.ts";
@@ -21,6 +22,9 @@ export interface LinkOptions {
   readonly languages: ReadonlySet<Language> | undefined;
   /** As much of the target as the command line gives. */
   readonly asked: Partial<Target>;
+  readonly tracesCrashes: boolean;
+  /** `-fsanitize=address` */
+  readonly checksAddresses: boolean;
 }
 
 /** What the driver adds to every link. */
@@ -94,14 +98,29 @@ function withoutDeviceVersions(names: readonly string[]): string {
   return `${cause}; ${advice}`;
 }
 
+/** Flang's driver does not know the sanitizer, so its libraries are taken from the command that Clang's would run. */
+async function addressSanitizer(tools: Tools): Promise<string[]> {
+  const plan = await tools.output("clang", ["-###", "-fsanitize=address", "/dev/null"]);
+  const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
+  const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
+  const lists = words.filter((word) => word.startsWith("--dynamic-list=")).map((word) => `-Wl,${word}`);
+  return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
+}
+
 /** Returns the path of the result. */
-export async function link(tools: Tools, args: readonly string[], { languages, asked }: LinkOptions): Promise<string> {
+export async function link(
+  tools: Tools,
+  args: readonly string[],
+  { languages, asked, tracesCrashes, checksAddresses }: LinkOptions,
+): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
   const output = join(tools.folder, "a.out");
   const driver = fortran ? "flang" : "clang";
   const all = [
     ...(findTool("ld.lld") ? ["-fuse-ld=lld"] : []),
+    ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
+    ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
     ...args,
     await runtimeLibrary(tools),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],

@@ -46,7 +46,7 @@ export async function cachedProduct(
 }
 
 /** These keep no state, so each image uses its own, and takes only those that it calls. */
-const STATELESS = /^(?:fortran-.*|openmp)\.c$/;
+const STATELESS = /^(?:fortran-.*|openmp|crashes)\.c$/;
 
 function filesIn(subfolder: string): string[] {
   const names = readdirSync(join(folder, subfolder)).filter((name) => /\.[ch]$/.test(name));
@@ -75,7 +75,7 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   const stateful = sources.filter((source) => dirname(source) !== "image" && !STATELESS.test(source));
   await tools.run("llvm-ar", ["rcs", archive, ...stateful.map(objectOf)]);
   const headers = files.filter(
-    (name) => [".", "cuda", "sanitizer"].includes(dirname(name)) && name.endsWith(".h") && name !== "abi.h",
+    (name) => [".", "cuda", "profile", "sanitizer"].includes(dirname(name)) && name.endsWith(".h") && name !== "abi.h",
   );
   const listing = await tools.output("llvm-nm", ["--portability", "--defined-only", "--extern-only", archive]);
   const entries = entriesIn(listing, headers);
@@ -101,7 +101,9 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
     ...filesIn("."),
     ...filesIn("cuda"),
     ...filesIn("image"),
+    ...filesIn("profile"),
     ...filesIn("sanitizer"),
+    "include/acc_callback.h",
     "include/openacc.h",
     "include/omp.h",
     "gpu/launch.h",

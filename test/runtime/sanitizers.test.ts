@@ -8,7 +8,7 @@ import { llvm, llvmTest } from "../support/llvm.ts";
 const runtime = join(root, "runtime");
 // The rest of it needs Flang's library.
 const sources = (readdirSync(runtime, { recursive: true }) as string[]).filter((name) =>
-  /^(?!fortran-)(?:(?:cuda|sanitizer)\/)?[\w-]+\.c$/.test(name),
+  /^(?!fortran-|crashes)(?:(?:cuda|profile|sanitizer)\/)?[\w-]+\.c$/.test(name),
 );
 
 llvmTest.for([

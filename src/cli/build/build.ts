@@ -90,6 +90,7 @@ export class Build {
       ...target,
       policy: policyOf(command),
       debug: flags.debug,
+      checksBounds: flags.checksBounds,
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
       isForLinking: goal !== "llvm",
@@ -124,6 +125,7 @@ export class Build {
       ...this.flags,
       gpuArch,
       fuses,
+      checksAddresses: this.flags.sanitizers.has("address"),
       visibility: options.visibility,
       // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
       optimization: options.traps ? "0" : this.flags.optimization,
@@ -180,7 +182,15 @@ export class Build {
     const allOurs = linkLine.every(({ text, isFlag }) => (isFlag ? text === "-lm" : !isLinkerInput(text)));
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
-    return { path: await link(this.tools, args, { languages, asked: askedTarget(this.command) }), dependencies };
+    return {
+      path: await link(this.tools, args, {
+        languages,
+        asked: askedTarget(this.command),
+        tracesCrashes: this.flags.debug,
+        checksAddresses: this.flags.sanitizers.has("address"),
+      }),
+      dependencies,
+    };
   }
 
   /** Puts what was made in its place, with its dependency file if one is wanted. */

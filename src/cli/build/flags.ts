@@ -4,7 +4,7 @@ import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
 import { escapeForMake } from "../../toolchain/depfile.ts";
 
-export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
+export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "checksAddresses"> {
   /** What to make of each source, if not to link them. */
   product?: Product;
   /** The files and the linker's flags, in the order given. */
@@ -18,6 +18,7 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses"> {
   remarks: boolean;
   /** What `-fsanitize=` has named. */
   sanitizers: Set<string>;
+  checksBounds: boolean;
 }
 
 export function defaultBuildFlags(): BuildFlags {
@@ -31,6 +32,7 @@ export function defaultBuildFlags(): BuildFlags {
     phonyTargets: false,
     remarks: false,
     sanitizers: new Set(),
+    checksBounds: false,
   };
 }
 
@@ -70,10 +72,22 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     summary: "openacc names stale data, races and bad accesses on the emulator; address is LLVM's AddressSanitizer",
     apply: (to, list) => list.split(",").forEach((name) => to.sanitizers.add(name)),
   },
+  {
+    names: ["-fcheck=bounds", "-fbounds-check", "-Mbounds", "-fcheck=all"],
+    summary: "stop at a Fortran subscript that is out of bounds",
+    apply: (to) => (to.checksBounds = true),
+  },
+  {
+    names: ["-fcheck="],
+    value: "list",
+    joined: true,
+    apply: (to, list) => (to.checksBounds ||= list.split(",").some((name) => name === "bounds" || name === "all")),
+  },
+  { names: ["-fbacktrace", "-traceback"], apply: (to) => (to.debug = true) },
   { names: ["-g0"], apply: (to) => (to.debug = false) },
   {
     names: ["-g", "-g1", "-g2", "-g3", "-gopt"],
-    summary: "add line tables for debuggers",
+    summary: "describe the source to debuggers, and print where a crash is",
     apply: (to) => (to.debug = true),
   },
   {

@@ -49,6 +49,24 @@ export const deviceTypeCodes: Readonly<Record<DeviceType, number>> = {
   multicore: 6,
 };
 
+/** `acc_construct_t`. */
+export const constructCodes = {
+  parallel: 0,
+  kernels: 1,
+  data: 3,
+  enterData: 4,
+  exitData: 5,
+  hostData: 6,
+  declare: 8,
+  init: 9,
+  shutdown: 10,
+  set: 11,
+  update: 12,
+  wait: 14,
+  serial: 16,
+};
+export type ConstructName = keyof typeof constructCodes;
+
 export const GPU_TRIPLE = "nvptx64-nvidia-cuda";
 /** The string in a host module that the toolchain replaces with its code for a GPU, and the section that holds it. */
 export const GPU_CODE_PLACEHOLDER = "\x01PTX\x01";
@@ -79,6 +97,9 @@ export const signatures = {
   __acc_register_type: "ptr i64 i64 ptr",
   __acc_offloading: "-> i64",
   __acc_no_host_version: "site",
+  __acc_begin_construct: "site i64",
+  __acc_end_construct: "",
+  __acc_bad_subscript: "ptr i64 i64 i64",
   __acc_launch: "site ptr ptr i64 i64 i64 i64 i64 i64 i64 ptr",
   __acc_guess: "site ptr ptr i64",
   __acc_peek: "site ptr ptr i64 i64 -> i64",

@@ -13,6 +13,7 @@ import { specializeForDevice } from "../acc/specialize-for-device.ts";
 import { cirToLlvm } from "../cir-to-llvm/index.ts";
 import { countLoops } from "../count-loops/index.ts";
 import { step, type PassStep } from "../pass.ts";
+import { checkBounds } from "./bounds.ts";
 import { cgToCpu } from "./cpu/index.ts";
 import { checkCapture } from "./data/capture.ts";
 import { convertToLlvm } from "./data/to-llvm.ts";
@@ -58,12 +59,21 @@ export interface Lowering {
   readonly tag?: string;
   /** `-fsanitize=openacc` */
   readonly sanitizes?: boolean;
+  /** `-fcheck=bounds` */
+  readonly checksBounds?: boolean;
 }
 
 /** Constructors with lower numbers run first. Those up to 100 are the C library's. */
 const priorities = { module: 101, globals: 102, declare: 103 };
 
-export function loweringPipeline({ dialect, device, deviceType, tag = "", sanitizes = false }: Lowering): PassStep[] {
+export function loweringPipeline({
+  dialect,
+  device,
+  deviceType,
+  tag = "",
+  sanitizes = false,
+  checksBounds = false,
+}: Lowering): PassStep[] {
   const { processor, sharesMemory, callsHostCode } = device;
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
@@ -104,6 +114,7 @@ export function loweringPipeline({ dialect, device, deviceType, tag = "", saniti
     offloads && dialect === "fir" && step(checkAllocations, { "shared-memory": sharesMemory }),
     !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
     !callsHostCode && dialect === "fir" && step(checkOutputUnits),
+    checksBounds && dialect === "fir" && step(checkBounds, { gpu: onGpu }),
     sanitizes && step(sanitize, { fortran: dialect === "fir" }),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
     onGpu && dialect === "fir" && step(gpuPolymorphism),

@@ -9,7 +9,15 @@ import { placeOf } from "../../ir/location.ts";
 import { nameOf, symbolsOf } from "../../ir/module.ts";
 import type { Location, Operation, Value } from "../../ir/operation.ts";
 import { i32, i64, i8, TensorType } from "../../ir/types.ts";
-import { GPU_CODE_PLACEHOLDER, GPU_CODE_SECTION, pureFunctions, signatures, type RuntimeFunction } from "./abi.ts";
+import {
+  constructCodes,
+  type ConstructName,
+  GPU_CODE_PLACEHOLDER,
+  GPU_CODE_SECTION,
+  pureFunctions,
+  signatures,
+  type RuntimeFunction,
+} from "./abi.ts";
 
 const types: Readonly<Record<string, Type>> = { site: llvm.ptr, ptr: llvm.ptr, i32, i64 };
 const identType = llvm.structType([i32, i32, i32, i32, llvm.ptr]);
@@ -31,6 +39,8 @@ export class Runtime {
   /** The names of constants, by their kind and content. */
   private readonly constants = new Map<string, string>();
   private serial = 0;
+  /** The construct whose calls are being made, which their sites name. */
+  construct: ConstructName | undefined;
 
   constructor(private readonly module: Operation) {
     this.symbols = symbolsOf(module);
@@ -104,8 +114,9 @@ export class Runtime {
     const procedure = owner.has("function") ? owner : owner.closest((op) => op.has("symbol"));
     const { file, lineAndColumn } = positionOf(builder.location);
     const text = `;${file};${(procedure && nameOf(procedure)) ?? "unknown"};${lineAndColumn};;`;
-    return this.aggregate(builder, "ident", text, identType, (at) => [
-      ...[0, IDENT_FLAGS, 0, text.length].map((number) => llvm.constant(at, number, i32)),
+    const construct = this.construct === undefined ? 0 : constructCodes[this.construct] + 1;
+    return this.aggregate(builder, "ident", `${construct}${text}`, identType, (at) => [
+      ...[construct, IDENT_FLAGS, 0, text.length].map((number) => llvm.constant(at, number, i32)),
       this.text(at, text),
     ]);
   }

@@ -12,9 +12,10 @@ import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { definePass } from "../../pass.ts";
 import { inlineRegion } from "../../rewrite.ts";
-import { CURRENT_DEVICE, HOST_DEVICE } from "../abi.ts";
+import { ASYNC_SYNC, CURRENT_DEVICE, HOST_DEVICE } from "../abi.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
+import { constructOf, ORIGIN } from "./constructs.ts";
 import { conditionally, emitWaits, isDeviceDirective, lowerExecutable, queueOf } from "./executable.ts";
 import { isMapped } from "./map-types.ts";
 import { MapperCall, type Phase } from "./mapper-call.ts";
@@ -76,12 +77,16 @@ class Converter {
   ) {}
 
   convert(op: Operation): void {
+    this.runtime.construct = constructOf(op);
     if (op.is(acc.WaitOp) || isDeviceDirective(op)) return lowerExecutable(op, this.runtime, this.device);
     const firstPhase = firstPhases.get(op.definition);
     if (!firstPhase) return;
     const entries = entriesOf(op.fields.dataClauseOperands).filter(isMapped);
     if (!entries.every((entry) => this.isLowerable(entry))) return;
     const at: Builders = { builder: Builder.before(op), stack: stackOf(op) };
+    const isCompute = op.attributes?.has(ORIGIN) === true;
+    if (isCompute) this.runtime.call(at.builder, "__acc_begin_construct", [queueOf(op, this.device) ?? ASYNC_SYNC]);
+    if (isCompute) this.runtime.call(Builder.after(op), "__acc_end_construct", []);
     const call = entries.length > 0 ? new MapperCall(at, this.runtime, entries, op) : undefined;
     const condition = op.fields.ifCond as Value | undefined;
     const queue = queueOf(op, this.device);

@@ -17,6 +17,7 @@ import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { isVariable } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { ASYNC_SYNC, ASYNC_UNFINISHED, GENERAL_SUFFIX } from "../abi.ts";
+import { ORIGIN } from "../data/constructs.ts";
 import { queueOf } from "../data/executable.ts";
 import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
@@ -75,6 +76,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
         ? runtime.text(at.builder, name)
         : host.addressOf(at.builder, host.createKernel(new Builder(module.body, undefined, region.location), name));
       const environment = region.closest((op) => op.is(acc.KernelEnvironmentOp));
+      environment?.setAttribute(ORIGIN, StringAttr.get(region.fields.origin));
       const given = environment && queueOf(environment, options["device-type"] as DeviceType);
       const isLast = !environment || environment.body.last === region.untyped;
       if (given === undefined && !isLast && !environment.body.last!.is(acc.ComputeRegionOp))

@@ -1,0 +1,31 @@
+/** Which of the standard's constructs an op stands for, as tools are told. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { StringAttr } from "../../../ir/attributes.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import type { ConstructName } from "../abi.ts";
+
+/** On a kernel environment whose kernels have been outlined: the name of the op that they came from. */
+export const ORIGIN = "acc.origin";
+
+const constructs: readonly (readonly [{ readonly name: string }, ConstructName])[] = [
+  [acc.ParallelOp, "parallel"],
+  [acc.KernelsOp, "kernels"],
+  [acc.SerialOp, "serial"],
+  [acc.DataOp, "data"],
+  [acc.EnterDataOp, "enterData"],
+  [acc.ExitDataOp, "exitData"],
+  [acc.HostDataOp, "hostData"],
+  [acc.UpdateOp, "update"],
+  [acc.DeclareOp, "declare"],
+  [acc.DeclareEnterOp, "declare"],
+  [acc.DeclareExitOp, "declare"],
+  [acc.InitOp, "init"],
+  [acc.ShutdownOp, "shutdown"],
+  [acc.SetOp, "set"],
+  [acc.WaitOp, "wait"],
+];
+
+export function constructOf(op: Operation): ConstructName | undefined {
+  const origin = op.attributes?.get(ORIGIN)?.as(StringAttr);
+  return constructs.find(([definition]) => definition === op.definition || definition.name === origin)?.[1];
+}
