@@ -3,6 +3,7 @@ import { unitViews, type FrontEndContext, type Unit } from "../openacc/front-end
 import { inferredLevels } from "../openacc/routines/index.ts";
 import { preprocess } from "../preprocess/index.ts";
 import type { SourceFile } from "../source/text.ts";
+import { describeUnit } from "./debug/index.ts";
 import { emitUnit } from "./emit/index.ts";
 import type { TranslationUnit } from "./model/symbols.ts";
 import { outlineUnit } from "./outline/index.ts";
@@ -18,6 +19,7 @@ export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
   return {
     model,
     layouts: () => (model.language === "c++" ? layoutNotes(model.symbols, file.path) : []),
+    describe: (module) => describeUnit(model, module),
     ...unitViews(
       () => outlineUnit(model),
       inferredLevels,

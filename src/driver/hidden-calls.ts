@@ -1,6 +1,6 @@
 /** Finds the library calls in device code that the source does not spell, by running the passes that a build would. */
 import type { Device } from "../openacc/devices.ts";
-import { sourceName } from "../passes/analysis/source-names.ts";
+import { sourceName } from "../source/source-names.ts";
 import { checkDeviceCalls, hostCallsIn } from "../passes/lowering/device/calls.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
 import { standIns, targetDevices } from "../passes/lowering/targets.ts";

@@ -9,6 +9,7 @@ import { loweringPipeline } from "../passes/lowering/index.ts";
 import { addAssembly } from "../passes/lowering/note-target.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
+import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
 import { layoutsAssembly, type LayoutNote } from "../source/notes.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
@@ -19,6 +20,8 @@ export interface LowerSettings extends Target {
   readonly policy: Policy;
   /** Whether it is to be an object, whose C++ layouts the link must check. */
   readonly isForLinking?: boolean;
+  /** `-g` */
+  readonly debug?: boolean;
   readonly sanitizes?: boolean;
   readonly checksBounds?: boolean;
 }
@@ -28,6 +31,7 @@ export interface LoweredUnit {
   readonly module: Operation;
   /** Whether the back end may fuse a product with a sum, which a flag or a pragma may forbid. */
   readonly fuses: boolean;
+  readonly description?: Description;
 }
 
 function layoutsUsedBy(module: Operation, { unit }: Analysis): LayoutNote[] {
@@ -48,11 +52,12 @@ export function lowerUnit(
   const fuses = analysis.input.options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
   const device = targetDevices[settings.device];
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
+  const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
   const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
   const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
   if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
-  return hasFailed(analysis, settings.policy) ? undefined : { module, fuses };
+  return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }
 
 export interface Printing {
@@ -65,13 +70,17 @@ export interface Printing {
  * The files for LLVM's tools, by their extensions. LLVM compiles for one target at a time, so this takes a GPU's module
  * out of the host's. Flang finishes FIR, and all else is written as LLVM IR.
  */
-export function printForLlvm(module: Operation, isFir: boolean, { debug, keepsMlir }: Printing): Map<string, string> {
+export function printForLlvm(
+  { module, description }: Pick<LoweredUnit, "module" | "description">,
+  isFir: boolean,
+  { debug, keepsMlir }: Printing,
+): Map<string, string> {
   const gpu = findGpuModule(module);
   gpu?.detach();
   const files = new Map<string, string>();
   if (isFir || keepsMlir) files.set(".mlir", printModule(module, { locations: debug }));
   if (gpu && (isFir || keepsMlir)) files.set(".gpu.mlir", printModule(gpu, { locations: true }));
-  if (!isFir) files.set(".raw.ll", printLlvmIr(module, debug));
-  if (gpu && !isFir) files.set(".gpu.ll", printLlvmIr(gpu, false));
+  if (!isFir) files.set(".raw.ll", printLlvmIr(module, description));
+  if (gpu && !isFir) files.set(".gpu.ll", printLlvmIr(gpu));
   return files;
 }

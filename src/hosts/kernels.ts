@@ -11,6 +11,16 @@ export interface Passing {
   unpack(at: Builders, slot: Value): Value;
 }
 
+/** The variable that a kernel's input stands for. */
+export interface InputSource {
+  /** Whether the input is its address, and not its value. */
+  readonly isAddress: boolean;
+  /** The global or the allocation that holds it. */
+  readonly storage: Operation | undefined;
+  /** The host's views of it, of which the last is that storage. */
+  readonly chain: readonly Value[];
+}
+
 export interface KernelHost {
   /** The ops that declare its symbols. */
   readonly symbolOps: readonly unknown[];
@@ -18,6 +28,8 @@ export interface KernelHost {
   readonly moduleAttributes: readonly string[];
   /** `source` is the host's variable, if the value is a device copy of one. */
   passing(value: Value, source: Value): Passing | undefined;
+  /** Lets a debugger see a kernel's input under the name of its variable. */
+  describe(builder: Builder, input: Value, source: InputSource): void;
   fromPointer(builder: Builder, pointer: Value, type: Type): Value;
   /** Of what an alloca or a global holds. Undefined if it is not constant. */
   storedType(op: Operation): Type | undefined;

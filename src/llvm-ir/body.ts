@@ -7,7 +7,7 @@ import { UnrealizedCastOp } from "../ir/module.ts";
 import type { Block, Operation, Value } from "../ir/operation.ts";
 import { tagLabel } from "./constants.ts";
 import type { Context } from "./context.ts";
-import type { Subprogram } from "./metadata.ts";
+import type { Subprogram } from "./variables.ts";
 
 /** A block of LLVM's. */
 export interface Label {
@@ -68,7 +68,16 @@ export class Body {
   }
 
   moveTo(op: Operation): void {
-    if (this.subprogram) this.place = this.context.metadata.location(placeOf(op.location), this.subprogram);
+    if (this.subprogram) this.place = this.subprogram.location(placeOf(op.location));
+  }
+
+  /** Tells a debugger of a value that has just been defined, if it stands for a variable. */
+  declare(value: Value): void {
+    this.subprogram?.declare(this, value);
+  }
+
+  addRecord(record: string): void {
+    this.current.text += `    ${record}\n`;
   }
 
   add(instruction: string, result?: string): void {

@@ -1,5 +1,6 @@
 /** What the parts of one module's text share. */
 import { IntegerAttr, TypeAttr, UnitAttr, type NamedAttribute } from "../ir/attributes.ts";
+import { DESCRIBED } from "../source/debug.ts";
 import { Constants } from "./constants.ts";
 import type { Metadata } from "./metadata.ts";
 import { noSuch, Types } from "./types.ts";
@@ -16,6 +17,7 @@ export class Context {
   attributes(attributes: readonly NamedAttribute[] | undefined): string {
     let text = "";
     for (const [qualified, value] of attributes ?? []) {
+      if (qualified === DESCRIBED) continue;
       const name = qualified.replace(/^llvm\./, "");
       if (value.is(UnitAttr)) text += `${name} `;
       else if (value.is(TypeAttr)) text += `${name}(${this.types.of(value.params)}) `;

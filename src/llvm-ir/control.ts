@@ -29,6 +29,7 @@ function writeBlock(body: Body, block: Block, exit: Exit): void {
     else if (op.is(scf.YieldOp) || op.is(scf.ConditionOp)) exit(op.untyped);
     else if (op.definition.successors.length > 0) writeBranch(body, op);
     else writeInstruction(body, op);
+    if (op.attributes && op.resultCount === 1) body.declare(op.result);
   }
 }
 

@@ -9,6 +9,7 @@ import type { Attribute } from "../ir/entity.ts";
 import { quote } from "../ir/literals.ts";
 import { placeOf } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
+import type { Description } from "../source/debug.ts";
 import { Body } from "./body.ts";
 import { Context, conventionOf } from "./context.ts";
 import { writeRegion } from "./control.ts";
@@ -19,10 +20,10 @@ type Global = OpOf<typeof llvm.GlobalOp>;
 type Func = OpOf<typeof llvm.FuncOp>;
 type Alias = OpOf<typeof llvm.AliasOp>;
 
-/** A byte string. With `hasLines`, it has line tables. */
-export function printLlvmIr(module: Operation, hasLines: boolean): string {
+/** A byte string. With a description, it has what a debugger needs. */
+export function printLlvmIr(module: Operation, description?: Description): string {
   const path = placeOf(module.location)?.path ?? "";
-  const context = new Context(new Metadata(path, hasLines));
+  const context = new Context(new Metadata(path, description));
   const symbols = module.body.ops.map((op) => symbolText(context, op));
   const stringsOf = (name: string): string[] => {
     const value = module.attributes?.get(name);
@@ -78,14 +79,15 @@ function placement({ fields: { section, comdat, alignment } }: Global | Func): s
   ].flat();
 }
 
-function globalText({ types, constants }: Context, op: Global): string {
+function globalText({ types, constants, metadata }: Context, op: Global): string {
   const { linkage, global_type: type, value, constant, addr_space, externally_initialized } = op.fields;
   const given = value ? constants.attribute(value, type) : op.body && constants.initializer(op.body);
   const isDeclaration = linkage === "extern_weak" || (linkage === "external" && given === undefined);
   const words =
     word(`addrspace(${addr_space})`, addr_space !== 0) + word("externally_initialized", externally_initialized);
   const content = `${constant ? "constant" : "global"} ${types.of(type)}${isDeclaration ? "" : ` ${given ?? "undef"}`}`;
-  return [`${variableHead(op, isDeclaration)}${words}${content}`, ...placement(op)].join(", ");
+  const described = isDeclaration ? [] : metadata.global(op.untyped, op.fields.sym_name);
+  return [`${variableHead(op, isDeclaration)}${words}${content}`, ...placement(op), ...described].join(", ");
 }
 
 function structorsText(kind: string, names: readonly string[], priorities: readonly number[]): string {
@@ -129,6 +131,7 @@ function functionText(context: Context, op: Func): string {
   if (personality !== undefined) head.push(`personality ptr @${identifier(personality)}`);
   if (subprogram) head.push(`!dbg ${subprogram.node}`);
   body.enter(body.newLabel());
+  for (const argument of op.body.arguments) body.declare(argument);
   writeRegion(body, op.regions[0], ({ name }) => noSuch(`op '${name}' here`));
   return `define ${head.join(" ")} {\n${body.toString()}}`;
 }

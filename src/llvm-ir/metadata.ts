@@ -1,39 +1,61 @@
-/** A module's metadata: the tags of type-based alias analysis, and line tables. */
+/** A module's metadata: the tags of type-based alias analysis, and what a debugger reads. */
 import { posix } from "node:path";
 import * as llvm from "../dialects/llvm/index.ts";
 import { ArrayAttr } from "../ir/attributes.ts";
 import type { Attribute } from "../ir/entity.ts";
 import { quote } from "../ir/literals.ts";
-import { placeOf, type Place } from "../ir/location.ts";
+import { placeOf, placeOfSpan, type Place } from "../ir/location.ts";
 import type { Operation } from "../ir/operation.ts";
+import { DEVICE_SUFFIX } from "../source/source-names.ts";
+import { DESCRIBED, OUTLINED_FROM, type DebugNodes, type DescribedEntity, type Description } from "../source/debug.ts";
 import { Interned } from "../source/maps.ts";
+import { positionIn, Subprogram } from "./variables.ts";
 
-/** A function's entry in the line table. */
-export interface Subprogram {
-  readonly node: string;
-  readonly path: string;
-}
-
-export class Metadata {
-  private readonly nodes: string[] = [];
+export class Metadata implements DebugNodes {
+  private readonly contents: string[] = [];
   private readonly shared = new Interned((content: string) => this.add(content));
-  private readonly aliasNodes = new Interned((attribute: Attribute) => this.shared.of(this.aliasNode(attribute)));
+  private readonly aliasNodes = new Interned((attribute: Attribute) => this.of(this.aliasNode(attribute)));
+  private readonly reserved = new Map<object, string>();
+  /** Each fills in a node that has a name already. Structures may name one another to any depth, so none is written at once. */
+  private readonly pending: (() => void)[] = [];
+  private readonly subprograms = new Map<number | undefined, string>();
+  private readonly globals: string[] = [];
   private readonly unit: string | undefined;
 
-  /** With `hasLines`, each instruction says where it came from. */
+  /** Without a description, there is nothing for a debugger. */
   constructor(
     private readonly path: string,
-    hasLines: boolean,
+    private readonly description: Description | undefined,
   ) {
-    const kind = 'producer: "acclower", isOptimized: true, runtimeVersion: 0, emissionKind: LineTablesOnly';
-    if (hasLines)
-      this.unit = this.add(`distinct !DICompileUnit(language: DW_LANG_C, file: ${this.file(path)}, ${kind})`);
+    if (!description) return;
+    this.unit = this.lazily(description, () => {
+      const kind = 'producer: "acclower", isOptimized: true, runtimeVersion: 0, emissionKind: FullDebug';
+      const source = `language: DW_LANG_${description.language}, file: ${this.file(path)}`;
+      return `distinct !DICompileUnit(${source}, ${kind}, globals: !{${this.globals.join(", ")}})`;
+    });
+  }
+
+  readonly of = (content: string): string => this.shared.of(content);
+
+  readonly lazily = (key: object, content: (name: string) => string): string => {
+    const known = this.reserved.get(key);
+    if (known) return known;
+    const at = this.contents.length;
+    const name = this.add("");
+    this.reserved.set(key, name);
+    this.pending.push(() => void (this.contents[at] = content(name)));
+    return name;
+  };
+
+  add(content: string): string {
+    return `!${this.contents.push(content) - 1}`;
   }
 
   lines(): string[] {
+    for (const fill of this.pending) fill();
     const version = (): string => this.add('!{i32 2, !"Debug Info Version", i32 3}');
     const named = this.unit ? [`!llvm.dbg.cu = !{${this.unit}}`, `!llvm.module.flags = !{${version()}}`] : [];
-    return [...named, ...this.nodes];
+    return [...named, ...this.contents.map((content, at) => `!${at} = ${content}`)];
   }
 
   /** What follows an access that has these tags. LLVM takes only one. */
@@ -42,36 +64,57 @@ export class Metadata {
     return list?.length === 1 ? `, !tbaa ${this.aliasNodes.of(list[0])}` : "";
   }
 
-  subprogram(definition: Operation, name: string): Subprogram | undefined {
+  entity(position: number): DescribedEntity {
+    return this.description!.entities[position];
+  }
+
+  subprogram(definition: Operation, linkName: string): Subprogram | undefined {
     if (!this.unit) return undefined;
-    const { path, line } = placeOf(definition.location) ?? { path: this.path, line: 0 };
-    const type = this.shared.of(`!DISubroutineType(types: ${this.shared.of("!{}")})`);
+    const place = placeOf(definition.location) ?? { path: this.path, line: 0, column: 0 };
+    const parent = definition.attributes?.get(OUTLINED_FROM);
+    const position = positionIn(parent ?? definition.attributes?.get(DESCRIBED));
+    const described = position === undefined ? undefined : this.entity(position);
+    const isKernel = parent !== undefined;
+    const own = isKernel ? undefined : described;
     const fields = [
-      `name: ${quote(name)}, linkageName: ${quote(name)}, scope: ${this.file(path)}, file: ${this.file(path)}`,
-      `line: ${line}, type: ${type}, scopeLine: ${line}, spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: ${this.unit}`,
+      `name: ${quote(own?.name ?? linkName)}`,
+      // A debugger takes a C++ function's name from its link name, and has no use for one in C.
+      linkName.startsWith("_Z") && !isKernel ? `linkageName: ${quote(linkName.replace(DEVICE_SUFFIX, ""))}` : [],
+      `scope: ${this.file(place.path)}, ${this.source(place)}, scopeLine: ${place.line}`,
+      `type: ${own?.type(this) ?? this.of("!DISubroutineType(types: !{})")}, flags: DIFlagPrototyped`,
+      `spFlags: DISPFlagDefinition | DISPFlagOptimized, unit: ${this.unit}`,
     ];
-    return { node: this.add(`distinct !DISubprogram(${fields.join(", ")})`), path };
+    const node = this.add(`distinct !DISubprogram(${fields.flat().join(", ")})`);
+    if (own && !linkName.endsWith(DEVICE_SUFFIX)) this.subprograms.set(position, node);
+    return new Subprogram(this, node, place.path, definition, described, isKernel);
   }
 
-  /** What follows an instruction. */
-  location(place: Place | undefined, { node, path: own }: Subprogram): string {
-    const { path, line, column } = place ?? { path: own, line: 0, column: 0 };
-    const inFile = (): string =>
-      this.shared.of(`!DILexicalBlockFile(scope: ${node}, file: ${this.file(path)}, discriminator: 0)`);
-    // LLVM keeps a column in 16 bits.
-    const at = `line: ${line}, column: ${column < 2 ** 16 ? column : 0}`;
-    return `, !dbg ${this.shared.of(`!DILocation(${at}, scope: ${path === own ? node : inFile()})`)}`;
+  /** What follows a global's definition. The device's copy of `x` is called `x.acc`. */
+  global(definition: Operation, linkName: string): string[] {
+    const position = this.unit ? positionIn(definition.attributes?.get(DESCRIBED)) : undefined;
+    if (position === undefined) return [];
+    const { name, span, owner, type } = this.entity(position);
+    const variable = this.lazily(definition, () => {
+      const fields = [
+        `name: ${quote(name + (linkName.endsWith(DEVICE_SUFFIX) ? DEVICE_SUFFIX : ""))}`,
+        linkName.startsWith("_ZN") ? `linkageName: ${quote(linkName)}` : [],
+        `scope: ${this.subprograms.get(owner) ?? this.unit}, ${this.source(placeOfSpan(span))}`,
+        `type: ${type(this)}, isLocal: ${definition.fields.linkage === "internal"}, isDefinition: true`,
+      ];
+      return `distinct !DIGlobalVariable(${fields.flat().join(", ")})`;
+    });
+    const node = this.add(`!DIGlobalVariableExpression(var: ${variable}, expr: !DIExpression())`);
+    this.globals.push(node);
+    return [`!dbg ${node}`];
   }
 
-  private add(content: string): string {
-    const name = `!${this.nodes.length}`;
-    this.nodes.push(`${name} = ${content}`);
-    return name;
-  }
-
-  private file(path: string): string {
+  file(path: string): string {
     const { dir, base } = posix.parse(path);
-    return this.shared.of(`!DIFile(filename: ${quote(base)}, directory: ${quote(dir)})`);
+    return this.of(`!DIFile(filename: ${quote(base)}, directory: ${quote(dir)})`);
+  }
+
+  source({ path, line }: Place): string {
+    return `file: ${this.file(path)}, line: ${line}`;
   }
 
   private aliasNode(attribute: Attribute): string {

@@ -1,5 +1,6 @@
 /** What the driver gives a front end, and what it gets back. */
 import type { Location, Operation } from "../ir/operation.ts";
+import type { Description } from "../source/debug.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
 import type { LayoutNote } from "../source/notes.ts";
@@ -32,6 +33,8 @@ export interface Unit {
   mayHideCalls?(): boolean;
   /** C++ only: the symbols that other compilers' code may not be able to share. */
   layouts?(): readonly LayoutNote[];
+  /** C and C++ only: marks the functions and variables of its module for a debugger. Flang reads them from FIR. */
+  describe?(module: Operation): Description;
   /** Fortran only. */
   moduleFiles?(): readonly ModuleFile[];
 }

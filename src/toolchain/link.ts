@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { split } from "shlex";
 import type { Target } from "../driver/target.ts";
 import { diskFiles, writeFile } from "../node/files.ts";
-import { DEVICE_SUFFIX, sourceName } from "../passes/analysis/source-names.ts";
+import { DEVICE_SUFFIX, sourceName } from "../source/source-names.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";

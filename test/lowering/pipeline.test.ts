@@ -80,7 +80,7 @@ describe.each(Object.keys(sources))("%s", (file) => {
 
     const replayed = acclower(["opt", `--pass-pipeline=${pipeline}`, "--mlir-print-debuginfo"], { input: prints[0] });
     expect(replayed.stderr).toBe("");
-    const files = printForLlvm(moduleOf(replayed.stdout), true, { debug: false, keepsMlir: true });
+    const files = printForLlvm({ module: moduleOf(replayed.stdout) }, true, { debug: false, keepsMlir: true });
     const [host, gpu] = [files.get(".mlir")!, files.get(".gpu.mlir")];
     const withoutPtx = (text: string) => text.replace(/"(?:\/\/ acclower |\\01PTX).*"/, "PTX");
     expect(withoutPtx(host)).toBe(withoutPtx(read(cwd, `${file[0]}.mlir`)));

@@ -1,6 +1,6 @@
 // A pass's message calls a symbol what the source calls it.
 import { expect, test } from "vitest";
-import { sourceName } from "../../src/passes/analysis/source-names.ts";
+import { sourceName } from "../../src/source/source-names.ts";
 import { acclower, folderWith } from "../support/cli.ts";
 
 test.for(

@@ -100,7 +100,7 @@ function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: R
     const run = (): void => void f.builder.create(cir.StackRestoreOp, { ptr });
     f.scopes.push({ kind: "cleanup", nodes: rest, freesStack: true, run });
     const fields = { allocaType: f.type(type), dynAllocSize, name, alignment: variableAlignment(variable) };
-    const dst = f.builder.value(cir.AllocaOp, fields);
+    const dst = f.at(variable).value(cir.AllocaOp, fields);
     f.bind(variable, dst);
     if (initializer?.kind === "aggregate") {
       const len = emitValue(f, sizeExpr(type, statement.span));

@@ -100,6 +100,7 @@ export interface Enumeration {
   readonly scoped: boolean;
   /** C++: what it is promoted to, where that is not what its underlying type is. */
   promoted?: IntegerType;
+  enumerators?: readonly (readonly [name: string, value: bigint])[];
 }
 
 /** A struct, union or class. Names need not be unique, even within a function. */

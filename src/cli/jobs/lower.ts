@@ -16,6 +16,7 @@ import type { WatchFlags } from "../pass-flags.ts";
 import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings, Printing {
+  readonly debug: boolean;
   /** For temporary files. */
   readonly folder: string;
   readonly watch: WatchFlags;
@@ -45,7 +46,7 @@ export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowere
   const path = stemIn(settings.folder, analysis.input);
   mkdirSync(dirname(path), { recursive: true });
   const isFir = analysis.input.options.language === "fortran";
-  const files = watch.stage("Output", () => printForLlvm(unit.module, isFir, settings));
+  const files = watch.stage("Output", () => printForLlvm(unit, isFir, settings));
   for (const [extension, text] of files) writeFile(path + extension, text);
   return { ...lowered, stem: path, fuses: unit.fuses };
 }

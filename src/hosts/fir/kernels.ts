@@ -5,11 +5,14 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
+import { Cloner } from "../../ir/clone.ts";
 import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8, pointee } from "../../ir/types.ts";
-import type { KernelHost, Passing } from "../kernels.ts";
+import { sourceName } from "../../source/source-names.ts";
+import { encode } from "../../source/text.ts";
+import type { InputSource, KernelHost, Passing } from "../kernels.ts";
 import { llvmKernels, plainPassing } from "../llvm/kernels.ts";
 import type { Builders } from "../memory.ts";
 import { layoutOf } from "./layout.ts";
@@ -51,6 +54,30 @@ function descriptorPassing(value: Value, source: Value): Passing {
   };
 }
 
+/** Flang describes each variable that is declared under a procedure's name. An array of run-time size has been declared already. */
+function describeInput(builder: Builder, input: Value, { isAddress, chain }: InputSource): void {
+  const declared = chain.map(({ definingOp }) => definingOp).find((op) => op?.is(hlfir.DeclareOp));
+  if (!declared?.is(hlfir.DeclareOp) || isOptional(declared.result)) return;
+  const { uniq_name: original, fortran_attrs, shape: originalShape } = declared.fields;
+  const uniq_name = `_QFkernelE${encode(sourceName(original))}`;
+  const type = pointee(input.type);
+  if (!isAddress) {
+    if (fir.isBox(input.type) || fir.isAddress(input.type)) return;
+    const memref = builder.value(fir.AllocaOp, { in_type: input.type });
+    fir.store(builder, input, memref);
+    return void builder.create(hlfir.DeclareOp, { memref, uniq_name });
+  }
+  if (fir.isBoxAddress(input.type) || (fir.isBox(input.type) && !fir.isAddress(declared.fields.memref.type)))
+    return void builder.create(hlfir.DeclareOp, { memref: input, uniq_name, fortran_attrs });
+  const sizes = originalShape?.definingOp?.operands ?? [];
+  if (!type || fir.hasDynamicLength(fir.elementType(type)) || fir.elementType(type).is(fir.CharacterType)) return;
+  if (sizes.some(({ constant }) => constant === undefined)) return;
+  const cloner = new Cloner();
+  for (const value of originalShape ? [...new Set(sizes), originalShape] : [])
+    builder.insert(cloner.op(value.definingOp!));
+  builder.create(hlfir.DeclareOp, { memref: input, shape: originalShape && cloner.lookup(originalShape), uniq_name });
+}
+
 export const firKernels: KernelHost = {
   symbolOps: [func.FuncOp, fir.GlobalOp, fir.TypeInfoOp],
   moduleAttributes: ["fir.defaultkind", "fir.kindmap"],
@@ -71,6 +98,7 @@ export const firKernels: KernelHost = {
       unpack: ({ builder }, slot) => fir.load(builder, fir.convert(builder, slot, fir.ref(type))),
     };
   },
+  describe: describeInput,
   fromPointer: fir.convert,
   storedType(op) {
     if (op.is(fir.GlobalOp)) return op.fields.type;

@@ -6,6 +6,7 @@ import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, i64, index } from "../../ir/types.ts";
+import { DESCRIBED, DESCRIBED_VALUE } from "../../source/debug.ts";
 import type { KernelHost, Passing } from "../kernels.ts";
 
 /** For the values that LLVM's own loads and stores take, whatever the host. */
@@ -25,6 +26,10 @@ export const llvmKernels: KernelHost = {
   symbolOps: [llvm.FuncOp, llvm.GlobalOp],
   moduleAttributes: [],
   passing: plainPassing,
+  describe(_, input, { isAddress, storage }) {
+    const mark = storage?.attributes?.get(DESCRIBED);
+    if (mark) input.definingOp?.setAttribute(isAddress ? DESCRIBED : DESCRIBED_VALUE, mark);
+  },
   fromPointer: (_, pointer) => pointer,
   storedType(op) {
     if (op.is(llvm.GlobalOp)) return op.fields.global_type;

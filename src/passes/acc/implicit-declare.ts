@@ -7,7 +7,7 @@ import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 import { isRoutine, offloadRegions } from "../analysis/device-code.ts";
-import { sourceName } from "../analysis/source-names.ts";
+import { sourceName } from "../../source/source-names.ts";
 import { addressedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands } from "../rewrite.ts";

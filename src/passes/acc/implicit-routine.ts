@@ -5,9 +5,9 @@ import { nameOf, spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { libraryFunction } from "../../openacc/library.ts";
 import { makeImplicitRoutines, type ProcedureUse } from "../../openacc/routines/rule.ts";
-import { isVirtualTable } from "../analysis/cpp-names.ts";
+import { isVirtualTable } from "../../source/cpp-names.ts";
 import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
-import { sourceName } from "../analysis/source-names.ts";
+import { sourceName } from "../../source/source-names.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 

@@ -8,7 +8,7 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import type { Recipes } from "../../openacc/emit/recipes.ts";
 import { accessesWithin, isDefinedWithin, trace, type Access } from "../analysis/accesses.ts";
 import type { Origins } from "../analysis/origins.ts";
-import { sourceName } from "../analysis/source-names.ts";
+import { sourceName } from "../../source/source-names.ts";
 import { identityOf, variableName, type Identity } from "../analysis/variables.ts";
 import { appendOperands, exitsOf } from "../rewrite.ts";
 import { mentions, type Counter } from "./header.ts";

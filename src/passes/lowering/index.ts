@@ -57,6 +57,8 @@ export interface Lowering {
   readonly deviceType: DeviceType;
   /** For a GPU, whose symbols are found by name: what sets this file's apart from those of others. */
   readonly tag?: string;
+  /** `-g` */
+  readonly debug?: boolean;
   /** `-fsanitize=openacc` */
   readonly sanitizes?: boolean;
   /** `-fcheck=bounds` */
@@ -71,6 +73,7 @@ export function loweringPipeline({
   device,
   deviceType,
   tag = "",
+  debug = false,
   sanitizes = false,
   checksBounds = false,
 }: Lowering): PassStep[] {
@@ -123,7 +126,7 @@ export function loweringPipeline({
 
     offloads && step(routineToGpuFunc),
     offloads && step(declareGpuModuleInsertion),
-    offloads && step(outlineKernels, { ...forType, "by-name": onGpu, tag }),
+    offloads && step(outlineKernels, { ...forType, "by-name": onGpu, tag, debug: debug && onCpu }),
     !callsHostCode && step(checkDeviceCalls),
     onCpu && step(mergeDeviceModule, { "shared-memory": sharesMemory }),
     onGpu && step(finishGpuModule, { tag }),

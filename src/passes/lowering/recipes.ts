@@ -19,6 +19,7 @@ import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
+import { describeCopy } from "./device/debugging.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
 
 /** On a recipe: its copy is on the stack, and its size varies. */
@@ -159,6 +160,7 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
   for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
     const saved = saveStack(start, recipe);
     const [copy] = instantiate(start, recipe.regions[0], [original], bounds);
+    describeCopy(copy, entry.fields.var);
     replaceUsesWithin(scope, new Map([[entry.result, copy]]));
     if (isFirst) instantiate(start, recipe.regions[1], [original, copy], bounds);
     for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], bounds);
@@ -196,9 +198,11 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
     const saved = saveStack(start, recipe);
     const made = start.create(acc.ReductionInitOp, { var: original });
     setDims(made, threads);
-    start.fill(made.regions[0], [], () =>
-      start.create(acc.YieldOp, { operands: instantiate(start, init, [original], bounds) }),
-    );
+    start.fill(made.regions[0], [], () => {
+      const operands = instantiate(start, init, [original], bounds);
+      describeCopy(operands[0], original);
+      start.create(acc.YieldOp, { operands });
+    });
     replaceUsesWithin(scope, new Map([[entry.result, made.result]]));
     for (const end of ends) {
       const combine = end.create(acc.ReductionCombineOp, { destVar: original, srcVar: made.result });

@@ -33,13 +33,21 @@ export function typeHolding(values: readonly bigint[], leastRank: number): Integ
 }
 
 /** Declares the constants in the current scope. Each has the type that `typeFor` gives its value. */
-export function declareEnumerators(sema: Sema, body: SyntaxNode, typeFor: (value: bigint) => Type): ValueEntity[] {
+export function declareEnumerators(
+  sema: Sema,
+  { enumeration }: IntegerType,
+  body: SyntaxNode,
+  typeFor: (value: bigint) => Type,
+): ValueEntity[] {
+  const enumerators: [string, bigint][] = [];
+  if (enumeration) enumeration.enumerators = enumerators;
   let next: bigint | undefined = 0n;
   return body.children.map((node) => {
     const name = node.field("name")!;
     const given = node.field("value");
     const value = given ? requireInteger(sema, fullValue(sema, given), "an enumerator's value") : next;
     next = value === undefined ? undefined : value + 1n;
+    if (value !== undefined) enumerators.push([name.text, value]);
     const entity: ValueEntity = {
       kind: "value",
       value: value === undefined ? unknownExpr(name) : integerExpr(value, typeFor(value), name),
@@ -91,7 +99,7 @@ export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly S
   defined.add(type);
   if (sema.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
-  const constants = declareEnumerators(sema, body, naturalType);
+  const constants = declareEnumerators(sema, type, body, naturalType);
   chooseUnderlying(sema, type, constants, attributes);
   for (const constant of constants) {
     if (constant.value.kind === "integer" && constant.value.type !== types.intType)

@@ -8,7 +8,7 @@ import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { Effects } from "../../analysis/effects.ts";
-import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
+import { DEVICE_SUFFIX } from "../../../source/source-names.ts";
 import { definePass } from "../../pass.ts";
 import { inlineRegion } from "../../rewrite.ts";
 import { Separation } from "../device/aliasing.ts";

@@ -22,6 +22,7 @@ import { definePass } from "../../pass.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
 import { LOOKUP } from "../data/map-types.ts";
 import { bodiesOf } from "../dimensions.ts";
+import { describeCopy } from "./debugging.ts";
 
 /** On an `scf.if`: its first branch gives the host's value, which is a fair guess at the result. */
 export const USUALLY_HOST_VALUE = "acc.usually_host_value";
@@ -190,6 +191,7 @@ class ScalarPasser {
       const value = deviceCopy ? this.chooseValue(start, entry, deviceCopy, hostValue) : hostValue;
       const local = users.every((user) => loads.has(user)) ? undefined : host.allocate(start, value.type);
       if (local) host.store(start, value, local);
+      if (local) describeCopy(local, variable);
       for (const load of loads) if (body.contains(load)) load.replaceWith([value]);
       if (local) replaceUsesWithin(body, new Map([[entry.result, local]]));
     }

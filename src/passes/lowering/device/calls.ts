@@ -5,7 +5,7 @@ import type { Operation } from "../../../ir/operation.ts";
 import { libraryFunction } from "../../../openacc/library.ts";
 import type { Span } from "../../../source/text.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
-import { sourceName } from "../../analysis/source-names.ts";
+import { sourceName } from "../../../source/source-names.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { findDeviceModule } from "./module.ts";

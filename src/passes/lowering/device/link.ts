@@ -9,7 +9,7 @@ import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
-import { DEVICE_SUFFIX, sourceName } from "../../analysis/source-names.ts";
+import { DEVICE_SUFFIX, sourceName } from "../../../source/source-names.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";

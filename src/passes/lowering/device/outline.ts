@@ -8,10 +8,11 @@ import { ArrayAttr, IntegerAttr, StringAttr } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import { nearestPlace } from "../../../ir/location.ts";
-import { nameOf, spanOf } from "../../../ir/module.ts";
+import { nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { typeText } from "../../../ir/print/entities.ts";
 import { i64, i8 } from "../../../ir/types.ts";
+import { DESCRIBED, OUTLINED_FROM } from "../../../source/debug.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { deviceTypeOption } from "../../analysis/device-code.ts";
 import { isVariable } from "../../analysis/variables.ts";
@@ -23,6 +24,7 @@ import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import { moveOps } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
+import { describeInputs, type KernelInput } from "./debugging.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";
 
 /** On a kernel's function: the size of its block of arguments. */
@@ -50,6 +52,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     "device-type": deviceTypeOption,
     "by-name": { summary: "launch by the kernel's name, as a GPU needs, and not by its address", initial: false },
     tag: { summary: "ends each kernel's name, to set it apart from those of other files", initial: "" },
+    debug: { summary: "let a debugger see the variables that a kernel is given", initial: false },
   },
   run(module, { options, diagnostics }) {
     const regions = module.collect(acc.ComputeRegionOp);
@@ -57,6 +60,7 @@ export const outlineKernels = definePass("acc-outline-kernels", {
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const device = new Builder(deviceModuleOf(module).body);
+    const symbols = symbolsOf(module);
     const unfinished = new Set<Operation>();
     regions.forEach((region, position) => {
       const name = kernelName(region, position, options.tag);
@@ -64,7 +68,13 @@ export const outlineKernels = definePass("acc-outline-kernels", {
       if (!slots) return;
       const size = Math.max(slots.at(-1)?.end ?? 0, WORD);
       device.location = region.location;
-      const kernel = host.createKernel(device, name, (block) => fillKernel(device, region, slots, block));
+      const kernel = host.createKernel(device, name, (block) => {
+        const inputs = unpack(device, slots, block);
+        if (options.debug) describeInputs(device, inputs, host, symbols);
+        moveOps(region.body, device);
+      });
+      const described = region.closest((op) => op.has("function"))?.attributes?.get(DESCRIBED);
+      if (described) kernel.setAttribute(OUTLINED_FROM, described);
       for (const [key, value] of region.attributes ?? []) kernel.setAttribute(key, value);
       if (options["by-name"]) kernel.setAttribute(ARGUMENT_WORDS, StringAttr.get(wordsOf(slots) || "w"));
       kernel.setAttribute(ARGUMENT_BYTES, IntegerAttr.get({ value: BigInt(size), type: i64 }));
@@ -116,6 +126,7 @@ function widthOf(region: ComputeRegion, dim: ParDim): Value | number {
 }
 
 interface Slot {
+  readonly input: Value;
   readonly parameter: Value;
   readonly passing: Passing;
   readonly start: number;
@@ -135,7 +146,7 @@ function stateSlot({ attributes, body, fields }: ComputeRegion): Slot[] {
   const size = Number(attributes?.get(STATE_BYTES)?.as(IntegerAttr)?.value ?? 0);
   const passing: Passing = { size, pack() {}, unpack: (_, slot) => slot };
   const parameter = body.arguments[fields.launchArgs.length];
-  return size === 0 ? [] : [{ parameter, passing, start: 0, end: size, kind: "p" }];
+  return size === 0 ? [] : [{ input: fields.inputArgs[0], parameter, passing, start: 0, end: size, kind: "p" }];
 }
 
 function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnostics): Slot[] | undefined {
@@ -155,14 +166,15 @@ function slotsOf(region: ComputeRegion, host: KernelHost, diagnostics: Diagnosti
       );
     const start = alignUp(slots.at(-1)?.end ?? 0, passing.size % 16 === 0 ? 16 : WORD);
     const kind = unwritten.has(position) ? "r" : isVariable(input) ? "p" : "w";
-    slots.push({ parameter, passing, start, end: alignUp(start + Math.max(passing.size, 1), WORD), kind });
+    slots.push({ input, parameter, passing, start, end: alignUp(start + Math.max(passing.size, 1), WORD), kind });
   }
   return slots;
 }
 
-function fillKernel(builder: Builder, region: ComputeRegion, slots: readonly Slot[], block: Value): void {
-  const at = { builder, stack: builder };
-  for (const { parameter, passing, start } of slots)
-    parameter.replaceUsesWith(passing.unpack(at, llvm.gep(builder, block, i8, [start])));
-  moveOps(region.body, builder);
+function unpack(builder: Builder, slots: readonly Slot[], block: Value): KernelInput[] {
+  return slots.map(({ input, parameter, passing, start }) => {
+    const received = passing.unpack({ builder, stack: builder }, llvm.gep(builder, block, i8, [start]));
+    parameter.replaceUsesWith(received);
+    return { given: input, received };
+  });
 }

@@ -8,7 +8,7 @@ import type { Operation } from "../../../ir/operation.ts";
 import { declareLike } from "../../acc/bind-routine.ts";
 import { stripHostDirectives } from "../../acc/specialize-for-device.ts";
 import { boundName, deviceTypeOption, isRoutine, routinesOf } from "../../analysis/device-code.ts";
-import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
+import { DEVICE_SUFFIX } from "../../../source/source-names.ts";
 import { definePass } from "../../pass.ts";
 import { Levels } from "../schedule/levels.ts";
 import { deviceModuleOf, importSymbols } from "./module.ts";

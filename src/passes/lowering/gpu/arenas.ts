@@ -13,7 +13,7 @@ import { Builder } from "../../../ir/builder.ts";
 import { nameOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
-import { DEVICE_SUFFIX } from "../../analysis/source-names.ts";
+import { DEVICE_SUFFIX } from "../../../source/source-names.ts";
 import { calledSymbol } from "../../analysis/variables.ts";
 import { PRIVATE_ALIGNMENT } from "../device/private-storage.ts";
 import { Scope, Scopes } from "../device/scopes.ts";

@@ -6,7 +6,7 @@ import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f128, f80, FloatType, IntegerType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
-import { sourceName } from "../../analysis/source-names.ts";
+import { sourceName } from "../../../source/source-names.ts";
 import { addressedSymbol } from "../../analysis/variables.ts";
 
 const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;

@@ -21,7 +21,7 @@ import type { Operation, Value } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
 import { routinesOf } from "../../analysis/device-code.ts";
-import { sourceName } from "../../analysis/source-names.ts";
+import { sourceName } from "../../../source/source-names.ts";
 import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { createConstructor } from "../device/link.ts";

@@ -4,7 +4,7 @@ import type { Operation, Value } from "../../../ir/operation.ts";
 import { decode } from "../../../source/text.ts";
 import type { Dependence } from "../../analysis/dependence.ts";
 import type { Effect } from "../../analysis/effects.ts";
-import { sourceName } from "../../analysis/source-names.ts";
+import { sourceName } from "../../../source/source-names.ts";
 import { calledSymbol, enclosingValues, variableName } from "../../analysis/variables.ts";
 
 /** What a pointer leads to has the pointer's name. */

@@ -242,7 +242,7 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   if (attributes.aligned) Object.assign(type, { alignment: attributes.aligned });
   const constants = sema.within(scope, () =>
-    declareEnumerators(sema, body, (value) => underlying ?? naturalType(value)),
+    declareEnumerators(sema, type, body, (value) => underlying ?? naturalType(value)),
   );
   if (!stated) chooseUnderlying(sema, type, constants, attributes);
   if (!stated && valuesOf(constants).every((value) => naturalType(value) === types.intType))

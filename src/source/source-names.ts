@@ -1,5 +1,5 @@
 /** Gives the name that the source has for a symbol, for messages. It needs the link name alone, so it serves any module. */
-import { decode } from "../../source/text.ts";
+import { decode } from "./text.ts";
 import { qualifiedNameIn } from "./cpp-names.ts";
 
 /** Ends the link name of a device symbol that shares an object file with the host's. No source name can have it. */

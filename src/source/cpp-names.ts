@@ -1,5 +1,5 @@
 /** Reads the qualified name out of a C++ link name. Parameters and template arguments are passed over. */
-import { OPERATORS, UNARY_OPERATORS } from "../../source/itanium.ts";
+import { OPERATORS, UNARY_OPERATORS } from "./itanium.ts";
 
 /** Undefined if it is no such name, or has a form that we do not read. */
 export function qualifiedNameIn(linkName: string): string | undefined {

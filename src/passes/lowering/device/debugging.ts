@@ -1,0 +1,45 @@
+/** Lets a debugger see the variables that a kernel has from outside, and the copies that clauses make. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { KernelHost } from "../../../hosts/index.ts";
+import type { Builder } from "../../../ir/builder.ts";
+import { loadedAddress } from "../../../ir/meaning.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { DESCRIBED } from "../../../source/debug.ts";
+import { trace } from "../../analysis/accesses.ts";
+import { addressedSymbol } from "../../analysis/variables.ts";
+
+/** A copy of a whole C variable has the original's description. Fortran's copies are declared where they are used. */
+export function describeCopy(copy: Value, original: Value): void {
+  const { root, whole } = trace(original);
+  const mark = whole && root.definingOp?.attributes?.get(DESCRIBED);
+  if (mark && copy.definingOp?.has("alloca")) copy.definingOp.setAttribute(DESCRIBED, mark);
+}
+
+export interface KernelInput {
+  /** What the host gives, and what the kernel makes of it. */
+  readonly given: Value;
+  readonly received: Value;
+}
+
+export function describeInputs(
+  builder: Builder,
+  inputs: readonly KernelInput[],
+  host: KernelHost,
+  symbols: ReadonlyMap<string, Operation>,
+): void {
+  const sources = inputs.map(({ given, received }) => {
+    const entry = acc.isEntryOp(given.definingOp) ? given.definingOp : undefined;
+    const source = entry?.fields.var ?? given;
+    const holder = loadedAddress(source.definingOp);
+    // A variable may come in several ways. The device's own pointer says most, and the host's value least.
+    const rank = (entry ? 0 : 2) + (holder ? 0 : 1);
+    return { received, rank, isAddress: !holder, ...trace(holder ?? source) };
+  });
+  const seen = new Set<unknown>();
+  for (const { received, isAddress, whole, variable, chain, root } of sources.toSorted((a, b) => a.rank - b.rank)) {
+    if (!whole || seen.has(variable)) continue;
+    seen.add(variable);
+    const storage = symbols.get(addressedSymbol(root.definingOp) ?? "") ?? root.definingOp;
+    host.describe(builder, received, { isAddress, storage, chain });
+  }
+}
