@@ -10,8 +10,16 @@ export class OutlineWriter {
     this.nodes.push(node);
   }
 
-  access(variable: Variable, span: Span, mode: Access["mode"], whole: boolean, operator?: ReductionOperator): void {
-    if (variable.storage !== "constant") this.nodes.push({ kind: "access", variable, span, mode, whole, operator });
+  access(
+    variable: Variable,
+    span: Span,
+    mode: Access["mode"],
+    whole: boolean,
+    operator?: ReductionOperator,
+    element?: Access["element"],
+  ): void {
+    if (variable.storage !== "constant")
+      this.nodes.push({ kind: "access", variable, span, mode, whole, operator, element });
   }
 
   /** The nodes that `write` adds, which go nowhere else. */

@@ -45,6 +45,8 @@ export interface Variable {
   readonly storage: "automatic" | "argument" | "static" | "global" | "constant";
   /** Whether it is one number or truth value. */
   readonly arithmetic: boolean;
+  /** Whether it is an array of those. */
+  readonly numericArray?: boolean;
   /** Whether its value is the address of the data that a clause would move. */
   readonly pointer: boolean;
   /** The procedure in whose scope it is declared. */
@@ -125,6 +127,24 @@ export interface Definition {
   readonly body: readonly Node[];
 }
 
+/** What is not known, or not constant, is left out. */
+export interface Subscript {
+  readonly span: Span;
+  /** The variables that its value depends on. */
+  readonly uses?: readonly Variable[];
+  /** Its value is the sum of these two. */
+  readonly counter?: Variable;
+  readonly offset?: number;
+  /** The array's own. */
+  readonly first?: number;
+  readonly extent?: number;
+}
+
+export interface Element {
+  readonly span: Span;
+  readonly subscripts: readonly Subscript[];
+}
+
 /** With `escape`, the variable's address is given away, so that it may be read or written. */
 export interface Access {
   readonly kind: "access";
@@ -135,6 +155,8 @@ export interface Access {
   readonly whole: boolean;
   /** For an update that has the form of a reduction. */
   readonly operator?: ReductionOperator;
+  /** Set if subscripts follow the variable at once. Few rules ask, so it is worked out on demand. */
+  readonly element?: () => Element | undefined;
 }
 
 export interface Call {
@@ -189,6 +211,8 @@ export interface Loop {
   /** For an irregular loop: the part that keeps it from being counted. */
   readonly fault?: { readonly span: Span; readonly message: string };
   readonly counters: readonly Variable[];
+  /** The least and the greatest value of its one counter, if they are constant and it takes all between them. */
+  readonly range?: readonly [number, number];
   /** The variables in a bound or a step that is evaluated anew for each iteration. */
   readonly controls?: readonly Variable[];
   /** What its bounds, or else its condition, evaluate. */

@@ -61,6 +61,14 @@ export const catalogue = {
   }),
   ...about("Likely bugs", {
     "missing-reduction": ["warning", "The iterations of a parallel loop all update one scalar."],
+    "missing-private": ["warning", "The iterations of a parallel loop all use one scratch array."],
+    "shared-element": ["warning", "The iterations of a parallel loop all update one element of an array."],
+    "lost-value": ["warning", "A construct sets its own copy of a scalar, which the host then reads."],
+    "uninitialized-private": ["warning", "A private variable is read before it is set."],
+    "subscript-out-of-bounds": [
+      "warning",
+      "A constant subscript, or a counter with constant bounds, leaves its array.",
+    ],
     "uninitialized-device-data": ["warning", "The device reads `create` or `copyout` data before writing it."],
     "section-out-of-bounds": ["warning", "A constant section lies outside its array."],
     "single-element": ["warning", "A data clause names one element where a section was likely meant."],

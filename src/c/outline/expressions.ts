@@ -16,6 +16,7 @@ import {
 import type { Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { childrenOf, isExpr } from "../model/walk.ts";
+import { elementOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
 type Mode = Access["mode"];
@@ -138,16 +139,16 @@ export class ExpressionOutliner {
   }
 
   /** An lvalue. */
-  private place(expr: Expr, mode: Mode, whole = true, operator?: ReductionOperator): void {
+  private place(expr: Expr, mode: Mode, whole = true, operator?: ReductionOperator, element?: Access["element"]): void {
     switch (expr.kind) {
       case "variable":
         if (expr.symbol.artificial) this.table(expr.symbol, expr.span);
-        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, operator);
+        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, operator, element);
       case "member":
         return this.place(expr.base, mode, false);
       case "index":
         this.value(expr.index);
-        return this.pointee(expr.pointer, mode);
+        return this.pointee(expr.pointer, mode, element ?? (() => elementOf(expr, this.symbols)));
       case "dereference":
         return this.pointee(expr.operand, mode);
       case "real":
@@ -159,12 +160,12 @@ export class ExpressionOutliner {
   }
 
   /** What a pointer points to. */
-  private pointee(pointer: Expr, mode: Mode): void {
+  private pointee(pointer: Expr, mode: Mode, element?: Access["element"]): void {
     switch (pointer.kind) {
       case "load":
       case "decay":
       case "address":
-        return this.place(pointer.operand, mode, false);
+        return this.place(pointer.operand, mode, false, undefined, element);
       case "convert":
         return this.pointee(pointer.operand, mode);
       case "offset":

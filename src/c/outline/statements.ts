@@ -8,6 +8,7 @@ import type { DirectiveStmt, ForStmt, IfStmt, Stmt, SwitchStmt, WhileStmt } from
 import type { FunctionDefinition } from "../model/symbols.ts";
 import { childrenOf, isExpr } from "../model/walk.ts";
 import { ExpressionOutliner } from "./expressions.ts";
+import { rangeOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
 const irregularities: Readonly<Record<Exclude<IrregularLoop["part"], "unknown">, string>> = {
@@ -142,7 +143,7 @@ class StatementOutliner {
     return loop;
   }
 
-  private control(statement: ForStmt): Pick<Loop, "form" | "fault" | "counters" | "controls" | "header"> {
+  private control(statement: ForStmt): Pick<Loop, "form" | "fault" | "range" | "counters" | "controls" | "header"> {
     const { writer, expressions } = this;
     const form = canonicalLoop(statement);
     for (const before of form.kind === "canonical" ? form.setup : statement.init) this.statement(before);
@@ -164,7 +165,7 @@ class StatementOutliner {
       writer.access(counter, statement.init[0].span, "write", true);
     });
     const controls = repeated.flatMap((node) => (node.kind === "access" && node.whole ? node.variable : []));
-    return { form: "counted", counters: [counter], controls, header: header.concat(repeated) };
+    return { form: "counted", range: rangeOf(form), counters: [counter], controls, header: header.concat(repeated) };
   }
 
   private uncounted(form: Loop["form"], statement: ForStmt | WhileStmt): Pick<Loop, "form" | "counters" | "header"> {

@@ -23,6 +23,7 @@ export class Symbols {
       span: symbol.span,
       storage: storageOf(symbol),
       arithmetic: isArithmetic(type),
+      numericArray: type.kind === "array" && isArithmetic(innermostElement(type)),
       pointer: type.kind === "pointer",
       owner: symbol.owner && this.procedures.of(symbol.owner),
       linkName: symbol.linkage === "external" ? decode(symbol.linkName) : undefined,
@@ -108,7 +109,7 @@ function storageOf({ storage, owner, artificial, readOnly, data }: Variable): ou
   return storage === "parameter" ? "argument" : owner ? "static" : "global";
 }
 
-function constantOf(expr: Expr): number | undefined {
+export function constantOf(expr: Expr): number | undefined {
   const written = asWritten(expr);
   if (written.kind !== "negate") return written.kind === "integer" ? Number(written.value) : undefined;
   const negated = constantOf(written.operand);

@@ -6,6 +6,7 @@ import { reductionForm, type Combination } from "../../openacc/reduction-form.ts
 import type { Span } from "../../source/text.ts";
 import { operandsOf, spellingOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
 import { directiveSyntax } from "../syntax/directives.ts";
+import { elementOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** These ask about their first argument without reading it. */
@@ -37,7 +38,15 @@ export class ExpressionOutliner {
           if (subscript.kind !== "triplet") this.use(subscript);
           else for (const bound of [subscript.lower, subscript.upper, subscript.stride]) this.use(bound);
         }
-        return this.use(expr.base, mode, false);
+        if (expr.base.kind !== "variable") return this.use(expr.base, mode, false);
+        return this.writer.access(
+          this.symbols.variables.of(expr.base.symbol),
+          expr.base.span,
+          mode,
+          false,
+          undefined,
+          () => elementOf(expr, this.symbols),
+        );
       case "substring":
         this.use(expr.lower);
         this.use(expr.upper);

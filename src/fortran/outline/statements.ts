@@ -18,6 +18,7 @@ import {
   type Variable,
 } from "../model/index.ts";
 import { ExpressionOutliner } from "./expressions.ts";
+import { rangeOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 import type * as outline from "../../openacc/outline.ts";
 
@@ -130,7 +131,8 @@ class StatementOutliner {
     });
     const form = kind === "do" ? "counted" : kind === "do-while" ? "conditional" : "concurrent";
     const statements = statement.body.filter((inner) => inner.kind !== "label").length;
-    writer.add({ kind: "loop", span, form, counters, header, body, statements });
+    const range = kind === "do" ? rangeOf(statement) : undefined;
+    writer.add({ kind: "loop", span, form, range, counters, header, body, statements });
   }
 
   private directive({ directive, body: statements }: Acc): void {

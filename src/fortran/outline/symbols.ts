@@ -29,11 +29,13 @@ export class Symbols {
   readonly variables = new Interned((symbol: Variable): outline.Variable => {
     const { name, span, form, type, pointer, storage, scope } = symbol;
     const alias = this.aliases.get(symbol);
+    const isNumeric = !pointer && ["integer", "real", "complex", "logical"].includes(type.category);
     return {
       name,
       span,
       storage: storageOf(symbol),
-      arithmetic: form === "scalar" && !pointer && ["integer", "real", "complex", "logical"].includes(type.category),
+      arithmetic: form === "scalar" && isNumeric,
+      numericArray: form !== "scalar" && isNumeric,
       pointer: false,
       owner: this.ownerOf(scope),
       passedToInner: unitScope(scope).captured.has(symbol),
@@ -167,7 +169,7 @@ function formOf(operand: Expr): outline.Reference["form"] {
   return operand.kind === "substring" ? "section" : "member";
 }
 
-function rangesOf({ base, subscripts }: ElementRef): outline.Range[] {
+export function rangesOf({ base, subscripts }: ElementRef): outline.Range[] {
   const entity = wholeEntity(base);
   if (entity?.form !== "explicit") return [];
   return subscripts.map((subscript, dimension) => {

@@ -1,8 +1,8 @@
 /** Warns of a scalar that the iterations of a parallel loop all update, with no clause to keep them apart. */
 import { adding } from "../fixes.ts";
 import { clausesNamed } from "../model.ts";
-import { dataOperands, spellingOf, walkOutline, type Construct, type Variable } from "../outline.ts";
-import { computeKind, fromCompute, isLoopConstruct, noteOn, sharingOf, type ConstructContext } from "./context.ts";
+import { spellingOf, walkOutline, type Construct, type Variable } from "../outline.ts";
+import { computeKind, fromCompute, namedIn, noteOn, racesIn, type ConstructContext } from "./context.ts";
 import { UpdateFinder } from "./updates.ts";
 
 export function checkAccumulation(construct: Construct, context: ConstructContext): void {
@@ -48,19 +48,6 @@ export function checkAtomicTarget(construct: Construct, context: ConstructContex
     const fix = adding(compute.directive, `copy(${node.variable.name})`, false);
     context.diagnostics.report({ rule: "portability", severity: "warning", span: node.span, message, fix });
   });
-}
-
-function racesIn(construct: Construct, enclosing: readonly Construct[]): boolean {
-  if (!isLoopConstruct(construct) || !construct.directive.valid || !construct.loop?.counters.length) return false;
-  const [outermost] = fromCompute([...enclosing, construct]);
-  const sharing = sharingOf(construct, enclosing);
-  return computeKind(outermost) !== "serial" && (sharing === "stated" || sharing === "implied");
-}
-
-/** The variables in some of a directive's clauses, or in any. */
-function namedIn({ directive }: Construct, clauses?: readonly string[]): Variable[] {
-  const operands = dataOperands(directive).filter(({ clause }) => clauses?.includes(clause.name) ?? true);
-  return operands.flatMap(({ reference }) => reference.variables);
 }
 
 /** The variables of which a directive gives each thread its own copy. */

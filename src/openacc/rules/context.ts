@@ -4,6 +4,7 @@ import type { Diagnostics, Note } from "../../source/diagnostic.ts";
 import { clausesFor, namedDevices } from "../devices.ts";
 import { directives, type ComputeKind } from "../directives.ts";
 import { parallelClauses } from "../levels.ts";
+import { dataOperands } from "../outline.ts";
 import type { Construct, Container, Conventions, DataOperand, Definition, Variable } from "../outline.ts";
 
 export interface ConstructContext {
@@ -64,6 +65,20 @@ export function sharingOf(loop: Construct, enclosing: readonly Construct[]): Sha
     return kind === "parallel" ? "implied" : "auto";
   });
   return leastSharedFirst.findLast((sharing) => byDevice.includes(sharing))!;
+}
+
+/** Whether a loop's iterations may run at the same time because the program says so. */
+export function racesIn(construct: Construct, enclosing: readonly Construct[]): boolean {
+  if (!isLoopConstruct(construct) || !construct.directive.valid || !construct.loop?.counters.length) return false;
+  const [outermost] = fromCompute([...enclosing, construct]);
+  const sharing = sharingOf(construct, enclosing);
+  return computeKind(outermost) !== "serial" && (sharing === "stated" || sharing === "implied");
+}
+
+/** The variables in some of a directive's clauses, or in any. */
+export function namedIn({ directive }: Construct, clauses?: readonly string[]): Variable[] {
+  const operands = dataOperands(directive).filter(({ clause }) => clauses?.includes(clause.name) ?? true);
+  return operands.flatMap(({ reference }) => reference.variables);
 }
 
 export function noteOn({ directive }: Construct, message = `the '${directive.name}' construct is here`): Note[] {

@@ -7,11 +7,14 @@ import { checkDefaultNone } from "./default-none.ts";
 import { checkElements } from "./elements.ts";
 import { checkJumps } from "./jumps.ts";
 import { checkLoop } from "./loops.ts";
+import { checkLostValues } from "./lost-values.ts";
 import { checkNesting, checkOuterPlacement } from "./nesting.ts";
 import { checkOperands } from "./operands.ts";
 import type { ConstructContext, ConstructRule } from "./context.ts";
 import { checkSentinels } from "./sentinels.ts";
-import { checkUninitialized, mappedElsewhere } from "./uninitialized.ts";
+import { checkSharedElements } from "./shared-elements.ts";
+import { checkSubscripts } from "./subscripts.ts";
+import { checkUninitialized, checkUnsetPrivates, mappedElsewhere } from "./uninitialized.ts";
 
 const constructRules: readonly ConstructRule[] = [
   checkOperands,
@@ -21,7 +24,10 @@ const constructRules: readonly ConstructRule[] = [
   checkAccumulation,
   checkAtomicTarget,
   checkUninitialized,
+  checkUnsetPrivates,
   checkElements,
+  checkSharedElements,
+  checkLostValues,
 ];
 
 /** Returns the variables that `declare` directives name. */
@@ -43,6 +49,7 @@ export function checkStructure(outline: Outline, diagnostics: Diagnostics): Cons
   for (const { definition, constructs } of found) {
     if (constructs.length === 0) continue;
     checkJumps(definition, diagnostics);
+    checkSubscripts(definition, diagnostics);
     for (const [construct, around] of constructs) {
       const enclosing = around.filter((container) => container.kind === "construct");
       const context = { conventions, diagnostics, definition, around, enclosing, declared, mapped };

@@ -1,4 +1,4 @@
-/** Warns where the device reads data that `create` or `copyout` gave it, and that nothing has written yet. */
+/** Warns where the device reads data that `create`, `copyout` or `private` gave it, and that nothing has written yet. */
 import { replacing } from "../fixes.ts";
 import { findClause } from "../model.ts";
 import { libraryFunction } from "../library.ts";
@@ -71,8 +71,32 @@ export function checkUninitialized(construct: Construct, context: ConstructConte
   }
 }
 
+export function checkUnsetPrivates(construct: Construct, { diagnostics }: ConstructContext): void {
+  const privates = new Map<Variable, DataOperand>();
+  for (const operand of construct.directive.valid ? dataOperands(construct.directive) : []) {
+    const { variables, form } = operand.reference;
+    const isPlain = form === "variable" && (variables[0].arithmetic || variables[0].numericArray);
+    if (operand.clause.name === "private" && isPlain) privates.set(variables[0], operand);
+  }
+  if (privates.size === 0) return;
+  for (const [variable, { span }] of earlyReads(construct, new Set(privates.keys()), true)) {
+    diagnostics.report({
+      rule: "uninitialized-private",
+      severity: "warning",
+      span,
+      message: `this reads the private copy of '${variable.name}' before anything sets it`,
+      notes: [
+        {
+          span: privates.get(variable)!.span,
+          message: "'private' does not copy the value from outside, as 'firstprivate' does",
+        },
+      ],
+    });
+  }
+}
+
 /** For each of `unwritten`, its first use on the device, if that is a read that no write can have come before. */
-function earlyReads(construct: Construct, unwritten: Set<Variable>): Map<Variable, Access> {
+function earlyReads(construct: Construct, unwritten: Set<Variable>, isDeviceCode = false): Map<Variable, Access> {
   const reads = new Map<Variable, Access>();
   const paths = new Map<Variable, readonly Container[]>();
   const written = (variable: Variable, around: readonly Container[]): void => {
@@ -84,7 +108,8 @@ function earlyReads(construct: Construct, unwritten: Set<Variable>): Map<Variabl
   };
 
   walkOutline([construct], (node, around) => {
-    const onDevice = (): boolean => around.some((each) => each.kind === "construct" && computeKind(each));
+    const onDevice = (): boolean =>
+      isDeviceCode || around.some((each) => each.kind === "construct" && computeKind(each));
     if (node.kind === "construct" && node !== construct) {
       for (const { clause, reference } of dataOperands(node.directive)) {
         const keeps = ["present", "copyout", "create", "self", "host"].includes(clause.name);

@@ -1,0 +1,42 @@
+/** The subscripts of a C array's element, and the range of a loop's counter. */
+import type { Element, Loop, Subscript, Variable } from "../../openacc/outline.ts";
+import { asWritten, type Expr } from "../model/expressions.ts";
+import type { CanonicalLoop } from "../model/loops.ts";
+import { walk } from "../model/walk.ts";
+import { constantOf, type Symbols } from "./symbols.ts";
+
+/** Undefined unless it is a variable with only subscripts after it. Only the first may follow a pointer. */
+export function elementOf(expr: Expr, symbols: Symbols): Element | undefined {
+  const subscripts: Subscript[] = [];
+  let part = expr;
+  while (part.kind === "index") {
+    const base = asWritten(part.pointer);
+    const extent = base.type.kind === "array" ? base.type.length : undefined;
+    subscripts.unshift({ span: part.index.span, first: 0, extent, ...formOf(part.index, symbols) });
+    if (base.kind === "index" && base.type.kind !== "array") return undefined;
+    part = base;
+  }
+  return part.kind === "variable" ? { span: expr.span, subscripts } : undefined;
+}
+
+function formOf(index: Expr, symbols: Symbols): Pick<Subscript, "uses" | "counter" | "offset"> {
+  let uses: Variable[] | undefined = [];
+  walk(index, (node) => {
+    if (node.kind === "variable") uses?.push(symbols.variables.of(node.symbol));
+    if (node.kind === "call" || node.kind === "unknown") uses = undefined;
+  });
+  const written = asWritten(index);
+  const isSum = written.kind === "binary" && (written.operator === "+" || written.operator === "-");
+  const [base, added] = isSum ? [asWritten(written.left), constantOf(written.right)] : [written, 0];
+  const offset = added && isSum && written.operator === "-" ? -added : added;
+  if (base.kind === "variable") return { uses, counter: symbols.variables.of(base.symbol), offset };
+  return { uses, offset: constantOf(index) };
+}
+
+export function rangeOf({ lower, upper, step, comparison, descending }: CanonicalLoop): Loop["range"] {
+  const [start, limit] = [constantOf(lower), constantOf(upper)];
+  if (start === undefined || limit === undefined || constantOf(step) !== 1) return undefined;
+  if (comparison.startsWith(descending ? "<" : ">")) return undefined;
+  const slack = comparison === "<=" || comparison === ">=" ? 0 : 1;
+  return descending ? [limit + slack, start] : [start, limit - slack];
+}

@@ -1,0 +1,73 @@
+/** Warns of a scalar that a construct sets in its own copy, and that the host then reads (OpenACC 2.6.2). */
+import { adding } from "../fixes.ts";
+import { walkOutline, type Access, type Construct, type Container, type Node, type Variable } from "../outline.ts";
+import { computeKind, namedIn, racesIn, type ConstructContext } from "./context.ts";
+import { UpdateFinder } from "./updates.ts";
+
+export function checkLostValues(construct: Construct, context: ConstructContext): void {
+  const kind = computeKind(construct);
+  if ((kind !== "parallel" && kind !== "serial") || !construct.directive.valid) return;
+  const { enclosing, declared, diagnostics } = context;
+  const settled = new Set(enclosing.flatMap((each) => namedIn(each)));
+  const writes = new Map<Variable, Access>();
+  walkOutline([construct], (node, around) => {
+    if (node.kind === "declaration") settled.add(node.variable);
+    else if (node.kind === "loop") node.counters.forEach((counter) => settled.add(counter));
+    else if (node.kind === "construct") settledBy(node, around).forEach((variable) => settled.add(variable));
+    else if (node.kind === "access" && node.whole && (node.mode === "write" || node.mode === "update"))
+      writes.set(node.variable, node);
+  });
+  for (const variable of writes.keys()) {
+    const isShared = declared.has(variable) || variable.declaredElsewhere || variable.aliasOf;
+    if (!variable.arithmetic || isShared || settled.has(variable)) writes.delete(variable);
+  }
+  for (const [variable, read] of readsAfter(construct, new Set(writes.keys()), context)) {
+    diagnostics.report({
+      rule: "lost-value",
+      severity: "warning",
+      span: writes.get(variable)!.span,
+      message: `this value of '${variable.name}' is lost, since a scalar in no clause of '${kind}' is firstprivate`,
+      notes: [{ span: read.span, message: "this reads the value from before the construct" }],
+      fix: adding(construct.directive, `copy(${variable.name})`, false),
+    });
+  }
+}
+
+/** What a directive's clauses name, and what other rules speak of: the targets of `atomic`, and a loop's sums and flags. */
+function settledBy(construct: Construct, around: readonly Container[]): Variable[] {
+  const variables = namedIn(construct);
+  if (construct.directive.name === "atomic")
+    walkOutline(construct.body, (node) => void (node.kind === "access" && variables.push(node.variable)));
+  const enclosing = around.filter((each) => each.kind === "construct");
+  if (!racesIn(construct, enclosing)) return variables;
+  const updates = new UpdateFinder(() => false, namedIn).updatesIn(construct.body);
+  return [...variables, ...updates.map(({ access }) => access.variable)];
+}
+
+/** For each variable, the next access after a construct, if it is a read that nothing can have prepared. */
+function readsAfter(
+  construct: Construct,
+  open: Set<Variable>,
+  { around, definition }: ConstructContext,
+): Map<Variable, Access> {
+  const reads = new Map<Variable, Access>();
+  const path: Node[] = [...around, construct];
+  for (let depth = path.length - 1; depth >= 0 && open.size > 0; depth--) {
+    const { body } = depth > 0 ? around[depth - 1] : definition;
+    let next = body.indexOf(path[depth]) + 1;
+    // The other arms of the same statement do not run.
+    while (path[depth].kind === "branch" && body[next]?.kind === "branch") next++;
+    for (; next < body.length && open.size > 0; next++) {
+      if (body[next].kind === "jump") return reads;
+      walkOutline([body[next]], (node) => {
+        if (node.kind === "construct") for (const variable of namedIn(node)) open.delete(variable);
+        if (node.kind === "call" && node.callee.origin !== "library")
+          for (const variable of open)
+            if (variable.storage === "global" || variable.passedToInner) open.delete(variable);
+        if (node.kind !== "access" || !open.delete(node.variable)) return;
+        if (node.mode === "read" || node.mode === "update") reads.set(node.variable, node);
+      });
+    }
+  }
+  return reads;
+}
