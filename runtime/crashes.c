@@ -16,6 +16,8 @@ enum { MOST_FRAMES = 24, STACK_SIZE = 256 << 10 };
 /* LLVM's program has a version in its name on Debian, and GNU's is there if LLVM's is not. */
 static void show_frames(const char *image, char **addresses, int count) {
   static const char *const tools[] = {"llvm-addr2line-22", "llvm-addr2line", "addr2line"};
+  /* LLVM's can give a procedure the name that it has in the source. */
+  static const char *const names[] = {"--functions=short", "--functions=short", "-f"};
   char *arguments[MOST_FRAMES + 8] = {NULL, "-C", "-f", "-i", "-p", "-e", (char *)image};
   memcpy(arguments + 7, addresses, count * sizeof *addresses);
   posix_spawn_file_actions_t actions;
@@ -24,6 +26,7 @@ static void show_frames(const char *image, char **addresses, int count) {
   for (size_t i = 0; i < sizeof tools / sizeof *tools; i++) {
     pid_t child;
     arguments[0] = (char *)tools[i];
+    arguments[2] = (char *)names[i];
     if (posix_spawnp(&child, tools[i], &actions, NULL, arguments, environ) == 0) return (void)waitpid(child, NULL, 0);
   }
   for (int i = 0; i < count; i++) dprintf(STDERR_FILENO, "%s in %s\n", addresses[i], image);

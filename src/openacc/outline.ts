@@ -155,7 +155,7 @@ export interface Access {
   readonly whole: boolean;
   /** For an update that has the form of a reduction. */
   readonly operator?: ReductionOperator;
-  /** Set if subscripts follow the variable at once. Few rules ask, so it is worked out on demand. */
+  /** Set if only subscripts follow the variable. Few rules ask, so it is worked out on demand. */
   readonly element?: () => Element | undefined;
 }
 

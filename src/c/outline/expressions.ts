@@ -148,7 +148,7 @@ export class ExpressionOutliner {
         return this.place(expr.base, mode, false);
       case "index":
         this.value(expr.index);
-        return this.pointee(expr.pointer, mode, element ?? (() => elementOf(expr, this.symbols)));
+        return this.pointee(expr.pointer, mode, whole ? () => elementOf(expr, this.symbols) : element);
       case "dereference":
         return this.pointee(expr.operand, mode);
       case "real":

@@ -47,9 +47,12 @@ export class Build {
       throw new UsageError("'-fsanitize=openacc' needs the emulator, so leave out '--device'");
     this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
     if (command.warningFlags.quiet) return;
-    const unknown = [...flags.sanitizers].filter((name) => name !== "openacc" && name !== "address");
+    const unknown = [
+      ...[...flags.sanitizers].flatMap((name) => (["openacc", "address"].includes(name) ? [] : `-fsanitize=${name}`)),
+      ...[...flags.checks].flatMap((name) => (/^(?:bounds|all|no-.*)$/.test(name) ? [] : `-fcheck=${name}`)),
+    ];
     const unmade = unknown.map(
-      (name) => `'-fsanitize=${name}' has no effect: its checks stop only a faulty program, and are not made`,
+      (flag) => `'${flag}' has no effect: its checks stop only a faulty program, and are not made`,
     );
     for (const warning of new Set([...command.flagWarnings, ...unmade])) printError(`acclower: warning: ${warning}\n`);
   }
@@ -90,7 +93,7 @@ export class Build {
       ...target,
       policy: policyOf(command),
       debug: flags.debug,
-      checksBounds: flags.checksBounds,
+      checksBounds: flags.checks.has("bounds") || flags.checks.has("all"),
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
       isForLinking: goal !== "llvm",

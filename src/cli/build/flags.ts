@@ -18,7 +18,8 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "che
   remarks: boolean;
   /** What `-fsanitize=` has named. */
   sanitizers: Set<string>;
-  checksBounds: boolean;
+  /** What `-fcheck=` has named. */
+  checks: Set<string>;
 }
 
 export function defaultBuildFlags(): BuildFlags {
@@ -32,7 +33,7 @@ export function defaultBuildFlags(): BuildFlags {
     phonyTargets: false,
     remarks: false,
     sanitizers: new Set(),
-    checksBounds: false,
+    checks: new Set(),
   };
 }
 
@@ -75,13 +76,13 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   {
     names: ["-fcheck=bounds", "-fbounds-check", "-Mbounds", "-fcheck=all"],
     summary: "stop at a Fortran subscript that is out of bounds",
-    apply: (to) => (to.checksBounds = true),
+    apply: (to) => to.checks.add("bounds"),
   },
   {
     names: ["-fcheck="],
     value: "list",
     joined: true,
-    apply: (to, list) => (to.checksBounds ||= list.split(",").some((name) => name === "bounds" || name === "all")),
+    apply: (to, list) => list.split(",").forEach((name) => to.checks.add(name)),
   },
   { names: ["-fbacktrace", "-traceback"], apply: (to) => (to.debug = true) },
   { names: ["-g0"], apply: (to) => (to.debug = false) },

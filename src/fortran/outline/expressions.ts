@@ -38,7 +38,7 @@ export class ExpressionOutliner {
           if (subscript.kind !== "triplet") this.use(subscript);
           else for (const bound of [subscript.lower, subscript.upper, subscript.stride]) this.use(bound);
         }
-        if (expr.base.kind !== "variable") return this.use(expr.base, mode, false);
+        if (expr.base.kind !== "variable" || !whole) return this.use(expr.base, mode, false);
         return this.writer.access(
           this.symbols.variables.of(expr.base.symbol),
           expr.base.span,

@@ -10,24 +10,34 @@ export function checkLostValues(construct: Construct, context: ConstructContext)
   const { enclosing, declared, diagnostics } = context;
   const settled = new Set(enclosing.flatMap((each) => namedIn(each)));
   const writes = new Map<Variable, Access>();
+  const setInParallel = new Set<Variable>();
   walkOutline([construct], (node, around) => {
     if (node.kind === "declaration") settled.add(node.variable);
     else if (node.kind === "loop") node.counters.forEach((counter) => settled.add(counter));
     else if (node.kind === "construct") settledBy(node, around).forEach((variable) => settled.add(variable));
-    else if (node.kind === "access" && node.whole && (node.mode === "write" || node.mode === "update"))
-      writes.set(node.variable, node);
+    if (node.kind !== "access" || !node.whole || (node.mode !== "write" && node.mode !== "update")) return;
+    writes.set(node.variable, node);
+    const constructs = around.filter((each) => each.kind === "construct");
+    if (constructs.some((each, at) => racesIn(each, constructs.slice(0, at)))) setInParallel.add(node.variable);
   });
   for (const variable of writes.keys()) {
     const isShared = declared.has(variable) || variable.declaredElsewhere || variable.aliasOf;
     if (!variable.arithmetic || isShared || settled.has(variable)) writes.delete(variable);
   }
   for (const [variable, read] of readsAfter(construct, new Set(writes.keys()), context)) {
+    const cause = `a scalar in no clause of '${kind}' is firstprivate`;
     diagnostics.report({
-      rule: "lost-value",
       severity: "warning",
       span: writes.get(variable)!.span,
-      message: `this value of '${variable.name}' is lost, since a scalar in no clause of '${kind}' is firstprivate`,
-      notes: [{ span: read.span, message: "this reads the value from before the construct" }],
+      // We may give a parallel loop's result back, as docs/devices.md says.
+      ...(setInParallel.has(variable)
+        ? {
+            rule: "portability",
+            alias: "lost-value",
+            message: `this value of '${variable.name}' may be lost, since ${cause}`,
+          }
+        : { rule: "lost-value", message: `this value of '${variable.name}' is lost, since ${cause}` }),
+      notes: [{ span: read.span, message: "it is read here, after the construct" }],
       fix: adding(construct.directive, `copy(${variable.name})`, false),
     });
   }

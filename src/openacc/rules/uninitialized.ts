@@ -71,13 +71,15 @@ export function checkUninitialized(construct: Construct, context: ConstructConte
   }
 }
 
-export function checkUnsetPrivates(construct: Construct, { diagnostics }: ConstructContext): void {
+export function checkUnsetPrivates(construct: Construct, { around, diagnostics }: ConstructContext): void {
   const privates = new Map<Variable, DataOperand>();
   for (const operand of construct.directive.valid ? dataOperands(construct.directive) : []) {
     const { variables, form } = operand.reference;
     const isPlain = form === "variable" && (variables[0].arithmetic || variables[0].numericArray);
     if (operand.clause.name === "private" && isPlain) privates.set(variables[0], operand);
   }
+  // The counter of a loop around it keeps its value.
+  for (const outer of around) if (outer.kind === "loop") outer.counters.forEach((counter) => privates.delete(counter));
   if (privates.size === 0) return;
   for (const [variable, { span }] of earlyReads(construct, new Set(privates.keys()), true)) {
     diagnostics.report({
