@@ -25,6 +25,8 @@ export async function recorded(run: () => Promise<void>): Promise<Recording> {
   return kept;
 }
 
+export const isRecorded = (): boolean => recording !== undefined;
+
 let hasStatusLine = false;
 
 /** Replaces the terminal's last line. Any other output takes it away first. */

@@ -13,7 +13,7 @@ export const GOLDEN = ".golden";
 /** A folder that holds a file of this name is one test. Each line of the file is a command. */
 const FOLDER_TEST = "acclower.test";
 
-const COMMANDS = ["compile", "check", "opt", "routines", "remarks"];
+const COMMANDS = ["compile", "check", "opt", "routines", "remarks", "run"];
 const HEADER = /^(?:\xEF\xBB\xBF)?\s*(?:\/\/|\/\*|!|[Cc*])\s*acclower:(.*?)(?:\*\/)?\s*$/gm;
 
 export interface GoldenTest {

@@ -138,6 +138,14 @@ export class Tools {
     if (output) this.show(output);
   }
 
+  /** Runs the user's program with no input, and passes on what it prints. */
+  async recordProgram(path: string, args: readonly string[], print: (text: string) => void): Promise<number> {
+    const { child, ending } = this.start(path, args, ["ignore", "pipe", "pipe"]);
+    child.stdout?.on("data", print);
+    child.stderr?.on("data", this.show);
+    return (await ending).status;
+  }
+
   /** Runs the user's program on the caller's standard streams. As in a shell, a signal gives 128 and its number. */
   async runProgram(path: string, args: readonly string[]): Promise<number> {
     const client = caller();

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { UsageError } from "../../source/failure.ts";
 import { Build } from "../build/build.ts";
 import { BuildCommand } from "../build/command.ts";
+import { isRecorded, print } from "../output.ts";
 
 export function command(): Command {
   const run = new BuildCommand("run");
@@ -16,7 +17,12 @@ export function command(): Command {
       const build = new Build(run, run.buildFlags);
       await build.during(async () => {
         const made = await build.program();
-        if (made) process.exitCode = await build.tools.runProgram(made.path, run.trailing);
+        if (!made) return;
+        const { tools } = build;
+        const ending = isRecorded()
+          ? tools.recordProgram(made.path, run.trailing, print)
+          : tools.runProgram(made.path, run.trailing);
+        process.exitCode = await ending;
       });
     });
 }
