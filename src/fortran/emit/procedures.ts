@@ -27,7 +27,7 @@ import { Scalars } from "./intrinsics/scalars.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { declareProcedure, dummyType, stringResultKind } from "./signatures.ts";
 import { emitBody } from "./statements.ts";
-import { createLocal, deferEnd, deferFree, dependents, isInert, lookUp, zeroUndefined } from "./variables.ts";
+import { createLocal, deferEnd, deferFree, dependents, isInert, lookUp, setUp, zeroUndefined } from "./variables.ts";
 
 /** What happens to an `intent(out)` argument on entry. */
 function undefine(cx: Context, dummy: model.Variable, entity: Value): void {
@@ -116,7 +116,7 @@ function createVariables(cx: BodyContext, unit: model.ProgramUnit, signature: mo
     unit.kind === "program" ? [] : scope.variables.filter((each) => each.role === "local" && !missing.has(each));
   const locals = ending.filter((each) => !isInert(each));
   for (const variable of locals) {
-    const entity = lookUp(cx, variable);
+    const entity = setUp(cx, variable);
     deferFree(cx, entity);
     if (!variable.declared) deferEnd(cx, variable, entity);
   }

@@ -125,12 +125,18 @@ function instantiate(cx: Context, variable: model.Variable): Value {
   return declare(cx, variable, memref, declaredDimensions(cx, variable));
 }
 
-export function lookUp(cx: Context, variable: model.Variable): Value {
+/** Sets a variable up if nothing has yet. For a Cray pointee, it does not read the pointer. */
+export function setUp(cx: Context, variable: model.Variable): Value {
   let entity = cx.bindings.get(variable) ?? cx.variables.get(variable);
   if (!entity) {
     if (variable.storage && model.unitScope(variable.scope) === cx.scope) storageAddress(cx, variable.storage.block);
     cx.variables.set(variable, (entity = cx.hoist(cx.root, () => instantiate(cx, variable))));
   }
+  return entity;
+}
+
+export function lookUp(cx: Context, variable: model.Variable): Value {
+  const entity = setUp(cx, variable);
   if (!variable.crayPointer || cx.foundPointees.has(variable)) return entity;
   const address = load(cx, lookUp(cx, variable.crayPointer));
   return redeclare(cx, entity, convert(cx, address, fir.ptr(cx.types.data(variable))));
