@@ -96,6 +96,8 @@ static void show(FILE *out, uint32_t number, const char *kind, const char *messa
 
 /* It is written at once, so that the reports of several processes do not mix. */
 void __acc_report(Report report) {
+  const char *other_name = report.other_place ? __acc_place(report.other_place)->name : NULL, *own_name = __acc_place(report.place)->name;
+  if (other_name && !(own_name && !strcmp(own_name, other_name))) report.note = __acc_text("%s, as '%s'", report.note, other_name);
   reports = __acc_grow(reports, report_count, sizeof *reports);
   reports[report_count++] = report;
   char *text;
