@@ -197,7 +197,7 @@ void __acc_check_described(const char *place, const Descriptor *array, int64_t w
 void __acc_check_message(const char *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
 void __acc_read_unset(const char *place);
 /* A level is 1 for gangs, 2 for workers and 3 for lanes. An `owner` is the level that has a copy each. */
-void __acc_begin_loop(int64_t level);
+void __acc_begin_loop(int64_t coarsest, int64_t finest);
 void __acc_begin_iteration(void);
 void __acc_end_loop(void);
 void __acc_begin_local(const char *name, void *address, int64_t size, int64_t owner);

@@ -148,7 +148,7 @@ static void clear(void *memory, size_t size, Queue *queue) {
 static void launch(Launch *launch, Queue *queue) {
   __acc_note_thread();
   __acc_begin_task(queue);
-  __acc_begin_loop(LEVEL_GANG);
+  __acc_begin_loop(LEVEL_GANG, LEVEL_GANG);
   plain->launch(launch, NULL);
   __acc_end_task();
 }

@@ -35,7 +35,7 @@ static uint32_t task_begin;
 
 static struct {
   uint32_t begin, iteration;
-  Parallelism level;
+  Parallelism coarsest, finest;
 } loops[MOST_LOOPS];
 static int depth;
 
@@ -124,8 +124,8 @@ bool __acc_is_ordered_after(const Queue *waiter, const Queue *queue, uint32_t ti
 bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals) {
   for (int at = depth < MOST_LOOPS ? depth : MOST_LOOPS; time >= task_begin && at-- > 0;) {
     if (time < loops[at].begin) continue;
-    *rivals = (Rivals){loops[at].level};
-    return time < loops[at].iteration && loops[at].level > owner;
+    *rivals = (Rivals){loops[at].coarsest > owner ? loops[at].coarsest : loops[at].finest};
+    return time < loops[at].iteration && loops[at].finest > owner;
   }
   for (Timeline *other = queues; other && time < task_begin; other = other->next) {
     if (other == running || time <= known(running, other)) continue;
@@ -137,9 +137,9 @@ bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals) {
   return false;
 }
 
-void __acc_begin_loop(int64_t level) {
+void __acc_begin_loop(int64_t coarsest, int64_t finest) {
   uint32_t now = __acc_clock.loop = tick();
-  if (depth < MOST_LOOPS) loops[depth].begin = loops[depth].iteration = now, loops[depth].level = level;
+  if (depth < MOST_LOOPS) loops[depth].begin = loops[depth].iteration = now, loops[depth].coarsest = coarsest, loops[depth].finest = finest;
   depth++;
 }
 

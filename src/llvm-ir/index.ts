@@ -131,7 +131,7 @@ function functionText(context: Context, op: Func): string {
   if (personality !== undefined) head.push(`personality ptr @${identifier(personality)}`);
   if (subprogram) head.push(`!dbg ${subprogram.node}`);
   body.enter(body.newLabel());
-  for (const argument of op.body.arguments) body.declare(argument);
+  subprogram?.start(body);
   writeRegion(body, op.regions[0], ({ name }) => noSuch(`op '${name}' here`));
   return `define ${head.join(" ")} {\n${body.toString()}}`;
 }

@@ -37,6 +37,7 @@ export class Subprogram {
   private readonly scopes: Scope[] = [];
   private readonly starts: number[] = [];
   private readonly locals = new Map<Value, Local>();
+  private readonly slots = new Map<Value, string>();
   /** Each variable itself, or else the first of its copies. An array's type names the one that holds its length. */
   private readonly originals = new Map<number, Local>();
 
@@ -68,19 +69,26 @@ export class Subprogram {
     return `, !dbg ${this.locationNode(place)}`;
   }
 
+  /** Without optimization, LLVM keeps track only of what is in a fixed place on the stack. The rest is given one, at the start. */
+  start(body: Body): void {
+    for (const { value, isAddress } of this.locals.values()) {
+      const op = value.definingOp;
+      if (isAddress && op?.has("alloca") && op.operands.every(({ constant }) => constant !== undefined)) continue;
+      const slot = body.newName();
+      body.add(`alloca ${body.type(value)}`, slot);
+      this.slots.set(value, slot);
+    }
+    for (const argument of this.definition.body.arguments) this.declare(body, argument);
+  }
+
   /** Call it when the text has reached a value's definition. */
   declare(body: Body, value: Value): void {
     const local = this.locals.get(value);
     if (!local) return;
-    const isOnStack = local.isAddress && value.definingOp?.has("alloca");
-    // Without optimization, LLVM keeps track only of what is in memory.
-    if (!isOnStack && value.block !== this.definition.body) return;
-    const address = isOnStack ? body.name(value) : body.newName();
-    if (!isOnStack) {
-      body.add(`alloca ${body.type(value)}`, address);
-      body.add(`store ${body.typed(value)}, ptr ${address}`);
-    }
-    const expression = `!DIExpression(${local.isAddress && !isOnStack ? "DW_OP_deref" : ""})`;
+    const slot = this.slots.get(value);
+    if (slot) body.add(`store ${body.typed(value)}, ptr ${slot}`);
+    const address = slot ?? body.name(value);
+    const expression = `!DIExpression(${slot && local.isAddress ? "DW_OP_deref" : ""})`;
     body.addRecord(
       `#dbg_declare(ptr ${address}, ${this.variableNode(local)}, ${expression}, ${this.locationNode(local.place)})`,
     );

@@ -133,7 +133,7 @@ export const signatures = {
   __acc_check_described: "ptr ptr i64",
   __acc_check_message: "ptr ptr i64 i64 i64",
   __acc_read_unset: "ptr",
-  __acc_begin_loop: "i64",
+  __acc_begin_loop: "i64 i64",
   __acc_begin_iteration: "",
   __acc_end_loop: "",
   __acc_begin_local: "ptr ptr i64 i64",

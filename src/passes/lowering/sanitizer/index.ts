@@ -119,8 +119,8 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   }
   if (!op.is(scf.ParallelOp) || dimsOf(op).length === 0) return;
   const dims = dimsOf(op);
-  const level = dims.includes(VECTOR) ? "lane" : dims.includes(WORKER) ? "worker" : "gang";
-  runtime.call(Builder.before(op), "__acc_begin_loop", [levelCodes[level]]);
+  const levels = dims.map((dim) => levelCodes[dim === VECTOR ? "lane" : dim === WORKER ? "worker" : "gang"]);
+  runtime.call(Builder.before(op), "__acc_begin_loop", [Math.min(...levels), Math.max(...levels)]);
   runtime.call(Builder.atStart(op.body, op.location), "__acc_begin_iteration", []);
   runtime.call(Builder.after(op), "__acc_end_loop", []);
 }
