@@ -11,8 +11,10 @@ static _Thread_local char thread;
 
 static _Noreturn void fail_absent(const Operand *operand, const char *how) {
   __acc_error_code = strcmp(how, "not present") == 0 ? acc_error_not_present : acc_error_partly_present;
-  __acc_fail_with_table("'%.*s' (%zu bytes at %p) is %s on the device", VARIABLE(operand->name), operand->shape.hull.size,
-                        (void *)operand->shape.hull.begin, how);
+  Range hull = operand->shape.hull;
+  const Mapping *part = __acc_error_code == acc_error_partly_present ? __acc_find(__acc_current(), hull.begin, hull.size) : NULL;
+  if (!part) __acc_fail_with_table("'%.*s' (%zu bytes at %p) is %s on the device", VARIABLE(operand->name), hull.size, (void *)hull.begin, how);
+  __acc_fail_with_table("'%.*s' (%zu bytes at %p) is %s on the device, as '%.*s'", VARIABLE(operand->name), hull.size, (void *)hull.begin, how, VARIABLE(part->name));
 }
 
 void __acc_start_call(void) { calls++; }
