@@ -57,7 +57,10 @@ async function prepare(path) {
   const linked = await build([...sources.map(objectOf), "-o", "program"], cwd);
   const result = linked.status === 0 && (await resultIn(cwd));
   if (!result || !result.startsWith("0\n") || result !== (await resultIn(cwd))) return undefined;
-  const known = new Set([compiled, await run(cwd, "")].flatMap(messagesIn).map(keyOf));
+  const reported = await run(cwd, "");
+  // Data that is never removed harms no result.
+  if (/error: .*(?<!\[(?:left|dangling)-data\])$/m.test(reported.stderr)) return undefined;
+  const known = new Set([compiled, reported].flatMap(messagesIn).map(keyOf));
   return { cwd, sources, result, known };
 }
 
@@ -86,7 +89,8 @@ async function verdictOn({ kind, variables, file, source }, { sources, result, k
   if (kind === "wait" && !races)
     await execute([...acclower, "build", ...sources, ...passedFlags, "-o", "program"], { cwd });
   // A library such as MPI may fail once for its own reasons.
-  if (!races && ((await resultIn(cwd)) === result || (await resultIn(cwd)) === result)) return { outcome: "harmless", messages };
+  if (!races && ((await resultIn(cwd)) === result || (await resultIn(cwd)) === result))
+    return { outcome: "harmless", messages };
   const quoted = messages.flatMap((message) => message.toLowerCase().match(/'[^']*'/g) ?? []).join(" ");
   const names = new Set(quoted.match(/\w+/g));
   const isNamed = variables?.some((name) => names.has(name.toLowerCase())) ?? /wait/.test(messages.join());
@@ -96,7 +100,8 @@ async function verdictOn({ kind, variables, file, source }, { sources, result, k
 const counts = {};
 for (const path of command.args) {
   const program = await prepare(resolve(callersFolder, path));
-  if (!program) console.log(`${path}: left out, since it does not build, fails, or varies from run to run`);
+  if (!program)
+    console.log(`${path}: left out, since it does not build, fails, is reported, or varies from run to run`);
   await inParallel(
     program ? [...changesIn(program).entries()] : [],
     availableParallelism(),

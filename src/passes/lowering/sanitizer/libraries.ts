@@ -36,6 +36,20 @@ const buffers: readonly (readonly [RegExp, readonly Buffer[]])[] = [
   [/^_FortranAioInputDescriptor$/, [["writes", 1]]],
   [/^_FortranARandomNumber$/, [["writes", 0]]],
   [/^_FortranA(?:Assign\w*|Pack|Unpack|Spread|Transfer\w*|Findloc\w*|Norm2Dim|Eoshift\w*)$/, [["reads", 1]]],
+  [
+    /^_FortranACharacterCompareScalar1$/,
+    [
+      ["reads", 0, 2],
+      ["reads", 1, 3],
+    ],
+  ],
+  [
+    /^_FortranACharacterCompare$/,
+    [
+      ["reads", 1],
+      ["reads", 2],
+    ],
+  ],
   [/^_FortranANorm2_/, [["reads", 0]]],
 ];
 
