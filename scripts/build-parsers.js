@@ -54,7 +54,13 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(grammars))
 
   const scanner = join(root, "grammars", name, "scanner.c");
   const common = [
-    ...[parser, join(shim, "shim.c"), join(shim, "arena.c"), join(library, "lib.c"), ...(existsSync(scanner) ? [scanner] : [])],
+    ...[
+      parser,
+      join(shim, "shim.c"),
+      join(shim, "arena.c"),
+      join(library, "lib.c"),
+      ...(existsSync(scanner) ? [scanner] : []),
+    ],
     ...[generated, join(runtime, "include"), library].map((folder) => `-I${folder}`),
     ...[`-DLANGUAGE=tree_sitter_${name}`, `-DSOURCE_HASH="${sourceHash(name)}"`, "-DNDEBUG", "-D_DEFAULT_SOURCE"],
     ...["-O3", "-flto", "-fuse-ld=lld", "-s", "-Wl,--gc-sections", `-ffile-prefix-map=${root}=`],

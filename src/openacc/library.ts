@@ -16,6 +16,10 @@ export interface LibraryFunction {
   readonly effects: "none" | "reads-arguments" | "writes-arguments" | "any";
   /** Whether its result is new memory on the heap, or its first argument is such memory that it gives back. */
   readonly heap?: "allocates" | "frees";
+  /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
+  readonly allocatesProduct?: boolean;
+  /** Set if it may give back memory among other work: what its first argument points to, or what that describes. */
+  readonly releases?: "pointer" | "descriptor";
   readonly returns?: "never" | "twice";
   /** `always` is also set on a function that serves only to prepare an exception. */
   readonly throws?: "always" | "sometimes";
@@ -54,7 +58,9 @@ const rows: readonly Row[] = [
   ["bcmp memchr memcmp strchr strcmp strcspn strlen strncmp strnlen strpbrk strrchr strspn strstr", reads],
   ["bzero memcpy memmove mempcpy memset stpcpy strcat strcpy strncat strncpy", writes],
 
-  ["calloc malloc", { ...anywhere, heap: "allocates" }],
+  ["malloc", { ...anywhere, heap: "allocates" }],
+  ["calloc", { ...anywhere, heap: "allocates", allocatesProduct: true }],
+  ["realloc", { ...hostOnly, releases: "pointer" }],
   ["free", { ...anywhere, heap: "frees" }],
   // C++'s operators new and delete.
   ["_Znam _Znwm", { ...anywhere, heap: "allocates", throws: "sometimes" }],
@@ -92,6 +98,7 @@ const families: readonly (readonly [RegExp, LibraryFunction])[] = [
   // Fortran's common extensions, such as `etime`.
   [/^__acc_f_/, hostOnly],
   [/^__acc_/, { ...anywhere, runtime: "acclower" }],
+  [/^_FortranA(?:Allocatable|Pointer)Deallocate/, { ...hostOnly, runtime: "fortran", releases: "descriptor" }],
   [/^_Fortran/, { ...hostOnly, runtime: "fortran" }],
   [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", runtime: "c++" }],
   [/^_Zn[aw]m/, { ...hostOnly, heap: "allocates", throws: "sometimes" }],

@@ -29,7 +29,8 @@ const mistakes: Record<string, Record<string, string | RegExp>> = {
     "undeclared-copy":
       /error: device code used 'a', whose data is not present on the device\npresent table:\n {2}'factor'/,
     "not-present": /error: 'a\[0:N\]' \(8000 bytes at \w+\) is not present on the device/,
-    "partly-present": /is only partly present on the device, as .a\[0:N \/ 2\].\n[^]*'a\[0:N \/ 2\]': 4000 bytes .* from mistakes\.c:\d+/,
+    "partly-present":
+      /is only partly present on the device, as .a\[0:N \/ 2\].\n[^]*'a\[0:N \/ 2\]': 4000 bytes .* from mistakes\.c:\d+/,
   },
   "mistakes.f90": {
     "no-copyout": "1",

@@ -127,11 +127,11 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
 
 /** The memory that an op of the host's gives back to the heap. */
 function releasedBy(op: Operation, builder: Builder, { symbols }: SanitizerTools): Value | undefined {
-  const callee = calledSymbol(op) ?? "";
+  const callee = libraryCallee(op, symbols);
   const [first] = op.operands;
-  if (op.has("frees") || callee === "realloc" || libraryCallee(op, symbols)?.heap === "frees")
+  if (op.has("frees") || callee?.heap === "frees" || callee?.releases === "pointer")
     return memoryOf(first)?.toPointer(builder, first);
-  const descriptor = /^_FortranA(?:Allocatable|Pointer)Deallocate/.test(callee) ? first : undefined;
+  const descriptor = callee?.releases === "descriptor" ? first : undefined;
   return descriptor && memoryOf(descriptor)?.originOf(builder, descriptor);
 }
 
@@ -141,15 +141,16 @@ function noteHeap(op: Operation, tools: SanitizerTools): void {
   const before = Builder.before(op);
   const released = releasedBy(op, before, tools);
   if (released) runtime.call(before, "__acc_note_release", [places.text(before, UNNAMED), released]);
-  const callee = calledSymbol(op) ?? "";
-  const isCall = libraryCallee(op, symbols)?.heap === "allocates" && op.successors.length === 0;
+  const callee = libraryCallee(op, symbols);
+  const isCall = callee?.heap === "allocates" && op.successors.length === 0;
   if (!op.is(fir.AllocMemOp) && !isCall) return;
   const after = Builder.after(op);
-  const factors = callee === "calloc" ? op.operands : op.operands.slice(0, 1);
+  const factors = callee?.allocatesProduct ? op.operands : op.operands.slice(0, 1);
   const size = isCall
     ? factors.reduce<Term>((product, factor) => new Integers(after).multiply(product, factor), 1)
     : host.bytesOf(after, op);
-  const text = places.text(after, UNNAMED, callee.startsWith("_Z") ? placeFlags.aggregate : 0);
+  // Only C++'s operator new throws, and what it allocates may be objects of a class.
+  const text = places.text(after, UNNAMED, callee?.throws ? placeFlags.aggregate : 0);
   runtime.call(after, "__acc_note_allocation", [text, memoryOf(op.result)!.toPointer(after, op.result), size]);
 }
 
