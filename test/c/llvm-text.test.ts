@@ -26,7 +26,7 @@ const programs = ["aggregates.c", "attributes.c", "constants.c", "extensions.c",
 
 llvmTest.for([...programs.map((name) => `c/${name}`), "cpp/exceptions.cpp"])("%s", (name) => {
   const cwd = folderWith();
-  const args = ["build", "-c", "-O0", "-g", "--save-temps", join(root, "test/programs", name)];
+  const args = ["build", "-c", "-O0", "--save-temps", join(root, "test/programs", name)];
   expect(acclower(args, { cwd }).status).toBe(0);
   const stem = /\/(.*)\./.exec(name)![1];
   const conversions = ["--convert-scf-to-cf", "--convert-to-llvm", "--reconcile-unrealized-casts"];

@@ -52,7 +52,9 @@ llvmTest("a unit that turns out to be another stops the program, except on multi
 });
 
 llvmTest("another constant unit stops the program only if the statement is reached", () => {
-  expect(acclower(["run", "main.f90"], { cwd: withStatement("if (i < 0) write (21, *) i") }).status).toBe(0);
+  expect(acclower(["run", "main.f90"], { cwd: withStatement("continue\n  if (i < 0) write (21, *) i") }).status).toBe(
+    0,
+  );
   expect(acclower(["run", "main.f90"], { cwd: withStatement("write (0, *) i") })).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("main.f90:3: device code can write only to standard output"),

@@ -78,6 +78,9 @@ export function checkUnsetPrivates(construct: Construct, { around, diagnostics }
     const isPlain = form === "variable" && (variables[0].arithmetic || variables[0].numericArray);
     if (operand.clause.name === "private" && isPlain) privates.set(variables[0], operand);
   }
+  // Naming a variable in both clauses is an error of its own.
+  for (const { clause, reference } of dataOperands(construct.directive))
+    if (clause.name === "firstprivate") privates.delete(reference.variables[0]);
   // The counter of a loop around it keeps its value.
   for (const outer of around) if (outer.kind === "loop") outer.counters.forEach((counter) => privates.delete(counter));
   if (privates.size === 0) return;
