@@ -1,5 +1,5 @@
 // Breaks the directives of right programs, and counts how many of the mistakes are named. docs/sanitizer.md has the method.
-import { cpSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, extname, join, relative, resolve } from "node:path";
 import { Command } from "commander";
@@ -21,6 +21,7 @@ const command = new Command("npm run break --")
     (text) => new RegExp(text, "i"),
     /time|sec|\/s\b|wall/i,
   )
+  .option("--output <file>", "a file that the programs write, which is part of their result")
   .option("--verbose", "list every change, and not only those that are missed")
   .parse(ownArguments);
 const options = command.opts();
@@ -40,7 +41,10 @@ function run(cwd, disabled) {
 /** What a program gives when nothing is reported. */
 async function resultIn(cwd) {
   const { status, stdout, stderr } = await run(cwd, RULES);
-  return [status, ...`${stdout}\n${stderr}`.split("\n").filter((line) => !options.ignore.test(line))].join("\n");
+  const written = options.output && existsSync(join(cwd, options.output)) && readFileSync(join(cwd, options.output));
+  return [status, ...`${stdout}\n${stderr}\n${written}`.split("\n").filter((line) => !options.ignore.test(line))].join(
+    "\n",
+  );
 }
 
 const messagesIn = ({ stderr }) => stderr.match(/^.*(?:error|warning|note): .*|^ *= fix: .*/gm) ?? [];

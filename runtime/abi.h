@@ -185,17 +185,17 @@ void __acc_note_heap(void *memory);
 int64_t __acc_is_mapped(const void *address);
 
 /*
- * For code that `acc-sanitize` has instrumented. A `place` is the text that runtime/sanitizer/places.c reads. The last three
- * numbers of an access are its subscripts.
+ * For code that `acc-sanitize` has instrumented. The last three numbers of an access are its subscripts.
  */
+typedef struct Slot Slot;
 void __acc_start_sanitizer(void);
-void __acc_host_read(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
-void __acc_host_write(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
-void __acc_device_read(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
-void __acc_device_write(const char *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
-void __acc_check_described(const char *place, const Descriptor *array, int64_t writes);
-void __acc_check_message(const char *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
-void __acc_read_unset(const char *place);
+void __acc_host_read(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_host_write(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_device_read(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_device_write(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+void __acc_check_described(Slot *place, const Descriptor *array, int64_t writes);
+void __acc_check_message(Slot *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
+void __acc_read_unset(Slot *place);
 /* A level is 1 for gangs, 2 for workers and 3 for lanes. An `owner` is the level that has a copy each. */
 void __acc_begin_loop(int64_t coarsest, int64_t finest);
 void __acc_begin_iteration(void);
@@ -204,8 +204,8 @@ void __acc_begin_local(const char *name, void *address, int64_t size, int64_t ow
 void __acc_note_temporary(const Descriptor *array);
 int64_t __acc_mark_locals(void);
 void __acc_end_locals(int64_t mark);
-void __acc_call_indirectly(const char *place);
-void __acc_enter_host_function(const char *place);
-void __acc_note_allocation(const char *place, void *memory, int64_t size);
-void __acc_note_release(const char *place, void *memory);
-void __acc_end_variable(const char *place, void *address, int64_t size);
+void __acc_call_indirectly(Slot *place);
+void __acc_enter_host_function(Slot *place);
+void __acc_note_allocation(Slot *place, void *memory, int64_t size);
+void __acc_note_release(Slot *place, void *memory);
+void __acc_end_variable(Slot *place, void *address, int64_t size);

@@ -66,9 +66,16 @@ void __acc_remove_area(Area *area) {
   spare = area;
 }
 
+static void set_shift(Shadow *shadow, int shift) {
+  shadow->shift = shift;
+  shadow->cell_size = 1 << shift;
+  shadow->scale = sizeof(Cell) >> shift;
+}
+
 Shadow *__acc_new_shadow(Range memory, Cell first, const char *name) {
   Shadow *shadow = __acc_new(sizeof *shadow);
-  *shadow = (Shadow){memory, .shift = __builtin_ctzll(memory.size | 1 << LARGEST_SHIFT), .name = name};
+  *shadow = (Shadow){memory, .name = name};
+  set_shift(shadow, __builtin_ctzll(memory.size | 1 << LARGEST_SHIFT));
   size_t cells = memory.size >> shadow->shift;
   shadow->cells = __acc_new(cells * sizeof(Cell));
   for (size_t i = 0; i < cells; i++) shadow->cells[i] = first;
@@ -87,7 +94,7 @@ Cell *__acc_cells_of(Shadow *shadow, size_t offset, size_t size) {
     size_t cells = shadow->memory.size >> shift;
     if (!(shadow->cells = realloc(shadow->cells, cells * sizeof(Cell)))) __acc_fail("out of host memory");
     while (cells-- > 0) shadow->cells[cells] = shadow->cells[cells >> (shadow->shift - shift)];
-    shadow->shift = shift;
+    set_shift(shadow, shift);
   }
   return shadow->cells + (offset >> shadow->shift);
 }
@@ -99,7 +106,7 @@ char *__acc_snapshot_of(Shadow *shadow) {
 
 Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address) {
   Area *area = shadow->host_areas;
-  while (area && offset - area->offset >= area->range.size) area = area->next;
+  while (area && (offset - area->offset >= area->range.size || area->kind == DEPARTED)) area = area->next;
   *address = area ? area->range.begin + (offset - area->offset) : NULL;
   return area;
 }

@@ -42,9 +42,13 @@ static void release(void *memory, Queue *queue) {
   if (area) {
     Shadow *shadow = area->shadow;
     check_release(shadow, queue);
-    while (shadow->host_areas) __acc_remove_area(shadow->host_areas);
+    for (Area *host = shadow->host_areas, *next; host; host = next) {
+      next = host->next;
+      if (host->kind == PRESENT) __acc_remove_area(host);
+    }
     __acc_remove_area(area);
-    __acc_free_shadow(shadow);
+    shadow->is_released = true;
+    if (!shadow->host_areas) __acc_free_shadow(shadow);
   }
   plain->release(memory, NULL);
 }

@@ -19,7 +19,7 @@ static void *allocations;
 static void drop_departed(Area *area) {
   Shadow *shadow = area->shadow;
   __acc_remove_area(area);
-  __acc_free_shadow(shadow);
+  if (shadow->is_released && !shadow->host_areas) __acc_free_shadow(shadow);
 }
 
 /* Copies what is known of the host's bytes from one area to where another holds the same addresses. */
@@ -78,8 +78,11 @@ static void arrive(const Mapping *mapping) {
   __acc_add_area(host);
 }
 
-/* The host's bytes stay tracked if some are stale or unwritten, or a queued transfer uses them. */
-static void depart(Area *area) {
+/*
+ * The host's bytes stay tracked if some are stale or unwritten, or a queued transfer uses them.
+ * They keep the device copy's cells, so this is only for a copy that is about to be released.
+ */
+static void depart(Area *area, bool is_released) {
   Shadow *shadow = area->shadow;
   Cell *cells = __acc_cells_of(shadow, area->offset, area->range.size);
   size_t count = area->range.size >> shadow->shift;
@@ -92,18 +95,16 @@ static void depart(Area *area) {
     if (is_same) cells[i].host = FRESH;
     is_needed |= !is_same;
   }
-  Area departed = {area->range, .kind = DEPARTED, .name = area->name, .place = __acc_place_of_call()};
-  if (is_needed) {
-    departed.shadow = __acc_new_shadow(area->range, (Cell){.device = UNWRITTEN}, area->name);
-    inherit(&departed, area, area->range);
+  if (is_needed && is_released) {
+    area->kind = DEPARTED;
+    area->place = __acc_place_of_call();
+    return;
   }
-  cells = __acc_cells_of(shadow, area->offset, area->range.size);
-  for (size_t i = area->range.size >> shadow->shift; i-- > 0;) {
+  for (size_t i = 0; i < count; i++) {
     cells[i].host = FRESH;
     if (cells[i].device == STALE) cells[i].device = FRESH;
   }
   __acc_remove_area(area);
-  if (is_needed) __acc_add_area(departed);
 }
 
 void __acc_note_mapping(const Mapping *mapping, bool arrives) {
@@ -111,12 +112,12 @@ void __acc_note_mapping(const Mapping *mapping, bool arrives) {
   if (arrives) return arrive(mapping);
   Range gap;
   Area *area = __acc_area_at(mapping->host.begin, &gap);
-  if (area && area->kind == PRESENT && area->shadow->memory.begin + area->offset == mapping->device.begin) depart(area);
+  if (area && area->kind == PRESENT && area->shadow->memory.begin + area->offset == mapping->device.begin) depart(area, mapping->ownership == OWNED);
 }
 
-static void end_memory(const char *text, Range memory, const char *how) {
+static void end_memory(Slot *slot, Range memory, const char *how) {
   for (Area *area; (area = __acc_area_meeting(memory)) && area->kind != ON_DEVICE_SIDE;) {
-    uint32_t place = __acc_place_of_access(text);
+    uint32_t place = __acc_place_of_slot(slot);
     __acc_check_pending(&(Access){place, 0, area->range.begin, area->range.size}, area, true, NULL);
     char *end = end_of(area->range);
     if (area->kind == PRESENT && __acc_is_news(DANGLING_DATA, place)) {
@@ -135,32 +136,32 @@ static void forget_allocation(Allocation *block) {
   free(block);
 }
 
-void __acc_note_allocation(const char *text, void *memory, int64_t size) {
+void __acc_note_allocation(Slot *slot, void *memory, int64_t size) {
   if (!memory || size <= 0) return;
   ENTER(NULL);
   __acc_note_thread();
   for (Allocation *old; (old = __acc_find_range(&allocations, memory, size));) forget_allocation(old);
   for (Area *old; (old = __acc_area_meeting((Range){memory, size})) && old->kind == DEPARTED;) drop_departed(old);
   Allocation *block = __acc_new(sizeof *block);
-  *block = (Allocation){{memory, size}, .place = __acc_place_of_access(text)};
+  *block = (Allocation){{memory, size}, .place = __acc_place_of_slot(slot)};
   /* A program may have its own `operator new`, whose blocks `malloc` does not know. */
   if (!(__acc_place(block->place)->flags & IS_AGGREGATE)) block->usable_size = malloc_usable_size(memory);
   if (!tsearch(block, &allocations, __acc_compare_ranges)) __acc_fail("out of host memory");
 }
 
-void __acc_note_release(const char *text, void *memory) {
+void __acc_note_release(Slot *slot, void *memory) {
   if (!memory) return;
   ENTER(NULL);
   __acc_note_thread();
   Allocation *block = __acc_find_range(&allocations, memory, 0);
-  end_memory(text, block && block->range.begin == memory ? block->range : (Range){memory, 1}, "is freed");
+  end_memory(slot, block && block->range.begin == memory ? block->range : (Range){memory, 1}, "is freed");
   if (block) forget_allocation(block);
 }
 
-void __acc_end_variable(const char *text, void *address, int64_t size) {
+void __acc_end_variable(Slot *slot, void *address, int64_t size) {
   ENTER(NULL);
   __acc_note_thread();
-  end_memory(text, (Range){address, size > 0 ? size : 0}, "goes out of scope");
+  end_memory(slot, (Range){address, size > 0 ? size : 0}, "goes out of scope");
 }
 
 void __acc_report_leftovers(void) {

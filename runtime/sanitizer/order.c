@@ -10,8 +10,6 @@
 
 #include "sanitizer.h"
 
-enum { MOST_LOOPS = 32 };
-
 typedef struct {
   uint32_t begin, end;
 } Span;
@@ -27,17 +25,10 @@ typedef struct Timeline {
   size_t task_count;
 } Timeline;
 
-Clock __acc_clock = {1, 1, 1, 1};
+Clock __acc_clock = {1, 1, 1, 1, 1};
 
 static Timeline host, *queues, *running;
 static size_t queue_count;
-static uint32_t task_begin;
-
-static struct {
-  uint32_t begin, iteration;
-  Parallelism coarsest, finest;
-} loops[MOST_LOOPS];
-static int depth;
 
 /* Once the clock has run out, later accesses all seem to be of one iteration, so races are missed and none is made up. */
 static uint32_t tick(void) { return __acc_clock.now += __acc_clock.now < UINT32_MAX; }
@@ -86,7 +77,7 @@ static const Span *task_after(const Timeline *queue, uint32_t time) {
 void __acc_begin_task(Queue *queue) {
   if (__acc_clock.now > UINT32_MAX / 2) wind_back();
   running = timeline_of(queue);
-  __acc_clock.settled = __acc_clock.iteration = __acc_clock.loop = task_begin = tick();
+  __acc_clock.settled = __acc_clock.iteration = __acc_clock.loop = __acc_clock.task = tick();
   for (Timeline *other = queues; other; other = other->next) {
     const Span *first = other == running ? NULL : task_after(other, known(running, other));
     if (first && first->begin < __acc_clock.settled) __acc_clock.settled = first->begin;
@@ -95,10 +86,10 @@ void __acc_begin_task(Queue *queue) {
 
 void __acc_end_task(void) {
   __acc_settle_write();
-  depth = 0;
+  __acc_clock.depth = 0;
   if (running == &host) return;
   running->tasks = __acc_grow(running->tasks, running->task_count, sizeof *running->tasks);
-  running->tasks[running->task_count++] = (Span){task_begin, __acc_clock.now};
+  running->tasks[running->task_count++] = (Span){__acc_clock.task, __acc_clock.now};
   running = &host;
 }
 
@@ -122,12 +113,13 @@ bool __acc_is_ordered_after(const Queue *waiter, const Queue *queue, uint32_t ti
 }
 
 bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals) {
-  for (int at = depth < MOST_LOOPS ? depth : MOST_LOOPS; time >= task_begin && at-- > 0;) {
-    if (time < loops[at].begin) continue;
-    *rivals = (Rivals){loops[at].coarsest > owner ? loops[at].coarsest : loops[at].finest};
-    return time < loops[at].iteration && loops[at].finest > owner;
+  if (time >= __acc_clock.task) {
+    if (!__acc_is_of_earlier_iteration(time, owner)) return false;
+    const struct RunningLoop *loop = __acc_loop_at(time);
+    *rivals = (Rivals){loop->coarsest > owner ? loop->coarsest : loop->finest};
+    return true;
   }
-  for (Timeline *other = queues; other && time < task_begin; other = other->next) {
+  for (Timeline *other = queues; other; other = other->next) {
     if (other == running || time <= known(running, other)) continue;
     const Span *task = time > 0 ? task_after(other, time - 1) : NULL;
     if (!task || time < task->begin) continue;
@@ -139,17 +131,17 @@ bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals) {
 
 void __acc_begin_loop(int64_t coarsest, int64_t finest) {
   uint32_t now = __acc_clock.loop = tick();
-  if (depth < MOST_LOOPS) loops[depth].begin = loops[depth].iteration = now, loops[depth].coarsest = coarsest, loops[depth].finest = finest;
-  depth++;
+  if (__acc_clock.depth < MOST_LOOPS) __acc_clock.loops[__acc_clock.depth] = (struct RunningLoop){now, now, coarsest, finest};
+  __acc_clock.depth++;
 }
 
 void __acc_begin_iteration(void) {
-  if (depth <= MOST_LOOPS) __acc_clock.iteration = loops[depth - 1].iteration = tick();
+  if (__acc_clock.depth <= MOST_LOOPS) __acc_clock.iteration = __acc_clock.loops[__acc_clock.depth - 1].iteration = tick();
 }
 
 void __acc_end_loop(void) {
-  depth--;
-  int innermost = (depth < MOST_LOOPS ? depth : MOST_LOOPS) - 1;
-  __acc_clock.iteration = loops[innermost].iteration;
-  __acc_clock.loop = loops[innermost].begin;
+  __acc_clock.depth--;
+  const struct RunningLoop *innermost = __acc_loop_at(UINT32_MAX);
+  __acc_clock.iteration = innermost->iteration;
+  __acc_clock.loop = innermost->begin;
 }

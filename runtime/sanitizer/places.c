@@ -39,7 +39,7 @@ static uint32_t add(const char *text, Place place) {
 static Place place_at(Position position) { return (Place){strndup(position.file, position.file_length), .line = position.line, .column = position.column}; }
 
 /* The text is a letter for the flags, a digit for the rank, and a variable's name with its position. */
-uint32_t __acc_place_of_access(const char *text) {
+static uint32_t place_of_text(const char *text) {
   uint32_t number = find(text);
   if (number) return number;
   const char *name = text + 2;
@@ -48,6 +48,11 @@ uint32_t __acc_place_of_access(const char *text) {
   place.rank = text[1] - '0';
   place.name = __acc_name_length(name) > 0 ? strndup(name + 1, __acc_name_length(name)) : NULL;
   return add(text, place);
+}
+
+uint32_t __acc_place_of_slot(Slot *slot) {
+  if (!slot->place) slot->place = place_of_text(slot->text), slot->flags = __acc_place(slot->place)->flags;
+  return slot->place;
 }
 
 uint32_t __acc_place_of_call(void) {

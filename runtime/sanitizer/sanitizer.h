@@ -33,7 +33,11 @@ typedef struct {
   Cell *cells;
   /* A cell stands for `1 << shift` bytes. Cells are split when a smaller part of one is used. */
   int shift;
+  /* Those bytes, and how many bytes of cells there are for each byte of memory. */
+  size_t cell_size, scale;
   Parallelism owner;
+  /* Whether its device memory has gone, so that it lasts only as long as its host areas. */
+  bool is_released;
   /*
    * The value that a stale copy had when it became so. If it has another now, code that we do not see has written it. This is
    * allocated when it is first needed.
@@ -76,6 +80,17 @@ typedef struct {
   unsigned reported;
 } Place;
 
+/* One access in the source, and what it touched last. The compiler writes the text, and zeros before it. */
+struct Slot {
+  Area *area;
+  uint32_t place;
+  int flags;
+  /* Untracked addresses that it touched on the host, while `generation` is that of the areas. */
+  Range gap;
+  uint64_t generation;
+  char text[];
+};
+
 typedef struct {
   uint32_t place;
   int flags;
@@ -114,14 +129,35 @@ bool __acc_is_temporary(const char *address);
 
 /* order.c */
 
+enum { MOST_LOOPS = 32 };
+
 typedef struct {
   uint32_t now;
   /* An access before `settled`, or from `iteration` on, is ordered before what runs now. */
   uint32_t settled, iteration;
-  /* When the innermost running loop began. */
-  uint32_t loop;
+  /* When the running task began, and its innermost running loop. */
+  uint32_t task, loop;
+  /* The parallel loops that are running, outermost first. A kernel is a loop over its gangs. */
+  int depth;
+  struct RunningLoop {
+    uint32_t begin, iteration;
+    Parallelism coarsest, finest;
+  } loops[MOST_LOOPS];
 } Clock;
 extern Clock __acc_clock;
+
+/* The innermost running loop that had begun by a time within the running kernel. */
+static inline const struct RunningLoop *__acc_loop_at(uint32_t time) {
+  int at = __acc_clock.depth < MOST_LOOPS ? __acc_clock.depth : MOST_LOOPS;
+  while (at > 0 && time < __acc_clock.loops[at - 1].begin) at--;
+  return at > 0 ? &__acc_clock.loops[at - 1] : NULL;
+}
+
+/* Whether another thread could be at a time within the running task, and share memory with this owner. */
+static inline bool __acc_is_of_earlier_iteration(uint32_t time, Parallelism owner) {
+  const struct RunningLoop *loop = __acc_loop_at(time);
+  return loop && time < loop->iteration && loop->finest > owner;
+}
 
 typedef struct {
   /* What the two accesses were made by: gangs, workers or lanes of one kernel, or else two queues. */
@@ -169,7 +205,8 @@ void __acc_report_leftovers(void);
 
 /* places.c */
 
-uint32_t __acc_place_of_access(const char *text);
+/* It also fills in the slot. */
+uint32_t __acc_place_of_slot(Slot *slot);
 uint32_t __acc_place_of_call(void);
 Place *__acc_place(uint32_t number);
 

@@ -96,11 +96,19 @@ function structorsText(kind: string, names: readonly string[], priorities: reado
   return `@llvm.global_${kind} = appending global [${names.length} x ${entry}] [${entries.join(", ")}]`;
 }
 
+/** LLVM keeps two bits for each kind of memory. */
+function memoryText(effects: number): string {
+  const [argument, inaccessible, , other] = [0, 2, 4, 6].map(
+    (shift) => ["none", "read", "write", "readwrite"][(effects >> shift) & 3],
+  );
+  return `memory(${other}, argmem: ${argument}, inaccessiblemem: ${inaccessible})`;
+}
+
 /** A word is one of LLVM's own attributes, and a pair is a key and its value. */
 function passedThrough(attribute: Attribute): string {
   const [key, value] = attribute.as(ArrayAttr)?.map((part) => part.as(StringAttr)!) ?? [attribute.as(StringAttr)!];
   if (value === undefined) return key;
-  if (key === "memory") return value === "0" ? "memory(none)" : noSuch(`memory effects ${value}`);
+  if (key === "memory") return memoryText(Number(value));
   return `${quote(key)}=${quote(value)}`;
 }
 

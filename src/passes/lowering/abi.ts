@@ -195,5 +195,11 @@ export type RuntimeFunction = keyof typeof signatures;
 /** Those whose calls LLVM may move out of loops, or drop. */
 export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
 
+/** These change nothing that the program can see, so what it has loaded stays good across a call. */
+export const observers: readonly RuntimeFunction[] = [
+  ...(["__acc_host_read", "__acc_host_write", "__acc_device_read", "__acc_device_write"] as const),
+  ...(["__acc_begin_loop", "__acc_begin_iteration", "__acc_end_loop"] as const),
+];
+
 /** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */
 export const NEEDS_CONVENTION = "acclower.needs_convention";

@@ -14,6 +14,7 @@ import {
   type ConstructName,
   GPU_CODE_PLACEHOLDER,
   GPU_CODE_SECTION,
+  observers,
   pureFunctions,
   signatures,
   type RuntimeFunction,
@@ -24,9 +25,14 @@ const identType = llvm.structType([i32, i32, i32, i32, llvm.ptr]);
 /** The flags of an `ident_t`, as upstream sets them. */
 const IDENT_FLAGS = 2;
 
-function withoutEffects(): Attribute {
-  const noMemory = ArrayAttr.get(["memory", "0"].map(StringAttr.get));
-  return ArrayAttr.get([noMemory, ...["nounwind", "willreturn", "speculatable"].map(StringAttr.get)]);
+/** LLVM's `memory(read, inaccessiblemem: readwrite)`, at two bits for each kind of memory. */
+const ONLY_OBSERVES = 0b01_01_01_01_11_01;
+
+function promisesOf(name: RuntimeFunction): Attribute | undefined {
+  const promising = (memory: number, ...others: string[]): Attribute =>
+    ArrayAttr.get([ArrayAttr.get(["memory", `${memory}`].map(StringAttr.get)), ...others.map(StringAttr.get)]);
+  if (pureFunctions.includes(name)) return promising(0, "nounwind", "willreturn", "speculatable");
+  return observers.includes(name) ? promising(ONLY_OBSERVES, "nounwind") : undefined;
 }
 
 function positionOf(location: Location | undefined): { file: string; lineAndColumn: string } {
@@ -60,7 +66,7 @@ export class Runtime {
       parameters.map((each) => types[each]),
     );
     if (!this.symbols.has(name)) {
-      const passthrough = pureFunctions.includes(name) ? withoutEffects() : undefined;
+      const passthrough = promisesOf(name);
       this.symbols.set(name, this.atEnd().create(llvm.FuncOp, { sym_name: name, function_type: type, passthrough }));
     }
     return llvm.call(builder, name, type, values);
@@ -74,6 +80,13 @@ export class Runtime {
   text(builder: Builder, bytes: string): Value {
     const make = (): Partial<InitialOf<typeof llvm.GlobalOp>> => ({ value: StringAttr.get(`${bytes}\0`) });
     return this.constant(builder, "text", bytes, llvm.arrayType(bytes.length + 1, i8), make);
+  }
+
+  /** The address of a byte string that comes after some aligned bytes of zero, which the runtime may write. */
+  textAfterRoom(builder: Builder, room: number, bytes: string): Value {
+    const value = StringAttr.get(`${"\0".repeat(room)}${bytes}\0`);
+    const type = llvm.arrayType(room + bytes.length + 1, i8);
+    return this.constant(builder, "slot", bytes, type, () => ({ value, constant: false, alignment: 8 }));
   }
 
   /** The address of the module's code for a GPU. */
@@ -142,11 +155,11 @@ export class Runtime {
       this.constants.set(`${kind} ${key}`, sym_name);
       const at = this.atEnd();
       const global = at.create(llvm.GlobalOp, {
+        constant: true,
         ...fields?.(),
         sym_name,
         global_type,
         linkage: "private",
-        constant: true,
       });
       if (initialize) at.fill(global.regions[0], [], () => initialize(at));
     }

@@ -22,6 +22,7 @@ export const UNNAMED: Element = { name: "", subscripts: [] };
 
 const MOST_SUBSCRIPTS = 6;
 const WORDS = 3;
+const SLOT_BYTES = 40;
 
 const stepsOf = (value: Value): readonly Step[] =>
   value.definingOp?.definition.roles.partOf
@@ -100,11 +101,12 @@ export class Places {
     return element.subscripts.length > MOST_SUBSCRIPTS ? { ...element, subscripts: [] } : element;
   }
 
-  /** The address of the text that runtime/sanitizer/places.c reads. */
+  /** The address of a `Slot`, with the text that runtime/sanitizer/places.c reads. */
   text(builder: Builder, { name, subscripts }: Element, flags = 0): Value {
     const letter = String.fromCharCode("a".charCodeAt(0) + (flags | (this.isFortran ? placeFlags.fortran : 0)));
-    return this.runtime.text(
+    return this.runtime.textAfterRoom(
       builder,
+      SLOT_BYTES,
       `${letter}${subscripts.length}${this.runtime.describe(name, builder.location, "")}`,
     );
   }
