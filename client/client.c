@@ -186,11 +186,15 @@ static int run_program(char *words, uint32_t size) {
 }
 
 int main(int count, char **given) {
-  arguments = calloc(count + 2, sizeof *given);
-  memcpy(arguments + 1, given, count * sizeof *given);
   if (readlink("/proc/self/exe", folder, sizeof folder - 1) < 0) return perror("acclower: error: /proc/self/exe"), 127;
-  *strrchr(folder, '/') = 0;
-  const char *chosen = getenv("ACCLOWER_SERVER"), *command = count > 1 ? given[1] : "";
+  char *name = strrchr(folder, '/') + 1;
+  name[-1] = 0;
+  /* Under another name, such as acclower-cc, that is the first argument. */
+  int is_named = strcmp(name, "acclower") != 0;
+  arguments = calloc(count + 3, sizeof *given);
+  memcpy(arguments + 1 + is_named, given, count * sizeof *given);
+  if (is_named) arguments[2] = name, count++;
+  const char *chosen = getenv("ACCLOWER_SERVER"), *command = count > 1 ? arguments[2] : "";
   if ((chosen && !strcmp(chosen, "0")) || !strcmp(command, "server") || !strcmp(command, "lsp")) run_here();
   signal(SIGPIPE, SIG_IGN);
   make_key();

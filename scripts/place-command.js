@@ -1,4 +1,4 @@
-// Makes bin/acclower, which npm links as the command: the native client where it runs, and otherwise the script.
+// Makes the programs in bin, which npm links as commands: the native client where it runs, and otherwise the script.
 import { chmodSync, copyFileSync, renameSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -11,7 +11,9 @@ const isNative =
   manager.startsWith("npm/") &&
   !["pack", "publish"].includes(action);
 
-const temporary = pathOf(`bin/acclower.${process.pid}`);
-copyFileSync(pathOf(isNative ? "client/prebuilt/acclower.linux-x64" : "bin/acclower.js"), temporary);
-chmodSync(temporary, 0o755);
-renameSync(temporary, pathOf("bin/acclower"));
+for (const name of ["acclower", "acclower-cc", "acclower-c++", "acclower-fortran", "clang-scan-deps-22.1"]) {
+  const temporary = pathOf(`bin/acclower.${process.pid}`);
+  copyFileSync(pathOf(isNative ? "client/prebuilt/acclower.linux-x64" : "bin/acclower.js"), temporary);
+  chmodSync(temporary, 0o755);
+  renameSync(temporary, pathOf(`bin/${name}`));
+}

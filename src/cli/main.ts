@@ -14,7 +14,7 @@ import type { WorkRequest } from "./jobs/worker.ts";
 import { print, printDiagnostics, printError, recorded } from "./output.ts";
 
 /** Only the one that runs is loaded. */
-const commands: Readonly<Record<CommandName, () => Promise<{ command(): Command }>>> = {
+const commands: Readonly<Record<CommandName, () => Promise<{ command(name: string): Command }>>> = {
   compile: () => import("./commands/compile.ts"),
   build: () => import("./commands/build.ts"),
   run: () => import("./commands/run.ts"),
@@ -26,6 +26,11 @@ const commands: Readonly<Record<CommandName, () => Promise<{ command(): Command 
   test: () => import("./commands/test.ts").then(({ command }) => ({ command: () => command(capture) })),
   lsp: () => import("./commands/lsp.ts"),
   server: () => import("./commands/server.ts"),
+  aliases: () => import("./commands/aliases.ts"),
+  "acclower-cc": () => import("./commands/build.ts"),
+  "acclower-c++": () => import("./commands/build.ts"),
+  "acclower-fortran": () => import("./commands/build.ts"),
+  "clang-scan-deps-22.1": () => import("./commands/scan.ts"),
 };
 
 async function run(args: string[]): Promise<void> {
@@ -51,7 +56,7 @@ async function run(args: string[]): Promise<void> {
   }
   const wantsOverview = args.length === 0 || ["help", "-h", "--help"].includes(args[0]);
   for (const name of wantsOverview ? commandNames : [named ?? "compile"]) {
-    const command = (await commands[name]()).command();
+    const command = (await commands[name]()).command(name);
     program.addCommand(command.configureOutput(program.configureOutput()).exitOverride(), {
       isDefault: name === "compile",
     });

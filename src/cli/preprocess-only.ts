@@ -3,7 +3,7 @@ import { openInput, type Input } from "../driver/inputs.ts";
 import { RunFiles } from "../driver/run-files.ts";
 import { diskEnvironment } from "../node/environment.ts";
 import { writeFile } from "../node/files.ts";
-import { preprocess } from "../preprocess/index.ts";
+import { listMacros, preprocess } from "../preprocess/index.ts";
 import { withLineMarkers } from "../preprocess/line-markers.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
 import { resolveDiagnostic } from "../source/resolved.ts";
@@ -12,14 +12,16 @@ import { printBytes, printDiagnostics } from "./output.ts";
 
 interface Extras {
   readonly marksLines?: boolean;
+  readonly listsMacros?: boolean;
   /** Is given the files that were read, for each input that has no error. */
   readonly onRead?: (input: Input, files: readonly string[]) => void;
 }
 
+/** Without a destination, the text is dropped. */
 export function preprocessOnly(
   inputs: readonly Input[],
-  destination: Destination,
-  { marksLines, onRead }: Extras = {},
+  destination: Destination | undefined,
+  { marksLines, listsMacros, onRead }: Extras = {},
 ): void {
   const disk = diskEnvironment();
   const files = new RunFiles(disk.files);
@@ -27,11 +29,14 @@ export function preprocessOnly(
   for (const input of inputs) {
     const diagnostics = new Diagnostics();
     files.startInput(new Map());
-    const source = preprocess(openInput(input, environment), { environment, options: input.options, diagnostics });
-    const text = marksLines ? withLineMarkers(source, input.path, files.touched) : source.text;
+    const [file, context] = [openInput(input, environment), { environment, options: input.options, diagnostics }];
+    const source = listsMacros ? undefined : preprocess(file, context);
+    const marked = source && (marksLines ? withLineMarkers(source, input.path, files.touched) : source.text);
+    const text = marked ?? listMacros(file, context);
     printDiagnostics(diagnostics.all.map(resolveDiagnostic));
-    const path = outputPath(input.path, destination, files.touched);
+    const path = destination && outputPath(input.path, destination, files.touched);
     if (diagnostics.errorCount === 0) onRead?.(input, [...files.touched]);
+    if (!destination) continue;
     if (path === undefined) printBytes(text);
     else if (diagnostics.errorCount === 0) writeFile(path, text);
   }

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
 import { applyFlag, noSourceFlags, sourceFlags, type Flag, type SourceFlags } from "../driver/flags.ts";
-import { optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
+import { languageOfName, optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { expandResponseFiles } from "../driver/response-files.ts";
+import { respelled } from "../driver/spellings.ts";
 import { passOver } from "../driver/other-flags.ts";
 import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
 import { diskFiles, isFolder, readInput } from "../node/files.ts";
@@ -21,6 +22,11 @@ export function flagHelp<T>(title: string, flags: readonly Flag<T>[], help: Help
   });
   const width = Math.max(...rows.map(([term]) => term.length));
   return [`\n${title}:`, ...rows.map(([term, summary]) => help.formatItem(term, width, summary, help))].join("\n");
+}
+
+/** An empty entry is the current folder. */
+function foldersIn(list: string | undefined): string[] {
+  return list ? list.split(":").map((folder) => folder || ".") : [];
 }
 
 export class SourceCommand extends Command {
@@ -49,8 +55,9 @@ export class SourceCommand extends Command {
   }
 
   override parseOptions(given: string[]): ParseOptionsResult {
-    const { args, responseFiles } = expandResponseFiles(given, diskFiles);
-    this.responseFiles = responseFiles;
+    const expanded = expandResponseFiles(given, diskFiles);
+    const args = respelled(expanded.args);
+    this.responseFiles = expanded.responseFiles;
     const rest: string[] = [];
     let index = 0;
     while (index < args.length && args[index] !== "--") {
@@ -61,6 +68,7 @@ export class SourceCommand extends Command {
       if (taken === 0) rest.push(...args.slice(index, index + length));
       index += length;
     }
+    this.flags.includeFolders.push(...foldersIn(process.env.CPATH));
     return super.parseOptions([...rest, ...args.slice(index)]);
   }
 
@@ -74,9 +82,12 @@ export class SourceCommand extends Command {
   }
 
   /** A `-x` applies to the files after it, or to all if it is after all. */
-  private flagsFor(path: string): SourceFlags {
+  protected flagsFor(path: string): SourceFlags {
     const isPlaced = this.languages.has(path) && [...this.languages.values()].some((name) => name !== undefined);
-    return isPlaced ? { ...this.flags, language: this.languages.get(path) } : this.flags;
+    const language = isPlaced ? this.languages.get(path) : this.flags.language;
+    const isCpp = (language ?? languageOfName(path))?.startsWith("c++");
+    const system = foldersIn(isCpp ? process.env.CPLUS_INCLUDE_PATH : process.env.C_INCLUDE_PATH);
+    return { ...this.flags, language, systemFolders: [...this.flags.systemFolders, ...system] };
   }
 
   /** How to read each path. `-` is standard input. Of a file's builds in the database, it takes the last, or `every` one. */

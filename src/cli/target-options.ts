@@ -14,7 +14,8 @@ export function withTarget<C extends Command>(command: C): C {
     .addOption(
       new Option("--device <name>", "where compute constructs run")
         .choices(Object.keys(targetDevices))
-        .default("emulator"),
+        .default("emulator")
+        .env("ACCLOWER_DEVICE"),
     )
     .addOption(
       new Option("--device-type <type>", "the device_type clauses to follow, if not the device's own").choices(types),

@@ -1,4 +1,4 @@
-/** The flags that Clang, Flang and GCC share, and NVIDIA's spellings of them, from a command line or a compilation database. */
+/** The flags that decide what a file says, from a command line or a compilation database. `spellings.ts` has their other names. */
 import { UsageError } from "../source/failure.ts";
 import { visibilities, type MacroSetting, type SourceOptions } from "../source/options.ts";
 import { choiceAmong } from "./flag-values.ts";
@@ -13,6 +13,8 @@ type Setting = Exclude<keyof SourceOptions, PathList | "macros" | "language" | "
 export type SourceFlags = { -readonly [Name in Setting]?: SourceOptions[Name] } & Record<PathList, string[]> & {
     /** What follows `-x`. */
     language?: string;
+    /** What follows `-include-pch`. */
+    precompiledHeader?: string;
     macros: MacroSetting[];
   };
 
@@ -46,6 +48,12 @@ function define(setting: string): MacroSetting {
   return equals < 0
     ? { name: setting, value: "1" }
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
+}
+
+function renaming(text: string): [string, string] {
+  const equals = text.lastIndexOf("=");
+  if (equals < 0) throw new UsageError(`'-ffile-prefix-map=' takes OLD=NEW, not '${text}'`);
+  return [text.slice(0, equals), text.slice(equals + 1)];
 }
 
 function packing(value: string): number {
@@ -89,33 +97,51 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, name) => (to.language = name === "none" ? undefined : name),
   },
   {
-    names: ["-std=", "--std="],
+    names: ["-std="],
     value: "standard",
     joined: true,
     summary: "such as c11, gnu17 or c++17",
     apply: (to, name) => (to.standard = name),
   },
-  { names: ["-c89", "-c99", "-c11"], apply: (to, _, name) => (to.standard = `gnu${name.slice(2)}`) },
   { names: ["-fpreprocessed"], apply: (to) => (to.preprocessed = true) },
   { names: ["-pthread"], apply: (to) => to.macros.push(define("_REENTRANT")) },
   { names: ["-fno-exceptions"], apply: (to) => to.macros.push({ name: "__EXCEPTIONS" }) },
+  { names: ["-fexceptions"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__EXCEPTIONS")) },
   { names: ["-fno-rtti"], apply: (to) => to.macros.push({ name: "__GXX_RTTI" }) },
+  { names: ["-frtti"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__GXX_RTTI")) },
+  { names: ["-O"], value: "level", joined: true, apply: (to, level) => (to.optimizes = level !== "0") },
+  { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
   {
-    names: [
-      "-fopenmp",
-      "-fopenmp=libomp",
-      "-fopenmp=libgomp",
-      "-openmp",
-      "-qopenmp",
-      "-mp",
-      "-mp=multicore",
-      "-mp=gpu",
-    ],
+    names: ["-ffile-prefix-map="],
+    value: "old=new",
+    joined: true,
+    summary: "rename a folder in __FILE__ and in what a program says of its source",
+    apply: (to, text) => (to.renamedFolders = [renaming(text), ...(to.renamedFolders ?? [])]),
+  },
+  {
+    names: ["-fno-openacc"],
+    summary: "take OpenACC's directives for comments",
+    apply: (to) => (to.openacc = false),
+  },
+  { names: ["-fopenacc"], apply: (to) => (to.openacc = true) },
+  { names: ["-acc="], value: "target", joined: true, apply: (to) => (to.openacc = true) },
+  {
+    names: ["-fmanaged-memory", "-fno-managed-memory"],
+    summary: "let device code use what malloc, new and allocate give, with no clause",
+    apply: (to, _, name) => (to.managesMemory = name === "-fmanaged-memory"),
+  },
+  {
+    names: ["-fnvidia-dialect"],
+    summary: "predefine the macros of NVIDIA's compilers, and as they do, compile OpenACC only with -acc",
+    apply: (to) => Object.assign(to, { isNvidiaDialect: true, openacc: to.openacc ?? false }),
+  },
+  {
+    names: ["-fopenmp"],
     summary: "compile OpenMP, for a team of one thread",
     apply: (to) => (to.openmp = "all"),
   },
   { names: ["-fopenmp-simd"], apply: (to) => (to.openmp ??= "simd") },
-  { names: ["-fno-openmp", "-nomp"], apply: (to) => (to.openmp = undefined) },
+  { names: ["-fno-openmp"], apply: (to) => (to.openmp = undefined) },
   {
     names: ["-fvisibility="],
     value: "kind",

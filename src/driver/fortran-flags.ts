@@ -37,11 +37,10 @@ function zeroLocals(to: SourceFlags): void {
 }
 
 export const fortranFlags: readonly Flag<SourceFlags>[] = [
-  { names: ["-cpp", "-Mpreprocess", "-fpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
-  { names: ["-Mextend"], apply: (to) => (to.fixedLineLength = 132) },
+  { names: ["-cpp"], summary: "preprocess Fortran", apply: (to) => (to.preprocess = true) },
   { names: ["-nocpp"], summary: "do not preprocess Fortran", apply: (to) => (to.preprocess = false) },
-  { names: ["-ffixed-form", "-Mfixed"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
-  { names: ["-ffree-form", "-Mfree"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
+  { names: ["-ffixed-form"], summary: "read Fortran as fixed form", apply: (to) => (to.fixedForm = true) },
+  { names: ["-ffree-form"], summary: "read Fortran as free form", apply: (to) => (to.fixedForm = false) },
   {
     names: ["-ffixed-line-length=", "-ffixed-line-length-"],
     value: "n",
@@ -59,23 +58,28 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     summary: "keep double precision at kind 8",
     apply: (to) => (to.defaultDouble8 = true),
   },
-  { names: ["-r8", "-Mr8"], apply: (to) => Object.assign(to, { defaultReal8: true, defaultDouble8: true }) },
+  { names: ["-Mr8intrinsics"], apply: (to) => (to.convertsToReal8 = true) },
   {
-    names: ["-fimplicit-none", "-Mdclchk"],
+    names: ["-fbackslash", "-fno-backslash"],
+    summary: "read C's escapes in Fortran's strings",
+    apply: (to, _, name) => (to.hasEscapes = name === "-fbackslash"),
+  },
+  {
+    names: ["-fimplicit-none"],
     summary: "give no name a type by its first letter",
     apply: (to) => (to.implicitNone = true),
   },
   { names: ["-fno-implicit-none"], apply: (to) => (to.implicitNone = false) },
-  { names: ["-fd-lines-as-code", "-Mdlines"], apply: (to) => (to.debugLines = true) },
+  { names: ["-fd-lines-as-code"], apply: (to) => (to.debugLines = true) },
   { names: ["-fd-lines-as-comments"], apply: (to) => (to.debugLines = false) },
   { names: ["-fautomatic"], apply: (to) => (to.savesLocals = false) },
   {
-    names: ["-fdefault-integer-8", "-i8"],
+    names: ["-fdefault-integer-8"],
     summary: "give default integer and logical kind 8",
     apply: (to) => (to.defaultInteger8 = true),
   },
   {
-    names: ["-fno-automatic", "-Msave"],
+    names: ["-fno-automatic"],
     summary: "save the local variables of Fortran procedures",
     apply: (to) => (to.savesLocals = true),
   },
@@ -113,7 +117,7 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-finit-derived"], apply: (to) => (to.initializesComponents = true) },
   {
-    names: ["-ffpe-trap=", "-Ktrap="],
+    names: ["-ffpe-trap="],
     value: "list",
     joined: true,
     summary: "stop at these floating-point exceptions, such as invalid,zero,overflow",
@@ -126,19 +130,18 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     summary: "the byte order of unformatted files, such as big-endian",
     apply: (to, order) => (to.bigEndian = isBigEndian(order)),
   },
-  { names: ["-Mbyteswapio", "-byteswapio"], apply: (to) => (to.bigEndian = true) },
   {
     names: ["-fgfortran-modules"],
     summary: "use libraries that gfortran built, by their module files",
     apply: (to) => (to.gfortranModules = true),
   },
   {
-    names: ["-stdpar", "-stdpar=gpu", "-stdpar=multicore"],
+    names: ["-stdpar"],
     summary: "run Fortran's do concurrent on the device",
     apply: (to) => (to.offloadsConcurrent = true),
   },
   {
-    names: ["-J", "-module-dir", "-module"],
+    names: ["-J"],
     value: "dir",
     summary: "write and look for module files here",
     apply: (to, path) => (to.moduleFolder = path),

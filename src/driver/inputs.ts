@@ -73,7 +73,11 @@ export function isLanguage(name: string): boolean {
 
 /** Throws a `UsageError` if neither the name nor `-x` gives a language. */
 export function optionsFor(path: string, flags: SourceFlags): SourceOptions {
-  const { language, preprocess, fixedForm, ...common } = flags;
+  const { language, preprocess, fixedForm, precompiledHeader, ...common } = flags;
+  // What we write for a precompiled header is empty, and the header is read anew each time.
+  if (precompiledHeader !== undefined && flags.forcedIncludes.length === 0)
+    throw new UsageError("'-include-pch' needs the header too; give it with '-include'");
+  if (/\.cuf$/i.test(path)) throw new UsageError(`'${path}' is CUDA Fortran, which acclower does not compile`);
   const named = sources.get(extname(path)) ?? headers.get(extname(path));
   const dialect = language === undefined ? named : languages.get(language);
   if (!dialect) {

@@ -7,7 +7,6 @@ export type OtherFlags = readonly [names: string, treatment: Refused | (Harmless
 
 /** The first row that matches is taken. A flag that `warns` asks for something that the user would miss. */
 export const otherFlags: readonly OtherFlags[] = [
-  ["-Wp,*", { refused: "it wraps the preprocessor's flags, which must be given without '-Wp,'" }],
   [
     "-m32 -mx32 -m16 -mabi=ms -mlong-double-* -mms-bitfields",
     { refused: "it chooses an ABI other than x86-64 Linux's" },
@@ -26,50 +25,75 @@ export const otherFlags: readonly OtherFlags[] = [
     "-fno-underscoring -fsecond-underscore -ff2c",
     { refused: "it changes how Fortran's procedures are named or called" },
   ],
-  [
-    "-fbackslash -Mnobackslash -fdec* -fno-sign-zero -fno-pad-source",
-    { refused: "it changes what Fortran source means" },
-  ],
-  ["-fno-openacc -noacc", { refused: "it turns OpenACC off; '--device host' runs compute constructs in order" }],
+  ["-fdec* -fno-sign-zero -fno-pad-source -Munixlogical -Mupcase", { refused: "it changes what Fortran source means" }],
   ["-offload-* -opt-*", { refused: "it is another compiler's; to name the output so, put a blank after '-o'" }],
   [
-    "-acc=* -ta=* -ta:* -gpu=* -foffload=* -foffload-options=*",
+    "-foffload=* -foffload-options=* -fopenmp-targets=* --offload-arch=*",
     { harmless: "'--device' chooses where compute constructs run", warns: true },
   ],
   [
-    `-Mchk* -fstack-protector* -fstack-clash-protection
-     -fcf-protection*`,
+    "-cuda",
+    { harmless: "CUDA Fortran and CUDA C++ are not compiled, and a file that has either gets an error", warns: true },
+  ],
+  [
+    "-gpu=deepcopy",
+    {
+      harmless: "a component that no clause names is not copied, and the emulator stops code that uses one",
+      warns: true,
+    },
+  ],
+  [
+    `-Mchk* -fstack-protector* -fstack-clash-protection -fcf-protection* -check=* -init=* -ftrapuv
+     -Mpcast -gpu=autocompare -gpu=redundant`,
     { harmless: "the checks that it asks for stop only a faulty program, and are not made", warns: true },
   ],
-  ["-pg -fprofile-* --coverage", { harmless: "no profile is written or read", warns: true }],
+  ["-pg -p -fprofile-* -Mprof* -Mpfi* -Mpfo*", { harmless: "no profile is written or read", warns: true }],
   [
-    `-fopenacc -acc -m64 -mfpmath=sse -fPIC -fpic -fPIE -fpie -fsigned-char -fno-unsigned-char -ffloat-store
-     -fexcess-precision=* -fasynchronous-unwind-tables -fcoarray=single -frecursive -Mrecursive -fcray-pointer
-     -fdollar-ok -funderscoring -fno-second-underscore -fno-backslash -Mbackslash -frecord-marker=4 -frealloc-lhs
-     -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict`,
+    `-m64 -mfpmath=sse -fPIC -fpic -fPIE -fpie -fsigned-char -fno-unsigned-char -ffloat-store
+     -fexcess-precision=* -fasynchronous-unwind-tables -funwind-tables -fcoarray=single -frecursive -Mrecursive -recursive
+     -Mreentrant -fcray-pointer -fdollar-ok -funderscoring -fno-second-underscore -frecord-marker=4 -frealloc-lhs
+     -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict --gnu_extensions -Mallocatable=03
+     -r4 -i4 -Mr4 -Mi4 -Mnor8 -Mnoi8 -real-size=32 -integer-size=32 -double-size=64 -s=real32 -s=integer32 -s=default32
+     -assume=byterecl -assume=realloc_lhs -assume=protect_parens -assume=minus0 -assume=underscore -standard-semantics
+     -Mnodaz -Mnoflushz -no-ftz -Mnomain -nofor-main -nofor_main -fno-main -fortranlibs -c++libs -pgf90libs -pgc++libs
+     -em -ef -h=pic -h=PIC -fpe3 -Mnobounds -stdlib=libstdc++ -fno-builtin*`,
     { harmless: "it asks for what is done anyway" },
   ],
   [
-    `-O* -fast -fastsse -flto* -fno-lto -finline* -fno-inline* -funroll-loops -fno-unroll-loops -ftree-vectorize
-     -fno-tree-vectorize -fomit-frame-pointer -fno-omit-frame-pointer -ffunction-sections -fdata-sections -fno-plt
-     -fno-stack-protector -fno-semantic-interposition -fstack-arrays -fmax-stack-var-size=* -pipe -march=* -mtune=* -tp=*
-     -Minline* -Mautoinline* -Mipa* -Munroll* -Mvect*`,
-    { harmless: "it bears only on speed or size" },
+    `-flto* -fno-lto -ffat-lto-objects -fno-fat-lto-objects -finline* -fno-inline* -funroll* -fno-unroll-loops -ftree-* -fno-tree-*
+     -fomit-frame-pointer -fno-omit-frame-pointer -ffunction-sections -fdata-sections -fno-plt -fvectorize -fslp-vectorize
+     -fno-stack-protector -fno-semantic-interposition -fstack-arrays -fno-stack-arrays -fmax-stack-var-size=* -pipe
+     -falign-* -fprefetch-loop-arrays -fpeel-loops -fipa-* -ffrontend-optimize -fno-frontend-optimize -fopenacc-dim=*
+     -march=* -mtune=* -mcpu=* -mcmodel=* -mavx* -mfma -msse* -tp=* -ax*
+     -Minline* -Mautoinline* -Mnoautoinline -Mipa* -Mnoipa -Munroll* -Mnounroll -Mvect* -Mnovect -Mcache_align -Mlre*
+     -Mpre -Mprefetch* -Mframe -Mnoframe -Mstack_arrays -Mnostack_arrays -Mconcur* -Mcontiguous
+     -ip -ipo* -no-ipo -inline* -unroll* -qopt-* -no-vec -heap-arrays* -align=* -assume=buffered* -assume=contiguous*
+     -h=scalar* -h=vector* -h=thread* -h=ipa* -h=cache* -h=unroll* -h=aggress -h=acc_model=* -h=static -h=dynamic
+     -fpch-* -emit-pch -fno-pch-timestamp -gpu=cc* -gpu=sm_* -gpu=cuda* -gpu=maxregcount:* -gpu=pinned -gpu=rdc -gpu=nordc
+     -gpu=lto -gpu=nolto -gpu=safecache -gpu=loadcache:* -gpu=math_uniform -gpu=unroll -gpu=nounroll -gpu=llvm -gpu=stacklimit:*
+     -gpu=mem:separate:* -gpu=mem:pinnedalloc -cudalib=* -cudalib -static-nvidia -Bstatic_pgi -static-intel -shared-intel`,
+    { harmless: "it bears only on speed or size, or on a stage that this command does not run" },
   ],
   [
     `-ffast-math -fno-fast-math -fno-math-errno -fno-trapping-math -fno-rounding-math -ffinite-math-only -fno-signed-zeros
      -funsafe-math-optimizations -fassociative-math -freciprocal-math -fcx-limited-range -fno-protect-parens
-     -Mfprelaxed* -Kieee -Msafeptr* -fno-realloc-lhs -fno-threadsafe-statics
+     -Mfprelaxed* -Mnofprelaxed -Mfpapprox* -Kieee -Knoieee -Msafeptr* -fp-model=* -ftz -prec-* -no-prec-* -fimf-* -h=fp*
+     -ansi-alias -fno-alias -fargument-noalias -gpu=flushz -gpu=noflushz -gpu=ftz -fno-finite-math-only -fno-unsafe-math-optimizations
+     -fno-realloc-lhs -fno-threadsafe-statics
      -fvisibility-inlines-hidden`,
     { harmless: "it concerns a liberty that a compiler need not take" },
   ],
   [
-    `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check -ffree-line-length-*`,
+    `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check -ffree-line-length-*
+     -Mstandard -stand=* -fall-intrinsics -fmax-identifier-length=* -ftemplate-depth* -fconstexpr-* -fbracket-depth=*`,
     { harmless: "it only widens or narrows what is accepted, and what we do not accept is an error" },
   ],
   [
-    `-W* -pedantic -g* -fdiagnostics-* -fcolor-* -fno-color-diagnostics -fmessage-length=* -fmax-errors=*
-     -ferror-limit=* -ffpe-summary=* -fbacktrace -fno-backtrace -traceback -fsanitize=* -fcheck=* -fbounds-check -Mbounds -Minform* -Mneginfo*`,
+    `-W* -pedantic -g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-* -gz* -gsplit-dwarf -grecord-* -gno-* -fdiagnostics-* -fcolor-* -fno-color-diagnostics -fmessage-length=* -fmax-errors=*
+     -ferror-limit=* -ffpe-summary=* -fbacktrace -fno-backtrace -notraceback -fsanitize=* -fcheck=* -fdump-core -Minform* -Mneginfo* -Minfo* -Minit-msg
+     -fopt-info* --coverage -fsyntax-only -Qunused-arguments -warn=* -nowarn -diag-* --diag_suppress=* --display_error_number
+     -m0 -m1 -m2 -m3 -m4 -h=msgs -h=nomessage=* -h=list=* -h=keepfiles -gpu=lineinfo -gpu=nolineinfo -gpu=debug -gpu=nodebug
+     -gpu=keep -gpu=ptxinfo -gpu=time`,
     { harmless: "it bears only on messages, debugging, or a stage that this command does not run" },
   ],
 ];

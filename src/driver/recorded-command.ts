@@ -6,72 +6,24 @@ import { applyFlag, folderLists, noSourceFlags, sourceFlags, type SourceFlags } 
 import { isLanguage, languageOfName } from "./inputs.ts";
 import { refusalFor } from "./other-flags.ts";
 import { expandResponseFiles } from "./response-files.ts";
+import { respelled, WITH_OTHER_VALUE } from "./spellings.ts";
 
 /** Such a driver reads a `.c` file as C++. */
 const CPP_DRIVER = /(?:\+\+|cxx|icp[cx]|CC)(?:-[\d.]+)?$/;
 
-/** What `-x` may say that we cannot read. Any other unknown word is a processor, as in Intel's `-xHost` and `-xavx`. */
+/** What `-x` may say that we cannot read. Any other unknown word is one of Intel's processors. */
 const FOREIGN_LANGUAGE = /^(?:assembler.*|cu|cuda|hip|cl|objective-c.*)$/;
-
-/** Other spellings of flags that we know. */
-const spellings = new Map([
-  ["--define-macro", "-D"],
-  ["--undefine-macro", "-U"],
-  ["--include-directory", "-I"],
-  ["--include-path", "-I"],
-  ["--include-directory-after", "-idirafter"],
-  ["--system-include", "-isystem"],
-  ["-cxx-isystem", "-isystem"],
-  ["--include", "-include"],
-  ["--pre-include", "-include"],
-  ["--preinclude", "-include"],
-  ["--imacros", "-imacros"],
-  ["--language", "-x"],
-  ["-ansi", "-std=c89"],
-  ["-free", "-ffree-form"],
-  ["-FR", "-ffree-form"],
-  ["-qfree", "-ffree-form"],
-  ["-Mfreeform", "-ffree-form"],
-  ["-fixed", "-ffixed-form"],
-  ["-FI", "-ffixed-form"],
-  ["-qfixed", "-ffixed-form"],
-  ["-132", "-ffixed-line-length=132"],
-  ["-extend-source", "-ffixed-line-length=132"],
-  ["-extend_source", "-ffixed-line-length=132"],
-  ["-nofpp", "-nocpp"],
-  ["-qpreprocess", "-cpp"],
-  ["-eZ", "-cpp"],
-  ["-eT", "-cpp"],
-]);
-
-/** These take the next argument, which is no flag however it looks. */
-const WITH_OTHER_VALUE = /^(?:-o|-M[FTQJ]|-include-pch|-Xlinker|-Xassembler|-mllvm)$/;
-
-/** The arguments that one stands for: those that it hands on to the preprocessor, or itself in our spelling. */
-function unwrapped(arg: string, previous = ""): string[] {
-  if (/^-W[pF],/.test(arg)) return arg.split(",").slice(1);
-  if (/^-X(?:clang|flang|preprocessor|compiler)$/.test(arg)) return [];
-  if (arg.startsWith("-Xcompiler=")) return arg.slice(arg.indexOf("=") + 1).split(/[, ]+/);
-  if (previous === "-Xcompiler" || previous === "--compiler-options") return arg.split(/[, ]+/);
-  if (previous === "--options-file" || previous === "-optf") return [`@${arg}`];
-  return [arg];
-}
-
-function respelled(arg: string): string[] {
-  const [, name = arg, value] = /^(--[\w-]+|-isystem)=(.*)$/s.exec(arg) ?? [];
-  const ours = name === "-isystem" ? name : spellings.get(name);
-  if (ours === undefined) return [arg];
-  return value === undefined ? [ours] : [ours, value];
-}
 
 function argumentsOf(command: readonly string[], folder: string, files: FileSystem): string[] {
   const expanded = (args: readonly string[]): string[] => expandResponseFiles(args, files, folder).args;
-  const args = expanded(expanded(command).flatMap((arg, index, all) => unwrapped(arg, all[index - 1])));
+  const namesFile = (previous: string | undefined): boolean => previous === "--options-file" || previous === "-optf";
+  const ours = respelled(expanded(command)).map((arg, index, all) => (namesFile(all[index - 1]) ? `@${arg}` : arg));
+  const args = ours.some((arg) => arg[0] === "@") ? respelled(expanded(ours)) : ours;
   const unread = args.find((arg) => arg[0] === "@" && files.stamp(resolve(folder, arg)) === undefined);
   // CMake writes the map of a file's C++ modules only as it builds, and the map has none of our flags.
   if (unread !== undefined && !unread.endsWith(".modmap"))
     throw new UsageError(`its arguments are in '${resolve(folder, unread.slice(1))}', and there is no such file`);
-  return args.flatMap(respelled);
+  return args;
 }
 
 /** Undefined if the file is in a language that we do not read. Throws a `UsageError` if the flags cannot be known. */

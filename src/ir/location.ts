@@ -13,10 +13,22 @@ export interface Place {
 /** The first in a location, which may be a fused one or a call site. */
 const SPELLED_PLACE = /("(?:[^"\\]|\\.)*"):(\d+):(\d+)/;
 
+let rename: ((path: string) => string) | undefined;
+
+/** Has the places that `work` asks for name their files as `by` does. */
+export function withPathsRenamed<T>(by: (path: string) => string, work: () => T): T {
+  rename = by;
+  try {
+    return work();
+  } finally {
+    rename = undefined;
+  }
+}
+
 export function placeOfSpan(span: Span): Place {
   const { file, start } = locate(span);
   const { line, column } = file.position(start);
-  return { path: encode(file.path), line, column };
+  return { path: encode(rename?.(file.path) ?? file.path), line, column };
 }
 
 export function placeOf(location: Location | undefined): Place | undefined {

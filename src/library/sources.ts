@@ -8,6 +8,7 @@ import { resolveRoutine, routinesOf, type Resolution } from "../check/routines.t
 import { checkFiles, programDiagnostics, readingDiagnostics } from "../driver/check.ts";
 import { acrossFiles, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../driver/emit.ts";
 import { applyFlag, noSourceFlags, sourceFlags, type SourceFlags } from "../driver/flags.ts";
+import { respelled } from "../driver/spellings.ts";
 import { passOver } from "../driver/other-flags.ts";
 import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
 import { isSourcePath, optionsFor, type Input } from "../driver/inputs.ts";
@@ -52,7 +53,8 @@ export interface Compiled {
 /** The disk is read for what `files` lacks, such as system headers, and is never written. */
 const disk = diskWorkspace({ files: diskFiles, cache: noCache, runtimeFolder: join(packageRoot, "runtime") });
 
-function readFlags({ flags: args = [] }: SourceOptions): { flags: SourceFlags; policy: Policy } {
+function readFlags({ flags: given = [] }: SourceOptions): { flags: SourceFlags; policy: Policy } {
+  const args = respelled(given);
   const flags = noSourceFlags();
   const policy: WarningFlags = {};
   for (let at = 0, taken; at < args.length; at += taken) {

@@ -1,4 +1,5 @@
 /** The macros whose values depend on where or when they are used, and the `__has_` operators. */
+import { renamedPath } from "../source/options.ts";
 import { encode } from "../source/text.ts";
 import { attributeVersion } from "./attribute-table.ts";
 import { ComputedMacro } from "./expander.ts";
@@ -65,10 +66,10 @@ const builtins =
 const features = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
 
 const computed: Readonly<Record<string, Compute>> = {
-  __FILE__: (_, name) => currentPath(name),
+  __FILE__: ({ context }, name) => renamedPath(currentPath(name), context.options),
   __FILE_NAME__: (_, name) => currentPath(name).replace(/^.*\//s, ""),
   __LINE__: (_, name) => currentLine(name),
-  __BASE_FILE__: volatile(({ main }) => main.path),
+  __BASE_FILE__: volatile(({ main, context }) => renamedPath(main.path, context.options)),
   __COUNTER__: volatile((preprocessor) => preprocessor.counter++),
   __INCLUDE_LEVEL__: volatile(({ file }) => file.depth),
   __DATE__: volatile((preprocessor) => now(preprocessor).slice(1, 4).join(" ")),

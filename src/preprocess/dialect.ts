@@ -3,7 +3,7 @@ import { UsageError } from "../source/failure.ts";
 import type { SourceOptions } from "../source/options.ts";
 import { splicePatterns } from "./source.ts";
 
-export interface Dialect {
+export interface Dialect extends Pick<SourceOptions, "openmp" | "openacc" | "isNvidiaDialect" | "optimizes"> {
   readonly cpp: boolean;
   /** Fortran: no `//` comments and no escapes in literals. */
   readonly traditional: boolean;
@@ -13,7 +13,6 @@ export interface Dialect {
   readonly version: number;
   readonly digitSeparators: boolean;
   readonly splices: RegExp;
-  readonly openmp: SourceOptions["openmp"];
 }
 
 const cVersions: Readonly<Record<string, number>> = {
@@ -47,7 +46,9 @@ const cppVersions: Readonly<Record<string, number>> = {
 };
 
 /** A standard of another language is passed over, since one command may compile several. */
-export function dialectOf({ language, standard = "", openmp }: SourceOptions): Dialect {
+export function dialectOf(options: SourceOptions): Dialect {
+  const { language, standard = "", openmp, openacc = true, isNvidiaDialect, optimizes } = options;
+  const switches = { openmp, openacc, isNvidiaDialect, optimizes };
   if (language === "fortran") {
     return {
       cpp: false,
@@ -56,7 +57,7 @@ export function dialectOf({ language, standard = "", openmp }: SourceOptions): D
       version: 0,
       digitSeparators: false,
       splices: splicePatterns.directivesOnly,
-      openmp,
+      ...switches,
     };
   }
   const cpp = language === "c++";
@@ -77,6 +78,6 @@ export function dialectOf({ language, standard = "", openmp }: SourceOptions): D
     version,
     digitSeparators,
     splices: splicePatterns[trigraphs ? "trigraphs" : "plain"],
-    openmp,
+    ...switches,
   };
 }

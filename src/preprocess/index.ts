@@ -2,6 +2,8 @@
 import { InputError } from "../source/diagnostic.ts";
 import { lastAtOrBefore, type Place, type SourceFile, type SourceText, type Span } from "../source/text.ts";
 import { declarationRange, selectDeclarations } from "./headers/select.ts";
+import { namesIn } from "./headers/name-table.ts";
+import { predefinedNames } from "./predefined.ts";
 import { OriginMap } from "./output.ts";
 import { Preprocessor, type PreprocessContext } from "./preprocessor.ts";
 import { placeBetween, type Origin } from "./token.ts";
@@ -74,6 +76,23 @@ export class Preprocessed implements SourceText {
   inSystemHeader(offset: number): boolean {
     return this.pieces[lastAtOrBefore(this.starts, offset)].system;
   }
+}
+
+/** The macros that are defined at the end of a file, as `#define` lines. */
+export function listMacros(file: SourceFile, context: PreprocessContext): string {
+  const preprocessor = new Preprocessor(file, context);
+  preprocessor.run();
+  const { macros, headers, dialect } = preprocessor;
+  const ofHeaders = headers.included.flatMap(({ content }) => namesIn(content.macros));
+  const names = [...new Set([...predefinedNames(dialect), ...ofHeaders, ...macros.userChanges.keys()])];
+  const lines = names
+    .filter((name) => /^\w+$/.test(name))
+    .sort()
+    .flatMap((name) => {
+      const macro = macros.get(name);
+      return macro ? `#define ${name}${macro.canonical(dialect)}\n` : [];
+    });
+  return lines.join("");
 }
 
 /**

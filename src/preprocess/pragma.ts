@@ -63,7 +63,7 @@ const effects: Readonly<Record<PragmaEffect, Pragma>> = {
 };
 
 export function pragma(preprocessor: Preprocessor, introducer: Token, [word, ...operands]: readonly Token[]): void {
-  if (!word) return;
+  if (!word || (word.text === "acc" && !preprocessor.dialect.openacc)) return;
   const [name, treatment] = pragmaTreatment(word.text, operands[0]?.text);
   if (treatment && "effect" in treatment) return effects[treatment.effect](preprocessor, introducer, word, operands);
   if ((treatment && "harmless" in treatment) || preprocessor.dialect.traditional)

@@ -9,15 +9,29 @@ import { syntheticSource } from "./source.ts";
 
 type Definitions = Record<string, string | number | undefined>;
 
+/** That of the Clang and Flang whose dialects we take. */
+export const LLVM_VERSION = [22, 1, 0] as const;
+const [major, minor, patch] = LLVM_VERSION;
+
 const everyLanguage: Definitions = {
-  _OPENACC: 202506,
   __ACCLOWER__: 1,
   __linux__: 1,
   __x86_64: 1,
   __x86_64__: 1,
 };
 
-const fortran: Definitions = { __flang__: 1, __flang_major__: 22, __flang_minor__: 1, __flang_patchlevel__: 0 };
+const fortran: Definitions = {
+  __flang__: 1,
+  __flang_major__: major,
+  __flang_minor__: minor,
+  __flang_patchlevel__: patch,
+};
+
+/** The 25.1 release of NVIDIA's compilers, under their present name and their old one. */
+const nvidia: Definitions = {
+  ...{ __NVCOMPILER: 1, __NVCOMPILER_MAJOR__: 25, __NVCOMPILER_MINOR__: 1, __NVCOMPILER_PATCHLEVEL__: 0 },
+  ...{ __PGI: 1, __PGIC__: 25, __PGIC_MINOR__: 1, __PGIC_PATCHLEVEL__: 0 },
+};
 
 const cFamily: Definitions = {
   __STDC__: 1,
@@ -30,10 +44,10 @@ const cFamily: Definitions = {
   __GXX_ABI_VERSION: 1002,
   __clang__: 1,
   __llvm__: 1,
-  __clang_major__: 22,
-  __clang_minor__: 1,
-  __clang_patchlevel__: 0,
-  __clang_version__: '"22.1.0"',
+  __clang_major__: major,
+  __clang_minor__: minor,
+  __clang_patchlevel__: patch,
+  __clang_version__: `"${LLVM_VERSION.join(".")}"`,
   __VERSION__: '"acclower"',
   __linux: 1,
   __gnu_linux__: 1,
@@ -148,14 +162,33 @@ export function builtInMacro(name: string, value: string | number): Macro {
   return new Macro(` ${value}`, syntheticSource("<built-in>", `#define ${name} ${value}`), `#define ${name}`.length);
 }
 
-export function predefinedMacros(dialect: Dialect): MacroLayer {
-  const listed: Definitions = Object.assign(
+function listedFor(dialect: Dialect): Definitions {
+  const { traditional, isNvidiaDialect } = dialect;
+  return Object.assign(
     Object.create(null),
     everyLanguage,
-    // OpenMP 4.5.
-    { _OPENMP: dialect.openmp === "all" ? 201511 : undefined },
-    ...(dialect.traditional ? [fortran] : [cFamily, dialectFacts(dialect)]),
+    // OpenACC 3.4 and OpenMP 4.5.
+    { _OPENACC: dialect.openacc ? 202506 : undefined, _OPENMP: dialect.openmp === "all" ? 201511 : undefined },
+    { __OPTIMIZE__: dialect.optimizes ? 1 : undefined },
+    isNvidiaDialect ? nvidia : {},
+    ...(traditional ? [isNvidiaDialect ? {} : fortran] : [cFamily, dialectFacts(dialect)]),
   );
+}
+
+/** It has some names that the dialect leaves undefined. */
+export function predefinedNames(dialect: Dialect): string[] {
+  const named = (kinds: readonly string[], facts: readonly string[]): string[] =>
+    kinds.flatMap((kind) => facts.map((fact) => `__${kind}_${fact}__`));
+  const kinds = integers.flatMap(([names]) => names.split(" "));
+  return [
+    ...Object.keys(listedFor(dialect)),
+    ...named(kinds, ["TYPE", "WIDTH", "MAX"]),
+    ...named(["FLT", "DBL", "LDBL"], Object.keys(floats)),
+  ];
+}
+
+export function predefinedMacros(dialect: Dialect): MacroLayer {
+  const listed = listedFor(dialect);
   return (name) => {
     const value = listed[name] ?? (dialect.traditional ? undefined : arithmeticFact(name));
     return value === undefined ? undefined : builtInMacro(name, value);

@@ -35,6 +35,16 @@ export interface SourceOptions {
   readonly macros: readonly MacroSetting[];
   /** `-fpreprocessed`: the macros have been replaced already, so none is predefined or taken from the command line. */
   readonly preprocessed?: boolean;
+  /** Whether OpenACC's directives are compiled, as they are by default. */
+  readonly openacc?: boolean;
+  /** `-fmanaged-memory`. */
+  readonly managesMemory?: boolean;
+  /** `-fnvidia-dialect`. */
+  readonly isNvidiaDialect?: boolean;
+  /** Whether an `-O` above zero was given. */
+  readonly optimizes?: boolean;
+  /** `-ffile-prefix-map`. The first that a path starts with applies. */
+  readonly renamedFolders?: readonly (readonly [old: string, name: string])[];
   /** Which of OpenMP's directives are compiled, if any. */
   readonly openmp?: "all" | "simd";
   /** Set if a compilation database gives the file a flag that we refuse: the error. */
@@ -65,6 +75,10 @@ export interface SourceOptions {
   readonly defaultInteger8?: boolean;
   /** Fortran only: whether double precision keeps kind 8 when default real has it too. */
   readonly defaultDouble8?: boolean;
+  /** Fortran only: whether `real` and `cmplx` give kind 8 unless told otherwise. */
+  readonly convertsToReal8?: boolean;
+  /** Fortran only: `-fbackslash`. */
+  readonly hasEscapes?: boolean;
   /** Fortran only: `-fimplicit-none` and `-fd-lines-as-code`. */
   readonly implicitNone?: boolean;
   readonly debugLines?: boolean;
@@ -90,6 +104,11 @@ export interface SourceOptions {
 }
 
 export const FIXED_LINE_LENGTH = 72;
+
+export function renamedPath(path: string, { renamedFolders = [] }: Pick<SourceOptions, "renamedFolders">): string {
+  const [old, name] = renamedFolders.find(([each]) => path.startsWith(each)) ?? ["", ""];
+  return name + path.slice(old.length);
+}
 
 /** The column after which a line is cut. */
 export function lastColumnOf({ fixedForm, fixedLineLength = FIXED_LINE_LENGTH }: SourceOptions): number {

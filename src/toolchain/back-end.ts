@@ -3,6 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { split } from "shlex";
 import { writeFile } from "../node/files.ts";
 import { hostTriple } from "../dialects/llvm/index.ts";
+import { quote } from "../ir/literals.ts";
+import { encode } from "../source/text.ts";
 import { GPU_TRIPLE, NEEDS_CONVENTION } from "../passes/lowering/abi.ts";
 import type { Language, Visibility } from "../source/options.ts";
 import { blame } from "./blame.ts";
@@ -20,7 +22,14 @@ export interface CodeOptions extends GpuOptions {
   visibility?: Visibility;
   /** `-fsanitize=address` */
   checksAddresses?: boolean;
+  /** For `--coverage`: the path of gcov's files, without their extensions. */
+  coverage?: string;
 }
+
+/** The number of a metadata node that no module has. */
+const SPARE_NODE = 2 ** 31;
+/** The format of GCC 11, which Clang writes too. */
+const GCOV_VERSION = "-default-gcov-version=B11*";
 
 type MachineOptions = Pick<CodeOptions, "optimization" | "machineFlags">;
 
@@ -47,22 +56,40 @@ export function prepareForC(tools: Tools, stem: string, product: Product, option
   tools.startEarly("clang", clangArguments(stem, product, options));
 }
 
-/** The sanitizer's pass takes only the functions that are marked for it. */
-async function withAddressChecks(
+const isInstrumented = ({ checksAddresses, coverage }: CodeOptions): boolean =>
+  checksAddresses || coverage !== undefined;
+
+/** LLVM's pass finds the names of gcov's files in the module. */
+function nameCoverageFiles(module: string, stem: string): void {
+  const text = readFileSync(module, "latin1");
+  const unit = /^(!\d+) = distinct !DICompileUnit/m.exec(text)?.[1];
+  const files = ["gcno", "gcda"].map((extension) => `!${quote(encode(`${stem}.${extension}`))}`);
+  if (unit)
+    writeFile(module, `${text}\n!llvm.gcov = !{!${SPARE_NODE}}\n!${SPARE_NODE} = !{${files.join(", ")}, ${unit}}\n`);
+}
+
+/** `input` is LLVM's text. The sanitizer's pass takes only the functions that are marked for it. */
+async function instrumented(
   tools: Tools,
   stem: string,
   input: string,
   product: Product,
   options: CodeOptions,
 ): Promise<void> {
+  const { checksAddresses, coverage } = options;
   const marked = `${stem}.marked.bc`;
-  await tools.run("opt", ["-passes=forceattrs", "-force-attribute=sanitize_address", input, "-o", marked]);
-  await tools.run("clang", ["-fsanitize=address", ...clangArguments(stem, product, options)], marked);
+  if (coverage !== undefined) nameCoverageFiles(input, coverage);
+  const passes =
+    coverage === undefined ? ["-passes=forceattrs"] : ["-passes=forceattrs,insert-gcov-profiling", GCOV_VERSION];
+  const marks = checksAddresses ? ["-force-attribute=sanitize_address"] : [];
+  await tools.run("opt", [...passes, ...marks, input, "-o", marked]);
+  const sanitizer = checksAddresses ? ["-fsanitize=address"] : [];
+  await tools.run("clang", [...sanitizer, ...clangArguments(stem, product, options)], marked);
 }
 
 const throughClang: BackEnd = (tools, stem, product, options) =>
-  options.checksAddresses
-    ? withAddressChecks(tools, stem, `${stem}.raw.ll`, product, options)
+  isInstrumented(options)
+    ? instrumented(tools, stem, `${stem}.raw.ll`, product, options)
     : tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
 
 /** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
@@ -90,7 +117,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
   const { optimization, debug, machineFlags, visibility = "default" } = options;
   const level = { s: "2", z: "2", g: "1" }[optimization] ?? optimization;
   const { clang, extension } = products[product];
-  const asText = product === "llvm" || visibility !== "default";
+  const asText = product === "llvm" || visibility !== "default" || isInstrumented(options);
   const [emit, optimized] = asText ? ["-emit-llvm", `${stem}.ll`] : ["-emit-llvm-bc", `${stem}.bc`];
   const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
   const forClang = [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
@@ -108,7 +135,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
     `${stem}.mlir`,
   );
   if (visibility !== "default") writeFile(optimized, withVisibility(readFileSync(optimized, "latin1"), visibility));
-  if (options.checksAddresses) await withAddressChecks(tools, stem, optimized, product, options);
+  if (isInstrumented(options)) await instrumented(tools, stem, optimized, product, options);
   else if (product !== "llvm") await tools.run("clang", forClang, optimized);
 };
 

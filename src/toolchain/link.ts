@@ -25,6 +25,8 @@ export interface LinkOptions {
   readonly tracesCrashes: boolean;
   /** `-fsanitize=address` */
   readonly checksAddresses: boolean;
+  /** `--coverage` */
+  readonly covers: boolean;
 }
 
 /** What the driver adds to every link. */
@@ -39,7 +41,8 @@ async function runTraced(tools: Tools, driver: string, args: readonly string[]):
       .flatMap((line) => (isInput(line) ? [] : `${line}\n`))
       .join("");
   try {
-    const output = await tools.output(driver, ["-Wl,--trace", ...args]);
+    // CMake and Autoconf learn a compiler's libraries from the linker's command.
+    const output = await tools.output(driver, ["-Wl,--trace", ...(tools.verbose ? ["-v"] : []), ...args]);
     tools.show(withoutInputs(output));
     return linesOf(output).filter(isInput);
   } catch (error) {
@@ -98,10 +101,21 @@ function withoutDeviceVersions(names: readonly string[]): string {
   return `${cause}; ${advice}`;
 }
 
-/** Flang's driver does not know the sanitizer, so its libraries are taken from the command that Clang's would run. */
+/** Flang's driver does not know some of Clang's flags, so their libraries are taken from the command that Clang's would run. */
+async function linkerWordsFor(tools: Tools, flag: string): Promise<string[]> {
+  const plan = await tools.output("clang", ["-###", flag, "/dev/null"]);
+  return split(plan.trimEnd().split("\n").at(-1) ?? "");
+}
+
+/** `-cudalib`. NVTX is only headers. */
+export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
+  const libraries = [...names].filter((name) => !name.startsWith("nvtx"));
+  const folder = join(process.env.CUDA_HOME ?? "/usr/local/cuda", "lib64");
+  return libraries.length === 0 ? [] : [`-L${folder}`, `-Wl,-rpath,${folder}`, ...libraries.map((name) => `-l${name}`)];
+}
+
 async function addressSanitizer(tools: Tools): Promise<string[]> {
-  const plan = await tools.output("clang", ["-###", "-fsanitize=address", "/dev/null"]);
-  const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
+  const words = await linkerWordsFor(tools, "-fsanitize=address");
   const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
   const lists = words.filter((word) => word.startsWith("--dynamic-list=")).map((word) => `-Wl,${word}`);
   return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
@@ -111,7 +125,7 @@ async function addressSanitizer(tools: Tools): Promise<string[]> {
 export async function link(
   tools: Tools,
   args: readonly string[],
-  { languages, asked, tracesCrashes, checksAddresses }: LinkOptions,
+  { languages, asked, tracesCrashes, checksAddresses, covers }: LinkOptions,
 ): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
@@ -122,6 +136,7 @@ export async function link(
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
     ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
     ...args,
+    ...(covers ? await linkerWordsFor(tools, "--coverage") : []).filter((word) => word.includes("libclang_rt.profile")),
     await runtimeLibrary(tools),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
   ];

@@ -1,6 +1,6 @@
 /** Takes source files through lowering and LLVM's tools. */
 import { readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { checkProgram } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Input } from "../../driver/inputs.ts";
@@ -11,9 +11,9 @@ import { targetDevices } from "../../passes/lowering/targets.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
-import { link } from "../../toolchain/link.ts";
+import { cudaLibraryFlags, link } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
-import { refuseOverwrite, writeModuleFiles, type ModuleWriting } from "../destination.ts";
+import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../destination.ts";
 import { stemIn, type Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
@@ -92,7 +92,7 @@ export class Build {
     const settings = {
       ...target,
       policy: policyOf(command),
-      debug: flags.debug,
+      debug: flags.debug || flags.covers === true,
       checksBounds: flags.checks.has("bounds") || flags.checks.has("all"),
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
@@ -121,13 +121,22 @@ export class Build {
     return lowered;
   }
 
+  /** As in GCC, the counts of a file go beside its object. */
+  private coverageStem(source: string, product: Product): string {
+    const { output } = this.command.opts<{ output?: string }>();
+    const isNamed = output !== undefined && this.flags.product === product;
+    return resolve(isNamed ? join(dirname(output), stem(output)) : stem(source));
+  }
+
   private async generate(lowered: readonly [Input, Lowered][], product: Product): Promise<Made[]> {
     const made = new Map<Input, Made>();
     const gpuArch = this.command.getOptionValue("gpuArch") as string;
-    const optionsFor = ({ options }: Input, fuses: boolean): CodeOptions => ({
+    const optionsFor = ({ options, path }: Input, fuses: boolean): CodeOptions => ({
       ...this.flags,
       gpuArch,
       fuses,
+      debug: this.flags.debug || this.flags.covers === true,
+      coverage: this.flags.covers ? this.coverageStem(path, product) : undefined,
       checksAddresses: this.flags.sanitizers.has("address"),
       visibility: options.visibility,
       // LLVM takes arithmetic to have no effects, and would move a division ahead of the test that guards it.
@@ -163,6 +172,11 @@ export class Build {
     return lowered.flatMap(([input]) => made.get(input) ?? []);
   }
 
+  /** Reports what a build would, and writes the module files. */
+  async check(inputs: readonly Input[]): Promise<void> {
+    await this.lower(inputs, "llvm", "all");
+  }
+
   /** One product for each input that has no error. */
   async compile(inputs: readonly Input[], product: Product, keepsModules: boolean): Promise<Made[]> {
     const distinct = [...new Map(inputs.map((input) => [input.path, input])).values()];
@@ -182,6 +196,8 @@ export class Build {
     if (this.failed) return undefined;
     const objects = new Map(sources.map((path, index) => [path, made[index].path]));
     const args = linkLine.map(({ text, isFlag }) => (isFlag ? text : (objects.get(text) ?? text.replace(/^@/, "./@"))));
+    const isForGpu = targetDevices[targetOf(this.command).device].processor === "gpu";
+    if (isForGpu) args.push(...cudaLibraryFlags(this.flags.cudaLibraries));
     const allOurs = linkLine.every(({ text, isFlag }) => (isFlag ? text === "-lm" : !isLinkerInput(text)));
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
@@ -190,6 +206,7 @@ export class Build {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,
+        covers: this.flags.covers === true,
         checksAddresses: this.flags.sanitizers.has("address"),
       }),
       dependencies,

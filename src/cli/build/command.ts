@@ -1,7 +1,8 @@
 /** What `build` and `run` take on the command line. */
 import { extname } from "node:path";
 import type { ParseOptionsResult } from "commander";
-import { applyFlag } from "../../driver/flags.ts";
+import { applyFlag, sourceFlags, type SourceFlags } from "../../driver/flags.ts";
+import { languageOfName } from "../../driver/inputs.ts";
 import { withWatchFlags } from "../pass-flags.ts";
 import { withPolicy } from "../policy-options.ts";
 import { flagHelp, SourceCommand } from "../source-command.ts";
@@ -25,18 +26,43 @@ export class BuildCommand extends SourceCommand {
       .option("-v, --verbose", "show each command that is run")
       .addHelpText("after", () => flagHelp("Build options", buildFlags, this.createHelp()));
     withWatchFlags(this, "false");
+    this.hook("preAction", () => this.followNvidiaTarget());
   }
 
   protected override takeFlag(args: readonly string[], index: number): number {
     const text = args[index];
     if (text === "-" || !text.startsWith("-")) this.buildFlags.linkLine.push({ text, isFlag: false });
-    return applyFlag(buildFlags, this.buildFlags, args, index) || super.takeFlag(args, index);
+    const taken = applyFlag(buildFlags, this.buildFlags, args, index);
+    // Some, such as `-O`, also bear on what the source says.
+    if (taken > 0) applyFlag(sourceFlags, this.flags, args, index);
+    return taken || super.takeFlag(args, index);
   }
 
   override parseOptions(args: string[]): ParseOptionsResult {
     const end = args.includes("--") ? args.indexOf("--") : args.length;
     this.trailing = args.slice(end + 1);
-    return super.parseOptions(args.slice(0, end).map((arg) => (arg === "-save-temps" ? `-${arg}` : arg)));
+    return super.parseOptions(args.slice(0, end));
+  }
+
+  /** As `g++` does, `acclower-c++` reads a C file as C++. */
+  protected override flagsFor(path: string): SourceFlags {
+    const flags = super.flagsFor(path);
+    const isC = path === "-" || languageOfName(path) === "c";
+    if (flags.language !== undefined) return flags;
+    if (this.name() === "acclower-c++" && isC) return { ...flags, language: "c++" };
+    return this.name() === "acclower-fortran" && path === "-" ? { ...flags, language: "f95-cpp-input" } : flags;
+  }
+
+  /** NVIDIA's `-acc=` chooses among the CPU's devices, unless something else has chosen. */
+  private followNvidiaTarget(): void {
+    const { targetsOfNvidia: named } = this.buildFlags;
+    if (this.getOptionValueSource("device") !== "default") return;
+    const device = ["multicore", "host"].find((name) => named.has(name));
+    if (named.has("gpu"))
+      this.flagWarnings.push(
+        "this builds for the emulator of a GPU; for a real one, give '--device nvidia' or set ACCLOWER_DEVICE",
+      );
+    else if (device) this.setOptionValueWithSource("device", device, "implied");
   }
 
   get files(): string[] {

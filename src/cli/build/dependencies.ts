@@ -1,22 +1,17 @@
-/** `-MD` and `-MMD`: the file that says what an output was made from. */
+/** `-M`, `-MD` and their kin: the file that says what an output was made from. */
 import { extname, join } from "node:path";
 import { writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
 import { depfile, escapeForMake } from "../../toolchain/depfile.ts";
-import { refuseOverwrite } from "../destination.ts";
+import { refuseOverwrite, stem } from "../destination.ts";
+import { printBytes } from "../output.ts";
+import { preprocessOnly } from "../preprocess-only.ts";
 import type { SourceCommand } from "../source-command.ts";
+import type { BuildCommand } from "./command.ts";
 import type { BuildFlags } from "./flags.ts";
 
-/** Writes it if the flags ask for one. The source comes first in `dependencies`. */
-export function writeDependencies(
-  command: SourceCommand,
-  flags: BuildFlags,
-  output: string,
-  dependencies: readonly string[],
-): void {
-  if (!flags.dependencies) return;
-  const rules = flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`;
-  refuseOverwrite(rules, [...dependencies, ...flags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text)]);
+/** The source comes first in `dependencies`. */
+function rulesFor(command: SourceCommand, flags: BuildFlags, output: string, dependencies: readonly string[]): string {
   const system = [
     "/usr/",
     join(packageRoot, "runtime/"),
@@ -26,5 +21,35 @@ export function writeDependencies(
     (file, index) => index === 0 || flags.dependencies === "all" || !system.some((folder) => file.startsWith(folder)),
   );
   const targets = flags.targets.length > 0 ? flags.targets : [escapeForMake(output)];
-  writeFile(rules, depfile(targets, listed, flags.phonyTargets));
+  return depfile(targets, listed, flags.phonyTargets);
+}
+
+/** Writes it if the flags ask for one. */
+export function writeDependencies(
+  command: SourceCommand,
+  flags: BuildFlags,
+  output: string,
+  dependencies: readonly string[],
+): void {
+  if (!flags.dependencies) return;
+  const rules = flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`;
+  refuseOverwrite(rules, [...dependencies, ...flags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text)]);
+  writeFile(rules, rulesFor(command, flags, output, dependencies));
+}
+
+/** `-M` and `-MM`. */
+export async function printDependencies(command: BuildCommand, output: string | undefined): Promise<void> {
+  const { buildFlags: flags, files } = command;
+  const read: string[] = [];
+  let rules = "";
+  preprocessOnly(await command.inputs(files), undefined, {
+    onRead({ path }, dependencies) {
+      rules += rulesFor(command, flags, `${stem(path)}.o`, dependencies);
+      read.push(...dependencies);
+    },
+  });
+  const file = flags.depfile ?? output;
+  refuseOverwrite(file, read);
+  if (file === undefined) printBytes(rules);
+  else if (!process.exitCode) writeFile(file, rules);
 }

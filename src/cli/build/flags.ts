@@ -4,11 +4,23 @@ import { UsageError } from "../../source/failure.ts";
 import type { CodeOptions, Product } from "../../toolchain/back-end.ts";
 import { escapeForMake } from "../../toolchain/depfile.ts";
 
-export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "checksAddresses"> {
+export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "checksAddresses" | "coverage"> {
+  /** `--coverage` */
+  covers?: boolean;
   /** What to make of each source, if not to link them. */
   product?: Product;
   /** The files and the linker's flags, in the order given. */
   linkLine: { readonly text: string; readonly isFlag: boolean }[];
+  /** Whether to make nothing, and only report. */
+  onlyChecks: boolean;
+  /** A question such as `-dumpversion`. */
+  query?: string;
+  /** What `-acc=` has named. */
+  targetsOfNvidia: Set<string>;
+  /** What `-cudalib=` has named. */
+  cudaLibraries: Set<string>;
+  /** What to print in place of the preprocessed text. */
+  listing?: "dependencies" | "macros";
   dependencies?: "all" | "user";
   depfile?: string;
   /** Escaped for Make. */
@@ -29,6 +41,9 @@ export function defaultBuildFlags(): BuildFlags {
     fastMath: false,
     machineFlags: [],
     linkLine: [],
+    onlyChecks: false,
+    targetsOfNvidia: new Set(),
+    cudaLibraries: new Set(),
     targets: [],
     phonyTargets: false,
     remarks: false,
@@ -57,7 +72,16 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     summary: "0, 1, 2, 3 or s (default: 2)",
     apply: (to, level) => (to.optimization = optimizationLevel(level)),
   },
-  { names: ["-fast", "-fastsse"], apply: (to) => (to.optimization = "3") },
+  { names: ["-fsyntax-only"], summary: "only report, and write module files", apply: (to) => (to.onlyChecks = true) },
+  { names: ["-dumpversion", "-dumpfullversion", "-dumpmachine"], apply: (to, _, name) => (to.query = name) },
+  { names: ["-print-", "--print-"], value: "what", joined: true, apply: (to, what) => (to.query = `-print-${what}`) },
+  { names: ["-acc="], value: "target", joined: true, apply: (to, name) => to.targetsOfNvidia.add(name) },
+  { names: ["-cudalib="], value: "name", joined: true, apply: (to, name) => to.cudaLibraries.add(name) },
+  {
+    names: ["--coverage"],
+    summary: "count the lines that run, for 'llvm-cov gcov'",
+    apply: (to) => (to.covers = true),
+  },
   {
     names: ["-Minfo=", "-fopt-info"],
     value: "kinds",
@@ -74,7 +98,7 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     apply: (to, list) => list.split(",").forEach((name) => to.sanitizers.add(name)),
   },
   {
-    names: ["-fcheck=bounds", "-fbounds-check", "-Mbounds", "-fcheck=all"],
+    names: ["-fcheck=bounds", "-fcheck=all"],
     summary: "stop at a Fortran subscript that is out of bounds",
     apply: (to) => to.checks.add("bounds"),
   },
@@ -84,10 +108,10 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     joined: true,
     apply: (to, list) => list.split(",").forEach((name) => to.checks.add(name)),
   },
-  { names: ["-fbacktrace", "-traceback"], apply: (to) => (to.debug = true) },
+  { names: ["-fbacktrace"], apply: (to) => (to.debug = true) },
   { names: ["-g0"], apply: (to) => (to.debug = false) },
   {
-    names: ["-g", "-g1", "-g2", "-g3", "-gopt"],
+    names: ["-g", "-g1", "-g2", "-g3"],
     summary: "describe the source to debuggers, and print where a crash is",
     apply: (to) => (to.debug = true),
   },
@@ -147,7 +171,23 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     summary: "make a shared library",
     apply: (to, _, name) => passToLinker(to, name),
   },
+  {
+    names: ["-static-libgcc", "-static-libstdc++", "-nostartfiles", "-nodefaultlibs", "-Bstatic", "-Bdynamic"],
+    apply: (to, _, name) => passToLinker(to, name.replace("-B", "-Wl,-B")),
+  },
+  {
+    names: ["-rpath", "-soname", "-z"],
+    value: "value",
+    apply: (to, value, name) => passToLinker(to, "-Xlinker", name, "-Xlinker", value),
+  },
   { names: ["-s"], apply: (to) => passToLinker(to, "-Wl,-s") },
+  {
+    names: ["-M", "-MM"],
+    summary: "only print a dependency file; -MM leaves out system headers",
+    apply: (to, _, name) =>
+      Object.assign(to, { listing: "dependencies", dependencies: name === "-M" ? "all" : "user" }),
+  },
+  { names: ["-dM"], summary: "with -E, print the macros in place of the text", apply: (to) => (to.listing = "macros") },
   { names: ["-MD"], summary: "also write a dependency file", apply: (to) => (to.dependencies = "all") },
   { names: ["-MMD"], summary: "the same, without system headers", apply: (to) => (to.dependencies = "user") },
   { names: ["-MF"], value: "file", summary: "name the dependency file", apply: (to, path) => (to.depfile = path) },

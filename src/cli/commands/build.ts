@@ -1,11 +1,12 @@
 /** `acclower build`: source files to a program, or to objects. */
 import type { Command } from "commander";
-import manifest from "../../../package.json" with { type: "json" };
+import { isHeaderPath } from "../../driver/inputs.ts";
 import { UsageError } from "../../source/failure.ts";
 import { products } from "../../toolchain/back-end.ts";
 import { Build } from "../build/build.ts";
 import { BuildCommand, isLinkerInput } from "../build/command.ts";
-import { writeDependencies } from "../build/dependencies.ts";
+import { printDependencies, writeDependencies } from "../build/dependencies.ts";
+import { answerQuery, showHeaderSearch, versionText } from "../build/queries.ts";
 import { destinationFor, outputPath, refuseOverwrite, stem } from "../destination.ts";
 import { preprocessOnly } from "../preprocess-only.ts";
 
@@ -15,11 +16,12 @@ interface Options {
   readonly P?: boolean;
 }
 
-export function command(): Command {
-  const build = new BuildCommand("build");
+/** Its other names are those of the one-word commands. */
+export function command(name: string): Command {
+  const build = new BuildCommand(name);
   return build
     .description("build a program, with LLVM 22")
-    .version(`acclower ${manifest.version}`, "--version")
+    .version(versionText(build), "--version")
     .option("-o, --output <file>", "name the result (default: a.out)")
     .option("-E", "only preprocess")
     .option("-P", "with -E, write no line markers")
@@ -29,14 +31,32 @@ export function command(): Command {
 
 async function run(command: BuildCommand, { output, E, P }: Options): Promise<void> {
   const { files, buildFlags, trailing } = command;
-  const { product } = buildFlags;
+  const { listing, onlyChecks } = buildFlags;
+  // A header is compiled only to be precompiled, and there is then nothing to link.
+  const isHeader = (path: string): boolean => command.flags.language?.endsWith("-header") ?? isHeaderPath(path);
+  const product = buildFlags.product ?? (output !== undefined && files.every(isHeader) ? "object" : undefined);
   refuseOverwrite(output, command.flagFiles);
   if (trailing.length > 0) throw new UsageError("only 'run' takes arguments after '--'");
+  if (await answerQuery(command)) return;
   if (files.length === 0) throw new UsageError("no input files");
+  if (command.getOptionValue("verbose")) {
+    const inputs = command.inputsWith(
+      "",
+      files.filter((path) => !isLinkerInput(path)),
+    );
+    const language = inputs.find(({ options }) => options.language !== "fortran")?.options.language;
+    if (language === "c" || language === "c++") showHeaderSearch(command, language);
+  }
+  if (listing === "dependencies") return printDependencies(command, output);
+  if (onlyChecks && !E) {
+    const build = new Build(command, buildFlags);
+    return build.during(async () => build.check(await command.inputs(files)));
+  }
   if (E) {
     const destination = destinationFor(files, { file: output, extension: ".i" });
     return preprocessOnly(await command.inputs(files), destination, {
       marksLines: !P,
+      listsMacros: listing === "macros",
       // With no output file, the rule is for the object, as GCC's and Clang's is.
       onRead: ({ path }, read) => writeDependencies(command, buildFlags, destination.file ?? `${stem(path)}.o`, read),
     });

@@ -7,8 +7,10 @@ import type { Input } from "../../driver/inputs.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
+import { withPathsRenamed } from "../../ir/location.ts";
 import { writeFile } from "../../node/files.ts";
 import { hashOf } from "../../source/hash.ts";
+import { renamedPath } from "../../source/options.ts";
 import { encode } from "../../source/text.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";
@@ -40,13 +42,14 @@ export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowere
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
   const watch = new PassWatch(settings.watch, false, analysis.input.path);
-  const unit = breaksRules ? undefined : lowerUnit(analysis, settings, watch);
+  const renaming = <T>(work: () => T): T => withPathsRenamed((path) => renamedPath(path, analysis.input.options), work);
+  const unit = breaksRules ? undefined : renaming(() => lowerUnit(analysis, settings, watch));
   const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
   if (!unit) return lowered;
   const path = stemIn(settings.folder, analysis.input);
   mkdirSync(dirname(path), { recursive: true });
   const isFir = analysis.input.options.language === "fortran";
-  const files = watch.stage("Output", () => printForLlvm(unit, isFir, settings));
+  const files = watch.stage("Output", () => renaming(() => printForLlvm(unit, isFir, settings)));
   for (const [extension, text] of files) writeFile(path + extension, text);
   return { ...lowered, stem: path, fuses: unit.fuses };
 }

@@ -60,9 +60,10 @@ export const realLikeFirst: TypeRule = ({ args }) => ({ category: "real", kind: 
 /** A type of the kind that the `kind` argument gives. */
 export function ofKind(category: IntrinsicType["category"], fallback?: (first: Expr) => number | undefined): TypeRule {
   return ({ args, kind, scope, span }) => {
+    const isWidened = scope.analysis.context.options.convertsToReal8 && (category === "real" || category === "complex");
     const value = kind
       ? (integerValue(kind) ?? fail(kind.span, "a kind must be constant"))
-      : (fallback?.(args[0]) ?? scope.defaults[category].kind);
+      : (fallback?.(args[0]) ?? (isWidened ? 8 : scope.defaults[category].kind));
     return typeOfKind(category, value, kind?.span ?? span, scope);
   };
 }

@@ -116,7 +116,8 @@ class Reader {
     if (text[at + 4] === "$") checkCompilerDirective(this.span(at, end), options.fixedForm === true, diagnostics);
     SENTINEL.lastIndex = at;
     const sentinel = SENTINEL.exec(text)?.[0].slice(1).toLowerCase();
-    if (sentinel !== undefined) return sentinel !== "$omp" || options.openmp ? sentinel : undefined;
+    const isOff = sentinel === "$omp" ? !options.openmp : sentinel?.slice(1) === "acc" && options.openacc === false;
+    if (sentinel !== undefined) return isOff ? undefined : sentinel;
     const conditional = options.fixedForm ? CONDITIONAL.fixed : CONDITIONAL.free;
     conditional.lastIndex = at;
     return options.openmp && conditional.test(text) ? "$" : undefined;
@@ -155,6 +156,11 @@ class Reader {
       if (directive && this.continued && !this.continues(sentinel)) this.endContinuation();
       if (directive && !this.continued) this.startDirective(sentinel, at);
       at = skipBlanks(text, (start = after), end);
+    }
+    if (directive && this.continued && at === end) {
+      const message = "this line of the directive is empty, which gfortran does not allow";
+      this.context.diagnostics.warning("portability", this.span(start - ACC_SENTINEL.length, start), message);
+      this.continued = undefined;
     }
     if (at === end || text[at] === "!") return this.continued ? undefined : joiner.endLine();
     if (joiner.directive && !directive) this.endContinuation();

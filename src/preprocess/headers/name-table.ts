@@ -28,3 +28,6 @@ export function lookUp({ text, starts }: NameTable, name: string): string | unde
   const start = starts[bucket] + found + name.length + 2;
   return text.slice(start, text.indexOf("\0", start));
 }
+export function namesIn({ text }: NameTable): string[] {
+  return text.split("\0").flatMap((entry) => entry.split(" ", 1)[0] || []);
+}

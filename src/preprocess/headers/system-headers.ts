@@ -59,7 +59,7 @@ export class SystemHeaders {
 
   constructor(private readonly preprocessor: Preprocessor) {
     const { dialect, search, context } = preprocessor;
-    this.chain = JSON.stringify([dialect, search.folders, search.firstAngledFolder]);
+    this.chain = JSON.stringify([dialect, search.folders, search.firstAngledFolder, context.options.renamedFolders]);
     this.parsed = parsedEntries.get(context.environment.cache) ?? new Map<string, Entry>();
     parsedEntries.set(context.environment.cache, this.parsed);
   }

@@ -78,7 +78,7 @@ export function logicalLiteral(node: SyntaxNode, scope: Names): Expr {
 
 const ESCAPES: Readonly<Record<string, string>> = { a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
-/** Module files have C's escapes. */
+/** Module files have C's escapes, and so has a source under `-fbackslash`. */
 function unescaped(value: string): string {
   return value.replace(/\\([0-7]{1,3}|.)/g, (_, code: string) =>
     /\d/.test(code) ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code),
@@ -90,7 +90,7 @@ export function stringLiteral(node: SyntaxNode, scope: Names): Expr {
   const quote = written.at(-1)!;
   const open = written.indexOf(quote);
   let value = written.slice(open + 1, -1).replaceAll(quote + quote, quote);
-  if (scope.lazy) value = unescaped(value);
+  if (scope.lazy || scope.analysis.context.options.hasEscapes) value = unescaped(value);
   if (written[open - 1] !== "_") return text(value, node);
   const type = withKind("character", written.slice(0, open - 1), node, scope);
   if (type.category !== "character") return unknown(node);

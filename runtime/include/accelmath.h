@@ -1,0 +1,2 @@
+/* NVIDIA's header for the functions that device code may call. Here those are <math.h>'s own. */
+#include <math.h>
