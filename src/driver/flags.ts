@@ -76,6 +76,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-iquote"], value: "dir", apply: (to, path) => to.quoteFolders.push(path) },
   { names: ["-idirafter"], value: "dir", apply: (to, path) => to.lastFolders.push(path) },
+  { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
   {
     names: ["-include"],
     value: "file",
@@ -110,7 +111,6 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   { names: ["-fno-rtti"], apply: (to) => to.macros.push({ name: "__GXX_RTTI" }) },
   { names: ["-frtti"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__GXX_RTTI")) },
   { names: ["-O"], value: "level", joined: true, apply: (to, level) => (to.optimizes = level !== "0") },
-  { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
   {
     names: ["-ffile-prefix-map="],
     value: "old=new",

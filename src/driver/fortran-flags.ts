@@ -131,9 +131,9 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, order) => (to.bigEndian = isBigEndian(order)),
   },
   {
-    names: ["-fgfortran-modules"],
-    summary: "use libraries that gfortran built, by their module files",
-    apply: (to) => (to.gfortranModules = true),
+    names: ["-fno-gfortran-modules", "-fgfortran-modules"],
+    summary: "pass over the module files that gfortran wrote",
+    apply: (to, _, name) => (to.gfortranModules = name === "-fgfortran-modules"),
   },
   {
     names: ["-stdpar"],

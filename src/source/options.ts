@@ -95,7 +95,7 @@ export interface SourceOptions {
   readonly zeroesLocals?: boolean;
   /** Fortran only: whether a main program's unformatted files are big-endian. */
   readonly bigEndian?: boolean;
-  /** Fortran only: whether gfortran's module files are read. */
+  /** Fortran only: whether gfortran's module files are read, as they are by default. */
   readonly gfortranModules?: boolean;
   /** Fortran only: whether `do concurrent` runs on the device. */
   readonly offloadsConcurrent?: boolean;
@@ -104,6 +104,11 @@ export interface SourceOptions {
 }
 
 export const FIXED_LINE_LENGTH = 72;
+
+/** Where Fortran looks for includes and module files. */
+export function searchedFolders({ includeFolders, systemFolders = [], lastFolders = [] }: SourceOptions): string[] {
+  return [...includeFolders, ...systemFolders, ...lastFolders];
+}
 
 export function renamedPath(path: string, { renamedFolders = [] }: Pick<SourceOptions, "renamedFolders">): string {
   const [old, name] = renamedFolders.find(([each]) => path.startsWith(each)) ?? ["", ""];

@@ -94,7 +94,7 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   await tools.run("llvm-ar", ["rs", archive, ...others.map(objectOf)]);
 }
 
-/** The path of the archive. */
+/** The path of the archive. It has no `.a`, or CMake and Autoconf would take its temporary path from `-v` and link it again. */
 export function runtimeLibrary(tools: Tools): Promise<string> {
   const flags = ["-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
   const files = [
@@ -110,5 +110,5 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
   ];
   // The table of entries is made here, so the code that makes it is part of the key.
   const key = [...flags, entriesAssembly(["entry"], ""), ownName("symbol")];
-  return cachedBuild(tools, "libacclower.a", files, key, (archive) => makeArchive(tools, archive, files, flags));
+  return cachedBuild(tools, "libacclower-runtime", files, key, (archive) => makeArchive(tools, archive, files, flags));
 }

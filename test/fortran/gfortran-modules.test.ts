@@ -135,15 +135,15 @@ llvmTest("constants, variables, types and procedures work, and the rest is refus
   });
   expect(spawnSync("gfortran", ["-c", "-O2", "-fPIC", "library.f90"], { cwd }).status).toBe(0);
   const libgfortran = spawnSync("gfortran", ["-print-file-name=libgfortran.so"], { encoding: "utf8" }).stdout.trim();
-  const run = acclower(["run", "-fgfortran-modules", "--device", "host", "user.f90", "library.o", libgfortran], {
+  const run = acclower(["run", "--device", "host", "user.f90", "library.o", libgfortran], {
     cwd,
   });
   expect(run.stdout, run.stderr).toBe("PASS\n");
 
-  const { stderr } = acclower(["-fgfortran-modules", "--out-dir", ".", "data.f90", "call.f90"], { cwd });
+  const { stderr } = acclower(["--out-dir", ".", "data.f90", "call.f90"], { cwd });
   expect(stderr).toContain(
     "data.f90:2:1: error: gfortran's 'grown', with a pointer or an allocatable, is not supported",
   );
   expect(stderr).toContain("call.f90:2:5: error: gfortran's 'of_object', with a polymorphic type, is not supported");
-  expect(acclower(["user.f90"], { cwd }).stderr).toContain("written by gfortran");
+  expect(acclower(["-fno-gfortran-modules", "user.f90"], { cwd }).stderr).toContain("written by gfortran");
 });

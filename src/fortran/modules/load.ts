@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
 import { append, Interned } from "../../source/maps.ts";
+import { searchedFolders } from "../../source/options.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
@@ -23,7 +24,8 @@ const intactFiles = new FileMemory<boolean>();
 const gfortranFiles = new FileMemory<GfortranFile | undefined>();
 
 function parseModuleFile(file: SourceFile, given: FrontEndContext): ParsedFile {
-  const { language, includeFolders, openmp } = given.options;
+  const { language, openmp } = given.options;
+  const includeFolders = searchedFolders(given.options);
   const context = { ...given, options: { language, includeFolders, openmp, macros: [] } };
   return parsedFiles.recall(file, context) ?? parsedFiles.record(file, context, (watched) => parseFile(file, watched));
 }
@@ -103,18 +105,21 @@ export class ModuleLoader implements Analysis {
   private search(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined {
     const { options, environment } = this.context;
     const { files } = environment;
-    const folders = [...new Set([options.moduleFolder ?? ".", ".", ...options.includeFolders])];
+    const folders = [...new Set([options.moduleFolder ?? ".", ".", ...searchedFolders(options)])];
+    // gfortran's own `openacc` and `omp_lib` call its runtime.
+    const isOurs = name !== "mpi" && files.stamp(this.ourPath(name)) !== undefined;
     let foreign: string | undefined;
     for (const path of folders.map((folder) => join(folder, `${name}.mod`))) {
       const text = files.read(path);
       if (text === undefined) continue;
       if (FLANG_MAGIC.test(text)) return this.openChecked(name, path, text, at, from);
       const isGfortrans = text.startsWith(GZIP_MAGIC);
-      if (isGfortrans && options.gfortranModules) return this.openGfortrans(name, path, text, at, from);
-      foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, whose module files we read only with -fgfortran-modules" : "another compiler, whose module files we cannot read"}`;
+      if (isGfortrans && options.gfortranModules !== false && !isOurs)
+        return this.openGfortrans(name, path, text, at, from);
+      foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, and -fno-gfortran-modules was given" : "another compiler, whose module files we cannot read"}`;
     }
     const needsHeader =
-      name === "mpi" && !options.includeFolders.some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
+      name === "mpi" && !searchedFolders(options).some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
     if (nature === undefined && !needsHeader && files.stamp(this.ourPath(name)) !== undefined)
       return this.loadModule(name, "intrinsic", at, from);
     const advice = needsHeader
@@ -138,7 +143,7 @@ export class ModuleLoader implements Analysis {
     const { context, homes } = this;
     const file =
       gfortranFiles.recall(source, context) ?? gfortranFiles.record(source, context, () => parseGfortranFile(text));
-    if (!file) return this.missing(at, from, `'${path}' is damaged, or was not written by gfortran 8 to 14`);
+    if (!file) return this.missing(at, from, `'${path}' is damaged, or was not written by gfortran 8 to 16`);
     this.noteVersion(name, checksum(text));
     return gfortranScope(file, this.emptyModule(name), (module) => homes.of(module), at);
   }

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join } from "node:path";
 import { preprocess, type PreprocessContext } from "../../preprocess/index.ts";
 import { isDigit } from "../../source/characters.ts";
 import { requireText } from "../../source/encoding.ts";
-import { FIXED_LINE_LENGTH } from "../../source/options.ts";
+import { FIXED_LINE_LENGTH, searchedFolders } from "../../source/options.ts";
 import { decode, SourceFile, type SourceText, type Span } from "../../source/text.ts";
 import { checkCompilerDirective } from "./directive-table.ts";
 import { Joiner, skipBlanks } from "./joiner.ts";
@@ -286,7 +286,7 @@ class Reader {
   private includeFolders({ source, start, end }: Span): string[] {
     const { options, environment } = this.context;
     const beside = dirname(source.resolve(start, end).file.path);
-    return [...new Set([beside, ...options.includeFolders, "."]), join(environment.runtimeFolder, "fortran")];
+    return [...new Set([beside, ...searchedFolders(options), "."]), join(environment.runtimeFolder, "fortran")];
   }
 
   private findFile(paths: readonly string[]): SourceFile | undefined {

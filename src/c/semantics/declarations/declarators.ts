@@ -67,7 +67,11 @@ function variableArray(sema: Sema, element: Type, length: Expr): Type {
 }
 
 function arrayType(sema: Sema, element: Type, node: SyntaxNode): Type {
-  if (element.kind === "function" || types.isReference(element) || (!types.isComplete(element) && !sema.incomplete)) {
+  // C++ lets a class be incomplete where nothing needs the array's size.
+  const needsNoSize =
+    sema.cpp && element.kind === "record" && (!node.field("size") || sema.scope.kind === "parameters");
+  const lacksSize = !types.isComplete(element) && !sema.incomplete && !needsNoSize;
+  if (element.kind === "function" || types.isReference(element) || lacksSize) {
     return sema.mistyped(node, `an array cannot have elements of type ${quoted(element)}`).type;
   }
   const size = node.field("size");

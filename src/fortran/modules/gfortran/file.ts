@@ -42,8 +42,8 @@ export interface GfortranFile {
   readonly equivalenced: ReadonlySet<Entry | undefined>;
 }
 
-/** GCC 8 to 14 write this version. */
-const HEADING = "GFORTRAN module version '15'";
+/** GCC 8 to 14 write version 15, and GCC 15 and 16 write version 16, which has the same layout. */
+const HEADING = /^GFORTRAN module version '1[56]'/;
 const TOKEN = /[()]|'((?:[^']|'')*)'|[^\s()]+/g;
 /** In the order of the file's first list. The relations come twice, as `==` and as `.eq.`. */
 const OPERATORS = "+ - + - * / ** // .and. .or. .eqv. .neqv. == /= > >= < <= == /= > >= < <= .not. =".split(" ");
@@ -97,7 +97,7 @@ function inflated(bytes: string): string {
 /** Undefined if it is damaged, or of another version. */
 export function parseGfortranFile(bytes: string): GfortranFile | undefined {
   const text = inflated(bytes);
-  const sections = text.startsWith(HEADING) ? parseLists(text.slice(text.indexOf("\n"))) : [];
+  const sections = HEADING.test(text) ? parseLists(text.slice(text.indexOf("\n"))) : [];
   if (sections.length !== 8) return undefined;
   const [operators, definedOperators, named, commons, equivalences, , symbols, tree] = sections;
 
