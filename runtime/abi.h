@@ -59,6 +59,7 @@ enum {
   STEP_WRITES = 4,     /* Device code may write the elements that it comes to. */
   STEP_COPIES = 8,     /* They are copied if they are absent, whatever lies beyond. */
   STEP_MOVES = 16,     /* Device code may change the pointer itself. */
+  STEP_IMPLIED = 32,   /* The elements are a section that loops imply; see implied.c. All of a path's steps have this, or none. */
 };
 
 /* Flang's descriptor. */
@@ -183,6 +184,11 @@ void *__acc_follow(const void *holder, void *pointer);
 void __acc_note_heap(void *memory);
 /* Whether it is memory that the runtime has put on the device, and not device code's own. */
 int64_t __acc_is_mapped(const void *address);
+
+/* For heap-calls.c. The first says whether the program has managed memory, and the second is zero for any other. */
+int64_t __acc_allocate_managed(size_t size, size_t alignment, void **memory);
+size_t __acc_managed_size(const void *memory);
+void __acc_free_managed(void *memory);
 
 /*
  * For code that `acc-sanitize` has instrumented. The last three numbers of an access are its subscripts.

@@ -9,7 +9,7 @@
 /* A descriptor's first word is its pointer. The rest goes along, so that the device sees the current bounds. */
 void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue) {
   Mapping *parent = __acc_find_bytes(device, pointer.begin, pointer.size);
-  if (!parent) return;
+  if (!parent || parent->ownership == MANAGED) return;
   char *pointee = *(char **)pointer.begin;
   target->is_target = true;
 
@@ -69,7 +69,8 @@ void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue
 
 void __acc_read(Device *device, const Mapping *mapping, const void *host, void *to, size_t size, Queue *queue) {
   if (queue) device->driver->wait(queue, NULL);
-  device->driver->copy(to, device_address(mapping, host), size, TO_HOST, NULL);
+  if (mapping->ownership == MANAGED) memcpy(to, host, size);
+  else device->driver->copy(to, device_address(mapping, host), size, TO_HOST, NULL);
 }
 
 typedef struct {
@@ -118,7 +119,7 @@ static bool copy_run(Range run, void *context) {
 
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
                     Queue *queue) {
-  if (direction == TO_HOST && __acc_is_constant(operand->shape.hull.begin)) return;
+  if (mapping->ownership == MANAGED || (direction == TO_HOST && __acc_is_constant(operand->shape.hull.begin))) return;
   Transfer transfer = {.device = device, .mapping = mapping, .direction = direction, .queue = queue};
   Range hull = operand->shape.hull;
   size_t bytes = operand->shape.run;

@@ -28,7 +28,7 @@ typedef struct {
   /* May fill in the sizes that are zero. Without a queue, the kernel may run on until `await`. */
   void (*launch)(Launch *launch, Queue *queue);
 
-  /* These six are optional. `stop` gives up all that the device has, its queues too. */
+  /* These seven are optional. `stop` gives up all that the device has, its queues too. */
   void (*stop)(void);
   /* Waits for a queue, or for the work that has none, while other threads may use the device. */
   void (*await)(Queue *queue);
@@ -38,12 +38,16 @@ typedef struct {
   void (*stamp)(Queue *queue, _Atomic int64_t *time);
   /* Is told of each mapping that comes or goes. */
   void (*note_mapping)(const struct Mapping *mapping, bool arrives);
+  /* Whether an address is of device memory that the host could read too. */
+  bool (*owns)(const void *address);
   /* Memory for MAP_RESULT, or null. */
   void *(*allocate_result)(size_t size);
 
   /* `host` is what it is a copy of, if anything. Null if there is no room. */
   void *(*allocate)(size_t size, const void *host, const char *name);
   void (*release)(void *memory, Queue *queue);
+  /* Memory that the host and the device both reach, which is never given back. Null if there is no room. */
+  void *(*allocate_managed)(size_t size);
   /* The address that a kernel gets for a pointer that is not in the present table. */
   void *(*foreign_pointer)(void *pointer, const char *name);
   void *(*global_address)(void *symbol);

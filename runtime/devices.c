@@ -81,6 +81,7 @@ static void append(const void ***list, const void *item) {
   *list = longer;
 }
 
+bool __acc_is_entered(void) { return depth > 0 || __acc_in_kernel(); }
 Site __acc_site(void) { return site; }
 void __acc_set_site(Site now) { site = now; }
 
@@ -175,6 +176,7 @@ static Device *find(acc_device_t asked, int number) {
 static Device *start(Device *device) {
   while (device->is_kept) pthread_cond_wait(&let_go, &lock);
   used = device;
+  if (device->started && !shares_memory(device)) __acc_install_chunks(device);
   if (device->started) return device->driver->use(device->number), device;
   __acc_load_tools();
   /* A tool may have used the device meanwhile. */
@@ -183,13 +185,20 @@ static Device *start(Device *device) {
   notify(device, &event);
   device->driver->use(device->number);
   device->started = true;
-  if (!shares_memory(device)) __acc_install_globals(device);
+  if (!shares_memory(device)) __acc_install_globals(device), __acc_install_chunks(device);
   notify_end(device, &event);
   return device;
 }
 
 Device *__acc_numbered(int number) { return start(find(acc_device_current, number)); }
 Device *__acc_current(void) { return __acc_numbered(CURRENT); }
+
+Device *__acc_default_device(void) { return start(find(acc_device_default, CURRENT)); }
+
+bool __acc_has_own_memory(void) {
+  static _Atomic bool has;
+  return has || (targets[target].driver->allocate && (has = default_type() != acc_device_host));
+}
 
 Device *__acc_next_started(const Device *after) {
   for (int number = after ? after->number + 1 : 0; number < MOST_DEVICES; number++) {
@@ -226,6 +235,7 @@ void __acc_shutdown(const Ident *ident, int64_t type, int64_t number) {
     __acc_drain(start(device));
     __acc_clear_table(device);
     device->started = false;
+    device->chunk_count = 0;
     if (device->driver->stop) __acc_forget_queues(device), device->driver->stop();
     notify_end(device, &event);
   }

@@ -58,14 +58,14 @@ void __acc_note_heap(void *memory) {
 static bool is_on_stack(const char *address) { return address > (char *)__builtin_frame_address(0) && address < __acc_emulator_stack; }
 
 bool __acc_emulator_may_reach(const void *address) {
-  return is_on_stack(address) || __acc_find_range(&heap, address, 0) || __acc_is_constant(address);
+  return is_on_stack(address) || __acc_find_range(&heap, address, 0) || __acc_is_managed(address) || __acc_is_constant(address);
 }
 
 void *__acc_follow(const void *holder, void *pointer) {
   uintptr_t stretch = (uintptr_t)pointer / FENCE, *remembered = &on_device[stretch % REMEMBERED];
   if (*remembered == stretch || !pointer) return pointer;
   if (__acc_emulator_owns(pointer)) return *remembered = stretch, pointer;
-  if (is_on_stack(pointer) || __acc_is_sanitizing) return pointer;
+  if (is_on_stack(pointer) || __acc_is_managed(pointer) || __acc_is_sanitizing) return pointer;
   Device *device = __acc_current();
   Mapping *parent = __acc_find_by_device(device, holder);
   if (!parent || is_device_memory(device, pointer) || __acc_is_constant(pointer)) return pointer;

@@ -301,9 +301,11 @@ static void release(Device *device, Operand *operand, Pieces *unused) {
 static void download(Device *device, const Operand *operand, Queue *queue) {
   bool always = operand->type & MAP_ALWAYS_FROM;
   bool is_wanted = operand->type & MAP_FROM || (operand->type & MAP_IMPLICIT && operand->type & MAP_TO && operand->piece->is_reached);
+  if (operand->is_implied) is_wanted = operand->snapshot;
   if (!is_wanted || (!always && is_referenced(operand->piece))) return;
   Pieces kept = always ? (Pieces){0} : select_pieces(device, operand, is_kept_on_exit);
-  __acc_transfer(device, operand->piece->mapping, operand, kept, TO_HOST, queue);
+  if (operand->is_implied) __acc_return_implied(device, operand, kept, queue);
+  else __acc_transfer(device, operand->piece->mapping, operand, kept, TO_HOST, queue);
   free(kept.items);
 }
 
@@ -337,6 +339,7 @@ void __acc_exit_data(Device *device, Operands *list, Queue *queue) {
   }
   FOR_EACH(operand, list) {
     if (operand->piece) download(device, operand, queue);
+    free(operand->snapshot);
   }
   for (size_t i = 0; i < unused.count; i++) __acc_remove_piece(device, unused.items[i], queue);
   free(unused.items);

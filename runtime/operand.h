@@ -20,6 +20,9 @@ typedef struct {
   const Section *path;
   /* For a pointer on a path: whether device code may change it. */
   bool may_move;
+  /* For a section that loops imply: its bytes at the start, if device code may write them. */
+  bool is_implied;
+  char *snapshot;
   /* The piece whose count it has changed. */
   Piece *piece;
 } Operand;
@@ -77,6 +80,11 @@ void __acc_start_call(void);
 bool __acc_is_fresh(const Piece *piece);
 /* Adds what device code needs in order to get along a path to data that is present. */
 void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue);
+/* The same for the path of an implied section, which adds the section unless it is present. */
+void __acc_imply_section(Device *device, const Operand *path, Operands *list);
+void __acc_return_implied(Device *device, const Operand *section, Pieces skipped, Queue *queue);
+/* Reads memory that may not be there, and gives how many bytes were. */
+size_t __acc_read_safely(const char *address, void *to, size_t size);
 
 /* Starts a directive's `firstprivate` operands. */
 void __acc_begin_privates(void);

@@ -2,11 +2,8 @@
  * Follows on the host the paths that device code takes through pointers. Where one leads to data that is present, the
  * pointers on the way are attached, and the structures that hold them, or that data, are copied if they are absent.
  */
-#define _GNU_SOURCE
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 #include "operand.h"
 
@@ -21,7 +18,7 @@ typedef struct {
 /* Device code need not take every path, so a pointer on one may be undefined, dangling or the device's own. */
 static bool peek(Device *device, const char *address, void *to, size_t size) {
   if (__acc_find_bytes(device, address, size)) return memcpy(to, address, size);
-  return process_vm_readv(getpid(), &(struct iovec){to, size}, 1, &(struct iovec){(char *)address, size}, 1, 0) == (ssize_t)size;
+  return __acc_read_safely(address, to, size) == size;
 }
 
 /* A program that puts an array on the device itself also attaches the pointers in it. */
@@ -156,5 +153,6 @@ static bool take_step(const Walk *walk, char *at, const Dimension *step) {
 
 void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue) {
   const Dimension *steps = path.path->dimensions;
+  if (steps->indirect & STEP_IMPLIED) return __acc_imply_section(device, &path, list);
   take_step(&(Walk){device, list, path.name, steps + path.path->rank, queue}, path.origin, steps);
 }

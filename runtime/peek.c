@@ -53,7 +53,7 @@ int64_t __acc_are_apart(const Ident *site, char *const *addresses, int64_t count
   for (int64_t i = 0; i < count; i++) {
     if (!addresses[i]) continue;
     Mapping *mapping = __acc_mapping_behind(device, addresses[i]);
-    if (!mapping || mapping->ownership == LENT || mapping->question == questions) return false;
+    if (!mapping || mapping->ownership == LENT || mapping->ownership == MANAGED || mapping->question == questions) return false;
     mapping->question = questions;
   }
   return true;

@@ -31,6 +31,8 @@ typedef struct {
   void *mappings, *by_origin, *by_device, *attachments, *queues;
   Recent *recent;
   struct Mapping *reaching;
+  /* How many chunks of the managed heap are in its table. */
+  size_t chunk_count;
 } Device;
 
 /* Where the current call came from: a directive, or else a routine of the API. */
@@ -46,6 +48,8 @@ void __acc_leave(const Site *outer);
 /* Lets other threads into the runtime while this one waits. With `keeps_device`, they stay off the device that it last used. */
 void __acc_pause(bool keeps_device);
 void __acc_resume(void);
+/* Whether this thread is within the runtime, or a kernel. */
+bool __acc_is_entered(void);
 Site __acc_site(void);
 void __acc_set_site(Site site);
 
@@ -53,6 +57,11 @@ void __acc_set_site(Site site);
 Device *__acc_current(void);
 /* The device of the current type with this number, or the current one for -1. */
 Device *__acc_numbered(int number);
+
+/* Whether the program was built for a device with memory of its own, and has not been told to use the host instead. */
+bool __acc_has_own_memory(void);
+/* That device, started. */
+Device *__acc_default_device(void);
 
 /* The next device after this one that has started and has its own memory, selected in its driver. Null gives the first. */
 Device *__acc_next_started(const Device *after);

@@ -17,6 +17,7 @@ typedef enum {
   LENT,     /* Given by acc_map_data. */
   DECLARED, /* A global's device copy, which is always present. */
   LINKED,   /* A global's device copy, of which only the pieces that clauses name are present. */
+  MANAGED,  /* A chunk of the managed heap, which is its own device copy. */
 } Ownership;
 
 typedef struct Mapping {
@@ -111,6 +112,10 @@ void __acc_forget_attachment(Device *device, Attachment *attachment);
 void __acc_clear_table(Device *device);
 void __acc_print_table(Device *device);
 
+bool __acc_is_managed(const void *address);
+/* Puts in the table the chunks of the managed heap that it lacks. */
+void __acc_install_chunks(Device *device);
+
 /* Device memory for a range, with `slack` bytes more at each end. It is not yet in the table. */
 Mapping __acc_allocate(Device *device, Range host, size_t slack, const char *name);
 /*
@@ -121,7 +126,7 @@ Mapping *__acc_unite(Device *device, Range host, size_t slack, const char *name)
 
 static inline bool is_referenced(const Piece *piece) {
   Ownership ownership = piece->mapping->ownership;
-  return piece->structured + piece->dynamic > 0 || ownership == LENT || ownership == DECLARED;
+  return piece->structured + piece->dynamic > 0 || ownership == LENT || ownership == DECLARED || ownership == MANAGED;
 }
 
 /* Also for an address outside the mapping, such as an origin. */

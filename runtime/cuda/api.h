@@ -27,6 +27,7 @@ enum {
   CUDA_JIT_ERROR_LOG = 5,
   CUDA_JIT_ERROR_LOG_SIZE = 6,
   CUDA_INPUT_PTX = 1,
+  CUDA_ATTACH_GLOBAL = 1,
   CUDA_MEMORY_UNIFIED = 4,
   CUDA_POINTER_MEMORY_TYPE = 2,
   CUDA_HOST_PORTABLE = 1,
@@ -77,6 +78,7 @@ typedef struct {
   X(cuLaunchHostFunc, "", Handle, void (*)(void *), void *)                                    \
   X(cuMemGetInfo, "_v2", size_t *, size_t *)                                                   \
   X(cuMemAlloc, "_v2", void **, size_t)                                                        \
+  X(cuMemAllocManaged, "", void **, size_t, unsigned)                                          \
   X(cuMemFree, "_v2", void *)                                                                  \
   X(cuMemHostAlloc, "", void **, size_t, unsigned)                                             \
   X(cuMemFreeHost, "", void *)                                                                 \

@@ -179,6 +179,16 @@ static void *foreign_pointer(void *pointer, const char *name) {
   return pointer;
 }
 
+/* The memory belongs to the context, which must therefore outlast `acc_shutdown`. */
+static void *allocate_managed(size_t size) {
+  void *memory;
+  int status = __acc_cuda.cuMemAllocManaged(&memory, size, CUDA_ATTACH_GLOBAL);
+  if (status == CUDA_OUT_OF_MEMORY || status == CUDA_DEINITIALIZED) return NULL;
+  __acc_cuda_check(status, "cuMemAllocManaged");
+  CUDA(cuDevicePrimaryCtxRetain, &(Handle){0}, __acc_gpu->device);
+  return memory;
+}
+
 static void write_time(void *time) { *(_Atomic int64_t *)time = __acc_nanoseconds(); }
 
 static void stamp(Queue *queue, _Atomic int64_t *time) { CUDA(cuLaunchHostFunc, stream_for_work(queue), write_time, time); }
@@ -196,6 +206,7 @@ const Driver __acc_cuda_driver = {
     .allocate = __acc_cuda_allocate,
     .allocate_result = __acc_cuda_allocate_result,
     .release = __acc_cuda_release,
+    .allocate_managed = allocate_managed,
     .foreign_pointer = foreign_pointer,
     .global_address = __acc_cuda_global,
     .copy = __acc_cuda_copy,

@@ -2,7 +2,7 @@
 ! With `ignore_tkr`, the call converts an argument that is passed by value: an integer of any kind to the one declared,
 ! and a variable to its address.
 module openacc
-  use, intrinsic :: iso_c_binding, only: c_char, c_ptr, c_size_t, c_devptr => c_ptr
+  use, intrinsic :: iso_c_binding, only: c_char, c_ptr, c_size_t, c_devptr => c_ptr, c_devloc => c_loc, c_null_devptr => c_null_ptr
   implicit none
   private :: c_char, c_ptr, c_size_t
 

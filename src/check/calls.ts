@@ -1,6 +1,6 @@
 /** What may be called from where (OpenACC 2.15.1). */
 import { forDevice, isGpu } from "../openacc/devices.ts";
-import { describeLevel } from "../openacc/levels.ts";
+import { describeLevel, GANG } from "../openacc/levels.ts";
 import { libraryFunction } from "../openacc/library.ts";
 import {
   devicesIn,
@@ -114,11 +114,10 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     const where = device === "star" ? "" : forDevice(device);
     if (loop && level >= loop.level) {
       const note = { site: loop.site, message: `this loop already uses the ${describeLevel(loop.level)} level` };
-      return report(
-        "routine-level",
-        `${subject} cannot be called in a ${describeLevel(loop.level)} loop${where}`,
-        note,
-      );
+      const message = `${subject} cannot be called in a ${describeLevel(loop.level)} loop${where}`;
+      if (level >= GANG) return report("routine-level", message, note);
+      const notes = [routineNote(callee, callee.routines[0]), note];
+      return findings.report("warning", "portability", call.site, `${message}; its loops run in order here`, notes);
     }
     return report(
       "routine-level",

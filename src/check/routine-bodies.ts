@@ -17,10 +17,16 @@ export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
       const notes = [{ site: declaration, message: `'${variable}' is declared here` }, ...graph.chainTo(item)];
       findings.report("error", "global-without-declare", site, message, notes);
     }
-    for (const { name: variable, site, written } of body.statics) {
+    for (const { name: variable, site, use } of body.statics) {
       const message = `'${variable}' keeps its value between calls, which is not allowed in the routine '${name}'`;
-      if (written) findings.report("error", "static-in-routine", site, message, graph.chainTo(item));
-      else findings.report("warning", "portability", site, `${message}; make it a constant`);
+      if (use === "changed") findings.report("error", "static-in-routine", site, message, graph.chainTo(item));
+      else
+        findings.report(
+          "warning",
+          "portability",
+          site,
+          `${message}; ${use === "read" ? "make it a constant" : "each call gets its own"}`,
+        );
     }
   }
 }

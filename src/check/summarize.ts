@@ -1,7 +1,7 @@
 /** Reduces a file's outline to its summary. */
 import { devices } from "../openacc/devices.ts";
 import { walkOutline } from "../openacc/outline.ts";
-import type { Construct, Conventions, DataOperand, Definition, Outline, Variable } from "../openacc/outline.ts";
+import type { Access, Construct, Conventions, DataOperand, Definition, Outline, Variable } from "../openacc/outline.ts";
 import { lowestLevel, highestLevel } from "../openacc/routines/directives.ts";
 import { codeIn, type Placed, type ProcedureCode } from "../openacc/routines/index.ts";
 import { bindsOf, isNohost, runsOwnBody } from "../openacc/routines/settings.ts";
@@ -107,7 +107,7 @@ function deviceBody(
   isDeclared: (variable: Variable) => boolean,
 ): DeviceBody {
   const globals = new Map<Variable, VariableUse>();
-  const statics = new Map<Variable, { written: boolean }>();
+  const statics = new Map<Variable, { written: boolean; first?: Access }>();
   walkOutline(body, (node) => {
     if (node.kind === "construct") return !computeKind(node);
     if ((node.kind !== "access" && node.kind !== "declaration") || isDeclared(node.variable)) return true;
@@ -115,8 +115,11 @@ function deviceBody(
     // An internal procedure is handed the variables of its host, wherever they are stored.
     if (variable.passedToInner && variable.owner !== undefined && variable.owner !== procedure) return true;
     if (variable.storage === "static") {
+      const { written = false, first } = statics.get(variable) ?? {};
+      const access = node.kind === "access" ? node : undefined;
       statics.set(variable, {
-        written: !!statics.get(variable)?.written || (node.kind === "access" && node.mode !== "read"),
+        written: written || (access !== undefined && access.mode !== "read"),
+        first: first ?? access,
       });
     } else if (variable.storage === "global" && node.kind === "access" && !globals.has(variable)) {
       const { name, linkName, imported, span } = variable;
@@ -127,7 +130,10 @@ function deviceBody(
   return {
     loops: orphans.map(highestLevel),
     globals: [...globals.values()],
-    statics: [...statics].map(([{ name, span }, { written }]) => ({ name, site: siteOf(span), written })),
+    statics: [...statics].map(([{ name, span, owner, passedToInner }, { written, first }]) => {
+      const isSetFirst = first?.mode === "write" && first.whole && owner === procedure && !passedToInner;
+      return { name, site: siteOf(span), use: isSetFirst ? "set-first" : written ? "changed" : "read" };
+    }),
   };
 }
 

@@ -33,7 +33,11 @@ export interface DeviceBody {
   /** The first use of each global that no `declare` names. */
   readonly globals: readonly VariableUse[];
   /** The static variables that no `declare` names. */
-  readonly statics: readonly { readonly name: string; readonly site: Site; readonly written: boolean }[];
+  readonly statics: readonly {
+    readonly name: string;
+    readonly site: Site;
+    readonly use: "read" | "set-first" | "changed";
+  }[];
 }
 
 /** Where a directive's line can be added, and the text that goes before and after its clauses. */

@@ -11,7 +11,7 @@ import { targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
-import { layoutsAssembly, type LayoutNote } from "../source/notes.ts";
+import { layoutsAssembly, managedMemoryAssembly, type LayoutNote } from "../source/notes.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import type { Analysis } from "./job.ts";
 import type { Target } from "./target.ts";
@@ -56,6 +56,7 @@ export function lowerUnit(
   const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
   const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
   if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
+  if (analysis.input.options.managesMemory) addAssembly(module, managedMemoryAssembly());
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }

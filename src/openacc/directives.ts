@@ -12,6 +12,8 @@ export interface DirectiveRule {
   /** The compute construct that it is, or begins with. */
   readonly compute?: ComputeKind;
   readonly clauses: Readonly<Partial<Record<ClauseName, ClauseCount>>>;
+  /** Those of its clauses that only NVIDIA's compilers allow. */
+  readonly toleratedClauses?: readonly ClauseName[];
   readonly needsOneOf?: readonly ClauseName[];
   /** Sets of which a device may have only one clause. */
   readonly exclusive?: readonly (readonly ClauseName[])[];
@@ -77,7 +79,8 @@ const kernels = {
   summary: "Runs a region on the device, with the loops that can be made parallel as kernels.",
   appliesTo: "block",
   compute: "kernels",
-  clauses: { ...dataRegion, self: "once", ...launchSizes },
+  clauses: { ...dataRegion, self: "once", ...launchSizes, ...many(["private", "reduction"]) },
+  toleratedClauses: ["private", "reduction"],
   forms: { num_gangs: { ...clauseForms.num_gangs, most: 1 } },
 } as const satisfies DirectiveRule;
 

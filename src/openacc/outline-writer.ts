@@ -1,7 +1,7 @@
 /** The part of making an outline that is the same in every language: collecting nodes in order. */
 import type { ReductionOperator } from "../dialects/acc/attributes.ts";
 import type { Span } from "../source/text.ts";
-import type { Access, Label, Node, Variable } from "./outline.ts";
+import { walkOutline, type Access, type Label, type Node, type Variable } from "./outline.ts";
 
 export class OutlineWriter {
   private nodes: Node[] = [];
@@ -34,6 +34,19 @@ export class OutlineWriter {
   branch(write: () => void): void {
     const body = this.collect(write);
     if (body.length > 0) this.nodes.push({ kind: "branch", body });
+  }
+
+  /** Code that never runs. Unless it holds a directive, only its calls and its jumps are kept. */
+  deadBranch(write: () => void): void {
+    const body = this.collect(write);
+    const kept: Node[] = [];
+    let hasDirective = false;
+    walkOutline(body, (node) => {
+      hasDirective ||= node.kind === "construct";
+      if (node.kind === "call" && !node.address) kept.push({ kind: "dead-call", callee: node.callee, span: node.span });
+      else if (node.kind === "dead-call" || node.kind === "jump" || node.kind === "label") kept.push(node);
+    });
+    this.nodes.push({ kind: "branch", body: hasDirective ? body : kept });
   }
 
   /** An assignment to a whole variable, of the form `x = x operator ...`: the first read of `x` is part of the update. */

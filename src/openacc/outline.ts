@@ -167,6 +167,13 @@ export interface Call {
   readonly address?: "pointer" | "table";
 }
 
+/** A call under a condition that is constant and false. No device needs its callee. */
+export interface DeadCall {
+  readonly kind: "dead-call";
+  readonly callee: Procedure;
+  readonly span: Span;
+}
+
 /** A call whose target is chosen at run time. */
 export interface IndirectCall {
   readonly kind: "indirect-call";
@@ -236,7 +243,7 @@ export interface Construct {
 }
 
 /** In order of evaluation. */
-export type Node = Access | Call | IndirectCall | Declaration | Label | Jump | Branch | Loop | Construct;
+export type Node = Access | Call | DeadCall | IndirectCall | Declaration | Label | Jump | Branch | Loop | Construct;
 
 export interface Outline {
   readonly conventions: Conventions;

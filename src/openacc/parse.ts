@@ -25,7 +25,7 @@ export function parseDirectiveName(scanner: Scanner): DirectiveName | undefined 
   return written === undefined ? undefined : namesByLetters.get(written.replace(/\s+/, ""));
 }
 
-/** `span` is the text after the sentinel, with no comments. Undefined, after an error, if it names no directive. */
+/** `span` is the text after the sentinel, with no comments. Undefined, after a diagnostic, if it names no directive. */
 export function parseDirective(
   span: Span,
   syntax: DirectiveSyntax,
@@ -36,6 +36,13 @@ export function parseDirective(
   const name = parseDirectiveName(scanner);
   if (name) return new ClauseListParser(scanner, name, diagnostics).parse(start);
   const word = scanner.word();
+  if (word === "compare") {
+    diagnostics.extension(
+      scanner.spanFrom(start),
+      "'compare' is for a debugging mode of NVIDIA's compilers, and is ignored",
+    );
+    return undefined;
+  }
   const message = word ? `unknown directive '${word}'` : "expected a directive";
   const meant = word && (nearest(word, longestFirst) ?? longestFirst.find((each) => each.startsWith(`${word} `)));
   diagnostics.report(misspelt("unknown-directive", scanner.spanFrom(start), message, meant).diagnostic);

@@ -5,6 +5,7 @@ import { checkClauses } from "./clause-rules.ts";
 import type { Argument, Clause, Directive, Operand, ParsedDirective } from "./model.ts";
 import { parseDirective } from "./parse.ts";
 import type { DirectiveSyntax } from "./scanner.ts";
+import { withTolerances } from "./tolerances.ts";
 
 /** A front end's part. Each parses the text in the current scope, and gives undefined after reporting an error. */
 export interface OperandReader<E> {
@@ -16,11 +17,12 @@ export interface OperandReader<E> {
 }
 
 export function resolveDirective<E>(
-  parsed: ParsedDirective,
+  written: ParsedDirective,
   reader: OperandReader<E>,
   diagnostics: Diagnostics,
 ): Directive<E> {
   const errorsBefore = diagnostics.errorCount;
+  const parsed = withTolerances(written, diagnostics);
   let complete = parsed.valid;
 
   function resolve(argument: Argument<never>, clause: Clause<never> | undefined): Argument<E> {

@@ -6,6 +6,7 @@ import { implicitDeclare } from "./acc/implicit-declare.ts";
 import { implicitMembers } from "./acc/implicit-members.ts";
 import { implicitReduction } from "./acc/implicit-reduction.ts";
 import { implicitRoutine } from "./acc/implicit-routine.ts";
+import { implicitSections } from "./acc/implicit-sections.ts";
 import { legalizeDataValues } from "./acc/legalize-data-values.ts";
 import { legalizeSerial } from "./acc/legalize-serial.ts";
 import { loopTiling } from "./acc/loop-tiling.ts";
@@ -27,6 +28,8 @@ import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/d
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
 import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
+import { localizeStatics } from "./lowering/device/statics.ts";
+import { sequentialRoutines } from "./lowering/gpu/sequential-routines.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { sanitize } from "./lowering/sanitizer/index.ts";
@@ -61,6 +64,7 @@ export const passes: readonly Pass[] = [
   declareCtorDtorConversion,
   implicitData,
   implicitDeclare,
+  implicitSections,
   implicitMembers,
   implicitReduction,
   implicitRoutine,
@@ -109,4 +113,6 @@ export const passes: readonly Pass[] = [
   loopSchedule,
   proveTiles,
   removeUnreachable,
+  localizeStatics,
+  sequentialRoutines,
 ];

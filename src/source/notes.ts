@@ -5,7 +5,7 @@
 import { decode, encode } from "./text.ts";
 
 export const NOTE_OWNER = "acclower";
-export const noteTypes = { runtime: 1, target: 2, layouts: 3 } as const;
+export const noteTypes = { runtime: 1, target: 2, layouts: 3, managedMemory: 4 } as const;
 
 /** Every object with notes defines this symbol. */
 export const OBJECT_MARK = "__acc_object";
@@ -62,6 +62,11 @@ export function targetAssembly({ device, deviceType, source }: TargetNote): stri
     ...noteOf(noteTypes.target, head + encode(source ?? "")),
     ...[`.weak ${OBJECT_MARK}`, `.hidden ${OBJECT_MARK}`, `.set ${OBJECT_MARK}, 0`],
   ];
+}
+
+/** Says that the program's heap must be managed memory. */
+export function managedMemoryAssembly(): string[] {
+  return noteOf(noteTypes.managedMemory, "");
 }
 
 export function readTargetNote(bytes: string): TargetNote {

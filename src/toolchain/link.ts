@@ -27,10 +27,21 @@ export interface LinkOptions {
   readonly checksAddresses: boolean;
   /** `--coverage` */
   readonly covers: boolean;
+  /** `-fmanaged-memory`, which an object may ask for too. */
+  readonly managesMemory: boolean;
 }
 
 /** What the driver adds to every link. */
 const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
+
+/** Those that runtime/heap-calls.c stands in for. */
+const heapFunctions = [
+  ...["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free", "malloc_usable_size"],
+  ...["_Znw", "_Zna"].flatMap((name) => ["m", "mRKSt9nothrow_t", "mSt11align_val_t"].map((rest) => name + rest)),
+  ...["_Zdl", "_Zda"].flatMap((name) =>
+    ["Pv", "Pvm", "PvSt11align_val_t", "PvmSt11align_val_t"].map((rest) => name + rest),
+  ),
+];
 
 /** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
 async function runTraced(tools: Tools, driver: string, args: readonly string[]): Promise<string[]> {
@@ -125,7 +136,7 @@ async function addressSanitizer(tools: Tools): Promise<string[]> {
 export async function link(
   tools: Tools,
   args: readonly string[],
-  { languages, asked, tracesCrashes, checksAddresses, covers }: LinkOptions,
+  { languages, asked, tracesCrashes, checksAddresses, covers, managesMemory }: LinkOptions,
 ): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
@@ -169,6 +180,9 @@ export async function link(
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
+  const asksForManaged = managesMemory || notesOfType(notes, noteTypes.managedMemory).length > 0;
+  if (asksForManaged && (hasRuntime(notes) || args.includes("-shared")))
+    additions.push(`-Wl,-u,${RUNTIME_MARK},${heapFunctions.map((name) => `--wrap=${name}`).join()}`);
   const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);

@@ -3,10 +3,11 @@ import { newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
 import type { Label, Loop, Node } from "../../openacc/outline.ts";
 import { Interned } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
+import type { Expr } from "../model/expressions.ts";
 import { canonicalLoop, type IrregularLoop } from "../model/loops.ts";
 import type { DirectiveStmt, ForStmt, IfStmt, Stmt, SwitchStmt, WhileStmt } from "../model/statements.ts";
 import type { FunctionDefinition } from "../model/symbols.ts";
-import { childrenOf, isExpr } from "../model/walk.ts";
+import { childrenOf, isExpr, walk } from "../model/walk.ts";
 import { ExpressionOutliner } from "./expressions.ts";
 import { rangeOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
@@ -104,14 +105,20 @@ class StatementOutliner {
   private conditional(first: IfStmt): void {
     this.expressions.value(first.condition);
     let rest: Stmt | undefined = first;
+    let isDecided = false;
+    const add = (statement: Stmt, isDead: boolean, write: () => void): void =>
+      this.writer[isDead && !hasEntry(statement) ? "deadBranch" : "branch"](write);
     for (; rest?.kind === "if"; rest = rest.otherwise) {
       const arm = rest;
-      this.writer.branch(() => {
+      const truth = truthOf(arm.condition);
+      add(arm.then, isDecided || truth === false, () => {
         if (arm !== first) this.expressions.value(arm.condition);
         this.statement(arm.then);
       });
+      isDecided ||= truth === true;
     }
-    if (rest) this.writer.branch(() => this.statement(rest));
+    const last = rest;
+    if (last) add(last, isDecided, () => this.statement(last));
   }
 
   private switch({ value, cases, body }: SwitchStmt): void {
@@ -196,4 +203,19 @@ class StatementOutliner {
 
 function countIn(statement: Stmt): number {
   return statement.kind === "block" ? statement.statements.reduce((sum, inner) => sum + countIn(inner), 0) : 1;
+}
+
+/** Undefined unless it is a literal, perhaps converted or negated. A macro or a C++ constant is one by now. */
+function truthOf(condition: Expr): boolean | undefined {
+  if (condition.kind === "integer") return condition.value !== 0n;
+  const keepsTruth = condition.kind === "convert" && !condition.explicit;
+  const truth = keepsTruth || condition.kind === "not" ? truthOf(condition.operand) : undefined;
+  return truth === undefined || keepsTruth ? truth : !truth;
+}
+
+/** Whether a jump from outside may land in it. */
+function hasEntry(statement: Stmt): boolean {
+  let found = false;
+  walk(statement, ({ kind }) => void (found ||= kind === "label" || kind === "case"));
+  return found;
 }

@@ -206,6 +206,7 @@ export class Build {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,
+        managesMemory: this.command.flags.managesMemory === true,
         covers: this.flags.covers === true,
         checksAddresses: this.flags.sanitizers.has("address"),
       }),

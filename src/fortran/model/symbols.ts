@@ -69,6 +69,8 @@ export interface Variable extends DataEntity {
   ignores?: string;
   /** Whether a dummy argument takes gfortran's descriptor, and not Flang's. */
   gfortran?: boolean;
+  /** Set on the name of an `associate` construct. */
+  selector?: Expr;
   /** Set on a Cray pointee: the integer that holds its address. */
   crayPointer?: Variable;
   /** The `declare` clause that names it, or its common block. */

@@ -11,6 +11,7 @@ import {
   type Body,
   type Expr,
   type Forall,
+  type If,
   type Loop,
   type ProgramUnit,
   type Scope,
@@ -90,6 +91,8 @@ class StatementOutliner {
       case "associate":
         for (const { variable, value } of statement.bindings) this.associate(variable, value);
         return this.body(statement.body);
+      case "if":
+        return this.conditional(statement);
       case "select-type":
       case "select-rank":
         for (const { variable } of statement.cases) this.associate(variable, statement.selector);
@@ -101,6 +104,16 @@ class StatementOutliner {
       }
     }
     for (const body of bodiesOf(statement)) writer.branch(() => this.body(body));
+  }
+
+  private conditional({ branches }: If): void {
+    for (const { condition } of branches) if (condition) this.expressions.use(condition, "read");
+    let isDecided = false;
+    for (const { condition, body } of branches) {
+      const truth = condition && truthOf(condition);
+      this.writer[isDecided || truth === false ? "deadBranch" : "branch"](() => this.body(body));
+      isDecided ||= truth === true;
+    }
   }
 
   private jump(verb: string, span: Span, target: outline.Label | undefined): void {
@@ -147,4 +160,17 @@ class StatementOutliner {
       statement: first?.kind === "unknown" ? undefined : first?.span,
     });
   }
+}
+
+/** Undefined unless constants decide it. */
+function truthOf(condition: Expr): boolean | undefined {
+  if (condition.kind === "constant") return Boolean(condition.value);
+  if (condition.kind === "unary" && condition.operator === "()") return truthOf(condition.operand);
+  if (condition.kind !== "binary" || (condition.operator !== ".and." && condition.operator !== ".or."))
+    return undefined;
+  const deciding = condition.operator === ".or.";
+  let rest: Expr = condition;
+  for (; rest.kind === "binary" && rest.operator === condition.operator; rest = rest.left)
+    if (truthOf(rest.right) === deciding) return deciding;
+  return rest.kind === "constant" && truthOf(rest) === deciding ? deciding : undefined;
 }

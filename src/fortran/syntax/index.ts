@@ -14,7 +14,7 @@ export interface ParsedFile extends FortranSource {
 export function parseFile(file: SourceFile, context: FrontEndContext): ParsedFile {
   const { options, parser, diagnostics } = context;
   const source = readSource(file, context);
-  const lines = parseLines(source.text, options.fixedForm === true, parser, diagnostics);
+  const lines = parseLines(source.text, options.fixedForm === true, parser, diagnostics, source.gaps.includes(-1));
   const kept = options.openmp ? withOpenMp(lines, options.openmp, diagnostics) : lines;
   return { ...source, members: groupUnits(kept, diagnostics) };
 }

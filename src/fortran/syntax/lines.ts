@@ -27,7 +27,14 @@ const DIALECTS: readonly (readonly [RegExp, string])[] = [
   [/^(structure *\/|record *\/|(end *)?(union|map)$|end *structure$)/, "a DEC structure"],
 ];
 
-export function parseLines(source: SourceText, fixedForm: boolean, parser: Parser, diagnostics: Diagnostics): Line[] {
+/** If a header is missing, a line that does not parse may use one of its macros, and is no error of its own. */
+export function parseLines(
+  source: SourceText,
+  fixedForm: boolean,
+  parser: Parser,
+  diagnostics: Diagnostics,
+  lacksHeader = false,
+): Line[] {
   const { text } = source;
   const hints = findHints(text, fixedForm);
   const lines: Line[] = [];
@@ -63,7 +70,7 @@ export function parseLines(source: SourceText, fixedForm: boolean, parser: Parse
     const statement = { ...line, start: line.start + 1 };
     const dialect = DIALECTS.find(([pattern]) => pattern.test(spanText(statement)))?.[1];
     if (dialect) diagnostics.unsupported(statement, dialect);
-    else diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
+    else if (!lacksHeader) diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
     const label = /^ (\d+)/.exec(text.slice(line.start, line.start + 7))?.[1];
     lines.push({ kind: "error", node: root, label: label === undefined ? undefined : Number(label) });
   }

@@ -2,6 +2,7 @@
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { walkOutline, type Construct, type Outline } from "../outline.ts";
 import { checkAccumulation, checkAtomicTarget } from "./accumulation.ts";
+import { checkDeadCalls } from "./dead-calls.ts";
 import { checkDeclares } from "./declare.ts";
 import { checkDefaultNone } from "./default-none.ts";
 import { checkElements } from "./elements.ts";
@@ -47,6 +48,7 @@ export function checkStructure(outline: Outline, diagnostics: Diagnostics): Cons
     checkOperands({ kind: "construct", directive, body: [] }, { conventions, diagnostics });
   }
   for (const { definition, constructs } of found) {
+    if (constructs.length > 0 || definition.procedure.routines.length > 0) checkDeadCalls(definition, diagnostics);
     if (constructs.length === 0) continue;
     checkJumps(definition, diagnostics);
     checkSubscripts(definition, diagnostics);

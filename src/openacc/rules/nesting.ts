@@ -85,7 +85,9 @@ function checkLevel(
     const [inside, outside] = [clause, lowest].map((each) => describeLevel(levelOf(each)));
     const message = `a ${inside} loop cannot be inside a ${outside} loop${forDevice(device)}`;
     const notes = [{ span: lowest.span, message: `the outer loop is ${outside}` }];
-    if (computeKind(nest[0]) === "kernels") diagnostics.extension(clause.span, message, notes);
+    // The gangs of a dimension that no loop shares out would each run the whole nest.
+    const isTolerated = computeKind(nest[0]) === "kernels" || levelOf(clause) <= GANG;
+    if (isTolerated) diagnostics.extension(clause.span, `${message}; its '${clause.name}' is ignored`, notes);
     else diagnostics.error("loop-level", clause.span, message, notes);
     return false;
   }

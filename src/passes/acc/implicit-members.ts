@@ -29,7 +29,7 @@ export const STEP = "acc.step";
 interface Step {
   readonly bits: number;
   readonly lower: Term;
-  readonly extent: number;
+  readonly extent: Term;
   readonly stride: number;
 }
 
@@ -124,18 +124,8 @@ class PathWriter {
     for (let place: Place | undefined = end; place?.move; place = place.previous) route.unshift(place);
     const steps = this.stepsOf(route);
     if (!this.isNew(root, steps)) return;
-    const { var: variable, varType } = root.fields;
-    const bounds = steps.map((step) => this.boundsOf(step));
     const components = route.flatMap(({ move }) => (move?.kind === "part" ? (move.component ?? []) : []));
-    const shared = {
-      name: [variableName(root.result), ...components].join("%"),
-      implicit: true,
-      dataClause: "acc_attach",
-    } as const;
-    const entry = this.builder.create(acc.entryOps.attach, { ...shared, var: variable, varType, bounds });
-    entry.setAttribute(PATH, unit);
-    appendOperands(this.construct, "dataClauseOperands", [entry.result]);
-    Builder.after(this.construct).create(acc.exitOps.detach, { ...shared, accVar: entry.result });
+    addPath(this.construct, root, [variableName(root.result), ...components].join("%"), steps);
   }
 
   private isNew(root: EntryOp, steps: readonly Step[]): boolean {
@@ -211,17 +201,22 @@ class PathWriter {
     this.builder.insert(this.cloner.op(op));
     return this.cloner.lookup(value);
   }
+}
 
-  private boundsOf({ bits, lower, extent, stride }: Step): Value {
-    const { builder, math } = this;
-    const fields = {
-      lowerbound: math.of(lower),
-      extent: math.of(extent),
-      stride: math.of(stride),
-      strideInBytes: true,
-    };
-    const bounds = builder.create(acc.BoundsOp, fields);
-    if (bits !== 0) bounds.setAttribute(STEP, IntegerAttr.get({ value: BigInt(bits), type: i64 }));
-    return bounds.result;
-  }
+/** The steps start from the variable of `root`. */
+export function addPath(construct: ComputeOp, root: EntryOp, name: string, steps: readonly Step[]): void {
+  const builder = Builder.before(construct);
+  const math = new Integers(builder);
+  const bounds = steps.map(({ bits, lower, extent, stride }) => {
+    const fields = { lowerbound: math.of(lower), extent: math.of(extent), stride: math.of(stride) };
+    const op = builder.create(acc.BoundsOp, { ...fields, strideInBytes: true });
+    if (bits !== 0) op.setAttribute(STEP, IntegerAttr.get({ value: BigInt(bits), type: i64 }));
+    return op.result;
+  });
+  const { var: variable, varType } = root.fields;
+  const shared = { name, implicit: true, dataClause: "acc_attach" } as const;
+  const entry = builder.create(acc.entryOps.attach, { ...shared, var: variable, varType, bounds });
+  entry.setAttribute(PATH, unit);
+  appendOperands(construct, "dataClauseOperands", [entry.result]);
+  Builder.after(construct).create(acc.exitOps.detach, { ...shared, accVar: entry.result });
 }

@@ -7,6 +7,7 @@ import { implicitDeclare } from "../acc/implicit-declare.ts";
 import { implicitMembers } from "../acc/implicit-members.ts";
 import { implicitReduction } from "../acc/implicit-reduction.ts";
 import { implicitRoutine } from "../acc/implicit-routine.ts";
+import { implicitSections } from "../acc/implicit-sections.ts";
 import { legalizeDataValues } from "../acc/legalize-data-values.ts";
 import { loopTiling } from "../acc/loop-tiling.ts";
 import { specializeForDevice } from "../acc/specialize-for-device.ts";
@@ -28,6 +29,7 @@ import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
 import { checkOutputUnits, printThroughC } from "./device/printing.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./device/routines.ts";
+import { localizeStatics } from "./device/statics.ts";
 import { removeUnwinding } from "./device/unwinding.ts";
 import { scfToFir } from "./fir-control-flow.ts";
 import { arrayReductionsToAtomics } from "./gpu/array-reductions.ts";
@@ -37,6 +39,7 @@ import { cgToGpu } from "./gpu/index.ts";
 import { arrayStatementLoops } from "./gpu/inner-loops.ts";
 import { joinLoops } from "./gpu/join-loops.ts";
 import { gpuPolymorphism } from "./gpu/polymorphism.ts";
+import { sequentialRoutines } from "./gpu/sequential-routines.ts";
 import { deviceDirectivesToLlvm } from "./host/device-directives.ts";
 import { ifClauseLowering } from "./host/if-clause.ts";
 import { removeNohostRoutines } from "./host/nohost.ts";
@@ -90,10 +93,13 @@ export function loweringPipeline({
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),
     offloads && dialect === "cir" && step(checkLabelAddresses),
+    offloads && step(localizeStatics),
+    onGpu && step(sequentialRoutines, forType),
     step(implicitDeclare),
     step(legalizeDataValues, { "apply-to-acc-data-construct": false }),
     step(implicitData, { "ignore-default-none": true, "copy-in-unwritten": true }),
     step(implicitReduction, forType),
+    !sharesMemory && dialect === "cir" && step(implicitSections),
     !sharesMemory && step(implicitMembers),
 
     !offloads && step(deviceDirectivesToLlvm),

@@ -184,6 +184,8 @@ int cuLaunchKernel(Function *function, unsigned x, unsigned y, unsigned z, unsig
 
 int cuLaunchHostFunc(Handle stream, void (*function)(void *), void *data) { return function(data), LOG(); }
 
+int cuMemAllocManaged(void **memory, size_t size, unsigned flags) { return *memory = malloc(size), LOG("%zu", size); }
+
 /* Memory that nothing has written does not hold zeros. A page before each block has its size, and no address is used twice. */
 int cuMemAlloc_v2(void **memory, size_t size) {
   if (size > MEMORY) return CUDA_OUT_OF_MEMORY;

@@ -47,6 +47,14 @@ export function section(
   if (base.kind === "load") base = base.operand;
   const { type } = base;
   const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
+  const isOfOne = (!lower || integerValue(sema, lower) === 0n) && given[1] && integerValue(sema, given[1]) === 1n;
+  if (!element && isOfOne && type.kind !== "unknown" && base.kind !== "section") {
+    sema.diagnostics.extension(
+      span,
+      `${quoted(type)} is not an array or a pointer; this section is taken for the whole`,
+    );
+    return base;
+  }
   if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
   if (element.kind === "function" || (!isComplete(element) && !sema.incomplete))
     return fault(span, `a section cannot have elements of type ${quoted(element)}`);

@@ -3,7 +3,7 @@ import type { Clause, Operand, TypeClass } from "../../../openacc/model.ts";
 import type { OperandReader } from "../../../openacc/resolve.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN, variableRef } from "../../model/index.ts";
+import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN, variableRef, wholeEntity } from "../../model/index.ts";
 import type { Expr, Procedure, StorageBlock } from "../../model/index.ts";
 import { parseExpression } from "../../syntax/lines.ts";
 import {
@@ -73,6 +73,20 @@ function variableOperand(span: Span, scope: Names): Expr | undefined {
   return scope.fault(span, "expected a variable, a part of one, or a common block", "operand-form");
 }
 
+/** NVIDIA's compiler takes a section of a pointer, or an associate name for one, to mean that pointer. */
+function attachedPointer(written: Expr, scope: Names): Expr {
+  let expr = written;
+  if (expr.kind === "element" && expr.shape.length > 0) expr = expr.base;
+  while (expr.kind === "variable" && expr.symbol.selector) expr = expr.symbol.selector;
+  const entity = wholeEntity(expr);
+  if (expr === written || !(entity?.pointer || entity?.allocatable)) return written;
+  scope.diagnostics.extension(
+    written.span,
+    `this is not itself a pointer or an allocatable; it is taken to mean '${entity.name}'`,
+  );
+  return expr;
+}
+
 /** A name that nothing declares is that of an external procedure. */
 function procedureOperand(span: Span, clause: Clause<never> | undefined, scope: Names): Expr {
   const name = spanText(span);
@@ -114,7 +128,11 @@ export function operandReader(scope: Names): OperandReader<Expr> {
   }
   return {
     expression: (span) => operand(() => expressionOperand(span, scope)),
-    variable: (span) => operand(() => variableOperand(span, scope)),
+    variable: (span, { name }) =>
+      operand(() => {
+        const expr = variableOperand(span, scope);
+        return expr && (name === "attach" || name === "detach") ? attachedPointer(expr, scope) : expr;
+      }),
     procedure: (span, clause) => operand(() => procedureOperand(span, clause, scope)),
   };
 }

@@ -91,6 +91,13 @@ export function describeValue({ type, shape }: Expr): string {
   return shape.length === 0 ? describeType(type) : `a rank-${shape.length} array of ${describeType(type)}`;
 }
 
+/** NVIDIA's and Intel's compilers take an integer where a logical value belongs. */
+export function asLogical(expr: Expr, scope: Names): Expr {
+  if (expr.type.category !== "integer") return expr;
+  scope.diagnostics.extension(expr.span, "this integer is used as a logical value, which is true if it is not zero");
+  return convert(expr, scope.defaults.logical);
+}
+
 /** Checks that an expression is a scalar of one of some categories. */
 export function requireScalar(expr: Expr, scope: Names, ...categories: Category[]): Expr {
   if (
@@ -98,6 +105,8 @@ export function requireScalar(expr: Expr, scope: Names, ...categories: Category[
     (categories.includes(expr.type.category) && expr.shape.length === 0 && expr.shape !== ANY_RANK)
   )
     return expr;
+  const isCondition = categories.join() === "logical" && expr.shape.length === 0 && expr.shape !== ANY_RANK;
+  if (isCondition && expr.type.category === "integer") return asLogical(expr, scope);
   scope.fault(expr.span, `expected a scalar ${categories.join(" or ")} value, not ${describeValue(expr)}`);
   return unknown(expr.span, [expr]);
 }

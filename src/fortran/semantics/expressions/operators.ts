@@ -8,7 +8,7 @@ import { functionResult } from "../calls/index.ts";
 import { BOZ, convert, foldElements, isFolded } from "../constants/index.ts";
 import { componentRef } from "./designators.ts";
 import { foldDesignator } from "../constants/designators.ts";
-import { commonShape, describeShape, describeValue, expression } from "./index.ts";
+import { asLogical, commonShape, describeShape, describeValue, expression } from "./index.ts";
 import { resolveOperator } from "../calls/generics.ts";
 import { integerLiteral } from "./literals.ts";
 import { requireKnownSize } from "../restrictions.ts";
@@ -148,6 +148,17 @@ function definedOperation(operator: string, operands: Expr[], span: Span, scope:
     const standard = operator === "==" ? ".eqv." : ".neqv.";
     scope.diagnostics.extension(span, `logical values are compared with '${standard}', not '${operator}'`);
     return binaryOperation(standard, left, right, span, scope);
+  }
+  const categories = new Set<string>(operands.map(({ type }) => type.category));
+  const mixes = categories.size === 2 && categories.has("integer") && categories.has("logical");
+  if (mixes && (CLASSES[operator] === "logical" || CLASSES[operator] === "equality"))
+    return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
+  // NVIDIA's compiler works on the bits of integers, so `assignments.ts` lets only the truth of the result be used.
+  if (categories.size === 1 && categories.has("integer") && !operands.every(isFolded)) {
+    if (CLASSES[operator] === "logical")
+      return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
+    const operand = operator === ".not." && asLogical(left, scope);
+    if (operand) return { kind: "unary", type: operand.type, shape: operand.shape, span, operator: ".not.", operand };
   }
   const message = typesSuit
     ? `the operands of '${operator}' have ${describeShape(left.shape)} and ${describeShape(right.shape)}`

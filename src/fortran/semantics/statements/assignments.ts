@@ -26,6 +26,13 @@ function isStandardConversion(to: Type, from: Type): boolean {
   return isNumeric(to) ? isNumeric(from) : "kind" in to && to.category === from.category;
 }
 
+/** Whether it applies a logical operator to integers. Some compilers then mean their bits. */
+function combinesIntegers(value: Expr): boolean {
+  const operands = value.kind === "binary" ? [value.left, value.right] : value.kind === "unary" ? [value.operand] : [];
+  const isInteger = (each: Expr): boolean => each.kind === "convert" && each.operand.type.category === "integer";
+  return operands.some((each) => each.type.category === "logical" && (isInteger(each) || combinesIntegers(each)));
+}
+
 /** The value in the type that intrinsic assignment gives it, or undefined if there is no such assignment. */
 function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
   const from = value.type;
@@ -40,6 +47,7 @@ function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
   }
   const categories = [to.category, from.category];
   if (!categories.includes("integer") || !categories.includes("logical")) return undefined;
+  if (combinesIntegers(value)) return undefined;
   scope.diagnostics.extension(value.span, `${from.category} is converted to ${to.category}`);
   return convert(value, to);
 }

@@ -94,7 +94,7 @@ export function associateConstruct({ node, name }: Item, body: Statement[], run:
     if (each.kind !== "named") return (scope.fault(each, "expected 'name => selector'", "syntax"), []);
     const [alias, selector] = each.children;
     const value = expression(selector, scope);
-    return { variable: associateName(alias.text, alias, value, inner), value };
+    return { variable: Object.assign(associateName(alias.text, alias, value, inner), { selector: value }), value };
   });
   const statements: Statement[] = [];
   const construct: Associate = { kind: "associate", span: node, bindings, body: statements };

@@ -26,6 +26,7 @@ import { reallocationsIn, refuseReallocation } from "../kernels/reallocation.ts"
 import { Disturbances, isRepeatable } from "../kernels/repeatable.ts";
 import { splitKernels } from "../kernels/split.ts";
 import { loopsIn, type Loop } from "../loops.ts";
+import { materializeRecipes } from "../recipes.ts";
 import { Levels, rankOf } from "./levels.ts";
 import { Verdicts } from "./verdicts.ts";
 
@@ -50,8 +51,11 @@ split into one kernel for each parallel loop, and the host runs the sequential c
 
 export function schedule(module: Operation, device: DeviceType, diagnostics: Diagnostics): void {
   const levels = new Levels(device, symbolsOf(module));
-  const verdicts = new Verdicts(module, levels, diagnostics);
   const all = [...computeConstructs(module), ...deviceRoutines(module)];
+  // What is private to `kernels` is as if it were declared there.
+  const withPrivates = all.filter((code) => code.is(acc.KernelsOp) && code.fields.privateOperands.length > 0);
+  materializeRecipes(withPrivates, levels.symbols, diagnostics);
+  const verdicts = new Verdicts(module, levels, diagnostics);
   // Splitting one construct moves accesses that the verdicts on another depend on.
   for (const code of all) verdicts.judgeAll(code);
   for (const code of all) {
@@ -115,10 +119,14 @@ class Scheduler {
     if (!verdicts.isParallel(loop)) return [];
     const stated = levels.statedDims(loop).filter((dim) => rankOf(dim) >= free);
     // In `kernels` only the outermost loop can have gangs, whichever asks for them.
-    const limit = levels.rankWithin(loop, this.code.is(acc.KernelsOp) ? isThreadDim : undefined);
+    const isKernels = this.code.is(acc.KernelsOp);
+    // A level that a loop within asks for out of order is ignored. If it is the gangs, this loop has them instead.
+    const lowest = Math.max(...stated.map(rankOf));
+    const limit = levels.rankWithin(loop, (dim) => rankOf(dim) > lowest && (!isKernels || isThreadDim(dim)));
+    const inheritsGangs = stated.length > 0 && levels.rankWithin(loop) === rankOf(GANG);
     const fits = (dim: ParDim): boolean => rankOf(dim) >= free && rankOf(dim) < limit;
     const dims = [...stated];
-    if (!stated.some(isGangDim) && fits(GANG) && this.takesGangs(loop, stated)) dims.unshift(GANG);
+    if (!stated.some(isGangDim) && fits(GANG) && (inheritsGangs || this.takesGangs(loop, stated))) dims.unshift(GANG);
     if (stated.includes(VECTOR) || verdicts.of(loop).changesGangState) return dims;
     if (dims.length === 0 && !this.isWorthLanes(loop)) return dims;
 

@@ -1,0 +1,101 @@
+/*
+ * The section that a construct's loops imply for a pointer in no clause. The loops need not use all of it, so it may take in
+ * memory that is not the array's. Only what can be read is copied, and only the bytes that the device changes come back.
+ */
+#define _GNU_SOURCE
+#include <stdlib.h>
+#include <string.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "operand.h"
+
+/* The system reads at most 2 GB in a call. */
+size_t __acc_read_safely(const char *address, void *to, size_t size) {
+  size_t done = 0;
+  for (ssize_t count = 1; done < size && count > 0; done += count > 0 ? count : 0) {
+    count = process_vm_readv(getpid(), &(struct iovec){(char *)to + done, size - done}, 1, &(struct iovec){(char *)address + done, size - done}, 1, 0);
+  }
+  return done;
+}
+
+/* The first stretch of a range that can be read, from one byte of each page. It must start by the pointer's own page. */
+static Range readable_part(Range range, const char *origin) {
+  enum { PAGE = 4096, BATCH = 256 };
+  char bytes[BATCH], *begin = range.begin, *end = end_of(range);
+  while (begin < origin && !__acc_read_safely(begin, bytes, 1)) begin = (char *)((uintptr_t)begin | (PAGE - 1)) + 1;
+  char *reached = (char *)((uintptr_t)begin & -PAGE);
+  for (ssize_t count = BATCH; count == BATCH && reached < end; reached += count > 0 ? count * PAGE : 0) {
+    struct iovec pages[BATCH];
+    size_t wanted = 0;
+    for (; wanted < BATCH && reached + wanted * PAGE < end; wanted++) pages[wanted] = (struct iovec){reached + wanted * PAGE, 1};
+    count = process_vm_readv(getpid(), &(struct iovec){bytes, wanted}, 1, pages, wanted, 0);
+  }
+  if (reached < end) end = reached;
+  return (Range){begin, end > begin ? end - begin : 0};
+}
+
+/* Whether a clause, here or elsewhere, has seen to some of this data. */
+static bool is_provided(Device *device, const char *origin, const Shape *shape) {
+  Pieces met = __acc_pieces_meeting(device, shape);
+  bool is = false;
+  for (size_t i = 0; i < met.count; i++) is |= !met.items[i]->implicit || !__acc_is_fresh(met.items[i]);
+  for (const Piece *piece = __acc_pieces_from(device, origin); piece; piece = piece->same_origin) is |= !piece->implicit || !__acc_is_fresh(piece);
+  free(met.items);
+  return is;
+}
+
+static void imply(Device *device, Operand section, const Dimension *step, const Dimension *end, Operands *list) {
+  if (!section.origin || step->extent <= 0 || __acc_find_by_device(device, section.origin)) return;
+  const Mapping *own = __acc_find_target(device, section.origin);
+  if (own && !__acc_is_fresh(own->pieces)) return;
+  Range range = {section.origin + step->lower, step->extent * step->stride};
+  section.shape = dense_shape(range);
+  if (is_provided(device, section.origin, &section.shape)) return;
+  if (device->driver->owns && device->driver->owns(section.origin)) return;
+  section.shape = dense_shape(range = readable_part(range, section.origin));
+  if (range.size == 0) return;
+  section.element_size = step->stride;
+  section.snapshot = step->indirect & STEP_WRITES ? memcpy(__acc_new(range.size), range.begin, range.size) : NULL;
+  section.is_implied = true;
+  __acc_append_operand(list, section);
+  for (size_t at = 0; step + 1 < end && at + sizeof(char *) <= range.size; at += sizeof(char *)) {
+    section.pointer = (Range){range.begin + at, sizeof(char *)};
+    section.origin = *(char **)section.pointer.begin;
+    imply(device, section, step + 1, end, list);
+  }
+}
+
+void __acc_imply_section(Device *device, const Operand *path, Operands *list) {
+  Operand section = {.origin = *(char **)path->origin, .type = MAP_PATH | MAP_IMPLICIT | MAP_REST | MAP_HOLD | MAP_TO, .name = path->name};
+  imply(device, section, path->path->dimensions, path->path->dimensions + path->path->rank, list);
+}
+
+typedef struct {
+  Device *device;
+  const Operand *section;
+  Queue *queue;
+} Return;
+
+static bool return_run(Range run, void *context) {
+  const Return *back = context;
+  char *now = __acc_new(run.size);
+  const char *before = back->section->snapshot + (run.begin - back->section->shape.hull.begin);
+  __acc_read(back->device, back->section->piece->mapping, run.begin, now, run.size, back->queue);
+  size_t step = back->section->element_size;
+  for (size_t at = 0, from = 0; at < run.size + step; at += step) {
+    bool differs = at < run.size && memcmp(now + at, before + at, run.size - at < step ? run.size - at : step);
+    if (differs) continue;
+    if (from < at && from < run.size) memcpy(run.begin + from, now + from, (at < run.size ? at : run.size) - from);
+    from = at + step;
+  }
+  free(now);
+  return true;
+}
+
+void __acc_return_implied(Device *device, const Operand *section, Pieces skipped, Queue *queue) {
+  const Shape **shapes = __acc_shapes_of(skipped);
+  __acc_for_each_run_outside(&section->shape, shapes, skipped.count, return_run, &(Return){device, section, queue});
+  free(shapes);
+  __acc_trace("download '%.*s', %zu bytes", VARIABLE(section->name), section->shape.hull.size);
+}

@@ -1,0 +1,161 @@
+/** Gives a pointer that is in no clause the section that the construct's loops imply, for when its data is not present. */
+import * as acc from "../../dialects/acc/index.ts";
+import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
+import { Integers, type Term } from "../../dialects/integers.ts";
+import { hostOf, kernelHostOf, type KernelHost } from "../../hosts/index.ts";
+import { Builder } from "../../ir/builder.ts";
+import type { Type } from "../../ir/entity.ts";
+import { loadedAddress, operandIn } from "../../ir/meaning.ts";
+import { spanOf } from "../../ir/module.ts";
+import type { Use, Value } from "../../ir/operation.ts";
+import { decode } from "../../source/text.ts";
+import { kindOf, onlyInspects } from "../analysis/accesses.ts";
+import { computeConstructs } from "../analysis/device-code.ts";
+import type { Formula } from "../analysis/formulas.ts";
+import { Intervals, type Interval } from "../analysis/intervals.ts";
+import { isVariable, variableName } from "../analysis/variables.ts";
+import { entriesOf, visibleDefault } from "../analysis/visible-clauses.ts";
+import { stepBits } from "../lowering/abi.ts";
+import { definePass } from "../pass.ts";
+import { addPath } from "./implicit-members.ts";
+
+export const implicitSections = definePass("acc-implicit-sections", {
+  summary: "Copies the elements that a construct may use through a pointer in no clause, unless they are present.",
+  description: `It runs after \`acc-implicit-data\`, for a pointer whose every use is a subscript between bounds that the host can compute.
+The section is a path, as \`acc-implicit-members\` makes them.`,
+  run(module, { diagnostics }) {
+    for (const construct of computeConstructs(module)) {
+      const pointers = visibleDefault(construct) === undefined ? pointersOf(construct) : [];
+      if (pointers.length === 0) continue;
+      const intervals = new Intervals(construct);
+      const found = pointers.map((pointer) => reachThrough(pointer, intervals, kernelHostOf(module)));
+      // A pointer that we cannot follow may write to what another one brings.
+      const isAllWritten = found.includes(undefined);
+      const writer = new SectionWriter(construct, intervals);
+      found.forEach((levels, at) => {
+        if (!levels?.length) return;
+        const message = writer.add(pointers[at], levels, isAllWritten);
+        diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(construct), message });
+      });
+    }
+  },
+});
+
+function pointersOf({ fields }: ComputeOp): EntryOp[] {
+  return entriesOf(fields.firstprivateOperands).filter(
+    ({ fields: { implicit, var: variable, varType } }) =>
+      implicit && hostOf(variable.type)?.category(variable, varType) === "pointer",
+  );
+}
+
+/** The elements that are used at one level: of the pointer's target, of the rows that those point to, and so on. */
+interface Level {
+  readonly size: number;
+  readonly lows: Formula[];
+  readonly highs: Formula[];
+  writes: boolean;
+}
+
+/** An address made from the pointer. It is `inside` once it is of a part of an element. */
+interface Position {
+  readonly depth: number;
+  readonly index: Interval;
+  readonly unit?: Type;
+  readonly isInside?: boolean;
+}
+
+/** Undefined unless every use is understood. */
+function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost): Level[] | undefined {
+  const levels: Level[] = [];
+  const zero = intervals.formulas.of(0n);
+  const start = (depth: number): Position => ({ depth, index: { low: zero, high: zero } });
+
+  function note({ depth, index: { low, high }, unit, isInside }: Position, moved: Type, writes: boolean): boolean {
+    const size = host.sizeOf(unit ?? moved);
+    const level = (levels[depth] ??= { size, lows: [], highs: [], writes });
+    if (!low || !high || size === 0 || level.size !== size || (!isInside && host.sizeOf(moved) > size)) return false;
+    level.lows.push(low);
+    level.highs.push(high);
+    level.writes ||= writes;
+    return true;
+  }
+
+  function movedBy({ owner }: Use, at: Position): Position | undefined {
+    const [first, ...inner] = owner.definition.meaning.steps?.(owner) ?? [];
+    if (!first || at.isInside) return at;
+    if (first.kind !== "offset" || (at.unit ?? first.unit) !== first.unit) return undefined;
+    const { count, unit } = first;
+    const index =
+      typeof count === "number"
+        ? intervals.shifted(at.index, BigInt(count))
+        : intervals.sum(at.index, intervals.of(count));
+    return { depth: at.depth, index, unit, isInside: inner.length > 0 };
+  }
+
+  /** For a variable that holds an address, and that nothing but `store` sets. */
+  const followLoads = (holder: Value, at: Position, store?: Use): boolean =>
+    holder.uses.every(
+      ({ owner }) =>
+        owner === store?.owner ||
+        owner === intervals.construct ||
+        (loadedAddress(owner) === holder && follow(owner.result, at)),
+    );
+
+  function followUse(use: Use, at: Position): boolean {
+    const { owner, field } = use;
+    const kind = kindOf(use);
+    if (onlyInspects(owner)) return true;
+    if (field === owner.definition.roles.stored) {
+      const holder = operandIn(owner, "writes")!;
+      return holder.definingOp?.has("alloca") === true && followLoads(holder, at, use);
+    }
+    if (kind === undefined) {
+      const next =
+        owner.resultCount === 1 && !acc.isAccOp(owner) && isVariable(owner.result) ? movedBy(use, at) : undefined;
+      return next !== undefined && follow(owner.result, next);
+    }
+    const moved = (operandIn(owner, "stored") ?? owner.results[0] ?? owner.regions[0]?.blocks[0]?.arguments[0])?.type;
+    const isAccess = (kind === "read" || kind === "write" || kind === "atomic") && moved !== undefined;
+    if (!isAccess || !note(at, moved, kind !== "read")) return false;
+    return kind !== "read" || at.isInside || !isVariable(owner.result) || follow(owner.result, start(at.depth + 1));
+  }
+
+  const follow = (address: Value, at: Position): boolean => address.uses.every((use) => followUse(use, at));
+  const isKnown = followLoads(pointer.result, start(0));
+  return isKnown && levels.slice(0, -1).every(({ writes }) => !writes) ? levels : undefined;
+}
+
+class SectionWriter {
+  private readonly builder: Builder;
+
+  constructor(
+    private readonly construct: ComputeOp,
+    private readonly intervals: Intervals,
+  ) {
+    this.builder = Builder.before(construct);
+  }
+
+  /** Gives the remark. */
+  add(pointer: EntryOp, levels: readonly Level[], isAllWritten: boolean): string {
+    const { builder } = this;
+    const { formulas, assumed } = this.intervals;
+    const math = new Integers(builder);
+    const least = [...assumed].reduce<Term>((sofar, each) => math.min(sofar, formulas.emit(builder, each)), 0);
+    let section = "";
+    const steps = levels.map(({ size, lows, highs, writes }, depth) => {
+      const low = formulas.extreme("min", lows, assumed);
+      const length = formulas.add(formulas.subtract(formulas.extreme("max", highs, assumed), low), formulas.of(1n));
+      section += `[${formulas.text(low)}:${formulas.text(length)}]`;
+      const mayWrite = writes || (isAllWritten && depth + 1 === levels.length);
+      return {
+        bits: stepBits.pointer | stepBits.implied | (mayWrite ? stepBits.writes : 0),
+        lower: math.multiply(formulas.emit(builder, low), size),
+        extent: math.select(math.compare("slt", least, 0), 0, formulas.emit(builder, length)),
+        stride: size,
+      };
+    });
+    const name = variableName(pointer.result);
+    addPath(this.construct, pointer, name, steps);
+    return `implicit ${levels.at(-1)!.writes ? "copy" : "copyin"}(${decode(name + section)}), unless it is present`;
+  }
+}

@@ -1,0 +1,72 @@
+/** A routine's saved variable would be one for all threads. If no value in it outlasts a call, each call can have its own. */
+import * as acc from "../../../dialects/acc/index.ts";
+import { hostOf } from "../../../hosts/index.ts";
+import { Builder } from "../../../ir/builder.ts";
+import { spanOf, symbolsOf } from "../../../ir/module.ts";
+import type { Operation } from "../../../ir/operation.ts";
+import { pointee } from "../../../ir/types.ts";
+import { append } from "../../../source/maps.ts";
+import { sourceName } from "../../../source/source-names.ts";
+import { accessesWithin, variableOf } from "../../analysis/accesses.ts";
+import { isRoutine } from "../../analysis/device-code.ts";
+import { Effects } from "../../analysis/effects.ts";
+import { Liveness } from "../../analysis/liveness.ts";
+import { addressedSymbol, calledSymbol } from "../../analysis/variables.ts";
+import { definePass } from "../../pass.ts";
+
+export const localizeStatics = definePass("acc-localize-statics", {
+  summary: "Makes a local variable of each saved one that a routine sets before it reads.",
+  description: "One that a routine sets, and whose value may pass from one call to the next, is an error.",
+  run(module, { diagnostics }) {
+    const symbols = symbolsOf(module);
+    for (const routine of symbols.values()) {
+      for (const [name, addresses] of routine.body && isRoutine(routine)
+        ? changedStatics(routine, module, symbols)
+        : []) {
+        const [{ result: first }] = addresses;
+        const type = pointee(first.type) ?? (symbols.get(name)!.fields.global_type as typeof first.type);
+        const local = hostOf(first.type)!.allocate(Builder.atStart(routine.body, routine.location), type);
+        const span = spanOf(addresses[0]);
+        for (const address of addresses) address.replaceWith([local]);
+        const accesses = accessesWithin(routine).get(variableOf(local)) ?? [];
+        const isSetFirst = new Liveness(accesses).fateIn(routine.regions[0]) !== "read";
+        const isSealed = new Effects(symbols).origins.of(local).reach === "sealed";
+        if (isSetFirst && isSealed && !callsItself(routine, symbols)) continue;
+        const message = `'${sourceName(name)}' may keep a value from one call to the next, which is not allowed in a routine`;
+        diagnostics.error("static-in-routine", span, message);
+      }
+    }
+  },
+});
+
+/** The globals that only this routine can name and that it stores to, each with the ops that give its address. */
+function changedStatics(
+  routine: Operation,
+  module: Operation,
+  symbols: ReadonlyMap<string, Operation>,
+): Map<string, Operation[]> {
+  const found = new Map<string, Operation[]>();
+  routine.walk((op) => {
+    const name = addressedSymbol(op) ?? "";
+    const global = symbols.get(name);
+    const isOwn = global?.fields.linkage === "internal" || global?.fields.linkName === "internal";
+    if (global?.has("global") && isOwn && !global.attributes?.has(acc.DECLARE)) append(found, name, op);
+  });
+  if (found.size === 0) return found;
+  const accesses = accessesWithin(routine);
+  for (const [name, [{ result }]] of found)
+    if (!accesses.get(variableOf(result))?.some(({ kind }) => kind === "write")) found.delete(name);
+  if (found.size > 0) module.walk((op) => (op === routine ? "skip" : void found.delete(addressedSymbol(op) ?? "")));
+  return found;
+}
+
+function callsItself(routine: Operation, symbols: ReadonlyMap<string, Operation>): boolean {
+  const calleesOf = (procedure: Operation): Operation[] => {
+    const callees: Operation[] = [];
+    procedure.walk((op) => void callees.push(...[symbols.get(calledSymbol(op) ?? "") ?? []].flat()));
+    return callees;
+  };
+  const reached = new Set(calleesOf(routine));
+  for (const procedure of reached) for (const callee of calleesOf(procedure)) reached.add(callee);
+  return reached.has(routine);
+}
