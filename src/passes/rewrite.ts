@@ -13,7 +13,7 @@ export function exitsOf(region: Region): Operation[] {
 export function inlineRegion(op: Operation, region: Region = op.regions[0]): void {
   const builder = Builder.before(op);
   const [first, second] = region.blocks;
-  if (!second && (!first?.terminator || first.terminator.has("yield"))) {
+  if (op.has("singleBlock") || (!second && (!first?.terminator || first.terminator.has("yield")))) {
     const results = first?.terminator?.operands ?? [];
     for (const inner of first?.ops ?? []) if (!inner.has("terminator")) builder.insert(inner);
     return op.replaceWith(results);

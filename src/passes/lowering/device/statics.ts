@@ -20,9 +20,8 @@ export const localizeStatics = definePass("acc-localize-statics", {
   run(module, { diagnostics }) {
     const symbols = symbolsOf(module);
     for (const routine of symbols.values()) {
-      for (const [name, addresses] of routine.body && isRoutine(routine)
-        ? changedStatics(routine, module, symbols)
-        : []) {
+      if (!routine.has("function") || !routine.body || !isRoutine(routine)) continue;
+      for (const [name, addresses] of changedStatics(routine, module, symbols)) {
         const [{ result: first }] = addresses;
         const type = pointee(first.type) ?? (symbols.get(name)!.fields.global_type as typeof first.type);
         const local = hostOf(first.type)!.allocate(Builder.atStart(routine.body, routine.location), type);
