@@ -7,6 +7,12 @@ import { routineNote } from "./calls.ts";
 import type { Findings } from "./findings.ts";
 import type { DeviceBody, ProcedureSummary } from "./summary.ts";
 
+const adviceOnStatics = {
+  read: "make it a constant",
+  "set-first": "each call gets its own, if it is always set before it is read",
+  shared: "all threads share one copy, so calls that run at once race on it",
+};
+
 export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
   for (const { item } of graph.procedures) {
     const { name, body } = item;
@@ -20,13 +26,7 @@ export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
     for (const { name: variable, site, use } of body.statics) {
       const message = `'${variable}' keeps its value between calls, which is not allowed in the routine '${name}'`;
       if (use === "changed") findings.report("error", "static-in-routine", site, message, graph.chainTo(item));
-      else
-        findings.report(
-          "warning",
-          "portability",
-          site,
-          `${message}; ${use === "read" ? "make it a constant" : "each call gets its own"}`,
-        );
+      else findings.report("warning", "portability", site, `${message}; ${adviceOnStatics[use]}`);
     }
   }
 }

@@ -75,7 +75,10 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
       indirectCalls: code.indirectCalls
         .filter(({ constructs }) => routines.length > 0 || isInRegion(constructs))
         .map((placed) => ({ ...placeOf(placed), method: placed.call.method, lacksRoutine: placed.call.lacksRoutine })),
-      body: definition && runsOwnBody(routines) ? deviceBody(definition, orphans, isDeclared) : undefined,
+      body:
+        definition && runsOwnBody(routines)
+          ? deviceBody(definition, orphans, isDeclared, outline.conventions)
+          : undefined,
       insertion: needsPlace
         ? insertionAt(directivePlace, placeNeedsName ? `routine(${name})` : "routine", outline.conventions)
         : undefined,
@@ -105,6 +108,7 @@ function deviceBody(
   { body, procedure }: Definition,
   orphans: readonly Construct[],
   isDeclared: (variable: Variable) => boolean,
+  { toleratesStatics }: Conventions,
 ): DeviceBody {
   const globals = new Map<Variable, VariableUse>();
   const statics = new Map<Variable, { written: boolean; first?: Access }>();
@@ -132,7 +136,8 @@ function deviceBody(
     globals: [...globals.values()],
     statics: [...statics].map(([{ name, span, owner, passedToInner }, { written, first }]) => {
       const isSetFirst = first?.mode === "write" && first.whole && owner === procedure && !passedToInner;
-      return { name, site: siteOf(span), use: isSetFirst ? "set-first" : written ? "changed" : "read" };
+      const changed = toleratesStatics ? "shared" : "changed";
+      return { name, site: siteOf(span), use: isSetFirst ? "set-first" : written ? changed : "read" };
     }),
   };
 }

@@ -36,7 +36,7 @@ export interface DeviceBody {
   readonly statics: readonly {
     readonly name: string;
     readonly site: Site;
-    readonly use: "read" | "set-first" | "changed";
+    readonly use: "read" | "set-first" | "shared" | "changed";
   }[];
 }
 

@@ -31,6 +31,8 @@ export interface Conventions {
   readonly membersAreVariables: boolean;
   /** Whether the language's compilers let `link` name a local variable, for which it does nothing. */
   readonly toleratesLocalLinks: boolean;
+  /** Whether they let a routine keep a value between calls, in one variable for all threads. */
+  readonly toleratesStatics: boolean;
 }
 
 export function spellingOf(operator: ReductionOperator, { syntax }: Conventions): string {

@@ -46,10 +46,10 @@ export function folderWith(files: Record<string, string | Buffer> = {}) {
 /** A file's bytes, one character for each. */
 export const read = (...parts: string[]) => readFileSync(join(...parts), "latin1");
 
-/** Runs a script in which `acclower` is this clone's command. It stops at the first failure. */
+/** Runs a script in which `acclower` and its kin are this clone's commands. It stops at the first failure. */
 export function shell(script: string, { env, ...options }: RunOptions = {}) {
   const bin = folderWith();
-  symlinkSync(client, join(bin, "acclower"));
+  for (const ending of ["", "-cc", "-c++", "-fortran"]) symlinkSync(client + ending, join(bin, `acclower${ending}`));
   const PATH = [bin, dirname(process.execPath), process.env.PATH].join(":");
   return runProgram("bash", ["-eo", "pipefail", "-c", script], { ...options, env: { PATH, ...env } });
 }

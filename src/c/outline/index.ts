@@ -24,6 +24,7 @@ const conventions: Conventions = {
   reductions: { integer: bitwise, logical: bitwise, real: ordered, complex: arithmetic },
   membersAreVariables: false,
   toleratesLocalLinks: false,
+  toleratesStatics: false,
 };
 
 export function outlineUnit(unit: TranslationUnit): Outline {

@@ -106,22 +106,21 @@ export class ModuleLoader implements Analysis {
     const { options, environment } = this.context;
     const { files } = environment;
     const folders = [...new Set([options.moduleFolder ?? ".", ".", ...searchedFolders(options)])];
-    // gfortran's own `openacc` and `omp_lib` call its runtime.
-    const isOurs = name !== "mpi" && files.stamp(this.ourPath(name)) !== undefined;
+    const needsHeader =
+      name === "mpi" && !searchedFolders(options).some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
+    const isOurs = !needsHeader && files.stamp(this.ourPath(name)) !== undefined;
+    // gfortran's own `openacc` calls its runtime, and its `mpi` refuses calls that `mpif.h` allows.
+    const readsGfortrans = isOurs ? name === "mpi" && options.gfortranModules : options.gfortranModules !== false;
     let foreign: string | undefined;
     for (const path of folders.map((folder) => join(folder, `${name}.mod`))) {
       const text = files.read(path);
       if (text === undefined) continue;
       if (FLANG_MAGIC.test(text)) return this.openChecked(name, path, text, at, from);
       const isGfortrans = text.startsWith(GZIP_MAGIC);
-      if (isGfortrans && options.gfortranModules !== false && !isOurs)
-        return this.openGfortrans(name, path, text, at, from);
+      if (isGfortrans && readsGfortrans) return this.openGfortrans(name, path, text, at, from);
       foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, and -fno-gfortran-modules was given" : "another compiler, whose module files we cannot read"}`;
     }
-    const needsHeader =
-      name === "mpi" && !searchedFolders(options).some((folder) => files.stamp(join(folder, "mpif.h")) !== undefined);
-    if (nature === undefined && !needsHeader && files.stamp(this.ourPath(name)) !== undefined)
-      return this.loadModule(name, "intrinsic", at, from);
+    if (nature === undefined && isOurs) return this.loadModule(name, "intrinsic", at, from);
     const advice = needsHeader
       ? "name the folder of 'mpif.h' with -I"
       : "give its source file too, or the folder of its module file with -I";

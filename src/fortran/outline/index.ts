@@ -27,6 +27,7 @@ const conventions: Conventions = {
   },
   membersAreVariables: true,
   toleratesLocalLinks: true,
+  toleratesStatics: true,
 };
 
 export function outlineProgram(program: Program, file: SourceFile, fixedForm: boolean): Outline {

@@ -93,7 +93,7 @@ export function loweringPipeline({
     offloads && step(bindTargets, forType),
     offloads && step(implicitRoutine, forType),
     offloads && dialect === "cir" && step(checkLabelAddresses),
-    offloads && step(localizeStatics),
+    offloads && step(localizeStatics, { "may-share": dialect === "fir" }),
     onGpu && step(sequentialRoutines, forType),
     step(implicitDeclare),
     step(legalizeDataValues, { "apply-to-acc-data-construct": false }),

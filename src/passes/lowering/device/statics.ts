@@ -16,8 +16,9 @@ import { definePass } from "../../pass.ts";
 
 export const localizeStatics = definePass("acc-localize-statics", {
   summary: "Makes a local variable of each saved one that a routine sets before it reads.",
-  description: "One that a routine sets, and whose value may pass from one call to the next, is an error.",
-  run(module, { diagnostics }) {
+  description: "One whose value may pass from one call to the next is an error, unless the threads may share it.",
+  options: { "may-share": { summary: "leave such a variable as one for all threads", initial: false } },
+  run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
     for (const routine of symbols.values()) {
       if (!routine.has("function") || !routine.body || !isRoutine(routine)) continue;
@@ -25,14 +26,19 @@ export const localizeStatics = definePass("acc-localize-statics", {
         const [{ result: first }] = addresses;
         const type = pointee(first.type) ?? (symbols.get(name)!.fields.global_type as typeof first.type);
         const local = hostOf(first.type)!.allocate(Builder.atStart(routine.body, routine.location), type);
-        const span = spanOf(addresses[0]);
-        for (const address of addresses) address.replaceWith([local]);
+        const uses = addresses.flatMap(({ result }) => result.uses.map((use) => [use, result] as const));
+        for (const [use] of uses) use.set(local);
         const accesses = accessesWithin(routine).get(variableOf(local)) ?? [];
         const isSetFirst = new Liveness(accesses).fateIn(routine.regions[0]) !== "read";
         const isSealed = new Effects(symbols).origins.of(local).reach === "sealed";
-        if (isSetFirst && isSealed && !callsItself(routine, symbols)) continue;
+        if (isSetFirst && isSealed && !callsItself(routine, symbols)) {
+          for (const address of addresses) address.erase();
+          continue;
+        }
+        for (const [use, address] of uses) use.set(address);
+        local.definingOp!.erase();
         const message = `'${sourceName(name)}' may keep a value from one call to the next, which is not allowed in a routine`;
-        diagnostics.error("static-in-routine", span, message);
+        if (!options["may-share"]) diagnostics.error("static-in-routine", spanOf(addresses[0]), message);
       }
     }
   },

@@ -1,0 +1,4 @@
+! Programs use it beside `curand`. The generators that device code calls, such as `curand_init`, are not here.
+module openacc_curand
+  use curand
+end module
