@@ -4,7 +4,6 @@ set(CMAKE_C_COMPILER "${ACCLOWER_BIN}/acclower-cc")
 set(CMAKE_CXX_COMPILER "${ACCLOWER_BIN}/acclower-c++")
 set(CMAKE_Fortran_COMPILER "${ACCLOWER_BIN}/acclower-fortran")
 
-# CMake takes these for Clang and Flang, for which its FindOpenACC knows no flag.
-foreach(language C CXX Fortran)
-  set(OpenACC_${language}_FLAGS -fopenacc CACHE STRING "${language} compiler flags for OpenACC")
-endforeach()
+# CMake takes these for Clang and Flang. FindOpenACC looks here for a flag to try, and knows none for them.
+set(ACC_FLAG_Clang -fopenacc)
+set(ACC_FLAG_LLVMFlang -fopenacc)

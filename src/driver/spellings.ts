@@ -37,7 +37,6 @@ export const spellings: readonly Spelling[] = [
   ["-ta=tesla -ta=nvidia", "-acc=gpu"],
   ["-ta=multicore", "-acc=multicore"],
   ["-ta=host", "-acc=host"],
-  ["-ta=*", "-gpu=*"],
   ["-gpu=managed -gpu=unified -gpu=mem:managed -gpu=mem:unified", "-fmanaged-memory"],
   ["-gpu=nomanaged -gpu=nounified -gpu=mem:separate", "-fno-managed-memory"],
   ["-gpu=fastmath", "-ffast-math"],
@@ -124,7 +123,17 @@ function separated(arg: string, next = ""): [flags: string[], taken: number] {
   const [, name, list] = LISTS.exec(arg) ?? LISTS_APART.exec(arg) ?? [];
   if (name === undefined) return [[arg], 1];
   if (list === undefined) return /^[^-]/.test(next) ? [each(name, next), 2] : [[arg], 1];
-  return [each(name, name === "-ta" ? list.replace(":", ",") : list), 1];
+  if (name !== "-ta") return [each(name, list), 1];
+  // What follows a target is what `-gpu` takes now.
+  const named = (keyword: string): string =>
+    `${/^(?:tesla|nvidia|multicore|host)$/.test(keyword) ? name : "-gpu"}=${keyword}`;
+  return [
+    list
+      .replace(/(?<=tesla|nvidia):/, ",")
+      .split(",")
+      .map(named),
+    1,
+  ];
 }
 
 let table: { whole: Map<string, string>; starts: [string, string][] } | undefined;

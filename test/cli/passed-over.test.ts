@@ -1,6 +1,7 @@
 // The page on what has no effect is made from the tables. `npx vitest run test/cli/passed-over -u` writes it again.
 import { expect, test } from "vitest";
 import { otherFlags } from "../../src/driver/other-flags.ts";
+import { spellings } from "../../src/driver/spellings.ts";
 import { dirRows, gccAttributeRows, gccRows } from "../../src/fortran/source/directive-table.ts";
 import { clauseRows, directiveRows } from "../../src/openmp/tables.ts";
 import { gnuAttributes } from "../../src/preprocess/attribute-table.ts";
@@ -36,6 +37,13 @@ const page = [
   "## Flags",
   "[Commands](../commands.md) describes those that have an effect, in some commands or in all. Any other is an error.",
   table(otherFlags),
+  "## Other spellings",
+  "A list of keywords, as in `-gpu=cc80,nofma`, `-check bounds` or `-h acc`, is shown one keyword at a time, after `=`.",
+  [
+    "| Theirs | Ours |",
+    "| --- | --- |",
+    ...spellings.map(([theirs, ours]) => `| \`${wordsOf(theirs).join("`, `")}\` | \`${ours}\` |`),
+  ].join("\n"),
   "## Attributes",
   "Any other in `__attribute__`, `[[gnu::...]]` or `[[clang::...]]` is an error. As in GCC and Clang, `[[...]]` is ignored " +
     "if it has another prefix, or has none and is not the standard's. `__declspec` is a syntax error.",

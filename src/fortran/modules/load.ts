@@ -5,6 +5,7 @@ import { Diagnostics, type Diagnostic } from "../../source/diagnostic.ts";
 import { append, Interned } from "../../source/maps.ts";
 import { searchedFolders } from "../../source/options.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
+import { refuseCudaFortran } from "../cuda.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
 import { FileMemory } from "../source/memory.ts";
@@ -121,6 +122,7 @@ export class ModuleLoader implements Analysis {
       foreign ??= `'${path}' was written by ${isGfortrans ? "gfortran, and -fno-gfortran-modules was given" : "another compiler, whose module files we cannot read"}`;
     }
     if (nature === undefined && isOurs) return this.loadModule(name, "intrinsic", at, from);
+    if (name === "cudafor" && !options.tolerateMissingIncludes) refuseCudaFortran(at, "this module", this.context);
     const advice = needsHeader
       ? "name the folder of 'mpif.h' with -I"
       : "give its source file too, or the folder of its module file with -I";

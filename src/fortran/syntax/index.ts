@@ -12,9 +12,9 @@ export interface ParsedFile extends FortranSource {
 }
 
 export function parseFile(file: SourceFile, context: FrontEndContext): ParsedFile {
-  const { options, parser, diagnostics } = context;
+  const { options, diagnostics } = context;
   const source = readSource(file, context);
-  const lines = parseLines(source.text, options.fixedForm === true, parser, diagnostics, source.gaps.includes(-1));
+  const lines = parseLines(source, context);
   const kept = options.openmp ? withOpenMp(lines, options.openmp, diagnostics) : lines;
   return { ...source, members: groupUnits(kept, diagnostics) };
 }

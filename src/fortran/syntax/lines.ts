@@ -1,9 +1,12 @@
 /** Parses joined source into a flat list of statements. A statement that does not parse costs only its own line. */
+import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { OpenMpDirective } from "../../openmp/parse.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
-import { decode, spanText, type SourceText, type Span } from "../../source/text.ts";
+import { decode, spanText, type Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import { refuseCudaFortran } from "../cuda.ts";
+import type { FortranSource } from "../source/index.ts";
 import { findHints } from "./hints.ts";
 
 export interface Line {
@@ -21,22 +24,15 @@ const OPERAND = "\x06";
 /** How many bytes are parsed at a time, so that the parser's own tree stays small. */
 const CHUNK = 1 << 15;
 
-/** What a statement that does not parse may be valid in. */
-const DIALECTS: readonly (readonly [RegExp, string])[] = [
-  [/^[^'"=]*attributes *\(|<<<.*>>>/, "CUDA Fortran"],
-  [/^(structure *\/|record *\/|(end *)?(union|map)$|end *structure$)/, "a DEC structure"],
-];
+/** Dialects in which a statement that does not parse may be valid. */
+const CUDA_STATEMENT = /^[^'"=]*attributes *\(|<<<.*>>>/;
+const DEC_STATEMENT = /^(structure *\/|record *\/|(end *)?(union|map)$|end *structure$)/;
 
 /** If a header is missing, a line that does not parse may use one of its macros, and is no error of its own. */
-export function parseLines(
-  source: SourceText,
-  fixedForm: boolean,
-  parser: Parser,
-  diagnostics: Diagnostics,
-  lacksHeader = false,
-): Line[] {
+export function parseLines({ text: source, gaps }: FortranSource, context: FrontEndContext): Line[] {
+  const { options, parser, diagnostics } = context;
   const { text } = source;
-  const hints = findHints(text, fixedForm);
+  const hints = findHints(text, options.fixedForm === true);
   const lines: Line[] = [];
   let nextHint = 0;
 
@@ -68,9 +64,9 @@ export function parseLines(
 
   function report(root: SyntaxNode, fault: SyntaxNode, line: Span): void {
     const statement = { ...line, start: line.start + 1 };
-    const dialect = DIALECTS.find(([pattern]) => pattern.test(spanText(statement)))?.[1];
-    if (dialect) diagnostics.unsupported(statement, dialect);
-    else if (!lacksHeader) diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
+    if (CUDA_STATEMENT.test(spanText(statement))) refuseCudaFortran(statement, "this statement", context);
+    else if (DEC_STATEMENT.test(spanText(statement))) diagnostics.unsupported(statement, "a DEC structure");
+    else if (!gaps.includes(-1)) diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
     const label = /^ (\d+)/.exec(text.slice(line.start, line.start + 7))?.[1];
     lines.push({ kind: "error", node: root, label: label === undefined ? undefined : Number(label) });
   }

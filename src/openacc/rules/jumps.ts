@@ -1,7 +1,7 @@
 /** A program may not branch into or out of a construct (OpenACC 2.5.4, 2.6.5, 2.8 and 2.9). */
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { directives } from "../directives.ts";
-import { loopDepth } from "../model.ts";
+import { findClause, loopDepth } from "../model.ts";
 import { walkOutline, type Construct, type Container, type Definition, type Jump, type Label } from "../outline.ts";
 import { computeKind, isLoopConstruct, noteOn, sharingOf } from "./context.ts";
 import { associatedLoops } from "./loops.ts";
@@ -46,9 +46,10 @@ function checkJump({ verb, span }: Jump, from: Path, to: Path, diagnostics: Diag
     if (!innermost || from.includes(innermost) === to.includes(innermost)) continue;
     const sharing = sharingOf(construct, constructs.slice(0, index));
     if (loopDepth(construct.directive) > 1) return refuse("leave or enter collapsed or tiled loops", construct);
-    if (sharing === "stated" || (sharing === "implied" && computeKind(construct))) {
-      return refuse("end a parallel loop early", construct);
-    }
+    // A routine's gangs would each run the whole loop.
+    const isInCompute = constructs.slice(0, index + 1).some(computeKind);
+    if (!isInCompute && findClause(construct.directive, "gang"))
+      return refuse("end a routine's gang loop early", construct);
     if (sharing !== "seq" || computeKind(construct)) tolerated = construct;
   }
   if (!tolerated) return true;

@@ -30,6 +30,14 @@ int main(void) {
     }
   }
 #pragma acc compare(grid)
+  int marks[9] = {0};
+#pragma acc parallel num_gangs(4)
+#pragma acc loop gang vector
+  for (int i = 0; i < 9; i++) {
+    if (i == 5) break;
+    marks[i]++;
+  }
+  EXPECT(marks[4] == 1 && marks[5] == 0 && marks[8] == 0);
   EXPECT(sum == 180 && grid[5][5] == 10 && sqrt(4) == 2);
   return verdict();
 }

@@ -110,6 +110,19 @@ program dialect
   end do
   if (any(counts /= [2, 4, 6, 8, 25, 36, 49, 64])) stop 3
 
+  k = 99
+  !$acc parallel num_gangs(3) copy(a)
+  !$acc loop gang vector reduction(min:k)
+  do j = 1, 40
+    a(1, j) = a(1, j) + 1
+    if (j == 7) then
+      k = j
+      exit
+    end if
+  end do
+  !$acc end parallel
+  if (k /= 7 .or. sum(a(1, :)) /= 207) stop 10
+
   work = -1
   total = 1
   k = 7

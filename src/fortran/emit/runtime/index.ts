@@ -4,7 +4,7 @@ import { unit } from "../../../ir/attributes.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f32, f64, i1, i16, i32, i64, i8, none, TupleType, type Signature } from "../../../ir/types.ts";
-import { encode, locate } from "../../../source/text.ts";
+import { placeOfSpan } from "../../../ir/location.ts";
 import { convert } from "../arithmetic.ts";
 import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
@@ -39,10 +39,9 @@ function declarationOf(entry: Entry): Declaration {
 function sourcePosition(context: Context): RuntimeArgument[] {
   const { location } = context.builder;
   if (!location) return [undefined, 0];
-  const { file, start } = locate(location);
-  const name = (): Operation =>
-    convert(context, stringLiteral(context, `${encode(file.path)}\0`), fir.ref(i8)).definingOp!;
-  return [context.reuse(file.path, 0, name).result, file.position(start).line];
+  const { path, line } = placeOfSpan(location);
+  const name = (): Operation => convert(context, stringLiteral(context, `${path}\0`), fir.ref(i8)).definingOp!;
+  return [context.reuse(path, 0, name).result, line];
 }
 
 function pass(context: Context, argument: RuntimeArgument, type: Type): Value {

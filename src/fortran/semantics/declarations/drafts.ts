@@ -1,4 +1,5 @@
 /** What the statements of a specification part say about each name, gathered before any of it is worked out. */
+import { refuseCudaFortran } from "../../cuda.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Type } from "../../model/index.ts";
@@ -85,7 +86,7 @@ export function addDeclaration(statement: SyntaxNode, drafts: Drafts, scope: Nam
   if (entities.length === 0) [entities, attributes] = [attributes, []];
   const named = attributes.map(readAttribute);
   for (const [name, node] of named) {
-    if (CUDA_ATTRIBUTES.test(name)) scope.unsupported(node, `CUDA Fortran's attribute '${name}'`);
+    if (CUDA_ATTRIBUTES.test(name)) refuseCudaFortran(node, `the attribute '${name}'`, scope.analysis.context);
     else if (!ATTRIBUTES.has(name)) scope.fault(node, `'${name}' is not an attribute`, "syntax");
   }
   if (!type) named.push(["procedure", statement.field("interface") ?? statement]);

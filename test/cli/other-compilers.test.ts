@@ -1,0 +1,117 @@
+// Other compilers' flags, and the questions that build systems ask.
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { applyFlag, noSourceFlags, sourceFlags } from "../../src/driver/flags.ts";
+import { respelled } from "../../src/driver/spellings.ts";
+import { findTool } from "../../src/toolchain/find.ts";
+import { acclower, folderWith, read, shell } from "../support/cli.ts";
+import { llvmTest } from "../support/llvm.ts";
+
+test.for([
+  ["-ta=tesla:cc70,managed", "-acc=gpu -gpu=cc70 -fmanaged-memory"],
+  ["-gpu=mem:unified,nofma -Mi8", "-fmanaged-memory -ffp-contract=off -fdefault-integer-8"],
+  [
+    "-real-size 64 -assume byterecl,bscc a.f90",
+    "-fdefault-real-8 -fdefault-double-8 -assume=byterecl -fbackslash a.f90",
+  ],
+  ["-s real64 -s a.o", "-fdefault-real-8 -fdefault-double-8 -s a.o"],
+  ["-h noacc,omp -hacc -e Z -N 132 -h a.c", "-fno-openacc -fopenmp -fopenacc -cpp -ffixed-line-length=132 -h a.c"],
+  ["-Wp,-MD,a.d -o -free -- -free", "-MD -MF a.d -o -free -- -free"],
+])("%s is %s", ([theirs, ours]) => {
+  expect(respelled(theirs.split(" ")).join(" ")).toBe(ours);
+});
+
+test("the last of the flags that turn OpenACC on and off counts", () => {
+  const openaccUnder = (line: string) => {
+    const [flags, args] = [noSourceFlags(), respelled(line.split(" "))];
+    args.forEach((_, at) => applyFlag(sourceFlags, flags, args, at));
+    return flags.openacc;
+  };
+  const lines = ["-noacc -acc", "-acc -noacc", "-fnvidia-dialect", "-acc=gpu -fnvidia-dialect"];
+  expect(lines.map(openaccUnder)).toEqual([true, false, false, true]);
+});
+
+function output(files: Record<string, string>, script: string) {
+  const { status, stdout, stderr } = shell(script, { cwd: folderWith(files) });
+  expect(status, stderr).toBe(0);
+  return stdout.trim();
+}
+
+llvmTest("with -noacc, directives are comments", () => {
+  const files = {
+    "a.F90": "!$acc update device(unknown)\n!@acc stop 1\n#ifndef _OPENACC\nprint '(a)', 'off'\n#endif\nend\n",
+    "a.c": '#pragma acc nonsense\n#ifndef _OPENACC\nint puts(const char *);\nint main(void) { puts("off"); }\n#endif\n',
+  };
+  expect(output(files, "acclower run -noacc a.F90; acclower run -fno-openacc a.c")).toBe("off\noff");
+});
+
+test("-M, -MM and -dM print what Make and Meson ask for", () => {
+  const files = { "a.c": "#include <stddef.h>\n#include <b.h>\n#define F(x)  (x + 1)\n", "more/b.h": "#define B 2\n" };
+  expect(output(files, "CPATH=more acclower-cc -MM a.c")).toBe("a.o: a.c \\\n  more/b.h");
+  expect(output(files, "acclower-cc -M -Imore -MT x a.c -o rules; cat rules")).toMatch(/^x: a\.c[^]*stddef\.h/);
+  const macros = output(files, "acclower-cc -O1 -E -dM -Imore a.c").split("\n");
+  const some = ["B 2", "F(x) (x + 1)", "__OPTIMIZE__ 1", "__INT_MAX__ 2147483647", "NULL ((void *)0)"];
+  expect(macros).toEqual(expect.arrayContaining(some.map((text) => `#define ${text}`)));
+  expect(output({}, "acclower-c++ -O0 -E -dM - < /dev/null")).toMatch(/^(?![^]*__OPTIMIZE__)[^]*__cplusplus/);
+  expect(output({}, "acclower-cc -dumpversion")).toBe("22.1.0");
+});
+
+llvmTest("the C library's headers work when they optimize and fortify", () => {
+  const includes = ["ctype", "stdio", "stdlib", "string", "math", "unistd", "wchar", "arpa/inet"].map(
+    (name) => `#include <${name}.h>\n`,
+  );
+  const source = `${includes.join("")}int main(int n, char **) { printf("%c%d\\n", toupper('a' + n), ntohs(htons(n))); }\n`;
+  const script = "for x in c c++; do acclower run -std=gnu2x -O2 -Wp,-D_FORTIFY_SOURCE=2 -Werror -x $x a.c; done";
+  expect(output({ "a.c": source }, script)).toBe("B1\nB1");
+});
+
+llvmTest("-fsyntax-only reports, and makes only module files", () => {
+  const cwd = folderWith({ "m.f90": "module m\nend\n", "a.c": "int f(void) { return x; }\n" });
+  expect([0, 1].map((at) => acclower(["build", "-fsyntax-only", ["m.f90", "a.c"][at]], { cwd }).status)).toEqual([
+    0, 1,
+  ]);
+  expect(readdirSync(cwd)).toEqual(["a.c", "m.f90", "m.mod"]);
+});
+
+llvmTest("-fbackslash and -Mr8intrinsics change what Fortran says", () => {
+  const files = { "a.f90": "print '(2i2)', len('a\\n'), kind(real(1))\nend\n" };
+  expect(output(files, "acclower run a.f90; acclower run -fbackslash -Mr8intrinsics a.f90")).toBe("3 4\n 2 8");
+});
+
+llvmTest("-ffile-prefix-map leaves no trace of the folder", () => {
+  const files = {
+    "secret/a.c": "int main(void) {\n#pragma acc serial\n  ;\n  return __FILE__[0] != 'x';\n}\n",
+    "secret/b.f90": "subroutine b(i)\n!$acc update self(i)\nprint *, i\nend\n",
+  };
+  const script =
+    "acclower-cc -g -ffile-prefix-map=secret=x -c secret/*; acclower-cc a.o; ./a.out; cat a.o b.o | grep -ac secret || true";
+  expect(output(files, script)).toBe("0");
+});
+
+llvmTest.for(["a.c", "a.f90"])("--coverage counts the lines of %s", (name) => {
+  const cwd = folderWith({
+    "a.c": "int main(void) {\n  volatile int s = 0;\n  for (int i = 0; i < 7; i++)\n    s += i;\n}\n",
+    "a.f90": "integer, volatile :: s\ns = 0\ndo i = 1, 7\n  s = s + i\nend do\nend\n",
+  });
+  const script = `acclower build -O0 --coverage -c ${name}; acclower build --coverage a.o; ./a.out; ${findTool("llvm-cov")} gcov a.gcda`;
+  const { status, stderr } = shell(script, { cwd });
+  expect(status, stderr).toBe(0);
+  expect(read(cwd, `${name}.gcov`)).toMatch(/^ +7: +4:/m);
+});
+
+test.for([
+  ["a.cuf", "end\n"],
+  ["a.f90", "use cudafor\nreal, device :: a(4)\ncall k<<<1, 1>>>(a)\ni = cudaDeviceSynchronize()\nend\n"],
+  ["a.f90", "real, allocatable, managed :: a(:)\nallocate (a(1))\nend\n"],
+])("CUDA Fortran in %s gets one error", ([name, text]) => {
+  const { stderr } = acclower(["build", "-c", name], { cwd: folderWith({ [name]: text }) });
+  expect(stderr.match(/error: .*/g)).toEqual([expect.stringContaining("CUDA Fortran")]);
+});
+
+test("a macro of a missing header is no syntax error", () => {
+  const cwd = folderWith({
+    "a.F90": '#include "no.h"\nsubroutine s(n)\nREQUIRE(n > 0, "x")\nif (OK(,)) then\nend if\nend\n',
+  });
+  const { status, stderr } = acclower(["check", "a.F90"], { cwd });
+  expect([status, stderr.match(/\[[\w-]+\]$/gm)]).toEqual([0, ["[missing-include]"]]);
+});
