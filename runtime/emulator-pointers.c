@@ -6,7 +6,7 @@
 #include "emulator-memory.h"
 #include "operand.h"
 
-enum { TRAPS = 256, REMEMBERED = 1 << 16 };
+enum { TRAPS = 256, REMEMBERED = 1 << 16, NOTED = 1 << 10 };
 #define TRAP_SIZE (1ULL << 32)
 
 /* Each such pointer is replaced by one into the middle of one of these ranges, in turn. */
@@ -19,6 +19,7 @@ static unsigned next_trap;
 
 /* What device code has allocated. */
 static void *heap;
+static Range noted[NOTED];
 /* A cache of the stretches of a fence's size in which a device allocation was seen. */
 static uintptr_t on_device[REMEMBERED];
 
@@ -44,14 +45,19 @@ void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
   return is_device_memory(__acc_current(), pointer) ? pointer : trap(pointer, name, false);
 }
 
+static Range *lately_noted(const void *memory) { return &noted[(uintptr_t)memory / 16 % NOTED]; }
+
+/* A private array of run-time size is allocated for each iteration, mostly at the address that it had in the last. */
 void __acc_note_heap(void *memory) {
-  if (!memory) return;
-  Range *block = __acc_new(sizeof *block), *stale;
-  *block = (Range){memory, malloc_usable_size(memory) + 1};
-  while ((stale = __acc_find_range(&heap, block->begin, block->size))) {
+  Range range = {memory, malloc_usable_size(memory) + 1}, *stale;
+  if (!memory || (lately_noted(memory)->begin == memory && lately_noted(memory)->size == range.size)) return;
+  while ((stale = __acc_find_range(&heap, range.begin, range.size))) {
+    *lately_noted(stale->begin) = (Range){0};
     tdelete(stale, &heap, __acc_compare_ranges);
     free(stale);
   }
+  Range *block = __acc_new(sizeof *block);
+  *block = *lately_noted(memory) = range;
   if (!tsearch(block, &heap, __acc_compare_ranges)) __acc_fail("out of host memory");
 }
 
@@ -63,7 +69,7 @@ bool __acc_emulator_may_reach(const void *address) {
 
 void *__acc_follow(const void *holder, void *pointer) {
   uintptr_t stretch = (uintptr_t)pointer / FENCE, *remembered = &on_device[stretch % REMEMBERED];
-  if (*remembered == stretch || !pointer) return pointer;
+  if (*remembered == stretch || !pointer || is_on_stack(holder) || lately_noted(pointer)->begin == pointer) return pointer;
   if (__acc_emulator_owns(pointer)) return *remembered = stretch, pointer;
   if (is_on_stack(pointer) || __acc_is_managed(pointer) || __acc_is_sanitizing) return pointer;
   Device *device = __acc_current();
