@@ -83,3 +83,9 @@ WEAK void omp_destroy_nest_lock(omp_nest_lock_t *lock) { (void)lock; }
 WEAK int omp_test_nest_lock(omp_nest_lock_t *lock) { return (int)++lock->depth; }
 WEAK void omp_set_nest_lock(omp_nest_lock_t *lock) { lock->depth++; }
 WEAK void omp_unset_nest_lock(omp_nest_lock_t *lock) { lock->depth--; }
+
+/* Fortran passes a lock by its address too, so its names without an interface are for the same functions. */
+#define ALIAS(name) WEAK __attribute__((alias(#name))) __typeof__(name) name##_;
+#define LOCK_ALIASES(lock) ALIAS(omp_init_##lock) ALIAS(omp_destroy_##lock) ALIAS(omp_test_##lock) ALIAS(omp_set_##lock) ALIAS(omp_unset_##lock)
+LOCK_ALIASES(lock)
+LOCK_ALIASES(nest_lock)

@@ -113,7 +113,7 @@ export function parameterDeclarator(
   node: SyntaxNode,
   base = readSpecifiers(sema, node.children).type,
 ): Declarator {
-  const declarator = readDeclarator(sema, base, node.field("declarator"));
+  const declarator = readDeclarator(sema, base, node.field("declarator"), true);
   const type = attributedType(sema, declarator.type, attributesAmong(sema, node.children));
   return type === declarator.type ? declarator : { ...declarator, type };
 }
@@ -188,8 +188,26 @@ function pointerType(sema: Sema, target: Type, node: SyntaxNode, inner: SyntaxNo
   return types.withQualifiers(derivedPointer(target, form), qualifiersAmong(node.children));
 }
 
+/**
+ * In a parameter, the grammar reads `int (x)` as a function that takes an `x`. It is that only if `x` is a type (C17 6.7.6.3p11).
+ * Otherwise this gives what the grammar took for the function's parameter, which starts with the name.
+ */
+function nameInParentheses(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
+  if (node.kind !== "function_declarator" || node.field("declarator") || sema.incomplete) return undefined;
+  const [only, other] = node.field("parameters")!.children;
+  if (other || only?.kind !== "parameter_declaration" || only.first!.kind !== "identifier") return undefined;
+  const isAlone = only.children.length === (only.field("declarator") ? 2 : 1);
+  const found = lookUp(sema.scope, only.first!.text)?.kind;
+  return isAlone && (found === undefined || found === "variable" || found === "function") ? only : undefined;
+}
+
 /** Works inwards, since the part nearest the name applies last. */
-export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | undefined): Declarator {
+export function readDeclarator(
+  sema: Sema,
+  base: Type,
+  outermost: SyntaxNode | undefined,
+  isParameter = false,
+): Declarator {
   let type = base;
   let parameters: ParameterList | undefined;
   let boundsQualifiers = 0;
@@ -198,6 +216,11 @@ export function readDeclarator(sema: Sema, base: Type, outermost: SyntaxNode | u
     if (++depth > limits.declaratorDepth)
       throw new InputError("limit", node, `this declarator is nested more than ${limits.declaratorDepth} deep`);
     if (node.kind === "parenthesized_declarator" || node.kind === "pack_declarator") continue;
+    const named = isParameter ? nameInParentheses(sema, node) : undefined;
+    if (named) {
+      const rest = readDeclarator(sema, type, named.field("declarator"));
+      return { ...(named.field("declarator") ? rest : { type, parameters, boundsQualifiers }), name: named.first };
+    }
     const inner = parameters?.node;
     parameters = undefined;
     if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
