@@ -173,7 +173,7 @@ static void *absent_address(Device *device, const Operand *operand) {
   /* The pointer that ends an array in C++ points just past it. */
   Mapping *before = operand->shape.hull.size == 0 ? __acc_find_bytes(device, operand->origin - 1, 0) : NULL;
   if (before) return __acc_give_address(device, before, operand->origin);
-  bool required = operand->shape.hull.size > 0 || (operand->type & MAP_LOOKUP && !(operand->type & MAP_IMPLICIT));
+  bool required = operand->shape.hull.size > 0 || (operand->type & MAP_LOOKUP && !(operand->type & (MAP_IMPLICIT | MAP_DESCRIPTOR)));
   if (operand->type & MAP_PRESENT && required) fail_absent(operand, "not present");
   return device->driver->foreign_pointer(operand->origin, operand->name);
 }
