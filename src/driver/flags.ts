@@ -50,6 +50,10 @@ function define(setting: string): MacroSetting {
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
 }
 
+/** NVIDIA's. The first three choose a device, and the rest cannot change what a correct program does. */
+const accKeywords =
+  "gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait legacy".split(" ");
+
 function renaming(text: string): [string, string] {
   const equals = text.lastIndexOf("=");
   if (equals < 0) throw new UsageError(`'-ffile-prefix-map=' takes OLD=NEW, not '${text}'`);
@@ -124,7 +128,12 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.openacc = false),
   },
   { names: ["-fopenacc"], apply: (to) => (to.openacc = true) },
-  { names: ["-acc="], value: "target", joined: true, apply: (to) => (to.openacc = true) },
+  {
+    names: ["-acc="],
+    value: "keyword",
+    joined: true,
+    apply: (to, word, name) => (to.openacc = choiceAmong(accKeywords, word, name) !== undefined),
+  },
   {
     names: ["-fmanaged-memory", "-fno-managed-memory"],
     summary: "let device code use what malloc, new and allocate give, with no clause",

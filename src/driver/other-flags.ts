@@ -47,7 +47,10 @@ export const otherFlags: readonly OtherFlags[] = [
      -Mpcast -gpu=autocompare -gpu=redundant`,
     { harmless: "the checks that it asks for stop only a faulty program, and are not made", warns: true },
   ],
-  ["-pg -p -fprofile-* -Mprof* -Mpfi* -Mpfo*", { harmless: "no profile is written or read", warns: true }],
+  [
+    "-pg -p -fprofile-* -Mprof* -Mpfi* -Mpfo* -Minstrument*",
+    { harmless: "no profile is written or read", warns: true },
+  ],
   [
     `-m64 -mfpmath=sse -fPIC -fpic -fPIE -fpie -fsigned-char -fno-unsigned-char -ffloat-store
      -fexcess-precision=* -fasynchronous-unwind-tables -funwind-tables -fcoarray=single -frecursive -Mrecursive -recursive

@@ -34,7 +34,9 @@ export const spellings: readonly Spelling[] = [
 
   ["-acc -h=acc", "-fopenacc"],
   ["-noacc -h=noacc -x=acc", "-fno-openacc"],
-  ["-ta=tesla -ta=nvidia", "-acc=gpu"],
+  ["-ta=tesla -ta=nvidia -target=gpu", "-acc=gpu"],
+  ["-target=multicore", "-acc=multicore"],
+  ["-lnvhpcwrapnvtx", "-cudalib=nvtx"],
   ["-ta=multicore", "-acc=multicore"],
   ["-ta=host", "-acc=host"],
   ["-gpu=managed -gpu=unified -gpu=mem:managed -gpu=mem:unified", "-fmanaged-memory"],
