@@ -13,8 +13,8 @@ import { kindOf, onlyInspects } from "../analysis/accesses.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import type { Formula } from "../analysis/formulas.ts";
 import { Intervals, type Interval } from "../analysis/intervals.ts";
-import { isVariable, variableName } from "../analysis/variables.ts";
-import { entriesOf, visibleDefault } from "../analysis/visible-clauses.ts";
+import { identityOf, isVariable, variableName } from "../analysis/variables.ts";
+import { conditionalClauses, entriesOf, VisibleClauses, visibleDefault } from "../analysis/visible-clauses.ts";
 import { stepBits } from "../lowering/abi.ts";
 import { definePass } from "../pass.ts";
 import { addPath } from "./implicit-members.ts";
@@ -24,8 +24,9 @@ export const implicitSections = definePass("acc-implicit-sections", {
   description: `It runs after \`acc-implicit-data\`, for a pointer whose every use is a subscript between bounds that the host can compute.
 The section is a path, as \`acc-implicit-members\` makes them.`,
   run(module, { diagnostics }) {
+    const visible = new VisibleClauses();
     for (const construct of computeConstructs(module)) {
-      const pointers = visibleDefault(construct) === undefined ? pointersOf(construct) : [];
+      const pointers = visibleDefault(construct) === undefined ? unnamedPointers(construct, visible) : [];
       if (pointers.length === 0) continue;
       const intervals = new Intervals(construct);
       const found = pointers.map((pointer) => reachThrough(pointer, intervals, kernelHostOf(module)));
@@ -41,11 +42,16 @@ The section is a path, as \`acc-implicit-members\` makes them.`,
   },
 });
 
-function pointersOf({ fields }: ComputeOp): EntryOp[] {
-  return entriesOf(fields.firstprivateOperands).filter(
+function unnamedPointers(construct: ComputeOp, visible: VisibleClauses): EntryOp[] {
+  const pointers = entriesOf(construct.fields.firstprivateOperands).filter(
     ({ fields: { implicit, var: variable, varType } }) =>
       implicit && hostOf(variable.type)?.category(variable, varType) === "pointer",
   );
+  if (pointers.length === 0) return pointers;
+  const conditional = new Set(conditionalClauses(construct));
+  const certain = visible.of(construct).filter((clause) => !conditional.has(clause));
+  const named = new Set(certain.flatMap(({ fields: { varPtrPtr } }) => (varPtrPtr ? [identityOf(varPtrPtr)] : [])));
+  return pointers.filter(({ fields }) => !named.has(identityOf(fields.var)));
 }
 
 /** The elements that are used at one level: of the pointer's target, of the rows that those point to, and so on. */
