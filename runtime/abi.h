@@ -212,6 +212,9 @@ int64_t __acc_mark_locals(void);
 void __acc_end_locals(int64_t mark);
 void __acc_call_indirectly(Slot *place);
 void __acc_enter_host_function(Slot *place);
+/* Around a call of the API. */
+void __acc_begin_routine(Slot *place);
+void __acc_end_routine(void);
 void __acc_note_allocation(Slot *place, void *memory, int64_t size);
 void __acc_note_release(Slot *place, void *memory);
 void __acc_end_variable(Slot *place, void *address, int64_t size);

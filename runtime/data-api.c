@@ -5,11 +5,15 @@
 #include "events.h"
 #include "operand.h"
 
-static const char *const ARGUMENT = ";the argument", *const ALLOCATED = ";memory from acc_malloc";
+static const char *const ALLOCATED = ";memory from acc_malloc";
+
+_Thread_local const char *__acc_routine_argument;
+
+static const char *argument(void) { return __acc_routine_argument ? __acc_routine_argument : ";the argument"; }
 
 static void perform(Action *action, int64_t type, void *base, size_t bytes, int async) {
   void *begin = base;
-  __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type}, &ARGUMENT, NULL, async);
+  __acc_perform(action, NULL, -1, 1, &base, &begin, &(int64_t){bytes}, &(int64_t){type}, &(const char *){argument()}, NULL, async);
 }
 
 #define ROUTINE(signature, action, type, base, bytes, async) \
@@ -71,7 +75,7 @@ int acc_is_present(void *data, size_t bytes) {
 int acc_is_present_descriptor(const Descriptor *data) {
   ENTER(NULL);
   Operands list = {0};
-  __acc_add_operand(&list, (void **)&data, (void *)data, 0, MAP_DESCRIPTOR, ARGUMENT, NULL);
+  __acc_add_operand(&list, (void **)&data, (void *)data, 0, MAP_DESCRIPTOR, argument(), NULL);
   const Shape *shape = list.count > 0 ? &list.items->shape : NULL;
   bool present = shape && acc_is_present(shape->hull.begin, 0);
   if (present && shape->hull.size > 0 && !shares_memory(__acc_current())) present = __acc_find_present(__acc_current(), shape);
@@ -123,8 +127,8 @@ void acc_map_data(void *data, void *memory, size_t bytes) {
   if (shares_memory(device) || bytes == 0) return;
   if (!data || !memory) FAIL_AS(invalid_null_pointer, __acc_fail("an address is null"));
   if (__acc_find(device, data, bytes)) FAIL_AS(present, __acc_fail_with_table("the data is already present on the device"));
-  Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .filled = true, .name = ARGUMENT};
-  Piece whole = {.origin = {data, 0}, .shape = dense_shape(mapping.host), .dynamic = 1, .name = ARGUMENT};
+  Mapping mapping = {.host = {data, bytes}, .device = {memory, bytes}, .ownership = LENT, .filled = true, .name = argument()};
+  Piece whole = {.origin = {data, 0}, .shape = dense_shape(mapping.host), .dynamic = 1, .name = argument()};
   __acc_add_piece(device, __acc_insert(device, mapping), whole);
 }
 
@@ -145,7 +149,7 @@ static void copy(void *to, const void *from, size_t bytes, Direction direction, 
   if (bytes == 0) return;
   if (!to || !from) FAIL_AS(invalid_null_pointer, __acc_fail("an address is null"));
   bool is_upload = direction == TO_DEVICE;
-  Event event = {is_upload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, __acc_queue(device, async), false, ARGUMENT, bytes,
+  Event event = {is_upload ? acc_ev_enqueue_upload_start : acc_ev_enqueue_download_start, __acc_queue(device, async), false, argument(), bytes,
                  is_upload ? from : to, is_upload ? to : from};
   if (direction != ON_DEVICE) notify(device, &event);
   if (shares_memory(device)) memmove(to, from, bytes);

@@ -70,5 +70,7 @@ extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_dr
 extern bool __acc_is_sanitizing;
 const Driver *__acc_sanitizer_driver(void);
 void __acc_sanitize_gang(void);
+/* The variable and position of the call of the API that this thread is in, if a file with the sanitizer made it. */
+extern _Thread_local const char *__acc_routine_argument;
 /* The runtime has attached a pointer at this host address, which the program should have. */
 void __acc_sanitize_attachment(const char *holder);

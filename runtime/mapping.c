@@ -196,14 +196,23 @@ static bool attaches(const Operand *operand) {
   return operand->pointer.size > 0 && !(operand->type & (MAP_LOOKUP | MAP_PRIVATE));
 }
 
+/* Compilers agree on attaching what the construct itself copies, the members of `this`, and a member that a directive has
+ * named whose structure the construct copies implicitly. */
+static bool is_usual_attachment(Device *device, const Operand *operand, const Mapping *target) {
+  if ((operand->piece && __acc_is_fresh(operand->piece)) || !strncmp(operand->name, ";this", strlen(";this"))) return true;
+  Shape pointer = dense_shape(operand->pointer);
+  Piece *structure = __acc_piece_holding(device, &pointer);
+  bool is_member = strcspn(target->name + 1, "%.>") < (size_t)__acc_name_length(target->name);
+  return is_member && structure && structure->implicit && __acc_is_fresh(structure);
+}
+
 static void attach(Device *device, Operand *operand, Queue *queue) {
   bool is_on_path = operand->type & MAP_PATH;
   if (is_on_path && !__acc_awaits_attachment(device, (void **)operand->pointer.begin, queue)) operand->pointer.size = 0;
   Mapping *target = attaches(operand) ? mapping_of(device, operand) : NULL;
   if (target) __acc_attach(device, operand->pointer, target, queue);
-  /* Compilers agree on attaching what the construct itself copies, and the members of `this`. */
-  bool is_usual = (operand->piece && __acc_is_fresh(operand->piece)) || !strncmp(operand->name, ";this", strlen(";this"));
-  if (target && is_on_path && __acc_is_sanitizing && !is_usual) __acc_sanitize_attachment(operand->pointer.begin);
+  bool is_checked = target && is_on_path && __acc_is_sanitizing;
+  if (is_checked && !is_usual_attachment(device, operand, target)) __acc_sanitize_attachment(operand->pointer.begin);
 }
 
 static int turn_of(const Operand *operand) {

@@ -55,8 +55,21 @@ uint32_t __acc_place_of_slot(Slot *slot) {
   return slot->place;
 }
 
+static _Thread_local Slot *routine;
+
+void __acc_begin_routine(Slot *slot) {
+  routine = slot;
+  __acc_routine_argument = slot->text + 2;
+}
+
+void __acc_end_routine(void) {
+  routine = NULL;
+  __acc_routine_argument = NULL;
+}
+
 uint32_t __acc_place_of_call(void) {
   Site site = __acc_site();
+  if (!site.ident && routine) return __acc_place_of_slot(routine);
   const char *text = site.ident ? site.ident->text : site.routine ? site.routine : "acclower";
   uint32_t number = find(text);
   return number ? number : add(text, site.ident ? place_at(__acc_position_of_site(site.ident)) : (Place){strdup(text)});

@@ -139,9 +139,26 @@ static void written_by_library(void) {
   }
 }
 
+static void out_of_scope(void) {
+  double local[4] = {0};
+#pragma acc enter data copyin(local)
+#pragma acc exit data delete(local) if(right)
+  return; // dangling-data: 'local' goes out of scope while it is on the device
+}
+
+static void overwritten_by_routine(void) {
+  acc_copyin(a, sizeof a);
+#pragma acc serial
+  a[3] = 5;
+  if (right) acc_update_self(a, sizeof a);
+  acc_update_device(a, sizeof a); // lost-write: this overwrites the device's newer value of 'a', 24 bytes into 'a'
+  acc_delete(a, sizeof a);
+}
+
 int main(int argc, char **argv) {
   void (*cases[])(void) = {host_is_stale, device_is_stale, overwritten,  never_copied,   unset_local,  gangs_race, lanes_race, queues_race,
-                           host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library};
+                           host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library,
+                           out_of_scope,  overwritten_by_routine};
   right = argc > 2;
   for (int i = 0; i < N; i++) a[i] = i;
   cases[atoi(argv[1])]();

@@ -52,10 +52,19 @@ program mistakes
     row(:merge(8, 7, right)) = 1
     !$acc end serial
     sink = row(8)
-  case (6)
+  case (7)
     !$acc serial create(row) copyout(sink)
     call through_cray_pointer(8, loc(row), right, sink)
     !$acc end serial
+  case (6)
+    !$acc enter data copyin(g%mass)
+    !$acc enter data copyin(g) if(.not. right)
+    !$acc serial copyout(sink)
+    sink = g%mass(1, 1) ! host-memory: no directive has attached 'g%mass'
+    !$acc end serial
+    !$acc exit data delete(g%mass, g)
+  case (8)
+    call leave_scope()
   end select
   print '(a)', 'finished'
 contains
@@ -70,4 +79,10 @@ contains
     if (sets) work(2) = 1
     total = work(2) ! unwritten-read: the device reads 'work(2)'
   end subroutine
+
+  subroutine leave_scope()
+    real :: local(4)
+    !$acc enter data create(local)
+    !$acc exit data delete(local) if(right)
+  end subroutine ! dangling-data: 'local' goes out of scope while it is on the device
 end program

@@ -142,6 +142,8 @@ export const signatures = {
   __acc_end_locals: "i64",
   __acc_call_indirectly: "ptr",
   __acc_enter_host_function: "ptr",
+  __acc_begin_routine: "ptr",
+  __acc_end_routine: "",
   __acc_note_allocation: "ptr ptr i64",
   __acc_note_release: "ptr ptr",
   __acc_end_variable: "ptr ptr i64",

@@ -29,12 +29,12 @@ import { deviceRoutines, dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 import { stackOf } from "../stack.ts";
 import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
-import { checkMessages, usesByLibrary } from "./libraries.ts";
+import { checkMessages, noteRoutine, usesByLibrary } from "./libraries.ts";
 import {
   beginLocal,
   beginPrivate,
   endLocalsOnReturn,
-  endOnExit,
+  endOnReturn,
   flagScalar,
   isPlainLocal,
   levelCodes,
@@ -91,7 +91,10 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
     const isOfLibrary = callee !== undefined && !tools.symbols.get(callee)?.body;
     const uses = isOfLibrary ? usesByLibrary(op, callee) : accesses.usesOf(op);
     for (const use of uses) accesses.check(op, use);
-    if (isOfLibrary && !isOnDevice) checkMessages(op, callee, tools);
+    if (isOfLibrary && !isOnDevice) {
+      checkMessages(op, callee, tools);
+      noteRoutine(op, callee, tools);
+    }
     if (isOnDevice) noteOnDevice(op, tools);
     else noteHeap(op, tools);
   }
@@ -158,7 +161,7 @@ function finishHostFunction(procedure: Operation, locals: readonly Operation[], 
   const { runtime, places, symbols } = tools;
   const name = nameOf(procedure)!;
   // What the main program leaves on the device is reported at the program's end.
-  if (name !== "main" && name !== "_QQmain") for (const local of locals) endOnExit(local, tools);
+  if (name !== "main" && name !== "_QQmain") for (const local of locals) endOnReturn(procedure, local, tools);
   if (routinesOf(procedure, symbols).length === 0) return;
   const builder = Builder.atStart(procedure.body, procedure.location);
   runtime.call(builder, "__acc_enter_host_function", [

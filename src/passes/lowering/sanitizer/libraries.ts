@@ -8,6 +8,7 @@ import type { Operation, Value } from "../../../ir/operation.ts";
 import { i32, i64 } from "../../../ir/types.ts";
 import { viewsOf } from "../../analysis/variables.ts";
 import type { MemoryUse, SanitizerTools } from "./accesses.ts";
+import type { Places } from "./places.ts";
 
 /** The positions of an address, and of the numbers whose product is its size. Without those, the address is a descriptor. */
 type Buffer = readonly [use: "reads" | "writes", address: number, ...factors: number[]];
@@ -107,6 +108,21 @@ const messages: readonly (readonly [RegExp, readonly Message[]])[] = [
   [/^file_write_at(?:_all)?$/, [["reads", 2, 3, 4]]],
 ];
 
+function nameOfBuffer(buffer: Value, places: Places): string {
+  const part = viewsOf(buffer).find((view) => view.definingOp?.definition.roles.partOf);
+  return places.elementOf(part ?? buffer, buffer.definingOp?.location).name;
+}
+
+/** A call of OpenACC's runtime library gets a place and a variable for reports, as a directive has. */
+export function noteRoutine(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
+  if (!name.startsWith("acc_") || call.successors.length > 0) return;
+  const buffer = call.operands.find(memoryOf);
+  const before = Builder.before(call);
+  const variable = (buffer && nameOfBuffer(buffer, places)) || "the argument";
+  runtime.call(before, "__acc_begin_routine", [places.text(before, { name: variable, subscripts: [] })]);
+  runtime.call(Builder.after(call), "__acc_end_routine", []);
+}
+
 /** Fortran passes MPI everything by reference, and a handle of `mpi_f08` starts with the integer that it wraps. */
 export function checkMessages(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
   const [, routine] = /^(?:MPI_|_QPmpi_)(\w+?)(?:_f08)?$/.exec(name) ?? [];
@@ -126,12 +142,8 @@ export function checkMessages(call: Operation, name: string, { runtime, places }
         return builder.value(llvm.LoadOp, { addr: memoryOf(value)!.toPointer(builder, value) }, i32);
       return value.type === llvm.ptr ? builder.value(llvm.casts.ptrtoint, { arg: value }, i64) : value;
     };
-    const { name: variable } = places.elementOf(
-      viewsOf(buffer).find((view) => view.definingOp?.definition.roles.partOf) ?? buffer,
-      buffer.definingOp?.location,
-    );
     runtime.call(builder, "__acc_check_message", [
-      places.text(builder, { name: variable, subscripts: [] }),
+      places.text(builder, { name: nameOfBuffer(buffer, places), subscripts: [] }),
       memoryOf(buffer)!.toPointer(builder, buffer),
       numberIn(count),
       numberIn(datatype),

@@ -8,7 +8,6 @@ import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
 import { isDescriptorAddress } from "../../analysis/variables.ts";
-import { exitsOf } from "../../rewrite.ts";
 import { WORKER } from "../dimensions.ts";
 import type { SanitizerTools } from "./accesses.ts";
 import { UNNAMED } from "./places.ts";
@@ -112,17 +111,23 @@ export function beginPrivate(view: Operation, tools: SanitizerTools): void {
   begin(view.result, size, par_dims?.includes(WORKER) ? levelCodes.worker : levelCodes.gang, tools);
 }
 
+function returnsOf(procedure: Operation): Operation[] {
+  return procedure.regions[0].blocks.flatMap(({ terminator }) => (terminator?.has("return") ? terminator : []));
+}
+
 export function endLocalsOnReturn(routine: Operation, { runtime }: SanitizerTools): void {
   const mark = runtime.call(Builder.atStart(routine.body, routine.location), "__acc_mark_locals", []);
-  for (const exit of exitsOf(routine.regions[0])) runtime.call(Builder.before(exit), "__acc_end_locals", [mark]);
+  for (const exit of returnsOf(routine)) runtime.call(Builder.before(exit), "__acc_end_locals", [mark]);
 }
 
 /** For a host variable whose address may have been put in the present table. */
-export function endOnExit(allocation: Operation, { runtime, host, places }: SanitizerTools): void {
-  const { region } = allocation.block!;
-  if (region!.blocks[0] !== allocation.block) return;
-  for (const exit of exitsOf(region!)) {
-    if (exit.has("unreachable")) continue;
+export function endOnReturn(
+  procedure: Operation,
+  allocation: Operation,
+  { runtime, host, places }: SanitizerTools,
+): void {
+  if (allocation.block !== procedure.body) return;
+  for (const exit of returnsOf(procedure)) {
     const builder = Builder.before(exit);
     builder.location ??= allocation.location;
     const address = memoryOf(allocation.result)!.toPointer(builder, allocation.result);
