@@ -61,7 +61,9 @@ function legalClauses(name: DirectiveName, before: string, syntax: DirectiveSynt
     const text = before + clause + (takes && !parenthesesOptional ? `(${argument})` : "");
     const diagnostics = new Diagnostics();
     checkUnresolved({ source: new SourceFile("", text), start: 0, end: text.length }, syntax, diagnostics);
-    const faulted = diagnostics.all.some(({ severity, span }) => severity === "error" && span.start >= before.length);
+    const faulted = diagnostics.all.some(
+      ({ severity, rule, span }) => (severity === "error" || rule === "portability") && span.start >= before.length,
+    );
     return faulted ? [] : item(clause, CompletionItemKind.Property, summary);
   });
 }

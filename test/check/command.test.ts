@@ -261,7 +261,7 @@ int main() {
 });
 
 describe("formats", () => {
-  const files = { "a, b%.c": "void f(int n) {\n#pragma acc wait /* é😀 */ if(n) if(n)\n}\n" };
+  const files = { "a, b%.c": "void f(int n) {\n#pragma acc wait /* é😀 */ if(n) if(0)\n}\n" };
 
   test("SARIF has encoded paths, UTF-16 columns, notes and fixes", () => {
     const { status, stdout } = acclower(["check", ".", "--format", "sarif"], { cwd: folderWith(files) });

@@ -60,7 +60,7 @@ llvmTest("the flags of Makefiles written for NVIDIA's compilers are understood",
   const flags = "-fast -acc -ta=tesla:cc70 -Minfo=accel -Mpreprocess -Mfree -Minline -module mods".split(" ");
   const { status, stderr } = acclower(["build", "-c", ...flags, "a.f"], { cwd });
   expect([status, existsSync(join(cwd, "mods/m.mod"))]).toEqual([0, true]);
-  expect(stderr).toMatch(/'-ta=tesla:cc70' has no effect: '--device'[^]*remark: implicit copy\(a\)/);
+  expect(stderr).toMatch(/builds for the emulator of a GPU[^]*remark: implicit copy\(a\)/);
 });
 
 test("a missing tool gives the install command", () => {

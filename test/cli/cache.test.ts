@@ -103,7 +103,7 @@ llvmTest("a damaged runtime library is built again", () => {
     "a.c": "int main(void) {\n  int x = 0;\n#pragma acc serial copy(x)\n  x = 7;\n  return x;\n}",
   });
   expect(acclower(["run", "a.c"], { cwd, env }).status).toBe(7);
-  const archives = filesOf(cwd).filter((path) => path.endsWith(".a"));
+  const archives = filesOf(cwd).filter((path) => path.includes("libacclower-runtime"));
   expect(archives).toHaveLength(1);
   writeFileSync(archives[0], read(archives[0]).replaceAll("__acc_launch", "__acc_lounch"), "latin1");
   expect(acclower(["run", "a.c"], { cwd, env }).status).toBe(7);

@@ -138,8 +138,14 @@ test.for<[string, string]>([
     "module a\nuse b\nend\nmodule b\nuse a",
     "5:5: modules cannot use each other: 'a' uses 'b' uses 'a' [missing-module]",
   ],
-  ["real, device :: a(3)", "1:7: CUDA Fortran's attribute 'device' is not supported [unsupported]"],
-  ["call k<<<1, 2>>>(a)", "1:1: CUDA Fortran is not supported [unsupported]"],
+  [
+    "real, device :: a(3)",
+    "1:7: the attribute 'device' is CUDA Fortran, which is not supported; build the project's OpenACC version without it [unsupported]",
+  ],
+  [
+    "call k<<<1, 2>>>(a)",
+    "1:1: this statement is CUDA Fortran, which is not supported; build the project's OpenACC version without it [unsupported]",
+  ],
   ["common a(n0)", "1:10: expected a constant [type]"],
   ["common a(3)\nreal a(3)", "2:7: 'a' already has bounds [portability]"],
   ["common a(3)\nreal a(4)", "2:7: 'a' already has bounds [redeclared]"],

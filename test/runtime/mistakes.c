@@ -56,8 +56,9 @@ int main(int count, char **arguments) {
     for (int i = 0; i < N; i++) a[i] = 2;
   }
   CASE("undeclared-copy") {
+    /* No section follows from the loop's bounds. */
 #pragma acc parallel loop
-    for (int i = 0; i < N; i++) a[i] *= 2;
+    for (int i = 0; i < N; i++) a[abs(i)] *= 2;
   }
   CASE("not-present") {
 #pragma acc parallel loop present(a[0:N])

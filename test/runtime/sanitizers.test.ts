@@ -8,7 +8,7 @@ import { llvm, llvmTest } from "../support/llvm.ts";
 const runtime = join(root, "runtime");
 // The rest of it needs Flang's library.
 const sources = (readdirSync(runtime, { recursive: true }) as string[]).filter((name) =>
-  /^(?!fortran-|crashes)(?:(?:cuda|profile|sanitizer)\/)?[\w-]+\.c$/.test(name),
+  /^(?!fortran-|crashes|heap-calls)(?:(?:cuda|profile|sanitizer)\/)?[\w-]+\.c$/.test(name),
 );
 
 llvmTest.for([

@@ -1,5 +1,7 @@
 /** Removes from device code the directives that mean something only on the host. */
 import * as acc from "../../dialects/acc/index.ts";
+import { Integers } from "../../dialects/integers.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
@@ -34,6 +36,26 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
   },
 });
 
+/** A loop of one iteration takes the place of a construct that has copies of its own. The construct is left within it. */
+function keepPrivateCopies(construct: acc.ComputeOp): void {
+  const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
+  if (privateOperands.length + firstprivateOperands.length + reductionOperands.length === 0) return;
+  const builder = Builder.before(construct);
+  const [zero, one] = [0, 1].map((value) => new Integers(builder).of(value));
+  const once = {
+    lowerbound: [zero],
+    upperbound: [one],
+    step: [one],
+    inclusiveUpperbound: [false],
+    seq: ["none" as const],
+  };
+  const loop = builder.create(acc.LoopOp, { ...once, privateOperands, firstprivateOperands, reductionOperands });
+  builder.fill(loop.regions[0], [one.type], () => {
+    builder.insert(construct);
+    builder.create(acc.YieldOp, {});
+  });
+}
+
 /** Gives whether there were any. */
 export function stripHostDirectives(code: Operation): boolean {
   const found: Operation[] = [];
@@ -42,6 +64,7 @@ export function stripHostDirectives(code: Operation): boolean {
     if (isData || acc.isComputeOp(op) || inlined.has(op.definition) || erased.has(op.definition)) found.push(op);
   });
   for (const op of found.reverse()) {
+    if (acc.isComputeOp(op)) keepPrivateCopies(op);
     if (op.regions.length > 0) inlineRegion(op);
     else if (acc.isEntryOp(op)) op.replaceWith([op.fields.var]);
     else op.erase();

@@ -76,7 +76,26 @@ static int after_waiting(void) {
   return second;
 }
 
+#pragma acc routine vector
+static int construct_in_routine(int *row) {
+  int first = 1, own = 2, sum = 3, pair[2] = {4, 5};
+#pragma acc parallel private(own) firstprivate(pair) reduction(+ : sum) copyout(row[0 : 64]) num_gangs(1)
+  {
+    first += 10;
+    own = 20;
+    pair[0] += pair[1];
+    sum += first + own + pair[0];
+#pragma acc loop vector
+    for (int i = 0; i < 64; i++) row[i] = i + first;
+  }
+  return first == 1 && own == 2 && pair[0] == 4 && sum == 43 && row[5] == 16;
+}
+
 int main(void) {
+  int kept_copies = 0, row[64];
+#pragma acc parallel num_gangs(1) create(row) copyout(kept_copies)
+  kept_copies = construct_in_routine(row);
+  EXPECT(kept_copies);
   EXPECT(after_waiting() == 5);
   EXPECT(misalignment() == 0);
   EXPECT(after_return() == 1);
