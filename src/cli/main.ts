@@ -1,10 +1,9 @@
 /** The command line: chooses a command, and turns whatever it throws into a message and an exit status. */
-import { setCaller, type Caller } from "../node/caller.ts";
+import { caller, setCaller, withInput, type Caller } from "../node/caller.ts";
 import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
-import type { Capture } from "../golden/judge.ts";
-import type { CaptureRequest } from "../golden/runner.ts";
+import type { Capture, CaptureRequest } from "../golden/judge.ts";
 import { InputError } from "../source/diagnostic.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { errorWithoutSite, resolveDiagnostic } from "../source/resolved.ts";
@@ -104,10 +103,12 @@ export async function work(request: WorkRequest): Promise<unknown> {
 }
 
 /** Runs a command for `acclower test`, and keeps what it gives. */
-export async function capture({ folder, args }: CaptureRequest): Promise<Capture> {
-  const home = process.cwd();
+export async function capture({ folder, args, input = "" }: CaptureRequest): Promise<Capture> {
+  const [home, outer] = [process.cwd(), caller()];
   process.chdir(folder);
+  setCaller(withInput(outer, input));
   const recording = await recorded(() => main([...args]));
+  setCaller(outer);
   process.chdir(home);
   return { ...recording, status: takeStatus() };
 }

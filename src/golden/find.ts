@@ -8,6 +8,7 @@ import { byteOrderMark } from "../source/encoding.ts";
 import { Failure } from "../source/failure.ts";
 import { limits } from "../source/limits.ts";
 import { decode, SourceFile } from "../source/text.ts";
+import { readScript, type Script } from "./lit/script.ts";
 
 export const GOLDEN = ".golden";
 /** A folder that holds a file of this name is one test. Each line of the file is a command. */
@@ -21,7 +22,9 @@ export interface GoldenTest {
   readonly path: string;
   /** Where the commands run. */
   readonly folder: string;
-  /** The arguments of each run. */
+  /** Its `RUN:` lines. */
+  readonly script?: Script;
+  /** The arguments of each run that the golden file records. */
   readonly runs: readonly (readonly string[])[];
   /** The files that may expect diagnostics, with paths relative to `folder`. */
   readonly files: readonly SourceFile[];
@@ -33,8 +36,10 @@ export interface Suite {
   readonly orphans: readonly string[];
 }
 
+const isModule = (path: string): boolean => [".mlir", ".fir", ".cir"].includes(extname(path));
+
 function isInput(path: string): boolean {
-  return extname(path) === ".mlir" || sourceExtensions.includes(extname(path));
+  return isModule(path) || sourceExtensions.includes(extname(path));
 }
 
 const isTestPath = (path: string): boolean => isInput(path) || basename(path) === FOLDER_TEST;
@@ -64,7 +69,8 @@ function candidatesAt(path: string): string[] {
   if (!existsSync(path)) throw new Failure("file", `cannot read '${path}': no such file or folder`);
   if (statSync(path).isDirectory()) return filesBelow(path).map((name) => join(path, name));
   const input = normalize(path.endsWith(GOLDEN) ? path.slice(0, -GOLDEN.length) : path);
-  if (!isTestPath(input)) throw new Failure("file", `'${path}' is neither a source file nor a .mlir file`);
+  if (!isTestPath(input))
+    throw new Failure("file", `'${path}' is neither a source file nor a .mlir, .fir or .cir file`);
   return [input, input + GOLDEN].filter((each) => existsSync(each));
 }
 
@@ -73,10 +79,12 @@ function fileTest(path: string): GoldenTest | undefined {
   const file = new SourceFile(basename(path), readFile(path, limits.moduleBytes));
   const headers = [...file.text.matchAll(HEADER)].map(([, line]) => line.trim());
   if (headers.includes("ignore")) return undefined;
-  const command = extname(path) === ".mlir" ? "opt" : "compile";
+  const command = isModule(path) ? "opt" : "compile";
   const input = file.path.startsWith("-") ? `./${file.path}` : file.path;
-  const runs = (headers.length > 0 ? headers : [""]).map((line) => argumentsOf(line, command, [input]));
-  return { path, folder: dirname(path), runs, files: [file] };
+  const script = readScript(file.text);
+  const isPlain = headers.length === 0 && (!script || existsSync(path + GOLDEN));
+  const runs = (isPlain ? [""] : headers).map((line) => argumentsOf(line, command, [input]));
+  return { path, folder: dirname(path), script, runs, files: [file] };
 }
 
 function folderTest(path: string): GoldenTest {

@@ -10,6 +10,16 @@ import type { ResolvedDiagnostic } from "../source/resolved.ts";
 import { decode, encode } from "../source/text.ts";
 import { GOLDEN, type GoldenTest } from "./find.ts";
 
+/** What a process is asked to do. */
+export interface CaptureRequest {
+  readonly folder: string;
+  readonly args: readonly string[];
+  /** Standard input, as a byte string. */
+  readonly input?: string;
+}
+
+export type Capturer = (request: CaptureRequest) => Promise<Capture>;
+
 /** What one run of the command gave. The outputs are byte strings. */
 export interface Capture {
   readonly status: number;
@@ -20,8 +30,8 @@ export interface Capture {
 
 export interface Verdict {
   readonly path: string;
-  readonly outcome: "passed" | "updated" | "failed";
-  /** Why it failed, or what was updated, in a few words. */
+  readonly outcome: "passed" | "updated" | "skipped" | "failed";
+  /** Why it failed or was skipped, or what was updated, in a few words. */
   readonly summary?: string;
   /** Diagnostics, or the command's own complaint. */
   readonly details?: string;

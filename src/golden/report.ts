@@ -3,7 +3,12 @@ import colors from "picocolors";
 import { printable } from "../source/render.ts";
 import type { Verdict } from "./judge.ts";
 
-const labels = { passed: ["PASS", "green"], updated: ["UPDATE", "yellow"], failed: ["FAIL", "red"] } as const;
+const labels = {
+  passed: ["PASS", "green"],
+  updated: ["UPDATE", "yellow"],
+  skipped: ["SKIP", "yellow"],
+  failed: ["FAIL", "red"],
+} as const;
 const diffColors: Readonly<Record<string, "green" | "red" | "cyan" | undefined>> = {
   "+": "green",
   "-": "red",
@@ -38,8 +43,9 @@ function escaped(text: string): string {
 export function renderJUnit(verdicts: readonly Verdict[]): string {
   const cases = verdicts.map(({ path, outcome, summary = "", details = "", diff = "", seconds = 0 }) => {
     const start = `    <testcase classname="acclower" name="${escaped(path)}" time="${seconds.toFixed(3)}"`;
-    if (outcome !== "failed") return `${start}/>\n`;
-    return `${start}>\n      <failure message="${escaped(summary)}">${escaped(details + diff)}</failure>\n    </testcase>\n`;
+    if (outcome !== "failed" && outcome !== "skipped") return `${start}/>\n`;
+    const tag = outcome === "failed" ? "failure" : "skipped";
+    return `${start}>\n      <${tag} message="${escaped(summary)}">${escaped(details + diff)}</${tag}>\n    </testcase>\n`;
   });
   const totals = `tests="${verdicts.length}" failures="${verdicts.filter(({ outcome }) => outcome === "failed").length}"`;
   const suite = `  <testsuite name="acclower" ${totals}>\n${cases.join("")}  </testsuite>\n`;

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import type { Tinypool } from "tinypool";
 import { packageRoot } from "../node/package.ts";
 import type { GoldenTest } from "./find.ts";
-import { judge, type Capture, type Verdict } from "./judge.ts";
+import { judge, type Capture, type Capturer, type Verdict } from "./judge.ts";
 
 export interface RunnerOptions {
   readonly jobs: number;
@@ -13,13 +13,8 @@ export interface RunnerOptions {
   readonly timeout?: number;
 }
 
-/** What a process is asked to do. */
-export interface CaptureRequest {
-  readonly folder: string;
-  readonly args: readonly string[];
-}
-
-export type Capturer = (request: CaptureRequest) => Promise<Capture>;
+/** A run has not ended by itself. */
+class Stopped extends Error {}
 
 export class Runner {
   private readonly pool: Promise<Tinypool> | undefined;
@@ -51,22 +46,37 @@ export class Runner {
   }
 
   async run(test: GoldenTest): Promise<Verdict> {
-    const { update, timeout } = this.options;
-    const pool = await this.pool;
+    await this.pool;
     const start = Date.now();
-    const captures: Capture[] = [];
-    for (const args of test.runs) {
-      const request: CaptureRequest = { folder: resolve(test.folder), args };
-      const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
-      try {
-        captures.push(await (pool ? pool.run(request, { signal }) : this.captureHere(request)));
-      } catch (error) {
-        const summary = signal?.aborted ? `took more than ${timeout} seconds` : `its process failed: ${error}`;
-        return { path: test.path, outcome: "failed", summary };
-      }
+    try {
+      return { ...(await this.judge(test)), seconds: (Date.now() - start) / 1000 };
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+      return { path: test.path, outcome: "failed", summary: error.message };
     }
-    return { ...judge(test, captures, update), seconds: (Date.now() - start) / 1000 };
   }
+
+  /** A test with both `RUN:` lines and a golden file must satisfy both. */
+  private async judge(test: GoldenTest): Promise<Verdict> {
+    const { path, script, runs } = test;
+    const scripted = script && (await (await import("./lit/run.ts")).runScript(path, script, this.capture));
+    if (scripted && (scripted.outcome === "failed" || runs.length === 0)) return scripted;
+    const captures: Capture[] = [];
+    for (const args of runs) captures.push(await this.capture({ folder: resolve(test.folder), args }));
+    const compared = judge(test, captures, this.options.update);
+    return compared.outcome === "passed" ? (scripted ?? compared) : compared;
+  }
+
+  private readonly capture: Capturer = async (request) => {
+    const { timeout } = this.options;
+    const pool = await this.pool;
+    const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
+    try {
+      return await (pool ? pool.run(request, { signal }) : this.captureHere(request));
+    } catch (error) {
+      throw new Stopped(signal?.aborted ? `took more than ${timeout} seconds` : `its process failed: ${error}`);
+    }
+  };
 
   async close(): Promise<void> {
     await (await this.pool)?.destroy();

@@ -55,6 +55,11 @@ class Parent implements Caller {
   }
 }
 
+/** The same caller, with other standard input. */
+export function withInput(base: Caller, input: string): Caller {
+  return Object.create(base, { readInput: { value: () => Promise.resolve(input) } });
+}
+
 let current: Caller = new Parent();
 
 export const caller = (): Caller => current;

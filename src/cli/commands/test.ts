@@ -2,9 +2,9 @@
 import { exitStatus } from "../exit-status.ts";
 import { Command, InvalidArgumentError } from "commander";
 import { findTests, GOLDEN } from "../../golden/find.ts";
-import { judgeOrphan, type Verdict } from "../../golden/judge.ts";
+import { judgeOrphan, type Capturer, type Verdict } from "../../golden/judge.ts";
 import { renderJUnit, renderTotals, renderVerdict } from "../../golden/report.ts";
-import { Runner, type Capturer } from "../../golden/runner.ts";
+import { Runner } from "../../golden/runner.ts";
 import { writeFile } from "../../node/files.ts";
 import { Failure } from "../../source/failure.ts";
 import { encode } from "../../source/text.ts";
@@ -40,7 +40,7 @@ function pattern(text: string): RegExp {
 
 export function command(capture: Capturer): Command {
   return new Command("test")
-    .description("compare what sources and .mlir files give with the golden files beside them")
+    .description("run the RUN: lines of sources and MLIR files, or compare what they give with golden files")
     .argument("<path...>", "files and folders")
     .option("-u, --update", "record the golden files, and remove orphaned ones")
     .option("--filter <regex>", "run only the tests whose paths match", pattern)

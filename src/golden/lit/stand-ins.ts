@@ -1,0 +1,42 @@
+/** The command of ours that stands for a tool of LLVM's. */
+import { CannotRun } from "./script.ts";
+import { withTwoDashes } from "./utilities.ts";
+
+export interface StandIn {
+  readonly args: readonly string[];
+  /** Clang's `-verify`: the diagnostics must be those that the test's comments expect. */
+  readonly verifies?: boolean;
+}
+
+const optimizer = (args: readonly string[]): StandIn => ({ args: ["opt", ...args.map(withTwoDashes)] });
+
+/** Flags of the front ends that ask for what we always do. */
+const needless = ["-fopenacc", "-fclangir", "-hlfir", "-fcxx-exceptions", "-fsyntax-only", "-verify"];
+
+function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: readonly string[]) {
+  return (given: readonly string[]): StandIn => {
+    const args = given.map((arg) => arg.replace(/^--(?=emit-|fopenacc$)/, "-"));
+    const at = args.indexOf("-triple");
+    const [, triple] = at < 0 ? [] : args.splice(at, 2);
+    if (triple !== undefined && !/^x86_64\b.*linux/.test(triple)) throw new CannotRun(`the target is ${triple}`);
+    const action = args.find((arg) => arg.startsWith("-emit-"));
+    const form = action && forms[action];
+    if (action && !form) throw new CannotRun(`'${action}' has no counterpart`);
+    const command = form ? ["compile", "--emit", form, ...extra] : ["check"];
+    const rest = args.filter((arg) => arg !== action && !needless.includes(arg));
+    const directives = args.includes("-fopenacc") ? [] : ["-fno-openacc"];
+    return { args: [...command, ...directives, ...rest], verifies: args.includes("-verify") };
+  };
+}
+
+const clang = frontEnd({ "-emit-cir": "cir" }, []);
+const flang = frontEnd({ "-emit-hlfir": "fir", "-emit-fir": "fir" }, ["-J", "."]);
+
+export const standIns = new Map<string, (args: readonly string[]) => StandIn>([
+  ["mlir-opt", optimizer],
+  ["fir-opt", optimizer],
+  ["cir-opt", optimizer],
+  ["%clang_cc1", clang],
+  ["bbc", flang],
+  ["%flang_fc1", flang],
+]);
