@@ -50,11 +50,13 @@ export class Pattern {
   readonly uses: string[] = [];
   readonly definitions: Definition[] = [];
   private readonly parts: Part[] = [];
+  private readonly earlierNumbers: ReadonlySet<string>;
 
   constructor(
     text: string,
     private readonly options: PatternOptions,
   ) {
+    this.earlierNumbers = new Set(text.includes("[[#") ? options.formats.keys() : []);
     let rest = text;
     while (rest !== "") rest = rest.slice(this.readPart(rest));
   }
@@ -93,7 +95,7 @@ export class Pattern {
 
   private readNumeric(content: string): void {
     const { format, defines, evaluate, uses } = readNumericBlock(content, this.options.line, this.options.formats);
-    const early = this.definitions.find(({ name }) => uses.includes(name));
+    const early = this.definitions.find(({ name }) => uses.includes(name) && !this.earlierNumbers.has(name));
     if (early) throw new BadCheck(`'${early.name}' is used in the directive that defines it`);
     this.uses.push(...uses);
     const part: Part = evaluate ? ({ numbers }) => printNumber(evaluate(numbers), format) : anyNumber(format);

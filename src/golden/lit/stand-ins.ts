@@ -19,7 +19,7 @@ function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: re
     const at = args.indexOf("-triple");
     const [, triple] = at < 0 ? [] : args.splice(at, 2);
     if (triple !== undefined && !/^x86_64\b.*linux/.test(triple)) throw new CannotRun(`the target is ${triple}`);
-    const action = args.find((arg) => arg.startsWith("-emit-"));
+    const action = args.find((arg) => /^-(?:emit-|ast-|pft-|fdebug-)/.test(arg));
     const form = action && forms[action];
     if (action && !form) throw new CannotRun(`'${action}' has no counterpart`);
     const command = form ? ["compile", "--emit", form, ...extra] : ["check"];
