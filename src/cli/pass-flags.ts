@@ -16,6 +16,7 @@ export interface PassFlags extends WatchFlags {
   /** The arguments that name no option of the command, in order. Each must name a pass. */
   readonly passFlags?: readonly string[];
   readonly passPipeline?: string;
+  readonly loadPassPlugin?: readonly string[];
   readonly listPasses?: boolean;
   readonly remarks?: boolean;
 }
@@ -51,10 +52,21 @@ export function printsWhileRunning(flags: WatchFlags): boolean {
 /** They ask for what we always do. */
 const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--mlir-print-local-scope"];
 
+export function pluginOption(): Option {
+  return new Option("--load-pass-plugin <file>", "add the passes that a JavaScript module exports").argParser(
+    (path: string, earlier: string[] = []) => [...earlier, path],
+  );
+}
+
+export function pipelineOption(): Option {
+  return new Option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'");
+}
+
 /** Gives a command the options of `PassFlags`, and lets it take its long options with one dash too. */
 export function withPassFlags<C extends Command>(command: C, verifyDefault = "true"): C {
   command
-    .option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'")
+    .addOption(pipelineOption())
+    .addOption(pluginOption())
     .option("--list-passes", "list the passes; each is also a flag, as in --name or --name='option=value'")
     .option("--remarks", "show what the passes decide");
   withWatchFlags(command, verifyDefault);
@@ -77,7 +89,7 @@ export function withPassFlags<C extends Command>(command: C, verifyDefault = "tr
 }
 
 /** Passes are told by their shape, so that a run without any does not load them. */
-function namesPass({ options }: Command, arg: string, previous: string | undefined): boolean {
+export function namesPass({ options }: Command, arg: string, previous: string | undefined): boolean {
   if (options.some(({ short, long, required }) => required && previous && [short, long].includes(previous)))
     return false;
   const name = arg.split("=")[0];
@@ -86,6 +98,6 @@ function namesPass({ options }: Command, arg: string, previous: string | undefin
   return /^-(?:acc|openacc|convert|cir)-|^-canonicalize$|^-o[a-z]+(?:-[a-z\d]+)+$/.test(name);
 }
 
-export function wantsPasses({ passFlags = [], passPipeline, listPasses }: PassFlags): boolean {
-  return passFlags.length > 0 || passPipeline !== undefined || listPasses === true;
+export function wantsPasses({ passFlags = [], passPipeline, listPasses, loadPassPlugin }: PassFlags): boolean {
+  return passFlags.length > 0 || (passPipeline ?? listPasses ?? loadPassPlugin) !== undefined;
 }

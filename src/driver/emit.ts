@@ -5,10 +5,13 @@ import type { Operation } from "../ir/operation.ts";
 import type { PassStep } from "../passes/pass.ts";
 import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { SourceFile } from "../source/text.ts";
+import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
 
 export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
-  return checkUnit(input.path, unit.outline(), diagnostics);
+  const { path } = input;
+  if (isModulePath(path)) return { path, hasMain: false, incomplete: true, procedures: [], globals: [], devices: [] };
+  return checkUnit(path, unit.outline(), diagnostics);
 }
 
 /** Applies the rules to the file as a part of some program whose other files we do not see. */

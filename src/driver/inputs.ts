@@ -57,6 +57,10 @@ export function isSourcePath(path: string): boolean {
   return sources.has(extname(path));
 }
 
+export function isModulePath(path: string): boolean {
+  return [".mlir", ".fir", ".cir"].includes(extname(path));
+}
+
 export function isHeaderPath(path: string): boolean {
   return headers.has(extname(path));
 }

@@ -81,7 +81,7 @@ export class JobRunner<Settings, Value> {
     const findings: ResolvedDiagnostic[] = [];
     let outcome: Omit<Outcome<Value>, "diagnostics"> = { moduleFiles: [] };
     try {
-      const frontEnd = await frontEndFor(input.options.language);
+      const frontEnd = await frontEndFor(input);
       files.startInput(chosenModules);
       const source = openInput(input, workspace.environment);
       const unit = frontEnd.analyse(source, context);

@@ -6,13 +6,15 @@ import { printModule } from "../ir/print/index.ts";
 import { printLlvmIr } from "../llvm-ir/index.ts";
 import { findGpuModule } from "../passes/lowering/device/module.ts";
 import { loweringPipeline } from "../passes/lowering/index.ts";
-import { addAssembly } from "../passes/lowering/note-target.ts";
+import { addAssembly, noteTarget } from "../passes/lowering/note-target.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
+import type { Step } from "../passes/pipeline.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
 import { layoutsAssembly, managedMemoryAssembly, type LayoutNote } from "../source/notes.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
+import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
 import type { Target } from "./target.ts";
 
@@ -40,11 +42,17 @@ function layoutsUsedBy(module: Operation, { unit }: Analysis): LayoutNote[] {
   return layouts.filter(({ symbol }) => emitted?.has(symbol));
 }
 
-/** Undefined if the file has an error. */
+/** Whether we made both the module and its pipeline, so that invalid IR is our bug. */
+export function isAllOurs({ input }: Analysis, chosen: readonly Step[]): boolean {
+  return chosen.length === 0 && !isModulePath(input.path);
+}
+
+/** Undefined if the file has an error. The `chosen` passes get the module that `compile` prints. */
 export function lowerUnit(
   analysis: Analysis,
   settings: LowerSettings,
   manager: ManagerOptions,
+  chosen: readonly Step[] = [],
 ): LoweredUnit | undefined {
   const { stage = unobserved } = manager;
   const module = stage("Emit", () => emitModule(analysis, settings.policy));
@@ -53,11 +61,14 @@ export function lowerUnit(
   const device = targetDevices[settings.device];
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
-  const steps = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  const isOwnInput = isAllOurs(analysis, chosen);
+  const converted = steps.findIndex((step) => "pass" in step && step.pass === noteTarget);
+  steps.splice(converted, 0, ...chosen);
   const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
   if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
   if (analysis.input.options.managesMemory) addAssembly(module, managedMemoryAssembly());
-  runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput: true });
+  runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }
 

@@ -20,7 +20,7 @@ const noModules: ModuleUse = { defines: [], uses: [] };
 async function scan(input: Input, workspace: Workspace): Promise<ModuleUse> {
   if (input.options.language !== "fortran") return noModules;
   try {
-    const { scanModules } = await frontEndFor("fortran");
+    const { scanModules } = await frontEndFor(input);
     return scanModules?.(openInput(input, workspace.environment), contextFor(workspace, input.options)) ?? noModules;
   } catch (error) {
     // Analysing the file reports it.

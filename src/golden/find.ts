@@ -2,7 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, normalize } from "node:path";
 import { globSync } from "tinyglobby";
-import { sourceExtensions } from "../driver/inputs.ts";
+import { isModulePath, sourceExtensions } from "../driver/inputs.ts";
 import { readFile } from "../node/files.ts";
 import { byteOrderMark } from "../source/encoding.ts";
 import { Failure } from "../source/failure.ts";
@@ -36,10 +36,8 @@ export interface Suite {
   readonly orphans: readonly string[];
 }
 
-const isModule = (path: string): boolean => [".mlir", ".fir", ".cir"].includes(extname(path));
-
 function isInput(path: string): boolean {
-  return isModule(path) || sourceExtensions.includes(extname(path));
+  return isModulePath(path) || sourceExtensions.includes(extname(path));
 }
 
 const isTestPath = (path: string): boolean => isInput(path) || basename(path) === FOLDER_TEST;
@@ -79,7 +77,7 @@ function fileTest(path: string): GoldenTest | undefined {
   const file = new SourceFile(basename(path), readFile(path, limits.moduleBytes));
   const headers = [...file.text.matchAll(HEADER)].map(([, line]) => line.trim());
   if (headers.includes("ignore")) return undefined;
-  const command = isModule(path) ? "opt" : "compile";
+  const command = isModulePath(path) ? "opt" : "compile";
   const input = file.path.startsWith("-") ? `./${file.path}` : file.path;
   const script = readScript(file.text);
   const isPlain = headers.length === 0 && (!script || existsSync(path + GOLDEN));

@@ -11,7 +11,11 @@ export interface RunnerOptions {
   readonly update: boolean;
   /** For one run, in seconds. */
   readonly timeout?: number;
+  /** For each command that runs passes. */
+  readonly plugins: readonly string[];
 }
+
+const RUNS_PASSES = ["opt", "compile", "build", "run"];
 
 /** A run has not ended by itself. */
 class Stopped extends Error {}
@@ -67,8 +71,11 @@ export class Runner {
     return compared.outcome === "passed" ? (scripted ?? compared) : compared;
   }
 
-  private readonly capture: Capturer = async (request) => {
-    const { timeout } = this.options;
+  private readonly capture: Capturer = async (given) => {
+    const { timeout, plugins } = this.options;
+    const [command, ...rest] = given.args;
+    const loading = RUNS_PASSES.includes(command) ? plugins.map((path) => `--load-pass-plugin=${path}`) : [];
+    const request = { ...given, args: [command, ...loading, ...rest] };
     const pool = await this.pool;
     const signal = timeout === undefined ? undefined : AbortSignal.timeout(timeout * 1000);
     try {

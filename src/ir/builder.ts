@@ -27,15 +27,15 @@ export class Builder {
   ) {}
 
   static before(op: Operation): Builder {
-    return new Builder(op.block!, op, op.location);
+    return new this(op.block!, op, op.location);
   }
 
   static after(op: Operation): Builder {
-    return new Builder(op.block!, op.next, op.location);
+    return new this(op.block!, op.next, op.location);
   }
 
   static atStart(block: Block, location?: Location): Builder {
-    return new Builder(block, block.first, location);
+    return new this(block, block.first, location);
   }
 
   /** Goes to the end of a block, or to just before one of its ops. */

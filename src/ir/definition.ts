@@ -1,4 +1,6 @@
 /** An op is declared once. Its builder's types, printer, parser and structural checks derive from that. */
+import { UsageError } from "../source/failure.ts";
+import { suggestion } from "../source/spelling.ts";
 import type { Type } from "./entity.ts";
 import type { Meaning, Roles } from "./meaning.ts";
 import type { Block, Operation, Value } from "./operation.ts";
@@ -208,6 +210,7 @@ interface Derived<F> extends Pick<Behaviour<F>, "resultName" | "inferResults" | 
   readonly defaulted: readonly PropertySlot[];
   readonly successors: readonly Slot[];
   readonly regions: readonly string[];
+  readonly fieldNames: readonly string[];
   readonly roles: Roles;
   readonly meaning: Meaning<F>;
   readonly traits: readonly Trait[];
@@ -216,6 +219,7 @@ interface Derived<F> extends Pick<Behaviour<F>, "resultName" | "inferResults" | 
 function derive<F>(spec: Spec<F>): Derived<F> {
   const properties = slots(spec.properties, propertySlot);
   return {
+    fieldNames: Object.keys({ ...spec.operands, ...spec.properties, ...spec.successors }),
     operands: slots(spec.operands, valueSlot),
     results: slots(spec.results, valueSlot),
     properties,
@@ -246,6 +250,15 @@ export class OpDefinition<F = Fields, I = unknown> {
   ) {}
 
   /** Worked out on first use, since a run meets few of the ops that it loads. */
+  /** Throws a `UsageError` if one of them has a value, and is none of this op's. */
+  requireFields(fields: object): void {
+    const { fieldNames } = this.derived;
+    for (const [name, value] of Object.entries(fields)) {
+      if (value === undefined || fieldNames.includes(name)) continue;
+      throw new UsageError(`'${this.name}' has no field '${name}'${suggestion(name, fieldNames)}`);
+    }
+  }
+
   get derived(): Derived<F> {
     return (this.known ??= derive(this.spec));
   }

@@ -193,6 +193,7 @@ export class Operation<F = Fields> {
 
   /** Changes some fields, keeping use lists right. */
   set(changes: Partial<F>): void {
+    this.definition.requireFields(changes);
     Object.assign(this.fields as MutableFields, changes);
     this.adoptFields();
   }

@@ -19,6 +19,8 @@ export interface Caller {
   takeProgram?(path: string, args: readonly string[]): void;
   /** Does not return if the path means something else to the caller. `isPlain` is false of a device or a pipe. */
   checkPath?(path: string, isPlain: boolean): void;
+  /** Does not return, and has the caller do the work in a process of its own. */
+  leave?(): never;
   /** Does not return if the caller has gone. */
   checkPresent?(): void;
 }

@@ -100,6 +100,7 @@ export const catalogue = {
     "mlir-syntax": ["error", "MLIR text is malformed."],
     "invalid-ir": ["error", "An op breaks a rule of its dialect."],
     "expected-diagnostic": ["error", "A diagnostic that a comment expects is not produced."],
+    plugin: ["error", "A pass from `--load-pass-plugin` throws."],
     "no-tests": ["error", "`acclower test` finds nothing to run."],
     "internal-error": ["error", "acclower has a bug."],
   }),

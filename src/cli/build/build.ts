@@ -17,7 +17,7 @@ import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../
 import { stemIn, type Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
-import { printsWhileRunning, type WatchFlags } from "../pass-flags.ts";
+import { printsWhileRunning, wantsPasses, type PassFlags, type WatchFlags } from "../pass-flags.ts";
 import { Times } from "../pass-watch.ts";
 import { policyOf } from "../policy-options.ts";
 import { Progress } from "../progress.ts";
@@ -89,6 +89,9 @@ export class Build {
     const linked = goal === "program";
     const { command, flags, tools } = this;
     const target = targetOf(command);
+    const passes = command.opts<PassFlags>();
+    // Finds a wrong flag before any work is done.
+    if (wantsPasses(passes)) await (await import("../pass-choice.ts")).chosenSteps(passes);
     const settings = {
       ...target,
       policy: policyOf(command),
@@ -98,7 +101,7 @@ export class Build {
       keepsMlir: command.getOptionValue("saveTemps") === true,
       isForLinking: goal !== "llvm",
       folder: tools.folder,
-      watch: command.opts<WatchFlags>(),
+      passes,
     };
     const check = (units: readonly Lowered[]): ResolvedDiagnostic[] =>
       checkProgram(
@@ -116,7 +119,7 @@ export class Build {
     const [first] = inputs;
     if (first && first.options.language !== "fortran" && !first.options.traps)
       prepareForC(tools, stemIn(tools.folder, first), linked ? "object" : goal, flags);
-    await runJobs(inputs, "lower", settings, take, printsWhileRunning(settings.watch));
+    await runJobs(inputs, "lower", settings, take, printsWhileRunning(passes));
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
   }

@@ -2,8 +2,10 @@
 import { extname } from "node:path";
 import type { ParseOptionsResult } from "commander";
 import { applyFlag, sourceFlags, type SourceFlags } from "../../driver/flags.ts";
-import { languageOfName } from "../../driver/inputs.ts";
-import { withWatchFlags } from "../pass-flags.ts";
+import { isModulePath, languageOfName } from "../../driver/inputs.ts";
+import { readFile } from "../../node/files.ts";
+import { limits } from "../../source/limits.ts";
+import { namesPass, pipelineOption, pluginOption, withWatchFlags, type PassFlags } from "../pass-flags.ts";
 import { withPolicy } from "../policy-options.ts";
 import { flagHelp, SourceCommand } from "../source-command.ts";
 import { withTarget } from "../target-options.ts";
@@ -11,6 +13,12 @@ import { buildFlags, defaultBuildFlags } from "./flags.ts";
 
 export function isLinkerInput(path: string): boolean {
   return [".o", ".obj", ".a", ".so"].includes(extname(path)) || /\.so(?:\.\d+)+$/.test(path);
+}
+
+/** It chooses the back end of a file of MLIR, and the libraries to link. */
+function languageBehind(module: string): string {
+  if (/^[^"/\n]*\bfir\.\w/m.test(module)) return "f95";
+  return /@_Z|@__cxa_/.test(module) ? "c++" : "c";
 }
 
 export class BuildCommand extends SourceCommand {
@@ -21,11 +29,13 @@ export class BuildCommand extends SourceCommand {
   constructor(name: string) {
     super(name);
     withPolicy(withTarget(this))
-      .argument("[file...]", "source files, objects and libraries")
+      .argument("[file...]", "source files, MLIR files, objects and libraries")
       .option("--save-temps", "keep each stage's file in the current folder")
+      .addOption(pipelineOption())
+      .addOption(pluginOption())
       .option("-v, --verbose", "show each command that is run")
       .addHelpText("after", () => flagHelp("Build options", buildFlags, this.createHelp()));
-    withWatchFlags(this, "false");
+    withWatchFlags(this, "with pass flags or MLIR files");
     this.hook("preAction", () => this.followNvidiaTarget());
   }
 
@@ -35,7 +45,13 @@ export class BuildCommand extends SourceCommand {
     const taken = applyFlag(buildFlags, this.buildFlags, args, index);
     // Some, such as `-O`, also bear on what the source says.
     if (taken > 0) applyFlag(sourceFlags, this.flags, args, index);
-    return taken || super.takeFlag(args, index);
+    return taken || super.takeFlag(args, index) || this.takePassFlag(text);
+  }
+
+  private takePassFlag(text: string): number {
+    if (!text.startsWith("--") || !namesPass(this, text, undefined)) return 0;
+    this.setOptionValue("passFlags", [...(this.opts<PassFlags>().passFlags ?? []), text]);
+    return 1;
   }
 
   override parseOptions(args: string[]): ParseOptionsResult {
@@ -47,6 +63,7 @@ export class BuildCommand extends SourceCommand {
   /** As `g++` does, `acclower-c++` reads a C file as C++. */
   protected override flagsFor(path: string): SourceFlags {
     const flags = super.flagsFor(path);
+    if (isModulePath(path)) return { ...flags, language: languageBehind(readFile(path, limits.moduleBytes)) };
     const isC = path === "-" || languageOfName(path) === "c";
     if (flags.language !== undefined) return flags;
     if (this.name() === "acclower-c++" && isC) return { ...flags, language: "c++" };

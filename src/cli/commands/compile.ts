@@ -38,9 +38,9 @@ export function command(): Command {
 async function run(compile: SourceCommand, paths: string[], options: Options): Promise<void> {
   if (wantsPasses(options)) {
     const { chosenSteps, passListing } = await import("../pass-choice.ts");
-    if (options.listPasses) return print(passListing());
+    if (options.listPasses) return print(await passListing(options));
     // Finds a wrong flag before any work is done.
-    chosenSteps(options);
+    await chosenSteps(options);
   }
   if (paths.length === 0) throw new UsageError("no input files");
   const inputs = await compile.inputsBelow(paths);

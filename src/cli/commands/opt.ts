@@ -35,8 +35,8 @@ export function command(): Command {
 }
 
 async function run(path: string, flags: Flags): Promise<void> {
-  if (flags.listPasses) return print(passListing());
-  const steps = chosenSteps(flags);
+  if (flags.listPasses) return print(await passListing(flags));
+  const steps = await chosenSteps(flags);
   const watch = new PassWatch(flags, true);
   refuseOverwrite(flags.output, [path]);
   const text = path === "-" ? await readInput(limits.moduleBytes) : readFile(path, limits.moduleBytes);

@@ -1,4 +1,5 @@
 /** `acclower test`: golden-file tests. */
+import { resolve } from "node:path";
 import { exitStatus } from "../exit-status.ts";
 import { Command, InvalidArgumentError } from "commander";
 import { findTests, GOLDEN } from "../../golden/find.ts";
@@ -10,6 +11,7 @@ import { Failure } from "../../source/failure.ts";
 import { encode } from "../../source/text.ts";
 import { refuseOverwrite } from "../destination.ts";
 import { print, showsColor } from "../output.ts";
+import { pluginOption } from "../pass-flags.ts";
 import { Progress } from "../progress.ts";
 
 interface Flags {
@@ -17,6 +19,7 @@ interface Flags {
   readonly filter?: RegExp;
   readonly jobs?: number;
   readonly timeout?: number;
+  readonly loadPassPlugin?: readonly string[];
   readonly junit?: string;
   readonly verbose?: boolean;
   readonly color?: boolean;
@@ -46,6 +49,7 @@ export function command(capture: Capturer): Command {
     .option("--filter <regex>", "run only the tests whose paths match", pattern)
     .option("-j, --jobs <count>", "how many to run at once (default: up to one for each core)", positive)
     .option("--timeout <seconds>", "fail a run that takes longer", positive)
+    .addOption(pluginOption())
     .option("--junit <file>", "write a JUnit XML report")
     .option("-v, --verbose", "list the tests that pass too")
     .option("--color", "use colour, even if the output is no terminal")
@@ -79,7 +83,10 @@ async function run(
   };
   const useful = Math.ceil(tests.length / testsPerJob);
   const jobs = flags.jobs ?? (useful > 1 ? Math.min((await import("node:os")).availableParallelism(), useful) : 1);
-  const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout }, capture);
+  const plugins = (flags.loadPassPlugin ?? []).map((path) => resolve(path));
+  // A plugin that cannot be loaded would otherwise look like a pass that we lack.
+  for (const path of plugins) await (await import("../plugins.ts")).loadPasses(path);
+  const runner = new Runner({ jobs: Math.max(1, Math.min(jobs, tests.length)), update, timeout, plugins }, capture);
   try {
     await runner.runAll(tests, report);
   } finally {

@@ -40,7 +40,7 @@ async function translate(
   const module = watch.stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
   const conversion = settings.emit === "cir" ? [] : await conversionSteps(analysis);
-  const chosen = wantsPasses(settings) ? (await import("../pass-choice.ts")).chosenSteps(settings) : [];
+  const chosen = wantsPasses(settings) ? await (await import("../pass-choice.ts")).chosenSteps(settings) : [];
   runPipeline(module, [...conversion, ...chosen], analysis.diagnostics, { ...watch, isOwnInput: chosen.length === 0 });
   if (hasFailed(analysis, settings.policy)) return undefined;
 

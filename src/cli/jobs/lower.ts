@@ -5,7 +5,7 @@ import { checkProgram, type UnitSummary } from "../../check/index.ts";
 import { summarizeUnit } from "../../driver/emit.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Analysis } from "../../driver/job.ts";
-import { lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
+import { isAllOurs, lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { withPathsRenamed } from "../../ir/location.ts";
 import { writeFile } from "../../node/files.ts";
@@ -14,14 +14,14 @@ import { renamedPath } from "../../source/options.ts";
 import { encode } from "../../source/text.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";
-import type { WatchFlags } from "../pass-flags.ts";
+import { wantsPasses, type PassFlags } from "../pass-flags.ts";
 import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings, Printing {
   readonly debug: boolean;
   /** For temporary files. */
   readonly folder: string;
-  readonly watch: WatchFlags;
+  readonly passes: PassFlags;
 }
 
 export interface Lowered {
@@ -38,12 +38,14 @@ export function stemIn(folder: string, { path }: Input): string {
   return join(folder, hashOf(encode(path)), stem(path));
 }
 
-export function lowerJob(analysis: Analysis, settings: LowerJobSettings): Lowered {
+export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
+  const { passes } = settings;
+  const chosen = wantsPasses(passes) ? await (await import("../pass-choice.ts")).chosenSteps(passes) : [];
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
-  const watch = new PassWatch(settings.watch, false, analysis.input.path);
+  const watch = new PassWatch(passes, !isAllOurs(analysis, chosen), analysis.input.path);
   const renaming = <T>(work: () => T): T => withPathsRenamed((path) => renamedPath(path, analysis.input.options), work);
-  const unit = breaksRules ? undefined : renaming(() => lowerUnit(analysis, settings, watch));
+  const unit = breaksRules ? undefined : renaming(() => lowerUnit(analysis, settings, watch, chosen));
   const lowered = { summary, dependencies: [...analysis.dependencies], times: watch.times };
   if (!unit) return lowered;
   const path = stemIn(settings.folder, analysis.input);

@@ -52,8 +52,12 @@ export class Client implements Caller {
   }
 
   /** The client starts again for itself when its server ends, and nothing can catch that. */
+  leave(): never {
+    process.exit();
+  }
+
   checkPath(path: string, isPlain: boolean): void {
-    if (isPlain ? OWN_PATH.test(path) : path !== "/dev/null") process.exit();
+    if (isPlain ? OWN_PATH.test(path) : path !== "/dev/null") this.leave();
   }
 
   checkPresent(): void {

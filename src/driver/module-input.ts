@@ -1,0 +1,32 @@
+/** A file of MLIR as an input of a build, in the place of a source file. */
+import { registry } from "../dialects/index.ts";
+import { spanOf } from "../ir/module.ts";
+import type { Operation } from "../ir/operation.ts";
+import { parseModule } from "../ir/parse/index.ts";
+import { verifyModule } from "../ir/verify/index.ts";
+import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
+import { UsageError } from "../source/failure.ts";
+import type { SourceFile } from "../source/text.ts";
+
+const shared = ["builtin", "acc", "arith", "cf", "scf", "llvm"];
+const ofC = [...shared, "cir"];
+const ofFortran = [...shared, "fir", "hlfir", "func", "math", "complex"];
+
+export function readModule(source: SourceFile, { diagnostics, options }: FrontEndContext): Unit {
+  const module = parseModule({ source, start: 0, end: source.text.length }, registry);
+  const dialects = options.language === "fortran" ? ofFortran : ofC;
+  let foreign: Operation | undefined;
+  module.walk((op) => void (foreign ??= dialects.includes(op.name.split(".")[0]) ? undefined : op));
+  if (verifyModule(module, diagnostics) && foreign) {
+    diagnostics.unsupported(
+      spanOf(foreign),
+      `building '${foreign.name}', in a module that is not as 'compile' prints it,`,
+    );
+  }
+  return {
+    emit: () => module,
+    outline() {
+      throw new UsageError(`'${source.path}' is MLIR, which only 'opt', 'build' and 'run' read`);
+    },
+  };
+}
