@@ -60,7 +60,9 @@ static void enter(Device *device, const Declared *each) {
   Range host = operand.shape.hull;
   if (keeps_first_value(&operand)) operand.type &= ~(MAP_TO | MAP_ALWAYS_TO);
   act(__acc_enter_data, device, operand);
-  Mapping *mapping = keeps_first_value(&each->operand) && host.size > 0 ? __acc_find(device, host.begin, host.size) : NULL;
+  /* A global is present from the start, so entering it has not cleared it. */
+  bool is_cleared = operand.type & MAP_ZERO && operand.shape.rank == 0 && !__acc_is_constant(host.begin);
+  Mapping *mapping = (is_cleared || keeps_first_value(&each->operand)) && host.size > 0 ? __acc_find(device, host.begin, host.size) : NULL;
   if (mapping && each->first_value) device->driver->write(device_address(mapping, host.begin), each->first_value, host.size, NULL);
   else if (mapping) device->driver->clear(device_address(mapping, host.begin), host.size, NULL);
   if (device->driver->settle) device->driver->settle();

@@ -10,6 +10,9 @@ export interface WatchFlags {
   readonly mlirTiming?: boolean;
   readonly mlirPrintOpGeneric?: boolean;
   readonly mlirPrintDebuginfo?: boolean;
+  readonly mlirPrintLocalScope?: boolean;
+  /** CIR has its locations by default, as Clang's does. */
+  readonly emit?: string;
 }
 
 export interface PassFlags extends WatchFlags {
@@ -34,7 +37,9 @@ export function withWatchFlags<C extends Command>(command: C, verifyDefault: str
     .option("--mlir-print-ir-after-all", "print the IR after each pass, on standard error")
     .option("--mlir-timing", "print the time that each pass takes, on standard error")
     .option("--mlir-print-op-generic", "print every op in generic form")
-    .option("--mlir-print-debuginfo", "print source locations");
+    .option("--mlir-print-debuginfo", "print source locations")
+    .option("--no-mlir-print-debuginfo", "print none, even in CIR")
+    .option("--mlir-print-local-scope", "print locations in place, without aliases");
 
   const parseOptions = command.parseOptions.bind(command);
   command.parseOptions = (args) => {
@@ -50,7 +55,7 @@ export function printsWhileRunning(flags: WatchFlags): boolean {
 }
 
 /** They ask for what we always do. */
-const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading", "--mlir-print-local-scope"];
+const needlessFlags = ["--allow-unregistered-dialect", "--mlir-disable-threading"];
 
 export function pluginOption(): Option {
   return new Option("--load-pass-plugin <file>", "add the passes that a JavaScript module exports").argParser(

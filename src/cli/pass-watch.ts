@@ -29,6 +29,7 @@ export class Times extends Map<string, number> {
 export class PassWatch implements PrintOptions, ManagerOptions {
   readonly generic: boolean | undefined;
   readonly locations: boolean | undefined;
+  readonly locationAliases: boolean;
   readonly verifyEach: boolean;
   readonly times = new Times();
 
@@ -39,7 +40,8 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     private readonly path?: string,
   ) {
     this.generic = flags.mlirPrintOpGeneric;
-    this.locations = flags.mlirPrintDebuginfo;
+    this.locations = flags.mlirPrintDebuginfo ?? flags.emit === "cir";
+    this.locationAliases = !flags.mlirPrintLocalScope;
     this.verifyEach = flags.verifyEach === undefined ? verifiesByDefault : !["false", "0"].includes(flags.verifyEach);
   }
 

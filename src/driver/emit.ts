@@ -68,7 +68,8 @@ export function dialectOf({ input }: Analysis): "cir" | "fir" {
 /** The passes that turn the front end's module into what LLVM's own `mlir-opt` or `fir-opt` reads. */
 export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   if (dialectOf(analysis) === "fir") return [];
+  const { cirOperands } = await import("../passes/acc/cir-operands.ts");
   const { countLoops } = await import("../passes/count-loops/index.ts");
   const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
-  return [{ pass: countLoops }, { pass: cirToLlvm }];
+  return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm }];
 }

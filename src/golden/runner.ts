@@ -12,7 +12,7 @@ export interface RunnerOptions {
   /** For one run, in seconds. */
   readonly timeout?: number;
   /** For each command that runs passes. */
-  readonly plugins: readonly string[];
+  readonly plugins?: readonly string[];
 }
 
 const RUNS_PASSES = ["opt", "compile", "build", "run"];
@@ -66,13 +66,17 @@ export class Runner {
     const scripted = script && (await (await import("./lit/run.ts")).runScript(path, script, this.capture));
     if (scripted && (scripted.outcome === "failed" || runs.length === 0)) return scripted;
     const captures: Capture[] = [];
-    for (const args of runs) captures.push(await this.capture({ folder: resolve(test.folder), args }));
+    for (const [command, ...rest] of runs) {
+      // Locations would tie a golden file to its source's line numbers, and to where the headers are.
+      const args = [command, ...(command === "compile" ? ["--no-mlir-print-debuginfo"] : []), ...rest];
+      captures.push(await this.capture({ folder: resolve(test.folder), args }));
+    }
     const compared = judge(test, captures, this.options.update);
     return compared.outcome === "passed" ? (scripted ?? compared) : compared;
   }
 
   private readonly capture: Capturer = async (given) => {
-    const { timeout, plugins } = this.options;
+    const { timeout, plugins = [] } = this.options;
     const [command, ...rest] = given.args;
     const loading = RUNS_PASSES.includes(command) ? plugins.map((path) => `--load-pass-plugin=${path}`) : [];
     const request = { ...given, args: [command, ...loading, ...rest] };

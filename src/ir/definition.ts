@@ -156,7 +156,7 @@ interface Behaviour<F> {
   readonly format?: string | CustomSyntax<F>;
   readonly custom?: Readonly<Record<string, CustomSyntax<F>>>;
   /** Whether this op must be printed in generic form, since MLIR could not read its custom form. */
-  needsGenericForm?(fields: F): boolean;
+  needsGenericForm?(fields: F, op: Operation): boolean;
   /** The op that ends its blocks, and that the custom form leaves out when it has no operands. */
   readonly implicitTerminator?: string;
   /** The dialect whose prefix is left out directly inside its regions. */

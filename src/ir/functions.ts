@@ -38,7 +38,7 @@ export interface FunctionSignature extends Signature {
 export function printSignature(op: Operation, printer: Printer, signature: FunctionSignature): string {
   const entry = op.regions[0].blocks[0];
   const inputs = decorate(op, printer, signature.inputs, "arg_attrs").map((text, position) =>
-    entry ? `${printer.value(entry.arguments[position])}: ${text}` : text,
+    entry ? `${printer.value(entry.arguments[position])}: ${text}${printer.parameterLocation(op)}` : text,
   );
   if (signature.variadic) inputs.push("...");
   const head = `(${inputs.join(", ")})`;

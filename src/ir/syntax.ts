@@ -32,6 +32,8 @@ export interface Printer extends EntityPrinter {
   /** `%a, %b : i32, f32` */
   typedValues(values: readonly Value[]): string;
   block(block: Block): string;
+  /** What follows each parameter of a function. A value has no location of its own, so it is the function's. */
+  parameterLocation(op: Operation): string;
   /** `^bb1(%a : i32)` */
   successor(block: Block, operands: readonly Value[]): string;
   region(region: Region, options?: RegionOptions): string;

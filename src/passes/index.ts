@@ -1,4 +1,5 @@
 /** Every pass that has a flag. */
+import { cirOperands } from "./acc/cir-operands.ts";
 import { bindRoutine } from "./acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "./acc/declare-ctor-dtor.ts";
 import { implicitData } from "./acc/implicit-data.ts";
@@ -56,6 +57,7 @@ import { removeUnreachable } from "./lowering/unreachable.ts";
 import type { Pass } from "./pass.ts";
 
 export const passes: readonly Pass[] = [
+  cirOperands,
   countLoops,
   cirToLlvm,
   bindRoutine,

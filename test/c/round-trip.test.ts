@@ -14,7 +14,9 @@ function output(args: string[], input?: string) {
 }
 
 test.each(names)("the CIR of %s verifies, reads back, and converts as it does in memory", (name) => {
-  const cir = output(["--emit", "cir", name]);
+  const cir = output(["--emit", "cir", "--no-mlir-print-debuginfo", name]);
+  const located = output(["--emit", "cir", name]);
+  expect(output(["opt", "--mlir-print-debuginfo", "-"], located)).toBe(located);
   expect(output(["opt", "-"], output(["opt", "--mlir-print-op-generic", "-"], cir))).toBe(cir);
   expect(output(["opt", "--acc-count-loops", "--cir-to-llvm", "-"], cir)).toBe(output([name]));
 });

@@ -13,7 +13,7 @@ import { llvmTest } from "../support/llvm.ts";
 const folder = join(root, "docs/rules");
 const extensions: Record<string, string> = { c: "c", cpp: "cpp", fortran: "f90", mlir: "mlir" };
 /** A page cannot hold a file that is not text, or a bug that we know of. */
-const withoutExamples = ["encoding", "internal-error"];
+const withoutExamples = ["encoding", "internal-error", "plugin"];
 const workspace = diskWorkspace();
 
 /** The files under a heading. One whose first line is a comment with a file's name has that name. */

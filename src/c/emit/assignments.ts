@@ -1,4 +1,5 @@
 /** Emits `=`, the compound assignments, `++` and `--`. */
+import * as cir from "../../dialects/cir/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { AssignExpr, ModifyExpr, Update } from "../model/expressions.ts";
 import { ATOMIC } from "../model/types.ts";
@@ -43,8 +44,17 @@ export function prepareUpdate(f: FunctionEmitter, update: Update): (old: Value) 
   };
 }
 
+/** For `++` or `--` of an integer that needs no promotion. Its operand is in no place of its own. */
+function stepOf(f: FunctionEmitter, { operand, value, old, span }: ModifyExpr): ((old: Value) => Value) | undefined {
+  const isOne = operand.kind === "integer" && operand.value === 1n && operand.span === span;
+  if (!isOne || value.kind !== "binary" || value.left !== old || value.type.kind !== "integer") return undefined;
+  if (value.operator !== "+" && value.operator !== "-") return undefined;
+  const kind = value.operator === "+" ? "inc" : "dec";
+  return (input) => f.at(value).value(cir.UnaryOp, { kind, input, no_signed_wrap: cir.isSigned(input.type) });
+}
+
 export function emitModification(f: FunctionEmitter, expr: ModifyExpr): Assigned {
-  const compute = prepareUpdate(f, expr);
+  const compute = stepOf(f, expr) ?? prepareUpdate(f, expr);
   const place = emitPlace(f, expr.target);
   if (place.type.qualifiers & ATOMIC) {
     const old = updateAtomic(f, place, compute, expr);

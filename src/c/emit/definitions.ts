@@ -4,7 +4,7 @@ import { unit as unitAttribute, type NamedAttribute } from "../../ir/attributes.
 import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import { Block, type Value } from "../../ir/operation.ts";
-import type { FunctionDefinition, FunctionSymbol } from "../model/symbols.ts";
+import type { FunctionDefinition, FunctionSymbol, Variable } from "../model/symbols.ts";
 import { RESTRICT } from "../model/types.ts";
 import { FunctionEmitter } from "./function.ts";
 import { emitStatements } from "./statements.ts";
@@ -18,6 +18,14 @@ export function emitDefinition(unit: UnitEmitter, symbol: GlobalSymbol): void {
     const target = value.kind === "address" ? value.target : undefined;
     if (target?.kind === "function" || target?.kind === "variable") unit.exposedOp(target);
   }
+}
+
+function offerThis(f: FunctionEmitter, variable: Variable | undefined): void {
+  const address = variable?.artificial && variable.name === "this" ? f.addressOf(variable) : undefined;
+  const { last } = f.builder.block;
+  if (!variable || !address || !last) return;
+  let value: Value | undefined;
+  f.ownThis = { variable, address, load: () => (value ??= Builder.after(last).value(cir.LoadOp, { addr: address })) };
 }
 
 function emitBody(unit: UnitEmitter, symbol: FunctionSymbol, definition: FunctionDefinition): void {
@@ -40,6 +48,7 @@ function emitBody(unit: UnitEmitter, symbol: FunctionSymbol, definition: Functio
     const addr = f.declare(parameter, true);
     f.at(parameter).create(cir.StoreOp, { value: f.fit(value, cir.targetOf(addr.type)), addr });
   });
+  offerThis(f, parameters[0]);
   emitStatements(f, body.statements);
   builder.location = { source: span.source, start: span.end - 1, end: span.end };
   f.close(() => {

@@ -42,6 +42,8 @@ export class FunctionEmitter {
   named: readonly NamedScalar[] = [];
   /** What stands for a variable or a path in the acc region at hand, where each mention needs code of its own. */
   substitutes: ReadonlyMap<BindingKey, () => Value> = new Map();
+  /** In a member function. `load` gives its value from the function's start. */
+  ownThis: { readonly variable: Variable; readonly address: Value; load(): Value } | undefined;
   /** Where an indirect result is built. */
   resultAddress: Value | undefined;
   /** The outermost op, in the full expression in hand, that makes the code being emitted conditional. */

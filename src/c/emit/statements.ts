@@ -14,7 +14,7 @@ import { initialize } from "./initializers.ts";
 import { covers, emitJump, goTo, inScope, leaveScopes } from "./jumps.ts";
 import { elementCount } from "./places.ts";
 import { variableAlignment } from "./unit.ts";
-import { emitEffects, emitValue } from "./values.ts";
+import { emitEffects, emitTest, emitValue } from "./values.ts";
 
 /** A longer chain of `else if` is emitted with jumps, since tools recurse on nested regions. */
 const DEEPEST_ELSE = 32;
@@ -55,13 +55,9 @@ function emitStatement(f: FunctionEmitter, statement: Stmt, rest: Rest): void {
     case "for":
       return emitFor(f, statement);
     case "while":
-    case "do": {
-      const { regions } = builder.create(statement.kind === "do" ? (cir.DoOp as never) : cir.WhileOp, {});
-      if (statement.kind === "while") fillTest(f, regions[0], statement.condition);
-      fillLoopBody(f, regions[statement.kind === "do" ? 0 : 1], statement.body);
-      if (statement.kind === "do") fillTest(f, regions[1], statement.condition);
-      return;
-    }
+    case "do":
+      if (!f.acc?.isInConstruct) return emitWhile(f, statement);
+      return f.fill(builder.create(cir.ScopeOp, {}).regions[0], () => emitWhile(f, statement));
     case "switch":
       return emitSwitch(f, statement);
     case "case":
@@ -150,10 +146,17 @@ function emitLongChain(f: FunctionEmitter, first: IfStmt): void {
   f.builder.create(cir.LabelOp, { label });
 }
 
+function emitWhile(f: FunctionEmitter, { kind, condition, body }: Extract<Stmt, { kind: "while" | "do" }>): void {
+  const { regions } = f.builder.create(kind === "do" ? (cir.DoOp as never) : cir.WhileOp, {});
+  if (kind === "while") fillTest(f, regions[0], condition);
+  fillLoopBody(f, regions[kind === "do" ? 0 : 1], body);
+  if (kind === "do") fillTest(f, regions[1], condition);
+}
+
 function fillTest(f: FunctionEmitter, region: Region, test: Expr | undefined): void {
   const { builder } = f;
   builder.fill(region, [], () =>
-    builder.create(cir.ConditionOp, { condition: test ? emitValue(f, test) : cir.number(builder, 1, cir.bool) }),
+    builder.create(cir.ConditionOp, { condition: test ? emitTest(f, test) : cir.number(builder, 1, cir.bool) }),
   );
 }
 
@@ -173,7 +176,9 @@ function emitFor(f: FunctionEmitter, loop: ForStmt): void {
       const { regions } = f.at(loop).create(cir.ForOp, {});
       fillTest(f, regions[0], loop.condition);
       f.scopes.push({ kind: "loop" });
-      f.fill(regions[1], () => inFrame(() => emitBody(f, loop.body)));
+      const fillBody = (region: Region): void => f.fill(region, () => inFrame(() => emitBody(f, loop.body)));
+      if (!isScoped || loop.body.kind !== "block" || loop.body.statements.length === 0) fillBody(regions[1]);
+      else f.fill(regions[1], () => fillBody(f.builder.create(cir.ScopeOp, {}).regions[0]));
       f.scopes.pop();
       f.fill(regions[2], () => loop.step && emitEffects(f, loop.step));
     });

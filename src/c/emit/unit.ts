@@ -159,6 +159,7 @@ export class UnitEmitter {
       function_type: isOldStyle ? cir.FunctionType.get({ ...type.as(cir.FunctionType)!, variadic: false }) : type,
       inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
       alignment: symbol.alignment,
+      lambda: symbol.lambda,
       noreturn: symbol.noReturn,
       returns_twice: symbol.returnsTwice,
       global_ctor_priority: definition && symbol.constructorPriority,

@@ -216,3 +216,21 @@ export function emitEffects(f: FunctionEmitter, expr: Expr): void {
       else emitPlace(f, expr);
   }
 }
+
+function withoutRoundTrip(truth: Value): Value {
+  const outer = truth.definingOp;
+  const inner = outer?.is(cir.CastOp) && !truth.firstUse ? outer.fields.src.definingOp : undefined;
+  if (!outer || !inner?.is(cir.CastOp) || inner.fields.kind !== "bool_to_int") return truth;
+  const { src } = inner.fields;
+  outer.erase();
+  if (!inner.result.firstUse) inner.erase();
+  return src;
+}
+
+/** A condition, as Clang has it: a comparison does not go through `int`, and a constant is an `int` that is converted. */
+export function emitTest(f: FunctionEmitter, test: Expr): Value {
+  if (test.kind !== "integer") return withoutRoundTrip(f.fit(emitValue(f, test), cir.bool));
+  const builder = f.at(test);
+  const src = cir.number(builder, Number(test.value !== 0n), cir.s32i);
+  return builder.value(cir.CastOp, { kind: "int_to_bool", src }, cir.bool);
+}

@@ -252,6 +252,8 @@ export interface SectionExpr extends Node<"section"> {
   readonly lower: Expr;
   /** Filled in from the array's type if it was left out. */
   readonly length: Expr;
+  /** Which bounds the source gives. A subscript has only `lower`, and no colon. */
+  readonly written: { readonly lower: boolean; readonly colon: boolean; readonly length: boolean };
 }
 
 /** What has an error or depends on something unseen. Its type is unknown. Such a unit is never emitted. */

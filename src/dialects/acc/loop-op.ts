@@ -6,7 +6,7 @@ import type { ArgumentDeclaration } from "../../ir/syntax.ts";
 import { parseArgument } from "../syntax.ts";
 import { CombinedAttr, GangArgTypeAttr } from "./attributes.ts";
 import { anyOrder, integers, own, segments, typed, variables } from "./clauses.ts";
-import { deviceList, perDevice } from "./per-device.ts";
+import { isInCir, deviceList, perDevice } from "./per-device.ts";
 import { loop } from "./rules/loop.ts";
 
 const combined: CustomSyntax<Fields> = {
@@ -98,5 +98,5 @@ export const LoopOp = defineOp("acc.loop", {
   format: `{{combined(custom(combined))}} ${CLAUSES} custom(control){{(type($results))}} attr-dict-with-keyword`,
   custom: { ...perDevice, combined, control },
   // LLVM 22 reads the arguments of only one `gang` clause.
-  needsGenericForm: ({ gangOperandsSegments = [] }) => gangOperandsSegments.length > 1,
+  needsGenericForm: ({ gangOperandsSegments = [] }, op) => gangOperandsSegments.length > 1 && !isInCir(op),
 });

@@ -3,7 +3,7 @@
  * a `PerDevice` reads, writes, prints and parses those as a list of groups.
  */
 import { optional, type CustomSyntax, type Fields } from "../../ir/definition.ts";
-import type { Value } from "../../ir/operation.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, attributeOf } from "../../ir/properties.ts";
 import type { Parser, Printer } from "../../ir/syntax.ts";
 import { DeviceTypeAttr, type DeviceType, type GangArgument } from "./attributes.ts";
@@ -128,16 +128,17 @@ export class PerDevice implements CustomSyntax<Fields> {
    * LLVM 22 prints the devices of a bare keyword in brackets, but reads them back only for `gang`, and for a `wait` that
    * has values too. Elsewhere it refuses them or drops them, whereas it reads an attribute rightly.
    */
-  unshown(fields: Fields): string | undefined {
+  unshown(fields: Fields, op: Operation): string | undefined {
     const { bare, operands, kinds, devnum } = this.layout;
     const devices = bare === undefined ? undefined : (fields[bare] as DeviceType[] | undefined);
-    if (!devices?.length || kinds) return undefined;
+    if (!devices?.length || kinds || isInCir(op)) return undefined;
     const hasValues = (fields[operands] as Value[]).length > 0;
     return (hasValues ? devnum : isDefaultOnly(devices)) ? undefined : bare;
   }
 
-  print({ fields }: { fields: Fields }, printer: Printer): string {
-    const unshown = this.unshown(fields);
+  print(op: Operation, printer: Printer): string {
+    const { fields } = op;
+    const unshown = this.unshown(fields, op);
     const groups = this.read(fields).filter(({ values }) => !unshown || values.length > 0);
     const bare = groups.filter(({ values }) => values.length === 0).map(({ device }) => device);
     if (groups.length === 1 && bare[0] === "none") return "";
@@ -210,3 +211,8 @@ export const perDevice = {
     segments: "tileOperandsSegments",
   }),
 };
+
+/** LLVM 22 cannot read CIR at all, so there an op keeps the form that it prints, even one that it cannot read back. */
+export function isInCir(op: Operation): boolean {
+  return op.closest(({ attributes }) => attributes?.has("cir.triple") ?? false) !== undefined;
+}

@@ -6,6 +6,7 @@ import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } fr
 import type { DeviceType } from "./attributes.ts";
 import { anyOrder, own } from "./clauses.ts";
 import {
+  isInCir,
   deviceList,
   isDefaultOnly,
   parseDevices,
@@ -52,9 +53,9 @@ const bind: CustomSyntax<Fields> = {
 
 const gang: CustomSyntax<Fields> = {
   fields: ["gang", "gangDim", "gangDimDeviceType"],
-  // LLVM 22 cannot read a list of devices that no `dim` follows. It cannot read CIR at all, so that keeps upstream's form.
-  unshown(fields, { parent }) {
-    if (parent?.attributes?.has("cir.triple")) return undefined;
+  // LLVM 22 cannot read a list of devices that no `dim` follows.
+  unshown(fields, op) {
+    if (isInCir(op)) return undefined;
     const bare = listIn<DeviceType>(fields, "gang");
     return bare.length > 0 && !isDefaultOnly(bare) && listIn(fields, "gangDim").length === 0 ? "gang" : undefined;
   },

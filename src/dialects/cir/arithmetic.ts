@@ -57,9 +57,9 @@ export const ShiftOp = defineOp("cir.shift", {
 });
 
 export const UnaryOp = defineOp("cir.unary", {
-  summary: "Negates a number, or inverts the bits of an integer or `bool`.",
+  summary: "Negates a number, inverts the bits of an integer or `bool`, or steps an integer by one.",
   operands: { input: anyType },
-  properties: { kind: numberedEnum(["minus", "not"], int32), no_signed_wrap: flag },
+  properties: { kind: numberedEnum(["minus", "not", "inc", "dec"], int32), no_signed_wrap: flag },
   results: { result: anyType },
   traits: ["pure", "sameType"],
   format: "($kind, $input) {{nsw $no_signed_wrap}} : type($input), type($result) attr-dict",

@@ -51,6 +51,7 @@ export const FuncOp = defineOp("cir.func", {
     function_type: type,
     linkage: withDefault(linkage, "external"),
     inline_kind: optional(numberedEnum(["no_inline", "always_inline", "inline_hint"], int32)),
+    lambda: flag,
     noreturn: flag,
     returns_twice: flag,
     global_ctor_priority: optional(int32),
@@ -59,7 +60,7 @@ export const FuncOp = defineOp("cir.func", {
   regions: ["body"],
   traits: ["symbol", "function", "isolated"],
   meaning: { isOverridable: ({ linkage }) => linkage === "weak" },
-  format: "{{$inline_kind}} {{$linkage}} custom(rest)",
+  format: "{{$inline_kind}} {{lambda $lambda}} {{$linkage}} custom(rest)",
   custom: {
     rest: {
       print(op, printer) {

@@ -29,7 +29,7 @@ function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: re
   };
 }
 
-const clang = frontEnd({ "-emit-cir": "cir" }, []);
+const clang = frontEnd({ "-emit-cir": "cir" }, ["--disable", "default-none"]);
 const flang = frontEnd({ "-emit-hlfir": "fir", "-emit-fir": "fir" }, ["-J", "."]);
 
 export const standIns = new Map<string, (args: readonly string[]) => StandIn>([

@@ -18,6 +18,8 @@ export interface PrintOptions {
   readonly generic?: boolean;
   /** `--mlir-print-debuginfo` */
   readonly locations?: boolean;
+  /** Whether locations are given by `#loc` aliases, and are shown for parameters too, as MLIR's tools show them. */
+  readonly locationAliases?: boolean;
 }
 
 export function printModule(module: Operation, options?: PrintOptions): string {
@@ -25,9 +27,10 @@ export function printModule(module: Operation, options?: PrintOptions): string {
 }
 
 /** The same text, for a file. */
-export function moduleBytes(module: Operation, { generic = false, locations = false }: PrintOptions = {}): Buffer {
+export function moduleBytes(module: Operation, options: PrintOptions = {}): Buffer {
+  const { generic = false, locations = false, locationAliases } = options;
   assignNames(module, !generic);
-  return new OpWriter(generic, locations).print(module);
+  return new OpWriter(generic, locations, locations && locationAliases ? new Map() : undefined).print(module);
 }
 
 /** How the ops of one definition are printed. Without a format or a syntax, that is in generic form. */
@@ -72,6 +75,8 @@ class OpWriter extends FormatWriter implements Printer {
   constructor(
     private readonly generic: boolean,
     private readonly locations: boolean,
+    /** By the text of each location. */
+    private readonly locationAliases: Map<string, string> | undefined,
   ) {
     super();
   }
@@ -79,6 +84,7 @@ class OpWriter extends FormatWriter implements Printer {
   print(module: Operation): Buffer {
     this.writeOp(module);
     this.out.add("\n");
+    for (const [text, alias] of this.locationAliases ?? []) this.out.add(`${alias} = loc(${text})\n`);
     return this.out.after(this.aliasDeclarations);
   }
 
@@ -136,7 +142,17 @@ class OpWriter extends FormatWriter implements Printer {
       out.add(" = ");
     }
     this.templates.write(op, formOf(op.definition).dialect === this.defaultDialect);
-    if (this.locations) out.add(` loc(${locationText(op.location)})`);
+    if (this.locations) out.add(` loc(${this.aliased(locationText(op.location))})`);
+  }
+
+  private aliased(text: string): string {
+    const aliases = this.locationAliases;
+    if (aliases && !aliases.has(text)) aliases.set(text, `#loc${aliases.size || ""}`);
+    return aliases?.get(text) ?? text;
+  }
+
+  parameterLocation(op: Operation): string {
+    return this.locationAliases ? ` loc(${locationText(op.location)})` : "";
   }
 
   private writeInFull(op: Operation, isShort: boolean): void {
@@ -185,8 +201,8 @@ class OpWriter extends FormatWriter implements Printer {
     out.add("}");
   }
 
-  private isGeneric({ fields }: Operation, form: Form): boolean {
-    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(fields) === true;
+  private isGeneric(op: Operation, form: Form): boolean {
+    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(op.fields, op) === true;
   }
 
   private label({ printedName, arguments: values }: Block): string {

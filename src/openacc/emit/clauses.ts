@@ -4,11 +4,11 @@ import type { DeviceType, GangArgument, Group } from "../../dialects/acc/index.t
 import { indexConstant, integerConstant } from "../../dialects/arith.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Region, Value } from "../../ir/operation.ts";
-import { i32 } from "../../ir/types.ts";
+import { i32, i64 } from "../../ir/types.ts";
 import { decode } from "../../source/text.ts";
 import { makesCopies, type ClauseName } from "../clauses.ts";
 import { clausesNamed, findClause, type Argument, type Clause, type Directive } from "../model.ts";
-import { emitEntry, isDataClause, type ActionName, type Entry, type EntryOptions } from "./data.ts";
+import { emitEntry, emitExits, isDataClause, type ActionName, type Entry, type EntryOptions } from "./data.ts";
 import type { AccModule } from "./module.ts";
 import type { RecipeRequest } from "./recipes.ts";
 import type { DataReference, SourceEmitter } from "./source.ts";
@@ -18,10 +18,19 @@ const ANY_SIZE = -1;
 
 const gangArguments: Readonly<Record<string, GangArgument>> = { num: "Num", dim: "Dim", static: "Static" };
 
+const loopSizes: readonly ClauseName[] = ["gang", "worker", "vector", "tile"];
+const integerClauses: readonly ClauseName[] = [
+  ...loopSizes,
+  ...(["async", "wait", "num_gangs", "num_workers", "vector_length", "device_num", "default_async"] as const),
+];
+
 export class ClauseEmitter<E> {
   readonly builder: Builder;
   /** The condition under which operands are wanted, unless they always are. */
   private guard: Value | undefined;
+  /** What `evaluateAhead` has made. */
+  private readonly values = new Map<Argument<E>, Value>();
+  private readonly made = new Map<Clause<E>, Entry[]>();
 
   constructor(
     private readonly module: AccModule,
@@ -35,6 +44,32 @@ export class ClauseEmitter<E> {
   get here(): Builder {
     this.builder.location = this.directive.span;
     return this.builder;
+  }
+
+  /**
+   * For Clang's form, evaluates the clauses of a directive, or of one part of a combined one, in the order that they
+   * are written. But data ops need their queue first, and what may fault needs its `if`.
+   */
+  evaluateAhead(part: "construct" | "loop", options: EntryOptions = {}): void {
+    const { clang } = this.source;
+    if (!clang) return;
+    const isOfPart = ({ name }: Clause<E>): boolean => loopSizes.includes(name) === (part === "loop");
+    const clauses = this.directive.clauses.filter((clause) => isOfPart(clause) && !makesCopies(clause.name));
+    const mayFault = ({ name, arguments: given }: Clause<E>): boolean =>
+      name !== "if" && given.some(({ operand }) => operand && clang.mayFault(operand.expr));
+    if (part === "construct" && this.has("if") && clauses.some(mayFault)) this.guardingCondition();
+    // The queues of a `wait` directive come after its clauses.
+    for (const clause of clauses.filter(({ name }) => name !== this.directive.name)) {
+      const { name } = clause;
+      if (isDataClause(clause))
+        this.made.set(clause, this.entries({ ...options, async: this.groups("async") }, [clause]));
+      else if (name === "if" || name === "self") this.condition(name);
+      else if (integerClauses.includes(name)) for (const each of clause.arguments) this.integerOf(each, name);
+    }
+  }
+
+  emitExits(entries: readonly Entry[]): void {
+    emitExits(this.builder, entries, this.source.clang !== undefined);
   }
 
   has(name: ClauseName): boolean {
@@ -52,8 +87,9 @@ export class ClauseEmitter<E> {
   }
 
   condition(name: "if" | "self"): Value | undefined {
-    const operand = findClause(this.directive, name)?.arguments[0]?.operand;
-    return operand && this.source.condition(operand.expr, this.guard);
+    const argument = findClause(this.directive, name)?.arguments[0];
+    const operand = argument?.operand;
+    return operand && this.once(argument, () => this.source.condition(operand.expr, this.guard));
   }
 
   /** The `if` clause. Where it is false, the operands that are asked for after it are not evaluated. */
@@ -65,13 +101,13 @@ export class ClauseEmitter<E> {
 
   integer(name: ClauseName): Value | undefined {
     const argument = findClause(this.directive, name)?.arguments[0];
-    return argument && this.integerOf(argument);
+    return argument && this.integerOf(argument, name);
   }
 
   /** Each argument is evaluated once, however many devices share it. */
   groups(name: keyof typeof acc.perDevice): Group[] {
     const groups = clausesNamed(this.directive, name).flatMap(({ arguments: given, devices }) => {
-      const values = given.map((argument) => this.integerOf(argument));
+      const values = given.map((argument) => this.integerOf(argument, name));
       const kinds = name === "gang" ? given.map(({ label }) => gangArguments[label!]) : undefined;
       return devices.map((device) => ({ device, values, kinds, devnum: given[0]?.label === "devnum" }));
     });
@@ -95,11 +131,12 @@ export class ClauseEmitter<E> {
 
   /** An entry op for each variable of the data clauses, or of those given. */
   entries(options: EntryOptions, clauses = this.directive.clauses.filter(isDataClause)): Entry[] {
+    const isAsClang = this.source.clang !== undefined;
     return this.mapVariables(clauses, ({ name, modifiers }, reference) => {
       const copiesBack = name === "copy" || name === "copyout";
       if (copiesBack && reference.readOnly)
         return emitEntry(this.builder, options.exiting ? "delete" : "copyin", reference, options);
-      return emitEntry(this.builder, name as ActionName, reference, { ...options, modifiers });
+      return emitEntry(this.builder, name as ActionName, reference, { ...options, modifiers, isAsClang });
     });
   }
 
@@ -136,15 +173,30 @@ export class ClauseEmitter<E> {
   }
 
   private mapVariables(clauses: readonly Clause<E>[], make: (c: Clause<E>, r: DataReference) => Entry): Entry[] {
-    return clauses.flatMap((clause) =>
-      clause.arguments.flatMap((argument) => this.references(clause, argument).map((each) => make(clause, each))),
+    return clauses.flatMap(
+      (clause) =>
+        this.made.get(clause) ??
+        clause.arguments.flatMap((argument) => this.references(clause, argument).map((each) => make(clause, each))),
     );
   }
 
-  private integerOf({ operand, kind, span }: Argument<E>): Value {
-    this.builder.location = span;
-    if (operand) return this.source.integer(operand.expr, this.guard);
-    return kind === "size" ? integerConstant(this.builder, ANY_SIZE, i32) : indexConstant(this.builder, ANY_SIZE);
+  private once(argument: Argument<E>, evaluate: () => Value): Value {
+    const value = this.values.get(argument) ?? evaluate();
+    this.values.set(argument, value);
+    return value;
+  }
+
+  private integerOf(argument: Argument<E>, name: ClauseName): Value {
+    const { operand, kind, span, label } = argument;
+    const { builder, source } = this;
+    return this.once(argument, () => {
+      builder.location = span;
+      const size = operand ? operand.constant : ANY_SIZE;
+      const isSize = !operand || name === "tile" || (name === "gang" && label === "dim");
+      if (source.clang && isSize && size !== undefined) return integerConstant(builder, size, i64);
+      if (operand) return source.integer(operand.expr, this.guard);
+      return kind === "size" ? integerConstant(builder, ANY_SIZE, i32) : indexConstant(builder, ANY_SIZE);
+    });
   }
 }
 

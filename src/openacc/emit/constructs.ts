@@ -4,7 +4,7 @@ import { unit } from "../../ir/attributes.ts";
 import type { ComputeKind } from "../directives.ts";
 import { clausesNamed, findClause } from "../model.ts";
 import type { ClauseEmitter } from "./clauses.ts";
-import { emitEntry, emitExits, resultsOf, type Entry } from "./data.ts";
+import { emitEntry, resultsOf, type Entry } from "./data.ts";
 import type { Evaluated } from "./evaluated.ts";
 import type { Implied } from "./source.ts";
 
@@ -18,6 +18,7 @@ export function emitCompute<E>(
   implied: readonly Implied[],
   body: () => void,
 ): void {
+  clauses.evaluateAhead("construct");
   const conditions = { if: clauses.guardingCondition(), self: clauses.condition("self") };
   const async = clauses.groups("async");
   const sizes = {
@@ -57,7 +58,7 @@ export function emitCompute<E>(
   });
   const end = kind === "kernels" ? "terminator" : "yield";
   clauses.fillRegion(op.regions[0], [...given.private, ...given.firstprivate, ...given.reduction], end, body);
-  emitExits(clauses.builder, data);
+  clauses.emitExits(data);
 }
 
 function impliedEntry<E>(clauses: ClauseEmitter<E>, reference: Implied, async: readonly acc.Group[]): Entry {
@@ -82,6 +83,7 @@ function defaultOf<E>(clauses: ClauseEmitter<E>): "none" | "present" | undefined
 }
 
 export function emitData<E>(clauses: ClauseEmitter<E>, body: () => void): void {
+  clauses.evaluateAhead("construct");
   const queue = { if: clauses.guardingCondition(), async: clauses.groups("async"), wait: clauses.perDevice("wait") };
   const { async } = queue;
   const given = { ...queue, data: clauses.entries({ async }), default: defaultOf(clauses) } satisfies Evaluated<"data">;
@@ -96,10 +98,11 @@ export function emitData<E>(clauses: ClauseEmitter<E>, body: () => void): void {
     defaultAttr: data.length === 0 ? (given.default ?? "none") : given.default,
   });
   clauses.fillRegion(op.regions[0], [], "terminator", body);
-  emitExits(clauses.builder, data);
+  clauses.emitExits(data);
 }
 
 export function emitHostData<E>(clauses: ClauseEmitter<E>, body: () => void): void {
+  clauses.evaluateAhead("construct");
   const condition = clauses.guardingCondition();
   const given = {
     if: condition?.constant === undefined ? condition : undefined,

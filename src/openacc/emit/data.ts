@@ -42,6 +42,28 @@ const actions = {
 export type ActionName = keyof typeof actions;
 const exitOrder = Object.keys(actions);
 
+function actionOf(dataClause: DataClause): [rank: number, action: Action | undefined] {
+  const all: Action[] = Object.values(actions);
+  // The copy that a reduction implies is like any other.
+  const clause = dataClause === "acc_reduction" ? "acc_copy" : dataClause;
+  const rank = all.findIndex((action) => action.clause === clause || action.variant?.[1] === clause);
+  return [rank, all[rank]];
+}
+
+export const exitRank = (dataClause: DataClause): number => actionOf(dataClause)[0];
+
+interface Modified {
+  readonly dataClause: DataClause;
+  readonly modifiers?: readonly DataModifier[];
+}
+
+/** Flang gives `readonly` or `zero` a `DataClause` of its own, where Clang keeps it among the modifiers. */
+export function withModifierInClause({ dataClause, modifiers }: Modified): Modified {
+  const [modifier, variant] = actionOf(dataClause)[1]?.variant ?? [];
+  if (!modifier || !variant || !modifiers?.includes(modifier)) return { dataClause, modifiers };
+  return { dataClause: variant, modifiers: modifiers.filter((each) => each !== modifier) };
+}
+
 /** An entry op, with what it was made from. */
 export interface Entry {
   readonly op: EntryOp;
@@ -51,6 +73,7 @@ export interface Entry {
 
 export interface EntryOptions {
   readonly modifiers?: readonly string[];
+  readonly isAsClang?: boolean;
   readonly unstructured?: boolean;
   readonly implicit?: boolean;
   /** Whether the data was put on the device elsewhere, so that this only finds it for the exit op. */
@@ -81,18 +104,21 @@ export function emitEntry(
   reference: DataReference,
   options: EntryOptions,
 ): Entry {
-  const { clause, entry, variant }: Action = actions[action];
+  const { clause, entry }: Action = actions[action];
   const written = options.modifiers ?? [];
   const has = (modifier: string): boolean =>
     written.includes(modifier) || (modifier.startsWith("always") && written.includes("always"));
+  const modified = { dataClause: clause, modifiers: written.length > 0 ? acc.dataModifiers.filter(has) : undefined };
+  const { dataClause, modifiers } =
+    options.isAsClang || !modified.modifiers ? modified : withModifierInClause(modified);
   const op = builder.create(acc.entryOps[options.exiting ? "getdeviceptr" : entry], {
     var: reference.variable,
     varType: reference.varType,
     varPtrPtr: reference.pointerAddress,
     bounds: reference.bounds,
     name: reference.name,
-    dataClause: options.dataClause ?? (variant && has(variant[0]) ? variant[1] : clause),
-    modifiers: written.length > 0 ? acc.dataModifiers.filter((each) => has(each) && each !== variant?.[0]) : undefined,
+    dataClause: options.dataClause ?? dataClause,
+    modifiers,
     structured: !options.unstructured,
     implicit: options.implicit,
     recipe: options.recipe,
@@ -109,8 +135,8 @@ export function inExitOrder(entries: readonly Entry[]): Entry[] {
   return entries.toSorted((a, b) => exitOrder.indexOf(a.action) - exitOrder.indexOf(b.action));
 }
 
-export function emitExits(builder: Builder, entries: readonly Entry[]): void {
-  for (const { op, action } of inExitOrder(entries)) {
+export function emitExits(builder: Builder, entries: readonly Entry[], isAsClang = false): void {
+  for (const { op, action } of isAsClang ? entries.toReversed() : inExitOrder(entries)) {
     const { exit }: Action = actions[action];
     if (!exit) continue;
     const { var: variable, varType, varPtrPtr, recipe, ...shared } = op.fields;

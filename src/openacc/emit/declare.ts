@@ -3,7 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { ClauseEmitter } from "./clauses.ts";
-import { emitEntry, emitExits, hasExit, resultsOf, type ActionName, type Entry } from "./data.ts";
+import { emitEntry, emitExits, hasExit, resultsOf, type ActionName, type Entry, type EntryOptions } from "./data.ts";
 import type { Evaluated } from "./evaluated.ts";
 import type { DataReference } from "./source.ts";
 
@@ -27,7 +27,7 @@ export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
   return () => {
     const { location } = clauses.builder;
     clauses.here.create(acc.DeclareExitOp, { token, dataClauseOperands });
-    emitExits(clauses.builder, entries);
+    clauses.emitExits(entries);
     clauses.builder.location = location;
   };
 }
@@ -37,17 +37,21 @@ export function enterDeclared(
   builder: Builder,
   action: ActionName,
   reference: DataReference,
-  implicit = false,
-  dataClause?: acc.DataClause,
+  options: EntryOptions = {},
 ): Entry {
-  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit, dataClause });
+  const entry = emitEntry(builder, action, reference, { ...options, unstructured: !options.isAsClang });
   builder.create(acc.DeclareEnterOp, { dataClauseOperands: [entry.op.result] });
   return entry;
 }
 
 /** Takes it off again: at the program's end, or before `deallocate`. */
-export function exitDeclared(builder: Builder, action: ActionName, reference: DataReference, implicit = false): Entry {
-  const entry = emitEntry(builder, action, reference, { unstructured: true, implicit, exiting: true });
+export function exitDeclared(
+  builder: Builder,
+  action: ActionName,
+  reference: DataReference,
+  options: EntryOptions = {},
+): Entry {
+  const entry = emitEntry(builder, action, reference, { ...options, unstructured: !options.isAsClang, exiting: true });
   builder.create(acc.DeclareExitOp, { dataClauseOperands: [entry.op.result] });
   emitExits(builder, [entry]);
   return entry;

@@ -3,7 +3,7 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { DirectiveWith } from "../directives.ts";
 import type { ClauseEmitter } from "./clauses.ts";
-import { emitExits, inExitOrder, resultsOf } from "./data.ts";
+import { inExitOrder, resultsOf, type EntryOptions } from "./data.ts";
 import type { Evaluated } from "./evaluated.ts";
 
 export type Emit = <E>(clauses: ClauseEmitter<E>) => void;
@@ -22,7 +22,9 @@ interface OneQueue {
   waitOperands: Value[];
 }
 
-function queuesOf<E>(clauses: ClauseEmitter<E>): Queues {
+/** `options` are those of the directive's entry ops. */
+function queuesOf<E>(clauses: ClauseEmitter<E>, options: EntryOptions = { unstructured: true }): Queues {
+  clauses.evaluateAhead("construct", options);
   return { if: clauses.guardingCondition(), async: clauses.groups("async"), wait: clauses.groups("wait") };
 }
 
@@ -47,6 +49,7 @@ function waitAhead<E>(clauses: ClauseEmitter<E>, queues: Queues, hasOp: boolean)
 
 function connection(definition: typeof acc.InitOp | typeof acc.ShutdownOp): Emit {
   return (clauses) => {
+    clauses.evaluateAhead("construct");
     const given = {
       if: clauses.guardingCondition(),
       device_num: clauses.integer("device_num"),
@@ -71,13 +74,15 @@ export const executables: Readonly<Record<Executable, Emit>> = {
   },
 
   "exit data"(clauses) {
-    const queues = queuesOf(clauses);
-    const data = inExitOrder(clauses.entries({ async: queues.async, unstructured: true, exiting: true }));
+    const options = { unstructured: true, exiting: true };
+    const queues = queuesOf(clauses, options);
+    const entries = clauses.entries({ ...options, async: queues.async });
+    const data = clauses.source.clang ? entries : inExitOrder(entries);
     const given = { ...queues, data, finalize: clauses.has("finalize") } satisfies Evaluated<"exit data">;
     const fields = waitAhead(clauses, given, data.length > 0);
     if (data.length === 0) return;
     clauses.here.create(acc.ExitDataOp, { ...fields, dataClauseOperands: resultsOf(data), finalize: given.finalize });
-    emitExits(clauses.builder, data);
+    clauses.emitExits(data);
   },
 
   update(clauses) {
@@ -95,7 +100,7 @@ export const executables: Readonly<Record<Executable, Emit>> = {
         ifPresent: given.if_present,
         dataClauseOperands: resultsOf(data),
       });
-      emitExits(clauses.builder, data);
+      clauses.emitExits(data);
     } else if (given.wait.length > 0) {
       const empty = clauses.here.create(acc.DataOp, { ...fields, defaultAttr: "none" });
       clauses.fillRegion(empty.regions[0], [], "terminator", () => {});
@@ -111,6 +116,7 @@ export const executables: Readonly<Record<Executable, Emit>> = {
   shutdown: connection(acc.ShutdownOp),
 
   set(clauses) {
+    clauses.evaluateAhead("construct");
     const given = {
       if: clauses.guardingCondition(),
       default_async: clauses.integer("default_async"),

@@ -16,6 +16,7 @@ const modeFields = { seq: "seq", independent: "independent", auto: "auto_" } as 
 /** `within` is the enclosing compute construct; a loop in a routine has none. */
 export function emitLoop<E>(clauses: ClauseEmitter<E>, nest: LoopNest, within: ComputeKind | undefined): void {
   const { directive } = clauses;
+  clauses.evaluateAhead("loop");
   const own = {
     gang: clauses.perDevice("gang"),
     worker: clauses.perDevice("worker"),
@@ -81,7 +82,7 @@ function emitLoopOp<E>(
     upperbound: loops.map(({ upper }) => upper),
     step: loops.map(({ step }) => step),
     inclusiveUpperbound: counted && loops.map(({ inclusive }) => inclusive),
-    unstructured: !counted,
+    unstructured: !counted && !clauses.source.clang,
     privateOperands: resultsOf(privates),
     reductionOperands: resultsOf(reductions),
   });

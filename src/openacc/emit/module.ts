@@ -79,15 +79,20 @@ export class AccModule {
   ): void {
     const region = new Region();
     const builder = new Builder(region.append(), undefined, argument.span);
-    const references = sourceAt(builder).data(argument.operand!.expr, clause.name);
+    const source = sourceAt(builder);
+    const references = source.data(argument.operand!.expr, clause.name);
+    const isAsClang = source.clang !== undefined;
     if (references.length === 0) return;
     for (const reference of references) {
       const action = clause.name as ActionName;
       const entry =
         kind === "ctor" && reference.described && action !== "link"
-          ? enterDeclared(builder, "copyin", reference, true, dataClauseOf(clause))
-          : (kind === "ctor" ? enterDeclared : exitDeclared)(builder, action, reference);
-      const address = reference.variable.definingOp;
+          ? enterDeclared(builder, "copyin", reference, { implicit: true, dataClause: dataClauseOf(clause) })
+          : (kind === "ctor" ? enterDeclared : exitDeclared)(builder, action, reference, {
+              isAsClang,
+              modifiers: clause.modifiers,
+            });
+      const address = isAsClang ? undefined : reference.variable.definingOp;
       markDeclared(entry, reference.definition, address?.definition.roles.addressOf ? address : undefined);
     }
     builder.create(acc.TerminatorOp, {});

@@ -37,7 +37,12 @@ export type Implied = DataReference;
 /** Where a `guard` is false, nothing that may fault or have an effect is evaluated. A value is then zero, and data absent. */
 export interface SourceEmitter<E> {
   readonly builder: Builder;
-  /** The value of an integer expression, in a builtin signless type that holds it as a signed number. */
+  /**
+   * Only C and C++ have it, and their ops then take Clang's form in place of Flang's: clauses are evaluated as they are
+   * written, exits are in reverse, and sizes that must be constant are `i64`.
+   */
+  readonly clang?: { mayFault(expr: E): boolean };
+  /** The value of an integer expression, in a builtin type. */
   integer(expr: E, guard?: Value): Value;
   /** An `i1`. */
   condition(expr: E, guard?: Value): Value;

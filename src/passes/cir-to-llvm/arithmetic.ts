@@ -110,11 +110,14 @@ function lowerBinary(op: OpOf<typeof cir.BinOp>, lowering: Lowering): void {
 
 function lowerUnary(op: OpOf<typeof cir.UnaryOp>, lowering: Lowering): void {
   const { kind, input, no_signed_wrap } = op.fields;
-  if (cir.floatFormat(input.type)) return lowering.become(op, llvm.FNegOp, { operand: input });
-  const constant = llvm.constant(lowering.builder, kind === "not" ? -1 : 0, valueType(input.type));
+  const isFloat = cir.floatFormat(input.type) !== undefined;
+  if (isFloat && kind !== "minus") return lowering.error(op, `'${kind}' does not apply to floating-point values`);
+  if (isFloat) return lowering.become(op, llvm.FNegOp, { operand: input });
+  const constant = llvm.constant(lowering.builder, { minus: 0, not: -1, inc: 1, dec: 1 }[kind], valueType(input.type));
   const overflowFlags = no_signed_wrap && lowering.liberties.noSignedWrap ? NSW : undefined;
   if (kind === "not") lowering.become(op, llvm.binary.xor, { lhs: input, rhs: constant });
-  else lowering.become(op, llvm.binary.sub, { lhs: constant, rhs: input, overflowFlags });
+  else if (kind === "minus") lowering.become(op, llvm.binary.sub, { lhs: constant, rhs: input, overflowFlags });
+  else lowering.become(op, llvm.binary[kind === "inc" ? "add" : "sub"], { lhs: input, rhs: constant, overflowFlags });
 }
 
 export function arithmeticRules(): Rule[] {

@@ -2,6 +2,7 @@
 import * as cir from "../../dialects/cir/index.ts";
 import { StringAttr } from "../../ir/attributes.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { deriveOperands } from "../acc/cir-operands.ts";
 import { definePass } from "../pass.ts";
 import { dropAttributes } from "../rewrite.ts";
 import { arithmeticRules } from "./arithmetic.ts";
@@ -18,12 +19,14 @@ let rules: Rules | undefined;
 
 export const cirToLlvm = definePass("cir-to-llvm", {
   summary: "Converts CIR to the LLVM dialect, with the x86-64 System V calling convention. The acc ops stay.",
+  description: "It starts with what `acc-cir-operands` does, if that has not run.",
   options: {
     "strict-aliasing": { summary: "Tell LLVM that accesses of different types do not overlap.", initial: true },
     "fp-contract": { summary: "Let a product be fused with a sum in the same expression.", initial: true },
     wrapv: { summary: "Make signed arithmetic wrap.", initial: false },
   },
   run(module, { diagnostics, options }) {
+    deriveOperands(module, diagnostics);
     const tables = [
       arithmeticRules,
       builtinRules,

@@ -5,6 +5,7 @@
  *     cir.scope { ...; store %start, %i; ...; cir.for : cond { load %i < limit } body { ... } step { %i += step } }
  */
 import * as cir from "../../dialects/cir/index.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Region, Value } from "../../ir/operation.ts";
@@ -78,6 +79,17 @@ export function counterOf(loop: ForLoop): Counter | undefined {
   let start = loop.previous;
   while (start && !mentions(start, variable)) start = start.previous;
   return start?.is(cir.StoreOp) && isPlainAccess(start, variable) ? { variable, type, start, scope } : undefined;
+}
+
+/** Makes `++` or `--` in a loop's step a sum, so that the step is a value like any other. */
+export function spellOutStep(loop: ForLoop): void {
+  for (const op of opsOf(loop.regions[2]) ?? []) {
+    if (!op.is(cir.UnaryOp) || (op.fields.kind !== "inc" && op.fields.kind !== "dec")) continue;
+    const { kind, input, no_signed_wrap } = op.fields;
+    const builder = Builder.before(op);
+    const one = cir.number(builder, 1, input.type);
+    op.replaceWith([cir.binary(builder, kind === "inc" ? "add" : "sub", input, one, no_signed_wrap)]);
+  }
 }
 
 export function headerOf(loop: ForLoop): Header | undefined {

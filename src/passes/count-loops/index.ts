@@ -23,7 +23,7 @@ import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { Counters } from "./counters.ts";
-import { counterOf, headerOf, type ForLoop, type Header } from "./header.ts";
+import { counterOf, headerOf, spellOutStep, type ForLoop, type Header } from "./header.ts";
 import { canBeCounted, hoistedOps } from "./invariance.ts";
 import { Jumps } from "./jumps.ts";
 import { RangeMaker, type CounterRange } from "./ranges.ts";
@@ -51,6 +51,7 @@ export const countLoops = definePass("acc-count-loops", {
     for (const procedure of module.body.ops) {
       const candidates = procedure.is(cir.FuncOp) ? candidatesIn(procedure) : [];
       if (candidates.length === 0) continue;
+      for (const loop of procedure.collect(cir.ForOp)) spellOutStep(loop);
       const counters = new Counters(procedure, memory.origins, recipes);
       const counting = new Counting(memory, counters, new Jumps(procedure), wrapv);
       for (const op of candidates) counting.visit(op);
@@ -110,6 +111,7 @@ class Counting {
   private countConstruct(construct: Loop): void {
     const { collapse = [], tileOperandsSegments = [], independent = [] } = construct.fields;
     const outer = loopAmong(opsIn(construct, 0));
+    construct.set({ unstructured: true });
     if (!outer) return;
     this.taken.add(outer);
     const isPromised = independent.length > 0;

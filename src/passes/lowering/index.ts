@@ -2,6 +2,7 @@
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import { bindRoutine } from "../acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
+import { cirOperands } from "../acc/cir-operands.ts";
 import { implicitData } from "../acc/implicit-data.ts";
 import { implicitDeclare } from "../acc/implicit-declare.ts";
 import { implicitMembers } from "../acc/implicit-members.ts";
@@ -84,6 +85,7 @@ export function loweringPipeline({
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
   const forType = { "device-type": deviceType };
   return [
+    dialect === "cir" && step(cirOperands),
     dialect === "cir" && step(countLoops, { "inner-loops": onGpu }),
     dialect === "cir" && step(cirToLlvm),
     step(noteTarget, { ...forType, device: device.name }),

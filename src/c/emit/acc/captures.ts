@@ -8,12 +8,13 @@ import { unit } from "../../../ir/attributes.ts";
 import type { Value } from "../../../ir/operation.ts";
 import type { ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
+import { isDataClause } from "../../../openacc/emit/data.ts";
 import type { Implied } from "../../../openacc/emit/index.ts";
 import { asWritten, type Expr, type MemberExpr, type VariableExpr } from "../../model/expressions.ts";
 import { canonicalLoop } from "../../model/loops.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
-import { isReference, RESTRICT } from "../../model/types.ts";
+import { isReference, RESTRICT, type Type } from "../../model/types.ts";
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { BindingKey, FunctionEmitter } from "../function.ts";
 import { fieldPlace, storageOf } from "../places.ts";
@@ -107,6 +108,11 @@ export function captureNamedScalars(f: FunctionEmitter, { directive }: Directive
   });
 }
 
+function mayHoldThis(type: Type): boolean {
+  if (type.kind === "pointer") return mayHoldThis(type.target);
+  return type.kind === "array" ? mayHoldThis(type.element) : type.kind === "record";
+}
+
 /** `emit` must call `enter` at the start of the construct's region. */
 export function withCaptures(
   f: FunctionEmitter,
@@ -117,6 +123,7 @@ export function withCaptures(
   const mentions = new Map<BindingKey, Mention>();
   const byVariable = new Map<Variable, Mention>();
   const statements: DirectiveStmt[] = [];
+  let thisInClauses: ModelNode | undefined;
   const capture = (expr: Expr, variable: Variable | undefined, read: () => Value | undefined): void => {
     const key = keyOf(expr)!;
     if (declared.has(key) || mentions.has(key)) return;
@@ -136,12 +143,21 @@ export function withCaptures(
     else if (node.kind === "directive") {
       statements.push(node);
       for (const clause of node.directive.clauses) {
-        for (const { operand } of clause.arguments) if (operand) walk(operand.expr, visit);
+        const isOnHost = node === construct && isDataClause(clause);
+        for (const { operand } of clause.arguments)
+          if (operand) walk(operand.expr, isOnHost ? visitBesidesThis : visit);
       }
     }
     return true;
   };
+  const visitBesidesThis = (node: ModelNode): boolean => {
+    if (node.kind !== "variable" || !isThis(node)) return visit(node);
+    thisInClauses = node;
+    return true;
+  };
   walk(construct, visit);
+  // The construct's own data clauses do not need `this` in its region, but a closure that it uses may hold it.
+  if (thisInClauses && [...mentions.values()].some(({ expr }) => mayHoldThis(expr.type))) visit(thisInClauses);
   for (const statement of statements) noteClauses(statement, statement === construct, mentions);
   const closures = new Closures(f, construct, byVariable);
   for (const mention of mentions.values()) closures.prepare(mention);

@@ -1,34 +1,24 @@
 /** The variables and sections in clauses. docs/architecture.md has the conventions. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as cir from "../../../dialects/cir/index.ts";
-import { Integers } from "../../../dialects/integers.ts";
 import type { Shape } from "../../../hosts/flat-storage.ts";
-import { unit } from "../../../ir/attributes.ts";
 import type { Type as IrType } from "../../../ir/entity.ts";
-import type { Value } from "../../../ir/operation.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
-import { integerExpr, lengthExpr, load, sizeExpr } from "../../model/build.ts";
-import type { Expr, IndexExpr } from "../../model/expressions.ts";
+import { integerExpr, lengthExpr, load } from "../../model/build.ts";
+import { asWritten, type Expr, type IndexExpr, type MemberExpr } from "../../model/expressions.ts";
 import { alignOf } from "../../model/layout.ts";
 import type { Variable } from "../../model/symbols.ts";
 import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
 import { emitAddress, emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
+import { boundsInBytes, boundsInElements, type Dimension } from "./bounds.ts";
 import { choose, mayFault } from "./guards.ts";
 import { isThis, keyOf, pathOf } from "./paths.ts";
-import { builtinInteger } from "./source.ts";
 import { copyStorage } from "./storage.ts";
-
-interface Dimension {
-  readonly lower: Expr;
-  readonly length: Expr;
-  readonly element: Type;
-  /** Whether what is subscripted is a pointer. */
-  readonly ofPointer: boolean;
-}
 
 /** An operand, as an array or pointer and its subscripts, innermost first. */
 interface Operand {
@@ -56,8 +46,8 @@ function split(expr: Expr, clause: ClauseName): Operand {
   const dimensions: Dimension[] = [];
   let root = expr;
   for (; root.kind === "section"; root = root.base) {
-    const { lower, length, type, base } = root;
-    dimensions.push({ lower, length, element: type, ofPointer: base.type.kind === "pointer" });
+    const { lower, length, type, base, written } = root;
+    dimensions.push({ lower, length, element: type, ofPointer: base.type.kind === "pointer", written });
   }
   if (dimensions.length === 0) dimensions.push(...impliedDimensions(root, clause));
   // A copy of one element stands for that element alone, and so does a pointer that is attached.
@@ -68,23 +58,11 @@ function split(expr: Expr, clause: ClauseName): Operand {
     const { pointer, index, type, span }: IndexExpr = root;
     if (pointer.kind !== "decay" && pointer.kind !== "load") break;
     const length = integerExpr(1, longType, span);
-    dimensions.push({ lower: index, length, element: type, ofPointer: pointer.kind === "load" });
+    const written = { lower: true, colon: false, length: false };
+    dimensions.push({ lower: index, length, element: type, ofPointer: pointer.kind === "load", written });
     root = pointer.operand;
   }
   return { root, dimensions };
-}
-
-function emitBounds(f: FunctionEmitter, { dimensions }: Operand, guard: Value | undefined): Value[] {
-  const emit = ({ lower, length, element, ofPointer }: Dimension, at: number): Value => {
-    const [lowerbound, extent, stride] = [lower, length, sizeExpr(element, lower.span)].map((part) =>
-      builtinInteger(f, part, 64, guard),
-    );
-    const startIdx = lowerbound.constant === 0n ? lowerbound : new Integers(f.builder).of(0);
-    const op = f.builder.create(acc.BoundsOp, { lowerbound, extent, stride, startIdx, strideInBytes: true });
-    if (ofPointer && at > 0) op.setAttribute(acc.INDIRECT, unit);
-    return op.result;
-  };
-  return dimensions.toReversed().map(emit).reverse();
 }
 
 /** Every copy is aligned to this many bytes, if its type can use that. */
@@ -157,20 +135,69 @@ function emitRoot(
   return { address, variable: viaPointer ? guarded(cir.targetOf(address.type), pointer) : address };
 }
 
+/**
+ * Whether the operand can have Clang's form, in which `acc-cir-operands` works out the data's address and strides from the
+ * type. A region sees the result of some clauses in place of the variable, and no CIR type has a length that varies.
+ */
+function hasImpliedForm(f: FunctionEmitter, { root, dimensions }: Operand, clause: ClauseName): boolean {
+  if (makesCopies(clause) || clause === "use_device" || root.category === "prvalue" || isThis(root)) return false;
+  let type: IrType | undefined = cir.targetOf(f.unit.types.pointerTo(root.type));
+  return dimensions.toReversed().every(({ element, ofPointer, written }) => {
+    type = ofPointer ? type?.as(cir.PointerType) : type?.as(cir.ArrayType)?.element;
+    return written && !isVariablySized(element) && element.kind !== "void" && type === f.type(element);
+  });
+}
+
+/** On the host, a clause has the value of `this` that its function has loaded at the start. */
+function withOwnThis<T>(f: FunctionEmitter, emit: () => T): T {
+  const { captured, ownThis } = f;
+  const isOnDevice = (op: Operation): boolean => acc.isComputeOp(op) || op.is(acc.LoopOp);
+  const owner = f.builder.block.region?.owner;
+  const isUsable =
+    ownThis &&
+    owner &&
+    !isOnDevice(owner) &&
+    !owner.closest(isOnDevice) &&
+    f.addressOf(ownThis.variable) === ownThis.address;
+  if (!isUsable || captured.has(ownThis.variable)) return emit();
+  f.captured = new Map(captured).set(ownThis.variable, ownThis.load());
+  const result = emit();
+  f.captured = captured;
+  return result;
+}
+
+/** Whether it is a member that the source names without `this->`. */
+function startsAtThis(expr: Expr): boolean {
+  const inner = asWritten(expr);
+  if (inner.kind === "section") return startsAtThis(inner.base);
+  if (inner.kind === "index") return startsAtThis(inner.pointer);
+  if (inner.kind === "dereference") return startsAtThis(inner.operand);
+  if (inner.kind !== "member") return false;
+  const isOfThis = inner.base.kind === "dereference" && isThis(asWritten(inner.base.operand));
+  return isOfThis ? spanText(inner.span) === inner.field.name && !isClosureMember(inner) : startsAtThis(inner.base);
+}
+
+const isClosureMember = ({ base: { type } }: MemberExpr): boolean =>
+  type.kind === "record" && type.record.closure === true;
+
 export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName, guard?: Value): DataReference {
   const operand = split(expr, clause);
   const { root, dimensions } = operand;
   const viaPointer = dimensions.at(-1)?.ofPointer ?? (clause === "use_device" && root.type.kind === "pointer");
   const rootGuard = guard && mayFault(root) ? guard : undefined;
-  const { address, variable } = emitRoot(f, root, viaPointer, rootGuard);
+  const isImplied = !rootGuard && hasImpliedForm(f, operand, clause);
+  const impliedBounds = isImplied ? boundsInElements(f, root.type, dimensions, guard) : undefined;
+  const { address, variable: reached } = withOwnThis(f, () => emitRoot(f, root, viaPointer && !isImplied, rootGuard));
+  // The strides will follow from this type, so it must be the whole one.
+  const variable = impliedBounds?.length ? f.fit(reached, f.unit.types.pointerTo(root.type)) : reached;
   const symbol = root.kind === "variable" ? root.symbol : undefined;
   const isGlobal = symbol?.storage === "static" || symbol?.storage === "thread";
   return {
     variable,
     varType: cir.targetOf(variable.type),
-    bounds: emitBounds(f, operand, guard),
-    pointerAddress: viaPointer && !makesCopies(clause) ? address : undefined,
-    name: spanText(expr.span),
+    bounds: impliedBounds ?? boundsInBytes(f, dimensions, guard),
+    pointerAddress: viaPointer && !isImplied && !makesCopies(clause) ? address : undefined,
+    name: (startsAtThis(expr) ? "this->" : "") + spanText(expr.span),
     symbol,
     readOnly: !viaPointer && rootSymbol(root)?.readOnly,
     storage: makesCopies(clause)

@@ -10,7 +10,7 @@ import { isThis } from "./paths.ts";
 
 const HARMLESS = new Set<ModelNode["kind"]>([
   ...(["variable", "integer", "float", "load", "convert", "decay", "address", "member", "full-expression"] as const),
-  ...(["compare", "conditional", "comma", "offset", "difference"] as const),
+  ...(["compare", "conditional", "comma", "offset", "difference", "section"] as const),
 ]);
 
 function isHarmless(node: ModelNode): boolean {

@@ -67,7 +67,8 @@ export function section(
   const array = declaredArray(base);
   const rest = count ?? (array && arithmetic(sema, "-", convert(lengthExpr(array, span), longType), start, span));
   if (!rest) return fault(span, `a section of ${quoted(type)} needs a length after its colon`);
-  return { kind: "section", type: element, category: "lvalue", span, base, lower: start, length: rest };
+  const written = { lower: lower !== undefined, colon: length !== "one", length: typeof length === "object" };
+  return { kind: "section", type: element, category: "lvalue", span, base, lower: start, length: rest, written };
 }
 
 /** Whether an expression reaches an object from a variable by members and subscripts alone. */

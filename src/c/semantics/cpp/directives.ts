@@ -1,12 +1,14 @@
 /** What directives need of C++: overloaded and templated routines, and the special members of privatized classes. */
 import type { Directive } from "../../../openacc/model.ts";
-import type { Span } from "../../../source/text.ts";
+import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { functionExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
 import { operand } from "../expressions/expressions.ts";
+import { lookUp } from "../scope.ts";
+import { mangleLike } from "./mangle.ts";
 import type { Sema } from "../sema.ts";
 import { expressionStatement } from "../statements/statements.ts";
 import { objectOf } from "./declarations/bodies.ts";
@@ -48,14 +50,41 @@ export function routineTargets(sema: Sema, directive: Directive<Expr>, expr: Exp
   });
 }
 
+/** What a `bind` means by a name that the file never declares. */
+function undeclaredLike(sema: Sema, routine: FunctionSymbol, span: Span): FunctionSymbol {
+  const name = spanText(span);
+  return {
+    kind: "function",
+    name,
+    qualifiedName: name,
+    linkName: mangleLike(sema, name, routine).name,
+    linkage: "external",
+    type: routine.type,
+    span,
+    declared: span,
+    declarationStart: span,
+    fromSystemHeader: false,
+    implicit: true,
+    used: true,
+  };
+}
+
 /** Makes each `bind` name the overload that has its routine's parameters. */
 function withBoundOverloads(sema: Sema, routine: RoutineDirective): RoutineDirective {
   const { directive, target } = routine;
   const signature = target && functions.get(target)?.signature;
   const clauses = directive.clauses.map((clause) => {
     const [argument] = clause.arguments;
-    const all = clause.name === "bind" && argument.operand ? named.get(argument.operand.expr) : undefined;
-    if (!all) return clause;
+    if (clause.name !== "bind" || !argument.operand) return clause;
+    const bindTo = (symbol: FunctionSymbol): typeof clause => ({
+      ...clause,
+      arguments: [{ ...argument, operand: { expr: functionExpr(symbol, argument.span), type: "procedure" } }],
+    });
+    const { expr } = argument.operand;
+    const info = target && expr.kind === "unknown" ? functions.get(target) : undefined;
+    const later = info && lookUp(info.home, spanText(argument.span));
+    const all = named.get(expr) ?? (later?.kind === "overloads" ? later.functions : undefined);
+    if (!all) return target && info && !info.cLinkage ? bindTo(undeclaredLike(sema, target, argument.span)) : clause;
     const plain = all.filter((one) => one.kind === "function");
     const symbol =
       plain.length === 1 ? plain[0] : plain.find((one) => signature && sameSignature(about(one).signature, signature));
@@ -66,14 +95,7 @@ function withBoundOverloads(sema: Sema, routine: RoutineDirective): RoutineDirec
         "'bind' must name one function, or overloads of which one has the routine's parameters",
       );
     else useFunction(sema, symbol, argument.span);
-    return symbol
-      ? {
-          ...clause,
-          arguments: [
-            { ...argument, operand: { expr: functionExpr(symbol, argument.span), type: "procedure" as const } },
-          ],
-        }
-      : clause;
+    return symbol ? bindTo(symbol) : clause;
   });
   return { ...routine, directive: { ...directive, clauses } };
 }

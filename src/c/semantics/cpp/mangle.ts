@@ -147,7 +147,7 @@ class Mangler {
     return { home, own, instance, ordinal: name === undefined ? 0 : ordinal };
   }
 
-  private parameters({ parameters, variadic }: Pick<Signature, "parameters" | "variadic">): string {
+  parameters({ parameters, variadic }: Pick<Signature, "parameters" | "variadic">): string {
     return parameters.map((type) => this.type(type)).join("") + (variadic ? "z" : "") || "v";
   }
 
@@ -310,6 +310,11 @@ function mangled(sema: Sema, write: (mangler: Mangler) => string): Mangled {
 
 export function mangleFunction(sema: Sema, symbol: FunctionSymbol, variant?: number): Mangled {
   return mangled(sema, (mangler) => `_Z${mangler.encoding(symbol, variant)}`);
+}
+
+/** A function of the global namespace that has the parameters of another, with its object's address first if it has one. */
+export function mangleLike(sema: Sema, name: string, { type }: FunctionSymbol): Mangled {
+  return mangled(sema, (mangler) => `_Z${sourceName(name)}${mangler.parameters(type)}`);
 }
 
 export function mangleType(sema: Sema, type: Type): Mangled {

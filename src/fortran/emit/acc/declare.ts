@@ -29,12 +29,9 @@ export function followAllocation(
   event: "allocate" | "deallocate",
 ): void {
   if (!hasFollower(cx, symbol)) return;
-  (event === "allocate" ? enterDeclared : exitDeclared)(
-    cx.builder,
-    "create",
-    plainReference(variable, symbol.name),
-    true,
-  );
+  (event === "allocate" ? enterDeclared : exitDeclared)(cx.builder, "create", plainReference(variable, symbol.name), {
+    implicit: true,
+  });
 }
 
 /** For a call that may allocate or deallocate its argument: the device copy follows when the scope ends. */

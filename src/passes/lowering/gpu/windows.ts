@@ -239,7 +239,7 @@ class Window {
   private apply(builder: Builder, old: Value, operand: Value): Value {
     const copy = new Cloner().op(this.operation);
     copy.uses.forEach((use, at) => use.set(at === 0 ? old : operand));
-    if ("overflowFlags" in copy.fields) copy.set({ overflowFlags: [] });
+    if (copy.fields.overflowFlags) copy.set({ overflowFlags: [] });
     builder.insert(copy);
     return copy.result;
   }
