@@ -100,7 +100,7 @@ export function namesPass({ options }: Command, arg: string, previous: string | 
   const name = arg.split("=")[0];
   if (name.startsWith("--")) return !["--", "--help"].includes(name) && !options.some(({ long }) => long === name);
   // Words with hyphens after `-o` are a pass, and not the name of an output joined to its flag.
-  return /^-(?:acc|openacc|convert|cir)-|^-canonicalize$|^-o[a-z]+(?:-[a-z\d]+)+$/.test(name);
+  return /^-(?:acc|openacc|convert|cir)-|^-(?:canonicalize|cse)$|^-o[a-z]+(?:-[a-z\d]+)+$/.test(name);
 }
 
 export function wantsPasses({ passFlags = [], passPipeline, listPasses, loadPassPlugin }: PassFlags): boolean {

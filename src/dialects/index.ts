@@ -2,6 +2,7 @@
 import { Registry } from "../ir/dialect.ts";
 import * as builtin from "../ir/module.ts";
 import * as acc from "./acc/index.ts";
+import * as affine from "./affine.ts";
 import * as arith from "./arith.ts";
 import * as cf from "./cf.ts";
 import * as cir from "./cir/index.ts";
@@ -15,10 +16,12 @@ import * as llvm from "./llvm/index.ts";
 import * as math from "./math.ts";
 import * as memref from "./memref.ts";
 import * as scf from "./scf.ts";
+import * as ub from "./ub.ts";
 
 export const registry = new Registry([
   builtin,
   acc,
+  affine,
   arith,
   cf,
   cir,
@@ -32,4 +35,5 @@ export const registry = new Registry([
   math,
   memref,
   scf,
+  ub,
 ]);

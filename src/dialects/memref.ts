@@ -1,11 +1,22 @@
 /** The `memref` dialect: the ops that make, address and copy memory. */
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- an op's type is derived from its declaration */
 import { unit } from "../ir/attributes.ts";
-import { anyType, defineOp, optional, variadic, type Report, type TypeConstraint } from "../ir/definition.ts";
+import { anyType, defineOp, optional, variadic } from "../ir/definition.ts";
+import type { CustomSyntax, Fields, Report, TypeConstraint } from "../ir/definition.ts";
 import type { Type } from "../ir/entity.ts";
 import type { Step } from "../ir/meaning.ts";
 import type { Value } from "../ir/operation.ts";
-import { anyAttribute, bool, flag, int64, string, symbol, symbolDefinition, type } from "../ir/properties.ts";
+import {
+  anyAttribute,
+  bool,
+  denseInt64s,
+  flag,
+  int64,
+  string,
+  symbol,
+  symbolDefinition,
+  type,
+} from "../ir/properties.ts";
 import { DYNAMIC, index, MemRefType, pointee, TensorType } from "../ir/types.ts";
 
 const anyMemRef: TypeConstraint = { description: "memref of any type values", test: (given) => given.is(MemRefType) };
@@ -104,6 +115,59 @@ export const ViewOp = defineOp("memref.view", {
   format: "$source[$byte_shift][$sizes] attr-dict : type($source) to type($result)",
   resultName: () => "view",
 });
+
+/** In a list of offsets, sizes or strides, it stands for the next of the operands. */
+const FROM_OPERAND = -(2n ** 63n);
+const listNames = ["offsets", "sizes", "strides"] as const;
+
+/** `[0, %n]` */
+function mixedList(name: string): CustomSyntax<Fields> {
+  const constants = `static_${name}`;
+  return {
+    fields: [name, constants],
+    print({ fields }, printer) {
+      const values = [...(fields[name] as Value[])];
+      const spell = (item: bigint): string => (item === FROM_OPERAND ? printer.values(values.splice(0, 1)) : `${item}`);
+      return `[${(fields[constants] as bigint[]).map(spell).join(", ")}]`;
+    },
+    parse(parser, { fields }) {
+      const values: Value[] = [];
+      const items = parser.delimited("[", "]", () => {
+        if (!parser.at("%")) return parser.integer();
+        values.push(parser.value());
+        parser.typed(values.slice(-1), [index]);
+        return FROM_OPERAND;
+      });
+      Object.assign(fields, { [name]: values, [constants]: items });
+    },
+  };
+}
+
+const strided = (name: string, summary: string, lists: string) =>
+  defineOp(`memref.${name}`, {
+    summary,
+    operands: { source: anyMemRef, offsets: variadic(index), sizes: variadic(index), strides: variadic(index) },
+    properties: { static_offsets: denseInt64s, static_sizes: denseInt64s, static_strides: denseInt64s },
+    results: { result: anyMemRef },
+    traits: ["pure"],
+    roles: { partOf: "source" },
+    format: `$source${lists} attr-dict : type($source) to type($result)`,
+    custom: Object.fromEntries(listNames.map((list) => [list, mixedList(list)])),
+    resultName: () => name,
+    verify({ fields }, report) {
+      for (const list of listNames) {
+        const wanted = fields[`static_${list}`].filter((item) => item === FROM_OPERAND).length;
+        if (wanted !== fields[list].length) report(`expected ${wanted} dynamic ${list.slice(0, -1)} values`);
+      }
+    },
+  });
+
+export const SubViewOp = strided("subview", "A part of an array.", "~custom(offsets) custom(sizes) custom(strides)");
+export const ReinterpretCastOp = strided(
+  "reinterpret_cast",
+  "The same memory, with another shape.",
+  " to offset: custom(offsets), sizes: custom(sizes), strides: custom(strides)",
+);
 
 export const DimOp = defineOp("memref.dim", {
   summary: "The extent of one dimension.",

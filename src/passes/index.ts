@@ -13,6 +13,7 @@ import { legalizeSerial } from "./acc/legalize-serial.ts";
 import { loopTiling } from "./acc/loop-tiling.ts";
 import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
+import { cse } from "./canonicalize/cse.ts";
 import { canonicalize } from "./canonicalize/index.ts";
 import { cirToLlvm } from "./cir-to-llvm/index.ts";
 import { countLoops } from "./count-loops/index.ts";
@@ -62,6 +63,7 @@ export const passes: readonly Pass[] = [
   cirToLlvm,
   bindRoutine,
   canonicalize,
+  cse,
   convertToScf,
   declareCtorDtorConversion,
   implicitData,

@@ -75,7 +75,8 @@ class DirectiveReader {
     if (text === "" && kind !== "EMPTY") throw new BadCheck("the directive has no pattern");
     if (text !== "" && kind === "EMPTY") throw new BadCheck("an 'EMPTY' directive takes no pattern");
     const space = strictWhitespace ? "" : " *";
-    const wholeLine = matchFullLines && kind !== "NOT" && !isLiteral ? ([`^${space}`, `${space}$`] as const) : undefined;
+    const wholeLine =
+      matchFullLines && kind !== "NOT" && !isLiteral ? ([`^${space}`, `${space}$`] as const) : undefined;
     const around = kind === "EMPTY" ? (["(?<=\\n)", "$"] as const) : wholeLine;
     const pattern = new Pattern(text, { line, formats: this.formats, isLiteral, ignoreCase, around });
     if (kind === "LABEL" && pattern.uses.length + pattern.definitions.length > 0) {

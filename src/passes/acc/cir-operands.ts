@@ -25,7 +25,9 @@ import { definePass } from "../pass.ts";
 export const cirOperands = definePass("acc-cir-operands", {
   summary: "Turns the operands of directives from the form that Clang gives them into the form that lowering needs.",
   description: `Integers become signless, and constant if they are. A pointer's section gets the pointer's value as its \`varPtr\`, and
-strides in bytes. \`readonly\` and \`zero\` move into the \`dataClause\`, the data of a global's constructor is not \`structured\`, and exit ops take the order that Flang gives them.`,
+strides in bytes. \`readonly\` and \`zero\` move into the \`dataClause\`,
+the data of a global's constructor is not \`structured\`, a loop without bounds is \`unstructured\`,
+and exit ops take the order that Flang gives them.`,
   run: (module, { diagnostics }) => deriveOperands(module, diagnostics),
 });
 
@@ -39,6 +41,9 @@ export function deriveOperands(module: Operation, diagnostics: Diagnostics): voi
     if (op.definition === UnrealizedCastOp) casts.push(op);
     else if (acc.isEntryOp(op)) entries.push(op);
     else if (acc.isExitOp(op)) exits.push(op);
+    else if (op.is(acc.LoopOp) && op.fields.step.length === 0 && op.closest((outer) => outer.is(cir.FuncOp))) {
+      op.set({ unstructured: true });
+    }
   });
   for (const cast of casts) makeSignless(cast);
   const ofC = entries.filter(({ fields }) => fields.var.type.is(cir.PointerType));

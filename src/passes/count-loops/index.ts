@@ -111,7 +111,6 @@ class Counting {
   private countConstruct(construct: Loop): void {
     const { collapse = [], tileOperandsSegments = [], independent = [] } = construct.fields;
     const outer = loopAmong(opsIn(construct, 0));
-    construct.set({ unstructured: true });
     if (!outer) return;
     this.taken.add(outer);
     const isPromised = independent.length > 0;
