@@ -1,5 +1,6 @@
 /** The flags that choose passes and say how IR is printed, spelled as `mlir-opt` spells them. */
 import { Option, type Command } from "commander";
+import type { Step } from "../passes/pipeline.ts";
 
 /** What to show and to check while passes run, whoever chose them. It is plain data, so a worker can be sent it. */
 export interface WatchFlags {
@@ -105,4 +106,9 @@ export function namesPass({ options }: Command, arg: string, previous: string | 
 
 export function wantsPasses({ passFlags = [], passPipeline, listPasses, loadPassPlugin }: PassFlags): boolean {
   return passFlags.length > 0 || (passPipeline ?? listPasses ?? loadPassPlugin) !== undefined;
+}
+
+/** A run without pass flags does not load the passes. */
+export async function wantedSteps(flags: PassFlags): Promise<readonly Step[]> {
+  return wantsPasses(flags) ? (await import("./pass-choice.ts")).chosenSteps(flags) : [];
 }

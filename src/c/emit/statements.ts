@@ -5,7 +5,7 @@ import { sizeExpr } from "../model/build.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, DeclarationStmt, ForStmt, IfStmt, ReturnStmt, Stmt, SwitchStmt } from "../model/statements.ts";
 import { isVariablySized } from "../model/types.ts";
-import { walk } from "../model/walk.ts";
+import { canBeJumpedInto } from "../model/walk.ts";
 import { emitDirective } from "./acc/directives.ts";
 import { emitAsm } from "./asm.ts";
 import { emitTry } from "./exceptions.ts";
@@ -109,12 +109,6 @@ function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: R
     if (initializer) initialize(f, { address, type }, initializer);
   }
   if (cleanup) f.scopes.push({ kind: "cleanup", nodes: rest, run: () => emitEffects(f, cleanup) });
-}
-
-function canBeJumpedInto(statement: Stmt | undefined): boolean {
-  let found = false;
-  if (statement) walk(statement, ({ kind }) => !(found ||= kind === "label" || kind === "case"));
-  return found;
 }
 
 function emitIf(f: FunctionEmitter, statement: IfStmt, depth = 0): void {

@@ -338,3 +338,5 @@ Object.assign(vaListTagType.record, {
     { name: "reg_save_area", type: voidPointerType, span: undefined, offset: 16, alignment: 8 },
   ],
 } satisfies Partial<RecordDefinition>);
+
+export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;

@@ -99,3 +99,10 @@ export function walk(root: ModelNode, visit: (node: ModelNode) => boolean | void
     for (let at = below.length - 1; at >= 0; at--) if (below[at]) pending.push(below[at]!);
   }
 }
+
+/** Whether a jump from outside may land in it. */
+export function canBeJumpedInto(statement: Stmt | undefined): boolean {
+  let found = false;
+  if (statement) walk(statement, ({ kind }) => !(found ||= kind === "label" || kind === "case"));
+  return found;
+}

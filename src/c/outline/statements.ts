@@ -7,7 +7,7 @@ import type { Expr } from "../model/expressions.ts";
 import { canonicalLoop, type IrregularLoop } from "../model/loops.ts";
 import type { DirectiveStmt, ForStmt, IfStmt, Stmt, SwitchStmt, WhileStmt } from "../model/statements.ts";
 import type { FunctionDefinition } from "../model/symbols.ts";
-import { childrenOf, isExpr, walk } from "../model/walk.ts";
+import { canBeJumpedInto, childrenOf, isExpr } from "../model/walk.ts";
 import { ExpressionOutliner } from "./expressions.ts";
 import { rangeOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
@@ -107,7 +107,7 @@ class StatementOutliner {
     let rest: Stmt | undefined = first;
     let isDecided = false;
     const add = (statement: Stmt, isDead: boolean, write: () => void): void =>
-      this.writer[isDead && !hasEntry(statement) ? "deadBranch" : "branch"](write);
+      this.writer[isDead && !canBeJumpedInto(statement) ? "deadBranch" : "branch"](write);
     for (; rest?.kind === "if"; rest = rest.otherwise) {
       const arm = rest;
       const truth = truthOf(arm.condition);
@@ -211,11 +211,4 @@ function truthOf(condition: Expr): boolean | undefined {
   const keepsTruth = condition.kind === "convert" && !condition.explicit;
   const truth = keepsTruth || condition.kind === "not" ? truthOf(condition.operand) : undefined;
   return truth === undefined || keepsTruth ? truth : !truth;
-}
-
-/** Whether a jump from outside may land in it. */
-function hasEntry(statement: Stmt): boolean {
-  let found = false;
-  walk(statement, ({ kind }) => void (found ||= kind === "label" || kind === "case"));
-  return found;
 }

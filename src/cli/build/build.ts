@@ -17,7 +17,7 @@ import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../
 import { stemIn, type Lowered } from "../jobs/lower.ts";
 import { runJobs } from "../jobs/run.ts";
 import { printDiagnostics, printError } from "../output.ts";
-import { printsWhileRunning, wantsPasses, type PassFlags, type WatchFlags } from "../pass-flags.ts";
+import { printsWhileRunning, wantedSteps, type PassFlags, type WatchFlags } from "../pass-flags.ts";
 import { Times } from "../pass-watch.ts";
 import { policyOf } from "../policy-options.ts";
 import { Progress } from "../progress.ts";
@@ -25,7 +25,7 @@ import type { SourceCommand } from "../source-command.ts";
 import { askedTarget, targetOf } from "../target-options.ts";
 import { isLinkerInput } from "./command.ts";
 import { writeDependencies } from "./dependencies.ts";
-import type { BuildFlags } from "./flags.ts";
+import { namedFiles, type BuildFlags } from "./flags.ts";
 
 export interface Made {
   readonly input: Input;
@@ -65,9 +65,9 @@ export class Build {
     this.times.report();
   }
 
-  /** The files on the command line. */
-  private get named(): string[] {
-    return this.flags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
+  /** gcov needs the lines of the source too. */
+  private get describesSource(): boolean {
+    return this.flags.debug || this.flags.covers === true;
   }
 
   /** Returns whether there was an error. */
@@ -91,11 +91,11 @@ export class Build {
     const target = targetOf(command);
     const passes = command.opts<PassFlags>();
     // Finds a wrong flag before any work is done.
-    if (wantsPasses(passes)) await (await import("../pass-choice.ts")).chosenSteps(passes);
+    await wantedSteps(passes);
     const settings = {
       ...target,
       policy: policyOf(command),
-      debug: flags.debug || flags.covers === true,
+      debug: this.describesSource,
       checksBounds: flags.checks.has("bounds") || flags.checks.has("all"),
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
@@ -138,7 +138,7 @@ export class Build {
       ...this.flags,
       gpuArch,
       fuses,
-      debug: this.flags.debug || this.flags.covers === true,
+      debug: this.describesSource,
       coverage: this.flags.covers ? this.coverageStem(path, product) : undefined,
       checksAddresses: this.flags.sanitizers.has("address"),
       visibility: options.visibility,
@@ -166,7 +166,7 @@ export class Build {
       }
       if (this.command.getOptionValue("saveTemps")) {
         for (const name of readdirSync(dirname(stem))) {
-          refuseOverwrite(name, [...dependencies, ...this.named]);
+          refuseOverwrite(name, [...dependencies, ...namedFiles(this.flags)]);
           copyFile(join(dirname(stem), name), name);
         }
       }
@@ -189,7 +189,7 @@ export class Build {
   /** Compiles and links all that the command line names. Undefined if there was an error. */
   async program(modules?: ModuleWriting): Promise<Omit<Made, "input"> | undefined> {
     const { linkLine } = this.flags;
-    const files = this.named;
+    const files = namedFiles(this.flags);
     const sources = [...new Set(files.filter((path) => !isLinkerInput(path)))];
     const missing = files.filter((path) => isLinkerInput(path) && diskFiles.stamp(path) === undefined);
     this.report(missing.map((path) => errorWithoutSite("file", `cannot read '${path}': no such file`)));
@@ -219,7 +219,7 @@ export class Build {
 
   /** Puts what was made in its place, with its dependency file if one is wanted. */
   install({ path, dependencies }: Omit<Made, "input">, output: string): void {
-    refuseOverwrite(output, [...dependencies, ...this.named]);
+    refuseOverwrite(output, [...dependencies, ...namedFiles(this.flags)]);
     writeDependencies(this.command, this.flags, output, dependencies);
     copyFile(path, output);
   }

@@ -9,7 +9,7 @@ import { namesPass, pipelineOption, pluginOption, withWatchFlags, type PassFlags
 import { withPolicy } from "../policy-options.ts";
 import { flagHelp, SourceCommand } from "../source-command.ts";
 import { withTarget } from "../target-options.ts";
-import { buildFlags, defaultBuildFlags } from "./flags.ts";
+import { namedFiles, buildFlags, defaultBuildFlags } from "./flags.ts";
 
 export function isLinkerInput(path: string): boolean {
   return [".o", ".obj", ".a", ".so"].includes(extname(path)) || /\.so(?:\.\d+)+$/.test(path);
@@ -83,6 +83,6 @@ export class BuildCommand extends SourceCommand {
   }
 
   get files(): string[] {
-    return this.buildFlags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
+    return namedFiles(this.buildFlags);
   }
 }

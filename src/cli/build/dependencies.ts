@@ -8,7 +8,7 @@ import { printBytes } from "../output.ts";
 import { preprocessOnly } from "../preprocess-only.ts";
 import type { SourceCommand } from "../source-command.ts";
 import type { BuildCommand } from "./command.ts";
-import type { BuildFlags } from "./flags.ts";
+import { namedFiles, type BuildFlags } from "./flags.ts";
 
 /** The source comes first in `dependencies`. */
 function rulesFor(command: SourceCommand, flags: BuildFlags, output: string, dependencies: readonly string[]): string {
@@ -33,7 +33,7 @@ export function writeDependencies(
 ): void {
   if (!flags.dependencies) return;
   const rules = flags.depfile ?? `${output.slice(0, output.length - extname(output).length)}.d`;
-  refuseOverwrite(rules, [...dependencies, ...flags.linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text)]);
+  refuseOverwrite(rules, [...dependencies, ...namedFiles(flags)]);
   writeFile(rules, rulesFor(command, flags, output, dependencies));
 }
 

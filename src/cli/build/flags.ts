@@ -34,6 +34,11 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "che
   checks: Set<string>;
 }
 
+/** The files on the command line. */
+export function namedFiles({ linkLine }: BuildFlags): string[] {
+  return linkLine.filter(({ isFlag }) => !isFlag).map(({ text }) => text);
+}
+
 export function defaultBuildFlags(): BuildFlags {
   return {
     optimization: "2",

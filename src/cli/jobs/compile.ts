@@ -6,7 +6,7 @@ import type { Analysis } from "../../driver/job.ts";
 import { moduleBytes } from "../../ir/print/index.ts";
 import { writeFile } from "../../node/files.ts";
 import { runPipeline } from "../../passes/manager.ts";
-import { wantsPasses, type PassFlags } from "../pass-flags.ts";
+import { wantedSteps, wantsPasses, type PassFlags } from "../pass-flags.ts";
 import { outputPath, type Destination } from "../destination.ts";
 import { PassWatch } from "../pass-watch.ts";
 
@@ -40,7 +40,7 @@ async function translate(
   const module = watch.stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
   const conversion = settings.emit === "cir" ? [] : await conversionSteps(analysis);
-  const chosen = wantsPasses(settings) ? await (await import("../pass-choice.ts")).chosenSteps(settings) : [];
+  const chosen = await wantedSteps(settings);
   runPipeline(module, [...conversion, ...chosen], analysis.diagnostics, { ...watch, isOwnInput: chosen.length === 0 });
   if (hasFailed(analysis, settings.policy)) return undefined;
 

@@ -14,7 +14,7 @@ import { renamedPath } from "../../source/options.ts";
 import { encode } from "../../source/text.ts";
 import { hasErrors } from "../../source/resolved.ts";
 import { stem } from "../destination.ts";
-import { wantsPasses, type PassFlags } from "../pass-flags.ts";
+import { wantedSteps, type PassFlags } from "../pass-flags.ts";
 import { PassWatch } from "../pass-watch.ts";
 
 export interface LowerJobSettings extends LowerSettings, Printing {
@@ -40,7 +40,7 @@ export function stemIn(folder: string, { path }: Input): string {
 
 export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
   const { passes } = settings;
-  const chosen = wantsPasses(passes) ? await (await import("../pass-choice.ts")).chosenSteps(passes) : [];
+  const chosen = await wantedSteps(passes);
   const summary = summarizeUnit(analysis);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
   const watch = new PassWatch(passes, !isAllOurs(analysis, chosen), analysis.input.path);

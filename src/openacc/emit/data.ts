@@ -41,13 +41,13 @@ const actions = {
 
 export type ActionName = keyof typeof actions;
 const exitOrder = Object.keys(actions);
+const allActions: readonly Action[] = Object.values(actions);
 
 function actionOf(dataClause: DataClause): [rank: number, action: Action | undefined] {
-  const all: Action[] = Object.values(actions);
   // The copy that a reduction implies is like any other.
   const clause = dataClause === "acc_reduction" ? "acc_copy" : dataClause;
-  const rank = all.findIndex((action) => action.clause === clause || action.variant?.[1] === clause);
-  return [rank, all[rank]];
+  const rank = allActions.findIndex((action) => action.clause === clause || action.variant?.[1] === clause);
+  return [rank, allActions[rank]];
 }
 
 export const exitRank = (dataClause: DataClause): number => actionOf(dataClause)[0];

@@ -47,15 +47,12 @@ export function deriveOperands(module: Operation, diagnostics: Diagnostics): voi
   });
   for (const cast of casts) makeSignless(cast);
   const ofC = entries.filter(({ fields }) => fields.var.type.is(cir.PointerType));
-  const implied = new Set(
-    ofC.filter(({ fields }) => boundsOf(fields.bounds).some((each) => !each.fields.strideInBytes)),
-  );
+  const implied = ofC.filter(({ fields }) => boundsOf(fields.bounds).some((each) => !each.fields.strideInBytes));
   for (const entry of implied) deriveSection(entry, diagnostics);
   const order = new Map(ofC.map(({ result }, at) => [result, at]));
   const exitsOfC = exits.filter(({ fields }) => order.has(fields.accVar));
-  for (const op of [...ofC, ...exitsOfC])
-    if (op.fields.modifiers) op.untyped.set({ ...withModifierInClause(op.fields) });
   for (const op of [...ofC, ...exitsOfC]) {
+    if (op.fields.modifiers) op.untyped.set({ ...withModifierInClause(op.fields) });
     if (op.parent?.is(acc.GlobalCtorOp) || op.parent?.is(acc.GlobalDtorOp)) op.untyped.set({ structured: false });
   }
   orderExits(exitsOfC, order);

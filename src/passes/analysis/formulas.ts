@@ -5,6 +5,7 @@ import { Cloner } from "../../ir/clone.ts";
 import { loadedAddress } from "../../ir/meaning.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { Interned } from "../../source/maps.ts";
+import { constantOf, difference, factorsOf, product as productOf, sum, term, type Polynomial } from "./polynomials.ts";
 import { enclosingValues, variableName } from "./variables.ts";
 
 interface Atom {
@@ -12,15 +13,16 @@ interface Atom {
   emit(builder: Builder): Term;
 }
 
-/** By a product, as the numbers of its atoms between spaces: its factor. The empty product is one. */
-type Terms = ReadonlyMap<string, bigint>;
-
 export interface Formula {
-  readonly terms: Terms;
+  /** Its factors are named by the numbers of their atoms. */
+  readonly terms: Polynomial;
   readonly constant: bigint | undefined;
 }
 
-const atomsIn = (product: string): number[] => (product === "" ? [] : product.split(" ").map(Number));
+const atomsIn = (product: string): number[] =>
+  factorsOf(product)
+    .map(Number)
+    .sort((a, b) => a - b);
 
 export class Formulas {
   private readonly atoms: Atom[] = [];
@@ -32,7 +34,7 @@ export class Formulas {
   );
 
   of(number: bigint): Formula {
-    return this.summing([["", number]]);
+    return this.shared(term([], number));
   }
 
   /** What a load of a data op's result, or of a member of it, gives. */
@@ -55,16 +57,15 @@ export class Formulas {
   }
 
   add(a: Formula, b: Formula): Formula {
-    return this.summing([...a.terms, ...b.terms]);
+    return this.shared(sum(a.terms, b.terms));
   }
 
   subtract(a: Formula, b: Formula): Formula {
-    return this.add(a, this.multiply(b, this.of(-1n)));
+    return this.shared(difference(a.terms, b.terms));
   }
 
   multiply(a: Formula, b: Formula): Formula {
-    const joined = (x: string, y: string): string => [...atomsIn(x), ...atomsIn(y)].sort((m, n) => m - n).join(" ");
-    return this.summing([...a.terms].flatMap(([x, m]) => [...b.terms].map(([y, n]) => [joined(x, y), m * n] as const)));
+    return this.shared(productOf(a.terms, b.terms));
   }
 
   divide(dividend: Formula, by: bigint): Formula {
@@ -74,7 +75,7 @@ export class Formulas {
   /** The least or the greatest of several. Those whose difference has a known sign are decided here. */
   extreme(which: "min" | "max", formulas: readonly Formula[], notNegative: ReadonlySet<Formula>): Formula {
     const isPositive = ([product, factor]: [string, bigint]): boolean =>
-      factor > 0n && atomsIn(product).every((atom) => notNegative.has(this.summing([[String(atom), 1n]])));
+      factor > 0n && atomsIn(product).every((atom) => notNegative.has(this.shared(term([String(atom)]))));
     const beats = (a: Formula, b: Formula): boolean =>
       [...(which === "max" ? this.subtract(a, b) : this.subtract(b, a)).terms].every(isPositive);
     let best: Formula[] = [];
@@ -102,7 +103,7 @@ export class Formulas {
     const products = [...terms].map(([product, factor]) =>
       atomsIn(product).reduce<Term>((sofar, number) => math.multiply(sofar, valueOf(this.atoms[number])), factor),
     );
-    return math.of(products.reduce((sum, product) => math.add(sum, product), 0));
+    return math.of(products.reduce((total, product) => math.add(total, product), 0));
   }
 
   text({ terms }: Formula): string {
@@ -127,16 +128,13 @@ export class Formulas {
   }
 
   private atom(atom: Atom): Formula {
-    return this.summing([[String(this.atoms.push(atom) - 1), 1n]]);
+    return this.shared(term([String(this.atoms.push(atom) - 1)]));
   }
 
-  private summing(given: readonly (readonly [string, bigint])[]): Formula {
-    const sums = new Map<string, bigint>();
-    for (const [product, factor] of given) sums.set(product, (sums.get(product) ?? 0n) + factor);
-    const terms = new Map([...sums].filter(([, factor]) => factor !== 0n).sort(([a], [b]) => (a < b ? -1 : 1)));
+  private shared(given: Polynomial): Formula {
+    const terms = new Map([...given].sort(([a], [b]) => (atomsIn(a).join(" ") < atomsIn(b).join(" ") ? -1 : 1)));
     const key = [...terms].join(";");
-    const constant = terms.size === Number(terms.has("")) ? (terms.get("") ?? 0n) : undefined;
-    if (!this.byKey.has(key)) this.byKey.set(key, { terms, constant });
+    if (!this.byKey.has(key)) this.byKey.set(key, { terms, constant: constantOf(terms) });
     return this.byKey.get(key)!;
   }
 }

@@ -14,11 +14,11 @@ import { asWritten, type Expr, type MemberExpr, type VariableExpr } from "../../
 import { canonicalLoop } from "../../model/loops.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
-import { isReference, RESTRICT, type Type } from "../../model/types.ts";
+import { isClosure, isReference, RESTRICT, type Type } from "../../model/types.ts";
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { BindingKey, FunctionEmitter } from "../function.ts";
 import { fieldPlace, storageOf } from "../places.ts";
-import { asVariable, Closures, isClosure, loadAsVariable, setName, type Mention } from "./closures.ts";
+import { asVariable, Closures, loadAsVariable, setName, type Mention } from "./closures.ts";
 import { isThis, keyOf } from "./paths.ts";
 
 /** Whether it is a lambda's capture, or a reference in the object that `this` points to. */

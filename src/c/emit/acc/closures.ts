@@ -20,6 +20,7 @@ import { sizeOf } from "../../model/layout.ts";
 import type { DirectiveStmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import {
+  isClosure,
   CONST,
   innermostElement,
   isArithmetic,
@@ -56,8 +57,6 @@ export function loadAsVariable(f: FunctionEmitter, addr: Value, name: string, ty
 export function asVariable(f: FunctionEmitter, address: Value, name: string): Value {
   return loadAsVariable(f, f.spill(address, name), name);
 }
-
-export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
 
 function fieldsOf(type: Type): readonly Field[] {
   return type.kind === "record" && type.record.tag !== "union"

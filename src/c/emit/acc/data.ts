@@ -8,10 +8,10 @@ import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import type { DataReference } from "../../../openacc/emit/index.ts";
 import { spanText } from "../../../source/text.ts";
 import { integerExpr, lengthExpr, load } from "../../model/build.ts";
-import { asWritten, type Expr, type IndexExpr, type MemberExpr } from "../../model/expressions.ts";
+import { asWritten, type Expr, type IndexExpr } from "../../model/expressions.ts";
 import { alignOf } from "../../model/layout.ts";
 import type { Variable } from "../../model/symbols.ts";
-import { isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
+import { isClosure, isReference, isVariablySized, longType, type Type } from "../../model/types.ts";
 import { unsupported, type FunctionEmitter } from "../function.ts";
 import { emitAddress, emitPlace } from "../places.ts";
 import { emitValue } from "../values.ts";
@@ -174,11 +174,8 @@ function startsAtThis(expr: Expr): boolean {
   if (inner.kind === "dereference") return startsAtThis(inner.operand);
   if (inner.kind !== "member") return false;
   const isOfThis = inner.base.kind === "dereference" && isThis(asWritten(inner.base.operand));
-  return isOfThis ? spanText(inner.span) === inner.field.name && !isClosureMember(inner) : startsAtThis(inner.base);
+  return isOfThis ? spanText(inner.span) === inner.field.name && !isClosure(inner.base.type) : startsAtThis(inner.base);
 }
-
-const isClosureMember = ({ base: { type } }: MemberExpr): boolean =>
-  type.kind === "record" && type.record.closure === true;
 
 export function dataReference(f: FunctionEmitter, expr: Expr, clause: ClauseName, guard?: Value): DataReference {
   const operand = split(expr, clause);

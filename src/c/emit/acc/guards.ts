@@ -3,6 +3,7 @@ import * as cir from "../../../dialects/cir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
+import { isClosure } from "../../model/types.ts";
 import { walk, type ModelNode } from "../../model/walk.ts";
 import type { FunctionEmitter } from "../function.ts";
 import { conditionally } from "../sequencing.ts";
@@ -16,8 +17,7 @@ const HARMLESS = new Set<ModelNode["kind"]>([
 function isHarmless(node: ModelNode): boolean {
   if (node.kind === "binary") return (node.operator !== "/" && node.operator !== "%") || node.right.kind === "integer";
   if (node.kind !== "dereference") return HARMLESS.has(node.kind);
-  const isClosure = node.type.kind === "record" && node.type.record.closure === true;
-  return isClosure || isThis(asWritten(node.operand));
+  return isClosure(node.type) || isThis(asWritten(node.operand));
 }
 
 /** Whether evaluating it may fault or have an effect. */
