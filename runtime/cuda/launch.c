@@ -13,6 +13,8 @@ enum {
   MOST_STACK = 511 << 10,
   STACK_MARGIN = 1 << 10,
   LEAST_HEAP_MB = 1024,
+  /* Twice its number of units must fit in 32 bits. */
+  MOST_HEAP_MB = 250000,
 };
 
 static size_t resident_threads(void) { return (size_t)__acc_gpu->multiprocessors * __acc_gpu->threads_per_multiprocessor; }
@@ -43,21 +45,31 @@ static size_t make_stack_room(size_t fixed, size_t need, bool calls) {
   return gpu->stack_size > fixed + GPU_ARENAS_BYTES ? (gpu->stack_size - fixed) & -16 : GPU_ARENAS_BYTES;
 }
 
-/* CUDA fixes the heap's size once a kernel has used it. Where one is known to need more than the least, it gets up to half of the GPU. */
+static char *take_memory(size_t size, const char *purpose) {
+  char *memory = __acc_cuda_allocate(size, NULL, NULL);
+  if (!memory) __acc_fail_with_table("no room on the device for this construct's %s (%zu bytes)", purpose, size);
+  return memory;
+}
+
+/* The first kernel that may use the heap fixes its size. Where that one is known to need more than the least, it gets up to half of the GPU. */
 static void make_heap(size_t need) {
   Gpu *gpu = __acc_gpu;
   if (gpu->heap_size) return;
   const char *setting = getenv("ACCLOWER_GPU_HEAP_MB");
   long megabytes = setting && *setting ? atol(setting) : LEAST_HEAP_MB;
-  if (megabytes < 1 || megabytes > INT32_MAX) __acc_fail("ACCLOWER_GPU_HEAP_MB is '%s', which is no size", setting);
+  if (megabytes < 1 || megabytes > MOST_HEAP_MB) __acc_fail("ACCLOWER_GPU_HEAP_MB is '%s', and must be from 1 to %d", setting, MOST_HEAP_MB);
   gpu->heap_size = (size_t)megabytes << 20;
   if (!setting || !*setting) {
     size_t most = available_memory() / 2;
+    if (most >> 20 > MOST_HEAP_MB) most = (size_t)MOST_HEAP_MB << 20;
     if (need > gpu->heap_size) gpu->heap_size = need;
     if (gpu->heap_size > most) gpu->heap_size = most;
   }
-  /* A library may have fixed it already. */
-  if (__acc_cuda.cuCtxSetLimit(CUDA_LIMIT_HEAP, gpu->heap_size) != CUDA_SUCCESS) CUDA(cuCtxGetLimit, &gpu->heap_size, CUDA_LIMIT_HEAP);
+  size_t units = gpu->heap_size / GPU_HEAP_UNIT, state_size = sizeof(Heap) + (units / 32 + 1) * sizeof(uint32_t);
+  Heap *heap = gpu->status->heap = (Heap *)take_memory(state_size, "heap");
+  __acc_cuda_clear(heap, state_size, NULL);
+  __acc_cuda_write(heap, &(Heap){take_memory(gpu->heap_size, "heap"), units}, sizeof *heap, NULL);
+  __acc_cuda_settle();
 }
 
 /* Gives the most threads that may run at a time. */
@@ -77,7 +89,6 @@ static int64_t prepare_storage(const Launch *launch, Kernel *kernel, LaunchState
   size_t need = 2 * on_heap * (is_one_thread ? 1 : gpu->multiprocessors * GPU_WARP);
   /* A routine's arrays may have an element for each lane and level, so they are far larger than one thread's. */
   make_heap(state->stack_room && plan->traits & PLAN_WORKER_ARENAS && need < gpu->total_memory / 16 ? gpu->total_memory / 16 : need);
-  if (gpu->status) gpu->status->heap_size = gpu->heap_size;
   gpu->heap_user = __acc_site();
   /* Threads that each hold part of what they need could fill the heap and wait for ever, so few run until the need is known. */
   bool is_unknown = state->stack_room && plan->traits & PLAN_CALLS && !kernel->has_run;
@@ -91,12 +102,6 @@ void __acc_cuda_explain_failure(void) {
   __acc_set_site(gpu->heap_user);
   __acc_fail("device code needs %zu bytes more, and the GPU's heap of %zu MB has no room; ACCLOWER_GPU_HEAP_MB sets its size",
              (size_t)gpu->status->refused, gpu->heap_size >> 20);
-}
-
-static char *take_memory(size_t size, const char *purpose) {
-  char *memory = __acc_cuda_allocate(size, NULL, NULL);
-  if (!memory) __acc_fail_with_table("no room on the device for this construct's %s (%zu bytes)", purpose, size);
-  return memory;
 }
 
 /* Blocks take turns with the slots, so fewer will do where memory is short. */

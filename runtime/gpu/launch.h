@@ -82,11 +82,23 @@ typedef struct {
 
 static inline uint64_t workspace_header(uint64_t slots) { return (slots * sizeof(int) + 255) & -256; }
 
+enum { GPU_HEAP_UNIT = 128 };
+
+/* The state of the device's heap, in its own memory; see heap.c. */
+typedef struct {
+  char *memory;
+  uint32_t units;
+  /* Where the next block is tried. It has a cache line to itself. */
+  _Alignas(GPU_HEAP_UNIT) uint32_t next;
+  /* A bit for each unit. */
+  _Alignas(GPU_HEAP_UNIT) uint32_t taken[];
+} Heap;
+
 /* Host memory that device code can write. `__acc_status` in each module points to it. */
 typedef struct {
   /* The most that a thread and that a worker have needed, when their arenas were too small. */
   uint64_t stack_need, worker_need;
-  uint64_t heap_size;
+  Heap *heap;
   /* The size of an allocation for which the heap had no room. */
   uint64_t refused;
 } Status;

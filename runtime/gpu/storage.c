@@ -32,16 +32,23 @@ INLINE int64_t __acc_is_mapped(const void *address) {
   return at < *(volatile uint64_t *)&__acc_own_begin || at >= *(volatile uint64_t *)&__acc_own_end;
 }
 
-/* Other threads free memory as they end, so this waits for as long as any do. It never gives null. */
+/*
+ * Other threads free memory as they end, so this waits for as long as any do. It never gives null. What it and `overflow` keep
+ * across a call is volatile, since on the stack it does not add to the registers of every kernel that may come here.
+ */
 __attribute__((noinline, malloc)) void *__acc_allocate(int64_t wanted) {
-  enum { PAUSE = 500000, PATIENCE = 10000 };
-  uint64_t size = aligned(wanted);
+  enum { PAUSE = 500000, PATIENCE = 10000, PAUSES_A_TRY = 1000 };
+  volatile uint64_t size = aligned(wanted);
   volatile unsigned *frees = &__acc_frees;
+  volatile unsigned idle = 0, seen = *frees;
   void *memory;
-  for (unsigned idle = 0, seen = *frees; !(memory = malloc(size)); seen = *frees) {
+  /* A search of a full heap is slow, so it is seldom repeated unless something has been freed. */
+  while (!(memory = idle % PAUSES_A_TRY == 0 ? malloc(size) : NULL)) {
     pause_for(PAUSE);
-    idle = *frees == seen ? idle + 1 : 0;
-    if (idle < PATIENCE && (idle != 1 || size < __acc_status->heap_size)) continue;
+    unsigned now = *frees;
+    idle = now == seen ? idle + 1 : 0;
+    seen = now;
+    if (idle < PATIENCE && size / GPU_HEAP_UNIT < __acc_status->heap->units) continue;
     __acc_status->refused = size;
     __nvvm_membar_sys();
     __builtin_trap();
@@ -128,7 +135,7 @@ INLINE void __acc_start_worker_arena(const LaunchState *state, char *begin) {
   if (state->worker_arena) *arena_of(WORKER) = (Arena){begin, state->worker_arena};
 }
 
-static __attribute__((noinline)) Overflow *overflow(int64_t scope, Overflow *earlier, uint64_t start, uint64_t end) {
+static __attribute__((noinline)) Overflow *overflow(int64_t scope, Overflow *volatile earlier, volatile uint64_t start, uint64_t end) {
   volatile uint64_t *need = scope == THREAD ? &__acc_status->stack_need : &__acc_status->worker_need;
   if (*need < end) *need = end;
   Overflow *block = __acc_allocate(sizeof *block + end - start);

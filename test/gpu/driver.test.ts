@@ -109,7 +109,7 @@ llvmTest("memory that moves often is pinned, unless that is turned off", () => {
   expect([pins("1"), pins("9"), pins("9", { ACCLOWER_GPU_PIN: "0" })]).toEqual([false, true, false]);
 });
 
-llvmTest("a plain routine raises neither the stack's limit nor the heap's", () => {
+llvmTest("a plain routine does not raise the stack's limit", () => {
   const source = `#pragma acc routine seq\nint twice(int x) { return 2 * x; }
 int main(void) {\nint a[64];${FILL.replace("= i;", "= twice(i);")}return a[3] != 6;\n}`;
   const { status, stderr } = buildForGpu({ "a.c": source })(logged);

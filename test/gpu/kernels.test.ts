@@ -107,6 +107,42 @@ end
   expect(buildForGpu({ "a.f90": source })({ ACCLOWER_GPU_HEAP_MB: "1" }).stdout).toBe("2500000\n");
 });
 
+llvmTest("blocks of the heap do not overlap, and freed ones join to make a large one", () => {
+  const source = `#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+  enum { N = 900 };
+  int *blocks[N], wrong = 0, refused = 0, is_whole = 0;
+  #pragma acc data create(blocks)
+  {
+    for (int round = 0; round < 4; round++) {
+      #pragma acc parallel loop reduction(+:refused)
+      for (int i = 0; i < N; i++) {
+        if (round > 0 && (i + round) % 3 != 0) continue;
+        if (round > 0) free(blocks[i]);
+        blocks[i] = malloc(sizeof(int) * (1 + i * 37 % 400));
+        refused += !blocks[i];
+        for (int k = 0; blocks[i] && k <= i * 37 % 400; k++) blocks[i][k] = i;
+      }
+    }
+    #pragma acc parallel loop reduction(+:wrong)
+    for (int i = 0; i < N; i++) {
+      for (int k = 0; k <= i * 37 % 400; k++) wrong += blocks[i][k] != i;
+    }
+    #pragma acc parallel loop
+    for (int i = 0; i < N; i++) free(blocks[i]);
+    #pragma acc serial copy(is_whole)
+    {
+      blocks[0] = malloc(1040000);
+      blocks[1] = malloc(20000);
+      is_whole = blocks[0] && !blocks[1];
+    }
+  }
+  printf("%d %d %d", wrong, refused, is_whole);
+}`;
+  expect(buildForGpu({ "a.c": source })({ ACCLOWER_GPU_HEAP_MB: "1" }).stdout).toBe("0 0 1");
+});
+
 llvmTest("a kernel may use fifty arrays of rank four", () => {
   const names = Array.from({ length: 50 }, (_, at) => `a${at}`);
   const each = (line: (name: string, at: number) => string) => names.map(line).join("\n");

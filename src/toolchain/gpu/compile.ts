@@ -37,8 +37,13 @@ const LATER_ARCH = /^sm_(?:88|1\d\d)/;
  */
 const UNROLLING = ["--unroll-partial-threshold=128", "--unroll-threshold=1500"];
 
-function deviceLibrary(tools: Tools): Promise<string> {
-  const sources = ["threads", "storage", "windows", "types", "libc", "string"].map((name) => `gpu/${name}.c`);
+const LINKING = ["--only-needed", "--internalize", "--suppress-warnings"];
+
+/** The files of runtime/gpu in each part of the device library. */
+const libraryParts = { gpu: ["threads", "storage", "windows", "types", "libc", "string"], heap: ["heap"] };
+
+function deviceLibrary(tools: Tools, part: keyof typeof libraryParts): Promise<string> {
+  const sources = libraryParts[part].map((name) => `gpu/${name}.c`);
   const flags = [
     `--target=${GPU_TRIPLE}`,
     `-march=${DEFAULT_GPU_ARCH}`,
@@ -51,7 +56,7 @@ function deviceLibrary(tools: Tools): Promise<string> {
   flags.push("-ffreestanding", "-nostdlibinc", "-fno-math-errno", "-O2", "-flto=thin", "-c", "-emit-llvm");
   return cachedBuild(
     tools,
-    "gpu.bc",
+    `${part}.bc`,
     [...sources, "gpu/launch.h", "gpu/device.h", "include/openacc.h"],
     flags,
     async (product) => {
@@ -99,6 +104,16 @@ function missingRuntime(ir: string, names: readonly string[]): Failure {
   });
 }
 
+/**
+ * The heap is linked last, because LLVM removes needless calls of `malloc` and `free` only while it has no definition of them.
+ * Bitcode holds its symbols' names as plain text.
+ */
+async function addHeap(tools: Tools, stem: string, target: readonly string[]): Promise<void> {
+  if (!/malloc|free/.test(readFileSync(`${stem}.bc`, "latin1"))) return;
+  await tools.run("llvm-link", [...LINKING, `${stem}.bc`, await deviceLibrary(tools, "heap"), "-o", `${stem}.heap.bc`]);
+  await tools.run("opt", [...target, "-passes=always-inline,globaldce", `${stem}.heap.bc`, "-o", `${stem}.bc`]);
+}
+
 /** Takes `STEM.linked.bc`, and leaves the optimised `STEM.bc`. All but the symbols in the file `kept` become local. */
 export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOptions, kept?: string): Promise<string> {
   const { gpuArch: arch, fuses, fastMath } = options;
@@ -109,6 +124,7 @@ export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOpti
   ];
   const passes = kept ? ["-passes=internalize,default<O3>", `--internalize-public-api-file=${kept}`] : ["-O3"];
   await tools.run("opt", [...target, ...passes, ...UNROLLING, `${stem}.linked.bc`, "-o", `${stem}.bc`]);
+  await addHeap(tools, stem, target);
   const arithmetic = [
     `--nvptx-fma-level=${fuses ? 2 : 0}`,
     ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
@@ -128,9 +144,8 @@ export async function compileForGpu(
   const options = { gpuArch, fuses, fastMath };
   const ir = readFileSync(`${stem}.ll`, "latin1");
   writeFile(`${stem}.ll`, suitBackEnd(ir));
-  const libraries = [await deviceLibrary(tools), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
-  const linking = ["--only-needed", "--internalize", "--suppress-warnings"];
-  await tools.run("llvm-link", [...linking, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
+  const libraries = [await deviceLibrary(tools, "gpu"), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
+  await tools.run("llvm-link", [...LINKING, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
   const ptx = await optimizeToPtx(tools, stem, options);
   const imports = importsOf(symbolsIn(ptx));
   if (imports.some((name) => name.startsWith("__nv_"))) {

@@ -25,7 +25,7 @@ export function symbolsIn(ptx: string): PtxSymbol[] {
 }
 
 /** The functions that the driver supplies. */
-const BUILT_IN = new Set(["vprintf", "malloc", "free", "__assertfail"]);
+const BUILT_IN = new Set(["vprintf", "__assertfail"]);
 
 export function importsOf(symbols: readonly PtxSymbol[]): string[] {
   const isImport = ({ name, kind, linkage }: PtxSymbol): boolean =>
@@ -98,7 +98,7 @@ export function traitsOf(ptx: string): number {
     linkage !== "local" &&
     (["__acc_device_lock", "__acc_types"].includes(name) || !(name in LIBRARY_VARIABLES));
   const traits = {
-    heap: symbols.some(({ name, linkage }) => name === "malloc" && linkage === "extern"),
+    heap: ptx.includes("// acclower: heap"),
     arenas: ptx.includes("// acclower: arena"),
     deep: callsOut || isRecursive(symbols),
     alone: !callsOut && !takesAddresses && !symbols.some(isState),

@@ -26,7 +26,7 @@ enum { DEVICES = 2, INVALID_VALUE = 1, NO_BINARY = 209, INVALID_HANDLE = 400, LA
 static _Thread_local long current = -1;
 static _Thread_local bool has_launched;
 static int retained[DEVICES], failure;
-static size_t limits[DEVICES][3] = {{1024, 0, 8 << 20}, {1024, 0, 8 << 20}};
+static size_t stack_limits[DEVICES] = {1024, 1024};
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* The GPUs' memory is one range, which can be used only within a driver's call. So host code that reaches into it faults. */
@@ -58,8 +58,8 @@ int cuDevicePrimaryCtxRetain(Handle *context, int device) { return retained[devi
 int cuDevicePrimaryCtxRelease_v2(int device) { return retained[device]--, 0; }
 int cuCtxGetCurrent(Handle *context) { return *context = (Handle)(current + 1), 0; }
 int cuCtxSetCurrent(Handle context) { return current = (long)context - 1, 0; }
-int cuCtxGetLimit(size_t *value, int limit) { return *value = limits[current][limit], 0; }
-int cuCtxSetLimit(int limit, size_t value) { return limits[current][limit] = value, LOG("%d %zu", limit, value); }
+int cuCtxGetLimit(size_t *value, int limit) { return *value = stack_limits[current], 0; }
+int cuCtxSetLimit(int limit, size_t value) { return stack_limits[current] = value, LOG("%d %zu", limit, value); }
 int cuCtxSynchronize(void) { return failure; }
 
 /* A module is the PTX that was linked, with the library that was made from the bitcode of the same files. */
@@ -174,7 +174,7 @@ int cuLaunchKernel(Function *function, unsigned x, unsigned y, unsigned z, unsig
                    unsigned shared, Handle stream, void **parameters, void **extra) {
   if (function->device != current) return INVALID_HANDLE;
   if (!x || !y || !z || lanes * workers * gangs > MOST_THREADS || gangs > 64 || shared > SHARED_BYTES) return INVALID_VALUE;
-  Grid grid = {function->code, {x, y, z}, {lanes, workers, gangs}, shared, extra[1], *(size_t *)extra[3], limits[current][CUDA_LIMIT_HEAP]};
+  Grid grid = {function->code, {x, y, z}, {lanes, workers, gangs}, shared, extra[1], *(size_t *)extra[3]};
   open_memory();
   if (!failure && !getenv("STAND_IN_KERNEL_MS") && !run_grid(&grid)) failure = LAUNCH_FAILED;
   close_memory();

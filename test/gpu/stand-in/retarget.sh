@@ -11,7 +11,7 @@ for file in *.bc; do
     s/ (addrspace\([0-9]\)|ptx_kernel|immarg|syncscope\("[a-z]*"\))//g
     s/addrspacecast/bitcast/g
     s/@llvm\.nvvm\./@gpu./g
-    s/@(llvm\.(trap)|(malloc|free|vprintf|__assertfail))\(/@gpu.\2\3(/g
+    s/@(llvm\.(trap)|(vprintf|__assertfail))\(/@gpu.\2\3(/g
     s/@(mem(set|cpy|move))\(/@device.\1(/g
     s/asm sideeffect "nanosleep[^(]*\(/@gpu.nanosleep(/
     s/(asm sideeffect )"\/\/[^"]*"/\1""/

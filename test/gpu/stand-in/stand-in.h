@@ -9,7 +9,7 @@ typedef struct {
   void (*function)(void);
   unsigned grid[3], block[3], shared_bytes;
   const void *arguments;
-  size_t argument_bytes, heap_bytes;
+  size_t argument_bytes;
 } Grid;
 
 /* Runs the blocks one after another. Says whether no thread trapped. */

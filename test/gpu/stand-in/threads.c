@@ -5,7 +5,6 @@
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fenv.h>
-#include <malloc.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,7 +31,6 @@ static unsigned running, count, arrived, block[3];
 static char *stacks;
 static void *scheduler;
 static bool has_trapped;
-static size_t heap_used;
 
 /* Saves the registers that a call must keep, and goes on with those on another stack. */
 void switch_stack(void **from, void *to);
@@ -177,17 +175,6 @@ INTRINSIC(void, trap, "trap", void) {
 INTRINSIC(void, assertion_failed, "__assertfail", const char *message, const char *file, unsigned line) {
   fprintf(stderr, "%s:%u: Assertion `%s` failed.\n", file, line, message);
   trap();
-}
-
-INTRINSIC(void *, heap_allocate, "malloc", size_t size) {
-  void *memory = heap_used + size <= grid->heap_bytes ? malloc(size) : NULL;
-  heap_used += malloc_usable_size(memory);
-  return memory;
-}
-
-INTRINSIC(void, heap_free, "free", void *memory) {
-  heap_used -= malloc_usable_size(memory);
-  free(memory);
 }
 
 /* What libdevice.c passes for a call of the host's math library. The result replaces the first argument of its class. */
