@@ -199,6 +199,9 @@ void __acc_host_read(Slot *place, void *address, int64_t size, int64_t a, int64_
 void __acc_host_write(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
 void __acc_device_read(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
 void __acc_device_write(Slot *place, void *address, int64_t size, int64_t a, int64_t b, int64_t c);
+/* The accesses of a whole loop at one moving address. The second says whether the loop may now run without checks. */
+void __acc_add_sweep(Slot *reader, Slot *writer, void *first, void *second, void *last, int64_t size);
+int64_t __acc_sweep(int64_t iterations, int64_t is_parallel);
 void __acc_check_described(Slot *place, const Descriptor *array, int64_t writes);
 void __acc_check_message(Slot *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
 void __acc_read_unset(Slot *place);

@@ -18,7 +18,7 @@ bool __acc_is_poison(const char *bytes, size_t size) {
 
 bool __acc_is_outdated(const Shadow *shadow, size_t offset, const char *own, const char *other) {
   size_t size = 1 << shadow->shift;
-  return !memcmp(own, shadow->snapshot + offset, size) && (!other || memcmp(own, other, size));
+  return !__acc_differ(own, shadow->snapshot + offset, size) && (!other || __acc_differ(own, other, size));
 }
 
 const char *__acc_queue_text(const Queue *queue) {
@@ -73,7 +73,7 @@ static struct {
 bool __acc_has_doubt;
 
 void __acc_settle_write(void) {
-  if (__acc_has_doubt && memcmp(doubtful.address, doubtful.before, doubtful.size)) report_race(&doubtful.race);
+  if (__acc_has_doubt && __acc_differ(doubtful.address, doubtful.before, doubtful.size)) report_race(&doubtful.race);
   __acc_has_doubt = false;
 }
 
@@ -212,12 +212,17 @@ static void report_out_of_bounds(const Access *access, const Shadow *shadow, boo
   __acc_report(report);
 }
 
+bool __acc_is_unwatched(const char *address, int flags) {
+  if (__acc_emulator_block_around(address)) return false;
+  return flags & IS_OF_GLOBAL || __acc_is_temporary(address) || __acc_emulator_may_reach(address);
+}
+
 static void reach_outside(const Access *access, const Area *area, bool writes) {
   Range gap;
   const char *block = __acc_emulator_block_around(access->address);
   const Area *near = block ? __acc_area_at(block, &gap) : NULL;
   if (near) return report_out_of_bounds(access, near->shadow, writes);
-  if (!area && (access->flags & IS_OF_GLOBAL || __acc_is_temporary(access->address) || __acc_emulator_may_reach(access->address))) return;
+  if (!area && __acc_is_unwatched(access->address, access->flags)) return;
   report_host_memory(access, area, writes);
 }
 

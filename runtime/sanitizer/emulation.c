@@ -76,7 +76,7 @@ static void exchange(Area *host, const Access *access, Direction direction, Queu
     const char *here = access->address + at, *there = shadow->memory.begin + first + at;
     if (cell->host != FRESH && !__acc_is_outdated(shadow, first + at, here, NULL)) cell->host = FRESH;
     if (cell->device == UNWRITTEN && direction == TO_HOST && !__acc_is_poison(there, step)) cell->device = FRESH;
-    bool is_lost = direction == TO_DEVICE ? cell->host == STALE && cell->device == FRESH && memcmp(here, there, step)
+    bool is_lost = direction == TO_DEVICE ? cell->host == STALE && cell->device == FRESH && __acc_differ(here, there, step)
                                           : cell->device == STALE && cell->host == FRESH && cell->writer && __acc_is_outdated(shadow, first + at, there, here);
     if (is_lost) report_lost_write(host, cell, first + at, direction);
     __acc_order_access(access, shadow, cell, direction == TO_DEVICE);

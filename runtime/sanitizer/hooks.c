@@ -43,13 +43,19 @@ static inline bool is_ordered(uint32_t time) { return time < __acc_clock.settled
 #define GIVEN slot, address, size, a, b, c
 #define RARE static __attribute__((noinline))
 
+Area *__acc_area_of_access(Slot *slot, const char *address) {
+  if (slot->area && is_in(slot->area->range, address, 1)) return slot->area;
+  Range gap;
+  Area *area = __acc_local_at(address);
+  if (!area) area = __acc_area_at(address, &gap);
+  /* The hooks leave atomic accesses to `on_device`. */
+  if (area && !(slot->flags & IS_ATOMIC)) slot->area = area;
+  return area;
+}
+
 static void on_device(bool writes, ACCESS) {
   __acc_place_of_slot(slot);
-  Range gap;
-  Area *area = slot->area && is_in(slot->area->range, address, 1) ? slot->area : __acc_local_at(address);
-  if (!area) area = __acc_area_at(address, &gap);
-  /* The hooks leave atomic accesses to this. */
-  if (area && !(slot->flags & IS_ATOMIC)) slot->area = area;
+  Area *area = __acc_area_of_access(slot, address);
   if (size > 0) __acc_device_access(&(Access){slot->place, slot->flags, address, size, {a, b, c}}, area, writes);
 }
 

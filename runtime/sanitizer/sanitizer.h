@@ -45,6 +45,11 @@ typedef struct {
   char *snapshot;
   const char *name;
   struct Area *host_areas;
+  /* The cells that the last sweep read, and when; see sweeps.c. */
+  struct Swept {
+    uint32_t time;
+    Cell *begin, *end;
+  } swept;
 } Shadow;
 
 /* Addresses that are tracked: a block of device memory, or host memory that has or had a device copy. */
@@ -121,6 +126,11 @@ char *__acc_snapshot_of(Shadow *shadow);
 /* The host's area and address for a byte of a shadow, if it has them. */
 Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address);
 
+/* Compares the bytes of one cell, which is mostly a word. */
+static inline bool __acc_differ(const char *left, const char *right, size_t size) {
+  return size == sizeof(uint64_t) ? __builtin_memcmp(left, right, sizeof(uint64_t)) : __builtin_memcmp(left, right, size);
+}
+
 /* locals.c */
 
 /* The private variable of the running kernel that holds an address. */
@@ -154,7 +164,7 @@ static inline const struct RunningLoop *__acc_loop_at(uint32_t time) {
 }
 
 /* Whether another thread could be at a time within the running task, and share memory with this owner. */
-static inline bool __acc_is_of_earlier_iteration(uint32_t time, Parallelism owner) {
+static inline __attribute__((always_inline)) bool __acc_is_of_earlier_iteration(uint32_t time, Parallelism owner) {
   const struct RunningLoop *loop = __acc_loop_at(time);
   return loop && time < loop->iteration && loop->finest > owner;
 }
@@ -177,6 +187,8 @@ bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals);
 /* accesses.c */
 
 void __acc_device_access(const Access *access, Area *area, bool writes);
+/* Whether device code may use an address that is in no area, as it may a constant or its own arguments. */
+bool __acc_is_unwatched(const char *address, int flags);
 void __acc_host_access(const Access *access, Area *area, bool writes);
 /* For bytes that may lie in any number of areas. */
 void __acc_access_range(Access access, bool writes, bool is_on_device);
@@ -197,6 +209,8 @@ bool __acc_is_outdated(const Shadow *shadow, size_t offset, const char *own, con
 
 /* Call it from each way into the sanitizer that holds the lock. Once a second thread has, the host's accesses take the lock too. */
 void __acc_note_thread(void);
+/* The area that device code reaches at an address, which the slot then remembers. */
+Area *__acc_area_of_access(Slot *slot, const char *address);
 
 /* lifetimes.c */
 

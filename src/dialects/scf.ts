@@ -1,6 +1,7 @@
 /** The `scf` dialect: structured loops and conditions. */
 import type { Builder } from "../ir/builder.ts";
 import { anyType, defineOp, haveTypes, intOrIndex, variadic, type OpOf, type Report } from "../ir/definition.ts";
+import type { Type } from "../ir/entity.ts";
 import { typesOf, type Region, type Value } from "../ir/operation.ts";
 import { flag } from "../ir/properties.ts";
 import { i1, index } from "../ir/types.ts";
@@ -224,6 +225,21 @@ export function buildIf(
     });
   });
   return op;
+}
+
+/** An `scf.if` that gives one value. */
+export function choose(
+  builder: Builder,
+  condition: Value,
+  type: Type,
+  then: () => Value,
+  otherwise: () => Value,
+): Value {
+  const op = builder.create(IfOp, { condition }, [type]);
+  [then, otherwise].forEach((build, position) =>
+    builder.fill(op.regions[position], [], () => void builder.create(YieldOp, { results: [build()] })),
+  );
+  return op.result;
 }
 
 /** An `scf.for` that carries no values. The builder need not end its block. */

@@ -35,6 +35,7 @@ import { sequentialRoutines } from "./lowering/gpu/sequential-routines.ts";
 import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { sanitize } from "./lowering/sanitizer/index.ts";
+import { sweepLoops } from "./lowering/sanitizer/sweeps.ts";
 import { checkBounds } from "./lowering/bounds.ts";
 import { scfToFir } from "./lowering/fir-control-flow.ts";
 import { arrayReductionsToAtomics } from "./lowering/gpu/array-reductions.ts";
@@ -85,6 +86,7 @@ export const passes: readonly Pass[] = [
   checkOutputUnits,
   checkBounds,
   sanitize,
+  sweepLoops,
   cgToCpu,
   arrayReductionsToAtomics,
   arrayStatementLoops,

@@ -155,10 +155,54 @@ static void overwritten_by_routine(void) {
   acc_delete(a, sizeof a);
 }
 
+// The next five are in loops whose accesses are checked in bulk.
+static void neighbours_race(void) {
+  int step = !right;
+#pragma acc parallel loop vector num_gangs(1) copy(a)
+  for (int i = 0; i < N - 1; i++) a[i] = a[i + step] + 1; // race: one gang writes 'a[1]' while another reads it
+}
+
+static void rows_race(void) {
+  int width = right ? 8 : 7;
+#pragma acc parallel loop collapse(2) num_gangs(1) copy(a)
+  for (int j = 0; j < 8; j++) {
+    for (int i = 0; i < 8; i++) a[j * width + i] = 100 * j + i; // race: one gang writes 'a[7]' while another writes it
+  }
+}
+
+static void irregular_race(void) {
+#pragma acc parallel loop vector num_gangs(1) copy(a)
+  for (int i = 0; i < N; i++) {
+    a[i] = -i;
+    if (i == 40) sink = a[right ? i : i / 2]; // race: one gang reads 'a[20]' while another writes it
+  }
+}
+
+static void read_ahead(void) {
+  int step = right ? -1 : 1;
+#pragma acc serial create(b)
+  {
+    b[0] = 1;
+    for (int i = 1; i < N - 1; i++) {
+      b[i] = i;
+      b[i] += b[i + step]; // unwritten-read: the device reads 'b[2]'
+    }
+  }
+}
+
+static void strided_write(void) {
+#pragma acc data copyin(a)
+  {
+#pragma acc parallel loop vector
+    for (int i = N - 1; i >= 0; i -= 3) a[i] = -1;
+    sink = a[right ? 31 : 30]; // stale-read: the host reads 'a[30]'
+  }
+}
+
 int main(int argc, char **argv) {
   void (*cases[])(void) = {host_is_stale, device_is_stale, overwritten,  never_copied,   unset_local,  gangs_race, lanes_race, queues_race,
                            host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library,
-                           out_of_scope,  overwritten_by_routine};
+                           out_of_scope,  overwritten_by_routine, neighbours_race, rows_race, irregular_race, read_ahead, strided_write};
   right = argc > 2;
   for (int i = 0; i < N; i++) a[i] = i;
   cases[atoi(argv[1])]();

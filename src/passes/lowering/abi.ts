@@ -130,6 +130,8 @@ export const signatures = {
   __acc_host_write: ACCESS,
   __acc_device_read: ACCESS,
   __acc_device_write: ACCESS,
+  __acc_add_sweep: "ptr ptr ptr ptr ptr i64",
+  __acc_sweep: "i64 i64 -> i64",
   __acc_check_described: "ptr ptr i64",
   __acc_check_message: "ptr ptr i64 i64 i64",
   __acc_read_unset: "ptr",
@@ -200,7 +202,7 @@ export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
 /** These change nothing that the program can see, so what it has loaded stays good across a call. */
 export const observers: readonly RuntimeFunction[] = [
   ...(["__acc_host_read", "__acc_host_write", "__acc_device_read", "__acc_device_write"] as const),
-  ...(["__acc_begin_loop", "__acc_begin_iteration", "__acc_end_loop"] as const),
+  ...(["__acc_begin_loop", "__acc_begin_iteration", "__acc_end_loop", "__acc_add_sweep", "__acc_sweep"] as const),
 ];
 
 /** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */

@@ -48,6 +48,7 @@ import { specializeForHost } from "./host/specialize.ts";
 import { removeLeftovers } from "./leftovers.ts";
 import { noteTarget } from "./note-target.ts";
 import { sanitize } from "./sanitizer/index.ts";
+import { sweepLoops } from "./sanitizer/sweeps.ts";
 import { loopSchedule } from "./schedule/index.ts";
 import { proveTiles } from "./schedule/tiles.ts";
 import { hoistAllocations } from "./stack.ts";
@@ -128,6 +129,7 @@ export function loweringPipeline({
     checksBounds && dialect === "fir" && step(checkBounds, { gpu: onGpu }),
     sanitizes && step(sanitize, { fortran: dialect === "fir" }),
     onCpu && step(cgToCpu, { device: device.cpuMapping ?? "plain" }),
+    sanitizes && step(sweepLoops),
     onGpu && dialect === "fir" && step(gpuPolymorphism),
     onGpu && step(printThroughC),
     onGpu && step(cgToGpu, forType),

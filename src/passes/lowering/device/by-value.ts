@@ -203,12 +203,10 @@ class ScalarPasser {
   private chooseValue(builder: Builder, entry: EntryOp, deviceCopy: Value, hostValue: Value): Value {
     const [lhs, rhs] = [deviceCopy, entry.fields.var].map((address) => memoryOf(address)!.toPointer(builder, address));
     const condition = builder.value(llvm.ICmpOp, { predicate: "eq", lhs, rhs }, i1);
-    const choice = builder.create(scf.IfOp, { condition }, [hostValue.type]);
-    choice.setAttribute(USUALLY_HOST_VALUE, unit);
-    [(): Value => hostValue, (): Value => this.load(builder, entry, deviceCopy)].forEach((give, branch) =>
-      builder.fill(choice.regions[branch], [], () => builder.create(scf.YieldOp, { results: [give()] })),
-    );
-    return choice.result;
+    const load = (): Value => this.load(builder, entry, deviceCopy);
+    const chosen = scf.choose(builder, condition, hostValue.type, () => hostValue, load);
+    chosen.definingOp?.setAttribute(USUALLY_HOST_VALUE, unit);
+    return chosen;
   }
 
   private remove(entry: EntryOp, replacement: Value): void {

@@ -172,13 +172,8 @@ export class KernelMemory {
     const addr = llvm.alloca(start, llvm.ptr);
     start.create(llvm.StoreOp, { value: start.value(llvm.ZeroOp, {}, llvm.ptr), addr });
     runtime.call(Builder.before(this.plan.kernel.body.last!), "__acc_replace_on_heap", [scope, addr, -1]);
-    const choice = builder.create(scf.IfOp, { condition: new Integers(builder).compare("sle", needed, room) }, [
-      llvm.ptr,
-    ]);
-    [(): Value => address, (): Value => runtime.call(builder, "__acc_replace_on_heap", [scope, addr, needed])!].forEach(
-      (give, branch) =>
-        builder.fill(choice.regions[branch], [], () => builder.create(scf.YieldOp, { results: [give()] })),
-    );
-    return choice.result;
+    const fits = new Integers(builder).compare("sle", needed, room);
+    const onHeap = (): Value => runtime.call(builder, "__acc_replace_on_heap", [scope, addr, needed])!;
+    return scf.choose(builder, fits, llvm.ptr, () => address, onHeap);
   }
 }

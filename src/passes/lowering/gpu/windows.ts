@@ -201,14 +201,9 @@ class Window {
     const { offset, isInside } = this.locate(builder, address ?? operandIn(access, "writes")!);
     if (!address) return void scf.buildIf(builder, isInside, () => this.clear(builder, offset));
     const { uses } = access.result;
-    const choice = builder.create(scf.IfOp, { condition: isInside }, [this.type]);
-    [
-      (): Value => this.apply(builder, access.result, this.collected(builder, offset)),
-      (): Value => access.result,
-    ].forEach((give, branch) =>
-      builder.fill(choice.regions[branch], [], () => builder.create(scf.YieldOp, { results: [give()] })),
-    );
-    for (const use of uses) use.set(choice.result);
+    const combined = (): Value => this.apply(builder, access.result, this.collected(builder, offset));
+    const chosen = scf.choose(builder, isInside, this.type, combined, () => access.result);
+    for (const use of uses) use.set(chosen);
   }
 
   private collect(builder: Builder, offset: Value, operand: Value): void {

@@ -1,0 +1,165 @@
+/*
+ * Checks the regular accesses of a whole inner loop at once; src/passes/lowering/sanitizer/sweeps.ts says which those are. Nothing is
+ * reported here. If anything is unusual the answer is no, and the loop then runs with a check at each access.
+ *
+ * The whole loop counts as one iteration, and its accesses are stamped with one new time. In a parallel loop, a write that meets a
+ * cell with that stamp has met another iteration, since accesses at one address come as one sweep.
+ */
+#include "sanitizer.h"
+
+typedef struct {
+  /* With both, the read comes first. */
+  Slot *reader, *writer;
+  char *first, *second, *last;
+  size_t size;
+  /* Its cells, of which there are none in memory that is not tracked. */
+  Area *area;
+  Cell *cells;
+  ptrdiff_t step;
+  size_t count;
+  /* Whether a write changes which side has the newest value. */
+  bool turns_sides;
+} Sweep;
+
+static Sweep *sweeps;
+static size_t sweep_count, room;
+
+void __acc_add_sweep(Slot *reader, Slot *writer, void *first, void *second, void *last, int64_t size) {
+  if (sweep_count == room) sweeps = __acc_grow(sweeps, room++, sizeof *sweeps);
+  Sweep *sweep = &sweeps[sweep_count++];
+  sweep->reader = reader;
+  sweep->writer = writer;
+  sweep->first = first;
+  sweep->second = second;
+  sweep->last = last;
+  sweep->size = size;
+}
+
+static bool is_plain(Slot *slot) { return !slot || ((slot->place || __acc_place_of_slot(slot)) && !(slot->flags & IS_ATOMIC)); }
+
+static bool find_cells(Sweep *sweep, size_t iterations, bool is_parallel) {
+  ptrdiff_t stride = sweep->second - sweep->first;
+  if (sweep->last - sweep->first != stride * (ptrdiff_t)(iterations - 1) || !is_plain(sweep->reader) || !is_plain(sweep->writer)) return false;
+  if (stride == 0 && sweep->writer && is_parallel) return false;
+  char *lowest = stride < 0 ? sweep->last : sweep->first;
+  size_t distance = stride < 0 ? -stride : stride;
+  Range hull = {lowest, distance * (iterations - 1) + sweep->size};
+  Slot *slot = sweep->reader ? sweep->reader : sweep->writer;
+  Area *area = sweep->area = __acc_area_of_access(slot, lowest);
+  sweep->count = 0;
+  sweep->turns_sides = false;
+  if (!area) return !sweep->writer && __acc_is_unwatched(lowest, slot->flags) && __acc_is_unwatched(end_of(hull) - 1, slot->flags);
+  if (area->kind != ON_DEVICE_SIDE || !range_holds(area->range, hull)) return false;
+
+  const Shadow *shadow = area->shadow;
+  size_t offset = lowest - area->range.begin;
+  bool is_dense = distance == 0 || distance == sweep->size;
+  if ((offset | distance | sweep->size) & (shadow->cell_size - 1) || (!is_dense && sweep->size != shadow->cell_size)) return false;
+  sweep->cells = shadow->cells + (offset >> shadow->shift);
+  sweep->step = is_dense ? 1 : distance >> shadow->shift;
+  sweep->count = is_dense ? hull.size >> shadow->shift : iterations;
+  return true;
+}
+
+/* A stencil reads nearly the same row several times, so the part that the array's last sweep covered is left out. */
+static void skip_repeated(Sweep *sweep) {
+  Shadow *shadow = sweep->area->shadow;
+  Cell *begin = sweep->cells, *end = begin + sweep->count;
+  if (sweep->step != 1) return;
+  if (shadow->swept.time == __acc_clock.now) {
+    if (begin >= shadow->swept.begin && begin < shadow->swept.end) begin = end < shadow->swept.end ? end : shadow->swept.end;
+    else if (end > shadow->swept.begin && end <= shadow->swept.end) end = shadow->swept.begin;
+  }
+  if (begin == sweep->cells && end == begin + sweep->count) shadow->swept = (struct Swept){__acc_clock.now, begin, end};
+  sweep->cells = begin;
+  sweep->count = end - begin;
+}
+
+static bool read_cells(const Sweep *sweep) {
+  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, window = __acc_clock.iteration - settled;
+  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = sweep->reader->place;
+  const Parallelism owner = sweep->area->shadow->owner;
+  const ptrdiff_t step = sweep->step;
+  /* Neighbouring cells mostly have one time, which is then asked about once. */
+  uint32_t kept = now;
+  Cell *cell = sweep->cells;
+  for (size_t left = sweep->count; left > 0; left--, cell += step) {
+    if (cell->device != FRESH || cell->read_is_atomic || cell->write_time - settled < window) return false;
+    uint32_t time = cell->read_time;
+    if (time >= settled) {
+      if (time == kept) continue;
+      if (time < task) return false;
+      /* Of two concurrent reads the earlier is kept. */
+      if (time >= loop ? time < __acc_clock.iteration : __acc_is_of_earlier_iteration(time, owner)) {
+        kept = time;
+        continue;
+      }
+    }
+    cell->read_time = now;
+    cell->reader = place;
+  }
+  return true;
+}
+
+static bool write_cells(Sweep *sweep, bool is_parallel) {
+  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = sweep->writer->place;
+  const uint32_t window = __acc_clock.iteration - settled + is_parallel;
+  const uint32_t reader = sweep->reader ? sweep->reader->place : 0;
+  const bool has_host_side = sweep->area->shadow->host_areas;
+  const ptrdiff_t step = sweep->step;
+  Cell *cell = sweep->cells;
+  for (size_t left = sweep->count; left > 0; left--, cell += step) {
+    if (cell->write_time - settled < window || cell->read_time - settled < window) return false;
+    if (cell->device == FRESH && (cell->host == STALE || !has_host_side) && !cell->write_is_atomic) cell->writer = place;
+    else if (reader && cell->device != FRESH) return false;
+    else sweep->turns_sides = true;
+    cell->write_time = now;
+    if (reader) cell->reader = reader;
+  }
+  return true;
+}
+
+/* The loop is about to make the same accesses one by one, and these stamps would seem to be another iteration's. */
+static void remove_stamps(const Sweep *sweep) {
+  Cell *cell = sweep->cells;
+  for (size_t left = sweep->count; left > 0; left--, cell += sweep->step) {
+    if (cell->write_time == __acc_clock.now) cell->write_time = 0;
+    if (cell->read_time == __acc_clock.now) cell->read_time = 0;
+  }
+}
+
+static void turn_sides(const Sweep *sweep) {
+  const Shadow *shadow = sweep->area->shadow;
+  size_t run = sweep->step == 1 ? sweep->count : 1;
+  for (size_t i = 0; i < sweep->count; i += run) {
+    char *address = sweep->area->range.begin + ((sweep->cells + i * sweep->step - shadow->cells) << shadow->shift);
+    __acc_device_access(&(Access){sweep->writer->place, sweep->writer->flags, address, run << shadow->shift}, sweep->area, true);
+  }
+}
+
+int64_t __acc_sweep(int64_t iterations, int64_t is_parallel) {
+  Sweep *const end = sweeps + sweep_count;
+  sweep_count = 0;
+  __acc_settle_write();
+  if (__acc_clock.depth > MOST_LOOPS || __acc_clock.now >= UINT32_MAX - 1) return false;
+  for (Sweep *sweep = sweeps; sweep < end; sweep++) {
+    if (!find_cells(sweep, iterations, is_parallel)) return false;
+  }
+  if (is_parallel) __acc_begin_iteration();
+  else __acc_clock.now++;
+
+  bool is_clean = true;
+  for (Sweep *sweep = sweeps; sweep < end && is_clean; sweep++) {
+    if (sweep->writer || sweep->count == 0) continue;
+    skip_repeated(sweep);
+    is_clean = read_cells(sweep);
+  }
+  for (Sweep *sweep = sweeps; sweep < end && is_clean; sweep++) {
+    if (sweep->writer) is_clean = write_cells(sweep, is_parallel);
+  }
+  for (Sweep *sweep = sweeps; sweep < end; sweep++) {
+    if (!is_clean && is_parallel) remove_stamps(sweep);
+    if (is_clean && sweep->turns_sides) turn_sides(sweep);
+  }
+  return is_clean;
+}
