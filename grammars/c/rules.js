@@ -110,7 +110,7 @@ module.exports = {
     choice($.primitive_type, $.record_specifier, $.enum_specifier, $.typeof_specifier, $.atomic_specifier),
 
   storage_class_specifier: () =>
-    words("typedef extern static auto register inline __inline __inline__ _Noreturn _Thread_local __thread"),
+    words("typedef extern static auto register inline __inline __inline__ _Noreturn _Thread_local __thread __constexpr"),
   type_qualifier: () =>
     words("const __const __const__ volatile __volatile __volatile__ restrict __restrict __restrict__"),
   primitive_type: () =>
@@ -119,7 +119,7 @@ module.exports = {
 
   _type_or_expression: ($) => parenthesized(field("operand", choice($.type_descriptor, $._any_expression))),
   alignas_specifier: ($) => seq("_Alignas", $._type_or_expression),
-  typeof_specifier: ($) => seq(words("typeof __typeof __typeof__"), $._type_or_expression),
+  typeof_specifier: ($) => seq(words("typeof __typeof __typeof__ __typeof_unqual__"), $._type_or_expression),
   atomic_specifier: ($) => prec(1, seq("_Atomic", parenthesized($.type_descriptor))),
 
   attribute_specifier: ($) => {
@@ -161,10 +161,11 @@ module.exports = {
         repeat($.attribute_specifier),
         choice(
           field("name", $.identifier),
-          seq(optional(field("name", $.identifier)), field("body", $.enumerator_list)),
+          seq(optional(field("name", $.identifier)), optional($._enum_base), field("body", $.enumerator_list)),
         ),
       ),
     ),
+  _enum_base: ($) => seq(":", field("underlying", alias($._declaration_specifiers, $.type_descriptor))),
 
   enumerator_list: ($) => seq("{", commaSep($.enumerator), optional(","), "}"),
   enumerator: ($) =>
@@ -355,6 +356,6 @@ module.exports = {
   offsetof_expression: ($) =>
     seq("__builtin_offsetof", parenthesized($.type_descriptor, ",", $._field_identifier, repeat($._designator))),
 
-  trait_expression: ($) => seq($.trait_name, parenthesized(commaSep1($.type_descriptor))),
-  trait_name: () => "__builtin_types_compatible_p",
+  trait_expression: ($) => seq($.trait_name, parenthesized(commaSep1(choice($.type_descriptor, $.expression)))),
+  trait_name: () => words("__builtin_types_compatible_p __builtin_bit_cast __builtin_convertvector"),
 };

@@ -1,9 +1,7 @@
 /** C++'s declarations, classes and templates. */
 const { commaSep, commaSep1, parenthesized, words } = require("../c/helpers.js");
 const c = require("../c/rules.js");
-
-/** Wins over `>>` and `>=` where a template's list may end. */
-const closeAngle = () => alias(token(prec(1, ">")), ">");
+const { angled } = require("./marks.js");
 
 const declarator = (rule) => field("declarator", rule);
 
@@ -47,7 +45,10 @@ module.exports = {
     seq(
       $._extern,
       field("value", $.string_literal),
-      field("body", choice($.declaration_list, $.declaration, $.function_definition)),
+      field(
+        "body",
+        choice($.declaration_list, $.declaration, $.function_definition, $.template_declaration, $.namespace_definition),
+      ),
     ),
 
   namespace_definition: ($) =>
@@ -56,7 +57,7 @@ module.exports = {
       "namespace",
       repeat($.attribute_specifier),
       optional(
-        seq(field("name", $.identifier), repeat(seq("::", field("name", $.identifier))), repeat($.attribute_specifier)),
+        seq(field("name", $.identifier), repeat(seq("::", optional($._inline), field("name", $.identifier))), repeat($.attribute_specifier)),
       ),
       field("body", $.declaration_list),
     ),
@@ -65,7 +66,7 @@ module.exports = {
   using_declaration: ($) =>
     seq(
       "using",
-      optional(field("keyword", choice("namespace", "typename"))),
+      optional(field("keyword", choice("namespace", "typename", "enum"))),
       commaSep1(field("name", choice($._name, $._pack_of_names))),
       ";",
     ),
@@ -95,17 +96,12 @@ module.exports = {
   _type_name: ($) => $._name,
 
   template_id: ($) =>
-    prec.dynamic(
-      1,
-      seq(field("name", choice($.identifier, $.operator_name)), field("arguments", $.template_argument_list)),
-    ),
-
-  template_argument_list: ($) => {
-    const type = choice($.type_descriptor, alias($._type_expansion, $.pack_expansion));
-    return seq(choice("<", /\x04/), commaSep(choice($.expression, $.pack_expansion, type)), closeAngle());
-  },
+    seq(field("name", choice($.identifier, $.operator_name)), field("arguments", $.template_argument_list)),
+  template_argument_list: ($) => angled(commaSep($._template_argument)),
+  _template_argument: ($) =>
+    choice($._initializer, $.pack_expansion, $.type_descriptor, alias($._type_expansion, $.pack_expansion)),
   _type_expansion: ($) => seq($.type_descriptor, "..."),
-
+  destructor_name: ($) => prec(1, seq("~", choice($.identifier, $.template_id))),
   _qualifier_list: ($) => {
     const scope = prec(2, seq(field("scope", choice($.identifier, $.template_id)), "::"));
     const first = choice(field("global", "::"), scope, prec(2, seq(field("scope", $.decltype), "::")));
@@ -120,7 +116,7 @@ module.exports = {
     ),
 
   operator_name: ($) => {
-    const symbols = "+ - * / % ^ & | ~ ! = < > += -= *= /= %= ^= &= |= << >> >>= <<= == != <= >= && || ++ -- , ->* ->";
+    const symbols = "+ - * / % ^ & | ~ ! = < > += -= *= /= %= ^= &= |= << >> >>= <<= == != <= >= <=> && || ++ -- , ->* ->";
     const allocation = prec.right(seq(choice("new", "delete"), optional(seq("[", "]"))));
     const suffix = seq($.string_literal, optional($.identifier));
     return prec.right(seq("operator", choice(...symbols.split(" "), seq("(", ")"), seq("[", "]"), allocation, suffix)));
@@ -196,7 +192,7 @@ module.exports = {
   member_initializers: ($) => seq(":", commaSep1($.member_initializer)),
   member_initializer: ($) =>
     seq(
-      field("name", $._name),
+      field("name", choice($._name, $.decltype)),
       field("arguments", choice($.argument_list, $.initializer_list)),
       optional(field("pack", "...")),
     ),
@@ -204,24 +200,26 @@ module.exports = {
   // Specifiers
 
   _modifier: ($) =>
-    choice(c._modifier($), ...[$._extern, $._inline].map((word) => alias(word, $.storage_class_specifier))),
+    choice(c._modifier($), $.explicit_specifier, ...[$._extern, $._inline].map((word) => alias(word, $.storage_class_specifier))),
   _extern: () => "extern",
   _inline: () => "inline",
-  _type_keyword: ($) => choice(c._type_keyword($), $.decltype, $.typename_specifier),
+  _auto: ($) => alias("auto", $.primitive_type),
+  explicit_specifier: ($) => prec.right(seq("explicit", optional(parenthesized(field("condition", $.expression))))),
+  _type_specifiers: ($) =>
+    choice(c._type_specifiers($), prec.right(1, seq(field("constraint", $._type_name), choice($._auto, $.decltype), repeat($._modifier)))),
+  _type_keyword: ($) => choice(c._type_keyword($), $._auto, $.decltype, $.typename_specifier, $.type_trait),
+  type_trait: ($) => seq(alias(/\x0f\w*/, $.trait_name), parenthesized(commaSep1($._template_argument))),
   storage_class_specifier: () =>
     words(
-      "typedef static register __inline __inline__ _Noreturn thread_local __thread constexpr virtual explicit friend mutable",
+      "typedef static register __inline __inline__ _Noreturn thread_local __thread constexpr consteval constinit virtual friend mutable",
     ),
   primitive_type: () =>
     words(
-      "void char short int long float double signed __signed __signed__ unsigned bool _Bool __int128 auto wchar_t char16_t char32_t",
+      "void char short int long float double signed __signed __signed__ unsigned bool _Bool __int128 wchar_t char8_t char16_t char32_t",
     ),
-  alignas_specifier: ($) => seq(choice("alignas", "_Alignas"), $._type_or_expression),
+  alignas_specifier: ($) => seq(choice("alignas", "_Alignas"), parenthesized(field("operand", $._template_argument))),
   decltype: ($) =>
-    seq(
-      choice("decltype", "__decltype", field("keyword", "__underlying_type")),
-      parenthesized(field("operand", choice($._any_expression, $.primitive_type))),
-    ),
+    seq(choice("decltype", "__decltype"), parenthesized(field("operand", choice($._any_expression, $._auto)))),
   typename_specifier: ($) => seq("typename", $.qualified_name),
 
   record_specifier: ($) => {
@@ -241,7 +239,7 @@ module.exports = {
   base_specifier: ($) =>
     seq(
       repeat(choice($.access_specifier, field("virtual", "virtual"))),
-      field("name", choice($._name, $.decltype)),
+      field("name", choice($._name, $.decltype, $.type_trait)),
       optional(field("pack", "...")),
     ),
 
@@ -258,11 +256,16 @@ module.exports = {
       ),
     );
   },
-  _underlying_type: ($) => prec.right(choice(field("type", $._name), repeat1($.primitive_type))),
+  _underlying_type: ($) => prec.right(choice(field("type", $._name), $.typename_specifier, $.decltype, repeat1($.primitive_type))),
 
   // Declarators
 
-  _declarator: ($) => choice(c._declarator($), $.pack_declarator),
+  _declarator: ($) => choice($._direct_declarator, $.pointer_declarator),
+  // In `T *p(x)`, the parentheses may hold parameters or an initializer, so both readings must stay alive.
+  _direct_declarator: ($) =>
+    choice($._value_name, $.array_declarator, $.function_declarator, $.parenthesized_declarator, $.pack_declarator),
+  function_declarator: ($) => seq(declarator($._direct_declarator), $._parameters),
+  array_declarator: ($) => prec(1, seq(declarator($._direct_declarator), $._bounds)),
   pack_declarator: ($) => prec.right(-2, seq("...", optional(declarator($.identifier)))),
 
   _pointer: ($) =>
@@ -285,6 +288,12 @@ module.exports = {
       $.throw_specifier,
       $.trailing_return_type,
       $.virtual_specifier,
+      $.requires_clause,
+    ),
+  parameter_list: ($) =>
+    parenthesized(
+      commaSep(choice($.parameter_declaration, $.variadic_parameter)),
+      optional(alias(/\x15\.\./, $.variadic_parameter)),
     ),
 
   parameter_declaration: ($) =>
@@ -292,7 +301,7 @@ module.exports = {
       seq(
         $._declaration_specifiers,
         optional(seq(declarator(choice($._declarator, $._abstract_declarator)), repeat($.attribute_specifier))),
-        optional(seq("=", field("default", $._initializer))),
+        optional(seq("=", field("default", choice($._initializer, $.type_descriptor)))),
       ),
     ),
 
@@ -305,8 +314,24 @@ module.exports = {
     seq(
       "template",
       field("parameters", $.template_parameter_list),
-      field("item", choice($.declaration, $._definition_or_template, $.alias_declaration)),
+      optional($.requires_clause),
+      field("item", choice($.declaration, $._definition_or_template, $.alias_declaration, $.concept_definition)),
     ),
+  concept_definition: ($) =>
+    seq("concept", field("name", $.identifier), repeat($.attribute_specifier), "=", field("value", $.expression), ";"),
+  requires_clause: ($) => prec.right(seq("requires", field("condition", $._constraint))),
+  _constraint: ($) =>
+    prec.right(
+      choice(
+        ...[$._name, $.parenthesized_expression, $.keyword_literal, $.requires_expression, $.trait_expression],
+        alias($._constraint_operation, $.binary_expression),
+      ),
+    ),
+  _constraint_operation: ($) => {
+    const operation = (level, operator) =>
+      prec.left(level, seq(field("left", $._constraint), field("operator", operator), field("right", $._constraint)));
+    return choice(operation(1, choice("||", alias("or", "||"))), operation(2, choice("&&", alias("and", "&&"))));
+  },
 
   template_instantiation: ($) =>
     seq(
@@ -315,7 +340,7 @@ module.exports = {
       field("item", choice($.declaration, alias($._special_declaration, $.declaration))),
     ),
 
-  template_parameter_list: ($) => seq("<", commaSep(choice($.type_parameter, $.parameter_declaration)), closeAngle()),
+  template_parameter_list: ($) => angled(commaSep(choice($.type_parameter, $.parameter_declaration))),
 
   type_parameter: ($) =>
     prec.dynamic(

@@ -2,8 +2,9 @@
 const { PREC } = require("tree-sitter-c/grammar");
 const { ASSIGNMENTS, commaSep, commaSep1, parenthesized, words } = require("../c/helpers.js");
 const c = require("../c/rules.js");
+const { angled } = require("./marks.js");
 
-/** Each operator's other spellings. The byte 3 is the hint for a `<` that opens no template's arguments. */
+/** Each operator's other spelling. */
 const SPELLINGS = {
   "||": "or",
   "&&": "and",
@@ -16,7 +17,6 @@ const SPELLINGS = {
   "&=": "and_eq",
   "|=": "or_eq",
   "^=": "xor_eq",
-  "<": /\x03/,
 };
 const operators = (text) =>
   field(
@@ -39,6 +39,7 @@ const LEVELS = [
     [PREC.BITWISE_AND, "&"],
     [PREC.EQUAL, "== !="],
     [PREC.RELATIONAL, "< <= > >="],
+    [PREC.RELATIONAL + 1, "<=>"],
     [PREC.SHIFT, "<< >>"],
   ],
   ...[
@@ -51,6 +52,7 @@ const LEVELS = [
 const SUFFIX = /(_\w*|sv?)?/;
 
 module.exports = {
+  char_literal: () => /(u8|[uUL])?'([^'\\\n]|\\.)*'(_\w*)?/,
   string_literal: () =>
     token(
       seq(
@@ -69,6 +71,7 @@ module.exports = {
       c.expression($),
       ...[$.this, $.keyword_literal, $.ellipsis, $.construct_expression, $.named_cast, $.lambda_expression],
       ...[$.new_expression, $.delete_expression, $.throw_expression, $.pack_size, $.keyword_operation],
+      $.requires_expression,
     ),
 
   keyword_literal: () => words("true false nullptr __null"),
@@ -96,14 +99,12 @@ module.exports = {
       ),
       seq(field("type", $._name), field("arguments", $.initializer_list)),
     ),
-  _simple_type: ($) => choice($.primitive_type, $.decltype, $.typename_specifier),
+  _simple_type: ($) => choice($.primitive_type, $.decltype, $.typename_specifier, $.type_trait),
 
   named_cast: ($) =>
     seq(
       words("static_cast dynamic_cast const_cast reinterpret_cast"),
-      "<",
-      $.type_descriptor,
-      alias(token(prec(1, ">")), ">"),
+      angled($.type_descriptor),
       parenthesized($._any_expression),
     ),
 
@@ -189,6 +190,8 @@ module.exports = {
       "[",
       commaSep(choice($.lambda_default_capture, $.capture)),
       "]",
+      optional(seq(field("template", $.template_parameter_list), optional($.requires_clause))),
+      repeat($.attribute_specifier),
       optional(field("declarator", alias($._lambda_declarator, $.function_declarator))),
       field("body", $._body),
     ),
@@ -198,6 +201,7 @@ module.exports = {
       field("parameters", $.parameter_list),
       repeat(choice($.storage_class_specifier, $.noexcept, $.attribute_specifier)),
       optional($.trailing_return_type),
+      optional($.requires_clause),
     ),
 
   capture: ($) =>
@@ -205,6 +209,7 @@ module.exports = {
       seq(optional(field("operator", "*")), field("name", $.this)),
       seq(
         optional(field("operator", "&")),
+        optional(field("pack", "...")),
         field("name", $.identifier),
         optional(
           choice(
@@ -216,13 +221,22 @@ module.exports = {
       ),
     ),
 
-  trait_expression: ($) =>
-    seq($.trait_name, parenthesized(commaSep1(choice($.type_descriptor, alias($._type_expansion, $.pack_expansion))))),
+  trait_expression: ($) => seq($.trait_name, parenthesized(commaSep($._template_argument))),
+  trait_name: () => /\x0e\w*/,
 
-  trait_name: () =>
-    words(
-      "__is_abstract __is_aggregate __is_assignable __is_base_of __is_class __is_constructible __is_convertible_to " +
-        "__is_empty __is_enum __is_final __is_pod __is_polymorphic __is_same __is_standard_layout __is_trivial " +
-        "__is_trivially_copyable __is_union __has_trivial_destructor __has_virtual_destructor",
+  requires_expression: ($) =>
+    seq("requires", optional(field("parameters", $.parameter_list)), "{", repeat($._requirement), "}"),
+  _requirement: ($) =>
+    seq(choice($.simple_requirement, $.type_requirement, $.compound_requirement, $.nested_requirement), ";"),
+  simple_requirement: ($) => $._any_expression,
+  type_requirement: ($) => seq("typename", $._name),
+  compound_requirement: ($) =>
+    seq(
+      "{",
+      field("value", $._any_expression),
+      "}",
+      optional(field("noexcept", "noexcept")),
+      optional(seq("->", field("constraint", $._name))),
     ),
+  nested_requirement: ($) => seq(alias(/\x16equires/, "requires"), $.expression),
 };

@@ -1,9 +1,9 @@
 /**
- * Preprocessed C++17: tree-sitter-cpp, with our C rules laid over it and then C++'s additions to those. Both languages
+ * Preprocessed C++20: tree-sitter-cpp, with our C rules laid over it and then C++'s additions to those. Both languages
  * so have the same nodes for what they share.
  *
  * A name is one kind of node, whether it is a type or a value. Where that leaves two readings, semantics corrects the
- * parser's choice through an entry point, or with a hint in place of a `(` or `<`.
+ * parser's choice through an entry point, or with a hint in place of a `(`. Angle brackets have bytes of their own; see marks.js.
  */
 const base = require("tree-sitter-cpp/grammar");
 const { withIdentifierLast } = require("../c/helpers.js");
@@ -22,13 +22,10 @@ const cpp = grammar(base, {
 
   conflicts: ($) => [
     [$._type_name, $._special_name],
+    [$._declarator, $.function_declarator],
     [$.declaration, $._qualifier],
-    [$._value_name, $.template_id],
     [$._type_keyword, $._simple_type],
     [$._value_name, $._type_name],
-    [$._type_name, $.template_id],
-    [$.template_id, $.qualified_name],
-    [$.template_id, $._member_name],
     [$.record_specifier, $.type_parameter],
   ],
 

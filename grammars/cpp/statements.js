@@ -6,6 +6,7 @@ module.exports = {
   _block_item: ($) =>
     choice($.declaration, $._common_declaration, $.namespace_alias_definition, $._bare_statement, $._marker),
   _bare_statement: ($) => choice(c._bare_statement($), $.for_range_loop, $.try_statement),
+  _marker: ($) => choice(c._marker($), alias(/\x17\[[^\]]*\]\]/, $.statement_attribute)),
   statement: ($) => choice(c.statement($), $.declaration),
   _init_statement: ($) => field("initializer", choice($.declaration, $.expression_statement)),
 
@@ -33,7 +34,7 @@ module.exports = {
     seq($._init_statement, optional($._test), ";", optional(field("update", $._any_expression))),
 
   _for_range_loop_body: ($) =>
-    seq(field("element", alias($._range_declaration, $.declaration)), ":", field("range", $._initializer)),
+    seq(optional($._init_statement), field("element", alias($._range_declaration, $.declaration)), ":", field("range", $._initializer)),
   _range_declaration: ($) => seq($._declaration_specifiers, alias($._range_declarator, $.init_declarator)),
   _range_declarator: ($) => field("declarator", choice($._declarator, $.binding_list)),
 };

@@ -59,7 +59,6 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
     "sysv_abi gcc_struct cdecl stdcall fastcall thiscall regparm dllimport dllexport type_visibility",
     { harmless: "on x86-64 Linux it asks for what is done anyway, or for nothing" },
   ],
-  ["abi_tag", { harmless: "it changes only link names, and a mismatch with another compiler's is a link error" }],
   ["vector_size ext_vector_type matrix_type", { refused: "it makes a vector type" }],
   [
     "ms_struct scalar_storage_order address_space hardbool randomize_layout",

@@ -17,8 +17,8 @@ export interface ParserBinary {
 export interface ParseOptions {
   /** Read before the span: selects one of the grammar's entry points, such as a lone expression. */
   readonly prefix?: string;
-  /** Bytes that the parser sees instead of the text's, by offset in the text: hints that settle an ambiguity. */
-  readonly hints?: Iterable<readonly [offset: number, byte: number]>;
+  /** Changes the bytes that the parser sees, which start with the prefix, to settle ambiguities. */
+  readonly adjust?: (bytes: Uint8Array) => void;
 }
 
 export class Parser {
@@ -29,10 +29,10 @@ export class Parser {
   }
 
   /** The root of the span's tree. Its offsets are those of the span's source. */
-  parse({ source, start, end }: Span, { prefix = "", hints = [] }: ParseOptions = {}): SyntaxNode {
+  parse({ source, start, end }: Span, { prefix = "", adjust }: ParseOptions = {}): SyntaxNode {
     const bytes = Buffer.from(prefix + source.text.slice(start, end), "latin1");
     const shift = start - prefix.length;
-    for (const [offset, byte] of hints) bytes[offset - shift] = byte;
+    adjust?.(bytes);
     const { kinds, fields } = this.vocabulary;
     const nodes = this.binary.parse(bytes);
     if (nodes.length > 0) return new SyntaxNode({ kinds, fields, source, shift, nodes }, 0);

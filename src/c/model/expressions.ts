@@ -175,7 +175,7 @@ export interface CallExpr extends Node<"call"> {
  * `atomic_compare_exchange` takes the pointer, a pointer to the expected value, and the desired one.
  */
 export type BuiltinName =
-  | ("va_start" | "va_end" | "va_copy" | "alloca" | "unreachable" | "trap")
+  | ("va_start" | "va_end" | "va_copy" | "alloca" | "unreachable" | "trap" | "is_constant_evaluated")
   | ("clz" | "ctz" | "popcount" | "bswap" | "add_overflow" | "sub_overflow" | "mul_overflow" | "signbit")
   | ("atomic_load" | "atomic_store" | "atomic_exchange" | "atomic_compare_exchange" | "atomic_fence")
   | `atomic_fetch_${"add" | "sub" | "and" | "or" | "xor" | "nand"}`;

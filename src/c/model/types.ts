@@ -32,7 +32,7 @@ export interface UnknownType extends TypeBase {
 export type IntegerName =
   | ("bool" | "char" | "signed char" | "unsigned char" | "short" | "unsigned short" | "int" | "unsigned int")
   | ("long" | "unsigned long" | "long long" | "unsigned long long" | "__int128" | "unsigned __int128")
-  | ("wchar_t" | "char16_t" | "char32_t");
+  | ("wchar_t" | "char8_t" | "char16_t" | "char32_t");
 
 /** `bool` and enumerations too. An enumeration has the name, size, sign and rank of its underlying type. */
 export interface IntegerType extends TypeBase {
@@ -82,7 +82,18 @@ export interface FunctionType extends TypeBase {
   readonly variadic: boolean;
   /** False for C's `f()`, which has no parameters here and is called with promoted arguments. */
   readonly prototyped: boolean;
+  /** C++: what follows the parameters in a type that the program spells. A function's own type has none. */
+  readonly suffix?: FunctionSuffix;
 }
+
+export interface FunctionSuffix {
+  readonly qualifiers: number;
+  readonly reference: "" | "&" | "&&";
+  /** It is a type where it depends on a template's parameter. */
+  readonly noThrow: boolean | Type;
+}
+
+export const NO_SUFFIX: FunctionSuffix = { qualifiers: 0, reference: "", noThrow: false };
 
 export interface RecordType extends TypeBase {
   readonly kind: "record";
@@ -202,6 +213,7 @@ export const unsignedLongLongType = integer("unsigned long long", 8, false, 5);
 export const int128Type = integer("__int128", 16, true, 6);
 export const unsignedInt128Type = integer("unsigned __int128", 16, false, 6);
 export const wcharType = integer("wchar_t", 4, true, 3);
+export const char8Type = integer("char8_t", 1, false, 1);
 export const char16Type = integer("char16_t", 2, false, 2);
 export const char32Type = integer("char32_t", 4, false, 3);
 export const sizeType = unsignedLongType;
@@ -252,6 +264,21 @@ export function functionOf(
   return intern(parameters.find(isDeclared) ?? result, `${result.id}${key}`, () =>
     newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped }),
   );
+}
+
+export function withSuffix({ result, parameters, variadic }: FunctionType, suffix = NO_SUFFIX): FunctionType {
+  const plain = functionOf(result, parameters, variadic);
+  const { qualifiers, reference, noThrow } = suffix;
+  if (qualifiers === 0 && reference === "" && noThrow === false) return plain;
+  const key = `${qualifiers}${reference} ${typeof noThrow === "boolean" ? noThrow : noThrow.id}`;
+  return intern(plain, key, () =>
+    newType<FunctionType>({ kind: "function", result, parameters, variadic, prototyped: true, suffix }),
+  );
+}
+
+/** A function's type without its `noexcept`. Any other type is left as it is. */
+export function mayThrow(type: Type): Type {
+  return type.kind === "function" && type.suffix ? withSuffix(type, { ...type.suffix, noThrow: false }) : type;
 }
 
 export function newRecord(tag: RecordDefinition["tag"], name: string | undefined, span: Span | undefined): RecordType {

@@ -2,7 +2,7 @@
 import type { Span } from "../../source/text.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { Hint } from "../syntax/hints.ts";
-import { parseAs, type Entry } from "../syntax/reader.ts";
+import { type Entry } from "../syntax/reader.ts";
 import type { Sema } from "./sema.ts";
 
 export interface Misreading {
@@ -29,7 +29,7 @@ export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (
     const hints = found.map(({ hint }) => hint);
     const fresh =
       new Set(hints.map(([offset]) => offset)).size > new Set(hints.slice(0, settled).map(([at]) => at)).size;
-    const reread = fresh ? parseAs(sema.context.parser, node, entry, hints) : undefined;
+    const reread = fresh ? sema.reader.piece(node, entry, hints) : undefined;
     if (!reread) {
       for (const { span, message } of found.slice(settled)) sema.error("syntax", span, message);
       break;

@@ -38,6 +38,8 @@ export class Scope {
   bases?: Scope[];
   /** The bases that a template names through its parameters. */
   dependentBases?: Scope[];
+  /** An inline namespace's, from the attribute `abi_tag`. */
+  abiTags?: readonly string[];
   /** Whether it has a virtual base, directly or not. */
   sharesBases?: boolean;
   /** The inline and unnamed namespaces within it. */

@@ -13,6 +13,7 @@ import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, ReturnStmt, Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
+import { Reader } from "../syntax/reader.ts";
 import type { Closure } from "./cpp/entities.ts";
 import { CppState } from "./cpp/state.ts";
 import { OpenMpState } from "./openmp/state.ts";
@@ -35,6 +36,8 @@ export interface Body {
   /** C++: the first parameter of a member function; for a lambda, its closure; and the result before any deduction. */
   self?: Variable;
   closure?: Closure;
+  /** C++: for a constructor or destructor of a class with virtual bases, the tables of a base, or null in a whole object. */
+  baseTables?: Variable;
   declaredResult?: Type;
   /** C++: each `return` so far, with the local object that it names, if it names one. */
   returns?: { readonly statement: ReturnStmt; readonly variable: Variable | undefined }[];
@@ -42,6 +45,9 @@ export interface Body {
 
 export class Sema {
   readonly cpp: boolean;
+  /** Whether the language is C++20 or later. */
+  readonly isCpp20: boolean;
+  readonly reader: Reader;
   readonly cppState = new CppState();
   diagnostics: Diagnostics;
   readonly budget: Budget;
@@ -96,6 +102,8 @@ export class Sema {
   ) {
     this.budget = new Budget(context.environment);
     this.cpp = context.options.language === "c++";
+    this.isCpp20 = this.cpp && /\+\+2/.test(context.options.standard ?? "");
+    this.reader = new Reader(context.parser, this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17");
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
   }
@@ -201,7 +209,7 @@ export class Sema {
 export function involvesUnknown(type: Type): boolean {
   if (type.kind === "pointer") return involvesUnknown(type.target);
   if (type.kind === "array") return type.extent?.type.kind === "unknown" || involvesUnknown(type.element);
-  if (type.kind === "function") return involvesUnknown(type.result) || type.parameters.some(involvesUnknown);
+  if (type.kind === "function") return involvesUnknown(type.result) || type.parameters.some(involvesUnknown) || typeof type.suffix?.noThrow === "object";
   return type.kind === "unknown";
 }
 

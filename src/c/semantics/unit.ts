@@ -7,8 +7,6 @@ import { boolExpr, convert } from "../model/build.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
-import { parseTree } from "../syntax/reader.ts";
-import { skipHints } from "../syntax/skipping.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
@@ -68,11 +66,8 @@ function analyseC(sema: Sema, items: readonly SyntaxNode[]): void {
   }
 }
 
-function parseUnit(sema: Sema): SyntaxNode {
-  const { text, context } = sema;
-  const whole = { source: text, start: 0, end: text.text.length };
-  const hints = sema.cpp ? skipHints(whole, (offset) => text.inSystemHeader(offset)) : [];
-  return parseTree(context.parser, whole, "", hints);
+function parseUnit({ text, reader }: Sema): SyntaxNode {
+  return reader.unit({ source: text, start: 0, end: text.text.length }, (offset) => text.inSystemHeader(offset));
 }
 
 /** The rules whose findings a missing header can explain: by its macros in either language, and by its overloads in C++. */
@@ -101,7 +96,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   const sema = new Sema(text, { ...context, diagnostics });
   predeclare(sema);
   const root = parseUnit(sema);
-  sema.damaged = reportFaults(context.parser, root, diagnostics);
+  sema.damaged = reportFaults(sema.reader, root, diagnostics);
   try {
     readPragmas(sema, root);
     checkAttributes(sema, root);

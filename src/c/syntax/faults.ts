@@ -2,8 +2,8 @@
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { nearest } from "../../source/spelling.ts";
 import { decode, lastAtOrBefore, type Span } from "../../source/text.ts";
-import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import { Reader } from "./reader.ts";
 
 /** The nodes whose children are analysed one by one, so that a fault in one does not lose the others. */
 const LISTS = new Set(["translation_unit", "compound_statement", "member_list", "declaration_list"]);
@@ -49,14 +49,14 @@ function unbalanced(tokens: readonly Token[]): Finding | undefined {
 }
 
 /** Tries the commonest slips at each token near a fault, to find one whose repair makes the item parse. */
-function repair(parser: Parser, item: Span, fault: Span, topLevel: boolean): Finding | undefined {
+function repair(reader: Reader, item: Span, fault: Span, topLevel: boolean): Finding | undefined {
   if (item.end - item.start > LONGEST_TRIAL) return undefined;
   const { text } = item.source;
   const parsesWith = (start: number, end: number, replacement: string): boolean => {
     const edited = text.slice(item.start, start) + replacement + text.slice(end, item.end);
     return (topLevel ? [edited] : [`void f(void) {${edited}\n}`, `struct s {${edited}\n};`]).some((whole) => {
       const source = { text: whole, resolve: item.source.resolve };
-      return parser.parse({ source, start: 0, end: whole.length }).faults().length === 0;
+      return reader.accepts({ source, start: 0, end: whole.length });
     });
   };
   const tokens = tokensOf(item);
@@ -93,7 +93,7 @@ function misleadingStart({ source, start, end }: Span): Finding | undefined {
   return meant ? [first, `unexpected ${quote(first)}; did you mean '${meant}'?`] : undefined;
 }
 
-function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boolean): Finding {
+function describe(reader: Reader, fault: SyntaxNode, item: Span, topLevel: boolean): Finding {
   const { source } = fault;
   const opening = misleadingStart(item);
   if (opening) return opening;
@@ -109,7 +109,7 @@ function describe(parser: Parser, fault: SyntaxNode, item: Span, topLevel: boole
   const unexpected: Finding =
     tokens.length > 0 ? [tokens[0], `unexpected ${quote(tokens[0])}`] : [fault, "syntax error"];
   const rest = { source, start: item.start, end: source.text.length };
-  return repair(parser, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
+  return repair(reader, item, fault, topLevel) ?? unbalanced(tokensOf(topLevel ? rest : item)) ?? unexpected;
 }
 
 const WHOLE_ITEM = /_(?:declaration|definition|specification|instantiation|assertion)$|^(?:declaration|pragma)$/;
@@ -137,7 +137,7 @@ function describeLostWay(root: SyntaxNode): Finding {
 }
 
 /** Reports a tree's faults. Returns the start offsets of the items that cannot be analysed. */
-export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diagnostics): Set<number> {
+export function reportFaults(reader: Reader, root: SyntaxNode, diagnostics: Diagnostics): Set<number> {
   const damaged = new Set<number>();
   const faults = root.faults();
   if (faults.length === 0) return damaged;
@@ -160,7 +160,7 @@ export function reportFaults(parser: Parser, root: SyntaxNode, diagnostics: Diag
       if (node.kind !== ";" || !("kind" in item && item.kind === "declaration")) damaged.add(item.start);
       if (reported.has(item.start) || reported.size >= MOST_REPORTS) continue;
       reported.add(item.start);
-      diagnostics.error("syntax", ...describe(parser, node, around, topLevel));
+      diagnostics.error("syntax", ...describe(reader, node, around, topLevel));
       continue;
     }
     const { children } = node;

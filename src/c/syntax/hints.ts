@@ -1,9 +1,24 @@
-/** Bytes that the parser is shown in place of the text's, so that only one reading is left. */
+/** Bytes that the parser is shown in place of the text's, so that only one reading is left. The grammars have the same numbers. */
 
-/**
- * The control bytes that stand for a name's first byte (in C++, for the `(` before it), for a `<`, or for the braces
- * of a body that is not yet needed.
- */
-export const HINTS = { type: 1, value: 2, less: 3, arguments: 4, skipFrom: 5, skipTo: 6 };
+export const HINTS = {
+  /** These two stand for a name's first byte in C, and for the `(` before it in C++. */
+  type: 0x01,
+  value: 0x02,
+  /** These three are for the `<` of a comparison, and for the brackets around a template's arguments or parameters. */
+  less: 0x3c,
+  arguments: 0x04,
+  argumentsEnd: 0x07,
+  /** These stand for the braces of a body that is not yet needed. */
+  skipFrom: 0x05,
+  skipTo: 0x06,
+  /** The rest stand for the first byte of a token whose meaning depends on those around it. */
+  trait: 0x0e,
+  typeTrait: 0x0f,
+  secondEllipsis: 0x15,
+  nestedRequirement: 0x16,
+  statementAttribute: 0x17,
+  /** This makes a name of a word that only a later standard reserves. */
+  notKeyword: 0x5f,
+};
 
 export type Hint = readonly [offset: number, byte: number];

@@ -2,59 +2,112 @@
 import type { Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
-import { angleHints, nestsAngles } from "./angles.ts";
-import type { Hint } from "./hints.ts";
+import { markBrackets, type Doubt } from "./brackets.ts";
+import { HINTS, type Hint } from "./hints.ts";
 
 /** The control bytes that select a grammar's entry point. */
-const ENTRIES = { expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
-
+const ENTRIES = { unit: "", expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
 export type Entry = keyof typeof ENTRIES;
 
-/**
- * Each open `<` doubles the readings that are alive, and the parser may drop the right one. Hints from the text alone
- * then tell it. They are guesses, so the reading with fewer faults is taken.
- */
-export function parseTree(parser: Parser, span: Span, prefix: string, hints: readonly Hint[]): SyntaxNode {
-  const parse = (angles: readonly Hint[]): SyntaxNode =>
-    parser.parse(span, { prefix, hints: angles.length > 0 ? [...angles, ...hints] : hints });
-  const early = nestsAngles(span) ? angleHints(span) : [];
-  const root = parse(early);
-  const faults = root.faults().length;
-  const late = faults > 0 && early.length === 0 ? angleHints(span) : [];
-  const second = faults > 0 && early.length + late.length > 0 && parse(late);
-  return second && second.faults().length < faults ? second : root;
+/** The other readings of its `<`s that are tried for one declaration or statement that does not parse. */
+const MOST_RETRIES = 12;
+
+export type ReaderLanguage = "c" | "c++17" | "c++20";
+
+interface Reading {
+  readonly root: SyntaxNode;
+  readonly faults: readonly SyntaxNode[];
+  readonly doubts: readonly Doubt[];
 }
 
-/** The tree of a span as one thing, or undefined if it is not one. */
-export function parseAs(parser: Parser, span: Span, entry: Entry, hints: readonly Hint[] = []): SyntaxNode | undefined {
-  const root = parseTree(parser, span, ENTRIES[entry], hints);
-  return root.faults().length === 0 ? root.first : undefined;
+interface Request {
+  readonly span: Span;
+  readonly entry: Entry;
+  readonly hints: readonly Hint[];
+  readonly skips?: (offset: number) => boolean;
 }
 
-export function declaratorsOf(declaration: SyntaxNode): SyntaxNode[] {
-  return declaration.children.filter(({ kind }) => kind === "init_declarator");
-}
+/** How far a reading gets before its first fault ends. */
+const progressOf = ({ faults: [first] }: Reading): number => first?.end ?? Infinity;
 
-/** The name that a declarator declares, if it has one. */
-export function declaredName(declarator: SyntaxNode | undefined): SyntaxNode | undefined {
-  while (declarator?.kind.endsWith("_declarator")) declarator = declarator.field("declarator");
-  return declarator;
-}
+export class Reader {
+  private readonly templates = new Map<string, number>();
+  /** A template's syntax is analysed for each instance, and needs the same pieces each time. */
+  private readonly pieces = new Map<string, SyntaxNode | undefined>();
 
-export function withoutParentheses(node: SyntaxNode): SyntaxNode {
-  while (node.kind === "parenthesized_expression") node = node.first!;
-  return node;
-}
+  constructor(
+    private readonly parser: Parser,
+    private readonly language: ReaderLanguage,
+  ) {}
 
-/** The part of a declarator that is nearest its name, and so says what is declared. */
-export function innermostDeclarator(outermost: SyntaxNode | undefined): SyntaxNode | undefined {
-  let found: SyntaxNode | undefined;
-  for (let node = outermost; node?.kind.endsWith("_declarator"); node = node.field("declarator")) {
-    if (node.kind !== "parenthesized_declarator") found = node;
+  /** The tree of a whole unit, faults included. `skips` says which bodies of functions and class templates are left for later. */
+  unit(span: Span, skips?: Request["skips"]): SyntaxNode {
+    return this.read({ span, entry: "unit", hints: [], skips }).root;
   }
-  return found;
-}
 
-export function declaresPack(declarator: SyntaxNode | undefined): boolean {
-  return innermostDeclarator(declarator)?.kind === "pack_declarator";
+  /** Whether some text is a whole unit with no fault. */
+  accepts(span: Span): boolean {
+    return this.readOnce({ span, entry: "unit", hints: [] }).faults.length === 0;
+  }
+
+  /** The tree of a span as one thing, or undefined if it is not one. */
+  piece(span: Span, entry: Entry, hints: readonly Hint[] = []): SyntaxNode | undefined {
+    const key = `${span.start} ${span.end} ${entry} ${hints.join()}`;
+    if (this.language !== "c" && this.pieces.has(key)) return this.pieces.get(key);
+    const { root, faults } = this.read({ span, entry, hints });
+    const node = faults.length === 0 ? root.first : undefined;
+    if (this.language !== "c") this.pieces.set(key, node);
+    return node;
+  }
+
+  /** The tree of a body that was skipped, or else its first fault. In a class's, the bodies are skipped in turn. */
+  body(span: Span, entry: "statement" | "members"): SyntaxNode {
+    const key = `${span.start}`;
+    const known = this.pieces.get(key);
+    if (known) return known;
+    const skips = entry === "members" ? (offset: number): boolean => offset > span.start : undefined;
+    const { root, faults } = this.read({ span, entry, hints: [], skips });
+    const node = faults[0] ?? root.first ?? root;
+    this.pieces.set(key, node);
+    return node;
+  }
+
+  /** Where a reading has a fault, each `<` near it that is in doubt is tried the other way. */
+  private read(request: Request): Reading {
+    let best = this.readOnce(request);
+    let { hints } = request;
+    while (best.faults.length > 0) {
+      const [{ start, end }] = best.faults;
+      const isPinned = (offset: number): boolean => hints.some(([at]) => at === offset);
+      const near = best.doubts.filter(({ run, offset }) => run.start <= end && run.end >= start && !isPinned(offset));
+      const nearestFirst = near.sort((a, b) => Math.abs(a.offset - end) - Math.abs(b.offset - end));
+      const before = best;
+      for (const { offset, opens } of nearestFirst.slice(0, MOST_RETRIES)) {
+        const flipped: Hint[] = [...hints, [offset, opens ? HINTS.less : HINTS.arguments]];
+        const other = this.readOnce({ ...request, hints: flipped });
+        if (progressOf(other) <= progressOf(best) || other.faults[0]?.start <= Math.max(start, offset)) continue;
+        [best, hints] = [other, flipped];
+        break;
+      }
+      if (best === before) break;
+    }
+    return best;
+  }
+
+  private readOnce({ span, entry, hints, skips }: Request): Reading {
+    const prefix = ENTRIES[entry];
+    let doubts: Doubt[] = [];
+    const adjust = (bytes: Uint8Array): void => {
+      const pins = new Map<number, boolean>();
+      const isAngle = (byte: number): boolean => byte === HINTS.less || byte === HINTS.arguments;
+      for (const [offset, byte] of hints) if (isAngle(byte)) pins.set(offset, byte === HINTS.arguments);
+      if (this.language !== "c") {
+        const options = { isCpp20: this.language === "c++20", templates: this.templates, pins, skips };
+        doubts = markBrackets(span, bytes, prefix.length, options);
+      }
+      for (const [offset, byte] of hints) if (!isAngle(byte)) bytes[prefix.length + offset - span.start] = byte;
+    };
+    const root = this.parser.parse(span, { prefix, adjust });
+    return { root, faults: root.faults(), doubts };
+  }
 }

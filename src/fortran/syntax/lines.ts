@@ -39,7 +39,10 @@ export function parseLines({ text: source, gaps }: FortranSource, context: Front
   function parse(start: number, end: number): void {
     const firstHint = nextHint;
     while (nextHint < hints.length && hints[nextHint][0] < end) nextHint++;
-    const root = parser.parse({ source, start, end }, { hints: hints.slice(firstHint, nextHint) });
+    const adjust = (bytes: Uint8Array): void => {
+      for (const [offset, byte] of hints.slice(firstHint, nextHint)) bytes[offset - start] = byte;
+    };
+    const root = parser.parse({ source, start, end }, { adjust });
     const [fault] = root.faults();
     if (!fault) return collect(root);
     if (text.indexOf("\n", start) === end - 1) return report(root, fault, { source, start, end: end - 1 });

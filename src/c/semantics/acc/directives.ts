@@ -11,7 +11,6 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import { intType, isBool, type Type } from "../../model/types.ts";
-import { parseAs } from "../../syntax/reader.ts";
 import { atomicForms } from "./atomic.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { procedureOperand, routineTargets } from "../cpp/directives.ts";
@@ -79,7 +78,7 @@ function readOperand(
   const text = spanText(span);
   let expr = analyse === fullExpression ? (plainOperand(sema, span) ?? plainSection(sema, span)) : undefined;
   if (!expr) {
-    const node = parseAs(sema.context.parser, span, "expression");
+    const node = sema.reader.piece(span, "expression");
     if (node) expr = analyse(sema, node);
     else sema.error("syntax", span, `${quoted(text)} is not an expression`);
   }

@@ -23,6 +23,8 @@ export type TemplateArgument =
       readonly value: bigint;
       readonly symbol?: Variable | FunctionSymbol;
       /** The variable that was named for it, which a reference parameter wants instead. */ readonly named?: Variable;
+      /** An object or a floating value as it was written, until the parameter's type says what it becomes. */
+      readonly written?: Expr;
     }
   | { readonly kind: "template"; readonly template: ClassTemplate | AliasTemplate }
   | { readonly kind: "pack"; readonly elements: readonly TemplateArgument[] };
@@ -32,12 +34,16 @@ export interface TemplateParameter {
   readonly name: string | undefined;
   readonly node: SyntaxNode;
   readonly pack: boolean;
+  /** The concept that its type must satisfy, without the first argument. */
+  readonly constraint?: SyntaxNode;
 }
 
 /** One declaration of a template. `node` is what follows the head. */
 export interface TemplateSource extends Deferred {
   readonly parameters: readonly TemplateParameter[];
   readonly whole: SyntaxNode;
+  /** The condition of a `requires` after the head. */
+  readonly requirement?: SyntaxNode;
 }
 
 interface TemplateBase {
@@ -57,13 +63,18 @@ export interface Specialization {
   pattern?: readonly TemplateArgument[];
 }
 
+export interface OutOfLine extends Specialization {
+  /** The names of the nested classes that lie between the template and the member. */
+  readonly path: readonly string[];
+}
+
 export interface ClassTemplate extends TemplateBase {
   readonly kind: "class-template";
   readonly instances: Map<string, Type>;
   readonly specializations: Specialization[];
-  /** The members defined outside the class. */
-  readonly outOfLine: TemplateSource[];
-  readonly guides: TemplateSource[];
+  /** The members defined outside the class, by key. Those of a member template `Inner` are under `Inner::`. */
+  readonly outOfLine: Map<string, OutOfLine[]>;
+  readonly guides: FunctionTemplate[];
 }
 
 export interface AliasTemplate extends TemplateBase {
@@ -75,6 +86,12 @@ export interface VariableTemplate extends TemplateBase {
   readonly kind: "variable-template";
   readonly instances: Map<string, Variable>;
   readonly specializations: Specialization[];
+}
+
+export interface Concept extends TemplateBase {
+  readonly kind: "concept";
+  /** Whether each list of arguments satisfies it. */
+  readonly instances: Map<string, boolean>;
 }
 
 /** A function's signature without `this`. A template's is in terms of its parameters. */
@@ -94,10 +111,16 @@ export interface FunctionTemplate extends TemplateBase {
   readonly instances: Map<string, FunctionSymbol | undefined>;
   readonly routines: { readonly directive: Directive<Expr>; readonly onDefinition: boolean }[];
   pattern?: Signature;
+  /** The first declaration of it, once a later one has been found to repeat that. */
+  original?: FunctionTemplate;
+  /** How many functions had its name when it was last compared with them. */
+  compared?: number;
+  /** For one that stands for a constructor in deducing a class's arguments: how its signature is read. */
+  readonly guide?: () => Declared;
   closure?: Closure;
 }
 
-export type Template = ClassTemplate | AliasTemplate | VariableTemplate | FunctionTemplate;
+export type Template = ClassTemplate | AliasTemplate | VariableTemplate | FunctionTemplate | Concept;
 export type Callable = FunctionSymbol | FunctionTemplate;
 
 export interface Instance<T extends Template = Template> {
@@ -135,7 +158,7 @@ export interface NamespaceEntity {
 }
 
 export type CppEntity =
-  Overloads | FieldEntity | PackEntity | NamespaceEntity | ClassTemplate | AliasTemplate | VariableTemplate;
+  Overloads | FieldEntity | PackEntity | NamespaceEntity | ClassTemplate | AliasTemplate | VariableTemplate | Concept;
 
 export type Special = "default" | "copy" | "move" | "copy-assign" | "move-assign" | "destructor";
 
@@ -154,6 +177,23 @@ export interface FunctionInfo {
   final?: boolean;
   /** The condition after its `noexcept`, until it has been read. */
   noexceptIf?: Deferred;
+  /** The condition of a `requires` after its parameters, and whether that holds, once it has been asked. */
+  requirement?: Deferred;
+  isEligible?: boolean;
+  /** From the attribute `abi_tag`. */
+  tags?: readonly string[];
+  /** For a defaulted comparison, until it is known whether that is deleted: where it was declared. */
+  comparesIn?: { readonly scope: Scope };
+  /** Whether its result was declared with `auto`. */
+  isDeduced?: boolean;
+  /** Whether it is one that the ABI derives from another. */
+  isVariant?: boolean;
+  /** Whether `template<>` has declared it, so that its template does not define it. */
+  isSpecialized?: boolean;
+  /** Whether another file is promised to define it, by `extern template`. */
+  isDefinedElsewhere?: boolean;
+  /** For a constructor or destructor of a class with virtual bases: the function that has its body. */
+  sharedBody?: FunctionSymbol;
   deleted?: boolean;
   special?: Special;
   /** Whether the compiler gives it its body, from its first declaration on. */
@@ -169,25 +209,10 @@ export interface FunctionInfo {
   depth?: number;
 }
 
-/** Where a subobject lies: from the start of a virtual base, or else of the class. */
-export interface Position {
-  readonly root: Type | undefined;
-  readonly offset: number;
-}
-
-/** The virtual table of a subobject, which it shares with its primary base. */
-export interface Table {
-  readonly at: Position;
-  readonly owner: ClassInfo;
-  readonly slots: Slot[];
-}
-
+/** A place in a virtual table. */
 export interface Slot {
-  /** What an overrider has in common with it. */
+  /** What the functions that may fill it have in common. */
   readonly key: string;
-  readonly method: FunctionSymbol;
-  /** Where the method's class lies in this one. */
-  readonly at: Position;
   /** A destructor has two slots, and the second frees the object too. */
   readonly deleting?: boolean;
 }
@@ -239,13 +264,31 @@ export class ClassInfo {
   hiddenFriends: Map<string, Callable[]> | undefined = undefined;
   hasMutable = false;
   inheritsConstructors = false;
-  /** The virtual tables of it and its bases, the primary one first. None without virtual functions or bases. */
-  tables: Table[] = [];
-  /** Its size as a base class. */
+  /** Its `<=>`, if that is defaulted. */
+  defaultedOrder: FunctionSymbol | undefined = undefined;
+  /** Whether its objects point to a virtual table, and whether that has functions in it. */
+  isDynamic = false;
+  isPolymorphic = false;
+  /** The base that shares that pointer. */
+  primary: { readonly base: ClassInfo; readonly virtual: boolean } | undefined = undefined;
+  /** The virtual functions that it declares, in order, by their slots' keys. */
+  readonly virtuals = new Map<string, FunctionSymbol>();
+  /** Those of its primary table. */
+  slots: Slot[] = [];
+  /** Its size and alignment as a base class. */
   dataSize = 0;
+  baseAlignment = 1;
+  /** From the attribute `abi_tag`. */
+  tags: readonly string[] = [];
+  /** Whether another file is promised to define its members, by `extern template`. */
+  isDefinedElsewhere = false;
+  /** For an instance: the declaration that it was made from. */
+  source: TemplateSource | undefined = undefined;
   pod = true;
-  /** The special members that do more than copy bytes, or nothing. */
+  /** The special members that cannot be taken to copy bytes, or to do nothing, without overload resolution. */
   readonly nontrivial = new Set<Special>();
+  /** Those of them that run code, and are not merely deleted or missing. The language calls only these non-trivial. */
+  readonly provided = new Set<Special>();
   implicitMembersDeclared = false;
 
   /** `home` is where it is a member; `lexical` is where its body's names are looked up next. */
@@ -299,9 +342,6 @@ export function homeOf(callable: Callable): Scope {
   return callable.kind === "function" ? about(callable).home : callable.home;
 }
 
-export function isPolymorphic(info: ClassInfo | undefined): boolean {
-  return info?.tables.some(({ slots }) => slots.length > 0) ?? false;
-}
 
 /** The fields that lead from a class to one of its bases, or to itself. */
 export function pathToBase(derived: Type, base: Type): Field[] | undefined {

@@ -60,6 +60,7 @@ export function qualifiedName(home: Scope, name: string): string {
 
 const isTemplate = (entity: Entity): boolean =>
   entity.kind.endsWith("-template") ||
+  entity.kind === "concept" ||
   (entity.kind === "overloads" && entity.functions.some((one) => one.kind !== "function"));
 
 /** What may stand before `::`. */
@@ -68,6 +69,7 @@ const namesScope = ({ kind }: Entity): boolean =>
 
 function scopeOfType(sema: Sema, type: Type, node: SyntaxNode): Scope | Type {
   const info = classOf(type);
+  if (info && !info.type.record.complete) sema.cppState.unfinishedUses++;
   if (info && (info.type.record.complete || info.scope.names)) return info.scope;
   if (type.kind === "integer" && type.enumeration) return enumerations.get(type.enumeration)!.scope;
   if (type.kind === "unknown") return type;
@@ -104,6 +106,7 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
   for (let around: Scope | undefined = scope ?? sema.scope; around; around = scope ? undefined : around.parent) {
     if (mayHaveMore(around)) return;
   }
+  if (isQuiet(sema) && !sema.incomplete) return sema.error("undeclared", node, `${quoted(key)} is not declared`);
   if (!scope) return reportUndeclared(sema, key, node);
   if (sema.incomplete && !scope.owner) return;
   const name = qualifiedName(scope, key);
@@ -111,13 +114,7 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
     key,
     [scope, ...(scope.inlines ?? [])].flatMap((one) => [...(one.names?.keys() ?? [])]),
   );
-  if (!name.startsWith("std::") || (scope.owner && isQuiet(sema)))
-    return sema.error("undeclared", node, `${quoted(name)} is not declared${hint}`);
-  sema.error(
-    "unsupported",
-    node,
-    `${quoted(name)} is not declared: ${scope.owner ? "" : "its header is not included, or "}our library lacks it${hint}`,
-  );
+  sema.error("undeclared", node, `${quoted(name)} is not declared${hint}`);
 }
 
 /** A template's body is analysed late, but its names mean what they did where it stands (C++17 17.6). */
@@ -144,13 +141,17 @@ function applyArguments(sema: Sema, found: Entity, id: SyntaxNode): Resolved | u
       template: typeArgument(entity.type),
       arguments: flattened(readArguments(sema, list.children)),
     } as const;
-    return { ...entity, type: dependentOf(entity.type)?.form === "parameter" ? dependentType(instance) : opaque(id) };
+    return { ...entity, type: dependentOf(entity.type)?.form === "parameter" ? dependentType(instance) : opaque(sema, id) };
   }
   if (!isTemplate(entity))
     return void misread(sema, id, list.start, HINTS.less, `${quoted(nameKey(id))} is not a template`);
   const given = readArguments(sema, list.children);
   if (entity.kind === "class-template" || entity.kind === "alias-template")
     return { kind: "type", type: instantiateType(sema, entity, given, id), span: id };
+  if (entity.kind === "concept") {
+    const holds = satisfiesConcept(sema, entity, given, id);
+    return { kind: "value", value: holds === undefined ? unknownExpr(id) : boolExpr(holds, id), span: id };
+  }
   if (entity.kind === "variable-template")
     return instantiateVariable(sema, entity, given, id) ?? { kind: "value", value: unknownExpr(id), span: id };
   return entity.kind === "overloads"
@@ -173,7 +174,7 @@ export function resolveComponent(
 ): Resolved | undefined {
   const key = nameKey(node);
   if (scope && !(scope instanceof Scope)) {
-    const member = node.kind === "template_id" ? opaque(node) : dependentType({ form: "member", of: scope, name: key });
+    const member = node.kind === "template_id" ? opaque(sema, node) : dependentType({ form: "member", of: scope, name: key });
     return { kind: "type", type: scope === unknownType ? scope : member, span: node };
   }
   const searched = key === "operator=" ? (scope ?? classScopeAround(sema.scope)) : undefined;

@@ -30,10 +30,11 @@ function table(text: string): Readonly<Record<string, string>> {
 }
 
 const BUILTINS = `bool b; char c; signed char a; unsigned char h; short s; unsigned short t; int i; unsigned int j; long l;
-  unsigned long m; long long x; unsigned long long y; __int128 n; unsigned __int128 o; wchar_t w; char16_t Ds;
+  unsigned long m; long long x; unsigned long long y; __int128 n; unsigned __int128 o; wchar_t w; char8_t Du; char16_t Ds;
   char32_t Di; _Float16 DF16_; float f; double d; long double e; __float128 g`;
 const POINTERS = { pointer: "P", "lvalue-reference": "R", "rvalue-reference": "O" };
 
+const REFERENCES = { "": "", "&": "R", "&&": "O" };
 let codes: Readonly<Record<string, string>> | undefined;
 const codeOf = (name: string): string | undefined => (codes ??= table(`${BUILTINS};${OPERATORS}`))[name];
 const sourceName = (name: string): string => `${name.length}${name}`;
@@ -86,9 +87,28 @@ interface Named {
   readonly qualifiers?: string;
 }
 
+/** The standard library's names that the ABI abbreviates. */
+const TEMPLATE_CODES: Readonly<Record<string, string>> = { allocator: "Sa", basic_string: "Sb" };
+const STREAM_CODES: Readonly<Record<string, string>> = { basic_istream: "Si", basic_ostream: "So", basic_iostream: "Sd" };
+
+function abbreviationOf({ home, name = "", instance }: ClassInfo): string | undefined {
+  const code = isStd(home) && (name === "basic_string" ? "Ss" : STREAM_CODES[name]);
+  const isStandard = (argument: TemplateArgument): boolean => {
+    const type = argument.kind === "type" ? argument.type : types.voidType;
+    const inner = type.kind === "record" ? infoOf(type) : undefined;
+    const isHelper = inner && isStd(inner.home) && (inner.name === "char_traits" || inner.name === "allocator");
+    return isHelper ? (inner.instance?.arguments.every(isStandard) ?? false) : type === types.charType;
+  };
+  return code && instance?.arguments.every(isStandard) ? code : undefined;
+}
+
+const tagged = (tags: Iterable<string>): string => [...new Set(tags)].sort().map((tag) => `B${sourceName(tag)}`).join("");
+
 class Mangler {
   /** Whether the name could mean something else in another file. */
   internal = false;
+  /** The ABI tags of all that it has named. */
+  readonly tags = new Set<string>();
   private readonly seen = new Map<object, string>();
 
   constructor(private readonly sema: Sema) {}
@@ -103,16 +123,23 @@ class Mangler {
 
   private prefix(within: Scope): string {
     const scope = context(within);
-    if (scope.owner) return this.substituted(scope.owner.type, () => this.components(this.classNamed(scope.owner!)));
+    const { owner } = scope;
+    if (owner) return abbreviationOf(owner) ?? this.substituted(owner.type, () => this.components(this.classNamed(owner)));
+    for (const tag of scope.abiTags ?? []) this.tags.add(tag);
     if (isGlobal(scope) || isStd(scope)) return isGlobal(scope) ? "" : "St";
     this.internal ||= scope.name === "";
     return this.substituted(scope, () => this.prefix(scope.parent!) + sourceName(scope.name || "_GLOBAL__N_1"));
   }
 
+  private templateName(template: Template, write: () => string): string {
+    const code = template.kind === "class-template" && isStd(template.home) ? TEMPLATE_CODES[template.name] : undefined;
+    return code ?? this.substituted(template, write);
+  }
+
   private components({ home, own, instance }: Named): string {
     const plain = (): string => this.prefix(home) + own();
     return instance
-      ? `${this.substituted(instance.template, plain)}I${this.arguments(instance.arguments, instance.template.source.parameters)}E`
+      ? `${this.templateName(instance.template, plain)}I${this.arguments(instance.arguments, instance.template.source.parameters)}E`
       : plain();
   }
 
@@ -135,7 +162,8 @@ class Mangler {
   private classNamed(info: ClassInfo): Named {
     const { home, name, instance, ordinal, closure } = info;
     const own = (): string => {
-      if (name !== undefined) return sourceName(name);
+      for (const tag of info.tags) this.tags.add(tag);
+      if (name !== undefined) return sourceName(name) + tagged(info.tags);
       if (context(home).kind === "namespace") {
         this.internal = true;
         return sourceName(`$_${ordinal}`);
@@ -168,7 +196,7 @@ class Mangler {
         return `J${argument.elements.map((element) => this.argument(element, parameter)).join("")}E`;
       case "template": {
         const { template } = argument;
-        return this.substituted(template, () =>
+        return this.templateName(template, () =>
           this.name({ home: template.home, own: () => sourceName(template.name) }),
         );
       }
@@ -226,15 +254,20 @@ class Mangler {
           : `${this.argument(dependent.template, undefined)}I${this.arguments(dependent.arguments, [])}E`;
       }
       default:
-        return `u${sourceName(`x${hashOf(dependent?.form === "expression" ? dependent.text : "")}`)}`;
+        return `u${sourceName(`x${hashOf(dependent?.form === "expression" ? this.spelling(dependent.parts) : "")}`)}`;
     }
+  }
+
+  private spelling(parts: readonly (string | TemplateArgument)[]): string {
+    const inner = new Mangler(this.sema);
+    return parts.map((part) => (typeof part === "string" ? part : inner.argument(part, undefined))).join(" ");
   }
 
   private compound(type: Type): string {
     const { owner, member } = asMemberPointer(type) ?? {};
     if (owner && member) {
       // A member function's type is a candidate for substitution that nothing can repeat.
-      const method = (): string => this.substituted({}, () => qualifiers(owner.qualifiers) + this.compound(member));
+      const method = (): string => this.substituted({}, () => this.compound(member));
       return `M${this.type(owner.unqualified)}${member.kind === "function" ? method() : this.type(member)}`;
     }
     switch (type.kind) {
@@ -244,8 +277,11 @@ class Mangler {
         return `C${this.type(type.element)}`;
       case "array":
         return `A${type.extent?.type.kind === "unknown" ? this.expression(type.extent.type) : (type.length ?? "")}_${this.type(type.element)}`;
-      case "function":
-        return `F${this.type(type.result)}${this.parameters(type)}E`;
+      case "function": {
+        const { qualifiers: own, reference, noThrow } = type.suffix ?? types.NO_SUFFIX;
+        const promise = typeof noThrow === "object" ? `DO${this.expression(noThrow)}E` : noThrow ? "Do" : "";
+        return `${qualifiers(own)}${promise}F${this.type(type.result)}${this.parameters(type)}${REFERENCES[reference]}E`;
+      }
       case "record":
         return this.name(this.classNamed(infoOf(type)));
       case "integer": {
@@ -268,19 +304,27 @@ class Mangler {
     if (type === autoType || type === decltypeAutoType) return type === autoType ? "Da" : "Dc";
     if (type.kind === "void" || type === types.nullptrType) return type.kind === "void" ? "v" : "Dn";
     if (type.kind === "float" || (type.kind === "integer" && !type.enumeration)) return codeOf(type.name)!;
-    return this.substituted(type, () => this.compound(type));
+    const code = type.kind === "record" ? abbreviationOf(infoOf(type)) : undefined;
+    return code ?? this.substituted(type, () => this.compound(type));
+  }
+
+  /** The tags of a result or a variable's type that the rest of its name does not show. */
+  impliedTags(type: Type, writeRest: (mangler: Mangler) => unknown): string[] {
+    const [ofType, ofRest] = [new Mangler(this.sema), new Mangler(this.sema)];
+    if (types.isArithmetic(type) || type.kind === "void" || hasPlaceholder(type)) return [];
+    ofType.type(type);
+    if (ofType.tags.size > 0) writeRest(ofRest);
+    return [...ofType.tags].filter((tag) => !ofRest.tags.has(tag));
   }
 
   /** `variant` is 2 for a base's constructor or destructor, 1 for a whole object's, and 0 for one that deletes. */
-  encoding(symbol: FunctionSymbol, variant = 2): string {
+  encoding(symbol: FunctionSymbol, variant?: number, hasTags = true): string {
     const info = functions.get(symbol);
     if (!info || info.cLinkage) return sourceName(symbol.name);
     const { home, role, key, instance } = info;
     const signature = instance ? patternOf(this.sema, instance.template) : info.signature;
     const own = (): string => {
-      // A class with virtual bases is not laid out as other compilers do it, so their files must not link with ours.
-      if (role === "constructor" || role === "destructor")
-        return `${role[0].toUpperCase()}${variant}${home.sharesBases ? "B4lean" : ""}`;
+      if (role === "constructor" || role === "destructor") return `${role[0].toUpperCase()}${variant ?? (home.sharesBases ? 1 : 2)}`;
       if (role === "conversion") return `cv${this.type(signature.result)}`;
       const [, operator] = /^operator(\W.*|(?:new|delete)(?:\[\])?)$/.exec(key) ?? [];
       if (operator === undefined)
@@ -291,9 +335,11 @@ class Mangler {
       if (operator.startsWith('""')) return `li${sourceName(operator.slice(2))}`;
       return (symbol.type.parameters.length === 1 && UNARY_OPERATORS[operator]) || codeOf(operator)!;
     };
-    const reference = signature.reference === "" ? "" : signature.reference === "&" ? "R" : "O";
-    const name = this.name({ home, own, instance, qualifiers: qualifiers(signature.qualifiers) + reference });
     const showsResult = instance && (role === "function" || role === "method");
+    const hidesResult = hasTags && !showsResult && role !== "conversion" && !info.isDeduced;
+    const implied = hidesResult ? this.impliedTags(signature.result, (rest) => rest.encoding(symbol, variant, false)) : [];
+    const withTags = (): string => own() + tagged([...(info.tags ?? []), ...implied]);
+    const name = this.name({ home, own: withTags, instance, qualifiers: qualifiers(signature.qualifiers) + REFERENCES[signature.reference] });
     return name + (showsResult ? this.type(signature.result) : "") + this.parameters(signature);
   }
 }
@@ -321,10 +367,13 @@ export function mangleType(sema: Sema, type: Type): Mangled {
   return mangled(sema, (mangler) => mangler.type(type));
 }
 
-export function mangleVariable(sema: Sema, name: string, home: Scope, isStatic: boolean, instance?: Instance): Mangled {
+export function mangleVariable(sema: Sema, { name, type }: Variable, home: Scope, isStatic: boolean, tags: readonly string[] = [], instance?: Instance): Mangled {
   const scope = context(home);
-  if (isGlobal(scope) && !scope.function && !isStatic && !instance) return { name, internal: false };
   const ordinal = scope.function ? nextOrdinal(sema, scope, ` ${name}`) : 0;
-  const own = (): string => (isStatic && scope.kind === "namespace" && scope.name !== "" ? "L" : "") + sourceName(name);
-  return mangled(sema, (mangler) => `_Z${mangler.name({ home, own, instance, ordinal })}`);
+  const local = isStatic && scope.kind === "namespace" && scope.name !== "" ? "L" : "";
+  const named = (own: readonly string[]): Named => ({ home, own: () => local + sourceName(name) + tagged(own), instance, ordinal });
+  const isShown = !isStatic && !scope.function && !instance;
+  const all = [...tags, ...(isShown ? new Mangler(sema).impliedTags(type, (rest) => rest.name(named(tags))) : [])];
+  if (isGlobal(scope) && isShown && all.length === 0) return { name, internal: false };
+  return mangled(sema, (mangler) => `_Z${mangler.name(named(all))}`);
 }

@@ -10,7 +10,7 @@ import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import type { ClassTemplate, FunctionTemplate, TemplateSource } from "./entities.ts";
 
-const DEEPEST_INSTANTIATION = 256;
+const DEEPEST_INSTANTIATION = 900;
 
 export class CppState {
   cLinkage = false;
@@ -29,6 +29,12 @@ export class CppState {
   waitingBodies: FunctionSymbol[] = [];
   /** The static members whose initializers are read at their first use. */
   readonly lazyVariables = new Map<Variable, () => void>();
+  /** The call whose default argument is being read, and the function that it is in. */
+  caller: { readonly span: Span; readonly name: string } | undefined = undefined;
+  /** How often a class that is still being defined has been asked about, so that the answer may change. */
+  unfinishedUses = 0;
+  /** The `extern template` declarations of functions by name, which are read only once an instance of that name is needed. */
+  readonly externalInstances = new Map<string, Deferred[]>();
   /** What runs at the end of the unit, when every template has been seen. */
   readonly atEnd: (() => void)[] = [];
   readonly templates: (ClassTemplate | FunctionTemplate)[] = [];
@@ -36,7 +42,7 @@ export class CppState {
   /** The `routine` directives before members that are defined outside their class templates. */
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
   /** The instances that other files may rely on this one to define. */
-  readonly exported: FunctionSymbol[] = [];
+  readonly exported: (FunctionSymbol | Variable)[] = [];
   /** What runs before `main`, by priority. */
   readonly initializers = new Map<number, Stmt[]>();
   readonly ordinals = new Map<object, Map<string, number>>();

@@ -18,6 +18,8 @@ export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   defineNeeded(sema);
   // Only the checker tolerates missing headers, and nothing is emitted for it.
   if (sema.context.options.tolerateMissingIncludes) analyseUnusedTemplates(sema);
+  for (const symbol of cppState.exported) if (symbol.kind === "function" && symbol.definition) exportVariants(sema, symbol);
+  defineNeeded(sema);
   finishRoutines(sema);
   finishStatics(sema);
   defineNeeded(sema);

@@ -30,6 +30,8 @@ export interface Attributes {
   common?: boolean;
   weakref?: boolean;
   visibility?: Visibility;
+  /** From `abi_tag`. An inline namespace with an empty list has its own name as a tag. */
+  tags?: readonly string[];
   /** Priorities. */
   initializedAt?: number;
   runsFirst?: number;
@@ -112,6 +114,7 @@ function visibilityIn(written: Written): Visibility | undefined {
 }
 
 const effects: Readonly<Record<AttributeEffect, (to: Attributes, written: Written) => unknown>> = {
+  abi_tag: (to, { sema, node }) => (to.tags = node.field("arguments")?.children.map((tag) => stringBytes(sema, tag)) ?? []),
   alias: (to, written) => (to.alias = stringIn(written)),
   aligned(to, written) {
     const { sema, argument } = written;
@@ -198,11 +201,24 @@ export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes)
   if (node.kind === "asm_label") attributes.asmLabel = stringBytes(sema, node.first!);
   else if (node.kind === "attribute_specifier") readAttributes(sema, node, attributes);
   else {
-    const subject = typeOrExpression(sema, node.field("operand")!);
-    if (!("category" in subject)) raise(attributes, alignOf(types.referent(subject)));
-    else raise(attributes, checkedAlignment(sema, requireInteger(sema, valueOf(sema, subject), "an alignment"), node));
+    const operand = node.field("operand") ?? node;
+    const pattern = operand.kind === "pack_expansion" ? operand.first : undefined;
+    const read = (): void => raise(attributes, alignmentIn(sema, pattern ?? operand));
+    if (pattern) expand(sema, pattern, read);
+    else read();
   }
   return attributes;
+}
+
+function alignmentIn(sema: Sema, node: SyntaxNode): number | undefined {
+  const subject = typeOrExpression(sema, node);
+  if ("category" in subject) return checkedAlignment(sema, requireInteger(sema, valueOf(sema, subject), "an alignment"), node);
+  return hasLayout(sema, types.referent(subject), node) ? alignOf(types.referent(subject)) : undefined;
+}
+
+/** Reads only `abi_tag`, since the others may depend on a template's parameters. */
+export function tagsAmong(sema: Sema, nodes: readonly SyntaxNode[]): readonly string[] {
+  return attributesAmong(sema, nodes.filter(({ kind, text }) => kind === "attribute_specifier" && text.includes("abi_tag"))).tags ?? [];
 }
 
 export function attributesAmong(sema: Sema, nodes: readonly SyntaxNode[], earlier = NO_ATTRIBUTES): Attributes {

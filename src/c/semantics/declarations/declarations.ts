@@ -3,8 +3,9 @@ import { decode } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Stmt } from "../../model/statements.ts";
 import { withAlignment, type Type } from "../../model/types.ts";
+import { declaratorsOf, declaredName } from "../../syntax/declarators.ts";
 import { HINTS, type Hint } from "../../syntax/hints.ts";
-import { declaratorsOf, declaredName, parseAs, type Entry } from "../../syntax/reader.ts";
+import { type Entry } from "../../syntax/reader.ts";
 import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import { truthOf } from "../expressions/conversions.ts";
@@ -82,7 +83,7 @@ function correction(sema: Sema, node: SyntaxNode, declarators: readonly SyntaxNo
 export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): SyntaxNode {
   if (node.first?.kind === "primitive_type") return node;
   const hint = correction(sema, node, declaratorsOf(node));
-  return (hint && parseAs(sema.context.parser, node, entry, [hint])) ?? node;
+  return (hint && sema.reader.piece(node, entry, [hint])) ?? node;
 }
 
 /** Adds to `out` the statements that a declaration needs, if it is in a block. */

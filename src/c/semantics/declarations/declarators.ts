@@ -10,7 +10,6 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { parseAs } from "../../syntax/reader.ts";
 import { attributedType, attributesAmong } from "./attributes.ts";
 import { misreadAsParameters } from "../cpp/declarations/declarations.ts";
 import { derivedPointer } from "../cpp/templates/deduction.ts";
@@ -68,9 +67,8 @@ function variableArray(sema: Sema, element: Type, length: Expr): Type {
 
 function arrayType(sema: Sema, element: Type, node: SyntaxNode): Type {
   // C++ lets a class be incomplete where nothing needs the array's size.
-  const needsNoSize =
-    sema.cpp && element.kind === "record" && (!node.field("size") || sema.scope.kind === "parameters");
-  const lacksSize = !types.isComplete(element) && !sema.incomplete && !needsNoSize;
+  const needsSize = !sema.cpp || element.kind !== "record";
+  const lacksSize = needsSize && !types.isComplete(element) && !sema.incomplete;
   if (element.kind === "function" || types.isReference(element) || lacksSize) {
     return sema.mistyped(node, `an array cannot have elements of type ${quoted(element)}`).type;
   }
@@ -84,6 +82,7 @@ function arrayType(sema: Sema, element: Type, node: SyntaxNode): Type {
   }
   const length = integerValue(sema, expr);
   if (length === undefined) return variableArray(sema, element, expr);
+  if (length === 0n && substitutedName(sema) !== undefined) return sema.mistyped(size, "the array is empty").type;
   if (length < 0n) return sema.mistyped(size, `an array's length cannot be negative, as ${length} is`).type;
   if (Number(length) * sizeOf(element) > LARGEST_OBJECT) return sema.mistyped(size, "the array is too large").type;
   return types.arrayOf(element, Number(length));
@@ -137,9 +136,8 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   const nodes = node.field("parameters")!.children;
   const scope = new Scope("parameters", sema.scope);
   const trailing = node.children.find((child) => child.kind === "trailing_return_type");
-  if (result.kind === "array" || result.kind === "function")
-    result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
-  if (!sema.cpp && (nodes.length === 0 || isNameList(sema, nodes))) {
+  const isValidResult = result.kind !== "array" && result.kind !== "function";
+  if (!sema.cpp && isValidResult && (nodes.length === 0 || isNameList(sema, nodes))) {
     return [
       types.functionOf(result.unqualified, [], false, false),
       { variables: [], scope, extents: [], names: nodes.map((one) => one.first!) },
@@ -160,24 +158,28 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   };
   let variables = sema.within(scope, () => nodes.flatMap(read));
   sema.extents = outer;
-  if (trailing) result = sema.within(scope, () => typeName(sema, trailing.first!));
-  if (nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name) variables = [];
+  if (trailing) result = sema.within(afterParameters(scope, node), () => typeName(sema, trailing.first!));
+  if (result.kind === "array" || result.kind === "function")
+    result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
+  const isVoidList = nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name;
+  if (isVoidList && (substitutedName(sema) === undefined || nodes[0].text === "void")) variables = [];
   for (const variable of variables) {
     if (variable.type.kind === "void")
       variable.type = sema.mistyped(variable.span, "a parameter cannot be 'void'").type;
   }
   const parameters = variables.map(({ type }) => type.unqualified);
+  const type = types.functionOf(resultType(sema, result), parameters, variadic);
   return [
-    types.functionOf(resultType(sema, result), parameters, variadic),
+    sema.cpp ? types.withSuffix(type, readSuffix(sema, node)) : type,
     { variables, scope, extents, node, defaults },
   ];
 }
 
-/** `inner` is the function declarator that gave `target`, if one did. */
-function pointerType(sema: Sema, target: Type, node: SyntaxNode, inner: SyntaxNode | undefined): Type {
+function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
   const operator = node.field("operator")?.kind;
-  if (!operator) return types.qualify(declaredMemberPointer(sema, target, node, inner), qualifiersAmong(node.children));
-  if (operator === "*" ? types.isReference(target) : target.kind === "void") {
+  if (!operator) return types.qualify(declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
+  const isMethod = target.kind === "function" && target.suffix && (target.suffix.qualifiers !== 0 || target.suffix.reference !== "");
+  if (isMethod || (operator === "*" ? types.isReference(target) : target.kind === "void")) {
     return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
       .type;
   }
@@ -221,10 +223,9 @@ export function readDeclarator(
       const rest = readDeclarator(sema, type, named.field("declarator"));
       return { ...(named.field("declarator") ? rest : { type, parameters, boundsQualifiers }), name: named.first };
     }
-    const inner = parameters?.node;
     parameters = undefined;
     if (node.kind === "function_declarator") [type, parameters] = functionType(sema, type, node);
-    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node, inner);
+    else if (node.kind === "pointer_declarator") type = pointerType(sema, type, node);
     else [type, boundsQualifiers] = [arrayType(sema, type, node), qualifiersAmong(node.children)];
   }
   return { type, name: node, parameters, boundsQualifiers };
@@ -242,15 +243,16 @@ export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
   let leftmost = node;
   while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
   if (sema.cpp) {
-    if (!isName(leftmost) || natureOf(sema, leftmost) !== "type") return undefined;
-    const reread = leftmost === node ? undefined : parseAs(sema.context.parser, node, "type");
+    const startsAsType = isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type";
+    if (!startsAsType) return undefined;
+    const reread = leftmost === node ? undefined : sema.reader.piece(node, "type");
     if (reread && !misreadAsParameters(sema, reread.field("declarator"))) return typeName(sema, reread);
     return leftmost === node ? cppTypeSpecifier(sema, node) : undefined;
   }
   const entity = leftmost.kind === "identifier" ? lookUp(sema.scope, leftmost.text) : undefined;
   if (entity?.kind !== "type") return undefined;
   if (leftmost === node) return entity.type;
-  const reread = parseAs(sema.context.parser, node, "type");
+  const reread = sema.reader.piece(node, "type");
   return reread && typeName(sema, reread);
 }
 

@@ -7,7 +7,7 @@ import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { FunctionType } from "../../model/types.ts";
-import { declaratorsOf } from "../../syntax/reader.ts";
+import { declaratorsOf } from "../../syntax/declarators.ts";
 import { promotedArgumentType } from "../expressions/arithmetic.ts";
 import type { Attributes } from "./attributes.ts";
 import { composite } from "./compatibility.ts";

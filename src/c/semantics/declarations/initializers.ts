@@ -154,7 +154,7 @@ function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
 function fills(sema: Sema, type: Type, value: Operand): boolean {
   if (value.kind === "braces" || (type.kind !== "array" && type.kind !== "record")) return true;
   if (sema.cpp && type.kind === "record")
-    return !isAggregate(classOf(type)!) || implicitConversion(sema, value, type) !== undefined;
+    return !isAggregate(sema, classOf(type)!) || implicitConversion(sema, value, type) !== undefined;
   return (
     isStringFor(type, value) ||
     ("type" in value && (value.type.unqualified === type.unqualified || value.type.kind === "unknown"))

@@ -4,7 +4,7 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { layOut, sizeOf, type MemberDeclaration } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../model/types.ts";
-import { declaratorsOf } from "../../syntax/reader.ts";
+import { declaratorsOf } from "../../syntax/declarators.ts";
 import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
 import { staticAssertion } from "./declarations.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
@@ -56,7 +56,9 @@ export function dataMember(
         ? types.unknownType
         : sema.unsupported(span, "a member of variable length").type;
   }
-  const widthNode = node.field("width");
+  // With its default initializer, a bit-field's width is read as an assignment.
+  const written = node.field("width");
+  const widthNode = sema.cpp && written?.kind === "assignment_expression" ? written.first : written;
   const width = widthNode && bitWidth(sema, widthNode, type, name !== undefined);
   if (widthNode && width === undefined) type = types.unknownType;
   return { name: name?.text, type, span, width, aligned: attributes.aligned, packed: attributes.packed };

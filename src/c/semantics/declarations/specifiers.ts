@@ -24,6 +24,7 @@ export const VIRTUAL = 512;
 export const EXPLICIT = 1024;
 export const FRIEND = 2048;
 export const MUTABLE = 4096;
+export const CONSTEVAL = 8192;
 const STORAGE_CLASSES = TYPEDEF | EXTERN | STATIC | AUTO | REGISTER;
 
 const FLAGS = new Map(
@@ -34,8 +35,10 @@ const FLAGS = new Map(
     ...{
       thread_local: THREAD,
       constexpr: CONSTEXPR,
+      __constexpr: CONSTEXPR,
+      consteval: CONSTEXPR | CONSTEVAL,
+      constinit: 0,
       virtual: VIRTUAL,
-      explicit: EXPLICIT,
       friend: FRIEND,
       mutable: MUTABLE,
     },
@@ -53,6 +56,7 @@ const PRIMITIVES = new Map<string, Type>(
       bool: types.boolType,
       auto: autoType,
       wchar_t: types.wcharType,
+      char8_t: types.char8Type,
       char16_t: types.char16Type,
       char32_t: types.char32Type,
     },
@@ -106,10 +110,11 @@ function typeSpecifier(
       return types.qualify(typeName(sema, node.first!), types.ATOMIC);
     case "typeof_specifier": {
       const subject = sema.withoutEvaluating(() => typeOrExpression(sema, node.field("operand")!));
-      return "category" in subject ? subject.type : subject;
+      const type = "category" in subject ? subject.type : subject;
+      return node.text.startsWith("__typeof_unqual") ? type.unqualified : type;
     }
     default:
-      if (node.role !== "type" && node.kind !== "decltype" && node.kind !== "typename_specifier") return undefined;
+      if (node.role !== "type" && !NAMING.has(node.kind)) return undefined;
       return sema.cpp ? cppTypeSpecifier(sema, node) : namedType(sema, node);
   }
 }
@@ -120,6 +125,15 @@ function conflict(sema: Sema, nodes: readonly SyntaxNode[], node: SyntaxNode): T
   sema.error("syntax", { source, start: end - 1, end }, "expected ';' after this definition");
   return types.unknownType;
 }
+
+function isExplicit(sema: Sema, node: SyntaxNode): boolean {
+  const condition = node.field("condition");
+  if (!condition) return true;
+  const truth = sema.withoutEvaluating(() => truthOf(sema, fullExpression(sema, condition)));
+  return requireInteger(sema, truth, "the condition of 'explicit'") === 1n;
+}
+
+const NAMING = new Set(["decltype", "typename_specifier", "type_trait"]);
 
 const isAttribute = (node: SyntaxNode | undefined): boolean => node?.kind === "attribute_specifier";
 
@@ -137,6 +151,7 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
     if (node.kind === "primitive_type") words.push((last = node).text);
     else if (node.kind === "type_qualifier") qualifiers |= qualifierOf(node);
     else if (node.kind === "complex_specifier") complex = true;
+    else if (node.kind === "explicit_specifier") flags |= isExplicit(sema, node) ? EXPLICIT : 0;
     else if (node.kind === "storage_class_specifier") {
       const flag = FLAGS.get(node.text)!;
       // In C23, `auto` may stand with another storage class.

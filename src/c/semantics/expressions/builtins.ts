@@ -149,6 +149,8 @@ function plainBuiltins(): Record<string, Builtin> {
     expect: first(2, 2, types.longType),
     expect_with_probability: first(3, 3, types.longType),
     assume_aligned: first(2, 3, types.voidPointerType),
+    ia32_pause: takes(0, (_, __, span) => discarded(int(0, span))),
+    launder: takes(1, (_, [pointer]) => pointer),
     prefetch: takes(1, (_, [address]) => discarded(address), 3),
     complex: takes(2, (sema, [x, y], span) => {
       if (x.type.kind !== "float" || y.type.kind !== "float")
@@ -240,6 +242,9 @@ function floatBuiltins(table: Record<string, Builtin>): void {
   for (const [suffix, type] of Object.entries({ ...PRECISIONS, ...named })) {
     table[`huge_val${suffix}`] = table[`inf${suffix}`] = takes(0, (_, __, span) => real(Infinity, type, span));
     table[`nan${suffix}`] = table[`nans${suffix}`] = takes(1, (_, __, span) => real(NaN, type, span));
+    table[`powi${suffix}`] = takes(2, (sema, [x, power], span) =>
+      callLibrary(sema, `pow${suffix}`, [x, convertImplicitly(sema, power, types.intType)], span),
+    );
     table[`signbit${suffix}`] = takes(1, (sema, [x], span) =>
       convert(
         builtinExpr("signbit", types.boolType, [x.type.kind === "float" ? x : convertImplicitly(sema, x, type)], span),
@@ -292,6 +297,19 @@ function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], spa
   }
 }
 
+/** Calls one of the C library's functions, which the program need not have declared. */
+export function callLibrary(sema: Sema, name: string, given: readonly Expr[], span: Span): Expr {
+  const type = libraryType(name) ?? types.functionOf(types.voidType, []);
+  const symbol = implicitFunction(sema, name, type, span);
+  useFunction(sema, symbol, span);
+  return callValue(sema, { ...functionExpr(symbol, span), type }, given, span);
+}
+
+/** Whether `__builtin_` followed by a name is known. */
+export function isBuiltinName(name: string): boolean {
+  return builtinNamed(name) !== undefined || libraryType(name) !== undefined;
+}
+
 /** Undefined if the name is not that of a builtin. */
 export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxNode[], span: Span): Expr | undefined {
   const [, family, name = ""] =
@@ -302,11 +320,7 @@ export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxN
   const given = nodes.map((node) => rvalue(sema, node));
   const builtin = family === "builtin" ? builtinNamed(name) : atomicBuiltin(written);
   if (!builtin) {
-    const type = family === "builtin" && libraryType(name);
-    if (!type) return sema.unsupported(span, quoted(written), ...given);
-    const symbol = implicitFunction(sema, name, type, span);
-    useFunction(sema, symbol, span);
-    return callValue(sema, functionExpr(symbol, span), given, span);
+    return family === "builtin" && libraryType(name) ? callLibrary(sema, name, given, span) : sema.unsupported(span, quoted(written), ...given);
   }
   const [least, most] = builtin.arity;
   if (given.length < least || given.length > most) {

@@ -228,7 +228,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     case "offsetof_expression":
       return offsetOf(sema, node);
     case "trait_expression":
-      return typeTrait(sema, node);
+      return typedBuiltin(sema, node);
     case "label_address": {
       if (!sema.body) return sema.mistyped(node, "a label's address can be taken only inside its function");
       const label = labelNamed(sema.body, node.first!);

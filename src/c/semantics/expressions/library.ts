@@ -15,6 +15,7 @@ const FLOATING: Readonly<Record<string, string>> = {
   rrp: "frexp modf",
   rrrp: "remquo",
   rrl: "scalbln",
+  rre: "nexttoward",
   ir: "ilogb",
   lr: "lrint lround",
   Lr: "llrint llround",
@@ -70,7 +71,7 @@ function decodeSignature(letters: string, real: FloatType): FunctionType {
     ...{ v: types.voidType, i: types.intType, l: types.longType, L: types.longLongType, z: types.sizeType },
     ...{ p: types.voidPointerType, q: types.pointerTo(types.qualify(types.voidType, types.CONST)) },
     ...{ s: types.pointerTo(types.charType), t: types.pointerTo(types.qualify(types.charType, types.CONST)) },
-    ...{ r: real, c: types.complexOf(real) },
+    ...{ e: types.longDoubleType, r: real, c: types.complexOf(real) },
   };
   const [result, ...parameters] = [...letters.replace(".", "")].map((letter) => meanings[letter]);
   return types.functionOf(result, parameters, letters.endsWith("."));

@@ -6,7 +6,7 @@ import type { Expr } from "../../model/expressions.ts";
 import { alignOf, sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { withoutParentheses } from "../../syntax/reader.ts";
+import { withoutParentheses } from "../../syntax/declarators.ts";
 import { bitFieldWidth } from "./arithmetic.ts";
 import { compatible } from "../declarations/compatibility.ts";
 import { typeName, typeSpelledBy } from "../declarations/declarators.ts";
@@ -83,9 +83,27 @@ export function genericSelection(sema: Sema, node: SyntaxNode): Expr {
     : sema.mistyped(control, `'_Generic' has no case for ${quoted(type)}`);
 }
 
-export function typeTrait(sema: Sema, node: SyntaxNode): Expr {
-  const [, ...operands] = node.children;
-  const [a, b] = operands.map((operand) => typeName(sema, operand).unqualified);
-  if (operands.length !== 2) return sema.mistyped(node, "this takes two types");
-  return integerExpr(Number(compatible(a, b)), types.intType, node);
+/** The builtins that take a type among their operands. */
+export function typedBuiltin(sema: Sema, node: SyntaxNode): Expr {
+  const [{ text: name }, ...operands] = node.children;
+  const [first, second] = operands.map((operand) => typeOrExpression(sema, operand));
+  if (operands.length === 2 && !("category" in first)) {
+    if (name === "__builtin_bit_cast" && "category" in second) return bitCast(sema, first, second, node);
+    if (name === "__builtin_types_compatible_p" && !("category" in second))
+      return integerExpr(Number(compatible(first.unqualified, second.unqualified)), types.intType, node);
+  }
+  return sema.mistyped(node, `${quoted(name)} cannot take these operands`);
+}
+
+/** The value of one type that has the bytes of another's. */
+function bitCast(sema: Sema, type: Type, from: Expr, span: Span): Expr {
+  if (!hasLayout(sema, type, span) || !hasLayout(sema, from.type, span)) return unknownExpr(span, [from]);
+  if (sizeOf(type) !== sizeOf(from.type)) return sema.mistyped(span, `${quoted(from.type)} and ${quoted(type)} differ in size`, from);
+  const copy: Expr = { kind: "temporary", type: type.unqualified, category: "lvalue", span, value: zeroOf(type, span) };
+  const size = integerExpr(sizeOf(type), types.sizeType, span);
+  const copyInto = (target: Expr): Expr => {
+    const pointers = [target, addressOf(materialize(from))].map((pointer) => convert(pointer, types.voidPointerType));
+    return sequence(callLibrary(sema, "memcpy", [...pointers, size], span), load(dereference(target)), span);
+  };
+  return holding(addressOf(copy), copyInto);
 }

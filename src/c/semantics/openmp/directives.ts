@@ -7,7 +7,6 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
-import { parseAs } from "../../syntax/reader.ts";
 import { directiveSyntax } from "../acc/directives.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { callRuntime } from "../cpp/expressions/calls.ts";
@@ -26,7 +25,7 @@ export function isOpenMp({ text }: SyntaxNode): boolean {
 }
 
 function operand(sema: Sema, span: Span): Expr | undefined {
-  const node = parseAs(sema.context.parser, span, "expression");
+  const node = sema.reader.piece(span, "expression");
   if (!node) sema.error("syntax", span, `${quoted(spanText(span))} is not an expression`);
   return node && fullExpression(sema, node);
 }

@@ -181,6 +181,8 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
     case "label_declaration":
       body.labelScopes.push(new Map());
       return node.children.map((name) => jumps.newLabel(body, name, body.labelScopes.at(-1)!));
+    case "statement_attribute":
+      return undefined;
     case "static_assertion":
       return staticAssertion(sema, node);
     case "alias_declaration":
@@ -208,7 +210,7 @@ function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void 
   dropPendingRoutines(sema);
 }
 
-const isLabel = (node: SyntaxNode | undefined): boolean => node?.kind === "label" || node?.kind === "case_label";
+const isLabel = (node: SyntaxNode | undefined): boolean => node?.kind === "label" || node?.kind === "case_label" || node?.kind === "statement_attribute";
 
 /** The next statement, with any labels before it, as the body of something. */
 export function nextStatement(sema: Sema, items: Items): Stmt {

@@ -30,11 +30,13 @@ function ancestors(scope: Scope): ClassInfo[] {
   return basesOf(scope).flatMap((base) => lineage(base.owner!));
 }
 
-function hasAccess(sema: Sema, owner: ClassInfo, member: object): boolean {
+function hasAccess(sema: Sema, owner: ClassInfo, member: object, span: Span): boolean {
   const access = owner.hidden.get(member);
   if (!access) return true;
   const friends = access === "private" ? owner.friends : new Set([...owner.friends, ...owner.friendsOfHeirs]);
   const substituted = substitutedName(sema);
+  // A library's own code is taken to be right.
+  if (substituted === undefined && sema.inLibrary(span)) return true;
   // Outside a substitution, a signature is read before the function that it belongs to is known.
   const mayBeFriend = substituted === undefined ? friends.size > 0 && !sema.body : friends.has(substituted);
   if (friends.has(ANYONE) || mayBeFriend) return true;
@@ -55,7 +57,7 @@ export function checkAccess(
   span: Span,
   declared: object = member,
 ): void {
-  if (hasAccess(sema, owner, declared)) return;
+  if (hasAccess(sema, owner, declared, span)) return;
   sema.error("type", span, `${quoted(member.name)} is a ${owner.hidden.get(declared)} member of ${quoted(owner.type)}`);
 }
 
@@ -83,7 +85,7 @@ export function checkBaseAccess(sema: Sema, derived: Type, base: Type, span: Spa
     return sema.error("type", span, `${quoted(base)} is an ambiguous base of ${quoted(derived)}`);
   for (const { type } of (owner && pathToBase(derived, base)) ?? []) {
     if (name !== undefined && owner!.scope.own(name)) return;
-    if (!hasAccess(sema, owner!, type)) {
+    if (!hasAccess(sema, owner!, type, span)) {
       return sema.error("type", span, `${quoted(type)} is a ${owner!.hidden.get(type)} base of ${quoted(owner!.type)}`);
     }
     owner = classOf(type);

@@ -10,13 +10,14 @@ import { declaredSpecial, isUserProvided } from "./special-members.ts";
 import { buildVirtualTables } from "./virtuals.ts";
 
 export const VIRTUAL_POINTER = ".vptr";
+const POINTER_SIZE = 8;
 const COPYING: readonly Special[] = ["copy", "move", "copy-assign", "move-assign"];
 
 /** The empty classes within an object at an offset, each with its own. No two of one type may share an address. */
 function emptyParts(type: Type, offset: number): string[] {
   const info = classOf(innermostElement(type));
   if (!info) return [];
-  const inner = info.type.record.fields.flatMap((field) => emptyParts(field.type, offset + field.offset));
+  const inner = info.type.record.fields.flatMap((field) => (field.virtual ? [] : emptyParts(field.type, offset + field.offset)));
   return info.dataSize === 0 ? [`${info.type.id}@${offset}`, ...inner] : inner;
 }
 
@@ -39,49 +40,83 @@ function emptyPartsApart(info: ClassInfo, bases: readonly Base[]): Claim {
   };
 }
 
-/** Those that are not virtual. */
-function placeBases(
-  info: ClassInfo,
-  bases: readonly ClassInfo[],
-  claim: Claim,
-  pack = Infinity,
-): { prefix: NonNullable<LayoutOptions["prefix"]>; extent: number } {
-  const primary = bases.find((base) => base.tables.length > 0);
-  const needsPointer =
-    !primary && (info.scope.sharesBases || info.methods.some((symbol) => about(symbol).flags & VIRTUAL));
-  const fields: Field[] = needsPointer
-    ? [{ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: Math.min(8, pack) }]
-    : [];
-  let [size, extent, alignment] = needsPointer ? [8, 8, Math.min(8, pack)] : [0, 0, 1];
-  for (const base of primary ? [primary, ...bases.filter((one) => one !== primary)] : bases) {
-    const { type, dataSize } = base;
-    const own = Math.min(type.record.alignment, pack);
-    const isFirst = dataSize === 0 && claim(type, 0);
-    let offset = isFirst ? 0 : alignUp(size, own);
-    while (!isFirst && !claim(type, offset)) offset += own;
-    fields.push({ name: undefined, type, span: type.record.span, offset, alignment: own, base: true });
-    if (dataSize > 0) size = offset + dataSize;
-    [extent, alignment] = [Math.max(extent, offset + (dataSize || type.record.size)), Math.max(alignment, own)];
-  }
-  return { prefix: { fields: fields.sort((a, b) => a.offset - b.offset), size, alignment }, extent };
+/** It has nothing but a table pointer. */
+const isNearlyEmpty = ({ isDynamic, dataSize }: ClassInfo): boolean => isDynamic && dataSize === POINTER_SIZE;
+
+/** The virtual bases, direct or not, in the order in which a walk of the bases first meets them. */
+function virtualBasesAmong(bases: readonly Base[]): ClassInfo[] {
+  const within = ({ bases: fields }: ClassInfo): Base[] => fields.map(({ type, virtual }) => ({ base: classOf(type)!, virtual: virtual === true }));
+  return [...new Set(bases.flatMap(({ base, virtual }) => [...(virtual ? [base] : []), ...virtualBasesAmong(within(base))]))];
 }
 
-/** They follow all else. Unlike in the ABI, none shares its address with another part. */
-function placeVirtualBases(info: ClassInfo, bases: readonly Base[], end: number): void {
-  const { record } = info.type;
-  const order = bases.flatMap(({ base, virtual }) => [
-    ...base.virtualBases.map(({ type }) => classOf(type)!),
-    ...(virtual ? [base] : []),
-  ]);
-  for (const { type, dataSize } of new Set(order)) {
-    const { alignment, span } = type.record;
-    const offset = alignUp(end, alignment);
-    info.virtualBases.push({ name: undefined, type, span, offset, alignment, base: true, virtual: true });
-    end = offset + Math.max(dataSize, 1);
-    record.alignment = Math.max(record.alignment, alignment);
-    record.size = alignUp(end, record.alignment);
+/** The virtual bases that are the primary base of some base. */
+function indirectPrimaries(bases: readonly Base[]): Set<ClassInfo> {
+  return new Set(bases.flatMap(({ base }) => lineage(base)).flatMap(({ primary }) => (primary?.virtual ? primary.base : [])));
+}
+
+function choosePrimary(bases: readonly Base[]): Base | undefined {
+  const direct = bases.find(({ base, virtual }) => !virtual && base.isDynamic);
+  if (direct) return direct;
+  const [candidates, taken] = [virtualBasesAmong(bases).filter(isNearlyEmpty), indirectPrimaries(bases)];
+  const base = candidates.find((one) => !taken.has(one)) ?? candidates.at(0);
+  return base && { base, virtual: true };
+}
+
+/** The end of a class's data so far, the end of all that it holds, and its alignment. */
+interface Extent {
+  size: number;
+  extent: number;
+  alignment: number;
+}
+
+function placeBase(base: ClassInfo, end: Extent, claim: Claim, pack: number): Field {
+  const { type, dataSize } = base;
+  const alignment = Math.min(base.baseAlignment, pack);
+  const isFirst = dataSize === 0 && claim(type, 0);
+  let offset = isFirst ? 0 : alignUp(end.size, alignment);
+  while (!isFirst && !claim(type, offset)) offset += alignment;
+  if (dataSize > 0) end.size = offset + dataSize;
+  end.extent = Math.max(end.extent, offset + (dataSize || type.record.size));
+  end.alignment = Math.max(end.alignment, alignment);
+  return { name: undefined, type, span: type.record.span, offset, alignment, base: true };
+}
+
+/** Those that are not virtual, after the table pointer. */
+function placeBases({ isDynamic, primary }: ClassInfo, bases: readonly Base[], end: Extent, claim: Claim, pack: number): Field[] {
+  const fields: Field[] = [];
+  if (isDynamic && primary?.virtual !== false) {
+    Object.assign(end, { size: POINTER_SIZE, extent: POINTER_SIZE, alignment: Math.min(POINTER_SIZE, pack) });
+    fields.push({ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: end.alignment });
   }
-  if (order.length > 0) record.fields = [...record.fields, ...info.virtualBases];
+  const plain = bases.filter(({ virtual }) => !virtual).sort((a, b) => Number(b.base === primary?.base) - Number(a.base === primary?.base));
+  return [...fields, ...plain.map(({ base }) => placeBase(base, end, claim, pack))];
+}
+
+/** They follow all else, but one that is some class's primary base lies where the first such class does. */
+function placeVirtualBases(info: ClassInfo, bases: readonly Base[], end: Extent, claim: Claim, pack: number): Map<ClassInfo, Field> {
+  const placed = new Map<ClassInfo, Field>();
+  const shared = indirectPrimaries(bases);
+  const fieldAt = ({ type, baseAlignment }: ClassInfo, offset: number): Field => ({ name: undefined, type, span: type.record.span, offset, alignment: baseAlignment, base: true, virtual: true });
+  const placePrimaries = ({ primary, bases: fields }: ClassInfo, offset: number): void => {
+    if (primary?.virtual && !placed.has(primary.base)) {
+      placed.set(primary.base, fieldAt(primary.base, offset));
+      placePrimaries(primary.base, offset);
+    }
+    for (const field of fields) if (!field.virtual) placePrimaries(classOf(field.type)!, offset + field.offset);
+  };
+  placePrimaries(info, 0);
+  for (const base of virtualBasesAmong(bases)) {
+    if (placed.has(base) || shared.has(base)) continue;
+    const { offset } = placeBase(base, end, claim, pack);
+    placed.set(base, fieldAt(base, offset));
+    placePrimaries(base, offset);
+  }
+  return placed;
+}
+
+/** Each comes after its own virtual bases. */
+function inOrderOfConstruction(bases: readonly Base[]): ClassInfo[] {
+  return [...new Set(bases.flatMap(({ base, virtual }) => [...base.virtualBases.map(({ type }) => classOf(type)!), ...(virtual ? [base] : [])]))];
 }
 
 /** Takes over what the bases and members make non-trivial. */
@@ -92,6 +127,8 @@ export function noteSubobjects(info: ClassInfo): void {
       for (const special of ["default", "copy-assign", "move-assign"] as const) info.nontrivial.add(special);
     const part = classOf(innermostElement(type));
     for (const special of part?.nontrivial ?? []) info.nontrivial.add(special);
+    for (const special of part?.provided ?? []) info.provided.add(special);
+    if (type.qualifiers & CONST && !part) for (const special of ["copy-assign", "move-assign"] as const) info.nontrivial.add(special);
     info.pod &&= (part?.pod ?? true) && !isReference(type);
     info.hasMutable ||= part?.hasMutable ?? false;
     record.indirect ||= part?.type.record.indirect ?? false;
@@ -105,10 +142,11 @@ function noteSpecialMembers(info: ClassInfo): void {
   const provided = (special: Special): boolean =>
     info.methods.some((symbol) => about(symbol).special === special && isUserProvided(symbol));
   for (const symbol of info.methods) {
-    const { special, defaulted } = about(symbol);
+    const { special, defaulted, deleted } = about(symbol);
     if (special && !defaulted) nontrivial.add(special);
+    if (special && !defaulted && !deleted) info.provided.add(special);
   }
-  const polymorphic = info.tables.length > 0;
+  const polymorphic = info.isDynamic;
   const moves = declared("move") || declared("move-assign");
   if (
     polymorphic ||
@@ -116,14 +154,16 @@ function noteSpecialMembers(info: ClassInfo): void {
     (constructors.length > 0 && !declared("default") && !info.inheritsConstructors)
   )
     nontrivial.add("default");
-  if (polymorphic) for (const special of COPYING) nontrivial.add(special);
-  if (info.destructor && about(info.destructor).flags & VIRTUAL) nontrivial.add("destructor");
+  if (polymorphic || info.memberInitializers.size > 0) info.provided.add("default");
+  const implied = [...(polymorphic ? COPYING : []), ...(info.destructor && about(info.destructor).flags & VIRTUAL ? (["destructor"] as const) : [])];
+  for (const special of implied) for (const set of [nontrivial, info.provided]) set.add(special);
   for (const [copy, move] of [
     ["copy", "move"],
     ["copy-assign", "move-assign"],
   ] as const) {
     if (moves && !declared(copy)) nontrivial.add(copy);
     if (!declared(move) && nontrivial.has(copy)) nontrivial.add(move);
+    if (!declared(move) && provided(copy)) info.provided.add(move);
   }
   const copiers = (["copy", "move"] as const).flatMap((special) => declaredSpecial(info, special) ?? []);
   const uncopyable = (copiers.length > 0 || moves) && copiers.every((symbol) => about(symbol).deleted);
@@ -143,33 +183,35 @@ function sparingClasses(member: MemberDeclaration): MemberDeclaration {
 
 export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[], options: LayoutOptions): void {
   const { record } = info.type;
+  const { pack = Infinity } = options;
   checkMembers(sema, record, info.members);
+  dropIneligibleMembers(sema, info);
+  info.primary = choosePrimary(bases);
+  info.isDynamic = bases.some(({ base, virtual }) => virtual || base.isDynamic) || info.methods.some((symbol) => about(symbol).flags & VIRTUAL);
   const claim = emptyPartsApart(info, bases);
-  const { prefix, extent } = placeBases(
-    info,
-    bases.flatMap(({ base, virtual }) => (virtual ? [] : base)),
-    claim,
-    options.pack,
-  );
-  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, {
-    ...options,
-    prefix,
-    claim,
-  });
-  record.size = alignUp(
-    Math.max(
-      record.size,
-      extent,
-      info.members.length > 0 && dataSize === 0 && info.members.some((one) => one.type.kind === "array") ? 0 : 1,
-    ),
-    record.alignment,
-  );
-  placeVirtualBases(info, bases, Math.max(dataSize, extent));
-  info.bases = bases.map(({ base, virtual }) =>
-    record.fields.find((field) => field.base && field.type === base.type && !field.virtual !== virtual)!,
-  );
-  buildVirtualTables(sema, info);
+  const end = { size: 0, extent: 0, alignment: 1 };
+  const placed = placeBases(info, bases, end, claim, pack);
+  // An aggregate's bases take their initializers in the order of declaration.
+  const prefix = { fields: info.isDynamic ? placed.toSorted((a, b) => a.offset - b.offset) : placed, size: end.size, alignment: end.alignment };
+  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, { ...options, prefix, claim });
+  const overlapping = record.fields.filter(({ overlaps }) => overlaps).map(({ offset, type }) => offset + sizeOf(type));
+  const extent = Math.max(dataSize, end.extent, ...(info.isDynamic ? [] : overlapping));
+  info.baseAlignment = record.alignment;
+  info.bases = placed.filter(({ base }) => base);
+
+  Object.assign(end, { size: Math.max(dataSize, end.extent), extent: Math.max(end.extent, record.size), alignment: record.alignment });
+  if (info.scope.sharesBases) end.extent = end.size;
+  const shared = placeVirtualBases(info, bases, end, claim, pack);
+  info.virtualBases = inOrderOfConstruction(bases).flatMap((base) => shared.get(base) ?? []);
+  if (shared.size > 0) record.fields = [...record.fields, ...info.virtualBases];
+  info.bases = bases.flatMap(({ base, virtual }) => (virtual ? shared.get(base) : placed.find(({ type }) => type === base.type)) ?? []);
+  const isEmptyArray = dataSize === 0 && info.members.some(({ type }) => type.kind === "array");
+  record.alignment = end.alignment;
+  record.size = alignUp(Math.max(end.size, end.extent, isEmptyArray ? 0 : 1), end.alignment);
+
+  findVirtuals(sema, info);
   noteSubobjects(info);
   noteSpecialMembers(info);
-  info.dataSize = dataSize === 0 ? 0 : info.pod ? record.size : Math.max(dataSize, extent);
+  declareImpliedEquality(sema, info);
+  if (dataSize > 0) info.dataSize = info.pod ? record.size : extent;
 }

@@ -70,7 +70,7 @@ export function defineClass(
   sema: Sema,
   info: ClassInfo,
   node: SyntaxNode,
-  { packed, aligned, visibility }: Attributes,
+  { packed, aligned, visibility, tags }: Attributes,
 ): void {
   const { cppState } = sema;
   const { record } = info.type;
@@ -86,6 +86,9 @@ export function defineClass(
     info,
     node.children.find((child) => child.kind === "base_list"),
   );
+  if (tags) info.tags = tags;
+  // Until the layout is known, conversions to the bases can only be judged.
+  info.bases = bases.map(({ base: { type }, virtual }) => ({ name: undefined, type, span: node, offset: 0, alignment: 1, base: true, virtual }));
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   info.scope.sharesBases = bases.some(({ base, virtual }) => virtual || base.scope.sharesBases);
   const body = bodyOf(sema, node.field("body")!, true);
@@ -124,7 +127,9 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
   info.hasHiddenFields ||= info.access !== "public" && member.name !== undefined;
   if (member.name === undefined) return;
   declareField(sema, info, member.name, member.type, declared.name, mutable);
-  if (owner.field("value") ?? owner.field("arguments"))
+  const width = owner.field("width");
+  if (width?.kind === "assignment_expression") info.memberInitializers.set(member.name, { node: width, scope: info.scope });
+  else if (owner.field("value") ?? owner.field("arguments"))
     info.memberInitializers.set(member.name, { node: owner, scope: info.scope });
 }
 
@@ -156,11 +161,30 @@ function newClass(
   return info;
 }
 
+/**
+ * A class within a template is defined only when it is needed, as the language asks. So is a class of a library, since a program
+ * needs few of those, unless it may declare something that its name does not lead to.
+ */
+export function defineWhenNeeded(sema: Sema, info: ClassInfo, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {
+  const { record } = info.type;
+  const { scope } = sema;
+  const define = (): void => defineClass(sema, info, node, attributesAmong(sema, attributes));
+  const isLazy = info.home.owner?.templated === true || (sema.inLibrary(node) && !sema.cppState.cLinkage && !STANDS_ALONE.test(node.text));
+  if (!isLazy) return once(sema, define);
+  info.tags = tagsAmong(sema, attributes);
+  record.instantiate = () => {
+    record.instantiate = undefined;
+    instantiating(sema, scope, node, () => quoted(info.type), define);
+  };
+  sema.cppState.lazyClasses.push(record);
+}
+
+const STANDS_ALONE = /#pragma acc|\bstatic\s+inline\b[^(]*;|\binline\s+static\b[^(]*;/;
+
 /** A class within a template may be defined outside it. */
 function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo): Type {
   const { record } = type;
   record.instantiate = () => {
-    if (!outer.type.record.complete) return;
     record.instantiate = undefined;
     instantiating(
       sema,
@@ -169,6 +193,7 @@ function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo
       () => quoted(type),
       () => defineOutOfLine(sema, outer, name!),
     );
+    record.instantiate?.();
   };
   sema.cppState.lazyClasses.push(record);
   return type;
@@ -200,6 +225,10 @@ export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly 
     sema.definedTypes.set(node.start, info.type);
   info.type.record.span = name ?? node;
   info.scope.parent = scopeAfter(sema, name);
+  if (name && alone && !sema.body) {
+    defineWhenNeeded(sema, info, node, [...node.children, ...trailing]);
+    return info.type;
+  }
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   once(sema, () => defineClass(sema, info, node, attributes));
   return attributedType(sema, info.type, attributes);

@@ -32,14 +32,6 @@ export function ownFields({ type }: ClassInfo): Field[] {
   );
 }
 
-/** Splits what constructs an object that has virtual bases, so that the caller can say which table it gets. */
-function unannounced(sema: Sema, target: Expr, value: Expr): { call: Expr; zeroFirst: boolean } {
-  const built =
-    value.kind === "construct" && constructorCalls.has(value.self) ? value : copyOf(sema, temporary(sema, value));
-  if (built.kind !== "construct") return { call: built, zeroFirst: false };
-  const { call, zeroFirst } = constructorCalls.get(built.self)!;
-  return { call: initializeAt(target, { ...built, body: call }), zeroFirst };
-}
 
 function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, value: Expr): Expr {
   const { type, offset } = field;
@@ -50,17 +42,18 @@ function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, val
     );
   // An empty base shares its address, so only a constructor may be given it.
   if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
-  const target = selectField(object, field);
-  if (!field.base || !hasVirtualBases(type) || value.kind === "unknown") return initializeAt(target, value);
-  const { call, zeroFirst } = unannounced(sema, target, value);
-  return zeroFirst
-    ? sequence(initializeAt(target, zeroOf(type, value.span)), plan.announcing(field, call))
-    : plan.announcing(field, call);
+  return initializeAt(selectField(object, field), plan.forBase(field, asConstruction(sema, field.base === true, value)));
+}
+
+/** A function that returns a class with virtual bases makes a whole object, so a base is copied from that. */
+function asConstruction(sema: Sema, isBase: boolean, value: Expr): Expr {
+  const needsCopy = isBase && value.kind !== "construct" && classOf(value.type)?.scope.sharesBases;
+  return needsCopy ? copyOf(sema, temporary(sema, value)) : value;
 }
 
 function destroyField(sema: Sema, plan: Plan, object: Expr, field: Field): Expr | undefined {
   const call = types.isReference(field.type) ? undefined : destroy(sema, selectField(object, field));
-  return call && plan.onPart(field, plan.announcing(field, call));
+  return call && plan.onPart(field, plan.forBase(field, call));
 }
 
 /** In order of construction. An abstract class is never whole, so it leaves its virtual bases alone. */
@@ -107,8 +100,6 @@ function initializeFields(
     }
     const cleanup = variant ? undefined : destroyField(sema, plan, object, field);
     if (cleanup) statements.push({ kind: "guard", span: object.span, cleanup });
-    // The primary base has put its own table in place of the one that finds the virtual bases.
-    if (field.base && field.offset === 0 && info.virtualBases.length > 0) statements.push(...plan.setPointers(1));
     return made !== undefined;
   };
   if (!variant) fields.forEach((field) => settled(field, true));
@@ -118,10 +109,8 @@ function initializeFields(
 
 export function initializeSubobjects(sema: Sema, object: Expr, provide: Provider): Stmt[] {
   const info = classOf(object.type)!;
-  const first: Stmt[] = [];
-  const plan = new Plan(sema, object, first);
+  const plan = new Plan(sema, object);
   return [
-    ...first,
     ...initializeFields(sema, plan, object, basesInOrder(info), provide, false),
     ...plan.setPointers(),
     ...initializeFields(sema, plan, object, ownFields(info), provide, info.type.record.tag === "union"),
@@ -135,7 +124,9 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
   const note = (node: SyntaxNode): void => {
     const name = node.field("name")!;
     const member = name.kind === "identifier" ? lookUpIn(info.scope, name.text) : undefined;
-    const resolved = member?.kind === "field" ? member : resolveName(sema, name);
+    const named = (): Resolved | undefined =>
+      name.kind === "decltype" ? { kind: "type", type: decltypeOf(sema, name), span: name } : resolveName(sema, name);
+    const resolved = member?.kind === "field" && member.owner === info ? member : named();
     const type = resolved?.kind === "type" ? resolved.type.unqualified : undefined;
     if (resolved?.kind === "field" && resolved.owner === info) written.set(resolved.name, { node, scope: sema.scope });
     else if (type && [info, ...info.bases, ...info.virtualBases].some((one) => one.type === type))
@@ -155,12 +146,14 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     );
   };
   if (written.has(info.type)) {
+    const plan = new Plan(sema, object);
     const delegate = (): Expr => {
-      const value = valueFor(info.type, info.type)!;
-      return info.virtualBases.length > 0 ? unannounced(sema, object, value).call : initializeAt(object, value);
+      const value = asConstruction(sema, true, valueFor(info.type, info.type)!);
+      return plan.either((tables) => initializeAt(object, asBaseCall(sema, value, tables)), initializeAt(object, value));
     };
     const delegated = expressionStatement(fully(sema, delegate));
-    const cleanup = destroy(sema, object);
+    const undo = destroy(sema, object);
+    const cleanup = undo && plan.either((tables) => asBaseCall(sema, undo, tables), undo);
     return cleanup ? [delegated, { kind: "guard", span: object.span, cleanup }] : [delegated];
   }
   return initializeSubobjects(sema, object, (field) =>
@@ -171,9 +164,8 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
 /** What a destructor does besides its body. The parts are destroyed by a cleanup, so that it runs on every way out. */
 export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[] {
   const info = classOf(object.type)!;
-  const out: Stmt[] = [];
-  const plan = new Plan(sema, object, out);
-  out.push(...plan.setPointers());
+  const plan = new Plan(sema, object);
+  const out = plan.setPointers();
   const fields =
     info.type.record.tag === "union"
       ? []

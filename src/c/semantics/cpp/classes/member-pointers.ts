@@ -38,7 +38,6 @@ import { slotIndex } from "./virtuals.ts";
 const { longType } = types;
 let template: ClassTemplate | undefined;
 
-/** A member function's own qualifiers are on its `owner`. */
 export interface MemberPointer {
   readonly owner: Type;
   readonly member: Type;
@@ -65,7 +64,7 @@ function memberPointerType(owner: Type, member: Type, node: Span): Type {
     declarations: [],
     instances: new Map(),
     specializations: [],
-    outOfLine: [],
+    outOfLine: new Map(),
     guides: [],
   };
   const instance = { template, arguments: [owner, member].map(typeArgument) };
@@ -82,6 +81,7 @@ function memberPointerType(owner: Type, member: Type, node: Span): Type {
     const info = Object.assign(new ClassInfo(type, home, undefined, home), {
       instance,
       dataSize,
+      baseAlignment: type.record.alignment,
       hasHiddenFields: true,
     });
     // A null pointer to data is -1, so zero bytes do not initialize one.
@@ -90,21 +90,13 @@ function memberPointerType(owner: Type, member: Type, node: Span): Type {
   });
 }
 
-/** Of a declarator's `C::*`. `inner` is the function declarator that gave `member`, if one did. */
-export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode, inner: SyntaxNode | undefined): Type {
-  const named = resolveQualifier(sema, node);
-  const owner = named instanceof Scope ? named.owner?.type : named;
-  if (!owner) return sema.mistyped(node, "only a class has members to point to").type;
-  const suffixes = (member.kind === "function" && inner?.children) || [];
-  const qualifiers = suffixes.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0);
-  // A function type has no qualifiers here, so `M C::*` deduces them as part of `C`.
-  const deduced =
-    member.kind === "function" && !inner ? lookUp(sema.scope, node.field("scope")?.text ?? "") : undefined;
-  return memberPointerType(
-    types.qualify(owner, deduced?.kind === "type" ? deduced.type.qualifiers : qualifiers),
-    member,
-    node,
-  );
+/** Of a declarator's `C::*`. */
+export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode): Type {
+  const last = node.fields("scope").at(-1);
+  const named = last?.kind === "decltype" ? { kind: "type" as const, type: decltypeOf(sema, last) } : last && resolveComponent(sema, last, resolveQualifier(sema, node, last));
+  if (named?.kind === "type" && (named.type.kind === "record" || named.type.kind === "unknown") && member.kind !== "void" && !types.isReference(member))
+    return memberPointerType(named.type.unqualified, member, node);
+  return named ? sema.mistyped(node, "there can be no such pointer to a member").type : types.unknownType;
 }
 
 /** `first` is an offset, a function's address, or one more than a virtual function's offset in its table. */
@@ -134,16 +126,15 @@ export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, s
   return memberPointerValue(memberPointerType(owner.type, type, span), integerExpr(offset, longType, span));
 }
 
-function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
-  const [self, ...parameters] = symbol.type.parameters;
-  return memberPointerType(
-    (self as types.PointerType).target,
-    types.functionOf(symbol.type.result, parameters, symbol.type.variadic),
-    span,
-  );
+export function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
+  const { home, signature } = about(symbol);
+  const { parameters, variadic, qualifiers, reference } = signature;
+  const member = types.withSuffix(types.functionOf(symbol.type.result, parameters, variadic), { qualifiers, reference, noThrow: false });
+  return memberPointerType(home.owner!.type, member, span);
 }
 
 export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span): Expr {
+  sema.withoutEvaluating(() => useFunction(sema, symbol, span));
   const first =
     about(symbol).flags & VIRTUAL
       ? integerExpr(8 * slotIndex(symbol) + 1, longType, span)
@@ -163,14 +154,14 @@ export function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustme
   });
 }
 
-function chosenMethod(sema: Sema, set: FunctionSet, member: Type, qualifiers: number): FunctionSymbol | undefined {
+function chosenMethod(sema: Sema, set: FunctionSet, member: Type): FunctionSymbol | undefined {
   if (member.kind !== "function") return undefined;
   const deduced = set.candidates.map((one) =>
     one.kind === "function" ? undefined : instanceForType(sema, one, set.templateArguments, member, set.span),
   );
   return [...instancesWithoutCall(sema, set), ...deduced].find((symbol) => {
     const own = symbol && about(symbol).role !== "function" && asMemberPointer(typeOfMethod(symbol, set.span));
-    return own && own.member === member && own.owner.qualifiers === qualifiers;
+    return own && own.member === types.mayThrow(member);
   });
 }
 
@@ -179,7 +170,7 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
   const { span } = from;
   const target = asMemberPointer(to);
   if (from.kind === "functions") {
-    const symbol = target && chosenMethod(sema, from, target.member, target.owner.qualifiers);
+    const symbol = target && chosenMethod(sema, from, target.member);
     const fits =
       symbol && pathToBase(target.owner, about(symbol).home.owner!.type)?.every(({ offset }) => offset === 0);
     return fits ? { rank: EXACT, apply: () => ({ ...pointerToMethod(sema, symbol, span), type: to }) } : undefined;
@@ -191,9 +182,9 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
       rank: CONVERSION,
       apply: () => compareMemberPointers(sema, "!=", from, nullMemberPointer(from.type, span), span),
     };
-  if (!source || !target || from.type.unqualified === to || source.owner.qualifiers !== target.owner.qualifiers)
+  if (!source || !target || from.type.unqualified === to)
     return undefined;
-  const alike = types.qualify(source.member, target.member.qualifiers) === target.member;
+  const alike = types.mayThrow(types.qualify(source.member, target.member.qualifiers)) === types.mayThrow(target.member);
   if (!alike || !pathToBase(target.owner, source.owner)?.every(({ offset }) => offset === 0)) return undefined;
   return {
     rank: CONVERSION,
@@ -232,16 +223,18 @@ export function throughMemberPointer(
   const base = toBase(temporary(sema, object), owner);
   if (member.kind !== "function") {
     const type = types.pointerTo(types.qualify(member, object.type.qualifiers));
-    const value = dereference(
-      holding(addressOf(base), (start) => withWords(sema, pointer, (offset) => displaced(start, offset, type))),
-      span,
-    );
+    const address = holding(addressOf(base), (start) => withWords(sema, pointer, (offset) => displaced(start, offset, type)));
+    const value = { ...dereference(address, span), category: base.category };
     return given ? callValue(sema, value, given, span) : value;
   }
   if (!given) return sema.mistyped(span, "a member function must be called", object, pointer);
-  const type = types.pointerTo(
-    types.functionOf(member.result, [types.pointerTo(owner), ...member.parameters], member.variadic),
-  );
+  const { qualifiers, reference, noThrow } = member.suffix ?? types.NO_SUFFIX;
+  const isLvalue = object.category === "lvalue";
+  if (reference === "&&" ? isLvalue : reference === "&" && !isLvalue && qualifiers !== types.CONST)
+    return sema.mistyped(span, "this member function cannot be called for such an object", object, pointer);
+  const self = types.pointerTo(types.qualify(owner, qualifiers));
+  const plain = types.functionOf(member.result, [self, ...member.parameters], member.variadic);
+  const type = types.pointerTo(types.withSuffix(plain, { ...types.NO_SUFFIX, noThrow }));
   const one = integerExpr(1, longType, span);
   return holding(addressOf(base), (start) =>
     withWords(sema, pointer, (word, adjustment) =>

@@ -91,7 +91,7 @@ function declareImplicitMembers(sema: Sema, info: ClassInfo): void {
   const has = (special: Special): boolean => declaredSpecial(info, special) !== undefined;
   const moves = has("move") || has("move-assign");
   const ownConstructors = info.constructors.some((one) => homeOf(one) === info.scope);
-  if (!ownConstructors) declareImplicit(sema, info, "default", info.closure !== undefined);
+  if (!ownConstructors) declareImplicit(sema, info, "default", info.closure !== undefined && (!sema.isCpp20 || info.closure.captures.size > 0));
   for (const special of ["copy", "copy-assign"] as const)
     if (!has(special)) declareImplicit(sema, info, special, moves);
   if (moves || has("copy") || has("copy-assign") || has("destructor")) return;
@@ -126,17 +126,18 @@ function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
 function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr | undefined): Stmt[] {
   const { span } = object;
   const info = classOf(object.type)!;
+  const isVariant = (field: Field): boolean => info.type.record.tag === "union" || field.name === undefined;
+  const blocks = (type: types.Type): boolean => classOf(types.innermostElement(type))?.provided.has(special) === true;
+  const hasDefault = special === "default" && info.memberInitializers.size > 0;
+  const variants = ownFields(info).filter(isVariant).flatMap(({ type, name }) => (name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : info.type.record.tag === "union" ? [{ type }] : []));
+  if (special !== "default" && !hasDefault && variants.some(({ type }) => blocks(type)))
+    sema.error("type", span, "a member of this union has a function of its own for this");
   if (special === "destructor") return destructorPrologue(sema, object, span);
   if (!other) return initializeSubobjects(sema, object, () => undefined);
   const source: Expr = special.startsWith("move") ? { ...other, category: "xvalue" } : other;
   const assigns = special.endsWith("assign");
   const returned: Stmt[] = assigns ? [{ kind: "return", span, value: addressOf(object) }] : [];
   if (info.type.record.tag === "union") {
-    if (
-      info.nontrivial.has(special) &&
-      ownFields(info).some((field) => classOf(types.innermostElement(field.type))?.nontrivial.has(special))
-    )
-      sema.error("type", span, "a member of this union cannot be copied as bytes");
     return [expressionStatement(initializeAt(object, load(source))), ...returned];
   }
   const copied = (field: Field): Expr =>
@@ -159,6 +160,7 @@ export function defineDefaulted(sema: Sema, symbol: FunctionSymbol): void {
 /** A defaulted function is deleted if its body would have an error. */
 export function isDeleted(sema: Sema, symbol: FunctionSymbol): boolean {
   const info = functions.get(symbol);
+  if (info?.comparesIn) settleComparison(sema, symbol);
   if (!info?.defaulted || info.deleted !== undefined) return info?.deleted ?? false;
   info.deleted = false;
   const { owner } = info.home;
@@ -184,7 +186,7 @@ export function inheritedConstructor(sema: Sema, info: ClassInfo, original: Func
     { key: CONSTRUCTOR, home: info.scope, role: "constructor", span: original.span, flags: flags | INLINE },
     signature,
   );
-  Object.assign(symbol, { linkage: "internal", linkName: sema.uniqueName(".inherited_constructor"), implicit: true });
+  Object.assign(symbol, { linkage: "internal", linkName: sema.uniqueName(".inherited_constructor"), implicit: true, noThrow: isNoexcept(sema, original) });
   const path = pathToBase(info.type, home.owner!.type)!;
   const shared = path.findLast(({ virtual }) => virtual);
   const step = shared ? info.virtualBases.find(({ type }) => type === shared.type)! : path[0];
@@ -202,4 +204,23 @@ export function inheritedConstructor(sema: Sema, info: ClassInfo, original: Func
     );
   made.set(original, symbol);
   return symbol;
+}
+
+/** Of a class's special members of one kind, only the most constrained of those whose constraints hold counts (C++20 11.4.3). */
+export function dropIneligibleMembers(sema: Sema, info: ClassInfo): void {
+  const special = info.methods.filter((symbol) => about(symbol).special);
+  if (!special.some((symbol) => about(symbol).requirement)) return;
+  const eligible = special.filter((symbol) => isEligible(sema, symbol));
+  const beats = (other: FunctionSymbol, symbol: FunctionSymbol): boolean =>
+    about(other).special === about(symbol).special &&
+    sameSignature(about(other).signature, about(symbol).signature) &&
+    compareConstraints(sema, other, symbol) > 0;
+  const kept = eligible.filter((symbol) => !eligible.some((other) => beats(other, symbol)));
+  for (const symbol of special.filter((one) => !kept.includes(one))) {
+    about(symbol).isEligible = false;
+    const isReplaced = kept.some((other) => about(other).special === about(symbol).special);
+    if (isReplaced) info.methods.splice(info.methods.indexOf(symbol), 1);
+    else Object.assign(about(symbol), { deleted: true, defaulted: false });
+  }
+  info.destructor = kept.find((symbol) => about(symbol).special === "destructor") ?? info.destructor;
 }

@@ -64,15 +64,14 @@ export function generatedTable(
   span: Span,
   words: (variable: Variable) => Constant[],
 ): Variable {
-  return generatedVariable(sema, linkName, arrayOf(voidPointerType, undefined), span, (variable) => {
-    const data = words(variable).map((value, at) => ({ offset: 8 * at, type: voidPointerType, value }));
-    Object.assign(variable, {
-      type: arrayOf(voidPointerType, data.length),
-      data,
-      readOnly: true,
-      linkage: internal ? "internal" : "shared",
-    });
-  });
+  return generatedVariable(sema, linkName, arrayOf(voidPointerType, undefined), span, (variable) =>
+    fillTable(variable, internal, words(variable)),
+  );
+}
+
+export function fillTable(variable: Variable, internal: boolean, words: readonly Constant[]): void {
+  const data = words.map((value, at) => ({ offset: 8 * at, type: voidPointerType, value }));
+  Object.assign(variable, { type: arrayOf(voidPointerType, data.length), data, readOnly: true, linkage: internal ? "internal" : "shared" });
 }
 
 /** The C++ runtime has the descriptors of the fundamental types, and of plain pointers to them. */
@@ -99,7 +98,7 @@ function describe(sema: Sema, type: Type, span: Span): [kind: string, words: Con
   if (!info) return [type.kind === "integer" ? "enum" : type.kind === "complex" ? "fundamental" : type.kind, []];
   const { bases, hidden } = info;
   if (bases.length === 0) return ["class", []];
-  if (bases.length === 1 && bases[0].offset === 0 && !hidden.has(bases[0].type))
+  if (bases.length === 1 && bases[0].offset === 0 && !bases[0].virtual && !hidden.has(bases[0].type))
     return ["si_class", [descriptor(bases[0].type)]];
   const listed = bases.flatMap(({ type, offset, virtual }) => {
     const place = virtual ? 256 * 8 * virtualBaseWord(info, type) + VIRTUAL_BASE : 256 * offset;
@@ -146,7 +145,7 @@ export function typeidOperator(sema: Sema, node: SyntaxNode): Expr {
   const type = referent(isExpr ? subject.type : subject).unqualified;
   if (involvesUnknown(type) || (type.kind === "record" && !hasLayout(sema, type, node))) return unknownExpr(node);
   const pointer = pointerTo(qualify(result.type, CONST));
-  if (!isExpr || subject.category === "prvalue" || !isPolymorphic(classOf(type)))
+  if (!isExpr || subject.category === "prvalue" || !classOf(type)?.isPolymorphic)
     return dereference(convert(typeInfo(sema, type, node), pointer), node);
   const object = expression(sema, written);
   return dereference(

@@ -1,70 +1,100 @@
 /** The functions that the Itanium ABI derives from a constructor, a destructor or a virtual function. */
-import type { Span } from "../../../../source/text.ts";
-import { integerExpr } from "../../../model/build.ts";
-import type { Expr } from "../../../model/expressions.ts";
-import { sizeOf } from "../../../model/layout.ts";
-import type { Stmt } from "../../../model/statements.ts";
-import type { FunctionSymbol } from "../../../model/symbols.ts";
-import * as types from "../../../model/types.ts";
-import { INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
-import { Sema } from "../../sema.ts";
-import { expressionStatement } from "../../statements/statements.ts";
-import { forwardedParameters, synthesize } from "../declarations/bodies.ts";
-import { register, useFunction } from "../declarations/usage.ts";
-import { about, functions } from "../entities.ts";
-import { deallocate } from "../expressions/allocation.ts";
-import { callFunction } from "../expressions/calls.ts";
-import { mangleFunction } from "../mangle.ts";
 
-/** A function of the ABI that has another's type, and is defined in terms of it. */
-export function variantOf(
-  sema: Sema,
-  original: FunctionSymbol,
-  linkName: string,
-  call: (self: Expr, given: Expr[], span: Span) => Expr[],
-): FunctionSymbol {
+interface Variant {
+  readonly linkName: string;
+  readonly type?: types.FunctionType;
+  /** Gives what it evaluates in turn, and returns the last of. Undefined if it is defined in another file. */
+  call(self: Expr, given: Expr[], span: Span): Expr[];
+  readonly isDefinedHere?: () => boolean;
+}
+
+/** A function of the ABI that is defined in terms of another. */
+export function variantOf(sema: Sema, original: FunctionSymbol, { linkName, type = original.type, call, isDefinedHere }: Variant): FunctionSymbol {
   const known = sema.cppState.generated.get(linkName);
   if (known?.kind === "function") return known;
   register(sema, original);
   const linkage = original.linkage === "internal" ? "internal" : "shared";
-  const symbol: FunctionSymbol = { ...original, linkName, linkage, used: false, definition: undefined, implicit: true };
-  const define = (): void =>
-    synthesize(sema, symbol, (parameters, span) => {
-      const steps: Stmt[] = [];
-      const value = forwardedParameters(sema, parameters, ([self, ...given]) => {
-        const all = call(self, given, span);
-        steps.push(...all.slice(0, -1).map((expr) => expressionStatement(expr)));
-        return all.at(-1)!;
-      });
-      return [...steps, { kind: "return", span, value }];
+  const symbol: FunctionSymbol = { ...original, type, linkName, linkage, used: false, definition: undefined, implicit: true };
+  const build = (parameters: Variable[], span: Span): Stmt[] => {
+    const steps: Stmt[] = [];
+    const value = forwardedParameters(sema, parameters, ([self, ...given]) => {
+      const all = call(self, given, span);
+      steps.push(...all.slice(0, -1).map((expr) => expressionStatement(expr)));
+      return all[all.length - 1];
     });
-  const { home, role, key, signature } = about(original);
-  functions.set(symbol, { home, role, key, signature, defaults: [], flags: INLINE, define });
+    return [...steps, { kind: "return", span, value }];
+  };
+  const define = (): void => void (isDefinedHere?.() !== false && synthesize(sema, symbol, build));
+  const { home, role, key, signature, flags } = about(original);
+  functions.set(symbol, { home, role, key, signature, defaults: [], flags: INLINE | (flags & CONSTEXPR), define, isVariant: true });
   sema.cppState.generated.set(linkName, symbol);
   return symbol;
 }
 
-/** The constructor or destructor of a whole object is that of a base, since virtual bases need no other here. */
-function completeVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
-  return variantOf(sema, symbol, mangleFunction(sema, symbol, 1).name, (self, given, span) => [
-    callFunction(sema, symbol, [self, ...given], span),
-  ]);
+/** Whether a function is a constructor or destructor that differs for a base. Its own symbol is then the whole object's. */
+export function hasBaseVariant(symbol: FunctionSymbol): boolean {
+  const { role, home } = about(symbol);
+  return (role === "constructor" || role === "destructor") && home.sharesBases === true;
+}
+
+function withTables({ result, parameters, variadic }: types.FunctionType): types.FunctionType {
+  return types.functionOf(result, parameters.toSpliced(1, 0, types.voidPointerType), variadic);
+}
+
+/** The function that has the body of both variants. */
+export function sharedBodyOf(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
+  const info = about(symbol);
+  register(sema, symbol);
+  const linkage = symbol.linkage === "shared" ? "shared" : "internal";
+  const shared: FunctionSymbol = { ...symbol, type: withTables(symbol.type), linkName: `${symbol.linkName}.body`, linkage, used: true };
+  functions.set(shared, { ...info, define: undefined, defaulted: false, isVariant: true });
+  sema.symbols.push(shared);
+  info.sharedBody = shared;
+  return shared;
+}
+
+/** For a class with virtual bases: what constructs or destroys it as a base. Its second parameter is the base's tables. */
+export function baseVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
+  const info = about(symbol);
+  register(sema, symbol);
+  return variantOf(sema, symbol, {
+    linkName: symbol.linkName.startsWith("_Z") ? mangleFunction(sema, symbol, 2).name : `${symbol.linkName}.base`,
+    type: withTables(symbol.type),
+    call: (self, given, span) => [callFunction(sema, info.sharedBody ?? symbol, [self, ...given], span)],
+    isDefinedHere() {
+      ensureDefined(sema, symbol, symbol.span);
+      return info.sharedBody !== undefined;
+    },
+  });
+}
+
+/** Without virtual bases a whole object needs nothing more than a base does, and the function's own symbol is the base's. */
+function wholeVariant(sema: Sema, symbol: FunctionSymbol): FunctionSymbol {
+  return variantOf(sema, symbol, {
+    linkName: mangleFunction(sema, symbol, 1).name,
+    call: (self, given, span) => [callFunction(sema, symbol, [self, ...given], span)],
+  });
 }
 
 export function deletingVariant(sema: Sema, destructor: FunctionSymbol): FunctionSymbol {
   const { type } = about(destructor).home.owner!;
-  return variantOf(sema, destructor, mangleFunction(sema, destructor, 0).name, (self, _, span) => [
-    callFunction(sema, destructor, [self], span),
-    deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
-  ]);
+  return variantOf(sema, destructor, {
+    linkName: mangleFunction(sema, destructor, 0).name,
+    call: (self, _, span) => [
+      callFunction(sema, destructor, [self], span),
+      deallocate(sema, type, self, integerExpr(sizeOf(type), types.sizeType, span), false),
+    ],
+  });
 }
 
-/** Defines the other symbols that files from other compilers expect beside a constructor or destructor. */
+/** Defines the other symbols that files from other compilers expect beside a member function. */
 export function exportVariants(sema: Sema, symbol: FunctionSymbol): void {
-  const { role, flags } = about(symbol);
-  if (role !== "constructor" && role !== "destructor") return;
-  for (const variant of [completeVariant(sema, symbol), ...(flags & VIRTUAL ? [deletingVariant(sema, symbol)] : [])]) {
-    variant.linkage = "weak";
+  const { role, flags, home } = about(symbol);
+  const variants = flags & VIRTUAL && home.owner ? thunksOf(sema, home.owner, symbol) : [];
+  if (role === "constructor" || role === "destructor") variants.push((hasBaseVariant(symbol) ? baseVariant : wholeVariant)(sema, symbol));
+  if (role === "destructor" && flags & VIRTUAL) variants.push(deletingVariant(sema, symbol));
+  for (const variant of variants) {
+    if (variant.linkage === "shared") variant.linkage = "weak";
     useFunction(sema, variant, symbol.span);
   }
 }

@@ -1,16 +1,4 @@
 /** Virtual functions: which overrides which, their slots, and calls through them. */
-import type { Span } from "../../../../source/text.ts";
-import { convert, dereference, integerExpr, load } from "../../../model/build.ts";
-import type { Expr, VirtualCallee } from "../../../model/expressions.ts";
-import type { FunctionSymbol } from "../../../model/symbols.ts";
-import * as types from "../../../model/types.ts";
-import { subscript } from "../../expressions/operators.ts";
-import { quoted, type Sema } from "../../sema.ts";
-import { VIRTUAL } from "../../declarations/specifiers.ts";
-import { argumentsKey, typeArgument } from "../templates/dependent.ts";
-import { about, classOf, pathToBase, type ClassInfo, type Position, type Slot, type Table } from "../entities.ts";
-import { VIRTUAL_POINTER } from "./class-layout.ts";
-import { destructorOf } from "./special-members.ts";
 
 function slotKey(symbol: FunctionSymbol): string {
   const { key, role, signature } = about(symbol);
@@ -18,65 +6,51 @@ function slotKey(symbol: FunctionSymbol): string {
   return `${key}(${argumentsKey([...parameters, ...(role === "conversion" ? [result] : [])].map(typeArgument))})${qualifiers}${reference}`;
 }
 
-function checkCovariance(sema: Sema, overrider: FunctionSymbol, { method }: Slot): void {
+const DESTRUCTOR_KEY = "~()0";
+
+function checkCovariance(sema: Sema, overrider: FunctionSymbol, method: FunctionSymbol): void {
   const [own, inherited] = [overrider.type.result, method.type.result];
   if (own.kind !== "pointer" || inherited.kind !== "pointer" || own.target.unqualified === inherited.target.unqualified)
     return;
-  if (pathToBase(own.target, inherited.target)?.some((field) => field.offset > 0))
+  if (pathToBase(own.target, inherited.target)?.some((field) => field.offset > 0 || field.virtual))
     sema.unsupported(overrider.span, "a covariant result whose base lies at an offset");
 }
 
-const START: Position = { root: undefined, offset: 0 };
-
-/** The bases' tables, the primary one first. A virtual base that is reached twice has one, with the nearest overriders. */
-function inheritedTables(info: ClassInfo): Table[] {
-  const tables: Table[] = [];
-  for (const { type, offset, virtual } of info.bases) {
-    const moved = (at: Position): Position =>
-      at.root ? at : virtual ? { root: type, offset: at.offset } : { root: undefined, offset: offset + at.offset };
-    for (const table of classOf(type)!.tables) {
-      const at = moved(table.at);
-      const slots = table.slots.map((slot) => ({ ...slot, at: moved(slot.at) }));
-      const known = tables.find((one) => one.at.root === at.root && one.at.offset === at.offset);
-      if (!at.root && at.offset === 0) tables.unshift({ at, owner: info, slots });
-      else if (!known) tables.push({ at, owner: table.owner, slots });
-      else
-        slots.forEach((slot, index) => {
-          const [own, other] = [slot, known.slots[index]].map(({ method }) => about(method).home.owner!.type);
-          if (pathToBase(own, other)) known.slots[index] = slot;
-        });
-    }
-  }
-  return tables;
-}
-
-export function buildVirtualTables(sema: Sema, info: ClassInfo): void {
-  const tables = (info.tables = inheritedTables(info));
-  if (info.type.record.fields[0]?.name === VIRTUAL_POINTER) tables.unshift({ at: START, owner: info, slots: [] });
-  if (tables.length === 0) return;
-  const destroys = tables.some(({ slots }) => slots.some((slot) => slot.deleting));
+/** A function has a new slot unless the primary base has one for it. */
+export function findVirtuals(sema: Sema, info: ClassInfo): void {
+  if (!info.isDynamic) return;
+  const ancestors = lineage(info).slice(1);
+  const destroys = ancestors.some(({ virtuals }) => virtuals.has(DESTRUCTOR_KEY));
+  info.slots = [...(info.primary?.base.slots ?? [])];
   for (const method of new Set([...info.methods, ...(destroys ? [destructorOf(sema, info)] : [])])) {
     const own = about(method);
     if (own.role === "function" || own.role === "constructor") continue;
     const key = slotKey(method);
-    for (const { slots } of tables) {
-      for (const [at, slot] of slots.entries()) {
-        if (slot.key !== key) continue;
-        checkCovariance(sema, method, slot);
-        slots[at] = { ...slot, method, at: START };
-        own.flags |= VIRTUAL;
-      }
+    for (const overridden of ancestors.flatMap(({ virtuals }) => virtuals.get(key) ?? [])) {
+      checkCovariance(sema, method, overridden);
+      own.flags |= VIRTUAL;
     }
-    if (!(own.flags & VIRTUAL) || tables[0].slots.some((slot) => slot.key === key)) continue;
-    tables[0].slots.push(
-      { key, method, at: START },
-      ...(own.role === "destructor" ? [{ key, method, at: START, deleting: true }] : []),
-    );
+    if (!(own.flags & VIRTUAL)) continue;
+    info.virtuals.set(key, method);
+    if (info.slots.some((slot) => slot.key === key)) continue;
+    info.slots.push({ key }, ...(own.role === "destructor" ? [{ key, deleting: true }] : []));
   }
+  info.isPolymorphic = info.virtuals.size > 0 || ancestors.some(({ isPolymorphic }) => isPolymorphic);
 }
 
+const pureMethods = new WeakMap<ClassInfo, FunctionSymbol | undefined>();
+
+/** One that nothing overrides, which makes the class abstract. */
 export function pureMethod(info: ClassInfo | undefined): FunctionSymbol | undefined {
-  return info?.tables.flatMap(({ slots }) => slots).find(({ method }) => about(method).pure)?.method;
+  if (!info?.isPolymorphic) return undefined;
+  if (pureMethods.has(info)) return pureMethods.get(info);
+  const top = subobjectsOf(info);
+  const overriders = [...partsWithin(top)].flatMap((part) =>
+    [...part.info.virtuals].flatMap(([key, method]) => (about(method).pure ? finalOverrider(top, part, key).method : [])),
+  );
+  const pure = overriders.find((method) => about(method).pure);
+  pureMethods.set(info, pure);
+  return pure;
 }
 
 export function checkNotAbstract(sema: Sema, type: types.Type, span: Span): void {
@@ -87,12 +61,19 @@ export function checkNotAbstract(sema: Sema, type: types.Type, span: Span): void
     ]);
 }
 
+/** The file that defines this function defines the class's tables too. Without one, each file that needs them does. */
+export function keyFunction({ templated, virtuals }: ClassInfo): FunctionSymbol | undefined {
+  const isKey = (method: FunctionSymbol): boolean => {
+    const { pure, deleted, defaulted, flags } = about(method);
+    return !pure && !deleted && !defaulted && !(flags & (INLINE | CONSTEXPR));
+  };
+  return templated ? undefined : [...virtuals.values()].find(isKey);
+}
+
 /** A virtual function's place in its own class's table. */
 export function slotIndex(method: FunctionSymbol, deleting = false): number {
   const key = slotKey(method);
-  return (
-    about(method).home.owner!.tables[0]?.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting) ?? 0
-  );
+  return Math.max(about(method).home.owner!.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting), 0);
 }
 
 /** `self` points to an object of the method's own class. */

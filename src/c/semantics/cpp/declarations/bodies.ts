@@ -7,7 +7,6 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { parseSkipped } from "../../../syntax/skipping.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { defineBody } from "../../declarations/functions.ts";
 import { Scope } from "../../scope.ts";
@@ -29,9 +28,10 @@ import { fully } from "../expressions/temporaries.ts";
 
 /** A body's tree, parsed now if it was skipped. Undefined after an error. */
 export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNode | undefined {
-  const parsed = node.kind === "skipped_body" ? parseSkipped(sema.context.parser, node, members) : node;
-  if (!parsed) sema.error("syntax", node, "this body cannot be read");
-  else if (parsed !== node) checkAttributes(sema, parsed);
+  if (node.kind !== "skipped_body") return node;
+  const parsed = sema.reader.body(node, members ? "members" : "statement");
+  if (parsed.kind === "ERROR" || parsed.missing) return void sema.error("syntax", parsed, "this cannot be read");
+  checkAttributes(sema, parsed);
   return parsed;
 }
 
@@ -51,11 +51,27 @@ function newParameters(sema: Sema, given: readonly types.Type[], span: Span, nam
 export const objectOf = (self: Variable, span: Span): Expr => dereference(load(variableExpr(self, span)));
 
 function finishDefinition(sema: Sema, symbol: FunctionSymbol): void {
-  const { flags, home } = about(symbol);
-  if (symbol.linkage !== "external" || !home.owner) return;
+  const { owner } = about(symbol).home;
+  if (symbol.linkage !== "external" || !owner) return;
   exportVariants(sema, symbol);
-  // Other compilers expect the table from the file that defines a virtual function.
-  if (flags & VIRTUAL) Object.assign(virtualTable(sema, home.owner, symbol.span), { linkage: "weak" });
+  if (keyFunction(owner) === symbol) exportTables(sema, owner, symbol.span);
+}
+
+/**
+ * A constructor or destructor of a class with virtual bases does more to a whole object than to a base, and the ABI has a function
+ * for each. Both call one that has the body. That takes the tables of a base as its second parameter, and null for a whole object.
+ */
+function defineMember(sema: Sema, symbol: FunctionSymbol, parameters: Variable[], scope: Scope, span: Span, build: () => Stmt[]): void {
+  if (!hasBaseVariant(symbol)) return defineBody(sema, symbol, parameters, scope, span, build);
+  const shared = sharedBodyOf(sema, symbol);
+  const [baseTables] = newParameters(sema, [types.voidPointerType], span);
+  defineBody(sema, shared, parameters.toSpliced(1, 0, baseTables), scope, span, () => {
+    sema.body!.baseTables = baseTables;
+    return build();
+  });
+  const own = newParameters(sema, symbol.type.parameters, span);
+  const call = (given: Expr[]): Expr => callFunction(sema, shared, given.toSpliced(1, 0, zeroOf(types.voidPointerType, span)), span);
+  defineBody(sema, symbol, own, new Scope("parameters", sema.scope), span, () => [expressionStatement(forwardedParameters(sema, own, call))]);
 }
 
 export function defineFromSyntax(
@@ -75,7 +91,7 @@ export function defineFromSyntax(
   scope.function = symbol;
   const { hasTemporaries } = sema.cppState;
   const span = { source: node.source, start: Math.min(declared.whole.start, node.start), end: node.end };
-  defineBody(sema, symbol, self ? [self, ...variables] : variables, scope, span, () => {
+  defineMember(sema, symbol, self ? [self, ...variables] : variables, scope, span, () => {
     const body = Object.assign(sema.body!, { self, closure, declaredResult: symbol.type.result });
     const object = self && objectOf(self, declared.name);
     const written = bodyOf(sema, node.field("body")!);
@@ -109,7 +125,8 @@ export function synthesize(
 ): void {
   const parameters = newParameters(sema, symbol.type.parameters, symbol.span);
   const scope = new Scope("parameters", sema.scope);
-  defineBody(sema, symbol, parameters, scope, symbol.span, () => build(parameters, symbol.span));
+  const define = functions.get(symbol)?.isVariant === undefined && functions.has(symbol) ? defineMember : defineBody;
+  define(sema, symbol, parameters, scope, symbol.span, () => build(parameters, symbol.span));
   if (about(symbol)?.special && !(about(symbol).flags & CONSTEXPR)) finishDefinition(sema, symbol);
 }
 
@@ -118,9 +135,8 @@ export function forwardedParameters(sema: Sema, parameters: readonly Variable[],
   const forwarded = (variable: Variable): Expr => {
     const named = variableExpr(variable, variable.span);
     if (types.isReference(variable.type)) return addressOf(named);
-    return named.type.kind === "record"
-      ? passed(sema, copyClass(sema, { ...named, category: "xvalue" }, named.type.unqualified))
-      : load(named);
+    // An object that is passed by its address is passed on as it is.
+    return named.type.kind === "record" && named.type.record.indirect ? named : load(named);
   };
   return fully(sema, () => {
     const result = call(parameters.map(forwarded));

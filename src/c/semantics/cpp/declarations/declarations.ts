@@ -3,8 +3,8 @@ import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { variableExpr } from "../../../model/build.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import { voidType, type Type } from "../../../model/types.ts";
+import { declaratorsOf, declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { HINTS } from "../../../syntax/hints.ts";
-import { declaratorsOf, declaredName, innermostDeclarator, parseAs } from "../../../syntax/reader.ts";
 import { declareTypedef, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
@@ -126,6 +126,8 @@ function simpleDeclaration(
   let declarators = node.kind === "function_definition" ? [node] : declaratorsOf(node);
   const { children } = node;
   if (noteFriend(sema, node) && declarators.length === 0) return;
+  const invented = sema.isCpp20 && whole === node && declarators.length === 1 ? inventedParameters(declarators[0].field("declarator")) : [];
+  if (invented.length > 0) return declareTemplate(sema, { parameters: invented, node, scope: sema.scope, whole });
   const read = readSpecifiers(sema, children, declarators.length === 0);
   const specifiers = { ...read, flags: read.flags | flags };
   const { owner: within } = declaringScope(sema.scope);
@@ -139,7 +141,7 @@ function simpleDeclaration(
       ? sema.within(scopeAfter(sema, declaredName(declarator)), () => misreadAsParameters(sema, declarator))
       : undefined;
     const reread =
-      list && hints.push([list.start, HINTS.value]) && parseAs(sema.context.parser, node, "declaration", hints);
+      list && hints.push([list.start, HINTS.value]) && sema.reader.piece(node, "declaration", hints);
     if (reread) declarators = declaratorsOf(reread);
 
     const owner = declarators[at];
@@ -152,11 +154,11 @@ function simpleDeclaration(
         declared.name.kind === "identifier" &&
         declaringScope(sema.scope).own(nameKey(declared.name));
       if (guided && guided.kind === "class-template")
-        guided.guides.push({ parameters: [], node, scope: sema.scope, whole });
+        guided.guides.push(newGuide(guided, { parameters: [], node, scope: sema.scope, whole }));
       else declareCppFunction(sema, declared, owner, specializing);
     } else if (owner === node) sema.error("syntax", declared.name, `expected ';' after ${quoted(declared.name.text)}`);
     else if (within && !(declared.flags & (STATIC | FRIEND))) declareDataMember(sema, within, declared, owner);
-    else declareCppVariable(sema, declared, owner, out);
+    else declareCppVariable(sema, specializing ? { ...declared, flags: declared.flags | EXTERN } : declared, owner, out);
   }
 }
 
@@ -166,6 +168,7 @@ function linkageSpecification(sema: Sema, node: SyntaxNode): void {
   const body = node.field("body")!;
   cppState.cLinkage = node.first!.text === '"C"';
   if (body.kind === "declaration_list") listedItems(sema, body.children);
+  else if (body.kind === "template_declaration" || body.kind === "namespace_definition") cppItem(sema, body, []);
   else simpleDeclaration(sema, body, [], node, false, body.kind === "declaration" ? EXTERN : 0);
   cppState.cLinkage = outer;
 }

@@ -77,20 +77,15 @@ function suffixesOf({ parameters, name }: Declared): SyntaxNode[] {
 export function signatureOf(declared: Declared): Signature {
   const { result, parameters, variadic } =
     declared.type.kind === "function" ? declared.type : types.functionOf(types.unknownType, []);
-  const suffixes = suffixesOf(declared);
-  const lambda = declared.name.kind === "lambda_expression" && !suffixes.some((one) => one.text === "mutable");
-  const qualifiers = suffixes.reduce(
-    (all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all),
-    lambda ? types.CONST : 0,
-  );
-  const reference = (suffixes.find((one) => one.kind === "ref_qualifier")?.text ?? "") as Signature["reference"];
+  const { qualifiers, reference } = (declared.type.kind === "function" && declared.type.suffix) || types.NO_SUFFIX;
+  const isConstLambda = declared.name.kind === "lambda_expression" && !suffixesOf(declared).some((one) => one.text === "mutable");
   const { variables = [], defaults } = declared.parameters ?? {};
   const defaulted = variables.findIndex((variable) => defaults?.has(variable));
   return {
     result,
     parameters,
     variadic,
-    qualifiers: qualifiers & ~types.RESTRICT,
+    qualifiers: isConstLambda ? types.CONST : qualifiers,
     reference,
     required: defaulted < 0 ? parameters.length : defaulted,
   };
@@ -148,7 +143,7 @@ export function makeFunction(
     qualifiedName: qualifiedName(home, name) + suffix,
     noThrow: role === "destructor" || key.startsWith("operatordelete"),
   };
-  functions.set(symbol, { home, role, key, signature, defaults: [], flags });
+  functions.set(symbol, { home, role, key, signature, defaults: [], flags, isDeduced: hasPlaceholder(result) });
   return symbol;
 }
 
@@ -174,11 +169,15 @@ function absorb(symbol: FunctionSymbol, declared: Declared): void {
   const first = info.defaults.findIndex((one) => one !== undefined);
   if (first >= 0) info.signature = { ...info.signature, required: first };
   const suffixes = suffixesOf(declared);
+  const after = (): Scope => afterParameters(scope!, declared.parameters?.node);
   info.flags |= declared.flags & (INLINE | CONSTEXPR | VIRTUAL);
   info.final ||= suffixes.some((one) => one.kind === "virtual_specifier" && one.text === "final");
   const promise = suffixes.find(({ kind }) => kind === "noexcept" || kind === "throw_specifier");
   if (promise) symbol.noThrow = !promise.first;
-  if (promise?.kind === "noexcept" && promise.first) info.noexceptIf = { node: promise.first, scope: scope! };
+  if (promise?.kind === "noexcept" && promise.first) info.noexceptIf = { node: promise.first, scope: after() };
+  const requirement = suffixes.find(({ kind }) => kind === "requires_clause")?.first;
+  if (requirement) info.requirement ??= { node: requirement, scope: after() };
+  info.tags ??= declared.attributes.tags;
   if (info.flags & (INLINE | CONSTEXPR) && symbol.linkage === "external")
     symbol.linkage = declared.attributes.gnu_inline ? "inline-only" : "shared";
   applyFunctionAttributes(symbol, declared.attributes, declared.flags);
@@ -202,6 +201,7 @@ export function applyClause(sema: Sema, symbol: FunctionSymbol, clause: SyntaxNo
   const info = about(symbol);
   if (clause?.kind === "delete") info.deleted = true;
   else if (clause?.text === "0") info.pure = true;
+  else if (clause?.kind === "default" && isComparisonKey(info.key)) defaultComparison(sema, symbol, first);
   else if (clause?.kind === "default" && info.special) {
     Object.assign(info, {
       defaulted: first,
@@ -243,10 +243,13 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
   if (!home) return undefined;
   const key = functionKey(name, home.owner?.name);
   const signature = signatureOf(declared);
+  const requirement = suffixesOf(declared).find(({ kind }) => kind === "requires_clause")?.first;
+  const spelling = (node: SyntaxNode | undefined): string | undefined => node?.text.replace(/\s+/g, "");
   const repeats = (one: Callable): one is FunctionSymbol =>
     one.kind === "function" &&
     (about(one).home === home || !home.owner) &&
     sameSignature(about(one).signature, signature) &&
+    spelling(about(one).requirement?.node) === spelling(requirement) &&
     (key !== CONVERSION_KEY || one.type.result === signature.result);
   const earlier = declaredIn(home, key).find(repeats);
   if (earlier && !compatible(earlier.type.result, signature.result) && !hasPlaceholder(signature.result)) {
@@ -285,8 +288,11 @@ export function declareCppFunction(sema: Sema, declared: Declared, owner: Syntax
   if (!symbol) return;
   const info = about(symbol);
   const around = declaringScope(sema.scope).owner;
-  if (specializing) info.define = undefined;
-  if (specializing && symbol.linkage === "shared") symbol.linkage = "external";
+  if (specializing && !info.isSpecialized) {
+    Object.assign(info, { define: undefined, deleted: undefined, isSpecialized: true, flags: info.flags & ~(INLINE | CONSTEXPR) });
+    if (symbol.linkage === "shared") symbol.linkage = "external";
+  }
+  if (info.isSpecialized && !specializing) return;
   absorb(symbol, around && defines ? { ...declared, flags: flags | INLINE } : declared);
   const templated = !specializing && (around ?? info.home.owner)?.templated;
   if (defines && (symbol.definition || info.define) && !templated)
@@ -297,7 +303,8 @@ export function declareCppFunction(sema: Sema, declared: Declared, owner: Syntax
     });
   applyClause(sema, symbol, owner.field("value"), fresh);
 
-  const onDemand = templated || info.defaulted || (sema.inLibrary(name) && symbol.linkage !== "external");
+  const isInline = symbol.linkage !== "external" && (sema.inLibrary(name) || (info.flags & CONSTEVAL) !== 0);
+  const onDemand = templated || info.defaulted || isInline;
   if (onDemand || (sema.inLibrary(name) && !info.define && !info.cLinkage)) return;
   register(sema, symbol);
   if (info.define) defineInTurn(sema, symbol);

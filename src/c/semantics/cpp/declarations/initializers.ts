@@ -30,7 +30,7 @@ import { checkNotAbstract } from "../classes/virtuals.ts";
 
 /** `owner` has the initializer as its `value` or its `arguments`. */
 export function readInitializer(sema: Sema, owner: SyntaxNode): Initializer | undefined {
-  const [value, list] = [owner.field("value"), owner.field("arguments")];
+  const [value, list] = [owner.field("value") ?? owner.field("right"), owner.field("arguments")];
   if (value || list?.kind === "initializer_list")
     return { style: value ? "equals" : "braces", operands: [fullOperand(sema, value ?? list!)] };
   const read = (node: SyntaxNode): Operand[] =>
@@ -79,6 +79,7 @@ export function deducedType(
 /** Notes the value of a variable that never changes. A number's is folded, so that reading it is no use of the variable. */
 export function noteConstant(sema: Sema, variable: Variable, value: Expr): void {
   const { type } = variable;
+  if (types.isReference(type) && constantValue(sema, value)) sema.constants.set(variable, value);
   if (!isUnchanging(type) || variable.linkage === "weak" || classOf(types.innermostElement(type))?.hasMutable) return;
   const constant = types.isScalar(type) ? constantValue(sema, value) : undefined;
   const common = { type: type.unqualified, category: "prvalue", span: value.span } as const;
@@ -109,7 +110,8 @@ export function valueFor(
     checkNotAbstract(sema, variable.type, span);
     const value = initializeObject(sema, variable.type, initializer, span);
     if (value && !types.isComplete(variable.type)) variable.type = completedBy(variable.type, value);
-    return value && extendLifetimes(value, keep, types.isReference(variable.type));
+    const kept = value && extendLifetimes(value, keep, types.isReference(variable.type));
+    return (kept && flags & CONSTEXPR && variable.type.kind === "float" && frozen(sema, kept)) || kept;
   });
 }
 
@@ -139,6 +141,8 @@ export function defineAutomatic(
     return sequence(sequence(initializeAt(kept, value), initializeAt(built, boolExpr(true, span))), kept);
   };
   const value = valueFor(sema, variable, read, keep, flags, written);
-  if (value) noteConstant(sema, variable, value);
-  declare(variable, value);
+  const isFolded = value && flags & CONSTEXPR && !types.isReference(variable.type);
+  const initializer = (isFolded && frozen(sema, value)) || value;
+  if (initializer) noteConstant(sema, variable, initializer);
+  declare(variable, initializer);
 }

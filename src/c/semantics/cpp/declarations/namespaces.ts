@@ -22,14 +22,17 @@ function openNamespace(sema: Sema, parent: Scope, name: string, node: SyntaxNode
   return scope;
 }
 
+const followsInline = ({ source, start }: SyntaxNode): boolean => /\binline\s+$/.test(source.text.slice(Math.max(start - 16, 0), start));
+
 export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
   const names = node.fields("name");
   const inline = node.source.text.startsWith("inline", node.start);
   const scope =
     names.length === 0
       ? openNamespace(sema, sema.scope, "", node, inline)
-      : names.reduce((parent, name) => openNamespace(sema, parent, name.text, name, inline), sema.scope);
-  const { visibility } = attributesAmong(sema, node.children);
+      : names.reduce((parent, name) => openNamespace(sema, parent, name.text, name, inline || followsInline(name)), sema.scope);
+  const { visibility, tags } = attributesAmong(sema, node.children);
+  if (tags) scope.abiTags = tags.length > 0 ? tags : [scope.name ?? ""];
   if (visibility) sema.visibleScopes.push({ span: node, visibility });
   sema.enter(node);
   sema.within(scope, () => listedItems(sema, node.field("body")!.children));
@@ -54,10 +57,10 @@ export function namespaceAlias(sema: Sema, node: SyntaxNode): void {
   sema.scope.set(span.text, scope ? { kind: "namespace", span, scope } : { kind: "type", type: unknownType, span });
 }
 
-function inheritConstructors(info: ClassInfo, base: ClassInfo): void {
+function inheritConstructors(sema: Sema, info: ClassInfo, base: ClassInfo): void {
   info.inheritsConstructors = true;
   info.constructors.push(
-    ...base.constructors.filter((one) => one.kind !== "function" || (about(one).special ?? "default") === "default"),
+    ...constructorsOf(sema, base).filter((one) => one.kind !== "function" || about(one).special === undefined || (about(one).special === "default" && about(one).signature.parameters.length > 0)),
   );
 }
 
@@ -68,8 +71,10 @@ function useName(sema: Sema, name: SyntaxNode): void {
   const from = resolveQualifier(sema, name);
   if (!(from instanceof Scope))
     return here.owner ? undefined : here.set(key, { kind: "type", type: unknownType, span: undefined });
-  if (here.owner && from.owner && key === nameKey(name.fields("scope").at(-1)!))
-    return inheritConstructors(here.owner, from.owner);
+  const last = name.fields("scope").at(-1);
+  if (here.owner && from.owner && last && (key === nameKey(last) || key === from.owner.name))
+    return inheritConstructors(sema, here.owner, from.owner);
+  if (key === CONVERSION_KEY) return;
   if (from.owner) assignmentOperators(sema, from.owner);
   const entity = lookUpIn(from, key);
   if (!entity) return reportMissing(sema, from, key, name);
@@ -83,9 +88,17 @@ function useName(sema: Sema, name: SyntaxNode): void {
   if (tag) here.setTag(key, tag);
 }
 
+function useEnumerators(sema: Sema, name: SyntaxNode): void {
+  const type = cppTypeSpecifier(sema, name);
+  const info = type.kind === "integer" && type.enumeration ? enumerations.get(type.enumeration) : undefined;
+  if (!info && type.kind !== "unknown") sema.error("type", name, `${quoted(type)} is not an enumeration`);
+  for (const [text, entity] of info?.scope.names ?? []) declaringScope(sema.scope).set(text, entity);
+}
+
 export function usingDeclaration(sema: Sema, node: SyntaxNode): void {
   for (const name of node.fields("name")) {
     if (name.kind === "pack_expansion") expand(sema, name.first!, () => useName(sema, name.first!));
+    else if (node.field("keyword")?.kind === "enum") useEnumerators(sema, name);
     else if (node.field("keyword")?.kind !== "namespace") useName(sema, name);
     else {
       const scope = namespaceNamed(sema, name);

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import { qualify } from "../../../model/types.ts";
-import { declaredName, declaresPack } from "../../../syntax/reader.ts";
+import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
 import { newParameter, parameterDeclarator } from "../../declarations/declarators.ts";
 import { lookUp } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
@@ -12,7 +12,7 @@ import type { PackEntity } from "../entities.ts";
 import { expand, packsIn } from "../templates/packs.ts";
 import { undeduced } from "./specifiers.ts";
 
-/** The name of the template parameter that a generic lambda's `auto` stands for. */
+/** The name of the template parameter that an `auto` parameter's type stands for. */
 export const inventedName = (parameter: SyntaxNode): string => `auto ${parameter.start}`;
 
 function packsOf(sema: Sema, node: SyntaxNode): Map<string, PackEntity> {
@@ -31,12 +31,10 @@ function readParameter(sema: Sema, node: SyntaxNode): Variable {
   let { type } = readSpecifiers(sema, node.children);
   if (type.unqualified === autoType) {
     const invented = lookUp(sema.scope, inventedName(node));
-    type =
-      invented?.kind === "type"
-        ? qualify(invented.type, type.qualifiers)
-        : sema.unsupported(node, "an 'auto' parameter outside a lambda").type;
+    if (invented?.kind === "type") type = qualify(invented.type, type.qualifiers);
   }
-  return newParameter(sema, parameterDeclarator(sema, node, undeduced(sema, type, node)), node);
+  const declarator = parameterDeclarator(sema, node, type);
+  return newParameter(sema, { ...declarator, type: undeduced(sema, declarator.type, node) }, node);
 }
 
 /** One declaration gives as many parameters as its pack has elements. */
@@ -56,4 +54,48 @@ export function cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variab
         type: dependentType({ form: "expansion", pattern: typeArgument(one.type.unqualified) }),
       }))
     : results;
+}
+
+const qualifiersOf = (declarator: SyntaxNode): number =>
+  declarator.children.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0) & ~types.RESTRICT;
+
+/** A declared function's condition after `noexcept` is read only when it is needed, so it is no part of the type here. */
+export function readSuffix(sema: Sema, declarator: SyntaxNode): types.FunctionSuffix {
+  const { children } = declarator;
+  const written = children.find(({ kind }) => kind === "ref_qualifier")?.text;
+  const reference = written === "&" || written === "&&" ? written : "";
+  const suffix = { qualifiers: qualifiersOf(declarator), reference, noThrow: false } as const;
+  const promise = children.find(({ kind }) => kind === "noexcept" || kind === "throw_specifier");
+  if (!promise?.first) return { ...suffix, noThrow: promise !== undefined };
+  const isDeclared = declaredName(declarator) !== undefined && innermostDeclarator(declarator)?.start === declarator.start;
+  if (promise.kind !== "noexcept" || isDeclared || declarator.source.text[declarator.start - 1] === "]") return suffix;
+  const [condition] = quietly(sema, () => readArguments(sema, promise.children)).result;
+  if (condition.kind === "value") return { ...suffix, noThrow: condition.value !== 0n };
+  return condition.kind === "type" && dependentOf(condition.type)?.form === "parameter" ? { ...suffix, noThrow: condition.type } : suffix;
+}
+
+/** The scope of what follows a function's parameters. A member function has `this` there. */
+export function afterParameters(parameters: Scope, declarator: SyntaxNode | undefined): Scope {
+  const owner = parameters.parent && declaringScope(parameters.parent).owner;
+  if (!owner || !declarator) return parameters;
+  const scope = new Scope("block", parameters);
+  const value = addressOf(imaginary(qualify(owner.type, qualifiersOf(declarator)), declarator));
+  scope.set("this", { kind: "value", value, span: declarator });
+  return scope;
+}
+
+/** The template parameters that a function has for its `auto` parameters. */
+export function inventedParameters(declarator: SyntaxNode | undefined): TemplateParameter[] {
+  const list = innermostDeclarator(declarator)?.field("parameters");
+  if (!list?.text.includes("auto")) return [];
+  const isGeneric = ({ children }: SyntaxNode): boolean =>
+    children.some(({ kind, text }) => kind === "primitive_type" && text === "auto") &&
+    !children.some((child) => child.children.some(({ kind }) => kind === "trailing_return_type"));
+  return list.children.filter(isGeneric).map((node) => ({
+    kind: "type",
+    name: inventedName(node),
+    node: declaredName(node.field("declarator")) ?? node.first ?? node,
+    pack: declaresPack(node.field("declarator")),
+    constraint: node.field("constraint"),
+  }));
 }

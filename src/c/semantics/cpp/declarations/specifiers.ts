@@ -39,7 +39,8 @@ export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefi
     const entity = peekEntity(sema, node);
     if (entity?.kind === "variable" && bindingTypes.has(entity)) return bindingTypes.get(entity)!;
     if ((entity?.kind === "variable" || entity?.kind === "field") && expr.type.kind !== "unknown") return entity.type;
-    if (entity?.kind !== "variable") return expr.type;
+    if (entity?.kind === "value" && referenceTypeOf(entity)) return referenceTypeOf(entity) ?? expr.type;
+    if (entity?.kind !== "variable") return expr.kind === "variable" ? expr.symbol.type : expr.type;
   }
   if (node?.kind === "field_expression" && expr.kind === "member") return expr.field.type;
   if (node?.kind === "field_expression" && expr.kind === "variable") return expr.symbol.type;
@@ -50,11 +51,6 @@ export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefi
 export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
   const operand = node.field("operand")!;
   if (operand.text === "auto") return decltypeAutoType;
-  if (node.field("keyword")) {
-    const type = typeSpelledBy(sema, operand);
-    if (type?.kind === "integer" && type.enumeration) return integerNamed(type.name);
-    return type?.kind === "unknown" ? opaque(node) : sema.mistyped(operand, "this is not an enumeration").type;
-  }
   const { hasTemporaries } = sema.cppState;
   const type = declaredTypeOf(
     sema,
@@ -62,7 +58,14 @@ export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
     operand,
   );
   sema.cppState.hasTemporaries = hasTemporaries;
-  return type.kind === "unknown" ? opaque(node) : type;
+  return type.kind === "unknown" ? opaque(sema, node) : type;
+}
+
+function underlyingType(sema: Sema, node: SyntaxNode): Type {
+  const [argument] = readArguments(sema, node.children.slice(1));
+  const type = argument?.kind === "type" ? argument.type : types.voidType;
+  if (type.kind === "integer" && type.enumeration) return integerNamed(type.name);
+  return type.kind === "unknown" ? opaque(sema, node) : sema.mistyped(node, "this is not an enumeration").type;
 }
 
 /** The type of something that has no initializer to deduce it from. */
@@ -76,6 +79,7 @@ export function undeduced(sema: Sema, type: Type, span: Span): Type {
 
 export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity: Entity) => boolean): Type {
   if (node.kind === "decltype") return decltypeOf(sema, node);
+  if (node.kind === "type_trait") return underlyingType(sema, node);
   if (node.kind === "typename_specifier") return cppTypeSpecifier(sema, node.first!);
   const resolved =
     accept && node.kind === "identifier" ? resolveComponent(sema, node, undefined, accept) : resolveName(sema, node);

@@ -32,10 +32,18 @@ export function ensureDefined(sema: Sema, symbol: FunctionSymbol, span: Span): v
   if (!info.define && owner?.templated)
     instantiating(sema, info.home, span, what, () => defineOutOfLine(sema, owner, info.key));
   const { define } = info;
-  if (!define) return;
+  if (!define || (owner?.templated && !info.instance && isLeftToOthers(sema, symbol))) return;
   info.define = undefined;
   register(sema, symbol);
   instantiating(sema, info.home, span, what, define);
+}
+
+/** Whether `extern template` spares this file a definition. An inline one is still made, for the optimizer and for devices. */
+export function isLeftToOthers(sema: Sema, symbol: FunctionSymbol): boolean {
+  const info = about(symbol);
+  if (info.flags & (INLINE | CONSTEXPR) || hasPlaceholder(symbol.type.result)) return false;
+  readExternalInstances(sema, symbol.name);
+  return info.isDefinedElsewhere ?? (!info.instance && isClassDefinedElsewhere(info.home.owner));
 }
 
 export function useFunction(sema: Sema, symbol: FunctionSymbol, span: Span): void {

@@ -54,7 +54,7 @@ export function newStatic(sema: Sema, declared: Declared, home: Scope, instance?
   const likeC = inNamespace && sema.cppState.cLinkage && !isStatic;
   const { name: linkName, internal } = likeC
     ? { name: variable.name, internal: false }
-    : mangleVariable(sema, variable.name, home, isStatic, instance);
+    : mangleVariable(sema, variable, home, isStatic, declared.attributes.tags, instance);
   const shared = flags & INLINE || instance || (home.owner ? home.owner.templated || flags & CONSTEXPR : !inNamespace);
   Object.assign(variable, { linkName, linkage: isStatic || internal ? "internal" : shared ? "shared" : "external" });
   if (inNamespace || home.owner) variable.owner = undefined;
@@ -107,12 +107,13 @@ function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: S
         ) ?? unknownExpr(owner),
       );
     const what = (): string => quoted(variable.name);
-    if (home.owner!.templated)
+    if (home.owner!.templated && !isClassDefinedElsewhere(home.owner))
       sema.cppState.atEnd.push(() =>
         instantiating(sema, home, owner, what, () => defineOutOfLine(sema, home.owner!, variable.name)),
       );
   };
-  if (!home.owner!.templated || referenceTypes.has(variable) || sema.pendingRoutines.length > 0) return define();
+  const isLazy = home.owner!.templated || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
+  if (!isLazy || referenceTypes.has(variable) || sema.pendingRoutines.length > 0) return define();
   sema.cppState.lazyVariables.set(variable, () => {
     sema.cppState.lazyVariables.delete(variable);
     instantiating(sema, home, owner, () => quoted(variable.name), define);
@@ -190,4 +191,10 @@ export function declareCppVariable(
   const inClass = !initialized && sema.constants.get(variable);
   if (inClass) return initializeStatic(sema, variable, inClass, []);
   sema.within(scopeAfter(sema, name), () => defineStatic(sema, variable, declared, owner, local ? out : undefined));
+}
+
+/** The declared type of a static reference. */
+export function referenceTypeOf(entity: Entity): Type | undefined {
+  const variable = references.get(entity);
+  return variable && referenceTypes.get(variable);
 }

@@ -6,7 +6,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
-import { withoutParentheses } from "../../../syntax/reader.ts";
+import { withoutParentheses } from "../../../syntax/declarators.ts";
 import { builtinCall } from "../../expressions/builtins.ts";
 import { callExpr, callValue } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
@@ -47,6 +47,14 @@ function finishCall(sema: Sema, callee: Expr, signature: types.FunctionType, giv
   return sema.mistyped(span, `the result's type ${quoted(result)} is incomplete`, callee);
 }
 
+/** A call of a `consteval` function is replaced by its value, unless it stands in another. `call` may be a whole construction. */
+export function asImmediate(sema: Sema, symbol: FunctionSymbol, call: Expr): Expr {
+  const isImmediate = (one: FunctionSymbol | undefined): boolean => one !== undefined && ((functions.get(one)?.flags ?? 0) & CONSTEVAL) !== 0;
+  const isPart = about(symbol)?.role === "constructor" && call.kind === "call";
+  if (!isImmediate(symbol) || isPart || sema.unevaluated || isImmediate(sema.body?.symbol) || call.category !== "prvalue") return call;
+  return frozen(sema, call) ?? (sema.inLibrary(call.span) ? call : requireConstant(sema, call, `a call of ${quoted(symbol.name)}`));
+}
+
 /** The arguments are converted, and `this` is among them. */
 export function callFunction(sema: Sema, symbol: FunctionSymbol, given: readonly Expr[], span: Span): Expr {
   if (isDeleted(sema, symbol)) {
@@ -58,7 +66,7 @@ export function callFunction(sema: Sema, symbol: FunctionSymbol, given: readonly
   const named = functionValue(sema, symbol, span);
   return named.kind === "unknown"
     ? unknownExpr(span, given)
-    : finishCall(sema, addressOf(named), symbol.type, given, span);
+    : asImmediate(sema, symbol, finishCall(sema, addressOf(named), symbol.type, given, span));
 }
 
 /** Calls a function of the C library or the C++ runtime by its link name. */
@@ -88,7 +96,7 @@ export function callArguments(sema: Sema, { symbol, conversions }: Viable, span:
   for (let at = given.length; at < signature.parameters.length; at++) {
     const deferred = defaults[at];
     const read = (): Expr => convertOperand(sema, fullOperand(sema, deferred!.node), signature.parameters[at]);
-    given.push(deferred ? sema.within(deferred.scope, read) : sema.mistyped(span, `argument ${at + 1} has no default`));
+    given.push(deferred ? forCaller(sema, span, () => sema.within(deferred.scope, read)) : sema.mistyped(span, `argument ${at + 1} has no default`));
   }
   return given.map((value) => passed(sema, value));
 }
@@ -131,8 +139,7 @@ export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[],
   const mayNeedObject = set.candidates.some((one) => one.kind !== "function" || about(one).role !== "function");
   const object =
     set.object ?? (member && mayNeedObject ? implicitObject(sema, homeOf(member).owner!, set.span) : undefined);
-  let candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
-  if (associated && candidates.length === 0) candidates = forPointerIterators(sema, name, given);
+  const candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
   const known = [...(object ? [object] : []), ...given.flatMap(knownParts)];
   if (object?.type.kind === "unknown" || (candidates.length > 1 && given.some(isUnknown)))
     return unknownExpr(span, known);
@@ -202,14 +209,16 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
   if (!isName(callee)) return callOperand(sema, operand(sema, callee), given(), node, false);
 
   const name = nameKey(callee);
-  if (callee.kind !== "qualified_name" && callee.kind !== "template_id" && !lookUp(sema.scope, name)) {
-    if (name === "__builtin_addressof" && list.first) return addressOf(expression(sema, list.first), node);
-    const builtin = builtinCall(sema, name, list.children, node);
+  const isGlobal = callee.kind === "qualified_name" && !callee.field("scope") && name.startsWith("__builtin_");
+  if ((callee.kind !== "qualified_name" || isGlobal) && !lookUp(sema.scope, name)) {
+    const builtin = cppBuiltinCall(sema, name, list, node) ?? builtinCall(sema, name, list.children, node);
     if (builtin) return builtin;
+    const written = callee.field("arguments");
+    const templateArguments = written && readArguments(sema, written.children);
     const operands = given();
     const uncertain = sema.body && about(sema.body.symbol) && mayHaveMore(about(sema.body.symbol).home);
     if (uncertain) return unknownExpr(node, operands.flatMap(knownParts));
-    return callSet(sema, { kind: "functions", span: callee, name, candidates: [] }, operands, node, true);
+    return callSet(sema, { kind: "functions", span: callee, name, candidates: [], templateArguments }, operands, node, true);
   }
   const resolved = resolveName(sema, callee);
   if (resolved?.kind === "type") return functionalCast(sema, resolved.type, list, node);

@@ -82,17 +82,19 @@ export function pointerToBase(pointer: Expr, to: Type): Expr | undefined {
   if (
     pointer.type.kind !== "pointer" ||
     to.kind !== "pointer" ||
-    !pathToBase(pointer.type.target, to.target)?.some(({ offset }) => offset > 0)
+    !pathToBase(pointer.type.target, to.target)?.some(({ offset, virtual }) => offset > 0 || virtual)
   )
     return undefined;
   return unlessNull(pointer, to, (held) => convert(addressOf(toBase(dereference(held), to.target)), to));
 }
 
 function toReference(sema: Sema, from: Expr, to: types.PointerType, span: Span): Expr | undefined {
-  if (from.category === "prvalue" && to.form === "lvalue-reference") return undefined;
+  if (from.category !== "lvalue" && to.form === "lvalue-reference") return undefined;
+  const isSubstituting = substitutedName(sema) !== undefined;
+  if (isSubstituting && from.type.qualifiers & ~to.target.qualifiers & (types.CONST | types.VOLATILE)) return undefined;
   const object = temporary(sema, from);
   if (pathToBase(from.type, to.target)) return referredTo(addressOf(toBase(object, to.target)), to, span);
-  const offset = offsetOfBase(to.target, from.type);
+  const offset = from.type.kind === "record" ? offsetOfBase(to.target, from.type) : undefined;
   return offset === undefined
     ? undefined
     : referredTo(displaced(addressOf(object), -offset, types.pointerTo(to.target)), to, span);
@@ -140,11 +142,11 @@ function dynamicCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
   if (pathToBase(source, target)) return staticCast(sema, from, to, span)!;
 
   const [base, derived] = [classOf(source), classOf(target)];
-  if (isPolymorphic(base) && target.kind === "void")
+  if (base?.isPolymorphic && target.kind === "void")
     return unlessNull(pointer, to.unqualified, (held) =>
       displaced(held, tableWord(held, WORDS.offsetToTop, types.longType), to),
     );
-  if (!base || !isPolymorphic(base) || !derived)
+  if (!base?.isPolymorphic || !derived)
     return sema.mistyped(
       span,
       `${quoted(source)} has no virtual function, so 'dynamic_cast' cannot tell its class`,

@@ -26,24 +26,35 @@ import { binaryOperator, unaryOperator } from "./operators.ts";
 import { foldExpression, foldParts, packSize } from "../templates/packs.ts";
 import { cppTrait } from "./traits.ts";
 
-const LITERAL_SUFFIX = /(?<=["\d.])(_\w*|(?<=")sv?|(?<!")(?:h|min|s|ms|us|ns|i|if|il))$/;
+const LITERAL_SUFFIX = /(?<=["'\da-fA-F.])(_\w*|(?<=")sv?|(?<=[\d.])(?:h|min|s|ms|us|ns|i|if|il|d|y))$/;
 
 /** Undefined unless a literal has a suffix for which there is an operator. */
 function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
-  const suffix = LITERAL_SUFFIX.exec(node.text)?.[0];
+  const { text } = node;
+  const suffix = LITERAL_SUFFIX.exec(text)?.[0];
   const name = `operator""${suffix}`;
-  const entity = suffix && lookUp(sema.scope, name);
+  const entity = suffix && !/^0x[\da-f]*$/i.test(text) && lookUp(sema.scope, name);
   if (!entity || entity.kind !== "overloads") return undefined;
   const span = { source: node.source, start: node.start, end: node.end - suffix.length };
-  let given: Expr[];
-  if (node.kind === "number_literal") {
-    const number = sema.recovering(() => numberLiteral(span, types.longDoubleType)) ?? unknownExpr(span);
-    given = [number.type.kind === "integer" ? convert(number, types.unsignedLongLongType) : number];
-  } else {
-    const string = literal(sema, node.kind, [span], node);
-    given = [string, integerExpr(string.type.kind === "array" ? string.type.length! - 1 : 0, types.sizeType, node)];
+  const set = { kind: "functions", span: node, name, candidates: entity.functions } as const;
+  if (node.kind === "char_literal") return callSet(sema, set, [literal(sema, node.kind, [span], span)], node);
+  if (node.kind !== "number_literal") {
+    const pieces = node.kind === "concatenated_string" ? [...node.children.slice(0, -1), { ...span, start: node.children.at(-1)!.start }] : [span];
+    const string = literal(sema, node.kind, pieces, node);
+    return callSet(sema, set, [string, integerExpr(string.type.kind === "array" ? string.type.length! - 1 : 0, types.sizeType, node)], node);
   }
-  return callSet(sema, { kind: "functions", span: node, name, candidates: entity.functions }, given, node);
+  const digits = text.slice(0, -suffix.length);
+  const type = /^0x/i.test(digits) ? (/p/i.test(digits) ? types.longDoubleType : types.unsignedLongLongType) : /[.e]/i.test(digits) ? types.longDoubleType : types.unsignedLongLongType;
+  const taking = (test: (parameter: types.Type) => boolean): Callable[] =>
+    entity.functions.filter((one) => one.kind === "function" && one.type.parameters.length === 1 && test(one.type.parameters[0]));
+  const [cooked, raw] = [taking((parameter) => parameter === type), taking(({ kind }) => kind === "pointer")];
+  if (cooked.length > 0) {
+    const number = sema.recovering(() => numberLiteral(span, types.longDoubleType)) ?? unknownExpr(span);
+    return callSet(sema, { ...set, candidates: cooked }, [convert(number, type)], node);
+  }
+  if (raw.length > 0) return callSet(sema, { ...set, candidates: raw }, [stringExpr(sema, digits, types.charType, span)], node);
+  const templateArguments = [...digits].map((digit): TemplateArgument => ({ kind: "value", type: types.charType, value: BigInt(digit.charCodeAt(0)) }));
+  return callSet(sema, { ...set, templateArguments }, [], node);
 }
 
 function unaryExpression(sema: Sema, node: SyntaxNode): Operand {
@@ -69,7 +80,9 @@ export function cppOperand(sema: Sema, node: SyntaxNode): Operand | undefined {
   if (isName(node)) return nameOperand(sema, node);
   switch (node.kind) {
     case "number_literal":
+    case "char_literal":
     case "string_literal":
+    case "concatenated_string":
       return userLiteral(sema, node);
     case "parenthesized_expression": {
       const fold = node.text.includes("...") ? foldParts(node.first!) : undefined;
@@ -115,6 +128,8 @@ export function cppOperand(sema: Sema, node: SyntaxNode): Operand | undefined {
       return packSize(sema, node);
     case "keyword_operation":
       return (node.text.startsWith("typeid") ? typeidOperator : noexceptOperator)(sema, node);
+    case "requires_expression":
+      return requiresExpression(sema, node);
     case "trait_expression":
       return cppTrait(sema, node);
     case "ellipsis":

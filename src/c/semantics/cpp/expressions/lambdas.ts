@@ -8,7 +8,7 @@ import { alignOf, sizeOf } from "../../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
-import { declaredName, declaresPack } from "../../../syntax/reader.ts";
+import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
 import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import type { Declared } from "../../declarations/declarations.ts";
@@ -125,23 +125,27 @@ class Capturing implements Closure {
 const isLocal = (entity: Entity | undefined): entity is Variable =>
   entity?.kind === "variable" && (entity.storage === "automatic" || entity.storage === "parameter");
 
+/** Gives the variable that a capture with an initializer declares. */
+function initializedCapture(sema: Sema, closure: Capturing, node: SyntaxNode, name: string): Variable {
+  const span = node.field("name") ?? node;
+  const isReference = node.field("operator") !== undefined;
+  const initializer = readInitializer(sema, node);
+  const type = deducedType(sema, isReference ? types.pointerTo(autoType, "lvalue-reference") : autoType, initializer, span);
+  const variable = sema.newVariable(name, type, span, "automatic");
+  const value = initializeObject(sema, type, initializer, span) ?? unknownExpr(span);
+  const referent = isReference && value.kind === "address" ? value.operand : undefined;
+  closure.add(variable, type, value, referent?.kind === "variable" ? referent.symbol : undefined);
+  return variable;
+}
+
 function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
   const name = node.field("name")!;
   const operator = node.field("operator")?.kind;
-  const initializer = readInitializer(sema, node);
-  if (initializer) {
-    const type = deducedType(
-      sema,
-      operator ? types.pointerTo(autoType, "lvalue-reference") : autoType,
-      initializer,
-      name,
-    );
-    const variable = sema.newVariable(name.text, type, name, "automatic");
-    scope.set(variable.name, variable);
-    const value = initializeObject(sema, type, initializer, name)!;
-    const referent = operator && value.kind === "address" ? value.operand : undefined;
-    return void closure.add(variable, type, value, referent?.kind === "variable" ? referent.symbol : undefined);
+  if (node.field("pack") && (node.field("value") ?? node.field("arguments"))) {
+    const { results } = expand(sema, node.field("value") ?? node.field("arguments") ?? node, () => initializedCapture(sema, closure, node, `${name.text}.${closure.captures.size}`));
+    return scope.set(name.text, { kind: "pack", span: name, elements: results, dependent: false });
   }
+  if (node.field("value") ?? node.field("arguments")) return scope.set(name.text, initializedCapture(sema, closure, node, name.text));
   const entity = lookUp(sema.scope, name.text);
   if (!entity) return reportUndeclared(sema, name.text, name);
   for (const variable of entity.kind === "pack" ? entity.elements : [entity]) {
@@ -217,10 +221,9 @@ function captureAhead(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
 
 function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: Scope): void {
   const { info } = closure;
-  const generic = (node.field("declarator")?.field("parameters")!.children ?? []).filter((one) =>
-    one.children.some((word) => word.text === "auto"),
-  );
-  if (generic.length === 0) {
+  const head = node.field("template");
+  const parameters = [...(head ? readParameters(sema, head) : []), ...inventedParameters(node.field("declarator"))];
+  if (parameters.length === 0) {
     const declared = sema.within(scope, () => readLambdaDeclared(sema, node));
     const symbol = (closure.call = Object.assign(createFunction(sema, declared, info.scope), { lambda: true }));
     info.ordinal = localOrdinal(sema, info);
@@ -228,14 +231,9 @@ function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
     applyPendingRoutines(sema, symbol, true);
     return defineFromSyntax(sema, symbol, declared, node, closure);
   }
-  const parameters = generic.map((one): TemplateParameter => ({
-    kind: "type",
-    name: inventedName(one),
-    node: declaredName(one.field("declarator")) ?? one.first!,
-    pack: declaresPack(one.field("declarator")),
-  }));
   captureAhead(sema, closure, node, scope);
-  const source = { parameters, node, scope, whole: node };
+  const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
+  const source = { parameters, node, scope, whole: node, requirement };
   const routines = sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: true }));
   const template: FunctionTemplate = {
     kind: "function-template",
@@ -269,7 +267,8 @@ export function lambdaExpression(sema: Sema, node: SyntaxNode): Expr {
   Object.assign(record, { complete: true, size: Math.max(alignUp(record.size, record.alignment), 1) });
   noteSubobjects(info);
   record.isMutable ||= record.fields.some((field) => classOf(types.innermostElement(field.type))?.hasMutable);
-  info.nontrivial.add("default");
+  if (!sema.isCpp20 || record.fields.length > 0) info.nontrivial.add("default");
+  info.baseAlignment = record.alignment;
   const elements = closure.elements.flatMap(({ offset, value }) =>
     value.kind === "aggregate"
       ? value.elements.map((inner) => ({ ...inner, offset: offset + inner.offset }))

@@ -37,16 +37,9 @@ function losesToBuiltIn({ conversions }: Viable, operands: readonly Operand[]): 
   return conversions.every(({ rank }) => rank === USER) && !operands.every(isClass) && operands.every(scalar);
 }
 
-/** Undefined if no function takes the operands. */
-function overloaded(
-  sema: Sema,
-  operator: string,
-  operands: readonly [Operand, ...Operand[]],
-  span: Span,
-): Expr | undefined {
+/** The member and free functions for an operator that can take the operands. */
+export function operatorCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
   const hasClass = operands.some(isClass);
-  if (!hasClass && !operands.some(isEnum)) return undefined;
-  if (operands.some(isUnknown)) return unknownExpr(span, operands.flatMap(knownParts));
   const [first, ...rest] = operands;
   const key = `operator${operator}`;
   const members = "type" in first ? methodsOf(first, key) : undefined;
@@ -64,15 +57,23 @@ function overloaded(
   const penalty = members ? lineage(classOf(members.object!.type)!).findIndex(({ scope }) => scope.own(key)) : 0;
   const ranked = (one: Viable): Viable =>
     penalty > 0 && one.object ? { ...one, object: { ...one.object, rank: CONVERSION, penalty } } : one;
-  const viable = [
+  return [
     ...(members ? viableFunctions(sema, members.candidates, rest, span, { object: members.object }).map(ranked) : []),
     ...viableFunctions(sema, free, operands, span).filter((one) =>
       hasClass ? !losesToBuiltIn(one, operands) : takesEnum(one.symbol.type.parameters),
     ),
   ];
+}
+
+/** Undefined if no function takes the operands. */
+function overloaded(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Expr | undefined {
+  if (!operands.some(isClass) && !operands.some(isEnum)) return undefined;
+  if (operands.some(isUnknown)) return unknownExpr(span, operands.flatMap(knownParts));
+  const viable = [...operatorCandidates(sema, operator, operands, span), ...rewrittenCandidates(sema, operator, operands, span)];
   if (viable.length > 0) {
-    const best = bestOf(sema, viable);
-    return best ? callViable(sema, best, span) : noMatch(sema, quoted(key), [], viable, operands, span);
+    const best = bestOf(sema, viable) ?? bestOf(sema, viable.filter(({ rewritten }) => rewritten !== "reversed"));
+    if (!best) return noMatch(sema, quoted(`operator${operator}`), [], viable, operands, span);
+    return best.rewritten ? callRewritten(sema, operator, best, span) : callViable(sema, best, span);
   }
   const uncertain = operands.some(
     (operand) => "type" in operand && operand.type.kind === "record" && mayHaveMore(classOf(operand.type)!.scope),
@@ -123,7 +124,7 @@ export function binaryOperator(sema: Sema, operator: string, first: Operand, sec
   const called = operator === "=" ? undefined : overloaded(sema, operator, [first, second], span);
   if (called) return called;
   const left = asExpression(sema, first);
-  const compares = /^[=!<>]=$|^[<>]$/.test(operator);
+  const compares = /^[=!<>]=$|^[<>]$|^<=>$/.test(operator);
   if (operator.endsWith("=") && !compares)
     return builtIn.assignment(sema, operator, modifiable(sema, left), second, span);
   const right = asExpression(sema, second);
@@ -150,6 +151,7 @@ export function binaryOperator(sema: Sema, operator: string, first: Operand, sec
       right,
     );
   }
+  if (operator === "<=>") return threeWayComparison(sema, ...meet(sema, valueOf(sema, left), valueOf(sema, right)), span);
   return builtIn.binaryOperation(sema, operator, ...meet(sema, left, right), span);
 }
 
@@ -158,9 +160,6 @@ export function unaryOperator(sema: Sema, operator: string, operand: Expr, span:
 }
 
 export function incrementOperator(sema: Sema, operator: string, target: Expr, postfix: boolean, span: Span): Expr {
-  // Our vector's iterators are pointers, and programs write `--v.end()` as other libraries let them.
-  const fromLibrary = target.kind === "call" && directCallee(target)?.fromSystemHeader;
-  if (fromLibrary && target.type.kind === "pointer") target = materialize(target);
   const marker = postfix ? [integerExpr(0, types.intType, span)] : [];
   return (
     overloaded(sema, operator, [target, ...marker], span) ??

@@ -42,62 +42,113 @@ const ofObjects =
     return element.kind === "record" ? test(classOf(element)!) : types.isScalar(element) && !types.isReference(element);
   };
 
-const compiles =
-  (attempt: (sema: Sema, given: Type[], span: Span) => unknown): Trait =>
-  (sema, given, span) =>
-    given.every((type) => type.kind !== "void") &&
-    !quietly(
-      sema,
-      asSubstitution(sema, "a trait", () => attempt(sema, given, span)),
-    ).failed;
+type Attempt = (sema: Sema, given: Type[], span: Span) => Expr | undefined;
 
-function traitNamed(name: string): Trait {
-  const traits: Record<string, Trait> = {
-    __is_same: (_, [a, b]) => a === b,
-    __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type),
-    __is_union: (_, [type]) => type.kind === "record" && type.record.tag === "union",
-    __is_enum: (_, [type]) => type.kind === "integer" && type.enumeration !== undefined,
-    __is_base_of: (_, [base, derived]) => base.kind === "record" && pathToBase(derived, base) !== undefined,
-    __is_abstract: ofClasses((info) => pureMethod(info) !== undefined),
-    __is_aggregate: (sema, given, span) => given[0].kind === "array" || ofClasses(isAggregate)(sema, given, span),
-    __is_empty: ofClasses((info) => info.dataSize === 0),
-    __is_final: ofClasses((info) => info.final),
-    __is_polymorphic: ofClasses(isPolymorphic),
-    __has_virtual_destructor: ofClasses(
-      ({ destructor }) => destructor !== undefined && (about(destructor).flags & VIRTUAL) !== 0,
-    ),
-    __has_trivial_destructor: (_, [type]) => !needsDestruction(type),
-    __is_pod: ofObjects((info) => info.nontrivial.size === 0 && info.tables.length === 0),
-    __is_trivial: ofObjects((info) => info.nontrivial.size === 0),
-    __is_standard_layout: ofObjects(
-      (info) =>
-        info.tables.length === 0 &&
-        (info.members.length === 0 || info.bases.every((base) => classOf(base.type)!.dataSize === 0)),
-    ),
-    __is_trivially_copyable: ofObjects(({ nontrivial }) => [...nontrivial].every((special) => special === "default")),
-    __is_assignable: compiles((sema, [to, from], span) =>
-      binaryOperator(sema, "=", declval(to, span), declval(from, span), span),
-    ),
-    __is_constructible: (sema, given, span) =>
-      !pureMethod(classOf(given[0])) &&
-      compiles((_, [to, ...from]) => {
-        initializeObject(sema, to, { style: "parentheses", operands: from.map((type) => declval(type, span)) }, span);
-        checkDestructor(sema, to, span);
-      })(sema, given, span),
-    __is_convertible_to: (sema, given, span) =>
-      given.every((type) => type.kind === "void") ||
-      compiles((_, [from, to]) => convertOperand(sema, declval(from, span), to))(sema, given, span),
+/** Whether an operation compiles where nothing has special access, and what it gives passes a test. */
+const compiles =
+  (attempt: Attempt, test: (sema: Sema, code: Expr) => boolean = () => true): Trait =>
+  (sema, given, span) => {
+    if (given.some((type) => type.kind === "void")) return false;
+    const make = asSubstitution(sema, "a trait", () => attempt(sema, given, span));
+    const { result, failed } = apart(sema, sema.fileScope, () => quietly(sema, make));
+    return !failed && (result === undefined || sema.withoutEvaluating(() => test(sema, result)));
   };
-  return traits[name];
+
+const assigning: Attempt = (sema, [to, from], span) => binaryOperator(sema, "=", declval(to, span), declval(from, span), span);
+
+const constructing: Attempt = (sema, [to, ...from], span) => {
+  if (to.kind === "function" || !types.isComplete(to)) return sema.mistyped(span, "there can be no such object");
+  checkNotAbstract(sema, to, span);
+  checkDestructor(sema, types.innermostElement(to), span);
+  const operands = from.map((type) => declval(type, span));
+  const info = classOf(to);
+  // A class whose default constructor does nothing may still lack one.
+  const value = info && operands.length === 0 ? construct(sema, info, [], span) : initializeObject(sema, to, { style: "parentheses", operands }, span);
+  return value && dropped(sema, value);
+};
+
+/** Whether code calls nothing but what the compiler defines as a copy of bytes. */
+function isTrivial(_: Sema, code: Expr): boolean {
+  let trivial = true;
+  walk(code, (part) => {
+    const symbol = part.kind === "call" ? directCallee(part) : undefined;
+    const { defaulted, special, home } = (symbol && functions.get(symbol)) ?? {};
+    if (part.kind === "call") trivial &&= defaulted === true && special !== undefined && home?.owner?.provided.has(special) === false;
+    return trivial;
+  });
+  return trivial;
 }
 
+const lacks = (...specials: Special[]): Trait => ofObjects(({ provided }) => !specials.some((special) => provided.has(special)));
+const isTriviallyCopyable = lacks("copy", "move", "copy-assign", "move-assign", "destructor");
+const isTrivialType: Trait = (sema, given, span) =>
+  isTriviallyCopyable(sema, given, span) && ofObjects(({ nontrivial, type }) => !nontrivial.has("default") || asMemberPointer(type) !== undefined)(sema, given, span);
+const isTriviallyDestructible: Trait = (_, [type]) => classOf(types.innermostElement(type))?.provided.has("destructor") !== true;
+
+function hasStandardLayout(info: ClassInfo): boolean {
+  const holders = lineage(info).filter(({ members }) => members.length > 0);
+  const isPlain = ({ type }: { type: Type }): boolean => {
+    const inner = classOf(types.innermostElement(type));
+    return inner ? hasStandardLayout(inner) : !types.isReference(type);
+  };
+  const accesses = holders.flatMap(({ scope, hidden }) => [...(scope.names?.values() ?? [])].flatMap((one) => (one.kind === "field" ? [hidden.get(one)] : [])));
+  return !info.isDynamic && holders.length <= 1 && new Set(accesses).size <= 1 && holders.every(({ members }) => members.every(isPlain));
+}
+
+/** Whether equal values have equal bytes. */
+function hasNoPadding(type: Type): boolean {
+  if (type.kind === "array") return hasNoPadding(type.element);
+  if (type.kind !== "record") return type.kind === "integer" || (type.kind === "pointer" && !types.isReference(type));
+  const fields = type.record.fields.filter((field) => !field.base || classOf(field.type)?.dataSize !== 0);
+  const bits = fields.map((field) => field.bits?.width ?? 8 * sizeOf(field.type));
+  const covered = type.record.tag === "union" ? Math.min(...bits) : bits.reduce((sum, width) => sum + width, 0);
+  return covered === 8 * sizeOf(type) && fields.every((field) => hasNoPadding(field.type));
+}
+
+const isSame: Trait = (_, [a, b]) => a === b;
+
+const traits: Readonly<Record<TraitName, Trait>> = {
+  __has_trivial_assign: lacks("copy-assign"),
+  __has_trivial_constructor: lacks("default"),
+  __has_trivial_copy: lacks("copy"),
+  __has_trivial_destructor: isTriviallyDestructible,
+  __has_unique_object_representations: (sema, given, span) => isTriviallyCopyable(sema, given, span) && hasNoPadding(given[0]),
+  __has_virtual_destructor: ofClasses(({ destructor }) => destructor !== undefined && (about(destructor).flags & VIRTUAL) !== 0),
+  __is_abstract: ofClasses((info) => pureMethod(info) !== undefined),
+  __is_aggregate: (sema, given, span) => given[0].kind === "array" || ofClasses((info) => isAggregate(sema, info))(sema, given, span),
+  __is_assignable: compiles(assigning),
+  __is_base_of: (_, [base, derived]) => base.kind === "record" && base.record.tag !== "union" && !asMemberPointer(base) && pathToBase(derived, base) !== undefined,
+  __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type),
+  __is_constructible: compiles(constructing),
+  __is_convertible_to: (sema, given, span) =>
+    given.every((type) => type.kind === "void") ||
+    compiles((_, [from, to]) => convertOperand(sema, declval(from, span), to))(sema, given, span),
+  __is_empty: ofClasses((info) => info.dataSize === 0 && info.type.record.tag !== "union"),
+  __is_enum: (_, [type]) => type.kind === "integer" && type.enumeration !== undefined,
+  __is_final: ofClasses((info) => info.final),
+  __is_literal_type: isTriviallyDestructible,
+  __is_nothrow_assignable: compiles(assigning, cannotThrow),
+  __is_nothrow_constructible: compiles(constructing, cannotThrow),
+  __is_pod: (sema, given, span) => isTrivialType(sema, given, span) && ofObjects(hasStandardLayout)(sema, given, span),
+  __is_polymorphic: ofClasses((info) => info.isPolymorphic),
+  __is_same: isSame,
+  __is_same_as: isSame,
+  __is_standard_layout: ofObjects(hasStandardLayout),
+  __is_trivial: isTrivialType,
+  __is_trivially_assignable: compiles(assigning, isTrivial),
+  __is_trivially_constructible: compiles(constructing, isTrivial),
+  __is_trivially_copyable: isTriviallyCopyable,
+  __is_trivially_destructible: isTriviallyDestructible,
+  __is_union: (_, [type]) => type.kind === "record" && type.record.tag === "union",
+};
+
 export function cppTrait(sema: Sema, node: SyntaxNode): Expr {
-  const [name, ...operands] = node.children;
+  const [{ text }, ...operands] = node.children;
+  const name = TRAITS.find((one) => one === text);
+  if (!name) return typedBuiltin(sema, node);
   const given = readArguments(sema, operands);
   if (given.some(isDependent)) return unknownExpr(node);
   const named = given.flatMap((argument) => (argument.kind === "type" ? [argument.type] : []));
-  const needed = /same|assignable|convertible|base_of/.test(name.text) ? 2 : 1;
-  return named.length < needed
-    ? sema.mistyped(node, `this takes ${needed} types`)
-    : boolExpr(traitNamed(name.text)(sema, named, node), node);
+  const needed = /same|assignable|convertible|base_of/.test(name) ? 2 : 1;
+  return named.length < needed ? sema.mistyped(node, `this takes ${needed} types`) : boolExpr(traits[name](sema, named, node), node);
 }

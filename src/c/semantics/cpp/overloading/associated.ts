@@ -19,6 +19,7 @@ function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
     if (home.owner) scopes.add(home);
   };
   if (type.kind === "integer" && type.enumeration) add(enumerations.get(type.enumeration)!.home);
+  if (type.kind === "function") for (const part of [type.result, ...type.parameters]) associate(part, scopes, seen);
   if (type.kind !== "record") return;
   for (const info of lineage(classOf(type)!)) {
     scopes.add(info.scope);
@@ -26,6 +27,7 @@ function associate(type: Type, scopes: Set<Scope>, seen: Set<Type>): void {
   }
   for (const argument of flattened(infoOf(type).instance?.arguments ?? [])) {
     if (argument.kind === "type") associate(argument.type, scopes, seen);
+    else if (argument.kind === "template") add(argument.template.home);
   }
 }
 
@@ -43,10 +45,3 @@ export function withAssociated(found: readonly Callable[], key: string, given: r
   return [...all];
 }
 
-/** Our vector's iterators are pointers, and programs expect them to find `std::sort` as other libraries' do. */
-export function forPointerIterators(sema: Sema, key: string, given: readonly Operand[]): readonly Callable[] {
-  const entity = given.some((one) => "type" in one && one.type.kind === "pointer")
-    ? standardEntity(sema, key)
-    : undefined;
-  return entity?.kind === "overloads" ? entity.functions : [];
-}

@@ -55,7 +55,7 @@ export interface ConversionOptions {
 const covers = (wider: Type, narrower: Type): boolean => (narrower.qualifiers & ~wider.qualifiers) === 0;
 
 function alike(a: Type, b: Type): boolean {
-  return a.unqualified === b.unqualified || (a.kind === "array" && compatible(a.unqualified, b.unqualified));
+  return types.mayThrow(a.unqualified) === types.mayThrow(b.unqualified) || (a.kind === "array" && compatible(a.unqualified, b.unqualified));
 }
 
 /** Whether one pointer's target becomes another's just by adding qualifiers, safely (C++17 7.5). */
@@ -110,7 +110,7 @@ function pointerRank(
 }
 
 /** To a type that is neither a class nor a reference. */
-function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | undefined {
+function standardConversion(sema: Sema, from: Expr, to: Type, direct = false): Conversion | undefined {
   const source = decayed(from.type);
   const apply = (): Expr => {
     if (source.kind === "pointer" && to.kind === "pointer" && source.target.unqualified !== to.target.unqualified)
@@ -118,6 +118,7 @@ function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | unde
     return pointerToBase(valueOf(sema, from), to) ?? convert(valueOf(sema, from), to);
   };
   if (source === to) return { rank: EXACT, apply };
+  if (source === types.nullptrType && types.isBool(to) && !direct) return undefined;
   if (source.kind === "pointer" && types.isBool(to)) return { rank: CONVERSION, penalty: TO_BOOL, apply };
   const ranked = to.kind === "pointer" ? pointerRank(from, source, to) : arithmeticRank(source, to);
   return ranked && { ...ranked, apply };
@@ -126,7 +127,7 @@ function standardConversion(sema: Sema, from: Expr, to: Type): Conversion | unde
 /** The function in a set that has a type. */
 function functionOfType(sema: Sema, set: FunctionSet, to: Type): FunctionSymbol | undefined {
   const inner = to.kind === "pointer" ? to.target : to;
-  const type = inner.kind === "pointer" && types.isReference(to) ? inner.target : inner;
+  const type = types.mayThrow(inner.kind === "pointer" && types.isReference(to) ? inner.target : inner);
   const plain = instancesWithoutCall(sema, set).filter((symbol) => about(symbol).role === "function");
   if (type.kind !== "function") return plain.length === 1 ? plain[0] : undefined;
   const deduced = (): (FunctionSymbol | undefined)[] =>
@@ -204,7 +205,7 @@ export function implicitConversion(
   if (types.isReference(to)) return bindReference(sema, from, to, options);
   const type = to.unqualified;
   if (from.kind === "braces") return listConversion(sema, from, type, options);
-  if (type.kind !== "record" && from.type.kind !== "record") return standardConversion(sema, from, type);
+  if (type.kind !== "record" && from.type.kind !== "record") return standardConversion(sema, from, type, options.direct);
   const path = pathToBase(from.type, type);
   if (path)
     return {

@@ -50,12 +50,12 @@ export function constructing(type: Type, span: Span, build: (object: Expr, self:
   };
 }
 
-export function isAggregate(info: ClassInfo): boolean {
+export function isAggregate(sema: Sema, info: ClassInfo): boolean {
   const blocks = (one: Callable): boolean =>
-    one.kind !== "function" || isUserProvided(one) || (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
+    one.kind !== "function" || (sema.isCpp20 ? !one.implicit : isUserProvided(one)) || (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
   return (
     !info.hasHiddenFields &&
-    info.tables.length === 0 &&
+    !info.isDynamic &&
     !info.closure &&
     !info.inheritsConstructors &&
     !info.constructors.some(blocks)
@@ -71,17 +71,9 @@ export function constructWith(sema: Sema, info: ClassInfo, viable: Viable, span:
     return special === "default" ? zeroOf(info.type, span) : load(dereference(given[0]));
   }
   const symbol = own ? viable.symbol : inheritedConstructor(sema, info, viable.symbol);
-  return constructorCall(
-    sema,
-    info,
-    span,
-    (self) => callFunction(sema, symbol, [self, ...given], span),
-    zeroFirst && info.dataSize > 0,
-  );
+  const call = (self: Expr): Expr => callFunction(sema, symbol, [self, ...given], span);
+  return asImmediate(sema, symbol, constructorCall(sema, info, span, call, zeroFirst && info.dataSize > 0));
 }
-
-/** By a construction's `self`: its parts, for a base that has virtual bases and so is not made as a whole object is. */
-export const constructorCalls = new WeakMap<Expr, { readonly call: Expr; readonly zeroFirst: boolean }>();
 
 export function constructorCall(
   sema: Sema,
@@ -92,14 +84,11 @@ export function constructorCall(
 ): Expr {
   return constructing(info.type, span, (object, self) => {
     const call = make(self);
-    const shares = info.virtualBases.length > 0;
-    if (shares) constructorCalls.set(self, { call, zeroFirst });
-    const announced = shares ? sequence(announceWhole(sema, self, info), call) : call;
-    return zeroFirst ? sequence(initializeAt(object, zeroOf(info.type, span)), announced) : announced;
+    return zeroFirst ? sequence(initializeAt(object, zeroOf(info.type, span)), call) : call;
   });
 }
 
-function construct(
+export function construct(
   sema: Sema,
   info: ClassInfo,
   given: readonly Operand[],
@@ -117,6 +106,13 @@ function construct(
   const best = bestOf(sema, viable);
   if (best) return constructWith(sema, info, best, span, zeroed && !isUserProvided(best.symbol));
   if (type.record.partlyUnknown) return unknownExpr(span, given.flatMap(knownParts));
+  const takesParentheses = sema.isCpp20 && viable.length === 0 && given.length > 0 && !options.notForCopies && isAggregate(sema, info);
+  const fields = type.record.fields.filter(({ bits, name }) => !bits || name !== undefined);
+  if (takesParentheses && given.length <= fields.length) {
+    const converted = (value: Operand, { type: wanted }: Field): Operand =>
+      wanted.kind === "array" || types.isReference(wanted) ? value : convertOperand(sema, value, wanted);
+    return initializeAggregate(sema, type, { kind: "braces", span, items: given.map((value, at) => ({ value: converted(value, fields[at]) })) });
+  }
   return noMatch(sema, `constructor of ${quoted(type)}`, candidates, viable, given, span);
 }
 
@@ -127,9 +123,10 @@ export function copyClass(sema: Sema, from: Expr, type: Type, direct = false): E
   const bytes =
     !info.nontrivial.has("copy") &&
     !info.nontrivial.has("move") &&
-    info.constructors.every((one) => one.kind === "function");
+    !(from.type.qualifiers & types.VOLATILE) &&
+    info.constructors.every((one) => one.kind === "function" && !(about(one).special && about(one).deleted));
   if (bytes && info.type.record.complete) return load(toBase(temporary(sema, from), type));
-  return construct(sema, info, [from], from.span, { noExplicit: !direct, standardOnly: true });
+  return construct(sema, info, [from], from.span, { noExplicit: !direct, notForCopies: true });
 }
 
 /** A copy of an object of any type, as a capture or a generated constructor makes it. */
@@ -249,11 +246,12 @@ export function listConversion(
     return only && only.kind !== "braces" ? implicitConversion(sema, only, type, options) : undefined;
   }
   if (!info.type.record.complete) return undefined;
+  if (items.some(({ designators }) => designators) && !isAggregate(sema, info)) return undefined;
   const copied = only && "type" in only && pathToBase(only.type, type);
-  if (isAggregate(info) && copied) return implicitConversion(sema, only, type, options);
+  if (isAggregate(sema, info) && copied) return implicitConversion(sema, only, type, options);
   if (options.standardOnly && !copied) return undefined;
   const after = { rank: EXACT, apply };
-  if (isAggregate(info)) return tentatively(sema, apply) && { rank: USER, after, apply };
+  if (isAggregate(sema, info)) return tentatively(sema, apply) && { rank: USER, after, apply };
   const viable = constructorsForList(sema, info, braces);
   return viable.length === 0
     ? undefined
@@ -285,14 +283,14 @@ export function listInitialize(sema: Sema, declared: Type, braces: Braces, direc
     return only && "type" in only && only.type.unqualified === type
       ? copyClass(sema, only, type)
       : makeList(sema, type, element, braces);
-  if (!info.type.record.complete || (isUnknown(braces) && !isAggregate(info)))
+  if (!info.type.record.complete || (isUnknown(braces) && !isAggregate(sema, info)))
     return construct(
       sema,
       info,
       items.map((item) => item.value),
       span,
     );
-  if (isAggregate(info)) {
+  if (isAggregate(sema, info)) {
     return only && "type" in only && pathToBase(only.type, type)
       ? copyClass(sema, only, type)
       : initializeAggregate(sema, type, braces);

@@ -31,6 +31,8 @@ export interface Viable {
   readonly conversions: readonly Conversion[];
   /** For a conversion function: from its result to what is wanted. */
   readonly after?: Conversion;
+  /** For a comparison that stands in for another. If it is `reversed`, it takes the operands in the other order. */
+  readonly rewritten?: "forward" | "reversed";
 }
 
 export interface OverloadOptions {
@@ -89,6 +91,7 @@ function viability(
     if (!conversion) return undefined;
     conversions.push(conversion);
   }
+  if (!isEligible(sema, symbol)) return undefined;
   const ignored =
     info.defaulted && (info.special === "move" || info.special === "move-assign") && isDeleted(sema, symbol);
   return ignored ? undefined : { symbol, object, conversions };
@@ -98,6 +101,12 @@ export function isUnknown(operand: Operand): boolean {
   return operand.kind === "braces"
     ? operand.items.some((item) => isUnknown(item.value))
     : "type" in operand && involvesUnknown(operand.type);
+}
+
+/** An object that cannot be given to a member template rules it out before its signature is substituted, which might be an error. */
+function mayTakeObject(sema: Sema, template: FunctionTemplate, { type }: Expr): boolean {
+  if (!(type.qualifiers & types.CONST) || !template.home.owner || /\bstatic\b/.test(template.declarations[0].node.text.split("(")[0])) return true;
+  return (patternOf(sema, template).qualifiers & types.CONST) !== 0;
 }
 
 export function viableFunctions(
@@ -111,6 +120,7 @@ export function viableFunctions(
   const { templateArguments } = options;
   for (const candidate of candidates) {
     if (candidate.kind === "function" ? templateArguments : given.some(isUnknown)) continue;
+    if (candidate.kind !== "function" && options.object && !mayTakeObject(sema, candidate, options.object)) continue;
     const symbol =
       candidate.kind === "function" ? candidate : instanceForCall(sema, candidate, templateArguments, given, span);
     const viable = symbol && viability(sema, symbol, given, options);
@@ -120,8 +130,20 @@ export function viableFunctions(
 }
 
 /** An operator's first operand is a member's object, and a free function's first argument. */
-function sequenceOf({ object, conversions }: Viable): readonly Conversion[] {
-  return object ? [object, ...conversions] : conversions;
+function sequenceOf({ object, conversions, rewritten }: Viable): readonly Conversion[] {
+  const all = object ? [object, ...conversions] : conversions;
+  return rewritten === "reversed" ? all.toReversed() : all;
+}
+
+const rewritingOf = ({ rewritten }: Viable): number => [undefined, "forward", "reversed"].indexOf(rewritten);
+
+/** Of two that fit equally well, and are both templates or both not. */
+function compareDeclarations(sema: Sema, a: Viable, b: Viable): number {
+  const [x, y] = [about(a.symbol), about(b.symbol)];
+  if (!x.instance || !y.instance) return x.requirement ?? y.requirement ? compareConstraints(sema, a.symbol, b.symbol) : 0;
+  if ((a.rewritten === "reversed") !== (b.rewritten === "reversed")) return 0;
+  const mixed = a.conversions.length !== b.conversions.length;
+  return compareTemplates(sema, x.instance.template, y.instance.template, Math.max(a.conversions.length, b.conversions.length), mixed);
 }
 
 function isBetter(sema: Sema, a: Viable, b: Viable): boolean {
@@ -136,10 +158,7 @@ function isBetter(sema: Sema, a: Viable, b: Viable): boolean {
   if (better || afterwards !== 0) return better || afterwards > 0;
   const [x, y] = [about(a.symbol), about(b.symbol)];
   if (!x.instance !== !y.instance) return !x.instance;
-  const comparable = x.instance && y.instance && a.conversions.length === b.conversions.length;
-  const order = comparable
-    ? compareTemplates(sema, x.instance!.template, y.instance!.template, a.conversions.length)
-    : 0;
+  const order = compareDeclarations(sema, a, b) || rewritingOf(b) - rewritingOf(a);
   if (order !== 0) return order > 0;
   // A class's own member hides the like one that it inherits through `using`.
   return (

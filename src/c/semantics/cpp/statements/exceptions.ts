@@ -170,12 +170,13 @@ export function noexceptOperator(sema: Sema, node: SyntaxNode): Expr {
 }
 
 /** Going by declarations. A defaulted function throws only if what it calls does. */
-function cannotThrow(sema: Sema, code: ModelNode): boolean {
+export function cannotThrow(sema: Sema, code: ModelNode): boolean {
   let safe = true;
   walk(code, (part) => {
     if (part.kind !== "call" || !safe) return safe;
     const symbol = directCallee(part);
-    if (symbol && isNoexcept(sema, symbol)) return true;
+    const method = symbol ?? virtualMethod(part);
+    if (part.signature.suffix?.noThrow === true || (method && isNoexcept(sema, method))) return true;
     const defaulted = symbol && functions.get(symbol)?.defaulted;
     if (defaulted) ensureDefined(sema, symbol, part.span);
     return (safe =

@@ -6,7 +6,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { DeclarationStmt, Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { withoutParentheses } from "../../../syntax/reader.ts";
+import { withoutParentheses } from "../../../syntax/declarators.ts";
 import { resultType } from "../../declarations/declarators.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { asExpression, fullOperand } from "../../expressions/expressions.ts";

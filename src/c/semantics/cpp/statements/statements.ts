@@ -5,7 +5,6 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
-import { parseAs } from "../../../syntax/reader.ts";
 import { truthOf, valueOf } from "../../expressions/conversions.ts";
 import { requireInteger } from "../../constants/evaluate.ts";
 import { fullExpression, fullOperand } from "../../expressions/expressions.ts";
@@ -22,16 +21,15 @@ import { binaryOperator, incrementOperator, unaryOperator } from "../expressions
 import { dropped, fully } from "../expressions/temporaries.ts";
 import { declareCppVariable } from "../declarations/variables.ts";
 
-const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier"]);
+const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier", "type_trait"]);
 
 /** What the parser took for a declaration or an expression statement, as scope says it is: a declaration, or the expression. */
 function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
-  const { parser } = sema.context;
   if (node.kind === "declaration") {
     const type = node.field("type");
     const misread = type?.start === node.start && natureOf(sema, type) === "value";
     const expr =
-      misread && parseAs(parser, { source: node.source, start: node.start, end: node.end - 1 }, "expression");
+      misread && sema.reader.piece({ source: node.source, start: node.start, end: node.end - 1 }, "expression");
     return expr || node;
   }
   let leftmost = node.first;
@@ -39,7 +37,7 @@ function reread(sema: Sema, node: SyntaxNode): SyntaxNode {
   const declares =
     leftmost?.start === node.start &&
     (isName(leftmost) ? natureOf(sema, leftmost) === "type" : TYPE_KEYWORDS.has(leftmost.kind));
-  const declaration = declares ? parseAs(parser, node, "declaration") : undefined;
+  const declaration = declares ? sema.reader.piece(node, "declaration") : undefined;
   return declaration ?? node.first!;
 }
 
@@ -153,6 +151,8 @@ function rangeEnd(sema: Sema, range: Expr, name: "begin" | "end"): Expr {
 export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   const [element, source] = [node.field("element")!, node.field("range")!];
   const init: Stmt[] = [];
+  const initializer = node.field("initializer");
+  if (initializer) cppSimpleStatement(sema, initializer, init);
   const hidden = (type: types.Type, value: () => Operand): Expr => {
     const variable: Variable = Object.assign(sema.newVariable("", type, source, "automatic"), { used: true });
     defineAutomatic(sema, variable, () => ({ style: "equals", operands: [value()] }), init);

@@ -41,7 +41,7 @@ type Specializable = ClassTemplate | VariableTemplate;
 /** One argument for each parameter. Undefined after an error, or if an expansion hides how many there are. */
 export function argumentsFor(
   sema: Sema,
-  template: Specializable | AliasTemplate,
+  template: Specializable | AliasTemplate | Concept,
   written: readonly TemplateArgument[],
   span: Span,
 ): TemplateArgument[] | undefined {
@@ -85,8 +85,10 @@ function matchSpecialization(
   const { source, id } = specialization;
   const deduction = new Deduction(source.parameters);
   if (!deduction.matchList(patternOf(sema, template, specialization), given)) return undefined;
-  const own = tentatively(sema, () => completeArguments(sema, [source], deduction.found, id));
-  return own && argumentsKey(argumentsOfId(sema, template, source, id, own)) === argumentsKey(given) ? own : undefined;
+  const complete = (): TemplateArgument[] | undefined => completeArguments(sema, [source], deduction.found, id);
+  const own = tentatively(sema, asSubstitution(sema, template.name, complete));
+  if (!own || !satisfiesHead(sema, source, own)) return undefined;
+  return argumentsKey(argumentsOfId(sema, template, source, id, own)) === argumentsKey(given) ? own : undefined;
 }
 
 /** The declaration that an instance is made from, and that declaration's arguments. */
@@ -100,12 +102,23 @@ function chooseSource(
     const own = matchSpecialization(sema, template, specialization, given);
     return own ? [{ specialization, own }] : [];
   });
-  const covers = (general: Specialization, specific: Specialization): boolean =>
-    new Deduction(general.source.parameters).matchList(
-      patternOf(sema, template, general),
-      patternOf(sema, template, specific),
-    );
-  const best = matching.findLast((one) => matching.every((other) => covers(other.specialization, one.specialization)));
+  const covers = (general: Specialization, specific: Specialization): boolean => {
+    const deduction = new Deduction(general.source.parameters);
+    const pattern = patternOf(sema, template, specific);
+    if (!deduction.matchList(patternOf(sema, template, general), pattern)) return false;
+    const own = general.source.parameters.map(({ pack }, at) => deduction.found[at] ?? (pack ? { kind: "pack" as const, elements: [] } : undefined));
+    if (!isStrict || !own.every((one) => one !== undefined)) return true;
+    return argumentsKey(argumentsOfId(sema, template, general.source, general.id, own)) === argumentsKey(pattern);
+  };
+  const beats = (one: Specialization, other: Specialization): boolean =>
+    covers(other, one) && (!covers(one, other) || compareConstraints(sema, one.source, other.source) >= 0);
+  const findBest = (): (typeof matching)[number] | undefined =>
+    matching.findLast((one) => matching.every((other) => other === one || beats(one.specialization, other.specialization)));
+  // What is not deduced must come out the same too. Dependent types cannot always show that, so the first round alone asks it.
+  let isStrict = true;
+  let best = findBest();
+  isStrict = false;
+  best ??= findBest();
   if (!best && matching.length > 0)
     sema.error("type", span, `several specializations of ${quoted(template.name)} fit, and none fits best`);
   return best ? [best.specialization.source, best.own] : [template.source, given];
@@ -119,7 +132,8 @@ export function newInstance(sema: Sema, template: ClassTemplate, given: readonly
   const tag = recordIn(template.source.node).field("keyword")!.kind as RecordDefinition["tag"];
   const type = newRecord(tag, qualifiedName(template.home, template.name) + describeArguments(given), template.span);
   const info = new ClassInfo(type, template.home, template.name, template.source.scope);
-  return Object.assign(info, { instance: { template, arguments: given }, templated: true });
+  const tags = template.declarations.flatMap(({ node }) => tagsAmong(sema, recordIn(node).children));
+  return Object.assign(info, { instance: { template, arguments: given }, templated: true, tags });
 }
 
 /** Gives an instance the members that a declaration of its template has. */
@@ -130,6 +144,7 @@ export function defineInstance(
   own: readonly TemplateArgument[],
 ): void {
   const node = recordIn(source.node);
+  info.source = source;
   info.scope.parent = bind(sema, source, own);
   sema.within(info.scope.parent, () =>
     defineClass(sema, info, node, attributesAmong(sema, [...node.children, ...source.node.children])),
@@ -178,6 +193,8 @@ export function instantiateType(
   if (known) return known;
   const { source } = template;
   const errors = sema.diagnostics.errorCount;
+  if (!satisfiesHead(sema, source, given))
+    return sema.mistyped(span, `these arguments do not satisfy the constraints of ${quoted(template.name)}`).type;
   const type =
     template.kind === "class-template"
       ? lazyInstance(sema, template, given, span)
@@ -220,27 +237,34 @@ export function instantiateVariable(
   return template.instances.get(argumentsKey(given)) ?? instantiating(sema, template.home, span, what, make);
 }
 
+/** Whether a definition outside a class template is of a member of the primary template or partial specialization `source`. */
+function isMemberOf(sema: Sema, template: ClassTemplate, definition: Specialization, source: TemplateSource | undefined): boolean {
+  const specialization = template.specializations.find((one) => one.source === source);
+  const wanted = specialization ? patternOf(sema, template, specialization) : placeholders(template.source);
+  const isAlike = argumentsKey(patternOf(sema, template, definition)) === argumentsKey(wanted);
+  return isAlike && source !== undefined && isConstrained(source) === isConstrained(definition.source);
+}
+
 const applied = new WeakMap<ClassInfo, Set<TemplateSource>>();
 
 /** Reads, for one class, the definitions of a member's name that stand outside its template. */
 export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): void {
   let info: ClassInfo | undefined = member;
-  while (info && !info.instance) info = info.home.owner;
+  let depth = 0;
+  for (; info && !info.instance; depth++) info = info.home.owner;
   if (!info?.templated) return;
   const { template, arguments: given } = info.instance!;
+  const outer = template.home.owner;
+  if (outer?.templated) defineOutOfLine(sema, outer, `${template.name}::`);
   const done = applied.get(info) ?? new Set();
   applied.set(info, done);
-  for (const source of template.outOfLine) {
-    if (done.has(source) || memberNamed(source.node) !== key) continue;
+  for (const definition of template.outOfLine.get(key) ?? []) {
+    // A member of a nested class waits until that class is the one that is asked about.
+    const { source, path } = definition;
+    if (done.has(source) || path.length !== depth || (depth > 0 && path.at(-1) !== member.name)) continue;
     done.add(source);
-    const definition = { source, id: templateIdOf(source.node)! };
-    const own = matchSpecialization(sema, template, definition, given);
-    const primary = chooseSource(sema, template, given, source.node)[0] === template.source;
-    const general = new Deduction(source.parameters).matchList(
-      patternOf(sema, template, definition),
-      placeholders(template.source),
-    );
-    if (!own || primary !== general) continue;
+    const own = isMemberOf(sema, template, definition, info.source) && matchSpecialization(sema, template, definition, given);
+    if (!own) continue;
     apart(sema, bind(sema, source, own), () => {
       sema.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));
       cppItem(sema, source.node, [], source.whole);

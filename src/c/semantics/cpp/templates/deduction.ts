@@ -57,6 +57,7 @@ export class Deduction {
   /** `loose` lets the pattern be more qualified than the type. */
   matchType(pattern: Type, type: Type, loose = false): boolean {
     if (!involvesUnknown(pattern)) return loose ? pattern.unqualified === type.unqualified : pattern === type;
+    if (loose && pattern.kind === "function" && !pattern.suffix?.noThrow) type = types.mayThrow(type);
     const dependent = dependentOf(pattern);
     if (dependent?.form === "parameter") {
       if (!loose && pattern.qualifiers & ~type.qualifiers) return false;
@@ -87,9 +88,17 @@ export class Deduction {
       );
     if (pattern.kind !== "function" || type.kind !== "function" || pattern.variadic !== type.variadic) return false;
     return (
+      this.matchSuffix(pattern.suffix, type.suffix) &&
       this.matchType(pattern.result, type.result) &&
       this.matchList(pattern.parameters.map(typeArgument), type.parameters.map(typeArgument))
     );
+  }
+
+  private matchSuffix(pattern = types.NO_SUFFIX, suffix = types.NO_SUFFIX): boolean {
+    const asArgument = ({ noThrow }: types.FunctionSuffix): TemplateArgument =>
+      typeof noThrow === "boolean" ? { kind: "value", type: types.boolType, value: BigInt(noThrow) } : typeArgument(noThrow);
+    const isAlike = pattern.qualifiers === suffix.qualifiers && pattern.reference === suffix.reference;
+    return isAlike && this.match(asArgument(pattern), asArgument(suffix));
   }
 
   match(pattern: TemplateArgument, argument: TemplateArgument): boolean {
@@ -111,7 +120,8 @@ export class Deduction {
       if (!match(item) || packs.some((index) => !this.found[index])) return false;
       packs.forEach((index, at) => gathered[at].push(this.found[index]!));
     }
-    packs.forEach((index, at) => (this.found[index] = before[at]));
+    // Deduction may add to a pack whose first elements are explicit.
+    packs.forEach((index, at) => (this.found[index] = index < this.fixed ? undefined : before[at]));
     return packs.every((index, at) => this.set(index, { kind: "pack", elements: gathered[at] }));
   }
 
@@ -138,7 +148,7 @@ export class Deduction {
   }
 
   private isFixed(pattern: Type): boolean {
-    return [...deducibleIn(typeArgument(pattern))].every((index) => index < this.fixed);
+    return [...deducibleIn(typeArgument(pattern))].every((index) => index < this.fixed && this.found[index] !== undefined);
   }
 
   /** Matches one function parameter against its argument. */
@@ -160,7 +170,9 @@ export class Deduction {
       return argument.items.every((item) => this.matchArgument(sema, element.unqualified, item.value));
     }
     if (argument.kind === "functions") {
-      const typed = instancesWithoutCall(sema, argument).filter((symbol) => about(symbol).role === "function");
+      const typed = instancesWithoutCall(sema, argument).map((symbol) =>
+        about(symbol).role === "function" ? symbol.type : typeOfMethod(symbol, argument.span),
+      );
       const attempt = (type: Type): boolean =>
         this.matchArgument(sema, parameter, {
           kind: "unknown",
@@ -169,12 +181,12 @@ export class Deduction {
           span: argument.span,
           parts: [],
         });
-      const matching = typed.filter(({ type }) => {
+      const matching = typed.filter((type) => {
         let matched = false;
         this.trying(() => (matched = attempt(type)) && false);
         return matched;
       });
-      return matching.length !== 1 || attempt(matching[0].type);
+      return matching.length !== 1 || attempt(matching[0]);
     }
     const forwards =
       parameter.kind === "pointer" &&
@@ -189,11 +201,24 @@ export class Deduction {
     );
   }
 
+  /** How many elements have been given for the packs in a pattern. */
+  private lengthOf(pattern: TemplateArgument): number {
+    const packs = [...deducibleIn(pattern)].map((index) => this.found[index]);
+    return packs.find((one) => one?.kind === "pack")?.elements.length ?? Infinity;
+  }
+
+  /** A pack that is not last takes only as many arguments as it already has elements. */
+  private matchAfterPack(sema: Sema, pattern: TemplateArgument, rest: readonly Type[], given: readonly Operand[]): boolean {
+    const length = this.lengthOf(pattern);
+    return this.matchCall(sema, rest, given.slice(length === Infinity ? 0 : length));
+  }
+
   matchCall(sema: Sema, parameters: readonly Type[], given: readonly Operand[]): boolean {
     for (const [at, parameter] of parameters.entries()) {
       const pattern = expansionIn(typeArgument(parameter));
       if (pattern?.kind === "type") {
-        if (at < parameters.length - 1 || this.isFixed(pattern.type)) return true;
+        if (at < parameters.length - 1) return this.matchAfterPack(sema, pattern, parameters.slice(at + 1), given.slice(at));
+        if (this.isFixed(pattern.type) && this.lengthOf(pattern) >= given.length - at) return true;
         return this.matchEach(pattern, given.slice(at), (argument) => this.matchArgument(sema, pattern.type, argument));
       }
       if (at < given.length && !this.matchArgument(sema, parameter, given[at])) return false;
@@ -206,7 +231,8 @@ export class Deduction {
 export function withCore(type: Type, core: Type): Type {
   if (type.kind === "unknown") return types.qualify(core, type.qualifiers);
   if (type.kind === "array") return types.arrayOf(withCore(type.element, core), type.length, type.extent);
-  if (type.kind === "function") return types.functionOf(withCore(type.result, core), type.parameters, type.variadic);
+  if (type.kind === "function")
+    return types.withSuffix(types.functionOf(withCore(type.result, core), type.parameters, type.variadic), type.suffix);
   if (type.kind !== "pointer") return type;
   return types.withQualifiers(derivedPointer(withCore(type.target, core), type.form), type.qualifiers);
 }

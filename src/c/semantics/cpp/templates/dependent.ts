@@ -12,7 +12,8 @@ export type Dependent =
   | { readonly form: "instance"; readonly template: TemplateArgument; readonly arguments: readonly TemplateArgument[] }
   | { readonly form: "member"; readonly of: Type; readonly name: string }
   | { readonly form: "expansion"; readonly pattern: TemplateArgument }
-  | { readonly form: "expression"; readonly text: string }
+  /** Its words, with the arguments in place of the names of template parameters. */
+  | { readonly form: "expression"; readonly parts: readonly (string | TemplateArgument)[] }
   /** A class template's name, whose arguments its initializer will give. */
   | { readonly form: "deduced"; readonly template: ClassTemplate };
 
@@ -66,7 +67,7 @@ function keyOf(dependent: Dependent): string {
     case "expansion":
       return argumentKey(dependent.pattern);
     case "expression":
-      return dependent.text;
+      return dependent.parts.map((part) => (typeof part === "string" ? part : `(${argumentKey(part)})`)).join("");
     case "deduced":
       return `${idOf(dependent.template)}`;
   }
@@ -118,6 +119,8 @@ export const templateArgument = (template: ClassTemplate | AliasTemplate): Templ
   template,
 });
 
+const noThrowOf = ({ suffix }: FunctionType): Type => (typeof suffix?.noThrow === "object" ? suffix.noThrow : voidType);
+
 /** The numbers of the parameters that can be deduced from a pattern. */
 export function deducibleIn(argument: TemplateArgument, found = new Set<number>()): Set<number> {
   if (argument.kind === "pack") argument.elements.forEach((element) => deducibleIn(element, found));
@@ -130,7 +133,7 @@ export function deducibleIn(argument: TemplateArgument, found = new Set<number>(
   else if (dependent?.form === "expansion") parts = [dependent.pattern];
   else if (type.kind === "pointer") parts = [typeArgument(type.target)];
   else if (type.kind === "array") parts = [type.element, type.extent?.type ?? voidType].map(typeArgument);
-  else if (type.kind === "function") parts = [type.result, ...type.parameters].map(typeArgument);
+  else if (type.kind === "function") parts = [type.result, ...type.parameters, noThrowOf(type)].map(typeArgument);
   for (const part of parts) deducibleIn(part, found);
   return found;
 }

@@ -35,26 +35,28 @@ function readSource(sema: Sema, { node, whole }: TemplateSource): Declared {
   return readQualifiedDeclared(sema, whole, readSpecifiers(sema, node.children), declaratorOwner(node));
 }
 
-export function sourcePattern(sema: Sema, source: TemplateSource): Signature {
-  const read = (): Signature => signatureOf(quietly(sema, () => readSource(sema, source)).result);
-  return apart(sema, bind(sema, source, placeholders(source)), read);
+export function sourcePattern(sema: Sema, source: TemplateSource, guide?: FunctionTemplate["guide"]): Signature {
+  const read = (): Declared => guide?.() ?? readSource(sema, source);
+  return apart(sema, bind(sema, source, placeholders(source)), () => signatureOf(quietly(sema, read).result));
 }
 
 export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
-  return (template.pattern ??= sourcePattern(sema, template.declarations[0]));
+  return (template.pattern ??= sourcePattern(sema, template.declarations[0], template.guide));
 }
 
 function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): void {
   const { template, arguments: given } = about(symbol).instance!;
   if (!template.source.node.field("body") && template.home.owner)
     defineOutOfLine(sema, template.home.owner, template.name);
+  firstDeclarationOf(sema, template);
   const { source } = template;
   if (!source.node.field("body")) return void (about(symbol).define = () => defineInstance(sema, symbol, first));
   const declared =
     source === template.declarations[0]
       ? first
       : sema.within(bind(sema, source, given), () => readSource(sema, source));
-  defineFromSyntax(sema, symbol, declared, source.node, template.closure);
+  about(symbol).flags |= declared.flags & (INLINE | CONSTEXPR);
+  if (!isLeftToOthers(sema, symbol)) defineFromSyntax(sema, symbol, declared, source.node, template.closure);
 }
 
 export function substitute(
@@ -63,17 +65,18 @@ export function substitute(
   given: readonly TemplateArgument[],
 ): FunctionSymbol | undefined {
   const [source] = template.declarations;
+  if (!satisfiesHead(sema, source, given)) return undefined;
   return apart(sema, bind(sema, source, given), () => {
     const declared = tentatively(
       sema,
-      asSubstitution(sema, template.name, () => readSource(sema, source)),
+      asSubstitution(sema, template.name, () => template.guide?.() ?? readSource(sema, source)),
     );
     if (declared?.type.kind !== "function") return undefined;
     const symbol = createFunction(sema, declared, template.home, describeArguments(given));
     const info = Object.assign(about(symbol), { instance: { template, arguments: given } });
     symbol.lambda = template.closure !== undefined;
     info.define = () => defineInstance(sema, symbol, declared);
-    applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
+    if (!template.guide) applyClause(sema, symbol, declaratorOwner(source.node).field("value"));
     return symbol;
   });
 }
@@ -91,9 +94,13 @@ function instanceFor(
     if (!given) return undefined;
     const key = argumentsKey(given);
     // While it is substituted, a signature that names its own template finds nothing there.
-    if (!template.instances.has(key))
-      template.instances.set(key, undefined).set(key, substitute(sema, template, given));
-    return template.instances.get(key);
+    if (template.instances.has(key)) return template.instances.get(key);
+    template.instances.set(key, undefined);
+    const unfinished = sema.cppState.unfinishedUses;
+    const symbol = substitute(sema, template, given);
+    if (symbol || unfinished === sema.cppState.unfinishedUses) template.instances.set(key, symbol);
+    else template.instances.delete(key);
+    return symbol;
   });
 }
 
@@ -109,8 +116,26 @@ function deduce(
   const given = byParameter(template, explicit ?? []);
   const deduction = given && new Deduction(template.source.parameters, given);
   return deduction && match(deduction, patternOf(sema, template))
-    ? instanceFor(sema, template, deduction.found, span)
+    ? instanceFor(sema, firstDeclarationOf(sema, template), deduction.found, span)
     : undefined;
+}
+
+const arities = new WeakMap<FunctionTemplate, number>();
+
+/** Rules a template out by its syntax alone, which spares reading most signatures. */
+function mayTake(template: FunctionTemplate, count: number): boolean {
+  if (template.pattern) return true;
+  let most = arities.get(template);
+  if (most === undefined) {
+    const list = parameterListOf(template.declarations[0]);
+    most = !list || list.text.includes("...") ? Infinity : list.children.length;
+    arities.set(template, most);
+  }
+  return count <= most;
+}
+
+export function parameterListOf({ node }: TemplateSource): SyntaxNode | undefined {
+  return innermostDeclarator(declaratorOwner(node).field("declarator"))?.field("parameters");
 }
 
 export function instanceForCall(
@@ -120,6 +145,7 @@ export function instanceForCall(
   given: readonly Operand[],
   span: Span,
 ): FunctionSymbol | undefined {
+  if (!mayTake(template, given.length)) return undefined;
   return deduce(sema, template, explicit, span, (deduction, { parameters, required, variadic }) => {
     const packed = parameters.some((type) => expansionIn(typeArgument(type)));
     const countFits = packed || (given.length >= required && (variadic || given.length <= parameters.length));
@@ -142,7 +168,7 @@ export function instanceForType(
     span,
     (deduction, { parameters, result }) =>
       deduction.matchList(parameters.map(typeArgument), type.parameters.map(typeArgument)) &&
-      deduction.matchType(result, type.result),
+      (hasPlaceholder(result) || hasPlaceholder(type.result) || deduction.matchType(result, type.result)),
   );
 }
 
@@ -153,7 +179,7 @@ export function instanceForConversion(
   span: Span,
 ): FunctionSymbol | undefined {
   return deduce(sema, template, [], span, (deduction, { result }) =>
-    deduction.matchType(referent(result), referent(to).unqualified, true),
+    deduction.matchType(referent(result), isReference(result) && isReference(to) ? to.target : referent(to).unqualified, true),
   );
 }
 
@@ -166,36 +192,3 @@ export function instancesWithoutCall(sema: Sema, set: FunctionSet): FunctionSymb
   });
 }
 
-function accepts(sema: Sema, general: FunctionTemplate, specific: FunctionTemplate, count: number): boolean {
-  const bare = (type: Type): Type => referent(type).unqualified;
-  const listed = (template: FunctionTemplate): Type[] =>
-    patternOf(sema, template).parameters.slice(0, Math.max(count, 1));
-  const actual = listed(specific).map(typeArgument);
-  const deduction = new Deduction(general.source.parameters);
-  for (const [at, type] of listed(general).entries()) {
-    const pattern = expansionIn(typeArgument(type));
-    const matches = (one: TemplateArgument, other: TemplateArgument): boolean =>
-      one.kind === "type" && other.kind === "type" && deduction.matchType(bare(one.type), bare(other.type));
-    if (pattern)
-      return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
-    if (actual[at] && (expansionIn(actual[at]) || !matches(typeArgument(type), actual[at]))) return false;
-  }
-  return true;
-}
-
-/** Positive if `a` is the more specialized for a call with `count` arguments, and negative if `b` is (C++17 17.5.6.2). */
-export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTemplate, count: number): number {
-  const [aFits, bFits] = [accepts(sema, b, a, count), accepts(sema, a, b, count)];
-  if (!aFits || !bFits) return Number(aFits) - Number(bFits);
-  const [first, second] = [a, b].map((template) => patternOf(sema, template).parameters);
-  for (const [at, one] of first.entries()) {
-    const other = second[at];
-    if (!other || !isReference(one) || !isReference(other)) continue;
-    const order =
-      Number(one.form === "lvalue-reference") - Number(other.form === "lvalue-reference") ||
-      one.target.qualifiers - other.target.qualifiers;
-    if (order !== 0) return order;
-  }
-  const packs = (list: readonly Type[]): number => list.filter((type) => expansionIn(typeArgument(type))).length;
-  return packs(second) - packs(first);
-}

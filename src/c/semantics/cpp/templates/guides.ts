@@ -1,70 +1,85 @@
-/** Deduces a class template's arguments from an initializer (C++17 16.3.1.8). */
-import type { Span } from "../../../../source/text.ts";
-import { qualify, referent, unknownType, type Type } from "../../../model/types.ts";
-import type { Operand } from "../../expressions/operands.ts";
-import { quoted, type Sema } from "../../sema.ts";
-import { defineInstance, instantiateType, newInstance, recordIn } from "./class-templates.ts";
-import { Deduction } from "./deduction.ts";
-import { asInstance, dependentOf, flattened } from "./dependent.ts";
-import { about, type ClassTemplate, type FunctionTemplate, type Signature } from "../entities.ts";
-import { instanceForCall } from "./function-templates.ts";
-import { initializeObject, type Initializer } from "../overloading/initialization.ts";
-import { bestOf, isUnknown, viableFunctions } from "../overloading/overloads.ts";
-import { apart, quietly, tentatively } from "../state.ts";
-import { completeArguments, placeholders } from "./template-arguments.ts";
+/** Deduces a class template's arguments from an initializer (C++20 12.4.1.8). */
 
-const patterns = new WeakMap<ClassTemplate, Signature[]>();
+const implicitGuides = new WeakMap<TemplateSource, FunctionTemplate[]>();
 
-/** The signatures of the constructors that are not templates themselves, in terms of the class's parameters. */
-function constructorPatterns(sema: Sema, template: ClassTemplate): Signature[] {
-  if (!patterns.has(template) && recordIn(template.source.node).field("body")) {
-    const own = placeholders(template.source);
-    const info = newInstance(sema, template, own);
-    apart(sema, template.home, () => quietly(sema, () => defineInstance(sema, info, template.source, own)));
-    patterns.set(
-      template,
-      info.constructors.flatMap((one) => (one.kind === "function" ? [about(one).signature] : [])),
-    );
-  }
-  return patterns.get(template) ?? [];
+export function newGuide(template: ClassTemplate, source: TemplateSource, guide?: FunctionTemplate["guide"]): FunctionTemplate {
+  const { name, span, home } = template;
+  return { kind: "function-template", name, span, home, source, declarations: [source], instances: new Map(), routines: [], guide };
 }
 
-function byGuides(sema: Sema, template: ClassTemplate, given: readonly Operand[], span: Span): Type | undefined {
-  const { name, home } = template;
-  const guides = template.guides.map((source): FunctionTemplate => ({
-    kind: "function-template",
-    name,
-    span,
-    home,
-    source,
-    declarations: [source],
-    instances: new Map(),
-    routines: [],
-  }));
-  const instances = guides.flatMap((guide) => instanceForCall(sema, guide, undefined, given, span) ?? []);
-  return bestOf(sema, viableFunctions(sema, instances, given, span))?.symbol.type.result;
-}
+const itemOf = (member: SyntaxNode): SyntaxNode => member.field("item") ?? member;
 
-function byConstructors(
-  sema: Sema,
-  template: ClassTemplate,
-  signatures: readonly Signature[],
-  given: readonly Operand[],
-  initializer: Initializer,
-  span: Span,
-): Type[] {
-  const found = signatures.flatMap(({ parameters, required }) => {
-    const deduction = new Deduction(template.source.parameters);
-    if (given.length < required || given.length > parameters.length || !deduction.matchCall(sema, parameters, given))
-      return [];
-    const type = tentatively(sema, () => {
-      const complete = completeArguments(sema, template.declarations, deduction.found, span);
-      const instance = complete && instantiateType(sema, template, flattened(complete), span);
-      return instance && initializeObject(sema, instance, initializer, span) && instance;
-    });
-    return type ? [type] : [];
+const declaresAlias = (member: SyntaxNode): boolean =>
+  itemOf(member).kind === "alias_declaration" || (member.kind === "declaration" && member.first?.text === "typedef");
+
+/**
+ * Opens a scope in which a constructor's signature can be read without instantiating its class. That has the class's own name,
+ * and such of its aliases as can be read. Gives the instance.
+ */
+function withAliases<T>(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], read: (instance: Type) => T): T {
+  const own = template.source.parameters.flatMap(({ name }) => boundTo(lookUp(sema.scope, name ?? "")) ?? []);
+  const instance = instantiateType(sema, template, flattened(own), template.span);
+  return sema.within("block", () => {
+    sema.scope.set(template.name, { kind: "type", type: instance, span: undefined });
+    for (const member of members.filter(declaresAlias)) quietly(sema, () => cppItem(sema, member, []));
+    return read(instance);
   });
-  return [...new Set(found)];
+}
+
+function constructorGuide(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], member: SyntaxNode): FunctionTemplate {
+  const node = itemOf(member);
+  const head = member.field("parameters");
+  const own = head && member !== node ? readParameters(sema, head) : [];
+  const requirement = member.children.find(({ kind }) => kind === "requires_clause")?.first;
+  const source = { ...template.source, parameters: [...template.source.parameters, ...own], node, whole: member, requirement };
+  return newGuide(template, source, () =>
+    withAliases(sema, template, members, (type) =>
+      readDeclared(sema, member, { ...readSpecifiers(sema, node.children), type, typed: true }, declaratorOwner(node)),
+    ),
+  );
+}
+
+/** It takes the first `count` data members of a class that has no constructor. */
+function aggregateGuide(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], count: number): FunctionTemplate {
+  const isData = (member: SyntaxNode): boolean =>
+    member.kind === "declaration" && !/\b(?:static|typedef|friend)\b|^[^={]*\(/.test(member.text);
+  const read = (instance: Type): Declared => {
+    const fields = members.filter(isData).flatMap((member) => {
+      const specifiers = readSpecifiers(sema, member.children);
+      return declaratorsOf(member).map((owner) => readDeclared(sema, member, specifiers, owner));
+    });
+    const passed = ({ type }: Declared): Type => (type.kind === "array" ? types.pointerTo(type, "rvalue-reference") : type.unqualified);
+    const name = recordIn(template.source.node).field("name") ?? template.source.node;
+    const type = types.functionOf(instance, fields.slice(0, count).map(passed));
+    return { type, name, parameters: undefined, boundsQualifiers: 0, flags: 0, attributes: NO_ATTRIBUTES, whole: name };
+  };
+  return newGuide(template, template.source, () => withAliases(sema, template, members, read));
+}
+
+function guidesFromClass(sema: Sema, template: ClassTemplate, count: number): FunctionTemplate[] {
+  const body = recordIn(template.source.node).field("body");
+  const members = (body && bodyOf(sema, body, true)?.children) ?? [];
+  const isConstructor = (member: SyntaxNode): boolean =>
+    declaredName(declaratorOwner(itemOf(member)).field("declarator"))?.text === template.name;
+  const guides =
+    implicitGuides.get(template.source) ??
+    sema.within(template.source.scope, () => members.filter(isConstructor).map((member) => constructorGuide(sema, template, members, member)));
+  implicitGuides.set(template.source, guides);
+  return guides.length > 0 ? guides : [aggregateGuide(sema, template, members, count)];
+}
+
+function templateOf(type: Type): ClassTemplate | AliasTemplate | undefined {
+  const template = asInstance(referent(type))?.template;
+  return template?.kind === "template" ? template.template : undefined;
+}
+
+/** Of two that fit equally well, a guide that is written wins over a constructor. */
+function bestGuide(sema: Sema, guides: readonly FunctionTemplate[], given: readonly Operand[], span: Span): Type | undefined {
+  const viable = viableFunctions(sema, guides, given, span);
+  const best = viable.filter((one) => !viable.some((other) => other !== one && bestOf(sema, [one, other]) === other));
+  const written = best.filter(({ symbol }) => !about(symbol).instance?.template.guide);
+  const results = new Set((written.length > 0 ? written : best).map(({ symbol }) => symbol.type.result));
+  return results.size === 1 ? [...results][0] : undefined;
 }
 
 /** Any type but a bare class template's name is left as it is. */
@@ -76,25 +91,22 @@ export function withDeducedArguments(sema: Sema, named: Type, initializer: Initi
   if (operands.some(isUnknown)) return unknownType;
   const braces = initializer?.style !== "parentheses" && operands[0]?.kind === "braces" ? operands[0] : undefined;
   const given = braces?.items.map((item) => item.value) ?? operands;
-  const templateOf = (type: Type): { name: string } | undefined => {
-    const instance = asInstance(referent(type))?.template;
-    return instance?.kind === "template" ? instance.template : undefined;
-  };
-  if (given.length === 1 && "type" in given[0] && templateOf(given[0].type) === template)
-    return qualify(given[0].type.unqualified, named.qualifiers);
+  const explicit = template.guides;
+  const [only] = given;
+  const isCopy = given.length === 1 && "type" in only && templateOf(only.type) === template;
+  if (isCopy) return qualify((!braces && bestGuide(sema, explicit.filter(takesOwnClass), given, span)) || only.type.unqualified, named.qualifiers);
 
-  const signatures = constructorPatterns(sema, template);
-  const whole = initializer ?? { style: "parentheses", operands };
-  const listing = signatures.filter(
-    ({ parameters: [first] }) => first && templateOf(first)?.name === "initializer_list",
-  );
-  const listed = braces ? byConstructors(sema, template, listing, [braces], whole, span) : [];
-  const guided = listed.length === 0 && byGuides(sema, template, given, span);
-  const found = guided
-    ? [guided]
-    : listed.length > 0
-      ? listed
-      : byConstructors(sema, template, signatures, given, whole, span);
-  if (found.length === 1) return qualify(found[0], named.qualifiers);
-  return sema.unsupported(span, `deducing the arguments of ${quoted(template.name)} from this initializer`).type;
+  const guides = [...explicit, ...guidesFromClass(sema, template, given.length)];
+  const takesList = (guide: FunctionTemplate): boolean => {
+    const [first] = patternOf(sema, guide).parameters;
+    return first !== undefined && templateOf(first)?.name === "initializer_list";
+  };
+  const found = (braces && given.length > 0 && bestGuide(sema, guides.filter(takesList), [braces], span)) || bestGuide(sema, guides, given, span);
+  if (found) return qualify(found, named.qualifiers);
+  return sema.mistyped(span, `the arguments of ${quoted(template.name)} cannot be deduced from this initializer`).type;
+
+  function takesOwnClass(guide: FunctionTemplate): boolean {
+    const [first] = patternOf(sema, guide).parameters;
+    return first !== undefined && templateOf(first) === template;
+  }
 }

@@ -12,7 +12,7 @@ import {
 } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import { isReference, longType, pointerTo, unknownType, type Type } from "../../../model/types.ts";
-import { declaredName, declaresPack, parseAs } from "../../../syntax/reader.ts";
+import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { readDeclarator, typeName, typeSpelledBy } from "../../declarations/declarators.ts";
 import { constantValue, dependsOnUnknown, requireConstant } from "../../constants/evaluate.ts";
@@ -37,43 +37,79 @@ import { hasPlaceholder } from "../declarations/specifiers.ts";
 import { apart } from "../state.ts";
 import { useFunction } from "../declarations/usage.ts";
 
-export function readParameters(list: SyntaxNode): TemplateParameter[] {
+export function readParameters(sema: Sema, list: SyntaxNode): TemplateParameter[] {
   return list.children.map((node) => {
-    const declarator = node.field("declarator");
-    if (node.kind !== "type_parameter")
-      return { kind: "value", name: declaredName(declarator)?.text, node, pack: declaresPack(declarator) };
-    return {
-      kind: node.field("parameters") ? "template" : "type",
-      name: node.field("name")?.text,
-      node,
-      pack: node.field("pack") !== undefined,
-    };
+    if (node.kind === "type_parameter") {
+      const kind = node.field("parameters") ? "template" : "type";
+      return { kind, name: node.field("name")?.text ?? inventedName(node), node, pack: node.field("pack") !== undefined };
+    }
+    const [declarator, type] = [node.field("declarator"), node.field("type")];
+    const constraint = sema.isCpp20 && type && namesConcept(sema, type) ? type : undefined;
+    const name = declaredName(declarator)?.text ?? inventedName(node);
+    return { kind: constraint ? "type" : "value", name, node, pack: declaresPack(declarator), constraint };
   });
 }
 
-export function opaque(node: SyntaxNode): Type {
-  return dependentType({ form: "expression", text: node.text.replace(/\s+/g, "") });
+function namesConcept(sema: Sema, name: SyntaxNode): boolean {
+  return name.fields("scope").every(({ kind }) => kind === "identifier") && peekEntity(sema, name)?.kind === "concept";
 }
+
+/** What a name is bound to, if it is a parameter of a template or of the function whose signature is being read. */
+export function boundTo(entity: Entity | undefined): TemplateArgument | undefined {
+  if (entity?.kind === "type" || entity?.kind === "variable") return typeArgument(entity.type);
+  if (entity?.kind === "pack") {
+    const elements = entity.elements.flatMap((one) => boundTo(one) ?? []);
+    const expanded = (pattern: TemplateArgument): TemplateArgument => typeArgument(dependentType({ form: "expansion", pattern }));
+    return { kind: "pack", elements: entity.dependent ? elements.map(expanded) : elements };
+  }
+  if (entity?.kind === "class-template" || entity?.kind === "alias-template") return templateArgument(entity);
+  if (entity?.kind !== "value") return undefined;
+  const { value } = entity;
+  return value.kind === "integer" ? { kind: "value", type: value.type, value: value.value } : typeArgument(value.type);
+}
+
+function parameterNamed(from: Scope, name: string): Entity | undefined {
+  for (let scope: Scope | undefined = from; scope && scope.kind !== "namespace"; scope = scope.parent) {
+    const entity = scope.kind === "class" ? undefined : scope.own(name);
+    if (entity) return entity;
+  }
+  return undefined;
+}
+
+/** Stands for something dependent that deduction does not look into. Two are the same if they differ only in parameters' names. */
+export function opaque(sema: Sema, node: SyntaxNode): Type {
+  const words = node.text.replace(/\b(?:typename|template)\b/g, "").match(/(?:::|\.|->)?\s*\w+|\S/g) ?? [];
+  const parts = words.map((word) => word.replace(/\s/g, "")).map((word) => boundTo(parameterNamed(sema.scope, word)) ?? word);
+  return dependentType({ form: "expression", parts });
+}
+
+const namedStatic = (expr: Expr): Variable | undefined =>
+  expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined;
 
 function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgument {
   const { type } = expr;
-  if (type.kind === "unknown") return typeArgument(type === unknownType ? opaque(node) : type);
+  if (type.kind === "unknown") return typeArgument(type === unknownType ? opaque(sema, node) : type);
+  if (dependsOnUnknown(sema, expr)) return typeArgument(opaque(sema, node));
+  if (type.kind === "float" || (type.kind === "record" && !asMemberPointer(type)))
+    return { kind: "value", type: type.unqualified, value: 0n, written: expr, named: namedStatic(expr) };
   const value = valueOf(sema, expr);
   const constant = constantValue(sema, asMemberPointer(type) ? withWords(sema, expr, (first) => first) : value);
-  const named = expr.kind === "variable" && expr.symbol.storage === "static" ? expr.symbol : undefined;
+  const named = namedStatic(expr);
+  if (expr.kind === "string") return { kind: "value", type: value.type, value: 0n, written: expr };
   if (constant?.kind === "integer") return { kind: "value", type: value.type, value: constant.value, named };
   const target = constant?.kind === "place" && constant.offset === 0 ? constant.storage?.target : undefined;
   const symbol = target ?? named;
   if (symbol?.kind === "variable" || symbol?.kind === "function")
     return { kind: "value", type: value.type, value: 0n, symbol };
   if (!dependsOnUnknown(sema, value)) requireConstant(sema, value, "a template argument that is not a type");
-  return typeArgument(opaque(node));
+  return typeArgument(opaque(sema, node));
 }
 
 function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
   const misread = written.kind === "type_descriptor" && misreadAsParameters(sema, written.field("declarator"));
-  const node = (misread && parseAs(sema.context.parser, written, "expression")) || written;
+  const node = (misread && sema.reader.piece(written, "expression")) || written;
   if (node.kind === "type_descriptor") return typeArgument(typeName(sema, node));
+  if (node.kind === "initializer_list") return typeArgument(sema.unsupported(node, "braces as a template's argument").type);
   if (!isName(node)) {
     const type = typeSpelledBy(sema, node);
     return type ? typeArgument(type) : valueArgument(sema, fullExpression(sema, node), node);
@@ -89,8 +125,19 @@ function patternIn(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
   if (node.kind === "pack_expansion") return node.first;
   const { source, start, end } = node;
   return node.text.endsWith("...")
-    ? parseAs(sema.context.parser, { source, start, end: end - "...".length }, "type")
+    ? sema.reader.piece({ source, start, end: end - "...".length }, "type")
     : undefined;
+}
+
+/** GCC's builtin, by which `__integer_pack(3)...` is `0, 1, 2`. */
+const INTEGER_PACK = "__integer_pack";
+
+function integerPack(sema: Sema, pattern: SyntaxNode): TemplateArgument[] {
+  const operand = sema.reader.piece({ source: pattern.source, start: pattern.start + INTEGER_PACK.length, end: pattern.end }, "expression");
+  const count = operand && readArgument(sema, operand);
+  if (count?.kind !== "value") return [typeArgument(dependentType({ form: "expansion", pattern: typeArgument(opaque(sema, pattern)) }))];
+  sema.budget.spend("repeated", Number(count.value), pattern);
+  return Array.from({ length: Number(count.value) }, (_, at) => ({ kind: "value", type: count.type, value: BigInt(at) }));
 }
 
 /** Of a list's children. */
@@ -99,6 +146,7 @@ export function readArguments(sema: Sema, nodes: readonly SyntaxNode[]): Templat
     nodes.flatMap((node) => {
       const pattern = patternIn(sema, node);
       if (!pattern) return [readArgument(sema, node)];
+      if (pattern.text.startsWith(INTEGER_PACK)) return integerPack(sema, pattern);
       const { results, dependent } = expand(sema, pattern, () => readArgument(sema, pattern));
       return dependent ? [typeArgument(dependentType({ form: "expansion", pattern: results[0] }))] : results;
     }),
@@ -131,7 +179,9 @@ function entityFor(sema: Sema, parameter: TemplateParameter, argument: TemplateA
       if (symbol.kind === "function") apart(sema, sema.scope, () => useFunction(sema, symbol, span));
       else symbol.used = true;
       const named = symbol.kind === "function" ? functionExpr(symbol, span) : variableExpr(symbol, span);
-      return { kind: "value", value: isReference(type) ? named : typed(addressOf(named)), span };
+      const isObject = type.kind === "record" && !asMemberPointer(type);
+      if (type.kind === "float") return { kind: "value", value: valueOf(sema, named), span };
+      return { kind: "value", value: isReference(type) || isObject ? named : typed(addressOf(named)), span };
     }
   }
 }
@@ -154,6 +204,31 @@ export function placeholders({ parameters }: TemplateSource): TemplateArgument[]
   });
 }
 
+/** Most are spelled with keywords alone, and are the same for every instance. */
+const plainTypes = new WeakMap<SyntaxNode, Type>();
+
+export function parameterType(sema: Sema, source: TemplateSource, before: readonly TemplateArgument[], node: SyntaxNode): Type {
+  const known = plainTypes.get(node);
+  if (known) return known;
+  const read = (): Type => readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type;
+  const type = adjustedParameterType(apart(sema, bind(sema, source, before), read)).unqualified;
+  const isPlain = node.first?.kind === "primitive_type" && !node.field("declarator")?.kind.endsWith("_declarator");
+  if (isPlain) plainTypes.set(node, type);
+  return type;
+}
+
+/** An argument that is an object or a floating value, or that becomes one. Such a value is held in a constant of its own. */
+function convertedArgument(sema: Sema, argument: TemplateArgument & { kind: "value" }, wanted: Type, span: Span): TemplateArgument {
+  const bound = entityFor(sema, { kind: "value", name: undefined, node: span as SyntaxNode, pack: false }, argument);
+  const given = argument.written ?? (bound.kind === "value" ? bound.value : unknownExpr(span));
+  const type = deducedType(sema, wanted, { style: "equals", operands: [given] }, span).unqualified;
+  if (type.kind === "unknown") return argument.written ? typeArgument(type) : argument;
+  const value = sema.withoutEvaluating(() => convertOperand(sema, given, type));
+  if (type.kind !== "record" && type.kind !== "float") return valueArgument(sema, value, span as SyntaxNode);
+  const symbol = parameterObject(sema, value);
+  return symbol ? { kind: "value", type, value: 0n, symbol } : typeArgument(requireConstant(sema, value, "a template argument").type);
+}
+
 /** An argument as its parameter takes it. `before` are the arguments of the parameters before that one. */
 function fit(
   sema: Sema,
@@ -174,12 +249,7 @@ function fit(
   if (argument.kind !== kind)
     return void sema.error("type", span, `this template needs a ${kind} as its argument ${before.length + 1}`);
   if (argument.kind !== "value") return argument;
-  const declared = apart(
-    sema,
-    bind(sema, source, before),
-    () => readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type,
-  );
-  const type = declared.unqualified;
+  const type = parameterType(sema, source, before, node);
   const object = argument.named ?? argument.symbol;
   if (isReference(type) && object)
     return {
@@ -188,8 +258,13 @@ function fit(
       value: 0n,
       symbol: object,
     };
-  if (type === argument.type || type === autoType || type.kind === "unknown" || type.kind === "function")
+  if (argument.written || (type.kind === "record" && type !== argument.type && !asMemberPointer(type)))
+    return convertedArgument(sema, argument, type, span);
+  if (type === argument.type || type === autoType || type === decltypeAutoType || type.kind === "unknown" || type.kind === "function")
     return argument;
+  if (asMemberPointer(type) && argument.type === types.nullptrType)
+    return { kind: "value", type, value: asMemberPointer(type)?.member.kind === "function" ? 0n : -1n };
+  if (asMemberPointer(type) && asMemberPointer(argument.type)) return { ...argument, type };
   const numbers = type.kind === "integer" && argument.type.kind === "integer" && !argument.symbol;
   if (numbers && (!type.enumeration || type === argument.type))
     return { kind: "value", type, value: wrapInteger(argument.value, type) };

@@ -1,7 +1,7 @@
 /** Declarations of templates, their specializations, and explicit instantiations. Nothing is analysed until it is used. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
-import { declaredName, innermostDeclarator } from "../../../syntax/reader.ts";
+import { declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { attributesAmong } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { declareName } from "../../expressions/names.ts";
@@ -46,22 +46,34 @@ import { useFunction } from "../declarations/usage.ts";
 
 function subjectOf(node: SyntaxNode): SyntaxNode | undefined {
   if (node.kind === "template_declaration") return subjectOf(node.field("item")!);
-  if (node.kind === "alias_declaration") return node.field("name");
+  if (node.kind === "alias_declaration" || node.kind === "concept_definition") return node.field("name");
   return declaredName(declaratorOwner(node).field("declarator")) ?? recordIn(node)?.field("name");
 }
 
-/** The class template's id in the name of a member that is defined outside it. */
-export function templateIdOf(node: SyntaxNode): SyntaxNode | undefined {
-  return subjectOf(node)
-    ?.fields("scope")
-    .find((scope) => scope.kind === "template_id");
+/** The components of a member's name, from the first that is a template's id and names this head's parameters. */
+function scopesOf(sema: Sema, { node, parameters }: TemplateSource): SyntaxNode[] {
+  const scopes = subjectOf(node)?.fields("scope") ?? [];
+  const names = new Set(parameters.map(({ name }) => name));
+  const isOwn = ({ kind, text }: SyntaxNode): boolean => kind === "template_id" && text.split(/\W+/).some((word) => names.has(word));
+  const first = scopes.findIndex(isOwn);
+  return first < 0 ? [] : scopes.slice(first);
 }
 
-export function memberNamed(node: SyntaxNode): string {
-  const name = subjectOf(node)!;
-  const scope = name.fields("scope").at(-1);
-  return functionKey(name, scope && nameKey(scope));
+/** Keeps a member that is defined outside its class template until an instance needs it. Says whether this is one. */
+function deferMember(sema: Sema, source: TemplateSource, name: SyntaxNode): boolean {
+  const [id, ...inner] = scopesOf(sema, source);
+  if (!id) return false;
+  const owner = peekEntity(sema, name, id);
+  const template = inner.findIndex(({ kind }) => kind === "template_id");
+  const key = template >= 0 ? `${nameKey(inner[template])}::` : functionKey(name, nameKey(inner.at(-1) ?? id));
+  const path = (template >= 0 ? inner.slice(0, template) : inner).map(nameKey);
+  if (owner?.kind === "class-template") append(owner.outOfLine, key, { source, id, path });
+  else if (!sema.incomplete) sema.error("undeclared", id, `${quoted(nameKey(id))} is not a class template`);
+  const pending = sema.pendingRoutines.splice(0);
+  if (pending.length > 0) sema.cppState.outOfLineRoutines.set(source, pending);
+  return true;
 }
+
 
 /** Says whether a declaration is a friend's, and gives that friend its access. */
 export function noteFriend(sema: Sema, node: SyntaxNode): boolean {
@@ -81,53 +93,31 @@ function common(
   return { name: nameKey(name), span: name, home, source, declarations: [source] };
 }
 
-function patternKey(
-  { result, parameters, qualifiers, reference, variadic }: Signature,
-  { parameters: own }: TemplateSource,
-): string {
-  return [
-    argumentsKey([result, ...parameters].map(typeArgument)),
-    qualifiers,
-    reference,
-    variadic,
-    own.map(({ kind }) => kind),
-  ].join();
-}
 
 function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: SyntaxNode, home: Scope): void {
   const key = functionKey(name, home.owner?.name);
   const defines = source.node.field("body") !== undefined;
-  const repeats = (one: Callable): one is FunctionTemplate =>
-    one.kind === "function-template" &&
-    one.home === home &&
-    !one.source.node.field("body") &&
-    defines &&
-    patternKey(patternOf(sema, one), one.source) === patternKey(sourcePattern(sema, source), source);
-  let template = declaredIn(home, key).find(repeats);
-  if (template) {
-    template.declarations.push(source);
-    template.source = source;
-  } else if (name.kind === "qualified_name") {
-    return sema.error("undeclared", name, `no template ${quoted(name.text)} has been declared with this signature`);
-  } else {
-    template = {
-      kind: "function-template",
-      ...common(name, home, source),
-      name: key,
-      instances: new Map(),
-      routines: [],
-    };
-    sema.cppState.templates.push(template);
-    if (home.owner) restrictAccess(home.owner, template);
+  const template: FunctionTemplate = {
+    kind: "function-template",
+    ...common(name, home, source),
+    name: key,
+    instances: new Map(),
+    routines: sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })),
+  };
+  if (name.kind === "qualified_name") {
+    if (!mergeWithEarlier(sema, template) && !sema.incomplete)
+      sema.error("undeclared", name, `no template ${quoted(name.text)} has been declared with this signature`);
+    return;
   }
+  sema.cppState.templates.push(template);
+  if (home.owner) restrictAccess(home.owner, template);
   enterFunction(sema, home, key, template);
-  template.routines.push(...sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })));
 }
 
 function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNode, home: Scope): void {
   const earlier = home.own(nameKey(name));
   if (earlier?.kind !== "class-template") {
-    const lists = { specializations: [], outOfLine: [], guides: [], instances: new Map() };
+    const lists = { specializations: [], outOfLine: new Map(), guides: [], instances: new Map() };
     const template: ClassTemplate = { kind: "class-template", ...common(name, home, source), ...lists };
     sema.cppState.templates.push(template);
     return sema.within(home, () => declareName(sema, template.name, template, name));
@@ -137,6 +127,15 @@ function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNo
   if (recordIn(earlier.source.node).field("body"))
     sema.redeclared(name, `${quoted(name.text)} is already defined`, earlier.span);
   earlier.source = source;
+}
+
+/** A definition takes the place of a declaration that is spelled as it is. */
+function addSpecialization(sema: Sema, { specializations }: ClassTemplate | VariableTemplate, added: Specialization): void {
+  const keyOf = ({ source, id }: Specialization): string =>
+    sema.within(bind(sema, source, placeholders(source)), () => `${opaque(sema, id).id} ${constraintKey(sema, source)}`);
+  const isForward = ({ source }: Specialization): boolean => recordIn(source.node) !== undefined && !recordIn(source.node).field("body");
+  const earlier = specializations.findIndex((one) => isForward(one) && keyOf(one) === keyOf(added));
+  specializations[earlier < 0 ? specializations.length : earlier] = added;
 }
 
 /** The instance of a function template that a declaration names. */
@@ -154,7 +153,7 @@ function instanceNamed(sema: Sema, declared: Declared, home: Scope): FunctionSym
           : one
         : instanceForType(sema, one, explicit, signature, declared.name),
     )
-    .filter((one) => one !== undefined && sameSignature(about(one).signature, signature));
+    .filter((one) => one !== undefined && sameSignature(about(one).signature, signature) && isEligible(sema, one));
   const order = (a: FunctionSymbol, b: FunctionSymbol): number => {
     const [first, second] = [a, b].map((symbol) => about(symbol).instance?.template);
     return first && second ? compareTemplates(sema, first, second, signature.parameters.length) : first ? -1 : 1;
@@ -189,37 +188,26 @@ function explicitSpecialization(sema: Sema, source: TemplateSource, name: Syntax
   type.record.instantiate = undefined;
   const info = Object.assign(infoOf(type), { templated: false });
   const record = recordIn(node);
-  if (record.field("body"))
-    defineClass(sema, info, record, attributesAmong(sema, [...record.children, ...node.children]));
+  if (record.field("body")) defineWhenNeeded(sema, info, record, [...record.children, ...node.children]);
 }
 
 export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxNode): void {
-  const item = node.field("item")!;
-  const source: TemplateSource = {
-    parameters: readParameters(node.field("parameters")!),
-    node: item,
-    scope: sema.scope,
-    whole,
-  };
+  const [list, item] = [node.field("parameters")!, node.field("item")!];
+  const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
+  const invented = sema.isCpp20 ? inventedParameters(declaratorOwner(item).field("declarator")) : [];
+  const parameters = [...readParameters(sema, list), ...invented];
+  declareTemplate(sema, { parameters, node: item, scope: sema.scope, whole, requirement });
+}
+
+export function declareTemplate(sema: Sema, source: TemplateSource): void {
+  const { node: item } = source;
   const name = subjectOf(item);
   const friend = noteFriend(sema, item);
   if (friend && !item.field("body")) return;
   if (!name) return sema.error("syntax", item, "this template declares nothing");
   if (source.parameters.length === 0) return explicitSpecialization(sema, source, name);
 
-  // The outermost head of a member's definition is its class's, unless that class is already an instance.
-  const classId = sema.scope.kind === "template" ? undefined : templateIdOf(item);
-  const mentioned =
-    classId && source.parameters.some((parameter) => classId.text.split(/\W+/).includes(parameter.name ?? "?"));
-  if (mentioned) {
-    const owner = peekEntity(sema, name, classId);
-    if (owner?.kind === "class-template") owner.outOfLine.push(source);
-    else if (!sema.incomplete) sema.error("undeclared", classId, `${quoted(nameKey(classId))} is not a class template`);
-    const pending = sema.pendingRoutines.splice(0);
-    if (pending.length > 0) sema.cppState.outOfLineRoutines.set(source, pending);
-    return;
-  }
-
+  if (deferMember(sema, source, name)) return;
   const home = friend
     ? enclosingNamespace(sema.scope)
     : name.kind === "qualified_name"
@@ -228,44 +216,27 @@ export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxN
   if (!home) return void sema.pendingRoutines.splice(0);
   const declarator = declaratorOwner(item).field("declarator");
   const id = lastComponent(name);
-  const named = id.kind === "template_id" || (declarator && !home.owner) ? lookUpIn(home, nameKey(id)) : undefined;
-  const declare = (kind: "alias-template" | "variable-template"): void =>
-    declareName(
-      sema,
-      nameKey(name),
-      { kind, ...common(name, home, source), instances: new Map(), specializations: [] },
-      name,
-    );
+  const mayBeGuide = declarator && nameKey(id) !== home.owner?.name && item.first?.end === declaratorOwner(item).end || item.first?.kind === "explicit_specifier";
+  const named = id.kind === "template_id" || mayBeGuide ? lookUpIn(home, nameKey(id)) : undefined;
+  const declare = (kind: "alias-template" | "variable-template" | "concept"): void => {
+    const earlier = home.own(nameKey(name));
+    if (earlier?.kind === "variable-template" && kind === "variable-template") {
+      earlier.declarations.push(source);
+      earlier.source = source;
+    } else if (earlier?.kind !== "alias-template" || kind !== "alias-template")
+      declareName(sema, nameKey(name), { kind, ...common(name, home, source), instances: new Map(), specializations: [] }, name);
+  };
 
   if (innermostDeclarator(declarator)?.kind === "function_declarator") {
-    if (named?.kind === "class-template") named.guides.push(source);
+    if (named?.kind === "class-template") named.guides.push(newGuide(named, source));
     else declareFunctionTemplate(sema, source, name, home);
   } else if (id.kind === "template_id") {
     if (named?.kind === "class-template" || named?.kind === "variable-template")
-      named.specializations.push({ source, id });
+      addSpecialization(sema, named, { source, id });
     else if (!sema.incomplete) sema.error("undeclared", id, `${quoted(nameKey(id))} is not a template`);
   } else if (item.kind === "alias_declaration") declare("alias-template");
+  else if (item.kind === "concept_definition") declare("concept");
   else if (declarator) declare("variable-template");
   else declareClassTemplate(sema, source, name, home);
 }
 
-/** `extern template` is passed over: the instance is then made here as well, which the linker allows. */
-export function explicitInstantiation(sema: Sema, node: SyntaxNode): void {
-  const item = node.field("item")!;
-  if (node.text.startsWith("extern")) return;
-  const specifiers = readSpecifiers(sema, item.children);
-  const owner = declaratorOwner(item);
-  const declared = owner === item ? undefined : readQualifiedDeclared(sema, node, specifiers, owner);
-  if (declared && declared.type.kind !== "function") {
-    const variable = resolveName(sema, declared.name);
-    if (variable?.kind === "variable") sema.cppState.lazyVariables.get(variable)?.();
-    if (variable?.kind === "variable") Object.assign(variable, { used: true, linkage: "weak" });
-    return;
-  }
-  const members = declared ? [specializedFunction(sema, declared)] : (classOf(specifiers.type)?.methods ?? []);
-  for (const symbol of members) {
-    if (!symbol || about(symbol).deleted || about(symbol).defaulted) continue;
-    useFunction(sema, symbol, node);
-    sema.cppState.exported.push(symbol);
-  }
-}

@@ -1,0 +1,161 @@
+/** C++20's comparisons: `<=>`, the operators that stand in for others, and those that a class defaults. */
+
+const ORDERINGS = ["strong_ordering", "weak_ordering", "partial_ordering"];
+const RELATIONS = ["<", "<=", ">", ">="];
+
+/** One of a category's constants, such as `std::strong_ordering::less`. */
+function ordering(sema: Sema, category: string, name: string, span: Span): Expr {
+  const entity = standardEntity(sema, category);
+  const scope = entity?.kind === "type" ? classOf(entity.type)?.scope : undefined;
+  const constant = scope && lookUpIn(scope, name);
+  if (constant?.kind === "variable") return copyOf(sema, variableValue(sema, constant, span));
+  return sema.incomplete ? unknownExpr(span) : sema.mistyped(span, "'<=>' needs <compare>");
+}
+
+/** Of two prvalues. */
+export function threeWayComparison(sema: Sema, left: Expr, right: Expr, span: Span): Expr {
+  const isReal = left.type.kind === "float" || right.type.kind === "float";
+  const result = (name: string): Expr => ordering(sema, isReal ? "partial_ordering" : "strong_ordering", name, span);
+  if (!types.isScalar(left.type) || !types.isScalar(right.type) || left.type.kind === "complex")
+    return sema.mistyped(span, `'<=>' cannot be applied to ${quoted(left.type)} and ${quoted(right.type)}`, left, right);
+  return holding(left, (a) =>
+    holding(right, (b) => {
+      const is = (operator: ComparisonOperator): Expr => comparison(sema, operator, a, b, span);
+      const last = isReal ? choice(is(">"), result("greater"), result("unordered"), span) : result("greater");
+      return choice(is("=="), result("equivalent"), choice(is("<"), result("less"), last, span), span);
+    }),
+  );
+}
+
+/** `a != b` may be `!(a == b)`, `a < b` may be `(a <=> b) < 0`, and each may take its operands in the other order. */
+export function rewrittenCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
+  const isEquality = operator === "==" || operator === "!=";
+  if (!sema.isCpp20 || operands.length !== 2 || !(isEquality || operator === "<=>" || RELATIONS.includes(operator))) return [];
+  const used = isEquality ? "==" : "<=>";
+  const forward = used === operator ? [] : operatorCandidates(sema, used, operands, span);
+  const reversed = operatorCandidates(sema, used, operands.toReversed(), span);
+  const isDefining = ({ symbol }: Viable): boolean => symbol === sema.body?.symbol && about(symbol).key !== `operator${operator}`;
+  return [
+    ...forward.map((one): Viable => ({ ...one, rewritten: "forward" })),
+    ...reversed.map((one): Viable => ({ ...one, rewritten: "reversed" })),
+  ].filter((one) => !isDefining(one) || one.rewritten === "forward");
+}
+
+export function callRewritten(sema: Sema, operator: string, best: Viable, span: Span): Expr {
+  const call = callViable(sema, best, span);
+  if (operator === "==" || operator === "!=") return operator === "==" ? call : unaryOperation(sema, "!", call, span);
+  const zero = integerExpr(0, types.intType, span);
+  return best.rewritten === "reversed" ? binaryOperator(sema, operator, zero, call, span) : binaryOperator(sema, operator, call, zero, span);
+}
+
+export function isComparisonKey(key: string): boolean {
+  return ["==", "!=", "<=>", ...RELATIONS].includes(key.slice("operator".length));
+}
+
+/** The bases and members of an object, with each array spread into its elements. */
+function comparedParts(sema: Sema, object: Expr): Expr[] {
+  const spreadOut = (part: Expr): Expr[] => {
+    const { type, span } = part;
+    if (type.kind !== "array") return [part];
+    sema.budget.spend("repeated", type.length ?? 0, span);
+    return Array.from({ length: type.length ?? 0 }, (_, at) => subscript(sema, part, integerExpr(at, types.sizeType, span), span)).flatMap(spreadOut);
+  };
+  const info = classOf(object.type)!;
+  return [...info.bases.map(({ type }) => toBase(object, type)), ...ownFields(info).flatMap((field) => spreadOut(selectField(object, field)))];
+}
+
+function pairsOf(sema: Sema, [first, second]: readonly Expr[]): [Expr, Expr][] {
+  const others = comparedParts(sema, second);
+  return comparedParts(sema, first).map((part, at) => [part, others[at]]);
+}
+
+/** The weakest of the categories of the parts' comparisons. */
+function commonCategory(sema: Sema, operands: readonly Expr[], span: Span): types.Type {
+  const names = pairsOf(sema, operands).map(([a, b]) => classOf(binaryOperator(sema, "<=>", a, b, span).type)?.name ?? "");
+  const weakest = Math.max(0, ...names.map((name) => ORDERINGS.indexOf(name)));
+  if (names.some((name) => !ORDERINGS.includes(name))) sema.error("type", span, "a member's '<=>' gives no category of comparison");
+  return ordering(sema, ORDERINGS[weakest], "equivalent", span).type;
+}
+
+/** A part that has no `<=>` is compared with `==` and `<`. */
+function orderOf(sema: Sema, result: types.Type, a: Expr, b: Expr, span: Span): Expr {
+  const threeWay = (): Expr => binaryOperator(sema, "<=>", a, b, span);
+  if (!quietly(sema, threeWay).failed) return convertOperand(sema, threeWay(), result);
+  const named = (name: string): Expr => ordering(sema, classOf(result)?.name ?? "", name, span);
+  const is = (operator: string): Expr => truthOf(sema, binaryOperator(sema, operator, a, b, span));
+  return choice(is("=="), named("equivalent"), choice(is("<"), named("less"), named("greater"), span), span);
+}
+
+function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: readonly Expr[], span: Span): Stmt[] {
+  const operator = about(symbol).key.slice("operator".length);
+  const { result } = symbol.type;
+  const returning = (make: () => Expr): Stmt => ({ kind: "return", span, value: fully(sema, make) });
+  const test = (used: string, a: Expr, b: Expr): Expr => truthOf(sema, binaryOperator(sema, used, a, b, span));
+  const zero = integerExpr(0, types.intType, span);
+  if (operator === "==") {
+    const all = (): Expr => pairsOf(sema, operands).reduce<Expr>((so, [a, b]) => logical("and", so, test("==", a, b), span), boolExpr(true, span));
+    return [returning(all)];
+  }
+  if (operator === "!=") return [returning(() => unaryOperation(sema, "!", test("==", operands[0], operands[1]), span))];
+  if (operator !== "<=>") return [returning(() => test(operator, binaryOperator(sema, "<=>", operands[0], operands[1], span), zero))];
+  const steps = pairsOf(sema, operands).flatMap(([a, b]): Stmt[] => {
+    const variable = sema.newVariable("", result, span, "automatic");
+    const order = variableExpr(variable, span);
+    return [
+      { kind: "declaration", span, variable, initializer: fully(sema, () => orderOf(sema, result, a, b, span)) },
+      { kind: "if", span, condition: fully(sema, () => test("!=", order, zero)), then: returning(() => copyOf(sema, order)), otherwise: undefined },
+    ];
+  });
+  return [...steps, returning(() => ordering(sema, classOf(result)?.name ?? "", "equivalent", span))];
+}
+
+/** Finds a defaulted comparison's result, and whether it is deleted because some part cannot be compared. */
+export function settleComparison(sema: Sema, symbol: FunctionSymbol): void {
+  const info = about(symbol);
+  const { scope } = info.comparesIn ?? {};
+  if (!scope) return;
+  info.comparesIn = undefined;
+  const { span } = symbol;
+  const operands = symbol.type.parameters.map((type) => imaginary(type.kind === "pointer" ? type.target : type, span));
+  const check = (): void => {
+    if (hasPlaceholder(symbol.type.result)) {
+      info.signature = { ...info.signature, result: commonCategory(sema, operands, span) };
+      symbol.type = typeOfSignature(info, info.signature);
+    }
+    defaultedStatements(sema, symbol, operands, span);
+  };
+  info.deleted = apart(sema, scope, () => quietly(sema, check).failed);
+}
+
+/** For `= default`. `isFirst` says that this is the function's first declaration. */
+export function defaultComparison(sema: Sema, symbol: FunctionSymbol, isFirst: boolean): void {
+  const info = about(symbol);
+  const { scope } = sema;
+  const build = (parameters: Variable[], span: Span): Stmt[] => {
+    const operands = parameters.map((one, at) => (at === 0 && info.role === "method" ? objectOf(one, span) : variableExpr(one, span)));
+    return defaultedStatements(sema, symbol, operands, span);
+  };
+  info.comparesIn = { scope };
+  info.define = () => {
+    settleComparison(sema, symbol);
+    if (!info.deleted) sema.within(scope, () => synthesize(sema, symbol, build));
+  };
+  if (!isFirst) return;
+  Object.assign(info, { defaulted: true, flags: info.flags | INLINE | CONSTEXPR });
+  symbol.linkage = "shared";
+  const { owner } = declaringScope(scope);
+  if (owner && info.key === "operator<=>") owner.defaultedOrder = symbol;
+}
+
+/** A class that defaults `<=>` and declares no `==` gets one. */
+export function declareImpliedEquality(sema: Sema, info: ClassInfo): void {
+  const order = info.defaultedOrder;
+  const key = "operator==";
+  if (!order || info.scope.own(key) || info.hiddenFriends?.has(key)) return;
+  const { home, role, signature } = about(order);
+  const symbol = makeFunction(sema, { key, home, role, span: order.span, flags: INLINE }, { ...signature, result: types.boolType });
+  sema.within(info.scope, () => {
+    enterFunction(sema, home, key, symbol);
+    defaultComparison(sema, symbol, true);
+  });
+}

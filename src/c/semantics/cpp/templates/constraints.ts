@@ -1,0 +1,108 @@
+/** Concepts and `requires`: whether a constraint is satisfied (C++20 13.5.2). */
+
+/** The operands of `&&` or `||`, which a constraint treats as its own and not as an expression's. */
+export function junctionIn(node: SyntaxNode): { isAnd: boolean; left: SyntaxNode; right: SyntaxNode } | undefined {
+  if (node.kind !== "binary_expression" || foldParts(node)) return undefined;
+  const [left, { kind }, right] = node.children;
+  return kind === "&&" || kind === "||" ? { isAnd: kind === "&&", left, right } : undefined;
+}
+
+/** Parentheses around a fold are part of it. */
+export function withoutGrouping(node: SyntaxNode): SyntaxNode {
+  const inner = node.kind === "parenthesized_expression" ? node.first : undefined;
+  return inner && !foldParts(inner) ? withoutGrouping(inner) : node;
+}
+
+/** Runs work in which an error only means that something does not hold. */
+function attempt(sema: Sema, work: () => boolean): boolean {
+  return tentatively(sema, asSubstitution(sema, substitutedName(sema) ?? "a constraint", work)) === true;
+}
+
+/** In the current scope. */
+export function isSatisfied(sema: Sema, written: SyntaxNode): boolean {
+  const node = withoutGrouping(written);
+  const junction = junctionIn(node);
+  if (!junction) return attempt(sema, () => integerValue(sema, truthOf(sema, fullExpression(sema, node))) === 1n);
+  const isFirstTrue = isSatisfied(sema, junction.left);
+  return isFirstTrue === junction.isAnd ? isSatisfied(sema, junction.right) : isFirstTrue;
+}
+
+/** Undefined if the arguments are dependent or wrong. */
+export function satisfiesConcept(sema: Sema, concept: Concept, written: readonly TemplateArgument[], span: Span): boolean | undefined {
+  const given = argumentsFor(sema, concept, written, span);
+  if (!given || given.some(isDependent)) return undefined;
+  const key = argumentsKey(given);
+  const known = concept.instances.get(key);
+  if (known !== undefined) return known;
+  // While it is being decided, a concept that leads back to itself does not hold.
+  concept.instances.set(key, false);
+  const { source } = concept;
+  const unfinished = sema.cppState.unfinishedUses;
+  const holds = deeper(sema, span, () => apart(sema, bind(sema, source, given), () => isSatisfied(sema, source.node.field("value") ?? source.node)));
+  if (holds || unfinished === sema.cppState.unfinishedUses) concept.instances.set(key, holds);
+  else concept.instances.delete(key);
+  return holds;
+}
+
+/** The concept that a type's constraint names, with the arguments that follow the type. */
+export function conceptIn(sema: Sema, constraint: SyntaxNode): { concept: Concept; rest: TemplateArgument[] } | undefined {
+  const concept = peekEntity(sema, constraint);
+  if (concept?.kind !== "concept") return void sema.error("type", constraint, `${quoted(constraint.text)} is not a concept`);
+  return { concept, rest: readArguments(sema, lastComponent(constraint).field("arguments")?.children ?? []) };
+}
+
+function fitsConstraint(sema: Sema, constraint: SyntaxNode, subject: TemplateArgument): boolean {
+  return attempt(sema, () => {
+    const named = conceptIn(sema, constraint);
+    return named !== undefined && satisfiesConcept(sema, named.concept, [subject, ...named.rest], constraint) !== false;
+  });
+}
+
+export const isConstrained = ({ parameters, requirement }: TemplateSource): boolean =>
+  requirement !== undefined || parameters.some(({ constraint }) => constraint);
+
+/** Whether arguments satisfy what a template's head asks of them. Dependent ones are taken to. */
+export function satisfiesHead(sema: Sema, source: TemplateSource, given: readonly TemplateArgument[]): boolean {
+  if (!isConstrained(source) || given.some(isDependent)) return true;
+  return apart(sema, bind(sema, source, given), () => {
+    const fits = ({ constraint }: TemplateParameter, at: number): boolean =>
+      !constraint || flattened([given[at]]).every((subject) => fitsConstraint(sema, constraint, subject));
+    return source.parameters.every(fits) && (!source.requirement || isSatisfied(sema, source.requirement));
+  });
+}
+
+/** Whether a function satisfies the `requires` after its parameters. */
+export function isEligible(sema: Sema, symbol: FunctionSymbol): boolean {
+  const info = about(symbol);
+  const { requirement } = info;
+  if (!requirement || info.isEligible !== undefined) return info.isEligible ?? true;
+  info.isEligible = false;
+  const check = asSubstitution(sema, info.key, () => isSatisfied(sema, requirement.node));
+  info.isEligible = deeper(sema, symbol.span, () => apart(sema, requirement.scope, () => quietly(sema, check).result));
+  return info.isEligible;
+}
+
+function meetsRequirement(sema: Sema, node: SyntaxNode): boolean {
+  const subject = node.first ?? node;
+  if (node.kind === "nested_requirement") return isSatisfied(sema, node.children.at(-1) ?? node);
+  if (node.kind === "type_requirement") return attempt(sema, () => cppTypeSpecifier(sema, subject).kind !== "unknown");
+  return attempt(sema, () => {
+    const expr = dropped(sema, fullExpression(sema, subject));
+    if (expr.kind === "unknown" || (node.field("noexcept") && !cannotThrow(sema, expr))) return false;
+    const constraint = node.field("constraint");
+    const value = expr.kind === "temporary" ? expr.value : expr;
+    return !constraint || fitsConstraint(sema, constraint, typeArgument(declaredTypeOf(sema, value, undefined)));
+  });
+}
+
+export function requiresExpression(sema: Sema, node: SyntaxNode): Expr {
+  const dependent = dependentOf(opaque(sema, node));
+  const parts = dependent?.form === "expression" ? dependent.parts : [];
+  if (parts.some((part) => typeof part !== "string" && isDependent(part))) return unknownExpr(node);
+  const holds = sema.within("parameters", () => {
+    const parameters = node.field("parameters")?.children ?? [];
+    const declare = (): boolean => parameters.flatMap((one) => cppParameters(sema, one, new Map())).every(({ type }) => type.kind !== "void");
+    return attempt(sema, declare) && node.children.every((one) => one.role === "parameters" || meetsRequirement(sema, one));
+  });
+  return boolExpr(holds, node);
+}

@@ -1,0 +1,61 @@
+/** Explicit instantiation: `template` asks this file for the definitions, and `extern template` promises them from another. */
+
+/** Reads the promises about the functions of one name, which has waited until an instance of it is needed. */
+export function readExternalInstances(sema: Sema, key: string): void {
+  for (const { node, scope } of sema.cppState.externalInstances.get(key)?.splice(0) ?? []) {
+    const read = (): FunctionSymbol | undefined =>
+      specializedFunction(sema, readQualifiedDeclared(sema, node, readSpecifiers(sema, node.children), declaratorOwner(node)));
+    const symbol = apart(sema, scope, () => quietly(sema, read).result);
+    if (symbol) about(symbol).isDefinedElsewhere ??= true;
+  }
+}
+
+/** The members of a nested class go with those of the class around it. */
+export function isClassDefinedElsewhere(info: ClassInfo | undefined): boolean {
+  return info !== undefined && (info.instance ? info.isDefinedElsewhere : isClassDefinedElsewhere(info.home.owner));
+}
+
+function promise(sema: Sema, item: SyntaxNode): void {
+  const name = declaredName(declaratorOwner(item).field("declarator"));
+  if (name) return append(sema.cppState.externalInstances, nameKey(name), { node: item, scope: sema.scope });
+  const { type } = readSpecifiers(sema, item.children);
+  if (type.kind === "record") infoOf(type).isDefinedElsewhere = true;
+}
+
+function exportFunction(sema: Sema, symbol: FunctionSymbol, span: Span): void {
+  const info = about(symbol);
+  if (info.deleted || info.defaulted || !isEligible(sema, symbol)) return;
+  info.isDefinedElsewhere = false;
+  useFunction(sema, symbol, span);
+  sema.cppState.exported.push(symbol);
+}
+
+function exportVariable(sema: Sema, variable: Variable): void {
+  sema.cppState.lazyVariables.get(variable)?.();
+  variable.used = true;
+  sema.cppState.exported.push(variable);
+}
+
+function exportClass(sema: Sema, info: ClassInfo, span: Span): void {
+  info.isDefinedElsewhere = false;
+  for (const symbol of info.methods) exportFunction(sema, symbol, span);
+  for (const entity of [...(info.scope.names?.values() ?? [])]) if (entity.kind === "variable") exportVariable(sema, entity);
+  for (const type of info.scope.tags?.values() ?? []) {
+    const nested = classOf(type);
+    if (nested?.type.record.complete) exportClass(sema, nested, span);
+  }
+  if (info.isDynamic) exportTables(sema, info, span);
+}
+
+export function explicitInstantiation(sema: Sema, node: SyntaxNode): void {
+  const item = node.field("item") ?? node;
+  if (node.text.startsWith("extern")) return promise(sema, item);
+  const specifiers = readSpecifiers(sema, item.children);
+  const owner = declaratorOwner(item);
+  const info = owner === item ? classOf(specifiers.type) : undefined;
+  if (owner === item) return info && exportClass(sema, info, node);
+  const declared = readQualifiedDeclared(sema, node, specifiers, owner);
+  const named = declared.type.kind === "function" ? specializedFunction(sema, declared) : resolveName(sema, declared.name);
+  if (named?.kind === "function") exportFunction(sema, named, node);
+  else if (named?.kind === "variable") exportVariable(sema, named);
+}

@@ -1,0 +1,60 @@
+/** Which of two function templates is the more specialized (C++20 13.7.6.2). */
+
+/** The types that are compared. Beside a function that is no member, a member's object is one of them. */
+function comparedTypes(sema: Sema, template: FunctionTemplate, count: number, hasObject: boolean): readonly Type[] {
+  const { parameters, result, qualifiers } = patternOf(sema, template);
+  const { owner } = template.home;
+  if (template.name === CONVERSION_KEY) return [result];
+  const self = hasObject && owner ? [types.pointerTo(types.qualify(owner.type, qualifiers), "lvalue-reference")] : [];
+  const all = [...self, ...parameters];
+  const pack = all.findIndex((type) => expansionIn(typeArgument(type)));
+  return all.slice(0, pack === count ? count + 1 : count);
+}
+
+const bare = (type: Type): Type => referent(type).unqualified;
+
+/** Whether the general template could be called with the specific one's own types. */
+function accepts(general: FunctionTemplate, patterns: readonly Type[], specific: readonly Type[], isStrict: boolean): boolean {
+  const actual = specific.map(typeArgument);
+  const deduction = new Deduction(general.source.parameters);
+  const matches = (one: TemplateArgument, other: TemplateArgument): boolean => {
+    if (one.kind !== "type" || other.kind !== "type") return false;
+    const [pattern, type] = [bare(one.type), bare(other.type)];
+    const isDeduced = deducibleIn(one).size > 0 || !involvesUnknown(pattern);
+    return isDeduced || !isStrict ? deduction.matchType(pattern, type) : dependentOf(type)?.form === dependentOf(pattern)?.form;
+  };
+  for (const [at, type] of patterns.entries()) {
+    const pattern = expansionIn(typeArgument(type));
+    if (pattern) return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
+    if (actual[at] && (expansionIn(actual[at]) || !matches(typeArgument(type), actual[at]))) return false;
+  }
+  return true;
+}
+
+function compareReferences(first: readonly Type[], second: readonly Type[]): number {
+  for (const [at, one] of first.entries()) {
+    const other = second[at];
+    if (!other || !isReference(one) || !isReference(other)) continue;
+    const order =
+      Number(one.form === "lvalue-reference") - Number(other.form === "lvalue-reference") ||
+      one.target.qualifiers - other.target.qualifiers;
+    if (order !== 0) return order;
+  }
+  return 0;
+}
+
+/**
+ * Positive if `a` is the more specialized for a call with `count` operands, and negative if `b` is. With `mixed`, one is a member
+ * and its object is among the operands.
+ */
+export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTemplate, count: number, mixed = false): number {
+  const [first, second] = [a, b].map((template) => comparedTypes(sema, template, count, mixed));
+  for (const isStrict of [false, true]) {
+    const [aFits, bFits] = [accepts(b, second, first, isStrict), accepts(a, first, second, isStrict)];
+    if (aFits !== bFits) return Number(aFits) - Number(bFits);
+    if (!aFits && !isStrict) return 0;
+  }
+  const packs = (template: FunctionTemplate): number =>
+    patternOf(sema, template).parameters.filter((type) => expansionIn(typeArgument(type))).length;
+  return compareReferences(first, second) || packs(b) - packs(a) || compareConstraints(sema, a.declarations[0], b.declarations[0]);
+}

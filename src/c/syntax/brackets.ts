@@ -1,0 +1,268 @@
+/** Goes through the tokens of a piece of C++, and puts in the control bytes that its grammar expects. */
+import { TRAITS, TYPE_TRAITS, TYPED_BUILTINS } from "../../preprocess/traits.ts";
+import type { Span } from "../../source/text.ts";
+import { Odds, pairAngles, type Angle, type Opening } from "./angles.ts";
+import { braceAfter, templateIn } from "./heads.ts";
+import { HINTS } from "./hints.ts";
+
+const LITERAL = /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|'(?:[^'\\\n]|\\.)*'/;
+const TOKEN = new RegExp(`${LITERAL.source}|[\\w$\\x80-\\xff]+|#.*|<=>|<<=?|>>=|[<>=!]=|->\\*?|::|\\.\\.\\.|&&|\\|\\||\\S`, "g");
+const BRACE = new RegExp(`[{}]|(?<![\\w$])(?:${LITERAL.source})|#.*`, "g");
+const NAME = /^[A-Za-z_$\x80-\xff][^"']*$/;
+const STATEMENT_ATTRIBUTE = /\[\[\s*(?:_*(?:un)?likely_*|clang::(?:nomerge|noinline|always_inline))\s*\]\]/y;
+const ATTRIBUTE_OF_NAME = /\[\[[^\]]*\]\](?=\s*\()/y;
+const LONGEST_PARAMETER = 100;
+const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
+
+const OPEN_ARGUMENTS = new Set(["template", "static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"]);
+const RESERVED_IN_20 = new Set(["concept", "requires", "consteval", "constinit", "char8_t"]);
+const traitMarks = new Map([
+  ...[...TRAITS, ...TYPED_BUILTINS].map((name) => [name, HINTS.trait] as const),
+  ...TYPE_TRAITS.map((name) => [name, HINTS.typeTrait] as const),
+]);
+
+export interface MarkingOptions {
+  readonly isCpp20: boolean;
+  /** The odds for the name of each template that has been seen. Marking adds to them. */
+  readonly templates: Map<string, number>;
+  /** Whether the `<` at an offset opens arguments, where that is known. */
+  readonly pins: ReadonlyMap<number, boolean>;
+  /** Whether a body that starts at an offset may be left for later. */
+  readonly skips?: (offset: number) => boolean;
+}
+
+/** A `<` that could be read the other way, and the declaration or statement that it is in. */
+export interface Doubt {
+  readonly offset: number;
+  readonly opens: boolean;
+  readonly run: { readonly start: number; end: number };
+}
+
+/** The tokens between one pair of brackets, since the last that ended a declaration or a statement. */
+class Level {
+  tokens: string[] = [];
+  offsets: number[] = [];
+  angles: Angle[] = [];
+
+  constructor(
+    readonly closer: string,
+    public run: Doubt["run"],
+    /** Whether it holds declarations of a namespace or a class. */
+    readonly holdsMembers: boolean,
+    /** Whether its closing bracket ends the run around it. */
+    readonly endsRun = false,
+  ) {}
+}
+
+/** `bytes` holds the span's text from `shift` on, and is changed. */
+export function markBrackets(span: Span, bytes: Uint8Array, shift: number, options: MarkingOptions): Doubt[] {
+  return new Marker(span, bytes, shift, options).markAll();
+}
+
+class Marker {
+  private readonly text: string;
+  private readonly doubts: Doubt[] = [];
+  private readonly levels: Level[];
+  private level: Level;
+  /** The token at hand and the one after it, with their offsets in the span. */
+  private token = "";
+  private at = 0;
+  private next = "";
+  private nextAt = 0;
+
+  constructor(
+    private readonly span: Span,
+    private readonly bytes: Uint8Array,
+    private readonly shift: number,
+    private readonly options: MarkingOptions,
+  ) {
+    this.text = span.source.text.slice(span.start, span.end);
+    this.level = new Level("", { start: span.start, end: span.end }, true);
+    this.levels = [this.level];
+  }
+
+  markAll(): Doubt[] {
+    this.resumeAt(0);
+    while (this.next !== "") {
+      this.advance();
+      this.take();
+    }
+    for (const level of this.levels.toReversed()) this.endRun(level);
+    return this.doubts;
+  }
+
+  private resumeAt(offset: number): void {
+    TOKEN.lastIndex = offset;
+    const match = TOKEN.exec(this.text);
+    this.next = match?.[0] ?? "";
+    this.nextAt = match?.index ?? this.text.length;
+  }
+
+  private advance(): void {
+    this.token = this.next;
+    this.at = this.nextAt;
+    this.resumeAt(this.at + this.token.length);
+  }
+
+  private mark(at: number, byte: number): void {
+    this.bytes[this.shift + at] = byte;
+  }
+
+  private take(): void {
+    const { token, level, at } = this;
+    const last = level.tokens.at(-1) ?? "";
+    if (token[0] === "#") return;
+    if (token === ";") return this.endRun(level);
+    if (token === ")" || token === "]" || token === "}") return this.close();
+    if (token === "[" && this.next === "[" && this.takeAttribute()) return;
+    if (token === "{") return this.openBrace();
+    if (last === "operator" && token === ">" && this.nextAt === at + 1 && this.next === ">") this.advance();
+    else if (last !== "operator" && token === "<") this.openAngle(last);
+    else if (last !== "operator" && token === ">") level.angles.push({ offset: at, next: this.next });
+    else if (token === "..." && last === "...") this.mark(at, HINTS.secondEllipsis);
+    else if (!this.options.isCpp20 && RESERVED_IN_20.has(token)) this.mark(at, HINTS.notKeyword);
+    else if (token === "requires" && last === "") this.markRequirement();
+    else if (last === ">" && (token === "class" || token === "typename")) this.noteParameter();
+    else if (this.next === "(" && token[0] === "_") this.mark(at, traitMarks.get(token) ?? HINTS.notKeyword);
+    level.tokens.push(token);
+    level.offsets.push(at);
+    if (token === "(" || token === "[") this.open(new Level(CLOSERS[token], level.run, false));
+  }
+
+  /** In `template <template <class> class List>`, the parameter is a template too. */
+  private noteParameter(): void {
+    const name = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/.exec(this.text.slice(this.nextAt, this.nextAt + LONGEST_PARAMETER))?.[1];
+    if (name !== undefined) this.options.templates.set(name, Odds.type);
+  }
+
+  private markRequirement(): void {
+    if (this.level.closer === "}") this.mark(this.at, HINTS.nestedRequirement);
+  }
+
+  /** An attribute between a function's name and its parameters says nothing that we need. */
+  private takeAttribute(): boolean {
+    const { text, at, shift } = this;
+    for (const pattern of [STATEMENT_ATTRIBUTE, ATTRIBUTE_OF_NAME]) {
+      pattern.lastIndex = at;
+      if (!pattern.test(text)) continue;
+      if (pattern === STATEMENT_ATTRIBUTE) this.mark(at, HINTS.statementAttribute);
+      else this.bytes.fill(" ".charCodeAt(0), shift + at, shift + pattern.lastIndex);
+      this.resumeAt(pattern.lastIndex);
+      return true;
+    }
+    return false;
+  }
+
+  private oddsAfter(last: string): number | undefined {
+    const { tokens } = this.level;
+    const pin = this.options.pins.get(this.span.start + this.at);
+    if (pin !== undefined) return pin ? Odds.certain : undefined;
+    const before = tokens.at(-2) ?? "";
+    const isLambda = last === "[" && this.startsLambda(before) && /^[A-Za-z_]/.test(this.next);
+    if (OPEN_ARGUMENTS.has(last) || before === "template" || isLambda) return Odds.certain;
+    if (before === "operator" || (last === "[" && tokens.at(-3) === "operator")) return Odds.type;
+    if (!NAME.test(last)) return undefined;
+    const odds = this.options.templates.get(last) ?? Odds.unknown;
+    return before === "." || before === "->" ? Math.min(odds, Odds.function) : odds;
+  }
+
+  /** A subscript follows an operand, and a lambda does not. */
+  private startsLambda(before: string): boolean {
+    return before === "return" || !/^[\w$\x80-\xff"'([>]/.test(before);
+  }
+
+  private openAngle(last: string): void {
+    const odds = this.oddsAfter(last);
+    if (odds !== undefined) this.level.angles.push({ offset: this.at, odds });
+  }
+
+  private open(level: Level): void {
+    this.levels.push(level);
+    this.level = level;
+  }
+
+  /** A bracket that closes nothing is the parser's to report. */
+  private close(): void {
+    const { level, levels } = this;
+    if (level.closer !== this.token) return;
+    this.endRun(level);
+    levels.pop();
+    this.level = levels[levels.length - 1];
+    if (level.endsRun) this.endRun(this.level);
+  }
+
+  /** The tokens of a run outside its angle brackets, or undefined if one of those is still open. */
+  private headOf({ tokens, offsets, angles }: Level): string[] | undefined {
+    if (angles.length === 0) return tokens;
+    const { pairs } = pairAngles(angles);
+    const ends = new Map(pairs.map(([opening, closing]) => [opening.offset, closing.offset]));
+    const isOpen = (angle: Angle): boolean => "odds" in angle && angle.odds >= Odds.type && !ends.has(angle.offset);
+    if (angles.some(isOpen)) return undefined;
+    let hiddenUntil = -1;
+    return tokens.filter((_, at) => {
+      if (offsets[at] <= hiddenUntil) return false;
+      hiddenUntil = ends.get(offsets[at]) ?? -1;
+      return true;
+    });
+  }
+
+  private openBrace(): void {
+    const { level, at, span } = this;
+    const isInList = level.closer === ")" || level.closer === "]";
+    const head = isInList ? undefined : this.headOf(level);
+    const kind = head ? braceAfter(head) : "list";
+    if (head && kind !== "list") this.noteTemplate(head);
+    const endsRun = kind === "namespace" || kind === "function" || kind === "block";
+    const isDeferred = kind === "function" || (kind === "class" && head?.includes("template") === true);
+    const end = isDeferred && level.holdsMembers && this.options.skips?.(span.start + at) ? this.endOfBody() : undefined;
+    level.tokens.push("{");
+    level.offsets.push(at);
+    if (end === undefined) {
+      const holdsMembers = kind === "namespace" || kind === "class" || (at === 0 && level.holdsMembers);
+      return this.open(new Level("}", { start: span.start + at, end: span.end }, holdsMembers, endsRun));
+    }
+    this.mark(at, HINTS.skipFrom);
+    this.mark(end, HINTS.skipTo);
+    this.at = end;
+    this.resumeAt(end + 1);
+    if (endsRun) this.endRun(level);
+  }
+
+  private endOfBody(): number | undefined {
+    BRACE.lastIndex = this.at;
+    let depth = 0;
+    for (let match = BRACE.exec(this.text); match; match = BRACE.exec(this.text)) {
+      if (match[0] === "{") depth++;
+      else if (match[0] === "}" && --depth === 0) return match.index;
+    }
+    return undefined;
+  }
+
+  private noteTemplate(head: readonly string[]): void {
+    const [name, odds = Odds.unknown] = (head.includes("template") && templateIn(head)) || [];
+    const { templates } = this.options;
+    if (name !== undefined && odds > (templates.get(name) ?? Odds.unknown)) templates.set(name, odds);
+  }
+
+  private endRun(level: Level): void {
+    const { start } = this.span;
+    const { run, tokens, angles } = level;
+    if (tokens.includes("template")) this.noteTemplate(this.headOf(level) ?? []);
+    if (angles.length > 1) {
+      const { pairs, doubtful } = pairAngles(angles);
+      const opened = new Set<Opening>();
+      for (const [opening, closing] of pairs) {
+        this.mark(opening.offset, HINTS.arguments);
+        this.mark(closing.offset, HINTS.argumentsEnd);
+        opened.add(opening);
+      }
+      for (const opening of doubtful) this.doubts.push({ offset: start + opening.offset, opens: opened.has(opening), run });
+    }
+    level.tokens = [];
+    level.offsets = [];
+    level.angles = [];
+    if (level.closer === ")" || level.closer === "]") return;
+    run.end = start + this.at + 1;
+    level.run = { start: run.end, end: this.span.end };
+  }
+}
