@@ -41,7 +41,7 @@ typedef __WINT_TYPE__ wint_t;
 #ifdef __need_NULL
 #undef NULL
 #ifdef __cplusplus
-#define NULL 0L
+#define NULL __null
 #else
 #define NULL ((void *)0)
 #endif

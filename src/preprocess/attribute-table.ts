@@ -3,7 +3,7 @@ import { treatmentsByName, type Treatment, type TreatmentRow } from "../source/t
 
 // prettier-ignore
 const effects = [
-  "alias", "aligned", "always_inline", "cleanup", "common", "constructor", "destructor", "gnu_inline", "init_priority",
+  "abi_tag", "alias", "aligned", "always_inline", "cleanup", "common", "constructor", "destructor", "gnu_inline", "init_priority",
   "may_alias", "mode", "no_unique_address", "nocommon", "noinline", "noreturn", "optimize", "packed", "returns_twice",
   "section", "transparent_union", "used", "visibility", "weak", "weakref",
 ] as const;

@@ -7,6 +7,7 @@ import { readHeaderName } from "./include.ts";
 import { builtInMacro } from "./predefined.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import { firstWritten, lastWritten, quote, type Token } from "./token.ts";
+import { TRAITS, TYPE_TRAITS } from "./traits.ts";
 
 /** A string becomes a string literal. */
 type Compute = (preprocessor: Preprocessor, name: Token) => string | number | boolean;
@@ -61,9 +62,27 @@ function knowsAttribute(prefix: string): Compute {
   };
 }
 
-const builtins =
-  "alloca bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl ctzll expect offsetof popcount popcountl popcountll trap types_compatible_p unreachable";
-const features = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
+const builtins = `add_overflow alloca assume assume_aligned bit_cast bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl
+  ctzll expect expect_with_probability ffs ffsl ffsll isfinite isinf isnan memchr memcmp memcpy memmove memset mul_overflow offsetof parity
+  parityl parityll popcount popcountl popcountll prefetch strcmp strlen sub_overflow trap types_compatible_p unreachable`;
+const cppBuiltins = "addressof is_constant_evaluated launder operator_new operator_delete source_location FILE FUNCTION LINE COLUMN";
+
+const prefixed = (words: string): string[] => words.split(/\s+/).map((word) => `__builtin_${word}`);
+
+const hasBuiltin: Compute = ({ expander, dialect }, name) => {
+  const known = [...prefixed(builtins), ...(dialect.cpp ? [...prefixed(cppBuiltins), ...TRAITS, ...TYPE_TRAITS] : [])];
+  return known.includes(expander.operand(name).at(-1)?.text ?? "");
+};
+
+const cFeatures = "c_alignas c_alignof c_generic_selections c_static_assert c_thread_local";
+const cppFeatures = `alias_templates alignas alignof attributes auto_type constexpr decltype default_function_template_args defaulted_functions
+  delegating_constructors deleted_functions exceptions explicit_conversions generalized_initializers generic_lambdas inheriting_constructors
+  inline_namespaces lambdas noexcept nonstatic_member_init nullptr override_control range_for raw_string_literals reference_qualified_functions
+  relaxed_constexpr return_type_deduction rtti rvalue_references static_assert strong_enums thread_local trailing_return unicode_literals
+  unrestricted_unions user_literals variable_templates variadic_templates`;
+
+const hasFeature: Compute = (preprocessor, name) =>
+  has(preprocessor.dialect.cpp ? cppFeatures.replace(/\s*(\w+)/g, "cxx_$1 ") : cFeatures)(preprocessor, name);
 
 const computed: Readonly<Record<string, Compute>> = {
   __FILE__: ({ context }, name) => renamedPath(currentPath(name), context.options),
@@ -80,9 +99,9 @@ const computed: Readonly<Record<string, Compute>> = {
   __has_attribute: knowsAttribute("gnu"),
   __has_c_attribute: knowsAttribute(""),
   __has_cpp_attribute: knowsAttribute(""),
-  __has_builtin: has(builtins.replace(/\w+/g, "__builtin_$&")),
-  __has_feature: has(features),
-  __has_extension: has(features),
+  __has_builtin: hasBuiltin,
+  __has_feature: hasFeature,
+  __has_extension: hasFeature,
   __has_declspec_attribute: has(""),
   __has_warning: has(""),
   // The writer acts on it. It is a macro only so that `defined` sees it and no quick path passes over it.

@@ -139,20 +139,93 @@ function arithmeticFact(name: string): string | number | undefined {
   return integers.find(([names]) => names.split(" ").includes(integer))?.[["TYPE", "WIDTH", "MAX"].indexOf(column) + 1];
 }
 
+/** The features that work, with their dates, by the standard that has them. A later row outdates an earlier. */
+const cppFeatures: readonly (readonly [since: number, features: Record<string, number>])[] = [
+  [199711, { rtti: 199711, exceptions: 199711, threadsafe_static_init: 200806 }],
+  [
+    201103,
+    {
+      ...{ alias_templates: 200704, attributes: 200809, constexpr: 200704, decltype: 200707, delegating_constructors: 200604 },
+      ...{ inheriting_constructors: 201511, initializer_lists: 200806, lambdas: 200907, nsdmi: 200809, range_based_for: 200907 },
+      ...{ raw_strings: 200710, ref_qualifiers: 200710, rvalue_references: 200610, static_assert: 200410, unicode_characters: 200704 },
+      ...{ unicode_literals: 200710, user_defined_literals: 200809, variadic_templates: 200704 },
+    },
+  ],
+  [
+    201402,
+    {
+      ...{ aggregate_nsdmi: 201304, binary_literals: 201304, constexpr: 201304, decltype_auto: 201304, digit_separators: 201309 },
+      ...{ generic_lambdas: 201304, init_captures: 201304, return_type_deduction: 201304, variable_templates: 201304 },
+    },
+  ],
+  [
+    201703,
+    {
+      ...{ aggregate_bases: 201603, aligned_new: 201606, capture_star_this: 201603, constexpr: 201603, deduction_guides: 201703 },
+      ...{ enumerator_attributes: 201411, fold_expressions: 201603, guaranteed_copy_elision: 201606, hex_float: 201603 },
+      ...{ if_constexpr: 201606, inline_variables: 201606, namespace_attributes: 201411, nested_namespace_definitions: 201411 },
+      ...{ noexcept_function_type: 201510, nontype_template_args: 201411, nontype_template_parameter_auto: 201606 },
+      ...{ range_based_for: 201603, static_assert: 201411, structured_bindings: 201606, template_auto: 201606 },
+      ...{ template_template_args: 201611, variadic_using: 201611 },
+    },
+  ],
+  [
+    202002,
+    {
+      ...{ aggregate_paren_init: 201902, char8_t: 201811, concepts: 202002, conditional_explicit: 201806, consteval: 201811 },
+      ...{ constexpr: 202002, constexpr_dynamic_alloc: 201907, constexpr_in_decltype: 201711, constinit: 201907 },
+      ...{ deduction_guides: 201907, designated_initializers: 201707, generic_lambdas: 201707, impl_three_way_comparison: 201907 },
+      ...{ init_captures: 201803, nontype_template_args: 201911, using_enum: 201907 },
+    },
+  ],
+];
+
+function cppFacts(version: number): Definitions {
+  const features = cppFeatures.flatMap(([since, row]) => (since <= version ? Object.entries(row) : []));
+  return {
+    ...Object.fromEntries(features.map(([name, date]) => [`__cpp_${name}`, `${date}L`])),
+    __STDCPP_DEFAULT_NEW_ALIGNMENT__: "16UL",
+    __STDCPP_THREADS__: 1,
+    __GXX_WEAK__: 1,
+    __GXX_EXPERIMENTAL_CXX0X__: version >= 201103 ? 1 : undefined,
+    __DEPRECATED: 1,
+  };
+}
+
+/** C23 lets these be macros for their older spellings. */
+const c23Keywords: Definitions = {
+  ...{ static_assert: "_Static_assert", alignas: "_Alignas", alignof: "_Alignof", thread_local: "_Thread_local" },
+  ...{ constexpr: "__constexpr", typeof_unqual: "__typeof_unqual__" },
+};
+
+/** Atomic operations on each of these take no lock. */
+const lockFree = ["BOOL", "CHAR", "CHAR8_T", "CHAR16_T", "CHAR32_T", "WCHAR_T", "SHORT", "INT", "LONG", "LLONG", "POINTER"];
+
+const atomics: Definitions = {
+  ...Object.fromEntries(lockFree.map((type) => [`__GCC_ATOMIC_${type}_LOCK_FREE`, 2])),
+  ...Object.fromEntries([1, 2, 4, 8].map((size) => [`__GCC_HAVE_SYNC_COMPARE_AND_SWAP_${size}`, 1])),
+  __GCC_ATOMIC_TEST_AND_SET_TRUEVAL: 1,
+  __GCC_CONSTRUCTIVE_SIZE: 64,
+  __GCC_DESTRUCTIVE_SIZE: 64,
+};
+
 function dialectFacts({ cpp, strict, version }: Dialect): Definitions {
   const extensions = strict ? { __STRICT_ANSI__: 1 } : { linux: 1, unix: 1 };
   if (cpp)
     return {
       ...extensions,
       __cplusplus: `${version}L`,
+      ...cppFacts(version),
       __GNUG__: 4,
       __EXCEPTIONS: 1,
       __GXX_RTTI: 1,
       __GNUC_GNU_INLINE__: 1,
+      ...(strict ? {} : { __GLIBCXX_TYPE_INT_N_0: "__int128", __GLIBCXX_BITSIZE_INT_N_0: 128 }),
       _GNU_SOURCE: 1,
     };
   return {
     ...extensions,
+    ...(version >= 202311 ? c23Keywords : {}),
     __STDC_VERSION__: version ? `${version}L` : undefined,
     [version ? "__GNUC_STDC_INLINE__" : "__GNUC_GNU_INLINE__"]: 1,
   };
@@ -171,7 +244,7 @@ function listedFor(dialect: Dialect): Definitions {
     { _OPENACC: dialect.openacc ? 202506 : undefined, _OPENMP: dialect.openmp === "all" ? 201511 : undefined },
     { __OPTIMIZE__: dialect.optimizes ? 1 : undefined },
     isNvidiaDialect ? nvidia : {},
-    ...(traditional ? [isNvidiaDialect ? {} : fortran] : [cFamily, dialectFacts(dialect)]),
+    ...(traditional ? [isNvidiaDialect ? {} : fortran] : [cFamily, atomics, dialectFacts(dialect)]),
   );
 }
 

@@ -2,6 +2,7 @@
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import type { Environment } from "../source/environment.ts";
 import type { SourceOptions } from "../source/options.ts";
+import { standardLibraryFolders } from "./standard-library.ts";
 
 export interface HeaderName {
   readonly name: string;
@@ -37,7 +38,7 @@ export class HeaderSearch {
     const ours = join(environment.runtimeFolder, "include");
     const system = [
       ...systemFolders,
-      ...(language === "c++" ? [join(ours, "c++")] : []),
+      ...(language === "c++" ? standardLibraryFolders(environment.files) : []),
       ours,
       ...libcFolders,
       ...lastFolders,

@@ -48,6 +48,8 @@ export function emitBuiltin(f: FunctionEmitter, expr: BuiltinExpr): Value | unde
     case "popcount":
     case "bswap":
       return builder.value(cir.bitOps[name === "bswap" ? "byte_swap" : name], { input: first });
+    case "is_constant_evaluated":
+      return cir.number(builder, 0, type);
     case "signbit":
       return f.fit(builder.value(cir.SignBitOp, { input: first }), type);
     case "add_overflow":

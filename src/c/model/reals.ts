@@ -130,3 +130,18 @@ export function realBits(value: Real, type: FloatType): bigint {
   const unit = Math.max(biased, 1) - bias(type) - type.precision + 1;
   return pack(significand < 0n, biased, shifted(abs(significand), exponent - unit));
 }
+
+/** The value that has these bits. Undefined for a NaN whose bits `realBits` would not give back. */
+export function realFromBits(bits: bigint, type: FloatType): Real | undefined {
+  const stored = type.name === "long double" ? type.precision : type.precision - 1;
+  const biased = Number(BigInt.asUintN(type.exponentBits, bits >> BigInt(stored)));
+  const isNegative = ((bits >> BigInt(stored + type.exponentBits)) & 1n) === 1n;
+  const fraction = BigInt.asUintN(type.precision - 1, bits);
+  if (biased === 2 ** type.exponentBits - 1) {
+    if (fraction === 0n) return isNegative ? -Infinity : Infinity;
+    return bits === realBits(NaN, type) ? NaN : undefined;
+  }
+  const significand = biased === 0 ? fraction : fraction | shifted(1n, type.precision - 1);
+  const size = roundRatio(significand, 1n, Math.max(biased, 1) - bias(type) - type.precision + 1, type);
+  return isNegative ? negateReal(size) : size;
+}

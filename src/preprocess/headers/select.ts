@@ -48,7 +48,7 @@ export function selectDeclarations(
     for (const word of declaration.match(/[\w$\x80-\xff]+/g) ?? []) names.add(word);
   };
   atFileScope(headers, usersText, dialect).forEach((prunable, at) => {
-    if (!prunable) headers[at].content.ends.forEach((_, number) => choose(at, number));
+    if (!prunable || dialect.cpp) headers[at].content.ends.forEach((_, number) => choose(at, number));
   });
   // The loop also visits the names that it adds.
   for (const name of names) {

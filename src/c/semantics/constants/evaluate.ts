@@ -9,14 +9,15 @@ import { isReference, isScalar, isVariablySized, VOLATILE, type Field, type Type
 import { walk } from "../../model/walk.ts";
 import { realPart } from "../expressions/arithmetic.ts";
 import { callResult, invoke, runAll } from "../cpp/interpret.ts";
-import { foldBits } from "./fold.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { builtinValue } from "./library.ts";
+import * as memory from "./memory.ts";
 import * as values from "./values.ts";
 import { asInteger, asPlace, integer, isTrue, moved, newPlace, notConstant } from "./values.ts";
-import type { Place, Scalar, Value } from "./values.ts";
+import type { Cell, Place, Scalar, Storage, Value } from "./values.ts";
 
 const NOTHING: Scalar = { kind: "integer", value: 0n };
-const DEEPEST = 1000;
+const DEEPEST = 4000;
 
 function stride(pointer: Type): number {
   return pointer.kind !== "pointer" || isVariablySized(pointer.target) ? notConstant() : sizeOf(pointer.target);
@@ -36,6 +37,12 @@ export class Evaluator {
   held = new Map<HeldExpr, Value>();
   /** How many statements have run. */
   steps = 0;
+  /** Whether the program has no other way to the value. */
+  isRequired = false;
+  /** What `new` has made and `delete` has not yet freed. */
+  readonly allocated = new Set<Storage | undefined>();
+  /** What must run as the scopes and full expressions in progress end, the innermost last. */
+  readonly cleanups: (() => unknown)[] = [];
   private depth = 0;
   private readonly objects = new Map<object, Place>();
 
@@ -57,9 +64,9 @@ export class Evaluator {
         return expr.kind === "integer" ? integer(expr.value) : { kind: "float", value: expr.value };
       case "load":
         if (expr.operand.type.qualifiers & VOLATILE) notConstant();
-        return values.read(this.known(this.place(expr.operand)), expr.type, bitsOf(expr.operand));
+        return memory.read(this.known(this.place(expr.operand)), expr.type, bitsOf(expr.operand));
       case "member":
-        return values.read(this.place(expr), expr.type, expr.field.bits);
+        return memory.read(this.place(expr), expr.type, expr.field.bits);
       case "address":
       case "decay":
         return this.place(expr.operand);
@@ -107,11 +114,10 @@ export class Evaluator {
           : this.value(expr.right);
       case "held":
         return this.held.get(expr) ?? notConstant();
-      case "builtin": {
-        const { name, type, arguments: given } = expr;
-        if (given.length !== 1 || type.kind !== "integer") notConstant();
-        return integer(foldBits(name, asInteger(this.value(given[0])), type) ?? notConstant());
-      }
+      case "builtin":
+        return builtinValue(expr, expr.arguments.map((argument) => this.value(argument)));
+      case "full-expression":
+        return this.withCleanups(() => this.value(expr.operand));
       case "assign":
       case "modify":
         return this.assign(expr).result;
@@ -121,8 +127,7 @@ export class Evaluator {
         if (!this.sema.cpp || runAll(this, expr.statements)) notConstant();
         return expr.result ? this.value(expr.result) : NOTHING;
       case "initialize":
-        this.build(expr.value, this.place(expr.target), bitsOf(expr.target));
-        return NOTHING;
+        return this.initialize(expr.target, expr.value);
       default:
         return this.value(this.reduce(expr));
     }
@@ -135,14 +140,17 @@ export class Evaluator {
       return this.referent(place, expr.field.type);
     }
     if (expr.category === "prvalue" || expr.kind === "temporary") {
-      if (expr.kind === "temporary" && expr.cleanup) notConstant();
       const place = newPlace();
       this.build(expr.kind === "temporary" ? expr.value : expr, place);
+      const { self, body } = (expr.kind === "temporary" && expr.cleanup) || {};
+      if (self && body) this.cleanups.push(() => this.held.set(self, place) && this.discard(body));
       return place;
     }
     switch (expr.kind) {
       case "variable":
         return this.referent(this.locals.get(expr.symbol) ?? this.object(expr.symbol), expr.symbol.type);
+      case "full-expression":
+        return this.withCleanups(() => this.place(expr.operand));
       case "function":
         return this.object(expr.symbol);
       case "string":
@@ -168,28 +176,44 @@ export class Evaluator {
 
   /** Builds a prvalue in storage that is zero. */
   build(expr: Expr, place: Place, bits?: Field["bits"]): void {
-    if (isScalar(expr.type)) return values.write(place, expr.type, this.value(expr), bits);
+    if (isScalar(expr.type)) return memory.write(place, expr.type, this.value(expr), bits);
     switch (expr.kind) {
       case "string":
-        return values.write(place, expr.type, { kind: "bytes", bytes: expr.bytes });
+        return memory.write(place, expr.type, { kind: "bytes", bytes: expr.bytes });
       case "aggregate":
         for (const { offset, value, bits } of expr.elements) this.build(value, moved(place, offset), bits);
         return;
       case "call":
         return invoke(this, expr, place);
+      case "full-expression":
+        return this.withCleanups(() => this.build(expr.operand, place));
       case "construct":
         this.held.set(expr.self, place);
         return void this.discard(expr.body);
       case "load":
       case "member":
-        return values.copy(
+        return memory.copy(
           this.known(this.place(expr.kind === "load" ? expr.operand : expr)),
-          place,
-          sizeOf(expr.type),
+place, memory.dataEnd(expr.type),
         );
       default:
         return this.build(this.reduce(expr), place);
     }
+  }
+
+  private initialize(target: Expr, value: Expr): Value {
+    const place = this.place(target);
+    if (value.kind === "aggregate") memory.clear(place, memory.dataEnd(value.type));
+    this.build(value, place, bitsOf(target));
+    return NOTHING;
+  }
+
+  /** Runs the cleanups that some work leaves behind. */
+  withCleanups<T>(work: () => T): T {
+    const { length } = this.cleanups;
+    const result = work();
+    while (this.cleanups.length > length) this.cleanups.pop()?.();
+    return result;
   }
 
   discard(expr: Expr): Value {
@@ -208,8 +232,6 @@ export class Evaluator {
       case "let":
         this.held.set(expr.held, this.value(expr.value));
         return expr.body;
-      case "full-expression":
-        return expr.operand;
       case "guarded":
         return expr.body;
       default:
@@ -232,15 +254,15 @@ export class Evaluator {
     if (!isScalar(target.type)) {
       const from = this.place(expr.value);
       const place = this.place(target);
-      values.copy(from, place, sizeOf(target.type));
+      memory.copy(from, place, memory.dataEnd(target.type));
       return { place, result: NOTHING };
     }
     const operand = this.value(expr.kind === "assign" ? expr.value : expr.operand);
     const place = this.place(target);
-    const current = (): Value => values.read(place, target.type, bitsOf(target));
+    const current = (): Value => memory.read(place, target.type, bitsOf(target));
     const old = expr.kind === "modify" ? current() : operand;
     if (expr.kind === "modify") this.held.set(expr.held, operand).set(expr.old, old);
-    values.write(
+    memory.write(
       place,
       target.type.unqualified,
       expr.kind === "assign" ? operand : this.value(expr.value),
@@ -250,7 +272,7 @@ export class Evaluator {
   }
 
   private referent(place: Place, type: Type): Place {
-    return isReference(type) ? asPlace(values.read(this.known(place), type)) : place;
+    return isReference(type) ? asPlace(memory.read(this.known(place), type)) : place;
   }
 
   /** The one place of something that exists outside this evaluation. */
@@ -269,6 +291,10 @@ export class Evaluator {
     const { target } = storage;
     const initializer = target.kind === "variable" ? this.sema.constants.get(target) : target;
     if (initializer && "category" in initializer) this.fill({ ...place, offset: 0 }, initializer);
+    else if (target.kind === "variable" && target.artificial && target.readOnly && target.data) {
+      const cellOf = ({ value, ...part }: StaticPart): Cell => ({ ...part, value: value.kind === "address" ? moved(this.object(value.target), value.offset) : value });
+      storage.cells = new Map(target.data.map((part) => [8 * part.offset, cellOf(part)]));
+    }
     return place;
   }
 
@@ -284,9 +310,12 @@ export class Evaluator {
   }
 }
 
-function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | undefined {
+export function attempt<T>(sema: Sema, work: (evaluator: Evaluator) => T): T | undefined {
   try {
-    return work(new Evaluator(sema));
+    const evaluator = new Evaluator(sema);
+    const result = work(evaluator);
+    // What is left to destroy or to free is an effect, which no constant has.
+    return evaluator.cleanups.length + evaluator.allocated.size === 0 ? result : undefined;
   } catch (thrown) {
     if (thrown === values.NOT_CONSTANT) return undefined;
     throw thrown;
@@ -308,7 +337,7 @@ export function staticValue(sema: Sema, variable: Variable, initializer: Expr): 
   return attempt(sema, (evaluator) => {
     const place = evaluator.object(variable);
     evaluator.fill(place, initializer);
-    return values.staticParts(place.storage!);
+    return memory.staticParts(place.storage!);
   });
 }
 

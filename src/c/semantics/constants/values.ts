@@ -1,10 +1,10 @@
-/** The values and objects of constant evaluation, and the operations on values. */
+/** The values of constant evaluation, and the operations on them. */
 import { wrapInteger } from "../../model/build.ts";
 import type { AddressTarget, Constant, StaticPart } from "../../model/constants.ts";
 import type { ArithmeticOperator, ComparisonOperator } from "../../model/expressions.ts";
 import { sizeOf } from "../../model/layout.ts";
 import { compareReals, realArithmetic, roundRatio, roundReal, truncateReal } from "../../model/reals.ts";
-import { isBool, type Field, type Type } from "../../model/types.ts";
+import { isBool, type Type } from "../../model/types.ts";
 import { realPart } from "../expressions/arithmetic.ts";
 import { foldComparison, foldIntegers } from "./fold.ts";
 
@@ -21,6 +21,8 @@ export interface Storage {
   readonly target: AddressTarget | undefined;
   /** By bit offset. Undefined if its content is not known. */
   cells: Map<number, Cell> | undefined;
+  /** Whether a cell may be a string or a bit-field, and so cannot be found by trying the offsets near a place. */
+  isIrregular?: boolean;
   writable: boolean;
 }
 
@@ -39,7 +41,7 @@ export type Scalar = (Constant & { kind: "integer" | "float" }) | Place;
 export type Value = Scalar | { readonly kind: "complex"; readonly real: Scalar; readonly imaginary: Scalar };
 
 export const integer = (value: bigint | boolean): Scalar => ({ kind: "integer", value: BigInt(value) });
-const zeroOf = (type: Type): Scalar => (type.kind === "float" ? { kind: "float", value: 0 } : integer(0n));
+export const zeroValue = (type: Type): Scalar => (type.kind === "float" ? { kind: "float", value: 0 } : integer(0n));
 export const moved = (place: Place, bytes: number): Place => ({ ...place, offset: place.offset + bytes });
 
 export function newPlace(target?: AddressTarget): Place {
@@ -65,10 +67,10 @@ export function isTrue(value: Value): boolean {
 }
 
 export function partsOf(value: Value, type: Type): [Scalar, Scalar] {
-  return value.kind === "complex" ? [value.real, value.imaginary] : [value, zeroOf(realPart(type))];
+  return value.kind === "complex" ? [value.real, value.imaginary] : [value, zeroValue(realPart(type))];
 }
 
-function convertScalar(value: Scalar, to: Type): Scalar {
+export function convertScalar(value: Scalar, to: Type): Scalar {
   if (value.kind === "place" && value.storage) return sizeOf(to) === 8 && to.kind !== "float" ? value : notConstant();
   if (to.kind === "float") {
     const real = value.kind === "float" ? roundReal(value.value, to) : roundRatio(asInteger(value), 1n, 0, to);
@@ -133,59 +135,3 @@ export function compare(operator: ComparisonOperator, a: Value, b: Value): Scala
   return integer(foldComparison(operator, order(a, b)));
 }
 
-const keyOf = (place: Place, bits: Field["bits"]): number => 8 * place.offset + (bits?.start ?? 0);
-
-export function write(place: Place, type: Type, value: Value | Cell["value"], bits?: Field["bits"]): void {
-  if (value.kind === "complex") {
-    const element = realPart(type);
-    write(place, element, value.real);
-    return write(moved(place, element.size), element, value.imaginary);
-  }
-  if (!place.storage?.writable || !place.storage.cells) notConstant();
-  const cut = bits && type.kind === "integer" && value.kind === "integer";
-  const stored = cut ? integer((type.signed ? BigInt.asIntN : BigInt.asUintN)(bits.width, value.value)) : value;
-  place.storage.cells.set(keyOf(place, bits), { offset: place.offset, type, value: stored, bits });
-}
-
-export function read(place: Place, type: Type, bits?: Field["bits"]): Value {
-  if (type.kind === "complex") {
-    const [real, imaginary] = [0, type.element.size].map((at) => read(moved(place, at), type.element) as Scalar);
-    return { kind: "complex", real, imaginary };
-  }
-  const cells = place.storage?.cells ?? notConstant();
-  const exact = cells.get(keyOf(place, bits));
-  const size = sizeOf(type);
-  if (exact && exact.value.kind !== "bytes") {
-    const alike = (exact.type.kind === "float") === (type.kind === "float") && sizeOf(exact.type) === size;
-    return alike && exact.bits?.width === bits?.width ? convertScalar(exact.value, type) : notConstant();
-  }
-  for (const { offset, type: held, value, bits: heldBits } of cells.values()) {
-    if (offset >= place.offset + size || offset + sizeOf(held) <= place.offset || (bits && heldBits)) continue;
-    if (value.kind !== "bytes" || type.kind !== "integer") notConstant();
-    const bytes = value.bytes.slice(place.offset - offset, place.offset - offset + size);
-    const whole = [...bytes].reduceRight((sum, byte) => (sum << 8n) | BigInt(byte.charCodeAt(0)), 0n);
-    return integer(wrapInteger(whole, type));
-  }
-  return zeroOf(type);
-}
-
-export function copy(from: Place, to: Place, size: number): void {
-  const within = (place: Place, { offset }: Cell): boolean => offset >= place.offset && offset < place.offset + size;
-  const copied = [...(from.storage?.cells ?? notConstant()).values()].filter((cell) => within(from, cell));
-  const cells = to.storage?.cells ?? notConstant();
-  for (const [key, cell] of cells) if (within(to, cell)) cells.delete(key);
-  for (const { offset, type, value, bits } of copied) write(moved(to, offset - from.offset), type, value, bits);
-}
-
-/** An object's content, as the linker can give it. */
-export function staticParts(storage: Storage): StaticPart[] {
-  const parts = [...storage.cells!].sort(([a], [b]) => a - b);
-  return parts.map(([, cell]) => {
-    const { value } = cell;
-    if (value.kind !== "place") return cell as StaticPart;
-    if (!value.storage) return { ...cell, value: { kind: "integer", value: BigInt(value.offset) } };
-    const { target = notConstant() } = value.storage;
-    if (target.kind === "variable" && target.storage !== "static") notConstant();
-    return { ...cell, value: { kind: "address", target, offset: value.offset } };
-  });
-}

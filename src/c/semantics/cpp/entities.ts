@@ -6,6 +6,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { MemberDeclaration } from "../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { Enumeration, Field, RecordDefinition, RecordType, Type } from "../../model/types.ts";
+import type { Declared } from "../declarations/declarations.ts";
 import { Scope, type Entity } from "../scope.ts";
 
 /** Syntax to be analysed later, or many times, and where its names are looked up. */

@@ -1,8 +1,10 @@
 /** Runs `constexpr` functions during constant evaluation. */
 import { directCallee, type CallExpr, type Expr } from "../../model/expressions.ts";
 import type { Stmt, SwitchStmt } from "../../model/statements.ts";
+import type { FunctionSymbol } from "../../model/symbols.ts";
 import { isReference, isScalar } from "../../model/types.ts";
 import type { Evaluator } from "../constants/evaluate.ts";
+import { libraryValue } from "../constants/library.ts";
 import { CONSTEXPR } from "../declarations/specifiers.ts";
 import {
   asInteger,
@@ -11,14 +13,14 @@ import {
   isTrue,
   newPlace,
   notConstant,
-  read,
   type Place,
   type Value,
 } from "../constants/values.ts";
+import { read, write } from "../constants/memory.ts";
 import { functions } from "./entities.ts";
 import { ensureDefined } from "./declarations/usage.ts";
 
-const MOST_STEPS = 2 ** 20;
+const MOST_STEPS = 2 ** 22;
 
 type Ending = "break" | "continue" | "return" | undefined;
 
@@ -55,13 +57,15 @@ function run(evaluator: Evaluator, statement: Stmt, result: Place | undefined): 
   if (++evaluator.steps > MOST_STEPS) notConstant();
   switch (statement.kind) {
     case "block":
-      return runAll(evaluator, statement.statements, result);
+      return evaluator.withCleanups(() => runAll(evaluator, statement.statements, result));
     case "declaration": {
       const { variable, initializer, cleanup } = statement;
-      if (cleanup || variable.storage !== "automatic") notConstant();
-      const place = newPlace();
+      if (variable.storage !== "automatic") return evaluator.sema.constants.has(variable) ? undefined : notConstant();
+      const place = (variable.isResult && result) || newPlace();
       evaluator.locals.set(variable, place);
-      return void (initializer && evaluator.build(initializer, place));
+      if (initializer) evaluator.build(initializer, place);
+      if (cleanup) evaluator.cleanups.push(() => evaluator.discard(cleanup));
+      return undefined;
     }
     case "expression":
       return void evaluator.discard(statement.expr);
@@ -72,9 +76,9 @@ function run(evaluator: Evaluator, statement: Stmt, result: Place | undefined): 
     case "for":
     case "while":
     case "do":
-      return runLoop(evaluator, statement, result);
+      return evaluator.withCleanups(() => runLoop(evaluator, statement, result));
     case "switch":
-      return runSwitch(evaluator, statement, result);
+      return evaluator.withCleanups(() => runSwitch(evaluator, statement, result));
     case "return":
       if (statement.value?.type.kind === "void") evaluator.discard(statement.value);
       else if (statement.value) evaluator.build(statement.value, result ?? notConstant());
@@ -100,10 +104,29 @@ export function runAll(evaluator: Evaluator, statements: readonly Stmt[], result
   return undefined;
 }
 
+/** The result of a function of the C library, or of one that allocates. */
+function withoutBody(evaluator: Evaluator, symbol: FunctionSymbol, call: CallExpr): Value {
+  const { sema, allocated } = evaluator;
+  if (!sema.cpp || !symbol.fromSystemHeader) notConstant();
+  const given = (): Value[] => call.arguments.map((argument) => evaluator.value(argument));
+  if (!/^operator (?:new|delete)/.test(symbol.name)) return libraryValue(symbol.linkName, call.type, given, evaluator.isRequired);
+  if (!sema.isCpp20) notConstant();
+  const [first, second] = given();
+  if (symbol.name.includes("delete")) return allocated.delete(asPlace(first).storage) || !isTrue(first) ? first : notConstant();
+  if (second?.kind === "place") return second;
+  const place = newPlace();
+  allocated.add(place.storage);
+  return place;
+}
+
 /** Builds a call's result in `result`; for a reference, its address. */
 export function invoke(evaluator: Evaluator, call: CallExpr, result: Place): void {
   const symbol = directCallee(call) ?? asPlace(evaluator.value(call.callee)).storage?.target;
-  if (symbol?.kind !== "function" || !((functions.get(symbol)?.flags ?? 0) & CONSTEXPR)) notConstant();
+  if (symbol?.kind !== "function") notConstant();
+  if (!((functions.get(symbol)?.flags ?? 0) & CONSTEXPR)) {
+    const value = withoutBody(evaluator, symbol, call);
+    return symbol.type.result.kind === "void" ? undefined : write(result, call.signature.result, value);
+  }
   const argumentPlaces = call.arguments.map((argument: Expr) => evaluator.place(argument));
   ensureDefined(evaluator.sema, symbol, call.span);
   const { parameters, body } = symbol.definition ?? notConstant();

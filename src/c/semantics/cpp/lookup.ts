@@ -2,7 +2,7 @@
 import { suggestion } from "../../../source/spelling.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { unknownExpr } from "../../model/build.ts";
+import { boolExpr, unknownExpr } from "../../model/build.ts";
 import { unknownType, type Type } from "../../model/types.ts";
 import { HINTS } from "../../syntax/hints.ts";
 import { reportUndeclared } from "../expressions/names.ts";
@@ -11,6 +11,7 @@ import { misread } from "../readings.ts";
 import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { instantiateType, instantiateVariable } from "./templates/class-templates.ts";
+import { satisfiesConcept } from "./templates/constraints.ts";
 import { dependentOf, dependentType, flattened, typeArgument } from "./templates/dependent.ts";
 import { checkTypeAccess } from "./classes/access.ts";
 import { assignmentOperators } from "./classes/special-members.ts";

@@ -1,27 +1,17 @@
 /** Link names, by the Itanium C++ ABI. */
 import { hashOf } from "../../../source/hash.ts";
 import { OPERATORS, UNARY_OPERATORS } from "../../../source/itanium.ts";
-import type { FunctionSymbol } from "../../model/symbols.ts";
+import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import { autoType, STATIC } from "../declarations/specifiers.ts";
 import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./templates/dependent.ts";
-import {
-  about,
-  enumerations,
-  functions,
-  infoOf,
-  type ClassInfo,
-  type Instance,
-  type Signature,
-  type TemplateArgument,
-  type TemplateParameter,
-} from "./entities.ts";
+import { about, enumerations, functions, infoOf, type ClassInfo, type Instance, type Signature, type Template, type TemplateArgument, type TemplateParameter } from "./entities.ts";
 import { patternOf } from "./templates/function-templates.ts";
 import { asMemberPointer } from "./classes/member-pointers.ts";
-import { decltypeAutoType } from "./declarations/specifiers.ts";
+import { decltypeAutoType, hasPlaceholder } from "./declarations/specifiers.ts";
 import { nextOrdinal } from "./state.ts";
 import { byParameter } from "./templates/template-arguments.ts";
 

@@ -8,7 +8,7 @@ import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { RecordDefinition } from "../../model/types.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
-import type { ClassTemplate, FunctionTemplate, TemplateSource } from "./entities.ts";
+import type { ClassTemplate, Deferred, FunctionTemplate, TemplateSource } from "./entities.ts";
 
 const DEEPEST_INSTANTIATION = 900;
 

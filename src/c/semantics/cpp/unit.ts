@@ -2,6 +2,7 @@
 import type { Diagnostic } from "../../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Sema } from "../sema.ts";
+import { exportVariants } from "./classes/variants.ts";
 import { predeclareAllocation } from "./expressions/allocation.ts";
 import { listedItems } from "./declarations/declarations.ts";
 import { forgetDependentTypes } from "./templates/dependent.ts";

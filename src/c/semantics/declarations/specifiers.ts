@@ -2,6 +2,9 @@
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { requireInteger } from "../constants/evaluate.ts";
+import { truthOf } from "../expressions/conversions.ts";
+import { fullExpression } from "../expressions/expressions.ts";
 import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
 import { classSpecifier, cppEnumSpecifier } from "../cpp/classes/classes.ts";
 import { cppTypeSpecifier } from "../cpp/declarations/specifiers.ts";

@@ -15,7 +15,7 @@ export const INTEGER_PAIRS: readonly (readonly [IntegerType, IntegerType])[] = [
   [types.int128Type, types.unsignedInt128Type],
 ];
 
-const CHARACTER_TYPES = [types.charType, types.wcharType, types.char16Type, types.char32Type];
+const CHARACTER_TYPES = [types.charType, types.wcharType, types.char8Type, types.char16Type, types.char32Type];
 
 export function integerNamed(name: IntegerName): IntegerType {
   return [...INTEGER_PAIRS.flat(), ...CHARACTER_TYPES].find((type) => type.name === name)!;

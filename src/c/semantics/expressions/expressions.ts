@@ -39,7 +39,7 @@ import {
   subscript,
   unaryOperation,
 } from "./operators.ts";
-import { genericSelection, offsetOf, sizeOrAlignment, typeTrait } from "./queries.ts";
+import { genericSelection, offsetOf, sizeOrAlignment, typedBuiltin } from "./queries.ts";
 import { once, settle } from "../readings.ts";
 import { lookUp } from "../scope.ts";
 import { section } from "../acc/sections.ts";

@@ -1,18 +1,21 @@
 /** The expressions that ask about types: `sizeof`, `_Alignof`, `offsetof`, `_Generic` and the traits. */
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { convert, integerExpr, sizeExpr, unknownExpr } from "../../model/build.ts";
+import { addressOf, convert, dereference, integerExpr, load, sizeExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import { alignOf, sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { withoutParentheses } from "../../syntax/declarators.ts";
+import { zeroOf } from "../declarations/initializers.ts";
 import { bitFieldWidth } from "./arithmetic.ts";
 import { compatible } from "../declarations/compatibility.ts";
-import { typeName, typeSpelledBy } from "../declarations/declarators.ts";
+import { typeName, typeOrExpression, typeSpelledBy } from "../declarations/declarators.ts";
+import { callLibrary } from "./builtins.ts";
+import { materialize } from "./conversions.ts";
 import { expression, rvalue } from "./expressions.ts";
 import { findMember } from "./members.ts";
-import { arithmetic, sequence } from "./operators.ts";
+import { arithmetic, holding, sequence } from "./operators.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
 
 /** Whether a type's layout is known. Reports one that is incomplete. */

@@ -1,13 +1,14 @@
 /** Completes a class: its layout by the Itanium ABI, and which of its special members are trivial. */
 import { alignUp } from "../../../../ir/alignment.ts";
-import { layOut, type LayoutOptions, type MemberDeclaration } from "../../../model/layout.ts";
-import { innermostElement, isReference, voidPointerType, type Field, type Type } from "../../../model/types.ts";
+import { layOut, sizeOf, type LayoutOptions, type MemberDeclaration } from "../../../model/layout.ts";
+import { CONST, innermostElement, isReference, voidPointerType, type Field, type Type } from "../../../model/types.ts";
 import { checkMembers } from "../../declarations/records.ts";
 import type { Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
-import { about, classOf, type ClassInfo, type Special } from "../entities.ts";
-import { declaredSpecial, isUserProvided } from "./special-members.ts";
-import { buildVirtualTables } from "./virtuals.ts";
+import { about, classOf, lineage, type ClassInfo, type Special } from "../entities.ts";
+import { declareImpliedEquality } from "../expressions/comparisons.ts";
+import { declaredSpecial, dropIneligibleMembers, isUserProvided } from "./special-members.ts";
+import { findVirtuals } from "./virtuals.ts";
 
 export const VIRTUAL_POINTER = ".vptr";
 const POINTER_SIZE = 8;

@@ -2,7 +2,7 @@
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import * as types from "../../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../../model/types.ts";
-import { attributedType, attributesAmong, type Attributes } from "../../declarations/attributes.ts";
+import { attributedType, attributesAmong, tagsAmong, type Attributes } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import {
@@ -193,7 +193,8 @@ function definedOnDemand(sema: Sema, { type, name }: ClassInfo, outer: ClassInfo
       () => quoted(type),
       () => defineOutOfLine(sema, outer, name!),
     );
-    record.instantiate?.();
+    // The definition that has just been read may wait until it is needed, as it now is.
+    classOf(type);
   };
   sema.cppState.lazyClasses.push(record);
   return type;

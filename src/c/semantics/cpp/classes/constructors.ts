@@ -6,7 +6,6 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
-import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { sequence } from "../../expressions/operators.ts";
@@ -14,15 +13,16 @@ import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
 import { readInitializer } from "../declarations/initializers.ts";
+import { decltypeOf } from "../declarations/specifiers.ts";
 import { defaultMemberValue } from "../overloading/aggregates.ts";
 import { displaced } from "../expressions/casts.ts";
 import { VIRTUAL_POINTER } from "./class-layout.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
-import { constructorCalls, copyOf, initializeObject } from "../overloading/initialization.ts";
-import { mayHaveMore, resolveName } from "../lookup.ts";
+import { copyOf, initializeObject } from "../overloading/initialization.ts";
+import { mayHaveMore, resolveName, type Resolved } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
 import { destroy, fully, initializeAt, temporary } from "../expressions/temporaries.ts";
-import { hasVirtualBases, Plan } from "./tables.ts";
+import { asBaseCall, Plan } from "./plan.ts";
 import { pureMethod } from "./virtuals.ts";
 
 /** The members of a class, in order, without its bases, padding and virtual table pointer. */

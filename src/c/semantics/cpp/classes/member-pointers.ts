@@ -15,9 +15,10 @@ import { callValue } from "../../expressions/calls.ts";
 import { memberPaths, selectField } from "../../expressions/members.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
 import { arithmetic, choice, comparison, holding, logical, unaryOperation } from "../../expressions/operators.ts";
-import { lookUp, Scope } from "../../scope.ts";
+import { Scope } from "../../scope.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
-import { qualifierOf, VIRTUAL } from "../../declarations/specifiers.ts";
+import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { decltypeOf } from "../declarations/specifiers.ts";
 import { displaced, toBase } from "../expressions/casts.ts";
 import { CONVERSION, EXACT, isNullLiteral, type Conversion } from "../overloading/conversions.ts";
 import { asInstance, dependentType, templateArgument, typeArgument } from "../templates/dependent.ts";
@@ -30,9 +31,9 @@ import {
   type TemplateSource,
 } from "../entities.ts";
 import { instanceForType, instancesWithoutCall } from "../templates/function-templates.ts";
-import { resolveQualifier } from "../lookup.ts";
+import { resolveComponent, resolveQualifier } from "../lookup.ts";
 import { temporary } from "../expressions/temporaries.ts";
-import { functionValue } from "../declarations/usage.ts";
+import { functionValue, useFunction } from "../declarations/usage.ts";
 import { slotIndex } from "./virtuals.ts";
 
 const { longType } = types;

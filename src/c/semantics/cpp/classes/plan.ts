@@ -1,4 +1,21 @@
 /** How a constructor or destructor sets its object's table pointers, and which tables it gives those of its bases. */
+import { addressOf, convert, dereference, load, variableExpr } from "../../../model/build.ts";
+import { directCallee, type Expr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import * as types from "../../../model/types.ts";
+import type { Field } from "../../../model/types.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import { choice } from "../../expressions/operators.ts";
+import { Sema } from "../../sema.ts";
+import { expressionStatement } from "../../statements/statements.ts";
+import { ClassInfo, classOf } from "../entities.ts";
+import { callFunction } from "../expressions/calls.ts";
+import { displaced } from "../expressions/casts.ts";
+import { initializeAt } from "../expressions/temporaries.ts";
+import { partsWithin, subobjectsOf, type Subobject } from "./subobjects.ts";
+import { allEntries, entriesFor, type TableEntry } from "./table-layout.ts";
+import { tableOfTables, tablePointer, virtualBaseAt, wordAt } from "./tables.ts";
+import { baseVariant } from "./variants.ts";
 
 const { voidPointerType } = types;
 

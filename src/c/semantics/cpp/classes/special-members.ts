@@ -13,6 +13,10 @@ import { expressionStatement } from "../../statements/statements.ts";
 import { forwardedParameters, objectOf, synthesize } from "../declarations/bodies.ts";
 import { callFunction } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
+import { settleComparison } from "../expressions/comparisons.ts";
+import { isNoexcept } from "../statements/exceptions.ts";
+import { isEligible } from "../templates/constraints.ts";
+import { compareConstraints } from "../templates/subsumption.ts";
 import { destructorPrologue, initializeSubobjects, ownFields } from "./constructors.ts";
 import {
   about,
@@ -24,7 +28,7 @@ import {
   type ClassInfo,
   type Special,
 } from "../entities.ts";
-import { addCallable, callablesIn, CONSTRUCTOR, makeFunction } from "../declarations/functions.ts";
+import { addCallable, callablesIn, CONSTRUCTOR, makeFunction, sameSignature } from "../declarations/functions.ts";
 import { constructorCall, copyOf } from "../overloading/initialization.ts";
 import { imaginary } from "../expressions/names.ts";
 import { binaryOperator } from "../expressions/operators.ts";
@@ -126,11 +130,10 @@ function assignPart(sema: Sema, target: Expr, source: Expr): Expr {
 function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr | undefined): Stmt[] {
   const { span } = object;
   const info = classOf(object.type)!;
-  const isVariant = (field: Field): boolean => info.type.record.tag === "union" || field.name === undefined;
   const blocks = (type: types.Type): boolean => classOf(types.innermostElement(type))?.provided.has(special) === true;
-  const hasDefault = special === "default" && info.memberInitializers.size > 0;
-  const variants = ownFields(info).filter(isVariant).flatMap(({ type, name }) => (name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : info.type.record.tag === "union" ? [{ type }] : []));
-  if (special !== "default" && !hasDefault && variants.some(({ type }) => blocks(type)))
+  const anonymous = ownFields(info).flatMap(({ name, type }) => (name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : []));
+  const variants = info.type.record.tag === "union" ? ownFields(info) : anonymous;
+  if (special !== "default" && variants.some(({ type }) => blocks(type)))
     sema.error("type", span, "a member of this union has a function of its own for this");
   if (special === "destructor") return destructorPrologue(sema, object, span);
   if (!other) return initializeSubobjects(sema, object, () => undefined);

@@ -1,4 +1,7 @@
 /** The parts of an object that are its bases, and the functions that finally override each virtual one (C++20 11.7.2). */
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import type { Type } from "../../../model/types.ts";
+import { ClassInfo, classOf } from "../entities.ts";
 
 export interface Subobject {
   readonly info: ClassInfo;

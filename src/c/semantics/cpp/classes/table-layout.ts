@@ -1,4 +1,7 @@
 /** Where the words of a class's virtual tables lie, by the Itanium ABI (2.5 and 2.6). */
+import type { Type } from "../../../model/types.ts";
+import { ClassInfo } from "../entities.ts";
+import { partsWithin, primaryChain, primaryOf, subobjectsOf, type Subobject } from "./subobjects.ts";
 
 /** By their places before the slots. The offsets go on downwards. */
 export const WORDS = { typeInfo: -1, offsetToTop: -2, offsets: -3 };

@@ -1,4 +1,26 @@
 /** Virtual tables as data, and the functions in them that adjust `this`. */
+import type { Span } from "../../../../source/text.ts";
+import { addressOf, dereference, load, variableExpr } from "../../../model/build.ts";
+import type { Constant } from "../../../model/constants.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import type { Type } from "../../../model/types.ts";
+import { implicitFunction } from "../../declarations/functions.ts";
+import { holding } from "../../expressions/operators.ts";
+import { quoted, Sema } from "../../sema.ts";
+import { register, useFunction } from "../declarations/usage.ts";
+import { about, ClassInfo, type Slot } from "../entities.ts";
+import { callFunction } from "../expressions/calls.ts";
+import { displaced } from "../expressions/casts.ts";
+import { mangleFunction, mangleType } from "../mangle.ts";
+import { apart, instantiating } from "../state.ts";
+import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
+import { finalOverrider, partsWithin, primaryChain, subobjectsOf, type Subobject } from "./subobjects.ts";
+import { allEntries, offsetWords, tablesOf, virtualBaseWord, WORDS, type OffsetWord, type TableEntry } from "./table-layout.ts";
+import { fillTable, generatedTable, generatedVariable, typeInfoVariable } from "./type-info.ts";
+import { deletingVariant, variantOf } from "./variants.ts";
+import { keyFunction } from "./virtuals.ts";
 
 const { voidPointerType } = types;
 

@@ -23,12 +23,13 @@ import { expression } from "../../expressions/expressions.ts";
 import { choice, holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
-import { describedTypes, classOf, isPolymorphic } from "../entities.ts";
+import { describedTypes, classOf } from "../entities.ts";
 import { standardEntity } from "../lookup.ts";
 import { mangleType } from "../mangle.ts";
 import { callWithoutReturn } from "../statements/exceptions.ts";
 import { asMemberPointer } from "./member-pointers.ts";
-import { addressWord, numberWord, tableWord, virtualBaseWord, WORDS } from "./tables.ts";
+import { virtualBaseWord, WORDS } from "./table-layout.ts";
+import { addressWord, numberWord, tableWord } from "./tables.ts";
 
 const VIRTUAL_BASE = 1;
 const PUBLIC_BASE = 2;

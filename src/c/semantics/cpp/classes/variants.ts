@@ -1,4 +1,21 @@
 /** The functions that the Itanium ABI derives from a constructor, a destructor or a virtual function. */
+import type { Span } from "../../../../source/text.ts";
+import { integerExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import { sizeOf } from "../../../model/layout.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { CONSTEXPR, INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
+import { Sema } from "../../sema.ts";
+import { expressionStatement } from "../../statements/statements.ts";
+import { forwardedParameters, synthesize } from "../declarations/bodies.ts";
+import { ensureDefined, register, useFunction } from "../declarations/usage.ts";
+import { about, functions } from "../entities.ts";
+import { deallocate } from "../expressions/allocation.ts";
+import { callFunction } from "../expressions/calls.ts";
+import { mangleFunction } from "../mangle.ts";
+import { thunksOf } from "./tables.ts";
 
 interface Variant {
   readonly linkName: string;

@@ -1,4 +1,16 @@
 /** Virtual functions: which overrides which, their slots, and calls through them. */
+import type { Span } from "../../../../source/text.ts";
+import { convert, dereference, integerExpr, load } from "../../../model/build.ts";
+import type { Expr, VirtualCallee } from "../../../model/expressions.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { CONSTEXPR, INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
+import { subscript } from "../../expressions/operators.ts";
+import { quoted, Sema } from "../../sema.ts";
+import { about, ClassInfo, classOf, lineage, pathToBase } from "../entities.ts";
+import { argumentsKey, typeArgument } from "../templates/dependent.ts";
+import { destructorOf } from "./special-members.ts";
+import { finalOverrider, partsWithin, subobjectsOf } from "./subobjects.ts";
 
 function slotKey(symbol: FunctionSymbol): string {
   const { key, role, signature } = about(symbol);

@@ -9,16 +9,17 @@ import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { defineBody } from "../../declarations/functions.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
-import { CONSTEXPR, VIRTUAL } from "../../declarations/specifiers.ts";
-import { block, blockItems } from "../../statements/statements.ts";
-import { virtualTable } from "../classes/tables.ts";
-import { exportVariants } from "../classes/variants.ts";
-import { passed } from "../expressions/calls.ts";
+import { CONSTEXPR } from "../../declarations/specifiers.ts";
+import { block, blockItems, expressionStatement } from "../../statements/statements.ts";
+import { exportTables } from "../classes/tables.ts";
+import { exportVariants, hasBaseVariant, sharedBodyOf } from "../classes/variants.ts";
 import { destructorPrologue, writtenInitializers } from "../classes/constructors.ts";
-import { about, type Closure } from "../entities.ts";
-import { copyClass } from "../overloading/initialization.ts";
+import { keyFunction } from "../classes/virtuals.ts";
+import { about, functions, type Closure } from "../entities.ts";
+import { callFunction } from "../expressions/calls.ts";
 import { isNoexcept, terminating, tryStatement } from "../statements/exceptions.ts";
 import { deduceResult, elideResultCopy } from "../statements/returns.ts";
 import {} from "../statements/statements.ts";
@@ -61,7 +62,7 @@ function finishDefinition(sema: Sema, symbol: FunctionSymbol): void {
  * A constructor or destructor of a class with virtual bases does more to a whole object than to a base, and the ABI has a function
  * for each. Both call one that has the body. That takes the tables of a base as its second parameter, and null for a whole object.
  */
-function defineMember(sema: Sema, symbol: FunctionSymbol, parameters: Variable[], scope: Scope, span: Span, build: () => Stmt[]): void {
+function defineMember(sema: Sema, symbol: FunctionSymbol, parameters: readonly Variable[], scope: Scope, span: Span, build: () => Stmt[]): void {
   if (!hasBaseVariant(symbol)) return defineBody(sema, symbol, parameters, scope, span, build);
   const shared = sharedBodyOf(sema, symbol);
   const [baseTables] = newParameters(sema, [types.voidPointerType], span);

@@ -21,11 +21,14 @@ import { EXTERN, FRIEND, readSpecifiers, STATIC, TYPEDEF, type Specifiers } from
 import { declareAnonymousMember, declareDataMember } from "../classes/classes.ts";
 import { enumerations, infoOf, type Access } from "../entities.ts";
 import { defaultInitialize } from "../overloading/initialization.ts";
+import { explicitInstantiation } from "../templates/explicit-instances.ts";
+import { newGuide } from "../templates/guides.ts";
 import { declareCppFunction } from "./functions.ts";
 import { declaringScope, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
 import { defineAutomatic } from "./initializers.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
-import { explicitInstantiation, noteFriend, templateDeclaration } from "../templates/templates.ts";
+import { declareTemplate, noteFriend, templateDeclaration } from "../templates/templates.ts";
+import { inventedParameters } from "./parameters.ts";
 import { initializeStatic } from "./statics.ts";
 import { declareCppVariable } from "./variables.ts";
 

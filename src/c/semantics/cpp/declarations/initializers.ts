@@ -7,7 +7,9 @@ import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import { walk } from "../../../model/walk.ts";
 import { constantValue, dependsOnUnknown } from "../../constants/evaluate.ts";
+import { frozen } from "../../constants/frozen.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { asExpression, fullOperand } from "../../expressions/expressions.ts";
 import type { Operand } from "../../expressions/operands.ts";
@@ -111,8 +113,14 @@ export function valueFor(
     const value = initializeObject(sema, variable.type, initializer, span);
     if (value && !types.isComplete(variable.type)) variable.type = completedBy(variable.type, value);
     const kept = value && extendLifetimes(value, keep, types.isReference(variable.type));
-    return (kept && flags & CONSTEXPR && variable.type.kind === "float" && frozen(sema, kept)) || kept;
+    return (kept && flags & CONSTEXPR && types.isArithmetic(variable.type) && frozen(sema, kept)) || kept;
   });
+}
+
+function hasCall(expr: Expr): boolean {
+  let found = false;
+  walk(expr, ({ kind }) => !(found ||= kind === "call" || kind === "builtin"));
+  return found;
 }
 
 /** Adds the statement that declares an automatic variable, after any for its temporaries. */
@@ -141,7 +149,9 @@ export function defineAutomatic(
     return sequence(sequence(initializeAt(kept, value), initializeAt(built, boolExpr(true, span))), kept);
   };
   const value = valueFor(sema, variable, read, keep, flags, written);
-  const isFolded = value && flags & CONSTEXPR && !types.isReference(variable.type);
+  // A call may give another value in a constant expression than it does at run time.
+  const isConstantNumber = variable.type.kind === "integer" && isUnchanging(variable.type) && value && hasCall(value);
+  const isFolded = value && (flags & CONSTEXPR || isConstantNumber) && !types.isReference(variable.type);
   const initializer = (isFolded && frozen(sema, value)) || value;
   if (initializer) noteConstant(sema, variable, initializer);
   declare(variable, initializer);

@@ -6,11 +6,12 @@ import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { listedItems } from "./declarations.ts";
-import { about, lineage, type ClassInfo } from "../entities.ts";
+import { about, enumerations, lineage, type ClassInfo } from "../entities.ts";
 import { addCallable } from "./functions.ts";
-import { declaringScope, nameKey, reportMissing, resolveComponent, resolveName, resolveQualifier } from "../lookup.ts";
+import { CONVERSION_KEY, declaringScope, nameKey, reportMissing, resolveComponent, resolveName, resolveQualifier } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
-import { assignmentOperators } from "../classes/special-members.ts";
+import { assignmentOperators, constructorsOf } from "../classes/special-members.ts";
+import { cppTypeSpecifier } from "./specifiers.ts";
 
 /** The unnamed namespace's name is empty. */
 function openNamespace(sema: Sema, parent: Scope, name: string, node: SyntaxNode, inline: boolean): Scope {

@@ -1,15 +1,21 @@
 /** What C++ adds to a function's parameters: defaults, packs, and a generic lambda's `auto`. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
+import { addressOf } from "../../../model/build.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import { qualify } from "../../../model/types.ts";
-import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
+import * as types from "../../../model/types.ts";
+import { declaredName, declaresPack, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { newParameter, parameterDeclarator } from "../../declarations/declarators.ts";
-import { lookUp } from "../../scope.ts";
+import { lookUp, Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
-import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
-import { dependentType, typeArgument } from "../templates/dependent.ts";
-import type { PackEntity } from "../entities.ts";
+import { autoType, qualifierOf, readSpecifiers } from "../../declarations/specifiers.ts";
+import { imaginary } from "../expressions/names.ts";
+import { declaringScope } from "../lookup.ts";
+import { quietly } from "../state.ts";
+import { dependentOf, dependentType, typeArgument } from "../templates/dependent.ts";
+import type { PackEntity, TemplateParameter } from "../entities.ts";
 import { expand, packsIn } from "../templates/packs.ts";
+import { readArguments } from "../templates/template-arguments.ts";
 import { undeduced } from "./specifiers.ts";
 
 /** The name of the template parameter that an `auto` parameter's type stands for. */

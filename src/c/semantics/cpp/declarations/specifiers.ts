@@ -6,14 +6,14 @@ import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import { integerNamed } from "../../expressions/arithmetic.ts";
-import { typeSpelledBy } from "../../declarations/declarators.ts";
 import { fullExpression } from "../../expressions/expressions.ts";
 import type { Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType } from "../../declarations/specifiers.ts";
 import { dependentOf, dependentType } from "../templates/dependent.ts";
 import { isName, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
-import { opaque } from "../templates/template-arguments.ts";
+import { opaque, readArguments } from "../templates/template-arguments.ts";
+import { referenceTypeOf } from "./variables.ts";
 
 export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
 

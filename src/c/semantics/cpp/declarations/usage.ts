@@ -3,10 +3,12 @@ import type { Span } from "../../../../source/text.ts";
 import { functionExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
+import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
 import { about, functions } from "../entities.ts";
 import { mangleFunction } from "../mangle.ts";
+import { isClassDefinedElsewhere, readExternalInstances } from "../templates/explicit-instances.ts";
 import { hasPlaceholder } from "./specifiers.ts";
 import { instantiating } from "../state.ts";
 

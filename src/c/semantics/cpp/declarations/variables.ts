@@ -21,6 +21,7 @@ import { mangleVariable } from "../mangle.ts";
 import type { Initializer } from "../overloading/initialization.ts";
 import { instantiating } from "../state.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
+import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
 import { declareBindings } from "./bindings.ts";
 import { scopeAfter } from "./declarations.ts";
 import { defineAutomatic, noteConstant, readInitializer, valueFor } from "./initializers.ts";

@@ -1,4 +1,32 @@
 /** C++20's comparisons: `<=>`, the operators that stand in for others, and those that a class defaults. */
+import type { Span } from "../../../../source/text.ts";
+import { boolExpr, integerExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
+import type { ComparisonOperator, Expr } from "../../../model/expressions.ts";
+import type { Stmt } from "../../../model/statements.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
+import { truthOf } from "../../expressions/conversions.ts";
+import { selectField } from "../../expressions/members.ts";
+import type { Operand } from "../../expressions/operands.ts";
+import { choice, comparison, holding, logical, subscript, unaryOperation } from "../../expressions/operators.ts";
+import { lookUpIn } from "../../scope.ts";
+import { quoted, Sema } from "../../sema.ts";
+import { ownFields } from "../classes/constructors.ts";
+import { objectOf, synthesize } from "../declarations/bodies.ts";
+import { enterFunction, makeFunction, typeOfSignature } from "../declarations/functions.ts";
+import { hasPlaceholder } from "../declarations/specifiers.ts";
+import { about, ClassInfo, classOf } from "../entities.ts";
+import { declaringScope, standardEntity } from "../lookup.ts";
+import { convertOperand } from "../overloading/conversions.ts";
+import { copyOf } from "../overloading/initialization.ts";
+import type { Viable } from "../overloading/overloads.ts";
+import { apart, quietly } from "../state.ts";
+import { callViable } from "./calls.ts";
+import { toBase } from "./casts.ts";
+import { imaginary, variableValue } from "./names.ts";
+import { binaryOperator, operatorCandidates } from "./operators.ts";
+import { fully } from "./temporaries.ts";
 
 const ORDERINGS = ["strong_ordering", "weak_ordering", "partial_ordering"];
 const RELATIONS = ["<", "<=", ">", ">="];

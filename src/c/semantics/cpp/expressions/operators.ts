@@ -1,10 +1,10 @@
 /** Operators on classes and enumerations. Where no function takes the operands, the built-in operator is tried. */
 import type { Span } from "../../../../source/text.ts";
 import { integerExpr, unknownExpr } from "../../../model/build.ts";
-import { directCallee, type Expr } from "../../../model/expressions.ts";
+import { type Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import { bitFieldWidth } from "../../expressions/arithmetic.ts";
-import { discarded, materialize, valueOf } from "../../expressions/conversions.ts";
+import { discarded, valueOf } from "../../expressions/conversions.ts";
 import { asExpression } from "../../expressions/expressions.ts";
 import { memberBase } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
@@ -22,6 +22,7 @@ import { declaredBefore, mayHaveMore } from "../lookup.ts";
 import { asMemberPointer, compareMemberPointers, throughMemberPointer } from "../classes/member-pointers.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
 import { assignmentOperators, isDeleted } from "../classes/special-members.ts";
+import { callRewritten, rewrittenCandidates, threeWayComparison } from "./comparisons.ts";
 import { dropped, temporary } from "./temporaries.ts";
 
 const isClass = (operand: Operand): boolean => "type" in operand && operand.type.kind === "record";

@@ -1,24 +1,29 @@
 /** The builtin type traits that the standard headers are written with. */
+import { TRAITS, type TraitName } from "../../../../preprocess/traits.ts";
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { boolExpr, unknownExpr } from "../../../model/build.ts";
-import type { Expr } from "../../../model/expressions.ts";
+import { directCallee, type Expr } from "../../../model/expressions.ts";
+import { sizeOf } from "../../../model/layout.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import { walk } from "../../../model/walk.ts";
+import { typedBuiltin } from "../../expressions/queries.ts";
 import type { Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { convertOperand } from "../overloading/conversions.ts";
+import { cannotThrow } from "../statements/exceptions.ts";
 import { isDependent } from "../templates/dependent.ts";
-import { about, classOf, isPolymorphic, pathToBase, type ClassInfo } from "../entities.ts";
-import { initializeObject, isAggregate } from "../overloading/initialization.ts";
+import { about, classOf, functions, lineage, pathToBase, type ClassInfo, type Special } from "../entities.ts";
+import { construct, initializeObject, isAggregate } from "../overloading/initialization.ts";
 import { asMemberPointer } from "../classes/member-pointers.ts";
 import { checkDestructor } from "./calls.ts";
 import { imaginary } from "./names.ts";
 import { binaryOperator } from "./operators.ts";
-import { asSubstitution, quietly } from "../state.ts";
+import { apart, asSubstitution, quietly } from "../state.ts";
 import { readArguments } from "../templates/template-arguments.ts";
-import { needsDestruction } from "./temporaries.ts";
-import { pureMethod } from "../classes/virtuals.ts";
+import { checkNotAbstract, pureMethod } from "../classes/virtuals.ts";
+import { dropped } from "./temporaries.ts";
 
 type Trait = (sema: Sema, given: Type[], span: Span) => boolean;
 

@@ -2,9 +2,8 @@
 import type { Type } from "../../../model/types.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { lookUpIn, Scope } from "../../scope.ts";
-import { Sema } from "../../sema.ts";
 import { classOf, enumerations, infoOf, lineage, type Callable } from "../entities.ts";
-import { enclosingNamespace, standardEntity } from "../lookup.ts";
+import { enclosingNamespace } from "../lookup.ts";
 import { flattened } from "../templates/dependent.ts";
 
 /** Adds the namespaces and classes that go with a type. */

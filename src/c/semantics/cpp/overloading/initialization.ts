@@ -3,15 +3,14 @@ import type { Span } from "../../../../source/text.ts";
 import { convert, dereference, heldExpr, integerExpr, load, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
-import type { Type } from "../../../model/types.ts";
+import type { Field, Type } from "../../../model/types.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { initialize, initializeAggregate, zeroOf } from "../../declarations/initializers.ts";
 import { knownParts, type Braces, type Operand } from "../../expressions/operands.ts";
 import { sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
-import { announceWhole } from "../classes/tables.ts";
-import { callArguments, callFunction } from "../expressions/calls.ts";
+import { asImmediate, callArguments, callFunction } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
 import {
   compareConversions,

@@ -11,6 +11,9 @@ import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT } from "../../declarations/specifiers.ts";
 import { toBase } from "../expressions/casts.ts";
+import { isEligible } from "../templates/constraints.ts";
+import { compareTemplates } from "../templates/ordering.ts";
+import { compareConstraints } from "../templates/subsumption.ts";
 import {
   compareConversions,
   describeOperand,
@@ -19,8 +22,8 @@ import {
   implicitConversion,
   type Conversion,
 } from "./conversions.ts";
-import { about, pathToBase, type Callable, type FunctionInfo, type TemplateArgument } from "../entities.ts";
-import { compareTemplates, instanceForCall } from "../templates/function-templates.ts";
+import { about, pathToBase, type Callable, type FunctionInfo, type FunctionTemplate, type TemplateArgument } from "../entities.ts";
+import { instanceForCall, patternOf } from "../templates/function-templates.ts";
 import { isDeleted } from "../classes/special-members.ts";
 import { temporary } from "../expressions/temporaries.ts";
 

@@ -12,7 +12,7 @@ import {
   unknownExpr,
   variableExpr,
 } from "../../../model/build.ts";
-import { directCallee, type Expr } from "../../../model/expressions.ts";
+import { directCallee, virtualMethod, type Expr } from "../../../model/expressions.ts";
 import { sizeOf } from "../../../model/layout.ts";
 import type { Handler, Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";

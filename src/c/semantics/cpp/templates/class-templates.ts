@@ -3,13 +3,14 @@ import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import { newRecord, unknownType, type RecordDefinition, type RecordType, type Type } from "../../../model/types.ts";
-import { attributesAmong } from "../../declarations/attributes.ts";
+import { attributesAmong, tagsAmong } from "../../declarations/attributes.ts";
 import { applyVariableAttributes } from "../../declarations/linkage.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { readSpecifiers } from "../../declarations/specifiers.ts";
 import { defineClass } from "../classes/classes.ts";
 import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
+import { isConstrained, satisfiesHead } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
 import {
   argumentsKey,
@@ -20,20 +21,12 @@ import {
   isDependent,
   templateArgument,
 } from "./dependent.ts";
-import {
-  ClassInfo,
-  type AliasTemplate,
-  type ClassTemplate,
-  type Specialization,
-  type TemplateArgument,
-  type TemplateSource,
-  type VariableTemplate,
-} from "../entities.ts";
+import { ClassInfo, type AliasTemplate, type ClassTemplate, type Concept, type Specialization, type TemplateArgument, type TemplateSource, type VariableTemplate } from "../entities.ts";
 import { declaratorOwner } from "./function-templates.ts";
 import { qualifiedName } from "../lookup.ts";
 import { apart, asSubstitution, deeper, instantiating, quietly, tentatively } from "../state.ts";
+import { compareConstraints } from "./subsumption.ts";
 import { bind, byParameter, completeArguments, placeholders, readArguments } from "./template-arguments.ts";
-import { memberNamed, templateIdOf } from "./templates.ts";
 import { defineStatic, newStatic } from "../declarations/variables.ts";
 
 type Specializable = ClassTemplate | VariableTemplate;

@@ -1,4 +1,24 @@
 /** Concepts and `requires`: whether a constraint is satisfied (C++20 13.5.2). */
+import type { Span } from "../../../../source/text.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import { boolExpr, unknownExpr } from "../../../model/build.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import { integerValue } from "../../constants/evaluate.ts";
+import { truthOf } from "../../expressions/conversions.ts";
+import { fullExpression } from "../../expressions/expressions.ts";
+import { quoted, Sema } from "../../sema.ts";
+import { cppParameters } from "../declarations/parameters.ts";
+import { cppTypeSpecifier, declaredTypeOf } from "../declarations/specifiers.ts";
+import { about, type Concept, type TemplateArgument, type TemplateParameter, type TemplateSource } from "../entities.ts";
+import { dropped } from "../expressions/temporaries.ts";
+import { lastComponent, peekEntity } from "../lookup.ts";
+import { apart, asSubstitution, deeper, quietly, substitutedName, tentatively } from "../state.ts";
+import { cannotThrow } from "../statements/exceptions.ts";
+import { argumentsFor } from "./class-templates.ts";
+import { argumentsKey, dependentOf, flattened, isDependent, typeArgument } from "./dependent.ts";
+import { foldParts } from "./packs.ts";
+import { bind, opaque, readArguments } from "./template-arguments.ts";
 
 /** The operands of `&&` or `||`, which a constraint treats as its own and not as an expression's. */
 export function junctionIn(node: SyntaxNode): { isAnd: boolean; left: SyntaxNode; right: SyntaxNode } | undefined {

@@ -4,6 +4,7 @@ import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
+import { typeOfMethod } from "../classes/member-pointers.ts";
 import {
   argumentKey,
   asInstance,

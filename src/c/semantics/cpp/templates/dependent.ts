@@ -3,7 +3,7 @@
  * is computed from one is unknown too. Only deduction and mangling look inside them.
  */
 import { describeType } from "../../../model/describe.ts";
-import { newType, voidType, type Type, type UnknownType } from "../../../model/types.ts";
+import { newType, voidType, type FunctionType, type Type, type UnknownType } from "../../../model/types.ts";
 import { involvesUnknown } from "../../sema.ts";
 import { infoOf, type AliasTemplate, type ClassTemplate, type TemplateArgument } from "../entities.ts";
 

@@ -1,4 +1,20 @@
 /** Explicit instantiation: `template` asks this file for the definitions, and `extern template` promises them from another. */
+import { append } from "../../../../source/maps.ts";
+import type { Span } from "../../../../source/text.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
+import { declaredName } from "../../../syntax/declarators.ts";
+import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { Sema } from "../../sema.ts";
+import { exportTables } from "../classes/tables.ts";
+import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { useFunction } from "../declarations/usage.ts";
+import { about, ClassInfo, classOf, infoOf } from "../entities.ts";
+import { nameKey, resolveName } from "../lookup.ts";
+import { apart, quietly } from "../state.ts";
+import { isEligible } from "./constraints.ts";
+import { declaratorOwner } from "./function-templates.ts";
+import { specializedFunction } from "./templates.ts";
 
 /** Reads the promises about the functions of one name, which has waited until an instance of it is needed. */
 export function readExternalInstances(sema: Sema, key: string): void {

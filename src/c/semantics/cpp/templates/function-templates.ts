@@ -3,12 +3,16 @@ import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { isReference, referent, type FunctionType, type Type } from "../../../model/types.ts";
+import { innermostDeclarator } from "../../../syntax/declarators.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import type { FunctionSet, Operand } from "../../expressions/operands.ts";
 import type { Sema } from "../../sema.ts";
-import { readSpecifiers } from "../../declarations/specifiers.ts";
+import { CONSTEXPR, INLINE, readSpecifiers } from "../../declarations/specifiers.ts";
 import { defineFromSyntax } from "../declarations/bodies.ts";
 import { readQualifiedDeclared } from "../declarations/declarations.ts";
+import { hasPlaceholder } from "../declarations/specifiers.ts";
+import { isLeftToOthers } from "../declarations/usage.ts";
+import { satisfiesHead } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
 import { argumentsKey, describeArguments, expansionIn, typeArgument } from "./dependent.ts";
 import {
@@ -22,6 +26,7 @@ import { applyClause, createFunction, signatureOf } from "../declarations/functi
 import { readLambdaDeclared } from "../expressions/lambdas.ts";
 import { defineOutOfLine } from "./class-templates.ts";
 import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
+import { firstDeclarationOf } from "./redeclarations.ts";
 import { bind, byParameter, completeArguments, placeholders } from "./template-arguments.ts";
 
 /** The node that holds a declaration's one declarator. */

@@ -1,4 +1,25 @@
 /** Deduces a class template's arguments from an initializer (C++20 12.4.1.8). */
+import type { Span } from "../../../../source/text.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import { qualify, referent, unknownType, type Type } from "../../../model/types.ts";
+import * as types from "../../../model/types.ts";
+import { declaratorsOf, declaredName } from "../../../syntax/declarators.ts";
+import { NO_ATTRIBUTES } from "../../declarations/attributes.ts";
+import { readDeclared, type Declared } from "../../declarations/declarations.ts";
+import { readSpecifiers } from "../../declarations/specifiers.ts";
+import type { Operand } from "../../expressions/operands.ts";
+import { lookUp } from "../../scope.ts";
+import { quoted, Sema } from "../../sema.ts";
+import { bodyOf } from "../declarations/bodies.ts";
+import { cppItem } from "../declarations/declarations.ts";
+import { about, type AliasTemplate, type ClassTemplate, type FunctionTemplate, type TemplateSource } from "../entities.ts";
+import type { Initializer } from "../overloading/initialization.ts";
+import { bestOf, isUnknown, viableFunctions } from "../overloading/overloads.ts";
+import { quietly } from "../state.ts";
+import { instantiateType, recordIn } from "./class-templates.ts";
+import { asInstance, dependentOf, flattened } from "./dependent.ts";
+import { declaratorOwner, patternOf } from "./function-templates.ts";
+import { boundTo, readParameters } from "./template-arguments.ts";
 
 const implicitGuides = new WeakMap<TemplateSource, FunctionTemplate[]>();
 

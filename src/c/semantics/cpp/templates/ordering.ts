@@ -1,4 +1,13 @@
 /** Which of two function templates is the more specialized (C++20 13.7.6.2). */
+import { isReference, referent, type Type } from "../../../model/types.ts";
+import * as types from "../../../model/types.ts";
+import { involvesUnknown, Sema } from "../../sema.ts";
+import type { FunctionTemplate, TemplateArgument } from "../entities.ts";
+import { CONVERSION_KEY } from "../lookup.ts";
+import { Deduction } from "./deduction.ts";
+import { deducibleIn, dependentOf, expansionIn, typeArgument } from "./dependent.ts";
+import { patternOf } from "./function-templates.ts";
+import { compareConstraints } from "./subsumption.ts";
 
 /** The types that are compared. Beside a function that is no member, a member's object is one of them. */
 function comparedTypes(sema: Sema, template: FunctionTemplate, count: number, hasObject: boolean): readonly Type[] {

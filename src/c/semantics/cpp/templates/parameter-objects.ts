@@ -1,4 +1,14 @@
 /** The constants that stand for template arguments of class or floating type. Equal values share one, in every file. */
+import { hashOf } from "../../../../source/hash.ts";
+import type { Expr } from "../../../model/expressions.ts";
+import type { Variable } from "../../../model/symbols.ts";
+import * as types from "../../../model/types.ts";
+import { staticValue } from "../../constants/evaluate.ts";
+import { frozen } from "../../constants/frozen.ts";
+import { initializeStatically } from "../../declarations/variables.ts";
+import { Sema } from "../../sema.ts";
+import { generatedVariable } from "../classes/type-info.ts";
+import { mangleType } from "../mangle.ts";
 
 export function parameterObject(sema: Sema, value: Expr): Variable | undefined {
   const constant = frozen(sema, value);

@@ -2,6 +2,14 @@
  * Finds the declarations that are of one function template. Telling that needs their signatures, and most templates are never
  * used, so each declaration is a template of its own until a call fits one of them.
  */
+import { Sema } from "../../sema.ts";
+import { declaredIn } from "../declarations/functions.ts";
+import type { Callable, FunctionTemplate, TemplateParameter } from "../entities.ts";
+import { quietly } from "../state.ts";
+import { argumentKey, argumentsKey, typeArgument } from "./dependent.ts";
+import { parameterListOf, patternOf } from "./function-templates.ts";
+import { constraintKey } from "./subsumption.ts";
+import { parameterType, placeholders } from "./template-arguments.ts";
 
 const keys = new WeakMap<FunctionTemplate, string>();
 

@@ -1,4 +1,17 @@
 /** Which of two declarations is the more constrained (C++20 13.5.4). */
+import type { Span } from "../../../../source/text.ts";
+import { SyntaxNode } from "../../../../syntax/tree.ts";
+import type { FunctionSymbol } from "../../../model/symbols.ts";
+import { innermostDeclarator } from "../../../syntax/declarators.ts";
+import { Sema } from "../../sema.ts";
+import { about, type Concept, type TemplateArgument, type TemplateSource } from "../entities.ts";
+import { isName, peekEntity } from "../lookup.ts";
+import { apart, quietly } from "../state.ts";
+import { argumentsFor } from "./class-templates.ts";
+import { conceptIn, junctionIn, withoutGrouping } from "./constraints.ts";
+import { argumentsKey, flattened } from "./dependent.ts";
+import { declaratorOwner } from "./function-templates.ts";
+import { bind, opaque, placeholders } from "./template-arguments.ts";
 
 /** A constraint with its concepts spelled out. Two atoms are the same if they are one expression with the same arguments. */
 type Normal = string | { readonly isAnd: boolean; readonly parts: readonly Normal[] };

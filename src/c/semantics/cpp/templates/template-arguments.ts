@@ -11,16 +11,21 @@ import {
   wrapInteger,
 } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
+import type { Variable } from "../../../model/symbols.ts";
 import { isReference, longType, pointerTo, unknownType, type Type } from "../../../model/types.ts";
+import * as types from "../../../model/types.ts";
 import { declaredName, declaresPack } from "../../../syntax/declarators.ts";
 import { valueOf } from "../../expressions/conversions.ts";
-import { readDeclarator, typeName, typeSpelledBy } from "../../declarations/declarators.ts";
+import { adjustedParameterType, readDeclarator, typeName, typeSpelledBy } from "../../declarations/declarators.ts";
 import { constantValue, dependsOnUnknown, requireConstant } from "../../constants/evaluate.ts";
 import { fullExpression } from "../../expressions/expressions.ts";
 import { Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
 import { misreadAsParameters } from "../declarations/declarations.ts";
+import { deducedType } from "../declarations/initializers.ts";
+import { inventedName } from "../declarations/parameters.ts";
+import { convertOperand } from "../overloading/conversions.ts";
 import { dependentType, expansionIn, isDependent, templateArgument, typeArgument } from "./dependent.ts";
 import {
   infoOf,
@@ -29,13 +34,14 @@ import {
   type TemplateParameter,
   type TemplateSource,
 } from "../entities.ts";
-import { isName, resolveName } from "../lookup.ts";
+import { isName, peekEntity, resolveName } from "../lookup.ts";
 import { asMemberPointer, memberPointerValue, withWords } from "../classes/member-pointers.ts";
 import { resolvedExpression } from "../expressions/names.ts";
 import { expand } from "./packs.ts";
-import { hasPlaceholder } from "../declarations/specifiers.ts";
+import { decltypeAutoType, hasPlaceholder } from "../declarations/specifiers.ts";
 import { apart } from "../state.ts";
 import { useFunction } from "../declarations/usage.ts";
+import { parameterObject } from "./parameter-objects.ts";
 
 export function readParameters(sema: Sema, list: SyntaxNode): TemplateParameter[] {
   return list.children.map((node) => {

@@ -1,37 +1,21 @@
 /** Declarations of templates, their specializations, and explicit instantiations. Nothing is analysed until it is used. */
+import { append } from "../../../../source/maps.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
-import { attributesAmong } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { readSpecifiers } from "../../declarations/specifiers.ts";
 import { addFriend, restrictAccess } from "../classes/access.ts";
+import { defineWhenNeeded } from "../classes/classes.ts";
+import { inventedParameters } from "../declarations/parameters.ts";
 import { argumentsFor, defineVariableInstance, recordIn } from "./class-templates.ts";
-import { defineClass } from "../classes/classes.ts";
-import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
-import { argumentsKey, typeArgument } from "./dependent.ts";
-import {
-  about,
-  classOf,
-  infoOf,
-  type Callable,
-  type ClassTemplate,
-  type FunctionTemplate,
-  type Signature,
-  type TemplateSource,
-} from "../entities.ts";
-import { compareTemplates, declaratorOwner, instanceForType, patternOf, sourcePattern } from "./function-templates.ts";
-import {
-  callablesIn,
-  declaredIn,
-  enterFunction,
-  functionKey,
-  sameSignature,
-  signatureOf,
-} from "../declarations/functions.ts";
+import { cppItem } from "../declarations/declarations.ts";
+import { about, infoOf, type ClassTemplate, type FunctionTemplate, type Specialization, type TemplateSource, type VariableTemplate } from "../entities.ts";
+import { isEligible } from "./constraints.ts";
+import { declaratorOwner, instanceForType } from "./function-templates.ts";
+import { callablesIn, enterFunction, functionKey, sameSignature, signatureOf } from "../declarations/functions.ts";
 import {
   declaringScope,
   enclosingNamespace,
@@ -41,8 +25,11 @@ import {
   peekEntity,
   resolveName,
 } from "../lookup.ts";
-import { readArguments, readParameters } from "./template-arguments.ts";
-import { useFunction } from "../declarations/usage.ts";
+import { newGuide } from "./guides.ts";
+import { compareTemplates } from "./ordering.ts";
+import { mergeWithEarlier } from "./redeclarations.ts";
+import { constraintKey } from "./subsumption.ts";
+import { bind, opaque, placeholders, readArguments, readParameters } from "./template-arguments.ts";
 
 function subjectOf(node: SyntaxNode): SyntaxNode | undefined {
   if (node.kind === "template_declaration") return subjectOf(node.field("item")!);

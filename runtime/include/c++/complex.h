@@ -1,8 +1,0 @@
-// <complex>, and libc's header without its macro `complex`.
-#pragma once
-extern "C++" {
-#include <complex>
-}
-#include_next <complex.h>
-
-#undef complex
