@@ -7,7 +7,7 @@ module.exports = {
     choice($.declaration, $._common_declaration, $.namespace_alias_definition, $._bare_statement, $._marker),
   _bare_statement: ($) => choice(c._bare_statement($), $.for_range_loop, $.try_statement),
   _marker: ($) => choice(c._marker($), alias(/\x17\[[^\]]*\]\]/, $.statement_attribute)),
-  statement: ($) => choice(c.statement($), $.declaration),
+  statement: ($) => choice(c.statement($), $.declaration, $.static_assertion),
   _init_statement: ($) => field("initializer", choice($.declaration, $.expression_statement)),
 
   _condition: ($) => parenthesized(optional($._init_statement), $._test),

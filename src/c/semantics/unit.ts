@@ -7,6 +7,7 @@ import { boolExpr, convert } from "../model/build.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
+import { instantiationTrail } from "./cpp/state.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
@@ -104,7 +105,8 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     sema.incomplete ||= root.kind === "ERROR";
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    diagnostics.report(error.diagnostic);
+    const { notes = [] } = error.diagnostic;
+    diagnostics.report({ ...error.diagnostic, notes: [...notes, ...instantiationTrail(sema)] });
     sema.incomplete = true;
   }
   checkUnreadDirectives(sema);

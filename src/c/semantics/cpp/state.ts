@@ -1,6 +1,6 @@
 /** The part of a unit's state that only C++ has, and the ways of analysing something out of its turn. */
 import type { Directive } from "../../../openacc/model.ts";
-import { Diagnostics, InputError, type Diagnostic } from "../../../source/diagnostic.ts";
+import { Diagnostics, InputError, type Diagnostic, type Note } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
@@ -11,6 +11,7 @@ import type { Sema } from "../sema.ts";
 import type { ClassTemplate, Deferred, FunctionTemplate, TemplateSource } from "./entities.ts";
 
 const DEEPEST_INSTANTIATION = 900;
+const LONGEST_TRAIL = 4;
 
 export class CppState {
   cLinkage = false;
@@ -130,6 +131,13 @@ export function deeper<T>(sema: Sema, span: Span, work: () => T): T {
   return result;
 }
 
+/** The notes that say what led to the instance at hand: the nearest steps, and the first. */
+export function instantiationTrail({ cppState }: Sema): Note[] {
+  const [first, ...later] = cppState.instantiating;
+  const shown = first ? [first, ...later.slice(-LONGEST_TRAIL)] : [];
+  return shown.reverse().map(({ span, what }) => ({ span, message: `${what()} is needed here` }));
+}
+
 /** Makes a definition on demand. Its errors are the program's, and say what needed it. */
 export function instantiating<T>(sema: Sema, scope: Scope, span: Span, what: () => string, work: () => T): T {
   const { diagnostics, cppState } = sema;
@@ -137,8 +145,7 @@ export function instantiating<T>(sema: Sema, scope: Scope, span: Span, what: () 
   cppState.instantiating.push({ span, what });
   const result = deeper(sema, span, () => apart(sema, scope, work));
   for (const diagnostic of own.all) {
-    const trail = cppState.instantiating.map((step) => ({ span: step.span, message: `${step.what()} is needed here` }));
-    cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...trail.slice(0, 4).reverse()] });
+    cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...instantiationTrail(sema)] });
   }
   cppState.instantiating.pop();
   sema.diagnostics = diagnostics;

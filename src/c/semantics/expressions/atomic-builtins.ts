@@ -2,12 +2,15 @@
 import type { Span } from "../../../source/text.ts";
 import { addressOf, convert, dereference, integerExpr, load } from "../../model/build.ts";
 import type { ArithmeticOperator, Expr } from "../../model/expressions.ts";
+import { sizeOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { builtinExpr, takes, type Builtin } from "./builtins.ts";
+import { integerOfSize } from "./arithmetic.ts";
+import { builtinExpr, callLibrary, takes, type Builtin } from "./builtins.ts";
 import { convertExplicitly, convertImplicitly, discarded, materialize } from "./conversions.ts";
 import { arithmetic, assignment, comparison, holding, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { bitCast } from "./queries.ts";
 
 const FETCHES = { add: "+", sub: "-", and: "&", or: "|", xor: "^", nand: "&" } as const;
 
@@ -18,10 +21,12 @@ class Access {
     readonly pointer: Expr,
     readonly type: Type,
     readonly span: Span,
+    /** Whether the object is a record, which is handled as an integer of its size. */
+    readonly isPunned = false,
   ) {}
 
   value(expr: Expr): Expr {
-    return convertImplicitly(this.sema, expr, this.type);
+    return this.isPunned ? bitCast(this.sema, this.type, expr, this.span) : convertImplicitly(this.sema, expr, this.type);
   }
 
   /** What another pointer argument points to. */
@@ -48,6 +53,9 @@ class Access {
 
   /** Gives the result to what `target` points to. */
   into(target: Expr, result: Expr): Expr {
+    const size = integerExpr(sizeOf(this.type), types.sizeType, this.span);
+    const untyped = (pointer: Expr): Expr => convert(pointer, types.voidPointerType);
+    if (this.isPunned) return discarded(callLibrary(this.sema, "memcpy", [untyped(target), untyped(addressOf(materialize(result))), size], this.span));
     return discarded(assignment(this.sema, "=", this.at(target), result, this.span));
   }
 
@@ -65,11 +73,14 @@ class Access {
   }
 }
 
-function access(count: number, expand: (access: Access, given: Expr[]) => Expr): Builtin {
+function access(count: number, expand: (access: Access, given: Expr[]) => Expr, takesRecords = false): Builtin {
   return takes(count, (sema, [pointer, ...given], span) => {
     const type = pointer.type.kind === "pointer" ? pointer.type.target.unqualified : types.voidType;
-    if (type.kind === "record" || type.kind === "complex")
-      return sema.unsupported(span, `an atomic operation on ${quoted(type)}`);
+    if (type.kind === "record" || type.kind === "complex") {
+      const bits = takesRecords ? integerOfSize(sizeOf(type), false) : undefined;
+      if (!bits) return sema.unsupported(span, `this atomic operation on ${quoted(type)}`);
+      return expand(new Access(sema, convert(pointer, types.pointerTo(bits)), bits, span, true), given);
+    }
     if (!types.isScalar(type)) return sema.mistyped(pointer.span, "this must point to a number or a pointer", pointer);
     return expand(new Access(sema, convert(pointer, types.pointerTo(type)), type, span), given);
   });
@@ -99,13 +110,13 @@ export function atomicBuiltin(name: string): Builtin | undefined {
   );
   const table: Record<string, Builtin> = {
     __atomic_load_n: access(2, (x) => x.load()),
-    __atomic_load: access(3, (x, [target]) => x.into(target, x.load())),
+    __atomic_load: access(3, (x, [target]) => x.into(target, x.load()), true),
     __atomic_store_n: access(3, (x, [value]) => x.store(value)),
-    __atomic_store: access(3, (x, [source]) => x.store(x.at(source))),
+    __atomic_store: access(3, (x, [source]) => x.store(x.at(source)), true),
     __atomic_exchange_n: access(3, (x, [value]) => x.exchange(value)),
-    __atomic_exchange: access(4, (x, [source, target]) => x.into(target, x.exchange(x.at(source)))),
+    __atomic_exchange: access(4, (x, [source, target]) => x.into(target, x.exchange(x.at(source))), true),
     __atomic_compare_exchange_n: access(6, (x, [expected, desired]) => x.compareExchange(expected, desired)),
-    __atomic_compare_exchange: access(6, (x, [expected, desired]) => x.compareExchange(expected, x.at(desired))),
+    __atomic_compare_exchange: access(6, (x, [expected, desired]) => x.compareExchange(expected, x.at(desired)), true),
     __atomic_test_and_set: flag(2, (x, byte) => convert(x.exchange(byte(1)), types.boolType)),
     __atomic_clear: flag(2, (x, byte) => x.store(byte(0))),
     __atomic_thread_fence: fence(1),

@@ -79,7 +79,7 @@ export function truthOf(sema: Sema, expr: Expr): Expr {
 /** An argument that has no parameter. */
 export function promoteArgument(sema: Sema, expr: Expr): Expr {
   const value = valueOf(sema, expr);
-  if (value.type.kind === "record" && value.type.record.indirect)
+  if (value.type.kind === "record" && value.type.record.indirect && !sema.unevaluated)
     return sema.mistyped(value.span, `${quoted(value.type)} cannot be passed through '...'`, value);
   if (value.type.kind === "void") return sema.mistyped(value.span, "an argument cannot be 'void'", value);
   if (value.type === types.floatType) return convert(value, types.doubleType);

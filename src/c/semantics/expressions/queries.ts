@@ -99,7 +99,7 @@ export function typedBuiltin(sema: Sema, node: SyntaxNode): Expr {
 }
 
 /** The value of one type that has the bytes of another's. */
-function bitCast(sema: Sema, type: Type, from: Expr, span: Span): Expr {
+export function bitCast(sema: Sema, type: Type, from: Expr, span: Span): Expr {
   if (!hasLayout(sema, type, span) || !hasLayout(sema, from.type, span)) return unknownExpr(span, [from]);
   if (sizeOf(type) !== sizeOf(from.type)) return sema.mistyped(span, `${quoted(from.type)} and ${quoted(type)} differ in size`, from);
   const copy: Expr = { kind: "temporary", type: type.unqualified, category: "lvalue", span, value: zeroOf(type, span) };

@@ -61,7 +61,7 @@ export function namespaceAlias(sema: Sema, node: SyntaxNode): void {
 function inheritConstructors(sema: Sema, info: ClassInfo, base: ClassInfo): void {
   info.inheritsConstructors = true;
   info.constructors.push(
-    ...constructorsOf(sema, base).filter((one) => one.kind !== "function" || about(one).special === undefined || (about(one).special === "default" && about(one).signature.parameters.length > 0)),
+    ...constructorsOf(sema, base).filter((one) => one.kind !== "function" || (about(one).special ?? "default") === "default"),
   );
 }
 

@@ -1,7 +1,7 @@
 /** The initialization and destruction of static variables, before `main` or at their declarations. */
 import { append } from "../../../../source/maps.ts";
 import type { Span } from "../../../../source/text.ts";
-import { addressOf, convert, functionExpr, variableExpr } from "../../../model/build.ts";
+import { addressOf, convert, functionExpr, integerExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../../model/symbols.ts";
@@ -10,7 +10,9 @@ import { DEFAULT_PRIORITY } from "../../declarations/attributes.ts";
 import { builtinExpr } from "../../expressions/builtins.ts";
 import { newFunction } from "../../declarations/functions.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
-import { logical, unaryOperation } from "../../expressions/operators.ts";
+import { callExpr } from "../../expressions/calls.ts";
+import { discarded } from "../../expressions/conversions.ts";
+import { choice, logical, sequence, unaryOperation } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { block, expressionStatement } from "../../statements/statements.ts";
 import { initializeStatically } from "../../declarations/variables.ts";
@@ -58,12 +60,14 @@ function atExit(sema: Sema, variable: Variable): Expr {
   );
 }
 
+const encodingOf = ({ linkName }: Variable): string => (linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName);
+
 /** Runs statements once, whichever thread or file comes first. */
 function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
-  const { span, linkName, linkage, storage } = variable;
+  const { span, linkage, storage } = variable;
   const flag = generatedVariable(
     sema,
-    `_ZGV${linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName}`,
+    `_ZGV${encodingOf(variable)}`,
     types.longType,
     span,
   );
@@ -77,6 +81,35 @@ function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): 
   const abort: Stmt = { kind: "guard", span, cleanup: callRuntime(sema, "__cxa_guard_abort", voidType, [guard], span) };
   const condition = logical("and", unaryOperation(sema, "!", done, span), acquired, span);
   return { kind: "if", span, condition, then: block([abort, ...statements, release], span), otherwise: undefined };
+}
+
+/** The function that gives a `thread_local` variable its value in the thread that calls it. Until it has a body, it may not exist. */
+function threadInitializer(sema: Sema, variable: Variable): FunctionSymbol {
+  const linkName = `_ZTH${encodingOf(variable)}`;
+  const known = sema.cppState.generated.get(linkName);
+  if (known?.kind === "function") return known;
+  const symbol = newFunction(sema, linkName, types.functionOf(voidType, []), variable.span);
+  Object.assign(symbol, { linkage: "weak", used: true, implicit: true });
+  sema.cppState.generated.set(linkName, symbol);
+  sema.symbols.push(symbol);
+  return symbol;
+}
+
+function defineThreadInitializer(sema: Sema, variable: Variable, statement: Stmt): void {
+  const symbol = Object.assign(threadInitializer(sema, variable), { linkage: variable.linkage });
+  apart(sema, sema.scope, () => synthesize(sema, symbol, () => [statement]));
+}
+
+/** A variable as the program names it. One that each thread initializes is initialized first. */
+export function afterThreadInitializer(sema: Sema, variable: Variable, named: Expr): Expr {
+  const isDefined = sema.initialized.has(variable);
+  const mayNeedCode = isDefined ? sema.cppState.generated.has(`_ZTH${encodingOf(variable)}`) : !sema.inLibrary(variable.span);
+  if (variable.owner || sema.unevaluated || sema.inClause || !mayNeedCode) return named;
+  const { span } = named;
+  const address = addressOf(functionExpr(threadInitializer(sema, variable), span));
+  const call = callExpr(address, types.functionOf(voidType, []), [], span);
+  const nothing = discarded(integerExpr(0, types.intType, span));
+  return sequence(isDefined ? call : choice(convert(address, types.boolType), call, nothing, span), named, span);
 }
 
 /** `kept` are the temporaries that last as long as the variable. `out` is given for a local one. */
@@ -102,10 +135,7 @@ export function initializeStatic(
   if (statements.length === 0) return;
   if (out) out.push(onlyOnce(sema, variable, statements));
   else if (variable.storage === "thread")
-    sema.unsupported(
-      variable.span,
-      "a 'thread_local' variable outside a function that needs code to initialize or destroy it",
-    );
+defineThreadInitializer(sema, variable, onlyOnce(sema, variable, statements));
   else {
     const guarded = variable.linkage === "shared" ? [onlyOnce(sema, variable, statements)] : statements;
     for (const statement of guarded)

@@ -23,6 +23,7 @@ import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEVAL, VIRTUAL } from "../../declarations/specifiers.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
 import { withAssociated } from "../overloading/associated.ts";
+import { isQuiet } from "../state.ts";
 import { readArguments } from "../templates/template-arguments.ts";
 import { cppBuiltinCall, forCaller } from "./builtins.ts";
 import { functionalCast, isWhole } from "./casts.ts";
@@ -145,7 +146,7 @@ export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[],
     set.object ?? (member && mayNeedObject ? implicitObject(sema, homeOf(member).owner!, set.span) : undefined);
   const candidates = associated && !member && !qualified ? withAssociated(set.candidates, name, given) : set.candidates;
   const known = [...(object ? [object] : []), ...given.flatMap(knownParts)];
-  if (object?.type.kind === "unknown" || (candidates.length > 1 && given.some(isUnknown)))
+  if (object?.type.kind === "unknown" || ((candidates.length > 1 || isQuiet(sema)) && given.some(isUnknown)))
     return unknownExpr(span, known);
   if (candidates.length === 0) {
     if (!given.some(isUnknown)) reportUndeclared(sema, name, set.span);

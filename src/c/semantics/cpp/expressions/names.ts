@@ -14,6 +14,7 @@ import { misread } from "../../readings.ts";
 import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
+import { afterThreadInitializer } from "../declarations/statics.ts";
 import { capturedVariable } from "./captures.ts";
 import { toBase } from "./casts.ts";
 import { about, classOf, pathToBase, staticMembers, type ClassInfo, type FieldEntity } from "../entities.ts";
@@ -39,7 +40,8 @@ export function variableValue(sema: Sema, variable: Variable, span: Span): Expr 
   const local = variable.storage === "automatic" || variable.storage === "parameter";
   if (local && variable.owner !== sema.body?.symbol) return capturedVariable(sema, variable, span);
   if (!sema.unevaluated) variable.used = true;
-  return variableExpr(variable, span);
+  const named = variableExpr(variable, span);
+  return variable.storage === "thread" ? afterThreadInitializer(sema, variable, named) : named;
 }
 
 /** An object of which only the type matters. */

@@ -55,7 +55,9 @@ export function operatorCandidates(sema: Sema, operator: string, operands: reado
         "type" in operand && isEnum(operand) && types.referent(parameters[at]).unqualified === operand.type.unqualified,
     );
   // Beside a free function, an inherited member needs its object converted to the base.
-  const penalty = members ? lineage(classOf(members.object!.type)!).findIndex(({ scope }) => scope.own(key)) : 0;
+  const object = members?.object?.type;
+  const declaring = object && lineage(classOf(object)!).find(({ scope }) => scope.own(key));
+  const penalty = (declaring && pathToBase(object, declaring.type)?.length) ?? 0;
   const ranked = (one: Viable): Viable =>
     penalty > 0 && one.object ? { ...one, object: { ...one.object, rank: CONVERSION, penalty } } : one;
   return [

@@ -75,7 +75,7 @@ function viability(
   const info = about(symbol);
   const { parameters, variadic, required } = info.signature;
   if (given.length < required || (given.length > parameters.length && !variadic)) return undefined;
-  if (options.noExplicit && info.flags & EXPLICIT) return undefined;
+  if ((options.noExplicit && info.flags & EXPLICIT) || !isEligible(sema, symbol)) return undefined;
   const needsObject = options.object && info.role !== "function" && info.role !== "constructor";
   const object = needsObject ? objectConversion(sema, options.object, info) : undefined;
   if (needsObject && !object) return undefined;
@@ -94,7 +94,6 @@ function viability(
     if (!conversion) return undefined;
     conversions.push(conversion);
   }
-  if (!isEligible(sema, symbol)) return undefined;
   const ignored =
     info.defaulted && (info.special === "move" || info.special === "move-assign") && isDeleted(sema, symbol);
   return ignored ? undefined : { symbol, object, conversions };

@@ -45,8 +45,15 @@ export function sourcePattern(sema: Sema, source: TemplateSource, guide?: Functi
   return apart(sema, bind(sema, source, placeholders(source)), () => signatureOf(quietly(sema, read).result));
 }
 
+/** A signature does not see its own template. */
+const beingRead = new WeakSet<FunctionTemplate>();
+
 export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
-  return (template.pattern ??= sourcePattern(sema, template.declarations[0], template.guide));
+  if (template.pattern) return template.pattern;
+  beingRead.add(template);
+  template.pattern = sourcePattern(sema, template.declarations[0], template.guide);
+  beingRead.delete(template);
+  return template.pattern;
 }
 
 function defineInstance(sema: Sema, symbol: FunctionSymbol, first: Declared): void {
@@ -150,7 +157,7 @@ export function instanceForCall(
   given: readonly Operand[],
   span: Span,
 ): FunctionSymbol | undefined {
-  if (!mayTake(template, given.length)) return undefined;
+  if (!mayTake(template, given.length) || beingRead.has(template)) return undefined;
   return deduce(sema, template, explicit, span, (deduction, { parameters, required, variadic }) => {
     const packed = parameters.some((type) => expansionIn(typeArgument(type)));
     const countFits = packed || (given.length >= required && (variadic || given.length <= parameters.length));

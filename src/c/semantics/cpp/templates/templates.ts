@@ -11,7 +11,7 @@ import { addFriend, restrictAccess } from "../classes/access.ts";
 import { defineWhenNeeded } from "../classes/classes.ts";
 import { inventedParameters } from "../declarations/parameters.ts";
 import { argumentsFor, defineVariableInstance, recordIn } from "./class-templates.ts";
-import { cppItem } from "../declarations/declarations.ts";
+import { cppItem, scopeAfter } from "../declarations/declarations.ts";
 import { about, infoOf, type ClassTemplate, type FunctionTemplate, type Specialization, type TemplateSource, type VariableTemplate } from "../entities.ts";
 import { isEligible } from "./constraints.ts";
 import { declaratorOwner, instanceForType } from "./function-templates.ts";
@@ -186,7 +186,8 @@ export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxN
   declareTemplate(sema, { parameters, node: item, scope: sema.scope, whole, requirement });
 }
 
-export function declareTemplate(sema: Sema, source: TemplateSource): void {
+export function declareTemplate(sema: Sema, written: TemplateSource): void {
+  let source = written;
   const { node: item } = source;
   const name = subjectOf(item);
   const friend = noteFriend(sema, item);
@@ -203,6 +204,7 @@ export function declareTemplate(sema: Sema, source: TemplateSource): void {
   if (!home) return void sema.pendingRoutines.splice(0);
   const declarator = declaratorOwner(item).field("declarator");
   const id = lastComponent(name);
+  if (!declarator && name.kind === "qualified_name") source = { ...source, scope: scopeAfter(sema, name) };
   const mayBeGuide = declarator && nameKey(id) !== home.owner?.name && item.first?.end === declaratorOwner(item).end || item.first?.kind === "explicit_specifier";
   const named = id.kind === "template_id" || mayBeGuide ? lookUpIn(home, nameKey(id)) : undefined;
   const declare = (kind: "alias-template" | "variable-template" | "concept"): void => {
