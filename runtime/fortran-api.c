@@ -11,6 +11,11 @@ static int from_one(int position) { return position < 0 ? position : position + 
 int acc_wait_any_from_one(int count, int queues[]) { return from_one(acc_wait_any(count, queues)); }
 int acc_wait_any_device_from_one(int count, int queues[], int number) { return from_one(acc_wait_any_device(count, queues, number)); }
 
+/* NVIDIA's additions. The last is advice on when to give memory back, which the runtime decides for itself. */
+size_t __acc_f_get_memory(void) { return acc_get_property(0, acc_device_current, acc_property_memory); }
+size_t __acc_f_get_free_memory(void) { return acc_get_property(0, acc_device_current, acc_property_free_memory); }
+void __acc_f_clear_freelists(void) {}
+
 /* For programs that declare a routine themselves, and so call it by Fortran's convention. */
 #define QUERY(name) \
   int name##_(void) { return name(); }

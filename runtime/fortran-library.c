@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "fortran-text.h"
+#include "fortran-library.h"
 
 /* From Flang's runtime, which every program that calls these is linked with. */
 float _FortranARand(int *flag, const char *file, int line);

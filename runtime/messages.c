@@ -90,6 +90,11 @@ void __acc_fail_with_table(const char *format, ...) {
   stop();
 }
 
+void __acc_present_dump(void) {
+  ENTER(NULL);
+  __acc_print_table(__acc_current());
+}
+
 void __acc_warn(const char *format, ...) { REPORT("warning"); }
 
 void __acc_trace(const char *format, ...) {

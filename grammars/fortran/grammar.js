@@ -151,7 +151,7 @@ const specifications = {
       optional("::"),
       optional(each("entity", choice($.entity, $.group_name, $.generic_spec, $.parenthesized))),
     ),
-  parameter: ($) => seq("parameter", $.arguments),
+  parameter: ($) => seq("parameter", choice($.arguments, each("bare", $.named))),
   equivalence: ($) => seq("equivalence", list($.arguments)),
   group: ($) =>
     seq(
@@ -251,13 +251,15 @@ const actions = {
   allocation: ($) => seq(keyword($, "allocate", "deallocate", "nullify"), field("arguments", $.typed_arguments)),
   io: ($) =>
     choice(
-      seq(keyword($, "write", "open", "close", "inquire", "wait"), $._controls),
+      seq(keyword($, "write", "open", "close", "inquire", "wait", "encode", "decode"), $._controls),
       seq(
         field("keyword", "read"),
         choice($._controls, seq(field("format", choice($.star, $.integer, $._designator)), $._items)),
       ),
       seq(field("keyword", "read"), field("format", choice($.star, $.integer, $._designator))),
-      seq(keyword($, "print"), field("format", choice($.star, $._expression)), optional($._items)),
+      seq(keyword($, "print", "accept"), field("format", choice($.star, $._expression)), optional($._items)),
+      // A name after `type` starts the definition of a type.
+      seq(field("keyword", "type"), field("format", choice($.star, $.integer, $.string)), optional($._items)),
       seq(keyword($, "rewind", "backspace", "end file", "flush"), field("unit", $._expression)),
     ),
   _controls: ($) => seq(field("controls", $.arguments), optional(seq(optional(","), each("item", $._expression)))),

@@ -93,6 +93,16 @@ module openacc
       integer, value :: dev_num, dev_type, property
       !dir$ ignore_tkr (k) dev_num, (k) dev_type, (k) property
     end subroutine
+    integer(c_size_t) function acc_get_memory() bind(c, name="__acc_f_get_memory")
+      import
+    end function
+    integer(c_size_t) function acc_get_free_memory() bind(c, name="__acc_f_get_free_memory")
+      import
+    end function
+    subroutine acc_present_dump() bind(c, name="__acc_present_dump")
+    end subroutine
+    subroutine acc_clear_freelists() bind(c, name="__acc_f_clear_freelists")
+    end subroutine
     pure logical function acc_on_device(dev_type) bind(c)
       integer, value :: dev_type
       !dir$ ignore_tkr (k) dev_type

@@ -56,7 +56,7 @@ export function dialectOf(options: SourceOptions): Dialect {
       strict: true,
       version: 0,
       digitSeparators: false,
-      splices: splicePatterns.directivesOnly,
+      splices: splicePatterns[options.fixedForm ? "fixedForm" : "freeForm"],
       ...switches,
     };
   }

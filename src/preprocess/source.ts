@@ -28,12 +28,26 @@ interface Spliced {
   readonly shifts: readonly number[];
 }
 
+/**
+ * Matches a run of Fortran's lines that backslashes join. One that ends a comment joins nothing, since a drawing or a path
+ * there would take the next statement with it. `comment` starts a line that is one, and `marks` start a directive.
+ */
+function fortranSplices(comment: string, marks: string): RegExp {
+  const lineBreak = String.raw`\\[ \t]*\r?\n`;
+  const start = String.raw`(?:${marks})(?:\$(?:acc|omp)|@acc)|(?!${comment})`;
+  const code = String.raw`(?:[^!'"\n]|'[^'\n]*'|"[^"\n]*")*(?:'[^'\n]*|"[^"\n]*)?`;
+  return new RegExp(
+    String.raw`^(?=.*${lineBreak})(?:[ \t]*#.*|(?:${start})${code})${lineBreak}(?:.*${lineBreak})*`,
+    "gim",
+  );
+}
+
 /** Which splices a dialect has. */
 export const splicePatterns = {
   plain: /\\[ \t]*\r?\n/g,
   trigraphs: /(?:\\|\?\?\/)[ \t]*\r?\n|\?\?([=(/)'<!>-])/g,
-  /** In Fortran, a backslash that ends a comment or a statement joins nothing. */
-  directivesOnly: /^[ \t]*#(?:.*\\[ \t]*\r?\n)+/gm,
+  freeForm: fortranSplices("!", "[ \\t]*!"),
+  fixedForm: fortranSplices("[cd*!]", "[c*!]"),
 };
 
 function splice(bytes: string, pattern: RegExp): Spliced {
@@ -57,8 +71,8 @@ function splice(bytes: string, pattern: RegExp): Spliced {
   } else if (pattern === splicePatterns.plain) {
     text = text.replace(pattern, (match, at: number) => join(match, at, ""));
   } else {
-    text = text.replace(pattern, (directive, first: number) =>
-      directive.replace(splicePatterns.plain, (match, at: number) => join(match, first + at, "")),
+    text = text.replace(pattern, (lines, first: number) =>
+      lines.replace(splicePatterns.plain, (match, at: number) => join(match, first + at, "")),
     );
   }
   return { text, starts, shifts };

@@ -17,10 +17,10 @@ export const intrinsics = once(
 /** A specific name (Fortran 2018, 16.8), or an old spelling. */
 export interface SpecificName {
   readonly generic: string;
-  /** The type of its arguments, where it is passed as a procedure: a letter as in `Definition.parameters`, and a kind. */
-  readonly argument: string;
+  /** If it can be passed as a procedure, the type of its arguments: a letter as in `Definition.parameters`, and a kind. */
+  readonly argument?: string;
   /** The conversion that its result goes through. */
-  readonly then?: "int" | "real";
+  readonly then?: "int" | "int2" | "int8" | "real";
 }
 
 /** Each is `name`, `name=generic` or `name=generic>conversion`. */
@@ -43,13 +43,38 @@ const SPECIFIC_NAMES: Readonly<Record<string, string>> = {
   c1: "len index lnblnk=len_trim",
 };
 
+/** DEC's names for integer functions. The first letter, `i`, `j` or `k`, gives the kind: 2, 4 or 8. */
+function decNames(letter: string, toKind: string): string {
+  const same = "iabs=abs idim=dim isign=sign mod=mod max0=max min0=min iand=iand ior=ior ieor=ieor not=not ishft=ishft";
+  const bitwise = "ishftc=ishftc ibits=ibits ibset=ibset ibclr=ibclr";
+  const converting = "int=aint idint=aint ifix=aint nint=anint idnnt=anint max1=max min1=min";
+  return [
+    ...`${same} ${bitwise}`.split(" ").map((entry) => letter + entry),
+    ...converting.split(" ").map((entry) => `${letter}${entry}>${toKind}`),
+    `float${letter}=real dflot${letter}=dble b${letter}test=btest a${letter}max0=max>real a${letter}min0=min>real`,
+  ].join(" ");
+}
+
+const DEC_NAMES = [decNames("i", "int2"), decNames("j", "int"), decNames("k", "int8"), "shift=ishft compl=not"].join(
+  " ",
+);
+
 export const specificNames = once((): ReadonlyMap<string, SpecificName> => {
   const names = new Map<string, SpecificName>();
   for (const [argument, list] of Object.entries(SPECIFIC_NAMES)) {
-    for (const entry of list.split(/\s+/)) {
-      const [name, generic = name, then] = entry.split(/[=>]/);
-      names.set(name, { generic, argument, then: then as SpecificName["then"] });
-    }
+    for (const entry of list.split(/\s+/)) addName(names, entry, argument);
   }
+  for (const entry of DEC_NAMES.split(" ")) addName(names, entry);
   return names;
 });
+
+function addName(names: Map<string, SpecificName>, entry: string, argument?: string): void {
+  const [name, generic = name, then] = entry.split(/[=>]/);
+  names.set(name, { generic, argument, then: then as SpecificName["then"] });
+}
+
+/** Whether it is one of those names, which gfortran leaves to a program's own procedures. */
+export function isDecName(name: string): boolean {
+  const specific = specificNames().get(name);
+  return specific !== undefined && specific.argument === undefined;
+}

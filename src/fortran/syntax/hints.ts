@@ -9,7 +9,7 @@ import {
   SINGLE_QUOTE,
   SPACE,
 } from "../../source/characters.ts";
-import { matchEnd } from "../../source/text.ts";
+import { matchEnd, type SourceText } from "../../source/text.ts";
 
 const ASSIGNMENT = 1;
 const ACTION = 2;
@@ -18,6 +18,7 @@ const SUBPROGRAM = 4;
 const MODULE = 5;
 
 const NAME = /[a-z_][\w$]* */y;
+const BARE_PARAMETER = /parameter(?=[a-z][\w$]*=)/y;
 const GUARD = /(?:if|where|forall) *\(/y;
 const MODULE_STATEMENT = /module *[a-z_][\w$]*\n/y;
 const MODULE_PROCEDURE = /module *procedure/y;
@@ -66,6 +67,12 @@ function isAssignment(text: string, start: number, fixedForm: boolean): boolean 
   return at >= 0 && !(fixedForm && text.startsWith("do", start) && text[scan(text, at, 44)] === ",");
 }
 
+/** In fixed form, only the blanks that were dropped tell `parameter n = 3` from `parameters = 3`. */
+function isBareParameter(source: SourceText, start: number): boolean {
+  const name = matchEnd(BARE_PARAMETER, source.text, start);
+  return name >= 0 && source.resolve(name - 1, name).end < source.resolve(name, name + 1).start;
+}
+
 /** In fixed form, `realfunctionf(n)` declares an array unless it stands where a subprogram can start. */
 function isSubprogram(text: string, start: number, fixedForm: boolean, previous: number): boolean {
   let at = start;
@@ -92,7 +99,8 @@ function isModule(text: string, at: number, fixedForm: boolean, previous: number
 }
 
 /** Each hint takes the place of the blank before a statement, or of the parenthesis before a guarded assignment. */
-export function findHints(text: string, fixedForm: boolean): Hint[] {
+export function findHints(source: SourceText, fixedForm: boolean): Hint[] {
+  const { text } = source;
   const hints: Hint[] = [];
   for (let line = 0, previous = -1; line < text.length; line = text.indexOf("\n", line) + 1) {
     let at = line + 1;
@@ -105,6 +113,7 @@ export function findHints(text: string, fixedForm: boolean): Hint[] {
   return hints;
 
   function hintStatement(at: number, previous: number): void {
+    if (fixedForm && isBareParameter(source, at)) return;
     const afterName = matchEnd(NAME, text, at);
     if (text[afterName] === ":" && text[afterName + 1] !== ":") hints.push([at - 1, CONSTRUCT_NAME]);
     else if (isAssignment(text, at, fixedForm)) hints.push([at - 1, ASSIGNMENT]);

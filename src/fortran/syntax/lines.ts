@@ -32,7 +32,7 @@ const DEC_STATEMENT = /^(structure *\/|record *\/|(end *)?(union|map)$|end *stru
 export function parseLines({ text: source, gaps }: FortranSource, context: FrontEndContext): Line[] {
   const { options, parser, diagnostics } = context;
   const { text } = source;
-  const hints = findHints(text, options.fixedForm === true);
+  const hints = findHints(source, options.fixedForm === true);
   const lines: Line[] = [];
   let nextHint = 0;
 

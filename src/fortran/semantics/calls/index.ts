@@ -1,6 +1,7 @@
 /** References to procedures, as functions or by `call`. */
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { isDecName } from "../../intrinsics/index.ts";
 import { EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
 import { sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
 import type {
@@ -116,7 +117,11 @@ function intrinsicNamed(
   scope: Names,
 ): string | undefined {
   if (symbol?.kind === "intrinsic") return symbol.name;
-  const isUsers = scope.analysis.externals.has(name) && EXTENSION_NAMES.test(name);
+  const { externals, context } = scope.analysis;
+  // A program for gfortran may well have a `shift` or an `imod` of its own in another file.
+  const isUsers = isDecName(name)
+    ? externals.has(name) || (!context.options.isNvidiaDialect && symbol !== undefined)
+    : externals.has(name) && EXTENSION_NAMES.test(name);
   return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
 }
 

@@ -3,7 +3,7 @@ import { InputError } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
 import { requireAgreement } from "../../intrinsics/agreement.ts";
 import { fail, type Definition, type Reference } from "../../intrinsics/definition.ts";
-import { intrinsics, specificNames } from "../../intrinsics/index.ts";
+import { intrinsics, isDecName, specificNames } from "../../intrinsics/index.ts";
 import { besselRange } from "../../intrinsics/numeric.ts";
 import { COARRAY_NAMES } from "../../intrinsics/system.ts";
 import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR, variableRef } from "../../model/index.ts";
@@ -195,7 +195,9 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
 }
 
 export function intrinsicFunction(written: string, actuals: readonly Actual[], span: Span, scope: Names): Expr {
-  if (/^(?:dble|dprod|dfloat|dreal|dcmplx)$/.test(written)) requireDouble(span, scope);
+  if (/^(?:dble|dprod|dfloat|dflot[ijk]|dreal|dcmplx)$/.test(written)) requireDouble(span, scope);
+  if (isDecName(written))
+    scope.diagnostics.extension(span, `'${written}' is taken for an intrinsic function; declare your own 'external'`);
   if (OTHER_CMPLX.has(written)) {
     const kinds = actuals.map(({ value: { type } }) =>
       type.category === "real" ? type.kind : scope.defaults.real.kind,
@@ -220,6 +222,12 @@ export function intrinsicFunction(written: string, actuals: readonly Actual[], s
   return specific?.then ? intrinsicFunction(specific.then, [{ value }], span, scope) : value;
 }
 
+/** The same, with arguments that have no keywords. */
+export function intrinsicOf(name: string, args: readonly Expr[], span: Span, scope: Names): Expr {
+  const actuals = args.map((value) => ({ value }));
+  return intrinsicFunction(name, actuals, span, scope);
+}
+
 export function intrinsicSubroutine(name: string, actuals: readonly Actual[], span: Span, scope: Names): Statement {
   const statement = checked(name, actuals, span, scope, (): Statement => {
     const definition = intrinsics().get(name)!;
@@ -235,7 +243,7 @@ export function intrinsicSubroutine(name: string, actuals: readonly Actual[], sp
 export function intrinsicProcedure(name: string, span: Span, scope: Names): Expr {
   const specific = specificNames().get(name);
   const definition = specific && intrinsics().get(specific.generic)!;
-  if (!definition || definition.parameters.endsWith("..."))
+  if (!definition || !specific.argument || definition.parameters.endsWith("..."))
     return scope.fault(span, `the intrinsic '${name}' cannot be passed as a procedure`);
   const [letter, kind] = specific.argument;
   const type =

@@ -19,6 +19,8 @@ export interface Draft {
   readonly attributes: Map<string, SyntaxNode>;
   /** An expression, a pointer's target, or the values of an old-style initialization. */
   initializer?: SyntaxNode;
+  /** Whether a `parameter` statement without parentheses gives its value. */
+  isBareParameter?: boolean;
   /** Set by `!dir$ ignore_tkr`. */
   ignores?: string;
   /** Set on a Cray pointee: the pointer's name. */

@@ -214,6 +214,16 @@ function defineVariable(draft: Draft, type: Type, scope: Names): void {
     symbol.initial = initialValue(symbol, eagerExpression(initializer, scope), scope);
 }
 
+/**
+ * In NVIDIA's compilers, a `parameter` statement without parentheses gives an undeclared name the type of its value. In
+ * gfortran the first letter does, so we follow that where we can, unless we stand in for NVIDIA's.
+ */
+function typeFromValue({ name, isBareParameter, initializer }: Draft, scope: Names): Type | undefined {
+  if (!isBareParameter || !initializer) return undefined;
+  if (scope.implicitType(name) && !scope.analysis.context.options.isNvidiaDialect) return undefined;
+  return eagerExpression(initializer, scope).type;
+}
+
 /** `body` is the type that an interface body gives the name. */
 export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): void {
   const { name, span, attributes } = draft;
@@ -234,7 +244,7 @@ export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): 
         : scope.incomplete && !scope.implicitType(name)
           ? UNKNOWN
           : scope.implicitType(name);
-    const type = declaredType(draft, scope, implicit);
+    const type = declaredType(draft, scope, () => typeFromValue(draft, scope) ?? implicit());
     if (type) return defineVariable(draft, type, scope);
     // With no type, it may yet be called as a subroutine.
     if (draft.role === "dummy" && scope.kind !== "interface" && !draft.dimensions && !attributes.has("intent"))

@@ -127,7 +127,7 @@ export class Specification {
         this.readAttributeStatement(node);
         break;
       case "parameter":
-        node.first!.children.forEach((each) => this.readParameter(each));
+        this.readParameters(node);
         break;
       case "group":
         this.readGroups(node);
@@ -191,10 +191,12 @@ export class Specification {
   private checkAgainstUsed(): void {
     const { scope } = this;
     if (scope.used.size === 0 && scope.imports.size === 0) return;
-    for (const { name, span, attributes } of this.drafts.values()) {
+    for (const { name, span, attributes, role } of this.drafts.values()) {
       const other = scope.imported(name).find((symbol) => symbol?.kind === "variable" || symbol?.kind === "type");
-      if (other && !attributes.has("intrinsic"))
-        scope.fault(span, `'${name}' is already declared in the module '${other.scope.name}'`, "redeclared");
+      if (!other || attributes.has("intrinsic")) continue;
+      const module = `the module '${other.scope.name}'`;
+      if (role === "dummy") scope.diagnostics.extension(span, `the argument '${name}' hides that name of ${module}`);
+      else scope.fault(span, `'${name}' is already declared in ${module}`, "redeclared");
     }
   }
 
@@ -257,12 +259,21 @@ export class Specification {
     if (pointee.kind === "reference") draft.dimensions = pointee.children[1];
   }
 
-  private readParameter(node: SyntaxNode): void {
-    if (node.kind !== "named") return void this.scope.fault(node, "expected 'name = value'", "syntax");
-    const [name, value] = node.children;
-    const draft = this.draft(name);
-    draft.attributes.set("parameter", node);
-    draft.initializer = value;
+  private readParameters(statement: SyntaxNode): void {
+    const { scope } = this;
+    const isBare = statement.field("bare") !== undefined;
+    if (isBare) scope.diagnostics.extension(statement, "the standard wants parentheses around these constants");
+    for (const node of isBare ? statement.children : statement.children[0].children) {
+      if (node.kind !== "named") {
+        scope.fault(node, "expected 'name = value'", "syntax");
+        continue;
+      }
+      const [name, value] = node.children;
+      const draft = this.draft(name);
+      draft.attributes.set("parameter", node);
+      draft.initializer = value;
+      draft.isBareParameter = isBare;
+    }
   }
 
   private readGroups(node: SyntaxNode): void {

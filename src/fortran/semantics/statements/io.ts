@@ -1,16 +1,16 @@
 /** Input and output statements. */
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Category, Expr, Io, IoVerb, ListItem, Namelist, Statement } from "../../model/index.ts";
-import { characterType, isNumeric } from "../../model/index.ts";
-import { keywordOf, type Item } from "../../syntax/units.ts";
-import { intrinsicFunction } from "../calls/intrinsics.ts";
+import { variableRef } from "../../model/index.ts";
+import { keywordOf } from "../../syntax/units.ts";
 import { impliedDoSyntax } from "../expressions/array-constructors.ts";
-import { folded, integer, text } from "../constants/index.ts";
+import { text } from "../constants/index.ts";
 import { noteUse } from "../expressions/designators.ts";
-import { binaryOperation } from "../expressions/operators.ts";
 import type { Execution } from "./execution.ts";
-import { describeValue, expression, requireDefinable, requireScalar } from "../expressions/index.ts";
+import { expression, requireDefinable, requireScalar } from "../expressions/index.ts";
+import { readFormat } from "./formats.ts";
 import { countedControl } from "./loops.ts";
+import { encodedPart, OLD_SPECIFIERS, OLD_VERBS, OPEN_FLAGS, respellBinaryForm } from "./old-io.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, type Names } from "../scope.ts";
 
@@ -23,7 +23,7 @@ const CONNECTION = `${COMMON} ${MODES} access action carriagecontrol convert enc
 const SPECIFIERS: Readonly<Record<IoVerb, string>> = {
   read: `${TRANSFER} end eor size`,
   write: TRANSFER,
-  open: `${CONNECTION} newunit status`,
+  open: `${CONNECTION} newunit readonly shared status`,
   close: `${COMMON} status`,
   inquire: `${CONNECTION} direct exist formatted id iolength name named nextrec number opened pending pos read readwrite sequential size stream unformatted write`,
   rewind: COMMON,
@@ -49,60 +49,21 @@ function readItem(node: SyntaxNode, verb: IoVerb, scope: Names): ListItem {
   return requireKnownSize(verb === "read" ? requireDefinable(item, scope) : item, scope);
 }
 
-function readUnit(node: SyntaxNode, verb: IoVerb, scope: Names): Expr | undefined {
+/** Only `encode` and `decode` have a `length`. */
+function readUnit(node: SyntaxNode, length: SyntaxNode | undefined, verb: IoVerb, scope: Names): Expr | undefined {
   const transfers = verb === "read" || verb === "write";
   if (node.kind === "star" && transfers) return undefined;
-  const unit = expression(node, scope);
+  const unit = length ? encodedPart(length, node, scope) : expression(node, scope);
   if (!transfers || unit.type.category !== "character") return requireScalar(unit, scope, "integer");
   return verb === "write" ? requireDefinable(unit, scope) : unit;
 }
 
-const formatText = ({ node: { text } }: Item): string => text.slice(text.indexOf("("));
-
-/** The format whose label a variable holds, chosen among all those that `assign` names. */
-function assignedFormat(variable: Expr, scope: Names, run: Execution): Expr | undefined {
-  const { span } = variable;
-  const lines = [...run.assigned]
-    .flatMap((label) => run.labelled.get(label) ?? [])
-    .filter(({ kind }) => kind === "format");
-  const longest = Math.max(...lines.map((line) => formatText(line).length));
-  return lines.reduce<Expr | undefined>((otherwise, line) => {
-    const format = text(formatText(line).padEnd(longest), span);
-    const chosen = binaryOperation("==", variable, integer(line.label!, span), span, scope);
-    return otherwise
-      ? intrinsicFunction(
-          "merge",
-          [format, otherwise, chosen].map((value) => ({ value })),
-          span,
-          scope,
-        )
-      : format;
-  }, undefined);
-}
-
-function readFormat(node: SyntaxNode, scope: Names, run: Execution): Io["format"] {
-  if (node.kind === "star") return "*";
-  if (node.kind === "integer") {
-    const line = run.labelled.get(Number(node.text));
-    if (line?.kind === "format") return text(formatText(line), node);
-    return line?.kind === "error" || scope.hasGap(0, Infinity)
-      ? "*"
-      : scope.fault(node, `no 'format' statement has the label ${node.text}`, "undeclared");
-  }
-  const format = expression(node, scope);
-  if (isUnknown(format) || format.type.category === "character") return format;
-  if (format.shape.length > 0 && isNumeric(format.type)) {
-    // Hollerith text in an array of numbers.
-    return intrinsicFunction(
-      "transfer",
-      [{ value: format }, { value: folded(characterType(1), [1], [" "], node) }],
-      node,
-      scope,
-    );
-  }
-  const assigned =
-    format.kind === "variable" && format.type.category === "integer" && assignedFormat(format, scope, run);
-  return assigned || scope.fault(node, `a format cannot be ${describeValue(format)}`);
+/** The variables that a list gives values to. */
+function changedBy(items: readonly ListItem[], verb: IoVerb): Expr[] {
+  return items.flatMap((item) => {
+    if (item.kind === "implied-do") return [variableRef(item.variable), ...changedBy(item.items, verb)];
+    return verb === "read" ? [item] : [];
+  });
 }
 
 function findNamelist(node: SyntaxNode, scope: Names): Namelist | undefined {
@@ -112,16 +73,36 @@ function findNamelist(node: SyntaxNode, scope: Names): Namelist | undefined {
   return symbol;
 }
 
-/** Each specifier by keyword. The first two may go without theirs. */
+const isEncoding = (statement: SyntaxNode): boolean => /^(?:en|de)code$/.test(keywordOf(statement));
+
+/** A specifier's keyword in the standard, and its value. The first few may go without a keyword. */
+function keywordAndValue(
+  node: SyntaxNode,
+  position: number,
+  statement: SyntaxNode,
+  scope: Names,
+): [string, SyntaxNode] {
+  const isOpen = keywordOf(statement) === "open";
+  if (node.kind === "named") {
+    const [{ text: written }, value] = node.children;
+    const standard = isOpen ? OLD_SPECIFIERS[written] : undefined;
+    if (standard) scope.diagnostics.extension(node, `the standard calls this specifier '${standard}'`);
+    return [standard ?? written, value];
+  }
+  if (isOpen && position > 0 && OPEN_FLAGS.test(node.text)) return [node.text, node];
+  return [(isEncoding(statement) ? ["length", "fmt", "unit"] : ["unit", "fmt"])[position] ?? "", node];
+}
+
+/** Each specifier by keyword. */
 function controlsOf(statement: SyntaxNode, verb: IoVerb, scope: Names): Map<string, SyntaxNode> {
   const [format, unit] = [statement.field("format"), statement.field("unit")];
   if (format) return new Map([["fmt", format]]);
   const nodes = unit && unit.kind !== "parenthesized" ? [unit] : (unit ?? statement.field("controls")!).children;
   const controls = new Map<string, SyntaxNode>();
+  const allowed = isEncoding(statement) ? `${COMMON} length fmt` : SPECIFIERS[verb];
   for (const [position, node] of nodes.entries()) {
-    const [keyword, value] =
-      node.kind === "named" ? [node.first!.text, node.children[1]] : [["unit", "fmt"][position] ?? "", node];
-    if (!` ${SPECIFIERS[verb]} `.includes(` ${keyword} `))
+    const [keyword, value] = keywordAndValue(node, position, statement, scope);
+    if (!` ${allowed} `.includes(` ${keyword} `))
       scope.fault(node, keyword ? `'${verb}' has no specifier '${keyword}'` : "expected 'keyword='", "syntax");
     else if (controls.has(keyword)) scope.fault(node, `'${keyword}' is given twice`, "syntax");
     else controls.set(keyword, value);
@@ -135,18 +116,27 @@ function controlsOf(statement: SyntaxNode, verb: IoVerb, scope: Names): Map<stri
 }
 
 export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Statement {
-  const verb = keywordOf(span).replace("print", "write") as IoVerb;
+  const written = keywordOf(span);
+  const verb = OLD_VERBS[written] ?? (written.replace("print", "write") as IoVerb);
+  if (OLD_VERBS[written]) scope.diagnostics.extension(span, `the standard has '${verb}' in place of '${written}'`);
+  const controls = controlsOf(span, verb, scope);
+  const length = controls.get("length");
+  controls.delete("length");
+  const items = span.fields("item").map((node) => readItem(node, verb, scope));
   const specifiers = new Map<string, Expr>();
   const labels: Record<string, number> = {};
   let unit: Expr | undefined;
   let format: Io["format"];
   let namelist: Namelist | undefined;
-  for (const [keyword, node] of controlsOf(span, verb, scope)) {
+  for (const [keyword, node] of controls) {
     if (keyword === "unit") {
-      unit = readUnit(node, verb, scope);
+      unit = readUnit(node, length, verb, scope);
+    } else if (OPEN_FLAGS.test(keyword)) {
+      scope.diagnostics.extension(node, `the standard has no '${keyword}'`);
+      if (keyword === "readonly") specifiers.set("action", text("read", node));
     } else if (keyword === "fmt" || keyword === "nml") {
       namelist = findNamelist(node, scope);
-      if (!namelist && keyword === "fmt") format = readFormat(node, scope, run);
+      if (!namelist && keyword === "fmt") format = readFormat(node, changedBy(items, verb), scope, run);
       else if (!namelist && !isUnknown(expression(node, scope)))
         scope.fault(node, `'${node.text}' is not a namelist group`);
     } else if (keyword === "err" || keyword === "end" || keyword === "eor") {
@@ -158,7 +148,7 @@ export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Sta
       specifiers.set(keyword, isOutput ? requireDefinable(value, scope) : value);
     }
   }
-  const items = span.fields("item").map((node) => readItem(node, verb, scope));
+  if (verb === "open") respellBinaryForm(specifiers, scope);
   const takesItems = specifiers.has("iolength") || ((verb === "read" || verb === "write") && !namelist);
   if (items.length > 0 && !takesItems) scope.fault(span, "this statement takes no list", "syntax");
   return { kind: "io", span, verb, unit, format, namelist, specifiers, labels, items, scope };

@@ -1,0 +1,13 @@
+/* What fortran-3f.c uses of fortran-library.c. */
+#pragma once
+#include "fortran-text.h"
+
+float __acc_f_etime_function(float values[2]);
+float __acc_f_dtime_function(float values[2]);
+void __acc_f_itime(int values[3]);
+int __acc_f_system(const Descriptor *command);
+int __acc_f_chdir_function(const Descriptor *name);
+int __acc_f_getcwd_function(Descriptor *name);
+int __acc_f_unlink_function(const Descriptor *name);
+int __acc_f_rename_function(const Descriptor *old_name, const Descriptor *new_name);
+void __acc_f_getenv(const Descriptor *name, Descriptor *value);
