@@ -185,6 +185,13 @@ void __acc_note_heap(void *memory);
 /* Whether it is memory that the runtime has put on the device, and not device code's own. */
 int64_t __acc_is_mapped(const void *address);
 
+/* Prints the present table of the current device. */
+void __acc_present_dump(void);
+
+/* A program calls these as it starts, if its flags ask for them; see src/toolchain/settings.ts. */
+void __acc_unify_memory(void);
+void __acc_zero_new_memory(void);
+
 /* For heap-calls.c. The first says whether the program has managed memory, and the second is zero for any other. */
 int64_t __acc_allocate_managed(size_t size, size_t alignment, void **memory);
 size_t __acc_managed_size(const void *memory);

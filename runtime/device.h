@@ -64,7 +64,7 @@ typedef struct {
   bool (*is_idle)(Queue *queue);
 } Driver;
 
-extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_cuda_driver;
+extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_unified_driver, __acc_cuda_driver;
 
 /* Whether a file was built with `-fsanitize=openacc`. The emulator then has this driver, and calls the second before each gang. */
 extern bool __acc_is_sanitizing;

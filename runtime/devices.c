@@ -11,7 +11,7 @@
 
 enum { MOST_DEVICES = 64, CURRENT = -1 };
 
-static const struct {
+static struct {
   const char *name;
   const Driver *driver;
 } targets[] = {
@@ -107,6 +107,16 @@ void __acc_prefer_target(int64_t preferred, int64_t type) {
   if (is_settled) return;
   target = preferred;
   target_type = type;
+}
+
+bool __acc_is_unified(void) { return target == TARGET_EMULATOR && targets[target].driver == &__acc_unified_driver; }
+
+void __acc_unify_memory(void) {
+  ENTER(NULL);
+  if (targets[TARGET_EMULATOR].driver == &__acc_unified_driver) return;
+  if (target == TARGET_EMULATOR && devices[0].driver) __acc_fail("this code was built for unified memory, but the device is already in use without it");
+  targets[TARGET_EMULATOR].driver = &__acc_unified_driver;
+  __acc_check_unified_globals();
 }
 
 const char *const *__acc_device_code(void) { return (const char *const *)device_code; }

@@ -171,6 +171,15 @@ static const char *describe(int number, acc_device_property_t property) {
 
 static void *global_address(void *symbol) { return symbol; }
 
+/* Under unified memory nothing is copied, and so nothing is queued. */
+const Driver __acc_unified_driver = {
+    .count = __acc_emulator_count,
+    .use = __acc_emulator_use,
+    .property = __acc_host_property,
+    .describe = describe,
+    .launch = launch,
+};
+
 const Driver __acc_emulator_driver = {
     .count = __acc_emulator_count,
     .use = __acc_emulator_use,

@@ -130,10 +130,17 @@ void __acc_forget_globals(const char *begin, size_t size) {
   }
 }
 
+void __acc_check_unified_globals(void) {
+  if (!globals || !__acc_is_unified()) return;
+  __acc_set_site((Site){globals->site, NULL});
+  __acc_fail("the program has unified memory, but this file was compiled without that flag, so '%.*s' has a device copy", VARIABLE(globals->name));
+}
+
 void __acc_register_global(const Ident *site, const char *name, void *host, int64_t size, void *symbol, int64_t is_link) {
   ENTER(site);
   Global *global = __acc_new(sizeof *global);
   *global = (Global){globals, {host, size}, symbol, is_link, __acc_lasting(name), site};
   globals = global;
+  __acc_check_unified_globals();
   for (Device *device = __acc_next_started(NULL); device; device = __acc_next_started(device)) install(device, global);
 }

@@ -66,7 +66,7 @@ static char *take_block(int number) {
 
 /* An array starts where a GPU's accesses to it coalesce best. */
 int64_t __acc_allocate_managed(size_t size, size_t alignment, void **memory) {
-  if (__acc_is_entered() || size > SIZE_MAX / 8 || !__acc_has_own_memory()) return false;
+  if (__acc_is_entered() || size > SIZE_MAX / 8 || alignment > UINT32_MAX / 2 || !__acc_has_own_memory()) return false;
   if (alignment < sizeof(Header)) alignment = sizeof(Header);
   if (alignment < 256 && size >= 4096) alignment = 256;
   int number = 0;

@@ -93,6 +93,12 @@ static bool makes_piece(Device *device, const Operand *operand) {
   return must_be_present || (may_allocate && (met.count == 0 || sections < met.count));
 }
 
+static bool zeroes_new_memory;
+
+void __acc_zero_new_memory(void) { zeroes_new_memory = true; }
+
+static bool starts_as_zero(const Operand *operand) { return operand->type & MAP_ZERO || (zeroes_new_memory && !(operand->type & MAP_TO)); }
+
 static Mapping *place_result(Device *device, const Operand *operand) {
   Range host = operand->shape.hull;
   if (!device->driver->allocate_result || __acc_find(device, host.begin, host.size)) return NULL;
@@ -266,7 +272,7 @@ void __acc_enter_data(Device *device, Operands *list, Queue *queue) {
     join_sections(device, operand);
   }
   FOR_EACH(operand, list) {
-    if (operand->piece && operand->type & MAP_ZERO && __acc_is_fresh(operand->piece)) clear(device, operand, queue);
+    if (operand->piece && starts_as_zero(operand) && __acc_is_fresh(operand->piece)) clear(device, operand, queue);
   }
   FOR_EACH(operand, list) {
     if (operand->piece) upload(device, operand, queue);

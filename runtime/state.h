@@ -62,6 +62,10 @@ Device *__acc_numbered(int number);
 bool __acc_has_own_memory(void);
 /* That device, started. */
 Device *__acc_default_device(void);
+/* Whether the program's device is the emulator, and shares all of the host's memory. */
+bool __acc_is_unified(void);
+/* If so, stops the program if a global has a device copy, which nothing would keep up to date. */
+void __acc_check_unified_globals(void);
 
 /* The next device after this one that has started and has its own memory, selected in its driver. Null gives the first. */
 Device *__acc_next_started(const Device *after);

@@ -3,10 +3,11 @@ import { openInput, type Input } from "../driver/inputs.ts";
 import { RunFiles } from "../driver/run-files.ts";
 import { diskEnvironment } from "../node/environment.ts";
 import { writeFile } from "../node/files.ts";
-import { listMacros, preprocess } from "../preprocess/index.ts";
+import { listMacros, preprocess, type PreprocessContext } from "../preprocess/index.ts";
 import { withLineMarkers } from "../preprocess/line-markers.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
 import { resolveDiagnostic } from "../source/resolved.ts";
+import type { SourceFile } from "../source/text.ts";
 import { outputPath, type Destination } from "./destination.ts";
 import { printBytes, printDiagnostics } from "./output.ts";
 
@@ -17,12 +18,18 @@ interface Extras {
   readonly onRead?: (input: Input, files: readonly string[]) => void;
 }
 
+/** Fortran's `include` lines are not the preprocessor's. Their faults are left for the compiler to report. */
+async function readIncludeLines(file: SourceFile, context: PreprocessContext): Promise<void> {
+  const { readSource } = await import("../fortran/source/index.ts");
+  readSource(file, { ...context, diagnostics: new Diagnostics() });
+}
+
 /** Without a destination, the text is dropped. */
-export function preprocessOnly(
+export async function preprocessOnly(
   inputs: readonly Input[],
   destination: Destination | undefined,
   { marksLines, listsMacros, onRead }: Extras = {},
-): void {
+): Promise<void> {
   const disk = diskEnvironment();
   const files = new RunFiles(disk.files);
   const environment = { ...disk, files };
@@ -34,6 +41,7 @@ export function preprocessOnly(
     const marked = source && (marksLines ? withLineMarkers(source, input.path, files.touched) : source.text);
     const text = marked ?? listMacros(file, context);
     printDiagnostics(diagnostics.all.map(resolveDiagnostic));
+    if (onRead && input.options.language === "fortran") await readIncludeLines(file, context);
     const path = destination && outputPath(input.path, destination, files.touched);
     if (diagnostics.errorCount === 0) onRead?.(input, [...files.touched]);
     if (!destination) continue;

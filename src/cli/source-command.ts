@@ -1,4 +1,5 @@
 /** A command that reads source files, and so takes a compiler's flags, spelled as compilers spell them. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
@@ -10,6 +11,7 @@ import { passOver } from "../driver/other-flags.ts";
 import { warningFlags, type WarningFlags } from "../driver/warning-flags.ts";
 import { diskFiles, isFolder, readInput } from "../node/files.ts";
 import { realPathOf } from "../source/environment.ts";
+import { UsageError } from "../source/failure.ts";
 
 /** The source files that tools leave in a project are no part of its program. */
 export const toolFolders = ["**/CMakeFiles/**", "**/node_modules/**"];
@@ -63,6 +65,9 @@ export class SourceCommand extends Command {
     while (index < args.length && args[index] !== "--") {
       const own = this.options.find(({ short, long }) => args[index] === short || args[index] === long);
       const taken = own ? 0 : this.takeFlag(args, index);
+      // Another compiler's flag is not to be taken for `-p` with a path joined to it.
+      if (taken === 0 && /^-p./.test(args[index]) && !existsSync(args[index].slice(2)))
+        throw new UsageError(`unknown option '${args[index]}'`);
       const length = taken || (own?.required ? 2 : 1);
       if (taken === 0 && !/^-./.test(args[index])) this.languages.set(args[index], this.flags.language);
       if (taken === 0) rest.push(...args.slice(index, index + length));

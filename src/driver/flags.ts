@@ -1,6 +1,7 @@
 /** The flags that decide what a file says, from a command line or a compilation database. `spellings.ts` has their other names. */
 import { UsageError } from "../source/failure.ts";
 import { visibilities, type MacroSetting, type SourceOptions } from "../source/options.ts";
+import { wordsOf } from "../source/treatment.ts";
 import { choiceAmong } from "./flag-values.ts";
 import { fortranFlags } from "./fortran-flags.ts";
 
@@ -51,8 +52,9 @@ function define(setting: string): MacroSetting {
 }
 
 /** NVIDIA's. The first three choose a device, and the rest cannot change what a correct program does. */
-const accKeywords =
-  "gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait legacy".split(" ");
+export const accKeywords =
+  wordsOf(`gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait
+  legacy required norequired stdpar`);
 
 function renaming(text: string): [string, string] {
   const equals = text.lastIndexOf("=");
@@ -139,6 +141,15 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     summary: "let device code use what malloc, new and allocate give, with no clause",
     apply: (to, _, name) => (to.managesMemory = name === "-fmanaged-memory"),
   },
+  {
+    names: ["-funified-memory"],
+    summary: "on the emulator, let device code share all of the host's memory",
+    apply: (to) => Object.assign(to, { managesMemory: true, unifiesMemory: true }),
+  },
+  { names: ["-fno-unified-memory"], apply: (to) => (to.unifiesMemory = false) },
+  { names: ["-gpu=zeroinit"], apply: (to) => (to.zeroesDeviceMemory = true) },
+  { names: ["-Mflushz", "-Mnoflushz"], apply: (to, _, name) => (to.flushesToZero = name === "-Mflushz") },
+  { names: ["-Mdaz", "-Mnodaz"], apply: (to, _, name) => (to.readsDenormalsAsZero = name === "-Mdaz") },
   {
     names: ["-fnvidia-dialect"],
     summary: "predefine the macros of NVIDIA's compilers, and as they do, compile OpenACC only with -acc",

@@ -136,9 +136,9 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     apply: (to, _, name) => (to.gfortranModules = name === "-fgfortran-modules"),
   },
   {
-    names: ["-stdpar"],
+    names: ["-stdpar", "-nostdpar"],
     summary: "run Fortran's do concurrent on the device",
-    apply: (to) => (to.offloadsConcurrent = true),
+    apply: (to, _, name) => (to.offloadsConcurrent = name === "-stdpar"),
   },
   {
     names: ["-J"],

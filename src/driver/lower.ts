@@ -12,11 +12,12 @@ import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.
 import type { Step } from "../passes/pipeline.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
-import { layoutsAssembly, managedMemoryAssembly, type LayoutNote } from "../source/notes.ts";
+import { layoutsAssembly, settingAssembly, type LayoutNote } from "../source/notes.ts";
+import { settingsIn } from "../source/options.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
-import type { Target } from "./target.ts";
+import { canUnifyMemory, type Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
@@ -57,8 +58,10 @@ export function lowerUnit(
   const { stage = unobserved } = manager;
   const module = stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
-  const fuses = analysis.input.options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
-  const device = targetDevices[settings.device];
+  const { options } = analysis.input;
+  const fuses = options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
+  const unifiesMemory = options.unifiesMemory === true && canUnifyMemory(settings.device, settings.sanitizes);
+  const device = { ...targetDevices[settings.device], ...(unifiesMemory && { sharesMemory: true }) };
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
   const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
@@ -67,7 +70,7 @@ export function lowerUnit(
   steps.splice(converted, 0, ...chosen);
   const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
   if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
-  if (analysis.input.options.managesMemory) addAssembly(module, managedMemoryAssembly());
+  for (const name of settingsIn({ ...options, unifiesMemory })) addAssembly(module, settingAssembly(name));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }

@@ -12,20 +12,23 @@ export const otherFlags: readonly OtherFlags[] = [
     { refused: "it chooses an ABI other than x86-64 Linux's" },
   ],
   [
-    "-funsigned-char -fno-signed-char -fshort-wchar -funsigned-bitfields -fexec-charset=* -fsso-struct=*",
+    "-funsigned-char -fno-signed-char -fshort-wchar -funsigned-bitfields -fexec-charset=* -fsso-struct=* -Muchar",
     { refused: "it changes how values are stored" },
   ],
   [
-    "-freal-* -finteger-* -fdefault-real-10 -fdefault-real-16 -fpack-derived -frecord-marker=8 -fmax-subrecord-length=*",
+    "-freal-* -finteger-* -fdefault-real-10 -fdefault-real-16 -fpack-derived -frecord-marker=8 -fmax-subrecord-length=* -i2 -Mnodalign",
     { refused: "it changes how values are stored" },
   ],
-  ["-mfpmath=387 -mpc* -mdaz-ftz -Mdaz -Mflushz", { refused: "it changes the precision of arithmetic" }],
+  ["-mfpmath=387 -mpc* -Msingle", { refused: "it changes the precision of arithmetic" }],
   ["-ftrapv", { refused: "it stops a program whose signed arithmetic overflows" }],
   [
-    "-fno-underscoring -fsecond-underscore -ff2c",
+    "-fno-underscoring -fsecond-underscore -ff2c -Msecond_underscore",
     { refused: "it changes how Fortran's procedures are named or called" },
   ],
-  ["-fdec* -fno-sign-zero -fno-pad-source -Munixlogical -Mupcase", { refused: "it changes what Fortran source means" }],
+  [
+    "-fdec* -fno-sign-zero -fno-pad-source -Mupcase -Monetrip -Mdollar*",
+    { refused: "it changes what Fortran source means" },
+  ],
   ["-offload-* -opt-*", { refused: "it is another compiler's; to name the output so, put a blank after '-o'" }],
   [
     "-foffload=* -foffload-options=* -fopenmp-targets=* --offload-arch=*",
@@ -43,12 +46,25 @@ export const otherFlags: readonly OtherFlags[] = [
     },
   ],
   [
+    "-gpu=implicitsections",
+    { harmless: "an element in a data clause stays one element, with a warning; write the section", warns: true },
+  ],
+  [
+    "-gpu=tripcount:host",
+    { harmless: "a loop has the bounds that its variables have on the device, as OpenACC says", warns: true },
+  ],
+  ["-pc=32 -pc=64", { harmless: "only 'long double' uses the x87 unit, and it keeps its full precision", warns: true }],
+  [
+    "-Mlist -Mkeepasm -Manno -Mkeepobj -gpu=keepbin -gpu=keepgpu -gpu=keepptx",
+    { harmless: "it asks for listings or intermediate files; '--save-temps' keeps ours" },
+  ],
+  [
     `-Mchk* -fstack-protector* -fstack-clash-protection -fcf-protection* -check=* -init=* -ftrapuv
-     -Mpcast -gpu=autocompare -gpu=redundant`,
+     -Mpcast -gpu=autocompare -gpu=redundant -gpu=tripcount:check -gpu=tripcount:warn`,
     { harmless: "the checks that it asks for stop only a faulty program, and are not made", warns: true },
   ],
   [
-    "-pg -p -fprofile-* -Mprof* -Mpfi* -Mpfo* -Minstrument*",
+    "-pg -p -fprofile-* -Mprof* -Mpfi* -Mpfo* -Minstrument* -finstrument-functions",
     { harmless: "no profile is written or read", warns: true },
   ],
   [
@@ -58,8 +74,12 @@ export const otherFlags: readonly OtherFlags[] = [
      -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict --gnu_extensions -Mallocatable=03
      -r4 -i4 -Mr4 -Mi4 -Mnor8 -Mnoi8 -real-size=32 -integer-size=32 -double-size=64 -s=real32 -s=integer32 -s=default32
      -assume=byterecl -assume=realloc_lhs -assume=protect_parens -assume=minus0 -assume=underscore -standard-semantics
-     -Mnodaz -Mnoflushz -no-ftz -Mnomain -nofor-main -nofor_main -fno-main -fortranlibs -c++libs -pgf90libs -pgc++libs
-     -em -ef -h=pic -h=PIC -fpe3 -Mnobounds -stdlib=libstdc++ -fno-builtin*`,
+     -no-ftz -Mnomain -nofor-main -nofor_main -fno-main -fortranlibs -c++libs -pgf90libs -pgc++libs
+     -em -ef -h=pic -h=PIC -fpe3 -Mnobounds -stdlib=libstdc++ -fno-builtin* -pgf77libs -pc=80 -Mcray=pointer -Mdalign -Mschar
+     -Munixlogical -Mnounixlogical -Mnoupcase -Mnoonetrip -Mnosingle -Mnofcon -Mnosecond_underscore -Mnor8intrinsics -Miomutex
+     -Masmkeyword -Mbuiltin -Mnobuiltin -Mm128 -Mnorecursive -Mnoreentrant -Mnolarge_arrays -Mnodefaultunit -Msignextend
+     -Mnosignextend -Mvarargs -acclibs -gpu=noimplicitsections -gpu=tripcount:device -gpu=nodeepcopy
+     -gpu=noautocompare -gpu=wait -gpu=required -gpu=norequired --bool --rtti --using_std --alternative_tokens`,
     { harmless: "it asks for what is done anyway" },
   ],
   [
@@ -74,7 +94,14 @@ export const otherFlags: readonly OtherFlags[] = [
      -h=scalar* -h=vector* -h=thread* -h=ipa* -h=cache* -h=unroll* -h=aggress -h=acc_model=* -h=static -h=dynamic
      -fpch-* -emit-pch -fno-pch-timestamp -gpu=cc* -gpu=sm_* -gpu=cuda* -gpu=maxregcount:* -gpu=pinned -gpu=rdc -gpu=nordc
      -gpu=lto -gpu=nolto -gpu=safecache -gpu=loadcache:* -gpu=math_uniform -gpu=unroll -gpu=nounroll -gpu=llvm -gpu=stacklimit:*
-     -gpu=mem:separate:* -gpu=mem:pinnedalloc -cudalib=* -cudalib -static-nvidia -Bstatic_pgi -static-intel -shared-intel`,
+     -gpu=mem:pinnedalloc -cudalib=* -cudalib -static-nvidia -Bstatic_pgi -static-intel -shared-intel
+     -Mnoinline -Mextract* -Msmart* -Mnosmart* -Mhugetlb* -Mnohugetlb -Mdepchk -Mnolre -Mnopre -Mnoprefetch -Mnoconcur -Mdse -Mnodse
+     -Mmovnt* -Mnomovnt -Mnontemporal -Mscalarsse -Mnoscalarsse -Mfunc32 -Mloop32 -Mnoloop32 -Midiom -Mnoidiom -Mpropcond -Mnopropcond
+     -Mstride0 -Mnostride0 -Mzerotrip -Mnozerotrip -Mnocache_align -Mnocontiguous -Mnovintr -Mrpath -Mnorpath -Mtarget_temps
+     -Mnotarget_temps -Mllvm -Mnollvm -Mnouniform -Muniform -Mnoiomutex -nvmalloc -nvmalloc=* -time --zc_eh --no_zc_eh
+     -gpu=nollvm -gpu=fermi* -gpu=kepler* -gpu=maxwell -gpu=pascal -gpu=volta -gpu=turing -gpu=ampere -gpu=hopper -gpu=pin
+     -gpu=nopinned -gpu=L1 -gpu=noL1 -gpu=O* -gpu=mul24 -gpu=nowait -gpu=autocollapse -gpu=noautocollapse -gpu=nomath_uniform
+     -gpu=nosafecache -gpu=beta -gpu=nobeta -gpu=nvlamath -gpu=madconst`,
     { harmless: "it bears only on speed or size, or on a stage that this command does not run" },
   ],
   [
@@ -82,21 +109,23 @@ export const otherFlags: readonly OtherFlags[] = [
      -funsafe-math-optimizations -fassociative-math -freciprocal-math -fcx-limited-range -fno-protect-parens
      -Mfprelaxed* -Mnofprelaxed -Mfpapprox* -Kieee -Knoieee -Msafeptr* -fp-model=* -ftz -prec-* -no-prec-* -fimf-* -h=fp*
      -ansi-alias -fno-alias -fargument-noalias -gpu=flushz -gpu=noflushz -gpu=ftz -fno-finite-math-only -fno-unsafe-math-optimizations
-     -fno-realloc-lhs -fno-threadsafe-statics
+     -fno-realloc-lhs -Mallocatable=95 -Mnodepchk -Mnofpapprox -Mfpmisalign -Mnofpmisalign -Msafe_lastval -Mfactor -Mnofactor
+     -Mrecip-div -Mnorecip-div -gpu=noftz -fno-threadsafe-statics
      -fvisibility-inlines-hidden`,
     { harmless: "it concerns a liberty that a compiler need not take" },
   ],
   [
     `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check -ffree-line-length-*
-     -Mstandard -stand=* -fall-intrinsics -fmax-identifier-length=* -ftemplate-depth* -fconstexpr-* -fbracket-depth=*`,
+     -Mstandard -Mnostandard -Xa -Xc -Xs -Xt -stand=* -fall-intrinsics -fmax-identifier-length=* -ftemplate-depth* -fconstexpr-* -fbracket-depth=*`,
     { harmless: "it only widens or narrows what is accepted, and what we do not accept is an error" },
   ],
   [
     `-W* -pedantic -g -g0 -g1 -g2 -g3 -ggdb* -gdwarf* -gline-* -gz* -gsplit-dwarf -grecord-* -gno-* -fdiagnostics-* -fcolor-* -fno-color-diagnostics -fmessage-length=* -fmax-errors=*
      -ferror-limit=* -ffpe-summary=* -fbacktrace -fno-backtrace -notraceback -fsanitize=* -fcheck=* -fdump-core -Minform* -Mneginfo* -Minfo* -Minit-msg
-     -fopt-info* --coverage -fsyntax-only -Qunused-arguments -warn=* -nowarn -diag-* --diag_suppress=* --display_error_number
+     -fopt-info* --coverage -fsyntax-only -Qunused-arguments -warn=* -nowarn -diag-* --display_error_number
      -m0 -m1 -m2 -m3 -m4 -h=msgs -h=nomessage=* -h=list=* -h=keepfiles -gpu=lineinfo -gpu=nolineinfo -gpu=debug -gpu=nodebug
-     -gpu=keep -gpu=ptxinfo -gpu=time`,
+     -gpu=keep -gpu=ptxinfo -gpu=time -gpu=analysis -Mnolist -Mnokeepasm -Mdwarf* -Mnodwarf -Melf -Mcoff
+     -Mnames=* --diag_warning* --diag_remark* --diag_error* --diag_suppress* --no_warnings --remarks --brief_diagnostics`,
     { harmless: "it bears only on messages, debugging, or a stage that this command does not run" },
   ],
 ];

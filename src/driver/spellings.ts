@@ -1,5 +1,6 @@
 /** Turns the flags of NVIDIA's, Intel's and Cray's compilers, and GCC's and Clang's other forms, into those that we act on. */
 import { wordsOf } from "../source/treatment.ts";
+import { accKeywords } from "./flags.ts";
 
 /** A name that ends in `*` stands for every flag that starts so, and a `*` in ours is the rest. The first match is taken. */
 export type Spelling = readonly [theirs: string, ours: string];
@@ -24,6 +25,8 @@ export const spellings: readonly Spelling[] = [
   ["--std=*", "-std=*"],
   ["-fast -fastsse", "-O3"],
   ["-O4", "-O3"],
+  ["-silent", "-w"],
+  ["-Kpic -KPIC", "-fPIC"],
   ["-Oscalar*", "-h=scalar*"],
   ["-Ovector*", "-h=vector*"],
   ["-Othread*", "-h=thread*"],
@@ -34,25 +37,33 @@ export const spellings: readonly Spelling[] = [
 
   ["-acc -h=acc", "-fopenacc"],
   ["-noacc -h=noacc -x=acc", "-fno-openacc"],
-  ["-ta=tesla -ta=nvidia -target=gpu", "-acc=gpu"],
+  ["-ta=tesla -ta=nvidia -ta=radeon -target=gpu", "-acc=gpu"],
   ["-target=multicore", "-acc=multicore"],
   ["-lnvhpcwrapnvtx", "-cudalib=nvtx"],
   ["-ta=multicore", "-acc=multicore"],
   ["-ta=host", "-acc=host"],
-  ["-gpu=managed -gpu=unified -gpu=mem:managed -gpu=mem:unified", "-fmanaged-memory"],
-  ["-gpu=nomanaged -gpu=nounified -gpu=mem:separate", "-fno-managed-memory"],
+  ["-gpu=managed -gpu=mem:managed", "-fmanaged-memory"],
+  ["-gpu=unified -gpu=mem:unified -gpu=mem:unified:*", "-funified-memory"],
+  ["-gpu=nomanaged", "-fno-managed-memory"],
+  ["-gpu=nounified", "-fno-unified-memory"],
+  ["-gpu=mem:separate -gpu=mem:separate:*", "-fno-managed-memory -fno-unified-memory"],
   ["-gpu=fastmath", "-ffast-math"],
+  ["-gpu=nofastmath", "-fno-fast-math"],
+  ["-mdaz-ftz", "-Mdaz -Mflushz"],
+  ["-mno-daz-ftz", "-Mnodaz -Mnoflushz"],
   ["-Mnofma -gpu=nofma -no-fma -nofma -mno-fma -fp-model=strict", "-ffp-contract=off"],
   ["-Mfma -gpu=fma -fma", "-ffp-contract=fast"],
   ["-Mcudalib=*", "-cudalib=*"],
   ["-Mcuda -Mcuda=*", "-cuda"],
   ["-openmp -qopenmp -fiopenmp -mp -mp=* -fopenmp=libomp -fopenmp=libgomp -h=omp", "-fopenmp"],
-  ["-nomp -qno-openmp -h=noomp -x=omp", "-fno-openmp"],
+  ["-nomp -Mnoopenmp -qno-openmp -h=noomp -x=omp", "-fno-openmp"],
   ["-qopenmp-simd", "-fopenmp-simd"],
   ["-stdpar=gpu -stdpar=multicore", "-stdpar"],
 
   ["-Mpreprocess -fpp -qpreprocess -eZ -eT", "-cpp"],
   ["-nofpp", "-nocpp"],
+  ["-Mcpp=m", "-M"],
+  ["-Mcpp=mm", "-MM"],
   ["-Mfree -Mfreeform -free -FR -qfree -f=free -ffree", "-ffree-form"],
   ["-Mfixed -Mnofree -Mnofreeform -fixed -nofree -FI -qfixed -f=fixed -ffixed", "-ffixed-form"],
   ["-Mextend -132 -extend-source -extend_source", "-ffixed-line-length=132"],
@@ -61,7 +72,15 @@ export const spellings: readonly Spelling[] = [
   ["-i8 -Mi8 -integer-size=64 -s=integer64", "-fdefault-integer-8"],
   ["-s=default64", "-fdefault-real-8 -fdefault-integer-8"],
   ["-Mdclchk -implicitnone -eI", "-fimplicit-none"],
+  ["-Mnodclchk", "-fno-implicit-none"],
   ["-Mdlines -d-lines", "-fd-lines-as-code"],
+  ["-Mnodlines", "-fd-lines-as-comments"],
+  ["-Mfcon", "-fsingle-precision-constant"],
+  ["--no_exceptions", "-fno-exceptions"],
+  ["--exceptions", "-fexceptions"],
+  ["-alias=traditional", "-fno-strict-aliasing"],
+  ["-alias=ansi", "-fstrict-aliasing"],
+  ["-R/*", "-Wl,-rpath,/*"],
   ["-Msave -save -noauto -ev", "-fno-automatic"],
   ["-Mnosave -auto", "-fautomatic"],
   ["-Mnobackslash -assume=bscc", "-fbackslash"],
@@ -86,10 +105,11 @@ export const spellings: readonly Spelling[] = [
 /** These take a list of keywords, after `=` or as the next argument. The tables have each keyword alone, after `=`. */
 const LISTS = /^(-(?:acc|gpu|ta|cudalib|Mcudalib|init|Minit-real|Minit-integer))[=:](.*)$/s;
 const LISTS_APART =
-  /^(-(?:align|assume|check|convert|diag-disable|double-size|fp-model|integer-size|real-size|stand|tp|warn))(?:[=:](.*))?$/s;
+  /^(-(?:align|assume|check|convert|diag-disable|double-size|fp-model|integer-size|pc|real-size|stand|tp|warn))(?:[=:](.*))?$/s;
 
 /** These are a flag of their own, or another compiler's, unless such a word follows. */
 const KEYWORD_AFTER: Readonly<Record<string, RegExp | undefined>> = {
+  "-acc": new RegExp(`^(?:(?:${accKeywords.join("|")})(?:,|$))+$`),
   "-h": /^[a-z]\w*(?:[=,].*)?$/,
   "-s": /^(?:real|integer|default)\d\d$/,
   "-f": /^(?:free|fixed)$/,
@@ -116,26 +136,28 @@ function unwrapped(arg: string, previous = ""): string[] {
   return [arg];
 }
 
+/** A keyword of `-ta` or `-gpu`. Some have values after a colon, which otherwise parts keywords as a comma does. */
+const TARGET_KEYWORD = /mem:[^,]*|(?:maxregcount|loadcache|stacklimit|tripcount):[^,:]*|[^,:]+/g;
+
+/** What follows a target in `-ta` is what `-gpu` takes now, and a bare number is a version of CUDA. */
+function targetFlags(list: string): string[] {
+  return (list.match(TARGET_KEYWORD) ?? []).map((keyword) => {
+    if (/^(?:tesla|nvidia|radeon|multicore|host)$/.test(keyword)) return `-ta=${keyword}`;
+    return /^\d/.test(keyword) ? `-gpu=cuda${keyword}` : `-gpu=${keyword}`;
+  });
+}
+
 /** A flag for each keyword of a list, and how many arguments that takes. */
 function separated(arg: string, next = ""): [flags: string[], taken: number] {
   const each = (name: string, list: string): string[] => list.split(",").map((keyword) => `${name}=${keyword}`);
+  if (arg === "-ta" && /^[a-z]/.test(next)) return [targetFlags(next), 2];
   if (KEYWORD_AFTER[arg]?.test(next)) return [each(arg, next), 2];
   if (arg === "-e" && /^[A-Za-z0]$/.test(next)) return [[arg + next], 2];
   if (/^-h(?!elp$|eap-arrays)[a-z]/.test(arg)) return [each("-h", arg.slice(2)), 1];
   const [, name, list] = LISTS.exec(arg) ?? LISTS_APART.exec(arg) ?? [];
   if (name === undefined) return [[arg], 1];
   if (list === undefined) return /^[^-]/.test(next) ? [each(name, next), 2] : [[arg], 1];
-  if (name !== "-ta") return [each(name, list), 1];
-  // What follows a target is what `-gpu` takes now.
-  const named = (keyword: string): string =>
-    `${/^(?:tesla|nvidia|multicore|host)$/.test(keyword) ? name : "-gpu"}=${keyword}`;
-  return [
-    list
-      .replace(/(?<=tesla|nvidia):/, ",")
-      .split(",")
-      .map(named),
-    1,
-  ];
+  return [name === "-ta" || name === "-gpu" ? targetFlags(list) : each(name, list), 1];
 }
 
 let table: { whole: Map<string, string>; starts: [string, string][] } | undefined;
@@ -147,7 +169,7 @@ function ourSpellingOf(flag: string): string[] {
   const whole = table.whole.get(flag);
   if (whole !== undefined) return whole.split(" ");
   const [start, ours] = table.starts.find(([name]) => flag.startsWith(name.slice(0, -1))) ?? [];
-  if (start !== undefined) return [ours!.replace("*", () => flag.slice(start.length - 1))];
+  if (start !== undefined) return ours!.split(" ").map((word) => word.replace("*", () => flag.slice(start.length - 1)));
   const [, name, value] = /^(--[\w-]+|-isystem)=(.*)$/s.exec(flag) ?? [];
   const taking = name === "-isystem" ? name : table.whole.get(name);
   return taking === undefined ? [flag] : [taking, value];

@@ -2,10 +2,11 @@
  * The ELF notes in which each of our objects says what it may be linked with. The linker gathers them in its output,
  * where the check of the link and the runtime read them. `runtime/image/notes.h` is the runtime's side.
  */
+import type { ProgramSetting } from "./options.ts";
 import { decode, encode } from "./text.ts";
 
 export const NOTE_OWNER = "acclower";
-export const noteTypes = { runtime: 1, target: 2, layouts: 3, managedMemory: 4 } as const;
+export const noteTypes = { runtime: 1, target: 2, layouts: 3, setting: 4 } as const;
 
 /** Every object with notes defines this symbol. */
 export const OBJECT_MARK = "__acc_object";
@@ -64,9 +65,9 @@ export function targetAssembly({ device, deviceType, source }: TargetNote): stri
   ];
 }
 
-/** Says that the program's heap must be managed memory. */
-export function managedMemoryAssembly(): string[] {
-  return noteOf(noteTypes.managedMemory, "");
+/** Asks the link for a setting of the whole program. */
+export function settingAssembly(name: ProgramSetting): string[] {
+  return noteOf(noteTypes.setting, name);
 }
 
 export function readTargetNote(bytes: string): TargetNote {

@@ -13,7 +13,27 @@ export type Visibility = (typeof visibilities)[number];
 
 export const initialReals = ["zero", "inf", "-inf", "nan", "snan"] as const;
 
-export interface SourceOptions {
+/** The flags that hold for a whole program if they are given for one of its files, or for its link. */
+export const programSettings = [
+  /** `-fmanaged-memory` */
+  "managesMemory",
+  /** `-funified-memory` */
+  "unifiesMemory",
+  /** `-gpu=zeroinit` */
+  "zeroesDeviceMemory",
+  /** `-Mflushz` */
+  "flushesToZero",
+  /** `-Mdaz` */
+  "readsDenormalsAsZero",
+] as const;
+export type ProgramSetting = (typeof programSettings)[number];
+export type ProgramSettings = { readonly [Name in ProgramSetting]?: boolean };
+
+export function settingsIn(options: ProgramSettings): ProgramSetting[] {
+  return programSettings.filter((name) => options[name]);
+}
+
+export interface SourceOptions extends ProgramSettings {
   readonly language: Language;
   /** What follows `-std=`. */
   readonly standard?: string;
@@ -37,8 +57,6 @@ export interface SourceOptions {
   readonly preprocessed?: boolean;
   /** Whether OpenACC's directives are compiled, as they are by default. */
   readonly openacc?: boolean;
-  /** `-fmanaged-memory`. */
-  readonly managesMemory?: boolean;
   /** `-fnvidia-dialect`. */
   readonly isNvidiaDialect?: boolean;
   /** Whether an `-O` above zero was given. */

@@ -3,17 +3,18 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { split } from "shlex";
 import type { Target } from "../driver/target.ts";
-import { diskFiles, writeFile } from "../node/files.ts";
+import { diskFiles } from "../node/files.ts";
 import { DEVICE_SUFFIX, sourceName } from "../source/source-names.ts";
 import { targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
-import type { Language } from "../source/options.ts";
+import type { Language, ProgramSetting } from "../source/options.ts";
 import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
 import { finishGpuCode } from "./gpu/link.ts";
 import { archiveOf, checkLayouts, type LinkedInputs } from "./layouts.ts";
 import { runtimeLibrary } from "./runtime.ts";
+import { additionsFor, objectOf, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
 
@@ -27,21 +28,12 @@ export interface LinkOptions {
   readonly checksAddresses: boolean;
   /** `--coverage` */
   readonly covers: boolean;
-  /** `-fmanaged-memory`, which an object may ask for too. */
-  readonly managesMemory: boolean;
+  /** Those of the command line. Objects may ask for more. */
+  readonly settings: readonly ProgramSetting[];
 }
 
 /** What the driver adds to every link. */
 const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
-
-/** Those that runtime/heap-calls.c stands in for. */
-const heapFunctions = [
-  ...["malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "free", "malloc_usable_size"],
-  ...["_Znw", "_Zna"].flatMap((name) => ["m", "mRKSt9nothrow_t", "mSt11align_val_t"].map((rest) => name + rest)),
-  ...["_Zdl", "_Zda"].flatMap((name) =>
-    ["Pv", "Pvm", "PvSt11align_val_t", "PvmSt11align_val_t"].map((rest) => name + rest),
-  ),
-];
 
 /** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
 async function runTraced(tools: Tools, driver: string, args: readonly string[]): Promise<string[]> {
@@ -89,10 +81,7 @@ async function objectForTarget(tools: Tools, notes: readonly Note[], asked: Part
   const wanted = targetNoteFor({ device, deviceType: asked.deviceType ?? targetDevices[device].deviceType });
   if (objects[0]?.device === wanted.device && (!asked.deviceType || objects[0].deviceType === wanted.deviceType))
     return [];
-  const stem = join(tools.folder, "target");
-  writeFile(`${stem}.s`, `${targetAssembly(wanted).join("\n")}\n`);
-  await tools.run("clang", ["-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
-  return [`${stem}.o`];
+  return [await objectOf(tools, "target", targetAssembly(wanted))];
 }
 
 /** Explains a link that failed for want of device versions. The patterns are lld's and GNU ld's. */
@@ -125,6 +114,14 @@ export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
   return libraries.length === 0 ? [] : [`-L${folder}`, `-Wl,-rpath,${folder}`, ...libraries.map((name) => `-l${name}`)];
 }
 
+/** NVTX only labels a profile, so where its library is not installed, runtime/nvtx.c stands in for it. */
+export function withoutMissingNvtx(args: readonly string[]): string[] {
+  const named = args.flatMap((arg) => (arg.startsWith("-L") ? arg.slice(2) : []));
+  const folders = [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? []), "/usr/lib/x86_64-linux-gnu"];
+  const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, `lib${name}.so`)));
+  return args.filter((arg) => !/^-l(?:nvToolsExt|nvtx3interop)$/.test(arg) || isInstalled(arg.slice(2)));
+}
+
 async function addressSanitizer(tools: Tools): Promise<string[]> {
   const words = await linkerWordsFor(tools, "-fsanitize=address");
   const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
@@ -132,11 +129,16 @@ async function addressSanitizer(tools: Tools): Promise<string[]> {
   return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
 }
 
+function kindOfImage(args: readonly string[]): Image["kind"] {
+  if (args.includes("-shared")) return "library";
+  return args.includes("-static") ? "static program" : "program";
+}
+
 /** Returns the path of the result. */
 export async function link(
   tools: Tools,
   args: readonly string[],
-  { languages, asked, tracesCrashes, checksAddresses, covers, managesMemory }: LinkOptions,
+  { languages, asked, tracesCrashes, checksAddresses, covers, settings }: LinkOptions,
 ): Promise<string> {
   const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
   const cpp = languages?.has("c++") ?? true;
@@ -147,6 +149,8 @@ export async function link(
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
     ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
     ...args,
+    // `-Bstatic` is for the libraries that follow it on the command line, and not for ours.
+    ...(args.includes("-Wl,-Bstatic") && !args.includes("-static") ? ["-Wl,-Bdynamic"] : []),
     ...(covers ? await linkerWordsFor(tools, "--coverage") : []).filter((word) => word.includes("libclang_rt.profile")),
     await runtimeLibrary(tools),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
@@ -180,9 +184,8 @@ export async function link(
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
-  const asksForManaged = managesMemory || notesOfType(notes, noteTypes.managedMemory).length > 0;
-  if (asksForManaged && (hasRuntime(notes) || args.includes("-shared")))
-    additions.push(`-Wl,-u,${RUNTIME_MARK},${heapFunctions.map((name) => `--wrap=${name}`).join()}`);
+  const wanted = new Set([...settings, ...notesOfType(notes, noteTypes.setting)]);
+  additions.push(...(await additionsFor(tools, wanted, { kind: kindOfImage(args), hasRuntime: hasRuntime(notes) })));
   const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);

@@ -46,7 +46,7 @@ export async function cachedProduct(
 }
 
 /** These keep no state, so each image uses its own, and takes only those that it calls. */
-const STATELESS = /^(?:fortran-.*|openmp|crashes|heap-calls)\.c$/;
+const STATELESS = /^(?:fortran-.*|openmp|crashes|heap-calls|denormals|nvtx)\.c$/;
 
 function filesIn(subfolder: string): string[] {
   const names = readdirSync(join(folder, subfolder)).filter((name) => /\.[ch]$/.test(name));

@@ -9,7 +9,12 @@ import { llvmTest } from "../support/llvm.ts";
 
 test.for([
   ["-ta=tesla:cc70,managed", "-acc=gpu -gpu=cc70 -fmanaged-memory"],
-  ["-gpu=mem:unified,nofma -Mi8", "-fmanaged-memory -ffp-contract=off -fdefault-integer-8"],
+  [
+    "-ta=tesla:managed:cuda10.1,maxregcount:64,8.0",
+    "-acc=gpu -fmanaged-memory -gpu=cuda10.1 -gpu=maxregcount:64 -gpu=cuda8.0",
+  ],
+  ["-acc verystrict,sync -pc 80 -acc a.c", "-acc=verystrict -acc=sync -pc=80 -fopenacc a.c"],
+  ["-gpu=mem:unified:nomanagedalloc,nofma -Mi8", "-funified-memory -ffp-contract=off -fdefault-integer-8"],
   [
     "-real-size 64 -assume byterecl,bscc a.f90",
     "-fdefault-real-8 -fdefault-double-8 -assume=byterecl -fbackslash a.f90",
@@ -54,6 +59,66 @@ test("-M, -MM and -dM print what Make and Meson ask for", () => {
   expect(macros).toEqual(expect.arrayContaining(some.map((text) => `#define ${text}`)));
   expect(output({}, "acclower-c++ -O0 -E -dM - < /dev/null")).toMatch(/^(?![^]*__OPTIMIZE__)[^]*__cplusplus/);
   expect(output({}, "acclower-cc -dumpversion")).toBe("22.1.0");
+});
+
+test("-MM lists the files of Fortran's include lines", () => {
+  const files = { "a.f90": "include 'b.inc'\nend\n", "b.inc": "include 'c.inc'\n", "more/c.inc": "integer i\n" };
+  expect(output(files, "acclower-fortran -MM -Imore a.f90").split(/[\s\\]+/)).toEqual([
+    "a.o:",
+    "a.f90",
+    "b.inc",
+    "more/c.inc",
+  ]);
+});
+
+llvmTest("NVIDIA's and PGI's harmless flags change nothing, and call for no warning", () => {
+  const flags =
+    `-ta=tesla:keepptx,keepgpu,nollvm,8.0 -gpu=keepbin,kepler,fermi,nofastmath -acc verystrict -Mkeepasm -Mlist
+    -Msmartalloc=huge -pc 80 -pgf77libs -Mnoinline -Mnoopenmp -Manno -Msmart -Mnodepchk -Mdalign -Mnodclchk -Mcray=pointer
+    -Mallocatable=95 -nostdpar -Mnorpath`.replaceAll("\n", "");
+  const script = `acclower-fortran --device emulator ${flags} a.f90 -Bstatic 2>&1; ./a.out`;
+  expect(output({ "a.f90": "print '(i0)', 7\nend\n" }, script)).toBe("7");
+});
+
+llvmTest.for(["-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])("%s is not ignored in silence", (flag) => {
+  expect(output({ "a.c": "int i;\n" }, `acclower-cc -c ${flag} a.c 2>&1`)).toContain("has no effect");
+});
+
+test("an unknown flag that starts with -p names no database", () => {
+  const { status, stderr } = acclower(["build", "-pgnothing", "a.c"], { cwd: folderWith({ "a.c": "" }) });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("unknown option '-pgnothing'")]);
+});
+
+test("-F and -Mcpp keep the preprocessed text", () => {
+  const script = "acclower-fortran -DN=1 -F a.F90; acclower-fortran -DN=2 -Mcpp a.F90; cat a.f a.i; ls";
+  expect(output({ "a.F90": "i = N\n" }, script).split(/\n+/)).toEqual(["i = 1", "i = 2", "a.F90", "a.f", "a.i"]);
+});
+
+llvmTest("-Mflushz and -Mdaz hold in every thread", () => {
+  const source = `real, volatile :: small, smaller
+    real halves(8)
+    small = tiny(small)
+    smaller = transfer(1024, small)
+    !$acc parallel loop
+    do i = 1, 8
+      halves(i) = small / (1 + i)
+    end do
+    print '(2i1)', count(transfer(halves, [0]) /= 0), merge(1, 0, smaller * 1e20 > 0)
+    end\n`;
+  const build = "acclower build --device multicore";
+  const script = `${build} -c a.f90; for f in -O2 -Mflushz -Mdaz; do ${build} $f a.o; ./a.out; done; ${build} -c -Mflushz a.f90; ${build} a.o; ./a.out`;
+  expect(output({ "a.f90": source }, script)).toBe("81\n01\n80\n01");
+});
+
+llvmTest("-gpu=zeroinit clears what is not copied", () => {
+  const source = "integer a(4)\na = 5\n!$acc serial copyout(a)\na = a + 1\n!$acc end serial\nprint '(4i1)', a\nend\n";
+  expect(output({ "a.f90": source }, "acclower run -w -gpu=zeroinit a.f90")).toBe("1111");
+});
+
+llvmTest("a program that marks ranges links without NVTX", () => {
+  const source =
+    'int nvtxRangePushA(const char *), nvtxRangePop(void), puts(const char *);\nint main(void) { nvtxRangePushA("a"); puts("ran"); nvtxRangePop(); }\n';
+  expect(output({ "a.c": source }, "acclower run a.c -lnvToolsExt")).toBe("ran");
 });
 
 llvmTest("the C library's headers work when they optimize and fortify", () => {

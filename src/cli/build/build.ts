@@ -8,10 +8,12 @@ import type { Report } from "../../driver/schedule.ts";
 import { offloadedTypes } from "../../driver/target.ts";
 import { copyFile, diskFiles } from "../../node/files.ts";
 import { targetDevices } from "../../passes/lowering/targets.ts";
+import { settingsIn } from "../../source/options.ts";
+import { canUnifyMemory } from "../../driver/target.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
-import { cudaLibraryFlags, link } from "../../toolchain/link.ts";
+import { cudaLibraryFlags, link, withoutMissingNvtx } from "../../toolchain/link.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
 import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../destination.ts";
 import { stemIn, type Lowered } from "../jobs/lower.ts";
@@ -34,6 +36,10 @@ export interface Made {
   readonly dependencies: readonly string[];
 }
 
+const ONLY_HEAP_IS_SHARED =
+  "on a GPU and under the sanitizer, unified memory covers only the heap; other variables have separate copies, " +
+  "which need data clauses and 'update'";
+
 export class Build {
   readonly tools: Tools;
   private failed = false;
@@ -54,7 +60,16 @@ export class Build {
     const unmade = unknown.map(
       (flag) => `'${flag}' has no effect: its checks stop only a faulty program, and are not made`,
     );
-    for (const warning of new Set([...command.flagWarnings, ...unmade])) printError(`acclower: warning: ${warning}\n`);
+    const unshared = command.flags.unifiesMemory && !this.unifiesMemory ? [ONLY_HEAP_IS_SHARED] : [];
+    for (const warning of new Set([...command.flagWarnings, ...unmade, ...unshared]))
+      printError(`acclower: warning: ${warning}\n`);
+  }
+
+  private get unifiesMemory(): boolean {
+    const { command, flags } = this;
+    return (
+      command.flags.unifiesMemory === true && canUnifyMemory(targetOf(command).device, flags.sanitizers.has("openacc"))
+    );
   }
 
   /** Has `work` use the build's tools. */
@@ -205,11 +220,11 @@ export class Build {
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
     return {
-      path: await link(this.tools, args, {
+      path: await link(this.tools, withoutMissingNvtx(args), {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,
-        managesMemory: this.command.flags.managesMemory === true,
+        settings: settingsIn({ ...this.command.flags, unifiesMemory: this.unifiesMemory }),
         covers: this.flags.covers === true,
         checksAddresses: this.flags.sanitizers.has("address"),
       }),

@@ -42,7 +42,7 @@ export async function printDependencies(command: BuildCommand, output: string | 
   const { buildFlags: flags, files } = command;
   const read: string[] = [];
   let rules = "";
-  preprocessOnly(await command.inputs(files), undefined, {
+  await preprocessOnly(await command.inputs(files), undefined, {
     onRead({ path }, dependencies) {
       rules += rulesFor(command, flags, `${stem(path)}.o`, dependencies);
       read.push(...dependencies);

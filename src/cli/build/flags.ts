@@ -21,6 +21,8 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "che
   cudaLibraries: Set<string>;
   /** What to print in place of the preprocessed text. */
   listing?: "dependencies" | "macros";
+  /** NVIDIA's `-F` and `-Mcpp` only preprocess, into files with this extension. */
+  keptText?: string;
   dependencies?: "all" | "user";
   depfile?: string;
   /** Escaped for Make. */
@@ -192,6 +194,7 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     apply: (to, _, name) =>
       Object.assign(to, { listing: "dependencies", dependencies: name === "-M" ? "all" : "user" }),
   },
+  { names: ["-F", "-Mcpp"], apply: (to, _, name) => (to.keptText = name === "-F" ? ".f" : ".i") },
   { names: ["-dM"], summary: "with -E, print the macros in place of the text", apply: (to) => (to.listing = "macros") },
   { names: ["-MD"], summary: "also write a dependency file", apply: (to) => (to.dependencies = "all") },
   { names: ["-MMD"], summary: "the same, without system headers", apply: (to) => (to.dependencies = "user") },

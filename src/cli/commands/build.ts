@@ -31,7 +31,7 @@ export function command(name: string): Command {
 
 async function run(command: BuildCommand, { output, E, P }: Options): Promise<void> {
   const { files, buildFlags, trailing } = command;
-  const { listing, onlyChecks } = buildFlags;
+  const { listing, onlyChecks, keptText } = buildFlags;
   // A header is compiled only to be precompiled, and there is then nothing to link.
   const isHeader = (path: string): boolean => command.flags.language?.endsWith("-header") ?? isHeaderPath(path);
   const product = buildFlags.product ?? (output !== undefined && files.every(isHeader) ? "object" : undefined);
@@ -52,10 +52,11 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
     const build = new Build(command, buildFlags);
     return build.during(async () => build.check(await command.inputs(files)));
   }
-  if (E) {
-    const destination = destinationFor(files, { file: output, extension: ".i" });
+  if (E || keptText) {
+    const folder = keptText && output === undefined ? "." : undefined;
+    const destination = destinationFor(files, { file: output, folder, extension: keptText ?? ".i" });
     return preprocessOnly(await command.inputs(files), destination, {
-      marksLines: !P,
+      marksLines: !P && !keptText,
       listsMacros: listing === "macros",
       // With no output file, the rule is for the object, as GCC's and Clang's is.
       onRead: ({ path }, read) => writeDependencies(command, buildFlags, destination.file ?? `${stem(path)}.o`, read),

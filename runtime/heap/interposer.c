@@ -1,0 +1,44 @@
+/*
+ * A program with managed memory exports these in place of the C library's, so that any library may free or enlarge a
+ * managed block, as `getline` does. What a library allocates itself stays ordinary memory, since a GPU's driver is one.
+ * They are weak, so that a program's own allocator or AddressSanitizer's has its way.
+ */
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <stdbool.h>
+
+#include "../abi.h"
+
+#define WEAK __attribute__((weak))
+
+void *__wrap_realloc(void *memory, size_t size);
+
+/* The definition that would have been used. `dlsym` may free a message, which is then left, so this gives null within it. */
+static void *next_definition(void *_Atomic *known, const char *name) {
+  static _Thread_local volatile bool is_looking;
+  if (*known || is_looking) return *known;
+  is_looking = true;
+  *known = dlsym(RTLD_NEXT, name);
+  is_looking = false;
+  return *known;
+}
+
+WEAK void free(void *memory) {
+  static void *_Atomic known;
+  if (__acc_managed_size(memory)) return __acc_free_managed(memory);
+  void (*next)(void *) = next_definition(&known, "free");
+  if (next) next(memory);
+}
+
+WEAK void *realloc(void *memory, size_t size) {
+  static void *_Atomic known;
+  if (__acc_managed_size(memory)) return __wrap_realloc(memory, size);
+  void *(*next)(void *, size_t) = next_definition(&known, "realloc");
+  return next ? next(memory, size) : NULL;
+}
+
+WEAK size_t malloc_usable_size(void *memory) {
+  static void *_Atomic known;
+  size_t (*next)(void *) = next_definition(&known, "malloc_usable_size");
+  return __acc_managed_size(memory) ?: next(memory);
+}
