@@ -26,10 +26,10 @@ int main(void) {
 }
 `;
 
-llvmTest.for(["", "-static"])("any library may enlarge or free a managed block %s", (flag) => {
+llvmTest.for(["", "-static", "-fsanitize=address"])("any library may enlarge or free a managed block %s", (flag) => {
   const library = "void free(void *);\nvoid release(void *block) { free(block); }\n";
   const cwd = folderWith({ "a.c": HEAP, "b.c": library, line: "a".repeat(500) });
-  const other = flag ? "b.c" : "./libb.so";
+  const other = flag === "-static" ? "b.c" : "./libb.so";
   const script = `acclower build -shared b.c -o libb.so; acclower build -gpu=managed ${flag} a.c ${other}; ./a.out < line`;
   const { stdout, stderr } = shell(script, { cwd });
   expect(stdout, stderr).toBe("500 0 ABCDEF");
