@@ -154,3 +154,10 @@ llvmTest("accel_lib has OpenACC's routines, and NVIDIA's queries of memory", () 
   ];
   expect(printed("a.f90", source)).toBe("T T");
 });
+
+test("a function of the 3F library that has the wrong type gets a warning", () => {
+  const { stderr } = acclower(["a.f90"], {
+    cwd: folderWith({ "a.f90": "real(8) timef\nx = dclock() + timef()\nend\n" }),
+  });
+  expect(stderr.match(/warning: .*/g)).toEqual([expect.stringMatching(/'dclock' .* double precision/)]);
+});

@@ -2,8 +2,8 @@
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { isDecName } from "../../intrinsics/index.ts";
-import { EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
-import { sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
+import { DOUBLE_3F_NAMES, EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
+import { DOUBLE, sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
@@ -148,6 +148,12 @@ function libraryCall(
     : choice;
 }
 
+/** Only the link knows whether such a function is the library's, and it would not see the wrong type. */
+function check3fResult({ name, type: { result } }: Procedure, span: SyntaxNode, scope: Names): void {
+  if (!result || !DOUBLE_3F_NAMES.test(name) || sameType(result, DOUBLE) || scope.analysis.externals.has(name)) return;
+  scope.diagnostics.extension(span, `unless '${name}' is the program's own, it must be declared double precision`);
+}
+
 function invoke(
   callee: Invocation["callee"],
   actuals: readonly Actual[],
@@ -158,6 +164,7 @@ function invoke(
   const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
   if (!signature && callee.kind === "procedure") {
     scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
+    check3fResult(callee.symbol, name, scope);
   }
   const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
   const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
