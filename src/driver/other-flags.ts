@@ -116,7 +116,7 @@ export const otherFlags: readonly OtherFlags[] = [
   ],
   [
     `-fpermissive -fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check -ffree-line-length-*
-     -Mstandard -Mnostandard -Xa -Xc -Xs -Xt -stand=* -fall-intrinsics -fmax-identifier-length=* -ftemplate-depth* -fconstexpr-* -fbracket-depth=*`,
+     -noswitcherror -Mstandard -Mnostandard -Xa -Xc -Xs -Xt -stand=* -fall-intrinsics -fmax-identifier-length=* -ftemplate-depth* -fconstexpr-* -fbracket-depth=*`,
     { harmless: "it only widens or narrows what is accepted, and what we do not accept is an error" },
   ],
   [
