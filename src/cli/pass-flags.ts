@@ -1,9 +1,11 @@
 /** The flags that choose passes and say how IR is printed, spelled as `mlir-opt` spells them. */
 import { Option, type Command } from "commander";
+import { syntaxes, type Syntax } from "../ir/versions.ts";
 import type { Step } from "../passes/pipeline.ts";
 
 /** What to show and to check while passes run, whoever chose them. It is plain data, so a worker can be sent it. */
 export interface WatchFlags {
+  readonly syntax?: Syntax;
   readonly verifyEach?: string;
   readonly dumpPassPipeline?: boolean;
   readonly mlirPrintIrAfterAll?: boolean;
@@ -64,6 +66,11 @@ export function pluginOption(): Option {
   );
 }
 
+function syntaxOption(): Option {
+  const help = "spell ops as this version of LLVM does (default: as the input does, or else llvm22)";
+  return new Option("--syntax <version>", help).choices(syntaxes);
+}
+
 export function pipelineOption(): Option {
   return new Option("--pass-pipeline <text>", "run passes, as in 'builtin.module(a{option=value},func.func(b))'");
 }
@@ -71,6 +78,7 @@ export function pipelineOption(): Option {
 /** Gives a command the options of `PassFlags`, and lets it take its long options with one dash too. */
 export function withPassFlags<C extends Command>(command: C, verifyDefault = "true"): C {
   command
+    .addOption(syntaxOption())
     .addOption(pipelineOption())
     .addOption(pluginOption())
     .option("--list-passes", "list the passes; each is also a flag, as in --name or --name='option=value'")

@@ -1,6 +1,7 @@
 /** Shows what the flags ask to see while passes run: the pipeline, the IR around each pass, and the times. */
 import type { Operation } from "../ir/operation.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
+import type { Syntax } from "../ir/versions.ts";
 import type { ManagerOptions } from "../passes/manager.ts";
 import type { Pass } from "../passes/pass.ts";
 import { printPipeline, type Step } from "../passes/pipeline.ts";
@@ -27,6 +28,7 @@ export class Times extends Map<string, number> {
 }
 
 export class PassWatch implements PrintOptions, ManagerOptions {
+  readonly syntax: Syntax | undefined;
   readonly generic: boolean | undefined;
   readonly locations: boolean | undefined;
   readonly locationAliases: boolean;
@@ -39,6 +41,7 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     verifiesByDefault: boolean,
     private readonly path?: string,
   ) {
+    this.syntax = flags.syntax;
     this.generic = flags.mlirPrintOpGeneric;
     this.locations = flags.mlirPrintDebuginfo ?? flags.emit === "cir";
     this.locationAliases = !flags.mlirPrintLocalScope;

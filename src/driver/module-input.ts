@@ -4,6 +4,7 @@ import { spanOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { parseModule } from "../ir/parse/index.ts";
 import { verifyModule } from "../ir/verify/index.ts";
+import { setSyntax } from "../ir/versions.ts";
 import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
 import { UsageError } from "../source/failure.ts";
 import type { SourceFile } from "../source/text.ts";
@@ -14,6 +15,8 @@ const ofFortran = [...shared, "fir", "hlfir", "func", "math", "complex"];
 
 export function readModule(source: SourceFile, { diagnostics, options }: FrontEndContext): Unit {
   const module = parseModule({ source, start: 0, end: source.text.length }, registry);
+  // The tools that finish a build are those of LLVM 22.
+  setSyntax(module, "llvm22");
   const dialects = options.language === "fortran" ? ofFortran : ofC;
   let foreign: Operation | undefined;
   module.walk((op) => void (foreign ??= dialects.includes(op.name.split(".")[0]) ? undefined : op));

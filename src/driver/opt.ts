@@ -1,8 +1,10 @@
 /** Reads a file of MLIR, verifies it, runs passes on it, and prints it. */
 import { registry } from "../dialects/index.ts";
+import type { Operation } from "../ir/operation.ts";
 import { parseModule } from "../ir/parse/index.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
 import { verifyModule } from "../ir/verify/index.ts";
+import { setSyntax, syntaxOf } from "../ir/versions.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
 import { Diagnostics, InputError } from "../source/diagnostic.ts";
@@ -28,23 +30,38 @@ export interface OptResult {
 export function optimize(file: SourceFile, options: OptOptions): OptResult {
   const diagnostics = new Diagnostics();
   const pieces = options.split ? piecesOf(file) : [{ source: file, start: 0, end: file.text.length }];
-  const outputs = pieces.map((piece) => optimizePiece(piece, options, diagnostics));
+  const { stage = unobserved } = options;
+  const modules = pieces.map((piece) =>
+    guarded(piece, diagnostics, () => stage("Parser", () => parseModule(piece, registry))),
+  );
+  // Most ops are spelled alike in both syntaxes, so one piece decides for all.
+  const isOfMain = modules.some((module) => module && syntaxOf(module) === "main");
+  const syntax = options.syntax ?? (isOfMain ? "main" : "llvm22");
+  const outputs = modules.map((module, at) => {
+    if (!module) return "";
+    setSyntax(module, syntax);
+    return guarded(pieces[at], diagnostics, () => optimizeModule(module, options, diagnostics)) ?? "";
+  });
   const kept = diagnostics.all.filter(({ severity }) => options.remarks || severity !== "remark");
   return { output: outputs.join(`${SPLIT_MARKER}\n`), diagnostics: kept.map(resolveDiagnostic) };
 }
 
-function optimizePiece(piece: Span, options: OptOptions, diagnostics: Diagnostics): string {
+function optimizeModule(module: Operation, options: OptOptions, diagnostics: Diagnostics): string {
   const { steps, stage = unobserved } = options;
+  const valid = stage("Verifier", () => verifyModule(module, diagnostics));
+  if (!valid || !runPipeline(module, steps, diagnostics, options)) return "";
+  return stage("Output", () => `${printModule(module, options)}\n`);
+}
+
+/** Reports the fault that ends the work on a piece, and then gives undefined. */
+function guarded<T>(piece: Span, diagnostics: Diagnostics, work: () => T): T | undefined {
   try {
-    const module = stage("Parser", () => parseModule(piece, registry));
-    const valid = stage("Verifier", () => verifyModule(module, diagnostics));
-    if (!valid || !runPipeline(module, steps, diagnostics, options)) return "";
-    return stage("Output", () => `${printModule(module, options)}\n`);
+    return work();
   } catch (error) {
     if (error instanceof InputError) diagnostics.report(error.diagnostic);
     else if (isOverflow(error))
       diagnostics.error("limit", { ...piece, end: piece.start }, "this module is nested too deeply");
     else throw error;
-    return "";
+    return undefined;
   }
 }

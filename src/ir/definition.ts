@@ -7,6 +7,7 @@ import type { Block, Operation, Value } from "./operation.ts";
 import type { Codec, Defaulted } from "./properties.ts";
 import type { OpState, Parser, Printer } from "./syntax.ts";
 import { FloatType, IndexType, IntegerType, isPointerLike } from "./types.ts";
+import type { Syntax } from "./versions.ts";
 
 /** A set of types. A `Type` stands for the set that holds it alone. */
 export interface TypeConstraint {
@@ -141,7 +142,7 @@ export interface CustomSyntax<F> {
   /** The fields that it shows. Its group is printed if any is present, and `attr-dict` leaves them out. */
   readonly fields?: readonly string[];
   /** One of those fields that, for this op, it leaves to `attr-dict` after all. */
-  unshown?(fields: F, op: Operation): string | undefined;
+  unshown?(fields: F, op: Operation, syntax: Syntax): string | undefined;
   /** What follows directly, with a leading space if it wants one. */
   print(op: Operation<F>, printer: Printer): string;
   parse(parser: Parser, state: OpState<F>): void;
@@ -154,9 +155,13 @@ interface Behaviour<F> {
   readonly traits?: readonly Trait[];
   /** See `format.ts`. An op without one has only the generic form. */
   readonly format?: string | CustomSyntax<F>;
+  /** Its form on LLVM's main branch, if that differs. */
+  readonly mainFormat?: string;
+  /** Its last operand, which is optional, if LLVM 22 lacks that and so gives it no segment in the generic form. */
+  readonly mainOperand?: string;
   readonly custom?: Readonly<Record<string, CustomSyntax<F>>>;
   /** Whether this op must be printed in generic form, since MLIR could not read its custom form. */
-  needsGenericForm?(fields: F, op: Operation): boolean;
+  needsGenericForm?(fields: F, op: Operation, syntax: Syntax): boolean;
   /** The op that ends its blocks, and that the custom form leaves out when it has no operands. */
   readonly implicitTerminator?: string;
   /** The dialect whose prefix is left out directly inside its regions. */
@@ -249,7 +254,6 @@ export class OpDefinition<F = Fields, I = unknown> {
     readonly spec: Spec<F>,
   ) {}
 
-  /** Worked out on first use, since a run meets few of the ops that it loads. */
   /** Throws a `UsageError` if one of them has a value, and is none of this op's. */
   requireFields(fields: object): void {
     const { fieldNames } = this.derived;
@@ -259,6 +263,11 @@ export class OpDefinition<F = Fields, I = unknown> {
     }
   }
 
+  formatIn(syntax: Syntax): Spec<F>["format"] {
+    return (syntax === "main" && this.spec.mainFormat) || this.spec.format;
+  }
+
+  /** Worked out on first use, since a run meets few of the ops that it loads. */
   get derived(): Derived<F> {
     return (this.known ??= derive(this.spec));
   }

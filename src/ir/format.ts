@@ -5,6 +5,8 @@
  *     type($name)              the types of an operand or result
  *     signature($a, $b)        `(types of a and b) -> result types`; `signature()` has every operand
  *     attr-dict                whatever the rest does not show; also `attr-dict-with-keyword`
+ *     prop-list                the properties that the rest does not show, as `<a = 1, b>`
+ *     prop-dict                the same, as `<{a = 1 : i64, b}>`; either reads both forms
  *     custom(name)             a part written by hand
  *     ~                        nothing; parts two words that no space parts
  *     {{ ... }}                printed only if its first field is present
@@ -23,6 +25,7 @@ export type Element = { space: boolean } & (
   | { readonly kind: "region"; readonly position: number }
   | { readonly kind: "signature"; readonly slots: readonly ValueSlot[] }
   | { readonly kind: "attributes"; readonly keyword: boolean }
+  | { readonly kind: "properties"; readonly braced: boolean }
   | { readonly kind: "custom"; readonly syntax: CustomSyntax<Fields> }
   | { readonly kind: "group"; readonly alternatives: readonly Alternative[] }
 );
@@ -37,27 +40,33 @@ export interface Format {
   readonly elements: readonly Element[];
   /** The properties that `attr-dict` leaves out. */
   readonly shown: readonly string[];
-  /** The rest. */
+  /** The rest, if they go to `attr-dict`. */
   readonly others: readonly PropertySlot[];
+  /** The rest, if they go to `prop-list` or `prop-dict`. */
+  readonly listed: readonly PropertySlot[];
   /** The parts written by hand that may hand a property back to `attr-dict`. */
   readonly partial: readonly CustomSyntax<Fields>[];
 }
 
-const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|\$?\w+|->|\S)/g;
+const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|prop-(?:list|dict)|\$?\w+|->|\S)/g;
 
 /** Gives all elements one layout, which V8 reads much faster than several. */
 // prettier-ignore
 const BLANK = {
   kind: undefined, space: undefined, text: undefined, slot: undefined, slots: undefined, position: undefined,
-  keyword: undefined, syntax: undefined, alternatives: undefined,
+  keyword: undefined, braced: undefined, syntax: undefined, alternatives: undefined,
 };
 
 const formats = new WeakMap<OpDefinition, Format>();
+const mainFormats = new WeakMap<OpDefinition, Format>();
 
 /** Compiled on first use, so that start-up pays for no op that a run does not meet. */
 export function formatOf(definition: OpDefinition, text: string): Format {
-  let format = formats.get(definition);
-  if (!format) formats.set(definition, (format = new FormatCompiler(definition, text).compile()));
+  const known = text === definition.spec.format ? formats : mainFormats;
+  let format = known.get(definition);
+  if (format) return format;
+  format = new FormatCompiler(definition, text).compile();
+  known.set(definition, format);
   return format;
 }
 
@@ -78,8 +87,9 @@ class FormatCompiler {
     const elements = this.sequence();
     if (this.at < this.tokens.length) this.fail("an unbalanced group");
     if (elements.length > 0 && !/^(\{\{)?[([<]/.test(this.text)) elements[0].space = true;
-    const others = this.definition.properties.filter(({ name }) => !this.shown.includes(name));
-    return { elements, shown: this.shown, others, partial: this.partial };
+    const rest = this.definition.properties.filter(({ name }) => !this.shown.includes(name));
+    const [others, listed] = elements.some(({ kind }) => kind === "properties") ? [[], rest] : [rest, []];
+    return { elements, shown: this.shown, others, listed, partial: this.partial };
   }
 
   private sequence(): Element[] {
@@ -97,6 +107,7 @@ class FormatCompiler {
     if (token === "{{") return { kind: "group", space, alternatives: this.alternatives() };
     if (token.startsWith("$")) return this.field(token.slice(1), space);
     if (token.startsWith("attr-dict")) return { kind: "attributes", space, keyword: token !== "attr-dict" };
+    if (token.startsWith("prop-")) return { kind: "properties", space, braced: token === "prop-dict" };
     if (token.startsWith("type(")) {
       const operand = operands.find(({ name }) => name === names[0]);
       if (operand) return { kind: "operandType", space, slot: operand };

@@ -4,6 +4,7 @@ import type { PropertySlot } from "./definition.ts";
 import type { Attribute, Type, TypeKind } from "./entity.ts";
 import type { Block, Operation, Region, Value } from "./operation.ts";
 import type { Signature } from "./types.ts";
+import type { Syntax } from "./versions.ts";
 
 export interface EntityPrinter {
   type(type: Type): string;
@@ -26,6 +27,7 @@ export interface RegionOptions {
 }
 
 export interface Printer extends EntityPrinter {
+  readonly syntax: Syntax;
   value(value: Value): string;
   /** `%a, %b` */
   values(values: readonly Value[]): string;

@@ -1,8 +1,8 @@
 /** The fields and syntax of clauses that several acc ops have. */
 import { intOrIndex, optional, variadic, type CustomSyntax, type Fields } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
-import { arrayOf, bool, denseInt32s } from "../../ir/properties.ts";
-import { i1 } from "../../ir/types.ts";
+import { arrayOf, bool, denseInt32s, type Codec } from "../../ir/properties.ts";
+import { i1, isPointerLike } from "../../ir/types.ts";
 import { deviceList } from "./per-device.ts";
 import { pointerOrMappable } from "./types.ts";
 
@@ -23,13 +23,33 @@ export const queueProperties = {
 };
 
 /** The format of `keyword(%a, %b : t, u)`. */
-export function typed(keyword: string, field: string): string {
-  return `${keyword}($${field} : type($${field}))`;
+export function typed(word: string, field: string): string {
+  return `${word}($${field} : type($${field}))`;
 }
 
 /** The format of a clause with syntax of its own, straight after its keyword. */
-export function own(keyword: string): string {
-  return `${keyword}~custom(${keyword})`;
+export function own(word: string): string {
+  return `${word}~custom(${word})`;
+}
+
+/** The format of `name(value)`, which is how LLVM's main branch writes most properties. */
+export function named(property: string): string {
+  return `${property}($${property})`;
+}
+
+/** The format of a flag that is written as its name. */
+export function keyword(property: string): string {
+  return `${property}$${property}`;
+}
+
+/** The end of most formats on LLVM's main branch: properties in any order, and then other attributes. */
+export function trailing(...properties: string[]): string {
+  return `${anyOrder(...properties)} prop-list attr-dict-with-keyword`;
+}
+
+/** A property that keeps its attribute's full form where a format names it. */
+export function qualified<T>(codec: Codec<T>): Codec<T> {
+  return { ...codec, inline: undefined };
 }
 
 export function anyOrder(...clauses: string[]): string {
@@ -50,6 +70,20 @@ export function operandsOrFlag(operands: string, flag: string, several: boolean)
     parse(parser, { fields }) {
       const read = (): Value | Value[] => (several ? parser.typedValues() : parser.typedValue());
       Object.assign(fields, parser.at("(") ? { [operands]: parser.between("(", ")", read) } : { [flag]: true });
+    },
+  };
+}
+
+/** `field(%a : type)`, with another keyword if the operand is a pointer. */
+export function variableSyntax(field: string, ofPointer: string): CustomSyntax<Fields> {
+  return {
+    print({ fields }, printer) {
+      const variable = fields[field] as Value;
+      return `${isPointerLike(variable.type) ? ofPointer : field}(${printer.typedValues([variable])})`;
+    },
+    parse(parser, { fields }) {
+      parser.oneOf([ofPointer, field]);
+      Object.assign(fields, { [field]: parser.between("(", ")", () => parser.typedValue()) });
     },
   };
 }

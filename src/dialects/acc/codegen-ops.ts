@@ -1,10 +1,12 @@
 /** The ops that compute constructs are lowered to, on the way to a kernel. */
 import { anyType, defineOp, haveTypes, optional, pointerLike, variadic } from "../../ir/definition.ts";
+import { Builder } from "../../ir/builder.ts";
 import type { CustomSyntax, Fields, TypeConstraint } from "../../ir/definition.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
-import { attributeOf, string, symbol } from "../../ir/properties.ts";
+import { attributeOf, int64, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
-import { index } from "../../ir/types.ts";
+import { index, MemRefType } from "../../ir/types.ts";
+import { AddressSpaceAttr } from "../gpu.ts";
 import {
   assignedArguments,
   assignedValues,
@@ -14,15 +16,44 @@ import {
   type Assignment,
 } from "../syntax.ts";
 import { ParDimAttr, ParDimsAttr } from "./attributes.ts";
-import { anyOrder, DATA_OPERANDS, own, queueOperands, queueProperties } from "./clauses.ts";
+import { anyOrder, DATA_OPERANDS, named, own, qualified, queueOperands, queueProperties } from "./clauses.ts";
+import { YieldOp } from "./construct-ops.ts";
 import { perDevice } from "./per-device.ts";
-import * as rules from "./rules/constructs.ts";
-import { pointerOrMappable, PrivateType } from "./types.ts";
+import { PrivateType } from "./types.ts";
 
 /** The attribute that holds a loop's `ParDimsAttr`. */
 export const PAR_DIMS = "acc.par_dims";
 
+/** On a loop: how many loops of the source it stands for. */
+export const COLLAPSE_COUNT = "acc.collapse_count";
+
+/** On what an `independent` loop became, if jumps kept it from being counted. */
+export const UNSTRUCTURED_INDEPENDENT = "acc.unstructured_independent_loop";
+
+export const parDims = qualified(attributeOf(ParDimsAttr));
+
 const privateHandle: TypeConstraint = { description: "private handle", test: (type) => type.is(PrivateType) };
+
+/** LLVM's main branch has one `wait` clause here, for whichever device the construct was lowered for. */
+const plainWait: CustomSyntax<Fields> = {
+  fields: perDevice.wait.fields,
+  print(op, printer) {
+    const [group, other] = perDevice.wait.read(op.fields);
+    if (other || group.device !== "none" || group.values.length === 0) return `wait${perDevice.wait.print(op, printer)}`;
+    const devnum = group.values.slice(0, group.devnum ? 1 : 0);
+    const queues = `wait(${printer.typedValues(group.values.slice(devnum.length))})`;
+    return group.devnum ? `wait_devnum(${printer.typedValues(devnum)}) ${queues}` : queues;
+  },
+  parse(parser, state) {
+    const devnum = parser.accept("wait_devnum") ? [parser.between("(", ")", () => parser.typedValue())] : [];
+    if (devnum.length > 0) parser.expect("wait");
+    else if (!parser.accept("wait")) return;
+    if (parser.match(/\((?=\s*%)/y) === undefined && devnum.length === 0) return perDevice.wait.parse(parser, state);
+    const values = [...devnum, ...parser.typedValues()];
+    parser.expect(")");
+    Object.assign(state.fields, perDevice.wait.write([{ device: "none", values, devnum: devnum.length > 0 }]));
+  },
+};
 
 export const KernelEnvironmentOp = defineOp("acc.kernel_environment", {
   summary: "The data and queues of a compute construct, apart from its computation.",
@@ -33,15 +64,17 @@ export const KernelEnvironmentOp = defineOp("acc.kernel_environment", {
   verify: ({ body }, report) =>
     void (body || report("region #0 ('region') failed to verify constraint: region with 1 blocks")),
   format: `${anyOrder(DATA_OPERANDS, own("async"), own("wait"))} $region attr-dict`,
-  custom: perDevice,
+  mainFormat: `${anyOrder(DATA_OPERANDS, own("async"), "custom(plainWait)")} $region attr-dict`,
+  custom: { ...perDevice, plainWait },
 });
 
 export const ParWidthOp = defineOp("acc.par_width", {
   summary: "The size of one dimension of a launch. Without an operand, it is chosen later.",
   operands: { launchArg: optional(index) },
-  properties: { par_dim: attributeOf(ParDimAttr) },
+  properties: { par_dim: qualified(attributeOf(ParDimAttr)) },
   results: { output: index },
   format: "{{$launchArg}} attr-dict",
+  mainFormat: `{{$launchArg}} {{${named("par_dim")}}} attr-dict`,
 });
 
 /** Reads `keyword(%inner = %outer, ...)`, if it comes next. */
@@ -73,6 +106,8 @@ const computeRegionSyntax: CustomSyntax<Fields> = {
     Object.assign(state.fields, { launchArgs, inputArgs });
     state.resultTypes = parser.accept("->") ? parser.resultTypes() : [];
     state.regions[0] = parser.region(assignedArguments([...launch, ...inputs]));
+    const block = state.regions[0].blocks.at(-1) ?? state.regions[0].append();
+    if (!block.terminator) new Builder(block).create(YieldOp, {});
   },
 };
 
@@ -84,9 +119,13 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   regions: ["region"],
   traits: ["isolated"],
   format: "{{stream($stream : type($stream))}} custom(body) attr-dict",
+  mainFormat: "{{stream($stream : type($stream))}} custom(body) prop-dict attr-dict",
   custom: { body: computeRegionSyntax },
   verify({ fields: { launchArgs, inputArgs }, body, regions, results }, report) {
-    if (!takes(regions[0], [...launchArgs, ...inputArgs])) {
+    const expected = launchArgs.length + inputArgs.length;
+    if (body && body.arguments.length !== expected) {
+      report(`expected ${expected} block arguments (launch + input), got ${body.arguments.length}`);
+    } else if (!takes(regions[0], [...launchArgs, ...inputArgs])) {
       report("expected a block argument of its type for each launch and ins operand");
     } else if (launchArgs.some(({ definingOp }) => !definingOp?.is(ParWidthOp))) {
       report("launch arguments must be results of acc.par_width operations");
@@ -96,32 +135,14 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   },
 });
 
-export const ReductionInitOp = defineOp("acc.reduction_init", {
-  summary: "Makes the copy of `var` that one gang or thread reduces into.",
-  operands: { var: pointerOrMappable },
-  results: { result: pointerOrMappable },
-  regions: ["region"],
-  traits: ["sameType", "transparent"],
-  format: "$var : type($result) $region attr-dict",
-  verify: rules.reductionInit,
-});
-
-export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
-  summary: "Combines the copies in all of its `acc.par_dims` into `destVar`. Its region combines one.",
-  operands: { destVar: pointerOrMappable, srcVar: pointerOrMappable },
-  regions: ["region"],
-  traits: ["sameOperandType", "transparent"],
-  format: "$srcVar into $destVar : type($destVar) $region attr-dict",
-  verify: rules.reductionCombine,
-});
-
 export const PrivatizeOp = defineOp("acc.privatize", {
   summary: "Reserves storage of which each index of some launch dimensions has its own part.",
   operands: { dynamicSizes: variadic(index) },
-  properties: { par_dims: optional({ ...attributeOf(ParDimsAttr), inline: undefined }) },
+  properties: { par_dims: optional(parDims) },
   results: { result: privateHandle },
   traits: ["transparent"],
   format: "{{($dynamicSizes)}} {{[$par_dims]}} attr-dict : signature()",
+  mainFormat: `{{($dynamicSizes)}} {{${named("par_dims")}}} attr-dict : signature()`,
 });
 
 export const PrivateLocalOp = defineOp("acc.private_local", {
@@ -139,4 +160,44 @@ export const UnwrapPrivateOp = defineOp("acc.unwrap_private", {
   traits: ["pure"],
   roles: { viewOf: "handle" },
   format: "$handle attr-dict : type($handle) to type($result)",
+});
+
+export const PredicateRegionOp = defineOp("acc.predicate_region", {
+  summary: "Code between the loops of a nest, which only some of a kernel's threads run.",
+  regions: ["region"],
+  traits: ["noTerminator", "transparent"],
+  format: "$region attr-dict",
+  verify(op, report) {
+    if (!op.body?.first) report("region needs to have at least one block");
+    else if (op.body.arguments.length > 0) report("region cannot have any arguments");
+    else if (!op.closest((outer) => outer.is(ComputeRegionOp)))
+      report("must be nested within an acc.compute_region operation");
+  },
+});
+
+export const GpuSharedMemoryOp = defineOp("acc.gpu_shared_memory", {
+  summary: "Reserves a part of a block's shared memory. Its size may grow with a width of the launch.",
+  operands: { dynamic_sizes: variadic(index) },
+  properties: {
+    num_copies: int64,
+    static_upper_bound_bytes: int64,
+    dynamic_shared_memory_scaling_bytes: optional(int64),
+    dynamic_shared_memory_fixed_bytes: optional(int64),
+  },
+  results: { result: { description: "memref", test: (type) => type.is(MemRefType) } },
+  traits: ["transparent"],
+  format: "{{($dynamic_sizes)}} attr-dict : signature()",
+  mainFormat: "{{($dynamic_sizes)}} prop-list attr-dict : signature()",
+  verify({ fields, result }, report) {
+    const [scaling, fixed] = [fields.dynamic_shared_memory_scaling_bytes, fields.dynamic_shared_memory_fixed_bytes];
+    const spaces = result.type.as(MemRefType)?.attributes ?? [];
+    if (fields.num_copies <= 0) report("num_copies must be positive");
+    else if (fields.static_upper_bound_bytes <= 0) report("static_upper_bound_bytes must be positive");
+    else if ((scaling === undefined) !== (fixed === undefined))
+      report("dynamic_shared_memory_scaling_bytes and dynamic_shared_memory_fixed_bytes must both be present or both be absent");
+    else if ((scaling ?? 0) < 0) report("dynamic_shared_memory_scaling_bytes must be non-negative");
+    else if ((fixed ?? 0) < 0) report("dynamic_shared_memory_fixed_bytes must be non-negative");
+    else if (!spaces.includes(AddressSpaceAttr.get("workgroup")))
+      report("result memref must use #gpu.address_space<workgroup>");
+  },
 });

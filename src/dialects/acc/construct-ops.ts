@@ -3,8 +3,8 @@ import { anyType, defineOp, intOrIndex, optional, variadic, type OpOf } from "..
 import type { Operation } from "../../ir/operation.ts";
 import { attributeOf, flag } from "../../ir/properties.ts";
 import { DefaultValueAttr } from "./attributes.ts";
-import { anyOrder, condition, DATA_OPERANDS, IF, integers, operandsOrFlag, own } from "./clauses.ts";
-import { queueOperands, queueProperties, segments, typed, variables } from "./clauses.ts";
+import { anyOrder, condition, DATA_OPERANDS, IF, integers, keyword, named, operandsOrFlag, own } from "./clauses.ts";
+import { queueOperands, queueProperties, segments, trailing, typed, variables } from "./clauses.ts";
 import { deviceList, perDevice } from "./per-device.ts";
 import * as rules from "./rules/constructs.ts";
 
@@ -34,7 +34,12 @@ const computeOperands = {
 };
 const computeProperties = { ...queueProperties, selfAttr: flag, defaultAttr, combined: flag };
 
-function computeFormat(sized: boolean): string {
+/** Both formats of an op. LLVM 22 leaves these properties to its attributes. */
+function formats(head: string, ...properties: string[]): { format: string; mainFormat: string } {
+  return { format: `${head} attr-dict-with-keyword`, mainFormat: `${head} ${trailing(...properties)}` };
+}
+
+function computeFormats(sized: boolean): ReturnType<typeof formats> {
   const sizes = (...keywords: string[]): string[] => (sized ? keywords.map(own) : []);
   const clauses = anyOrder(
     DATA_OPERANDS,
@@ -48,7 +53,7 @@ function computeFormat(sized: boolean): string {
     IF,
     typed("reduction", "reductionOperands"),
   );
-  return `{{combined(loop)$combined}} ${clauses} $region attr-dict-with-keyword`;
+  return formats(`{{combined(loop)$combined}} ${clauses} $region`, keyword("selfAttr"), named("defaultAttr"));
 }
 
 const sizedCompute = {
@@ -61,7 +66,7 @@ const sizedCompute = {
     vectorLengthDeviceType: deviceList,
   },
   regions: ["region"],
-  format: computeFormat(true),
+  ...computeFormats(true),
   custom: perDevice,
 };
 
@@ -82,7 +87,7 @@ export const SerialOp = defineOp("acc.serial", {
   operands: { ...queueOperands, ...computeOperands },
   properties: computeProperties,
   regions: ["region"],
-  format: computeFormat(false),
+  ...computeFormats(false),
   custom: perDevice,
 });
 
@@ -98,7 +103,7 @@ export const DataOp = defineOp("acc.data", {
   operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
   properties: { ...queueProperties, defaultAttr },
   regions: ["region"],
-  format: `${anyOrder(IF, own("async"), DATA_OPERANDS, own("wait"))} $region attr-dict-with-keyword`,
+  ...formats(`${anyOrder(IF, own("async"), DATA_OPERANDS, own("wait"))} $region`, named("defaultAttr")),
   custom: perDevice,
 });
 
@@ -108,7 +113,7 @@ export const HostDataOp = defineOp("acc.host_data", {
   operands: { ifCond: condition, dataClauseOperands: variables },
   properties: { ifPresent: flag },
   regions: ["region"],
-  format: `${anyOrder(IF, DATA_OPERANDS)} $region attr-dict-with-keyword`,
+  ...formats(`${anyOrder(IF, DATA_OPERANDS)} $region`, keyword("ifPresent")),
 });
 
 export const UpdateOp = defineOp("acc.update", {
@@ -116,12 +121,14 @@ export const UpdateOp = defineOp("acc.update", {
   verify: rules.update,
   operands: { ifCond: condition, ...queueOperands, dataClauseOperands: variables },
   properties: { ...queueProperties, ifPresent: flag },
-  format: `${anyOrder(IF, own("async"), own("wait"), DATA_OPERANDS)} attr-dict-with-keyword`,
+  ...formats(anyOrder(IF, own("async"), own("wait"), DATA_OPERANDS), keyword("ifPresent")),
   custom: perDevice,
 });
 
 const WAIT_DEVNUM = typed("wait_devnum", "waitDevnum");
 const oneQueue = operandsOrFlag("asyncOperand", "async", false);
+
+const UNSTRUCTURED_CLAUSES = anyOrder(IF, own("async"), WAIT_DEVNUM, own("wait"), DATA_OPERANDS);
 
 const unstructuredData = {
   operands: {
@@ -131,7 +138,7 @@ const unstructuredData = {
     waitOperands: integers,
     dataClauseOperands: variables,
   },
-  format: `${anyOrder(IF, own("async"), WAIT_DEVNUM, own("wait"), DATA_OPERANDS)} attr-dict-with-keyword`,
+  format: `${UNSTRUCTURED_CLAUSES} attr-dict-with-keyword`,
   custom: { async: oneQueue, wait: operandsOrFlag("waitOperands", "wait", true) },
 };
 
@@ -147,6 +154,7 @@ export const ExitDataOp = defineOp("acc.exit_data", {
   verify: rules.exitData,
   ...unstructuredData,
   properties: { async: flag, wait: flag, finalize: flag },
+  mainFormat: `${UNSTRUCTURED_CLAUSES} ${trailing(keyword("finalize"))}`,
 });
 
 export const WaitOp = defineOp("acc.wait", {

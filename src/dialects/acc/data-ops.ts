@@ -4,9 +4,9 @@ import type { CustomSyntax, Fields, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { attributeOf, bool, string, symbol, type, withDefault } from "../../ir/properties.ts";
-import { index, isPointerLike, pointee } from "../../ir/types.ts";
-import { DataClauseAttr, DataModifierAttr, type DataClause } from "./attributes.ts";
-import { anyOrder, asyncProperties, integers, own, typed } from "./clauses.ts";
+import { index, pointee } from "../../ir/types.ts";
+import { DataClauseAttr, DataModifierAttr, type DataClause, type DataModifier } from "./attributes.ts";
+import { anyOrder, asyncProperties, integers, named, own, typed, variableSyntax } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
 import { boundsType, pointerOrMappable } from "./types.ts";
 import { bounds } from "./rules/constructs.ts";
@@ -27,17 +27,20 @@ export const CONST_REFERENT = "acc.const_referent";
 /** On the variable of a C pointer that is declared `restrict`. */
 export const RESTRICT = "acc.restrict";
 
-const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx"];
+const boundParts = ["lowerbound", "upperbound", "extent", "stride", "startIdx", "sourceExtent"];
+const BOUND_PARTS = boundParts.map((name) => typed(name, name));
 const part = optional(intOrIndex);
 
 export const BoundsOp = defineOp("acc.bounds", {
   summary: "One dimension of a section, counted from zero.",
   verify: bounds,
-  operands: { lowerbound: part, upperbound: part, extent: part, stride: part, startIdx: part },
+  operands: { lowerbound: part, upperbound: part, extent: part, stride: part, startIdx: part, sourceExtent: part },
+  mainOperand: "sourceExtent",
   properties: { strideInBytes: withDefault(bool, false) },
   results: { result: boundsType },
   traits: ["pure"],
-  format: `${anyOrder(...boundParts.map((name) => typed(name, name)))} attr-dict`,
+  format: `${anyOrder(...BOUND_PARTS)} attr-dict`,
+  mainFormat: `${anyOrder(...BOUND_PARTS, named("strideInBytes"))} attr-dict`,
 });
 
 /* eslint-disable @typescript-eslint/explicit-function-return-type -- an op's type is derived from its declaration */
@@ -62,35 +65,40 @@ export function impliedVarType(variable: Type): Type {
   return pointee(variable) ?? variable;
 }
 
+const untypedVariable = variableSyntax("var", "varPtr");
+
 const hostVariable: CustomSyntax<Fields> = {
   fields: ["varType"],
-  print({ fields }, printer) {
-    const variable = fields.var as Value;
-    const text = `${isPointerLike(variable.type) ? "varPtr" : "var"}(${printer.typedValues([variable])})`;
-    const varType = fields.varType as Type;
-    return varType === impliedVarType(variable.type) ? text : `${text} varType(${printer.type(varType)})`;
+  print(op, printer) {
+    const text = untypedVariable.print(op, printer);
+    const varType = op.fields.varType as Type;
+    return varType === impliedVarType((op.fields.var as Value).type) ? text : `${text} varType(${printer.type(varType)})`;
   },
-  parse(parser, { fields }) {
-    parser.oneOf(["varPtr", "var"]);
-    const variable = parser.between("(", ")", () => parser.typedValue());
+  parse(parser, state) {
+    untypedVariable.parse(parser, state);
     const written = parser.accept("varType") ? parser.between("(", ")", () => parser.type()) : undefined;
-    Object.assign(fields, { var: variable, varType: written ?? impliedVarType(variable.type) });
+    Object.assign(state.fields, { varType: written ?? impliedVarType((state.fields.var as Value).type) });
   },
 };
 
-const deviceVariable: CustomSyntax<Fields> = {
-  print({ fields }, printer) {
-    const variable = fields.accVar as Value;
-    return `${isPointerLike(variable.type) ? "accPtr" : "accVar"}(${printer.typedValues([variable])})`;
-  },
-  parse(parser, { fields }) {
-    parser.oneOf(["accPtr", "accVar"]);
-    Object.assign(fields, { accVar: parser.between("(", ")", () => parser.typedValue()) });
-  },
-};
-
+const deviceVariable = variableSyntax("accVar", "accPtr");
 const custom = { hostVariable, deviceVariable, async: perDevice.async };
 const sectionOperands = { bounds: variadic(boundsType), asyncOperands: integers };
+
+const modifierWords = attributeOf(DataModifierAttr);
+
+/** Inline, it is `[always, zero]`. Earlier commits of LLVM's main branch have the words bare or in quotes. */
+const modifierList: typeof modifierWords = {
+  ...modifierWords,
+  inline: {
+    print: (modifiers, printer) => `[${DataModifierAttr.spec.print(modifiers, printer).trim().replaceAll(",", ", ")}]`,
+    parse(parser) {
+      const read = (): readonly DataModifier[] => DataModifierAttr.spec.parse?.(parser) ?? [];
+      if (parser.at("[")) return parser.between("[", "]", read);
+      return parser.at('"') ? parser.between('"', '"', read) : read();
+    },
+  },
+};
 
 function dataProperties(clause: DataClause) {
   return {
@@ -98,12 +106,14 @@ function dataProperties(clause: DataClause) {
     dataClause: withDefault(attributeOf(DataClauseAttr), clause),
     structured: withDefault(bool, true),
     implicit: withDefault(bool, false),
-    modifiers: withDefault(attributeOf(DataModifierAttr), []),
+    modifiers: withDefault(modifierList, []),
     name: optional(string),
   };
 }
 
-const ENTRY_CLAUSES = anyOrder(typed("varPtrPtr", "varPtrPtr"), "bounds($bounds)", own("async"), "recipe($recipe)");
+const ENTRY_CLAUSES = [typed("varPtrPtr", "varPtrPtr"), "bounds($bounds)", own("async"), "recipe($recipe)"];
+const PROPERTIES = ["dataClause", "structured", "implicit", "name"].map(named);
+const EXIT_END = `${anyOrder(...PROPERTIES)} prop-list attr-dict`;
 const EXIT_START = `custom(deviceVariable) {{bounds($bounds)}} {{${own("async")}}}`;
 
 function entry(name: string, clause: DataClause, summary: string) {
@@ -113,7 +123,8 @@ function entry(name: string, clause: DataClause, summary: string) {
     properties: { varType: type, ...dataProperties(clause), recipe: optional(symbol) },
     results: { accVar: pointerOrMappable },
     inferResults: (fields) => [fields.var.type],
-    format: `custom(hostVariable) ${ENTRY_CLAUSES} -> type($accVar) attr-dict`,
+    format: `custom(hostVariable) ${anyOrder(...ENTRY_CLAUSES)} -> type($accVar) attr-dict`,
+    mainFormat: `custom(hostVariable) ${anyOrder(...ENTRY_CLAUSES, ...PROPERTIES)} prop-list -> type($accVar) attr-dict`,
     custom,
     verify: dataVerifier(name, clause),
   });
@@ -125,6 +136,7 @@ function copyingExit(name: string, clause: DataClause, summary: string) {
     operands: { accVar: pointerOrMappable, var: pointerOrMappable, ...sectionOperands },
     properties: { varType: type, ...dataProperties(clause) },
     format: `${EXIT_START} to custom(hostVariable) attr-dict`,
+    mainFormat: `${EXIT_START} to custom(hostVariable) ${EXIT_END}`,
     custom,
     verify: dataVerifier(name, clause),
   });
@@ -136,6 +148,7 @@ function plainExit(name: string, clause: DataClause, summary: string) {
     operands: { accVar: pointerOrMappable, ...sectionOperands },
     properties: dataProperties(clause),
     format: `${EXIT_START} attr-dict`,
+    mainFormat: `${EXIT_START} ${EXIT_END}`,
     custom,
     verify: dataVerifier(name, clause),
   });

@@ -5,8 +5,8 @@ import { arrayOf, attributeOf, denseBools, flag, int64 } from "../../ir/properti
 import type { ArgumentDeclaration } from "../../ir/syntax.ts";
 import { parseArgument } from "../syntax.ts";
 import { CombinedAttr, GangArgTypeAttr } from "./attributes.ts";
-import { anyOrder, integers, own, segments, typed, variables } from "./clauses.ts";
-import { isInCir, deviceList, perDevice } from "./per-device.ts";
+import { anyOrder, integers, keyword, named, own, segments, trailing, typed, variables } from "./clauses.ts";
+import { deviceList, devicesOfKeyword, isForLlvm22, perDevice } from "./per-device.ts";
 import { loop } from "./rules/loop.ts";
 
 const combined: CustomSyntax<Fields> = {
@@ -56,6 +56,11 @@ const CLAUSES = anyOrder(
   typed("cache", "cacheOperands"),
 );
 
+const HEAD = `{{combined(custom(combined))}} ${CLAUSES} custom(control){{(type($results))}}`;
+const MODES = ["seq", "independent", "auto_"];
+const modes = Object.fromEntries(MODES.map((mode) => [mode, devicesOfKeyword(mode)]));
+const COUNTING = ["inclusiveUpperbound", "collapse", "collapseDeviceType"];
+
 export const LoopOp = defineOp("acc.loop", {
   summary: "The `loop` construct. Without induction variables, it holds a loop of the host dialect.",
   verify: loop,
@@ -95,8 +100,9 @@ export const LoopOp = defineOp("acc.loop", {
   results: { results: variadic(anyType) },
   regions: ["region"],
   traits: ["loop"],
-  format: `{{combined(custom(combined))}} ${CLAUSES} custom(control){{(type($results))}} attr-dict-with-keyword`,
-  custom: { ...perDevice, combined, control },
+  format: `${HEAD} attr-dict-with-keyword`,
+  mainFormat: `${HEAD} ${trailing(...COUNTING.map(named), ...MODES.map(own), keyword("unstructured"))}`,
+  custom: { ...perDevice, ...modes, combined, control },
   // LLVM 22 reads the arguments of only one `gang` clause.
-  needsGenericForm: ({ gangOperandsSegments = [] }, op) => gangOperandsSegments.length > 1 && !isInCir(op),
+  needsGenericForm: ({ gangOperandsSegments = [] }, op, syntax) => gangOperandsSegments.length > 1 && isForLlvm22(op, syntax),
 });

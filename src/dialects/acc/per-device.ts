@@ -6,8 +6,10 @@ import { optional, type CustomSyntax, type Fields } from "../../ir/definition.ts
 import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, attributeOf } from "../../ir/properties.ts";
 import type { Parser, Printer } from "../../ir/syntax.ts";
+import type { Syntax } from "../../ir/versions.ts";
 import { DeviceTypeAttr, type DeviceType, type GangArgument } from "./attributes.ts";
 import { chooseForDevice } from "./device-choice.ts";
+import { listIn } from "./rules/clauses.ts";
 
 export const deviceList = optional(arrayOf(attributeOf(DeviceTypeAttr)));
 
@@ -128,17 +130,17 @@ export class PerDevice implements CustomSyntax<Fields> {
    * LLVM 22 prints the devices of a bare keyword in brackets, but reads them back only for `gang`, and for a `wait` that
    * has values too. Elsewhere it refuses them or drops them, whereas it reads an attribute rightly.
    */
-  unshown(fields: Fields, op: Operation): string | undefined {
+  unshown(fields: Fields, op: Operation, syntax: Syntax): string | undefined {
     const { bare, operands, kinds, devnum } = this.layout;
     const devices = bare === undefined ? undefined : (fields[bare] as DeviceType[] | undefined);
-    if (!devices?.length || kinds || isInCir(op)) return undefined;
+    if (!devices?.length || kinds || !isForLlvm22(op, syntax)) return undefined;
     const hasValues = (fields[operands] as Value[]).length > 0;
     return (hasValues ? devnum : isDefaultOnly(devices)) ? undefined : bare;
   }
 
   print(op: Operation, printer: Printer): string {
     const { fields } = op;
-    const unshown = this.unshown(fields, op);
+    const unshown = this.unshown(fields, op, printer.syntax);
     const groups = this.read(fields).filter(({ values }) => !unshown || values.length > 0);
     const bare = groups.filter(({ values }) => values.length === 0).map(({ device }) => device);
     if (groups.length === 1 && bare[0] === "none") return "";
@@ -212,7 +214,22 @@ export const perDevice = {
   }),
 };
 
-/** LLVM 22 cannot read CIR at all, so there an op keeps the form that it prints, even one that it cannot read back. */
-export function isInCir(op: Operation): boolean {
-  return op.closest(({ attributes }) => attributes?.has("cir.triple") ?? false) !== undefined;
+/** Whether LLVM 22 may have to read an op. It cannot read CIR at all, so there an op keeps the form that Clang prints. */
+export function isForLlvm22(op: Operation, syntax: Syntax): boolean {
+  return syntax === "llvm22" && !op.closest(({ attributes }) => attributes?.has("cir.triple") ?? false);
+}
+
+/** What follows the keyword of a property that lists devices: nothing for the default, or else the list in parentheses. */
+export function devicesOfKeyword(name: string): CustomSyntax<Fields> {
+  return {
+    fields: [name],
+    print({ fields }, printer) {
+      const devices = listIn<DeviceType>(fields, name);
+      return isDefaultOnly(devices) ? "" : ` (${printDevices(devices, printer)})`;
+    },
+    parse(parser, { fields }) {
+      const devices = parser.at("(") ? parser.between("(", ")", () => parseDevices(parser)) : ["none"];
+      Object.assign(fields, { [name]: devices });
+    },
+  };
 }

@@ -6,8 +6,9 @@ import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } fr
 import type { DeviceType } from "./attributes.ts";
 import { anyOrder, own } from "./clauses.ts";
 import {
-  isInCir,
   deviceList,
+  devicesOfKeyword,
+  isForLlvm22,
   isDefaultOnly,
   parseDevices,
   parseDeviceSuffix,
@@ -54,8 +55,8 @@ const bind: CustomSyntax<Fields> = {
 const gang: CustomSyntax<Fields> = {
   fields: ["gang", "gangDim", "gangDimDeviceType"],
   // LLVM 22 cannot read a list of devices that no `dim` follows.
-  unshown(fields, op) {
-    if (isInCir(op)) return undefined;
+  unshown(fields, op, syntax) {
+    if (!isForLlvm22(op, syntax)) return undefined;
     const bare = listIn<DeviceType>(fields, "gang");
     return bare.length > 0 && !isDefaultOnly(bare) && listIn(fields, "gangDim").length === 0 ? "gang" : undefined;
   },
@@ -80,21 +81,6 @@ const gang: CustomSyntax<Fields> = {
   },
 };
 
-function level(name: string): CustomSyntax<Fields> {
-  return {
-    fields: [name],
-    print({ fields }, printer) {
-      const devices = listIn<DeviceType>(fields, name);
-      return isDefaultOnly(devices) ? "" : ` (${printDevices(devices, printer)})`;
-    },
-    parse(parser, { fields }) {
-      Object.assign(fields, {
-        [name]: parser.at("(") ? parser.between("(", ")", () => parseDevices(parser)) : ["none"],
-      });
-    },
-  };
-}
-
 const CLAUSES = anyOrder(...["bind", "gang", "worker", "vector", "seq"].map(own), "nohost$nohost", "implicit$implicit");
 
 export const RoutineOp = defineOp("acc.routine", {
@@ -117,5 +103,5 @@ export const RoutineOp = defineOp("acc.routine", {
     gangDimDeviceType: deviceList,
   },
   format: `$sym_name func($func_name) ${CLAUSES} attr-dict-with-keyword`,
-  custom: { bind, gang, worker: level("worker"), vector: level("vector"), seq: level("seq") },
+  custom: { bind, gang, worker: devicesOfKeyword("worker"), vector: devicesOfKeyword("vector"), seq: devicesOfKeyword("seq") },
 });

@@ -13,11 +13,24 @@ export const NO_STRICT_OVERFLOW = "cir.no_strict_overflow";
 export const AllocaOp = defineOp("cir.alloca", {
   summary: "Reserves stack memory for a variable, or for `dynAllocSize` of them.",
   operands: { dynAllocSize: optional(anyInt) },
-  properties: { allocaType: type, name: string, init: flag, alignment: optional(int64) },
+  properties: { allocaType: type, name: string, init: flag, constant: flag, alignment: optional(int64) },
   results: { addr: anyPointer },
   traits: ["alloca"],
   inferResults: ({ allocaType }) => [pointerTo(allocaType)],
   format: "$allocaType, type($addr), {{$dynAllocSize : type($dynAllocSize),}} [$name{{, init$init}}] attr-dict",
+  mainFormat: "$name {{align($alignment)}} {{init$init | const$constant | size($dynAllocSize)}} : custom(address) attr-dict",
+  custom: {
+    address: {
+      fields: ["allocaType"],
+      print: ({ result }, printer) => printer.type(result.type),
+      parse(parser, state) {
+        const address = parser.type();
+        if (!anyPointer.test(address)) parser.fail("expected a pointer type");
+        Object.assign(state.fields, { allocaType: targetOf(address) });
+        state.resultTypes = [address];
+      },
+    },
+  },
 });
 
 const order = numberedEnum(["relaxed", "consume", "acquire", "release", "acq_rel", "seq_cst"], int32);

@@ -129,6 +129,7 @@ export const DeclareOp = defineOp("fir.declare", {
   roles: { viewOf: "memref" },
   inferResults: ({ memref }) => [memref.type],
   format: `${declaration.format} ${TYPED}`,
+  mainFormat: `${declaration.format} ${declaration.mainEnd}`,
 });
 
 export const DummyScopeOp = defineOp("fir.dummy_scope", {

@@ -8,7 +8,7 @@ import {
   type TypeConstraint,
 } from "../../ir/definition.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
-import { attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
+import { anyAttribute, attributeOf, integerOf, string, withDefault, type Codec } from "../../ir/properties.ts";
 import { IntegerType } from "../../ir/types.ts";
 import { VariableFlagsAttr } from "./attributes.ts";
 import { isAddress, isBox } from "./type-helpers.ts";
@@ -51,9 +51,12 @@ export const declaration = {
     storage_offset: withDefault(integerOf(IntegerType.get({ width: 64, sign: "u" })), 0),
     uniq_name: string,
     fortran_attrs: fortranFlags,
+    data_attr: optional(anyAttribute),
     dummy_arg_no: optional(integerOf(IntegerType.get({ width: 32, sign: "u" }))),
   },
   format:
     "$memref{{($shape)}} {{typeparams $typeparams}} {{dummy_scope $dummy_scope}} {{arg $dummy_arg_no}} " +
     "{{storage($storage[$storage_offset])}}",
+  /** What LLVM's main branch writes after the rest, where LLVM 22 has attributes. */
+  mainEnd: `uniq_name($uniq_name) {{fortran_attrs$fortran_attrs}} {{data_attr($data_attr)}} ${TYPED}`,
 };

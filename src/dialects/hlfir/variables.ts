@@ -20,6 +20,7 @@ export const DeclareOp = defineOp("hlfir.declare", {
     memref.type,
   ],
   format: `${declaration.format} {{skip_rebox $skip_rebox}} ${TYPED}`,
+  mainFormat: `${declaration.format} {{skip_rebox $skip_rebox}} ${declaration.mainEnd}`,
 });
 
 interface Designator {

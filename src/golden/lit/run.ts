@@ -6,7 +6,7 @@ import { renderDiagnostic } from "../../source/render.ts";
 import { decode, encode, SourceFile } from "../../source/text.ts";
 import type { Capturer, Verdict } from "../judge.ts";
 import { CannotRun, readPipelines, type Pipeline, type Script, type SimpleCommand } from "./script.ts";
-import { standIns } from "./stand-ins.ts";
+import { standIns, withSyntaxOf } from "./stand-ins.ts";
 import { utilities, type Result } from "./utilities.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -91,7 +91,8 @@ class Interpreter {
     const given = words.map((word) => workspace.substitute(word));
     const utility = utilities.get(name);
     if (utility) return utility(given, input, workspace);
-    const standIn = standIns.get(name)?.(given);
+    const plain = standIns.get(name)?.(given);
+    const standIn = plain && withSyntaxOf(workspace.read(workspace.source), plain);
     const result = await this.capture({ folder: workspace.folder, args: standIn?.args ?? given, input });
     if (standIn && result.status === BAD_CALL) {
       throw new CannotRun(decode(result.stderr).replace(/^acclower: error: |\n.*/gs, ""));

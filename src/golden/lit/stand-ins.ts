@@ -8,6 +8,25 @@ export interface StandIn {
   readonly verifies?: boolean;
 }
 
+/** What only a test for LLVM's main branch has, in its input or in what it expects. */
+const MAIN_SPELLING = new RegExp(
+  [
+    /\b(?:name\("|(?:dataClause|defaultAttr|par_dims?|uniq_name|inclusiveUpperbound)\()/,
+    /\b(?:implicit|structured|strideInBytes)\((?:true|false)/,
+    /\} (?:independent|seq|auto_|<\{origin)\b/,
+    /kernel_environment.* wait(?:_devnum)?\(%/,
+    /\bcir\.(?:alloca "|cleanup\.scope|builtin_int_cast)/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+);
+
+/** A test does not say which syntax it expects, and its input may read alike in both. */
+export function withSyntaxOf(test: string, { args, verifies }: StandIn): StandIn {
+  const isChosen = args[0] === "check" || args.some((arg) => arg.startsWith("--syntax"));
+  return { args: isChosen || !MAIN_SPELLING.test(test) ? args : [args[0], "--syntax=main", ...args.slice(1)], verifies };
+}
+
 const optimizer = (args: readonly string[]): StandIn => ({ args: ["opt", ...args.map(withTwoDashes)] });
 
 /** Flags of the front ends that ask for what we always do. */

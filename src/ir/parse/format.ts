@@ -1,4 +1,5 @@
 /** Reads an op's custom form by its format. */
+import { unit } from "../attributes.ts";
 import type { OpDefinition, PropertySlot, ValueSlot } from "../definition.ts";
 import { Type } from "../entity.ts";
 import type { Alternative, Element, Format } from "../format.ts";
@@ -83,6 +84,8 @@ export class FormatReader {
       }
       case "attributes":
         return parser.attributeDictionary(state, element.keyword ? "attributes" : undefined);
+      case "properties":
+        return this.properties();
       case "custom":
         return element.syntax.parse(parser, state);
       case "group":
@@ -108,6 +111,24 @@ export class FormatReader {
       ? codec.inline.parse(parser)
       : (codec.fromAttribute(parser.attribute()) ??
         parser.fail(`invalid kind of attribute specified: expected ${codec.description}`));
+  }
+
+  private properties(): void {
+    const { parser } = this;
+    if (!parser.accept("<")) return;
+    if (parser.at("{")) parser.attributeDictionary(this.state);
+    else parser.list(() => this.namedProperty());
+    parser.expect(">");
+  }
+
+  /** Reads `name = value`, or the name of a flag. */
+  private namedProperty(): void {
+    const { parser, definition } = this;
+    const key = parser.keyword();
+    const slot = definition.properties.find(({ name }) => name === key);
+    if (!slot) parser.fail(`'${definition.name}' has no property '${key}'`);
+    else if (parser.accept("=")) this.property(slot);
+    else this.fields[key] = slot.codec.fromAttribute(unit) ?? parser.fail("expected '='");
   }
 
   private group(alternatives: readonly Alternative[]): void {

@@ -1,4 +1,5 @@
 /** Reads MLIR text, in custom or generic form, into ops. Whether they make sense is for the verifier to say. */
+import { InputError } from "../../source/diagnostic.ts";
 import { isOverflow } from "../../source/failure.ts";
 import type { Span } from "../../source/text.ts";
 import { AliasAttr, SplicedAttr, type NamedAttribute } from "../attributes.ts";
@@ -17,16 +18,27 @@ import { Template } from "./repeats.ts";
 import { EntityWriter } from "../print/entities.ts";
 import { denseInt32s } from "../properties.ts";
 import type { ArgumentDeclaration, OpState, Parser } from "../syntax.ts";
+import { setSyntax, syntaxes, type Syntax } from "../versions.ts";
 
-/** Parses a module, or ops to be wrapped in one. Throws an `InputError` at the first fault. */
+/**
+ * Parses a module, or ops to be wrapped in one, in the first syntax that fits. If none does, this throws an `InputError` at
+ * the first fault in the syntax that gets furthest.
+ */
 export function parseModule(input: Span, registry: Registry): Operation {
-  const reader = new OpReader(input, registry);
-  try {
-    return reader.module();
-  } catch (error) {
-    if (isOverflow(error)) reader.fail("nested too deeply to read");
-    throw error;
+  let furthest: { error: InputError; position: number } | undefined;
+  for (const syntax of syntaxes) {
+    const reader = new OpReader(input, registry, syntax);
+    try {
+      const module = reader.module();
+      setSyntax(module, syntax);
+      return module;
+    } catch (error) {
+      if (isOverflow(error)) reader.fail("nested too deeply to read");
+      if (!(error instanceof InputError)) throw error;
+      if (!furthest || reader.position > furthest.position) furthest = { error, position: reader.position };
+    }
   }
+  throw furthest?.error;
 }
 
 interface State extends OpState {
@@ -45,6 +57,14 @@ class OpReader extends NameReader implements Parser {
   private readonly templates = new Map<string, Template>();
   /** Aliases of locations are defined after their uses. */
   private readonly spelled: (Span & { spelling: string })[] = [];
+
+  constructor(
+    input: Span,
+    registry: Registry,
+    private readonly syntax: Syntax,
+  ) {
+    super(input, registry);
+  }
 
   protected get parser(): Parser {
     return this;
@@ -181,7 +201,8 @@ class OpReader extends NameReader implements Parser {
       ops.get(`${this.owner?.spec.defaultDialect}.${name}`) ??
       ops.get(`builtin.${name}`) ??
       this.fail(`custom op '${name}' is unknown; write it in generic form to pass it through`, start);
-    const { format, implicitTerminator } = definition.spec;
+    const { implicitTerminator } = definition.spec;
+    const format = definition.formatIn(this.syntax);
     if (format === undefined) this.fail(`op '${name}' has no custom assembly form`, start);
     const state = this.begin(definition.name, definition, start);
     if (typeof format === "string") new FormatReader(this, definition, state).read(formatOf(definition, format));
@@ -232,7 +253,8 @@ class OpReader extends NameReader implements Parser {
     this.typed(operands, inputs);
     state.resultTypes = [...results];
 
-    const sizes = definition.segmented ? (state.segmentSizes ?? definition.operands.map(() => 0)) : undefined;
+    let sizes = definition.segmented ? (state.segmentSizes ?? definition.operands.map(() => 0)) : undefined;
+    if (definition.spec.mainOperand && sizes?.length === definition.operands.length - 1) sizes = [...sizes, 0];
     const problem =
       distribute(state.fields, definition.operands, operands, "operand", sizes) ??
       distribute(state.fields, definition.successors, successors, "successor");

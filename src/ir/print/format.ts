@@ -6,10 +6,12 @@ import type { Alternative, Element, Format } from "../format.ts";
 import { typesOf, type Block, type Operation, type Region, type Value } from "../operation.ts";
 import { EntityWriter } from "./entities.ts";
 import { isSet, itemsOf, resultsOf } from "../slots.ts";
+import type { Syntax } from "../versions.ts";
 
 export abstract class FormatWriter extends EntityWriter {
   protected readonly out = new AsciiBuffer();
 
+  abstract readonly syntax: Syntax;
   abstract value(value: Value): string;
   abstract attributeDictionary(op: Operation, shown: readonly string[], others?: readonly PropertySlot[]): string;
   protected abstract writeRegion(region: Region, entryArguments: boolean): void;
@@ -49,13 +51,12 @@ export abstract class FormatWriter extends EntityWriter {
         case "custom":
           this.writeCustom(op, element.syntax);
           break;
-        case "property": {
-          const { name, codec } = element.slot;
-          const value = fields[name];
-          if (value === undefined) break;
-          out.add(codec.inline ? codec.inline.print(value, this) : this.attribute(codec.toAttribute(value)));
+        case "property":
+          out.add(this.inlineProperty(fields, element.slot));
           break;
-        }
+        case "properties":
+          this.writeProperties(fields, format.listed, element.braced);
+          break;
         case "signature":
           this.writeSignature(op, element.slots);
           break;
@@ -67,6 +68,23 @@ export abstract class FormatWriter extends EntityWriter {
       }
       if (element.space && out.length === start) out.length--;
     }
+  }
+
+  private inlineProperty(fields: Fields, { name, codec }: PropertySlot): string {
+    const value = fields[name];
+    if (value === undefined) return "";
+    return codec.inline ? codec.inline.print(value, this) : this.attribute(codec.toAttribute(value));
+  }
+
+  private writeProperties(fields: Fields, slots: readonly PropertySlot[], braced: boolean): void {
+    const present = slots.filter((slot) => isSet(fields, slot));
+    if (present.length === 0) return;
+    const entry = (slot: PropertySlot): string =>
+      [slot.name, this.inlineProperty(fields, slot)].filter(Boolean).join(" = ");
+    const text = braced
+      ? this.dictionary(present.map(({ name, codec }) => [name, codec.toAttribute(fields[name])]))
+      : present.map(entry).join(", ");
+    this.out.add(`<${text}>`);
   }
 
   private writeValues(values: readonly Value[]): void {
@@ -107,7 +125,7 @@ export abstract class FormatWriter extends EntityWriter {
     const { out } = this;
     const start = out.length;
     for (let at = 0; at < alternatives.length; at++) {
-      if (!isPresent(op, alternatives[at].anchor)) continue;
+      if (!isPresent(op, alternatives[at].anchor, this.syntax)) continue;
       if (out.length > start) out.addByte(SPACE);
       this.writeElements(op, format, alternatives[at].elements);
     }
@@ -116,7 +134,7 @@ export abstract class FormatWriter extends EntityWriter {
   private writeDictionary(op: Operation, { shown, others, partial }: Format, keyword: boolean): void {
     let names = shown;
     for (let at = 0; at < partial.length; at++) {
-      const unshown = partial[at].unshown!(op.fields, op);
+      const unshown = partial[at].unshown?.(op.fields, op, this.syntax);
       if (unshown !== undefined) names = withoutName(names, unshown);
     }
     const dictionary = this.attributeDictionary(op, names, names === shown ? others : undefined);
@@ -132,7 +150,7 @@ export function blockNames(blocks: readonly Block[]): string {
 
 const withoutName = (names: readonly string[], name: string): string[] => names.filter((each) => each !== name);
 
-function isPresent(op: Operation, element: Element): boolean {
+function isPresent(op: Operation, element: Element, syntax: Syntax): boolean {
   switch (element.kind) {
     case "operand":
     case "operandType":
@@ -147,7 +165,7 @@ function isPresent(op: Operation, element: Element): boolean {
     case "custom": {
       const { fields } = element.syntax;
       if (!fields) return true;
-      const left = element.syntax.unshown?.(op.fields, op);
+      const left = element.syntax.unshown?.(op.fields, op, syntax);
       for (let at = 0; at < fields.length; at++)
         if (fields[at] !== left && hasContent(op.fields[fields[at]])) return true;
       return false;

@@ -12,8 +12,11 @@ import { Templates, UNKNOWN_VALUE } from "./templates.ts";
 import { denseInt32s } from "../properties.ts";
 import { isSet, itemsOf } from "../slots.ts";
 import type { Printer, RegionOptions } from "../syntax.ts";
+import { syntaxOf, type Syntax } from "../versions.ts";
 
 export interface PrintOptions {
+  /** By default, a module that was read is printed in the syntax that it had, and any other in LLVM 22's. */
+  readonly syntax?: Syntax;
   /** `--mlir-print-op-generic` */
   readonly generic?: boolean;
   /** `--mlir-print-debuginfo` */
@@ -28,9 +31,9 @@ export function printModule(module: Operation, options?: PrintOptions): string {
 
 /** The same text, for a file. */
 export function moduleBytes(module: Operation, options: PrintOptions = {}): Buffer {
-  const { generic = false, locations = false, locationAliases } = options;
+  const { generic = false, locations = false, locationAliases, syntax = syntaxOf(module) } = options;
   assignNames(module, !generic);
-  return new OpWriter(generic, locations, locations && locationAliases ? new Map() : undefined).print(module);
+  return new OpWriter(syntax, generic, locations, locations && locationAliases ? new Map() : undefined).print(module);
 }
 
 /** How the ops of one definition are printed. Without a format or a syntax, that is in generic form. */
@@ -43,21 +46,19 @@ interface Form {
 }
 
 /** By the id of the definition. */
-const forms: (Form | undefined)[] = [];
+type Forms = (Form | undefined)[];
+const formsBySyntax: Record<Syntax, Forms> = { llvm22: [], main: [] };
 
-function formOf(definition: OpDefinition): Form {
-  let form = forms[definition.id];
-  if (form) return form;
+function newForm(definition: OpDefinition, syntax: Syntax): Form {
   const { name, dialect, spec } = definition;
-  form = {
+  const format = definition.formatIn(syntax);
+  return {
     dialect,
     shortName: name.slice(dialect.length + 1),
-    format: typeof spec.format === "string" ? formatOf(definition, spec.format) : undefined,
-    syntax: typeof spec.format === "string" ? undefined : spec.format,
+    format: typeof format === "string" ? formatOf(definition, format) : undefined,
+    syntax: typeof format === "string" ? undefined : format,
     needsGenericForm: spec.needsGenericForm,
   };
-  forms[definition.id] = form;
-  return form;
 }
 
 /** Stands for a region in what hand-written syntax gives. No byte string holds it. */
@@ -72,13 +73,23 @@ class OpWriter extends FormatWriter implements Printer {
   /** The regions that the hand-written syntax at hand has asked for. */
   private asked: [region: Region, entryArguments: boolean][] | undefined = undefined;
 
+  private readonly forms: Forms;
+
   constructor(
+    readonly syntax: Syntax,
     private readonly generic: boolean,
     private readonly locations: boolean,
     /** By the text of each location. */
     private readonly locationAliases: Map<string, string> | undefined,
   ) {
     super();
+    this.forms = formsBySyntax[syntax];
+  }
+
+  private formOf(definition: OpDefinition): Form {
+    const form = this.forms[definition.id] ?? newForm(definition, this.syntax);
+    this.forms[definition.id] = form;
+    return form;
   }
 
   print(module: Operation): Buffer {
@@ -141,7 +152,7 @@ class OpWriter extends FormatWriter implements Printer {
       out.add(count === 1 ? result.printedName : `${result.printedName.slice(0, -"#0".length)}:${count}`);
       out.add(" = ");
     }
-    this.templates.write(op, formOf(op.definition).dialect === this.defaultDialect);
+    this.templates.write(op, this.formOf(op.definition).dialect === this.defaultDialect);
     if (this.locations) out.add(` loc(${this.aliased(locationText(op.location))})`);
   }
 
@@ -156,7 +167,7 @@ class OpWriter extends FormatWriter implements Printer {
   }
 
   private writeInFull(op: Operation, isShort: boolean): void {
-    const form = formOf(op.definition);
+    const form = this.formOf(op.definition);
     if (this.isGeneric(op, form)) return this.writeCustom(op, genericSyntax);
     this.out.add(isShort ? form.shortName : op.name);
     if (form.format) this.writeElements(op, form.format, form.format.elements);
@@ -178,7 +189,7 @@ class OpWriter extends FormatWriter implements Printer {
   protected writeRegion({ owner, blocks }: Region, entryArguments: boolean): void {
     const { out, lineBreak, defaultDialect } = this;
     const { definition } = owner!;
-    const generic = this.isGeneric(owner!, formOf(definition));
+    const generic = this.isGeneric(owner!, this.formOf(definition));
     const implicit = generic ? undefined : definition.spec.implicitTerminator;
     const inner = (this.lineBreak = lineBreakAt(lineBreak.length + 2));
     this.defaultDialect = definition.spec.defaultDialect;
@@ -202,7 +213,7 @@ class OpWriter extends FormatWriter implements Printer {
   }
 
   private isGeneric(op: Operation, form: Form): boolean {
-    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(op.fields, op) === true;
+    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(op.fields, op, this.syntax) === true;
   }
 
   private label({ printedName, arguments: values }: Block): string {
@@ -222,7 +233,7 @@ function genericForm(op: Operation, printer: Printer): string {
   let text = `${quote(op.name)}(${printer.values(operands)})`;
   if (successors.length > 0) text += `[${blockNames(successors)}]`;
   const attributes: NamedAttribute[] = [...(op.attributes ?? [])];
-  const properties = genericProperties(op, attributes);
+  const properties = genericProperties(op, attributes, printer.syntax);
   if (properties.length > 0) text += ` <${printer.dictionary(properties)}>`;
   if (op.regions.length > 0) text += ` (${op.regions.map((region) => printer.region(region)).join(", ")})`;
   if (attributes.length > 0) text += ` ${printer.dictionary(attributes)}`;
@@ -230,7 +241,7 @@ function genericForm(op: Operation, printer: Printer): string {
 }
 
 /** Every property that has a value, default or not; only a flag that is off has none. */
-function genericProperties(op: Operation, discardable: NamedAttribute[]): NamedAttribute[] {
+function genericProperties(op: Operation, discardable: NamedAttribute[], syntax: Syntax): NamedAttribute[] {
   const { properties, operands, segmented } = op.definition;
   const entries: NamedAttribute[] = [];
   for (const { name, codec } of properties) {
@@ -240,7 +251,9 @@ function genericProperties(op: Operation, discardable: NamedAttribute[]): NamedA
     (codec.discardable ? discardable : entries).push([name, attribute]);
   }
   if (segmented) {
-    entries.push(["operandSegmentSizes", denseInt32s.toAttribute(operands.map((slot) => itemsOf(op, slot).length))]);
+    const sizes = operands.map((slot) => itemsOf(op, slot).length);
+    if (syntax === "llvm22" && op.definition.spec.mainOperand && sizes.at(-1) === 0) sizes.pop();
+    entries.push(["operandSegmentSizes", denseInt32s.toAttribute(sizes)]);
   }
   return entries;
 }

@@ -28,9 +28,9 @@ export function needsData(message: string, unless?: string): Rule {
   return never(message, (fields) => listIn(fields, "dataClauseOperands").length === 0 && !(unless && fields[unless]));
 }
 
-/** Each data operand is the result of an op with one of these names, less `acc.`. */
+/** Each data operand is the result of an op with one of these names, less `acc.`, or of an `acc.map_info`. */
 export function dataFrom(names: readonly string[], message: string): Rule {
-  const allowed = new Set(names.map((name) => `acc.${name}`));
+  const allowed = new Set([...names, "map_info"].map((name) => `acc.${name}`));
   return never(message, (fields) =>
     listIn<Value>(fields, "dataClauseOperands").some(({ definingOp }) => !allowed.has(definingOp?.name ?? "")),
   );

@@ -92,6 +92,6 @@ export const yielding = rules(
 const hasBody = never("expects a non-empty region", (_, op) => !op.body);
 
 export const reductionInit = rules(hasBody, yieldsResults);
-export const reductionCombine = rules(hasBody);
+export const reductionCombine = rules(hasBody, yieldsResults);
 
 export const bounds = rules(never("expected extent or upperbound.", (fields) => !fields.extent && !fields.upperbound));
