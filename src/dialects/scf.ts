@@ -150,6 +150,7 @@ export const ParallelOp = defineOp("scf.parallel", {
   regions: ["region"],
   traits: ["loop", "singleBlock"],
   implicitTerminator: "scf.reduce",
+  printsTerminator: true,
   format: `${loopNest.format} {{init ($initVals)}} custom(body) attr-dict`,
   custom: {
     counters: loopNest.counters(),

@@ -2,6 +2,7 @@
 import { checkProgram, checkUnit, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
 import type { Operation } from "../ir/operation.ts";
+import type { Syntax } from "../ir/versions.ts";
 import type { PassStep } from "../passes/pass.ts";
 import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import { SourceFile } from "../source/text.ts";
@@ -72,4 +73,10 @@ export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   const { countLoops } = await import("../passes/count-loops/index.ts");
   const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
   return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm }];
+}
+
+/** The pass that ends `--emit cir`. */
+export async function clangSteps(syntax: Syntax | undefined): Promise<PassStep[]> {
+  const { clangForm } = await import("../passes/clang-form/index.ts");
+  return [{ pass: clangForm, options: { syntax } }];
 }

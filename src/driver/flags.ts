@@ -110,7 +110,13 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-fpreprocessed"], apply: (to) => (to.preprocessed = true) },
   { names: ["-pthread"], apply: (to) => to.macros.push(define("_REENTRANT")) },
-  { names: ["-fno-exceptions"], apply: (to) => to.macros.push({ name: "__EXCEPTIONS" }) },
+  {
+    names: ["-fno-exceptions"],
+    apply(to) {
+      to.macros.push({ name: "__EXCEPTIONS" });
+      to.exceptions = false;
+    },
+  },
   { names: ["-fexceptions"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__EXCEPTIONS")) },
   { names: ["-fno-rtti"], apply: (to) => to.macros.push({ name: "__GXX_RTTI" }) },
   { names: ["-frtti"], apply: (to) => (to.macros = to.macros.filter(({ name }) => name !== "__GXX_RTTI")) },

@@ -6,6 +6,7 @@ import { parseModule } from "../ir/parse/index.ts";
 import { verifyModule } from "../ir/verify/index.ts";
 import { setSyntax } from "../ir/versions.ts";
 import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
+import { refuseForeignOps } from "../passes/lowering/foreign-ops.ts";
 import { UsageError } from "../source/failure.ts";
 import type { SourceFile } from "../source/text.ts";
 
@@ -26,6 +27,7 @@ export function readModule(source: SourceFile, { diagnostics, options }: FrontEn
       `building '${foreign.name}', in a module that is not as 'compile' prints it,`,
     );
   }
+  refuseForeignOps(module, diagnostics);
   return {
     emit: () => module,
     outline() {

@@ -7,7 +7,7 @@ import { verifyModule } from "../ir/verify/index.ts";
 import { setSyntax, syntaxOf } from "../ir/versions.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
-import { Diagnostics, InputError } from "../source/diagnostic.ts";
+import { Diagnostics, InputError, type Diagnostic } from "../source/diagnostic.ts";
 import { isOverflow } from "../source/failure.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
 import type { SourceFile, Span } from "../source/text.ts";
@@ -19,6 +19,8 @@ export interface OptOptions extends PrintOptions, ManagerOptions {
   readonly split?: boolean;
   /** Whether to keep the passes' remarks. */
   readonly remarks?: boolean;
+  /** Keeps the remarks whose category it matches. */
+  readonly remarksFilter?: RegExp;
 }
 
 export interface OptResult {
@@ -42,8 +44,14 @@ export function optimize(file: SourceFile, options: OptOptions): OptResult {
     setSyntax(module, syntax);
     return guarded(pieces[at], diagnostics, () => optimizeModule(module, options, diagnostics)) ?? "";
   });
-  const kept = diagnostics.all.filter(({ severity }) => options.remarks || severity !== "remark");
+  const kept = diagnostics.all.filter((diagnostic) => isWanted(diagnostic, options));
   return { output: outputs.join(`${SPLIT_MARKER}\n`), diagnostics: kept.map(resolveDiagnostic) };
+}
+
+/** The verifier of offload regions gives remarks only when its own option asks for them. */
+function isWanted({ severity, rule, alias }: Diagnostic, { remarks, remarksFilter }: OptOptions): boolean {
+  if (severity !== "remark" || remarks || rule === "offload-target") return true;
+  return alias !== undefined && (remarksFilter?.test(alias) ?? false);
 }
 
 function optimizeModule(module: Operation, options: OptOptions, diagnostics: Diagnostics): string {

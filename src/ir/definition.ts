@@ -164,6 +164,8 @@ interface Behaviour<F> {
   needsGenericForm?(fields: F, op: Operation, syntax: Syntax): boolean;
   /** The op that ends its blocks, and that the custom form leaves out when it has no operands. */
   readonly implicitTerminator?: string;
+  /** Whether the custom form prints that op all the same. */
+  readonly printsTerminator?: boolean;
   /** The dialect whose prefix is left out directly inside its regions. */
   readonly defaultDialect?: string;
   /** Needed only where neither fixed result types nor `sameType` say. */

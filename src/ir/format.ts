@@ -48,7 +48,8 @@ export interface Format {
   readonly partial: readonly CustomSyntax<Fields>[];
 }
 
-const TOKEN = /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|prop-(?:list|dict)|\$?\w+|->|\S)/g;
+const TOKEN =
+  /(\s*)(\{\{|\}\}|(?:type|signature)\((?:\$\w+(?:, )?)*\)|custom\(\w+\)|attr-dict[\w-]*|prop-(?:list|dict)|\$?\w+|->|\S)/g;
 
 /** Gives all elements one layout, which V8 reads much faster than several. */
 // prettier-ignore

@@ -133,7 +133,9 @@ function needing<N extends ClauseName, const C extends Clauses>(
 
 /** A data clause off a structured construct: nothing is captured there, and `zero` is standard only on `enter data`. */
 function uncaptured(name: ClauseName, tolerated: readonly string[] = []): DirectiveRule["forms"] {
-  const modifiers = clauseForms[name].modifiers!.filter((modifier) => modifier !== "capture");
+  const modifiers = clauseForms[name].modifiers!.filter(
+    (modifier) => modifier !== "capture" || tolerated.includes(modifier),
+  );
   return { [name]: { ...clauseForms[name], modifiers, tolerated } };
 }
 
@@ -198,10 +200,11 @@ const rules = {
     appliesTo: "nothing",
     ...needing(["copy", "copyin", "copyout", "create", "present", "deviceptr", "device_resident", "link"], {}),
     forms: {
-      ...uncaptured("copy"),
-      ...uncaptured("copyin"),
-      ...uncaptured("copyout", ["zero"]),
-      ...uncaptured("create", ["zero"]),
+      // Clang takes `capture` here.
+      ...uncaptured("copy", ["capture"]),
+      ...uncaptured("copyin", ["capture"]),
+      ...uncaptured("copyout", ["zero", "capture"]),
+      ...uncaptured("create", ["zero", "capture"]),
     },
   },
   init: executable("2.14.1", "Connects the program to a device.", deviceChoice, {

@@ -1,7 +1,8 @@
 /** Every pass that has a flag. */
 import { cirOperands } from "./acc/cir-operands.ts";
-import { bindRoutine } from "./acc/bind-routine.ts";
+import { bindRoutine, materializeBindTargets } from "./acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "./acc/declare-ctor-dtor.ts";
+import { emitRemarksData, emitRemarksLoop, emitRemarksPrivate } from "./acc/emit-remarks.ts";
 import { implicitData } from "./acc/implicit-data.ts";
 import { implicitDeclare } from "./acc/implicit-declare.ts";
 import { implicitMembers } from "./acc/implicit-members.ts";
@@ -10,12 +11,15 @@ import { implicitRoutine } from "./acc/implicit-routine.ts";
 import { implicitSections } from "./acc/implicit-sections.ts";
 import { legalizeDataValues } from "./acc/legalize-data-values.ts";
 import { legalizeSerial } from "./acc/legalize-serial.ts";
+import { loopCollapse } from "./acc/loop-collapse.ts";
 import { loopTiling } from "./acc/loop-tiling.ts";
+import { offloadLiveInValues, offloadTargetVerifier } from "./acc/offload.ts";
 import { specializeForDevice } from "./acc/specialize-for-device.ts";
 import { convertToScf } from "./acc/to-scf.ts";
 import { cse } from "./canonicalize/cse.ts";
 import { canonicalize } from "./canonicalize/index.ts";
 import { cirToLlvm } from "./cir-to-llvm/index.ts";
+import { clangForm } from "./clang-form/index.ts";
 import { countLoops } from "./count-loops/index.ts";
 import { cgToCpu } from "./lowering/cpu/index.ts";
 import { convertToLlvm } from "./lowering/data/to-llvm.ts";
@@ -32,7 +36,7 @@ import { outlineKernels } from "./lowering/device/outline.ts";
 import { checkOutputUnits, printThroughC } from "./lowering/device/printing.ts";
 import { localizeStatics } from "./lowering/device/statics.ts";
 import { sequentialRoutines } from "./lowering/gpu/sequential-routines.ts";
-import { bindTargets, routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
+import { routineLowering, routineToGpuFunc } from "./lowering/device/routines.ts";
 import { removeUnwinding } from "./lowering/device/unwinding.ts";
 import { sanitize } from "./lowering/sanitizer/index.ts";
 import { sweepLoops } from "./lowering/sanitizer/sweeps.ts";
@@ -59,6 +63,7 @@ import { removeUnreachable } from "./lowering/unreachable.ts";
 import type { Pass } from "./pass.ts";
 
 export const passes: readonly Pass[] = [
+  clangForm,
   cirOperands,
   countLoops,
   cirToLlvm,
@@ -75,7 +80,13 @@ export const passes: readonly Pass[] = [
   implicitRoutine,
   legalizeDataValues,
   legalizeSerial,
+  loopCollapse,
   loopTiling,
+  emitRemarksData,
+  emitRemarksLoop,
+  emitRemarksPrivate,
+  offloadLiveInValues,
+  offloadTargetVerifier,
   specializeForDevice,
   convertToLlvm,
   scalarsByValue,
@@ -94,7 +105,7 @@ export const passes: readonly Pass[] = [
   gpuPolymorphism,
   automaticCopies,
   cgToGpu,
-  bindTargets,
+  materializeBindTargets,
   checkDeviceCalls,
   checkLabelAddresses,
   mergeDeviceModule,

@@ -55,6 +55,8 @@ export interface SourceOptions {
   readonly wraps?: boolean;
   /** Whether a product may be fused with a sum, as it may by default. */
   readonly contracts?: boolean;
+  /** False under `-fno-exceptions`. */
+  readonly exceptions?: boolean;
   /** `-frounding-math`, which is C's `#pragma STDC FENV_ACCESS ON` throughout. */
   readonly accessesFloatEnvironment?: boolean;
   /** That of the definitions to which the source gives none. */

@@ -98,6 +98,7 @@ export const catalogue = {
     file: ["error", "A file cannot be read or written."],
     toolchain: ["error", "One of LLVM's tools is missing, or has failed."],
     "mlir-syntax": ["error", "MLIR text is malformed."],
+    "offload-target": ["either", "An offload region in MLIR uses a variable or a symbol that only the host has."],
     "invalid-ir": ["error", "An op breaks a rule of its dialect."],
     "expected-diagnostic": ["error", "A diagnostic that a comment expects is not produced."],
     plugin: ["error", "A pass from `--load-pass-plugin` throws."],

@@ -61,7 +61,7 @@ export class FunctionEmitter {
     readonly symbol?: FunctionSymbol,
   ) {
     this.frame = this.outermostFrame = { block: builder.block };
-    this.unwinds = symbol !== undefined && unit.model.language === "c++";
+    this.unwinds = symbol !== undefined && unit.unwindsIn(symbol);
   }
 
   /** The builder, with a node's location. */

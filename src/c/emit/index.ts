@@ -61,10 +61,10 @@ function reporting(unit: UnitEmitter, emit: () => void): void {
 /** `levels` are those that lambdas take from the loops in them. */
 export function emitUnit(
   model: TranslationUnit,
-  { diagnostics }: Pick<FrontEndContext, "diagnostics">,
+  { diagnostics, options }: Pick<FrontEndContext, "diagnostics" | "options">,
   levels: ReadonlyMap<string, Level>,
 ): Operation {
-  const unit = new UnitEmitter(model, diagnostics);
+  const unit = new UnitEmitter(model, diagnostics, options.exceptions !== false);
   const { module, acc } = unit;
   module.setAttribute("cir.triple", StringAttr.get(hostTriple));
   for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));

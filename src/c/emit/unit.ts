@@ -14,6 +14,7 @@ import type { StringExpr } from "../model/expressions.ts";
 import { alignOf, sizeOf } from "../model/layout.ts";
 import type { FunctionSymbol, Label, Linkage, TranslationUnit, Variable } from "../model/symbols.ts";
 import { isVariablySized, RESTRICT } from "../model/types.ts";
+import { walk } from "../model/walk.ts";
 import { staticValue, stringValue } from "./static-data.ts";
 import { Throwing } from "./throwing.ts";
 import { TypeLowering } from "./types.ts";
@@ -56,6 +57,7 @@ export class UnitEmitter {
   constructor(
     readonly model: TranslationUnit,
     readonly diagnostics: Diagnostics,
+    private readonly hasExceptions: boolean,
   ) {
     this.module = createModule();
     this.acc = new AccModule(this.module, cirHost, diagnostics);
@@ -87,6 +89,14 @@ export class UnitEmitter {
     const inline = (this.chosen.get(symbol.linkName) ?? symbol).linkage === "inline-only";
     if (inline && op.is(cir.FuncOp) && op.fields.linkage === "internal") op.set({ linkage: "available_externally" });
     return op;
+  }
+
+  /** Under `-fno-exceptions`, only a function that has a `try` block does anything about an exception. */
+  unwindsIn({ definition }: FunctionSymbol): boolean {
+    if (this.model.language !== "c++") return false;
+    let catches = false;
+    if (!this.hasExceptions && definition) walk(definition.body, (node) => void (catches ||= node.kind === "try"));
+    return this.hasExceptions || catches;
   }
 
   requireNamed(linkName: string): void {

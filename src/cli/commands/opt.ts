@@ -13,10 +13,12 @@ import { print, printBytes, printDiagnostics } from "../output.ts";
 import { chosenSteps, passListing } from "../pass-choice.ts";
 import { withPassFlags, type PassFlags } from "../pass-flags.ts";
 import { PassWatch } from "../pass-watch.ts";
+import { pattern } from "../pattern-argument.ts";
 
 interface Flags extends PassFlags {
   readonly output: string;
   readonly splitInputFile?: boolean;
+  readonly remarksFilter?: RegExp;
   readonly verifyDiagnostics?: boolean;
 }
 
@@ -27,6 +29,7 @@ export function command(): Command {
     .option("-o, --output <file>", "where to write", "-")
     .option("--split-input-file", `treat each piece between '${SPLIT_MARKER}' lines as a module of its own`)
     .option("--verify-diagnostics", "succeed only if the diagnostics are those that comments in the input expect")
+    .option("--remarks-filter <regex>", "show the remarks in MLIR's form whose category matches", pattern)
     .addHelpText(
       "after",
       "\nExample:\n  acclower opt saxpy.mlir --acc-implicit-data --acc-loop-tiling=default-tile-size=8",
@@ -42,7 +45,13 @@ async function run(path: string, flags: Flags): Promise<void> {
   const text = path === "-" ? await readInput(limits.moduleBytes) : readFile(path, limits.moduleBytes);
   const file = new SourceFile(path === "-" ? "<stdin>" : path, text);
   requireText(file);
-  const result = optimize(file, { ...watch, steps, remarks: flags.remarks, split: flags.splitInputFile });
+  const result = optimize(file, {
+    ...watch,
+    steps,
+    remarks: flags.remarks,
+    remarksFilter: flags.remarksFilter,
+    split: flags.splitInputFile,
+  });
   const diagnostics = flags.verifyDiagnostics ? unmetExpectations([file], result.diagnostics) : result.diagnostics;
   printDiagnostics(diagnostics);
   if (flags.output === "-") printBytes(result.output);

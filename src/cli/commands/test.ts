@@ -12,6 +12,7 @@ import { encode } from "../../source/text.ts";
 import { refuseOverwrite } from "../destination.ts";
 import { print, showsColor } from "../output.ts";
 import { pluginOption } from "../pass-flags.ts";
+import { pattern } from "../pattern-argument.ts";
 import { Progress } from "../progress.ts";
 
 interface Flags {
@@ -31,14 +32,6 @@ const testsPerJob = 50;
 function positive(text: string): number {
   if (!/^[1-9]\d{0,5}$/.test(text)) throw new InvalidArgumentError("It must be a positive integer.");
   return Number(text);
-}
-
-function pattern(text: string): RegExp {
-  try {
-    return new RegExp(text);
-  } catch (error) {
-    throw new InvalidArgumentError((error as Error).message);
-  }
 }
 
 export function command(capture: Capturer): Command {

@@ -1,9 +1,10 @@
 /** Compiles one file to MLIR. */
 import type { UnitSummary } from "../../check/index.ts";
 import type { Policy } from "../../check/policy.ts";
-import { checkAlone, checkAmongOthers, conversionSteps, emitModule, hasFailed } from "../../driver/emit.ts";
+import { checkAlone, checkAmongOthers, clangSteps, conversionSteps, emitModule, hasFailed } from "../../driver/emit.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { moduleBytes } from "../../ir/print/index.ts";
+import { setSyntax } from "../../ir/versions.ts";
 import { writeFile } from "../../node/files.ts";
 import { runPipeline } from "../../passes/manager.ts";
 import { wantedSteps, wantsPasses, type PassFlags } from "../pass-flags.ts";
@@ -39,9 +40,14 @@ async function translate(
 ): Promise<Uint8Array | undefined> {
   const module = watch.stage("Emit", () => emitModule(analysis, settings.policy));
   if (!module) return undefined;
+  setSyntax(module, settings.syntax ?? "llvm22");
   const conversion = settings.emit === "cir" ? [] : await conversionSteps(analysis);
   const chosen = await wantedSteps(settings);
-  runPipeline(module, [...conversion, ...chosen], analysis.diagnostics, { ...watch, isOwnInput: chosen.length === 0 });
+  const ending = settings.emit === "cir" ? await clangSteps(settings.syntax) : [];
+  runPipeline(module, [...conversion, ...chosen, ...ending], analysis.diagnostics, {
+    ...watch,
+    isOwnInput: chosen.length === 0,
+  });
   if (hasFailed(analysis, settings.policy)) return undefined;
 
   const bytes = watch.stage("Output", () => moduleBytes(module, watch));

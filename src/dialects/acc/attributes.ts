@@ -10,7 +10,7 @@ export type DeviceType = (typeof deviceTypes)[number];
 export const DeviceTypeAttr = defineEnum("acc.device_type", deviceTypes);
 
 // prettier-ignore
-const dataClauses = [
+export const dataClauses = [
   "acc_copyin", "acc_copyin_readonly", "acc_copy", "acc_copyout", "acc_copyout_zero", "acc_present", "acc_create",
   "acc_create_zero", "acc_delete", "acc_attach", "acc_detach", "acc_no_create", "acc_private", "acc_firstprivate",
   "acc_deviceptr", "acc_getdeviceptr", "acc_update_host", "acc_update_self", "acc_update_device", "acc_use_device",

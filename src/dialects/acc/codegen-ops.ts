@@ -39,7 +39,8 @@ const plainWait: CustomSyntax<Fields> = {
   fields: perDevice.wait.fields,
   print(op, printer) {
     const [group, other] = perDevice.wait.read(op.fields);
-    if (other || group.device !== "none" || group.values.length === 0) return `wait${perDevice.wait.print(op, printer)}`;
+    if (other || group.device !== "none" || group.values.length === 0)
+      return `wait${perDevice.wait.print(op, printer)}`;
     const devnum = group.values.slice(0, group.devnum ? 1 : 0);
     const queues = `wait(${printer.typedValues(group.values.slice(devnum.length))})`;
     return group.devnum ? `wait_devnum(${printer.typedValues(devnum)}) ${queues}` : queues;
@@ -194,7 +195,9 @@ export const GpuSharedMemoryOp = defineOp("acc.gpu_shared_memory", {
     if (fields.num_copies <= 0) report("num_copies must be positive");
     else if (fields.static_upper_bound_bytes <= 0) report("static_upper_bound_bytes must be positive");
     else if ((scaling === undefined) !== (fixed === undefined))
-      report("dynamic_shared_memory_scaling_bytes and dynamic_shared_memory_fixed_bytes must both be present or both be absent");
+      report(
+        "dynamic_shared_memory_scaling_bytes and dynamic_shared_memory_fixed_bytes must both be present or both be absent",
+      );
     else if ((scaling ?? 0) < 0) report("dynamic_shared_memory_scaling_bytes must be non-negative");
     else if ((fixed ?? 0) < 0) report("dynamic_shared_memory_fixed_bytes must be non-negative");
     else if (!spaces.includes(AddressSpaceAttr.get("workgroup")))

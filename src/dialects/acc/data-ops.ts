@@ -18,6 +18,9 @@ export const INDIRECT = "acc.indirect";
 /** On a data op: other clauses of its construct may name parts of its data, and it leaves those to them. */
 export const REST = "acc.rest";
 
+/** On a data op: a `default` clause is the reason for it. */
+export const FROM_DEFAULT = "acc.from_default";
+
 /** On a conditional in a compute construct: it reallocates the host's allocatable that has this name. */
 export const REALLOCATES = "acc.reallocates";
 
@@ -72,7 +75,9 @@ const hostVariable: CustomSyntax<Fields> = {
   print(op, printer) {
     const text = untypedVariable.print(op, printer);
     const varType = op.fields.varType as Type;
-    return varType === impliedVarType((op.fields.var as Value).type) ? text : `${text} varType(${printer.type(varType)})`;
+    return varType === impliedVarType((op.fields.var as Value).type)
+      ? text
+      : `${text} varType(${printer.type(varType)})`;
   },
   parse(parser, state) {
     untypedVariable.parse(parser, state);

@@ -104,5 +104,6 @@ export const LoopOp = defineOp("acc.loop", {
   mainFormat: `${HEAD} ${trailing(...COUNTING.map(named), ...MODES.map(own), keyword("unstructured"))}`,
   custom: { ...perDevice, ...modes, combined, control },
   // LLVM 22 reads the arguments of only one `gang` clause.
-  needsGenericForm: ({ gangOperandsSegments = [] }, op, syntax) => gangOperandsSegments.length > 1 && isForLlvm22(op, syntax),
+  needsGenericForm: ({ gangOperandsSegments = [] }, op, syntax) =>
+    gangOperandsSegments.length > 1 && isForLlvm22(op, syntax),
 });

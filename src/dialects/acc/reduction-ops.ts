@@ -1,5 +1,13 @@
 /** The ops that a `reduction` clause is lowered to. */
-import { anyType, defineOp, optional, pointerLike, variadic, type CustomSyntax, type Fields } from "../../ir/definition.ts";
+import {
+  anyType,
+  defineOp,
+  optional,
+  pointerLike,
+  variadic,
+  type CustomSyntax,
+  type Fields,
+} from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import { attributeOf } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
@@ -53,6 +61,7 @@ export const ReductionCombineOp = defineOp("acc.reduction_combine_region", {
   operands: { destVar: pointerOrMappable, srcVar: pointerOrMappable },
   regions: ["region"],
   traits: ["transparent"],
+  implicitTerminator: "acc.yield",
   format: "$srcVar into $destVar : custom(types) $region attr-dict",
   custom: { types: typesOfPair("srcVar", "destVar") },
   verify: rules.reductionCombine,

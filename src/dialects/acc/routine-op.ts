@@ -103,5 +103,11 @@ export const RoutineOp = defineOp("acc.routine", {
     gangDimDeviceType: deviceList,
   },
   format: `$sym_name func($func_name) ${CLAUSES} attr-dict-with-keyword`,
-  custom: { bind, gang, worker: devicesOfKeyword("worker"), vector: devicesOfKeyword("vector"), seq: devicesOfKeyword("seq") },
+  custom: {
+    bind,
+    gang,
+    worker: devicesOfKeyword("worker"),
+    vector: devicesOfKeyword("vector"),
+    seq: devicesOfKeyword("seq"),
+  },
 });

@@ -116,3 +116,11 @@ export const { mul: ComplexMulOp, div: ComplexDivOp } = family(["mul", "div"], (
     format: "$lhs, $rhs range($range) : type($result) attr-dict",
   }),
 );
+
+export const BuiltinIntCastOp = defineOp("cir.builtin_int_cast", {
+  summary: "Converts between one of CIR's integers and a builtin one.",
+  operands: { src: anyType },
+  results: { result: anyType },
+  traits: ["pure"],
+  format: "$src : type($src) -> type($result) attr-dict",
+});

@@ -19,6 +19,13 @@ export const ScopeOp = defineOp("cir.scope", {
   format: "$scopeRegion attr-dict",
 });
 
+export const CleanupScopeOp = defineOp("cir.cleanup.scope", {
+  summary: "Runs its body, and its cleanup when the body is left.",
+  properties: { cleanupKind: numberedEnum(["none", "normal", "eh", "all"], int32) },
+  regions: ["bodyRegion", "cleanupRegion"],
+  format: "$bodyRegion cleanup $cleanupKind $cleanupRegion attr-dict",
+});
+
 export const IfOp = defineOp("cir.if", {
   summary: "An `if` statement.",
   operands: { condition: bool },

@@ -18,7 +18,8 @@ export const AllocaOp = defineOp("cir.alloca", {
   traits: ["alloca"],
   inferResults: ({ allocaType }) => [pointerTo(allocaType)],
   format: "$allocaType, type($addr), {{$dynAllocSize : type($dynAllocSize),}} [$name{{, init$init}}] attr-dict",
-  mainFormat: "$name {{align($alignment)}} {{init$init | const$constant | size($dynAllocSize)}} : custom(address) attr-dict",
+  mainFormat:
+    "$name {{align($alignment)}} {{init$init | const$constant | size($dynAllocSize)}} : custom(address) attr-dict",
   custom: {
     address: {
       fields: ["allocaType"],

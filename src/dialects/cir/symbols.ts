@@ -70,7 +70,7 @@ export const FuncOp = defineOp("cir.func", {
           (sym_visibility ? `${sym_visibility} ` : "") +
           symbolName(sym_name) +
           printSignature(op.untyped, printer, { inputs, results: result ? [result] : [], variadic }) +
-          printFunctionTail(op.untyped, printer, ["inline_kind", "linkage", "sym_visibility"])
+          printFunctionTail(op.untyped, printer, ["inline_kind", "lambda", "linkage", "sym_visibility"])
         );
       },
       parse(parser, state) {
@@ -99,11 +99,13 @@ export const GlobalOp = defineOp("cir.global", {
     linkage,
     constant: flag,
     tls: flag,
+    dso_local: flag,
     initial_value: optional(anyAttribute),
   },
   traits: ["symbol", "global"],
   roles: { initializer: "initial_value" },
-  format: "{{$sym_visibility}} {{constant $constant}} $linkage {{tls_dyn $tls}} $sym_name custom(value) attr-dict",
+  format:
+    "{{$sym_visibility}} {{constant $constant}} $linkage {{tls_dyn $tls}} {{dso_local $dso_local}} $sym_name custom(value) attr-dict",
   custom: {
     value: {
       fields: ["sym_type", "initial_value"],

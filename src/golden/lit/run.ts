@@ -1,12 +1,13 @@
 /** Runs the `RUN:` lines of one test, with no shell. */
 import { existsSync } from "node:fs";
+import type { Syntax } from "../../ir/versions.ts";
 import { unmetExpectations } from "../../source/expectations.ts";
 import { Failure } from "../../source/failure.ts";
 import { renderDiagnostic } from "../../source/render.ts";
 import { decode, encode, SourceFile } from "../../source/text.ts";
 import type { Capturer, Verdict } from "../judge.ts";
 import { CannotRun, readPipelines, type Pipeline, type Script, type SimpleCommand } from "./script.ts";
-import { standIns, withSyntaxOf } from "./stand-ins.ts";
+import { inSyntax, standIns, syntaxesFor } from "./stand-ins.ts";
 import { utilities, type Result } from "./utilities.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -20,6 +21,7 @@ class Interpreter {
   constructor(
     private readonly workspace: Workspace,
     private readonly capture: Capturer,
+    private readonly syntax: Syntax,
   ) {}
 
   async runLine(text: string): Promise<number> {
@@ -92,7 +94,7 @@ class Interpreter {
     const utility = utilities.get(name);
     if (utility) return utility(given, input, workspace);
     const plain = standIns.get(name)?.(given);
-    const standIn = plain && withSyntaxOf(workspace.read(workspace.source), plain);
+    const standIn = plain && inSyntax(this.syntax, plain);
     const result = await this.capture({ folder: workspace.folder, args: standIn?.args ?? given, input });
     if (standIn && result.status === BAD_CALL) {
       throw new CannotRun(decode(result.stderr).replace(/^acclower: error: |\n.*/gs, ""));
@@ -132,7 +134,12 @@ export async function runScript(path: string, script: Script, capture: Capturer)
   if (script.unmet) return { path, outcome: "skipped", summary: script.unmet };
   const workspace = new Workspace(path);
   try {
-    const verdict = await runLines(path, script, new Interpreter(workspace, capture));
+    const runIn = (syntax: Syntax): Promise<Verdict> =>
+      runLines(path, script, new Interpreter(workspace, capture, syntax));
+    const [first, second] = syntaxesFor(workspace.read(workspace.source));
+    const verdict = await runIn(first);
+    const retried = verdict.outcome === "failed" && second ? await runIn(second) : undefined;
+    if (retried?.outcome === "passed") return retried;
     if (!script.expectsFailure || verdict.outcome === "skipped") return verdict;
     if (verdict.outcome === "failed") return { path, outcome: "passed" };
     return { path, outcome: "failed", summary: "it passes, but 'XFAIL:' says that it fails" };

@@ -1,4 +1,5 @@
 /** The command of ours that stands for a tool of LLVM's. */
+import type { Syntax } from "../../ir/versions.ts";
 import { CannotRun } from "./script.ts";
 import { withTwoDashes } from "./utilities.ts";
 
@@ -21,10 +22,19 @@ const MAIN_SPELLING = new RegExp(
     .join("|"),
 );
 
-/** A test does not say which syntax it expects, and its input may read alike in both. */
-export function withSyntaxOf(test: string, { args, verifies }: StandIn): StandIn {
-  const isChosen = args[0] === "check" || args.some((arg) => arg.startsWith("--syntax"));
-  return { args: isChosen || !MAIN_SPELLING.test(test) ? args : [args[0], "--syntax=main", ...args.slice(1)], verifies };
+/**
+ * The syntaxes in which a test may pass. It does not say which it is written for, and its input may read alike in both.
+ * A check that something is absent could pass in the wrong one, so a test that has one gets no second try.
+ */
+export function syntaxesFor(test: string): Syntax[] {
+  if (MAIN_SPELLING.test(test)) return ["main"];
+  return /-NOT\b|check-not|\bnot |XFAIL/.test(test) || !test.includes("-emit-cir") ? ["llvm22"] : ["llvm22", "main"];
+}
+
+/** A module that was read is printed in its own syntax, so only `main` has to be asked for. */
+export function inSyntax(syntax: Syntax, { args, verifies }: StandIn): StandIn {
+  const isChosen = syntax === "llvm22" || args[0] === "check" || args.some((arg) => arg.startsWith("--syntax"));
+  return { args: isChosen ? args : [args[0], `--syntax=${syntax}`, ...args.slice(1)], verifies };
 }
 
 const optimizer = (args: readonly string[]): StandIn => ({ args: ["opt", ...args.map(withTwoDashes)] });
@@ -48,7 +58,10 @@ function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: re
   };
 }
 
-const clang = frontEnd({ "-emit-cir": "cir" }, ["--disable", "default-none"]);
+const compileC = frontEnd({ "-emit-cir": "cir" }, ["--disable", "default-none"]);
+/** Unlike its driver, Clang's front end has no exceptions unless they are asked for. */
+const clang = (args: readonly string[]): StandIn =>
+  compileC(args.includes("-fcxx-exceptions") ? args : ["-fno-exceptions", ...args]);
 const flang = frontEnd({ "-emit-hlfir": "fir", "-emit-fir": "fir" }, ["-J", "."]);
 
 export const standIns = new Map<string, (args: readonly string[]) => StandIn>([

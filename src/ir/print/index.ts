@@ -190,7 +190,7 @@ class OpWriter extends FormatWriter implements Printer {
     const { out, lineBreak, defaultDialect } = this;
     const { definition } = owner!;
     const generic = this.isGeneric(owner!, this.formOf(definition));
-    const implicit = generic ? undefined : definition.spec.implicitTerminator;
+    const implicit = generic || definition.spec.printsTerminator ? undefined : definition.spec.implicitTerminator;
     const inner = (this.lineBreak = lineBreakAt(lineBreak.length + 2));
     this.defaultDialect = definition.spec.defaultDialect;
     out.add("{");
@@ -213,7 +213,9 @@ class OpWriter extends FormatWriter implements Printer {
   }
 
   private isGeneric(op: Operation, form: Form): boolean {
-    return this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(op.fields, op, this.syntax) === true;
+    return (
+      this.generic || !(form.format ?? form.syntax) || form.needsGenericForm?.(op.fields, op, this.syntax) === true
+    );
   }
 
   private label({ printedName, arguments: values }: Block): string {

@@ -72,6 +72,11 @@ export class ClauseEmitter<E> {
     emitExits(this.builder, entries, this.source.clang !== undefined);
   }
 
+  /** At the end of a `declare` region, Clang keeps the order of the entries. */
+  emitDeclaredExits(entries: readonly Entry[]): void {
+    this.emitExits(this.source.clang ? entries.toReversed() : entries);
+  }
+
   has(name: ClauseName): boolean {
     return findClause(this.directive, name) !== undefined;
   }

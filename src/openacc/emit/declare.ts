@@ -27,7 +27,7 @@ export function emitDeclare<E>(clauses: ClauseEmitter<E>): () => void {
   return () => {
     const { location } = clauses.builder;
     clauses.here.create(acc.DeclareExitOp, { token, dataClauseOperands });
-    clauses.emitExits(entries);
+    clauses.emitDeclaredExits(entries);
     clauses.builder.location = location;
   };
 }

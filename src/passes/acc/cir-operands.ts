@@ -20,6 +20,8 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { integer, IntegerType } from "../../ir/types.ts";
 import { exitRank, withModifierInClause } from "../../openacc/emit/data.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { inlineCleanupScope } from "../clang-form/cleanups.ts";
+import { unmarkByReference } from "../clang-form/functions.ts";
 import { definePass } from "../pass.ts";
 
 export const cirOperands = definePass("acc-cir-operands", {
@@ -37,14 +39,19 @@ export function deriveOperands(module: Operation, diagnostics: Diagnostics): voi
   const casts: Operation[] = [];
   const entries: EntryOp[] = [];
   const exits: ExitOp[] = [];
+  const scopes: Operation[] = [];
   module.walk((op) => {
+    if (op.is(cir.BuiltinIntCastOp)) op.become(UnrealizedCastOp, { inputs: [op.fields.src] });
     if (op.definition === UnrealizedCastOp) casts.push(op);
+    else if (op.is(cir.FuncOp)) unmarkByReference(op);
+    else if (op.is(cir.CleanupScopeOp)) scopes.push(op);
     else if (acc.isEntryOp(op)) entries.push(op);
     else if (acc.isExitOp(op)) exits.push(op);
     else if (op.is(acc.LoopOp) && op.fields.step.length === 0 && op.closest((outer) => outer.is(cir.FuncOp))) {
       op.set({ unstructured: true });
     }
   });
+  for (const scope of scopes) inlineCleanupScope(scope, diagnostics);
   for (const cast of casts) makeSignless(cast);
   const ofC = entries.filter(({ fields }) => fields.var.type.is(cir.PointerType));
   const implied = ofC.filter(({ fields }) => boundsOf(fields.bounds).some((each) => !each.fields.strideInBytes));

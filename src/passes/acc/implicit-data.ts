@@ -8,6 +8,7 @@ import { Builder } from "../../ir/builder.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation, Use, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
+import { syntaxOf } from "../../ir/versions.ts";
 import { Recipes } from "../../openacc/emit/recipes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { Interned } from "../../source/maps.ts";
@@ -36,6 +37,10 @@ export const implicitData = definePass("acc-implicit-data", {
 that a construct addresses are seen.`,
   options: {
     "enable-implicit-reduction-copy": { summary: "copy a scalar that only loops' reductions use", initial: true },
+    "enable-combined-loop-implicit-firstprivate": {
+      summary: "put a combined construct's implicit `firstprivate` on its loop, in the syntax `main` alone",
+      initial: true,
+    },
     "ignore-default-none": { summary: "give clauses under `default(none)` too", initial: false },
     "copy-in-unwritten": { summary: "do not copy back what the construct cannot have changed", initial: false },
   },
@@ -44,6 +49,7 @@ that a construct addresses are seen.`,
     const overwritten = new Interned((construct: Operation) => overwrittenIn(construct, memory));
     const visible = new VisibleClauses();
     const recipes = new Recipes(module);
+    const isForLoops = options["enable-combined-loop-implicit-firstprivate"] && syntaxOf(module) === "main";
     for (const construct of computeConstructs(module)) {
       const given = visibleDefault(construct);
       if (given === "none" && !options["ignore-default-none"]) continue;
@@ -64,10 +70,16 @@ that a construct addresses are seen.`,
       };
       const writer = new ClauseWriter(construct, clauses, recipes, diagnostics);
       for (const variable of liveVariables(construct)) writer.add(variable, decide(variable, around));
-      writer.finish();
+      writer.finish(isForLoops ? combinedLoopOf(construct) : undefined);
     }
   },
 });
+
+function combinedLoopOf(construct: ComputeOp): Operation | undefined {
+  return construct.fields.combined
+    ? construct.body?.ops.find((op) => op.is(acc.LoopOp) && op.fields.combined)
+    : undefined;
+}
 
 /** The variables that need a clause. Values of one type for one variable count once, so that they share a copy. */
 function liveVariables(construct: ComputeOp): LiveVariable[] {
@@ -163,7 +175,7 @@ class ClauseWriter {
       dataClause: reason === "reduction" ? "acc_reduction" : clause,
       recipe: action === "firstprivate" ? this.recipeFor(variable) : undefined,
     });
-    if (reason === "default") op.setAttribute("acc.from_default", unit);
+    if (reason === "default") op.setAttribute(acc.FROM_DEFAULT, unit);
     for (const use of uses) use.set(op.result);
     if (reason !== "clause")
       this.remark(decision, name || symbolNameOf(value), host.category(value, varType) === "pointer");
@@ -179,10 +191,15 @@ class ClauseWriter {
     for (const member of members) this.mapAfterwards(member);
   }
 
-  finish(): void {
+  /** `loop` takes the copies that only its body uses. */
+  finish(loop: Operation | undefined): void {
     const construct: Operation = this.construct;
     construct.set({ dataClauseOperands: [...this.order] });
-    appendOperands(construct, "firstprivateOperands", this.firstprivates);
+    const isInLoop = ({ users }: Value): boolean => users.every((user) => loop?.contains(user.parent));
+    const inner = loop ? this.firstprivates.filter(isInLoop) : [];
+    const outer = this.firstprivates.filter((copy) => !inner.includes(copy));
+    appendOperands(construct, "firstprivateOperands", outer);
+    if (loop) appendOperands(loop, "firstprivateOperands", inner);
   }
 
   private recipeFor({ value, varType, host }: LiveVariable): string | undefined {

@@ -10,20 +10,23 @@ import type { OpOf } from "../../ir/definition.ts";
 import { spanOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
 import { i32, i64, widthOf } from "../../ir/types.ts";
+import { syntaxOf } from "../../ir/versions.ts";
+import type { Diagnostics } from "../../source/diagnostic.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
 import { TILE_SIZES } from "../lowering/dimensions.ts";
 import { definePass } from "../pass.ts";
 import { replaceUsesWithin } from "../rewrite.ts";
+import { remarker } from "./emit-remarks.ts";
 
 type Loop = OpOf<typeof acc.LoopOp>;
 
 export const loopTiling = definePass("acc-loop-tiling", {
   summary: "Splits each loop that has a `tile` clause into loops over tiles and loops over their elements.",
   description: `\`gang\` goes to the tile loops and \`vector\` to the element loops; \`worker\` goes to the tile loops if there is a
-\`vector\`, and else to the element loops. As upstream does, it makes an \`acc.loop\` for each level and gives the first size
-to the outermost. With \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
+\`vector\`, and else to the element loops. As upstream does, it makes an \`acc.loop\` for each level. The first size is the
+outermost's, as in LLVM 22, or in the syntax \`main\` the innermost's. With \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
 are collapsed, as are the element loops. They then count iterations, in 64 bits.`,
   local: true,
   options: {
@@ -41,12 +44,24 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
       if (!given?.length || loop.results.length > 0) continue;
       const sizes = given.map((size) => (size.constant !== undefined && size.constant <= 0n ? fallback : size));
       const message = `tile(${sizes.map((size) => (typeof size === "number" ? size : (size.constant ?? "?"))).join(", ")})`;
-      diagnostics.report({ rule: "loop-tiling", severity: "remark", span: spanOf(loop), message });
-      tiled.push(options.collapse ? tileCollapsed(loop, sizes.reverse(), device) : tileNested(loop, sizes, device));
+      if (options.collapse)
+        diagnostics.report({ rule: "loop-tiling", severity: "remark", span: spanOf(loop), message });
+      else remarkAsUpstream(loop, sizes, diagnostics);
+      if (options.collapse || syntaxOf(root) === "main") sizes.reverse();
+      tiled.push(options.collapse ? tileCollapsed(loop, sizes, device) : tileNested(loop, sizes, device));
     }
     tidyFunctionsOf(tiled);
   },
 });
+
+/** A size that is a number stands for `*`. */
+function remarkAsUpstream(loop: Loop, sizes: readonly (Value | number)[], diagnostics: Diagnostics): void {
+  const say = remarker(diagnostics, "loop-tiling", "acc-loop-tile");
+  const written = sizes.map((size) => (typeof size === "number" ? "*" : (size.constant ?? "?")));
+  say(loop, `Tiling ${sizes.length}-level loop nest with tile(${written.join(",")})`);
+  for (const size of sizes)
+    if (typeof size === "number") say(loop, `Picking default tile size ${size} for unknown tile size '*'`);
+}
 
 function tileNested(loop: Loop, sizes: readonly Term[], device: DeviceType): Operation {
   const nest = new Nest(loop, device);

@@ -1,9 +1,10 @@
 /** Removes from device code the directives that mean something only on the host. */
 import * as acc from "../../dialects/acc/index.ts";
+import { boolConstant } from "../../dialects/arith.ts";
 import { Integers } from "../../dialects/integers.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
-import { computeConstructs } from "../analysis/device-code.ts";
+import { computeConstructs, offloadRegions } from "../analysis/device-code.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
 import { definePass } from "../pass.ts";
 import { inlineRegion } from "../rewrite.ts";
@@ -27,14 +28,29 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
   summary: "Strips data, compute and runtime directives from code that is already on the device.",
   description: "That is a function marked `acc.specialized_routine`, or else the inside of a compute construct.",
   local: true,
-  run(root) {
+  options: {
+    "the-device-types": {
+      summary: "the numbers for which `acc.on_device` is true there, with commas between",
+      initial: "",
+    },
+  },
+  run(root, { options }) {
     const isSpecialized = (op: Operation): boolean => op.attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false;
     const code = isSpecialized(root) ? [root] : [];
     root.walk((op) => void (isSpecialized(op) && code.push(op)));
+    const types = options["the-device-types"].split(",").filter(Boolean);
+    for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) answerOnDevice(each, types);
     const changed = code.filter(stripHostDirectives);
     tidyFunctionsOf([...changed, ...computeConstructs(root).filter(stripHostDirectives)]);
   },
 });
+
+function answerOnDevice(code: Operation, types: readonly string[]): void {
+  for (const op of code.collect(acc.OnDeviceOp)) {
+    const asked = op.fields.deviceType.constant;
+    if (asked !== undefined) op.replaceWith([boolConstant(Builder.before(op), types.includes(String(asked)))]);
+  }
+}
 
 /** A loop of one iteration takes the place of a construct that has copies of its own. The construct is left within it. */
 function keepPrivateCopies(construct: acc.ComputeOp): void {

@@ -39,11 +39,28 @@ function simplifyUpdate(op: OpOf<typeof acc.AtomicUpdateOp>): boolean {
 function dropEmptyEnvironment(op: Operation): boolean {
   if (op.body?.first) return false;
   const [waits, queues] = [acc.perDevice.wait, acc.perDevice.async].map((clause) => clause.read(op.fields));
-  if (waits.length > 1 || [...waits, ...queues].some(({ device, devnum }) => device !== "none" || devnum)) return false;
+  if (waits.length > 1 || [...waits, ...queues].some(({ device }) => device !== "none")) return false;
   const queue = { async: queues[0]?.values.length === 0, asyncOperand: queues[0]?.values[0] };
-  if (waits.length > 0) Builder.before(op).create(acc.WaitOp, { waitOperands: waits[0].values, ...queue });
+  for (const { values, devnum } of waits) {
+    const awaited = devnum ? { waitDevnum: values[0], waitOperands: values.slice(1) } : { waitOperands: values };
+    Builder.before(op).create(acc.WaitOp, { ...awaited, ...queue });
+  }
   op.erase();
   return true;
+}
+
+/** A region takes each value once, and only if it uses it. */
+function trimInputs(op: OpOf<typeof acc.ComputeRegionOp>): boolean {
+  const { launchArgs, inputArgs } = op.fields;
+  const inner = op.body.arguments.splice(launchArgs.length);
+  inputArgs.forEach((input, at) => {
+    const first = inputArgs.indexOf(input);
+    if (first < at) inner[at].replaceUsesWith(inner[first]);
+  });
+  const kept = inputArgs.filter((_, at) => inner[at].firstUse);
+  op.body.arguments.push(...inner.filter(({ firstUse }) => firstUse));
+  op.set({ inputArgs: kept });
+  return kept.length < inputArgs.length;
 }
 
 /** A cast of a private handle to a pointer is a view of the storage behind it. */
@@ -72,6 +89,7 @@ export const accPatterns: readonly Pattern[] = [
   pattern(acc.HostDataOp, (op) => foldCondition(op, op.fields.ifCond)),
   pattern(acc.AtomicUpdateOp, simplifyUpdate),
   pattern(acc.KernelEnvironmentOp, dropEmptyEnvironment),
+  pattern(acc.ComputeRegionOp, trimInputs),
   pattern(UnrealizedCastOp, unwrapPrivate),
   ...[getdeviceptr, use_device, deviceptr, cache].map((definition): Pattern => [definition, dropUnused]),
 ];

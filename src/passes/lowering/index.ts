@@ -1,6 +1,6 @@
 /** The passes that take a front end's module to one that LLVM can compile. docs/devices.md follows this order. */
 import type { DeviceType } from "../../dialects/acc/index.ts";
-import { bindRoutine } from "../acc/bind-routine.ts";
+import { bindRoutine, materializeBindTargets } from "../acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
 import { cirOperands } from "../acc/cir-operands.ts";
 import { implicitData } from "../acc/implicit-data.ts";
@@ -29,7 +29,7 @@ import { mergeDeviceModule, registerGlobals, registerModule } from "./device/lin
 import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
 import { checkOutputUnits, printThroughC } from "./device/printing.ts";
-import { bindTargets, routineLowering, routineToGpuFunc } from "./device/routines.ts";
+import { routineLowering, routineToGpuFunc } from "./device/routines.ts";
 import { localizeStatics } from "./device/statics.ts";
 import { removeUnwinding } from "./device/unwinding.ts";
 import { scfToFir } from "./fir-control-flow.ts";
@@ -93,7 +93,7 @@ export function loweringPipeline({
     step(removeUnreachable),
     sharesMemory && step(checkCapture),
 
-    offloads && step(bindTargets, forType),
+    offloads && step(materializeBindTargets, { ...forType, "make-routines": true }),
     offloads && step(implicitRoutine, forType),
     offloads && dialect === "cir" && step(checkLabelAddresses),
     offloads && step(localizeStatics, { "may-share": dialect === "fir" }),
@@ -106,7 +106,7 @@ export function loweringPipeline({
     !sharesMemory && step(implicitMembers),
 
     !offloads && step(deviceDirectivesToLlvm),
-    offloads && step(routineLowering, forType),
+    offloads && step(routineLowering, { ...forType, plain: true }),
     offloads && step(specializeForDevice),
     offloads && step(ifClauseLowering, { "ask-runtime": true }),
     step(specializeForHost, { "enable-host-fallback": !offloads }),
@@ -122,7 +122,7 @@ export function loweringPipeline({
     onGpu && step(arrayReductionsToAtomics),
     onGpu && step(joinLoops, forType),
     onGpu && step(automaticCopies),
-    offloads && step(computeLowering, forType),
+    offloads && step(computeLowering, { ...forType, schedule: true }),
     offloads && dialect === "fir" && step(checkAllocations, { "shared-memory": sharesMemory }),
     !sharesMemory && dialect === "fir" && step(checkComponents, { "note-heap": onGpu }),
     !callsHostCode && dialect === "fir" && step(checkOutputUnits),
@@ -134,7 +134,7 @@ export function loweringPipeline({
     onGpu && step(printThroughC),
     onGpu && step(cgToGpu, forType),
 
-    offloads && step(routineToGpuFunc),
+    offloads && step(routineToGpuFunc, { plain: true }),
     offloads && step(declareGpuModuleInsertion),
     offloads && step(outlineKernels, { ...forType, "by-name": onGpu, tag, debug: debug && onCpu }),
     !callsHostCode && step(checkDeviceCalls),

@@ -127,12 +127,13 @@ export function moveOps(block: Block, builder: Builder): void {
   for (const op of block.ops) if (op !== block.terminator) builder.insert(op);
 }
 
-/** Replaces an `scf.parallel` with `scf.for` loops. */
-export function serialize(parallel: Parallel): void {
+/** Replaces an `scf.parallel` with `scf.for` loops, and gives those. */
+export function serialize(parallel: Parallel): Operation[] {
   const builder = Builder.before(parallel);
-  levelsOf(parallel).forEach((steps, level) => openLoop(builder, steps, parallel.body.arguments[level]));
+  const counters = levelsOf(parallel).map((steps, level) => openLoop(builder, steps, parallel.body.arguments[level]));
   moveOps(parallel.body, builder);
   parallel.erase();
+  return counters.flatMap(({ block }) => block?.region?.owner ?? []);
 }
 
 /** Makes a loop an ordinary one. Its clauses must already have had their effect. */

@@ -33,7 +33,9 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
   description: `A compute construct's \`firstprivate\` starts from an \`acc.firstprivate_map\`. A reduction becomes an
 \`acc.reduction_init\` and an \`acc.reduction_combine_region\`, whose \`acc.par_dims\` say whose copies are combined.`,
   run(module, { diagnostics }) {
-    materializeRecipes(constructsIn(module), symbolsOf(module), diagnostics);
+    const [constructs, symbols] = [constructsIn(module), symbolsOf(module)];
+    for (const construct of constructs.filter(acc.isComputeOp)) mapWhatRecipesRead(construct, symbols);
+    materializeRecipes(constructs, symbols, diagnostics);
     // A construct may not hold a map, though the kernel environment that it becomes does.
     for (const { untyped, fields } of computeConstructs(module)) {
       untyped.set({ dataClauseOperands: fields.dataClauseOperands.filter((value) => !isFirstValue(value)) });
@@ -41,6 +43,18 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
     eraseUnusedRecipes(module);
   },
 });
+
+/** A private copy whose recipe reads the original, as for its size, needs that on the device. */
+function mapWhatRecipesRead(construct: acc.ComputeOp, symbols: ReadonlyMap<string, Operation>): void {
+  for (const entry of entriesOf(construct.fields.privateOperands)) {
+    const regions = symbols.get(entry.fields.recipe ?? "")?.regions ?? [];
+    const isRead = regions.some(({ blocks }) => blocks[0]?.arguments[0]?.firstUse);
+    if (!isRead || acc.isEntryOp(entry.fields.var.definingOp) || isDefinedWithin(entry.fields.var, construct)) continue;
+    const original = entry.fields.var;
+    if (!entry.result.firstUse) replaceUsesWithin(construct, new Map([[original, entry.result]]));
+    entry.set({ var: mapFirstValue(construct, entry) });
+  }
+}
 
 function isFirstValue({ definingOp }: Value): boolean {
   return definingOp?.definition === acc.entryOps.firstprivate_map;
@@ -140,6 +154,14 @@ function around(loop: Operation): Lifetime {
   return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
 }
 
+/** In a recipe, the `acc.var_name` of an op that is to have the name of the variable. */
+const NAME_PLACEHOLDER = acc.VarNameAttr.get("<acc.varname.placeholder>");
+
+function nameAfter(op: Operation<unknown>, { fields: { name } }: EntryOp): void {
+  if (name) op.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(name));
+  else op.attributes?.delete(acc.VarNameAttr.name);
+}
+
 function saveStack(start: Builder, recipe: Operation): Value | undefined {
   return recipe.attributes?.has(GROWS_STACK) ? start.value(llvm.StackSaveOp, {}) : undefined;
 }
@@ -148,22 +170,28 @@ function restoreStack(ends: readonly Builder[], ptr: Value | undefined): void {
   if (ptr) for (const end of ends) end.create(llvm.StackRestoreOp, { ptr });
 }
 
+/** Whether one copy serves all of a gang's iterations. Before scheduling, that is known only of a loop that runs in order. */
+function sharesCopy(loop: OpOf<typeof acc.LoopOp>, hasFirstValue: boolean): boolean {
+  if (loop.attributes?.has(acc.PAR_DIMS)) return !dimsOf(loop).some(isThreadDim);
+  return hasFirstValue && !loop.fields.independent?.length;
+}
+
 /** What belongs to a loop's own threads is made in its body. */
 function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operation): void {
-  const { bounds } = entry.fields;
   const isLoop = construct.is(acc.LoopOp);
   const isFirst = recipe.is(acc.FirstprivateRecipeOp);
   const compute = isLoop ? construct.closest(acc.isComputeOp) : construct;
   const isMapped = compute && ((isFirst && !isLoop) || needsHostComponents(entry, compute));
   const original = isMapped ? mapFirstValue(compute, entry) : entry.fields.var;
-  const outside = isLoop && !dimsOf(construct).some(isThreadDim);
+  const outside = construct.is(acc.LoopOp) && sharesCopy(construct, isFirst);
   for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
     const saved = saveStack(start, recipe);
-    const [copy] = instantiate(start, recipe.regions[0], [original], bounds);
+    const [copy] = instantiate(start, recipe.regions[0], [original], entry);
     describeCopy(copy, entry.fields.var);
+    if (copy.definingOp?.has("alloca") || copy.definingOp?.has("allocates")) nameAfter(copy.definingOp, entry);
     replaceUsesWithin(scope, new Map([[entry.result, copy]]));
-    if (isFirst) instantiate(start, recipe.regions[1], [original, copy], bounds);
-    for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], bounds);
+    if (isFirst) instantiate(start, recipe.regions[1], [original, copy], entry);
+    for (const end of ends) instantiate(end, recipe.regions.at(-1)!, [original, copy], entry);
     restoreStack(ends, saved);
   }
 }
@@ -187,8 +215,13 @@ function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
 }
 
 /** The copy is dropped in a `scf.execute_region` that has the dimensions of the threads that own it. */
-function materializeReduction(construct: Operation, entry: EntryOp, recipe: Operation, intoShared: boolean): void {
-  const { bounds, var: original } = entry.fields;
+function materializeReduction(
+  construct: Operation,
+  entry: EntryOp,
+  recipe: OpOf<typeof acc.ReductionRecipeOp>,
+  intoShared: boolean,
+): void {
+  const original = entry.fields.var;
   const threads = dimsOf(construct).filter(isThreadDim);
   const combined: ParDim[] = intoShared ? ["block_x", ...threads] : threads;
   const [init, combiner, destroy] = recipe.regions;
@@ -196,10 +229,14 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
     ? [around(construct)]
     : bodiesOf(construct).map(inside)) {
     const saved = saveStack(start, recipe);
-    const made = start.create(acc.ReductionInitOp, { var: original });
+    const made = start.create(acc.ReductionInitOp, {
+      var: original,
+      reductionOperator: recipe.fields.reductionOperator,
+    });
+    nameAfter(made, entry);
     setDims(made, threads);
     start.fill(made.regions[0], [], () => {
-      const operands = instantiate(start, init, [original], bounds);
+      const operands = instantiate(start, init, [original], entry);
       describeCopy(operands[0], original);
       start.create(acc.YieldOp, { operands });
     });
@@ -208,14 +245,14 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
       const combine = end.create(acc.ReductionCombineOp, { destVar: original, srcVar: made.result });
       setDims(combine, combined);
       end.fill(combine.regions[0], [], () => {
-        instantiate(end, combiner, [original, made.result], bounds);
+        instantiate(end, combiner, [original, made.result], entry);
         end.create(acc.YieldOp, {});
       });
       if (destroy.blocks.length === 0) continue;
       const dropping = end.create(scf.ExecuteRegionOp, {}, []);
       setDims(dropping, threads);
       end.fill(dropping.regions[0], [], () => {
-        instantiate(end, destroy, [original, made.result], bounds);
+        instantiate(end, destroy, [original, made.result], entry);
         end.create(scf.YieldOp, {});
       });
     }
@@ -224,14 +261,18 @@ function materializeReduction(construct: Operation, entry: EntryOp, recipe: Oper
 }
 
 /** Copies one of a recipe's regions to the builder's position, and gives what it yields. */
-function instantiate(builder: Builder, region: Region, variables: readonly Value[], bounds: readonly Value[]): Value[] {
+function instantiate(builder: Builder, region: Region, variables: readonly Value[], entry: EntryOp): Value[] {
   if (region.blocks.length === 0) return [];
   const parameters = region.blocks[0].arguments;
-  const given = [...variables.slice(0, parameters.filter(({ type }) => type !== acc.boundsType).length), ...bounds];
+  const given = [
+    ...variables.slice(0, parameters.filter(({ type }) => type !== acc.boundsType).length),
+    ...entry.fields.bounds,
+  ];
   const body = new Cloner(new Map(parameters.map((parameter, at) => [parameter, given[at]]))).region(region);
   const wrapper = builder.create(scf.ExecuteRegionOp, {}, typesOf(exitsOf(body)[0]?.operands ?? []), [body]);
   wrapper.walk((op) => {
     op.location = builder.location;
+    if (op.attributes?.get(acc.VarNameAttr.name) === NAME_PLACEHOLDER) nameAfter(op, entry);
     const query = boundsQueries.get(op.definition);
     const asked = query && op.operands[0].definingOp;
     if (asked?.is(acc.BoundsOp)) op.replaceWith([query!(new Integers(Builder.before(op), index), asked.fields)]);

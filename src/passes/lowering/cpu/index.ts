@@ -18,6 +18,7 @@ import { Runtime } from "../runtime.ts";
 import { lowerAtomics } from "../device/atomics.ts";
 import { gangOf, partition } from "../device/partition.ts";
 import { PRIVATE_ALIGNMENT, replacePrivateStorage } from "../device/private-storage.ts";
+import { refuseForeignOps } from "../foreign-ops.ts";
 import { checkPointers } from "./pointer-checks.ts";
 import { allowReassociation, shortenLaunch } from "./tuning.ts";
 
@@ -31,7 +32,8 @@ export const cgToCpu = definePass("acc-cg-to-cpu", {
       choices: ["plain", "multicore", "emulator"],
     },
   },
-  run(module, { options }) {
+  run(module, { options, diagnostics }) {
+    if (refuseForeignOps(module, diagnostics)) return;
     const host = kernelHostOf(module);
     const runtime = new Runtime(module);
     const routines = deviceRoutines(module);
@@ -72,7 +74,7 @@ function mapCode(code: Operation, host: KernelHost, runtime: Runtime): void {
 /** The innermost of several collapsed levels stays whole, so that it can be vectorised. */
 function mapLoop(loop: Parallel, runtime: Runtime): void {
   const dim = dimsOf(loop).find(isGangDim);
-  if (!dim) return serialize(loop);
+  if (!dim) return void serialize(loop);
   const gang = gangOf(Builder.before(loop), runtime, dim);
   partition(loop, gang, loop.attributes?.has(CYCLIC) ? "cyclic" : "block", Math.max(loop.fields.step.length - 1, 1));
 }

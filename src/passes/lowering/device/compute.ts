@@ -9,6 +9,7 @@ import { Cloner } from "../../../ir/clone.ts";
 import { symbolsOf, tableOf } from "../../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../../ir/operation.ts";
 import { index, MemRefType } from "../../../ir/types.ts";
+import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { isDefinedWithin } from "../../analysis/accesses.ts";
 import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
 import { addressedSymbol, usesFromOutside } from "../../analysis/variables.ts";
@@ -20,22 +21,37 @@ import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../
 import { allocateTemporaries } from "../kernels/chores.ts";
 import { reallocateOnHost, reallocationsIn } from "../kernels/reallocation.ts";
 import { fetchScalars } from "../kernels/steering.ts";
-import { toParallel, toSequential, type Loop } from "../loops.ts";
+import { toParallel, toSequential } from "../loops.ts";
 import { constructsIn, eraseUnusedRecipes, materializeRecipes } from "../recipes.ts";
 import { Runtime } from "../runtime.ts";
 import { schedule } from "../schedule/index.ts";
 import { LEVELS, Levels } from "../schedule/levels.ts";
+import {
+  lowerLoopsAsWritten,
+  noteStatedLevels,
+  sizeOnLoop,
+  statedSizes,
+  writtenWidths,
+  type Width,
+} from "./as-written.ts";
 import { shareLocals } from "./sharing.ts";
 
 export const computeLowering = definePass("acc-compute-lowering", {
   summary:
     "Turns each compute construct into an `acc.kernel_environment` that holds an `acc.compute_region` for each kernel.",
-  description: `There and in device routines, a loop becomes an \`scf.parallel\` with its \`acc.par_dims\`, or \`scf.for\` loops. A local
-variable that the threads of a gang or worker must share becomes an \`acc.privatize\` and an \`acc.private_local\`. Loops are
-scheduled and recipes materialised first, if that has not been done.`,
-  options: { "device-type": deviceTypeOption },
+  description: `There and in device routines, a loop becomes an \`scf.parallel\` with its \`acc.par_dims\`, or \`scf.for\` loops. Recipes
+are materialised first. As upstream does, it follows the clauses alone: an \`auto\` loop becomes an \`scf.for\`, and a launch has only the
+sizes that are stated. A loop that has a level for the device loses its default ones. After \`acc-loop-schedule\`, it follows that pass's decisions, which our later passes need.
+A local variable that the threads of a gang or worker must share becomes an \`acc.privatize\` and an \`acc.private_local\`.`,
+  options: {
+    "device-type": deviceTypeOption,
+    schedule: { summary: "run `acc-loop-schedule` first, if it has not run", initial: false },
+  },
   run(module, { options, diagnostics }) {
     const device = options["device-type"] as DeviceType;
+    const isScheduled = module.collect(acc.LoopOp).some(({ attributes }) => attributes?.has(acc.PAR_DIMS));
+    if (!options.schedule && !isScheduled)
+      return lowerAsWritten(module, new Levels(device, symbolsOf(module)), diagnostics);
     const code = [...computeConstructs(module), ...deviceRoutines(module)];
     if (code.some((each) => each.collect(acc.LoopOp).some(({ attributes }) => !attributes?.has(acc.PAR_DIMS)))) {
       schedule(module, device, diagnostics);
@@ -57,6 +73,40 @@ scheduled and recipes materialised first, if that has not been done.`,
   },
 });
 
+function lowerAsWritten(module: Operation, levels: Levels, diagnostics: Diagnostics): void {
+  noteStatedLevels(module, levels);
+  materializeRecipes(constructsIn(module), levels.symbols, diagnostics);
+  const launches = computeConstructs(module).map((construct) => ({
+    construct,
+    widths: writtenWidths(construct, levels),
+  }));
+  lowerLoopsAsWritten(module, levels);
+  const host = kernelHostOf(module);
+  for (const { construct, widths } of launches) {
+    const builder = Builder.before(construct);
+    const sizes = widths.map(([dim, size]): Width => [dim, size && new Integers(builder, index).of(size)]);
+    openEnvironment(builder, construct, levels);
+    shareLocals(makeRegion(builder, construct, construct, sizes), host);
+    construct.erase();
+  }
+  for (const routine of deviceRoutines(module)) shareLocals(routine, host);
+  eraseUnusedRecipes(module);
+}
+
+/** It has the construct's data, and the queues that apply on the device. The builder is left inside it. */
+function openEnvironment(builder: Builder, { fields }: ComputeOp, levels: Levels): Operation {
+  const [async, wait] = [acc.perDevice.async, acc.perDevice.wait].map((clause) =>
+    clause.write(clause.readFor(fields, levels.device).map((group) => ({ ...group, device: "none" }))),
+  );
+  const environment = builder.create(acc.KernelEnvironmentOp, {
+    dataClauseOperands: fields.dataClauseOperands,
+    ...async,
+    ...wait,
+  });
+  builder.moveTo(environment.regions[0].append());
+  return environment;
+}
+
 function lowerLoops(code: Operation, levels: Levels): void {
   code.walk((op) => void (op.definition === acc.entryOps.cache && op.replaceWith([op.operands[0]])));
   for (const loop of code.collect(acc.LoopOp).reverse()) {
@@ -67,17 +117,15 @@ function lowerLoops(code: Operation, levels: Levels): void {
 }
 
 function lowerConstruct(construct: ComputeOp, levels: Levels, runtime: Runtime): Operation[] {
-  const { async, wait } = acc.perDevice;
   const builder = Builder.before(construct);
-  const environment = builder.create(acc.KernelEnvironmentOp, {
-    dataClauseOperands: construct.fields.dataClauseOperands,
-    ...async.write(async.read(construct.fields)),
-    ...wait.write(wait.read(construct.fields)),
-  });
-  builder.moveTo(environment.regions[0].append());
+  const environment = openEnvironment(builder, construct, levels);
   const bodies = bodiesOf(construct);
   const isSplit = bodies[0] !== construct;
-  const regions = bodies.map((body) => makeRegion(isSplit ? Builder.before(body) : builder, construct, body, levels));
+  const regions = bodies.map((body) => {
+    const widths = launchSizes(construct, body, levels);
+    lowerLoops(body, levels);
+    return makeRegion(isSplit ? Builder.before(body) : builder, construct, body, widths);
+  });
   if (isSplit) {
     for (const body of bodies) body.erase();
     lowerLoops(construct, levels);
@@ -91,11 +139,10 @@ function lowerConstruct(construct: ComputeOp, levels: Levels, runtime: Runtime):
   return regions;
 }
 
-function makeRegion(builder: Builder, construct: ComputeOp, body: Operation, levels: Levels): Operation {
-  const launchArgs = launchSizes(construct, body, levels).map(([par_dim, size]) =>
+function makeRegion(builder: Builder, construct: ComputeOp, body: Operation, widths: readonly Width[]): Operation {
+  const launchArgs = widths.map(([par_dim, size]) =>
     builder.value(acc.ParWidthOp, { par_dim, launchArg: size && new Integers(builder, index).of(size) }),
   );
-  lowerLoops(body, levels);
   const region = builder.create(acc.ComputeRegionOp, { launchArgs, origin: construct.name }, []);
   builder.fill(region.regions[0], typesOf(launchArgs), () => {
     moveCode(body, builder);
@@ -112,34 +159,21 @@ function moveCode(from: Operation, builder: Builder): void {
 }
 
 /** The dimensions that a kernel is launched in, each with its size unless that is left to the device. */
-function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): [ParDim, Value | undefined][] {
+function launchSizes(construct: ComputeOp, body: Operation, levels: Levels): Width[] {
   if (construct.is(acc.SerialOp)) return [];
   const sizes = new Map<ParDim, Value | undefined>();
   body.walk((op) => {
     for (const dim of LEVELS.slice(levels.calledRank(op))) if (!sizes.has(dim)) sizes.set(dim, undefined);
     if (op.is(acc.LoopOp)) for (const dim of dimsOf(op)) sizes.set(dim, sizes.get(dim) ?? sizeOnLoop(op, dim, levels));
   });
-  const stated = (clause: "num_gangs" | "num_workers" | "vector_length"): readonly Value[] =>
-    acc.perDevice[clause].readFor(construct.fields, levels.device)[0]?.values ?? [];
-  const gangs = stated("num_gangs");
+  const gangs = statedSizes(construct, "num_gangs", levels);
   // A `parallel` construct runs in as many gangs as it asks for, whether or not they share any loop.
   if (gangs.length > 0 && (construct.is(acc.ParallelOp) || sizes.has(GANG_DIMS[0]))) {
     GANG_DIMS.forEach((dim, at) => (gangs.at(at) ? sizes.set(dim, gangs[at]) : sizes.delete(dim)));
   }
-  if (sizes.has(WORKER)) sizes.set(WORKER, sizes.get(WORKER) ?? stated("num_workers")[0]);
-  if (sizes.has(VECTOR)) sizes.set(VECTOR, sizes.get(VECTOR) ?? stated("vector_length")[0]);
+  if (sizes.has(WORKER)) sizes.set(WORKER, sizes.get(WORKER) ?? statedSizes(construct, "num_workers", levels)[0]);
+  if (sizes.has(VECTOR)) sizes.set(VECTOR, sizes.get(VECTOR) ?? statedSizes(construct, "vector_length", levels)[0]);
   return [...GANG_DIMS, WORKER, VECTOR].filter((dim) => sizes.has(dim)).map((dim) => [dim, sizes.get(dim)]);
-}
-
-/** What `gang(num:)`, `worker` or `vector` asks for in `kernels`. It is a hint, so only a constant counts. */
-function sizeOnLoop(loop: Loop, dim: ParDim, levels: Levels): Value | undefined {
-  const size =
-    dim === WORKER
-      ? levels.argumentOf(loop, "worker")
-      : dim === VECTOR
-        ? levels.argumentOf(loop, "vector")
-        : levels.argumentOf(loop, "gang", "Num");
-  return size?.constant === undefined ? undefined : size;
 }
 
 /** Makes all that a region takes from outside an argument, or computes it again inside. */

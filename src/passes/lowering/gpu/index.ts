@@ -17,6 +17,7 @@ import { UNWRITTEN_INPUTS } from "../device/outline.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 import { Levels, SEQUENTIAL } from "../schedule/levels.ts";
+import { refuseForeignOps } from "../foreign-ops.ts";
 import { partPointers } from "./apart.ts";
 import { Arenas, planArenas } from "./arenas.ts";
 import { Flattening } from "./arrays.ts";
@@ -40,6 +41,7 @@ export const cgToGpu = definePass("acc-cg-to-gpu", {
 calls. Each kernel gets a plan, from which the runtime chooses its launch's sizes. [The GPU's page](../gpu.md) gives the rules.`,
   options: { "device-type": { ...deviceTypeOption, initial: "nvidia" } },
   run(module, { options, diagnostics }) {
+    if (refuseForeignOps(module, diagnostics)) return;
     const symbols = symbolsOf(module);
     const tools = {
       host: kernelHostOf(module),

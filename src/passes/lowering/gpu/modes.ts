@@ -86,7 +86,7 @@ export class ThreadMapper {
   private spread(loop: Parallel, scope: Scope, inner: Scope): void {
     this.visitInside(loop, inner);
     const dim = dimsOf(loop).find(isGangDim);
-    if (!dim && inner === scope) return serialize(loop);
+    if (!dim && inner === scope) return void serialize(loop);
     const { runtime } = this.tools;
     const before = new Threads(runtime, Builder.before(loop));
     // The iterations of a gang loop need no barriers between them, only before the first and after the last.

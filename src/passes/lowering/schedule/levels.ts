@@ -2,7 +2,7 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import type { DeviceType, ParDim, ParLevel } from "../../../dialects/acc/index.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { routinesOf } from "../../analysis/device-code.ts";
+import { routinesOf, type Routine } from "../../analysis/device-code.ts";
 import { calledSymbol } from "../../analysis/variables.ts";
 import { GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
 import type { Loop } from "../loops.ts";
@@ -22,6 +22,10 @@ const routineRanks: Readonly<Record<ParLevel, number>> = {
 
 export function rankOf(dim: ParDim): number {
   return LEVELS.indexOf(dim);
+}
+
+export function dimOfLevel(level: ParLevel): ParDim {
+  return LEVELS[routineRanks[level]] ?? "sequential";
 }
 
 export type Mode = "seq" | "independent" | "auto";
@@ -64,8 +68,11 @@ export class Levels {
 
   routineLevel(procedure: Operation): ParLevel {
     const specialized = procedure.attributes?.get(acc.SPECIALIZED_ROUTINE)?.as(acc.SpecializedRoutineAttr);
-    if (specialized) return specialized.level;
-    const stated = routinesOf(procedure, this.symbols).flatMap(({ fields }) => {
+    return specialized?.level ?? this.levelOf(routinesOf(procedure, this.symbols));
+  }
+
+  levelOf(routines: readonly Routine[]): ParLevel {
+    const stated = routines.flatMap(({ fields }) => {
       const levels = [
         ...acc
           .withDevices<number>(fields, "gangDim")

@@ -1,0 +1,10 @@
+/** The argument of an option that is a regular expression. */
+import { InvalidArgumentError } from "commander";
+
+export function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}

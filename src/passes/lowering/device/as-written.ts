@@ -1,0 +1,104 @@
+/** Lowers loops and chooses launch sizes by the clauses alone, as upstream does. What no clause decides is left open. */
+import * as acc from "../../../dialects/acc/index.ts";
+import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
+import * as scf from "../../../dialects/scf.ts";
+import { unit } from "../../../ir/attributes.ts";
+import type { Operation, Value } from "../../../ir/operation.ts";
+import { collapse } from "../../acc/loop-collapse.ts";
+import { exitsOf, replaceOp } from "../../rewrite.ts";
+import { GANG_DIMS, setDims, VECTOR, WORKER } from "../dimensions.ts";
+import { serialize, toParallel, type Loop } from "../loops.ts";
+import type { Levels } from "../schedule/levels.ts";
+
+/** A dimension of a launch, with its size unless that is left to the device. */
+export type Width = [dim: ParDim, size: Value | undefined];
+
+export function statedSizes(
+  construct: ComputeOp,
+  clause: "num_gangs" | "num_workers" | "vector_length",
+  levels: Levels,
+): readonly Value[] {
+  return acc.perDevice[clause].readFor(construct.fields, levels.device)[0]?.values ?? [];
+}
+
+/** What `gang(num:)`, `worker` or `vector` asks for in `kernels`. It is a hint, so only a constant counts. */
+export function sizeOnLoop(loop: Loop, dim: ParDim, levels: Levels): Value | undefined {
+  const threads = dim === WORKER ? "worker" : "vector";
+  const size = GANG_DIMS.includes(dim) ? levels.argumentOf(loop, "gang", "Num") : levels.argumentOf(loop, threads);
+  return size?.constant === undefined ? undefined : size;
+}
+
+/** Upstream takes a device's `gang`, `worker` and `vector` together: if it has any of its own, no default one applies. */
+function writtenDims(loop: Loop, levels: Levels): ParDim[] {
+  const { gang, worker, vector } = acc.perDevice;
+  const isOwn = (clause: typeof gang): boolean =>
+    clause.read(loop.fields).some(({ device }) => device === levels.device);
+  const dims = levels.statedDims(loop);
+  if (![gang, worker, vector].some(isOwn)) return dims;
+  return dims.filter((dim) => {
+    const threads = dim === WORKER ? worker : vector;
+    return isOwn(GANG_DIMS.includes(dim) ? gang : threads);
+  });
+}
+
+function hasOneThread(construct: ComputeOp, levels: Levels): boolean {
+  const sizes = (["num_gangs", "num_workers", "vector_length"] as const).map((clause) =>
+    statedSizes(construct, clause, levels),
+  );
+  return (
+    construct.is(acc.SerialOp) ||
+    sizes.every((values) => values.length > 0 && values.every(({ constant }) => constant === 1n))
+  );
+}
+
+export function writtenWidths(construct: ComputeOp, levels: Levels): Width[] {
+  if (hasOneThread(construct, levels)) return [["sequential", undefined]];
+  const sizes = new Map<ParDim, Value | undefined>(
+    statedSizes(construct, "num_gangs", levels).map((size, at) => [GANG_DIMS[at], size]),
+  );
+  sizes.set(WORKER, statedSizes(construct, "num_workers", levels).at(0));
+  sizes.set(VECTOR, statedSizes(construct, "vector_length", levels).at(0));
+  for (const loop of construct.is(acc.KernelsOp) ? construct.collect(acc.LoopOp) : []) {
+    for (const dim of writtenDims(loop, levels)) sizes.set(dim, sizes.get(dim) ?? sizeOnLoop(loop, dim, levels));
+  }
+  return [...GANG_DIMS, WORKER, VECTOR].flatMap((dim): Width[] => (sizes.get(dim) ? [[dim, sizes.get(dim)]] : []));
+}
+
+/** How many threads may run a loop. */
+function placeOf(loop: Loop, levels: Levels): "host" | "one thread" | "many threads" {
+  const construct = loop.closest(acc.isComputeOp);
+  if (construct && acc.isComputeOp(construct)) return hasOneThread(construct, levels) ? "one thread" : "many threads";
+  const routine = loop.closest(({ attributes }) => attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false);
+  if (!routine) return "host";
+  return levels.routineLevel(routine) === "seq" ? "one thread" : "many threads";
+}
+
+/** Where a recipe's code goes depends on the levels of its loop. */
+export function noteStatedLevels(code: Operation, levels: Levels): void {
+  for (const loop of code.collect(acc.LoopOp)) {
+    const dims =
+      placeOf(loop, levels) === "many threads" && loop.fields.step.length > 0 ? writtenDims(loop, levels) : [];
+    if (dims.length > 0) setDims(loop, dims);
+  }
+}
+
+export function lowerLoopsAsWritten(code: Operation, levels: Levels): void {
+  for (const loop of code.collect(acc.LoopOp).reverse()) {
+    const place = placeOf(loop, levels);
+    const mode = place === "many threads" ? levels.modeOf(loop) : "seq";
+    if (loop.fields.step.length === 0) {
+      for (const exit of exitsOf(loop.regions[0])) replaceOp(exit, scf.YieldOp, { results: exit.operands });
+      const region = replaceOp(loop, scf.ExecuteRegionOp, {});
+      if (mode === "independent") region.setAttribute(acc.UNSTRUCTURED_INDEPENDENT, unit);
+      continue;
+    }
+    const parallel = toParallel(loop, loop.fields.step.length);
+    parallel.attributes = loop.attributes;
+    if (mode === "auto") collapse(parallel, "arith");
+    const { attributes } = parallel;
+    for (const made of mode === "independent" ? [parallel] : serialize(parallel)) {
+      for (const [name, attribute] of attributes ?? []) made.setAttribute(name, attribute);
+      if (mode === "seq" && place !== "host") setDims(made, []);
+    }
+  }
+}
