@@ -2,6 +2,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as codegenOps from "../../src/dialects/acc/codegen-ops.ts";
+import { MapInfoOp, OnDeviceOp } from "../../src/dialects/acc/index.ts";
+import * as reductionOps from "../../src/dialects/acc/reduction-ops.ts";
 import { registry } from "../../src/dialects/index.ts";
 import { Registry } from "../../src/ir/dialect.ts";
 import { llvmTest, verifyWith } from "../support/llvm.ts";
@@ -15,7 +17,7 @@ const all = valid.map((module) => `module {\n${module}\n}\n`).join("");
 const GENERIC = "--mlir-print-op-generic";
 
 test("the valid samples hold every acc op of LLVM 22", () => {
-  const newer = new Registry([codegenOps]).ops;
+  const newer = new Registry([codegenOps, reductionOps, { MapInfoOp, OnDeviceOp }]).ops;
   const used = new Set(valid.join().match(/acc\.[\w.]+/g));
   const missing = [...registry.ops.keys()].filter((name) => name.startsWith("acc.") && !used.has(name));
   expect(missing.sort()).toEqual([...newer.keys()].filter((name) => name !== "acc.kernel_environment").sort());

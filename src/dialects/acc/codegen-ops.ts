@@ -1,7 +1,7 @@
 /** The ops that compute constructs are lowered to, on the way to a kernel. */
 import { anyType, defineOp, haveTypes, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { CustomSyntax, Fields, TypeConstraint } from "../../ir/definition.ts";
+import type { CustomSyntax, Fields, OpOf, TypeConstraint } from "../../ir/definition.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
 import { attributeOf, int64, string, symbol } from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
@@ -135,6 +135,12 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
     }
   },
 });
+
+/** What a region was made from, by its `origin`. Undefined if that is neither. */
+export function sourceOf({ fields: { origin } }: OpOf<typeof ComputeRegionOp>): "construct" | "routine" | undefined {
+  if (origin === "acc.routine") return "routine";
+  return ["acc.parallel", "acc.kernels", "acc.serial"].includes(origin) ? "construct" : undefined;
+}
 
 export const PrivatizeOp = defineOp("acc.privatize", {
   summary: "Reserves storage of which each index of some launch dimensions has its own part.",

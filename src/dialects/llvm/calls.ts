@@ -3,6 +3,7 @@ import { Builder } from "../../ir/builder.ts";
 import { anyType, defineOp, haveTypes, optional, variadic, type CustomSyntax } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { callTarget, parseSignature, printCallSignature, signatureAttributes } from "../../ir/functions.ts";
+import { nameOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { arrayOf, anyAttribute, denseInt32s, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import { i1 } from "../../ir/types.ts";
@@ -162,3 +163,8 @@ export const InlineAsmOp = defineOp("llvm.inline_asm", {
     "{{has_side_effects $has_side_effects}} {{is_align_stack $is_align_stack}} {{operand_attrs = $operand_attrs}} " +
     "attr-dict $asm_string, $constraints $operands : signature()",
 });
+
+/** Whether a function, of any dialect, only declares one that LLVM itself provides on every target. */
+export function declaresIntrinsic(procedure: Operation): boolean {
+  return !procedure.body && (nameOf(procedure)?.startsWith("llvm.") ?? false);
+}

@@ -127,8 +127,6 @@ function describeLoop(loop: Operation, dims: readonly ParDim[], region: Region, 
   return parts.join(" ");
 }
 
-const CONSTRUCTS: readonly string[] = [acc.ParallelOp.name, acc.KernelsOp.name, acc.SerialOp.name];
-
 export const emitRemarksLoop = definePass("acc-emit-remarks-loop", {
   summary: "Gives a remark for each loop of an `acc.compute_region`, with its levels and its launch dimensions.",
   local: true,
@@ -136,7 +134,7 @@ export const emitRemarksLoop = definePass("acc-emit-remarks-loop", {
   run(root, { options, diagnostics }) {
     const say = remarker(diagnostics, "loop-schedule", "acc-emit-remarks-loop");
     for (const region of root.collect(acc.ComputeRegionOp)) {
-      if (!CONSTRUCTS.includes(region.fields.origin) && !isInRoutine(region)) continue;
+      if (acc.sourceOf(region) !== "construct" && !isInRoutine(region)) continue;
       const visit = (op: Operation): void => {
         for (const { blocks } of op.regions) for (const block of blocks) block.ops.forEach(visit);
         const stated = op.attributes?.get(acc.PAR_DIMS)?.as(acc.ParDimsAttr);

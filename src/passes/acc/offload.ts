@@ -7,6 +7,7 @@
  */
 import * as acc from "../../dialects/acc/index.ts";
 import * as gpu from "../../dialects/gpu.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { Type } from "../../ir/entity.ts";
@@ -44,7 +45,7 @@ function isDeviceMemory(type: Type): boolean {
 function namesDeviceSymbol(op: Operation, symbols: Symbols): boolean {
   const name = referencedSymbol(op) ?? "";
   const symbol = symbols.get(name);
-  if (symbol?.has("function")) return isRoutine(symbol) || (!symbol.body && name.startsWith("llvm."));
+  if (symbol?.has("function")) return isRoutine(symbol) || llvm.declaresIntrinsic(symbol);
   return symbol?.attributes?.has(acc.DECLARE) === true || op.results.some(({ type }) => isDeviceMemory(type));
 }
 

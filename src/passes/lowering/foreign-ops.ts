@@ -23,7 +23,7 @@ function describe(op: Operation): string | undefined {
   if (foreign.has(op.definition)) return `'${op.name}'`;
   if (op.is(acc.BoundsOp) && op.fields.sourceExtent) return "bounds with a 'sourceExtent'";
   if (op.is(acc.ParWidthOp) && op.fields.par_dim === "sequential") return `a sequential launch ${ADVICE}`;
-  if (op.is(acc.ComputeRegionOp) && op.fields.origin === acc.RoutineOp.name) return `a routine's region ${ADVICE}`;
+  if (op.is(acc.ComputeRegionOp) && acc.sourceOf(op) === "routine") return `a routine's region ${ADVICE}`;
   if (!op.is(scf.ParallelOp)) return undefined;
   if (op.resultCount > 0) return "an 'scf.parallel' with results";
   const region = op.closest((outer) => outer.is(acc.ComputeRegionOp));
