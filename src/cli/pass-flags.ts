@@ -13,6 +13,7 @@ export interface WatchFlags {
   readonly mlirTiming?: boolean;
   readonly mlirPrintOpGeneric?: boolean;
   readonly mlirPrintDebuginfo?: boolean;
+  readonly mlirPrettyDebuginfo?: boolean;
   readonly mlirPrintLocalScope?: boolean;
   /** CIR has its locations by default, as Clang's does. */
   readonly emit?: string;
@@ -42,6 +43,7 @@ export function withWatchFlags<C extends Command>(command: C, verifyDefault: str
     .option("--mlir-print-op-generic", "print every op in generic form")
     .option("--mlir-print-debuginfo", "print source locations")
     .option("--no-mlir-print-debuginfo", "print none, even in CIR")
+    .option("--mlir-pretty-debuginfo", "print locations as file:line:column, which cannot be read back")
     .option("--mlir-print-local-scope", "print locations in place, without aliases");
 
   const parseOptions = command.parseOptions.bind(command);

@@ -32,6 +32,7 @@ export class PassWatch implements PrintOptions, ManagerOptions {
   readonly generic: boolean | undefined;
   readonly locations: boolean | undefined;
   readonly locationAliases: boolean;
+  readonly prettyLocations: boolean | undefined;
   readonly verifyEach: boolean;
   readonly times = new Times();
 
@@ -45,6 +46,7 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     this.generic = flags.mlirPrintOpGeneric;
     this.locations = flags.mlirPrintDebuginfo ?? flags.emit === "cir";
     this.locationAliases = !flags.mlirPrintLocalScope;
+    this.prettyLocations = flags.mlirPrettyDebuginfo;
     this.verifyEach = flags.verifyEach === undefined ? verifiesByDefault : !["false", "0"].includes(flags.verifyEach);
   }
 

@@ -13,12 +13,18 @@ function output(args: string[], input?: string) {
   return stdout.trimEnd();
 }
 
+/** The aliases and the ops of the module, each whole. They are sorted, since CIR has Clang's order. */
+function symbolsIn(text: string) {
+  return text.split(/\n(?=[#!}m]| {2}[a-z])/).sort();
+}
+
 test.each(names)("the CIR of %s verifies, reads back, and converts as it does in memory", (name) => {
   const cir = output(["--emit", "cir", "--no-mlir-print-debuginfo", name]);
   const located = output(["--emit", "cir", name]);
   expect(output(["opt", "--mlir-print-debuginfo", "-"], located)).toBe(located);
   expect(output(["opt", "-"], output(["opt", "--mlir-print-op-generic", "-"], cir))).toBe(cir);
-  expect(output(["opt", "--acc-count-loops", "--cir-to-llvm", "-"], cir)).toBe(output([name]));
+  const converted = output(["opt", "--acc-count-loops", "--cir-to-llvm", "-"], cir);
+  expect(symbolsIn(converted)).toEqual(symbolsIn(output([name])));
 });
 
 llvmTest.each(names)("the LLVM dialect of %s means the same to mlir-opt after a trip through us", (name) => {

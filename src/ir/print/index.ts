@@ -4,7 +4,7 @@ import type { NamedAttribute } from "../attributes.ts";
 import type { CustomSyntax, Fields, OpDefinition, PropertySlot } from "../definition.ts";
 import { formatOf, type Format } from "../format.ts";
 import { quote } from "../literals.ts";
-import { placeOfSpan } from "../location.ts";
+import { placeOf, placeOfSpan } from "../location.ts";
 import { assignNames } from "./names.ts";
 import { typesOf, type Block, type Location, type Operation, type Region, type Value } from "../operation.ts";
 import { blockNames, FormatWriter } from "./format.ts";
@@ -23,6 +23,8 @@ export interface PrintOptions {
   readonly locations?: boolean;
   /** Whether locations are given by `#loc` aliases, and are shown for parameters too, as MLIR's tools show them. */
   readonly locationAliases?: boolean;
+  /** `--mlir-pretty-debuginfo`: a location is `file:line:column`, which cannot be read back. */
+  readonly prettyLocations?: boolean;
 }
 
 export function printModule(module: Operation, options?: PrintOptions): string {
@@ -31,9 +33,10 @@ export function printModule(module: Operation, options?: PrintOptions): string {
 
 /** The same text, for a file. */
 export function moduleBytes(module: Operation, options: PrintOptions = {}): Buffer {
-  const { generic = false, locations = false, locationAliases, syntax = syntaxOf(module) } = options;
+  const { generic = false, locations = false, prettyLocations = false, syntax = syntaxOf(module) } = options;
   assignNames(module, !generic);
-  return new OpWriter(syntax, generic, locations, locations && locationAliases ? new Map() : undefined).print(module);
+  const aliases = locations && options.locationAliases && !prettyLocations ? new Map<string, string>() : undefined;
+  return new OpWriter(syntax, generic, locations, prettyLocations, aliases).print(module);
 }
 
 /** How the ops of one definition are printed. Without a format or a syntax, that is in generic form. */
@@ -79,6 +82,7 @@ class OpWriter extends FormatWriter implements Printer {
     readonly syntax: Syntax,
     private readonly generic: boolean,
     private readonly locations: boolean,
+    private readonly prettyLocations: boolean,
     /** By the text of each location. */
     private readonly locationAliases: Map<string, string> | undefined,
   ) {
@@ -153,7 +157,13 @@ class OpWriter extends FormatWriter implements Printer {
       out.add(" = ");
     }
     this.templates.write(op, this.formOf(op.definition).dialect === this.defaultDialect);
-    if (this.locations) out.add(` loc(${this.aliased(locationText(op.location))})`);
+    if (this.locations) out.add(this.locationOf(op));
+  }
+
+  private locationOf({ location }: Operation): string {
+    if (!this.prettyLocations) return ` loc(${this.aliased(locationText(location))})`;
+    const place = placeOf(location);
+    return place ? ` ${place.path}:${place.line}:${place.column}` : " [unknown]";
   }
 
   private aliased(text: string): string {

@@ -50,10 +50,8 @@ export function collapse(loop: Parallel, dialect: "affine" | "arith"): void {
     if (isNormal(level)) return level.end;
     return usesMaps(level) ? apply(before, COUNT, [level.start, level.end, level.step]) : countOf(before, level);
   });
-  const product = counts.reduce((total, count) => math.multiply(total, count));
   // The product of two negative counts would be positive, where the loop has no iteration.
-  const least = counts.reduce((smallest, count) => math.min(smallest, count));
-  const total = math.select(math.compare("slt", 0, least), product, 0);
+  const total = counts.reduce((outer, count) => math.multiply(math.max(outer, 0), count));
 
   const counters = loop.body.arguments.splice(0);
   let rest = loop.body.addArgument(index);

@@ -154,6 +154,13 @@ function around(loop: Operation): Lifetime {
   return { scope: loop, start: Builder.before(loop), ends: [Builder.after(loop)] };
 }
 
+/** Gives the code of a copy the location of its clause. */
+function locatedAt({ location }: EntryOp, lifetimes: readonly Lifetime[]): readonly Lifetime[] {
+  for (const builder of lifetimes.flatMap(({ start, ends }) => [start, ...ends]))
+    builder.location = location ?? builder.location;
+  return lifetimes;
+}
+
 /** In a recipe, the `acc.var_name` of an op that is to have the name of the variable. */
 const NAME_PLACEHOLDER = acc.VarNameAttr.get("<acc.varname.placeholder>");
 
@@ -184,7 +191,8 @@ function materializePrivate(construct: Operation, entry: EntryOp, recipe: Operat
   const isMapped = compute && ((isFirst && !isLoop) || needsHostComponents(entry, compute));
   const original = isMapped ? mapFirstValue(compute, entry) : entry.fields.var;
   const outside = construct.is(acc.LoopOp) && sharesCopy(construct, isFirst);
-  for (const { scope, start, ends } of outside ? [around(construct)] : bodiesOf(construct).map(inside)) {
+  const lifetimes = outside ? [around(construct)] : bodiesOf(construct).map(inside);
+  for (const { scope, start, ends } of locatedAt(entry, lifetimes)) {
     const saved = saveStack(start, recipe);
     const [copy] = instantiate(start, recipe.regions[0], [original], entry);
     describeCopy(copy, entry.fields.var);
@@ -225,9 +233,8 @@ function materializeReduction(
   const threads = dimsOf(construct).filter(isThreadDim);
   const combined: ParDim[] = intoShared ? ["block_x", ...threads] : threads;
   const [init, combiner, destroy] = recipe.regions;
-  for (const { scope, start, ends } of construct.is(acc.LoopOp)
-    ? [around(construct)]
-    : bodiesOf(construct).map(inside)) {
+  const lifetimes = construct.is(acc.LoopOp) ? [around(construct)] : bodiesOf(construct).map(inside);
+  for (const { scope, start, ends } of locatedAt(entry, lifetimes)) {
     const saved = saveStack(start, recipe);
     const made = start.create(acc.ReductionInitOp, {
       var: original,
