@@ -41,6 +41,8 @@ export interface Surroundings {
   overwritten(): ReadonlySet<Identity>;
   readonly copyReductions: boolean;
   readonly copyInUnwritten: boolean;
+  /** Whether that holds for a scalar in any case, as on LLVM's main branch. */
+  readonly copyInUnwrittenScalars: boolean;
 }
 
 /** A scalar that a lambda captures by reference is shared, so it has the type of an array of one. */
@@ -55,10 +57,10 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
   const outermost = identities.at(-1);
   const global = typeof outermost === "string" ? around.memory.symbols.get(outermost) : undefined;
   const isConstant = global?.fields.constant === true;
-  // Constants lie in memory that cannot be written, even with the bytes that it already holds.
-  const copy = (): Decision["action"] =>
-    isConstant || (around.copyInUnwritten && isUnwritten(variable, around)) ? "copyin" : "copy";
   const category = host.category(value, varType);
+  const spares = around.copyInUnwritten || (around.copyInUnwrittenScalars && category === "scalar");
+  // Constants lie in memory that cannot be written, even with the bytes that it already holds.
+  const copy = (): Decision["action"] => (isConstant || (spares && isUnwritten(variable, around)) ? "copyin" : "copy");
   if (clause) {
     const action = actionsByClause.get(clause.definition) ?? "present";
     const same = identityOf(clause.fields.var) === identities[0];
@@ -69,7 +71,7 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
 
   const declared = isConstant ? undefined : global?.attributes?.get(acc.DECLARE)?.as(acc.DeclareAttr)?.dataClause;
   if (declared) return { action: declared === "acc_deviceptr" ? "deviceptr" : "present", reason: "clause" };
-  if (isOnDevice(value)) return { action: "deviceptr" };
+  if (isOnDevice(value) || hasViewOnDevice(value, around)) return { action: "deviceptr" };
 
   // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
   if (category === "pointer") return { action: "firstprivate" };
@@ -108,5 +110,13 @@ const actionsByClause = new Map<unknown, Decision["action"]>([
 function isOnDevice(variable: Value): boolean {
   return enclosingValues(variable).some(({ type }) =>
     type.as(MemRefType)?.attributes?.some((attribute) => attribute.is(gpu.AddressSpaceAttr)),
+  );
+}
+
+/** A view of a memref lies in the same memory, so `deviceptr` on the one says where the other is. */
+function hasViewOnDevice(variable: Value, { clauses }: Surroundings): boolean {
+  if (!variable.type.is(MemRefType)) return false;
+  return [...clauses.values()].some(
+    ({ definition, fields }) => definition === acc.entryOps.deviceptr && enclosingValues(fields.var).includes(variable),
   );
 }

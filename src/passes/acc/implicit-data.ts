@@ -49,7 +49,8 @@ that a construct addresses are seen.`,
     const overwritten = new Interned((construct: Operation) => overwrittenIn(construct, memory));
     const visible = new VisibleClauses();
     const recipes = new Recipes(module);
-    const isForLoops = options["enable-combined-loop-implicit-firstprivate"] && syntaxOf(module) === "main";
+    const isMain = syntaxOf(module) === "main";
+    const isForLoops = options["enable-combined-loop-implicit-firstprivate"] && isMain;
     for (const construct of computeConstructs(module)) {
       const given = visibleDefault(construct);
       if (given === "none" && !options["ignore-default-none"]) continue;
@@ -67,6 +68,7 @@ that a construct addresses are seen.`,
         overwritten: () => overwritten.of(construct),
         copyReductions: options["enable-implicit-reduction-copy"],
         copyInUnwritten: options["copy-in-unwritten"],
+        copyInUnwrittenScalars: isMain,
       };
       const writer = new ClauseWriter(construct, clauses, recipes, diagnostics);
       for (const variable of liveVariables(construct)) writer.add(variable, decide(variable, around));

@@ -1,5 +1,6 @@
 /** Applies an implicit `routine` directive to each function that device code reaches (OpenACC 2.15.1). */
 import * as acc from "../../dialects/acc/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { nameOf, spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -44,6 +45,7 @@ export const implicitRoutine = definePass("acc-implicit-routine", {
 });
 
 function isIntrinsic(procedure: Operation): boolean {
+  if (llvm.declaresIntrinsic(procedure)) return true;
   return !procedure.body && libraryFunction(nameOf(procedure) ?? "")?.runtime === "llvm";
 }
 

@@ -41,8 +41,11 @@ export function makeHostCode(root: Operation, symbols: ReadonlyMap<string, Opera
 
 const inlinedOps = new Set<unknown>([acc.ReductionInitOp, acc.ReductionCombineOp, acc.AtomicCaptureOp]);
 
-function standsForOperand({ definition }: Operation): boolean {
-  return definition === acc.entryOps.cache || definition === acc.entryOps.firstprivate_map;
+/** A clause that asks for a copy makes none unless a construct has it. */
+function standsForOperand(op: Operation): boolean {
+  if (op.definition === acc.entryOps.cache || op.definition === acc.entryOps.firstprivate_map) return true;
+  if (!acc.isEntryOp(op) || op.fields.recipe === undefined) return false;
+  return !op.result.uses.some(({ owner }) => acc.isComputeOp(owner) || owner.is(acc.LoopOp));
 }
 
 /** Lowers all that computes within `root`, but not within the ops that are `kept`. */
