@@ -13,9 +13,12 @@ function output(args: string[], input?: string) {
   return stdout.trimEnd();
 }
 
-/** The aliases and the ops of the module, each whole. They are sorted, since CIR has Clang's order. */
+/** The aliases and the ops of the module, each whole. CIR has Clang's order, so they are sorted and labels lose their numbers. */
 function symbolsIn(text: string) {
-  return text.split(/\n(?=[#!}m]| {2}[a-z])/).sort();
+  return text
+    .replace(/<id = \d+>/g, "")
+    .split(/\n(?=[#!}m]| {2}[a-z])/)
+    .sort();
 }
 
 test.each(names)("the CIR of %s verifies, reads back, and converts as it does in memory", (name) => {

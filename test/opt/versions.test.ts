@@ -48,9 +48,9 @@ llvmTest.for(["llvm22", "main"])("the CIR of local `declare`s runs in the syntax
   expect(acclower(["run", "--device=emulator", "a.cir"], { cwd })).toMatchObject({ status: 0, stdout: "-1 84 7\n" });
 });
 
-llvmTest("a program runs from its CIR in main's syntax", () => {
+llvmTest.for(["c/private-copies.c", "c/control-flow.c"])("%s runs from its CIR in main's syntax", (name) => {
   const cwd = folderWith();
-  const source = join(root, "test/programs/c/private-copies.c");
+  const source = join(root, "test/programs", name);
   acclower(["compile", source, "--emit", "cir", "--syntax", "main", "-o", "a.cir"], { cwd });
   expect(acclower(["run", "a.cir", "-lm"], { cwd })).toMatchObject({ status: 0, stdout: "PASS\n" });
 });
