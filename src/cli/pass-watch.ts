@@ -1,6 +1,7 @@
 /** Shows what the flags ask to see while passes run: the pipeline, the IR around each pass, and the times. */
 import type { Operation } from "../ir/operation.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
+import type { Syntax } from "../ir/versions.ts";
 import type { ManagerOptions } from "../passes/manager.ts";
 import type { Pass } from "../passes/pass.ts";
 import { printPipeline, type Step } from "../passes/pipeline.ts";
@@ -27,9 +28,11 @@ export class Times extends Map<string, number> {
 }
 
 export class PassWatch implements PrintOptions, ManagerOptions {
+  readonly syntax: Syntax | undefined;
   readonly generic: boolean | undefined;
   readonly locations: boolean | undefined;
   readonly locationAliases: boolean;
+  readonly prettyLocations: boolean | undefined;
   readonly verifyEach: boolean;
   readonly times = new Times();
 
@@ -39,9 +42,11 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     verifiesByDefault: boolean,
     private readonly path?: string,
   ) {
+    this.syntax = flags.syntax;
     this.generic = flags.mlirPrintOpGeneric;
     this.locations = flags.mlirPrintDebuginfo ?? flags.emit === "cir";
     this.locationAliases = !flags.mlirPrintLocalScope;
+    this.prettyLocations = flags.mlirPrettyDebuginfo;
     this.verifyEach = flags.verifyEach === undefined ? verifiesByDefault : !["false", "0"].includes(flags.verifyEach);
   }
 
