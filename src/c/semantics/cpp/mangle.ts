@@ -6,7 +6,7 @@ import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
-import { autoType, STATIC } from "../declarations/specifiers.ts";
+import { autoType, CONSTEXPR, INLINE, STATIC } from "../declarations/specifiers.ts";
 import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./templates/dependent.ts";
 import {
   about,
@@ -64,11 +64,18 @@ function callSignature(sema: Sema, { closure }: ClassInfo): Signature {
   return call.kind === "function" ? about(call).signature : patternOf(sema, call);
 }
 
+/** Whether no other file can have the same unnamed classes in a scope, so that they need only a number. */
+function isKnownOnlyHere(scope: Scope): boolean {
+  const info = scope.function && functions.get(scope.function);
+  if (!info) return scope.kind === "namespace";
+  return !(info.flags & (INLINE | CONSTEXPR)) && !info.instance && !info.home.owner?.templated;
+}
+
 /** Counts a class among those that would otherwise have its name. */
 export function localOrdinal(sema: Sema, info: ClassInfo): number {
   const home = context(info.home);
   if (info.name !== undefined && !home.function) return 0;
-  if (home.kind === "namespace") return nextOrdinal(sema, sema, "unnamed");
+  if (info.name === undefined && isKnownOnlyHere(home)) return nextOrdinal(sema, home.function ?? sema, "unnamed");
   return nextOrdinal(
     sema,
     home,
@@ -136,7 +143,7 @@ class Mangler {
     const { home, name, instance, ordinal, closure } = info;
     const own = (): string => {
       if (name !== undefined) return sourceName(name);
-      if (context(home).kind === "namespace") {
+      if (isKnownOnlyHere(context(home))) {
         this.internal = true;
         return sourceName(`$_${ordinal}`);
       }
