@@ -1,8 +1,9 @@
 /** References to procedures, as functions or by `call`. */
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
-import { sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
+import { isDecName } from "../../intrinsics/index.ts";
+import { DOUBLE_3F_NAMES, EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
+import { DOUBLE, sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
@@ -116,7 +117,11 @@ function intrinsicNamed(
   scope: Names,
 ): string | undefined {
   if (symbol?.kind === "intrinsic") return symbol.name;
-  const isUsers = scope.analysis.externals.has(name) && EXTENSION_NAMES.test(name);
+  const { externals, context } = scope.analysis;
+  // A program for gfortran may well have a `shift` or an `imod` of its own in another file.
+  const isUsers = isDecName(name)
+    ? externals.has(name) || (!context.options.isNvidiaDialect && symbol !== undefined)
+    : externals.has(name) && EXTENSION_NAMES.test(name);
   return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
 }
 
@@ -143,6 +148,12 @@ function libraryCall(
     : choice;
 }
 
+/** Only the link knows whether such a function is the library's, and it would not see the wrong type. */
+function check3fResult({ name, type: { result } }: Procedure, span: SyntaxNode, scope: Names): void {
+  if (!result || !DOUBLE_3F_NAMES.test(name) || sameType(result, DOUBLE) || scope.analysis.externals.has(name)) return;
+  scope.diagnostics.extension(span, `unless '${name}' is the program's own, it must be declared double precision`);
+}
+
 function invoke(
   callee: Invocation["callee"],
   actuals: readonly Actual[],
@@ -153,6 +164,7 @@ function invoke(
   const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
   if (!signature && callee.kind === "procedure") {
     scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
+    check3fResult(callee.symbol, name, scope);
   }
   const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
   const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
