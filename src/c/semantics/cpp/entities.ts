@@ -250,6 +250,8 @@ export class ClassInfo {
   /** Whether it is made from a template, or lies within something that is. */
   templated = false;
   final = false;
+  /** Whether some class of the unit is derived from it. */
+  isBase = false;
   /** Its name in its first declaration. */
   declared: Span | undefined = undefined;
   /** While it is defined: its data members so far, and the access that the next would have. */

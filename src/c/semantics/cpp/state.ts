@@ -2,6 +2,7 @@
 import type { Directive } from "../../../openacc/model.ts";
 import { Diagnostics, InputError, type Diagnostic, type Note } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
+import { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
@@ -40,6 +41,8 @@ export class CppState {
   readonly atEnd: (() => void)[] = [];
   readonly templates: (ClassTemplate | FunctionTemplate)[] = [];
   readonly lazyClasses: RecordDefinition[] = [];
+  /** Those of them that are no templates. One may hold the definition of a friend that is declared outside it too. */
+  readonly libraryClasses: { readonly record: RecordDefinition; readonly node: SyntaxNode }[] = [];
   /** The `routine` directives before members that are defined outside their class templates. */
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
   /** The instances that other files may rely on this one to define. */

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../../../source/diagnostic.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Sema } from "../sema.ts";
-import { exportVariants } from "./classes/variants.ts";
+import { callWholeVariants, exportVariants } from "./classes/variants.ts";
 import { predeclareAllocation } from "./expressions/allocation.ts";
 import { listedItems } from "./declarations/declarations.ts";
 import { forgetDependentTypes } from "./templates/dependent.ts";
@@ -24,6 +24,7 @@ export function analyseCpp(sema: Sema, items: readonly SyntaxNode[]): void {
   finishRoutines(sema);
   finishStatics(sema);
   defineNeeded(sema);
+  callWholeVariants(sema);
   for (const symbol of sema.symbols) {
     if (symbol.linkage === "shared" && !(symbol.kind === "function" ? symbol.definition : symbol.data))
       symbol.linkage = "external";

@@ -56,6 +56,7 @@ function readBases(sema: Sema, info: ClassInfo, list: SyntaxNode | undefined): B
         );
         info.type.record.partlyUnknown ||= base.type.record.partlyUnknown;
         restrictAccess(info, base.type, access);
+        base.isBase = true;
         return [{ base, virtual: node.field("virtual") !== undefined }];
       }
       if (type.kind !== "unknown" && !sema.incomplete && !base?.type.record.complete)
@@ -172,6 +173,7 @@ export function defineWhenNeeded(sema: Sema, info: ClassInfo, node: SyntaxNode, 
   const isLazy = info.home.owner?.templated === true || (sema.inLibrary(node) && !sema.cppState.cLinkage && !STANDS_ALONE.test(node.text));
   if (!isLazy) return once(sema, define);
   info.tags = tagsAmong(sema, attributes);
+  if (!info.home.owner?.templated) sema.cppState.libraryClasses.push({ record, node });
   record.instantiate = () => {
     record.instantiate = undefined;
     instantiating(sema, scope, node, () => quoted(info.type), define);

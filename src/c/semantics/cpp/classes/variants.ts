@@ -16,6 +16,7 @@ import { deallocate } from "../expressions/allocation.ts";
 import { callFunction } from "../expressions/calls.ts";
 import { mangleFunction } from "../mangle.ts";
 import { thunksOf } from "./tables.ts";
+import { pureMethod } from "./virtuals.ts";
 
 interface Variant {
   readonly linkName: string;
@@ -113,5 +114,15 @@ export function exportVariants(sema: Sema, symbol: FunctionSymbol): void {
   for (const variant of variants) {
     if (variant.linkage === "shared") variant.linkage = "weak";
     useFunction(sema, variant, symbol.span);
+  }
+}
+
+/** A library need not export what constructs or destroys a class as a base, unless it is meant to be one. */
+export function callWholeVariants(sema: Sema): void {
+  for (const symbol of sema.symbols) {
+    if (symbol.kind !== "function" || symbol.definition || !symbol.fromSystemHeader) continue;
+    const { role, home, isVariant } = functions.get(symbol) ?? {};
+    const isSpecial = role === "constructor" || role === "destructor";
+    if (isSpecial && !isVariant && home?.owner && !home.owner.isBase && !pureMethod(home.owner)) symbol.linkName = mangleFunction(sema, symbol, 1).name;
   }
 }

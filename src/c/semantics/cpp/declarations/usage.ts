@@ -25,6 +25,12 @@ export function register(sema: Sema, symbol: FunctionSymbol): void {
   sema.symbols.push(symbol);
 }
 
+function defineAsFriend(sema: Sema, { name, fromSystemHeader }: FunctionSymbol): void {
+  for (const { record, node } of fromSystemHeader ? sema.cppState.libraryClasses : []) {
+    if (record.instantiate && node.text.includes("friend") && node.text.includes(name)) record.instantiate();
+  }
+}
+
 /** Makes a function's definition now, if it can be made and has not been. */
 export function ensureDefined(sema: Sema, symbol: FunctionSymbol, span: Span): void {
   const info = functions.get(symbol);
@@ -33,6 +39,7 @@ export function ensureDefined(sema: Sema, symbol: FunctionSymbol, span: Span): v
   const what = (): string => quoted(symbol.qualifiedName);
   if (!info.define && owner?.templated)
     instantiating(sema, info.home, span, what, () => defineOutOfLine(sema, owner, info.key));
+  if (!info.define && !owner && !info.cLinkage && !symbol.implicit) defineAsFriend(sema, symbol);
   const { define } = info;
   if (!define || (owner?.templated && !info.instance && isLeftToOthers(sema, symbol))) return;
   info.define = undefined;
