@@ -60,6 +60,7 @@ enum {
   STEP_COPIES = 8,     /* They are copied if they are absent, whatever lies beyond. */
   STEP_MOVES = 16,     /* Device code may change the pointer itself. */
   STEP_IMPLIED = 32,   /* The elements are a section that loops imply; see implied.c. All of a path's steps have this, or none. */
+  STEP_BESIDE = 64,    /* A last step. The pointer here keeps its distance from the target of the one `lower` bytes on. */
 };
 
 /* Flang's descriptor. */

@@ -90,6 +90,17 @@ static bool search_array(const Walk *walk, char *at, const Dimension *step, Shap
   return search(walk, elements, step->stride, step + 1);
 }
 
+/* Attaches a pointer whose value is `origin`, by the mapping that `within` lies in. */
+static bool link_pointer(const Walk *walk, Range pointer, char *origin, char *within, const Dimension *step) {
+  if (__acc_find_range(&walk->device->attachments, pointer.begin, 0)) return true;
+  Operand link = {.origin = origin, .shape = dense_shape((Range){within, 0}), .pointer = pointer};
+  link.type = MAP_PATH | MAP_ATTACH;
+  link.name = walk->name;
+  link.may_move = step->indirect & STEP_MOVES;
+  __acc_append_operand(walk->list, link);
+  return true;
+}
+
 /* Takes over the target's shape. */
 static bool arrive(const Walk *walk, Operand target, const Dimension *step, bool leads_on) {
   bool is_present = __acc_find_target(walk->device, target.origin);
@@ -108,14 +119,15 @@ static bool arrive(const Walk *walk, Operand target, const Dimension *step, bool
   } else {
     free(target.shape.levels);
   }
-  if (!is_present && !leads_on) return false;
-  if (__acc_find_range(&walk->device->attachments, pointer.begin, 0)) return true;
-  Operand link = {.origin = target.origin, .shape = dense_shape((Range){target.origin, 0}), .pointer = pointer};
-  link.type = MAP_PATH | MAP_ATTACH;
-  link.name = walk->name;
-  link.may_move = step->indirect & STEP_MOVES;
-  __acc_append_operand(walk->list, link);
-  return true;
+  if (is_present || leads_on) return link_pointer(walk, pointer, target.origin, target.origin, step);
+  bool is_just_past = step->indirect & STEP_POINTER && step->stride == 0 && __acc_find_bytes(walk->device, target.origin - 1, 0);
+  return is_just_past && link_pointer(walk, pointer, target.origin, target.origin - 1, step);
+}
+
+static bool follow_beside(const Walk *walk, char *holder, const Dimension *step) {
+  char *own, *anchor;
+  if (!peek(walk->device, holder, &own, sizeof own) || !peek(walk->device, holder + step->lower, &anchor, sizeof anchor)) return false;
+  return own && anchor && __acc_find_target(walk->device, anchor) && link_pointer(walk, (Range){holder, sizeof own}, own, anchor, step);
 }
 
 static bool follow_pointer(const Walk *walk, char *holder, const Dimension *step) {
@@ -146,6 +158,7 @@ static bool follow_descriptor(const Walk *walk, char *holder, const Dimension *s
 
 static bool take_step(const Walk *walk, char *at, const Dimension *step) {
   if (step->indirect & STEP_POINTER) return follow_pointer(walk, at, step);
+  if (step->indirect & STEP_BESIDE) return follow_beside(walk, at, step);
   if (step->indirect & STEP_DESCRIPTOR) return follow_descriptor(walk, at, step);
   if (step->extent == 1) return take_step(walk, at + step->lower, step + 1);
   return search_array(walk, at, step, &(Shape){0});

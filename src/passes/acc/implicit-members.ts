@@ -47,7 +47,9 @@ export const implicitMembers = definePass("acc-implicit-members", {
         const uses = entry.result.uses.filter(({ owner }) => owner !== construct && construct.contains(owner));
         const { var: variable, varType } = entry.fields;
         const isPointer = hostOf(variable.type)?.category(variable, varType) === "pointer";
-        for (const end of endsOf(routesFrom(entry.result, uses, bodyOf), isPointer)) writer.add(entry, end);
+        const start = routesFrom(entry.result, uses, bodyOf);
+        for (const end of endsOf(start, isPointer)) writer.add(entry, end);
+        for (const end of measuredFrom(start)) if (end.depth > 1 || !isPointer) writer.add(entry, end, distanceToAnchor(end));
       }
     }
   },
@@ -92,6 +94,24 @@ function endsOf(start: Place, isPointer: boolean): Place[] {
   return structures.length === 0 && isMember ? [start] : structures;
 }
 
+/** Pointers that are subtracted or compared must all be the device's, or all the host's. */
+function measuredFrom(start: Place): Place[] {
+  const places = [start];
+  for (const place of places) places.push(...place.next.values());
+  return places.filter(({ measures }) => measures.size > 0);
+}
+
+/**
+ * How far back in its structure the first pointer lies that this one is measured against, as a vector's end is against its
+ * start. Zero if there is none.
+ */
+function distanceToAnchor({ previous: holder, measures }: Place): number {
+  const offsetOf = ({ move }: Place): number => (move?.kind === "part" ? move.offset : Infinity);
+  const isPaired = ({ next }: Place): boolean => [...next.values()].some((target) => [...target.measures].some((op) => measures.has(op)));
+  if (holder?.move?.kind !== "part") return 0;
+  return offsetOf(holder) - Math.min(...[...(holder.previous?.next.values() ?? [])].filter(isPaired).map(offsetOf));
+}
+
 /** How far from a pointer's target the structures lie that code names without a subscript. */
 function reachOf(place: Place, offset = 0): number {
   const reaches = [...place.next.values()].map((next) => {
@@ -119,10 +139,11 @@ class PathWriter {
     this.math = new Integers(this.builder);
   }
 
-  add(root: EntryOp, end: Place): void {
+  add(root: EntryOp, end: Place, anchor = 0): void {
     const route: Place[] = [];
     for (let place: Place | undefined = end; place?.move; place = place.previous) route.unshift(place);
     const steps = this.stepsOf(route);
+    if (anchor > 0) steps.splice(-1, 1, { bits: stepBits.beside, lower: -anchor, extent: 1, stride: 0 });
     if (!this.isNew(root, steps)) return;
     const components = route.flatMap(({ move }) => (move?.kind === "part" ? (move.component ?? []) : []));
     addPath(this.construct, root, [variableName(root.result), ...components].join("%"), steps);

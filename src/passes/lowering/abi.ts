@@ -29,7 +29,7 @@ export const mapBits = {
 export type MapBit = keyof typeof mapBits;
 
 /** The bits of a step of a path. */
-export const stepBits = { pointer: 1, descriptor: 2, writes: 4, copies: 8, moves: 16, implied: 32 };
+export const stepBits = { pointer: 1, descriptor: 2, writes: 4, copies: 8, moves: 16, implied: 32, beside: 64 };
 
 export const CURRENT_DEVICE = -1;
 export const HOST_DEVICE = -2;

@@ -11,6 +11,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import { intType, isBool, type Type } from "../../model/types.ts";
+import { noteAssociatedLoops } from "../cpp/statements/iterator-loops.ts";
 import { atomicForms } from "./atomic.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { procedureOperand, routineTargets } from "../cpp/directives.ts";
@@ -186,6 +187,7 @@ export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: 
 
   const next = items.nodes[items.at] as SyntaxNode | undefined;
   const before = sema.scope.names?.size;
+  if (sema.cpp && appliesTo === "loop") noteAssociatedLoops(sema, directive, next);
   sema.enter(node);
   // In C++ a declaration is a statement, and its names end with the construct.
   const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => constructBody(sema, items));

@@ -37,6 +37,8 @@ export class CppState {
   unfinishedUses = 0;
   /** The `extern template` declarations of functions by name, which are read only once an instance of that name is needed. */
   readonly externalInstances = new Map<string, Deferred[]>();
+  /** Where each loop starts that a directive applies to. */
+  readonly associatedLoops = new Set<number>();
   /** What runs at the end of the unit, when every template has been seen. */
   readonly atEnd: (() => void)[] = [];
   readonly templates: (ClassTemplate | FunctionTemplate)[] = [];

@@ -15,6 +15,8 @@ import {
   type Type,
 } from "../../model/types.ts";
 import { withCleanups } from "../cpp/expressions/temporaries.ts";
+import { narrows } from "../cpp/overloading/narrowing.ts";
+import { substitutedName } from "../cpp/state.ts";
 import { convertImplicitly } from "../expressions/conversions.ts";
 import { completeTree } from "../cpp/overloading/aggregates.ts";
 import { implicitConversion } from "../cpp/overloading/conversions.ts";
@@ -267,6 +269,8 @@ function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
   if (type.kind === "unknown") return unknownExpr(value.span, knownParts(value));
   if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
   if (value.kind !== "braces") {
+    const isNarrowed = substitutedName(sema) !== undefined && "type" in value && narrows(sema, value, type);
+    if (isNarrowed) return sema.mistyped(value.span, `braces cannot narrow ${quoted(value.type)} to ${quoted(type)}`, value);
     if (type.kind !== "array") return convertImplicitly(sema, value, type);
     return sema.mistyped(value.span, "an array's initializer must be in braces", ...knownParts(value));
   }

@@ -5,6 +5,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { AsmOperand, CaseStmt, Stmt } from "../../model/statements.ts";
 import { VOLATILE } from "../../model/types.ts";
 import { tryStatement } from "../cpp/statements/exceptions.ts";
+import { iteratorLoop } from "../cpp/statements/iterator-loops.ts";
 import { cppReturn } from "../cpp/statements/returns.ts";
 import { promote } from "../expressions/arithmetic.ts";
 import { discarded, truthOf, valueOf } from "../expressions/conversions.ts";
@@ -76,6 +77,8 @@ export function loopBody(sema: Sema, node: SyntaxNode): Stmt {
 function forStatement(sema: Sema, node: SyntaxNode): Stmt {
   const init: Stmt[] = [];
   simpleStatement(sema, node.first!, init);
+  const counted = sema.cpp && iteratorLoop(sema, node);
+  if (counted) return counted;
   const [test, update] = [node.field("condition"), node.field("update")];
   return {
     kind: "for",

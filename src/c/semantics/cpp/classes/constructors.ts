@@ -1,11 +1,12 @@
 /** Initializes and destroys an object's bases and members, in the order that the language fixes (C++17 15.6.2). */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, dereference, integerExpr } from "../../../model/build.ts";
+import { addressOf, convert, dereference, integerExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
+import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
 import { sequence } from "../../expressions/operators.ts";
@@ -42,7 +43,17 @@ function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, val
     );
   // An empty base shares its address, so only a constructor may be given it.
   if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
-  return initializeAt(selectField(object, field), plan.forBase(field, asConstruction(sema, field.base === true, value)));
+  return initializeAt(selectField(object, field), plan.forBase(field, asConstruction(sema, field.base === true, field.base ? zeroingOnlyData(value) : value)));
+}
+
+/** Value-initialization zeroes an object before it constructs it. What lies beyond a base's data may be a virtual base's. */
+function zeroingOnlyData(value: Expr): Expr {
+  if (value.kind !== "construct" || value.body.kind !== "comma" || value.body.left.kind !== "initialize") return value;
+  const info = classOf(value.type);
+  if (!info || info.dataSize === info.type.record.size || value.body.left.value.kind !== "aggregate") return value;
+  const bytes = types.arrayOf(types.unsignedCharType, info.dataSize);
+  const left = initializeAt(dereference(convert(value.self, types.pointerTo(bytes))), zeroOf(bytes, value.span));
+  return { ...value, body: { ...value.body, left } };
 }
 
 /** A function that returns a class with virtual bases makes a whole object, so a base is copied from that. */

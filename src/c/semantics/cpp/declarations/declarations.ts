@@ -32,13 +32,16 @@ import { inventedParameters } from "./parameters.ts";
 import { initializeStatic } from "./statics.ts";
 import { declareCppVariable } from "./variables.ts";
 
+/** Where no expression can stand, the parser takes these for names. */
+const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl"]);
+
 /** The first parameter list of a declarator that is really a list of arguments. */
 export function misreadAsParameters(sema: Sema, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
   const isExpression = (parameter: SyntaxNode): boolean => {
     const type = parameter.field("type");
     const inner = parameter.field("declarator");
     if (!type || type.start !== parameter.start) return misreadAsParameters(sema, inner) !== undefined;
-    const nature = natureOf(sema, type);
+    const nature = PREFIX_KEYWORDS.has(type.text) ? "value" : natureOf(sema, type);
     if (nature === "type") return misreadAsParameters(sema, inner) !== undefined;
     return nature === "value" || (sema.body !== undefined && inner?.kind !== "identifier");
   };

@@ -1,6 +1,6 @@
 /** The conversions that braces do not allow (C++17 11.6.4). */
 import type { Expr } from "../../../model/expressions.ts";
-import type { IntegerType, Type } from "../../../model/types.ts";
+import { isBool, type IntegerType, type Type } from "../../../model/types.ts";
 import { constantValue, integerValue } from "../../constants/evaluate.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import type { Sema } from "../../sema.ts";
@@ -16,6 +16,7 @@ export function narrows(sema: Sema, value: Expr, to: Type): boolean {
   const from = value.type;
   if (from.kind === "float" && to.kind === "integer") return true;
   if (substitutedName(sema) === undefined) return false;
+  if (isBool(to) && (from.kind === "pointer" || from.kind === "array")) return true;
   if (from.kind === "integer" && to.kind === "integer") {
     // The values of an enumeration may need fewer bits than its type has.
     if (from.enumeration) return false;

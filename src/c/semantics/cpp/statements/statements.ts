@@ -1,6 +1,6 @@
 /** The statements that C++ adds or changes. */
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { boolExpr, lengthExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
+import { boolExpr, integerExpr, lengthExpr, unknownExpr, variableExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { Stmt } from "../../../model/statements.ts";
 import type { Variable } from "../../../model/symbols.ts";
@@ -20,6 +20,7 @@ import { isName, natureOf } from "../lookup.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "../expressions/operators.ts";
 import { dropped, fully } from "../expressions/temporaries.ts";
 import { declareCppVariable } from "../declarations/variables.ts";
+import { countedLoop } from "./iterator-loops.ts";
 
 const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier", "type_trait"]);
 
@@ -162,21 +163,19 @@ export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   const [position, end] = (["begin", "end"] as const).map((name) =>
     hidden(autoType, () => rangeEnd(sema, range, name)),
   );
+  const round = (iterator: () => Expr): Stmt => {
+    const first: Stmt[] = [];
+    const owner = element.children.at(-1)!;
+    const declared = readQualifiedDeclared(sema, element, readSpecifiers(sema, element.children), owner);
+    declareCppVariable(sema, declared, owner, first, () => ({ style: "equals", operands: [unaryOperator(sema, "*", iterator(), source)] }));
+    return block([...first, loopBody(sema, node.field("body")!)], node.field("body")!);
+  };
+  if (position.type.kind === "record" && sema.cppState.associatedLoops.has(node.start)) {
+    const one = integerExpr(1, types.longType, source);
+    const counted = countedLoop(sema, { lower: () => position, upper: () => end, comparison: "<", operator: "+=", step: one }, node, round);
+    if (counted) return { ...counted, init: [...init, ...counted.init] };
+  }
   const condition = fully(sema, () => truthOf(sema, binaryOperator(sema, "!=", position, end, source)));
   const step = fully(sema, () => dropped(sema, incrementOperator(sema, "++", position, false, source)));
-  const first: Stmt[] = [];
-  const owner = element.children.at(-1)!;
-  const declared = readQualifiedDeclared(sema, element, readSpecifiers(sema, element.children), owner);
-  declareCppVariable(sema, declared, owner, first, () => ({
-    style: "equals",
-    operands: [unaryOperator(sema, "*", position, source)],
-  }));
-  return {
-    kind: "for",
-    span: node,
-    init,
-    condition,
-    step,
-    body: block([...first, loopBody(sema, node.field("body")!)], node.field("body")!),
-  };
+  return { kind: "for", span: node, init, condition, step, body: round(() => position) };
 }
