@@ -291,9 +291,10 @@ module.exports = {
       $.requires_clause,
     ),
   parameter_list: ($) =>
-    parenthesized(
+    seq(choice("(", /\x01/),
       commaSep(choice($.parameter_declaration, $.variadic_parameter)),
       optional(alias(/\x15\.\./, $.variadic_parameter)),
+      ")",
     ),
 
   parameter_declaration: ($) =>

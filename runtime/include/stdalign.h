@@ -2,7 +2,7 @@
 #ifndef __ACCLOWER_STDALIGN_H
 #define __ACCLOWER_STDALIGN_H
 
-#ifndef __cplusplus
+#if !defined __cplusplus && !defined alignas
 #define alignas _Alignas
 #define alignof _Alignof
 #endif

@@ -2,7 +2,7 @@
 #ifndef __ACCLOWER_STDBOOL_H
 #define __ACCLOWER_STDBOOL_H
 
-#ifndef __cplusplus
+#if !defined __cplusplus && __STDC_VERSION__ < 202311L
 #define bool _Bool
 #define true 1
 #define false 0

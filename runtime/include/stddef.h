@@ -14,6 +14,9 @@ typedef struct {
 } max_align_t;
 #ifdef __cplusplus
 typedef decltype(nullptr) nullptr_t;
+#elif __STDC_VERSION__ >= 202311L
+typedef __typeof__(nullptr) nullptr_t;
+#define unreachable() __builtin_unreachable()
 #endif
 #endif
 #endif

@@ -5,7 +5,7 @@ import { treatmentsByName, type Treatment, type TreatmentRow } from "../source/t
 const effects = [
   "abi_tag", "alias", "aligned", "always_inline", "cleanup", "common", "constructor", "destructor", "gnu_inline", "init_priority",
   "may_alias", "mode", "no_unique_address", "nocommon", "noinline", "noreturn", "optimize", "packed", "returns_twice",
-  "section", "transparent_union", "used", "visibility", "weak", "weakref",
+  "section", "transparent_union", "used", "vector_size", "visibility", "weak", "weakref",
 ] as const;
 
 export type AttributeEffect = (typeof effects)[number];
@@ -59,7 +59,7 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
     "sysv_abi gcc_struct cdecl stdcall fastcall thiscall regparm dllimport dllexport type_visibility",
     { harmless: "on x86-64 Linux it asks for what is done anyway, or for nothing" },
   ],
-  ["vector_size ext_vector_type matrix_type", { refused: "it makes a vector type" }],
+  ["ext_vector_type matrix_type", { refused: "it makes one of Clang's own vector or matrix types" }],
   [
     "ms_struct scalar_storage_order address_space hardbool randomize_layout",
     { refused: "it changes how values are stored" },

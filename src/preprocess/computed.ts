@@ -64,7 +64,7 @@ function knowsAttribute(prefix: string): Compute {
 
 const builtins = `add_overflow alloca assume assume_aligned bit_cast bswap16 bswap32 bswap64 choose_expr clz clzl clzll constant_p ctz ctzl
   ctzll expect expect_with_probability ffs ffsl ffsll isfinite isinf isnan memchr memcmp memcpy memmove memset mul_overflow offsetof parity
-  parityl parityll popcount popcountl popcountll prefetch strcmp strlen sub_overflow trap types_compatible_p unreachable`;
+  parityl parityll popcount popcountl popcountll prefetch shuffle shufflevector convertvector strcmp strlen sub_overflow trap types_compatible_p unreachable`;
 const cppBuiltins = "addressof is_constant_evaluated launder operator_new operator_delete source_location FILE FUNCTION LINE COLUMN";
 
 const prefixed = (words: string): string[] => words.split(/\s+/).map((word) => `__builtin_${word}`);

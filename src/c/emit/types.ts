@@ -153,6 +153,6 @@ export class TypeLowering {
     }
     const implied = packed ? 1 : natural;
     if (alignUp(end, implied) < record.size) members.push(cir.padding(record.size - (isUnion ? 0 : end)));
-    Object.assign(body, { members, packed, alignment: record.alignment === implied ? undefined : record.alignment });
+    Object.assign(body, { members, packed, isVector: record.lanes !== undefined, alignment: record.alignment === implied ? undefined : record.alignment });
   }
 }

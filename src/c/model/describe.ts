@@ -25,6 +25,7 @@ function spell(type: Type, declarator: string): string {
     case "complex":
       return named(`${type.element.name} _Complex`);
     case "record":
+      if (type.record.lanes) return named(`${type.record.name}`);
       return named(`${type.record.tag} ${type.record.name ?? "(unnamed)"}`);
     case "pointer":
       if (type.form === "nullptr") return named("nullptr_t");

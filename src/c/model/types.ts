@@ -134,6 +134,8 @@ export interface RecordDefinition {
    * caller's temporary.
    */
   indirect: boolean;
+  /** It is one of GNU's vectors. Its one field is then the array of these. */
+  lanes?: { readonly element: IntegerType | FloatType; readonly length: number };
   /** C++: it is the type of a lambda, and its fields are the captures. */
   closure?: boolean;
   /** Whether that lambda is `mutable`, or has copied an object with a member that is. */
@@ -367,3 +369,5 @@ Object.assign(vaListTagType.record, {
 } satisfies Partial<RecordDefinition>);
 
 export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
+
+export const lanesOf = (type: Type): RecordDefinition["lanes"] => (type.kind === "record" ? type.record.lanes : undefined);

@@ -72,6 +72,7 @@ export class Sema {
   readonly initialized = new Set<Variable>();
   /** The types defined within expressions, by offset, so that reading one again does not define it twice. */
   readonly definedTypes = new Map<number, Type>();
+  readonly vectorTypes = new Map<string, Type>();
   /** The functions whose inline definition would also be the external one (C17 6.7.4). */
   readonly externallyDefined = new Set<FunctionSymbol>();
   /** Unnamed `routine` directives that wait for their function. */

@@ -15,6 +15,7 @@ import { functionDefinition } from "./declarations/functions.ts";
 import { checkAttributes } from "./declarations/attributes.ts";
 import { finishLinkage } from "./declarations/linkage.ts";
 import { pragmaOutsideBlocks, readPragmas } from "./declarations/pragmas.ts";
+import { checkVectorPassing } from "./expressions/vectors.ts";
 import { Sema } from "./sema.ts";
 import { completeTentative } from "./declarations/variables.ts";
 
@@ -111,6 +112,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   }
   checkUnreadDirectives(sema);
   finishLinkage(sema);
+  checkVectorPassing(sema);
   if (context.options.strictAliasing === false) sema.forbidden.add("strict-aliasing");
   if (context.options.wraps) sema.forbidden.add("strict-overflow");
   if (context.options.contracts === false) sema.forbidden.add("fp-contract");

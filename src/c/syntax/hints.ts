@@ -1,7 +1,7 @@
 /** Bytes that the parser is shown in place of the text's, so that only one reading is left. The grammars have the same numbers. */
 
 export const HINTS = {
-  /** These two stand for a name's first byte in C, and for the `(` before it in C++. */
+  /** These two stand for a name's first byte in C, and in C++ for the `(` of a cast or of parameters, and of arguments. */
   type: 0x01,
   value: 0x02,
   /** These three are for the `<` of a comparison, and for the brackets around a template's arguments or parameters. */

@@ -65,6 +65,8 @@ export interface RecordBody {
   packed?: boolean;
   /** Set only where it is not that of the members. Upstream has no such parameter. */
   alignment?: number;
+  /** Whether it stands for one of GNU's vectors, which is passed in one register. Upstream has a type of its own for those. */
+  isVector?: boolean;
   /** Undefined while it is incomplete. See `padding`. */
   members?: readonly Type[];
 }
@@ -73,6 +75,7 @@ function parseRecordBody(parser: Parser, record: RecordBody): void {
   if (parser.accept("incomplete")) return;
   record.packed = parser.accept("packed");
   parser.accept("padded");
+  record.isVector = parser.accept("vector");
   if (parser.accept("align")) record.alignment = parser.between("(", ")", () => Number(parser.integer()));
   record.members = parser.delimited("{", "}", () => parser.type());
 }
@@ -80,9 +83,9 @@ function parseRecordBody(parser: Parser, record: RecordBody): void {
 export const RecordType: TypeKind<RecordBody> = defineType<RecordBody>("cir.record", {
   alias: ({ name }) => `rec_${name}`,
   printReference: ({ tag, name }) => `<${tag} ${quote(name)}>`,
-  print({ tag, name, packed, alignment, members }, printer) {
+  print({ tag, name, packed, alignment, isVector, members }, printer) {
     if (!members) return `<${tag} ${quote(name)} incomplete>`;
-    const words = [tag, quote(name), packed && "packed", members.some(isPadding) && "padded"];
+    const words = [tag, quote(name), packed && "packed", members.some(isPadding) && "padded", isVector && "vector"];
     if (alignment) words.push(`align(${alignment})`);
     return `<${words.filter(Boolean).join(" ")} {${printer.types(members)}}>`;
   },

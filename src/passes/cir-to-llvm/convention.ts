@@ -38,7 +38,8 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
     const size = cir.sizeOf(type);
     if (size === 0 || cir.isPadding(type)) return;
     if (offset % cir.alignmentOf(type) !== 0) classes[0] = "memory";
-    if (type.is(cir.RecordType)) {
+    const isVector = type.as(cir.RecordType)?.isVector === true;
+    if (type.is(cir.RecordType) && !isVector) {
       return type.params.members!.forEach((member, at) => visit(member, offset + cir.memberOffset(type, at)));
     }
     const element = type.as(cir.ArrayType)?.element ?? type.as(cir.ComplexType);
@@ -47,10 +48,10 @@ function classify(whole: Type): { classes: Class[]; doubles: boolean[] } {
       return;
     }
     const format = cir.floatFormat(type);
-    const low: Class = format === f80 ? "x87" : format ? "sse" : "integer";
+    const low: Class = format === f80 ? "x87" : format || (isVector && size >= 8) ? "sse" : "integer";
     if (classes[0] === "memory") return;
     classes[offset >> 3] = merge(classes[offset >> 3], low);
-    doubles[offset >> 3] ||= format === f64;
+    doubles[offset >> 3] ||= format === f64 || isVector;
     if (size === 16) classes[1] = merge(classes[1], low === "x87" ? "x87-up" : low === "sse" ? "sse-up" : low);
   };
   visit(whole, 0);

@@ -327,7 +327,8 @@ export function infoOf(type: RecordType): ClassInfo {
   const known = classes.get(type.record);
   if (known) return known;
   const nowhere = new Scope("builtin", undefined);
-  return new ClassInfo(type.unqualified as RecordType, nowhere, type.record.name, nowhere);
+  const info = new ClassInfo(type.unqualified as RecordType, nowhere, type.record.name, nowhere);
+  return Object.assign(info, { dataSize: type.record.size, baseAlignment: type.record.alignment });
 }
 
 /** The class that a type is, instantiated if need be. */

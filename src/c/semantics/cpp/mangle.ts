@@ -280,6 +280,7 @@ class Mangler {
         return `${qualifiers(own)}${promise}F${this.type(type.result)}${this.parameters(type)}${REFERENCES[reference]}E`;
       }
       case "record":
+        if (type.record.lanes) return `Dv${type.record.lanes.length}_${this.type(type.record.lanes.element)}`;
         return this.name(this.classNamed(infoOf(type)));
       case "integer": {
         const { home, name } = enumerations.get(type.enumeration!)!;

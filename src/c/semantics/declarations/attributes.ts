@@ -10,6 +10,7 @@ import type { Type } from "../../model/types.ts";
 import { expand } from "../cpp/templates/packs.ts";
 import { integerOfSize } from "../expressions/arithmetic.ts";
 import { hasLayout } from "../expressions/queries.ts";
+import { withVectorSize } from "../expressions/vectors.ts";
 import { typeOrExpression } from "./declarators.ts";
 import { applyOptimizeOptions } from "./pragmas.ts";
 import { requireInteger } from "../constants/evaluate.ts";
@@ -43,6 +44,7 @@ export interface Attributes {
   asmLabel?: string;
   cleanup?: SyntaxNode;
   mode?: SyntaxNode;
+  vector?: { readonly size: bigint | undefined; readonly span: Span };
   /** Whether one is refused, so that the type may be one that we lack. */
   refused?: boolean;
 }
@@ -141,6 +143,7 @@ const effects: Readonly<Record<AttributeEffect, (to: Attributes, written: Writte
   section: (to, written) => (to.section = stringIn(written)),
   transparent_union: (to) => (to.transparent_union = true),
   used: (to) => (to.used = true),
+  vector_size: (to, written) => (to.vector = { size: numberIn(written), span: written.node }),
   visibility: (to, written) => (to.visibility = visibilityIn(written)),
   weak: (to) => (to.weak = true),
   weakref(to, written) {
@@ -234,8 +237,9 @@ function withMode(type: Type, mode: string): Type | undefined {
 }
 
 /** The declared type, as `mode` and its like change it. */
-export function attributedType(sema: Sema, type: Type, { mode, refused }: Attributes): Type {
-  if (refused) return types.unknownType;
+export function attributedType(sema: Sema, type: Type, { mode, refused, vector }: Attributes): Type {
+  if (refused || (vector && vector.size === undefined)) return types.unknownType;
+  if (vector) return withVectorSize(sema, attributedType(sema, type, { mode }), Number(vector.size), vector.span);
   if (!mode || type.kind === "unknown") return type;
   const changed = withMode(type, bareName(mode));
   return changed

@@ -10,6 +10,7 @@ import { fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
 import { lookUpTag, type ValueEntity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { typeName } from "./declarators.ts";
 
 const defined = new WeakSet<Type>();
 
@@ -47,6 +48,9 @@ export function declareEnumerators(
     const given = node.field("value");
     const value = given ? requireInteger(sema, fullValue(sema, given), "an enumerator's value") : next;
     next = value === undefined ? undefined : value + 1n;
+    const wanted = value === undefined ? undefined : typeFor(value);
+    if (value !== undefined && wanted?.kind === "integer" && wrapInteger(value, wanted) !== value)
+      sema.error("type", name, `${value} does not fit in ${quoted(wanted.name)}`);
     if (value !== undefined) enumerators.push([name.text, value]);
     const entity: ValueEntity = {
       kind: "value",
@@ -82,6 +86,14 @@ export function chooseUnderlying(
   if (underlying.kind === "integer") setUnderlying(type, underlying);
 }
 
+/** The type after an enumeration's colon, if it has one. */
+export function statedUnderlying(sema: Sema, node: SyntaxNode): IntegerType | undefined {
+  const base = node.field("underlying");
+  const stated = base && typeName(sema, base).unqualified;
+  if (stated && stated.kind !== "integer" && stated.kind !== "unknown") sema.error("type", base, `${quoted(stated)} is not an integer type`);
+  return stated?.kind === "integer" ? stated : undefined;
+}
+
 export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly SyntaxNode[]): Type {
   const settled = sema.definedTypes.get(node.start);
   if (settled) return settled;
@@ -92,15 +104,16 @@ export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly S
   const reused = known?.kind === "integer" && !(body && defined.has(known));
   if (known?.kind === "integer" && !reused)
     sema.redeclared(name!, `${quoted(known)} is already defined`, known.enumeration!.span);
-  const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false });
+  const stated = statedUnderlying(sema, node);
+  const type = reused ? known : newEnumeration({ name: name?.text, span: name ?? node, scoped: false }, stated);
   if (name && !known) sema.scope.setTag(name.text, type);
   if (!body) return type;
 
   defined.add(type);
   if (sema.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
-  const constants = declareEnumerators(sema, type, body, naturalType);
-  chooseUnderlying(sema, type, constants, attributes);
+  const constants = declareEnumerators(sema, type, body, (value) => (stated ? type : naturalType(value)));
+  if (!stated) chooseUnderlying(sema, type, constants, attributes);
   for (const constant of constants) {
     if (constant.value.kind === "integer" && constant.value.type !== types.intType)
       constant.value = { ...constant.value, type };

@@ -8,6 +8,7 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { frozen } from "../constants/frozen.ts";
 import { callValue } from "../expressions/calls.ts";
 import { hasPlaceholder } from "../cpp/declarations/specifiers.ts";
 import { deduceAuto } from "../cpp/templates/deduction.ts";
@@ -21,7 +22,7 @@ import { initialize } from "./initializers.ts";
 import { applyVariableAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { autoType, EXTERN, STATIC, THREAD } from "./specifiers.ts";
+import { autoType, CONSTEXPR, EXTERN, STATIC, THREAD } from "./specifiers.ts";
 
 export function isUnchanging(type: Type): boolean {
   return (type.qualifiers & (types.CONST | types.VOLATILE)) === types.CONST;
@@ -138,6 +139,11 @@ export function cleanupCall(sema: Sema, variable: Variable, cleaner: SyntaxNode)
   return callValue(sema, expression(sema, cleaner), [addressOf(variableExpr(variable, variable.span))], cleaner);
 }
 
+/** C23's `constexpr` implies `const`, and outside a function `static` too. */
+function asConstant(declared: Declared, isLocal: boolean): Declared {
+  return { ...declared, type: types.qualify(declared.type, types.CONST), flags: declared.flags | (isLocal ? 0 : STATIC) };
+}
+
 export function declareVariable(
   sema: Sema,
   declared: Declared,
@@ -146,7 +152,8 @@ export function declareVariable(
 ): void {
   const { name, flags, attributes } = declared;
   const local = sema.body !== undefined && !(flags & EXTERN);
-  const variable = local ? localVariable(sema, declared) : linkedVariable(sema, declared);
+  const variable = (local ? localVariable : linkedVariable)(sema, flags & CONSTEXPR ? asConstant(declared, local) : declared);
+  if (flags & CONSTEXPR && !initializerNode) sema.error("syntax", name, "a 'constexpr' variable needs an initializer");
   applyVariableAttributes(sema, variable, declared);
   declareName(sema, variable.name, variable, name);
 
@@ -157,6 +164,7 @@ export function declareVariable(
   const initializer = initializerNode && readInitializer(sema, variable, initializerNode);
   if (initializer && isUnchanging(variable.type) && variable.linkage !== "weak")
     sema.constants.set(variable, initializer);
+  if (initializer && flags & CONSTEXPR && !frozen(sema, initializer)) requireConstant(sema, initializer, "the initializer of a 'constexpr' variable");
   if (local) checkObjectType(sema, variable);
 
   if (variable.storage === "automatic") {

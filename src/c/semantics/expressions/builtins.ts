@@ -17,6 +17,7 @@ import { implicitFunction } from "../declarations/functions.ts";
 import { libraryType, PRECISIONS } from "./library.ts";
 import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { shuffledByConstants, shuffledByMask } from "./vectors.ts";
 
 export interface Builtin {
   /** The least and the most arguments. */
@@ -150,6 +151,8 @@ function plainBuiltins(): Record<string, Builtin> {
     expect_with_probability: first(3, 3, types.longType),
     assume_aligned: first(2, 3, types.voidPointerType),
     ia32_pause: takes(0, (_, __, span) => discarded(int(0, span))),
+    shuffle: takes(2, shuffledByMask, 3),
+    shufflevector: takes(3, shuffledByConstants, Infinity),
     launder: takes(1, (_, [pointer]) => pointer),
     prefetch: takes(1, (_, [address]) => discarded(address), 3),
     complex: takes(2, (sema, [x, y], span) => {

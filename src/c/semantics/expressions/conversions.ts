@@ -13,6 +13,8 @@ import { integerValue } from "../constants/evaluate.ts";
 import { asExpression } from "./expressions.ts";
 import type { Operand } from "./operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
+import { bitCast } from "./queries.ts";
+import { isLaxConversion, isVectorCast } from "./vectors.ts";
 
 /** An object that holds a prvalue. */
 export function materialize(value: Expr): Expr {
@@ -100,6 +102,7 @@ export function convertImplicitly(sema: Sema, source: Operand, target: Type): Ex
   const { type: from, span } = value;
   const to = target.unqualified;
   if (from === to) return value;
+  if (isLaxConversion(from, to)) return bitCast(sema, to, value, span);
   if (isArithmetic(from) && isArithmetic(to)) return convert(value, to);
   if (from.kind === "pointer" && to.kind === "pointer") {
     warnOfPointers(sema, from, to, span);
@@ -123,6 +126,7 @@ export function convertExplicitly(sema: Sema, expr: Expr, target: Type, span: Sp
   const from = operand.type;
   if (type.kind === "unknown") return unknownExpr(span, [operand]);
   if (from === type && !isScalar(type)) return operand;
+  if (isVectorCast(from, type)) return bitCast(sema, type, operand, span);
   const pointerAndReal =
     [from, type].some((one) => one.kind === "pointer") &&
     [from, type].some((one) => one.kind === "float" || one.kind === "complex");

@@ -1,21 +1,9 @@
 /** From an expression's syntax to its model. */
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { unknownExpr } from "../../model/build.ts";
+import { convert, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import {
-  arrayOf,
-  CONST,
-  isScalar,
-  qualify,
-  voidPointerType,
-  voidType,
-  type IntegerType,
-  type Type,
-  doubleType,
-  floatType,
-  type FloatType,
-} from "../../model/types.ts";
+import { arrayOf, char8Type, CONST, doubleType, floatType, isScalar, qualify, voidPointerType, voidType, type FloatType, type IntegerType, type Type } from "../../model/types.ts";
 import { characterLiteral, numberLiteral, stringContents } from "../../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
@@ -46,6 +34,7 @@ import { section } from "../acc/sections.ts";
 import type { Sema } from "../sema.ts";
 import { blockItems } from "../statements/statements.ts";
 import { anonymousStatic } from "../declarations/variables.ts";
+import { isVector, vectorChoice } from "./vectors.ts";
 
 export function stringExpr(sema: Sema, bytes: string, element: IntegerType, span: Span): Expr {
   const type = arrayOf(qualify(element, sema.cpp ? CONST : 0), bytes.length / element.size + 1);
@@ -70,9 +59,10 @@ function plainFloatType(sema: Sema, literal: Span): FloatType {
 export function literal(sema: Sema, kind: string, pieces: readonly Span[], node: Span): Expr {
   const value = sema.recovering(() => {
     if (kind === "number_literal") return numberLiteral(node, plainFloatType(sema, node));
-    if (kind === "char_literal") return characterLiteral(node, sema.cpp);
+    const isUtf8 = sema.isCpp20 && pieces.some(({ source, start }) => source.text.startsWith("u8", start));
+    if (kind === "char_literal") return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp);
     const { bytes, element } = stringContents(pieces, sema.cpp);
-    return stringExpr(sema, bytes, element, node);
+    return stringExpr(sema, bytes, isUtf8 ? char8Type : element, node);
   });
   return value ?? unknownExpr(node);
 }
@@ -101,6 +91,7 @@ function binaryChain(sema: Sema, last: SyntaxNode): Expr {
 
 function conditionalExpression(sema: Sema, node: SyntaxNode): Expr {
   const [test, first, second] = node.children.map((child) => expression(sema, child));
+  if (second && sema.cpp && isVector(test)) return vectorChoice(sema, test, first, second, node);
   if (second) return (sema.cpp ? conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
   const value = valueOf(sema, test);
   const choose = (held: Expr): Expr => conditional(sema, truthOf(sema, held), held, first, node);

@@ -20,6 +20,7 @@ import { asExpression } from "./expressions.ts";
 import { foldComparison, foldIntegers, isComparison } from "../constants/fold.ts";
 import { knownParts, type Operand } from "./operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
+import { isVector, laneArray, vectorOperation, vectorUnaryOperation, vectorUpdate } from "./vectors.ts";
 
 const category = "prvalue";
 
@@ -147,6 +148,7 @@ export function sequence(left: Expr, right: Expr, span = right.span): Expr {
 
 export function binaryOperation(sema: Sema, operator: string, left: Expr, right: Expr, span: Span): Expr {
   if (operator === ",") return sequence(left, valueOf(sema, right), span);
+  if (isVector(left) || isVector(right)) return vectorOperation(sema, operator, left, right, span);
   if (operator === "&&" || operator === "||") {
     return truthValue(sema, logical(operator === "&&" ? "and" : "or", truthOf(sema, left), truthOf(sema, right), span));
   }
@@ -184,6 +186,7 @@ function takeAddress(sema: Sema, operand: Expr, span: Span): Expr {
 export function unaryOperation(sema: Sema, operator: string, expr: Expr, span: Span): Expr {
   if (operator === "&") return takeAddress(sema, expr, span);
   if (operator[0] === "_") return complexPart(sema, operator, expr, span);
+  if (isVector(expr) && operator !== "*") return vectorUnaryOperation(sema, operator, expr, span);
   if (operator === "!") {
     const operand = truthOf(sema, expr);
     if (operand.kind === "integer") return truthValue(sema, boolExpr(operand.value === 0n, span));
@@ -204,7 +207,7 @@ export function unaryOperation(sema: Sema, operator: string, expr: Expr, span: S
 }
 
 export function subscript(sema: Sema, base: Expr, within: Expr, span: Span): Expr {
-  let [pointer, index] = [valueOf(sema, base), valueOf(sema, within)];
+  let [pointer, index] = [valueOf(sema, isVector(base) ? laneArray(base) : base), valueOf(sema, within)];
   if (index.type.kind === "pointer") [pointer, index] = [index, pointer];
   if (pointer.type.kind !== "pointer") {
     return sema.mistyped(span, `${quoted(base.type)} is not an array or a pointer`, pointer, index);
@@ -253,6 +256,7 @@ export function assignment(
     return { kind: "assign", type: result.type, category: result.category, span, target, value };
   }
   const operand = valueOf(sema, asExpression(sema, source));
+  if (isVector(target)) return vectorUpdate(sema, operator.slice(0, -1), target, operand, postfix, span);
   if (!isScalar(target.type) || !isArithmetic(operand.type)) return unsuited(sema, operator, span, target, operand);
   const promoted = promote(operand);
   const [held, old] = [heldExpr(promoted.type, span), heldExpr(target.type, span)];
@@ -276,7 +280,7 @@ export function assignment(
 }
 
 export function increment(sema: Sema, operator: string, target: Expr, postfix: boolean, span: Span): Expr {
-  if (!isScalar(target.type)) return unsuited(sema, operator, span, target);
+  if (!isScalar(target.type) && !isVector(target)) return unsuited(sema, operator, span, target);
   return assignment(sema, `${operator[0]}=`, target, integerExpr(1, types.intType, span), span, postfix);
 }
 

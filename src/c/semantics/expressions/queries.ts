@@ -17,6 +17,7 @@ import { expression, rvalue } from "./expressions.ts";
 import { findMember } from "./members.ts";
 import { arithmetic, holding, sequence } from "./operators.ts";
 import { involvesUnknown, quoted, type Sema } from "../sema.ts";
+import { convertedVector } from "./vectors.ts";
 
 /** Whether a type's layout is known. Reports one that is incomplete. */
 export function hasLayout(sema: Sema, type: Type, span: Span): boolean {
@@ -90,6 +91,8 @@ export function genericSelection(sema: Sema, node: SyntaxNode): Expr {
 export function typedBuiltin(sema: Sema, node: SyntaxNode): Expr {
   const [{ text: name }, ...operands] = node.children;
   const [first, second] = operands.map((operand) => typeOrExpression(sema, operand));
+  if (name === "__builtin_convertvector" && operands.length === 2 && "category" in first && !("category" in second))
+    return convertedVector(sema, first, second, node);
   if (operands.length === 2 && !("category" in first)) {
     if (name === "__builtin_bit_cast" && "category" in second) return bitCast(sema, first, second, node);
     if (name === "__builtin_types_compatible_p" && !("category" in second))

@@ -4,14 +4,7 @@ import * as types from "../../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../../model/types.ts";
 import { attributedType, attributesAmong, tagsAmong, type Attributes } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
-import { typeName } from "../../declarations/declarators.ts";
-import {
-  chooseUnderlying,
-  declareEnumerators,
-  naturalType,
-  newEnumeration,
-  valuesOf,
-} from "../../declarations/enumerations.ts";
+import { chooseUnderlying, declareEnumerators, naturalType, newEnumeration, statedUnderlying, valuesOf } from "../../declarations/enumerations.ts";
 import { memberPaths } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
 import { once } from "../../readings.ts";
@@ -242,16 +235,7 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   const scoped = node.field("scoped") !== undefined;
   if (name && !body && !base && !scoped) return cppTypeSpecifier(sema, name, isType);
   const home = declaringScope(sema.scope);
-  const stated = base ? typeName(sema, base).unqualified : scoped ? types.intType : undefined;
-  const underlying = stated?.kind === "integer" ? stated : undefined;
-  if (stated && !underlying)
-    sema.mistyped(base!, `${quoted(stated)} is not an integer type`, {
-      kind: "unknown",
-      type: stated,
-      category: "lvalue",
-      span: node,
-      parts: [],
-    });
+  const underlying = statedUnderlying(sema, node) ?? (scoped ? types.intType : undefined);
   const known = name && (name.kind === "identifier" ? home.tags?.get(name.text) : cppTypeSpecifier(sema, name));
   const reused = known?.kind === "integer" && known.enumeration && !enumerations.get(known.enumeration)!.scope.names;
   if (known && !reused && body) sema.redeclared(name, `${quoted(name.text)} is already defined`, undefined);
@@ -264,7 +248,7 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
       home,
       scope: new Scope("enumeration", sema.scope),
       name: name?.text,
-      fixed: stated !== undefined,
+      fixed: underlying !== undefined,
     });
     if (name) declareTag(home, name, type);
   }
@@ -276,8 +260,8 @@ export function cppEnumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonl
   const constants = sema.within(scope, () =>
     declareEnumerators(sema, type, body, (value) => underlying ?? naturalType(value)),
   );
-  if (!stated) chooseUnderlying(sema, type, constants, attributes);
-  if (!stated && valuesOf(constants).every((value) => naturalType(value) === types.intType))
+  if (!underlying) chooseUnderlying(sema, type, constants, attributes);
+  if (!underlying && valuesOf(constants).every((value) => naturalType(value) === types.intType))
     type.enumeration!.promoted = types.intType;
   for (const constant of constants) if (constant.value.kind === "integer") constant.value = { ...constant.value, type };
   if (!scoped)

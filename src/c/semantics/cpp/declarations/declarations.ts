@@ -24,7 +24,7 @@ import { defaultInitialize } from "../overloading/initialization.ts";
 import { explicitInstantiation } from "../templates/explicit-instances.ts";
 import { newGuide } from "../templates/guides.ts";
 import { declareCppFunction } from "./functions.ts";
-import { declaringScope, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
+import { declaringScope, isName, lastComponent, nameKey, natureOf, resolveQualifier } from "../lookup.ts";
 import { defineAutomatic } from "./initializers.ts";
 import { namespaceAlias, namespaceDefinition, usingDeclaration } from "./namespaces.ts";
 import { declareTemplate, noteFriend, templateDeclaration } from "../templates/templates.ts";
@@ -121,6 +121,20 @@ function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Speci
   }
 }
 
+/** What can be read as parameters is parameters (C++20 9.3.2). Gives the declarators anew, if one was read with arguments instead. */
+function asFunctionIfItCanBe(sema: Sema, node: SyntaxNode, at: number, hints: [number, number][]): SyntaxNode[] | undefined {
+  const owner = declaratorsOf(node).at(at);
+  const list = owner?.field("arguments");
+  let leftmost = list?.kind === "argument_list" ? list.first : undefined;
+  while (leftmost && !isName(leftmost) && leftmost.first?.start === leftmost.start) leftmost = leftmost.first;
+  if (!list || !leftmost || !(isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type")) return undefined;
+  const reread = sema.reader.piece(node, "declaration", [...hints, [list.start, HINTS.type]]);
+  const declarators = reread && declaratorsOf(reread);
+  if (!declarators || misreadAsParameters(sema, declarators[at].field("declarator"))) return undefined;
+  hints.push([list.start, HINTS.type]);
+  return declarators;
+}
+
 function simpleDeclaration(
   sema: Sema,
   node: SyntaxNode,
@@ -140,6 +154,7 @@ function simpleDeclaration(
   if (declarators.length === 0) withoutDeclarators(sema, node, specifiers, out);
   const hints: [number, number][] = [];
   for (let at = 0; at < declarators.length; at++) {
+    declarators = asFunctionIfItCanBe(sema, node, at, hints) ?? declarators;
     const declarator = declarators[at].field("declarator");
     const mayBeVariable =
       !within && node.kind === "declaration" && innermostDeclarator(declarator)?.kind === "function_declarator";

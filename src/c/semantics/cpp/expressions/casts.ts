@@ -12,6 +12,7 @@ import { zeroOf } from "../../declarations/initializers.ts";
 import { selectField } from "../../expressions/members.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { choice, holding, offsetPointer, sequence } from "../../expressions/operators.ts";
+import { isVectorCast } from "../../expressions/vectors.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { WORDS } from "../classes/table-layout.ts";
 import { tableWord, virtualBaseAt } from "../classes/tables.ts";
@@ -106,6 +107,7 @@ function toReference(sema: Sema, from: Expr, to: types.PointerType, span: Span):
 function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | undefined {
   if (involvesUnknown(to)) return unknownExpr(span, knownParts(from));
   if (to.kind === "void") return { ...discarded(dropped(sema, asExpression(sema, from))), span };
+  if ("type" in from && isVectorCast(from.type, to)) return convertExplicitly(sema, from, to, span);
   if (to.kind === "record") return initializeObject(sema, to, { style: "parentheses", operands: [from] }, span);
   const related = types.isReference(to) && "type" in from ? toReference(sema, from, to, span) : undefined;
   if (related) return related;

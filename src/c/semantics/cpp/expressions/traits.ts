@@ -123,7 +123,7 @@ const traits: Readonly<Record<TraitName, Trait>> = {
   __is_aggregate: (sema, given, span) => given[0].kind === "array" || ofClasses((info) => isAggregate(sema, info))(sema, given, span),
   __is_assignable: compiles(assigning),
   __is_base_of: (_, [base, derived]) => base.kind === "record" && base.record.tag !== "union" && !asMemberPointer(base) && pathToBase(derived, base) !== undefined,
-  __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type),
+  __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type) && !type.record.lanes,
   __is_constructible: compiles(constructing),
   __is_convertible_to: (sema, given, span) =>
     given.every((type) => type.kind === "void") ||

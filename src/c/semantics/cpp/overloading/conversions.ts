@@ -8,6 +8,8 @@ import { bitFieldWidth, integerNamed, promotedArgumentType } from "../../express
 import { compatible } from "../../declarations/compatibility.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
+import { bitCast } from "../../expressions/queries.ts";
+import { isLaxConversion } from "../../expressions/vectors.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { checkBaseAccess } from "../classes/access.ts";
 import { pointerToBase, toBase } from "../expressions/casts.ts";
@@ -206,6 +208,7 @@ export function implicitConversion(
   const type = to.unqualified;
   if (from.kind === "braces") return listConversion(sema, from, type, options);
   if (type.kind !== "record" && from.type.kind !== "record") return standardConversion(sema, from, type, options.direct);
+  if (isLaxConversion(from.type, type)) return { rank: CONVERSION, apply: () => bitCast(sema, type, from, from.span) };
   const path = pathToBase(from.type, type);
   if (path)
     return {
