@@ -7,7 +7,7 @@
 
 typedef struct dl_phdr_info Image;
 
-enum { NOTE_RUNTIME = 1, NOTE_TARGET = 2, NOTE_LAYOUTS = 3 };
+enum { NOTE_RUNTIME = 1, NOTE_TARGET = 2 };
 
 /* Each object has one. The path of its source follows, if it has directives. */
 typedef struct {

@@ -7,7 +7,6 @@ import { describeUnit } from "./debug/index.ts";
 import { emitUnit } from "./emit/index.ts";
 import type { TranslationUnit } from "./model/symbols.ts";
 import { outlineUnit } from "./outline/index.ts";
-import { layoutNotes } from "./semantics/cpp/own-layouts.ts";
 import { analyseUnit } from "./semantics/unit.ts";
 
 export interface CUnit extends Unit {
@@ -18,7 +17,6 @@ export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
   const model = analyseUnit(preprocess(file, context), context);
   return {
     model,
-    layouts: () => (model.language === "c++" ? layoutNotes(model.symbols, file.path) : []),
     describe: (module) => describeUnit(model, module),
     ...unitViews(
       () => outlineUnit(model),

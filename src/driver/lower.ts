@@ -1,6 +1,5 @@
 /** From an analysed file to the modules that LLVM's tools finish. */
 import type { Policy } from "../check/policy.ts";
-import { symbolsOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { printModule } from "../ir/print/index.ts";
 import { printLlvmIr } from "../llvm-ir/index.ts";
@@ -12,7 +11,7 @@ import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.
 import type { Step } from "../passes/pipeline.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
-import { layoutsAssembly, settingAssembly, type LayoutNote } from "../source/notes.ts";
+import { settingAssembly } from "../source/notes.ts";
 import { settingsIn } from "../source/options.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import { isModulePath } from "./inputs.ts";
@@ -21,8 +20,6 @@ import { canUnifyMemory, type Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
-  /** Whether it is to be an object, whose C++ layouts the link must check. */
-  readonly isForLinking?: boolean;
   /** `-g` */
   readonly debug?: boolean;
   readonly sanitizes?: boolean;
@@ -37,11 +34,6 @@ export interface LoweredUnit {
   readonly description?: Description;
 }
 
-function layoutsUsedBy(module: Operation, { unit }: Analysis): LayoutNote[] {
-  const layouts = unit.layouts?.() ?? [];
-  const emitted = layouts.length > 0 ? symbolsOf(module) : undefined;
-  return layouts.filter(({ symbol }) => emitted?.has(symbol));
-}
 
 /** Whether we made both the module and its pipeline, so that invalid IR is our bug. */
 export function isAllOurs({ input }: Analysis, chosen: readonly Step[]): boolean {
@@ -68,8 +60,6 @@ export function lowerUnit(
   const isOwnInput = isAllOurs(analysis, chosen);
   const converted = steps.findIndex((step) => "pass" in step && step.pass === noteTarget);
   steps.splice(converted, 0, ...chosen);
-  const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
-  if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
   for (const name of settingsIn({ ...options, unifiesMemory })) addAssembly(module, settingAssembly(name));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };

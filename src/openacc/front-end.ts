@@ -3,7 +3,6 @@ import type { Location, Operation } from "../ir/operation.ts";
 import type { Description } from "../source/debug.ts";
 import type { Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
-import type { LayoutNote } from "../source/notes.ts";
 import type { SourceOptions } from "../source/options.ts";
 import type { Parser } from "../syntax/parser.ts";
 import type { Outline } from "./outline.ts";
@@ -31,8 +30,6 @@ export interface Unit {
   emit(location?: Location): Operation;
   /** Whether its device code may need a library where the source has no call. If so, only its module can tell. */
   mayHideCalls?(): boolean;
-  /** C++ only: the symbols that other compilers' code may not be able to share. */
-  layouts?(): readonly LayoutNote[];
   /** C and C++ only: marks the functions and variables of its module for a debugger. Flang reads them from FIR. */
   describe?(module: Operation): Description;
   /** Fortran only. */

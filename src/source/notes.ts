@@ -6,7 +6,7 @@ import type { ProgramSetting } from "./options.ts";
 import { decode, encode } from "./text.ts";
 
 export const NOTE_OWNER = "acclower";
-export const noteTypes = { runtime: 1, target: 2, layouts: 3, setting: 4 } as const;
+export const noteTypes = { runtime: 1, target: 2, setting: 4 } as const;
 
 /** Every object with notes defines this symbol. */
 export const OBJECT_MARK = "__acc_object";
@@ -20,13 +20,6 @@ export interface TargetNote {
   readonly deviceType: number;
   /** The path of its source, if it has directives. An object without any suits every device. */
   readonly source?: string;
-}
-
-/** A C++ symbol that other compilers' code may not be able to share. */
-export interface LayoutNote {
-  readonly symbol: string;
-  /** Names the symbol, and the class that we lay out in our own way. Absent if it has only a class that is not seen. */
-  readonly description?: string;
 }
 
 /** A byte string as the assembler reads it. */
@@ -75,15 +68,4 @@ export function readTargetNote(bytes: string): TargetNote {
   return { device: bytes.charCodeAt(0), deviceType: bytes.charCodeAt(1), source };
 }
 
-export function layoutsAssembly(layouts: readonly LayoutNote[]): string[] {
-  const bytes = layouts.map(({ symbol, description = "" }) => `${symbol}\0${encode(description)}\0`).join("");
-  const differs = layouts.some(({ description }) => description !== undefined);
-  return [...noteOf(noteTypes.layouts, bytes), ...(differs ? requiring("__acc_link_this_with_acclower_build") : [])];
-}
 
-export function readLayoutsNote(bytes: string): LayoutNote[] {
-  return [...bytes.matchAll(/([^\0]+)\0([^\0]*)\0/g)].map(([, symbol, words]) => ({
-    symbol,
-    description: words === "" ? undefined : decode(words),
-  }));
-}

@@ -12,7 +12,6 @@ import type { Language, ProgramSetting } from "../source/options.ts";
 import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
 import { finishGpuCode } from "./gpu/link.ts";
-import { archiveOf, checkLayouts, type LinkedInputs } from "./layouts.ts";
 import { runtimeLibrary } from "./runtime.ts";
 import { additionsFor, objectOf, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
@@ -53,17 +52,18 @@ async function runTraced(tools: Tools, driver: string, args: readonly string[]):
   }
 }
 
-function sortInputs(traced: readonly string[]): LinkedInputs {
-  const objects: string[] = [];
+/** The notes of each shared library that is not the system's. */
+function librariesAmong(traced: readonly string[]): Map<string, Note[]> {
   const libraries = new Map<string, Note[]>();
-  for (const input of new Set(traced)) {
-    const path = archiveOf(input);
-    if (SYSTEM_FILE.test(basename(path))) continue;
-    const notes = path === input ? readNotes(path) : undefined;
+  for (const path of new Set(traced)) {
+    const notes = archiveOf(path) === path && !SYSTEM_FILE.test(basename(path)) ? readNotes(path) : undefined;
     if (notes) libraries.set(path, notes);
-    else if (/\.(?:o|obj|a)$/.test(path)) objects.push(input);
   }
-  return { objects, libraries };
+  return libraries;
+}
+
+function archiveOf(object: string): string {
+  return object.replace(/\([^()]*\)$/, "");
 }
 
 function hasRuntime(notes: readonly Note[]): boolean {
@@ -166,7 +166,7 @@ export async function link(
       // A routine that was built for another device lacks its device version, so that may be the real cause.
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
       const inputs = languages ? undefined : await runTraced(tools, driver, lenient).catch(() => undefined);
-      if (inputs) checkTargets(notesOfOutput(), sortInputs(inputs).libraries, asked);
+      if (inputs) checkTargets(notesOfOutput(), librariesAmong(inputs), asked);
       throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
@@ -175,11 +175,8 @@ export async function link(
   }
 
   const notes = notesOfOutput();
-  const inputs = sortInputs(traced);
-  if (!languages) {
-    checkTargets(notes, inputs.libraries, asked);
-    await checkLayouts(tools, notes, inputs);
-  }
+  const libraries = librariesAmong(traced);
+  if (!languages) checkTargets(notes, libraries, asked);
   const additions = await objectForTarget(tools, notes, asked);
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
@@ -189,7 +186,7 @@ export async function link(
   const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);
-  const mayGetMore = args.includes("-shared") || [...inputs.libraries.values()].some(hasRuntime);
+  const mayGetMore = args.includes("-shared") || [...libraries.values()].some(hasRuntime);
   if (gpuCode && gpuCode.missing.length > 0 && !mayGetMore)
     throw new Failure("toolchain", withoutDeviceVersions(gpuCode.missing.map((name) => `'${sourceName(name)}'`)));
   if (additions.length > 0) await tools.output(driver, [...additions, ...all]);

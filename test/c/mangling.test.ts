@@ -43,7 +43,7 @@ const listOf = (item: fc.Arbitrary<string>, maxLength: number) =>
 function parameters(extra: string[]) {
   const { object } = fc.letrec<{ object: string }>((tie) => ({
     object: fc.oneof(
-      { maxDepth: 5 },
+      { depthSize: "medium" },
       fc.oneof(fc.constantFrom(...builtins), fc.constantFrom(...classes), fc.constantFrom("S", ...extra, ...extra)),
       form((q, t) => `Ptr<${q} Id<${t}>>`, fc.constantFrom("", "const", "volatile", "const volatile"), tie("object")),
       form((t, n) => `Ptr<Array<${t}, ${n}>>`, tie("object"), fc.constantFrom("1", "12")),

@@ -114,7 +114,6 @@ export class Build {
       checksBounds: flags.checks.has("bounds") || flags.checks.has("all"),
       sanitizes: flags.sanitizers.has("openacc"),
       keepsMlir: command.getOptionValue("saveTemps") === true,
-      isForLinking: goal !== "llvm",
       folder: tools.folder,
       passes,
     };

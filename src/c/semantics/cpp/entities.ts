@@ -252,8 +252,6 @@ export class ClassInfo {
   final = false;
   /** Whether some class of the unit is derived from it. */
   isBase = false;
-  /** Its name in its first declaration. */
-  declared: Span | undefined = undefined;
   /** While it is defined: its data members so far, and the access that the next would have. */
   readonly members: MemberDeclaration[] = [];
   access: Access = "public";
@@ -318,8 +316,6 @@ export interface EnumInfo {
 const classes = new WeakMap<RecordDefinition, ClassInfo>();
 export const enumerations = new WeakMap<Enumeration, EnumInfo>();
 export const functions = new WeakMap<FunctionSymbol, FunctionInfo>();
-/** The type for which each `std::type_info` object stands. */
-export const describedTypes = new WeakMap<Variable, Type>();
 export const staticMembers = new WeakMap<Variable, ClassInfo>();
 
 /** It may be incomplete. */

@@ -148,7 +148,6 @@ function newClass(
 ): ClassInfo {
   const type = types.newRecord(tag, name && qualifiedName(home, name.text), name ?? node);
   const info = new ClassInfo(type, home, name?.text, sema.scope);
-  info.declared = name;
   info.templated = home.owner?.templated ?? false;
   info.ordinal = localOrdinal(sema, info);
   if (name) declareTag(home, name, type);

@@ -23,7 +23,7 @@ import { expression } from "../../expressions/expressions.ts";
 import { choice, holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
-import { describedTypes, classOf } from "../entities.ts";
+import { classOf } from "../entities.ts";
 import { standardEntity } from "../lookup.ts";
 import { mangleType } from "../mangle.ts";
 import { callWithoutReturn } from "../statements/exceptions.ts";
@@ -115,7 +115,7 @@ export function typeInfoVariable(sema: Sema, described: Type, use: Span): Variab
   const { name, internal } = mangleType(sema, described);
   if (isInRuntime(described))
     return Object.assign(generatedVariable(sema, `_ZTI${name}`, voidPointerType, span), { readOnly: true });
-  const descriptor = generatedTable(sema, `_ZTI${name}`, internal, span, () => {
+  return generatedTable(sema, `_ZTI${name}`, internal, span, () => {
     // A name that starts with a star is compared by its address.
     const bytes = `${internal ? "*" : ""}${name}\0`;
     const type = arrayOf(charType, bytes.length);
@@ -128,8 +128,6 @@ export function typeInfoVariable(sema: Sema, described: Type, use: Span): Variab
     const table = generatedVariable(sema, `_ZTVN10__cxxabiv1${own.length}${own}E`, voidPointerType, span);
     return [addressWord(table, 16), addressWord(text), ...words];
   });
-  describedTypes.set(descriptor, described);
-  return descriptor;
 }
 
 export function typeInfo(sema: Sema, type: Type, span: Span): Expr {
