@@ -82,6 +82,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-iquote"], value: "dir", apply: (to, path) => to.quoteFolders.push(path) },
   { names: ["-idirafter"], value: "dir", apply: (to, path) => to.lastFolders.push(path) },
+  { names: ["-nostdinc++"], summary: "do not look in the installed libstdc++'s folders", apply: (to) => (to.omitsStandardLibrary = true) },
   { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
   {
     names: ["-include"],

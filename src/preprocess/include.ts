@@ -8,6 +8,7 @@ import { lineEnd } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Found, HeaderName } from "./search.ts";
 import { Source, type Range } from "./source.ts";
+import { NO_STANDARD_LIBRARY } from "./standard-library.ts";
 import { fault, spanOf, spell, Token } from "./token.ts";
 
 export function readHeaderName(directive: Token, written: readonly Token[], expander: Expander): HeaderName {
@@ -41,10 +42,11 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   preprocessor.missingIncludes.push({ name: header.name, span: spanOf(range) });
   preprocessor.headers.forbidCaching();
   const { options, diagnostics } = preprocessor.context;
+  const isStandard = preprocessor.search.lacksStandardLibrary && header.angled && /^[a-z_]+$/.test(header.name);
   diagnostics[options.tolerateMissingIncludes ? "warning" : "error"](
     "missing-include",
     spanOf(range),
-    `cannot find '${header.name}'; add its folder with -I`,
+    `cannot find '${header.name}'; ${isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I"}`,
   );
 }
 

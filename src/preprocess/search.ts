@@ -27,18 +27,21 @@ function inFolder(folder: string, name: string): string {
 export class HeaderSearch {
   readonly folders: readonly string[];
   readonly firstAngledFolder: number;
+  readonly lacksStandardLibrary: boolean;
   private readonly firstSystemFolder: number;
   /** Is told of each path that is tried. */
   onProbe: ((path: string, stamp: string | undefined) => void) | undefined;
 
   constructor(
     private readonly environment: Environment,
-    { language, includeFolders, systemFolders = [], quoteFolders = [], lastFolders = [] }: SourceOptions,
+    { language, includeFolders, systemFolders = [], quoteFolders = [], lastFolders = [], omitsStandardLibrary }: SourceOptions,
   ) {
     const ours = join(environment.runtimeFolder, "include");
+    const standard = language === "c++" && !omitsStandardLibrary ? standardLibraryFolders(environment.files) : [];
+    this.lacksStandardLibrary = language === "c++" && standard.length === 0;
     const system = [
       ...systemFolders,
-      ...(language === "c++" ? standardLibraryFolders(environment.files) : []),
+      ...standard,
       ours,
       ...libcFolders,
       ...lastFolders,

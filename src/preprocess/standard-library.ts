@@ -10,7 +10,7 @@ const machineFolders = (release: number): string[] => [
   ...["redhat-linux", "suse-linux", "pc-linux-gnu"].map((system) => `/usr/include/c++/${release}/x86_64-${system}`),
 ];
 
-export const NO_STANDARD_LIBRARY = "the C++ library's headers are not installed; install g++, or name their folders with -isystem";
+export const NO_STANDARD_LIBRARY = "install g++ for the standard library's headers, or name their folders with -isystem";
 
 /** Those of the newest release, as Clang takes it. None if there is none. */
 export function standardLibraryFolders(files: FileSystem): string[] {

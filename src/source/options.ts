@@ -45,6 +45,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly quoteFolders?: readonly string[];
   /** `-idirafter`: searched last. */
   readonly lastFolders?: readonly string[];
+  /** `-nostdinc++`. */
+  readonly omitsStandardLibrary?: boolean;
   /** `-include`. */
   readonly forcedIncludes?: readonly string[];
   /** `-imacros`: read before those, for their macros alone. */

@@ -1,6 +1,6 @@
 /** Emits CIR for a typed translation unit. */
 import { hostTriple } from "../../dialects/llvm/index.ts";
-import { boolAttr, StringAttr } from "../../ir/attributes.ts";
+import { ArrayAttr, boolAttr, StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Level } from "../../openacc/levels.ts";
@@ -68,6 +68,7 @@ export function emitUnit(
   const { module, acc } = unit;
   module.setAttribute("cir.triple", StringAttr.get(hostTriple));
   for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));
+  if (model.assembly.length > 0) module.setAttribute("llvm.module_asm", ArrayAttr.get(model.assembly.map((text) => StringAttr.get(text))));
   requireSymbols(unit, model);
   // Emitting a definition may add more to the list.
   for (const symbol of unit.pending) reporting(unit, () => emitDefinition(unit, symbol));

@@ -133,6 +133,8 @@ export interface TranslationUnit {
   readonly incomplete: boolean;
   /** What some part of it forbids, by an attribute or a pragma. All of it then goes without. */
   readonly forbidden: ReadonlySet<Liberty>;
+  /** The text of each `asm` outside a function. */
+  readonly assembly: readonly string[];
   /** The pragmas that mean nothing to us: the text after `pragma`. */
   readonly otherPragmas: readonly Span[];
 }

@@ -58,6 +58,7 @@ export class Sema {
   readonly symbols: (Variable | FunctionSymbol)[] = [];
   readonly routines: RoutineDirective[] = [];
   readonly directives: Directive<Expr>[] = [];
+  readonly assembly: string[] = [];
   /** Where the text of each directive that has been read starts. */
   readonly directivesRead = new Set<number>();
   /** Whether a name may have been declared in something that we could not read. */

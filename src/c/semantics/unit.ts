@@ -9,7 +9,7 @@ import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
 import { instantiationTrail } from "./cpp/state.ts";
 import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
-import { declaration, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
+import { declaration, fileAssembly, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
 import { functionDefinition } from "./declarations/functions.ts";
 import { checkAttributes } from "./declarations/attributes.ts";
@@ -54,7 +54,7 @@ function externalDeclaration(sema: Sema, node: SyntaxNode): void {
   } else if (node.kind === "declaration") declaration(sema, rereadDeclaration(sema, node, "declaration"), []);
   else if (node.kind === "function_definition") functionDefinition(sema, node);
   else if (node.kind === "static_assertion") staticAssertion(sema, node);
-  else sema.unsupported(node, "'asm' outside a function");
+  else fileAssembly(sema, node);
   dropPendingRoutines(sema);
 }
 
@@ -126,6 +126,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
     routines,
     directives,
     incomplete,
+    assembly: sema.assembly,
     forbidden: sema.forbidden,
     otherPragmas: text.otherPragmas,
   };

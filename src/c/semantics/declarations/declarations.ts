@@ -44,6 +44,12 @@ export function staticAssertion(sema: Sema, node: SyntaxNode): void {
   );
 }
 
+export function fileAssembly(sema: Sema, node: SyntaxNode): void {
+  const template = node.field("template");
+  if (!template || node.field("output") || node.field("input")) sema.error("syntax", node, "'asm' outside a function takes only a string");
+  else sema.assembly.push(stringBytes(sema, template));
+}
+
 export function declareTypedef(sema: Sema, { name, type: named, attributes }: Declared): void {
   const { text } = name;
   const type: Type = attributes.aligned ? withAlignment(named, attributes.aligned) : named;

@@ -5,7 +5,7 @@ import type { Stmt } from "../../../model/statements.ts";
 import { voidType, type Type } from "../../../model/types.ts";
 import { declaratorsOf, declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { HINTS } from "../../../syntax/hints.ts";
-import { declareTypedef, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
+import { declareTypedef, fileAssembly, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
 import { attributedType, attributesAmong, NO_ATTRIBUTES } from "../../declarations/attributes.ts";
@@ -230,7 +230,7 @@ export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node,
       case "access_specifier":
         return void (sema.scope.owner!.access = node.text as Access);
       default:
-        return void sema.unsupported(node, "'asm' outside a function");
+        return fileAssembly(sema, node);
     }
   });
   sema.extents = outer;
