@@ -1,7 +1,7 @@
 /** The preprocessor: C's and C++'s, and the traditional one that Fortran uses. */
 import { InputError } from "../source/diagnostic.ts";
 import { lastAtOrBefore, type Place, type SourceFile, type SourceText, type Span } from "../source/text.ts";
-import { declarationRange, selectDeclarations } from "./headers/select.ts";
+import { declarationRange, placesOf, selectDeclarations } from "./headers/select.ts";
 import { namesIn } from "./headers/name-table.ts";
 import { predefinedNames } from "./predefined.ts";
 import { OriginMap } from "./output.ts";
@@ -24,6 +24,8 @@ export class Preprocessed implements SourceText {
   /** The pragmas outside system headers that mean nothing to us: the text after `pragma`, in its file. */
   readonly otherPragmas: readonly Span[];
 
+  /** In C++: the system headers that are included outside all braces. */
+  readonly wholeHeaders: Span[] = [];
   private readonly pieces: Piece[] = [];
   private readonly starts: number[] = [];
 
@@ -45,11 +47,18 @@ export class Preprocessed implements SourceText {
     const used: string[] = [];
     macros.names.forEach((entry, name) => entry.used && used.push(name));
     let copied = 0;
-    selectDeclarations(headers.included, used, usersText, dialect).forEach((numbers, index) => {
-      const header = headers.included[index];
+    const places = placesOf(headers.included, usersText, dialect);
+    const chosen = dialect.cpp ? undefined : selectDeclarations(headers.included, places, used);
+    headers.included.forEach((header, index) => {
       addUsers(copied, header.offset);
       copied = header.offset;
-      for (const number of numbers) {
+      if (!chosen) {
+        const { text: whole, ends } = header.content;
+        const numberAt = (offset: number): number => Math.min(offset < ends[0] ? 0 : lastAtOrBefore(ends, offset) + 1, ends.length - 1);
+        if (places[index] === "file") this.wholeHeaders.push({ source: this, start: text.length, end: text.length + whole.length });
+        add(`${whole}\n`, { system: true, originAt: (offset) => header.originAt(numberAt(offset), offset) });
+      }
+      for (const number of chosen?.[index] ?? []) {
         const [start, end] = declarationRange(header, number);
         const declaration = header.content.text.slice(start, end).trimStart();
         add(`${declaration}\n`, {
@@ -97,7 +106,7 @@ export function listMacros(file: SourceFile, context: PreprocessContext): string
 
 /**
  * For C and C++, the text has no comments and no `#` lines but the pragmas that have an effect, each starting
- * `#pragma ` and alone on its line. Of system headers, it has only the declarations that the user's code can reach.
+ * `#pragma ` and alone on its line. Of C's system headers, it has only the declarations that the user's code can reach.
  * For Fortran, lines keep their columns, comments and continuation marks.
  */
 export function preprocess(file: SourceFile, context: PreprocessContext): Preprocessed {

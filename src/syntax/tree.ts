@@ -99,6 +99,11 @@ export class SyntaxNode implements Span {
     return found;
   }
 
+  /** The same node of the same text, where that text starts `by` bytes later in another source. */
+  movedTo(source: SourceText, by: number): SyntaxNode {
+    return new SyntaxNode({ ...this.tree, source, shift: this.tree.shift + by }, this.at);
+  }
+
   /** The tree as an S-expression, for tests. */
   toString(): string {
     const inside = this.first ? this.children.join(" ") : JSON.stringify(this.text);

@@ -30,6 +30,8 @@ export type ScopeKind =
 export class Scope {
   names: Map<string, Entity> | undefined = undefined;
   tags: Map<string, Type> | undefined = undefined;
+  /** A library's declarations that are read only when their name is first looked for. */
+  waiting: Map<string, (() => void)[]> | undefined = undefined;
   /** A namespace's, other than the file's. */
   name?: string;
   /** The class whose members these are, or the function whose parameters. */
@@ -53,6 +55,11 @@ export class Scope {
   ) {}
 
   own(name: string): Entity | undefined {
+    const waiting = this.waiting?.get(name);
+    if (waiting) {
+      this.waiting?.delete(name);
+      for (const declare of waiting) declare();
+    }
     return this.names?.get(name);
   }
 
@@ -151,5 +158,5 @@ export function lookUpTag(from: Scope, name: string): Type | undefined {
 }
 
 export function* visibleNames(from: Scope): Iterable<string> {
-  for (let scope: Scope | undefined = from; scope; scope = scope.parent) yield* scope.names?.keys() ?? [];
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent) yield* [...(scope.names?.keys() ?? []), ...(scope.waiting?.keys() ?? [])];
 }

@@ -105,7 +105,7 @@ export class Sema {
     this.budget = new Budget(context.environment);
     this.cpp = context.options.language === "c++";
     this.isCpp20 = this.cpp && /\+\+2/.test(context.options.standard ?? "");
-    this.reader = new Reader(context.parser, this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17");
+    this.reader = new Reader(context.parser, this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17", (offset) => text.inSystemHeader(offset));
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
   }

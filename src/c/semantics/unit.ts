@@ -68,8 +68,16 @@ function analyseC(sema: Sema, items: readonly SyntaxNode[]): void {
   }
 }
 
-function parseUnit({ text, reader }: Sema): SyntaxNode {
-  return reader.unit({ source: text, start: 0, end: text.text.length }, (offset) => text.inSystemHeader(offset));
+/** A header that stands between declarations of the file is parsed apart, so that its tree can be kept. */
+function parseUnit({ text, reader }: Sema): SyntaxNode[] {
+  const roots: SyntaxNode[] = [];
+  let start = 0;
+  for (const header of text.wholeHeaders) {
+    if (/\S/.test(text.text.slice(start, header.start))) roots.push(reader.unit({ source: text, start, end: header.start }));
+    roots.push(reader.unit(header, true));
+    start = header.end;
+  }
+  return [...roots, reader.unit({ source: text, start, end: text.text.length })];
 }
 
 /** The rules whose findings a missing header can explain: by its macros in either language, and by its overloads in C++. */
@@ -97,13 +105,13 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   const diagnostics = new Diagnostics();
   const sema = new Sema(text, { ...context, diagnostics });
   predeclare(sema);
-  const root = parseUnit(sema);
-  sema.damaged = reportFaults(sema.reader, root, diagnostics);
+  const roots = parseUnit(sema);
+  sema.damaged = new Set(roots.flatMap((root) => [...reportFaults(sema.reader, root, diagnostics)]));
   try {
-    readPragmas(sema, root);
-    checkAttributes(sema, root);
-    (sema.cpp ? analyseCpp : analyseC)(sema, itemsOf(root));
-    sema.incomplete ||= root.kind === "ERROR";
+    readPragmas(sema, roots);
+    for (const root of roots) checkAttributes(sema, root);
+    (sema.cpp ? analyseCpp : analyseC)(sema, roots.flatMap(itemsOf));
+    sema.incomplete ||= roots.some(({ kind }) => kind === "ERROR");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { notes = [] } = error.diagnostic;

@@ -4,6 +4,7 @@ import type { Span } from "../../source/text.ts";
 import { Odds, pairAngles, type Angle, type Opening } from "./angles.ts";
 import { braceAfter, templateIn } from "./heads.ts";
 import { HINTS } from "./hints.ts";
+import { TemplateNames } from "./library-trees.ts";
 
 const LITERAL = /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|'(?:[^'\\\n]|\\.)*'/;
 const TOKEN = new RegExp(`${LITERAL.source}|[\\w$\\x80-\\xff]+|#.*|<=>|<<=?|>>=|[<>=!]=|->\\*?|::|\\.\\.\\.|&&|\\|\\||\\S`, "g");
@@ -24,7 +25,7 @@ const traitMarks = new Map([
 export interface MarkingOptions {
   readonly isCpp20: boolean;
   /** The odds for the name of each template that has been seen. Marking adds to them. */
-  readonly templates: Map<string, number>;
+  readonly templates: TemplateNames;
   /** Whether the `<` at an offset opens arguments, where that is known. */
   readonly pins: ReadonlyMap<number, boolean>;
   /** Whether a body that starts at an offset may be left for later. */
@@ -132,7 +133,7 @@ class Marker {
   /** In `template <template <class> class List>`, the parameter is a template too. */
   private noteParameter(): void {
     const name = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/.exec(this.text.slice(this.nextAt, this.nextAt + LONGEST_PARAMETER))?.[1];
-    if (name !== undefined) this.options.templates.set(name, Odds.type);
+    if (name !== undefined) this.options.templates.raise(name, Odds.type);
   }
 
   private markRequirement(): void {
@@ -162,7 +163,7 @@ class Marker {
     if (OPEN_ARGUMENTS.has(last) || before === "template" || isLambda) return Odds.certain;
     if (before === "operator" || (last === "[" && tokens.at(-3) === "operator")) return Odds.type;
     if (!NAME.test(last)) return undefined;
-    const odds = this.options.templates.get(last) ?? Odds.unknown;
+    const odds = this.options.templates.of(last);
     return before === "." || before === "->" ? Math.min(odds, Odds.function) : odds;
   }
 
@@ -240,8 +241,7 @@ class Marker {
 
   private noteTemplate(head: readonly string[]): void {
     const [name, odds = Odds.unknown] = (head.includes("template") && templateIn(head)) || [];
-    const { templates } = this.options;
-    if (name !== undefined && odds > (templates.get(name) ?? Odds.unknown)) templates.set(name, odds);
+    if (name !== undefined) this.options.templates.raise(name, odds);
   }
 
   private endRun(level: Level): void {

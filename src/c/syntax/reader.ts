@@ -4,6 +4,7 @@ import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import { markBrackets, type Doubt } from "./brackets.ts";
 import { HINTS, type Hint } from "./hints.ts";
+import { keptTree, TemplateNames } from "./library-trees.ts";
 
 /** The control bytes that select a grammar's entry point. */
 const ENTRIES = { unit: "", expression: "\x10", statement: "\x11", type: "\x12", declaration: "\x13", members: "\x14" };
@@ -31,18 +32,20 @@ interface Request {
 const progressOf = ({ faults: [first] }: Reading): number => first?.end ?? Infinity;
 
 export class Reader {
-  private readonly templates = new Map<string, number>();
+  private readonly templates = new TemplateNames();
   /** A template's syntax is analysed for each instance, and needs the same pieces each time. */
   private readonly pieces = new Map<string, SyntaxNode | undefined>();
 
   constructor(
     private readonly parser: Parser,
     private readonly language: ReaderLanguage,
+    private readonly isInLibrary: (offset: number) => boolean = () => false,
   ) {}
 
-  /** The tree of a whole unit, faults included. `skips` says which bodies of functions and class templates are left for later. */
-  unit(span: Span, skips?: Request["skips"]): SyntaxNode {
-    return this.read({ span, entry: "unit", hints: [], skips }).root;
+  /** The tree of some whole declarations, faults included. A library's bodies of functions and class templates are left for later. */
+  unit(span: Span, isAllLibrary = false): SyntaxNode {
+    const request = { span, entry: "unit", hints: [], skips: this.isInLibrary } as const;
+    return (isAllLibrary ? this.readKept(request) : this.read(request)).root;
   }
 
   /** Whether some text is a whole unit with no fault. */
@@ -54,7 +57,7 @@ export class Reader {
   piece(span: Span, entry: Entry, hints: readonly Hint[] = []): SyntaxNode | undefined {
     const key = `${span.start} ${span.end} ${entry} ${hints.join()}`;
     if (this.language !== "c" && this.pieces.has(key)) return this.pieces.get(key);
-    const { root, faults } = this.read({ span, entry, hints });
+    const { root, faults } = this.readAny({ span, entry, hints });
     const node = faults.length === 0 ? root.first : undefined;
     if (this.language !== "c") this.pieces.set(key, node);
     return node;
@@ -66,10 +69,21 @@ export class Reader {
     const known = this.pieces.get(key);
     if (known) return known;
     const skips = entry === "members" ? (offset: number): boolean => offset > span.start : undefined;
-    const { root, faults } = this.read({ span, entry, hints: [], skips });
+    const { root, faults } = this.readAny({ span, entry, hints: [], skips });
     const node = faults[0] ?? root.first ?? root;
     this.pieces.set(key, node);
     return node;
+  }
+
+  private readAny(request: Request): Omit<Reading, "doubts"> {
+    return this.language !== "c" && this.isInLibrary(request.span.start) ? this.readKept(request) : this.read(request);
+  }
+
+  private readKept(request: Request): Omit<Reading, "doubts"> {
+    const { span, entry, hints, skips } = request;
+    const manner = [this.language, entry, skips !== undefined, hints.map(([offset, byte]) => [offset - span.start, byte])].join();
+    const { root, isFaulty } = keptTree(this.parser, this.templates, span, manner, () => this.read(request).root);
+    return { root, faults: isFaulty ? root.faults() : [] };
   }
 
   /** Where a reading has a fault, each `<` near it that is in doubt is tried the other way. */

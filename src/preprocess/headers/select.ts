@@ -1,19 +1,18 @@
-/** Chooses the declarations of system headers that the user's code can reach, so that the parser sees no others. */
+/** Chooses the declarations of C's system headers that the user's code can reach, so that the parser sees no others. */
 import type { Dialect } from "../dialect.ts";
 import { Lexer } from "../lexer.ts";
 import { syntheticSource } from "../source.ts";
 import { lookUp } from "./name-table.ts";
 import type { IncludedHeader } from "./unit.ts";
 
-/** What C++ finds without the program naming it. */
-const impliedInCpp = ["initializer_list", "begin", "end", "get", "tuple_size", "tuple_element", "type_info"];
-
 export function declarationRange({ content: { ends } }: IncludedHeader, number: number): [start: number, end: number] {
   return [number === 0 ? 0 : ends[number - 1], ends[number]];
 }
 
-/** For each header, whether it is included between declarations of file scope. Elsewhere it may hold members or statements. */
-function atFileScope(headers: readonly IncludedHeader[], usersText: string, dialect: Dialect): boolean[] {
+/** `linkage` is within a namespace or `extern "C"`. A header that is `inside` anything else may hold members or statements. */
+export type HeaderPlace = "file" | "linkage" | "inside";
+
+export function placesOf(headers: readonly IncludedHeader[], usersText: string, dialect: Dialect): HeaderPlace[] {
   const lexer = new Lexer(syntheticSource("", usersText), dialect, usersText);
   /** For each open brace, whether the scope in it is still the file's or a namespace's. */
   const scopes = [true];
@@ -28,27 +27,23 @@ function atFileScope(headers: readonly IncludedHeader[], usersText: string, dial
       else if (text === ";" || text === "{" || text === "}") start = "";
       else if (start.length < 40) start += `${text} `;
     }
-    return start === "" && !scopes.includes(false);
+    if (start !== "" || scopes.includes(false)) return "inside";
+    return scopes.length === 1 ? "file" : "linkage";
   });
 }
 
 /** For each header, the numbers of its chosen declarations, in order. */
-export function selectDeclarations(
-  headers: readonly IncludedHeader[],
-  used: readonly string[],
-  usersText: string,
-  dialect: Dialect,
-): number[][] {
+export function selectDeclarations(headers: readonly IncludedHeader[], places: readonly HeaderPlace[], used: readonly string[]): number[][] {
   const chosen = headers.map(() => new Set<number>());
-  const names = new Set(["", ...used, ...(dialect.cpp ? impliedInCpp : [])]);
+  const names = new Set(["", ...used]);
   const choose = (at: number, number: number): void => {
     if (chosen[at].has(number)) return;
     chosen[at].add(number);
     const declaration = headers[at].content.text.slice(...declarationRange(headers[at], number));
     for (const word of declaration.match(/[\w$\x80-\xff]+/g) ?? []) names.add(word);
   };
-  atFileScope(headers, usersText, dialect).forEach((prunable, at) => {
-    if (!prunable || dialect.cpp) headers[at].content.ends.forEach((_, number) => choose(at, number));
+  places.forEach((place, at) => {
+    if (place === "inside") headers[at].content.ends.forEach((_, number) => choose(at, number));
   });
   // The loop also visits the names that it adds.
   for (const name of names) {

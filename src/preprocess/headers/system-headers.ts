@@ -152,7 +152,7 @@ export class SystemHeaders {
       consulted,
       definitions,
       guard: guards.get(found.path),
-      content: contentOf(output, log, sources, dialect, found.path.startsWith(context.environment.runtimeFolder)),
+      content: contentOf(output, log, sources, dialect),
     };
   }
 }

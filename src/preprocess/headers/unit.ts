@@ -8,7 +8,7 @@ import { OriginMap, type Output } from "../output.ts";
 import { builtInMacro } from "../predefined.ts";
 import type { Range, Source } from "../source.ts";
 import { firstWritten, type Origin } from "../token.ts";
-import { splitDeclarations } from "./declarations.ts";
+import { splitDeclarations, splitEvenly } from "./declarations.ts";
 import { lookUp, nameTable, type NameTable } from "./name-table.ts";
 
 export interface HeaderContent {
@@ -31,12 +31,11 @@ export function contentOf(
   { changed }: MacroLog,
   sources: readonly Source[],
   dialect: Dialect,
-  ours: boolean,
 ): HeaderContent {
   const numbers = new Map(sources.map((source, number) => [source, number]));
   const numberOf = (source: Source | undefined): number => (source && numbers.get(source)) ?? -1;
 
-  const declarations = splitDeclarations(output.text, dialect, ours);
+  const declarations = dialect.cpp ? splitEvenly(output.text) : splitDeclarations(output.text, dialect);
   const index = new Map<string, number[]>();
   declarations.forEach(({ names }, number) => {
     for (const name of names.length > 0 ? new Set(names) : [""]) append(index, name, number);

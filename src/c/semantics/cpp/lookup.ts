@@ -113,7 +113,7 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
   const name = qualifiedName(scope, key);
   const hint = suggestion(
     key,
-    [scope, ...(scope.inlines ?? [])].flatMap((one) => [...(one.names?.keys() ?? [])]),
+    [scope, ...(scope.inlines ?? [])].flatMap((one) => [...(one.names?.keys() ?? []), ...(one.waiting?.keys() ?? [])]),
   );
   sema.error("undeclared", node, `${quoted(name)} is not declared${hint}`);
 }

@@ -114,7 +114,7 @@ const readers: Readonly<Record<string, readonly [Reader, form: string]>> = {
   ],
 };
 
-export function readPragmas(sema: Sema, root: SyntaxNode): void {
+export function readPragmas(sema: Sema, roots: readonly SyntaxNode[]): void {
   const { text: source } = sema;
   let parsed: Set<number> | undefined;
   for (const { 0: line, 1: name, 2: rest, index } of source.text.matchAll(
@@ -122,7 +122,7 @@ export function readPragmas(sema: Sema, root: SyntaxNode): void {
   )) {
     if (!Object.hasOwn(readers, name)) continue;
     // A raw string may have such a line too. The bodies in a library are not parsed yet.
-    parsed ??= new Set(root.all("pragma").map(({ start }) => start));
+    parsed ??= new Set(roots.flatMap((root) => root.all("pragma")).map(({ start }) => start));
     if (!parsed.has(index) && !source.inSystemHeader(index)) continue;
     const span = { source, start: index, end: index + line.length };
     const [read, form] = readers[name];

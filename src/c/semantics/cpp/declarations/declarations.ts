@@ -31,6 +31,7 @@ import { declareTemplate, noteFriend, templateDeclaration } from "../templates/t
 import { inventedParameters } from "./parameters.ts";
 import { initializeStatic } from "./statics.ts";
 import { declareCppVariable } from "./variables.ts";
+import { putOff } from "./waiting.ts";
 
 /** Where no expression can stand, the parser takes these for names. */
 const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl"]);
@@ -244,7 +245,7 @@ export function listedItems(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
     else if (sema.damaged.has(node.start)) {
       Object.assign(sema, { incomplete: true, pendingRoutines: [] });
       whole = false;
-    } else {
+    } else if (!putOff(sema, node)) {
       cppItem(sema, node, []);
       dropPendingRoutines(sema);
     }

@@ -54,6 +54,7 @@ function exportVariable(sema: Sema, variable: Variable): void {
 
 function exportClass(sema: Sema, info: ClassInfo, span: Span): void {
   info.isDefinedElsewhere = false;
+  for (const name of [...(info.scope.waiting?.keys() ?? [])]) info.scope.own(name);
   for (const symbol of info.methods) exportFunction(sema, symbol, span);
   for (const entity of [...(info.scope.names?.values() ?? [])]) if (entity.kind === "variable") exportVariable(sema, entity);
   for (const type of info.scope.tags?.values() ?? []) {
