@@ -7,6 +7,7 @@ import { describeUnit } from "./debug/index.ts";
 import { emitUnit } from "./emit/index.ts";
 import type { TranslationUnit } from "./model/symbols.ts";
 import { outlineUnit } from "./outline/index.ts";
+import { cppSemantics } from "./semantics/cpp/index.ts";
 import { analyseUnit } from "./semantics/unit.ts";
 
 export interface CUnit extends Unit {
@@ -14,7 +15,7 @@ export interface CUnit extends Unit {
 }
 
 export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
-  const model = analyseUnit(preprocess(file, context), context);
+  const model = analyseUnit(preprocess(file, context), context, context.options.language === "c++" ? cppSemantics : undefined);
   return {
     model,
     describe: (module) => describeUnit(model, module),

@@ -14,16 +14,17 @@ export interface Misreading {
 
 /** Notes that the byte at `offset` must be read another way. The caller goes on with something unknown. */
 export function misread(sema: Sema, span: Span, offset: number, byte: number, message: string): void {
-  if (sema.misreadings) sema.misreadings.push({ hint: [offset, byte], span, message });
+  if (sema.frame.misreadings) sema.frame.misreadings.push({ hint: [offset, byte], span, message });
   else sema.error("syntax", span, message);
 }
 
 /** Analyses a piece, and again with hints until its reading agrees with scope. `analyse` must declare nothing. */
 export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (sema: Sema, node: SyntaxNode) => T): T {
-  const { misreadings: outer, diagnostics } = sema;
+  const { diagnostics } = sema;
+  const outer = sema.frame.misreadings;
   const reports = diagnostics.all.length;
   const { errorCount } = diagnostics;
-  const found: Misreading[] = (sema.misreadings = []);
+  const found: Misreading[] = (sema.frame.misreadings = []);
   let result = analyse(sema, node);
   for (let settled = 0; found.length > settled;) {
     const hints = found.map(({ hint }) => hint);
@@ -39,15 +40,15 @@ export function settle<T>(sema: Sema, node: SyntaxNode, entry: Entry, analyse: (
     diagnostics.errorCount = errorCount;
     result = analyse(sema, reread);
   }
-  sema.misreadings = outer;
+  sema.frame.misreadings = outer;
   return result;
 }
 
 /** Runs work that cannot be repeated, so that no piece around it is parsed again on its account. */
 export function once<T>(sema: Sema, work: () => T): T {
-  const outer = sema.misreadings;
-  sema.misreadings = undefined;
+  const outer = sema.frame.misreadings;
+  sema.frame.misreadings = undefined;
   const result = work();
-  sema.misreadings = outer;
+  sema.frame.misreadings = outer;
   return result;
 }

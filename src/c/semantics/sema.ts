@@ -10,15 +10,15 @@ import { decode, type Span } from "../../source/text.ts";
 import { unknownExpr } from "../model/build.ts";
 import { describeType } from "../model/describe.ts";
 import type { Expr } from "../model/expressions.ts";
-import type { CaseStmt, ReturnStmt, Stmt } from "../model/statements.ts";
+import type { CaseStmt, ReturnStmt } from "../model/statements.ts";
 import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
 import { Reader } from "../syntax/reader.ts";
+import type { CppSemantics } from "./cpp-semantics.ts";
 import type { Closure } from "./cpp/entities.ts";
-import { CppState } from "./cpp/state.ts";
+import { Frame } from "./frame.ts";
 import { OpenMpState } from "./openmp/state.ts";
 import { Pragmas } from "./pragma-state.ts";
-import type { Misreading } from "./readings.ts";
 import { Scope, type ScopeKind } from "./scope.ts";
 
 const DEEPEST_NESTING = 1000;
@@ -44,16 +44,13 @@ export interface Body {
 }
 
 export class Sema {
-  readonly cpp: boolean;
   /** Whether the language is C++20 or later. */
   readonly isCpp20: boolean;
   readonly reader: Reader;
-  readonly cppState = new CppState();
   diagnostics: Diagnostics;
   readonly budget: Budget;
   readonly fileScope = new Scope("namespace", new Scope("builtin", undefined));
-  scope = this.fileScope;
-  body: Body | undefined = undefined;
+  frame = new Frame(this.fileScope);
 
   readonly symbols: (Variable | FunctionSymbol)[] = [];
   readonly routines: RoutineDirective[] = [];
@@ -76,10 +73,6 @@ export class Sema {
   readonly vectorTypes = new Map<string, Type>();
   /** The functions whose inline definition would also be the external one (C17 6.7.4). */
   readonly externallyDefined = new Set<FunctionSymbol>();
-  /** Unnamed `routine` directives that wait for their function. */
-  pendingRoutines: Directive<Expr>[] = [];
-  /** The declarations of the array lengths that the declarator or type name at hand computes. */
-  extents: Stmt[] = [];
   readonly openMp = new OpenMpState();
   readonly pragmas = new Pragmas();
   /** The classes and namespaces that have the attribute `visibility`. */
@@ -89,25 +82,28 @@ export class Sema {
 
   /** The start offsets of the items that have syntax errors. */
   damaged: ReadonlySet<number> = new Set();
-  /** Collects wrong readings, if the piece at hand can be parsed again. */
-  misreadings: Misreading[] | undefined = undefined;
-  /** Within `sizeof` and its like, where naming something does not use it. */
-  unevaluated = false;
-  /** Within a clause's variable, where sections are allowed. */
-  inClause = false;
   private depth = 0;
   private readonly nameCounts = new Map<string, number>();
 
   constructor(
     readonly text: Preprocessed,
     readonly context: FrontEndContext,
+    /** Undefined in C. */
+    readonly cpp: CppSemantics | undefined,
   ) {
     this.budget = new Budget(context.environment);
-    this.cpp = context.options.language === "c++";
-    this.isCpp20 = this.cpp && /\+\+2/.test(context.options.standard ?? "");
+    this.isCpp20 = cpp !== undefined && /\+\+2/.test(context.options.standard ?? "");
     this.reader = new Reader(context.parser, this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17", (offset) => text.inSystemHeader(offset));
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
+  }
+
+  get scope(): Scope {
+    return this.frame.scope;
+  }
+
+  get body(): Body | undefined {
+    return this.frame.body;
   }
 
   /** Whether the language is C23 or later. */
@@ -156,20 +152,25 @@ export class Sema {
     }
   }
 
-  within<T>(scope: Scope | ScopeKind, work: () => T): T {
-    const outer = this.scope;
-    this.scope = scope instanceof Scope ? scope : new Scope(scope, outer);
+  inFrame<T>(frame: Frame, work: () => T): T {
+    const outer = this.frame;
+    this.frame = frame;
     const result = work();
-    this.scope = outer;
+    this.frame = outer;
+    return result;
+  }
+
+  within<T>(scope: Scope | ScopeKind, work: () => T): T {
+    const { frame } = this;
+    const outer = frame.scope;
+    frame.scope = scope instanceof Scope ? scope : new Scope(scope, outer);
+    const result = work();
+    frame.scope = outer;
     return result;
   }
 
   withoutEvaluating<T>(work: () => T): T {
-    const outer = this.unevaluated;
-    this.unevaluated = true;
-    const result = work();
-    this.unevaluated = outer;
-    return result;
+    return this.inFrame(this.frame.with({ unevaluated: true }), work);
   }
 
   /** Bounds recursion. Each call is paired with `leave`. */

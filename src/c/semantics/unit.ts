@@ -7,8 +7,7 @@ import { boolExpr, convert } from "../model/build.ts";
 import type { TranslationUnit } from "../model/symbols.ts";
 import * as types from "../model/types.ts";
 import { itemsOf, reportFaults } from "../syntax/faults.ts";
-import { instantiationTrail } from "./cpp/state.ts";
-import { analyseCpp, lateDiagnostics } from "./cpp/unit.ts";
+import type { CppSemantics } from "./cpp-semantics.ts";
 import { declaration, fileAssembly, rereadDeclaration, staticAssertion } from "./declarations/declarations.ts";
 import { checkUnreadDirectives, dropPendingRoutines } from "./acc/directives.ts";
 import { functionDefinition } from "./declarations/functions.ts";
@@ -50,7 +49,7 @@ function externalDeclaration(sema: Sema, node: SyntaxNode): void {
   if (node.kind === "pragma") return pragmaOutsideBlocks(sema, node);
   if (sema.damaged.has(node.start)) {
     sema.incomplete = true;
-    sema.pendingRoutines = [];
+    sema.frame.pendingRoutines = [];
   } else if (node.kind === "declaration") declaration(sema, rereadDeclaration(sema, node, "declaration"), []);
   else if (node.kind === "function_definition") functionDefinition(sema, node);
   else if (node.kind === "static_assertion") staticAssertion(sema, node);
@@ -101,21 +100,22 @@ function passOn(sema: Sema, diagnostic: Diagnostic, to: Diagnostics): void {
   ]);
 }
 
-export function analyseUnit(text: Preprocessed, context: FrontEndContext): TranslationUnit {
+export function analyseUnit(text: Preprocessed, context: FrontEndContext, cpp: CppSemantics | undefined): TranslationUnit {
   const diagnostics = new Diagnostics();
-  const sema = new Sema(text, { ...context, diagnostics });
+  const sema = new Sema(text, { ...context, diagnostics }, cpp);
+  cpp?.start(sema);
   predeclare(sema);
   const roots = parseUnit(sema);
   sema.damaged = new Set(roots.flatMap((root) => [...reportFaults(sema.reader, root, diagnostics)]));
   try {
     readPragmas(sema, roots);
     for (const root of roots) checkAttributes(sema, root);
-    (sema.cpp ? analyseCpp : analyseC)(sema, roots.flatMap(itemsOf));
+    (cpp?.analyseCpp ?? analyseC)(sema, roots.flatMap(itemsOf));
     sema.incomplete ||= roots.some(({ kind }) => kind === "ERROR");
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { notes = [] } = error.diagnostic;
-    diagnostics.report({ ...error.diagnostic, notes: [...notes, ...instantiationTrail(sema)] });
+    diagnostics.report({ ...error.diagnostic, notes: [...notes, ...(cpp?.instantiationTrail(sema) ?? [])] });
     sema.incomplete = true;
   }
   checkUnreadDirectives(sema);
@@ -125,7 +125,7 @@ export function analyseUnit(text: Preprocessed, context: FrontEndContext): Trans
   if (context.options.wraps) sema.forbidden.add("strict-overflow");
   if (context.options.contracts === false) sema.forbidden.add("fp-contract");
   if (context.options.accessesFloatEnvironment) sema.forbidden.add("fp-folding");
-  for (const diagnostic of [...diagnostics.all, ...lateDiagnostics(sema)])
+  for (const diagnostic of [...diagnostics.all, ...(cpp?.lateDiagnostics(sema) ?? [])])
     passOn(sema, diagnostic, context.diagnostics);
   const { symbols, routines, directives, incomplete } = sema;
   return {

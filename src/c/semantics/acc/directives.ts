@@ -11,12 +11,9 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol } from "../../model/symbols.ts";
 import { intType, isBool, type Type } from "../../model/types.ts";
-import { noteAssociatedLoops } from "../cpp/statements/iterator-loops.ts";
+import { fully } from "../expressions/objects.ts";
 import { atomicForms } from "./atomic.ts";
 import { valueOf } from "../expressions/conversions.ts";
-import { procedureOperand, routineTargets } from "../cpp/directives.ts";
-import { variableValue } from "../cpp/expressions/names.ts";
-import { fully } from "../cpp/expressions/temporaries.ts";
 import { dependsOnUnknown, integerValue } from "../constants/evaluate.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { nameExpression } from "../expressions/names.ts";
@@ -57,7 +54,7 @@ function plainOperand(sema: Sema, span: Span): Expr | undefined {
   if (SMALL_NUMBER.test(text)) return integerExpr(Number(text), intType, span);
   const entity = lookUp(sema.scope, text);
   if (entity?.kind !== "variable" || text === "this") return undefined;
-  return sema.cpp ? variableValue(sema, entity, span) : nameExpression(sema, span);
+  return sema.cpp ? sema.cpp.variableValue(sema, entity, span) : nameExpression(sema, span);
 }
 
 function plainSection(sema: Sema, span: Span): Expr | undefined {
@@ -98,9 +95,9 @@ function operandReader(sema: Sema): OperandReader<Expr> {
     },
 
     variable(span: Span, clause: Clause<never>): Operand<Expr> | undefined {
-      sema.inClause = true;
+      sema.frame.inClause = true;
       const expr = readOperand(sema, span, (read) => clauseVariable(sema, read, clause.name));
-      sema.inClause = false;
+      sema.frame.inClause = false;
       return expr && { expr, type: typeClassOf(expr) };
     },
 
@@ -116,7 +113,7 @@ function operandReader(sema: Sema): OperandReader<Expr> {
             sema.error("operand-form", span, `${quoted(text)} is not a function`);
           return read;
         },
-        sema.cpp ? procedureOperand : fullExpression,
+        sema.cpp ? sema.cpp.procedureOperand : fullExpression,
       );
       return expr && { expr, type: typeClassOf(expr) };
     },
@@ -142,9 +139,9 @@ export function checkUnreadDirectives({ text: source, directivesRead, diagnostic
 export function addRoutine(sema: Sema, directive: Directive<Expr>): void {
   // A directive whose name could not be read does not fall to the next function.
   if (!directive.target && !/^routine\s*\(/.test(spanText(directive.span)))
-    return void sema.pendingRoutines.push(directive);
+    return void sema.frame.pendingRoutines.push(directive);
   const named = directive.target?.operand?.expr;
-  const targets = (named && routineTargets(sema, directive, named)) ?? [
+  const targets = (named && sema.cpp?.routineTargets(sema, directive, named)) ?? [
     named?.kind === "function" ? named.symbol : undefined,
   ];
   for (const target of targets)
@@ -153,15 +150,15 @@ export function addRoutine(sema: Sema, directive: Directive<Expr>): void {
 
 /** Gives a function the unnamed `routine` directives that stand before it. */
 export function applyPendingRoutines(sema: Sema, target: FunctionSymbol | undefined, onDefinition: boolean): void {
-  for (const directive of sema.pendingRoutines.splice(0)) {
+  for (const directive of sema.frame.pendingRoutines.splice(0)) {
     sema.routines.push({ directive, target, onDefinition, within: sema.body?.symbol });
   }
 }
 
 /** After each item: an unnamed `routine` that it did not take applies to nothing. */
 export function dropPendingRoutines(sema: Sema): void {
-  if (sema.pendingRoutines.length === 0) return;
-  for (const { span } of sema.pendingRoutines) {
+  if (sema.frame.pendingRoutines.length === 0) return;
+  for (const { span } of sema.frame.pendingRoutines) {
     sema.error("misplaced-directive", span, "'routine' without a name must stand just before a function");
   }
   applyPendingRoutines(sema, undefined, false);
@@ -187,7 +184,7 @@ export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: 
 
   const next = items.nodes[items.at] as SyntaxNode | undefined;
   const before = sema.scope.names?.size;
-  if (sema.cpp && appliesTo === "loop") noteAssociatedLoops(sema, directive, next);
+  if (sema.cpp && appliesTo === "loop") sema.cpp.noteAssociatedLoops(sema, directive, next);
   sema.enter(node);
   // In C++ a declaration is a statement, and its names end with the construct.
   const body = next && sema.within(sema.cpp ? "block" : sema.scope, () => constructBody(sema, items));

@@ -6,7 +6,6 @@ import { asWritten, type Expr } from "../../model/expressions.ts";
 import { isComplete, longType, type ArrayType } from "../../model/types.ts";
 import { integerValue } from "../constants/evaluate.ts";
 import { valueOf } from "../expressions/conversions.ts";
-import { prepareLifecycle } from "../cpp/directives.ts";
 import { arithmetic } from "../expressions/operators.ts";
 import { quoted, type Sema } from "../sema.ts";
 
@@ -43,7 +42,7 @@ export function section(
     if (base.type.kind !== "unknown") sema.error("operand-form", at, message);
     return unknownExpr(span, [base, ...given.filter((bound) => bound !== undefined)]);
   };
-  if (!sema.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
+  if (!sema.frame.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
   if (base.kind === "load") base = base.operand;
   const { type } = base;
   const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
@@ -105,7 +104,7 @@ export function clauseVariable(sema: Sema, written: Expr, clause: ClauseName): E
   const self = sema.cpp && /^\*?\s*this$/.test(spanText(expr.span)) && expr.type.kind !== "unknown";
   const pointer = expr.kind === "dereference" ? expr.operand : expr;
   if (self) return MOVES_DATA.has(clause) ? section(sema, pointer, undefined, "one", expr.span) : asWritten(pointer);
-  if (sema.cpp && makesCopies(clause)) prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
+  if (sema.cpp && makesCopies(clause)) sema.cpp.prepareLifecycle(sema, expr.type, clause === "firstprivate", expr.span);
   if (!designates(expr))
     sema.error("operand-form", expr.span, `'${clause}' takes variables, their members and their sections`);
   const wholeParameter = expr.type.kind === "pointer" && MOVES_DATA.has(clause) && declaredArray(expr);

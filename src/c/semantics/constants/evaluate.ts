@@ -8,7 +8,6 @@ import type { Variable } from "../../model/symbols.ts";
 import { isReference, isScalar, isVariablySized, VOLATILE, type Field, type Type } from "../../model/types.ts";
 import { walk } from "../../model/walk.ts";
 import { realPart } from "../expressions/arithmetic.ts";
-import { callResult, invoke, runAll } from "../cpp/interpret.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { builtinValue } from "./library.ts";
 import * as memory from "./memory.ts";
@@ -122,9 +121,9 @@ export class Evaluator {
       case "modify":
         return this.assign(expr).result;
       case "call":
-        return callResult(this, expr);
+        return this.sema.cpp?.callResult(this, expr) ?? notConstant();
       case "statements":
-        if (!this.sema.cpp || runAll(this, expr.statements)) notConstant();
+        if (!this.sema.cpp || this.sema.cpp.runAll(this, expr.statements)) notConstant();
         return expr.result ? this.value(expr.result) : NOTHING;
       case "initialize":
         return this.initialize(expr.target, expr.value);
@@ -160,7 +159,7 @@ export class Evaluator {
       case "index":
         return asPlace(this.value({ ...expr, kind: "offset", type: expr.pointer.type }));
       case "call":
-        return asPlace(callResult(this, expr));
+        return asPlace(this.sema.cpp?.callResult(this, expr) ?? notConstant());
       case "convert":
         return this.place(expr.operand);
       case "real":
@@ -184,7 +183,7 @@ export class Evaluator {
         for (const { offset, value, bits } of expr.elements) this.build(value, moved(place, offset), bits);
         return;
       case "call":
-        return invoke(this, expr, place);
+        return this.sema.cpp ? this.sema.cpp.invoke(this, expr, place) : notConstant();
       case "full-expression":
         return this.withCleanups(() => this.build(expr.operand, place));
       case "construct":

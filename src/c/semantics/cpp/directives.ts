@@ -7,6 +7,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
 import { operand } from "../expressions/expressions.ts";
+import { fully, initializeAt } from "../expressions/objects.ts";
 import { lookUp } from "../scope.ts";
 import { mangleLike } from "./mangle.ts";
 import type { Sema } from "../sema.ts";
@@ -17,7 +18,7 @@ import { instancesWithoutCall } from "./templates/function-templates.ts";
 import { sameSignature } from "./declarations/functions.ts";
 import { copyOf, defaultInitialize, needsConstruction } from "./overloading/initialization.ts";
 import { helperFunction } from "./declarations/statics.ts";
-import { destroy, fully, initializeAt, needsDestruction } from "./expressions/temporaries.ts";
+import { destroy, needsDestruction } from "./expressions/temporaries.ts";
 import { useFunction } from "./declarations/usage.ts";
 
 /** All that the name in a `routine` or `bind` stands for, by the operand that was made for it. */

@@ -185,7 +185,7 @@ export function resolveComponent(
   if (!entity) return void reportMissing(sema, scope, key, node);
   if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
-  if (isTemplate(entity) && /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) && sema.misreadings) {
+  if (isTemplate(entity) && /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) && sema.frame.misreadings) {
     return void misread(
       sema,
       node,

@@ -4,6 +4,7 @@ import { OPERATORS, UNARY_OPERATORS } from "../../../source/itanium.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
+import { decltypeAutoType, hasPlaceholder } from "../declarations/placeholders.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import { autoType, CONSTEXPR, INLINE, STATIC } from "../declarations/specifiers.ts";
@@ -11,7 +12,6 @@ import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } 
 import { about, enumerations, functions, infoOf, type ClassInfo, type Instance, type Signature, type Template, type TemplateArgument, type TemplateParameter } from "./entities.ts";
 import { patternOf } from "./templates/function-templates.ts";
 import { asMemberPointer } from "./classes/member-pointers.ts";
-import { decltypeAutoType, hasPlaceholder } from "./declarations/specifiers.ts";
 import { nextOrdinal } from "./state.ts";
 import { byParameter } from "./templates/template-arguments.ts";
 

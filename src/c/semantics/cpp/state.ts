@@ -7,6 +7,7 @@ import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { RecordDefinition } from "../../model/types.ts";
+import { Frame } from "../frame.ts";
 import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import type { ClassTemplate, Deferred, FunctionTemplate, TemplateSource } from "./entities.ts";
@@ -15,9 +16,6 @@ const DEEPEST_INSTANTIATION = 900;
 const LONGEST_TRAIL = 4;
 
 export class CppState {
-  cLinkage = false;
-  /** Whether the full expression at hand has made a temporary that needs a destructor. */
-  hasTemporaries = false;
   /** What was reported out of turn, and so must outlive a piece that is read again. */
   late = new Diagnostics();
   /** The instances being made, outermost first. */
@@ -26,13 +24,8 @@ export class CppState {
   depth = 0;
   /** Functions that have been used, and may still lack their definitions. */
   readonly needed: FunctionSymbol[] = [];
-  /** How many class definitions are open, and the bodies that wait for them all to close. */
-  openClasses = 0;
-  waitingBodies: FunctionSymbol[] = [];
   /** The static members whose initializers are read at their first use. */
   readonly lazyVariables = new Map<Variable, () => void>();
-  /** The call whose default argument is being read, and the function that it is in. */
-  caller: { readonly span: Span; readonly name: string } | undefined = undefined;
   /** How often a class that is still being defined has been asked about, so that the answer may change. */
   unfinishedUses = 0;
   /** The `extern template` declarations of functions by name, which are read only once an instance of that name is needed. */
@@ -56,6 +49,13 @@ export class CppState {
   readonly generated = new Map<string, Variable | FunctionSymbol>();
 }
 
+declare module "../sema.ts" {
+  interface Sema {
+    /** Made as the analysis of a C++ unit starts. */
+    cppState: CppState;
+  }
+}
+
 /** How many times a name has been counted in a context before. */
 export function nextOrdinal(sema: Sema, context: object, name: string): number {
   const counts = sema.cppState.ordinals.get(context) ?? new Map<string, number>();
@@ -63,58 +63,30 @@ export function nextOrdinal(sema: Sema, context: object, name: string): number {
   return counts.get(name)!;
 }
 
-/** Analyses something that is no part of the expression or function at hand. */
+/** Analyses something that is no part of the expression or function at hand. An attempt goes on there. */
 export function apart<T>(sema: Sema, scope: Scope, work: () => T): T {
-  const { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines, cppState } = sema;
-  const { cLinkage, hasTemporaries, openClasses, waitingBodies } = cppState;
-  Object.assign(sema, {
-    scope,
-    body: undefined,
-    unevaluated: false,
-    inClause: false,
-    misreadings: undefined,
-    extents: [],
-    pendingRoutines: [],
-  });
-  Object.assign(cppState, { cLinkage: false, openClasses: 0, waitingBodies: [] });
-  const result = work();
-  Object.assign(sema, { scope: outer, body, unevaluated, inClause, misreadings, extents, pendingRoutines });
-  Object.assign(cppState, { cLinkage, hasTemporaries, openClasses, waitingBodies });
-  return result;
-}
-
-class Unheard extends Diagnostics {
-  /** The name of the template or the trait whose substitution this is. */
-  substituted: string | undefined;
-}
-
-/** Set where an error is a substitution failure. A valid program can observe those, so more is checked there. */
-export function substitutedName(sema: Sema): string | undefined {
-  return sema.diagnostics instanceof Unheard ? sema.diagnostics.substituted : undefined;
+  return sema.inFrame(Object.assign(new Frame(scope), { attempt: sema.frame.attempt }), work);
 }
 
 /** Marks work for `quietly` or `tentatively` as the substitution of a template or a trait. */
 export function asSubstitution<T>(sema: Sema, name: string, work: () => T): () => T {
   return () => {
-    if (sema.diagnostics instanceof Unheard) sema.diagnostics.substituted = name;
+    if (sema.frame.attempt) sema.frame.attempt.substituted = name;
     return work();
   };
 }
 
 /** Whether an error now would only make some attempt fail. */
 export function isQuiet(sema: Sema): boolean {
-  return sema.diagnostics instanceof Unheard;
+  return sema.frame.attempt !== undefined;
 }
 
 /** Runs work without using anything or reporting anything, and says whether it had an error. */
 export function quietly<T>(sema: Sema, work: () => T): { result: T; failed: boolean; reports: readonly Diagnostic[] } {
-  const { diagnostics, misreadings } = sema;
-  const { hasTemporaries } = sema.cppState;
-  const scratch = (sema.diagnostics = new Unheard());
-  sema.misreadings = undefined;
-  const result = sema.withoutEvaluating(work);
-  Object.assign(sema, { diagnostics, misreadings });
-  sema.cppState.hasTemporaries = hasTemporaries;
+  const { diagnostics } = sema;
+  const scratch = (sema.diagnostics = new Diagnostics());
+  const result = sema.inFrame(sema.frame.with({ unevaluated: true, misreadings: undefined, attempt: {} }), work);
+  sema.diagnostics = diagnostics;
   return { result, failed: scratch.errorCount > 0, reports: scratch.all };
 }
 
@@ -148,7 +120,7 @@ export function instantiating<T>(sema: Sema, scope: Scope, span: Span, what: () 
   const { diagnostics, cppState } = sema;
   const own = (sema.diagnostics = new Diagnostics());
   cppState.instantiating.push({ span, what });
-  const result = deeper(sema, span, () => apart(sema, scope, work));
+  const result = deeper(sema, span, () => sema.inFrame(new Frame(scope), work));
   for (const diagnostic of own.all) {
     cppState.late.report({ ...diagnostic, notes: [...(diagnostic.notes ?? []), ...instantiationTrail(sema)] });
   }

@@ -7,7 +7,6 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { alignOf } from "../../model/layout.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { expand } from "../cpp/templates/packs.ts";
 import { integerOfSize } from "../expressions/arithmetic.ts";
 import { hasLayout } from "../expressions/queries.ts";
 import { withVectorSize } from "../expressions/vectors.ts";
@@ -209,7 +208,7 @@ export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes)
     const operand = node.field("operand") ?? node;
     const pattern = operand.kind === "pack_expansion" ? operand.first : undefined;
     const read = (): void => raise(attributes, alignmentIn(sema, pattern ?? operand));
-    if (pattern) expand(sema, pattern, read);
+    if (pattern) sema.cpp?.expand(sema, pattern, read);
     else read();
   }
   return attributes;

@@ -9,14 +9,13 @@ import { type Entry } from "../../syntax/reader.ts";
 import { attributedType, attributesAfterStar, attributesAmong, type Attributes } from "./attributes.ts";
 import { compatible } from "./compatibility.ts";
 import { truthOf } from "../expressions/conversions.ts";
-import { cppItem } from "../cpp/declarations/declarations.ts";
-import { hasPlaceholder } from "../cpp/declarations/specifiers.ts";
 import { readDeclarator, type Declarator } from "./declarators.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { fullExpression, stringBytes } from "../expressions/expressions.ts";
 import { declareFunction } from "./functions.ts";
 import { declareName } from "../expressions/names.ts";
 import { once } from "../readings.ts";
+import { hasPlaceholder } from "./placeholders.ts";
 import { transparentUnions } from "./records.ts";
 import { lookUp } from "../scope.ts";
 import type { Sema } from "../sema.ts";
@@ -94,9 +93,9 @@ export function rereadDeclaration(sema: Sema, node: SyntaxNode, entry: Entry): S
 
 /** Adds to `out` the statements that a declaration needs, if it is in a block. */
 export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
-  if (sema.cpp) return cppItem(sema, node, out);
-  const outer = sema.extents;
-  sema.extents = out;
+  if (sema.cpp) return sema.cpp.cppItem(sema, node, out);
+  const outer = sema.frame.extents;
+  sema.frame.extents = out;
   once(sema, () => {
     const { children } = node;
     const declarators = declaratorsOf(node);
@@ -115,5 +114,5 @@ export function declaration(sema: Sema, node: SyntaxNode, out: Stmt[]): void {
       if (value) sema.error("syntax", value, "only a variable may have an initializer");
     }
   });
-  sema.extents = outer;
+  sema.frame.extents = outer;
 }

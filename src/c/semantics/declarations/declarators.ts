@@ -10,19 +10,14 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { substitutedName } from "../cpp/state.ts";
+import { substitutedName } from "../frame.ts";
 import { attributedType, attributesAmong } from "./attributes.ts";
-import { misreadAsParameters } from "../cpp/declarations/declarations.ts";
-import { derivedPointer } from "../cpp/templates/deduction.ts";
-import { isName, natureOf } from "../cpp/lookup.ts";
-import { declaredMemberPointer } from "../cpp/classes/member-pointers.ts";
-import { afterParameters, cppParameters, endsInEllipsis, readSuffix } from "../cpp/declarations/parameters.ts";
-import { cppTypeSpecifier } from "../cpp/declarations/specifiers.ts";
 import { dependsOnUnknown, integerValue, requireConstant } from "../constants/evaluate.ts";
 import { fullExpression, fullValue } from "../expressions/expressions.ts";
 import { declareName } from "../expressions/names.ts";
 import { lookUp, Scope } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
+import { derivedPointer } from "./placeholders.ts";
 import { qualifierOf, readSpecifiers } from "./specifiers.ts";
 
 const LARGEST_OBJECT = 2 ** 49;
@@ -62,7 +57,7 @@ function variableArray(sema: Sema, element: Type, length: Expr): Type {
     return requireConstant(sema, length, "an array's length outside a function").type;
   const variable = sema.newVariable("", types.sizeType, length.span, "automatic");
   variable.used = true;
-  sema.extents.push({ kind: "declaration", span: length.span, variable, initializer: convert(length, types.sizeType) });
+  sema.frame.extents.push({ kind: "declaration", span: length.span, variable, initializer: convert(length, types.sizeType) });
   return types.arrayOf(element, undefined, variable);
 }
 
@@ -146,20 +141,20 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   }
   const variadic =
     nodes.length > 0 &&
-    (nodes.at(-1)!.kind === "variadic_parameter" || (sema.cpp && endsInEllipsis(sema, nodes.at(-1)!)));
+    (nodes.at(-1)!.kind === "variadic_parameter" || (sema.cpp && sema.cpp.endsInEllipsis(sema, nodes.at(-1)!)));
   const defaults = new Map<Variable, SyntaxNode>();
-  const outer = sema.extents;
-  const extents = (sema.extents = []);
+  const outer = sema.frame.extents;
+  const extents = (sema.frame.extents = []);
   const read = (one: SyntaxNode): Variable[] => {
     if (one.kind !== "variadic_parameter") {
-      return sema.cpp ? cppParameters(sema, one, defaults) : [newParameter(sema, parameterDeclarator(sema, one), one)];
+      return sema.cpp ? sema.cpp.cppParameters(sema, one, defaults) : [newParameter(sema, parameterDeclarator(sema, one), one)];
     }
     if (one !== nodes.at(-1)) sema.error("syntax", one, "'...' must come last");
     return [];
   };
   let variables = sema.within(scope, () => nodes.flatMap(read));
-  sema.extents = outer;
-  if (trailing) result = sema.within(afterParameters(scope, node), () => typeName(sema, trailing.first!));
+  sema.frame.extents = outer;
+  if (trailing && sema.cpp) result = sema.within(sema.cpp.afterParameters(scope, node), () => typeName(sema, trailing.first!));
   if (result.kind === "array" || result.kind === "function")
     result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
   const isVoidList = nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name;
@@ -171,14 +166,14 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   const parameters = variables.map(({ type }) => type.unqualified);
   const type = types.functionOf(resultType(sema, result), parameters, variadic);
   return [
-    sema.cpp ? types.withSuffix(type, readSuffix(sema, node)) : type,
+    sema.cpp ? types.withSuffix(type, sema.cpp.readSuffix(sema, node)) : type,
     { variables, scope, extents, node, defaults },
   ];
 }
 
 function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
   const operator = node.field("operator")?.kind;
-  if (!operator) return types.qualify(declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
+  if (!operator && sema.cpp) return types.qualify(sema.cpp.declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
   const isMethod = target.kind === "function" && target.suffix && (target.suffix.qualifiers !== 0 || target.suffix.reference !== "");
   if (isMethod || (operator === "*" ? types.isReference(target) : target.kind === "void")) {
     return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
@@ -241,15 +236,9 @@ export function typeName(sema: Sema, node: SyntaxNode): Type {
 
 /** The type that was read as an expression, if it is one. */
 export function typeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
+  if (sema.cpp) return sema.cpp.typeSpelledBy(sema, node);
   let leftmost = node;
-  while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
-  if (sema.cpp) {
-    const startsAsType = isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type";
-    if (!startsAsType) return undefined;
-    const reread = leftmost === node ? undefined : sema.reader.piece(node, "type");
-    if (reread && !misreadAsParameters(sema, reread.field("declarator"))) return typeName(sema, reread);
-    return leftmost === node ? cppTypeSpecifier(sema, node) : undefined;
-  }
+  while (leftmost.first?.start === node.start) leftmost = leftmost.first;
   const entity = leftmost.kind === "identifier" ? lookUp(sema.scope, leftmost.text) : undefined;
   if (entity?.kind !== "type") return undefined;
   if (leftmost === node) return entity.type;
@@ -265,10 +254,10 @@ export function typeOrExpression(sema: Sema, node: SyntaxNode): Type | Expr {
 
 /** Makes an expression that names types, preceded by the array lengths that those compute. */
 export function withExtents(sema: Sema, make: () => Expr): Expr {
-  const outer = sema.extents;
-  const statements: Stmt[] = (sema.extents = []);
+  const outer = sema.frame.extents;
+  const statements: Stmt[] = (sema.frame.extents = []);
   const result = make();
-  sema.extents = outer;
+  sema.frame.extents = outer;
   if (statements.length === 0) return result;
   const { type, category, span } = result;
   const left: Expr = {

@@ -110,7 +110,7 @@ export function enumSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly S
   if (!body) return type;
 
   defined.add(type);
-  if (sema.misreadings) sema.definedTypes.set(node.start, type);
+  if (sema.frame.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   const constants = declareEnumerators(sema, type, body, (value) => (stated ? type : naturalType(value)));
   if (!stated) chooseUnderlying(sema, type, constants, attributes);

@@ -9,12 +9,12 @@ import * as types from "../../model/types.ts";
 import type { FunctionType } from "../../model/types.ts";
 import { declaratorsOf } from "../../syntax/declarators.ts";
 import { promotedArgumentType } from "../expressions/arithmetic.ts";
+import { callRuntime } from "../expressions/calls.ts";
 import type { Attributes } from "./attributes.ts";
 import { composite } from "./compatibility.ts";
 import { readDeclared, type Declared } from "./declarations.ts";
 import { newParameter, readDeclarator, type ParameterList } from "./declarators.ts";
 import { applyPendingRoutines } from "../acc/directives.ts";
-import { callRuntime } from "../cpp/expressions/calls.ts";
 import { checkLabels } from "../statements/jumps.ts";
 import { applyLinkAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
@@ -104,7 +104,7 @@ function oldStyleParameters(
   { names = [], scope }: ParameterList,
   symbol: FunctionSymbol,
 ): ParameterList {
-  const extents: Stmt[] = (sema.extents = []);
+  const extents: Stmt[] = (sema.frame.extents = []);
   for (const declaration of node.fields("parameter")) {
     const { type } = readSpecifiers(sema, declaration.children);
     for (const one of declaratorsOf(declaration)) {
@@ -153,9 +153,9 @@ export function defineBody(
   span: Span,
   build: () => Stmt[],
 ): void {
-  const { body: outer, unevaluated, inClause, misreadings, pendingRoutines } = sema;
   const body: Body = { symbol, labels: [], labelScopes: [new Map()], loops: 0, breakable: 0, openSwitch: undefined };
-  Object.assign(sema, { body, unevaluated: false, inClause: false, misreadings: undefined, pendingRoutines: [] });
+  const outer = sema.frame;
+  sema.frame = outer.with({ body, unevaluated: false, inClause: false, misreadings: undefined, pendingRoutines: [] });
   for (const parameter of parameters) {
     parameter.owner = symbol;
     checkObjectType(sema, parameter);
@@ -171,7 +171,7 @@ export function defineBody(
     statements.push({ kind: "return", span: end, value: integerExpr(0, types.intType, end) });
   }
   checkLabels(sema, body);
-  Object.assign(sema, { body: outer, unevaluated, inClause, misreadings, pendingRoutines });
+  sema.frame = outer;
   const { result, variadic } = symbol.type;
   const type = types.functionOf(
     result,

@@ -14,20 +14,13 @@ import {
   type Field,
   type Type,
 } from "../../model/types.ts";
-import { withCleanups } from "../cpp/expressions/temporaries.ts";
-import { narrows } from "../cpp/overloading/narrowing.ts";
-import { substitutedName } from "../cpp/state.ts";
 import { convertImplicitly } from "../expressions/conversions.ts";
-import { completeTree } from "../cpp/overloading/aggregates.ts";
-import { implicitConversion } from "../cpp/overloading/conversions.ts";
-import { classOf } from "../cpp/entities.ts";
-import { isAggregate, listInitialize } from "../cpp/overloading/initialization.ts";
-import { expandOperands } from "../cpp/templates/packs.ts";
 import { requireInteger } from "../constants/evaluate.ts";
 import { operand, rvalue } from "../expressions/expressions.ts";
 import { findMember } from "../expressions/members.ts";
 import type { Braces, Designator, Item, Operand } from "../expressions/operands.ts";
 import { knownParts } from "../expressions/operands.ts";
+import { substitutedName } from "../frame.ts";
 import { quoted, type Sema } from "../sema.ts";
 
 const LONGEST_RANGE = 2 ** 20;
@@ -46,7 +39,7 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
   const items: Item[] = [];
   let known = true;
   for (const child of node.children) {
-    if (child.kind === "pack_expansion") items.push(...expandOperands(sema, [child]).map((value) => ({ value })));
+    if (child.kind === "pack_expansion" && sema.cpp) items.push(...sema.cpp.expandOperands(sema, [child]).map((value) => ({ value })));
     else if (child.kind !== "initializer_pair") items.push({ value: operand(sema, child) });
     else {
       const designators = child.fields("designator").map((designator) => readDesignator(sema, designator));
@@ -156,7 +149,7 @@ function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
 function fills(sema: Sema, type: Type, value: Operand): boolean {
   if (value.kind === "braces" || (type.kind !== "array" && type.kind !== "record")) return true;
   if (sema.cpp && type.kind === "record")
-    return !isAggregate(sema, classOf(type)!) || implicitConversion(sema, value, type) !== undefined;
+    return sema.cpp.initializesWhole(sema, type, value);
   return (
     isStringFor(type, value) ||
     ("type" in value && (value.type.unqualified === type.unqualified || value.type.kind === "unknown"))
@@ -257,7 +250,7 @@ function fillTree(sema: Sema, type: Type, braces: Braces): Tree | Expr {
     }
     advance(cursor);
   }
-  return sema.cpp ? completeTree(sema, root, braces.span) : root;
+  return sema.cpp ? sema.cpp.completeTree(sema, root, braces.span) : root;
 }
 
 export function zeroOf(type: Type, span: Span): Expr {
@@ -269,12 +262,12 @@ function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
   if (type.kind === "unknown") return unknownExpr(value.span, knownParts(value));
   if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
   if (value.kind !== "braces") {
-    const isNarrowed = substitutedName(sema) !== undefined && "type" in value && narrows(sema, value, type);
+    const isNarrowed = substitutedName(sema) !== undefined && "type" in value && sema.cpp?.narrows(sema, value, type);
     if (isNarrowed) return sema.mistyped(value.span, `braces cannot narrow ${quoted(value.type)} to ${quoted(type)}`, value);
     if (type.kind !== "array") return convertImplicitly(sema, value, type);
     return sema.mistyped(value.span, "an array's initializer must be in braces", ...knownParts(value));
   }
-  if (sema.cpp && type.kind !== "array") return listInitialize(sema, type, value);
+  if (sema.cpp && type.kind !== "array") return sema.cpp.listInitialize(sema, type, value);
   const [first, second] = value.items;
   const plain = first && !first.designators;
   if (plain && !second && isStringFor(type, first.value)) return subobject(sema, type, first.value);
@@ -326,7 +319,7 @@ export function flattenTree(sema: Sema, type: Type, given: Tree | Expr, span: Sp
     type: type.unqualified,
     category: "prvalue",
     span,
-    elements: sema.cpp ? withCleanups(sema, elements) : elements,
+    elements: sema.cpp ? sema.cpp.withCleanups(sema, elements) : elements,
   };
 }
 

@@ -154,7 +154,7 @@ export function recordSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly
     ? taggedRecord(sema, tag, name, alone || body !== undefined, body)
     : types.newRecord(tag, undefined, node);
   if (!body) return type;
-  if (sema.misreadings) sema.definedTypes.set(node.start, type);
+  if (sema.frame.misreadings) sema.definedTypes.set(node.start, type);
   const attributes = attributesAmong(sema, [...node.children, ...trailing]);
   type.record.span = name ?? node;
   sema.enter(node);

@@ -6,8 +6,6 @@ import { requireInteger } from "../constants/evaluate.ts";
 import { truthOf } from "../expressions/conversions.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { addAttributes, NO_ATTRIBUTES, type Attributes } from "./attributes.ts";
-import { classSpecifier, cppEnumSpecifier } from "../cpp/classes/classes.ts";
-import { cppTypeSpecifier } from "../cpp/declarations/specifiers.ts";
 import { typeName, typeOrExpression } from "./declarators.ts";
 import { enumSpecifier } from "./enumerations.ts";
 import { namedType } from "../expressions/names.ts";
@@ -106,9 +104,9 @@ function typeSpecifier(
 ): Type | undefined {
   switch (node.kind) {
     case "record_specifier":
-      return (sema.cpp ? classSpecifier : recordSpecifier)(sema, node, trailing, alone);
+      return (sema.cpp ? sema.cpp.classSpecifier : recordSpecifier)(sema, node, trailing, alone);
     case "enum_specifier":
-      return (sema.cpp ? cppEnumSpecifier : enumSpecifier)(sema, node, trailing);
+      return (sema.cpp ? sema.cpp.cppEnumSpecifier : enumSpecifier)(sema, node, trailing);
     case "atomic_specifier":
       return types.qualify(typeName(sema, node.first!), types.ATOMIC);
     case "typeof_specifier": {
@@ -118,7 +116,7 @@ function typeSpecifier(
     }
     default:
       if (node.role !== "type" && !NAMING.has(node.kind)) return undefined;
-      return sema.cpp ? cppTypeSpecifier(sema, node) : namedType(sema, node);
+      return sema.cpp ? sema.cpp.cppTypeSpecifier(sema, node) : namedType(sema, node);
   }
 }
 

@@ -10,8 +10,6 @@ import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { frozen } from "../constants/frozen.ts";
 import { callValue } from "../expressions/calls.ts";
-import { hasPlaceholder } from "../cpp/declarations/specifiers.ts";
-import { deduceAuto } from "../cpp/templates/deduction.ts";
 import type { Operand } from "../expressions/operands.ts";
 import { composite } from "./compatibility.ts";
 import { valueOf } from "../expressions/conversions.ts";
@@ -22,7 +20,8 @@ import { initialize } from "./initializers.ts";
 import { applyVariableAttributes, earlierSymbol, link } from "./linkage.ts";
 import { declareName } from "../expressions/names.ts";
 import { quoted, type Sema } from "../sema.ts";
-import { autoType, CONSTEXPR, EXTERN, STATIC, THREAD } from "./specifiers.ts";
+import { hasPlaceholder, inferredThroughPointers } from "./placeholders.ts";
+import { CONSTEXPR, EXTERN, STATIC, THREAD } from "./specifiers.ts";
 
 export function isUnchanging(type: Type): boolean {
   return (type.qualifiers & (types.CONST | types.VOLATILE)) === types.CONST;
@@ -114,8 +113,7 @@ function inferredType(sema: Sema, { type, span }: Variable, given: Operand): Typ
   const source = given.kind === "braces" && given.items.length === 1 ? given.items[0].value : given;
   if (!("type" in source)) return sema.mistyped(span, "a type can be inferred only from one expression").type;
   const value = valueOf(sema, source);
-  if (type.unqualified === autoType) return types.withQualifiers(value.type, type.qualifiers);
-  return deduceAuto(sema, type, value) ?? sema.mistyped(span, "the declared type cannot be inferred", value).type;
+  return inferredThroughPointers(type, value.type) ?? sema.mistyped(span, "the declared type cannot be inferred", value).type;
 }
 
 function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr {

@@ -8,9 +8,8 @@ import * as types from "../../model/types.ts";
 import type { FloatType, Type } from "../../model/types.ts";
 import { commonType, promote } from "./arithmetic.ts";
 import { atomicBuiltin } from "./atomic-builtins.ts";
-import { callValue, describeArity } from "./calls.ts";
+import { callValue, describeArity, useImplicit } from "./calls.ts";
 import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
-import { useFunction } from "../cpp/declarations/usage.ts";
 import { constantValue, requireInteger } from "../constants/evaluate.ts";
 import { expression, rvalue } from "./expressions.ts";
 import { implicitFunction } from "../declarations/functions.ts";
@@ -304,7 +303,7 @@ function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], spa
 export function callLibrary(sema: Sema, name: string, given: readonly Expr[], span: Span): Expr {
   const type = libraryType(name) ?? types.functionOf(types.voidType, []);
   const symbol = implicitFunction(sema, name, type, span);
-  useFunction(sema, symbol, span);
+  useImplicit(sema, symbol, span);
   return callValue(sema, { ...functionExpr(symbol, span), type }, given, span);
 }
 

@@ -1,13 +1,13 @@
 /** Calls, and the conversion of their arguments. */
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { convert, unknownExpr } from "../../model/build.ts";
+import { addressOf, convert, functionExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
+import type { FunctionSymbol } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { FunctionType, Type } from "../../model/types.ts";
 import { builtinCall, vaListOf } from "./builtins.ts";
 import { convertImplicitly, promoteArgument, valueOf } from "./conversions.ts";
-import { passed } from "../cpp/expressions/calls.ts";
 import { typeName } from "../declarations/declarators.ts";
 import { asExpression, expression } from "./expressions.ts";
 import { implicitFunction } from "../declarations/functions.ts";
@@ -35,7 +35,7 @@ export function callExpr(callee: Expr, signature: FunctionType, given: readonly 
 }
 
 function passArgument(sema: Sema, argument: Operand, type: Type): Expr {
-  if (sema.cpp) return passed(sema, convertImplicitly(sema, argument, type));
+  if (sema.cpp) return sema.cpp.passed(sema, convertImplicitly(sema, argument, type));
   if (
     type.kind !== "record" ||
     ("type" in argument && argument.type.kind === "record") ||
@@ -109,4 +109,28 @@ export function vaArg(sema: Sema, node: SyntaxNode): Expr {
   if (!types.isComplete(type) || type.kind === "array")
     return sema.mistyped(named, `no argument has the type ${quoted(type)}`);
   return { kind: "va-arg", type, category: "prvalue", span: node, operand };
+}
+
+/** Calls a function of the C library or the C++ runtime by its link name. */
+export function callRuntime(
+  sema: Sema,
+  name: string,
+  result: Type,
+  given: readonly Expr[],
+  span: Span,
+  fixed = given.length,
+): Expr {
+  const type = types.functionOf(
+    result,
+    given.slice(0, fixed).map((argument) => argument.type),
+    fixed < given.length,
+  );
+  const symbol = implicitFunction(sema, name, type, span);
+  useImplicit(sema, symbol, span);
+  return callExpr(addressOf(functionExpr(symbol, span)), type, given, span);
+}
+
+export function useImplicit(sema: Sema, symbol: FunctionSymbol, span: Span): void {
+  if (sema.cpp) sema.cpp.useFunction(sema, symbol, span);
+  else symbol.used ||= !sema.frame.unevaluated;
 }

@@ -6,9 +6,6 @@ import * as types from "../../model/types.ts";
 import { isArithmetic, isBool, isScalar, type Type } from "../../model/types.ts";
 import { promote } from "./arithmetic.ts";
 import { compatible } from "../declarations/compatibility.ts";
-import { foldedConstant } from "../cpp/expressions/captures.ts";
-import { convertOperand } from "../cpp/overloading/conversions.ts";
-import { scalarOf } from "../cpp/overloading/user-conversions.ts";
 import { integerValue } from "../constants/evaluate.ts";
 import { asExpression } from "./expressions.ts";
 import type { Operand } from "./operands.ts";
@@ -27,7 +24,7 @@ export function materialize(value: Expr): Expr {
 export function valueOf(sema: Sema, expr: Expr): Expr {
   const { type, span } = expr;
   if (expr.kind === "section") return sema.mistyped(span, "a section cannot be part of an expression", expr);
-  const known = sema.cpp && (expr.kind === "variable" ? foldedConstant(sema, expr.symbol) : undefined);
+  const known = sema.cpp && (expr.kind === "variable" ? sema.cpp.foldedConstant(sema, expr.symbol) : undefined);
   if (known) return { ...known, span };
   if (expr.kind === "conditional" && expr.category !== "prvalue" && isScalar(type)) {
     // Each arm is read on its own, since a constant one may have no definition to take the address of.
@@ -36,7 +33,7 @@ export function valueOf(sema: Sema, expr: Expr): Expr {
     );
     return { ...expr, type: type.unqualified, category: "prvalue", then, otherwise };
   }
-  const scalar = sema.cpp && type.kind === "record" && scalarOf(sema, expr);
+  const scalar = sema.cpp && type.kind === "record" && sema.cpp.scalarOf(sema, expr);
   if (scalar) return valueOf(sema, scalar);
   if (type.kind === "array") {
     return {
@@ -72,7 +69,7 @@ export function isNullPointerConstant(sema: Sema, value: Expr): boolean {
 
 /** The `bool` that an expression is as a condition. */
 export function truthOf(sema: Sema, expr: Expr): Expr {
-  if (sema.cpp && expr.type.kind === "record") return convertOperand(sema, expr, types.boolType, { direct: true });
+  if (sema.cpp && expr.type.kind === "record") return sema.cpp.convertOperand(sema, expr, types.boolType, { direct: true });
   const value = valueOf(sema, expr);
   if (isScalar(value.type)) return convert(value, types.boolType);
   return sema.mistyped(value.span, `${quoted(value.type)} cannot be used as a condition`, value);
@@ -81,7 +78,7 @@ export function truthOf(sema: Sema, expr: Expr): Expr {
 /** An argument that has no parameter. */
 export function promoteArgument(sema: Sema, expr: Expr): Expr {
   const value = valueOf(sema, expr);
-  if (value.type.kind === "record" && value.type.record.indirect && !sema.unevaluated)
+  if (value.type.kind === "record" && value.type.record.indirect && !sema.frame.unevaluated)
     return sema.mistyped(value.span, `${quoted(value.type)} cannot be passed through '...'`, value);
   if (value.type.kind === "void") return sema.mistyped(value.span, "an argument cannot be 'void'", value);
   if (value.type === types.floatType) return convert(value, types.doubleType);
@@ -97,7 +94,7 @@ function warnOfPointers(sema: Sema, from: types.PointerType, to: types.PointerTy
 
 /** Converts as assignment does (C17 6.5.16.1). What GCC only warns of is a warning here. */
 export function convertImplicitly(sema: Sema, source: Operand, target: Type): Expr {
-  if (sema.cpp) return convertOperand(sema, source, target);
+  if (sema.cpp) return sema.cpp.convertOperand(sema, source, target);
   const value = valueOf(sema, asExpression(sema, source));
   const { type: from, span } = value;
   const to = target.unqualified;

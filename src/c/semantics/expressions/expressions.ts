@@ -7,11 +7,6 @@ import { arrayOf, char8Type, CONST, doubleType, floatType, isScalar, qualify, vo
 import { characterLiteral, numberLiteral, stringContents } from "../../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
-import { cStyleCast } from "../cpp/expressions/casts.ts";
-import { cppOperand } from "../cpp/expressions/expressions.ts";
-import { copyOf } from "../cpp/overloading/initialization.ts";
-import { soleFunction } from "../cpp/expressions/names.ts";
-import { binaryOperator, conditionalOperator, incrementOperator } from "../cpp/expressions/operators.ts";
 import { typeName, withExtents } from "../declarations/declarators.ts";
 import { initialize, readBraces } from "../declarations/initializers.ts";
 import { labelNamed } from "../statements/jumps.ts";
@@ -47,7 +42,7 @@ function piecesOf(node: SyntaxNode): SyntaxNode[] {
 
 /** The bytes of a string where no expression is made of it. */
 export function stringBytes(sema: Sema, node: SyntaxNode): string {
-  return sema.recovering(() => stringContents(piecesOf(node), sema.cpp).bytes) ?? "";
+  return sema.recovering(() => stringContents(piecesOf(node), sema.cpp !== undefined).bytes) ?? "";
 }
 
 /** `-fsingle-precision-constant` spares our own headers, which are written for the usual rule. */
@@ -60,15 +55,15 @@ export function literal(sema: Sema, kind: string, pieces: readonly Span[], node:
   const value = sema.recovering(() => {
     if (kind === "number_literal") return numberLiteral(node, plainFloatType(sema, node));
     const isUtf8 = sema.isCpp20 && pieces.some(({ source, start }) => source.text.startsWith("u8", start));
-    if (kind === "char_literal") return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp);
-    const { bytes, element } = stringContents(pieces, sema.cpp);
+    if (kind === "char_literal") return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp !== undefined);
+    const { bytes, element } = stringContents(pieces, sema.cpp !== undefined);
     return stringExpr(sema, bytes, isUtf8 ? char8Type : element, node);
   });
   return value ?? unknownExpr(node);
 }
 
 function combine(sema: Sema, operator: string, left: Expr, right: SyntaxNode, span: Span): Expr {
-  if (sema.cpp) return binaryOperator(sema, operator, left, operand(sema, right), span);
+  if (sema.cpp) return sema.cpp.binaryOperator(sema, operator, left, operand(sema, right), span);
   return binaryOperation(sema, operator, left, expression(sema, right), span);
 }
 
@@ -92,7 +87,7 @@ function binaryChain(sema: Sema, last: SyntaxNode): Expr {
 function conditionalExpression(sema: Sema, node: SyntaxNode): Expr {
   const [test, first, second] = node.children.map((child) => expression(sema, child));
   if (second && sema.cpp && isVector(test)) return vectorChoice(sema, test, first, second, node);
-  if (second) return (sema.cpp ? conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
+  if (second) return (sema.cpp ? sema.cpp.conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
   const value = valueOf(sema, test);
   const choose = (held: Expr): Expr => conditional(sema, truthOf(sema, held), held, first, node);
   return isScalar(value.type) ? holding(value, choose) : choose(value);
@@ -104,7 +99,7 @@ function compoundLiteral(sema: Sema, node: SyntaxNode): Expr {
   if (value.kind === "unknown") return value;
   if (sema.cpp && value.type.kind === "record") return value;
   const type = qualify(value.type, declared.qualifiers);
-  if (!sema.body && !sema.unevaluated) return anonymousStatic(sema, type, value, node);
+  if (!sema.body && !sema.frame.unevaluated) return anonymousStatic(sema, type, value, node);
   return { kind: "temporary", type, category: "lvalue", span: node, value };
 }
 
@@ -114,7 +109,7 @@ function statementExpression(sema: Sema, node: SyntaxNode): Expr {
   const last = statements.at(-1);
   const result =
     last?.kind === "expression"
-      ? (sema.cpp && last.expr.type.kind === "record" ? copyOf : valueOf)(sema, last.expr)
+      ? (sema.cpp && last.expr.type.kind === "record" ? sema.cpp.copyOf : valueOf)(sema, last.expr)
       : undefined;
   if (result) statements.pop();
   return { kind: "statements", type: result?.type ?? voidType, category: "prvalue", span: node, statements, result };
@@ -122,7 +117,7 @@ function statementExpression(sema: Sema, node: SyntaxNode): Expr {
 
 function cast(sema: Sema, type: Type, value: SyntaxNode, span: Span): Expr {
   return sema.cpp
-    ? cStyleCast(sema, operand(sema, value), type, span)
+    ? sema.cpp.cStyleCast(sema, operand(sema, value), type, span)
     : convertExplicitly(sema, expression(sema, value), type, span);
 }
 
@@ -161,7 +156,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     }
     case "assignment_expression": {
       const [left, operator, right] = node.children;
-      return (sema.cpp ? binaryOperator : assignment)(
+      return (sema.cpp ? sema.cpp.binaryOperator : assignment)(
         sema,
         operator.kind,
         expression(sema, left),
@@ -182,7 +177,7 @@ function analyse(sema: Sema, node: SyntaxNode): Operand {
     case "update_expression": {
       const [first, second] = node.children;
       const postfix = second.role === "operator";
-      return (sema.cpp ? incrementOperator : increment)(
+      return (sema.cpp ? sema.cpp.incrementOperator : increment)(
         sema,
         (postfix ? second : first).kind,
         expression(sema, postfix ? first : second),
@@ -236,7 +231,7 @@ export function operand(sema: Sema, node: SyntaxNode): Operand {
   sema.enter(node);
   const result =
     (node.kind === "call_expression" && castReadAsCall(sema, node)) ||
-    (sema.cpp && cppOperand(sema, node)) ||
+    (sema.cpp && sema.cpp.cppOperand(sema, node)) ||
     analyse(sema, node);
   sema.leave();
   return result;
@@ -244,7 +239,7 @@ export function operand(sema: Sema, node: SyntaxNode): Operand {
 
 /** An operand that has no target to give it a type. */
 export function asExpression(sema: Sema, given: Operand): Expr {
-  if (given.kind === "functions") return soleFunction(sema, given);
+  if (given.kind === "functions") return sema.cpp?.soleFunction(sema, given) ?? unknownExpr(given.span);
   return given.kind === "braces"
     ? sema.mistyped(given.span, "a list in braces cannot stand here", ...knownParts(given))
     : given;

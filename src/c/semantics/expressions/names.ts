@@ -30,7 +30,7 @@ function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
   switch (entity.kind) {
     case "variable":
     case "function":
-      if (!sema.unevaluated) entity.used = true;
+      if (!sema.frame.unevaluated) entity.used = true;
       return entity.kind === "variable" ? variableExpr(entity, span) : functionExpr(entity, span);
     case "value":
       return { ...entity.value, span };
@@ -57,7 +57,7 @@ export function nameExpression(sema: Sema, span: Span): Expr {
   if (own) return own;
   reportUndeclared(sema, name, span);
   // One report is enough for each name in a function.
-  if (sema.body && !sema.incomplete && !sema.misreadings?.length)
+  if (sema.body && !sema.incomplete && !sema.frame.misreadings?.length)
     sema.scope.set(name, { kind: "value", value: unknownExpr(span), span: undefined });
   return unknownExpr(span);
 }

@@ -9,10 +9,8 @@ import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
-import { defineAutomatic } from "../cpp/declarations/initializers.ts";
-import { classOf } from "../cpp/entities.ts";
-import { forEachElement, initializeAt, spread } from "../cpp/expressions/temporaries.ts";
 import { truthOf, valueOf } from "../expressions/conversions.ts";
+import { forEachElement, initializeAt, spread } from "../expressions/objects.ts";
 import {
   arithmetic,
   assignment,
@@ -89,11 +87,10 @@ export class Copies {
   private copy(name: string, original: Expr, keepsValue: boolean, span: Span): void {
     const { sema } = this;
     const { type } = original;
-    const info = sema.cpp ? classOf(types.innermostElement(type)) : undefined;
-    if (info && (type.kind !== "array" || !keepsValue)) {
-      const initializer = keepsValue ? ({ style: "parentheses", operands: [original] } as const) : undefined;
-      defineAutomatic(sema, this.newVariable(name, type, span), () => initializer, this.before);
-    } else if (info?.nontrivial.has("copy") || info?.nontrivial.has("destructor")) {
+    const element = types.innermostElement(type);
+    if (sema.cpp && element.kind === "record" && (type.kind !== "array" || !keepsValue)) {
+      sema.cpp.defineCopy(sema, this.newVariable(name, type, span), keepsValue ? original : undefined, this.before);
+    } else if (sema.cpp?.needsCodeToCopy(element)) {
       sema.unsupported(span, `a first private copy of ${quoted(name)}, an array of objects,`);
     } else if (type.kind !== "array" || !keepsValue) {
       this.declare(name, type, span, keepsValue ? valueOf(sema, original) : undefined);

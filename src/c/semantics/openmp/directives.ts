@@ -3,14 +3,14 @@ import { endedBy, parseOpenMp, type OpenMpDirective } from "../../../openmp/pars
 import * as sharing from "../../../openmp/sharing.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { variableExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { Stmt } from "../../model/statements.ts";
 import type { Variable } from "../../model/symbols.ts";
 import * as types from "../../model/types.ts";
 import { directiveSyntax } from "../acc/directives.ts";
 import { requireInteger } from "../constants/evaluate.ts";
-import { callRuntime } from "../cpp/expressions/calls.ts";
-import { variableValue } from "../cpp/expressions/names.ts";
+import { callRuntime } from "../expressions/calls.ts";
 import { valueOf } from "../expressions/conversions.ts";
 import { fullExpression } from "../expressions/expressions.ts";
 import { lookUp, Scope } from "../scope.ts";
@@ -109,7 +109,7 @@ function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: Sy
       sharedAround: isSharedAround(sema, variable),
     });
     if (counters.includes(name)) copy = listed.has(name) || sharing.keepsCounters(directive) ? undefined : "private";
-    if (copy) copies.add({ span, sharing: copy }, name, variableValue(sema, variable, span));
+    if (copy) copies.add({ span, sharing: copy }, name, sema.cpp?.variableValue(sema, variable, span) ?? variableExpr(Object.assign(variable, { used: true }), span));
   }
 }
 
@@ -129,9 +129,9 @@ export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out:
 
   const copies = new Copies(sema, new Scope("block", sema.scope));
   for (const item of sharing.listedCopies(directive)) {
-    sema.inClause = true;
+    sema.frame.inClause = true;
     const original = operand(sema, item.span);
-    sema.inClause = false;
+    sema.frame.inClause = false;
     if (original) copies.add(item, spanText(item.span), original);
   }
   addImplicitCopies(sema, directive, items.nodes[at], copies);

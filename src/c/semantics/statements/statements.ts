@@ -4,16 +4,12 @@ import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { AsmOperand, CaseStmt, Stmt } from "../../model/statements.ts";
 import { VOLATILE } from "../../model/types.ts";
-import { tryStatement } from "../cpp/statements/exceptions.ts";
-import { iteratorLoop } from "../cpp/statements/iterator-loops.ts";
-import { cppReturn } from "../cpp/statements/returns.ts";
 import { promote } from "../expressions/arithmetic.ts";
 import { discarded, truthOf, valueOf } from "../expressions/conversions.ts";
-import { conditionalStatement, cppSimpleStatement, hasCppCondition, rangeFor } from "../cpp/statements/statements.ts";
-import { dropped, fully } from "../cpp/expressions/temporaries.ts";
 import { declaration, rereadDeclaration, staticAssertion } from "../declarations/declarations.ts";
 import { blockDirective, dropPendingRoutines } from "../acc/directives.ts";
 import { expression, fullExpression, stringBytes } from "../expressions/expressions.ts";
+import { fully } from "../expressions/objects.ts";
 import * as jumps from "./jumps.ts";
 import { settle } from "../readings.ts";
 import { quoted, type Body, type Sema } from "../sema.ts";
@@ -36,7 +32,7 @@ export function expressionStatement(expr: Expr, span = expr.span): Stmt {
 
 /** An expression statement or a declaration, whichever scope says it is. */
 function simpleStatement(sema: Sema, written: SyntaxNode, out: Stmt[]): void {
-  if (sema.cpp) return cppSimpleStatement(sema, written, out);
+  if (sema.cpp) return sema.cpp.cppSimpleStatement(sema, written, out);
   const node = written.kind === "declaration" ? rereadDeclaration(sema, written, "statement") : written;
   if (node.kind === "declaration") return declaration(sema, node, out);
   if (!node.first) return;
@@ -55,7 +51,7 @@ function condition(sema: Sema, node: SyntaxNode): Expr {
 function ifChain(sema: Sema, first: SyntaxNode): Stmt {
   const links: { span: Span; condition: Expr; then: Stmt }[] = [];
   let node: SyntaxNode | undefined = first;
-  while (node?.kind === "if_statement" && !(sema.cpp && hasCppCondition(node))) {
+  while (node?.kind === "if_statement" && !(sema.cpp && sema.cpp.hasCppCondition(node))) {
     const [test, then, otherwise]: SyntaxNode[] = node.children;
     links.push({ span: node, condition: condition(sema, test), then: substatement(sema, then) });
     node = otherwise;
@@ -77,7 +73,7 @@ export function loopBody(sema: Sema, node: SyntaxNode): Stmt {
 function forStatement(sema: Sema, node: SyntaxNode): Stmt {
   const init: Stmt[] = [];
   simpleStatement(sema, node.first!, init);
-  const counted = sema.cpp && iteratorLoop(sema, node);
+  const counted = sema.cpp && sema.cpp.iteratorLoop(sema, node);
   if (counted) return counted;
   const [test, update] = [node.field("condition"), node.field("update")];
   return {
@@ -85,7 +81,7 @@ function forStatement(sema: Sema, node: SyntaxNode): Stmt {
     span: node,
     init,
     condition: test && condition(sema, test),
-    step: update && fully(sema, () => dropped(sema, fullExpression(sema, update))),
+    step: update && fully(sema, () => (sema.cpp ? sema.cpp.dropped(sema, fullExpression(sema, update)) : fullExpression(sema, update))),
     body: loopBody(sema, node.field("body")!),
   };
 }
@@ -123,7 +119,8 @@ function asmStatement(sema: Sema, node: SyntaxNode): Stmt {
 }
 
 function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
-  if (sema.cpp && hasCppCondition(node)) return conditionalStatement(sema, node);
+  const own = sema.cpp?.cppStatement(sema, node);
+  if (own) return own;
   switch (node.kind) {
     case "compound_statement":
       return block(blockItems(sema, node.children), node);
@@ -151,10 +148,6 @@ function compoundStatement(sema: Sema, node: SyntaxNode): Stmt {
         node,
         fully(sema, () => valueOf(sema, fullExpression(sema, node.field("condition")!))),
       );
-    case "for_range_loop":
-      return rangeFor(sema, node);
-    case "try_statement":
-      return tryStatement(sema, node);
     default:
       return expressionStatement(
         sema.unsupported(
@@ -171,7 +164,7 @@ function analyse(sema: Sema, body: Body, node: SyntaxNode, out: Stmt[]): unknown
     case "declaration":
       return simpleStatement(sema, node, out);
     case "return_statement":
-      return out.push((sema.cpp ? cppReturn : jumps.returnStatement)(sema, body, node));
+      return out.push((sema.cpp ? sema.cpp.cppReturn : jumps.returnStatement)(sema, body, node));
     case "break_statement":
     case "continue_statement":
       return out.push(jumps.loopExit(sema, body, node.kind === "break_statement" ? "break" : "continue", node));
@@ -207,7 +200,7 @@ function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void 
   if (node.kind === "pragma") return blockDirective(sema, node, items, out, isBody);
   if (sema.damaged.has(node.start)) {
     sema.incomplete ||= node.kind === "declaration" || node.kind === "ERROR";
-    sema.pendingRoutines = [];
+    sema.frame.pendingRoutines = [];
     out.push({ kind: "unknown", span: node });
   } else analyse(sema, sema.body!, node, out);
   dropPendingRoutines(sema);

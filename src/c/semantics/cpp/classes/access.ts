@@ -5,11 +5,11 @@
 import type { Span } from "../../../../source/text.ts";
 import { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { Type } from "../../../model/types.ts";
+import { substitutedName } from "../../frame.ts";
 import { basesOf, Scope, type Entity } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { ClassInfo, classOf, functions, lineage, pathToBase } from "../entities.ts";
 import { nameKey } from "../lookup.ts";
-import { substitutedName } from "../state.ts";
 
 /** Stands for a friend that is named through a typedef or a template parameter. */
 const ANYONE = "";

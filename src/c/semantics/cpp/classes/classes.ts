@@ -66,13 +66,12 @@ export function defineClass(
   node: SyntaxNode,
   { packed, aligned, visibility, tags }: Attributes,
 ): void {
-  const { cppState } = sema;
   const { record } = info.type;
   const pack = packingAt(sema, node);
   if (visibility) sema.visibleScopes.push({ span: node, visibility });
-  const { cLinkage } = cppState;
+  const outer = sema.frame;
   sema.enter(node);
-  Object.assign(cppState, { cLinkage: false, openClasses: cppState.openClasses + 1 });
+  sema.frame = outer.with({ cLinkage: false, openClasses: outer.openClasses + 1 });
   info.final = node.field("final") !== undefined;
   info.access = node.field("keyword")!.kind === "class" ? "private" : "public";
   const bases = readBases(
@@ -86,15 +85,13 @@ export function defineClass(
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   info.scope.sharesBases = bases.some(({ base, virtual }) => virtual || base.scope.sharesBases);
   const body = bodyOf(sema, node.field("body")!, true);
-  const { body: enclosing, pendingRoutines } = sema;
-  Object.assign(sema, { body: undefined, pendingRoutines: [] });
-  const whole = sema.within(info.scope, () => listedItems(sema, body?.children ?? []));
-  Object.assign(sema, { body: enclosing, pendingRoutines });
+  const inside = sema.frame.with({ scope: info.scope, body: undefined, pendingRoutines: [] });
+  const whole = sema.inFrame(inside, () => listedItems(sema, body?.children ?? []));
   record.partlyUnknown ||= !body || !whole;
   completeClass(sema, info, bases, { packed, aligned, pack });
-  Object.assign(cppState, { cLinkage, openClasses: cppState.openClasses - 1 });
+  sema.frame = outer;
   sema.leave();
-  if (cppState.openClasses === 0) for (const symbol of cppState.waitingBodies.splice(0)) defineInTurn(sema, symbol);
+  if (outer.openClasses === 0) for (const symbol of outer.waitingBodies.splice(0)) defineInTurn(sema, symbol);
 }
 
 function declareField(sema: Sema, info: ClassInfo, name: string, type: Type, node: SyntaxNode, mutable = false): void {
@@ -162,7 +159,7 @@ export function defineWhenNeeded(sema: Sema, info: ClassInfo, node: SyntaxNode, 
   const { record } = info.type;
   const { scope } = sema;
   const define = (): void => defineClass(sema, info, node, attributesAmong(sema, attributes));
-  const isLazy = info.home.owner?.templated === true || (sema.inLibrary(node) && !sema.cppState.cLinkage && !STANDS_ALONE.test(node.text));
+  const isLazy = info.home.owner?.templated === true || (sema.inLibrary(node) && !sema.frame.cLinkage && !STANDS_ALONE.test(node.text));
   if (!isLazy) return once(sema, define);
   info.tags = tagsAmong(sema, attributes);
   if (!info.home.owner?.templated) sema.cppState.libraryClasses.push({ record, node });
@@ -216,7 +213,7 @@ export function classSpecifier(sema: Sema, node: SyntaxNode, trailing: readonly 
   const info = known && !known.record.complete ? infoOf(known) : newClass(sema, tag, name, home, node);
   if (!body) return home.owner?.templated ? definedOnDemand(sema, info, home.owner) : info.type;
   info.type.record.instantiate = undefined;
-  if (sema.misreadings && sema.scope.kind === "block" && !sema.cppState.instantiating.length)
+  if (sema.frame.misreadings && sema.scope.kind === "block" && !sema.cppState.instantiating.length)
     sema.definedTypes.set(node.start, info.type);
   info.type.record.span = name ?? node;
   info.scope.parent = scopeAfter(sema, name);

@@ -9,6 +9,7 @@ import type { Field } from "../../../model/types.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { selectField } from "../../expressions/members.ts";
+import { fully, initializeAt } from "../../expressions/objects.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
@@ -22,7 +23,7 @@ import { classOf, type ClassInfo } from "../entities.ts";
 import { copyOf, initializeObject } from "../overloading/initialization.ts";
 import { mayHaveMore, resolveName, type Resolved } from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
-import { destroy, fully, initializeAt, temporary } from "../expressions/temporaries.ts";
+import { destroy, temporary } from "../expressions/temporaries.ts";
 import { asBaseCall, Plan } from "./plan.ts";
 import { pureMethod } from "./virtuals.ts";
 
@@ -87,7 +88,7 @@ function initializeFields(
   const statements: Stmt[] = [];
   const settled = (field: Field, useDefault: boolean): boolean => {
     // A default member initializer has no bearing on whether a constructor is deleted, which is all that is asked here.
-    if (sema.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field)) return true;
+    if (sema.frame.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field)) return true;
     const made = fully(sema, () => {
       const given = provide(field) ?? (useDefault ? defaultMemberValue(sema, info, field, object) : undefined);
       const anonymous = field.name === undefined && !field.base;

@@ -5,13 +5,13 @@ import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
 import { discarded } from "../../expressions/conversions.ts";
+import { initializeAt } from "../../expressions/objects.ts";
 import { choice } from "../../expressions/operators.ts";
 import { Sema } from "../../sema.ts";
 import { expressionStatement } from "../../statements/statements.ts";
 import { ClassInfo, classOf } from "../entities.ts";
 import { callFunction } from "../expressions/calls.ts";
 import { displaced } from "../expressions/casts.ts";
-import { initializeAt } from "../expressions/temporaries.ts";
 import { partsWithin, subobjectsOf, type Subobject } from "./subobjects.ts";
 import { allEntries, entriesFor, type TableEntry } from "./table-layout.ts";
 import { tableOfTables, tablePointer, virtualBaseAt, wordAt } from "./tables.ts";
@@ -25,7 +25,7 @@ export function asBaseCall(sema: Sema, call: Expr, tables: Expr): Expr {
   if (call.kind === "construct") return { ...call, body: asBaseCall(sema, call.body, tables) };
   if (call.kind === "comma") return { ...call, right: asBaseCall(sema, call.right, tables) };
   const symbol = call.kind === "call" ? directCallee(call) : undefined;
-  if (call.kind !== "call" || !symbol || sema.unevaluated) return call;
+  if (call.kind !== "call" || !symbol || sema.frame.unevaluated) return call;
   return callFunction(sema, baseVariant(sema, symbol), call.arguments.toSpliced(1, 0, tables), call.span);
 }
 
@@ -40,8 +40,8 @@ export class Plan {
     readonly object: Expr,
   ) {
     this.info = classOf(object.type)!;
-    const parameter = sema.unevaluated ? undefined : sema.body?.baseTables;
-    this.top = this.info.isDynamic && !sema.unevaluated ? subobjectsOf(this.info) : undefined;
+    const parameter = sema.frame.unevaluated ? undefined : sema.body?.baseTables;
+    this.top = this.info.isDynamic && !sema.frame.unevaluated ? subobjectsOf(this.info) : undefined;
     this.given = parameter && load(variableExpr(parameter, object.span));
   }
 

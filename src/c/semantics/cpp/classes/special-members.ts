@@ -6,6 +6,7 @@ import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Field } from "../../../model/types.ts";
 import { selectField } from "../../expressions/members.ts";
+import { forEachElement, fully, initializeAt, spread } from "../../expressions/objects.ts";
 import { subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
@@ -33,7 +34,6 @@ import { constructorCall, copyOf } from "../overloading/initialization.ts";
 import { imaginary } from "../expressions/names.ts";
 import { binaryOperator } from "../expressions/operators.ts";
 import { apart, quietly } from "../state.ts";
-import { forEachElement, fully, initializeAt, spread } from "../expressions/temporaries.ts";
 
 const ASSIGNMENT = "operator=";
 

@@ -10,6 +10,8 @@ import * as types from "../../../model/types.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { defineBody } from "../../declarations/functions.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
+import { fully } from "../../expressions/objects.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR } from "../../declarations/specifiers.ts";
@@ -23,9 +25,7 @@ import { callFunction } from "../expressions/calls.ts";
 import { isNoexcept, terminating, tryStatement } from "../statements/exceptions.ts";
 import { deduceResult, elideResultCopy } from "../statements/returns.ts";
 import {} from "../statements/statements.ts";
-import { hasPlaceholder } from "./specifiers.ts";
 import { apart } from "../state.ts";
-import { fully } from "../expressions/temporaries.ts";
 
 /** A body's tree, parsed now if it was skipped. Undefined after an error. */
 export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNode | undefined {
@@ -40,7 +40,7 @@ export function bodyOf(sema: Sema, node: SyntaxNode, members = false): SyntaxNod
 export function defineInTurn(sema: Sema, symbol: FunctionSymbol): void {
   const info = about(symbol);
   const { define } = info;
-  if (sema.cppState.openClasses > 0) return void sema.cppState.waitingBodies.push(symbol);
+  if (sema.frame.openClasses > 0) return void sema.frame.waitingBodies.push(symbol);
   info.define = undefined;
   if (define) apart(sema, info.home, define);
 }
@@ -90,7 +90,6 @@ export function defineFromSyntax(
       : newParameters(sema, symbol.type.parameters.slice(0, 1), declared.name, closure ? "" : "this");
   if (self && !closure) scope.set("this", self);
   scope.function = symbol;
-  const { hasTemporaries } = sema.cppState;
   const span = { source: node.source, start: Math.min(declared.whole.start, node.start), end: node.end };
   defineMember(sema, symbol, self ? [self, ...variables] : variables, scope, span, () => {
     const body = Object.assign(sema.body!, { self, closure, declaredResult: symbol.type.result });
@@ -114,7 +113,6 @@ export function defineFromSyntax(
     const checked = !sema.inLibrary(node) && isNoexcept(sema, symbol) && statements.length > 0;
     return [...extents, ...(checked ? [terminating(sema, block(statements, span))] : statements)];
   });
-  sema.cppState.hasTemporaries = hasTemporaries;
   finishDefinition(sema, symbol);
 }
 

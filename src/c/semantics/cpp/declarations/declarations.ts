@@ -185,20 +185,20 @@ function simpleDeclaration(
 }
 
 function linkageSpecification(sema: Sema, node: SyntaxNode): void {
-  const { cppState } = sema;
-  const outer = cppState.cLinkage;
+  const { frame } = sema;
+  const outer = frame.cLinkage;
   const body = node.field("body")!;
-  cppState.cLinkage = node.first!.text === '"C"';
+  frame.cLinkage = node.first!.text === '"C"';
   if (body.kind === "declaration_list") listedItems(sema, body.children);
   else if (body.kind === "template_declaration" || body.kind === "namespace_definition") cppItem(sema, body, []);
   else simpleDeclaration(sema, body, [], node, false, body.kind === "declaration" ? EXTERN : 0);
-  cppState.cLinkage = outer;
+  frame.cLinkage = outer;
 }
 
 /** `whole` includes any template heads. `specializing` says that `template<>` stands before it. */
 export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node, specializing = false): void {
-  const outer = sema.extents;
-  sema.extents = out;
+  const outer = sema.frame.extents;
+  sema.frame.extents = out;
   once(sema, () => {
     switch (node.kind) {
       case "declaration":
@@ -234,7 +234,7 @@ export function cppItem(sema: Sema, node: SyntaxNode, out: Stmt[], whole = node,
         return fileAssembly(sema, node);
     }
   });
-  sema.extents = outer;
+  sema.frame.extents = outer;
 }
 
 /** The items of a namespace or a class. Says whether they could all be read. */
@@ -243,7 +243,8 @@ export function listedItems(sema: Sema, nodes: readonly SyntaxNode[]): boolean {
   for (const node of nodes) {
     if (node.kind === "pragma") pragmaOutsideBlocks(sema, node);
     else if (sema.damaged.has(node.start)) {
-      Object.assign(sema, { incomplete: true, pendingRoutines: [] });
+      sema.incomplete = true;
+      sema.frame.pendingRoutines = [];
       whole = false;
     } else if (!putOff(sema, node)) {
       cppItem(sema, node, []);

@@ -9,6 +9,7 @@ import { compatible } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { applyPendingRoutines } from "../../acc/directives.ts";
 import { applyFunctionAttributes, newFunction } from "../../declarations/functions.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import type { Scope } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEVAL, CONSTEXPR, FRIEND, INLINE, STATIC, VIRTUAL } from "../../declarations/specifiers.ts";
@@ -19,7 +20,6 @@ import { about, functions, type Callable, type FunctionInfo, type Signature } fr
 import { CONVERSION_KEY, declaringScope, enclosingNamespace, homeOfName, nameKey, qualifiedName } from "../lookup.ts";
 import { defineDefaulted, specialKind } from "../classes/special-members.ts";
 import { afterParameters } from "./parameters.ts";
-import { hasPlaceholder } from "./specifiers.ts";
 import { specializedFunction } from "../templates/templates.ts";
 import { register } from "./usage.ts";
 
@@ -267,7 +267,7 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
     return undefined;
   }
   const likeC =
-    !home.owner && !(flags & STATIC) && (sema.cppState.cLinkage || (key === "main" && home === sema.fileScope));
+    !home.owner && !(flags & STATIC) && (sema.frame.cLinkage || (key === "main" && home === sema.fileScope));
   const symbol = earlier ?? (likeC ? withCLinkage(sema, declared, home) : createFunction(sema, declared, home));
   enterFunction(sema, home, key, symbol);
   if (outside && !(flags & FRIEND)) addCallable(sema, here, key, symbol);

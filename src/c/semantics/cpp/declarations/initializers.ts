@@ -10,15 +10,17 @@ import type { Type } from "../../../model/types.ts";
 import { walk } from "../../../model/walk.ts";
 import { constantValue, dependsOnUnknown } from "../../constants/evaluate.ts";
 import { frozen } from "../../constants/frozen.ts";
+import { decltypeAutoType, hasPlaceholder, withCore } from "../../declarations/placeholders.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { asExpression, fullOperand } from "../../expressions/expressions.ts";
+import { fully, initializeAt } from "../../expressions/objects.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { choice, sequence } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { CONSTEXPR } from "../../declarations/specifiers.ts";
 import { completedBy, checkObjectType, isUnchanging } from "../../declarations/variables.ts";
 import { instantiateType } from "../templates/class-templates.ts";
-import { deduceAuto, withCore } from "../templates/deduction.ts";
+import { deduceAuto } from "../templates/deduction.ts";
 import { typeArgument } from "../templates/dependent.ts";
 import { classOf } from "../entities.ts";
 import { withDeducedArguments } from "../templates/guides.ts";
@@ -26,8 +28,8 @@ import { initializeObject, type Initializer } from "../overloading/initializatio
 import { standardEntity } from "../lookup.ts";
 import { isUnknown } from "../overloading/overloads.ts";
 import { expand } from "../templates/packs.ts";
-import { declaredTypeOf, decltypeAutoType, hasPlaceholder } from "./specifiers.ts";
-import { destroy, extendLifetimes, fully, initializeAt } from "../expressions/temporaries.ts";
+import { declaredTypeOf } from "./specifiers.ts";
+import { destroy, extendLifetimes } from "../expressions/temporaries.ts";
 import { checkNotAbstract } from "../classes/virtuals.ts";
 
 /** `owner` has the initializer as its `value` or its `arguments`. */

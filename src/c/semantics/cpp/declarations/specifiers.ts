@@ -5,33 +5,23 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import { typeName } from "../../declarations/declarators.ts";
+import { coreOf, decltypeAutoType, hasPlaceholder } from "../../declarations/placeholders.ts";
 import { integerNamed } from "../../expressions/arithmetic.ts";
 import { fullExpression } from "../../expressions/expressions.ts";
 import type { Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
-import { autoType } from "../../declarations/specifiers.ts";
 import { dependentOf, dependentType } from "../templates/dependent.ts";
-import { isName, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
+import { isName, natureOf, peekEntity, resolveComponent, resolveName } from "../lookup.ts";
 import { opaque, readArguments } from "../templates/template-arguments.ts";
+import { misreadAsParameters } from "./declarations.ts";
 import { referenceTypeOf } from "./variables.ts";
 
-export const decltypeAutoType = types.newType<types.UnknownType>({ kind: "unknown" });
 
 /** The declared types of structured bindings, whose variables are references. */
 export const bindingTypes = new WeakMap<Variable, Type>();
 
-function coreOf(type: Type): Type {
-  return type.kind === "pointer"
-    ? coreOf(type.target)
-    : type.kind === "array"
-      ? coreOf(type.element)
-      : type.unqualified;
-}
 
-/** Whether a type is built on `auto` or `decltype(auto)`. */
-export function hasPlaceholder(type: Type): boolean {
-  return coreOf(type) === autoType || coreOf(type) === decltypeAutoType;
-}
 
 /** What `decltype` gives for an expression that was written as `node`. */
 export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefined): Type {
@@ -51,13 +41,11 @@ export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefi
 export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
   const operand = node.field("operand")!;
   if (operand.text === "auto") return decltypeAutoType;
-  const { hasTemporaries } = sema.cppState;
   const type = declaredTypeOf(
     sema,
     sema.withoutEvaluating(() => fullExpression(sema, operand)),
     operand,
   );
-  sema.cppState.hasTemporaries = hasTemporaries;
   return type.kind === "unknown" ? opaque(sema, node) : type;
 }
 
@@ -90,4 +78,15 @@ export function cppTypeSpecifier(sema: Sema, node: SyntaxNode, accept?: (entity:
     node,
     `${quoted(node.text)} is ${resolved.kind === "pack" ? "a pack, which must be expanded with '...'" : "not a type"}`,
   ).type;
+}
+
+/** The type that was read as an expression, if it is one. */
+export function cppTypeSpelledBy(sema: Sema, node: SyntaxNode): Type | undefined {
+  let leftmost = node;
+  while (leftmost.first?.start === node.start && !isName(leftmost)) leftmost = leftmost.first;
+  const startsAsType = isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type";
+  if (!startsAsType) return undefined;
+  if (leftmost === node) return cppTypeSpecifier(sema, node);
+  const reread = sema.reader.piece(node, "type");
+  return reread && !misreadAsParameters(sema, reread.field("declarator")) ? typeName(sema, reread) : undefined;
 }

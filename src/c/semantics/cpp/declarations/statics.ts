@@ -10,17 +10,17 @@ import { DEFAULT_PRIORITY } from "../../declarations/attributes.ts";
 import { builtinExpr } from "../../expressions/builtins.ts";
 import { newFunction } from "../../declarations/functions.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
-import { callExpr } from "../../expressions/calls.ts";
+import { callExpr, callRuntime } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
+import { initializeAt } from "../../expressions/objects.ts";
 import { choice, logical, sequence, unaryOperation } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { block, expressionStatement } from "../../statements/statements.ts";
 import { initializeStatically } from "../../declarations/variables.ts";
 import { synthesize } from "./bodies.ts";
-import { callRuntime } from "../expressions/calls.ts";
 import { classOf } from "../entities.ts";
 import { apart } from "../state.ts";
-import { destroy, initializeAt, needsDestruction } from "../expressions/temporaries.ts";
+import { destroy, needsDestruction } from "../expressions/temporaries.ts";
 import { generatedVariable } from "../classes/type-info.ts";
 
 const { voidPointerType, voidType } = types;
@@ -104,7 +104,7 @@ function defineThreadInitializer(sema: Sema, variable: Variable, statement: Stmt
 export function afterThreadInitializer(sema: Sema, variable: Variable, named: Expr): Expr {
   const isDefined = sema.initialized.has(variable);
   const mayNeedCode = isDefined ? sema.cppState.generated.has(`_ZTH${encodingOf(variable)}`) : !sema.inLibrary(variable.span);
-  if (variable.owner || sema.unevaluated || sema.inClause || !mayNeedCode) return named;
+  if (variable.owner || sema.frame.unevaluated || sema.frame.inClause || !mayNeedCode) return named;
   const { span } = named;
   const address = addressOf(functionExpr(threadInitializer(sema, variable), span));
   const call = callExpr(address, types.functionOf(voidType, []), [], span);

@@ -3,13 +3,13 @@ import type { Span } from "../../../../source/text.ts";
 import { functionExpr, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
 import { about, functions } from "../entities.ts";
 import { mangleFunction } from "../mangle.ts";
 import { isClassDefinedElsewhere, readExternalInstances } from "../templates/explicit-instances.ts";
-import { hasPlaceholder } from "./specifiers.ts";
 import { instantiating } from "../state.ts";
 
 /** Gives a function its link name, and a place in the unit. */
@@ -58,7 +58,7 @@ export function isLeftToOthers(sema: Sema, symbol: FunctionSymbol): boolean {
 export function useFunction(sema: Sema, symbol: FunctionSymbol, span: Span): void {
   const info = functions.get(symbol);
   if (info && hasPlaceholder(symbol.type.result)) ensureDefined(sema, symbol, span);
-  if (sema.unevaluated || (symbol.used && (!info || info.neededAt))) return;
+  if (sema.frame.unevaluated || (symbol.used && (!info || info.neededAt))) return;
   symbol.used = true;
   if (!info) return;
   // An error is best shown from the user's own code.

@@ -9,6 +9,7 @@ import * as types from "../../../model/types.ts";
 import { compatible, composite } from "../../declarations/compatibility.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { applyVariableAttributes } from "../../declarations/linkage.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { CONSTEXPR, EXTERN, INLINE, STATIC, THREAD } from "../../declarations/specifiers.ts";
 import { cleanupCall, hiddenStatic, isUnchanging } from "../../declarations/variables.ts";
 import { declareName } from "../../expressions/names.ts";
@@ -25,7 +26,6 @@ import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
 import { declareBindings } from "./bindings.ts";
 import { scopeAfter } from "./declarations.ts";
 import { defineAutomatic, noteConstant, readInitializer, valueFor } from "./initializers.ts";
-import { hasPlaceholder } from "./specifiers.ts";
 import { initializeStatic } from "./statics.ts";
 
 /** A static reference is kept in a pointer, so that it can be given its value after the program starts. */
@@ -52,7 +52,7 @@ export function newStatic(sema: Sema, declared: Declared, home: Scope, instance?
   const inNamespace = home.kind === "namespace";
   const isStatic =
     inNamespace && ((flags & STATIC) !== 0 || (isUnchanging(type) && !(flags & (EXTERN | INLINE)) && !instance));
-  const likeC = inNamespace && sema.cppState.cLinkage && !isStatic;
+  const likeC = inNamespace && sema.frame.cLinkage && !isStatic;
   const { name: linkName, internal } = likeC
     ? { name: variable.name, internal: false }
     : mangleVariable(sema, variable, home, isStatic, declared.attributes.tags, instance);
@@ -114,7 +114,7 @@ function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: S
       );
   };
   const isLazy = home.owner!.templated || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
-  if (!isLazy || referenceTypes.has(variable) || sema.pendingRoutines.length > 0) return define();
+  if (!isLazy || referenceTypes.has(variable) || sema.frame.pendingRoutines.length > 0) return define();
   sema.cppState.lazyVariables.set(variable, () => {
     sema.cppState.lazyVariables.delete(variable);
     instantiating(sema, home, owner, () => quoted(variable.name), define);
@@ -126,7 +126,7 @@ function linkedVariable(sema: Sema, declared: Declared, home: Scope): Variable |
   const key = nameKey(name);
   const entity =
     (name.kind === "qualified_name" ? lookUpIn(home, key) : home.own(key)) ??
-    (sema.cppState.cLinkage ? sema.linked.get(key) : undefined);
+    (sema.frame.cLinkage ? sema.linked.get(key) : undefined);
   const earlier = entity?.kind === "variable" ? entity : entity && references.get(entity);
   if (earlier) {
     const before = referenceTypes.get(earlier) ?? earlier.type;
@@ -139,7 +139,7 @@ function linkedVariable(sema: Sema, declared: Declared, home: Scope): Variable |
   if (name.kind === "qualified_name")
     return void (sema.incomplete || sema.error("undeclared", name, `${quoted(name.text)} has not been declared`));
   const variable = newStatic(sema, declared, home);
-  if (sema.cppState.cLinkage) sema.linked.set(key, variable);
+  if (sema.frame.cLinkage) sema.linked.set(key, variable);
   enterStatic(sema, home, variable, name);
   return variable;
 }

@@ -39,15 +39,15 @@ function mayBeObject(declarator: SyntaxNode | undefined, head: string): boolean 
 /** Says whether a declaration in a class or a namespace has been put off. */
 export function putOff(sema: Sema, node: SyntaxNode): boolean {
   const { scope } = sema;
-  const key = sema.pendingRoutines.length === 0 && sema.inLibrary(node) ? soleFunctionName(scope, node) : undefined;
+  const key = sema.frame.pendingRoutines.length === 0 && sema.inLibrary(node) ? soleFunctionName(scope, node) : undefined;
   if (key === undefined) return false;
   const { owner } = scope;
-  const { cLinkage } = sema.cppState;
+  const { cLinkage } = sema.frame;
   const access = owner?.access ?? "public";
   const declare = (): void => {
     const later = owner?.access ?? access;
     if (owner) owner.access = access;
-    sema.cppState.cLinkage = cLinkage;
+    sema.frame.cLinkage = cLinkage;
     cppItem(sema, node, []);
     if (owner) owner.access = later;
   };

@@ -20,16 +20,16 @@ import { callSet } from "./calls.ts";
 
 /** Where the call stands whose default argument is being read. */
 export function forCaller<T>(sema: Sema, span: Span, work: () => T): T {
-  const { cppState } = sema;
-  const outer = cppState.caller;
-  cppState.caller ??= { span, name: sema.body?.symbol.qualifiedName ?? "" };
+  const { frame } = sema;
+  const outer = frame.caller;
+  frame.caller ??= { span, name: sema.body?.symbol.qualifiedName ?? "" };
   const result = work();
-  cppState.caller = outer;
+  frame.caller = outer;
   return result;
 }
 
 function siteOf(sema: Sema, span: Span): { file: Expr; name: Expr; line: Expr; column: Expr } {
-  const caller = sema.cppState.caller ?? { span, name: sema.body?.symbol.qualifiedName ?? "" };
+  const caller = sema.frame.caller ?? { span, name: sema.body?.symbol.qualifiedName ?? "" };
   const { path, line, column } = placeOf(caller.span) ?? { path: "", line: 0, column: 0 };
   const text = (bytes: string): Expr => valueOf(sema, stringExpr(sema, bytes, types.charType, span));
   const number = (value: number): Expr => integerExpr(value, types.unsignedType, span);

@@ -1,7 +1,7 @@
 /** Calls: of overloaded names, member functions, objects, and types. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { addressOf, convert, dereference, functionExpr, unknownExpr } from "../../../model/build.ts";
+import { addressOf, convert, dereference, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
@@ -13,7 +13,6 @@ import { builtinCall } from "../../expressions/builtins.ts";
 import { callExpr, callValue } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { expression, fullOperand, operand } from "../../expressions/expressions.ts";
-import { implicitFunction } from "../../declarations/functions.ts";
 import { memberBase } from "../../expressions/members.ts";
 import { reportUndeclared } from "../../expressions/names.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
@@ -37,7 +36,7 @@ import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../ove
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf, isDeleted } from "../classes/special-members.ts";
 import { destroy, temporary } from "./temporaries.ts";
-import { functionValue, useFunction } from "../declarations/usage.ts";
+import { functionValue } from "../declarations/usage.ts";
 import { virtualCallee } from "../classes/virtuals.ts";
 
 /** A converted argument, as it is passed. */
@@ -47,7 +46,7 @@ export function passed(sema: Sema, value: Expr): Expr {
 
 function finishCall(sema: Sema, callee: Expr, signature: types.FunctionType, given: readonly Expr[], span: Span): Expr {
   const { result } = signature;
-  if (sema.unevaluated || result.kind !== "record" || types.isComplete(result) || sema.incomplete)
+  if (sema.frame.unevaluated || result.kind !== "record" || types.isComplete(result) || sema.incomplete)
     return callExpr(callee, signature, given, span);
   return sema.mistyped(span, `the result's type ${quoted(result)} is incomplete`, callee);
 }
@@ -56,7 +55,7 @@ function finishCall(sema: Sema, callee: Expr, signature: types.FunctionType, giv
 export function asImmediate(sema: Sema, symbol: FunctionSymbol, call: Expr): Expr {
   const isImmediate = (one: FunctionSymbol | undefined): boolean => one !== undefined && ((functions.get(one)?.flags ?? 0) & CONSTEVAL) !== 0;
   const isPart = about(symbol)?.role === "constructor" && call.kind === "call";
-  if (!isImmediate(symbol) || isPart || sema.unevaluated || isImmediate(sema.body?.symbol) || call.category !== "prvalue") return call;
+  if (!isImmediate(symbol) || isPart || sema.frame.unevaluated || isImmediate(sema.body?.symbol) || call.category !== "prvalue") return call;
   return frozen(sema, call) ?? (sema.inLibrary(call.span) ? call : requireConstant(sema, call, `a call of ${quoted(symbol.name)}`));
 }
 
@@ -74,24 +73,6 @@ export function callFunction(sema: Sema, symbol: FunctionSymbol, given: readonly
     : asImmediate(sema, symbol, finishCall(sema, addressOf(named), symbol.type, given, span));
 }
 
-/** Calls a function of the C library or the C++ runtime by its link name. */
-export function callRuntime(
-  sema: Sema,
-  name: string,
-  result: Type,
-  given: readonly Expr[],
-  span: Span,
-  fixed = given.length,
-): Expr {
-  const type = types.functionOf(
-    result,
-    given.slice(0, fixed).map((argument) => argument.type),
-    fixed < given.length,
-  );
-  const symbol = implicitFunction(sema, name, type, span);
-  useFunction(sema, symbol, span);
-  return callExpr(addressOf(functionExpr(symbol, span)), type, given, span);
-}
 
 /** With the default arguments, and without `this`. */
 export function callArguments(sema: Sema, { symbol, conversions }: Viable, span: Span): Expr[] {

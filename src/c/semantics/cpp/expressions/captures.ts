@@ -17,7 +17,7 @@ export function capturedVariable(sema: Sema, variable: Variable, span: Span): Ex
   const { closure, self } = sema.body ?? {};
   let field = closure?.captures.get(variable);
   if (!field) {
-    if (sema.unevaluated) return variableExpr(variable, span);
+    if (sema.frame.unevaluated) return variableExpr(variable, span);
     const constant = foldedConstant(sema, variable);
     if (constant) return { ...constant, span };
     field = closure?.implicit ? closure.capture(variable, closure.implicit === "&", span) : undefined;

@@ -67,7 +67,7 @@ class Capturing implements Closure {
     readonly info: ClassInfo,
     readonly implicit: Closure["implicit"],
   ) {
-    this.outer = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
+    this.outer = { frame: sema.frame, scope: sema.scope };
   }
 
   add(variable: Variable, type: Type, value: Expr, captures?: Variable): Field {
@@ -104,12 +104,13 @@ class Capturing implements Closure {
       return this.add(variable, types.unknownType, sema.unsupported(span, what));
     }
     // The copy is made where the lambda stands, and its temporaries belong to the expression there.
-    const inner = { body: sema.body, scope: sema.scope, unevaluated: sema.unevaluated };
-    Object.assign(sema, this.outer);
     const isThis = variable.name === "this";
-    const source = isThis ? thisPointer(sema, span)! : variableValue(sema, variable, span);
-    const value = isThis ? source : byReference ? addressOf(temporary(sema, source)) : copyOf(sema, source);
-    Object.assign(sema, inner);
+    const read = (): [source: Expr, value: Expr] => {
+      const source = isThis ? thisPointer(sema, span)! : variableValue(sema, variable, span);
+      if (isThis) return [source, source];
+      return [source, byReference ? addressOf(temporary(sema, source)) : copyOf(sema, source)];
+    };
+    const [source, value] = sema.inFrame(this.outer.frame, () => sema.within(this.outer.scope, read));
     return this.add(
       variable,
       byReference && !isThis
@@ -235,7 +236,7 @@ function callOperator(sema: Sema, closure: Capturing, node: SyntaxNode, scope: S
   captureAhead(sema, closure, node, scope);
   const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
   const source = { parameters, node, scope, whole: node, requirement };
-  const routines = sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: true }));
+  const routines = sema.frame.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: true }));
   const template: FunctionTemplate = {
     kind: "function-template",
     name: "operator()",

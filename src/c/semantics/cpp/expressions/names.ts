@@ -6,6 +6,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import { HINTS } from "../../../syntax/hints.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { expression } from "../../expressions/expressions.ts";
 import { memberBase, memberPaths, selectField } from "../../expressions/members.ts";
 import { functionNameExpression } from "../../expressions/names.ts";
@@ -29,7 +30,6 @@ import {
   type Resolved,
 } from "../lookup.ts";
 import { arrowTarget } from "./operators.ts";
-import { hasPlaceholder } from "../declarations/specifiers.ts";
 import { temporary } from "./temporaries.ts";
 import { functionValue } from "../declarations/usage.ts";
 
@@ -39,7 +39,7 @@ export function variableValue(sema: Sema, variable: Variable, span: Span): Expr 
     return sema.mistyped(span, `${quoted(variable.name)} is used before its type has been deduced`);
   const local = variable.storage === "automatic" || variable.storage === "parameter";
   if (local && variable.owner !== sema.body?.symbol) return capturedVariable(sema, variable, span);
-  if (!sema.unevaluated) variable.used = true;
+  if (!sema.frame.unevaluated) variable.used = true;
   const named = variableExpr(variable, span);
   return variable.storage === "thread" ? afterThreadInitializer(sema, variable, named) : named;
 }
@@ -63,7 +63,7 @@ export function thisPointer(sema: Sema, span: Span): Expr | undefined {
     const held = variableValue(sema, entity, span);
     return held.type.kind === "record" ? addressOf(held) : held.type.kind === "unknown" ? held : load(held);
   }
-  const info = sema.unevaluated ? classScopeAround(sema.scope)?.owner : undefined;
+  const info = sema.frame.unevaluated ? classScopeAround(sema.scope)?.owner : undefined;
   return info && addressOf(imaginary(info.type, span));
 }
 
@@ -73,7 +73,7 @@ function thisClass(sema: Sema): types.Type | undefined {
   const type = entity?.kind === "variable" ? entity.type : entity?.kind === "value" ? entity.value.type : undefined;
   return type?.kind === "pointer"
     ? type.target
-    : sema.unevaluated
+    : sema.frame.unevaluated
       ? classScopeAround(sema.scope)?.owner?.type
       : undefined;
 }
@@ -123,7 +123,7 @@ export function resolvedOperand(sema: Sema, resolved: Resolved | undefined, node
     case "field": {
       const object =
         implicitObject(sema, resolved.owner, node) ??
-        (sema.unevaluated ? imaginary(resolved.owner.type, node) : undefined);
+        (sema.frame.unevaluated ? imaginary(resolved.owner.type, node) : undefined);
       return object
         ? fieldOf(sema, object, resolved, node)
         : sema.mistyped(node, `the member ${quoted(resolved.name)} needs an object`);

@@ -1,22 +1,11 @@
 /** Temporaries, full expressions, and the destruction of objects. */
 import type { Span } from "../../../../source/text.ts";
-import {
-  addressOf,
-  convert,
-  dereference,
-  heldExpr,
-  integerExpr,
-  load,
-  sizeExpr,
-  variableExpr,
-} from "../../../model/build.ts";
+import { addressOf, convert, dereference, heldExpr } from "../../../model/build.ts";
 import type { Destruction, Element, Expr, TemporaryExpr } from "../../../model/expressions.ts";
-import { sizeOf } from "../../../model/layout.ts";
-import type { Stmt } from "../../../model/statements.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
-import { valueOf } from "../../expressions/conversions.ts";
-import { arithmetic, comparison, holding, increment, subscript } from "../../expressions/operators.ts";
+import { forEachElement, initializeAt, spread } from "../../expressions/objects.ts";
+import { holding } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { callFunction } from "./calls.ts";
 import { classOf } from "../entities.ts";
@@ -26,67 +15,10 @@ export function needsDestruction(type: Type): boolean {
   return classOf(types.innermostElement(type))?.nontrivial.has("destructor") ?? false;
 }
 
-export function asExpr(statements: readonly Stmt[], span: Span): Expr {
-  return { kind: "statements", type: types.voidType, category: "prvalue", span, statements, result: undefined };
-}
 
-export function initializeAt(target: Expr, value: Expr): Expr {
-  return { kind: "initialize", type: types.voidType, category: "prvalue", span: value.span, target, value };
-}
 
-/** Makes an expression that is part of no other. */
-export function fully<T extends Expr | undefined>(sema: Sema, make: () => T): T | Expr {
-  const { cppState } = sema;
-  const outer = cppState.hasTemporaries;
-  cppState.hasTemporaries = false;
-  const operand = make();
-  const wrapped = operand && cppState.hasTemporaries;
-  cppState.hasTemporaries = outer;
-  return wrapped
-    ? { kind: "full-expression", type: operand.type, category: operand.category, span: operand.span, operand }
-    : operand;
-}
 
-/** Does something to each of `count` elements from the one that `first` points to. */
-export function forEachElement(
-  sema: Sema,
-  first: Expr,
-  count: Expr,
-  each: (element: Expr, index: Expr) => Expr | undefined,
-  backwards = false,
-): Expr {
-  const { span } = first;
-  const variable = Object.assign(sema.newVariable("", types.longType, span, "automatic"), { used: true });
-  const counter = variableExpr(variable, span);
-  const number = (value: number): Expr => integerExpr(value, types.longType, span);
-  return holding(first, (start) =>
-    holding(convert(count, types.longType), (length) => {
-      const index = backwards
-        ? arithmetic(sema, "-", arithmetic(sema, "-", length, number(1), span), load(counter), span)
-        : load(counter);
-      const expr = fully(sema, () => each(subscript(sema, start, index, span), index));
-      const init: Stmt = { kind: "declaration", span, variable, initializer: number(0) };
-      const [condition, step] = [
-        comparison(sema, "<", load(counter), length, span),
-        increment(sema, "++", counter, true, span),
-      ];
-      return asExpr(
-        expr ? [{ kind: "for", span, init: [init], condition, step, body: { kind: "expression", span, expr } }] : [],
-        span,
-      );
-    }),
-  );
-}
 
-/** The first of an array's innermost elements, and how many there are. */
-export function spread(sema: Sema, array: Expr): [first: Expr, count: Expr] {
-  const element = types.innermostElement(array.type);
-  const size = integerExpr(sizeOf(element), types.sizeType, array.span);
-  return [
-    convert(valueOf(sema, array), types.pointerTo(element)),
-    arithmetic(sema, "/", sizeExpr(array.type, array.span), size, array.span),
-  ];
-}
 
 /** What ends an object's life, if anything need be done. It is no virtual call. */
 export function destroy(sema: Sema, object: Expr): Expr | undefined {
@@ -147,13 +79,13 @@ export function temporary(sema: Sema, value: Expr): Expr {
   const { type, span } = value;
   if (value.category !== "prvalue" || type.kind === "void") return value;
   const cleanup = destructionOf(sema, type, span);
-  sema.cppState.hasTemporaries ||= cleanup !== undefined;
+  sema.frame.hasTemporaries ||= cleanup !== undefined;
   return { kind: "temporary", type, category: "xvalue", span, value, cleanup };
 }
 
 /** An expression whose value is dropped. A class's must still be destroyed. */
 export function dropped(sema: Sema, expr: Expr): Expr {
-  return sema.cpp && needsDestruction(expr.type) ? temporary(sema, expr) : expr;
+  return needsDestruction(expr.type) ? temporary(sema, expr) : expr;
 }
 
 /** Replaces the temporaries that an initializer binds its variable to, so that they last as long (C++17 15.2). */

@@ -4,13 +4,13 @@ import { addressOf } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import { arrayOf, isReference, type Field } from "../../../model/types.ts";
 import { extentOf, flattenTree, type Tree } from "../../declarations/initializers.ts";
+import { asExpr, initializeAt } from "../../expressions/objects.ts";
 import { sequence } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import type { Sema } from "../../sema.ts";
 import { readInitializer } from "../declarations/initializers.ts";
 import { classOf, type ClassInfo } from "../entities.ts";
 import { constructing, initializeObject, needsConstruction, valueInitialize } from "./initialization.ts";
-import { asExpr, initializeAt } from "../expressions/temporaries.ts";
 
 const LAMBDA = /\[\s*(?:[=&*]|this)/;
 

@@ -6,6 +6,7 @@ import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { initialize, initializeAggregate, zeroOf } from "../../declarations/initializers.ts";
+import { initializeAt, spread } from "../../expressions/objects.ts";
 import { knownParts, type Braces, type Operand } from "../../expressions/operands.ts";
 import { sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
@@ -28,7 +29,7 @@ import { bestOf, isUnknown, noMatch, viableFunctions, type OverloadOptions, type
 import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from "../classes/special-members.ts";
 import { narrows } from "./narrowing.ts";
 import { tentatively } from "../state.ts";
-import { initializeAt, initializeEach, spread, temporary } from "../expressions/temporaries.ts";
+import { initializeEach, temporary } from "../expressions/temporaries.ts";
 
 /** What follows a declared name: `= x`, `{x}` with the braces as its one operand, or `(x, y)`. */
 export interface Initializer {

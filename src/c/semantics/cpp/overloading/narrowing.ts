@@ -3,8 +3,8 @@ import type { Expr } from "../../../model/expressions.ts";
 import { isBool, type IntegerType, type Type } from "../../../model/types.ts";
 import { constantValue, integerValue } from "../../constants/evaluate.ts";
 import { valueOf } from "../../expressions/conversions.ts";
+import { substitutedName } from "../../frame.ts";
 import type { Sema } from "../../sema.ts";
-import { substitutedName } from "../state.ts";
 
 function rangeOf({ name, size, signed }: IntegerType): [least: bigint, most: bigint] {
   const bits = name === "bool" ? 1 : 8 * size;

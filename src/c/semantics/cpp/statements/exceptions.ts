@@ -22,9 +22,11 @@ import { integerValue } from "../../constants/evaluate.ts";
 import { adjustedParameterType, parameterDeclarator } from "../../declarations/declarators.ts";
 import { zeroOf } from "../../declarations/initializers.ts";
 import { builtinExpr } from "../../expressions/builtins.ts";
+import { callRuntime } from "../../expressions/calls.ts";
 import { discarded, truthOf } from "../../expressions/conversions.ts";
 import { expression, fullExpression } from "../../expressions/expressions.ts";
 import { declareName } from "../../expressions/names.ts";
+import { initializeAt } from "../../expressions/objects.ts";
 import { holding, sequence } from "../../expressions/operators.ts";
 import { hasLayout } from "../../expressions/queries.ts";
 import { Sema } from "../../sema.ts";
@@ -34,8 +36,7 @@ import { typeInfo, typeInfoVariable } from "../classes/type-info.ts";
 import { defineAutomatic } from "../declarations/initializers.ts";
 import { ensureDefined, functionValue } from "../declarations/usage.ts";
 import { classOf, functions } from "../entities.ts";
-import { callRuntime } from "../expressions/calls.ts";
-import { guarded, initializeAt, needsDestruction } from "../expressions/temporaries.ts";
+import { guarded, needsDestruction } from "../expressions/temporaries.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { apart, quietly, tentatively } from "../state.ts";
 import { decayed } from "../templates/deduction.ts";
@@ -163,9 +164,7 @@ export function isNoexcept(sema: Sema, symbol: FunctionSymbol): boolean {
 export function noexceptOperator(sema: Sema, node: SyntaxNode): Expr {
   const subject = node.field("operand")!;
   if (subject.kind === "type_descriptor") return sema.mistyped(subject, "'noexcept' takes an expression, not a type");
-  const { hasTemporaries } = sema.cppState;
   const expr = sema.withoutEvaluating(() => expression(sema, subject));
-  sema.cppState.hasTemporaries = hasTemporaries;
   return expr.kind === "unknown" ? expr : boolExpr(cannotThrow(sema, expr), node);
 }
 

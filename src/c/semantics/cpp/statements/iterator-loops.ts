@@ -8,13 +8,13 @@ import type { ForStmt, Stmt } from "../../../model/statements.ts";
 import { longType } from "../../../model/types.ts";
 import { declaratorsOf } from "../../../syntax/declarators.ts";
 import { fullExpression, fullOperand, fullValue } from "../../expressions/expressions.ts";
+import { fully } from "../../expressions/objects.ts";
 import { assignment, comparison } from "../../expressions/operators.ts";
 import { lookUp } from "../../scope.ts";
 import { Sema } from "../../sema.ts";
 import { block, loopBody } from "../../statements/statements.ts";
 import { defineAutomatic } from "../declarations/initializers.ts";
 import { binaryOperator } from "../expressions/operators.ts";
-import { fully } from "../expressions/temporaries.ts";
 import { convertOperand } from "../overloading/conversions.ts";
 import { quietly } from "../state.ts";
 

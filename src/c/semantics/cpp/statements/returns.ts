@@ -8,15 +8,15 @@ import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import { withoutParentheses } from "../../../syntax/declarators.ts";
 import { resultType } from "../../declarations/declarators.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { asExpression, fullOperand } from "../../expressions/expressions.ts";
+import { fully } from "../../expressions/objects.ts";
 import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { quoted, Sema, type Body } from "../../sema.ts";
 import { typeOfSignature } from "../declarations/functions.ts";
 import { deducedType } from "../declarations/initializers.ts";
-import { hasPlaceholder } from "../declarations/specifiers.ts";
 import { about } from "../entities.ts";
-import { fully } from "../expressions/temporaries.ts";
 import { convertOperand, implicitConversion } from "../overloading/conversions.ts";
 
 /** Gives a function whose result is `auto` the type of what it returns, or checks that the two agree. */

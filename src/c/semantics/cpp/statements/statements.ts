@@ -8,6 +8,7 @@ import * as types from "../../../model/types.ts";
 import { truthOf, valueOf } from "../../expressions/conversions.ts";
 import { requireInteger } from "../../constants/evaluate.ts";
 import { fullExpression, fullOperand } from "../../expressions/expressions.ts";
+import { fully } from "../../expressions/objects.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { assignment, offsetPointer, unaryOperation } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
@@ -18,8 +19,9 @@ import { callSet, methodsOf } from "../expressions/calls.ts";
 import { cppItem, readQualifiedDeclared } from "../declarations/declarations.ts";
 import { isName, natureOf } from "../lookup.ts";
 import { binaryOperator, incrementOperator, unaryOperator } from "../expressions/operators.ts";
-import { dropped, fully } from "../expressions/temporaries.ts";
+import { dropped } from "../expressions/temporaries.ts";
 import { declareCppVariable } from "../declarations/variables.ts";
+import { tryStatement } from "./exceptions.ts";
 import { countedLoop } from "./iterator-loops.ts";
 
 const TYPE_KEYWORDS = new Set(["primitive_type", "decltype", "typename_specifier", "type_trait"]);
@@ -107,7 +109,7 @@ function declaringLoop(sema: Sema, node: SyntaxNode): Stmt {
   return { kind: "for", span: node, init, condition: undefined, step: undefined, body: block(round, node) };
 }
 
-export function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
+function conditionalStatement(sema: Sema, node: SyntaxNode): Stmt {
   if (node.kind === "for_statement" || node.kind === "while_statement") return declaringLoop(sema, node);
   const out: Stmt[] = [];
   const initializer = node.field("initializer");
@@ -149,7 +151,7 @@ function rangeEnd(sema: Sema, range: Expr, name: "begin" | "end"): Expr {
   );
 }
 
-export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
+function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   const [element, source] = [node.field("element")!, node.field("range")!];
   const init: Stmt[] = [];
   const initializer = node.field("initializer");
@@ -178,4 +180,11 @@ export function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
   const condition = fully(sema, () => truthOf(sema, binaryOperator(sema, "!=", position, end, source)));
   const step = fully(sema, () => dropped(sema, incrementOperator(sema, "++", position, false, source)));
   return { kind: "for", span: node, init, condition, step, body: round(() => position) };
+}
+
+/** Undefined for a compound statement that C has too. */
+export function cppStatement(sema: Sema, node: SyntaxNode): Stmt | undefined {
+  if (node.kind === "for_range_loop") return rangeFor(sema, node);
+  if (node.kind === "try_statement") return tryStatement(sema, node);
+  return hasCppCondition(node) ? conditionalStatement(sema, node) : undefined;
 }

@@ -259,7 +259,7 @@ export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): voi
     const own = isMemberOf(sema, template, definition, info.source) && matchSpecialization(sema, template, definition, given);
     if (!own) continue;
     apart(sema, bind(sema, source, own), () => {
-      sema.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));
+      sema.frame.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));
       cppItem(sema, source.node, [], source.whole);
     });
   }

@@ -2,6 +2,7 @@
 import { wrapInteger } from "../../../model/build.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import { withCore } from "../../declarations/placeholders.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
 import { typeOfMethod } from "../classes/member-pointers.ts";
@@ -228,21 +229,7 @@ export class Deduction {
   }
 }
 
-/** Rebuilds a type with another in the place of the placeholder at its core. */
-export function withCore(type: Type, core: Type): Type {
-  if (type.kind === "unknown") return types.qualify(core, type.qualifiers);
-  if (type.kind === "array") return types.arrayOf(withCore(type.element, core), type.length, type.extent);
-  if (type.kind === "function")
-    return types.withSuffix(types.functionOf(withCore(type.result, core), type.parameters, type.variadic), type.suffix);
-  if (type.kind !== "pointer") return type;
-  return types.withQualifiers(derivedPointer(withCore(type.target, core), type.form), type.qualifiers);
-}
 
-/** A pointer or reference. A reference to a reference collapses. */
-export function derivedPointer(target: Type, form: types.PointerType["form"]): Type {
-  if (!types.isReference(target) || form === "pointer") return types.pointerTo(target, form);
-  return types.pointerTo(target.target, form === "rvalue-reference" ? target.form : form);
-}
 
 /** What a type built on `auto` becomes for an initializer. Undefined if they do not match. */
 export function deduceAuto(sema: Sema, declared: Type, value: Operand): Type | undefined {

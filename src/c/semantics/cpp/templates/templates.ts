@@ -56,7 +56,7 @@ function deferMember(sema: Sema, source: TemplateSource, name: SyntaxNode): bool
   const path = (template >= 0 ? inner.slice(0, template) : inner).map(nameKey);
   if (owner?.kind === "class-template") append(owner.outOfLine, key, { source, id, path });
   else if (!sema.incomplete) sema.error("undeclared", id, `${quoted(nameKey(id))} is not a class template`);
-  const pending = sema.pendingRoutines.splice(0);
+  const pending = sema.frame.pendingRoutines.splice(0);
   if (pending.length > 0) sema.cppState.outOfLineRoutines.set(source, pending);
   return true;
 }
@@ -89,7 +89,7 @@ function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: Synta
     ...common(name, home, source),
     name: key,
     instances: new Map(),
-    routines: sema.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })),
+    routines: sema.frame.pendingRoutines.splice(0).map((directive) => ({ directive, onDefinition: defines })),
   };
   if (name.kind === "qualified_name") {
     if (!mergeWithEarlier(sema, template) && !sema.incomplete)
@@ -201,7 +201,7 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
     : name.kind === "qualified_name"
       ? homeOfName(sema, name)
       : declaringScope(sema.scope);
-  if (!home) return void sema.pendingRoutines.splice(0);
+  if (!home) return void sema.frame.pendingRoutines.splice(0);
   const declarator = declaratorOwner(item).field("declarator");
   const id = lastComponent(name);
   if (!declarator && name.kind === "qualified_name") source = { ...source, scope: scopeAfter(sema, name) };
