@@ -97,6 +97,8 @@ void __acc_copy_component(const Ident *site, Descriptor *component, int64_t asyn
 
 /* For these, a device number of -1 means the current or default one. */
 void __acc_wait(const Ident *site, int64_t queue, int64_t async, int64_t device_number);
+/* The same, for each queue of a list but the first. */
+void __acc_wait_further(const Ident *site, int64_t queue, int64_t async, int64_t device_number);
 void __acc_wait_all(const Ident *site, int64_t async);
 void __acc_init(const Ident *site, int64_t type, int64_t device_number);
 void __acc_shutdown(const Ident *site, int64_t type, int64_t device_number);
@@ -203,13 +205,25 @@ void __acc_device_write(Slot *place, void *address, int64_t size, int64_t a, int
 void __acc_add_sweep(Slot *reader, Slot *writer, void *first, void *second, void *last, int64_t size);
 int64_t __acc_sweep(int64_t iterations, int64_t is_parallel);
 void __acc_check_described(Slot *place, const Descriptor *array, int64_t writes);
+void __acc_check_masked(Slot *place, const Descriptor *array, const Descriptor *mask);
+/* For the contiguous copy of an argument. An array that the callee may not change is null on the way out. */
+void __acc_note_copy_in(Slot *place, const Descriptor *array, const Descriptor *copy);
+void __acc_note_copy_out(Slot *place, const Descriptor *array, const Descriptor *copy);
+/* After device code has copied bytes: those that nothing had written are as unwritten in the copy. */
+void __acc_carry_unwritten(void *to, void *from, int64_t size);
+/* Around a call that writes an unknown part of its buffers. What it changes, it has written. */
+void __acc_watch_buffer(Slot *place, void *buffer);
+void __acc_end_watches(void);
+/* Before the program's own code calls a function of a system header. */
+void __acc_call_library(Slot *place);
 void __acc_check_message(Slot *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
 void __acc_read_unset(Slot *place);
 /* A level is 1 for gangs, 2 for workers and 3 for lanes. An `owner` is the level that has a copy each. */
 void __acc_begin_loop(int64_t coarsest, int64_t finest);
 void __acc_begin_iteration(void);
 void __acc_end_loop(void);
-void __acc_begin_local(const char *name, void *address, int64_t size, int64_t owner);
+/* It gives the address at which the variable is to be used. */
+void *__acc_begin_local(const char *name, void *address, int64_t size, int64_t owner);
 void __acc_note_temporary(const Descriptor *array);
 int64_t __acc_mark_locals(void);
 void __acc_end_locals(int64_t mark);

@@ -12,6 +12,7 @@ enum {
   /* Linux limits a process's mappings, so past this many allocations the rest get only a poisoned margin. */
   MOST_FENCED = 16384,
   MARGIN = 256,
+  MOST_FREED = 1024,
 };
 
 typedef struct {
@@ -22,6 +23,21 @@ typedef struct {
 
 static void *blocks;
 static size_t fenced_count, bytes_in_use;
+
+static Freed freed[MOST_FREED];
+static size_t next_freed;
+
+/* A program that is linked with AddressSanitizer has these. */
+void __asan_poison_memory_region(const void *begin, size_t size) __attribute__((weak, visibility("default")));
+void __asan_unpoison_memory_region(const void *begin, size_t size) __attribute__((weak, visibility("default")));
+
+static void forbid(const char *begin, const char *end) {
+  if (__asan_poison_memory_region) __asan_poison_memory_region(begin, end - begin);
+}
+
+static void permit(Range range) {
+  if (__asan_unpoison_memory_region) __asan_unpoison_memory_region(range.begin, range.size);
+}
 
 char *__acc_emulator_reserve(size_t size) {
   char *memory = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -54,6 +70,8 @@ void *__acc_emulator_allocate(size_t size, const void *host, const char *name) {
   uintptr_t last = (uintptr_t)made.usable.begin + made.usable.size - size - (is_fenced(&made) ? 0 : MARGIN);
   uintptr_t alignment = host && size % ALIGNMENT ? 16 : ALIGNMENT;
   made.data = (Range){(char *)(last - (last - (uintptr_t)host) % alignment), size};
+  forbid(made.usable.begin, made.data.begin);
+  forbid(end_of(made.data), end_of(made.usable));
 
   Block *block = __acc_new(sizeof *block);
   *block = made;
@@ -80,6 +98,23 @@ void __acc_emulator_check_start(void *memory) {
   if (!block || block->data.begin != memory) __acc_fail("%p is not the start of a device allocation", memory);
 }
 
+static void keep_addresses(const Block *block) {
+  Freed *oldest = &freed[next_freed++ % MOST_FREED];
+  permit(oldest->usable);
+  if (oldest->reserved.begin) munmap(oldest->reserved.begin, oldest->reserved.size);
+  *oldest = (Freed){block->reserved, block->usable, block->name};
+  madvise(block->usable.begin, block->usable.size, MADV_DONTNEED);
+  forbid(block->usable.begin, end_of(block->usable));
+}
+
+Freed *__acc_emulator_freed_at(const void *address) {
+  for (size_t age = 1; age <= MOST_FREED; age++) {
+    Freed *each = &freed[(next_freed - age) % MOST_FREED];
+    if (range_holds(each->usable, (Range){(char *)address, 1})) return each;
+  }
+  return NULL;
+}
+
 void __acc_emulator_free(void *memory) {
   __acc_emulator_check_start(memory);
   Block *block = __acc_find_range(&blocks, memory, 0);
@@ -90,8 +125,9 @@ void __acc_emulator_free(void *memory) {
   tdelete(block, &blocks, __acc_compare_ranges);
   bytes_in_use -= block->data.size;
   fenced_count -= is_fenced(block);
-  if (is_fenced(block)) munmap(block->reserved.begin, block->reserved.size);
-  else free(block->reserved.begin);
+  if (!is_fenced(block)) free(block->reserved.begin);
+  else if (__acc_is_sanitizing || __asan_poison_memory_region) keep_addresses(block);
+  else munmap(block->reserved.begin, block->reserved.size);
   free(block);
 }
 

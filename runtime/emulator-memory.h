@@ -9,6 +9,14 @@ enum { POISON = 0xFF };
 
 void *__acc_emulator_allocate(size_t size, const void *host, const char *name);
 void __acc_emulator_free(void *memory);
+/* Under either sanitizer, the addresses of the last allocations to be freed are not used again, so that a late use names them. */
+typedef struct {
+  Range reserved, usable;
+  const char *name;
+  /* Our own sanitizer's number for the place that freed it. */
+  uint32_t place;
+} Freed;
+Freed *__acc_emulator_freed_at(const void *address);
 /* Stops the program unless this is the start of an allocation. */
 void __acc_emulator_check_start(void *memory);
 size_t __acc_emulator_bytes_in_use(void);

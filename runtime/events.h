@@ -15,6 +15,8 @@ typedef struct {
   size_t bytes;
   const void *host, *device;
   const Launch *launch;
+  /* Whether it is for a further queue of a wait that has had an event. */
+  bool is_further;
   /* A start event's tools may leave this for its end event. */
   void *tool_info;
 } Event;

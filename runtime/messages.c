@@ -38,11 +38,13 @@ void __acc_print_origin(const char *name) {
   else fputs("the runtime API", stderr);
 }
 
+const char *__acc_name_of_routine(Site site) { return site.routine && !strncmp(site.routine, "acc_", strlen("acc_")) ? site.routine : "acclower"; }
+
 static void report(const char *kind, const char *format, va_list arguments) {
   Site site = __acc_site();
   fflush(stdout);
   if (site.ident) print_position(__acc_position_of_site(site.ident));
-  else fputs(site.routine && *site.routine != '_' ? site.routine : "acclower", stderr);
+  else fputs(__acc_name_of_routine(site), stderr);
   fprintf(stderr, ": %s: ", kind);
   vfprintf(stderr, format, arguments);
   fputc('\n', stderr);

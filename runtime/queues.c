@@ -88,9 +88,14 @@ static Queues queues_of(Device *device) {
   return all;
 }
 
-static void wait_on(Device *device, Queue *queue, Queue *waiter) {
+/* Whether the running directive or routine has waited for a queue yet. */
+static _Thread_local bool has_waited;
+
+static void wait_on(Device *device, Queue *queue, Queue *waiter, bool is_further) {
+  has_waited &= is_further;
   if (!queue || queue == waiter) return;
-  Event event = {acc_ev_wait_start, queue};
+  Event event = {acc_ev_wait_start, queue, .is_further = has_waited};
+  has_waited = true;
   notify(device, &event);
   if (waiter) device->driver->wait(queue, waiter);
   else __acc_await(device, queue);
@@ -100,7 +105,7 @@ static void wait_on(Device *device, Queue *queue, Queue *waiter) {
 static void wait_all(Device *device, int64_t async) {
   Queue *waiter = __acc_queue(device, async);
   Queues all = queues_of(device);
-  for (size_t i = 0; i < all.count; i++) wait_on(device, all.items[i], waiter);
+  for (size_t i = 0; i < all.count; i++) wait_on(device, all.items[i], waiter, i > 0);
   free(all.items);
 }
 
@@ -115,13 +120,22 @@ void __acc_wait_all(const Ident *site, int64_t async) {
   wait_all(__acc_current(), async);
 }
 
-void __acc_wait(const Ident *site, int64_t number, int64_t async, int64_t device_number) {
-  ENTER(site);
+static void wait_listed(int64_t number, int64_t async, int64_t device_number, bool is_further) {
   Device *current = __acc_current();
   Queue *waiter = __acc_queue(current, async);
   Device *device = __acc_numbered(device_number);
-  wait_on(device, __acc_queue(device, number), device == current ? waiter : NULL);
+  wait_on(device, __acc_queue(device, number), device == current ? waiter : NULL, is_further);
   if (device != current) __acc_current();
+}
+
+void __acc_wait(const Ident *site, int64_t number, int64_t async, int64_t device_number) {
+  ENTER(site);
+  wait_listed(number, async, device_number, false);
+}
+
+void __acc_wait_further(const Ident *site, int64_t number, int64_t async, int64_t device_number) {
+  ENTER(site);
+  wait_listed(number, async, device_number, true);
 }
 
 void __acc_set_default_async(const Ident *site, int64_t async) {
@@ -156,7 +170,7 @@ void acc_wait_device_async(int number, int async, int device_number) {
   ENTER(NULL);
   Device *device = __acc_numbered(device_number);
   Queue *queue = __acc_queue(device, number), *waiter = __acc_queue(device, async);
-  wait_on(device, queue, waiter);
+  wait_on(device, queue, waiter, false);
 }
 
 int acc_wait_any_device(int count, int numbers[], int device_number) {

@@ -96,6 +96,8 @@ const LinkedCode *const *__acc_linked_code(void);
 #define VARIABLE(name) __acc_name_length(name), (name) + 1
 int __acc_name_length(const char *name);
 void __acc_print_origin(const char *name);
+/* What a message starts with if its site is no directive: the routine of the API, or our own name. */
+const char *__acc_name_of_routine(Site site);
 
 typedef struct {
   const char *file;

@@ -86,7 +86,7 @@ static void begin(acc_callback_info *common, acc_event_info *info, acc_api_info 
   bool moves = activity == UPLOAD || activity == DOWNLOAD;
   *span = (Span){NULL, directive, activity, moves ? info->data_event.var_name : NULL, moves ? info->data_event.bytes : 0, common->device_number, common->thread_id, common->async};
   bool ends_region = common->event_type == acc_ev_exit_data_start && directive->construct != acc_construct_exit_data && directive->construct != acc_construct_runtime_api;
-  directive->calls += depth == 1 && !ends_region;
+  directive->calls += depth == 1 && !ends_region && !__acc_event->is_further;
   if (moves) directive->bytes[activity] += span->bytes;
   bool is_whole = moves && __acc_event->host;
   if (is_whole && activity == UPLOAD && __acc_is_repeated_upload(__acc_event, directive->construct == acc_construct_update)) note_waste(span);

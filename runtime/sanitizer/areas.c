@@ -110,3 +110,9 @@ Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address) {
   *address = area ? area->range.begin + (offset - area->offset) : NULL;
   return area;
 }
+
+const char *__acc_name_of_byte(const Shadow *shadow, size_t offset) {
+  char *address;
+  const Area *host = __acc_host_side(shadow, offset, &address);
+  return host ? host->name : shadow->name;
+}

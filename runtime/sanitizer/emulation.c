@@ -51,12 +51,14 @@ static void release(void *memory, Queue *queue) {
     if (!shadow->host_areas) __acc_free_shadow(shadow);
   }
   plain->release(memory, NULL);
+  Freed *freed = __acc_emulator_freed_at(memory);
+  if (freed) freed->place = __acc_place_of_call();
 }
 
 static void report_lost_write(const Area *host, const Cell *cell, size_t offset, Direction direction) {
   uint32_t place = __acc_place_of_call();
   if (!__acc_is_news(LOST_WRITE, place)) return;
-  const char *variable = __acc_variable_in(host->name), *side = direction == TO_DEVICE ? "device" : "host";
+  const char *variable = __acc_variable_at(cell->writer, host->name), *side = direction == TO_DEVICE ? "device" : "host";
   Report report = {LOST_WRITE, place, .other_place = cell->writer, .note = __acc_text("the %s wrote it here", side)};
   report.message = __acc_text("this overwrites the %s's newer value of '%s'", side, variable);
   if (offset > host->offset) report.message = __acc_text("%s, %zu bytes into '%.*s'", report.message, offset - host->offset, VARIABLE(host->name));
@@ -104,6 +106,15 @@ static Area *paired(const char *host, const char *device, size_t size) {
   return area->shadow->memory.begin + area->offset + (host - area->range.begin) == device ? area : NULL;
 }
 
+/* How many of the bytes at an address are in its device memory. A transfer that has been reported stops there. */
+static size_t size_within(const char *address, size_t size) {
+  Range gap;
+  const Area *area = __acc_area_at(address, &gap);
+  if (!area) return __acc_emulator_owns(address) ? 0 : size;
+  size_t rest = end_of(area->range) - address;
+  return area->kind == ON_DEVICE_SIDE && rest < size ? rest : size;
+}
+
 static void copy(void *to, const void *from, size_t size, Direction direction, Queue *queue) {
   __acc_note_thread();
   __acc_begin_task(queue);
@@ -118,7 +129,7 @@ static void copy(void *to, const void *from, size_t size, Direction direction, Q
     __acc_access_range(access_by_call(to, size), true, direction != TO_HOST);
   }
   __acc_end_task();
-  plain->copy(to, from, size, direction, NULL);
+  plain->copy(to, from, size_within(to, size_within(from, size)), direction, NULL);
 }
 
 /* An attached pointer differs from the host's by design, so neither is then stale. */

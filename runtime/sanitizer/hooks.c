@@ -1,8 +1,4 @@
 /* What instrumented code calls for each access. The usual cases are decided here, and the rest in accesses.c. */
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <stdlib.h>
-
 #include "../cpu.h"
 #include "sanitizer.h"
 
@@ -13,11 +9,6 @@ static bool has_threads;
 void __acc_note_thread(void) {
   has_threads |= only_thread && only_thread != __builtin_thread_pointer();
   only_thread = has_threads ? NULL : __builtin_thread_pointer();
-}
-
-static Access access_at(Slot *slot, void *address, size_t size) {
-  __acc_place_of_slot(slot);
-  return (Access){slot->place, slot->flags, address, size};
 }
 
 static inline bool is_in(Range range, const char *address, size_t size) {
@@ -54,9 +45,9 @@ Area *__acc_area_of_access(Slot *slot, const char *address) {
 }
 
 static void on_device(bool writes, ACCESS) {
-  __acc_place_of_slot(slot);
+  uint32_t place = __acc_place_of_slot(slot);
   Area *area = __acc_area_of_access(slot, address);
-  if (size > 0) __acc_device_access(&(Access){slot->place, slot->flags, address, size, {a, b, c}}, area, writes);
+  if (size > 0) __acc_device_access(&(Access){place, slot->flags, address, size, {a, b, c}}, area, writes);
 }
 
 RARE void read_on_device(ACCESS) { on_device(false, GIVEN); }
@@ -72,7 +63,7 @@ void __acc_device_read(ACCESS) {
     if (__acc_is_of_earlier_iteration(cell->read_time, slot->area->shadow->owner)) return;
   }
   cell->read_time = __acc_clock.now;
-  cell->reader = slot->place;
+  cell->reader = __acc_place_of_filled_slot(slot);
 }
 
 void __acc_device_write(ACCESS) {
@@ -80,9 +71,9 @@ void __acc_device_write(ACCESS) {
   if (!cell || !is_ordered(cell->write_time) || !is_ordered(cell->read_time) || __acc_has_doubt) return write_on_device(GIVEN);
   if ((cell->device != FRESH || cell->host != STALE) && slot->area->shadow->host_areas) return write_on_device(GIVEN);
   cell->write_time = __acc_clock.now;
-  cell->writer = slot->place;
   cell->device = FRESH;
   cell->write_is_atomic = false;
+  cell->writer = __acc_place_of_filled_slot(slot);
 }
 
 static void on_host(bool writes, ACCESS) {
@@ -90,11 +81,11 @@ static void on_host(bool writes, ACCESS) {
   if (__acc_in_kernel()) return;
   ENTER(NULL);
   __acc_note_thread();
-  __acc_place_of_slot(slot);
+  uint32_t place = __acc_place_of_slot(slot);
   Area *area = __acc_area_at(address, &slot->gap);
   if (area) slot->area = area, slot->gap.size = 0;
   slot->generation = __acc_area_generation;
-  __acc_access_range((Access){slot->place, slot->flags, address, size, {a, b, c}}, writes, false);
+  __acc_access_range((Access){place, slot->flags, address, size, {a, b, c}}, writes, false);
 }
 
 RARE void read_on_host(ACCESS) { on_host(false, GIVEN); }
@@ -118,61 +109,11 @@ void __acc_host_write(ACCESS) {
   bool changes_nothing = cell && (slot->area->kind == DEPARTED || cell->device == UNWRITTEN || (cell->device == STALE && cell->host == FRESH));
   if (!changes_nothing || slot->area->pending_count > 0) return write_on_host(GIVEN);
   cell->host = FRESH;
-  cell->writer = slot->place;
-}
-
-typedef struct {
-  Access access;
-  bool writes;
-} Runs;
-
-static bool check_run(Range run, void *context) {
-  Runs *runs = context;
-  runs->access.address = run.begin;
-  runs->access.size = run.size;
-  __acc_access_range(runs->access, runs->writes, __acc_in_kernel());
-  return true;
-}
-
-void __acc_check_described(Slot *slot, const Descriptor *array, int64_t writes) {
-  if (!array || !array->base) return;
-  ENTER(NULL);
-  __acc_note_thread();
-  Operands list = {0};
-  __acc_add_operand(&list, (void **)&array, (void *)array, 0, MAP_DESCRIPTOR, ";", NULL);
-  const Shape *shape = &list.items->shape;
-  if (__acc_in_kernel() || __acc_area_meeting(shape->hull)) __acc_for_each_run(shape, check_run, &(Runs){access_at(slot, NULL, 0), writes});
-  __acc_free_operands(&list);
-}
-
-/* The bytes of one item of an MPI datatype, or zero if it has gaps. A handle is a pointer or an `int`, and fits a word either way. */
-static size_t size_of_datatype(intptr_t datatype, bool is_fortran) {
-  intptr_t (*from_fortran)(int) = dlsym(RTLD_DEFAULT, "PMPI_Type_f2c");
-  int (*size_of)(intptr_t, int *) = dlsym(RTLD_DEFAULT, "PMPI_Type_size");
-  int (*extent_of)(intptr_t, intptr_t *, intptr_t *) = dlsym(RTLD_DEFAULT, "PMPI_Type_get_true_extent");
-  if (is_fortran && from_fortran) datatype = from_fortran(datatype);
-  int size;
-  intptr_t lower, extent;
-  return size_of && extent_of && !size_of(datatype, &size) && !extent_of(datatype, &lower, &extent) && lower == 0 && extent == size ? size : 0;
-}
-
-/* MPI may be given device memory, which it then uses as a synchronous kernel would. */
-void __acc_check_message(Slot *slot, void *buffer, int64_t count, int64_t datatype, int64_t writes) {
-  ENTER(NULL);
-  __acc_note_thread();
-  Range gap;
-  const Area *area = count > 0 ? __acc_area_at(buffer, &gap) : NULL;
-  if (!area) return;
-  Access access = access_at(slot, buffer, 0);
-  access.size = count * size_of_datatype(datatype, access.flags & IS_FORTRAN);
-  bool is_on_device = area->kind == ON_DEVICE_SIDE;
-  if (is_on_device) __acc_begin_task(NULL);
-  __acc_access_range(access, writes, is_on_device);
-  if (is_on_device) __acc_end_task();
+  cell->writer = __acc_place_of_filled_slot(slot);
 }
 
 void __acc_read_unset(Slot *slot) {
-  Access access = access_at(slot, NULL, 0);
+  Access access = __acc_access_at(slot, NULL, 0);
   if (!__acc_is_news(UNWRITTEN_READ, access.place)) return;
   const char *message = __acc_text("the device reads '%s', which nothing has written", __acc_element_of(&access, NULL));
   __acc_report((Report){UNWRITTEN_READ, access.place, message, .fix = "Set it first; a 'private' copy has no value, unlike a 'firstprivate' one"});
@@ -184,7 +125,7 @@ void __acc_call_indirectly(Slot *slot) { indirect_call = slot; }
 
 void __acc_enter_host_function(Slot *slot) {
   if (!indirect_call || !__acc_in_kernel()) return;
-  Access call = access_at(indirect_call, NULL, 0), function = access_at(slot, NULL, 0);
+  Access call = __acc_access_at(indirect_call, NULL, 0), function = __acc_access_at(slot, NULL, 0);
   indirect_call = NULL;
   if (!__acc_is_news(HOST_MEMORY, call.place)) return;
   const char *name = __acc_element_of(&function, NULL);

@@ -115,7 +115,7 @@ void __acc_note_mapping(const Mapping *mapping, bool arrives) {
   if (area && area->kind == PRESENT && area->shadow->memory.begin + area->offset == mapping->device.begin) depart(area, mapping->ownership == OWNED);
 }
 
-static void end_memory(Slot *slot, Range memory, const char *how) {
+void __acc_end_memory(Slot *slot, Range memory, const char *how) {
   for (Area *area; (area = __acc_area_meeting(memory)) && area->kind != ON_DEVICE_SIDE;) {
     uint32_t place = __acc_place_of_slot(slot);
     __acc_check_pending(&(Access){place, 0, area->range.begin, area->range.size}, area, true, NULL);
@@ -145,7 +145,7 @@ void __acc_note_allocation(Slot *slot, void *memory, int64_t size) {
   Allocation *block = __acc_new(sizeof *block);
   *block = (Allocation){{memory, size}, .place = __acc_place_of_slot(slot)};
   /* A program may have its own `operator new`, whose blocks `malloc` does not know. */
-  if (!(__acc_place(block->place)->flags & IS_AGGREGATE)) block->usable_size = malloc_usable_size(memory);
+  if (!(slot->flags & IS_AGGREGATE)) block->usable_size = malloc_usable_size(memory);
   if (!tsearch(block, &allocations, __acc_compare_ranges)) __acc_fail("out of host memory");
 }
 
@@ -154,14 +154,14 @@ void __acc_note_release(Slot *slot, void *memory) {
   ENTER(NULL);
   __acc_note_thread();
   Allocation *block = __acc_find_range(&allocations, memory, 0);
-  end_memory(slot, block && block->range.begin == memory ? block->range : (Range){memory, 1}, "is freed");
+  __acc_end_memory(slot, block && block->range.begin == memory ? block->range : (Range){memory, 1}, "is freed");
   if (block) forget_allocation(block);
 }
 
 void __acc_end_variable(Slot *slot, void *address, int64_t size) {
   ENTER(NULL);
   __acc_note_thread();
-  end_memory(slot, (Range){address, size > 0 ? size : 0}, "goes out of scope");
+  __acc_end_memory(slot, (Range){address, size > 0 ? size : 0}, "goes out of scope");
 }
 
 void __acc_report_leftovers(void) {

@@ -1,16 +1,39 @@
-/* The private and local variables of the running kernel. They are on its stack, so they end in the order in which they began. */
-#include <string.h>
-
+/*
+ * The private and local variables of the running kernel. They end in the order in which they began. Each is moved from the stack
+ * into a room with wide margins, so that a subscript which is out of bounds harms nothing, and says which variable it has missed.
+ */
 #include "../emulator-memory.h"
 #include "sanitizer.h"
 
+#include <string.h>
+#include <sys/mman.h>
+
+/* A variable keeps its address modulo this, and so its alignment. */
+enum { MARGIN = FENCE, ALIGNMENT = 1 << 16 };
+
+typedef struct {
+  Area area;
+  /* Where the compiler put it, and where it is. Pages of a room that nothing touches cost nothing. */
+  char *origin;
+  Range room;
+} Local;
+
 /* Those past `count` have ended. They are kept, since the next call of the same routine will want the same again. */
-static Area **locals;
+static Local **locals;
 static size_t count, made;
+
+static bool holds(Range range, const char *address) { return (size_t)(address - range.begin) < range.size; }
 
 Area *__acc_local_at(const void *address) {
   for (size_t i = count; i-- > 0;) {
-    if ((size_t)((const char *)address - locals[i]->range.begin) < locals[i]->range.size) return locals[i];
+    if (holds(locals[i]->area.range, address)) return &locals[i]->area;
+  }
+  return NULL;
+}
+
+Area *__acc_local_around(const void *address) {
+  for (size_t i = count; i-- > 0;) {
+    if (locals[i]->area.range.size > 0 && holds(locals[i]->room, address)) return &locals[i]->area;
   }
   return NULL;
 }
@@ -19,31 +42,45 @@ int64_t __acc_mark_locals(void) { return count; }
 
 void __acc_end_locals(int64_t mark) {
   __acc_settle_write();
-  while (count > (size_t)mark) locals[--count]->range.size = 0;
+  while (count > (size_t)mark) locals[--count]->area.range.size = 0;
 }
 
-/* The place of a variable that is made again, as in a loop. Any other that it overlaps has ended. */
-static Area *area_for(Range memory) {
-  Area *found = NULL;
+/* The record of a variable that is made again, as in a loop. Any other whose origin it overlaps has ended. */
+static Local *local_for(Range origin) {
+  Local *found = NULL;
   for (size_t i = 0; i < count; i++) {
-    Range range = locals[i]->range;
-    if (range.size > 0 && (memory.begin >= end_of(range) || range.begin >= end_of(memory))) continue;
-    locals[i]->range.size = 0;
-    if (range.size > 0) found = locals[i];
+    Local *local = locals[i];
+    size_t size = local->area.range.size;
+    if (size == 0 || origin.begin >= local->origin + size || local->origin >= end_of(origin)) continue;
+    local->area.range.size = 0;
+    found = local;
   }
   if (found) return found;
   if (count == made) {
     locals = __acc_grow(locals, made, sizeof *locals);
-    locals[made++] = __acc_new(sizeof(Area));
+    locals[made++] = __acc_new(sizeof(Local));
   }
   return locals[count++];
 }
 
-void __acc_begin_local(const char *name, void *address, int64_t size, int64_t owner) {
-  if (size <= 0) return;
+static char *place_in_room(Local *local, size_t size) {
+  size_t needed = size + ALIGNMENT + 2 * MARGIN;
+  if (local->room.size < needed) {
+    if (local->room.begin) munmap(local->room.begin, local->room.size);
+    local->room = (Range){__acc_emulator_reserve(needed + size), needed + size};
+    if (!local->room.begin || mprotect(local->room.begin, local->room.size, PROT_READ | PROT_WRITE)) __acc_fail("out of host memory");
+  }
+  char *lowest = local->room.begin + MARGIN;
+  return lowest + ((uintptr_t)local->origin - (uintptr_t)lowest) % ALIGNMENT;
+}
+
+void *__acc_begin_local(const char *name, void *origin, int64_t size, int64_t owner) {
+  if (size <= 0 || !origin) return origin;
   __acc_settle_write();
-  Range memory = {memset(address, POISON, size), size};
-  Area *area = area_for(memory);
+  Local *local = local_for((Range){origin, size});
+  local->origin = origin;
+  Range memory = {memset(place_in_room(local, size), POISON, size), size};
+  Area *area = &local->area;
   Cell unwritten = {.device = UNWRITTEN};
   if (area->shadow && area->shadow->memory.size == memory.size) {
     for (size_t i = memory.size >> area->shadow->shift; i-- > 0;) area->shadow->cells[i] = unwritten;
@@ -54,6 +91,7 @@ void __acc_begin_local(const char *name, void *address, int64_t size, int64_t ow
   area->range = area->shadow->memory = memory;
   area->shadow->name = name;
   area->shadow->owner = owner;
+  return memory.begin;
 }
 
 /* A statement has only a few temporary arrays, and they end with it. */
@@ -70,8 +108,7 @@ void __acc_note_temporary(const Descriptor *array) {
 
 bool __acc_is_temporary(const char *address) {
   for (size_t age = 1; age <= TEMPORARIES; age++) {
-    Range range = temporaries[(next_temporary - age) % TEMPORARIES];
-    if ((size_t)(address - range.begin) < range.size) return true;
+    if (holds(temporaries[(next_temporary - age) % TEMPORARIES], address)) return true;
   }
   return false;
 }

@@ -38,21 +38,25 @@ static uint32_t add(const char *text, Place place) {
 
 static Place place_at(Position position) { return (Place){strndup(position.file, position.file_length), .line = position.line, .column = position.column}; }
 
-/* The text is a letter for the flags, a digit for the rank, and a variable's name with its position. */
+/* The text is a character for the flags, a digit for the rank, and a variable's name with its position. */
 static uint32_t place_of_text(const char *text) {
   uint32_t number = find(text);
   if (number) return number;
   const char *name = text + 2;
   Place place = place_at(__acc_position_of_name(name));
-  place.flags = text[0] - 'a';
+  place.flags = (unsigned char)text[0] - '0';
   place.rank = text[1] - '0';
   place.name = __acc_name_length(name) > 0 ? strndup(name + 1, __acc_name_length(name)) : NULL;
   return add(text, place);
 }
 
+static _Thread_local Slot *library_call;
+
+void __acc_call_library(Slot *slot) { library_call = slot; }
+
 uint32_t __acc_place_of_slot(Slot *slot) {
   if (!slot->place) slot->place = place_of_text(slot->text), slot->flags = __acc_place(slot->place)->flags;
-  return slot->place;
+  return slot->flags & IS_IN_LIBRARY && library_call ? __acc_place_of_slot(library_call) : slot->place;
 }
 
 static _Thread_local Slot *routine;
@@ -70,7 +74,7 @@ void __acc_end_routine(void) {
 uint32_t __acc_place_of_call(void) {
   Site site = __acc_site();
   if (!site.ident && routine) return __acc_place_of_slot(routine);
-  const char *text = site.ident ? site.ident->text : site.routine ? site.routine : "acclower";
+  const char *text = site.ident ? site.ident->text : __acc_name_of_routine(site);
   uint32_t number = find(text);
   return number ? number : add(text, site.ident ? place_at(__acc_position_of_site(site.ident)) : (Place){strdup(text)});
 }

@@ -37,9 +37,28 @@ const char *__acc_variable_in(const char *name) {
   return length > 0 ? __acc_text("%.*s", length, text) : __acc_text("%.*s", VARIABLE(name));
 }
 
+static bool is_in_name(char letter) { return isalnum((unsigned char)letter) || letter == '_' || letter & 0x80; }
+
+/* Whether two designators start with the same name. */
+static bool share_root(const char *left, const char *right) {
+  while (is_in_name(*left) && *left == *right) left++, right++;
+  return !is_in_name(*left) && !is_in_name(*right);
+}
+
+/* Whether a place uses a name that the data's clause does not: a dummy argument's, a pointer's, a common block's member's. */
+static bool has_other_name(uint32_t place, const char *name) {
+  const char *own = place ? __acc_place(place)->name : NULL;
+  return own && !(name && __acc_name_length(name) > 0 && share_root(own + (*own == '*'), name + 1));
+}
+
+const char *__acc_variable_at(uint32_t place, const char *name) {
+  if (has_other_name(place, name)) return __acc_variable_in(__acc_text(";%s", __acc_place(place)->name));
+  return name && __acc_name_length(name) > 0 ? __acc_variable_in(name) : "this data";
+}
+
 const char *__acc_element_of(const Access *access, const char *name) {
   const Place *place = __acc_place(access->place);
-  if (!place->name) return name ? __acc_variable_in(name) : "this data";
+  if (!place->name) return __acc_variable_at(0, name);
   const char *text = place->name;
   for (int at = 0; at < place->rank; at++) {
     int64_t pair = access->subscripts[at / 2];
@@ -98,6 +117,8 @@ static void show(FILE *out, uint32_t number, const char *kind, const char *messa
 void __acc_report(Report report) {
   const char *other_name = report.other_place ? __acc_place(report.other_place)->name : NULL, *own_name = __acc_place(report.place)->name;
   if (other_name && !(own_name && !strcmp(own_name, other_name))) report.note = __acc_text("%s, as '%s'", report.note, other_name);
+  bool is_renamed = report.data && __acc_name_length(report.data) > 0 && has_other_name(report.place, report.data);
+  if (is_renamed) report.message = __acc_text("%s; it is part of '%s'", report.message, __acc_variable_in(report.data));
   reports = __acc_grow(reports, report_count, sizeof *reports);
   reports[report_count++] = report;
   char *text;

@@ -63,6 +63,8 @@ typedef struct Area {
   const char *name;
   uint32_t place;
   bool is_reported;
+  /* Whether it is Fortran's contiguous copy of an argument whose data is present. */
+  bool is_argument_copy;
   Pending *pending;
   size_t pending_count;
   struct Area *next;
@@ -74,6 +76,9 @@ enum {
   IS_AGGREGATE = 2, /* It copies a structure, whose padding, or one byte if it is empty, nothing need have written. */
   IS_OF_GLOBAL = 4,
   IS_FORTRAN = 8,
+  IS_UPDATE = 16, /* It is the read or the write of an assignment that computes an element from its own value. */
+  IS_IN_LIBRARY = 32, /* It is in a system header. */
+  MAY_BE_UNUSED = 64, /* It copies an argument for a procedure that may only set it. */
 };
 
 /* Somewhere in the source: an access or a directive. Places are numbered from one. */
@@ -125,6 +130,8 @@ Cell *__acc_cells_of(Shadow *shadow, size_t offset, size_t size);
 char *__acc_snapshot_of(Shadow *shadow);
 /* The host's area and address for a byte of a shadow, if it has them. */
 Area *__acc_host_side(const Shadow *shadow, size_t offset, char **address);
+/* The name that a directive gave a byte of a shadow, or else the shadow's own. */
+const char *__acc_name_of_byte(const Shadow *shadow, size_t offset);
 
 /* Compares the bytes of one cell, which is mostly a word. */
 static inline bool __acc_differ(const char *left, const char *right, size_t size) {
@@ -135,6 +142,8 @@ static inline bool __acc_differ(const char *left, const char *right, size_t size
 
 /* The private variable of the running kernel that holds an address. */
 Area *__acc_local_at(const void *address);
+/* The one that an address lies just outside. */
+Area *__acc_local_around(const void *address);
 bool __acc_is_temporary(const char *address);
 
 /* order.c */
@@ -184,24 +193,35 @@ bool __acc_is_ordered_after(const Queue *waiter, const Queue *queue, uint32_t ti
 /* Whether nothing orders an access at this time, to memory with this owner, before what runs now. */
 bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals);
 
-/* accesses.c */
+/* races.c */
 
-void __acc_device_access(const Access *access, Area *area, bool writes);
-/* Whether device code may use an address that is in no area, as it may a constant or its own arguments. */
-bool __acc_is_unwatched(const char *address, int flags);
-void __acc_host_access(const Access *access, Area *area, bool writes);
-/* For bytes that may lie in any number of areas. */
-void __acc_access_range(Access access, bool writes, bool is_on_device);
-/* Reports the queued transfers that race with a use of the host's bytes by `queue`, or by the host itself. */
-void __acc_check_pending(const Access *access, Area *area, bool writes, const Queue *queue);
 /* Checks and records a use of the device's copy for races alone. */
 void __acc_order_access(const Access *access, Shadow *shadow, Cell *cell, bool writes);
 /* Decides a race that waits to see whether a write changes the value. */
 void __acc_settle_write(void);
 extern bool __acc_has_doubt;
-bool __acc_is_poison(const char *bytes, size_t size);
+/* Reports the queued transfers that race with a use of the host's bytes by `queue`, or by the host itself. */
+void __acc_check_pending(const Access *access, Area *area, bool writes, const Queue *queue);
 const char *__acc_queue_text(const Queue *queue);
 const char *__acc_advice_to_wait(const Queue *queue);
+
+/* strays.c */
+
+/* Whether device code may use an address that is in no area, as it may a constant or its own arguments. */
+bool __acc_is_unwatched(const char *address, int flags);
+/* For an access by device code that is in no device memory. `area` is the host's, or null. */
+void __acc_reach_outside(const Access *access, const Area *area, bool writes);
+void __acc_report_out_of_bounds(const Access *access, const Shadow *shadow, bool writes);
+
+/* accesses.c */
+
+void __acc_device_access(const Access *access, Area *area, bool writes);
+void __acc_host_access(const Access *access, Area *area, bool writes);
+/* For bytes that may lie in any number of areas. */
+void __acc_access_range(Access access, bool writes, bool is_on_device);
+bool __acc_is_poison(const char *bytes, size_t size);
+/* Whether a host's cell, for the bytes at an address, lacks the newest value. */
+bool __acc_is_behind(const Area *area, const Cell *cell, const char *address);
 /* Whether a side's stale cell still has its snapshot's value, and the other side, if there is one, has another. */
 bool __acc_is_outdated(const Shadow *shadow, size_t offset, const char *own, const char *other);
 
@@ -215,12 +235,18 @@ Area *__acc_area_of_access(Slot *slot, const char *address);
 /* lifetimes.c */
 
 void __acc_note_mapping(const Mapping *mapping, bool arrives);
+void __acc_end_memory(Slot *slot, Range memory, const char *how);
 void __acc_report_leftovers(void);
 
 /* places.c */
 
-/* It also fills in the slot. */
+/* It also fills in the slot. For one in a system header, it gives the place of the program's last call into such a header. */
 uint32_t __acc_place_of_slot(Slot *slot);
+static inline uint32_t __acc_place_of_filled_slot(Slot *slot) { return slot->flags & IS_IN_LIBRARY ? __acc_place_of_slot(slot) : slot->place; }
+static inline Access __acc_access_at(Slot *slot, void *address, size_t size) {
+  uint32_t place = __acc_place_of_slot(slot);
+  return (Access){place, slot->flags, address, size};
+}
 uint32_t __acc_place_of_call(void);
 Place *__acc_place(uint32_t number);
 
@@ -235,6 +261,8 @@ typedef enum {
 const char *__acc_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* The variable in a clause's name, without its section. */
 const char *__acc_variable_in(const char *name);
+/* The variable by which the code at a place knows the data that has this name in a clause. Either may be missing. */
+const char *__acc_variable_at(uint32_t place, const char *name);
 /* What an access names, with its subscripts; or if its place names nothing, that variable. */
 const char *__acc_element_of(const Access *access, const char *name);
 
@@ -245,6 +273,8 @@ typedef struct {
   /* These may be left out. */
   uint32_t other_place;
   const char *note, *fix;
+  /* The data's name in a clause, which the message gains if its place has another for it. */
+  const char *data;
 } Report;
 
 /* Whether this is the first report of a rule at a place, which `__acc_report` must then make. */

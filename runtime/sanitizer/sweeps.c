@@ -77,7 +77,7 @@ static void skip_repeated(Sweep *sweep) {
 
 static bool read_cells(const Sweep *sweep) {
   const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, window = __acc_clock.iteration - settled;
-  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = sweep->reader->place;
+  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = __acc_place_of_filled_slot(sweep->reader);
   const Parallelism owner = sweep->area->shadow->owner;
   const ptrdiff_t step = sweep->step;
   /* Neighbouring cells mostly have one time, which is then asked about once. */
@@ -102,9 +102,9 @@ static bool read_cells(const Sweep *sweep) {
 }
 
 static bool write_cells(Sweep *sweep, bool is_parallel) {
-  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = sweep->writer->place;
+  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = __acc_place_of_filled_slot(sweep->writer);
   const uint32_t window = __acc_clock.iteration - settled + is_parallel;
-  const uint32_t reader = sweep->reader ? sweep->reader->place : 0;
+  const uint32_t reader = sweep->reader ? __acc_place_of_filled_slot(sweep->reader) : 0;
   const bool has_host_side = sweep->area->shadow->host_areas;
   const ptrdiff_t step = sweep->step;
   Cell *cell = sweep->cells;
@@ -133,7 +133,7 @@ static void turn_sides(const Sweep *sweep) {
   size_t run = sweep->step == 1 ? sweep->count : 1;
   for (size_t i = 0; i < sweep->count; i += run) {
     char *address = sweep->area->range.begin + ((sweep->cells + i * sweep->step - shadow->cells) << shadow->shift);
-    __acc_device_access(&(Access){sweep->writer->place, sweep->writer->flags, address, run << shadow->shift}, sweep->area, true);
+    __acc_device_access(&(Access){__acc_place_of_filled_slot(sweep->writer), sweep->writer->flags, address, run << shadow->shift}, sweep->area, true);
   }
 }
 

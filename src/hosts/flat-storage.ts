@@ -227,3 +227,12 @@ export function valueTypeOf(varType: Type): Type {
 export function asVarType(type: Type): Type {
   return type === ptr ? POINTER_VARIABLE : type;
 }
+
+/** The attribute on the allocation of a contiguous copy of an argument that the callee may set, and so need not read. */
+export const ARGUMENT_COPY = "acc.argument_copy";
+
+/**
+ * The attribute on a load whose width is not that of what the program reads: how many bytes of a record that is. The first piece
+ * of a record that is passed in registers stands for all of it. The other pieces read none, nor does setting a bit-field.
+ */
+export const RECORD_BYTES = "acc.record_bytes";

@@ -3,6 +3,8 @@ import type { ReductionOperator } from "../dialects/acc/attributes.ts";
 import type { Span } from "../source/text.ts";
 import { walkOutline, type Access, type Label, type Node, type Variable } from "./outline.ts";
 
+export type AccessDetails = Pick<Access, "operator" | "element" | "parts" | "isFilled">;
+
 export class OutlineWriter {
   private nodes: Node[] = [];
 
@@ -10,16 +12,10 @@ export class OutlineWriter {
     this.nodes.push(node);
   }
 
-  access(
-    variable: Variable,
-    span: Span,
-    mode: Access["mode"],
-    whole: boolean,
-    operator?: ReductionOperator,
-    element?: Access["element"],
-  ): void {
-    if (variable.storage !== "constant")
-      this.nodes.push({ kind: "access", variable, span, mode, whole, operator, element });
+  access(variable: Variable, span: Span, mode: Access["mode"], whole: boolean, details: AccessDetails = {}): void {
+    if (variable.storage === "constant") return;
+    const { operator, element, parts, isFilled } = details;
+    this.nodes.push({ kind: "access", variable, span, mode, whole, operator, element, parts, isFilled });
   }
 
   /** The nodes that `write` adds, which go nowhere else. */
@@ -54,7 +50,7 @@ export class OutlineWriter {
     const value = this.collect(writeValue);
     const read = value.findIndex((node) => node.kind === "access" && node.variable === variable);
     for (const [index, node] of value.entries()) if (index !== read) this.nodes.push(node);
-    this.access(variable, span, "update", true, operator);
+    this.access(variable, span, "update", true, { operator });
   }
 }
 

@@ -53,6 +53,8 @@ export interface Variable {
   readonly pointer: boolean;
   /** The procedure in whose scope it is declared. */
   readonly owner?: Procedure;
+  /** Whether the caller gets the value that it has when its procedure returns. */
+  readonly returned?: boolean;
   /** Whether procedures within its owner use it, by an address that their caller supplies. */
   readonly passedToInner?: boolean;
   /** Set if other files may refer to it, by this name. */
@@ -147,6 +149,11 @@ export interface Element {
   readonly subscripts: readonly Subscript[];
 }
 
+/** An element of a variable, or of the member with this name. */
+export interface Part extends Element {
+  readonly member?: string;
+}
+
 /** With `escape`, the variable's address is given away, so that it may be read or written. */
 export interface Access {
   readonly kind: "access";
@@ -159,6 +166,10 @@ export interface Access {
   readonly operator?: ReductionOperator;
   /** Set if only subscripts follow the variable. Few rules ask, so it is worked out on demand. */
   readonly element?: () => Element | undefined;
+  /** The elements of arrays on the way to it, such as `s[i]` and `s[i].x[3]`. */
+  readonly parts?: () => Part[];
+  /** Whether the procedure that an array escapes to gives all of it a value before any is read. */
+  readonly isFilled?: boolean;
 }
 
 export interface Call {

@@ -10,6 +10,8 @@ import { Buffer } from "node:buffer";
 export interface SourceText {
   readonly text: string;
   resolve(start: number, end: number): Place;
+  /** Only a preprocessor's text can say. */
+  inSystemHeader?(offset: number): boolean;
 }
 
 /** A range of some text. Cheap to make; `locate` finds its file only when someone asks. */

@@ -199,10 +199,134 @@ static void strided_write(void) {
   }
 }
 
+static void past_local(void) {
+  int last = right ? 3 : 40;
+#pragma acc parallel loop gang copy(a)
+  for (int i = 0; i < N; i++) {
+    double row[4] = {0};
+    for (int k = 0; k <= last; k++) row[k] = k; // out-of-bounds: the device writes 'row[4]', past the end of 'row'
+    a[i] = row[1];
+  }
+}
+
+static void before_private_section(void) {
+  int n = right ? 5 : 4, first = right ? 2 : 1;
+  double *work = b;
+#pragma acc parallel loop gang copy(a) private(work[2:n])
+  for (int i = 0; i < N; i++) {
+    work[first] = i; // out-of-bounds: the device writes 'work[1]', before the start of
+    work[3] = i;
+    a[i] = work[3];
+  }
+}
+
+static void scanned(void) {
+#pragma acc data copyin(a)
+  {
+    sscanf("1 99", "%lf %lf", &sink, &a[9]);
+#pragma acc update device(a) if(right)
+#pragma acc serial copy(sink)
+    sink = a[8] + a[9]; // stale-read: the device reads 'a[9]' = Add 'update device(a)'
+  }
+}
+
+static int descending(const void *left, const void *right) { return *(const double *)right - *(const double *)left; }
+
+static void sorted(void) {
+#pragma acc data copyin(a)
+  {
+    qsort(a, N, sizeof *a, descending);
+#pragma acc update device(a) if(right)
+#pragma acc serial copyout(b)
+    memcpy(b, a, sizeof a); // stale-read: the device reads 'a', but the host has a newer value
+  }
+}
+
+static void unset_member(void) {
+  struct Point {
+    double x, y;
+  } points[4];
+#pragma acc parallel loop copyout(points) firstprivate(right) // unwritten-read: this brings back 'points[2].y'
+  for (int i = 0; i < 4; i++) {
+    struct Point made, copy;
+    made.x = i;
+    if (right) made.y = i;
+    copy = made;
+    points[i] = copy;
+  }
+  sink = points[2].y;
+}
+
+static void used_after_free(void) {
+  double *block = acc_malloc(sizeof a);
+  acc_memcpy_to_device(block, a, sizeof a);
+  if (!right) acc_free(block);
+#pragma acc serial deviceptr(block) copy(b)
+  b[0] = block[0]; // dangling-data: the device reads 'block[0]', whose device memory has been freed
+  if (right) acc_free(block);
+}
+
+static void oversized_transfer(void) {
+  static double plenty[N * N];
+  double *block = acc_malloc(sizeof a);
+  acc_memcpy_to_device(block, plenty, right ? sizeof a : sizeof plenty); // out-of-bounds: the device writes 'block'
+  acc_free(block);
+}
+
+static double half(double x) { return x / 2; }
+
+static void host_function(void) {
+  double (*apply)(double) = half;
+#pragma acc serial copy(sink) if(!right)
+  sink = apply(3); // host-memory: device code calls through 'apply', which holds the host's address of 'half'
+}
+
+static void shift_into(double *to, const double *from) {
+#pragma acc parallel loop gang present(to[0:8], from[0:8])
+  for (int i = 0; i < 8; i++) to[i] = from[i] + 2; // race: one gang writes 'to[0]' while another reads it; it is part of 'a' = make the loop 'seq'
+}
+
+static void overlapping_arguments(void) {
+#pragma acc data copy(a)
+  shift_into(a + (right ? 8 : 7), a);
+}
+
+static void overlapping_output(void) {
+  int width = right ? 1 : 2;
+#pragma acc parallel loop copy(a)
+  for (int i = 0; i < N; i++) a[i / width] = -i - 1; // race: one gang writes 'a[ = Give each iteration a part of 'a'
+}
+
+static void scratch_of_gang(void) {
+  int lanes = right ? 1 : 8;
+#pragma acc parallel loop gang copy(a)
+  for (int i = 0; i < 8; i++) {
+    double pair[2];
+#pragma acc loop vector
+    for (int j = 0; j < lanes; j++) {
+      pair[0] = j; // race: one vector lane writes 'pair[0]' = add 'private(pair)'
+      a[8 * i + j] = pair[0];
+    }
+  }
+}
+
+static void sum_through_pointer(void) {
+  int lanes = right ? 1 : 8;
+#pragma acc parallel loop gang copy(a)
+  for (int i = 0; i < 8; i++) {
+    double sum = 0, *to = &sum;
+#pragma acc loop vector
+    for (int j = 0; j < lanes; j++) *to += j + 1; // race: one vector lane reads '*to' = Make the update of '*to' 'atomic'
+    a[i] = sum;
+  }
+}
+
 int main(int argc, char **argv) {
   void (*cases[])(void) = {host_is_stale, device_is_stale, overwritten,  never_copied,   unset_local,  gangs_race, lanes_race, queues_race,
                            host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library,
-                           out_of_scope,  overwritten_by_routine, neighbours_race, rows_race, irregular_race, read_ahead, strided_write};
+                           out_of_scope,  overwritten_by_routine, neighbours_race, rows_race, irregular_race, read_ahead, strided_write,
+                           past_local,    before_private_section, scanned, sorted, unset_member, used_after_free, oversized_transfer,
+                           host_function, overlapping_arguments, overlapping_output, scratch_of_gang, sum_through_pointer};
   right = argc > 2;
   for (int i = 0; i < N; i++) a[i] = i;
   cases[atoi(argv[1])]();

@@ -19,23 +19,35 @@ function build(source: string, flags: string[] = []) {
 llvmTest.for([
   ["mistakes.c", "-O0"],
   ["mistakes.c", "-O2"],
+  ["mistakes.cpp", "-O0"],
   ["mistakes.f90", "-O2"],
+  ["arrays.f90", "-O0"],
+  ["arrays.f90", "-O2"],
 ])("each mistake of %s is reported once at %s, and not when it is mended", ([source, level]) => {
   const run = build(source, [level]);
   const lines = read(here, source).split("\n");
   const expected = lines.flatMap((text, at) => {
-    const [, rule, message] = /\S +(?:\/\/|!) ([a-z-]+):(.*)/.exec(text) ?? [];
-    return rule ? [{ line: at + 1, rule, message }] : [];
+    // After an equals sign, a comment has a part of the fix.
+    const [, rule, message, fix = ""] = /\S +(?:\/\/|!) ([a-z-]+):(.*?)(?: = (.*))?$/.exec(text) ?? [];
+    return rule ? [{ line: at + 1, rule, message, fix }] : [];
   });
-  expect(expected.length).toBeGreaterThan(6);
-  expected.forEach(({ line, rule, message }, which) => {
+  expect(expected.length).toBeGreaterThan(2);
+  expected.forEach(({ line, rule, message, fix }, which) => {
     const wrong = run([`${which}`]);
     const reports = wrong.stderr.match(/^\S+: error: .*/gm) ?? [];
     expect(reports, wrong.stderr).toEqual([expect.stringMatching(`^${source}:${line}:\\d+: .*\\[${rule}\\]$`)]);
     expect(reports[0]).toContain(`error:${message}`);
+    expect(/= fix: .*/.exec(wrong.stderr)?.[0] ?? "").toContain(fix);
     expect([wrong.status, wrong.stdout], message).toEqual([1, "finished\n"]);
     expect(run([`${which}`, "right"]), message).toEqual({ status: 0, stdout: "finished\n", stderr: "" });
   });
+});
+
+llvmTest.for([
+  ["right.c", "3 7 9 3\n"],
+  ["right.f90", "  4.  1.  4.  0.\n 33. 42. 12.\n"],
+])("%s gets no report for what it does not use", ([source, stdout]) => {
+  for (const level of ["-O0", "-O2"]) expect(build(source, [level])([])).toEqual({ status: 0, stdout, stderr: "" });
 });
 
 llvmTest("a rule can be turned off, and the reports written as SARIF", () => {

@@ -1,8 +1,8 @@
 /** The accesses and calls in a C expression. */
 import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
 import { libraryFunction } from "../../openacc/library.ts";
-import type { OutlineWriter } from "../../openacc/outline-writer.ts";
-import type { Access, Call } from "../../openacc/outline.ts";
+import type { AccessDetails, OutlineWriter } from "../../openacc/outline-writer.ts";
+import type { Access, Call, Part } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
 import type { Span } from "../../source/text.ts";
 import {
@@ -16,7 +16,7 @@ import {
 import type { Stmt } from "../model/statements.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import { childrenOf, isExpr } from "../model/walk.ts";
-import { elementOf } from "./subscripts.ts";
+import { elementOf, partsOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
 type Mode = Access["mode"];
@@ -31,6 +31,9 @@ const reducing: Partial<Record<ArithmeticOperator | SequenceExpr["kind"], Reduct
   and: "land",
   or: "lor",
 };
+
+/** These write the buffer that is their first argument, and do not read it. */
+const FILLS = /^(?:__builtin_)?(?:memset|memcpy|bzero)$/;
 
 export class ExpressionOutliner {
   constructor(
@@ -80,13 +83,15 @@ export class ExpressionOutliner {
         return this.assign(expr.target, expr.value);
       case "modify":
         this.value(expr.operand);
-        return this.place(expr.target, "update", true, reducing[expr.operator]);
+        return this.place(expr.target, "update", true, { operator: reducing[expr.operator] });
       case "conditional":
         return this.conditional(expr);
       case "call": {
         const callee = directCallee(expr);
         if (!callee) this.value(expr.callee);
-        for (const argument of expr.arguments) this.value(argument);
+        const filled = FILLS.test(callee?.name ?? "") ? arrayIn(expr.arguments[0]) : undefined;
+        for (const argument of expr.arguments.slice(filled ? 1 : 0)) this.value(argument);
+        if (filled) this.place(filled, "escape", true, { isFilled: true });
         if (callee) this.call(callee, expr.span);
         else this.writer.add({ kind: "indirect-call", span: expr.span, method: virtualMethod(expr)?.name });
         return;
@@ -139,18 +144,23 @@ export class ExpressionOutliner {
   }
 
   /** An lvalue. */
-  private place(expr: Expr, mode: Mode, whole = true, operator?: ReductionOperator, element?: Access["element"]): void {
+  private place(expr: Expr, mode: Mode, whole = true, details: AccessDetails = {}): void {
+    const parts = details.parts ?? ((): Part[] => partsOf(expr, this.symbols));
     switch (expr.kind) {
       case "variable":
         if (expr.symbol.artificial) this.table(expr.symbol, expr.span);
-        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, operator, element);
+        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, details);
       case "member":
-        return this.place(expr.base, mode, false);
+        return this.place(expr.base, mode, false, { parts });
       case "index":
         this.value(expr.index);
-        return this.pointee(expr.pointer, mode, whole ? () => elementOf(expr, this.symbols) : element);
+        return this.pointee(
+          expr.pointer,
+          mode,
+          whole ? { element: () => elementOf(expr, this.symbols), parts } : details,
+        );
       case "dereference":
-        return this.pointee(expr.operand, mode);
+        return this.pointee(expr.operand, mode, { parts: details.parts });
       case "real":
       case "imaginary":
         return this.place(expr.operand, mode, false);
@@ -160,12 +170,12 @@ export class ExpressionOutliner {
   }
 
   /** What a pointer points to. */
-  private pointee(pointer: Expr, mode: Mode, element?: Access["element"]): void {
+  private pointee(pointer: Expr, mode: Mode, details?: AccessDetails): void {
     switch (pointer.kind) {
       case "load":
       case "decay":
       case "address":
-        return this.place(pointer.operand, mode, false, undefined, element);
+        return this.place(pointer.operand, mode, false, details);
       case "convert":
         return this.pointee(pointer.operand, mode);
       case "offset":
@@ -175,6 +185,12 @@ export class ExpressionOutliner {
         return this.value(pointer);
     }
   }
+}
+
+/** The array variable that an argument passes, if it passes one. */
+function arrayIn(argument: Expr | undefined): Expr | undefined {
+  const written = argument && asWritten(argument);
+  return written?.kind === "variable" && written.type.kind === "array" ? written : undefined;
 }
 
 function combinationIn(value: Expr): Combination<Expr> | undefined {

@@ -1,5 +1,6 @@
 /** The subscripts of a C array's element, and the range of a loop's counter. */
-import type { Element, Loop, Subscript, Variable } from "../../openacc/outline.ts";
+import type { Element, Loop, Part, Subscript, Variable } from "../../openacc/outline.ts";
+import { decode } from "../../source/text.ts";
 import { asWritten, type Expr } from "../model/expressions.ts";
 import type { CanonicalLoop } from "../model/loops.ts";
 import { walk } from "../model/walk.ts";
@@ -11,12 +12,30 @@ export function elementOf(expr: Expr, symbols: Symbols): Element | undefined {
   let part = expr;
   while (part.kind === "index") {
     const base = asWritten(part.pointer);
-    const extent = base.type.kind === "array" ? base.type.length : undefined;
-    subscripts.unshift({ span: part.index.span, first: 0, extent, ...formOf(part.index, symbols) });
+    subscripts.unshift(subscriptOf(base, part.index, symbols));
     if (base.kind === "index" && base.type.kind !== "array") return undefined;
     part = base;
   }
   return part.kind === "variable" ? { span: expr.span, subscripts } : undefined;
+}
+
+export function partsOf(expr: Expr, symbols: Symbols): Part[] {
+  if (expr.kind === "member") return partsOf(asWritten(expr.base), symbols);
+  if (expr.kind === "dereference") return partsOf(asWritten(expr.operand), symbols);
+  if (expr.kind !== "index") return [];
+  const base = asWritten(expr.pointer);
+  const before = partsOf(base, symbols);
+  const member = base.kind === "member" ? decode(base.field.name ?? "") : before.at(-1)?.member;
+  return [...before, { span: expr.span, subscripts: [subscriptOf(base, expr.index, symbols)], member }];
+}
+
+function subscriptOf({ type }: Expr, index: Expr, symbols: Symbols): Subscript {
+  return {
+    span: index.span,
+    first: 0,
+    extent: type.kind === "array" ? type.length : undefined,
+    ...formOf(index, symbols),
+  };
 }
 
 function formOf(index: Expr, symbols: Symbols): Pick<Subscript, "uses" | "counter" | "offset"> {

@@ -1,6 +1,8 @@
 /** Passes an array that may have gaps to a dummy argument that must have none. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { ARGUMENT_COPY } from "../../hosts/flat-storage.ts";
+import { unit } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import { all, any, convert, multiply, not } from "./arithmetic.ts";
@@ -53,6 +55,7 @@ function copyInline(cx: Context, box: Value, { copyBack, present }: Transfer): V
   const gaps = read(() => not(cx, isDense(cx, box)), cx.bool(false));
   const gather = (): Value => {
     const memory = cx.builder.value(fir.AllocMemOp, allocation(data, dimensions));
+    if (copyBack) memory.definingOp?.setAttribute(ARGUMENT_COPY, unit);
     copy(box, declareTemporary(cx, memory, dimensions));
     return memory;
   };

@@ -1,12 +1,12 @@
 /** The accesses and calls in a Fortran expression. */
 import type { ReductionOperator } from "../../dialects/acc/attributes.ts";
-import type { OutlineWriter } from "../../openacc/outline-writer.ts";
-import type { Access } from "../../openacc/outline.ts";
+import type { AccessDetails, OutlineWriter } from "../../openacc/outline-writer.ts";
+import type { Access, Part } from "../../openacc/outline.ts";
 import { reductionForm, type Combination } from "../../openacc/reduction-form.ts";
 import type { Span } from "../../source/text.ts";
 import { operandsOf, spellingOf, type Expr, type Invocation, type Variable } from "../model/index.ts";
 import { directiveSyntax } from "../syntax/directives.ts";
-import { elementOf } from "./subscripts.ts";
+import { elementOf, partsOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
 /** These ask about their first argument without reading it. */
@@ -19,13 +19,14 @@ export class ExpressionOutliner {
   ) {}
 
   /** `mode` is what happens to it if it is a variable or part of one. */
-  use(expr: Expr | undefined, mode: Access["mode"] = "read", whole = true): void {
+  use(expr: Expr | undefined, mode: Access["mode"] = "read", whole = true, details: AccessDetails = {}): void {
     if (!expr) return;
+    const parts = details.parts ?? ((): Part[] => partsOf(expr, this.symbols));
     switch (expr.kind) {
       case "constant":
         return;
       case "variable":
-        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole);
+        return this.writer.access(this.symbols.variables.of(expr.symbol), expr.span, mode, whole, details);
       case "procedure":
         return this.writer.add({
           kind: "call",
@@ -38,22 +39,15 @@ export class ExpressionOutliner {
           if (subscript.kind !== "triplet") this.use(subscript);
           else for (const bound of [subscript.lower, subscript.upper, subscript.stride]) this.use(bound);
         }
-        if (expr.base.kind !== "variable" || !whole) return this.use(expr.base, mode, false);
-        return this.writer.access(
-          this.symbols.variables.of(expr.base.symbol),
-          expr.base.span,
-          mode,
-          false,
-          undefined,
-          () => elementOf(expr, this.symbols),
-        );
+        if (expr.base.kind !== "variable" || !whole) return this.use(expr.base, mode, false, { parts });
+        return this.use(expr.base, mode, false, { parts, element: () => elementOf(expr, this.symbols) });
       case "substring":
         this.use(expr.lower);
         this.use(expr.upper);
-        return this.use(expr.base, mode, false);
+        return this.use(expr.base, mode, false, { parts });
       case "component":
       case "complex-part":
-        return this.use(expr.base, mode, false);
+        return this.use(expr.base, mode, false, { parts });
       case "binary":
         return this.chain(expr);
       case "call":
@@ -80,7 +74,9 @@ export class ExpressionOutliner {
   call({ callee, signature, args }: Invocation, span: Span): void {
     for (const [index, argument] of args.entries()) {
       const dummy = signature?.dummies[index];
-      this.use(argument, dummy?.form === "scalar" && (dummy.intent === "in" || dummy.value) ? "read" : "escape");
+      const isRead = dummy?.form === "scalar" && (dummy.intent === "in" || dummy.value);
+      const isFilled = dummy?.intent === "out" && dummy.form !== "assumed-size" && argument?.kind === "variable";
+      this.use(argument, isRead ? "read" : "escape", true, { isFilled });
     }
     if (callee.kind === "procedure") {
       this.writer.add({ kind: "call", callee: this.symbols.procedures.of(callee.symbol), span });

@@ -1,5 +1,5 @@
 /** The subscripts of a Fortran array's element or section, and the range of a loop's counter. */
-import type { Element, Loop, Subscript, Variable } from "../../openacc/outline.ts";
+import type { Element, Loop, Part, Subscript, Variable } from "../../openacc/outline.ts";
 import { integerValue, walkExpression, type ElementRef, type Expr, type LoopControl } from "../model/index.ts";
 import { rangesOf, type Symbols } from "./symbols.ts";
 
@@ -18,6 +18,14 @@ export function elementOf(expr: ElementRef, symbols: Symbols): Element {
     };
   });
   return { span: expr.span, subscripts };
+}
+
+export function partsOf(expr: Expr, symbols: Symbols): Part[] {
+  if (expr.kind === "component" || expr.kind === "complex-part" || expr.kind === "substring")
+    return partsOf(expr.base, symbols);
+  if (expr.kind !== "element") return [];
+  const member = expr.base.kind === "component" ? expr.base.component.name : undefined;
+  return [...partsOf(expr.base, symbols), { ...elementOf(expr, symbols), member }];
 }
 
 function variablesIn(exprs: readonly (Expr | undefined)[], symbols: Symbols): Variable[] | undefined {

@@ -38,6 +38,7 @@ export class Symbols {
       numericArray: form !== "scalar" && isNumeric,
       pointer: false,
       owner: this.ownerOf(scope),
+      returned: symbol.role === "result" || (symbol.role === "dummy" && !symbol.value && symbol.intent !== "in"),
       passedToInner: unitScope(scope).captured.has(symbol),
       linkName:
         storage?.block.kind === "common"

@@ -14,6 +14,7 @@ import { checkOperands } from "./operands.ts";
 import type { ConstructContext, ConstructRule } from "./context.ts";
 import { checkSentinels } from "./sentinels.ts";
 import { checkSharedElements } from "./shared-elements.ts";
+import { checkSharedScalars } from "./shared-scalars.ts";
 import { checkSubscripts } from "./subscripts.ts";
 import { checkUninitialized, checkUnsetPrivates, mappedElsewhere } from "./uninitialized.ts";
 
@@ -28,6 +29,7 @@ const constructRules: readonly ConstructRule[] = [
   checkUnsetPrivates,
   checkElements,
   checkSharedElements,
+  checkSharedScalars,
   checkLostValues,
 ];
 

@@ -1,4 +1,5 @@
 /** Warns of a scalar that a construct sets in its own copy, and that the host then reads (OpenACC 2.6.2). */
+import type { Note } from "../../source/diagnostic.ts";
 import { adding } from "../fixes.ts";
 import { walkOutline, type Access, type Construct, type Container, type Node, type Variable } from "../outline.ts";
 import { computeKind, namedIn, racesIn, type ConstructContext } from "./context.ts";
@@ -24,7 +25,7 @@ export function checkLostValues(construct: Construct, context: ConstructContext)
     const isShared = declared.has(variable) || variable.declaredElsewhere || variable.aliasOf;
     if (!variable.arithmetic || isShared || settled.has(variable)) writes.delete(variable);
   }
-  for (const [variable, read] of readsAfter(construct, new Set(writes.keys()), context)) {
+  for (const [variable, note] of readsAfter(construct, new Set(writes.keys()), context)) {
     const cause = `a scalar in no clause of '${kind}' is firstprivate`;
     diagnostics.report({
       severity: "warning",
@@ -37,7 +38,7 @@ export function checkLostValues(construct: Construct, context: ConstructContext)
             message: `this value of '${variable.name}' may be lost, since ${cause}`,
           }
         : { rule: "lost-value", message: `this value of '${variable.name}' is lost, since ${cause}` }),
-      notes: [{ span: read.span, message: "it is read here, after the construct" }],
+      notes: [note],
       fix: adding(construct.directive, `copy(${variable.name})`, false),
     });
   }
@@ -54,13 +55,20 @@ function settledBy(construct: Construct, around: readonly Container[]): Variable
   return [...variables, ...updates.map(({ access }) => access.variable)];
 }
 
-/** For each variable, the next access after a construct, if it is a read that nothing can have prepared. */
+/** For each variable, its next use after a construct, if that is a read that nothing can have prepared, or the caller's. */
 function readsAfter(
   construct: Construct,
   open: Set<Variable>,
   { around, definition }: ConstructContext,
-): Map<Variable, Access> {
-  const reads = new Map<Variable, Access>();
+): Map<Variable, Note> {
+  const reads = new Map<Variable, Note>();
+  const returning = (): Map<Variable, Note> => {
+    for (const variable of open) {
+      const isOwn = variable.returned && variable.owner === definition.procedure;
+      if (isOwn) reads.set(variable, { span: variable.span, message: "the caller gets the host's value of it" });
+    }
+    return reads;
+  };
   const path: Node[] = [...around, construct];
   for (let depth = path.length - 1; depth >= 0 && open.size > 0; depth--) {
     const { body } = depth > 0 ? around[depth - 1] : definition;
@@ -68,16 +76,18 @@ function readsAfter(
     // The other arms of the same statement do not run.
     while (path[depth].kind === "branch" && body[next]?.kind === "branch") next++;
     for (; next < body.length && open.size > 0; next++) {
-      if (body[next].kind === "jump") return reads;
-      walkOutline([body[next]], (node) => {
+      const statement = body[next];
+      if (statement.kind === "jump") return statement.target ? reads : returning();
+      walkOutline([statement], (node) => {
         if (node.kind === "construct") for (const variable of namedIn(node)) open.delete(variable);
         if (node.kind === "call" && node.callee.origin !== "library")
           for (const variable of open)
             if (variable.storage === "global" || variable.passedToInner) open.delete(variable);
         if (node.kind !== "access" || !open.delete(node.variable)) return;
-        if (node.mode === "read" || node.mode === "update") reads.set(node.variable, node);
+        if (node.mode === "read" || node.mode === "update")
+          reads.set(node.variable, { span: node.span, message: "it is read here, after the construct" });
       });
     }
   }
-  return reads;
+  return returning();
 }

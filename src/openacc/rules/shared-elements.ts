@@ -38,7 +38,8 @@ export function checkSharedElements(construct: Construct, { enclosing, diagnosti
     isGuarded ||= node.kind === "jump";
     if (node.kind !== "access") return;
     if (node.mode !== "read") changed.add(node.variable);
-    if (!node.variable.arithmetic) append(uses, node.variable, { access: node, around: [...around] });
+    const access: Access = node.isFilled ? { ...node, mode: "write" } : node;
+    if (!node.variable.arithmetic) append(uses, node.variable, { access, around: [...around] });
   });
   if (isGuarded) return;
 
@@ -65,7 +66,7 @@ export function checkSharedElements(construct: Construct, { enclosing, diagnosti
 }
 
 /** A branch may choose one iteration, and `atomic` keeps the iterations apart. */
-function isPassedThrough(container: Container): boolean {
+export function isPassedThrough(container: Container): boolean {
   if (container.kind !== "construct") return container.kind === "loop";
   return container.directive.name !== "atomic";
 }

@@ -11,20 +11,22 @@ export function checkSubscripts({ body }: Definition, diagnostics: Diagnostics):
     if (hasJumped || node.kind === "branch" || (node.kind === "loop" && node.form === "conditional")) return false;
     if (node.kind === "loop" && node.range && node.range[0] > node.range[1]) return false;
     if (node.kind !== "access" || node.mode === "escape") return true;
-    for (const subscript of node.element?.()?.subscripts ?? []) check(node, subscript, around, diagnostics);
+    for (const { member, subscripts } of node.parts?.() ?? [])
+      for (const subscript of subscripts) check(node, member, subscript, around, diagnostics);
     return true;
   });
 }
 
 function check(
   { variable }: Access,
+  member: string | undefined,
   { span, counter, offset, first, extent }: Subscript,
   around: readonly Container[],
   diagnostics: Diagnostics,
 ): void {
   if (offset === undefined || first === undefined || extent === undefined) return;
-  // An extent of one is the old way to leave an argument's size open.
-  if (extent <= 1 && variable.storage !== "automatic") return;
+  // An extent of one is the old way to leave the size of an argument or a member open.
+  if (extent <= 1 && (member !== undefined || variable.storage !== "automatic")) return;
   const loop = around.findLast((each): each is Loop => each.kind === "loop" && each.counters[0] === counter);
   const [least, most] = (counter ? loop?.range : [0, 0])?.map((value) => value + offset) ?? [first, first];
   const last = first + extent - 1;
@@ -35,7 +37,7 @@ function check(
     rule: "subscript-out-of-bounds",
     severity: "warning",
     span,
-    message: `this subscript of '${variable.name}' ${counter ? "reaches" : "is"} ${value}, ${bound}`,
+    message: `this subscript of '${member ?? variable.name}' ${counter ? "reaches" : "is"} ${value}, ${bound}`,
   });
 }
 

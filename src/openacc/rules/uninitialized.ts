@@ -117,7 +117,7 @@ function earlyReads(construct: Construct, unwritten: Set<Variable>, isDeviceCode
       isDeviceCode || around.some((each) => each.kind === "construct" && computeKind(each));
     if (node.kind === "construct" && node !== construct) {
       for (const { clause, reference } of dataOperands(node.directive)) {
-        const keeps = ["present", "copyout", "create", "self", "host"].includes(clause.name);
+        const keeps = ["present", "copyout", "create", "self", "host", "reduction"].includes(clause.name);
         if (!keeps) written(reference.variables[0], around);
       }
     } else if (node.kind === "call" && node.callee.origin !== "library") {

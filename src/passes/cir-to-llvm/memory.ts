@@ -1,12 +1,13 @@
 /** Lowers variables, addresses, and accesses to memory. */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { REFERENT, WITHOUT_POINTERS } from "../../hosts/flat-storage.ts";
+import { RECORD_BYTES, REFERENT, WITHOUT_POINTERS } from "../../hosts/flat-storage.ts";
 import { TypeAttr, unit } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
+import { int64 } from "../../ir/properties.ts";
 import { i1, i64, i8, widthOf } from "../../ir/types.ts";
 import { accessTags } from "./aliasing.ts";
 import { resize } from "./arithmetic.ts";
@@ -121,6 +122,7 @@ function lowerBitField(op: OpOf<typeof cir.GetBitfieldOp | typeof cir.SetBitfiel
   const type = valueType(info.storage);
   let value = builder.value(llvm.LoadOp, { addr, alignment, volatile_ }, type);
   if ("src" in op.fields) {
+    value.definingOp?.setAttribute(RECORD_BYTES, int64.toAttribute(0));
     const mask = ((1n << BigInt(info.size)) - 1n) << BigInt(info.offset);
     const shifted = builder.value(
       llvm.binary.shl,

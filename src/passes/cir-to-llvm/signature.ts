@@ -1,6 +1,7 @@
 /** The LLVM signature that the calling convention gives some CIR types, and how values are taken apart for it. */
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
+import { RECORD_BYTES } from "../../hosts/flat-storage.ts";
 import { TypeAttr, unit, type NamedAttribute } from "../../ir/attributes.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
@@ -89,9 +90,13 @@ function pieceAddress({ builder }: Lowering, address: Value, { offset }: Piece):
 export function takeApart(lowering: Lowering, value: Value, pieces: readonly Piece[]): Value[] {
   const address = spill(lowering, value);
   const alignment = Math.min(8, cir.alignmentOf(value.type));
-  return pieces.map((piece) =>
-    lowering.builder.value(llvm.LoadOp, { addr: pieceAddress(lowering, address, piece), alignment }, piece.type),
-  );
+  return pieces.map((piece) => {
+    const addr = pieceAddress(lowering, address, piece);
+    const load = lowering.builder.create(llvm.LoadOp, { addr, alignment }, [piece.type]);
+    const bytes = piece.offset === 0 ? cir.sizeOf(value.type) : 0;
+    if (cir.isAggregate(value.type)) load.setAttribute(RECORD_BYTES, int64.toAttribute(bytes));
+    return load.result;
+  });
 }
 
 /** Stores pieces in a new temporary, and gives its address. */

@@ -87,6 +87,7 @@ export const signatures = {
   __acc_data_update_async: `${MAPPER} i64`,
   __acc_copy_component: "site ptr i64",
   __acc_wait: "site i64 i64 i64",
+  __acc_wait_further: "site i64 i64 i64",
   __acc_wait_all: "site i64",
   __acc_init: "site i64 i64",
   __acc_shutdown: "site i64 i64",
@@ -133,12 +134,19 @@ export const signatures = {
   __acc_add_sweep: "ptr ptr ptr ptr ptr i64",
   __acc_sweep: "i64 i64 -> i64",
   __acc_check_described: "ptr ptr i64",
+  __acc_check_masked: "ptr ptr ptr",
+  __acc_note_copy_in: "ptr ptr ptr",
+  __acc_note_copy_out: "ptr ptr ptr",
+  __acc_carry_unwritten: "ptr ptr i64",
+  __acc_watch_buffer: "ptr ptr",
+  __acc_end_watches: "",
+  __acc_call_library: "ptr",
   __acc_check_message: "ptr ptr i64 i64 i64",
   __acc_read_unset: "ptr",
   __acc_begin_loop: "i64 i64",
   __acc_begin_iteration: "",
   __acc_end_loop: "",
-  __acc_begin_local: "ptr ptr i64 i64",
+  __acc_begin_local: "ptr ptr i64 i64 -> ptr",
   __acc_note_temporary: "ptr",
   __acc_mark_locals: "-> i64",
   __acc_end_locals: "i64",
@@ -203,6 +211,7 @@ export const pureFunctions: readonly RuntimeFunction[] = ["__acc_follow"];
 export const observers: readonly RuntimeFunction[] = [
   ...(["__acc_host_read", "__acc_host_write", "__acc_device_read", "__acc_device_write"] as const),
   ...(["__acc_begin_loop", "__acc_begin_iteration", "__acc_end_loop", "__acc_add_sweep", "__acc_sweep"] as const),
+  ...(["__acc_carry_unwritten", "__acc_call_library", "__acc_enter_host_function"] as const),
 ];
 
 /** On a GPU's module of FIR: some function passes by value what Flang has no calling convention for on that target. */

@@ -18,6 +18,7 @@ import { vectorSubscripted, withLowerBounds } from "../designators.ts";
 import * as entities from "../entity.ts";
 import { emitIndex, emitReference } from "../expressions.ts";
 import { choose } from "../regions.ts";
+import { start } from "../starting-values.ts";
 import { toVariable } from "../temporaries.ts";
 import { declareMember, storageAddress } from "../variables.ts";
 import { guardOf, mayFault, mayFaultToFind, zeroUnless } from "./guards.ts";
@@ -101,8 +102,16 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
  * Makes a name mean other memory, until the bindings are taken back. Working programs list the variable of an outer loop
  * as `private` on an inner one and go on reading it, so such a copy starts with its value.
  */
-function rebindVariable(cx: Context, variable: model.Variable, original: Value, replacement: Value): void {
+function rebindVariable(
+  cx: Context,
+  variable: model.Variable,
+  original: Value,
+  replacement: Value,
+  isNew: boolean,
+): void {
   const copy = redeclare(cx, original, replacement);
+  const { pointer, allocatable, optional, type } = variable;
+  if (isNew && !pointer && !allocatable && !optional && type.category !== "derived") start(cx, variable, copy);
   const counter = cx.counters.get(variable);
   cx.bindings.set(variable, copy);
   if (counter && copy.type.is(fir.ReferenceType) && !variable.pointer) entities.storeTo(cx, counter, copy);
@@ -165,7 +174,7 @@ export function emitDataReferences(
     symbol,
     definition: entity.definingOp,
     rebind(replacement) {
-      if (symbol) rebindVariable(cx, symbol, entity, replacement);
+      if (symbol) rebindVariable(cx, symbol, entity, replacement, clause === "private" && !section);
       else cx.members.push({ designator: base, entity: replacement, guard: condition && baseGuard });
     },
   };

@@ -38,8 +38,9 @@ export function emitWaits(builder: Builder, runtime: Runtime, op: Operation, dev
   for (const { values, devnum } of waitsOf(op, device)) {
     const queues = values.slice(devnum ? 1 : 0);
     if (queues.length === 0) runtime.call(builder, "__acc_wait_all", [waiter]);
-    for (const queue of queues)
-      runtime.call(builder, "__acc_wait", [queue, waiter, devnum ? values[0] : CURRENT_DEVICE]);
+    const number = devnum ? values[0] : CURRENT_DEVICE;
+    for (const [at, queue] of queues.entries())
+      runtime.call(builder, at === 0 ? "__acc_wait" : "__acc_wait_further", [queue, waiter, number]);
   }
 }
 

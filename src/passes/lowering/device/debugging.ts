@@ -15,6 +15,14 @@ export function describeCopy(copy: Value, original: Value): void {
   if (mark && copy.definingOp?.has("alloca")) copy.definingOp.setAttribute(DESCRIBED, mark);
 }
 
+/** For a variable that is given other memory. */
+export function keepDescription(from: Operation, to: Value): void {
+  const mark = from.attributes?.get(DESCRIBED);
+  if (!mark) return;
+  from.attributes = new Map([...(from.attributes ?? [])].filter(([name]) => name !== DESCRIBED));
+  to.definingOp?.setAttribute(DESCRIBED, mark);
+}
+
 export interface KernelInput {
   /** What the host gives, and what the kernel makes of it. */
   readonly given: Value;

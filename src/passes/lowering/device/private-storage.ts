@@ -5,6 +5,7 @@ import type { KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { OpOf } from "../../../ir/definition.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { keepDescription } from "./debugging.ts";
 
 /** Enough for any type, and for what LLVM assumes of an array. */
 export const PRIVATE_ALIGNMENT = 16;
@@ -22,8 +23,11 @@ export function replacePrivateStorage(
     const size = host.sizeOf(privatize.result.type.as(acc.PrivateType)!);
     const bytes = dynamicSizes.reduce<number | Value>((product, count) => math.multiply(product, count), size);
     const memory = allocate(builder, bytes, privatize);
-    for (const view of privatize.result.users)
-      view.replaceWith([host.fromPointer(Builder.before(view), memory, view.result.type)]);
+    for (const view of privatize.result.users) {
+      const address = host.fromPointer(Builder.before(view), memory, view.result.type);
+      keepDescription(view, address);
+      view.replaceWith([address]);
+    }
     privatize.erase();
   }
 }

@@ -17,6 +17,7 @@ import { accessesWithin, type Access } from "../../analysis/accesses.ts";
 import { Liveness } from "../../analysis/liveness.ts";
 import { enclosingValues, isDescriptorAddress } from "../../analysis/variables.ts";
 import { dimsOf, GANG_DIMS, isThreadDim, WORKER } from "../dimensions.ts";
+import { keepDescription } from "./debugging.ts";
 import { PRIVATE_ALIGNMENT } from "./private-storage.ts";
 import { isSmallReduction } from "./reductions.ts";
 import { Scope, Scopes } from "./scopes.ts";
@@ -51,7 +52,9 @@ export function shareLocals(code: Operation, host: KernelHost): void {
     const element = type && slack ? llvm.arrayType(host.sizeOf(type) + slack, i8) : (type ?? i8);
     const privatized = builder.value(acc.PrivatizeOp, { par_dims, dynamicSizes }, acc.PrivateType.get(element));
     const address = builder.value(acc.PrivateLocalOp, { privatized }, allocation.result.type);
-    allocation.replaceWith([slack ? alignedUp(builder, address, alignment) : address]);
+    const variable = slack ? alignedUp(builder, address, alignment) : address;
+    keepDescription(allocation, variable);
+    allocation.replaceWith([variable]);
   }
 }
 

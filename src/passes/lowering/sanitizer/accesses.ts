@@ -1,15 +1,19 @@
 /** Puts a call of the sanitizer beside each read and write of memory that may be mapped or shared. */
 import * as acc from "../../../dialects/acc/index.ts";
+import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
+import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type { Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
+import { ARGUMENT_COPY, RECORD_BYTES } from "../../../hosts/flat-storage.ts";
 import { memoryOf, type KernelHost } from "../../../hosts/index.ts";
 import { isConstantGlobal } from "../../../hosts/symbols.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { operandIn } from "../../../ir/meaning.ts";
-import type { Operation, Value } from "../../../ir/operation.ts";
-import { DYNAMIC, pointee } from "../../../ir/types.ts";
+import type { Operation, Use, Value } from "../../../ir/operation.ts";
+import { int64 } from "../../../ir/properties.ts";
+import { DYNAMIC, IntegerType, pointee, widthOf } from "../../../ir/types.ts";
 import type { Symbols } from "../../analysis/callees.ts";
 import {
   addressedSymbol,
@@ -20,9 +24,9 @@ import {
 } from "../../analysis/variables.ts";
 import { isAtomic } from "../device/atomics.ts";
 import type { Runtime } from "../runtime.ts";
-import { stackOf } from "../stack.ts";
+import { describe, forEachComponent, withMask } from "./arrays.ts";
 import { anchorOf, isPlainLocal } from "./locals.ts";
-import { placeFlags, type Places } from "./places.ts";
+import { placeFlags, UNNAMED, type Element, type Places } from "./places.ts";
 
 export interface SanitizerTools {
   readonly host: KernelHost;
@@ -37,6 +41,8 @@ export interface MemoryUse {
   readonly writes: boolean;
   readonly size?: Term;
   readonly flags?: number;
+  /** Chooses the elements that are read. */
+  readonly mask?: Value;
 }
 
 /** Of a descriptor, only the address of its data is checked. */
@@ -50,19 +56,41 @@ function movedType(op: Operation): Type | undefined {
   return operandIn(op, "stored")?.type ?? op.result?.type;
 }
 
+/** An integer of an odd width, such as holds three bytes of a record, is narrower than its place in an array would be. */
+function movedBytes(type: Type, host: KernelHost): number {
+  return type.is(IntegerType) ? Math.ceil(widthOf(type) / 8) : host.sizeOf(type);
+}
+
+function fillsArgumentCopy(op: Operation): boolean {
+  const target = operandIn(op, "writes") ?? operandIn(op.results.at(0)?.firstUse?.owner, "writes");
+  return target !== undefined && enclosingValues(target).at(-1)?.definingOp?.attributes?.has(ARGUMENT_COPY) === true;
+}
+
+/** An intrinsic function with a mask reads only the elements of its array that the mask chooses. */
+function readOfOperand({ owner, field, value }: Use): MemoryUse {
+  const mask = field === "array" ? owner.uses.find((use) => use.field === "mask")?.value : undefined;
+  return { address: value, writes: false, mask };
+}
+
 export class Accesses {
   private readonly plain = new Map<Value, boolean>();
 
   constructor(
     private readonly tools: SanitizerTools,
     private readonly isOnDevice: boolean,
+    private readonly updates: ReadonlySet<Operation>,
   ) {}
 
   /** What an op that is no call reads and writes. */
   usesOf(op: Operation): MemoryUse[] {
     if (op.has("readsOperands")) {
       const mayRead = !op.has("terminator") && !op.has("temporary");
-      return mayRead ? op.operands.filter(isVariable).map((address) => ({ address, writes: false })) : [];
+      return mayRead ? op.uses.filter(({ value }) => isVariable(value)).map(readOfOperand) : [];
+    }
+    const recordBytes = op.attributes?.get(RECORD_BYTES);
+    if (recordBytes) {
+      const size = int64.fromAttribute(recordBytes);
+      return size ? [{ address: op.operands[0], writes: false, size, flags: placeFlags.aggregate }] : [];
     }
     const [read, written] = [operandIn(op, "reads"), operandIn(op, "writes")];
     if (!read && !written) return [];
@@ -72,15 +100,19 @@ export class Accesses {
     const use = (address: Value | undefined, writes: boolean): MemoryUse[] => {
       if (!address || !isVariable(address)) return [];
       const type = address.type === llvm.ptr && !isBulk ? movedType(op) : undefined;
-      const size = isBulk ? op.fields.len : type && this.tools.host.sizeOf(type);
+      const size = isBulk ? op.fields.len : type && movedBytes(type, this.tools.host);
       const isAggregate = isBulk || type?.is(llvm.StructType) === true;
       const isShared = isOrdered && !(op.is(acc.AtomicReadOp) && writes);
+      const ofOp =
+        (isAggregate ? placeFlags.aggregate : 0) |
+        (this.updates.has(op) ? placeFlags.update : 0) |
+        (!writes && fillsArgumentCopy(op) ? placeFlags.mayBeUnused : 0);
       return [
         {
           address,
           writes,
           size,
-          flags: (isShared || inCombination ? placeFlags.atomic : 0) | (isAggregate ? placeFlags.aggregate : 0),
+          flags: (isShared || inCombination ? placeFlags.atomic : 0) | ofOp,
         },
       ];
     };
@@ -99,37 +131,98 @@ export class Accesses {
     return !this.plain.get(root) || isDescriptorAddress(root) || (this.isOnDevice && !isScalar(root, this.tools.host));
   }
 
-  check(op: Operation, { address, writes, size, flags = 0 }: MemoryUse): void {
-    if (!memoryOf(address) || !this.isTracked(address)) return;
+  /** Checks all that an op does to memory. */
+  check(op: Operation, uses: readonly MemoryUse[]): void {
+    const [read, written] = uses;
+    const isCopy = uses.length === 2 && !read.writes && written.writes && read.address !== written.address;
+    if (this.isOnDevice && isCopy) this.carryUnwritten(op, read, written);
+    for (const use of uses) this.checkUse(op, use);
+  }
+
+  private carryUnwritten(op: Operation, read: MemoryUse, written: MemoryUse): void {
+    const { host, runtime } = this.tools;
+    const isAggregate = ((read.flags ?? 0) & placeFlags.aggregate) !== 0 || this.isRecord(read.address);
+    const [bytes, room] = [read, written].map(({ address, size }) => size ?? fixedSize(address, host));
+    const isAlike = read.size !== undefined || bytes === room;
+    if (!isAggregate || bytes === undefined || !isAlike || anchorOf(op) !== op || op.successors.length > 0) return;
+    const builder = Builder.after(op);
+    const addresses = [written, read].map(({ address }) => memoryOf(address)?.toPointer(builder, address));
+    runtime.call(builder, "__acc_carry_unwritten", [...addresses, bytes]);
+  }
+
+  private isRecord({ type }: Value): boolean {
+    return this.tools.places.isFortran && fir.elementType(type).is(fir.RecordType);
+  }
+
+  private checkUse(op: Operation, use: MemoryUse): void {
+    const { address, writes } = use;
+    const memory = memoryOf(address);
+    if (!memory) return;
     const movesDescriptor =
       isDescriptorAddress(address) && (op.is(fir.LoadOp) || op.is(fir.StoreOp) || op.is(fir.SaveResultOp));
-    if (movesDescriptor && !this.isComponentOnDevice(address)) return;
-    const { runtime, places } = this.tools;
     // An assignment on the host may allocate what it writes.
     const builder = writes && !this.isOnDevice ? Builder.after(anchorOf(op)) : Builder.before(anchorOf(op));
     builder.location = op.location;
+    if (op.is(hlfir.AssignOp) && !this.isOnDevice) this.checkComponents(builder, op, use);
+    if (!this.isTracked(address) || (movesDescriptor && !this.isComponentOnDevice(address))) return;
+
+    const { runtime, places, host } = this.tools;
     const element = places.elementOf(address, op.location);
     const isOfGlobal = addressedSymbol(enclosingValues(address).at(-1)!.definingOp) !== undefined;
-    const isRecord = places.isFortran && fir.elementType(address.type).is(fir.RecordType) && !movesDescriptor;
-    const allFlags = flags | (isOfGlobal ? placeFlags.ofGlobal : 0) | (isRecord ? placeFlags.aggregate : 0);
-    const memory = memoryOf(address)!;
-    const bytes = movesDescriptor ? ADDRESS_BYTES : (size ?? fixedSize(address, this.tools.host));
-    if (bytes !== undefined) {
+    const isRecord = this.isRecord(address) && !movesDescriptor;
+    const flags = (use.flags ?? 0) | (isOfGlobal ? placeFlags.ofGlobal : 0) | (isRecord ? placeFlags.aggregate : 0);
+    const bytes = movesDescriptor ? ADDRESS_BYTES : (use.size ?? fixedSize(address, host));
+    if (bytes === undefined || use.mask) return this.checkDescribed(builder, op, { ...use, flags }, element);
+    const emit = (at: Builder): void => {
       const hook = `__acc_${this.isOnDevice ? "device" : "host"}_${writes ? "write" : "read"}` as const;
-      const given = [places.text(builder, element, allFlags), memory.toPointer(builder, address), bytes];
-      runtime.call(builder, hook, [...given, ...places.words(builder, element)]);
-      return;
-    }
-    const footprint = memory.measure({ builder, stack: stackOf(op) }, address, address.type);
-    if (!("descriptor" in footprint)) return;
-    const text = places.text(builder, { ...element, subscripts: [] }, allFlags);
-    runtime.call(builder, "__acc_check_described", [text, footprint.descriptor, Number(writes)]);
+      const given = [places.text(at, element, flags), memory.toPointer(at, address), bytes];
+      runtime.call(at, hook, [...given, ...places.words(at, element)]);
+    };
+    const choice = places.isFortran && !writes ? mergeOf(op) : undefined;
+    if (!choice) return emit(builder);
+    const chooser = Builder.before(choice.select);
+    chooser.location = op.location;
+    const arms = [(): void => emit(chooser), (): void => undefined];
+    const [then, otherwise] = choice.isWhenTrue ? arms : arms.toReversed();
+    fir.buildIf(chooser, choice.condition, then, otherwise);
+  }
+
+  private checkDescribed(builder: Builder, op: Operation, use: MemoryUse, element: Element): void {
+    const { runtime, places, host } = this.tools;
+    const { address, writes, flags, mask } = use;
+    const canDescribe =
+      fir.isBox(address.type) || isDescriptorAddress(address) || fixedSize(address, host) !== undefined;
+    const array = canDescribe ? describe(builder, op, address) : undefined;
+    if (!array) return;
+    const text = places.text(builder, { ...element, subscripts: [] }, flags);
+    if (mask)
+      withMask(builder, op, mask, (chosen) => runtime.call(builder, "__acc_check_masked", [text, array, chosen]));
+    else runtime.call(builder, "__acc_check_described", [text, array, Number(writes)]);
+  }
+
+  /** Assigning a structure copies the data of its allocatable components. */
+  private checkComponents(builder: Builder, op: Operation, { address, writes }: MemoryUse): void {
+    forEachComponent(builder, address, (component) => {
+      const flags = this.isRecord(component) ? placeFlags.aggregate : 0;
+      this.checkDescribed(builder, op, { address: component, writes, flags }, UNNAMED);
+    });
   }
 
   /** Any other descriptor is the kernel's own copy, or the host's, whose changes reach the device by attachment. */
   private isComponentOnDevice(address: Value): boolean {
     return this.isOnDevice && viewsOf(address).at(-1)!.definingOp?.definition.roles.partOf !== undefined;
   }
+}
+
+/** Fortran's `merge` loads both of its values, and the program reads only the one that is chosen. */
+function mergeOf(load: Operation): { select: Operation; condition: Value; isWhenTrue: boolean } | undefined {
+  const [use, other] = load.is(fir.LoadOp) ? load.result.uses : [];
+  const select = use?.owner;
+  if (other || !select?.is(arith.SelectOp) || select.block !== load.block || anchorOf(load) !== load) return undefined;
+  const [condition, whenTrue] = select.operands;
+  for (let op = load.next; op && op !== select; op = op.next)
+    if (!op.has("pure") && !op.is(fir.LoadOp)) return undefined;
+  return condition === load.result ? undefined : { select, condition, isWhenTrue: whenTrue === load.result };
 }
 
 export function isScalar({ definingOp }: Value, host: KernelHost): boolean {

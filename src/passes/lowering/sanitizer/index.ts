@@ -20,17 +20,18 @@ import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
 import { libraryCallee } from "../../analysis/callees.ts";
-import { routinesOf } from "../../analysis/device-code.ts";
 import { sourceName } from "../../../source/source-names.ts";
 import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { createConstructor } from "../device/link.ts";
 import { deviceRoutines, dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
-import { stackOf } from "../stack.ts";
 import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
-import { checkMessages, noteRoutine, usesByLibrary } from "./libraries.ts";
+import { describe, forEachComponent, noteArgumentCopy } from "./arrays.ts";
+import { beforeConversion, checkMessages, noteRoutine, usesByLibrary, watchBuffers } from "./libraries.ts";
 import {
+  anchorOf,
+  beginHeapLocal,
   beginLocal,
   beginPrivate,
   endLocalsOnReturn,
@@ -39,7 +40,8 @@ import {
   isPlainLocal,
   levelCodes,
 } from "./locals.ts";
-import { placeFlags, Places, UNNAMED } from "./places.ts";
+import { isInLibrary, placeFlags, Places, UNNAMED } from "./places.ts";
+import { updatesAmong } from "./updates.ts";
 
 export const sanitize = definePass("acc-sanitize", {
   summary:
@@ -80,8 +82,8 @@ function opsOf(code: Operation): Operation[] {
 
 /** All is decided before anything is added, since the sanitizer's own calls take the addresses of variables. */
 function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools): void {
-  const accesses = new Accesses(tools, isOnDevice);
   const ops = opsOf(code);
+  const accesses = new Accesses(tools, isOnDevice, isOnDevice ? updatesAmong(ops) : new Set());
   const locals = ops.filter((op) => op.has("alloca") && !isDescriptorAddress(op.result) && memoryOf(op.result));
   const tracked = locals.filter(({ result }) => accesses.isTracked(result));
   const flagged = isOnDevice ? locals.filter(({ result }) => isScalar(result, tools.host) && isPlainLocal(result)) : [];
@@ -89,19 +91,46 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
   for (const op of ops) {
     const callee = op.definition.roles.callee ? calledSymbol(op) : undefined;
     const isOfLibrary = callee !== undefined && !tools.symbols.get(callee)?.body;
-    const uses = isOfLibrary ? usesByLibrary(op, callee) : accesses.usesOf(op);
-    for (const use of uses) accesses.check(op, use);
+    accesses.check(op, isOfLibrary ? usesByLibrary(op, callee, tools) : accesses.usesOf(op));
+    if (callee !== undefined) noteLibraryCall(op, callee, tools);
     if (isOfLibrary && !isOnDevice) {
       checkMessages(op, callee, tools);
+      watchBuffers(op, callee, tools);
       noteRoutine(op, callee, tools);
     }
     if (isOnDevice) noteOnDevice(op, tools);
-    else noteHeap(op, tools);
+    else noteOnHost(op, tools);
   }
+  const releases = isOnDevice ? ops.filter((op) => beginHeapLocal(op, tools)) : [];
   if (isOnDevice) for (const local of tracked) beginLocal(local, tools);
   const isRoutine = isOnDevice && code.has("function");
-  if (isRoutine && (tracked.length > 0 || ops.some((op) => op.is(acc.PrivateLocalOp)))) endLocalsOnReturn(code, tools);
+  if (isRoutine && (tracked.length + releases.length > 0 || ops.some((op) => op.is(acc.PrivateLocalOp))))
+    endLocalsOnReturn(code, tools);
   if (!isOnDevice) finishHostFunction(code, tracked, tools);
+}
+
+function noteLibraryCall(call: Operation, callee: string, { runtime, places, symbols }: SanitizerTools): void {
+  const definition = symbols.get(callee);
+  if (!definition?.body || !isInLibrary(definition.location) || !call.location || isInLibrary(call.location)) return;
+  const builder = Builder.before(anchorOf(call));
+  runtime.call(builder, "__acc_call_library", [places.text(builder, UNNAMED)]);
+}
+
+function noteOnHost(op: Operation, tools: SanitizerTools): void {
+  noteArgumentCopy(op, tools);
+  noteDestruction(op, tools);
+  noteHeap(op, tools);
+}
+
+/** Fortran's runtime frees the allocatable components of a structure that ends, or that is deallocated. */
+function noteDestruction(op: Operation, { runtime, places, symbols }: SanitizerTools): void {
+  const isDestruction = op.definition.roles.callee && calledSymbol(op)?.startsWith("_FortranADestroy");
+  if (!isDestruction && libraryCallee(op, symbols)?.releases !== "descriptor") return;
+  const builder = Builder.before(op);
+  forEachComponent(builder, beforeConversion(op.operands[0]), (component) => {
+    const memory = memoryOf(component)?.originOf(builder, component);
+    runtime.call(builder, "__acc_note_release", [places.text(builder, UNNAMED), memory]);
+  });
 }
 
 function noteOnDevice(op: Operation, tools: SanitizerTools): void {
@@ -110,15 +139,11 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   // Flang chooses where a temporary array goes, which may be the heap.
   if (op.has("temporary") && fir.isBox(op.result.type)) {
     const builder = Builder.after(op);
-    const footprint = memoryOf(op.result)!.measure({ builder, stack: stackOf(op) }, op.result, op.result.type);
-    if ("descriptor" in footprint) runtime.call(builder, "__acc_note_temporary", [footprint.descriptor]);
+    runtime.call(builder, "__acc_note_temporary", [describe(builder, op, op.result)]);
   }
   if (op.definition.roles.callee && calledSymbol(op) === undefined) {
     const builder = Builder.before(op);
-    const [target] = op.operands;
-    runtime.call(builder, "__acc_call_indirectly", [
-      places.text(builder, { ...places.elementOf(target, op.location), subscripts: [] }),
-    ]);
+    runtime.call(builder, "__acc_call_indirectly", [places.text(builder, places.calleeOf(op))]);
   }
   if (!op.is(scf.ParallelOp) || dimsOf(op).length === 0) return;
   const dims = dimsOf(op);
@@ -158,11 +183,10 @@ function noteHeap(op: Operation, tools: SanitizerTools): void {
 }
 
 function finishHostFunction(procedure: Operation, locals: readonly Operation[], tools: SanitizerTools): void {
-  const { runtime, places, symbols } = tools;
+  const { runtime, places } = tools;
   const name = nameOf(procedure)!;
   // What the main program leaves on the device is reported at the program's end.
   if (name !== "main" && name !== "_QQmain") for (const local of locals) endOnReturn(procedure, local, tools);
-  if (routinesOf(procedure, symbols).length === 0) return;
   const builder = Builder.atStart(procedure.body, procedure.location);
   runtime.call(builder, "__acc_enter_host_function", [
     places.text(builder, { name: encode(sourceName(name)), subscripts: [] }),

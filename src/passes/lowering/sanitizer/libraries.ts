@@ -5,10 +5,10 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { i32, i64 } from "../../../ir/types.ts";
-import { viewsOf } from "../../analysis/variables.ts";
+import { i32, i64, i8 } from "../../../ir/types.ts";
+import { addressedSymbol, enclosingValues, viewsOf } from "../../analysis/variables.ts";
 import type { MemoryUse, SanitizerTools } from "./accesses.ts";
-import type { Places } from "./places.ts";
+import { placeFlags, type Places } from "./places.ts";
 
 /** The positions of an address, and of the numbers whose product is its size. Without those, the address is a descriptor. */
 type Buffer = readonly [use: "reads" | "writes", address: number, ...factors: number[]];
@@ -29,7 +29,14 @@ const buffers: readonly (readonly [RegExp, readonly Buffer[]])[] = [
       ["reads", 1, 2],
     ],
   ],
-  [/^(?:fwrite|fwrite_unlocked|qsort)$/, [["reads", 0, 1, 2]]],
+  [/^fwrite(?:_unlocked)?$/, [["reads", 0, 1, 2]]],
+  [
+    /^qsort(?:_r)?$/,
+    [
+      ["reads", 0, 1, 2],
+      ["writes", 0, 1, 2],
+    ],
+  ],
   [/^fread(?:_unlocked)?$/, [["writes", 0, 1, 2]]],
   [/^p?write(?:64)?$/, [["reads", 1, 2]]],
   [/^_FortranAioOutputDescriptor$/, [["reads", 1]]],
@@ -55,13 +62,24 @@ const buffers: readonly (readonly [RegExp, readonly Buffer[]])[] = [
 ];
 
 /** The value that a conversion to the callee's type started from. */
-function beforeConversion(value: Value): Value {
+export function beforeConversion(value: Value): Value {
   return value.definingOp?.is(fir.ConvertOp) ? beforeConversion(value.definingOp.operands[0]) : value;
 }
 
-export function usesByLibrary(call: Operation, name: string): MemoryUse[] {
+/** Whether an address is in a variable that holds only numbers, so that each of its bytes should have a value. */
+function isInPlainArray(address: Value, { host, symbols }: SanitizerTools): boolean {
+  const maker = enclosingValues(address).at(-1)?.definingOp;
+  const storage = symbols.get(addressedSymbol(maker) ?? "") ?? maker;
+  let type = storage && host.storedType(storage);
+  while (type?.is(llvm.ArrayType)) type = type.params.element;
+  return type !== undefined && type !== i8 && !type.is(llvm.StructType);
+}
+
+export function usesByLibrary(call: Operation, name: string, tools: SanitizerTools): MemoryUse[] {
   const { operands } = call;
   const listed = buffers.find(([pattern]) => pattern.test(name))?.[1] ?? [];
+  const movesBytes = !name.startsWith("_Fortran");
+  const isOutput = name.includes("write");
   return listed.flatMap(([use, address, ...factors]) => {
     if ([address, ...factors].some((at) => at >= operands.length)) return [];
     const math = new Integers(Builder.before(call));
@@ -71,6 +89,8 @@ export function usesByLibrary(call: Operation, name: string): MemoryUse[] {
       address: size === undefined ? beforeConversion(operands[address]) : operands[address],
       writes: use === "writes",
       size,
+      flags: movesBytes && !(isOutput && isInPlainArray(operands[address], tools)) ? placeFlags.aggregate : 0,
+      mask: name === "_FortranAPack" ? beforeConversion(operands[2]) : undefined,
     };
   });
 }
@@ -111,6 +131,27 @@ const messages: readonly (readonly [RegExp, readonly Message[]])[] = [
 function nameOfBuffer(buffer: Value, places: Places): string {
   const part = viewsOf(buffer).find((view) => view.definingOp?.definition.roles.partOf);
   return places.elementOf(part ?? buffer, buffer.definingOp?.location).name;
+}
+
+/** These write some of a buffer, and no argument says how much. The number is that of the first such buffer, and then of the last. */
+const fillers: readonly (readonly [RegExp, first: number, last?: number])[] = [
+  [/^(?:__isoc\d+_)?scanf$/, 1, Infinity],
+  [/^(?:__isoc\d+_)?[fs]scanf$/, 2, Infinity],
+  [/^(?:fgets(?:_unlocked)?|v?sn?printf|st[rp]n?cpy|strn?cat|getrandom)$/, 0],
+  [/^(?:p?read(?:64)?|recv|(?:frexp|modf)[fl]?)$/, 1],
+  [/^sincos[fl]?$/, 1, 2],
+];
+
+export function watchBuffers(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
+  const [, first, last = first] = fillers.find(([pattern]) => pattern.test(name)) ?? [];
+  if (first === undefined || last === undefined || call.successors.length > 0) return;
+  const before = Builder.before(call);
+  for (const buffer of call.operands.slice(first, last + 1)) {
+    const address = memoryOf(buffer)?.toPointer(before, buffer);
+    const element = { name: nameOfBuffer(buffer, places), subscripts: [] };
+    if (address) runtime.call(before, "__acc_watch_buffer", [places.text(before, element), address]);
+  }
+  runtime.call(Builder.after(call), "__acc_end_watches", []);
 }
 
 /** A call of OpenACC's runtime library gets a place and a variable for reports, as a directive has. */

@@ -1,14 +1,18 @@
 /** Tells the sanitizer when local and private variables begin and end. */
 import * as acc from "../../../dialects/acc/index.ts";
+import * as fir from "../../../dialects/fir/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
-import { memoryOf } from "../../../hosts/index.ts";
+import { memoryOf, type KernelHost } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
+import { allocatesOnHeap, libraryCallee, type Symbols } from "../../analysis/callees.ts";
 import { isDescriptorAddress } from "../../analysis/variables.ts";
+import { keepDescription } from "../device/debugging.ts";
 import { WORKER } from "../dimensions.ts";
+import type { Runtime } from "../runtime.ts";
 import type { SanitizerTools } from "./accesses.ts";
 import { UNNAMED } from "./places.ts";
 
@@ -91,13 +95,64 @@ function begin(
   const builder = Builder.after(variable.definingOp!);
   const bytes = size(builder);
   if (bytes === undefined) return;
-  const name = runtime.text(builder, runtime.describe(nameOfLocal(variable, tools), builder.location));
+  const name = runtime.text(builder, runtime.describe(nameOfLocal(variable, tools), builder.location, ""));
   runtime.call(builder, "__acc_begin_local", [name, memoryOf(variable)!.toPointer(builder, variable), bytes, owner]);
 }
 
 /** Each thread has its own copy of what is on the stack. */
 export function beginLocal(allocation: Operation, tools: SanitizerTools): void {
   begin(allocation.result, (builder) => tools.host.bytesOf(builder, allocation), levelCodes.lane, tools);
+}
+
+/** The value that an address was computed from, through views, offsets and casts. */
+function sourceOf(address: Value): Value {
+  const op = address.definingOp;
+  return op?.has("pure") && op.operands.length > 0 ? sourceOf(op.operands[0]) : address;
+}
+
+function freesOnHeap(op: Operation, symbols: Symbols): boolean {
+  return op.has("frees") || libraryCallee(op, symbols)?.heap === "frees";
+}
+
+/** A private array of run-time size is on the heap, until the end of the block that allocates it. It is a local like any other. */
+export function beginHeapLocal(release: Operation, tools: SanitizerTools): boolean {
+  const { host, symbols } = tools;
+  if (!freesOnHeap(release, symbols)) return false;
+  const variable = sourceOf(release.operands[0]);
+  const allocation = variable.definingOp;
+  if (!allocation || allocation.block !== release.block || !allocatesOnHeap(allocation, symbols)) return false;
+  const isCall = allocation.definition.roles.callee !== undefined;
+  if (isCall && allocation.operands.length !== 1) return false;
+  release.uses[0].set(variable);
+  begin(
+    variable,
+    (builder) => (isCall ? allocation.operands[0] : host.bytesOf(builder, allocation)),
+    levelCodes.lane,
+    tools,
+  );
+  return true;
+}
+
+/**
+ * Has code use each local at the address that the runtime gives it, where a stray subscript harms nothing. This comes after the
+ * analyses, which can tell variables apart and cannot tell such addresses apart.
+ */
+export function moveLocals(code: Operation, runtime: Runtime, host: KernelHost, symbols: Symbols): void {
+  for (const call of code.collect(llvm.CallOp).filter((op) => runtime.isCall(op, "__acc_begin_local"))) {
+    const views = [call.operands[1]];
+    while (views[0].definingOp?.is(fir.ConvertOp)) views.unshift(views[0].definingOp.operands[0]);
+    const maker = views[0].definingOp;
+    const earlier = new Set<Operation | undefined>(views.map(({ definingOp }) => definingOp));
+    for (let op: Operation | undefined = call.untyped; op && op !== maker; op = op.previous) earlier.add(op);
+    const builder = Builder.after(call);
+    for (const view of views) {
+      const later = view.uses.filter(({ owner }) => !earlier.has(owner) && !freesOnHeap(owner, symbols));
+      if (later.length === 0) continue;
+      const moved = host.fromPointer(builder, call.result, view.type);
+      for (const use of later) use.set(moved);
+    }
+    if (maker) keepDescription(maker, call.result);
+  }
 }
 
 /** A gang's or a worker's threads share a private variable. */

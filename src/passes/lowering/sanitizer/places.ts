@@ -3,14 +3,22 @@ import * as acc from "../../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../../dialects/integers.ts";
 import type { Builder } from "../../../ir/builder.ts";
 import { isInteger, loadedAddress, operandIn, type Step } from "../../../ir/meaning.ts";
-import type { Location, Value } from "../../../ir/operation.ts";
+import type { Location, Operation, Value } from "../../../ir/operation.ts";
 import { spanText } from "../../../source/text.ts";
 import { inputFor } from "../../analysis/origins.ts";
 import { enclosingValues, variableName } from "../../analysis/variables.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** The flags of runtime/sanitizer/sanitizer.h. */
-export const placeFlags = { atomic: 1, aggregate: 2, ofGlobal: 4, fortran: 8 };
+export const placeFlags = {
+  atomic: 1,
+  aggregate: 2,
+  ofGlobal: 4,
+  fortran: 8,
+  update: 16,
+  inLibrary: 32,
+  mayBeUnused: 64,
+};
 
 export interface Element {
   /** A byte string, which is empty if the name is not known. */
@@ -19,6 +27,12 @@ export interface Element {
 }
 
 export const UNNAMED: Element = { name: "", subscripts: [] };
+
+/** The runtime reports what happens there at the program's own call. */
+export function isInLibrary(location: Location | undefined): boolean {
+  if (!location || location.spelling !== undefined) return false;
+  return location.source.inSystemHeader?.(location.start) ?? false;
+}
 
 const MOST_SUBSCRIPTS = 6;
 const WORDS = 3;
@@ -54,16 +68,21 @@ export function elementInFortran(address: Value): Element {
 }
 
 /** A variable, with any members and subscripts after it. Subscripts may hold others, one deep. */
-const DESIGNATOR = /^[*&]?([A-Za-z_]\w*(?:(?:\.|->|::)[A-Za-z_]\w*|\[(?:[^[\]]|\[[^[\]]*\])*\])*)/;
+const DESIGNATOR = /^&?(\*?[A-Za-z_]\w*(?:(?:\.|->|::)[A-Za-z_]\w*|\[(?:[^[\]]|\[[^[\]]*\])*\])*)/;
 const LAST_SUBSCRIPT = /\[(?:[^[\]]|\[[^[\]]*\])*\]$/;
+const NOT_A_VARIABLE = /^\*?(?:(?:static|const|reinterpret|dynamic)_cast|new|return)$/;
 const LONGEST_NAME = 200;
 
-function designatorAt(location: Location | undefined): string {
+/** A function's name serves only for the element that a call of it gives, as `grid(i, j)` may. */
+function designatorAt(location: Location | undefined, isResult = false): string {
   if (!location || location.spelling !== undefined) return "";
   // What the compiler reads for a directive has the directive's place.
   if (/\bacc\s+$/.test(location.source.text.slice(Math.max(location.start - LONGEST_NAME, 0), location.start)))
     return "";
-  return DESIGNATOR.exec(spanText(location).slice(0, LONGEST_NAME))?.[1].replace(/\s+/g, " ") ?? "";
+  const text = spanText(location).slice(0, LONGEST_NAME);
+  const [written = "", name = ""] = DESIGNATOR.exec(text) ?? [];
+  const isCalled = /^\s*\(/.test(text.slice(written.length));
+  return NOT_A_VARIABLE.test(name) || (isCalled && !isResult) ? "" : name.replace(/\s+/g, " ");
 }
 
 /** The LLVM dialect has no names of members, so they are read from the source. */
@@ -71,7 +90,8 @@ export function elementInC(address: Value, location: Location | undefined): Elem
   const maker = address.definingOp;
   const isComputed =
     maker !== undefined && (maker.definition.roles.partOf ?? maker.definition.roles.callee) !== undefined;
-  let name = designatorAt(isComputed ? maker.location : location) || designatorAt(location);
+  const isResult = maker?.definition.roles.callee !== undefined;
+  let name = designatorAt(isComputed ? maker.location : location, isResult) || designatorAt(location);
   const subscripts: Term[] = [];
   for (
     let part: Value | undefined = address;
@@ -101,9 +121,17 @@ export class Places {
     return element.subscripts.length > MOST_SUBSCRIPTS ? { ...element, subscripts: [] } : element;
   }
 
+  /** The pointer that a call goes through. */
+  calleeOf(call: Operation): Element {
+    const written = this.isFortran ? "" : designatorAt(call.location, true);
+    return { name: written || this.elementOf(call.operands[0], call.location).name, subscripts: [] };
+  }
+
   /** The address of a `Slot`, with the text that runtime/sanitizer/places.c reads. */
   text(builder: Builder, { name, subscripts }: Element, flags = 0): Value {
-    const letter = String.fromCharCode("a".charCodeAt(0) + (flags | (this.isFortran ? placeFlags.fortran : 0)));
+    const ofPlace =
+      (this.isFortran ? placeFlags.fortran : 0) | (isInLibrary(builder.location) ? placeFlags.inLibrary : 0);
+    const letter = String.fromCharCode("0".charCodeAt(0) + (flags | ofPlace));
     return this.runtime.textAfterRoom(
       builder,
       SLOT_BYTES,

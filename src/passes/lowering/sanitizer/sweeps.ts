@@ -14,6 +14,7 @@ import * as acc from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as scf from "../../../dialects/scf.ts";
+import { kernelHostOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { OpOf } from "../../../ir/definition.ts";
@@ -31,13 +32,15 @@ import { isAtomic } from "../device/atomics.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { CARRIES_COUNTER, countOf } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
+import { moveLocals } from "./locals.ts";
 
 type Loop = OpOf<typeof scf.ForOp>;
 
 export const sweepLoops = definePass("acc-sanitize-sweeps", {
   summary:
     "Has the sanitizer check the regular accesses of an inner loop in bulk, before the loop runs, and a repeated read once.",
-  description: "Run it after `acc-cg-to-cpu`.",
+  description:
+    "Run it after `acc-cg-to-cpu`. It ends by moving the locals of device code to the addresses that the sanitizer gives them.",
   run(module) {
     const runtime = new Runtime(module);
     const memory = new ProgramEffects(symbolsOf(module));
@@ -45,6 +48,7 @@ export const sweepLoops = definePass("acc-sanitize-sweeps", {
     const loops = code.flatMap((each) => each.collect(scf.ForOp));
     for (const loop of loops) dropRepeatedReads(loop, memory, runtime);
     for (const loop of loops.filter(isInnermost)) new SweptLoop(loop, memory, runtime).version();
+    for (const each of code) moveLocals(each, runtime, kernelHostOf(module), memory.symbols);
   },
 });
 
