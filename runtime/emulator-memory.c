@@ -118,6 +118,7 @@ Freed *__acc_emulator_freed_at(const void *address) {
 void __acc_emulator_free(void *memory) {
   __acc_emulator_check_start(memory);
   Block *block = __acc_find_range(&blocks, memory, 0);
+  permit(block->usable);
   if (!__acc_is_sanitizing) {
     check_untouched(block, block->usable.begin, block->data.begin);
     check_untouched(block, block->data.begin + block->data.size, block->usable.begin + block->usable.size);

@@ -131,3 +131,46 @@ llvmTest.for([
 ])("-fsanitize=address finds an overflow in %s", ([name, source]) => {
   expect(build(name, source, ["-g", "-O0", "-fsanitize=address"])().stderr).toMatch(/heap-buffer-overflow[^]*a\.\w+:4/);
 });
+
+llvmTest("-fsanitize=address finds a kernel's read outside a section, and its read of freed device memory", () => {
+  const source = `#include <openacc.h>
+int main(int count, char **words) {
+  double a[16] = {0}, x, *block = acc_malloc(8);
+  int at = words[1][0] == 'o' ? 0 : 1;
+  acc_memcpy_to_device(block, a, 8);
+  if (words[1][0] == 'f') acc_free(block);
+#pragma acc serial copyin(a[1:14]) copyout(x) deviceptr(block)
+  x = a[at] + *block;
+  return x != 0;
+}`;
+  const run = build("a.c", source, ["-g", "-O0", "-fsanitize=address"]);
+  expect(run("right")).toEqual({ status: 0, stdout: "", stderr: "" });
+  for (const mistake of ["outside", "freed"]) expect(run(mistake).stderr).toMatch(/use-after-poison[^]*a\.c:8/);
+});
+
+llvmTest("-finit-real starts private copies too", () => {
+  const source = `real :: a(2), scalar, array(2)
+scalar = 1; array = 1
+!$acc parallel loop private(scalar, array) copyout(a)
+do i = 1, 2
+  if (i > 9) scalar = 2
+  a(i) = merge(scalar, array(2), i == 1)
+end do
+print '(2z9)', a
+end`;
+  expect(build("a.f90", source, ["-finit-real=snan"])().stdout).toBe(" 7FA00000 7FA00000\n");
+});
+
+gdbTest("gdb sees a variable that a gang's threads share", () => {
+  const source = `int main(void) {
+  int out;
+#pragma acc parallel num_gangs(1) copyout(out)
+  {
+    int row[3];
+#pragma acc loop vector
+    for (int i = 0; i < 3; i++) row[i] = i + 4;
+    out = row[2];
+  }
+}`;
+  expect(inspect("a.c", source, { 8: ["row"] })).toEqual(["{4, 5, 6}"]);
+});

@@ -74,6 +74,24 @@ llvmTest("a device that shares memory has kernels and no transfers, and a wrong 
   expect(run({ ACCLOWER_PROFILE: "yes" })).toMatchObject({ status: 1, stderr: expect.stringContaining("'.json'") });
 });
 
+llvmTest("a wait is one call however many queues it has, and a warning of the profile's is in our name", () => {
+  const source = `int main(void) {
+  for (int queue = 1; queue <= 3; queue++) {
+#pragma acc serial async(queue)
+    ;
+  }
+#pragma acc wait(1, 2)
+#pragma acc wait
+  for (int queue = 1; queue <= 3; queue++) {
+#pragma acc wait(queue)
+  }
+}`;
+  const { run } = build("a.c", source);
+  const rows = run({ ACCLOWER_PROFILE: "1" }).stderr.matchAll(/^ +(\d+) .* a\.c:(\d+) wait$/gm);
+  expect(Object.fromEntries([...rows].map(([, calls, line]) => [line, calls]))).toEqual({ 6: "1", 7: "1", 9: "3" });
+  expect(run({ ACCLOWER_PROFILE: "missing/run.json" }).stderr).toMatch(/^acclower: warning: cannot write/);
+});
+
 llvmTest("each of several emulated devices has its own data and its own globals", () => {
   const source = `#include <openacc.h>
 #include <stdio.h>
