@@ -18,8 +18,8 @@ export interface LibraryFunction {
   readonly heap?: "allocates" | "frees";
   /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
   readonly allocatesProduct?: boolean;
-  /** Set if it may give back memory among other work: what its first argument points to, or what that describes. */
-  readonly releases?: "pointer" | "descriptor";
+  /** Set if it may give back memory among other work: what its first argument points to, what that describes, or only the components of that. */
+  readonly releases?: "pointer" | "descriptor" | "components";
   readonly returns?: "never" | "twice";
   /** `always` is also set on a function that serves only to prepare an exception. */
   readonly throws?: "always" | "sometimes";
@@ -99,6 +99,7 @@ const families: readonly (readonly [RegExp, LibraryFunction])[] = [
   [/^__acc_f_/, hostOnly],
   [/^__acc_/, { ...anywhere, runtime: "acclower" }],
   [/^_FortranA(?:Allocatable|Pointer)Deallocate/, { ...hostOnly, runtime: "fortran", releases: "descriptor" }],
+  [/^_FortranADestroy/, { ...hostOnly, runtime: "fortran", releases: "components" }],
   [/^_Fortran/, { ...hostOnly, runtime: "fortran" }],
   [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", runtime: "c++" }],
   [/^_Zn[aw]m/, { ...hostOnly, heap: "allocates", throws: "sometimes" }],

@@ -12,14 +12,12 @@
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
-import { Integers, type Term } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { nameOf, symbolsOf } from "../../../ir/module.ts";
-import type { Operation, Value } from "../../../ir/operation.ts";
+import type { Operation } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
-import { libraryCallee } from "../../analysis/callees.ts";
 import { sourceName } from "../../../source/source-names.ts";
 import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
@@ -27,8 +25,9 @@ import { createConstructor } from "../device/link.ts";
 import { deviceRoutines, dimsOf, VECTOR, WORKER } from "../dimensions.ts";
 import { Runtime } from "../runtime.ts";
 import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
-import { describe, forEachComponent, noteArgumentCopy } from "./arrays.ts";
-import { beforeConversion, checkMessages, noteRoutine, usesByLibrary, watchBuffers } from "./libraries.ts";
+import { describe, noteArgumentCopy } from "./arrays.ts";
+import { noteHeap } from "./heap.ts";
+import { checkMessages, noteRoutine, usesByLibrary, watchBuffers } from "./libraries.ts";
 import {
   anchorOf,
   beginHeapLocal,
@@ -40,7 +39,7 @@ import {
   isPlainLocal,
   levelCodes,
 } from "./locals.ts";
-import { isInLibrary, placeFlags, Places, UNNAMED } from "./places.ts";
+import { isInLibrary, Places, UNNAMED } from "./places.ts";
 import { updatesAmong } from "./updates.ts";
 
 export const sanitize = definePass("acc-sanitize", {
@@ -98,8 +97,12 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
       watchBuffers(op, callee, tools);
       noteRoutine(op, callee, tools);
     }
-    if (isOnDevice) noteOnDevice(op, tools);
-    else noteOnHost(op, tools);
+    if (isOnDevice) {
+      noteOnDevice(op, tools);
+    } else {
+      noteArgumentCopy(op, tools);
+      noteHeap(op, tools);
+    }
   }
   const releases = isOnDevice ? ops.filter((op) => beginHeapLocal(op, tools)) : [];
   if (isOnDevice) for (const local of tracked) beginLocal(local, tools);
@@ -114,23 +117,6 @@ function noteLibraryCall(call: Operation, callee: string, { runtime, places, sym
   if (!definition?.body || !isInLibrary(definition.location) || !call.location || isInLibrary(call.location)) return;
   const builder = Builder.before(anchorOf(call));
   runtime.call(builder, "__acc_call_library", [places.text(builder, UNNAMED)]);
-}
-
-function noteOnHost(op: Operation, tools: SanitizerTools): void {
-  noteArgumentCopy(op, tools);
-  noteDestruction(op, tools);
-  noteHeap(op, tools);
-}
-
-/** Fortran's runtime frees the allocatable components of a structure that ends, or that is deallocated. */
-function noteDestruction(op: Operation, { runtime, places, symbols }: SanitizerTools): void {
-  const isDestruction = op.definition.roles.callee && calledSymbol(op)?.startsWith("_FortranADestroy");
-  if (!isDestruction && libraryCallee(op, symbols)?.releases !== "descriptor") return;
-  const builder = Builder.before(op);
-  forEachComponent(builder, beforeConversion(op.operands[0]), (component) => {
-    const memory = memoryOf(component)?.originOf(builder, component);
-    runtime.call(builder, "__acc_note_release", [places.text(builder, UNNAMED), memory]);
-  });
 }
 
 function noteOnDevice(op: Operation, tools: SanitizerTools): void {
@@ -151,35 +137,6 @@ function noteOnDevice(op: Operation, tools: SanitizerTools): void {
   runtime.call(Builder.before(op), "__acc_begin_loop", [Math.min(...levels), Math.max(...levels)]);
   runtime.call(Builder.atStart(op.body, op.location), "__acc_begin_iteration", []);
   runtime.call(Builder.after(op), "__acc_end_loop", []);
-}
-
-/** The memory that an op of the host's gives back to the heap. */
-function releasedBy(op: Operation, builder: Builder, { symbols }: SanitizerTools): Value | undefined {
-  const callee = libraryCallee(op, symbols);
-  const [first] = op.operands;
-  if (op.has("frees") || callee?.heap === "frees" || callee?.releases === "pointer")
-    return memoryOf(first)?.toPointer(builder, first);
-  const descriptor = callee?.releases === "descriptor" ? first : undefined;
-  return descriptor && memoryOf(descriptor)?.originOf(builder, descriptor);
-}
-
-function noteHeap(op: Operation, tools: SanitizerTools): void {
-  const { runtime, places, host, symbols } = tools;
-  if (!op.definition.roles.callee && !op.has("frees") && !op.has("allocates")) return;
-  const before = Builder.before(op);
-  const released = releasedBy(op, before, tools);
-  if (released) runtime.call(before, "__acc_note_release", [places.text(before, UNNAMED), released]);
-  const callee = libraryCallee(op, symbols);
-  const isCall = callee?.heap === "allocates" && op.successors.length === 0;
-  if (!op.is(fir.AllocMemOp) && !isCall) return;
-  const after = Builder.after(op);
-  const factors = callee?.allocatesProduct ? op.operands : op.operands.slice(0, 1);
-  const size = isCall
-    ? factors.reduce<Term>((product, factor) => new Integers(after).multiply(product, factor), 1)
-    : host.bytesOf(after, op);
-  // Only C++'s operator new throws, and what it allocates may be objects of a class.
-  const text = places.text(after, UNNAMED, callee?.throws ? placeFlags.aggregate : 0);
-  runtime.call(after, "__acc_note_allocation", [text, memoryOf(op.result)!.toPointer(after, op.result), size]);
 }
 
 function finishHostFunction(procedure: Operation, locals: readonly Operation[], tools: SanitizerTools): void {
