@@ -215,7 +215,7 @@ void __acc_carry_unwritten(void *to, void *from, int64_t size);
 void __acc_watch_buffer(Slot *place, void *buffer);
 void __acc_end_watches(void);
 /* Before the program's own code calls a function of a system header. */
-void __acc_call_library(Slot *place);
+void __acc_call_library(Slot *place, const char *operand);
 void __acc_check_message(Slot *place, void *buffer, int64_t count, int64_t datatype, int64_t writes);
 void __acc_read_unset(Slot *place);
 /* A level is 1 for gangs, 2 for workers and 3 for lanes. An `owner` is the level that has a copy each. */

@@ -60,7 +60,7 @@ static void report_lost_write(const Area *host, const Cell *cell, size_t offset,
   if (!__acc_is_news(LOST_WRITE, place)) return;
   const char *variable = __acc_variable_at(cell->writer, host->name), *side = direction == TO_DEVICE ? "device" : "host";
   Report report = {LOST_WRITE, place, .other_place = cell->writer, .note = __acc_text("the %s wrote it here", side)};
-  report.message = __acc_text("this overwrites the %s's newer value of '%s'", side, variable);
+  report.message = __acc_text("this overwrites the %s's newer value of '%s'", side, __acc_variable_in(host->name));
   if (offset > host->offset) report.message = __acc_text("%s, %zu bytes into '%.*s'", report.message, offset - host->offset, VARIABLE(host->name));
   report.fix = __acc_text("Add 'update %s(%s)' after that write, or transfer only what has changed", direction == TO_DEVICE ? "self" : "device", variable);
   __acc_report(report);

@@ -51,8 +51,12 @@ static uint32_t place_of_text(const char *text) {
 }
 
 static _Thread_local Slot *library_call;
+_Thread_local const char *__acc_library_operand;
 
-void __acc_call_library(Slot *slot) { library_call = slot; }
+void __acc_call_library(Slot *slot, const char *operand) {
+  library_call = slot;
+  __acc_library_operand = operand;
+}
 
 uint32_t __acc_place_of_slot(Slot *slot) {
   if (!slot->place) slot->place = place_of_text(slot->text), slot->flags = __acc_place(slot->place)->flags;

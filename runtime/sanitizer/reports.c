@@ -58,6 +58,7 @@ const char *__acc_variable_at(uint32_t place, const char *name) {
 
 const char *__acc_element_of(const Access *access, const char *name) {
   const Place *place = __acc_place(access->place);
+  if (!place->name && !name && access->flags & IS_IN_LIBRARY && __acc_library_operand) return __acc_library_operand;
   if (!place->name) return __acc_variable_at(0, name);
   const char *text = place->name;
   for (int at = 0; at < place->rank; at++) {

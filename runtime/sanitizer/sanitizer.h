@@ -247,6 +247,8 @@ static inline Access __acc_access_at(Slot *slot, void *address, size_t size) {
   uint32_t place = __acc_place_of_slot(slot);
   return (Access){place, slot->flags, address, size};
 }
+/* The designator that such a call starts with, or null. It names data that nothing else does. */
+extern _Thread_local const char *__acc_library_operand;
 uint32_t __acc_place_of_call(void);
 Place *__acc_place(uint32_t number);
 

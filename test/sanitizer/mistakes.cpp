@@ -42,8 +42,15 @@ static void shared_member() {
   squares.fill(right ? 1 : 8);
 }
 
+static void host_vector() {
+  std::vector<std::vector<int>> rows(2, std::vector<int>(2));
+  int first;
+#pragma acc serial copyout(first) if(!right)
+  first = rows[1][0]; // host-memory: device code reads 'rows[1][0]' in the host's memory
+}
+
 int main(int argc, char **argv) {
-  void (*cases[])() = {copied_vector, grown_vector, shared_member};
+  void (*cases[])() = {copied_vector, grown_vector, shared_member, host_vector};
   right = argc > 2;
   cases[std::atoi(argv[1])]();
   std::puts("finished");

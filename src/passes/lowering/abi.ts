@@ -140,7 +140,7 @@ export const signatures = {
   __acc_carry_unwritten: "ptr ptr i64",
   __acc_watch_buffer: "ptr ptr",
   __acc_end_watches: "",
-  __acc_call_library: "ptr",
+  __acc_call_library: "ptr ptr",
   __acc_check_message: "ptr ptr i64 i64 i64",
   __acc_read_unset: "ptr",
   __acc_begin_loop: "i64 i64",

@@ -39,7 +39,7 @@ import {
   isPlainLocal,
   levelCodes,
 } from "./locals.ts";
-import { isInLibrary, Places, UNNAMED } from "./places.ts";
+import { designatorAt, isInLibrary, Places, UNNAMED } from "./places.ts";
 import { updatesAmong } from "./updates.ts";
 
 export const sanitize = definePass("acc-sanitize", {
@@ -116,7 +116,11 @@ function noteLibraryCall(call: Operation, callee: string, { runtime, places, sym
   const definition = symbols.get(callee);
   if (!definition?.body || !isInLibrary(definition.location) || !call.location || isInLibrary(call.location)) return;
   const builder = Builder.before(anchorOf(call));
-  runtime.call(builder, "__acc_call_library", [places.text(builder, UNNAMED)]);
+  const operand = designatorAt(call.location);
+  runtime.call(builder, "__acc_call_library", [
+    places.text(builder, UNNAMED),
+    operand ? runtime.text(builder, operand) : undefined,
+  ]);
 }
 
 function noteOnDevice(op: Operation, tools: SanitizerTools): void {

@@ -74,7 +74,7 @@ const NOT_A_VARIABLE = /^\*?(?:(?:static|const|reinterpret|dynamic)_cast|new|ret
 const LONGEST_NAME = 200;
 
 /** A function's name serves only for the element that a call of it gives, as `grid(i, j)` may. */
-function designatorAt(location: Location | undefined, isResult = false): string {
+export function designatorAt(location: Location | undefined, isResult = false): string {
   if (!location || location.spelling !== undefined) return "";
   // What the compiler reads for a directive has the directive's place.
   if (/\bacc\s+$/.test(location.source.text.slice(Math.max(location.start - LONGEST_NAME, 0), location.start)))
