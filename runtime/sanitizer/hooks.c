@@ -53,6 +53,15 @@ static void on_device(bool writes, ACCESS) {
 RARE void read_on_device(ACCESS) { on_device(false, GIVEN); }
 RARE void write_on_device(ACCESS) { on_device(true, GIVEN); }
 
+/* The place of an access in a system header is that of the call into it. */
+RARE void note_reader_in_library(Slot *slot, Cell *cell) { cell->reader = __acc_place_of_slot(slot); }
+RARE void note_writer_in_library(Slot *slot, Cell *cell) { cell->writer = __acc_place_of_slot(slot); }
+
+static inline void note_writer(Slot *slot, Cell *cell) {
+  if (slot->flags & IS_IN_LIBRARY) return note_writer_in_library(slot, cell);
+  cell->writer = slot->place;
+}
+
 void __acc_device_read(ACCESS) {
   Cell *cell = usual_cell(slot->area, address, size, true);
   if (!cell || cell->device != FRESH || cell->read_is_atomic || !is_ordered(cell->write_time)) return read_on_device(GIVEN);
@@ -63,7 +72,8 @@ void __acc_device_read(ACCESS) {
     if (__acc_is_of_earlier_iteration(cell->read_time, slot->area->shadow->owner)) return;
   }
   cell->read_time = __acc_clock.now;
-  cell->reader = __acc_place_of_filled_slot(slot);
+  if (slot->flags & IS_IN_LIBRARY) return note_reader_in_library(slot, cell);
+  cell->reader = slot->place;
 }
 
 void __acc_device_write(ACCESS) {
@@ -73,7 +83,7 @@ void __acc_device_write(ACCESS) {
   cell->write_time = __acc_clock.now;
   cell->device = FRESH;
   cell->write_is_atomic = false;
-  cell->writer = __acc_place_of_filled_slot(slot);
+  note_writer(slot, cell);
 }
 
 static void on_host(bool writes, ACCESS) {
@@ -109,7 +119,7 @@ void __acc_host_write(ACCESS) {
   bool changes_nothing = cell && (slot->area->kind == DEPARTED || cell->device == UNWRITTEN || (cell->device == STALE && cell->host == FRESH));
   if (!changes_nothing || slot->area->pending_count > 0) return write_on_host(GIVEN);
   cell->host = FRESH;
-  cell->writer = __acc_place_of_filled_slot(slot);
+  note_writer(slot, cell);
 }
 
 void __acc_read_unset(Slot *slot) {

@@ -91,7 +91,7 @@ static void depart(Area *area, bool is_released) {
   for (size_t i = 0; i < count; i++) {
     if (cells[i].host == FRESH) continue;
     size_t offset = area->offset + (i << shadow->shift);
-    bool is_same = cells[i].host == STALE && cells[i].device == FRESH && !memcmp(shadow->snapshot + offset, shadow->memory.begin + offset, 1 << shadow->shift);
+    bool is_same = cells[i].host == STALE && cells[i].device == FRESH && !__acc_differ(shadow->snapshot + offset, shadow->memory.begin + offset, 1 << shadow->shift);
     if (is_same) cells[i].host = FRESH;
     is_needed |= !is_same;
   }

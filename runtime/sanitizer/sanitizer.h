@@ -135,7 +135,12 @@ const char *__acc_name_of_byte(const Shadow *shadow, size_t offset);
 
 /* Compares the bytes of one cell, which is mostly a word. */
 static inline bool __acc_differ(const char *left, const char *right, size_t size) {
-  return size == sizeof(uint64_t) ? __builtin_memcmp(left, right, sizeof(uint64_t)) : __builtin_memcmp(left, right, size);
+  if (size != sizeof(uint64_t)) return __builtin_memcmp(left, right, size);
+  /* LLVM would join two calls of `memcmp` into one, of unknown size. */
+  uint64_t words[2];
+  __builtin_memcpy(&words[0], left, sizeof *words);
+  __builtin_memcpy(&words[1], right, sizeof *words);
+  return words[0] != words[1];
 }
 
 /* locals.c */
@@ -242,7 +247,6 @@ void __acc_report_leftovers(void);
 
 /* It also fills in the slot. For one in a system header, it gives the place of the program's last call into such a header. */
 uint32_t __acc_place_of_slot(Slot *slot);
-static inline uint32_t __acc_place_of_filled_slot(Slot *slot) { return slot->flags & IS_IN_LIBRARY ? __acc_place_of_slot(slot) : slot->place; }
 static inline Access __acc_access_at(Slot *slot, void *address, size_t size) {
   uint32_t place = __acc_place_of_slot(slot);
   return (Access){place, slot->flags, address, size};

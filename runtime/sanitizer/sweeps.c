@@ -35,6 +35,9 @@ void __acc_add_sweep(Slot *reader, Slot *writer, void *first, void *second, void
   sweep->size = size;
 }
 
+/* For a slot that has been filled in. */
+static inline uint32_t place_of(Slot *slot) { return slot->flags & IS_IN_LIBRARY ? __acc_place_of_slot(slot) : slot->place; }
+
 static bool is_plain(Slot *slot) { return !slot || ((slot->place || __acc_place_of_slot(slot)) && !(slot->flags & IS_ATOMIC)); }
 
 static bool find_cells(Sweep *sweep, size_t iterations, bool is_parallel) {
@@ -77,7 +80,7 @@ static void skip_repeated(Sweep *sweep) {
 
 static bool read_cells(const Sweep *sweep) {
   const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, window = __acc_clock.iteration - settled;
-  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = __acc_place_of_filled_slot(sweep->reader);
+  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = place_of(sweep->reader);
   const Parallelism owner = sweep->area->shadow->owner;
   const ptrdiff_t step = sweep->step;
   /* Neighbouring cells mostly have one time, which is then asked about once. */
@@ -102,9 +105,9 @@ static bool read_cells(const Sweep *sweep) {
 }
 
 static bool write_cells(Sweep *sweep, bool is_parallel) {
-  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = __acc_place_of_filled_slot(sweep->writer);
+  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = place_of(sweep->writer);
   const uint32_t window = __acc_clock.iteration - settled + is_parallel;
-  const uint32_t reader = sweep->reader ? __acc_place_of_filled_slot(sweep->reader) : 0;
+  const uint32_t reader = sweep->reader ? place_of(sweep->reader) : 0;
   const bool has_host_side = sweep->area->shadow->host_areas;
   const ptrdiff_t step = sweep->step;
   Cell *cell = sweep->cells;
@@ -133,7 +136,7 @@ static void turn_sides(const Sweep *sweep) {
   size_t run = sweep->step == 1 ? sweep->count : 1;
   for (size_t i = 0; i < sweep->count; i += run) {
     char *address = sweep->area->range.begin + ((sweep->cells + i * sweep->step - shadow->cells) << shadow->shift);
-    __acc_device_access(&(Access){__acc_place_of_filled_slot(sweep->writer), sweep->writer->flags, address, run << shadow->shift}, sweep->area, true);
+    __acc_device_access(&(Access){place_of(sweep->writer), sweep->writer->flags, address, run << shadow->shift}, sweep->area, true);
   }
 }
 
