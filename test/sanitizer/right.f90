@@ -34,7 +34,14 @@ program right
   !$acc update self(a)
   !$acc end data
   print '(3f4.0)', sum(a), sum(totals), sum(pairs%used)
+  print '(2f4.0)', total(a), total(a, edge)
 contains
+  real function total(values, chosen)
+    real :: values(4, 4)
+    logical, optional :: chosen(4, 4)
+    total = sum(values, mask=chosen)
+  end function
+
   subroutine set_first(values)
     !$acc routine seq
     real :: values(4)

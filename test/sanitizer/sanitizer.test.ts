@@ -45,7 +45,7 @@ llvmTest.for([
 
 llvmTest.for([
   ["right.c", "3 7 9 3\n"],
-  ["right.f90", "  4.  1.  4.  0.\n 33. 42. 12.\n"],
+  ["right.f90", "  4.  1.  4.  0.\n 33. 42. 12.\n 33.  4.\n"],
 ])("%s gets no report for what it does not use", ([source, stdout]) => {
   for (const level of ["-O0", "-O2"]) expect(build(source, [level])([])).toEqual({ status: 0, stdout, stderr: "" });
 });

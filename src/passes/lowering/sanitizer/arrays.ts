@@ -1,6 +1,7 @@
 /** Tells the sanitizer of what Fortran does to whole arrays and structures: masks, copies of arguments, allocatable components. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
 import { memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
@@ -13,6 +14,15 @@ import { UNNAMED } from "./places.ts";
 
 /** The address of a descriptor of a variable, for calls beside an op. */
 export function describe(builder: Builder, op: Operation, variable: Value): Value | undefined {
+  // An optional argument of an intrinsic function is chosen at run time, and its descriptor is null if it is absent.
+  const isChosen = fir.isBox(variable.type) && (variable.definingOp?.regions.length ?? 0) > 0;
+  if (!isChosen) return describePresent(builder, op, variable);
+  const none = (): Value => builder.value(llvm.ZeroOp, {}, llvm.ptr);
+  const isPresent = builder.value(fir.IsPresentOp, { val: variable });
+  return fir.choose(builder, isPresent, () => describePresent(builder, op, variable) ?? none(), none);
+}
+
+function describePresent(builder: Builder, op: Operation, variable: Value): Value | undefined {
   const held = pointee(variable.type);
   const needsBox = held !== undefined && !fir.isBox(held);
   const described = needsBox ? embox(builder, variable) : variable;
