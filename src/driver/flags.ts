@@ -204,6 +204,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   { names: ["-fpack-struct"], apply: (to) => (to.packing = 1) },
   { names: ["-fpack-struct="], value: "n", joined: true, apply: (to, n) => (to.packing = packing(n)) },
   { names: ["-fsingle-precision-constant"], apply: (to) => (to.singleConstants = true) },
+  { names: ["-fno-single-precision-constant"], apply: (to) => (to.singleConstants = false) },
   ...fortranFlags,
 ];
 

@@ -59,6 +59,9 @@ export const fortranFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.defaultDouble8 = true),
   },
   { names: ["-Mr8intrinsics"], apply: (to) => (to.convertsToReal8 = true) },
+  { names: ["-Mnor8intrinsics"], apply: (to) => (to.convertsToReal8 = false) },
+  { names: ["-fno-default-real-8"], apply: (to) => (to.defaultReal8 = false) },
+  { names: ["-fno-default-integer-8"], apply: (to) => (to.defaultInteger8 = false) },
   {
     names: ["-fbackslash", "-fno-backslash"],
     summary: "read C's escapes in Fortran's strings",

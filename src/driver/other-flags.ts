@@ -29,6 +29,8 @@ export const otherFlags: readonly OtherFlags[] = [
     "-fdec* -fno-sign-zero -fno-pad-source -Mupcase -Monetrip -Mdollar*",
     { refused: "it changes what Fortran source means" },
   ],
+  ["-MG", { refused: "it lists headers that do not exist yet; generate them first" }],
+  ["-dryrun", { refused: "it shows a build's commands without running them; '-v' shows them as they run" }],
   ["-offload-* -opt-*", { refused: "it is another compiler's; to name the output so, put a blank after '-o'" }],
   [
     "-foffload=* -foffload-options=* -fopenmp-targets=* --offload-arch=*",
@@ -53,6 +55,14 @@ export const otherFlags: readonly OtherFlags[] = [
     "-gpu=tripcount:host",
     { harmless: "a loop has the bounds that its variables have on the device, as OpenACC says", warns: true },
   ],
+  [
+    "-Mnounixlogical",
+    {
+      harmless: "'.true.' is 1 and not -1, and an integer is true if it is not zero, as under -Munixlogical",
+      warns: true,
+    },
+  ],
+  ["-Mdefaultunit", { harmless: "'*' stays unit 5 or 6, even if the program opens a file on that unit", warns: true }],
   ["-pc=32 -pc=64", { harmless: "only 'long double' uses the x87 unit, and it keeps its full precision", warns: true }],
   [
     "-Mlist -Mkeepasm -Manno -Mkeepobj -gpu=keepbin -gpu=keepgpu -gpu=keepptx",
@@ -72,11 +82,10 @@ export const otherFlags: readonly OtherFlags[] = [
      -fexcess-precision=* -fasynchronous-unwind-tables -funwind-tables -fcoarray=single -frecursive -Mrecursive -recursive
      -Mreentrant -fcray-pointer -fdollar-ok -funderscoring -fno-second-underscore -frecord-marker=4 -frealloc-lhs
      -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict --gnu_extensions -Mallocatable=03
-     -r4 -i4 -Mr4 -Mi4 -Mnor8 -Mnoi8 -real-size=32 -integer-size=32 -double-size=64 -s=real32 -s=integer32 -s=default32
-     -assume=byterecl -assume=realloc_lhs -assume=protect_parens -assume=minus0 -assume=underscore -standard-semantics
+     -double-size=64 -assume=byterecl -assume=realloc_lhs -assume=protect_parens -assume=minus0 -assume=underscore -standard-semantics
      -no-ftz -Mnomain -nofor-main -nofor_main -fno-main -fortranlibs -c++libs -pgf90libs -pgc++libs
-     -em -ef -h=pic -h=PIC -fpe3 -Mnobounds -stdlib=libstdc++ -fno-builtin* -pgf77libs -pc=80 -Mcray=pointer -Mdalign -Mschar
-     -Munixlogical -Mnounixlogical -Mnoupcase -Mnoonetrip -Mnosingle -Mnofcon -Mnosecond_underscore -Mnor8intrinsics -Miomutex
+     -em -ef -h=pic -h=PIC -stdlib=libstdc++ -fno-builtin* -pgf77libs -pc=80 -Mcray=pointer -Mdalign -Mschar
+     -Munixlogical -Mnoupcase -Mnoonetrip -Mnosingle -Mnosecond_underscore -Miomutex
      -Masmkeyword -Mbuiltin -Mnobuiltin -Mm128 -Mnorecursive -Mnoreentrant -Mnolarge_arrays -Mnodefaultunit -Msignextend
      -Mnosignextend -Mvarargs -acclibs -gpu=noimplicitsections -gpu=tripcount:device -gpu=nodeepcopy
      -gpu=noautocompare -gpu=wait -gpu=required -gpu=norequired --bool --rtti --using_std --alternative_tokens`,

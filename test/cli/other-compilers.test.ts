@@ -80,9 +80,29 @@ llvmTest("NVIDIA's and PGI's harmless flags change nothing, and call for no warn
   expect(output({ "a.f90": "print '(i0)', 7\nend\n" }, script)).toBe("7");
 });
 
-llvmTest.for(["-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])("%s is not ignored in silence", (flag) => {
-  expect(output({ "a.c": "int i;\n" }, `acclower-cc -c ${flag} a.c 2>&1`)).toContain("has no effect");
+llvmTest("the last of contrary flags counts", () => {
+  const source = "integer a(2)\nk = 3\nprint '(3i1)', kind(1.0), kind(1), size(a(k:k))\nend\n";
+  const lines = ["-r8 -i8 -r4 -i4", "-r4 -Mnoi8 -r8 -i8 -Mnor8", "-s default64 -Mnoi8", "-Mbounds -Mnobounds"];
+  const script = lines.map((flags) => `acclower run ${flags} a.f90`).join("; ");
+  expect(output({ "a.f90": source }, script).split("\n")).toEqual(["441", "481", "841", "441"]);
 });
+
+test("-Mcpp=md writes a dependency file", () => {
+  const files = { "a.F90": '#include "b.h"\nend\n', "b.h": "" };
+  expect(output(files, "acclower-fortran -Mcpp=md a.F90; cat a.d")).toMatch(/^a\.o: a\.F90[^]*b\.h/);
+});
+
+test.for(["-MG", "-dryrun"])("%s is refused with a reason", (flag) => {
+  const { status, stderr } = acclower(["build", flag, "a.c"], { cwd: folderWith({ "a.c": "" }) });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(`'${flag}' is not supported`)]);
+});
+
+llvmTest.for(["-Mnounixlogical", "-Mdefaultunit", "-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])(
+  "%s is not ignored in silence",
+  (flag) => {
+    expect(output({ "a.c": "int i;\n" }, `acclower-cc -c ${flag} a.c 2>&1`)).toContain("has no effect");
+  },
+);
 
 test("an unknown flag that starts with -p names no database", () => {
   const { status, stderr } = acclower(["build", "-pgnothing", "a.c"], { cwd: folderWith({ "a.c": "" }) });

@@ -55,7 +55,7 @@ export class Build {
     if (command.warningFlags.quiet) return;
     const unknown = [
       ...[...flags.sanitizers].flatMap((name) => (["openacc", "address"].includes(name) ? [] : `-fsanitize=${name}`)),
-      ...[...flags.checks].flatMap((name) => (/^(?:bounds|all|no-.*)$/.test(name) ? [] : `-fcheck=${name}`)),
+      ...[...flags.checks].flatMap((name) => (/^(?:bounds|all)$/.test(name) ? [] : `-fcheck=${name}`)),
     ];
     const unmade = unknown.map(
       (flag) => `'${flag}' has no effect: its checks stop only a faulty program, and are not made`,

@@ -64,6 +64,15 @@ function optimizationLevel(value: string): string {
   return value === "fast" || Number(value) > 3 ? "3" : value || "1";
 }
 
+function readChecks({ checks }: BuildFlags, list: string): void {
+  for (const name of list.split(",")) {
+    if (name === "no-all") checks.clear();
+    else if (name.startsWith("no-")) checks.delete(name.slice("no-".length));
+    else checks.add(name);
+    if (name === "no-bounds") checks.delete("all");
+  }
+}
+
 function passToLinker(to: BuildFlags, ...words: string[]): void {
   for (const text of words) to.linkLine.push({ text, isFlag: true });
 }
@@ -113,7 +122,7 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     names: ["-fcheck="],
     value: "list",
     joined: true,
-    apply: (to, list) => list.split(",").forEach((name) => to.checks.add(name)),
+    apply: readChecks,
   },
   { names: ["-fbacktrace"], apply: (to) => (to.debug = true) },
   { names: ["-g0"], apply: (to) => (to.debug = false) },
