@@ -29,6 +29,7 @@ const SENTINEL =
   /.(?:\$acc|\$omp|@acc|dir\$[ \t]*ignore_tkr|gcc\$[ \t]*attributes[\w, \t]*\bno_arg_check[\w, \t]*::)/iy;
 /** OpenMP's lines of conditional code. */
 const CONDITIONAL = { free: /!\$(?=[\s&]|$)/y, fixed: /[!c*]\$(?=[ \d]{3}|[ \d]*\t)/iy };
+const EMPTY_CONTINUATION = /^(?:&[ \t]*(?:!.*)?)?$/;
 const INCLUDE_LINE = /include[ \t]*(["'])(.*?)\1[ \t]*(?:!.*)?$/iy;
 const PREPROCESSOR_LINE = /^(?! {5}#)[ \t]*#/m;
 const OTHER_THAN_LINE_MARKER = /^(?! {5}#)[ \t]*#(?! \d+ ")/m;
@@ -55,6 +56,8 @@ class Reader {
   private depth = 0;
   /** In free form, the ampersand that continues the last line. */
   private continued: Span | undefined;
+  /** Whether that ampersand is alone on a directive's line, so that it may as well start a last, empty line. */
+  private mayEnd = false;
   /** In fixed form, how many columns short the last line was. */
   private shortfall = 0;
   /** That of the last directive. */
@@ -137,7 +140,7 @@ class Reader {
     const message = this.joiner.directive
       ? `the next line must start with '${this.sentinel}' to continue this directive`
       : "no statement's line follows this '&'";
-    this.context.diagnostics.error("syntax", this.continued, message);
+    if (!this.mayEnd) this.context.diagnostics.error("syntax", this.continued, message);
     this.continued = undefined;
     this.joiner.endLine();
   }
@@ -157,9 +160,11 @@ class Reader {
       if (directive && !this.continued) this.startDirective(sentinel, at);
       at = skipBlanks(text, (start = after), end);
     }
-    if (directive && this.continued && at === end) {
+    if (directive && this.continued && EMPTY_CONTINUATION.test(text.slice(at, end))) {
       const message = "this line of the directive is empty, which gfortran does not allow";
       this.context.diagnostics.warning("portability", this.span(start - ACC_SENTINEL.length, start), message);
+      this.mayEnd = at < end;
+      if (this.mayEnd) return;
       this.continued = undefined;
     }
     if (at === end || text[at] === "!") return this.continued ? undefined : joiner.endLine();
@@ -170,6 +175,7 @@ class Reader {
     else if (!this.continued && !directive && this.include(at, end)) return;
     if (directive && this.continued) joiner.separateWords(start, end);
     const continues = joiner.copy(start, end);
+    this.mayEnd = false;
     const mark = continues ? text.lastIndexOf("&", end) : 0;
     this.continued = continues ? this.span(mark, mark + 1) : undefined;
     if (!continues) joiner.endLine();
