@@ -15,6 +15,7 @@ import { arrayConstructor } from "./array-constructors.ts";
 import { BOZ, convert, folded, isFolded, valuesOf } from "../constants/index.ts";
 import { designator } from "./designators.ts";
 import { intrinsicFunction } from "../calls/intrinsics.ts";
+import { truthOf, withTruthOf } from "./integer-logic.ts";
 import { bozLiteral, integerLiteral, logicalLiteral, realLiteral, stringLiteral } from "./literals.ts";
 import { binaryChain, unaryOperation } from "./operators.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
@@ -67,8 +68,9 @@ function parenthesized(node: SyntaxNode, scope: Names): Expr {
     return scope.fault(node, "expected one expression, or the two parts of a complex number", "syntax");
   const [operand, imaginary] = parts.map((part) => expression(part, scope));
   if (imaginary) return intrinsicFunction("complex", [{ value: operand }, { value: imaginary }], node, scope);
-  if (isFolded(operand)) return folded(operand.type, operand.shape, valuesOf(operand), node);
-  return { kind: "unary", type: operand.type, shape: operand.shape, span: node, operator: "()", operand };
+  if (isFolded(operand)) return withTruthOf(operand, folded(operand.type, operand.shape, valuesOf(operand), node));
+  const { type, shape } = operand;
+  return withTruthOf(operand, { kind: "unary", type, shape, span: node, operator: "()", operand });
 }
 
 /** The shape of an elemental operation on two operands, or undefined if they do not conform. */
@@ -95,7 +97,7 @@ export function describeValue({ type, shape }: Expr): string {
 export function asLogical(expr: Expr, scope: Names): Expr {
   if (expr.type.category !== "integer") return expr;
   scope.diagnostics.extension(expr.span, "this integer is used as a logical value, which is true if it is not zero");
-  return convert(expr, scope.defaults.logical);
+  return truthOf(expr, scope);
 }
 
 /** Checks that an expression is a scalar of one of some categories. */

@@ -10,6 +10,7 @@ import { componentRef } from "./designators.ts";
 import { foldDesignator } from "../constants/designators.ts";
 import { asLogical, commonShape, describeShape, describeValue, expression } from "./index.ts";
 import { resolveOperator } from "../calls/generics.ts";
+import { bitwiseOperation } from "./integer-logic.ts";
 import { integerLiteral } from "./literals.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
@@ -153,13 +154,9 @@ function definedOperation(operator: string, operands: Expr[], span: Span, scope:
   const mixes = categories.size === 2 && categories.has("integer") && categories.has("logical");
   if (mixes && (CLASSES[operator] === "logical" || CLASSES[operator] === "equality"))
     return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
-  // NVIDIA's compiler works on the bits of integers, so `assignments.ts` lets only the truth of the result be used.
-  if (categories.size === 1 && categories.has("integer") && !operands.every(isFolded)) {
-    if (CLASSES[operator] === "logical")
-      return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
-    const operand = operator === ".not." && asLogical(left, scope);
-    if (operand) return { kind: "unary", type: operand.type, shape: operand.shape, span, operator: ".not.", operand };
-  }
+  const isLogical = CLASSES[operator] === "logical" || operator === ".not.";
+  if (isLogical && categories.size === 1 && categories.has("integer"))
+    return bitwiseOperation(operator, operands, span, scope);
   const message = typesSuit
     ? `the operands of '${operator}' have ${describeShape(left.shape)} and ${describeShape(right.shape)}`
     : `no '${operator}' applies to ${operands.map(describeValue).join(" and ")}`;

@@ -14,6 +14,7 @@ import {
   requireDefinable,
   scalarInteger,
 } from "../expressions/index.ts";
+import { truthOf } from "../expressions/integer-logic.ts";
 import { resolveOperator } from "../calls/generics.ts";
 import { isTarget, requireKnownSize } from "../restrictions.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
@@ -24,13 +25,6 @@ const BLANK = 32;
 
 function isStandardConversion(to: Type, from: Type): boolean {
   return isNumeric(to) ? isNumeric(from) : "kind" in to && to.category === from.category;
-}
-
-/** Whether it applies a logical operator to integers. Some compilers then mean their bits. */
-function combinesIntegers(value: Expr): boolean {
-  const operands = value.kind === "binary" ? [value.left, value.right] : value.kind === "unary" ? [value.operand] : [];
-  const isInteger = (each: Expr): boolean => each.kind === "convert" && each.operand.type.category === "integer";
-  return operands.some((each) => each.type.category === "logical" && (isInteger(each) || combinesIntegers(each)));
 }
 
 /** The value in the type that intrinsic assignment gives it, or undefined if there is no such assignment. */
@@ -47,9 +41,8 @@ function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
   }
   const categories = [to.category, from.category];
   if (!categories.includes("integer") || !categories.includes("logical")) return undefined;
-  if (combinesIntegers(value)) return undefined;
   scope.diagnostics.extension(value.span, `${from.category} is converted to ${to.category}`);
-  return convert(value, to);
+  return convert(to.category === "logical" ? truthOf(value, scope) : value, to);
 }
 
 /** Checks and converts a value as intrinsic assignment does. */
