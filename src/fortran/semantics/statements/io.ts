@@ -8,6 +8,7 @@ import { text } from "../constants/index.ts";
 import { noteUse } from "../expressions/designators.ts";
 import type { Execution } from "./execution.ts";
 import { expression, requireDefinable, requireScalar } from "../expressions/index.ts";
+import { withDefaultWidths } from "./format-widths.ts";
 import { readFormat } from "./formats.ts";
 import { countedControl } from "./loops.ts";
 import { encodedPart, OLD_SPECIFIERS, OLD_VERBS, OPEN_FLAGS, respellBinaryForm } from "./old-io.ts";
@@ -148,6 +149,7 @@ export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Sta
       specifiers.set(keyword, isOutput ? requireDefinable(value, scope) : value);
     }
   }
+  if (verb === "write" && typeof format === "object") format = withDefaultWidths(format, items, scope);
   if (verb === "open") respellBinaryForm(specifiers, scope);
   const takesItems = specifiers.has("iolength") || ((verb === "read" || verb === "write") && !namelist);
   if (items.length > 0 && !takesItems) scope.fault(span, "this statement takes no list", "syntax");
