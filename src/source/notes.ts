@@ -6,7 +6,7 @@ import type { ProgramSetting } from "./options.ts";
 import { decode, encode } from "./text.ts";
 
 export const NOTE_OWNER = "acclower";
-export const noteTypes = { runtime: 1, target: 2, layouts: 3, setting: 4 } as const;
+export const noteTypes = { runtime: 1, target: 2, layouts: 3, setting: 4, unfitCall: 5 } as const;
 
 /** Every object with notes defines this symbol. */
 export const OBJECT_MARK = "__acc_object";
@@ -27,6 +27,15 @@ export interface LayoutNote {
   readonly symbol: string;
   /** Names the symbol, and the class that we lay out in our own way. Absent if it has only a class that is not seen. */
   readonly description?: string;
+}
+
+/** A Fortran call that is right only if the program has its own procedure of a name that other compilers supply. */
+export interface UnfitCallNote {
+  readonly symbol: string;
+  /** Whether the link would take the symbol from our library. */
+  readonly isInLibrary: boolean;
+  /** The error, which starts with the place of the call. */
+  readonly message: string;
 }
 
 /** A byte string as the assembler reads it. */
@@ -73,6 +82,15 @@ export function settingAssembly(name: ProgramSetting): string[] {
 export function readTargetNote(bytes: string): TargetNote {
   const source = bytes.charCodeAt(2) === 0 ? undefined : decode(bytes.slice(3));
   return { device: bytes.charCodeAt(0), deviceType: bytes.charCodeAt(1), source };
+}
+
+export function unfitCallAssembly({ symbol, isInLibrary, message }: UnfitCallNote): string[] {
+  return noteOf(noteTypes.unfitCall, [symbol, Number(isInLibrary), encode(message)].join("\0"));
+}
+
+export function readUnfitCallNote(bytes: string): UnfitCallNote {
+  const [symbol, isInLibrary, message] = bytes.split("\0");
+  return { symbol, isInLibrary: isInLibrary === "1", message: decode(message) };
 }
 
 export function layoutsAssembly(layouts: readonly LayoutNote[]): string[] {

@@ -31,7 +31,11 @@ function layoutsIn(notes: readonly Note[]): LayoutNote[] {
 }
 
 /** The symbols that each file or member defines or uses, and the names of its sources. */
-async function symbolsOf(tools: Tools, flags: string[], paths: readonly string[]): Promise<Map<string, string[]>> {
+export async function symbolsOf(
+  tools: Tools,
+  flags: string[],
+  paths: readonly string[],
+): Promise<Map<string, string[]>> {
   const symbols = new Map<string, string[]>();
   if (paths.length === 0) return symbols;
   const listing = await tools.output("llvm-nm", ["--portability", "--print-file-name", "--quiet", ...flags, ...paths]);

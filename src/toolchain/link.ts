@@ -17,6 +17,7 @@ import { runtimeLibrary } from "./runtime.ts";
 import { additionsFor, objectOf, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
+import { checkUnfitCalls } from "./unfit-calls.ts";
 
 export interface LinkOptions {
   /** Undefined if some objects were not made by this build. */
@@ -165,8 +166,10 @@ export async function link(
     if (!error.message.includes("requires an executable stack")) {
       // A routine that was built for another device lacks its device version, so that may be the real cause.
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
-      const inputs = languages ? undefined : await runTraced(tools, driver, lenient).catch(() => undefined);
-      if (inputs) checkTargets(notesOfOutput(), sortInputs(inputs).libraries, asked);
+      const inputs =
+        languages && !fortran ? undefined : await runTraced(tools, driver, lenient).then(sortInputs, () => undefined);
+      if (inputs && !languages) checkTargets(notesOfOutput(), inputs.libraries, asked);
+      if (inputs) await checkUnfitCalls(tools, notesOfOutput(), inputs, false);
       throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
@@ -180,6 +183,7 @@ export async function link(
     checkTargets(notes, inputs.libraries, asked);
     await checkLayouts(tools, notes, inputs);
   }
+  await checkUnfitCalls(tools, notes, inputs, true);
   const additions = await objectForTarget(tools, notes, asked);
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);

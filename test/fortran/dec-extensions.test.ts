@@ -1,6 +1,6 @@
 // The forms that NVIDIA's compilers have from DEC's and PGI's.
 import { expect, test } from "vitest";
-import { acclower, folderWith } from "../support/cli.ts";
+import { acclower, folderWith, shell } from "../support/cli.ts";
 import { llvmTest } from "../support/llvm.ts";
 
 /** The words that a program prints. */
@@ -77,6 +77,7 @@ llvmTest("a format may hold expressions", () => {
 test.for([
   ["write (*, 10) (i, i = 1, 3)\n10 format(3i<i>)", "may change while the format is in use"],
   ["read (*, 10) n, k\n10 format(i1, i<n>)", "may change while the format is in use"],
+  ["real(8) x\nprint '(f, f)', x, 1.0", "items of several kinds"],
   ["real b(2)\nencode (8, '(i8)', b) 1", "a buffer that is not one string"],
 ])("%s is an error at its line", ([text, message]) => {
   const { stderr } = acclower(["a.f90"], { cwd: folderWith({ "a.f90": `${text}\nend\n` }) });
@@ -155,9 +156,105 @@ llvmTest("accel_lib has OpenACC's routines, and NVIDIA's queries of memory", () 
   expect(printed("a.f90", source)).toBe("T T");
 });
 
-test("a function of the 3F library that has the wrong type gets a warning", () => {
-  const { stderr } = acclower(["a.f90"], {
-    cwd: folderWith({ "a.f90": "real(8) timef\nx = dclock() + timef()\nend\n" }),
+llvmTest.for([[], ["-i8", "-r8"]])("built-in procedures take numbers of any kind under %s", (flags) => {
+  const source = [
+    "real etime, times(2)",
+    "integer :: now(3) = -1, today(3) = -1, status = -1, both(4) = -1",
+    "integer(2) :: month, day, year",
+    "character(256) :: host, other",
+    "call hostnm(host, status)",
+    "print *, status, hostnm(other), host == other .and. host /= ''",
+    "status = -1",
+    "call chdir('no such folder', status)",
+    "total = etime(times)",
+    "print *, status, abs(total - sum(times)) < 1e-4, total > 1e-6, kind(etime(times)) == kind(total)",
+    "call itime(now)",
+    "call idate(today)",
+    "call idate(month, day, year)",
+    "call itime(both(1:3))",
+    "print *, all(now >= 0 .and. now < 62), today(2) == month, mod(today(3), 100) == year, both(4)",
+    "call srand(3)",
+    "k = irand(0)",
+    "call srand(3)",
+    "print *, k == irand(), kind(irand(0)) == kind(k), lnblnk('ab ')",
+    "call flush(6)",
+    "end",
+  ];
+  expect(printed("a.f90", source, ...flags)).toBe("0 0 T 2 T T T T T T -1 T T 2");
+});
+
+llvmTest("the 3F library's integers suit -i8, and its 'rand' is double precision", () => {
+  const source = [
+    "real(8) rand",
+    "integer, external :: chdir, system",
+    "print *, chdir('no such folder'), system('exit 0'), rand() > 1d-12, rand() < 1",
+    "end",
+  ];
+  expect(printed("a.f90", source, "-i8")).toBe("2 0 T T");
+});
+
+llvmTest.for([
+  ["real(8) timef", "x = dclock() + timef()", "-O0", "'real(8) dclock()'"],
+  ["real ran", "print *, ran(k)", "-r8", "'real(4) ran(integer)'"],
+  ["external itime; integer k(3)", "call itime(k)", "-i8", "'call itime(integer(4) array)'"],
+  ["character(9) c", "call hostnm(c, k, k)", "-O0", "'call hostnm(character)'"],
+  ["integer k", "call idate(k, k)", "-O0", "does not take these arguments"],
+])("'%s' and '%s' under %s are an error at the call", ([declaration, call, flag, message]) => {
+  const cwd = folderWith({ "a.f90": `${declaration}\n${call}\nend\n` });
+  const { status, stderr } = acclower(["build", flag, "a.f90"], { cwd });
+  expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
+  expect(stderr).toMatch(/a\.f90:2:\d+: the program has no/);
+});
+
+llvmTest("a procedure of the program's own in an archive need not suit the library's", () => {
+  const cwd = folderWith({
+    "a.f90": "print '(f3.1)', ran(1, 2)\nend\n",
+    "b.f90": "function ran(i, j)\nran = i + j\nend\n",
   });
-  expect(stderr.match(/warning: .*/g)).toEqual([expect.stringMatching(/'dclock' .* double precision/)]);
+  const script = "acclower build -r8 -c a.f90 b.f90 && ar rc libb.a b.o && acclower build a.o -L. -lb && ./a.out";
+  expect(shell(script, { cwd }).stdout).toBe("3.0\n");
+});
+
+llvmTest("logical operators work on the bits of integers", () => {
+  const source = [
+    "integer, parameter :: mask = 1 .or. 4, off = 0",
+    "integer(8) :: wide = 2_8**40 + 2",
+    "logical l(5)",
+    "k = 6; m = 1",
+    "print *, mask, k .and. m, k .or. m, .not. k, k .xor. 3, k .eqv. 3, k .neqv. 3, wide .and. k, [1, 2] .and. k",
+    "l(1) = k .and. m",
+    "l(2) = .not. m",
+    "l(3) = (.not. m) .or. off",
+    "l(4) = .not. (k .and. m)",
+    "l(5) = m .eqv. off",
+    "print *, l",
+    "if (.not. off) print *, 'off'",
+    "if ((.not. mask)) print *, 'mask'",
+    "!$acc serial copy(k)",
+    "k = k .and. .not. 2",
+    "!$acc end serial",
+    "print *, k",
+    "end",
+  ];
+  expect(printed("a.f90", source)).toBe("5 0 7 -7 5 -6 5 2 0 2 F F F T F off 4");
+});
+
+llvmTest("an output descriptor with no width has DEC's", () => {
+  const source = [
+    "character(60) line",
+    "write (line, '(i,I)') 12, 34",
+    "print *, index(line, '12'), len_trim(line)",
+    "write (line, 10) 1.5, 2_8, .true.",
+    "10 format(1hf, 'i', f, i, l)",
+    "print *, index(line, '1.5000000'), len_trim(line), line(:2)",
+    "write (line, '(1pe, bz, i2)') 1.5d0, 1",
+    "print *, line",
+    "end",
+  ];
+  expect(printed("a.f90", source)).toBe("11 24 9 42 fi 1.5000000000000000E+00 1");
+});
+
+llvmTest("a directive goes on after a line that has only an ampersand", () => {
+  const source = ["k = 1", "!$acc serial &", "!$acc &", "!$acc & ! why", "!$acc copyin(k) &", "!$acc &", "k = 2"];
+  expect(printed("a.f90", [...source, "!$acc end serial", "print *, k", "end"])).toBe("1");
 });

@@ -2,7 +2,9 @@
 import { StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
+import { addAssembly } from "../../passes/lowering/note-target.ts";
 import { InputError } from "../../source/diagnostic.ts";
+import { unfitCallAssembly } from "../../source/notes.ts";
 import type * as model from "../model/index.ts";
 import { declareModuleData } from "./acc/declare.ts";
 import { emitRoutines } from "./acc/routines.ts";
@@ -56,6 +58,7 @@ export function emitUnit(
   checkLinkNames(module.module, diagnostics);
   checkAllocatorNames(module.module, module.symbols, diagnostics);
   if (diagnostics.errorCount > 0) return module.module;
+  for (const call of program.unfitCalls) addAssembly(module.module, unfitCallAssembly(call));
   emitTypeInfo(module);
   emitRoutines(module, [program.scope, ...units.map(({ scope }) => scope)]);
   module.acc.finish();

@@ -117,13 +117,6 @@ export const system = (): Definitions => ({
   ),
 });
 
-/** Those of the module `__library`. */
-export const LIBRARY_NAMES =
-  /^(access|chdir|[de]time|flush|getcwd|getenv|hostnm|idate|ierrno|i?rand|itime|mclock|rename|second|secnds|system|time8?|unlink)$/;
-
-/** The functions of runtime/fortran-3f.c whose results are in double precision. */
-export const DOUBLE_3F_NAMES = /^(dclock|timef|drandm?)$/;
-
 /** Names outside the standard that programs also give to procedures of their own. */
 export const EXTENSION_NAMES =
   /^(abort|d?bes[jy][01n]|complex|d?erfc?|exit|getpid|iargc|imag|int[28]|isnan|loc|sizeof|sleep|system|[dl]gamma)$/;

@@ -2,6 +2,7 @@
  * What names stand for. Names are in lower case, and are those of the declaration: `use`, renames and host association
  * lead to the one symbol, so symbols compare with `===`. Only the semantics change these objects.
  */
+import type { UnfitCallNote } from "../../source/notes.ts";
 import type { Clause, Directive } from "../../openacc/model.ts";
 import type { Budget } from "../../source/budget.ts";
 import type { Span } from "../../source/text.ts";
@@ -259,4 +260,6 @@ export interface Program {
   readonly scope: Scope;
   /** What is left for the constants that code generation spells out. */
   readonly budget: Budget;
+  /** The calls that the link must refuse, unless the program has its own procedure. */
+  readonly unfitCalls: readonly UnfitCallNote[];
 }

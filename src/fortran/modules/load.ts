@@ -52,6 +52,7 @@ class ErrorsOnly extends Diagnostics {
 export class ModuleLoader implements Analysis {
   readonly externals = new Set<string>();
   readonly implicitCalls: Analysis["implicitCalls"] = [];
+  readonly unfitCalls: Analysis["unfitCalls"] = [];
   readonly deferred = [];
   resolving = 0;
   nesting = 0;

@@ -70,5 +70,5 @@ export function analyseProgram(source: SourceFile, context: FrontEndContext): An
     if (!(error instanceof InputError)) throw error;
     context.diagnostics.report(error.diagnostic);
   }
-  return { units: [...done.values()], scope, budget, checksums: loader.checksums };
+  return { units: [...done.values()], scope, budget, unfitCalls: loader.unfitCalls, checksums: loader.checksums };
 }

@@ -11,6 +11,7 @@ import type { Span } from "../../source/text.ts";
 import { characterType, DOUBLE, INTEGER, INTEGER8, LOGICAL, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
 import type { DerivedType, Expr, FortranSymbol, Generic, Procedure, Scope, StorageBlock } from "../model/index.ts";
 import type { IntrinsicType, Type, UnknownExpr, Variable } from "../model/index.ts";
+import type { UnfitCallNote } from "../../source/notes.ts";
 import type { ImplicitCall } from "./restrictions.ts";
 
 /** What all the scopes of one source file, and of the modules that it uses, share. */
@@ -21,6 +22,7 @@ export interface Analysis {
   /** The names of the external subprograms in the source file. */
   readonly externals: Set<string>;
   readonly implicitCalls: ImplicitCall[];
+  readonly unfitCalls: UnfitCallNote[];
   /** Work to do once no declaration is being worked out, since it would lead back to one. */
   readonly deferred: (() => void)[];
   /** How many declarations are being worked out. */

@@ -2,8 +2,8 @@
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { isDecName } from "../../intrinsics/index.ts";
-import { DOUBLE_3F_NAMES, EXTENSION_NAMES, LIBRARY_NAMES } from "../../intrinsics/system.ts";
-import { DOUBLE, sameType, SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
+import { EXTENSION_NAMES } from "../../intrinsics/system.ts";
+import { SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
@@ -20,16 +20,10 @@ import { assignedValue } from "../statements/assignments.ts";
 import { completeBindings } from "../declarations/bindings.ts";
 import { componentPath, member, noteUse, undeclared, unknownName } from "../expressions/designators.ts";
 import { commonShape, describeValue, expression } from "../expressions/index.ts";
-import {
-  bindingCallee,
-  chooseAmong,
-  resolveGeneric,
-  resolveGenericBinding,
-  signatureOf,
-  type Choice,
-} from "./generics.ts";
+import { bindingCallee, resolveGeneric, resolveGenericBinding, signatureOf, type Choice } from "./generics.ts";
 import { kindOfDouble } from "../expressions/literals.ts";
 import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsics.ts";
+import { libraryCall, libraryResult, noteUnfitCall } from "./library.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, once, unknown, type Names } from "../scope.ts";
 import { structureConstructor } from "../expressions/structure-constructors.ts";
@@ -125,35 +119,6 @@ function intrinsicNamed(
   return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
 }
 
-/** A procedure that other compilers have built in, if the file has none of that name and the arguments suit it. */
-function libraryCall(
-  found: FortranSymbol | undefined,
-  name: SyntaxNode,
-  actuals: () => readonly Actual[],
-  isFunction: boolean,
-  scope: Names,
-): Invocation | undefined {
-  const { analysis } = scope;
-  if (!isUnclaimed(found) || !LIBRARY_NAMES.test(name.text) || analysis.externals.has(name.text)) return undefined;
-  const symbol = analysis.loadModule("__library", "intrinsic", name, scope)?.find(name.text);
-  const specifics = symbol?.kind === "generic" ? symbol.specifics : symbol?.kind === "procedure" ? [symbol] : [];
-  const choice = chooseAmong(specifics, actuals(), isFunction, name, scope);
-  const declared = found?.kind === "variable" ? found.type : undefined;
-  if (typeof choice !== "object") return undefined;
-  return declared &&
-    isFunction &&
-    !sameType(declared, choice.signature!.result!.type) &&
-    declared.category !== "integer"
-    ? undefined
-    : choice;
-}
-
-/** Only the link knows whether such a function is the library's, and it would not see the wrong type. */
-function check3fResult({ name, type: { result } }: Procedure, span: SyntaxNode, scope: Names): void {
-  if (!result || !DOUBLE_3F_NAMES.test(name) || sameType(result, DOUBLE) || scope.analysis.externals.has(name)) return;
-  scope.diagnostics.extension(span, `unless '${name}' is the program's own, it must be declared double precision`);
-}
-
 function invoke(
   callee: Invocation["callee"],
   actuals: readonly Actual[],
@@ -164,7 +129,6 @@ function invoke(
   const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
   if (!signature && callee.kind === "procedure") {
     scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
-    check3fResult(callee.symbol, name, scope);
   }
   const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
   const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
@@ -176,6 +140,18 @@ function invoke(
   if (typeof args !== "string") return { callee, signature, args, byValue: byValue.length > 0 ? byValue : undefined };
   scope.fault(name, `cannot call '${name.text}': ${args}`);
   return undefined;
+}
+
+function invokeNamed(
+  symbol: Procedure | Variable,
+  actuals: readonly Actual[],
+  isFunction: boolean,
+  name: SyntaxNode,
+  scope: Names,
+): Invocation | undefined {
+  const invocation = invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope);
+  if (invocation && symbol.kind === "procedure") noteUnfitCall(symbol, invocation.args, isFunction, name, scope);
+  return invocation;
 }
 
 function noSpecific(name: SyntaxNode, actuals: readonly Actual[], scope: Names): undefined {
@@ -258,8 +234,8 @@ export function functionReference(
   if (doubleKind) return doubleKind;
   if (intrinsic && !hasRange) return intrinsicFunction(intrinsic, readActuals(list, scope), span, scope);
   const read = once(() => readActuals(list, scope));
-  const library = hasRange ? undefined : libraryCall(found, name, read, true, scope);
-  if (library) return functionResult(library, span, scope);
+  const library = hasRange || !isUnclaimed(found) ? undefined : libraryCall(found, name, read, true, scope);
+  if (library) return libraryResult(functionResult(library, span, scope), found, scope);
   const symbol = specificProcedure(found, name, true, scope);
   if (symbol.kind === "unknown" || hasRange) return unknownName(symbol, span, scope, unknownOperands(list, scope));
   const actuals = read();
@@ -278,13 +254,7 @@ export function functionReference(
     }
     default:
       if (!isCallable(symbol)) return scope.fault(name, `'${name.text}' is not an array or a function`);
-      return chosenResult(
-        invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope),
-        actuals,
-        name,
-        span,
-        scope,
-      );
+      return chosenResult(invokeNamed(symbol, actuals, true, name, scope), actuals, name, span, scope);
   }
 }
 
@@ -358,11 +328,10 @@ export function callStatement(span: SyntaxNode, returnLabels: readonly number[],
   const found = scope.find(name.text);
   const intrinsic = intrinsicNamed(found, name.text, false, scope);
   if (intrinsic) return intrinsicSubroutine(intrinsic, actuals, span, scope);
-  const library = libraryCall(found, name, () => actuals, false, scope);
+  const library = isUnclaimed(found) && libraryCall(found, name, () => actuals, false, scope);
   if (library) return statement(library, actuals);
   const symbol = specificProcedure(found, name, false, scope);
-  if (isCallable(symbol))
-    return statement(invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope), actuals);
+  if (isCallable(symbol)) return statement(invokeNamed(symbol, actuals, false, name, scope), actuals);
   if (symbol.kind === "generic") {
     const choice = resolveGeneric(name.text, actuals, false, name, scope);
     if (!choice && isIntrinsic(symbol.name, false, true)) return intrinsicSubroutine(symbol.name, actuals, span, scope);

@@ -1,6 +1,6 @@
 /** Works out the symbol that a draft describes. */
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { LIBRARY_NAMES } from "../../intrinsics/system.ts";
+import { LIBRARY_NAMES } from "../../intrinsics/library.ts";
 import {
   characterType,
   elementCount,

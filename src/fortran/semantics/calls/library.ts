@@ -1,0 +1,69 @@
+/** Calls of the procedures that other compilers have built in or in their libraries. */
+import { locate } from "../../../source/text.ts";
+import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { isInLibrary, LIBRARY_NAMES, unfitCall } from "../../intrinsics/library.ts";
+import { INTEGER, REAL, sameType } from "../../model/index.ts";
+import type { Expr, FortranSymbol, Invocation, Procedure, Type } from "../../model/index.ts";
+import { convert } from "../constants/index.ts";
+import type { Names } from "../scope.ts";
+import type { Actual } from "./arguments.ts";
+import { chooseAmong } from "./generics.ts";
+
+/** The procedures that only read their numbers, which they take in kind 4. */
+const READS_NUMBERS = /^(flush|i?rand|secnds)$/;
+
+function inKind4(actual: Actual): Actual {
+  const { category } = actual.value.type;
+  if (category !== "integer" && category !== "real") return actual;
+  return { ...actual, value: convert(actual.value, category === "integer" ? INTEGER : REAL) };
+}
+
+/** The module's results of kind 4 stand for the default kinds. */
+function inDefaultKind(type: Type, scope: Names): Type {
+  if (sameType(type, REAL)) return scope.defaults.real;
+  return sameType(type, INTEGER) ? scope.defaults.integer : type;
+}
+
+/** A built-in procedure, if the file has none of that name and the call suits it. `found` has at most a type. */
+export function libraryCall(
+  found: FortranSymbol | undefined,
+  name: SyntaxNode,
+  actuals: () => readonly Actual[],
+  isFunction: boolean,
+  scope: Names,
+): Invocation | undefined {
+  const { analysis } = scope;
+  if (!LIBRARY_NAMES.test(name.text) || analysis.externals.has(name.text)) return undefined;
+  const symbol = analysis.loadModule("__library", "intrinsic", name, scope)?.find(name.text);
+  const specifics = symbol?.kind === "generic" ? symbol.specifics : symbol?.kind === "procedure" ? [symbol] : [];
+  const given = READS_NUMBERS.test(name.text) ? actuals().map(inKind4) : actuals();
+  const choice = chooseAmong(specifics, given, isFunction, name, scope);
+  if (typeof choice !== "object") return undefined;
+  const result = choice.signature?.result?.type;
+  if (!result || found?.kind !== "variable" || found.type.category === "integer") return choice;
+  return sameType(found.type, result) || sameType(found.type, inDefaultKind(result, scope)) ? choice : undefined;
+}
+
+/** A built-in function's value in the kind that the program expects. */
+export function libraryResult(value: Expr, found: FortranSymbol | undefined, scope: Names): Expr {
+  const declared = found?.kind === "variable" && found.type.category === value.type.category ? found.type : undefined;
+  return convert(value, declared ?? inDefaultKind(value.type, scope));
+}
+
+/** Only the link knows whether an external procedure is the library's, so a call that would not suit it is left for the link. */
+export function noteUnfitCall(
+  { name, linkage, bindName, type }: Procedure,
+  args: readonly (Expr | undefined)[],
+  isFunction: boolean,
+  at: SyntaxNode,
+  scope: Names,
+): void {
+  if (linkage !== "external" || bindName !== undefined || scope.analysis.externals.has(name)) return;
+  const result = isFunction ? (type.signature?.result?.type ?? type.result ?? scope.implicitType(name)) : undefined;
+  const fault = unfitCall(name, args, result);
+  if (fault === undefined) return;
+  const { file, start } = locate(at);
+  const { line, column } = file.position(start);
+  const message = `${file.path}:${line}:${column}: ${fault}`;
+  scope.analysis.unfitCalls.push({ symbol: `${name}_`, isInLibrary: isInLibrary(name), message });
+}
