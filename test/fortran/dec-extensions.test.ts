@@ -78,6 +78,7 @@ test.for([
   ["write (*, 10) (i, i = 1, 3)\n10 format(3i<i>)", "may change while the format is in use"],
   ["read (*, 10) n, k\n10 format(i1, i<n>)", "may change while the format is in use"],
   ["real(8) x\nprint '(f, f)', x, 1.0", "items of several kinds"],
+  ["integer k(2)\ncall itime(k)", "needs an array of 3 elements"],
   ["real b(2)\nencode (8, '(i8)', b) 1", "a buffer that is not one string"],
 ])("%s is an error at its line", ([text, message]) => {
   const { stderr } = acclower(["a.f90"], { cwd: folderWith({ "a.f90": `${text}\nend\n` }) });

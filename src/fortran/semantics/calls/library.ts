@@ -2,7 +2,7 @@
 import { locate } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { isInLibrary, LIBRARY_NAMES, unfitCall } from "../../intrinsics/library.ts";
-import { INTEGER, REAL, sameType } from "../../model/index.ts";
+import { elementCount, INTEGER, REAL, sameType } from "../../model/index.ts";
 import type { Expr, FortranSymbol, Invocation, Procedure, Type } from "../../model/index.ts";
 import { convert } from "../constants/index.ts";
 import type { Names } from "../scope.ts";
@@ -11,6 +11,16 @@ import { chooseAmong } from "./generics.ts";
 
 /** The procedures that only read their numbers, which they take in kind 4. */
 const READS_NUMBERS = /^(flush|i?rand|secnds)$/;
+
+/** How many elements a procedure fills, if its first argument is an array. */
+const FILLED: Readonly<Record<string, number | undefined>> = { etime: 2, dtime: 2, itime: 3, idate: 3 };
+
+function requireRoom(array: Expr | undefined, name: SyntaxNode, scope: Names): void {
+  const needed = FILLED[name.text];
+  const given = array && array.shape.length > 0 ? elementCount(array.shape) : undefined;
+  if (needed !== undefined && given !== undefined && given < needed)
+    scope.fault(name, `'${name.text}' needs an array of ${needed} elements, but is given ${given}`);
+}
 
 function inKind4(actual: Actual): Actual {
   const { category } = actual.value.type;
@@ -39,6 +49,7 @@ export function libraryCall(
   const given = READS_NUMBERS.test(name.text) ? actuals().map(inKind4) : actuals();
   const choice = chooseAmong(specifics, given, isFunction, name, scope);
   if (typeof choice !== "object") return undefined;
+  requireRoom(choice.args[0], name, scope);
   const result = choice.signature?.result?.type;
   if (!result || found?.kind !== "variable" || found.type.category === "integer") return choice;
   return sameType(found.type, result) || sameType(found.type, inDefaultKind(result, scope)) ? choice : undefined;
