@@ -14,11 +14,11 @@ const adviceOnStatics = {
 };
 
 export function checkRoutineBodies(graph: CallGraph, findings: Findings): void {
-  for (const { item } of graph.procedures) {
+  for (const { unit, item } of graph.procedures) {
     const { name, body } = item;
     if (!body) continue;
     for (const loop of body.loops) checkLoop(item, loop, findings);
-    for (const { name: variable, site, declaration } of body.globals) {
+    for (const { name: variable, site, declaration } of unit.sharesGlobals ? [] : body.globals) {
       const message = `the routine '${name}' uses the global '${variable}', which is in no 'declare' directive`;
       const notes = [{ site: declaration, message: `'${variable}' is declared here` }, ...graph.chainTo(item)];
       findings.report("error", "global-without-declare", site, message, notes);

@@ -89,4 +89,6 @@ export interface UnitSummary {
   readonly globals: readonly GlobalSummary[];
   /** The devices that its `device_type` clauses name. */
   readonly devices: readonly Device[];
+  /** Whether its device code uses the host's own globals, as under unified memory. */
+  readonly sharesGlobals?: boolean;
 }

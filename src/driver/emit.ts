@@ -9,10 +9,12 @@ import { SourceFile } from "../source/text.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
 
-export function summarizeUnit({ input, unit, diagnostics }: Analysis): UnitSummary {
+/** `canUnifyMemory` is false for a target on which `-funified-memory` gives only managed memory. */
+export function summarizeUnit({ input, unit, diagnostics }: Analysis, canUnifyMemory = true): UnitSummary {
   const { path } = input;
   if (isModulePath(path)) return { path, hasMain: false, incomplete: true, procedures: [], globals: [], devices: [] };
-  return checkUnit(path, unit.outline(), diagnostics);
+  const sharesGlobals = canUnifyMemory && input.options.unifiesMemory;
+  return { ...checkUnit(path, unit.outline(), diagnostics), ...(sharesGlobals && { sharesGlobals }) };
 }
 
 /** Applies the rules to the file as a part of some program whose other files we do not see. */

@@ -63,6 +63,28 @@ const UNIFIED = {
   end\n`,
 };
 
+llvmTest("under unified memory, a routine's globals need no declare, unless they are not shared", () => {
+  const files = {
+    "m.f90": UNIFIED["m.f90"].replace("!$acc declare copyin(step)", ""),
+    "a.f90": UNIFIED["a.f90"],
+    "b.c": "extern int step;\n#pragma acc routine seq\nint stepped(int i) { return i + step; }\n",
+    "a.c": `int step, stepped(int), printf(const char *, ...);
+      #pragma acc routine(stepped) seq
+      int main(void) {
+        int result;
+        step = 5;
+      #pragma acc serial copyout(result)
+        result = stepped(1);
+        printf("%d\\n", result);
+      }\n`,
+  };
+  const cwd = folderWith(files);
+  const { stdout, stderr } = shell("acclower run -gpu=unified m.f90 a.f90; acclower run -gpu=unified a.c b.c", { cwd });
+  expect(stdout, stderr).toBe("7777T\n6\n");
+  for (const flag of ["--device nvidia", "-fsanitize=openacc", "-gpu=nounified"])
+    expect(shell(`acclower build -c -gpu=unified ${flag} b.c`, { cwd }).stderr).toContain("global-without-declare");
+});
+
 llvmTest("under unified memory, the emulator shares the stack and globals", () => {
   const script = "for m in unified managed; do acclower run -gpu=mem:$m m.f90 a.f90; done";
   const { stdout, stderr } = shell(script, { cwd: folderWith(UNIFIED) });
