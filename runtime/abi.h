@@ -35,6 +35,7 @@ typedef struct {
 #define MAP_CAPTURE (1LL << 42)    /* It needs a copy apart from the host's data. */
 #define MAP_GLOBAL (1LL << 43)     /* It comes from a `declare` of a global, before `main` or after it. */
 #define MAP_RESULT (1LL << 44)     /* One thread uses it once or twice, so the device copy may be in the host's memory. */
+#define MAP_HOST_ADDRESS (1LL << 45) /* It is one pointer, which comes back as the host's address for its target. */
 
 /* One dimension of a section. A descriptor supplies the stride itself. */
 typedef struct {

@@ -49,6 +49,30 @@ void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue) {
   __acc_forget_attachment(device, attachment);
 }
 
+/* What a pointer of device code's is to the host. One to memory that only the device has stays as it is. */
+static char *host_address(Device *device, char *value, const char *name) {
+  if (!value) return NULL;
+  Mapping *target = __acc_mapping_behind(device, value);
+  if (!target && __acc_find_by_device(device, value)) {
+    __acc_fail_with_table("device code has set a pointer in '%.*s' to an address that may belong to either of two sections", VARIABLE(name));
+  }
+  /* It may have gone just past the end of its target. */
+  if (!target) target = __acc_find_by_device(device, value - 1);
+  if (target) return target->host.begin + (value - target->device.begin);
+  return device->driver->restore_pointer ? device->driver->restore_pointer(value) : value;
+}
+
+void __acc_return_pointer(Device *device, const Operand *operand, Queue *queue) {
+  char **pointer = (char **)operand->shape.hull.begin, *value;
+  __acc_read(device, operand->piece->mapping, pointer, &value, sizeof value, queue);
+  char *on_host = host_address(device, value, operand->name);
+  /* One that the program gave a device address keeps that form while it stays in the same data. */
+  const Mapping *old = __acc_find_by_device(device, *pointer);
+  bool stays = old && (uintptr_t)value - (uintptr_t)old->device.begin <= old->device.size;
+  *pointer = stays ? value : on_host;
+  __acc_trace("download '%.*s', %zu bytes", VARIABLE(operand->name), sizeof value);
+}
+
 void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue) {
   Attachment *attachment = __acc_find_range(&device->attachments, pointer.begin, pointer.size);
   if (!attachment || attachment->count > 1) return __acc_detach(device, pointer, false, queue);
@@ -57,13 +81,8 @@ void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue
   __acc_read(device, parent, pointer.begin, &value, sizeof value, queue);
   if (!memcmp(&value, attachment->device_value, sizeof value)) return __acc_detach(device, pointer, false, queue);
 
-  /* It may have gone just past the end of its target. */
-  Mapping *target = leaves && value ? __acc_find_by_device(device, value) : NULL;
-  if (leaves && value && !target) target = __acc_find_by_device(device, value - 1);
-  if (target) {
-    value = target->host.begin + (value - target->device.begin);
-    device->driver->write(device_address(parent, pointer.begin), &value, sizeof value, queue);
-  }
+  char *on_host = leaves ? host_address(device, value, parent->name) : value;
+  if (on_host != value) device->driver->write(device_address(parent, pointer.begin), &on_host, sizeof on_host, queue);
   __acc_forget_attachment(device, attachment);
 }
 

@@ -50,6 +50,8 @@ typedef struct {
   void *(*allocate_managed)(size_t size);
   /* The address that a kernel gets for a pointer that is not in the present table. */
   void *(*foreign_pointer)(void *pointer, const char *name);
+  /* The reverse of that, if it gives other addresses than the host's. */
+  void *(*restore_pointer)(void *pointer);
   void *(*global_address)(void *symbol);
   void (*copy)(void *to, const void *from, size_t size, Direction direction, Queue *queue);
   /* Between host and device: `count` rows of `size` bytes, whose starts are `pitch` apart on both sides. It is optional. */

@@ -31,6 +31,7 @@ void __acc_emulator_explain_overrun(const char *address);
 
 /* From emulator-pointers.c. A pointer into device memory stays as it is. Any other becomes one that faults when it is used. */
 void *__acc_emulator_foreign_pointer(void *pointer, const char *name);
+void *__acc_emulator_restore_pointer(void *pointer);
 /* Stops the program if a faulting address comes from such a pointer. */
 void __acc_emulator_explain_pointer(const char *address);
 /* Whether device code may use an address that is in no allocation: one of its stack or its heap, or a constant. */

@@ -13,6 +13,7 @@ enum { TRAPS = 256, REMEMBERED = 1 << 16, NOTED = 1 << 10 };
 static char *traps;
 static struct {
   const char *name;
+  char *pointer;
   bool is_member;
 } causes[TRAPS];
 static unsigned next_trap;
@@ -29,7 +30,8 @@ static void *trap(void *pointer, const char *name, bool is_member) {
   if (!traps) traps = __acc_emulator_reserve(TRAPS * TRAP_SIZE);
   if (!traps) return (void *)~(uintptr_t)pointer;
   unsigned at = (next_trap - 1) % TRAPS;
-  if (causes[at].name != name || causes[at].is_member != is_member) at = next_trap++ % TRAPS;
+  if (causes[at].name != name || causes[at].is_member != is_member || (!is_member && causes[at].pointer != pointer)) at = next_trap++ % TRAPS;
+  causes[at].pointer = pointer;
   causes[at].name = name;
   causes[at].is_member = is_member;
   return traps + at * TRAP_SIZE + TRAP_SIZE / 2;
@@ -43,6 +45,12 @@ static bool is_device_memory(Device *device, const void *pointer) {
 
 void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
   return is_device_memory(__acc_current(), pointer) ? pointer : trap(pointer, name, false);
+}
+
+void *__acc_emulator_restore_pointer(void *pointer) {
+  uintptr_t offset = (uintptr_t)pointer - (uintptr_t)traps, at = offset / TRAP_SIZE;
+  if (!traps || at >= TRAPS) return pointer;
+  return (void *)((uintptr_t)causes[at].pointer + offset % TRAP_SIZE - TRAP_SIZE / 2);
 }
 
 static Range *lately_noted(const void *memory) { return &noted[(uintptr_t)memory / 16 % NOTED]; }

@@ -192,6 +192,7 @@ const Driver __acc_emulator_driver = {
     .allocate_managed = malloc,
     .owns = __acc_emulator_owns,
     .foreign_pointer = __acc_emulator_foreign_pointer,
+    .restore_pointer = __acc_emulator_restore_pointer,
     .global_address = global_address,
     .copy = copy,
     .write = write_now,

@@ -314,6 +314,7 @@ static void release(Device *device, Operand *operand, Pieces *unused) {
 }
 
 static void download(Device *device, const Operand *operand, Queue *queue) {
+  if (operand->type & MAP_HOST_ADDRESS) return __acc_return_pointer(device, operand, queue);
   bool always = operand->type & MAP_ALWAYS_FROM;
   bool is_wanted = operand->type & MAP_FROM || (operand->type & MAP_IMPLICIT && operand->type & MAP_TO && operand->piece->is_reached);
   if (operand->is_implied) is_wanted = operand->snapshot;

@@ -100,6 +100,8 @@ void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
 /* The same for one that device code may have changed. If its data `leaves` the device, it gets the host's form of its new value. */
 void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue);
+/* Downloads an operand that has MAP_HOST_ADDRESS. The host's copy holds the value that the pointer started with. */
+void __acc_return_pointer(Device *device, const Operand *operand, Queue *queue);
 /* Copies an operand, except for some pieces, and for its attached pointers, which keep their own value on each side. */
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
                     Queue *queue);

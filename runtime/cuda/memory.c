@@ -125,7 +125,9 @@ void *__acc_cuda_allocate(size_t size, const void *host, const char *name) {
   (void)name;
   /* Keeping the host's offset from a multiple of 16 keeps members and sections aligned. */
   size_t offset = (uintptr_t)host % 16;
-  Block *block = size + offset >= size ? take(size + offset) : NULL;
+  /* With a byte to spare, a pointer just past a copy of the host's data is not one to the next block. */
+  size_t room = size + offset + (host != NULL);
+  Block *block = room >= size ? take(room) : NULL;
   if (!block) return NULL;
   *block = (Block){.device = block->device, .host = {(char *)host, host ? size : 0}};
   if (!tsearch(block, &__acc_gpu->memory.in_use, __acc_compare_ranges)) __acc_fail("out of host memory");

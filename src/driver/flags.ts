@@ -51,7 +51,7 @@ function define(setting: string): MacroSetting {
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
 }
 
-/** NVIDIA's. The first three choose a device, and the rest cannot change what a correct program does. */
+/** NVIDIA's. The first three choose a device, `sync` has its effect, and other-flags.ts has the rest. */
 export const accKeywords =
   wordsOf(`gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait
   legacy required norequired stdpar`);
@@ -136,11 +136,11 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.openacc = false),
   },
   { names: ["-fopenacc"], apply: (to) => (to.openacc = true) },
+  { names: ["-acc=gpu", "-acc=multicore", "-acc=host"], apply: (to) => (to.openacc = true) },
   {
-    names: ["-acc="],
-    value: "keyword",
-    joined: true,
-    apply: (to, word, name) => (to.openacc = choiceAmong(accKeywords, word, name) !== undefined),
+    names: ["-acc=sync"],
+    summary: "ignore async clauses",
+    apply: (to) => (to.ignoresAsync = true),
   },
   {
     names: ["-fmanaged-memory", "-fno-managed-memory"],

@@ -64,7 +64,8 @@ export function lowerUnit(
   const device = { ...targetDevices[settings.device], ...(unifiesMemory && { sharesMemory: true }) };
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
-  const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  const { ignoresAsync } = options;
+  const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag, ignoresAsync });
   const isOwnInput = isAllOurs(analysis, chosen);
   const converted = steps.findIndex((step) => "pass" in step && step.pass === noteTarget);
   steps.splice(converted, 0, ...chosen);

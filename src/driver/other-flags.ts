@@ -50,6 +50,24 @@ export const otherFlags: readonly OtherFlags[] = [
     { harmless: "an element in a data clause stays one element, with a warning; write the section", warns: true },
   ],
   [
+    "-acc=routineseq",
+    { harmless: "a procedure that device code calls from another file still needs a 'routine' directive", warns: true },
+  ],
+  [
+    "-acc=noautopar",
+    { harmless: "a loop with no directive may still run in parallel where that is proved safe", warns: true },
+  ],
+  ["-acc=stdpar", { harmless: "'-stdpar' is what offloads 'do concurrent'", warns: true }],
+  [
+    "-acc=strict -acc=verystrict -acc=legacy -acc=required -acc=norequired",
+    {
+      harmless:
+        "it bears only on messages; an extension gets a warning that '--strict' makes an error, and a construct that cannot be compiled is an error",
+    },
+  ],
+  ["-acc=autopar -acc=noroutineseq -acc=wait", { harmless: "it asks for what is done anyway" }],
+  ["-acc=nowait", { harmless: "it lets the host go on before a kernel has ended, which a compiler need not allow" }],
+  [
     "-gpu=tripcount:host",
     { harmless: "a loop has the bounds that its variables have on the device, as OpenACC says", warns: true },
   ],

@@ -36,6 +36,7 @@ export const spellings: readonly Spelling[] = [
   ["-xCORE-* -xCOMMON-* -xMIC-* -xAVX* -xavx* -xSSE* -xsse*", "-ax*"],
 
   ["-acc -h=acc", "-fopenacc"],
+  ["-acc=*", "-fopenacc -acc=*"],
   ["-noacc -h=noacc -x=acc", "-fno-openacc"],
   ["-ta=tesla -ta=nvidia -ta=radeon -target=gpu", "-acc=gpu"],
   ["-target=multicore", "-acc=multicore"],

@@ -3,11 +3,13 @@ import { cirOperands } from "./acc/cir-operands.ts";
 import { bindRoutine, materializeBindTargets } from "./acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "./acc/declare-ctor-dtor.ts";
 import { emitRemarksData, emitRemarksLoop, emitRemarksPrivate } from "./acc/emit-remarks.ts";
+import { ignoreAsync } from "./acc/ignore-async.ts";
 import { implicitData } from "./acc/implicit-data.ts";
 import { implicitDeclare } from "./acc/implicit-declare.ts";
 import { implicitMembers } from "./acc/implicit-members.ts";
 import { implicitReduction } from "./acc/implicit-reduction.ts";
 import { implicitRoutine } from "./acc/implicit-routine.ts";
+import { returnPointers } from "./acc/return-pointers.ts";
 import { implicitSections } from "./acc/implicit-sections.ts";
 import { legalizeDataValues } from "./acc/legalize-data-values.ts";
 import { legalizeSerial } from "./acc/legalize-serial.ts";
@@ -72,6 +74,7 @@ export const passes: readonly Pass[] = [
   cse,
   convertToScf,
   declareCtorDtorConversion,
+  ignoreAsync,
   implicitData,
   implicitDeclare,
   implicitSections,
@@ -80,6 +83,7 @@ export const passes: readonly Pass[] = [
   implicitRoutine,
   legalizeDataValues,
   legalizeSerial,
+  returnPointers,
   loopCollapse,
   loopTiling,
   emitRemarksData,

@@ -57,6 +57,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly preprocessed?: boolean;
   /** Whether OpenACC's directives are compiled, as they are by default. */
   readonly openacc?: boolean;
+  /** `-acc=sync`. */
+  readonly ignoresAsync?: boolean;
   /** `-fnvidia-dialect`. */
   readonly isNvidiaDialect?: boolean;
   /** Whether an `-O` above zero was given. */

@@ -1,7 +1,8 @@
 // Other compilers' flags, and the questions that build systems ask.
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { applyFlag, noSourceFlags, sourceFlags } from "../../src/driver/flags.ts";
+import { accKeywords, applyFlag, noSourceFlags, sourceFlags } from "../../src/driver/flags.ts";
+import { passOver } from "../../src/driver/other-flags.ts";
 import { respelled } from "../../src/driver/spellings.ts";
 import { findTool } from "../../src/toolchain/find.ts";
 import { acclower, folderWith, read, shell } from "../support/cli.ts";
@@ -13,7 +14,7 @@ test.for([
     "-ta=tesla:managed:cuda10.1,maxregcount:64,8.0",
     "-acc=gpu -fmanaged-memory -gpu=cuda10.1 -gpu=maxregcount:64 -gpu=cuda8.0",
   ],
-  ["-acc verystrict,sync -pc 80 -acc a.c", "-acc=verystrict -acc=sync -pc=80 -fopenacc a.c"],
+  ["-acc verystrict,sync -pc 80 -acc a.c", "-fopenacc -acc=verystrict -fopenacc -acc=sync -pc=80 -fopenacc a.c"],
   ["-gpu=mem:unified:nomanagedalloc,nofma -Mi8", "-funified-memory -ffp-contract=off -fdefault-integer-8"],
   [
     "-real-size 64 -assume byterecl,bscc a.f90",
@@ -80,9 +81,12 @@ llvmTest("NVIDIA's and PGI's harmless flags change nothing, and call for no warn
   expect(output({ "a.f90": "print '(i0)', 7\nend\n" }, script)).toBe("7");
 });
 
-llvmTest.for(["-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])("%s is not ignored in silence", (flag) => {
-  expect(output({ "a.c": "int i;\n" }, `acclower-cc -c ${flag} a.c 2>&1`)).toContain("has no effect");
-});
+llvmTest.for(["-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64", "-acc=routineseq", "-acc=noautopar"])(
+  "%s is not ignored in silence",
+  (flag) => {
+    expect(output({ "a.c": "int i;\n" }, `acclower-cc -c ${flag} a.c 2>&1`)).toContain("has no effect");
+  },
+);
 
 test("an unknown flag that starts with -p names no database", () => {
   const { status, stderr } = acclower(["build", "-pgnothing", "a.c"], { cwd: folderWith({ "a.c": "" }) });
@@ -179,4 +183,41 @@ test("a macro of a missing header is no syntax error", () => {
   });
   const { status, stderr } = acclower(["check", "a.F90"], { cwd });
   expect([status, stderr.match(/\[[\w-]+\]$/gm)]).toEqual([0, ["[missing-include]"]]);
+});
+
+llvmTest("-acc=sync ignores every async clause", () => {
+  const c = `int printf(const char *, ...);
+    int main(void) {
+      int a[2] = {0}, queue = 2;
+    #pragma acc parallel loop async copy(a)
+      for (int i = 0; i < 2; i++) a[i] = 1;
+      int first = a[0];
+    #pragma acc enter data copyin(a) async(queue)
+    #pragma acc kernels async(queue)
+      a[0]++;
+    #pragma acc update self(a) async(queue)
+      int second = a[0];
+    #pragma acc serial async(queue)
+      a[0]++;
+    #pragma acc exit data copyout(a) async(queue)
+      printf("%d%d%d\\n", first, second, a[0]);
+    #pragma acc wait
+    }\n`;
+  const fortran = `integer :: a(2) = 0
+    !$acc data copy(a) async(1)
+    !$acc kernels async(1)
+    a = 4
+    !$acc end kernels
+    !$acc end data
+    print '(i0)', a(1)
+    !$acc wait
+    end\n`;
+  const script = "for f in a.c a.f90; do acclower run -acc=sync $f; acclower run -acc $f; done";
+  expect(output({ "a.c": c, "a.f90": fortran }, script)).toBe("123\n000\n4\n0");
+});
+
+test.for(accKeywords)("-acc=%s turns OpenACC on, and has its effect or a reason for having none", (keyword) => {
+  const [flags, args] = [noSourceFlags(), respelled([`-acc=${keyword}`])];
+  const isKnown = args.map((arg, at) => applyFlag(sourceFlags, flags, args, at) > 0 || passOver(arg, []));
+  expect([flags.openacc, isKnown.includes(false)]).toEqual([true, false]);
 });

@@ -82,7 +82,10 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   { names: ["-fsyntax-only"], summary: "only report, and write module files", apply: (to) => (to.onlyChecks = true) },
   { names: ["-dumpversion", "-dumpfullversion", "-dumpmachine"], apply: (to, _, name) => (to.query = name) },
   { names: ["-print-", "--print-"], value: "what", joined: true, apply: (to, what) => (to.query = `-print-${what}`) },
-  { names: ["-acc="], value: "target", joined: true, apply: (to, name) => to.targetsOfNvidia.add(name) },
+  {
+    names: ["-acc=gpu", "-acc=multicore", "-acc=host"],
+    apply: (to, _, name) => to.targetsOfNvidia.add(name.slice("-acc=".length)),
+  },
   { names: ["-cudalib="], value: "name", joined: true, apply: (to, name) => to.cudaLibraries.add(name) },
   {
     names: ["--coverage"],

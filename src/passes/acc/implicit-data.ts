@@ -31,7 +31,8 @@ import { decide, overwrittenIn, type Decision, type LiveVariable, type Surroundi
 
 export const implicitData = definePass("acc-implicit-data", {
   summary: "Gives a data clause to each variable that a compute construct uses without one.",
-  description: `A scalar is \`firstprivate\`, or \`copy\` in \`kernels\`; a pointer is always \`firstprivate\`. Anything else is
+  description: `A scalar is \`firstprivate\`, or \`copy\` in \`kernels\`; a pointer is always \`firstprivate\`, and
+\`acc-return-pointers\` copies it back. Anything else is
 \`copy\`, or \`present\` under \`default(present)\`. A constant is \`copyin\`. A variable in a visible data clause, or in a
 \`declare\` directive, is \`present\` with that clause's section; if the clause is under an \`if\`, it is \`copy\`. Run \`acc-implicit-declare\` first, so that the globals
 that a construct addresses are seen.`,

@@ -25,6 +25,7 @@ export const mapBits = {
   capture: 2 ** 42,
   global: 2 ** 43,
   result: 2 ** 44,
+  hostAddress: 2 ** 45,
 };
 export type MapBit = keyof typeof mapBits;
 

@@ -3,6 +3,7 @@ import type { DeviceType } from "../../dialects/acc/index.ts";
 import { bindRoutine, materializeBindTargets } from "../acc/bind-routine.ts";
 import { declareCtorDtorConversion } from "../acc/declare-ctor-dtor.ts";
 import { cirOperands } from "../acc/cir-operands.ts";
+import { ignoreAsync } from "../acc/ignore-async.ts";
 import { implicitData } from "../acc/implicit-data.ts";
 import { implicitDeclare } from "../acc/implicit-declare.ts";
 import { implicitMembers } from "../acc/implicit-members.ts";
@@ -11,6 +12,7 @@ import { implicitRoutine } from "../acc/implicit-routine.ts";
 import { implicitSections } from "../acc/implicit-sections.ts";
 import { legalizeDataValues } from "../acc/legalize-data-values.ts";
 import { loopTiling } from "../acc/loop-tiling.ts";
+import { returnPointers } from "../acc/return-pointers.ts";
 import { specializeForDevice } from "../acc/specialize-for-device.ts";
 import { cirToLlvm } from "../cir-to-llvm/index.ts";
 import { countLoops } from "../count-loops/index.ts";
@@ -68,6 +70,8 @@ export interface Lowering {
   readonly sanitizes?: boolean;
   /** `-fcheck=bounds` */
   readonly checksBounds?: boolean;
+  /** `-acc=sync` */
+  readonly ignoresAsync?: boolean;
 }
 
 /** Constructors with lower numbers run first. Those up to 100 are the C library's. */
@@ -81,6 +85,7 @@ export function loweringPipeline({
   debug = false,
   sanitizes = false,
   checksBounds = false,
+  ignoresAsync = false,
 }: Lowering): PassStep[] {
   const { processor, sharesMemory, callsHostCode } = device;
   const [offloads, onCpu, onGpu] = [processor !== "none", processor === "cpu", processor === "gpu"];
@@ -91,6 +96,7 @@ export function loweringPipeline({
     dialect === "cir" && step(cirToLlvm),
     step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
+    ignoresAsync && step(ignoreAsync),
     sharesMemory && step(checkCapture),
 
     offloads && step(materializeBindTargets, { ...forType, "make-routines": true }),
@@ -104,6 +110,7 @@ export function loweringPipeline({
     step(implicitReduction, forType),
     !sharesMemory && dialect === "cir" && step(implicitSections),
     !sharesMemory && step(implicitMembers),
+    dialect === "cir" && step(returnPointers, { "shared-memory": sharesMemory }),
 
     !offloads && step(deviceDirectivesToLlvm),
     offloads && step(routineLowering, { ...forType, plain: true }),

@@ -15,6 +15,9 @@ export const REALLOCATED = "acc.reallocated";
 /** On a data op: only one thread uses its variable, and only once or twice. */
 export const RESULT = "acc.result";
 
+/** On a data op: device code stores a pointer in its variable, which comes back as the host's address. */
+export const HOST_ADDRESS = "acc.host_address";
+
 const { entryOps, exitOps } = acc;
 
 const bitsByOp = new Map<unknown, readonly MapBit[]>([
@@ -61,6 +64,7 @@ export function mapBitsOf(entry: EntryOp, directive: Operation): Set<MapBit> {
   when((isRegion || isDeclare) && !bits.has("lookup"), "hold");
   when(directive.is(acc.ExitDataOp) && exits.some(({ definition }) => definition === acc.exitOps.delete), "release");
   when(entry.attributes?.has(RESULT), "result");
+  when(entry.attributes?.has(HOST_ADDRESS), "hostAddress");
   when(directive.parent?.is(acc.GlobalCtorOp) || directive.parent?.is(acc.GlobalDtorOp), "global");
   when(directive.fields.finalize, "finalize");
   when(directive.fields.ifPresent, "ifPresent");

@@ -5,7 +5,7 @@ import { hostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
-import { accessesWithin, isChanged, makesCopy, type Access } from "../../analysis/accesses.ts";
+import { accessesWithin, isChanged, makesCopy, variableOf, type Access } from "../../analysis/accesses.ts";
 import { isDescriptorAddress, variableName, viewsOf } from "../../analysis/variables.ts";
 import { entriesOf } from "../../analysis/visible-clauses.ts";
 import { appendOperands, replaceUsesWithin } from "../../rewrite.ts";
@@ -18,18 +18,35 @@ export interface Part {
   readonly needs: readonly Operation[];
 }
 
+/** Those of a construct's clauses that are for a C pointer itself, which it may change. */
+export function changedPointers(construct: Operation, clauses: readonly acc.EntryOp[]): acc.EntryOp[] {
+  const pointers = clauses.filter(
+    ({ result, fields }) =>
+      fields.bounds.length === 0 && hostOf(result.type)?.category(fields.var, fields.varType) === "pointer",
+  );
+  const accesses = pointers.length > 0 ? accessesWithin(construct) : undefined;
+  return pointers.filter(({ result }) => isChanged(accesses?.get(variableOf(result))));
+}
+
+/** Has the construct use a local variable for a pointer, and gives it. `first` makes its value, if that is not the clause's. */
+export function localizePointer(
+  construct: Operation,
+  { result, fields }: acc.EntryOp,
+  first?: (builder: Builder) => Value,
+): Value {
+  const host = hostOf(result.type)!;
+  const builder = Builder.atStart(construct.body, construct.location);
+  const local = host.allocate(builder, valueTypeOf(fields.varType));
+  local.definingOp!.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(variableName(result)));
+  replaceUsesWithin(construct, new Map([[result, local]]));
+  host.store(builder, first?.(builder) ?? host.load(builder, result, valueTypeOf(fields.varType)), local);
+  return local;
+}
+
 /** Each kernel starts from the host's value of a `firstprivate` pointer, so one that changes becomes a local variable. */
 export function localizeChangedCopies(construct: Operation): void {
-  const accesses = accessesWithin(construct);
-  for (const { result, fields } of entriesOf(construct.fields.firstprivateOperands)) {
-    const host = hostOf(result.type);
-    if (fields.bounds.length > 0 || host?.category(fields.var, fields.varType) !== "pointer") continue;
-    if (!isChanged(accesses.get(result))) continue;
-    const builder = Builder.atStart(construct.body, construct.location);
-    const local = host.allocate(builder, valueTypeOf(fields.varType));
-    replaceUsesWithin(construct, new Map([[result, local]]));
-    host.store(builder, host.load(builder, result, valueTypeOf(fields.varType)), local);
-  }
+  const copies = entriesOf(construct.fields.firstprivateOperands);
+  for (const pointer of changedPointers(construct, copies)) localizePointer(construct, pointer);
 }
 
 /** Says whether it could. `forHost` are the ops that the host repeats. */
