@@ -35,29 +35,44 @@ static Range readable_part(Range range, const char *origin) {
   return (Range){begin, end > begin ? end - begin : 0};
 }
 
-/* Whether a clause, here or elsewhere, has seen to some of this data. */
-static bool is_provided(Device *device, const char *origin, const Shape *shape) {
+static bool is_from_clause(const Piece *piece) { return !piece->implicit || !__acc_is_fresh(piece); }
+
+/* Whether a clause, here or elsewhere, has seen to the pointer's own data. A section of that which is too short is the program's fault. */
+static bool is_provided(Device *device, const char *origin) {
+  const Mapping *own = __acc_find_target(device, origin);
+  bool is = own && !__acc_is_fresh(own->pieces);
+  Shape start = dense_shape((Range){(char *)origin, 1});
+  const Piece *holder = __acc_piece_holding(device, &start);
+  for (const Piece *piece = __acc_pieces_from(device, origin); piece; piece = piece->same_origin) is |= is_from_clause(piece);
+  return is || (holder && is_from_clause(holder));
+}
+
+/* Such data would have to move, though the program may hold its address and need not use the pointer at all. */
+static bool meets_older_data(Device *device, const Shape *shape) {
   Pieces met = __acc_pieces_meeting(device, shape);
-  bool is = false;
-  for (size_t i = 0; i < met.count; i++) is |= !met.items[i]->implicit || !__acc_is_fresh(met.items[i]);
-  for (const Piece *piece = __acc_pieces_from(device, origin); piece; piece = piece->same_origin) is |= !piece->implicit || !__acc_is_fresh(piece);
+  bool meets = false;
+  for (size_t i = 0; i < met.count; i++) meets |= !__acc_is_fresh(met.items[i]);
   free(met.items);
-  return is;
+  return meets;
 }
 
 static void imply(Device *device, Operand section, const Dimension *step, const Dimension *end, Operands *list) {
   if (!section.origin || step->extent <= 0 || __acc_find_by_device(device, section.origin)) return;
-  const Mapping *own = __acc_find_target(device, section.origin);
-  if (own && !__acc_is_fresh(own->pieces)) return;
   Range range = {section.origin + step->lower, step->extent * step->stride};
   section.shape = dense_shape(range);
-  if (is_provided(device, section.origin, &section.shape)) return;
+  section.element_size = step->stride;
+  section.is_implied = true;
+  const Piece *holder = __acc_piece_holding(device, &section.shape);
+  if (holder && is_from_clause(holder)) {
+    /* The pointer lies outside its data, as `b - 1` does. The operand copies nothing, and says where that data is. */
+    if (holder->mapping != __acc_find_target(device, section.origin)) __acc_append_operand(list, section);
+    return;
+  }
+  if (is_provided(device, section.origin) || meets_older_data(device, &section.shape)) return;
   if (device->driver->owns && device->driver->owns(section.origin)) return;
   section.shape = dense_shape(range = readable_part(range, section.origin));
   if (range.size == 0) return;
-  section.element_size = step->stride;
   section.snapshot = step->indirect & STEP_WRITES ? memcpy(__acc_new(range.size), range.begin, range.size) : NULL;
-  section.is_implied = true;
   __acc_append_operand(list, section);
   for (size_t at = 0; step + 1 < end && at + sizeof(char *) <= range.size; at += sizeof(char *)) {
     section.pointer = (Range){range.begin + at, sizeof(char *)};
@@ -69,6 +84,15 @@ static void imply(Device *device, Operand section, const Dimension *step, const 
 void __acc_imply_section(Device *device, const Operand *path, Operands *list) {
   Operand section = {.origin = *(char **)path->origin, .type = MAP_PATH | MAP_IMPLICIT | MAP_REST | MAP_HOLD | MAP_TO, .name = path->name};
   imply(device, section, path->path->dimensions, path->path->dimensions + path->path->rank, list);
+}
+
+const Operand *__acc_implied_section(const Operands *list, const Operand *lookup) {
+  int length = __acc_name_length(lookup->name);
+  for (const Operand *each = list->items; each < list->items + list->count; each++) {
+    if (!each->is_implied || each->origin != lookup->origin || each->pointer.size > 0) continue;
+    if (__acc_name_length(each->name) == length && !memcmp(each->name, lookup->name, length + 1)) return each;
+  }
+  return NULL;
 }
 
 typedef struct {

@@ -82,7 +82,7 @@ static bool makes_piece(Device *device, const Operand *operand) {
   for (size_t i = 0; i < met.count; i++) {
     if (!is_kept_on_entry(operand, met.items[i])) continue;
     kept++;
-    sections += operand->type & MAP_IMPLICIT && is_section_of(operand, met.items[i]);
+    sections += operand->type & MAP_IMPLICIT && !operand->is_implied && is_section_of(operand, met.items[i]);
   }
   bool may_allocate = !(operand->type & (MAP_PRESENT | MAP_IF_PRESENT));
   bool must_be_present = !(operand->type & MAP_IMPLICIT) && (may_allocate ? kept : met.count) > 0;
@@ -184,10 +184,10 @@ static void *absent_address(Device *device, const Operand *operand) {
   return device->driver->foreign_pointer(operand->origin, operand->name);
 }
 
-/* The device address of the operand's origin. */
-static void *address_of(Device *device, const Operand *operand, Queue *queue) {
+/* The device address of the operand's origin. `section` is the one that loops imply for its pointer, if any. */
+static void *address_of(Device *device, const Operand *operand, const Operand *section, Queue *queue) {
   if (operand->type & MAP_PRIVATE) return __acc_enter_private(device, operand, queue);
-  Mapping *mapping = mapping_of(device, operand);
+  Mapping *mapping = mapping_of(device, section ? section : operand);
   if (!mapping) return absent_address(device, operand);
   if (operand->type & MAP_LOOKUP && operand->shape.hull.size == 0) {
     Shape target = dense_shape((Range){operand->shape.hull.begin, 1});
@@ -277,7 +277,8 @@ void __acc_enter_data(Device *device, Operands *list, Queue *queue) {
   FOR_EACH(operand, list) {
     if (operand->piece) upload(device, operand, queue);
     if (operand->type & MAP_PATH) continue;
-    void *address = address_of(device, operand, queue);
+    bool may_have_section = list->count > given && operand->type & MAP_LOOKUP && operand->shape.hull.size == 0;
+    void *address = address_of(device, operand, may_have_section ? __acc_implied_section(list, operand) : NULL, queue);
     if (operand->result) *operand->result = address;
   }
   FOR_EACH(operand, list) {

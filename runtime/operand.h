@@ -82,6 +82,8 @@ bool __acc_is_fresh(const Piece *piece);
 void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue);
 /* The same for the path of an implied section, which adds the section unless it is present. */
 void __acc_imply_section(Device *device, const Operand *path, Operands *list);
+/* The section that the list has for the pointer of a look-up, if any. */
+const Operand *__acc_implied_section(const Operands *list, const Operand *lookup);
 void __acc_return_implied(Device *device, const Operand *section, Pieces skipped, Queue *queue);
 /* Reads memory that may not be there, and gives how many bytes were. */
 size_t __acc_read_safely(const char *address, void *to, size_t size);

@@ -14,6 +14,8 @@ export interface LibraryFunction {
    * - `any`: nothing is known.
    */
   readonly effects: "none" | "reads-arguments" | "writes-arguments" | "any";
+  /** Set if it only stores one number through each pointer: an `int`, or one of its first argument's type. */
+  readonly stores?: "int" | "real";
   /** Whether its result is new memory on the heap, or its first argument is such memory that it gives back. */
   readonly heap?: "allocates" | "frees";
   /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
@@ -53,7 +55,8 @@ const rows: readonly Row[] = [
   [`${REAL_MATH} ${COMPLEX_MATH} abs labs llabs`, pure],
   ["fmax~", { ...pure, computes: "max" }],
   ["fmin~", { ...pure, computes: "min" }],
-  ["frexp~ modf~ remquo~ sincos~", writes],
+  ["frexp~ remquo~", { ...writes, stores: "int" }],
+  ["modf~ sincos~", { ...writes, stores: "real" }],
 
   ["bcmp memchr memcmp strchr strcmp strcspn strlen strncmp strnlen strpbrk strrchr strspn strstr", reads],
   ["bzero memcpy memmove mempcpy memset stpcpy strcat strcpy strncat strncpy", writes],

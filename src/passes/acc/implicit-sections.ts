@@ -6,10 +6,12 @@ import { hostOf, kernelHostOf, type KernelHost } from "../../hosts/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { loadedAddress, operandIn } from "../../ir/meaning.ts";
-import { spanOf } from "../../ir/module.ts";
-import type { Use, Value } from "../../ir/operation.ts";
+import { spanOf, symbolsOf } from "../../ir/module.ts";
+import type { Operation, Use, Value } from "../../ir/operation.ts";
+import { i32 } from "../../ir/types.ts";
 import { decode } from "../../source/text.ts";
 import { kindOf, onlyInspects } from "../analysis/accesses.ts";
+import { definedCallee, libraryCallee, type Symbols } from "../analysis/callees.ts";
 import { computeConstructs } from "../analysis/device-code.ts";
 import type { Formula } from "../analysis/formulas.ts";
 import { Intervals, type Interval } from "../analysis/intervals.ts";
@@ -25,17 +27,25 @@ export const implicitSections = definePass("acc-implicit-sections", {
 The section is a path, as \`acc-implicit-members\` makes them.`,
   run(module, { diagnostics }) {
     const visible = new VisibleClauses();
+    const symbols = symbolsOf(module);
     for (const construct of computeConstructs(module)) {
       const pointers = visibleDefault(construct) === undefined ? unnamedPointers(construct, visible) : [];
       if (pointers.length === 0) continue;
-      const intervals = new Intervals(construct);
-      const found = pointers.map((pointer) => reachThrough(pointer, intervals, kernelHostOf(module)));
+      const host = kernelHostOf(module);
+      const analyse = (takesAnySign: boolean) => {
+        const intervals = new Intervals(construct, takesAnySign);
+        return { intervals, found: pointers.map((pointer) => reachThrough(pointer, intervals, host, symbols)) };
+      };
+      // A remark shows the section for strides that are not negative. The code holds for any, unless that loses a pointer.
+      const plain = analyse(false);
+      const general = plain.intervals.assumesSign ? analyse(true) : plain;
+      const { intervals, found } = general.found.every((levels, at) => !levels === !plain.found[at]) ? general : plain;
       // A pointer that we cannot follow may write to what another one brings.
       const isAllWritten = found.includes(undefined);
-      const writer = new SectionWriter(construct, intervals);
       found.forEach((levels, at) => {
         if (!levels?.length) return;
-        const message = writer.add(pointers[at], levels, isAllWritten);
+        addSection(construct, pointers[at], levels, intervals, isAllWritten);
+        const message = remarkOn(pointers[at], plain.found[at]!, plain.intervals);
         diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(construct), message });
       });
     }
@@ -68,11 +78,17 @@ interface Position {
   readonly index: Interval;
   readonly unit?: Type;
   readonly isInside?: boolean;
+  /** The procedures that it has been passed down through. */
+  readonly callees?: readonly Operation[];
 }
 
+/** A pointer is followed into no more calls than this, since their number may double with each level. */
+const MOST_CALLS = 1000;
+
 /** Undefined unless every use is understood. */
-function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost): Level[] | undefined {
+function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost, symbols: Symbols): Level[] | undefined {
   const levels: Level[] = [];
+  let calls = 0;
   const zero = intervals.formulas.of(0n);
   const start = (depth: number): Position => ({ depth, index: { low: zero, high: zero } });
 
@@ -91,11 +107,24 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost):
     if (!first || at.isInside) return at;
     if (first.kind !== "offset" || (at.unit ?? first.unit) !== first.unit) return undefined;
     const { count, unit } = first;
+    // The intervals know nothing of a callee's variables.
+    if (at.callees && typeof count !== "number" && count.constant === undefined) return undefined;
     const index =
       typeof count === "number"
         ? intervals.shifted(at.index, BigInt(count))
         : intervals.sum(at.index, intervals.of(count));
-    return { depth: at.depth, index, unit, isInside: inner.length > 0 };
+    return { ...at, index, unit, isInside: inner.length > 0 };
+  }
+
+  function followArgument(use: Use, at: Position): boolean {
+    const { owner: call } = use;
+    const stores = libraryCallee(call, symbols)?.stores;
+    if (stores) return note(at, stores === "int" ? i32 : call.operands[0].type, true);
+    const callee = definedCallee(call, symbols);
+    const parameter = callee?.body.arguments[call.uses.indexOf(use)];
+    const { callees = [] } = at;
+    if (!callee || !parameter || callees.includes(callee) || ++calls > MOST_CALLS) return false;
+    return follow(parameter, { ...at, callees: [...callees, callee] });
   }
 
   /** For a variable that holds an address, and that nothing but `store` sets. */
@@ -111,6 +140,7 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost):
     const { owner, field } = use;
     const kind = kindOf(use);
     if (onlyInspects(owner)) return true;
+    if (owner.definition.roles.callee !== undefined) return followArgument(use, at);
     if (field === owner.definition.roles.stored) {
       const holder = operandIn(owner, "writes")!;
       return holder.definingOp?.has("alloca") === true && followLoads(holder, at, use);
@@ -123,7 +153,12 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost):
     const moved = (operandIn(owner, "stored") ?? owner.results[0] ?? owner.regions[0]?.blocks[0]?.arguments[0])?.type;
     const isAccess = (kind === "read" || kind === "write" || kind === "atomic") && moved !== undefined;
     if (!isAccess || !note(at, moved, kind !== "read")) return false;
-    return kind !== "read" || at.isInside || !isVariable(owner.result) || follow(owner.result, start(at.depth + 1));
+    return (
+      kind !== "read" ||
+      at.isInside ||
+      !isVariable(owner.result) ||
+      follow(owner.result, { ...start(at.depth + 1), callees: at.callees })
+    );
   }
 
   const follow = (address: Value, at: Position): boolean => address.uses.every((use) => followUse(use, at));
@@ -131,37 +166,40 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost):
   return isKnown && levels.slice(0, -1).every(({ writes }) => !writes) ? levels : undefined;
 }
 
-class SectionWriter {
-  private readonly builder: Builder;
+function extentOf({ lows, highs }: Level, { formulas, assumed }: Intervals): { low: Formula; length: Formula } {
+  const low = formulas.extreme("min", lows, assumed);
+  const length = formulas.add(formulas.subtract(formulas.extreme("max", highs, assumed), low), formulas.of(1n));
+  return { low, length };
+}
 
-  constructor(
-    private readonly construct: ComputeOp,
-    private readonly intervals: Intervals,
-  ) {
-    this.builder = Builder.before(construct);
-  }
+function addSection(
+  construct: ComputeOp,
+  pointer: EntryOp,
+  levels: readonly Level[],
+  intervals: Intervals,
+  isAllWritten: boolean,
+): void {
+  const builder = Builder.before(construct);
+  const { formulas, assumed } = intervals;
+  const math = new Integers(builder);
+  const least = [...assumed].reduce<Term>((sofar, each) => math.min(sofar, formulas.emit(builder, each)), 0);
+  const steps = levels.map((level, depth) => {
+    const { low, length } = extentOf(level, intervals);
+    const mayWrite = level.writes || (isAllWritten && depth + 1 === levels.length);
+    return {
+      bits: stepBits.pointer | stepBits.implied | (mayWrite ? stepBits.writes : 0),
+      lower: math.multiply(formulas.emit(builder, low), level.size),
+      extent: math.select(math.compare("slt", least, 0), 0, formulas.emit(builder, length)),
+      stride: level.size,
+    };
+  });
+  addPath(construct, pointer, variableName(pointer.result), steps);
+}
 
-  /** Gives the remark. */
-  add(pointer: EntryOp, levels: readonly Level[], isAllWritten: boolean): string {
-    const { builder } = this;
-    const { formulas, assumed } = this.intervals;
-    const math = new Integers(builder);
-    const least = [...assumed].reduce<Term>((sofar, each) => math.min(sofar, formulas.emit(builder, each)), 0);
-    let section = "";
-    const steps = levels.map(({ size, lows, highs, writes }, depth) => {
-      const low = formulas.extreme("min", lows, assumed);
-      const length = formulas.add(formulas.subtract(formulas.extreme("max", highs, assumed), low), formulas.of(1n));
-      section += `[${formulas.text(low)}:${formulas.text(length)}]`;
-      const mayWrite = writes || (isAllWritten && depth + 1 === levels.length);
-      return {
-        bits: stepBits.pointer | stepBits.implied | (mayWrite ? stepBits.writes : 0),
-        lower: math.multiply(formulas.emit(builder, low), size),
-        extent: math.select(math.compare("slt", least, 0), 0, formulas.emit(builder, length)),
-        stride: size,
-      };
-    });
-    const name = variableName(pointer.result);
-    addPath(this.construct, pointer, name, steps);
-    return `implicit ${levels.at(-1)!.writes ? "copy" : "copyin"}(${decode(name + section)}), unless it is present`;
-  }
+function remarkOn(pointer: EntryOp, levels: readonly Level[], intervals: Intervals): string {
+  const { formulas } = intervals;
+  const extents = levels.map((level) => extentOf(level, intervals));
+  const section = extents.map(({ low, length }) => `[${formulas.text(low)}:${formulas.text(length)}]`).join("");
+  const clause = levels.at(-1)!.writes ? "copy" : "copyin";
+  return `implicit ${clause}(${decode(variableName(pointer.result) + section)}), unless it is present`;
 }

@@ -26,9 +26,19 @@ export class Intervals {
   readonly accesses: ReturnType<typeof accessesWithin>;
   private readonly known = new Map<Value, Interval>();
   private readonly variables = new Interned((address: Value) => new VariableIntervals(this, address));
+  private readonly positiveParts = new Interned((formula: Formula) =>
+    this.formulas.extreme("max", [formula, this.formulas.of(0n)], new Set()),
+  );
   private depth = 0;
 
-  constructor(readonly construct: Operation) {
+  /** Whether a factor was taken not to be negative, which `takesAnySign` would spare. */
+  assumesSign = false;
+
+  /** With `takesAnySign`, a product's bounds hold for a negative factor too, and are harder to read. */
+  constructor(
+    readonly construct: Operation,
+    private readonly takesAnySign = false,
+  ) {
     this.accesses = accessesWithin(construct);
   }
 
@@ -98,6 +108,16 @@ export class Intervals {
     if (!isFactor(b) || (isFactor(a) && a.low!.constant !== undefined)) [a, b] = [b, a];
     if (!b.low || (!isFactor(b) && !a.low)) return {};
     if (isFactor(b) && (b.low.constant ?? 0n) < 0n) return { low: times(a.high, b.low), high: times(a.low, b.low) };
+    const hasUnknownSign = isFactor(b) && !isFactor(a) && b.low.constant === undefined;
+    if (hasUnknownSign && this.takesAnySign && a.low && a.high) {
+      const { formulas } = this;
+      const positive = this.positiveParts.of(b.low);
+      const negative = formulas.subtract(b.low, positive);
+      const end = (near: Formula, far: Formula): Formula =>
+        formulas.add(formulas.multiply(near, positive), formulas.multiply(far, negative));
+      return { low: end(a.low, a.high), high: end(a.high, a.low) };
+    }
+    this.assumesSign ||= hasUnknownSign;
     if (!isFactor(a) || !isFactor(b)) this.assuming(b.low, ...(isFactor(b) ? [] : [a.low!]));
     return { low: times(a.low, b.low), high: times(a.high, b.high) };
   }
@@ -106,10 +126,14 @@ export class Intervals {
     const loop = value.block?.region?.owner;
     if (!loop?.is(acc.LoopOp) || value.block !== loop.body) return {};
     const { lower, upper, step, inclusive } = rangesOf(loop)[loop.body.arguments.indexOf(value)];
-    const stride = this.of(step).low;
-    const descends = (stride?.constant ?? 0n) < 0n;
-    if (!stride) return {};
-    if (!descends) this.assuming(stride);
+    // A step that varies is replaced by 1 or -1 where the loop does not run.
+    const steps = step.definingOp?.has("select") ? step.definingOp.operands.slice(1) : [step];
+    const strides = steps.map((each) => this.of(each));
+    const descends = (strides.at(-1)!.high?.constant ?? 0n) < 0n;
+    const { formulas } = this;
+    const sizes = strides.map(({ low, high }) => (descends ? high && formulas.subtract(formulas.of(0n), high) : low));
+    if (!sizes.every((size) => size !== undefined)) return {};
+    this.assuming(...sizes);
     const last = this.shifted(this.of(upper), inclusive ? 0n : descends ? 1n : -1n);
     return descends ? { low: last.low, high: this.of(lower).high } : { low: this.of(lower).low, high: last.high };
   }
@@ -196,9 +220,31 @@ class VariableIntervals {
 
   /** A test of the variable that leads from one block to another supplies an end that is missing. */
   private along(from: Block, to: Block): Interval {
-    const interval = this.reaching(from);
     const branch = from.terminator!;
-    const test = branch.has("conditional") && successorsOf(from)[1] !== to ? branch.operands[0].definingOp : undefined;
+    const isTaken = branch.has("conditional") && successorsOf(from)[1] !== to;
+    return isTaken ? this.whereTrue(from, branch.operands[0]) : this.reaching(from);
+  }
+
+  /** For `a && b`, whose value is a block's argument: the only block that may pass it as true, and what that passes. */
+  private sourceOfTruth(block: Block, condition: Value): [Block, Value] | undefined {
+    const position = block.arguments.indexOf(condition);
+    const earlier = position < 0 ? [] : (this.graphs.of(block.region!).predecessors.get(block) ?? []);
+    const isPlain = (each: Block): boolean =>
+      successorsOf(each).length === 1 && each.terminator!.operands.length === block.arguments.length;
+    if (this.stores.has(block) || !earlier.every(isPlain)) return undefined;
+    const sources = earlier
+      .map((each): [Block, Value] => [each, each.terminator!.operands[position]])
+      .filter(([, passed]) => passed.constant !== 0n);
+    const isLatch = sources.some(([each]) => this.graphs.of(block.region!).dominance.dominates(block, each));
+    return sources.length === 1 && !isLatch ? sources[0] : undefined;
+  }
+
+  /** At the end of a block, if a condition holds there. */
+  private whereTrue(from: Block, condition: Value): Interval {
+    const source = this.sourceOfTruth(from, condition);
+    if (source) return this.whereTrue(...source);
+    const interval = this.reaching(from);
+    const test = condition.definingOp;
     const relation = comparisonOf(test)?.relation;
     let tested = relation && test!.operands[0];
     while (tested && ["signed", "unsigned"].includes(conversionOf(tested.definingOp)!))

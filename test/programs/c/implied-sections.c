@@ -1,5 +1,7 @@
 // A pointer in no clause gets the elements that the loops imply.
 #define _DEFAULT_SOURCE
+#include <math.h>
+#include <openacc.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -59,7 +61,95 @@ static void shifted(int n, double *to, double *from) {
   for (int i = 0; i < n; i++) to[i] = from[i + 1];
 }
 
+static void strided(int n, int stride, double *to, const double *from) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) to[i * stride] = from[i];
+}
+
+static void from_one(int n, double *to) {
+#pragma acc parallel loop
+  for (int i = 1; i <= n; i++) to[i] = -i;
+}
+
+// The bounds of `low` take in an element of `high`, which has a clause.
+static void neighbours(int n, double *low, double *high) {
+#pragma acc parallel loop copy(high[0:n])
+  for (int i = 0; i < n; i++) {
+    high[i] = -high[i];
+    if (i < n - 1) low[i + 1] = 7;
+  }
+}
+
+static void optional(int n, int has_extra, double *extra, double *to) {
+#pragma acc parallel loop present(to[0:n])
+  for (int i = 0; i < n; i++) to[i] = has_extra ? extra[i] : 3;
+}
+
+static void tiled(int n, int size, double *up, double *down) {
+#pragma acc parallel loop
+  for (int start = 0; start < n; start += size)
+    for (int i = start; i < start + size && i < n; i++) up[i] *= 2;
+#pragma acc parallel loop
+  for (int i = n - 1; i >= 0; i -= size) down[i] = -1;
+}
+
+static void exchange(double *pair) {
+  double first = pair[0];
+  pair[0] = pair[1];
+  pair[1] = first;
+}
+
+static void by_address(int n, double *pairs, double *wholes, int *exponents) {
+#pragma acc parallel loop
+  for (int i = 0; i < n; i++) {
+    exchange(&pairs[2 * i]);
+    modf(i + 0.5, wholes + i);
+    frexp(i, &exponents[i]);
+  }
+}
+
+static void other_forms(void) {
+  double *a = counting(N), *b = counting(N);
+  strided(10, -2, a + 18, b);
+  EXPECT(a[0] == 9 && a[1] == 1 && a[18] == 0);
+  strided(10, 2, a, b);
+  EXPECT(a[0] == 0 && a[18] == 9);
+
+  a = counting(N);
+#pragma acc data copy(a[1:N - 1])
+  from_one(N - 1, a);
+  EXPECT(a[N - 1] == 1 - N);
+  double *second = a + 10;
+#pragma acc data copy(second[0:10])
+  from_one(10, second - 1);
+#pragma acc data copyin(a[0:10]) copy(second[0:10])
+  from_one(9, second - 1), from_one(1, second + 8);
+  EXPECT(a[10] == -1 && a[18] == -9 && a[19] == -1 && a[9] == -9);
+
+  a = counting(N);
+  neighbours(N / 2, a, a + N / 2);
+  EXPECT(a[0] == 0 && a[N / 2 - 1] == 7 && a[N / 2] == -N / 2 && a[N - 1] == 1 - N);
+
+  // A pointer that is not used may have bounds that reach into data which cannot move.
+  void *fixed = acc_copyin(a + 4, 8 * sizeof *a);
+  optional(8, 0, a, a + 4);
+  EXPECT(acc_deviceptr(a + 4) == fixed);
+  acc_copyout(a + 4, 8 * sizeof *a);
+  EXPECT(a[11] == 3 && a[3] == 7);
+
+  a = counting(N);
+  tiled(N - 1, 16, a, b);
+  EXPECT(a[N - 2] == 2 * (N - 2) && a[N - 1] == N - 1 && b[N - 2] == -1 && b[6] == -1 && b[5] == 5);
+
+  int *exponents = calloc(N, sizeof *exponents);
+  a = counting(N);
+  by_address(N / 2, a, b, exponents);
+  EXPECT(a[0] == 1 && a[N - 1] == N - 2 && b[6] == 6 && exponents[N / 2 - 1] == 5);
+}
+
 int main(void) {
+  other_forms();
+
   double *in = counting(N * M), *out = calloc(N * M, sizeof *out);
   stencil(N, M, in, out);
   EXPECT(out[M + 1] == 2 * M + 3 && out[M] == 0 && out[N * M - M - 2] == 2 * (N * M - M) - 3);
