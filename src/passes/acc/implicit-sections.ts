@@ -32,7 +32,7 @@ The section is a path, as \`acc-implicit-members\` makes them.`,
       const pointers = visibleDefault(construct) === undefined ? unnamedPointers(construct, visible) : [];
       if (pointers.length === 0) continue;
       const host = kernelHostOf(module);
-      const analyse = (takesAnySign: boolean) => {
+      const analyse = (takesAnySign: boolean): { intervals: Intervals; found: (Level[] | undefined)[] } => {
         const intervals = new Intervals(construct, takesAnySign);
         return { intervals, found: pointers.map((pointer) => reachThrough(pointer, intervals, host, symbols)) };
       };
