@@ -68,6 +68,8 @@ typedef struct {
 
 extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_unified_driver, __acc_cuda_driver;
 
+/* Whether the mapping that this thread is making is for a section that loops imply, which may be longer than its array. */
+extern _Thread_local bool __acc_is_implying;
 /* Whether a file was built with `-fsanitize=openacc`. The emulator then has this driver, and calls the second before each gang. */
 extern bool __acc_is_sanitizing;
 const Driver *__acc_sanitizer_driver(void);

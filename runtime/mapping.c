@@ -5,6 +5,8 @@
 #include "events.h"
 #include "operand.h"
 
+_Thread_local bool __acc_is_implying;
+
 static uint64_t calls;
 /* Its address stands for the thread. */
 static _Thread_local char thread;
@@ -113,7 +115,9 @@ static void place(Device *device, Operand *operand) {
   if (piece ? yields_to(operand, piece) : !makes_piece(device, operand)) return;
   if (!piece) {
     Mapping *mapping = operand->type & MAP_RESULT ? place_result(device, operand) : NULL;
+    __acc_is_implying = operand->is_implied;
     if (!mapping) mapping = __acc_unite(device, operand->shape.hull, __acc_outer_gap(&operand->shape), operand->name);
+    __acc_is_implying = false;
     if (!mapping) fail_absent(operand, "among data whose address is fixed, so it has no place");
     Piece made = {.origin = {operand->origin, 0}, .shape = operand->shape, .call = calls, .thread = &thread};
     made.implicit = operand->type & MAP_IMPLICIT;

@@ -64,7 +64,7 @@ static Area *add_global(const Mapping *mapping) {
 static void arrive(const Mapping *mapping) {
   Range gap;
   uint32_t place = __acc_place_of_call();
-  check_extent(mapping, place);
+  if (!__acc_is_implying) check_extent(mapping, place);
   Area *device = __acc_area_at(mapping->device.begin, &gap);
   if (!device && (mapping->ownership == DECLARED || mapping->ownership == LINKED)) device = add_global(mapping);
   if (!device || device->kind != ON_DEVICE_SIDE || !range_holds(device->range, mapping->device)) return;

@@ -101,3 +101,17 @@ llvmTest.for(["--device nvidia", "-fsanitize=openacc"])("with %s, unified memory
   const { stderr } = shell(`acclower build -fsyntax-only -gpu=mem:unified ${flag} m.f90`, { cwd: folderWith(UNIFIED) });
   expect(stderr).toContain("unified memory covers only the heap");
 });
+
+llvmTest("the sanitizer does not blame a program for an implied section that is longer than its array", () => {
+  const source = `void *calloc(unsigned long, unsigned long);
+    int printf(const char *, ...);
+    int main(void) {
+      int n = 10, size = 8, *a = calloc(n, sizeof *a);
+    #pragma acc parallel loop
+      for (int start = 0; start < n; start += size)
+        for (int i = start; i < start + size && i < n; i++) a[i] = i;
+      printf("%d", a[9]);
+    }\n`;
+  const { stdout, stderr } = shell("acclower run -fsanitize=openacc a.c", { cwd: folderWith({ "a.c": source }) });
+  expect([stdout, stderr]).toEqual(["9", ""]);
+});
