@@ -82,6 +82,8 @@ bool __acc_is_fresh(const Piece *piece);
 void __acc_follow_path(Device *device, Operand path, Operands *list, Queue *queue);
 /* The same for the path of an implied section, which adds the section unless it is present. */
 void __acc_imply_section(Device *device, const Operand *path, Operands *list);
+/* The section that the list has for the pointer of a look-up, if any. */
+const Operand *__acc_implied_section(const Operands *list, const Operand *lookup);
 void __acc_return_implied(Device *device, const Operand *section, Pieces skipped, Queue *queue);
 /* Reads memory that may not be there, and gives how many bytes were. */
 size_t __acc_read_safely(const char *address, void *to, size_t size);
@@ -100,6 +102,8 @@ void __acc_attach(Device *device, Range pointer, Mapping *target, Queue *queue);
 void __acc_detach(Device *device, Range pointer, bool finalize, Queue *queue);
 /* The same for one that device code may have changed. If its data `leaves` the device, it gets the host's form of its new value. */
 void __acc_detach_moved(Device *device, Range pointer, bool leaves, Queue *queue);
+/* Downloads an operand that has MAP_HOST_ADDRESS. The host's copy holds the value that the pointer started with. */
+void __acc_return_pointer(Device *device, const Operand *operand, Queue *queue);
 /* Copies an operand, except for some pieces, and for its attached pointers, which keep their own value on each side. */
 void __acc_transfer(Device *device, const Mapping *mapping, const Operand *operand, Pieces skipped, Direction direction,
                     Queue *queue);
