@@ -50,6 +50,8 @@ typedef struct {
   void *(*allocate_managed)(size_t size);
   /* The address that a kernel gets for a pointer that is not in the present table. */
   void *(*foreign_pointer)(void *pointer, const char *name);
+  /* The reverse of that, if it gives other addresses than the host's. */
+  void *(*restore_pointer)(void *pointer);
   void *(*global_address)(void *symbol);
   void (*copy)(void *to, const void *from, size_t size, Direction direction, Queue *queue);
   /* Between host and device: `count` rows of `size` bytes, whose starts are `pitch` apart on both sides. It is optional. */
@@ -66,6 +68,8 @@ typedef struct {
 
 extern const Driver __acc_host_driver, __acc_multicore_driver, __acc_emulator_driver, __acc_unified_driver, __acc_cuda_driver;
 
+/* Whether the mapping that this thread is making is for a section that loops imply, which may be longer than its array. */
+extern _Thread_local bool __acc_is_implying;
 /* Whether a file was built with `-fsanitize=openacc`. The emulator then has this driver, and calls the second before each gang. */
 extern bool __acc_is_sanitizing;
 const Driver *__acc_sanitizer_driver(void);

@@ -110,7 +110,9 @@ module.exports = {
     choice($.primitive_type, $.record_specifier, $.enum_specifier, $.typeof_specifier, $.atomic_specifier),
 
   storage_class_specifier: () =>
-    words("typedef extern static auto register inline __inline __inline__ _Noreturn _Thread_local __thread __constexpr"),
+    words(
+      "typedef extern static auto register inline __inline __inline__ _Noreturn _Thread_local __thread __constexpr",
+    ),
   type_qualifier: () =>
     words("const __const __const__ volatile __volatile __volatile__ restrict __restrict __restrict__"),
   primitive_type: () =>

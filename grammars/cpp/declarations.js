@@ -47,7 +47,13 @@ module.exports = {
       field("value", $.string_literal),
       field(
         "body",
-        choice($.declaration_list, $.declaration, $.function_definition, $.template_declaration, $.namespace_definition),
+        choice(
+          $.declaration_list,
+          $.declaration,
+          $.function_definition,
+          $.template_declaration,
+          $.namespace_definition,
+        ),
       ),
     ),
 
@@ -57,7 +63,11 @@ module.exports = {
       "namespace",
       repeat($.attribute_specifier),
       optional(
-        seq(field("name", $.identifier), repeat(seq("::", optional($._inline), field("name", $.identifier))), repeat($.attribute_specifier)),
+        seq(
+          field("name", $.identifier),
+          repeat(seq("::", optional($._inline), field("name", $.identifier))),
+          repeat($.attribute_specifier),
+        ),
       ),
       field("body", $.declaration_list),
     ),
@@ -116,7 +126,8 @@ module.exports = {
     ),
 
   operator_name: ($) => {
-    const symbols = "+ - * / % ^ & | ~ ! = < > += -= *= /= %= ^= &= |= << >> >>= <<= == != <= >= <=> && || ++ -- , ->* ->";
+    const symbols =
+      "+ - * / % ^ & | ~ ! = < > += -= *= /= %= ^= &= |= << >> >>= <<= == != <= >= <=> && || ++ -- , ->* ->";
     const allocation = prec.right(seq(choice("new", "delete"), optional(seq("[", "]"))));
     const suffix = seq($.string_literal, optional($.identifier));
     return prec.right(seq("operator", choice(...symbols.split(" "), seq("(", ")"), seq("[", "]"), allocation, suffix)));
@@ -200,13 +211,20 @@ module.exports = {
   // Specifiers
 
   _modifier: ($) =>
-    choice(c._modifier($), $.explicit_specifier, ...[$._extern, $._inline].map((word) => alias(word, $.storage_class_specifier))),
+    choice(
+      c._modifier($),
+      $.explicit_specifier,
+      ...[$._extern, $._inline].map((word) => alias(word, $.storage_class_specifier)),
+    ),
   _extern: () => "extern",
   _inline: () => "inline",
   _auto: ($) => alias("auto", $.primitive_type),
   explicit_specifier: ($) => prec.right(seq("explicit", optional(parenthesized(field("condition", $.expression))))),
   _type_specifiers: ($) =>
-    choice(c._type_specifiers($), prec.right(1, seq(field("constraint", $._type_name), choice($._auto, $.decltype), repeat($._modifier)))),
+    choice(
+      c._type_specifiers($),
+      prec.right(1, seq(field("constraint", $._type_name), choice($._auto, $.decltype), repeat($._modifier))),
+    ),
   _type_keyword: ($) => choice(c._type_keyword($), $._auto, $.decltype, $.typename_specifier, $.type_trait),
   type_trait: ($) => seq(alias(/\x0f\w*/, $.trait_name), parenthesized(commaSep1($._template_argument))),
   storage_class_specifier: () =>
@@ -256,7 +274,8 @@ module.exports = {
       ),
     );
   },
-  _underlying_type: ($) => prec.right(choice(field("type", $._name), $.typename_specifier, $.decltype, repeat1($.primitive_type))),
+  _underlying_type: ($) =>
+    prec.right(choice(field("type", $._name), $.typename_specifier, $.decltype, repeat1($.primitive_type))),
 
   // Declarators
 
@@ -291,7 +310,8 @@ module.exports = {
       $.requires_clause,
     ),
   parameter_list: ($) =>
-    seq(choice("(", /\x01/),
+    seq(
+      choice("(", /\x01/),
       commaSep(choice($.parameter_declaration, $.variadic_parameter)),
       optional(alias(/\x15\.\./, $.variadic_parameter)),
       ")",

@@ -34,7 +34,12 @@ module.exports = {
     seq($._init_statement, optional($._test), ";", optional(field("update", $._any_expression))),
 
   _for_range_loop_body: ($) =>
-    seq(optional($._init_statement), field("element", alias($._range_declaration, $.declaration)), ":", field("range", $._initializer)),
+    seq(
+      optional($._init_statement),
+      field("element", alias($._range_declaration, $.declaration)),
+      ":",
+      field("range", $._initializer),
+    ),
   _range_declaration: ($) => seq($._declaration_specifiers, alias($._range_declarator, $.init_declarator)),
   _range_declarator: ($) => field("declarator", choice($._declarator, $.binding_list)),
 };

@@ -15,7 +15,11 @@ export interface CUnit extends Unit {
 }
 
 export function analyseC(file: SourceFile, context: FrontEndContext): CUnit {
-  const model = analyseUnit(preprocess(file, context), context, context.options.language === "c++" ? cppSemantics : undefined);
+  const model = analyseUnit(
+    preprocess(file, context),
+    context,
+    context.options.language === "c++" ? cppSemantics : undefined,
+  );
   return {
     model,
     describe: (module) => describeUnit(model, module),

@@ -51,7 +51,7 @@ function define(setting: string): MacroSetting {
     : { name: setting.slice(0, equals), value: setting.slice(equals + 1) };
 }
 
-/** NVIDIA's. The first three choose a device, and the rest cannot change what a correct program does. */
+/** NVIDIA's. The first three choose a device, `sync` has its effect, and other-flags.ts has the rest. */
 export const accKeywords =
   wordsOf(`gpu multicore host autopar noautopar routineseq noroutineseq strict verystrict sync wait nowait
   legacy required norequired stdpar`);
@@ -82,7 +82,11 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   },
   { names: ["-iquote"], value: "dir", apply: (to, path) => to.quoteFolders.push(path) },
   { names: ["-idirafter"], value: "dir", apply: (to, path) => to.lastFolders.push(path) },
-  { names: ["-nostdinc++"], summary: "do not look in the installed libstdc++'s folders", apply: (to) => (to.omitsStandardLibrary = true) },
+  {
+    names: ["-nostdinc++"],
+    summary: "do not look in the installed libstdc++'s folders",
+    apply: (to) => (to.omitsStandardLibrary = true),
+  },
   { names: ["-include-pch"], value: "file", apply: (to, path) => (to.precompiledHeader = path) },
   {
     names: ["-include"],
@@ -137,11 +141,11 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     apply: (to) => (to.openacc = false),
   },
   { names: ["-fopenacc"], apply: (to) => (to.openacc = true) },
+  { names: ["-acc=gpu", "-acc=multicore", "-acc=host"], apply: (to) => (to.openacc = true) },
   {
-    names: ["-acc="],
-    value: "keyword",
-    joined: true,
-    apply: (to, word, name) => (to.openacc = choiceAmong(accKeywords, word, name) !== undefined),
+    names: ["-acc=sync"],
+    summary: "ignore async clauses",
+    apply: (to) => (to.ignoresAsync = true),
   },
   {
     names: ["-fmanaged-memory", "-fno-managed-memory"],
@@ -205,6 +209,7 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
   { names: ["-fpack-struct"], apply: (to) => (to.packing = 1) },
   { names: ["-fpack-struct="], value: "n", joined: true, apply: (to, n) => (to.packing = packing(n)) },
   { names: ["-fsingle-precision-constant"], apply: (to) => (to.singleConstants = true) },
+  { names: ["-fno-single-precision-constant"], apply: (to) => (to.singleConstants = false) },
   ...fortranFlags,
 ];
 

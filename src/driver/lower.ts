@@ -34,7 +34,6 @@ export interface LoweredUnit {
   readonly description?: Description;
 }
 
-
 /** Whether we made both the module and its pipeline, so that invalid IR is our bug. */
 export function isAllOurs({ input }: Analysis, chosen: readonly Step[]): boolean {
   return chosen.length === 0 && !isModulePath(input.path);
@@ -56,7 +55,8 @@ export function lowerUnit(
   const device = { ...targetDevices[settings.device], ...(unifiesMemory && { sharesMemory: true }) };
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
-  const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag });
+  const { ignoresAsync } = options;
+  const steps: Step[] = loweringPipeline({ ...settings, dialect: dialectOf(analysis), device, tag, ignoresAsync });
   const isOwnInput = isAllOurs(analysis, chosen);
   const converted = steps.findIndex((step) => "pass" in step && step.pass === noteTarget);
   steps.splice(converted, 0, ...chosen);

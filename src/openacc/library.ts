@@ -14,12 +14,14 @@ export interface LibraryFunction {
    * - `any`: nothing is known.
    */
   readonly effects: "none" | "reads-arguments" | "writes-arguments" | "any";
+  /** Set if it only stores one number through each pointer: an `int`, or one of its first argument's type. */
+  readonly stores?: "int" | "real";
   /** Whether its result is new memory on the heap, or its first argument is such memory that it gives back. */
   readonly heap?: "allocates" | "frees";
   /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
   readonly allocatesProduct?: boolean;
-  /** Set if it may give back memory among other work: what its first argument points to, or what that describes. */
-  readonly releases?: "pointer" | "descriptor";
+  /** Set if it may give back memory among other work: what its first argument points to, what that describes, or only the components of that. */
+  readonly releases?: "pointer" | "descriptor" | "components";
   readonly returns?: "never" | "twice";
   /** `always` is also set on a function that serves only to prepare an exception. */
   readonly throws?: "always" | "sometimes";
@@ -53,7 +55,8 @@ const rows: readonly Row[] = [
   [`${REAL_MATH} ${COMPLEX_MATH} abs labs llabs`, pure],
   ["fmax~", { ...pure, computes: "max" }],
   ["fmin~", { ...pure, computes: "min" }],
-  ["frexp~ modf~ remquo~ sincos~", writes],
+  ["frexp~ remquo~", { ...writes, stores: "int" }],
+  ["modf~ sincos~", { ...writes, stores: "real" }],
 
   ["bcmp memchr memcmp strchr strcmp strcspn strlen strncmp strnlen strpbrk strrchr strspn strstr", reads],
   ["bzero memcpy memmove mempcpy memset stpcpy strcat strcpy strncat strncpy", writes],
@@ -99,6 +102,7 @@ const families: readonly (readonly [RegExp, LibraryFunction])[] = [
   [/^__acc_f_/, hostOnly],
   [/^__acc_/, { ...anywhere, runtime: "acclower" }],
   [/^_FortranA(?:Allocatable|Pointer)Deallocate/, { ...hostOnly, runtime: "fortran", releases: "descriptor" }],
+  [/^_FortranADestroy/, { ...hostOnly, runtime: "fortran", releases: "components" }],
   [/^_Fortran/, { ...hostOnly, runtime: "fortran" }],
   [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", runtime: "c++" }],
   [/^_Zn[aw]m/, { ...hostOnly, heap: "allocates", throws: "sometimes" }],

@@ -54,8 +54,10 @@ export class Preprocessed implements SourceText {
       copied = header.offset;
       if (!chosen) {
         const { text: whole, ends } = header.content;
-        const numberAt = (offset: number): number => Math.min(offset < ends[0] ? 0 : lastAtOrBefore(ends, offset) + 1, ends.length - 1);
-        if (places[index] === "file") this.wholeHeaders.push({ source: this, start: text.length, end: text.length + whole.length });
+        const numberAt = (offset: number): number =>
+          Math.min(offset < ends[0] ? 0 : lastAtOrBefore(ends, offset) + 1, ends.length - 1);
+        if (places[index] === "file")
+          this.wholeHeaders.push({ source: this, start: text.length, end: text.length + whole.length });
         add(`${whole}\n`, { system: true, originAt: (offset) => header.originAt(numberAt(offset), offset) });
       }
       for (const number of chosen?.[index] ?? []) {

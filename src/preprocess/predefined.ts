@@ -145,25 +145,65 @@ const cppFeatures: readonly (readonly [since: number, features: Record<string, n
   [
     201103,
     {
-      ...{ alias_templates: 200704, attributes: 200809, constexpr: 200704, decltype: 200707, delegating_constructors: 200604 },
-      ...{ inheriting_constructors: 201511, initializer_lists: 200806, lambdas: 200907, nsdmi: 200809, range_based_for: 200907 },
-      ...{ raw_strings: 200710, ref_qualifiers: 200710, rvalue_references: 200610, static_assert: 200410, unicode_characters: 200704 },
+      ...{
+        alias_templates: 200704,
+        attributes: 200809,
+        constexpr: 200704,
+        decltype: 200707,
+        delegating_constructors: 200604,
+      },
+      ...{
+        inheriting_constructors: 201511,
+        initializer_lists: 200806,
+        lambdas: 200907,
+        nsdmi: 200809,
+        range_based_for: 200907,
+      },
+      ...{
+        raw_strings: 200710,
+        ref_qualifiers: 200710,
+        rvalue_references: 200610,
+        static_assert: 200410,
+        unicode_characters: 200704,
+      },
       ...{ unicode_literals: 200710, user_defined_literals: 200809, variadic_templates: 200704 },
     },
   ],
   [
     201402,
     {
-      ...{ aggregate_nsdmi: 201304, binary_literals: 201304, constexpr: 201304, decltype_auto: 201304, digit_separators: 201309 },
+      ...{
+        aggregate_nsdmi: 201304,
+        binary_literals: 201304,
+        constexpr: 201304,
+        decltype_auto: 201304,
+        digit_separators: 201309,
+      },
       ...{ generic_lambdas: 201304, init_captures: 201304, return_type_deduction: 201304, variable_templates: 201304 },
     },
   ],
   [
     201703,
     {
-      ...{ aggregate_bases: 201603, aligned_new: 201606, capture_star_this: 201603, constexpr: 201603, deduction_guides: 201703 },
-      ...{ enumerator_attributes: 201411, fold_expressions: 201603, guaranteed_copy_elision: 201606, hex_float: 201603 },
-      ...{ if_constexpr: 201606, inline_variables: 201606, namespace_attributes: 201411, nested_namespace_definitions: 201411 },
+      ...{
+        aggregate_bases: 201603,
+        aligned_new: 201606,
+        capture_star_this: 201603,
+        constexpr: 201603,
+        deduction_guides: 201703,
+      },
+      ...{
+        enumerator_attributes: 201411,
+        fold_expressions: 201603,
+        guaranteed_copy_elision: 201606,
+        hex_float: 201603,
+      },
+      ...{
+        if_constexpr: 201606,
+        inline_variables: 201606,
+        namespace_attributes: 201411,
+        nested_namespace_definitions: 201411,
+      },
       ...{ noexcept_function_type: 201510, nontype_template_args: 201411, nontype_template_parameter_auto: 201606 },
       ...{ range_based_for: 201603, static_assert: 201411, structured_bindings: 201606, template_auto: 201606 },
       ...{ template_template_args: 201611, variadic_using: 201611 },
@@ -172,9 +212,20 @@ const cppFeatures: readonly (readonly [since: number, features: Record<string, n
   [
     202002,
     {
-      ...{ aggregate_paren_init: 201902, char8_t: 201811, concepts: 202002, conditional_explicit: 201806, consteval: 201811 },
+      ...{
+        aggregate_paren_init: 201902,
+        char8_t: 201811,
+        concepts: 202002,
+        conditional_explicit: 201806,
+        consteval: 201811,
+      },
       ...{ constexpr: 202002, constexpr_dynamic_alloc: 201907, constexpr_in_decltype: 201711, constinit: 201907 },
-      ...{ deduction_guides: 201907, designated_initializers: 201707, generic_lambdas: 201707, impl_three_way_comparison: 201907 },
+      ...{
+        deduction_guides: 201907,
+        designated_initializers: 201707,
+        generic_lambdas: 201707,
+        impl_three_way_comparison: 201907,
+      },
       ...{ init_captures: 201803, nontype_template_args: 201911, using_enum: 201907 },
     },
   ],
@@ -199,7 +250,19 @@ const c23Keywords: Definitions = {
 };
 
 /** Atomic operations on each of these take no lock. */
-const lockFree = ["BOOL", "CHAR", "CHAR8_T", "CHAR16_T", "CHAR32_T", "WCHAR_T", "SHORT", "INT", "LONG", "LLONG", "POINTER"];
+const lockFree = [
+  "BOOL",
+  "CHAR",
+  "CHAR8_T",
+  "CHAR16_T",
+  "CHAR32_T",
+  "WCHAR_T",
+  "SHORT",
+  "INT",
+  "LONG",
+  "LLONG",
+  "POINTER",
+];
 
 const atomics: Definitions = {
   ...Object.fromEntries(lockFree.map((type) => [`__GCC_ATOMIC_${type}_LOCK_FREE`, 2])),

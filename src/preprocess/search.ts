@@ -34,18 +34,19 @@ export class HeaderSearch {
 
   constructor(
     private readonly environment: Environment,
-    { language, includeFolders, systemFolders = [], quoteFolders = [], lastFolders = [], omitsStandardLibrary }: SourceOptions,
+    {
+      language,
+      includeFolders,
+      systemFolders = [],
+      quoteFolders = [],
+      lastFolders = [],
+      omitsStandardLibrary,
+    }: SourceOptions,
   ) {
     const ours = join(environment.runtimeFolder, "include");
     const standard = language === "c++" && !omitsStandardLibrary ? standardLibraryFolders(environment.files) : [];
     this.lacksStandardLibrary = language === "c++" && standard.length === 0;
-    const system = [
-      ...systemFolders,
-      ...standard,
-      ours,
-      ...libcFolders,
-      ...lastFolders,
-    ];
+    const system = [...systemFolders, ...standard, ours, ...libcFolders, ...lastFolders];
     // As in GCC, `-I/usr/include` does not move libc's headers ahead of the compiler's.
     const user = includeFolders.filter((folder) => !system.includes(normalize(`${folder}/.`)));
     this.folders = [...quoteFolders, ...new Set(user), ...system];

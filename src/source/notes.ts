@@ -6,7 +6,7 @@ import type { ProgramSetting } from "./options.ts";
 import { decode, encode } from "./text.ts";
 
 export const NOTE_OWNER = "acclower";
-export const noteTypes = { runtime: 1, target: 2, setting: 4 } as const;
+export const noteTypes = { runtime: 1, target: 2, setting: 4, unfitCall: 5 } as const;
 
 /** Every object with notes defines this symbol. */
 export const OBJECT_MARK = "__acc_object";
@@ -20,6 +20,15 @@ export interface TargetNote {
   readonly deviceType: number;
   /** The path of its source, if it has directives. An object without any suits every device. */
   readonly source?: string;
+}
+
+/** A Fortran call that is right only if the program has its own procedure of a name that other compilers supply. */
+export interface UnfitCallNote {
+  readonly symbol: string;
+  /** Whether the link would take the symbol from our library. */
+  readonly isInLibrary: boolean;
+  /** The error, which starts with the place of the call. */
+  readonly message: string;
 }
 
 /** A byte string as the assembler reads it. */
@@ -68,4 +77,11 @@ export function readTargetNote(bytes: string): TargetNote {
   return { device: bytes.charCodeAt(0), deviceType: bytes.charCodeAt(1), source };
 }
 
+export function unfitCallAssembly({ symbol, isInLibrary, message }: UnfitCallNote): string[] {
+  return noteOf(noteTypes.unfitCall, [symbol, Number(isInLibrary), encode(message)].join("\0"));
+}
 
+export function readUnfitCallNote(bytes: string): UnfitCallNote {
+  const [symbol, isInLibrary, message] = bytes.split("\0");
+  return { symbol, isInLibrary: isInLibrary === "1", message: decode(message) };
+}

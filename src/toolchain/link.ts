@@ -12,10 +12,12 @@ import type { Language, ProgramSetting } from "../source/options.ts";
 import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
 import { finishGpuCode } from "./gpu/link.ts";
+import { archiveOf, type LinkedInputs } from "./linked-inputs.ts";
 import { runtimeLibrary } from "./runtime.ts";
 import { additionsFor, objectOf, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
 import type { Tools } from "./tool.ts";
+import { checkUnfitCalls } from "./unfit-calls.ts";
 
 export interface LinkOptions {
   /** Undefined if some objects were not made by this build. */
@@ -52,18 +54,17 @@ async function runTraced(tools: Tools, driver: string, args: readonly string[]):
   }
 }
 
-/** The notes of each shared library that is not the system's. */
-function librariesAmong(traced: readonly string[]): Map<string, Note[]> {
+function sortInputs(traced: readonly string[]): LinkedInputs {
+  const objects: string[] = [];
   const libraries = new Map<string, Note[]>();
-  for (const path of new Set(traced)) {
-    const notes = archiveOf(path) === path && !SYSTEM_FILE.test(basename(path)) ? readNotes(path) : undefined;
+  for (const input of new Set(traced)) {
+    const path = archiveOf(input);
+    if (SYSTEM_FILE.test(basename(path))) continue;
+    const notes = path === input ? readNotes(path) : undefined;
     if (notes) libraries.set(path, notes);
+    else if (/\.(?:o|obj|a)$/.test(path)) objects.push(input);
   }
-  return libraries;
-}
-
-function archiveOf(object: string): string {
-  return object.replace(/\([^()]*\)$/, "");
+  return { objects, libraries };
 }
 
 function hasRuntime(notes: readonly Note[]): boolean {
@@ -165,8 +166,10 @@ export async function link(
     if (!error.message.includes("requires an executable stack")) {
       // A routine that was built for another device lacks its device version, so that may be the real cause.
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
-      const inputs = languages ? undefined : await runTraced(tools, driver, lenient).catch(() => undefined);
-      if (inputs) checkTargets(notesOfOutput(), librariesAmong(inputs), asked);
+      const inputs =
+        languages && !fortran ? undefined : await runTraced(tools, driver, lenient).then(sortInputs, () => undefined);
+      if (inputs && !languages) checkTargets(notesOfOutput(), inputs.libraries, asked);
+      if (inputs) await checkUnfitCalls(tools, notesOfOutput(), inputs, false);
       throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
@@ -175,8 +178,9 @@ export async function link(
   }
 
   const notes = notesOfOutput();
-  const libraries = librariesAmong(traced);
-  if (!languages) checkTargets(notes, libraries, asked);
+  const inputs = sortInputs(traced);
+  if (!languages) checkTargets(notes, inputs.libraries, asked);
+  await checkUnfitCalls(tools, notes, inputs, true);
   const additions = await objectForTarget(tools, notes, asked);
   // Code for the host calls no runtime, but a library needs one to find out if a program for another device opens it.
   const hasDirectives = targetsIn(notes).some(({ source }) => source !== undefined);
@@ -186,7 +190,7 @@ export async function link(
   const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);
-  const mayGetMore = args.includes("-shared") || [...libraries.values()].some(hasRuntime);
+  const mayGetMore = args.includes("-shared") || [...inputs.libraries.values()].some(hasRuntime);
   if (gpuCode && gpuCode.missing.length > 0 && !mayGetMore)
     throw new Failure("toolchain", withoutDeviceVersions(gpuCode.missing.map((name) => `'${sourceName(name)}'`)));
   if (additions.length > 0) await tools.output(driver, [...additions, ...all]);

@@ -9,7 +9,11 @@ const gccTest = testWith("g++").runIf(hasLlvm);
 const seed = Number(process.env.SEED ?? 1);
 
 function expectAllAlike(header: string, library: string, main: string) {
-  const cwd = folderWith({ "a.h": header, "library.cpp": `#include "a.h"\n${library}`, "main.cpp": `#include "a.h"\n${main}` });
+  const cwd = folderWith({
+    "a.h": header,
+    "library.cpp": `#include "a.h"\n${library}`,
+    "main.cpp": `#include "a.h"\n${main}`,
+  });
   const run = (script: string) => {
     const { status, stdout, stderr } = shell(script, { cwd });
     expect(status, stderr + stdout).toBe(0);
@@ -39,22 +43,31 @@ interface Class {
   isVirtuallyDestroyed: boolean;
 }
 
-const partsOf = (self: Class): Class[] => [self, ...self.own, ...[...self.shared].flatMap((base) => [base, ...base.own])];
+const partsOf = (self: Class): Class[] => [
+  self,
+  ...self.own,
+  ...[...self.shared].flatMap((base) => [base, ...base.own]),
+];
 
 function hierarchy(count: number) {
   const classes: Class[] = [];
   let [header, library, main] = ["#include <cstdio>\n#include <typeinfo>\n", "", ""];
-  for (const [number, { member, destructor, ...picked }] of fc.sample(shape, { seed, numRuns: count, unbiased: true }).entries()) {
+  for (const [number, { member, destructor, ...picked }] of fc
+    .sample(shape, { seed, numRuns: count, unbiased: true })
+    .entries()) {
     const name = `C${number}`;
     const small = classes.filter((one) => partsOf(one).length < 5);
-    const bases = new Map(small.length > 0 ? picked.bases.map(([pick, isVirtual]) => [small[pick % small.length], isVirtual] as const) : []);
+    const bases = new Map(
+      small.length > 0 ? picked.bases.map(([pick, isVirtual]) => [small[pick % small.length], isVirtual] as const) : [],
+    );
     const own = [...bases].flatMap(([base, isVirtual]) => (isVirtual ? [] : [base, ...base.own]));
     const shared = new Set([...bases].flatMap(([base, isVirtual]) => [...(isVirtual ? [base] : []), ...base.shared]));
     // A function that two bases have is overridden, so that one overrider is final.
     const inherited = [...bases.keys()].flatMap((base) => [...base.virtuals]);
     const declared = new Set([...picked.virtuals, ...inherited.filter((each, at) => inherited.indexOf(each) !== at)]);
     const virtuals = new Set([...declared, ...inherited]);
-    const isVirtuallyDestroyed = destructor === "virtual" || [...bases.keys()].some((base) => base.isVirtuallyDestroyed);
+    const isVirtuallyDestroyed =
+      destructor === "virtual" || [...bases.keys()].some((base) => base.isVirtuallyDestroyed);
     const self = { name, own, shared, virtuals, isVirtuallyDestroyed };
     const parts = partsOf(self);
     const unique = parts.filter((part) => parts.indexOf(part) === parts.lastIndexOf(part));
@@ -62,9 +75,16 @@ function hierarchy(count: number) {
     classes.push(self);
 
     const show = (value: string) => `printf(" %ld", (long)(${value}));`;
-    const offset = (base: Class, pointer: string) => `(char *)static_cast<${base.name} *>(${pointer}) - (char *)${pointer}`;
+    const offset = (base: Class, pointer: string) =>
+      `(char *)static_cast<${base.name} *>(${pointer}) - (char *)${pointer}`;
     const probes = (pointer: string) =>
-      unique.flatMap((base) => [offset(base, pointer), ...[...base.virtuals].map((each) => `static_cast<${base.name} *>(${pointer})->v${each}((char *)${pointer})`)]).map(show).join(" ");
+      unique
+        .flatMap((base) => [
+          offset(base, pointer),
+          ...[...base.virtuals].map((each) => `static_cast<${base.name} *>(${pointer})->v${each}((char *)${pointer})`),
+        ])
+        .map(show)
+        .join(" ");
     const listed = [...bases].map(([base, isVirtual]) => `${isVirtual ? "virtual " : ""}${base.name}`).join(", ");
     header += `struct ${name} ${listed && ":"} ${listed} { ${member && `${member} m${number} = ${number};`} ${name}();
       ${destructor && `${destructor === "virtual" ? "virtual " : ""}~${name}();`}
@@ -77,7 +97,9 @@ function hierarchy(count: number) {
     library += `${number % 2 ? definitions : ""} ${name} *make${number}() { return new ${name}; }
       ${name} pass${number}(${name} c) { ${probes("&c")} return c; } void throw${number}() { throw ${name}(); }\n`;
     const last = unique.at(-1)!;
-    const casts = unique.filter((base) => base.virtuals.size > 0).map((base) => show(`dynamic_cast<${name} *>(static_cast<${base.name} *>(p)) == p`));
+    const casts = unique
+      .filter((base) => base.virtuals.size > 0)
+      .map((base) => show(`dynamic_cast<${name} *>(static_cast<${base.name} *>(p)) == p`));
     main += `${number % 2 ? "" : definitions} static int use${number} = [] { ${name} *p = make${number}();
       ${show("sizeof *p")} ${show(`alignof(${name})`)} ${probes("p")} ${casts.join(" ")} printf(" %s", typeid(*p).name());
       { ${name} copy = pass${number}(*p); ${probes("&copy")} ${member && show(`copy.m${number}`)} }
@@ -97,7 +119,8 @@ interface Sample {
 }
 
 const { sample } = fc.letrec<{ sample: Sample }>((tie) => {
-  const of = (build: (a: Sample, b: Sample) => Sample) => fc.tuple(tie("sample"), tie("sample")).map(([a, b]) => build(a, b));
+  const of = (build: (a: Sample, b: Sample) => Sample) =>
+    fc.tuple(tie("sample"), tie("sample")).map(([a, b]) => build(a, b));
   const made = (type: string, from: string): Sample => ({ type, value: `${type}${from}` });
   const leaf = fc.oneof(
     fc.nat(99).map((number) => ({ type: "long", value: `${number}L` })),
@@ -109,8 +132,12 @@ const { sample } = fc.letrec<{ sample: Sample }>((tie) => {
       { maxDepth: 2, depthSize: "large" },
       leaf,
       ...["vector", "list", "deque"].map((name) => of((a) => made(`${name}<${a.type}>`, `(2, ${a.value})`))),
-      ...["map", "unordered_map"].map((name) => of((a) => made(`${name}<string, ${a.type}>`, `{{"k", ${a.value}}, {"m", ${a.value}}}`))),
-      ...["pair", "tuple"].map((name) => of((a, b) => made(`${name}<${a.type}, ${b.type}>`, `(${a.value}, ${b.value})`))),
+      ...["map", "unordered_map"].map((name) =>
+        of((a) => made(`${name}<string, ${a.type}>`, `{{"k", ${a.value}}, {"m", ${a.value}}}`)),
+      ),
+      ...["pair", "tuple"].map((name) =>
+        of((a, b) => made(`${name}<${a.type}, ${b.type}>`, `(${a.value}, ${b.value})`)),
+      ),
       of((a) => made(`optional<${a.type}>`, `(in_place, ${a.value})`)),
       of((a) => made(`variant<char, ${a.type}>`, `(${a.value})`)),
       of((a) => made(`shared_ptr<${a.type}>`, `(new auto(${a.value}))`)),
@@ -141,27 +168,38 @@ gccTest("containers, streams and exceptions pass between the two", () => {
   const samples = fc.sample(sample, { seed, numRuns: 12, unbiased: true });
   const each = (write: (sample: Sample, at: number) => string) => samples.map(write).join("\n");
   expectAllAlike(
-    PRINTING + each(({ type }, at) => `${type} swap${at}(${type}, ${type} &, iostream &); void fail${at}(const ${type} &); extern ${type} kept${at};`),
+    PRINTING +
+      each(
+        ({ type }, at) =>
+          `${type} swap${at}(${type}, ${type} &, iostream &); void fail${at}(const ${type} &); extern ${type} kept${at};`,
+      ),
     `Log::~Log() { cout << str() << lines << endl; }\n${each(
       ({ type, value }, at) => `${type} kept${at} = ${value};
         ${type} swap${at}(${type} given, ${type} &other, iostream &log) { Printer{log}(given); dynamic_cast<Log &>(log).lines++; other = given; return ${value}; }
         void fail${at}(const ${type} &given) { throw Fault<${type}>(given); }`,
     )}`,
     `int main() { ${each(
-      ({ type, value }, at) => `{ Log log; Printer print{log}; ${type} other; print(swap${at}(${value}, other, log)); print(other); log << sizeof other;
+      (
+        { type, value },
+        at,
+      ) => `{ Log log; Printer print{log}; ${type} other; print(swap${at}(${value}, other, log)); print(other); log << sizeof other;
         try { fail${at}(kept${at}); } catch (const exception &fault) { log << fault.what(); print(dynamic_cast<const Fault<${type}> &>(fault).held); } }`,
     )} }`,
   );
 });
 
 gccTest("vectors are passed as g++ passes them", () => {
-  const types = ["char", "int", "long", "float", "double"].flatMap((lane) => [8, 16].map((size) => ({ lane, size, name: `${lane}${size}` })));
+  const types = ["char", "int", "long", "float", "double"].flatMap((lane) =>
+    [8, 16].map((size) => ({ lane, size, name: `${lane}${size}` })),
+  );
   const passed = types.filter(({ lane, size }) => size > 8 || (lane !== "double" && lane !== "long"));
   const each = (write: (name: string) => string) => passed.map(({ name }) => write(name)).join("\n");
   expectAllAlike(
     `#include <cstdio>\n${passed.map(({ lane, size, name }) => `typedef ${lane} ${name} __attribute__((vector_size(${size})));`).join("\n")}
      ${each((name) => `struct In${name} { ${name} lanes; }; ${name} add${name}(int, ${name}, double, In${name});`)}`,
-    each((name) => `${name} add${name}(int i, ${name} a, double d, In${name} b) { a[0] += i + d; return a + b.lanes; }`),
+    each(
+      (name) => `${name} add${name}(int i, ${name} a, double d, In${name} b) { a[0] += i + d; return a + b.lanes; }`,
+    ),
     `int main() { ${each((name) => `{ ${name} r = add${name}(1, ${name}{2, 3}, 4, In${name}{${name}{5, 6}}); for (unsigned at = 0; at < sizeof r / sizeof r[0]; at++) printf("${name} %f\\n", (double)r[at]); }`)} }`,
   );
 });

@@ -68,7 +68,8 @@ export function emitUnit(
   const { module, acc } = unit;
   module.setAttribute("cir.triple", StringAttr.get(hostTriple));
   for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));
-  if (model.assembly.length > 0) module.setAttribute("llvm.module_asm", ArrayAttr.get(model.assembly.map((text) => StringAttr.get(text))));
+  if (model.assembly.length > 0)
+    module.setAttribute("llvm.module_asm", ArrayAttr.get(model.assembly.map((text) => StringAttr.get(text))));
   requireSymbols(unit, model);
   // Emitting a definition may add more to the list.
   for (const symbol of unit.pending) reporting(unit, () => emitDefinition(unit, symbol));

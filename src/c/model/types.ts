@@ -370,4 +370,5 @@ Object.assign(vaListTagType.record, {
 
 export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
 
-export const lanesOf = (type: Type): RecordDefinition["lanes"] => (type.kind === "record" ? type.record.lanes : undefined);
+export const lanesOf = (type: Type): RecordDefinition["lanes"] =>
+  type.kind === "record" ? type.record.lanes : undefined;

@@ -158,5 +158,6 @@ export function lookUpTag(from: Scope, name: string): Type | undefined {
 }
 
 export function* visibleNames(from: Scope): Iterable<string> {
-  for (let scope: Scope | undefined = from; scope; scope = scope.parent) yield* [...(scope.names?.keys() ?? []), ...(scope.waiting?.keys() ?? [])];
+  for (let scope: Scope | undefined = from; scope; scope = scope.parent)
+    yield* [...(scope.names?.keys() ?? []), ...(scope.waiting?.keys() ?? [])];
 }

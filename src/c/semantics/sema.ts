@@ -93,7 +93,11 @@ export class Sema {
   ) {
     this.budget = new Budget(context.environment);
     this.isCpp20 = cpp !== undefined && /\+\+2/.test(context.options.standard ?? "");
-    this.reader = new Reader(context.parser, this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17", (offset) => text.inSystemHeader(offset));
+    this.reader = new Reader(
+      context.parser,
+      this.isCpp20 ? "c++20" : context.options.language === "c" ? "c" : "c++17",
+      (offset) => text.inSystemHeader(offset),
+    );
     this.diagnostics = context.diagnostics;
     this.incomplete = text.missingIncludes.length > 0;
   }
@@ -212,7 +216,10 @@ export class Sema {
 export function involvesUnknown(type: Type): boolean {
   if (type.kind === "pointer") return involvesUnknown(type.target);
   if (type.kind === "array") return type.extent?.type.kind === "unknown" || involvesUnknown(type.element);
-  if (type.kind === "function") return involvesUnknown(type.result) || type.parameters.some(involvesUnknown) || typeof type.suffix?.noThrow === "object";
+  if (type.kind === "function")
+    return (
+      involvesUnknown(type.result) || type.parameters.some(involvesUnknown) || typeof type.suffix?.noThrow === "object"
+    );
   return type.kind === "unknown";
 }
 

@@ -72,7 +72,8 @@ function parseUnit({ text, reader }: Sema): SyntaxNode[] {
   const roots: SyntaxNode[] = [];
   let start = 0;
   for (const header of text.wholeHeaders) {
-    if (/\S/.test(text.text.slice(start, header.start))) roots.push(reader.unit({ source: text, start, end: header.start }));
+    if (/\S/.test(text.text.slice(start, header.start)))
+      roots.push(reader.unit({ source: text, start, end: header.start }));
     roots.push(reader.unit(header, true));
     start = header.end;
   }
@@ -100,7 +101,11 @@ function passOn(sema: Sema, diagnostic: Diagnostic, to: Diagnostics): void {
   ]);
 }
 
-export function analyseUnit(text: Preprocessed, context: FrontEndContext, cpp: CppSemantics | undefined): TranslationUnit {
+export function analyseUnit(
+  text: Preprocessed,
+  context: FrontEndContext,
+  cpp: CppSemantics | undefined,
+): TranslationUnit {
   const diagnostics = new Diagnostics();
   const sema = new Sema(text, { ...context, diagnostics }, cpp);
   cpp?.start(sema);

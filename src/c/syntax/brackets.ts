@@ -6,8 +6,12 @@ import { braceAfter, templateIn } from "./heads.ts";
 import { HINTS } from "./hints.ts";
 import { TemplateNames } from "./library-trees.ts";
 
-const LITERAL = /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|'(?:[^'\\\n]|\\.)*'/;
-const TOKEN = new RegExp(`${LITERAL.source}|[\\w$\\x80-\\xff]+|#.*|<=>|<<=?|>>=|[<>=!]=|->\\*?|::|\\.\\.\\.|&&|\\|\\||\\S`, "g");
+const LITERAL =
+  /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|'(?:[^'\\\n]|\\.)*'/;
+const TOKEN = new RegExp(
+  `${LITERAL.source}|[\\w$\\x80-\\xff]+|#.*|<=>|<<=?|>>=|[<>=!]=|->\\*?|::|\\.\\.\\.|&&|\\|\\||\\S`,
+  "g",
+);
 const BRACE = new RegExp(`[{}]|(?<![\\w$])(?:${LITERAL.source})|#.*`, "g");
 const NAME = /^[A-Za-z_$\x80-\xff][^"']*$/;
 const STATEMENT_ATTRIBUTE = /\[\[\s*(?:_*(?:un)?likely_*|clang::(?:nomerge|noinline|always_inline))\s*\]\]/y;
@@ -132,7 +136,9 @@ class Marker {
 
   /** In `template <template <class> class List>`, the parameter is a template too. */
   private noteParameter(): void {
-    const name = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/.exec(this.text.slice(this.nextAt, this.nextAt + LONGEST_PARAMETER))?.[1];
+    const name = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/.exec(
+      this.text.slice(this.nextAt, this.nextAt + LONGEST_PARAMETER),
+    )?.[1];
     if (name !== undefined) this.options.templates.raise(name, Odds.type);
   }
 
@@ -215,7 +221,8 @@ class Marker {
     if (head && kind !== "list") this.noteTemplate(head);
     const endsRun = kind === "namespace" || kind === "function" || kind === "block";
     const isDeferred = kind === "function" || (kind === "class" && head?.includes("template") === true);
-    const end = isDeferred && level.holdsMembers && this.options.skips?.(span.start + at) ? this.endOfBody() : undefined;
+    const end =
+      isDeferred && level.holdsMembers && this.options.skips?.(span.start + at) ? this.endOfBody() : undefined;
     level.tokens.push("{");
     level.offsets.push(at);
     if (end === undefined) {
@@ -256,7 +263,8 @@ class Marker {
         this.mark(closing.offset, HINTS.argumentsEnd);
         opened.add(opening);
       }
-      for (const opening of doubtful) this.doubts.push({ offset: start + opening.offset, opens: opened.has(opening), run });
+      for (const opening of doubtful)
+        this.doubts.push({ offset: start + opening.offset, opens: opened.has(opening), run });
     }
     level.tokens = [];
     level.offsets = [];

@@ -4,7 +4,15 @@ import { Odds } from "./angles.ts";
 /** In these tokens, each pair of brackets is only its opening one. */
 export type Head = readonly string[];
 
-const ANNOTATIONS = new Set(["__attribute__", "__attribute", "alignas", "decltype", "__decltype", "explicit", "__typeof__"]);
+const ANNOTATIONS = new Set([
+  "__attribute__",
+  "__attribute",
+  "alignas",
+  "decltype",
+  "__decltype",
+  "explicit",
+  "__typeof__",
+]);
 const CLASS_KEYS = new Set(["class", "struct", "union"]);
 const BEFORE_BODY = new Set(["(", "[", "{", "const", "volatile", "noexcept", "override", "final", "&", "&&", "..."]);
 const NAME = /^[A-Za-z_$]/;
@@ -18,7 +26,8 @@ function parametersIn(head: Head): number {
   });
 }
 
-const initializerIn = (head: Head): number => head.findIndex((token, at) => token === "=" && head[at - 1] !== "operator");
+const initializerIn = (head: Head): number =>
+  head.findIndex((token, at) => token === "=" && head[at - 1] !== "operator");
 
 /** What a brace after these tokens opens. `list` is an initializer, an enumeration's constants, or requirements. */
 export function braceAfter(head: Head): "namespace" | "class" | "function" | "block" | "list" {

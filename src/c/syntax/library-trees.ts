@@ -55,7 +55,13 @@ const NOWHERE = new SourceFile("", "");
 const stores = new WeakMap<Parser, { size: number; readonly byManner: Map<string, Map<string, Kept>> }>();
 
 /** `manner` stands for all else that `parse` depends on. */
-export function keptTree(parser: Parser, names: TemplateNames, span: Span, manner: string, parse: () => SyntaxNode): { root: SyntaxNode; isFaulty: boolean } {
+export function keptTree(
+  parser: Parser,
+  names: TemplateNames,
+  span: Span,
+  manner: string,
+  parse: () => SyntaxNode,
+): { root: SyntaxNode; isFaulty: boolean } {
   const known = stores.get(parser);
   const store = known && known.size < MOST_TEXT ? known : { size: 0, byManner: new Map<string, Map<string, Kept>>() };
   stores.set(parser, store);

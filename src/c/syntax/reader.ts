@@ -81,7 +81,12 @@ export class Reader {
 
   private readKept(request: Request): Omit<Reading, "doubts"> {
     const { span, entry, hints, skips } = request;
-    const manner = [this.language, entry, skips !== undefined, hints.map(([offset, byte]) => [offset - span.start, byte])].join();
+    const manner = [
+      this.language,
+      entry,
+      skips !== undefined,
+      hints.map(([offset, byte]) => [offset - span.start, byte]),
+    ].join();
     const { root, isFaulty } = keptTree(this.parser, this.templates, span, manner, () => this.read(request).root);
     return { root, faults: isFaulty ? root.faults() : [] };
   }

@@ -64,6 +64,15 @@ function optimizationLevel(value: string): string {
   return value === "fast" || Number(value) > 3 ? "3" : value || "1";
 }
 
+function readChecks({ checks }: BuildFlags, list: string): void {
+  for (const name of list.split(",")) {
+    if (name === "no-all") checks.clear();
+    else if (name.startsWith("no-")) checks.delete(name.slice("no-".length));
+    else checks.add(name);
+    if (name === "no-bounds") checks.delete("all");
+  }
+}
+
 function passToLinker(to: BuildFlags, ...words: string[]): void {
   for (const text of words) to.linkLine.push({ text, isFlag: true });
 }
@@ -82,7 +91,10 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   { names: ["-fsyntax-only"], summary: "only report, and write module files", apply: (to) => (to.onlyChecks = true) },
   { names: ["-dumpversion", "-dumpfullversion", "-dumpmachine"], apply: (to, _, name) => (to.query = name) },
   { names: ["-print-", "--print-"], value: "what", joined: true, apply: (to, what) => (to.query = `-print-${what}`) },
-  { names: ["-acc="], value: "target", joined: true, apply: (to, name) => to.targetsOfNvidia.add(name) },
+  {
+    names: ["-acc=gpu", "-acc=multicore", "-acc=host"],
+    apply: (to, _, name) => to.targetsOfNvidia.add(name.slice("-acc=".length)),
+  },
   { names: ["-cudalib="], value: "name", joined: true, apply: (to, name) => to.cudaLibraries.add(name) },
   {
     names: ["--coverage"],
@@ -113,7 +125,7 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
     names: ["-fcheck="],
     value: "list",
     joined: true,
-    apply: (to, list) => list.split(",").forEach((name) => to.checks.add(name)),
+    apply: readChecks,
   },
   { names: ["-fbacktrace"], apply: (to) => (to.debug = true) },
   { names: ["-g0"], apply: (to) => (to.debug = false) },

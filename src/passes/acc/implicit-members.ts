@@ -49,7 +49,8 @@ export const implicitMembers = definePass("acc-implicit-members", {
         const isPointer = hostOf(variable.type)?.category(variable, varType) === "pointer";
         const start = routesFrom(entry.result, uses, bodyOf);
         for (const end of endsOf(start, isPointer)) writer.add(entry, end);
-        for (const end of measuredFrom(start)) if (end.depth > 1 || !isPointer) writer.add(entry, end, distanceToAnchor(end));
+        for (const end of measuredFrom(start))
+          if (end.depth > 1 || !isPointer) writer.add(entry, end, distanceToAnchor(end));
       }
     }
   },
@@ -107,7 +108,8 @@ function measuredFrom(start: Place): Place[] {
  */
 function distanceToAnchor({ previous: holder, measures }: Place): number {
   const offsetOf = ({ move }: Place): number => (move?.kind === "part" ? move.offset : Infinity);
-  const isPaired = ({ next }: Place): boolean => [...next.values()].some((target) => [...target.measures].some((op) => measures.has(op)));
+  const isPaired = ({ next }: Place): boolean =>
+    [...next.values()].some((target) => [...target.measures].some((op) => measures.has(op)));
   if (holder?.move?.kind !== "part") return 0;
   return offsetOf(holder) - Math.min(...[...(holder.previous?.next.values() ?? [])].filter(isPaired).map(offsetOf));
 }

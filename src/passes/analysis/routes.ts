@@ -126,7 +126,8 @@ class Tracer {
   }
 
   private leave(entry: Entry, exit: Entry["exits"][number]): void {
-    if (entry.exits.some((other) => other.parameter === exit.parameter && isSameFinding(other.finding, exit.finding))) return;
+    if (entry.exits.some((other) => other.parameter === exit.parameter && isSameFinding(other.finding, exit.finding)))
+      return;
     if (entry.exits.length >= MOST_FINDINGS_FOR_A_VALUE) return escape(exit.finding);
     entry.exits.push(exit);
     for (const caller of [...entry.callers]) this.resume(caller, exit);
@@ -212,10 +213,14 @@ function passesOn(op: Operation, operand: Value): boolean {
 function measuresBy(op: Operation): Operation[] {
   const isAddress = (operand: Value): boolean => {
     const source = operand.definingOp;
-    return isVariable(operand) ? source?.operands.length !== 0 : source?.operands.length === 1 && source.has("pure") && isVariable(source.operands[0]);
+    return isVariable(operand)
+      ? source?.operands.length !== 0
+      : source?.operands.length === 1 && source.has("pure") && isVariable(source.operands[0]);
   };
   const isMeasure = (one: Operation): boolean =>
-    (onlyInspects(one) || arithmeticOf(one)?.operator === "sub") && one.operands.length === 2 && one.operands.every(isAddress);
+    (onlyInspects(one) || arithmeticOf(one)?.operator === "sub") &&
+    one.operands.length === 2 &&
+    one.operands.every(isAddress);
   const asNumber = op.has("pure") ? op.results.filter((result) => !isVariable(result)) : [];
   return [op, ...asNumber.flatMap(({ uses }) => uses.map(({ owner }) => owner))].filter(isMeasure);
 }
@@ -240,7 +245,8 @@ interface Start {
 /** What a local pointer always holds, if one store sets it and nothing else can. */
 function onlyValueIn(holder: Value | undefined): Value | undefined {
   const [store, ...others] = holder?.uses.filter(({ owner }) => loadedAddress(owner) !== holder) ?? [];
-  const isSetOnce = holder?.definingOp?.has("alloca") && store && others.length === 0 && operandIn(store.owner, "writes") === holder;
+  const isSetOnce =
+    holder?.definingOp?.has("alloca") && store && others.length === 0 && operandIn(store.owner, "writes") === holder;
   return isSetOnce ? operandIn(store.owner, "stored") : undefined;
 }
 
@@ -264,7 +270,9 @@ function localAt(address: Value | undefined): Start | undefined {
 
 function parameterNumber(value: Value): number | undefined {
   const { block } = value;
-  return block?.region?.owner?.has("function") && block === block.region.blocks[0] ? block.arguments.indexOf(value) : undefined;
+  return block?.region?.owner?.has("function") && block === block.region.blocks[0]
+    ? block.arguments.indexOf(value)
+    : undefined;
 }
 
 /** The offsets in a local variable that the ops after one store to, up to any that might read it. */

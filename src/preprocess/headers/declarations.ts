@@ -180,5 +180,8 @@ const STRETCH = 4096;
 
 /** C++ takes the whole of a header. It is cut up only so that the origins of one part can be read alone. */
 export function splitEvenly({ length }: string): Declaration[] {
-  return Array.from({ length: Math.ceil(length / STRETCH) || 1 }, (_, at) => ({ end: Math.min((at + 1) * STRETCH, length), names: [] }));
+  return Array.from({ length: Math.ceil(length / STRETCH) || 1 }, (_, at) => ({
+    end: Math.min((at + 1) * STRETCH, length),
+    names: [],
+  }));
 }

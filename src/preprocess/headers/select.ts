@@ -33,7 +33,11 @@ export function placesOf(headers: readonly IncludedHeader[], usersText: string, 
 }
 
 /** For each header, the numbers of its chosen declarations, in order. */
-export function selectDeclarations(headers: readonly IncludedHeader[], places: readonly HeaderPlace[], used: readonly string[]): number[][] {
+export function selectDeclarations(
+  headers: readonly IncludedHeader[],
+  places: readonly HeaderPlace[],
+  used: readonly string[],
+): number[][] {
   const chosen = headers.map(() => new Set<number>());
   const names = new Set(["", ...used]);
   const choose = (at: number, number: number): void => {

@@ -114,7 +114,10 @@ export class Evaluator {
       case "held":
         return this.held.get(expr) ?? notConstant();
       case "builtin":
-        return builtinValue(expr, expr.arguments.map((argument) => this.value(argument)));
+        return builtinValue(
+          expr,
+          expr.arguments.map((argument) => this.value(argument)),
+        );
       case "full-expression":
         return this.withCleanups(() => this.value(expr.operand));
       case "assign":
@@ -193,7 +196,8 @@ export class Evaluator {
       case "member":
         return memory.copy(
           this.known(this.place(expr.kind === "load" ? expr.operand : expr)),
-place, memory.dataEnd(expr.type),
+          place,
+          memory.dataEnd(expr.type),
         );
       default:
         return this.build(this.reduce(expr), place);
@@ -291,7 +295,10 @@ place, memory.dataEnd(expr.type),
     const initializer = target.kind === "variable" ? this.sema.constants.get(target) : target;
     if (initializer && "category" in initializer) this.fill({ ...place, offset: 0 }, initializer);
     else if (target.kind === "variable" && target.artificial && target.readOnly && target.data) {
-      const cellOf = ({ value, ...part }: StaticPart): Cell => ({ ...part, value: value.kind === "address" ? moved(this.object(value.target), value.offset) : value });
+      const cellOf = ({ value, ...part }: StaticPart): Cell => ({
+        ...part,
+        value: value.kind === "address" ? moved(this.object(value.target), value.offset) : value,
+      });
       storage.cells = new Map(target.data.map((part) => [8 * part.offset, cellOf(part)]));
     }
     return place;

@@ -14,7 +14,8 @@ function partExpr({ type: qualified, value }: StaticPart, span: Span): Expr {
   const common = { type, category: "prvalue", span } as const;
   if (value.kind === "float") return { kind: "float", ...common, value: value.value };
   if (value.kind === "bytes") return { kind: "string", ...common, bytes: value.bytes };
-  if (value.kind === "integer") return convert(integerExpr(value.value, type.kind === "integer" ? type : types.sizeType, span), type);
+  if (value.kind === "integer")
+    return convert(integerExpr(value.value, type.kind === "integer" ? type : types.sizeType, span), type);
   const { target, offset } = value;
   if (target.kind === "label") notConstant();
   if (target.kind !== "string") target.used = true;
@@ -33,7 +34,8 @@ export function frozen(sema: Sema, expr: Expr): Expr | undefined {
     const parts = staticParts(evaluator.place(expr).storage ?? notConstant());
     const values = parts.map((part) => partExpr(part, span));
     if (type.kind === "void") return convert(integerExpr(0, types.intType, span), type);
-    if (type.kind === "complex") return { kind: "complex", type, category: "prvalue", span, real: values[0], imaginary: values[1] };
+    if (type.kind === "complex")
+      return { kind: "complex", type, category: "prvalue", span, real: values[0], imaginary: values[1] };
     if (types.isScalar(type)) return values[0];
     const elements = parts.map(({ offset, bits }, at) => ({ offset, bits, value: values[at] }));
     return { kind: "aggregate", type: type.unqualified, category: "prvalue", span, elements };

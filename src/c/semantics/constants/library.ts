@@ -42,7 +42,10 @@ function firstIndex(limit: number, test: (at: number) => boolean): number {
 
 function order(left: Value, right: Value, limit: number, endsAtZero: boolean): Value {
   const [a, b] = [asPlace(left), asPlace(right)];
-  const at = firstIndex(limit, (index) => byteAt(a, index) !== byteAt(b, index) || (endsAtZero && byteAt(a, index) === 0n));
+  const at = firstIndex(
+    limit,
+    (index) => byteAt(a, index) !== byteAt(b, index) || (endsAtZero && byteAt(a, index) === 0n),
+  );
   return integer(at === limit ? 0n : BigInt(Math.sign(Number(byteAt(a, at) - byteAt(b, at)))));
 }
 
@@ -53,7 +56,8 @@ function move([to, from, size]: readonly Value[]): Value {
   return to;
 }
 
-const magnitude = ([value]: readonly Value[]): Value => integer(asInteger(value) < 0n ? -asInteger(value) : asInteger(value));
+const magnitude = ([value]: readonly Value[]): Value =>
+  integer(asInteger(value) < 0n ? -asInteger(value) : asInteger(value));
 
 const ON_VALUES: Readonly<Record<string, (given: readonly Value[]) => Value>> = {
   strlen: ([text]) => integer(BigInt(firstIndex(Infinity, (at) => byteAt(asPlace(text), at) === 0n))),
@@ -61,7 +65,10 @@ const ON_VALUES: Readonly<Record<string, (given: readonly Value[]) => Value>> = 
   strncmp: ([a, b, size]) => order(a, b, count(size), true),
   memcmp: ([a, b, size]) => order(a, b, count(size), false),
   memchr([start, wanted, size]) {
-    const at = firstIndex(count(size), (index) => byteAt(asPlace(start), index) === BigInt.asUintN(8, asInteger(wanted)));
+    const at = firstIndex(
+      count(size),
+      (index) => byteAt(asPlace(start), index) === BigInt.asUintN(8, asInteger(wanted)),
+    );
     return at < count(size) ? moved(asPlace(start), at) : integer(0n);
   },
   memcpy: move,
@@ -84,7 +91,25 @@ const EXACT: OnNumbers = {
 const { acos, asin, atan, atan2, cbrt, cos, cosh, exp, hypot, log, log10, log2, pow, sin, sinh, tan, tanh } = Math;
 
 /** These may differ from it in the last bit. */
-const ROUNDED: OnNumbers = { acos, asin, atan, atan2, cbrt, cos, cosh, exp, hypot, log, log10, log2, pow, sin, sinh, tan, tanh };
+const ROUNDED: OnNumbers = {
+  acos,
+  asin,
+  atan,
+  atan2,
+  cbrt,
+  cos,
+  cosh,
+  exp,
+  hypot,
+  log,
+  log10,
+  log2,
+  pow,
+  sin,
+  sinh,
+  tan,
+  tanh,
+};
 
 /** `isRequired` says that the program has no other way to the value, as for a `constexpr` variable. */
 export function libraryValue(name: string, result: Type, given: () => readonly Value[], isRequired: boolean): Value {
@@ -92,6 +117,8 @@ export function libraryValue(name: string, result: Type, given: () => readonly V
   if (result.kind !== "float" || result.size > 8) notConstant();
   const stem = result.size === 4 ? name.slice(0, -1) : name;
   const table = [EXACT, ...(isRequired ? [ROUNDED] : [])].find((one) => Object.hasOwn(one, stem)) ?? notConstant();
-  const value = table[stem](...given().map((one) => (one.kind === "float" && typeof one.value === "number" ? one.value : notConstant())));
+  const value = table[stem](
+    ...given().map((one) => (one.kind === "float" && typeof one.value === "number" ? one.value : notConstant())),
+  );
   return Number.isFinite(value) ? { kind: "float", value: roundReal(value, result) } : notConstant();
 }

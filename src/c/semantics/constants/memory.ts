@@ -36,7 +36,9 @@ function bytesOfCell({ type, value, bits }: Cell): number[] {
   if (value.kind === "bytes") return Array.from(value.bytes, (byte) => byte.charCodeAt(0));
   const number = value.kind === "float" && type.kind === "float" ? realBits(value.value, type) : asInteger(value);
   const whole = bits ? BigInt.asUintN(bits.width, number) << BigInt(bits.start) : number;
-  return Array.from({ length: sizeOf(type) + (bits ? 1 : 0) }, (_, at) => Number(BigInt.asUintN(8, whole >> BigInt(8 * at))));
+  return Array.from({ length: sizeOf(type) + (bits ? 1 : 0) }, (_, at) =>
+    Number(BigInt.asUintN(8, whole >> BigInt(8 * at))),
+  );
 }
 
 /** An address has no bytes that are known. */
@@ -44,7 +46,8 @@ export function bytesAt(place: Place, size: number): number[] {
   const bytes = Array<number>(size).fill(0);
   for (const cell of cellsAt(place, size)) {
     const start = cell.offset - place.offset;
-    for (const [at, byte] of bytesOfCell(cell).entries()) if (start + at >= 0 && start + at < size) bytes[start + at] |= byte;
+    for (const [at, byte] of bytesOfCell(cell).entries())
+      if (start + at >= 0 && start + at < size) bytes[start + at] |= byte;
   }
   return bytes;
 }
@@ -102,7 +105,10 @@ export function read(place: Place, type: Type, bits?: Field["bits"]): Value {
   const exact = (place.storage?.cells ?? notConstant()).get(keyOf(place.offset, bits));
   const size = bits ? Math.ceil((bits.start + bits.width) / 8) : sizeOf(type);
   if (exact && exact.value.kind !== "bytes" && exact.bits?.width === bits?.width) {
-    const isAlike = exact.type.kind === "float" ? exact.type.unqualified === type.unqualified : type.kind !== "float" && sizeOfCell(exact) === size;
+    const isAlike =
+      exact.type.kind === "float"
+        ? exact.type.unqualified === type.unqualified
+        : type.kind !== "float" && sizeOfCell(exact) === size;
     if (isAlike) return convertScalar(exact.value, type);
   }
   return cellsAt(place, size).length === 0 ? zeroValue(type) : fromBytes(bytesAt(place, size), type, bits);
@@ -111,7 +117,8 @@ export function read(place: Place, type: Type, bits?: Field["bits"]): Value {
 export function copy(from: Place, to: Place, size: number): void {
   if (size === 0) return;
   const copied = cellsAt(from, size);
-  const isWhole = (cell: Cell): boolean => cell.offset >= from.offset && cell.offset + sizeOfCell(cell) <= from.offset + size;
+  const isWhole = (cell: Cell): boolean =>
+    cell.offset >= from.offset && cell.offset + sizeOfCell(cell) <= from.offset + size;
   const bytes = copied.every(isWhole) ? undefined : bytesAt(from, size);
   clear(to, size);
   if (bytes) bytes.forEach((byte, at) => write(moved(to, at), unsignedCharType, integer(BigInt(byte))));

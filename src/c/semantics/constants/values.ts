@@ -134,4 +134,3 @@ function order(a: Value, b: Value): number {
 export function compare(operator: ComparisonOperator, a: Value, b: Value): Scalar {
   return integer(foldComparison(operator, order(a, b)));
 }
-

@@ -342,7 +342,6 @@ export function homeOf(callable: Callable): Scope {
   return callable.kind === "function" ? about(callable).home : callable.home;
 }
 
-
 /** The fields that lead from a class to one of its bases, or to itself. */
 export function pathToBase(derived: Type, base: Type): Field[] | undefined {
   if (derived.unqualified === base.unqualified) return [];

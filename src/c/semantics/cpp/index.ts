@@ -38,7 +38,8 @@ import { CppState } from "./state.ts";
 
 export const cppSemantics: CppSemantics = {
   start(sema) {
- sema.cppState = new CppState(); },
+    sema.cppState = new CppState();
+  },
   analyseCpp,
   instantiationTrail,
   lateDiagnostics,
@@ -57,7 +58,8 @@ export const cppSemantics: CppSemantics = {
   convertOperand,
   cStyleCast,
   listInitialize,
-  initializesWhole: (sema, type, value) => !isAggregate(sema, classOf(type)!) || implicitConversion(sema, value, type) !== undefined,
+  initializesWhole: (sema, type, value) =>
+    !isAggregate(sema, classOf(type)!) || implicitConversion(sema, value, type) !== undefined,
   completeTree,
   narrows,
   withCleanups,
@@ -85,6 +87,7 @@ export const cppSemantics: CppSemantics = {
   procedureOperand,
   routineTargets,
   prepareLifecycle,
-  defineCopy: (sema, variable, original, out) => defineAutomatic(sema, variable, () => original && { style: "parentheses", operands: [original] }, out),
+  defineCopy: (sema, variable, original, out) =>
+    defineAutomatic(sema, variable, () => original && { style: "parentheses", operands: [original] }, out),
   needsCodeToCopy: (type) => needsDestruction(type) || classOf(type)?.nontrivial.has("copy") === true,
 };

@@ -109,10 +109,12 @@ function withoutBody(evaluator: Evaluator, symbol: FunctionSymbol, call: CallExp
   const { sema, allocated } = evaluator;
   if (!sema.cpp || !symbol.fromSystemHeader) notConstant();
   const given = (): Value[] => call.arguments.map((argument) => evaluator.value(argument));
-  if (!/^operator (?:new|delete)/.test(symbol.name)) return libraryValue(symbol.linkName, call.type, given, evaluator.isRequired);
+  if (!/^operator (?:new|delete)/.test(symbol.name))
+    return libraryValue(symbol.linkName, call.type, given, evaluator.isRequired);
   if (!sema.isCpp20) notConstant();
   const [first, second] = given();
-  if (symbol.name.includes("delete")) return allocated.delete(asPlace(first).storage) || !isTrue(first) ? first : notConstant();
+  if (symbol.name.includes("delete"))
+    return allocated.delete(asPlace(first).storage) || !isTrue(first) ? first : notConstant();
   if (second?.kind === "place") return second;
   const place = newPlace();
   allocated.add(place.storage);

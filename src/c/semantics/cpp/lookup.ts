@@ -142,7 +142,10 @@ function applyArguments(sema: Sema, found: Entity, id: SyntaxNode): Resolved | u
       template: typeArgument(entity.type),
       arguments: flattened(readArguments(sema, list.children)),
     } as const;
-    return { ...entity, type: dependentOf(entity.type)?.form === "parameter" ? dependentType(instance) : opaque(sema, id) };
+    return {
+      ...entity,
+      type: dependentOf(entity.type)?.form === "parameter" ? dependentType(instance) : opaque(sema, id),
+    };
   }
   if (!isTemplate(entity))
     return void misread(sema, id, list.start, HINTS.less, `${quoted(nameKey(id))} is not a template`);
@@ -175,7 +178,8 @@ export function resolveComponent(
 ): Resolved | undefined {
   const key = nameKey(node);
   if (scope && !(scope instanceof Scope)) {
-    const member = node.kind === "template_id" ? opaque(sema, node) : dependentType({ form: "member", of: scope, name: key });
+    const member =
+      node.kind === "template_id" ? opaque(sema, node) : dependentType({ form: "member", of: scope, name: key });
     return { kind: "type", type: scope === unknownType ? scope : member, span: node };
   }
   const searched = key === "operator=" ? (scope ?? classScopeAround(sema.scope)) : undefined;
@@ -185,7 +189,11 @@ export function resolveComponent(
   if (!entity) return void reportMissing(sema, scope, key, node);
   if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
-  if (isTemplate(entity) && /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) && sema.frame.misreadings) {
+  if (
+    isTemplate(entity) &&
+    /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) &&
+    sema.frame.misreadings
+  ) {
     return void misread(
       sema,
       node,

@@ -9,7 +9,18 @@ import type { Scope } from "../scope.ts";
 import type { Sema } from "../sema.ts";
 import { autoType, CONSTEXPR, INLINE, STATIC } from "../declarations/specifiers.ts";
 import { argumentsKey, dependentOf, expansionIn, typeArgument, type Dependent } from "./templates/dependent.ts";
-import { about, enumerations, functions, infoOf, type ClassInfo, type Instance, type Signature, type Template, type TemplateArgument, type TemplateParameter } from "./entities.ts";
+import {
+  about,
+  enumerations,
+  functions,
+  infoOf,
+  type ClassInfo,
+  type Instance,
+  type Signature,
+  type Template,
+  type TemplateArgument,
+  type TemplateParameter,
+} from "./entities.ts";
 import { patternOf } from "./templates/function-templates.ts";
 import { asMemberPointer } from "./classes/member-pointers.ts";
 import { nextOrdinal } from "./state.ts";
@@ -86,7 +97,11 @@ interface Named {
 
 /** The standard library's names that the ABI abbreviates. */
 const TEMPLATE_CODES: Readonly<Record<string, string>> = { allocator: "Sa", basic_string: "Sb" };
-const STREAM_CODES: Readonly<Record<string, string>> = { basic_istream: "Si", basic_ostream: "So", basic_iostream: "Sd" };
+const STREAM_CODES: Readonly<Record<string, string>> = {
+  basic_istream: "Si",
+  basic_ostream: "So",
+  basic_iostream: "Sd",
+};
 
 function abbreviationOf({ home, name = "", instance }: ClassInfo): string | undefined {
   const code = isStd(home) && (name === "basic_string" ? "Ss" : STREAM_CODES[name]);
@@ -99,7 +114,11 @@ function abbreviationOf({ home, name = "", instance }: ClassInfo): string | unde
   return code && instance?.arguments.every(isStandard) ? code : undefined;
 }
 
-const tagged = (tags: Iterable<string>): string => [...new Set(tags)].sort().map((tag) => `B${sourceName(tag)}`).join("");
+const tagged = (tags: Iterable<string>): string =>
+  [...new Set(tags)]
+    .sort()
+    .map((tag) => `B${sourceName(tag)}`)
+    .join("");
 
 class Mangler {
   /** Whether the name could mean something else in another file. */
@@ -121,7 +140,8 @@ class Mangler {
   private prefix(within: Scope): string {
     const scope = context(within);
     const { owner } = scope;
-    if (owner) return abbreviationOf(owner) ?? this.substituted(owner.type, () => this.components(this.classNamed(owner)));
+    if (owner)
+      return abbreviationOf(owner) ?? this.substituted(owner.type, () => this.components(this.classNamed(owner)));
     for (const tag of scope.abiTags ?? []) this.tags.add(tag);
     if (isGlobal(scope) || isStd(scope)) return isGlobal(scope) ? "" : "St";
     this.internal ||= scope.name === "";
@@ -322,7 +342,8 @@ class Mangler {
     const { home, role, key, instance } = info;
     const signature = instance ? patternOf(this.sema, instance.template) : info.signature;
     const own = (): string => {
-      if (role === "constructor" || role === "destructor") return `${role[0].toUpperCase()}${variant ?? (home.sharesBases ? 1 : 2)}`;
+      if (role === "constructor" || role === "destructor")
+        return `${role[0].toUpperCase()}${variant ?? (home.sharesBases ? 1 : 2)}`;
       if (role === "conversion") return `cv${this.type(signature.result)}`;
       const [, operator] = /^operator(\W.*|(?:new|delete)(?:\[\])?)$/.exec(key) ?? [];
       if (operator === undefined)
@@ -335,9 +356,16 @@ class Mangler {
     };
     const showsResult = instance && (role === "function" || role === "method");
     const hidesResult = hasTags && !showsResult && role !== "conversion" && !info.isDeduced;
-    const implied = hidesResult ? this.impliedTags(signature.result, (rest) => rest.encoding(symbol, variant, false)) : [];
+    const implied = hidesResult
+      ? this.impliedTags(signature.result, (rest) => rest.encoding(symbol, variant, false))
+      : [];
     const withTags = (): string => own() + tagged([...(info.tags ?? []), ...implied]);
-    const name = this.name({ home, own: withTags, instance, qualifiers: qualifiers(signature.qualifiers) + REFERENCES[signature.reference] });
+    const name = this.name({
+      home,
+      own: withTags,
+      instance,
+      qualifiers: qualifiers(signature.qualifiers) + REFERENCES[signature.reference],
+    });
     return name + (showsResult ? this.type(signature.result) : "") + this.parameters(signature);
   }
 }
@@ -365,11 +393,23 @@ export function mangleType(sema: Sema, type: Type): Mangled {
   return mangled(sema, (mangler) => mangler.type(type));
 }
 
-export function mangleVariable(sema: Sema, { name, type }: Variable, home: Scope, isStatic: boolean, tags: readonly string[] = [], instance?: Instance): Mangled {
+export function mangleVariable(
+  sema: Sema,
+  { name, type }: Variable,
+  home: Scope,
+  isStatic: boolean,
+  tags: readonly string[] = [],
+  instance?: Instance,
+): Mangled {
   const scope = context(home);
   const ordinal = scope.function ? nextOrdinal(sema, scope, ` ${name}`) : 0;
   const local = isStatic && scope.kind === "namespace" && scope.name !== "" ? "L" : "";
-  const named = (own: readonly string[]): Named => ({ home, own: () => local + sourceName(name) + tagged(own), instance, ordinal });
+  const named = (own: readonly string[]): Named => ({
+    home,
+    own: () => local + sourceName(name) + tagged(own),
+    instance,
+    ordinal,
+  });
   const isShown = !isStatic && !scope.function && !instance;
   const all = [...tags, ...(isShown ? new Mangler(sema).impliedTags(type, (rest) => rest.name(named(tags))) : [])];
   if (isGlobal(scope) && isShown && all.length === 0) return { name, internal: false };

@@ -117,7 +117,8 @@ function visibilityIn(written: Written): Visibility | undefined {
 }
 
 const effects: Readonly<Record<AttributeEffect, (to: Attributes, written: Written) => unknown>> = {
-  abi_tag: (to, { sema, node }) => (to.tags = node.field("arguments")?.children.map((tag) => stringBytes(sema, tag)) ?? []),
+  abi_tag: (to, { sema, node }) =>
+    (to.tags = node.field("arguments")?.children.map((tag) => stringBytes(sema, tag)) ?? []),
   alias: (to, written) => (to.alias = stringIn(written)),
   aligned(to, written) {
     const { sema, argument } = written;
@@ -216,13 +217,19 @@ export function addAttributes(sema: Sema, node: SyntaxNode, earlier: Attributes)
 
 function alignmentIn(sema: Sema, node: SyntaxNode): number | undefined {
   const subject = typeOrExpression(sema, node);
-  if ("category" in subject) return checkedAlignment(sema, requireInteger(sema, valueOf(sema, subject), "an alignment"), node);
+  if ("category" in subject)
+    return checkedAlignment(sema, requireInteger(sema, valueOf(sema, subject), "an alignment"), node);
   return hasLayout(sema, types.referent(subject), node) ? alignOf(types.referent(subject)) : undefined;
 }
 
 /** Reads only `abi_tag`, since the others may depend on a template's parameters. */
 export function tagsAmong(sema: Sema, nodes: readonly SyntaxNode[]): readonly string[] {
-  return attributesAmong(sema, nodes.filter(({ kind, text }) => kind === "attribute_specifier" && text.includes("abi_tag"))).tags ?? [];
+  return (
+    attributesAmong(
+      sema,
+      nodes.filter(({ kind, text }) => kind === "attribute_specifier" && text.includes("abi_tag")),
+    ).tags ?? []
+  );
 }
 
 export function attributesAmong(sema: Sema, nodes: readonly SyntaxNode[], earlier = NO_ATTRIBUTES): Attributes {

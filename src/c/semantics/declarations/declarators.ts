@@ -57,7 +57,12 @@ function variableArray(sema: Sema, element: Type, length: Expr): Type {
     return requireConstant(sema, length, "an array's length outside a function").type;
   const variable = sema.newVariable("", types.sizeType, length.span, "automatic");
   variable.used = true;
-  sema.frame.extents.push({ kind: "declaration", span: length.span, variable, initializer: convert(length, types.sizeType) });
+  sema.frame.extents.push({
+    kind: "declaration",
+    span: length.span,
+    variable,
+    initializer: convert(length, types.sizeType),
+  });
   return types.arrayOf(element, undefined, variable);
 }
 
@@ -147,14 +152,17 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
   const extents = (sema.frame.extents = []);
   const read = (one: SyntaxNode): Variable[] => {
     if (one.kind !== "variadic_parameter") {
-      return sema.cpp ? sema.cpp.cppParameters(sema, one, defaults) : [newParameter(sema, parameterDeclarator(sema, one), one)];
+      return sema.cpp
+        ? sema.cpp.cppParameters(sema, one, defaults)
+        : [newParameter(sema, parameterDeclarator(sema, one), one)];
     }
     if (one !== nodes.at(-1)) sema.error("syntax", one, "'...' must come last");
     return [];
   };
   let variables = sema.within(scope, () => nodes.flatMap(read));
   sema.frame.extents = outer;
-  if (trailing && sema.cpp) result = sema.within(sema.cpp.afterParameters(scope, node), () => typeName(sema, trailing.first!));
+  if (trailing && sema.cpp)
+    result = sema.within(sema.cpp.afterParameters(scope, node), () => typeName(sema, trailing.first!));
   if (result.kind === "array" || result.kind === "function")
     result = sema.mistyped(node, `a function cannot return ${quoted(result)}`).type;
   const isVoidList = nodes.length === 1 && variables[0]?.type === types.voidType && !variables[0].name;
@@ -173,8 +181,10 @@ function functionType(sema: Sema, result: Type, node: SyntaxNode): [Type, Parame
 
 function pointerType(sema: Sema, target: Type, node: SyntaxNode): Type {
   const operator = node.field("operator")?.kind;
-  if (!operator && sema.cpp) return types.qualify(sema.cpp.declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
-  const isMethod = target.kind === "function" && target.suffix && (target.suffix.qualifiers !== 0 || target.suffix.reference !== "");
+  if (!operator && sema.cpp)
+    return types.qualify(sema.cpp.declaredMemberPointer(sema, target, node), qualifiersAmong(node.children));
+  const isMethod =
+    target.kind === "function" && target.suffix && (target.suffix.qualifiers !== 0 || target.suffix.reference !== "");
   if (isMethod || (operator === "*" ? types.isReference(target) : target.kind === "void")) {
     return sema.mistyped(node, `there can be no ${operator === "*" ? "pointer" : "reference"} to ${quoted(target)}`)
       .type;

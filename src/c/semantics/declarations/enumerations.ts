@@ -90,7 +90,8 @@ export function chooseUnderlying(
 export function statedUnderlying(sema: Sema, node: SyntaxNode): IntegerType | undefined {
   const base = node.field("underlying");
   const stated = base && typeName(sema, base).unqualified;
-  if (stated && stated.kind !== "integer" && stated.kind !== "unknown") sema.error("type", base, `${quoted(stated)} is not an integer type`);
+  if (stated && stated.kind !== "integer" && stated.kind !== "unknown")
+    sema.error("type", base, `${quoted(stated)} is not an integer type`);
   return stated?.kind === "integer" ? stated : undefined;
 }
 

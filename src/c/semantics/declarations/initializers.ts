@@ -39,7 +39,8 @@ export function readBraces(sema: Sema, node: SyntaxNode): Operand {
   const items: Item[] = [];
   let known = true;
   for (const child of node.children) {
-    if (child.kind === "pack_expansion" && sema.cpp) items.push(...sema.cpp.expandOperands(sema, [child]).map((value) => ({ value })));
+    if (child.kind === "pack_expansion" && sema.cpp)
+      items.push(...sema.cpp.expandOperands(sema, [child]).map((value) => ({ value })));
     else if (child.kind !== "initializer_pair") items.push({ value: operand(sema, child) });
     else {
       const designators = child.fields("designator").map((designator) => readDesignator(sema, designator));
@@ -148,8 +149,7 @@ function fitString(sema: Sema, type: ArrayType, string: StringExpr): Expr {
 /** Whether an item initializes all of a subobject, and not just its first part. */
 function fills(sema: Sema, type: Type, value: Operand): boolean {
   if (value.kind === "braces" || (type.kind !== "array" && type.kind !== "record")) return true;
-  if (sema.cpp && type.kind === "record")
-    return sema.cpp.initializesWhole(sema, type, value);
+  if (sema.cpp && type.kind === "record") return sema.cpp.initializesWhole(sema, type, value);
   return (
     isStringFor(type, value) ||
     ("type" in value && (value.type.unqualified === type.unqualified || value.type.kind === "unknown"))
@@ -263,7 +263,8 @@ function subobject(sema: Sema, type: Type, value: Operand): Tree | Expr {
   if (isStringFor(type, value)) return fitString(sema, type as ArrayType, value);
   if (value.kind !== "braces") {
     const isNarrowed = substitutedName(sema) !== undefined && "type" in value && sema.cpp?.narrows(sema, value, type);
-    if (isNarrowed) return sema.mistyped(value.span, `braces cannot narrow ${quoted(value.type)} to ${quoted(type)}`, value);
+    if (isNarrowed)
+      return sema.mistyped(value.span, `braces cannot narrow ${quoted(value.type)} to ${quoted(type)}`, value);
     if (type.kind !== "array") return convertImplicitly(sema, value, type);
     return sema.mistyped(value.span, "an array's initializer must be in braces", ...knownParts(value));
   }

@@ -37,6 +37,9 @@ export function derivedPointer(target: Type, form: types.PointerType["form"]): T
 /** C's `auto *p`: the declared pointers must be the value's outermost. */
 export function inferredThroughPointers(declared: Type, value: Type): Type | undefined {
   if (declared.kind === "unknown") return types.qualify(value, declared.qualifiers);
-  const target = declared.kind === "pointer" && value.kind === "pointer" ? inferredThroughPointers(declared.target, value.target) : undefined;
+  const target =
+    declared.kind === "pointer" && value.kind === "pointer"
+      ? inferredThroughPointers(declared.target, value.target)
+      : undefined;
   return target && types.qualify(types.pointerTo(target), declared.qualifiers);
 }

@@ -113,7 +113,9 @@ function inferredType(sema: Sema, { type, span }: Variable, given: Operand): Typ
   const source = given.kind === "braces" && given.items.length === 1 ? given.items[0].value : given;
   if (!("type" in source)) return sema.mistyped(span, "a type can be inferred only from one expression").type;
   const value = valueOf(sema, source);
-  return inferredThroughPointers(type, value.type) ?? sema.mistyped(span, "the declared type cannot be inferred", value).type;
+  return (
+    inferredThroughPointers(type, value.type) ?? sema.mistyped(span, "the declared type cannot be inferred", value).type
+  );
 }
 
 function readInitializer(sema: Sema, variable: Variable, node: SyntaxNode): Expr {
@@ -139,7 +141,11 @@ export function cleanupCall(sema: Sema, variable: Variable, cleaner: SyntaxNode)
 
 /** C23's `constexpr` implies `const`, and outside a function `static` too. */
 function asConstant(declared: Declared, isLocal: boolean): Declared {
-  return { ...declared, type: types.qualify(declared.type, types.CONST), flags: declared.flags | (isLocal ? 0 : STATIC) };
+  return {
+    ...declared,
+    type: types.qualify(declared.type, types.CONST),
+    flags: declared.flags | (isLocal ? 0 : STATIC),
+  };
 }
 
 export function declareVariable(
@@ -150,7 +156,10 @@ export function declareVariable(
 ): void {
   const { name, flags, attributes } = declared;
   const local = sema.body !== undefined && !(flags & EXTERN);
-  const variable = (local ? localVariable : linkedVariable)(sema, flags & CONSTEXPR ? asConstant(declared, local) : declared);
+  const variable = (local ? localVariable : linkedVariable)(
+    sema,
+    flags & CONSTEXPR ? asConstant(declared, local) : declared,
+  );
   if (flags & CONSTEXPR && !initializerNode) sema.error("syntax", name, "a 'constexpr' variable needs an initializer");
   applyVariableAttributes(sema, variable, declared);
   declareName(sema, variable.name, variable, name);
@@ -162,7 +171,8 @@ export function declareVariable(
   const initializer = initializerNode && readInitializer(sema, variable, initializerNode);
   if (initializer && isUnchanging(variable.type) && variable.linkage !== "weak")
     sema.constants.set(variable, initializer);
-  if (initializer && flags & CONSTEXPR && !frozen(sema, initializer)) requireConstant(sema, initializer, "the initializer of a 'constexpr' variable");
+  if (initializer && flags & CONSTEXPR && !frozen(sema, initializer))
+    requireConstant(sema, initializer, "the initializer of a 'constexpr' variable");
   if (local) checkObjectType(sema, variable);
 
   if (variable.storage === "automatic") {

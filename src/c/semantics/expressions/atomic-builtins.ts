@@ -26,7 +26,9 @@ class Access {
   ) {}
 
   value(expr: Expr): Expr {
-    return this.isPunned ? bitCast(this.sema, this.type, expr, this.span) : convertImplicitly(this.sema, expr, this.type);
+    return this.isPunned
+      ? bitCast(this.sema, this.type, expr, this.span)
+      : convertImplicitly(this.sema, expr, this.type);
   }
 
   /** What another pointer argument points to. */
@@ -55,7 +57,10 @@ class Access {
   into(target: Expr, result: Expr): Expr {
     const size = integerExpr(sizeOf(this.type), types.sizeType, this.span);
     const untyped = (pointer: Expr): Expr => convert(pointer, types.voidPointerType);
-    if (this.isPunned) return discarded(callLibrary(this.sema, "memcpy", [untyped(target), untyped(addressOf(materialize(result))), size], this.span));
+    if (this.isPunned)
+      return discarded(
+        callLibrary(this.sema, "memcpy", [untyped(target), untyped(addressOf(materialize(result))), size], this.span),
+      );
     return discarded(assignment(this.sema, "=", this.at(target), result, this.span));
   }
 

@@ -322,7 +322,9 @@ export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxN
   const given = nodes.map((node) => rvalue(sema, node));
   const builtin = family === "builtin" ? builtinNamed(name) : atomicBuiltin(written);
   if (!builtin) {
-    return family === "builtin" && libraryType(name) ? callLibrary(sema, name, given, span) : sema.unsupported(span, quoted(written), ...given);
+    return family === "builtin" && libraryType(name)
+      ? callLibrary(sema, name, given, span)
+      : sema.unsupported(span, quoted(written), ...given);
   }
   const [least, most] = builtin.arity;
   if (given.length < least || given.length > most) {

@@ -69,7 +69,8 @@ export function isNullPointerConstant(sema: Sema, value: Expr): boolean {
 
 /** The `bool` that an expression is as a condition. */
 export function truthOf(sema: Sema, expr: Expr): Expr {
-  if (sema.cpp && expr.type.kind === "record") return sema.cpp.convertOperand(sema, expr, types.boolType, { direct: true });
+  if (sema.cpp && expr.type.kind === "record")
+    return sema.cpp.convertOperand(sema, expr, types.boolType, { direct: true });
   const value = valueOf(sema, expr);
   if (isScalar(value.type)) return convert(value, types.boolType);
   return sema.mistyped(value.span, `${quoted(value.type)} cannot be used as a condition`, value);

@@ -3,7 +3,20 @@ import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import { arrayOf, char8Type, CONST, doubleType, floatType, isScalar, qualify, voidPointerType, voidType, type FloatType, type IntegerType, type Type } from "../../model/types.ts";
+import {
+  arrayOf,
+  char8Type,
+  CONST,
+  doubleType,
+  floatType,
+  isScalar,
+  qualify,
+  voidPointerType,
+  voidType,
+  type FloatType,
+  type IntegerType,
+  type Type,
+} from "../../model/types.ts";
 import { characterLiteral, numberLiteral, stringContents } from "../../syntax/literals.ts";
 import { callExpression, vaArg } from "./calls.ts";
 import { convertExplicitly, truthOf, valueOf } from "./conversions.ts";
@@ -55,7 +68,8 @@ export function literal(sema: Sema, kind: string, pieces: readonly Span[], node:
   const value = sema.recovering(() => {
     if (kind === "number_literal") return numberLiteral(node, plainFloatType(sema, node));
     const isUtf8 = sema.isCpp20 && pieces.some(({ source, start }) => source.text.startsWith("u8", start));
-    if (kind === "char_literal") return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp !== undefined);
+    if (kind === "char_literal")
+      return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp !== undefined);
     const { bytes, element } = stringContents(pieces, sema.cpp !== undefined);
     return stringExpr(sema, bytes, isUtf8 ? char8Type : element, node);
   });
@@ -87,7 +101,8 @@ function binaryChain(sema: Sema, last: SyntaxNode): Expr {
 function conditionalExpression(sema: Sema, node: SyntaxNode): Expr {
   const [test, first, second] = node.children.map((child) => expression(sema, child));
   if (second && sema.cpp && isVector(test)) return vectorChoice(sema, test, first, second, node);
-  if (second) return (sema.cpp ? sema.cpp.conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
+  if (second)
+    return (sema.cpp ? sema.cpp.conditionalOperator : conditional)(sema, truthOf(sema, test), first, second, node);
   const value = valueOf(sema, test);
   const choose = (held: Expr): Expr => conditional(sema, truthOf(sema, held), held, first, node);
   return isScalar(value.type) ? holding(value, choose) : choose(value);

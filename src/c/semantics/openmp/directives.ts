@@ -109,7 +109,12 @@ function addImplicitCopies(sema: Sema, directive: OpenMpDirective, statement: Sy
       sharedAround: isSharedAround(sema, variable),
     });
     if (counters.includes(name)) copy = listed.has(name) || sharing.keepsCounters(directive) ? undefined : "private";
-    if (copy) copies.add({ span, sharing: copy }, name, sema.cpp?.variableValue(sema, variable, span) ?? variableExpr(Object.assign(variable, { used: true }), span));
+    if (copy)
+      copies.add(
+        { span, sharing: copy },
+        name,
+        sema.cpp?.variableValue(sema, variable, span) ?? variableExpr(Object.assign(variable, { used: true }), span),
+      );
   }
 }
 

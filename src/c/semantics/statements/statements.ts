@@ -81,7 +81,11 @@ function forStatement(sema: Sema, node: SyntaxNode): Stmt {
     span: node,
     init,
     condition: test && condition(sema, test),
-    step: update && fully(sema, () => (sema.cpp ? sema.cpp.dropped(sema, fullExpression(sema, update)) : fullExpression(sema, update))),
+    step:
+      update &&
+      fully(sema, () =>
+        sema.cpp ? sema.cpp.dropped(sema, fullExpression(sema, update)) : fullExpression(sema, update),
+      ),
     body: loopBody(sema, node.field("body")!),
   };
 }
@@ -206,7 +210,8 @@ function readItem(sema: Sema, items: Items, out: Stmt[], isBody: boolean): void 
   dropPendingRoutines(sema);
 }
 
-const isLabel = (node: SyntaxNode | undefined): boolean => node?.kind === "label" || node?.kind === "case_label" || node?.kind === "statement_attribute";
+const isLabel = (node: SyntaxNode | undefined): boolean =>
+  node?.kind === "label" || node?.kind === "case_label" || node?.kind === "statement_attribute";
 
 /** The next statement, with any labels before it, as the body of something. */
 export function nextStatement(sema: Sema, items: Items): Stmt {

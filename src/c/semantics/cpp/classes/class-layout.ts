@@ -18,7 +18,9 @@ const COPYING: readonly Special[] = ["copy", "move", "copy-assign", "move-assign
 function emptyParts(type: Type, offset: number): string[] {
   const info = classOf(innermostElement(type));
   if (!info) return [];
-  const inner = info.type.record.fields.flatMap((field) => (field.virtual ? [] : emptyParts(field.type, offset + field.offset)));
+  const inner = info.type.record.fields.flatMap((field) =>
+    field.virtual ? [] : emptyParts(field.type, offset + field.offset),
+  );
   return info.dataSize === 0 ? [`${info.type.id}@${offset}`, ...inner] : inner;
 }
 
@@ -46,13 +48,18 @@ const isNearlyEmpty = ({ isDynamic, dataSize }: ClassInfo): boolean => isDynamic
 
 /** The virtual bases, direct or not, in the order in which a walk of the bases first meets them. */
 function virtualBasesAmong(bases: readonly Base[]): ClassInfo[] {
-  const within = ({ bases: fields }: ClassInfo): Base[] => fields.map(({ type, virtual }) => ({ base: classOf(type)!, virtual: virtual === true }));
-  return [...new Set(bases.flatMap(({ base, virtual }) => [...(virtual ? [base] : []), ...virtualBasesAmong(within(base))]))];
+  const within = ({ bases: fields }: ClassInfo): Base[] =>
+    fields.map(({ type, virtual }) => ({ base: classOf(type)!, virtual: virtual === true }));
+  return [
+    ...new Set(bases.flatMap(({ base, virtual }) => [...(virtual ? [base] : []), ...virtualBasesAmong(within(base))])),
+  ];
 }
 
 /** The virtual bases that are the primary base of some base. */
 function indirectPrimaries(bases: readonly Base[]): Set<ClassInfo> {
-  return new Set(bases.flatMap(({ base }) => lineage(base)).flatMap(({ primary }) => (primary?.virtual ? primary.base : [])));
+  return new Set(
+    bases.flatMap(({ base }) => lineage(base)).flatMap(({ primary }) => (primary?.virtual ? primary.base : [])),
+  );
 }
 
 function choosePrimary(bases: readonly Base[]): Base | undefined {
@@ -83,21 +90,43 @@ function placeBase(base: ClassInfo, end: Extent, claim: Claim, pack: number): Fi
 }
 
 /** Those that are not virtual, after the table pointer. */
-function placeBases({ isDynamic, primary }: ClassInfo, bases: readonly Base[], end: Extent, claim: Claim, pack: number): Field[] {
+function placeBases(
+  { isDynamic, primary }: ClassInfo,
+  bases: readonly Base[],
+  end: Extent,
+  claim: Claim,
+  pack: number,
+): Field[] {
   const fields: Field[] = [];
   if (isDynamic && primary?.virtual !== false) {
     Object.assign(end, { size: POINTER_SIZE, extent: POINTER_SIZE, alignment: Math.min(POINTER_SIZE, pack) });
     fields.push({ name: VIRTUAL_POINTER, type: voidPointerType, span: undefined, offset: 0, alignment: end.alignment });
   }
-  const plain = bases.filter(({ virtual }) => !virtual).sort((a, b) => Number(b.base === primary?.base) - Number(a.base === primary?.base));
+  const plain = bases
+    .filter(({ virtual }) => !virtual)
+    .sort((a, b) => Number(b.base === primary?.base) - Number(a.base === primary?.base));
   return [...fields, ...plain.map(({ base }) => placeBase(base, end, claim, pack))];
 }
 
 /** They follow all else, but one that is some class's primary base lies where the first such class does. */
-function placeVirtualBases(info: ClassInfo, bases: readonly Base[], end: Extent, claim: Claim, pack: number): Map<ClassInfo, Field> {
+function placeVirtualBases(
+  info: ClassInfo,
+  bases: readonly Base[],
+  end: Extent,
+  claim: Claim,
+  pack: number,
+): Map<ClassInfo, Field> {
   const placed = new Map<ClassInfo, Field>();
   const shared = indirectPrimaries(bases);
-  const fieldAt = ({ type, baseAlignment }: ClassInfo, offset: number): Field => ({ name: undefined, type, span: type.record.span, offset, alignment: baseAlignment, base: true, virtual: true });
+  const fieldAt = ({ type, baseAlignment }: ClassInfo, offset: number): Field => ({
+    name: undefined,
+    type,
+    span: type.record.span,
+    offset,
+    alignment: baseAlignment,
+    base: true,
+    virtual: true,
+  });
   const placePrimaries = ({ primary, bases: fields }: ClassInfo, offset: number): void => {
     if (primary?.virtual && !placed.has(primary.base)) {
       placed.set(primary.base, fieldAt(primary.base, offset));
@@ -117,7 +146,14 @@ function placeVirtualBases(info: ClassInfo, bases: readonly Base[], end: Extent,
 
 /** Each comes after its own virtual bases. */
 function inOrderOfConstruction(bases: readonly Base[]): ClassInfo[] {
-  return [...new Set(bases.flatMap(({ base, virtual }) => [...base.virtualBases.map(({ type }) => classOf(type)!), ...(virtual ? [base] : [])]))];
+  return [
+    ...new Set(
+      bases.flatMap(({ base, virtual }) => [
+        ...base.virtualBases.map(({ type }) => classOf(type)!),
+        ...(virtual ? [base] : []),
+      ]),
+    ),
+  ];
 }
 
 /** Takes over what the bases and members make non-trivial. */
@@ -129,7 +165,8 @@ export function noteSubobjects(info: ClassInfo): void {
     const part = classOf(innermostElement(type));
     for (const special of part?.nontrivial ?? []) info.nontrivial.add(special);
     for (const special of part?.provided ?? []) info.provided.add(special);
-    if (type.qualifiers & CONST && !part) for (const special of ["copy-assign", "move-assign"] as const) info.nontrivial.add(special);
+    if (type.qualifiers & CONST && !part)
+      for (const special of ["copy-assign", "move-assign"] as const) info.nontrivial.add(special);
     info.pod &&= (part?.pod ?? true) && !isReference(type);
     info.hasMutable ||= part?.hasMutable ?? false;
     record.indirect ||= part?.type.record.indirect ?? false;
@@ -156,7 +193,10 @@ function noteSpecialMembers(info: ClassInfo): void {
   )
     nontrivial.add("default");
   if (polymorphic || info.memberInitializers.size > 0) info.provided.add("default");
-  const implied = [...(polymorphic ? COPYING : []), ...(info.destructor && about(info.destructor).flags & VIRTUAL ? (["destructor"] as const) : [])];
+  const implied = [
+    ...(polymorphic ? COPYING : []),
+    ...(info.destructor && about(info.destructor).flags & VIRTUAL ? (["destructor"] as const) : []),
+  ];
   for (const special of implied) for (const set of [nontrivial, info.provided]) set.add(special);
   for (const [copy, move] of [
     ["copy", "move"],
@@ -188,24 +228,40 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[
   checkMembers(sema, record, info.members);
   dropIneligibleMembers(sema, info);
   info.primary = choosePrimary(bases);
-  info.isDynamic = bases.some(({ base, virtual }) => virtual || base.isDynamic) || info.methods.some((symbol) => about(symbol).flags & VIRTUAL);
+  info.isDynamic =
+    bases.some(({ base, virtual }) => virtual || base.isDynamic) ||
+    info.methods.some((symbol) => about(symbol).flags & VIRTUAL);
   const claim = emptyPartsApart(info, bases);
   const end = { size: 0, extent: 0, alignment: 1 };
   const placed = placeBases(info, bases, end, claim, pack);
   // An aggregate's bases take their initializers in the order of declaration.
-  const prefix = { fields: info.isDynamic ? placed.toSorted((a, b) => a.offset - b.offset) : placed, size: end.size, alignment: end.alignment };
-  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, { ...options, prefix, claim });
+  const prefix = {
+    fields: info.isDynamic ? placed.toSorted((a, b) => a.offset - b.offset) : placed,
+    size: end.size,
+    alignment: end.alignment,
+  };
+  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, {
+    ...options,
+    prefix,
+    claim,
+  });
   const overlapping = record.fields.filter(({ overlaps }) => overlaps).map(({ offset, type }) => offset + sizeOf(type));
   const extent = Math.max(dataSize, end.extent, ...(info.isDynamic ? [] : overlapping));
   info.baseAlignment = record.alignment;
   info.bases = placed.filter(({ base }) => base);
 
-  Object.assign(end, { size: Math.max(dataSize, end.extent), extent: Math.max(end.extent, record.size), alignment: record.alignment });
+  Object.assign(end, {
+    size: Math.max(dataSize, end.extent),
+    extent: Math.max(end.extent, record.size),
+    alignment: record.alignment,
+  });
   if (info.scope.sharesBases) end.extent = end.size;
   const shared = placeVirtualBases(info, bases, end, claim, pack);
   info.virtualBases = inOrderOfConstruction(bases).flatMap((base) => shared.get(base) ?? []);
   if (shared.size > 0) record.fields = [...record.fields, ...info.virtualBases];
-  info.bases = bases.flatMap(({ base, virtual }) => (virtual ? shared.get(base) : placed.find(({ type }) => type === base.type)) ?? []);
+  info.bases = bases.flatMap(
+    ({ base, virtual }) => (virtual ? shared.get(base) : placed.find(({ type }) => type === base.type)) ?? [],
+  );
   const isEmptyArray = dataSize === 0 && info.members.some(({ type }) => type.kind === "array");
   record.alignment = end.alignment;
   record.size = alignUp(Math.max(end.size, end.extent, isEmptyArray ? 0 : 1), end.alignment);

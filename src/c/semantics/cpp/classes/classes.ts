@@ -4,7 +4,14 @@ import * as types from "../../../model/types.ts";
 import type { RecordDefinition, RecordType, Type } from "../../../model/types.ts";
 import { attributedType, attributesAmong, tagsAmong, type Attributes } from "../../declarations/attributes.ts";
 import type { Declared } from "../../declarations/declarations.ts";
-import { chooseUnderlying, declareEnumerators, naturalType, newEnumeration, statedUnderlying, valuesOf } from "../../declarations/enumerations.ts";
+import {
+  chooseUnderlying,
+  declareEnumerators,
+  naturalType,
+  newEnumeration,
+  statedUnderlying,
+  valuesOf,
+} from "../../declarations/enumerations.ts";
 import { memberPaths } from "../../expressions/members.ts";
 import { declareName } from "../../expressions/names.ts";
 import { once } from "../../readings.ts";
@@ -81,7 +88,15 @@ export function defineClass(
   );
   if (tags) info.tags = tags;
   // Until the layout is known, conversions to the bases can only be judged.
-  info.bases = bases.map(({ base: { type }, virtual }) => ({ name: undefined, type, span: node, offset: 0, alignment: 1, base: true, virtual }));
+  info.bases = bases.map(({ base: { type }, virtual }) => ({
+    name: undefined,
+    type,
+    span: node,
+    offset: 0,
+    alignment: 1,
+    base: true,
+    virtual,
+  }));
   if (info.name) info.scope.set(info.name, { kind: "type", type: info.type, span: undefined });
   info.scope.sharesBases = bases.some(({ base, virtual }) => virtual || base.scope.sharesBases);
   const body = bodyOf(sema, node.field("body")!, true);
@@ -119,7 +134,8 @@ export function declareDataMember(sema: Sema, info: ClassInfo, declared: Declare
   if (member.name === undefined) return;
   declareField(sema, info, member.name, member.type, declared.name, mutable);
   const width = owner.field("width");
-  if (width?.kind === "assignment_expression") info.memberInitializers.set(member.name, { node: width, scope: info.scope });
+  if (width?.kind === "assignment_expression")
+    info.memberInitializers.set(member.name, { node: width, scope: info.scope });
   else if (owner.field("value") ?? owner.field("arguments"))
     info.memberInitializers.set(member.name, { node: owner, scope: info.scope });
 }
@@ -155,11 +171,18 @@ function newClass(
  * A class within a template is defined only when it is needed, as the language asks. So is a class of a library, since a program
  * needs few of those, unless it may declare something that its name does not lead to.
  */
-export function defineWhenNeeded(sema: Sema, info: ClassInfo, node: SyntaxNode, attributes: readonly SyntaxNode[]): void {
+export function defineWhenNeeded(
+  sema: Sema,
+  info: ClassInfo,
+  node: SyntaxNode,
+  attributes: readonly SyntaxNode[],
+): void {
   const { record } = info.type;
   const { scope } = sema;
   const define = (): void => defineClass(sema, info, node, attributesAmong(sema, attributes));
-  const isLazy = info.home.owner?.templated === true || (sema.inLibrary(node) && !sema.frame.cLinkage && !STANDS_ALONE.test(node.text));
+  const isLazy =
+    info.home.owner?.templated === true ||
+    (sema.inLibrary(node) && !sema.frame.cLinkage && !STANDS_ALONE.test(node.text));
   if (!isLazy) return once(sema, define);
   info.tags = tagsAmong(sema, attributes);
   if (!info.home.owner?.templated) sema.cppState.libraryClasses.push({ record, node });

@@ -34,7 +34,6 @@ export function ownFields({ type }: ClassInfo): Field[] {
   );
 }
 
-
 function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, value: Expr): Expr {
   const { type, offset } = field;
   if (types.isReference(type))
@@ -44,7 +43,10 @@ function initializeField(sema: Sema, plan: Plan, object: Expr, field: Field, val
     );
   // An empty base shares its address, so only a constructor may be given it.
   if (field.base && classOf(type)!.dataSize === 0 && value.kind !== "construct") return discarded(value);
-  return initializeAt(selectField(object, field), plan.forBase(field, asConstruction(sema, field.base === true, field.base ? zeroingOnlyData(value) : value)));
+  return initializeAt(
+    selectField(object, field),
+    plan.forBase(field, asConstruction(sema, field.base === true, field.base ? zeroingOnlyData(value) : value)),
+  );
 }
 
 /** Value-initialization zeroes an object before it constructs it. What lies beyond a base's data may be a virtual base's. */
@@ -88,7 +90,8 @@ function initializeFields(
   const statements: Stmt[] = [];
   const settled = (field: Field, useDefault: boolean): boolean => {
     // A default member initializer has no bearing on whether a constructor is deleted, which is all that is asked here.
-    if (sema.frame.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field)) return true;
+    if (sema.frame.unevaluated && useDefault && info.memberInitializers.has(field.name ?? "") && !provide(field))
+      return true;
     const made = fully(sema, () => {
       const given = provide(field) ?? (useDefault ? defaultMemberValue(sema, info, field, object) : undefined);
       const anonymous = field.name === undefined && !field.base;
@@ -161,7 +164,10 @@ export function writtenInitializers(sema: Sema, object: Expr, definition: Syntax
     const plan = new Plan(sema, object);
     const delegate = (): Expr => {
       const value = asConstruction(sema, true, valueFor(info.type, info.type)!);
-      return plan.either((tables) => initializeAt(object, asBaseCall(sema, value, tables)), initializeAt(object, value));
+      return plan.either(
+        (tables) => initializeAt(object, asBaseCall(sema, value, tables)),
+        initializeAt(object, value),
+      );
     };
     const delegated = expressionStatement(fully(sema, delegate));
     const undo = destroy(sema, object);

@@ -94,8 +94,16 @@ function memberPointerType(owner: Type, member: Type, node: Span): Type {
 /** Of a declarator's `C::*`. */
 export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode): Type {
   const last = node.fields("scope").at(-1);
-  const named = last?.kind === "decltype" ? { kind: "type" as const, type: decltypeOf(sema, last) } : last && resolveComponent(sema, last, resolveQualifier(sema, node, last));
-  if (named?.kind === "type" && (named.type.kind === "record" || named.type.kind === "unknown") && member.kind !== "void" && !types.isReference(member))
+  const named =
+    last?.kind === "decltype"
+      ? { kind: "type" as const, type: decltypeOf(sema, last) }
+      : last && resolveComponent(sema, last, resolveQualifier(sema, node, last));
+  if (
+    named?.kind === "type" &&
+    (named.type.kind === "record" || named.type.kind === "unknown") &&
+    member.kind !== "void" &&
+    !types.isReference(member)
+  )
     return memberPointerType(named.type.unqualified, member, node);
   return named ? sema.mistyped(node, "there can be no such pointer to a member").type : types.unknownType;
 }
@@ -130,7 +138,11 @@ export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, s
 export function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
   const { home, signature } = about(symbol);
   const { parameters, variadic, qualifiers, reference } = signature;
-  const member = types.withSuffix(types.functionOf(symbol.type.result, parameters, variadic), { qualifiers, reference, noThrow: false });
+  const member = types.withSuffix(types.functionOf(symbol.type.result, parameters, variadic), {
+    qualifiers,
+    reference,
+    noThrow: false,
+  });
   return memberPointerType(home.owner!.type, member, span);
 }
 
@@ -183,9 +195,9 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
       rank: CONVERSION,
       apply: () => compareMemberPointers(sema, "!=", from, nullMemberPointer(from.type, span), span),
     };
-  if (!source || !target || from.type.unqualified === to)
-    return undefined;
-  const alike = types.mayThrow(types.qualify(source.member, target.member.qualifiers)) === types.mayThrow(target.member);
+  if (!source || !target || from.type.unqualified === to) return undefined;
+  const alike =
+    types.mayThrow(types.qualify(source.member, target.member.qualifiers)) === types.mayThrow(target.member);
   if (!alike || !pathToBase(target.owner, source.owner)?.every(({ offset }) => offset === 0)) return undefined;
   return {
     rank: CONVERSION,
@@ -224,7 +236,9 @@ export function throughMemberPointer(
   const base = toBase(temporary(sema, object), owner);
   if (member.kind !== "function") {
     const type = types.pointerTo(types.qualify(member, object.type.qualifiers));
-    const address = holding(addressOf(base), (start) => withWords(sema, pointer, (offset) => displaced(start, offset, type)));
+    const address = holding(addressOf(base), (start) =>
+      withWords(sema, pointer, (offset) => displaced(start, offset, type)),
+    );
     const value = { ...dereference(address, span), category: base.category };
     return given ? callValue(sema, value, given, span) : value;
   }

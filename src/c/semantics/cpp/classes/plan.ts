@@ -60,8 +60,13 @@ export class Plan {
   forBase(field: Field, call: Expr): Expr {
     const { top } = this;
     if (!top || !field.base || classOf(field.type)?.virtualBases.length === 0) return call;
-    const isBase = ({ top: { info, offset } }: TableEntry): boolean => info.type === field.type && offset === field.offset;
-    return asBaseCall(this.sema, call, displaced(this.tables(), 8 * allEntries(top).findIndex(isBase), voidPointerType));
+    const isBase = ({ top: { info, offset } }: TableEntry): boolean =>
+      info.type === field.type && offset === field.offset;
+    return asBaseCall(
+      this.sema,
+      call,
+      displaced(this.tables(), 8 * allEntries(top).findIndex(isBase), voidPointerType),
+    );
   }
 
   /** The primary one is first, so the others may be found through it. */
@@ -73,9 +78,14 @@ export class Plan {
     const parts = [...partsWithin(top)].filter((part) => part.info.isDynamic && !part.isPrimary);
     return parts.map((part) => {
       const index = entries.findIndex((entry) => entry.top === top && entry.part === part);
-      const table = index < 0 ? tablePointer(sema, info, part.offset, object.span) : wordAt(this.tables(), index, voidPointerType);
+      const table =
+        index < 0 ? tablePointer(sema, info, part.offset, object.span) : wordAt(this.tables(), index, voidPointerType);
       const root = part.virtualRoot;
-      const address = displaced(root ? virtualBaseAt(self, info, root.info.type) : self, part.offset - (root?.offset ?? 0), types.pointerTo(voidPointerType));
+      const address = displaced(
+        root ? virtualBaseAt(self, info, root.info.type) : self,
+        part.offset - (root?.offset ?? 0),
+        types.pointerTo(voidPointerType),
+      );
       return expressionStatement(initializeAt(dereference(address), table));
     });
   }

@@ -95,7 +95,13 @@ function declareImplicitMembers(sema: Sema, info: ClassInfo): void {
   const has = (special: Special): boolean => declaredSpecial(info, special) !== undefined;
   const moves = has("move") || has("move-assign");
   const ownConstructors = info.constructors.some((one) => homeOf(one) === info.scope);
-  if (!ownConstructors) declareImplicit(sema, info, "default", info.closure !== undefined && (!sema.isCpp20 || info.closure.captures.size > 0));
+  if (!ownConstructors)
+    declareImplicit(
+      sema,
+      info,
+      "default",
+      info.closure !== undefined && (!sema.isCpp20 || info.closure.captures.size > 0),
+    );
   for (const special of ["copy", "copy-assign"] as const)
     if (!has(special)) declareImplicit(sema, info, special, moves);
   if (moves || has("copy") || has("copy-assign") || has("destructor")) return;
@@ -131,7 +137,9 @@ function defaultedBody(sema: Sema, special: Special, object: Expr, other: Expr |
   const { span } = object;
   const info = classOf(object.type)!;
   const blocks = (type: types.Type): boolean => classOf(types.innermostElement(type))?.provided.has(special) === true;
-  const anonymous = ownFields(info).flatMap(({ name, type }) => (name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : []));
+  const anonymous = ownFields(info).flatMap(({ name, type }) =>
+    name === undefined && type.kind === "record" && type.record.tag === "union" ? type.record.fields : [],
+  );
   const variants = info.type.record.tag === "union" ? ownFields(info) : anonymous;
   if (special !== "default" && variants.some(({ type }) => blocks(type)))
     sema.error("type", span, "a member of this union has a function of its own for this");
@@ -189,7 +197,12 @@ export function inheritedConstructor(sema: Sema, info: ClassInfo, original: Func
     { key: CONSTRUCTOR, home: info.scope, role: "constructor", span: original.span, flags: flags | INLINE },
     signature,
   );
-  Object.assign(symbol, { linkage: "internal", linkName: sema.uniqueName(".inherited_constructor"), implicit: true, noThrow: isNoexcept(sema, original) });
+  Object.assign(symbol, {
+    linkage: "internal",
+    linkName: sema.uniqueName(".inherited_constructor"),
+    implicit: true,
+    noThrow: isNoexcept(sema, original),
+  });
   const path = pathToBase(info.type, home.owner!.type)!;
   const shared = path.findLast(({ virtual }) => virtual);
   const step = shared ? info.virtualBases.find(({ type }) => type === shared.type)! : path[0];

@@ -26,10 +26,18 @@ export function subobjectsOf(info: ClassInfo, whole = info, offset = 0): Subobje
       const base = classOf(field.type)!;
       if (!field.virtual) {
         const isPrimary = own.info.primary?.base === base && !own.info.primary.virtual;
-        return build({ info: base, offset: own.offset + field.offset, isVirtual: false, virtualRoot: part.virtualRoot, isPrimary });
+        return build({
+          info: base,
+          offset: own.offset + field.offset,
+          isVirtual: false,
+          virtualRoot: part.virtualRoot,
+          isPrimary,
+        });
       }
       const at = whole.virtualBases.find(({ type }) => type === field.type)?.offset ?? 0;
-      const found = shared.get(field.type) ?? build({ info: base, offset: at, isVirtual: true, virtualRoot: undefined, isPrimary: false });
+      const found =
+        shared.get(field.type) ??
+        build({ info: base, offset: at, isVirtual: true, virtualRoot: undefined, isPrimary: false });
       shared.set(field.type, found);
       return found;
     });

@@ -31,7 +31,9 @@ export function offsetWords(part: Subobject): OffsetWord[] {
 }
 
 export function virtualBaseWord(info: ClassInfo, base: Type): number {
-  return WORDS.offsets - offsetWords(subobjectsOf(info)).findIndex((word) => "base" in word && word.base.info.type === base);
+  return (
+    WORDS.offsets - offsetWords(subobjectsOf(info)).findIndex((word) => "base" in word && word.base.info.type === base)
+  );
 }
 
 export interface Table {
@@ -50,7 +52,8 @@ export function tablesOf(top: Subobject): Table[] {
   };
   addWithin(top);
   const all = [...partsWithin(top)];
-  const sharesTable = (part: Subobject): boolean => all.some((other) => other.offset === part.offset && primaryOf(other) === part);
+  const sharesTable = (part: Subobject): boolean =>
+    all.some((other) => other.offset === part.offset && primaryOf(other) === part);
   for (const part of all.filter(({ isVirtual }) => isVirtual)) {
     if (sharesTable(part)) part.bases.filter(({ isVirtual }) => !isVirtual).forEach(addWithin);
     else addWithin(part);
@@ -75,7 +78,9 @@ const hasVirtualBases = ({ info }: Subobject): boolean => info.virtualBases.leng
 /** The entries that the constructor of the class at `top` reads when that is a base. */
 export function entriesFor(top: Subobject): TableEntry[] {
   const nested = top.bases.filter((base) => !base.isVirtual && hasVirtualBases(base)).flatMap(entriesFor);
-  const viaVirtual = new Set([...partsWithin(top)].filter((part) => part.isVirtual && part !== top).flatMap((part) => [...partsWithin(part)]));
+  const viaVirtual = new Set(
+    [...partsWithin(top)].filter((part) => part.isVirtual && part !== top).flatMap((part) => [...partsWithin(part)]),
+  );
   const secondary = [...partsWithin(top)].filter(
     (part) => part !== top && part.info.isDynamic && !part.isPrimary && (hasVirtualBases(part) || viaVirtual.has(part)),
   );

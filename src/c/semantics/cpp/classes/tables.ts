@@ -17,14 +17,26 @@ import { mangleFunction, mangleType } from "../mangle.ts";
 import { apart, instantiating } from "../state.ts";
 import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
 import { finalOverrider, partsWithin, primaryChain, subobjectsOf, type Subobject } from "./subobjects.ts";
-import { allEntries, offsetWords, tablesOf, virtualBaseWord, WORDS, type OffsetWord, type TableEntry } from "./table-layout.ts";
+import {
+  allEntries,
+  offsetWords,
+  tablesOf,
+  virtualBaseWord,
+  WORDS,
+  type OffsetWord,
+  type TableEntry,
+} from "./table-layout.ts";
 import { fillTable, generatedTable, generatedVariable, typeInfoVariable } from "./type-info.ts";
 import { deletingVariant, variantOf } from "./variants.ts";
 import { keyFunction } from "./virtuals.ts";
 
 const { voidPointerType } = types;
 
-export const addressWord = (target: Variable | FunctionSymbol, offset = 0): Constant => ({ kind: "address", target, offset });
+export const addressWord = (target: Variable | FunctionSymbol, offset = 0): Constant => ({
+  kind: "address",
+  target,
+  offset,
+});
 export const numberWord = (value: number): Constant => ({ kind: "integer", value: BigInt.asUintN(64, BigInt(value)) });
 
 export const wordAt = (start: Expr, index: number, type: Type): Expr =>
@@ -37,7 +49,11 @@ export function tableWord(pointer: Expr, index: number, type: Type): Expr {
 
 /** The address of a virtual base of the object that a pointer points to. The pointer is used twice. */
 export function virtualBaseAt(pointer: Expr, info: ClassInfo, base: Type): Expr {
-  return displaced(pointer, tableWord(pointer, virtualBaseWord(info, base.unqualified), types.longType), types.pointerTo(base));
+  return displaced(
+    pointer,
+    tableWord(pointer, virtualBaseWord(info, base.unqualified), types.longType),
+    types.pointerTo(base),
+  );
 }
 
 const mangledNumber = (number: number): string => `${number < 0 ? "n" : ""}${Math.abs(number)}_`;
@@ -45,8 +61,10 @@ const mangledNumber = (number: number): string => `${number < 0 ? "n" : ""}${Mat
 /** A function that moves `this` by a distance, and then by the one in a word of the table there. */
 function thunkTo(sema: Sema, target: FunctionSymbol, distance: number, word: number | undefined): FunctionSymbol {
   register(sema, target);
-  const moves = word === undefined ? `h${mangledNumber(distance)}` : `v${mangledNumber(distance)}${mangledNumber(8 * word)}`;
-  const name = about(target).key === "~" && !about(target).isVariant ? mangleFunction(sema, target, 1).name : target.linkName;
+  const moves =
+    word === undefined ? `h${mangledNumber(distance)}` : `v${mangledNumber(distance)}${mangledNumber(8 * word)}`;
+  const name =
+    about(target).key === "~" && !about(target).isVariant ? mangleFunction(sema, target, 1).name : target.linkName;
   const adjusted = (self: Expr): Expr =>
     holding(displaced(self, distance, self.type), (held) =>
       word === undefined ? held : displaced(held, tableWord(held, word, types.longType), self.type),
@@ -58,12 +76,18 @@ function thunkTo(sema: Sema, target: FunctionSymbol, distance: number, word: num
 }
 
 /** What fills one slot of a subobject's table, and the function that it leads to. */
-function entryFor(sema: Sema, top: Subobject, table: Subobject, { key, deleting }: Slot): { method: FunctionSymbol; make: () => FunctionSymbol } {
+function entryFor(
+  sema: Sema,
+  top: Subobject,
+  table: Subobject,
+  { key, deleting }: Slot,
+): { method: FunctionSymbol; make: () => FunctionSymbol } {
   const declaring = primaryChain(table).find(({ info }) => info.virtuals.has(key)) ?? table;
   const { method, part } = finalOverrider(top, declaring, key);
   const make = (): FunctionSymbol => {
     const { pure, deleted } = about(method);
-    if (pure || deleted) return implicitFunction(sema, "__cxa_pure_virtual", types.functionOf(types.voidType, []), method.span);
+    if (pure || deleted)
+      return implicitFunction(sema, "__cxa_pure_virtual", types.functionOf(types.voidType, []), method.span);
     const target = deleting ? deletingVariant(sema, method) : method;
     const root = declaring.virtualRoot;
     if (!root || root === part.virtualRoot || declaring.offset !== table.offset)
@@ -107,18 +131,29 @@ function hasTablesElsewhere(info: ClassInfo): boolean {
 /** A table that is defined here unless another file has it. */
 function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, words: () => Constant[]): Variable {
   const { name, internal } = mangleType(sema, info.type);
-  return generatedVariable(sema, prefix + name, types.arrayOf(voidPointerType, undefined), info.type.record.span ?? span, (variable) => {
-    variable.readOnly = true;
-    const fill = (): void => fillTable(variable, internal, apart(sema, info.scope, words));
-    const fillIfOurs = (): void => void (hasTablesElsewhere(info) || instantiating(sema, info.scope, span, () => quoted(info.type), fill));
-    if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfOurs);
-    else fill();
-  });
+  return generatedVariable(
+    sema,
+    prefix + name,
+    types.arrayOf(voidPointerType, undefined),
+    info.type.record.span ?? span,
+    (variable) => {
+      variable.readOnly = true;
+      const fill = (): void => fillTable(variable, internal, apart(sema, info.scope, words));
+      const fillIfOurs = (): void =>
+        void (hasTablesElsewhere(info) || instantiating(sema, info.scope, span, () => quoted(info.type), fill));
+      if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfOurs);
+      else fill();
+    },
+  );
 }
 
 /** The address that the subobject at an offset points to, in a group of tables. */
 function pointInto(group: Variable, top: Subobject, offset: number): Constant & { kind: "address" } {
-  return { kind: "address", target: group, offset: tablesOf(top).find(({ part }) => part.offset === offset)?.start ?? 0 };
+  return {
+    kind: "address",
+    target: group,
+    offset: tablesOf(top).find(({ part }) => part.offset === offset)?.start ?? 0,
+  };
 }
 
 function virtualTables(sema: Sema, info: ClassInfo, span: Span): Variable {
@@ -128,7 +163,11 @@ function virtualTables(sema: Sema, info: ClassInfo, span: Span): Variable {
 /** What the subobject at an offset in a whole object points to. */
 export function tablePointer(sema: Sema, info: ClassInfo, offset: number, span: Span): Expr {
   const group = virtualTables(sema, info, span);
-  return displaced(addressOf(variableExpr(group, span)), pointInto(group, subobjectsOf(info), offset).offset, voidPointerType);
+  return displaced(
+    addressOf(variableExpr(group, span)),
+    pointInto(group, subobjectsOf(info), offset).offset,
+    voidPointerType,
+  );
 }
 
 /** The ABI's VTT, from which the constructors and destructors of a class's bases take their tables. */
@@ -139,7 +178,11 @@ export function tableOfTables(sema: Sema, whole: ClassInfo, span: Span): Variabl
     if (info === whole) return pointInto(virtualTables(sema, whole, span), top, part.offset);
     // Only this table leads to one for a base under construction, so that need not be as another compiler's is.
     const linkName = `_ZTC${name}${offset}_${mangleType(sema, info.type).name}.tables`;
-    return pointInto(generatedTable(sema, linkName, internal, span, () => wordsOf(sema, top, span)), top, part.offset);
+    return pointInto(
+      generatedTable(sema, linkName, internal, span, () => wordsOf(sema, top, span)),
+      top,
+      part.offset,
+    );
   };
   return classTable(sema, whole, "_ZTT", span, () => allEntries(subobjectsOf(whole)).map(entry));
 }

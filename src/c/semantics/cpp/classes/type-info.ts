@@ -72,7 +72,12 @@ export function generatedTable(
 
 export function fillTable(variable: Variable, internal: boolean, words: readonly Constant[]): void {
   const data = words.map((value, at) => ({ offset: 8 * at, type: voidPointerType, value }));
-  Object.assign(variable, { type: arrayOf(voidPointerType, data.length), data, readOnly: true, linkage: internal ? "internal" : "shared" });
+  Object.assign(variable, {
+    type: arrayOf(voidPointerType, data.length),
+    data,
+    readOnly: true,
+    linkage: internal ? "internal" : "shared",
+  });
 }
 
 /** The C++ runtime has the descriptors of the fundamental types, and of plain pointers to them. */

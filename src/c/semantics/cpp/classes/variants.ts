@@ -27,12 +27,24 @@ interface Variant {
 }
 
 /** A function of the ABI that is defined in terms of another. */
-export function variantOf(sema: Sema, original: FunctionSymbol, { linkName, type = original.type, call, isDefinedHere }: Variant): FunctionSymbol {
+export function variantOf(
+  sema: Sema,
+  original: FunctionSymbol,
+  { linkName, type = original.type, call, isDefinedHere }: Variant,
+): FunctionSymbol {
   const known = sema.cppState.generated.get(linkName);
   if (known?.kind === "function") return known;
   register(sema, original);
   const linkage = original.linkage === "internal" ? "internal" : "shared";
-  const symbol: FunctionSymbol = { ...original, type, linkName, linkage, used: false, definition: undefined, implicit: true };
+  const symbol: FunctionSymbol = {
+    ...original,
+    type,
+    linkName,
+    linkage,
+    used: false,
+    definition: undefined,
+    implicit: true,
+  };
   const build = (parameters: Variable[], span: Span): Stmt[] => {
     const steps: Stmt[] = [];
     const value = forwardedParameters(sema, parameters, ([self, ...given]) => {
@@ -44,7 +56,16 @@ export function variantOf(sema: Sema, original: FunctionSymbol, { linkName, type
   };
   const define = (): void => void (isDefinedHere?.() !== false && synthesize(sema, symbol, build));
   const { home, role, key, signature, flags } = about(original);
-  functions.set(symbol, { home, role, key, signature, defaults: [], flags: INLINE | (flags & CONSTEXPR), define, isVariant: true });
+  functions.set(symbol, {
+    home,
+    role,
+    key,
+    signature,
+    defaults: [],
+    flags: INLINE | (flags & CONSTEXPR),
+    define,
+    isVariant: true,
+  });
   sema.cppState.generated.set(linkName, symbol);
   return symbol;
 }
@@ -64,7 +85,13 @@ export function sharedBodyOf(sema: Sema, symbol: FunctionSymbol): FunctionSymbol
   const info = about(symbol);
   register(sema, symbol);
   const linkage = symbol.linkage === "shared" ? "shared" : "internal";
-  const shared: FunctionSymbol = { ...symbol, type: withTables(symbol.type), linkName: `${symbol.linkName}.body`, linkage, used: true };
+  const shared: FunctionSymbol = {
+    ...symbol,
+    type: withTables(symbol.type),
+    linkName: `${symbol.linkName}.body`,
+    linkage,
+    used: true,
+  };
   functions.set(shared, { ...info, define: undefined, defaulted: false, isVariant: true });
   sema.symbols.push(shared);
   info.sharedBody = shared;
@@ -109,7 +136,8 @@ export function deletingVariant(sema: Sema, destructor: FunctionSymbol): Functio
 export function exportVariants(sema: Sema, symbol: FunctionSymbol): void {
   const { role, flags, home } = about(symbol);
   const variants = flags & VIRTUAL && home.owner ? thunksOf(sema, home.owner, symbol) : [];
-  if (role === "constructor" || role === "destructor") variants.push((hasBaseVariant(symbol) ? baseVariant : wholeVariant)(sema, symbol));
+  if (role === "constructor" || role === "destructor")
+    variants.push((hasBaseVariant(symbol) ? baseVariant : wholeVariant)(sema, symbol));
   if (role === "destructor" && flags & VIRTUAL) variants.push(deletingVariant(sema, symbol));
   for (const variant of variants) {
     if (variant.linkage === "shared") variant.linkage = "weak";
@@ -123,6 +151,7 @@ export function callWholeVariants(sema: Sema): void {
     if (symbol.kind !== "function" || symbol.definition || !symbol.fromSystemHeader) continue;
     const { role, home, isVariant } = functions.get(symbol) ?? {};
     const isSpecial = role === "constructor" || role === "destructor";
-    if (isSpecial && !isVariant && home?.owner && !home.owner.isBase && !pureMethod(home.owner)) symbol.linkName = mangleFunction(sema, symbol, 1).name;
+    if (isSpecial && !isVariant && home?.owner && !home.owner.isBase && !pureMethod(home.owner))
+      symbol.linkName = mangleFunction(sema, symbol, 1).name;
   }
 }

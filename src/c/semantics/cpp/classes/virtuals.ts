@@ -58,7 +58,9 @@ export function pureMethod(info: ClassInfo | undefined): FunctionSymbol | undefi
   if (pureMethods.has(info)) return pureMethods.get(info);
   const top = subobjectsOf(info);
   const overriders = [...partsWithin(top)].flatMap((part) =>
-    [...part.info.virtuals].flatMap(([key, method]) => (about(method).pure ? finalOverrider(top, part, key).method : [])),
+    [...part.info.virtuals].flatMap(([key, method]) =>
+      about(method).pure ? finalOverrider(top, part, key).method : [],
+    ),
   );
   const pure = overriders.find((method) => about(method).pure);
   pureMethods.set(info, pure);
@@ -85,7 +87,10 @@ export function keyFunction({ templated, virtuals }: ClassInfo): FunctionSymbol 
 /** A virtual function's place in its own class's table. */
 export function slotIndex(method: FunctionSymbol, deleting = false): number {
   const key = slotKey(method);
-  return Math.max(about(method).home.owner!.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting), 0);
+  return Math.max(
+    about(method).home.owner!.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting),
+    0,
+  );
 }
 
 /** `self` points to an object of the method's own class. */

@@ -62,7 +62,14 @@ function finishDefinition(sema: Sema, symbol: FunctionSymbol): void {
  * A constructor or destructor of a class with virtual bases does more to a whole object than to a base, and the ABI has a function
  * for each. Both call one that has the body. That takes the tables of a base as its second parameter, and null for a whole object.
  */
-function defineMember(sema: Sema, symbol: FunctionSymbol, parameters: readonly Variable[], scope: Scope, span: Span, build: () => Stmt[]): void {
+function defineMember(
+  sema: Sema,
+  symbol: FunctionSymbol,
+  parameters: readonly Variable[],
+  scope: Scope,
+  span: Span,
+  build: () => Stmt[],
+): void {
   if (!hasBaseVariant(symbol)) return defineBody(sema, symbol, parameters, scope, span, build);
   const shared = sharedBodyOf(sema, symbol);
   const [baseTables] = newParameters(sema, [types.voidPointerType], span);
@@ -71,8 +78,11 @@ function defineMember(sema: Sema, symbol: FunctionSymbol, parameters: readonly V
     return build();
   });
   const own = newParameters(sema, symbol.type.parameters, span);
-  const call = (given: Expr[]): Expr => callFunction(sema, shared, given.toSpliced(1, 0, zeroOf(types.voidPointerType, span)), span);
-  defineBody(sema, symbol, own, new Scope("parameters", sema.scope), span, () => [expressionStatement(forwardedParameters(sema, own, call))]);
+  const call = (given: Expr[]): Expr =>
+    callFunction(sema, shared, given.toSpliced(1, 0, zeroOf(types.voidPointerType, span)), span);
+  defineBody(sema, symbol, own, new Scope("parameters", sema.scope), span, () => [
+    expressionStatement(forwardedParameters(sema, own, call)),
+  ]);
 }
 
 export function defineFromSyntax(

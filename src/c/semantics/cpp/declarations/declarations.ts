@@ -5,7 +5,13 @@ import type { Stmt } from "../../../model/statements.ts";
 import { voidType, type Type } from "../../../model/types.ts";
 import { declaratorsOf, declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
 import { HINTS } from "../../../syntax/hints.ts";
-import { declareTypedef, fileAssembly, readDeclared, staticAssertion, type Declared } from "../../declarations/declarations.ts";
+import {
+  declareTypedef,
+  fileAssembly,
+  readDeclared,
+  staticAssertion,
+  type Declared,
+} from "../../declarations/declarations.ts";
 import { typeName } from "../../declarations/declarators.ts";
 import { dropPendingRoutines } from "../../acc/directives.ts";
 import { attributedType, attributesAmong, NO_ATTRIBUTES } from "../../declarations/attributes.ts";
@@ -123,12 +129,22 @@ function withoutDeclarators(sema: Sema, node: SyntaxNode, { type, flags }: Speci
 }
 
 /** What can be read as parameters is parameters (C++20 9.3.2). Gives the declarators anew, if one was read with arguments instead. */
-function asFunctionIfItCanBe(sema: Sema, node: SyntaxNode, at: number, hints: [number, number][]): SyntaxNode[] | undefined {
+function asFunctionIfItCanBe(
+  sema: Sema,
+  node: SyntaxNode,
+  at: number,
+  hints: [number, number][],
+): SyntaxNode[] | undefined {
   const owner = declaratorsOf(node).at(at);
   const list = owner?.field("arguments");
   let leftmost = list?.kind === "argument_list" ? list.first : undefined;
   while (leftmost && !isName(leftmost) && leftmost.first?.start === leftmost.start) leftmost = leftmost.first;
-  if (!list || !leftmost || !(isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type")) return undefined;
+  if (
+    !list ||
+    !leftmost ||
+    !(isName(leftmost) ? natureOf(sema, leftmost) === "type" : leftmost.kind === "primitive_type")
+  )
+    return undefined;
   const reread = sema.reader.piece(node, "declaration", [...hints, [list.start, HINTS.type]]);
   const declarators = reread && declaratorsOf(reread);
   if (!declarators || misreadAsParameters(sema, declarators[at].field("declarator"))) return undefined;
@@ -147,7 +163,10 @@ function simpleDeclaration(
   let declarators = node.kind === "function_definition" ? [node] : declaratorsOf(node);
   const { children } = node;
   if (noteFriend(sema, node) && declarators.length === 0) return;
-  const invented = sema.isCpp20 && whole === node && declarators.length === 1 ? inventedParameters(declarators[0].field("declarator")) : [];
+  const invented =
+    sema.isCpp20 && whole === node && declarators.length === 1
+      ? inventedParameters(declarators[0].field("declarator"))
+      : [];
   if (invented.length > 0) return declareTemplate(sema, { parameters: invented, node, scope: sema.scope, whole });
   const read = readSpecifiers(sema, children, declarators.length === 0);
   const specifiers = { ...read, flags: read.flags | flags };
@@ -162,8 +181,7 @@ function simpleDeclaration(
     const list = mayBeVariable
       ? sema.within(scopeAfter(sema, declaredName(declarator)), () => misreadAsParameters(sema, declarator))
       : undefined;
-    const reread =
-      list && hints.push([list.start, HINTS.value]) && sema.reader.piece(node, "declaration", hints);
+    const reread = list && hints.push([list.start, HINTS.value]) && sema.reader.piece(node, "declaration", hints);
     if (reread) declarators = declaratorsOf(reread);
 
     const owner = declarators[at];
@@ -180,7 +198,8 @@ function simpleDeclaration(
       else declareCppFunction(sema, declared, owner, specializing);
     } else if (owner === node) sema.error("syntax", declared.name, `expected ';' after ${quoted(declared.name.text)}`);
     else if (within && !(declared.flags & (STATIC | FRIEND))) declareDataMember(sema, within, declared, owner);
-    else declareCppVariable(sema, specializing ? { ...declared, flags: declared.flags | EXTERN } : declared, owner, out);
+    else
+      declareCppVariable(sema, specializing ? { ...declared, flags: declared.flags | EXTERN } : declared, owner, out);
   }
 }
 

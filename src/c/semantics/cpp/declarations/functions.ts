@@ -80,7 +80,8 @@ export function signatureOf(declared: Declared): Signature {
   const { result, parameters, variadic } =
     declared.type.kind === "function" ? declared.type : types.functionOf(types.unknownType, []);
   const { qualifiers, reference } = (declared.type.kind === "function" && declared.type.suffix) || types.NO_SUFFIX;
-  const isConstLambda = declared.name.kind === "lambda_expression" && !suffixesOf(declared).some((one) => one.text === "mutable");
+  const isConstLambda =
+    declared.name.kind === "lambda_expression" && !suffixesOf(declared).some((one) => one.text === "mutable");
   const { variables = [], defaults } = declared.parameters ?? {};
   const defaulted = variables.findIndex((variable) => defaults?.has(variable));
   return {
@@ -291,7 +292,12 @@ export function declareCppFunction(sema: Sema, declared: Declared, owner: Syntax
   const info = about(symbol);
   const around = declaringScope(sema.scope).owner;
   if (specializing && !info.isSpecialized) {
-    Object.assign(info, { define: undefined, deleted: undefined, isSpecialized: true, flags: info.flags & ~(INLINE | CONSTEXPR) });
+    Object.assign(info, {
+      define: undefined,
+      deleted: undefined,
+      isSpecialized: true,
+      flags: info.flags & ~(INLINE | CONSTEXPR),
+    });
     if (symbol.linkage === "shared") symbol.linkage = "external";
   }
   if (info.isSpecialized && !specializing) return;

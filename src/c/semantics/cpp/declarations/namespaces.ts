@@ -8,7 +8,15 @@ import { quoted, type Sema } from "../../sema.ts";
 import { listedItems } from "./declarations.ts";
 import { about, enumerations, lineage, type ClassInfo } from "../entities.ts";
 import { addCallable } from "./functions.ts";
-import { CONVERSION_KEY, declaringScope, nameKey, reportMissing, resolveComponent, resolveName, resolveQualifier } from "../lookup.ts";
+import {
+  CONVERSION_KEY,
+  declaringScope,
+  nameKey,
+  reportMissing,
+  resolveComponent,
+  resolveName,
+  resolveQualifier,
+} from "../lookup.ts";
 import { expand } from "../templates/packs.ts";
 import { assignmentOperators, constructorsOf } from "../classes/special-members.ts";
 import { cppTypeSpecifier } from "./specifiers.ts";
@@ -23,7 +31,8 @@ function openNamespace(sema: Sema, parent: Scope, name: string, node: SyntaxNode
   return scope;
 }
 
-const followsInline = ({ source, start }: SyntaxNode): boolean => /\binline\s+$/.test(source.text.slice(Math.max(start - 16, 0), start));
+const followsInline = ({ source, start }: SyntaxNode): boolean =>
+  /\binline\s+$/.test(source.text.slice(Math.max(start - 16, 0), start));
 
 export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
   const names = node.fields("name");
@@ -31,7 +40,10 @@ export function namespaceDefinition(sema: Sema, node: SyntaxNode): void {
   const scope =
     names.length === 0
       ? openNamespace(sema, sema.scope, "", node, inline)
-      : names.reduce((parent, name) => openNamespace(sema, parent, name.text, name, inline || followsInline(name)), sema.scope);
+      : names.reduce(
+          (parent, name) => openNamespace(sema, parent, name.text, name, inline || followsInline(name)),
+          sema.scope,
+        );
   const { visibility, tags } = attributesAmong(sema, node.children);
   if (tags) scope.abiTags = tags.length > 0 ? tags : [scope.name ?? ""];
   if (visibility) sema.visibleScopes.push({ span: node, visibility });
@@ -61,7 +73,9 @@ export function namespaceAlias(sema: Sema, node: SyntaxNode): void {
 function inheritConstructors(sema: Sema, info: ClassInfo, base: ClassInfo): void {
   info.inheritsConstructors = true;
   info.constructors.push(
-    ...constructorsOf(sema, base).filter((one) => one.kind !== "function" || (about(one).special ?? "default") === "default"),
+    ...constructorsOf(sema, base).filter(
+      (one) => one.kind !== "function" || (about(one).special ?? "default") === "default",
+    ),
   );
 }
 

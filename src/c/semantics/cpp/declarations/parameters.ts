@@ -63,7 +63,8 @@ export function cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variab
 }
 
 const qualifiersOf = (declarator: SyntaxNode): number =>
-  declarator.children.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0) & ~types.RESTRICT;
+  declarator.children.reduce((all, one) => (one.kind === "type_qualifier" ? all | qualifierOf(one) : all), 0) &
+  ~types.RESTRICT;
 
 /** A declared function's condition after `noexcept` is read only when it is needed, so it is no part of the type here. */
 export function readSuffix(sema: Sema, declarator: SyntaxNode): types.FunctionSuffix {
@@ -73,11 +74,14 @@ export function readSuffix(sema: Sema, declarator: SyntaxNode): types.FunctionSu
   const suffix = { qualifiers: qualifiersOf(declarator), reference, noThrow: false } as const;
   const promise = children.find(({ kind }) => kind === "noexcept" || kind === "throw_specifier");
   if (!promise?.first) return { ...suffix, noThrow: promise !== undefined };
-  const isDeclared = declaredName(declarator) !== undefined && innermostDeclarator(declarator)?.start === declarator.start;
+  const isDeclared =
+    declaredName(declarator) !== undefined && innermostDeclarator(declarator)?.start === declarator.start;
   if (promise.kind !== "noexcept" || isDeclared || declarator.source.text[declarator.start - 1] === "]") return suffix;
   const [condition] = quietly(sema, () => readArguments(sema, promise.children)).result;
   if (condition.kind === "value") return { ...suffix, noThrow: condition.value !== 0n };
-  return condition.kind === "type" && dependentOf(condition.type)?.form === "parameter" ? { ...suffix, noThrow: condition.type } : suffix;
+  return condition.kind === "type" && dependentOf(condition.type)?.form === "parameter"
+    ? { ...suffix, noThrow: condition.type }
+    : suffix;
 }
 
 /** The scope of what follows a function's parameters. A member function has `this` there. */

@@ -17,11 +17,8 @@ import { opaque, readArguments } from "../templates/template-arguments.ts";
 import { misreadAsParameters } from "./declarations.ts";
 import { referenceTypeOf } from "./variables.ts";
 
-
 /** The declared types of structured bindings, whose variables are references. */
 export const bindingTypes = new WeakMap<Variable, Type>();
-
-
 
 /** What `decltype` gives for an expression that was written as `node`. */
 export function declaredTypeOf(sema: Sema, expr: Expr, node: SyntaxNode | undefined): Type {

@@ -60,17 +60,13 @@ function atExit(sema: Sema, variable: Variable): Expr {
   );
 }
 
-const encodingOf = ({ linkName }: Variable): string => (linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName);
+const encodingOf = ({ linkName }: Variable): string =>
+  linkName.startsWith("_Z") ? linkName.slice(2) : linkName.length + linkName;
 
 /** Runs statements once, whichever thread or file comes first. */
 function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): Stmt {
   const { span, linkage, storage } = variable;
-  const flag = generatedVariable(
-    sema,
-    `_ZGV${encodingOf(variable)}`,
-    types.longType,
-    span,
-  );
+  const flag = generatedVariable(sema, `_ZGV${encodingOf(variable)}`, types.longType, span);
   const guard = convert(
     addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [], guards: variable }), span)),
     voidPointerType,
@@ -103,7 +99,9 @@ function defineThreadInitializer(sema: Sema, variable: Variable, statement: Stmt
 /** A variable as the program names it. One that each thread initializes is initialized first. */
 export function afterThreadInitializer(sema: Sema, variable: Variable, named: Expr): Expr {
   const isDefined = sema.initialized.has(variable);
-  const mayNeedCode = isDefined ? sema.cppState.generated.has(`_ZTH${encodingOf(variable)}`) : !sema.inLibrary(variable.span);
+  const mayNeedCode = isDefined
+    ? sema.cppState.generated.has(`_ZTH${encodingOf(variable)}`)
+    : !sema.inLibrary(variable.span);
   if (variable.owner || sema.frame.unevaluated || sema.frame.inClause || !mayNeedCode) return named;
   const { span } = named;
   const address = addressOf(functionExpr(threadInitializer(sema, variable), span));
@@ -134,8 +132,7 @@ export function initializeStatic(
   out?.push({ kind: "declaration", span: variable.span, variable });
   if (statements.length === 0) return;
   if (out) out.push(onlyOnce(sema, variable, statements));
-  else if (variable.storage === "thread")
-defineThreadInitializer(sema, variable, onlyOnce(sema, variable, statements));
+  else if (variable.storage === "thread") defineThreadInitializer(sema, variable, onlyOnce(sema, variable, statements));
   else {
     const guarded = variable.linkage === "shared" ? [onlyOnce(sema, variable, statements)] : statements;
     for (const statement of guarded)

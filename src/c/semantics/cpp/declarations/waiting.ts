@@ -16,7 +16,8 @@ const DEFINED_IF_USED = /\b(?:_*inline_*|constexpr|consteval|static)\b/;
 function soleFunctionName(scope: Scope, whole: SyntaxNode): string | undefined {
   const isTemplate = whole.kind === "template_declaration" && whole.field("parameters")?.first !== undefined;
   const node = (isTemplate && whole.field("item")) || whole;
-  const [owner, other] = node.kind === "declaration" ? declaratorsOf(node) : node.kind === "function_definition" ? [node] : [];
+  const [owner, other] =
+    node.kind === "declaration" ? declaratorsOf(node) : node.kind === "function_definition" ? [node] : [];
   const declarator = other ? undefined : innermostDeclarator(owner?.field("declarator"));
   const name = declarator?.kind === "function_declarator" ? declaredName(declarator) : undefined;
   if (name?.kind !== "identifier" && name?.kind !== "operator_name") return undefined;
@@ -25,7 +26,8 @@ function soleFunctionName(scope: Scope, whole: SyntaxNode): string | undefined {
   const body = node.field("body");
   const head = node.source.text.slice(node.start, body?.start ?? node.end);
   if (ACTIVE.test(head) || node.field("type")?.field("body") || key === CONVERSION_KEY) return undefined;
-  if (!scope.owner) return isTemplate || (body ? DEFINED_IF_USED.test(head) : !mayBeObject(declarator, head)) ? key : undefined;
+  if (!scope.owner)
+    return isTemplate || (body ? DEFINED_IF_USED.test(head) : !mayBeObject(declarator, head)) ? key : undefined;
   const mayOverride = !isTemplate && basesOf(scope).some(({ owner: base }) => base?.isPolymorphic);
   return mayOverride || key === scope.owner.name || /^operator[=!<>]*=$|^operator<=>$/.test(key) ? undefined : key;
 }
@@ -33,13 +35,18 @@ function soleFunctionName(scope: Scope, whole: SyntaxNode): string | undefined {
 /** In `static Type name(other);` the parser cannot tell a constructor's argument from a parameter. */
 function mayBeObject(declarator: SyntaxNode | undefined, head: string): boolean {
   const parameters = declarator?.field("parameters")?.children ?? [];
-  return !head.includes("extern") && parameters.length > 0 && parameters.every(({ children }) => children.length === 1 && isName(children[0]));
+  return (
+    !head.includes("extern") &&
+    parameters.length > 0 &&
+    parameters.every(({ children }) => children.length === 1 && isName(children[0]))
+  );
 }
 
 /** Says whether a declaration in a class or a namespace has been put off. */
 export function putOff(sema: Sema, node: SyntaxNode): boolean {
   const { scope } = sema;
-  const key = sema.frame.pendingRoutines.length === 0 && sema.inLibrary(node) ? soleFunctionName(scope, node) : undefined;
+  const key =
+    sema.frame.pendingRoutines.length === 0 && sema.inLibrary(node) ? soleFunctionName(scope, node) : undefined;
   if (key === undefined) return false;
   const { owner } = scope;
   const { cLinkage } = sema.frame;

@@ -49,14 +49,20 @@ function sourceLocation(sema: Sema, span: Span): Expr {
 function allocation(name: string): CppBuiltin {
   return (sema, given, span) => {
     const entity = lookUpIn(sema.fileScope, name);
-    return callSet(sema, { kind: "functions", span, name, candidates: entity?.kind === "overloads" ? entity.functions : [] }, given, span);
+    return callSet(
+      sema,
+      { kind: "functions", span, name, candidates: entity?.kind === "overloads" ? entity.functions : [] },
+      given,
+      span,
+    );
   };
 }
 
 type CppBuiltin = (sema: Sema, given: readonly Operand[], span: Span) => Expr;
 
 const builtins: Readonly<Record<string, CppBuiltin>> = {
-  __builtin_addressof: (sema, [object], span) => (object ? addressOf(asExpression(sema, object), span) : sema.mistyped(span, "this needs an object")),
+  __builtin_addressof: (sema, [object], span) =>
+    object ? addressOf(asExpression(sema, object), span) : sema.mistyped(span, "this needs an object"),
   __builtin_is_constant_evaluated: (_, __, span) => builtinExpr("is_constant_evaluated", types.boolType, [], span),
   __builtin_operator_new: allocation("operatornew"),
   __builtin_operator_delete: allocation("operatordelete"),

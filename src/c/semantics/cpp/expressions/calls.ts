@@ -53,10 +53,21 @@ function finishCall(sema: Sema, callee: Expr, signature: types.FunctionType, giv
 
 /** A call of a `consteval` function is replaced by its value, unless it stands in another. `call` may be a whole construction. */
 export function asImmediate(sema: Sema, symbol: FunctionSymbol, call: Expr): Expr {
-  const isImmediate = (one: FunctionSymbol | undefined): boolean => one !== undefined && ((functions.get(one)?.flags ?? 0) & CONSTEVAL) !== 0;
+  const isImmediate = (one: FunctionSymbol | undefined): boolean =>
+    one !== undefined && ((functions.get(one)?.flags ?? 0) & CONSTEVAL) !== 0;
   const isPart = about(symbol)?.role === "constructor" && call.kind === "call";
-  if (!isImmediate(symbol) || isPart || sema.frame.unevaluated || isImmediate(sema.body?.symbol) || call.category !== "prvalue") return call;
-  return frozen(sema, call) ?? (sema.inLibrary(call.span) ? call : requireConstant(sema, call, `a call of ${quoted(symbol.name)}`));
+  if (
+    !isImmediate(symbol) ||
+    isPart ||
+    sema.frame.unevaluated ||
+    isImmediate(sema.body?.symbol) ||
+    call.category !== "prvalue"
+  )
+    return call;
+  return (
+    frozen(sema, call) ??
+    (sema.inLibrary(call.span) ? call : requireConstant(sema, call, `a call of ${quoted(symbol.name)}`))
+  );
 }
 
 /** The arguments are converted, and `this` is among them. */
@@ -73,7 +84,6 @@ export function callFunction(sema: Sema, symbol: FunctionSymbol, given: readonly
     : asImmediate(sema, symbol, finishCall(sema, addressOf(named), symbol.type, given, span));
 }
 
-
 /** With the default arguments, and without `this`. */
 export function callArguments(sema: Sema, { symbol, conversions }: Viable, span: Span): Expr[] {
   const { signature, defaults, home, instance } = about(symbol);
@@ -82,7 +92,11 @@ export function callArguments(sema: Sema, { symbol, conversions }: Viable, span:
   for (let at = given.length; at < signature.parameters.length; at++) {
     const deferred = defaults[at];
     const read = (): Expr => convertOperand(sema, fullOperand(sema, deferred!.node), signature.parameters[at]);
-    given.push(deferred ? forCaller(sema, span, () => sema.within(deferred.scope, read)) : sema.mistyped(span, `argument ${at + 1} has no default`));
+    given.push(
+      deferred
+        ? forCaller(sema, span, () => sema.within(deferred.scope, read))
+        : sema.mistyped(span, `argument ${at + 1} has no default`),
+    );
   }
   return given.map((value) => passed(sema, value));
 }
@@ -204,7 +218,13 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
     const operands = given();
     const uncertain = sema.body && about(sema.body.symbol) && mayHaveMore(about(sema.body.symbol).home);
     if (uncertain) return unknownExpr(node, operands.flatMap(knownParts));
-    return callSet(sema, { kind: "functions", span: callee, name, candidates: [], templateArguments }, operands, node, true);
+    return callSet(
+      sema,
+      { kind: "functions", span: callee, name, candidates: [], templateArguments },
+      operands,
+      node,
+      true,
+    );
   }
   const resolved = resolveName(sema, callee);
   if (resolved?.kind === "type") return functionalCast(sema, resolved.type, list, node);

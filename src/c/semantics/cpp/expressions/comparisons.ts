@@ -45,7 +45,12 @@ export function threeWayComparison(sema: Sema, left: Expr, right: Expr, span: Sp
   const isReal = left.type.kind === "float" || right.type.kind === "float";
   const result = (name: string): Expr => ordering(sema, isReal ? "partial_ordering" : "strong_ordering", name, span);
   if (!types.isScalar(left.type) || !types.isScalar(right.type) || left.type.kind === "complex")
-    return sema.mistyped(span, `'<=>' cannot be applied to ${quoted(left.type)} and ${quoted(right.type)}`, left, right);
+    return sema.mistyped(
+      span,
+      `'<=>' cannot be applied to ${quoted(left.type)} and ${quoted(right.type)}`,
+      left,
+      right,
+    );
   return holding(left, (a) =>
     holding(right, (b) => {
       const is = (operator: ComparisonOperator): Expr => comparison(sema, operator, a, b, span);
@@ -58,11 +63,13 @@ export function threeWayComparison(sema: Sema, left: Expr, right: Expr, span: Sp
 /** `a != b` may be `!(a == b)`, `a < b` may be `(a <=> b) < 0`, and each may take its operands in the other order. */
 export function rewrittenCandidates(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Viable[] {
   const isEquality = operator === "==" || operator === "!=";
-  if (!sema.isCpp20 || operands.length !== 2 || !(isEquality || operator === "<=>" || RELATIONS.includes(operator))) return [];
+  if (!sema.isCpp20 || operands.length !== 2 || !(isEquality || operator === "<=>" || RELATIONS.includes(operator)))
+    return [];
   const used = isEquality ? "==" : "<=>";
   const forward = used === operator ? [] : operatorCandidates(sema, used, operands, span);
   const reversed = operatorCandidates(sema, used, operands.toReversed(), span);
-  const isDefining = ({ symbol }: Viable): boolean => symbol === sema.body?.symbol && about(symbol).key !== `operator${operator}`;
+  const isDefining = ({ symbol }: Viable): boolean =>
+    symbol === sema.body?.symbol && about(symbol).key !== `operator${operator}`;
   return [
     ...forward.map((one): Viable => ({ ...one, rewritten: "forward" })),
     ...reversed.map((one): Viable => ({ ...one, rewritten: "reversed" })),
@@ -73,7 +80,9 @@ export function callRewritten(sema: Sema, operator: string, best: Viable, span: 
   const call = callViable(sema, best, span);
   if (operator === "==" || operator === "!=") return operator === "==" ? call : unaryOperation(sema, "!", call, span);
   const zero = integerExpr(0, types.intType, span);
-  return best.rewritten === "reversed" ? binaryOperator(sema, operator, zero, call, span) : binaryOperator(sema, operator, call, zero, span);
+  return best.rewritten === "reversed"
+    ? binaryOperator(sema, operator, zero, call, span)
+    : binaryOperator(sema, operator, call, zero, span);
 }
 
 export function isComparisonKey(key: string): boolean {
@@ -86,10 +95,15 @@ function comparedParts(sema: Sema, object: Expr): Expr[] {
     const { type, span } = part;
     if (type.kind !== "array") return [part];
     sema.budget.spend("repeated", type.length ?? 0, span);
-    return Array.from({ length: type.length ?? 0 }, (_, at) => subscript(sema, part, integerExpr(at, types.sizeType, span), span)).flatMap(spreadOut);
+    return Array.from({ length: type.length ?? 0 }, (_, at) =>
+      subscript(sema, part, integerExpr(at, types.sizeType, span), span),
+    ).flatMap(spreadOut);
   };
   const info = classOf(object.type)!;
-  return [...info.bases.map(({ type }) => toBase(object, type)), ...ownFields(info).flatMap((field) => spreadOut(selectField(object, field)))];
+  return [
+    ...info.bases.map(({ type }) => toBase(object, type)),
+    ...ownFields(info).flatMap((field) => spreadOut(selectField(object, field))),
+  ];
 }
 
 function pairsOf(sema: Sema, [first, second]: readonly Expr[]): [Expr, Expr][] {
@@ -99,9 +113,12 @@ function pairsOf(sema: Sema, [first, second]: readonly Expr[]): [Expr, Expr][] {
 
 /** The weakest of the categories of the parts' comparisons. */
 function commonCategory(sema: Sema, operands: readonly Expr[], span: Span): types.Type {
-  const names = pairsOf(sema, operands).map(([a, b]) => classOf(binaryOperator(sema, "<=>", a, b, span).type)?.name ?? "");
+  const names = pairsOf(sema, operands).map(
+    ([a, b]) => classOf(binaryOperator(sema, "<=>", a, b, span).type)?.name ?? "",
+  );
   const weakest = Math.max(0, ...names.map((name) => ORDERINGS.indexOf(name)));
-  if (names.some((name) => !ORDERINGS.includes(name))) sema.error("type", span, "a member's '<=>' gives no category of comparison");
+  if (names.some((name) => !ORDERINGS.includes(name)))
+    sema.error("type", span, "a member's '<=>' gives no category of comparison");
   return ordering(sema, ORDERINGS[weakest], "equivalent", span).type;
 }
 
@@ -121,17 +138,29 @@ function defaultedStatements(sema: Sema, symbol: FunctionSymbol, operands: reado
   const test = (used: string, a: Expr, b: Expr): Expr => truthOf(sema, binaryOperator(sema, used, a, b, span));
   const zero = integerExpr(0, types.intType, span);
   if (operator === "==") {
-    const all = (): Expr => pairsOf(sema, operands).reduce<Expr>((so, [a, b]) => logical("and", so, test("==", a, b), span), boolExpr(true, span));
+    const all = (): Expr =>
+      pairsOf(sema, operands).reduce<Expr>(
+        (so, [a, b]) => logical("and", so, test("==", a, b), span),
+        boolExpr(true, span),
+      );
     return [returning(all)];
   }
-  if (operator === "!=") return [returning(() => unaryOperation(sema, "!", test("==", operands[0], operands[1]), span))];
-  if (operator !== "<=>") return [returning(() => test(operator, binaryOperator(sema, "<=>", operands[0], operands[1], span), zero))];
+  if (operator === "!=")
+    return [returning(() => unaryOperation(sema, "!", test("==", operands[0], operands[1]), span))];
+  if (operator !== "<=>")
+    return [returning(() => test(operator, binaryOperator(sema, "<=>", operands[0], operands[1], span), zero))];
   const steps = pairsOf(sema, operands).flatMap(([a, b]): Stmt[] => {
     const variable = sema.newVariable("", result, span, "automatic");
     const order = variableExpr(variable, span);
     return [
       { kind: "declaration", span, variable, initializer: fully(sema, () => orderOf(sema, result, a, b, span)) },
-      { kind: "if", span, condition: fully(sema, () => test("!=", order, zero)), then: returning(() => copyOf(sema, order)), otherwise: undefined },
+      {
+        kind: "if",
+        span,
+        condition: fully(sema, () => test("!=", order, zero)),
+        then: returning(() => copyOf(sema, order)),
+        otherwise: undefined,
+      },
     ];
   });
   return [...steps, returning(() => ordering(sema, classOf(result)?.name ?? "", "equivalent", span))];
@@ -160,7 +189,9 @@ export function defaultComparison(sema: Sema, symbol: FunctionSymbol, isFirst: b
   const info = about(symbol);
   const { scope } = sema;
   const build = (parameters: Variable[], span: Span): Stmt[] => {
-    const operands = parameters.map((one, at) => (at === 0 && info.role === "method" ? objectOf(one, span) : variableExpr(one, span)));
+    const operands = parameters.map((one, at) =>
+      at === 0 && info.role === "method" ? objectOf(one, span) : variableExpr(one, span),
+    );
     return defaultedStatements(sema, symbol, operands, span);
   };
   info.comparesIn = { scope };
@@ -181,7 +212,11 @@ export function declareImpliedEquality(sema: Sema, info: ClassInfo): void {
   const key = "operator==";
   if (!order || info.scope.own(key) || info.hiddenFriends?.has(key)) return;
   const { home, role, signature } = about(order);
-  const symbol = makeFunction(sema, { key, home, role, span: order.span, flags: INLINE }, { ...signature, result: types.boolType });
+  const symbol = makeFunction(
+    sema,
+    { key, home, role, span: order.span, flags: INLINE },
+    { ...signature, result: types.boolType },
+  );
   sema.within(info.scope, () => {
     enterFunction(sema, home, key, symbol);
     defaultComparison(sema, symbol, true);

@@ -40,21 +40,42 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
   const set = { kind: "functions", span: node, name, candidates: entity.functions } as const;
   if (node.kind === "char_literal") return callSet(sema, set, [literal(sema, node.kind, [span], span)], node);
   if (node.kind !== "number_literal") {
-    const pieces = node.kind === "concatenated_string" ? [...node.children.slice(0, -1), { ...span, start: node.children.at(-1)!.start }] : [span];
+    const pieces =
+      node.kind === "concatenated_string"
+        ? [...node.children.slice(0, -1), { ...span, start: node.children.at(-1)!.start }]
+        : [span];
     const string = literal(sema, node.kind, pieces, node);
-    return callSet(sema, set, [string, integerExpr(string.type.kind === "array" ? string.type.length! - 1 : 0, types.sizeType, node)], node);
+    return callSet(
+      sema,
+      set,
+      [string, integerExpr(string.type.kind === "array" ? string.type.length! - 1 : 0, types.sizeType, node)],
+      node,
+    );
   }
   const digits = text.slice(0, -suffix.length);
-  const type = /^0x/i.test(digits) ? (/p/i.test(digits) ? types.longDoubleType : types.unsignedLongLongType) : /[.e]/i.test(digits) ? types.longDoubleType : types.unsignedLongLongType;
+  const type = /^0x/i.test(digits)
+    ? /p/i.test(digits)
+      ? types.longDoubleType
+      : types.unsignedLongLongType
+    : /[.e]/i.test(digits)
+      ? types.longDoubleType
+      : types.unsignedLongLongType;
   const taking = (test: (parameter: types.Type) => boolean): Callable[] =>
-    entity.functions.filter((one) => one.kind === "function" && one.type.parameters.length === 1 && test(one.type.parameters[0]));
+    entity.functions.filter(
+      (one) => one.kind === "function" && one.type.parameters.length === 1 && test(one.type.parameters[0]),
+    );
   const [cooked, raw] = [taking((parameter) => parameter === type), taking(({ kind }) => kind === "pointer")];
   if (cooked.length > 0) {
     const number = sema.recovering(() => numberLiteral(span, types.longDoubleType)) ?? unknownExpr(span);
     return callSet(sema, { ...set, candidates: cooked }, [convert(number, type)], node);
   }
-  if (raw.length > 0) return callSet(sema, { ...set, candidates: raw }, [stringExpr(sema, digits, types.charType, span)], node);
-  const templateArguments = [...digits].map((digit): TemplateArgument => ({ kind: "value", type: types.charType, value: BigInt(digit.charCodeAt(0)) }));
+  if (raw.length > 0)
+    return callSet(sema, { ...set, candidates: raw }, [stringExpr(sema, digits, types.charType, span)], node);
+  const templateArguments = [...digits].map((digit): TemplateArgument => ({
+    kind: "value",
+    type: types.charType,
+    value: BigInt(digit.charCodeAt(0)),
+  }));
   return callSet(sema, { ...set, templateArguments }, [], node);
 }
 

@@ -132,7 +132,12 @@ function initializedCapture(sema: Sema, closure: Capturing, node: SyntaxNode, na
   const span = node.field("name") ?? node;
   const isReference = node.field("operator") !== undefined;
   const initializer = readInitializer(sema, node);
-  const type = deducedType(sema, isReference ? types.pointerTo(autoType, "lvalue-reference") : autoType, initializer, span);
+  const type = deducedType(
+    sema,
+    isReference ? types.pointerTo(autoType, "lvalue-reference") : autoType,
+    initializer,
+    span,
+  );
   const variable = sema.newVariable(name, type, span, "automatic");
   const value = initializeObject(sema, type, initializer, span) ?? unknownExpr(span);
   const referent = isReference && value.kind === "address" ? value.operand : undefined;
@@ -144,10 +149,13 @@ function explicitCapture(sema: Sema, closure: Capturing, node: SyntaxNode, scope
   const name = node.field("name")!;
   const operator = node.field("operator")?.kind;
   if (node.field("pack") && (node.field("value") ?? node.field("arguments"))) {
-    const { results } = expand(sema, node.field("value") ?? node.field("arguments") ?? node, () => initializedCapture(sema, closure, node, `${name.text}.${closure.captures.size}`));
+    const { results } = expand(sema, node.field("value") ?? node.field("arguments") ?? node, () =>
+      initializedCapture(sema, closure, node, `${name.text}.${closure.captures.size}`),
+    );
     return scope.set(name.text, { kind: "pack", span: name, elements: results, dependent: false });
   }
-  if (node.field("value") ?? node.field("arguments")) return scope.set(name.text, initializedCapture(sema, closure, node, name.text));
+  if (node.field("value") ?? node.field("arguments"))
+    return scope.set(name.text, initializedCapture(sema, closure, node, name.text));
   const entity = lookUp(sema.scope, name.text);
   if (!entity) return reportUndeclared(sema, name.text, name);
   for (const variable of entity.kind === "pack" ? entity.elements : [entity]) {

@@ -72,9 +72,17 @@ export function operatorCandidates(sema: Sema, operator: string, operands: reado
 function overloaded(sema: Sema, operator: string, operands: readonly Operand[], span: Span): Expr | undefined {
   if (!operands.some(isClass) && !operands.some(isEnum)) return undefined;
   if (operands.some(isUnknown)) return unknownExpr(span, operands.flatMap(knownParts));
-  const viable = [...operatorCandidates(sema, operator, operands, span), ...rewrittenCandidates(sema, operator, operands, span)];
+  const viable = [
+    ...operatorCandidates(sema, operator, operands, span),
+    ...rewrittenCandidates(sema, operator, operands, span),
+  ];
   if (viable.length > 0) {
-    const best = bestOf(sema, viable) ?? bestOf(sema, viable.filter(({ rewritten }) => rewritten !== "reversed"));
+    const best =
+      bestOf(sema, viable) ??
+      bestOf(
+        sema,
+        viable.filter(({ rewritten }) => rewritten !== "reversed"),
+      );
     if (!best) return noMatch(sema, quoted(`operator${operator}`), [], viable, operands, span);
     return best.rewritten ? callRewritten(sema, operator, best, span) : callViable(sema, best, span);
   }
@@ -154,7 +162,8 @@ export function binaryOperator(sema: Sema, operator: string, first: Operand, sec
       right,
     );
   }
-  if (operator === "<=>") return threeWayComparison(sema, ...meet(sema, valueOf(sema, left), valueOf(sema, right)), span);
+  if (operator === "<=>")
+    return threeWayComparison(sema, ...meet(sema, valueOf(sema, left), valueOf(sema, right)), span);
   return builtIn.binaryOperation(sema, operator, ...meet(sema, left, right), span);
 }
 

@@ -15,11 +15,6 @@ export function needsDestruction(type: Type): boolean {
   return classOf(types.innermostElement(type))?.nontrivial.has("destructor") ?? false;
 }
 
-
-
-
-
-
 /** What ends an object's life, if anything need be done. It is no virtual call. */
 export function destroy(sema: Sema, object: Expr): Expr | undefined {
   if (!needsDestruction(object.type)) return undefined;

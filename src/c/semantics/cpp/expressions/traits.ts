@@ -59,7 +59,8 @@ const compiles =
     return !failed && (result === undefined || sema.withoutEvaluating(() => test(sema, result)));
   };
 
-const assigning: Attempt = (sema, [to, from], span) => binaryOperator(sema, "=", declval(to, span), declval(from, span), span);
+const assigning: Attempt = (sema, [to, from], span) =>
+  binaryOperator(sema, "=", declval(to, span), declval(from, span), span);
 
 const constructing: Attempt = (sema, [to, ...from], span) => {
   if (to.kind === "function" || !types.isComplete(to)) return sema.mistyped(span, "there can be no such object");
@@ -68,7 +69,10 @@ const constructing: Attempt = (sema, [to, ...from], span) => {
   const operands = from.map((type) => declval(type, span));
   const info = classOf(to);
   // A class whose default constructor does nothing may still lack one.
-  const value = info && operands.length === 0 ? construct(sema, info, [], span) : initializeObject(sema, to, { style: "parentheses", operands }, span);
+  const value =
+    info && operands.length === 0
+      ? construct(sema, info, [], span)
+      : initializeObject(sema, to, { style: "parentheses", operands }, span);
   return value && dropped(sema, value);
 };
 
@@ -78,17 +82,25 @@ function isTrivial(_: Sema, code: Expr): boolean {
   walk(code, (part) => {
     const symbol = part.kind === "call" ? directCallee(part) : undefined;
     const { defaulted, special, home } = (symbol && functions.get(symbol)) ?? {};
-    if (part.kind === "call") trivial &&= defaulted === true && special !== undefined && home?.owner?.provided.has(special) === false;
+    if (part.kind === "call")
+      trivial &&= defaulted === true && special !== undefined && home?.owner?.provided.has(special) === false;
     return trivial;
   });
   return trivial;
 }
 
-const lacks = (...specials: Special[]): Trait => ofObjects(({ provided }) => !specials.some((special) => provided.has(special)));
+const lacks = (...specials: Special[]): Trait =>
+  ofObjects(({ provided }) => !specials.some((special) => provided.has(special)));
 const isTriviallyCopyable = lacks("copy", "move", "copy-assign", "move-assign", "destructor");
 const isTrivialType: Trait = (sema, given, span) =>
-  isTriviallyCopyable(sema, given, span) && ofObjects(({ nontrivial, type }) => !nontrivial.has("default") || asMemberPointer(type) !== undefined)(sema, given, span);
-const isTriviallyDestructible: Trait = (_, [type]) => classOf(types.innermostElement(type))?.provided.has("destructor") !== true;
+  isTriviallyCopyable(sema, given, span) &&
+  ofObjects(({ nontrivial, type }) => !nontrivial.has("default") || asMemberPointer(type) !== undefined)(
+    sema,
+    given,
+    span,
+  );
+const isTriviallyDestructible: Trait = (_, [type]) =>
+  classOf(types.innermostElement(type))?.provided.has("destructor") !== true;
 
 function hasStandardLayout(info: ClassInfo): boolean {
   const holders = lineage(info).filter(({ members }) => members.length > 0);
@@ -96,8 +108,15 @@ function hasStandardLayout(info: ClassInfo): boolean {
     const inner = classOf(types.innermostElement(type));
     return inner ? hasStandardLayout(inner) : !types.isReference(type);
   };
-  const accesses = holders.flatMap(({ scope, hidden }) => [...(scope.names?.values() ?? [])].flatMap((one) => (one.kind === "field" ? [hidden.get(one)] : [])));
-  return !info.isDynamic && holders.length <= 1 && new Set(accesses).size <= 1 && holders.every(({ members }) => members.every(isPlain));
+  const accesses = holders.flatMap(({ scope, hidden }) =>
+    [...(scope.names?.values() ?? [])].flatMap((one) => (one.kind === "field" ? [hidden.get(one)] : [])),
+  );
+  return (
+    !info.isDynamic &&
+    holders.length <= 1 &&
+    new Set(accesses).size <= 1 &&
+    holders.every(({ members }) => members.every(isPlain))
+  );
 }
 
 /** Whether equal values have equal bytes. */
@@ -117,13 +136,22 @@ const traits: Readonly<Record<TraitName, Trait>> = {
   __has_trivial_constructor: lacks("default"),
   __has_trivial_copy: lacks("copy"),
   __has_trivial_destructor: isTriviallyDestructible,
-  __has_unique_object_representations: (sema, given, span) => isTriviallyCopyable(sema, given, span) && hasNoPadding(given[0]),
-  __has_virtual_destructor: ofClasses(({ destructor }) => destructor !== undefined && (about(destructor).flags & VIRTUAL) !== 0),
+  __has_unique_object_representations: (sema, given, span) =>
+    isTriviallyCopyable(sema, given, span) && hasNoPadding(given[0]),
+  __has_virtual_destructor: ofClasses(
+    ({ destructor }) => destructor !== undefined && (about(destructor).flags & VIRTUAL) !== 0,
+  ),
   __is_abstract: ofClasses((info) => pureMethod(info) !== undefined),
-  __is_aggregate: (sema, given, span) => given[0].kind === "array" || ofClasses((info) => isAggregate(sema, info))(sema, given, span),
+  __is_aggregate: (sema, given, span) =>
+    given[0].kind === "array" || ofClasses((info) => isAggregate(sema, info))(sema, given, span),
   __is_assignable: compiles(assigning),
-  __is_base_of: (_, [base, derived]) => base.kind === "record" && base.record.tag !== "union" && !asMemberPointer(base) && pathToBase(derived, base) !== undefined,
-  __is_class: (_, [type]) => type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type) && !type.record.lanes,
+  __is_base_of: (_, [base, derived]) =>
+    base.kind === "record" &&
+    base.record.tag !== "union" &&
+    !asMemberPointer(base) &&
+    pathToBase(derived, base) !== undefined,
+  __is_class: (_, [type]) =>
+    type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type) && !type.record.lanes,
   __is_constructible: compiles(constructing),
   __is_convertible_to: (sema, given, span) =>
     given.every((type) => type.kind === "void") ||
@@ -155,5 +183,7 @@ export function cppTrait(sema: Sema, node: SyntaxNode): Expr {
   if (given.some(isDependent)) return unknownExpr(node);
   const named = given.flatMap((argument) => (argument.kind === "type" ? [argument.type] : []));
   const needed = /same|assignable|convertible|base_of/.test(name) ? 2 : 1;
-  return named.length < needed ? sema.mistyped(node, `this takes ${needed} types`) : boolExpr(traits[name](sema, named, node), node);
+  return named.length < needed
+    ? sema.mistyped(node, `this takes ${needed} types`)
+    : boolExpr(traits[name](sema, named, node), node);
 }

@@ -43,4 +43,3 @@ export function withAssociated(found: readonly Callable[], key: string, given: r
   }
   return [...all];
 }
-

@@ -57,7 +57,10 @@ export interface ConversionOptions {
 const covers = (wider: Type, narrower: Type): boolean => (narrower.qualifiers & ~wider.qualifiers) === 0;
 
 function alike(a: Type, b: Type): boolean {
-  return types.mayThrow(a.unqualified) === types.mayThrow(b.unqualified) || (a.kind === "array" && compatible(a.unqualified, b.unqualified));
+  return (
+    types.mayThrow(a.unqualified) === types.mayThrow(b.unqualified) ||
+    (a.kind === "array" && compatible(a.unqualified, b.unqualified))
+  );
 }
 
 /** Whether one pointer's target becomes another's just by adding qualifiers, safely (C++17 7.5). */
@@ -207,7 +210,8 @@ export function implicitConversion(
   if (types.isReference(to)) return bindReference(sema, from, to, options);
   const type = to.unqualified;
   if (from.kind === "braces") return listConversion(sema, from, type, options);
-  if (type.kind !== "record" && from.type.kind !== "record") return standardConversion(sema, from, type, options.direct);
+  if (type.kind !== "record" && from.type.kind !== "record")
+    return standardConversion(sema, from, type, options.direct);
   if (isLaxConversion(from.type, type)) return { rank: CONVERSION, apply: () => bitCast(sema, type, from, from.span) };
   const path = pathToBase(from.type, type);
   if (path)

@@ -52,7 +52,9 @@ export function constructing(type: Type, span: Span, build: (object: Expr, self:
 
 export function isAggregate(sema: Sema, info: ClassInfo): boolean {
   const blocks = (one: Callable): boolean =>
-    one.kind !== "function" || (sema.isCpp20 ? !one.implicit : isUserProvided(one)) || (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
+    one.kind !== "function" ||
+    (sema.isCpp20 ? !one.implicit : isUserProvided(one)) ||
+    (about(one).flags & (EXPLICIT | VIRTUAL)) !== 0;
   return (
     !info.hasHiddenFields &&
     !info.isDynamic &&
@@ -106,12 +108,17 @@ export function construct(
   const best = bestOf(sema, viable);
   if (best) return constructWith(sema, info, best, span, zeroed && !isUserProvided(best.symbol));
   if (type.record.partlyUnknown) return unknownExpr(span, given.flatMap(knownParts));
-  const takesParentheses = sema.isCpp20 && viable.length === 0 && given.length > 0 && !options.notForCopies && isAggregate(sema, info);
+  const takesParentheses =
+    sema.isCpp20 && viable.length === 0 && given.length > 0 && !options.notForCopies && isAggregate(sema, info);
   const fields = type.record.fields.filter(({ bits, name }) => !bits || name !== undefined);
   if (takesParentheses && given.length <= fields.length) {
     const converted = (value: Operand, { type: wanted }: Field): Operand =>
       wanted.kind === "array" || types.isReference(wanted) ? value : convertOperand(sema, value, wanted);
-    return initializeAggregate(sema, type, { kind: "braces", span, items: given.map((value, at) => ({ value: converted(value, fields[at]) })) });
+    return initializeAggregate(sema, type, {
+      kind: "braces",
+      span,
+      items: given.map((value, at) => ({ value: converted(value, fields[at]) })),
+    });
   }
   return noMatch(sema, `constructor of ${quoted(type)}`, candidates, viable, given, span);
 }

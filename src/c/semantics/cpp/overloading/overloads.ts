@@ -22,7 +22,14 @@ import {
   implicitConversion,
   type Conversion,
 } from "./conversions.ts";
-import { about, pathToBase, type Callable, type FunctionInfo, type FunctionTemplate, type TemplateArgument } from "../entities.ts";
+import {
+  about,
+  pathToBase,
+  type Callable,
+  type FunctionInfo,
+  type FunctionTemplate,
+  type TemplateArgument,
+} from "../entities.ts";
 import { instanceForCall, patternOf } from "../templates/function-templates.ts";
 import { isDeleted } from "../classes/special-members.ts";
 import { temporary } from "../expressions/temporaries.ts";
@@ -107,7 +114,12 @@ export function isUnknown(operand: Operand): boolean {
 
 /** An object that cannot be given to a member template rules it out before its signature is substituted, which might be an error. */
 function mayTakeObject(sema: Sema, template: FunctionTemplate, { type }: Expr): boolean {
-  if (!(type.qualifiers & types.CONST) || !template.home.owner || /\bstatic\b/.test(template.declarations[0].node.text.split("(")[0])) return true;
+  if (
+    !(type.qualifiers & types.CONST) ||
+    !template.home.owner ||
+    /\bstatic\b/.test(template.declarations[0].node.text.split("(")[0])
+  )
+    return true;
   return (patternOf(sema, template).qualifiers & types.CONST) !== 0;
 }
 
@@ -142,10 +154,17 @@ const rewritingOf = ({ rewritten }: Viable): number => [undefined, "forward", "r
 /** Of two that fit equally well, and are both templates or both not. */
 function compareDeclarations(sema: Sema, a: Viable, b: Viable): number {
   const [x, y] = [about(a.symbol), about(b.symbol)];
-  if (!x.instance || !y.instance) return x.requirement ?? y.requirement ? compareConstraints(sema, a.symbol, b.symbol) : 0;
+  if (!x.instance || !y.instance)
+    return (x.requirement ?? y.requirement) ? compareConstraints(sema, a.symbol, b.symbol) : 0;
   if ((a.rewritten === "reversed") !== (b.rewritten === "reversed")) return 0;
   const mixed = a.conversions.length !== b.conversions.length;
-  return compareTemplates(sema, x.instance.template, y.instance.template, Math.max(a.conversions.length, b.conversions.length), mixed);
+  return compareTemplates(
+    sema,
+    x.instance.template,
+    y.instance.template,
+    Math.max(a.conversions.length, b.conversions.length),
+    mixed,
+  );
 }
 
 function isBetter(sema: Sema, a: Viable, b: Viable): boolean {

@@ -40,7 +40,12 @@ export interface IteratorHeader {
 }
 
 /** Undefined unless the iterators can be subtracted, and moved by a number. `body` is given the iterator of one round. */
-export function countedLoop(sema: Sema, header: IteratorHeader, span: Span, body: (position: () => Expr) => Stmt): ForStmt | undefined {
+export function countedLoop(
+  sema: Sema,
+  header: IteratorHeader,
+  span: Span,
+  body: (position: () => Expr) => Stmt,
+): ForStmt | undefined {
   const { lower, upper, operator, step } = header;
   const variable = Object.assign(sema.newVariable("", longType, span, "automatic"), { used: true });
   const counter = variableExpr(variable, span);
@@ -57,7 +62,13 @@ export function countedLoop(sema: Sema, header: IteratorHeader, span: Span, body
   };
 }
 
-const MIRRORED: Readonly<Record<string, ComparisonOperator>> = { "<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=" };
+const MIRRORED: Readonly<Record<string, ComparisonOperator>> = {
+  "<": ">",
+  "<=": ">=",
+  ">": "<",
+  ">=": "<=",
+  "!=": "!=",
+};
 
 /** The name and first value of a loop's one counter. */
 function startIn(initializer: SyntaxNode): { name: SyntaxNode; value: SyntaxNode } | undefined {
@@ -79,10 +90,20 @@ function stepIn(sema: Sema, update: SyntaxNode, name: string): Pick<IteratorHead
 
 /** Undefined unless a directive applies to the loop, and it has the form of a counted one over a class. Its first clause has been read. */
 export function iteratorLoop(sema: Sema, node: SyntaxNode): Stmt | undefined {
-  const [initializer, test, update, body] = ["initializer", "condition", "update", "body"].map((role) => node.field(role));
+  const [initializer, test, update, body] = ["initializer", "condition", "update", "body"].map((role) =>
+    node.field(role),
+  );
   const start = initializer && sema.cppState.associatedLoops.has(node.start) ? startIn(initializer) : undefined;
   const iterator = start && lookUp(sema.scope, start.name.text);
-  if (!start || iterator?.kind !== "variable" || iterator.type.kind !== "record" || test?.kind !== "binary_expression" || !update || !body) return undefined;
+  if (
+    !start ||
+    iterator?.kind !== "variable" ||
+    iterator.type.kind !== "record" ||
+    test?.kind !== "binary_expression" ||
+    !update ||
+    !body
+  )
+    return undefined;
   const { name, type } = iterator;
   const [left, { kind }, right] = test.children;
   const stepping = stepIn(sema, update, name);

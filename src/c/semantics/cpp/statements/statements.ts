@@ -169,12 +169,20 @@ function rangeFor(sema: Sema, node: SyntaxNode): Stmt {
     const first: Stmt[] = [];
     const owner = element.children.at(-1)!;
     const declared = readQualifiedDeclared(sema, element, readSpecifiers(sema, element.children), owner);
-    declareCppVariable(sema, declared, owner, first, () => ({ style: "equals", operands: [unaryOperator(sema, "*", iterator(), source)] }));
+    declareCppVariable(sema, declared, owner, first, () => ({
+      style: "equals",
+      operands: [unaryOperator(sema, "*", iterator(), source)],
+    }));
     return block([...first, loopBody(sema, node.field("body")!)], node.field("body")!);
   };
   if (position.type.kind === "record" && sema.cppState.associatedLoops.has(node.start)) {
     const one = integerExpr(1, types.longType, source);
-    const counted = countedLoop(sema, { lower: () => position, upper: () => end, comparison: "<", operator: "+=", step: one }, node, round);
+    const counted = countedLoop(
+      sema,
+      { lower: () => position, upper: () => end, comparison: "<", operator: "+=", step: one },
+      node,
+      round,
+    );
     if (counted) return { ...counted, init: [...init, ...counted.init] };
   }
   const condition = fully(sema, () => truthOf(sema, binaryOperator(sema, "!=", position, end, source)));

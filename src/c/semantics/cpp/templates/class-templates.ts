@@ -21,7 +21,16 @@ import {
   isDependent,
   templateArgument,
 } from "./dependent.ts";
-import { ClassInfo, type AliasTemplate, type ClassTemplate, type Concept, type Specialization, type TemplateArgument, type TemplateSource, type VariableTemplate } from "../entities.ts";
+import {
+  ClassInfo,
+  type AliasTemplate,
+  type ClassTemplate,
+  type Concept,
+  type Specialization,
+  type TemplateArgument,
+  type TemplateSource,
+  type VariableTemplate,
+} from "../entities.ts";
 import { declaratorOwner } from "./function-templates.ts";
 import { qualifiedName } from "../lookup.ts";
 import { apart, asSubstitution, deeper, instantiating, quietly, tentatively } from "../state.ts";
@@ -99,14 +108,18 @@ function chooseSource(
     const deduction = new Deduction(general.source.parameters);
     const pattern = patternOf(sema, template, specific);
     if (!deduction.matchList(patternOf(sema, template, general), pattern)) return false;
-    const own = general.source.parameters.map(({ pack }, at) => deduction.found[at] ?? (pack ? { kind: "pack" as const, elements: [] } : undefined));
+    const own = general.source.parameters.map(
+      ({ pack }, at) => deduction.found[at] ?? (pack ? { kind: "pack" as const, elements: [] } : undefined),
+    );
     if (!isStrict || !own.every((one) => one !== undefined)) return true;
     return argumentsKey(argumentsOfId(sema, template, general.source, general.id, own)) === argumentsKey(pattern);
   };
   const beats = (one: Specialization, other: Specialization): boolean =>
     covers(other, one) && (!covers(one, other) || compareConstraints(sema, one.source, other.source) >= 0);
   const findBest = (): (typeof matching)[number] | undefined =>
-    matching.findLast((one) => matching.every((other) => other === one || beats(one.specialization, other.specialization)));
+    matching.findLast((one) =>
+      matching.every((other) => other === one || beats(one.specialization, other.specialization)),
+    );
   // What is not deduced must come out the same too. Dependent types cannot always show that, so the first round alone asks it.
   let isStrict = true;
   let best = findBest();
@@ -231,7 +244,12 @@ export function instantiateVariable(
 }
 
 /** Whether a definition outside a class template is of a member of the primary template or partial specialization `source`. */
-function isMemberOf(sema: Sema, template: ClassTemplate, definition: Specialization, source: TemplateSource | undefined): boolean {
+function isMemberOf(
+  sema: Sema,
+  template: ClassTemplate,
+  definition: Specialization,
+  source: TemplateSource | undefined,
+): boolean {
   const specialization = template.specializations.find((one) => one.source === source);
   const wanted = specialization ? patternOf(sema, template, specialization) : placeholders(template.source);
   const isAlike = argumentsKey(patternOf(sema, template, definition)) === argumentsKey(wanted);
@@ -256,7 +274,8 @@ export function defineOutOfLine(sema: Sema, member: ClassInfo, key: string): voi
     const { source, path } = definition;
     if (done.has(source) || path.length !== depth || (depth > 0 && path.at(-1) !== member.name)) continue;
     done.add(source);
-    const own = isMemberOf(sema, template, definition, info.source) && matchSpecialization(sema, template, definition, given);
+    const own =
+      isMemberOf(sema, template, definition, info.source) && matchSpecialization(sema, template, definition, given);
     if (!own) continue;
     apart(sema, bind(sema, source, own), () => {
       sema.frame.pendingRoutines.push(...(sema.cppState.outOfLineRoutines.get(source) ?? []));

@@ -11,7 +11,13 @@ import { substitutedName } from "../../frame.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { cppParameters } from "../declarations/parameters.ts";
 import { cppTypeSpecifier, declaredTypeOf } from "../declarations/specifiers.ts";
-import { about, type Concept, type TemplateArgument, type TemplateParameter, type TemplateSource } from "../entities.ts";
+import {
+  about,
+  type Concept,
+  type TemplateArgument,
+  type TemplateParameter,
+  type TemplateSource,
+} from "../entities.ts";
 import { dropped } from "../expressions/temporaries.ts";
 import { lastComponent, peekEntity } from "../lookup.ts";
 import { apart, asSubstitution, deeper, quietly, tentatively } from "../state.ts";
@@ -49,7 +55,12 @@ export function isSatisfied(sema: Sema, written: SyntaxNode): boolean {
 }
 
 /** Undefined if the arguments are dependent or wrong. */
-export function satisfiesConcept(sema: Sema, concept: Concept, written: readonly TemplateArgument[], span: Span): boolean | undefined {
+export function satisfiesConcept(
+  sema: Sema,
+  concept: Concept,
+  written: readonly TemplateArgument[],
+  span: Span,
+): boolean | undefined {
   const given = argumentsFor(sema, concept, written, span);
   if (!given || given.some(isDependent)) return undefined;
   const key = argumentsKey(given);
@@ -59,16 +70,22 @@ export function satisfiesConcept(sema: Sema, concept: Concept, written: readonly
   concept.instances.set(key, false);
   const { source } = concept;
   const unfinished = sema.cppState.unfinishedUses;
-  const holds = deeper(sema, span, () => apart(sema, bind(sema, source, given), () => isSatisfied(sema, source.node.field("value") ?? source.node)));
+  const holds = deeper(sema, span, () =>
+    apart(sema, bind(sema, source, given), () => isSatisfied(sema, source.node.field("value") ?? source.node)),
+  );
   if (holds || unfinished === sema.cppState.unfinishedUses) concept.instances.set(key, holds);
   else concept.instances.delete(key);
   return holds;
 }
 
 /** The concept that a type's constraint names, with the arguments that follow the type. */
-export function conceptIn(sema: Sema, constraint: SyntaxNode): { concept: Concept; rest: TemplateArgument[] } | undefined {
+export function conceptIn(
+  sema: Sema,
+  constraint: SyntaxNode,
+): { concept: Concept; rest: TemplateArgument[] } | undefined {
   const concept = peekEntity(sema, constraint);
-  if (concept?.kind !== "concept") return void sema.error("type", constraint, `${quoted(constraint.text)} is not a concept`);
+  if (concept?.kind !== "concept")
+    return void sema.error("type", constraint, `${quoted(constraint.text)} is not a concept`);
   return { concept, rest: readArguments(sema, lastComponent(constraint).field("arguments")?.children ?? []) };
 }
 
@@ -122,8 +139,11 @@ export function requiresExpression(sema: Sema, node: SyntaxNode): Expr {
   if (parts.some((part) => typeof part !== "string" && isDependent(part))) return unknownExpr(node);
   const holds = sema.within("parameters", () => {
     const parameters = node.field("parameters")?.children ?? [];
-    const declare = (): boolean => parameters.flatMap((one) => cppParameters(sema, one, new Map())).every(({ type }) => type.kind !== "void");
-    return attempt(sema, declare) && node.children.every((one) => one.role === "parameters" || meetsRequirement(sema, one));
+    const declare = (): boolean =>
+      parameters.flatMap((one) => cppParameters(sema, one, new Map())).every(({ type }) => type.kind !== "void");
+    return (
+      attempt(sema, declare) && node.children.every((one) => one.role === "parameters" || meetsRequirement(sema, one))
+    );
   });
   return boolExpr(holds, node);
 }

@@ -98,7 +98,9 @@ export class Deduction {
 
   private matchSuffix(pattern = types.NO_SUFFIX, suffix = types.NO_SUFFIX): boolean {
     const asArgument = ({ noThrow }: types.FunctionSuffix): TemplateArgument =>
-      typeof noThrow === "boolean" ? { kind: "value", type: types.boolType, value: BigInt(noThrow) } : typeArgument(noThrow);
+      typeof noThrow === "boolean"
+        ? { kind: "value", type: types.boolType, value: BigInt(noThrow) }
+        : typeArgument(noThrow);
     const isAlike = pattern.qualifiers === suffix.qualifiers && pattern.reference === suffix.reference;
     return isAlike && this.match(asArgument(pattern), asArgument(suffix));
   }
@@ -150,7 +152,9 @@ export class Deduction {
   }
 
   private isFixed(pattern: Type): boolean {
-    return [...deducibleIn(typeArgument(pattern))].every((index) => index < this.fixed && this.found[index] !== undefined);
+    return [...deducibleIn(typeArgument(pattern))].every(
+      (index) => index < this.fixed && this.found[index] !== undefined,
+    );
   }
 
   /** Matches one function parameter against its argument. */
@@ -210,7 +214,12 @@ export class Deduction {
   }
 
   /** A pack that is not last takes only as many arguments as it already has elements. */
-  private matchAfterPack(sema: Sema, pattern: TemplateArgument, rest: readonly Type[], given: readonly Operand[]): boolean {
+  private matchAfterPack(
+    sema: Sema,
+    pattern: TemplateArgument,
+    rest: readonly Type[],
+    given: readonly Operand[],
+  ): boolean {
     const length = this.lengthOf(pattern);
     return this.matchCall(sema, rest, given.slice(length === Infinity ? 0 : length));
   }
@@ -219,7 +228,8 @@ export class Deduction {
     for (const [at, parameter] of parameters.entries()) {
       const pattern = expansionIn(typeArgument(parameter));
       if (pattern?.kind === "type") {
-        if (at < parameters.length - 1) return this.matchAfterPack(sema, pattern, parameters.slice(at + 1), given.slice(at));
+        if (at < parameters.length - 1)
+          return this.matchAfterPack(sema, pattern, parameters.slice(at + 1), given.slice(at));
         if (this.isFixed(pattern.type) && this.lengthOf(pattern) >= given.length - at) return true;
         return this.matchEach(pattern, given.slice(at), (argument) => this.matchArgument(sema, pattern.type, argument));
       }
@@ -228,8 +238,6 @@ export class Deduction {
     return true;
   }
 }
-
-
 
 /** What a type built on `auto` becomes for an initializer. Undefined if they do not match. */
 export function deduceAuto(sema: Sema, declared: Type, value: Operand): Type | undefined {

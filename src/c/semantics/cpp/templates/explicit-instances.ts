@@ -20,7 +20,10 @@ import { specializedFunction } from "./templates.ts";
 export function readExternalInstances(sema: Sema, key: string): void {
   for (const { node, scope } of sema.cppState.externalInstances.get(key)?.splice(0) ?? []) {
     const read = (): FunctionSymbol | undefined =>
-      specializedFunction(sema, readQualifiedDeclared(sema, node, readSpecifiers(sema, node.children), declaratorOwner(node)));
+      specializedFunction(
+        sema,
+        readQualifiedDeclared(sema, node, readSpecifiers(sema, node.children), declaratorOwner(node)),
+      );
     const symbol = apart(sema, scope, () => quietly(sema, read).result);
     if (symbol) about(symbol).isDefinedElsewhere ??= true;
   }
@@ -56,7 +59,8 @@ function exportClass(sema: Sema, info: ClassInfo, span: Span): void {
   info.isDefinedElsewhere = false;
   for (const name of [...(info.scope.waiting?.keys() ?? [])]) info.scope.own(name);
   for (const symbol of info.methods) exportFunction(sema, symbol, span);
-  for (const entity of [...(info.scope.names?.values() ?? [])]) if (entity.kind === "variable") exportVariable(sema, entity);
+  for (const entity of [...(info.scope.names?.values() ?? [])])
+    if (entity.kind === "variable") exportVariable(sema, entity);
   for (const type of info.scope.tags?.values() ?? []) {
     const nested = classOf(type);
     if (nested?.type.record.complete) exportClass(sema, nested, span);
@@ -72,7 +76,8 @@ export function explicitInstantiation(sema: Sema, node: SyntaxNode): void {
   const info = owner === item ? classOf(specifiers.type) : undefined;
   if (owner === item) return info && exportClass(sema, info, node);
   const declared = readQualifiedDeclared(sema, node, specifiers, owner);
-  const named = declared.type.kind === "function" ? specializedFunction(sema, declared) : resolveName(sema, declared.name);
+  const named =
+    declared.type.kind === "function" ? specializedFunction(sema, declared) : resolveName(sema, declared.name);
   if (named?.kind === "function") exportFunction(sema, named, node);
   else if (named?.kind === "variable") exportVariable(sema, named);
 }

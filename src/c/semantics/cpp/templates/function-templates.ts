@@ -191,7 +191,11 @@ export function instanceForConversion(
   span: Span,
 ): FunctionSymbol | undefined {
   return deduce(sema, template, [], span, (deduction, { result }) =>
-    deduction.matchType(referent(result), isReference(result) && isReference(to) ? to.target : referent(to).unqualified, true),
+    deduction.matchType(
+      referent(result),
+      isReference(result) && isReference(to) ? to.target : referent(to).unqualified,
+      true,
+    ),
   );
 }
 
@@ -203,4 +207,3 @@ export function instancesWithoutCall(sema: Sema, set: FunctionSet): FunctionSymb
     return (templateArguments && deduce(sema, one, templateArguments, span, () => true)) ?? [];
   });
 }
-

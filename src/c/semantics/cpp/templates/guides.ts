@@ -12,7 +12,13 @@ import { lookUp } from "../../scope.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { bodyOf } from "../declarations/bodies.ts";
 import { cppItem } from "../declarations/declarations.ts";
-import { about, type AliasTemplate, type ClassTemplate, type FunctionTemplate, type TemplateSource } from "../entities.ts";
+import {
+  about,
+  type AliasTemplate,
+  type ClassTemplate,
+  type FunctionTemplate,
+  type TemplateSource,
+} from "../entities.ts";
 import type { Initializer } from "../overloading/initialization.ts";
 import { bestOf, isUnknown, viableFunctions } from "../overloading/overloads.ts";
 import { quietly } from "../state.ts";
@@ -23,9 +29,23 @@ import { boundTo, readParameters } from "./template-arguments.ts";
 
 const implicitGuides = new WeakMap<TemplateSource, FunctionTemplate[]>();
 
-export function newGuide(template: ClassTemplate, source: TemplateSource, guide?: FunctionTemplate["guide"]): FunctionTemplate {
+export function newGuide(
+  template: ClassTemplate,
+  source: TemplateSource,
+  guide?: FunctionTemplate["guide"],
+): FunctionTemplate {
   const { name, span, home } = template;
-  return { kind: "function-template", name, span, home, source, declarations: [source], instances: new Map(), routines: [], guide };
+  return {
+    kind: "function-template",
+    name,
+    span,
+    home,
+    source,
+    declarations: [source],
+    instances: new Map(),
+    routines: [],
+    guide,
+  };
 }
 
 const itemOf = (member: SyntaxNode): SyntaxNode => member.field("item") ?? member;
@@ -37,7 +57,12 @@ const declaresAlias = (member: SyntaxNode): boolean =>
  * Opens a scope in which a constructor's signature can be read without instantiating its class. That has the class's own name,
  * and such of its aliases as can be read. Gives the instance.
  */
-function withAliases<T>(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], read: (instance: Type) => T): T {
+function withAliases<T>(
+  sema: Sema,
+  template: ClassTemplate,
+  members: readonly SyntaxNode[],
+  read: (instance: Type) => T,
+): T {
   const own = template.source.parameters.flatMap(({ name }) => boundTo(lookUp(sema.scope, name ?? "")) ?? []);
   const instance = instantiateType(sema, template, flattened(own), template.span);
   return sema.within("block", () => {
@@ -47,12 +72,23 @@ function withAliases<T>(sema: Sema, template: ClassTemplate, members: readonly S
   });
 }
 
-function constructorGuide(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], member: SyntaxNode): FunctionTemplate {
+function constructorGuide(
+  sema: Sema,
+  template: ClassTemplate,
+  members: readonly SyntaxNode[],
+  member: SyntaxNode,
+): FunctionTemplate {
   const node = itemOf(member);
   const head = member.field("parameters");
   const own = head && member !== node ? readParameters(sema, head) : [];
   const requirement = member.children.find(({ kind }) => kind === "requires_clause")?.first;
-  const source = { ...template.source, parameters: [...template.source.parameters, ...own], node, whole: member, requirement };
+  const source = {
+    ...template.source,
+    parameters: [...template.source.parameters, ...own],
+    node,
+    whole: member,
+    requirement,
+  };
   return newGuide(template, source, () =>
     withAliases(sema, template, members, (type) =>
       readDeclared(sema, member, { ...readSpecifiers(sema, node.children), type, typed: true }, declaratorOwner(node)),
@@ -61,7 +97,12 @@ function constructorGuide(sema: Sema, template: ClassTemplate, members: readonly
 }
 
 /** It takes the first `count` data members of a class that has no constructor. */
-function aggregateGuide(sema: Sema, template: ClassTemplate, members: readonly SyntaxNode[], count: number): FunctionTemplate {
+function aggregateGuide(
+  sema: Sema,
+  template: ClassTemplate,
+  members: readonly SyntaxNode[],
+  count: number,
+): FunctionTemplate {
   const isData = (member: SyntaxNode): boolean =>
     member.kind === "declaration" && !/\b(?:static|typedef|friend)\b|^[^={]*\(/.test(member.text);
   const read = (instance: Type): Declared => {
@@ -69,7 +110,8 @@ function aggregateGuide(sema: Sema, template: ClassTemplate, members: readonly S
       const specifiers = readSpecifiers(sema, member.children);
       return declaratorsOf(member).map((owner) => readDeclared(sema, member, specifiers, owner));
     });
-    const passed = ({ type }: Declared): Type => (type.kind === "array" ? types.pointerTo(type, "rvalue-reference") : type.unqualified);
+    const passed = ({ type }: Declared): Type =>
+      type.kind === "array" ? types.pointerTo(type, "rvalue-reference") : type.unqualified;
     const name = recordIn(template.source.node).field("name") ?? template.source.node;
     const type = types.functionOf(instance, fields.slice(0, count).map(passed));
     return { type, name, parameters: undefined, boundsQualifiers: 0, flags: 0, attributes: NO_ATTRIBUTES, whole: name };
@@ -84,7 +126,9 @@ function guidesFromClass(sema: Sema, template: ClassTemplate, count: number): Fu
     declaredName(declaratorOwner(itemOf(member)).field("declarator"))?.text === template.name;
   const guides =
     implicitGuides.get(template.source) ??
-    sema.within(template.source.scope, () => members.filter(isConstructor).map((member) => constructorGuide(sema, template, members, member)));
+    sema.within(template.source.scope, () =>
+      members.filter(isConstructor).map((member) => constructorGuide(sema, template, members, member)),
+    );
   implicitGuides.set(template.source, guides);
   return guides.length > 0 ? guides : [aggregateGuide(sema, template, members, count)];
 }
@@ -95,7 +139,12 @@ function templateOf(type: Type): ClassTemplate | AliasTemplate | undefined {
 }
 
 /** Of two that fit equally well, a guide that is written wins over a constructor. */
-function bestGuide(sema: Sema, guides: readonly FunctionTemplate[], given: readonly Operand[], span: Span): Type | undefined {
+function bestGuide(
+  sema: Sema,
+  guides: readonly FunctionTemplate[],
+  given: readonly Operand[],
+  span: Span,
+): Type | undefined {
   const viable = viableFunctions(sema, guides, given, span);
   const best = viable.filter((one) => !viable.some((other) => other !== one && bestOf(sema, [one, other]) === other));
   const written = best.filter(({ symbol }) => !about(symbol).instance?.template.guide);
@@ -115,14 +164,20 @@ export function withDeducedArguments(sema: Sema, named: Type, initializer: Initi
   const explicit = template.guides;
   const [only] = given;
   const isCopy = given.length === 1 && "type" in only && templateOf(only.type) === template;
-  if (isCopy) return qualify((!braces && bestGuide(sema, explicit.filter(takesOwnClass), given, span)) || only.type.unqualified, named.qualifiers);
+  if (isCopy)
+    return qualify(
+      (!braces && bestGuide(sema, explicit.filter(takesOwnClass), given, span)) || only.type.unqualified,
+      named.qualifiers,
+    );
 
   const guides = [...explicit, ...guidesFromClass(sema, template, given.length)];
   const takesList = (guide: FunctionTemplate): boolean => {
     const [first] = patternOf(sema, guide).parameters;
     return first !== undefined && templateOf(first)?.name === "initializer_list";
   };
-  const found = (braces && given.length > 0 && bestGuide(sema, guides.filter(takesList), [braces], span)) || bestGuide(sema, guides, given, span);
+  const found =
+    (braces && given.length > 0 && bestGuide(sema, guides.filter(takesList), [braces], span)) ||
+    bestGuide(sema, guides, given, span);
   if (found) return qualify(found, named.qualifiers);
   return sema.mistyped(span, `the arguments of ${quoted(template.name)} cannot be deduced from this initializer`).type;
 

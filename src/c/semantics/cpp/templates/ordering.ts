@@ -23,18 +23,26 @@ function comparedTypes(sema: Sema, template: FunctionTemplate, count: number, ha
 const bare = (type: Type): Type => referent(type).unqualified;
 
 /** Whether the general template could be called with the specific one's own types. */
-function accepts(general: FunctionTemplate, patterns: readonly Type[], specific: readonly Type[], isStrict: boolean): boolean {
+function accepts(
+  general: FunctionTemplate,
+  patterns: readonly Type[],
+  specific: readonly Type[],
+  isStrict: boolean,
+): boolean {
   const actual = specific.map(typeArgument);
   const deduction = new Deduction(general.source.parameters);
   const matches = (one: TemplateArgument, other: TemplateArgument): boolean => {
     if (one.kind !== "type" || other.kind !== "type") return false;
     const [pattern, type] = [bare(one.type), bare(other.type)];
     const isDeduced = deducibleIn(one).size > 0 || !involvesUnknown(pattern);
-    return isDeduced || !isStrict ? deduction.matchType(pattern, type) : dependentOf(type)?.form === dependentOf(pattern)?.form;
+    return isDeduced || !isStrict
+      ? deduction.matchType(pattern, type)
+      : dependentOf(type)?.form === dependentOf(pattern)?.form;
   };
   for (const [at, type] of patterns.entries()) {
     const pattern = expansionIn(typeArgument(type));
-    if (pattern) return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
+    if (pattern)
+      return deduction.matchEach(pattern, actual.slice(at), (item) => matches(pattern, expansionIn(item) ?? item));
     if (actual[at] && (expansionIn(actual[at]) || !matches(typeArgument(type), actual[at]))) return false;
   }
   return true;
@@ -56,7 +64,13 @@ function compareReferences(first: readonly Type[], second: readonly Type[]): num
  * Positive if `a` is the more specialized for a call with `count` operands, and negative if `b` is. With `mixed`, one is a member
  * and its object is among the operands.
  */
-export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTemplate, count: number, mixed = false): number {
+export function compareTemplates(
+  sema: Sema,
+  a: FunctionTemplate,
+  b: FunctionTemplate,
+  count: number,
+  mixed = false,
+): number {
   const [first, second] = [a, b].map((template) => comparedTypes(sema, template, count, mixed));
   for (const isStrict of [false, true]) {
     const [aFits, bFits] = [accepts(b, second, first, isStrict), accepts(a, first, second, isStrict)];
@@ -65,5 +79,9 @@ export function compareTemplates(sema: Sema, a: FunctionTemplate, b: FunctionTem
   }
   const packs = (template: FunctionTemplate): number =>
     patternOf(sema, template).parameters.filter((type) => expansionIn(typeArgument(type))).length;
-  return compareReferences(first, second) || packs(b) - packs(a) || compareConstraints(sema, a.declarations[0], b.declarations[0]);
+  return (
+    compareReferences(first, second) ||
+    packs(b) - packs(a) ||
+    compareConstraints(sema, a.declarations[0], b.declarations[0])
+  );
 }

@@ -16,9 +16,13 @@ export function parameterObject(sema: Sema, value: Expr): Variable | undefined {
   const type = types.qualify(value.type, types.CONST);
   const scratch = sema.newVariable("", type, value.span, "static");
   const spelled = (staticValue(sema, scratch, constant) ?? []).flatMap(({ offset, value: part }) => {
-    if (part.kind === "bytes") return [...part.bytes].flatMap((byte, at) => (byte === "\0" ? [] : `${offset + at}=${byte.charCodeAt(0)}`));
-    if (part.kind === "address") return `${offset}=${"linkName" in part.target ? part.target.linkName : ""}+${part.offset}`;
-    return part.value === 0n ? [] : `${offset}=${typeof part.value === "object" ? Object.values(part.value).join() : part.value}`;
+    if (part.kind === "bytes")
+      return [...part.bytes].flatMap((byte, at) => (byte === "\0" ? [] : `${offset + at}=${byte.charCodeAt(0)}`));
+    if (part.kind === "address")
+      return `${offset}=${"linkName" in part.target ? part.target.linkName : ""}+${part.offset}`;
+    return part.value === 0n
+      ? []
+      : `${offset}=${typeof part.value === "object" ? Object.values(part.value).join() : part.value}`;
   });
   const { name, internal } = mangleType(sema, value.type.unqualified);
   const label = `x${hashOf(`${name} ${spelled.join()}`)}`;

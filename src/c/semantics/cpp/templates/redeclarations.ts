@@ -21,7 +21,9 @@ function keyOf(sema: Sema, template: FunctionTemplate): string {
   const { result, parameters, qualifiers, reference, variadic } = patternOf(sema, template);
   const own = placeholders(source);
   const typeOf = ({ kind, node }: TemplateParameter, at: number): string =>
-    kind === "value" ? argumentKey(typeArgument(quietly(sema, () => parameterType(sema, source, own.slice(0, at), node)).result)) : kind;
+    kind === "value"
+      ? argumentKey(typeArgument(quietly(sema, () => parameterType(sema, source, own.slice(0, at), node)).result))
+      : kind;
   const parts = [argumentsKey([result, ...parameters].map(typeArgument)), qualifiers, reference, variadic];
   const key = [...parts, ...source.parameters.map(typeOf), sema.isCpp20 && constraintKey(sema, source)].join();
   keys.set(template, key);
@@ -64,7 +66,9 @@ export function firstDeclarationOf(sema: Sema, template: FunctionTemplate): Func
   template.compared = all.length;
   const repeats = (one: Callable): one is FunctionTemplate =>
     mayRepeat(one, template) && one.home === template.home && keyOf(sema, one) === keyOf(sema, template);
-  const [first, ...later] = [template, ...all.filter(repeats)].sort((a, b) => b.instances.size - a.instances.size || a.span.start - b.span.start);
+  const [first, ...later] = [template, ...all.filter(repeats)].sort(
+    (a, b) => b.instances.size - a.instances.size || a.span.start - b.span.start,
+  );
   for (const one of later) merge(first, one);
   return first;
 }

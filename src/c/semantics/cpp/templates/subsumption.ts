@@ -26,7 +26,8 @@ function ofConcept(sema: Sema, concept: Concept, written: readonly TemplateArgum
 function normalize(sema: Sema, written: SyntaxNode): Normal {
   const node = withoutGrouping(written);
   const junction = junctionIn(node);
-  if (junction) return { isAnd: junction.isAnd, parts: [junction.left, junction.right].map((part) => normalize(sema, part)) };
+  if (junction)
+    return { isAnd: junction.isAnd, parts: [junction.left, junction.right].map((part) => normalize(sema, part)) };
   const named = isName(node) && peekEntity(sema, node)?.kind === "concept" ? conceptIn(sema, node) : undefined;
   return named ? ofConcept(sema, named.concept, named.rest, node) : `${node.start} ${opaque(sema, node).id}`;
 }
@@ -54,7 +55,8 @@ function implies(premises: readonly Normal[], goals: readonly Normal[]): boolean
   const without = (all: readonly Normal[], left: Normal): Normal[] => all.filter((one) => one !== left);
   const conjunction = wanted.find((one) => typeof one !== "string");
   if (conjunction) return conjunction.parts.every((part) => implies(known, [...without(wanted, conjunction), part]));
-  const mentions = (one: Normal): boolean => (typeof one === "string" ? wanted.includes(one) : one.parts.some(mentions));
+  const mentions = (one: Normal): boolean =>
+    typeof one === "string" ? wanted.includes(one) : one.parts.some(mentions);
   const choice = known.find((one): one is Exclude<Normal, string> => typeof one !== "string" && mentions(one));
   return choice !== undefined && choice.parts.every((part) => implies([...without(known, choice), part], wanted));
 }
@@ -70,7 +72,9 @@ function normalOf(sema: Sema, declaration: Constrained): Normal {
   const read = (): Normal => {
     if (!("kind" in declaration)) return ofTemplate(sema, declaration, trailingRequirement(declaration.node));
     const { requirement } = about(declaration);
-    return requirement ? apart(sema, requirement.scope, () => normalize(sema, requirement.node)) : { isAnd: true, parts: [] };
+    return requirement
+      ? apart(sema, requirement.scope, () => normalize(sema, requirement.node))
+      : { isAnd: true, parts: [] };
   };
   const normal = quietly(sema, read).result;
   normals.set(declaration, normal);
@@ -92,6 +96,12 @@ export function compareConstraints(sema: Sema, a: Constrained, b: Constrained): 
 
 /** Equal for declarations whose constraints are spelled alike. */
 export function constraintKey(sema: Sema, source: TemplateSource): string {
-  const nodes = [...source.parameters.map(({ constraint }) => constraint), source.requirement, trailingRequirement(source.node)];
-  return apart(sema, bind(sema, source, placeholders(source)), () => nodes.map((node) => node && opaque(sema, node).id).join());
+  const nodes = [
+    ...source.parameters.map(({ constraint }) => constraint),
+    source.requirement,
+    trailingRequirement(source.node),
+  ];
+  return apart(sema, bind(sema, source, placeholders(source)), () =>
+    nodes.map((node) => node && opaque(sema, node).id).join(),
+  );
 }

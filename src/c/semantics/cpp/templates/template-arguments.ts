@@ -47,7 +47,12 @@ export function readParameters(sema: Sema, list: SyntaxNode): TemplateParameter[
   return list.children.map((node) => {
     if (node.kind === "type_parameter") {
       const kind = node.field("parameters") ? "template" : "type";
-      return { kind, name: node.field("name")?.text ?? inventedName(node), node, pack: node.field("pack") !== undefined };
+      return {
+        kind,
+        name: node.field("name")?.text ?? inventedName(node),
+        node,
+        pack: node.field("pack") !== undefined,
+      };
     }
     const [declarator, type] = [node.field("declarator"), node.field("type")];
     const constraint = sema.isCpp20 && type && namesConcept(sema, type) ? type : undefined;
@@ -65,7 +70,8 @@ export function boundTo(entity: Entity | undefined): TemplateArgument | undefine
   if (entity?.kind === "type" || entity?.kind === "variable") return typeArgument(entity.type);
   if (entity?.kind === "pack") {
     const elements = entity.elements.flatMap((one) => boundTo(one) ?? []);
-    const expanded = (pattern: TemplateArgument): TemplateArgument => typeArgument(dependentType({ form: "expansion", pattern }));
+    const expanded = (pattern: TemplateArgument): TemplateArgument =>
+      typeArgument(dependentType({ form: "expansion", pattern }));
     return { kind: "pack", elements: entity.dependent ? elements.map(expanded) : elements };
   }
   if (entity?.kind === "class-template" || entity?.kind === "alias-template") return templateArgument(entity);
@@ -85,7 +91,9 @@ function parameterNamed(from: Scope, name: string): Entity | undefined {
 /** Stands for something dependent that deduction does not look into. Two are the same if they differ only in parameters' names. */
 export function opaque(sema: Sema, node: SyntaxNode): Type {
   const words = node.text.replace(/\b(?:typename|template)\b/g, "").match(/(?:::|\.|->)?\s*\w+|\S/g) ?? [];
-  const parts = words.map((word) => word.replace(/\s/g, "")).map((word) => boundTo(parameterNamed(sema.scope, word)) ?? word);
+  const parts = words
+    .map((word) => word.replace(/\s/g, ""))
+    .map((word) => boundTo(parameterNamed(sema.scope, word)) ?? word);
   return dependentType({ form: "expression", parts });
 }
 
@@ -115,7 +123,8 @@ function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
   const misread = written.kind === "type_descriptor" && misreadAsParameters(sema, written.field("declarator"));
   const node = (misread && sema.reader.piece(written, "expression")) || written;
   if (node.kind === "type_descriptor") return typeArgument(typeName(sema, node));
-  if (node.kind === "initializer_list") return typeArgument(sema.unsupported(node, "braces as a template's argument").type);
+  if (node.kind === "initializer_list")
+    return typeArgument(sema.unsupported(node, "braces as a template's argument").type);
   if (!isName(node)) {
     const type = typeSpelledBy(sema, node);
     return type ? typeArgument(type) : valueArgument(sema, fullExpression(sema, node), node);
@@ -130,20 +139,26 @@ function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
 function patternIn(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
   if (node.kind === "pack_expansion") return node.first;
   const { source, start, end } = node;
-  return node.text.endsWith("...")
-    ? sema.reader.piece({ source, start, end: end - "...".length }, "type")
-    : undefined;
+  return node.text.endsWith("...") ? sema.reader.piece({ source, start, end: end - "...".length }, "type") : undefined;
 }
 
 /** GCC's builtin, by which `__integer_pack(3)...` is `0, 1, 2`. */
 const INTEGER_PACK = "__integer_pack";
 
 function integerPack(sema: Sema, pattern: SyntaxNode): TemplateArgument[] {
-  const operand = sema.reader.piece({ source: pattern.source, start: pattern.start + INTEGER_PACK.length, end: pattern.end }, "expression");
+  const operand = sema.reader.piece(
+    { source: pattern.source, start: pattern.start + INTEGER_PACK.length, end: pattern.end },
+    "expression",
+  );
   const count = operand && readArgument(sema, operand);
-  if (count?.kind !== "value") return [typeArgument(dependentType({ form: "expansion", pattern: typeArgument(opaque(sema, pattern)) }))];
+  if (count?.kind !== "value")
+    return [typeArgument(dependentType({ form: "expansion", pattern: typeArgument(opaque(sema, pattern)) }))];
   sema.budget.spend("repeated", Number(count.value), pattern);
-  return Array.from({ length: Number(count.value) }, (_, at) => ({ kind: "value", type: count.type, value: BigInt(at) }));
+  return Array.from({ length: Number(count.value) }, (_, at) => ({
+    kind: "value",
+    type: count.type,
+    value: BigInt(at),
+  }));
 }
 
 /** Of a list's children. */
@@ -213,10 +228,16 @@ export function placeholders({ parameters }: TemplateSource): TemplateArgument[]
 /** Most are spelled with keywords alone, and are the same for every instance. */
 const plainTypes = new WeakMap<SyntaxNode, Type>();
 
-export function parameterType(sema: Sema, source: TemplateSource, before: readonly TemplateArgument[], node: SyntaxNode): Type {
+export function parameterType(
+  sema: Sema,
+  source: TemplateSource,
+  before: readonly TemplateArgument[],
+  node: SyntaxNode,
+): Type {
   const known = plainTypes.get(node);
   if (known) return known;
-  const read = (): Type => readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type;
+  const read = (): Type =>
+    readDeclarator(sema, readSpecifiers(sema, node.children).type, node.field("declarator")).type;
   const type = adjustedParameterType(apart(sema, bind(sema, source, before), read)).unqualified;
   const isPlain = node.first?.kind === "primitive_type" && !node.field("declarator")?.kind.endsWith("_declarator");
   if (isPlain) plainTypes.set(node, type);
@@ -224,7 +245,12 @@ export function parameterType(sema: Sema, source: TemplateSource, before: readon
 }
 
 /** An argument that is an object or a floating value, or that becomes one. Such a value is held in a constant of its own. */
-function convertedArgument(sema: Sema, argument: TemplateArgument & { kind: "value" }, wanted: Type, span: Span): TemplateArgument {
+function convertedArgument(
+  sema: Sema,
+  argument: TemplateArgument & { kind: "value" },
+  wanted: Type,
+  span: Span,
+): TemplateArgument {
   const bound = entityFor(sema, { kind: "value", name: undefined, node: span as SyntaxNode, pack: false }, argument);
   const given = argument.written ?? (bound.kind === "value" ? bound.value : unknownExpr(span));
   const type = deducedType(sema, wanted, { style: "equals", operands: [given] }, span).unqualified;
@@ -232,7 +258,9 @@ function convertedArgument(sema: Sema, argument: TemplateArgument & { kind: "val
   const value = sema.withoutEvaluating(() => convertOperand(sema, given, type));
   if (type.kind !== "record" && type.kind !== "float") return valueArgument(sema, value, span as SyntaxNode);
   const symbol = parameterObject(sema, value);
-  return symbol ? { kind: "value", type, value: 0n, symbol } : typeArgument(requireConstant(sema, value, "a template argument").type);
+  return symbol
+    ? { kind: "value", type, value: 0n, symbol }
+    : typeArgument(requireConstant(sema, value, "a template argument").type);
 }
 
 /** An argument as its parameter takes it. `before` are the arguments of the parameters before that one. */
@@ -266,7 +294,13 @@ function fit(
     };
   if (argument.written || (type.kind === "record" && type !== argument.type && !asMemberPointer(type)))
     return convertedArgument(sema, argument, type, span);
-  if (type === argument.type || type === autoType || type === decltypeAutoType || type.kind === "unknown" || type.kind === "function")
+  if (
+    type === argument.type ||
+    type === autoType ||
+    type === decltypeAutoType ||
+    type.kind === "unknown" ||
+    type.kind === "function"
+  )
     return argument;
   if (asMemberPointer(type) && argument.type === types.nullptrType)
     return { kind: "value", type, value: asMemberPointer(type)?.member.kind === "function" ? 0n : -1n };

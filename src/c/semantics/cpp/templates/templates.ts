@@ -12,7 +12,15 @@ import { defineWhenNeeded } from "../classes/classes.ts";
 import { inventedParameters } from "../declarations/parameters.ts";
 import { argumentsFor, defineVariableInstance, recordIn } from "./class-templates.ts";
 import { cppItem, scopeAfter } from "../declarations/declarations.ts";
-import { about, infoOf, type ClassTemplate, type FunctionTemplate, type Specialization, type TemplateSource, type VariableTemplate } from "../entities.ts";
+import {
+  about,
+  infoOf,
+  type ClassTemplate,
+  type FunctionTemplate,
+  type Specialization,
+  type TemplateSource,
+  type VariableTemplate,
+} from "../entities.ts";
 import { isEligible } from "./constraints.ts";
 import { declaratorOwner, instanceForType } from "./function-templates.ts";
 import { callablesIn, enterFunction, functionKey, sameSignature, signatureOf } from "../declarations/functions.ts";
@@ -41,7 +49,8 @@ function subjectOf(node: SyntaxNode): SyntaxNode | undefined {
 function scopesOf(sema: Sema, { node, parameters }: TemplateSource): SyntaxNode[] {
   const scopes = subjectOf(node)?.fields("scope") ?? [];
   const names = new Set(parameters.map(({ name }) => name));
-  const isOwn = ({ kind, text }: SyntaxNode): boolean => kind === "template_id" && text.split(/\W+/).some((word) => names.has(word));
+  const isOwn = ({ kind, text }: SyntaxNode): boolean =>
+    kind === "template_id" && text.split(/\W+/).some((word) => names.has(word));
   const first = scopes.findIndex(isOwn);
   return first < 0 ? [] : scopes.slice(first);
 }
@@ -61,7 +70,6 @@ function deferMember(sema: Sema, source: TemplateSource, name: SyntaxNode): bool
   return true;
 }
 
-
 /** Says whether a declaration is a friend's, and gives that friend its access. */
 export function noteFriend(sema: Sema, node: SyntaxNode): boolean {
   const { owner } = declaringScope(sema.scope);
@@ -79,7 +87,6 @@ function common(
 ): Pick<FunctionTemplate, "name" | "span" | "home" | "source" | "declarations"> {
   return { name: nameKey(name), span: name, home, source, declarations: [source] };
 }
-
 
 function declareFunctionTemplate(sema: Sema, source: TemplateSource, name: SyntaxNode, home: Scope): void {
   const key = functionKey(name, home.owner?.name);
@@ -117,10 +124,18 @@ function declareClassTemplate(sema: Sema, source: TemplateSource, name: SyntaxNo
 }
 
 /** A definition takes the place of a declaration that is spelled as it is. */
-function addSpecialization(sema: Sema, { specializations }: ClassTemplate | VariableTemplate, added: Specialization): void {
+function addSpecialization(
+  sema: Sema,
+  { specializations }: ClassTemplate | VariableTemplate,
+  added: Specialization,
+): void {
   const keyOf = ({ source, id }: Specialization): string =>
-    sema.within(bind(sema, source, placeholders(source)), () => `${opaque(sema, id).id} ${constraintKey(sema, source)}`);
-  const isForward = ({ source }: Specialization): boolean => recordIn(source.node) !== undefined && !recordIn(source.node).field("body");
+    sema.within(
+      bind(sema, source, placeholders(source)),
+      () => `${opaque(sema, id).id} ${constraintKey(sema, source)}`,
+    );
+  const isForward = ({ source }: Specialization): boolean =>
+    recordIn(source.node) !== undefined && !recordIn(source.node).field("body");
   const earlier = specializations.findIndex((one) => isForward(one) && keyOf(one) === keyOf(added));
   specializations[earlier < 0 ? specializations.length : earlier] = added;
 }
@@ -205,7 +220,9 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
   const declarator = declaratorOwner(item).field("declarator");
   const id = lastComponent(name);
   if (!declarator && name.kind === "qualified_name") source = { ...source, scope: scopeAfter(sema, name) };
-  const mayBeGuide = declarator && nameKey(id) !== home.owner?.name && item.first?.end === declaratorOwner(item).end || item.first?.kind === "explicit_specifier";
+  const mayBeGuide =
+    (declarator && nameKey(id) !== home.owner?.name && item.first?.end === declaratorOwner(item).end) ||
+    item.first?.kind === "explicit_specifier";
   const named = id.kind === "template_id" || mayBeGuide ? lookUpIn(home, nameKey(id)) : undefined;
   const declare = (kind: "alias-template" | "variable-template" | "concept"): void => {
     const earlier = home.own(nameKey(name));
@@ -213,7 +230,12 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
       earlier.declarations.push(source);
       earlier.source = source;
     } else if (earlier?.kind !== "alias-template" || kind !== "alias-template")
-      declareName(sema, nameKey(name), { kind, ...common(name, home, source), instances: new Map(), specializations: [] }, name);
+      declareName(
+        sema,
+        nameKey(name),
+        { kind, ...common(name, home, source), instances: new Map(), specializations: [] },
+        name,
+      );
   };
 
   if (innermostDeclarator(declarator)?.kind === "function_declarator") {
@@ -228,4 +250,3 @@ export function declareTemplate(sema: Sema, written: TemplateSource): void {
   else if (declarator) declare("variable-template");
   else declareClassTemplate(sema, source, name, home);
 }
-
