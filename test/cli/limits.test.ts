@@ -24,7 +24,7 @@ test.for([
   ["range.c", "int a[1000000000] = {[0 ... 999999999] = 1};", "at most 1048576 elements"],
   ["ranges.c", "int a[1000000][1000] = {[0 ... 999999] = {[0 ... 999] = 1}};", "2097152 repeated elements"],
   ["inner-ranges.c", "int a[1000000][1000] = {[0 ... 999999][0 ... 999] = 1};", "2097152 repeated elements"],
-  ["template.cpp", "template <int N> int f() { return f<N + 1>(); }\nint x = f<0>();", "more than 256 deep"],
+  ["template.cpp", "template <int N> int f() { return f<N + 1>(); }\nint x = f<0>();", "more than 900 deep"],
   ["constructs.f90", `${nested("do\n", "", "end do\n")}end`, "more than 250 deep"],
   ["expression.f90", `x = ${nested("(", "x", ")")}\nend`, "more than 400 deep"],
   ["constant.f90", "integer, parameter :: a(*) = [(i, i = 1, 1000000000)]\nend", "more than 1048576 elements"],

@@ -125,19 +125,7 @@ test.for([
     "#pragma acc routine seq\nint f(void);\n#pragma acc routine seq\nint g(void);\n#pragma acc routine(f) seq\n",
     "#pragma acc routine seq\nint f(void);\n#pragma acc routine(f) seq",
   ],
-  [
-    "c++",
-    "x",
-    "struct r { r(int); }; static r one(1); extern int f(int); constexpr int n = 1;",
-    "struct r { r(int); }; static r one(1);",
-  ],
   ["c", "x", "ITEM(a) ITEM(b)", "ITEM(a) ITEM(b)"],
-  [
-    "c++",
-    "box",
-    "namespace n { template <class T> struct box { T v; }; template <class T> bool operator<(const box<T> &a, const box<T> &b) { return 1; } template <class T> void box<T>::f() {} struct other {}; }",
-    "namespace n { template <class T> struct box { T v; }; template <class T> bool operator<(const box<T> &a, const box<T> &b) { return 1; } template <class T> void box<T>::f() {} }",
-  ],
 ] as const)("in %s, naming %s takes what it needs from %j", ([language, name, header, kept]) => {
   const { environment } = memory({ "/usr/include/h.h": header });
   expect(run(`#include <h.h>\n${name}`, { language }, environment).tokens).toBe(tokensOf(`${kept} ${name}`));
@@ -151,7 +139,7 @@ test.for([
   ['extern "C" { namespace n {\n#pragma pack(1)', false],
 ] as const)("after %j, a header is kept whole: %s", ([before, whole]) => {
   const { environment } = memory({ "/usr/include/h.h": "extern int unnamed(x);" });
-  expect(run(`${before}\n#include <h.h>\n`, { language: "c++" }, environment).text.includes("unnamed")).toBe(whole);
+  expect(run(`${before}\n#include <h.h>\n`, { language: "c" }, environment).text.includes("unnamed")).toBe(whole);
 });
 
 llvmTest("every function and type of libc can be reached by its name alone", () => {

@@ -32,11 +32,13 @@ export interface Closing {
 export type Angle = Opening | Closing;
 
 const NUMBER_OR_STRING = /^(?:\.?\d|\w*["'])/;
+/** No operand starts with these. */
+const AFTER_TYPE = new Set(["const", "volatile", "override", "final"]);
 const NAME = /^[A-Za-z_$]/;
 
 /** Whether a list of arguments can end before this token. */
 function mayEndBefore({ odds }: Opening, next: string): boolean {
-  if (odds === Odds.certain) return true;
+  if (odds === Odds.certain || AFTER_TYPE.has(next)) return true;
   if (odds === Odds.unknown) return next === "(" || next === "::";
   return !NUMBER_OR_STRING.test(next) && next !== "!" && (odds === Odds.type || !NAME.test(next));
 }

@@ -199,7 +199,19 @@ const WIDTHS: Readonly<Record<string, readonly [types.IntegerType, types.Integer
   ll: [types.longLongType, types.unsignedLongLongType],
 };
 
+/** These take any unsigned type, and what to give for zero. */
+function countingAnyWidth(name: "clz" | "ctz" | "popcount"): Builtin {
+  const expand: Builtin["expand"] = (sema, [value, ifZero], span) => {
+    if (value.type.kind !== "integer" || value.type.signed) return sema.mistyped(value.span, "this must be an unsigned integer", value);
+    const count = (bits: Expr): Expr => convert(builtinExpr(name, bits.type, [bits], span), types.intType);
+    if (!ifZero) return count(value);
+    return holding(value, (bits) => choice(convert(bits, types.boolType), count(bits), convertImplicitly(sema, ifZero, types.intType), span));
+  };
+  return takes(1, expand, name === "popcount" ? 1 : 2);
+}
+
 function bitBuiltins(table: Record<string, Builtin>): void {
+  for (const name of ["clz", "ctz", "popcount"] as const) table[`${name}g`] = countingAnyWidth(name);
   for (const [suffix, [signed, unsigned]] of Object.entries(WIDTHS)) {
     const count = (name: BuiltinName, value: Expr, span: Span): Expr =>
       convert(builtinExpr(name, unsigned, [value], span), types.intType);

@@ -11,7 +11,7 @@ import { knownParts, type Braces, type Operand } from "../../expressions/operand
 import { sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
-import { asImmediate, callArguments, callFunction } from "../expressions/calls.ts";
+import { asImmediate, callArguments, callFunction, referredTo } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
 import {
   compareConversions,
@@ -30,6 +30,7 @@ import { constructorsOf, inheritedConstructor, isDeleted, isUserProvided } from 
 import { narrows } from "./narrowing.ts";
 import { tentatively } from "../state.ts";
 import { initializeEach, temporary } from "../expressions/temporaries.ts";
+import { userConversion } from "./user-conversions.ts";
 
 /** What follows a declared name: `= x`, `{x}` with the braces as its one operand, or `(x, y)`. */
 export interface Initializer {
@@ -108,16 +109,21 @@ export function construct(
   const best = bestOf(sema, viable);
   if (best) return constructWith(sema, info, best, span, zeroed && !isUserProvided(best.symbol));
   if (type.record.partlyUnknown) return unknownExpr(span, given.flatMap(knownParts));
+  // In direct initialization, an explicit conversion function may give the argument of a copy or move constructor.
+  const only = given.length === 1 ? given[0] : undefined;
+  const mayConvert = viable.length === 0 && !options.noExplicit && !options.notForCopies && only && "type" in only && only.type.kind === "record";
+  const converted = mayConvert ? userConversion(sema, only, types.pointerTo(type, "rvalue-reference"), { direct: true }) : undefined;
+  if (converted) return copyClass(sema, referredTo(converted.apply(), types.pointerTo(type, "rvalue-reference")), type, true);
   const takesParentheses =
     sema.isCpp20 && viable.length === 0 && given.length > 0 && !options.notForCopies && isAggregate(sema, info);
   const fields = type.record.fields.filter(({ bits, name }) => !bits || name !== undefined);
   if (takesParentheses && given.length <= fields.length) {
-    const converted = (value: Operand, { type: wanted }: Field): Operand =>
+    const forField = (value: Operand, { type: wanted }: Field): Operand =>
       wanted.kind === "array" || types.isReference(wanted) ? value : convertOperand(sema, value, wanted);
     return initializeAggregate(sema, type, {
       kind: "braces",
       span,
-      items: given.map((value, at) => ({ value: converted(value, fields[at]) })),
+      items: given.map((value, at) => ({ value: forField(value, fields[at]) })),
     });
   }
   return noMatch(sema, `constructor of ${quoted(type)}`, candidates, viable, given, span);
