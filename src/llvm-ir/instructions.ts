@@ -180,6 +180,7 @@ defineEach({
 }, intrinsic(0));
 defineEach({ memcpy: llvm.MemcpyOp, memmove: llvm.MemmoveOp }, intrinsic(0, 1, 2));
 defineEach({ memset: llvm.MemsetOp }, intrinsic(0, 2));
+defineEach({ trap: llvm.TrapOp }, intrinsic());
 define(llvm.AssumeOp, assumptionText);
 define(llvm.StackSaveOp, (body, op) => intrinsicText(body, op.untyped, "llvm.stacksave", op.results));
 define(llvm.CallIntrinsicOp, (body, op) =>

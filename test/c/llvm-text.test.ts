@@ -37,3 +37,9 @@ llvmTest.for([...programs.map((name) => `c/${name}`), "cpp/exceptions.cpp"])("%s
   );
   expect(essence(read(cwd, `${stem}.raw.ll`))).toEqual(essence(theirs));
 });
+
+llvmTest("a trap stops the program only where it is reached", () => {
+  const cwd = folderWith({ "a.c": "int main(int count, char **words) { if (count > 1) __builtin_trap(); }\n" });
+  expect(acclower(["build", "a.c", "-o", "a"], { cwd })).toMatchObject({ status: 0, stderr: "" });
+  expect([[], ["x"]].map((args) => runProgram(join(cwd, "a"), args).status === 0)).toEqual([true, false]);
+});
