@@ -2,6 +2,7 @@
 import { IntegerAttr, StringAttr, SymbolRefAttr } from "../../ir/attributes.ts";
 import { defineOp, optional, type CustomSyntax, type Fields } from "../../ir/definition.ts";
 import { quote, symbolName } from "../../ir/literals.ts";
+import type { Operation } from "../../ir/operation.ts";
 import { arrayOf, flag, int64, string, symbol, symbolDefinition, symbolPath } from "../../ir/properties.ts";
 import type { DeviceType } from "./attributes.ts";
 import { anyOrder, own } from "./clauses.ts";
@@ -22,6 +23,10 @@ import { listIn } from "./rules/clauses.ts";
 export const ROUTINE_INFO = "acc.routine_info";
 /** The attribute that holds a `SpecializedRoutineAttr`. */
 export const SPECIALIZED_ROUTINE = "acc.specialized_routine";
+
+export function isSpecializedRoutine(op: Operation): boolean {
+  return op.attributes?.has(SPECIALIZED_ROUTINE) ?? false;
+}
 
 /** Adds a value and its device to a property and to the one beside it, whose name ends in `DeviceType`. */
 export function addForDevice(fields: Partial<Fields>, name: string, value: unknown, device: DeviceType): void {

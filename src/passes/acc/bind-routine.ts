@@ -41,7 +41,7 @@ interface Mention {
 function mentionsIn(root: Operation): Mention[] {
   const code = new Set(offloadRegions(root));
   const addIfOfDevice = (op: Operation): void => {
-    if (op.is(gpu.FuncOp) || op.attributes?.has(acc.SPECIALIZED_ROUTINE)) code.add(op);
+    if (op.is(gpu.FuncOp) || acc.isSpecializedRoutine(op)) code.add(op);
   };
   addIfOfDevice(root);
   root.walk(addIfOfDevice);

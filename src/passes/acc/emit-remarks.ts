@@ -105,7 +105,7 @@ export const emitRemarksPrivate = definePass("acc-emit-remarks-private", {
 type Region = OpOf<typeof acc.ComputeRegionOp>;
 
 function isInRoutine(region: Region): boolean {
-  return region.closest(({ attributes }) => attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false) !== undefined;
+  return region.closest(acc.isSpecializedRoutine) !== undefined;
 }
 
 /** A routine's sizes are those of its caller, whatever its region says. */

@@ -35,9 +35,8 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
     },
   },
   run(root, { options }) {
-    const isSpecialized = (op: Operation): boolean => op.attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false;
-    const code = isSpecialized(root) ? [root] : [];
-    root.walk((op) => void (isSpecialized(op) && code.push(op)));
+    const code = acc.isSpecializedRoutine(root) ? [root] : [];
+    root.walk((op) => void (acc.isSpecializedRoutine(op) && code.push(op)));
     const types = options["the-device-types"].split(",").filter(Boolean);
     for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) answerOnDevice(each, types);
     const changed = code.filter(stripHostDirectives);

@@ -28,8 +28,8 @@ export function computeConstructs(root: Operation): acc.ComputeOp[] {
   return offloadRegions(root).filter(acc.isComputeOp);
 }
 
-export function isRoutine({ attributes }: Operation): boolean {
-  return attributes?.has(acc.ROUTINE_INFO) === true || attributes?.has(acc.SPECIALIZED_ROUTINE) === true;
+export function isRoutine(op: Operation): boolean {
+  return op.attributes?.has(acc.ROUTINE_INFO) === true || acc.isSpecializedRoutine(op);
 }
 
 /** A function's `acc.routine` ops. */

@@ -57,5 +57,5 @@ export function bodiesOf(construct: Operation): Operation[] {
 /** The device versions of routines, in the module or in its device module. */
 export function deviceRoutines(module: Operation): Operation[] {
   const symbols = module.body.ops.flatMap((op) => (op.has("symbolTable") ? op.body.ops : op));
-  return symbols.filter((op) => op.attributes?.has(acc.SPECIALIZED_ROUTINE) && op.body);
+  return symbols.filter((op) => acc.isSpecializedRoutine(op) && op.body);
 }

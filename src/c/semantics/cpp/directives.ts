@@ -6,6 +6,7 @@ import { functionExpr, unknownExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
 import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/symbols.ts";
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
+import { newFunction } from "../declarations/functions.ts";
 import { operand } from "../expressions/expressions.ts";
 import { lookUp } from "../scope.ts";
 import { mangleLike } from "./mangle.ts";
@@ -54,15 +55,9 @@ export function routineTargets(sema: Sema, directive: Directive<Expr>, expr: Exp
 function undeclaredLike(sema: Sema, routine: FunctionSymbol, span: Span): FunctionSymbol {
   const name = spanText(span);
   return {
-    kind: "function",
-    name,
-    qualifiedName: name,
+    ...newFunction(sema, name, routine.type, span),
     linkName: mangleLike(sema, name, routine).name,
-    linkage: "external",
-    type: routine.type,
-    span,
-    declared: span,
-    declarationStart: span,
+    returnsTwice: false,
     fromSystemHeader: false,
     implicit: true,
     used: true,

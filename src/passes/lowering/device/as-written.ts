@@ -68,7 +68,7 @@ export function writtenWidths(construct: ComputeOp, levels: Levels): Width[] {
 function placeOf(loop: Loop, levels: Levels): "host" | "one thread" | "many threads" {
   const construct = loop.closest(acc.isComputeOp);
   if (construct && acc.isComputeOp(construct)) return hasOneThread(construct, levels) ? "one thread" : "many threads";
-  const routine = loop.closest(({ attributes }) => attributes?.has(acc.SPECIALIZED_ROUTINE) ?? false);
+  const routine = loop.closest(acc.isSpecializedRoutine);
   if (!routine) return "host";
   return levels.routineLevel(routine) === "seq" ? "one thread" : "many threads";
 }

@@ -72,7 +72,7 @@ function copyForEachRoutine(module: Operation, levels: Levels): void {
   for (const routine of module.body.ops.filter((op) => op.is(acc.RoutineOp))) {
     const procedure = levels.symbols.get(routine.fields.func_name[0]);
     if (!procedure?.has("function") || !procedure.body || isBoundAway(procedure, [routine], levels.device)) continue;
-    if (procedure.attributes?.has(acc.SPECIALIZED_ROUTINE)) continue;
+    if (acc.isSpecializedRoutine(procedure)) continue;
     let count = 0;
     while (taken.has(`${nameOf(procedure)}_${count}`)) count++;
     const name = `${nameOf(procedure)}_${count}`;

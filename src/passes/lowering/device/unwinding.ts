@@ -19,7 +19,7 @@ export const removeUnwinding = definePass("acc-remove-unwinding", {
   local: true,
   run(root) {
     for (const procedure of functionsIn(root)) {
-      if (procedure.attributes?.has(acc.SPECIALIZED_ROUTINE)) removeFrom(procedure);
+      if (acc.isSpecializedRoutine(procedure)) removeFrom(procedure);
     }
   },
 });

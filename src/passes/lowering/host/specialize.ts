@@ -25,7 +25,7 @@ recipes, and it takes loops of several blocks.`,
     const module = tableOf(root);
     const symbols = symbolsOf(module);
     for (const op of root === module ? module.body.ops : [root]) {
-      if (op.has("symbolTable") || acc.isRecipeOp(op) || op.attributes?.has(acc.SPECIALIZED_ROUTINE)) continue;
+      if (op.has("symbolTable") || acc.isRecipeOp(op) || acc.isSpecializedRoutine(op)) continue;
       if (options["enable-host-fallback"]) makeHostCode(op, symbols, diagnostics);
       else lowerComputation(op, new Set(offloadRegions(op)), symbols, diagnostics);
     }

@@ -22,6 +22,7 @@ import { arithmeticOf, conversionOf, isInteger, loadedAddress } from "../../../i
 import { symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { i64, index } from "../../../ir/types.ts";
+import { append } from "../../../source/maps.ts";
 import { isDefinedWithin } from "../../analysis/accesses.ts";
 import { Effects, type Effect } from "../../analysis/effects.ts";
 import { Footprint } from "../../analysis/footprint.ts";
@@ -198,8 +199,7 @@ class SweptLoop {
     const byAddress = new Map<string, Check[]>();
     for (const check of checks) {
       const { id } = this.values.numberOf(check.address);
-      const key = `${id} ${check.size.constant}`;
-      byAddress.set(key, [...(byAddress.get(key) ?? []), check]);
+      append(byAddress, `${id} ${check.size.constant}`, check);
     }
     for (const group of byAddress.values()) {
       const [first] = group;
