@@ -168,7 +168,7 @@ static void interrupt(int number) {
   raise(number);
 }
 
-/* The words are a program and its arguments. As in a shell, a signal gives 128 and its number. */
+/* The words are a program's path, and then the command that runs it. As in a shell, a signal gives 128 and its number. */
 static int run_program(char *words, uint32_t size) {
   char **list = calloc(size + 1, sizeof *list);
   for (uint32_t at = 0, count = 0; at < size; at += strlen(words + at) + 1) list[count++] = words + at;
@@ -176,8 +176,8 @@ static int run_program(char *words, uint32_t size) {
   program = words;
   for (int number = 1; number < 32; number++) signal(number, SIG_DFL);
   if ((peer = fork()) == 0) {
-    execv(program, list);
-    fprintf(stderr, "acclower: error: cannot run '%s': %s\n", program, strerror(errno));
+    execv(list[1], list + 1);
+    fprintf(stderr, "acclower: error: cannot run '%s': %s\n", list[1], strerror(errno));
     _exit(1);
   }
   if (peer > 0) signal(SIGINT, interrupt), signal(SIGTERM, interrupt), signal(SIGHUP, interrupt), waitpid(peer, &status, 0);

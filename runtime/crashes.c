@@ -11,6 +11,8 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "processor.h"
+
 enum { MOST_FRAMES = 24, STACK_SIZE = 256 << 10 };
 
 /* LLVM's program has a version in its name on Debian, and GNU's is there if LLVM's is not. */
@@ -34,7 +36,7 @@ static void show_frames(const char *image, char **addresses, int count) {
 
 /* Prints the calls in the program that led to an instruction. Those of its libraries are left out. */
 void __acc_print_backtrace(void *context) {
-  void *frames[MOST_FRAMES], *fault = (void *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
+  void *frames[MOST_FRAMES], *fault = (void *)PROGRAM_COUNTER((ucontext_t *)context);
   int count = backtrace(frames, MOST_FRAMES), first = 0, kept = 0;
   while (first < count && frames[first] != fault) first++;
   Dl_info info;

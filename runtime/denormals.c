@@ -1,7 +1,5 @@
 /* -Mflushz and -Mdaz. A thread starts with the modes of the one that made it, so these hold for all. */
-#include <xmmintrin.h>
+#include "processor.h"
 
-enum { DENORMALS_ARE_ZERO = 1 << 6, FLUSH_TO_ZERO = 1 << 15 };
-
-void __acc_flush_to_zero(void) { _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO); }
-void __acc_read_denormals_as_zero(void) { _mm_setcsr(_mm_getcsr() | DENORMALS_ARE_ZERO); }
+void __acc_flush_to_zero(void) { add_float_modes(FLUSH_TO_ZERO); }
+void __acc_read_denormals_as_zero(void) { add_float_modes(DENORMALS_ARE_ZERO); }

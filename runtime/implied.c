@@ -3,6 +3,8 @@
  * memory that is not the array's. Only what can be read is copied, and only the bytes that the device changes come back.
  */
 #define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
@@ -10,18 +12,45 @@
 
 #include "operand.h"
 
+enum { PAGE = 4096 };
+
+/* Writing to a pipe fails, where a load would fault. A pipe holds at least a page. */
+static ssize_t read_through_pipe(char *to, const struct iovec *parts, size_t count) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) __acc_fail("cannot make a pipe, to find out which memory can be read: %s", strerror(errno));
+  size_t done = 0;
+  bool is_readable = true;
+  for (size_t i = 0; i < count && is_readable; i++) {
+    for (char *at = parts[i].iov_base, *end = at + parts[i].iov_len; at < end && is_readable;) {
+      size_t size = PAGE - (uintptr_t)at % PAGE;
+      if (size > (size_t)(end - at)) size = end - at;
+      is_readable = write(ends[1], at, size) == (ssize_t)size && read(ends[0], to + done, size) == (ssize_t)size;
+      if (is_readable) at += size, done += size;
+    }
+  }
+  close(ends[0]);
+  close(ends[1]);
+  return done;
+}
+
+/* Gathers parts of memory, up to the first byte that cannot be read. QEMU lacks the call for that, and some containers forbid it. */
+static ssize_t read_parts(char *to, size_t size, const struct iovec *parts, size_t count) {
+  ssize_t done = process_vm_readv(getpid(), &(struct iovec){to, size}, 1, parts, count, 0);
+  return done < 0 && (errno == ENOSYS || errno == EPERM) ? read_through_pipe(to, parts, count) : done;
+}
+
 /* The system reads at most 2 GB in a call. */
 size_t __acc_read_safely(const char *address, void *to, size_t size) {
   size_t done = 0;
   for (ssize_t count = 1; done < size && count > 0; done += count > 0 ? count : 0) {
-    count = process_vm_readv(getpid(), &(struct iovec){(char *)to + done, size - done}, 1, &(struct iovec){(char *)address + done, size - done}, 1, 0);
+    count = read_parts((char *)to + done, size - done, &(struct iovec){(char *)address + done, size - done}, 1);
   }
   return done;
 }
 
 /* The first stretch of a range that can be read, from one byte of each page. It must start by the pointer's own page. */
 static Range readable_part(Range range, const char *origin) {
-  enum { PAGE = 4096, BATCH = 256 };
+  enum { BATCH = 256 };
   char bytes[BATCH], *begin = range.begin, *end = end_of(range);
   while (begin < origin && !__acc_read_safely(begin, bytes, 1)) begin = (char *)((uintptr_t)begin | (PAGE - 1)) + 1;
   char *reached = (char *)((uintptr_t)begin & -PAGE);
@@ -29,7 +58,7 @@ static Range readable_part(Range range, const char *origin) {
     struct iovec pages[BATCH];
     size_t wanted = 0;
     for (; wanted < BATCH && reached + wanted * PAGE < end; wanted++) pages[wanted] = (struct iovec){reached + wanted * PAGE, 1};
-    count = process_vm_readv(getpid(), &(struct iovec){bytes, wanted}, 1, pages, wanted, 0);
+    count = read_parts(bytes, wanted, pages, wanted);
   }
   if (reached < end) end = reached;
   return (Range){begin, end > begin ? end - begin : 0};

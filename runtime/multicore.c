@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "cpu.h"
+#include "processor.h"
 
 /* A thread polls for this many turns before it sleeps, since kernels tend to come in quick succession. */
 enum { POLLS = 20000, POLLS_PER_YIELD = 64, CACHE_LINE = 128, STACK_SIZE = 256 << 20, MOST_THREADS = 4096 };
@@ -23,7 +24,7 @@ static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
 
 static void pause_after(int turns) {
   if (turns % POLLS_PER_YIELD == POLLS_PER_YIELD - 1) sched_yield();
-  else __builtin_ia32_pause();
+  else pause_while_spinning();
 }
 
 static void run_share(int64_t thread) {

@@ -10,8 +10,9 @@ module iso_c_binding
   integer, parameter :: c_int8_t = 1, c_int16_t = 2, c_int32_t = 4, c_int64_t = 8, c_int128_t = 16
   integer, parameter :: c_int_least8_t = 1, c_int_least16_t = 2, c_int_least32_t = 4, c_int_least64_t = 8
   integer, parameter :: c_int_fast8_t = 1, c_int_fast16_t = 8, c_int_fast32_t = 8, c_int_fast64_t = 8
-  integer, parameter :: c_float = 4, c_double = 8, c_long_double = 10, c_float128 = 16
-  integer, parameter :: c_float_complex = 4, c_double_complex = 8, c_long_double_complex = 10, c_float128_complex = 16
+  integer, parameter :: c_float = 4, c_double = 8, c_long_double = selected_real_kind(18), c_float128 = 16
+  integer, parameter :: c_float_complex = 4, c_double_complex = 8, c_long_double_complex = c_long_double
+  integer, parameter :: c_float128_complex = 16
   integer, parameter :: c_bool = 1, c_char = 1
 
   character, parameter :: c_null_char = achar(0), c_alert = achar(7), c_backspace = achar(8)

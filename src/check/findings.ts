@@ -1,5 +1,6 @@
 /** Collects what the rules that span files report. */
 import type { Device } from "../openacc/devices.ts";
+import { defaultDeviceType, devices, isGpu } from "../openacc/devices.ts";
 import type { Severity } from "../source/diagnostic.ts";
 import { keyOf, type ResolvedDiagnostic, type ResolvedFix, type ResolvedNote, type Site } from "../source/resolved.ts";
 import type { RuleName } from "../source/rules.ts";
@@ -24,10 +25,8 @@ export class Findings {
     private readonly graph: CallGraph,
     options: ProgramOptions,
   ) {
-    const gpus = (["nvidia", "radeon"] as const).filter((gpu) =>
-      graph.units.some(({ devices }) => devices.includes(gpu)),
-    );
-    this.targets = options.devices ?? (gpus.length > 0 ? gpus : ["nvidia"]);
+    const gpus = devices.filter(isGpu).filter((gpu) => graph.units.some(({ devices }) => devices.includes(gpu)));
+    this.targets = options.devices ?? (gpus.length > 0 ? gpus : [defaultDeviceType]);
     this.ifComplete = options.complete ? "error" : "warning";
   }
 

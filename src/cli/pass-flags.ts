@@ -1,5 +1,6 @@
 /** The flags that choose passes and say how IR is printed, spelled as `mlir-opt` spells them. */
 import { Option, type Command } from "commander";
+import { sourceFlags } from "../driver/flags.ts";
 import { syntaxes, type Syntax } from "../ir/versions.ts";
 import type { Step } from "../passes/pipeline.ts";
 
@@ -109,6 +110,7 @@ export function namesPass({ options }: Command, arg: string, previous: string | 
   if (options.some(({ short, long, required }) => required && previous && [short, long].includes(previous)))
     return false;
   const name = arg.split("=")[0];
+  if (sourceFlags.some(({ names }) => names.includes(name))) return false;
   if (name.startsWith("--")) return !["--", "--help"].includes(name) && !options.some(({ long }) => long === name);
   // Words with hyphens after `-o` are a pass, and not the name of an output joined to its flag.
   return /^-(?:acc|openacc|convert|cir)-|^-(?:canonicalize|cse)$|^-o[a-z]+(?:-[a-z\d]+)+$/.test(name);

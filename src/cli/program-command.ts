@@ -6,7 +6,7 @@ import { readDatabase } from "../driver/database.ts";
 import type { SourceFlags } from "../driver/flags.ts";
 import { isSourcePath, type Input } from "../driver/inputs.ts";
 import { diskFiles } from "../node/files.ts";
-import { devices, type Device, deviceNames, nearestDevice } from "../openacc/devices.ts";
+import { devices, type Device, deviceNames, nearestDevice, defaultDeviceType } from "../openacc/devices.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { runJobs } from "./jobs/run.ts";
 import { printError } from "./output.ts";
@@ -15,7 +15,7 @@ import { SourceCommand } from "./source-command.ts";
 function parseDevice(name: string): Device {
   const device = devices.find((each) => each === deviceNames.get(name.toLowerCase()));
   if (device) return device;
-  const meant = nearestDevice(name.toLowerCase()).replace("default", "nvidia");
+  const meant = nearestDevice(name.toLowerCase()).replace("default", defaultDeviceType);
   throw new InvalidArgumentError(`It must be one of ${devices.join(", ")}; did you mean '${meant}'?`);
 }
 

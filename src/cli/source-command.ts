@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Command, type Help, type ParseOptionsResult } from "commander";
 import { mergeFlags, readDatabase } from "../driver/database.ts";
-import { applyFlag, noSourceFlags, sourceFlags, type Flag, type SourceFlags } from "../driver/flags.ts";
+import { applyFlag, noSourceFlags, sourceFlags, targetNamed, type Flag, type SourceFlags } from "../driver/flags.ts";
 import { languageOfName, optionsFor, sourceExtensions, type Input } from "../driver/inputs.ts";
 import { expandResponseFiles } from "../driver/response-files.ts";
 import { respelled } from "../driver/spellings.ts";
@@ -74,6 +74,9 @@ export class SourceCommand extends Command {
       index += length;
     }
     this.flags.includeFolders.push(...foldersIn(process.env.CPATH));
+    const { ACCLOWER_TARGET, ACCLOWER_SYSROOT } = process.env;
+    if (ACCLOWER_TARGET) this.flags.target ??= targetNamed(ACCLOWER_TARGET);
+    if (ACCLOWER_SYSROOT) this.flags.sysroot ??= ACCLOWER_SYSROOT;
     return super.parseOptions([...rest, ...args.slice(index)]);
   }
 

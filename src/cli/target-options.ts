@@ -1,7 +1,8 @@
 /** The options that choose a device. */
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { DEFAULT_GPU_ARCH, type Target } from "../driver/target.ts";
-import { targetDevices } from "../passes/lowering/targets.ts";
+import type { Target } from "../driver/target.ts";
+import { devices } from "../openacc/devices.ts";
+import { defaultDevice, gpuTarget, targetDevices } from "../passes/lowering/targets.ts";
 
 function gpuArch(name: string): string {
   if (/^sm_(?:7[05]|8\d|9\d|1\d\d)[af]?$/.test(name)) return name;
@@ -9,20 +10,19 @@ function gpuArch(name: string): string {
 }
 
 export function withTarget<C extends Command>(command: C): C {
-  const types = ["host", "multicore", "nvidia", "radeon"];
   return command
     .addOption(
       new Option("--device <name>", "where compute constructs run")
         .choices(Object.keys(targetDevices))
-        .default("emulator")
+        .default(defaultDevice)
         .env("ACCLOWER_DEVICE"),
     )
     .addOption(
-      new Option("--device-type <type>", "the device_type clauses to follow, if not the device's own").choices(types),
+      new Option("--device-type <type>", "the device_type clauses to follow, if not the device's own").choices(devices),
     )
     .addOption(
       new Option("--gpu-arch <sm_NN>", "the oldest NVIDIA GPU to build for")
-        .default(DEFAULT_GPU_ARCH)
+        .default(gpuTarget.oldestArch)
         .argParser(gpuArch),
     );
 }

@@ -4,7 +4,7 @@ import { applyFixes } from "../check/apply-fixes.ts";
 import { CallGraph } from "../check/call-graph.ts";
 import { checkProgram, type ProgramOptions, type UnitSummary } from "../check/index.ts";
 import { applyPolicy, type Policy } from "../check/policy.ts";
-import { isGpu } from "../openacc/devices.ts";
+import { isGpu, defaultDeviceType } from "../openacc/devices.ts";
 import { lastColumnOf } from "../source/options.ts";
 import { hasErrors, keyOf, type ResolvedDiagnostic, type ResolvedFix } from "../source/resolved.ts";
 import { summarizeUnit } from "./emit.ts";
@@ -40,7 +40,10 @@ export function checkJob(analysis: Analysis): Checked {
 }
 
 /** The same, and slower: where the source alone cannot show what its device code calls, the file is lowered too. */
-export async function thoroughCheckJob(analysis: Analysis, { devices = ["nvidia"] }: CheckOptions): Promise<Checked> {
+export async function thoroughCheckJob(
+  analysis: Analysis,
+  { devices = [defaultDeviceType] }: CheckOptions,
+): Promise<Checked> {
   const checked = checkJob(analysis);
   const gpu = devices.find(isGpu);
   if (

@@ -1,4 +1,5 @@
 /** The flags that decide what a file says, from a command line or a compilation database. `spellings.ts` has their other names. */
+import { cpuTargets, targetOfTriple, type CpuTargetName } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import { visibilities, type MacroSetting, type SourceOptions } from "../source/options.ts";
 import { wordsOf } from "../source/treatment.ts";
@@ -67,6 +68,12 @@ function packing(value: string): number {
   return Number(value);
 }
 
+export function targetNamed(triple: string): CpuTargetName {
+  const target = targetOfTriple(triple);
+  if (target) return target.name;
+  throw new UsageError(`cannot compile for '${triple}'; the targets are ${Object.keys(cpuTargets).join(" and ")}`);
+}
+
 export const sourceFlags: readonly Flag<SourceFlags>[] = [
   {
     names: ["-I"],
@@ -115,6 +122,20 @@ export const sourceFlags: readonly Flag<SourceFlags>[] = [
     summary: "such as c11, gnu17 or c++17",
     apply: (to, name) => (to.standard = name),
   },
+  {
+    names: ["--target"],
+    value: "triple",
+    summary: `${Object.keys(cpuTargets).join(" or ")} (default: this machine)`,
+    apply: (to, triple) => (to.target = targetNamed(triple)),
+  },
+  {
+    names: ["--sysroot"],
+    value: "dir",
+    summary: "find the target's headers and libraries under this folder",
+    apply: (to, path) => (to.sysroot = path),
+  },
+  { names: ["-fsigned-char", "-fno-unsigned-char", "-Mschar"], apply: (to) => (to.signedChar = true) },
+  { names: ["-funsigned-char", "-fno-signed-char", "-Muchar"], apply: (to) => (to.signedChar = false) },
   { names: ["-fpreprocessed"], apply: (to) => (to.preprocessed = true) },
   { names: ["-pthread"], apply: (to) => to.macros.push(define("_REENTRANT")) },
   {

@@ -1,4 +1,5 @@
 /** The source flags that only Fortran has. */
+import type { FloatException } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import { initialReals } from "../source/options.ts";
 import { choiceAmong, integerBetween } from "./flag-values.ts";
@@ -15,16 +16,17 @@ function isBigEndian(order: string): boolean {
   return order === "swap" || order === "big-endian";
 }
 
-/** The bits of `<fenv.h>`, by gfortran's and NVIDIA's names. */
-const exceptionBits: Readonly<Record<string, number>> = {
-  ...{ invalid: 1, zero: 4, overflow: 8, underflow: 16, inexact: 32 },
-  ...{ inv: 1, divz: 4, ovf: 8, unf: 16, fp: 13, none: 0 },
+/** By gfortran's names, and then NVIDIA's. */
+const exceptions: Readonly<Record<string, readonly FloatException[]>> = {
+  ...{ invalid: ["invalid"], zero: ["zero"], overflow: ["overflow"], underflow: ["underflow"], inexact: ["inexact"] },
+  ...{ inv: ["invalid"], divz: ["zero"], ovf: ["overflow"], unf: ["underflow"] },
+  ...{ fp: ["invalid", "zero", "overflow"], none: [] },
 };
 
 function addTraps(to: SourceFlags, list: string, flag: string): void {
   for (const name of list.split(",").filter((each) => each !== "")) {
-    const bits = exceptionBits[choiceAmong(Object.keys(exceptionBits), name, flag)];
-    to.traps = bits === 0 ? 0 : (to.traps ?? 0) | bits;
+    const named = exceptions[choiceAmong(Object.keys(exceptions), name, flag)];
+    to.traps = named.length === 0 ? undefined : [...(to.traps ?? []), ...named];
   }
 }
 

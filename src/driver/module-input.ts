@@ -1,5 +1,6 @@
 /** A file of MLIR as an input of a build, in the place of a source file. */
 import { registry } from "../dialects/index.ts";
+import { adoptTarget } from "../dialects/target.ts";
 import { spanOf } from "../ir/module.ts";
 import type { Operation } from "../ir/operation.ts";
 import { parseModule } from "../ir/parse/index.ts";
@@ -7,6 +8,7 @@ import { verifyModule } from "../ir/verify/index.ts";
 import { setSyntax } from "../ir/versions.ts";
 import type { FrontEndContext, Unit } from "../openacc/front-end.ts";
 import { refuseForeignOps } from "../passes/lowering/foreign-ops.ts";
+import { chosenTarget } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import type { SourceFile } from "../source/text.ts";
 
@@ -14,10 +16,12 @@ const shared = ["builtin", "acc", "arith", "cf", "scf", "llvm"];
 const ofC = [...shared, "cir"];
 const ofFortran = [...shared, "fir", "hlfir", "func", "math", "complex"];
 
-export function readModule(source: SourceFile, { diagnostics, options }: FrontEndContext): Unit {
+export function readModule(source: SourceFile, context: FrontEndContext): Unit {
+  const { diagnostics, options } = context;
   const module = parseModule({ source, start: 0, end: source.text.length }, registry);
   // The tools that finish a build are those of LLVM 22.
   setSyntax(module, "llvm22");
+  adoptTarget(module, chosenTarget(context), { source, start: 0, end: 0 });
   const dialects = options.language === "fortran" ? ofFortran : ofC;
   let foreign: Operation | undefined;
   module.walk((op) => void (foreign ??= dialects.includes(op.name.split(".")[0]) ? undefined : op));

@@ -1,5 +1,6 @@
 /** Reads a file of MLIR, verifies it, runs passes on it, and prints it. */
 import { registry } from "../dialects/index.ts";
+import { adoptTarget } from "../dialects/target.ts";
 import type { Operation } from "../ir/operation.ts";
 import { parseModule } from "../ir/parse/index.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
@@ -7,6 +8,7 @@ import { verifyModule } from "../ir/verify/index.ts";
 import { setSyntax, syntaxOf } from "../ir/versions.ts";
 import { runPipeline, unobserved, type ManagerOptions } from "../passes/manager.ts";
 import type { Step } from "../passes/pipeline.ts";
+import { cpuTargets, type CpuTargetName } from "../source/cpu-targets.ts";
 import { Diagnostics, InputError, type Diagnostic } from "../source/diagnostic.ts";
 import { isOverflow } from "../source/failure.ts";
 import { resolveDiagnostic, type ResolvedDiagnostic } from "../source/resolved.ts";
@@ -15,6 +17,8 @@ import { piecesOf, SPLIT_MARKER } from "./split.ts";
 
 export interface OptOptions extends PrintOptions, ManagerOptions {
   readonly steps: readonly Step[];
+  /** Without it, each module is for the target that it states. */
+  readonly target?: CpuTargetName;
   /** Whether the file holds several modules, between markers. */
   readonly split?: boolean;
   /** Whether to keep the passes' remarks. */
@@ -42,7 +46,11 @@ export function optimize(file: SourceFile, options: OptOptions): OptResult {
   const outputs = modules.map((module, at) => {
     if (!module) return "";
     setSyntax(module, syntax);
-    return guarded(pieces[at], diagnostics, () => optimizeModule(module, options, diagnostics)) ?? "";
+    const work = (): string => {
+      if (options.target) adoptTarget(module, cpuTargets[options.target], { ...pieces[at], end: pieces[at].start });
+      return optimizeModule(module, options, diagnostics);
+    };
+    return guarded(pieces[at], diagnostics, work) ?? "";
   });
   const kept = diagnostics.all.filter((diagnostic) => isWanted(diagnostic, options));
   return { output: outputs.join(`${SPLIT_MARKER}\n`), diagnostics: kept.map(resolveDiagnostic) };

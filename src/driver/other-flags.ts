@@ -8,11 +8,11 @@ export type OtherFlags = readonly [names: string, treatment: Refused | (Harmless
 /** The first row that matches is taken. A flag that `warns` asks for something that the user would miss. */
 export const otherFlags: readonly OtherFlags[] = [
   [
-    "-m32 -mx32 -m16 -mabi=ms -mlong-double-* -mms-bitfields",
-    { refused: "it chooses an ABI other than x86-64 Linux's" },
+    "-m32 -mx32 -m16 -mabi=ms -mabi=ilp32 -mbig-endian -mlong-double-* -mms-bitfields",
+    { refused: "it chooses an ABI other than the target's" },
   ],
   [
-    "-funsigned-char -fno-signed-char -fshort-wchar -funsigned-bitfields -fexec-charset=* -fsso-struct=* -Muchar",
+    "-fshort-wchar -funsigned-bitfields -fexec-charset=* -fsso-struct=*",
     { refused: "it changes how values are stored" },
   ],
   [
@@ -87,7 +87,7 @@ export const otherFlags: readonly OtherFlags[] = [
     { harmless: "it asks for listings or intermediate files; '--save-temps' keeps ours" },
   ],
   [
-    `-Mchk* -fstack-protector* -fstack-clash-protection -fcf-protection* -check=* -init=* -ftrapuv
+    `-Mchk* -fstack-protector* -fstack-clash-protection -fcf-protection* -mbranch-protection=* -check=* -init=* -ftrapuv
      -Mpcast -gpu=autocompare -gpu=redundant -gpu=tripcount:check -gpu=tripcount:warn`,
     { harmless: "the checks that it asks for stop only a faulty program, and are not made", warns: true },
   ],
@@ -96,13 +96,13 @@ export const otherFlags: readonly OtherFlags[] = [
     { harmless: "no profile is written or read", warns: true },
   ],
   [
-    `-m64 -mfpmath=sse -fPIC -fpic -fPIE -fpie -fsigned-char -fno-unsigned-char -ffloat-store
+    `-m64 -mabi=lp64 -mlittle-endian -mfpmath=sse -fPIC -fpic -fPIE -fpie -ffloat-store
      -fexcess-precision=* -fasynchronous-unwind-tables -funwind-tables -fcoarray=single -frecursive -Mrecursive -recursive
      -Mreentrant -fcray-pointer -fdollar-ok -funderscoring -fno-second-underscore -frecord-marker=4 -frealloc-lhs
      -fprotect-parens -fsign-zero -Mlarge_arrays -fmath-errno --restrict -restrict --gnu_extensions -Mallocatable=03
      -double-size=64 -assume=byterecl -assume=realloc_lhs -assume=protect_parens -assume=minus0 -assume=underscore -standard-semantics
      -no-ftz -Mnomain -nofor-main -nofor_main -fno-main -fortranlibs -c++libs -pgf90libs -pgc++libs
-     -em -ef -h=pic -h=PIC -stdlib=libstdc++ -fno-builtin* -pgf77libs -pc=80 -Mcray=pointer -Mdalign -Mschar
+     -em -ef -h=pic -h=PIC -stdlib=libstdc++ -fno-builtin* -pgf77libs -pc=80 -Mcray=pointer -Mdalign
      -Munixlogical -Mnoupcase -Mnoonetrip -Mnosingle -Mnosecond_underscore -Miomutex
      -Masmkeyword -Mbuiltin -Mnobuiltin -Mm128 -Mnorecursive -Mnoreentrant -Mnolarge_arrays -Mnodefaultunit -Msignextend
      -Mnosignextend -Mvarargs -acclibs -gpu=noimplicitsections -gpu=tripcount:device -gpu=nodeepcopy
@@ -114,7 +114,7 @@ export const otherFlags: readonly OtherFlags[] = [
      -fomit-frame-pointer -fno-omit-frame-pointer -ffunction-sections -fdata-sections -fno-plt -fvectorize -fslp-vectorize
      -fno-stack-protector -fno-semantic-interposition -fstack-arrays -fno-stack-arrays -fmax-stack-var-size=* -pipe
      -falign-* -fprefetch-loop-arrays -fpeel-loops -fipa-* -ffrontend-optimize -fno-frontend-optimize -fopenacc-dim=*
-     -march=* -mtune=* -mcpu=* -mcmodel=* -mavx* -mfma -msse* -tp=* -ax*
+     -march=* -mtune=* -mcpu=* -mcmodel=* -moutline-atomics -mno-outline-atomics -mavx* -mfma -msse* -tp=* -ax*
      -Minline* -Mautoinline* -Mnoautoinline -Mipa* -Mnoipa -Munroll* -Mnounroll -Mvect* -Mnovect -Mcache_align -Mlre*
      -Mpre -Mprefetch* -Mframe -Mnoframe -Mstack_arrays -Mnostack_arrays -Mconcur* -Mcontiguous
      -ip -ipo* -no-ipo -inline* -unroll* -qopt-* -no-vec -heap-arrays* -align=* -assume=buffered* -assume=contiguous*

@@ -1,5 +1,6 @@
 /** Reads the command with which another compiler built a file, for the flags that decide what the file says. */
 import { basename, resolve } from "node:path";
+import { targetOfTriple } from "../source/cpu-targets.ts";
 import type { FileSystem } from "../source/environment.ts";
 import { UsageError } from "../source/failure.ts";
 import { applyFlag, folderLists, noSourceFlags, sourceFlags, type SourceFlags } from "./flags.ts";
@@ -10,6 +11,9 @@ import { respelled, WITH_OTHER_VALUE } from "./spellings.ts";
 
 /** Such a driver reads a `.c` file as C++. */
 const CPP_DRIVER = /(?:\+\+|cxx|icp[cx]|CC)(?:-[\d.]+)?$/;
+
+/** The name of a cross compiler starts with its target, as in `aarch64-linux-gnu-gcc`. */
+const CROSS_DRIVER = /^(.*-linux(?:-gnu)?)-/;
 
 /** What `-x` may say that we cannot read. Any other unknown word is one of Intel's processors. */
 const FOREIGN_LANGUAGE = /^(?:assembler.*|cu|cuda|hip|cl|objective-c.*)$/;
@@ -43,7 +47,10 @@ export function recordedFlags(
     const { language } = flags;
     if (arg[0] !== "-" && absolute(arg) === file) languageOfFile = { name: language };
     if (!/^-o/.test(arg)) flags.refusal ??= refusalFor(arg);
-    index += WITH_OTHER_VALUE.test(arg) ? 2 : applyFlag(sourceFlags, flags, args, index) || 1;
+    // A file that is built for a system that we lack can still be checked.
+    const isForeign = arg === "--target" && !targetOfTriple(args[index + 1] ?? "");
+    if (isForeign) flags.refusal ??= `the target '${args[index + 1]}' is not one of ours`;
+    index += isForeign || WITH_OTHER_VALUE.test(arg) ? 2 : applyFlag(sourceFlags, flags, args, index) || 1;
     if (flags.language !== undefined && !isLanguage(flags.language) && !FOREIGN_LANGUAGE.test(flags.language))
       flags.language = language;
   }
@@ -54,7 +61,10 @@ export function recordedFlags(
 
   // A launcher such as ccache may come before the driver.
   const firstFlag = args.findIndex((arg) => arg[0] === "-");
-  const isCppDriver = args.slice(0, firstFlag).some((arg) => absolute(arg) !== file && CPP_DRIVER.test(basename(arg)));
+  const programs = args.slice(0, firstFlag).flatMap((arg) => (absolute(arg) === file ? [] : basename(arg)));
+  const isCppDriver = programs.some((name) => CPP_DRIVER.test(name));
+  const [implied] = programs.flatMap((name) => targetOfTriple(CROSS_DRIVER.exec(name)?.[1] ?? "") ?? []);
+  if (implied) flags.target ??= implied.name;
   if (isCppDriver && languageOfName(file) === "c") flags.language ??= "c++";
 
   for (const list of folderLists) flags[list] = flags[list].map(absolute);
@@ -62,6 +72,7 @@ export function recordedFlags(
   const located = (path: string): string => (files.stamp(absolute(path)) === undefined ? path : absolute(path));
   flags.forcedIncludes = flags.forcedIncludes.map(located);
   flags.macroIncludes = flags.macroIncludes.map(located);
+  flags.sysroot &&= absolute(flags.sysroot);
   flags.moduleFolder &&= absolute(flags.moduleFolder);
   return flags;
 }

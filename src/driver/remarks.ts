@@ -3,7 +3,7 @@ import { remarkOnClauses } from "../check/clause-remarks.ts";
 import type { Policy } from "../check/policy.ts";
 import type { Device } from "../openacc/devices.ts";
 import { decidingPipeline } from "../passes/lowering/index.ts";
-import { standIns, targetDevices } from "../passes/lowering/targets.ts";
+import { decidingDevice } from "../passes/lowering/targets.ts";
 import { runPipeline } from "../passes/manager.ts";
 import { checkAlone, dialectOf, emitModule } from "./emit.ts";
 import type { Analysis } from "./job.ts";
@@ -14,7 +14,7 @@ export function remarksJob(
   { device: deviceType, policy }: { readonly device: Device; readonly policy: Policy },
 ): void {
   const { unit, diagnostics } = analysis;
-  const device = targetDevices[deviceType === "nvidia" ? "nvidia" : standIns[deviceType]];
+  const device = decidingDevice(deviceType);
   checkAlone(analysis, offloadedTypes({ device: device.name, deviceType }));
   remarkOnClauses(unit.outline(), diagnostics);
   const module = emitModule(analysis, policy);

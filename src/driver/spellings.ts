@@ -14,6 +14,8 @@ export const spellings: readonly Spelling[] = [
   ["--include --pre-include --preinclude", "-include"],
   ["--imacros", "-imacros"],
   ["--language", "-x"],
+  ["--target -target", "--target"],
+  ["--sysroot", "--sysroot"],
   ["-save-temps", "--save-temps"],
   ["-V -qversion -version", "--version"],
   ["-ansi", "-std=c89"],

@@ -12,10 +12,7 @@ export function offloadedTypes({ device, deviceType }: Target): Device[] {
   return targetDevices[device].callsHostCode ? [] : [deviceType];
 }
 
-/** The oldest that CUDA 13 supports. The driver compiles its PTX for any later GPU. */
-export const DEFAULT_GPU_ARCH = "sm_75";
-
 /** Whether all memory can be shared. A GPU cannot reach the host's stack, and the sanitizer exists to compare two copies. */
 export function canUnifyMemory(device: Target["device"], sanitizes = false): boolean {
-  return device !== "nvidia" && !sanitizes;
+  return targetDevices[device].reachesHostStack && !sanitizes;
 }

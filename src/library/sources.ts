@@ -20,6 +20,7 @@ import type { Operation } from "../ir/operation.ts";
 import { noCache } from "../node/cache.ts";
 import { diskWorkspace } from "../node/environment.ts";
 import { diskFiles } from "../node/files.ts";
+import { host } from "../node/host.ts";
 import { packageRoot } from "../node/package.ts";
 import { devices, type Device } from "../openacc/devices.ts";
 import { runPipeline } from "../passes/manager.ts";
@@ -51,7 +52,7 @@ export interface Compiled {
 }
 
 /** The disk is read for what `files` lacks, such as system headers, and is never written. */
-const disk = diskWorkspace({ files: diskFiles, cache: noCache, runtimeFolder: join(packageRoot, "runtime") });
+const disk = diskWorkspace({ files: diskFiles, cache: noCache, host, runtimeFolder: join(packageRoot, "runtime") });
 
 function readFlags({ flags: given = [] }: SourceOptions): { flags: SourceFlags; policy: Policy } {
   const args = respelled(given);

@@ -16,6 +16,7 @@ import type { CheckOptions } from "../driver/check.ts";
 import { isHeaderPath, isSourcePath, type Input } from "../driver/inputs.ts";
 import type { Workspace } from "../driver/workspace.ts";
 import { directiveSyntax as fortranSyntax } from "../fortran/syntax/directives.ts";
+import { defaultDeviceType } from "../openacc/devices.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Failure, UsageError } from "../source/failure.ts";
 import { complete } from "./completion.ts";
@@ -133,7 +134,7 @@ class Server {
       await this.settled();
       const path = pathOf(textDocument.uri) ?? "";
       const [document, input] = [documents.at(path), project.inputReading(path)];
-      const device = this.options.devices?.[0] ?? "nvidia";
+      const device = this.options.devices?.[0] ?? defaultDeviceType;
       return document && input
         ? hoverAt({ path, document, position, input, syntax: syntaxOf(input), device }, project)
         : null;

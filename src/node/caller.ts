@@ -15,8 +15,8 @@ export interface Caller {
   readonly isClient?: true;
   /** Standard input as a byte string. It stops soon after `most` bytes. */
   readInput?(most: number): Promise<string>;
-  /** Leaves it to the caller to run a program, and then to remove it and its folder. */
-  takeProgram?(path: string, args: readonly string[]): void;
+  /** Leaves it to the caller to run the command that runs a program, and then to remove the program and its folder. */
+  takeProgram?(path: string, command: readonly string[]): void;
   /** Does not return if the path means something else to the caller. `isPlain` is false of a device or a pipe. */
   checkPath?(path: string, isPlain: boolean): void;
   /** Does not return, and has the caller do the work in a process of its own. */

@@ -7,6 +7,7 @@ import { Interned } from "../source/maps.ts";
 import { Parser, type GrammarName } from "../syntax/parser.ts";
 import { DiskCache, noCache } from "./cache.ts";
 import { diskFiles, isSettled } from "./files.ts";
+import { host } from "./host.ts";
 import { buildId, cacheFolder, packageRoot } from "./package.ts";
 import { defaultParserBuild, loadParser, type ParserBuild } from "./parsers.ts";
 
@@ -26,6 +27,7 @@ export function diskEnvironment(): Environment {
   return {
     files: diskFiles,
     isSettled,
+    host,
     cache: cached ? caches.of(folder) : noCache,
     runtimeFolder: join(packageRoot, "runtime"),
     heapBytes: () => v8.getHeapStatistics().heap_size_limit - YOUNG_GENERATION_BYTES,

@@ -8,6 +8,9 @@ import type { Clause, Directive } from "./model.ts";
 export type Device = Exclude<DeviceType, "none" | "star" | "default">;
 export const devices: readonly Device[] = ["host", "multicore", "nvidia", "radeon"];
 
+/** What is checked for and decided for when no option or clause names another. */
+export const defaultDeviceType: Device = "nvidia";
+
 export const isGpu = (device: Device): boolean => device === "nvidia" || device === "radeon";
 
 /** By lower-case spelling. */

@@ -57,7 +57,7 @@ export const gnuAttributes: readonly TreatmentRow<AttributeEffect>[] = [
   ],
   [
     "sysv_abi gcc_struct cdecl stdcall fastcall thiscall regparm dllimport dllexport type_visibility",
-    { harmless: "on x86-64 Linux it asks for what is done anyway, or for nothing" },
+    { harmless: "on our targets it asks for what is done anyway, or for nothing" },
   ],
   ["ext_vector_type matrix_type", { refused: "it makes one of Clang's own vector or matrix types" }],
   [

@@ -1,6 +1,8 @@
 /** Evaluates the expression of an `#if`, in `intmax_t` and `uintmax_t` (C17 6.10.1). */
+import { cpuTargets } from "../source/cpu-targets.ts";
 import { limits } from "../source/limits.ts";
 import { decode } from "../source/text.ts";
+import type { Dialect } from "./dialect.ts";
 import type { Expander } from "./expander.ts";
 import type { MacroTable } from "./macro-table.ts";
 import { fault, type Token } from "./token.ts";
@@ -84,7 +86,7 @@ const dottedWords = new Map([
 
 const escapes: Readonly<Record<string, number>> = { a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27 };
 
-function characterValue(text: string): Value {
+function characterValue(text: string, { target, signedChar }: Dialect): Value {
   const prefix = text.slice(0, text.indexOf("'"));
   const content = text.slice(prefix.length + 1, -1);
   const units = [
@@ -95,9 +97,9 @@ function characterValue(text: string): Value {
       : BigInt(octal ? parseInt(octal, 8) : (escapes[escaped] ?? (escaped ?? plain).codePointAt(0))),
   );
   const value = units.reduce((sum, unit) => (sum << 8n) | unit, 0n);
-  if (prefix === "" || prefix === "L")
-    return wrap(BigInt.asIntN(prefix === "" && units.length === 1 ? 8 : 32, value), false);
-  return wrap(value, true);
+  if (prefix === "" && units.length === 1) return signedChar ? wrap(BigInt.asIntN(8, value), false) : wrap(value, true);
+  const isInt = prefix === "" || (prefix === "L" && cpuTargets[target].hasSignedWchar);
+  return isInt ? wrap(BigInt.asIntN(32, value), false) : wrap(value, true);
 }
 
 class Condition {
@@ -190,7 +192,7 @@ class Condition {
     const { cpp, version } = this.expander.dialect;
     if (token.text === "defined") return this.defined();
     if (token.kind === "word") return truth(token.text === "true" && (cpp || version >= 202311));
-    if (token.kind === "character") return characterValue(token.text);
+    if (token.kind === "character") return characterValue(token.text, this.expander.dialect);
     const [, digits, suffix] =
       /^(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?l{0,2}|l{1,2}u)$/i.exec(token.text.replaceAll("'", "")) ?? [];
     if (digits === undefined) return this.fail(`expected an integer in the condition, not '${decode(token.text)}'`);

@@ -1,9 +1,12 @@
 /** What a language and its `-std=` mean to the preprocessor. */
+import { type CpuTarget, type CpuTargetName } from "../source/cpu-targets.ts";
 import { UsageError } from "../source/failure.ts";
 import type { SourceOptions } from "../source/options.ts";
 import { splicePatterns } from "./source.ts";
 
 export interface Dialect extends Pick<SourceOptions, "openmp" | "openacc" | "isNvidiaDialect" | "optimizes"> {
+  readonly target: CpuTargetName;
+  readonly signedChar: boolean;
   readonly cpp: boolean;
   /** Fortran: no `//` comments and no escapes in literals. */
   readonly traditional: boolean;
@@ -46,9 +49,10 @@ const cppVersions: Readonly<Record<string, number>> = {
 };
 
 /** A standard of another language is passed over, since one command may compile several. */
-export function dialectOf(options: SourceOptions): Dialect {
+export function dialectOf(options: SourceOptions, target: CpuTarget): Dialect {
   const { language, standard = "", openmp, openacc = true, isNvidiaDialect, optimizes } = options;
-  const switches = { openmp, openacc, isNvidiaDialect, optimizes };
+  const { signedChar = target.hasSignedChar } = options;
+  const switches = { target: target.name, signedChar, openmp, openacc, isNvidiaDialect, optimizes };
   if (language === "fortran") {
     return {
       cpp: false,

@@ -2,13 +2,13 @@
 import { InputError } from "../source/diagnostic.ts";
 import { requireText } from "../source/encoding.ts";
 import { limits } from "../source/limits.ts";
-import { decode, SourceFile } from "../source/text.ts";
+import { decode, SourceFile, type Span } from "../source/text.ts";
 import type { Expander } from "./expander.ts";
 import { lineEnd } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Found, HeaderName } from "./search.ts";
 import { Source, type Range } from "./source.ts";
-import { NO_STANDARD_LIBRARY } from "./standard-library.ts";
+import { NO_STANDARD_LIBRARY } from "./system-folders.ts";
 import { fault, spanOf, spell, Token } from "./token.ts";
 
 export function readHeaderName(directive: Token, written: readonly Token[], expander: Expander): HeaderName {
@@ -41,13 +41,23 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
 
   preprocessor.missingIncludes.push({ name: header.name, span: spanOf(range) });
   preprocessor.headers.forbidCaching();
-  const { options, diagnostics } = preprocessor.context;
-  const isStandard = preprocessor.search.lacksStandardLibrary && header.angled && /^[a-z_]+$/.test(header.name);
-  diagnostics[options.tolerateMissingIncludes ? "warning" : "error"](
-    "missing-include",
-    spanOf(range),
-    `cannot find '${header.name}'; ${isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I"}`,
-  );
+  reportMissing(preprocessor, header, spanOf(range));
+}
+
+/** Where the whole C library is missing, one message says so, and nothing is compiled. */
+function reportMissing({ search, context, dialect }: Preprocessor, { name, angled }: HeaderName, span: Span): void {
+  const { options, diagnostics } = context;
+  const severity = options.tolerateMissingIncludes ? "warning" : "error";
+  const forCLibrary = angled && !dialect.traditional ? search.adviceForCLibrary : undefined;
+  if (forCLibrary === undefined) {
+    const isStandard = search.lacksStandardLibrary && angled && /^[a-z_]+$/.test(name);
+    const advice = isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I";
+    return diagnostics[severity]("missing-include", span, `cannot find '${name}'; ${advice}`);
+  }
+  const message = `cannot find '${name}': ${forCLibrary}`;
+  if (severity === "error") throw new InputError("missing-include", span, message);
+  if (!diagnostics.all.some((earlier) => earlier.message.endsWith(forCLibrary)))
+    diagnostics.warning("missing-include", span, message);
 }
 
 function enter(preprocessor: Preprocessor, found: Found, at: Range): void {

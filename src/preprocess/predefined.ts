@@ -1,7 +1,8 @@
 /**
- * The macros that describe the language and x86-64 Linux. We take Clang's dialect and ABI, and say so, which is how
+ * The macros that describe the language and the target. We take Clang's dialect and ABI, and say so, which is how
  * libc's headers and build systems learn what they may use. The macros for vector extensions are left out.
  */
+import { cpuTargets, type CpuTarget } from "../source/cpu-targets.ts";
 import { type Dialect } from "./dialect.ts";
 import { Macro } from "./macro.ts";
 import type { MacroLayer } from "./macro-table.ts";
@@ -16,8 +17,6 @@ const [major, minor, patch] = LLVM_VERSION;
 const everyLanguage: Definitions = {
   __ACCLOWER__: 1,
   __linux__: 1,
-  __x86_64: 1,
-  __x86_64__: 1,
 };
 
 const fortran: Definitions = {
@@ -54,18 +53,14 @@ const cFamily: Definitions = {
   __unix: 1,
   __unix__: 1,
   __ELF__: 1,
-  __amd64: 1,
-  __amd64__: 1,
   _LP64: 1,
   __LP64__: 1,
   __PIC__: 2,
   __pic__: 2,
   __NO_INLINE__: 1,
-  __NO_MATH_INLINES: 1,
   __FINITE_MATH_ONLY__: 0,
   __FLT_EVAL_METHOD__: 0,
   __USER_LABEL_PREFIX__: "",
-  __REGISTER_PREFIX__: "",
   __ORDER_LITTLE_ENDIAN__: 1234,
   __ORDER_BIG_ENDIAN__: 4321,
   __ORDER_PDP_ENDIAN__: 3412,
@@ -82,7 +77,7 @@ const cFamily: Definitions = {
   __POINTER_WIDTH__: 64,
   __LLONG_WIDTH__: 64,
   __FLT_RADIX__: 2,
-  __DECIMAL_DIG__: 21,
+  __DECIMAL_DIG__: "__LDBL_DECIMAL_DIG__",
   __SIZEOF_SHORT__: 2,
   __SIZEOF_INT__: 4,
   __SIZEOF_LONG__: 8,
@@ -104,36 +99,58 @@ const integers: readonly (readonly [names: string, type: string, width: number, 
   ["UINT8 UINT_LEAST8 UINT_FAST8", "unsigned char", 8, "255"],
   ["SHRT INT16 INT_LEAST16 INT_FAST16", "short", 16, "32767"],
   ["CHAR16 UINT16 UINT_LEAST16 UINT_FAST16", "unsigned short", 16, "65535"],
-  ["INT WCHAR SIG_ATOMIC INT32 INT_LEAST32 INT_FAST32", "int", 32, "2147483647"],
+  ["INT SIG_ATOMIC INT32 INT_LEAST32 INT_FAST32", "int", 32, "2147483647"],
   ["WINT CHAR32 UINT32 UINT_LEAST32 UINT_FAST32", "unsigned int", 32, "4294967295U"],
   ["LONG PTRDIFF INTPTR INTMAX INT64 INT_LEAST64 INT_FAST64", "long int", 64, "9223372036854775807L"],
   ["SIZE UINTPTR UINTMAX UINT64 UINT_LEAST64 UINT_FAST64", "long unsigned int", 64, "18446744073709551615UL"],
   ["LONG_LONG", "long long int", 64, "9223372036854775807LL"],
 ];
 
-/** Each row gives `__FLT_NAME__`, `__DBL_NAME__` and `__LDBL_NAME__`. */
+/** Each row gives `__FLT_NAME__`, `__DBL_NAME__`, and `__LDBL_NAME__` for the extended format and for the quad one. */
 const floats: Readonly<Record<string, readonly (string | number)[] | undefined>> = {
-  MANT_DIG: [24, 53, 64],
-  DIG: [6, 15, 18],
-  DECIMAL_DIG: [9, 17, 21],
-  MIN_EXP: ["(-125)", "(-1021)", "(-16381)"],
-  MIN_10_EXP: ["(-37)", "(-307)", "(-4931)"],
-  MAX_EXP: [128, 1024, 16384],
-  MAX_10_EXP: [38, 308, 4932],
-  MAX: ["3.40282347e+38F", "1.7976931348623157e+308", "1.18973149535723176502e+4932L"],
-  MIN: ["1.17549435e-38F", "2.2250738585072014e-308", "3.36210314311209350626e-4932L"],
-  EPSILON: ["1.19209290e-7F", "2.2204460492503131e-16", "1.08420217248550443401e-19L"],
-  DENORM_MIN: ["1.40129846e-45F", "4.9406564584124654e-324", "3.64519953188247460253e-4951L"],
-  HAS_DENORM: [1, 1, 1],
-  HAS_INFINITY: [1, 1, 1],
-  HAS_QUIET_NAN: [1, 1, 1],
+  MANT_DIG: [24, 53, 64, 113],
+  DIG: [6, 15, 18, 33],
+  DECIMAL_DIG: [9, 17, 21, 36],
+  MIN_EXP: ["(-125)", "(-1021)", "(-16381)", "(-16381)"],
+  MIN_10_EXP: ["(-37)", "(-307)", "(-4931)", "(-4931)"],
+  MAX_EXP: [128, 1024, 16384, 16384],
+  MAX_10_EXP: [38, 308, 4932, 4932],
+  MAX: [
+    "3.40282347e+38F",
+    "1.7976931348623157e+308",
+    "1.18973149535723176502e+4932L",
+    "1.18973149535723176508575932662800702e+4932L",
+  ],
+  MIN: [
+    "1.17549435e-38F",
+    "2.2250738585072014e-308",
+    "3.36210314311209350626e-4932L",
+    "3.36210314311209350626267781732175260e-4932L",
+  ],
+  EPSILON: [
+    "1.19209290e-7F",
+    "2.2204460492503131e-16",
+    "1.08420217248550443401e-19L",
+    "1.92592994438723585305597794258492732e-34L",
+  ],
+  DENORM_MIN: [
+    "1.40129846e-45F",
+    "4.9406564584124654e-324",
+    "3.64519953188247460253e-4951L",
+    "6.47517511943802511092443895822764655e-4966L",
+  ],
+  HAS_DENORM: [1, 1, 1, 1],
+  HAS_INFINITY: [1, 1, 1, 1],
+  HAS_QUIET_NAN: [1, 1, 1, 1],
 };
 
-function arithmeticFact(name: string): string | number | undefined {
+function arithmeticFact(name: string, { longDouble }: CpuTarget): string | number | undefined {
   if (!name.startsWith("__") || !name.endsWith("__")) return undefined;
   const [, float, property] = /^__(FLT|DBL|LDBL)_(\w+)__$/.exec(name) ?? [];
-  if (float)
-    return Object.hasOwn(floats, property) ? floats[property]?.[["FLT", "DBL", "LDBL"].indexOf(float)] : undefined;
+  if (float) {
+    const format = ["FLT", "DBL", "extended", "quad"].indexOf(float === "LDBL" ? longDouble : float);
+    return Object.hasOwn(floats, property) ? floats[property]?.[format] : undefined;
+  }
   const [, integer, column] = /^__(\w+)_(TYPE|WIDTH|MAX)__$/.exec(name) ?? [];
   if (!integer) return undefined;
   return integers.find(([names]) => names.split(" ").includes(integer))?.[["TYPE", "WIDTH", "MAX"].indexOf(column) + 1];
@@ -269,7 +286,6 @@ const atomics: Definitions = {
   ...Object.fromEntries([1, 2, 4, 8].map((size) => [`__GCC_HAVE_SYNC_COMPARE_AND_SWAP_${size}`, 1])),
   __GCC_ATOMIC_TEST_AND_SET_TRUEVAL: 1,
   __GCC_CONSTRUCTIVE_SIZE: 64,
-  __GCC_DESTRUCTIVE_SIZE: 64,
 };
 
 function dialectFacts({ cpp, strict, version }: Dialect): Definitions {
@@ -294,6 +310,14 @@ function dialectFacts({ cpp, strict, version }: Dialect): Definitions {
   };
 }
 
+function targetFacts({ target, signedChar }: Dialect): Definitions {
+  const { cMacros, hasSignedWchar } = cpuTargets[target];
+  const wchar = hasSignedWchar
+    ? { __WCHAR_TYPE__: "int", __WCHAR_MAX__: "2147483647" }
+    : { __WCHAR_TYPE__: "unsigned int", __WCHAR_MAX__: "4294967295U", __WCHAR_UNSIGNED__: 1 };
+  return { ...cMacros, ...wchar, __WCHAR_WIDTH__: 32, __CHAR_UNSIGNED__: signedChar ? undefined : 1 };
+}
+
 export function builtInMacro(name: string, value: string | number): Macro {
   return new Macro(` ${value}`, syntheticSource("<built-in>", `#define ${name} ${value}`), `#define ${name}`.length);
 }
@@ -303,11 +327,14 @@ function listedFor(dialect: Dialect): Definitions {
   return Object.assign(
     Object.create(null),
     everyLanguage,
+    cpuTargets[dialect.target].macros,
     // OpenACC 3.4 and OpenMP 4.5.
     { _OPENACC: dialect.openacc ? 202506 : undefined, _OPENMP: dialect.openmp === "all" ? 201511 : undefined },
     { __OPTIMIZE__: dialect.optimizes ? 1 : undefined },
     isNvidiaDialect ? nvidia : {},
-    ...(traditional ? [isNvidiaDialect ? {} : fortran] : [cFamily, atomics, dialectFacts(dialect)]),
+    ...(traditional
+      ? [isNvidiaDialect ? {} : fortran]
+      : [cFamily, atomics, targetFacts(dialect), dialectFacts(dialect)]),
   );
 }
 
@@ -326,7 +353,7 @@ export function predefinedNames(dialect: Dialect): string[] {
 export function predefinedMacros(dialect: Dialect): MacroLayer {
   const listed = listedFor(dialect);
   return (name) => {
-    const value = listed[name] ?? (dialect.traditional ? undefined : arithmeticFact(name));
+    const value = listed[name] ?? (dialect.traditional ? undefined : arithmeticFact(name, cpuTargets[dialect.target]));
     return value === undefined ? undefined : builtInMacro(name, value);
   };
 }

@@ -1,4 +1,5 @@
 /** The state of preprocessing one file. */
+import { chosenTarget } from "../source/cpu-targets.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
 import type { Environment } from "../source/environment.ts";
 import type { SourceOptions } from "../source/options.ts";
@@ -72,7 +73,7 @@ export class Preprocessor {
     file: SourceFile,
     readonly context: PreprocessContext,
   ) {
-    this.dialect = dialectOf(context.options);
+    this.dialect = dialectOf(context.options, chosenTarget(context));
     this.main = new Source(file.path, () => file, this.dialect.splices);
     const predefined = predefinedMacros(this.dialect);
     const { preprocessed } = context.options;

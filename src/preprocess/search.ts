@@ -2,7 +2,7 @@
 import { dirname, isAbsolute, join, normalize } from "node:path";
 import type { Environment } from "../source/environment.ts";
 import type { SourceOptions } from "../source/options.ts";
-import { standardLibraryFolders } from "./standard-library.ts";
+import { SystemFolders } from "./system-folders.ts";
 
 export interface HeaderName {
   readonly name: string;
@@ -17,8 +17,6 @@ export interface Found {
   readonly system: boolean;
 }
 
-const libcFolders = ["/usr/local/include", "/usr/include/x86_64-linux-gnu", "/usr/include"];
-
 /** Unlike `join`, leaves `..` for the file system to follow, since it may come after a symbolic link. */
 function inFolder(folder: string, name: string): string {
   return folder === "." ? name : folder.endsWith("/") ? folder + name : `${folder}/${name}`;
@@ -29,29 +27,31 @@ export class HeaderSearch {
   readonly firstAngledFolder: number;
   readonly lacksStandardLibrary: boolean;
   private readonly firstSystemFolder: number;
+  private readonly installed: SystemFolders;
   /** Is told of each path that is tried. */
   onProbe: ((path: string, stamp: string | undefined) => void) | undefined;
 
   constructor(
     private readonly environment: Environment,
-    {
-      language,
-      includeFolders,
-      systemFolders = [],
-      quoteFolders = [],
-      lastFolders = [],
-      omitsStandardLibrary,
-    }: SourceOptions,
+    options: SourceOptions,
   ) {
+    const { language, includeFolders, systemFolders = [], quoteFolders = [], lastFolders = [] } = options;
+    this.installed = new SystemFolders(environment, options);
     const ours = join(environment.runtimeFolder, "include");
-    const standard = language === "c++" && !omitsStandardLibrary ? standardLibraryFolders(environment.files) : [];
+    const intrinsics = join(ours, this.installed.target.architectures[0]);
+    const standard = language === "c++" && !options.omitsStandardLibrary ? this.installed.ofStandardLibrary : [];
     this.lacksStandardLibrary = language === "c++" && standard.length === 0;
-    const system = [...systemFolders, ...standard, ours, ...libcFolders, ...lastFolders];
+    const system = [...systemFolders, ...standard, ours, intrinsics, ...this.installed.ofCLibrary, ...lastFolders];
     // As in GCC, `-I/usr/include` does not move libc's headers ahead of the compiler's.
     const user = includeFolders.filter((folder) => !system.includes(normalize(`${folder}/.`)));
     this.folders = [...quoteFolders, ...new Set(user), ...system];
     this.firstAngledFolder = quoteFolders.length;
     this.firstSystemFolder = this.folders.length - system.length;
+  }
+
+  /** Undefined unless the target's C library is missing altogether. */
+  get adviceForCLibrary(): string | undefined {
+    return this.installed.adviceForCLibrary(this.folders);
   }
 
   private probe(path: string, folder: number, system: boolean): Found | undefined {

@@ -1,5 +1,6 @@
 /** What the core may know of the world. The outer layer supplies the disk, an editor's buffers, or memory. */
 import { resolve } from "node:path";
+import type { Host } from "./cpu-targets.ts";
 
 export interface FileSystem {
   /** A file's content as a byte string, or undefined if there is no such file. */
@@ -26,6 +27,7 @@ export interface Environment {
   /** False of a stamp so recent that the file could change again and keep it. Nothing is cached by such a stamp. */
   isSettled?(stamp: string): boolean;
   readonly cache: Cache;
+  readonly host?: Host;
   /** The package's `runtime` folder, which holds our headers and Fortran modules. */
   readonly runtimeFolder: string;
   /** What `__DATE__` and `__TIME__` give, if not the present. */

@@ -1,4 +1,5 @@
 /** How to read one source file. */
+import type { CpuTargetName, FloatException } from "./cpu-targets.ts";
 
 export type Language = "c" | "c++" | "fortran";
 
@@ -35,6 +36,12 @@ export function settingsIn(options: ProgramSettings): ProgramSetting[] {
 
 export interface SourceOptions extends ProgramSettings {
   readonly language: Language;
+  /** `--target`. Without it, the target is the environment's host. */
+  readonly target?: CpuTargetName;
+  /** `--sysroot`: the folder that stands for `/` in the paths of the target's headers and libraries. */
+  readonly sysroot?: string;
+  /** `-fsigned-char` or `-funsigned-char`. Without either, the target decides. */
+  readonly signedChar?: boolean;
   /** What follows `-std=`. */
   readonly standard?: string;
   /** `-I`, for includes and Fortran module files. */
@@ -112,8 +119,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly initialLogical?: boolean;
   readonly initialCharacter?: number;
   readonly initializesComponents?: boolean;
-  /** The floating-point exceptions that stop the program, as the bits of `<fenv.h>`. */
-  readonly traps?: number;
+  /** The floating-point exceptions that stop the program, if there are any. */
+  readonly traps?: readonly FloatException[];
   /** Fortran only: `-fno-automatic` and `-finit-local-zero`. */
   readonly savesLocals?: boolean;
   readonly zeroesLocals?: boolean;

@@ -2,10 +2,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { split } from "shlex";
 import { writeFile } from "../node/files.ts";
-import { hostTriple } from "../dialects/llvm/index.ts";
 import { quote } from "../ir/literals.ts";
+import { gpuTarget } from "../passes/lowering/targets.ts";
 import { encode } from "../source/text.ts";
-import { GPU_TRIPLE, NEEDS_CONVENTION } from "../passes/lowering/abi.ts";
+import { NEEDS_CONVENTION } from "../passes/lowering/abi.ts";
 import type { Language, Visibility } from "../source/options.ts";
 import { blame } from "./blame.ts";
 import { compileForGpu, embedCode } from "./gpu/compile.ts";
@@ -45,15 +45,20 @@ export type Product = keyof typeof products;
 type BackEnd = (tools: Tools, stem: string, product: Product, options: CodeOptions) => Promise<void>;
 
 /** The module goes to its standard input. */
-function clangArguments(stem: string, product: Product, { optimization, machineFlags }: MachineOptions): string[] {
+function clangArguments(
+  { platform }: Tools,
+  stem: string,
+  product: Product,
+  { optimization, machineFlags }: MachineOptions,
+): string[] {
   const { clang, extension } = products[product];
-  const flags = [`-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
+  const flags = [...platform.flags, `-O${optimization}`, "-fPIC", "-Wno-override-module", ...machineFlags];
   return [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
 }
 
 /** Clang takes as long to load as we do to lower a small file, so it can do that meanwhile. */
 export function prepareForC(tools: Tools, stem: string, product: Product, options: MachineOptions): void {
-  tools.startEarly("clang", clangArguments(stem, product, options));
+  tools.startEarly("clang", clangArguments(tools, stem, product, options));
 }
 
 const isInstrumented = ({ checksAddresses, coverage }: CodeOptions): boolean =>
@@ -84,22 +89,31 @@ async function instrumented(
   const marks = checksAddresses ? ["-force-attribute=sanitize_address"] : [];
   await tools.run("opt", [...passes, ...marks, input, "-o", marked]);
   const sanitizer = checksAddresses ? ["-fsanitize=address"] : [];
-  await tools.run("clang", [...sanitizer, ...clangArguments(stem, product, options)], marked);
+  await tools.run("clang", [...sanitizer, ...clangArguments(tools, stem, product, options)], marked);
 }
 
 const throughClang: BackEnd = (tools, stem, product, options) =>
   isInstrumented(options)
     ? instrumented(tools, stem, `${stem}.raw.ll`, product, options)
-    : tools.run("clang", clangArguments(stem, product, options), `${stem}.raw.ll`);
+    : tools.run("clang", clangArguments(tools, stem, product, options), `${stem}.raw.ll`);
 
 /** Only Flang's driver knows what `-march=native` means, and only its front end reads MLIR. */
 async function flangTarget(tools: Tools, machineFlags: readonly string[]): Promise<string[]> {
   const cpuFlags = machineFlags.filter((flag) => /^-m(?:arch|tune)=/.test(flag));
-  if (cpuFlags.length === 0) return ["-target-cpu", "x86-64"];
-  const plan = await tools.output("flang", ["-###", ...cpuFlags, "-c", "-x", "f95", "/dev/null"]);
+  const { target } = tools.platform;
+  if (cpuFlags.length === 0) return ["-triple", target.triple, ...target.baseline];
+  const plan = await tools.output("flang", [
+    "-###",
+    ...tools.platform.flags,
+    ...cpuFlags,
+    "-c",
+    "-x",
+    "f95",
+    "/dev/null",
+  ]);
   const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
   return words.flatMap((word, index) =>
-    /^-(?:target-cpu|tune-cpu|target-feature)$/.test(word) ? [word, words[index + 1]] : [],
+    /^-(?:triple|target-cpu|tune-cpu|target-feature)$/.test(word) ? [word, words[index + 1]] : [],
   );
 }
 
@@ -120,7 +134,7 @@ const throughFlang: BackEnd = async (tools, stem, product, options) => {
   const asText = product === "llvm" || visibility !== "default" || isInstrumented(options);
   const [emit, optimized] = asText ? ["-emit-llvm", `${stem}.ll`] : ["-emit-llvm-bc", `${stem}.bc`];
   const flags = [`-O${level}`, "-Xclang", "-disable-llvm-passes", "-fPIC", "-Wno-override-module", ...machineFlags];
-  const forClang = [...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
+  const forClang = [...tools.platform.flags, ...clang, ...flags, "-x", "ir", "-", "-o", stem + extension];
   if (product !== "llvm") tools.startEarly("clang", forClang);
   await tools.run(
     "flang",
@@ -145,17 +159,18 @@ async function withConvention(tools: Tools, stem: string, flang: readonly string
   const [lowered, rewritten] = [`${stem}.fir.mlir`, `${stem}.rewritten.mlir`];
   // These passes give wrong code for HLFIR.
   await tools.run("flang", [...flang, "-emit-fir", "-mmlir", "--mlir-print-debuginfo", `${stem}.mlir`, "-o", lowered]);
+  const hostTriple = tools.platform.target.triple;
   const passes = ["--abstract-result", `--target-rewrite=target=${hostTriple} no-character-conversion`];
   await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", lowered, "-o", rewritten]);
   const attribute = (triple: string): string => `llvm.target_triple = "${triple}"`;
-  writeFile(rewritten, readFileSync(rewritten, "latin1").replace(attribute(hostTriple), attribute(GPU_TRIPLE)));
+  writeFile(rewritten, readFileSync(rewritten, "latin1").replace(attribute(hostTriple), attribute(gpuTarget.triple)));
   return rewritten;
 }
 
 /** Compiles `STEM.gpu.mlir` or `STEM.gpu.ll`, and puts the PTX into the host's module. */
 async function addGpuCode(tools: Tools, language: Language, stem: string, options: CodeOptions): Promise<void> {
   const device = `${stem}.gpu`;
-  const flang = ["-fc1", "-triple", GPU_TRIPLE, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays"];
+  const flang = ["-fc1", "-triple", gpuTarget.triple, "-target-cpu", options.gpuArch, "-O2", "-fstack-arrays"];
   // Only the Fortran runtime and polymorphism read a descriptor's type information, and device code has neither.
   flang.push("-mmlir", "-ignore-missing-type-desc");
   // Loops are unrolled once the device library is linked in; one that Flang had unrolled would be left as it was.

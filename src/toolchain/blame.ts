@@ -21,7 +21,7 @@ export async function blame(failure: ToolFailure, tools: Tools, machineFlags: re
 
 async function refusalOf(machineFlags: readonly string[], tools: Tools): Promise<Failure | undefined> {
   try {
-    await tools.output("clang", [...machineFlags, "-fsyntax-only", "-x", "c", "/dev/null"]);
+    await tools.output("clang", [...tools.platform.flags, ...machineFlags, "-fsyntax-only", "-x", "c", "/dev/null"]);
     return undefined;
   } catch (error) {
     if (error instanceof ToolFailure) return error;

@@ -1,4 +1,5 @@
 /** The table through which an image calls the runtime. `runtime/image/join.c` says why, and fills it at start-up. */
+import type { CpuTarget } from "../source/cpu-targets.ts";
 import { noteAssembly, noteTypes, requiring, RUNTIME_MARK } from "../source/notes.ts";
 
 /** The name that a symbol has within its own copy of the runtime. */
@@ -9,12 +10,12 @@ export const VERSION_BYTES = 16;
 const HEADER_BYTES = VERSION_BYTES + 8;
 
 /** Each entry jumps through the table. It is protected, so that an image's calls never reach GCC's runtime instead. */
-export function entriesAssembly(entries: readonly string[], version: string): string {
+export function entriesAssembly({ assembly }: CpuTarget, entries: readonly string[], version: string): string {
   const jumps = entries.flatMap((entry, index) => [
     `.weak ${entry}`,
     `.protected ${entry}`,
     `.type ${entry}, @function`,
-    `${entry}: jmp *__acc_copy + ${HEADER_BYTES + 8 * index}(%rip)`,
+    `${entry}: ${assembly.jumpThroughSlot.replaceAll("SLOT", `__acc_copy + ${HEADER_BYTES + 8 * index}`)}`,
     `.size ${entry}, . - ${entry}`,
   ]);
   const table = [

@@ -1,11 +1,10 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
-import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
-import { split } from "shlex";
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import type { Target } from "../driver/target.ts";
 import { diskFiles } from "../node/files.ts";
 import { DEVICE_SUFFIX, sourceName } from "../source/source-names.ts";
-import { targetDevices } from "../passes/lowering/targets.ts";
+import { deviceWithCode, targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, RUNTIME_MARK, targetAssembly } from "../source/notes.ts";
 import type { Language, ProgramSetting } from "../source/options.ts";
@@ -13,6 +12,7 @@ import { notesOfType, readNotes, type Note } from "./elf.ts";
 import { findTool } from "./find.ts";
 import { finishGpuCode } from "./gpu/link.ts";
 import { archiveOf, type LinkedInputs } from "./linked-inputs.ts";
+import type { Platform } from "./platform.ts";
 import { runtimeLibrary } from "./runtime.ts";
 import { additionsFor, objectOf, type Image } from "./settings.ts";
 import { checkTargets, targetNoteFor, targetsIn } from "./targets.ts";
@@ -37,7 +37,7 @@ export interface LinkOptions {
 const SYSTEM_FILE = /^(?:[SrM]?crt\w*\.o$|ld-linux|lib(?:acclower|c|m|mvec|dl|pthread|gcc|stdc\+\+|flang_rt)[._-])/;
 
 /** Runs the linker with `--trace`. Returns the files that it lists, and shows whatever else it says. */
-async function runTraced(tools: Tools, driver: string, args: readonly string[]): Promise<string[]> {
+async function runTraced(tools: Tools, args: readonly string[]): Promise<string[]> {
   const isInput = (line: string): boolean => diskFiles.stamp(archiveOf(line)) !== undefined;
   const linesOf = (text: string): string[] => text.split("\n").filter((line) => line !== "");
   const withoutInputs = (text: string): string =>
@@ -46,7 +46,7 @@ async function runTraced(tools: Tools, driver: string, args: readonly string[]):
       .join("");
   try {
     // CMake and Autoconf learn a compiler's libraries from the linker's command.
-    const output = await tools.output(driver, ["-Wl,--trace", ...(tools.verbose ? ["-v"] : []), ...args]);
+    const output = await tools.output("clang", ["-Wl,--trace", ...(tools.verbose ? ["-v"] : []), ...args]);
     tools.show(withoutInputs(output));
     return linesOf(output).filter(isInput);
   } catch (error) {
@@ -102,12 +102,6 @@ function withoutDeviceVersions(names: readonly string[]): string {
   return `${cause}; ${advice}`;
 }
 
-/** Flang's driver does not know some of Clang's flags, so their libraries are taken from the command that Clang's would run. */
-async function linkerWordsFor(tools: Tools, flag: string): Promise<string[]> {
-  const plan = await tools.output("clang", ["-###", flag, "/dev/null"]);
-  return split(plan.trimEnd().split("\n").at(-1) ?? "");
-}
-
 /** `-cudalib`. NVTX is only headers. */
 export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
   const libraries = [...names].filter((name) => !name.startsWith("nvtx"));
@@ -115,19 +109,40 @@ export function cudaLibraryFlags(names: ReadonlySet<string>): string[] {
   return libraries.length === 0 ? [] : [`-L${folder}`, `-Wl,-rpath,${folder}`, ...libraries.map((name) => `-l${name}`)];
 }
 
-/** NVTX only labels a profile, so where its library is not installed, runtime/nvtx.c stands in for it. */
-export function withoutMissingNvtx(args: readonly string[]): string[] {
+/** Where the command line and the environment have the linker look for libraries. */
+function namedFolders(args: readonly string[]): string[] {
   const named = args.flatMap((arg) => (arg.startsWith("-L") ? arg.slice(2) : []));
-  const folders = [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? []), "/usr/lib/x86_64-linux-gnu"];
-  const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, `lib${name}.so`)));
-  return args.filter((arg) => !/^-l(?:nvToolsExt|nvtx3interop)$/.test(arg) || isInstalled(arg.slice(2)));
+  return [...named, ...(process.env.LIBRARY_PATH?.split(":") ?? [])];
 }
 
-async function addressSanitizer(tools: Tools): Promise<string[]> {
-  const words = await linkerWordsFor(tools, "-fsanitize=address");
-  const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
-  const lists = words.filter((word) => word.startsWith("--dynamic-list=")).map((word) => `-Wl,${word}`);
-  return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
+const FORTRAN_RUNTIME = "libflang_rt.runtime.a";
+
+/**
+ * The flags that link Flang's runtime, or undefined if there is none. An installation has only this machine's, so another
+ * target's is where its package was unpacked: over LLVM's folder, in the sysroot, or after `-L`. Flang's own driver does not
+ * link, since on AArch64 it asks for a library of Clang's that it does not need and that its package does not bring.
+ */
+function fortranRuntimeFlags({ isCross, target, sysroot }: Platform, args: readonly string[]): string[] | undefined {
+  const flang = findTool("flang");
+  if (flang === undefined) return undefined;
+  const llvm = dirname(dirname(realpathSync(flang)));
+  if (!isCross) return [`-L${join(llvm, "lib")}`, "-lflang_rt.runtime"];
+  const llvmFolders = [llvm, join(sysroot ?? "/", "usr/lib/llvm-22")];
+  const folders = [...namedFolders(args), ...llvmFolders.map((each) => join(each, "lib/clang/22/lib", target.triple))];
+  const found = folders.find((folder) => existsSync(join(folder, FORTRAN_RUNTIME)));
+  return found === undefined ? undefined : [`-L${found}`, "-lflang_rt.runtime"];
+}
+
+function lackOfFortranRuntime({ target }: Platform): Failure {
+  const advice = `take it from Debian's libflang-22-dev for ${target.debianArchitecture}, and name its folder with -L`;
+  return new Failure("toolchain", `cannot find Flang's ${FORTRAN_RUNTIME} for ${target.name}; ${advice}`);
+}
+
+/** NVTX only labels a profile, so where its library is not installed, runtime/nvtx.c stands in for it. */
+export function withoutMissingNvtx(args: readonly string[], { root, target }: Platform): string[] {
+  const folders = [...namedFolders(args), join(root, "usr/lib", target.name)];
+  const isInstalled = (name: string): boolean => folders.some((folder) => existsSync(join(folder, `lib${name}.so`)));
+  return args.filter((arg) => !/^-l(?:nvToolsExt|nvtx3interop)$/.test(arg) || isInstalled(arg.slice(2)));
 }
 
 function kindOfImage(args: readonly string[]): Image["kind"] {
@@ -141,40 +156,44 @@ export async function link(
   args: readonly string[],
   { languages, asked, tracesCrashes, checksAddresses, covers, settings }: LinkOptions,
 ): Promise<string> {
-  const fortran = languages ? languages.has("fortran") : findTool("flang") !== undefined;
+  const { platform } = tools;
+  const forFortran = fortranRuntimeFlags(platform, args);
+  const fortran = languages ? languages.has("fortran") : forFortran !== undefined;
+  if (fortran && !forFortran) throw lackOfFortranRuntime(platform);
   const cpp = languages?.has("c++") ?? true;
   const output = join(tools.folder, "a.out");
-  const driver = fortran ? "flang" : "clang";
   const all = [
+    ...platform.flags,
     ...(findTool("ld.lld") ? ["-fuse-ld=lld"] : []),
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
-    ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
+    ...(checksAddresses && !args.includes("-shared") ? ["-fsanitize=address"] : []),
     ...args,
     // `-Bstatic` is for the libraries that follow it on the command line, and not for ours.
     ...(args.includes("-Wl,-Bstatic") && !args.includes("-static") ? ["-Wl,-Bdynamic"] : []),
-    ...(covers ? await linkerWordsFor(tools, "--coverage") : []).filter((word) => word.includes("libclang_rt.profile")),
+    ...(covers ? ["--coverage"] : []),
     await runtimeLibrary(tools),
+    ...(fortran && forFortran ? forFortran : []),
     ...["-Wl,--as-needed", ...(cpp ? ["-lstdc++"] : []), "-lpthread", "-ldl", "-lm", "-o", output],
   ];
   const notesOfOutput = (): Note[] => (existsSync(output) ? (readNotes(output) ?? []) : []);
 
   let traced: string[];
   try {
-    traced = await runTraced(tools, driver, all);
+    traced = await runTraced(tools, all);
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     if (!error.message.includes("requires an executable stack")) {
       // A routine that was built for another device lacks its device version, so that may be the real cause.
       const lenient = [...all, "-Wl,--unresolved-symbols=ignore-all"];
       const inputs =
-        languages && !fortran ? undefined : await runTraced(tools, driver, lenient).then(sortInputs, () => undefined);
+        languages && !fortran ? undefined : await runTraced(tools, lenient).then(sortInputs, () => undefined);
       if (inputs && !languages) checkTargets(notesOfOutput(), inputs.libraries, asked);
       if (inputs) await checkUnfitCalls(tools, notesOfOutput(), inputs, false);
       throw missingRoutines(error) ?? error;
     }
     // An internal procedure that is passed as an argument is called through code on the stack. lld must be told so.
     all.push("-Wl,-z,execstack");
-    traced = await runTraced(tools, driver, all);
+    traced = await runTraced(tools, all);
   }
 
   const notes = notesOfOutput();
@@ -187,12 +206,12 @@ export async function link(
   if (args.includes("-shared") && hasDirectives && !hasRuntime(notes)) additions.push(`-Wl,-u,${RUNTIME_MARK}`);
   const wanted = new Set([...settings, ...notesOfType(notes, noteTypes.setting)]);
   additions.push(...(await additionsFor(tools, wanted, { kind: kindOfImage(args), hasRuntime: hasRuntime(notes) })));
-  const isForGpu = targetsIn(notes).some(({ device }) => device === targetDevices.nvidia.code);
+  const isForGpu = targetsIn(notes).some(({ device }) => deviceWithCode(device)?.processor === "gpu");
   const gpuCode = isForGpu ? await finishGpuCode(tools, output) : undefined;
   if (gpuCode) additions.push(gpuCode.object);
   const mayGetMore = args.includes("-shared") || [...inputs.libraries.values()].some(hasRuntime);
   if (gpuCode && gpuCode.missing.length > 0 && !mayGetMore)
     throw new Failure("toolchain", withoutDeviceVersions(gpuCode.missing.map((name) => `'${sourceName(name)}'`)));
-  if (additions.length > 0) await tools.output(driver, [...additions, ...all]);
+  if (additions.length > 0) await tools.output("clang", [...additions, ...all]);
   return output;
 }

@@ -88,15 +88,22 @@ async function makeArchive(tools: Tools, archive: string, files: readonly string
   const version = createHash("sha256")
     .update([textOf("abi.h"), ...entries].join())
     .digest("hex");
-  writeFile(inScratch("entries.s"), entriesAssembly(entries, version.slice(0, VERSION_BYTES)));
-  await tools.run("clang", ["-c", "-Wa,--noexecstack", inScratch("entries.s"), "-o", objectOf("entries.s")]);
+  writeFile(inScratch("entries.s"), entriesAssembly(tools.platform.target, entries, version.slice(0, VERSION_BYTES)));
+  await tools.run("clang", [
+    ...tools.platform.flags,
+    "-c",
+    "-Wa,--noexecstack",
+    inScratch("entries.s"),
+    "-o",
+    objectOf("entries.s"),
+  ]);
   const others = [...sources.filter((source) => !stateful.includes(source)), "entries.s"];
   await tools.run("llvm-ar", ["rs", archive, ...others.map(objectOf)]);
 }
 
 /** The path of the archive. It has no `.a`, or CMake and Autoconf would take its temporary path from `-v` and link it again. */
 export function runtimeLibrary(tools: Tools): Promise<string> {
-  const flags = ["-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
+  const flags = [...tools.platform.flags, "-c", "-O2", "-gline-tables-only", "-fPIC", "-ffunction-sections"];
   const files = [
     ...filesIn("."),
     ...filesIn("cuda"),
@@ -109,6 +116,6 @@ export function runtimeLibrary(tools: Tools): Promise<string> {
     "gpu/launch.h",
   ];
   // The table of entries is made here, so the code that makes it is part of the key.
-  const key = [...flags, entriesAssembly(["entry"], ""), ownName("symbol")];
+  const key = [...flags, entriesAssembly(tools.platform.target, ["entry"], ""), ownName("symbol")];
   return cachedBuild(tools, "libacclower-runtime", files, key, (archive) => makeArchive(tools, archive, files, flags));
 }

@@ -34,13 +34,13 @@ export interface Image {
 export async function objectOf(tools: Tools, name: string, assembly: readonly string[]): Promise<string> {
   const stem = join(tools.folder, name);
   writeFile(`${stem}.s`, `${assembly.join("\n")}\n`);
-  await tools.run("clang", ["-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
+  await tools.run("clang", [...tools.platform.flags, "-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
   return `${stem}.o`;
 }
 
 /** It is no member of the runtime's archive, or every program that calls `free` would get it. */
 function interposer(tools: Tools): Promise<string> {
-  const [source, flags] = ["heap/interposer.c", ["-c", "-O2", "-fPIC", "-fno-builtin"]];
+  const [source, flags] = ["heap/interposer.c", [...tools.platform.flags, "-c", "-O2", "-fPIC", "-fno-builtin"]];
   return cachedBuild(tools, "interposer.o", [source, "abi.h"], flags, (object) =>
     tools.run("clang", [...flags, join(packageRoot, "runtime", source), "-o", object]),
   );

@@ -1,7 +1,7 @@
 /** Checks that all the constructs of a program are for one device. */
 import type { Target } from "../driver/target.ts";
 import { deviceTypeCodes } from "../passes/lowering/abi.ts";
-import { targetDevices } from "../passes/lowering/targets.ts";
+import { deviceWithCode, targetDevices } from "../passes/lowering/targets.ts";
 import { Failure } from "../source/failure.ts";
 import { noteTypes, readTargetNote, type TargetNote } from "../source/notes.ts";
 import { notesOfType, type Note } from "./elf.ts";
@@ -16,7 +16,7 @@ export function targetsIn(notes: readonly Note[]): TargetNote[] {
 
 /** The options that build for it. */
 function optionsFor(note: TargetNote): string {
-  const device = Object.values(targetDevices).find(({ code }) => code === note.device);
+  const device = deviceWithCode(note.device);
   if (device && deviceTypeCodes[device.deviceType] === note.deviceType) return `--device ${device.name}`;
   const [type] = Object.entries(deviceTypeCodes).find(([, code]) => code === note.deviceType) ?? [];
   return `--device ${device?.name} --device-type ${type}`;

@@ -8,6 +8,7 @@ import { join as shellWords } from "shlex";
 import { fileFailure } from "../node/files.ts";
 import { Failure } from "../source/failure.ts";
 import { findTool, requireTool } from "./find.ts";
+import type { Platform } from "./platform.ts";
 
 export class ToolFailure extends Failure {
   constructor(
@@ -47,6 +48,7 @@ export class Tools {
 
   /** `show` is given what tools say when they succeed, and if `verbose`, each command. */
   constructor(
+    readonly platform: Platform,
     readonly show: (text: string) => void,
     readonly verbose = false,
   ) {
@@ -138,9 +140,14 @@ export class Tools {
     if (output) this.show(output);
   }
 
+  private commandFor(program: string, args: readonly string[]): string[] {
+    return [...this.platform.launcher(), program, ...args];
+  }
+
   /** Runs the user's program with no input, and passes on what it prints. */
   async recordProgram(path: string, args: readonly string[], print: (text: string) => void): Promise<number> {
-    const { child, ending } = this.start(path, args, ["ignore", "pipe", "pipe"]);
+    const [program, ...words] = this.commandFor(path, args);
+    const { child, ending } = this.start(program, words, ["ignore", "pipe", "pipe"]);
     child.stdout?.on("data", print);
     child.stderr?.on("data", this.show);
     return (await ending).status;
@@ -150,13 +157,15 @@ export class Tools {
   async runProgram(path: string, args: readonly string[]): Promise<number> {
     const client = caller();
     if (!client.takeProgram) {
-      this.announce(path, args);
-      return (await this.start(path, args, "inherit").ending).status;
+      const [program, ...words] = this.commandFor(path, args);
+      this.announce(program, words);
+      return (await this.start(program, words, "inherit").ending).status;
     }
     const kept = join(temporaryFolder(), basename(path));
     renameSync(path, kept);
-    this.announce(kept, args);
-    client.takeProgram(kept, args);
+    const command = this.commandFor(kept, args);
+    this.announce(command[0], command.slice(1));
+    client.takeProgram(kept, command);
     return 0;
   }
 }

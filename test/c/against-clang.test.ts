@@ -1,9 +1,10 @@
 // Generated programs must print the same when we compile them as when Clang does.
 import fc from "fast-check";
 import { expect } from "vitest";
+import type { CpuTargetName } from "../../src/source/cpu-targets.ts";
 import { folderWith } from "../support/cli.ts";
-import { llvmTest } from "../support/llvm.ts";
-import { compilers, linkAndRun } from "./differential.ts";
+import { targetTest } from "../support/targets.ts";
+import { compilersFor, linkAndRun } from "./differential.ts";
 import * as c from "./generators.ts";
 
 const seed = Number(process.env.SEED ?? 1);
@@ -21,32 +22,34 @@ function expectSameLines(ours: string, theirs: string, cases: string[]) {
   expect(label(ours)).toEqual(label(theirs));
 }
 
-function compare(declarations: string, cases: string[], level?: string) {
+function compare(target: CpuTargetName, declarations: string, cases: string[], level?: string) {
+  const compilers = compilersFor(target);
   const folder = folderWith({ "main.c": `${c.prelude}${declarations}\nint main(void) {\n${cases.join("\n")}\n}\n` });
-  const ours = linkAndRun(folder, [compilers.ours(folder, "main.c", level)]);
-  expectSameLines(ours, linkAndRun(folder, [compilers.clang(folder, "main.c")]), cases);
+  const ours = linkAndRun(target, folder, [compilers.ours(folder, "main.c", level)]);
+  expectSameLines(ours, linkAndRun(target, folder, [compilers.clang(folder, "main.c")]), cases);
 }
 
 const report = (expression: string) => `SHOW(${expression}); printf(" %zu\\n", sizeof(+${expression}));`;
 
-llvmTest("expressions and assignments", () => {
+targetTest("expressions and assignments", (target) => {
   const variables = c.operands.map(({ name, type }, at) => {
     const value = c.valueFor({ name: type, path: "", isBitField: false }, seed + at);
     return `${type} ${name} = ${value};`;
   });
   const cases = sample(fc.oneof(c.expressions(true).any, c.assignments()), 400).map(report);
-  compare(`${variables.join("\n")}\n${c.bitFields} = {-7, 300, 0xfedcba98, -5, 1};`, cases);
+  compare(target, `${variables.join("\n")}\n${c.bitFields} = {-7, 300, 0xfedcba98, -5, 1};`, cases);
 });
 
-llvmTest("constant expressions in static initializers", () => {
+targetTest("constant expressions in static initializers", (target) => {
   const cases = sample(c.expressions(false).any, 300);
   compare(
+    target,
     "",
     cases.map((each) => `{ static __typeof__(${each}) s = ${each}; ${report("s")} }`),
   );
 });
 
-llvmTest("record layouts, and static and automatic initializers", () => {
+targetTest("record layouts, and static and automatic initializers", (target) => {
   const typedefs = new c.Typedefs();
   const cases = sample(c.recordType(2, 4), 60).flatMap((type, at) => {
     const name = typedefs.name(type);
@@ -67,10 +70,10 @@ llvmTest("record layouts, and static and automatic initializers", () => {
       `{ ${name} a = ${initializer}, b; b = a; ${c.showAll(type, "b")} }`,
     ];
   });
-  compare(typedefs.text, cases);
+  compare(target, typedefs.text, cases);
 });
 
-llvmTest("calls between our objects and Clang's, in both directions", () => {
+targetTest("calls between our objects and Clang's, in both directions", (target) => {
   const typedefs = new c.Typedefs();
   const signature = fc.record({
     result: c.passedType,
@@ -99,11 +102,12 @@ llvmTest("calls between our objects and Clang's, in both directions", () => {
     "callee.c": common + callees,
     "caller.c": `${common}int main(void) {\n${cases.join("\n")}\n}\n`,
   });
+  const compilers = compilersFor(target);
   const [ours, theirs] = [compilers.ours, compilers.clang].map((compile) => [
     compile(folder, "caller.c"),
     compile(folder, "callee.c"),
   ]);
-  const expected = linkAndRun(folder, theirs);
-  expectSameLines(linkAndRun(folder, [ours[0], theirs[1]]), expected, cases);
-  expectSameLines(linkAndRun(folder, [theirs[0], ours[1]]), expected, cases);
+  const expected = linkAndRun(target, folder, theirs);
+  expectSameLines(linkAndRun(target, folder, [ours[0], theirs[1]]), expected, cases);
+  expectSameLines(linkAndRun(target, folder, [theirs[0], ours[1]]), expected, cases);
 });

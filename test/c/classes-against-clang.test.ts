@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { folderWith } from "../support/cli.ts";
-import { llvmTest } from "../support/llvm.ts";
-import { compilers, linkAndRun } from "./differential.ts";
+import { targetTest } from "../support/targets.ts";
+import { compilersFor, linkAndRun } from "./differential.ts";
 
 const seed = Number(process.env.SEED ?? 1);
 
@@ -87,17 +87,18 @@ function exercise(self: Class, number: number) {
     delete p; ${show("destroyed")} printf("\\n"); }`;
 }
 
-llvmTest("layouts, virtual calls, casts and arguments, between our objects and Clang's", () => {
+targetTest("layouts, virtual calls, casts and arguments, between our objects and Clang's", (target) => {
   const { classes, header, library } = generate(70);
   const folder = folderWith({
     "library.cpp": `${header}int destroyed;\n${library}`,
     "main.cpp": `${header}int main() {\n${classes.map(exercise).join("\n")}\n}\n`,
   });
+  const compilers = compilersFor(target);
   const [ours, theirs] = [compilers.ours, compilers.clang].map((compile) => [
     compile(folder, "main.cpp"),
     compile(folder, "library.cpp"),
   ]);
-  const lines = (objects: string[]) => linkAndRun(folder, objects).trimEnd().split("\n");
+  const lines = (objects: string[]) => linkAndRun(target, folder, objects).trimEnd().split("\n");
   const expected = lines(theirs);
   expect(expected).toHaveLength(classes.length);
   expect(lines([ours[0], theirs[1]]), header).toEqual(expected);

@@ -61,7 +61,25 @@ export function recordType(depth: number, mostMembers: number): fc.Arbitrary<CTy
   });
 }
 
-export const passedType = fc.oneof(scalarType, recordType(1, 2), recordType(0, 3), recordType(1, 3));
+/** Records that hold one floating type and nothing else, which some conventions pass in vector registers. */
+const floatRecord = fc.constantFrom(...floatTypes).chain((name) => {
+  const number = fc.constantFrom(scalar(name), scalar(name), scalar(`_Complex ${name}`));
+  const array = fc.record({
+    kind: fc.constant("array" as const),
+    element: number,
+    length: fc.integer({ min: 1, max: 3 }),
+  });
+  const recordOf = (type: fc.Arbitrary<CType>): fc.Arbitrary<CType> =>
+    fc.record({
+      kind: fc.constantFrom("struct", "struct", "union"),
+      members: fc.array<Member>(fc.record({ type, attribute }), { minLength: 1, maxLength: 3 }),
+      attribute,
+      pack: rarely(fc.constantFrom(1, 2, 4)),
+    });
+  return recordOf(fc.oneof(number, number, array, recordOf(number)));
+});
+
+export const passedType = fc.oneof(scalarType, floatRecord, recordType(1, 2), recordType(0, 3), recordType(1, 3));
 
 /** Gives each type a typedef. */
 export class Typedefs {

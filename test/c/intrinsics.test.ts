@@ -51,7 +51,7 @@ function callsOf(result: string, name: string, parameters: string[]) {
 testWith("gcc").runIf(hasLlvm && flags.includes("avx2") && flags.includes("fma"))(
   "the intrinsics agree with GCC's",
   () => {
-    const text = acclower(["build", "-E", "-P", "-x", "c", join(root, "runtime/include/immintrin.h")]).stdout;
+    const text = acclower(["build", "-E", "-P", "-x", "c", join(root, "runtime/include/x86_64/immintrin.h")]).stdout;
     const declared = [...text.matchAll(/__always_inline__\)\) ([\w ]+?) (_mm\w+) ?\(([^)]*)\)/g)].filter(
       ([, , name]) => !UNCOMPARED.test(name) && (hasLater || !LATER.test(name)),
     );

@@ -44,7 +44,7 @@ export function emitCall(f: FunctionEmitter, expr: CallExpr, destination?: Value
   }
   const call = builder.create(
     cir.CallOp,
-    { callee: direct ? symbol!.linkName : undefined, args, unwind },
+    { callee: direct ? symbol!.linkName : undefined, args, unwind, sret: f.unit.types.usesResultRegister(signature) },
     result ? [result] : [],
   );
   return written.result && f.fit(call.result, written.result);

@@ -3,6 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
 import type { Block, Operation, Region, Value } from "../../ir/operation.ts";
+import { Prologue } from "../../ir/prologue.ts";
 import type { AccEmitter } from "../../openacc/emit/index.ts";
 import { InputError } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
@@ -14,12 +15,6 @@ import type { NamedScalar } from "./acc/captures.ts";
 import type { Scope } from "./jumps.ts";
 import { variableAlignment, type UnitEmitter } from "./unit.ts";
 
-/** The start of a function or acc region, where its variables are allocated. */
-export interface Frame {
-  readonly block: Block;
-  last?: Operation;
-}
-
 /** A variable, or the path of a member or element that a clause has named. */
 export type BindingKey = Variable | string;
 
@@ -28,8 +23,9 @@ export function unsupported({ span }: { span: Span }, what: string): never {
 }
 
 export class FunctionEmitter {
-  frame: Frame;
-  readonly outermostFrame: Frame;
+  /** The start of the function or acc region in hand, where its variables are allocated. */
+  frame: Prologue;
+  readonly outermostFrame: Prologue;
   /** Whether an exception may leave the code in hand. */
   unwinds: boolean;
   exceptionSlots: readonly Value[] | undefined;
@@ -60,7 +56,8 @@ export class FunctionEmitter {
     readonly builder: Builder,
     readonly symbol?: FunctionSymbol,
   ) {
-    this.frame = this.outermostFrame = { block: builder.block };
+    this.outermostFrame = new Prologue(builder.block);
+    this.frame = this.outermostFrame;
     this.unwinds = symbol !== undefined && unit.unwindsIn(symbol);
   }
 
@@ -120,11 +117,7 @@ export class FunctionEmitter {
   /** Stack memory that lasts as long as the frame. */
   allocate(allocaType: IrType, name: string, alignment?: number, init = false, frame = this.frame): Value {
     const { builder } = this;
-    const { block, anchor } = builder;
-    builder.moveTo(frame.block, frame.last ? frame.last.next : frame.block.first);
-    frame.last = builder.create(cir.AllocaOp, { allocaType, name, init, alignment }).untyped;
-    builder.moveTo(block, anchor);
-    return frame.last.result;
+    return frame.extend(builder, () => builder.value(cir.AllocaOp, { allocaType, name, init, alignment }));
   }
 
   /** The address of a new variable that holds a value. */
@@ -141,7 +134,12 @@ export class FunctionEmitter {
   /** Allocates and binds a variable of fixed size. */
   declare(variable: Variable, init: boolean): Value {
     this.at(variable);
-    const address = this.allocate(this.type(variable.type), variable.name, variableAlignment(variable), init);
+    const address = this.allocate(
+      this.type(variable.type),
+      variable.name,
+      variableAlignment(variable, this.unit.model.target),
+      init,
+    );
     this.bind(variable, address);
     return address;
   }
@@ -149,7 +147,7 @@ export class FunctionEmitter {
   /** Emits into an acc region, which has its own frame and bindings. */
   inRegion(block: Block, emit: () => void): void {
     const { frame, shadowed, captured, substitutes } = this;
-    this.frame = { block };
+    this.frame = new Prologue(block);
     this.shadowed = new Map();
     emit();
     for (const [key, outer] of this.shadowed) {
@@ -165,7 +163,7 @@ export class FunctionEmitter {
   /** Has the variables that `emit` declares allocated at the start of the builder's block. */
   inFrame(emit: () => void): void {
     const { frame } = this;
-    this.frame = { block: this.builder.block };
+    this.frame = new Prologue(this.builder.block);
     emit();
     this.frame = frame;
   }

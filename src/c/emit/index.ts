@@ -1,5 +1,4 @@
 /** Emits CIR for a typed translation unit. */
-import { hostTriple } from "../../dialects/llvm/index.ts";
 import { ArrayAttr, boolAttr, StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
@@ -66,7 +65,7 @@ export function emitUnit(
 ): Operation {
   const unit = new UnitEmitter(model, diagnostics, options.exceptions !== false);
   const { module, acc } = unit;
-  module.setAttribute("cir.triple", StringAttr.get(hostTriple));
+  module.setAttribute("cir.triple", StringAttr.get(model.target.triple));
   for (const liberty of model.forbidden) module.setAttribute(`cir.no_${liberty.replace("-", "_")}`, boolAttr(true));
   if (model.assembly.length > 0)
     module.setAttribute("llvm.module_asm", ArrayAttr.get(model.assembly.map((text) => StringAttr.get(text))));

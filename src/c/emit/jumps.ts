@@ -2,11 +2,12 @@
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
+import type { Prologue } from "../../ir/prologue.ts";
 import type { Label } from "../model/symbols.ts";
 import { walk, type ModelNode } from "../model/walk.ts";
 import type { NamedScalar } from "./acc/captures.ts";
 import type { DataRegion, Guard, Stop, Try } from "./exceptions.ts";
-import type { Frame, FunctionEmitter } from "./function.ts";
+import type { FunctionEmitter } from "./function.ts";
 
 export type Jump =
   | { readonly kind: "break" | "continue" }
@@ -31,7 +32,7 @@ interface Cleanup extends Extent, Stop {
 /** A `loop` construct that may be left early. A jump notes its number and goes to the end, and is resumed outside. */
 interface Escape extends Extent {
   readonly kind: "escape";
-  readonly outside: Frame;
+  readonly outside: Prologue;
   readonly code: Value;
   readonly end: string;
   readonly resumptions: (() => Jump)[];

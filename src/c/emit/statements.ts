@@ -95,7 +95,12 @@ function emitDeclaration(f: FunctionEmitter, statement: DeclarationStmt, rest: R
     const ptr = f.at(statement).value(cir.StackSaveOp, {});
     const run = (): void => void f.builder.create(cir.StackRestoreOp, { ptr });
     f.scopes.push({ kind: "cleanup", nodes: rest, freesStack: true, run });
-    const fields = { allocaType: f.type(type), dynAllocSize, name, alignment: variableAlignment(variable) };
+    const fields = {
+      allocaType: f.type(type),
+      dynAllocSize,
+      name,
+      alignment: variableAlignment(variable, f.unit.model.target),
+    };
     const dst = f.at(variable).value(cir.AllocaOp, fields);
     f.bind(variable, dst);
     if (initializer?.kind === "aggregate") {

@@ -2,14 +2,14 @@
 import { alignUp } from "../../ir/alignment.ts";
 import * as cir from "../../dialects/cir/index.ts";
 import type { Type as IrType } from "../../ir/entity.ts";
+import type { CpuTarget } from "../../source/cpu-targets.ts";
 import { isBool, isVariablySized } from "../model/types.ts";
 import type { Field, FloatType, FunctionType, RecordDefinition, Type } from "../model/types.ts";
 
-const floatTypes: Record<FloatType["name"], IrType> = {
+const floatTypes: Record<Exclude<FloatType["name"], "long double">, IrType> = {
   _Float16: cir.half,
   float: cir.float,
   double: cir.double,
-  "long double": cir.longDouble,
   __float128: cir.quad,
 };
 
@@ -40,6 +40,13 @@ export class TypeLowering {
   private readonly names = new Map<string, number>();
   /** Records that have only been pointed to so far. They are laid out last, since they may contain the one in hand. */
   private readonly deferred: RecordDefinition[] = [];
+
+  constructor(private readonly target: CpuTarget) {}
+
+  /** Whether a function is given the address for its result otherwise than as an ordinary argument. */
+  usesResultRegister({ result }: FunctionType): boolean {
+    return this.target.hasResultRegister && isIndirect(result);
+  }
 
   of(type: Type): IrType {
     const known = this.types.get(type);
@@ -79,7 +86,7 @@ export class TypeLowering {
       case "integer":
         return isBool(type) ? cir.bool : cir.int(type.signed, 8 * type.size);
       case "float":
-        return floatTypes[type.name];
+        return type.name === "long double" ? cir.longDoubles[this.target.longDouble] : floatTypes[type.name];
       case "complex":
         this.hasComplex = true;
         return cir.ComplexType.get(this.lower(type.element));
@@ -126,7 +133,7 @@ export class TypeLowering {
       } else if (!field.bits) {
         members.push({ type: this.lower(field.type), offset, field });
         if (inner.kind === "record") this.complete(inner.record);
-      } else if (field.name !== undefined) {
+      } else if (field.name !== undefined || this.target.countsUnnamedBitFields) {
         const last = record.tag === "union" ? undefined : members.at(-1);
         const start = last && last.offset + cir.sizeOf(last.type) > offset ? members.pop()!.offset : offset;
         members.push({ type: cir.arrayOf(cir.u8i, offset + bytesSpanned(field.bits) - start), offset: start });
@@ -153,11 +160,13 @@ export class TypeLowering {
     }
     const implied = packed ? 1 : natural;
     if (alignUp(end, implied) < record.size) members.push(cir.padding(record.size - (isUnion ? 0 : end)));
+    const statesMembers = this.target.passesByMemberAlignment && record.memberAlignment !== record.alignment;
     Object.assign(body, {
       members,
       packed,
       isVector: record.lanes !== undefined,
       alignment: record.alignment === implied ? undefined : record.alignment,
+      memberAlignment: statesMembers ? record.memberAlignment : undefined,
     });
   }
 }

@@ -8,6 +8,7 @@ import type { Attribute } from "../../ir/entity.ts";
 import { createModule } from "../../ir/module.ts";
 import { Block, type Operation } from "../../ir/operation.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
+import type { CpuTarget } from "../../source/cpu-targets.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import type { Span } from "../../source/text.ts";
 import type { StringExpr } from "../model/expressions.ts";
@@ -31,7 +32,7 @@ const definedLinkages: Record<Linkage, cir.Linkage> = {
   "inline-only": "internal",
 };
 
-/** On x86-64, `internal` promises nothing more than `hidden`. */
+/** On our targets, `internal` promises nothing more than `hidden`. */
 const visibilities = { default: undefined, hidden: "hidden", protected: "protected", internal: "hidden" } as const;
 
 function isDefined(symbol: GlobalSymbol): boolean {
@@ -41,7 +42,7 @@ function isDefined(symbol: GlobalSymbol): boolean {
 export class UnitEmitter {
   readonly module: Operation;
   readonly acc: AccModule;
-  readonly types = new TypeLowering();
+  readonly types: TypeLowering;
   readonly throwing = new Throwing();
   /** What has been declared and has a definition to emit. */
   readonly pending: GlobalSymbol[] = [];
@@ -59,6 +60,7 @@ export class UnitEmitter {
     readonly diagnostics: Diagnostics,
     private readonly hasExceptions: boolean,
   ) {
+    this.types = new TypeLowering(model.target);
     this.module = createModule();
     this.acc = new AccModule(this.module, cirHost, diagnostics);
     for (const symbol of model.symbols) {
@@ -169,6 +171,7 @@ export class UnitEmitter {
       function_type: isOldStyle ? cir.FunctionType.get({ ...type.as(cir.FunctionType)!, variadic: false }) : type,
       inline_kind: noInline ? "no_inline" : alwaysInline ? "always_inline" : hinted ? "inline_hint" : undefined,
       alignment: symbol.alignment,
+      sret: this.types.usesResultRegister(source),
       lambda: symbol.lambda,
       noreturn: symbol.noReturn,
       returns_twice: symbol.returnsTwice,
@@ -187,7 +190,7 @@ export class UnitEmitter {
       initial_value,
       constant: symbol.readOnly && !symbol.common,
       tls: symbol.storage === "thread",
-      alignment: variableAlignment(symbol),
+      alignment: variableAlignment(symbol, this.model.target),
     });
     if (symbol.name && symbol.name !== symbol.linkName)
       op.setAttribute(acc.VarNameAttr.name, acc.VarNameAttr.get(symbol.name));
@@ -197,7 +200,7 @@ export class UnitEmitter {
 }
 
 /** The psABI gives an array of 16 bytes or more an alignment of 16. */
-export function variableAlignment({ type, alignment }: Variable): number {
+export function variableAlignment({ type, alignment }: Variable, target: CpuTarget): number {
   const isLarge = type.kind === "array" && (isVariablySized(type) || sizeOf(type) >= 16);
-  return alignment ?? Math.max(alignOf(type), isLarge ? 16 : 1);
+  return alignment ?? Math.max(alignOf(type), isLarge ? target.largeArrayAlignment : 1);
 }

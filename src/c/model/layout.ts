@@ -1,5 +1,6 @@
-/** Sizes, alignments and record layout, by the x86-64 psABI and GCC's attributes. */
-import { alignUp } from "../../ir/alignment.ts";
+/** Sizes, alignments and offsets of the types of C and C++. */
+import { POINTER_LAYOUT, recordLayoutOf, type Member } from "../../ir/layout.ts";
+import type { CpuTarget } from "../../source/cpu-targets.ts";
 import type { Span } from "../../source/text.ts";
 import { ATOMIC, type Field, type RecordDefinition, type Type } from "./types.ts";
 
@@ -12,7 +13,7 @@ export function sizeOf(type: Type): number {
     case "float":
       return type.size;
     case "pointer":
-      return 8;
+      return POINTER_LAYOUT.size;
     case "complex":
       return 2 * type.element.size;
     case "array":
@@ -64,47 +65,30 @@ export interface LayoutOptions {
 export function layOut(
   record: RecordDefinition,
   members: readonly MemberDeclaration[],
-  options: LayoutOptions,
+  target: CpuTarget,
+  { prefix, claim, ...rules }: LayoutOptions = {},
 ): number {
-  const { pack = Infinity, prefix, claim = () => true } = options;
-  const fields = [...(prefix?.fields ?? [])];
-  let endBit = 8 * (prefix?.size ?? 0);
-  let extent = 0;
-  let recordAlignment = Math.max(options.aligned ?? 1, prefix?.alignment ?? 1);
-
-  for (const { name, type, span, width, aligned, dataSize, packed = options.packed } of members) {
-    let bit = record.tag === "union" ? 0 : endBit;
-    if (width === 0) {
-      endBit = Math.max(endBit, alignUp(bit, 8 * Math.max(alignOf(type), aligned ?? 1)));
-      continue;
-    }
-    const alignment = Math.min(pack, Math.max(packed ? 1 : alignOf(type), aligned ?? 1));
-    if (width === undefined) {
-      let offset = 0;
-      if (record.tag !== "union" && !(dataSize === 0 && claim(type, 0))) {
-        offset = alignUp(bit, 8 * alignment) / 8;
-        while (!claim(type, offset)) offset += alignment;
-      }
-      fields.push({ name, type, span, offset, alignment, overlaps: dataSize !== undefined });
-      if (dataSize !== 0) endBit = Math.max(endBit, 8 * (offset + (dataSize ?? sizeOf(type))));
-      extent = Math.max(extent, offset + sizeOf(type));
-      recordAlignment = Math.max(recordAlignment, alignment);
-      continue;
-    }
-    const mayStraddle = packed || pack !== Infinity;
-    if (!mayStraddle && (bit % (8 * alignment)) + width > 8 * sizeOf(type)) bit = alignUp(bit, 8 * alignment);
-    else if (aligned !== undefined && aligned <= pack) bit = alignUp(bit, 8 * aligned);
-    fields.push({ name, type, span, offset: Math.floor(bit / 8), bits: { start: bit % 8, width }, alignment: 1 });
-    endBit = Math.max(endBit, bit + width);
-    // Under #pragma pack, 'packed' no longer lowers the alignment that a bit-field gives its record.
-    const given = pack === Infinity ? alignment : Math.min(pack, Math.max(alignOf(type), aligned ?? 1));
-    if (name !== undefined) recordAlignment = Math.max(recordAlignment, given);
-  }
-
-  const dataSize = Math.ceil(endBit / 8);
-  record.fields = fields;
-  record.alignment = recordAlignment;
-  record.size = alignUp(Math.max(dataSize, extent), recordAlignment);
+  const described = members.map(({ name, type, width, aligned, packed, dataSize }): Member => ({
+    size: sizeOf(type),
+    alignment: alignOf(type),
+    width,
+    isPadding: width !== undefined && name === undefined && !target.countsUnnamedBitFields,
+    aligned,
+    packed,
+    dataSize,
+    claim: claim && ((offset) => claim(type, offset)),
+  }));
+  const layout = recordLayoutOf(described, { ...rules, prefix, isUnion: record.tag === "union" });
+  const fields = members.flatMap(({ name, type, span, width, dataSize }, at): Field[] => {
+    const offset = layout.offsets[at];
+    const { bit, alignment } = layout.placements[at];
+    if (width === undefined) return [{ name, type, span, offset, alignment, overlaps: dataSize !== undefined }];
+    return width === 0 ? [] : [{ name, type, span, offset, bits: { start: bit, width }, alignment }];
+  });
+  record.fields = [...(prefix?.fields ?? []), ...fields];
+  record.size = layout.size;
+  record.alignment = layout.alignment;
+  record.memberAlignment = layout.memberAlignment;
   record.complete = true;
-  return dataSize;
+  return layout.dataSize;
 }

@@ -111,9 +111,14 @@ export function compareReals(left: Real, right: Real): number {
   return typeof difference === "number" ? difference : difference.significand < 0n ? -1 : 1;
 }
 
-/** The bits of a value in its type's format; 80 of them for `long double`. A NaN is positive and quiet. */
+/** Only the x87's format, whose significand has 64 bits, stores the leading one. */
+function storedBits({ precision }: FloatType): number {
+  return precision === 64 ? precision : precision - 1;
+}
+
+/** The bits of a value in its type's format; 80 of them for the x87's. A NaN is positive and quiet. */
 export function realBits(value: Real, type: FloatType): bigint {
-  const stored = type.name === "long double" ? type.precision : type.precision - 1;
+  const stored = storedBits(type);
   const leadingOne = shifted(1n, type.precision - 1);
   const pack = (negative: boolean, exponent: number, significand: bigint): bigint =>
     shifted(BigInt((negative ? 2 ** type.exponentBits : 0) + exponent), stored) | BigInt.asUintN(stored, significand);
@@ -133,7 +138,7 @@ export function realBits(value: Real, type: FloatType): bigint {
 
 /** The value that has these bits. Undefined for a NaN whose bits `realBits` would not give back. */
 export function realFromBits(bits: bigint, type: FloatType): Real | undefined {
-  const stored = type.name === "long double" ? type.precision : type.precision - 1;
+  const stored = storedBits(type);
   const biased = Number(BigInt.asUintN(type.exponentBits, bits >> BigInt(stored)));
   const isNegative = ((bits >> BigInt(stored + type.exponentBits)) & 1n) === 1n;
   const fraction = BigInt.asUintN(type.precision - 1, bits);

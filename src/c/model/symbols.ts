@@ -1,5 +1,6 @@
 /** Variables, functions and labels, and the unit that holds them. All declarations of one entity share one symbol. */
 import type { Directive } from "../../openacc/model.ts";
+import type { CpuTarget } from "../../source/cpu-targets.ts";
 import type { Visibility } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
 import type { StaticPart } from "./constants.ts";
@@ -122,6 +123,7 @@ export interface RoutineDirective {
 export type Liberty = "strict-aliasing" | "strict-overflow" | "fp-contract" | "fp-folding";
 
 export interface TranslationUnit {
+  readonly target: CpuTarget;
   readonly language: "c" | "c++";
   /** Every function, and every variable that is not automatic, in order of first declaration; unused ones too. */
   readonly symbols: readonly (Variable | FunctionSymbol)[];

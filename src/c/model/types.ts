@@ -1,4 +1,4 @@
-/** The types of C and C++ on x86-64 Linux. They are interned, so `===` compares them; typedef names leave no trace. */
+/** The types of C and C++. They are interned, so `===` compares them; typedef names leave no trace. */
 import type { Span } from "../../source/text.ts";
 import type { FunctionSymbol, Variable } from "./symbols.ts";
 
@@ -125,6 +125,8 @@ export interface RecordDefinition {
   fields: readonly Field[];
   size: number;
   alignment: number;
+  /** The alignment that its bases and members alone would give it. */
+  memberAlignment?: number;
   /** C++: completes an instance of a template, when its layout or members are first needed. */
   instantiate?: () => void;
   /** Whether it has members that we could not read. */
@@ -190,18 +192,17 @@ export function intern<T extends Type>(base: Type, key: number | string, make: (
   return type as T;
 }
 
-function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
+export function integer(name: IntegerName, size: number, signed: boolean, rank: number): IntegerType {
   return newType<IntegerType>({ kind: "integer", name, size, signed, rank, enumeration: undefined });
 }
 
-function floating(name: FloatType["name"], size: number, precision: number, exponentBits: number): FloatType {
+export function floating(name: FloatType["name"], size: number, precision: number, exponentBits: number): FloatType {
   return newType<FloatType>({ kind: "float", name, size, precision, exponentBits });
 }
 
 export const voidType = newType<VoidType>({ kind: "void" });
 export const unknownType = newType<UnknownType>({ kind: "unknown" });
 export const boolType = integer("bool", 1, false, 0);
-export const charType = integer("char", 1, true, 1);
 export const signedCharType = integer("signed char", 1, true, 1);
 export const unsignedCharType = integer("unsigned char", 1, false, 1);
 export const shortType = integer("short", 2, true, 2);
@@ -214,7 +215,6 @@ export const longLongType = integer("long long", 8, true, 5);
 export const unsignedLongLongType = integer("unsigned long long", 8, false, 5);
 export const int128Type = integer("__int128", 16, true, 6);
 export const unsignedInt128Type = integer("unsigned __int128", 16, false, 6);
-export const wcharType = integer("wchar_t", 4, true, 3);
 export const char8Type = integer("char8_t", 1, false, 1);
 export const char16Type = integer("char16_t", 2, false, 2);
 export const char32Type = integer("char32_t", 4, false, 3);
@@ -222,8 +222,6 @@ export const sizeType = unsignedLongType;
 export const halfType = floating("_Float16", 2, 11, 5);
 export const floatType = floating("float", 4, 24, 8);
 export const doubleType = floating("double", 8, 53, 11);
-export const longDoubleType = floating("long double", 16, 64, 15);
-export const float128Type = floating("__float128", 16, 113, 15);
 export const nullptrType = newType<PointerType>({ kind: "pointer", target: voidType, form: "nullptr" });
 
 export function pointerTo(target: Type, form: PointerType["form"] = "pointer"): PointerType {
@@ -353,20 +351,6 @@ export function innermostElement(type: Type): Type {
 }
 
 export const voidPointerType = pointerTo(voidType);
-
-/** `va_list` is an array of one of these, as the psABI has it. */
-export const vaListTagType = newRecord("struct", "__va_list_tag", undefined);
-Object.assign(vaListTagType.record, {
-  complete: true,
-  size: 24,
-  alignment: 8,
-  fields: [
-    { name: "gp_offset", type: unsignedType, span: undefined, offset: 0, alignment: 8 },
-    { name: "fp_offset", type: unsignedType, span: undefined, offset: 4, alignment: 4 },
-    { name: "overflow_arg_area", type: voidPointerType, span: undefined, offset: 8, alignment: 8 },
-    { name: "reg_save_area", type: voidPointerType, span: undefined, offset: 16, alignment: 8 },
-  ],
-} satisfies Partial<RecordDefinition>);
 
 export const isClosure = (type: Type): boolean => type.kind === "record" && type.record.closure === true;
 

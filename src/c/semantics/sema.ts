@@ -3,6 +3,7 @@ import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Preprocessed } from "../../preprocess/index.ts";
 import { Budget } from "../../source/budget.ts";
+import { chosenTarget, type CpuTarget } from "../../source/cpu-targets.ts";
 import { InputError, type Diagnostics, type Note } from "../../source/diagnostic.ts";
 import type { Visibility } from "../../source/options.ts";
 import type { RuleName } from "../../source/rules.ts";
@@ -12,6 +13,7 @@ import { describeType } from "../model/describe.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { CaseStmt, ReturnStmt } from "../model/statements.ts";
 import type { FunctionSymbol, Label, Liberty, RoutineDirective, Variable } from "../model/symbols.ts";
+import { targetTypes, type TargetTypes } from "../model/target-types.ts";
 import type { Type } from "../model/types.ts";
 import { Reader } from "../syntax/reader.ts";
 import type { CppSemantics } from "./cpp-semantics.ts";
@@ -46,6 +48,8 @@ export interface Body {
 export class Sema {
   /** Whether the language is C++20 or later. */
   readonly isCpp20: boolean;
+  readonly target: CpuTarget;
+  readonly types: TargetTypes;
   readonly reader: Reader;
   diagnostics: Diagnostics;
   readonly budget: Budget;
@@ -91,6 +95,8 @@ export class Sema {
     /** Undefined in C. */
     readonly cpp: CppSemantics | undefined,
   ) {
+    this.target = chosenTarget(context);
+    this.types = targetTypes(this.target, context.options.signedChar);
     this.budget = new Budget(context.environment);
     this.isCpp20 = cpp !== undefined && /\+\+2/.test(context.options.standard ?? "");
     this.reader = new Reader(

@@ -22,16 +22,17 @@ import { completeTentative } from "./declarations/variables.ts";
 function predeclare(sema: Sema): void {
   const scope = sema.fileScope.parent!;
   const named: Record<string, types.Type> = {
-    ...{ __builtin_va_list: types.arrayOf(types.vaListTagType, 1) },
+    ...{ __builtin_va_list: sema.types.vaList },
     ...{ __int128_t: types.int128Type, __uint128_t: types.unsignedInt128Type },
     ...{
       _Float16: types.halfType,
       _Float32: types.floatType,
       _Float64: types.doubleType,
-      _Float128: types.float128Type,
+      _Float128: sema.types.quad,
     },
-    ...{ _Float32x: types.doubleType, _Float64x: types.longDoubleType, __float128: types.float128Type },
+    ...{ _Float32x: types.doubleType, _Float64x: sema.types.longDouble },
   };
+  if (sema.types.quad !== sema.types.longDouble) named.__float128 = sema.types.quad;
   if (sema.isC23) {
     named.bool = types.boolType;
     const span = { source: sema.text, start: 0, end: 0 };
@@ -135,6 +136,7 @@ export function analyseUnit(
   const { symbols, routines, directives, incomplete } = sema;
   return {
     language: sema.cpp ? "c++" : "c",
+    target: sema.target,
     symbols,
     routines,
     directives,

@@ -4,6 +4,7 @@ import { decode, encode, spanText, type Span } from "../../source/text.ts";
 import { integerExpr, wrapInteger } from "../model/build.ts";
 import type { Expr } from "../model/expressions.ts";
 import { roundRatio, type Real } from "../model/reals.ts";
+import type { TargetTypes } from "../model/target-types.ts";
 import * as types from "../model/types.ts";
 import type { FloatType, IntegerType } from "../model/types.ts";
 
@@ -13,17 +14,17 @@ const DECIMAL = /^(?=\d*[.e])(\d*)\.?(\d*)(?:e([+-]?\d+))?(.*)$/;
 const HEXADECIMAL = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)(.*)$/;
 const LARGEST_EXPONENT = 20000;
 
-const FLOAT_SUFFIXES: Readonly<Record<string, FloatType>> = {
+const FLOAT_SUFFIXES: Readonly<Record<string, FloatType | "longDouble" | "quad">> = {
   "": types.doubleType,
   f: types.floatType,
-  l: types.longDoubleType,
-  q: types.float128Type,
+  l: "longDouble",
+  q: "quad",
   f16: types.halfType,
   f32: types.floatType,
   f64: types.doubleType,
-  f128: types.float128Type,
+  f128: "quad",
   f32x: types.doubleType,
-  f64x: types.longDoubleType,
+  f64x: "longDouble",
 };
 
 /** A signed and an unsigned type for each number of `l`s. */
@@ -47,13 +48,14 @@ function integerLiteral([, digits, before, longs, after]: RegExpExecArray, span:
   return integerExpr(value, type ?? types.unsignedLongLongType, span);
 }
 
-function floatLiteral(text: string, span: Span, plain: FloatType): Expr {
+function floatLiteral(text: string, span: Span, own: TargetTypes, plain: FloatType): Expr {
   const hexadecimal = text.startsWith("0x");
   const [, whole, fraction, power = "0", suffix] = (hexadecimal ? HEXADECIMAL : DECIMAL).exec(text) ?? [];
   if (!Object.hasOwn(FLOAT_SUFFIXES, suffix) || whole + fraction === "") {
     fail(span, `'${spanText(span)}' is not a valid number`);
   }
-  const type = suffix === "" ? plain : FLOAT_SUFFIXES[suffix];
+  const named = suffix === "" ? plain : FLOAT_SUFFIXES[suffix];
+  const type = typeof named === "string" ? own[named] : named;
   const exponent = Math.max(-LARGEST_EXPONENT, Math.min(Number(power), LARGEST_EXPONENT));
   let value: Real;
   if (hexadecimal) value = roundRatio(BigInt(`0x${whole}${fraction}`), 1n, exponent - 4 * fraction.length, type);
@@ -67,14 +69,14 @@ function floatLiteral(text: string, span: Span, plain: FloatType): Expr {
 }
 
 /** `plain` is the type of a floating literal without a suffix. */
-export function numberLiteral(span: Span, plain = types.doubleType): Expr {
+export function numberLiteral(span: Span, own: TargetTypes, plain = types.doubleType): Expr {
   const written = spanText(span);
   if (SMALL_INTEGER.test(written)) return integerExpr(Number(written), types.intType, span);
   const lower = written.toLowerCase().replaceAll("'", "");
   const text = lower.replace(/[ij]/, "");
   const integer = INTEGER.exec(text);
   const value =
-    integer && !(integer[2] && integer[4]) ? integerLiteral(integer, span) : floatLiteral(text, span, plain);
+    integer && !(integer[2] && integer[4]) ? integerLiteral(integer, span) : floatLiteral(text, span, own, plain);
   if (text === lower) return value;
   const real = value.kind === "float" ? { ...value, value: 0 } : integerExpr(0, value.type, span);
   const type = types.complexOf(value.type as FloatType | IntegerType);
@@ -108,17 +110,18 @@ function codeUnits(span: Span, size: number): number[] {
   });
 }
 
-function characterType(span: Span, cpp: boolean): IntegerType {
+function characterType(span: Span, own: TargetTypes, cpp: boolean): IntegerType {
   const { text } = span.source;
   const prefix = text[span.start];
-  if (prefix === "L") return cpp ? types.wcharType : types.intType;
+  const wideInC = own.wchar.signed ? types.intType : types.unsignedType;
+  if (prefix === "L") return cpp ? own.wchar : wideInC;
   if (prefix === "U") return cpp ? types.char32Type : types.unsignedType;
   if (prefix === "u" && text[span.start + 1] !== "8") return cpp ? types.char16Type : types.unsignedShortType;
-  return types.charType;
+  return own.char;
 }
 
-export function characterLiteral(span: Span, cpp: boolean): Expr {
-  const type = characterType(span, cpp);
+export function characterLiteral(span: Span, own: TargetTypes, cpp: boolean): Expr {
+  const type = characterType(span, own, cpp);
   const units = codeUnits(span, type.size);
   if (units.length === 0) fail(span, "this character constant is empty");
   if (units.length === 1) {
@@ -133,10 +136,14 @@ export function characterLiteral(span: Span, cpp: boolean): Expr {
 }
 
 /** The bytes of adjacent string literals, without a terminator, and the type of their characters. */
-export function stringContents(pieces: readonly Span[], cpp: boolean): { bytes: string; element: IntegerType } {
-  let element = types.charType;
+export function stringContents(
+  pieces: readonly Span[],
+  own: TargetTypes,
+  cpp: boolean,
+): { bytes: string; element: IntegerType } {
+  let element = own.char;
   for (const piece of pieces) {
-    const type = characterType(piece, cpp);
+    const type = characterType(piece, own, cpp);
     if (type.size > 1 && element.size > 1 && type !== element)
       fail(piece, "strings of different widths cannot be joined");
     if (type.size > 1) element = type;

@@ -1,5 +1,5 @@
 /** The routines of a program as a table, as JSON, and as a Graphviz call graph. */
-import { devices, type Device } from "../../openacc/devices.ts";
+import { devices, type Device, defaultDeviceType } from "../../openacc/devices.ts";
 import type { LevelName } from "../../openacc/levels.ts";
 import { bindsOf } from "../../openacc/routines/settings.ts";
 import { printable, printableName } from "../../source/render.ts";
@@ -63,7 +63,7 @@ function styleOf(routine: ProgramRoutine, device: Device): string {
 }
 
 /** A box holds compute constructs, a dashed node is an implicit routine, and a red one has no device version. */
-function dot(graph: CallGraph, device: Device = "nvidia"): string {
+function dot(graph: CallGraph, device: Device = defaultDeviceType): string {
   const lines = new Set<string>();
   const ids = new Map<ProcedureSummary | string, string>();
   let count = 0;

@@ -14,6 +14,7 @@ import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
 import { cudaLibraryFlags, link, withoutMissingNvtx } from "../../toolchain/link.ts";
+import { Platform } from "../../toolchain/platform.ts";
 import { inParallel, Tools } from "../../toolchain/tool.ts";
 import { refuseOverwrite, stem, writeModuleFiles, type ModuleWriting } from "../destination.ts";
 import { stemIn, type Lowered } from "../jobs/lower.ts";
@@ -49,9 +50,9 @@ export class Build {
     private readonly command: SourceCommand,
     private readonly flags: BuildFlags,
   ) {
-    if (flags.sanitizers.has("openacc") && targetDevices[targetOf(command).device].cpuMapping !== "emulator")
+    if (flags.sanitizers.has("openacc") && !targetDevices[targetOf(command).device].canSanitize)
       throw new UsageError("'-fsanitize=openacc' needs the emulator, so leave out '--device'");
-    this.tools = new Tools(printError, command.getOptionValue("verbose") === true);
+    this.tools = new Tools(new Platform(command.flags), printError, command.getOptionValue("verbose") === true);
     if (command.warningFlags.quiet) return;
     const unknown = [
       ...[...flags.sanitizers].flatMap((name) => (["openacc", "address"].includes(name) ? [] : `-fsanitize=${name}`)),
@@ -104,6 +105,9 @@ export class Build {
     const linked = goal === "program";
     const { command, flags, tools } = this;
     const target = targetOf(command);
+    const foreign = inputs.find(({ options }) => new Platform(options).target !== tools.platform.target);
+    if (foreign)
+      throw new UsageError(`the database builds '${foreign.path}' for ${foreign.options.target}; give '--target'`);
     const passes = command.opts<PassFlags>();
     // Finds a wrong flag before any work is done.
     await wantedSteps(passes);
@@ -219,7 +223,7 @@ export class Build {
     const languages = allOurs ? new Set(made.map(({ input }) => input.options.language)) : undefined;
     const dependencies = [...new Set(made.flatMap((unit) => unit.dependencies))];
     return {
-      path: await link(this.tools, withoutMissingNvtx(args), {
+      path: await link(this.tools, withoutMissingNvtx(args, this.tools.platform), {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,

@@ -7,6 +7,7 @@ import { diskFiles } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
 import { LLVM_VERSION } from "../../preprocess/predefined.ts";
 import { HeaderSearch } from "../../preprocess/search.ts";
+import { Platform } from "../../toolchain/platform.ts";
 import { Tools } from "../../toolchain/tool.ts";
 import { print, printError } from "../output.ts";
 import type { BuildCommand } from "./command.ts";
@@ -29,9 +30,9 @@ export function showHeaderSearch(command: BuildCommand, language: "c" | "c++"): 
   );
 }
 
-async function askClang(args: readonly string[]): Promise<void> {
-  const tools = new Tools(printError);
-  await tools.during(async () => print(await tools.output("clang", args)));
+async function askClang({ flags }: BuildCommand, args: readonly string[]): Promise<void> {
+  const tools = new Tools(new Platform(flags), printError);
+  await tools.during(async () => print(await tools.output("clang", [...tools.platform.flags, ...args])));
 }
 
 /** Returns whether the command line was such a question. */
@@ -40,10 +41,10 @@ export async function answerQuery(command: BuildCommand): Promise<boolean> {
   const ownFile = join(packageRoot, "runtime/cmake", /^-print-file-name=([\w.]+)$/.exec(query ?? "")?.[1] ?? "?");
   if (query === "-dumpversion" || query === "-dumpfullversion") print(`${LLVM_VERSION.join(".")}\n`);
   else if (diskFiles.stamp(ownFile) !== undefined) print(`${ownFile}\n`);
-  else if (query !== undefined) await askClang([query]);
+  else if (query !== undefined) await askClang(command, [query]);
   else if (command.files.length > 0) return false;
   else if (linkLine.some(({ text }) => /^-Wl,(?:--version|-v|--help)$/.test(text)))
-    await askClang(["-fuse-ld=lld", ...linkLine.map(({ text }) => text)]);
+    await askClang(command, ["-fuse-ld=lld", ...linkLine.map(({ text }) => text)]);
   else if (command.getOptionValue("verbose")) printError(`${versionText(command)}\n`);
   else return false;
   return true;

@@ -1,8 +1,10 @@
 /** `acclower opt`: reads MLIR, runs passes on it and prints it, with `mlir-opt`'s interface. */
 import { Command } from "commander";
+import { targetNamed } from "../../driver/flags.ts";
 import { optimize } from "../../driver/opt.ts";
 import { SPLIT_MARKER } from "../../driver/split.ts";
 import { readFile, readInput, writeFile } from "../../node/files.ts";
+import type { CpuTargetName } from "../../source/cpu-targets.ts";
 import { requireText } from "../../source/encoding.ts";
 import { unmetExpectations } from "../../source/expectations.ts";
 import { limits } from "../../source/limits.ts";
@@ -17,6 +19,7 @@ import { pattern } from "../pattern-argument.ts";
 
 interface Flags extends PassFlags {
   readonly output: string;
+  readonly target?: CpuTargetName;
   readonly splitInputFile?: boolean;
   readonly remarksFilter?: RegExp;
   readonly verifyDiagnostics?: boolean;
@@ -27,6 +30,8 @@ export function command(): Command {
     .description("read MLIR, verify it, run passes on it and print it")
     .argument("[file]", "an MLIR file, or - for standard input", "-")
     .option("-o, --output <file>", "where to write", "-")
+    .option("--target <triple>", "the target of a module that states none", targetNamed)
+    .option("--sysroot <dir>", "has no effect, since no header is read")
     .option("--split-input-file", `treat each piece between '${SPLIT_MARKER}' lines as a module of its own`)
     .option("--verify-diagnostics", "succeed only if the diagnostics are those that comments in the input expect")
     .option("--remarks-filter <regex>", "show the remarks in MLIR's form whose category matches", pattern)
@@ -48,6 +53,7 @@ async function run(path: string, flags: Flags): Promise<void> {
   const result = optimize(file, {
     ...watch,
     steps,
+    target: flags.target,
     remarks: flags.remarks,
     remarksFilter: flags.remarksFilter,
     split: flags.splitInputFile,

@@ -4,6 +4,7 @@ import { formatJson } from "../../check/formats/json.ts";
 import { inOrder, type CheckedFile } from "../../driver/check.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Device } from "../../openacc/devices.ts";
+import { defaultDeviceType } from "../../openacc/devices.ts";
 import { renderDiagnostic } from "../../source/render.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
 import { runJobs } from "../jobs/run.ts";
@@ -26,7 +27,7 @@ export function command(): Command {
   return withPolicy(remarks)
     .description("say by line what is copied, what is private, and how loops are scheduled")
     .addOption(new Option("--format <format>", "what to print").choices(["text", "json"]).default("text"))
-    .addOption(deviceTypeOption("the device to decide for").default("nvidia"))
+    .addOption(deviceTypeOption("the device to decide for").default(defaultDeviceType))
     .addHelpText("after", "\nExample:\n  acclower remarks jacobi.f90 --device-type multicore")
     .action(async (paths: string[], { format, deviceType: device }: Options) => {
       const policy = policyOf(remarks);

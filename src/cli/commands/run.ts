@@ -16,6 +16,8 @@ export function command(): Command {
       if (run.buildFlags.product) throw new UsageError("'run' needs a whole program; use 'build' with -c or -S");
       const build = new Build(run, run.buildFlags);
       await build.during(async () => {
+        // A program that cannot be run here is not worth building.
+        build.tools.platform.launcher();
         const made = await build.program();
         if (!made) return;
         const { tools } = build;

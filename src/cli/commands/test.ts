@@ -1,5 +1,6 @@
 /** `acclower test`: golden-file tests. */
 import { resolve } from "node:path";
+import { targetNamed } from "../../driver/flags.ts";
 import { exitStatus } from "../exit-status.ts";
 import { Command, InvalidArgumentError } from "commander";
 import { findTests, GOLDEN } from "../../golden/find.ts";
@@ -21,6 +22,8 @@ interface Flags {
   readonly jobs?: number;
   readonly timeout?: number;
   readonly loadPassPlugin?: readonly string[];
+  readonly target?: string;
+  readonly sysroot?: string;
   readonly junit?: string;
   readonly verbose?: boolean;
   readonly color?: boolean;
@@ -42,13 +45,30 @@ export function command(capture: Capturer): Command {
     .option("--filter <regex>", "run only the tests whose paths match", pattern)
     .option("-j, --jobs <count>", "how many to run at once (default: up to one for each core)", positive)
     .option("--timeout <seconds>", "fail a run that takes longer", positive)
+    .option("--target <triple>", "the target of each test that names none", targetNamed)
+    .option("--sysroot <dir>", "the sysroot of each test that names none")
     .addOption(pluginOption())
     .option("--junit <file>", "write a JUnit XML report")
     .option("-v, --verbose", "list the tests that pass too")
     .option("--color", "use colour, even if the output is no terminal")
     .option("--no-color", "use no colour")
     .addHelpText("after", "\nExample:\n  acclower test fixtures --filter implicit-data")
-    .action((paths: string[], flags: Flags) => run(paths, flags, capture));
+    .action((paths: string[], flags: Flags) => withDefaults(flags, () => run(paths, flags, capture)));
+}
+
+/** Each test is a command of its own, in this process or in another, and takes these from the environment. */
+async function withDefaults({ target, sysroot }: Flags, work: () => Promise<void>): Promise<void> {
+  const given = Object.entries({ ACCLOWER_TARGET: target, ACCLOWER_SYSROOT: sysroot && resolve(sysroot) });
+  const before = given.map(([name]) => [name, process.env[name]] as const);
+  for (const [name, value] of given) if (value !== undefined) process.env[name] = value;
+  try {
+    await work();
+  } finally {
+    for (const [name, value] of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+  }
 }
 
 async function run(

@@ -47,8 +47,8 @@ export class Client implements Caller {
     return (await readBlock(this.socket)).toString("latin1");
   }
 
-  takeProgram(path: string, args: readonly string[]): void {
-    this.ending = frame("program", Buffer.from([path, ...args, ""].join("\0")));
+  takeProgram(path: string, command: readonly string[]): void {
+    this.ending = frame("program", Buffer.from([path, ...command, ""].join("\0")));
   }
 
   /** The client starts again for itself when its server ends, and nothing can catch that. */

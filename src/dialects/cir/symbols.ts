@@ -44,13 +44,15 @@ const placement = {
 };
 
 export const FuncOp = defineOp("cir.func", {
-  summary: "A function, or its declaration.",
+  summary:
+    "A function, or its declaration. With `sret`, its first argument is the address for its result, which it returns.",
   properties: {
     ...functionProperties,
     ...placement,
     function_type: type,
     linkage: withDefault(linkage, "external"),
     inline_kind: optional(numberedEnum(["no_inline", "always_inline", "inline_hint"], int32)),
+    sret: flag,
     lambda: flag,
     noreturn: flag,
     returns_twice: flag,
@@ -135,9 +137,10 @@ export const GetGlobalOp = defineOp("cir.get_global", {
 });
 
 export const CallOp = defineOp("cir.call", {
-  summary: "Calls `callee`, or else the first operand. An exception goes to the label `unwind`.",
+  summary:
+    "Calls `callee`, or else the first operand. An exception goes to the label `unwind`. `sret` is as in `cir.func`.",
   operands: { args: variadic(anyType) },
-  properties: { callee: optional(symbol), unwind: optional(string) },
+  properties: { callee: optional(symbol), unwind: optional(string), sret: flag },
   results: { result: optional(anyType) },
   roles: { callee: "callee" },
   format: "custom(target) attr-dict : signature()",

@@ -65,6 +65,8 @@ export interface RecordBody {
   packed?: boolean;
   /** Set only where it is not that of the members. Upstream has no such parameter. */
   alignment?: number;
+  /** Set only where the calling convention needs it, and an attribute has aligned the record further than its members. */
+  memberAlignment?: number;
   /** Whether it stands for one of GNU's vectors, which is passed in one register. Upstream has a type of its own for those. */
   isVector?: boolean;
   /** Undefined while it is incomplete. See `padding`. */
@@ -77,16 +79,18 @@ function parseRecordBody(parser: Parser, record: RecordBody): void {
   parser.accept("padded");
   record.isVector = parser.accept("vector");
   if (parser.accept("align")) record.alignment = parser.between("(", ")", () => Number(parser.integer()));
+  if (parser.accept("member_align")) record.memberAlignment = parser.between("(", ")", () => Number(parser.integer()));
   record.members = parser.delimited("{", "}", () => parser.type());
 }
 
 export const RecordType: TypeKind<RecordBody> = defineType<RecordBody>("cir.record", {
   alias: ({ name }) => `rec_${name}`,
   printReference: ({ tag, name }) => `<${tag} ${quote(name)}>`,
-  print({ tag, name, packed, alignment, isVector, members }, printer) {
+  print({ tag, name, packed, alignment, memberAlignment, isVector, members }, printer) {
     if (!members) return `<${tag} ${quote(name)} incomplete>`;
     const words = [tag, quote(name), packed && "packed", members.some(isPadding) && "padded", isVector && "vector"];
     if (alignment) words.push(`align(${alignment})`);
+    if (memberAlignment) words.push(`member_align(${memberAlignment})`);
     return `<${words.filter(Boolean).join(" ")} {${printer.types(members)}}>`;
   },
   parse: (parser) =>
@@ -110,8 +114,11 @@ export const bool: Type = BoolType.get(null);
 export const half: Type = HalfType.get(null);
 export const float: Type = SingleType.get(null);
 export const double: Type = DoubleType.get(null);
-export const longDouble: Type = LongDoubleType.get(ExtendedType.get(null));
 export const quad: Type = QuadType.get(null);
+export const longDoubles: Readonly<Record<"extended" | "quad", Type>> = {
+  extended: LongDoubleType.get(ExtendedType.get(null)),
+  quad: LongDoubleType.get(quad),
+};
 export const pointerTo: (target: Type) => Type = PointerType.get;
 export const voidPointer = pointerTo(voidType);
 export const bytePointer = pointerTo(u8i);

@@ -8,9 +8,11 @@ import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { createModule } from "../../ir/module.ts";
 import type { Block, Operation, Value } from "../../ir/operation.ts";
+import { Prologue } from "../../ir/prologue.ts";
 import { i1, index, type Signature } from "../../ir/types.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
 import type { Budget } from "../../source/budget.ts";
+import type { CpuTarget } from "../../source/cpu-targets.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
 import type { SourceOptions } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
@@ -38,6 +40,7 @@ export class ModuleContext {
   constructor(
     readonly diagnostics: Diagnostics,
     readonly options: SourceOptions,
+    readonly target: CpuTarget,
     /** Whether a procedure may run on a device. */
     readonly isRoutine: (procedure: Procedure) => boolean,
     readonly budget: Budget,
@@ -76,10 +79,13 @@ export class ModuleContext {
 export class Frame {
   readonly constants = new Map<Type, Map<bigint | number | string, Value>>();
   readonly reusable = new Map<Value | string, Operation[]>();
-  lastConstant: Operation | undefined = undefined;
-  lastHoisted: Operation | undefined = undefined;
+  readonly ofConstants: Prologue;
+  readonly hoisted: Prologue;
 
-  constructor(readonly block: Block) {}
+  constructor(readonly block: Block) {
+    this.ofConstants = new Prologue(block);
+    this.hoisted = new Prologue(block, this.ofConstants);
+  }
 }
 
 /** A map whose changes can be taken back. */
@@ -210,17 +216,10 @@ export class Context {
 
   /** Emits code at the start of a frame, after what was hoisted before. */
   hoist<T>(frame: Frame, emit: () => T): T {
-    const { block, anchor } = this.builder;
     const current = this.frame;
-    const last = frame.lastHoisted ?? frame.lastConstant;
-    const next = last ? last.next : frame.block.first;
-    this.builder.moveTo(frame.block, next);
     this.frame = frame;
-    const result = emit();
-    frame.lastHoisted = next ? next.previous : frame.block.last;
-    if (frame.lastHoisted === frame.lastConstant) frame.lastHoisted = undefined;
+    const result = frame.hoisted.extend(this.builder, emit);
     this.frame = current;
-    this.builder.moveTo(block, anchor);
     return result;
   }
 
@@ -270,10 +269,7 @@ export class Context {
     create: (builder: Builder, value: T, type: Type) => Value,
     value: T,
   ): Value {
-    const { frame } = this;
-    const next = frame.lastConstant ? frame.lastConstant.next : frame.block.first;
-    const constant = create(new Builder(frame.block, next, this.builder.location), value, type);
-    frame.lastConstant = constant.definingOp;
+    const constant = this.frame.ofConstants.extend(this.builder, () => create(this.builder, value, type));
     this.pool(type).set(key, constant);
     return constant;
   }

@@ -1,8 +1,10 @@
 /** Turns the model of one Fortran file into a module of HLFIR and FIR, as Flang's back end reads it. */
+import { setTarget } from "../../dialects/target.ts";
 import { StringAttr } from "../../ir/attributes.ts";
 import type { Operation } from "../../ir/operation.ts";
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { addAssembly } from "../../passes/lowering/note-target.ts";
+import { chosenTarget } from "../../source/cpu-targets.ts";
 import { InputError } from "../../source/diagnostic.ts";
 import { unfitCallAssembly } from "../../source/notes.ts";
 import type * as model from "../model/index.ts";
@@ -21,10 +23,12 @@ const isExecutable = ({ kind }: model.ProgramUnit): boolean => kind === "program
 /** `isRoutine` says which procedures may run on a device. */
 export function emitUnit(
   program: model.Program,
-  { diagnostics, options }: FrontEndContext,
+  { diagnostics, options, environment }: FrontEndContext,
   isRoutine: (procedure: model.Procedure) => boolean,
 ): Operation {
-  const module = new ModuleContext(diagnostics, options, isRoutine, program.budget);
+  const target = chosenTarget({ options, environment });
+  const module = new ModuleContext(diagnostics, options, target, isRoutine, program.budget);
+  setTarget(module.module, target);
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
   const units = program.units.flatMap(withInner);

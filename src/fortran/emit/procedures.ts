@@ -5,6 +5,7 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import { StringAttr, SymbolRefAttr } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i32, i64, index } from "../../ir/types.ts";
+import { exceptionMask } from "../../source/cpu-targets.ts";
 import * as model from "../model/index.ts";
 import { emitDeclareDirectives } from "./acc/declare.ts";
 import { releaseAllocatable } from "./allocation.ts";
@@ -208,7 +209,7 @@ export function defineStartup(module: ModuleContext, program: model.ProgramUnit)
   const given = inputs.map((type) => op.body.addArgument(type));
   callRuntime(cx, "ProgramStart", [...given, module.options.bigEndian ? bigEndianDefault(cx) : undefined]);
   const { traps } = module.options;
-  if (traps) new Scalars(cx, i32).callC("feenableexcept", [cx.integer(traps, i32)], i32);
+  if (traps) new Scalars(cx, i32).callC("feenableexcept", [cx.integer(exceptionMask(module.target, traps), i32)], i32);
   cx.builder.create(fir.CallOp, { callee: MAIN_PROGRAM });
   callRuntime(cx, "ProgramEndStatement");
   cx.builder.create(func.ReturnOp, { operands: [cx.integer(0, i32)] });

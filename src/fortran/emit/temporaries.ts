@@ -59,10 +59,10 @@ export function reclaiming<T>(cx: Context, emit: () => T): T {
   const { builder, stackGrowth, frame } = cx;
   const { block } = builder;
   const before = block.last;
-  const atStart = block === frame.block && before === (frame.lastHoisted ?? frame.lastConstant);
+  const atStart = block === frame.block && before === frame.hoisted.last;
   const result = cx.scoped(emit);
   if (cx.stackGrowth > stackGrowth && builder.block === block && !block.terminator) {
-    const previous = atStart ? (frame.lastHoisted ?? frame.lastConstant) : before;
+    const previous = atStart ? frame.hoisted.last : before;
     const ptr = new Builder(block, previous ? previous.next : block.first, builder.location).value(
       llvm.StackSaveOp,
       {},

@@ -1,4 +1,5 @@
 /** The functions that ask about types, bounds and status. */
+import { chosenTarget, type CpuTarget } from "../../source/cpu-targets.ts";
 import { ANY_RANK, elementCount, INTEGER8, isPolymorphic, SCALAR, typeLayout, wholeEntity } from "../model/index.ts";
 import type { DataEntity, Expr, Scalar, Shape } from "../model/index.ts";
 import { isBareNull } from "../semantics/calls/arguments.ts";
@@ -11,8 +12,8 @@ import { realModels } from "./numeric.ts";
 type RealModel = (typeof realModels)[number];
 
 const INTEGER_KINDS = [1, 2, 4, 8, 16];
-/** Those that Flang's runtime has. */
-const REAL_KINDS = [4, 8, 10];
+/** Those that Flang's runtime has, by the format of the target's `long double`. */
+const REAL_KINDS = { extended: [4, 8, 10], quad: [4, 8, 16] };
 const CHARACTER_SETS: Readonly<Record<string, number>> = { default: 1, ascii: 1, "ucs-2": 2, "ucs-4": 4, iso_10646: 4 };
 
 const integerRange = (kind: number): number => Math.floor((8 * kind - 1) * Math.log10(2));
@@ -34,21 +35,28 @@ function ofModel(
   };
 }
 
-function selection(parameters: string, select: (values: readonly (Scalar | undefined)[]) => number): Definition {
+type Select = (values: readonly (Scalar | undefined)[], target: CpuTarget) => number;
+
+function selection(parameters: string, select: Select): Definition {
   return {
     parameters,
     type: defaultInteger,
-    fold({ args }, { type, span }) {
+    fold({ args, scope }, { type, span }) {
       if (args.some((arg) => arg && arg.kind !== "constant")) return undefined;
-      return integer(select(args.map((arg) => (arg?.kind === "constant" ? arg.value : undefined))), span, type);
+      const values = args.map((arg) => (arg?.kind === "constant" ? arg.value : undefined));
+      return integer(select(values, chosenTarget(scope.analysis.context)), span, type);
     },
   };
 }
 
-function selectedRealKind([precision = 0n, range = 0n, radix = 2n]: readonly (Scalar | undefined)[]): number {
+function selectedRealKind(
+  [precision = 0n, range = 0n, radix = 2n]: readonly (Scalar | undefined)[],
+  target: CpuTarget,
+): number {
   if (radix !== 2n) return -5;
-  const precise = REAL_KINDS.filter((kind) => realModels[kind].precision >= Number(precision));
-  const wide = REAL_KINDS.filter((kind) => realModels[kind].range >= Number(range));
+  const kinds = REAL_KINDS[target.longDouble];
+  const precise = kinds.filter((kind) => realModels[kind].precision >= Number(precision));
+  const wide = kinds.filter((kind) => realModels[kind].range >= Number(range));
   return precise.find((kind) => wide.includes(kind)) ?? -(Number(precise.length === 0) + 2 * Number(wide.length === 0));
 }
 

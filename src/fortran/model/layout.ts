@@ -1,58 +1,45 @@
-/** Sizes and offsets in bytes, as Flang lays data out on a 64-bit target. */
-import { alignUp } from "../../ir/alignment.ts";
+/** Sizes, alignments and offsets of Fortran's types, as Flang lays data out. */
+import { arrayLayout, descriptorLayout, POINTER_LAYOUT, recordLayoutOf, scalarLayout } from "../../ir/layout.ts";
+import type { Layout, RecordLayout } from "../../ir/layout.ts";
 import type { DataEntity, DerivedType } from "./symbols.ts";
 import { elementCount, isPolymorphic, type Type } from "./types.ts";
 
-export interface Layout {
-  readonly size: number;
-  readonly alignment: number;
+/** The kind of bfloat16, which alone is not named for its number of bytes. */
+const BRAIN_FLOAT = 3;
+
+function realLayout(kind: number): Layout {
+  return scalarLayout(kind === BRAIN_FLOAT ? 16 : 8 * kind);
 }
 
-export interface RecordLayout extends Layout {
-  /** One for each component. */
-  readonly offsets: readonly number[];
-}
-
-const ADDRESS: Layout = { size: 8, alignment: 8 };
-const DESCRIPTOR_HEADER = 24;
-const DESCRIPTOR_DIMENSION = 24;
-const DESCRIPTOR_ADDENDUM = 16;
-/** The sizes of the real kinds that are not named for their size. */
-const REAL_SIZES: Readonly<Record<number, number>> = { 3: 2, 10: 16 };
-
-/** Of one element, if its size is constant. For a polymorphic type, that of the declared type. */
+/** The layout of one element, if its size is constant. A polymorphic type has that of its declared type. */
 export function typeLayout(type: Type): Layout | undefined {
   switch (type.category) {
     case "integer":
     case "logical":
-      return { size: type.kind, alignment: type.kind };
+      return scalarLayout(8 * type.kind);
     case "real":
-    case "complex": {
-      const part = REAL_SIZES[type.kind] ?? type.kind;
-      return { size: type.category === "real" ? part : 2 * part, alignment: part };
-    }
+      return realLayout(type.kind);
+    case "complex":
+      return arrayLayout(realLayout(type.kind), 2);
     case "character":
-      return typeof type.length === "number" ? { size: type.length * type.kind, alignment: type.kind } : undefined;
+      return typeof type.length === "number" ? arrayLayout(scalarLayout(8 * type.kind), type.length) : undefined;
     case "derived":
       return recordLayout(type.derived);
     case "procedure":
-      return ADDRESS;
+      return POINTER_LAYOUT;
     case "any":
     case "unknown":
       return undefined;
   }
 }
 
-/** Of a whole variable or component. That of a pointer or an allocatable is its descriptor's. */
+/** The layout of a whole variable or component. A pointer or an allocatable has that of its descriptor. */
 export function entityLayout({ type, shape, pointer, allocatable }: DataEntity): Layout | undefined {
-  if (type.category === "procedure") return ADDRESS;
-  if (pointer || allocatable) {
-    const addendum = type.category === "derived" || isPolymorphic(type) ? DESCRIPTOR_ADDENDUM : 0;
-    return { size: DESCRIPTOR_HEADER + DESCRIPTOR_DIMENSION * shape.length + addendum, alignment: 8 };
-  }
+  if (type.category === "procedure") return POINTER_LAYOUT;
+  if (pointer || allocatable) return descriptorLayout(shape.length, type.category === "derived" || isPolymorphic(type));
   const element = typeLayout(type);
   const count = elementCount(shape);
-  return element && count !== undefined ? { size: element.size * count, alignment: element.alignment } : undefined;
+  return element && count !== undefined ? arrayLayout(element, count) : undefined;
 }
 
 const recordLayouts = new WeakMap<DerivedType, RecordLayout>();
@@ -60,17 +47,9 @@ const recordLayouts = new WeakMap<DerivedType, RecordLayout>();
 export function recordLayout(derived: DerivedType): RecordLayout | undefined {
   const known = recordLayouts.get(derived);
   if (known) return known;
-  const offsets: number[] = [];
-  let size = 0;
-  let alignment = 1;
-  for (const component of derived.components) {
-    const layout = entityLayout(component);
-    if (!layout) return undefined;
-    offsets.push((size = alignUp(size, layout.alignment)));
-    size += layout.size;
-    alignment = Math.max(alignment, layout.alignment);
-  }
-  const layout = { size: alignUp(size, alignment), alignment, offsets };
+  const components = derived.components.map(entityLayout);
+  if (!components.every((layout) => layout !== undefined)) return undefined;
+  const layout = recordLayoutOf(components);
   recordLayouts.set(derived, layout);
   return layout;
 }

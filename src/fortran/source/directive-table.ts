@@ -19,7 +19,7 @@ export const gccAttributeRows: readonly TreatmentRow<Effect>[] = [
   ["no_arg_check", { effect: "arguments" }],
   ["noinline noreturn", SPEED],
   ["deprecated", { harmless: "it bears only on warnings" }],
-  ["cdecl stdcall fastcall dllexport dllimport", { harmless: "on x86-64 Linux it asks for nothing" }],
+  ["cdecl stdcall fastcall dllexport dllimport", { harmless: "on our targets it asks for nothing" }],
   ["weak", { refused: "it changes which definition a name stands for" }],
 ];
 

@@ -1,5 +1,6 @@
 /** The command of ours that stands for a tool of LLVM's. */
 import type { Syntax } from "../../ir/versions.ts";
+import { targetOfTriple } from "../../source/cpu-targets.ts";
 import { CannotRun } from "./script.ts";
 import { withTwoDashes } from "./utilities.ts";
 
@@ -47,7 +48,8 @@ function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: re
     const args = given.map((arg) => arg.replace(/^--(?=emit-|fopenacc$)/, "-"));
     const at = args.indexOf("-triple");
     const [, triple] = at < 0 ? [] : args.splice(at, 2);
-    if (triple !== undefined && !/^x86_64\b.*linux/.test(triple)) throw new CannotRun(`the target is ${triple}`);
+    if (triple !== undefined && !targetOfTriple(triple)) throw new CannotRun(`the target is ${triple}`);
+    if (triple !== undefined) args.push(`--target=${triple}`);
     const action = args.find((arg) => /^-(?:emit-|ast-|pft-|fdebug-)/.test(arg));
     const form = action && forms[action];
     if (action && !form) throw new CannotRun(`'${action}' has no counterpart`);

@@ -6,7 +6,6 @@ import type { OpOf } from "../../ir/definition.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { i1, integer, widthOf } from "../../ir/types.ts";
 import { rule, valueType, type Lowering, type Rule } from "./lowering.ts";
-import { readVariableArgument } from "./va-arg.ts";
 
 /** Replaces an op that has several results with the members of a struct. */
 function replaceWithMembers(op: Operation, container: Value, lowering: Lowering): void {
@@ -55,7 +54,7 @@ export function builtinRules(): Rule[] {
       lowering.become(op, llvm.VaCopyOp, { dest_list: op.fields.dst_list, src_list: op.fields.src_list }),
     ),
     rule(cir.VaArgOp, (op, lowering) =>
-      lowering.replace(op, readVariableArgument(lowering, op.fields.arg_list, op.result.type)),
+      lowering.replace(op, lowering.convention.readVariableArgument(lowering, op.fields.arg_list, op.result.type)),
     ),
     rule(cir.SignBitOp, (op, lowering) => {
       const { builder } = lowering;

@@ -4,42 +4,55 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import type { InitialOf, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { Block, type Value } from "../../ir/operation.ts";
+import type { Passing } from "./convention.ts";
 import type { Lowering } from "./lowering.ts";
-import { gather, reload, signatureOf, spill, takeApart, type Signature } from "./signature.ts";
+import { gather, joinPieces, reload, signatureOf, spill, splitPieces, takeApart } from "./signature.ts";
+import type { CirSignature, Signature } from "./signature.ts";
 
-/** `byval` promises that the caller's memory is aligned as the stack slot is, to at least 8 bytes. */
-function alignedCopy(lowering: Lowering, value: Value): Value {
-  if (!cir.isAggregate(value.type) || cir.alignmentOf(value.type) >= 8) return spill(lowering, value);
+/** Memory for an argument, which is aligned to at least 8 bytes and which the callee may change. */
+function ownCopy(lowering: Lowering, value: Value): Value {
+  if (!cir.isAggregate(value.type)) return spill(lowering, value);
   const copy = lowering.temporary(value.type);
   lowering.copy(copy, value, value.type);
   return copy;
+}
+
+function operandsFor(lowering: Lowering, value: Value, passing: Passing): Value[] {
+  switch (passing.kind) {
+    case "direct":
+      return [value];
+    case "pieces":
+      return takeApart(lowering, value, passing.pieces);
+    case "array":
+      return [joinPieces(lowering.builder, takeApart(lowering, value, passing.pieces), passing)];
+    case "memory":
+      // `byval` copies it, and promises that the caller's memory is aligned as the stack slot is.
+      return [cir.alignmentOf(value.type) >= 8 ? spill(lowering, value) : ownCopy(lowering, value)];
+    case "reference":
+      return [ownCopy(lowering, value)];
+  }
 }
 
 /** Passes CIR values to the call that `call` makes, and gives its result as a value of the CIR type. */
 export function callWithConvention(
   lowering: Lowering,
   values: readonly Value[],
-  resultType: Type | undefined,
+  { result: resultType, sret }: Pick<CirSignature, "result" | "sret">,
   call: (lowered: { result: Type; operands: Value[]; signature: Signature }) => Value | undefined,
 ): Value | undefined {
-  const types = values.map((value) => value.type);
-  const signature = signatureOf(types, resultType);
+  const inputs = values.map((value) => value.type);
+  const signature = signatureOf(lowering.convention, { inputs, result: resultType, sret });
   const { returned, passings } = signature;
-  const slot = returned?.kind === "memory" ? lowering.temporary(resultType!) : undefined;
+  const slot = resultType && returned?.kind === "memory" ? lowering.temporary(resultType) : undefined;
   const operands = slot ? [slot] : [];
-  passings.forEach(({ kind, pieces }, at) => {
-    if (kind === "pieces") operands.push(...takeApart(lowering, values[at], pieces));
-    else operands.push(kind === "direct" ? values[at] : alignedCopy(lowering, values[at]));
-  });
+  passings.forEach((passing, at) => operands.push(...operandsFor(lowering, values[at], passing)));
   const container = call({ result: signature.result, operands, signature });
-  if (!returned || returned.kind === "direct") return container;
+  if (sret) return values[0];
+  if (!resultType || !returned || returned.kind === "direct") return container;
   const { pieces } = returned;
-  const parts = pieces.map((_, at) =>
-    pieces.length === 1
-      ? container!
-      : lowering.builder.value(llvm.ExtractValueOp, { container: container!, position: [BigInt(at)] }),
-  );
-  return reload(lowering, slot ?? gather(lowering, parts, pieces, resultType!), resultType!);
+  let parts = container ? [container] : [];
+  if (container && pieces.length > 1) parts = splitPieces(lowering.builder, container, pieces);
+  return reload(lowering, slot ?? gather(lowering, parts, pieces, resultType), resultType);
 }
 
 function invoke(
@@ -59,14 +72,15 @@ function invoke(
 }
 
 export function lowerCall(op: OpOf<typeof cir.CallOp>, lowering: Lowering): void {
-  const { callee, args, unwind } = op.fields;
+  const { callee, args, unwind, sret } = op.fields;
   const prototype = callee === undefined ? cir.pointedPrototype(args[0].type) : lowering.prototypes.get(callee);
   if (!prototype) return lowering.error(op, "this call names no CIR function");
   const values = callee === undefined ? args.slice(1) : args;
   const isAlias = callee !== undefined && lowering.aliases.has(callee);
   const target = isAlias ? lowering.builder.value(llvm.AddressOfOp, { global_name: callee }) : (callee ?? args[0]);
-  const value = callWithConvention(lowering, values, prototype.result, ({ result, operands, signature }) => {
-    const fixed = prototype.variadic ? signatureOf(prototype.inputs, prototype.result) : undefined;
+  const written = { ...prototype, sret };
+  const value = callWithConvention(lowering, values, written, ({ result, operands, signature }) => {
+    const fixed = prototype.variadic ? signatureOf(lowering.convention, written) : undefined;
     const fields = {
       callee: typeof target === "string" ? target : undefined,
       callee_operands: typeof target === "string" ? operands : [target, ...operands],

@@ -66,7 +66,7 @@ function lowerProduct(op: OpOf<typeof cir.ComplexMulOp>, lowering: Lowering, div
   const arithmetic = arithmeticOn(lowering, element);
   const mode = range === "full" ? modes.get(valueType(element)) : undefined;
   const callRuntime = (name: string): Value =>
-    callWithConvention(lowering, parts, lhs.type, ({ result, operands }) =>
+    callWithConvention(lowering, parts, { result: lhs.type }, ({ result, operands }) =>
       lowering.callLibrary(`__${name}${mode}c3`, result, operands),
     )!;
   const inline = (plain: Pair): Value => {

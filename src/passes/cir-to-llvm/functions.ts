@@ -8,24 +8,27 @@ import type { Block, Value } from "../../ir/operation.ts";
 import { lowerCall } from "./calls.ts";
 import { linkageOf, lowerAlias } from "./globals.ts";
 import { rule, type Lowering, type Rule } from "./lowering.ts";
-import { gather, reload, signatureOf, takeApart, type Signature } from "./signature.ts";
+import { argumentTypes, gather, reload, signatureOf, splitPieces, takeApart, type Signature } from "./signature.ts";
 
 /** Gives the entry block the arguments of the LLVM signature, and rebuilds the CIR ones from them. */
 function receiveArguments(lowering: Lowering, entry: Block, { passings, returned }: Signature): void {
   const originals = entry.arguments.splice(0);
   if (returned?.kind === "memory") entry.addArgument(llvm.ptr);
-  passings.forEach(({ kind, pieces }, at) => {
+  passings.forEach((passing, at) => {
+    const { kind, pieces } = passing;
     const original = originals[at];
     if (kind === "direct") return void entry.arguments.push(original);
-    const values = pieces.map(({ type }) => entry.addArgument(type));
-    const address = kind === "memory" ? entry.addArgument(llvm.ptr) : gather(lowering, values, pieces, original.type);
+    const given = argumentTypes(passing).map((type) => entry.addArgument(type));
+    const values = kind === "array" ? splitPieces(lowering.builder, given[0], pieces) : given;
+    const isAddress = kind === "memory" || kind === "reference";
+    const address = isAddress ? given[0] : gather(lowering, values, pieces, original.type);
     lowering.substitute(original, reload(lowering, address, original.type));
   });
 }
 
 function emitReturn(lowering: Lowering, entry: Block, { returned, result }: Signature, value: Value | undefined): void {
   const { builder } = lowering;
-  let arg = value;
+  let arg = returned && value;
   if (value && returned?.kind === "memory") {
     if (cir.isAggregate(value.type)) lowering.copy(entry.arguments[0], value, value.type);
     else builder.create(llvm.StoreOp, { value, addr: entry.arguments[0] });
@@ -41,7 +44,12 @@ function lowerFunction(op: OpOf<typeof cir.FuncOp>, lowering: Lowering): void {
   const { fields } = op;
   const { sym_name, inline_kind } = fields;
   const { inputs, result, variadic } = fields.function_type.as(cir.FunctionType)!;
-  const signature = signatureOf(inputs, result, fields.arg_attrs);
+  const signature = signatureOf(lowering.convention, {
+    inputs,
+    result,
+    sret: fields.sret,
+    arg_attrs: fields.arg_attrs,
+  });
   const function_type = llvm.functionType(signature.result, signature.inputs, variadic);
   if (fields.used) lowering.retained.push(sym_name);
   if (fields.aliasee !== undefined) return lowerAlias(op, function_type, lowering);

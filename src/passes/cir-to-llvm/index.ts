@@ -1,10 +1,11 @@
 /** Converts CIR to the LLVM dialect, in place. Other dialects' ops stay, with their types converted. */
 import * as cir from "../../dialects/cir/index.ts";
+import { targetOfModule, TRIPLE } from "../../dialects/target.ts";
 import { StringAttr } from "../../ir/attributes.ts";
-import * as llvm from "../../dialects/llvm/index.ts";
 import { deriveOperands } from "../acc/cir-operands.ts";
 import { definePass } from "../pass.ts";
 import { dropAttributes } from "../rewrite.ts";
+import { aapcs64 } from "./aapcs64.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { builtinRules } from "./builtins.ts";
 import { complexRules } from "./complex.ts";
@@ -14,11 +15,14 @@ import { functionRules, listStructors } from "./functions.ts";
 import { globalRules, listRetained } from "./globals.ts";
 import { Lowering, type Rules } from "./lowering.ts";
 import { memoryRules } from "./memory.ts";
+import { sysv } from "./sysv.ts";
+
+const conventions = { sysv, aapcs64 };
 
 let rules: Rules | undefined;
 
 export const cirToLlvm = definePass("cir-to-llvm", {
-  summary: "Converts CIR to the LLVM dialect, with the x86-64 System V calling convention. The acc ops stay.",
+  summary: "Converts CIR to the LLVM dialect, with the calling convention of the module's target. The acc ops stay.",
   description: "It starts with what `acc-cir-operands` does, if that has not run.",
   options: {
     "strict-aliasing": { summary: "Tell LLVM that accesses of different types do not overlap.", initial: true },
@@ -38,16 +42,18 @@ export const cirToLlvm = definePass("cir-to-llvm", {
       memoryRules,
     ];
     rules ??= new Map(tables.flatMap((table) => table()));
-    const lowering = new Lowering(module, rules, diagnostics, {
+    const target = targetOfModule(module);
+    const liberties = {
       strictAliasing: options["strict-aliasing"] && !module.attributes?.has(cir.NO_STRICT_ALIASING),
       contraction: options["fp-contract"] && !module.attributes?.has("cir.no_fp_contract"),
       noSignedWrap: !options.wrapv && !module.attributes?.has(cir.NO_STRICT_OVERFLOW),
-    });
+    };
+    const lowering = new Lowering(module, rules, diagnostics, liberties, conventions[target.convention]);
     lowering.lowerModule();
     listStructors(lowering);
     listRetained(lowering);
     dropAttributes(module, "cir");
-    module.setAttribute("llvm.data_layout", StringAttr.get(llvm.hostDataLayout));
-    module.setAttribute("llvm.target_triple", StringAttr.get(llvm.hostTriple));
+    module.setAttribute("llvm.data_layout", StringAttr.get(target.dataLayout));
+    module.setAttribute(TRIPLE, StringAttr.get(target.triple));
   },
 });

@@ -10,8 +10,10 @@ import type { OpDefinition } from "../../ir/definition.ts";
 import { Type } from "../../ir/entity.ts";
 import { symbolsOf } from "../../ir/module.ts";
 import { Block, type Operation, type Region, type Value } from "../../ir/operation.ts";
+import { Prologue } from "../../ir/prologue.ts";
 import { i1 } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import type { Convention } from "./convention.ts";
 import { Labels } from "./labels.ts";
 
 type Lower<F> = (op: Operation<F>, lowering: Lowering) => void;
@@ -39,9 +41,8 @@ export interface Exits {
 
 /** The start of a function or acc region, where its stack memory is reserved. */
 interface Frame {
-  readonly block: Block;
+  readonly prologue: Prologue;
   one?: Value;
-  last?: Operation;
 }
 
 /** What `cir.return` needs of its function. */
@@ -82,9 +83,10 @@ export class Lowering {
     private readonly rules: Rules,
     readonly diagnostics: Diagnostics,
     readonly liberties: Liberties,
+    readonly convention: Convention,
   ) {
     this.builder = new Builder(module.body);
-    this.frame = { block: module.body };
+    this.frame = { prologue: new Prologue(module.body) };
     this.symbols = symbolsOf(module);
     for (const [name, symbol] of this.symbols) {
       const prototype = cir.prototypeOf(symbol);
@@ -118,7 +120,7 @@ export class Lowering {
     if (!entry) return;
     const { exits, frame } = this;
     this.exits = {};
-    if (ownsFrame) this.frame = { block: entry };
+    if (ownsFrame) this.frame = { prologue: new Prologue(entry) };
     region.blocks = [entry];
     this.builder.within(entry, () => {
       this.lowerOps(entry, prologue);
@@ -208,23 +210,19 @@ export class Lowering {
     this.start(block);
   }
 
-  /** Puts an op among the fixed-size allocations of the frame. It is given the constant one. */
-  reserve(make: (one: Value) => Operation): Operation {
-    const { frame } = this;
-    if (!frame.one) {
-      frame.one = llvm.constant(Builder.atStart(frame.block, this.builder.location), 1);
-      frame.last = frame.one.definingOp;
-    }
-    const op = make(frame.one);
-    op.detach();
-    frame.block.insert(op, frame.last!.next);
-    return (frame.last = op);
+  /** Runs `make` among the fixed-size allocations of the frame. It is given the constant one. */
+  reserve<T>(make: (one: Value) => T): T {
+    const { frame, builder } = this;
+    return frame.prologue.extend(builder, () => {
+      frame.one ??= llvm.constant(builder, 1);
+      return make(frame.one);
+    });
   }
 
   /** Stack memory for a value of a CIR type. */
   temporary(type: Type): Value {
     const fields = { elem_type: cir.memoryType(type), alignment: Math.max(cir.alignmentOf(type), 8) };
-    return this.reserve((arraySize) => this.builder.create(llvm.AllocaOp, { arraySize, ...fields }).untyped).result;
+    return this.reserve((arraySize) => this.builder.value(llvm.AllocaOp, { arraySize, ...fields }));
   }
 
   copy(dst: Value, src: Value, type: Type, isVolatile = false): Operation {

@@ -29,10 +29,7 @@ function lowerAlloca(op: OpOf<typeof cir.AllocaOp>, lowering: Lowering): void {
   const alignment = stated === cir.naturalAlignment(allocaType) ? undefined : stated;
   const elem_type = cir.memoryType(allocaType);
   if (dynAllocSize) return lowering.become(op, llvm.AllocaOp, { arraySize: dynAllocSize, elem_type, alignment });
-  lowering.reserve((arraySize) => {
-    op.become(llvm.AllocaOp, { arraySize, elem_type, alignment });
-    return op;
-  });
+  lowering.reserve((arraySize) => lowering.become(op, llvm.AllocaOp, { arraySize, elem_type, alignment }));
 }
 
 function accessFields(access: Access, type: Type, lowering: Lowering): InitialOf<typeof llvm.LoadOp> {

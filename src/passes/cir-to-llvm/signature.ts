@@ -2,12 +2,14 @@
 import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { RECORD_BYTES } from "../../hosts/flat-storage.ts";
+import { alignUp } from "../../ir/alignment.ts";
 import { TypeAttr, unit, type NamedAttribute } from "../../ir/attributes.ts";
+import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { int64 } from "../../ir/properties.ts";
-import { i8 } from "../../ir/types.ts";
-import { assignArguments, resultPassing, returnedType, type Passing, type Piece } from "./convention.ts";
+import { i64, i8 } from "../../ir/types.ts";
+import type { Convention, Passing, Piece } from "./convention.ts";
 import { valueType, type Lowering } from "./lowering.ts";
 
 type Entries = readonly NamedAttribute[];
@@ -15,6 +17,7 @@ type Entries = readonly NamedAttribute[];
 export interface Signature {
   /** One for each CIR input. */
   readonly passings: readonly Passing[];
+  /** Undefined if LLVM's function gives no result of any kind. */
   readonly returned: Passing | undefined;
   readonly inputs: readonly Type[];
   readonly result: Type;
@@ -24,42 +27,64 @@ export interface Signature {
 
 const NONE: Entries = [];
 
-/** Integers narrower than `int` are widened by whoever gives them. */
-function extension(type: Type): Entries {
-  if (type !== cir.bool && (type.as(cir.IntType)?.width ?? 32) >= 32) return NONE;
+function extension({ widensIntegers }: Convention, type: Type): Entries {
+  const isNarrow = type === cir.bool || (type.as(cir.IntType)?.width ?? 32) < 32;
+  if (!isNarrow || !widensIntegers) return NONE;
   return [[cir.isSigned(type) ? "llvm.signext" : "llvm.zeroext", unit]];
 }
 
-function inMemory(name: string, type: Type, alignment: number): Entries {
+function inMemory(name: string, type: Type, alignment = cir.alignmentOf(type)): Entries {
   return [
     ["llvm.align", int64.toAttribute(alignment)],
     [name, TypeAttr.get(cir.memoryType(type))],
   ];
 }
 
-/** `given` has the attributes that the CIR inputs already have. */
-export function signatureOf(
-  types: readonly Type[],
-  resultType: Type | undefined,
-  given?: readonly Entries[],
-): Signature {
-  const returned = resultType && resultPassing(resultType);
-  const passings = assignArguments(types, returned);
+/** The types of the LLVM arguments that pass a value which is not `direct`. */
+export function argumentTypes({ kind, pieces }: Passing): Type[] {
+  if (kind === "pieces") return pieces.map(({ type }) => type);
+  return [kind === "array" ? llvm.arrayType(pieces.length, pieces[0].type) : llvm.ptr];
+}
+
+function returnedType(pieces: readonly Piece[]): Type {
+  if (pieces.length === 0) return llvm.voidType;
+  return pieces.length === 1 ? pieces[0].type : llvm.structType(pieces.map(({ type }) => type));
+}
+
+export interface CirSignature {
+  readonly inputs: readonly Type[];
+  readonly result?: Type;
+  /** Whether the first input is the address for the result. CIR's function returns that address, and LLVM's does not. */
+  readonly sret?: boolean;
+  /** The attributes that the inputs already have. */
+  readonly arg_attrs?: readonly Entries[];
+}
+
+export function signatureOf(convention: Convention, written: CirSignature): Signature {
+  const resultType = written.sret ? undefined : written.result;
+  const returned = resultType && convention.resultPassing(resultType);
+  const passings = convention.assignArguments(written.inputs, returned);
   const inputs: Type[] = [];
   const attributes: Entries[] = [];
   const add = (type: Type, entries: Entries): void => {
     inputs.push(type);
     attributes.push(entries);
   };
-  if (returned?.kind === "memory") add(llvm.ptr, inMemory("llvm.sret", resultType!, cir.alignmentOf(resultType!)));
-  passings.forEach(({ kind, pieces }, at) => {
-    const type = types[at];
-    if (kind === "direct") add(valueType(type), given?.[at].length ? given[at] : extension(type));
+  if (resultType && returned?.kind === "memory") add(llvm.ptr, inMemory("llvm.sret", resultType));
+  passings.forEach((passing, at) => {
+    const { kind, stackAlignment } = passing;
+    const type = written.inputs[at];
+    const given = written.arg_attrs?.[at] ?? NONE;
+    if (written.sret && at === 0) add(llvm.ptr, [...inMemory("llvm.sret", cir.targetOf(type)), ...given]);
+    else if (kind === "direct") add(valueType(type), given.length > 0 ? given : extension(convention, type));
     else if (kind === "memory") add(llvm.ptr, inMemory("llvm.byval", type, Math.max(8, cir.alignmentOf(type))));
-    else for (const piece of pieces) add(piece.type, NONE);
+    else {
+      const aligned: Entries = stackAlignment ? [["llvm.alignstack", int64.toAttribute(stackAlignment)]] : NONE;
+      for (const each of argumentTypes(passing)) add(each, aligned);
+    }
   });
   const direct = returned?.kind === "direct" ? resultType : undefined;
-  const widened = direct ? extension(direct) : NONE;
+  const widened = direct ? extension(convention, direct) : NONE;
   return {
     passings,
     returned,
@@ -107,4 +132,31 @@ export function gather(lowering: Lowering, values: readonly Value[], pieces: rea
     lowering.builder.create(llvm.StoreOp, { value: values[at], addr, alignment: 8 });
   });
   return address;
+}
+
+/** Makes one `array` argument of pieces. The last may be narrower than the first. */
+export function joinPieces(builder: Builder, values: readonly Value[], passing: Passing): Value {
+  const { type } = passing.pieces[0];
+  const elements = values.map((arg) => (arg.type === type ? arg : builder.value(llvm.casts.zext, { arg }, type)));
+  return llvm.aggregate(builder, elements, argumentTypes(passing)[0]);
+}
+
+export function splitPieces(builder: Builder, container: Value, pieces: readonly Piece[]): Value[] {
+  return pieces.map(({ type }, at) => {
+    const arg = builder.value(llvm.ExtractValueOp, { container, position: [BigInt(at)] });
+    return arg.type === type ? arg : builder.value(llvm.casts.trunc, { arg }, type);
+  });
+}
+
+/** Gives the address of a variable argument on the stack, and moves the pointer at `cursor` past its slots of 8 bytes. */
+export function takeFromStack(builder: Builder, cursor: Value, size: number, alignment: number): Value {
+  let area = builder.value(llvm.LoadOp, { addr: cursor }, llvm.ptr);
+  if (alignment > 8) {
+    const rhs = builder.value(llvm.casts.ptrtoint, { arg: area }, i64);
+    const negated = builder.value(llvm.binary.sub, { lhs: llvm.constant(builder, 0), rhs });
+    const gap = builder.value(llvm.binary.and, { lhs: negated, rhs: llvm.constant(builder, alignment - 1) });
+    area = llvm.gep(builder, area, i8, [gap]);
+  }
+  builder.create(llvm.StoreOp, { value: llvm.gep(builder, area, i8, [alignUp(size, 8)]), addr: cursor });
+  return area;
 }

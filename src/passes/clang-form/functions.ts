@@ -9,7 +9,7 @@ import { int64 } from "../../ir/properties.ts";
 
 type Func = OpOf<typeof cir.FuncOp>;
 
-/** The attributes of a parameter that is the address of the caller's object. They change no call on x86-64. */
+/** The attributes of a parameter that is the address of the caller's object. They change no call. */
 const BY_REFERENCE = ["llvm.align", "llvm.byref"];
 
 /** Every other parameter is stored in a variable, or is the place of the result, which is returned. */

@@ -68,7 +68,6 @@ export const constructCodes = {
 };
 export type ConstructName = keyof typeof constructCodes;
 
-export const GPU_TRIPLE = "nvptx64-nvidia-cuda";
 /** The string in a host module that the toolchain replaces with its code for a GPU, and the section that holds it. */
 export const GPU_CODE_PLACEHOLDER = "\x01PTX\x01";
 export const GPU_CODE_SECTION = "acclower_gpu";

@@ -1,6 +1,6 @@
 /** Makes a lowered module one that LLVM's tools can read. */
 import * as acc from "../../dialects/acc/index.ts";
-import { hostTriple } from "../../dialects/llvm/index.ts";
+import { targetOfModule, TRIPLE } from "../../dialects/target.ts";
 import { StringAttr } from "../../ir/attributes.ts";
 import { definePass } from "../pass.ts";
 import { dropAttributes } from "../rewrite.ts";
@@ -13,7 +13,7 @@ export const removeLeftovers = definePass("acc-remove-leftovers", {
   description: "That is routines, recipes, bounds, constructors that were not converted, and every `acc` attribute.",
   run(module) {
     module.attributes?.delete("gpu.container_module");
-    module.setAttribute("llvm.target_triple", StringAttr.get(hostTriple));
+    module.setAttribute(TRIPLE, StringAttr.get(targetOfModule(module).triple));
     module.walk((op) => {
       if (!descriptions.has(op.definition) && !acc.isRecipeOp(op)) return dropAttributes(op, "acc");
       op.erase();

@@ -2,6 +2,7 @@
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
 import type { Operation } from "../../ir/operation.ts";
+import { Prologue } from "../../ir/prologue.ts";
 import { definePass } from "../pass.ts";
 import { functionsIn } from "../rewrite.ts";
 
@@ -15,19 +16,22 @@ export const hoistAllocations = definePass("acc-hoist-allocations", {
 });
 
 function hoistIn(procedure: Operation): void {
-  const start = Builder.atStart(procedure.body);
+  const prologue = new Prologue(procedure.body);
+  const builder = new Builder(procedure.body);
   // The entry block ends, for LLVM, at the first loop or conditional in it.
   let isAtStart = true;
   procedure.walk((op) => {
     isAtStart &&= op.block === procedure.body && op.regions.length === 0;
     if (!op.has("alloca") || isAtStart) return;
     if (op.operands.some(({ constant }) => constant === undefined)) return;
-    for (const use of op.uses) {
-      const size = new Cloner().op(use.value.definingOp!);
-      start.insert(size);
-      use.set(size.result);
-    }
-    start.insert(op);
+    prologue.extend(builder, () => {
+      for (const use of op.uses) {
+        const size = new Cloner().op(use.value.definingOp!);
+        builder.insert(size);
+        use.set(size.result);
+      }
+      builder.insert(op);
+    });
   });
 }
 

@@ -14,13 +14,17 @@ export interface TargetDevice {
   readonly sharesMemory: boolean;
   /** Whether its code may call any function of the host's, and throw exceptions. */
   readonly callsHostCode: boolean;
+  /** Whether its code could reach all of the host's memory, the stack included, as `-funified-memory` asks. */
+  readonly reachesHostStack: boolean;
+  /** Whether `-fsanitize=openacc` can watch its code. */
+  readonly canSanitize: boolean;
   /** How `acc-cg-to-cpu` treats its code. */
   readonly cpuMapping?: "multicore" | "emulator";
 }
 
 export type DeviceName = "host" | "multicore" | "emulator" | "nvidia";
 
-const onHost = { sharesMemory: true, callsHostCode: true };
+const onHost = { sharesMemory: true, callsHostCode: true, reachesHostStack: true, canSanitize: false };
 const apart = { sharesMemory: false, callsHostCode: false };
 
 export const targetDevices: Readonly<Record<DeviceName, TargetDevice>> = {
@@ -33,13 +37,55 @@ export const targetDevices: Readonly<Record<DeviceName, TargetDevice>> = {
     cpuMapping: "multicore",
     ...onHost,
   },
-  emulator: { name: "emulator", code: 2, deviceType: "nvidia", processor: "cpu", cpuMapping: "emulator", ...apart },
-  nvidia: { name: "nvidia", code: 3, deviceType: "nvidia", processor: "gpu", ...apart },
+  emulator: {
+    name: "emulator",
+    code: 2,
+    deviceType: "nvidia",
+    processor: "cpu",
+    cpuMapping: "emulator",
+    ...apart,
+    reachesHostStack: true,
+    canSanitize: true,
+  },
+  nvidia: {
+    name: "nvidia",
+    code: 3,
+    deviceType: "nvidia",
+    processor: "gpu",
+    ...apart,
+    reachesHostStack: false,
+    canSanitize: false,
+  },
 };
+
+/** What LLVM needs to know of a GPU. */
+export interface GpuTarget {
+  readonly triple: string;
+  readonly dataLayout: string;
+  /** The architecture that is built for by default. The driver compiles its code for any later one. */
+  readonly oldestArch: string;
+  /** What a launch may pass. */
+  readonly mostArgumentBytes: number;
+}
+
+/** The GPU of the devices whose processor is one. */
+export const gpuTarget: GpuTarget = {
+  triple: "nvptx64-nvidia-cuda",
+  dataLayout: "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
+  // CUDA 13 supports none before it.
+  oldestArch: "sm_75",
+  mostArgumentBytes: 32760,
+};
+
+export function deviceWithCode(code: number): TargetDevice | undefined {
+  return Object.values(targetDevices).find((device) => device.code === code);
+}
+
+export const defaultDevice = "emulator";
 
 export const deviceOption = {
   summary: "the device that the module is lowered for",
-  initial: "emulator",
+  initial: defaultDevice,
   choices: Object.keys(targetDevices),
 };
 
@@ -50,3 +96,11 @@ export const standIns: Readonly<Record<Device, DeviceName>> = {
   nvidia: "emulator",
   radeon: "emulator",
 };
+
+/** The device whose decisions are shown for a `device_type`: the GPU, if we have one of that type. */
+export function decidingDevice(type: Device): TargetDevice {
+  const gpu = Object.values(targetDevices).find(
+    ({ deviceType, processor }) => deviceType === type && processor === "gpu",
+  );
+  return gpu ?? targetDevices[standIns[type]];
+}

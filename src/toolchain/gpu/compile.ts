@@ -1,12 +1,12 @@
 /** Compiles a device module to PTX, with our device library and CUDA's libdevice, and puts that in the host's module. */
+import { gpuTarget } from "../../passes/lowering/targets.ts";
 import { hashOf } from "../../source/hash.ts";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { DEFAULT_GPU_ARCH } from "../../driver/target.ts";
 import { quote } from "../../ir/literals.ts";
 import { readFile, writeFile } from "../../node/files.ts";
 import { packageRoot } from "../../node/package.ts";
-import { GPU_CODE_PLACEHOLDER, GPU_TRIPLE } from "../../passes/lowering/abi.ts";
+import { GPU_CODE_PLACEHOLDER } from "../../passes/lowering/abi.ts";
 import { Failure } from "../../source/failure.ts";
 import { decode, SourceFile } from "../../source/text.ts";
 import { cachedBuild } from "../runtime.ts";
@@ -45,8 +45,8 @@ const libraryParts = { gpu: ["threads", "storage", "windows", "types", "libc", "
 function deviceLibrary(tools: Tools, part: keyof typeof libraryParts): Promise<string> {
   const sources = libraryParts[part].map((name) => `gpu/${name}.c`);
   const flags = [
-    `--target=${GPU_TRIPLE}`,
-    `-march=${DEFAULT_GPU_ARCH}`,
+    `--target=${gpuTarget.triple}`,
+    `-march=${gpuTarget.oldestArch}`,
     "-Xclang",
     "-target-feature",
     "-Xclang",
@@ -118,7 +118,7 @@ async function addHeap(tools: Tools, stem: string, target: readonly string[]): P
 export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOptions, kept?: string): Promise<string> {
   const { gpuArch: arch, fuses, fastMath } = options;
   const target = [
-    `-mtriple=${GPU_TRIPLE}`,
+    `-mtriple=${gpuTarget.triple}`,
     `-mcpu=${arch}`,
     ...(LATER_ARCH.test(arch) ? [] : [`-mattr=${PTX_VERSION}`]),
   ];

@@ -1,7 +1,7 @@
 /** Finds CUDA's files, and says which GPUs to make machine code for. */
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
-import { DEFAULT_GPU_ARCH } from "../../driver/target.ts";
+import { gpuTarget } from "../../passes/lowering/targets.ts";
 import type { Tools } from "../tool.ts";
 
 /** A file of the CUDA toolkit. */
@@ -23,7 +23,7 @@ const USUAL_ARCHS = ["sm_80", "sm_90"];
 
 /** `oldest` is what the PTX is for. Unless the user chose that, they are this machine's GPUs, or else the usual ones. */
 export async function machineArchs(tools: Tools, oldest: string): Promise<string[]> {
-  if (oldest !== DEFAULT_GPU_ARCH) return [oldest];
+  if (oldest !== gpuTarget.oldestArch) return [oldest];
   const query = existsSync("/dev/nvidiactl") ? findInCuda("bin/__nvcc_device_query") : undefined;
   const answer = query ? await tools.output(query, []).catch(() => "") : "";
   const found = /^[\d,\s]+$/.test(answer) ? answer.match(/\d+/g)!.map((number) => `sm_${number}`) : [];

@@ -7,11 +7,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { quote } from "../../ir/literals.ts";
 import { diskFiles, writeFile } from "../../node/files.ts";
-import { GENERAL_SUFFIX, GPU_CODE_SECTION, GPU_TRIPLE } from "../../passes/lowering/abi.ts";
+import { GENERAL_SUFFIX, GPU_CODE_SECTION } from "../../passes/lowering/abi.ts";
+import { gpuTarget } from "../../passes/lowering/targets.ts";
 import { encode } from "../../source/text.ts";
 import { readSection } from "../elf.ts";
 import { requireTool } from "../find.ts";
 import { cachedProduct } from "../runtime.ts";
+import { objectOf } from "../settings.ts";
 import { inParallel, ToolFailure, type Tools } from "../tool.ts";
 import { optimizeToPtx } from "./compile.ts";
 import { packCode, unpackCodes, type GpuCode } from "./container.ts";
@@ -84,7 +86,7 @@ async function inline(tools: Tools, files: readonly File[], definers: ReadonlyMa
     writeFile(`${stem}.kept`, `${kept.join("\n")}\n`);
     writeFile(
       `${stem}.flag.ll`,
-      `target triple = "${GPU_TRIPLE}"\n@__acc_routines_use_arenas = constant i32 ${Number(mayUseArenas)}\n`,
+      `target triple = "${gpuTarget.triple}"\n@__acc_routines_use_arenas = constant i32 ${Number(mayUseArenas)}\n`,
     );
     // Each is read only for what those before it need, so the others are first made one.
     await tools.run("llvm-link", [
@@ -187,7 +189,5 @@ async function describeCode(
     `inlined: .quad ${[...inlined.map((_, at) => `inlined${at}`), 0].join(", ")}`,
     `machine_code: .quad ${[...machineCode.flatMap(([arch]) => [archNumber(arch), arch]), 0, 0].join(", ")}`,
   ];
-  writeFile(`${stem}.s`, `${lines.join("\n")}\n`);
-  await tools.run("clang", ["-c", "-Wa,--noexecstack", `${stem}.s`, "-o", `${stem}.o`]);
-  return `${stem}.o`;
+  return objectOf(tools, "gpu-code", lines);
 }

@@ -21,7 +21,7 @@ function partExpr({ type: qualified, value }: StaticPart, span: Span): Expr {
   if (target.kind !== "string") target.used = true;
   if (target.kind === "function") return convert(addressOf(functionExpr(target, span)), type);
   const start = addressOf(target.kind === "string" ? target : variableExpr(target, span));
-  const pointer = convert(start, types.pointerTo(types.charType));
+  const pointer = convert(start, types.pointerTo(types.signedCharType));
   const index = integerExpr(offset, types.longType, span);
   return convert(offset === 0 ? start : { kind: "offset", ...common, type: pointer.type, pointer, index }, type);
 }

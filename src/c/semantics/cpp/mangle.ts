@@ -2,6 +2,7 @@
 import { hashOf } from "../../../source/hash.ts";
 import { OPERATORS, UNARY_OPERATORS } from "../../../source/itanium.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
+import { mangledVaList } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { decltypeAutoType, hasPlaceholder } from "../declarations/placeholders.ts";
@@ -103,13 +104,16 @@ const STREAM_CODES: Readonly<Record<string, string>> = {
   basic_iostream: "Sd",
 };
 
+const isChar = (type: Type): boolean =>
+  type.kind === "integer" && type.name === "char" && !type.enumeration && type === type.unqualified;
+
 function abbreviationOf({ home, name = "", instance }: ClassInfo): string | undefined {
   const code = isStd(home) && (name === "basic_string" ? "Ss" : STREAM_CODES[name]);
   const isStandard = (argument: TemplateArgument): boolean => {
     const type = argument.kind === "type" ? argument.type : types.voidType;
     const inner = type.kind === "record" ? infoOf(type) : undefined;
     const isHelper = inner && isStd(inner.home) && (inner.name === "char_traits" || inner.name === "allocator");
-    return isHelper ? (inner.instance?.arguments.every(isStandard) ?? false) : type === types.charType;
+    return isHelper ? (inner.instance?.arguments.every(isStandard) ?? false) : isChar(type);
   };
   return code && instance?.arguments.every(isStandard) ? code : undefined;
 }
@@ -322,6 +326,7 @@ class Mangler {
     if (type === autoType || type === decltypeAutoType) return type === autoType ? "Da" : "Dc";
     if (type.kind === "void" || type === types.nullptrType) return type.kind === "void" ? "v" : "Dn";
     if (type.kind === "float" || (type.kind === "integer" && !type.enumeration)) return codeOf(type.name)!;
+    if (type === this.sema.types.vaListRecord) return this.substituted(type, () => mangledVaList(this.sema.target));
     const code = type.kind === "record" ? abbreviationOf(infoOf(type)) : undefined;
     return code ?? this.substituted(type, () => this.compound(type));
   }

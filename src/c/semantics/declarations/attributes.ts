@@ -61,13 +61,11 @@ const MODE_SIZES: Readonly<Record<string, number>> = {
   pointer: 8,
   TI: 16,
 };
-const FLOAT_MODES: Readonly<Record<string, types.FloatType>> = {
-  H: types.halfType,
-  S: types.floatType,
-  D: types.doubleType,
-  X: types.longDoubleType,
-  T: types.float128Type,
-};
+
+function floatOfMode({ types: { longDouble, quad } }: Sema, letter: string): types.FloatType | undefined {
+  const extended = longDouble === quad ? undefined : longDouble;
+  return { H: types.halfType, S: types.floatType, D: types.doubleType, X: extended, T: quad }[letter];
+}
 
 const bareName = (node: SyntaxNode): string => withoutUnderscores(node.text);
 
@@ -236,9 +234,9 @@ export function attributesAmong(sema: Sema, nodes: readonly SyntaxNode[], earlie
   return nodes.reduce((attributes, node) => addAttributes(sema, node, attributes), earlier);
 }
 
-function withMode(type: Type, mode: string): Type | undefined {
+function withMode(sema: Sema, type: Type, mode: string): Type | undefined {
   if (type.kind === "integer") return integerOfSize(MODE_SIZES[mode], type.signed);
-  const real = /^.[FC]$/.test(mode) ? FLOAT_MODES[mode[0]] : undefined;
+  const real = /^.[FC]$/.test(mode) ? floatOfMode(sema, mode[0]) : undefined;
   return real && (type.kind === "complex" ? types.complexOf(real) : type.kind === "float" ? real : undefined);
 }
 
@@ -247,7 +245,7 @@ export function attributedType(sema: Sema, type: Type, { mode, refused, vector }
   if (refused || (vector && vector.size === undefined)) return types.unknownType;
   if (vector) return withVectorSize(sema, attributedType(sema, type, { mode }), Number(vector.size), vector.span);
   if (!mode || type.kind === "unknown") return type;
-  const changed = withMode(type, bareName(mode));
+  const changed = withMode(sema, type, bareName(mode));
   return changed
     ? types.withQualifiers(changed, type.qualifiers)
     : sema.unsupported(mode, `the mode ${quoted(mode.text)} of ${quoted(type)}`).type;

@@ -1,5 +1,6 @@
 /** Declares and defines functions. */
 import { libraryFunction } from "../../../openacc/library.ts";
+import { exceptionMask } from "../../../source/cpu-targets.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { convert, integerExpr, load, variableExpr } from "../../model/build.ts";
@@ -163,7 +164,8 @@ export function defineBody(
   const statements = sema.within(scope, build);
   const { traps } = sema.context.options;
   if (symbol.linkName === "main" && traps) {
-    const enable = callRuntime(sema, "feenableexcept", types.intType, [integerExpr(traps, types.intType, span)], span);
+    const mask = integerExpr(exceptionMask(sema.target, traps), types.intType, span);
+    const enable = callRuntime(sema, "feenableexcept", types.intType, [mask], span);
     statements.unshift({ kind: "expression", span, expr: enable });
   }
   if (symbol.linkName === "main" && symbol.type.result === types.intType && statements.at(-1)?.kind !== "return") {

@@ -116,7 +116,7 @@ function defineRecord(sema: Sema, record: RecordDefinition, body: SyntaxNode, at
     return [];
   });
   checkMembers(sema, record, members);
-  layOut(record, members, { packed: attributes.packed, aligned: attributes.aligned, pack });
+  layOut(record, members, sema.target, { packed: attributes.packed, aligned: attributes.aligned, pack });
 }
 
 /** The type that a tag names or declares. `declares` is true where it means a type of this very scope. */

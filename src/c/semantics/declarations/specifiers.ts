@@ -1,5 +1,6 @@
 /** The specifiers that begin a declaration: its base type, storage class and attributes. */
 import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { Type } from "../../model/types.ts";
 import { requireInteger } from "../constants/evaluate.ts";
@@ -49,26 +50,26 @@ const FLAGS = new Map(
 /** Stands for the type of the initializer. */
 export const autoType = types.newType<types.UnknownType>({ kind: "unknown" });
 
-/** By their words in alphabetical order, without an `int` that changes nothing. */
-const PRIMITIVES = new Map<string, Type>(
-  Object.entries({
+/** By their words in alphabetical order, without an `int` that changes nothing. A string names one of the target's. */
+const PRIMITIVES = new Map<string, Type | keyof TargetTypes>(
+  Object.entries<Type | keyof TargetTypes>({
     ...{ void: types.voidType, _Bool: types.boolType, __auto_type: autoType },
     ...{
       bool: types.boolType,
       auto: autoType,
-      wchar_t: types.wcharType,
+      wchar_t: "wchar",
       char8_t: types.char8Type,
       char16_t: types.char16Type,
       char32_t: types.char32Type,
     },
-    ...{ char: types.charType, "char signed": types.signedCharType, "char unsigned": types.unsignedCharType },
+    ...{ char: "char", "char signed": types.signedCharType, "char unsigned": types.unsignedCharType },
     ...{ short: types.shortType, "short signed": types.shortType, "short unsigned": types.unsignedShortType },
     ...{ int: types.intType, signed: types.intType, unsigned: types.unsignedType },
     ...{ long: types.longType, "long signed": types.longType, "long unsigned": types.unsignedLongType },
     ...{ "long long": types.longLongType, "long long signed": types.longLongType },
     ...{ "long long unsigned": types.unsignedLongLongType, "__int128 unsigned": types.unsignedInt128Type },
     ...{ __int128: types.int128Type, "__int128 signed": types.int128Type },
-    ...{ float: types.floatType, double: types.doubleType, "double long": types.longDoubleType },
+    ...{ float: types.floatType, double: types.doubleType, "double long": "longDouble" },
   }),
 );
 
@@ -86,7 +87,12 @@ export function qualifierOf({ text }: SyntaxNode): number {
   return text.includes("volatile") ? types.VOLATILE : text.includes("restrict") ? types.RESTRICT : types.ATOMIC;
 }
 
-function primitiveType(words: readonly string[]): Type | undefined {
+function primitiveType(sema: Sema, words: readonly string[]): Type | undefined {
+  const found = primitiveNamed(words);
+  return typeof found === "string" ? sema.types[found] : found;
+}
+
+function primitiveNamed(words: readonly string[]): Type | keyof TargetTypes | undefined {
   const single = words.length === 1 && PRIMITIVES.get(words[0]);
   if (single) return single;
   const key = words
@@ -170,7 +176,7 @@ export function readSpecifiers(sema: Sema, nodes: readonly SyntaxNode[], alone =
     }
   }
 
-  if (words.length > 0) type = (type ? undefined : primitiveType(words)) ?? conflict(sema, nodes, last);
+  if (words.length > 0) type = (type ? undefined : primitiveType(sema, words)) ?? conflict(sema, nodes, last);
   if (flags & AUTO && sema.isC23 && !complex) type ??= autoType;
   if (complex && type?.kind !== "unknown") {
     const element = type?.unqualified ?? types.doubleType;

@@ -1,6 +1,7 @@
 /** The integer promotions and the usual arithmetic conversions (C17 6.3.1). */
 import { convert } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
+import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, IntegerName, IntegerType, Type } from "../../model/types.ts";
 
@@ -15,10 +16,10 @@ export const INTEGER_PAIRS: readonly (readonly [IntegerType, IntegerType])[] = [
   [types.int128Type, types.unsignedInt128Type],
 ];
 
-const CHARACTER_TYPES = [types.charType, types.wcharType, types.char8Type, types.char16Type, types.char32Type];
+const CHARACTER_TYPES = [types.char8Type, types.char16Type, types.char32Type];
 
-export function integerNamed(name: IntegerName): IntegerType {
-  return [...INTEGER_PAIRS.flat(), ...CHARACTER_TYPES].find((type) => type.name === name)!;
+export function integerNamed({ char, wchar }: TargetTypes, name: IntegerName): IntegerType {
+  return [...INTEGER_PAIRS.flat(), char, wchar, ...CHARACTER_TYPES].find((type) => type.name === name)!;
 }
 
 export function integerOfSize(size: number, signed: boolean): IntegerType | undefined {

@@ -102,8 +102,10 @@ function compareAndSwap(givesOld: boolean): Builtin {
 
 function flag(count: number, expand: (access: Access, one: (value: number) => Expr) => Expr): Builtin {
   return takes(count, (sema, [pointer], span) => {
-    const bytes = convertExplicitly(sema, pointer, types.pointerTo(types.charType), span);
-    return expand(new Access(sema, bytes, types.charType, span), (value) => integerExpr(value, types.charType, span));
+    const bytes = convertExplicitly(sema, pointer, types.pointerTo(types.signedCharType), span);
+    return expand(new Access(sema, bytes, types.signedCharType, span), (value) =>
+      integerExpr(value, types.signedCharType, span),
+    );
   });
 }
 

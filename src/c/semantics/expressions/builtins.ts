@@ -1,9 +1,11 @@
 /** GCC's builtin functions. Most are expanded here into ordinary expressions and library calls. */
+import type { CpuTarget } from "../../../source/cpu-targets.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { convert, functionExpr, integerExpr, unknownExpr } from "../../model/build.ts";
+import { convert, functionExpr, integerExpr, unknownExpr, addressOf } from "../../model/build.ts";
 import type { BuiltinName, ComparisonOperator, Expr } from "../../model/expressions.ts";
 import { negateReal, roundRatio, type Real } from "../../model/reals.ts";
+import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, Type } from "../../model/types.ts";
 import { commonType, promote } from "./arithmetic.ts";
@@ -13,7 +15,7 @@ import { convertImplicitly, discarded, valueOf } from "./conversions.ts";
 import { constantValue, requireInteger } from "../constants/evaluate.ts";
 import { expression, rvalue } from "./expressions.ts";
 import { implicitFunction } from "../declarations/functions.ts";
-import { libraryType, PRECISIONS } from "./library.ts";
+import { libraryType, precisions } from "./library.ts";
 import { arithmetic, choice, comparison, holding, logical, sequence, unaryOperation } from "./operators.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { shuffledByConstants, shuffledByMask } from "./vectors.ts";
@@ -43,9 +45,11 @@ const not = (operand: Expr): Expr => ({
   operand,
 });
 
+/** The address of a `va_list`'s record. */
 export function vaListOf(sema: Sema, expr: Expr): Expr {
-  const list = valueOf(sema, expr);
-  if (list.type.kind === "pointer" && list.type.target.unqualified === types.vaListTagType) return list;
+  const isRecord = expr.type.unqualified === sema.types.vaListRecord && expr.category === "lvalue";
+  const list = isRecord ? addressOf(expr) : valueOf(sema, expr);
+  if (list.type.kind === "pointer" && list.type.target.unqualified === sema.types.vaListRecord) return list;
   return sema.mistyped(list.span, `this must be a 'va_list', not ${quoted(list.type)}`, list);
 }
 
@@ -202,10 +206,13 @@ const WIDTHS: Readonly<Record<string, readonly [types.IntegerType, types.Integer
 /** These take any unsigned type, and what to give for zero. */
 function countingAnyWidth(name: "clz" | "ctz" | "popcount"): Builtin {
   const expand: Builtin["expand"] = (sema, [value, ifZero], span) => {
-    if (value.type.kind !== "integer" || value.type.signed) return sema.mistyped(value.span, "this must be an unsigned integer", value);
+    if (value.type.kind !== "integer" || value.type.signed)
+      return sema.mistyped(value.span, "this must be an unsigned integer", value);
     const count = (bits: Expr): Expr => convert(builtinExpr(name, bits.type, [bits], span), types.intType);
     if (!ifZero) return count(value);
-    return holding(value, (bits) => choice(convert(bits, types.boolType), count(bits), convertImplicitly(sema, ifZero, types.intType), span));
+    return holding(value, (bits) =>
+      choice(convert(bits, types.boolType), count(bits), convertImplicitly(sema, ifZero, types.intType), span),
+    );
   };
   return takes(1, expand, name === "popcount" ? 1 : 2);
 }
@@ -245,15 +252,15 @@ function bitBuiltins(table: Record<string, Builtin>): void {
   }
 }
 
-function floatBuiltins(table: Record<string, Builtin>): void {
+function floatBuiltins(table: Record<string, Builtin>, own: TargetTypes): void {
   const named = {
     f16: types.halfType,
     f32: types.floatType,
     f64: types.doubleType,
     f32x: types.doubleType,
-    f64x: types.longDoubleType,
+    f64x: own.longDouble,
   };
-  for (const [suffix, type] of Object.entries({ ...PRECISIONS, ...named })) {
+  for (const [suffix, type] of Object.entries({ ...precisions(own), ...named })) {
     table[`huge_val${suffix}`] = table[`inf${suffix}`] = takes(0, (_, __, span) => real(Infinity, type, span));
     table[`nan${suffix}`] = table[`nans${suffix}`] = takes(1, (_, __, span) => real(NaN, type, span));
     table[`powi${suffix}`] = takes(2, (sema, [x, power], span) =>
@@ -273,13 +280,15 @@ function floatBuiltins(table: Record<string, Builtin>): void {
   }
 }
 
-let builtins: Record<string, Builtin> | undefined;
+const tables = new Map<CpuTarget, Record<string, Builtin>>();
 
-function builtinNamed(name: string): Builtin | undefined {
+function builtinNamed(sema: Sema, name: string): Builtin | undefined {
+  let builtins = tables.get(sema.target);
   if (!builtins) {
     builtins = plainBuiltins();
     bitBuiltins(builtins);
-    floatBuiltins(builtins);
+    floatBuiltins(builtins, sema.types);
+    tables.set(sema.target, builtins);
   }
   return Object.hasOwn(builtins, name) ? builtins[name] : undefined;
 }
@@ -313,15 +322,10 @@ function lazyBuiltin(sema: Sema, name: string, nodes: readonly SyntaxNode[], spa
 
 /** Calls one of the C library's functions, which the program need not have declared. */
 export function callLibrary(sema: Sema, name: string, given: readonly Expr[], span: Span): Expr {
-  const type = libraryType(name) ?? types.functionOf(types.voidType, []);
+  const type = libraryType(name, sema.types) ?? types.functionOf(types.voidType, []);
   const symbol = implicitFunction(sema, name, type, span);
   useImplicit(sema, symbol, span);
   return callValue(sema, { ...functionExpr(symbol, span), type }, given, span);
-}
-
-/** Whether `__builtin_` followed by a name is known. */
-export function isBuiltinName(name: string): boolean {
-  return builtinNamed(name) !== undefined || libraryType(name) !== undefined;
 }
 
 /** Undefined if the name is not that of a builtin. */
@@ -331,10 +335,11 @@ export function builtinCall(sema: Sema, written: string, nodes: readonly SyntaxN
   if (!family) return undefined;
   const lazy = family === "builtin" && lazyBuiltin(sema, name, nodes, span);
   if (lazy) return lazy;
-  const given = nodes.map((node) => rvalue(sema, node));
-  const builtin = family === "builtin" ? builtinNamed(name) : atomicBuiltin(written);
+  // The builtins for variable arguments change their lists, which are records on some targets.
+  const given = nodes.map((node) => (name.startsWith("va_") ? expression(sema, node) : rvalue(sema, node)));
+  const builtin = family === "builtin" ? builtinNamed(sema, name) : atomicBuiltin(written);
   if (!builtin) {
-    return family === "builtin" && libraryType(name)
+    return family === "builtin" && libraryType(name, sema.types)
       ? callLibrary(sema, name, given, span)
       : sema.unsupported(span, quoted(written), ...given);
   }

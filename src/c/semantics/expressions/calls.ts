@@ -82,7 +82,7 @@ function declareImplicitly(sema: Sema, name: SyntaxNode): void {
   const { text } = name;
   if (!sema.linked.has(text))
     sema.extension(name, `${quoted(text)} is called without a declaration`, "implicit-function-declaration");
-  const type = libraryType(text) ?? types.functionOf(types.intType, [], false, false);
+  const type = libraryType(text, sema.types) ?? types.functionOf(types.intType, [], false, false);
   sema.scope.set(text, implicitFunction(sema, text, type, name));
 }
 

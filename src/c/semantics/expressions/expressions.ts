@@ -55,7 +55,7 @@ function piecesOf(node: SyntaxNode): SyntaxNode[] {
 
 /** The bytes of a string where no expression is made of it. */
 export function stringBytes(sema: Sema, node: SyntaxNode): string {
-  return sema.recovering(() => stringContents(piecesOf(node), sema.cpp !== undefined).bytes) ?? "";
+  return sema.recovering(() => stringContents(piecesOf(node), sema.types, sema.cpp !== undefined).bytes) ?? "";
 }
 
 /** `-fsingle-precision-constant` spares our own headers, which are written for the usual rule. */
@@ -66,11 +66,13 @@ function plainFloatType(sema: Sema, literal: Span): FloatType {
 
 export function literal(sema: Sema, kind: string, pieces: readonly Span[], node: Span): Expr {
   const value = sema.recovering(() => {
-    if (kind === "number_literal") return numberLiteral(node, plainFloatType(sema, node));
+    if (kind === "number_literal") return numberLiteral(node, sema.types, plainFloatType(sema, node));
     const isUtf8 = sema.isCpp20 && pieces.some(({ source, start }) => source.text.startsWith("u8", start));
     if (kind === "char_literal")
-      return isUtf8 ? convert(characterLiteral(node, true), char8Type) : characterLiteral(node, sema.cpp !== undefined);
-    const { bytes, element } = stringContents(pieces, sema.cpp !== undefined);
+      return isUtf8
+        ? convert(characterLiteral(node, sema.types, true), char8Type)
+        : characterLiteral(node, sema.types, sema.cpp !== undefined);
+    const { bytes, element } = stringContents(pieces, sema.types, sema.cpp !== undefined);
     return stringExpr(sema, bytes, isUtf8 ? char8Type : element, node);
   });
   return value ?? unknownExpr(node);

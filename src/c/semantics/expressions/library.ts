@@ -1,10 +1,11 @@
 /** The types of the C library functions that may be called as `__builtin_name`, or without a declaration. */
+import type { TargetTypes } from "../../model/target-types.ts";
 import * as types from "../../model/types.ts";
 import type { FloatType, FunctionType, Type } from "../../model/types.ts";
 
 /**
  * Names by signature: the result's letter, then the parameters'. `r` is a real and `c` a complex of the precision
- * that the name's suffix gives, and `.` is an ellipsis.
+ * that the name's suffix gives, `a` is a `va_list`, and `.` is an ellipsis.
  */
 const FLOATING: Readonly<Record<string, string>> = {
   rr: `acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma log log10
@@ -54,24 +55,22 @@ const PLAIN: Readonly<Record<string, string>> = {
   "ist.": "sprintf",
   "itt.": "sscanf",
   "iszt.": "snprintf",
-  itp: "vprintf",
-  istp: "vsprintf",
-  isztp: "vsnprintf",
+  ita: "vprintf",
+  ista: "vsprintf",
+  iszta: "vsnprintf",
 };
 
-export const PRECISIONS: Readonly<Record<string, FloatType>> = {
-  "": types.doubleType,
-  f: types.floatType,
-  l: types.longDoubleType,
-  f128: types.float128Type,
-};
+/** The floating types, by the suffix that they give a function's name. */
+export function precisions({ longDouble, quad }: TargetTypes): Record<string, FloatType> {
+  return { "": types.doubleType, f: types.floatType, l: longDouble, f128: quad };
+}
 
-function decodeSignature(letters: string, real: FloatType): FunctionType {
+function decodeSignature(letters: string, real: FloatType, own: TargetTypes): FunctionType {
   const meanings: Record<string, Type> = {
     ...{ v: types.voidType, i: types.intType, l: types.longType, L: types.longLongType, z: types.sizeType },
     ...{ p: types.voidPointerType, q: types.pointerTo(types.qualify(types.voidType, types.CONST)) },
-    ...{ s: types.pointerTo(types.charType), t: types.pointerTo(types.qualify(types.charType, types.CONST)) },
-    ...{ e: types.longDoubleType, r: real, c: types.complexOf(real) },
+    ...{ s: types.pointerTo(own.char), t: types.pointerTo(types.qualify(own.char, types.CONST)) },
+    ...{ e: own.longDouble, a: own.vaListParameter, r: real, c: types.complexOf(real) },
   };
   const [result, ...parameters] = [...letters.replace(".", "")].map((letter) => meanings[letter]);
   return types.functionOf(result, parameters, letters.endsWith("."));
@@ -81,12 +80,12 @@ function signatureIn(table: Readonly<Record<string, string>>, name: string): str
   return Object.keys(table).find((letters) => table[letters].split(/\s+/).includes(name));
 }
 
-export function libraryType(name: string): FunctionType | undefined {
+export function libraryType(name: string, own: TargetTypes): FunctionType | undefined {
   const plain = signatureIn(PLAIN, name);
-  if (plain) return decodeSignature(plain, types.doubleType);
-  for (const [suffix, real] of Object.entries(PRECISIONS)) {
+  if (plain) return decodeSignature(plain, types.doubleType, own);
+  for (const [suffix, real] of Object.entries(precisions(own))) {
     const letters = name.endsWith(suffix) && signatureIn(FLOATING, name.slice(0, name.length - suffix.length));
-    if (letters) return decodeSignature(letters, real);
+    if (letters) return decodeSignature(letters, real, own);
   }
   return undefined;
 }

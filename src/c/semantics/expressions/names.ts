@@ -3,7 +3,7 @@ import { suggestion } from "../../../source/spelling.ts";
 import { spanText, type Span } from "../../../source/text.ts";
 import { functionExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import type { Expr } from "../../model/expressions.ts";
-import { charType, unknownType, type Type } from "../../model/types.ts";
+import { unknownType, type Type } from "../../model/types.ts";
 import { HINTS } from "../../syntax/hints.ts";
 import { stringExpr } from "./expressions.ts";
 import { misread } from "../readings.ts";
@@ -45,7 +45,7 @@ function entityExpression(sema: Sema, entity: Entity, span: Span): Expr {
 /** `__func__` and its like. */
 export function functionNameExpression(sema: Sema, span: Span): Expr | undefined {
   return FUNCTION_NAMES.has(spanText(span))
-    ? stringExpr(sema, sema.body?.symbol.name ?? "", charType, span)
+    ? stringExpr(sema, sema.body?.symbol.name ?? "", sema.types.char, span)
     : undefined;
 }
 

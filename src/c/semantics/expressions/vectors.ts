@@ -103,7 +103,9 @@ function maskFrom(sema: Sema, compared: Type, span: Span, holds: Lanes): Expr {
   const { element = types.intType, length = 0 } = lanesOf(compared) ?? {};
   const type = vectorOf(
     sema,
-    element.size === 1 ? types.charType : (integerOfSize(element.size, true) ?? types.intType),
+    element.size === 1 && sema.types.char.signed
+      ? sema.types.char
+      : (integerOfSize(element.size, true) ?? types.intType),
     length,
   );
   return vectorFrom(type, span, (at) => unaryOperation(sema, "-", convert(holds(at), types.intType), span));

@@ -166,9 +166,8 @@ export const ieeeSubroutines: Readonly<Record<string, Procedure<void>>> = {
   ieee_set_underflow_mode: (m, [gradual]) => callRuntime(m.cx, "SetUnderflowMode", [emitCondition(m.cx, gradual)]),
 };
 
-/** The size of C's `femode_t`, in words, and its `FE_ALL_EXCEPT`. */
+/** The size of C's `femode_t`, in words. */
 const MODE_WORDS = 1;
-const ALL_FLAGS = 0x3d;
 
 function touchesStatus(body: Body): boolean {
   let found = false;
@@ -185,8 +184,9 @@ export function isolateStatus(cx: Context, body: Body): void {
   const m = new Scalars(cx, i32);
   const modes = m.as(fir.ref(i8), cx.alloca(fir.array([MODE_WORDS], i64)));
   m.callC("fegetmode", [modes], i32);
-  const flags = callRuntime(cx, "fetestexcept", [ALL_FLAGS]);
-  callRuntime(cx, "feclearexcept", [ALL_FLAGS]);
+  const allFlags = Object.values(cx.unit.target.exceptionBits).reduce((all, bit) => all | bit);
+  const flags = callRuntime(cx, "fetestexcept", [allFlags]);
+  callRuntime(cx, "feclearexcept", [allFlags]);
   cx.defer(() => {
     m.callC("fesetmode", [modes], i32);
     m.callC("fesetexcept", [flags], i32);

@@ -13,21 +13,18 @@ import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { referencedSymbol } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { setReferencedSymbol } from "../../rewrite.ts";
-import { GPU_TRIPLE, NEEDS_CONVENTION } from "../abi.ts";
+import { NEEDS_CONVENTION } from "../abi.ts";
 import { storeWord } from "../data/operands.ts";
 import { defineIfOnlyDeclared, DEVICE_SYMBOL, hasDeviceCopy } from "../device/link.ts";
 import { findDeviceModule } from "../device/module.ts";
 import { ARGUMENT_BYTES, ARGUMENT_WORDS, GENERAL } from "../device/outline.ts";
 import { Runtime } from "../runtime.ts";
+import { gpuTarget } from "../targets.ts";
 import { stateAlignments } from "./alignment.ts";
 import { ARENAS } from "./arenas.ts";
 import { checkLimits } from "./limits.ts";
 import { exportBindings } from "./polymorphism.ts";
 import { SHARED_ADDRESS_SPACE } from "./shared-memory.ts";
-
-const DATA_LAYOUT = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
-/** What a launch may pass. */
-const MOST_ARGUMENT_BYTES = 32760;
 
 export const finishGpuModule = definePass("acc-finish-gpu-module", {
   summary:
@@ -47,8 +44,8 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   const module = createModule(host.location);
   module.set({ sym_name: nameOf(device) });
   module.attributes = new Map([...(host.attributes ?? [])].filter(([key]) => kernels.moduleAttributes.includes(key)));
-  module.setAttribute("llvm.target_triple", StringAttr.get(GPU_TRIPLE));
-  module.setAttribute("llvm.data_layout", StringAttr.get(DATA_LAYOUT));
+  module.setAttribute("llvm.target_triple", StringAttr.get(gpuTarget.triple));
+  module.setAttribute("llvm.data_layout", StringAttr.get(gpuTarget.dataLayout));
   if (passesAggregates(device)) module.setAttribute(NEEDS_CONVENTION, unit);
   checkLimits(device, diagnostics);
   exportBindings(host, device);
@@ -64,7 +61,7 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   for (const kernel of module.body.ops) {
     const bytes = kernel.attributes?.get(ARGUMENT_BYTES)?.as(IntegerAttr)?.value;
     if (bytes === undefined) continue;
-    if (bytes > MOST_ARGUMENT_BYTES)
+    if (bytes > gpuTarget.mostArgumentBytes)
       diagnostics.unsupported(spanOf(kernel), `a kernel with ${bytes} bytes of arguments`);
     addEntry(kernel, kernels, runtime);
   }

@@ -240,7 +240,7 @@ export function completeClass(sema: Sema, info: ClassInfo, bases: readonly Base[
     size: end.size,
     alignment: end.alignment,
   };
-  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, {
+  const dataSize = layOut(record, options.packed ? info.members.map(sparingClasses) : info.members, sema.target, {
     ...options,
     prefix,
     claim,

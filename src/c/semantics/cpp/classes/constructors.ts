@@ -190,7 +190,10 @@ export function destructorPrologue(sema: Sema, object: Expr, span: Span): Stmt[]
       : [...basesInOrder(info), ...ownFields(info).filter((field) => field.name !== undefined)];
   const steps = fields.toReversed().flatMap((field) => destroyField(sema, plan, object, field) ?? []);
   if (steps.length === 0) return out;
-  const variable = sema.newVariable("", types.charType, span, "automatic");
+  const variable = sema.newVariable("", types.signedCharType, span, "automatic");
   const cleanup = steps.reduce((before, after) => sequence(before, after));
-  return [...out, { kind: "declaration", span, variable, initializer: integerExpr(0, types.charType, span), cleanup }];
+  return [
+    ...out,
+    { kind: "declaration", span, variable, initializer: integerExpr(0, types.signedCharType, span), cleanup },
+  ];
 }

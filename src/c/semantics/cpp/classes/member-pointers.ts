@@ -2,6 +2,7 @@
  * Pointers to members, laid out as the Itanium ABI has them. Each type is an instance of a template that has no source,
  * with the class and the member's type as its arguments, so that deduction needs no more to match one.
  */
+import { unstatedTarget } from "../../../../source/cpu-targets.ts";
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
@@ -77,7 +78,8 @@ function memberPointerType(owner: Type, member: Type, node: Span): Type {
     const dataSize = layOut(
       type.record,
       names.map((name) => ({ name, type: longType, span: undefined })),
-      {},
+      // Two words lie in the same way on every target.
+      unstatedTarget,
     );
     const info = Object.assign(new ClassInfo(type, home, undefined, home), {
       instance,
@@ -108,22 +110,43 @@ export function declaredMemberPointer(sema: Sema, member: Type, node: SyntaxNode
   return named ? sema.mistyped(node, "there can be no such pointer to a member").type : types.unknownType;
 }
 
-/** `first` is an offset, a function's address, or one more than a virtual function's offset in its table. */
-export function memberPointerValue(type: Type, first: Expr): Expr {
-  return {
-    kind: "aggregate",
-    type: type.unqualified,
-    category: "prvalue",
-    span: first.span,
-    elements: [{ offset: 0, value: convert(first, longType) }],
-  };
+function fromWords(type: Type, words: readonly Expr[]): Expr {
+  const elements = words.map((word, at) => ({ offset: 8 * at, value: convert(word, longType) }));
+  return { kind: "aggregate", type: type.unqualified, category: "prvalue", span: words[0].span, elements };
+}
+
+/** Whether a pointer of this type says in its second word, and not in its first, that its function is virtual. */
+function marksAdjustment(sema: Sema, type: Type): boolean {
+  return sema.target.virtualBit === "adjustment" && asMemberPointer(type)?.member.kind === "function";
+}
+
+/**
+ * A member is identified by one word: its offset, its function's address, or one more than a virtual function's offset in its
+ * table. This gives the pointer to the member that a word identifies.
+ */
+export function memberPointerValue(sema: Sema, type: Type, identity: Expr): Expr {
+  const isVirtual = identity.kind === "integer" && identity.value % 2n === 1n;
+  if (!isVirtual || !marksAdjustment(sema, type)) return fromWords(type, [identity]);
+  const words = [identity.value - 1n, 1n].map((word) => integerExpr(word, longType, identity.span));
+  return fromWords(type, words);
+}
+
+/** The word that identifies the member that a pointer points to. */
+export function identityOf(sema: Sema, pointer: Expr): Expr {
+  const { span, type } = pointer;
+  return withWords(sema, pointer, (first, adjustment) => {
+    if (!marksAdjustment(sema, type)) return first;
+    const one = integerExpr(1, longType, span);
+    return choice(isOdd(sema, adjustment), arithmetic(sema, "+", first, one, span), first, span);
+  });
+}
+
+function isOdd(sema: Sema, word: Expr): Expr {
+  return convert(arithmetic(sema, "&", word, integerExpr(1, longType, word.span), word.span), types.boolType);
 }
 
 export function nullMemberPointer(type: Type, span: Span): Expr {
-  return memberPointerValue(
-    type,
-    integerExpr(asMemberPointer(type)!.member.kind === "function" ? 0 : -1, longType, span),
-  );
+  return fromWords(type, [integerExpr(asMemberPointer(type)!.member.kind === "function" ? 0 : -1, longType, span)]);
 }
 
 export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, span: Span): Expr {
@@ -132,7 +155,7 @@ export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, s
   if (path.at(-1)!.bits || types.isReference(type))
     return sema.mistyped(span, "a bit-field or a reference has no address");
   const offset = path.reduce((sum, field) => sum + field.offset, 0);
-  return memberPointerValue(memberPointerType(owner.type, type, span), integerExpr(offset, longType, span));
+  return memberPointerValue(sema, memberPointerType(owner.type, type, span), integerExpr(offset, longType, span));
 }
 
 export function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
@@ -152,11 +175,11 @@ export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span):
     about(symbol).flags & VIRTUAL
       ? integerExpr(8 * slotIndex(symbol) + 1, longType, span)
       : addressOf(functionValue(sema, symbol, span));
-  return memberPointerValue(typeOfMethod(symbol, span), first);
+  return memberPointerValue(sema, typeOfMethod(symbol, span), first);
 }
 
 /** Uses the words of a member pointer, which is evaluated once. What failed to convert to one is left as it is. */
-export function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Expr) => Expr): Expr {
+function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustment: Expr) => Expr): Expr {
   if (pointer.type.kind !== "record") return pointer;
   const { fields } = pointer.type.record;
   return holding(addressOf(temporary(sema, pointer)), (held) => {
@@ -208,9 +231,17 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
 /** Of two member pointers of one type. */
 export function compareMemberPointers(sema: Sema, operator: "==" | "!=", left: Expr, right: Expr, span: Span): Expr {
   const equal = withWords(sema, left, (a, b) =>
-    withWords(sema, right, (c, d) =>
-      logical("and", comparison(sema, "==", a, c, span), comparison(sema, "==", b, d, span), span),
-    ),
+    withWords(sema, right, (c, d) => {
+      const sameMember = comparison(sema, "==", a, c, span);
+      if (asMemberPointer(left.type)?.member.kind !== "function") return sameMember;
+      // A null pointer to a function may have any adjustment that does not mark it as virtual.
+      let areNull = unaryOperation(sema, "!", a, span);
+      if (marksAdjustment(sema, left.type)) {
+        const eitherIsVirtual = isOdd(sema, arithmetic(sema, "|", b, d, span));
+        areNull = logical("and", areNull, unaryOperation(sema, "!", eitherIsVirtual, span), span);
+      }
+      return logical("and", sameMember, logical("or", comparison(sema, "==", b, d, span), areNull, span), span);
+    }),
   );
   return operator === "==" ? equal : unaryOperation(sema, "!", equal, span);
 }
@@ -251,16 +282,18 @@ export function throughMemberPointer(
   const plain = types.functionOf(member.result, [self, ...member.parameters], member.variadic);
   const type = types.pointerTo(types.withSuffix(plain, { ...types.NO_SUFFIX, noThrow }));
   const one = integerExpr(1, longType, span);
+  const isShifted = marksAdjustment(sema, pointer.type);
+  const objectPointer = types.pointerTo(types.qualify(owner, object.type.qualifiers));
   return holding(addressOf(base), (start) =>
-    withWords(sema, pointer, (word, adjustment) =>
-      holding(displaced(start, adjustment, types.pointerTo(types.qualify(owner, object.type.qualifiers))), (self) => {
+    withWords(sema, pointer, (word, adjustment) => {
+      const distance = isShifted ? arithmetic(sema, ">>", adjustment, one, span) : adjustment;
+      const slot = isShifted ? word : arithmetic(sema, "-", word, one, span);
+      const isVirtual = isOdd(sema, isShifted ? adjustment : word);
+      return holding(displaced(start, distance, objectPointer), (self) => {
         const table = load(dereference(convert(self, types.pointerTo(types.voidPointerType))));
-        const fromTable = load(
-          dereference(displaced(table, arithmetic(sema, "-", word, one, span), types.pointerTo(type))),
-        );
-        const isVirtual = convert(arithmetic(sema, "&", word, one, span), types.boolType);
+        const fromTable = load(dereference(displaced(table, slot, types.pointerTo(type))));
         return callValue(sema, choice(isVirtual, fromTable, convert(word, type), span), [self, ...given], span);
-      }),
-    ),
+      });
+    }),
   );
 }

@@ -9,7 +9,6 @@ import {
   arrayOf,
   ATOMIC,
   boolType,
-  charType,
   CONST,
   nullptrType,
   pointerTo,
@@ -123,7 +122,7 @@ export function typeInfoVariable(sema: Sema, described: Type, use: Span): Variab
   return generatedTable(sema, `_ZTI${name}`, internal, span, () => {
     // A name that starts with a star is compared by its address.
     const bytes = `${internal ? "*" : ""}${name}\0`;
-    const type = arrayOf(charType, bytes.length);
+    const type = arrayOf(sema.types.char, bytes.length);
     const data = [{ offset: 0, type, value: { kind: "bytes", bytes } }];
     const text = generatedVariable(sema, `_ZTS${name}`, type, span, (variable) =>
       Object.assign(variable, { data, readOnly: true, linkage: internal ? "internal" : "shared" }),

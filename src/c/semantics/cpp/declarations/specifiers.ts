@@ -49,7 +49,7 @@ export function decltypeOf(sema: Sema, node: SyntaxNode): Type {
 function underlyingType(sema: Sema, node: SyntaxNode): Type {
   const [argument] = readArguments(sema, node.children.slice(1));
   const type = argument?.kind === "type" ? argument.type : types.voidType;
-  if (type.kind === "integer" && type.enumeration) return integerNamed(type.name);
+  if (type.kind === "integer" && type.enumeration) return integerNamed(sema.types, type.name);
   return type.kind === "unknown" ? opaque(sema, node) : sema.mistyped(node, "this is not an enumeration").type;
 }
 

@@ -13,7 +13,7 @@ import { zeroOf } from "../../declarations/initializers.ts";
 import { callExpr, callRuntime } from "../../expressions/calls.ts";
 import { discarded } from "../../expressions/conversions.ts";
 import { initializeAt } from "../../expressions/objects.ts";
-import { choice, logical, sequence, unaryOperation } from "../../expressions/operators.ts";
+import { arithmetic, choice, logical, sequence, unaryOperation } from "../../expressions/operators.ts";
 import type { Sema } from "../../sema.ts";
 import { block, expressionStatement } from "../../statements/statements.ts";
 import { initializeStatically } from "../../declarations/variables.ts";
@@ -44,7 +44,7 @@ function atExit(sema: Sema, variable: Variable): Expr {
   const destroyer = helperFunction(sema, "__cxx_destroy", [voidPointerType], span, () => [
     expressionStatement(destroy(sema, variableExpr(variable, span))!),
   ]);
-  const handle = generatedVariable(sema, "__dso_handle", types.charType, span);
+  const handle = generatedVariable(sema, "__dso_handle", types.signedCharType, span);
   const given = [
     addressOf(functionExpr(destroyer, span)),
     zeroOf(voidPointerType, span),
@@ -71,7 +71,15 @@ function onlyOnce(sema: Sema, variable: Variable, statements: readonly Stmt[]): 
     addressOf(variableExpr(Object.assign(flag, { linkage, storage, data: [], guards: variable }), span)),
     voidPointerType,
   );
-  const done = builtinExpr("atomic_load", types.charType, [convert(guard, types.pointerTo(types.charType))], span);
+  const first = builtinExpr(
+    "atomic_load",
+    types.signedCharType,
+    [convert(guard, types.pointerTo(types.signedCharType))],
+    span,
+  );
+  const { guardMask } = sema.target;
+  const mask = integerExpr(guardMask, types.intType, span);
+  const done = guardMask === 0xff ? first : arithmetic(sema, "&", first, mask, span);
   const acquired = convert(callRuntime(sema, "__cxa_guard_acquire", types.intType, [guard], span), types.boolType);
   const release = expressionStatement(callRuntime(sema, "__cxa_guard_release", voidType, [guard], span));
   const abort: Stmt = { kind: "guard", span, cleanup: callRuntime(sema, "__cxa_guard_abort", voidType, [guard], span) };

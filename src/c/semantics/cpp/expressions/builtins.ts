@@ -31,7 +31,7 @@ export function forCaller<T>(sema: Sema, span: Span, work: () => T): T {
 function siteOf(sema: Sema, span: Span): { file: Expr; name: Expr; line: Expr; column: Expr } {
   const caller = sema.frame.caller ?? { span, name: sema.body?.symbol.qualifiedName ?? "" };
   const { path, line, column } = placeOf(caller.span) ?? { path: "", line: 0, column: 0 };
-  const text = (bytes: string): Expr => valueOf(sema, stringExpr(sema, bytes, types.charType, span));
+  const text = (bytes: string): Expr => valueOf(sema, stringExpr(sema, bytes, sema.types.char, span));
   const number = (value: number): Expr => integerExpr(value, types.unsignedType, span);
   return { file: text(encode(path)), name: text(caller.name), line: number(line), column: number(column) };
 }

@@ -63,7 +63,7 @@ export function isWhole(object: Expr): boolean {
 export function displaced(pointer: Expr, bytes: Expr | number, to: Type): Expr {
   const distance = typeof bytes === "number" ? integerExpr(bytes, types.longType, pointer.span) : bytes;
   return convert(
-    bytes === 0 ? pointer : offsetPointer(convert(pointer, types.pointerTo(types.charType)), distance),
+    bytes === 0 ? pointer : offsetPointer(convert(pointer, types.pointerTo(types.signedCharType)), distance),
     to,
   );
 }

@@ -55,10 +55,10 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
   const digits = text.slice(0, -suffix.length);
   const type = /^0x/i.test(digits)
     ? /p/i.test(digits)
-      ? types.longDoubleType
+      ? sema.types.longDouble
       : types.unsignedLongLongType
     : /[.e]/i.test(digits)
-      ? types.longDoubleType
+      ? sema.types.longDouble
       : types.unsignedLongLongType;
   const taking = (test: (parameter: types.Type) => boolean): Callable[] =>
     entity.functions.filter(
@@ -66,14 +66,14 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
     );
   const [cooked, raw] = [taking((parameter) => parameter === type), taking(({ kind }) => kind === "pointer")];
   if (cooked.length > 0) {
-    const number = sema.recovering(() => numberLiteral(span, types.longDoubleType)) ?? unknownExpr(span);
+    const number = sema.recovering(() => numberLiteral(span, sema.types, sema.types.longDouble)) ?? unknownExpr(span);
     return callSet(sema, { ...set, candidates: cooked }, [convert(number, type)], node);
   }
   if (raw.length > 0)
-    return callSet(sema, { ...set, candidates: raw }, [stringExpr(sema, digits, types.charType, span)], node);
+    return callSet(sema, { ...set, candidates: raw }, [stringExpr(sema, digits, sema.types.char, span)], node);
   const templateArguments = [...digits].map((digit): TemplateArgument => ({
     kind: "value",
-    type: types.charType,
+    type: sema.types.char,
     value: BigInt(digit.charCodeAt(0)),
   }));
   return callSet(sema, { ...set, templateArguments }, [], node);

@@ -4,7 +4,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { PointerType, Type } from "../../../model/types.ts";
-import { bitFieldWidth, integerNamed, promotedArgumentType } from "../../expressions/arithmetic.ts";
+import { bitFieldWidth, promotedArgumentType } from "../../expressions/arithmetic.ts";
 import { compatible } from "../../declarations/compatibility.ts";
 import { valueOf } from "../../expressions/conversions.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
@@ -83,7 +83,8 @@ function arithmeticRank(from: Type, to: Type): Pick<Conversion, "rank" | "penalt
     return undefined;
   if (from.kind === "integer" && from.enumeration) {
     const { fixed } = enumerations.get(from.enumeration)!;
-    if (to === (fixed ? integerNamed(from.name) : promotedArgumentType(from))) return { rank: PROMOTION };
+    if (fixed ? to.kind === "integer" && !to.enumeration && to.name === from.name : to === promotedArgumentType(from))
+      return { rank: PROMOTION };
     if (!fixed) return { rank: CONVERSION };
   }
   if (promotedArgumentType(from) === to) return { rank: PROMOTION, penalty: 1 };

@@ -36,7 +36,7 @@ import {
   type TemplateSource,
 } from "../entities.ts";
 import { isName, peekEntity, resolveName } from "../lookup.ts";
-import { asMemberPointer, memberPointerValue, withWords } from "../classes/member-pointers.ts";
+import { asMemberPointer, memberPointerValue, identityOf } from "../classes/member-pointers.ts";
 import { resolvedExpression } from "../expressions/names.ts";
 import { expand } from "./packs.ts";
 import { apart } from "../state.ts";
@@ -107,7 +107,7 @@ function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgume
   if (type.kind === "float" || (type.kind === "record" && !asMemberPointer(type)))
     return { kind: "value", type: type.unqualified, value: 0n, written: expr, named: namedStatic(expr) };
   const value = valueOf(sema, expr);
-  const constant = constantValue(sema, asMemberPointer(type) ? withWords(sema, expr, (first) => first) : value);
+  const constant = constantValue(sema, asMemberPointer(type) ? identityOf(sema, expr) : value);
   const named = namedStatic(expr);
   if (expr.kind === "string") return { kind: "value", type: value.type, value: 0n, written: expr };
   if (constant?.kind === "integer") return { kind: "value", type: value.type, value: constant.value, named };
@@ -190,7 +190,7 @@ function entityFor(sema: Sema, parameter: TemplateParameter, argument: TemplateA
     case "value": {
       const { type, value, symbol } = argument;
       const typed = (bits: Expr): Expr =>
-        asMemberPointer(type) ? memberPointerValue(type, bits) : convert(bits, type);
+        asMemberPointer(type) ? memberPointerValue(sema, type, bits) : convert(bits, type);
       if (!symbol)
         return {
           kind: "value",

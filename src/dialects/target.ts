@@ -1,0 +1,29 @@
+/** The CPU target that a module is for, which it states by a triple as Clang's and Flang's modules do. */
+import { StringAttr } from "../ir/attributes.ts";
+import type { Operation } from "../ir/operation.ts";
+import { targetOfTriple, unstatedTarget, type CpuTarget } from "../source/cpu-targets.ts";
+import { InputError } from "../source/diagnostic.ts";
+import type { Span } from "../source/text.ts";
+
+export const TRIPLE = "llvm.target_triple";
+
+function statedTriple({ attributes }: Operation): string | undefined {
+  return (attributes?.get(TRIPLE) ?? attributes?.get("cir.triple"))?.as(StringAttr);
+}
+
+export function targetOfModule(module: Operation): CpuTarget {
+  return targetOfTriple(statedTriple(module) ?? "") ?? unstatedTarget;
+}
+
+/** Makes `targetOfModule` give the target. */
+export function setTarget(module: Operation, target: CpuTarget): void {
+  if (targetOfModule(module) !== target) module.setAttribute(TRIPLE, StringAttr.get(target.triple));
+}
+
+/** Gives the target to a module that was read from `start`. One that states another triple has that system's types already. */
+export function adoptTarget(module: Operation, target: CpuTarget, start: Span): void {
+  const triple = statedTriple(module);
+  if (triple !== undefined && targetOfTriple(triple) !== target)
+    throw new InputError("unsupported", start, `this module is for ${triple}, and the target is ${target.name}`);
+  setTarget(module, target);
+}
