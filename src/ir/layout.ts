@@ -45,7 +45,7 @@ export interface Member extends Layout {
   readonly aligned?: number;
   readonly packed?: boolean;
   /** Its size without the padding at its end, if later members may lie in that. */
-  readonly dataSize?: number;
+  readonly occupies?: number;
   /** Takes an offset for it, unless that would give two empty objects of one type the same address. */
   readonly claim?: (offset: number) => boolean;
 }
@@ -79,8 +79,8 @@ interface Position {
 }
 
 function placeObject(member: Member, from: number, alignment: number, isUnion: boolean): Position {
-  const { dataSize, claim = () => true } = member;
-  if (isUnion || (dataSize === 0 && claim(0))) return { start: 0, given: alignment };
+  const { occupies, claim = () => true } = member;
+  if (isUnion || (occupies === 0 && claim(0))) return { start: 0, given: alignment };
   let offset = alignUp(from, 8 * alignment) / 8;
   while (!claim(offset)) offset += alignment;
   return { start: 8 * offset, given: alignment };
@@ -110,7 +110,7 @@ export function recordLayoutOf(members: readonly Member[], rules: RecordRules = 
   let memberAlignment = prefix?.alignment ?? 1;
 
   for (const member of members) {
-    const { size, width, dataSize = size, packed = rules.packed ?? false } = member;
+    const { size, width, occupies = size, packed = rules.packed ?? false } = member;
     const from = isUnion ? 0 : endBit;
     const alignment = Math.min(pack, Math.max(packed ? 1 : member.alignment, member.aligned ?? 1));
     const { start, given } =
@@ -119,7 +119,7 @@ export function recordLayoutOf(members: readonly Member[], rules: RecordRules = 
         : placeBits(member, width, from, packed, pack);
     offsets.push(Math.floor(start / 8));
     placements.push({ bit: start % 8, alignment: width === undefined ? alignment : 1 });
-    if (member.dataSize !== 0) endBit = Math.max(endBit, start + (width ?? 8 * dataSize));
+    if (member.occupies !== 0) endBit = Math.max(endBit, start + (width ?? 8 * occupies));
     if (width === undefined) extent = Math.max(extent, start / 8 + size);
     if (!member.isPadding) memberAlignment = Math.max(memberAlignment, given);
   }

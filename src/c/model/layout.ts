@@ -75,7 +75,7 @@ export function layOut(
     isPadding: width !== undefined && name === undefined && !target.countsUnnamedBitFields,
     aligned,
     packed,
-    dataSize,
+    occupies: dataSize,
     claim: claim && ((offset) => claim(type, offset)),
   }));
   const layout = recordLayoutOf(described, { ...rules, prefix, isUnion: record.tag === "union" });
