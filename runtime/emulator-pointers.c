@@ -9,13 +9,14 @@
 enum { TRAPS = 256, REMEMBERED = 1 << 16, NOTED = 1 << 10 };
 #define TRAP_SIZE (1ULL << 32)
 
-/* Each such pointer is replaced by one into the middle of one of these ranges, in turn. */
-static char *traps;
-static struct {
+/* Each such pointer is replaced by one into the middle of one of these ranges, in turn. A range is reserved when first used. */
+typedef struct {
+  char *range;
   const char *name;
   char *pointer;
   bool is_member;
-} causes[TRAPS];
+} Trap;
+static Trap traps[TRAPS];
 static unsigned next_trap;
 
 /* What device code has allocated. */
@@ -27,14 +28,19 @@ static uintptr_t on_device[REMEMBERED];
 const char *__acc_emulator_stack;
 
 static void *trap(void *pointer, const char *name, bool is_member) {
-  if (!traps) traps = __acc_emulator_reserve(TRAPS * TRAP_SIZE);
-  if (!traps) return (void *)~(uintptr_t)pointer;
-  unsigned at = (next_trap - 1) % TRAPS;
-  if (causes[at].name != name || causes[at].is_member != is_member || (!is_member && causes[at].pointer != pointer)) at = next_trap++ % TRAPS;
-  causes[at].pointer = pointer;
-  causes[at].name = name;
-  causes[at].is_member = is_member;
-  return traps + at * TRAP_SIZE + TRAP_SIZE / 2;
+  Trap *used = &traps[(next_trap - 1) % TRAPS];
+  if (!used->range || used->name != name || used->is_member != is_member || (!is_member && used->pointer != pointer)) used = &traps[next_trap++ % TRAPS];
+  if (!used->range) used->range = __acc_emulator_reserve(TRAP_SIZE);
+  if (!used->range) return (void *)~(uintptr_t)pointer;
+  *used = (Trap){used->range, name, pointer, is_member};
+  return used->range + TRAP_SIZE / 2;
+}
+
+static const Trap *trap_holding(const void *address) {
+  for (unsigned at = 0; at < TRAPS && at < next_trap; at++) {
+    if (traps[at].range && (uintptr_t)address - (uintptr_t)traps[at].range < TRAP_SIZE) return &traps[at];
+  }
+  return NULL;
 }
 
 int64_t __acc_is_mapped(const void *address) { return __acc_emulator_owns(address) || __acc_find_by_device(__acc_current(), address); }
@@ -48,9 +54,8 @@ void *__acc_emulator_foreign_pointer(void *pointer, const char *name) {
 }
 
 void *__acc_emulator_restore_pointer(void *pointer) {
-  uintptr_t offset = (uintptr_t)pointer - (uintptr_t)traps, at = offset / TRAP_SIZE;
-  if (!traps || at >= TRAPS) return pointer;
-  return (void *)((uintptr_t)causes[at].pointer + offset % TRAP_SIZE - TRAP_SIZE / 2);
+  const Trap *found = trap_holding(pointer);
+  return found ? (void *)((uintptr_t)found->pointer + ((char *)pointer - found->range) - TRAP_SIZE / 2) : pointer;
 }
 
 static Range *lately_noted(const void *memory) { return &noted[(uintptr_t)memory / 16 % NOTED]; }
@@ -89,8 +94,8 @@ void *__acc_follow(const void *holder, void *pointer) {
 }
 
 void __acc_emulator_explain_pointer(const char *address) {
-  uintptr_t at = ((uintptr_t)address - (uintptr_t)traps) / TRAP_SIZE;
-  if (!traps || at >= TRAPS || !causes[at].name) return;
-  if (causes[at].is_member) __acc_fail_with_table("device code followed a pointer in '%.*s' that is not attached", VARIABLE(causes[at].name));
-  __acc_fail_with_table("device code used '%.*s', whose data is not present on the device", VARIABLE(causes[at].name));
+  const Trap *found = trap_holding(address);
+  if (!found || !found->name) return;
+  if (found->is_member) __acc_fail_with_table("device code followed a pointer in '%.*s' that is not attached", VARIABLE(found->name));
+  __acc_fail_with_table("device code used '%.*s', whose data is not present on the device", VARIABLE(found->name));
 }

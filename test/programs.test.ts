@@ -2,8 +2,7 @@
 // A folder there is one program of several files. A comment such as "devices: host multicore emulator" chooses the
 // devices; the default is the emulator. Each comment such as "flags: -O0 -fopenmp" is a way to build it.
 // A program with directives that runs on the emulator runs as GPU code too, unless a comment says "not on a GPU", and why.
-// A seeded sample of the other ways runs under QEMU for each other CPU target, or all of them with CROSS_PROGRAMS=all. A comment
-// such as "only on x86_64-linux-gnu" keeps a program from that.
+// A seeded sample of the other ways runs under QEMU for each other CPU target, or all of them with CROSS_PROGRAMS=all.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { extname, join } from "node:path";
 import fc from "fast-check";
@@ -46,7 +45,7 @@ for (const group of readdirSync(programs)) {
     const ways = devices.flatMap((device) => (flagLines.length > 0 ? flagLines : [""]).map((flags) => device + flags));
 
     llvmTest.for(ways)(`${group}/${name} passes on %s`, (way) => expectPass(way, sources));
-    for (const way of /\bonly on \w+-linux/.test(text) ? [] : ways) {
+    for (const way of ways) {
       if (!way.startsWith("nvidia")) portable.push({ title: `${group}/${name} passes on ${way}`, way, sources });
     }
   }

@@ -71,7 +71,10 @@ int abs(int x) { return x < 0 ? -x : x; }
 long labs(long x) { return x < 0 ? -x : x; }
 long long llabs(long long x) { return x < 0 ? -x : x; }
 
-/* Callers pass complex numbers as x86-64 does: as two doubles, or as one vector of two floats. */
+/*
+ * Callers pass complex numbers as x86-64 does: as two doubles, or as one vector of two floats. For an AArch64 host,
+ * src/toolchain/gpu/complex-adapters.ts renames these functions and wraps them.
+ */
 typedef struct {
   double re, im;
 } Complex;

@@ -10,7 +10,7 @@
 void *malloc(size_t size);
 void free(void *memory);
 
-/* The toolchain defines these for each module, and the host sets the first. */
+/* variables.c defines these, and the host sets the first. */
 extern Status *__acc_status;
 extern unsigned __acc_frees;
 /* The stretch of memory that may hold descriptors of device code's own. If it took in mapped data, a fault there would only go unreported. */

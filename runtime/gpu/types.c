@@ -1,7 +1,7 @@
 /* Fortran's dynamic types. A type is passed around as the address of its entry in the host's table, or as zero for an intrinsic one. */
 #include "device.h"
 
-/* The toolchain defines it for each module, and the host sets it. The table ends in an entry of zeros. */
+/* variables.c defines it, and the host sets it. The table ends in an entry of zeros. */
 extern const DeviceType *__acc_types;
 
 /* A descriptor has the host's address of the type, or its number if device code made it. This is negative if there is no such type. */

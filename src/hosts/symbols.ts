@@ -38,5 +38,9 @@ export function leaveComdat(symbol: Operation): void {
 export function declarationOf(procedure: Operation): Operation {
   const { definition, fields, location } = procedure;
   const visibility = procedure.is(func.FuncOp) ? { sym_visibility: "private" } : { linkage: "external" };
-  return new Operation(definition, { ...fields, ...visibility }, [], location);
+  const declaration = new Operation(definition, { ...fields, ...visibility }, [], location);
+  // Flang returns a structure from a `bind(c)` function as C does, and from any other through a hidden argument.
+  const convention = procedure.attributes?.get("fir.proc_attrs");
+  if (convention) declaration.setAttribute("fir.proc_attrs", convention);
+  return declaration;
 }

@@ -44,7 +44,7 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
   reportMissing(preprocessor, header, spanOf(range));
 }
 
-/** Where the whole C library is missing, one message says so, and nothing is compiled. */
+/** Where the whole C library is missing, one message says so for all its headers. */
 function reportMissing({ search, context, dialect }: Preprocessor, { name, angled }: HeaderName, span: Span): void {
   const { options, diagnostics } = context;
   const severity = options.tolerateMissingIncludes ? "warning" : "error";
@@ -54,10 +54,8 @@ function reportMissing({ search, context, dialect }: Preprocessor, { name, angle
     const advice = isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I";
     return diagnostics[severity]("missing-include", span, `cannot find '${name}'; ${advice}`);
   }
-  const message = `cannot find '${name}': ${forCLibrary}`;
-  if (severity === "error") throw new InputError("missing-include", span, message);
   if (!diagnostics.all.some((earlier) => earlier.message.endsWith(forCLibrary)))
-    diagnostics.warning("missing-include", span, message);
+    diagnostics[severity]("missing-include", span, `cannot find '${name}': ${forCLibrary}`);
 }
 
 function enter(preprocessor: Preprocessor, found: Found, at: Range): void {

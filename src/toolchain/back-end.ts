@@ -159,11 +159,13 @@ async function withConvention(tools: Tools, stem: string, flang: readonly string
   const [lowered, rewritten] = [`${stem}.fir.mlir`, `${stem}.rewritten.mlir`];
   // These passes give wrong code for HLFIR.
   await tools.run("flang", [...flang, "-emit-fir", "-mmlir", "--mlir-print-debuginfo", `${stem}.mlir`, "-o", lowered]);
-  const hostTriple = tools.platform.target.triple;
-  const passes = ["--abstract-result", `--target-rewrite=target=${hostTriple} no-character-conversion`];
+  const passes = [
+    "--abstract-result",
+    `--target-rewrite=target=${tools.platform.target.triple} no-character-conversion`,
+    // This rewrites nothing, and gives the module its own triple back.
+    `--target-rewrite=target=${gpuTarget.triple} no-character-conversion no-complex-conversion no-struct-conversion`,
+  ];
   await tools.run("fir-opt", [...passes, "--mlir-print-debuginfo", lowered, "-o", rewritten]);
-  const attribute = (triple: string): string => `llvm.target_triple = "${triple}"`;
-  writeFile(rewritten, readFileSync(rewritten, "latin1").replace(attribute(hostTriple), attribute(gpuTarget.triple)));
   return rewritten;
 }
 

@@ -59,6 +59,8 @@ interface Finding {
   readonly cell?: Cell;
   /** Set if the place's data has been copied to a local variable, and this leads into that. */
   readonly copy?: Copy;
+  /** Set if the value is an array of registers, which an argument is passed in: the position of the address in it. */
+  readonly register?: bigint;
   /** How it came into the function that it is in, unless that is the one where the search began. */
   readonly entry?: Entry;
 }
@@ -112,8 +114,19 @@ class Tracer {
     if (parameter) return this.enter(parameter, owner, finding);
     const isReturned = owner.has("terminator") && owner.successors.length === 0 && owner.parent?.has("function");
     if (isReturned && finding.entry) return this.leave(finding.entry, { finding });
+    if (isInRegisters(owner)) return this.repack(owner, finding);
     if (passesOn(owner, value)) return this.add({ ...finding, value: owner.result });
     if (!owner.has("pure") && !(cell && field === roles.writes)) escape(finding);
+  }
+
+  private repack(op: Operation, finding: Finding): void {
+    const { value, register } = finding;
+    if (op.is(llvm.InsertValueOp)) {
+      const position = op.fields.value === value ? op.fields.position[0] : register;
+      this.add({ ...finding, value: op.result, register: position });
+    } else if (op.is(llvm.ExtractValueOp) && op.fields.position[0] === register) {
+      this.add({ ...finding, value: op.result, register: undefined });
+    }
   }
 
   private enter(parameter: Value, call: Operation, finding: Finding): void {
@@ -202,6 +215,11 @@ class Tracer {
   }
 }
 
+/** Whether an op puts a register into an array that passes a structure, or takes one out. */
+function isInRegisters(op: Operation): boolean {
+  return (op.is(llvm.InsertValueOp) || op.is(llvm.ExtractValueOp)) && op.fields.container.type.is(llvm.ArrayType);
+}
+
 /** Whether an op's result may be or hold an operand: it chooses among addresses, or packs or unpacks a structure in registers. */
 function passesOn(op: Operation, operand: Value): boolean {
   if (!op.has("pure") || op.resultCount !== 1 || onlyInspects(op)) return false;
@@ -287,7 +305,8 @@ function storedAfter(first: Operation, variable: Value): number[] {
 }
 
 function isSameFinding(a: Finding, b: Finding): boolean {
-  return a.place === b.place && a.copy?.replaced.join() === b.copy?.replaced.join() && isSameCell(a.cell, b.cell);
+  const isSameCopy = a.copy?.replaced.join() === b.copy?.replaced.join();
+  return a.place === b.place && a.register === b.register && isSameCopy && isSameCell(a.cell, b.cell);
 }
 
 function isSameCell(a: Cell | undefined, b: Cell | undefined): boolean {

@@ -12,6 +12,7 @@ import { gather, reload, takeFromStack } from "./signature.ts";
 const BY_REFERENCE: Passing = { kind: "reference", pieces: [] };
 const MOST_HOMOGENEOUS_MEMBERS = 4;
 const LARGEST_IN_REGISTERS = 16;
+const INTEGER_REGISTERS = 8;
 
 /** The type of the vector register that holds a floating-point number, or a vector of 8 or 16 bytes. */
 function registerTypeOf(type: Type): Type | undefined {
@@ -66,7 +67,7 @@ const argumentPassing = remembering((type): Passing => {
   const word = (offset: number, bytes: number): Piece => ({ type: integer(8 * bytes), offset, bank: "integer" });
   if (!isComposite) return { kind: "direct", pieces: [word(0, size)] };
   if (size === 0) return { kind: "pieces", pieces: [] };
-  if (size <= 8 || slotAlignment(type) === 16) return { kind: "pieces", pieces: [word(0, size)] };
+  if (size <= 8) return { kind: "pieces", pieces: [word(0, size)] };
   return { kind: "array", pieces: [word(0, 8), word(8, size - 8)] };
 });
 
@@ -134,10 +135,24 @@ function readVariableArgument(lowering: Lowering, list: Value, type: Type): Valu
   );
 }
 
-/** LLVM counts the registers itself, and puts an array wholly in registers or wholly on the stack. */
-export const aapcs64: Convention = {
-  widensIntegers: false,
-  resultPassing,
-  assignArguments: (inputs) => inputs.map(argumentPassing),
-  readVariableArgument,
-};
+/**
+ * LLVM gives out the registers, and puts an array wholly in them or wholly on the stack. But it starts only an `i128` at an even
+ * register, and no analysis could follow a pointer through one. So a record that is aligned so stays two words where it fits,
+ * after a word that fills the odd register if there is one. That word is a copy of the first, and the callee overwrites it.
+ */
+function assignArguments(inputs: readonly Type[]): Passing[] {
+  let next = 0;
+  return inputs.map((type): Passing => {
+    const passing = argumentPassing(type);
+    const { kind, pieces } = passing;
+    if (kind === "reference") next += 1;
+    if (pieces[0]?.bank !== "integer") return passing;
+    const skipsOne = slotAlignment(type) === 16 && next % 2 === 1;
+    next += Number(skipsOne) + Math.ceil(cir.sizeOf(type) / 8);
+    if (kind !== "array" || slotAlignment(type) !== 16) return passing;
+    if (next > INTEGER_REGISTERS) return { kind: "pieces", pieces: [{ ...pieces[0], type: integer(128) }] };
+    return { kind: "pieces", pieces: skipsOne ? [pieces[0], ...pieces] : pieces };
+  });
+}
+
+export const aapcs64: Convention = { widensIntegers: false, resultPassing, assignArguments, readVariableArgument };

@@ -2,31 +2,16 @@
 import { gpuTarget } from "../../passes/lowering/targets.ts";
 import { hashOf } from "../../source/hash.ts";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { quote } from "../../ir/literals.ts";
 import { readFile, writeFile } from "../../node/files.ts";
-import { packageRoot } from "../../node/package.ts";
 import { GPU_CODE_PLACEHOLDER } from "../../passes/lowering/abi.ts";
 import { Failure } from "../../source/failure.ts";
 import { decode, SourceFile } from "../../source/text.ts";
-import { cachedBuild } from "../runtime.ts";
 import type { Tools } from "../tool.ts";
 import { packCode, type GpuOptions } from "./container.ts";
 import { findInCuda } from "./cuda.ts";
-import { defineLibraryVariables, importsOf, narrowStores, symbolsIn } from "./ptx.ts";
-
-/** The first with both stack allocations whose size varies and over 4 KB of arguments. Later architectures raise it themselves. */
-const PTX_VERSION = "+ptx81";
-
-/** The intrinsics that the NVPTX back end has no code for. `runtime/gpu/libc.c` defines what they are renamed to. */
-const MISSING_INTRINSIC =
-  /@llvm\.(a?(?:sin|cos|tan)h?|atan2|exp(?:2|10)?|log(?:2|10)?|powi?|ldexp|ll?round)(?:\.i64)?\.(f32|f64)(?:\.i32)?(?=\()/g;
-
-/** `runtime/gpu/libc.c` says why it has its own. */
-const SQUARE_ROOT = /@llvm\.(sqrt)\.(f64)(?=\()/g;
-
-/** The back end crashes on one from memory that a kernel only reads. In PTX, a volatile load means the same. */
-const RELAXED_LOAD = /^( .* = load) atomic (?:volatile )?(.*) monotonic,/gm;
+import { deviceLibrary, intrinsicRenames, PTX_VERSION } from "./library.ts";
+import { importsOf, narrowStores, symbolsIn } from "./ptx.ts";
 
 /** These need a later one, and LLVM picks the first that they can have. */
 const LATER_ARCH = /^sm_(?:88|1\d\d)/;
@@ -38,47 +23,6 @@ const LATER_ARCH = /^sm_(?:88|1\d\d)/;
 const UNROLLING = ["--unroll-partial-threshold=128", "--unroll-threshold=1500"];
 
 const LINKING = ["--only-needed", "--internalize", "--suppress-warnings"];
-
-/** The files of runtime/gpu in each part of the device library. */
-const libraryParts = { gpu: ["threads", "storage", "windows", "types", "libc", "string"], heap: ["heap"] };
-
-function deviceLibrary(tools: Tools, part: keyof typeof libraryParts): Promise<string> {
-  const sources = libraryParts[part].map((name) => `gpu/${name}.c`);
-  const flags = [
-    `--target=${gpuTarget.triple}`,
-    `-march=${gpuTarget.oldestArch}`,
-    "-Xclang",
-    "-target-feature",
-    "-Xclang",
-    PTX_VERSION,
-  ];
-  // The last passes of -O2, which `-flto=thin` leaves out, would drop the assumptions that are meant for the callers.
-  flags.push("-ffreestanding", "-nostdlibinc", "-fno-math-errno", "-O2", "-flto=thin", "-c", "-emit-llvm");
-  return cachedBuild(
-    tools,
-    `${part}.bc`,
-    [...sources, "gpu/launch.h", "gpu/device.h", "include/openacc.h"],
-    flags,
-    async (product) => {
-      const parts = sources.map((_, at) => `${product}.${at}`);
-      for (const [at, source] of sources.entries()) {
-        // No thread waits for another in the C library, so loops that call it can be unrolled.
-        const own = source.endsWith("libc.c") ? ["-fno-convergent-functions"] : [];
-        await tools.run("clang", [...flags, ...own, join(packageRoot, "runtime", source), "-o", parts[at]]);
-      }
-      await tools.run("llvm-link", [...parts, "-o", product]);
-    },
-  );
-}
-
-/** Changes instructions and declarations only, since the lines that define globals hold the program's strings. */
-function suitBackEnd(ir: string): string {
-  return ir
-    .replace(/^(?: |declare ).*@llvm\..*$/gm, (line) =>
-      [MISSING_INTRINSIC, SQUARE_ROOT].reduce((text, name) => text.replace(name, "@__acc_$1_$2"), line),
-    )
-    .replace(RELAXED_LOAD, "$1 volatile $2,");
-}
 
 /** Only Flang's back end knows which statements it leaves to its runtime. It passes the calls their file and line. */
 function missingRuntime(ir: string, names: readonly string[]): Failure {
@@ -129,8 +73,11 @@ export async function optimizeToPtx(tools: Tools, stem: string, options: GpuOpti
     `--nvptx-fma-level=${fuses ? 2 : 0}`,
     ...(fastMath ? ["--nvptx-prec-divf32=0", "--nvptx-prec-sqrtf32=false"] : []),
   ];
-  await tools.run("llc", [...target, ...arithmetic, "-O3", `${stem}.bc`, "-o", `${stem}.ptx`]);
-  const ptx = defineLibraryVariables(narrowStores(readFileSync(`${stem}.ptx`, "latin1")));
+  // The bitcode that an object keeps is optimized again at the link, so it goes on lacking the library's variables.
+  const whole = `${stem}.whole.bc`;
+  await tools.run("llvm-link", ["--only-needed", `${stem}.bc`, await deviceLibrary(tools, "variables"), "-o", whole]);
+  await tools.run("llc", [...target, ...arithmetic, "-O3", whole, "-o", `${stem}.ptx`]);
+  const ptx = narrowStores(readFileSync(`${stem}.ptx`, "latin1"));
   writeFile(`${stem}.ptx`, ptx);
   return ptx;
 }
@@ -142,10 +89,11 @@ export async function compileForGpu(
   { gpuArch, fuses, fastMath }: GpuOptions,
 ): Promise<string> {
   const options = { gpuArch, fuses, fastMath };
-  const ir = readFileSync(`${stem}.ll`, "latin1");
-  writeFile(`${stem}.ll`, suitBackEnd(ir));
+  const [renames, renamed] = [`${stem}.renames`, `${stem}.renamed.bc`];
+  writeFile(renames, intrinsicRenames());
+  await tools.run("opt", ["-passes=rewrite-symbols", `-rewrite-map-file=${renames}`, `${stem}.ll`, "-o", renamed]);
   const libraries = [await deviceLibrary(tools, "gpu"), findInCuda("nvvm/libdevice/libdevice.10.bc") ?? []].flat();
-  await tools.run("llvm-link", [...LINKING, `${stem}.ll`, ...libraries, "-o", `${stem}.linked.bc`]);
+  await tools.run("llvm-link", [...LINKING, renamed, ...libraries, "-o", `${stem}.linked.bc`]);
   const ptx = await optimizeToPtx(tools, stem, options);
   const imports = importsOf(symbolsIn(ptx));
   if (imports.some((name) => name.startsWith("__nv_"))) {
@@ -155,7 +103,7 @@ export async function compileForGpu(
     );
   }
   const missing = imports.filter((name) => name.startsWith("_Fortran"));
-  if (missing.length > 0) throw missingRuntime(ir, missing);
+  if (missing.length > 0) throw missingRuntime(readFileSync(`${stem}.ll`, "latin1"), missing);
   return packCode({ tag: hashOf(ptx), options, ptx, bitcode: readFileSync(`${stem}.bc`, "latin1") });
 }
 

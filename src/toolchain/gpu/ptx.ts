@@ -40,22 +40,8 @@ export function exportsOf(symbols: readonly PtxSymbol[]): PtxSymbol[] {
   );
 }
 
-/** The variables of the device library, which every module that uses them defines, with their types and values. */
-const LIBRARY_VARIABLES: Readonly<Record<string, string>> = {
-  __acc_device_lock: ".u32 NAME",
-  __acc_frees: ".u32 NAME",
-  __acc_own_begin: ".u64 NAME = 0xffffffffffffffff",
-  __acc_own_end: ".u64 NAME",
-  __acc_routines_use_arenas: ".u32 NAME = 1",
-  __acc_status: ".u64 NAME",
-  __acc_types: ".u64 NAME",
-};
-
-export function defineLibraryVariables(ptx: string): string {
-  return ptx.replace(/^\.extern \.global .* (__acc_\w+);$/gm, (line, name: string) =>
-    name in LIBRARY_VARIABLES ? `.weak .global .align 8 ${LIBRARY_VARIABLES[name].replace("NAME", name)};` : line,
-  );
-}
+/** The variables of runtime/gpu/variables.c that a module need not share with the others. */
+const OWN_VARIABLES = ["__acc_frees", "__acc_own_begin", "__acc_own_end", "__acc_routines_use_arenas", "__acc_status"];
 
 /** Makes variables that another file defines too into ones that give way to that file's. */
 export function weaken(ptx: string, variables: readonly PtxSymbol[]): string {
@@ -71,18 +57,43 @@ export function withoutKernels(ptx: string, isDropped: (name: string) => boolean
   return ends.map((end, at) => ptx.slice(end, dropped.at(at)?.start)).join("");
 }
 
+/** The width in bits of LLVM's registers, by the start of their names. */
+const REGISTER_WIDTHS: Readonly<Record<string, number | undefined>> = { "%rs": 16, "%r": 32, "%rd": 64 };
+
+interface Store {
+  /** The opcode with its qualifiers, such as `st.global.b8`, and the address. */
+  readonly head: string;
+  readonly bits: number;
+  readonly register: string;
+  readonly registerBits: number;
+}
+
+/** Reads a line that stores one register as untyped bits. LLVM prints each instruction as a tab, the opcode, a tab and the operands. */
+function storeOn(line: string): Store | undefined {
+  if (!line.startsWith("\tst.") || !line.endsWith(";")) return undefined;
+  const [, opcode, operands = ""] = line.slice(0, -1).split("\t");
+  const [address, register = "", ...others] = operands.split(", ");
+  const type = opcode.trimEnd().split(".").at(-1) ?? "";
+  const registerBits = REGISTER_WIDTHS[/^%[a-z]+/.exec(register)?.[0] ?? ""];
+  if (!type.startsWith("b") || registerBits === undefined || others.length > 0) return undefined;
+  return { head: `${opcode}\t${address}`, bits: Number(type.slice(1)), register, registerBits };
+}
+
 /**
  * Given a register that is wider than the store, NVIDIA's assembler converts the number in it if a floating-point instruction
- * wrote it, where LLVM means its low bits. So those are taken first.
+ * wrote it, where LLVM means its low bits. So those are taken first. This cannot be done in LLVM IR, since instruction
+ * selection folds every truncation into the store after it, and no option of LLVM 22 stops that.
  */
 export function narrowStores(ptx: string): string {
-  return ptx.replace(
-    /^\t(st(?:\.\w+)*\.b(8|16|32)\s+\[[^\]]*\]), (%r(d?)\d+);$/gm,
-    (line, store, bits, register, wide) => {
-      const [from, to] = [wide ? 64 : 32, Math.max(Number(bits), 16)];
-      return from === to ? line : `\t{ .reg .b${to} low; cvt.u${to}.u${from} low, ${register}; ${store}, low; }`;
-    },
-  );
+  const narrowed = (line: string): string => {
+    const store = storeOn(line);
+    // No register has fewer than 16 bits.
+    const wanted = Math.max(store?.bits ?? 0, 16);
+    if (!store || store.registerBits <= wanted) return line;
+    const { head, register, registerBits } = store;
+    return `\t{ .reg .b${wanted} low; cvt.u${wanted}.u${registerBits} low, ${register}; ${head}, low; }`;
+  };
+  return ptx.split("\n").map(narrowed).join("\n");
 }
 
 /** The `CODE_` bits of runtime/cuda/gpu.h. */
@@ -94,9 +105,7 @@ export function traitsOf(ptx: string): number {
   // A function's address is good only in its own module.
   const takesAddresses = symbols.some(({ kind, name, body }) => kind === "func" && body && isAddressed(ptx, name));
   const isState = ({ kind, linkage, name }: PtxSymbol): boolean =>
-    kind === "global" &&
-    linkage !== "local" &&
-    (["__acc_device_lock", "__acc_types"].includes(name) || !(name in LIBRARY_VARIABLES));
+    kind === "global" && linkage !== "local" && !OWN_VARIABLES.includes(name);
   const traits = {
     heap: ptx.includes("// acclower: heap"),
     arenas: ptx.includes("// acclower: arena"),

@@ -22,6 +22,12 @@
 
 enum { DEVICES = 2, INVALID_VALUE = 1, NO_BINARY = 209, INVALID_HANDLE = 400, LAUNCH_FAILED = 719, MOST_LIBRARIES = 256, PAGE = 4096 };
 #define MEMORY (16ul << 30)
+/* QEMU 7 takes time and memory for each page that is reserved. */
+#ifdef __x86_64__
+#define ADDRESSES (64 * MEMORY)
+#else
+#define ADDRESSES MEMORY
+#endif
 
 static _Thread_local long current = -1;
 static _Thread_local bool has_launched;
@@ -119,7 +125,7 @@ static void *make_library(const char *headers) {
     fclose(file);
   }
   pid_t child;
-  if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", RETARGET, LLVM, folder, NULL}, environ) == 0) waitpid(child, NULL, 0);
+  if (posix_spawn(&child, "/bin/sh", NULL, NULL, (char *[]){"sh", RETARGET, LLVM, folder, TARGET, NULL}, environ) == 0) waitpid(child, NULL, 0);
   snprintf(path, sizeof path, "%s/device.so", folder);
   void *library = dlopen(path, RTLD_NOW);
   if (!library) fprintf(stderr, "stand-in GPU: %s\n", dlerror());
@@ -190,7 +196,7 @@ int cuMemAllocManaged(void **memory, size_t size, unsigned flags) { return *memo
 int cuMemAlloc_v2(void **memory, size_t size) {
   if (size > MEMORY) return CUDA_OUT_OF_MEMORY;
   pthread_mutex_lock(&lock);
-  if (!gpu_memory) gpu_memory = mmap(NULL, 64 * MEMORY, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (!gpu_memory) gpu_memory = mmap(NULL, ADDRESSES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   *memory = gpu_memory + gpu_used + PAGE;
   gpu_used += PAGE + ((size + PAGE - 1) & -PAGE);
   pthread_mutex_unlock(&lock);

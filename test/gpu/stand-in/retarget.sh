@@ -1,5 +1,5 @@
 # Makes FOLDER/device.so, for the CPU, from the optimised NVPTX bitcode in FOLDER. No pass changes the code again.
-# Usage: retarget.sh LLVM-FOLDER FOLDER
+# Usage: retarget.sh LLVM-FOLDER FOLDER TARGET
 set -eu
 cd "$2"
 trap 'rm -f ./*.bc ./*.ll' EXIT
@@ -23,4 +23,4 @@ for file in *.bc; do
     s/^((declare|define|@).*) dso_local/\1/
     $a declare void @gpu.nanosleep(i32) declare double @gpu.sqrt(double)' >"$file.ll"
 done
-"$1/clang" -w -O0 -fPIC -shared -fuse-ld=lld -Wl,-Bsymbolic,--allow-multiple-definition ./*.ll -o device.so
+"$1/clang" --target="$3" -w -O0 -fPIC -shared -fuse-ld=lld -Wl,-Bsymbolic,--allow-multiple-definition ./*.ll -o device.so

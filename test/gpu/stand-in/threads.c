@@ -34,8 +34,17 @@ static bool has_trapped;
 
 /* Saves the registers that a call must keep, and goes on with those on another stack. */
 void switch_stack(void **from, void *to);
+#ifdef __aarch64__
+#define KEPT(pair) \
+  pair " x19, x20, [sp]; " pair " x21, x22, [sp, 16]; " pair " x23, x24, [sp, 32]; " pair " x25, x26, [sp, 48]; " pair " x27, x28, [sp, 64]; " \
+  pair " x29, x30, [sp, 80]; " pair " d8, d9, [sp, 96]; " pair " d10, d11, [sp, 112]; " pair " d12, d13, [sp, 128]; " pair " d14, d15, [sp, 144]; "
+__asm__(".text\nswitch_stack: sub sp, sp, 160; " KEPT("stp") "mov x9, sp; str x9, [x0]; mov sp, x1; " KEPT("ldp") "add sp, sp, 160; ret");
+enum { FRAME_WORDS = 20, RETURN_WORD = 11 };
+#else
 __asm__(".text\nswitch_stack: push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15; mov %rsp, (%rdi)\n"
         "mov %rsi, %rsp; pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret");
+enum { FRAME_WORDS = 8, RETURN_WORD = 6 };
+#endif
 
 static void yield(void) { switch_stack(&threads[running].stack_pointer, scheduler); }
 
@@ -44,6 +53,20 @@ static _Noreturn void fail(const char *why) {
   _Exit(99);
 }
 
+#ifdef __aarch64__
+/* Every parameter is a word. The first eight go in registers, and the stack starts at the rest. */
+void call_with_words(const void *function, uint64_t *words);
+__asm__(".text\ncall_with_words: stp x29, x30, [sp, -16]!; mov x29, sp; mov x16, x0; mov sp, x1\n"
+        "ldp x0, x1, [sp], 16; ldp x2, x3, [sp], 16; ldp x4, x5, [sp], 16; ldp x6, x7, [sp], 16; blr x16\n"
+        "mov sp, x29; ldp x29, x30, [sp], 16; ret");
+
+static void call_kernel(void) {
+  /* The kernel's frames go below the words, so those lie well below this frame. */
+  uint64_t *words = (uint64_t *)__builtin_frame_address(0) - (grid->argument_bytes / 16 + 256) * 2;
+  memcpy(words, grid->arguments, grid->argument_bytes);
+  call_with_words(grid->function, words);
+}
+#else
 /* Every parameter is a word, so those after the sixth lie on the stack as a structure does. */
 #define CALL_WITH(words)                                                                       \
   if (grid->argument_bytes <= 8 * (6 + words)) {                                               \
@@ -58,6 +81,7 @@ static void call_kernel(void) {
   CALL_WITH(64)
   CALL_WITH(4096)
 }
+#endif
 
 /* Lets the running warp's lanes in the mask go on, if all are there that have not ended. */
 static void release(unsigned mask) {
@@ -87,8 +111,8 @@ static void run_block(void) {
   memset(__acc_block_memory, POISON, grid->shared_bytes + GUARD);
   arrived = 0;
   for (unsigned t = 0; t < count; t++) {
-    void **top = (void **)(stacks + (t + 1ul) * STACK) - 8;
-    top[6] = run_thread;
+    void **top = (void **)(stacks + (t + 1ul) * STACK) - FRAME_WORDS;
+    top[RETURN_WORD] = run_thread;
     threads[t] = (Thread){top, READY};
   }
   /* Blocks take turns in which of their threads goes first. */

@@ -8,13 +8,25 @@ import { join, resolve } from "node:path";
 
 const here = (name) => join(import.meta.dirname, name);
 
-export function buildStandIn(folder, llvm = process.env.ACCLOWER_LLVM || "/usr/lib/llvm-22/bin") {
+/** `cpu` is the triple of the programs that will load it, if that is not this machine's. */
+export function buildStandIn(folder, llvm = process.env.ACCLOWER_LLVM || "/usr/lib/llvm-22/bin", cpu = undefined) {
+  const target = cpu ?? execFileSync(join(llvm, "clang"), ["-dumpmachine"], { encoding: "utf8" }).trim();
   const clang = (...args) => execFileSync(join(llvm, "clang"), ["-O2", ...args], { stdio: "inherit" });
   mkdirSync(join(folder, "nvvm/libdevice"), { recursive: true });
   const forGpu = ["--target=nvptx64-nvidia-cuda", "-march=sm_75", "-ffreestanding", "-nostdlibinc", "-c", "-emit-llvm"];
   clang(...forGpu, here("libdevice.c"), "-o", join(folder, "nvvm/libdevice/libdevice.10.bc"));
   const paths = [`-DLLVM=${JSON.stringify(llvm)}`, `-DRETARGET=${JSON.stringify(here("retarget.sh"))}`];
-  const library = ["-shared", "-fPIC", "-Wl,-soname,libcuda.so.1", "-lm", "-o", join(folder, "libcuda.so.1")];
+  paths.push(`-DTARGET=${JSON.stringify(target)}`);
+  const library = [
+    `--target=${target}`,
+    "-fuse-ld=lld",
+    "-shared",
+    "-fPIC",
+    "-Wl,-soname,libcuda.so.1",
+    "-lm",
+    "-o",
+    join(folder, "libcuda.so.1"),
+  ];
   clang(...paths, here("driver.c"), here("threads.c"), ...library);
   return { CUDA_HOME: folder, LD_LIBRARY_PATH: folder };
 }

@@ -36,7 +36,7 @@ static void as_values(int T, int b, int c) {
   {
     typedef char T;
     T narrow = (T)-b, T2 = sizeof(T);
-    EXPECT(narrow == -2 && T2 == 1);
+    EXPECT(narrow == (T)-2 && T2 == 1);
   }
 }
 
@@ -106,7 +106,7 @@ static void literals(void) {
   struct { unsigned small : 3, full : 32; } bits = {7, 0};
   EXPECT(NAME(2147483647) == 1 && NAME(0x80000000) == 2 && NAME(2147483648) == 3 && NAME(1ul) == 4 && NAME('a') == 1);
   EXPECT(NAME(1.f) == 5 && NAME("") == 6 && NAME(1u + 1L) == 3 && NAME(+bits.small) == 1 && NAME(+bits.full) == 2);
-  EXPECT('\377' == -1 && L'\xe9' == 233 && 'ab' == 0x6162 && 010 + 0b11 == 11 && 0x1.8p1 == 3 && 1e+2 == 100);
+  EXPECT('\377' == (char)-1 && L'\xe9' == 233 && 'ab' == 0x6162 && 010 + 0b11 == 11 && 0x1.8p1 == 3 && 1e+2 == 100);
   EXPECT(sizeof "é" == 3 && wcslen(L"é" "\u20ac") == 2 && sizeof u"\U0001F600" == 6 && "\1012"[1] == '2');
   EXPECT(!strcmp(__func__, "literals") && (bits.small += 2) == 1 && bits.small - 2 < 0 && -1 > bits.full);
 }

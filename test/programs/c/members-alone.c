@@ -49,12 +49,21 @@ typedef struct { int *cells, size; } View;
 #pragma acc routine seq
 static void bump(View view, int i) { view.cells[i]++; }
 
+typedef struct { _Alignas(16) long size; int *cells; } AlignedView;
+
+#pragma acc routine seq
+static void bump_aligned(int i, AlignedView view) { view.cells[i]++; }
+
 static void by_value(void) {
   int cells[N] = {0};
   View view = {cells, N};
 #pragma acc parallel loop copy(cells)
   for (int i = 0; i < N; i++) bump(view, i);
   EXPECT(cells[N - 1] == 1);
+  AlignedView aligned = {N, cells};
+#pragma acc parallel loop copy(cells)
+  for (int i = 0; i < N; i++) bump_aligned(i, aligned);
+  EXPECT(cells[N - 1] == 2);
 }
 
 static void declared(Probe *probe) {

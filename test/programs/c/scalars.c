@@ -54,9 +54,15 @@ static void builtins(int one, unsigned long top) {
   EXPECT(stack[15] == 3 && (uintptr_t)stack % 16 == 0);
 
   long sum = 40, low, high;
+#ifdef __aarch64__
+  __asm__("add %0, %0, %[step]" : "+r"(sum) : [step] "rI"(2L * one) : "cc");
+  __asm__("mul %0, %2, %3; umulh %1, %2, %3" : "=&r"(low), "=r"(high) : "r"(top), "r"(6L));
+  __asm__ volatile("ld1 {v0.s}[0], %0; movi v1.2s, 1; add v0.2s, v0.2s, v1.2s; st1 {v0.s}[0], %0" : "+Q"(i) : : "v0", "v1");
+#else
   __asm__("addq %[step], %0" : "+r"(sum) : [step] "ri"(2L * one) : "cc");
   __asm__("mulq %3" : "=a"(low), "=d"(high) : "0"(top), "r"(6L));
   __asm__ volatile("incl %0" : "+m"(i));
+#endif
   __asm__ volatile("" ::: "memory");
   EXPECT(sum == 42 && low == 0 && high == 3 && i == INT_MIN + 1);
 }
@@ -67,7 +73,7 @@ int main(void) {
   builtins(1, 1UL << 63);
   volatile __int128 huge = (__int128)1 << 100;
   volatile _Float16 half = 1.5;
-  volatile __float128 quad = 1;
+  volatile _Float128 quad = 1;
   volatile double nan = NAN;
   EXPECT(huge / 3 * 3 + 1 == huge && (double)-huge == -0x1p100 && half * half == 2.25 && quad + 0x1p-100 > 1);
   EXPECT(nan != nan && !(nan < 1) && !(nan >= 1) && nan && (_Bool)0.25 && (unsigned long)1e19 == 10000000000000000000u);

@@ -23,7 +23,7 @@ HAS_TYPE(long, std::abs(1L));
 HAS_TYPE(bool, std::isnan(1.f));
 
 template <class T> using limits = std::numeric_limits<T>;
-static_assert(limits<int>::min() == INT_MIN && limits<std::uint64_t>::max() == ~0ul && limits<char>::digits == 7);
+static_assert(limits<int>::min() == INT_MIN && limits<std::uint64_t>::max() == ~0ul && limits<signed char>::digits == 7);
 static_assert(limits<double>::lowest() == -DBL_MAX && limits<float>::max_digits10 == 9 && limits<long>::digits10 == 18);
 static_assert(std::is_same_v<std::decay_t<const int (&)[2]>, const int *> && std::is_unsigned_v<std::size_t>);
 static_assert(std::is_same_v<std::common_type_t<char, long, float>, float> && !std::is_arithmetic_v<int *>);

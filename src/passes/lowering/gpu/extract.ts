@@ -1,6 +1,7 @@
 /** Makes the device module a module of its own, for LLVM's NVPTX back end. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
+import { targetOfModule } from "../../../dialects/target.ts";
 import { kernelHostOf, type KernelHost } from "../../../hosts/index.ts";
 import { isConstantGlobal, isLocalGlobal, rename } from "../../../hosts/symbols.ts";
 import { ArrayAttr, IntegerAttr, StringAttr, unit, type NamedAttribute } from "../../../ir/attributes.ts";
@@ -47,7 +48,8 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
   module.setAttribute("llvm.target_triple", StringAttr.get(gpuTarget.triple));
   module.setAttribute("llvm.data_layout", StringAttr.get(gpuTarget.dataLayout));
   if (passesAggregates(device)) module.setAttribute(NEEDS_CONVENTION, unit);
-  checkLimits(device, diagnostics);
+  checkLimits(device, targetOfModule(host), diagnostics);
+  relaxLoads(device);
   exportBindings(host, device);
   nameSymbols(host, device, kernels, tag);
   for (const symbol of device.body.ops) module.body.insert(symbol);
@@ -64,6 +66,13 @@ function finish(host: Operation, device: Operation, tag: string, diagnostics: Di
     if (bytes > gpuTarget.mostArgumentBytes)
       diagnostics.unsupported(spanOf(kernel), `a kernel with ${bytes} bytes of arguments`);
     addEntry(kernel, kernels, runtime);
+  }
+}
+
+/** LLVM's back end crashes on a relaxed atomic load from memory that a kernel only reads. In PTX, a volatile load means the same. */
+function relaxLoads(device: Operation): void {
+  for (const load of device.collect(llvm.LoadOp)) {
+    if (load.fields.ordering === "monotonic") load.set({ ordering: "not_atomic", volatile_: true });
   }
 }
 

@@ -1,13 +1,15 @@
 /** Reports what an NVIDIA GPU, or LLVM's back end for it, cannot do. */
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
+import * as func from "../../../dialects/func.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import { spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
 import { f128, f80, FloatType, IntegerType } from "../../../ir/types.ts";
+import type { CpuTarget } from "../../../source/cpu-targets.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
 import { sourceName } from "../../../source/source-names.ts";
-import { addressedSymbol } from "../../analysis/variables.ts";
+import { addressedSymbol, calledSymbol } from "../../analysis/variables.ts";
 
 const isWideInteger = ({ type }: Value): boolean => (type.as(IntegerType)?.width ?? 0) > 64;
 const isFloat = ({ type }: Value): boolean => type.is(FloatType);
@@ -35,9 +37,27 @@ const lacks = Object.entries<(op: Operation) => boolean>({
     isAtomicAccess(op) && [...op.operands, ...op.results].some(isWideInteger),
 });
 
-export function checkLimits(module: Operation, diagnostics: Diagnostics): void {
+export function checkLimits(module: Operation, host: CpuTarget, diagnostics: Diagnostics): void {
+  if (host.convention === "aapcs64") checkInteroperableCalls(module, host, diagnostics);
   checkOps(module, diagnostics);
   checkInitialValues(module, diagnostics);
+}
+
+/**
+ * For AAPCS64, Flang gives a structure other LLVM types than C's code does. They mean the same registers on the host, but not
+ * on a GPU, and Flang cannot finish such a result for one.
+ */
+function checkInteroperableCalls(module: Operation, host: CpuTarget, diagnostics: Diagnostics): void {
+  for (const procedure of module.body.ops) {
+    const isInteroperable = procedure.attributes?.get("fir.proc_attrs")?.as(fir.ProcedureFlagsAttr)?.includes("bind_c");
+    if (!isInteroperable || !procedure.is(func.FuncOp)) continue;
+    const { sym_name, function_type } = procedure.fields;
+    const { inputs, results } = function_type.params;
+    if (![...inputs, ...results].some((type) => type.is(fir.RecordType))) continue;
+    const call = module.collect(fir.CallOp).find((each) => calledSymbol(each.untyped) === sym_name);
+    const what = `passing a structure by value to or from '${sourceName(sym_name)}', which is 'bind(c)',`;
+    diagnostics.unsupported(spanOf(call?.untyped ?? procedure.untyped), `on the NVIDIA GPU of ${host.name}, ${what}`);
+  }
 }
 
 /** Reports the first use of each in every function. */
