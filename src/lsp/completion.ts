@@ -1,5 +1,5 @@
 /** What may come next in a directive: its name, a clause that is still legal, a device type, or a modifier. */
-import { CompletionItemKind, MarkupKind, type CompletionItem } from "vscode-languageserver";
+import { CompletionItemKind, type CompletionItem } from "vscode-languageserver";
 import type { ClauseName } from "../openacc/clauses.ts";
 import { clauseAliases } from "../openacc/clauses.ts";
 import { deviceNames } from "../openacc/devices.ts";
@@ -8,15 +8,23 @@ import { checkUnresolved } from "../openacc/resolve.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
 import { SourceFile } from "../source/text.ts";
+import type { Markup } from "./markup.ts";
 
 const directiveNames = Object.keys(directives) as DirectiveName[];
 
 function item(label: string, kind: CompletionItemKind, summary?: string): CompletionItem {
-  return { label, kind, documentation: summary && { kind: MarkupKind.Markdown, value: summary } };
+  return { label, kind, documentation: summary };
 }
 
 /** `typed` runs from the sentinel to the cursor, with continuation lines joined. */
-export function complete(typed: string, syntax: DirectiveSyntax): CompletionItem[] {
+export function complete(typed: string, syntax: DirectiveSyntax, { kind, prose }: Markup): CompletionItem[] {
+  return candidates(typed, syntax).map(({ documentation, ...rest }) => ({
+    ...rest,
+    documentation: typeof documentation === "string" ? { kind, value: prose(documentation) } : undefined,
+  }));
+}
+
+function candidates(typed: string, syntax: DirectiveSyntax): CompletionItem[] {
   const cased = syntax.ignoresCase ? typed.toLowerCase() : typed;
   const before = cased.replace(/\w*$/, "").replace(/\s+/g, " ").trimStart();
   const isEnd = syntax.ignoresCase && before.startsWith("end ");

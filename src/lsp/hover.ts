@@ -1,6 +1,6 @@
 /** On a routine, what it resolves to on each device. On a directive, what it means and what the compiler decided there. */
 import { resolve } from "node:path";
-import { MarkupKind, type Hover, type Position } from "vscode-languageserver";
+import type { Hover, Position } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { CallGraph } from "../check/call-graph.ts";
 import { describeResolution, resolveRoutine, routinesOf, type ProgramRoutine } from "../check/routines.ts";
@@ -11,10 +11,10 @@ import { devices, type Device } from "../openacc/devices.ts";
 import { directives, formOf } from "../openacc/directives.ts";
 import { parseDirectiveName } from "../openacc/parse.ts";
 import { Scanner, type DirectiveSyntax } from "../openacc/scanner.ts";
-import { printableName } from "../source/render.ts";
 import type { Site } from "../source/resolved.ts";
 import { SourceFile } from "../source/text.ts";
 import { directiveAt, lineOf, type DirectiveText } from "./directive-text.ts";
+import type { Markup } from "./markup.ts";
 import type { Project } from "./project.ts";
 
 export interface HoverRequest {
@@ -25,27 +25,21 @@ export interface HoverRequest {
   readonly syntax: DirectiveSyntax;
   /** The device whose remarks are shown. */
   readonly device: Device;
-}
-
-/** A Markdown code span, whatever backticks the text has. */
-function code(text: string): string {
-  const fence = `\`${text.replace(/[^`]/g, "")}`;
-  const padding = fence.length > 1 ? " " : "";
-  return fence + padding + printableName(text) + padding + fence;
+  readonly markup: Markup;
 }
 
 export async function hoverAt(request: HoverRequest, project: Project): Promise<Hover | null> {
-  const { document, position, input, syntax } = request;
+  const { document, position, input, syntax, markup } = request;
   const line = lineOf(document, position.line);
   const written =
     /[\w$]*$/.exec(line.slice(0, position.character))![0] + /^[\w$]*/.exec(line.slice(position.character))![0];
   const word = syntax.ignoresCase ? written.toLowerCase() : written;
   const directive = directiveAt(document, { line: position.line, character: line.length }, input.options);
   const parts = [
-    ...routinesAt(request, word, directive, project).map(describeRoutine),
+    ...routinesAt(request, word, directive, project).map((routine) => describeRoutine(routine, markup)),
     ...(directive ? await describeDirective(request, word, directive, project) : []),
   ];
-  return parts.length === 0 ? null : { contents: { kind: MarkupKind.Markdown, value: parts.join("\n\n") } };
+  return parts.length === 0 ? null : { contents: { kind: markup.kind, value: parts.join("\n\n") } };
 }
 
 /** Those that `word` names, or else the one whose directive is here. */
@@ -76,19 +70,12 @@ function routinesAt(
   return views.size === 0 ? [] : routinesOf(graph).filter((routine) => routine.views.some((view) => views.has(view)));
 }
 
-function describeRoutine(routine: ProgramRoutine): string {
+function describeRoutine(routine: ProgramRoutine, { code, prose, table }: Markup): string {
   const resolutions = devices.map((device) => resolveRoutine(routine, device));
   const [{ implicit, nohost, file, line }] = resolutions;
-  const kind = `${implicit ? "an implicit" : "an explicit"}${nohost ? " `nohost`" : ""} routine`;
-  const rows = resolutions.map(
-    (resolution, index) => `| ${devices[index]} | ${code(describeResolution(resolution)).replaceAll("|", "\\|")} |`,
-  );
-  return [
-    `${code(routine.name)} is ${kind}, from ${code(`${file}:${line}`)}.\n`,
-    "| Device | Resolves to |",
-    "| --- | --- |",
-    ...rows,
-  ].join("\n");
+  const kind = `${implicit ? "an implicit" : "an explicit"}${nohost ? prose(" `nohost`") : ""} routine`;
+  const rows = resolutions.map((resolution, index) => [devices[index], code(describeResolution(resolution))] as const);
+  return `${code(routine.name)} is ${kind}, from ${code(`${file}:${line}`)}.\n\n${table(["Device", "Resolves to"], rows)}`;
 }
 
 async function describeDirective(
@@ -98,15 +85,16 @@ async function describeDirective(
   project: Project,
 ): Promise<string[]> {
   const { path, input, syntax, device, position } = request;
+  const { code, prose } = request.markup;
   const name = parseDirectiveName(
     new Scanner({ source: new SourceFile("", typed), start: 0, end: typed.length }, syntax),
   );
   if (!name) return [];
   const { clauses, summary, section, appliesTo } = directives[name];
   const clause = (Object.keys(clauses) as (keyof typeof clauses)[]).find((each) => each === word);
-  const meaning = clause
-    ? `\`${clause}\`: ${formOf(name, clause).summary}`
-    : `\`${name}\` (OpenACC ${section}): ${summary}`;
+  const meaning = prose(
+    clause ? `\`${clause}\`: ${formOf(name, clause).summary}` : `\`${name}\` (OpenACC ${section}): ${summary}`,
+  );
   if (appliesTo === "procedure") return [meaning];
 
   const { diagnostics } = await project.run(input, remarksJob, { device, policy: project.options });

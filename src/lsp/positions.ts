@@ -1,6 +1,6 @@
 /** Between the core's sites, which count bytes from one, and the protocol's positions, which count UTF-16 units from zero. */
 import type { Position, Range } from "vscode-languageserver";
-import { utf16Column } from "../check/formats/columns.ts";
+import { countedLine, utf16Column } from "../check/formats/columns.ts";
 import type { FileSystem } from "../source/environment.ts";
 import type { Site } from "../source/resolved.ts";
 
@@ -8,8 +8,8 @@ export function rangeOf(site: Site, files: FileSystem): Range {
   const { path, line, column, endLine, endColumn, end, lineText } = site;
   const lastLine = endLine === line ? lineText : (files.read(path)?.slice(end - endColumn + 1, end) ?? "");
   return {
-    start: { line: line - 1, character: utf16Column(lineText, column) - 1 },
-    end: { line: endLine - 1, character: utf16Column(lastLine, endColumn) - 1 },
+    start: { line: countedLine(line) - 1, character: utf16Column(lineText, column) - 1 },
+    end: { line: countedLine(endLine) - 1, character: utf16Column(lastLine, endColumn) - 1 },
   };
 }
 

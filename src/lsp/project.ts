@@ -1,4 +1,5 @@
 /** A program that is being edited. It keeps each file's summary, and analyses again only what a change reaches. */
+import { sep } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { checkJob, forChecking, programDiagnostics, type CheckedFile, type CheckOptions } from "../driver/check.ts";
 import type { Input } from "../driver/inputs.ts";
@@ -83,6 +84,25 @@ export class Project {
     this.invalidate(dependencyKey(path));
     const [first] = this.stale;
     if (!this.entries.has(path) && first !== undefined) this.urgent.add(first);
+    this.wake();
+  }
+
+  /** The inputs that have read, or looked for, a file at any depth in a folder. */
+  private readersBelow(folder: string): string[] {
+    const isBelow = (key: string): boolean => key.startsWith(folder + sep);
+    return [...this.entries].flatMap(([path, { dependencies }]) => ([path, ...dependencies].some(isBelow) ? path : []));
+  }
+
+  readsBelow(folder: string): boolean {
+    return this.readersBelow(folder).length > 0;
+  }
+
+  /** Notes that a folder has come or gone. */
+  changedBelow(folder: string): void {
+    for (const path of this.readersBelow(folder)) {
+      // A file that has gone is about to leave the program, and is not to be reported as unreadable.
+      if (this.files.stamp(path) !== undefined) this.stale.add(path);
+    }
     this.wake();
   }
 

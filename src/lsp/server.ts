@@ -5,10 +5,16 @@ import {
   createConnection,
   DidChangeWatchedFilesNotification,
   FileChangeType,
+  StreamMessageReader,
+  StreamMessageWriter,
   TextDocumentSyncKind,
+  type ClientCapabilities,
+  type CodeAction,
+  type Command,
   type Connection,
   type InitializeParams,
   type InitializeResult,
+  type WorkspaceEdit,
 } from "vscode-languageserver/node";
 import manifest from "../../package.json" with { type: "json" };
 import { directiveSyntax as cSyntax } from "../c/semantics/acc/directives.ts";
@@ -16,6 +22,7 @@ import type { CheckOptions } from "../driver/check.ts";
 import { isHeaderPath, isSourcePath, type Input } from "../driver/inputs.ts";
 import type { Workspace } from "../driver/workspace.ts";
 import { directiveSyntax as fortranSyntax } from "../fortran/syntax/directives.ts";
+import { isFolder } from "../node/files.ts";
 import { defaultDeviceType } from "../openacc/devices.ts";
 import type { DirectiveSyntax } from "../openacc/scanner.ts";
 import { Failure, UsageError } from "../source/failure.ts";
@@ -25,6 +32,8 @@ import { Publisher } from "./diagnostics.ts";
 import { directiveAt } from "./directive-text.ts";
 import { Documents, pathOf } from "./documents.ts";
 import { hoverAt } from "./hover.ts";
+import { lifecycle } from "./lifecycle.ts";
+import { markupFor } from "./markup.ts";
 import { Project } from "./project.ts";
 
 /** How the command line says that files are to be read. Each may throw a `Failure`. */
@@ -34,6 +43,9 @@ export interface Sources {
   inputs(paths: readonly string[]): Input[];
 }
 
+/** An editor that takes no edits in a code action is given this command, whose argument is the edit. */
+const APPLY_FIX = "acclower.applyFix";
+
 const capabilities: InitializeResult["capabilities"] = {
   positionEncoding: "utf-16",
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
@@ -41,13 +53,17 @@ const capabilities: InitializeResult["capabilities"] = {
   hoverProvider: true,
   definitionProvider: true,
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
+  executeCommandProvider: { commands: [APPLY_FIX] },
 };
 
 const syntaxOf = ({ options }: Input): DirectiveSyntax => (options.language === "fortran" ? fortranSyntax : cSyntax);
 
 /** Speaks on standard input and output until the editor says to exit. */
 export function serve(workspace: Workspace, sources: Sources, options: CheckOptions): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const writer = new StreamMessageWriter(process.stdout);
+  const connection = createConnection(new StreamMessageReader(process.stdin), writer, {
+    messageStrategy: lifecycle(writer),
+  });
   new Server(connection, workspace, sources, options);
   connection.listen();
 }
@@ -56,6 +72,7 @@ class Server {
   private readonly project: Project;
   private readonly documents: Documents;
   private readonly publisher: Publisher;
+  private client: ClientCapabilities = {};
   private folders: string[] = [];
   /** The files of the database or the folders. Others belong to the program only while they are open. */
   private listed: Input[] = [];
@@ -79,12 +96,15 @@ class Server {
 
   private initialize({ workspaceFolders, rootUri, capabilities: client }: InitializeParams): InitializeResult {
     const { connection } = this;
+    this.client = client;
     const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     this.folders = uris.flatMap((uri) => pathOf(uri) ?? []).map((folder) => resolve(folder));
     connection.onInitialized(() => {
       this.load(true);
       if (!client.workspace?.didChangeWatchedFiles?.dynamicRegistration) return;
-      void connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] });
+      connection.client
+        .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] })
+        .catch(() => connection.console.warn("the editor refuses to watch files, so changes on disk are not seen"));
     });
     return { capabilities, serverInfo: { name: "acclower", version: manifest.version } };
   }
@@ -112,7 +132,10 @@ class Server {
   private changedOnDisk(path: string | undefined, cameOrWent: boolean): void {
     if (path === undefined) return;
     if (!this.documents.at(path) && this.project.inputReading(path)) this.project.changed(path);
-    if (path.endsWith("compile_commands.json") || (cameOrWent && isSourcePath(path))) this.load(true);
+    // An editor reports a folder that comes or goes, and not the files in it.
+    const isFolderEvent = cameOrWent && (isFolder(path) || this.project.readsBelow(path));
+    if (isFolderEvent) this.project.changedBelow(path);
+    if (path.endsWith("compile_commands.json") || isFolderEvent || (cameOrWent && isSourcePath(path))) this.load(true);
   }
 
   private async settled(): Promise<void> {
@@ -128,24 +151,40 @@ class Server {
       const document = documents.at(path);
       const input = project.inputReading(path) ?? (isHeaderPath(path) ? this.sources.inputs([path])[0] : undefined);
       const directive = document && input && directiveAt(document, position, input.options);
-      return directive ? complete(directive.typed, syntaxOf(input)) : [];
+      const markup = markupFor(this.client.textDocument?.completion?.completionItem?.documentationFormat);
+      return directive ? complete(directive.typed, syntaxOf(input), markup) : [];
     });
     connection.onHover(async ({ textDocument, position }) => {
       await this.settled();
       const path = pathOf(textDocument.uri) ?? "";
       const [document, input] = [documents.at(path), project.inputReading(path)];
       const device = this.options.devices?.[0] ?? defaultDeviceType;
+      const markup = markupFor(this.client.textDocument?.hover?.contentFormat);
       return document && input
-        ? hoverAt({ path, document, position, input, syntax: syntaxOf(input), device }, project)
+        ? hoverAt({ path, document, position, input, syntax: syntaxOf(input), device, markup }, project)
         : null;
     });
     connection.onDefinition(async ({ textDocument, position }) => {
       await this.settled();
       return definitionAt(pathOf(textDocument.uri) ?? "", position, project, documents);
     });
-    connection.onCodeAction(async ({ textDocument, range }) => {
+    connection.onCodeAction(async ({ textDocument, range, context }) => {
       await this.settled();
-      return this.publisher.fixesAt(pathOf(textDocument.uri) ?? "", range);
+      const kinds = context?.only ?? [CodeActionKind.QuickFix];
+      if (!kinds.some((kind) => kind === CodeActionKind.QuickFix || kind === CodeActionKind.Empty)) return [];
+      return this.offered(this.publisher.fixesAt(pathOf(textDocument.uri) ?? "", range));
     });
+    connection.onExecuteCommand(async ({ command, arguments: given = [] }) => {
+      const edit: WorkspaceEdit | undefined = given[0];
+      if (command === APPLY_FIX && edit) await connection.workspace.applyEdit(edit);
+    });
+  }
+
+  /** The fixes in the form that the editor can apply, if there is one. */
+  private offered(fixes: CodeAction[]): (CodeAction | Command)[] {
+    const { textDocument, workspace } = this.client;
+    if (textDocument?.codeAction?.codeActionLiteralSupport) return fixes;
+    if (!workspace?.applyEdit) return [];
+    return fixes.map(({ title, edit }) => ({ title, command: APPLY_FIX, arguments: [edit] }));
   }
 }

@@ -8,12 +8,21 @@ import {
   createMessageConnection,
   StreamMessageReader,
   StreamMessageWriter,
+  type ClientCapabilities,
   type Diagnostic,
   type Location,
   type Position,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { executable } from "../support/cli.ts";
+
+const modernEditor: ClientCapabilities = {
+  textDocument: {
+    hover: { contentFormat: ["markdown"] },
+    completion: { completionItem: { documentationFormat: ["markdown"] } },
+    codeAction: { codeActionLiteralSupport: { codeActionKind: { valueSet: ["quickfix"] } } },
+  },
+};
 
 export class Client {
   private readonly server;
@@ -40,9 +49,9 @@ export class Client {
     this.connection.listen();
   }
 
-  async start() {
+  async start(capabilities = modernEditor) {
     const workspaceFolders = [{ uri: this.uriOf("."), name: "project" }];
-    await this.connection.sendRequest("initialize", { processId: null, capabilities: {}, workspaceFolders });
+    await this.connection.sendRequest("initialize", { processId: null, capabilities, workspaceFolders });
     await this.connection.sendNotification("initialized", {});
     return this;
   }
@@ -50,6 +59,10 @@ export class Client {
   /** Gives the server's exit status. */
   async stop() {
     await this.connection.sendRequest("shutdown");
+    return this.exit();
+  }
+
+  async exit() {
     await this.connection.sendNotification("exit");
     const [status] = await once(this.server, "exit");
     this.connection.dispose();
