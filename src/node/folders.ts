@@ -1,6 +1,6 @@
-/** Making folders. */
-import { mkdirSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+/** Making and finding folders. */
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 /**
  * Makes a folder and those above it, and returns whether it was missing. Node's own `recursive` option tries for ever
@@ -21,4 +21,12 @@ export function makeFolder(path: string, mode?: number): boolean {
 /** A name in the same folder, so that renaming it to `path` is atomic. */
 export function temporaryBeside(path: string): string {
   return `${path}.${Math.random().toString(36).slice(2)}.tmp`;
+}
+
+/** The nearest folder at or above this one that is a Git checkout, or else this one. */
+export function repositoryAround(start: string): string {
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (folder === dirname(folder)) return start;
+  }
 }

@@ -1,6 +1,7 @@
 /** Facts about this installation. */
-import { lstatSync } from "node:fs";
+import { lstatSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { RuleName } from "../source/rules.ts";
 
 /** The bundle lies as deep in the package as this file does. */
 export const packageRoot = join(import.meta.dirname, "..", "..");
@@ -23,4 +24,9 @@ export function cacheFolder(name: string): string | undefined {
     // Some folder on the way is a file, or is closed to us.
     return undefined;
   }
+}
+
+/** A rule's page, in Markdown. */
+export function rulePage(name: RuleName): string {
+  return readFileSync(join(packageRoot, "docs/rules", `${name}.md`), "utf8");
 }

@@ -1,4 +1,4 @@
-/** Columns as editors count them. */
+/** Lines and columns as editors count them. */
 import type { Site } from "../../source/resolved.ts";
 import { decode } from "../../source/text.ts";
 
@@ -10,4 +10,9 @@ export function utf16Column(lineText: string, column: number): number {
 /** The columns of the part of a site that is on its first line. */
 export function firstLineColumns({ line, column, endLine, endColumn, lineText }: Site): [start: number, end: number] {
   return [utf16Column(lineText, column), utf16Column(lineText, endLine === line ? endColumn : lineText.length + 1)];
+}
+
+/** A line marker can give a line the number zero, which no editor or service has. */
+export function countedLine(line: number): number {
+  return Math.max(line, 1);
 }

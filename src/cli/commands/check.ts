@@ -1,9 +1,12 @@
 /** `acclower check`: diagnostics for files and folders, as one program. */
 import { relative } from "node:path";
 import { Option, type Command } from "commander";
+import type { Scanning } from "../../check/formats/scanning.ts";
 import { fixProgram, programDiagnostics, type Fixed } from "../../driver/check.ts";
 import { diskWorkspace } from "../../node/environment.ts";
 import { diskFiles, rewriteFiles } from "../../node/files.ts";
+import { repositoryAround } from "../../node/folders.ts";
+import { rulePage } from "../../node/package.ts";
 import type { Device } from "../../openacc/devices.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import type { ResolvedDiagnostic } from "../../source/resolved.ts";
@@ -12,7 +15,7 @@ import { print, printBytes, printDiagnostics, printError, setStatusFor } from ".
 import { policyOf, withPolicy } from "../policy-options.ts";
 import { checkInputs, deviceTypeOption, ProgramCommand } from "../program-command.ts";
 
-type Format = (diagnostics: readonly ResolvedDiagnostic[]) => string;
+type Format = (diagnostics: readonly ResolvedDiagnostic[], scanning: Scanning) => string;
 
 const formats: Readonly<Record<string, () => Promise<Format>>> = {
   json: async () => (await import("../../check/formats/json.ts")).formatJson,
@@ -55,7 +58,7 @@ async function run(check: ProgramCommand, paths: string[], { format, deviceType,
     diagnostics = fixed.diagnostics;
   }
   if (format !== "text") {
-    print((await formats[format]())(diagnostics));
+    print((await formats[format]())(diagnostics, { root: repositoryAround(process.cwd()), pageOf: rulePage }));
     return setStatusFor(diagnostics);
   }
   printDiagnostics(diagnostics);

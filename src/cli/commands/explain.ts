@@ -1,9 +1,7 @@
 /** `acclower explain`: a rule's page. */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { Command } from "commander";
 import { catalogue, isRuleName } from "../../source/rules.ts";
-import { packageRoot } from "../../node/package.ts";
+import { rulePage } from "../../node/package.ts";
 import { UsageError } from "../../source/failure.ts";
 import { suggestion } from "../../source/spelling.ts";
 import { print } from "../output.ts";
@@ -15,7 +13,7 @@ function listing(): string {
 }
 
 function page(name: string): string {
-  if (isRuleName(name)) return readFileSync(join(packageRoot, "docs/rules", `${name}.md`), "utf8");
+  if (isRuleName(name)) return rulePage(name);
   throw new UsageError(
     `there is no rule '${name}'${suggestion(name, Object.keys(catalogue)) || "; 'acclower explain' lists them"}`,
   );
