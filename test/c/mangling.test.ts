@@ -27,7 +27,7 @@ template <class R, class... A> using Fn = R(A...);
 const builtins = [
   "bool", "char", "signed char", "unsigned char", "short", "unsigned short", "int", "unsigned", "long", "unsigned long",
   "long long", "unsigned long long", "__int128", "float", "double", "long double", "wchar_t", "char16_t", "char32_t",
-  "_Complex float", "_Complex double", "decltype(nullptr)", "void *", "const void *",
+  "_Complex float", "_Complex double", "decltype(nullptr)", "void *", "const void *", "__builtin_va_list *",
 ];
 // prettier-ignore
 const classes = [
