@@ -1,4 +1,4 @@
-// Rebuilds grammars/prebuilt: node scripts/build-parsers.js [--addon-only] [GRAMMAR...]
+// Rebuilds grammars/prebuilt: node scripts/build-parsers.js [--addon-only] [--output FOLDER] [GRAMMAR...]
 // Needs the tree-sitter command (0.26), and Debian's clang-22, lld-22 and wasi-libc.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
@@ -6,7 +6,10 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { grammars, root, sourceHash } from "./parser-sources.js";
 
-const { values, positionals } = parseArgs({ options: { "addon-only": { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { "addon-only": { type: "boolean" }, output: { type: "string", default: join(root, "grammars/prebuilt") } },
+  allowPositionals: true,
+});
 const runtime = join(root, "grammars/node_modules/tree-sitter/vendor/tree-sitter/lib");
 const shim = join(root, "grammars/shim");
 
@@ -30,12 +33,16 @@ function run(program, args, cwd) {
   execFileSync(program, args, { cwd, stdio: "inherit" });
 }
 
-run("npm", ["install", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"], join(root, "grammars"));
+run(
+  "npm",
+  ["install", "--no-save", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"],
+  join(root, "grammars"),
+);
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(grammars)) {
   const generated = join(root, "build/grammars", name);
   mkdirSync(generated, { recursive: true });
-  mkdirSync(join(root, "grammars/prebuilt"), { recursive: true });
+  mkdirSync(values.output, { recursive: true });
   run(
     "tree-sitter",
     ["generate", "--abi=14", "--output", generated, join(root, "grammars", name, "grammar.js")],
@@ -66,6 +73,6 @@ for (const name of positionals.length > 0 ? positionals : Object.keys(grammars))
     ...["-O3", "-flto", "-fuse-ld=lld", "-s", "-Wl,--gc-sections", `-ffile-prefix-map=${root}=`],
   ];
   for (const [suffix, flags] of Object.entries(targets)) {
-    run("clang-22", [...common, ...flags, "-o", join(root, "grammars/prebuilt", `${name}.${suffix}`)]);
+    run("clang-22", [...common, ...flags, "-o", join(values.output, `${name}.${suffix}`)]);
   }
 }

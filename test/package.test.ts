@@ -1,4 +1,5 @@
 // Installs the project as users do, away from this checkout: by the README, from a tarball, from git, and as a hook.
+// With TEST_NPM set to a version, such as 10 or latest, that npm does it in place of the one on the path.
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -21,7 +22,7 @@ const sources = ["heat2d.c", "line_fit.cpp", "tiled_gemm.f90"].map((name) =>
 function run(script: string, cwd: string, prefix = join(home, "unused")) {
   const path = process.env.PATH!.split(":").filter((folder) => !/node_modules/.test(folder));
   const env = {
-    PATH: [join(prefix, "bin"), dirname(process.execPath), ...path].join(":"),
+    PATH: [join(prefix, "bin"), join(home, "npm/bin"), dirname(process.execPath), ...path].join(":"),
     XDG_CONFIG_HOME: join(home, "config"),
     PRE_COMMIT_HOME: join(home, "pre-commit"),
     npm_config_prefix: prefix,
@@ -44,6 +45,8 @@ function succeed(...args: Parameters<typeof run>) {
 }
 
 beforeAll(() => {
+  const { TEST_NPM } = process.env;
+  if (TEST_NPM) succeed(`npm install --global npm@${TEST_NPM}`, home, join(home, "npm"));
   // The address in the docs leads to a repository of the working tree, and no address leads anywhere else.
   const config = `[url "file://${home}/"]\ninsteadOf = https://git.example/\n[protocol "https"]\nallow = never\n`;
   mkdirSync(join(home, "config/git"), { recursive: true });

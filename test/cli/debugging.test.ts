@@ -1,7 +1,7 @@
 // What `-g` tells gdb, and the flags that stop a faulty program.
 import { expect } from "vitest";
 import { acclower, folderWith, runProgram } from "../support/cli.ts";
-import { hasLlvm, llvmTest } from "../support/llvm.ts";
+import { hasLlvm, llvmTest, clangRuntimeTest } from "../support/llvm.ts";
 import { testWith } from "../support/tools.ts";
 
 function build(name: string, source: string, flags: string[]) {
@@ -125,15 +125,17 @@ llvmTest("a crash prints its file and line", () => {
   expect(stderr).toMatch(/Segmentation fault\nfill at \S*a\.f90:17\n.*a\.f90:13\n/);
 });
 
-llvmTest.for([
+clangRuntimeTest.for([
   ["a.c", "#include <stdlib.h>\nint main(int n, char **v) {\n  int *p = calloc(4, 4);\n  return p[3 + n];\n}"],
   ["a.f90", "real, allocatable :: p(:)\nallocate (p(4))\nn = command_argument_count()\nprint *, p(5 + n) + 1\nend"],
 ])("-fsanitize=address finds an overflow in %s", ([name, source]) => {
   expect(build(name, source, ["-g", "-O0", "-fsanitize=address"])().stderr).toMatch(/heap-buffer-overflow[^]*a\.\w+:4/);
 });
 
-llvmTest("-fsanitize=address finds a kernel's read outside a section, and its read of freed device memory", () => {
-  const source = `#include <openacc.h>
+clangRuntimeTest(
+  "-fsanitize=address finds a kernel's read outside a section, and its read of freed device memory",
+  () => {
+    const source = `#include <openacc.h>
 int main(int count, char **words) {
   double a[16] = {0}, x, *block = acc_malloc(8);
   int at = words[1][0] == 'o' ? 0 : 1;
@@ -143,10 +145,11 @@ int main(int count, char **words) {
   x = a[at] + *block;
   return x != 0;
 }`;
-  const run = build("a.c", source, ["-g", "-O0", "-fsanitize=address"]);
-  expect(run("right")).toEqual({ status: 0, stdout: "", stderr: "" });
-  for (const mistake of ["outside", "freed"]) expect(run(mistake).stderr).toMatch(/use-after-poison[^]*a\.c:8/);
-});
+    const run = build("a.c", source, ["-g", "-O0", "-fsanitize=address"]);
+    expect(run("right")).toEqual({ status: 0, stdout: "", stderr: "" });
+    for (const mistake of ["outside", "freed"]) expect(run(mistake).stderr).toMatch(/use-after-poison[^]*a\.c:8/);
+  },
+);
 
 llvmTest("-finit-real starts private copies too", () => {
   const source = `real :: a(2), scalar, array(2)

@@ -6,7 +6,7 @@ import { passOver } from "../../src/driver/other-flags.ts";
 import { respelled } from "../../src/driver/spellings.ts";
 import { findTool } from "../../src/toolchain/find.ts";
 import { acclower, folderWith, read, shell } from "../support/cli.ts";
-import { llvmTest } from "../support/llvm.ts";
+import { llvmTest, clangRuntimeTest } from "../support/llvm.ts";
 
 test.for([
   ["-ta=tesla:cc70,managed", "-acc=gpu -gpu=cc70 -fmanaged-memory"],
@@ -181,7 +181,7 @@ llvmTest("-ffile-prefix-map leaves no trace of the folder", () => {
   expect(output(files, script)).toBe("0");
 });
 
-llvmTest.for(["a.c", "a.f90"])("--coverage counts the lines of %s", (name) => {
+clangRuntimeTest.for(["a.c", "a.f90"])("--coverage counts the lines of %s", (name) => {
   const cwd = folderWith({
     "a.c": "int main(void) {\n  volatile int s = 0;\n  for (int i = 0; i < 7; i++)\n    s += i;\n}\n",
     "a.f90": "integer, volatile :: s\ns = 0\ndo i = 1, 7\n  s = s + i\nend do\nend\n",

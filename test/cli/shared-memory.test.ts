@@ -1,7 +1,7 @@
 // Managed and unified memory, where they meet libraries, links and other flags.
 import { expect } from "vitest";
 import { folderWith, shell } from "../support/cli.ts";
-import { llvmTest } from "../support/llvm.ts";
+import { llvmTest, hasClangRuntime } from "../support/llvm.ts";
 
 const HEAP = `#define _GNU_SOURCE
 #include <malloc.h>
@@ -26,14 +26,18 @@ int main(void) {
 }
 `;
 
-llvmTest.for(["", "-static", "-fsanitize=address"])("any library may enlarge or free a managed block %s", (flag) => {
-  const library = "void free(void *);\nvoid release(void *block) { free(block); }\n";
-  const cwd = folderWith({ "a.c": HEAP, "b.c": library, line: "a".repeat(500) });
-  const other = flag === "-static" ? "b.c" : "./libb.so";
-  const script = `acclower build -shared b.c -o libb.so; acclower build -gpu=managed ${flag} a.c ${other}; ./a.out < line`;
-  const { stdout, stderr } = shell(script, { cwd });
-  expect(stdout, stderr).toBe("500 0 ABCDEF");
-});
+llvmTest.for(["", "-static", "-fsanitize=address"])(
+  "any library may enlarge or free a managed block %s",
+  (flag, { skip }) => {
+    skip(flag === "-fsanitize=address" && !hasClangRuntime);
+    const library = "void free(void *);\nvoid release(void *block) { free(block); }\n";
+    const cwd = folderWith({ "a.c": HEAP, "b.c": library, line: "a".repeat(500) });
+    const other = flag === "-static" ? "b.c" : "./libb.so";
+    const script = `acclower build -shared b.c -o libb.so; acclower build -gpu=managed ${flag} a.c ${other}; ./a.out < line`;
+    const { stdout, stderr } = shell(script, { cwd });
+    expect(stdout, stderr).toBe("500 0 ABCDEF");
+  },
+);
 
 const UNIFIED = {
   "m.f90": `module m

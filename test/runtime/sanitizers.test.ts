@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { folderWith, root, runProgram } from "../support/cli.ts";
-import { llvm, llvmTest } from "../support/llvm.ts";
+import { clangRuntimeTest, llvm } from "../support/llvm.ts";
 
 const runtime = join(root, "runtime");
 // The rest of it needs Flang's library.
@@ -11,7 +11,7 @@ const sources = (readdirSync(runtime, { recursive: true }) as string[]).filter((
   /^(?!fortran-|crashes|heap-calls)(?:(?:cuda|profile|sanitizer)\/)?[\w-]+\.c$/.test(name),
 );
 
-llvmTest.for([
+clangRuntimeTest.for([
   ["address,undefined", "data.c", [[]]],
   ["thread", "threads.c", [["emulator"], ["multicore"]]],
 ] as const)("-fsanitize=%s finds nothing in %s", ([sanitizers, test, runs]) => {
