@@ -146,10 +146,11 @@ module.exports = {
   init_declarator: ($) =>
     seq(
       declarator(choice($._declarator, $.binding_list)),
-      repeat(choice($.attribute_specifier, $.asm_label)),
+      optional($._declarator_attributes),
       optional(choice($._equals_initializer, field("arguments", choice($._declared_arguments, $.initializer_list)))),
     ),
 
+  _declarator_attributes: ($) => repeat1(choice($.attribute_specifier, $.alignas_specifier, $.asm_label)),
   _declared_arguments: ($) => alias($._nonempty_arguments, $.argument_list),
   _nonempty_arguments: ($) => prec.dynamic(-4, seq(choice("(", /\x02/), commaSep1($._argument), ")")),
   _equals_initializer: ($) => seq("=", field("value", choice($._initializer, "default", "delete"))),
@@ -185,17 +186,12 @@ module.exports = {
   _function_try_block: ($) =>
     seq("try", optional($.member_initializers), field("body", $.compound_statement), repeat1($.catch_clause)),
 
+  // Braces after a function's declarator are its body. After an array's they are one only if they cannot be its initializer.
   _defined_declarator: ($) =>
-    prec(
-      2,
-      choice(
-        $.function_declarator,
-        alias($._defined_pointer, $.pointer_declarator),
-        alias($._defined_array, $.array_declarator),
-      ),
+    choice(
+      prec(2, choice($.function_declarator, alias($._defined_pointer, $.pointer_declarator))),
+      prec.dynamic(-3, $.array_declarator),
     ),
-  _defined_array: ($) => seq(declarator(alias($._defined_group, $.parenthesized_declarator)), $._bounds),
-  _defined_group: ($) => parenthesized(declarator($._defined_declarator)),
   _defined_pointer: ($) => seq($._pointer, declarator($._defined_declarator)),
   _body: ($) => choice($.compound_statement, $.skipped_body),
   skipped_body: () => /\x05[^\x06]*\x06/,

@@ -89,7 +89,11 @@ module.exports = {
       choice(seq("=", field("value", $._initializer)), field("value", $.initializer_list)),
     ),
 
-  call_expression: ($) => prec(PREC.CALL, seq(field("function", $.expression), field("arguments", $.argument_list))),
+  call_expression: ($) =>
+    prec(
+      PREC.CALL,
+      seq(field("function", choice($.expression, $.conversion_name)), field("arguments", $.argument_list)),
+    ),
 
   construct_expression: ($) =>
     choice(
@@ -177,7 +181,11 @@ module.exports = {
       ),
     ),
 
-  _new_bounds: ($) => prec.right(PREC.CALL + 3, seq("[", field("length", $.expression), "]", optional($._new_bounds))),
+  _new_bounds: ($) =>
+    prec.right(
+      PREC.CALL + 3,
+      seq("[", choice(seq(field("length", $.expression), "]"), field("length", "]")), optional($._new_bounds)),
+    ),
 
   delete_expression: ($) =>
     prec.right(

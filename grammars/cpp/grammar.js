@@ -23,6 +23,7 @@ const cpp = grammar(base, {
   conflicts: ($) => [
     [$._type_name, $._special_name],
     [$._declarator, $.function_declarator],
+    [$._direct_declarator, $._defined_declarator],
     [$.declaration, $._qualifier],
     [$._type_keyword, $._simple_type],
     [$._value_name, $._type_name],

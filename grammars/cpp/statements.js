@@ -16,6 +16,7 @@ module.exports = {
   _condition_declarator: ($) =>
     seq(
       field("declarator", $._declarator),
+      optional($._declarator_attributes),
       choice(seq("=", field("value", $._initializer)), field("arguments", $.initializer_list)),
     ),
 

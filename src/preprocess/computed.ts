@@ -80,10 +80,14 @@ const cppFeatures = `alias_templates alignas alignof attributes auto_type conste
   delegating_constructors deleted_functions exceptions explicit_conversions generalized_initializers generic_lambdas inheriting_constructors
   inline_namespaces lambdas noexcept nonstatic_member_init nullptr override_control range_for raw_string_literals reference_qualified_functions
   relaxed_constexpr return_type_deduction rtti rvalue_references static_assert strong_enums thread_local trailing_return unicode_literals
-  unrestricted_unions user_literals variable_templates variadic_templates`;
+  unrestricted_unions user_literals variable_templates variadic_templates access_control_sfinae aggregate_nsdmi atomic binary_literals
+  contextual_conversions decltype_auto decltype_incomplete_return_types implicit_moves init_captures local_type_template_args`;
+/** A type trait is a feature under its name without the first underscores. */
+const allCppFeatures = (): string =>
+  cppFeatures.replace(/\s*(\w+)/g, "cxx_$1 ") + [...TRAITS, ...TYPE_TRAITS].map((name) => name.slice(2)).join(" ");
 
 const hasFeature: Compute = (preprocessor, name) =>
-  has(preprocessor.dialect.cpp ? cppFeatures.replace(/\s*(\w+)/g, "cxx_$1 ") : cFeatures)(preprocessor, name);
+  has(preprocessor.dialect.cpp ? allCppFeatures() : cFeatures)(preprocessor, name);
 
 const computed: Readonly<Record<string, Compute>> = {
   __FILE__: ({ context }, name) => renamedPath(currentPath(name), context.options),

@@ -35,6 +35,8 @@ export class Expander {
   /** Whether something that expanded to nothing had white space before it. */
   private spaceOwed = false;
   private tokensMade = 0;
+  /** How many had been made when the outermost use at hand began. */
+  private tokensBeforeUse = 0;
 
   constructor(
     private readonly macros: MacroTable,
@@ -123,6 +125,7 @@ export class Expander {
     const { parameters, variadic } = replacement;
     let args: Token[][] = [];
     let last = name;
+    if (this.depth <= 1 && !name.expansion) this.tokensBeforeUse = this.tokensMade;
     if (parameters) {
       if (!this.opensParenthesis()) return false;
       ({ args, last } = this.readArguments(name, variadic ? parameters.length : Infinity));
@@ -141,8 +144,12 @@ export class Expander {
 
   /** Keeps a macro that doubles at each level from using up time and memory. */
   count(tokens: number, name: Token): void {
-    if ((this.tokensMade += tokens) <= limits.macroTokens) return;
-    const message = `macros expand to more than ${limits.macroTokens} tokens in this file`;
+    this.tokensMade += tokens;
+    const isUseTooLarge = this.tokensMade - this.tokensBeforeUse > limits.macroTokens;
+    if (!isUseTooLarge && this.tokensMade <= limits.macroTokensInFile) return;
+    const message = isUseTooLarge
+      ? `this macro expands to more than ${limits.macroTokens} tokens`
+      : `macros expand to more than ${limits.macroTokensInFile} tokens in this file`;
     throw new InputError("limit", spanOf(firstWritten(name)), message);
   }
 

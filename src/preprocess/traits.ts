@@ -6,6 +6,9 @@ export const TRAITS = [
   ...["__is_assignable", "__is_base_of", "__is_class", "__is_constructible", "__is_convertible_to", "__is_empty"],
   ...["__is_enum", "__is_final", "__is_literal_type", "__is_nothrow_assignable", "__is_nothrow_constructible"],
   ...["__is_pod", "__is_polymorphic", "__is_same", "__is_same_as", "__is_standard_layout", "__is_trivial"],
+  ...["__is_array", "__is_const", "__is_volatile", "__is_function", "__is_object", "__is_pointer", "__is_void"],
+  ...["__is_reference", "__is_lvalue_reference", "__is_rvalue_reference", "__is_member_pointer", "__is_convertible"],
+  ...["__is_destructible", "__has_nothrow_assign", "__has_nothrow_constructor", "__has_nothrow_copy"],
   ...["__is_trivially_assignable", "__is_trivially_constructible", "__is_trivially_copyable"],
   ...["__is_trivially_destructible", "__is_union"],
 ] as const;

@@ -9,8 +9,9 @@ export const limits = {
   includes: 100_000,
   /** Macro uses inside the arguments of macro uses. */
   macroNesting: 256,
-  /** Made by all the macro uses of one file. */
+  /** Made by one written use of a macro, and by all the uses in one file. */
   macroTokens: 10_000_000,
+  macroTokensInFile: 50_000_000,
   /** Parentheses and operators in one `#if`. */
   conditionNesting: 512,
   /** Pointers, dimensions and parentheses in one C declarator. */

@@ -188,6 +188,26 @@ gccTest("containers, streams and exceptions pass between the two", () => {
   );
 });
 
+gccTest("a covariant result is adjusted whichever file has the tables", () => {
+  const header = `#include <stdio.h>
+    struct A { long a = 1; virtual ~A() {} };
+    struct B { long b = 2; virtual B *get(); virtual B &same(); };
+    struct C : A, B { C *get() override; C &same() override; };
+    struct D : virtual C { D *get() override; };
+    struct E : D { long e = 3; };
+    B *make(int which);`;
+  const library = `B *B::get() { return this; } B &B::same() { return *this; }
+    C *C::get() { return this; } C &C::same() { return *this; } D *D::get() { return this; }
+    B *make(int which) { return which ? static_cast<B *>(new D) : new C; }`;
+  const main = `int main() {
+    B *all[] = {make(0), make(1), new E};
+    for (int round = 0; round < 40; round++)
+      for (B *b : all)
+        printf("%d %d %ld\\n", b->get() == b, &b->same() == b, static_cast<C *>(b)->get()->a);
+  }`;
+  expectAllAlike(header, library, main);
+});
+
 gccTest("vectors are passed as g++ passes them", () => {
   const types = ["char", "int", "long", "float", "double"].flatMap((lane) =>
     [8, 16].map((size) => ({ lane, size, name: `${lane}${size}` })),

@@ -227,7 +227,7 @@ test.for([
   ["#define f(x) x\n" + "f(".repeat(300) + ")".repeat(300), "2:513: macro arguments nest more than 256 deep"],
   [
     "#define d(x) x x x x\n" + "d(".repeat(30) + "1" + ")".repeat(30),
-    "2:39: macros expand to more than 10000000 tokens in this file",
+    "2:39: this macro expands to more than 10000000 tokens",
   ],
 ])("%j is reported", ([source, message]) => {
   expect(run(source).messages).toEqual([`main.c:${message}`]);

@@ -43,6 +43,8 @@ export interface Variable extends SymbolBase {
   owner: FunctionSymbol | undefined;
   /** Made by the compiler, as the length of a variable-length array is. No rule faults it. */
   readonly artificial: boolean;
+  /** C++: where a static one was first declared. */
+  declared?: Span;
   /** C++: it is built where its function's `indirect` result goes, and a `return` without a value returns it. */
   isResult?: boolean;
   /** For a parameter declared as an array: that array. */

@@ -106,3 +106,23 @@ export function canBeJumpedInto(statement: Stmt | undefined): boolean {
   if (statement) walk(statement, ({ kind }) => !(found ||= kind === "label" || kind === "case"));
   return found;
 }
+
+/** Whether evaluating an expression may do more than give a value. */
+export function mayHaveEffects(expr: Expr): boolean {
+  let found = false;
+  walk(expr, ({ kind }) => {
+    found ||= EFFECTS.has(kind);
+    return !found;
+  });
+  return found;
+}
+
+const EFFECTS = new Set<ModelNode["kind"]>([
+  "call",
+  "builtin",
+  "assign",
+  "modify",
+  "construct",
+  "statements",
+  "va-arg",
+]);

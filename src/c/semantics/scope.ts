@@ -3,7 +3,7 @@ import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
 import type { FunctionSymbol, Variable } from "../model/symbols.ts";
 import type { Type } from "../model/types.ts";
-import type { ClassInfo, CppEntity } from "./cpp/entities.ts";
+import type { Callable, ClassInfo, CppEntity } from "./cpp/entities.ts";
 
 export interface TypeEntity {
   readonly kind: "type";
@@ -117,24 +117,40 @@ function nominated(scope: Scope, all = new Set<Scope>()): Set<Scope> {
   return all;
 }
 
+function firstDeclaredAt(entity: Entity): number {
+  if (entity.kind === "alias-template") return entity.source.node.end;
+  if (entity.kind === "overloads")
+    return entity.functions.reduce((first, one) => Math.min(first, declarationOffset(one)), Infinity);
+  return ((entity.kind === "variable" && entity.declared) || entity.span)?.start ?? 0;
+}
+
+export const declarationOffset = (one: Callable): number => (one.kind === "function" ? one.declared : one.span).start;
+
 function encloses(outer: Scope, inner: Scope | undefined): boolean {
   return inner !== undefined && (inner === outer || encloses(outer, inner.parent));
 }
 
-/** An unqualified name. A nominated namespace's names count as those of the nearest one around both it and the directive. */
-export function lookUp(from: Scope, name: string, accept?: Filter): Entity | undefined {
+/**
+ * Looks up an unqualified name. A nominated namespace's names count as those of the nearest one around both it and the directive.
+ *
+ * Templates are analysed late, when their namespaces have more names than they had at the offset `usedAt`. Such a name, like
+ * one in a dependent base, is found only if no other is.
+ */
+export function lookUp(from: Scope, name: string, accept?: Filter, usedAt = Infinity): Entity | undefined {
   let used: Set<Scope> | undefined;
-  let inDependentBase: Entity | undefined;
+  let lastResort: Entity | undefined;
   for (let scope: Scope | undefined = from; scope; scope = scope.parent) {
     if (scope.usings ?? scope.inlines) used = nominated(scope, used);
     let found = find(scope, name, accept, false);
     if (used && scope.kind === "namespace") {
       for (const other of used) if (encloses(scope, other)) found = merged(found, find(other, name, accept, true));
     }
-    if (found) return found;
-    if (scope.dependentBases) inDependentBase ??= find(scope, name, accept, true);
+    if (found && (scope.kind !== "namespace" || usedAt === Infinity || firstDeclaredAt(found) <= usedAt)) return found;
+    if (scope.dependentBases) lastResort ??= find(scope, name, accept, true);
+    // An object that comes later must not keep a call from finding functions through its arguments.
+    else if (found?.kind !== "variable" && found?.kind !== "value") lastResort ??= found;
   }
-  return inDependentBase;
+  return lastResort;
 }
 
 /** A name after `::` or `.`. */
@@ -160,4 +176,12 @@ export function lookUpTag(from: Scope, name: string): Type | undefined {
 export function* visibleNames(from: Scope): Iterable<string> {
   for (let scope: Scope | undefined = from; scope; scope = scope.parent)
     yield* [...(scope.names?.keys() ?? []), ...(scope.waiting?.keys() ?? [])];
+}
+
+/** Whether a class inherits a name from two bases that mean different things by it. */
+export function isAmbiguousIn(scope: Scope, name: string): boolean {
+  if (!scope.owner || scope.own(name)) return false;
+  const bases = scope.sharesBases ? dominant(basesOf(scope), name) : basesOf(scope);
+  const meanings = new Set(bases.flatMap((base) => find(base, name, undefined, true) ?? []));
+  return meanings.size > 1 || bases.some((base) => isAmbiguousIn(base, name));
 }

@@ -110,6 +110,11 @@ export class Sema {
     return this.frame.body;
   }
 
+  /** Whether the language is C++17 or later. */
+  get isCpp17(): boolean {
+    return this.cpp !== undefined && !/\+\+(?:98|0[3x]|1[14y])/.test(this.context.options.standard ?? "");
+  }
+
   /** Whether the language is C23 or later. */
   get isC23(): boolean {
     return !this.cpp && /^(?:c|gnu)2/.test(this.context.options.standard ?? "");

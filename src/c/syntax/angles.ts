@@ -33,7 +33,7 @@ export type Angle = Opening | Closing;
 
 const NUMBER_OR_STRING = /^(?:\.?\d|\w*["'])/;
 /** No operand starts with these. */
-const AFTER_TYPE = new Set(["const", "volatile", "override", "final"]);
+const AFTER_TYPE = new Set(["const", "volatile", "override", "final", "{", ";", ",", ")", "=", "..."]);
 const NAME = /^[A-Za-z_$]/;
 
 /** Whether a list of arguments can end before this token. */

@@ -7,7 +7,7 @@ import { HINTS } from "./hints.ts";
 import { TemplateNames } from "./library-trees.ts";
 
 const LITERAL =
-  /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|'(?:[^'\\\n]|\\.)*'/;
+  /(?:u8|[uUL])?R"([^(\s]*)\([^]*?\)\1"|(?:u8|[uUL])?"(?:[^"\\\n]|\\.)*"|\.?\d(?:[eEpP][+-]|'?[\w.])*|(?:u8|[uUL])?'(?:[^'\\\n]|\\.)*'/;
 const TOKEN = new RegExp(
   `${LITERAL.source}|[\\w$\\x80-\\xff]+|#.*|<=>|<<=?|>>=|[<>=!]=|->\\*?|::|\\.\\.\\.|&&|\\|\\||\\S`,
   "g",
@@ -16,7 +16,12 @@ const BRACE = new RegExp(`[{}]|(?<![\\w$])(?:${LITERAL.source})|#.*`, "g");
 const NAME = /^[A-Za-z_$\x80-\xff][^"']*$/;
 const STATEMENT_ATTRIBUTE = /\[\[\s*(?:_*(?:un)?likely_*|clang::(?:nomerge|noinline|always_inline))\s*\]\]/y;
 const ATTRIBUTE_OF_NAME = /\[\[[^\]]*\]\](?=\s*\()/y;
-const LONGEST_PARAMETER = 100;
+const FOREIGN_ATTRIBUTE = /\[\[\s*(?!_*(?:gnu|[cC]lang|omp|acc)_*\b)\w+\s*::\s*\w+\s*(?:\([^()]*\)\s*)?\]\]/y;
+const LONGEST_NAME = 200;
+const CLASS_KEY = /^(?:class|struct|union|typename)$/;
+const PARAMETER_NAME = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/;
+const CLASS_NAME = /^\s*(?:\.\.\.)?\s*(\w+)\s*(?:[,=>]|:(?!:)|final\b)/;
+const QUALIFIER = /^(?:const|volatile|typename|struct|class)$/;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
 
 const OPEN_ARGUMENTS = new Set(["template", "static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"]);
@@ -28,6 +33,8 @@ const traitMarks = new Map([
 
 export interface MarkingOptions {
   readonly isCpp20: boolean;
+  /** Whether the piece holds declarations of a namespace or a class. */
+  readonly holdsMembers: boolean;
   /** The odds for the name of each template that has been seen. Marking adds to them. */
   readonly templates: TemplateNames;
   /** Whether the `<` at an offset opens arguments, where that is known. */
@@ -82,7 +89,7 @@ class Marker {
     private readonly options: MarkingOptions,
   ) {
     this.text = span.source.text.slice(span.start, span.end);
-    this.level = new Level("", { start: span.start, end: span.end }, true);
+    this.level = new Level("", { start: span.start, end: span.end }, options.holdsMembers);
     this.levels = [this.level];
   }
 
@@ -124,32 +131,47 @@ class Marker {
     if (last === "operator" && token === ">" && this.nextAt === at + 1 && this.next === ">") this.advance();
     else if (last !== "operator" && token === "<") this.openAngle(last);
     else if (last !== "operator" && token === ">") level.angles.push({ offset: at, next: this.next });
-    else if (token === "..." && last === "...") this.mark(at, HINTS.secondEllipsis);
+    else if (token === "..." && (last === "..." || this.endsParameters())) this.mark(at, HINTS.secondEllipsis);
     else if (!this.options.isCpp20 && RESERVED_IN_20.has(token)) this.mark(at, HINTS.notKeyword);
     else if (token === "requires" && last === "") this.markRequirement();
-    else if (last === ">" && (token === "class" || token === "typename")) this.noteParameter();
+    else if (last === ">" && CLASS_KEY.test(token)) this.noteClassName();
     else if (this.next === "(" && token[0] === "_") this.mark(at, traitMarks.get(token) ?? HINTS.notKeyword);
     level.tokens.push(token);
     level.offsets.push(at);
     if (token === "(" || token === "[") this.open(new Level(CLOSERS[token], level.run, false));
   }
 
-  /** In `template <template <class> class List>`, the parameter is a template too. */
-  private noteParameter(): void {
-    const name = /^\s*(?:\.\.\.)?\s*(\w+)\s*[,=>]/.exec(
-      this.text.slice(this.nextAt, this.nextAt + LONGEST_PARAMETER),
-    )?.[1];
+  /** A class after a template's head is a template from its name on. In `template <template <class> class List>`, so is the parameter. */
+  private noteClassName(): void {
+    const ahead = this.text.slice(this.nextAt, this.nextAt + LONGEST_NAME);
+    const name = (this.token === "typename" ? PARAMETER_NAME : CLASS_NAME).exec(ahead)?.[1];
     if (name !== undefined) this.options.templates.raise(name, Odds.type);
+  }
+
+  /** In `void f(T &last...)` the ellipsis is C's, without its comma. In a call the same tokens would expand a pack. */
+  private endsParameters(): boolean {
+    const outer = this.levels.at(-2);
+    if (this.next !== ")" || !outer?.holdsMembers || outer.tokens.some((token) => token === ":" || token === "="))
+      return false;
+    const [before = "", last = ""] = this.level.tokens.slice(-2);
+    return (
+      NAME.test(last) &&
+      !QUALIFIER.test(last) &&
+      (before === "&" || before === "*" || (NAME.test(before) && !QUALIFIER.test(before)))
+    );
   }
 
   private markRequirement(): void {
     if (this.level.closer === "}") this.mark(this.at, HINTS.nestedRequirement);
   }
 
-  /** An attribute between a function's name and its parameters says nothing that we need. */
+  /** An attribute between a function's name and its parameters says nothing that we need. Nor does another vendor's in a body. */
   private takeAttribute(): boolean {
     const { text, at, shift } = this;
-    for (const pattern of [STATEMENT_ATTRIBUTE, ATTRIBUTE_OF_NAME]) {
+    const patterns = this.level.holdsMembers
+      ? [ATTRIBUTE_OF_NAME]
+      : [STATEMENT_ATTRIBUTE, ATTRIBUTE_OF_NAME, FOREIGN_ATTRIBUTE];
+    for (const pattern of patterns) {
       pattern.lastIndex = at;
       if (!pattern.test(text)) continue;
       if (pattern === STATEMENT_ATTRIBUTE) this.mark(at, HINTS.statementAttribute);

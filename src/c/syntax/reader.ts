@@ -121,7 +121,8 @@ export class Reader {
       const isAngle = (byte: number): boolean => byte === HINTS.less || byte === HINTS.arguments;
       for (const [offset, byte] of hints) if (isAngle(byte)) pins.set(offset, byte === HINTS.arguments);
       if (this.language !== "c") {
-        const options = { isCpp20: this.language === "c++20", templates: this.templates, pins, skips };
+        const holdsMembers = entry === "unit" || entry === "members";
+        const options = { isCpp20: this.language === "c++20", holdsMembers, templates: this.templates, pins, skips };
         doubts = markBrackets(span, bytes, prefix.length, options);
       }
       for (const [offset, byte] of hints) if (!isAngle(byte)) bytes[prefix.length + offset - span.start] = byte;

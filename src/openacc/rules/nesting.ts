@@ -3,7 +3,7 @@ import type { DeviceType } from "../../dialects/acc/attributes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import type { ClauseName } from "../clauses.ts";
 import { clausesFor, forDevice } from "../devices.ts";
-import { directives } from "../directives.ts";
+import { directives, type DirectiveName } from "../directives.ts";
 import { describeLevel, GANG, levelOf, parallelClauses } from "../levels.ts";
 import { clausesNamed, type Clause } from "../model.ts";
 import { dataOperands, spellingOf, type Construct, type OutlineDirective } from "../outline.ts";
@@ -15,6 +15,8 @@ const sizes: Partial<Record<ClauseName, readonly [label: string, clause: ClauseN
   worker: ["num", "num_workers"],
   vector: ["length", "vector_length"],
 };
+
+const MOVES_DATA = new Set<DirectiveName>(["data", "enter data", "exit data", "host_data", "update", "wait"]);
 
 export function checkNesting(construct: Construct, context: ConstructContext): void {
   checkPlacement(construct, context);
@@ -55,12 +57,16 @@ function checkPlacement(construct: Construct, { around, enclosing, definition, d
   const { name, span } = construct.directive;
   const onDevice = enclosing.findLast((outer) => computeKind(outer) ?? isLoopConstruct(outer));
   const inRoutine = definition.procedure.routines.length > 0;
+  // The host runs a `loop` that is in no compute construct and no routine.
+  const isOnHost = !inRoutine && !enclosing.some(computeKind);
   if (construct.misplaced === "too-late") {
     checkLatePlacement(construct.directive, diagnostics);
   } else if (construct.misplaced) {
     diagnostics.error("misplaced-directive", span, `'${name}' cannot stand in place of a statement; put it in braces`);
   } else if (name === "cache" && !around.some(({ kind }) => kind === "loop")) {
     diagnostics.extension(span, "'cache' belongs inside a loop");
+  } else if (onDevice && isOnHost && (computeKind(construct) || MOVES_DATA.has(name))) {
+    diagnostics.extension(span, `'${name}' should not stand inside 'loop', which the host runs here`, noteOn(onDevice));
   } else if (computeKind(construct) && (onDevice || inRoutine)) {
     const message = `few compilers allow a compute construct inside ${onDevice ? "another" : "a routine"}`;
     diagnostics.extension(span, message, onDevice && noteOn(onDevice));

@@ -21,6 +21,7 @@ import { isOpenAcc } from "../declarations/pragmas.ts";
 import { isOpenMp, openMpStatement } from "../openmp/directives.ts";
 import { once } from "../readings.ts";
 import { lookUp } from "../scope.ts";
+import { withReturnOutside } from "./final-return.ts";
 import { clauseVariable, section } from "./sections.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { block, nextStatement, type Items } from "../statements/statements.ts";
@@ -95,9 +96,9 @@ function operandReader(sema: Sema): OperandReader<Expr> {
     },
 
     variable(span: Span, clause: Clause<never>): Operand<Expr> | undefined {
-      sema.frame.inClause = true;
+      sema.frame.inClause = clause.name;
       const expr = readOperand(sema, span, (read) => clauseVariable(sema, read, clause.name));
-      sema.frame.inClause = false;
+      sema.frame.inClause = undefined;
       return expr && { expr, type: typeClassOf(expr) };
     },
 
@@ -197,5 +198,5 @@ export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: 
     );
   }
   const atomic = body && name === "atomic" ? atomicForms(sema, directive, body) : undefined;
-  out.push({ kind: "directive", span, directive, body, atomic });
+  out.push(withReturnOutside(sema, { kind: "directive", span, directive, body, atomic }));
 }

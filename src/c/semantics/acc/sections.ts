@@ -54,6 +54,10 @@ export function section(
     );
     return base;
   }
+  if (!element && base.kind === "section" && sema.frame.inClause === "present" && type.kind !== "unknown") {
+    sema.diagnostics.extension(span, `the elements are ${quoted(type)}, so this dimension is ignored`);
+    return base;
+  }
   if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
   if (element.kind === "function" || (!isComplete(element) && !sema.incomplete))
     return fault(span, `a section cannot have elements of type ${quoted(element)}`);

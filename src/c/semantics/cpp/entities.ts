@@ -7,6 +7,7 @@ import type { MemberDeclaration } from "../../model/layout.ts";
 import type { FunctionSymbol, Variable } from "../../model/symbols.ts";
 import type { Enumeration, Field, RecordDefinition, RecordType, Type } from "../../model/types.ts";
 import type { Declared } from "../declarations/declarations.ts";
+import type { Operand } from "../expressions/operands.ts";
 import { Scope, type Entity } from "../scope.ts";
 
 /** Syntax to be analysed later, or many times, and where its names are looked up. */
@@ -25,7 +26,7 @@ export type TemplateArgument =
       readonly symbol?: Variable | FunctionSymbol;
       /** The variable that was named for it, which a reference parameter wants instead. */ readonly named?: Variable;
       /** An object or a floating value as it was written, until the parameter's type says what it becomes. */
-      readonly written?: Expr;
+      readonly written?: Operand;
     }
   | { readonly kind: "template"; readonly template: ClassTemplate | AliasTemplate }
   | { readonly kind: "pack"; readonly elements: readonly TemplateArgument[] };
@@ -176,6 +177,8 @@ export interface FunctionInfo {
   cLinkage?: boolean;
   pure?: boolean;
   final?: boolean;
+  /** Whether it has an exception specification. */
+  hasNoexcept?: boolean;
   /** The condition after its `noexcept`, until it has been read. */
   noexceptIf?: Deferred;
   /** The condition of a `requires` after its parameters, and whether that holds, once it has been asked. */
@@ -214,6 +217,8 @@ export interface FunctionInfo {
 export interface Slot {
   /** What the functions that may fill it have in common. */
   readonly key: string;
+  /** What a call through it returns. An overrider's result may point to a derived class. */
+  readonly result: Type;
   /** A destructor has two slots, and the second frees the object too. */
   readonly deleting?: boolean;
 }

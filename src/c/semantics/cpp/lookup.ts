@@ -8,7 +8,7 @@ import { HINTS } from "../../syntax/hints.ts";
 import { reportUndeclared } from "../expressions/names.ts";
 import type { FunctionSet } from "../expressions/operands.ts";
 import { misread } from "../readings.ts";
-import { lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
+import { declarationOffset, isAmbiguousIn, lookUp, lookUpIn, Scope, type Entity } from "../scope.ts";
 import { quoted, type Sema } from "../sema.ts";
 import { instantiateType, instantiateVariable } from "./templates/class-templates.ts";
 import { satisfiesConcept } from "./templates/constraints.ts";
@@ -121,9 +121,7 @@ export function reportMissing(sema: Sema, scope: Scope | undefined, key: string,
 /** A template's body is analysed late, but its names mean what they did where it stands (C++17 17.6). */
 export function declaredBefore(found: readonly Callable[], { start }: Span): readonly Callable[] {
   if (found.length < 2) return found;
-  const earlier = found.filter(
-    (one) => homeOf(one).owner ?? (one.kind === "function" ? one.declared : one.span).start <= start,
-  );
+  const earlier = found.filter((one) => homeOf(one).owner ?? declarationOffset(one) <= start);
   return earlier.length > 0 ? earlier : found;
 }
 
@@ -185,8 +183,10 @@ export function resolveComponent(
   const searched = key === "operator=" ? (scope ?? classScopeAround(sema.scope)) : undefined;
   if (searched?.owner) assignmentOperators(sema, searched.owner);
   const filter = node.kind === "template_id" ? undefined : accept;
-  const entity = scope ? lookUpIn(scope, key, filter) : lookUp(sema.scope, key, filter);
+  const entity = scope ? lookUpIn(scope, key, filter) : lookUp(sema.scope, key, filter, node.start);
   if (!entity) return void reportMissing(sema, scope, key, node);
+  if (scope && entity.kind !== "type" && isQuiet(sema) && isAmbiguousIn(scope, key))
+    return void sema.error("type", node, `several bases have a member ${quoted(key)}`);
   if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
   if (
@@ -217,7 +217,7 @@ export function resolveName(sema: Sema, name: SyntaxNode): Resolved | undefined 
 export function peekEntity(sema: Sema, name: SyntaxNode, component = lastComponent(name)): Entity | undefined {
   const scope =
     name.kind === "qualified_name" ? quietly(sema, () => resolveQualifier(sema, name, component)).result : undefined;
-  if (!scope) return lookUp(sema.scope, nameKey(component));
+  if (!scope) return lookUp(sema.scope, nameKey(component), undefined, component.start);
   return scope instanceof Scope ? lookUpIn(scope, nameKey(component)) : undefined;
 }
 

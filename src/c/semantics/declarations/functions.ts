@@ -155,7 +155,13 @@ export function defineBody(
 ): void {
   const body: Body = { symbol, labels: [], labelScopes: [new Map()], loops: 0, breakable: 0, openSwitch: undefined };
   const outer = sema.frame;
-  sema.frame = outer.with({ body, unevaluated: false, inClause: false, misreadings: undefined, pendingRoutines: [] });
+  sema.frame = outer.with({
+    body,
+    unevaluated: false,
+    inClause: undefined,
+    misreadings: undefined,
+    pendingRoutines: [],
+  });
   for (const parameter of parameters) {
     parameter.owner = symbol;
     checkObjectType(sema, parameter);

@@ -70,12 +70,22 @@ export function loopBody(sema: Sema, node: SyntaxNode): Stmt {
   return statement;
 }
 
+const ASSIGNS_OWN_INCREMENT = /^(\w+)\s*=\s*\1\s*(?:\+\+|--)$/;
+
+/** The step `i = i++` is undefined in C and before C++17. NVIDIA's compilers take it for `i++`. */
+function stepOf(sema: Sema, node: SyntaxNode): SyntaxNode | undefined {
+  const step = node.field("update");
+  if (!step || sema.isCpp17 || !ASSIGNS_OWN_INCREMENT.test(step.text)) return step;
+  sema.extension(step, "the effect of this step is undefined; its assignment is ignored");
+  return step.field("right");
+}
+
 function forStatement(sema: Sema, node: SyntaxNode): Stmt {
   const init: Stmt[] = [];
   simpleStatement(sema, node.first!, init);
   const counted = sema.cpp && sema.cpp.iteratorLoop(sema, node);
   if (counted) return counted;
-  const [test, update] = [node.field("condition"), node.field("update")];
+  const [test, update] = [node.field("condition"), stepOf(sema, node)];
   return {
     kind: "for",
     span: node,

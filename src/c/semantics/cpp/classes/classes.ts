@@ -81,11 +81,8 @@ export function defineClass(
   sema.frame = outer.with({ cLinkage: false, openClasses: outer.openClasses + 1 });
   info.final = node.field("final") !== undefined;
   info.access = node.field("keyword")!.kind === "class" ? "private" : "public";
-  const bases = readBases(
-    sema,
-    info,
-    node.children.find((child) => child.kind === "base_list"),
-  );
+  const baseList = node.children.find((child) => child.kind === "base_list");
+  const bases = sema.within(info.scope.parent ?? sema.scope, () => readBases(sema, info, baseList));
   if (tags) info.tags = tags;
   // Until the layout is known, conversions to the bases can only be judged.
   info.bases = bases.map(({ base: { type }, virtual }) => ({

@@ -13,14 +13,16 @@ import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
 import { callValue } from "../../expressions/calls.ts";
 import { memberPaths, selectField } from "../../expressions/members.ts";
+import { initializeAt } from "../../expressions/objects.ts";
 import { knownParts, type FunctionSet, type Operand } from "../../expressions/operands.ts";
 import { arithmetic, choice, comparison, holding, logical, unaryOperation } from "../../expressions/operators.ts";
 import { Scope } from "../../scope.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
 import { decltypeOf } from "../declarations/specifiers.ts";
-import { displaced, toBase } from "../expressions/casts.ts";
+import { displaced, offsetOfBase, toBase } from "../expressions/casts.ts";
 import { CONVERSION, EXACT, isNullLiteral, type Conversion } from "../overloading/conversions.ts";
+import { constructing } from "../overloading/initialization.ts";
 import { asInstance, dependentType, templateArgument, typeArgument } from "../templates/dependent.ts";
 import {
   about,
@@ -30,10 +32,11 @@ import {
   type FieldEntity,
   type TemplateSource,
 } from "../entities.ts";
-import { instanceForType, instancesWithoutCall } from "../templates/function-templates.ts";
 import { resolveComponent, resolveQualifier } from "../lookup.ts";
 import { temporary } from "../expressions/temporaries.ts";
 import { functionValue, useFunction } from "../declarations/usage.ts";
+import { functionWithType } from "../templates/ordering.ts";
+import { checkAccess } from "./access.ts";
 import { slotIndex } from "./virtuals.ts";
 
 const { longType } = types;
@@ -126,7 +129,9 @@ export function nullMemberPointer(type: Type, span: Span): Expr {
   );
 }
 
-export function pointerToField(sema: Sema, { owner, name, type }: FieldEntity, span: Span): Expr {
+export function pointerToField(sema: Sema, entity: FieldEntity, span: Span): Expr {
+  const { owner, name, type } = entity;
+  checkAccess(sema, owner, entity, span);
   const path = memberPaths(owner.type.record).get(name);
   if (!path) return sema.unsupported(span, "a pointer to a member of a class that is still incomplete");
   if (path.at(-1)!.bits || types.isReference(type))
@@ -147,6 +152,8 @@ export function typeOfMethod(symbol: FunctionSymbol, span: Span): Type {
 }
 
 export function pointerToMethod(sema: Sema, symbol: FunctionSymbol, span: Span): Expr {
+  const { home, instance } = about(symbol);
+  if (home.owner) checkAccess(sema, home.owner, symbol, span, instance?.template);
   sema.withoutEvaluating(() => useFunction(sema, symbol, span));
   const first =
     about(symbol).flags & VIRTUAL
@@ -169,13 +176,36 @@ export function withWords(sema: Sema, pointer: Expr, use: (first: Expr, adjustme
 
 function chosenMethod(sema: Sema, set: FunctionSet, member: Type): FunctionSymbol | undefined {
   if (member.kind !== "function") return undefined;
-  const deduced = set.candidates.map((one) =>
-    one.kind === "function" ? undefined : instanceForType(sema, one, set.templateArguments, member, set.span),
-  );
-  return [...instancesWithoutCall(sema, set), ...deduced].find((symbol) => {
-    const own = symbol && about(symbol).role !== "function" && asMemberPointer(typeOfMethod(symbol, set.span));
-    return own && own.member === types.mayThrow(member);
+  return functionWithType(sema, set, member, (symbol) => {
+    const own = about(symbol).role === "function" ? undefined : asMemberPointer(typeOfMethod(symbol, set.span));
+    return own?.member === types.mayThrow(member);
   });
+}
+
+/** Converts a member pointer to one of another class, whose objects start `distance` bytes before those of its own. */
+function movedMemberPointer(sema: Sema, from: Expr, to: Type, distance: number): Expr {
+  const { span } = from;
+  if (distance === 0) return load(dereference(convert(addressOf(temporary(sema, from)), types.pointerTo(to))));
+  const isMethod = asMemberPointer(to)?.member.kind === "function";
+  const plusDistance = (word: Expr, isNull: Expr): Expr =>
+    choice(isNull, word, arithmetic(sema, "+", word, integerExpr(distance, longType, span), span), span);
+  return constructing(to, span, (object) =>
+    withWords(sema, from, (first, adjustment) => {
+      const isNull = comparison(sema, "==", first, integerExpr(isMethod ? 0 : -1, longType, span), span);
+      const words = isMethod ? [first, plusDistance(adjustment, isNull)] : [plusDistance(first, isNull)];
+      const elements = words.map((value, at) => ({ offset: at * longType.size, value }));
+      return initializeAt(object, { kind: "aggregate", type: to, category: "prvalue", span, elements });
+    }),
+  );
+}
+
+/** Casts between member pointers in the ways that are not implicit. Undefined if it cannot. */
+export function memberPointerCast(sema: Sema, from: Expr, to: Type, isStatic: boolean): Expr | undefined {
+  const [source, target] = [asMemberPointer(from.type), asMemberPointer(to)];
+  if (!source || !target || (source.member.kind === "function") !== (target.member.kind === "function"))
+    return undefined;
+  const offset = isStatic ? offsetOfBase(source.owner, target.owner) : 0;
+  return offset === undefined ? undefined : movedMemberPointer(sema, from, to.unqualified, -offset);
 }
 
 /** The standard conversions to a member pointer's type, and from one to `bool`. */
@@ -184,9 +214,14 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
   const target = asMemberPointer(to);
   if (from.kind === "functions") {
     const symbol = target && chosenMethod(sema, from, target.member);
-    const fits =
-      symbol && pathToBase(target.owner, about(symbol).home.owner!.type)?.every(({ offset }) => offset === 0);
-    return fits ? { rank: EXACT, apply: () => ({ ...pointerToMethod(sema, symbol, span), type: to }) } : undefined;
+    const owner = symbol && about(symbol).home.owner;
+    const offset = target && owner && offsetOfBase(target.owner, owner.type);
+    if (!symbol || offset === undefined) return undefined;
+    const apply = (): Expr => {
+      const own = pointerToMethod(sema, symbol, span);
+      return offset === 0 ? { ...own, type: to } : movedMemberPointer(sema, own, to, offset);
+    };
+    return { rank: EXACT, apply };
   }
   if (target && isNullLiteral(from)) return { rank: CONVERSION, apply: () => nullMemberPointer(to, span) };
   const source = asMemberPointer(from.type);
@@ -198,11 +233,10 @@ export function memberPointerConversion(sema: Sema, from: Expr | FunctionSet, to
   if (!source || !target || from.type.unqualified === to) return undefined;
   const alike =
     types.mayThrow(types.qualify(source.member, target.member.qualifiers)) === types.mayThrow(target.member);
-  if (!alike || !pathToBase(target.owner, source.owner)?.every(({ offset }) => offset === 0)) return undefined;
-  return {
-    rank: CONVERSION,
-    apply: () => load(dereference(convert(addressOf(temporary(sema, from)), types.pointerTo(to)))),
-  };
+  const offset = alike ? offsetOfBase(target.owner, source.owner) : undefined;
+  return offset === undefined
+    ? undefined
+    : { rank: CONVERSION, apply: () => movedMemberPointer(sema, from, to, offset) };
 }
 
 /** Of two member pointers of one type. */

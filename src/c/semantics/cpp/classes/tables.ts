@@ -10,9 +10,9 @@ import { implicitFunction } from "../../declarations/functions.ts";
 import { holding } from "../../expressions/operators.ts";
 import { quoted, Sema } from "../../sema.ts";
 import { register, useFunction } from "../declarations/usage.ts";
-import { about, ClassInfo, type Slot } from "../entities.ts";
+import { about, ClassInfo, classOf, type Slot } from "../entities.ts";
 import { callFunction } from "../expressions/calls.ts";
-import { displaced } from "../expressions/casts.ts";
+import { displaced, pointerToBase, toBase } from "../expressions/casts.ts";
 import { mangleFunction, mangleType } from "../mangle.ts";
 import { apart, instantiating } from "../state.ts";
 import { isClassDefinedElsewhere } from "../templates/explicit-instances.ts";
@@ -28,7 +28,7 @@ import {
 } from "./table-layout.ts";
 import { fillTable, generatedTable, generatedVariable, typeInfoVariable } from "./type-info.ts";
 import { deletingVariant, variantOf } from "./variants.ts";
-import { keyFunction } from "./virtuals.ts";
+import { keyFunction, resultPath } from "./virtuals.ts";
 
 const { voidPointerType } = types;
 
@@ -58,20 +58,47 @@ export function virtualBaseAt(pointer: Expr, info: ClassInfo, base: Type): Expr 
 
 const mangledNumber = (number: number): string => `${number < 0 ? "n" : ""}${Math.abs(number)}_`;
 
-/** A function that moves `this` by a distance, and then by the one in a word of the table there. */
-function thunkTo(sema: Sema, target: FunctionSymbol, distance: number, word: number | undefined): FunctionSymbol {
+function mangledMove(distance: number, word: number | undefined): string {
+  return word === undefined ? `h${mangledNumber(distance)}` : `v${mangledNumber(distance)}${mangledNumber(8 * word)}`;
+}
+
+/** The part of a thunk's name that says how its result is adjusted. */
+function mangledResultMove({ type }: FunctionSymbol, path: readonly types.Field[]): string {
+  const shared = path.findLastIndex(({ virtual }) => virtual);
+  const distance = path.slice(shared + 1).reduce((sum, { offset }) => sum + offset, 0);
+  const derived = shared >= 0 && type.result.kind === "pointer" ? classOf(type.result.target) : undefined;
+  return mangledMove(distance, derived && virtualBaseWord(derived, path[shared].type));
+}
+
+/**
+ * Returns what a slot holds for a function. That is a thunk if `this` must move, first by a distance and then by the one in a word
+ * of the table there, or if the result must be converted to a base.
+ */
+function thunkTo(sema: Sema, target: FunctionSymbol, slot: Slot, distance: number, word?: number): FunctionSymbol {
+  const path = resultPath(target, slot);
+  if (distance === 0 && word === undefined && !path) return target;
   register(sema, target);
-  const moves =
-    word === undefined ? `h${mangledNumber(distance)}` : `v${mangledNumber(distance)}${mangledNumber(8 * word)}`;
+  const moves = path
+    ? `c${mangledMove(distance, word)}${mangledResultMove(target, path)}`
+    : mangledMove(distance, word);
   const name =
     about(target).key === "~" && !about(target).isVariant ? mangleFunction(sema, target, 1).name : target.linkName;
   const adjusted = (self: Expr): Expr =>
     holding(displaced(self, distance, self.type), (held) =>
       word === undefined ? held : displaced(held, tableWord(held, word, types.longType), self.type),
     );
+  const { result } = slot;
+  const converted = (value: Expr): Expr => {
+    if (!path) return value;
+    return types.isReference(result)
+      ? toBase(value, result.target)
+      : (pointerToBase(value, result.unqualified) ?? value);
+  };
+  const { parameters, variadic } = target.type;
   return variantOf(sema, target, {
     linkName: `_ZT${moves}${name.slice("_Z".length)}`,
-    call: (self, given, span) => [callFunction(sema, target, [adjusted(self), ...given], span)],
+    type: path && types.functionOf(result, parameters, variadic),
+    call: (self, given, span) => [converted(callFunction(sema, target, [adjusted(self), ...given], span))],
   });
 }
 
@@ -80,8 +107,9 @@ function entryFor(
   sema: Sema,
   top: Subobject,
   table: Subobject,
-  { key, deleting }: Slot,
+  slot: Slot,
 ): { method: FunctionSymbol; make: () => FunctionSymbol } {
+  const { key, deleting } = slot;
   const declaring = primaryChain(table).find(({ info }) => info.virtuals.has(key)) ?? table;
   const { method, part } = finalOverrider(top, declaring, key);
   const make = (): FunctionSymbol => {
@@ -91,9 +119,9 @@ function entryFor(
     const target = deleting ? deletingVariant(sema, method) : method;
     const root = declaring.virtualRoot;
     if (!root || root === part.virtualRoot || declaring.offset !== table.offset)
-      return part.offset === table.offset ? target : thunkTo(sema, target, part.offset - table.offset, undefined);
+      return thunkTo(sema, target, slot, part.offset - table.offset);
     const word = WORDS.offsets - offsetWords(root).findIndex((one) => "key" in one && one.key === key);
-    return thunkTo(sema, target, root.offset - table.offset, word);
+    return thunkTo(sema, target, slot, root.offset - table.offset, word);
   };
   return { method, make };
 }

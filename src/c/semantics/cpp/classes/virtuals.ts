@@ -7,7 +7,7 @@ import * as types from "../../../model/types.ts";
 import { CONSTEXPR, INLINE, VIRTUAL } from "../../declarations/specifiers.ts";
 import { subscript } from "../../expressions/operators.ts";
 import { quoted, Sema } from "../../sema.ts";
-import { about, ClassInfo, classOf, lineage, pathToBase } from "../entities.ts";
+import { about, ClassInfo, classOf, lineage, pathToBase, type Slot } from "../entities.ts";
 import { argumentsKey, typeArgument } from "../templates/dependent.ts";
 import { destructorOf } from "./special-members.ts";
 import { finalOverrider, partsWithin, subobjectsOf } from "./subobjects.ts";
@@ -20,15 +20,14 @@ function slotKey(symbol: FunctionSymbol): string {
 
 const DESTRUCTOR_KEY = "~()0";
 
-function checkCovariance(sema: Sema, overrider: FunctionSymbol, method: FunctionSymbol): void {
-  const [own, inherited] = [overrider.type.result, method.type.result];
-  if (own.kind !== "pointer" || inherited.kind !== "pointer" || own.target.unqualified === inherited.target.unqualified)
-    return;
-  if (pathToBase(own.target, inherited.target)?.some((field) => field.offset > 0 || field.virtual))
-    sema.unsupported(overrider.span, "a covariant result whose base lies at an offset");
+/** The bases through which an overrider's covariant result is converted for a slot, if that moves the pointer. */
+export function resultPath(method: FunctionSymbol, { result }: Slot): types.Field[] | undefined {
+  const own = method.type.result;
+  const path = own.kind === "pointer" && result.kind === "pointer" ? pathToBase(own.target, result.target) : undefined;
+  return path?.some(({ offset, virtual }) => offset > 0 || virtual) ? path : undefined;
 }
 
-/** A function has a new slot unless the primary base has one for it. */
+/** A function has a new slot unless the primary base has one for it, whose result needs no adjustment. */
 export function findVirtuals(sema: Sema, info: ClassInfo): void {
   if (!info.isDynamic) return;
   const ancestors = lineage(info).slice(1);
@@ -38,14 +37,12 @@ export function findVirtuals(sema: Sema, info: ClassInfo): void {
     const own = about(method);
     if (own.role === "function" || own.role === "constructor") continue;
     const key = slotKey(method);
-    for (const overridden of ancestors.flatMap(({ virtuals }) => virtuals.get(key) ?? [])) {
-      checkCovariance(sema, method, overridden);
-      own.flags |= VIRTUAL;
-    }
+    if (ancestors.some(({ virtuals }) => virtuals.has(key))) own.flags |= VIRTUAL;
     if (!(own.flags & VIRTUAL)) continue;
     info.virtuals.set(key, method);
-    if (info.slots.some((slot) => slot.key === key)) continue;
-    info.slots.push({ key }, ...(own.role === "destructor" ? [{ key, deleting: true }] : []));
+    if (info.slots.some((slot) => slot.key === key && !resultPath(method, slot))) continue;
+    const slot = { key, result: method.type.result };
+    info.slots.push(slot, ...(own.role === "destructor" ? [{ ...slot, deleting: true }] : []));
   }
   info.isPolymorphic = info.virtuals.size > 0 || ancestors.some(({ isPolymorphic }) => isPolymorphic);
 }
@@ -88,7 +85,9 @@ export function keyFunction({ templated, virtuals }: ClassInfo): FunctionSymbol 
 export function slotIndex(method: FunctionSymbol, deleting = false): number {
   const key = slotKey(method);
   return Math.max(
-    about(method).home.owner!.slots.findIndex((slot) => slot.key === key && !slot.deleting !== deleting),
+    about(method).home.owner!.slots.findIndex(
+      (slot) => slot.key === key && !slot.deleting !== deleting && !resultPath(method, slot),
+    ),
     0,
   );
 }

@@ -24,6 +24,7 @@ import { copyOf, type Initializer } from "../overloading/initialization.ts";
 import { variableValue } from "../expressions/names.ts";
 import { defineAutomatic } from "./initializers.ts";
 import { bindingTypes } from "./specifiers.ts";
+import { defineUnnamedStatic } from "./variables.ts";
 
 /** The value of `std::tuple_size` for a type that has one. */
 function tupleSize(sema: Sema, type: types.Type, node: SyntaxNode): number | undefined {
@@ -84,18 +85,27 @@ export function declareBindings(
     return { style: "equals", operands: [copyOf(sema, first)] };
   };
   const automatic = sema.body && !(flags & STATIC);
+  const staticOut = sema.body && out;
   if (automatic) defineAutomatic(sema, hidden, copyingArrays, out);
-  const whole = automatic ? variableExpr(hidden, list) : sema.unsupported(list, "a static structured binding");
+  const whole = automatic ? variableExpr(hidden, list) : defineUnnamedStatic(sema, hidden, copyingArrays, staticOut);
   const parts = partsOf(sema, whole, list);
   if (parts?.length !== names.length && !sema.incomplete)
     sema.mistyped(list, `${quoted(whole.type)} does not have ${names.length} parts to bind`, whole);
   for (const [at, name] of names.entries()) {
     const variable = sema.newVariable(name.text, types.pointerTo(autoType, "rvalue-reference"), name, "automatic");
-    const part = (): Expr => {
-      const named = parts?.[at]?.() ?? unknownExpr(name);
-      return named.kind === "member" && named.field.bits ? sema.unsupported(name, "binding a bit-field") : named;
-    };
-    defineAutomatic(sema, variable, () => ({ style: "equals", operands: [part()] }), out);
+    const named = sema.withoutEvaluating(() => parts?.[at]?.());
+    // No reference can be bound to a bit-field.
+    if (named?.kind === "member" && (named.field.bits || !automatic)) {
+      declareName(sema, name.text, { kind: "value", value: named, span: name }, name);
+      continue;
+    }
+    const initializer = (): Initializer => ({ style: "equals", operands: [parts?.[at]?.() ?? unknownExpr(name)] });
+    if (!automatic) {
+      const value = defineUnnamedStatic(sema, variable, initializer, staticOut);
+      declareName(sema, name.text, { kind: "value", value, span: name }, name);
+      continue;
+    }
+    defineAutomatic(sema, variable, initializer, out);
     bindingTypes.set(variable, types.referent(variable.type));
     declareName(sema, variable.name, variable, name);
   }

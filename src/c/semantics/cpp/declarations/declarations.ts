@@ -152,6 +152,12 @@ function asFunctionIfItCanBe(
   return declarators;
 }
 
+/** A friend with a qualified name or a template's arguments has been declared already, so only its access matters. */
+function namesEarlierFriend(owner: SyntaxNode): boolean {
+  const kind = declaredName(owner.field("declarator"))?.kind;
+  return !owner.field("body") && (kind === "qualified_name" || kind === "template_id");
+}
+
 function simpleDeclaration(
   sema: Sema,
   node: SyntaxNode,
@@ -162,7 +168,7 @@ function simpleDeclaration(
 ): void {
   let declarators = node.kind === "function_definition" ? [node] : declaratorsOf(node);
   const { children } = node;
-  if (noteFriend(sema, node) && declarators.length === 0) return;
+  if (noteFriend(sema, node) && declarators.every(namesEarlierFriend)) return;
   const invented =
     sema.isCpp20 && whole === node && declarators.length === 1
       ? inventedParameters(declarators[0].field("declarator"))

@@ -177,6 +177,7 @@ function absorb(symbol: FunctionSymbol, declared: Declared): void {
   info.final ||= suffixes.some((one) => one.kind === "virtual_specifier" && one.text === "final");
   const promise = suffixes.find(({ kind }) => kind === "noexcept" || kind === "throw_specifier");
   if (promise) symbol.noThrow = !promise.first;
+  info.hasNoexcept ||= promise !== undefined;
   if (promise?.kind === "noexcept" && promise.first) info.noexceptIf = { node: promise.first, scope: after() };
   const requirement = suffixes.find(({ kind }) => kind === "requires_clause")?.first;
   if (requirement) info.requirement ??= { node: requirement, scope: after() };
@@ -284,7 +285,6 @@ function findOrCreate(sema: Sema, declared: Declared): { symbol: FunctionSymbol;
 export function declareCppFunction(sema: Sema, declared: Declared, owner: SyntaxNode, specializing: boolean): void {
   const { name, flags } = declared;
   const defines = owner.field("body") !== undefined;
-  if (flags & FRIEND && !defines && (name.kind === "qualified_name" || name.kind === "template_id")) return;
   const specialized = specializing ? specializedFunction(sema, declared) : undefined;
   const { symbol, fresh = false } = specializing ? { symbol: specialized } : (findOrCreate(sema, declared) ?? {});
   applyPendingRoutines(sema, symbol, defines);

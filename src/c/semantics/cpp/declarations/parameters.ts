@@ -48,7 +48,9 @@ export function cppParameters(sema: Sema, node: SyntaxNode, defaults: Map<Variab
   const declarator = node.field("declarator");
   if (!declaresPack(declarator) || endsInEllipsis(sema, node)) {
     const [variable, value] = [readParameter(sema, node), node.field("default")];
-    if (value) defaults.set(variable, value);
+    // The parser takes `int()` for a type, which only a template's parameter can have as its default.
+    if (value)
+      defaults.set(variable, (value.kind === "type_descriptor" && sema.reader.piece(value, "expression")) || value);
     return [variable];
   }
   const { results, dependent } = expand(sema, node, () => readParameter(sema, node), packsOf(sema, node));

@@ -6,6 +6,7 @@ import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { CONSTEXPR, INLINE } from "../../declarations/specifiers.ts";
 import { quoted, type Sema } from "../../sema.ts";
+import { isNoexcept } from "../statements/exceptions.ts";
 import { defineOutOfLine } from "../templates/class-templates.ts";
 import { about, functions } from "../entities.ts";
 import { mangleFunction } from "../mangle.ts";
@@ -64,6 +65,7 @@ export function useFunction(sema: Sema, symbol: FunctionSymbol, span: Span): voi
   // An error is best shown from the user's own code.
   info.neededAt = sema.inLibrary(span) ? (sema.cppState.instantiating[0]?.span ?? span) : span;
   info.depth = sema.cppState.depth;
+  if (info.role === "destructor") isNoexcept(sema, symbol);
   register(sema, symbol);
   sema.cppState.needed.push(symbol);
 }

@@ -49,6 +49,7 @@ export function newStatic(sema: Sema, declared: Declared, home: Scope, instance?
   const { name, flags } = declared;
   const type = types.qualify(declared.type, flags & CONSTEXPR ? types.CONST : 0);
   const variable = sema.newVariable(nameKey(name), type, name, flags & THREAD ? "thread" : "static");
+  variable.declared = name;
   const inNamespace = home.kind === "namespace";
   const isStatic =
     inNamespace && ((flags & STATIC) !== 0 || (isUnchanging(type) && !(flags & (EXTERN | INLINE)) && !instance));
@@ -63,6 +64,31 @@ export function newStatic(sema: Sema, declared: Declared, home: Scope, instance?
   return variable;
 }
 
+/** Makes a static variable of each temporary that it is given, and adds that to `steps` with its value. */
+function keepingIn(sema: Sema, steps: [Variable, Expr][]): (temporary: TemporaryExpr) => Expr {
+  return ({ type, span, value }) => {
+    const kept = hiddenStatic(sema, ".reference_temporary", type, span);
+    steps.push([kept, { kind: "full-expression", type, category: "prvalue", span, operand: value }]);
+    return variableExpr(kept, span);
+  };
+}
+
+/** Defines a static variable with the type that `model` comes to have. Returns the object that it is or refers to. */
+export function defineUnnamedStatic(
+  sema: Sema,
+  model: Variable,
+  read: () => Initializer | undefined,
+  out?: Stmt[],
+): Expr {
+  const steps: [Variable, Expr][] = [];
+  const value = valueFor(sema, model, read, keepingIn(sema, steps), 0);
+  const { type, span } = model;
+  const variable = hiddenStatic(sema, ".binding", types.isReference(type) ? types.pointerTo(type.target) : type, span);
+  initializeStatic(sema, variable, value, steps, out);
+  const named = variableExpr(variable, span);
+  return types.isReference(type) ? dereference(load(named)) : named;
+}
+
 /** Gives a static variable its value. `out` takes the code that a local one needs. */
 export function defineStatic(
   sema: Sema,
@@ -73,13 +99,9 @@ export function defineStatic(
 ): void {
   const reference = referenceTypes.get(variable);
   const subject = reference ? { ...variable, type: reference } : variable;
+  const read = (): Initializer | undefined => readInitializer(sema, owner);
   const steps: [Variable, Expr][] = [];
-  const keep = ({ type, span, value }: TemporaryExpr): Expr => {
-    const kept = hiddenStatic(sema, ".reference_temporary", type, span);
-    steps.push([kept, { kind: "full-expression", type, category: "prvalue", span, operand: value }]);
-    return variableExpr(kept, span);
-  };
-  const value = valueFor(sema, subject, () => readInitializer(sema, owner), keep, declared.flags, owner.field("value"));
+  const value = valueFor(sema, subject, read, keepingIn(sema, steps), declared.flags, owner.field("value"));
   if (types.isReference(variable.type)) enterStatic(sema, declaringScope(sema.scope), variable, declared.name);
   if (value) noteConstant(sema, variable, value);
   sema.initialized.add(variable);
@@ -113,7 +135,10 @@ function staticMember(sema: Sema, declared: Declared, owner: SyntaxNode, home: S
         instantiating(sema, home, owner, what, () => defineOutOfLine(sema, home.owner!, variable.name)),
       );
   };
-  const isLazy = home.owner!.templated || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
+  // A pointer to a member needs the class's layout, which is not yet known.
+  const mayNeedLayout = (declared.flags & CONSTEXPR) !== 0 && /&\s*\w+\s*::/.test(owner.text);
+  const isLazy =
+    home.owner!.templated || mayNeedLayout || (sema.inLibrary(owner) && initialized && !hasPlaceholder(variable.type));
   if (!isLazy || referenceTypes.has(variable) || sema.frame.pendingRoutines.length > 0) return define();
   sema.cppState.lazyVariables.set(variable, () => {
     sema.cppState.lazyVariables.delete(variable);

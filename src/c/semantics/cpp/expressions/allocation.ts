@@ -1,8 +1,8 @@
 /** `new` and `delete`, with the array cookies of the Itanium ABI. */
 import type { Span } from "../../../../source/text.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
-import { convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
-import type { Expr } from "../../../model/expressions.ts";
+import { addressOf, convert, dereference, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import { directCallee, type Expr } from "../../../model/expressions.ts";
 import { alignOf, sizeOf } from "../../../model/layout.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
@@ -19,11 +19,15 @@ import { hasLayout } from "../../expressions/queries.ts";
 import { lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { VIRTUAL } from "../../declarations/specifiers.ts";
+import { WORDS } from "../classes/table-layout.ts";
+import { tableWord } from "../classes/tables.ts";
 import { deducedType } from "../declarations/initializers.ts";
 import { quietly } from "../state.ts";
-import { callSet } from "./calls.ts";
+import { isNoexcept } from "../statements/exceptions.ts";
+import { functionWithType } from "../templates/ordering.ts";
+import { callFunction, callSet } from "./calls.ts";
 import { directInitializer, displaced } from "./casts.ts";
-import { about, classOf, type Callable } from "../entities.ts";
+import { about, classOf, functions, type Callable } from "../entities.ts";
 import { addCallable, makeFunction } from "../declarations/functions.ts";
 import {
   defaultInitialize,
@@ -34,7 +38,7 @@ import {
 } from "../overloading/initialization.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf } from "../classes/special-members.ts";
-import { destroy, guarded, initializeEach, needsDestruction } from "./temporaries.ts";
+import { destroy, guarded, initializeEach, needsDestruction, temporary } from "./temporaries.ts";
 import { checkNotAbstract, virtualCallee } from "../classes/virtuals.ts";
 
 const DEFAULT_ALIGNMENT = 16;
@@ -87,30 +91,97 @@ function allocate(
   return callSet(sema, { kind: "functions", span: node, name, candidates }, [size, ...placement], node);
 }
 
+const isUnsized = (one: Callable): boolean => one.kind === "function" && one.type.parameters.length === 1;
+
 /** `size` is the object's, for an `operator delete` that wants it. */
 export function deallocate(sema: Sema, type: Type, pointer: Expr, size: Expr, array: boolean, global = false): Expr {
   const name = array ? "operatordelete[]" : "operatordelete";
-  const { candidates } = operatorsFor(sema, type, name, global);
-  const unsized = candidates.some((one) => one.kind === "function" && one.type.parameters.length === 1);
-  const given = [convert(pointer, voidPointerType), ...(unsized ? [] : [size])];
+  const { candidates, own } = operatorsFor(sema, type, name, global);
+  const address = convert(pointer, voidPointerType);
+  if (!own && types.isComplete(type) && alignOf(type) > DEFAULT_ALIGNMENT) {
+    const alignment = integerExpr(alignOf(type), sizeType, pointer.span);
+    return callRuntime(sema, `_Zd${array ? "a" : "l"}PvSt11align_val_t`, voidType, [address, alignment], pointer.span);
+  }
+  const given = candidates.some(isUnsized) ? [address] : [address, size];
   return callSet(sema, { kind: "functions", span: pointer.span, name, candidates }, given, pointer.span);
 }
 
-/** What frees the memory of a `new` whose initializer throws. A class may have deleted that function. */
-function freeAgain(
-  sema: Sema,
-  type: Type,
-  pointer: Expr,
-  size: Expr,
-  array: boolean,
-  node: SyntaxNode,
-): Expr | undefined {
-  const free = (): Expr => deallocate(sema, type, pointer, size, array, node.field("global") !== undefined);
-  return quietly(sema, free).failed ? undefined : free();
+/** The `operator new` of `<new>` that only returns the address that it is given. */
+function isInPlace(memory: Expr): boolean {
+  const symbol = memory.kind === "call" ? directCallee(memory) : undefined;
+  return (
+    symbol?.type.parameters.length === 2 &&
+    symbol.type.parameters[1] === voidPointerType &&
+    !functions.get(symbol)?.home.owner
+  );
 }
 
-/** The bytes before an array that say how many elements must be destroyed. */
-const cookieSize = (type: Type): number => (needsDestruction(type) ? Math.max(8, alignOf(type)) : 0);
+function mayGiveNull(sema: Sema, memory: Expr): boolean {
+  const symbol = memory.kind === "call" ? directCallee(memory) : undefined;
+  return symbol !== undefined && functions.get(symbol)?.home.owner !== undefined && isNoexcept(sema, symbol);
+}
+
+/** Evaluates scalars once each, in order. */
+function holdingAll(values: readonly Expr[], use: (held: Expr[]) => Expr, held: Expr[] = []): Expr {
+  const [first, ...rest] = values;
+  return first ? holding(first, (one) => holdingAll(rest, use, [...held, one])) : use(held);
+}
+
+/**
+ * Allocates, and has `build` make the object at that address. If that throws, the memory goes to the `operator delete` that matches
+ * the allocation, with the same placement arguments. A class may lack that function, or have deleted it.
+ */
+function buildIn(sema: Sema, { type, memory, size, array, node }: Allocation, build: (start: Expr) => Expr): Expr {
+  const global = node.field("global") !== undefined;
+  const isPlaced = node.field("placement") !== undefined;
+  const finish = (call: Expr, free: (start: Expr) => Expr | undefined): Expr =>
+    holding(call, (start) => {
+      const built = guarded(build(start), free(start));
+      return sequence(isPlaced || mayGiveNull(sema, call) ? ifNotNull(start, built) : built, start, node);
+    });
+  if (!isPlaced) {
+    return finish(memory, (start) => {
+      const free = (): Expr => deallocate(sema, type, start, size, array, global);
+      return quietly(sema, free).failed ? undefined : free();
+    });
+  }
+  if (memory.kind !== "call" || isInPlace(memory)) return finish(memory, () => undefined);
+  const [bytes, ...placement] = memory.arguments;
+  const wanted = types.functionOf(voidType, [voidPointerType, ...memory.signature.parameters.slice(1)]);
+  const { candidates } = operatorsFor(sema, type, array ? "operatordelete[]" : "operatordelete", global);
+  const set = { kind: "functions", span: node, name: "operator delete", candidates } as const;
+  const symbol = functionWithType(sema, set, wanted, (one) => one.type === wanted && !about(one).deleted);
+  if (!symbol) return finish(memory, () => undefined);
+  // An object that is passed as bytes is kept in a temporary, so that it can be passed twice.
+  const isCopied = (argument: Expr): boolean => argument.type.kind === "record";
+  const scalars = placement.map((argument) => (isCopied(argument) ? addressOf(temporary(sema, argument)) : argument));
+  return holdingAll(scalars, (held) => {
+    const given = held.map((one, at) => {
+      if (!isCopied(placement[at])) return one;
+      return placement[at].category === "prvalue" ? load(dereference(one)) : dereference(one);
+    });
+    return finish({ ...memory, arguments: [bytes, ...given] }, (start) =>
+      callFunction(sema, symbol, [start, ...given], node),
+    );
+  });
+}
+
+interface Allocation {
+  readonly type: Type;
+  /** The call of `operator new`. */
+  readonly memory: Expr;
+  readonly size: Expr;
+  readonly array: boolean;
+  readonly node: SyntaxNode;
+}
+
+/** The bytes before an array that say how many elements it has. Its destructors need that, or an `operator delete[]` that takes a size. */
+function cookieSize(sema: Sema, type: Type): number {
+  const { candidates, own } = operatorsFor(sema, type, "operatordelete[]", false);
+  const isNeeded = needsDestruction(type) || (own && !candidates.some(isUnsized));
+  return isNeeded ? Math.max(8, alignOf(type)) : 0;
+}
+
 const cookieOf = (first: Expr): Expr => dereference(displaced(first, -8, types.pointerTo(sizeType)));
 const nothing = (span: Span): Expr => discarded(integerExpr(0, types.intType, span));
 const ifNotNull = (pointer: Expr, action: Expr): Expr =>
@@ -149,8 +220,10 @@ function newArray(
   if (length.type.kind !== "integer")
     return sema.mistyped(length.span, `an array's length must be an integer, not ${quoted(length.type)}`, length);
   const size = (value: number | bigint): Expr => integerExpr(value, sizeType, node);
-  const inPlace = placement.length === 1 && "type" in placement[0] && placement[0].type.kind !== "record";
-  const cookie = inPlace ? 0 : cookieSize(element);
+  const inPlace =
+    placement.length === 1 &&
+    isInPlace(quietly(sema, () => allocate(sema, element, size(0), true, placement, node)).result);
+  const cookie = inPlace ? 0 : cookieSize(sema, element);
   const result = types.pointerTo(element);
   return holding(convert(length, sizeType), (count) => {
     // A size that overflows must make the allocation fail.
@@ -164,30 +237,41 @@ function newArray(
       placement,
       node,
     );
-    if (memory.kind === "unknown" || (!initializer && !cookie && !needsConstruction(element)))
-      return memory.kind === "unknown" ? memory : convert(memory, result);
-    return holding(memory, (start) => {
+    if (memory.kind === "unknown") return memory;
+    if (!initializer && !cookie && !needsConstruction(element)) return convert(memory, result);
+    const allocated = buildIn(sema, { type: element, memory, size: bytes, array: true, node }, (start) => {
       const first = displaced(start, cookie, result);
       const innermost = sizeOf(element) / sizeOf(types.innermostElement(element));
       const stamp = cookie
         ? initializeAt(cookieOf(first), arithmetic(sema, "*", count, size(innermost), node))
         : nothing(node);
-      const undo = placement.length > 0 ? undefined : freeAgain(sema, element, start, bytes, true, node);
-      const built = sequence(
-        sequence(stamp, guarded(initializeElements(sema, first, count, initializer, node), undo)),
-        first,
-        node,
-      );
-      return placement.length > 0 ? choice(convert(start, types.boolType), built, convert(start, result), node) : built;
+      return sequence(stamp, initializeElements(sema, first, count, initializer, node));
     });
+    if (cookie === 0) return convert(allocated, result);
+    return holding(allocated, (start) =>
+      choice(convert(start, types.boolType), displaced(start, cookie, result), convert(start, result), node),
+    );
   });
+}
+
+/** The length in `new T[]{a, b}`. */
+function listedLength(sema: Sema, initializer: Initializer | undefined, span: Span): Expr {
+  const [braces] = initializer?.operands ?? [];
+  if (braces?.kind !== "braces") return sema.mistyped(span, "an array without a length needs an initializer in braces");
+  const [only, other] = braces.items;
+  const isString = only?.value.kind === "string" && !other && only.value.type.kind === "array";
+  return isString
+    ? sema.unsupported(span, "taking an array's length from a string here")
+    : integerExpr(braces.items.length, sizeType, span);
 }
 
 export function newExpression(sema: Sema, node: SyntaxNode): Expr {
   const placement = expandOperands(sema, node.field("placement")?.children ?? []);
   const list = node.field("arguments");
-  const [outer, ...inner] = node.fields("length").map((length) => rvalue(sema, length));
   const initializer = list && directInitializer(sema, list);
+  const [outer, ...inner] = node
+    .fields("length")
+    .map((length) => (length.kind === "]" ? listedLength(sema, initializer, length) : rvalue(sema, length)));
   const named = deducedType(sema, typeName(sema, node.field("type")!), initializer, node);
   const lengths = inner.map((length) => requireInteger(sema, length, "an inner array's length"));
   const known = [...(outer ? [outer] : []), ...[...placement, ...(initializer?.operands ?? [])].flatMap(knownParts)];
@@ -200,21 +284,13 @@ export function newExpression(sema: Sema, node: SyntaxNode): Expr {
   const memory = allocate(sema, type, integerExpr(sizeOf(type), sizeType, node), false, placement, node);
   const value = initializeObject(sema, type, initializer, node);
   if (memory.kind === "unknown") return unknownExpr(node, known);
-  const pointer = convert(memory, types.pointerTo(type));
-  return value
-    ? holding(pointer, (held) =>
-        sequence(
-          placement.length > 0
-            ? ifNotNull(held, initializeAt(dereference(held), value))
-            : guarded(
-                initializeAt(dereference(held), value),
-                freeAgain(sema, type, held, integerExpr(sizeOf(type), sizeType, node), false, node),
-              ),
-          held,
-          node,
-        ),
-      )
-    : pointer;
+  const result = types.pointerTo(type);
+  if (!value) return convert(memory, result);
+  const allocation = { type, memory, size: integerExpr(sizeOf(type), sizeType, node), array: false, node };
+  return convert(
+    buildIn(sema, allocation, (start) => initializeAt(dereference(convert(start, result)), value)),
+    result,
+  );
 }
 
 export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
@@ -225,7 +301,8 @@ export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
   if (type.kind === "unknown") return unknownExpr(node, [pointer]);
   const [array, global] = [/^[:\s]*delete\s*\[/.test(node.text), node.field("global") !== undefined];
   const size = integerExpr(types.isComplete(type) ? sizeOf(type) : 0, sizeType, node);
-  if (!needsDestruction(type)) return deallocate(sema, type, pointer, size, array, global);
+  const cookie = array ? cookieSize(sema, type) : 0;
+  if (!needsDestruction(type) && cookie === 0) return deallocate(sema, type, pointer, size, array, global);
   return holding(convert(pointer, types.pointerTo(type)), (held) => {
     if (array) {
       const count = load(cookieOf(held));
@@ -233,10 +310,10 @@ export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
         sema,
         "+",
         arithmetic(sema, "*", count, size, node),
-        integerExpr(cookieSize(type), sizeType, node),
+        integerExpr(cookie, sizeType, node),
         node,
       );
-      const free = deallocate(sema, type, displaced(held, -cookieSize(type), voidPointerType), bytes, true, global);
+      const free = deallocate(sema, type, displaced(held, -cookie, voidPointerType), bytes, true, global);
       return ifNotNull(
         held,
         sequence(
@@ -246,6 +323,14 @@ export function deleteExpression(sema: Sema, node: SyntaxNode): Expr {
       );
     }
     const destructor = destructorOf(sema, classOf(type)!);
+    if (about(destructor).flags & VIRTUAL && global) {
+      const whole = displaced(held, tableWord(held, WORDS.offsetToTop, types.longType), voidPointerType);
+      const destroyed = callExpr(virtualCallee(sema, held, destructor), destructor.type, [held], node);
+      return ifNotNull(
+        held,
+        holding(whole, (start) => sequence(destroyed, deallocate(sema, type, start, size, false, true))),
+      );
+    }
     if (about(destructor).flags & VIRTUAL)
       return ifNotNull(held, callExpr(virtualCallee(sema, held, destructor, true), destructor.type, [held], node));
     return ifNotNull(

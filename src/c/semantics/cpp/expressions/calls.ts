@@ -6,6 +6,7 @@ import type { Expr } from "../../../model/expressions.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
 import type { Type } from "../../../model/types.ts";
+import { mayHaveEffects } from "../../../model/walk.ts";
 import { withoutParentheses } from "../../../syntax/declarators.ts";
 import { requireConstant } from "../../constants/evaluate.ts";
 import { frozen } from "../../constants/frozen.ts";
@@ -21,8 +22,11 @@ import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { CONSTEVAL, VIRTUAL } from "../../declarations/specifiers.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
+import { makeFunction } from "../declarations/functions.ts";
 import { withAssociated } from "../overloading/associated.ts";
+import { scalarConversions } from "../overloading/user-conversions.ts";
 import { isQuiet } from "../state.ts";
+import { decayed } from "../templates/deduction.ts";
 import { readArguments } from "../templates/template-arguments.ts";
 import { cppBuiltinCall, forCaller } from "./builtins.ts";
 import { functionalCast, isWhole } from "./casts.ts";
@@ -31,7 +35,7 @@ import { dependentType } from "../templates/dependent.ts";
 import { about, classOf, functions, homeOf } from "../entities.ts";
 import { isName, mayHaveMore, nameKey, resolveName } from "../lookup.ts";
 import { throughMemberPointer } from "../classes/member-pointers.ts";
-import { implicitObject, resolvedOperand, selectedObject } from "./names.ts";
+import { conversionOperand, implicitObject, resolvedOperand, selectedObject, thisPointer } from "./names.ts";
 import { bestOf, isUnknown, noMatch, viableFunctions, type Viable } from "../overloading/overloads.ts";
 import { expandOperands } from "../templates/packs.ts";
 import { destructorOf, isDeleted } from "../classes/special-members.ts";
@@ -152,7 +156,7 @@ export function callSet(sema: Sema, set: FunctionSet, given: readonly Operand[],
   if (!best) return noMatch(sema, `function ${quoted(name)}`, candidates, viable, given, span);
   if (best.object && !qualified) checkBaseAccess(sema, object!.type, about(best.symbol).home.owner!.type, span, name);
   const call = callViable(sema, best, span, qualified);
-  return set.object?.kind === "call" && !best.object ? sequence(temporary(sema, set.object), call) : call;
+  return set.object && !best.object && mayHaveEffects(set.object) ? sequence(temporary(sema, set.object), call) : call;
 }
 
 /** The member functions of a name in an object's class, if it has any. */
@@ -164,11 +168,27 @@ export function methodsOf(object: Expr, name: string): FunctionSet | undefined {
     : undefined;
 }
 
+/** Converts an object to the pointer to a function that best takes these arguments, if it converts to any (C++20 12.4.1.1.2). */
+function surrogateFor(sema: Sema, object: Expr, given: readonly Operand[], span: Span): Expr | undefined {
+  const pointers = new Map<FunctionSymbol, Type>();
+  for (const conversion of scalarConversions(object.type)) {
+    const pointer = conversion.kind === "function" ? decayed(types.referent(conversion.type.result)) : types.voidType;
+    if (pointer.kind !== "pointer" || pointer.target.kind !== "function") continue;
+    const parts = { key: "operator()", home: sema.fileScope, role: "function", span, flags: 0 } as const;
+    pointers.set(makeFunction(sema, parts, pointer.target), pointer);
+  }
+  const best = bestOf(sema, viableFunctions(sema, [...pointers.keys()], given, span));
+  const chosen = best && pointers.get(best.symbol);
+  return chosen && convertOperand(sema, object, chosen);
+}
+
 function callOperand(sema: Sema, callee: Operand, given: readonly Operand[], span: Span, associated: boolean): Expr {
   if (callee.kind === "functions") return callSet(sema, callee, given, span, associated);
   if (callee.kind === "braces") return sema.mistyped(span, "a list in braces cannot be called");
   const operators = methodsOf(callee, "operator()");
   if (operators) return callSet(sema, operators, given, span);
+  const pointer = surrogateFor(sema, callee, given, span);
+  if (pointer) return callValue(sema, pointer, given, span);
   const uncertain = callee.type.kind === "record" && mayHaveMore(classOf(callee.type)!.scope);
   return callValue(sema, uncertain ? unknownExpr(span, [callee]) : callee, given, span);
 }
@@ -200,6 +220,10 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
       (member.kind === "qualified_name" ? destroy(sema, object) : destroyWhole(sema, object, node)) ?? discarded(object)
     );
   }
+  if (callee.kind === "conversion_name") {
+    const self = thisPointer(sema, callee) ?? sema.mistyped(callee, "a conversion function needs an object");
+    return callOperand(sema, conversionOperand(sema, dereference(self), callee, callee), given(), node, false);
+  }
   const inner = withoutParentheses(callee);
   const selector = inner.kind === "binary_expression" ? inner.field("operator")!.kind : "";
   if (selector === ".*" || selector === "->*") {
@@ -210,7 +234,7 @@ export function callExpression(sema: Sema, node: SyntaxNode): Expr {
 
   const name = nameKey(callee);
   const isGlobal = callee.kind === "qualified_name" && !callee.field("scope") && name.startsWith("__builtin_");
-  if ((callee.kind !== "qualified_name" || isGlobal) && !lookUp(sema.scope, name)) {
+  if ((callee.kind !== "qualified_name" || isGlobal) && !lookUp(sema.scope, name, undefined, callee.start)) {
     const builtin = cppBuiltinCall(sema, name, list, node) ?? builtinCall(sema, name, list.children, node);
     if (builtin) return builtin;
     const written = callee.field("arguments");

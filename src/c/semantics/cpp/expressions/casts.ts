@@ -16,6 +16,7 @@ import { choice, holding, offsetPointer, sequence } from "../../expressions/oper
 import { isVectorCast } from "../../expressions/vectors.ts";
 import { substitutedName } from "../../frame.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
+import { asMemberPointer, memberPointerCast } from "../classes/member-pointers.ts";
 import { WORDS } from "../classes/table-layout.ts";
 import { tableWord, virtualBaseAt } from "../classes/tables.ts";
 import { referredTo } from "./calls.ts";
@@ -76,7 +77,7 @@ function unlessNull(pointer: Expr, to: Type, change: (pointer: Expr) => Expr): E
 }
 
 /** Undefined if it is no base, or lies in a virtual one. */
-function offsetOfBase(derived: Type, base: Type): number | undefined {
+export function offsetOfBase(derived: Type, base: Type): number | undefined {
   const path = pathToBase(derived, base);
   return path?.some(({ virtual }) => virtual) ? undefined : path?.reduce((sum, field) => sum + field.offset, 0);
 }
@@ -109,6 +110,8 @@ function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | und
   if (involvesUnknown(to)) return unknownExpr(span, knownParts(from));
   if (to.kind === "void") return { ...discarded(dropped(sema, asExpression(sema, from))), span };
   if ("type" in from && isVectorCast(from.type, to)) return convertExplicitly(sema, from, to, span);
+  if ("type" in from && asMemberPointer(from.type) && asMemberPointer(to))
+    return implicitConversion(sema, from, to)?.apply() ?? memberPointerCast(sema, from, to, true);
   if (to.kind === "record") return initializeObject(sema, to, { style: "parentheses", operands: [from] }, span);
   const related = types.isReference(to) && "type" in from ? toReference(sema, from, to, span) : undefined;
   if (related) return related;
@@ -133,7 +136,8 @@ function staticCast(sema: Sema, from: Operand, to: Type, span: Span): Expr | und
 }
 
 function reinterpretCast(sema: Sema, from: Expr, to: Type, span: Span): Expr {
-  if (!types.isReference(to)) return convertExplicitly(sema, from, to, span);
+  if (!types.isReference(to))
+    return memberPointerCast(sema, from, to, false) ?? convertExplicitly(sema, from, to, span);
   if (from.category !== "prvalue" && from.type.kind !== "unknown") return referredTo(addressOf(from), to, span);
   return sema.mistyped(span, `only an object can be cast to ${quoted(to)}`, from);
 }

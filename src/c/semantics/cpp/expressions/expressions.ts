@@ -20,7 +20,7 @@ import { functionalCast, namedCast } from "./casts.ts";
 import { about, type Callable, type TemplateArgument } from "../entities.ts";
 import { instancesWithoutCall } from "../templates/function-templates.ts";
 import { lambdaExpression } from "./lambdas.ts";
-import { isName, peekEntity } from "../lookup.ts";
+import { isName, peekEntity, resolveName } from "../lookup.ts";
 import { pointerToField, pointerToMethod } from "../classes/member-pointers.ts";
 import { memberOperand, nameOperand, soleFunction, thisPointer } from "./names.ts";
 import { binaryOperator, unaryOperator } from "./operators.ts";
@@ -45,6 +45,10 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
         ? [...node.children.slice(0, -1), { ...span, start: node.children.at(-1)!.start }]
         : [span];
     const string = literal(sema, node.kind, pieces, node);
+    if (entity.functions.every(({ kind }) => kind !== "function")) {
+      const templateArguments = [{ kind: "value", type: string.type, value: 0n, written: string } as const];
+      return callSet(sema, { ...set, templateArguments }, [], node);
+    }
     return callSet(
       sema,
       set,
@@ -82,7 +86,8 @@ function userLiteral(sema: Sema, node: SyntaxNode): Expr | undefined {
 function unaryExpression(sema: Sema, node: SyntaxNode): Operand {
   const [{ kind: operator }, argument] = node.children;
   const member = operator === "&" && argument.kind === "qualified_name" ? peekEntity(sema, argument) : undefined;
-  if (member?.kind === "field") return pointerToField(sema, member, node);
+  if (member?.kind === "field" && resolveName(sema, argument)) return pointerToField(sema, member, node);
+  if (member?.kind === "field") return unknownExpr(node);
   const given = operand(sema, argument);
   if (given.kind === "functions" && operator === "&") {
     const [only, other] = instancesWithoutCall(sema, given);

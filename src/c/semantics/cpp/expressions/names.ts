@@ -5,7 +5,9 @@ import { addressOf, convert, dereference, integerExpr, load, unknownExpr, variab
 import type { Expr } from "../../../model/expressions.ts";
 import type { Variable } from "../../../model/symbols.ts";
 import * as types from "../../../model/types.ts";
+import { mayHaveEffects } from "../../../model/walk.ts";
 import { HINTS } from "../../../syntax/hints.ts";
+import { typeName } from "../../declarations/declarators.ts";
 import { hasPlaceholder } from "../../declarations/placeholders.ts";
 import { expression } from "../../expressions/expressions.ts";
 import { memberBase, memberPaths, selectField } from "../../expressions/members.ts";
@@ -16,10 +18,12 @@ import { lookUp, lookUpIn } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { checkAccess, checkBaseAccess } from "../classes/access.ts";
 import { afterThreadInitializer } from "../declarations/statics.ts";
+import { tentatively } from "../state.ts";
+import { typeOfFunction } from "../statements/exceptions.ts";
 import { capturedVariable } from "./captures.ts";
 import { toBase } from "./casts.ts";
 import { about, classOf, pathToBase, staticMembers, type ClassInfo, type FieldEntity } from "../entities.ts";
-import { instancesWithoutCall } from "../templates/function-templates.ts";
+import { instanceForConversion, instancesWithoutCall } from "../templates/function-templates.ts";
 import { conversionFunctions } from "../overloading/user-conversions.ts";
 import {
   classScopeAround,
@@ -140,7 +144,10 @@ export function resolvedOperand(sema: Sema, resolved: Resolved | undefined, node
 /** The one function that a name stands for, where nothing chooses among several. */
 export function soleFunction(sema: Sema, set: FunctionSet): Expr {
   const found = instancesWithoutCall(sema, set);
-  if (found.length === 1 && about(found[0]).role === "function") return functionValue(sema, found[0], set.span);
+  if (found.length === 1 && about(found[0]).role === "function") {
+    const value = functionValue(sema, found[0], set.span);
+    return value.kind === "function" ? { ...value, type: typeOfFunction(sema, found[0]) } : value;
+  }
   if (found.length === 1 || (set.object && found.length > 0))
     return sema.mistyped(set.span, `the member function ${quoted(set.name)} must be called`, ...knownParts(set));
   return sema.incomplete
@@ -167,6 +174,19 @@ export function selectedObject(sema: Sema, node: SyntaxNode): Expr {
   return memberBase(sema, operator.kind === "->" ? arrowTarget(sema, base) : base, operator.kind);
 }
 
+/** The conversion functions of an object that `operator T` names. */
+export function conversionOperand(sema: Sema, object: Expr, name: SyntaxNode, span: Span): Operand {
+  const info = classOf(object.type);
+  if (!info) return unknownExpr(span, [object]);
+  const written = name.first ?? name;
+  const wanted =
+    tentatively(sema, () => typeName(sema, written)) ?? sema.within(info.scope, () => typeName(sema, written));
+  const candidates = conversionFunctions(info)
+    .flatMap((one) => (one.kind === "function" ? one : (instanceForConversion(sema, one, wanted, span) ?? [])))
+    .filter(({ type }) => type.result.unqualified === wanted.unqualified);
+  return { kind: "functions", span, name: name.text, candidates, object };
+}
+
 export function memberOperand(sema: Sema, node: SyntaxNode): Operand {
   const object = selectedObject(sema, node);
   const name = node.field("field")!;
@@ -175,9 +195,7 @@ export function memberOperand(sema: Sema, node: SyntaxNode): Operand {
     if (info && sema.incomplete) return unknownExpr(node, [object]);
     return sema.mistyped(name, `${quoted(object.type)} ${info ? "is incomplete, so it " : ""}has no members`, object);
   }
-  if (name.kind === "conversion_name")
-    return { kind: "functions", span: node, name: name.text, candidates: conversionFunctions(info), object };
-
+  if (name.kind === "conversion_name") return conversionOperand(sema, object, name, node);
   let resolved: Resolved | undefined;
   if (name.kind !== "qualified_name") resolved = resolveComponent(sema, name, info.scope);
   else {
@@ -194,5 +212,5 @@ export function memberOperand(sema: Sema, node: SyntaxNode): Operand {
   if (resolved.kind === "functions")
     return { ...resolved, span: node, object, qualified: name.kind === "qualified_name" };
   const member = resolvedExpression(sema, resolved, name);
-  return object.kind === "call" ? { ...member, kind: "comma", left: temporary(sema, object), right: member } : member;
+  return mayHaveEffects(object) ? { ...member, kind: "comma", left: temporary(sema, object), right: member } : member;
 }

@@ -44,7 +44,7 @@ export function operatorCandidates(sema: Sema, operator: string, operands: reado
   const [first, ...rest] = operands;
   const key = `operator${operator}`;
   const members = "type" in first ? methodsOf(first, key) : undefined;
-  const visible = lookUp(sema.scope, key, holdsFreeFunctions);
+  const visible = lookUp(sema.scope, key, holdsFreeFunctions, span.start);
   const free =
     operator === "[]"
       ? []

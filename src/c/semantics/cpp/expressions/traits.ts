@@ -131,6 +131,29 @@ function hasNoPadding(type: Type): boolean {
 
 const isSame: Trait = (_, [a, b]) => a === b;
 
+const hasForm =
+  (form: types.PointerType["form"]): Trait =>
+  (_, [type]) =>
+    type.kind === "pointer" && type.form === form;
+
+const constReferenceTo = (type: Type): Type =>
+  types.pointerTo(types.qualify(types.referent(type), types.CONST), "lvalue-reference");
+
+const destroying: Attempt = (sema, [type], span) => {
+  if (type.kind === "function" || !types.isComplete(type)) return sema.mistyped(span, "there can be no such object");
+  checkDestructor(sema, types.innermostElement(type), span);
+  return undefined;
+};
+
+const converting: Attempt = (sema, [from, to], span) => {
+  if (to.kind === "array" || to.kind === "function") return sema.mistyped(span, "nothing converts to this type");
+  checkNotAbstract(sema, to, span);
+  return convertOperand(sema, declval(from, span), to);
+};
+
+const isConvertible: Trait = (sema, given, span) =>
+  given.every((type) => type.kind === "void") || compiles(converting)(sema, given, span);
+
 const traits: Readonly<Record<TraitName, Trait>> = {
   __has_trivial_assign: lacks("copy-assign"),
   __has_trivial_constructor: lacks("default"),
@@ -153,9 +176,29 @@ const traits: Readonly<Record<TraitName, Trait>> = {
   __is_class: (_, [type]) =>
     type.kind === "record" && type.record.tag !== "union" && !asMemberPointer(type) && !type.record.lanes,
   __is_constructible: compiles(constructing),
-  __is_convertible_to: (sema, given, span) =>
-    given.every((type) => type.kind === "void") ||
-    compiles((_, [from, to]) => convertOperand(sema, declval(from, span), to))(sema, given, span),
+  __is_const: (_, [type]) => (type.qualifiers & types.CONST) !== 0,
+  __is_volatile: (_, [type]) => (type.qualifiers & types.VOLATILE) !== 0,
+  __is_array: (_, [type]) => type.kind === "array",
+  __is_function: (_, [type]) => type.kind === "function",
+  __is_object: (_, [type]) => type.kind !== "function" && type.kind !== "void" && !types.isReference(type),
+  __is_pointer: hasForm("pointer"),
+  __is_void: (_, [type]) => type.kind === "void",
+  __is_reference: (_, [type]) => types.isReference(type),
+  __is_lvalue_reference: hasForm("lvalue-reference"),
+  __is_rvalue_reference: hasForm("rvalue-reference"),
+  __is_member_pointer: (_, [type]) => asMemberPointer(type) !== undefined,
+  __is_convertible: isConvertible,
+  __is_convertible_to: isConvertible,
+  __is_destructible: compiles(destroying),
+  __has_nothrow_constructor: compiles(constructing, cannotThrow),
+  __has_nothrow_copy: (sema, [type], span) =>
+    compiles(constructing, cannotThrow)(sema, [type, constReferenceTo(type)], span),
+  __has_nothrow_assign: (sema, [type], span) =>
+    compiles(assigning, cannotThrow)(
+      sema,
+      [types.pointerTo(types.referent(type), "lvalue-reference"), constReferenceTo(type)],
+      span,
+    ),
   __is_empty: ofClasses((info) => info.dataSize === 0 && info.type.record.tag !== "union"),
   __is_enum: (_, [type]) => type.kind === "integer" && type.enumeration !== undefined,
   __is_final: ofClasses((info) => info.final),

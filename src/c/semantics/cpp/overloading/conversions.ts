@@ -15,7 +15,8 @@ import { checkBaseAccess } from "../classes/access.ts";
 import { pointerToBase, toBase } from "../expressions/casts.ts";
 import { decayed } from "../templates/deduction.ts";
 import { about, enumerations, pathToBase } from "../entities.ts";
-import { instanceForType, instancesWithoutCall } from "../templates/function-templates.ts";
+import { instancesWithoutCall } from "../templates/function-templates.ts";
+import { functionWithType } from "../templates/ordering.ts";
 import { copyClass, listConversion } from "./initialization.ts";
 import { asMemberPointer, memberPointerConversion } from "../classes/member-pointers.ts";
 import { temporary } from "../expressions/temporaries.ts";
@@ -135,15 +136,8 @@ function functionOfType(sema: Sema, set: FunctionSet, to: Type): FunctionSymbol 
   const type = types.mayThrow(inner.kind === "pointer" && types.isReference(to) ? inner.target : inner);
   const plain = instancesWithoutCall(sema, set).filter((symbol) => about(symbol).role === "function");
   if (type.kind !== "function") return plain.length === 1 ? plain[0] : undefined;
-  const deduced = (): (FunctionSymbol | undefined)[] =>
-    set.candidates.map((one) =>
-      one.kind === "function" ? undefined : instanceForType(sema, one, set.templateArguments, type, set.span),
-    );
-  return (
-    plain.find((symbol) => symbol.type === type) ??
-    deduced().find((symbol) => symbol?.type === type) ??
-    (plain.length === 1 ? plain[0] : undefined)
-  );
+  const fits = (symbol: FunctionSymbol): boolean => symbol.type === type;
+  return functionWithType(sema, set, type, fits) ?? (plain.length === 1 ? plain[0] : undefined);
 }
 
 function bindReference(

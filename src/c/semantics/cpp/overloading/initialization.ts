@@ -111,9 +111,18 @@ export function construct(
   if (type.record.partlyUnknown) return unknownExpr(span, given.flatMap(knownParts));
   // In direct initialization, an explicit conversion function may give the argument of a copy or move constructor.
   const only = given.length === 1 ? given[0] : undefined;
-  const mayConvert = viable.length === 0 && !options.noExplicit && !options.notForCopies && only && "type" in only && only.type.kind === "record";
-  const converted = mayConvert ? userConversion(sema, only, types.pointerTo(type, "rvalue-reference"), { direct: true }) : undefined;
-  if (converted) return copyClass(sema, referredTo(converted.apply(), types.pointerTo(type, "rvalue-reference")), type, true);
+  const mayConvert =
+    viable.length === 0 &&
+    !options.noExplicit &&
+    !options.notForCopies &&
+    only &&
+    "type" in only &&
+    only.type.kind === "record";
+  const converted = mayConvert
+    ? userConversion(sema, only, types.pointerTo(type, "rvalue-reference"), { direct: true })
+    : undefined;
+  if (converted)
+    return copyClass(sema, referredTo(converted.apply(), types.pointerTo(type, "rvalue-reference")), type, true);
   const takesParentheses =
     sema.isCpp20 && viable.length === 0 && given.length > 0 && !options.notForCopies && isAggregate(sema, info);
   const fields = type.record.fields.filter(({ bits, name }) => !bits || name !== undefined);
@@ -349,6 +358,10 @@ export function initializeObject(
   if (info && direct) {
     const copies = !second && "type" in first && first.type.unqualified === info.type;
     return copies ? copyClass(sema, first, info.type, true) : construct(sema, info, operands, span);
+  }
+  if (sema.isCpp20 && type.kind === "array" && style === "parentheses" && (second || first.kind !== "string")) {
+    const items = operands.map((value) => ({ value: convertOperand(sema, value, type.element) }));
+    return initialize(sema, type, { kind: "braces", span, items });
   }
   if (second)
     return sema.mistyped(second.span, `${quoted(type)} takes only one initializer`, ...operands.flatMap(knownParts));

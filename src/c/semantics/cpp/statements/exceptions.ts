@@ -158,7 +158,23 @@ export function isNoexcept(sema: Sema, symbol: FunctionSymbol): boolean {
     const read = (): bigint | undefined => integerValue(sema, truthOf(sema, fullExpression(sema, condition.node)));
     symbol.noThrow = apart(sema, condition.scope, () => tentatively(sema, read)) === 1n;
   }
+  if (info?.role === "destructor" && !info.hasNoexcept && info.home.owner?.type.record.complete) {
+    // Without a specification, a destructor may throw if that of a base or a member may.
+    info.hasNoexcept = true;
+    symbol.noThrow = info.home.owner.type.record.fields.every(({ type }) => {
+      const part = needsDestruction(type) ? classOf(types.innermostElement(type)) : undefined;
+      return !part || isNoexcept(sema, destructorOf(sema, part));
+    });
+  }
   return symbol.noThrow === true;
+}
+
+/** The type that a program sees in a function that is no member. Since C++17, `noexcept` is part of it. */
+export function typeOfFunction(sema: Sema, symbol: FunctionSymbol): types.FunctionType {
+  const isPromised = functions.get(symbol)?.hasNoexcept && sema.isCpp17;
+  return isPromised && isNoexcept(sema, symbol)
+    ? types.withSuffix(symbol.type, { ...types.NO_SUFFIX, noThrow: true })
+    : symbol.type;
 }
 
 export function noexceptOperator(sema: Sema, node: SyntaxNode): Expr {

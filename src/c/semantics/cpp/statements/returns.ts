@@ -47,8 +47,11 @@ export function deduceResult(
 
 /** A local object is moved out of its function if it can be (C++17 15.8.3). */
 function returned(sema: Sema, given: Operand, result: types.Type, variable: Variable | undefined): Expr {
+  const isMovedReference =
+    sema.isCpp20 && variable?.type.kind === "pointer" && variable.type.form === "rvalue-reference";
   const local =
-    variable?.type.kind === "record" &&
+    variable !== undefined &&
+    (isMovedReference ? types.referent(variable.type) : variable.type).kind === "record" &&
     (variable.storage === "automatic" || variable.storage === "parameter") &&
     !types.isReference(result);
   const moved = local && implicitConversion(sema, { ...(given as Expr), category: "xvalue" }, result);

@@ -6,6 +6,7 @@ import { withCore } from "../../declarations/placeholders.ts";
 import type { Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, type Sema } from "../../sema.ts";
 import { typeOfMethod } from "../classes/member-pointers.ts";
+import { typeOfFunction } from "../statements/exceptions.ts";
 import {
   argumentKey,
   asInstance,
@@ -177,7 +178,7 @@ export class Deduction {
     }
     if (argument.kind === "functions") {
       const typed = instancesWithoutCall(sema, argument).map((symbol) =>
-        about(symbol).role === "function" ? symbol.type : typeOfMethod(symbol, argument.span),
+        about(symbol).role === "function" ? typeOfFunction(sema, symbol) : typeOfMethod(symbol, argument.span),
       );
       const attempt = (type: Type): boolean =>
         this.matchArgument(sema, parameter, {

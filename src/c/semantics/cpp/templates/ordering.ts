@@ -1,12 +1,17 @@
 /** Which of two function templates is the more specialized (C++20 13.7.6.2). */
+import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { isReference, referent, type Type } from "../../../model/types.ts";
 import * as types from "../../../model/types.ts";
+import { hasPlaceholder } from "../../declarations/placeholders.ts";
+import type { FunctionSet } from "../../expressions/operands.ts";
 import { involvesUnknown, Sema } from "../../sema.ts";
+import { ensureDefined } from "../declarations/usage.ts";
 import type { FunctionTemplate, TemplateArgument } from "../entities.ts";
 import { CONVERSION_KEY } from "../lookup.ts";
+import { isEligible } from "./constraints.ts";
 import { Deduction } from "./deduction.ts";
 import { deducibleIn, dependentOf, expansionIn, typeArgument } from "./dependent.ts";
-import { patternOf } from "./function-templates.ts";
+import { instanceForType, patternOf } from "./function-templates.ts";
 import { compareConstraints } from "./subsumption.ts";
 
 /** The types that are compared. Beside a function that is no member, a member's object is one of them. */
@@ -84,4 +89,28 @@ export function compareTemplates(
     packs(b) - packs(a) ||
     compareConstraints(sema, a.declarations[0], b.declarations[0])
   );
+}
+
+/** Chooses among overloads for a target type (C++20 12.5): one that is no template, or else the most specialized. */
+export function functionWithType(
+  sema: Sema,
+  set: FunctionSet,
+  type: types.FunctionType,
+  fits: (symbol: FunctionSymbol) => boolean,
+): FunctionSymbol | undefined {
+  const { candidates, templateArguments, span } = set;
+  const isFit = (symbol: FunctionSymbol | undefined): symbol is FunctionSymbol => {
+    if (!symbol || !isEligible(sema, symbol)) return false;
+    if (hasPlaceholder(symbol.type.result)) ensureDefined(sema, symbol, span);
+    return fits(symbol);
+  };
+  const plain = templateArguments ? undefined : candidates.filter((one) => one.kind === "function").find(isFit);
+  if (plain) return plain;
+  let best: { symbol: FunctionSymbol; template: FunctionTemplate } | undefined;
+  for (const template of candidates.filter((one) => one.kind !== "function")) {
+    const symbol = instanceForType(sema, template, templateArguments, type, span);
+    if (isFit(symbol) && (!best || compareTemplates(sema, template, best.template, type.parameters.length) > 0))
+      best = { symbol, template };
+  }
+  return best?.symbol;
 }

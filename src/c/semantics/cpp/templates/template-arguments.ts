@@ -19,7 +19,7 @@ import { decltypeAutoType, hasPlaceholder } from "../../declarations/placeholder
 import { valueOf } from "../../expressions/conversions.ts";
 import { adjustedParameterType, readDeclarator, typeName, typeSpelledBy } from "../../declarations/declarators.ts";
 import { constantValue, dependsOnUnknown, requireConstant } from "../../constants/evaluate.ts";
-import { fullExpression } from "../../expressions/expressions.ts";
+import { fullExpression, operand } from "../../expressions/expressions.ts";
 import { Scope, type Entity } from "../../scope.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { autoType, readSpecifiers } from "../../declarations/specifiers.ts";
@@ -124,7 +124,7 @@ function readArgument(sema: Sema, written: SyntaxNode): TemplateArgument {
   const node = (misread && sema.reader.piece(written, "expression")) || written;
   if (node.kind === "type_descriptor") return typeArgument(typeName(sema, node));
   if (node.kind === "initializer_list")
-    return typeArgument(sema.unsupported(node, "braces as a template's argument").type);
+    return { kind: "value", type: types.voidType, value: 0n, written: operand(sema, node) };
   if (!isName(node)) {
     const type = typeSpelledBy(sema, node);
     return type ? typeArgument(type) : valueArgument(sema, fullExpression(sema, node), node);

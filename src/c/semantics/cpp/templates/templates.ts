@@ -3,6 +3,7 @@ import { append } from "../../../../source/maps.ts";
 import type { SyntaxNode } from "../../../../syntax/tree.ts";
 import type { FunctionSymbol } from "../../../model/symbols.ts";
 import { declaredName, innermostDeclarator } from "../../../syntax/declarators.ts";
+import { HINTS } from "../../../syntax/hints.ts";
 import type { Declared } from "../../declarations/declarations.ts";
 import { declareName } from "../../expressions/names.ts";
 import { lookUpIn, type Scope } from "../../scope.ts";
@@ -185,16 +186,24 @@ function explicitSpecialization(sema: Sema, source: TemplateSource, name: Syntax
   const resolved = resolveName(sema, name);
   if (resolved?.kind !== "type" || resolved.type.kind !== "record") return;
   const { type } = resolved;
+  const record = recordIn(node);
+  if (!record.field("body") && !infoOf(type).templated) return;
   if (type.record.complete)
     return sema.redeclared(name, `${quoted(type)} has already been defined or instantiated`, type.record.span);
   type.record.instantiate = undefined;
   const info = Object.assign(infoOf(type), { templated: false });
-  const record = recordIn(node);
   if (record.field("body")) defineWhenNeeded(sema, info, record, [...record.children, ...node.children]);
 }
 
+/** The parser reads `f(T (&array)[N]);` as a variable and its arguments. What can be read as parameters is parameters. */
+function withParameters(sema: Sema, item: SyntaxNode): SyntaxNode {
+  const list = item.kind === "declaration" ? declaratorOwner(item).field("arguments") : undefined;
+  if (list?.kind !== "argument_list") return item;
+  return sema.reader.piece(item, "declaration", [[list.start, HINTS.type]]) ?? item;
+}
+
 export function templateDeclaration(sema: Sema, node: SyntaxNode, whole: SyntaxNode): void {
-  const [list, item] = [node.field("parameters")!, node.field("item")!];
+  const [list, item] = [node.field("parameters")!, withParameters(sema, node.field("item")!)];
   const requirement = node.children.find(({ kind }) => kind === "requires_clause")?.first;
   const invented = sema.isCpp20 ? inventedParameters(declaratorOwner(item).field("declarator")) : [];
   const parameters = [...readParameters(sema, list), ...invented];
