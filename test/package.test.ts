@@ -103,6 +103,8 @@ describe("from a tarball", { timeout: slow }, () => {
     succeed(`node scripts/install.js; npm pack --silent --pack-destination '${user}'`, clone);
     packed = succeed("tar -tzf *.tgz", user).trimEnd().split("\n");
     succeed("echo {} > package.json; npm install ./*.tgz", user);
+    if (Number.parseInt(succeed("npm --version", user)) >= 12)
+      succeed("npm install-scripts approve acclower; npm rebuild acclower", user);
   }, slow);
 
   test("it holds only what it needs", () => {

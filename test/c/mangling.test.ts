@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { acclower, folderWith } from "../support/cli.ts";
 import { llvm, llvmTest } from "../support/llvm.ts";
+import { targets } from "../support/targets.ts";
 
 const seed = Number(process.env.SEED ?? 1);
 
@@ -105,12 +106,14 @@ function mangledNames({ status, stdout, stderr }: ReturnType<typeof acclower>) {
   return [...new Set(stdout.match(/(?<=@)_Z\w+/g))].sort();
 }
 
-llvmTest("mangled names equal Clang's", () => {
+llvmTest.for(targets)("mangled names equal Clang's, on %s", (target) => {
   const definitions = fc.sample(definition, { seed, numRuns: 400, unbiased: true });
   const cwd = folderWith({
     "names.cpp": prelude + definitions.map((text, at) => text.replaceAll("#", `${at}`)).join("\n"),
   });
-  const theirs = mangledNames(llvm("clang", ["-std=c++17", "-w", "-S", "-emit-llvm", "-o", "-", "names.cpp"], { cwd }));
+  const theirs = mangledNames(
+    llvm("clang", [`--target=${target}`, "-std=c++17", "-w", "-S", "-emit-llvm", "-o", "-", "names.cpp"], { cwd }),
+  );
   expect(theirs.length).toBeGreaterThanOrEqual(definitions.length);
-  expect(mangledNames(acclower(["names.cpp"], { cwd }))).toEqual(theirs);
+  expect(mangledNames(acclower([`--target=${target}`, "names.cpp"], { cwd }))).toEqual(theirs);
 });
