@@ -255,6 +255,30 @@ llvmTest("an output descriptor with no width has DEC's", () => {
   expect(printed("a.f90", source)).toBe("11 24 9 42 fi 1.5000000000000000E+00 1");
 });
 
+llvmTest("so has an input descriptor, whose field a comma may end", () => {
+  const source = [
+    "character(60) :: line = '12,34,2.5'",
+    "read (line, '(2i, f)') i, j, x",
+    "print *, i, j, x",
+    "write (line, '(2f)') 1.5, -123456.25",
+    "read (line, '(2f)') x, y",
+    "print *, x, y",
+    "end",
+  ];
+  expect(printed("a.f90", source)).toBe("12 34 2.5 1.5 -123456.25");
+});
+
+llvmTest("a logical whose bits are NVIDIA's -1 is true", () => {
+  const source = [
+    "logical :: theirs(2), ours = .true.",
+    "integer :: bits(2) = [-1, 0]",
+    "equivalence (bits, theirs)",
+    "print *, theirs, .not. theirs, theirs .eqv. ours, count(theirs), merge(1, 2, theirs), transfer(ours, 0)",
+    "end",
+  ];
+  expect(printed("a.f90", source)).toBe("T F F T T F 1 1 2 1");
+});
+
 llvmTest("a directive goes on after a line that has only an ampersand", () => {
   const source = ["k = 1", "!$acc serial &", "!$acc &", "!$acc & ! why", "!$acc copyin(k) &", "!$acc &", "k = 2"];
   expect(printed("a.f90", [...source, "!$acc end serial", "print *, k", "end"])).toBe("1");

@@ -10,6 +10,7 @@ import { convert, folded, integer, text } from "../constants/index.ts";
 import { expression, requireScalar } from "../expressions/index.ts";
 import { binaryOperation } from "../expressions/operators.ts";
 import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
+import { tokensOf } from "./format-tokens.ts";
 
 /** As many as the largest default integer has. */
 const DIGITS = 10;
@@ -17,21 +18,13 @@ const DIGITS = 10;
 /** Even positions hold the fixed parts, and odd ones what stands between `<` and `>`. */
 function partsOf(format: string): string[] {
   const parts: string[] = [];
-  const token = /'[^']*'|"[^"]*"|(\d+) *h|<([^<>]*)>|[()]/gi;
-  let [start, depth] = [0, 0];
-  for (let match = token.exec(format); match; match = token.exec(format)) {
-    const [whole, hollerithCount, inside] = match;
-    if (hollerithCount !== undefined) token.lastIndex += Number(hollerithCount);
-    if (inside !== undefined) {
-      parts.push(format.slice(start, match.index), inside);
-      start = token.lastIndex;
-    }
-    if (whole === "(") depth++;
-    if (whole === ")") depth--;
-    // What follows the last parenthesis is no part of the format.
-    if (depth === 0) break;
+  let from = 0;
+  for (const { start, end, expression } of tokensOf(format)) {
+    if (expression === undefined) continue;
+    parts.push(format.slice(from, start), expression);
+    from = end;
   }
-  return [...parts, format.slice(start)];
+  return [...parts, format.slice(from)];
 }
 
 export function hasExpressions(format: string): boolean {

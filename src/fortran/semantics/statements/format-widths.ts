@@ -1,13 +1,12 @@
-/** DEC's default widths, for the edit descriptors of a constant output format that have none, as in `(i, f)`. */
+/** DEC's default widths, for the edit descriptors of a constant format that have none, as in `(i, f)`. */
 import type { Expr, ListItem, Type } from "../../model/index.ts";
 import { text } from "../constants/index.ts";
 import type { Names } from "../scope.ts";
+import { tokensOf } from "./format-tokens.ts";
 
 const INTEGER_WIDTHS: Readonly<Record<number, string>> = { 1: "7", 2: "7", 4: "12", 8: "23", 16: "44" };
 const REAL_WIDTHS: Readonly<Record<number, string>> = { 4: "15.7", 8: "25.16" };
 
-/** A string, the count of a Hollerith constant, or the letters and the width of a descriptor. */
-const TOKEN = /'[^']*'|"[^"]*"|(\d+) *h|([a-z]+)( *\d)?/gi;
 /** The letters may start with a descriptor that needs no comma after it, as in `1pe`. */
 const NEEDS_WIDTH = /^[px]?(?:[ibozfdgl]|e[ns]?)$/;
 
@@ -25,22 +24,15 @@ function widthFor(descriptor: string, type: Type): string | undefined {
 
 /** Where each descriptor with no width ends, and its letters. */
 function withoutWidths(format: string): { end: number; descriptor: string }[] {
-  const found: { end: number; descriptor: string }[] = [];
-  const token = new RegExp(TOKEN);
-  for (let match = token.exec(format); match; match = token.exec(format)) {
-    const [, hollerithCount, letters = "", width] = match;
-    if (hollerithCount !== undefined) token.lastIndex += Number(hollerithCount);
-    const word = letters.toLowerCase();
-    if (width === undefined && NEEDS_WIDTH.test(word))
-      found.push({ end: token.lastIndex, descriptor: word.replace(/^[px]/, "") });
-  }
-  return found;
+  return [...tokensOf(format)].flatMap(({ end, bareLetters = "" }) =>
+    NEEDS_WIDTH.test(bareLetters) ? { end, descriptor: bareLetters.replace(/^[px]/, "") } : [],
+  );
 }
 
 export function withDefaultWidths(format: Expr, items: readonly ListItem[], scope: Names): Expr {
   if (format.kind !== "constant" || typeof format.value !== "string") return format;
   let written = format.value;
-  const missing = withoutWidths(written.slice(0, written.lastIndexOf(")")));
+  const missing = withoutWidths(written);
   if (missing.length === 0) return format;
   scope.diagnostics.extension(format.span, `the edit descriptor '${missing[0].descriptor}' has no width`);
   const types = typesOf(items);

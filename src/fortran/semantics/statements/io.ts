@@ -149,7 +149,7 @@ export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Sta
       specifiers.set(keyword, isOutput ? requireDefinable(value, scope) : value);
     }
   }
-  if (verb === "write" && typeof format === "object") format = withDefaultWidths(format, items, scope);
+  if (typeof format === "object") format = withDefaultWidths(format, items, scope);
   if (verb === "open") respellBinaryForm(specifiers, scope);
   const takesItems = specifiers.has("iolength") || ((verb === "read" || verb === "write") && !namelist);
   if (items.length > 0 && !takesItems) scope.fault(span, "this statement takes no list", "syntax");
