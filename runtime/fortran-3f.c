@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 #include "fortran-library.h"
+#include "weak.h"
 
-#define WEAK __attribute__((weak))
 /* The descriptor of a character argument, whose length comes after all the others. */
 #define TEXT(name) (&(Descriptor){.base = name, .element_size = name##_length})
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "abi.h"
+#include "weak.h"
 
 enum { SUCCESS, NOT_INITIALIZED = 101, ALLOCATION_FAILED = 102 };
 
@@ -14,16 +15,15 @@ typedef struct {
   uint64_t seed, position;
 } Generator;
 
-#define WEAK __attribute__((weak)) int
-WEAK curandCreateGenerator(Generator **generator, int type);
-WEAK curandDestroyGenerator(Generator *generator);
-WEAK curandSetPseudoRandomGeneratorSeed(Generator *generator, unsigned long long seed);
-WEAK curandSetGeneratorOffset(Generator *generator, unsigned long long offset);
-WEAK curandSetStream(Generator *generator, void *stream);
-WEAK curandGenerateUniform(Generator *generator, float *array, size_t count);
-WEAK curandGenerateUniformDouble(Generator *generator, double *array, size_t count);
-WEAK curandGenerateNormal(Generator *generator, float *array, size_t count, float mean, float deviation);
-WEAK curandGenerateNormalDouble(Generator *generator, double *array, size_t count, double mean, double deviation);
+WEAK int curandCreateGenerator(Generator **generator, int type);
+WEAK int curandDestroyGenerator(Generator *generator);
+WEAK int curandSetPseudoRandomGeneratorSeed(Generator *generator, unsigned long long seed);
+WEAK int curandSetGeneratorOffset(Generator *generator, unsigned long long offset);
+WEAK int curandSetStream(Generator *generator, void *stream);
+WEAK int curandGenerateUniform(Generator *generator, float *array, size_t count);
+WEAK int curandGenerateUniformDouble(Generator *generator, double *array, size_t count);
+WEAK int curandGenerateNormal(Generator *generator, float *array, size_t count, float mean, float deviation);
+WEAK int curandGenerateNormalDouble(Generator *generator, double *array, size_t count, double mean, double deviation);
 
 /* NVIDIA's compiler passes the device's copy of an array that is present, with or without `host_data`. */
 static void *on_device(void *array) { return acc_deviceptr(array) ?: array; }

@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "abi.h"
+#include "weak.h"
 
-__attribute__((weak)) int nvtxRangePushA(const char *name);
-__attribute__((weak)) int nvtxRangePop(void);
+WEAK int nvtxRangePushA(const char *name);
+WEAK int nvtxRangePop(void);
 
 void __acc_f_nvtx_start(const Descriptor *name, const int *colour) {
   (void)colour;

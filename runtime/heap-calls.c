@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "abi.h"
+#include "weak.h"
 
 void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *memory, size_t size);
 void *__real_aligned_alloc(size_t alignment, size_t size);
@@ -87,13 +88,13 @@ HIDDEN char *__wrap_strdup(const char *text) { return __wrap_strndup(text, strle
 
 /* C++'s operators. They are weak, since a C program is linked without their library. Its own throw if there is no room. */
 #define NEW(name, alignment)                                                \
-  __attribute__((weak)) void *__real_##name(size_t size, size_t second);    \
+  WEAK void *__real_##name(size_t size, size_t second);                     \
   HIDDEN void *__wrap_##name(size_t size, size_t second) {                  \
     void *memory;                                                           \
     return __acc_allocate_managed(size, alignment, &memory) && memory ? memory : __real_##name(size, second); \
   }
 #define DELETE(name)                                                                                          \
-  __attribute__((weak)) void __real_##name(void *memory, size_t second, size_t third);                        \
+  WEAK void __real_##name(void *memory, size_t second, size_t third);                                         \
   HIDDEN void __wrap_##name(void *memory, size_t second, size_t third) {                                      \
     __acc_managed_size(memory) ? __acc_free_managed(memory) : __real_##name(memory, second, third);           \
   }

@@ -1,7 +1,7 @@
 /* NVTX's marks and ranges, for a program that is linked without NVIDIA's library. They do nothing, as there with no profiler. */
 #include <stdint.h>
 
-#define WEAK __attribute__((weak))
+#include "weak.h"
 
 /* What the library answers when nothing counts the levels of ranges. */
 enum { NO_TRACKING = -2 };

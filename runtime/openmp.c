@@ -6,8 +6,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "weak.h"
+
 /* A program may define its own stand-in for one routine, and still call the others. */
-#define WEAK __attribute__((weak))
 
 /* Each also has the name by which Fortran calls it when it has no interface. */
 #define QUERY(type, name, value) \

@@ -8,8 +8,7 @@
 #include <stdbool.h>
 
 #include "../abi.h"
-
-#define WEAK __attribute__((weak))
+#include "../weak.h"
 
 void *__wrap_realloc(void *memory, size_t size);
 

@@ -41,7 +41,7 @@ export async function objectOf(tools: Tools, name: string, assembly: readonly st
 /** It is no member of the runtime's archive, or every program that calls `free` would get it. */
 function interposer(tools: Tools): Promise<string> {
   const [source, flags] = ["heap/interposer.c", ["-c", "-O2", "-fPIC", "-fno-builtin"]];
-  return cachedBuild(tools, "interposer.o", [source, "abi.h"], flags, (object) =>
+  return cachedBuild(tools, "interposer.o", [source, "abi.h", "weak.h"], flags, (object) =>
     tools.run("clang", [...flags, join(packageRoot, "runtime", source), "-o", object]),
   );
 }
