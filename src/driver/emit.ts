@@ -8,12 +8,12 @@ import { errorWithoutSite, hasErrors, keyOf, resolveDiagnostic, type ResolvedDia
 import { SourceFile } from "../source/text.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
+import { settingsOn, type Platform } from "./target.ts";
 
-/** `canUnifyMemory` is false for a target on which `-funified-memory` gives only managed memory. */
-export function summarizeUnit({ input, unit, diagnostics }: Analysis, canUnifyMemory = true): UnitSummary {
+export function summarizeUnit({ input, unit, diagnostics }: Analysis, platform?: Platform): UnitSummary {
   const { path } = input;
   if (isModulePath(path)) return { path, hasMain: false, incomplete: true, procedures: [], globals: [], devices: [] };
-  const sharesGlobals = canUnifyMemory && input.options.unifiesMemory;
+  const sharesGlobals = settingsOn(input.options, platform).has("unifiesMemory");
   return { ...checkUnit(path, unit.outline(), diagnostics), ...(sharesGlobals && { sharesGlobals }) };
 }
 

@@ -13,11 +13,10 @@ import type { Step } from "../passes/pipeline.ts";
 import type { Description } from "../source/debug.ts";
 import { hashOf } from "../source/hash.ts";
 import { layoutsAssembly, settingAssembly, type LayoutNote } from "../source/notes.ts";
-import { settingsIn } from "../source/options.ts";
 import { dialectOf, emitModule, hasFailed } from "./emit.ts";
 import { isModulePath } from "./inputs.ts";
 import type { Analysis } from "./job.ts";
-import { canUnifyMemory, type Target } from "./target.ts";
+import { settingsOn, type Target } from "./target.ts";
 
 export interface LowerSettings extends Target {
   readonly policy: Policy;
@@ -60,8 +59,11 @@ export function lowerUnit(
   if (!module) return undefined;
   const { options } = analysis.input;
   const fuses = options.contracts !== false && !module.attributes?.has("cir.no_fp_contract");
-  const unifiesMemory = options.unifiesMemory === true && canUnifyMemory(settings.device, settings.sanitizes);
-  const device = { ...targetDevices[settings.device], ...(unifiesMemory && { sharesMemory: true }) };
+  const programSettings = settingsOn(options, settings);
+  const device = {
+    ...targetDevices[settings.device],
+    ...(programSettings.has("unifiesMemory") && { sharesMemory: true }),
+  };
   const tag = device.processor === "gpu" ? `_${hashOf(printModule(module, { locations: true }))}` : undefined;
   const description = settings.debug ? analysis.unit.describe?.(module) : undefined;
   const { ignoresAsync } = options;
@@ -71,7 +73,7 @@ export function lowerUnit(
   steps.splice(converted, 0, ...chosen);
   const layouts = settings.isForLinking ? layoutsUsedBy(module, analysis) : [];
   if (layouts.length > 0) addAssembly(module, layoutsAssembly(layouts));
-  for (const name of settingsIn({ ...options, unifiesMemory })) addAssembly(module, settingAssembly(name));
+  for (const name of programSettings) addAssembly(module, settingAssembly(name));
   runPipeline(module, steps, analysis.diagnostics, { ...manager, isOwnInput });
   return hasFailed(analysis, settings.policy) ? undefined : { module, fuses, description };
 }

@@ -1,6 +1,7 @@
 /** What a program is built for. */
 import type { Device } from "../openacc/devices.ts";
 import { targetDevices, type DeviceName } from "../passes/lowering/targets.ts";
+import { programSettings, type ProgramSetting, type ProgramSettings } from "../source/options.ts";
 
 export interface Target {
   readonly device: DeviceName;
@@ -15,7 +16,18 @@ export function offloadedTypes({ device, deviceType }: Target): Device[] {
 /** The oldest that CUDA 13 supports. The driver compiles its PTX for any later GPU. */
 export const DEFAULT_GPU_ARCH = "sm_75";
 
-/** Whether all memory can be shared. A GPU cannot reach the host's stack, and the sanitizer exists to compare two copies. */
-export function canUnifyMemory(device: Target["device"], sanitizes = false): boolean {
-  return device !== "nvidia" && !sanitizes;
+/** What decides which settings can be had. */
+export interface Platform {
+  readonly device: DeviceName;
+  readonly sanitizes?: boolean;
+}
+
+/**
+ * The settings that hold, of those that the flags ask for. Memory is not unified on a GPU, which cannot reach the host's stack, nor
+ * under the sanitizer, which exists to compare two copies.
+ */
+export function settingsOn(asked: ProgramSettings, platform?: Platform): Set<ProgramSetting> {
+  const settings = new Set(programSettings.filter((name) => asked[name]));
+  if (platform?.device === "nvidia" || platform?.sanitizes) settings.delete("unifiesMemory");
+  return settings;
 }

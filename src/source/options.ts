@@ -29,10 +29,6 @@ export const programSettings = [
 export type ProgramSetting = (typeof programSettings)[number];
 export type ProgramSettings = { readonly [Name in ProgramSetting]?: boolean };
 
-export function settingsIn(options: ProgramSettings): ProgramSetting[] {
-  return programSettings.filter((name) => options[name]);
-}
-
 export interface SourceOptions extends ProgramSettings {
   readonly language: Language;
   /** What follows `-std=`. */

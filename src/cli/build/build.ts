@@ -5,11 +5,10 @@ import { checkProgram } from "../../check/index.ts";
 import { applyPolicy } from "../../check/policy.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Report } from "../../driver/schedule.ts";
-import { offloadedTypes } from "../../driver/target.ts";
+import { offloadedTypes, settingsOn } from "../../driver/target.ts";
 import { copyFile, diskFiles } from "../../node/files.ts";
 import { targetDevices } from "../../passes/lowering/targets.ts";
-import { settingsIn } from "../../source/options.ts";
-import { canUnifyMemory } from "../../driver/target.ts";
+import type { ProgramSetting } from "../../source/options.ts";
 import { Failure, UsageError } from "../../source/failure.ts";
 import { errorWithoutSite, hasErrors, resolveDiagnostic, type ResolvedDiagnostic } from "../../source/resolved.ts";
 import { generateCode, prepareForC, type CodeOptions, type Product } from "../../toolchain/back-end.ts";
@@ -60,16 +59,14 @@ export class Build {
     const unmade = unknown.map(
       (flag) => `'${flag}' has no effect: its checks stop only a faulty program, and are not made`,
     );
-    const unshared = command.flags.unifiesMemory && !this.unifiesMemory ? [ONLY_HEAP_IS_SHARED] : [];
+    const unshared = command.flags.unifiesMemory && !this.settings.has("unifiesMemory") ? [ONLY_HEAP_IS_SHARED] : [];
     for (const warning of new Set([...command.flagWarnings, ...unmade, ...unshared]))
       printError(`acclower: warning: ${warning}\n`);
   }
 
-  private get unifiesMemory(): boolean {
+  private get settings(): Set<ProgramSetting> {
     const { command, flags } = this;
-    return (
-      command.flags.unifiesMemory === true && canUnifyMemory(targetOf(command).device, flags.sanitizers.has("openacc"))
-    );
+    return settingsOn(command.flags, { ...targetOf(command), sanitizes: flags.sanitizers.has("openacc") });
   }
 
   /** Has `work` use the build's tools. */
@@ -224,7 +221,7 @@ export class Build {
         languages,
         asked: askedTarget(this.command),
         tracesCrashes: this.flags.debug,
-        settings: settingsIn({ ...this.command.flags, unifiesMemory: this.unifiesMemory }),
+        settings: [...this.settings],
         covers: this.flags.covers === true,
         checksAddresses: this.flags.sanitizers.has("address"),
       }),

@@ -6,7 +6,7 @@ import { summarizeUnit } from "../../driver/emit.ts";
 import type { Input } from "../../driver/inputs.ts";
 import type { Analysis } from "../../driver/job.ts";
 import { isAllOurs, lowerUnit, printForLlvm, type LowerSettings, type Printing } from "../../driver/lower.ts";
-import { canUnifyMemory, offloadedTypes } from "../../driver/target.ts";
+import { offloadedTypes } from "../../driver/target.ts";
 import { withPathsRenamed } from "../../ir/location.ts";
 import { writeFile } from "../../node/files.ts";
 import { hashOf } from "../../source/hash.ts";
@@ -41,7 +41,7 @@ export function stemIn(folder: string, { path }: Input): string {
 export async function lowerJob(analysis: Analysis, settings: LowerJobSettings): Promise<Lowered> {
   const { passes } = settings;
   const chosen = await wantedSteps(passes);
-  const summary = summarizeUnit(analysis, canUnifyMemory(settings.device, settings.sanitizes));
+  const summary = summarizeUnit(analysis, settings);
   const breaksRules = hasErrors(checkProgram([summary], { complete: false, devices: offloadedTypes(settings) }));
   const watch = new PassWatch(passes, !isAllOurs(analysis, chosen), analysis.input.path);
   const renaming = <T>(work: () => T): T => withPathsRenamed((path) => renamedPath(path, analysis.input.options), work);
