@@ -85,7 +85,7 @@ function emitTree(cx: Context, body: model.Body): void {
     else if (statement.kind === "defined-assignment") emitOrderedDefinedAssignment(cx, statement);
     else if (statement.kind === "pointer-assignment") emitOrderedPointerAssignment(cx, statement);
     else if (statement.kind === "where") emitWhere(cx, statement);
-    else if (statement.kind === "forall") emitForall(cx, statement);
+    else if (statement.kind === "forall") emitForall(cx, statement, true);
     else if (statement.kind !== "label") cx.unsupported("this statement in a 'where' or 'forall'");
   }
 }
@@ -108,7 +108,10 @@ export function emitWhere(cx: Context, { branches }: model.Where): void {
   cx.masked = masked;
 }
 
-export function emitForall(cx: Context, { controls, mask, body }: model.Forall): void {
+export function emitForall(cx: Context, { controls, mask, body }: model.Forall, isNested = false): void {
+  // The back end cannot save a bound of the outermost loop, which an assignment may change.
+  const bounds = isNested ? [] : controls.flatMap(({ lower, upper, step }) => [lower, upper, step]);
+  for (const bound of bounds) if (bound) cx.evaluated.set(bound, emitValue(cx, bound));
   const emitFrom = (position: number): void => {
     if (position === controls.length) {
       if (!mask) return emitTree(cx, body);

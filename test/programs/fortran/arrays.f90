@@ -134,6 +134,9 @@ program arrays
   first => t(1)
   t = mod(t + 2, first)
   call check(32, a(1) == 10 .and. a(10) == 1 .and. all(t == [2, 3, 1]))
+  v = 2
+  forall (i = 1:v(1)) v(i) = 0
+  call check(33, all(v == [0, 0, 2]))
   print "(a)", "PASS"
 contains
   integer function next()
