@@ -62,19 +62,27 @@ static void move_data(Device *device, Mapping *from, Mapping *to) {
   __acc_trace("move '%.*s', %zu bytes", VARIABLE(from->name), from->host.size);
 }
 
+/* The mapping for a range in the memory that it has already, which is empty if data would have to move. */
+static Mapping united_in_place(Device *device, Mapping *first, Range host) {
+  return __acc_next_mapping(device, host, first) ? (Mapping){0} : widened(first, range_around(host, first->host));
+}
+
+bool __acc_can_unite(Device *device, Range host) {
+  Mapping *first = __acc_next_mapping(device, host, NULL);
+  bool can_move = true;
+  for (Mapping *each = first; each; each = __acc_next_mapping(device, host, each)) can_move &= each->ownership == OWNED && !each->pinned;
+  return can_move || range_holds(first->host, host) || united_in_place(device, first, host).memory.begin;
+}
+
 Mapping *__acc_unite(Device *device, Range host, size_t slack, const char *name) {
   Mapping *first = __acc_next_mapping(device, host, NULL);
   if (!first) return __acc_insert(device, __acc_allocate(device, host, slack, name));
   if (range_holds(first->host, host)) return first;
+  if (!__acc_can_unite(device, host)) return NULL;
 
-  bool can_move = true;
-  for (Mapping *each = first; each; each = __acc_next_mapping(device, host, each)) {
-    host = range_around(host, each->host);
-    can_move &= each->ownership == OWNED && !each->pinned;
-  }
-  Mapping united = __acc_next_mapping(device, host, first) ? (Mapping){0} : widened(first, host);
+  for (Mapping *each = first; each; each = __acc_next_mapping(device, host, each)) host = range_around(host, each->host);
+  Mapping united = united_in_place(device, first, host);
   bool moves = !united.memory.begin;
-  if (moves && !can_move) return NULL;
   if (moves) united = __acc_allocate(device, host, slack, first->name);
   else first->memory.begin = NULL;
 

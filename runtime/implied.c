@@ -37,23 +37,16 @@ static Range readable_part(Range range, const char *origin) {
 
 static bool is_from_clause(const Piece *piece) { return !piece->implicit || !__acc_is_fresh(piece); }
 
-/* Whether a clause, here or elsewhere, has seen to the pointer's own data. A section of that which is too short is the program's fault. */
-static bool is_provided(Device *device, const char *origin) {
-  const Mapping *own = __acc_find_target(device, origin);
-  bool is = own && !__acc_is_fresh(own->pieces);
-  Shape start = dense_shape((Range){(char *)origin, 1});
+/*
+ * Whether a clause, here or elsewhere, has seen to the pointer's own data. A section of that which is too short is the program's fault.
+ * A pointer such as `b - 1` may lie in a neighbour of its data, which its section then does not meet.
+ */
+static bool is_provided(Device *device, const Operand *section) {
+  Shape start = dense_shape((Range){section->origin, 1});
   const Piece *holder = __acc_piece_holding(device, &start);
-  for (const Piece *piece = __acc_pieces_from(device, origin); piece; piece = piece->same_origin) is |= is_from_clause(piece);
-  return is || (holder && is_from_clause(holder));
-}
-
-/* Such data would have to move, though the program may hold its address and need not use the pointer at all. */
-static bool meets_older_data(Device *device, const Shape *shape) {
-  Pieces met = __acc_pieces_meeting(device, shape);
-  bool meets = false;
-  for (size_t i = 0; i < met.count; i++) meets |= !__acc_is_fresh(met.items[i]);
-  free(met.items);
-  return meets;
+  bool is = holder && is_from_clause(holder) && __acc_shapes_meet(&holder->shape, &section->shape);
+  for (const Piece *piece = __acc_pieces_from(device, section->origin); piece; piece = piece->same_origin) is |= is_from_clause(piece);
+  return is;
 }
 
 static void imply(Device *device, Operand section, const Dimension *step, const Dimension *end, Operands *list) {
@@ -68,10 +61,16 @@ static void imply(Device *device, Operand section, const Dimension *step, const 
     if (holder->mapping != __acc_find_target(device, section.origin)) __acc_append_operand(list, section);
     return;
   }
-  if (is_provided(device, section.origin) || meets_older_data(device, &section.shape)) return;
+  if (is_provided(device, &section)) return;
   if (device->driver->owns && device->driver->owns(section.origin)) return;
   section.shape = dense_shape(range = readable_part(range, section.origin));
   if (range.size == 0) return;
+  if (!__acc_can_unite(device, range)) {
+    /* The construct need not use the pointer, so this is no error yet. A section with no address says that the data has no place. */
+    section.shape = dense_shape((Range){0});
+    if (section.pointer.size == 0) __acc_append_operand(list, section);
+    return;
+  }
   section.snapshot = step->indirect & STEP_WRITES ? memcpy(__acc_new(range.size), range.begin, range.size) : NULL;
   __acc_append_operand(list, section);
   for (size_t at = 0; step + 1 < end && at + sizeof(char *) <= range.size; at += sizeof(char *)) {

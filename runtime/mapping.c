@@ -192,6 +192,8 @@ static void *absent_address(Device *device, const Operand *operand) {
 static void *address_of(Device *device, const Operand *operand, const Operand *section, Queue *queue) {
   if (operand->type & MAP_PRIVATE) return __acc_enter_private(device, operand, queue);
   Mapping *mapping = mapping_of(device, section ? section : operand);
+  /* Such a pointer is not the end of an array that lies before it. */
+  if (!mapping && section) return device->driver->foreign_pointer(operand->origin, operand->name);
   if (!mapping) return absent_address(device, operand);
   if (operand->type & MAP_LOOKUP && operand->shape.hull.size == 0) {
     Shape target = dense_shape((Range){operand->shape.hull.begin, 1});

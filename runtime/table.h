@@ -123,6 +123,7 @@ Mapping __acc_allocate(Device *device, Range host, size_t slack, const char *nam
  * Null if one of them cannot move.
  */
 Mapping *__acc_unite(Device *device, Range host, size_t slack, const char *name);
+bool __acc_can_unite(Device *device, Range host);
 
 static inline bool is_referenced(const Piece *piece) {
   Ownership ownership = piece->mapping->ownership;

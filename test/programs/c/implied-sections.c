@@ -108,6 +108,38 @@ static void by_address(int n, double *pairs, double *wholes, int *exponents) {
   }
 }
 
+// Its bounds take in the element before the array.
+static void differences(int n, double *to) {
+#pragma acc serial loop
+  for (int i = n - 1; i >= 0; i--)
+    if (i > 0) to[i] -= to[i - 1];
+}
+
+// Two arrays share an allocation, and only one is present.
+static void beside_present_data(void) {
+  double *low = counting(N), *high = low + N / 2;
+#pragma acc enter data copyin(low[0:N / 2])
+  from_one(N / 2 - 1, low);
+  differences(N / 2, high);
+  EXPECT(high[0] == N / 2 && high[1] == 1 && high[N / 2 - 1] == 1);
+  high[1] = 5;
+  differences(N / 2, high);
+  EXPECT(high[1] == 5 - N / 2 && high[2] == -4);
+  from_one(N / 2, high - 1);
+  EXPECT(high[0] == -1 && high[N / 2 - 1] == -N / 2);
+#pragma acc exit data copyout(low[0:N / 2])
+  EXPECT(low[N / 2 - 1] == 1 - N / 2 && high[0] == -1);
+
+  // The section is partly present, and the loop uses all of it.
+  low = counting(N), high = low + N / 2;
+#pragma acc data copy(high[0:N / 2])
+  {
+    from_one(N / 2 - 1, high);
+    shifted(N - 1, low, low);
+  }
+  EXPECT(low[0] == 1 && low[N / 2 - 1] == N / 2 && high[0] == -1 && high[N / 2 - 2] == 1 - N / 2);
+}
+
 static void other_forms(void) {
   double *a = counting(N), *b = counting(N);
   strided(10, -2, a + 18, b);
@@ -149,6 +181,7 @@ static void other_forms(void) {
 
 int main(void) {
   other_forms();
+  beside_present_data();
 
   double *in = counting(N * M), *out = calloc(N * M, sizeof *out);
   stencil(N, M, in, out);
