@@ -14,6 +14,8 @@ import { printBytes, printDiagnostics } from "./output.ts";
 interface Extras {
   readonly marksLines?: boolean;
   readonly listsMacros?: boolean;
+  /** Whether a header that cannot be found is no error, and counts as read under the name that the source gives it. */
+  readonly listsMissing?: boolean;
   /** Is given the files that were read, for each input that has no error. */
   readonly onRead?: (input: Input, files: readonly string[]) => void;
 }
@@ -28,7 +30,7 @@ async function readIncludeLines(file: SourceFile, context: PreprocessContext): P
 export async function preprocessOnly(
   inputs: readonly Input[],
   destination: Destination | undefined,
-  { marksLines, listsMacros, onRead }: Extras = {},
+  { marksLines, listsMacros, listsMissing, onRead }: Extras = {},
 ): Promise<void> {
   const disk = diskEnvironment();
   const files = new RunFiles(disk.files);
@@ -36,14 +38,17 @@ export async function preprocessOnly(
   for (const input of inputs) {
     const diagnostics = new Diagnostics();
     files.startInput(new Map());
-    const [file, context] = [openInput(input, environment), { environment, options: input.options, diagnostics }];
+    const options = { ...input.options, tolerateMissingIncludes: listsMissing };
+    const [file, context] = [openInput(input, environment), { environment, options, diagnostics }];
     const source = listsMacros ? undefined : preprocess(file, context);
     const marked = source && (marksLines ? withLineMarkers(source, input.path, files.touched) : source.text);
     const text = marked ?? listMacros(file, context);
-    printDiagnostics(diagnostics.all.map(resolveDiagnostic));
+    const shown = diagnostics.all.filter(({ rule }) => !listsMissing || rule !== "missing-include");
+    printDiagnostics(shown.map(resolveDiagnostic));
     if (onRead && input.options.language === "fortran") await readIncludeLines(file, context);
     const path = destination && outputPath(input.path, destination, files.touched);
-    if (diagnostics.errorCount === 0) onRead?.(input, [...files.touched]);
+    const missing = source?.missingIncludes.map(({ name }) => name) ?? [];
+    if (diagnostics.errorCount === 0) onRead?.(input, [...new Set([...files.touched, ...missing])]);
     if (!destination) continue;
     if (path === undefined) printBytes(text);
     else if (diagnostics.errorCount === 0) writeFile(path, text);

@@ -29,7 +29,6 @@ export const otherFlags: readonly OtherFlags[] = [
     "-fdec* -fno-sign-zero -fno-pad-source -Mupcase -Monetrip -Mdollar*",
     { refused: "it changes what Fortran source means" },
   ],
-  ["-MG", { refused: "it lists headers that do not exist yet; generate them first" }],
   ["-dryrun", { refused: "it shows a build's commands without running them; '-v' shows them as they run" }],
   ["-offload-* -opt-*", { refused: "it is another compiler's; to name the output so, put a blank after '-o'" }],
   [

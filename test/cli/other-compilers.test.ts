@@ -100,9 +100,17 @@ test("-Mcpp=md writes a dependency file", () => {
   expect(output(files, "acclower-fortran -Mcpp=md a.F90; cat a.d")).toMatch(/^a\.o: a\.F90[^]*b\.h/);
 });
 
-test.for(["-MG", "-dryrun"])("%s is refused with a reason", (flag) => {
+test("-MG lists the headers that Make has yet to generate", () => {
+  const files = { "a.c": '#include "b.h"\n#include "made/c.h"\n', "b.h": '#include "made/c.h"\n' };
+  expect(output(files, "acclower-cc -MM -MG a.c 2>&1").split(/[\s\\]+/)).toEqual(["a.o:", "a.c", "b.h", "made/c.h"]);
+});
+
+test.for([
+  ["-MG", "'-MG' needs '-M' or '-MM'"],
+  ["-dryrun", "'-dryrun' is not supported"],
+])("%s is refused in a build, with a reason", ([flag, reason]) => {
   const { status, stderr } = acclower(["build", flag, "a.c"], { cwd: folderWith({ "a.c": "" }) });
-  expect([status, stderr]).toEqual([2, expect.stringContaining(`'${flag}' is not supported`)]);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(reason)]);
 });
 
 llvmTest.for(["-Mnounixlogical", "-Mdefaultunit", "-gpu=implicitsections", "-gpu=tripcount:host", "-pc 64"])(

@@ -43,6 +43,7 @@ export async function printDependencies(command: BuildCommand, output: string | 
   const read: string[] = [];
   let rules = "";
   await preprocessOnly(await command.inputs(files), undefined, {
+    listsMissing: flags.listsMissing,
     onRead({ path }, dependencies) {
       rules += rulesFor(command, flags, `${stem(path)}.o`, dependencies);
       read.push(...dependencies);

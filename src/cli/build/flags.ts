@@ -28,6 +28,8 @@ export interface BuildFlags extends Omit<CodeOptions, "gpuArch" | "fuses" | "che
   /** Escaped for Make. */
   targets: string[];
   phonyTargets: boolean;
+  /** `-MG` */
+  listsMissing?: boolean;
   /** Whether to show what the passes decide. */
   remarks: boolean;
   /** What `-fsanitize=` has named. */
@@ -213,5 +215,6 @@ export const buildFlags: readonly Flag<BuildFlags>[] = [
   { names: ["-MF"], value: "file", summary: "name the dependency file", apply: (to, path) => (to.depfile = path) },
   { names: ["-MT"], value: "target", summary: "name its target", apply: (to, target) => to.targets.push(target) },
   { names: ["-MQ"], value: "target", apply: (to, target) => to.targets.push(escapeForMake(target)) },
+  { names: ["-MG"], summary: "with -M or -MM, list a missing header too", apply: (to) => (to.listsMissing = true) },
   { names: ["-MP"], summary: "give each header an empty rule", apply: (to) => (to.phonyTargets = true) },
 ];

@@ -48,6 +48,7 @@ async function run(command: BuildCommand, { output, E, P }: Options): Promise<vo
     if (language === "c" || language === "c++") showHeaderSearch(command, language);
   }
   if (listing === "dependencies") return printDependencies(command, output);
+  if (buildFlags.listsMissing) throw new UsageError("'-MG' needs '-M' or '-MM'");
   if (onlyChecks && !E) {
     const build = new Build(command, buildFlags);
     return build.during(async () => build.check(await command.inputs(files)));
