@@ -32,6 +32,9 @@ static inline bool is_ordered(uint32_t time) { return time < __acc_clock.settled
 /* The functions for the rarer cases take what a hook does, so that a hook needs no frame. */
 #define ACCESS Slot *slot, void *address, int64_t size, int64_t a, int64_t b, int64_t c
 #define GIVEN slot, address, size, a, b, c
+/* Once an access's one cell is found, that takes the register of its size. */
+#define CELL_ACCESS Slot *slot, void *address, Cell *cell, int64_t a, int64_t b, int64_t c
+#define CELL_GIVEN slot, address, cell, a, b, c
 #define RARE static __attribute__((noinline))
 
 Area *__acc_area_of_access(Slot *slot, const char *address) {
@@ -57,32 +60,50 @@ RARE void write_on_device(ACCESS) { on_device(true, GIVEN); }
 RARE void note_reader_in_library(Slot *slot, Cell *cell) { cell->reader = __acc_place_of_slot(slot); }
 RARE void note_writer_in_library(Slot *slot, Cell *cell) { cell->writer = __acc_place_of_slot(slot); }
 
-static inline void note_writer(Slot *slot, Cell *cell) {
-  if (slot->flags & IS_IN_LIBRARY) return note_writer_in_library(slot, cell);
-  cell->writer = slot->place;
-}
-
-void __acc_device_read(ACCESS) {
-  Cell *cell = usual_cell(slot->area, address, size, true);
-  if (!cell || cell->device != FRESH || cell->read_is_atomic || !is_ordered(cell->write_time)) return read_on_device(GIVEN);
-  /* Of two concurrent reads the earlier is kept. */
-  if (cell->read_time >= __acc_clock.loop) return;
-  if (cell->read_time >= __acc_clock.settled) {
-    if (cell->read_time < __acc_clock.task) return read_on_device(GIVEN);
-    if (__acc_is_of_earlier_iteration(cell->read_time, slot->area->shadow->owner)) return;
-  }
+static inline void note_reader(Slot *slot, Cell *cell) {
   cell->read_time = __acc_clock.now;
   if (slot->flags & IS_IN_LIBRARY) return note_reader_in_library(slot, cell);
   cell->reader = slot->place;
 }
 
-void __acc_device_write(ACCESS) {
+static inline void note_writer(Slot *slot, Cell *cell) {
+  if (slot->flags & IS_IN_LIBRARY) return note_writer_in_library(slot, cell);
+  cell->writer = slot->place;
+}
+
+static inline bool is_readable(const Cell *cell) { return cell->device == FRESH && !cell->read_is_atomic && is_ordered(cell->write_time); }
+
+RARE void read_cell(CELL_ACCESS) {
+  const Shadow *shadow = slot->area->shadow;
+  if (!is_readable(cell) || cell->read_time < __acc_clock.task) return on_device(false, slot, address, shadow->cell_size, a, b, c);
+  /* Of two concurrent reads the earlier is kept. */
+  if (!__acc_is_of_earlier_iteration(cell->read_time, shadow->owner)) note_reader(slot, cell);
+}
+
+void __acc_device_read(ACCESS) {
   Cell *cell = usual_cell(slot->area, address, size, true);
-  if (!cell || !is_ordered(cell->write_time) || !is_ordered(cell->read_time) || __acc_has_doubt) return write_on_device(GIVEN);
-  if ((cell->device != FRESH || cell->host != STALE) && slot->area->shadow->host_areas) return write_on_device(GIVEN);
-  cell->write_time = __acc_clock.now;
+  if (!cell) return read_on_device(GIVEN);
+  if (!is_readable(cell)) return read_cell(CELL_GIVEN);
+  if (cell->read_time < __acc_clock.settled) return note_reader(slot, cell);
+  if (cell->read_time < __acc_clock.loop) read_cell(CELL_GIVEN);
+}
+
+static inline bool is_writable(const Cell *cell) { return is_ordered(cell->write_time) && is_ordered(cell->read_time) && !__acc_has_doubt; }
+
+RARE void write_cell(CELL_ACCESS) {
+  const Shadow *shadow = slot->area->shadow;
+  if (!is_writable(cell) || shadow->host_areas) return on_device(true, slot, address, shadow->cell_size, a, b, c);
   cell->device = FRESH;
   cell->write_is_atomic = false;
+  cell->write_time = __acc_clock.now;
+  note_writer(slot, cell);
+}
+
+void __acc_device_write(ACCESS) {
+  Cell *cell = usual_cell(slot->area, address, size, true);
+  if (!cell) return write_on_device(GIVEN);
+  if (cell->device != FRESH || cell->host != STALE || cell->write_is_atomic || !is_writable(cell)) return write_cell(CELL_GIVEN);
+  cell->write_time = __acc_clock.now;
   note_writer(slot, cell);
 }
 

@@ -321,12 +321,28 @@ static void sum_through_pointer(void) {
   }
 }
 
+static void repeated_read(void) {
+  int step = right ? 0 : 1;
+#pragma acc parallel loop copy(a) copyout(b)
+  for (int i = 0; i < N; i++) {
+    for (int pass = 0; pass < 2; pass++) {
+      int at = i;
+      b[i] = a[at];
+      if (pass > 0 && i == 0) at += step * N;
+      b[i] += a[i];
+      at -= i;
+      b[i] += a[at + i]; // out-of-bounds: the device reads 'a[64]', past the end
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   void (*cases[])(void) = {host_is_stale, device_is_stale, overwritten,  never_copied,   unset_local,  gangs_race, lanes_race, queues_race,
                            host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library,
                            out_of_scope,  overwritten_by_routine, neighbours_race, rows_race, irregular_race, read_ahead, strided_write,
                            past_local,    before_private_section, scanned, sorted, unset_member, used_after_free, oversized_transfer,
-                           host_function, overlapping_arguments, overlapping_output, scratch_of_gang, sum_through_pointer};
+                           host_function, overlapping_arguments, overlapping_output, scratch_of_gang, sum_through_pointer,
+                           repeated_read};
   right = argc > 2;
   for (int i = 0; i < N; i++) a[i] = i;
   cases[atoi(argv[1])]();

@@ -33,7 +33,7 @@ interface LocalUse {
 }
 
 /** The loads and stores of a local variable, or undefined if its address goes anywhere else. */
-function plainUsesOf(variable: Value): LocalUse[] | undefined {
+export function plainUsesOf(variable: Value): LocalUse[] | undefined {
   const found: LocalUse[] = [];
   const addresses = new Set([variable]);
   for (const address of addresses) {

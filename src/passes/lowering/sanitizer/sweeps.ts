@@ -29,11 +29,11 @@ import { Footprint } from "../../analysis/footprint.ts";
 import { LoopValues } from "../../analysis/loop-values.ts";
 import { definePass } from "../../pass.ts";
 import { observers, pureFunctions } from "../abi.ts";
-import { isAtomic } from "../device/atomics.ts";
 import { deviceRoutines } from "../dimensions.ts";
 import { CARRIES_COUNTER, countOf } from "../loops.ts";
 import { Runtime } from "../runtime.ts";
 import { moveLocals } from "./locals.ts";
+import { dropRepeatedReads, forwardScalars } from "./repeats.ts";
 
 type Loop = OpOf<typeof scf.ForOp>;
 
@@ -46,6 +46,7 @@ export const sweepLoops = definePass("acc-sanitize-sweeps", {
     const runtime = new Runtime(module);
     const memory = new ProgramEffects(symbolsOf(module));
     const code = [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)];
+    for (const each of code) forwardScalars(each);
     const loops = code.flatMap((each) => each.collect(scf.ForOp));
     for (const loop of loops) dropRepeatedReads(loop, memory, runtime);
     for (const loop of loops.filter(isInnermost)) new SweptLoop(loop, memory, runtime).version();
@@ -69,21 +70,6 @@ function isInnermost(loop: Loop): boolean {
   let holdsLoop = false;
   loop.walk((op) => void (holdsLoop ||= op.has("loop") || op.regions.some(({ blocks }) => blocks.length > 1)));
   return !holdsLoop;
-}
-
-/** A second plain read of an address in one iteration can show nothing that the first did not, unless a call comes between them. */
-function dropRepeatedReads(loop: Loop, memory: Effects, runtime: Runtime): void {
-  const values = new LoopValues(loop, memory);
-  const seen = new Set<string>();
-  for (const op of loop.body.ops) {
-    if (memory.throughout(op).some((effect) => effect.op.definition.roles.callee)) seen.clear();
-    const load = op.next;
-    if (!runtime.isCall(op, "__acc_device_read") || !load || !loadedAddress(load) || isAtomic(load)) continue;
-    const [, address, size] = op.operands;
-    const key = `${values.numberOf(address).id} ${values.numberOf(size).id}`;
-    if (seen.has(key)) op.erase();
-    seen.add(key);
-  }
 }
 
 /** A call that checks one access. */
