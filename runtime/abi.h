@@ -220,7 +220,9 @@ void __acc_note_copy_out(Slot *place, const Descriptor *array, const Descriptor 
 /* After device code has copied bytes: those that nothing had written are as unwritten in the copy. */
 void __acc_carry_unwritten(void *to, void *from, int64_t size);
 /* Around a call that writes an unknown part of its buffers. What it changes, it has written. */
+struct Namelist;
 void __acc_watch_buffer(Slot *place, void *buffer);
+void __acc_check_namelist(Slot *place, const struct Namelist *group, int64_t writes);
 void __acc_end_watches(void);
 /* Before the program's own code calls a function of a system header. */
 void __acc_call_library(Slot *place, const char *operand);

@@ -20,16 +20,18 @@ static char *element_at(const Descriptor *array, size_t position) {
   return address;
 }
 
-static bool meets_area(const Descriptor *array) {
-  if (!array || !array->base || count_of(array) == 0) return false;
+Range __acc_hull_of(const Descriptor *array) {
+  if (!array || !array->base || count_of(array) == 0) return (Range){0};
   Range hull = {array->base, array->element_size};
   for (int d = 0; d < array->rank; d++) {
     int64_t reach = (array->dimensions[d].extent - 1) * array->dimensions[d].stride;
     if (reach < 0) hull.begin += reach;
     hull.size += reach < 0 ? -reach : reach;
   }
-  return __acc_area_meeting(hull);
+  return hull;
 }
+
+static bool meets_area(const Descriptor *array) { return __acc_area_meeting(__acc_hull_of(array)); }
 
 typedef struct {
   Access access;

@@ -35,23 +35,55 @@ void __acc_check_message(Slot *slot, void *buffer, int64_t count, int64_t dataty
   if (is_on_device) __acc_end_task();
 }
 
-/* The bytes that a call may write, as they were before it. Only the start of a long buffer is watched. */
-enum { MOST_WATCHED = 16, WATCHED_BYTES = 1024 };
+/* The bytes that a call may write, as they were before it. */
 static _Thread_local struct Watch {
   Slot *slot;
   Range bytes;
   char *before;
-} watches[MOST_WATCHED];
-static _Thread_local int watch_count;
+} *watches;
+static _Thread_local size_t watch_count;
 
+/* Only what is tracked of the bytes is watched. They must start in it. */
+static void watch(Slot *slot, Range bytes) {
+  Range gap;
+  const Area *area = __acc_area_at(bytes.begin, &gap);
+  if (!area) return;
+  size_t rest = end_of(area->range) - bytes.begin, size = rest < bytes.size ? rest : bytes.size;
+  watches = __acc_grow(watches, watch_count, sizeof *watches);
+  watches[watch_count++] = (struct Watch){slot, {bytes.begin, size}, memcpy(__acc_new(size), bytes.begin, size)};
+}
+
+/* The buffer's length is not known, and a call for each element of a long array must not copy all the rest. */
 void __acc_watch_buffer(Slot *slot, void *buffer) {
+  enum { WATCHED_BYTES = 1024 };
   ENTER(NULL);
   __acc_note_thread();
-  Range gap;
-  const Area *area = __acc_area_at(buffer, &gap);
-  if (!area || watch_count == MOST_WATCHED) return;
-  size_t rest = end_of(area->range) - (char *)buffer, size = rest < WATCHED_BYTES ? rest : WATCHED_BYTES;
-  watches[watch_count++] = (struct Watch){slot, {buffer, size}, memcpy(__acc_new(size), buffer, size)};
+  watch(slot, (Range){buffer, WATCHED_BYTES});
+}
+
+/* A group, as Flang's runtime takes it. */
+struct Namelist {
+  const char *name;
+  size_t count;
+  const struct {
+    const char *name;
+    const Descriptor *variable;
+  } *items;
+};
+
+void __acc_check_namelist(Slot *slot, const struct Namelist *group, int64_t writes) {
+  ENTER(NULL);
+  __acc_note_thread();
+  for (size_t i = 0; i < group->count; i++) {
+    const Descriptor *variable = group->items[i].variable;
+    if (!writes) __acc_check_described(slot, variable, false);
+    Range rest = writes ? __acc_hull_of(variable) : (Range){0};
+    for (const Area *area; (area = __acc_area_meeting(rest));) {
+      char *begin = area->range.begin > rest.begin ? area->range.begin : rest.begin;
+      watch(slot, (Range){begin, end_of(rest) - begin});
+      rest = (Range){end_of(area->range), end_of(area->range) < end_of(rest) ? end_of(rest) - end_of(area->range) : 0};
+    }
+  }
 }
 
 static void note_changes(const struct Watch *watch) {
@@ -69,9 +101,11 @@ static void note_changes(const struct Watch *watch) {
 
 void __acc_end_watches(void) {
   ENTER(NULL);
-  for (int at = 0; at < watch_count; at++) {
+  for (size_t at = 0; at < watch_count; at++) {
     note_changes(&watches[at]);
     free(watches[at].before);
   }
+  free(watches);
+  watches = NULL;
   watch_count = 0;
 }

@@ -51,8 +51,16 @@ static bool has_other_name(uint32_t place, const char *name) {
   return own && !(name && __acc_name_length(name) > 0 && share_root(own + (*own == '*'), name + 1));
 }
 
+/* Whether a place names a member of what the clause names. An update of all of that would also overwrite the other members. */
+static bool names_member(uint32_t place, const char *name) {
+  const char *own = place ? __acc_place(place)->name : NULL;
+  if (!own || !name) return false;
+  const char *whole = __acc_variable_in(name);
+  return !strncmp(own, whole, strlen(whole)) && strspn(own + strlen(whole), "%.-") > 0;
+}
+
 const char *__acc_variable_at(uint32_t place, const char *name) {
-  if (has_other_name(place, name)) return __acc_variable_in(__acc_text(";%s", __acc_place(place)->name));
+  if (has_other_name(place, name) || names_member(place, name)) return __acc_variable_in(__acc_text(";%s", __acc_place(place)->name));
   return name && __acc_name_length(name) > 0 ? __acc_variable_in(name) : "this data";
 }
 

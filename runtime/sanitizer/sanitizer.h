@@ -5,6 +5,9 @@
 #pragma once
 #include "../operand.h"
 
+/* For a variable that the hooks use, so that they need not load its address. */
+#define NEARBY __attribute__((visibility("hidden")))
+
 /* What is known of one side's copy. The last is for a pointer that no directive has attached, so that the runtime had to. */
 typedef enum { FRESH, STALE, UNWRITTEN, UNATTACHED } Condition;
 
@@ -168,7 +171,7 @@ typedef struct {
     Parallelism coarsest, finest;
   } loops[MOST_LOOPS];
 } Clock;
-extern Clock __acc_clock;
+extern Clock __acc_clock NEARBY;
 
 /* The innermost running loop that had begun by a time within the running kernel. */
 static inline const struct RunningLoop *__acc_loop_at(uint32_t time) {
@@ -204,7 +207,7 @@ bool __acc_is_concurrent(uint32_t time, Parallelism owner, Rivals *rivals);
 void __acc_order_access(const Access *access, Shadow *shadow, Cell *cell, bool writes);
 /* Decides a race that waits to see whether a write changes the value. */
 void __acc_settle_write(void);
-extern bool __acc_has_doubt;
+extern bool __acc_has_doubt NEARBY;
 /* Reports the queued transfers that race with a use of the host's bytes by `queue`, or by the host itself. */
 void __acc_check_pending(const Access *access, Area *area, bool writes, const Queue *queue);
 const char *__acc_queue_text(const Queue *queue);
@@ -229,6 +232,11 @@ bool __acc_is_poison(const char *bytes, size_t size);
 bool __acc_is_behind(const Area *area, const Cell *cell, const char *address);
 /* Whether a side's stale cell still has its snapshot's value, and the other side, if there is one, has another. */
 bool __acc_is_outdated(const Shadow *shadow, size_t offset, const char *own, const char *other);
+
+/* arrays.c */
+
+/* The bytes from the lowest element to the highest, of which there are none if the array is absent or empty. */
+Range __acc_hull_of(const Descriptor *array);
 
 /* hooks.c */
 

@@ -8,7 +8,10 @@ import { fortranFlags } from "./fortran-flags.ts";
 /** The options that list folders, in the order that they are searched. */
 export const folderLists = ["quoteFolders", "includeFolders", "systemFolders", "lastFolders"] as const;
 type PathList = (typeof folderLists)[number] | "forcedIncludes" | "macroIncludes";
-type Setting = Exclude<keyof SourceOptions, PathList | "macros" | "language" | "tolerateMissingIncludes">;
+type Setting = Exclude<
+  keyof SourceOptions,
+  PathList | "macros" | "language" | "tolerateMissingIncludes" | "checksAccesses"
+>;
 
 /** `SourceOptions` as they are gathered, before a file's name has had its say. */
 export type SourceFlags = { -readonly [Name in Setting]?: SourceOptions[Name] } & Record<PathList, string[]> & {

@@ -53,6 +53,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly preprocessed?: boolean;
   /** Whether OpenACC's directives are compiled, as they are by default. */
   readonly openacc?: boolean;
+  /** Whether a pass is to check each access, so that Fortran must give it the loops of `where` and `forall`. */
+  readonly checksAccesses?: boolean;
   /** `-acc=sync`. */
   readonly ignoresAsync?: boolean;
   /** `-fnvidia-dialect`. */

@@ -1,6 +1,7 @@
 // What `-g` tells gdb, and the flags that stop a faulty program.
+import { join } from "node:path";
 import { expect } from "vitest";
-import { acclower, folderWith, runProgram } from "../support/cli.ts";
+import { acclower, folderWith, root, runProgram } from "../support/cli.ts";
 import { hasLlvm, llvmTest } from "../support/llvm.ts";
 import { testWith } from "../support/tools.ts";
 
@@ -117,6 +118,21 @@ llvmTest("-fcheck=bounds stops at a bad subscript", () => {
     "a.f90:11: subscript 1 of 'a' is -1, below its lower bound 0\n",
   ]);
   expect(run("element").status).toBe(1);
+});
+
+llvmTest("-fcheck=bounds checks the subscripts in 'forall'", () => {
+  const source = "real a(3)\nn = 4 + command_argument_count()\nforall (i = 1:n) a(i) = i\nprint *, a\nend\n";
+  expect(build("a.f90", source, ["-fcheck=bounds"])().stderr).toMatch(/^a\.f90:3:.*subscript 1 of 'a' is 4, above/);
+});
+
+llvmTest.for(["arrays.f90", "objects.f90"])("-fcheck=bounds changes no result of %s", (name) => {
+  const { status, stdout, stderr } = acclower([
+    "run",
+    "-w",
+    "-fcheck=bounds",
+    join(root, "test/programs/fortran", name),
+  ]);
+  expect([status, stdout], stderr).toEqual([0, expect.stringMatching(/PASS\n$/)]);
 });
 
 llvmTest("a crash prints its file and line", () => {

@@ -34,11 +34,17 @@ program arrays
     call overrun(merge(4, 5, right), 4)
   case (7)
     call set_common()
+  case (8, 9, 10, 11)
+    call use_masks()
+  case (12, 13)
+    call use_namelist()
+  case (14)
+    call set_member()
   end select
   print '(a)', 'finished'
 contains
-  function a_column(column) result(mask)
-    integer :: column
+  pure function a_column(column) result(mask)
+    integer, intent(in) :: column
     logical :: mask(6, 6)
     mask = .false.
     mask(:, column) = .true.
@@ -103,6 +109,59 @@ contains
     !$acc update device(second) if(right)
     !$acc serial present(second) copyout(sink)
     sink = second ! stale-read: the device reads 'second' = Add 'update device(second)'
+    !$acc end serial
+    !$acc end data
+  end subroutine
+
+  subroutine use_masks()
+    real :: b(6, 6)
+    integer :: i
+    b = 0
+    !$acc data copyin(a)
+    !$acc kernels
+    a(:, 2:) = 3
+    !$acc end kernels
+    if (which == 8) where (a_column(merge(1, 2, right))) b = a ! stale-read: the host reads 'a(1, 2)'
+    if (which == 9) forall (i = 1:merge(1, 2, right)) b(i, i) = a(3, i) ! stale-read: the host reads 'a(3, 2)'
+    where (a_column(1)) a = 5
+    a([2, 4], 2) = 1
+    !$acc update device(a(:, 1)) if(right .or. which /= 10)
+    !$acc update device(a(4:4, 2)) if(right .or. which /= 11)
+    !$acc serial copyout(sink)
+    sink = a(6, 1) ! stale-read: the device reads 'a(6, 1)', but the host has a newer value
+    sink = sink + a(4, 2) ! stale-read: the device reads 'a(4, 2)', but the host has a newer value
+    !$acc end serial
+    !$acc end data
+  end subroutine
+
+  subroutine use_namelist()
+    real :: rate, limits(3)
+    character(200) :: line
+    namelist /settings/ rate, limits
+    rate = 1
+    limits = 1
+    line = '&settings limits(2) = 4 /'
+    !$acc data copyin(rate, limits)
+    read (line, settings)
+    !$acc update device(limits) if(right .or. which /= 12)
+    !$acc serial present(rate)
+    rate = rate + limits(1) + limits(2) ! stale-read: the device reads 'limits(2)', but the host has a newer value
+    !$acc end serial
+    !$acc update self(rate) if(right .or. which /= 13)
+    write (line, settings) ! stale-read: the host reads 'rate', but the device has a newer value
+    !$acc end data
+  end subroutine
+
+  subroutine set_member()
+    type state
+      real :: rate = 1, total = 0
+    end type
+    type(state) :: s
+    !$acc data copyin(s)
+    s%rate = 2
+    !$acc update device(s%rate) if(right)
+    !$acc serial
+    s%total = s%rate ! stale-read: the device reads 's%rate' = Add 'update device(s%rate)'
     !$acc end serial
     !$acc end data
   end subroutine

@@ -131,7 +131,9 @@ export class Build {
     const [first] = inputs;
     if (first && first.options.language !== "fortran" && !first.options.traps)
       prepareForC(tools, stemIn(tools.folder, first), linked ? "object" : goal, flags);
-    await runJobs(inputs, "lower", settings, take, printsWhileRunning(passes));
+    const checksAccesses = settings.checksBounds || settings.sanitizes;
+    const jobs = inputs.map((input) => ({ ...input, options: { ...input.options, checksAccesses } }));
+    await runJobs(jobs, "lower", settings, take, printsWhileRunning(passes));
     if (linked) this.report(check(lowered.map(([, unit]) => unit)));
     return lowered;
   }

@@ -229,7 +229,7 @@ function emitReallocatingOnHost(cx: Context, { target, value }: model.Assignment
 
 export function emitAssignment(cx: Context, statement: model.Assignment): void {
   if (vectorSubscripted(statement.target)) {
-    if (!cx.device || !emitScatterLoops(cx, statement)) emitOrderedAssignment(cx, statement);
+    if (!emitScatterLoops(cx, statement)) emitOrderedAssignment(cx, statement);
   } else if (!mayReallocate(statement)) emitPlain(cx, statement.target, statement.value);
   else if (!isSharedWithHost(cx, statement.target)) emitReallocating(cx, statement);
   else if (isSettled(statement)) emitPlain(cx, statement.target, statement.value);

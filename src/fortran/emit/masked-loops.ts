@@ -1,6 +1,7 @@
 /**
  * `where`, `forall` and assignment through vector subscripts as plain loops, for device code: the back end's own would call the runtime, and in `kernels`
- * these run in parallel. Each function emits nothing and gives false if the construct needs the general form.
+ * these run in parallel. Host code has them if its accesses are checked.
+ * Each function emits nothing and gives false if the construct needs the general form.
  */
 import type { Value } from "../../ir/operation.ts";
 import { i1, i32 } from "../../ir/types.ts";
@@ -21,6 +22,8 @@ import { makeTemporary } from "./temporaries.ts";
 
 type Indices = readonly Value[];
 type Action = (indices: Indices) => void;
+
+const wantsLoops = (cx: Context): boolean => cx.device || cx.unit.options.checksAccesses === true;
 
 function sweep(cx: Context, extents: Indices, action: Action): void {
   if (cx.spread) cx.spread(extents, true, action);
@@ -167,7 +170,7 @@ function emitStepwise(cx: Context, where: model.Where): void {
 }
 
 export function emitWhereLoops(cx: Context, where: model.Where): boolean {
-  const contents = contentsOf([where]);
+  const contents = wantsLoops(cx) ? contentsOf([where]) : undefined;
   if (!contents || contents.assignments.some(({ target }) => movingSubscripts(target).length > 0)) return false;
   if (!isPointwise(contents)) {
     emitStepwise(cx, where);
@@ -181,9 +184,10 @@ export function emitWhereLoops(cx: Context, where: model.Where): boolean {
 
 /** An assignment through vector subscripts, no two of which may be equal. */
 export function emitScatterLoops(cx: Context, { target, value }: model.Assignment): boolean {
-  if (model.hasSideEffects(value)) return false;
+  if (!wantsLoops(cx) || model.hasSideEffects(value)) return false;
+  // Being ordered keeps the saved subscripts from being fused into the loop that changes them.
   for (const subscript of movingSubscripts(target))
-    cx.evaluated.set(subscript, materialize(cx, subscript.type, prepare(cx, subscript)));
+    cx.evaluated.set(subscript, materialize(cx, subscript.type, { ...prepare(cx, subscript), ordered: true }));
   const sides = [prepare(cx, target), prepare(cx, value)];
   const extents = sides[0].extents!();
   const buffered = mayOverlap(target, value) || readsUnseen(target, value);
@@ -208,6 +212,7 @@ function readsOthersOf(indices: readonly model.Variable[], target: model.Expr, e
 }
 
 export function emitForallLoops(cx: Context, { controls, mask, body }: model.Forall): boolean {
+  if (!wantsLoops(cx)) return false;
   const assignments = body.filter((statement) => statement.kind === "assignment");
   const indices = controls.map(({ variable }) => variable);
   const readsOthers = (target: model.Expr, expr: model.Expr): boolean => readsOthersOf(indices, target, expr);

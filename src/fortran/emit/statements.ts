@@ -82,9 +82,9 @@ function emitStatement(cx: BodyContext, statement: Exclude<model.Statement, mode
     case "intrinsic-call":
       return emitIntrinsicCall(cx, statement);
     case "where":
-      return cx.device && emitWhereLoops(cx, statement) ? undefined : emitWhere(cx, statement);
+      return emitWhereLoops(cx, statement) ? undefined : emitWhere(cx, statement);
     case "forall":
-      return cx.device && emitForallLoops(cx, statement) ? undefined : emitForall(cx, statement);
+      return emitForallLoops(cx, statement) ? undefined : emitForall(cx, statement);
     case "allocate":
       return emitAllocate(cx, statement);
     case "deallocate":

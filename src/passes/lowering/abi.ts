@@ -140,6 +140,7 @@ export const signatures = {
   __acc_note_copy_out: "ptr ptr ptr",
   __acc_carry_unwritten: "ptr ptr i64",
   __acc_watch_buffer: "ptr ptr",
+  __acc_check_namelist: "ptr ptr i64",
   __acc_end_watches: "",
   __acc_call_library: "ptr ptr",
   __acc_check_message: "ptr ptr i64 i64 i64",

@@ -29,6 +29,8 @@ export const checkBounds = definePass("hlfir-check-bounds", {
     const stops = new Stops(module);
     const onGpu = new Set(options.gpu ? [...module.collect(acc.ComputeRegionOp), ...deviceRoutines(module)] : []);
     for (const designate of module.collect(hlfir.DesignateOp)) {
+      // An initial value is made by the compiler, not at run time.
+      if (designate.closest((op) => op.is(fir.GlobalOp))) continue;
       // Flang schedules the parts of these by what they touch.
       if (designate.closest((op) => op.is(hlfir.RegionAssignOp) || op.is(hlfir.ForallOp) || op.is(hlfir.WhereOp)))
         continue;

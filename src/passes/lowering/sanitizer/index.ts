@@ -19,6 +19,8 @@ import { nameOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
 import { encode } from "../../../source/text.ts";
 import { sourceName } from "../../../source/source-names.ts";
+import { Effects } from "../../analysis/effects.ts";
+import { LoopValues } from "../../analysis/loop-values.ts";
 import { calledSymbol, isDescriptorAddress } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 import { createConstructor } from "../device/link.ts";
@@ -27,7 +29,7 @@ import { Runtime } from "../runtime.ts";
 import { Accesses, isScalar, type SanitizerTools } from "./accesses.ts";
 import { describe, noteArgumentCopy } from "./arrays.ts";
 import { noteHeap } from "./heap.ts";
-import { checkMessages, noteRoutine, usesByLibrary, watchBuffers } from "./libraries.ts";
+import { checkMessages, checkNamelist, noteRoutine, usesByLibrary, watchBuffers } from "./libraries.ts";
 import {
   anchorOf,
   beginHeapLocal,
@@ -63,7 +65,7 @@ export const sanitize = definePass("acc-sanitize", {
   },
 });
 
-/** The host's `forall` and `where` are among these, since Flang schedules their parts by what they touch. */
+/** A `forall` or a `where` that the front end has not made into loops is among these, since Flang schedules its parts by what they touch. */
 const unchecked = new Set<unknown>([
   ...[acc.ComputeRegionOp, acc.AtomicUpdateOp, acc.ReductionInitOp],
   ...[hlfir.ForallOp, hlfir.WhereOp, hlfir.RegionAssignOp],
@@ -82,7 +84,10 @@ function opsOf(code: Operation): Operation[] {
 /** All is decided before anything is added, since the sanitizer's own calls take the addresses of variables. */
 function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools): void {
   const ops = opsOf(code);
-  const accesses = new Accesses(tools, isOnDevice, isOnDevice ? updatesAmong(ops) : new Set());
+  const updates = isOnDevice
+    ? updatesAmong(ops, new LoopValues(code, new Effects(tools.symbols)))
+    : new Set<Operation>();
+  const accesses = new Accesses(tools, isOnDevice, updates);
   const locals = ops.filter((op) => op.has("alloca") && !isDescriptorAddress(op.result) && memoryOf(op.result));
   const tracked = locals.filter(({ result }) => accesses.isTracked(result));
   const flagged = isOnDevice ? locals.filter(({ result }) => isScalar(result, tools.host) && isPlainLocal(result)) : [];
@@ -95,6 +100,7 @@ function instrument(code: Operation, isOnDevice: boolean, tools: SanitizerTools)
     if (isOfLibrary && !isOnDevice) {
       checkMessages(op, callee, tools);
       watchBuffers(op, callee, tools);
+      checkNamelist(op, callee, tools);
       noteRoutine(op, callee, tools);
     }
     if (isOnDevice) {

@@ -8,7 +8,7 @@ import type { Operation, Value } from "../../../ir/operation.ts";
 import { i32, i64, i8 } from "../../../ir/types.ts";
 import { addressedSymbol, enclosingValues, viewsOf } from "../../analysis/variables.ts";
 import type { MemoryUse, SanitizerTools } from "./accesses.ts";
-import { placeFlags, type Places } from "./places.ts";
+import { placeFlags, UNNAMED, type Places } from "./places.ts";
 
 /** The positions of an address, and of the numbers whose product is its size. Without those, the address is a descriptor. */
 type Buffer = readonly [use: "reads" | "writes", address: number, ...factors: number[]];
@@ -151,6 +151,17 @@ export function watchBuffers(call: Operation, name: string, { runtime, places }:
     const element = { name: nameOfBuffer(buffer, places), subscripts: [] };
     if (address) runtime.call(before, "__acc_watch_buffer", [places.text(before, element), address]);
   }
+  runtime.call(Builder.after(call), "__acc_end_watches", []);
+}
+
+/** Output reads all of a group's variables, and input writes those that the file names. */
+export function checkNamelist(call: Operation, name: string, { runtime, places }: SanitizerTools): void {
+  const [, direction] = /^_FortranAio(Input|Output)Namelist$/.exec(name) ?? [];
+  if (!direction) return;
+  const before = Builder.before(call);
+  const [, group] = call.operands;
+  const given = [places.text(before, UNNAMED), memoryOf(group)?.toPointer(before, group)];
+  runtime.call(before, "__acc_check_namelist", [...given, Number(direction === "Input")]);
   runtime.call(Builder.after(call), "__acc_end_watches", []);
 }
 
