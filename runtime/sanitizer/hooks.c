@@ -71,21 +71,20 @@ static inline void note_writer(Slot *slot, Cell *cell) {
   cell->writer = slot->place;
 }
 
-static inline bool is_readable(const Cell *cell) { return cell->device == FRESH && !cell->read_is_atomic && is_ordered(cell->write_time); }
+RARE void read_cell(CELL_ACCESS) { (void)cell, on_device(false, slot, address, slot->area->shadow->cell_size, a, b, c); }
 
-RARE void read_cell(CELL_ACCESS) {
-  const Shadow *shadow = slot->area->shadow;
-  if (!is_readable(cell) || cell->read_time < __acc_clock.task) return on_device(false, slot, address, shadow->cell_size, a, b, c);
-  /* Of two concurrent reads the earlier is kept. */
-  if (!__acc_is_of_earlier_iteration(cell->read_time, shadow->owner)) note_reader(slot, cell);
+/* Of two concurrent reads the earlier is kept. */
+RARE void read_again(Slot *slot, Cell *cell) {
+  if (!__acc_is_of_earlier_iteration(cell->read_time, slot->area->shadow->owner)) note_reader(slot, cell);
 }
 
 void __acc_device_read(ACCESS) {
   Cell *cell = usual_cell(slot->area, address, size, true);
   if (!cell) return read_on_device(GIVEN);
-  if (!is_readable(cell)) return read_cell(CELL_GIVEN);
+  if (cell->device != FRESH || cell->read_is_atomic || !is_ordered(cell->write_time)) return read_cell(CELL_GIVEN);
   if (cell->read_time < __acc_clock.settled) return note_reader(slot, cell);
-  if (cell->read_time < __acc_clock.loop) read_cell(CELL_GIVEN);
+  if (cell->read_time < __acc_clock.task) return read_cell(CELL_GIVEN);
+  if (cell->read_time < __acc_clock.loop) read_again(slot, cell);
 }
 
 static inline bool is_writable(const Cell *cell) { return is_ordered(cell->write_time) && is_ordered(cell->read_time) && !__acc_has_doubt; }

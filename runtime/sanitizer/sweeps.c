@@ -21,6 +21,13 @@ typedef struct {
   bool turns_sides;
 } Sweep;
 
+/* What a sweep leaves in its cells. The `window` times from `settled` on may be of concurrent accesses. */
+typedef struct {
+  uint32_t now, settled, window;
+  uint32_t reader, writer;
+  bool has_host_side;
+} Stamp;
+
 static Sweep *sweeps;
 static size_t sweep_count, room;
 
@@ -78,48 +85,84 @@ static void skip_repeated(Sweep *sweep) {
   sweep->count = end - begin;
 }
 
-static bool read_cells(const Sweep *sweep) {
-  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, window = __acc_clock.iteration - settled;
-  const uint32_t loop = __acc_clock.loop, task = __acc_clock.task, place = place_of(sweep->reader);
-  const Parallelism owner = sweep->area->shadow->owner;
+/* A cell's bytes, which the processor compares and copies at once. */
+typedef uint64_t Bits __attribute__((vector_size(sizeof(Cell)), aligned(_Alignof(Cell)), may_alias));
+
+enum { BATCH = 4 };
+
+static inline bool are_zero(Bits bits) { return !(bits[0] | bits[1]); }
+
+static inline bool is_batch_of(const Cell *cells, Bits bits) {
+  Bits difference = {0};
+  for (int i = 0; i < BATCH; i++) difference |= *(const Bits *)&cells[i] ^ bits;
+  return are_zero(difference);
+}
+
+/* Given what a cell was before it was swept, this sweeps the batches of equal ones after it by copying. It gives how many cells those have. */
+static inline size_t sweep_equals(Cell *swept, Bits before, size_t left) {
+  if (left < BATCH || !is_batch_of(swept + 1, before)) return 0;
+  const Bits after = *(Bits *)swept;
+  const bool has_changed = !are_zero(before ^ after);
+  size_t done = 0;
+  do {
+    for (int i = 1; i <= BATCH && has_changed; i++) *(Bits *)&swept[done + i] = after;
+    done += BATCH;
+  } while (left - done >= BATCH && is_batch_of(swept + done + 1, before));
+  return done;
+}
+
+/* Gives each of a sweep's cells to `visit`, for as long as that says yes. It must treat equal cells alike. */
+static inline __attribute__((always_inline)) bool visit_cells(Sweep *sweep, bool (*visit)(Cell *, Sweep *, const Stamp *), Stamp stamp) {
+  enum { FEWEST_FOR_RUNS = 16, MOST_MISSES = 2 * BATCH };
   const ptrdiff_t step = sweep->step;
-  /* Neighbouring cells mostly have one time, which is then asked about once. */
-  uint32_t kept = now;
   Cell *cell = sweep->cells;
-  for (size_t left = sweep->count; left > 0; left--, cell += step) {
-    if (cell->device != FRESH || cell->read_is_atomic || cell->write_time - settled < window) return false;
-    uint32_t time = cell->read_time;
-    if (time >= settled) {
-      if (time == kept) continue;
-      if (time < task) return false;
-      /* Of two concurrent reads the earlier is kept. */
-      if (time >= loop ? time < __acc_clock.iteration : __acc_is_of_earlier_iteration(time, owner)) {
-        kept = time;
-        continue;
-      }
-    }
-    cell->read_time = now;
-    cell->reader = place;
+  size_t left = sweep->count;
+  /* A long row is mostly a few runs of equal cells. One that turns out not to be is done a cell at a time. */
+  for (int misses = 0; step == 1 && left >= FEWEST_FOR_RUNS && misses < MOST_MISSES; left--, cell++) {
+    const Bits before = *(Bits *)cell;
+    if (!visit(cell, sweep, &stamp)) return false;
+    size_t done = sweep_equals(cell, before, left - 1);
+    misses = done > 0 ? 0 : misses + 1;
+    cell += done;
+    left -= done;
+  }
+  for (; left > 0; left--, cell += step) {
+    if (!visit(cell, sweep, &stamp)) return false;
   }
   return true;
 }
 
-static bool write_cells(Sweep *sweep, bool is_parallel) {
-  const uint32_t now = __acc_clock.now, settled = __acc_clock.settled, place = place_of(sweep->writer);
-  const uint32_t window = __acc_clock.iteration - settled + is_parallel;
-  const uint32_t reader = sweep->reader ? place_of(sweep->reader) : 0;
-  const bool has_host_side = sweep->area->shadow->host_areas;
-  const ptrdiff_t step = sweep->step;
-  Cell *cell = sweep->cells;
-  for (size_t left = sweep->count; left > 0; left--, cell += step) {
-    if (cell->write_time - settled < window || cell->read_time - settled < window) return false;
-    if (cell->device == FRESH && (cell->host == STALE || !has_host_side) && !cell->write_is_atomic) cell->writer = place;
-    else if (reader && cell->device != FRESH) return false;
-    else sweep->turns_sides = true;
-    cell->write_time = now;
-    if (reader) cell->reader = reader;
+static inline bool read_cell(Cell *cell, Sweep *sweep, const Stamp *stamp) {
+  if (cell->device != FRESH || cell->read_is_atomic || cell->write_time - stamp->settled < stamp->window) return false;
+  uint32_t time = cell->read_time;
+  if (time >= stamp->settled) {
+    if (time == stamp->now) return true;
+    if (time < __acc_clock.task) return false;
+    /* Of two concurrent reads the earlier is kept. */
+    if (time >= __acc_clock.loop ? time < __acc_clock.iteration : __acc_is_of_earlier_iteration(time, sweep->area->shadow->owner)) return true;
   }
+  cell->read_time = stamp->now;
+  cell->reader = stamp->reader;
   return true;
+}
+
+static inline bool write_cell(Cell *cell, Sweep *sweep, const Stamp *stamp) {
+  if (cell->write_time - stamp->settled < stamp->window || cell->read_time - stamp->settled < stamp->window) return false;
+  if (cell->device == FRESH && (cell->host == STALE || !stamp->has_host_side) && !cell->write_is_atomic) cell->writer = stamp->writer;
+  else if (stamp->reader && cell->device != FRESH) return false;
+  else sweep->turns_sides = true;
+  cell->write_time = stamp->now;
+  if (stamp->reader) cell->reader = stamp->reader;
+  return true;
+}
+
+/* With `meets_own`, an access that has the sweeps' own time is another iteration's. */
+static inline Stamp stamp_of(const Sweep *sweep, bool meets_own) {
+  Stamp stamp = {__acc_clock.now, __acc_clock.settled, __acc_clock.iteration - __acc_clock.settled + meets_own};
+  stamp.reader = sweep->reader ? place_of(sweep->reader) : 0;
+  stamp.writer = sweep->writer ? place_of(sweep->writer) : 0;
+  stamp.has_host_side = sweep->area->shadow->host_areas;
+  return stamp;
 }
 
 /* The loop is about to make the same accesses one by one, and these stamps would seem to be another iteration's. */
@@ -155,10 +198,10 @@ int64_t __acc_sweep(int64_t iterations, int64_t is_parallel) {
   for (Sweep *sweep = sweeps; sweep < end && is_clean; sweep++) {
     if (sweep->writer || sweep->count == 0) continue;
     skip_repeated(sweep);
-    is_clean = read_cells(sweep);
+    is_clean = visit_cells(sweep, read_cell, stamp_of(sweep, false));
   }
   for (Sweep *sweep = sweeps; sweep < end && is_clean; sweep++) {
-    if (sweep->writer) is_clean = write_cells(sweep, is_parallel);
+    if (sweep->writer) is_clean = visit_cells(sweep, write_cell, stamp_of(sweep, is_parallel));
   }
   for (Sweep *sweep = sweeps; sweep < end; sweep++) {
     if (!is_clean && is_parallel) remove_stamps(sweep);

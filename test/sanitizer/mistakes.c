@@ -336,13 +336,35 @@ static void repeated_read(void) {
   }
 }
 
+static void within_long_row(void) {
+#pragma acc data copy(a, b)
+  {
+#pragma acc serial loop
+    for (int i = 0; i < N; i++) b[i] = a[i] + 1;
+#pragma acc update self(b[0:45], b[46:N - 46])
+#pragma acc update self(b[45:1]) if(right)
+    for (int i = 0; i < N; i++) a[i] = b[i]; // stale-read: the host reads 'b[45]'
+#pragma acc update device(a)
+  }
+}
+
+static void stale_in_long_row(void) {
+#pragma acc data copyin(a) create(b)
+  {
+    a[43] = -1;
+#pragma acc update device(a[43:1]) if(right)
+#pragma acc serial loop
+    for (int i = 0; i < N; i++) b[i] = a[i]; // stale-read: the device reads 'a[43]'
+  }
+}
+
 int main(int argc, char **argv) {
   void (*cases[])(void) = {host_is_stale, device_is_stale, overwritten,  never_copied,   unset_local,  gangs_race, lanes_race, queues_race,
                            host_races,    host_pointer,    device_pointer, past_the_end, freed,        left,       written_by_library,
                            out_of_scope,  overwritten_by_routine, neighbours_race, rows_race, irregular_race, read_ahead, strided_write,
                            past_local,    before_private_section, scanned, sorted, unset_member, used_after_free, oversized_transfer,
                            host_function, overlapping_arguments, overlapping_output, scratch_of_gang, sum_through_pointer,
-                           repeated_read};
+                           repeated_read, within_long_row, stale_in_long_row};
   right = argc > 2;
   for (int i = 0; i < N; i++) a[i] = i;
   cases[atoi(argv[1])]();
