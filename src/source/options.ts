@@ -29,10 +29,6 @@ export const programSettings = [
 export type ProgramSetting = (typeof programSettings)[number];
 export type ProgramSettings = { readonly [Name in ProgramSetting]?: boolean };
 
-export function settingsIn(options: ProgramSettings): ProgramSetting[] {
-  return programSettings.filter((name) => options[name]);
-}
-
 export interface SourceOptions extends ProgramSettings {
   readonly language: Language;
   /** What follows `-std=`. */
@@ -59,6 +55,8 @@ export interface SourceOptions extends ProgramSettings {
   readonly preprocessed?: boolean;
   /** Whether OpenACC's directives are compiled, as they are by default. */
   readonly openacc?: boolean;
+  /** Whether a pass is to check each access, so that Fortran must give it the loops of `where` and `forall`. */
+  readonly checksAccesses?: boolean;
   /** `-acc=sync`. */
   readonly ignoresAsync?: boolean;
   /** `-fnvidia-dialect`. */
