@@ -66,7 +66,8 @@ function guarded<T>(piece: Span, diagnostics: Diagnostics, work: () => T): T | u
   try {
     return work();
   } catch (error) {
-    if (error instanceof InputError) diagnostics.report(error.diagnostic);
+    if (error instanceof InputError)
+      for (const each of [error.diagnostic, ...error.consequences]) diagnostics.report(each);
     else if (isOverflow(error))
       diagnostics.error("limit", { ...piece, end: piece.start }, "this module is nested too deeply");
     else throw error;

@@ -92,8 +92,9 @@ export function defineEnum<const C extends string>(
   name: string,
   cases: readonly C[],
   style: EnumStyle = "bracketed",
+  readCase = (parser: Parser): C => parser.oneOf(cases),
 ): AttributeKind<C> {
-  return inStyle<C>(name, `One of ${cases.join(", ")}.`, style, String, (parser) => parser.oneOf(cases));
+  return inStyle<C>(name, `One of ${cases.join(", ")}.`, style, String, readCase);
 }
 
 export interface FlagsSyntax<C> {

@@ -54,6 +54,8 @@ export interface ArgumentDeclaration {
 /** Every method skips white space first, and throws a located `InputError` if the input is not what it reads. */
 export interface Parser {
   fail(message: string): never;
+  /** Fails with two errors, as MLIR does for a bad parameter of an attribute. */
+  failWith(message: string, consequence: string): never;
   /** Whether this punctuation or whole keyword comes next. `%`, `@`, `^`, `#`, `!` and `"` match by first character. */
   at(token: string): boolean;
   /** Reads it if it comes next. */

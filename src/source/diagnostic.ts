@@ -67,11 +67,18 @@ export class Diagnostics {
   unsupported(span: Span, what: string): void {
     this.error("unsupported", span, `${what} is not supported`);
   }
+
+  /** Reports, in upstream's words, what a pass refuses because upstream's pass of that name does. */
+  notYetImplemented(span: Span, what: string): void {
+    this.error("unsupported", span, `not yet implemented: ${what}`);
+  }
 }
 
 /** Unwinds from a fault in the input after which the work at hand cannot go on. Whoever catches it reports it. */
 export class InputError extends Error {
   readonly diagnostic: Diagnostic;
+  /** The errors that follow from the first, for a caller that shows all of MLIR's. */
+  readonly consequences: Diagnostic[] = [];
 
   constructor(rule: RuleName, span: Span, message: string, notes?: readonly Note[], fix?: Fix) {
     super(message);

@@ -89,7 +89,7 @@ export abstract class EntityReader extends TokenReader {
   shape(): number[] | undefined {
     if (this.match(UNRANKED)) return undefined;
     const extents: number[] = [];
-    for (let extent; (extent = this.match(EXTENT));) {
+    for (let extent = this.match(EXTENT); extent; extent = this.match(EXTENT)) {
       extents.push(extent.startsWith("?") ? builtin.DYNAMIC : parseInt(extent, 10));
     }
     return extents;
@@ -109,7 +109,8 @@ export abstract class EntityReader extends TokenReader {
     const key = `${kind.name} ${name}`;
     let entry = this.namedTypes.get(key);
     if (!entry) {
-      this.namedTypes.set(key, (entry = { type: kind.get(params) as Type, complete: false }));
+      entry = { type: kind.get(params) as Type, complete: false };
+      this.namedTypes.set(key, entry);
       this.typesByParams.set(params, entry.type);
     }
     if (readBody) {
@@ -144,11 +145,8 @@ export abstract class EntityReader extends TokenReader {
 
   private dialectType(nameEnd: number, end: number): Type {
     const start = this.position;
-    const read = (kind: TypeKind): Type => {
-      const params = kind.spec.parse!(this.parser);
-      return this.typesByParams.get(params) ?? kind.get(params);
-    };
-    return this.dialectEntity(this.registry.types, nameEnd, end, read) ?? this.opaqueType(start, end);
+    const make = (kind: TypeKind, params: unknown): Type => this.typesByParams.get(params) ?? kind.get(params);
+    return this.dialectEntity(this.registry.types, nameEnd, end, make) ?? this.opaqueType(start, end);
   }
 
   private opaqueType(start: number, end: number): Type {
@@ -165,7 +163,7 @@ export abstract class EntityReader extends TokenReader {
     kinds: ReadonlyMap<string, K>,
     nameEnd: number,
     end: number,
-    read: (kind: K) => E,
+    make: (kind: K, params: unknown) => E,
   ): E | undefined {
     const start = this.position;
     const name = this.take(nameEnd).slice(1);
@@ -175,7 +173,7 @@ export abstract class EntityReader extends TokenReader {
     const kind = kinds.get(enclosed ? `${name}.${this.peekKeyword()}` : name);
     if (!kind?.spec.parse) return undefined;
     if (enclosed) this.keyword();
-    const entity = read(kind);
+    const entity = make(kind, kind.spec.parse(this.parser));
     if (enclosed) this.expect(">");
     return entity;
   }
@@ -216,7 +214,8 @@ export abstract class EntityReader extends TokenReader {
     const literal = this.match(NUMBER);
     if (literal === undefined) return undefined;
     const fractional = literal.includes(".");
-    const type = given ?? (this.accept(":") ? this.type() : fractional ? builtin.f64 : builtin.i64);
+    const implied = fractional ? builtin.f64 : builtin.i64;
+    const type = given ?? (this.accept(":") ? this.type() : implied);
     if (type.is(builtin.FloatType)) {
       if (!fractional && !literal.startsWith("0x")) {
         this.fail("unexpected decimal integer literal for a floating point value", start);
@@ -258,12 +257,11 @@ export abstract class EntityReader extends TokenReader {
 
   private denseArray(): Attribute {
     const element = this.type();
-    const literal = (): string =>
-      element === builtin.i1
-        ? this.oneOf(["true", "false"])
-        : element.is(builtin.IntegerType)
-          ? String(this.integer())
-          : (this.match(NUMBER) ?? this.fail("expected a number"));
+    const literal = (): string => {
+      if (element === builtin.i1) return this.oneOf(["true", "false"]);
+      if (element.is(builtin.IntegerType)) return String(this.integer());
+      return this.match(NUMBER) ?? this.fail("expected a number");
+    };
     return DenseArrayAttr.get({ element, values: this.accept(":") ? this.list(literal) : [] });
   }
 
@@ -273,10 +271,9 @@ export abstract class EntityReader extends TokenReader {
     const end = this.text[nameEnd] === "<" ? this.endOfBrackets(nameEnd) : nameEnd;
     const aliased = end === nameEnd ? this.attributeAliases.get(this.text.slice(start, end)) : undefined;
     if (aliased) this.advanceTo(end);
-    const read = (kind: AttributeKind): Attribute => kind.get(kind.spec.parse!(this.parser));
     return (
       aliased ??
-      this.dialectEntity(this.registry.attributes, nameEnd, end, read) ??
+      this.dialectEntity(this.registry.attributes, nameEnd, end, (kind, params) => kind.get(params)) ??
       this.opaqueAttribute(start, end, true)
     );
   }

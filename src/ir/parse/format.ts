@@ -1,6 +1,6 @@
 /** Reads an op's custom form by its format. */
 import { unit } from "../attributes.ts";
-import type { OpDefinition, PropertySlot, ValueSlot } from "../definition.ts";
+import { pointerLike, type OpDefinition, type PropertySlot, type ValueSlot } from "../definition.ts";
 import { Type } from "../entity.ts";
 import type { Alternative, Element, Format } from "../format.ts";
 import type { Value } from "../operation.ts";
@@ -56,12 +56,12 @@ export class FormatReader {
         return;
       }
       case "operandType":
-        return this.operandTypes(this.operandsIn(element.slot));
+        return this.operandTypes(element.slot);
       case "resultType": {
         const { arity } = element.slot;
         const present = arity === "one" || required || parser.atType();
-        const types = !present ? [] : arity === "variadic" ? parser.list(() => parser.type()) : [parser.type()];
-        (this.resultTypes ??= [])[this.definition.results.indexOf(element.slot)] = types;
+        this.resultTypes ??= [];
+        this.resultTypes[this.definition.results.indexOf(element.slot)] = present ? this.typesOf(element.slot) : [];
         return;
       }
       case "property":
@@ -69,7 +69,8 @@ export class FormatReader {
         return;
       case "successor": {
         const { name, arity } = element.slot;
-        fields[name] = arity === "one" ? parser.block() : parser.at("^") ? parser.list(() => parser.block()) : [];
+        if (arity === "one") fields[name] = parser.block();
+        else fields[name] = parser.at("^") ? parser.list(() => parser.block()) : [];
         return;
       }
       case "region":
@@ -95,13 +96,24 @@ export class FormatReader {
 
   private operandsIn({ name, arity }: ValueSlot): readonly Value[] {
     const field = this.fields[name];
-    return !field ? [] : arity === "variadic" ? (field as Value[]) : [field as Value];
+    if (!field) return [];
+    return arity === "variadic" ? (field as Value[]) : [field as Value];
   }
 
-  private operandTypes(values: readonly Value[]): void {
+  private typesOf({ arity }: ValueSlot): Type[] {
     const { parser } = this;
+    return arity === "variadic" ? parser.list(() => parser.type()) : [parser.type()];
+  }
+
+  private operandTypes(slot: ValueSlot): void {
+    const { parser } = this;
+    const values = this.operandsIn(slot);
     const types: Type[] = [];
     while (types.length < values.length && (types.length === 0 || parser.accept(","))) types.push(parser.type());
+    // MLIR reads the type of a required operand as a type of its interface, so its parser finds this fault.
+    if (slot.constraint === pointerLike && slot.arity === "one" && !types.every(pointerLike.test)) {
+      parser.fail("invalid kind of type specified: expected a pointer-like type");
+    }
     parser.typed(values, types);
   }
 
@@ -145,7 +157,8 @@ export class FormatReader {
       }
       this.sequence(elements, anchor);
       if (alternatives.length === 1 || parser.position === start) continue;
-      (seen ??= []).push(alternative);
+      seen ??= [];
+      seen.push(alternative);
       position = -1;
     }
   }
@@ -163,7 +176,7 @@ export class FormatReader {
     return opens;
   }
 
-  /** Undefined if only reading it can tell. */
+  /** Whether the element comes next. The answer is undefined if only reading the element can tell. */
   private comesNext(element: Element): boolean | undefined {
     const { parser } = this;
     switch (element.kind) {

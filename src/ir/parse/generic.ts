@@ -48,7 +48,8 @@ export function distribute(
     if (arity === "one" ? size !== 1 : arity === "optional" && size > 1) {
       return `${noun} group starting at #${start} requires ${arity === "one" ? "1" : "0 or 1"} element, but found ${size}`;
     }
-    fields[name] = arity === "variadic" ? items.slice(start, start + size) : size > 0 ? items[start] : undefined;
+    const group = items.slice(start, start + size);
+    fields[name] = arity === "variadic" ? group : group.at(0);
     start += size;
   }
   return start === items.length ? undefined : `cannot divide ${items.length} ${noun}s evenly among its groups`;

@@ -18,53 +18,58 @@ import { Template } from "./repeats.ts";
 import { EntityWriter } from "../print/entities.ts";
 import { denseInt32s } from "../properties.ts";
 import type { ArgumentDeclaration, OpState, Parser } from "../syntax.ts";
-import { setSyntax, syntaxes, type Syntax } from "../versions.ts";
+import { setSyntax, type Syntax } from "../versions.ts";
 
 /**
- * Parses a module, or ops to be wrapped in one, in the first syntax that fits. If none does, this throws an `InputError` at
- * the first fault in the syntax that gets furthest.
+ * Parses a module, or ops to be wrapped in one. Each op may be in either syntax, and the module has the syntax `main` if
+ * any op needs that. This throws an `InputError` at the first fault.
  */
 export function parseModule(input: Span, registry: Registry): Operation {
-  let furthest: { error: InputError; position: number } | undefined;
-  for (const syntax of syntaxes) {
-    const reader = new OpReader(input, registry, syntax);
-    try {
-      const module = reader.module();
-      setSyntax(module, syntax);
-      return module;
-    } catch (error) {
-      if (isOverflow(error)) reader.fail("nested too deeply to read");
-      if (!(error instanceof InputError)) throw error;
-      if (!furthest || reader.position > furthest.position) furthest = { error, position: reader.position };
-    }
+  const reader = new OpReader(input, registry);
+  try {
+    return reader.module();
+  } catch (error) {
+    if (isOverflow(error)) reader.fail("nested too deeply to read");
+    throw error;
   }
-  throw furthest?.error;
 }
 
 interface State extends OpState {
-  /** Undefined for an op that no dialect defines, until its properties have been read. */
-  definition: OpDefinition | undefined;
-  readonly name: string;
+  readonly definition: OpDefinition;
+  /** Where the op's name starts and ends. */
   readonly start: number;
   readonly end: number;
   segmentSizes?: readonly number[];
 }
 
+/** The outcome of reading one op in one syntax, and the end of the last token that was read. */
+interface Attempt {
+  readonly outcome: State | InputError;
+  readonly end: number;
+}
+
+/** By the position at which each starts. */
+type ReadRegions = Map<number, { region: Region; end: number }>;
+
+function isBetter(attempt: Attempt, other: Attempt): boolean {
+  if (attempt.end !== other.end) return attempt.end > other.end;
+  return other.outcome instanceof InputError && !(attempt.outcome instanceof InputError);
+}
+
 class OpReader extends NameReader implements Parser {
-  /** The op whose regions are being read. */
-  private owner: OpDefinition | undefined = ModuleOp as OpDefinition<unknown> as OpDefinition;
+  /** The op whose regions are being read. At the top level there is none. */
+  private owner: OpDefinition | undefined = undefined;
+  /** The syntax to try first, which is that of the last op that fitted only one. */
+  private syntax: Syntax = "llvm22";
+  /** Whether some op has not fitted LLVM 22's syntax. */
+  private needsMain = false;
+  /** The regions of an op that may be read again in another syntax. Its regions are read only once. */
+  private readRegions: ReadRegions | undefined = undefined;
+  private depth = 0;
   private readonly unknown = new Map<string, OpDefinition>();
   private readonly templates = new Map<string, Template>();
   /** Aliases of locations are defined after their uses. */
   private readonly spelled: (Span & { spelling: string })[] = [];
-
-  constructor(
-    input: Span,
-    registry: Registry,
-    private readonly syntax: Syntax,
-  ) {
-    super(input, registry);
-  }
 
   protected get parser(): Parser {
     return this;
@@ -81,12 +86,29 @@ class OpReader extends NameReader implements Parser {
     });
     this.resolveLocations();
     const { first, last } = module.body;
-    if (first !== last || !first?.is(ModuleOp)) return module;
-    first.detach();
-    return first.untyped;
+    const root = first === last && first?.is(ModuleOp) ? first.untyped : module;
+    root.detach();
+    setSyntax(root, this.needsMain ? "main" : "llvm22");
+    return root;
   }
 
   region(entryArguments: readonly ArgumentDeclaration[] = []): Region {
+    const { readRegions, position } = this;
+    const known = readRegions?.get(position);
+    if (known) {
+      this.advanceTo(known.end);
+      return known.region;
+    }
+    this.readRegions = undefined;
+    this.depth++;
+    const region = this.newRegion(entryArguments);
+    this.depth--;
+    this.readRegions = readRegions;
+    readRegions?.set(position, { region, end: this.previousEnd });
+    return region;
+  }
+
+  private newRegion(entryArguments: readonly ArgumentDeclaration[]): Region {
     const region = new Region();
     const start = this.position;
     if (!this.accept("{")) this.fail("expected '{' to begin a region");
@@ -98,8 +120,12 @@ class OpReader extends NameReader implements Parser {
         for (const { name, type } of entryArguments) this.defineValue(name, block.addArgument(type), start);
       }
       while (!this.accept("}")) {
-        if (this.next === "^") block = region.append(this.label());
-        else this.operation((block ??= region.append()));
+        if (this.next === "^") {
+          block = region.append(this.label());
+        } else {
+          block ??= region.append();
+          this.operation(block);
+        }
       }
     });
     return region;
@@ -159,7 +185,8 @@ class OpReader extends NameReader implements Parser {
     this.owner = owner;
     const op = this.create(state);
     // A name without its dialect depends on the op around it.
-    if (line && this.previousEnd <= line.end && this.position >= line.end && state.end - start >= state.name.length) {
+    const hasFullName = state.end - start >= op.name.length;
+    if (line && hasFullName && this.previousEnd <= line.end && this.position >= line.end) {
       const template = Template.of(op, line.values);
       if (template) this.templates.set(line.key, template);
     }
@@ -185,10 +212,9 @@ class OpReader extends NameReader implements Parser {
     return names;
   }
 
-  private begin(name: string, definition: OpDefinition | undefined, start: number): State {
+  private begin(definition: OpDefinition, start: number, end: number): State {
     this.owner = definition;
-    const end = this.previousEnd;
-    return { definition, name, start, end, fields: {}, resultTypes: undefined, regions: [], attributes: new Map() };
+    return { definition, start, end, fields: {}, resultTypes: undefined, regions: [], attributes: new Map() };
   }
 
   private customForm(): State {
@@ -201,19 +227,58 @@ class OpReader extends NameReader implements Parser {
       ops.get(`${this.owner?.spec.defaultDialect}.${name}`) ??
       ops.get(`builtin.${name}`) ??
       this.fail(`custom op '${name}' is unknown; write it in generic form to pass it through`, start);
-    const { implicitTerminator } = definition.spec;
-    const format = definition.formatIn(this.syntax);
-    if (format === undefined) this.fail(`op '${name}' has no custom assembly form`, start);
-    const state = this.begin(definition.name, definition, start);
-    if (typeof format === "string") new FormatReader(this, definition, state).read(formatOf(definition, format));
-    else format.parse(this, state);
-    this.implyTypes(definition, state);
-    if (implicitTerminator !== undefined || definition.has("noTerminator")) this.completeBlocks(definition, state);
+    const { implicitTerminator, mainFormat } = definition.spec;
+    const state = mainFormat ? this.inEitherSyntax(definition, start) : this.inSyntax("llvm22", definition, start);
+    this.implyTypes(state);
+    if (implicitTerminator !== undefined || definition.has("noTerminator")) this.completeBlocks(state);
     return state;
   }
 
-  /** The types that a custom form leaves to the definition. */
-  private implyTypes(definition: OpDefinition, state: State): void {
+  /** Reads what follows the name of an op. */
+  private inSyntax(syntax: Syntax, definition: OpDefinition, start: number): State {
+    const format = definition.formatIn(syntax);
+    if (format === undefined) this.fail(`op '${definition.name}' has no custom assembly form`, start);
+    const state = this.begin(definition, start, this.previousEnd);
+    if (typeof format === "string") new FormatReader(this, definition, state).read(formatOf(definition, format));
+    else format.parse(this, state);
+    return state;
+  }
+
+  /** If the syntax that was tried first fails or leaves text over, this takes the one that gets further. */
+  private inEitherSyntax(definition: OpDefinition, start: number): State {
+    const { syntax, previousEnd: endOfName } = this;
+    this.readRegions = definition.regions.length > 0 ? new Map() : undefined;
+    let best = this.attempt(syntax, definition, start);
+    if (best.outcome instanceof InputError || !(this.atNextOp() || this.at("loc"))) {
+      const otherSyntax = syntax === "main" ? "llvm22" : "main";
+      this.advanceTo(endOfName);
+      const other = this.attempt(otherSyntax, definition, start);
+      if (isBetter(other, best)) {
+        best = other;
+        this.syntax = otherSyntax;
+        this.needsMain = true;
+      }
+      this.advanceTo(best.end);
+    }
+    this.readRegions = undefined;
+    if (best.outcome instanceof InputError) throw best.outcome;
+    return best.outcome;
+  }
+
+  private attempt(syntax: Syntax, definition: OpDefinition, start: number): Attempt {
+    const { depth } = this;
+    try {
+      return { outcome: this.inSyntax(syntax, definition, start), end: this.previousEnd };
+    } catch (error) {
+      // A fault within one of the op's regions is a fault in either syntax.
+      if (!(error instanceof InputError) || this.depth !== depth) throw error;
+      return { outcome: error, end: this.previousEnd };
+    }
+  }
+
+  /** Fills in the types that a custom form leaves to the definition. */
+  private implyTypes(state: State): void {
+    const { definition } = state;
     const same = definition.has("sameType") ? state.resultTypes?.[0] : undefined;
     for (const { name, arity, constraint } of definition.operands) {
       const field = state.fields[name] as Value | Value[] | undefined;
@@ -227,9 +292,9 @@ class OpReader extends NameReader implements Parser {
     if (state.resultTypes.includes(UNRESOLVED)) this.reject(state, "takes its type from a value not yet defined");
   }
 
-  private completeBlocks(definition: OpDefinition, state: State): void {
+  private completeBlocks({ definition, regions }: State): void {
     const terminator = this.registry.ops.get(definition.spec.implicitTerminator ?? "");
-    state.regions.forEach((region) => {
+    regions.forEach((region) => {
       const block = region.blocks.at(-1) ?? region.append();
       if (!terminator || block.terminator) return;
       block.insert(new Operation(terminator, {}, [], undefined));
@@ -239,11 +304,12 @@ class OpReader extends NameReader implements Parser {
   private genericForm(): State {
     const start = this.position;
     const name = this.string() || this.fail("empty operation name is invalid", start);
-    const state = this.begin(name, this.registry.ops.get(name), start);
+    const endOfName = this.previousEnd;
     const operands = this.delimited("(", ")", () => this.value());
     const successors = this.next === "[" ? this.delimited("[", "]", () => this.block()) : [];
     const properties = this.next === "<" ? this.between("<", ">", () => this.dictionary()) : [];
-    const definition = (state.definition ??= this.standIn(name, properties));
+    const definition = this.registry.ops.get(name) ?? this.standIn(name, properties);
+    const state = this.begin(definition, start, endOfName);
     this.store(state, properties);
     if (this.next === "(") state.regions.push(...this.delimited("(", ")", () => this.region()));
     this.attributeDictionary(state);
@@ -267,12 +333,13 @@ class OpReader extends NameReader implements Parser {
 
   private standIn(name: string, properties: readonly NamedAttribute[]): OpDefinition {
     const key = JSON.stringify([name, properties.map(([key, { kind }]) => [key, kind.name])]);
-    if (!this.unknown.has(key)) this.unknown.set(key, unknownDefinition(name, properties));
-    return this.unknown.get(key)!;
+    const definition = this.unknown.get(key) ?? unknownDefinition(name, properties);
+    this.unknown.set(key, definition);
+    return definition;
   }
 
   private store(state: State, entries: readonly NamedAttribute[]): void {
-    const { properties, segmented } = state.definition!;
+    const { properties, segmented } = state.definition;
     for (const [name, attribute] of entries) {
       const codec = properties.find((slot) => slot.name === name)?.codec;
       const wrong = (description: string): never =>
@@ -285,8 +352,7 @@ class OpReader extends NameReader implements Parser {
   }
 
   private create(state: State): Operation {
-    const { fields, attributes } = state;
-    const definition = state.definition!;
+    const { definition, fields, attributes, resultTypes = [] } = state;
     for (const { name, arity } of definition.properties) {
       if (arity === "one" && fields[name] === undefined) this.reject(state, `requires attribute '${name}'`);
     }
@@ -299,7 +365,7 @@ class OpReader extends NameReader implements Parser {
     const count = Math.max(definition.regions.length, state.regions.length);
     const regions =
       count === 0 ? undefined : Array.from({ length: count }, (_, at) => state.regions[at] ?? new Region());
-    const op = new Operation(definition, fields, state.resultTypes!, location, regions);
+    const op = new Operation(definition, fields, resultTypes, location, regions);
     // A terminator that was left out has the location of the op that implies it.
     for (const { blocks } of op.regions) {
       const end = blocks.at(-1)?.last;
@@ -309,8 +375,8 @@ class OpReader extends NameReader implements Parser {
     return op;
   }
 
-  private reject({ name, start }: State, problem: string): never {
-    return this.fail(`'${name}' op ${problem}`, start);
+  private reject({ definition, start }: State, problem: string): never {
+    return this.fail(`'${definition.name}' op ${problem}`, start);
   }
 
   private resolveLocations(): void {

@@ -14,11 +14,16 @@ const LONGEST_REPEATED_LINE = 4000;
 
 const withoutFirstNumber = (name: string): string => (name.endsWith("#0") ? name.slice(0, -2) : name);
 
+interface BlockEntry {
+  readonly block: Block;
+  /** It is undefined once the block's label has been read. */
+  firstUse: number | undefined;
+}
+
 /** What one region declares. */
 interface Scope {
   readonly valueNames: string[];
-  /** `firstUse` is undefined once the block's label has been read. */
-  blocks?: Map<string, { block: Block; firstUse: number | undefined }>;
+  blocks?: Map<string, BlockEntry>;
 }
 
 export abstract class NameReader extends EntityReader {
@@ -115,11 +120,16 @@ export abstract class NameReader extends EntityReader {
   }
 
   block(): Block {
+    return this.blockEntry().block;
+  }
+
+  private blockEntry(): BlockEntry {
     const firstUse = this.position;
     const name = this.signedName("^", "block name");
-    const blocks = (this.scope.blocks ??= new Map());
-    if (!blocks.has(name)) blocks.set(name, { block: new Block(), firstUse });
-    return blocks.get(name)!.block;
+    this.scope.blocks ??= new Map();
+    const entry = this.scope.blocks.get(name) ?? { block: new Block(), firstUse };
+    this.scope.blocks.set(name, entry);
+    return entry;
   }
 
   successor(): { block: Block; operands: Value[] } {
@@ -130,12 +140,11 @@ export abstract class NameReader extends EntityReader {
   /** Reads the name in a block's label. */
   protected defineBlock(): Block {
     const start = this.position;
-    const block = this.block();
+    const entry = this.blockEntry();
     const name = this.text.slice(start, this.previousEnd);
-    const entry = this.scope.blocks!.get(name)!;
     if (entry.firstUse === undefined) this.fail(`redefinition of block '${name}'`, start);
     entry.firstUse = undefined;
-    return block;
+    return entry.block;
   }
 
   protected defineValue(name: string, value: Value, at: number): void {
@@ -156,7 +165,8 @@ export abstract class NameReader extends EntityReader {
   /** Runs `read` in a region's scope. If it is `isolated`, nothing after it can define a value that it uses. */
   protected inScope(isolated: boolean, read: () => void): void {
     const { scope: outer, position: start } = this;
-    const scope: Scope = (this.scope = { valueNames: [] });
+    const scope: Scope = { valueNames: [] };
+    this.scope = scope;
     read();
     this.scope = outer;
     if (scope.valueNames.length === this.defined.size) this.defined = new Map();

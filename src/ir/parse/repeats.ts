@@ -14,6 +14,8 @@ export class Template {
   /** `values` are those that the op's line names, in order. */
   private constructor(
     private readonly model: Operation,
+    /** The length of the op's name, which is what its location spans. */
+    private readonly nameLength: number,
     values: readonly Value[],
   ) {
     this.operandTypes = typesOf(values);
@@ -21,17 +23,18 @@ export class Template {
     this.places = model.uses.map(({ value }) => values.indexOf(value));
   }
 
-  /** Undefined unless the values are the op's operands, each once, and the op means the same wherever it stands. */
+  /** An op has a template only if the values are its operands, each once, and it means the same wherever it stands. */
   static of(op: Operation, values: readonly Value[]): Template | undefined {
     const { uses, regions, location, definition } = op;
     if (regions.length > 0 || definition.successors.length > 0 || op.has("terminator")) return undefined;
-    if (location?.spelling !== undefined || uses.length !== values.length || uses.length > 16) return undefined;
+    if (!location || location.spelling !== undefined || uses.length !== values.length || uses.length > 16)
+      return undefined;
     return values.every((value, at) => values.indexOf(value) === at && uses.some((use) => use.value === value))
-      ? new Template(op, values)
+      ? new Template(op, location.end - location.start, values)
       : undefined;
   }
 
-  /** Undefined if the values have other types, which the line may not have spelled out. */
+  /** Makes the op for a line, unless its values have other types than the model's, which the line may not spell out. */
   instantiate(values: readonly Value[], source: Location["source"], start: number): Operation | undefined {
     const { model, places, operandTypes } = this;
     for (let at = 0; at < values.length; at++) if (values[at].type !== operandTypes[at]) return undefined;
@@ -39,11 +42,11 @@ export class Template {
     let list: Value[] = [];
     for (let use = model.firstOperand, at = 0; use; use = use.nextOperand) {
       const value = values[places[at++]];
-      if (use.position === 0) fields[use.field] = list = [value];
-      else if (use.position > 0) list.push(value);
-      else fields[use.field] = value;
+      if (use.position === 0) list = [];
+      if (use.position >= 0) list.push(value);
+      fields[use.field] = use.position >= 0 ? list : value;
     }
-    const location = { source, start, end: start + model.location!.end - model.location!.start };
+    const location = { source, start, end: start + this.nameLength };
     const op = new Operation(model.definition, fields, this.resultTypes, location);
     if (model.attributes) op.attributes = new Map(model.attributes);
     return op;

@@ -49,17 +49,28 @@ export class TokenReader {
     return { source: this.input.source, start: Math.min(start, last), end: Math.min(end, last) };
   }
 
-  /** Something that is missing is missing from the line where it belongs, not from the line that follows. */
   fail(message: string, at?: number, notes?: readonly Note[]): never {
+    throw this.errorAt(message, at, notes);
+  }
+
+  failWith(message: string, consequence: string): never {
+    const error = this.errorAt(message);
+    error.consequences.push(this.errorAt(consequence).diagnostic);
+    throw error;
+  }
+
+  /** A missing token is reported on the line where it belongs, and not on the line that follows. */
+  private errorAt(message: string, at?: number, notes?: readonly Note[]): InputError {
     const lineEnded = this.atEnd || this.text.slice(this.previousEnd, this.position).includes("\n");
     at ??= lineEnded && this.previousEnd > this.input.start ? this.previousEnd : this.position;
-    throw new InputError("mlir-syntax", this.span(at), message, notes);
+    return new InputError("mlir-syntax", this.span(at), message, notes);
   }
 
   /** Ends a token at `end`, and passes over the white space and comments after it. */
   advanceTo(end: number): void {
     const { text } = this;
-    let at = (this.previousEnd = end);
+    this.previousEnd = end;
+    let at = end;
     while (at < text.length) {
       const code = text.charCodeAt(at);
       if (code === SPACE || code === NEWLINE || code === RETURN || code === TAB) at++;

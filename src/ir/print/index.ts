@@ -39,6 +39,12 @@ export function moduleBytes(module: Operation, options: PrintOptions = {}): Buff
   return new OpWriter(syntax, generic, locations, prettyLocations, aliases).print(module);
 }
 
+/** Gives a function that prints single ops within `root`. Their values have the names that they now have in its text. */
+export function opPrinter(root: Operation): (op: Operation) => string {
+  assignNames(root, true);
+  return (op) => new OpWriter(syntaxOf(root), false, false, false, undefined).printAlone(op);
+}
+
 /** How the ops of one definition are printed. Without a format or a syntax, that is in generic form. */
 interface Form {
   readonly dialect: string;
@@ -101,6 +107,11 @@ class OpWriter extends FormatWriter implements Printer {
     this.out.add("\n");
     for (const [text, alias] of this.locationAliases ?? []) this.out.add(`${alias} = loc(${text})\n`);
     return this.out.after(this.aliasDeclarations);
+  }
+
+  printAlone(op: Operation): string {
+    this.writeOp(op);
+    return this.out.after("").toString("latin1");
   }
 
   value(value: Value): string {
