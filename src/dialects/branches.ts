@@ -75,13 +75,22 @@ function caseValues({ case_values }: CaseFields): bigint[] {
   return (case_values?.literal.replace("true", "1").replace("false", "0").match(/-?\d+/g) ?? []).map(BigInt);
 }
 
+/** Cuts a list into consecutive groups of the given sizes. */
+export function splitBy<T>(items: readonly T[], sizes: readonly number[]): T[][] {
+  let end = 0;
+  return sizes.map((size) => {
+    end += size;
+    return items.slice(end - size, end);
+  });
+}
+
 export function casesOf(fields: CaseFields): Required<SwitchCase>[] {
   const values = caseValues(fields);
-  let end = 0;
+  const operands = splitBy(fields.caseOperands, fields.case_operand_segments);
   return fields.caseDestinations.map((block, position) => ({
     value: values[position] ?? values[0],
     block,
-    operands: fields.caseOperands.slice(end, (end += fields.case_operand_segments[position])),
+    operands: operands[position] ?? [],
   }));
 }
 

@@ -11,7 +11,16 @@ import {
   verifyEntryBlock,
 } from "../ir/functions.ts";
 import { symbolName } from "../ir/literals.ts";
-import { anyAttribute, arrayOf, attributeOf, denseInt32s, integerOf, symbolDefinition } from "../ir/properties.ts";
+import {
+  anyAttribute,
+  arrayOf,
+  asKeyword,
+  attributeOf,
+  denseInt32s,
+  flag,
+  integerOf,
+  symbolDefinition,
+} from "../ir/properties.ts";
 import type { OpState } from "../ir/syntax.ts";
 import { FunctionType, i32, index } from "../ir/types.ts";
 import { functionType } from "./func.ts";
@@ -92,6 +101,37 @@ export const TerminatorOp = defineOp("gpu.terminator", {
 export const BarrierOp = defineOp("gpu.barrier", {
   summary: "Waits for every thread of the block.",
   format: "attr-dict",
+});
+
+// prettier-ignore
+const reductionKinds = [
+  "add", "mul", "minui", "minsi", "minnumf", "maxui", "maxsi", "maxnumf", "and", "or", "xor", "minimumf", "maximumf",
+];
+export const AllReduceAttr = defineEnum("gpu.all_reduce_op", reductionKinds, "spaced");
+const reductionKind = asKeyword(attributeOf(AllReduceAttr), reductionKinds);
+
+export const YieldOp = defineOp("gpu.yield", {
+  summary: "Ends the region of a `gpu.all_reduce`.",
+  operands: { values: variadic(anyType) },
+  traits: ["terminator", "yield"],
+  format: "attr-dict {{$values : type($values)}}",
+});
+
+export const AllReduceOp = defineOp("gpu.all_reduce", {
+  summary: "Combines the values that the threads of a block have, by an operator or by its region.",
+  operands: { value: anyType },
+  properties: { op: optional(reductionKind), uniform: flag },
+  results: { result: anyType },
+  regions: ["body"],
+  traits: ["isolated", "sameType"],
+  format: "{{$op}} $value {{uniform$uniform}} $body attr-dict : signature()",
+});
+
+export const DynamicSharedMemoryOp = defineOp("gpu.dynamic_shared_memory", {
+  summary: "The bytes of shared memory that the launch reserved for a block.",
+  results: { resultMemref: anyType },
+  traits: ["pure"],
+  format: "attr-dict : type($resultMemref)",
 });
 
 export const indices = summarized(

@@ -16,6 +16,7 @@ import * as llvm from "./llvm/index.ts";
 import * as math from "./math.ts";
 import * as memref from "./memref.ts";
 import * as scf from "./scf.ts";
+import * as test from "./test.ts";
 import * as ub from "./ub.ts";
 
 export const registry = new Registry([
@@ -35,5 +36,6 @@ export const registry = new Registry([
   math,
   memref,
   scf,
+  test,
   ub,
 ]);

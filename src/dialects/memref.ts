@@ -8,10 +8,12 @@ import type { Step } from "../ir/meaning.ts";
 import type { Value } from "../ir/operation.ts";
 import {
   anyAttribute,
+  arrayOf,
   bool,
   denseInt64s,
   flag,
   int64,
+  numberedEnum,
   string,
   symbol,
   symbolDefinition,
@@ -169,6 +171,49 @@ export const ReinterpretCastOp = strided(
   " to offset: custom(offsets), sizes: custom(sizes), strides: custom(strides)",
 );
 
+const reshaping = {
+  results: { result: anyMemRef },
+  traits: ["pure"],
+  roles: { partOf: "src" },
+} as const;
+
+export const CollapseShapeOp = defineOp("memref.collapse_shape", {
+  summary: "The same memory, with each group of dimensions joined into one.",
+  ...reshaping,
+  operands: { src: anyMemRef },
+  properties: { reassociation: arrayOf(arrayOf(int64)) },
+  format: "$src $reassociation attr-dict : type($src) into type($result)",
+  resultName: () => "collapse_shape",
+});
+
+export const ExpandShapeOp = defineOp("memref.expand_shape", {
+  summary: "The same memory, with each dimension split into a group.",
+  ...reshaping,
+  operands: { src: anyMemRef, output_shape: variadic(index) },
+  properties: { reassociation: arrayOf(arrayOf(int64)), static_output_shape: denseInt64s },
+  format: "$src $reassociation output_shape custom(shape) attr-dict : type($src) into type($result)",
+  custom: { shape: mixedList("output_shape") },
+  resultName: () => "expand_shape",
+});
+
+// prettier-ignore
+const atomicKinds = [
+  "addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf", "mins", "minu", "mulf",
+  "muli", "ori", "xori",
+];
+
+export const AtomicRmwOp = defineOp("memref.atomic_rmw", {
+  summary: "Combines a value into an element atomically, and gives the element's old value.",
+  operands: { value: anyType, memref: anyMemRef, indices: variadic(index) },
+  properties: { kind: numberedEnum(atomicKinds) },
+  results: { result: anyType },
+  traits: ["atomic"],
+  roles: { reads: "memref", writes: "memref" },
+  meaning: subscripted,
+  format: "$kind $value, $memref[$indices] attr-dict : signature($value, $memref)",
+  verify: ({ fields }, report) => verifyAccess(fields.memref, fields.indices, fields.value.type, report),
+});
+
 export const DimOp = defineOp("memref.dim", {
   summary: "The extent of one dimension.",
   operands: { source: anyMemRef, index },
@@ -209,7 +254,7 @@ export const GlobalOp = defineOp("memref.global", {
       },
       parse(parser, { fields }) {
         if (!parser.accept("=")) return;
-        const { shape, element } = fields.type!.as(MemRefType) ?? parser.fail("type should be static shaped memref");
+        const { shape, element } = fields.type?.as(MemRefType) ?? parser.fail("type should be static shaped memref");
         const value = parser.accept("uninitialized") ? unit : parser.attribute(TensorType.get({ shape, element }));
         Object.assign(fields, { initial_value: value });
       },

@@ -1,13 +1,28 @@
 /** The acc dialect's attributes. */
 import { defineEnum, defineFlags } from "../../ir/attributes.ts";
-import { defineAttribute } from "../../ir/entity.ts";
+import { defineAttribute, type AttributeKind } from "../../ir/entity.ts";
 import { quote, symbolName } from "../../ir/literals.ts";
 import type { Parser } from "../../ir/syntax.ts";
+
+/** Reads a case of an enumeration, and reports a wrong one with the names that upstream's messages have. */
+function caseOf<C extends string>(cases: readonly C[], enumName: string, attributeName: string): (parser: Parser) => C {
+  return (parser) =>
+    parser.acceptOneOf(cases) ??
+    parser.failWith(
+      `expected ::mlir::acc::${enumName} to be one of: ${cases.join(", ")}`,
+      `failed to parse ${attributeName} parameter 'value'`,
+    );
+}
 
 const deviceTypes = ["none", "star", "default", "host", "multicore", "nvidia", "radeon"] as const;
 /** `none` marks what stands before any `device_type` clause, and `star` is `*`. */
 export type DeviceType = (typeof deviceTypes)[number];
-export const DeviceTypeAttr = defineEnum("acc.device_type", deviceTypes);
+export const DeviceTypeAttr = defineEnum(
+  "acc.device_type",
+  deviceTypes,
+  "bracketed",
+  caseOf(deviceTypes, "DeviceType", "OpenACC_DeviceTypeAttr"),
+);
 
 // prettier-ignore
 export const dataClauses = [
@@ -17,7 +32,12 @@ export const dataClauses = [
   "acc_reduction", "acc_declare_device_resident", "acc_declare_link", "acc_cache", "acc_cache_readonly",
 ] as const;
 export type DataClause = (typeof dataClauses)[number];
-export const DataClauseAttr = defineEnum("acc.data_clause", dataClauses, "spaced");
+export const DataClauseAttr = defineEnum(
+  "acc.data_clause",
+  dataClauses,
+  "spaced",
+  caseOf(dataClauses, "DataClause", "OpenACC_DataClauseAttr"),
+);
 
 export const dataModifiers = ["zero", "readonly", "alwaysin", "alwaysout", "capture"] as const;
 export type DataModifier = (typeof dataModifiers)[number];
@@ -31,7 +51,12 @@ const reductionOperators = [
   "none", "add", "mul", "max", "min", "iand", "ior", "xor", "eqv", "neqv", "land", "lor",
 ] as const;
 export type ReductionOperator = Exclude<(typeof reductionOperators)[number], "none">;
-export const ReductionOperatorAttr = defineEnum("acc.reduction_operator", reductionOperators);
+export const ReductionOperatorAttr = defineEnum(
+  "acc.reduction_operator",
+  reductionOperators,
+  "bracketed",
+  caseOf(reductionOperators, "ReductionOperator", "OpenACC_ReductionOperatorAttr"),
+);
 
 const parLevels = ["seq", "gang_dim1", "gang_dim2", "gang_dim3", "worker", "vector"] as const;
 export type ParLevel = (typeof parLevels)[number];
@@ -92,7 +117,9 @@ export const DeclareActionAttr = defineAttribute<DeclareActions>("acc.declare_ac
     `<${declareActions.flatMap((key) => (actions[key] ? `${key} = ${symbolName(actions[key])}` : [])).join(", ")}>`,
   parse(parser) {
     const actions: DeclareActions = {};
-    parseStruct(parser, declareActions, (key) => (actions[key] = parser.symbol()));
+    parseStruct(parser, declareActions, (key) => {
+      actions[key] = parser.symbol();
+    });
     return actions;
   },
 });
@@ -101,6 +128,12 @@ export const VarNameAttr = defineAttribute<string>("acc.var_name", {
   summary: "The source name of the variable that an op makes.",
   print: (name) => `<${quote(name)}>`,
   parse: (parser) => parser.between("<", ">", () => parser.string()),
+});
+
+export const ChunkSizeAttr = defineAttribute<number>("acc.chunk_size", {
+  summary: "On a loop: the size that `gang(static:)` gives its chunks, or -1 for `*`.",
+  print: (size) => `<${size}>`,
+  parse: (parser) => parser.between("<", ">", () => Number(parser.integer())),
 });
 
 export const RoutineInfoAttr = defineAttribute<readonly string[]>("acc.routine_info", {
@@ -118,7 +151,7 @@ export const SpecializedRoutineAttr = defineAttribute<{ routine: string; level: 
       parser.between("<", ">", () => {
         const routine = parser.symbol();
         parser.expect(",");
-        const level = ParLevelAttr.spec.parse!(parser);
+        const level = parser.between("<", ">", () => parser.oneOf(parLevels));
         parser.expect(",");
         return { routine, level, funcName: parser.string() };
       }),
@@ -129,10 +162,29 @@ export const SpecializedRoutineAttr = defineAttribute<{ routine: string; level: 
 const parDims = ["block_x", "block_y", "block_z", "thread_x", "thread_y", "thread_z", "sequential"] as const;
 /** A dimension of a kernel's launch: blocks are gangs, `thread_y` is workers and `thread_x` is vector lanes. */
 export type ParDim = (typeof parDims)[number];
-export const ParDimAttr = defineEnum("acc.par_dim", parDims);
 
-export const ParDimsAttr = defineAttribute<readonly ParDim[]>("acc.par_dims", {
-  summary: "The launch dimensions that a loop is spread over, or that private storage is distinct for.",
-  print: (dims) => `[${dims.join(", ")}]`,
-  parse: (parser) => parser.delimited("[", "]", () => parser.oneOf(parDims)),
-});
+function parseParDim(parser: Parser): ParDim {
+  return (
+    parser.acceptOneOf(parDims) ??
+    parser.fail(`expected one of ::mlir::gpu::Processor enum names: ${parDims.join(", ")}`)
+  );
+}
+
+export const ParDimAttr = defineEnum("acc.par_dim", parDims, "bracketed", parseParDim);
+
+function defineDimensions(name: string, summary: string): AttributeKind<readonly ParDim[]> {
+  return defineAttribute<readonly ParDim[]>(name, {
+    summary,
+    print: (dims) => `[${dims.join(", ")}]`,
+    parse: (parser) => parser.delimited("[", "]", () => parseParDim(parser)),
+  });
+}
+
+export const ParDimsAttr = defineDimensions(
+  "acc.par_dims",
+  "The launch dimensions that a loop is spread over, or that private storage is distinct for.",
+);
+export const ActiveParDimsAttr = defineDimensions(
+  "acc.active_par_dims",
+  "The launch dimensions in which every index runs an op.",
+);

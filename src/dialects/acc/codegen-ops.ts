@@ -136,7 +136,7 @@ export const ComputeRegionOp = defineOp("acc.compute_region", {
   },
 });
 
-/** What a region was made from, by its `origin`. Undefined if that is neither. */
+/** Says by its `origin` whether a region was made from a compute construct or from a routine, if from either. */
 export function sourceOf({ fields: { origin } }: OpOf<typeof ComputeRegionOp>): "construct" | "routine" | undefined {
   if (origin === "acc.routine") return "routine";
   return ["acc.parallel", "acc.kernels", "acc.serial"].includes(origin) ? "construct" : undefined;

@@ -3,10 +3,10 @@ import { defineOp, intOrIndex, optional, pointerLike, variadic } from "../../ir/
 import type { CustomSyntax, Fields, OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
-import { attributeOf, bool, string, symbol, type, withDefault } from "../../ir/properties.ts";
+import { attributeOf, bool, flag, string, symbol, type, withDefault } from "../../ir/properties.ts";
 import { index, pointee } from "../../ir/types.ts";
 import { DataClauseAttr, DataModifierAttr, type DataClause, type DataModifier } from "./attributes.ts";
-import { anyOrder, asyncProperties, integers, named, own, typed, variableSyntax } from "./clauses.ts";
+import { anyOrder, asyncProperties, integers, keyword, named, own, typed, variableSyntax } from "./clauses.ts";
 import { perDevice } from "./per-device.ts";
 import { boundsType, pointerOrMappable } from "./types.ts";
 import { bounds } from "./rules/constructs.ts";
@@ -63,7 +63,7 @@ export const GetUpperboundOp = boundsQuery("upperbound");
 export const GetStrideOp = boundsQuery("stride");
 export const GetExtentOp = boundsQuery("extent");
 
-/** The `varType` that goes without saying. */
+/** Gives the default `varType`, which the custom form leaves out. */
 export function impliedVarType(variable: Type): Type {
   return pointee(variable) ?? variable;
 }
@@ -111,13 +111,15 @@ function dataProperties(clause: DataClause) {
     dataClause: withDefault(attributeOf(DataClauseAttr), clause),
     structured: withDefault(bool, true),
     implicit: withDefault(bool, false),
+    /** The compiler added the clause for its own bookkeeping, so no remark names it. */
+    synthetic: flag,
     modifiers: withDefault(modifierList, []),
     name: optional(string),
   };
 }
 
 const ENTRY_CLAUSES = [typed("varPtrPtr", "varPtrPtr"), "bounds($bounds)", own("async"), "recipe($recipe)"];
-const PROPERTIES = ["dataClause", "structured", "implicit", "name"].map(named);
+const PROPERTIES = [...["dataClause", "structured", "implicit"].map(named), keyword("synthetic"), named("name")];
 const EXIT_END = `${anyOrder(...PROPERTIES)} prop-list attr-dict`;
 const EXIT_START = `custom(deviceVariable) {{bounds($bounds)}} {{${own("async")}}}`;
 

@@ -45,7 +45,7 @@ function namesDevice(fields: Fields, device: DeviceType): boolean {
   );
 }
 
-/** Of the values of one of an op's clauses, those for `device`. */
+/** Selects the values of one of an op's clauses that apply on `device`. */
 export function selectFor<T extends { readonly device: DeviceType }>(
   fields: Fields,
   items: readonly T[],

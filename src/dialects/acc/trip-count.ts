@@ -14,7 +14,7 @@ export interface Range {
   readonly inclusive: boolean;
 }
 
-/** Outermost first. */
+/** Gives a range for each level of a loop, outermost first. */
 export function rangesOf({ fields }: OpOf<typeof LoopOp>): Range[] {
   return fields.step.map((step, level) => ({
     lower: fields.lowerbound[level],
@@ -25,7 +25,7 @@ export function rangesOf({ fields }: OpOf<typeof LoopOp>): Range[] {
 }
 
 /**
- * An `i64`. The distance between two signed numbers always fits in an unsigned one of their width, and one less than the
+ * Emits the number of iterations, as an `i64`. The distance between two signed numbers always fits in an unsigned one of their width, and one less than the
  * count does too, so nothing here overflows unless the loop has 2^63 iterations or more.
  */
 export function tripCount(builder: Builder, { lower, upper, step, inclusive }: Range): Value {
@@ -46,7 +46,7 @@ export function tripCount(builder: Builder, { lower, upper, step, inclusive }: R
 
 const abs = (number: bigint): bigint => (number < 0n ? -number : number);
 
-/** Of all of a loop's levels together, to within one a level. Undefined unless its bounds are constants. */
+/** Estimates the iterations of all of a loop's levels, to within one a level. Only constant bounds give an answer. */
 export function constantTripCount(loop: OpOf<typeof LoopOp>): number | undefined {
   let product = 1;
   for (const { lower, upper, step } of rangesOf(loop)) {

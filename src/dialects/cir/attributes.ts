@@ -124,8 +124,12 @@ export function intAttribute(value: bigint, type: Type): Attribute {
   if (type.kind === BoolType) return BoolAttr.get({ value: value !== 0n, type: bool });
   if (value >= 0n && value < 128n) {
     let known = smallIntegers.get(type);
-    if (!known) smallIntegers.set(type, (known = []));
-    return (known[Number(value)] ??= IntAttr.get({ value, type }));
+    if (!known) {
+      known = [];
+      smallIntegers.set(type, known);
+    }
+    known[Number(value)] ??= IntAttr.get({ value, type });
+    return known[Number(value)];
   }
   const { signed, width } = type.as(IntType)!;
   return IntAttr.get({ value: signed ? BigInt.asIntN(width, value) : BigInt.asUintN(width, value), type });

@@ -63,7 +63,9 @@ export function select(builder: Builder, condition: Value, true_value: Value, fa
 type ScalarClass = "int" | "bool" | "float" | "ptr";
 
 function classOf(type: Type): ScalarClass {
-  return type.kind === IntType ? "int" : type === bool ? "bool" : floatFormat(type) ? "float" : "ptr";
+  if (type.kind === IntType) return "int";
+  if (type === bool) return "bool";
+  return floatFormat(type) ? "float" : "ptr";
 }
 
 const castKinds: Record<ScalarClass, Partial<Record<ScalarClass, CastKind>>> = {

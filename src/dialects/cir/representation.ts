@@ -17,10 +17,12 @@ import {
 
 const memoryTypes = new WeakMap<Type, Type>();
 
-/** A type of another dialect is its own. */
+/** Gives the LLVM type that holds a CIR type in memory. A type of another dialect is returned as it is. */
 export function memoryType(type: Type): Type {
-  let converted = memoryTypes.get(type);
-  if (!converted) memoryTypes.set(type, (converted = convert(type)));
+  const known = memoryTypes.get(type);
+  if (known) return known;
+  const converted = convert(type);
+  memoryTypes.set(type, converted);
   return converted;
 }
 

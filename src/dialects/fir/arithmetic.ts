@@ -130,6 +130,7 @@ export class Arithmetic {
 
   private byType(a: Operand, b: Operand, integer: BinaryOp, float: BinaryOp, complex?: BinaryOp): Value {
     const { type } = (typeof a === "object" ? a : b) as Value;
-    return this.binary(type.is(FloatType) ? float : type.is(ComplexType) ? complex! : integer, a, b);
+    if (complex && type.is(ComplexType)) return this.binary(complex, a, b);
+    return this.binary(type.is(FloatType) ? float : integer, a, b);
   }
 }

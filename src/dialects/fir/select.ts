@@ -4,6 +4,7 @@ import { anyType, defineOp, optional, type CustomSyntax, type Report } from "../
 import type { Attribute } from "../../ir/entity.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import { anyAttribute, arrayOf, denseInt32s } from "../../ir/properties.ts";
+import { splitBy } from "../branches.ts";
 import { ClosedIntervalAttr } from "./attributes.ts";
 import { discardable, many } from "./syntax.ts";
 
@@ -41,13 +42,13 @@ export function cases(list: readonly Case[]): CaseFields {
 }
 
 export function casesOf(fields: CaseFields): Case[] {
-  let compared = 0;
-  let passed = 0;
+  const bounds = splitBy(fields.compareArgs, fields.compare_operand_offsets ?? []);
+  const operands = splitBy(fields.targetArgs, fields.target_operand_offsets);
   return fields.case_tags.map((tag, at) => ({
     tag,
-    bounds: fields.compareArgs.slice(compared, (compared += fields.compare_operand_offsets?.[at] ?? 0)),
+    bounds: bounds[at] ?? [],
     target: fields.targets[at],
-    operands: fields.targetArgs.slice(passed, (passed += fields.target_operand_offsets[at])),
+    operands: operands[at] ?? [],
   }));
 }
 
@@ -66,7 +67,8 @@ function caseList<F extends CaseFields>(compares: boolean): CustomSyntax<F> {
       const list = parser.delimited("[", "]", (): Case => {
         const tag = parser.attribute();
         parser.expect(",");
-        const count = !compares || tag === unit ? 0 : tag.is(ClosedIntervalAttr) ? 2 : 1;
+        const boundsOfTag = tag.is(ClosedIntervalAttr) ? 2 : 1;
+        const count = compares && tag !== unit ? boundsOfTag : 0;
         const bounds = Array.from({ length: count }, () => {
           const bound = parser.value();
           parser.typed([bound], [selector.type]);

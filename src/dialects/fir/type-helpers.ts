@@ -7,8 +7,10 @@ import * as types from "./types.ts";
 function wrapper(kind: TypeKind<types.Wrapped>): (element: Type) => Type {
   const made = new WeakMap<Type, Type>();
   return (element) => {
-    let type = made.get(element);
-    if (!type) made.set(element, (type = kind.get({ element })));
+    const known = made.get(element);
+    if (known) return known;
+    const type = kind.get({ element });
+    made.set(element, type);
     return type;
   };
 }

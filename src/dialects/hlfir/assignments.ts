@@ -90,7 +90,9 @@ export const ForallOp = defineOp("hlfir.forall", {
     body: {
       print: ({ regions: [, , , body] }, printer) =>
         `${printEnclosed(body.blocks[0].arguments[0], printer)} ${printer.region(body, { entryArguments: false })}`,
-      parse: (parser, state) => void (state.regions[3] = parser.region([parseEnclosed(parser)])),
+      parse(parser, state) {
+        state.regions[3] = parser.region([parseEnclosed(parser)]);
+      },
     },
   },
 });

@@ -102,7 +102,10 @@ export const DesignateOp = defineOp("hlfir.designate", {
     },
     part: {
       fields: ["complex_part"],
-      print: ({ fields: { complex_part } }) => (complex_part === undefined ? "" : complex_part ? "imag" : "real"),
+      print: ({ fields: { complex_part } }) => {
+        if (complex_part === undefined) return "";
+        return complex_part ? "imag" : "real";
+      },
       parse(parser, { fields }) {
         const part = parser.acceptOneOf(["real", "imag"]);
         Object.assign(fields, { complex_part: part && part === "imag" });

@@ -11,3 +11,4 @@ export * from "./memory.ts";
 export * from "./symbols.ts";
 export * from "./types.ts";
 export * from "./values.ts";
+export * from "./loop-annotations.ts";

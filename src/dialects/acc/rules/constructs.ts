@@ -1,4 +1,6 @@
 /** The rules of the constructs and the executable directives. */
+import type { Operation } from "../../../ir/operation.ts";
+import { syntaxOf } from "../../../ir/versions.ts";
 import { copies, dataFrom, needsData, never, onePerDevice, queueConflicts, queueCounts, rules } from "./clauses.ts";
 import { segmentPerDevice, singleQueue, yieldsResults } from "./clauses.ts";
 
@@ -29,9 +31,19 @@ export const data = rules(
   ...queueConflicts,
 );
 
+/** LLVM 22 does not have this rule. */
+function distinctVariables(op: Operation): string | undefined {
+  if (syntaxOf(op) !== "main") return undefined;
+  const variables = op.uses.flatMap(({ field, value }) =>
+    field === "dataClauseOperands" ? [value.definingOp?.fields.var] : [],
+  );
+  return new Set(variables).size < variables.length ? "duplicate use_device variable" : undefined;
+}
+
 export const hostData = rules(
   needsData("at least one operand must appear on the host_data operation"),
   dataFrom(["use_device"], ENTRY),
+  distinctVariables,
 );
 
 export const enterData = rules(

@@ -77,7 +77,7 @@ export function dataVerifier(name: string, own: DataClause) {
     if (!WITH_RECIPE.includes(name)) return;
     if (recipe === undefined) {
       // A type that can be mapped by value says itself how it is copied.
-      if (isPointerLike(variable!.type) || name === "reduction") report(`recipe expected for ${name}`);
+      if ((variable && isPointerLike(variable.type)) || name === "reduction") report(`recipe expected for ${name}`);
     } else if (symbols(recipe)?.name !== `acc.${name}.recipe`) {
       report(`expected symbol reference ${symbolName(recipe)} to point to a ${name} declaration`);
     }
