@@ -3,9 +3,10 @@ import type { Operation } from "../ir/operation.ts";
 import { printModule, type PrintOptions } from "../ir/print/index.ts";
 import type { Syntax } from "../ir/versions.ts";
 import type { ManagerOptions } from "../passes/manager.ts";
-import type { Pass } from "../passes/pass.ts";
+import type { Pass, PrintLine } from "../passes/pass.ts";
 import { printPipeline, type Step } from "../passes/pipeline.ts";
-import { printError } from "./output.ts";
+import { decode } from "../source/text.ts";
+import { printBytes, printError } from "./output.ts";
 import { printsWhileRunning, type WatchFlags } from "./pass-flags.ts";
 
 /** In milliseconds, by the name of a pass or a stage. */
@@ -54,6 +55,11 @@ export class PassWatch implements PrintOptions, ManagerOptions {
     const { flags, path } = this;
     if (path !== undefined && printsWhileRunning(flags)) printError(`// File: ${JSON.stringify(path)}\n`);
     if (flags.dumpPassPipeline) printError(`Pass Manager with ${steps.length} passes:\n${printPipeline(steps)}\n\n`);
+  };
+
+  readonly printLine: PrintLine = (line, stream) => {
+    if (stream === "stdout") printBytes(`${line}\n`);
+    else printError(`${decode(line)}\n`);
   };
 
   readonly stage = <T>(name: string, run: () => T): T => {

@@ -69,6 +69,12 @@ export interface Host {
   allocate(builder: Builder, type: Type): Value;
   load(builder: Builder, address: Value, type: Type): Value;
   store(builder: Builder, value: Value, address: Value): void;
+  /** Frees memory that came from the heap. */
+  free?(builder: Builder, address: Value): void;
+  /** Views an address as another pointer-like type. The result is undefined if the dialect has no such cast. */
+  cast?(builder: Builder, address: Value, type: Type): Value | undefined;
+  /** The end of a recipe's name, if the variable's type alone decides it. */
+  typeName?(type: Type): string;
   /** `rank` is the number of bounds. Undefined if such a variable cannot be copied. */
   storage(variable: Value, varType: Type, rank: number): Storage | undefined;
 }

@@ -24,6 +24,18 @@ export function isExternGlobal(op: Operation): boolean {
   return op.is(llvm.GlobalOp) && !op.body && op.fields.value === undefined && op.fields.linkage === "external";
 }
 
+/** Turns the definition of a global into a declaration. */
+export function makeExternal(global: Operation): void {
+  if (global.is(llvm.GlobalOp)) global.set({ value: undefined, linkage: "external", comdat: undefined });
+  else if (global.is(fir.GlobalOp)) global.set({ initVal: undefined, linkName: undefined });
+  else if (global.is(cir.GlobalOp)) global.set({ initial_value: undefined, linkage: "external" });
+  else if (global.is(memref.GlobalOp)) global.set({ initial_value: undefined });
+  for (const region of global.regions) {
+    for (const op of region.blocks.flatMap(({ ops }) => ops)) op.erase();
+    region.blocks = [];
+  }
+}
+
 export function rename(symbol: Operation, name: string): void {
   if (symbol.is(fir.GlobalOp)) symbol.set({ sym_name: name, symref: name });
   else symbol.set({ sym_name: name });

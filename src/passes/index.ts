@@ -63,6 +63,10 @@ import { proveTiles } from "./lowering/schedule/tiles.ts";
 import { hoistAllocations } from "./lowering/stack.ts";
 import { removeUnreachable } from "./lowering/unreachable.ts";
 import type { Pass } from "./pass.ts";
+import { testAliasAnalysis } from "./probes/aliases.ts";
+import { testLastModified } from "./probes/last-modified.ts";
+import { testPointerLike } from "./probes/pointer-like.ts";
+import { testRecipePopulate, testSupport } from "./probes/recipes.ts";
 
 export const passes: readonly Pass[] = [
   clangForm,
@@ -136,4 +140,9 @@ export const passes: readonly Pass[] = [
   removeUnreachable,
   localizeStatics,
   sequentialRoutines,
+  testPointerLike,
+  testRecipePopulate,
+  testSupport,
+  testAliasAnalysis,
+  testLastModified,
 ];

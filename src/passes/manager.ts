@@ -3,7 +3,7 @@ import type { Operation } from "../ir/operation.ts";
 import { verifyModule } from "../ir/verify/index.ts";
 import { Diagnostics } from "../source/diagnostic.ts";
 import { internalError } from "../source/resolved.ts";
-import { optionsOf, type Pass } from "./pass.ts";
+import { optionsOf, type Pass, type PrintLine } from "./pass.ts";
 import type { Step } from "./pipeline.ts";
 
 export interface ManagerOptions {
@@ -15,6 +15,8 @@ export interface ManagerOptions {
   readonly announce?: (steps: readonly Step[]) => void;
   /** Wraps each run of a pass, to time it or to print the IR around it. */
   readonly around?: (pass: Pass, target: Operation, run: () => void) => void;
+  /** Takes what the passes print. Without it, that is dropped. */
+  readonly printLine?: PrintLine;
   /** Wraps the stages that are no pass, to time them. */
   readonly stage?: <T>(name: string, run: () => T) => T;
 }
@@ -31,6 +33,7 @@ export function runPipeline(
   options: ManagerOptions = {},
 ): boolean {
   const { verifyEach = true, isOwnInput, around = (_pass, _target, run) => run(), stage = unobserved } = options;
+  const { printLine: print = () => {} } = options;
   const errorsBefore = diagnostics.errorCount;
   const succeeded = (): boolean => diagnostics.errorCount === errorsBefore;
 
@@ -53,7 +56,7 @@ export function runPipeline(
       if (!succeeded()) return;
       if ("pass" in step) {
         for (const target of targets) {
-          around(step.pass, target, () => step.pass.run(target, { options: optionsOf(step), diagnostics }));
+          around(step.pass, target, () => step.pass.run(target, { options: optionsOf(step), diagnostics, print }));
         }
         verify(`the pass '${step.pass.name}'`);
       } else {

@@ -6,7 +6,7 @@ export interface PassOption<T> {
   readonly summary: string;
   readonly initial: T;
   /** The words that a string option may be. */
-  readonly choices?: readonly string[];
+  readonly choices?: readonly T[];
 }
 
 export type OptionValue = boolean | number | string;
@@ -18,7 +18,12 @@ export interface PassContext<O> {
   readonly options: O;
   /** For what cannot be lowered, at the op's location, and for remarks on what was decided. */
   readonly diagnostics: Diagnostics;
+  /** For a pass whose job is to show something. */
+  readonly print: PrintLine;
 }
+
+/** Prints a byte string and a line break. */
+export type PrintLine = (line: string, stream: "stdout" | "stderr") => void;
 
 export interface Pass<S extends OptionSpecs = OptionSpecs> {
   /** Upstream's, where upstream has the pass. */

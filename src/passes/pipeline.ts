@@ -15,7 +15,7 @@ export function parsePassFlag(flag: string, passes: readonly Pass[]): Step {
 
 /** `builtin.module(pass{option=value}, func.func(pass))` */
 export function parsePipeline(text: string, passes: readonly Pass[]): readonly Step[] {
-  const tokens = text.match(/\{[^}]*\}|[\w.-]+|\S/g) ?? [];
+  const tokens = text.match(/\{(?:[^{}]|\{[^{}]*\})*\}|[\w.-]+|\S/g) ?? [];
   let at = 0;
   const accept = (token: string): boolean => tokens[at] === token && ++at > 0;
   const fail = (expected: string): never => {
@@ -62,13 +62,18 @@ function passStep(name: string, text: string, passes: readonly Pass[], noun: str
   if (!pass) throw new UsageError(`unknown ${noun} '${name}'${suggestion(name, names)}`);
   const declared = pass.options ?? {};
   const options: Record<string, OptionValue> = {};
-  for (const [, key, value] of text.matchAll(/([^\s=]+)(?:=("[^"]*"|'[^']*'|\S*))?/g)) {
+  for (const [, key, value] of text.matchAll(/([^\s=]+)(?:=("[^"]*"|'[^']*'|\{[^{}]*\}|\S*))?/g)) {
     if (!Object.hasOwn(declared, key)) {
       throw new UsageError(`the pass '${name}' has no option '${key}'${suggestion(key, Object.keys(declared))}`);
     }
-    options[key] = optionValue(declared[key], value?.replace(/^(["'])(.*)\1$/s, "$2"), `'${key}' of '${name}'`);
+    options[key] = optionValue(declared[key], value && unwrapped(value), `'${key}' of '${name}'`);
   }
   return { pass, options };
+}
+
+/** A value may be in quotes, and a list in braces. */
+function unwrapped(value: string): string {
+  return /^(?:".*"|'.*'|\{.*\})$/s.test(value) ? value.slice(1, -1) : value;
 }
 
 function optionValue(

@@ -33,6 +33,10 @@ const identities: Readonly<Record<ReductionOperator, Identity>> = {
 
 const prefixes: Readonly<Record<string, string>> = { private: "privatization", firstprivate: "firstprivatization" };
 
+export function recipeName(clause: string, typeName: string): string {
+  return `${prefixes[clause] ?? clause}_${typeName}`;
+}
+
 export class Recipes {
   private readonly byName = new Map<string, Operation>();
   private last: Operation | undefined;
@@ -51,7 +55,8 @@ export class Recipes {
 
   /** The recipe's symbol. */
   get(request: RecipeRequest): string {
-    const name = `${prefixes[request.purpose] ?? `reduction_${request.purpose}`}_${request.storage.name}`;
+    const { purpose, storage } = request;
+    const name = recipeName(purpose in prefixes ? purpose : `reduction_${purpose}`, storage.name);
     if (this.byName.has(name)) return name;
     const builder = this.last ? Builder.after(this.last) : Builder.atStart(this.module.body, this.module.location);
     this.last = writeRecipe(builder, name, request);
@@ -61,7 +66,7 @@ export class Recipes {
   }
 }
 
-function writeRecipe(
+export function writeRecipe(
   builder: Builder,
   sym_name: string,
   { purpose, host, storage, type, rank }: RecipeRequest,

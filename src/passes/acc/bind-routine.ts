@@ -23,7 +23,7 @@ import {
   type Routine,
 } from "../analysis/device-code.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
-import { definePass } from "../pass.ts";
+import { definePass, type PassOption } from "../pass.ts";
 import { setReferencedSymbol } from "../rewrite.ts";
 
 /** A call of a routine, or its address, in device code. */
@@ -99,7 +99,7 @@ have been declared, as \`acc-materialize-routine-bind-targets\` does. Any other 
   local: true,
   options: { "device-type": deviceTypeOption },
   run(root, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
+    const device = options["device-type"];
     for (const mention of mentionsIn(root)) {
       const bound = boundName(mention.routines, device);
       // The bound procedure may itself be a wrapper around the routine.
@@ -114,12 +114,18 @@ have been declared, as \`acc-materialize-routine-bind-targets\` does. Any other 
   },
 });
 
+const oneDeviceOrAll: PassOption<DeviceType> = {
+  summary: "the device whose `device_type` clauses apply, or `star` to declare the names for all",
+  initial: "star",
+  choices: ["star", ...(deviceTypeOption.choices ?? [])],
+};
+
 export const materializeBindTargets = definePass("acc-materialize-routine-bind-targets", {
   summary: "Declares each name in quotes that `bind` gives to a routine which device code uses.",
-  description: "It does so for every device, in one table of symbols and not in those nested in it.",
+  description: "It does so in one table of symbols, and not in those nested in it.",
   local: true,
   options: {
-    "device-type": deviceTypeOption,
+    "device-type": oneDeviceOrAll,
     "make-routines": {
       summary:
         "declare instead what each routine is bound to on that device, and make it a routine with the same clauses",
@@ -127,13 +133,16 @@ export const materializeBindTargets = definePass("acc-materialize-routine-bind-t
     },
   },
   run(root, { options, diagnostics }) {
+    const device = options["device-type"];
     if (!root.has("symbolTable")) {
       diagnostics.error("invalid-ir", spanOf(root), "root operation must have the SymbolTable trait");
     } else if (options["make-routines"]) {
-      makeRoutinesOfBoundProcedures(root, options["device-type"] as DeviceType);
+      makeRoutinesOfBoundProcedures(root, device);
     } else {
       for (const mention of mentionsIn(root).filter(({ table }) => table === root)) {
-        for (const name of stringTargets(mention)) declareTarget(mention, name);
+        const chosen = boundName(mention.routines, device);
+        for (const name of stringTargets(mention))
+          if (device === "star" || name === chosen) declareTarget(mention, name);
       }
     }
   },
@@ -145,8 +154,8 @@ function makeRoutinesOfBoundProcedures(module: Operation, device: DeviceType): v
     const routines = routinesOf(procedure, symbols);
     const name = boundName(routines, device);
     if (name === undefined || name === nameOf(procedure)) continue;
-    if (!symbols.has(name)) symbols.set(name, declareLike(procedure, name, Builder.after(procedure)));
-    const target = symbols.get(name)!;
+    const target = symbols.get(name) ?? declareLike(procedure, name, Builder.after(procedure));
+    symbols.set(name, target);
     if (isRoutine(target)) continue;
     const binds = {
       bindIdName: undefined,

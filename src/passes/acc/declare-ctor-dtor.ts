@@ -1,9 +1,14 @@
-/** Turns the constructors and destructors of `declare` into functions that the loader calls. */
+/**
+ * Turns the constructors and destructors of `declare` into functions that the loader calls.
+ *
+ *     acc.global_ctor @a_acc_ctor { ... }      ->      llvm.func internal @a_acc_ctor() { ... }
+ *                                                      llvm.mlir.global_ctors ctors = [@a_acc_ctor]
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { OpDefinition } from "../../ir/definition.ts";
-import { nameOf, symbolsOf } from "../../ir/module.ts";
+import type { OpDefinition, OpOf } from "../../ir/definition.ts";
+import { symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { UsageError } from "../../source/failure.ts";
 import { definePass } from "../pass.ts";
@@ -60,14 +65,15 @@ export const declareCtorDtorConversion = definePass("acc-declare-ctor-dtor-conve
     const builder = new Builder(module.body, undefined, module.location);
     const ofKind = (definition: unknown): Operation[] => module.body.ops.filter((op) => op.definition === definition);
     if (!options["generate-dtors"]) for (const dtor of ofKind(acc.GlobalDtorOp)) dtor.erase();
-    const [ctors, dtors] = [acc.GlobalCtorOp, acc.GlobalDtorOp].map((kind) => ofKind(kind).map(toFunction));
+    const ctors = module.body.ops.filter((op) => op.is(acc.GlobalCtorOp)).map(toFunction);
+    const dtors = module.body.ops.filter((op) => op.is(acc.GlobalDtorOp)).map(toFunction);
 
     const hasEntry = symbolsOf(module).has(options["program-entry-name"]);
     const extras = extraFunctions(options["extra-constructors"], hasEntry);
     if (extras.length > 0) ctors.push(callAtStart(extras, module, builder));
 
-    function toFunction(action: Operation): string {
-      const sym_name = nameOf(action)!;
+    function toFunction(action: OpOf<typeof acc.GlobalCtorOp> | OpOf<typeof acc.GlobalDtorOp>): string {
+      const { sym_name } = action.fields;
       const [region] = action.regions;
       if (region.blocks.length === 0)
         new Builder(region.append(), undefined, action.location).create(llvm.ReturnOp, {});

@@ -36,14 +36,14 @@ function nameIn({ fields }: EntryOp): string {
   return fields.name || variableName(fields.var);
 }
 
-/** A clause as it is written, up to its first variable. */
+/** Gives the text of a clause up to its first variable, such as `copyin(readonly:`. */
 function openingOf({ definition, fields: { dataClause } }: EntryOp): string {
   if (dataClause === "acc_reduction" && definition === acc.entryOps.copyin) return "copy(";
   const [, name, modifier] = /^acc_(?:declare_)?(.*?)(?:_(readonly|zero))?$/.exec(dataClause) ?? [];
   return modifier ? `${name}(${modifier}:` : `${name}(`;
 }
 
-/** The directive's own words in a remark. Undefined for an op that gets none. */
+/** Gives the words that name a directive in a remark, or undefined if the op gets no remark. */
 function directiveOf(op: Operation): string | undefined {
   if (op.is(acc.EnterDataOp)) return "enter data ";
   if (op.is(acc.ExitDataOp)) return "exit data ";
@@ -52,11 +52,16 @@ function directiveOf(op: Operation): string | undefined {
   return isRegion || op.is(acc.UpdateOp) ? "" : undefined;
 }
 
+function isReported(entry: EntryOp): boolean {
+  const { synthetic, dataClause } = entry.fields;
+  return !synthetic && dataClause !== "acc_getdeviceptr" && nameIn(entry) !== "";
+}
+
 function remarkOnData(op: Operation, directive: string, say: Say): void {
   const entries = entriesOf(op.uses.filter(({ field }) => field === "dataClauseOperands").map(({ value }) => value));
   const rankOf = ({ fields }: EntryOp): number =>
     2 * acc.dataClauses.indexOf(fields.dataClause) + Number(fields.implicit);
-  const shown = entries.filter((entry) => nameIn(entry) !== "" && entry.fields.dataClause !== "acc_getdeviceptr");
+  const shown = entries.filter(isReported);
   shown.sort((one, other) => rankOf(one) - rankOf(other) || (nameIn(one) < nameIn(other) ? -1 : 1));
   const groups = new Map<number, EntryOp[]>();
   for (const entry of shown) append(groups, rankOf(entry), entry);

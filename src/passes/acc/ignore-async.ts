@@ -1,4 +1,8 @@
-/** Takes every `async` clause away, for `-acc=sync`. */
+/**
+ * Removes every `async` clause, for `-acc=sync`.
+ *
+ *     acc.update async(%q : i32) dataOperands(%d)      ->      acc.update dataOperands(%d)
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { definePass } from "../pass.ts";
 

@@ -75,6 +75,9 @@ export function decide(variable: LiveVariable, around: Surroundings): Decision {
 
   // A copy of a pointer would hold a host address, whereas a firstprivate one is translated.
   if (category === "pointer") return { action: "firstprivate" };
+  // Once the recipes are materialized, only the op that combines the copies shows that this is a reduction's variable.
+  const isCombinedInto = ({ owner, field }: Use): boolean => owner.is(acc.ReductionCombineOp) && field === "destVar";
+  if (around.copyReductions && uses.some(isCombinedInto)) return { action: "copy", reason: "reduction" };
   if (category !== "scalar") {
     const mustBePresent = around.defaultPresent && !isConstant && !isCapturedScalar(variable);
     return mustBePresent ? { action: "present", reason: "default" } : { action: copy() };

@@ -1,4 +1,10 @@
-/** Gives each variable that a compute construct uses a data clause on that construct. */
+/**
+ * Gives each variable that a compute construct uses a data clause on that construct (OpenACC 2.6.2).
+ *
+ *                                                 %d = acc.copyin varPtr(%a) implicit(true)
+ *     acc.parallel { memref.load %a[%i] }   ->    acc.parallel dataOperands(%d) { memref.load %d[%i] }
+ *                                                 acc.copyout accPtr(%d) to varPtr(%a)
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { POINTER_VARIABLE } from "../../hosts/flat-storage.ts";
@@ -112,7 +118,7 @@ function isInterchangeable(first: Value, second: Value): boolean {
   return first.type === second.type && [...viewsOf(first), ...viewsOf(second)].every(({ type }) => isPointerLike(type));
 }
 
-/** A value that refers to a variable, but that no clause can name, goes in as a descriptor. */
+/** No data op can take some values that refer to a variable. Each is passed as a descriptor and rebuilt in the construct. */
 function describeOpaqueViews(construct: ComputeOp): void {
   const before = Builder.before(construct);
   for (const [value, uses] of usesFromOutside(construct)) {
@@ -194,7 +200,7 @@ class ClauseWriter {
     for (const member of members) this.mapAfterwards(member);
   }
 
-  /** `loop` takes the copies that only its body uses. */
+  /** Sets the construct's operands. A `firstprivate` copy that only the body of `loop` uses goes on that loop instead. */
   finish(loop: Operation | undefined): void {
     const construct: Operation = this.construct;
     construct.set({ dataClauseOperands: [...this.order] });
@@ -222,7 +228,7 @@ class ClauseWriter {
     return last;
   }
 
-  /** A pointer member that was mapped before its variable was has not been attached. */
+  /** A pointer member is attached only if its variable is mapped first, so this moves the member's clause or adds an `attach`. */
   private mapAfterwards(member: EntryOp): void {
     const { construct } = this;
     const { varPtrPtr, name } = member.fields;

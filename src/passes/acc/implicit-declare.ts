@@ -1,4 +1,11 @@
-/** Makes each global that device code uses reach the device: as a variable of the construct, or by `declare`. */
+/**
+ * Makes each global that device code uses reach the device. A construct gets the global's address from outside, so that
+ * `acc-implicit-data` can map it. A global that a routine uses is marked `acc.declare` instead.
+ *
+ *     acc.parallel {                            %g = memref.get_global @g
+ *       %g = memref.get_global @g        ->     acc.parallel {
+ *       memref.load %g[]                          memref.load %g[]
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
@@ -44,7 +51,7 @@ the globals that routines, recipes in use and the initializers of declared globa
         global.setAttribute(acc.DECLARE, copyin);
         pending.add(global);
         if (global.fields.constant) return;
-        const message = `implicit declare copyin(${sourceName(addressedSymbol(op)!)})`;
+        const message = `implicit declare copyin(${sourceName(addressedSymbol(op) ?? "")})`;
         diagnostics.report({ rule: "implicit-declare", severity: "remark", span: spanOf(op), message });
       });
     }
@@ -76,21 +83,21 @@ function leadsToVariable(constant: Operation, globalOf: GlobalOf): boolean {
 
 /** A construct that uses a constant pointer or reference to a variable gets that variable, as if it had named it. */
 function foldConstantAddresses(region: Operation, globalOf: GlobalOf): void {
-  const loads: [load: Operation, constant: Operation][] = [];
+  const loads: [load: Operation, address: Operation, constant: Operation][] = [];
   region.walk((op) => {
     const source = loadedAddress(op)?.definingOp;
-    const global = source && globalOf(source);
+    if (!source) return;
+    const global = globalOf(source);
     const isPointer = global && isPointerLike(op.result.type) && isDefinedConstant(global) && !isDeclared(global);
-    if (isPointer && leadsToVariable(global, globalOf)) loads.push([op, global]);
+    if (isPointer && leadsToVariable(global, globalOf)) loads.push([op, source, global]);
   });
-  for (const [load, { body }] of loads) {
-    const [value] = body.last!.operands;
-    if (value.type !== load.result.type) continue;
+  for (const [load, address, { body }] of loads) {
+    const value = body.last?.operands[0];
+    if (value?.type !== load.result.type) continue;
     const cloner = new Cloner();
     for (const op of body.ops.slice(0, -1)) Builder.before(load).insert(cloner.op(op));
-    const address = loadedAddress(load)!;
     load.replaceWith([cloner.lookup(value)]);
-    if (!address.firstUse) address.definingOp!.erase();
+    if (!address.result.firstUse) address.erase();
   }
 }
 

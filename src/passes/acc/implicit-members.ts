@@ -1,6 +1,10 @@
 /**
- * Brings along what a compute construct reaches through the members of its variables, where no clause does. Each path through
+ * Maps what a compute construct reaches through the members of its variables, where no clause does. Each path through
  * pointers becomes an `acc.attach` of the variable, whose bounds are the steps. runtime/abi.h says what a step is.
+ *
+ *                                                  %m = acc.attach varPtr(%s) bounds(<the step to s.p>)
+ *     acc.parallel dataOperands(%s) {        ->    acc.parallel dataOperands(%s, %m) {
+ *       ... s.p[i] ...                               ... s.p[i] ...
  */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";

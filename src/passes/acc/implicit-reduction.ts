@@ -7,7 +7,7 @@
  *                                                        acc.copyout accPtr(%c) to varPtr(%sum)
  */
 import * as acc from "../../dialects/acc/index.ts";
-import type { DeviceType, EntryOp } from "../../dialects/acc/index.ts";
+import type { EntryOp } from "../../dialects/acc/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import { spanOf, symbolsOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -32,10 +32,7 @@ that is set only along with a new minimum or maximum, or that only \`atomic\` co
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const symbols = symbolsOf(module);
-    const finder = new AccumulatorFinder(
-      new Effects(symbols),
-      new Levels(options["device-type"] as DeviceType, symbols),
-    );
+    const finder = new AccumulatorFinder(new Effects(symbols), new Levels(options["device-type"], symbols));
     const found = module.collect(acc.ParallelOp).map((construct) => ({ construct, entries: finder.within(construct) }));
     for (const { construct, entries } of found) {
       copyBack(entries, construct);
@@ -78,14 +75,15 @@ class AccumulatorFinder {
     return [...new Set(results)];
   }
 
-  /** What each loop that uses a scalar does with it. Undefined if it is also used outside the shared loops and their bounds. */
+  /** Says what each loop does with a scalar. The answer is undefined if code outside the shared loops and their bounds uses it. */
   private usesOf({ result }: EntryOp, accesses: readonly Access[], construct: Operation): ScalarUse[] | undefined {
     const loops = new Set(accesses.map(({ op }) => this.outermostSharedLoop(op, construct)));
     const within = [...loops].flatMap((loop) => (loop ? this.loops.of(loop) : []));
     const isInLoop = ({ op }: Access): boolean =>
       within.some(({ loop, prelude }) => loop.contains(op) || prelude.has(op));
-    if (!accesses.every(isInLoop)) return undefined;
-    return within.map((values) => useOf(scalarAt(result)!, values.accesses.get(result) ?? [], values));
+    const scalar = scalarAt(result);
+    if (!scalar || !accesses.every(isInLoop)) return undefined;
+    return within.map((values) => useOf(scalar, values.accesses.get(result) ?? [], values));
   }
 
   /** The outermost loop around an op whose directive shares its iterations out. */

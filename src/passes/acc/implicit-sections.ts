@@ -1,4 +1,9 @@
-/** Gives a pointer that is in no clause the section that the construct's loops imply, for when its data is not present. */
+/**
+ * Gives a pointer that is in no clause the section that the construct's loops imply. It is used if the data is not present.
+ *
+ *     parallel loop                                  parallel loop copy(p[0:n])
+ *       for (i = 0; i < n; i++) p[i] = 0;      ->      for (i = 0; i < n; i++) p[i] = 0;
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { Integers, type Term } from "../../dialects/integers.ts";
@@ -45,7 +50,7 @@ The section is a path, as \`acc-implicit-members\` makes them.`,
       found.forEach((levels, at) => {
         if (!levels?.length) return;
         addSection(construct, pointers[at], levels, intervals, isAllWritten);
-        const message = remarkOn(pointers[at], plain.found[at]!, plain.intervals);
+        const message = remarkOn(pointers[at], plain.found[at] ?? levels, plain.intervals);
         diagnostics.report({ rule: "implicit-data", severity: "remark", span: spanOf(construct), message });
       });
     }
@@ -94,7 +99,8 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost, 
 
   function note({ depth, index: { low, high }, unit, isInside }: Position, moved: Type, writes: boolean): boolean {
     const size = host.sizeOf(unit ?? moved);
-    const level = (levels[depth] ??= { size, lows: [], highs: [], writes });
+    levels[depth] ??= { size, lows: [], highs: [], writes };
+    const level = levels[depth];
     if (!low || !high || size === 0 || level.size !== size || (!isInside && host.sizeOf(moved) > size)) return false;
     level.lows.push(low);
     level.highs.push(high);
@@ -142,8 +148,8 @@ function reachThrough(pointer: EntryOp, intervals: Intervals, host: KernelHost, 
     if (onlyInspects(owner)) return true;
     if (owner.definition.roles.callee !== undefined) return followArgument(use, at);
     if (field === owner.definition.roles.stored) {
-      const holder = operandIn(owner, "writes")!;
-      return holder.definingOp?.has("alloca") === true && followLoads(holder, at, use);
+      const holder = operandIn(owner, "writes");
+      return holder?.definingOp?.has("alloca") === true && followLoads(holder, at, use);
     }
     if (kind === undefined) {
       const next =
@@ -200,6 +206,6 @@ function remarkOn(pointer: EntryOp, levels: readonly Level[], intervals: Interva
   const { formulas } = intervals;
   const extents = levels.map((level) => extentOf(level, intervals));
   const section = extents.map(({ low, length }) => `[${formulas.text(low)}:${formulas.text(length)}]`).join("");
-  const clause = levels.at(-1)!.writes ? "copy" : "copyin";
+  const clause = levels.at(-1)?.writes ? "copy" : "copyin";
   return `implicit ${clause}(${decode(variableName(pointer.result) + section)}), unless it is present`;
 }

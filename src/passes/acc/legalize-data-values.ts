@@ -1,4 +1,9 @@
-/** Makes the code in a construct use the results of its data ops in place of the host's variables, or the reverse. */
+/**
+ * Makes the code in a construct use the results of its data ops in place of the host's variables, or the reverse.
+ *
+ *     %d = acc.copyin varPtr(%a)                                 %d = acc.copyin varPtr(%a)
+ *     acc.parallel dataOperands(%d) { memref.load %a[] }   ->    acc.parallel dataOperands(%d) { memref.load %d[] }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { computeConstructs } from "../analysis/device-code.ts";

@@ -1,4 +1,8 @@
-/** A serial construct is a parallel one with one gang, one worker and one lane (OpenACC 2.5.2). */
+/**
+ * A serial construct is a parallel one with one gang, one worker and one lane (OpenACC 2.5.2).
+ *
+ *     acc.serial { ... }      ->      acc.parallel num_gangs({%c1}) num_workers(%c1) vector_length(%c1) { ... }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { integerConstant } from "../../dialects/arith.ts";
 import { Builder } from "../../ir/builder.ts";

@@ -1,4 +1,9 @@
-/** Splits a loop with a `tile` clause into loops over tiles and loops over a tile's elements (OpenACC 2.9.8). */
+/**
+ * Splits a loop with a `tile` clause into loops over tiles and loops over a tile's elements (OpenACC 2.9.8).
+ *
+ *     acc.loop tile(4) control(%i) = (0) to (%n)    ->    acc.loop control(%t) = (0) to (%n) step (4) {
+ *                                                           acc.loop control(%i) = (%t) to (min(%t + 4, %n))
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import { rangesOf, tripCount, valueAt, type Range } from "../../dialects/acc/trip-count.ts";
@@ -9,7 +14,8 @@ import { Cloner } from "../../ir/clone.ts";
 import type { OpOf } from "../../ir/definition.ts";
 import { spanOf } from "../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
-import { i32, i64, widthOf } from "../../ir/types.ts";
+import { typeText } from "../../ir/print/entities.ts";
+import { i32, i64, IntegerType, widthOf } from "../../ir/types.ts";
 import { syntaxOf } from "../../ir/versions.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { deviceTypeOption } from "../analysis/device-code.ts";
@@ -26,7 +32,8 @@ export const loopTiling = definePass("acc-loop-tiling", {
   summary: "Splits each loop that has a `tile` clause into loops over tiles and loops over their elements.",
   description: `\`gang\` goes to the tile loops and \`vector\` to the element loops; \`worker\` goes to the tile loops if there is a
 \`vector\`, and else to the element loops. As upstream does, it makes an \`acc.loop\` for each level. The first size is the
-outermost's, as in LLVM 22, or in the syntax \`main\` the innermost's. With \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
+outermost's, as in LLVM 22, or in the syntax \`main\` the innermost's; there, a \`collapse\` clause and a size wider than its
+counter are errors. With the option \`collapse\`, it follows the specification: the first size is the innermost loop's, and the tile loops
 are collapsed, as are the element loops. They then count iterations, in 64 bits.`,
   local: true,
   options: {
@@ -35,8 +42,9 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
     collapse: { summary: "make one loop over all tiles, and one over all elements", initial: false },
   },
   run(root, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
+    const device = options["device-type"];
     const fallback = Math.max(1, options["default-tile-size"]);
+    const isMain = syntaxOf(root) === "main";
     const tiled: Operation[] = [];
     for (const loop of root.collect(acc.LoopOp)) {
       const given = acc.perDevice.tile.readFor(loop.fields, device)[0]?.values.slice(0, loop.fields.step.length);
@@ -44,17 +52,33 @@ are collapsed, as are the element loops. They then count iterations, in 64 bits.
       if (!given?.length || loop.results.length > 0) continue;
       const sizes = given.map((size) => (size.constant !== undefined && size.constant <= 0n ? fallback : size));
       const message = `tile(${sizes.map((size) => (typeof size === "number" ? size : (size.constant ?? "?"))).join(", ")})`;
+      const obstacle = isMain && !options.collapse ? refusalOfMain(loop, given) : undefined;
+      if (obstacle !== undefined) {
+        diagnostics.notYetImplemented(spanOf(loop), obstacle);
+        continue;
+      }
       if (options.collapse)
         diagnostics.report({ rule: "loop-tiling", severity: "remark", span: spanOf(loop), message });
       else remarkAsUpstream(loop, sizes, diagnostics);
-      if (options.collapse || syntaxOf(root) === "main") sizes.reverse();
+      if (options.collapse || isMain) sizes.reverse();
       tiled.push(options.collapse ? tileCollapsed(loop, sizes, device) : tileNested(loop, sizes, device));
     }
     tidyFunctionsOf(tiled);
   },
 });
 
-/** A size that is a number stands for `*`. */
+/** Says why the pass of LLVM's main branch does not tile a loop, if it does not. The first size is the innermost loop's. */
+function refusalOfMain({ fields }: Loop, sizes: readonly Value[]): string | undefined {
+  if (fields.collapse?.length) return "a tile clause combined with a collapse clause on the same loop";
+  for (const [level, size] of sizes.toReversed().entries()) {
+    const counter = fields.step[level].type;
+    if (!size.type.is(IntegerType) || !counter.is(IntegerType) || widthOf(size.type) <= widthOf(counter)) continue;
+    return `tile size type (${typeText(size.type)}) is wider than loop IV type (${typeText(counter)})`;
+  }
+  return undefined;
+}
+
+/** Gives upstream's remarks. A size that is a plain number is the default that replaced `*`. */
 function remarkAsUpstream(loop: Loop, sizes: readonly (Value | number)[], diagnostics: Diagnostics): void {
   const say = remarker(diagnostics, "loop-tiling", "acc-loop-tile");
   const written = sizes.map((size) => (typeof size === "number" ? "*" : (size.constant ?? "?")));
@@ -112,7 +136,7 @@ function tileCollapsed(loop: Loop, sizes: readonly Term[], device: DeviceType): 
   const known = strides.flatMap(({ constant: value }) =>
     value === undefined ? [] : IntegerAttr.get({ value, type: i64 }),
   );
-  if (known.length === strides.length) builder.block.region!.owner!.setAttribute(TILE_SIZES, ArrayAttr.get(known));
+  if (known.length === strides.length) nest.innermost.setAttribute(TILE_SIZES, ArrayAttr.get(known));
   return nest.close(iterations.map((iteration, level) => valueAt(builder, all[level], iteration)));
 }
 
@@ -127,6 +151,10 @@ class Nest {
     private readonly device: DeviceType,
   ) {
     this.builder = Builder.before(original);
+  }
+
+  get innermost(): Loop {
+    return this.loops[this.loops.length - 1];
   }
 
   /** Starts a loop inside the last, and gives its induction variables. */
@@ -159,12 +187,11 @@ class Nest {
 
   /** Moves the original's body into the innermost loop, with these values for its induction variables. */
   close(counters: readonly Value[]): Operation {
-    const { original, loops } = this;
-    const innermost = loops.at(-1)!;
+    const { original, loops, innermost } = this;
     const { privateOperands, firstprivateOperands, reductionOperands } = original.fields;
     const [entry, ...others] = original.regions[0].blocks;
     entry.arguments.forEach((argument, level) => argument.replaceUsesWith(counters[level]));
-    innermost.body.last!.erase();
+    innermost.body.terminator?.erase();
     for (const op of entry.ops) innermost.body.insert(op);
     for (const block of others) innermost.regions[0].append(block);
     original.regions[0].blocks = [];

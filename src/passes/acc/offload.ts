@@ -65,13 +65,8 @@ interface Fault {
 function faultsOf(region: Operation, symbols: Symbols): Fault[] {
   const notes: Note[] = [];
   for (const [value, uses] of usesFromOutside(region)) {
-    if (
-      mayEnter(
-        value,
-        uses.map(({ owner }) => owner),
-      )
-    )
-      continue;
+    const users = uses.map(({ owner }) => owner);
+    if (mayEnter(value, users)) continue;
     notes.push({ span: spanOf(value.definingOp ?? region), message: `value of type '${typeText(value.type)}'` });
   }
   const names: string[] = [];
@@ -123,7 +118,7 @@ function isRecomputable(value: Value, symbols: Symbols): boolean {
   return namesDeviceSymbol(origin, symbols) || symbols.get(name)?.fields.constant === true;
 }
 
-/** Gives whether it brought any in. Their operands may then follow. */
+/** Clones the recomputable live-in values into a region, and gives whether there were any. Their operands are then live-in. */
 function bringIn(region: Operation, symbols: Symbols): boolean {
   const builder = Builder.atStart(region.body, region.location);
   let changed = false;

@@ -12,6 +12,7 @@ import type { ComputeOp, EntryOp } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as scf from "../../dialects/scf.ts";
+import type { Host } from "../../hosts/host.ts";
 import { hostOf } from "../../hosts/index.ts";
 import { unit } from "../../ir/attributes.ts";
 import { Builder } from "../../ir/builder.ts";
@@ -94,7 +95,7 @@ class PointerReturn {
     const { var: variable, name } = pointer.fields;
     // As an array, it is not taken for a pointer whose target the construct uses.
     const varType = llvm.arrayType(1, llvm.ptr);
-    const last = hostOf(variable.type)!.allocate(stackOf(construct), varType);
+    const last = hostOfPointer(variable).allocate(stackOf(construct), varType);
     store(before, load(before, variable), last);
     const dataClause = keepsOld ? "acc_copy" : "acc_copyout";
     const shared = { var: last, varType, name, implicit: true, dataClause } as const;
@@ -121,8 +122,9 @@ class PointerReturn {
   /** For a pointer in `present`: what its device copy holds, or else the device address of its target. */
   private firstValue(inside: Builder, recipes: Recipes): Value {
     const { var: variable, varType, name } = this.pointer.fields;
-    const host = hostOf(variable.type)!;
-    const storage = host.storage(variable, varType, 0)!;
+    const host = hostOfPointer(variable);
+    const storage = host.storage(variable, varType, 0);
+    if (!storage) throw new Error("a pointer's dialect cannot copy it");
     const recipe = recipes.get({ purpose: "firstprivate", host, storage, type: variable.type, rank: 0 });
     const fields = { var: variable, varType, name, recipe, implicit: true, dataClause: "acc_firstprivate" } as const;
     const translated = this.before.value(acc.entryOps.firstprivate, fields);
@@ -132,10 +134,17 @@ class PointerReturn {
   }
 }
 
+/** A variable is taken for a pointer only because its dialect says so, so it always has one. */
+function hostOfPointer({ type }: Value): Host {
+  const host = hostOf(type);
+  if (!host) throw new Error("a pointer has a type that no dialect owns");
+  return host;
+}
+
 function load(builder: Builder, address: Value): Value {
-  return hostOf(address.type)!.load(builder, address, llvm.ptr);
+  return hostOfPointer(address).load(builder, address, llvm.ptr);
 }
 
 function store(builder: Builder, value: Value, address: Value): void {
-  hostOf(address.type)!.store(builder, value, address);
+  hostOfPointer(address).store(builder, value, address);
 }

@@ -1,10 +1,18 @@
-/** Removes from device code the directives that mean something only on the host. */
+/**
+ * Removes from device code the directives that mean something only on the host.
+ *
+ *     acc.parallel {                                   acc.parallel {
+ *       %0 = acc.copyin varPtr(%a)               ->      memref.store %x, %a[]
+ *       acc.data dataOperands(%0) { memref.store %x, %0[] }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { boolConstant } from "../../dialects/arith.ts";
 import { Integers } from "../../dialects/integers.ts";
+import * as scf from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { computeConstructs, offloadRegions } from "../analysis/device-code.ts";
+import { foldIf } from "../canonicalize/host-patterns.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
 import { definePass } from "../pass.ts";
 import { inlineRegion } from "../rewrite.ts";
@@ -36,8 +44,10 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
   },
   run(root, { options }) {
     const code = acc.isSpecializedRoutine(root) ? [root] : [];
-    root.walk((op) => void (acc.isSpecializedRoutine(op) && code.push(op)));
-    const types = options["the-device-types"].split(",").filter(Boolean);
+    root.walk((op) => {
+      if (acc.isSpecializedRoutine(op)) code.push(op);
+    });
+    const types = options["the-device-types"].split(/[,\s]+/).filter(Boolean);
     for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) answerOnDevice(each, types);
     const changed = code.filter(stripHostDirectives);
     tidyFunctionsOf([...changed, ...computeConstructs(root).filter(stripHostDirectives)]);
@@ -47,11 +57,15 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
 function answerOnDevice(code: Operation, types: readonly string[]): void {
   for (const op of code.collect(acc.OnDeviceOp)) {
     const asked = op.fields.deviceType.constant;
-    if (asked !== undefined) op.replaceWith([boolConstant(Builder.before(op), types.includes(String(asked)))]);
+    if (asked === undefined) continue;
+    const branches = op.result.users.filter((user) => user.is(scf.IfOp));
+    op.replaceWith([boolConstant(Builder.before(op), types.includes(String(asked)))]);
+    // The branch that is not taken may hold code that only the host can run.
+    for (const branch of branches) if (code.contains(branch)) foldIf(branch);
   }
 }
 
-/** A loop of one iteration takes the place of a construct that has copies of its own. The construct is left within it. */
+/** Wraps a construct in a loop of one iteration that takes over its private copies, so that inlining the construct keeps them. */
 function keepPrivateCopies(construct: acc.ComputeOp): void {
   const { privateOperands, firstprivateOperands, reductionOperands } = construct.fields;
   if (privateOperands.length + firstprivateOperands.length + reductionOperands.length === 0) return;
@@ -71,7 +85,7 @@ function keepPrivateCopies(construct: acc.ComputeOp): void {
   });
 }
 
-/** Gives whether there were any. */
+/** Removes the host's directives within an op, and gives whether there were any. */
 export function stripHostDirectives(code: Operation): boolean {
   const found: Operation[] = [];
   code.walk((op) => {

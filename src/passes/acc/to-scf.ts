@@ -1,4 +1,8 @@
-/** Expresses the `if` clause of a directive that moves data as control flow. */
+/**
+ * Expresses the `if` clause of a directive that moves data as control flow.
+ *
+ *     acc.update if(%c) dataOperands(%d)      ->      scf.if %c { acc.update dataOperands(%d) }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import { buildIf } from "../../dialects/scf.ts";
 import { Builder } from "../../ir/builder.ts";

@@ -7,7 +7,7 @@ import type { PassOption } from "../pass.ts";
 
 export type Routine = OpOf<typeof acc.RoutineOp>;
 
-export const deviceTypeOption: PassOption<string> = {
+export const deviceTypeOption: PassOption<DeviceType> = {
   summary: "the device whose `device_type` clauses apply",
   initial: "none",
   choices: ["none", "host", "multicore", "nvidia", "radeon"],

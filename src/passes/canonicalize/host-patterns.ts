@@ -81,7 +81,7 @@ function foldSelect(op: Operation): boolean {
   return replace(op, chosen === other || constant ? chosen : constant === 0n ? other : undefined);
 }
 
-function foldIf(op: Operation): boolean {
+export function foldIf(op: Operation): boolean {
   const { constant } = op.operands[0];
   const isEmpty = op.regions.every(({ blocks }) => blocks[0]?.first === blocks[0]?.last);
   if (isEmpty && op.results.length === 0) op.erase();

@@ -41,10 +41,14 @@ function keepsCounter({ lower, step }: Range): boolean {
   return isSmall && widthOf(lower.type) <= 64 && size > 0n && size <= LARGEST_OWN_STEP;
 }
 
-/** Any other loop counts its iterations instead. */
-function stepsOf(builder: Builder, range: Range): Steps {
+function isNormal({ lower, step }: Range): boolean {
+  return lower.constant === 0n && step.constant === 1n;
+}
+
+/** A loop that does not keep its counter counts its iterations from zero. */
+function stepsOf(builder: Builder, range: Range, keeps: boolean): Steps {
   const math = new Integers(builder, index);
-  if (!keepsCounter(range)) return { start: math.of(0), end: math.of(tripCount(builder, range)), step: math.of(1) };
+  if (!keeps) return { start: math.of(0), step: math.of(1), end: math.of(tripCount(builder, range)) };
   return {
     start: math.of(range.lower),
     // An end far below the start would make their distance overflow.
@@ -56,11 +60,15 @@ function stepsOf(builder: Builder, range: Range): Steps {
   };
 }
 
-/** Replaces a counted loop with an `scf.parallel` over its first `collapsed` levels, and `scf.for` loops over the rest. */
-export function toParallel(loop: Loop, collapsed: number): Parallel {
+/**
+ * Replaces a counted loop with an `scf.parallel` over its first `collapsed` levels, and `scf.for` loops over the rest.
+ * If it `normalizes`, as upstream does, every level starts at zero and has a step of one.
+ */
+export function toParallel(loop: Loop, collapsed: number, normalizes = false): Parallel {
+  const keeps = (range: Range): boolean => keepsCounter(range) && (!normalizes || isNormal(range));
   const builder = Builder.before(loop);
   const ranges = rangesOf(loop);
-  const steps = ranges.map((range) => stepsOf(builder, range));
+  const steps = ranges.map((range) => stepsOf(builder, range, keeps(range)));
   const counters: Value[] = [];
   const nest = [steps.slice(0, collapsed), steps.slice(collapsed)].filter((part) => part.length > 0);
   const [outer, inner] = nest.map((part) => {
@@ -83,7 +91,7 @@ export function toParallel(loop: Loop, collapsed: number): Parallel {
     const range = ranges[level];
     const counter = counters[level];
     induction.replaceUsesWith(
-      keepsCounter(range) ? arith.castInteger(builder, counter, induction.type) : valueAt(builder, range, counter),
+      keeps(range) ? arith.castInteger(builder, counter, induction.type) : valueAt(builder, range, counter),
     );
   });
   builder.insert(loop);

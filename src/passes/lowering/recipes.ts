@@ -1,4 +1,12 @@
-/** Puts the code of recipes where private, firstprivate and reduction clauses are. */
+/**
+ * Puts the code of recipes where private, firstprivate and reduction clauses are.
+ *
+ *                                                         %d = acc.copyin varPtr(%x)
+ *     %r = acc.reduction varPtr(%x) recipe(@add)          acc.parallel dataOperands(%d) {
+ *     acc.parallel reduction(%r) {                 ->       %r = acc.reduction_init %d <add> { ... }
+ *       ...                                                 ...
+ *     }                                                     acc.reduction_combine_region %r into %d { ... }
+ */
 import * as acc from "../../dialects/acc/index.ts";
 import type { EntryOp, ParDim } from "../../dialects/acc/index.ts";
 import { Integers } from "../../dialects/integers.ts";
@@ -19,8 +27,10 @@ import { usesFromOutside } from "../analysis/variables.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { definePass } from "../pass.ts";
 import { appendOperands, exitsOf, inlineRegion, replaceUsesWithin } from "../rewrite.ts";
+import { hasOneThread } from "./device/as-written.ts";
 import { describeCopy } from "./device/debugging.ts";
 import { bodiesOf, dimsOf, isThreadDim, setDims } from "./dimensions.ts";
+import { Levels } from "./schedule/levels.ts";
 
 /** On a recipe: its copy is on the stack, and its size varies. */
 export const GROWS_STACK = "acc.grows_stack";
@@ -35,7 +45,9 @@ export const recipeMaterialization = definePass("acc-recipe-materialization", {
   run(module, { diagnostics }) {
     const [constructs, symbols] = [constructsIn(module), symbolsOf(module)];
     for (const construct of constructs.filter(acc.isComputeOp)) mapWhatRecipesRead(construct, symbols);
-    materializeRecipes(constructs, symbols, diagnostics);
+    const levels = new Levels("none", symbols);
+    const hasGangs = (construct: acc.ComputeOp): boolean => !hasOneThread(construct, levels);
+    materializeRecipes(constructs, symbols, diagnostics, { hasGangs });
     // A construct may not hold a map, though the kernel environment that it becomes does.
     for (const { untyped, fields } of computeConstructs(module)) {
       untyped.set({ dataClauseOperands: fields.dataClauseOperands.filter((value) => !isFirstValue(value)) });
@@ -71,10 +83,16 @@ export function constructsIn(root: Operation): Construct[] {
   return constructs;
 }
 
+/** Asks for upstream's form of a compute construct's reduction: its ops have the dimension of the construct's gangs. */
+interface UpstreamForm {
+  hasGangs(construct: acc.ComputeOp): boolean;
+}
+
 export function materializeRecipes(
   ops: readonly Operation[],
   symbols: ReadonlyMap<string, Operation>,
   diagnostics: Diagnostics,
+  upstream?: UpstreamForm,
 ): void {
   const constructs = ops.filter(isConstruct);
   for (const construct of ops.filter(acc.isComputeOp)) {
@@ -103,10 +121,18 @@ export function materializeRecipes(
     // Upstream's front ends leave the original variable in the body, and mean the clause to stand for it.
     const unused = entries.filter(({ result }) => !result.firstUse);
     replaceUsesWithin(construct, new Map(unused.map(({ fields, result }) => [fields.var, result])));
+    const dimsFor = (entry: EntryOp): ReductionDims => {
+      if (upstream && acc.isComputeOp(construct)) {
+        const gangs: ParDim[] = upstream.hasGangs(construct) ? ["block_x"] : [];
+        return { copies: gangs, combined: gangs };
+      }
+      const threads = dimsOf(construct).filter(isThreadDim);
+      return { copies: threads, combined: intoShared.has(entry) ? ["block_x", ...threads] : threads, owners: threads };
+    };
     for (const entry of entries) {
       const recipe = symbols.get(entry.fields.recipe ?? "");
       if (!recipe) diagnostics.unsupported(spanOf(entry), `'${entry.name}' without a recipe`);
-      else if (recipe.is(acc.ReductionRecipeOp)) materializeReduction(construct, entry, recipe, intoShared.has(entry));
+      else if (recipe.is(acc.ReductionRecipeOp)) materializeReduction(construct, entry, recipe, dimsFor(entry));
       else materializePrivate(construct, entry, recipe);
       if (recipe) entry.erase();
     }
@@ -222,16 +248,22 @@ function mapFirstValue(construct: Operation, { fields }: EntryOp): Value {
   return mapped;
 }
 
-/** The copy is dropped in a `scf.execute_region` that has the dimensions of the threads that own it. */
+interface ReductionDims {
+  /** The dimensions in which each index has a copy of its own. */
+  readonly copies: readonly ParDim[];
+  /** The dimensions whose copies are combined into the original. */
+  readonly combined: readonly ParDim[];
+  /** If they are given, the copy is dropped in an `scf.execute_region` that has these dimensions. */
+  readonly owners?: readonly ParDim[];
+}
+
 function materializeReduction(
   construct: Operation,
   entry: EntryOp,
   recipe: OpOf<typeof acc.ReductionRecipeOp>,
-  intoShared: boolean,
+  { copies, combined, owners }: ReductionDims,
 ): void {
   const original = entry.fields.var;
-  const threads = dimsOf(construct).filter(isThreadDim);
-  const combined: ParDim[] = intoShared ? ["block_x", ...threads] : threads;
   const [init, combiner, destroy] = recipe.regions;
   const lifetimes = construct.is(acc.LoopOp) ? [around(construct)] : bodiesOf(construct).map(inside);
   for (const { scope, start, ends } of locatedAt(entry, lifetimes)) {
@@ -241,7 +273,7 @@ function materializeReduction(
       reductionOperator: recipe.fields.reductionOperator,
     });
     nameAfter(made, entry);
-    setDims(made, threads);
+    setDims(made, copies);
     start.fill(made.regions[0], [], () => {
       const operands = instantiate(start, init, [original], entry);
       describeCopy(operands[0], original);
@@ -255,9 +287,10 @@ function materializeReduction(
         instantiate(end, combiner, [original, made.result], entry);
         end.create(acc.YieldOp, {});
       });
-      if (destroy.blocks.length === 0) continue;
+      if (!owners) instantiate(end, destroy, [original, made.result], entry);
+      if (!owners || destroy.blocks.length === 0) continue;
       const dropping = end.create(scf.ExecuteRegionOp, {}, []);
-      setDims(dropping, threads);
+      setDims(dropping, owners);
       end.fill(dropping.regions[0], [], () => {
         instantiate(end, destroy, [original, made.result], entry);
         end.create(scf.YieldOp, {});

@@ -4,6 +4,7 @@ import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { unit } from "../../../ir/attributes.ts";
 import type { Operation, Value } from "../../../ir/operation.ts";
+import { int64 } from "../../../ir/properties.ts";
 import { collapse } from "../../acc/loop-collapse.ts";
 import { exitsOf, replaceOp } from "../../rewrite.ts";
 import { GANG_DIMS, setDims, VECTOR, WORKER } from "../dimensions.ts";
@@ -15,7 +16,7 @@ export type Width = [dim: ParDim, size: Value | undefined];
 
 export function statedSizes(
   construct: ComputeOp,
-  clause: "num_gangs" | "num_workers" | "vector_length",
+  clause: (typeof SIZE_CLAUSES)[number],
   levels: Levels,
 ): readonly Value[] {
   return acc.perDevice[clause].readFor(construct.fields, levels.device)[0]?.values ?? [];
@@ -41,23 +42,31 @@ function writtenDims(loop: Loop, levels: Levels): ParDim[] {
   });
 }
 
-function hasOneThread(construct: ComputeOp, levels: Levels): boolean {
-  const sizes = (["num_gangs", "num_workers", "vector_length"] as const).map((clause) =>
-    statedSizes(construct, clause, levels),
+const SIZE_CLAUSES = ["num_gangs", "num_workers", "vector_length"] as const;
+
+/** Gives the values of those three clauses, which upstream takes together in the same way. */
+function writtenSizes(construct: ComputeOp, levels: Levels): (readonly Value[])[] {
+  const own = SIZE_CLAUSES.map(
+    (clause) =>
+      acc.perDevice[clause].read(construct.fields).find(({ device }) => device === levels.device)?.values ?? [],
   );
-  return (
-    construct.is(acc.SerialOp) ||
-    sizes.every((values) => values.length > 0 && values.every(({ constant }) => constant === 1n))
-  );
+  return own.some(({ length }) => length > 0)
+    ? own
+    : SIZE_CLAUSES.map((clause) => statedSizes(construct, clause, levels));
+}
+
+export function hasOneThread(construct: ComputeOp, levels: Levels): boolean {
+  const isOne = (values: readonly Value[]): boolean =>
+    values.length > 0 && values.every(({ constant }) => constant === 1n);
+  return construct.is(acc.SerialOp) || writtenSizes(construct, levels).every(isOne);
 }
 
 export function writtenWidths(construct: ComputeOp, levels: Levels): Width[] {
   if (hasOneThread(construct, levels)) return [["sequential", undefined]];
-  const sizes = new Map<ParDim, Value | undefined>(
-    statedSizes(construct, "num_gangs", levels).map((size, at) => [GANG_DIMS[at], size]),
-  );
-  sizes.set(WORKER, statedSizes(construct, "num_workers", levels).at(0));
-  sizes.set(VECTOR, statedSizes(construct, "vector_length", levels).at(0));
+  const [gangs, workers, lanes] = writtenSizes(construct, levels);
+  const sizes = new Map<ParDim, Value | undefined>(gangs.map((size, at) => [GANG_DIMS[at], size]));
+  sizes.set(WORKER, workers.at(0));
+  sizes.set(VECTOR, lanes.at(0));
   for (const loop of construct.is(acc.KernelsOp) ? construct.collect(acc.LoopOp) : []) {
     for (const dim of writtenDims(loop, levels)) sizes.set(dim, sizes.get(dim) ?? sizeOnLoop(loop, dim, levels));
   }
@@ -92,9 +101,14 @@ export function lowerLoopsAsWritten(code: Operation, levels: Levels): void {
       if (mode === "independent") region.setAttribute(acc.UNSTRUCTURED_INDEPENDENT, unit);
       continue;
     }
-    const parallel = toParallel(loop, loop.fields.step.length);
+    const depth = loop.fields.step.length;
+    const chunk = levels.argumentOf(loop, "gang", "Static")?.constant;
+    const parallel = toParallel(loop, depth, true);
     parallel.attributes = loop.attributes;
+    if (chunk !== undefined && mode !== "seq")
+      parallel.setAttribute(acc.ChunkSizeAttr.name, acc.ChunkSizeAttr.get(Number(chunk)));
     if (mode === "auto") collapse(parallel, "arith");
+    if (mode === "independent" && depth > 1) parallel.setAttribute(acc.COLLAPSE_COUNT, int64.toAttribute(depth));
     const { attributes } = parallel;
     for (const made of mode === "independent" ? [parallel] : serialize(parallel)) {
       for (const [name, attribute] of attributes ?? []) made.setAttribute(name, attribute);

@@ -1,12 +1,12 @@
 /** Turns compute constructs into the data that they need, and isolated regions of scheduled loops. */
 import * as acc from "../../../dialects/acc/index.ts";
-import type { ComputeOp, DeviceType, ParDim } from "../../../dialects/acc/index.ts";
+import type { ComputeOp, ParDim } from "../../../dialects/acc/index.ts";
 import { Integers } from "../../../dialects/integers.ts";
 import * as scf from "../../../dialects/scf.ts";
 import { kernelHostOf, memoryOf } from "../../../hosts/index.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { symbolsOf, tableOf } from "../../../ir/module.ts";
+import { spanOf, symbolsOf, tableOf } from "../../../ir/module.ts";
 import { typesOf, type Operation, type Value } from "../../../ir/operation.ts";
 import { index, MemRefType } from "../../../ir/types.ts";
 import type { Diagnostics } from "../../../source/diagnostic.ts";
@@ -14,7 +14,7 @@ import { isDefinedWithin } from "../../analysis/accesses.ts";
 import { computeConstructs, deviceTypeOption } from "../../analysis/device-code.ts";
 import { addressedSymbol, usesFromOutside } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
-import { appendOperands, inlineRegion } from "../../rewrite.ts";
+import { appendOperands, functionsIn, inlineRegion } from "../../rewrite.ts";
 import { ASYNC_SYNC } from "../abi.ts";
 import { queueOf } from "../data/executable.ts";
 import { bodiesOf, deviceRoutines, dimsOf, GANG_DIMS, VECTOR, WORKER } from "../dimensions.ts";
@@ -41,17 +41,21 @@ export const computeLowering = definePass("acc-compute-lowering", {
     "Turns each compute construct into an `acc.kernel_environment` that holds an `acc.compute_region` for each kernel.",
   description: `There and in device routines, a loop becomes an \`scf.parallel\` with its \`acc.par_dims\`, or \`scf.for\` loops. Recipes
 are materialised first. As upstream does, it follows the clauses alone: an \`auto\` loop becomes an \`scf.for\`, and a launch has only the
-sizes that are stated. A loop that has a level for the device loses its default ones. After \`acc-loop-schedule\`, it follows that pass's decisions, which our later passes need.
+sizes that are stated. A loop that has a level for the device loses its default ones, and a construct its default sizes. After \`acc-loop-schedule\`, it follows that pass's decisions, which our later passes need.
 A local variable that the threads of a gang or worker must share becomes an \`acc.privatize\` and an \`acc.private_local\`.`,
   options: {
     "device-type": deviceTypeOption,
     schedule: { summary: "run `acc-loop-schedule` first, if it has not run", initial: false },
   },
-  run(module, { options, diagnostics }) {
-    const device = options["device-type"] as DeviceType;
-    const isScheduled = module.collect(acc.LoopOp).some(({ attributes }) => attributes?.has(acc.PAR_DIMS));
+  local: true,
+  run(root, { options, diagnostics }) {
+    const device = options["device-type"];
+    const module = tableOf(root);
+    const isScheduled = root.collect(acc.LoopOp).some(({ attributes }) => attributes?.has(acc.PAR_DIMS));
     if (!options.schedule && !isScheduled)
-      return lowerAsWritten(module, new Levels(device, symbolsOf(module)), diagnostics);
+      return lowerAsWritten(root, new Levels(device, symbolsOf(module)), diagnostics);
+    if (root !== module)
+      return diagnostics.unsupported(spanOf(root), "lowering scheduled loops one function at a time");
     const code = [...computeConstructs(module), ...deviceRoutines(module)];
     if (code.some((each) => each.collect(acc.LoopOp).some(({ attributes }) => !attributes?.has(acc.PAR_DIMS)))) {
       schedule(module, device, diagnostics);
@@ -73,14 +77,15 @@ A local variable that the threads of a gang or worker must share becomes an \`ac
   },
 });
 
-function lowerAsWritten(module: Operation, levels: Levels, diagnostics: Diagnostics): void {
-  noteStatedLevels(module, levels);
-  materializeRecipes(constructsIn(module), levels.symbols, diagnostics);
-  const launches = computeConstructs(module).map((construct) => ({
+function lowerAsWritten(root: Operation, levels: Levels, diagnostics: Diagnostics): void {
+  const module = tableOf(root);
+  noteStatedLevels(root, levels);
+  materializeRecipes(constructsIn(root), levels.symbols, diagnostics);
+  const launches = computeConstructs(root).map((construct) => ({
     construct,
     widths: writtenWidths(construct, levels),
   }));
-  lowerLoopsAsWritten(module, levels);
+  lowerLoopsAsWritten(root, levels);
   const host = kernelHostOf(module);
   for (const { construct, widths } of launches) {
     const builder = Builder.before(construct);
@@ -89,8 +94,9 @@ function lowerAsWritten(module: Operation, levels: Levels, diagnostics: Diagnost
     shareLocals(makeRegion(builder, construct, construct, sizes), host);
     construct.erase();
   }
-  for (const routine of deviceRoutines(module)) shareLocals(routine, host);
-  eraseUnusedRecipes(module);
+  for (const routine of functionsIn(root))
+    if (acc.isSpecializedRoutine(routine) && routine.body) shareLocals(routine, host);
+  if (root === module) eraseUnusedRecipes(module);
 }
 
 /** It has the construct's data, and the queues that apply on the device. The builder is left inside it. */

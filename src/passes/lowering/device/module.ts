@@ -1,13 +1,14 @@
 /** The device module: a `gpu.module` whose symbols have the names of the host's that they are versions of. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as gpu from "../../../dialects/gpu.ts";
-import { declarationOf, leaveComdat } from "../../../hosts/symbols.ts";
+import { declarationOf, isConstantGlobal, leaveComdat, makeExternal } from "../../../hosts/symbols.ts";
 import { unit } from "../../../ir/attributes.ts";
 import { Builder } from "../../../ir/builder.ts";
 import { Cloner } from "../../../ir/clone.ts";
-import { ModuleOp, nameOf, symbolsOf } from "../../../ir/module.ts";
+import { ModuleOp, nameOf, spanOf, symbolsOf } from "../../../ir/module.ts";
 import type { Operation } from "../../../ir/operation.ts";
-import { referencedSymbol } from "../../analysis/variables.ts";
+import { decode } from "../../../source/text.ts";
+import { referencedSymbol, shapeOf } from "../../analysis/variables.ts";
 import { definePass } from "../../pass.ts";
 
 const DEVICE_MODULE = "acc_gpu_module";
@@ -32,17 +33,51 @@ export function deviceModuleOf(module: Operation): Operation {
   return created;
 }
 
+/**
+ *     memref.global @a {acc.declare = ...}      ->      memref.global @a {acc.declare = ...}
+ *                                                       gpu.module @acc_gpu_module { memref.global @a {acc.declare = ...} }
+ */
 export const declareGpuModuleInsertion = definePass("acc-declare-gpu-module-insertion", {
   summary: "Copies each global that `declare` names into the device module.",
-  run(module) {
+  description: "A symbol of that name which is already there must be an equal global.",
+  options: {
+    "cuda-unified": {
+      summary: "only declare a global that is neither constant nor `device_resident`, since the host's serves both",
+      initial: false,
+    },
+  },
+  run(module, { options, diagnostics }) {
     const declared = module.body.ops.filter((op) => op.has("global") && op.attributes?.has(acc.DECLARE));
     if (declared.length === 0) return;
     const device = deviceModuleOf(module);
     const present = symbolsOf(device);
-    for (const global of declared) if (!present.has(nameOf(global)!)) device.body.insert(copyOf(global));
+    for (const global of declared) {
+      const name = nameOf(global) ?? "";
+      const existing = present.get(name);
+      const version = existing ?? copyOf(global);
+      if (!existing) {
+        device.body.insert(version);
+      } else if (!isVersionOf(existing, global)) {
+        diagnostics.notYetImplemented(spanOf(global), `duplicate global symbol '${decode(name)}' in gpu module`);
+        continue;
+      }
+      const declare = global.attributes?.get(acc.DECLARE);
+      if (declare) version.setAttribute(acc.DECLARE, declare);
+      const isResident = declare?.as(acc.DeclareAttr)?.dataClause === "acc_declare_device_resident";
+      if (options["cuda-unified"] && !isResident && !isConstantGlobal(global)) makeExternal(version);
+    }
     importSymbols(module);
   },
 });
+
+/** Whether a symbol of the device module is a copy of the host's global, or a declaration of it. */
+function isVersionOf(symbol: Operation, global: Operation): boolean {
+  const expected = copyOf(global);
+  leaveComdat(expected);
+  const isCopy = [global, expected].some((each) => shapeOf(each) === shapeOf(symbol));
+  makeExternal(expected);
+  return isCopy || shapeOf(expected) === shapeOf(symbol);
+}
 
 /** Gives the device module each of the host's symbols that it refers to and lacks. */
 export function importSymbols(module: Operation): void {
@@ -53,10 +88,12 @@ export function importSymbols(module: Operation): void {
     leaveComdat(symbol);
     symbol.walk((op) => {
       const name = referencedSymbol(op);
-      const original = name === undefined || inner.has(name) ? undefined : outer.get(name);
+      if (name === undefined || inner.has(name)) return;
+      const original = outer.get(name);
       if (!original) return;
-      inner.set(name!, original.has("function") ? declarationOf(original) : copyOf(original));
-      device.body.insert(inner.get(name!)!);
+      const imported = original.has("function") ? declarationOf(original) : copyOf(original);
+      inner.set(name, imported);
+      device.body.insert(imported);
     });
   }
 }

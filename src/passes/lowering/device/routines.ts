@@ -38,7 +38,7 @@ bound to another name on the device gets none.`,
     },
   },
   run(module, { options }) {
-    const levels = new Levels(options["device-type"] as DeviceType, symbolsOf(module));
+    const levels = new Levels(options["device-type"], symbolsOf(module));
     if (options.plain) copyFunctions(levels);
     else copyForEachRoutine(module, levels);
   },
@@ -140,7 +140,7 @@ one that is bound to another name goes, and so does the host's version of a \`no
     }
     const table = moved.size > 0 ? deviceModuleOf(module) : undefined;
     for (const routine of moved.values()) table?.body.insert(routine);
-    if (!options.plain) settleRoutineOps(module, moved, options["device-type"] as DeviceType);
+    if (!options.plain) settleRoutineOps(module, moved, options["device-type"]);
     if (moved.size === 0) return;
     importSymbols(module);
     if (!options.plain) makeGpuFunctions(deviceModuleOf(module), moved.values());

@@ -73,6 +73,10 @@ function withDataOps(construct: ComputeOp): Operation[] {
   const isPart = (user: Operation): boolean =>
     construct.contains(user) || acc.isExitOp(user) || results.has(user.results[0]);
   const own = entries.filter(({ result }) => result.users.every(isPart));
-  const exits = own.flatMap(({ result }) => result.users.filter(acc.isExitOp));
+  const unordered = new Set<Operation>(own.flatMap(({ result }) => result.users.filter(acc.isExitOp)));
+  // The exit ops keep their order, which decides the one that drops the last reference to the data.
+  const exits: Operation[] = [];
+  for (let op = construct.next; op && unordered.size > 0; op = op.next) if (unordered.delete(op)) exits.push(op);
+  exits.push(...unordered);
   return [...new Set(own), construct, ...exits];
 }
