@@ -9,7 +9,7 @@ const labels = {
   skipped: ["SKIP", "yellow"],
   failed: ["FAIL", "red"],
 } as const;
-const diffColors: Readonly<Record<string, "green" | "red" | "cyan" | undefined>> = {
+const diffColors: Readonly<Record<string, "green" | "red" | "cyan">> = {
   "+": "green",
   "-": "red",
   "@": "cyan",
@@ -19,7 +19,7 @@ export function renderVerdict({ path, outcome, summary, details = "", diff = "" 
   const palette = colors.createColors(colored);
   const [label, color] = labels[outcome];
   const heading = `${palette.bold(palette[color](label))} ${printable(path + (summary ? `: ${summary}` : ""))}\n`;
-  const lines = printable(diff).replace(/^[-+@].*/gm, (line) => palette[diffColors[line[0]]!](line));
+  const lines = printable(diff).replace(/^[-+@].*/gm, (line) => palette[diffColors[line[0]]](line));
   return heading + printable(details) + lines;
 }
 

@@ -28,14 +28,14 @@ export class Matcher {
 
   /** Labels part the input into blocks. Each block is matched on its own, and gives at most one mismatch. */
   run(steps: readonly Step[], report: (mismatch: Mismatch) => void): void {
-    const succeeds = (match: () => void): boolean => {
+    /** Gives the position at which a match ends, or reports its mismatch. */
+    const attempt = (match: () => number): number | undefined => {
       try {
-        match();
-        return true;
+        return match();
       } catch (error) {
         if (!(error instanceof Mismatch)) throw error;
         report(error);
-        return false;
+        return undefined;
       }
     };
     let block: Step[] = [];
@@ -44,11 +44,13 @@ export class Matcher {
       block.push(step);
       const label = step.directive;
       if (label && label.kind !== "LABEL") continue;
-      let end = this.input.length;
-      if (label && !succeeds(() => ({ end } = this.require(label, { start, end })))) return;
+      const rest = { start, end: this.input.length };
+      const end = label ? attempt(() => this.require(label, rest).end) : rest.end;
+      if (end === undefined) return;
       if (this.hasScopes && block[0] !== steps[0]) this.forgetLocals();
-      succeeds(() => block.reduce((from, each) => this.matchStep(each, { start: from, end }), start));
-      [block, start] = [[], end];
+      attempt(() => block.reduce((from, each) => this.matchStep(each, { start: from, end }), start));
+      block = [];
+      start = end;
     }
   }
 

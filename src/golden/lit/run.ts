@@ -41,7 +41,7 @@ class Interpreter {
     return status;
   }
 
-  /** It fails if any of its commands does. */
+  /** A pipeline fails if any of its commands does. */
   private async runPipeline({ commands }: Pipeline): Promise<number> {
     let flowing = "";
     for (const command of commands) {
@@ -59,9 +59,10 @@ class Interpreter {
     const { workspace } = this;
     const source = redirections.findLast(({ operator }) => operator === "<");
     const result = await this.runCommand(words, source ? workspace.read(workspace.substitute(source.path)) : piped);
-    const streams = { stdout: "", stderr: "" };
-    let toOutput = (bytes: string): void => void (streams.stdout += bytes);
-    let toErrors = (bytes: string): void => void (streams.stderr += bytes);
+    const stdout: string[] = [];
+    const stderr: string[] = [];
+    let toOutput: (bytes: string) => void = (bytes) => stdout.push(bytes);
+    let toErrors: (bytes: string) => void = (bytes) => stderr.push(bytes);
     for (const { operator, path } of redirections) {
       if (operator === "2>&1") toErrors = toOutput;
       if (!operator.endsWith(">")) continue;
@@ -72,7 +73,7 @@ class Interpreter {
     // LLVM's tools hold their standard output until they end.
     toErrors(result.stderr ?? "");
     toOutput(result.stdout ?? "");
-    return { status: result.status, ...streams };
+    return { status: result.status, stdout: stdout.join(""), stderr: stderr.join("") };
   }
 
   private open(path: string, appends: boolean): (bytes: string) => void {
@@ -106,7 +107,7 @@ class Interpreter {
   }
 }
 
-/** A line that cannot be run is passed over, with the later ones that may need its files. */
+/** This skips a line that cannot be run, and the later lines that may need its files. */
 async function runLines(path: string, { lines }: Script, interpreter: Interpreter): Promise<Verdict> {
   const skipped: string[] = [];
   let lacksFiles = false;

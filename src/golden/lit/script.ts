@@ -12,7 +12,7 @@ export interface RunLine {
 
 export interface Script {
   readonly lines: readonly RunLine[];
-  /** Why none of it is run. */
+  /** The condition that is not met, if the whole test is skipped. */
   readonly unmet?: string;
   readonly expectsFailure: boolean;
 }
@@ -29,7 +29,7 @@ export interface SimpleCommand {
 }
 
 export interface Pipeline {
-  /** What joins it to the one before. */
+  /** The operator between this pipeline and the one before: `;`, `&&` or `||`. */
   readonly joiner: string;
   readonly commands: SimpleCommand[];
 }
@@ -37,7 +37,7 @@ export interface Pipeline {
 const KEYWORD = /(?<![\w-])(RUN:|REQUIRES:|UNSUPPORTED:|XFAIL:|(?:RE)?DEFINE:|END\.)(.*)/;
 const features = ["*", "true", "asserts", "shell", "system-linux", "x86_64-linux", "x86-registered-target"];
 
-/** Undefined if the text has no `RUN:` line. */
+/** Reads a test's script, or gives undefined if the text has no `RUN:` line. */
 export function readScript(bytes: string): Script | undefined {
   if (!bytes.includes("RUN:")) return undefined;
   const lines: RunLine[] = [];

@@ -40,7 +40,15 @@ export function inSyntax(syntax: Syntax, { args, verifies }: StandIn): StandIn {
 const optimizer = (args: readonly string[]): StandIn => ({ args: ["opt", ...args.map(withTwoDashes)] });
 
 /** Flags of the front ends that ask for what we always do. */
-const needless = ["-fopenacc", "-fclangir", "-hlfir", "-fcxx-exceptions", "-fsyntax-only", "-verify"];
+const needless = [
+  "-fopenacc",
+  "-fclangir",
+  "-fno-clangir-call-conv-lowering",
+  "-hlfir",
+  "-fcxx-exceptions",
+  "-fsyntax-only",
+  "-verify",
+];
 
 function frontEnd(forms: Readonly<Record<string, string | undefined>>, extra: readonly string[]) {
   return (given: readonly string[]): StandIn => {
