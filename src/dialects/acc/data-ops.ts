@@ -70,7 +70,7 @@ export function impliedVarType(variable: Type): Type {
 
 const untypedVariable = variableSyntax("var", "varPtr");
 
-const hostVariable: CustomSyntax<Fields> = {
+export const hostVariable: CustomSyntax<Fields> = {
   fields: ["varType"],
   print(op, printer) {
     const text = untypedVariable.print(op, printer);

@@ -3,7 +3,8 @@ import { defineFlags } from "../../ir/attributes.ts";
 import { anyType, defineOp, intOrIndex, optional, pointerLike, variadic } from "../../ir/definition.ts";
 import { anyAttribute, attributeOf, int64, string, type } from "../../ir/properties.ts";
 import { isPointerLike } from "../../ir/types.ts";
-import { anyOrder, named, typed, variableSyntax } from "./clauses.ts";
+import { anyOrder, named, typed } from "./clauses.ts";
+import { hostVariable } from "./data-ops.ts";
 import { boundsType, pointerOrMappable } from "./types.ts";
 
 export const DescKindAttr = defineFlags("acc.desc_kind", ["cfi", "memref", "openacc"], { style: "spaced" });
@@ -43,8 +44,8 @@ export const MapInfoOp = defineOp("acc.map_info", {
   },
   results: { accVar: pointerOrMappable },
   inferResults: (fields) => [fields.var.type],
-  format: `custom(variable) ${named("varType")} ${PARTS} -> type($accVar) attr-dict`,
-  custom: { variable: variableSyntax("var", "varPtr") },
+  format: `custom(hostVariable) ${PARTS} -> type($accVar) attr-dict`,
+  custom: { hostVariable },
   verify({ fields }, report) {
     const { var: host, varType, desc, descKind, bounds, size } = fields;
     if (isPointerLike(host.type) && varType === host.type) report("varType must capture the element type of var");

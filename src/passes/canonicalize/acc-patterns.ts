@@ -7,6 +7,7 @@ import type { Operation, Value } from "../../ir/operation.ts";
 import { isPointerLike } from "../../ir/types.ts";
 import { entriesOf } from "../analysis/visible-clauses.ts";
 import { inlineRegion, replaceOp, replaceUsesWithin } from "../rewrite.ts";
+import { dropRepeatedClause } from "./repeated-clauses.ts";
 import { pattern, type Pattern } from "./simplify.ts";
 
 /** Drops an `if` clause that is true, and a directive whose clause is false. */
@@ -26,7 +27,8 @@ export function foldCondition(op: Operation, ifCond: Value | undefined): boolean
 function simplifyUpdate(op: OpOf<typeof acc.AtomicUpdateOp>): boolean {
   if (op.body.first !== op.body.last) return false;
   const { x, ifCond } = op.fields;
-  const [expr] = op.body.last!.operands;
+  const expr = op.body.last?.operands[0];
+  if (!expr) return false;
   const keeps = expr === op.body.arguments[0];
   // A capture must keep its two ops, and after a read only, may the second be a write.
   if (op.parent?.is(acc.AtomicCaptureOp) && (keeps || !op.previous)) return false;
@@ -88,7 +90,7 @@ export const accPatterns: readonly Pattern[] = [
   pattern(acc.UpdateOp, (op) => foldCondition(op, op.fields.ifCond)),
   pattern(acc.HostDataOp, (op) => foldCondition(op, op.fields.ifCond)),
   pattern(acc.AtomicUpdateOp, simplifyUpdate),
-  pattern(acc.KernelEnvironmentOp, dropEmptyEnvironment),
+  pattern(acc.KernelEnvironmentOp, (op) => dropEmptyEnvironment(op) || dropRepeatedClause(op)),
   pattern(acc.ComputeRegionOp, trimInputs),
   pattern(UnrealizedCastOp, unwrapPrivate),
   ...[getdeviceptr, use_device, deviceptr, cache].map((definition): Pattern => [definition, dropUnused]),
