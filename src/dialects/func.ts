@@ -79,7 +79,7 @@ export const CallIndirectOp = defineOp("func.call_indirect", {
   results: { results: variadic(anyType) },
   format: "$callee($callee_operands) attr-dict : type($callee)",
   inferResults: ({ callee }) => callee.type.as(FunctionType)?.results ?? [],
-  verify: (op, report) => verifyCall(op.fields.callee_operands, op, op.fields.callee.type.as(FunctionType)!, report),
+  verify: (op, report) => verifyCall(op.fields.callee_operands, op, op.fields.callee.type.cast(FunctionType), report),
 });
 
 export const ConstantOp = defineOp("func.constant", {

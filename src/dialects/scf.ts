@@ -161,7 +161,7 @@ export const ParallelOp = defineOp("scf.parallel", {
       },
       parse(parser, state) {
         arrowResults(false).parse(parser, state);
-        parser.typed(state.fields.initVals ?? [], state.resultTypes!);
+        parser.typed(state.fields.initVals ?? [], state.resultTypes ?? []);
         state.regions[0] = parser.region(state.entryArguments);
       },
     },

@@ -45,6 +45,12 @@ export class Type<P = unknown> extends Entity<P, TypeSpec<P>> {
   as<Q>(kind: TypeKind<Q>): Q | undefined {
     return this.is(kind) ? this.params : undefined;
   }
+
+  /** The parameters of a type that must be of that kind, like MLIR's `cast`. Another kind is a fault of the caller. */
+  cast<Q>(kind: TypeKind<Q>): Q {
+    if (this.is(kind)) return this.params;
+    throw new Error(`expected a type of the kind '${kind.name}', but got one of '${this.kind.name}'`);
+  }
 }
 
 export class Attribute<P = unknown> extends Entity<P, EntitySpec<P>> {

@@ -36,6 +36,12 @@ export interface Defaulted<T> {
   readonly fallback: T;
 }
 
+/** The inline form of a codec that has one, for hand-written syntax. */
+export function inlineOf<T>({ inline, description }: Codec<T>): NonNullable<Codec<T>["inline"]> {
+  if (!inline) throw new Error(`${description} has no inline form`);
+  return inline;
+}
+
 export function withDefault<T>(codec: Codec<T>, fallback: NoInfer<T>): Defaulted<T> {
   return { codec, fallback };
 }

@@ -101,7 +101,7 @@ export const { real: ComplexRealOp, imag: ComplexImagOp } = family(["real", "ima
     operands: { operand: anyComplex },
     results: { result: anyType },
     traits: ["pure"],
-    inferResults: ({ operand }) => [operand.type.as(ComplexType)!],
+    inferResults: ({ operand }) => [operand.type.cast(ComplexType)],
     format: "$operand : type($operand) -> type($result) attr-dict",
   }),
 );

@@ -131,7 +131,7 @@ export function intAttribute(value: bigint, type: Type): Attribute {
     known[Number(value)] ??= IntAttr.get({ value, type });
     return known[Number(value)];
   }
-  const { signed, width } = type.as(IntType)!;
+  const { signed, width } = type.cast(IntType);
   return IntAttr.get({ value: signed ? BigInt.asIntN(width, value) : BigInt.asUintN(width, value), type });
 }
 

@@ -84,10 +84,11 @@ export function convert(builder: Builder, src: Value, type: Type): Value {
 }
 
 function convertComplex(builder: Builder, value: Value, type: Type): Value {
-  const element = type.as(ComplexType);
   if (value.type.kind !== ComplexType) {
-    return complex(builder, convert(builder, value, element!), number(builder, 0, element!));
+    const part = type.cast(ComplexType);
+    return complex(builder, convert(builder, value, part), number(builder, 0, part));
   }
+  const element = type.as(ComplexType);
   if (!element && type !== bool) return convert(builder, builder.value(ComplexRealOp, { operand: value }), type);
   const [real, imaginary] = complexParts(builder, value).map((part) => convert(builder, part, element ?? bool));
   return element ? complex(builder, real, imaginary) : binary(builder, "or", real, imaginary);
@@ -133,7 +134,7 @@ export function atOffset(builder: Builder, address: Value, bytes: number | Value
 
 /** The same integer or `bool` in MLIR's own signless type, for the acc ops. */
 export function toBuiltin(builder: Builder, value: Value): Value {
-  const type = value.type === bool ? i1 : integer(value.type.as(IntType)!.width);
+  const type = value.type === bool ? i1 : integer(value.type.cast(IntType).width);
   return unrealizedCast(builder, value, type);
 }
 

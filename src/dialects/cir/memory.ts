@@ -89,7 +89,7 @@ export const GetMemberOp = defineOp("cir.get_member", {
   results: { result: anyPointer },
   traits: ["pure"],
   roles: { partOf: "addr" },
-  inferResults: ({ addr, index }) => [pointerTo(targetOf(addr.type).as(RecordType)!.members![index])],
+  inferResults: ({ addr, index }) => [pointerTo(targetOf(addr.type).cast(RecordType).members![index])],
   format: "$addr[$index] attr-dict : type($addr) -> type($result)",
   verify({ fields, result }, report) {
     const member = targetOf(fields.addr.type).as(RecordType)?.members?.[fields.index];

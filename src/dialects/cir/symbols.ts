@@ -65,7 +65,7 @@ export const FuncOp = defineOp("cir.func", {
     rest: {
       print(op, printer) {
         const { sym_name, sym_visibility, function_type } = op.fields;
-        const { inputs, result, variadic } = function_type.as(FunctionType)!;
+        const { inputs, result, variadic } = function_type.cast(FunctionType);
         return (
           (sym_visibility ? `${sym_visibility} ` : "") +
           symbolName(sym_name) +

@@ -43,7 +43,7 @@ export function aggregate(builder: Builder, type: Type, parts: readonly (Value |
 
 /** The address of a member of the record at an address. */
 export function memberAddress(builder: Builder, record: Value, position: number): Value {
-  const { type } = dataType(record.type).as(RecordType)!.members[position];
+  const { type } = dataType(record.type).cast(RecordType).members[position];
   return builder.value(CoordinateOp, { ref: record, baseType: record.type, field_indices: [position] }, ref(type));
 }
 
@@ -125,8 +125,9 @@ export function buildNest(
   initArgs: readonly Value[],
   body: (counters: readonly Value[], carried: readonly Value[]) => readonly Value[] | void,
 ): readonly Value[] {
-  if (ranges.length === 0) return body([], initArgs) ?? [];
-  return buildLoop(builder, ranges.at(-1)!, initArgs, (outer, carried) =>
+  const outermost = ranges.at(-1);
+  if (!outermost) return body([], initArgs) ?? [];
+  return buildLoop(builder, outermost, initArgs, (outer, carried) =>
     buildNest(builder, ranges.slice(0, -1), carried, (inner, values) => body([...inner, outer], values)),
   );
 }

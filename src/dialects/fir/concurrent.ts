@@ -2,7 +2,16 @@
 import { defineOp, optional } from "../../ir/definition.ts";
 import { symbolName } from "../../ir/literals.ts";
 import { typesOf, type Value } from "../../ir/operation.ts";
-import { anyAttribute, arrayOf, attributeOf, denseBools, symbol, symbolDefinition, type } from "../../ir/properties.ts";
+import {
+  anyAttribute,
+  arrayOf,
+  attributeOf,
+  denseBools,
+  inlineOf,
+  symbol,
+  symbolDefinition,
+  type,
+} from "../../ir/properties.ts";
 import type { Parser } from "../../ir/syntax.ts";
 import { after, assignedArguments, assignedValues, loopNest, type Assignment } from "../syntax.ts";
 import { LocalityAttr, ReduceAttr } from "./attributes.ts";
@@ -83,10 +92,11 @@ export const DoConcurrentLoopOp = defineOp("fir.do_concurrent.loop", {
           );
           return items.length > 0 ? `${keyword}(${items.join(", ")} : ${printer.types(typesOf(values))}) ` : "";
         };
-        const locals = list("local", fields.local_vars, (at) => symbolName(fields.local_syms![at]));
+        const { local_syms = [], reduce_syms = [], reduce_attrs = [] } = fields;
+        const locals = list("local", fields.local_vars, (at) => symbolName(local_syms[at]));
         const reductions = list("reduce", fields.reduce_vars, (at) => {
-          const reduction = printer.attribute(ReduceAttr.get(fields.reduce_attrs![at]));
-          return `${fields.reduce_byref?.[at] ? "byref " : ""}${symbolName(fields.reduce_syms![at])} ${reduction}`;
+          const reduction = printer.attribute(ReduceAttr.get(reduce_attrs[at]));
+          return `${fields.reduce_byref?.[at] ? "byref " : ""}${symbolName(reduce_syms[at])} ${reduction}`;
         });
         return locals + reductions + printer.region(regions[0], { entryArguments: false });
       },
@@ -97,7 +107,7 @@ export const DoConcurrentLoopOp = defineOp("fir.do_concurrent.loop", {
         const reductions = parseLocals(parser, "reduce", () => {
           reduce.reduce_byref.push(parser.accept("byref"));
           reduce.reduce_syms.push(parser.symbol());
-          reduce.reduce_attrs.push(operator.inline!.parse(parser));
+          reduce.reduce_attrs.push(inlineOf(operator).parse(parser));
         });
         Object.assign(fields, { local_vars: assignedValues(locals), reduce_vars: assignedValues(reductions) });
         Object.assign(fields, locals.length > 0 && { local_syms }, reductions.length > 0 && reduce);

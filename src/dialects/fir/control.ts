@@ -2,7 +2,7 @@
 import { anyType, defineOp, haveTypes, optional, variadic, type Report } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import { typesOf, type Operation, type Value } from "../../ir/operation.ts";
-import { anyAttribute, arrayOf, attributeOf, flag } from "../../ir/properties.ts";
+import { anyAttribute, arrayOf, attributeOf, flag, inlineOf } from "../../ir/properties.ts";
 import type { ArgumentDeclaration, Parser, Printer } from "../../ir/syntax.ts";
 import { i1, index } from "../../ir/types.ts";
 import {
@@ -119,7 +119,7 @@ export const DoLoopOp = defineOp("fir.do_loop", {
       const unordered = parser.accept("unordered");
       if (parser.accept("reduce")) {
         const items = parser.delimited("(", ")", () => {
-          const operator = attributeOf(ReduceAttr).inline!.parse(parser);
+          const operator = inlineOf(attributeOf(ReduceAttr)).parse(parser);
           parser.expect("->");
           return { operator, value: parser.typedValue() };
         });

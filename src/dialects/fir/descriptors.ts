@@ -1,5 +1,6 @@
 /** FIR's ops that make and read shapes and descriptors. */
 import { anyType, defineOp, optional, type Constraint, type OpDefinition } from "../../ir/definition.ts";
+import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { flag, int32, numberedEnum, type } from "../../ir/properties.ts";
 import { i1, index } from "../../ir/types.ts";
@@ -81,17 +82,17 @@ export const EmboxCharOp = defineOp("fir.emboxchar", {
   summary: "Pairs a string's address with its length.",
   operands: { memref: anyAddress, len: anyType },
   roles: { viewOf: "memref" },
-  inferResults: ({ memref }) => [boxchar(elementType(memref.type).as(CharacterType)!.kind)],
+  inferResults: ({ memref }) => [boxchar(elementType(memref.type).cast(CharacterType).kind)],
   format: `$memref, $len ${TYPED}`,
 });
 
 export const UnboxCharOp = defineOp("fir.unboxchar", {
   summary: "Gives a string's address and length.",
-  operands: { boxchar: anyType },
+  operands: { boxchar: { description: "!fir.boxchar", test: (given: Type) => given.is(BoxCharType) } },
   results: { address: anyAddress, length: anyType },
   traits: ["pure"],
   roles: { viewOf: "boxchar" },
-  inferResults: ({ boxchar: pair }) => [ref(character(pair.type.as(BoxCharType)!)), index],
+  inferResults: ({ boxchar: pair }) => [ref(character(pair.type.cast(BoxCharType))), index],
   format: `$boxchar ${TYPED}`,
 });
 

@@ -133,7 +133,7 @@ export const CallOp = defineOp("fir.call", {
       parse(parser, state) {
         const { inputs, results } = parser.signature();
         const target = state.fields.callee === undefined ? [FunctionType.get({ inputs, results })] : [];
-        parser.typed(state.fields.args!, [...target, ...inputs]);
+        parser.typed(state.fields.args ?? [], [...target, ...inputs]);
         state.resultTypes = [...results];
       },
     },

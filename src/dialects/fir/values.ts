@@ -39,7 +39,7 @@ export const StringLitOp = defineOp("fir.string_lit", {
   custom: {
     text: {
       fields: ["value", "xlist"],
-      print: ({ fields }, printer) => (fields.xlist ? printer.attribute(fields.xlist) : quote(fields.value!)),
+      print: ({ fields }, printer) => (fields.xlist ? printer.attribute(fields.xlist) : quote(fields.value ?? "")),
       parse: (parser, { fields }) =>
         void Object.assign(fields, parser.at('"') ? { value: parser.string() } : { xlist: parser.attribute() }),
     },

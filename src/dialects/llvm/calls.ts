@@ -110,7 +110,7 @@ export function call(
   type: Type,
   values: readonly Value[],
 ): Value | undefined {
-  const { result, variadic } = type.as(FunctionType)!;
+  const { result, variadic } = type.cast(FunctionType);
   const target =
     typeof callee === "string" ? { callee, callee_operands: values } : { callee_operands: [callee, ...values] };
   const fields = { ...target, var_callee_type: variadic ? type : undefined };

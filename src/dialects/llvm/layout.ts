@@ -31,7 +31,7 @@ export function sizeOf(type: Type): number {
 
 function computeLayout(type: Type): Layout | undefined {
   if (type.is(IntegerType)) return scalarLayout(type.params.width, 16);
-  if (type.is(FloatType)) return scalarLayout(Number(/\d+/.exec(type.params)![0]), 16);
+  if (type.is(FloatType)) return scalarLayout(Number(/\d+/.exec(type.params)?.[0]), 16);
   if (type.kind === PointerType || type.kind === IndexType) return scalarLayout(64, 16);
   if (type.is(StructType)) return structLayout(type.params);
   if (type.is(ComplexType)) return structLayout({ members: [type.params, type.params] });

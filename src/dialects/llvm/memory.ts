@@ -16,6 +16,7 @@ import {
   anyAttribute,
   denseInt32s,
   flag,
+  inlineOf,
   int64,
   numberedEnum,
   string,
@@ -138,12 +139,13 @@ const atomic: CustomSyntax<{ ordering: string; syncscope?: string }> = {
   fields: ["ordering", "syncscope"],
   print({ fields: { ordering, syncscope } }, printer) {
     if (ordering === "not_atomic") return "";
-    return `atomic ${syncscope === undefined ? "" : `syncscope(${string.inline!.print(syncscope, printer)}) `}${ordering}`;
+    if (syncscope === undefined) return `atomic ${ordering}`;
+    return `atomic syncscope(${inlineOf(string).print(syncscope, printer)}) ${ordering}`;
   },
   parse(parser, { fields }) {
     if (!parser.accept("atomic")) return;
     if (parser.accept("syncscope")) fields.syncscope = parser.between("(", ")", () => parser.string());
-    fields.ordering = ordering.inline!.parse(parser);
+    fields.ordering = inlineOf(ordering).parse(parser);
   },
 };
 

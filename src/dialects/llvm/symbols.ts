@@ -15,6 +15,7 @@ import {
   anyAttribute,
   arrayOf,
   flag,
+  inlineOf,
   int32,
   int64,
   numberedEnum,
@@ -72,7 +73,7 @@ export const FuncOp = defineOp("llvm.func", {
     rest: {
       print(op, printer) {
         const { sym_name, function_type, comdat } = op.fields;
-        const { result, inputs, variadic } = function_type.as(FunctionType)!;
+        const { result, inputs, variadic } = function_type.cast(FunctionType);
         return (
           symbolName(sym_name) +
           printSignature(op.untyped, printer, { inputs, results: result === voidType ? [] : [result], variadic }) +
@@ -104,7 +105,7 @@ function stringType(value: Attribute | undefined): Type | undefined {
   return value?.is(StringAttr) ? arrayType(value.params.length, i8) : undefined;
 }
 
-const linkageCodec = properties.linkage.codec.inline!;
+const linkageCodec = inlineOf(properties.linkage.codec);
 
 /** A global's linkage is printed even if it is `external`, but may be left out. */
 const alwaysShownLinkage: CustomSyntax<{ linkage: Linkage }> = {

@@ -33,7 +33,7 @@ export const {
 
 /** An integer constant, reduced to the width of its type. */
 export function constant(builder: Builder, value: number | bigint, type: Type = i64): Value {
-  const bits = type === i1 ? BigInt(value) & 1n : BigInt.asIntN(type.as(IntegerType)!.width, BigInt(value));
+  const bits = type === i1 ? BigInt(value) & 1n : BigInt.asIntN(type.cast(IntegerType).width, BigInt(value));
   return builder.value(ConstantOp, { value: IntegerAttr.get({ value: bits, type }) }, type);
 }
 
@@ -60,7 +60,7 @@ function wholeType<F extends { value?: Value }>(
 
 const member = wholeType<{ container: Value; value?: Value; position: readonly bigint[] }>(
   "container",
-  (fields, type) => memberType(type, fields.position!),
+  (fields, type) => memberType(type, fields.position ?? []),
 );
 const lane = wholeType<{ vector: Value; value?: Value }>("vector", (_, type) => type.as(VectorType)?.element);
 
@@ -97,12 +97,14 @@ export function aggregate(builder: Builder, members: readonly Value[], type: Typ
   );
 }
 
+const anyVector = { description: "vector", test: (type: Type) => type.is(VectorType) };
+
 export const ExtractElementOp = defineOp("llvm.extractelement", {
   summary: "A lane of a vector.",
-  operands: { vector: anyType, position: anyInteger },
+  operands: { vector: anyVector, position: anyInteger },
   results: { res: anyType },
   traits: ["pure"],
-  inferResults: ({ vector }) => [vector.type.as(VectorType)!.element],
+  inferResults: ({ vector }) => [vector.type.cast(VectorType).element],
   format: "$vector[$position : type($position)] attr-dict : custom(lane)",
   custom: { lane },
 });
