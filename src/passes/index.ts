@@ -32,6 +32,7 @@ import { checkAllocations } from "./lowering/device/allocations.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
 import { checkComponents } from "./lowering/device/components.ts";
 import { checkLabelAddresses } from "./lowering/device/labels.ts";
+import { stopAtLibraryFailures } from "./lowering/device/library-failures.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
@@ -122,6 +123,7 @@ export const passes: readonly Pass[] = [
   registerModule,
   printThroughC,
   removeUnwinding,
+  stopAtLibraryFailures,
   scfToFir,
   finishGpuModule,
   deviceDirectivesToLlvm,

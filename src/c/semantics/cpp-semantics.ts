@@ -72,6 +72,7 @@ export interface CppSemantics {
 
   // Directives
   noteAssociatedLoops(sema: Sema, directive: Directive<Expr>, node: SyntaxNode | undefined): void;
+  containerElements(sema: Sema, container: Expr): Expr | undefined;
   procedureOperand(sema: Sema, node: SyntaxNode): Expr;
   routineTargets(sema: Sema, directive: Directive<Expr>, expr: Expr): FunctionSymbol[] | undefined;
   prepareLifecycle(sema: Sema, privatized: Type, copies: boolean, span: Span): void;

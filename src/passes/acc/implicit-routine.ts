@@ -36,7 +36,7 @@ becomes a routine too. In the syntax \`main\`, it is an error instead, unless th
       procedures: all,
       offloadedUses: offloadRegions(module).flatMap((region) => usesIn(region, symbols, followed)),
       usesIn: (procedure) => usesIn(procedure, symbols, followed),
-      lacksRoutine: (procedure) => !isRoutine(procedure) && !isIntrinsic(procedure),
+      lacksRoutine: (procedure) => !isRoutine(procedure) && !needsNoRoutine(procedure),
       runsOwnBody: (procedure) =>
         isRoutine(procedure) && boundName(routinesOf(procedure, symbols), device) === undefined,
       makeRoutine({ procedure, place }) {
@@ -63,9 +63,10 @@ function missingRoutine(call: Operation): string {
     : "Calls in an acc compute region must be marked with acc routine";
 }
 
-function isIntrinsic(procedure: Operation): boolean {
+function needsNoRoutine(procedure: Operation): boolean {
   if (llvm.declaresIntrinsic(procedure)) return true;
-  return !procedure.body && libraryFunction(nameOf(procedure) ?? "")?.runtime === "llvm";
+  const library = libraryFunction(nameOf(procedure) ?? "");
+  return library?.reportsFailure ?? (!procedure.body && library?.runtime === "llvm");
 }
 
 /**

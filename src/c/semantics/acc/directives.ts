@@ -175,7 +175,10 @@ function constructBody(sema: Sema, items: Items): Stmt {
 
 export function blockDirective(sema: Sema, node: SyntaxNode, items: Items, out: Stmt[], isBody: boolean): void {
   if (isOpenMp(node)) return openMpStatement(sema, node, items, out);
+  const outer = sema.frame.extents;
+  sema.frame.extents = out;
   const directive = isOpenAcc(node) ? readDirective(sema, node) : undefined;
+  sema.frame.extents = outer;
   if (!directive) return;
   const { name, span } = directive;
   const { appliesTo } = directives[name];

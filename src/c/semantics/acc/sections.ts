@@ -1,11 +1,12 @@
 /** The variables in clauses: whole objects, members, elements and sections (OpenACC 2.7.1). */
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import { convert, integerExpr, lengthExpr, unknownExpr } from "../../model/build.ts";
+import { convert, integerExpr, lengthExpr, unknownExpr, variableExpr } from "../../model/build.ts";
 import { asWritten, type Expr } from "../../model/expressions.ts";
 import { isComplete, longType, type ArrayType } from "../../model/types.ts";
 import { integerValue } from "../constants/evaluate.ts";
 import { valueOf } from "../expressions/conversions.ts";
+import { fully } from "../expressions/objects.ts";
 import { arithmetic } from "../expressions/operators.ts";
 import { quoted, type Sema } from "../sema.ts";
 
@@ -29,6 +30,26 @@ function declaredArray(expr: Expr): ArrayType | undefined {
   return type.kind === "array" && isComplete(type) ? type : undefined;
 }
 
+/**
+ * Programs for NVIDIA's compilers take sections of containers, and of calls such as `v.data()`. A variable that is set just before the
+ * directive then stands for the elements. Anything else is returned as it is.
+ */
+function elementsOf(sema: Sema, base: Expr): Expr {
+  const isCall = base.kind === "call" && base.type.kind === "pointer";
+  const elements = isCall ? base : base.type.kind === "record" && sema.cpp?.containerElements(sema, base);
+  if (!elements || !sema.body) return base;
+  sema.extension(base.span, "the standard has sections only of arrays and of pointer variables");
+  if (elements.type.kind === "array") return elements;
+  const variable = sema.newVariable(spanText(base.span), elements.type.unqualified, base.span, "automatic", true);
+  sema.frame.extents.push({
+    kind: "declaration",
+    span: base.span,
+    variable,
+    initializer: fully(sema, () => valueOf(sema, elements)),
+  });
+  return variableExpr(variable, base.span);
+}
+
 /** `base[lower:length]`. The length is "one" for a plain subscript that follows a section. */
 export function section(
   sema: Sema,
@@ -44,6 +65,7 @@ export function section(
   };
   if (!sema.frame.inClause) return fault(span, "a section may stand only in a clause, in place of a variable");
   if (base.kind === "load") base = base.operand;
+  base = elementsOf(sema, base);
   const { type } = base;
   const element = type.kind === "array" ? type.element : type.kind === "pointer" ? type.target : undefined;
   const isOfOne = (!lower || integerValue(sema, lower) === 0n) && given[1] && integerValue(sema, given[1]) === 1n;

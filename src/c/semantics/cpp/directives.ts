@@ -8,13 +8,16 @@ import type { FunctionSymbol, RoutineDirective, Variable } from "../../model/sym
 import { innermostElement, pointerTo, type Type } from "../../model/types.ts";
 import { newFunction } from "../declarations/functions.ts";
 import { operand } from "../expressions/expressions.ts";
+import { selectField } from "../expressions/members.ts";
 import { fully, initializeAt } from "../expressions/objects.ts";
 import { lookUp } from "../scope.ts";
+import { callSet, methodsOf } from "./expressions/calls.ts";
 import { mangleLike } from "./mangle.ts";
 import type { Sema } from "../sema.ts";
 import { expressionStatement } from "../statements/statements.ts";
 import { objectOf } from "./declarations/bodies.ts";
 import { about, classOf, functions, type Callable } from "./entities.ts";
+import { tentatively } from "./state.ts";
 import { instancesWithoutCall } from "./templates/function-templates.ts";
 import { sameSignature } from "./declarations/functions.ts";
 import { copyOf, defaultInitialize, needsConstruction } from "./overloading/initialization.ts";
@@ -130,4 +133,15 @@ export function prepareLifecycle(sema: Sema, privatized: Type, copies: boolean, 
     lifecycle.construct ??= make("construct", 1, ([object]) =>
       initializeAt(object, defaultInitialize(sema, type, span)!),
     );
+}
+
+/** Returns the array that a container holds, or the pointer that its `data()` gives. Only such a class has its elements side by side. */
+export function containerElements(sema: Sema, container: Expr): Expr | undefined {
+  const data = container.category === "lvalue" ? methodsOf(container, "data") : undefined;
+  const pointer = data && tentatively(sema, () => callSet(sema, data, [], container.span));
+  if (!data || pointer?.type.kind !== "pointer") return undefined;
+  const [only, other] = container.type.kind === "record" ? container.type.record.fields : [];
+  const isArray =
+    only?.type.kind === "array" && !other && only.type.element.unqualified === pointer.type.target.unqualified;
+  return isArray ? selectField(container, only, container.span) : callSet(sema, data, [], container.span);
 }

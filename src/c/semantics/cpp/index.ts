@@ -5,7 +5,7 @@ import { cppItem } from "./declarations/declarations.ts";
 import { cppParameters, endsInEllipsis, afterParameters, readSuffix } from "./declarations/parameters.ts";
 import { cppTypeSpecifier } from "./declarations/specifiers.ts";
 import { useFunction } from "./declarations/usage.ts";
-import { procedureOperand, routineTargets, prepareLifecycle } from "./directives.ts";
+import { containerElements, procedureOperand, routineTargets, prepareLifecycle } from "./directives.ts";
 import { passed } from "./expressions/calls.ts";
 import { foldedConstant } from "./expressions/captures.ts";
 import { cStyleCast } from "./expressions/casts.ts";
@@ -84,6 +84,7 @@ export const cppSemantics: CppSemantics = {
   callResult,
   runAll,
   noteAssociatedLoops,
+  containerElements,
   procedureOperand,
   routineTargets,
   prepareLifecycle,
