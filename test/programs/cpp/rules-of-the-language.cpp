@@ -2,6 +2,7 @@
 // flags: -std=c++20
 #include <new>
 #include <stdlib.h>
+#include <tuple>
 #include <type_traits>
 #include <vector>
 #include "../c/expect.h"
@@ -90,6 +91,13 @@ int last(int &given...) { return given; }
 template <class T> struct Tree { struct Node; using Key = T; };
 template <class T> struct Tree<T>::Node : std::vector<Key> {};
 
+// The first parameter rules the template out of a copy, where its default argument would be an error.
+struct Named {
+  template <class... I, class = std::tuple_element_t<0, std::tuple<I...>>> Named(const char *, I...) {}
+  Named() {}
+  Named(const Named &) {}
+};
+
 int main() {
   EXPECT(inner::levelAnd(0) == 11 && inner::call(Probed()) == 7 && std::is_pointer_v<inner::Twice<int>>);
   EXPECT(hasAddress<Open> && hasAddress<Other> && !hasAddress<Closed> && !hasAddress<Both>);
@@ -128,6 +136,10 @@ int main() {
   if (int length __attribute__((unused)) = lengthOf(listed)) [[vendor::hint(1)]] made[0] = length;
   EXPECT(made[0] == 3 && made[1] == 5 && sizeof sized(0) == 2 && last(at, 1) == 2);
   delete[] made;
+  Named named("a", 1), copied(named), plain;
+  int periods[at + 1] = {4, 5};
+  double table[at][at] = {{0}};
+  EXPECT(periods[1] == 5 && periods[2] == 0 && table[1][1] == 0);
   std::vector<bool> flags;
   flags.resize(2);
   EXPECT(!flags[1] && Tree<int>::Node().empty());

@@ -187,7 +187,8 @@ const nothing = (span: Span): Expr => discarded(integerExpr(0, types.intType, sp
 const ifNotNull = (pointer: Expr, action: Expr): Expr =>
   choice(convert(pointer, types.boolType), discarded(action), nothing(pointer.span), pointer.span);
 
-function initializeElements(
+/** Initializes `count` elements, of which the braces give the first few. */
+export function initializeElements(
   sema: Sema,
   first: Expr,
   count: Expr,

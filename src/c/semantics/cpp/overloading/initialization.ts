@@ -1,6 +1,6 @@
 /** The ways in which C++ initializes an object (C++17 11.6). Each gives the prvalue that builds it. */
-import type { Span } from "../../../../source/text.ts";
-import { convert, dereference, heldExpr, integerExpr, load, unknownExpr } from "../../../model/build.ts";
+import { spanText, type Span } from "../../../../source/text.ts";
+import { convert, dereference, heldExpr, integerExpr, lengthExpr, load, unknownExpr } from "../../../model/build.ts";
 import type { Expr } from "../../../model/expressions.ts";
 import * as types from "../../../model/types.ts";
 import type { Field, Type } from "../../../model/types.ts";
@@ -8,9 +8,10 @@ import { valueOf } from "../../expressions/conversions.ts";
 import { initialize, initializeAggregate, zeroOf } from "../../declarations/initializers.ts";
 import { initializeAt, spread } from "../../expressions/objects.ts";
 import { knownParts, type Braces, type Operand } from "../../expressions/operands.ts";
-import { sequence, subscript } from "../../expressions/operators.ts";
+import { holding, sequence, subscript } from "../../expressions/operators.ts";
 import { quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT, VIRTUAL } from "../../declarations/specifiers.ts";
+import { initializeElements } from "../expressions/allocation.ts";
 import { asImmediate, callArguments, callFunction, referredTo } from "../expressions/calls.ts";
 import { toBase } from "../expressions/casts.ts";
 import {
@@ -280,11 +281,35 @@ export function listConversion(
     : { rank: copied ? EXACT : USER, via: bestOf(sema, viable)?.symbol, after, apply };
 }
 
+/** Whether braces hold nothing but literal zeros. */
+function isAllZero(operand: Operand): boolean {
+  if (operand.kind === "braces") return operand.items.every(({ value }) => isAllZero(value));
+  return operand.kind === "integer"
+    ? operand.value === 0n
+    : operand.kind === "float" && /^[0.]+[fF]?$/.test(spanText(operand.span));
+}
+
+/** g++ lets an array of variable length have an initializer. */
+function initializeVariableArray(sema: Sema, type: types.ArrayType, braces: Braces): Expr {
+  const { span } = braces;
+  if (types.isScalar(types.innermostElement(type)) ? isAllZero(braces) : braces.items.length === 0)
+    return repeated(sema, type, span, (element) => valueInitialize(sema, element, span));
+  if (types.isVariablySized(type.element))
+    return sema.unsupported(span, "listing rows of variable length", ...knownParts(braces));
+  const initializer = { style: "braces", operands: [braces] } as const;
+  return constructing(type, span, (object) =>
+    holding(valueOf(sema, object), (first) =>
+      initializeElements(sema, first, lengthExpr(type, span), initializer, span),
+    ),
+  );
+}
+
 export function listInitialize(sema: Sema, declared: Type, braces: Braces, direct = false): Expr {
   const type = declared.unqualified;
   const { span, items } = braces;
   const only = soleItem(braces);
   const info = classOf(type);
+  if (type.kind === "array" && types.isVariablySized(type)) return initializeVariableArray(sema, type, braces);
   if (type.kind === "array" || type.kind === "unknown") return initialize(sema, declared, braces);
   if (types.isReference(type)) return convertOperand(sema, braces, type);
   if (!info) {

@@ -11,7 +11,7 @@ import { knownParts, type Operand } from "../../expressions/operands.ts";
 import { involvesUnknown, quoted, type Sema } from "../../sema.ts";
 import { EXPLICIT } from "../../declarations/specifiers.ts";
 import { toBase } from "../expressions/casts.ts";
-import { isEligible } from "../templates/constraints.ts";
+import { isConstrained, isEligible } from "../templates/constraints.ts";
 import { compareTemplates } from "../templates/ordering.ts";
 import { compareConstraints } from "../templates/subsumption.ts";
 import {
@@ -30,7 +30,7 @@ import {
   type FunctionTemplate,
   type TemplateArgument,
 } from "../entities.ts";
-import { instanceForCall, patternOf } from "../templates/function-templates.ts";
+import { instanceForCall, isBeingRead, patternOf } from "../templates/function-templates.ts";
 import { isDeleted } from "../classes/special-members.ts";
 import { temporary } from "../expressions/temporaries.ts";
 
@@ -123,6 +123,25 @@ function mayTakeObject(sema: Sema, template: FunctionTemplate, { type }: Expr): 
   return (patternOf(sema, template).qualifiers & types.CONST) !== 0;
 }
 
+/**
+ * As in GCC, a leading parameter that depends on no template parameter rules a template out before its default arguments are
+ * substituted, which might be an error. Constraints come first, and a library's templates do not rely on this.
+ */
+function mayTakeFixed(
+  sema: Sema,
+  template: FunctionTemplate,
+  given: readonly Operand[],
+  options: OverloadOptions,
+): boolean {
+  const [source] = template.declarations;
+  const hasDefaults = source.parameters.some(({ node }) => node.field("default"));
+  if (!hasDefaults || isConstrained(source) || sema.inLibrary(template.span) || isBeingRead(template)) return true;
+  const { parameters } = patternOf(sema, template);
+  const dependent = parameters.findIndex(involvesUnknown);
+  const fixed = parameters.slice(0, Math.min(given.length, dependent < 0 ? Infinity : dependent));
+  return fixed.every((type, at) => implicitConversion(sema, given[at], type, { standardOnly: options.standardOnly }));
+}
+
 export function viableFunctions(
   sema: Sema,
   candidates: readonly Callable[],
@@ -135,6 +154,7 @@ export function viableFunctions(
   for (const candidate of candidates) {
     if (candidate.kind === "function" ? templateArguments : given.some(isUnknown)) continue;
     if (candidate.kind !== "function" && options.object && !mayTakeObject(sema, candidate, options.object)) continue;
+    if (candidate.kind !== "function" && !mayTakeFixed(sema, candidate, given, options)) continue;
     const symbol =
       candidate.kind === "function" ? candidate : instanceForCall(sema, candidate, templateArguments, given, span);
     const viable = symbol && viability(sema, symbol, given, options);

@@ -48,6 +48,8 @@ export function sourcePattern(sema: Sema, source: TemplateSource, guide?: Functi
 /** A signature does not see its own template. */
 const beingRead = new WeakSet<FunctionTemplate>();
 
+export const isBeingRead = (template: FunctionTemplate): boolean => beingRead.has(template);
+
 export function patternOf(sema: Sema, template: FunctionTemplate): Signature {
   if (template.pattern) return template.pattern;
   beingRead.add(template);
@@ -159,8 +161,9 @@ export function instanceForCall(
 ): FunctionSymbol | undefined {
   if (!mayTake(template, given.length) || beingRead.has(template)) return undefined;
   return deduce(sema, template, explicit, span, (deduction, { parameters, required, variadic }) => {
-    const packed = parameters.some((type) => expansionIn(typeArgument(type)));
-    const countFits = packed || (given.length >= required && (variadic || given.length <= parameters.length));
+    const pack = parameters.findIndex((type) => expansionIn(typeArgument(type)));
+    const fewest = pack < 0 ? required : Math.min(required, pack);
+    const countFits = given.length >= fewest && (pack >= 0 || variadic || given.length <= parameters.length);
     return countFits && deduction.matchCall(sema, parameters, given);
   });
 }
