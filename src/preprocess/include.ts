@@ -8,7 +8,7 @@ import { lineEnd } from "./lexer.ts";
 import type { Preprocessor } from "./preprocessor.ts";
 import type { Found, HeaderName } from "./search.ts";
 import { Source, type Range } from "./source.ts";
-import { NO_STANDARD_LIBRARY } from "./system-folders.ts";
+import { isSystemHeader, NO_STANDARD_LIBRARY } from "./system-folders.ts";
 import { fault, spanOf, spell, Token } from "./token.ts";
 
 export function readHeaderName(directive: Token, written: readonly Token[], expander: Expander): HeaderName {
@@ -48,7 +48,7 @@ export function include(preprocessor: Preprocessor, directive: Token): void {
 function reportMissing({ search, context, dialect }: Preprocessor, { name, angled }: HeaderName, span: Span): void {
   const { options, diagnostics } = context;
   const severity = options.tolerateMissingIncludes ? "warning" : "error";
-  const forCLibrary = angled && !dialect.traditional ? search.adviceForCLibrary : undefined;
+  const forCLibrary = angled && !dialect.traditional && isSystemHeader(name) ? search.adviceForCLibrary : undefined;
   if (forCLibrary === undefined) {
     const isStandard = search.lacksStandardLibrary && angled && /^[a-z_]+$/.test(name);
     const advice = isStandard ? NO_STANDARD_LIBRARY : "add its folder with -I";

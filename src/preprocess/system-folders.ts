@@ -10,6 +10,17 @@ const RELEASES = Array.from({ length: 12 }, (_, age) => 20 - age);
 export const NO_STANDARD_LIBRARY =
   "install g++ for the standard library's headers, or name their folders with -isystem";
 
+/** The headers of ISO C and the commonest of POSIX and glibc, less their `.h`. */
+const C_HEADERS =
+  `assert complex ctype errno fenv inttypes locale math setjmp signal stdio stdlib string threads time uchar wchar
+  wctype alloca dirent dlfcn endian execinfo fcntl features getopt libgen malloc memory poll pthread pwd regex sched semaphore
+  strings termios unistd`.split(/\s+/);
+
+/** Whether a header is one that the C library or libstdc++ supplies. */
+export function isSystemHeader(name: string): boolean {
+  return /^(?:[a-z_]+$|sys\/|linux\/|netinet\/|arpa\/)/.test(name) || C_HEADERS.includes(name.replace(/\.h$/, ""));
+}
+
 export class SystemFolders {
   readonly target: CpuTarget;
   private readonly files: FileSystem;

@@ -1,6 +1,7 @@
 /** Links objects with the OpenACC runtime, and with the runtimes of the languages that they may be written in. */
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { split } from "shlex";
 import type { Target } from "../driver/target.ts";
 import { diskFiles } from "../node/files.ts";
 import { DEVICE_SUFFIX, sourceName } from "../source/source-names.ts";
@@ -145,6 +146,15 @@ export function withoutMissingNvtx(args: readonly string[], { root, target }: Pl
   return args.filter((arg) => !/^-l(?:nvToolsExt|nvtx3interop)$/.test(arg) || isInstalled(arg.slice(2)));
 }
 
+/** Clang's own flag would put its library first, and then its `free` would be chosen over that of the managed heap. */
+async function addressSanitizer(tools: Tools): Promise<string[]> {
+  const plan = await tools.output("clang", ["-###", ...tools.platform.flags, "-fsanitize=address", "/dev/null"]);
+  const words = split(plan.trimEnd().split("\n").at(-1) ?? "");
+  const archives = words.filter((word) => /libclang_rt\.asan.*\.a$/.test(word));
+  const lists = words.filter((word) => word.startsWith("--dynamic-list=")).map((word) => `-Wl,${word}`);
+  return ["-Wl,--whole-archive", ...archives, "-Wl,--no-whole-archive", ...lists, "-lrt", "-lresolv"];
+}
+
 function kindOfImage(args: readonly string[]): Image["kind"] {
   if (args.includes("-shared")) return "library";
   return args.includes("-static") ? "static program" : "program";
@@ -166,7 +176,7 @@ export async function link(
     ...platform.flags,
     ...(findTool("ld.lld") ? ["-fuse-ld=lld"] : []),
     ...(tracesCrashes && !args.includes("-shared") ? ["-Wl,-u,__acc_print_backtrace"] : []),
-    ...(checksAddresses && !args.includes("-shared") ? ["-fsanitize=address"] : []),
+    ...(checksAddresses && !args.includes("-shared") ? await addressSanitizer(tools) : []),
     ...args,
     // `-Bstatic` is for the libraries that follow it on the command line, and not for ours.
     ...(args.includes("-Wl,-Bstatic") && !args.includes("-static") ? ["-Wl,-Bdynamic"] : []),

@@ -71,8 +71,8 @@ test("a missing tool gives the install command", () => {
 });
 
 test("a flag that would change the program is refused, not ignored", () => {
-  expect(acclower(["build", "-funsigned-char", "main.c"])).toMatchObject({
+  expect(acclower(["build", "-fshort-wchar", "main.c"])).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("-funsigned-char"),
+    stderr: expect.stringContaining("-fshort-wchar"),
   });
 });

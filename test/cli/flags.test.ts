@@ -38,7 +38,7 @@ llvmTest("-Werror keeps a build from making anything", () => {
 });
 
 test.for([
-  ["-funsigned-char", /'-funsigned-char' is not supported: it changes how values are stored/],
+  ["-fshort-wchar", /'-fshort-wchar' is not supported: it changes how values are stored/],
   ["-fno-underscoring", /not supported/],
   ["-fsome-new-flag", /unknown option/],
   ["-finit-real=one", /'-finit-real=' takes one of zero, inf/],
@@ -48,9 +48,9 @@ test.for([
 });
 
 test("a refused flag in a compilation database stops 'compile', but not 'check'", () => {
-  const entry = { directory: ".", file: "a.c", command: "gcc -funsigned-char -fother -c a.c" };
+  const entry = { directory: ".", file: "a.c", command: "gcc -fshort-wchar -fother -c a.c" };
   const cwd = folderWith({ "a.c": "char c = 200;\n", "compile_commands.json": JSON.stringify([entry]) });
-  expect(acclower(["compile", "-p", ".", "a.c"], { cwd }).stderr).toMatch(/'-funsigned-char' is not supported/);
+  expect(acclower(["compile", "-p", ".", "a.c"], { cwd }).stderr).toMatch(/'-fshort-wchar' is not supported/);
   expect(acclower(["check", "-p", ".", "a.c"], { cwd }).status).toBe(0);
 });
 
