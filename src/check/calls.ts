@@ -48,7 +48,7 @@ function checkLibraryCall(edge: CallEdge, graph: CallGraph, findings: Findings):
   if (callee.hasHiddenBody || library?.onDevice || library?.handlesExceptions || !findings.targets.some(isGpu)) return;
   const message =
     library?.throws === "always"
-      ? "this may throw an exception, which device code cannot do"
+      ? "device code cannot throw an exception, so the program stops if this does"
       : `'${callee.name}' is a library procedure that GPUs do not have`;
   findings.report("warning", "host-library-call", call.site, message, graph.chainFrom(edge));
 }

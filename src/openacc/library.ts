@@ -23,10 +23,8 @@ export interface LibraryFunction {
   /** Set if it may give back memory among other work: what its first argument points to, what that describes, or only the components of that. */
   readonly releases?: "pointer" | "descriptor" | "components";
   readonly returns?: "never" | "twice";
-  /** `always` is also set on a function that serves only to prepare an exception. */
+  /** `always` is also set on a function that serves only to prepare an exception. Device code stops at such a call. */
   readonly throws?: "always" | "sometimes";
-  /** Whether it reports a failed check of the C++ library, whether or not a header defines it. Device code stops there instead. */
-  readonly reportsFailure?: boolean;
   /** Whether it is called only once an exception has been thrown, which device code never sees. */
   readonly handlesExceptions?: boolean;
   /** The reduction operator that it applies to its two arguments. */
@@ -106,7 +104,7 @@ const families: readonly (readonly [RegExp, LibraryFunction])[] = [
   [/^_FortranA(?:Allocatable|Pointer)Deallocate/, { ...hostOnly, runtime: "fortran", releases: "descriptor" }],
   [/^_FortranADestroy/, { ...hostOnly, runtime: "fortran", releases: "components" }],
   [/^_Fortran/, { ...hostOnly, runtime: "fortran" }],
-  [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", reportsFailure: true, runtime: "c++" }],
+  [/^_ZSt\d+__throw_/, { ...hostOnly, returns: "never", throws: "always", runtime: "c++" }],
   [/^_Zn[aw]m/, { ...hostOnly, heap: "allocates", throws: "sometimes" }],
   [
     /^acc_(?:(?:p|present_or_)?(?:copyin|create)|map_data|update_device|memcpy)/,

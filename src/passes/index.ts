@@ -32,7 +32,7 @@ import { checkAllocations } from "./lowering/device/allocations.ts";
 import { computeLowering } from "./lowering/device/compute.ts";
 import { checkComponents } from "./lowering/device/components.ts";
 import { checkLabelAddresses } from "./lowering/device/labels.ts";
-import { stopAtLibraryFailures } from "./lowering/device/library-failures.ts";
+import { stopAtThrows } from "./lowering/device/throws.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./lowering/device/link.ts";
 import { declareGpuModuleInsertion } from "./lowering/device/module.ts";
 import { outlineKernels } from "./lowering/device/outline.ts";
@@ -123,7 +123,7 @@ export const passes: readonly Pass[] = [
   registerModule,
   printThroughC,
   removeUnwinding,
-  stopAtLibraryFailures,
+  stopAtThrows,
   scfToFir,
   finishGpuModule,
   deviceDirectivesToLlvm,

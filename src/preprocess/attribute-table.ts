@@ -92,7 +92,7 @@ const FOREIGN = { harmless: "GCC and Clang ignore it too, as the standards say t
 
 /** `name` for `__name__`. */
 export function withoutUnderscores(name: string): string {
-  return name.replace(/^__(.+)__$/, "$1");
+  return name.length > 4 && name.startsWith("__") && name.endsWith("__") ? name.slice(2, -2) : name;
 }
 
 /** `prefix` is what stands before `::`: empty if nothing does, and `gnu` for `__attribute__`. Undefined if it is unknown. */

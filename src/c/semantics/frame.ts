@@ -1,5 +1,4 @@
 /** Where analysis stands. Work that is done in another place has a frame of its own, and so cannot disturb this one. */
-import type { ClauseName } from "../../openacc/clauses.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr } from "../model/expressions.ts";
@@ -13,8 +12,8 @@ export class Frame {
   body: Body | undefined = undefined;
   /** Within `sizeof` and its like, where naming something does not use it. */
   unevaluated = false;
-  /** The clause whose variable is being read. Sections are allowed only there. */
-  inClause: ClauseName | undefined = undefined;
+  /** Within a clause's variable, where sections are allowed. */
+  inClause = false;
   /** Collects wrong readings, if the piece at hand can be parsed again. */
   misreadings: Misreading[] | undefined = undefined;
   /** The declarations of the array lengths that the declarator or type name at hand computes. */

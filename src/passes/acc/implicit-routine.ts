@@ -16,6 +16,7 @@ import { isVirtualTable } from "../../source/cpp-names.ts";
 import { sourceName } from "../../source/source-names.ts";
 import { decode } from "../../source/text.ts";
 import { boundName, deviceTypeOption, isRoutine, offloadRegions, routinesOf } from "../analysis/device-code.ts";
+import { throwsIn } from "../analysis/throws.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass } from "../pass.ts";
 
@@ -36,7 +37,7 @@ becomes a routine too. In the syntax \`main\`, it is an error instead, unless th
       procedures: all,
       offloadedUses: offloadRegions(module).flatMap((region) => usesIn(region, symbols, followed)),
       usesIn: (procedure) => usesIn(procedure, symbols, followed),
-      lacksRoutine: (procedure) => !isRoutine(procedure) && !needsNoRoutine(procedure),
+      lacksRoutine: (procedure) => !isRoutine(procedure) && !isIntrinsic(procedure),
       runsOwnBody: (procedure) =>
         isRoutine(procedure) && boundName(routinesOf(procedure, symbols), device) === undefined,
       makeRoutine({ procedure, place }) {
@@ -63,10 +64,9 @@ function missingRoutine(call: Operation): string {
     : "Calls in an acc compute region must be marked with acc routine";
 }
 
-function needsNoRoutine(procedure: Operation): boolean {
+function isIntrinsic(procedure: Operation): boolean {
   if (llvm.declaresIntrinsic(procedure)) return true;
-  const library = libraryFunction(nameOf(procedure) ?? "");
-  return library?.reportsFailure ?? (!procedure.body && library?.runtime === "llvm");
+  return !procedure.body && libraryFunction(nameOf(procedure) ?? "")?.runtime === "llvm";
 }
 
 /**
@@ -91,7 +91,11 @@ function usesIn(
   }
   for (const operand of code.operands) followRecipe(operand.definingOp);
   for (const each of pending) {
+    // A device stops where an exception would be thrown, so it needs nothing that makes one.
+    const { starts, laterOps, laterBlocks } = throwsIn(each);
+    const throwing = new Set([...starts, ...laterOps, ...laterBlocks.flatMap(({ ops }) => ops)]);
     each.walk((op) => {
+      if (throwing.has(op)) return;
       followRecipe(op);
       const name = referencedSymbol(op);
       if (name === undefined) return;

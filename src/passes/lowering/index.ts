@@ -27,7 +27,7 @@ import { checkDeviceCalls } from "./device/calls.ts";
 import { checkComponents } from "./device/components.ts";
 import { computeLowering } from "./device/compute.ts";
 import { checkLabelAddresses } from "./device/labels.ts";
-import { stopAtLibraryFailures } from "./device/library-failures.ts";
+import { stopAtThrows } from "./device/throws.ts";
 import { mergeDeviceModule, registerGlobals, registerModule } from "./device/link.ts";
 import { declareGpuModuleInsertion } from "./device/module.ts";
 import { outlineKernels } from "./device/outline.ts";
@@ -126,7 +126,7 @@ export function loweringPipeline({
     offloads && step(loopSchedule, forType),
 
     !callsHostCode && step(removeUnwinding),
-    !callsHostCode && dialect === "cir" && step(stopAtLibraryFailures),
+    !callsHostCode && dialect === "cir" && step(stopAtThrows),
     offloads && step(scalarsByValue, { "shared-memory": sharesMemory }),
     onGpu && step(arrayReductionsToAtomics),
     onGpu && step(joinLoops, forType),

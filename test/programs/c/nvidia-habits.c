@@ -6,9 +6,9 @@ enum { ROWS = 2, COLUMNS = 3, N = ROWS * COLUMNS };
 
 // The construct ends before the function returns, so its data comes back.
 static int fill(int *a) {
-#pragma acc data copyout(a[0:N])
+#pragma acc data copyout(a[:ROWS][:COLUMNS])
   {
-#pragma acc parallel loop present(a[:ROWS][:COLUMNS])
+#pragma acc parallel loop present(a[0:N])
     for (int i = 0; i < N; i = i++) a[i] = i;
     return N;
   }

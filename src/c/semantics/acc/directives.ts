@@ -96,9 +96,9 @@ function operandReader(sema: Sema): OperandReader<Expr> {
     },
 
     variable(span: Span, clause: Clause<never>): Operand<Expr> | undefined {
-      sema.frame.inClause = clause.name;
+      sema.frame.inClause = true;
       const expr = readOperand(sema, span, (read) => clauseVariable(sema, read, clause.name));
-      sema.frame.inClause = undefined;
+      sema.frame.inClause = false;
       return expr && { expr, type: typeClassOf(expr) };
     },
 
@@ -130,7 +130,7 @@ export function readDirective(sema: Sema, node: SyntaxNode): Directive<Expr> | u
 
 /** The clauses can be checked even in a template that has no instance, or in code that we could not read. */
 export function checkUnreadDirectives({ text: source, directivesRead, diagnostics }: Sema): void {
-  for (const { 0: line, 1: rest, index } of source.text.matchAll(/^#pragma acc(.*)/gm)) {
+  for (const { 0: line, 1: rest, index } of source.text.matchAll(/#(?<=^#)pragma acc(.*)/gm)) {
     const [start, end] = [index + line.length - rest.length, index + line.length];
     if (!directivesRead.has(start) && !source.inSystemHeader(start))
       checkUnresolved({ source, start, end }, directiveSyntax, diagnostics);

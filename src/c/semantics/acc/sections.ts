@@ -76,9 +76,21 @@ export function section(
     );
     return base;
   }
-  if (!element && base.kind === "section" && sema.frame.inClause === "present" && type.kind !== "unknown") {
-    sema.diagnostics.extension(span, `the elements are ${quoted(type)}, so this dimension is ignored`);
-    return base;
+  const isFromZero = (first: Expr | undefined): boolean => !first || integerValue(sema, first) === 0n;
+  if (
+    !element &&
+    base.kind === "section" &&
+    isFromZero(base.lower) &&
+    isFromZero(lower) &&
+    typeof length === "object" &&
+    length.type.kind === "integer"
+  ) {
+    sema.diagnostics.extension(span, `the elements are ${quoted(type)}, so the lengths of this section are multiplied`);
+    return {
+      ...base,
+      span,
+      length: arithmetic(sema, "*", base.length, convert(valueOf(sema, length), longType), span),
+    };
   }
   if (!element) return fault(base.span, `${quoted(type)} is not an array or a pointer, so it has no sections`);
   if (element.kind === "function" || (!isComplete(element) && !sema.incomplete))

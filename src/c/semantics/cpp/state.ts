@@ -38,6 +38,8 @@ export class CppState {
   readonly lazyClasses: RecordDefinition[] = [];
   /** Those of them that are no templates. One may hold the definition of a friend that is declared outside it too. */
   readonly libraryClasses: { readonly record: RecordDefinition; readonly node: SyntaxNode }[] = [];
+  /** For a library's class that is not yet defined: what reads the declarations of its members that stand outside it. */
+  readonly laterMembers = new Map<RecordDefinition, (() => void)[]>();
   /** The `routine` directives before members that are defined outside their class templates. */
   readonly outOfLineRoutines = new Map<TemplateSource, Directive<Expr>[]>();
   /** The instances that other files may rely on this one to define. */

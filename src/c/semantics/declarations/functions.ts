@@ -30,6 +30,7 @@ export function newFunction(
   type: FunctionType,
   span: Span,
   declarationStart = span,
+  qualifiedName = name,
 ): FunctionSymbol {
   return {
     kind: "function",
@@ -39,7 +40,7 @@ export function newFunction(
     linkName: name,
     used: false,
     type,
-    qualifiedName: name,
+    qualifiedName,
     declared: span,
     declarationStart,
     fromSystemHeader: sema.inLibrary(span),
@@ -48,6 +49,12 @@ export function newFunction(
     definition: undefined,
     constructorPriority: undefined,
     destructorPriority: undefined,
+    noThrow: undefined,
+    noReturn: undefined,
+    noInline: undefined,
+    alwaysInline: undefined,
+    visibility: undefined,
+    lambda: undefined,
   };
 }
 
@@ -158,7 +165,7 @@ export function defineBody(
   sema.frame = outer.with({
     body,
     unevaluated: false,
-    inClause: undefined,
+    inClause: false,
     misreadings: undefined,
     pendingRoutines: [],
   });

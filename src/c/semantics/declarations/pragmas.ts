@@ -118,7 +118,7 @@ export function readPragmas(sema: Sema, roots: readonly SyntaxNode[]): void {
   const { text: source } = sema;
   let parsed: Set<number> | undefined;
   for (const { 0: line, 1: name, 2: rest, index } of source.text.matchAll(
-    /^#pragma ((?:GCC |STDC |clang )?\w+)(.*)/gm,
+    /#(?<=^#)pragma ((?:GCC |STDC |clang )?\w+)(.*)/gm,
   )) {
     if (!Object.hasOwn(readers, name)) continue;
     // A raw string may have such a line too. The bodies in a library are not parsed yet.

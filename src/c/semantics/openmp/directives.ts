@@ -134,9 +134,9 @@ export function openMpStatement(sema: Sema, node: SyntaxNode, items: Items, out:
 
   const copies = new Copies(sema, new Scope("block", sema.scope));
   for (const item of sharing.listedCopies(directive)) {
-    sema.frame.inClause = "private";
+    sema.frame.inClause = true;
     const original = operand(sema, item.span);
-    sema.frame.inClause = undefined;
+    sema.frame.inClause = false;
     if (original) copies.add(item, spanText(item.span), original);
   }
   addImplicitCopies(sema, directive, items.nodes[at], copies);

@@ -61,7 +61,6 @@ export function isRoutineElsewhere(name: string, symbols: ReadonlyMap<string, Op
 
 function whyAbsent(name: string): string {
   const library = libraryFunction(name);
-  if (library?.throws === "always") return "this may throw an exception, which device code cannot do";
   if (library?.runtime === "fortran")
     return `this needs Fortran's runtime library (${name}), which device code does not have`;
   if (library) return `'${sourceName(name)}' is a library procedure that GPUs do not have`;

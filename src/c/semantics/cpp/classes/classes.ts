@@ -103,6 +103,7 @@ export function defineClass(
   completeClass(sema, info, bases, { packed, aligned, pack });
   sema.frame = outer;
   sema.leave();
+  for (const read of sema.cppState.laterMembers.get(record)?.splice(0) ?? []) read();
   if (outer.openClasses === 0) for (const symbol of outer.waitingBodies.splice(0)) defineInTurn(sema, symbol);
 }
 

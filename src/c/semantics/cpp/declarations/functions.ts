@@ -139,14 +139,38 @@ export function makeFunction(
         ? `~${className}`
         : key.replace(/^operator(?=new|delete)/, "operator ");
   const shared = flags & (INLINE | CONSTEXPR) || suffix || home.owner?.templated;
-  const symbol: FunctionSymbol = {
-    ...newFunction(sema, name, typeOfSignature(parts, signature), span, whole),
-    linkage: flags & STATIC && !home.owner ? "internal" : shared ? "shared" : "external",
-    linkName: "",
-    qualifiedName: qualifiedName(home, name) + suffix,
-    noThrow: role === "destructor" || key.startsWith("operatordelete"),
-  };
-  functions.set(symbol, { home, role, key, signature, defaults: [], flags, isDeduced: hasPlaceholder(result) });
+  const symbol = newFunction(
+    sema,
+    name,
+    typeOfSignature(parts, signature),
+    span,
+    whole,
+    qualifiedName(home, name) + suffix,
+  );
+  if (flags & STATIC && !home.owner) symbol.linkage = "internal";
+  else if (shared) symbol.linkage = "shared";
+  symbol.linkName = "";
+  symbol.noThrow = role === "destructor" || key.startsWith("operatordelete");
+  functions.set(symbol, {
+    home,
+    role,
+    key,
+    signature,
+    defaults: [],
+    flags,
+    isDeduced: hasPlaceholder(result),
+    // Most functions come to have these. With one layout for all, V8 reads them faster.
+    final: undefined,
+    hasNoexcept: undefined,
+    tags: undefined,
+    special: undefined,
+    define: undefined,
+    instance: undefined,
+    cLinkage: undefined,
+    registered: undefined,
+    neededAt: undefined,
+    depth: undefined,
+  });
   return symbol;
 }
 

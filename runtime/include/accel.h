@@ -1,0 +1,2 @@
+/* PGI's older name for <openacc.h>. */
+#include <openacc.h>
