@@ -1,12 +1,15 @@
-// Rebuilds grammars/prebuilt: node scripts/build-parsers.js [--addon-only] [GRAMMAR...]
+// Rebuilds grammars/prebuilt and the types of the grammars' nodes:
+//   node scripts/build-parsers.js [--addon-only | --types-only] [GRAMMAR...]
 // Needs the tree-sitter command (0.26), and Debian's clang-22, lld-22 and wasi-libc.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { nodeTypesFile } from "./node-types.js";
 import { grammars, root, sourceHash } from "./parser-sources.js";
 
-const { values, positionals } = parseArgs({ options: { "addon-only": { type: "boolean" } }, allowPositionals: true });
+const options = { "addon-only": { type: "boolean" }, "types-only": { type: "boolean" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
 const runtime = join(root, "grammars/node_modules/tree-sitter/vendor/tree-sitter/lib");
 const shim = join(root, "grammars/shim");
 
@@ -30,17 +33,28 @@ function run(program, args, cwd) {
   execFileSync(program, args, { cwd, stdio: "inherit" });
 }
 
-run("npm", ["install", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"], join(root, "grammars"));
+const names = positionals.length > 0 ? positionals : Object.keys(grammars);
+if (!values["types-only"] || names.some((name) => grammars[name].packages.length > 0)) {
+  run("npm", ["install", "--no-save", "--no-audit", "--no-fund", "--loglevel=error"], join(root, "grammars"));
+}
 
-for (const name of positionals.length > 0 ? positionals : Object.keys(grammars)) {
+for (const name of names) {
   const generated = join(root, "build/grammars", name);
   mkdirSync(generated, { recursive: true });
   mkdirSync(join(root, "grammars/prebuilt"), { recursive: true });
+  const extent = values["types-only"] ? "--no-parser" : "--abi=14";
   run(
     "tree-sitter",
-    ["generate", "--abi=14", "--output", generated, join(root, "grammars", name, "grammar.js")],
+    ["generate", extent, "--output", generated, join(root, "grammars", name, "grammar.js")],
     generated,
   );
+
+  if (grammars[name].nodeTypes) {
+    const path = join(root, grammars[name].nodeTypes);
+    const grammar = JSON.parse(readFileSync(join(generated, "grammar.json"), "utf8"));
+    writeFileSync(path, await nodeTypesFile(grammar, path, sourceHash(name)));
+  }
+  if (values["types-only"]) continue;
 
   // The generator turns optimisation off for large lexers, which costs a fifth of the speed.
   const parser = join(generated, "parser.c");

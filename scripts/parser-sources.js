@@ -6,11 +6,11 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-/** For each grammar, the folders of `grammars` and the packages that it builds on. */
+/** For each grammar, the folders of `grammars` and the packages that it builds on, and where its nodes' types go. */
 export const grammars = {
   c: { folders: ["c"], packages: ["tree-sitter-c"] },
   cpp: { folders: ["c", "cpp"], packages: ["tree-sitter-c", "tree-sitter-cpp"] },
-  fortran: { folders: ["fortran"], packages: [] },
+  fortran: { folders: ["fortran"], packages: [], nodeTypes: "src/fortran/syntax/nodes.ts" },
 };
 
 export function sourceHash(name) {

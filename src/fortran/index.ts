@@ -31,6 +31,7 @@ export function analyseFortran(file: SourceFile, context: FrontEndContext): Unit
   };
 }
 
+/** Returns a test of whether a procedure may run on a device. */
 function routineTest(outline: Outline): (procedure: Procedure) => boolean {
   const routines = routineNames(outline);
   return (procedure) => routines.has(linkNameOf(procedure));

@@ -36,7 +36,7 @@ function capturedIn(unit: ModuleContext, scope: model.Scope): readonly model.Var
 
 /** Whether the procedure at hand finds a variable in the tuple. */
 export function isLinked(cx: Context, variable: model.Variable): boolean {
-  const host = model.unitScope(variable.scope);
+  const host = variable.scope.unit;
   if (host === cx.scope || !isGlobal(variable)) return host !== cx.scope;
   return cx.hostLink !== undefined && host.captured.has(variable) && capturedIn(cx.unit, host).includes(variable);
 }
@@ -110,7 +110,7 @@ export function createHostLink(cx: Context, host: model.Scope, callee?: model.Pr
 
 /** Declares one of the host's variables in an internal procedure. */
 export function captureFromHost(cx: Context, variable: model.Variable): Value {
-  const position = capturedIn(cx.unit, model.unitScope(variable.scope)).indexOf(variable);
+  const position = capturedIn(cx.unit, variable.scope.unit).indexOf(variable);
   if (position < 0 || !cx.hostLink) throw new Error(`'${variable.name}' has no storage here`);
   const member = fir.load(cx.builder, memberAddress(cx, cx.hostLink, position));
   if (variable.pointer || variable.allocatable) return declare(cx, variable, member, { extents: [] });

@@ -113,7 +113,7 @@ function declarePointee(cx: Context, variable: model.Variable, bounded: Bounded)
 /** For a variable that can be set up at the start of the procedure, whenever it is first used. */
 function instantiate(cx: Context, variable: model.Variable): Value {
   const global = isGlobal(variable);
-  const own = model.unitScope(variable.scope) === cx.scope;
+  const own = variable.scope.unit === cx.scope;
   if (variable.crayPointer && (own || isStatic(variable))) {
     return declarePointee(cx, variable, declaredDimensions(cx, variable));
   }
@@ -129,7 +129,7 @@ function instantiate(cx: Context, variable: model.Variable): Value {
 export function setUp(cx: Context, variable: model.Variable): Value {
   let entity = cx.bindings.get(variable) ?? cx.variables.get(variable);
   if (!entity) {
-    if (variable.storage && model.unitScope(variable.scope) === cx.scope) storageAddress(cx, variable.storage.block);
+    if (variable.storage && variable.scope.unit === cx.scope) storageAddress(cx, variable.storage.block);
     cx.variables.set(variable, (entity = cx.hoist(cx.root, () => instantiate(cx, variable))));
   }
   return entity;

@@ -18,7 +18,7 @@ const maskAt =
   ({ args }) =>
     requireShape(args[position], args[0].shape);
 
-/** The amounts and the boundaries have an element for each lane that is shifted. */
+/** The shift amounts and the boundaries have an element for each row that is shifted. */
 const shifts: Agreement = (reference) => {
   const [{ shape, type }, shift, third] = reference.args;
   const dimension = reference.dim ? dimensionOf(reference, shape.length) : 0;
@@ -78,8 +78,10 @@ const moveAlloc: Agreement = ({ args: [from, to] }) => {
   fail(to.span, `cannot move ${describeValue(from)} to ${describeValue(to)}`);
 };
 
-/** These are elemental in effect. */
-const flags: Agreement = ({ args: [flag, value] }) => void (flag.shape.length > 0 && requireShape(value, flag.shape));
+/** The procedures on IEEE flags are elemental in effect, so their arguments must conform. */
+const flags: Agreement = ({ args: [flag, value] }) => {
+  if (flag.shape.length > 0) requireShape(value, flag.shape);
+};
 
 const agreements: Readonly<Record<string, Agreement | undefined>> = {
   sum: maskAt(2),
@@ -111,7 +113,7 @@ const agreements: Readonly<Record<string, Agreement | undefined>> = {
   c_associated: ({ args: [first] }) => requireCPointer(first, "c_ptr", "c_funptr"),
 };
 
-/** Throws an `InputError` if they do not agree. */
+/** Throws an `InputError` if the arguments do not agree. */
 export function requireAgreement(reference: Reference): void {
   agreements[reference.name]?.(reference);
 }

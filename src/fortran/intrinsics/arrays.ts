@@ -1,6 +1,20 @@
 /** Reductions, and the functions that build and rearrange arrays. */
-import { elementCount, INTEGER, integerValue, isNumeric, isPolymorphic, SCALAR, typeLayout } from "../model/index.ts";
-import type { BinaryOperator, Complex, Expr, Scalar, Shape, Type } from "../model/index.ts";
+import { known } from "../../source/invariant.ts";
+import {
+  asInteger,
+  byPosition,
+  constantCount,
+  constantExtents,
+  elementCount,
+  INTEGER,
+  integerValue,
+  isComplex,
+  isNumeric,
+  isPolymorphic,
+  SCALAR,
+  typeLayout,
+} from "../model/index.ts";
+import type { Expr, Scalar, Shape, Type } from "../model/index.ts";
 import { applyOperator, equalValues } from "../semantics/constants/arithmetic.ts";
 import { mayFold } from "../semantics/constants/budget.ts";
 import { fromBytes, toBytes } from "../semantics/constants/bytes.ts";
@@ -11,10 +25,11 @@ import {
   folded,
   integersOf,
   isFolded,
+  isFoldedOrOmitted,
   valuesOf,
-  type Folded,
+  widerType,
 } from "../semantics/constants/index.ts";
-import { widerType } from "../semantics/expressions/operators.ts";
+import type { Folded } from "../semantics/constants/index.ts";
 import { dimensionOf, elemental, fail, integerOfKind, likeFirst, unknownExtents } from "./definition.ts";
 import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
 
@@ -22,14 +37,15 @@ import type { Definition, Definitions, Reference, Result, TypeRule } from "./def
 const FOLD_LIMIT = 1024;
 
 type Index = readonly number[];
-/** The result's elements from constant arguments, of which any that is left out is undefined. */
+type Accumulation = "+" | "*" | ".and." | ".or.";
+/** Computes the result's elements from constant arguments. An omitted argument is undefined. */
 type ArrayFold = (
   args: readonly Folded[],
   reference: Reference,
   result: Result,
 ) => readonly (Scalar | undefined)[] | undefined;
 
-/** How many values a fold looks at or makes. */
+/** Estimates how many values a fold reads or creates. */
 type Effort = (args: readonly Expr[], resultCount: number) => number;
 
 const largestPart: Effort = (args, resultCount) =>
@@ -39,38 +55,37 @@ function whenConstant(fold: ArrayFold, effort = largestPart): Definition["fold"]
   return (reference, result) => {
     const { args, scope } = reference;
     const count = elementCount(result.shape) ?? 0;
-    if (args.some((arg) => arg && !isFolded(arg)) || (count > FOLD_LIMIT && !scope.analysis.constantWanted))
-      return undefined;
+    const given: readonly (Expr | undefined)[] = args;
+    if (!given.every(isFoldedOrOmitted) || (count > FOLD_LIMIT && !scope.analysis.constantWanted)) return undefined;
     if (!mayFold(effort(args, count), result.span, result.type)) return undefined;
-    const values = fold(args as Folded[], reference, result);
-    if (!values || values.includes(undefined)) return undefined;
+    const values = fold(byPosition(given), reference, result);
+    if (!values?.every((value) => value !== undefined)) return undefined;
     const shape = result.shape.length === 1 ? [values.length] : result.shape;
     return folded(
       result.type,
       shape,
-      values.map((value) => fit(value!, result.type)),
+      values.map((value) => fit(value, result.type)),
       result.span,
     );
   };
 }
 
 function indexAt(position: number, shape: Shape): number[] {
-  return shape.map((extent) => {
-    const index = position % extent!;
-    position = (position - index) / extent!;
+  return constantExtents(shape).map((extent) => {
+    const index = position % extent;
+    position = (position - index) / extent;
     return index;
   });
 }
 
-/** A scalar has its value at every index. */
+/** The element of a constant at a zero-based index. A scalar has its value at every index. */
 function at(array: Folded, index: Index): Scalar {
-  return valuesOf(array)[
-    array.shape.reduceRight<number>((position, extent, dimension) => position * extent! + index[dimension], 0)
-  ];
+  const extents = constantExtents(array.shape);
+  return valuesOf(array)[extents.reduceRight((position, extent, dimension) => position * extent + index[dimension], 0)];
 }
 
 function generate<T>(shape: Shape, element: (index: Index) => T): T[] {
-  return Array.from({ length: elementCount(shape)! }, (_, position) => element(indexAt(position, shape)));
+  return Array.from({ length: constantCount(shape) }, (_, position) => element(indexAt(position, shape)));
 }
 
 function reducedShape(reference: Reference, whole: Shape = SCALAR): Shape {
@@ -80,7 +95,7 @@ function reducedShape(reference: Reference, whole: Shape = SCALAR): Shape {
   return dimension === undefined ? unknownExtents(shape.length - 1) : shape.toSpliced(dimension, 1);
 }
 
-/** The indices that go into each element of a reduction's result. */
+/** Groups the array's indices into lanes. A lane holds those that go into one element of a reduction's result. */
 function lanes(reference: Reference, mask: Folded | undefined): Index[][] {
   const { shape } = reference.args[0];
   const dimension = dimensionOf(reference, shape.length);
@@ -110,12 +125,24 @@ function reduction(
 
 function numberOfType(value: number, type: Type): Scalar {
   if (type.category === "logical") return value !== 0;
-  return type.category === "integer" ? BigInt(value) : type.category === "complex" ? { re: value, im: 0 } : value;
+  if (type.category === "integer") return BigInt(value);
+  return type.category === "complex" ? { re: value, im: 0 } : value;
 }
 
-function accumulate(operator: BinaryOperator, start: number): (values: Scalar[], type: Type) => Scalar {
+/** The default boundary of `eoshift`. */
+function blankOf(type: Type): Scalar | undefined {
+  if (type.category === "derived") return undefined;
+  return type.category === "character" ? "" : numberOfType(0, type);
+}
+
+/** Adds, multiplies or logically combines two values, which always has a result. */
+function combined(operator: Accumulation, a: Scalar, b: Scalar, type: Type): Scalar {
+  return fit(known(applyOperator(operator, a, b, type), `the result of '${operator}'`), type);
+}
+
+function accumulate(operator: Accumulation, start: number): (values: Scalar[], type: Type) => Scalar {
   return (values, type) =>
-    values.reduce((total, value) => fit(applyOperator(operator, total, value, type)!, type), numberOfType(start, type));
+    values.reduce((total, value) => combined(operator, total, value, type), numberOfType(start, type));
 }
 
 function extremeValue(sign: number): Definition {
@@ -127,10 +154,13 @@ function extremeValue(sign: number): Definition {
 }
 
 function bitwise(start: bigint, combine: (a: bigint, b: bigint) => bigint): Definition {
-  return reduction("array:i+ dim? mask?:l", likeFirst, (values) => (values as bigint[]).reduce(combine, start));
+  return reduction("array:i+ dim? mask?:l", likeFirst, (values) => values.map(asInteger).reduce(combine, start));
 }
 
-/** `choose` is given the candidates in the order of the search. */
+/**
+ * Defines `findloc`, `maxloc` or `minloc`. `choose` picks among the indices of one lane, which come in the order of the
+ * search.
+ */
 function location(
   parameters: string,
   choose: (lane: Index[], args: readonly Folded[]) => Index | undefined,
@@ -163,18 +193,22 @@ function extremeLocation(sign: number): Definition {
   );
 }
 
+/** Converts constants to one type. It returns undefined if the conversion of any is left to the program. */
+function convertAll(constants: readonly Folded[], type: Type): Folded[] | undefined {
+  const converted = constants.map((each) => convert(each, type));
+  return converted.every(isFolded) ? converted : undefined;
+}
+
 const productType: TypeRule = ({ args: [{ type: a }, { type: b, span }] }) => {
   if (isNumeric(a) && isNumeric(b)) return widerType(a, b);
-  return a.category === "logical" && b.category === "logical"
-    ? a.kind >= b.kind
-      ? a
-      : b
-    : fail(span, "one argument is logical and the other is not");
+  if (a.category !== "logical" || b.category !== "logical")
+    return fail(span, "one argument is logical and the other is not");
+  return a.kind >= b.kind ? a : b;
 };
 
 function innerProduct(pairs: readonly (readonly [Scalar, Scalar])[], type: Type): Scalar {
   const isLogical = type.category === "logical";
-  const terms = pairs.map(([a, b]) => fit(applyOperator(isLogical ? ".and." : "*", a, b, type)!, type));
+  const terms = pairs.map(([a, b]) => combined(isLogical ? ".and." : "*", a, b, type));
   return accumulate(isLogical ? ".or." : "+", 0)(terms, type);
 }
 
@@ -188,7 +222,7 @@ function matmulShape({ args: [{ shape: a }, { shape: b, span }] }: Reference): S
 function reshapedShape({ args: [source, shape, pad, order], span }: Reference): Shape {
   const rank = shape.shape[0] || fail(shape.span, "the size of 'shape' must be a positive constant");
   const extents = integersOf(shape) ?? unknownExtents(rank);
-  if (extents.some((extent) => extent! < 0)) fail(shape.span, "an extent cannot be negative");
+  if (extents.some((extent) => extent !== undefined && extent < 0)) fail(shape.span, "an extent cannot be negative");
   const dimensions = integersOf(order);
   const named = extents.every((_, each) => dimensions?.includes(each + 1) ?? true);
   if (order && (!named || (order.shape[0] ?? extents.length) !== extents.length))
@@ -202,20 +236,23 @@ function reshapedShape({ args: [source, shape, pad, order], span }: Reference): 
 const foldReshape: ArrayFold = ([source, , pad, order], _, { shape }) => {
   const [given, padding] = [valuesOf(source), pad ? valuesOf(pad) : []];
   const dimensions = (integersOf(order) ?? shape.map((_, each) => each + 1)).map((each) => each - 1);
+  const extents = constantExtents(shape);
   return generate(shape, (index) => {
-    const position = dimensions.reduceRight((total, dimension) => total * shape[dimension]! + index[dimension], 0);
+    const position = dimensions.reduceRight((total, dimension) => total * extents[dimension] + index[dimension], 0);
     return position < given.length ? given[position] : padding[(position - given.length) % padding.length];
   });
 };
 
-/** `beyond` gives what comes in from outside the array; without it the shift is circular. */
+/**
+ * Shifts an array. `beyond` supplies the elements that come in from outside it, and without it the shift is circular.
+ */
 function shifted(
   [array, shift]: readonly Folded[],
   reference: Reference,
   beyond?: (rest: Index) => Scalar | undefined,
 ): (Scalar | undefined)[] {
   const dimension = dimensionOf(reference, array.shape.length) ?? 0;
-  const extent = array.shape[dimension]!;
+  const extent = constantExtents(array.shape)[dimension];
   return generate(array.shape, (index) => {
     const rest = index.toSpliced(dimension, 1);
     const from = index[dimension] + Number(at(shift, rest));
@@ -226,7 +263,7 @@ function shifted(
 }
 
 function transferShape({ args: [source, mold, size] }: Reference): Shape {
-  if (size && integerValue(size)! < 0) fail(size.span, "'size' cannot be negative");
+  if (size && (integerValue(size) ?? 0) < 0) fail(size.span, "'size' cannot be negative");
   if (size) return [integerValue(size)];
   if (mold.shape.length === 0) return SCALAR;
   const [from, to] = [source, mold].map(({ type }) => (isPolymorphic(type) ? undefined : typeLayout(type)?.size));
@@ -259,7 +296,7 @@ export const arrays = (): Definitions => ({
   parity: reduction("mask:l+ dim?", likeFirst, (values) => values.filter(Boolean).length % 2 === 1),
   count: reduction("mask:l+ dim? kind?", integerOfKind, (values) => BigInt(values.filter(Boolean).length)),
   norm2: reduction("x:r+ dim?", likeFirst, (values) =>
-    values.reduce<number>((norm, value) => Math.hypot(norm, value as number), 0),
+    values.reduce<number>((norm, value) => Math.hypot(norm, Number(value)), 0),
   ),
   reduce: {
     parameters: "array:*+ operation:p dim? mask?:l identity?:*0= ordered?:l0",
@@ -270,7 +307,7 @@ export const arrays = (): Definitions => ({
   minloc: extremeLocation(-1),
   findloc: location("array:irzlc+ value:irzlc0", (lane, [array, value]) => {
     const type = isNumeric(array.type) && isNumeric(value.type) ? widerType(array.type, value.type) : array.type;
-    const [haystack, needle] = [array, value].map((each) => convert(each, type) as Folded);
+    const [haystack, needle] = known(convertAll([array, value], type), "the converted arguments of 'findloc'");
     return lane.find((index) => equalValues(at(haystack, index), at(needle, [])));
   }),
 
@@ -278,17 +315,11 @@ export const arrays = (): Definitions => ({
     parameters: "vector_a:irzl1 vector_b:irzl1",
     type: productType,
     fold: whenConstant((args, _, { type }) => {
-      const [a, b] = args.map((each) => valuesOf(convert(each, type) as Folded));
-      const conjugate = (value: Scalar): Scalar =>
-        type.category === "complex" ? { re: (value as Complex).re, im: -(value as Complex).im } : value;
-      return a.length === b.length
-        ? [
-            innerProduct(
-              a.map((value, index) => [conjugate(value), b[index]]),
-              type,
-            ),
-          ]
-        : undefined;
+      const [a, b] = convertAll(args, type)?.map(valuesOf) ?? [];
+      if (!a || a.length !== b.length) return undefined;
+      const conjugate = (value: Scalar): Scalar => (isComplex(value) ? { re: value.re, im: -value.im } : value);
+      const pairs = a.map((value, index) => [conjugate(value), b[index]] as const);
+      return [innerProduct(pairs, type)];
     }),
   },
   matmul: {
@@ -297,7 +328,8 @@ export const arrays = (): Definitions => ({
     shape: matmulShape,
     fold: whenConstant(
       (args, _, { type, shape }) => {
-        const [a, b] = args.map((each) => convert(each, type) as Folded);
+        const [a, b] = convertAll(args, type) ?? [];
+        if (!a) return undefined;
         const split = a.shape.length - 1;
         const pairs = (index: Index): [Scalar, Scalar][] =>
           generate([b.shape[0]], ([k]) => [at(a, [...index.slice(0, split), k]), at(b, [k, ...index.slice(split)])]);
@@ -329,7 +361,7 @@ export const arrays = (): Definitions => ({
         : shape.toSpliced(dimension, 0, count && Math.max(count, 0));
     },
     fold: whenConstant(([source, dim], _, { shape }) =>
-      generate(shape, (index) => at(source, index.toSpliced(integerValue(dim)! - 1, 1))),
+      generate(shape, (index) => at(source, index.toSpliced(Number(at(dim, [])) - 1, 1))),
     ),
   },
   pack: {
@@ -361,8 +393,7 @@ export const arrays = (): Definitions => ({
     type: likeFirst,
     shape: sameShape,
     fold: whenConstant((args, reference, { type }) => {
-      const blank =
-        type.category === "derived" ? undefined : type.category === "character" ? "" : numberOfType(0, type);
+      const blank = blankOf(type);
       return shifted(args, reference, (rest) => (args[2] ? at(args[2], rest) : blank));
     }),
   },

@@ -3,7 +3,10 @@ import type { Scalar } from "../model/index.ts";
 import { defaultInteger, defaultLogical, elemental, integerOfKind, kindOf, likeFirst } from "./definition.ts";
 import type { Definition, Definitions, TypeRule } from "./definition.ts";
 
-/** `fold` is given the arguments, the first as an unsigned number, and the first's width. */
+/**
+ * Defines a function on bits. `fold` receives the arguments, with the first as an unsigned number, and the width of the
+ * first.
+ */
 function onBits(
   parameters: string,
   fold: (values: bigint[], width: bigint) => Scalar,

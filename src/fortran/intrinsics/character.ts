@@ -1,15 +1,12 @@
 /** The functions on character values. */
-import { payFor } from "../semantics/constants/budget.ts";
-import { characterType, integerValue } from "../model/index.ts";
-import type { CharacterType, Length, Type } from "../model/index.ts";
+import { asText, characterType, constantLength, integerValue } from "../model/index.ts";
+import { chargeFor } from "../semantics/constants/budget.ts";
 import { compareValues, integer, text } from "../semantics/constants/index.ts";
 import { defaultLogical, elemental, integerOfKind, kindOf, likeFirst, ofKind } from "./definition.ts";
 import type { Definition, Definitions } from "./definition.ts";
 
 /** A longer result of `repeat` is made by the program, unless a constant is needed. */
 const FOLD_LIMIT = 4096;
-
-const lengthOf = (type: Type): Length => (type as CharacterType).length;
 
 function trimmed(value: string): string {
   let end = value.length;
@@ -36,13 +33,10 @@ function codes(): Definitions {
   const toCode = elemental("c:c kind?", integerOfKind, ([c]: string[]) =>
     c.length > 0 ? BigInt(c.charCodeAt(0)) : undefined,
   );
-  const fromCode = elemental("i:i kind?", ofKind("character"), ([i]: bigint[], _, type) =>
-    "kind" in type && type.kind === 1
-      ? String.fromCharCode(Number(i & 255n))
-      : i < 0x10000
-        ? String.fromCharCode(Number(i))
-        : undefined,
-  );
+  const fromCode = elemental("i:i kind?", ofKind("character"), ([i]: bigint[], _, type) => {
+    if ("kind" in type && type.kind === 1) return String.fromCharCode(Number(i & 255n));
+    return i < 0x10000 ? String.fromCharCode(Number(i)) : undefined;
+  });
   return { ichar: toCode, iachar: toCode, char: fromCode, achar: fromCode };
 }
 
@@ -67,8 +61,8 @@ export const character = (): Definitions => ({
     parameters: "string:c kind?",
     type: integerOfKind,
     fold({ args }, { type, span }) {
-      const length = lengthOf(args[0].type);
-      return typeof length === "number" ? integer(length, span, type) : undefined;
+      const length = constantLength(args[0].type);
+      return length === undefined ? undefined : integer(length, span, type);
     },
   },
   new_line: {
@@ -80,7 +74,7 @@ export const character = (): Definitions => ({
     parameters: "string:c0",
     type: ({ args }) => characterType("*", kindOf(args[0])),
     fold: ({ args: [string], span }) =>
-      string.kind === "constant" ? text(trimmed(string.value as string), span, kindOf(string)) : undefined,
+      string.kind === "constant" ? text(trimmed(asText(string.value)), span, kindOf(string)) : undefined,
   },
   repeat: {
     parameters: "string:c0 ncopies:i0",
@@ -88,9 +82,9 @@ export const character = (): Definitions => ({
     fold({ args: [string, copies], span, scope }) {
       const count = integerValue(copies) ?? -1;
       if (string.kind !== "constant" || count < 0) return undefined;
-      const value = string.value as string;
+      const value = asText(string.value);
       if (value.length * count > FOLD_LIMIT && !scope.analysis.constantWanted) return undefined;
-      payFor("bytes", value.length * count, span);
+      chargeFor("bytes", value.length * count, span);
       return text(value.repeat(count), span, kindOf(string));
     },
   },

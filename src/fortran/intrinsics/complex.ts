@@ -9,8 +9,8 @@ export function withSign(value: number, sign: number): number {
 
 const timesI: ComplexFunction = ({ re, im }) => ({ re: -im, im: re });
 const overI: ComplexFunction = ({ re, im }) => ({ re: im, im: -re });
-/** `f(iz) / i`: a circular function from a hyperbolic one, or the reverse. */
-const turned =
+/** Returns `f(iz) / i`, which turns a hyperbolic function into a circular one, or the reverse. */
+const rotated =
   (f: ComplexFunction): ComplexFunction =>
   (z) =>
     overI(f(timesI(z)));
@@ -30,7 +30,9 @@ const tanh: ComplexFunction = ({ re, im }) => {
   return { re: (h * (1 + t * t)) / scale, im: t / Math.cosh(re) ** 2 / scale };
 };
 
-/** A function of the real part, and of the square roots of `1 - z` (or with `sign` 1, `z - 1`) and of `1 + z`. */
+/**
+ * Builds a function from the real part, the square root of `1 - z` (or of `z - 1` if `sign` is 1), and that of `1 + z`.
+ */
 function ofRoots(sign: 1 | -1, compute: (x: number, a: Complex, b: Complex) => Complex): ComplexFunction {
   return ({ re, im }) => compute(re, sqrt({ re: sign * (re - 1), im: sign * im }), sqrt({ re: re + 1, im }));
 }
@@ -55,11 +57,11 @@ export const complexFunctions = {
   tanh,
   asin,
   atanh,
-  sin: turned(sinh),
+  sin: rotated(sinh),
   cos: (z) => cosh(timesI(z)),
-  tan: turned(tanh),
-  atan: turned(atanh),
-  asinh: turned(asin),
+  tan: rotated(tanh),
+  atan: rotated(atanh),
+  asinh: rotated(asin),
   acos: ofRoots(-1, (_, a, b) => ({ re: 2 * Math.atan2(a.re, b.re), im: Math.asinh(b.re * a.im - b.im * a.re) })),
   acosh: ofRoots(1, (_, a, b) => ({ re: Math.asinh(a.re * b.re + a.im * b.im), im: 2 * Math.atan2(a.im, b.re) })),
 } satisfies Record<string, ComplexFunction>;

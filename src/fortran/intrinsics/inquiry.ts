@@ -1,9 +1,18 @@
 /** The functions that ask about types, bounds and status. */
-import { ANY_RANK, elementCount, INTEGER8, isPolymorphic, SCALAR, typeLayout, wholeEntity } from "../model/index.ts";
+import {
+  ANY_RANK,
+  constantCount,
+  elementCount,
+  INTEGER8,
+  isPolymorphic,
+  SCALAR,
+  typeLayout,
+  wholeEntity,
+} from "../model/index.ts";
 import type { DataEntity, Expr, Scalar, Shape } from "../model/index.ts";
 import { isBareNull } from "../semantics/calls/arguments.ts";
-import { constant, folded, integer } from "../semantics/constants/index.ts";
 import { lowerBound } from "../semantics/constants/designators.ts";
+import { constant, folded, integer } from "../semantics/constants/index.ts";
 import { defaultInteger, defaultLogical, dimensionOf, fail, integerOfKind, kindOf, likeFirst } from "./definition.ts";
 import type { Definition, Definitions, Reference, Result, TypeRule } from "./definition.ts";
 import { realModels } from "./numeric.ts";
@@ -17,8 +26,8 @@ const CHARACTER_SETS: Readonly<Record<string, number>> = { default: 1, ascii: 1,
 
 const integerRange = (kind: number): number => Math.floor((8 * kind - 1) * Math.log10(2));
 
-/** A fact about a numeric type. */
-function ofModel(
+/** Defines an inquiry about a numeric type. `real` answers it for a real kind, and `whole` for an integer kind. */
+function modelInquiry(
   letters: string,
   type: TypeRule,
   real: (model: RealModel) => number,
@@ -28,7 +37,7 @@ function ofModel(
     parameters: `x:${letters}`,
     type,
     fold({ args: [x] }, result) {
-      const value = x.type.category === "integer" ? whole!(kindOf(x)) : real(realModels[kindOf(x)]);
+      const value = whole && x.type.category === "integer" ? whole(kindOf(x)) : real(realModels[kindOf(x)]);
       return constant(result.type, result.type.category === "integer" ? BigInt(value) : value, result.span);
     },
   };
@@ -52,7 +61,7 @@ function selectedRealKind([precision = 0n, range = 0n, radix = 2n]: readonly (Sc
   return precise.find((kind) => wide.includes(kind)) ?? -(Number(precise.length === 0) + 2 * Number(wide.length === 0));
 }
 
-/** What gives an array lower bounds other than 1. */
+/** The variable or component whose lower bounds an array expression has. Any other array's are 1. */
 function boundedEntity(array: Expr): DataEntity | undefined {
   if (array.kind === "array-constant") return array.symbol;
   if (array.kind === "component" && array.base.shape.length > 0) return undefined;
@@ -76,7 +85,7 @@ function upperBoundOf(array: Expr, dimension: number): number | undefined {
 const rankAsShape = ({ args: [{ shape }], dim }: Reference): Shape =>
   dim ? SCALAR : [shape === ANY_RANK ? undefined : shape.length];
 
-/** Folds what has a value for each dimension. */
+/** Returns the fold of an inquiry that has a value for each dimension. */
 function perDimension(valueOf: (array: Expr, dimension: number) => number | undefined) {
   return (reference: Reference, { type, shape, span }: Result): Expr | undefined => {
     const [array] = reference.args;
@@ -87,7 +96,7 @@ function perDimension(valueOf: (array: Expr, dimension: number) => number | unde
       fail(array.span, "the last dimension of an assumed-size array has no known extent");
     }
     const values = dimensions.map((dimension) => (dimension === undefined ? undefined : valueOf(array, dimension)));
-    return values.includes(undefined) ? undefined : folded(type, shape, (values as number[]).map(BigInt), span);
+    return values.every((value) => value !== undefined) ? folded(type, shape, values.map(BigInt), span) : undefined;
   };
 }
 
@@ -98,7 +107,7 @@ function sizeInBytes({ args: [{ type, shape }] }: Reference, result: Result, who
   return size === undefined || count === undefined ? undefined : integer(size * count, result.span, result.type);
 }
 
-/** A test of a variable that must have some attribute. */
+/** Defines a test of a variable's status. The variable must have this attribute. */
 function status(parameters: string, attribute: "allocatable" | "pointer" | "optional"): Definition {
   return {
     parameters,
@@ -125,30 +134,30 @@ export const inquiry = (): Definitions => ({
     type: likeFirst,
     fold: ({ args }, { type, span }) => integer(8 * kindOf(args[0]), span, type),
   },
-  digits: ofModel(
+  digits: modelInquiry(
     "ir",
     defaultInteger,
     ({ digits }) => digits,
     (kind) => 8 * kind - 1,
   ),
-  epsilon: ofModel("r", likeFirst, ({ digits }) => 2 ** (1 - digits)),
-  huge: ofModel(
+  epsilon: modelInquiry("r", likeFirst, ({ digits }) => 2 ** (1 - digits)),
+  huge: modelInquiry(
     "ir",
     likeFirst,
     ({ digits, maxExponent }) => (2 - 2 ** (1 - digits)) * 2 ** (maxExponent - 1),
     (kind) => 2n ** BigInt(8 * kind - 1) - 1n,
   ),
-  tiny: ofModel("r", likeFirst, ({ maxExponent }) => 2 ** (2 - maxExponent)),
-  maxexponent: ofModel("r", defaultInteger, ({ maxExponent }) => maxExponent),
-  minexponent: ofModel("r", defaultInteger, ({ maxExponent }) => 3 - maxExponent),
-  precision: ofModel("rz", defaultInteger, ({ precision }) => precision),
-  radix: ofModel(
+  tiny: modelInquiry("r", likeFirst, ({ maxExponent }) => 2 ** (2 - maxExponent)),
+  maxexponent: modelInquiry("r", defaultInteger, ({ maxExponent }) => maxExponent),
+  minexponent: modelInquiry("r", defaultInteger, ({ maxExponent }) => 3 - maxExponent),
+  precision: modelInquiry("rz", defaultInteger, ({ precision }) => precision),
+  radix: modelInquiry(
     "ir",
     defaultInteger,
     () => 2,
     () => 2,
   ),
-  range: ofModel("irz", defaultInteger, ({ range }) => range, integerRange),
+  range: modelInquiry("irz", defaultInteger, ({ range }) => range, integerRange),
 
   selected_int_kind: selection(
     "r:i0",
@@ -181,7 +190,7 @@ export const inquiry = (): Definitions => ({
     fold(reference, result) {
       const extents = foldExtents(reference, result);
       return extents && !reference.dim
-        ? integer(elementCount(reference.args[0].shape)!, result.span, result.type)
+        ? integer(constantCount(reference.args[0].shape), result.span, result.type)
         : extents;
     },
   },
@@ -204,11 +213,9 @@ export const inquiry = (): Definitions => ({
   associated: {
     ...status("pointer:*p target?:*p", "pointer"),
     fold(reference, result) {
-      const known = status("", "pointer").fold!(reference, result);
-      return (
-        known ??
-        (reference.args[1] && isBareNull(reference.args[1]) ? constant(result.type, false, result.span) : undefined)
-      );
+      const [, target] = reference.args;
+      const settled = status("", "pointer").fold?.(reference, result);
+      return settled ?? (target && isBareNull(target) ? constant(result.type, false, result.span) : undefined);
     },
   },
   present: status("a:*p", "optional"),

@@ -1,7 +1,7 @@
 /** The procedures that other compilers have built in or in their libraries, and the calls that ours can take. */
 import type { Expr, Type } from "../model/index.ts";
 
-/** Those of the module `__library`. */
+/** The procedures of the module `__library`. */
 export const LIBRARY_NAMES =
   /^(access|chdir|[de]time|flush|getcwd|getenv|hostnm|idate|ierrno|i?rand|itime|mclock|rename|second|secnds|system|time8?|unlink)$/;
 
@@ -70,7 +70,10 @@ export function isInLibrary(name: string): boolean {
   return formsByName.has(name);
 }
 
-/** What is wrong with a call of an external procedure, unless the program has its own. A subroutine has no `result`. */
+/**
+ * Describes what is wrong with a call of an external procedure, unless the program turns out to have its own. A
+ * subroutine has no `result`.
+ */
 export function unfitCall(name: string, args: readonly (Expr | undefined)[], result?: Type): string | undefined {
   const forms = formsByName.get(name);
   if (forms?.some((form) => fits(form, args, result))) return undefined;

@@ -1,9 +1,9 @@
 /** Conversions, and the numeric and mathematical functions. */
-import { characterType, DOUBLE, integerValue, REAL } from "../model/index.ts";
-import type { Complex, Expr, Scalar, Type } from "../model/index.ts";
+import { characterType, constantLength, DOUBLE, integerValue, REAL } from "../model/index.ts";
+import type { Complex, Expr, Scalar } from "../model/index.ts";
 import { complexExp, complexLog } from "../semantics/constants/arithmetic.ts";
 import { BOZ, compareValues, constant, convert, rounder } from "../semantics/constants/index.ts";
-import { intrinsicFunction } from "../semantics/calls/intrinsics.ts";
+import { intrinsicOf } from "../semantics/expressions/index.ts";
 import { binaryOperation } from "../semantics/expressions/operators.ts";
 import { complexFunctions, withSign } from "./complex.ts";
 import {
@@ -15,8 +15,9 @@ import {
   likeFirst,
   ofKind,
   realLikeFirst,
+  unknownExtents,
 } from "./definition.ts";
-import { unknownExtents, type Definition, type Definitions, type Reference, type TypeRule } from "./definition.ts";
+import type { Definition, Definitions, Reference, TypeRule } from "./definition.ts";
 import { erf, erfc, erfcScaled, gamma, logGamma } from "./special.ts";
 
 /** The model of each real kind (Fortran 2018, 16.4). */
@@ -41,7 +42,7 @@ function conversion(parameters: string, type: TypeRule): Definition {
   };
 }
 
-/** A conversion to the same type still makes a value of a variable. */
+/** Turns the result of a conversion into a value, as even a conversion to the same type does to a variable. */
 function valueOf(expr: Expr): Expr {
   if (expr.kind === "array-constant") return { ...expr, symbol: undefined };
   const { kind, type, shape, span } = expr;
@@ -55,26 +56,23 @@ function mathematical(real?: (x: number) => number, complex?: (z: Complex) => Co
   return elemental(complex ? "x:rz" : "x:r", likeFirst, fold);
 }
 
-/** In double precision the C library's is more exact, so ours is used only where a constant is needed. */
+/**
+ * Defines a special function. In double precision the C library is more exact, so we fold only where a constant is
+ * needed.
+ */
 function special(real: (x: number) => number | undefined): Definition {
   return elemental("x:r", likeFirst, ([x]: number[], { scope, args }) =>
     scope.analysis.constantWanted || kindOf(args[0]) === 4 ? real(x) : undefined,
   );
 }
 
-/** `sinpi` and the like, in terms of the functions of radians. */
-function ofHalfTurns(name: string, parameters = "x:r"): Definition {
+/** Defines `sinpi` or the like, in terms of the function of radians. */
+function inHalfTurns(name: string, parameters = "x:r"): Definition {
   return {
     ...elemental(parameters, likeFirst),
     fold({ args, scope }, { type, span }) {
       const pi = constant(type, rounder(type)(Math.PI), span);
-      const apply = (values: readonly Expr[]): Expr =>
-        intrinsicFunction(
-          name,
-          values.map((value) => ({ value })),
-          span,
-          scope,
-        );
+      const apply = (values: readonly Expr[]): Expr => intrinsicOf(name, values, span, scope);
       return name[0] === "a"
         ? binaryOperation("/", apply(args), pi, span, scope)
         : apply([binaryOperation("*", args[0], pi, span, scope)]);
@@ -99,7 +97,8 @@ function exponentOf(x: number): number {
   if (x === 0) return 0;
   const estimate = Math.floor(Math.log2(Math.abs(x))) + 1;
   const fraction = Math.abs(scaled(x, -estimate));
-  return estimate + (fraction >= 1 ? 1 : fraction < 0.5 ? -1 : 0);
+  if (fraction >= 1) return estimate + 1;
+  return fraction < 0.5 ? estimate - 1 : estimate;
 }
 
 const fractionOf = (x: number): number => scaled(x, -exponentOf(x));
@@ -111,8 +110,8 @@ function nearest([x, direction]: number[], reference: Reference): number {
   return x + withSign(scaled(1, exponent - digits), direction);
 }
 
-/** Folds only finite arguments. */
-function ofFinite(
+/** Defines an elemental function that is folded only for a finite first argument. */
+function foldedIfFinite(
   parameters: string,
   type: TypeRule,
   fold: (values: number[], reference: Reference) => Scalar,
@@ -125,7 +124,7 @@ function ofFinite(
 function extremum(sign: number): Definition {
   const type: TypeRule = ({ args }) => {
     if (args[0].type.category !== "character") return args[0].type;
-    const lengths = args.map((arg) => (arg.type as Extract<Type, { length: unknown }>).length);
+    const lengths = args.map((arg) => constantLength(arg.type));
     return characterType(
       lengths.every((length) => typeof length === "number") ? Math.max(...lengths) : "*",
       kindOf(args[0]),
@@ -143,13 +142,8 @@ function remainder(adjust: boolean): Definition {
     if (Number(p) === 0) return undefined;
     const rest = a % p;
     if (!adjust) return rest;
-    return Number(rest) === 0
-      ? typeof rest === "number"
-        ? withSign(0, p)
-        : rest
-      : rest < 0 !== p < 0
-        ? rest + p
-        : rest;
+    if (Number(rest) === 0) return typeof rest === "number" ? withSign(0, p) : rest;
+    return rest < 0 !== p < 0 ? rest + p : rest;
   });
 }
 
@@ -162,6 +156,22 @@ function complexFromParts(
   const parts = [x, y].map((part) => convert(part, { ...REAL, kind: "kind" in type ? type.kind : 4 }));
   return { kind: "intrinsic", name: "cmplx", elemental: true, args: [...parts, kind], type, shape, span };
 }
+
+function magnitude([a]: (bigint | number | Complex)[]): Scalar {
+  if (typeof a === "object") return Math.hypot(a.re, a.im);
+  if (typeof a === "number") return Math.abs(a);
+  return a < 0n ? -a : a;
+}
+
+function transferSign([a, b]: (number | bigint)[]): Scalar {
+  if (typeof a === "number") return withSign(a, Number(b));
+  return a < 0n === b < 0n ? a : -a;
+}
+
+// prettier-ignore
+const REAL_OR_COMPLEX = [
+  "sqrt", "sinh", "cosh", "tanh", "asin", "atanh", "sin", "cos", "tan", "atan", "asinh", "acos", "acosh",
+] as const;
 
 function bessel(): Definition {
   return elemental("n:i x:r", ({ args }) => args[1].type);
@@ -205,8 +215,7 @@ export const numeric = (): Definitions => ({
   abs: elemental(
     "a:irz",
     (reference) => (reference.args[0].type.category === "complex" ? realLikeFirst : likeFirst)(reference),
-    ([a]: (bigint | number | Complex)[]) =>
-      typeof a === "object" ? Math.hypot(a.re, a.im) : typeof a === "number" ? Math.abs(a) : a < 0n ? -a : a,
+    magnitude,
   ),
   aimag: elemental("z:z", realLikeFirst, ([z]: Complex[]) => z.im),
   conjg: elemental("z:z", likeFirst, ([z]: Complex[]) => ({ re: z.re, im: -z.im })),
@@ -225,18 +234,11 @@ export const numeric = (): Definitions => ({
   min: extremum(-1),
   mod: remainder(false),
   modulo: remainder(true),
-  sign: elemental("a:ir b:ir=", likeFirst, ([a, b]: (number | bigint)[]) =>
-    typeof a === "number" ? withSign(a, Number(b)) : a < 0n === b < 0n ? a : -a,
-  ),
+  sign: elemental("a:ir b:ir=", likeFirst, transferSign),
   isnan: elemental("x:r", defaultLogical, ([x]: number[]) => Number.isNaN(x)),
   out_of_range: elemental("x:ir mold:ir round?:l0", defaultLogical),
 
-  ...Object.fromEntries(
-    Object.entries(complexFunctions).map(([name, complex]) => [
-      name,
-      mathematical(Math[name as keyof typeof complexFunctions], complex),
-    ]),
-  ),
+  ...Object.fromEntries(REAL_OR_COMPLEX.map((name) => [name, mathematical(Math[name], complexFunctions[name])])),
   exp: mathematical(Math.exp, complexExp),
   log: mathematical(Math.log, complexLog),
   log10: mathematical(Math.log10),
@@ -248,8 +250,8 @@ export const numeric = (): Definitions => ({
   atand: mathematical((x) => Math.atan(x) / DEGREE),
   atan2: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x)),
   atan2d: elemental("y:r x:r=", likeFirst, ([y, x]: number[]) => Math.atan2(y, x) / DEGREE),
-  ...Object.fromEntries(["sin", "cos", "tan", "asin", "acos", "atan"].map((name) => [`${name}pi`, ofHalfTurns(name)])),
-  atan2pi: ofHalfTurns("atan2", "y:r x:r="),
+  ...Object.fromEntries(["sin", "cos", "tan", "asin", "acos", "atan"].map((name) => [`${name}pi`, inHalfTurns(name)])),
+  atan2pi: inHalfTurns("atan2", "y:r x:r="),
   hypot: elemental("x:r y:r=", likeFirst, ([x, y]: number[]) => Math.hypot(x, y)),
   erf: special(erf),
   erfc: special(erfc),
@@ -263,13 +265,15 @@ export const numeric = (): Definitions => ({
   bessel_jn: bessel(),
   bessel_yn: bessel(),
 
-  exponent: ofFinite("x:r", defaultInteger, ([x]) => BigInt(exponentOf(x))),
-  fraction: ofFinite("x:r", likeFirst, ([x]) => fractionOf(x)),
-  nearest: ofFinite("x:r s:r", likeFirst, nearest),
-  rrspacing: ofFinite("x:r", likeFirst, ([x], reference) => scaled(Math.abs(fractionOf(x)), modelOf(reference).digits)),
-  scale: ofFinite("x:r i:i", likeFirst, ([x, power]) => scaled(x, power)),
-  set_exponent: ofFinite("x:r i:i", likeFirst, ([x, power]) => scaled(fractionOf(x), power)),
-  spacing: ofFinite("x:r", likeFirst, ([x], reference) => {
+  exponent: foldedIfFinite("x:r", defaultInteger, ([x]) => BigInt(exponentOf(x))),
+  fraction: foldedIfFinite("x:r", likeFirst, ([x]) => fractionOf(x)),
+  nearest: foldedIfFinite("x:r s:r", likeFirst, nearest),
+  rrspacing: foldedIfFinite("x:r", likeFirst, ([x], reference) =>
+    scaled(Math.abs(fractionOf(x)), modelOf(reference).digits),
+  ),
+  scale: foldedIfFinite("x:r i:i", likeFirst, ([x, power]) => scaled(x, power)),
+  set_exponent: foldedIfFinite("x:r i:i", likeFirst, ([x, power]) => scaled(fractionOf(x), power)),
+  spacing: foldedIfFinite("x:r", likeFirst, ([x], reference) => {
     const { digits, maxExponent } = modelOf(reference);
     return scaled(1, Math.max(x === 0 ? -Infinity : exponentOf(x) - digits, 2 - maxExponent));
   }),

@@ -2,7 +2,7 @@
 
 /** The coefficients of Stirling's series: B(2k) / (2k (2k - 1)). */
 const STIRLING = [1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156];
-/** From here on, that many terms are enough. */
+/** From this argument on, those terms are enough. */
 const STIRLING_FROM = 12;
 const ROOT_PI = Math.sqrt(Math.PI);
 
@@ -30,7 +30,7 @@ function logGammaNearTwo(z: number): number {
   return z * (ONE_LESS_EULER + z * sum);
 }
 
-/** Gamma of `x` is `above / below` times gamma at `2 + z`. */
+/** Reduces the argument by the recurrence: gamma of `x` is `above / below` times gamma of `2 + z`. */
 function reduced(x: number): { z: number; above: number; below: number } {
   const whole = Math.round(x);
   let [above, below] = [1, 1];

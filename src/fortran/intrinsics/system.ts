@@ -56,7 +56,7 @@ function moduleType(module: string, name: string): TypeRule {
   };
 }
 
-function each(names: string, definition: Definition): Definitions {
+function allNamed(names: string, definition: Definition): Definitions {
   return Object.fromEntries(names.split(" ").map((name) => [name, definition]));
 }
 
@@ -83,17 +83,17 @@ const moduleProcedures = (): Definitions => ({
   ieee_value: elemental("x:r class:d", likeFirst),
   ieee_is_nan: elemental("x:r", defaultLogical, ([x]: number[]) => Number.isNaN(x)),
   ieee_is_finite: elemental("x:r", defaultLogical, ([x]: number[]) => Number.isFinite(x)),
-  ...each("ieee_is_negative ieee_is_normal ieee_signbit", elemental("x:r", defaultLogical)),
-  ...each("ieee_logb ieee_next_down ieee_next_up", elemental("x:r", likeFirst)),
-  ...each("ieee_copy_sign ieee_next_after", elemental("x:r y:r", likeFirst)),
-  ...each("ieee_max_num ieee_max_num_mag ieee_min_num ieee_min_num_mag ieee_rem", elemental("x:r y:r=", likeFirst)),
+  ...allNamed("ieee_is_negative ieee_is_normal ieee_signbit", elemental("x:r", defaultLogical)),
+  ...allNamed("ieee_logb ieee_next_down ieee_next_up", elemental("x:r", likeFirst)),
+  ...allNamed("ieee_copy_sign ieee_next_after", elemental("x:r y:r", likeFirst)),
+  ...allNamed("ieee_max_num ieee_max_num_mag ieee_min_num ieee_min_num_mag ieee_rem", elemental("x:r y:r=", likeFirst)),
   ieee_unordered: elemental("x:r y:r", defaultLogical),
   ieee_fma: elemental("a:r b:r= c:r=", likeFirst),
   ieee_int: elemental("a:r round:d kind?", integerOfKind),
   ieee_real: elemental("a:ir kind?", ofKind("real")),
   ieee_rint: elemental("x:r round?:d", likeFirst),
   ieee_scalb: elemental("x:r i:i", likeFirst),
-  ...each(
+  ...allNamed(
     ["datatype", "denormal", "divide", "inf", "io", "nan", "sqrt", "standard", "subnormal"]
       .map((what) => `ieee_support_${what}`)
       .join(" "),

@@ -11,12 +11,15 @@ export interface Complex {
   readonly im: number;
 }
 
-/** One for each of the type's `components`, in the form of `DataEntity.initial`; undefined where nothing gives a value. */
+/**
+ * A structure has one value for each of its type's `components`, in the form of `DataEntity.initial`. A component that
+ * nothing initializes is undefined.
+ */
 export type StructureValue = readonly (Expr | undefined)[];
 
 /**
- * By type: an integer is a bigint, a real is a number already rounded to its kind, a logical is a boolean, and a
- * character value has one code unit for each character.
+ * The value of a scalar constant. An integer is a bigint, a real is a number already rounded to its kind, a logical is
+ * a boolean, and a character value is a string with one code unit for each character.
  */
 export type Scalar = bigint | number | Complex | boolean | string | StructureValue;
 
@@ -34,7 +37,7 @@ export interface Constant extends Typed {
 
 export interface ArrayConstant extends Typed {
   readonly kind: "array-constant";
-  /** In array element order. */
+  /** The elements, in array element order. */
   readonly values: readonly Scalar[];
   /** Set if this is the whole of a named constant, whose bounds it then has. Otherwise its lower bounds are 1. */
   readonly symbol?: Variable;
@@ -59,7 +62,7 @@ export interface Triplet {
   readonly stride?: Expr;
 }
 
-/** An integer of any kind: a scalar, or a vector subscript. */
+/** A subscript that is not a triplet is an integer of any kind: either a scalar or a vector. */
 export type Subscript = Expr | Triplet;
 
 /** An element or section. The subscripts belong to the last name in `base`: in `a(:)%x(1)`, to `x`. */
@@ -84,7 +87,7 @@ export interface ComplexPart extends Typed {
 
 export type Designator = VariableRef | ComponentRef | ElementRef | Substring | ComplexPart;
 
-/** `()` makes a value of a variable, and keeps arithmetic from being reassociated across it. */
+/** The operator `()` turns a variable into a value, and keeps arithmetic from being reassociated across it. */
 export interface Unary extends Typed {
   readonly kind: "unary";
   readonly operator: "-" | ".not." | "()";
@@ -104,7 +107,10 @@ export interface Binary extends Typed {
   readonly right: Expr;
 }
 
-/** Elemental: between numeric types, logical kinds, character kinds, or integer and logical. It never changes a length. */
+/**
+ * An elemental conversion between numeric types, logical kinds, character kinds, or integer and logical. It never
+ * changes a length.
+ */
 export interface Conversion extends Typed {
   readonly kind: "convert";
   readonly operand: Expr;
@@ -128,18 +134,20 @@ export interface Dispatch {
 export interface Invocation {
   /** A `variable` is a dummy procedure or a procedure pointer. */
   readonly callee: ProcedureRef | VariableRef | ComponentRef | Dispatch;
-  /** Absent if the interface is implicit. */
+  /** The callee's interface, unless that is implicit. */
   readonly signature?: Signature;
   /**
-   * One for each of the signature's `dummies`, undefined if left out. A passed object is in its place, and is the very
-   * same node as `callee.object` or `callee.base`: evaluate it once.
+   * There is one argument for each of the signature's `dummies`, and an omitted one is undefined. A passed object has
+   * its place here, and is the same node as `callee.object` or `callee.base`, so it must be evaluated only once.
    */
   readonly args: readonly (Expr | undefined)[];
-  /** Positions of the arguments written `%val(...)`. */
+  /** The positions of the arguments that are written `%val(...)`. */
   readonly byValue?: readonly number[];
 }
 
-/** A function reference or a defined operation. That of an elemental function has the shape of its array arguments. */
+/**
+ * A function reference or a defined operation. A call of an elemental function has the shape of its array arguments.
+ */
 export interface FunctionCall extends Typed, Invocation {
   readonly kind: "call";
 }
@@ -150,7 +158,10 @@ export interface FunctionCall extends Typed, Invocation {
  */
 export interface IntrinsicInvocation {
   readonly name: string;
-  /** One for each argument of the standard's longest form, in order, undefined if left out: `sum(a, mask)` has three. */
+  /**
+   * There is one argument for each that the standard's longest form has, in order, and an omitted one is undefined. So
+   * `sum(a, mask)` has three.
+   */
   readonly args: readonly (Expr | undefined)[];
   /** Whether the procedure is elemental. */
   readonly elemental: boolean;
@@ -183,8 +194,8 @@ export interface ArrayConstructor extends Typed {
 }
 
 /**
- * One value for each of the type's `components`, with defaults filled in, to be given as by assignment or pointer
- * assignment. It is `null` for an allocatable component that is left out.
+ * It has one value for each of the type's `components`, with defaults filled in. Each is stored as if by assignment or
+ * pointer assignment. An allocatable component that is omitted has the value `null`.
  */
 export interface StructureConstructor extends Typed {
   readonly kind: "structure";
@@ -201,7 +212,10 @@ export interface Binding {
   readonly value: Expr;
 }
 
-/** A statement function's reference: `body`, with each scalar value evaluated once. A character value is fitted to its name's length. */
+/**
+ * A reference to a statement function. Each bound scalar is evaluated once, and then `body`. A character value is
+ * padded or cut to its variable's length.
+ */
 export interface Let extends Typed {
   readonly kind: "let";
   readonly bindings: readonly Binding[];
@@ -214,7 +228,7 @@ export interface CommonRef extends Typed {
   readonly block: StorageBlock;
 }
 
-/** What is in error, unsupported, or from a missing module. Its operands may be read or written. */
+/** An expression that is in error, unsupported, or from a missing module. Its operands may be read or written. */
 export interface UnknownExpr extends Typed {
   readonly kind: "unknown";
   readonly name?: string;

@@ -5,5 +5,6 @@ export * from "./queries.ts";
 export type * from "./statements.ts";
 export type * from "./symbols.ts";
 export * from "./types.ts";
+export * from "./values.ts";
 export * from "./walk.ts";
 export * from "./internal-procedures.ts";

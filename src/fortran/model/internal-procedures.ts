@@ -1,4 +1,4 @@
-/** What internal procedures reach of their host's variables, by name or by calling each other. */
+/** Finds the host variables that internal procedures use, directly or by calling each other. */
 import type { Expr } from "./expressions.ts";
 import type { Body } from "./statements.ts";
 import type { Procedure, ProgramUnit, Variable } from "./symbols.ts";
@@ -13,7 +13,7 @@ function walkBody(body: Body, visit: (expr: Expr) => void): void {
   });
 }
 
-function namedIn(body: Body): ProgramUnit[] {
+function internalProceduresNamedIn(body: Body): ProgramUnit[] {
   const units = new Set<ProgramUnit>();
   walkBody(body, (expr) => {
     if (expr.kind === "procedure" && expr.symbol.linkage === "internal" && expr.symbol.definition)
@@ -24,10 +24,11 @@ function namedIn(body: Body): ProgramUnit[] {
 
 const callees = new WeakMap<ProgramUnit, readonly ProgramUnit[]>();
 
+/** Returns these internal procedures together with all that they call, directly or not. */
 function withCallees(first: readonly ProgramUnit[]): ProgramUnit[] {
   const units = new Set(first);
   for (const unit of units) {
-    const called = callees.get(unit) ?? namedIn(unit.body);
+    const called = callees.get(unit) ?? internalProceduresNamedIn(unit.body);
     callees.set(unit, called);
     for (const each of called) units.add(each);
   }
@@ -36,7 +37,7 @@ function withCallees(first: readonly ProgramUnit[]): ProgramUnit[] {
 
 /** The internal procedures that a body may run. */
 export function internalProceduresRunBy(body: Body): ProgramUnit[] {
-  return withCallees(namedIn(body));
+  return withCallees(internalProceduresNamedIn(body));
 }
 
 /** The host's variables that a call of an internal procedure may use. */
@@ -44,7 +45,10 @@ export function hostVariablesOf({ definition }: Procedure): Set<Variable> {
   return new Set(withCallees(definition ? [definition] : []).flatMap(({ scope }) => [...scope.borrowed]));
 }
 
-/** Those of them that it only ever subscripts or selects from, and so cannot allocate or point elsewhere. */
+/**
+ * The host variables that an internal procedure only subscripts or takes components of. It cannot change their
+ * allocation or association.
+ */
 export function hostVariablesOnlySelectedFrom(procedure: Procedure): Set<Variable> {
   const variables = hostVariablesOf(procedure);
   const bases = new Set<Expr>();

@@ -9,7 +9,7 @@ export interface Layout {
 }
 
 export interface RecordLayout extends Layout {
-  /** One for each component. */
+  /** The offset of each component. */
   readonly offsets: readonly number[];
 }
 
@@ -20,7 +20,7 @@ const DESCRIPTOR_ADDENDUM = 16;
 /** The sizes of the real kinds that are not named for their size. */
 const REAL_SIZES: Readonly<Record<number, number>> = { 3: 2, 10: 16 };
 
-/** Of one element, if its size is constant. For a polymorphic type, that of the declared type. */
+/** The layout of one element, if its size is constant. A polymorphic type has the layout of its declared type. */
 export function typeLayout(type: Type): Layout | undefined {
   switch (type.category) {
     case "integer":
@@ -43,7 +43,7 @@ export function typeLayout(type: Type): Layout | undefined {
   }
 }
 
-/** Of a whole variable or component. That of a pointer or an allocatable is its descriptor's. */
+/** The layout of a whole variable or component. A pointer or an allocatable has the layout of its descriptor. */
 export function entityLayout({ type, shape, pointer, allocatable }: DataEntity): Layout | undefined {
   if (type.category === "procedure") return ADDRESS;
   if (pointer || allocatable) {
@@ -66,7 +66,8 @@ export function recordLayout(derived: DerivedType): RecordLayout | undefined {
   for (const component of derived.components) {
     const layout = entityLayout(component);
     if (!layout) return undefined;
-    offsets.push((size = alignUp(size, layout.alignment)));
+    size = alignUp(size, layout.alignment);
+    offsets.push(size);
     size += layout.size;
     alignment = Math.max(alignment, layout.alignment);
   }

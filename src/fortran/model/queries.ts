@@ -1,7 +1,7 @@
 /** Questions about expressions and symbols that every user of the model asks. */
 import { spanText } from "../../source/text.ts";
 import type { Designator, Expr, Subscript, VariableRef } from "./expressions.ts";
-import type { DataEntity, DerivedType, Scope, Variable } from "./symbols.ts";
+import type { DataEntity, DerivedType, ExplicitProcedure, Procedure, Signature, Variable } from "./symbols.ts";
 import { characterType, type Type } from "./types.ts";
 
 export function isDesignator(expr: Expr): expr is Designator {
@@ -26,7 +26,9 @@ export function wholeEntity(expr: Expr): DataEntity | undefined {
   return expr.kind === "call" ? expr.signature?.result : undefined;
 }
 
-/** Whether it can be assigned to: a part of a variable, or the target of a function's pointer result. */
+/**
+ * Whether an expression can be assigned to: it is a part of a variable, or the target of a function's pointer result.
+ */
 export function isVariable(expr: Expr): boolean {
   if (expr.kind === "call") return expr.signature?.result?.pointer === true;
   const root = rootVariable(expr);
@@ -36,12 +38,6 @@ export function isVariable(expr: Expr): boolean {
 /** The value of a scalar integer constant. */
 export function integerValue(expr: Expr | undefined): number | undefined {
   return expr?.kind === "constant" && typeof expr.value === "bigint" ? Number(expr.value) : undefined;
-}
-
-/** The scope of the program unit or interface body around a `block` or other construct. */
-export function unitScope(scope: Scope): Scope {
-  while (scope.kind === "block" || scope.kind === "construct") scope = scope.parent!;
-  return scope;
 }
 
 /** Whether `test` holds for a component, at any depth that is not behind a pointer or an allocatable. */
@@ -67,6 +63,32 @@ export function variableRef(symbol: Variable, span = symbol.span): VariableRef {
 export function isThroughPointer(expr: Expr): boolean {
   for (; "base" in expr; expr = expr.base) if (expr.kind === "component" && expr.component.pointer) return true;
   return expr.kind === "variable" && expr.symbol.pointer;
+}
+
+/** The bounds and length of an entity that are not constant, and so are evaluated on entry to its scope. */
+export function automaticParts({ type, bounds, form }: DataEntity): Expr[] {
+  const parts = bounds.flatMap(({ lower, upper }) => (form === "assumed-shape" ? [] : [lower, upper]));
+  if (type.category === "character" && typeof type.length === "object") parts.push(type.length);
+  return parts.filter((part) => part !== undefined).filter((part) => part.kind !== "constant");
+}
+
+/** The signature of a procedure, or of a reference to one, if its interface is explicit. */
+export function signatureOf({ type }: { readonly type: Type }): Signature | undefined {
+  return type.category === "procedure" ? type.signature : undefined;
+}
+
+export function hasExplicitInterface(procedure: Procedure): procedure is ExplicitProcedure {
+  return procedure.type.signature !== undefined;
+}
+
+/**
+ * Prepares the arguments of an intrinsic procedure for its entry in a table, which takes them by position. The
+ * semantics have checked that each required argument is present. An omitted optional one stays undefined, though the
+ * type no longer says so, and so an entry must test the arguments that its procedure declares optional.
+ */
+export function byPosition<T>(args: readonly (T | undefined)[]): readonly T[] {
+  // eslint-disable-next-line @typescript-eslint/consistent-type-assertions -- Only the tables know what is optional.
+  return args as readonly T[];
 }
 
 export function isVectorSubscript(subscript: Subscript): boolean {

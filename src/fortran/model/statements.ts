@@ -9,15 +9,15 @@ import type { Bounds, Namelist, Procedure, Scope, Variable } from "./symbols.ts"
 import type { Type } from "./types.ts";
 
 interface Located {
-  /** For a construct, its first statement. */
+  /** The span of a construct is its first statement. */
   readonly span: Span;
 }
 
 export type Body = readonly Statement[];
 
 /**
- * A place that some statement branches to; labels that nothing branches to are left out. That of an `end do` is last in
- * the loop's body, and that of another `end` follows its construct.
+ * A place that some statement branches to. Labels that nothing branches to are left out. The label of an `end do` is
+ * last in the loop's body, and the label of any other `end` follows its construct.
  */
 export interface Label extends Located {
   readonly kind: "label";
@@ -31,16 +31,18 @@ export interface Assignment extends Located {
   readonly value: Expr;
 }
 
-/** `args` are the target and the value, in that order. */
+/** `target` and `value` are the same nodes as the first two `args`. */
 export interface DefinedAssignment extends Located, Invocation {
   readonly kind: "defined-assignment";
+  readonly target: Expr;
+  readonly value: Expr;
 }
 
 export interface PointerAssignment extends Located {
   readonly kind: "pointer-assignment";
   readonly target: Expr;
   readonly value: Expr;
-  /** None, only lower bounds, or both for remapping. */
+  /** The statement gives no bounds, only lower bounds, or both bounds to remap the target. */
   readonly bounds: readonly Bounds[];
 }
 
@@ -71,7 +73,7 @@ export interface Where extends Located {
   readonly branches: readonly Branch[];
 }
 
-/** Of the selector's type and kind. For a single value, `low === high`. */
+/** The limits have the selector's type and kind. For a single value, `low === high`. */
 export interface CaseRange {
   readonly low?: Constant;
   readonly high?: Constant;
@@ -93,7 +95,7 @@ export interface GuardedCase extends Located {
 export interface SelectType extends Located {
   readonly kind: "select-type";
   readonly selector: Expr;
-  /** In source order. The type that a case tests for is its variable's. */
+  /** The cases are in source order. Each tests for the type of its variable. */
   readonly cases: readonly (GuardedCase & { readonly guard: "type" | "class" | "default" })[];
 }
 
@@ -116,7 +118,7 @@ export interface DoWhile extends Located {
 }
 
 export interface ConcurrentHeader {
-  /** In source order. Their variables are `construct` entities. */
+  /** The controls are in source order, and their variables are `construct` entities. */
   readonly controls: readonly LoopControl[];
   readonly mask?: Expr;
 }
@@ -131,7 +133,7 @@ export interface Locality {
 export interface DoConcurrent extends Located, ConcurrentHeader {
   readonly kind: "do-concurrent";
   readonly locals: readonly Locality[];
-  /** From `reduce`; the operator is as written. The body uses the variable itself. */
+  /** The variables in `reduce`, with each operator as it is written. The body uses the variable itself. */
   readonly reductions: readonly { readonly operator: string; readonly variable: Variable }[];
   readonly body: Body;
 }
@@ -153,7 +155,7 @@ export interface Block extends Located {
   readonly kind: "block";
   readonly scope: Scope;
   readonly body: Body;
-  /** For an OpenMP construct: its private copies, and whether it is a parallel region. */
+  /** A block that stands for an OpenMP construct has its private copies here, and says if it is a parallel region. */
   readonly locals?: readonly Locality[];
   readonly isParallel?: boolean;
 }
@@ -163,7 +165,7 @@ export type Construct = Loop | If | SelectCase | SelectType | SelectRank | Assoc
 
 export interface Exit extends Located {
   readonly kind: "exit" | "cycle";
-  /** The very node of an enclosing construct; for `cycle`, a loop. */
+  /** The node of the enclosing construct itself. For `cycle` it is a loop. */
   readonly construct: Construct;
 }
 
@@ -223,16 +225,18 @@ export type IoVerb =
 export interface Io extends Located {
   readonly kind: "io";
   readonly verb: IoVerb;
-  /** An integer, or a character variable for an internal file. Absent for `*`, or if there is none. */
+  /**
+   * An integer, or a character variable for an internal file. It is absent for `*`, or if the statement has no unit.
+   */
   readonly unit?: Expr;
   /** `*` is list-directed. A `format` statement's label becomes its text, with the parentheses. */
   readonly format?: Expr | "*";
   readonly namelist?: Namelist;
-  /** The others by keyword, such as `iostat`, `advance` and `iolength`, in source order. */
+  /** The other specifiers by keyword, such as `iostat`, `advance` and `iolength`, in source order. */
   readonly specifiers: ReadonlyMap<string, Expr>;
   readonly labels: { readonly err?: number; readonly end?: number; readonly eor?: number };
   readonly items: readonly ListItem[];
-  /** Where to `find` the generics of defined input and output. */
+  /** The scope in which to look up the generic interfaces for defined input and output. */
   readonly scope: Scope;
 }
 
@@ -248,13 +252,19 @@ export type AtomicAccess = { readonly x: Expr } & (
 export interface Acc extends Located {
   readonly kind: "acc";
   readonly directive: Directive<Expr>;
-  /** A construct's block; a loop directive's one loop; the assignments of `atomic`. Empty after an error, or if it stands alone. */
+  /**
+   * A construct's block, a loop directive's one loop, or the assignments of `atomic`. It is empty after an error, or if
+   * the directive stands alone.
+   */
   readonly body: Body;
-  /** For a well-formed `atomic`: one access, or two in order for `capture`. */
+  /** A well-formed `atomic` has one access, or two in order if it is a `capture`. */
   readonly atomic?: readonly AtomicAccess[];
 }
 
-/** What is in error or unsupported, or a call to a procedure of a missing module. Its operands may be read or written. */
+/**
+ * A statement that is in error or unsupported, or a call to a procedure of a missing module. Its operands may be read
+ * or written.
+ */
 export interface UnknownStatement extends Located {
   readonly kind: "unknown";
   /** The procedure called, if it is a call. */

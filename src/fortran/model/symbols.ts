@@ -19,9 +19,9 @@ export interface Named {
 
 /** Integer specification expressions, evaluated on entry to the scope. */
 export interface Bounds {
-  /** Absent if it is 1, or deferred. */
+  /** The lower bound is absent if it is 1, or deferred. */
   readonly lower?: Expr;
-  /** Absent if it is deferred, assumed, or the last of an assumed-size array. */
+  /** The upper bound is absent if it is deferred, assumed, or the last of an assumed-size array. */
   readonly upper?: Expr;
 }
 
@@ -37,8 +37,9 @@ export interface DataEntity extends Named {
   pointer: boolean;
   contiguous: boolean;
   /**
-   * From the declaration or from `data` statements, and of the entity's own type and length. A `constant`, which for an
-   * array fills it, or an `array-constant`. For a pointer: `null`, a designator with constant subscripts, or a procedure.
+   * The initial value, from the declaration or from `data` statements. It has the entity's own type and length, and is
+   * an `array-constant` or a `constant`, which fills an array. A pointer's is `null`, a procedure, or a designator with
+   * constant subscripts.
    */
   initial?: Expr;
 }
@@ -64,18 +65,28 @@ export interface Variable extends DataEntity {
   referenced: boolean;
   /** The binding label, if it is `bind(c)`. */
   bindName?: string;
-  /** Set if it is in a common block or an equivalence. */
-  storage?: { readonly block: StorageBlock; readonly offset: number };
-  /** From `!dir$ ignore_tkr`: which of the type, kind and rank of a dummy argument's actual argument may differ. */
+  /** Where it lies, if it is in a common block or an equivalence. */
+  storage?: Placement;
+  /** The letters from `!dir$ ignore_tkr`, which say whether the actual argument's type, kind or rank may differ. */
   ignores?: string;
   /** Whether a dummy argument takes gfortran's descriptor, and not Flang's. */
   gfortran?: boolean;
-  /** Set on the name of an `associate` construct. */
+  /** What the variable stands for, if it is the name of an `associate` construct. */
   selector?: Expr;
-  /** Set on a Cray pointee: the integer that holds its address. */
+  /** The integer that holds its address, if it is a Cray pointee. */
   crayPointer?: Variable;
   /** The `declare` clause that names it, or its common block. */
   declared?: Clause<Expr>;
+}
+
+/** A place in a common block or an equivalence. The offset is in bytes. */
+export interface Placement {
+  readonly block: StorageBlock;
+  readonly offset: number;
+}
+
+export interface StorageMember extends Variable {
+  storage: Placement;
 }
 
 export interface Component extends DataEntity {
@@ -84,7 +95,7 @@ export interface Component extends DataEntity {
   /** Its position in `owner.components`. */
   readonly index: number;
   private: boolean;
-  /** For a procedure pointer: the position of the dummy argument that receives the object. */
+  /** The position of the dummy argument that receives the object, if this is a procedure pointer that passes it. */
   pass?: number;
 }
 
@@ -93,8 +104,8 @@ export interface TypeBinding {
   readonly span: Span;
   /** The type that declares it, or that last overrode it. */
   readonly owner: DerivedType;
-  /** For a deferred binding, the interface. */
-  readonly procedure: Procedure;
+  /** The procedure that is bound, or the interface of a deferred binding. */
+  readonly procedure: ExplicitProcedure;
   /** The position of the dummy argument that receives the object; absent for `nopass`. */
   readonly pass?: number;
   readonly deferred: boolean;
@@ -105,14 +116,17 @@ export interface TypeBinding {
 export interface DerivedType extends Named {
   readonly kind: "type";
   parent?: DerivedType;
-  /** In storage order. Those of an extension start with the parent component, which holds all that is inherited. */
+  /**
+   * The components in storage order. An extended type starts with the parent component, which holds all that is
+   * inherited.
+   */
   readonly components: Component[];
   /** The whole dispatch table: inherited bindings first, each replaced in its place by what overrides it. */
   bindings: TypeBinding[];
   /** Names of specific bindings, with inherited ones, by generic name: `add`, `operator(+)`, `assignment(=)`, `write(formatted)`. */
   readonly generics: Map<string, string[]>;
-  /** Its own, not its parent's. */
-  readonly finals: Procedure[];
+  /** Its own final subroutines, without its parent's. */
+  readonly finals: ExplicitProcedure[];
   sequence: boolean;
   bindC: boolean;
   abstract: boolean;
@@ -122,11 +136,11 @@ export interface DerivedType extends Named {
 
 /** An explicit interface. */
 export interface Signature {
-  /** Declares the dummy arguments and the result. */
+  /** The scope that declares the dummy arguments and the result. */
   readonly scope: Scope;
-  /** Without the asterisks of alternate returns. */
+  /** The dummy arguments, without the asterisks of alternate returns. */
   readonly dummies: Variable[];
-  /** Absent for a subroutine. */
+  /** A subroutine has no result. */
   result?: Variable;
   alternateReturns: boolean;
   readonly elemental: boolean;
@@ -147,10 +161,14 @@ export interface Procedure extends Named {
   bindName?: string;
   /** Its `routine` directives, named or not, from wherever this symbol is visible. */
   readonly routines: Directive<Expr>[];
-  /** Set if it cannot be called: what it is that is not supported. */
+  /** If the procedure cannot be called, this names the feature that is not supported. */
   cause?: string;
-  /** Set if its body is in the source, and not only in a module file's interface. */
+  /** Its subprogram, if the body is in this source file and not only an interface in a module file. */
   definition?: ProgramUnit;
+}
+
+export interface ExplicitProcedure extends Procedure {
+  type: ProcedureType & { readonly signature: Signature };
 }
 
 /** Calls are resolved to a specific procedure. Only defined input and output needs these afterwards. */
@@ -173,8 +191,8 @@ export interface Namelist extends Named {
 export interface StorageBlock extends Named {
   /** Blank common has the empty name; an equivalence has the alphabetically first of its members'. */
   readonly kind: "common" | "equivalence";
-  /** Those of the `common` statements in order, then those equivalenced to them. */
-  readonly members: Variable[];
+  /** The variables of the `common` statements in order, and then those that are equivalenced to them. */
+  readonly members: StorageMember[];
   size: number;
   alignment: number;
   saved: boolean;
@@ -198,9 +216,9 @@ export interface StatementFunction extends Named {
 /** A name from a module that is missing, or one that is in error. */
 export interface UnknownSymbol extends Named {
   readonly kind: "unknown";
-  /** Set if it is known not to be supported: what it is. */
+  /** The feature that is not supported, if that is why the symbol is unknown. */
   readonly cause?: string;
-  /** Set if two modules give the name different meanings. */
+  /** The two meanings of a name that is ambiguous because two modules declare it. */
   readonly rivals?: readonly [Named, Named];
 }
 
@@ -210,11 +228,13 @@ export type FortranSymbol =
 export interface Scope {
   readonly kind:
     "file" | "module" | "submodule" | "program" | "block-data" | "subprogram" | "interface" | "block" | "construct";
-  /** Empty for the file, a construct, or an unnamed unit. */
+  /** The name is empty for the file, a construct, or an unnamed unit. */
   readonly name: string;
-  /** The host. That of a submodule is its parent module or submodule. */
+  /** The host scope. A submodule's host is its parent module or submodule. */
   readonly parent?: Scope;
-  /** For a `block` construct: which of its subprogram's it is, from 1. */
+  /** The scope of the program unit or interface body around a construct. Any other scope is its own `unit`. */
+  readonly unit: Scope;
+  /** The `block` constructs of a subprogram are numbered from 1. */
   readonly ordinal: number;
   /** What is declared here, explicitly or not. */
   readonly symbols: Map<string, FortranSymbol>;
@@ -228,7 +248,7 @@ export interface Scope {
   readonly interfaces: Procedure[];
   /** Its variables that its internal procedures use. */
   readonly captured: Set<Variable>;
-  /** For an internal procedure: those of its host's that it uses. */
+  /** The host's variables that it uses, if it is an internal procedure. */
   readonly borrowed: Set<Variable>;
   /** What a name, or a generic specification such as `write(formatted)`, means here. */
   find(name: string): FortranSymbol | undefined;
@@ -244,21 +264,21 @@ export interface ProgramUnit {
   /** Where a line can be added to its specification part: an empty span at the start of the statement after `use` and `implicit`. */
   readonly declarationsStart?: Span;
   readonly scope: Scope;
-  /** Set for a subprogram. */
+  /** The procedure that it defines, if it is a subprogram. */
   readonly procedure?: Procedure;
   /** Its `entry` points. Their dummy arguments and results are in `scope` too; the results share their storage. */
   readonly entries: Procedure[];
   body: readonly Statement[];
-  /** What follows `contains`. */
+  /** The subprograms that follow `contains`. */
   readonly contains: ProgramUnit[];
 }
 
 /** One source file. */
 export interface Program {
   readonly units: readonly ProgramUnit[];
-  /** Holds the directives that stand between units. */
+  /** The scope that holds the directives between units. */
   readonly scope: Scope;
-  /** What is left for the constants that code generation spells out. */
+  /** The budget that remains for the constants that code generation writes out in full. */
   readonly budget: Budget;
   /** The calls that the link must refuse, unless the program has its own procedure. */
   readonly unfitCalls: readonly UnfitCallNote[];

@@ -1,10 +1,11 @@
 /** The types of Fortran data and procedures. Compare them with `sameType`, not `===`. */
+import { known } from "../../source/invariant.ts";
 import type { Expr } from "./expressions.ts";
 import type { DerivedType, Signature } from "./symbols.ts";
 
 export type NumericCategory = "integer" | "real" | "complex";
 
-/** A kind is a size in bytes, as in Flang; that of a complex number is the size of one part. */
+/** A kind is a size in bytes, as in Flang. A complex number's kind is the size of one part. */
 export interface NumericType {
   readonly category: NumericCategory;
   readonly kind: number;
@@ -42,13 +43,16 @@ export interface AnyType {
 
 export interface ProcedureType {
   readonly category: "procedure";
-  /** Absent if the interface is implicit. */
+  /** An implicit interface has no signature. */
   readonly signature?: Signature;
   /** The result of a function with an implicit interface. */
   readonly result?: Type;
 }
 
-/** The type of what is in error, unsupported, or from a missing module. No rule faults it, and it is never emitted. */
+/**
+ * The type of anything that is in error, unsupported, or from a missing module. No rule reports it, and it is never
+ * emitted.
+ */
 export interface UnknownType {
   readonly category: "unknown";
 }
@@ -61,7 +65,7 @@ export type Category = Type["category"];
 export type Shape = readonly (number | undefined)[];
 
 export const SCALAR: Shape = [];
-/** The shape of an assumed-rank variable, told from `SCALAR` by identity. */
+/** The shape of an assumed-rank variable. Only its identity distinguishes it from `SCALAR`. */
 export const ANY_RANK: Shape = [];
 
 export const UNKNOWN: UnknownType = { category: "unknown" };
@@ -77,6 +81,23 @@ export function characterType(length: Length, kind = 1): CharacterType {
 
 export function isNumeric(type: Type): type is NumericType {
   return type.category === "integer" || type.category === "real" || type.category === "complex";
+}
+
+/** The kind of a type that the caller knows to be intrinsic. */
+export function kindOfType(type: Type): number {
+  if ("kind" in type) return type.kind;
+  throw new Error(`${describeType(type)} has no kind`);
+}
+
+/** The length of a character type, if it is constant. */
+export function constantLength(type: Type): number | undefined {
+  return type.category === "character" && typeof type.length === "number" ? type.length : undefined;
+}
+
+/** The extents of a shape that the caller knows to be constant, such as a component's or a named constant's. */
+export function constantExtents(shape: Shape): readonly number[] {
+  if (shape.every((extent) => extent !== undefined)) return shape;
+  throw new Error("a shape is not constant");
 }
 
 export function isPolymorphic(type: Type): boolean {
@@ -119,7 +140,12 @@ export function elementCount(shape: Shape): number | undefined {
   return shape === ANY_RANK ? undefined : count;
 }
 
-/** As a message names it. */
+/** The number of elements of a shape that the caller knows to be constant. */
+export function constantCount(shape: Shape): number {
+  return known(elementCount(shape), "the size of a constant shape");
+}
+
+/** Spells a type for a message. */
 export function describeType(type: Type): string {
   switch (type.category) {
     case "derived":

@@ -5,18 +5,18 @@ import type { Bounds } from "./symbols.ts";
 
 type Parts = (Expr | undefined)[];
 
-const ofControl = ({ lower, upper, step }: LoopControl): Parts => [lower, upper, step];
-const ofBounds = ({ lower, upper }: Bounds): Parts => [lower, upper];
-const ofItem = (item: ListItem): Parts =>
-  item.kind === "implied-do" ? [...ofControl(item), ...item.items.flatMap(ofItem)] : [item];
+const controlParts = ({ lower, upper, step }: LoopControl): Parts => [lower, upper, step];
+const boundsParts = ({ lower, upper }: Bounds): Parts => [lower, upper];
+const itemParts = (item: ListItem): Parts =>
+  item.kind === "implied-do" ? [...controlParts(item), ...item.items.flatMap(itemParts)] : [item];
 const present = (parts: readonly (Expr | undefined)[]): Expr[] => parts.filter((part) => part !== undefined);
 
-function ofInvocation({ callee, args }: Invocation): Parts {
+function invocationParts({ callee, args }: Invocation): Parts {
   if (callee.kind !== "dispatch") return [callee, ...args];
   return args.includes(callee.object) ? [...args] : [callee.object, ...args];
 }
 
-/** The expressions directly inside one. */
+/** The expressions that are directly inside an expression. */
 export function operandsOf(expr: Expr): Expr[] {
   switch (expr.kind) {
     case "constant":
@@ -31,7 +31,7 @@ export function operandsOf(expr: Expr): Expr[] {
       return [expr.base];
     case "element": {
       const parts = expr.subscripts.flatMap((each) =>
-        each.kind === "triplet" ? [...ofBounds(each), each.stride] : each,
+        each.kind === "triplet" ? [...boundsParts(each), each.stride] : each,
       );
       return present([expr.base, ...parts]);
     }
@@ -43,11 +43,11 @@ export function operandsOf(expr: Expr): Expr[] {
     case "binary":
       return [expr.left, expr.right];
     case "call":
-      return present(ofInvocation(expr));
+      return present(invocationParts(expr));
     case "intrinsic":
       return present(expr.args);
     case "array":
-      return present(expr.items.flatMap(ofItem));
+      return present(expr.items.flatMap(itemParts));
     case "structure":
       return present(expr.values);
     case "let":
@@ -71,10 +71,10 @@ export function expressionsOf(statement: Statement): Expr[] {
     case "assignment":
       return [statement.target, statement.value];
     case "pointer-assignment":
-      return present([statement.target, statement.value, ...statement.bounds.flatMap(ofBounds)]);
+      return present([statement.target, statement.value, ...statement.bounds.flatMap(boundsParts)]);
     case "call":
     case "defined-assignment":
-      return present(ofInvocation(statement));
+      return present(invocationParts(statement));
     case "intrinsic-call":
       return present(statement.args);
     case "if":
@@ -85,12 +85,12 @@ export function expressionsOf(statement: Statement): Expr[] {
     case "select-rank":
       return [statement.selector];
     case "do":
-      return present(ofControl(statement));
+      return present(controlParts(statement));
     case "do-while":
       return present([statement.condition]);
     case "do-concurrent":
     case "forall":
-      return present([...statement.controls.flatMap(ofControl), statement.mask]);
+      return present([...statement.controls.flatMap(controlParts), statement.mask]);
     case "associate":
       return statement.bindings.map(({ value }) => value);
     case "return":
@@ -100,7 +100,7 @@ export function expressionsOf(statement: Statement): Expr[] {
     case "allocate": {
       const { items, type, source, mold, stat, errmsg } = statement;
       const length = type?.category === "character" && typeof type.length === "object" ? type.length : undefined;
-      const objects = items.flatMap(({ object, bounds }) => [object, ...bounds.flatMap(ofBounds)]);
+      const objects = items.flatMap(({ object, bounds }) => [object, ...bounds.flatMap(boundsParts)]);
       return present([...objects, length, source, mold, stat, errmsg]);
     }
     case "deallocate":
@@ -109,14 +109,14 @@ export function expressionsOf(statement: Statement): Expr[] {
       return [...statement.objects];
     case "io": {
       const { unit, format, specifiers, items } = statement;
-      return present([unit, format === "*" ? undefined : format, ...specifiers.values(), ...items.flatMap(ofItem)]);
+      return present([unit, format === "*" ? undefined : format, ...specifiers.values(), ...items.flatMap(itemParts)]);
     }
     case "unknown":
       return [...statement.operands];
   }
 }
 
-/** The lists of statements directly inside one. */
+/** The lists of statements that are directly inside a statement. */
 export function bodiesOf(statement: Statement): Body[] {
   if ("body" in statement) return [statement.body];
   if ("branches" in statement) return statement.branches.map(({ body }) => body);
@@ -143,7 +143,10 @@ export function walkExpression(root: Expr, visit: (expr: Expr) => boolean | void
 /** Whether an expression, or any part of it, passes a test. */
 export function someWithin(root: Expr, test: (expr: Expr) => boolean): boolean {
   let found = false;
-  walkExpression(root, (expr) => !(found ||= test(expr)));
+  walkExpression(root, (expr) => {
+    found ||= test(expr);
+    return !found;
+  });
   return found;
 }
 

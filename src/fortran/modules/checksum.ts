@@ -1,4 +1,4 @@
-/** What keeps a damaged or outdated module file from being used. */
+/** Checksums, which keep a damaged or outdated module file from being used. */
 
 const HEADER = /^(?:\xef\xbb\xbf)?!mod\$ v1 sum:([\da-f]{16})\r?\n/;
 
@@ -36,8 +36,9 @@ export function isIntact(file: string): boolean {
 }
 
 /**
- * The comment that says with which version of another module a module was compiled. Its declarations are read anew by
- * each user, so they mean something else once that module changes. The comment makes the file change too.
+ * Returns the comment that records which version of another module a module was compiled with. Each user reads the
+ * module's declarations anew, so their meaning changes when the other module does. The comment makes this file change
+ * too.
  */
 export function usageMark(name: string, sum: string): string {
   return `\n!uses ${name} ${sum}`;

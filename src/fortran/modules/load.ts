@@ -6,6 +6,7 @@ import { append, Interned } from "../../source/maps.ts";
 import { searchedFolders } from "../../source/options.ts";
 import { SourceFile, type Span } from "../../source/text.ts";
 import { refuseCudaFortran } from "../cuda.ts";
+import { entryPoints } from "../semantics/expressions/read.ts";
 import { defaultTypes, Names, type Analysis } from "../semantics/scope.ts";
 import { moduleKey, specifyUnit } from "../semantics/units.ts";
 import { FileMemory } from "../source/memory.ts";
@@ -50,6 +51,7 @@ class ErrorsOnly extends Diagnostics {
 }
 
 export class ModuleLoader implements Analysis {
+  readonly entryPoints = entryPoints;
   readonly externals = new Set<string>();
   readonly implicitCalls: Analysis["implicitCalls"] = [];
   readonly unfitCalls: Analysis["unfitCalls"] = [];
@@ -57,16 +59,16 @@ export class ModuleLoader implements Analysis {
   resolving = 0;
   nesting = 0;
   constantWanted = false;
-  /** What analyses each module of the source file itself. */
+  /** For each module of the source file itself, the function that analyses it. */
   readonly local = new Map<string, () => Names>();
-  /** Those of the module files that have been read, by the module's name. */
+  /** The checksums of the module files that have been read, by module name. */
   readonly checksums = new Map<string, string>();
 
-  /** By a module's name, the version of it with which each module file that has been read was compiled. */
+  /** For each module name, the version of that module that each loaded module file was compiled with. */
   private readonly expected = new Map<string, { readonly sum: string; readonly by: Use }[]>();
   private readonly loaded = new Map<string, Names | undefined>();
   private readonly loading: string[] = [];
-  /** Where the symbols of each of gfortran's modules are. */
+  /** The scope that holds the symbols of each of gfortran's modules. */
   private readonly homes = new Interned((name: string) => this.emptyModule(name));
 
   constructor(readonly context: FrontEndContext) {}
@@ -137,7 +139,9 @@ export class ModuleLoader implements Analysis {
   }
 
   private emptyModule(name: string): Names {
-    return Object.assign(new Names("module", name, undefined, this, this.context.diagnostics), { lazy: true });
+    return Object.assign(new Names("module", name, { analysis: this, diagnostics: this.context.diagnostics }), {
+      lazy: true,
+    });
   }
 
   private openGfortrans(name: string, path: string, text: string, at: Span, from: Names): Names | undefined {
@@ -160,7 +164,10 @@ export class ModuleLoader implements Analysis {
     for (const each of this.expected.get(name) ?? []) if (each.sum !== sum) this.outdated(each.by, name);
   }
 
-  /** A checker reads on, since it may be given a module's new source before anything has been compiled with it. */
+  /**
+   * Reports an outdated module file. The checker does not, since it may be given a module's new source before anything
+   * has been compiled with it.
+   */
   private outdated(user: Use, name: string): void {
     if (this.context.options.tolerateMissingIncludes) return;
     const message = `'${user.path}' was made with another version of the module '${name}'; compile its source again`;
@@ -186,7 +193,7 @@ export class ModuleLoader implements Analysis {
     const parsed = parseModuleFile(new SourceFile(path, text), { ...context, diagnostics });
     const syntax = parsed.members.filter(isUnit).find((unit) => moduleKey(unit) === name);
     if (!syntax) return this.missing(at, from, `'${path}' does not hold the module '${name}'`);
-    const file = new Names("file", "", undefined, this, diagnostics);
+    const file = new Names("file", "", { analysis: this, diagnostics });
     Object.assign(file, { lazy: true, gaps: parsed.gaps, incomplete: text.includes(MARKS.incomplete) });
     file.defaults = defaultTypes({
       defaultReal8: text.includes(MARKS.real8),

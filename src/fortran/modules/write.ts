@@ -3,26 +3,24 @@
  * subprograms what its interface needs.
  */
 import type { ModuleFile } from "../../openacc/front-end.ts";
+import { known } from "../../source/invariant.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
 import type { Names } from "../semantics/scope.ts";
 import { moduleKey, type AnalysedUnit } from "../semantics/units.ts";
-import { isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/units.ts";
+import type { Line, LineOf } from "../syntax/lines.ts";
+import type * as ast from "../syntax/nodes.ts";
+import { BLOCK_ENDS, isUnit, keywordOf, unitName, type Item, type Member } from "../syntax/units.ts";
 import { statedChecksum, usageMark, withHeader } from "./checksum.ts";
 
-/** Comments after the module: it has names that its file lacks, or other default kinds. */
+/** The comments that may follow a module. They say that it has names that its file lacks, or other default kinds. */
 export const MARKS = {
   incomplete: "\n!incomplete",
   real8: "\n!default-real-8",
   integer8: "\n!default-integer-8",
 };
 
-const LEFT_OUT = new Set(["data", "format", "error", "assignment", "entry"]);
-const WORDS = new Set(["name", "keyword", "prefix", "generic_spec", "only"]);
-const ENDS: Readonly<Record<string, string>> = {
-  interface: "end interface",
-  derived_type: "end type",
-  enum: "end enum",
-};
+const LEFT_OUT = new Set<Line["kind"]>(["data", "format", "error", "assignment", "entry"]);
+const WORDS: ReadonlySet<string> = new Set<ast.AnyNode["kind"]>(["name", "keyword", "prefix", "generic_spec", "only"]);
 
 function descendants(root: SyntaxNode): SyntaxNode[] {
   const all = [root];
@@ -46,13 +44,13 @@ function spaced(root: SyntaxNode, end = root.end): string {
 }
 
 function linesOf(member: Member | Item): string[] {
-  if (isUnit(member))
-    return member.heading!.kind === "error"
-      ? []
-      : [spaced(member.heading!.node), ...member.items.flatMap(linesOf), "end"];
+  if (isUnit(member)) {
+    const { heading, items } = member;
+    return heading.kind === "error" ? [] : [spaced(heading.node), ...items.flatMap(linesOf), "end"];
+  }
   if (LEFT_OUT.has(member.kind)) return [];
-  const { members } = member as Item;
-  return members ? [spaced(member.node), ...members.flatMap(linesOf), ENDS[member.kind]] : [spaced(member.node)];
+  if (!("members" in member)) return [spaced(member.node)];
+  return [spaced(member.node), ...member.members.flatMap(linesOf), `end ${BLOCK_ENDS[member.kind]}`];
 }
 
 /** The words in a text. They include each name that it uses, also as the kind of a literal. */
@@ -60,8 +58,8 @@ function namesIn(text: string): string[] {
   return text.replace(/\b\d[\d.]*(?:[edq][+-]?\d+)?_|\._|_(?=['"])/g, " ").match(/[a-z_][\w$]*/g) ?? [];
 }
 
-function allNames(item: Item): string[] {
-  return namesIn(item.members ? linesOf(item).join(" ") : spaced(item.node));
+function allNames(item: Line | Item): string[] {
+  return namesIn("members" in item ? linesOf(item).join(" ") : spaced(item.node));
 }
 
 /** A part of a specification that is kept if a name that it declares is needed. It then needs the names that it uses. */
@@ -72,26 +70,27 @@ interface Piece {
 }
 
 function piecesOf(item: Item): Piece[] {
-  const { kind, node, members = [] } = item;
+  const { kind, node } = item;
+  if (kind === "error") return [];
   const whole = (declares: readonly string[]): Piece[] => [{ declares, text: linesOf(item).join("\n") }];
   const entities = node.fields("entity");
   if (entities.length > 0 && entities.every((entity) => entity.kind === "entity")) {
     const start = `${spaced(node, entities[0].start).trimEnd()} `;
-    return entities.map((entity) => ({ declares: [entity.first!.text], text: start + entity.text }));
+    return entities.map((entity) => ({ declares: [entity.first.text], text: start + entity.text }));
   }
   if (kind === "parameter") {
-    return node.first!.children.map(({ first, text }) => ({
+    return node.first.children.map(({ first, text }) => ({
       declares: first ? [first.text] : [],
       text: `parameter(${text})`,
     }));
   }
-  if (kind === "interface") return whole([...namesIn(spaced(node)), ...members.filter(isUnit).map(unitName)]);
-  if (kind === "derived_type") return whole([node.field("name")!.text]);
+  if (kind === "interface") return whole([...namesIn(spaced(node)), ...item.members.filter(isUnit).map(unitName)]);
+  if (kind === "derived_type") return whole([node.field("name").text]);
   const declaresAll = kind === "enum" || kind === "declaration" || keywordOf(node) === "common";
   return declaresAll ? whole(allNames(item)) : [];
 }
 
-function useLines(item: Item, needed: ReadonlySet<string>, scope: Names): string[] {
+function useLines(item: LineOf<"use">, needed: ReadonlySet<string>, scope: Names): string[] {
   const { node } = item;
   const supplies = node.field("only")
     ? node.fields("item").some((each) => needed.has((each.first ?? each).text))
@@ -99,9 +98,13 @@ function useLines(item: Item, needed: ReadonlySet<string>, scope: Names): string
   return supplies ? linesOf(item) : [];
 }
 
+/**
+ * Returns the lines of a subprogram that its interface needs. It starts from the names in the heading, and keeps each
+ * declaration of a needed name, which makes the names in that declaration needed too.
+ */
 function interfaceLines({ syntax, scope, specified, name }: AnalysedUnit): string[] {
-  const heading = syntax.heading!;
-  if (heading.kind !== "subprogram") return [];
+  const { heading } = syntax;
+  if (heading?.kind !== "subprogram") return [];
   const items = syntax.items.slice(0, specified);
   const entries = syntax.items.filter(({ kind }) => kind === "entry");
   const always = items.filter(
@@ -121,7 +124,9 @@ function interfaceLines({ syntax, scope, specified, name }: AnalysedUnit): strin
   }
   const lines = items.flatMap((item) => {
     if (item.kind === "use") return useLines(item, needed, scope);
-    return always.includes(item) ? linesOf(item) : pieces.get(item)!.flatMap((piece) => (piece.kept ? piece.text : []));
+    return always.includes(item)
+      ? linesOf(item)
+      : (pieces.get(item) ?? []).flatMap((piece) => (piece.kept ? piece.text : []));
   });
   const procedures = scope.calledDummies.map((dummy) => `external ${dummy}`);
   return [spaced(heading.node), ...lines, ...procedures, ...entries.map(({ node }) => spaced(node)), "end"];
@@ -141,7 +146,10 @@ function moduleNeededBy(line: string): string | undefined {
   return USE.exec(line)?.[1] ?? (parent ? `${ancestor}-${parent}` : ancestor);
 }
 
-/** A byte string. `checksums` has those of the modules that it may use, by name. */
+/**
+ * Returns the contents of a module file, as a byte string. `checksums` has those of the modules that it may use, by
+ * name.
+ */
 function moduleText(
   { syntax, scope, specified, contains }: AnalysedUnit,
   checksums: ReadonlyMap<string, string>,
@@ -150,7 +158,7 @@ function moduleText(
   const declarations = [...syntax.items.slice(0, specified), ...between].flatMap(linesOf);
   const subprograms = contains.flatMap(interfaceLines);
   const lines = [
-    spaced(syntax.heading!.node),
+    spaced(known(syntax.heading, "the first statement of a module").node),
     ...declarations,
     ...(subprograms.length > 0 ? ["contains", ...subprograms] : []),
     "end",

@@ -18,7 +18,7 @@ export class ExpressionOutliner {
     private readonly symbols: Symbols,
   ) {}
 
-  /** `mode` is what happens to it if it is a variable or part of one. */
+  /** Outlines an expression. `mode` says how it is accessed, if it is a variable or part of one. */
   use(expr: Expr | undefined, mode: Access["mode"] = "read", whole = true, details: AccessDetails = {}): void {
     if (!expr) return;
     const parts = details.parts ?? ((): Part[] => partsOf(expr, this.symbols));

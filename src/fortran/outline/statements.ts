@@ -1,27 +1,25 @@
 /** The loops, branches, jumps and directives in a Fortran unit's body. */
 import { newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
+import type * as outline from "../../openacc/outline.ts";
 import { Interned } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
-import {
-  bodiesOf,
-  branchTargets,
-  expressionsOf,
-  rootVariable,
-  type Acc,
-  type Body,
-  type Expr,
-  type Forall,
-  type If,
-  type Loop,
-  type ProgramUnit,
-  type Scope,
-  type Statement,
-  type Variable,
+import { bodiesOf, branchTargets, expressionsOf, rootVariable } from "../model/index.ts";
+import type {
+  Acc,
+  Body,
+  Expr,
+  Forall,
+  If,
+  Loop,
+  LoopControl,
+  ProgramUnit,
+  Scope,
+  Statement,
+  Variable,
 } from "../model/index.ts";
 import { ExpressionOutliner } from "./expressions.ts";
 import { rangeOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
-import type * as outline from "../../openacc/outline.ts";
 
 export function outlineBody(unit: ProgramUnit, symbols: Symbols): outline.Node[] {
   const outliner = new StatementOutliner(symbols);
@@ -33,10 +31,22 @@ export function outlineBody(unit: ProgramUnit, symbols: Symbols): outline.Node[]
 
 const isLoop = (statement: Statement): statement is Loop => statement.kind.startsWith("do");
 
+const LOOP_FORMS = {
+  do: "counted",
+  "do-while": "conditional",
+  "do-concurrent": "concurrent",
+  forall: "concurrent",
+} as const;
+
+function controlsOf(loop: Loop | Forall): readonly LoopControl[] {
+  if (loop.kind === "do-while") return [];
+  return loop.kind === "do" ? [loop] : loop.controls;
+}
+
 class StatementOutliner {
   readonly writer = new OutlineWriter();
   private readonly expressions: ExpressionOutliner;
-  /** By statement label, or by the construct whose end it is. */
+  /** The places that jumps go to, by statement label, or by the construct whose end they are. */
   private readonly labels = new Interned<number | Statement, outline.Label>(newLabel);
   private readonly cycles = new Interned<Statement, outline.Label>(newLabel);
 
@@ -130,8 +140,7 @@ class StatementOutliner {
   private loop(statement: Loop | Forall): void {
     const { writer, expressions } = this;
     const { kind, span } = statement;
-    const controls = kind === "do" ? [statement] : kind === "do-while" ? [] : statement.controls;
-    const counters = controls.map(({ variable }) => this.symbols.variables.of(variable));
+    const counters = controlsOf(statement).map(({ variable }) => this.symbols.variables.of(variable));
     const header = writer.collect(() => {
       for (const expr of expressionsOf(statement)) expressions.use(expr);
       for (const counter of counters) writer.access(counter, span, "write", true);
@@ -142,7 +151,7 @@ class StatementOutliner {
       const next = this.cycles.get(statement);
       if (next) writer.add(next);
     });
-    const form = kind === "do" ? "counted" : kind === "do-while" ? "conditional" : "concurrent";
+    const form = LOOP_FORMS[kind];
     const statements = statement.body.filter((inner) => inner.kind !== "label").length;
     const range = kind === "do" ? rangeOf(statement) : undefined;
     writer.add({ kind: "loop", span, form, range, counters, header, body, statements });
@@ -162,7 +171,7 @@ class StatementOutliner {
   }
 }
 
-/** Undefined unless constants decide it. */
+/** The value of a condition, if constants decide it. */
 function truthOf(condition: Expr): boolean | undefined {
   if (condition.kind === "constant") return Boolean(condition.value);
   if (condition.kind === "unary" && condition.operator === "()") return truthOf(condition.operand);

@@ -1,21 +1,9 @@
 /** Fortran's variables, procedures and clause operands, as the outline has them. */
 import type { Directive, TypeClass } from "../../openacc/model.ts";
-import { Interned } from "../../source/maps.ts";
-import {
-  integerValue,
-  rootVariable,
-  unitScope,
-  walkExpression,
-  wholeEntity,
-  type ElementRef,
-  type Expr,
-  type Procedure,
-  type ProgramUnit,
-  type Scope,
-  type Type,
-  type Variable,
-} from "../model/index.ts";
 import * as outline from "../../openacc/outline.ts";
+import { Interned } from "../../source/maps.ts";
+import { integerValue, rootVariable, walkExpression, wholeEntity } from "../model/index.ts";
+import type { ElementRef, Expr, Named, Procedure, ProgramUnit, Scope, Type, Variable } from "../model/index.ts";
 
 const libraryModules = /^(?:openacc|omp_lib|iso_c_binding|iso_fortran_env|ieee_\w+|__\w+)$/;
 
@@ -39,13 +27,8 @@ export class Symbols {
       pointer: false,
       owner: this.ownerOf(scope),
       returned: symbol.role === "result" || (symbol.role === "dummy" && !symbol.value && symbol.intent !== "in"),
-      passedToInner: unitScope(scope).captured.has(symbol),
-      linkName:
-        storage?.block.kind === "common"
-          ? `/${storage.block.name}/`
-          : scope.kind === "module"
-            ? (symbol.bindName ?? `_QM${scope.name}E${name}`)
-            : undefined,
+      passedToInner: scope.unit.captured.has(symbol),
+      linkName: variableLinkName(symbol),
       imported: this.isImported(scope),
       assumedSize: form === "assumed-size",
       declaredElsewhere: (symbol.declared ?? storage?.block.declared) !== undefined,
@@ -66,8 +49,7 @@ export class Symbols {
       origin: fromLibrary ? "library" : "program",
       imported: !this.places.has(symbol) && this.isImported(scope),
       routines: [],
-      directivePlace:
-        this.places.get(symbol) ?? (linkage === "external" ? this.places.get(unitScope(scope)) : undefined),
+      directivePlace: this.places.get(symbol) ?? (linkage === "external" ? this.places.get(scope.unit) : undefined),
       placeNeedsName: !this.places.has(symbol),
     };
     // A directive may name the very procedure that it is on.
@@ -76,7 +58,7 @@ export class Symbols {
     return procedure;
   });
 
-  /** Makes the procedures that these units and those inside them define. Call it first. */
+  /** Creates the procedures that these units and their subprograms define. Call it first. */
   addOwners(units: readonly ProgramUnit[]): void {
     const all = (list: readonly ProgramUnit[]): ProgramUnit[] => list.flatMap((unit) => [unit, ...all(unit.contains)]);
     const flat = all(units);
@@ -97,7 +79,7 @@ export class Symbols {
   }
 
   ownerOf(scope: Scope): outline.Procedure | undefined {
-    return this.owners.get(unitScope(scope));
+    return this.owners.get(scope.unit);
   }
 
   /** The directives of a specification part. What its interface bodies say of `routine` is noted too. */
@@ -117,8 +99,7 @@ export class Symbols {
     const mentions: outline.Mention[] = [];
     for (const operand of this.directives.flatMap(outline.operandsIn)) {
       walkExpression(operand, (expr) => {
-        const named =
-          "symbol" in expr ? expr.symbol : "component" in expr ? expr.component : "block" in expr && expr.block;
+        const named = namedBy(expr);
         const linkName = expr.kind === "procedure" ? linkNameOf(expr.symbol) : undefined;
         if (named) mentions.push({ span: expr.span, declaration: named.span, linkName });
       });
@@ -128,7 +109,8 @@ export class Symbols {
 
   private reference(operand: Expr): outline.Reference | undefined {
     const root = rootVariable(operand);
-    const variables = operand.kind === "common" ? operand.block.members : root ? [root] : [];
+    const own = root ? [root] : [];
+    const variables = operand.kind === "common" ? operand.block.members : own;
     if (variables.length === 0 || (root && operand.type.category === "unknown")) return undefined;
     const parts: Expr[] = [];
     for (let part = operand; "base" in part; part = part.base) parts.push(part);
@@ -150,16 +132,29 @@ function storageOf({ role, saved, scope, storage, type }: Variable): outline.Var
   if (role === "constant" || type.category === "unknown") return "constant";
   if (role === "dummy") return "argument";
   if (storage?.block.kind === "common" || scope.kind === "module" || scope.kind === "submodule") return "global";
-  return saved && unitScope(scope).kind !== "program" ? "static" : "automatic";
+  return saved && scope.unit.kind !== "program" ? "static" : "automatic";
 }
 
-/** Flang's, as far as telling procedures apart needs. */
+function namedBy(expr: Expr): Named | undefined {
+  if ("symbol" in expr) return expr.symbol;
+  if ("component" in expr) return expr.component;
+  return "block" in expr ? expr.block : undefined;
+}
+
+function variableLinkName({ name, bindName, storage, scope }: Variable): string | undefined {
+  if (storage?.block.kind === "common") return `/${storage.block.name}/`;
+  return scope.kind === "module" ? (bindName ?? `_QM${scope.name}E${name}`) : undefined;
+}
+
+const SCOPE_TAGS: Partial<Record<Scope["kind"], string>> = { module: "M", submodule: "S" };
+
+/** A procedure's link name. It follows Flang's scheme as far as is needed to tell procedures apart. */
 export function linkNameOf({ name, bindName, linkage, scope }: Procedure): string {
   if (bindName) return bindName;
   if (linkage === "external") return `${name}_`;
   let prefix = "";
   for (let outer: Scope | undefined = scope; outer && outer.kind !== "file"; outer = outer.parent) {
-    prefix = `${outer.kind === "module" ? "M" : outer.kind === "submodule" ? "S" : "F"}${outer.name}${prefix}`;
+    prefix = `${SCOPE_TAGS[outer.kind] ?? "F"}${outer.name}${prefix}`;
   }
   return `_Q${prefix}P${name}`;
 }

@@ -1,11 +1,12 @@
-/** From a Fortran file's bytes to its typed model. */
+/** Builds the typed model of a Fortran file. */
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import { InputError } from "../../source/diagnostic.ts";
+import { remembered } from "../../source/maps.ts";
 import type { SourceFile } from "../../source/text.ts";
 import type { Program } from "../model/index.ts";
 import { ModuleLoader } from "../modules/load.ts";
 import { parseFile } from "../syntax/index.ts";
-import { isUnit, type Member, type UnitSyntax } from "../syntax/units.ts";
+import { isUnit, type FileMember, type UnitSyntax } from "../syntax/units.ts";
 import { declarativeDirective } from "./acc/directives.ts";
 import { startBudget } from "./constants/budget.ts";
 import { checkImplicitCalls } from "./restrictions.ts";
@@ -14,7 +15,7 @@ import { analyseUnit, kindOfUnit, moduleKey, type AnalysedUnit } from "./units.t
 
 export interface AnalysedProgram extends Program {
   readonly units: readonly AnalysedUnit[];
-  /** Those of the module files that were read, by the module's name. */
+  /** The checksums of the module files that were read, by module name. */
   readonly checksums: ReadonlyMap<string, string>;
 }
 
@@ -34,7 +35,7 @@ function checkNames(units: readonly UnitSyntax[], file: Names): void {
 
 /** Analyses each unit in order, but a module before whatever uses it. */
 function analyseUnits(
-  members: readonly Member[],
+  members: readonly FileMember[],
   file: Names,
   loader: ModuleLoader,
   done: Map<UnitSyntax, AnalysedUnit>,
@@ -42,8 +43,7 @@ function analyseUnits(
   const units = members.filter(isUnit);
   checkNames(units, file);
   for (const unit of units) if (kindOfUnit(unit) === "subprogram") loader.externals.add(moduleKey(unit));
-  const analyse = (unit: UnitSyntax): Names =>
-    (done.get(unit) ?? done.set(unit, analyseUnit(unit, file)).get(unit)!).scope;
+  const analyse = (unit: UnitSyntax): Names => remembered(done, unit, () => analyseUnit(unit, file)).scope;
   const modules = new Set(units.filter((unit) => isModule({ kind: kindOfUnit(unit) })));
   for (const unit of modules) loader.local.set(moduleKey(unit), () => analyse(unit));
   for (const unit of units) {
@@ -51,7 +51,7 @@ function analyseUnits(
     else analyse(unit);
   }
   checkImplicitCalls(loader.implicitCalls, [...done.values()], file);
-  // Only now, so that these names do not make interfaces explicit.
+  // The external procedures are defined only now, so that they do not make the interfaces of calls explicit.
   const between = members.filter((member) => !isUnit(member));
   for (const { procedure } of between.length > 0 ? done.values() : []) if (procedure) file.define(procedure);
   for (const member of between) if (!isUnit(member)) declarativeDirective(member.node, file, false);
@@ -60,7 +60,7 @@ function analyseUnits(
 export function analyseProgram(source: SourceFile, context: FrontEndContext): AnalysedProgram {
   const loader = new ModuleLoader(context);
   const budget = startBudget(loader);
-  const scope = new Names("file", "", undefined, loader, context.diagnostics);
+  const scope = new Names("file", "", { analysis: loader, diagnostics: context.diagnostics });
   const done = new Map<UnitSyntax, AnalysedUnit>();
   try {
     const { members, gaps } = parseFile(source, context);

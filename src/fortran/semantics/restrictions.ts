@@ -1,8 +1,10 @@
-/** Rules that the model could be built without, but whose breach would make a program misbehave in silence. */
+/** Checks the rules that the model does not depend on, but whose violation would make a program misbehave silently. */
 import type { Span } from "../../source/text.ts";
 import {
   ANY_RANK,
+  automaticParts,
   describeType,
+  hasExplicitInterface,
   isPolymorphic,
   isThroughPointer,
   rootVariable,
@@ -10,7 +12,6 @@ import {
   walkExpression,
 } from "../model/index.ts";
 import type { Expr, Procedure, ProgramUnit, Signature, Variable } from "../model/index.ts";
-import { automaticParts } from "./declarations/entities.ts";
 import type { Names } from "./scope.ts";
 
 /** A reference to an external procedure through an implicit interface. */
@@ -39,7 +40,8 @@ export function checkSpecificationExpressions(scope: Names): void {
 }
 
 export function checkElemental({ elemental, dummies, result }: Signature, scope: Names): void {
-  for (const { form, pointer, allocatable, name, span } of elemental ? [...dummies, ...(result ? [result] : [])] : []) {
+  if (!elemental) return;
+  for (const { form, pointer, allocatable, name, span } of result ? [...dummies, result] : dummies) {
     if (form !== "scalar" || pointer || allocatable)
       scope.fault(span, `'${name}' must be a plain scalar, since its procedure is elemental`);
   }
@@ -67,9 +69,9 @@ export function checkImplicitCalls(
   const byName = new Map(definitions.filter(({ bindName }) => bindName === undefined).map((each) => [each.name, each]));
   for (const { procedure, argumentCount, span } of calls) {
     const definition = byName.get(procedure.name);
-    if (!definition?.type.signature) continue;
+    if (!definition || !hasExplicitInterface(definition)) continue;
     const { name, type } = definition;
-    const { dummies, result } = type.signature!;
+    const { dummies, result } = type.signature;
     const notes = [{ span: definition.span, message: "it is defined here" }];
     const demanding =
       result && (result.form !== "scalar" || needsInterface(result)) ? result : dummies.find(needsInterface);
@@ -117,7 +119,7 @@ export function requireKnownSize(expr: Expr, scope: Names): Expr {
     : expr;
 }
 
-/** Whether a pointer may point to it. */
+/** Whether a pointer may point to an expression. */
 export function isTarget(expr: Expr): boolean {
   const root = rootVariable(expr);
   return !root || isThroughPointer(expr) || root.target || !!root.crayPointer || root.type.category === "procedure";

@@ -1,33 +1,61 @@
 /**
- * Scopes, and how names are found in them. A declaration is only noted when it is read, and worked out when its name is
- * first looked up. So declarations may come in any order, and what nobody uses of a module file costs nothing.
+ * Scopes, and how names are found in them. Reading a declaration only records it. It is resolved, which creates its
+ * symbol, when its name is first looked up. So declarations may come in any order, and the unused parts of a module
+ * file cost nothing.
  */
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { Directive } from "../../openacc/model.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
+import type { UnfitCallNote } from "../../source/notes.ts";
 import type { SourceOptions } from "../../source/options.ts";
 import type { RuleName } from "../../source/rules.ts";
 import type { Span } from "../../source/text.ts";
 import { characterType, DOUBLE, INTEGER, INTEGER8, LOGICAL, REAL, SCALAR, UNKNOWN } from "../model/index.ts";
-import type { DerivedType, Expr, FortranSymbol, Generic, Procedure, Scope, StorageBlock } from "../model/index.ts";
-import type { IntrinsicType, Type, UnknownExpr, Variable } from "../model/index.ts";
-import type { UnfitCallNote } from "../../source/notes.ts";
+import type {
+  DerivedType,
+  Expr,
+  FortranSymbol,
+  Generic,
+  IntrinsicType,
+  Named,
+  Procedure,
+  Scope,
+  StorageBlock,
+  Type,
+  UnknownExpr,
+  Variable,
+} from "../model/index.ts";
+import type * as ast from "../syntax/nodes.ts";
 import type { ImplicitCall } from "./restrictions.ts";
+
+/**
+ * The two functions through which the analysis of expressions recurses. They are passed, not imported, since they depend
+ * on nearly every module that needs them. `expressions/read.ts` supplies them.
+ */
+export interface EntryPoints {
+  expression(node: ast.AnyNode, scope: Names): Expr;
+  intrinsic(name: string, args: readonly Expr[], span: Span, scope: Names): Expr;
+}
 
 /** What all the scopes of one source file, and of the modules that it uses, share. */
 export interface Analysis {
   readonly context: FrontEndContext;
-  /** Undefined, after a diagnostic, if it is missing. A submodule's name is `module-submodule`. */
+  readonly entryPoints: EntryPoints;
+  /**
+   * Returns a module's scope, or undefined after reporting that it is missing. A submodule's name is
+   * `module-submodule`.
+   */
   loadModule(name: string, nature: string | undefined, at: Span, from: Names): Names | undefined;
   /** The names of the external subprograms in the source file. */
   readonly externals: Set<string>;
   readonly implicitCalls: ImplicitCall[];
   readonly unfitCalls: UnfitCallNote[];
-  /** Work to do once no declaration is being worked out, since it would lead back to one. */
+  /** Work that must wait until no declaration is being resolved, since it could depend on one. */
   readonly deferred: (() => void)[];
-  /** How many declarations are being worked out. */
+  /** The number of declarations that are being resolved. */
   resolving: number;
-  /** How deep the expression being read is. */
+  /** The depth of the expression that is being read. */
   nesting: number;
   /** Whether the expression being read must be constant, so that it is folded however large it is. */
   constantWanted: boolean;
@@ -35,7 +63,7 @@ export interface Analysis {
 
 /** A name that `use` brings in by `only` or by renaming. */
 export interface Import {
-  /** Undefined if it is missing. */
+  /** Returns the module's scope, or undefined if the module is missing. */
   module(): Names | undefined;
   readonly name: string;
   readonly span: Span;
@@ -72,58 +100,70 @@ export class Names implements Scope {
   readonly captured = new Set<Variable>();
   readonly borrowed = new Set<Variable>();
   ordinal = 0;
-  /** The scope of its program unit or interface body. */
+  readonly parent: Names | undefined;
   readonly unit: Names;
+  readonly analysis: Analysis;
   /** The subprogram or interface body whose scope this is, and its entries. */
   readonly procedures: Procedure[] = [];
   /** The dummy arguments that only their use shows to be procedures. */
   readonly calledDummies: string[] = [];
 
-  /** What works out each name that is declared here and has not been looked up. It calls `define`. */
+  /** For each name that is declared here but not yet resolved, the function that resolves it and calls `define`. */
   readonly pending = new Map<string, () => void>();
   /** Generic names are kept apart, since a type or a specific procedure may have the same name. */
   readonly generics = new Map<string, () => Generic>();
   readonly imports = new Map<string, Import[]>();
   /** The modules used without `only`. */
   readonly used = new Set<Names>();
-  /** The names that `use` renames, each after its module's name and a blank. */
+  /** The names that `use` renames, each in the form `module name`. */
   readonly renamed = new Set<string>();
-  /** In a module, whether each name is public; the empty name holds the default. */
+  /** Whether each name of a module is public. The empty name holds the default. */
   readonly access = new Map<string, boolean>();
-  /** In an interface body, the host's names that it imports. */
+  /** The host's names that an interface body imports. If it is undefined, all are visible. */
   hostNames: Set<string> | undefined;
-  /** By first letter. With `implicit none`, each maps to undefined. */
+  /** The implicit type for each first letter. With `implicit none`, each letter maps to undefined. */
   readonly implicit = new Map<string, (() => Type) | undefined>();
   /** The variables, and common blocks between slashes, that OpenMP's `threadprivate` or `declare target` names here. */
   readonly neverCopied = new Set<string>();
-  /** In an OpenMP construct: gives a variable from outside the private copy that it is due, if any. */
+  /** An OpenMP construct sets this. It returns the private copy of an outer variable, if the variable needs one. */
   privatize: ((outer: Variable) => Variable | undefined) | undefined;
   /** Whether it may have names that we do not know, because of a missing file or a statement that did not parse. */
   incomplete = false;
   /** Whether a `save` statement with no list applies. */
   savesAll = false;
-  /** Until its executable statements have been read: the names in them, which its internal procedures share. */
+  /**
+   * The names in its executable statements, until those have been read. Its internal procedures share any that are
+   * implicitly declared.
+   */
   unreadNames: (() => ReadonlySet<string>) | undefined;
-  /** Whether it is in a module file, of which only what is looked up is worked out. */
+  /** Whether it is in a module file, where only the names that are looked up are resolved. */
   lazy: boolean;
-  /** A module's are those that it was compiled with. */
+  /** The default kinds. A module keeps those that it was compiled with. */
   defaults: DefaultTypes;
   /** The offsets in its file's text at which an include is missing; -1 if one is missing anywhere. */
   gaps: readonly number[];
 
   private readonly found = new Map<string, FortranSymbol | undefined>();
 
+  /** The outermost scope of a file has no host, and is given what it would inherit from one. */
   constructor(
     readonly kind: Scope["kind"],
     readonly name: string,
-    readonly parent: Names | undefined,
-    readonly analysis: Analysis = parent!.analysis,
-    readonly diagnostics: Diagnostics = parent!.diagnostics,
+    outer: Names | Pick<Names, "analysis" | "diagnostics">,
+    readonly diagnostics: Diagnostics = outer.diagnostics,
   ) {
-    this.unit = kind === "block" || kind === "construct" ? parent!.unit : this;
+    const parent = outer instanceof Names ? outer : undefined;
+    this.parent = parent;
+    this.analysis = outer.analysis;
+    this.unit = parent && (kind === "block" || kind === "construct") ? parent.unit : this;
     this.lazy = parent?.lazy ?? false;
-    this.defaults = parent?.defaults ?? defaultTypes(analysis.context.options);
+    this.defaults = parent?.defaults ?? defaultTypes(this.analysis.context.options);
     this.gaps = parent?.gaps ?? [];
+  }
+
+  /** The parent of a scope that must have one: that of a construct, a subprogram or an interface body. */
+  get host(): Names {
+    return known(this.parent, "the host of a scope");
   }
 
   find(name: string): FortranSymbol | undefined {
@@ -138,10 +178,10 @@ export class Names implements Scope {
     return this.hostNames?.has(name) === false ? undefined : this.parent;
   }
 
-  /** What is declared or used here, without looking in the host. */
+  /** Finds a name that is declared or use-associated here, without looking in the host. */
   findLocal(name: string): FortranSymbol | undefined {
-    const known = this.found.get(name);
-    if (known || this.found.has(name)) return known;
+    const cached = this.found.get(name);
+    if (cached || this.found.has(name)) return cached;
     const generic = this.generics.get(name);
     const own = this.own(name);
     const symbol =
@@ -150,7 +190,7 @@ export class Names implements Scope {
     return symbol;
   }
 
-  /** What is declared here, other than a generic name. */
+  /** Finds a name that is declared here, unless it is generic. */
   own(name: string): FortranSymbol | undefined {
     if (this.pending.size === 0) return this.symbols.get(name);
     if (this.analysis.resolving === LONG_CHAIN && this.pending.has(name)) this.resolveUpTo(name);
@@ -162,7 +202,7 @@ export class Names implements Scope {
     return this.symbols.get(name);
   }
 
-  /** Works out declarations in their order, up to that of `last` or else all. */
+  /** Resolves the pending declarations in order, and stops before that of `last` if it is given. */
   resolveUpTo(last?: string): void {
     for (const [name, resolve] of this.pending) {
       if (name === last) return;
@@ -183,12 +223,12 @@ export class Names implements Scope {
     return symbol;
   }
 
-  /** Call it after changing what is used, or the generic names. */
+  /** Clears the cache of lookups. Call it after changing the used modules or the generic names. */
   forgetLookups(): void {
     this.found.clear();
   }
 
-  /** Runs part of working out a declaration. */
+  /** Runs work that resolves a declaration, apart from whatever expression asked for the name. */
   resolving(work: () => void): void {
     const { analysis } = this;
     const { constantWanted, nesting, deferred } = analysis;
@@ -205,7 +245,7 @@ export class Names implements Scope {
     analysis.nesting = nesting;
   }
 
-  /** What `use` of this module gives for the name. */
+  /** Finds a public name of this module. */
   exported(name: string): FortranSymbol | undefined {
     return (this.access.get(name) ?? this.access.get("") ?? true) ? this.findLocal(name) : undefined;
   }
@@ -219,7 +259,7 @@ export class Names implements Scope {
     return this.gaps.some((offset) => offset < 0 || (offset >= start - 1 && offset <= end));
   }
 
-  /** Undefined under `implicit none`. */
+  /** The type that a name's first letter implies. It is undefined under `implicit none`. */
   implicitType(name: string): Type | undefined {
     const letter = name[0];
     if (this.implicit.has(letter)) return this.implicit.get(letter)?.();
@@ -228,7 +268,7 @@ export class Names implements Scope {
     return letter >= "i" && letter <= "n" ? this.defaults.integer : this.defaults.real;
   }
 
-  /** Reports an error, and gives an expression to stand for what was wrong. */
+  /** Reports an error, and returns an unknown expression to stand for what was wrong. */
   fault(span: Span, message: string, rule: RuleName = "type"): UnknownExpr {
     this.diagnostics.error(rule, span, message);
     return unknown(span);
@@ -239,7 +279,7 @@ export class Names implements Scope {
     return unknown(span);
   }
 
-  /** What the `use` statements give for the name. */
+  /** The symbols that the `use` statements supply for a name. */
   imported(name: string): (FortranSymbol | undefined)[] {
     const symbols: (FortranSymbol | undefined)[] = [];
     for (const { module, name: remote, span } of this.imports.get(name) ?? []) {
@@ -251,7 +291,7 @@ export class Names implements Scope {
     return symbols;
   }
 
-  /** Generic names add up, and may share their name with a type. */
+  /** Combines the meanings of one name. Generic interfaces merge, and may share their name with a type. */
   private merge(name: string, candidates: readonly (FortranSymbol | undefined)[]): FortranSymbol | undefined {
     const distinct = [...new Set(candidates)].filter((symbol) => symbol !== undefined);
     if (distinct.length <= 1) return distinct[0];
@@ -274,6 +314,12 @@ export class Names implements Scope {
   }
 }
 
+/** Narrows the scope of a symbol. The semantics create every scope of the model, as a `Names`. */
+export function namesOf({ scope }: Named): Names {
+  if (scope instanceof Names) return scope;
+  throw new Error("a scope was not created by the semantics");
+}
+
 function isSameEntity(a: FortranSymbol, b: FortranSymbol): boolean {
   if (a === b || a.kind === "unknown" || b.kind === "unknown") return true;
   const external =
@@ -289,7 +335,7 @@ export function isUnknown(expr: Expr | undefined): boolean {
   return expr?.type.category === "unknown";
 }
 
-/** A scalar with no attributes. */
+/** Creates a scalar variable with no attributes. */
 export function newVariable(name: string, span: Span, scope: Scope, type: Type, role: Variable["role"]): Variable {
   return {
     kind: "variable",
@@ -317,8 +363,18 @@ export function newVariable(name: string, span: Span, scope: Scope, type: Type, 
   };
 }
 
-/** Does the work on the first call, and remembers its result. */
+/** Declares in `inner` a variable like one from outside, with the same name. */
+export function localCopy(outer: Variable, span: Span, inner: Names): Variable {
+  const { name, type, form, bounds, shape, pointer, allocatable, contiguous, target } = outer;
+  const likeness = { form, bounds, shape, pointer, allocatable, contiguous, target };
+  return inner.define({ ...newVariable(name, span, inner, type, "construct"), ...likeness });
+}
+
+/** Returns a function that does the work on its first call, and then remembers the result. */
 export function once<T>(work: () => T): () => T {
   let result: { value: T } | undefined;
-  return () => (result ??= { value: work() }).value;
+  return () => {
+    result ??= { value: work() };
+    return result.value;
+  };
 }

@@ -1,15 +1,17 @@
 /** Analyses program units. */
 import { INCLUDED_FROM, type Span } from "../../source/text.ts";
 import type { Procedure, ProgramUnit } from "../model/index.ts";
-import { unitName, type UnitSyntax } from "../syntax/units.ts";
+import type { Line } from "../syntax/lines.ts";
+import type * as ast from "../syntax/nodes.ts";
+import { unitName, type SubprogramSyntax, type UnitSyntax } from "../syntax/units.ts";
 import { UNTYPED } from "./declarations/entities.ts";
-import { Execution } from "./statements/execution.ts";
-import { newSubprogram, type Subprogram } from "./declarations/procedures.ts";
-import { Names } from "./scope.ts";
-import { Specification } from "./declarations/specification.ts";
+import { newSpecification, newSubprogram, type Subprogram } from "./declarations/procedures.ts";
+import type { Specification } from "./declarations/specification.ts";
 import { initializeStorage } from "./declarations/storage.ts";
+import { Names } from "./scope.ts";
+import { Execution } from "./statements/execution.ts";
 
-/** A unit with what it was made from, which its module file is written from. */
+/** A program unit with its syntax and its scope, from which its module file is written. */
 export interface AnalysedUnit extends ProgramUnit {
   readonly syntax: UnitSyntax;
   readonly scope: Names;
@@ -18,39 +20,53 @@ export interface AnalysedUnit extends ProgramUnit {
   readonly contains: AnalysedUnit[];
 }
 
-const KINDS: Readonly<Record<string, ProgramUnit["kind"] | undefined>> = {
+const KINDS: Readonly<Partial<Record<Line["kind"], ProgramUnit["kind"]>>> = {
   program: "program",
   module: "module",
   submodule: "submodule",
   block_data: "block-data",
 };
-const PREAMBLE = new Set(["use", "import", "implicit", "implicit_none"]);
+const PREAMBLE = new Set<Line["kind"]>(["use", "import", "implicit", "implicit_none"]);
 
 export function kindOfUnit({ heading }: UnitSyntax): ProgramUnit["kind"] {
   return heading ? (KINDS[heading.kind] ?? "subprogram") : "program";
 }
 
+function isSubprogram(syntax: UnitSyntax): syntax is SubprogramSyntax {
+  return kindOfUnit(syntax) === "subprogram";
+}
+
+function submoduleOf({ heading }: UnitSyntax): ast.Submodule | undefined {
+  return heading?.kind === "submodule" ? heading.node : undefined;
+}
+
+/** Returns the host of a unit, which for a submodule is its parent. That is undefined if its module file is missing. */
+function hostOf(syntax: UnitSyntax, file: Names): Names | undefined {
+  const submodule = submoduleOf(syntax);
+  if (!submodule) return file;
+  const [ancestor, parent] = [submodule.field("ancestor"), submodule.field("parent")];
+  const name = parent ? `${ancestor.text}-${parent.text}` : ancestor.text;
+  return file.analysis.loadModule(name, undefined, ancestor, file);
+}
+
 /** The name of the module file of a module or submodule, without `.mod`. */
 export function moduleKey(syntax: UnitSyntax): string {
-  const ancestor = syntax.heading?.node.field("ancestor");
+  const ancestor = submoduleOf(syntax)?.field("ancestor");
   return ancestor ? `${ancestor.text}-${unitName(syntax)}` : unitName(syntax);
 }
 
 /** Reads the specification part of a unit that is not a subprogram. */
 export function specifyUnit(syntax: UnitSyntax, file: Names): Specification {
   const kind = kindOfUnit(syntax);
-  const [ancestor, parent] = ["ancestor", "parent"].map((field) => syntax.heading?.node.field(field));
-  const host = ancestor
-    ? file.analysis.loadModule(parent ? `${ancestor.text}-${parent.text}` : ancestor.text, undefined, ancestor, file)
-    : file;
-  const scope = new Names(kind, unitName(syntax), host ?? file, file.analysis, file.diagnostics);
+  const host = hostOf(syntax, file);
+  const scope = new Names(kind, unitName(syntax), host ?? file, file.diagnostics);
   Object.assign(scope, {
     incomplete: !host || file.incomplete,
     lazy: file.lazy,
     gaps: file.gaps,
     defaults: file.defaults,
   });
-  const specification = new Specification(scope);
+  const specification = newSpecification(scope);
   specification.readUnit(syntax);
   specification.complete();
   return specification;
@@ -73,12 +89,16 @@ function declarationsStart({ items, end, heading }: UnitSyntax, specified: numbe
   return before && depthOf(before.node) > depth ? undefined : includesOf(place).at(-1 - depth);
 }
 
-/** For a subprogram whose first statement is in error. */
-function standIn({ heading }: UnitSyntax, scope: Names): Procedure {
-  const span = heading!.node;
+function linkageWithin({ kind }: Names): Procedure["linkage"] {
+  if (kind === "file") return "external";
+  return kind === "module" || kind === "submodule" ? "module" : "internal";
+}
+
+/** Creates a procedure to stand for a subprogram whose first statement is in error. */
+function standIn({ heading: { node: span } }: SubprogramSyntax, scope: Names): Procedure {
   const name = /(?:subroutine|function|procedure) *([\w$]+)/.exec(span.text)?.[1] ?? "";
-  const host = scope.parent!;
-  const linkage = host.kind === "file" ? "external" : host.kind.endsWith("module") ? "module" : "internal";
+  const { host } = scope;
+  const linkage = linkageWithin(host);
   const routines = scope.directives.filter((directive) => directive.name === "routine" && !directive.target);
   return { kind: "procedure", name, span, scope: host, linkage, type: { category: "procedure" }, routines };
 }
@@ -98,7 +118,7 @@ function finishUnit(syntax: UnitSyntax, specification: Specification): AnalysedU
   const contains = specification.subprograms.map((subprogram) => analyseSubprogram(subprogram()));
   for (const { type, span, name } of scope.variables)
     if (type === UNTYPED) scope.fault(span, `'${name}' has no type`, "undeclared");
-  if (kind === "subprogram" && scope.procedures.length === 0) scope.procedures.push(standIn(syntax, scope));
+  if (isSubprogram(syntax) && scope.procedures.length === 0) scope.procedures.push(standIn(syntax, scope));
   const [procedure, ...entries] = scope.procedures;
   const unit: AnalysedUnit = {
     kind,
@@ -123,6 +143,6 @@ function analyseSubprogram(subprogram: Subprogram): AnalysedUnit {
 }
 
 export function analyseUnit(syntax: UnitSyntax, file: Names): AnalysedUnit {
-  if (kindOfUnit(syntax) === "subprogram") return analyseSubprogram(newSubprogram(syntax, "external", false, file));
+  if (isSubprogram(syntax)) return analyseSubprogram(newSubprogram(syntax, "external", false, file));
   return finishUnit(syntax, specifyUnit(syntax, file));
 }

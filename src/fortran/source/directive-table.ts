@@ -8,13 +8,13 @@ type Effect = "arguments" | "attributes" | "form" | "foreign";
 
 const SPEED = { harmless: "it bears only on speed" };
 
-/** After `!GCC$`. gfortran refuses any other, and so do we. */
+/** The directives after `!GCC$`. gfortran refuses any other, and so do we. */
 export const gccRows: readonly TreatmentRow<Effect>[] = [
   ["attributes", { effect: "attributes" }],
   ["unroll ivdep vector novector builtin", SPEED],
 ];
 
-/** After `!GCC$ attributes`. */
+/** The attributes after `!GCC$ attributes`. */
 export const gccAttributeRows: readonly TreatmentRow<Effect>[] = [
   ["no_arg_check", { effect: "arguments" }],
   ["noinline noreturn", SPEED],
@@ -23,7 +23,7 @@ export const gccAttributeRows: readonly TreatmentRow<Effect>[] = [
   ["weak", { refused: "it changes which definition a name stands for" }],
 ];
 
-/** After `!DIR$` or `!DEC$`. Any other is a comment to gfortran and Flang, and so to us. */
+/** The directives after `!DIR$` or `!DEC$`. Any other is a comment to gfortran and Flang, and so to us. */
 export const dirRows: readonly TreatmentRow<Effect>[] = [
   ["ignore_tkr", { effect: "arguments" }],
   ["fixed free", { effect: "form" }],

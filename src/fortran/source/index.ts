@@ -54,13 +54,13 @@ class Reader {
   private origin: Origin;
   private text: string;
   private depth = 0;
-  /** In free form, the ampersand that continues the last line. */
+  /** The ampersand that continues the last line, in free form. */
   private continued: Span | undefined;
   /** Whether that ampersand is alone on a directive's line, so that it may as well start a last, empty line. */
   private mayEnd = false;
-  /** In fixed form, how many columns short the last line was. */
+  /** The number of columns by which the last line was short, in fixed form. */
   private shortfall = 0;
-  /** That of the last directive. */
+  /** The sentinel of the last directive. */
   private sentinel = ACC_SENTINEL;
 
   constructor(
@@ -77,7 +77,7 @@ class Reader {
     return { text: this.joiner.out.finish(), gaps: this.gaps };
   }
 
-  /** As in Flang, `#` lines work in any file. */
+  /** Preprocesses a file if it needs that. As in Flang, `#` lines work in any file. */
   private preprocessed(file: SourceFile): SourceText {
     if (!this.context.options.preprocess && !PREPROCESSOR_LINE.test(file.text)) return file;
     const isPreprocessed = !this.context.options.preprocess && !OTHER_THAN_LINE_MARKER.test(file.text);
@@ -112,7 +112,7 @@ class Reader {
     return { source: this.origin.source, start, end };
   }
 
-  /** What follows the mark of a comment line and makes it something else. */
+  /** Returns the sentinel after a comment mark, such as `$acc`, if the line is more than a comment. */
   private sentinelAt(at: number, end: number): string | undefined {
     const { text } = this;
     const { options, diagnostics } = this.context;
@@ -158,7 +158,8 @@ class Reader {
       directive = isDirective(sentinel);
       if (directive && this.continued && !this.continues(sentinel)) this.endContinuation();
       if (directive && !this.continued) this.startDirective(sentinel, at);
-      at = skipBlanks(text, (start = after), end);
+      start = after;
+      at = skipBlanks(text, start, end);
     }
     if (directive && this.continued && EMPTY_CONTINUATION.test(text.slice(at, end))) {
       const message = "this line of the directive is empty, which gfortran does not allow";
@@ -194,7 +195,10 @@ class Reader {
     let labelEnd = mark;
     for (let at = mark; at >= labelStart; at--) if (text[at] === "\t") labelEnd = at;
     if (text[labelEnd] === "\t") mark = isDigit(text.charCodeAt(labelEnd + 1)) ? labelEnd + 1 : labelEnd;
-    if (text[start] === "&") mark = labelEnd = start;
+    if (text[start] === "&") {
+      mark = start;
+      labelEnd = start;
+    }
     const limit = mark + 1 + (this.context.options.fixedLineLength ?? FIXED_LINE_LENGTH) - STATEMENT_COLUMN;
     const end = Math.min(limit, lineEnd);
 

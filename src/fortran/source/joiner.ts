@@ -42,7 +42,7 @@ export class Joiner {
   private text: string;
   /** Where the line being built starts, or -1. */
   private lineStart = -1;
-  /** Just after the last byte read, for the line's end to stand for. */
+  /** The offset just after the last byte read, which the end of the line maps to. */
   private lastOffset = 0;
   private quote = 0;
   private hollerithLeft = 0;
@@ -76,24 +76,25 @@ export class Joiner {
   startDirective(sentinel: string, at: number): void {
     this.endLine();
     this.startLine(at);
-    this.directive = this.keepsBlanks = true;
+    this.directive = true;
+    this.keepsBlanks = true;
     for (let index = 0; index < sentinel.length; index++) this.out.put(sentinel.charCodeAt(index), at + index);
     this.lastOffset = at + sentinel.length;
   }
 
-  /** Adds a blank, where one would count. */
+  /** Adds a blank, if blanks are significant here. */
   pad(): void {
     if (this.inQuotes) this.putQuoted(SPACE, this.lastOffset);
     else if (this.keepsBlanks && this.lineStart >= 0) this.out.put(SPACE, this.lastOffset);
   }
 
   /**
-   * Comes between two pieces of a directive where the source form leaves it open whether a word ends. It does if it is
-   * one of OpenACC's, unless it is one with what follows too.
+   * Separates two pieces of a continued directive, where the source form does not say whether a word ends. The word
+   * ends if it is one of OpenACC's, unless it also forms one with the text that follows.
    */
   separateWords(start: number, end: number): void {
-    const before = /\w*$/.exec(this.out.slice(Math.max(this.lineStart, this.out.length - LONGEST_WORD)))![0];
-    const after = /^ *(\w*)/.exec(this.text.slice(start, end))![1].toLowerCase();
+    const before = /\w*$/.exec(this.out.slice(Math.max(this.lineStart, this.out.length - LONGEST_WORD)))?.[0] ?? "";
+    const after = /^ *(\w*)/.exec(this.text.slice(start, end))?.[1].toLowerCase() ?? "";
     if (!isWord(before) || isWord(before + after)) return;
     const line = this.out.slice(this.lineStart);
     if (line.split("(").length === line.split(")").length) this.pad();
@@ -105,7 +106,7 @@ export class Joiner {
     if (this.lineStart >= 0) this.out.put(SPACE, end);
   }
 
-  /** Adds part of a line, and says whether an ampersand ends it. */
+  /** Adds part of a line, and returns whether an ampersand ends it. */
   copy(start: number, end: number): boolean {
     const { text, out } = this;
     for (let at = start; at < end; at++) {
@@ -139,7 +140,8 @@ export class Joiner {
     out.truncate(end);
     out.put(NEWLINE, this.lastOffset);
     this.lineStart = -1;
-    this.quote = this.hollerithLeft = 0;
+    this.quote = 0;
+    this.hollerithLeft = 0;
     this.directive = false;
   }
 

@@ -17,7 +17,10 @@ export class FileMemory<T> {
   private readonly entries = new Map<string, Entry<T>>();
   private size = 0;
 
-  /** Asking the file system again also tells the driver what the file depends on. */
+  /**
+   * Returns the remembered result, if it is still valid. Asking the file system again also tells the driver what the
+   * file depends on.
+   */
   recall(file: SourceFile, { environment, options }: PreprocessContext, forget = false): T | undefined {
     if (this.entries.size === 0) return undefined;
     const key = file.path + JSON.stringify(options);
@@ -44,7 +47,8 @@ export class FileMemory<T> {
       environment: { ...environment, files: { read: asking("read"), stamp: asking("stamp") } },
     });
     if (diagnostics.all.length > reported) return value;
-    if ((this.size += file.text.length) > BUDGET) {
+    this.size += file.text.length;
+    if (this.size > BUDGET) {
       this.entries.clear();
       this.size = file.text.length;
     }

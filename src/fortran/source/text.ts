@@ -31,8 +31,9 @@ export class TextBuilder {
   /** Appends a byte that stands for the one at offset `at` of the origin. */
   put(byte: number, at: number): void {
     if (at - this.length !== this.shift) {
+      this.shift = at - this.length;
       this.runs.starts.push(this.length);
-      this.runs.shifts.push((this.shift = at - this.length));
+      this.runs.shifts.push(this.shift);
       this.runs.origins.push(this.origin);
     }
     if (this.length === this.bytes.length) {
@@ -48,7 +49,9 @@ export class TextBuilder {
     let count = starts.length;
     while (count > 0 && starts[count - 1] >= length) count--;
     if (count < starts.length) {
-      starts.length = shifts.length = origins.length = count;
+      starts.length = count;
+      shifts.length = count;
+      origins.length = count;
       this.shift = NaN;
     }
     this.length = length;
@@ -81,7 +84,7 @@ class JoinedText implements SourceText {
     const place = origin.source.resolve(from, to);
     if (!origin.includedAt) return place;
     const trail = [...place.trail];
-    for (let step = origin.includedAt as Origin["includedAt"]; step; step = step.within.includedAt) {
+    for (let step: Origin["includedAt"] = origin.includedAt; step; step = step.within.includedAt) {
       trail.push({ span: step.line, message: INCLUDED_FROM });
     }
     return { ...place, trail };

@@ -1,4 +1,7 @@
-/** Tells the grammar what it cannot see with one token of lookahead: which statements start with a name. */
+/**
+ * Tells the grammar what it cannot see with one token of lookahead: which statements start with a name. A hint is a
+ * control byte that the parser reads in place of a blank or a parenthesis.
+ */
 import {
   CLOSE_BRACKET,
   CLOSE_PARENTHESIS,
@@ -27,7 +30,7 @@ const TYPE =
   / *(?:integer|real|complex|logical|character|double *(?:precision|complex)|type(?= *\()|class(?= *\()) *(?:\* *\d*)? */y;
 const SPACED_HEADING = / *(?:function|subroutine) +[a-z_]/y;
 const JOINED_HEADING = /(?:function|subroutine)[a-z_]/y;
-/** What may come before a function or a `module procedure`, in fixed form. */
+/** The statements that may come before a function or a `module procedure` in fixed form. */
 const BEFORE_SUBPROGRAM =
   / *\d* *(?:end(?:\n|function|subroutine|program|module|submodule|procedure|blockdata)|contains\n|(?:abstract)?interface|(?:module)?procedure[a-z_])/y;
 const BEFORE_MODULE = / *\d* *end(?:\n|program|module|submodule|blockdata)/y;

@@ -1,14 +1,13 @@
-/** From a file's bytes to its program units' syntax. */
+/** Parses a file's bytes into the syntax of its program units. */
 import type { FrontEndContext } from "../../openacc/front-end.ts";
 import type { SourceFile } from "../../source/text.ts";
 import { readSource, type FortranSource } from "../source/index.ts";
 import { parseLines } from "./lines.ts";
 import { withOpenMp } from "./openmp.ts";
-import { groupUnits, type Member } from "./units.ts";
+import { groupUnits, type FileMember } from "./units.ts";
 
 export interface ParsedFile extends FortranSource {
-  /** Program units, and any directives between them. */
-  readonly members: readonly Member[];
+  readonly members: readonly FileMember[];
 }
 
 export function parseFile(file: SourceFile, context: FrontEndContext): ParsedFile {

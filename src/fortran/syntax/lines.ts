@@ -5,21 +5,44 @@ import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode, spanText, type Span } from "../../source/text.ts";
 import type { Parser } from "../../syntax/parser.ts";
 import type { SyntaxNode } from "../../syntax/tree.ts";
+import { isWellFormed } from "../../syntax/typed.ts";
 import { refuseCudaFortran } from "../cuda.ts";
 import type { FortranSource } from "../source/index.ts";
 import { findHints } from "./hints.ts";
+import type * as ast from "./nodes.ts";
 
-export interface Line {
-  /** The node's kind; `error` if it did not parse, and `continue` for a label alone. */
-  readonly kind: string;
-  readonly node: SyntaxNode;
+/** The label and the construct name that may precede a statement. */
+interface Prefixed {
   readonly label?: number;
-  /** The construct name before it. */
   readonly name?: string;
-  readonly openmp?: OpenMpDirective;
 }
 
-/** Selects the grammar's entry point for one expression. */
+/** A label alone on its line counts as a statement. */
+type StatementKind = (ast.Statement | ast.Label)["kind"];
+
+type ParsedLine<Kind extends StatementKind = StatementKind> = {
+  [Each in Kind]: Prefixed & { readonly kind: Each; readonly node: ast.Nodes[Each] };
+}[Kind];
+
+/** A statement that did not parse. Its tree may have any form, so it is untyped. */
+interface ErrorLine extends Prefixed {
+  readonly kind: "error";
+  readonly node: SyntaxNode;
+}
+
+interface OpenMpLine<Kind> extends Prefixed {
+  readonly kind: Kind;
+  readonly node: ast.Directive;
+  /** For an `end` directive, this is the directive that it ends. */
+  readonly openmp: OpenMpDirective;
+}
+
+export type Line =
+  ParsedLine | ErrorLine | OpenMpLine<"openmp"> | OpenMpLine<"openmp_declaration"> | OpenMpLine<"openmp_end">;
+
+export type LineOf<Kind extends Line["kind"]> = Extract<Line, { kind: Kind }>;
+
+/** This prefix selects the grammar's entry point for one expression. */
 const OPERAND = "\x06";
 /** How many bytes are parsed at a time, so that the parser's own tree stays small. */
 const CHUNK = 1 << 15;
@@ -27,6 +50,26 @@ const CHUNK = 1 << 15;
 /** Dialects in which a statement that does not parse may be valid. */
 const CUDA_STATEMENT = /^[^'"=]*attributes *\(|<<<.*>>>/;
 const DEC_STATEMENT = /^(structure *\/|record *\/|(end *)?(union|map)$|end *structure$)/;
+
+// prettier-ignore
+const EXPRESSION_KINDS: ReadonlySet<string> = new Set<ast.Expression["kind"]>([
+  "array", "binary", "boz", "coindexed", "integer", "logical", "member", "name", "parenthesized", "real", "reference",
+  "string", "unary",
+]);
+
+/** The root of a tree holds either statements or one expression, depending on the entry point. */
+function isExpression(node: ast.AnyNode): node is ast.Expression {
+  return EXPRESSION_KINDS.has(node.kind);
+}
+
+function parsedLine<Kind extends StatementKind>(
+  kind: Kind,
+  node: ast.Nodes[Kind],
+  label: number | undefined,
+  name: string | undefined,
+): ParsedLine<Kind> {
+  return { kind, node, label, name };
+}
 
 /** If a header is missing, a line that does not parse may use one of its macros, and is no error of its own. */
 export function parseLines({ text: source, gaps }: FortranSource, context: FrontEndContext): Line[] {
@@ -40,44 +83,52 @@ export function parseLines({ text: source, gaps }: FortranSource, context: Front
     const firstHint = nextHint;
     while (nextHint < hints.length && hints[nextHint][0] < end) nextHint++;
     const root = parser.parse({ source, start, end }, { hints: hints.slice(firstHint, nextHint) });
-    const [fault] = root.faults();
-    if (!fault) return collect(root);
-    if (text.indexOf("\n", start) === end - 1) return report(root, fault, { source, start, end: end - 1 });
+    if (isWellFormed<ast.Source>(root)) return collect(root);
+    if (text.indexOf("\n", start) === end - 1) return report(root, { source, start, end: end - 1 });
     // Recovery may reach across lines, so each is parsed again on its own.
     nextHint = firstHint;
-    for (let next = start; next < end;) parse(next, (next = text.indexOf("\n", next) + 1));
+    for (let next = start; next < end;) {
+      const lineEnd = text.indexOf("\n", next) + 1;
+      parse(next, lineEnd);
+      next = lineEnd;
+    }
   }
 
-  function collect(root: SyntaxNode): void {
+  function collect(root: ast.Source): void {
     let label: number | undefined;
     let name: string | undefined;
     for (const node of root.children) {
       if (node.kind === "label" && text[node.end] !== "\n") label = Number(node.text);
-      else if (node.kind === "label") lines.push({ kind: "continue", node, label: Number(node.text) });
-      else if (node.kind === "construct_name") name = node.first!.text;
-      else {
-        lines.push({ kind: node.kind, node, label, name });
-        label = name = undefined;
+      else if (node.kind === "label") lines.push({ kind: "label", node, label: Number(node.text) });
+      else if (node.kind === "construct_name") name = node.first.text;
+      else if (!isExpression(node)) {
+        lines.push(parsedLine(node.kind, node, label, name));
+        label = undefined;
+        name = undefined;
       }
     }
   }
 
-  function report(root: SyntaxNode, fault: SyntaxNode, line: Span): void {
+  function report(root: SyntaxNode, line: Span): void {
     const statement = { ...line, start: line.start + 1 };
     if (CUDA_STATEMENT.test(spanText(statement))) refuseCudaFortran(statement, "this statement", context);
     else if (DEC_STATEMENT.test(spanText(statement))) diagnostics.unsupported(statement, "a DEC structure");
-    else if (!gaps.includes(-1)) diagnostics.error("syntax", ...describeFault(fault, statement, "statement"));
+    else if (!gaps.includes(-1)) diagnostics.error("syntax", ...describeFault(root, statement, "statement"));
     const label = /^ (\d+)/.exec(text.slice(line.start, line.start + 7))?.[1];
     lines.push({ kind: "error", node: root, label: label === undefined ? undefined : Number(label) });
   }
 
   for (let start = 0; start < text.length;) {
-    parse(start, (start = text.indexOf("\n", Math.min(start + CHUNK, text.length - 1)) + 1));
+    const end = text.indexOf("\n", Math.min(start + CHUNK, text.length - 1)) + 1;
+    parse(start, end);
+    start = end;
   }
   return lines;
 }
 
-function describeFault(fault: SyntaxNode, whole: Span, what: string): [Span, string] {
+/** Returns the place and the message for the first syntax error in a tree. */
+function describeFault(root: SyntaxNode, whole: Span, what: string): [Span, string] {
+  const [fault] = root.faults();
   const start = Math.min(Math.max(fault.start, whole.start), whole.end);
   const span = { source: whole.source, start, end: Math.min(Math.max(fault.end, start + 1), whole.end) };
   if (fault.missing && /^[!-~]$/.test(fault.kind)) return [span, `expected '${fault.kind}'`];
@@ -91,10 +142,19 @@ function describeFault(fault: SyntaxNode, whole: Span, what: string): [Span, str
   return [span, `unexpected '${decode(whole.source.text.slice(span.start, span.end)).trim()}'`];
 }
 
-/** Parses an operand of a directive. Undefined after an error. */
-export function parseExpression(span: Span, parser: Parser, diagnostics: Diagnostics): SyntaxNode | undefined {
+/** Parses an operand of a directive. It returns undefined after reporting an error. */
+export function parseExpression(span: Span, parser: Parser, diagnostics: Diagnostics): ast.AnyNode | undefined {
   const root = parser.parse(span, { prefix: OPERAND });
-  const [fault] = root.faults();
-  if (fault) diagnostics.error("syntax", ...describeFault(fault, span, "expression"));
-  return fault ? undefined : root.first;
+  if (isWellFormed<ast.Source>(root)) return root.first;
+  diagnostics.error("syntax", ...describeFault(root, span, "expression"));
+  return undefined;
+}
+
+export function isOneOf<Kind extends Line["kind"]>(line: Line, kinds: readonly Kind[]): line is LineOf<Kind> {
+  return kinds.some((kind) => kind === line.kind);
+}
+
+/** Tests the kind of a node that may have syntax errors below it, and so has no type. */
+export function hasKind(node: SyntaxNode, kind: ast.AnyNode["kind"]): boolean {
+  return node.kind === kind;
 }

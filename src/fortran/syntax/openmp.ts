@@ -11,7 +11,7 @@ function hasEffect(directive: OpenMpDirective): boolean {
   return directive.form === "loop" || startsTask(directive) || listedCopies(directive).length > 0;
 }
 
-/** What is left has the kind `openmp`, `openmp_declaration`, or `openmp_end` after a block. */
+/** The directives that remain become lines of the kinds `openmp`, `openmp_declaration` and `openmp_end`. */
 export function withOpenMp(lines: readonly Line[], mode: "all" | "simd", diagnostics: Diagnostics): Line[] {
   const open: OpenMpDirective[] = [];
   const kept = lines.flatMap((line): Line | Line[] => {
@@ -21,7 +21,7 @@ export function withOpenMp(lines: readonly Line[], mode: "all" | "simd", diagnos
     const innermost = open.at(-1);
     if (innermost && endedBy(span, directiveSyntax) === innermost.names.join(" ")) {
       open.pop();
-      return hasEffect(innermost) ? { kind: "openmp_end", node } : [];
+      return hasEffect(innermost) ? { kind: "openmp_end", node, openmp: innermost } : [];
     }
     const openmp = parseOpenMp(span, directiveSyntax, mode, diagnostics);
     if (openmp?.form === "block") open.push(openmp);

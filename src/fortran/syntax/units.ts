@@ -1,55 +1,104 @@
 /** Groups statements into program units, interface blocks and type definitions. */
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
-import type { SyntaxNode } from "../../syntax/tree.ts";
-import type { Line } from "./lines.ts";
+import type { Line, LineOf } from "./lines.ts";
+import type * as ast from "./nodes.ts";
 
-/** A statement, or the first statement of an interface block, type definition or enumeration with what it holds. */
-export interface Item extends Line {
-  /** Without the `end` statement. */
-  readonly members?: readonly Member[];
-}
+/** The first statement of an interface block, with what the block holds. The `end` statement is left out. */
+export type InterfaceBlock = LineOf<"interface"> & { readonly members: readonly Member[] };
 
-export interface UnitSyntax {
+export type TypeDefinition = LineOf<"derived_type"> & { readonly members: readonly Line[] };
+
+export type Enumeration = LineOf<"enum"> & { readonly members: readonly Line[] };
+
+/** A statement or a block of declarations, directly in a program unit. */
+export type Item = Exclude<Line, { kind: keyof typeof BLOCK_ENDS }> | InterfaceBlock | TypeDefinition | Enumeration;
+
+/** A first statement that does not parse may still start a subprogram. */
+export type SubprogramHeading = LineOf<"subprogram" | "module_procedure" | "error">;
+
+export type Heading = LineOf<"program" | "module" | "submodule" | "block_data"> | SubprogramHeading;
+
+export interface UnitSyntax<First extends Heading | undefined = Heading | undefined> {
   readonly kind: "unit";
-  /** Absent for a main program with no `program` statement. */
-  readonly heading?: Line;
+  /** A main program with no `program` statement has no heading. */
+  readonly heading: First;
   readonly items: readonly Item[];
-  /** Subprograms, and any directives between them. */
-  readonly contains: readonly Member[];
+  /** The subprograms after `contains`, and any directives between them. */
+  readonly contains: readonly (SubprogramSyntax | LineOf<"directive">)[];
   /** Its `end` statement, or else its last. */
   readonly end: Line;
 }
 
-export type Member = UnitSyntax | Line;
+export type SubprogramSyntax = UnitSyntax<SubprogramHeading>;
+
+/** What an interface block holds. */
+export type Member = SubprogramSyntax | Line;
 
 export const MAX_NESTING = 250;
 
-const HEADINGS = new Set(["program", "module", "submodule", "block_data", "subprogram"]);
-const UNIT_ENDS = new Set(["", "program", "module", "submodule", "blockdata", "function", "subroutine", "procedure"]);
-const BLOCK_ENDS: Readonly<Record<string, string>> = { interface: "interface", derived_type: "type", enum: "enum" };
+/** What a file holds: program units, and any directives between them. */
+export type FileMember = UnitSyntax | LineOf<"directive">;
 
-export const isUnit = (member: Member): member is UnitSyntax => member.kind === "unit";
+const HEADINGS = new Set<Line["kind"]>(["program", "module", "submodule", "block_data", "subprogram"]);
+const UNIT_ENDS = new Set(["", "program", "module", "submodule", "blockdata", "function", "subroutine", "procedure"]);
+/** The keyword after `end`, for each block of declarations. */
+export const BLOCK_ENDS = { interface: "interface", derived_type: "type", enum: "enum" } as const;
+
+export function isUnit<Each extends UnitSyntax | Line>(member: Each): member is Extract<Each, { kind: "unit" }> {
+  return member.kind === "unit";
+}
 
 /** A statement's keyword, without blanks. */
-export function keywordOf(node: SyntaxNode): string {
+export function keywordOf(node: ast.AnyNode): string {
   return node.field("keyword")?.text.replaceAll(" ", "") ?? "";
 }
 
 /** The name in a unit's first statement. */
 export function unitName({ heading }: UnitSyntax): string {
-  return (heading?.node.field("entity") ?? heading?.node)?.field("name")?.text ?? "";
+  if (heading?.kind === "error") return (heading.node.field("entity") ?? heading.node).field("name")?.text ?? "";
+  if (heading?.kind === "module_procedure") return heading.node.field("entity").field("name").text;
+  return heading?.node.field("name")?.text ?? "";
 }
 
-export function groupUnits(lines: readonly Line[], diagnostics: Diagnostics): Member[] {
+function endsUnit(line: Line | undefined, openBlocks = 0): boolean {
+  if (line?.kind !== "end") return false;
+  const keyword = keywordOf(line.node);
+  // `end block data_copy` ends a `block` construct.
+  return UNIT_ENDS.has(keyword) && !(openBlocks > 0 && keyword === "blockdata");
+}
+
+/** Returns the line if it can start a subprogram. */
+function subprogramHeading(line: Line): SubprogramHeading | undefined {
+  if (line.kind === "error") return /(subroutine|function) *[a-z]/.test(line.node.text) ? line : undefined;
+  return line.kind === "subprogram" || line.kind === "module_procedure" ? line : undefined;
+}
+
+function unitHeading(line: Line): Heading | undefined {
+  switch (line.kind) {
+    case "program":
+    case "module":
+    case "submodule":
+    case "block_data":
+      return line;
+    default:
+      return subprogramHeading(line);
+  }
+}
+
+export function groupUnits(lines: readonly Line[], diagnostics: Diagnostics): FileMember[] {
   let at = 0;
   let depth = 0;
-  const members: Member[] = [];
-  while (at < lines.length) members.push(standsAlone(lines[at]) ? lines[at++] : unit());
-  return members;
-
-  function standsAlone({ kind }: Line): boolean {
-    return kind === "directive" && !startsMainProgram();
+  const members: FileMember[] = [];
+  while (at < lines.length) {
+    const line = lines[at];
+    if (line.kind === "directive" && !startsMainProgram()) {
+      members.push(line);
+      at++;
+    } else {
+      members.push(readUnit(unitHeading(line)));
+    }
   }
+  return members;
 
   function startsMainProgram(): boolean {
     let next = at;
@@ -57,52 +106,63 @@ export function groupUnits(lines: readonly Line[], diagnostics: Diagnostics): Me
     return next < lines.length && !HEADINGS.has(lines[next].kind);
   }
 
-  function endsUnit({ kind, node }: Line, openBlocks = 0): boolean {
-    // `end block data_copy` ends a `block` construct.
-    return kind === "end" && UNIT_ENDS.has(keywordOf(node)) && !(openBlocks > 0 && keywordOf(node) === "blockdata");
-  }
-
-  /** A first statement that does not parse still starts a subprogram. */
-  function startsSubprogram({ kind, node }: Line): boolean {
-    return kind === "subprogram" || (kind === "error" && /(subroutine|function) *[a-z]/.test(node.text));
-  }
-
-  function unit(): UnitSyntax {
+  /** Reads the unit that starts at the current line, which is its `heading` if it has one. */
+  function readUnit<First extends Heading | undefined>(heading: First): UnitSyntax<First> {
     const first = lines[at];
     if (++depth > MAX_NESTING)
       throw new InputError("limit", first.node, `program units nest more than ${MAX_NESTING} deep`);
-    const headed = HEADINGS.has(first.kind) || first.kind === "module_procedure" || startsSubprogram(first);
-    const heading = headed ? lines[at++] : undefined;
-    const items: Item[] = [];
-    const contains: Member[] = [];
-    for (let blocks = 0; at < lines.length;) {
-      const line = lines[at];
-      if (line.kind === "contains" || HEADINGS.has(line.kind) || endsUnit(line, blocks)) break;
-      if (line.kind === "block") blocks++;
-      at++;
-      items.push(line.kind in BLOCK_ENDS ? { ...line, members: block(line) } : line);
-    }
-    if (lines[at]?.kind === "contains") {
-      for (at++; at < lines.length && !endsUnit(lines[at]);) {
-        const line = lines[at];
-        if (startsSubprogram(line) || line.kind === "module_procedure") contains.push(unit());
-        else if (HEADINGS.has(line.kind)) break;
-        else if (lines[at++].kind === "directive") contains.push(line);
-        else if (line.kind !== "error")
-          diagnostics.error("syntax", line.node, "only subprograms may follow 'contains'");
-      }
-    }
+    if (heading) at++;
+    const items = readItems();
+    const contains = lines[at]?.kind === "contains" ? readSubprograms() : [];
     depth--;
-    const ended = at < lines.length && endsUnit(lines[at]);
-    const syntax: UnitSyntax = { kind: "unit", heading, items, contains, end: lines[ended ? at++ : at - 1] };
+    const ended = endsUnit(lines[at]);
+    if (ended) at++;
+    const syntax: UnitSyntax<First> = { kind: "unit", heading, items, contains, end: lines[at - 1] };
     if (ended) checkEnd(syntax);
     else diagnostics.error("syntax", first.node, `this ${unitKeyword(heading)} has no 'end' statement`);
     return syntax;
   }
 
+  function readItems(): Item[] {
+    const items: Item[] = [];
+    for (let blocks = 0; at < lines.length;) {
+      const line = lines[at];
+      if (line.kind === "contains" || HEADINGS.has(line.kind) || endsUnit(line, blocks)) break;
+      if (line.kind === "block") blocks++;
+      at++;
+      if (line.kind === "interface") items.push({ ...line, members: readBlock(line, readInterfaceMember) });
+      else if (line.kind === "derived_type" || line.kind === "enum")
+        items.push({ ...line, members: readBlock(line, () => lines[at++]) });
+      else items.push(line);
+    }
+    return items;
+  }
+
+  function readSubprograms(): UnitSyntax["contains"] {
+    const contains: UnitSyntax["contains"][number][] = [];
+    for (at++; at < lines.length && !endsUnit(lines[at]);) {
+      const line = lines[at];
+      const heading = subprogramHeading(line);
+      if (heading) {
+        contains.push(readUnit(heading));
+        continue;
+      }
+      if (HEADINGS.has(line.kind)) break;
+      at++;
+      if (line.kind === "directive") contains.push(line);
+      else if (line.kind !== "error") diagnostics.error("syntax", line.node, "only subprograms may follow 'contains'");
+    }
+    return contains;
+  }
+
+  function readInterfaceMember(): Member {
+    const heading = subprogramHeading(lines[at]);
+    return heading && heading.kind !== "module_procedure" ? readUnit(heading) : lines[at++];
+  }
+
   function checkEnd(syntax: UnitSyntax): void {
     const { heading, end } = syntax;
-    if (heading?.kind === "error") return;
+    if (heading?.kind === "error" || end.kind !== "end") return;
     const [keyword, name] = [unitKeyword(heading), unitName(syntax)];
     const written = keywordOf(end.node) + (end.node.field("name")?.text ?? "");
     const expected = keyword.replace(" ", "");
@@ -111,20 +171,18 @@ export function groupUnits(lines: readonly Line[], diagnostics: Diagnostics): Me
     }
   }
 
-  function block(opening: Line): Member[] {
+  function readBlock<Each>(opening: LineOf<keyof typeof BLOCK_ENDS>, readMember: () => Each): Each[] {
     const keyword = BLOCK_ENDS[opening.kind];
-    const inside: Member[] = [];
-    while (at < lines.length && lines[at].kind !== "end") {
-      if (keyword === "interface" && startsSubprogram(lines[at])) inside.push(unit());
-      else inside.push(lines[at++]);
-    }
-    if (at < lines.length && keywordOf(lines[at].node) === keyword) at++;
+    const inside: Each[] = [];
+    while (at < lines.length && lines[at].kind !== "end") inside.push(readMember());
+    const end = lines.at(at);
+    if (end?.kind === "end" && keywordOf(end.node) === keyword) at++;
     else diagnostics.error("syntax", opening.node, `this has no 'end ${keyword}' statement`);
     return inside;
   }
 }
 
-function unitKeyword(heading: Line | undefined): string {
+function unitKeyword(heading: Heading | undefined): string {
   if (heading?.kind === "subprogram") return keywordOf(heading.node);
   if (heading?.kind === "module_procedure" || heading?.kind === "error") return "procedure";
   return heading?.kind.replace("_", " ") ?? "program";

@@ -5,7 +5,7 @@ import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, f32, f64, FloatType, i1, i32, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
 import * as model from "../../model/index.ts";
-import { widerType } from "../../semantics/expressions/operators.ts";
+import { widerType } from "../../semantics/constants/index.ts";
 import { assign } from "../assignment.ts";
 import { prepare } from "../elemental.ts";
 import { load } from "../entity.ts";

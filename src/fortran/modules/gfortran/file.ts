@@ -1,7 +1,7 @@
 /** The layout of gfortran's module files: gzip around nested lists of numbers, words and quoted strings. */
 import zlib from "node:zlib";
 
-/** A word, a number or a string is its text. Which one it is follows from its place. */
+/** A word, a number or a string is held as its text. Its position says which it is. */
 export type Item = string | List;
 export type List = readonly Item[];
 
@@ -22,7 +22,7 @@ export interface Entry {
   /** The number of the next member of its common block. */
   readonly nextInCommon: string;
   readonly dummies: List;
-  /** Of a named constant. */
+  /** The value of a named constant. */
   readonly value?: List;
   readonly dimensions: List;
   /** The number of a function's result. */
@@ -34,7 +34,7 @@ export interface Entry {
 export interface GfortranFile {
   /** The numbers of the specific procedures, and of any type, that each generic name or operator stands for. */
   readonly generics: ReadonlyMap<string, List>;
-  /** Each is its name, the number of its first member, two flags and its `bind(c)` name. */
+  /** Each common block is a list of its name, the number of its first member, two flags and its `bind(c)` name. */
   readonly commons: readonly List[];
   /** The number of the symbol that each public name stands for. */
   readonly names: ReadonlyMap<string, string>;
@@ -45,7 +45,7 @@ export interface GfortranFile {
 /** GCC 8 to 14 write version 15, and GCC 15 and 16 write version 16, which has the same layout. */
 const HEADING = /^GFORTRAN module version '1[56]'/;
 const TOKEN = /[()]|'((?:[^']|'')*)'|[^\s()]+/g;
-/** In the order of the file's first list. The relations come twice, as `==` and as `.eq.`. */
+/** The operators, in the order of the file's first list. The relations come twice, as `==` and as `.eq.`. */
 const OPERATORS = "+ - + - * / ** // .and. .or. .eqv. .neqv. == /= > >= < <= == /= > >= < <= .not. =".split(" ");
 
 function unquoted(text: string): string {
@@ -55,13 +55,21 @@ function unquoted(text: string): string {
 }
 
 function parseLists(text: string): List[] {
-  const open: Item[][] = [[]];
+  const outer: Item[][] = [];
+  let current: Item[] = [];
   for (const [token, quoted] of text.matchAll(TOKEN)) {
-    if (token === "(") open.push([]);
-    else if (token === ")" && open.length > 1) open.at(-2)!.push(open.pop()!);
-    else open.at(-1)!.push(quoted === undefined ? token : unquoted(quoted));
+    const parent = token === ")" ? outer.pop() : undefined;
+    if (parent) {
+      parent.push(current);
+      current = parent;
+    } else if (token === "(") {
+      outer.push(current);
+      current = [];
+    } else {
+      current.push(quoted === undefined ? token : unquoted(quoted));
+    }
   }
-  return open[0].map(list);
+  return (outer[0] ?? current).map(list);
 }
 
 function entryOf([name, module, label, , body]: List): Entry {
@@ -94,7 +102,7 @@ function inflated(bytes: string): string {
   }
 }
 
-/** Undefined if it is damaged, or of another version. */
+/** Parses a module file. It returns undefined if the file is damaged, or of another version. */
 export function parseGfortranFile(bytes: string): GfortranFile | undefined {
   const text = inflated(bytes);
   const sections = HEADING.test(text) ? parseLists(text.slice(text.indexOf("\n"))) : [];

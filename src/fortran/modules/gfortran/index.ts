@@ -14,7 +14,7 @@ import type {
   Type,
   Variable,
 } from "../../model/index.ts";
-import { filled, integer, isFolded } from "../../semantics/constants/index.ts";
+import { broadcast, integer, isFolded } from "../../semantics/constants/index.ts";
 import { addComponent } from "../../semantics/declarations/derived-types.ts";
 import { commonBlock } from "../../semantics/declarations/storage.ts";
 import { extentOf, isUnsupportedKind } from "../../semantics/declarations/type-specs.ts";
@@ -24,6 +24,7 @@ import { constantOf, Incompatible, integerOf } from "./values.ts";
 
 const INTRINSIC_MODULE = /^(?:__)?(iso_c_binding|iso_fortran_env|ieee_(?:arithmetic|exceptions|features))$/;
 const INTENTS: Readonly<Record<string, Variable["intent"]>> = { IN: "in", OUT: "out", INOUT: "inout" };
+const CATEGORIES = { INTEGER: "integer", REAL: "real", COMPLEX: "complex", LOGICAL: "logical" } as const;
 const FORMS: Readonly<Record<string, DataEntity["form"]>> = {
   EXPLICIT: "explicit",
   ASSUMED_SIZE: "assumed-size",
@@ -37,8 +38,8 @@ function refuseIf(condition: unknown, what: string): void {
   if (condition) throw new Incompatible(what);
 }
 
-/** Gives what is incompatible about the work, if anything. */
-function attempt(work: () => void): string | undefined {
+/** Runs `work`, and returns the message of any `Incompatible` that it throws. */
+function incompatibilityOf(work: () => void): string | undefined {
   try {
     return void work();
   } catch (error) {
@@ -55,7 +56,7 @@ class Reader {
     private readonly span: Span,
   ) {}
 
-  /** Undefined for what only the compiler names. */
+  /** Returns the symbol with this number, or undefined if the entry is internal to gfortran. */
   symbol(number: string): FortranSymbol | undefined {
     const entry = this.file.entries.get(number);
     if (!entry || entry.attributes[0] === "MODULE") return undefined;
@@ -65,7 +66,7 @@ class Reader {
     const intrinsic = INTRINSIC_MODULE.exec(entry.module)?.[1];
     if (intrinsic) return scope.analysis.loadModule(intrinsic, "intrinsic", span, scope)?.exported(name);
     if (!scope.symbols.has(name)) {
-      const cause = attempt(() => scope.define(this.create(entry, scope)));
+      const cause = incompatibilityOf(() => scope.define(this.create(entry, scope)));
       if (cause) scope.define({ kind: "unknown", name, span, scope, cause: `gfortran's '${name}', with ${cause},` });
     }
     return scope.symbols.get(name);
@@ -91,7 +92,7 @@ class Reader {
     const value = constantOf(entry.value, variable, this.span);
     return Object.assign(variable, {
       role: "constant",
-      initial: isFolded(value) ? filled(value, variable.shape) : value,
+      initial: isFolded(value) ? broadcast(value, variable.shape) : value,
     });
   }
 
@@ -101,7 +102,7 @@ class Reader {
       case "REAL":
       case "COMPLEX":
       case "LOGICAL":
-        return { category: category.toLowerCase() as "integer", kind: Number(kind) };
+        return { category: CATEGORIES[category], kind: Number(kind) };
       case "CHARACTER":
         return characterType(integerOf(list(length)[0]) ?? "*", Number(kind));
       case "ASSUMED":
@@ -113,7 +114,10 @@ class Reader {
     return { category: "derived", derived, polymorphic: false };
   }
 
-  /** A bound that is not constant is left out, since only the procedure itself needs it. */
+  /**
+   * Fills in an entity's type and bounds. A bound that is not constant is left out, since only the procedure itself
+   * needs it.
+   */
   private describe<E extends DataEntity>(entity: E, type: List, dimensions: List, attributes: List): E {
     refuseIf(
       attributes.some((each) => /POINTER|ALLOCATABLE/.test(word(each))),
@@ -233,7 +237,10 @@ class Reader {
     return result;
   }
 
-  /** What is incompatible has an unknown type, so that a generic name can still choose its other procedures. */
+  /**
+   * Reads an interface. An incompatible argument gets an unknown type, so that a generic name can still choose its
+   * other procedures.
+   */
   private signature(entry: Entry, home: Names): { signature: Signature; cause?: string } {
     const has = (attribute: string): boolean => entry.attributes.includes(attribute);
     const scope = new Names("interface", entry.name, home);
@@ -243,7 +250,9 @@ class Reader {
       let variable = newVariable(each.name, this.span, scope, UNKNOWN, role);
       variable.optional = each.attributes.includes("OPTIONAL");
       variable.ignores = "r";
-      const fault = attempt(() => (variable = this[role](each, scope, bindC)));
+      const fault = incompatibilityOf(() => {
+        variable = this[role](each, scope, bindC);
+      });
       cause ??= fault;
       return variable;
     };
@@ -271,12 +280,13 @@ class Reader {
     const isTyped = entry.type[0] !== "UNKNOWN";
     refuseIf(has("ABSTRACT") && (cause || signature.dummies.some(({ gfortran }) => gfortran)), cause ?? "a descriptor");
     const inModule = has("MODULE_PROCEDURE") || (attributes[3] === "DECL" && !has("EXTERNAL"));
+    const linkage = inModule ? "module" : "external";
     return {
       kind: "procedure",
       name,
       span: this.span,
       scope,
-      linkage: has("ABSTRACT") ? "abstract" : inModule ? "module" : "external",
+      linkage: has("ABSTRACT") ? "abstract" : linkage,
       type: isImplicit
         ? { category: "procedure", result: isTyped ? this.type(entry.type) : undefined }
         : { category: "procedure", signature },
@@ -287,7 +297,10 @@ class Reader {
   }
 }
 
-/** The scope that `use` of the file's module gives. `homeOf` gives the one scope for the symbols of each module. */
+/**
+ * Fills the scope that `use` of the file's module sees. `homeOf` returns the one scope that holds the symbols of each
+ * module.
+ */
 export function gfortranScope(file: GfortranFile, scope: Names, homeOf: (module: string) => Names, span: Span): Names {
   const reader = new Reader(file, homeOf, span);
   const names = new Map([...file.names].filter(([name]) => !file.generics.has(name)));

@@ -12,7 +12,7 @@ export function integerOf(item: Item | undefined): number | undefined {
   return form === "CONSTANT" ? Number(value) : undefined;
 }
 
-/** `0.34@1` is the hexadecimal fraction times 16 to that power. */
+/** Reads a real such as `0.34@1`, which is a hexadecimal fraction times 16 to the power after the `@`. */
 function realOf(text: string): number {
   const [, sign, digits, power] = /^(-?)0\.([\da-f]+)@(-?\d+)$/.exec(text) ?? [];
   if (digits === undefined) throw new Incompatible("a value that is not finite");
@@ -41,7 +41,7 @@ function scalarOf([form, , , first, second]: List, type: Type, span: Span): Scal
   }
 }
 
-/** In the form of `DataEntity.initial`. */
+/** Reads a constant, in the form of `DataEntity.initial`. */
 export function constantOf(item: Item | undefined, { type, shape }: DataEntity, span: Span): Expr | undefined {
   const value = list(item);
   if (value.length === 0) return undefined;

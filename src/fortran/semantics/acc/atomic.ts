@@ -21,11 +21,15 @@ function isSame(expr: Expr, x: Expr): boolean {
 
 function countUses(expr: Expr, x: Expr): number {
   let count = 0;
-  walkExpression(expr, (part) => !isSame(part, x) || ++count < 0);
+  walkExpression(expr, (part) => {
+    if (!isSame(part, x)) return true;
+    count++;
+    return false;
+  });
   return count;
 }
 
-function unwrapped(expr: Expr): Expr {
+function withoutConversions(expr: Expr): Expr {
   while (expr.kind === "convert" || (expr.kind === "unary" && expr.operator === "()")) expr = expr.operand;
   return expr;
 }
@@ -61,13 +65,16 @@ function update({ target: x, value }: Assignment, scope: Names): AtomicAccess {
       value.span,
       `an atomic update must use '${spellingOf(x)}' ${uses === 0 ? "in its value" : "only once in its value"}`,
     );
-  if (isSame(unwrapped(value), x))
+  if (isSame(withoutConversions(value), x))
     reject(value.span, "an atomic update must apply an operator or an intrinsic to its variable");
-  return computedFrom(x, value, [x], scope);
+  return updateFrom(x, value, [x], scope);
 }
 
-/** An update in which each of `names` stands for the value that `x` had, in the name's own type. */
-function computedFrom(x: Expr, value: Expr, names: readonly Expr[], scope: Names): AtomicAccess {
+/**
+ * Builds an update. In `value`, each of `names` stands for the old value of `x`, converted to that name's type. Every
+ * other operand is bound to a name, so that it can be evaluated before the atomic access.
+ */
+function updateFrom(x: Expr, value: Expr, names: readonly Expr[], scope: Names): AtomicAccess {
   const old = newVariable("old", x.span, scope, x.type, "construct");
   const operands: Binding[] = [];
 
@@ -91,7 +98,8 @@ function computedFrom(x: Expr, value: Expr, names: readonly Expr[], scope: Names
 }
 
 function capture([first, second]: readonly Assignment[], scope: Names): AtomicAccess[] {
-  const reads = (statement: Assignment, other: Assignment): boolean => isSame(unwrapped(statement.value), other.target);
+  const reads = (statement: Assignment, other: Assignment): boolean =>
+    isSame(withoutConversions(statement.value), other.target);
   const readsFirst = reads(first, second);
   if (!readsFirst && !reads(second, first))
     reject(second.span, "one statement of 'atomic capture' must be 'v = x', and the other must assign to x");
@@ -102,16 +110,19 @@ function capture([first, second]: readonly Assignment[], scope: Names): AtomicAc
     if (countUses(v, x) > 0) reject(v.span, `this cannot use '${spellingOf(x)}', which the construct has just changed`);
     if (changesX) return [update(first, scope), read(second, scope)];
     scope.diagnostics.extension(first.span, "in 'atomic capture', a write should follow the read");
-    return [computedFrom(checkVariable(x), value, [], scope), read(second, scope)];
+    return [updateFrom(checkVariable(x), value, [], scope), read(second, scope)];
   }
   const usesV = `'${spellingOf(v)}', which the construct assigns to`;
   if (countUses(x, v) > 0) reject(x.span, `this cannot use ${usesV}`);
   if (countUses(value, v) === 0) return [read(first, scope), changesX ? update(second, scope) : write(second)];
   scope.diagnostics.extension(value.span, `this should not use ${usesV}`);
-  return [read(first, scope), computedFrom(x, value, [x, v], scope)];
+  return [read(first, scope), updateFrom(x, value, [x, v], scope)];
 }
 
-/** Undefined after an error, or if something in the statements is unknown. */
+/**
+ * Returns the accesses of an `atomic` construct. It returns undefined after an error, or if the statements contain
+ * something unknown.
+ */
 export function atomicAccesses(directive: Directive<Expr>, body: Body, scope: Names): AtomicAccess[] | undefined {
   const form = atomicKind(directive);
   if (
@@ -129,13 +140,9 @@ export function atomicAccesses(directive: Directive<Expr>, body: Body, scope: Na
       return body.length === 2
         ? capture(statements, scope)
         : reject(directive.span, "'atomic capture' needs two statements");
-    return [
-      form === "read"
-        ? read(statements[0], scope)
-        : form === "write"
-          ? write(statements[0])
-          : update(statements[0], scope),
-    ];
+    const [statement] = statements;
+    if (form === "read") return [read(statement, scope)];
+    return [form === "write" ? write(statement) : update(statement, scope)];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     scope.diagnostics.report(error.diagnostic);

@@ -1,15 +1,14 @@
-/** What a `do concurrent` says in the terms of OpenACC. */
-import { directives, type DirectiveName } from "../../../openacc/directives.ts";
+/** Expresses a `do concurrent` in OpenACC's terms. */
 import type { Clause, Directive } from "../../../openacc/model.ts";
 import { rootVariable, variableRef, type Expr, type Statement } from "../../model/index.ts";
+import { directiveSyntax } from "../../syntax/directives.ts";
 import type { Names } from "../scope.ts";
 import type { Execution, Open } from "../statements/execution.ts";
-import { directiveSyntax } from "../../syntax/directives.ts";
 import { typeClass } from "./operands.ts";
 
 const NO_DETAILS = { devices: ["none"], modifiers: [], arguments: [] } as const;
 
-/** Adds what the loop's `reduce` says, if it is a `do concurrent`. */
+/** Adds a `reduction` clause to a directive for each variable in the `reduce` of its `do concurrent`. */
 export function withReductions(directive: Directive<Expr>, loop: Statement | undefined): Directive<Expr> {
   if (loop?.kind !== "do-concurrent" || loop.reductions.length === 0) return directive;
   const { span } = loop;
@@ -32,14 +31,13 @@ export function withReductions(directive: Directive<Expr>, loop: Statement | und
   return { ...directive, clauses: [...directive.clauses, ...clauses] };
 }
 
-function isParallel({ closer, construct }: Open): boolean {
-  const directive = closer.startsWith("acc ") ? directives[closer.slice("acc ".length) as DirectiveName] : undefined;
-  return closer === "acc" || construct?.kind === "do-concurrent" || directive?.compute !== undefined;
+function isParallel({ closer, construct, isCompute }: Open): boolean {
+  return closer === "acc" || construct?.kind === "do-concurrent" || isCompute === true;
 }
 
 /**
- * With `-stdpar`, an outermost `do concurrent` of host code is a compute construct. In `kernels`, unlike `parallel`,
- * the scalars that it assigns keep their values.
+ * With `-stdpar`, wraps an outermost `do concurrent` of host code in a compute construct. That is `kernels`, in which
+ * assigned scalars keep their values, as they would not in `parallel`.
  */
 export function offloaded(loop: Statement, run: Execution, scope: Names): Statement {
   if (loop.kind !== "do-concurrent" || !scope.analysis.context.options.offloadsConcurrent) return loop;

@@ -5,29 +5,33 @@ import { parseDirective, parseDirectiveName } from "../../../openacc/parse.ts";
 import { resolveDirective } from "../../../openacc/resolve.ts";
 import { Scanner } from "../../../openacc/scanner.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { rootVariable } from "../../model/index.ts";
-import type { Expr, Statement } from "../../model/index.ts";
+import { rootVariable, type Expr, type Statement } from "../../model/index.ts";
 import { ACC_SENTINEL } from "../../source/index.ts";
 import { directiveSyntax } from "../../syntax/directives.ts";
-import type { Item } from "../../syntax/units.ts";
+import type { LineOf } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import type { Names } from "../scope.ts";
+import type { Execution, Open } from "../statements/execution.ts";
 import { atomicAccesses } from "./atomic.ts";
 import { withReductions } from "./concurrent.ts";
 import { operandReader } from "./operands.ts";
-import type { Execution, Open } from "../statements/execution.ts";
-import type { Names } from "../scope.ts";
 
 const END = /!\$acc *end/y;
 
 const afterSentinel = ({ source, start, end }: Span): Span => ({ source, start: start + ACC_SENTINEL.length, end });
 
-/** Whether it belongs in a specification part. One that we do not know ends none. */
-export function isDeclarative(node: SyntaxNode): boolean {
+/**
+ * Whether a directive belongs in a specification part. An unknown directive counts, so that it does not end that part.
+ */
+export function isDeclarative(node: ast.Directive): boolean {
   const name = parseDirectiveName(new Scanner(afterSentinel(node), directiveSyntax));
   return name === undefined ? endedDirective(node) === undefined : name === "routine" || name === "declare";
 }
 
-/** For an `end` directive: `acc`, a blank, and the name of what it ends, which is empty if it is malformed. */
+/**
+ * Returns what an `end` directive closes, as `acc` and a name, such as `acc data`. The name is empty if the directive
+ * is malformed.
+ */
 export function endedDirective({ source, start, end }: Span): string | undefined {
   END.lastIndex = start;
   if (!END.test(source.text)) return undefined;
@@ -36,18 +40,19 @@ export function endedDirective({ source, start, end }: Span): string | undefined
   return `acc ${name && scanner.done ? name : ""}`;
 }
 
-function readDirective(node: SyntaxNode, scope: Names): Directive<Expr> | undefined {
+function readDirective(node: ast.Directive, scope: Names): Directive<Expr> | undefined {
   const parsed = node.text.startsWith(ACC_SENTINEL)
     ? parseDirective(afterSentinel(node), directiveSyntax, scope.diagnostics)
     : undefined;
   return parsed && resolveDirective(parsed, operandReader(scope), scope.diagnostics);
 }
 
+/** Records a `routine` or `declare` directive on the symbols that it names. */
 function attach(directive: Directive<Expr>, scope: Names, inSpecification: boolean): void {
   if (directive.name === "routine") {
     const named = directive.target?.operand?.expr;
-    const own = inSpecification ? scope.procedures[0] : undefined;
-    (directive.target ? (named?.kind === "procedure" ? named.symbol : undefined) : own)?.routines.push(directive);
+    if (named?.kind === "procedure") named.symbol.routines.push(directive);
+    else if (!directive.target && inSpecification) scope.procedures[0]?.routines.push(directive);
   }
   for (const clause of directive.name === "declare" ? directive.clauses : []) {
     for (const { operand } of clause.arguments) {
@@ -55,13 +60,13 @@ function attach(directive: Directive<Expr>, scope: Names, inSpecification: boole
         operand?.expr.kind === "common"
           ? [operand.expr.block, ...operand.expr.block.members]
           : [operand && rootVariable(operand.expr)];
-      for (const symbol of named) if (symbol && (symbol.scope as Names).unit === scope.unit) symbol.declared ??= clause;
+      for (const symbol of named) if (symbol && symbol.scope.unit === scope.unit) symbol.declared ??= clause;
     }
   }
 }
 
 /** Reads a directive that stands among declarations, between subprograms, or between units. */
-export function declarativeDirective(node: SyntaxNode, scope: Names, inSpecification = true): void {
+export function declarativeDirective(node: ast.Directive, scope: Names, inSpecification = true): void {
   if (!isDeclarative(node))
     return void scope.fault(node, "this directive must be among executable statements", "misplaced-directive");
   const directive = readDirective(node, scope);
@@ -72,20 +77,26 @@ export function declarativeDirective(node: SyntaxNode, scope: Names, inSpecifica
 
 /** Reads up to `count` statements into `inner`. Their labels go in `outer`. */
 function readApplied(count: number, inner: Statement[], outer: Statement[], run: Execution, scope: Names): void {
-  while (inner.length < count && !run.atBoundary && !endedDirective(run.next!.node)) {
+  while (inner.length < count && run.next && !run.atBoundary && !endedDirective(run.next.node)) {
     run.readOne(inner, scope, outer);
   }
 }
 
-export function executableDirective({ node }: Item, body: Statement[], run: Execution, scope: Names): void {
+export function executableDirective(
+  { node }: LineOf<"directive">,
+  body: Statement[],
+  run: Execution,
+  scope: Names,
+): void {
   const directive = readDirective(node, scope);
   if (!directive) return;
   const { name, span } = directive;
   const { appliesTo, compute } = directives[name];
-  const open: Open = { closer: `acc ${name}` };
+  const open: Open = { closer: `acc ${name}`, isCompute: compute !== undefined };
   const inner: Statement[] = [];
-  const missingEnd = (): unknown =>
-    run.hasErrors || open.excused || scope.fault(span, `this '${name}' has no 'end ${name}'`, "unmatched-end");
+  const missingEnd = (): void => {
+    if (!run.hasErrors && !open.excused) scope.fault(span, `this '${name}' has no 'end ${name}'`, "unmatched-end");
+  };
 
   if (appliesTo === "block") {
     run.inside(open, span, () => run.readBody(inner, scope));

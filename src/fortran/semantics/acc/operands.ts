@@ -1,11 +1,12 @@
-/** What the shared directive reader needs of Fortran: how it spells directives, and what their operands mean. */
+/** Tells the shared directive reader what the operands of Fortran's directives mean. */
 import type { Clause, Operand, TypeClass } from "../../../openacc/model.ts";
 import type { OperandReader } from "../../../openacc/resolve.ts";
 import { spanText, type Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { ANY_RANK, integerValue, isDesignator, SCALAR, UNKNOWN, variableRef, wholeEntity } from "../../model/index.ts";
-import type { Expr, Procedure, StorageBlock } from "../../model/index.ts";
+import type { Expr, FortranSymbol, Procedure, StorageBlock } from "../../model/index.ts";
 import { parseExpression } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { isIntrinsic } from "../calls/intrinsics.ts";
 import {
   calleeOf,
   externalProcedure,
@@ -13,10 +14,10 @@ import {
   mayBeProcedure,
   namesake,
   turnIntoProcedure,
-} from "../calls/index.ts";
-import { findOrDeclare, nameValue, noteUse } from "../expressions/designators.ts";
+} from "../calls/procedures.ts";
+import { nameValue } from "../expressions/designators.ts";
 import { expression } from "../expressions/index.ts";
-import { isIntrinsic } from "../calls/intrinsics.ts";
+import { findOrDeclare, noteUse } from "../lookup.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
 
 const NAME = /^[a-z][\w$]*$/;
@@ -46,7 +47,7 @@ function commonOperand(span: Span, scope: Names): Expr {
   return { kind: "common", type: UNKNOWN, shape: SCALAR, span, block };
 }
 
-function parse(span: Span, scope: Names): SyntaxNode | undefined {
+function parse(span: Span, scope: Names): ast.AnyNode | undefined {
   return parseExpression(span, scope.analysis.context.parser, scope.diagnostics);
 }
 
@@ -61,8 +62,8 @@ function variableOperand(span: Span, scope: Names): Expr | undefined {
   if (/^\/.*\/$/.test(written)) return commonOperand(span, scope);
   // Any part of a named constant stands for the whole.
   const name = /^[a-z][\w$]*(?= *([(%]|$))/.exec(written)?.[0];
-  const symbol =
-    name === written ? findOrDeclare(name, span, scope) : name === undefined ? undefined : scope.find(name);
+  let symbol: FortranSymbol | undefined;
+  if (name !== undefined) symbol = name === written ? findOrDeclare(name, span, scope) : scope.find(name);
   if (symbol?.kind === "variable" && symbol.role === "constant") return variableRef(symbol, span);
   const isSubscripted = name !== undefined && /^ *\(/.test(written.slice(name.length));
   const isScalar =
@@ -87,7 +88,7 @@ function attachedPointer(written: Expr, scope: Names): Expr {
   return expr;
 }
 
-/** A name that nothing declares is that of an external procedure. */
+/** Resolves the name of a procedure. A name that nothing declares means an external procedure. */
 function procedureOperand(span: Span, clause: Clause<never> | undefined, scope: Names): Expr {
   const name = spanText(span);
   if (!NAME.test(name)) return scope.fault(span, "expected a procedure's name", "operand-form");
@@ -109,7 +110,7 @@ function procedureOperand(span: Span, clause: Clause<never> | undefined, scope: 
     return calleeOf(undeclared, span, scope);
   }
   if (isCallable(symbol)) return calleeOf(symbol, span, scope);
-  const other = found!;
+  const other = found ?? symbol;
   if (other.kind === "variable" && mayBeProcedure(other))
     return calleeOf(turnIntoProcedure(other, other.role === "local"), span, scope);
   return scope.fault(

@@ -1,6 +1,5 @@
 /** Actual arguments, and matching them with dummy arguments. */
 import { suggestion } from "../../../source/spelling.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import {
   ANY_RANK,
   describeType,
@@ -14,6 +13,7 @@ import {
   wholeEntity,
 } from "../../model/index.ts";
 import type { DataEntity, Expr, Signature, Type, Variable } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { convert } from "../constants/index.ts";
 import { describeShape, describeValue, expression } from "../expressions/index.ts";
 import { isWholeAssumedSize } from "../restrictions.ts";
@@ -22,7 +22,7 @@ import { isUnknown, unknown, type Names } from "../scope.ts";
 export interface Actual {
   readonly keyword?: string;
   readonly value: Expr;
-  /** Written `%val(...)`. */
+  /** Whether it is written `%val(...)`. */
   readonly byValue?: boolean;
 }
 
@@ -32,8 +32,8 @@ export interface PassedObject {
   readonly position: number;
 }
 
-/** Leaves out the labels of alternate returns. */
-export function readActuals(list: SyntaxNode | undefined, scope: Names): Actual[] {
+/** Reads an argument list, without the labels of alternate returns. */
+export function readActuals(list: ast.Arguments | undefined, scope: Names): Actual[] {
   const actuals: Actual[] = [];
   for (const node of list?.children ?? []) {
     if (node.kind === "named" || node.kind === "passing") {
@@ -50,8 +50,9 @@ export function readActuals(list: SyntaxNode | undefined, scope: Names): Actual[
 }
 
 /** The operands of a reference to an unknown name, which may be an array. */
-export function unknownOperands(list: SyntaxNode | undefined, scope: Names): Expr[] {
-  return (list?.children ?? []).flatMap((node) => {
+export function unknownOperands(list: ast.Arguments | ast.Range | undefined, scope: Names): Expr[] {
+  const nodes: readonly ast.Argument[] = list?.children ?? [];
+  return nodes.flatMap((node) => {
     if (node.kind === "range") return unknownOperands(node, scope);
     if (node.kind === "star" || node.kind === "return_label") return [];
     if (node.kind !== "named" && node.kind !== "passing") return expression(node, scope);
@@ -60,7 +61,7 @@ export function unknownOperands(list: SyntaxNode | undefined, scope: Names): Exp
   });
 }
 
-/** Puts arguments in the order of the names, or says what is wrong. */
+/** Puts arguments in the order of the dummy arguments' names, or returns a message that says what is wrong. */
 export function inOrder(
   names: readonly string[],
   actuals: readonly Actual[],
@@ -74,7 +75,8 @@ export function inOrder(
     if (keyword === undefined && next < 0) return "an argument without a keyword follows one with a keyword";
     const position = keyword === undefined ? next++ : names.indexOf(keyword);
     if (keyword !== undefined) next = -1;
-    if (position < 0) return `it has no argument named '${keyword}'${suggestion(keyword!, names)}`;
+    if (keyword !== undefined && position < 0)
+      return `it has no argument named '${keyword}'${suggestion(keyword, names)}`;
     if (position >= names.length)
       return `it takes at most ${names.length - (passed ? 1 : 0)} argument(s), but is given ${actuals.length}`;
     if (args[position]) return `'${names[position]}' is given twice`;
@@ -92,11 +94,10 @@ export function isCompatible(to: Type, from: Type): boolean {
   return sameType(to, from);
 }
 
-/** A `null()` with no mold takes the type and rank of what it is given to. */
+/** Gives a `null()` with no mold the type and rank of its destination. Any other value is returned unchanged. */
 export function inContext(value: Expr, { type, shape }: Pick<DataEntity, "type" | "shape">): Expr {
-  return isBareNull(value)
-    ? { ...value, type: valueType(type), shape: shape === ANY_RANK ? value.shape : shape.map(() => undefined) }
-    : value;
+  if (!isBareNull(value)) return value;
+  return { ...value, type: valueType(type), shape: shape === ANY_RANK ? value.shape : shape.map(() => undefined) };
 }
 
 export function isBareNull(value: Expr): boolean {
@@ -133,7 +134,7 @@ function rankMismatch(dummy: Variable, actual: Expr, generic: boolean): boolean 
   );
 }
 
-/** What the choice among a generic name's procedures depends on. */
+/** Describes a mismatch of the sort that decides among the procedures of a generic name. */
 function mismatch(dummy: Variable, actual: Expr, elemental: boolean, generic: boolean): string | undefined {
   if (isUnknown(actual)) return undefined;
   if (isBareNull(actual))
@@ -152,9 +153,9 @@ function mismatch(dummy: Variable, actual: Expr, elemental: boolean, generic: bo
     : undefined;
 }
 
-/** What is wrong with an argument besides. */
+/** Describes any other error in an argument, which matters only once the procedure has been chosen. */
 function misuse(dummy: Variable, actual: Expr): string | undefined {
-  if (dummy.value && dummy.ignores && !isCompatible(dummy.type, adapted(actual, dummy.type).type))
+  if (dummy.value && dummy.ignores && !isCompatible(dummy.type, adaptValue(actual, dummy.type).type))
     return `cannot be given ${describeValue(actual)}`;
   if (isUnknown(actual) || actual.kind === "null" || dummy.type.category === "unknown" || dummy.ignores)
     return undefined;
@@ -178,15 +179,21 @@ function misuse(dummy: Variable, actual: Expr): string | undefined {
   return short && dummy.form === "explicit" ? `has ${needed} elements, but is given ${given}` : undefined;
 }
 
-/** A value cannot just be taken for another type: a number is converted, and a variable gives its address to a `c_ptr`. */
-function adapted(actual: Expr, type: Type): Expr {
+/**
+ * Adapts an argument for a `value` dummy argument with `ignore_tkr`. A value cannot be reinterpreted as an address can,
+ * so a number is converted, and a variable passes its address to a `c_ptr`.
+ */
+function adaptValue(actual: Expr, type: Type): Expr {
   const wantsAddress =
     type.category === "derived" && type.derived.name === "__builtin_c_ptr" && !sameType(type, actual.type);
   if (!wantsAddress || !isVariable(actual)) return convert(actual, type);
   return { kind: "intrinsic", name: "c_loc", args: [actual], elemental: false, type, shape: SCALAR, span: actual.span };
 }
 
-/** One argument for each dummy argument, or what is wrong. A generic reference must match ranks exactly. */
+/**
+ * Returns one argument for each dummy argument, or a message that says what is wrong. A generic reference must match
+ * ranks exactly.
+ */
 export function matchArguments(
   { dummies, elemental }: Signature,
   actuals: readonly Actual[],
@@ -201,11 +208,11 @@ export function matchArguments(
   if (typeof args === "string") return args;
   for (const [position, dummy] of dummies.entries()) {
     const actual = args[position];
-    const problem = actual
-      ? (mismatch(dummy, actual, elemental, generic) ?? (generic ? undefined : misuse(dummy, actual)))
-      : !dummy.optional && "is missing";
+    if (!actual && !dummy.optional) return `its argument '${dummy.name}' is missing`;
+    if (!actual) continue;
+    const problem = mismatch(dummy, actual, elemental, generic) ?? (generic ? undefined : misuse(dummy, actual));
     if (problem) return `its argument '${dummy.name}' ${problem}`;
-    if (actual) args[position] = dummy.value && dummy.ignores ? adapted(actual, dummy.type) : inContext(actual, dummy);
+    args[position] = dummy.value && dummy.ignores ? adaptValue(actual, dummy.type) : inContext(actual, dummy);
   }
   return args;
 }

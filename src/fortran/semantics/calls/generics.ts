@@ -1,21 +1,15 @@
 /** Chooses the specific procedure of a generic name, a defined operator or a generic binding. */
 import type { Span } from "../../../source/text.ts";
-import type {
-  DerivedType,
-  Expr,
-  Generic,
-  Invocation,
-  Procedure,
-  Signature,
-  TypeBinding,
-  Variable,
-} from "../../model/index.ts";
-import { matchArguments, type Actual, type PassedObject } from "./arguments.ts";
-import { calleeOf } from "./index.ts";
-import { completeBindings } from "../declarations/bindings.ts";
+import { signatureOf } from "../../model/index.ts";
+import type { DerivedType, Expr, Generic, Invocation, Signature, TypeBinding, Variable } from "../../model/index.ts";
+import { completeBindings } from "../declarations/pending-bindings.ts";
 import { isUnknown, type Names } from "../scope.ts";
+import { matchArguments, type Actual, type PassedObject } from "./arguments.ts";
+import { calleeOf } from "./procedures.ts";
 
-/** `unknown` if the choice depends on what we do not know; undefined if nothing fits. */
+/**
+ * The outcome of generic resolution. It is `unknown` if it depends on something unknown, and undefined if nothing fits.
+ */
 export type Choice = Invocation | "unknown" | undefined;
 
 interface Candidate {
@@ -28,7 +22,7 @@ interface Candidate {
 function choose(candidates: readonly Candidate[], actuals: readonly Actual[]): Choice {
   const fitting = candidates.flatMap(({ signature, passed, callee }) => {
     const args = signature && matchArguments(signature, actuals, passed, true);
-    return typeof args === "object" ? [{ signature: signature!, args, callee }] : [];
+    return signature && typeof args === "object" ? [{ signature, args, callee }] : [];
   });
   // No two procedures that are not elemental can both fit, so one that surely does rules out those that only may.
   const known = fitting.filter(({ signature }) => !signature.dummies.some(hasUnknownType));
@@ -41,11 +35,7 @@ function choose(candidates: readonly Candidate[], actuals: readonly Actual[]): C
 
 const hasUnknownType = ({ type }: Variable): boolean => type.category === "unknown";
 
-export function signatureOf({ type }: Procedure | Variable | Expr): Signature | undefined {
-  return type.category === "procedure" ? type.signature : undefined;
-}
-
-/** Looks in each host in turn, whose generic name of the same spelling this scope's extends. */
+/** Resolves a generic name. It looks in each host in turn, since a scope's generic interface extends its host's. */
 export function resolveGeneric(
   name: string,
   actuals: readonly Actual[],
@@ -107,7 +97,10 @@ export function resolveGenericBinding(
   return choose(candidates, actuals) ?? (derived.incomplete ? "unknown" : undefined);
 }
 
-/** For `operator(...)` and `assignment(=)`: the generic interfaces in scope, then those bound to an operand's type. */
+/**
+ * Resolves `operator(...)` or `assignment(=)`. It tries the generic interfaces in scope, and then those bound to an
+ * operand's type.
+ */
 export function resolveOperator(name: string, operands: readonly Expr[], span: Span, scope: Names): Choice {
   const actuals = operands.map((value) => ({ value }));
   const isFunction = name !== "assignment(=)";

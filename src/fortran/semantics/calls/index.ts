@@ -1,48 +1,42 @@
 /** References to procedures, as functions or by `call`. */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { isDecName } from "../../intrinsics/index.ts";
 import { EXTENSION_NAMES } from "../../intrinsics/system.ts";
-import { SCALAR, UNKNOWN, valueType, variableRef, walkExpression } from "../../model/index.ts";
+import { SCALAR, signatureOf, walkExpression } from "../../model/index.ts";
 import type {
   Expr,
   FortranSymbol,
-  Generic,
   Invocation,
   Procedure,
-  ProcedureRef,
-  Shape,
   Statement,
+  StatementFunction,
+  Variable,
 } from "../../model/index.ts";
-import type { StatementFunction, Variable, VariableRef } from "../../model/index.ts";
-import { matchArguments, readActuals, unknownOperands, type Actual, type PassedObject } from "./arguments.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { constant } from "../constants/index.ts";
+import { completeBindings } from "../declarations/pending-bindings.ts";
+import { componentPath, member } from "../expressions/components.ts";
+import { describeValue, expression } from "../expressions/index.ts";
+import { structureConstructor } from "../expressions/structure-constructors.ts";
+import { noteUse, undeclared, unknownName } from "../lookup.ts";
+import { isUnknown, namesOf, once, unknown, type Names } from "../scope.ts";
 import { assignedValue } from "../statements/assignments.ts";
-import { completeBindings } from "../declarations/bindings.ts";
-import { componentPath, member, noteUse, undeclared, unknownName } from "../expressions/designators.ts";
-import { commonShape, describeValue, expression } from "../expressions/index.ts";
-import { bindingCallee, resolveGeneric, resolveGenericBinding, signatureOf, type Choice } from "./generics.ts";
-import { kindOfDouble } from "../expressions/literals.ts";
+import { matchArguments, readActuals, unknownOperands, type Actual, type PassedObject } from "./arguments.ts";
+import { bindingCallee, resolveGeneric, resolveGenericBinding, type Choice } from "./generics.ts";
 import { intrinsicFunction, intrinsicProcedure, intrinsicSubroutine, isIntrinsic } from "./intrinsics.ts";
 import { libraryCall, libraryResult, noteUnfitCall } from "./library.ts";
-import { requireKnownSize } from "../restrictions.ts";
-import { isUnknown, once, unknown, type Names } from "../scope.ts";
-import { structureConstructor } from "../expressions/structure-constructors.ts";
+import {
+  calleeOf,
+  elementalShape,
+  externalProcedure,
+  functionResult,
+  isCallable,
+  mayBeProcedure,
+  namesake,
+  turnIntoProcedure,
+} from "./procedures.ts";
 
-export function calleeOf(symbol: Procedure | Variable, span: Span, scope: Names): ProcedureRef | VariableRef {
-  if (symbol.kind === "procedure") {
-    if (symbol.cause) scope.unsupported(span, symbol.cause);
-    return { kind: "procedure", type: symbol.type, shape: SCALAR, span, symbol };
-  }
-  noteUse(symbol, scope);
-  return variableRef(symbol, span);
-}
-
-/** The procedure that has a generic's own name. */
-export function namesake(generic: Generic): Procedure | Variable | undefined {
-  return generic.specifics.find(({ name }) => name === generic.name);
-}
-
-/** What a name that is not a variable means without arguments. */
+/** Resolves a name that is not a variable's and has no argument list. */
 export function procedureValue(symbol: FortranSymbol, span: Span, scope: Names): Expr {
   const specific = symbol.kind === "generic" ? namesake(symbol) : symbol;
   if (specific?.kind === "intrinsic") return intrinsicProcedure(specific.name, span, scope);
@@ -50,39 +44,10 @@ export function procedureValue(symbol: FortranSymbol, span: Span, scope: Names):
   return scope.fault(span, `'${symbol.name}' is a ${symbol.kind.replace("-", " ")} name, and has no value`);
 }
 
-export function externalProcedure(name: string, span: Span, scope: Names, result?: Variable["type"]): Procedure {
-  const type = { category: "procedure", result } as const;
-  return scope.define({ kind: "procedure", name, span, scope, linkage: "external", type, routines: [] });
-}
-
-/** Whether all that has been said of a variable is its type, so that it may yet turn out to be a procedure. */
-export function mayBeProcedure(symbol: Variable): boolean {
-  const { role, form, pointer, allocatable, target, initial, intent, storage, value, referenced } = symbol;
-  const plain =
-    form === "scalar" && !(pointer || allocatable || target || value || referenced) && !initial && !intent && !storage;
-  return plain && (role === "local" || role === "dummy");
-}
-
-/** Makes a procedure of a name that had only a type. */
-export function turnIntoProcedure(symbol: Variable, isFunction: boolean): Procedure | Variable {
-  const scope = symbol.scope as Names;
-  const result = isFunction ? symbol.type : undefined;
-  if (symbol.role === "dummy") {
-    scope.calledDummies.push(symbol.name);
-    symbol.type = { category: "procedure", result };
-    return symbol;
-  }
-  const turned = scope.symbols.get(symbol.name);
-  if (turned?.kind === "procedure") return turned;
-  scope.variables.splice(scope.variables.indexOf(symbol), 1);
-  scope.captured.delete(symbol);
-  return externalProcedure(symbol.name, symbol.span, scope, result);
-}
-
 /** The procedure that a name with an argument list means, unless it is generic or intrinsic. */
 function specificProcedure(
   symbol: FortranSymbol | undefined,
-  name: SyntaxNode,
+  name: ast.Designator,
   isFunction: boolean,
   scope: Names,
 ): FortranSymbol {
@@ -95,12 +60,12 @@ function specificProcedure(
     return externalProcedure(text, name, scope.unit, result);
   }
   if (symbol.kind !== "variable" || symbol.type.category === "procedure") return symbol;
-  const recursive = symbol.role === "result" && (symbol.scope as Names).procedures.find((each) => each.name === text);
+  const recursive = symbol.role === "result" && namesOf(symbol).procedures.find((each) => each.name === text);
   return recursive || (mayBeProcedure(symbol) ? turnIntoProcedure(symbol, isFunction) : symbol);
 }
 
-/** A type declaration alone does not hide an intrinsic procedure. */
-function isUnclaimed(symbol: FortranSymbol | undefined): boolean {
+/** Whether a name may still mean an intrinsic procedure. A type declaration alone does not hide one. */
+function mayMeanIntrinsic(symbol: FortranSymbol | undefined): boolean {
   return !symbol || (symbol.kind === "variable" && symbol.role === "local" && mayBeProcedure(symbol));
 }
 
@@ -116,14 +81,20 @@ function intrinsicNamed(
   const isUsers = isDecName(name)
     ? externals.has(name) || (!context.options.isNvidiaDialect && symbol !== undefined)
     : externals.has(name) && EXTENSION_NAMES.test(name);
-  return isUnclaimed(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
+  return mayMeanIntrinsic(symbol) && !isUsers && isIntrinsic(name, isFunction) ? name : undefined;
+}
+
+/** Returns the arguments of a call through an implicit interface, or a message that says what is wrong. */
+function implicitArguments(actuals: readonly Actual[]): Expr[] | string {
+  const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
+  return keyword === undefined ? valuesOf(actuals) : `its interface is not explicit, so '${keyword}=' cannot be used`;
 }
 
 function invoke(
   callee: Invocation["callee"],
   actuals: readonly Actual[],
   passed: PassedObject | undefined,
-  name: SyntaxNode,
+  name: ast.Designator,
   scope: Names,
 ): Invocation | undefined {
   const signature = signatureOf(callee.kind === "dispatch" ? callee.binding.procedure : callee);
@@ -131,12 +102,7 @@ function invoke(
     scope.analysis.implicitCalls.push({ procedure: callee.symbol, argumentCount: actuals.length, span: name });
   }
   const byValue = actuals.flatMap((actual, position) => (actual.byValue ? [position] : []));
-  const keyword = actuals.find((actual) => actual.keyword !== undefined)?.keyword;
-  const args = signature
-    ? matchArguments(signature, actuals, passed, false)
-    : keyword === undefined
-      ? actuals.map(({ value }) => value)
-      : `its interface is not explicit, so '${keyword}=' cannot be used`;
+  const args = signature ? matchArguments(signature, actuals, passed, false) : implicitArguments(actuals);
   if (typeof args !== "string") return { callee, signature, args, byValue: byValue.length > 0 ? byValue : undefined };
   scope.fault(name, `cannot call '${name.text}': ${args}`);
   return undefined;
@@ -146,7 +112,7 @@ function invokeNamed(
   symbol: Procedure | Variable,
   actuals: readonly Actual[],
   isFunction: boolean,
-  name: SyntaxNode,
+  name: ast.Designator,
   scope: Names,
 ): Invocation | undefined {
   const invocation = invoke(calleeOf(symbol, name, scope), actuals, undefined, name, scope);
@@ -154,43 +120,10 @@ function invokeNamed(
   return invocation;
 }
 
-function noSpecific(name: SyntaxNode, actuals: readonly Actual[], scope: Names): undefined {
+function reportNoSpecific(name: ast.Designator, actuals: readonly Actual[], scope: Names): undefined {
   const given = actuals.map(({ keyword, value }) => (keyword ? `${keyword}=` : "") + describeValue(value));
   scope.fault(name, `no procedure of the generic '${name.text}' takes (${given.join(", ")})`);
   return undefined;
-}
-
-/** The shape of an elemental reference. */
-export function elementalShape(args: readonly (Expr | undefined)[], span: Span, scope: Names): Shape | undefined {
-  let shape: Shape | undefined = SCALAR;
-  for (const arg of args) if (arg && shape) shape = commonShape(shape, requireKnownSize(arg, scope).shape);
-  if (!shape) scope.fault(span, "the array arguments of this elemental procedure differ in shape");
-  return shape;
-}
-
-export function functionResult(invocation: Invocation, span: Span, scope: Names): Expr {
-  const { callee, signature, args, byValue } = invocation;
-  let type = signature?.result?.type;
-  if (!signature && callee.kind !== "dispatch" && callee.type.category === "procedure") {
-    const symbol = callee.kind === "component" ? callee.component : callee.symbol;
-    type = callee.type.result ?? (symbol.scope as Names).implicitType(symbol.name);
-    if (!type) return scope.fault(span, `the function '${symbol.name}' has no type`, "undeclared");
-    if (!callee.type.result) symbol.type = { category: "procedure", result: type };
-    invocation = { ...invocation, callee: { ...callee, type: symbol.type } };
-  }
-  if (!type) return scope.fault(span, "a subroutine cannot be used as a function");
-  const shape = signature?.elemental ? elementalShape(args, span, scope) : (signature?.result?.shape ?? SCALAR);
-  if (!shape || (signature?.elemental && args.some(isUnknown))) type = UNKNOWN;
-  return {
-    kind: "call",
-    type: valueType(type),
-    shape: shape ?? SCALAR,
-    span,
-    callee: invocation.callee,
-    signature,
-    args,
-    byValue,
-  };
 }
 
 function statementFunctionValue(
@@ -204,24 +137,29 @@ function statementFunctionValue(
     variable,
     value: assignedValue(variable, actuals[position].value, scope),
   }));
-  walkExpression(
-    body,
-    (part) => void (part.kind === "variable" && part.symbol.role !== "construct" && noteUse(part.symbol, scope)),
-  );
+  walkExpression(body, (part) => {
+    if (part.kind === "variable" && part.symbol.role !== "construct") noteUse(part.symbol, scope);
+  });
   return { kind: "let", type: body.type, shape: SCALAR, span, bindings, body };
 }
 
 const valuesOf = (actuals: readonly Actual[]): Expr[] => actuals.map(({ value }) => value);
 
-function chosenResult(choice: Choice, actuals: readonly Actual[], name: SyntaxNode, span: Span, scope: Names): Expr {
+function chosenResult(
+  choice: Choice,
+  actuals: readonly Actual[],
+  name: ast.Designator,
+  span: Span,
+  scope: Names,
+): Expr {
   return typeof choice === "object" ? functionResult(choice, span, scope) : unknown(span, valuesOf(actuals), name.text);
 }
 
-/** `name(list)`, where the name is not that of an array. */
+/** Resolves `name(list)`, where the name is not an array's. */
 export function functionReference(
   found: FortranSymbol | undefined,
-  name: SyntaxNode,
-  list: SyntaxNode,
+  name: ast.Designator,
+  list: ast.Arguments,
   span: Span,
   scope: Names,
 ): Expr {
@@ -234,7 +172,7 @@ export function functionReference(
   if (doubleKind) return doubleKind;
   if (intrinsic && !hasRange) return intrinsicFunction(intrinsic, readActuals(list, scope), span, scope);
   const read = once(() => readActuals(list, scope));
-  const library = hasRange || !isUnclaimed(found) ? undefined : libraryCall(found, name, read, true, scope);
+  const library = hasRange || !mayMeanIntrinsic(found) ? undefined : libraryCall(found, name, read, true, scope);
   if (library) return libraryResult(functionResult(library, span, scope), found, scope);
   const symbol = specificProcedure(found, name, true, scope);
   if (symbol.kind === "unknown" || hasRange) return unknownName(symbol, span, scope, unknownOperands(list, scope));
@@ -250,7 +188,7 @@ export function functionReference(
       const choice = constructs ? undefined : resolveGeneric(name.text, actuals, true, name, scope);
       if (!choice && symbol.derived) return structureConstructor(symbol.derived, actuals, span, scope);
       if (!choice && isIntrinsic(symbol.name, true, true)) return intrinsicFunction(symbol.name, actuals, span, scope);
-      return chosenResult(choice ?? noSpecific(name, actuals, scope), actuals, name, span, scope);
+      return chosenResult(choice ?? reportNoSpecific(name, actuals, scope), actuals, name, span, scope);
     }
     default:
       if (!isCallable(symbol)) return scope.fault(name, `'${name.text}' is not an array or a function`);
@@ -258,15 +196,11 @@ export function functionReference(
   }
 }
 
-export function isCallable(symbol: FortranSymbol): symbol is Procedure | Variable {
-  return "type" in symbol && symbol.type.category === "procedure";
-}
-
-/** Resolves `object%name(list)`. Undefined if the name is not that of a binding or a procedure component. */
+/** Resolves `object%name(list)`. It returns undefined if the name is neither a binding nor a procedure component. */
 function method(
   object: Expr,
-  name: SyntaxNode,
-  list: SyntaxNode | undefined,
+  name: ast.Designator,
+  list: ast.Arguments | undefined,
   scope: Names,
 ): { choice: Choice; actuals: Actual[] } | undefined {
   if (object.type.category !== "derived") return undefined;
@@ -280,13 +214,14 @@ function method(
   if (!component && !binding) {
     return {
       actuals,
-      choice: resolveGenericBinding(object, derived, name.text, actuals, name) ?? noSpecific(name, actuals, scope),
+      choice:
+        resolveGenericBinding(object, derived, name.text, actuals, name) ?? reportNoSpecific(name, actuals, scope),
     };
   }
   const callee = binding ? bindingCallee(object, binding, name) : member(object, name.text, name, scope);
   if (callee.kind !== "component" && callee.kind !== "dispatch" && callee.kind !== "procedure")
     return { actuals, choice: "unknown" };
-  const position = (binding ?? component)!.pass;
+  const position = (binding ?? component)?.pass;
   return {
     actuals,
     choice: invoke(callee, actuals, position === undefined ? undefined : { object, position }, name, scope),
@@ -295,8 +230,8 @@ function method(
 
 export function methodReference(
   object: Expr,
-  name: SyntaxNode,
-  list: SyntaxNode,
+  name: ast.Designator,
+  list: ast.Arguments,
   span: Span,
   scope: Names,
 ): Expr | undefined {
@@ -304,9 +239,10 @@ export function methodReference(
   return found && chosenResult(found.choice, found.actuals, name, span, scope);
 }
 
-/** `returnLabels` are those among its arguments. */
-export function callStatement(span: SyntaxNode, returnLabels: readonly number[], scope: Names): Statement {
-  const [target, list] = span.first!.kind === "reference" ? span.first!.children : [span.first!];
+/** Reads a `call` statement. `returnLabels` are the labels among its arguments. */
+export function callStatement(span: ast.Call, returnLabels: readonly number[], scope: Names): Statement {
+  const { first } = span;
+  const [target, list] = first.kind === "reference" ? first.children : [first];
   const [objectNode, name] = target.kind === "member" ? target.children : [undefined, target];
 
   function statement(choice: Choice, actuals: readonly Actual[]): Statement {
@@ -328,16 +264,25 @@ export function callStatement(span: SyntaxNode, returnLabels: readonly number[],
   const found = scope.find(name.text);
   const intrinsic = intrinsicNamed(found, name.text, false, scope);
   if (intrinsic) return intrinsicSubroutine(intrinsic, actuals, span, scope);
-  const library = isUnclaimed(found) && libraryCall(found, name, () => actuals, false, scope);
+  const library = mayMeanIntrinsic(found) && libraryCall(found, name, () => actuals, false, scope);
   if (library) return statement(library, actuals);
   const symbol = specificProcedure(found, name, false, scope);
   if (isCallable(symbol)) return statement(invokeNamed(symbol, actuals, false, name, scope), actuals);
   if (symbol.kind === "generic") {
     const choice = resolveGeneric(name.text, actuals, false, name, scope);
     if (!choice && isIntrinsic(symbol.name, false, true)) return intrinsicSubroutine(symbol.name, actuals, span, scope);
-    return statement(choice ?? noSpecific(name, actuals, scope), actuals);
+    return statement(choice ?? reportNoSpecific(name, actuals, scope), actuals);
   }
   if (symbol.kind === "unknown") unknownName(symbol, name, scope);
   else scope.fault(name, `'${name.text}' is not a subroutine`);
   return statement("unknown", actuals);
+}
+
+/**
+ * Folds `kind(1d0)` without creating the literal, so that it works even where double precision is a kind that we lack.
+ */
+export function kindOfDouble(list: ast.Arguments, span: Span, scope: Names): Expr | undefined {
+  const [literal, other] = list.children;
+  if (other || literal?.kind !== "real" || !/^[\d.]+d[+-]?\d+$/.test(literal.text)) return undefined;
+  return constant(scope.defaults.integer, BigInt(scope.defaults.double.kind), span);
 }

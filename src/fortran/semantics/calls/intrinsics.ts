@@ -6,16 +6,16 @@ import { fail, type Definition, type Reference } from "../../intrinsics/definiti
 import { intrinsics, isDecName, specificNames } from "../../intrinsics/index.ts";
 import { besselRange } from "../../intrinsics/numeric.ts";
 import { COARRAY_NAMES } from "../../intrinsics/system.ts";
-import { ANY_RANK, characterType, describeType, isNumeric, sameType, SCALAR, variableRef } from "../../model/index.ts";
-import type { Category, Expr, IntrinsicType, NumericType, Procedure, Statement } from "../../model/index.ts";
-import { inOrder, type Actual } from "./arguments.ts";
-import { elementalShape } from "./index.ts";
-import { convert, foldElements, integer } from "../constants/index.ts";
+import { ANY_RANK, byPosition, describeType, isNumeric, sameType, SCALAR, variableRef } from "../../model/index.ts";
+import type { Category, Expr, Procedure, Statement } from "../../model/index.ts";
+import { convert, foldElements, integer, widerType } from "../constants/index.ts";
 import { requireDouble } from "../declarations/type-specs.ts";
 import { describeValue, requireDefinable } from "../expressions/index.ts";
-import { binaryOperation, widerType } from "../expressions/operators.ts";
+import { binaryOperation } from "../expressions/operators.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
+import { inOrder, type Actual } from "./arguments.ts";
+import { elementalShape } from "./procedures.ts";
 
 interface Parameter {
   readonly name: string;
@@ -40,7 +40,7 @@ const LETTERS: Readonly<Record<string, Category[]>> = {
 /** Names that stand for another when they are given two arguments. */
 const WITH_TWO: Readonly<Record<string, string>> = { atan: "atan2", atand: "atan2d", atanpi: "atan2pi" };
 
-/** Extensions that are `cmplx` of the arguments' kind, and at least this one. */
+/** These extensions are `cmplx` with the kind of their arguments, but at least the kind given here. */
 const OTHER_CMPLX = new Map([
   ["complex", 4],
   ["dcmplx", 8],
@@ -51,6 +51,11 @@ const TAKES_ANY_RANK =
   /^(?:size|shape|[lu]bound|rank|len|kind|allocated|associated|present|is_contiguous|same_type_as|extends_type_of|storage_size|bit_size|digits|epsilon|huge|tiny|m(?:ax|in)exponent|precision|radix|range|new_line|(?:c_)?(?:loc|sizeof)|ieee_support_\w+)$/;
 
 const parsed = new Map<string, readonly Parameter[]>();
+
+function rankOf(notation: string): Parameter["rank"] {
+  if (notation === "") return undefined;
+  return notation === "+" ? "array" : Number(notation);
+}
 
 function parametersOf({ parameters: notation }: Definition, count: number): readonly Parameter[] {
   if (notation.endsWith("...")) {
@@ -64,7 +69,7 @@ function parametersOf({ parameters: notation }: Definition, count: number): read
       name,
       optional: optional === "?",
       categories: [...letters].flatMap((letter) => LETTERS[letter]),
-      rank: rank === "" ? undefined : rank === "+" ? "array" : Number(rank),
+      rank: rankOf(rank),
       likeFirst: same === "=",
       changed: changed === "!",
     }),
@@ -83,7 +88,13 @@ export function isIntrinsic(name: string, isFunction?: boolean, evenInModule = f
   );
 }
 
-function check(parameter: Parameter, arg: Expr | undefined, name: string, span: Span, scope: Names): void {
+function describeRank(rank: Parameter["rank"]): string {
+  if (rank === undefined) return "";
+  if (rank === 0) return "a scalar ";
+  return rank === "array" ? "an array of " : `a rank-${rank} array of `;
+}
+
+function checkArgument(parameter: Parameter, arg: Expr | undefined, name: string, span: Span, scope: Names): void {
   if (!arg) return parameter.optional ? undefined : fail(span, `'${name}' needs its argument '${parameter.name}'`);
   const { rank, categories } = parameter;
   const { length } = arg.shape;
@@ -91,14 +102,7 @@ function check(parameter: Parameter, arg: Expr | undefined, name: string, span: 
     fail(arg.span, `'${name}' cannot take an array of assumed rank`);
   const rankSuits = rank === undefined || (rank === "array" ? length > 0 || arg.shape === ANY_RANK : rank === length);
   if (!rankSuits || !categories.includes(arg.type.category)) {
-    const form =
-      rank === undefined
-        ? ""
-        : rank === 0
-          ? "a scalar "
-          : rank === "array"
-            ? "an array of "
-            : `a rank-${rank} array of `;
+    const form = describeRank(rank);
     const wanted = categories.length > 6 ? "any type" : categories.join(" or ");
     fail(arg.span, `the argument '${parameter.name}' of '${name}' must be ${form}${wanted}, not ${describeValue(arg)}`);
   }
@@ -106,28 +110,27 @@ function check(parameter: Parameter, arg: Expr | undefined, name: string, span: 
   if (rank !== undefined && !/^(size|[lu]bound|c_f_pointer)$/.test(name)) requireKnownSize(arg, scope);
 }
 
-/** Numbers of different kinds take the wider, as in other compilers. */
+/** Converts the arguments that must be like the first to one type. Mixed kinds take the wider, as in other compilers. */
 function unify(parameters: readonly Parameter[], args: (Expr | undefined)[], name: string): void {
   const alike = args.flatMap((arg, position) =>
-    arg && (position === 0 || parameters[position].likeFirst) ? [position] : [],
+    arg && (position === 0 || parameters[position].likeFirst) ? [{ arg, position }] : [],
   );
   if (alike.length < 2) return;
-  let { type } = args[0]!;
-  for (const position of alike) {
-    const other = args[position]!;
-    const mixes = isNumeric(type) && isNumeric(other.type) && parameters[position].categories.length <= 3;
-    if (mixes) type = widerType(type as NumericType, other.type as NumericType);
-    else if (!sameType(type, other.type) && !(type.category === "logical" && other.type.category === "logical")) {
-      fail(
-        other.span,
-        `the argument '${parameters[position].name}' of '${name}' must be ${describeType(type)}, like the first`,
-      );
+  let { type } = alike[0].arg;
+  for (const { arg, position } of alike) {
+    const { categories, name: parameter } = parameters[position];
+    if (isNumeric(type) && isNumeric(arg.type) && categories.length <= 3) type = widerType(type, arg.type);
+    else if (!sameType(type, arg.type) && !(type.category === "logical" && arg.type.category === "logical")) {
+      fail(arg.span, `the argument '${parameter}' of '${name}' must be ${describeType(type)}, like the first`);
     }
   }
-  for (const position of alike) args[position] = convert(args[position]!, type);
+  for (const { arg, position } of alike) args[position] = convert(arg, type);
 }
 
-/** `sum(a, m)` leaves out `dim`, and `allocated` has two names for its argument. */
+/**
+ * Supplies keywords where position alone would mislead: `sum(a, m)` omits `dim`, and `allocated` has two names for its
+ * argument.
+ */
 function withKeywords(parameters: readonly Parameter[], actuals: readonly Actual[]): readonly Actual[] {
   if (actuals[0]?.keyword === "scalar") return [{ value: actuals[0].value }];
   const dim = parameters.findIndex(({ name }) => name === "dim");
@@ -149,11 +152,11 @@ function reference(
   const names = parameters.map((parameter) => parameter.name);
   const args = inOrder(names, withKeywords(parameters, actuals));
   if (typeof args === "string") return fail(span, `cannot call '${name}': ${args}`);
-  parameters.forEach((parameter, position) => check(parameter, args[position], name, span, scope));
+  parameters.forEach((parameter, position) => checkArgument(parameter, args[position], name, span, scope));
   unify(parameters, args, name);
   const call = {
     name,
-    args: args as Expr[],
+    args: byPosition(args),
     kind: args[names.indexOf("kind")],
     dim: args[names.indexOf("dim")],
     span,
@@ -163,12 +166,19 @@ function reference(
   return call;
 }
 
-/** Runs `work`, and reports a fault that it finds. */
-function checked<T>(name: string, actuals: readonly Actual[], span: Span, scope: Names, work: () => T): T | undefined {
+/** Runs `work` on the definition of an intrinsic. It returns undefined after an error, or if an argument is unknown. */
+function withDefinition<T>(
+  name: string,
+  actuals: readonly Actual[],
+  span: Span,
+  scope: Names,
+  work: (definition: Definition) => T,
+): T | undefined {
   if (actuals.some(({ value }) => isUnknown(value))) return undefined;
-  if (!intrinsics().has(name)) return void scope.unsupported(span, `the coarray procedure '${name}'`);
+  const definition = intrinsics().get(name);
+  if (!definition) return void scope.unsupported(span, `the coarray procedure '${name}'`);
   try {
-    return work();
+    return work(definition);
   } catch (error) {
     if (!(error instanceof InputError) || error.diagnostic.rule === "limit") throw error;
     scope.diagnostics.report(error.diagnostic);
@@ -176,8 +186,14 @@ function checked<T>(name: string, actuals: readonly Actual[], span: Span, scope:
   }
 }
 
-function functionValue(name: string, actuals: readonly Actual[], span: Span, scope: Names): Expr | undefined {
-  const definition = /^bessel_.n$/.test(name) && actuals.length === 3 ? besselRange : intrinsics().get(name)!;
+function functionValue(
+  name: string,
+  generic: Definition,
+  actuals: readonly Actual[],
+  span: Span,
+  scope: Names,
+): Expr | undefined {
+  const definition = /^bessel_.n$/.test(name) && actuals.length === 3 ? besselRange : generic;
   if (!definition.type) return fail(span, `'${name}' is a subroutine`);
   const call = reference(name, definition, actuals, span, scope);
   const { args } = call;
@@ -185,12 +201,12 @@ function functionValue(name: string, actuals: readonly Actual[], span: Span, sco
   const type = definition.type(call);
   const shape = elemental ? elementalShape(args, span, scope) : (definition.shape?.(call) ?? SCALAR);
   if (!shape || type.category === "unknown") return undefined;
-  if (shape.some((extent) => extent! > Number.MAX_SAFE_INTEGER)) fail(span, `the result of '${name}' is too large`);
+  if (shape.some((extent) => extent !== undefined && extent > Number.MAX_SAFE_INTEGER))
+    fail(span, `the result of '${name}' is too large`);
   const result = { type, shape, span };
   const { foldElement, fold } = definition;
   const value =
-    (foldElement && foldElements(args, result, (values) => foldElement(values as never, call, type))) ??
-    fold?.(call, result);
+    (foldElement && foldElements(args, result, (values) => foldElement(values, call, type))) ?? fold?.(call, result);
   return value ?? { kind: "intrinsic", type, shape, span, name, args, elemental };
 }
 
@@ -198,11 +214,12 @@ export function intrinsicFunction(written: string, actuals: readonly Actual[], s
   if (/^(?:dble|dprod|dfloat|dflot[ijk]|dreal|dcmplx)$/.test(written)) requireDouble(span, scope);
   if (isDecName(written))
     scope.diagnostics.extension(span, `'${written}' is taken for an intrinsic function; declare your own 'external'`);
-  if (OTHER_CMPLX.has(written)) {
+  const leastKind = OTHER_CMPLX.get(written);
+  if (leastKind !== undefined) {
     const kinds = actuals.map(({ value: { type } }) =>
       type.category === "real" ? type.kind : scope.defaults.real.kind,
     );
-    const kind = integer(Math.max(OTHER_CMPLX.get(written)!, ...kinds), span);
+    const kind = integer(Math.max(leastKind, ...kinds), span);
     return intrinsicFunction("cmplx", [...actuals, { keyword: "kind", value: kind }], span, scope);
   }
   if (actuals.length === 2 && actuals[0].value.type.category === "logical" && /^(and|x?or)$/.test(written)) {
@@ -211,7 +228,9 @@ export function intrinsicFunction(written: string, actuals: readonly Actual[], s
   const specific = specificNames().get(written);
   const generic = specific?.generic ?? written;
   const name = (actuals.length === 2 && WITH_TWO[generic]) || generic;
-  const value = checked(name, actuals, span, scope, () => functionValue(name, actuals, span, scope));
+  const value = withDefinition(name, actuals, span, scope, (definition) =>
+    functionValue(name, definition, actuals, span, scope),
+  );
   if (!value)
     return unknown(
       span,
@@ -222,15 +241,8 @@ export function intrinsicFunction(written: string, actuals: readonly Actual[], s
   return specific?.then ? intrinsicFunction(specific.then, [{ value }], span, scope) : value;
 }
 
-/** The same, with arguments that have no keywords. */
-export function intrinsicOf(name: string, args: readonly Expr[], span: Span, scope: Names): Expr {
-  const actuals = args.map((value) => ({ value }));
-  return intrinsicFunction(name, actuals, span, scope);
-}
-
 export function intrinsicSubroutine(name: string, actuals: readonly Actual[], span: Span, scope: Names): Statement {
-  const statement = checked(name, actuals, span, scope, (): Statement => {
-    const definition = intrinsics().get(name)!;
+  const statement = withDefinition(name, actuals, span, scope, (definition): Statement => {
     if (definition.type) fail(span, `'${name}' is a function, so it cannot be used with 'call'`);
     const { args } = reference(name, definition, actuals, span, scope);
     if (definition.elemental) elementalShape(args, span, scope);
@@ -239,15 +251,13 @@ export function intrinsicSubroutine(name: string, actuals: readonly Actual[], sp
   return statement ?? { kind: "unknown", span, operands: actuals.map(({ value }) => value) };
 }
 
-/** A specific name as an actual argument, an interface or a pointer's target. */
+/** Resolves a specific intrinsic name that is an actual argument, an interface or a pointer's target. */
 export function intrinsicProcedure(name: string, span: Span, scope: Names): Expr {
   const specific = specificNames().get(name);
-  const definition = specific && intrinsics().get(specific.generic)!;
+  const definition = specific && intrinsics().get(specific.generic);
   if (!definition || !specific.argument || definition.parameters.endsWith("..."))
     return scope.fault(span, `the intrinsic '${name}' cannot be passed as a procedure`);
-  const [letter, kind] = specific.argument;
-  const type =
-    letter === "c" ? characterType("*") : ({ category: LETTERS[letter][0], kind: Number(kind) } as IntrinsicType);
+  const type = specific.argument;
   const inner = new Names("interface", name, scope);
   const dummies = parametersOf(definition, 0)
     .filter(({ optional }) => !optional)

@@ -1,9 +1,9 @@
 /** Calls of the procedures that other compilers have built in or in their libraries. */
-import { locate } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { locate, type Span } from "../../../source/text.ts";
 import { isInLibrary, LIBRARY_NAMES, unfitCall } from "../../intrinsics/library.ts";
 import { elementCount, INTEGER, REAL, sameType } from "../../model/index.ts";
-import type { Expr, FortranSymbol, Invocation, Procedure, Type } from "../../model/index.ts";
+import type { Expr, FortranSymbol, Generic, Invocation, Procedure, Type } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { convert } from "../constants/index.ts";
 import type { Names } from "../scope.ts";
 import type { Actual } from "./arguments.ts";
@@ -15,7 +15,7 @@ const READS_NUMBERS = /^(flush|i?rand|secnds)$/;
 /** How many elements a procedure fills, if its first argument is an array. */
 const FILLED: Readonly<Record<string, number | undefined>> = { etime: 2, dtime: 2, itime: 3, idate: 3 };
 
-function requireRoom(array: Expr | undefined, name: SyntaxNode, scope: Names): void {
+function requireRoom(array: Expr | undefined, name: ast.Designator, scope: Names): void {
   const needed = FILLED[name.text];
   const given = array && array.shape.length > 0 ? elementCount(array.shape) : undefined;
   if (needed !== undefined && given !== undefined && given < needed)
@@ -28,16 +28,24 @@ function inKind4(actual: Actual): Actual {
   return { ...actual, value: convert(actual.value, category === "integer" ? INTEGER : REAL) };
 }
 
-/** The module's results of kind 4 stand for the default kinds. */
+/** Maps a result of kind 4, as the module `__library` declares it, to the default kind. */
 function inDefaultKind(type: Type, scope: Names): Type {
   if (sameType(type, REAL)) return scope.defaults.real;
   return sameType(type, INTEGER) ? scope.defaults.integer : type;
 }
 
-/** A built-in procedure, if the file has none of that name and the call suits it. `found` has at most a type. */
+function specificsOf(symbol: FortranSymbol | undefined): Generic["specifics"] {
+  if (symbol?.kind === "generic") return symbol.specifics;
+  return symbol?.kind === "procedure" ? [symbol] : [];
+}
+
+/**
+ * Resolves a call to a built-in procedure, if the file defines none of that name and the call suits it. `found` is what
+ * the name means in the scope, which is at most a name with a type.
+ */
 export function libraryCall(
   found: FortranSymbol | undefined,
-  name: SyntaxNode,
+  name: ast.Designator,
   actuals: () => readonly Actual[],
   isFunction: boolean,
   scope: Names,
@@ -45,7 +53,7 @@ export function libraryCall(
   const { analysis } = scope;
   if (!LIBRARY_NAMES.test(name.text) || analysis.externals.has(name.text)) return undefined;
   const symbol = analysis.loadModule("__library", "intrinsic", name, scope)?.find(name.text);
-  const specifics = symbol?.kind === "generic" ? symbol.specifics : symbol?.kind === "procedure" ? [symbol] : [];
+  const specifics = specificsOf(symbol);
   const given = READS_NUMBERS.test(name.text) ? actuals().map(inKind4) : actuals();
   const choice = chooseAmong(specifics, given, isFunction, name, scope);
   if (typeof choice !== "object") return undefined;
@@ -61,12 +69,15 @@ export function libraryResult(value: Expr, found: FortranSymbol | undefined, sco
   return convert(value, declared ?? inDefaultKind(value.type, scope));
 }
 
-/** Only the link knows whether an external procedure is the library's, so a call that would not suit it is left for the link. */
+/**
+ * Records a call that would not suit the library's procedure of its name. Only the link knows whether the program has
+ * its own procedure, so the link reports it.
+ */
 export function noteUnfitCall(
   { name, linkage, bindName, type }: Procedure,
   args: readonly (Expr | undefined)[],
   isFunction: boolean,
-  at: SyntaxNode,
+  at: Span,
   scope: Names,
 ): void {
   if (linkage !== "external" || bindName !== undefined || scope.analysis.externals.has(name)) return;

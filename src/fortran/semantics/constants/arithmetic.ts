@@ -1,9 +1,19 @@
 /** The intrinsic operators on constant values, rounded as the program would round them. */
-import type { ArithmeticOperator, BinaryOperator, Complex, Scalar, Type } from "../../model/index.ts";
+import { asComplex, asInteger, asText, isComplex } from "../../model/index.ts";
+import type { ArithmeticOperator, BinaryOperator, Complex, Scalar, Type, Unary } from "../../model/index.ts";
 import { compareValues, rounder } from "./index.ts";
 
 type Round = (value: number) => number;
-type Operations<T> = Readonly<Record<ArithmeticOperator, (a: T, b: T, round: Round) => T | undefined>>;
+type Operation<T, Result = T> = (a: T, b: T, round: Round) => Result;
+
+/** An operation is undefined where its result is. `Quotient` includes `undefined` only for integers. */
+interface Operations<T, Quotient = T> {
+  readonly "+": Operation<T>;
+  readonly "-": Operation<T>;
+  readonly "*": Operation<T>;
+  readonly "/": Operation<T, Quotient>;
+  readonly "**": Operation<T, T | undefined>;
+}
 
 function integerPower(base: bigint, exponent: bigint): bigint | undefined {
   if (exponent >= 0n) return raise(base, exponent, 1n, (a, b) => BigInt.asIntN(128, a * b));
@@ -11,16 +21,20 @@ function integerPower(base: bigint, exponent: bigint): bigint | undefined {
   return base === 1n || base === -1n ? base ** (-exponent % 2n) : 0n;
 }
 
-/** By repeated squaring. */
+/**
+ * Computes a power by repeated squaring. `combine` applies each needed square to the result, so it is division for a
+ * negative exponent.
+ */
 function raise<T>(base: T, exponent: bigint, one: T, combine: (a: T, b: T) => T, multiply = combine): T {
   let result = one;
-  for (let square = base; exponent > 0n; exponent >>= 1n, square = multiply(square, square)) {
+  for (let square = base; exponent > 0n; exponent >>= 1n) {
     if (exponent & 1n) result = combine(result, square);
+    square = multiply(square, square);
   }
   return result;
 }
 
-const integers: Operations<bigint> = {
+const integers: Operations<bigint, bigint | undefined> = {
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "*": (a, b) => a * b,
@@ -65,43 +79,57 @@ const complexes: Operations<Complex> = {
 };
 
 function powerOfInteger<T>(base: T, exponent: bigint, one: T, operations: Operations<T>, round: Round): T {
-  const multiply = (a: T, b: T): T => operations["*"](a, b, round)!;
-  const divide = (a: T, b: T): T => operations["/"](a, b, round)!;
+  const multiply = (a: T, b: T): T => operations["*"](a, b, round);
+  const divide = (a: T, b: T): T => operations["/"](a, b, round);
   return exponent < 0n ? raise(base, -exponent, one, divide, multiply) : raise(base, exponent, one, multiply);
 }
 
 export function equalValues(a: Scalar, b: Scalar): boolean {
-  if (typeof a !== "object") return compareValues(a, b) === 0;
-  return (a as Complex).re === (b as Complex).re && (a as Complex).im === (b as Complex).im;
+  return isComplex(a) && isComplex(b) ? a.re === b.re && a.im === b.im : compareValues(a, b) === 0;
 }
 
-const others: Readonly<Record<Exclude<BinaryOperator, ArithmeticOperator>, (a: Scalar, b: Scalar) => Scalar>> = {
-  "==": equalValues,
-  "/=": (a, b) => !equalValues(a, b),
-  "<": (a, b) => compareValues(a, b) < 0,
-  "<=": (a, b) => compareValues(a, b) <= 0,
-  ">": (a, b) => compareValues(a, b) > 0,
-  ">=": (a, b) => compareValues(a, b) >= 0,
-  ".and.": (a, b) => a && b,
-  ".or.": (a, b) => a || b,
-  ".eqv.": (a, b) => a === b,
-  ".neqv.": (a, b) => a !== b,
-  "//": (a, b) => (a as string) + (b as string),
-};
-
-/** `type` is that of the left operand. Undefined if the result is, as after an integer division by zero. */
-export function applyOperator(operator: BinaryOperator, a: Scalar, b: Scalar, type: Type): Scalar | undefined {
-  if (operator in others) return others[operator as keyof typeof others](a, b);
-  const arithmetic = operator as ArithmeticOperator;
-  const round = rounder(type);
-  if (typeof a === "bigint") return integers[arithmetic](a, b as bigint, round);
+function applyArithmetic(operator: ArithmeticOperator, a: Scalar, b: Scalar, round: Round): Scalar | undefined {
+  if (typeof a === "bigint") return integers[operator](a, asInteger(b), round);
   if (typeof a === "number") {
-    return typeof b === "bigint" ? powerOfInteger(a, b, 1, reals, round) : reals[arithmetic](a, b as number, round);
+    return typeof b === "bigint" ? powerOfInteger(a, b, 1, reals, round) : reals[operator](a, Number(b), round);
   }
-  if (typeof b === "bigint") return powerOfInteger(a as Complex, b, { re: 1, im: 0 }, complexes, round);
-  return complexes[arithmetic](a as Complex, b as Complex, round);
+  if (typeof b === "bigint") return powerOfInteger(asComplex(a), b, { re: 1, im: 0 }, complexes, round);
+  return complexes[operator](asComplex(a), asComplex(b), round);
 }
 
-export function negate(value: Scalar): Scalar {
-  return typeof value === "object" ? { re: -(value as Complex).re, im: -(value as Complex).im } : -(value as number);
+/** `type` is the left operand's. The result is undefined where Fortran's is, as after an integer division by zero. */
+export function applyOperator(operator: BinaryOperator, a: Scalar, b: Scalar, type: Type): Scalar | undefined {
+  switch (operator) {
+    case "==":
+      return equalValues(a, b);
+    case "/=":
+      return !equalValues(a, b);
+    case "<":
+      return compareValues(a, b) < 0;
+    case "<=":
+      return compareValues(a, b) <= 0;
+    case ">":
+      return compareValues(a, b) > 0;
+    case ">=":
+      return compareValues(a, b) >= 0;
+    case ".and.":
+      return a && b;
+    case ".or.":
+      return a || b;
+    case ".eqv.":
+      return a === b;
+    case ".neqv.":
+      return a !== b;
+    case "//":
+      return asText(a) + asText(b);
+    default:
+      return applyArithmetic(operator, a, b, rounder(type));
+  }
+}
+
+export function applyUnaryOperator(operator: Unary["operator"], value: Scalar): Scalar {
+  if (operator === "()") return value;
+  if (operator === ".not.") return !value;
+  if (isComplex(value)) return { re: -value.re, im: -value.im };
+  return typeof value === "bigint" ? -value : -Number(value);
 }

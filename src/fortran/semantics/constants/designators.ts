@@ -1,19 +1,10 @@
 /** Constant bounds and subscripts, and parts of constants. */
-import { elementCount, INTEGER, integerValue, wholeEntity } from "../../model/index.ts";
-import type {
-  Complex,
-  ComponentRef,
-  DataEntity,
-  ElementRef,
-  Expr,
-  Scalar,
-  StructureValue,
-  Triplet,
-} from "../../model/index.ts";
-import { mayFold, payFor } from "./budget.ts";
-import { filled, folded, foldElements, integersOf, isFolded, valuesOf, type Folded } from "./index.ts";
+import { asComplex, asStructure, asText, elementCount, INTEGER, integerValue } from "../../model/index.ts";
+import type { ComponentRef, DataEntity, ElementRef, Expr, Scalar, Triplet } from "../../model/index.ts";
+import { chargeFor, mayFold } from "./budget.ts";
+import { broadcast, folded, foldElements, integersOf, isFolded, valuesOf, type Folded } from "./index.ts";
 
-/** The declared lower bound of a dimension, from 0, if it is constant. */
+/** The declared lower bound of a dimension, if it is constant. Dimensions count from 0. */
 export function lowerBound(entity: DataEntity, dimension: number): number | undefined {
   if (entity.form === "deferred" || ("role" in entity && entity.role === "construct")) return undefined;
   const { lower } = entity.bounds[dimension];
@@ -47,20 +38,24 @@ export function tripletExtent(triplet: Triplet, entity: DataEntity, dimension: n
   return tripCount(...tripletValues(triplet, entity, dimension));
 }
 
-/** The positions, in array element order, that constant subscripts select. Undefined if one is out of bounds. */
+function tripletIndices(triplet: Triplet, entity: DataEntity, dimension: number): number[] | undefined {
+  const [first, last, step] = tripletValues(triplet, entity, dimension);
+  const length = tripCount(first, last, step);
+  if (first === undefined || step === undefined || length === undefined) return undefined;
+  return Array.from({ length }, (_, index) => first + index * step);
+}
+
+/**
+ * The positions, in array element order, that constant subscripts select. It is undefined if a subscript is out of
+ * bounds or not constant.
+ */
 export function selectedPositions({ base, subscripts }: ElementRef): number[] | undefined {
-  const entity = (base.kind === "array-constant" ? base.symbol : wholeEntity(base))!;
+  const entity = base.kind === "component" ? base.component : base.symbol;
+  if (!entity) return undefined;
   let positions = [0];
   let stride = 1;
   for (const [dimension, each] of subscripts.entries()) {
-    let indices: number[] | undefined;
-    if (each.kind === "triplet") {
-      const [first, last, step] = tripletValues(each, entity, dimension);
-      const length = tripCount(first, last, step);
-      indices = length === undefined ? undefined : Array.from({ length }, (_, index) => first! + index * step!);
-    } else {
-      indices = integersOf(each);
-    }
+    const indices = each.kind === "triplet" ? tripletIndices(each, entity, dimension) : integersOf(each);
     const [lower, extent] = [lowerBound(entity, dimension), entity.shape[dimension]];
     if (!indices || lower === undefined || extent === undefined) return undefined;
     if (indices.some((index) => index < lower || index >= lower + extent)) return undefined;
@@ -74,8 +69,8 @@ export function selectedPositions({ base, subscripts }: ElementRef): number[] | 
 function componentValues({ base, component }: ComponentRef): Folded[] | undefined {
   const object = foldDesignator(base);
   if (!isFolded(object)) return undefined;
-  const values = valuesOf(object).map((value) => (value as StructureValue)[component.index]);
-  return values.every(isFolded) ? values.map((value) => filled(value, component.shape)) : undefined;
+  const values = valuesOf(object).map((value) => asStructure(value)[component.index]);
+  return values.every(isFolded) ? values.map((value) => broadcast(value, component.shape)) : undefined;
 }
 
 function selectedValues(expr: Expr): readonly Scalar[] | undefined {
@@ -83,7 +78,7 @@ function selectedValues(expr: Expr): readonly Scalar[] | undefined {
     // A constant's lower bounds are 1, so a component with others stays as it is.
     const ordinary = expr.component.bounds.every((_, dimension) => lowerBound(expr.component, dimension) === 1);
     const parts = ordinary ? componentValues(expr) : undefined;
-    if (parts) payFor("stored", elementCount(expr.shape) ?? 0, expr.span);
+    if (parts) chargeFor("stored", elementCount(expr.shape) ?? 0, expr.span);
     return parts?.flatMap(valuesOf);
   }
   if (expr.kind !== "element" || expr.base.kind === "variable") return undefined;
@@ -93,16 +88,19 @@ function selectedValues(expr: Expr): readonly Scalar[] | undefined {
   return positions && arrays?.flatMap((array) => positions.map((position) => valuesOf(array)[position]));
 }
 
-/** The value of a part of a constant; any other expression as it is. */
+function substringValue([whole, lower = 1n, upper]: readonly Scalar[]): string | undefined {
+  const text = asText(whole);
+  const [first, last] = [Number(lower), Number(upper ?? text.length)];
+  if (first > last) return "";
+  return first >= 1 && last <= text.length ? text.slice(first - 1, last) : undefined;
+}
+
+/** Folds a part of a constant to its value. Any other expression is returned unchanged. */
 export function foldDesignator(expr: Expr): Expr {
   if (expr.kind === "complex-part")
-    return foldElements([expr.base], expr, ([value]) => (value as Complex)[expr.part]) ?? expr;
+    return foldElements([expr.base], expr, ([value]) => asComplex(value)[expr.part]) ?? expr;
   if (expr.kind === "substring") {
-    const cut = ([whole, lower = 1n, upper]: readonly Scalar[]): string | undefined => {
-      const [first, last, { length }] = [Number(lower), Number(upper ?? (whole as string).length), whole as string];
-      return first > last ? "" : first >= 1 && last <= length ? (whole as string).slice(first - 1, last) : undefined;
-    };
-    return foldElements([expr.base, expr.lower, expr.upper], expr, cut) ?? expr;
+    return foldElements([expr.base, expr.lower, expr.upper], expr, substringValue) ?? expr;
   }
   const values = selectedValues(expr);
   return values ? folded(expr.type, expr.shape, values, expr.span) : expr;

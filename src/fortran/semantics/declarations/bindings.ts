@@ -1,38 +1,24 @@
-/** Type-bound procedures. They are worked out after their type, since their dummy arguments have that type. */
+/** Type-bound procedures. They are resolved after their type, since their dummy arguments have that type. */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import type { DerivedType, Procedure, Signature } from "../../model/index.ts";
+import { hasExplicitInterface, type DerivedType, type ExplicitProcedure, type Signature } from "../../model/index.ts";
 import type { Line } from "../../syntax/lines.ts";
-import { namesake } from "../calls/index.ts";
-import { undeclared } from "../expressions/designators.ts";
-import { readAttribute } from "./drafts.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { namesake } from "../calls/procedures.ts";
 import { genericName } from "../expressions/operators.ts";
-import { dummyNames } from "./procedures.ts";
+import { undeclared } from "../lookup.ts";
 import type { Names } from "../scope.ts";
-
-const waiting = new WeakMap<DerivedType, (() => void)[]>();
+import { readAttribute } from "./drafts.ts";
+import { dummyNames } from "./headings.ts";
+import { completeBindings, delayBindings } from "./pending-bindings.ts";
 
 export function noteBindings(derived: DerivedType, lines: readonly Line[], scope: Names): void {
-  waiting.set(derived, [() => defineBindings(derived, lines, scope)]);
+  delayBindings(derived, () => defineBindings(derived, lines, scope));
   scope.analysis.deferred.push(() => completeBindings(derived));
-}
-
-/** Puts off working out a procedure component until the bindings are. */
-export function withBindings(derived: DerivedType, work: () => void): void {
-  if (waiting.has(derived)) waiting.get(derived)!.unshift(work);
-  else work();
-}
-
-/** Call it before reading a type's bindings while declarations are still being worked out. */
-export function completeBindings(derived: DerivedType): void {
-  const work = waiting.get(derived);
-  waiting.delete(derived);
-  for (const each of work ?? []) each();
 }
 
 /** The position of the dummy argument that receives the object, given the attributes `pass` and `nopass`. */
 export function passPosition(
-  attributes: ReadonlyMap<string, SyntaxNode>,
+  attributes: ReadonlyMap<string, ast.AnyNode>,
   signature: Signature | undefined,
   span: Span,
   scope: Names,
@@ -46,20 +32,20 @@ export function passPosition(
   return undefined;
 }
 
-function findProcedure(name: SyntaxNode, derived: DerivedType, scope: Names): Procedure | undefined {
+function findProcedure(name: ast.AnyNode, derived: DerivedType, scope: Names): ExplicitProcedure | undefined {
   const found =
     scope.find(name.text) ?? undeclared(name.text, name, scope, `the procedure '${name.text}' is not declared`);
   const symbol = found.kind === "generic" ? (scope.own(name.text) ?? namesake(found)) : found;
-  if (symbol?.kind === "procedure" && symbol.type.signature) return symbol;
+  if (symbol?.kind === "procedure" && hasExplicitInterface(symbol)) return symbol;
   if (found.kind !== "unknown") scope.fault(name, `'${name.text}' is not a procedure with an explicit interface`);
   derived.incomplete = true;
   return undefined;
 }
 
-function addSpecifics(derived: DerivedType, node: SyntaxNode, privateByDefault: boolean, scope: Names): void {
+function addSpecifics(derived: DerivedType, node: ast.Procedure, privateByDefault: boolean, scope: Names): void {
   const attributes = new Map(node.fields("attribute").map(readAttribute));
   for (const entity of node.fields("entity")) {
-    const span = entity.first!;
+    const span = entity.field("name");
     const procedure = findProcedure(node.field("interface")?.first ?? entity.field("target") ?? span, derived, scope);
     if (!procedure) continue;
     const inherited = derived.bindings.findIndex(
@@ -68,7 +54,7 @@ function addSpecifics(derived: DerivedType, node: SyntaxNode, privateByDefault: 
     if (derived.bindings[inherited]?.owner === derived)
       scope.fault(span, `'${derived.name}' already has a binding '${span.text}'`, "redeclared");
     const overridden = derived.bindings[inherited]?.procedure.type.signature;
-    if (overridden && dummyNames(overridden).length !== dummyNames(procedure.type.signature!).length) {
+    if (overridden && dummyNames(overridden).length !== dummyNames(procedure.type.signature).length) {
       scope.fault(span, `'${span.text}' must have as many dummy arguments as the binding that it overrides`);
     }
     derived.bindings[inherited < 0 ? derived.bindings.length : inherited] = {
@@ -100,11 +86,11 @@ function defineBindings(derived: DerivedType, lines: readonly Line[], scope: Nam
     else if (kind !== "generic" && kind !== "error" && node.text !== "private")
       scope.fault(node, "expected a binding", "syntax");
   }
-  // Flang's order, which objects that it compiled depend on.
+  // New bindings are sorted by name, as in Flang, since the objects that it compiles depend on that order.
   const added = derived.bindings.splice(parent?.bindings.length ?? 0);
   derived.bindings.push(...added.sort((a, b) => (a.name < b.name ? -1 : 1)));
-  for (const { node } of lines.filter(({ kind }) => kind === "generic")) {
-    const name = genericName(node.field("name")!);
+  for (const { node } of lines.filter((line) => line.kind === "generic")) {
+    const name = genericName(node.field("name"));
     for (const specific of node.fields("specific")) {
       const bound = derived.bindings.some((binding) => binding.name === specific.text);
       if (bound) generics.set(name, [...(generics.get(name) ?? []), specific.text]);

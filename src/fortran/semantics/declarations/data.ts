@@ -1,28 +1,29 @@
 /** Gathers the values of `data` statements into one initializer for each variable. */
+import { remembered } from "../../../source/maps.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { elementCount, integerValue, rootVariable, SCALAR } from "../../model/index.ts";
-import type {
-  Complex,
-  Component,
-  Constant,
-  DataEntity,
-  Expr,
-  Scalar,
-  StructureValue,
-  Type,
-  Variable,
+import {
+  asComplex,
+  asStructure,
+  asText,
+  automaticParts,
+  constantCount,
+  elementCount,
+  integerValue,
+  rootVariable,
+  SCALAR,
 } from "../../model/index.ts";
+import type { Component, Constant, DataEntity, Expr, Scalar, Type, Variable } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { equalValues } from "../constants/arithmetic.ts";
-import { forEachIteration, impliedDoSyntax } from "../expressions/array-constructors.ts";
-import { currentBudget, payFor } from "../constants/budget.ts";
-import { constant, fit, folded } from "../constants/index.ts";
-import { nameValue } from "../expressions/designators.ts";
-import { automaticParts, initialValue } from "./entities.ts";
-import { constantInteger, eagerExpression } from "../expressions/index.ts";
+import { chargeFor, currentBudget } from "../constants/budget.ts";
 import { selectedPositions } from "../constants/designators.ts";
-import { isUnknown, type Names } from "../scope.ts";
+import { constant, fit, folded } from "../constants/index.ts";
+import { forEachIteration, impliedDoSyntax } from "../expressions/array-constructors.ts";
+import { nameValue } from "../expressions/designators.ts";
+import { constantExpression, constantInteger } from "../expressions/index.ts";
 import { defaultValue } from "../expressions/structure-constructors.ts";
+import { isUnknown, type Names } from "../scope.ts";
+import { initialValue } from "./entities.ts";
 
 /** The elements of a variable or component that have been given values, by position. */
 type Store = Map<number, Cell>;
@@ -32,45 +33,45 @@ interface Cell {
   components?: Map<Component, Store>;
 }
 
-/** Hands out the values of one list, with its repeat counts. */
+/** Hands out the values of one list in turn, repeating each as its repeat count says. */
 class ValueList {
   private next = 0;
   private left = 0;
   private value: Expr | undefined;
   private last: { type: Type; value: Expr } | undefined;
-  private readonly nodes: SyntaxNode[];
+  private readonly nodes: ast.DataValues["children"];
 
   constructor(
-    readonly span: SyntaxNode,
+    readonly span: ast.DataValues,
     private readonly scope: Names,
   ) {
     this.nodes = span.children;
   }
 
-  /** How many more times the next value is repeated; 0 at the end. */
+  /** How many times the next value is still to be repeated. It is 0 at the end of the list. */
   get run(): number {
     while (this.left <= 0 && this.next < this.nodes.length) {
       const node = this.nodes[this.next++];
       const [count, value] = node.kind === "repeated" ? node.children : [undefined, node];
       this.left = count ? (constantInteger(count, this.scope) ?? 1) : 1;
-      this.value = eagerExpression(value, this.scope);
+      this.value = constantExpression(value, this.scope);
       this.last = undefined;
     }
     return Math.max(this.left, 0);
   }
 
   take(entity: DataEntity, type: Type, count = 1): Expr | undefined {
-    if (this.run === 0) return undefined;
+    if (this.run === 0 || !this.value) return undefined;
     this.left -= count;
     const element = { ...entity, type, shape: entity.pointer ? entity.shape : SCALAR };
-    if (this.last?.type !== type) this.last = { type, value: initialValue(element, this.value!, this.scope) };
+    if (this.last?.type !== type) this.last = { type, value: initialValue(element, this.value, this.scope) };
     return this.last.value;
   }
 }
 
-function entry<K, V>(map: Map<K, V>, key: K, fresh: V): V {
-  if (!map.has(key)) map.set(key, fresh);
-  return map.get(key)!;
+function componentStore(cell: Cell, component: Component): Store {
+  cell.components ??= new Map();
+  return remembered(cell.components, component, () => new Map());
 }
 
 function zeroOf(type: Type): Scalar {
@@ -80,20 +81,21 @@ function zeroOf(type: Type): Scalar {
   return type.category === "character" ? "\0".repeat(Number(type.length) || 0) : zeros[type.category];
 }
 
-function build(entity: DataEntity, store: Store, before: Expr | undefined): Expr | undefined {
+/** Builds the initial value of an entity from its stored cells, on top of any value that it had before. */
+function buildInitial(entity: DataEntity, store: Store, before: Expr | undefined): Expr | undefined {
   const { type, shape, span } = entity;
   if (entity.pointer) return store.get(0)?.value;
-  payFor("stored", elementCount(shape)!, span, type);
+  chargeFor("stored", constantCount(shape), span, type);
   const values =
     before?.kind === "array-constant"
       ? [...before.values]
-      : new Array<Scalar>(elementCount(shape)!).fill(before?.kind === "constant" ? before.value : zeroOf(type));
+      : new Array<Scalar>(constantCount(shape)).fill(before?.kind === "constant" ? before.value : zeroOf(type));
   for (const [position, { value, components }] of store) {
     if (value && value.kind !== "constant") return value;
     if (value) values[position] = value.value;
     for (const [component, inner] of components ?? []) {
-      const structure = values[position] as StructureValue;
-      values[position] = structure.with(component.index, build(component, inner, structure[component.index]));
+      const structure = asStructure(values[position]);
+      values[position] = structure.with(component.index, buildInitial(component, inner, structure[component.index]));
     }
   }
   return folded(type, shape, values, span);
@@ -106,22 +108,22 @@ export class DataValues {
 
   constructor(private readonly scope: Names) {}
 
-  read(statement: SyntaxNode, scope: Names): void {
+  read(statement: ast.Data, scope: Names): void {
     for (const set of statement.children) {
-      const values = new ValueList(set.field("values")!, scope);
-      if (this.giveAll(set.fields("object"), values, scope)) this.requireEmpty(values);
+      const values = new ValueList(set.field("values"), scope);
+      if (this.initializeAll(set.fields("object"), values, scope)) this.requireEmpty(values);
     }
   }
 
-  /** For `integer a(2) /1, 2/`. */
-  initialize(name: string, span: Span, list: SyntaxNode): void {
+  /** Reads an initialization in the old style, as in `integer a(2) /1, 2/`. */
+  initialize(name: string, span: Span, list: ast.DataValues): void {
     const values = new ValueList(list, this.scope);
-    if (this.give(nameValue(name, span, this.scope), values)) this.requireEmpty(values);
+    if (this.initializeObject(nameValue(name, span, this.scope), values)) this.requireEmpty(values);
   }
 
   /** Sets each variable's `initial`. */
   finish(): void {
-    for (const [variable, store] of this.stores) variable.initial = build(variable, store, variable.initial);
+    for (const [variable, store] of this.stores) variable.initial = buildInitial(variable, store, variable.initial);
     this.stores.clear();
   }
 
@@ -129,11 +131,14 @@ export class DataValues {
     if (values.run > 0) this.scope.fault(values.span, "there are more values than variables");
   }
 
-  /** Each of these says whether to go on. `repeats` is the product of the trip counts of the loops around the nodes. */
-  private giveAll(nodes: readonly SyntaxNode[], values: ValueList, scope: Names, repeats = 1): boolean {
+  /**
+   * Initializes the objects of a list, and returns whether to continue. `repeats` is the product of the trip counts of
+   * the loops around the nodes.
+   */
+  private initializeAll(nodes: readonly ast.Argument[], values: ValueList, scope: Names, repeats = 1): boolean {
     return nodes.every((node) => {
       const syntax = impliedDoSyntax(node);
-      if (!syntax) return this.give(eagerExpression(node, scope), values);
+      if (!syntax) return this.initializeObject(constantExpression(node, scope), values);
       let stopped = false;
       let isFirst = true;
       const done = forEachIteration(syntax, scope, (inner, trips) => {
@@ -142,7 +147,7 @@ export class DataValues {
         if (isFirst) currentBudget().spend("computed", trips, node);
         this.entered.add(node.start);
         isFirst = false;
-        stopped = !this.giveAll(syntax.items, values, inner, repeats * trips);
+        stopped = !this.initializeAll(syntax.items, values, inner, repeats * trips);
         return !stopped;
       });
       if (!done && !stopped && !scope.mayHide(""))
@@ -151,7 +156,8 @@ export class DataValues {
     });
   }
 
-  private give(object: Expr, values: ValueList): boolean {
+  /** Initializes one object, and returns whether to continue. */
+  private initializeObject(object: Expr, values: ValueList): boolean {
     const { scope } = this;
     const variable = rootVariable(object);
     if (isUnknown(object) || (variable && elementCount(variable.shape) === undefined && scope.mayHide("")))
@@ -160,7 +166,7 @@ export class DataValues {
       variable?.role !== "local" ||
       variable.allocatable ||
       automaticParts(variable).length > 0 ||
-      (variable.scope as Names).unit !== scope.unit
+      variable.scope.unit !== scope.unit
     ) {
       return !scope.fault(object.span, "'data' can initialize only this unit's own variables of fixed size");
     }
@@ -212,33 +218,31 @@ export class DataValues {
     const entity = named.kind === "variable" ? named.symbol : named.component;
     const stores =
       named.kind === "variable"
-        ? [entry(this.stores, named.symbol, new Map())]
-        : this.cells(named.base)?.map((cell) => entry((cell.components ??= new Map()), named.component, new Map()));
+        ? [remembered(this.stores, named.symbol, () => new Map())]
+        : this.cells(named.base)?.map((cell) => componentStore(cell, named.component));
     const count = entity.pointer ? 1 : elementCount(entity.shape);
     const isWhole = expr.kind !== "element";
-    payFor("computed", isWhole ? (stores?.length ?? 0) * (count ?? 0) : (elementCount(expr.shape) ?? 0), expr.span);
-    const positions =
-      expr.kind === "element"
-        ? selectedPositions(expr)
-        : count === undefined
-          ? undefined
-          : [...new Array(count).keys()];
+    chargeFor("computed", isWhole ? (stores?.length ?? 0) * (count ?? 0) : (elementCount(expr.shape) ?? 0), expr.span);
+    let positions: number[] | undefined;
+    if (expr.kind === "element") positions = selectedPositions(expr);
+    else if (count !== undefined) positions = [...new Array(count).keys()];
     return (
-      positions && stores?.flatMap((store) => positions.map((position) => entry<number, Cell>(store, position, {})))
+      positions && stores?.flatMap((store) => positions.map((position) => remembered(store, position, () => ({}))))
     );
   }
 }
 
-/** Structures count as different. */
+/** Whether two constants are equal. Structures always count as different. */
 function isSameValue(a: Scalar, b: Scalar): boolean {
   return !Array.isArray(a) && equalValues(a, b);
 }
 
 /** A character or complex value with one part replaced. */
 function withPart(before: Expr | undefined, part: Expr, { value, span }: Constant, type: Type): Expr {
-  const old = before?.kind === "constant" ? before.value : type.category === "character" ? fit("", type) : zeroOf(type);
-  if (part.kind === "complex-part") return constant(type, { ...(old as Complex), [part.part]: value }, span);
+  const blank = (): Scalar => (type.category === "character" ? fit("", type) : zeroOf(type));
+  const old = before?.kind === "constant" ? before.value : blank();
+  if (part.kind === "complex-part") return constant(type, { ...asComplex(old), [part.part]: value }, span);
   const start = part.kind === "substring" ? (integerValue(part.lower) ?? 1) - 1 : 0;
-  const [text, piece] = [old as string, value as string];
+  const [text, piece] = [asText(old), asText(value)];
   return constant(type, fit(text.slice(0, start) + piece + text.slice(start + piece.length), type), span);
 }

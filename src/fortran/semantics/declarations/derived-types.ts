@@ -1,16 +1,16 @@
 /** Derived type definitions, and enumerations. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { INTEGER, SCALAR, UNKNOWN } from "../../model/index.ts";
-import type { Component, DerivedType, Expr, Type } from "../../model/index.ts";
-import type { Line } from "../../syntax/lines.ts";
-import type { Item } from "../../syntax/units.ts";
-import { noteBindings, passPosition, withBindings } from "./bindings.ts";
+import { known } from "../../../source/invariant.ts";
+import { INTEGER, SCALAR, UNKNOWN, type Component, type DerivedType, type Expr, type Type } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import type { Enumeration, TypeDefinition } from "../../syntax/units.ts";
 import { integer } from "../constants/index.ts";
-import { componentPath } from "../expressions/designators.ts";
-import { addDeclaration, newDraft, readAttribute, type Draft } from "./drafts.ts";
-import { declaredType, describeEntity, initialValue, procedureType, requireFixedSize } from "./entities.ts";
-import { constantInteger, eagerExpression } from "../expressions/index.ts";
+import { componentPath } from "../expressions/components.ts";
+import { constantExpression, constantInteger } from "../expressions/index.ts";
 import { newVariable, once, unknown, type Names } from "../scope.ts";
+import { noteBindings, passPosition } from "./bindings.ts";
+import { addDeclaration, newDraft, readAttribute, type Draft, type Drafts } from "./drafts.ts";
+import { declaredType, describeEntity, initialValue, procedureType, requireFixedSize } from "./entities.ts";
+import { delayUntilBindings } from "./pending-bindings.ts";
 import { findType } from "./type-specs.ts";
 
 /** The types whose components are being read. */
@@ -53,16 +53,18 @@ function defineComponent(derived: DerivedType, draft: Draft, privateByDefault: b
     derived,
     name,
     span,
-    list ? { category: "procedure" } : declaredType(draft, scope)!,
+    list ? { category: "procedure" } : known(declaredType(draft, scope), "the type of a component"),
     isPrivate,
   );
   describeEntity(component, draft, scope);
-  const initialize = (): void =>
-    void (component.initial = initializer && initialValue(component, initializerValue(initializer, scope), scope));
+  const initialize = (): void => {
+    component.initial = initializer && initialValue(component, initializerValue(initializer, scope), scope);
+  };
   if (list) {
     // The interface may have arguments of this very type.
-    return withBindings(derived, () => {
-      const type = (component.type = procedureType(list, scope));
+    return delayUntilBindings(derived, () => {
+      const type = procedureType(list, scope);
+      component.type = type;
       component.pass = passPosition(attributes, type.signature, span, scope);
       initialize();
     });
@@ -79,30 +81,33 @@ function defineComponent(derived: DerivedType, draft: Draft, privateByDefault: b
 }
 
 /** A component may be initialized in the old style, `/value/`. */
-function initializerValue(node: SyntaxNode, scope: Names): Expr {
-  if (node.role !== "values") return eagerExpression(node, scope);
+function initializerValue(node: ast.AnyNode, scope: Names): Expr {
+  if (node.kind !== "data_values") return constantExpression(node, scope);
   const [value, more] = node.children;
   return more || value.kind === "repeated"
     ? scope.unsupported(node, "a list of values for a component")
-    : eagerExpression(value, scope);
+    : constantExpression(value, scope);
 }
 
-function extend(derived: DerivedType, list: SyntaxNode, scope: Names): void {
+function extend(derived: DerivedType, list: ast.Attribute | ast.Arguments | ast.Cosubscripts, scope: Names): void {
   const name = list.first;
   const parent = name && findType(name, scope);
   let ancestor = parent;
   while (ancestor && ancestor !== derived) ancestor = ancestor.parent;
   if (ancestor) scope.fault(list, `the type '${derived.name}' cannot extend itself`);
-  if (!parent || ancestor) return void (derived.incomplete = true);
+  if (!parent || ancestor) {
+    derived.incomplete = true;
+    return;
+  }
   derived.parent = parent;
   derived.incomplete ||= parent.incomplete;
   addComponent(derived, name.text, name, { category: "derived", derived: parent, polymorphic: false }, false);
 }
 
-export function defineType({ node, members = [] }: Item, scope: Names): void {
-  const span = node.field("name")!;
+export function defineType({ node, members: lines }: TypeDefinition, scope: Names): void {
+  const span = node.field("name");
   const attributes = new Map(node.fields("attribute").map(readAttribute));
-  const lines = members as readonly Line[];
+
   const derived: DerivedType = scope.define({
     kind: "type",
     name: span.text,
@@ -124,13 +129,19 @@ export function defineType({ node, members = [] }: Item, scope: Names): void {
   }
   const contains = lines.findIndex(({ kind }) => kind === "contains");
   noteBindings(derived, contains < 0 ? [] : lines.slice(contains + 1), scope);
-  if (attributes.has("extends")) extend(derived, attributes.get("extends")!, scope);
+  const parent = attributes.get("extends");
+  if (parent) extend(derived, parent, scope);
   open.add(derived);
   let privateByDefault = false;
   for (const line of contains < 0 ? lines : lines.slice(0, contains)) {
     if (line.kind === "declaration" || line.kind === "procedure") {
       const drafts: Draft[] = [];
-      addDeclaration(line.node, (name) => drafts[drafts.push(newDraft(name.text, name)) - 1], scope);
+      const addDraft: Drafts = (name) => {
+        const draft = newDraft(name.text, name);
+        drafts.push(draft);
+        return draft;
+      };
+      addDeclaration(line.node, addDraft, scope);
       for (const draft of drafts) defineComponent(derived, draft, privateByDefault, scope);
     } else if (line.node.text === "private") {
       privateByDefault = true;
@@ -142,21 +153,25 @@ export function defineType({ node, members = [] }: Item, scope: Names): void {
 }
 
 /** Declares the named constants of an enumeration. Each without a value is one more than the one before. */
-export function declareEnumerators({ node: heading, members = [] }: Item, scope: Names): void {
+export function declareEnumerators({ node: heading, members }: Enumeration, scope: Names): void {
   if (scope.analysis.context.options.shortEnums && !scope.lazy)
     scope.unsupported(heading, "under -fshort-enums, an 'enum'");
   let next = (): number | undefined => 0;
-  for (const { kind, node } of members as readonly Line[]) {
+  for (const { kind, node } of members) {
     if (kind !== "enumerator" && kind !== "error") scope.fault(node, "expected 'enumerator'", "syntax");
     for (const entity of kind === "enumerator" ? node.fields("entity") : []) {
-      const [name, given, implied] = [entity.first!, entity.field("initial"), next];
+      const [name, given, implied] = [entity.field("name"), entity.field("initial"), next];
       const value = once(() => (given ? constantInteger(given, scope) : implied()));
-      next = () => (value() === undefined ? undefined : value()! + 1);
+      next = () => {
+        const previous = value();
+        return previous === undefined ? undefined : previous + 1;
+      };
       scope.declare(name.text, () => {
+        const number = value();
         const symbol = scope.define(
-          newVariable(name.text, name, scope, value() === undefined ? UNKNOWN : INTEGER, "constant"),
+          newVariable(name.text, name, scope, number === undefined ? UNKNOWN : INTEGER, "constant"),
         );
-        symbol.initial = value() === undefined ? unknown(name) : integer(value()!, name);
+        symbol.initial = number === undefined ? unknown(name) : integer(number, name);
       });
     }
   }

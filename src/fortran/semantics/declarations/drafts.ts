@@ -1,11 +1,20 @@
-/** What the statements of a specification part say about each name, gathered before any of it is worked out. */
-import { refuseCudaFortran } from "../../cuda.ts";
+/**
+ * Gathers what the statements of a specification part say about each name into a draft, before any of it is resolved.
+ */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import { refuseCudaFortran } from "../../cuda.ts";
 import type { Type } from "../../model/index.ts";
-import type { Subprogram } from "./procedures.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { once, type Names } from "../scope.ts";
+import type { Subprogram } from "./procedures.ts";
 import { readTypeSpec } from "./type-specs.ts";
+
+/** `name(dummies) = value`. */
+export interface StatementFunctionSyntax {
+  readonly name: ast.Name;
+  readonly dummies: readonly ast.Name[];
+  readonly value: ast.Expression;
+}
 
 export interface Draft {
   readonly name: string;
@@ -13,24 +22,27 @@ export interface Draft {
   role: "local" | "dummy" | "result";
   type?: () => Type;
   /** The `*n` after its name. */
-  length?: SyntaxNode;
-  dimensions?: SyntaxNode;
-  /** By name, each with its arguments or else itself. `procedure` stands for a `procedure` statement. */
-  readonly attributes: Map<string, SyntaxNode>;
+  length?: ast.Digits | ast.Arguments;
+  dimensions?: ast.Arguments;
+  /**
+   * Each attribute by name, with its argument list or else its own node. `procedure` stands for a `procedure`
+   * statement.
+   */
+  readonly attributes: Map<string, ast.AnyNode>;
   /** An expression, a pointer's target, or the values of an old-style initialization. */
-  initializer?: SyntaxNode;
+  initializer?: ast.AnyNode;
   /** Whether a `parameter` statement without parentheses gives its value. */
   isBareParameter?: boolean;
-  /** Set by `!dir$ ignore_tkr`. */
+  /** The letters from `!dir$ ignore_tkr`. */
   ignores?: string;
-  /** Set on a Cray pointee: the pointer's name. */
-  crayPointer?: SyntaxNode;
+  /** The pointer's name, if this is a Cray pointee. */
+  crayPointer?: ast.Name;
   /** Its interface body. */
   body?: () => Subprogram;
-  statementFunction?: SyntaxNode;
+  statementFunction?: StatementFunctionSyntax;
 }
 
-/** Gives the draft of a name, and starts one if need be. */
+/** Returns the draft of a name, and creates it if need be. */
 export type Drafts = (name: Span & { readonly text: string }) => Draft;
 
 // prettier-ignore
@@ -46,47 +58,46 @@ export function newDraft(name: string, span: Span): Draft {
   return { name, span, role: "local", attributes: new Map() };
 }
 
-/** An attribute's name, with its arguments or else itself. */
-export function readAttribute(node: SyntaxNode): [string, SyntaxNode] {
+/** Returns an attribute's name, with its argument list or else its own node. */
+export function readAttribute(node: ast.Attribute): [string, ast.Attribute | ast.Arguments | ast.Cosubscripts] {
   const [name, list] = node.children;
   return [name.text, list ?? node];
 }
 
-export function addAttribute(draft: Draft, name: string, node: SyntaxNode): void {
+export function addAttribute(draft: Draft, name: string, node: ast.AnyNode): void {
   if (name === "dimension") draft.dimensions ??= node.kind === "arguments" ? node : undefined;
   else draft.attributes.set(name === "static" ? "save" : name, node);
 }
 
-function boundedAgain({ name, dimensions }: Draft, again: SyntaxNode, scope: Names): void {
+function reportRepeatedBounds(name: string, first: ast.Arguments, again: ast.Arguments, scope: Names): void {
   const message = `'${name}' already has bounds`;
-  if (again.text.replaceAll(" ", "") === dimensions!.text.replaceAll(" ", ""))
-    scope.diagnostics.extension(again, message);
+  if (again.text.replaceAll(" ", "") === first.text.replaceAll(" ", "")) scope.diagnostics.extension(again, message);
   else scope.fault(again, message, "redeclared");
 }
 
-/** Notes the bounds, length and initializer that follow a name. */
-export function addEntity(entity: SyntaxNode, drafts: Drafts, scope: Names): Draft {
-  const parts = entity.children;
-  const draft = drafts(parts[0]);
-  for (let index = 1; index < parts.length; index++) {
-    const part = parts[index];
-    const { role } = part;
-    if (role === "arguments" && draft.dimensions) boundedAgain(draft, part, scope);
-    else if (role === "arguments") draft.dimensions = part;
-    else if (role === "length") draft.length = part;
-    else if (role !== "cobounds") draft.initializer = part;
+/** Records the bounds, length and initializer that follow a name. A name in `common` is parsed as an attribute. */
+export function addEntity(entity: ast.Entity | ast.Attribute, drafts: Drafts, scope: Names): Draft {
+  const [name, ...parts] = entity.children;
+  const draft = drafts(name);
+  for (const part of parts) {
+    if (part.kind === "digits" || (part.kind === "arguments" && part.role === "length")) draft.length = part;
+    else if (part.kind === "arguments" && draft.dimensions)
+      reportRepeatedBounds(draft.name, draft.dimensions, part, scope);
+    else if (part.kind === "arguments") draft.dimensions = part;
+    else if (part.kind !== "cosubscripts") draft.initializer = part;
   }
   return draft;
 }
 
 /** Reads a type declaration or a `procedure` statement. */
-export function addDeclaration(statement: SyntaxNode, drafts: Drafts, scope: Names): void {
+export function addDeclaration(statement: ast.Declaration | ast.Procedure, drafts: Drafts, scope: Names): void {
   const typeNode = statement.field("type");
   const type = typeNode && once(() => readTypeSpec(typeNode, scope));
-  let entities = statement.fields("entity");
+  let entities: readonly (ast.Entity | ast.Attribute)[] = statement.fields("entity");
   let attributes = statement.fields("attribute");
+  // In `character*8, a`, the entities are parsed as attributes.
   if (entities.length === 0) [entities, attributes] = [attributes, []];
-  const named = attributes.map(readAttribute);
+  const named: [string, ast.AnyNode][] = attributes.map(readAttribute);
   for (const [name, node] of named) {
     if (CUDA_ATTRIBUTES.test(name)) refuseCudaFortran(node, `the attribute '${name}'`, scope.analysis.context);
     else if (!ATTRIBUTES.has(name)) scope.fault(node, `'${name}' is not an attribute`, "syntax");
@@ -96,11 +107,11 @@ export function addDeclaration(statement: SyntaxNode, drafts: Drafts, scope: Nam
     const draft = addEntity(entity, drafts, scope);
     if (draft.type || draft.attributes.has("procedure")) {
       const notes = [{ span: draft.span, message: "it is first declared here" }];
-      scope.diagnostics.error("redeclared", entity.first!, `'${draft.name}' already has a type`, notes);
+      scope.diagnostics.error("redeclared", entity.first, `'${draft.name}' already has a type`, notes);
       continue;
     }
     draft.type = type;
-    draft.span = entity.first!;
+    draft.span = entity.first;
     for (const [name, node] of named) addAttribute(draft, name, node);
   }
 }

@@ -1,8 +1,9 @@
-/** Works out the symbol that a draft describes. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+/** Creates the symbol that a draft describes. */
 import { LIBRARY_NAMES } from "../../intrinsics/library.ts";
 import {
+  automaticParts,
   characterType,
+  constantExtents,
   elementCount,
   INTEGER8,
   integerValue,
@@ -13,58 +14,58 @@ import {
   wholeEntity,
 } from "../../model/index.ts";
 import type { DataEntity, Expr, ProcedureType, Type, Variable } from "../../model/index.ts";
-import { assignedValue, pointerTarget } from "../statements/assignments.ts";
-import { namesake } from "../calls/index.ts";
-import { filled, integer, isFolded, withLength } from "../constants/index.ts";
-import { findOrDeclare, undeclared } from "../expressions/designators.ts";
-import type { Draft } from "./drafts.ts";
-import { eagerExpression, notConstant } from "../expressions/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { intrinsicProcedure, isIntrinsic } from "../calls/intrinsics.ts";
-import { isUnknown, newVariable, unknown, type Names } from "../scope.ts";
+import { namesake } from "../calls/procedures.ts";
+import { broadcast, integer, isFolded, withLength } from "../constants/index.ts";
+import { constantExpression, notConstant } from "../expressions/index.ts";
+import { findOrDeclare, undeclared } from "../lookup.ts";
+import { isUnknown, namesOf, newVariable, unknown, type Names } from "../scope.ts";
+import { assignedValue, pointerTarget } from "../statements/assignments.ts";
+import type { Draft } from "./drafts.ts";
 import { namesIntrinsicType, readArraySpec, readLength, typeFromExpression, typeOfKind } from "./type-specs.ts";
 
 const INTENTS: Readonly<Record<string, Variable["intent"]>> = { "(in)": "in", "(out)": "out", "(inout)": "inout" };
 const DUMMY_ATTRIBUTES = ["intent", "optional", "value"];
 
 /** The binding label that `bind(c)` gives. It is undefined for `name=""`. */
-export function bindingLabel(list: SyntaxNode, name: string, scope: Names): string | undefined {
+export function bindingLabel(list: ast.AnyNode, name: string, scope: Names): string | undefined {
   const [language, label] = list.children;
   if (language?.text !== "c" || (label && label.first?.text !== "name"))
     scope.fault(list, "expected 'bind(c)' or 'bind(c, name=...)'", "syntax");
   if (label?.kind !== "named") return name;
-  const value = eagerExpression(label.children[1], scope);
+  const value = constantExpression(label.children[1], scope);
   if (value.kind === "constant" && typeof value.value === "string") return value.value.trim() || undefined;
   notConstant(value, scope);
   return name;
 }
 
 /** The type that `procedure(...)` gives. */
-export function procedureType(list: SyntaxNode, scope: Names): ProcedureType {
+export function procedureType(list: ast.AnyNode, scope: Names): ProcedureType {
   const node = list.kind === "arguments" ? list.first : undefined;
   if (!node) return { category: "procedure" };
   const symbol = node.kind === "name" ? scope.find(node.text) : undefined;
-  if (node.kind === "reference" && /^(type|class)$/.test(node.first!.text)) {
+  if (node.kind === "reference" && /^(type|class)$/.test(node.first.text)) {
     return {
       category: "procedure",
-      result: typeFromExpression(node.children[1].first ?? node, scope, node.first!.text === "class"),
+      result: typeFromExpression(node.children[1].first ?? node, scope, node.first.text === "class"),
     };
   }
   if (!symbol && namesIntrinsicType(node)) return { category: "procedure", result: typeFromExpression(node, scope) };
   const own = scope.procedures.find(({ name }) => name === node.text);
   const found = own ?? (symbol?.kind === "generic" ? namesake(symbol) : symbol);
   const isSpecific = found?.kind === "intrinsic" || (!found && isIntrinsic(node.text));
-  const type = isSpecific
-    ? intrinsicProcedure(node.text, node, scope).type
-    : found && "type" in found
-      ? found.type
-      : undefined;
+  const declared = found && "type" in found ? found.type : undefined;
+  const type = isSpecific ? intrinsicProcedure(node.text, node, scope).type : declared;
   if (type?.category === "procedure") return type;
   if (!symbol && !isSpecific) undeclared(node.text, node, scope, `the interface '${node.text}' is not declared`);
   else if (symbol && symbol.kind !== "unknown") scope.fault(node, `'${node.text}' is not an interface`);
   return { category: "procedure", result: UNKNOWN };
 }
 
-/** Undefined if no statement gives one. */
+/**
+ * The type that a draft's statements declare, or else the one that `fallback` returns, with any length after the name.
+ */
 export function declaredType(
   { type: read, length }: Draft,
   scope: Names,
@@ -77,7 +78,7 @@ export function declaredType(
   return typeOfKind(type.category, Number(length.text) / (type.category === "complex" ? 2 : 1), length, scope);
 }
 
-/** Fills in what variables and components have in common, but for the type. */
+/** Fills in the attributes and bounds that variables and components have in common. */
 export function describeEntity(entity: DataEntity, { attributes, dimensions }: Draft, scope: Names): void {
   entity.allocatable = attributes.has("allocatable");
   entity.pointer = attributes.has("pointer");
@@ -106,7 +107,7 @@ function needsIndirection(entity: DataEntity, what: string, scope: Names): void 
 function initialTarget(target: Expr, scope: Names): Expr {
   const root = rootVariable(target);
   if (root?.scope.kind === "program") root.saved = true;
-  let fixed = root ? root.saved || (root.scope as Names).savesAll : target.kind !== "call";
+  let fixed = root ? root.saved || namesOf(root).savesAll : target.kind !== "call";
   walkExpression(target, (part) => {
     const entity = wholeEntity(part);
     fixed &&= !entity?.pointer && !entity?.allocatable && (part.kind !== "variable" || part.symbol === root);
@@ -131,9 +132,12 @@ export function initialValue(entity: DataEntity, value: Expr, scope: Names): Exp
 }
 
 /** A named constant may take its length and its shape from its value. */
-function defineConstant(symbol: Variable, node: SyntaxNode | undefined, scope: Names): void {
-  if (!node) return void (symbol.initial = scope.fault(symbol.span, `the constant '${symbol.name}' has no value`));
-  const value = eagerExpression(node, scope);
+function defineConstant(symbol: Variable, node: ast.AnyNode | undefined, scope: Names): void {
+  if (!node) {
+    symbol.initial = scope.fault(symbol.span, `the constant '${symbol.name}' has no value`);
+    return;
+  }
+  const value = constantExpression(node, scope);
   const { type } = symbol;
   if (type.category === "character" && type.length === "*" && value.type.category === "character")
     symbol.type = { ...type, length: value.type.length };
@@ -142,19 +146,12 @@ function defineConstant(symbol: Variable, node: SyntaxNode | undefined, scope: N
     symbol.shape = value.shape;
     symbol.bounds = symbol.bounds.map(({ lower }, dimension) => ({
       lower,
-      upper: integer((integerValue(lower) ?? 1) + value.shape[dimension]! - 1, node),
+      upper: integer((integerValue(lower) ?? 1) + constantExtents(value.shape)[dimension] - 1, node),
     }));
   }
   const initial = initialValue(symbol, value, scope);
   if (isFolded(initial) && elementCount(symbol.shape) === undefined) symbol.initial = requireFixedSize(symbol, scope);
-  else symbol.initial = isFolded(initial) ? filled(initial, symbol.shape) : initial;
-}
-
-/** The bounds and length that are not constant. */
-export function automaticParts({ type, bounds, form }: DataEntity): Expr[] {
-  const parts = bounds.flatMap(({ lower, upper }) => (form === "assumed-shape" ? [] : [lower, upper]));
-  if (type.category === "character" && typeof type.length === "object") parts.push(type.length);
-  return parts.filter((part) => part !== undefined && part.kind !== "constant") as Expr[];
+  else symbol.initial = isFolded(initial) ? broadcast(initial, symbol.shape) : initial;
 }
 
 /** Reports a bound or length that is not constant. */
@@ -183,7 +180,10 @@ function applyAttributes(symbol: Variable, draft: Draft, scope: Names): void {
   if (attributes.has("save")) symbol.saved = true;
 }
 
-/** Where a subprogram's first statement is in error, what only a dummy argument could be is taken for one. */
+/**
+ * Decides a variable's role. If its subprogram's first statement is in error, a variable that could only be a dummy
+ * argument is taken for one.
+ */
 function roleOf({ role, attributes, dimensions }: Draft, type: Type, scope: Names): Variable["role"] {
   if (attributes.has("parameter")) return "constant";
   if (scope.kind !== "subprogram" || scope.procedures.length > 0) return role;
@@ -210,8 +210,8 @@ function defineVariable(draft: Draft, type: Type, scope: Names): void {
   const isStatic = scope.kind !== "subprogram" && scope.kind !== "block" && scope.kind !== "interface";
   if (initializer || (isStatic && scope.kind !== "program")) symbol.saved = true;
   if (isStatic || symbol.saved || automaticParts(symbol).length === 0) requireFixedSize(symbol, scope);
-  if (initializer && initializer.role !== "values")
-    symbol.initial = initialValue(symbol, eagerExpression(initializer, scope), scope);
+  if (initializer && initializer.kind !== "data_values")
+    symbol.initial = initialValue(symbol, constantExpression(initializer, scope), scope);
 }
 
 /**
@@ -221,10 +221,10 @@ function defineVariable(draft: Draft, type: Type, scope: Names): void {
 function typeFromValue({ name, isBareParameter, initializer }: Draft, scope: Names): Type | undefined {
   if (!isBareParameter || !initializer) return undefined;
   if (scope.implicitType(name) && !scope.analysis.context.options.isNvidiaDialect) return undefined;
-  return eagerExpression(initializer, scope).type;
+  return constantExpression(initializer, scope).type;
 }
 
-/** `body` is the type that an interface body gives the name. */
+/** Defines the variable, constant or procedure of a draft. `body` is the type that an interface body gives the name. */
 export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): void {
   const { name, span, attributes } = draft;
   if (attributes.has("intrinsic") && LIBRARY_NAMES.test(name) && !isIntrinsic(name)) return;
@@ -238,12 +238,10 @@ export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): 
   }
   const list = attributes.get("procedure");
   if (!body && !list && !attributes.has("external")) {
-    const implicit = (): Type | undefined =>
-      attributes.has("cray")
-        ? INTEGER8
-        : scope.incomplete && !scope.implicitType(name)
-          ? UNKNOWN
-          : scope.implicitType(name);
+    const implicit = (): Type | undefined => {
+      if (attributes.has("cray")) return INTEGER8;
+      return scope.implicitType(name) ?? (scope.incomplete ? UNKNOWN : undefined);
+    };
     const type = declaredType(draft, scope, () => typeFromValue(draft, scope) ?? implicit());
     if (type) return defineVariable(draft, type, scope);
     // With no type, it may yet be called as a subroutine.
@@ -255,9 +253,12 @@ export function defineEntity(draft: Draft, scope: Names, body?: ProcedureType): 
     body ?? (list ? procedureType(list, scope) : { category: "procedure", result: declaredType(draft, scope) });
   if (draft.role !== "local" || attributes.has("pointer")) return defineVariable(draft, type, scope);
   const bind = attributes.get("bind");
-  const bindName = bind ? bindingLabel(bind, name, scope) : type.signature?.bindC ? name : undefined;
+  const inherited = type.signature?.bindC ? name : undefined;
+  const bindName = bind ? bindingLabel(bind, name, scope) : inherited;
   scope.define({ kind: "procedure", name, span, scope, linkage: "external", type, bindName, routines: [] });
 }
 
-/** The type of a dummy argument that nothing gives one. It is an error if the argument still has it after the body. */
+/**
+ * The type of a dummy argument that has not been given one. It is an error if the argument still has it after the body.
+ */
 export const UNTYPED: Type = { category: "unknown" };

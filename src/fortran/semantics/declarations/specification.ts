@@ -1,52 +1,69 @@
-/** Reads a specification part: notes what each statement declares, then has it all worked out. */
+/** Reads a specification part. It records what each statement declares, and then resolves it all. */
+import { remembered } from "../../../source/maps.ts";
 import type { Span } from "../../../source/text.ts";
 import type { SyntaxNode } from "../../../syntax/tree.ts";
-import type { Generic, Namelist, Procedure, Variable } from "../../model/index.ts";
+import { automaticParts, type Generic, type Namelist, type Procedure, type Variable } from "../../model/index.ts";
 import { IGNORE_TKR } from "../../source/index.ts";
-import { isUnit, keywordOf, unitName, type Item, type UnitSyntax } from "../../syntax/units.ts";
-import { isCallable } from "../calls/index.ts";
-import { DataValues } from "./data.ts";
-import { declareEnumerators, defineType } from "./derived-types.ts";
-import { findOrDeclare, undeclared } from "../expressions/designators.ts";
+import { hasKind } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { isUnit, keywordOf, unitName } from "../../syntax/units.ts";
+import type { InterfaceBlock, Item, SubprogramSyntax, TypeDefinition, UnitSyntax } from "../../syntax/units.ts";
 import { declarativeDirective, isDeclarative } from "../acc/directives.ts";
-import { addAttribute, addDeclaration, addEntity, newDraft, readAttribute, type Draft, type Drafts } from "./drafts.ts";
-import { automaticParts, defineEntity } from "./entities.ts";
+import { isCallable } from "../calls/procedures.ts";
 import { genericName } from "../expressions/operators.ts";
+import { findOrDeclare, undeclared } from "../lookup.ts";
 import { openMpDeclaration } from "../openmp/constructs.ts";
-import { entriesOf, isSeparate, newSubprogram, type Subprogram } from "./procedures.ts";
 import { checkSpecificationExpressions } from "../restrictions.ts";
 import { once, type Names } from "../scope.ts";
-import { defineStatementFunction, isStatementFunction } from "./statement-functions.ts";
-import { layOutStorage, type StorageSyntax } from "./storage.ts";
+import { DataValues } from "./data.ts";
+import { declareEnumerators, defineType } from "./derived-types.ts";
+import { addAttribute, addDeclaration, addEntity, newDraft, readAttribute, type Draft, type Drafts } from "./drafts.ts";
+import { defineEntity } from "./entities.ts";
+import { entriesOf, isSeparate } from "./headings.ts";
+import type { Subprogram } from "./procedures.ts";
+import { asStatementFunction, defineStatementFunction } from "./statement-functions.ts";
+import { layOutStorage, type GroupSyntax, type StorageSyntax } from "./storage.ts";
 import { readImplicit, readImplicitNone, readImport, readUse } from "./use.ts";
 
 /** These may stand among declarations, but are read with the executable statements. */
-const PASSED_OVER = new Set(["format", "entry"]);
+const PASSED_OVER = new Set<Item["kind"]>(["format", "entry"]);
+
+/** `newSubprogram` in `procedures.ts`, which imports this file. */
+type SubprogramFactory = (
+  syntax: SubprogramSyntax,
+  linkage: Procedure["linkage"],
+  isInterface: boolean,
+  host: Names,
+) => Subprogram;
 
 export class Specification {
   /** The position of the first executable statement. */
   end = 0;
-  /** What follows `contains`. */
+  /** The subprograms that follow `contains`. */
   readonly subprograms: (() => Subprogram)[] = [];
   readonly data: DataValues;
   readonly drafts = new Map<string, Draft>();
 
   private readonly storage: StorageSyntax = { commons: new Map(), equivalences: [], attributes: [] };
-  private readonly dataStatements: SyntaxNode[] = [];
-  private readonly directives: SyntaxNode[] = [];
-  private readonly betweenSubprograms: SyntaxNode[] = [];
-  private readonly namelists = new Map<string, SyntaxNode[]>();
-  private readonly specifics = new Map<string, SyntaxNode[]>();
+  private readonly dataStatements: ast.Data[] = [];
+  private readonly directives: ast.Directive[] = [];
+  private readonly betweenSubprograms: ast.Directive[] = [];
+  private readonly namelists = new Map<string, GroupSyntax>();
+  private readonly specifics = new Map<string, readonly ast.Name[]>();
 
-  constructor(readonly scope: Names) {
+  constructor(
+    readonly scope: Names,
+    private readonly newSubprogram: SubprogramFactory,
+  ) {
     this.data = new DataValues(scope);
   }
 
   readonly draft: Drafts = (name) => {
     const { text } = name;
-    let draft = this.drafts.get(text);
-    if (draft) return draft;
-    this.drafts.set(text, (draft = newDraft(text, name)));
+    const earlier = this.drafts.get(text);
+    if (earlier) return earlier;
+    const draft = newDraft(text, name);
+    this.drafts.set(text, draft);
     this.declare(text, name, () => this.define(draft));
     return draft;
   };
@@ -70,7 +87,7 @@ export class Specification {
     for (this.end = start; this.end < items.length && this.accept(items[this.end]);) this.end++;
   }
 
-  /** Works out the declarations; in a module file, only those that others cannot wait for. */
+  /** Resolves the declarations. In a module file, it resolves only those that cannot wait for a lookup. */
   complete(): void {
     const { scope } = this;
     for (const [name, { attributes }] of this.drafts) {
@@ -87,7 +104,7 @@ export class Specification {
       variable.saved ||= variable.role === "local" && !variable.crayPointer && automaticParts(variable).length === 0;
     }
     for (const { name, initializer, span } of scope.lazy ? [] : this.drafts.values()) {
-      if (initializer?.role === "values") this.data.initialize(name, span, initializer);
+      if (initializer?.kind === "data_values") this.data.initialize(name, span, initializer);
     }
     for (const node of scope.lazy ? [] : this.dataStatements) this.data.read(node, scope);
     if (!scope.lazy && /^(subprogram|interface|block)$/.test(scope.kind)) checkSpecificationExpressions(scope);
@@ -95,7 +112,7 @@ export class Specification {
     for (const node of this.betweenSubprograms) declarativeDirective(node, scope, false);
   }
 
-  /** `-fno-automatic` spares the procedures that may be running twice at once. */
+  /** Whether `-fno-automatic` saves the local variables. It spares procedures that may be running twice at once. */
   private savesByOption(): boolean {
     const { kind, analysis, procedures } = this.scope;
     if (!analysis.context.options.savesLocals || kind !== "subprogram") return false;
@@ -103,6 +120,7 @@ export class Specification {
     return !recursive && !pure && !this.directives.some(({ text }) => /^!\$acc *routine *(?![ (])/.test(text));
   }
 
+  /** Reads one statement, and returns false if it does not belong to the specification part. */
   private accept(item: Item): boolean {
     const { scope, draft } = this;
     const { kind, node } = item;
@@ -133,8 +151,10 @@ export class Specification {
         this.readGroups(node);
         break;
       case "equivalence":
-        for (const set of node.children)
-          this.storage.equivalences.push(set.children.map((object) => (draft(baseName(object)), object)));
+        for (const { children: objects } of node.children) {
+          for (const object of objects) draft(baseName(object));
+          this.storage.equivalences.push(objects);
+        }
         break;
       case "data":
         this.dataStatements.push(node);
@@ -149,17 +169,19 @@ export class Specification {
         this.readInterface(item);
         break;
       case "generic":
-        this.addSpecifics(node.field("name")!, node.fields("specific"), node);
+        this.addSpecifics(node.field("name"), node.fields("specific"), node);
         break;
       case "directive":
         return this.readDirective(node);
       case "openmp_declaration":
         openMpDeclaration(item, scope);
         break;
-      case "assignment":
-        if (!isStatementFunction(node, this.drafts, scope)) return false;
-        draft(baseName(node)).statementFunction = node;
+      case "assignment": {
+        const syntax = asStatementFunction(node, this.drafts, scope);
+        if (!syntax) return false;
+        draft(syntax.name).statementFunction = syntax;
         break;
+      }
       case "error":
         scope.incomplete = true;
         break;
@@ -200,17 +222,18 @@ export class Specification {
     }
   }
 
-  private declareSubprogram(syntax: UnitSyntax): void {
+  private declareSubprogram(syntax: SubprogramSyntax): void {
     const { scope } = this;
     const linkage = scope.kind === "module" || scope.kind === "submodule" ? "module" : "internal";
-    const subprogram = once(() => newSubprogram(syntax, linkage, false, scope));
+    const subprogram = once(() => this.newSubprogram(syntax, linkage, false, scope));
     this.subprograms.push(subprogram);
-    if (syntax.heading!.kind === "error") scope.incomplete = true;
+    const { heading } = syntax;
+    if (heading.kind === "error") scope.incomplete = true;
     // The interface of a separate module procedure stands for it.
     const hasInterface = isSeparate(syntax) && (scope.kind === "submodule" || this.drafts.has(unitName(syntax)));
-    if (syntax.heading!.kind !== "subprogram" || hasInterface) return;
-    [syntax.heading!, ...entriesOf(syntax)].forEach(({ node }, position) => {
-      const name = node.field("name")!;
+    if (heading.kind !== "subprogram" || hasInterface) return;
+    [heading.node, ...entriesOf(syntax)].forEach((node, position) => {
+      const name = node.field("name");
       this.declare(name.text, name, () => {
         scope.define(subprogram().procedures[position]);
         subprogram().specify();
@@ -218,12 +241,12 @@ export class Specification {
     });
   }
 
-  private readAttributeStatement(node: SyntaxNode): void {
+  private readAttributeStatement(node: ast.AttributeStatement): void {
     const { scope, draft } = this;
     const keyword = keywordOf(node);
     const entities = node.fields("entity");
     if (keyword === "public" || keyword === "private") {
-      const names = entities.map((entity) => genericName(entity.kind === "entity" ? entity.first! : entity));
+      const names = entities.map((entity) => genericName(entity.kind === "entity" ? entity.first : entity));
       for (const name of names.length > 0 ? names : [""]) scope.access.set(name, keyword === "public");
       return;
     }
@@ -235,21 +258,23 @@ export class Specification {
         this.readCrayPointer(entity);
       } else if (entity.kind !== "entity") {
         scope.fault(entity, "expected a name", "syntax");
-      } else if (!this.isBorrowed(entity.first!.text, keyword)) {
+      } else if (!this.appliesToOuter(entity.first.text, keyword)) {
         addAttribute(addEntity(entity, draft, scope), keyword, node.field("arguments") ?? node);
       }
     }
   }
 
-  /** `volatile` and `asynchronous` may be said of a variable of a module or of the host. */
-  private isBorrowed(name: string, attribute: string): boolean {
+  /**
+   * Applies `volatile` or `asynchronous` to a variable of a module or of the host, and returns whether the name is one.
+   */
+  private appliesToOuter(name: string, attribute: string): boolean {
     if ((attribute !== "volatile" && attribute !== "asynchronous") || this.drafts.has(name)) return false;
     const symbol = this.scope.find(name);
     if (symbol?.kind === "variable") symbol[attribute] = true;
     return symbol !== undefined;
   }
 
-  private readCrayPointer(pair: SyntaxNode): void {
+  private readCrayPointer(pair: ast.Parenthesized): void {
     const [pointer, pointee] = pair.children;
     if (pointer.kind !== "name" || !pointee)
       return void this.scope.fault(pair, "expected '(pointer, pointee)'", "syntax");
@@ -259,11 +284,12 @@ export class Specification {
     if (pointee.kind === "reference") draft.dimensions = pointee.children[1];
   }
 
-  private readParameters(statement: SyntaxNode): void {
+  private readParameters(statement: ast.Parameter): void {
     const { scope } = this;
-    const isBare = statement.field("bare") !== undefined;
+    const { first } = statement;
+    const isBare = first.kind === "named";
     if (isBare) scope.diagnostics.extension(statement, "the standard wants parentheses around these constants");
-    for (const node of isBare ? statement.children : statement.children[0].children) {
+    for (const node of isBare ? statement.children : first.children) {
       if (node.kind !== "named") {
         scope.fault(node, "expected 'name = value'", "syntax");
         continue;
@@ -276,27 +302,27 @@ export class Specification {
     }
   }
 
-  private readGroups(node: SyntaxNode): void {
+  private readGroups(node: ast.Group): void {
     const [keyword, ...parts] = node.children;
     const isCommon = keyword.text === "common";
     const groups = isCommon ? this.storage.commons : this.namelists;
-    let group = keyword;
+    let group: ast.Keyword | ast.Name = keyword;
     for (const part of parts) {
       if (part.kind === "group_name") {
         group = part.first ?? keyword;
         continue;
       }
       const name = group === keyword ? "" : group.text;
-      if (!groups.has(name)) groups.set(name, [group]);
-      if (!isCommon && groups.get(name)!.length === 1) this.declare(name, group, () => this.defineNamelist(name));
-      groups.get(name)!.push(part.first!);
+      const span = group;
+      const syntax = remembered(groups, name, () => ({ span, members: [] }));
+      if (!isCommon && syntax.members.length === 0) this.declare(name, span, () => this.defineNamelist(name, syntax));
+      syntax.members.push(part.first);
       if (isCommon) addEntity(part, this.draft, this.scope);
     }
   }
 
-  private defineNamelist(name: string): void {
+  private defineNamelist(name: string, { span, members: names }: GroupSyntax): void {
     const { scope } = this;
-    const [span, ...names] = this.namelists.get(name)!;
     const { members } = scope.define<Namelist>({ kind: "namelist", name, span, scope, members: [] });
     for (const member of names) {
       const variable = findOrDeclare(member.text, member, scope);
@@ -305,33 +331,34 @@ export class Specification {
     }
   }
 
-  private readType(item: Item): void {
-    const name = item.node.field("name")!;
+  private readType(item: TypeDefinition): void {
+    const name = item.node.field("name");
     this.declare(name.text, name, () => defineType(item, this.scope));
     this.readAccess(name.text, item.node);
   }
 
-  private readAccess(name: string, statement: SyntaxNode): void {
+  private readAccess(name: string, statement: ast.DerivedType | ast.Generic | ast.Interface): void {
     for (const [attribute] of statement.fields("attribute").map(readAttribute)) {
       if (attribute === "public" || attribute === "private") this.scope.access.set(name, attribute === "public");
     }
   }
 
-  private readInterface({ node, members = [] }: Item): void {
+  private readInterface({ node, members }: InterfaceBlock): void {
     const { scope } = this;
-    const names: SyntaxNode[] = [];
+    const names: ast.Name[] = [];
     for (const member of members) {
-      if (isUnit(member) && member.heading!.kind === "subprogram") {
-        const name = member.heading!.node.field("name")!;
-        const linkage = keywordOf(node) !== "interface" ? "abstract" : isSeparate(member) ? "module" : "external";
+      if (isUnit(member) && member.heading.kind === "subprogram") {
+        const name = member.heading.node.field("name");
+        const concrete = isSeparate(member) ? "module" : "external";
+        const linkage = keywordOf(node) === "interface" ? concrete : "abstract";
         const draft = this.draft(name);
         if (draft.body || draft.type) scope.fault(name, `'${unitName(member)}' is already declared`, "redeclared");
-        draft.body = () => newSubprogram(member, linkage, true, scope);
+        draft.body = () => this.newSubprogram(member, linkage, true, scope);
         names.push(name);
       } else if (isUnit(member) || member.kind === "error") {
         scope.incomplete = true;
       } else if (member.kind === "module_procedure" || member.kind === "procedure") {
-        names.push(...member.node.fields("entity").map((entity) => entity.first!));
+        names.push(...member.node.fields("entity").map((entity) => entity.first));
       } else if (member.kind !== "directive" || !this.readDirective(member.node)) {
         scope.fault(
           member.node,
@@ -344,7 +371,11 @@ export class Specification {
     if (generic) this.addSpecifics(generic, names, node);
   }
 
-  private addSpecifics(span: SyntaxNode, names: readonly SyntaxNode[], statement: SyntaxNode): void {
+  private addSpecifics(
+    span: ast.GenericName,
+    names: readonly ast.Name[],
+    statement: ast.Generic | ast.Interface,
+  ): void {
     const name = genericName(span);
     this.specifics.set(name, [...(this.specifics.get(name) ?? []), ...names]);
     this.scope.generics.set(
@@ -358,7 +389,7 @@ export class Specification {
   private defineGeneric(name: string, span: Span): Generic {
     const { scope } = this;
     const generic: Generic = { kind: "generic", name, span, scope, specifics: [], incomplete: false };
-    for (const node of this.specifics.get(name)!) {
+    for (const node of this.specifics.get(name) ?? []) {
       const specific = findSpecific(node.text, scope);
       if (specific) generic.specifics.push(specific);
       else generic.incomplete = true;
@@ -369,8 +400,13 @@ export class Specification {
     return generic;
   }
 
-  private readDirective(node: SyntaxNode): boolean {
-    if (!node.text.startsWith(IGNORE_TKR)) return isDeclarative(node) && this.directives.push(node) > 0;
+  /** Reads a directive, and returns false if it does not belong to the specification part. */
+  private readDirective(node: ast.Directive): boolean {
+    if (!node.text.startsWith(IGNORE_TKR)) {
+      const belongs = isDeclarative(node);
+      if (belongs) this.directives.push(node);
+      return belongs;
+    }
     const items = [...node.text.slice(IGNORE_TKR.length).matchAll(/(?:\( *([a-z]+) *\) *)?([a-z][\w$]*)/g)];
     const all = [...this.drafts.values()].filter(({ role }) => role === "dummy");
     for (const draft of all) {
@@ -387,13 +423,16 @@ function baseName(node: SyntaxNode): SyntaxNode {
   return node;
 }
 
-/** The names in some statements that are not those of components or keyword arguments. */
+/**
+ * The names in some statements, other than those of components and keyword arguments. It reads statements with syntax
+ * errors too.
+ */
 function variableNames(items: readonly Item[]): Set<string> {
   const names = new Set<string>();
-  const pending = items.map(({ node }) => node);
+  const pending = items.map<SyntaxNode>(({ node }) => node);
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.kind === "name") names.add(node.text);
-    for (const child of node.children.slice(node.kind === "named" ? 1 : 0, node.kind === "member" ? 1 : undefined))
+    if (hasKind(node, "name")) names.add(node.text);
+    for (const child of node.children.slice(hasKind(node, "named") ? 1 : 0, hasKind(node, "member") ? 1 : undefined))
       pending.push(child);
   }
   return names;

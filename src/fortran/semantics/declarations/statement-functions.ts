@@ -1,38 +1,37 @@
 /** Statement functions, which look like assignments to array elements. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { SCALAR, variableRef } from "../../model/index.ts";
-import type { Expr, Type } from "../../model/index.ts";
-import { assignedValue } from "../statements/assignments.ts";
-import type { Draft } from "./drafts.ts";
-import { declaredType } from "./entities.ts";
+import { SCALAR, variableRef, type Expr, type Type } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { expression } from "../expressions/index.ts";
 import { Names, newVariable } from "../scope.ts";
+import { assignedValue } from "../statements/assignments.ts";
+import type { Draft, StatementFunctionSyntax } from "./drafts.ts";
+import { declaredType } from "./entities.ts";
 
-/** Whether an assignment that comes before any executable statement defines a function. */
-export function isStatementFunction(node: SyntaxNode, drafts: ReadonlyMap<string, Draft>, scope: Names): boolean {
-  const target = node.first!;
-  if (target.kind !== "reference" || scope.kind === "block") return false;
-  const [name, list] = target.children;
-  if (name.kind !== "name" || list.children.some(({ kind }) => kind !== "name")) return false;
-  const draft = drafts.get(name.text);
-  if (draft)
-    return (
-      draft.role === "local" &&
-      !draft.dimensions &&
-      !draft.body &&
-      !draft.statementFunction &&
-      draft.attributes.size === 0
-    );
-  return !scope.find(name.text) && !scope.mayHide(name.text) && scope.implicitType(name.text) !== undefined;
+function mayNameFunction(name: string, draft: Draft | undefined, scope: Names): boolean {
+  if (!draft) return !scope.find(name) && !scope.mayHide(name) && scope.implicitType(name) !== undefined;
+  const { role, dimensions, body, statementFunction, attributes } = draft;
+  return role === "local" && !dimensions && !body && !statementFunction && attributes.size === 0;
 }
 
-export function defineStatementFunction(draft: Draft, node: SyntaxNode, scope: Names): void {
+/** Returns the parts of an assignment that precedes all executable statements, if it defines a function. */
+export function asStatementFunction(
+  node: ast.Assignment,
+  drafts: ReadonlyMap<string, Draft>,
+  scope: Names,
+): StatementFunctionSyntax | undefined {
   const [target, value] = node.children;
+  if (target.kind !== "reference" || scope.kind === "block") return undefined;
+  const [name, { children: dummies }] = target.children;
+  if (name.kind !== "name" || !dummies.every((dummy) => dummy.kind === "name")) return undefined;
+  return mayNameFunction(name.text, drafts.get(name.text), scope) ? { name, dummies, value } : undefined;
+}
+
+export function defineStatementFunction(draft: Draft, syntax: StatementFunctionSyntax, scope: Names): void {
+  const { name, value } = syntax;
   const inner = new Names("construct", "", scope);
-  const typeOf = (name: SyntaxNode, declared: Type | undefined): Type =>
+  const typeOf = (name: ast.Name, declared: Type | undefined): Type =>
     declared ?? scope.implicitType(name.text) ?? scope.fault(name, `'${name.text}' has no type`, "undeclared").type;
-  const [name, list] = target.children;
-  const dummies = list.children.map((dummy) => {
+  const dummies = syntax.dummies.map((dummy) => {
     const outer = scope.find(dummy.text);
     return inner.define(
       newVariable(
@@ -47,7 +46,7 @@ export function defineStatementFunction(draft: Draft, node: SyntaxNode, scope: N
   const type = typeOf(name, declaredType(draft, scope));
   let body: Expr = assignedValue({ type, shape: SCALAR }, expression(value, inner), inner);
   if (type.category === "character") {
-    // Naming the value fits it to the function's length.
+    // Binding the value to a variable pads or cuts it to the function's length.
     const variable = newVariable(draft.name, name, inner, type, "construct");
     const result = variableRef(variable, name);
     body = {

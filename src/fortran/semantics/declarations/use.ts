@@ -1,12 +1,13 @@
 /** The `use`, `import` and `implicit` statements: where a scope's undeclared names come from. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { Span } from "../../../source/text.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { genericName } from "../expressions/operators.ts";
 import { once, type Names } from "../scope.ts";
 import { readTypeSpec } from "./type-specs.ts";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz_";
 
-function checkExported(module: Names, name: string, span: SyntaxNode, scope: Names): void {
+function checkExported(module: Names, name: string, span: Span, scope: Names): void {
   // An operator may be bound to a type, and then no generic interface has its name.
   if (module.incomplete || name.includes("(") || module.exported(name)) return;
   const why = module.findLocal(name) ? `'${name}' is private to` : `there is no '${name}' in`;
@@ -14,8 +15,8 @@ function checkExported(module: Names, name: string, span: SyntaxNode, scope: Nam
 }
 
 /** In a module file, a module used with `only` is not read until one of those names is looked up. */
-export function readUse(node: SyntaxNode, scope: Names): void {
-  const name = node.field("name")!;
+export function readUse(node: ast.Use, scope: Names): void {
+  const name = node.field("name");
   const module = once(() => scope.analysis.loadModule(name.text, node.field("nature")?.text, name, scope));
   const isWhole = !node.field("only");
   const loaded = isWhole || !scope.lazy ? module() : undefined;
@@ -30,19 +31,19 @@ export function readUse(node: SyntaxNode, scope: Names): void {
   scope.forgetLookups();
 }
 
-export function readImport(node: SyntaxNode, scope: Names): void {
+export function readImport(node: ast.Import, scope: Names): void {
   const [extent, items] = [node.field("extent")?.text, node.fields("item")];
   if (extent === "only" || extent === "none") scope.hostNames ??= new Set();
   else if (items.length === 0) scope.hostNames = undefined;
   for (const { text } of items) scope.hostNames?.add(text);
 }
 
-export function readImplicitNone(node: SyntaxNode, scope: Names): void {
+export function readImplicitNone(node: ast.ImplicitNone, scope: Names): void {
   const about = node.first?.children.map(({ text }) => text) ?? [];
   if (about.length === 0 || about.includes("type")) for (const letter of LETTERS) scope.implicit.set(letter, undefined);
 }
 
-export function readImplicit(node: SyntaxNode, scope: Names): void {
+export function readImplicit(node: ast.Implicit, scope: Names): void {
   for (const rule of node.children) {
     const [typeNode, list] = rule.children;
     const type = once(() => readTypeSpec(typeNode, scope, list !== undefined));

@@ -2,7 +2,6 @@
 import { Diagnostics, InputError } from "../../../source/diagnostic.ts";
 import { limits } from "../../../source/limits.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import {
   characterType,
   describeType,
@@ -10,41 +9,43 @@ import {
   INTEGER,
   integerValue,
   sameType,
+  someWithin,
   valueType,
-  walkExpression,
 } from "../../model/index.ts";
 import type { Expr, ImpliedDo, ListItem, LoopControl, Type, Variable } from "../../model/index.ts";
-import { assignedValue } from "../statements/assignments.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { mayFold } from "../constants/budget.ts";
-import { BOZ, convert, fit, folded, integer, isFolded, valuesOf } from "../constants/index.ts";
-import { expression, requireScalar } from "./index.ts";
 import { tripCount } from "../constants/designators.ts";
-import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
+import { BOZ, convert, fit, folded, integer, isFolded, valuesOf } from "../constants/index.ts";
 import { typeFromExpression } from "../declarations/type-specs.ts";
+import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
+import { assignedValue } from "../statements/assignments.ts";
+import { expression, requireScalar } from "./index.ts";
 
 /** An implied `do` with more elements is run by the program, unless a constant is needed. */
 const FOLD_LIMIT = 256;
 
 export interface ImpliedDoSyntax {
-  readonly items: readonly SyntaxNode[];
-  readonly variable: SyntaxNode;
+  readonly items: readonly ast.Argument[];
+  readonly variable: ast.Name;
   /** The variable's type, if it is given. */
-  readonly type?: SyntaxNode;
+  readonly type?: ast.Expression;
   /** The first value, the last, and any step. */
-  readonly limits: readonly SyntaxNode[];
+  readonly limits: readonly ast.Argument[];
 }
 
-export function impliedDoSyntax(node: SyntaxNode): ImpliedDoSyntax | undefined {
+export function impliedDoSyntax(node: ast.Argument): ImpliedDoSyntax | undefined {
   if (node.kind !== "parenthesized") return undefined;
   const parts = node.children;
-  const at = parts.findIndex(({ kind }) => kind === "named");
-  if (at < 1) return undefined;
-  const [variable, first] = parts[at].children;
+  const control = parts.find((part) => part.kind === "named");
+  const at = control ? parts.indexOf(control) : -1;
+  if (!control || at === 0) return undefined;
+  const [variable, first] = control.children;
   const type = node.field("type");
   return { items: parts.slice(0, type ? at - 1 : at), variable, type, limits: [first, ...parts.slice(at + 1)] };
 }
 
-export function loopControl(variable: Variable, limits: readonly SyntaxNode[], scope: Names): LoopControl {
+export function loopControl(variable: Variable, limits: readonly ast.Argument[], scope: Names): LoopControl {
   const [lower, upper, step] = limits.map((node) =>
     convert(requireScalar(expression(node, scope), scope, "integer", "real"), variable.type),
   );
@@ -53,13 +54,13 @@ export function loopControl(variable: Variable, limits: readonly SyntaxNode[], s
   return {
     variable,
     lower,
-    upper: scope.fault(limits.at(-1)!, "expected a first value, a last value and at most a step", "syntax"),
+    upper: scope.fault(limits[limits.length - 1], "expected a first value, a last value and at most a step", "syntax"),
   };
 }
 
 /** Declares an index in `inner`. It has the type that its name has outside, unless one is given. */
-export function indexVariable(name: SyntaxNode, inner: Names, given?: Type): Variable {
-  const outer = given ? undefined : inner.parent!.find(name.text);
+export function indexVariable(name: ast.Name, inner: Names, given?: Type): Variable {
+  const outer = given ? undefined : inner.host.find(name.text);
   const type =
     given ?? (outer?.kind === "variable" ? outer.type : (inner.implicitType(name.text) ?? inner.defaults.integer));
   if (type.category !== "integer" && type.category !== "unknown")
@@ -68,8 +69,8 @@ export function indexVariable(name: SyntaxNode, inner: Names, given?: Type): Var
 }
 
 /**
- * Runs `visit` with the index as a named constant, for each of its values, and tells it how many those are. Says whether
- * it got through them all.
+ * Unrolls an implied `do`. For each value of the index, it calls `visit` with a scope in which the index is a named
+ * constant, and with the trip count. It returns false if the limits are not constant, or if `visit` does.
  */
 export function forEachIteration(
   syntax: ImpliedDoSyntax,
@@ -79,17 +80,18 @@ export function forEachIteration(
   const inner = new Names("construct", "", scope);
   const variable = indexVariable(syntax.variable, inner, syntax.type && typeFromExpression(syntax.type, scope));
   const { lower, upper, step } = loopControl(variable, syntax.limits, scope);
-  const [first, stride] = [integerValue(lower)!, step ? integerValue(step)! : 1];
+  const [first, stride] = [integerValue(lower), step ? integerValue(step) : 1];
   const count = tripCount(first, integerValue(upper), stride);
   variable.role = "constant";
-  for (let index = 0; index < (count ?? 0); index++) {
+  if (first === undefined || stride === undefined || count === undefined) return false;
+  for (let index = 0; index < count; index++) {
     variable.initial = integer(first + index * stride, syntax.variable, variable.type);
-    if (!visit(inner, count ?? 0)) return false;
+    if (!visit(inner, count)) return false;
   }
-  return count !== undefined;
+  return true;
 }
 
-function readItem(node: SyntaxNode, scope: Names): ListItem {
+function readItem(node: ast.Argument, scope: Names): ListItem {
   const syntax = impliedDoSyntax(node);
   if (!syntax) return expression(node, scope);
   const inner = new Names("construct", "", scope);
@@ -123,18 +125,17 @@ function loopCount({ lower, upper, step, items }: ImpliedDo): number | undefined
   return trips === undefined || each === undefined ? undefined : trips * each;
 }
 
-/** Whether the only variables in it are indices, so that unrolling may give constants. */
+/** Whether the only variables in an item are loop indices, so that unrolling may produce constants. */
 function usesOnlyIndices(item: ListItem, indices: readonly Variable[], scope: Names): boolean {
   if (item.kind === "implied-do") {
     const parts = [item.lower, item.upper, ...(item.step ? [item.step] : []), ...item.items];
     return parts.every((part) => usesOnlyIndices(part, [...indices, item.variable], scope));
   }
-  let only = true;
-  walkExpression(
+  const usesOther = someWithin(
     item,
-    (part) => void (only &&= part.kind !== "call" && (part.kind !== "variable" || indices.includes(part.symbol))),
+    (part) => part.kind === "call" || (part.kind === "variable" && !indices.includes(part.symbol)),
   );
-  return only || scope.analysis.constantWanted;
+  return !usesOther || scope.analysis.constantWanted;
 }
 
 function requireUnrollable(count: number, span: Span): void {
@@ -142,8 +143,8 @@ function requireUnrollable(count: number, span: Span): void {
     throw new InputError("limit", span, `this makes a constant of more than ${limits.unrolledElements} elements`);
 }
 
-/** Reads the items again for each value of each index, and says whether all were constant. */
-function unroll(nodes: readonly SyntaxNode[], scope: Names, into: Expr[]): boolean {
+/** Reads the items again for each value of each index, and returns whether all were constant. */
+function unroll(nodes: readonly ast.Argument[], scope: Names, into: Expr[]): boolean {
   return nodes.every((node) => {
     const syntax = impliedDoSyntax(node);
     if (syntax) {
@@ -158,7 +159,7 @@ function unroll(nodes: readonly SyntaxNode[], scope: Names, into: Expr[]): boole
   });
 }
 
-/** Character items that differ in length take the longest. */
+/** The type of a constructor without a type specification. If character items differ in length, it has the longest. */
 function itemType(values: readonly Expr[]): Type {
   const type = values.find((value) => value.type !== BOZ)?.type ?? INTEGER;
   if (type.category === "derived") return { ...type, polymorphic: false };
@@ -169,7 +170,7 @@ function itemType(values: readonly Expr[]): Type {
   return characterType(lengths.length === values.length ? lengths.reduce((a, b) => Math.max(a, b)) : "*", type.kind);
 }
 
-export function arrayConstructor(span: SyntaxNode, scope: Names): Expr {
+export function arrayConstructor(span: ast.Array, scope: Names): Expr {
   const typeNode = span.field("type");
   const nodes = span.children.slice(typeNode ? 1 : 0);
   const given = typeNode && typeFromExpression(typeNode, scope);
@@ -185,7 +186,7 @@ export function arrayConstructor(span: SyntaxNode, scope: Names): Expr {
   ) {
     const unrolled: Expr[] = [];
     // Whatever was wrong with the items has been reported once.
-    if (unroll(nodes, new Names("construct", "", scope, scope.analysis, new Diagnostics()), unrolled)) items = unrolled;
+    if (unroll(nodes, new Names("construct", "", scope, new Diagnostics()), unrolled)) items = unrolled;
   }
   const type = given ?? itemType(items.length > 0 ? leaves(items) : original);
   const stray = given ? undefined : original.find((value) => value.type !== BOZ && !sameType(value.type, type));

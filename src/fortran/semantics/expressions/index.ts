@@ -1,6 +1,6 @@
-/** Reads an expression of any kind, and expressions that must have some type. */
+/** Reads expressions, and checks that they have the type, rank or constancy that their context needs. */
 import { InputError } from "../../../source/diagnostic.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
+import type { Span } from "../../../source/text.ts";
 import {
   ANY_RANK,
   describeType,
@@ -11,66 +11,26 @@ import {
   walkExpression,
 } from "../../model/index.ts";
 import type { Category, Expr, Shape } from "../../model/index.ts";
-import { arrayConstructor } from "./array-constructors.ts";
-import { BOZ, convert, folded, isFolded, valuesOf } from "../constants/index.ts";
-import { designator } from "./designators.ts";
-import { intrinsicFunction } from "../calls/intrinsics.ts";
-import { truthOf, withTruthOf } from "./integer-logic.ts";
-import { bozLiteral, integerLiteral, logicalLiteral, realLiteral, stringLiteral } from "./literals.ts";
-import { binaryChain, unaryOperation } from "./operators.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { BOZ, convert } from "../constants/index.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
+import { truthOf } from "./truth.ts";
 
 const MAX_DEPTH = 400;
 
-export function expression(node: SyntaxNode, scope: Names): Expr {
+/** Reads a node that must be an expression. An argument list may hold other nodes, which this reports. */
+export function expression(node: ast.AnyNode, scope: Names): Expr {
   const { analysis } = scope;
   if (++analysis.nesting > MAX_DEPTH)
     throw new InputError("limit", node, `expressions nest more than ${MAX_DEPTH} deep`);
-  const expr = read(node, scope);
+  const expr = analysis.entryPoints.expression(node, scope);
   analysis.nesting--;
   return expr;
 }
 
-function read(node: SyntaxNode, scope: Names): Expr {
-  switch (node.kind) {
-    case "name":
-    case "reference":
-    case "member":
-    case "coindexed":
-      return designator(node, scope);
-    case "binary":
-      return binaryChain(node, scope);
-    case "unary":
-      return unaryOperation(node, scope);
-    case "integer":
-    case "digits":
-      return integerLiteral(node, scope);
-    case "real":
-      return realLiteral(node, scope);
-    case "string":
-      return stringLiteral(node, scope);
-    case "logical":
-      return logicalLiteral(node, scope);
-    case "boz":
-      return bozLiteral(node, scope);
-    case "array":
-      return arrayConstructor(node, scope);
-    case "parenthesized":
-      return parenthesized(node, scope);
-    default:
-      return scope.fault(node, "expected an expression", "syntax");
-  }
-}
-
-function parenthesized(node: SyntaxNode, scope: Names): Expr {
-  const parts = node.children;
-  if (parts.length > 2)
-    return scope.fault(node, "expected one expression, or the two parts of a complex number", "syntax");
-  const [operand, imaginary] = parts.map((part) => expression(part, scope));
-  if (imaginary) return intrinsicFunction("complex", [{ value: operand }, { value: imaginary }], node, scope);
-  if (isFolded(operand)) return withTruthOf(operand, folded(operand.type, operand.shape, valuesOf(operand), node));
-  const { type, shape } = operand;
-  return withTruthOf(operand, { kind: "unary", type, shape, span: node, operator: "()", operand });
+/** Checks and folds a reference to an intrinsic function whose arguments have no keywords. */
+export function intrinsicOf(name: string, args: readonly Expr[], span: Span, scope: Names): Expr {
+  return scope.analysis.entryPoints.intrinsic(name, args, span, scope);
 }
 
 /** The shape of an elemental operation on two operands, or undefined if they do not conform. */
@@ -113,17 +73,19 @@ export function requireScalar(expr: Expr, scope: Names, ...categories: Category[
   return unknown(expr.span, [expr]);
 }
 
-export function scalarInteger(node: SyntaxNode, scope: Names): Expr {
+export function scalarInteger(node: ast.AnyNode, scope: Names): Expr {
   const expr = requireScalar(expression(node, scope), scope, "integer");
   return expr.type === BOZ ? convert(expr, BOZ) : expr;
 }
 
-export function condition(node: SyntaxNode, scope: Names): Expr {
+export function condition(node: ast.AnyNode, scope: Names): Expr {
   return requireScalar(expression(node, scope), scope, "logical");
 }
 
-/** Reads an expression that must be constant, without checking that it is. */
-export function eagerExpression(node: SyntaxNode, scope: Names): Expr {
+/**
+ * Reads an expression that must be constant, so that it is folded however large it is. The caller checks the result.
+ */
+export function constantExpression(node: ast.AnyNode, scope: Names): Expr {
   const { analysis } = scope;
   const before = analysis.constantWanted;
   analysis.constantWanted = true;
@@ -132,15 +94,15 @@ export function eagerExpression(node: SyntaxNode, scope: Names): Expr {
   return expr;
 }
 
-/** Undefined if it is unknown, or after an error. */
-export function constantInteger(node: SyntaxNode, scope: Names): number | undefined {
-  const expr = requireScalar(eagerExpression(node, scope), scope, "integer");
+/** Reads an integer constant. It returns undefined if the value is unknown, or after reporting an error. */
+export function constantInteger(node: ast.AnyNode, scope: Names): number | undefined {
+  const expr = requireScalar(constantExpression(node, scope), scope, "integer");
   const value = integerValue(expr);
   if (value === undefined) notConstant(expr, scope);
   return value;
 }
 
-/** Reports that an expression has no constant value, unless that may be for want of something unknown. */
+/** Reports that an expression is not constant, unless something unknown in it may be the cause. */
 export function notConstant(expr: Expr, scope: Names): Expr {
   let cause: "unknown" | "variable" | undefined;
   let unfolded: string | undefined;

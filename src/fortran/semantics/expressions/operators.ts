@@ -1,19 +1,18 @@
 /** Intrinsic and defined operations. */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { ANY_RANK, characterType, isNumeric, sameType } from "../../model/index.ts";
-import type { Binary, BinaryOperator, Expr, NumericType, RecordType, Type } from "../../model/index.ts";
-import { applyOperator, negate } from "../constants/arithmetic.ts";
-import { functionResult } from "../calls/index.ts";
-import { BOZ, convert, foldElements, isFolded } from "../constants/index.ts";
-import { componentRef } from "./designators.ts";
-import { foldDesignator } from "../constants/designators.ts";
-import { asLogical, commonShape, describeShape, describeValue, expression } from "./index.ts";
+import type { Binary, BinaryOperator, Expr, RecordType, Type } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { resolveOperator } from "../calls/generics.ts";
-import { bitwiseOperation } from "./integer-logic.ts";
-import { integerLiteral } from "./literals.ts";
+import { functionResult } from "../calls/procedures.ts";
+import { applyOperator, applyUnaryOperator } from "../constants/arithmetic.ts";
+import { foldDesignator } from "../constants/designators.ts";
+import { convert, foldElements, isFolded, widerType } from "../constants/index.ts";
 import { requireKnownSize } from "../restrictions.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
+import { componentRef } from "./components.ts";
+import { asLogical, commonShape, describeShape, describeValue } from "./index.ts";
+import { bitwiseOperation } from "./integer-logic.ts";
 
 // prettier-ignore
 const SYNONYMS: Readonly<Record<string, string>> = {
@@ -21,6 +20,18 @@ const SYNONYMS: Readonly<Record<string, string>> = {
 };
 
 type OperatorClass = "arithmetic" | "equality" | "order" | "logical" | "concatenation";
+
+/** Returns the one spelling of an operator: `.eq.` is `==`. */
+export function standardSpelling(operator: string): string {
+  return SYNONYMS[operator] ?? operator;
+}
+
+// prettier-ignore
+const INTRINSIC_OPERATORS: ReadonlyMap<string, BinaryOperator> = new Map<string, BinaryOperator>([
+  ...(["+", "-", "*", "/", "**", "==", "/=", "<", "<=", ">", ">=", ".and.", ".or.", ".eqv.", ".neqv.", "//"] as const)
+    .map((operator) => [operator, operator] as const),
+  [".xor.", ".neqv."],
+]);
 
 // prettier-ignore
 const CLASSES: Readonly<Record<string, OperatorClass | undefined>> = {
@@ -31,26 +42,17 @@ const CLASSES: Readonly<Record<string, OperatorClass | undefined>> = {
 };
 
 /** The one spelling of a name or a generic specification: `operator(.eq.)` is `operator(==)`. */
-export function genericName({ kind, text }: SyntaxNode): string {
+export function genericName({ kind, text }: ast.AnyNode): string {
   if (kind !== "generic_spec") return text;
-  return text
-    .replaceAll(" ", "")
-    .replace(/\((\..*|<>)\)/, (_, operator: string) => `(${SYNONYMS[operator] ?? operator})`);
-}
-
-/** The type in which two numbers are combined. */
-export function widerType(a: NumericType, b: NumericType): NumericType {
-  if (a === BOZ || b === BOZ) return a === BOZ ? b : a;
-  if (a.category === b.category) return a.kind >= b.kind ? a : b;
-  if (a.category === "integer" || b.category === "integer") return a.category === "integer" ? b : a;
-  return { category: "complex", kind: Math.max(a.kind, b.kind) };
+  return text.replaceAll(" ", "").replace(/\((\..*|<>)\)/, (_, operator: string) => `(${standardSpelling(operator)})`);
 }
 
 /** The type of both operands, if the intrinsic operator applies to these. */
 function operandType(operatorClass: OperatorClass | undefined, a: Type, b: Type): Type | undefined {
   if (operatorClass === undefined) return undefined;
   if (operatorClass === "logical") {
-    return a.category === "logical" && b.category === "logical" ? (a.kind >= b.kind ? a : b) : undefined;
+    if (a.category !== "logical" || b.category !== "logical") return undefined;
+    return a.kind >= b.kind ? a : b;
   }
   if (isNumeric(a) && isNumeric(b)) {
     const type = widerType(a, b);
@@ -74,8 +76,9 @@ export function binaryOperation(written: string, left: Expr, right: Expr, span: 
   const operatorClass = CLASSES[written];
   const common = operandType(operatorClass, left.type, right.type);
   const shape = commonShape(left.shape, right.shape);
-  if (!common || !shape) return definedOperation(written, [left, right], span, scope, common !== undefined);
-  const operator = (written === ".xor." ? ".neqv." : written) as BinaryOperator;
+  const operator = INTRINSIC_OPERATORS.get(written);
+  if (!operator || !common || !shape)
+    return definedOperation(written, [left, right], span, scope, common !== undefined);
   let type: Type = operatorClass === "equality" || operatorClass === "order" ? scope.defaults.logical : common;
   if (operator === "//") type = concatenatedType(left.type, right.type);
   const keepsExponent = operator === "**" && right.type.category === "integer" && common.category !== "integer";
@@ -86,43 +89,14 @@ export function binaryOperation(written: string, left: Expr, right: Expr, span: 
   return foldElements([left, right], result, ([a, b]) => applyOperator(operator, a, b, common)) ?? result;
 }
 
-/** Follows the left operands with a loop, since a long sum is a deep tree. */
-export function binaryChain(root: SyntaxNode, scope: Names): Expr {
-  const steps: SyntaxNode[][] = [];
-  let node = root;
-  while (node.kind === "binary") {
-    const parts = node.children;
-    parts.push(node);
-    steps.push(parts);
-    node = parts[0];
-  }
-  let result = expression(node, scope);
-  for (let index = steps.length - 1; index >= 0; index--) {
-    const [, { text }, right, whole] = steps[index];
-    result = binaryOperation(SYNONYMS[text] ?? text, result, expression(right, scope), whole, scope);
-  }
-  return result;
-}
-
-export function unaryOperation(span: SyntaxNode, scope: Names): Expr {
-  const [{ text: operator }, node] = span.children;
-  const operand = node.kind === "integer" ? integerLiteral(node, scope, operator === "-") : expression(node, scope);
+export function unaryOperation(written: string, operand: Expr, span: Span, scope: Names): Expr {
   const { type, shape } = requireKnownSize(operand, scope);
-  const applies = operator === ".not." ? type.category === "logical" : operator.length === 1 && isNumeric(type);
-  if (!applies || shape === ANY_RANK) return definedOperation(operator, [operand], span, scope, false);
-  const result = {
-    kind: "unary",
-    type,
-    shape,
-    span,
-    operator: operator === "+" ? "()" : (operator as "-" | ".not."),
-    operand,
-  } as const;
-  return (
-    foldElements([operand], result, ([value]) =>
-      operator === "+" ? value : operator === "-" ? negate(value) : !value,
-    ) ?? result
-  );
+  const applies = written === ".not." ? type.category === "logical" : written.length === 1 && isNumeric(type);
+  if (!applies || shape === ANY_RANK) return definedOperation(written, [operand], span, scope, false);
+  // A unary plus only turns a variable into a value, as parentheses do.
+  const operator = written === "-" || written === ".not." ? written : "()";
+  const result = { kind: "unary", type, shape, span, operator, operand } as const;
+  return foldElements([operand], result, ([value]) => applyUnaryOperator(operator, value)) ?? result;
 }
 
 /** The types of the intrinsic modules, such as `ieee_class_type`, each hold one integer. */
@@ -130,6 +104,10 @@ function isComparable(type: Type): type is RecordType {
   return type.category === "derived" && /^(__fortran_builtins|ieee_arithmetic)$/.test(type.derived.scope.name);
 }
 
+/**
+ * Resolves an operation that no intrinsic operator covers: a defined one, or one of the extensions. `typesSuit` says
+ * that only the shapes were wrong, for the message.
+ */
 function definedOperation(operator: string, operands: Expr[], span: Span, scope: Names, typesSuit: boolean): Expr {
   if (operands.some(isUnknown)) return unknown(span, operands);
   const invocation = resolveOperator(`operator(${operator})`, operands, span, scope);
@@ -156,7 +134,9 @@ function definedOperation(operator: string, operands: Expr[], span: Span, scope:
     return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
   const isLogical = CLASSES[operator] === "logical" || operator === ".not.";
   if (isLogical && categories.size === 1 && categories.has("integer"))
-    return bitwiseOperation(operator, operands, span, scope);
+    return bitwiseOperation(operator, operands, span, scope, (logical, a, b) =>
+      binaryOperation(logical, a, b, span, scope),
+    );
   const message = typesSuit
     ? `the operands of '${operator}' have ${describeShape(left.shape)} and ${describeShape(right.shape)}`
     : `no '${operator}' applies to ${operands.map(describeValue).join(" and ")}`;

@@ -1,13 +1,14 @@
 /** Values of derived types. */
+import { known } from "../../../source/invariant.ts";
 import type { Span } from "../../../source/text.ts";
 import { extendsType, SCALAR, wholeEntity } from "../../model/index.ts";
 import type { Component, DataEntity, DerivedType, Expr, StructureValue } from "../../model/index.ts";
 import { inContext, isBareNull, type Actual } from "../calls/arguments.ts";
-import { assignedValue, pointerTarget } from "../statements/assignments.ts";
-import { completeBindings } from "../declarations/bindings.ts";
 import { constant, isFolded, withLength } from "../constants/index.ts";
-import { componentPath } from "./designators.ts";
+import { completeBindings } from "../declarations/pending-bindings.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
+import { assignedValue, pointerTarget } from "../statements/assignments.ts";
+import { componentPath } from "./components.ts";
 
 function nullFor(entity: Pick<DataEntity, "type" | "shape">, span: Span): Expr {
   return inContext({ kind: "null", type: { category: "any", polymorphic: false }, shape: SCALAR, span }, entity);
@@ -23,7 +24,7 @@ function listedComponents({ parent, components }: DerivedType): Component[] {
   return parent ? [...listedComponents(parent), ...components.slice(1)] : components;
 }
 
-/** The value that a component has before it is given one, if any part of it has one. */
+/** The default value of a variable or component, if any part of it has one. */
 export function defaultValue(entity: DataEntity, span: Span): Expr | undefined {
   const { type, initial, allocatable, pointer } = entity;
   if (initial || pointer) return initial;
@@ -60,10 +61,8 @@ export function structureConstructor(derived: DerivedType, actuals: readonly Act
     listed[0]?.type.category !== "derived"
   ) {
     // A parent's whole value may come first.
-    listed = [
-      componentPath(derived, first.derived.name)!.at(-1)!,
-      ...listed.slice(listedComponents(first.derived).length),
-    ];
+    const parent = known(componentPath(derived, first.derived.name)?.at(-1), "a parent component");
+    listed = [parent, ...listed.slice(listedComponents(first.derived).length)];
   }
   for (const [position, { keyword, value }] of actuals.entries()) {
     const component = keyword === undefined ? listed[position] : componentPath(derived, keyword)?.at(-1);

@@ -2,17 +2,15 @@
 import type { OpenMpDirective } from "../../../openmp/parse.ts";
 import * as sharing from "../../../openmp/sharing.ts";
 import { spanText } from "../../../source/text.ts";
-import { SCALAR, variableRef, walkStatements } from "../../model/index.ts";
-import type { Body, Statement, Variable } from "../../model/index.ts";
-import { parseExpression } from "../../syntax/lines.ts";
-import type { Item } from "../../syntax/units.ts";
+import { SCALAR, variableRef, walkStatements, type Body, type Statement, type Variable } from "../../model/index.ts";
+import { parseExpression, type LineOf } from "../../syntax/lines.ts";
 import { constantInteger } from "../expressions/index.ts";
 import { newVariable, type Names } from "../scope.ts";
 import type { Execution } from "../statements/execution.ts";
 import { Copies } from "./copies.ts";
 
-export function openMpDeclaration({ openmp }: Item, scope: Names): void {
-  for (const { span } of openmp?.listed ?? []) scope.neverCopied.add(spanText(span).replaceAll(" ", ""));
+export function openMpDeclaration({ openmp }: LineOf<"openmp_declaration">, scope: Names): void {
+  for (const { span } of openmp.listed) scope.neverCopied.add(spanText(span).replaceAll(" ", ""));
 }
 
 /** How many loops a directive applies to. */
@@ -39,8 +37,11 @@ function privateCounters(directive: OpenMpDirective, body: Body, copies: Copies,
   });
 }
 
-/** The counters are known only once the body has been read, so it uses the originals, which then get their values back. */
-function restoring(counters: readonly Variable[], body: Body, { span }: OpenMpDirective, inner: Names): Body {
+/**
+ * Makes loop counters private. They are known only once the body has been read, so the body uses the originals, and
+ * this saves and restores their values around it.
+ */
+function restoringCounters(counters: readonly Variable[], body: Body, { span }: OpenMpDirective, inner: Names): Body {
   if (counters.length === 0) return body;
   const bindings = counters.map((counter) => {
     const { name, type } = counter;
@@ -70,8 +71,12 @@ function readLoop(inner: Statement[], outer: Statement[], run: Execution, scope:
   return inner.at(-1)?.kind === "label" ? inner.pop() : undefined;
 }
 
-export function openMpConstruct({ openmp: directive }: Item, body: Statement[], run: Execution, scope: Names): void {
-  if (!directive) return;
+export function openMpConstruct(
+  { openmp: directive }: LineOf<"openmp">,
+  body: Statement[],
+  run: Execution,
+  scope: Names,
+): void {
   const { span, form } = directive;
   const copies = new Copies(directive, scope);
   const inner: Statement[] = [];
@@ -83,7 +88,7 @@ export function openMpConstruct({ openmp: directive }: Item, body: Statement[], 
   if (form === "block" && !run.takeEnd("omp", inner) && scope.diagnostics.errorCount === 0)
     scope.fault(span, "this OpenMP construct must end in the block that it starts in", "unmatched-end");
 
-  const restored = restoring(privateCounters(directive, inner, copies, scope), inner, directive, copies.scope);
+  const restored = restoringCounters(privateCounters(directive, inner, copies, scope), inner, directive, copies.scope);
   body.push({
     kind: "block",
     span,

@@ -7,12 +7,11 @@ import { describeType, isPolymorphic, variableRef } from "../../model/index.ts";
 import type { Expr, Locality, Scalar, Scope, Statement, Type, Variable } from "../../model/index.ts";
 import { intrinsicFunction } from "../calls/intrinsics.ts";
 import { constant } from "../constants/index.ts";
-import { findOrDeclare, noteUse } from "../expressions/designators.ts";
 import { binaryOperation } from "../expressions/operators.ts";
-import { Names } from "../scope.ts";
-import { localCopy } from "../statements/loops.ts";
+import { findOrDeclare, noteUse } from "../lookup.ts";
+import { localCopy, Names } from "../scope.ts";
 
-/** Fortran's operator or intrinsic function for each. */
+/** Fortran's operator or intrinsic function for each reduction operator. */
 const SPELLINGS: Readonly<Partial<Record<ReductionOperator, string>>> = {
   ...{ add: "+", mul: "*", land: ".and.", lor: ".or.", eqv: ".eqv.", neqv: ".neqv." },
   ...{ max: "max", min: "min", iand: "iand", ior: "ior", xor: "ieor" },
@@ -20,7 +19,7 @@ const SPELLINGS: Readonly<Partial<Record<ReductionOperator, string>>> = {
 
 const LARGEST_SINGLE = 3.4028234663852886e38;
 
-/** The value that the operator leaves any other unchanged by. */
+/** The identity element of a reduction operator. */
 function identity(operator: ReductionOperator, type: Type): Scalar | undefined {
   const number = operator === "mul" ? 1 : 0;
   if (type.category === "logical") return operator === "land" || operator === "eqv";
@@ -37,8 +36,8 @@ function identity(operator: ReductionOperator, type: Type): Scalar | undefined {
   return operator === "iand" ? -1n : BigInt(number);
 }
 
-/** What keeps a variable from having a copy. */
-function obstacle(variable: Variable): string | undefined {
+/** Describes what keeps a variable from having a private copy, if anything does. */
+function obstacleToCopy(variable: Variable): string | undefined {
   if (variable.optional) return "an optional argument";
   if (variable.form === "assumed-size" || variable.form === "assumed-rank") return "an array of unknown size";
   if (isPolymorphic(variable.type) && !variable.pointer && !variable.allocatable) return "polymorphic";
@@ -59,7 +58,7 @@ function isNeverCopied(variable: Variable): boolean {
 }
 
 export class Copies {
-  /** That of the construct's body. */
+  /** The scope of the construct's body. */
   readonly scope: Names;
   readonly locals: Locality[] = [];
   readonly before: Statement[] = [];
@@ -86,7 +85,10 @@ export class Copies {
     return this.listed.has(variable);
   }
 
-  /** A variable, or the members of a common block. Part of a variable is an error if it needs a copy. */
+  /**
+   * Resolves an item of a clause to a variable, or to the members of a common block. Part of a variable is an error if
+   * it needs a copy.
+   */
   private variablesIn(span: Span, needsCopy: boolean): Variable[] {
     const { outer } = this;
     const [, blockName, name] = /^(?:\/ *([\w$]+) *\/|([\w$]+))$/.exec(spanText(span)) ?? [];
@@ -123,14 +125,14 @@ export class Copies {
       passedByValue: category === "scalar" && !target,
       sharedAround: this.isSharedAround(variable),
     });
-    // What cannot be changed is as good as its copy.
+    // A variable that cannot be changed needs no copy.
     if (!copy || (variable.intent === "in" && !pointer)) return undefined;
     return this.add({ span: this.directive.span, sharing: copy }, variable);
   }
 
   private add({ span, sharing: kind, operator }: Listed, outer: Variable): Variable {
     const { scope } = this;
-    const fault = operator && outer.pointer ? "a pointer in a reduction" : obstacle(outer);
+    const fault = operator && outer.pointer ? "a pointer in a reduction" : obstacleToCopy(outer);
     if (fault) scope.unsupported(span, `an OpenMP copy of '${outer.name}', which is ${fault},`);
     noteUse(outer, scope);
     const variable = localCopy(outer, span, scope);

@@ -1,14 +1,13 @@
 /** The `allocate`, `deallocate` and `nullify` statements. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import { describeType, sameType, wholeEntity } from "../../model/index.ts";
-import type { Allocate, Expr, Statement } from "../../model/index.ts";
+import { describeType, sameType, wholeEntity, type Allocate, type Expr, type Statement } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { keywordOf } from "../../syntax/units.ts";
 import { isCompatible } from "../calls/arguments.ts";
-import { withBounds } from "./assignments.ts";
 import { convert } from "../constants/index.ts";
+import { typeFromExpression } from "../declarations/type-specs.ts";
 import { expression, requireDefinable, requireScalar } from "../expressions/index.ts";
 import { isUnknown, type Names } from "../scope.ts";
-import { typeFromExpression } from "../declarations/type-specs.ts";
+import { withBounds } from "./assignments.ts";
 
 const OPTIONS: Readonly<Record<string, readonly string[]>> = {
   allocate: ["stat", "errmsg", "source", "mold"],
@@ -36,7 +35,7 @@ function checkItem(
   const given = type ?? model?.type;
   if (isUnknown(object) || given?.category === "unknown") return;
   const { span, shape } = object;
-  const declared = wholeEntity(object)!.type;
+  const declared = (wholeEntity(object) ?? object).type;
   const open =
     declared.category === "any" ||
     (declared.category === "character" && declared.length === ":") ||
@@ -52,9 +51,9 @@ function checkItem(
     scope.fault(span, "this array needs bounds");
 }
 
-export function allocation(span: SyntaxNode, scope: Names): Statement {
+export function allocation(span: ast.Allocation, scope: Names): Statement {
   const verb = keywordOf(span);
-  const list = span.field("arguments")!;
+  const list = span.field("arguments");
   const typeNode = list.field("type");
   const options: Record<string, Expr | undefined> = {};
   const nodes = list.children.slice(typeNode ? 1 : 0).filter((node) => {
@@ -73,7 +72,7 @@ export function allocation(span: SyntaxNode, scope: Names): Statement {
       : { kind: "deallocate", span, objects, stat, errmsg };
   }
   const items = nodes
-    .map((node) => withBounds(node.kind === "coindexed" ? node.first! : node, scope))
+    .map((node) => withBounds(node.kind === "coindexed" ? node.first : node, scope))
     .map(({ object, bounds }) => ({ object: requireIndirect(object, verb, scope), bounds }));
   const wanted = items[0]?.object.type;
   const source =

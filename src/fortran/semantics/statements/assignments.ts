@@ -1,10 +1,11 @@
 /** Intrinsic, defined and pointer assignment. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import { describeType, isNumeric, isVariable, sameType, wholeEntity } from "../../model/index.ts";
 import type { Bounds, DataEntity, Expr, Statement, Type } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { inContext, isBareNull, isCompatible } from "../calls/arguments.ts";
-import { fromBytes, toBytes } from "../constants/bytes.ts";
-import { elementalShape } from "../calls/index.ts";
+import { resolveOperator } from "../calls/generics.ts";
+import { elementalShape } from "../calls/procedures.ts";
+import { reinterpret } from "../constants/bytes.ts";
 import { constant, convert } from "../constants/index.ts";
 import {
   commonShape,
@@ -14,8 +15,7 @@ import {
   requireDefinable,
   scalarInteger,
 } from "../expressions/index.ts";
-import { truthOf } from "../expressions/integer-logic.ts";
-import { resolveOperator } from "../calls/generics.ts";
+import { truthOf } from "../expressions/truth.ts";
 import { isTarget, requireKnownSize } from "../restrictions.ts";
 import { isUnknown, unknown, type Names } from "../scope.ts";
 
@@ -27,7 +27,7 @@ function isStandardConversion(to: Type, from: Type): boolean {
   return isNumeric(to) ? isNumeric(from) : "kind" in to && to.category === from.category;
 }
 
-/** The value in the type that intrinsic assignment gives it, or undefined if there is no such assignment. */
+/** Converts a value as intrinsic assignment does. It returns undefined if no intrinsic assignment applies. */
 function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
   const from = value.type;
   if (isStandardConversion(to, from)) return convert(value, to);
@@ -35,9 +35,8 @@ function converted(to: Type, value: Expr, scope: Names): Expr | undefined {
     return from.category !== "procedure" && (isCompatible(to, from) || sameType(to, from)) ? value : undefined;
   if (value.kind === "constant" && from.category === "character") {
     const isHollerith = value.span.source.text.startsWith('h"', value.span.start);
-    const packed =
-      (isHollerith || scope.analysis.constantWanted) && fromBytes(toBytes([value.value], from)!, to, 1, BLANK);
-    return packed ? constant(to, packed[0], value.span) : undefined;
+    const packed = isHollerith || scope.analysis.constantWanted ? reinterpret(value.value, from, to, BLANK) : undefined;
+    return packed === undefined ? undefined : constant(to, packed, value.span);
   }
   const categories = [to.category, from.category];
   if (!categories.includes("integer") || !categories.includes("logical")) return undefined;
@@ -56,7 +55,7 @@ export function assignedValue({ type, shape }: Destination, value: Expr, scope: 
   return scope.fault(value.span, `cannot assign ${describeShape(value.shape)} to ${describeShape(shape)}`);
 }
 
-export function assignment(span: SyntaxNode, scope: Names): Statement {
+export function assignment(span: ast.Assignment, scope: Names): Statement {
   const [left, right] = span.children;
   const target = expression(left, scope);
   const value = expression(right, scope);
@@ -67,12 +66,15 @@ export function assignment(span: SyntaxNode, scope: Names): Statement {
     const choice = resolveOperator("assignment(=)", [target, value], span, scope);
     if (typeof choice === "object") {
       if (choice.signature?.elemental) elementalShape(choice.args, span, scope);
+      const { callee, signature, args } = choice;
       return {
         kind: "defined-assignment",
         span,
-        callee: choice.callee,
-        signature: choice.signature,
-        args: choice.args,
+        callee,
+        signature,
+        args,
+        target: args[0] ?? target,
+        value: args[1] ?? value,
       };
     }
     if (choice && !sameType(target.type, value.type)) return { kind: "unknown", span, operands: [target, value] };
@@ -106,7 +108,7 @@ export function pointerTarget({ type, shape }: Destination, value: Expr, scope: 
 }
 
 /** Splits `a(bounds)`, as `allocate` and pointer assignment write it. */
-export function withBounds(node: SyntaxNode, scope: Names): { object: Expr; bounds: Bounds[] } {
+export function withBounds(node: ast.Argument, scope: Names): { object: Expr; bounds: Bounds[] } {
   const [name, list] = node.kind === "reference" ? node.children : [node];
   const object = expression(name, scope);
   const bounds = (list?.children ?? []).map((each): Bounds => {
@@ -121,7 +123,7 @@ export function withBounds(node: SyntaxNode, scope: Names): { object: Expr; boun
   };
 }
 
-export function pointerAssignment(span: SyntaxNode, scope: Names): Statement {
+export function pointerAssignment(span: ast.PointerAssignment, scope: Names): Statement {
   const [left, right] = span.children;
   const { object: target, bounds } = withBounds(left, scope);
   let value = expression(right, scope);

@@ -1,11 +1,12 @@
 /** Walks an execution part: its lines, its labels, and the constructs that are open. */
 import { InputError } from "../../../source/diagnostic.ts";
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
 import type { Construct, Statement, Variable } from "../../model/index.ts";
+import { isOneOf, type Line, type LineOf } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { keywordOf, MAX_NESTING, type Item } from "../../syntax/units.ts";
-import type { DataValues } from "../declarations/data.ts";
 import { endedDirective } from "../acc/directives.ts";
+import type { DataValues } from "../declarations/data.ts";
 import type { Names } from "../scope.ts";
 import { readStatement } from "./index.ts";
 
@@ -17,12 +18,14 @@ export interface Open {
   readonly construct?: Construct;
   /** The label that ends a `do`. */
   readonly label?: number;
+  /** Whether it is an OpenACC compute construct. */
+  readonly isCompute?: boolean;
   /** Whether its end has been met in the wrong place, and reported. */
   excused?: boolean;
 }
 
-/** The statements that divide a construct, and its closer. */
-const DIVIDERS: Readonly<Record<string, string | undefined>> = {
+/** The statements that divide a construct, each with the `closer` of that construct. */
+const DIVIDERS: Readonly<Partial<Record<Line["kind"], string>>> = {
   else: "if",
   else_if: "if",
   case: "select",
@@ -30,16 +33,21 @@ const DIVIDERS: Readonly<Record<string, string | undefined>> = {
   else_where: "where",
 };
 
-function closerOf({ kind, node }: Item): string | undefined {
+/** The `closer` of the construct that a line ends or divides, if it does either. */
+function closerOf({ kind, node }: Line): string | undefined {
   if (kind === "end") return keywordOf(node).replace("blockdata", "block");
   if (kind === "openmp_end") return "omp";
   return kind === "directive" ? endedDirective(node) : DIVIDERS[kind];
 }
 
+function actionOf(node: ast.IfStatement | ast.Assign): ast.Action | ast.AnyAssignment {
+  return node.kind === "if_statement" ? node.children[1] : node;
+}
+
 export class Execution {
   readonly open: Open[] = [];
   /** Each label of the unit, with its line. */
-  readonly labelled = new Map<number, Item>();
+  readonly labelled = new Map<number, Line>();
   /** The labels that `assign` statements give to variables. */
   readonly assigned = new Set<number>();
   blockCount = 0;
@@ -59,8 +67,8 @@ export class Execution {
   ) {
     this.hasErrors = items.some(({ kind }) => kind === "error");
     for (const item of items) {
-      const action = item.kind === "if_statement" ? item.node.children[1] : item.node;
-      if (action.kind === "assign") this.assigned.add(Number(action.first!.text));
+      const action = item.kind === "if_statement" || item.kind === "assign" ? actionOf(item.node) : undefined;
+      if (action?.kind === "assign") this.assigned.add(Number(action.first.text));
       if (item.label === undefined) continue;
       if (this.labelled.has(item.label))
         unit.fault(item.node, `the label ${item.label} is already in use`, "redeclared");
@@ -73,7 +81,7 @@ export class Execution {
   }
 
   /** Reads the whole execution part, and leaves out the labels that nothing branches to. */
-  readAll(end: Item): Statement[] {
+  readAll(end: Line): Statement[] {
     const body: Statement[] = [];
     if (end.label !== undefined) this.labelled.set(end.label, end);
     for (const item of this.items.slice(0, this.at))
@@ -104,8 +112,8 @@ export class Execution {
     }
   }
 
-  /** The label that a statement branches to. */
-  target(node: SyntaxNode, label = Number(node.text)): number {
+  /** Returns the label that a statement branches to, after checking it and recording the branch. */
+  target(node: ast.AnyNode, label = Number(node.text)): number {
     const kind = this.labelled.get(label)?.kind;
     if (kind === "format") this.unit.fault(node, `the label ${label} is that of a 'format' statement`);
     else if (!kind && !this.unit.hasGap(0, Infinity))
@@ -150,9 +158,12 @@ export class Execution {
     this.open.pop();
   }
 
-  /** Takes the next line if it divides a construct with this closer. */
-  takeDivider(closer: string, body: Statement[]): Item | undefined {
-    return this.next && DIVIDERS[this.next.kind] === closer && !this.endedLoop ? this.take(body) : undefined;
+  /** Takes the next line if it is one of these statements that divide a construct. */
+  takeDivider<Kind extends Line["kind"]>(kinds: readonly Kind[], body: Statement[]): LineOf<Kind> | undefined {
+    const { next } = this;
+    if (!next || !isOneOf(next, kinds) || this.endedLoop) return undefined;
+    this.take(body);
+    return next;
   }
 
   /** Takes the end of a construct if it comes next. Its label goes in `body`. */
@@ -169,9 +180,10 @@ export class Execution {
   }
 
   requireEnd({ closer, name }: Open, start: Span, body: Statement[]): void {
-    const end = this.takeEnd(closer, body)?.node;
+    const line = this.takeEnd(closer, body);
     if (this.hasErrors) return;
-    if (!end) return void this.unit.fault(start, `this construct has no 'end ${closer}'`, "syntax");
+    if (line?.kind !== "end") return void this.unit.fault(start, `this construct has no 'end ${closer}'`, "syntax");
+    const end = line.node;
     if (keywordOf(end) + (end.field("name")?.text ?? "") !== closer + (name ?? "")) {
       this.unit.fault(end, `expected 'end ${`${closer} ${name ?? ""}`.trim()}'`, "syntax");
     }
@@ -181,7 +193,7 @@ export class Execution {
     return this.lastLabel !== undefined && this.open.some(({ label }) => label === this.lastLabel);
   }
 
-  private addLabel({ label, node }: Item, body: Statement[]): void {
+  private addLabel({ label, node }: Line, body: Statement[]): void {
     if (label === undefined) return;
     body.push({ kind: "label", span: node, label });
     this.bodiesWithLabels.add(body);
@@ -192,11 +204,8 @@ export class Execution {
     if (name === "loop") return this.unit.diagnostics.extension(node, "this 'end loop' does not follow a loop");
     const open = this.open.findLast((each) => each.closer === closer);
     if (open) open.excused = true;
-    const message = open
-      ? `'end ${name}' must be in the same block as its '${name}', but a construct is still open`
-      : name
-        ? `'end ${name}' ends no '${name}' construct`
-        : "expected the name of a construct after 'end'";
+    let message = name ? `'end ${name}' ends no '${name}' construct` : "expected the name of a construct after 'end'";
+    if (open) message = `'end ${name}' must be in the same block as its '${name}', but a construct is still open`;
     this.unit.fault(node, message, "unmatched-end");
   }
 }

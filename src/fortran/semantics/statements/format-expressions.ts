@@ -5,16 +5,15 @@
 import type { SourceText, Span } from "../../../source/text.ts";
 import { INTEGER, rootVariable, SCALAR, variableRef, walkExpression, type Expr } from "../../model/index.ts";
 import { parseExpression } from "../../syntax/lines.ts";
-import { intrinsicOf } from "../calls/intrinsics.ts";
 import { convert, folded, integer, text } from "../constants/index.ts";
-import { expression, requireScalar } from "../expressions/index.ts";
+import { expression, intrinsicOf, requireScalar } from "../expressions/index.ts";
 import { binaryOperation } from "../expressions/operators.ts";
 import { isUnknown, Names, newVariable, unknown } from "../scope.ts";
 
-/** As many as the largest default integer has. */
+/** The number of digits in the largest default integer. */
 const DIGITS = 10;
 
-/** Even positions hold the fixed parts, and odd ones what stands between `<` and `>`. */
+/** Splits a format. The even positions hold its fixed parts, and the odd ones what stands between `<` and `>`. */
 function partsOf(format: string): string[] {
   const parts: string[] = [];
   const token = /'[^']*'|"[^"]*"|(\d+) *h|<([^<>]*)>|[()]/gi;
@@ -38,7 +37,7 @@ export function hasExpressions(format: string): boolean {
   return format.includes("<") && partsOf(format).length > 1;
 }
 
-/** The sign and the digits of an integer, with zeros in front. */
+/** Builds an expression for the sign and the digits of an integer, with leading zeros. */
 function digitsOf(value: Expr, span: Span, scope: Names): Expr {
   const call = (name: string, ...args: Expr[]): Expr => intrinsicOf(name, args, span, scope);
   const operate = (left: Expr, operator: string, right: Expr): Expr =>
@@ -75,7 +74,10 @@ function readCount(written: string, at: Span, changed: readonly Expr[], scope: N
   return changes ? scope.unsupported(at, `'<${written}>', whose value may change while the format is in use,`) : count;
 }
 
-/** The text of a format that is `written` there, for the statement at `span`, which gives values to `changed`. */
+/**
+ * Builds the expression for a format's text. `written` is where the format stands, `span` is the statement that uses
+ * it, and `changed` has the variables that the statement assigns.
+ */
 export function withExpressions(
   format: string,
   written: Span,

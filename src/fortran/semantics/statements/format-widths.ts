@@ -23,7 +23,7 @@ function widthFor(descriptor: string, type: Type): string | undefined {
   return isReal && /^[defg]/.test(descriptor) ? REAL_WIDTHS[type.kind] : undefined;
 }
 
-/** Where each descriptor with no width ends, and its letters. */
+/** Finds each edit descriptor that has no width, and returns its letters and where it ends. */
 function withoutWidths(format: string): { end: number; descriptor: string }[] {
   const found: { end: number; descriptor: string }[] = [];
   const token = new RegExp(TOKEN);

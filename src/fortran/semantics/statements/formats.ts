@@ -1,19 +1,17 @@
 /** The format of an input or output statement, as an expression for its text. */
 import { spanText, type Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import type { Expr, Io } from "../../model/index.ts";
-import { characterType, isNumeric } from "../../model/index.ts";
-import type { Item } from "../../syntax/units.ts";
-import { intrinsicOf } from "../calls/intrinsics.ts";
+import { characterType, isNumeric, type Expr, type Io } from "../../model/index.ts";
+import type { LineOf } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { folded, integer, text } from "../constants/index.ts";
-import { describeValue, expression } from "../expressions/index.ts";
+import { describeValue, expression, intrinsicOf } from "../expressions/index.ts";
 import { binaryOperation } from "../expressions/operators.ts";
 import { isUnknown, type Names } from "../scope.ts";
 import type { Execution } from "./execution.ts";
 import { hasExpressions, withExpressions } from "./format-expressions.ts";
 
 /** What follows the keyword of a `format` statement. */
-function listOf({ node }: Item): Span {
+function listOf({ node }: LineOf<"format">): Span {
   return { source: node.source, start: node.start + node.text.indexOf("("), end: node.end };
 }
 
@@ -34,8 +32,8 @@ function assignedFormat(variable: Expr, scope: Names, run: Execution): Expr | un
   }, undefined);
 }
 
-/** `changed` has the variables that the statement gives values to. */
-export function readFormat(node: SyntaxNode, changed: readonly Expr[], scope: Names, run: Execution): Io["format"] {
+/** Reads a format. `changed` has the variables that the statement assigns. */
+export function readFormat(node: ast.Argument, changed: readonly Expr[], scope: Names, run: Execution): Io["format"] {
   if (node.kind === "star") return "*";
   if (node.kind === "integer") {
     const line = run.labelled.get(Number(node.text));
@@ -49,7 +47,7 @@ export function readFormat(node: SyntaxNode, changed: readonly Expr[], scope: Na
     return withExpressions(format.value, node, node, changed, scope);
   if (isUnknown(format) || format.type.category === "character") return format;
   if (format.shape.length > 0 && isNumeric(format.type)) {
-    // Hollerith text in an array of numbers.
+    // An array of numbers holds Hollerith text.
     return intrinsicOf("transfer", [format, folded(characterType(1), [1], [" "], node)], node, scope);
   }
   const assigned =

@@ -1,30 +1,34 @@
-/** Reads one executable statement of any kind, and those that only transfer control. */
+/** Reads one executable statement of any kind. The statements that only transfer control are read in this file. */
 import type { Span } from "../../../source/text.ts";
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import type { Expr, Goto, Statement } from "../../model/index.ts";
-import { variableRef } from "../../model/index.ts";
-import { keywordOf, type Item } from "../../syntax/units.ts";
-import { allocation } from "./allocation.ts";
-import { assignedValue, assignment, pointerAssignment } from "./assignments.ts";
+import { variableRef, type Expr, type Goto, type Statement, type Stop } from "../../model/index.ts";
+import { isOneOf, type Line } from "../../syntax/lines.ts";
+import type * as ast from "../../syntax/nodes.ts";
+import { keywordOf } from "../../syntax/units.ts";
+import { executableDirective } from "../acc/directives.ts";
 import { callStatement } from "../calls/index.ts";
 import { integer } from "../constants/index.ts";
-import { associateConstruct, blockConstruct, branchConstruct, imageConstruct, maskOf } from "./constructs.ts";
-import { executableDirective } from "../acc/directives.ts";
-import type { Execution } from "./execution.ts";
 import { condition, expression, requireDefinable, requireScalar, scalarInteger } from "../expressions/index.ts";
-import { imageControl } from "./images.ts";
-import { ioStatement } from "./io.ts";
-import { concurrentHeader, doConstruct, forallConstruct } from "./loops.ts";
 import { binaryOperation } from "../expressions/operators.ts";
 import { openMpConstruct, openMpDeclaration } from "../openmp/constructs.ts";
 import { Names, newVariable } from "../scope.ts";
+import { allocation } from "./allocation.ts";
+import { assignedValue, assignment, pointerAssignment } from "./assignments.ts";
+import { associateConstruct, blockConstruct, branchConstruct, imageConstruct, maskOf } from "./constructs.ts";
+import type { Execution } from "./execution.ts";
+import { imageControl } from "./images.ts";
+import { ioStatement } from "./io.ts";
+import { concurrentHeader, doConstruct, forallConstruct } from "./loops.ts";
 import { selectConstruct } from "./select.ts";
 
-/** Reads a construct, and adds it to `body`, with any label of its end. */
-export type ConstructReader = (item: Item, body: Statement[], run: Execution, scope: Names) => void;
-type ActionReader = (node: SyntaxNode, scope: Names, run: Execution) => Statement | undefined;
+/** The statements that `readAction` reads, with the most common first. */
+// prettier-ignore
+const ACTIONS = [
+  "assignment", "call", "if_statement", "io", "allocation", "pointer_assignment", "return", "continue", "jump", "goto",
+  "stop", "where_statement", "forall_statement", "arithmetic_if", "computed_goto", "assigned_goto", "assign", "entry",
+  "image_control",
+] as const;
 
-const goto = (node: SyntaxNode, run: Execution, label?: number): Goto => ({
+const goto = (node: ast.AnyNode, run: Execution, label?: number): Goto => ({
   kind: "goto",
   span: node,
   label: run.target(node, label),
@@ -39,7 +43,7 @@ function branchOn(selector: Expr, choices: readonly (readonly [value: number, br
   return { kind: "select-case", span, selector, cases };
 }
 
-function arithmeticIf(span: SyntaxNode, scope: Names, run: Execution): Statement {
+function arithmeticIf(span: ast.ArithmeticIf, scope: Names, run: Execution): Statement {
   const [tested, ...labels] = span.children;
   const value = requireScalar(expression(tested, scope), scope, "integer", "real");
   if (labels.length !== 3)
@@ -56,8 +60,8 @@ function arithmeticIf(span: SyntaxNode, scope: Names, run: Execution): Statement
   return { kind: "associate", span, bindings: [{ variable, value }], body: [{ kind: "if", span, branches }] };
 }
 
-function jump(span: SyntaxNode, scope: Names, run: Execution): Statement | undefined {
-  const kind = keywordOf(span) as "exit" | "cycle";
+function jump(span: ast.Jump, scope: Names, run: Execution): Statement | undefined {
+  const kind = keywordOf(span) === "exit" ? "exit" : "cycle";
   const name = span.field("name")?.text;
   const open = run.open.findLast((each) => (name === undefined ? each.closer === "do" : each.name === name));
   if (open?.construct && (kind === "exit" || open.closer === "do")) return { kind, span, construct: open.construct };
@@ -65,127 +69,163 @@ function jump(span: SyntaxNode, scope: Names, run: Execution): Statement | undef
   return run.hasErrors ? undefined : void scope.fault(span, `this '${kind}' is in no ${wanted}`, "syntax");
 }
 
-function stop(span: SyntaxNode, scope: Names): Statement {
+const STOP_VERBS: Readonly<Record<string, Stop["verb"]>> = { stop: "stop", errorstop: "error stop", pause: "pause" };
+
+function stop(span: ast.Stop, scope: Names): Statement {
   const [code, quiet] = [span.field("code"), span.field("quiet")];
-  const keyword = keywordOf(span);
+
   return {
     kind: "stop",
     span,
-    verb: keyword === "errorstop" ? "error stop" : (keyword as "stop" | "pause"),
+    verb: STOP_VERBS[keywordOf(span)],
     code: code && requireScalar(expression(code, scope), scope, "integer", "character"),
     quiet: quiet && condition(quiet.children[1], scope),
   };
 }
 
-function guarded(kind: "if" | "where"): ActionReader {
-  return (span, scope, run) => {
-    const [test, inner] = span.children;
-    const tested = kind === "if" ? condition(test, scope) : maskOf(test, scope);
-    const action = actions[inner.kind]!(inner, scope, run);
-    return { kind, span, branches: [{ span, condition: tested, body: action ? [action] : [] }] };
-  };
+/** Reads an `if` or `where` statement, as a construct with one branch. */
+function guarded(span: ast.IfStatement | ast.WhereStatement, scope: Names, run: Execution): Statement {
+  const kind = span.kind === "if_statement" ? "if" : "where";
+  const [test, inner] = span.children;
+  const tested = kind === "if" ? condition(test, scope) : maskOf(test, scope);
+  const action = readAction(inner, scope, run);
+  return { kind, span, branches: [{ span, condition: tested, body: action ? [action] : [] }] };
 }
 
-const actions: Readonly<Record<string, ActionReader | undefined>> = {
-  assignment(node, scope, run) {
-    const statement = assignment(node, scope);
-    if (statement.kind === "assignment" && statement.target.kind === "variable")
-      run.requireIdle(statement.target.symbol, statement.target.span);
-    return statement;
-  },
-  pointer_assignment: pointerAssignment,
-  if_statement: guarded("if"),
-  where_statement: guarded("where"),
-  arithmetic_if: arithmeticIf,
-  jump,
-  stop,
-  allocation,
-  io: ioStatement,
-  continue: () => undefined,
-  format: () => undefined,
-  error: (span) => ({ kind: "unknown", span, operands: [] }),
-  data: (node, scope, run) => void run.data.read(node, scope),
-  goto: (node, _, run) => ({ ...goto(node.first!, run), span: node }),
-  image_control: imageControl,
-  return: (span, scope) => ({ kind: "return", span, alternate: span.first && scalarInteger(span.first, scope) }),
-  call(node, scope, run) {
-    const list = node.first!.kind === "reference" ? node.first!.children[1].children : [];
-    return callStatement(
-      node,
-      list.filter(({ kind }) => kind === "return_label").map((label) => run.target(label.first!)),
-      scope,
-    );
-  },
-  forall_statement(span, scope, run) {
-    const [header, action] = span.children;
-    const inner = new Names("construct", "", scope);
-    return {
-      kind: "forall",
-      span,
-      ...concurrentHeader(header, inner),
-      body: [actions[action.kind]!(action, inner, run)!],
-    };
-  },
-  computed_goto(node, scope, run) {
-    const choices = node.fields("label").map((label, position) => [position + 1, goto(label, run)] as const);
-    return branchOn(scalarInteger(node.field("selector")!, scope), choices, node);
-  },
-  assigned_goto(node, scope, run) {
-    const listed = node.fields("label").map(({ text }) => Number(text));
-    const labels = [...new Set(listed.length > 0 ? listed : run.assigned)].filter(
-      (label) => run.labelled.get(label)?.kind !== "format",
-    );
-    return branchOn(
-      scalarInteger(node.field("selector")!, scope),
-      labels.map((label) => [label, goto(node, run, label)]),
-      node,
-    );
-  },
-  assign(span, scope) {
-    const [label, name] = span.children;
-    const target = requireDefinable(scalarInteger(name, scope), scope);
-    return {
-      kind: "assignment",
-      span,
-      target,
-      value: assignedValue(target, integer(Number(label.text), label), scope),
-    };
-  },
-  entry(span, scope, run) {
-    const procedure = scope.procedures.find(({ name }, position) => position > 0 && name === span.field("name")!.text);
-    if (procedure && run.open.length === 0) return { kind: "entry", span, procedure };
-    return scope.incomplete
-      ? undefined
-      : void scope.fault(span, "an 'entry' must be in a subprogram, outside any construct", "syntax");
-  },
-};
+function anyAssignment(node: ast.AnyAssignment, scope: Names, run: Execution): Statement {
+  if (node.kind === "pointer_assignment") return pointerAssignment(node, scope);
+  const statement = assignment(node, scope);
+  if (statement.kind === "assignment" && statement.target.kind === "variable")
+    run.requireIdle(statement.target.symbol, statement.target.span);
+  return statement;
+}
 
-const constructs: Readonly<Record<string, ConstructReader | undefined>> = {
-  if_then: branchConstruct,
-  where: branchConstruct,
-  do: doConstruct,
-  do_while: doConstruct,
-  do_concurrent: doConstruct,
-  forall: forallConstruct,
-  select: selectConstruct,
-  associate: associateConstruct,
-  block: blockConstruct,
-  image_construct: imageConstruct,
-  directive: executableDirective,
-  openmp: openMpConstruct,
-  openmp_declaration: (item, _body, _run, scope) => openMpDeclaration(item, scope),
-};
+function call(node: ast.Call, scope: Names, run: Execution): Statement {
+  const { first } = node;
+  const list = first.kind === "reference" ? first.children[1].children : [];
+  const returnLabels = list.filter((each) => each.kind === "return_label").map((label) => run.target(label.first));
+  return callStatement(node, returnLabels, scope);
+}
 
-export function readStatement(item: Item, body: Statement[], run: Execution, scope: Names): void {
-  const { kind, node } = item;
-  const action = actions[kind];
-  if (action) {
-    const statement = action(node, scope, run);
-    if (statement) body.push(statement);
-    return;
+function forallStatement(span: ast.ForallStatement, scope: Names, run: Execution): Statement {
+  const [header, action] = span.children;
+  const inner = new Names("construct", "", scope);
+  return { kind: "forall", span, ...concurrentHeader(header, inner), body: [anyAssignment(action, inner, run)] };
+}
+
+function computedGoto(node: ast.ComputedGoto, scope: Names, run: Execution): Statement {
+  const choices = node.fields("label").map((label, position) => [position + 1, goto(label, run)] as const);
+  return branchOn(scalarInteger(node.field("selector"), scope), choices, node);
+}
+
+function assignedGoto(node: ast.AssignedGoto, scope: Names, run: Execution): Statement {
+  const listed = node.fields("label").map(({ text }) => Number(text));
+  const candidates = new Set(listed.length > 0 ? listed : run.assigned);
+  const labels = [...candidates].filter((label) => run.labelled.get(label)?.kind !== "format");
+  const selector = scalarInteger(node.field("selector"), scope);
+  const choices = labels.map((label) => [label, goto(node, run, label)] as const);
+  return branchOn(selector, choices, node);
+}
+
+function assignLabel(span: ast.Assign, scope: Names): Statement {
+  const [label, name] = span.children;
+  const target = requireDefinable(scalarInteger(name, scope), scope);
+  return { kind: "assignment", span, target, value: assignedValue(target, integer(Number(label.text), label), scope) };
+}
+
+function entry(span: ast.Entry, scope: Names, run: Execution): Statement | undefined {
+  const procedure = scope.procedures.find(({ name }, position) => position > 0 && name === span.field("name").text);
+  if (procedure && run.open.length === 0) return { kind: "entry", span, procedure };
+  if (!scope.incomplete) scope.fault(span, "an 'entry' must be in a subprogram, outside any construct", "syntax");
+  return undefined;
+}
+
+/** Reads a statement that is not a construct. It returns undefined if the statement does nothing, or is in error. */
+function readAction(
+  node: ast.Action | ast.AnyAssignment | ast.IfStatement | ast.Entry,
+  scope: Names,
+  run: Execution,
+): Statement | undefined {
+  switch (node.kind) {
+    case "assignment":
+    case "pointer_assignment":
+      return anyAssignment(node, scope, run);
+    case "if_statement":
+    case "where_statement":
+      return guarded(node, scope, run);
+    case "forall_statement":
+      return forallStatement(node, scope, run);
+    case "call":
+      return call(node, scope, run);
+    case "allocation":
+      return allocation(node, scope);
+    case "io":
+      return ioStatement(node, scope, run);
+    case "image_control":
+      return imageControl(node, scope);
+    case "arithmetic_if":
+      return arithmeticIf(node, scope, run);
+    case "jump":
+      return jump(node, scope, run);
+    case "goto":
+      return { ...goto(node.first, run), span: node };
+    case "computed_goto":
+      return computedGoto(node, scope, run);
+    case "assigned_goto":
+      return assignedGoto(node, scope, run);
+    case "assign":
+      return assignLabel(node, scope);
+    case "return":
+      return { kind: "return", span: node, alternate: node.first && scalarInteger(node.first, scope) };
+    case "stop":
+      return stop(node, scope);
+    case "entry":
+      return entry(node, scope, run);
+    case "continue":
+      return undefined;
   }
-  const construct = constructs[kind];
-  if (construct) return construct(item, body, run, scope);
-  scope.fault(node, "a declaration cannot follow an executable statement", "syntax");
-  scope.unit.incomplete = true;
+}
+
+/** Reads a statement or a whole construct, and adds it to `body`, with any label of the construct's end. */
+export function readStatement(line: Line, body: Statement[], run: Execution, scope: Names): void {
+  switch (line.kind) {
+    case "if_then":
+    case "where":
+      return branchConstruct(line, body, run, scope);
+    case "do":
+    case "do_while":
+    case "do_concurrent":
+      return doConstruct(line, body, run, scope);
+    case "forall":
+      return forallConstruct(line, body, run, scope);
+    case "select":
+      return selectConstruct(line, body, run, scope);
+    case "associate":
+      return associateConstruct(line, body, run, scope);
+    case "block":
+      return blockConstruct(line, body, run, scope);
+    case "image_construct":
+      return imageConstruct(line, body, run, scope);
+    case "directive":
+      return executableDirective(line, body, run, scope);
+    case "openmp":
+      return openMpConstruct(line, body, run, scope);
+    case "openmp_declaration":
+      return openMpDeclaration(line, scope);
+    case "data":
+      return run.data.read(line.node, scope);
+    case "label":
+    case "format":
+      return;
+    case "error":
+      body.push({ kind: "unknown", span: line.node, operands: [] });
+      return;
+  }
+  if (isOneOf(line, ACTIONS)) {
+    const statement = readAction(line.node, scope, run);
+    if (statement) body.push(statement);
+  } else {
+    scope.fault(line.node, "a declaration cannot follow an executable statement", "syntax");
+    scope.unit.incomplete = true;
+  }
 }

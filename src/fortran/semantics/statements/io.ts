@@ -1,19 +1,20 @@
 /** Input and output statements. */
-import type { SyntaxNode } from "../../../syntax/tree.ts";
-import type { Category, Expr, Io, IoVerb, ListItem, Namelist, Statement } from "../../model/index.ts";
+import { known } from "../../../source/invariant.ts";
 import { variableRef } from "../../model/index.ts";
+import type { Category, Expr, Io, IoVerb, ListItem, Namelist, Statement } from "../../model/index.ts";
+import type * as ast from "../../syntax/nodes.ts";
 import { keywordOf } from "../../syntax/units.ts";
-import { impliedDoSyntax } from "../expressions/array-constructors.ts";
 import { text } from "../constants/index.ts";
-import { noteUse } from "../expressions/designators.ts";
-import type { Execution } from "./execution.ts";
+import { impliedDoSyntax } from "../expressions/array-constructors.ts";
 import { expression, requireDefinable, requireScalar } from "../expressions/index.ts";
+import { noteUse } from "../lookup.ts";
+import { requireKnownSize } from "../restrictions.ts";
+import { isUnknown, type Names } from "../scope.ts";
+import type { Execution } from "./execution.ts";
 import { withDefaultWidths } from "./format-widths.ts";
 import { readFormat } from "./formats.ts";
 import { countedControl } from "./loops.ts";
 import { encodedPart, OLD_SPECIFIERS, OLD_VERBS, OPEN_FLAGS, respellBinaryForm } from "./old-io.ts";
-import { requireKnownSize } from "../restrictions.ts";
-import { isUnknown, type Names } from "../scope.ts";
 
 const COMMON = "unit err iostat iomsg";
 const MODES = "asynchronous blank decimal delim pad round sign";
@@ -38,7 +39,7 @@ const INTEGERS = /^(id|iolength|iostat|newunit|nextrec|number|pos|rec|recl|size)
 const LOGICALS = /^(exist|named|opened|pending)$/;
 const OUTPUTS = /^(iostat|iomsg|newunit|size)$/;
 
-function readItem(node: SyntaxNode, verb: IoVerb, scope: Names): ListItem {
+function readItem(node: ast.Argument, verb: IoVerb, scope: Names): ListItem {
   const syntax = impliedDoSyntax(node);
   if (syntax) {
     const control = countedControl(syntax.variable, syntax.limits, scope);
@@ -50,8 +51,8 @@ function readItem(node: SyntaxNode, verb: IoVerb, scope: Names): ListItem {
   return requireKnownSize(verb === "read" ? requireDefinable(item, scope) : item, scope);
 }
 
-/** Only `encode` and `decode` have a `length`. */
-function readUnit(node: SyntaxNode, length: SyntaxNode | undefined, verb: IoVerb, scope: Names): Expr | undefined {
+/** Reads the unit or the internal file. Only `encode` and `decode` have a `length`. */
+function readUnit(node: ast.Argument, length: ast.Argument | undefined, verb: IoVerb, scope: Names): Expr | undefined {
   const transfers = verb === "read" || verb === "write";
   if (node.kind === "star" && transfers) return undefined;
   const unit = length ? encodedPart(length, node, scope) : expression(node, scope);
@@ -59,7 +60,7 @@ function readUnit(node: SyntaxNode, length: SyntaxNode | undefined, verb: IoVerb
   return verb === "write" ? requireDefinable(unit, scope) : unit;
 }
 
-/** The variables that a list gives values to. */
+/** The variables that the items of a list assign. */
 function changedBy(items: readonly ListItem[], verb: IoVerb): Expr[] {
   return items.flatMap((item) => {
     if (item.kind === "implied-do") return [variableRef(item.variable), ...changedBy(item.items, verb)];
@@ -67,22 +68,22 @@ function changedBy(items: readonly ListItem[], verb: IoVerb): Expr[] {
   });
 }
 
-function findNamelist(node: SyntaxNode, scope: Names): Namelist | undefined {
+function findNamelist(node: ast.Argument, scope: Names): Namelist | undefined {
   const symbol = node.kind === "name" ? scope.find(node.text) : undefined;
   if (symbol?.kind !== "namelist") return undefined;
   for (const { variable } of symbol.members) noteUse(variable, scope);
   return symbol;
 }
 
-const isEncoding = (statement: SyntaxNode): boolean => /^(?:en|de)code$/.test(keywordOf(statement));
+const isEncoding = (statement: ast.Io): boolean => /^(?:en|de)code$/.test(keywordOf(statement));
 
-/** A specifier's keyword in the standard, and its value. The first few may go without a keyword. */
+/** Returns a specifier's standard keyword and its value. The first few specifiers may omit their keywords. */
 function keywordAndValue(
-  node: SyntaxNode,
+  node: ast.Argument,
   position: number,
-  statement: SyntaxNode,
+  statement: ast.Io,
   scope: Names,
-): [string, SyntaxNode] {
+): [string, ast.Argument] {
   const isOpen = keywordOf(statement) === "open";
   if (node.kind === "named") {
     const [{ text: written }, value] = node.children;
@@ -94,12 +95,13 @@ function keywordAndValue(
   return [(isEncoding(statement) ? ["length", "fmt", "unit"] : ["unit", "fmt"])[position] ?? "", node];
 }
 
-/** Each specifier by keyword. */
-function controlsOf(statement: SyntaxNode, verb: IoVerb, scope: Names): Map<string, SyntaxNode> {
+/** Returns the specifiers of a statement by keyword. */
+function controlsOf(statement: ast.Io, verb: IoVerb, scope: Names): Map<string, ast.Argument> {
   const [format, unit] = [statement.field("format"), statement.field("unit")];
   if (format) return new Map([["fmt", format]]);
-  const nodes = unit && unit.kind !== "parenthesized" ? [unit] : (unit ?? statement.field("controls")!).children;
-  const controls = new Map<string, SyntaxNode>();
+  const nodes =
+    unit && unit.kind !== "parenthesized" ? [unit] : ((unit ?? statement.field("controls"))?.children ?? []);
+  const controls = new Map<string, ast.Argument>();
   const allowed = isEncoding(statement) ? `${COMMON} length fmt` : SPECIFIERS[verb];
   for (const [position, node] of nodes.entries()) {
     const [keyword, value] = keywordAndValue(node, position, statement, scope);
@@ -116,9 +118,35 @@ function controlsOf(statement: SyntaxNode, verb: IoVerb, scope: Names): Map<stri
   return controls;
 }
 
-export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Statement {
+const VERBS: readonly IoVerb[] = [
+  "read",
+  "write",
+  "open",
+  "close",
+  "inquire",
+  "rewind",
+  "backspace",
+  "endfile",
+  "flush",
+  "wait",
+];
+
+function standardVerb(keyword: string): IoVerb {
+  if (keyword === "print") return "write";
+  return known(
+    VERBS.find((verb) => verb === keyword),
+    `the statement '${keyword}'`,
+  );
+}
+
+function categoryOf(specifier: string): Category {
+  if (INTEGERS.test(specifier)) return "integer";
+  return LOGICALS.test(specifier) ? "logical" : "character";
+}
+
+export function ioStatement(span: ast.Io, scope: Names, run: Execution): Statement {
   const written = keywordOf(span);
-  const verb = OLD_VERBS[written] ?? (written.replace("print", "write") as IoVerb);
+  const verb = OLD_VERBS[written] ?? standardVerb(written);
   if (OLD_VERBS[written]) scope.diagnostics.extension(span, `the standard has '${verb}' in place of '${written}'`);
   const controls = controlsOf(span, verb, scope);
   const length = controls.get("length");
@@ -143,8 +171,7 @@ export function ioStatement(span: SyntaxNode, scope: Names, run: Execution): Sta
     } else if (keyword === "err" || keyword === "end" || keyword === "eor") {
       labels[keyword] = run.target(node);
     } else {
-      const category: Category = INTEGERS.test(keyword) ? "integer" : LOGICALS.test(keyword) ? "logical" : "character";
-      const value = requireScalar(expression(node, scope), scope, category);
+      const value = requireScalar(expression(node, scope), scope, categoryOf(keyword));
       const isOutput = verb === "inquire" ? keyword !== "file" && keyword !== "id" : OUTPUTS.test(keyword);
       specifiers.set(keyword, isOutput ? requireDefinable(value, scope) : value);
     }
