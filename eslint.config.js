@@ -1,8 +1,33 @@
 import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
+import { noImportCycles } from "./scripts/import-cycles.js";
 import { importDirection } from "./scripts/layers.js";
 import { noOpNames } from "./scripts/op-names.js";
+
+/** The folders of `src` that have no import cycle. Add a folder once it is clean. */
+const acyclicFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
+
+/** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
+const plainFolders = ["fortran"];
+
+const within = (folders) => folders.map((folder) => `src/${folder}/**`);
+
+const unsafeInBundle = [
+  {
+    selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
+    message: "The bundle copies exports; see scripts/build.js.",
+  },
+  {
+    selector: "ObjectExpression > SpreadElement ~ Property[kind!='init']",
+    message: "The bundle would call this accessor once; see scripts/bundle.js.",
+  },
+];
+
+const assignmentInExpression = {
+  selector: "AssignmentExpression:not(ExpressionStatement > *, ForStatement > .init, ForStatement > .update)",
+  message: "Give this assignment a statement of its own.",
+};
 
 export default typescript.config(
   { ignores: ["dist", "build", "coverage", "fixtures"] },
@@ -14,21 +39,26 @@ export default typescript.config(
   },
   {
     files: ["src/**"],
-    plugins: { acclower: { rules: { "import-direction": importDirection, "no-op-names": noOpNames } } },
+    plugins: {
+      acclower: {
+        rules: { "import-direction": importDirection, "no-import-cycles": noImportCycles, "no-op-names": noOpNames },
+      },
+    },
     rules: {
       "acclower/import-direction": "error",
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
-      "no-restricted-syntax": [
-        "error",
-        {
-          selector: "ExportNamedDeclaration > VariableDeclaration[kind!='const']",
-          message: "The bundle copies exports; see scripts/build.js.",
-        },
-        {
-          selector: "ObjectExpression > SpreadElement ~ Property[kind!='init']",
-          message: "The bundle would call this accessor once; see scripts/bundle.js.",
-        },
-      ],
+      "no-restricted-syntax": ["error", ...unsafeInBundle],
+    },
+  },
+  { files: within(acyclicFolders), rules: { "acclower/no-import-cycles": "error" } },
+  {
+    files: within(plainFolders),
+    rules: {
+      "@typescript-eslint/no-non-null-assertion": "error",
+      "@typescript-eslint/consistent-type-assertions": ["error", { assertionStyle: "never" }],
+      "no-nested-ternary": "error",
+      "no-sequences": ["error", { allowInParentheses: false }],
+      "no-restricted-syntax": ["error", ...unsafeInBundle, assignmentInExpression],
     },
   },
   {

@@ -1,4 +1,4 @@
-// The project's own lint configuration keeps imports pointing one way, and keeps passes from testing names.
+// The project's own lint configuration keeps imports pointing one way, lines plain, and passes from testing names.
 import { ESLint } from "eslint";
 import { expect, test } from "vitest";
 import { root } from "./support/cli.ts";
@@ -18,6 +18,22 @@ test.for([
   ["cli/a.ts", 'import "node:fs";\nimport "../lsp/server.ts";\nprocess.exit();', undefined],
 ] as const)("src/%s with %j", async ([path, code, fault]) => {
   const [{ messages }] = await eslint.lintText(code, { filePath: `src/${path}` });
+  expect(messages.map(({ message }) => message.split(";")[0])).toEqual(fault ? [fault] : []);
+});
+
+test.for([
+  ['import "./statements.ts";', "This import leads back here, through statements.ts, body.ts"],
+  ['export * from "./statements.ts";', "This import leads back here, through statements.ts, body.ts"],
+  ['export type { emitStatements } from "./statements.ts";', undefined],
+  ['import "./types.ts";', undefined],
+  ["export const a = [1].at(0)!;", "Forbidden non-null assertion."],
+  ["export const a = 1 as unknown;", "Do not use any type assertions."],
+  ["export const a = [1] as const;", undefined],
+  ["export const a = (b: number): number => (b ? 1 : b > 1 ? 2 : 3);", "Do not nest ternary expressions."],
+  ["export const a = (b: number[]): number => (b[0] = 1);", "Give this assignment a statement of its own."],
+  ["for (let a = 0; a < 9; a += 2) Math.max(a);", undefined],
+] as const)("a clean folder with %s", async ([code, fault]) => {
+  const [{ messages }] = await eslint.lintText(code, { filePath: "src/fortran/emit/body.ts" });
   expect(messages.map(({ message }) => message.split(";")[0])).toEqual(fault ? [fault] : []);
 });
 

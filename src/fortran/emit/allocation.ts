@@ -3,33 +3,34 @@ import * as fir from "../../dialects/fir/index.ts";
 import { boolAttr } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
 import { i32 } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as model from "../model/index.ts";
-import { followAllocation } from "./acc/declare.ts";
-import { isNonNull, lastIndex, tripCount } from "./arithmetic.ts";
-import { assign } from "./assignment.ts";
+import { mirrorAllocation } from "./acc/allocation-status.ts";
+import { any, isNonNull, lastIndex, not } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import type { Bounded } from "./declarations.ts";
 import * as entities from "./entity.ts";
-import { emitBox, emitEntity, emitIndex, emitLength, emitReference, emitValue } from "./expressions.ts";
+import { emitBox, emitEntity, emitExtents, emitIndex, emitLength, emitReference, emitValue } from "./expressions.ts";
 import { initialize, needsDestruction } from "./lifetime.ts";
 import { clear } from "./pointers.ts";
 import { buildIf, choose } from "./regions.ts";
 import { CATEGORIES } from "./runtime/entries.ts";
 import { callRuntime } from "./runtime/index.ts";
-import { allocation, toBox, toVariable } from "./temporaries.ts";
+import { assign } from "./stores.ts";
+import { allocationOperands, toBox, toVariable } from "./temporaries.ts";
 
 /** Gives a device copy to an allocatable in a `declare` directive. */
 export function afterAllocation(cx: Context, object: model.Expr, variable: Value): void {
-  if (object.kind === "variable") followAllocation(cx, object.symbol, variable, "allocate");
+  if (object.kind === "variable") mirrorAllocation(cx, object.symbol, variable, "allocate");
 }
 
 export function beforeDeallocation(cx: Context, object: model.Expr, variable: Value): void {
-  if (object.kind === "variable") followAllocation(cx, object.symbol, variable, "deallocate");
+  if (object.kind === "variable") mirrorAllocation(cx, object.symbol, variable, "deallocate");
 }
 
 export function allocateInline(cx: Context, variable: Value, bounded: Bounded): void {
   const type = fir.unwrap(variable.type);
-  const fields = allocation(fir.dataType(type), bounded);
+  const fields = allocationOperands(fir.dataType(type), bounded);
   const memory = cx.builder.create(fir.AllocMemOp, fields);
   memory.setAttribute("fir.must_be_heap", boolAttr(true));
   const shape = entities.makeShape(cx, bounded.extents, bounded.lowers);
@@ -41,7 +42,7 @@ export function freeInline(cx: Context, box: Value): void {
   cx.builder.create(fir.FreeMemOp, { heapref: entities.addressOf(cx, box) });
 }
 
-/** Where `stat` and `errmsg` go. */
+/** Whether the statement has a `stat`, and the descriptor of its `errmsg`. */
 interface Status {
   readonly hasStat: boolean;
   readonly errmsg?: Value;
@@ -55,7 +56,7 @@ function typeDescriptor(cx: Context, type: model.Type): Value | undefined {
     : undefined;
 }
 
-/** Gives the status, if the runtime was called. */
+/** Deallocates a variable, and returns the status if that took a call to the runtime. */
 function deallocate(cx: Context, variable: Value, type: model.Type, { hasStat, errmsg }: Status): Value | undefined {
   const kind = fir.unwrap(fir.unwrap(variable.type)).is(fir.PointerType) ? "Pointer" : "Allocatable";
   if (model.isPolymorphic(type)) {
@@ -74,17 +75,17 @@ export function releaseAllocatable(cx: Context, variable: Value, type: model.Typ
   buildIf(cx, entities.isAllocated(cx, variable), () => deallocate(cx, variable, type, NO_STATUS));
 }
 
-/** The same for a local variable whose scope ends, so that what its descriptor holds afterwards does not matter. */
+/** Deallocates a local allocatable, if it is allocated, at the end of its scope. Its descriptor need not be reset. */
 export function endAllocatable(cx: Context, symbol: model.Variable, variable: Value): void {
   const heapref = entities.addressOf(cx, fir.load(cx.builder, variable));
   buildIf(cx, isNonNull(cx, heapref), () => {
-    followAllocation(cx, symbol, variable, "deallocate");
+    mirrorAllocation(cx, symbol, variable, "deallocate");
     if (needsDestruction(symbol.type) || symbol.declared) deallocate(cx, variable, symbol.type, NO_STATUS);
     else cx.builder.create(fir.FreeMemOp, { heapref });
   });
 }
 
-/** Does `act` for each item, until one fails. */
+/** Runs `act` for each item until one fails, and stores the status in any `stat`. */
 function withStatus<T>(
   cx: Context,
   { stat, errmsg }: model.Allocate | model.Deallocate,
@@ -102,7 +103,12 @@ function withStatus<T>(
       ? choose(cx, cx.math.compare(earlier, "==", success), i32, attempt, () => earlier)
       : cx.scoped(attempt);
   }
-  assign(cx, code!, emitEntity(cx, stat));
+  assign(cx, code ?? success, emitEntity(cx, stat));
+}
+
+/** The semantics allow only a whole variable or component in these statements. */
+function declarationOf(object: model.Expr): model.DataEntity {
+  return known(model.wholeEntity(object), "the declaration of an allocated object");
 }
 
 export function emitDeallocate(cx: Context, statement: model.Deallocate): void {
@@ -110,28 +116,35 @@ export function emitDeallocate(cx: Context, statement: model.Deallocate): void {
     const variable = emitReference(cx, object);
     if (!status.hasStat || !model.rootVariable(object)?.declared) beforeDeallocation(cx, object, variable);
     else buildIf(cx, entities.isAllocated(cx, variable), () => beforeDeallocation(cx, object, variable));
-    return deallocate(cx, variable, model.wholeEntity(object)!.type, status);
+    return deallocate(cx, variable, declarationOf(object).type, status);
   });
 }
 
-/** What the objects of one statement have in common. */
+/** What the objects of one `allocate` statement have in common. */
 interface Pattern {
   readonly type?: model.Type;
   /** The `source` or `mold`. */
   readonly like?: Value;
-  readonly copies: boolean;
+  /** The `source`, whose value each object gets. */
+  readonly source?: Value;
   readonly length?: Value;
 }
 
-function emitBounds(cx: Context, rank: number, bounds: readonly model.Bounds[], like: Value | undefined): Bounded {
-  if (rank > 0 && bounds.length === 0) {
-    return { lowers: entities.lowerBoundsOf(cx, like!), extents: entities.extentsOf(cx, like!) };
+/** Emits an object's bounds. An array that is given none takes those of the `source` or `mold`. */
+function emitBounds(
+  cx: Context,
+  rank: number,
+  bounds: readonly model.Bounds[],
+  like: Value | undefined,
+): Required<Pick<Bounded, "lowers" | "extents">> {
+  if (like && rank > 0 && bounds.length === 0) {
+    return { lowers: entities.lowerBoundsOf(cx, like), extents: entities.extentsOf(cx, like) };
   }
   const lowers = bounds.map(({ lower }) => (lower ? emitIndex(cx, lower) : cx.index(1)));
-  return { lowers, extents: bounds.map(({ upper }, dim) => tripCount(cx, lowers[dim], emitIndex(cx, upper!))) };
+  return { lowers, extents: emitExtents(cx, bounds, lowers) };
 }
 
-/** Sets the dynamic type and the length in a descriptor. */
+/** Sets the dynamic type and the length in a descriptor, before the runtime allocates through it. */
 function establish(cx: Context, variable: Value, entity: model.DataEntity, pattern: Pattern): void {
   const { pointer, shape } = entity;
   const rank = shape.length;
@@ -160,17 +173,17 @@ function allocateInRuntime(
   cx: Context,
   variable: Value,
   entity: model.DataEntity,
-  { lowers, extents }: Bounded,
+  { lowers, extents }: ReturnType<typeof emitBounds>,
   pattern: Pattern,
   { hasStat, errmsg }: Status,
 ): Value {
   const kind = entity.pointer ? "Pointer" : "Allocatable";
   establish(cx, variable, entity, pattern);
   extents.forEach((extent, dim) => {
-    callRuntime(cx, `${kind}SetBounds`, [variable, dim, lowers![dim], lastIndex(cx, lowers![dim], extent)]);
+    callRuntime(cx, `${kind}SetBounds`, [variable, dim, lowers[dim], lastIndex(cx, lowers[dim], extent)]);
   });
-  if (pattern.copies)
-    return callRuntime(cx, `${kind}AllocateSource`, [variable, toBox(cx, pattern.like!), hasStat, errmsg]);
+  if (pattern.source)
+    return callRuntime(cx, `${kind}AllocateSource`, [variable, toBox(cx, pattern.source), hasStat, errmsg]);
   if (entity.pointer) return callRuntime(cx, "PointerAllocate", [variable, hasStat, errmsg]);
   return callRuntime(cx, "AllocatableAllocate", [variable, undefined, hasStat, errmsg]);
 }
@@ -181,9 +194,9 @@ export function emitAllocate(cx: Context, statement: model.Allocate): void {
   let like = given && emitValue(cx, given);
   if (like && statement.items.length > 1 && entities.rankOf(like) > 0) like = toVariable(cx, like);
   const length = type ? emitLength(cx, type) : like && entities.typeParametersOf(cx, like)[0];
-  const pattern: Pattern = { type, like, copies: source !== undefined, length };
+  const pattern: Pattern = { type, like, source: source && like, length };
   withStatus(cx, statement, statement.items, ({ object, bounds }, status) => {
-    const entity = model.wholeEntity(object)!;
+    const entity = declarationOf(object);
     const variable = emitReference(cx, object);
     const bounded = emitBounds(cx, object.shape.length, bounds, like);
     if (
@@ -200,9 +213,52 @@ export function emitAllocate(cx: Context, statement: model.Allocate): void {
     const deferred = entity.type.category === "character" && entity.type.length === ":";
     const fixed = deferred ? length : entities.typeParametersOf(cx, variable)[0];
     allocateInline(cx, variable, { ...bounded, length: fixed });
-    if (source) assign(cx, like!, entities.dereference(cx, variable), true);
+    if (pattern.source) assign(cx, pattern.source, entities.dereference(cx, variable), true);
     else if (entity.type.category === "derived") initialize(cx, entities.dereference(cx, variable), entity.type);
     afterAllocation(cx, object, variable);
     return undefined;
+  });
+}
+
+function isDeferredString(target: model.Expr): boolean {
+  const type = model.wholeEntity(target)?.type;
+  return type?.category === "character" && type.length === ":";
+}
+
+/** Tests whether an allocatable is unallocated, or has another shape or length. `current` is its descriptor. */
+export function needsReallocation(
+  cx: Context,
+  target: model.Expr,
+  current: Value,
+  { extents, length }: Bounded,
+): Value {
+  const allocated = fir.isAllocated(cx.builder, current);
+  const differences = extents.map((extent, dim) => cx.math.compare(entities.extentOf(cx, current, dim), "/=", extent));
+  if (isDeferredString(target) && length)
+    differences.push(cx.math.compare(entities.lengthOf(cx, current), "/=", length));
+  return any(cx, [not(cx, allocated), ...differences]);
+}
+
+/** Reallocates an allocatable with these bounds and length, unless it already has the shape and length. */
+export function reallocate(
+  cx: Context,
+  target: model.Expr,
+  variable: Value,
+  bounded: Bounded,
+  beforeFreeing?: () => void,
+): void {
+  const deferred = isDeferredString(target);
+  buildIf(cx, needsReallocation(cx, target, fir.load(cx.builder, variable), bounded), () => {
+    const current = fir.load(cx.builder, variable);
+    const length = deferred ? bounded.length : entities.typeParametersOf(cx, current).at(0);
+    if (bounded.extents.length > 0 || deferred) {
+      buildIf(cx, fir.isAllocated(cx.builder, current), () => {
+        beforeFreeing?.();
+        beforeDeallocation(cx, target, variable);
+        freeInline(cx, current);
+      });
+    }
+    allocateInline(cx, variable, { ...bounded, length });
+    afterAllocation(cx, target, variable);
   });
 }

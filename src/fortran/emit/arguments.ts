@@ -1,34 +1,36 @@
-/** Turns actual arguments into what their dummy arguments are passed as. Copies last until the scope ends. */
+/**
+ * Converts actual arguments to the form in which their dummy arguments are passed. Any copies last until the scope
+ * ends.
+ */
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
-import { followCall } from "./acc/declare.ts";
+import { mirrorAfterCall } from "./acc/allocation-status.ts";
 import { releaseAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
-import { assign } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import { copyIn } from "./copy-in.ts";
-import { isContiguous } from "./designators.ts";
 import * as entities from "./entity.ts";
-import { emitEntity, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
+import { emitEntity, emitReference, emitValue, presenceOf } from "./expressions.ts";
 import { describeForGfortran, keepsAssociation } from "./gfortran.ts";
 import { makeInitialized } from "./lifetime.ts";
 import { pointerValue } from "./pointers.ts";
 import { emitProcedure, packProcedure } from "./procedure-values.ts";
+import { isContiguous, mayBeAbsent } from "./properties.ts";
 import { buildIf, choose } from "./regions.ts";
-import { dummyType, passingOf, procedureArgumentType, stringFunction } from "./signatures.ts";
+import { dummyType, passingOf } from "./signatures.ts";
+import { assign } from "./stores.ts";
 import { toValue, toVariable } from "./temporaries.ts";
-import { descriptorOf } from "./types.ts";
+import { descriptorOf, procedureArgumentType, stringFunction } from "./types.ts";
 
 function passProcedure(cx: Context, actual: model.Expr, type: Type): Value {
   const procedure = emitProcedure(cx, actual);
-  const described = actual.type.category === "procedure" ? actual.type : ({ category: "procedure" } as const);
-  return type === stringFunction ? packProcedure(cx, described, procedure) : procedure;
+  return type === stringFunction ? packProcedure(cx, actual.type, procedure) : procedure;
 }
 
-/** For `value` and `%val`. */
+/** Passes an argument by value, for `value` and `%val`. */
 export function passValue(cx: Context, actual: model.Expr, type?: Type): Value {
   if (actual.type.category !== "derived" && actual.type.category !== "character") {
     const value = emitValue(cx, actual);
@@ -42,7 +44,7 @@ export function passValue(cx: Context, actual: model.Expr, type?: Type): Value {
   return fir.load(cx.builder, type ? convert(cx, address, fir.ref(type)) : address);
 }
 
-/** `!dir$ ignore_tkr(c)` has an array with gaps passed as it is. */
+/** Whether a dummy argument must be contiguous. With `!dir$ ignore_tkr(c)`, a strided array is passed as it is. */
 function needsContiguous({ contiguous, ignores }: model.Variable): boolean {
   return contiguous && !ignores?.includes("c");
 }
@@ -55,7 +57,7 @@ function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, typ
   const fits = sameKind && (actual.type.category === dummy.type.category || dummy.intent !== "in");
   if (fits || (dummy.ignores?.includes("p") && (whole?.pointer || whole?.allocatable))) {
     const variable = emitReference(cx, actual);
-    if (dummy.allocatable && dummy.intent !== "in") followCall(cx, actual, variable);
+    if (dummy.allocatable && dummy.intent !== "in") mirrorAfterCall(cx, actual, variable);
     if (bindC && dummy.allocatable && dummy.intent === "out") releaseAllocatable(cx, variable, actual.type);
     return convert(cx, variable, type);
   }
@@ -65,22 +67,24 @@ function passMutable(cx: Context, actual: model.Expr, dummy: model.Variable, typ
   return convert(cx, temporary, type);
 }
 
-/** The type of a descriptor, with another rank. */
+/** Returns the type of a descriptor, with another rank. */
 export function withRank(type: Type, rank: number): Type {
   const inner = fir.unwrap(type);
-  const data = fir.array(fir.dynamicShape(rank), fir.elementType(type));
-  const wrap = inner.is(fir.PointerType) ? fir.ptr : inner.is(fir.HeapType) ? fir.heap : undefined;
-  return descriptorOf(wrap?.(data) ?? data, type.is(fir.ClassType));
+
+  let data: Type = fir.array(fir.dynamicShape(rank), fir.elementType(type));
+  if (inner.is(fir.PointerType)) data = fir.ptr(data);
+  else if (inner.is(fir.HeapType)) data = fir.heap(data);
+  return descriptorOf(data, type.is(fir.ClassType));
 }
 
-/** `build` runs only if the argument is present. */
+/** Returns what `build` emits if the argument is present, and otherwise an absent value. */
 function ifPresent(cx: Context, present: Value | undefined, type: Type, build: () => Value): Value {
   if (!present) return convert(cx, build(), type);
   const given = (): Value => convert(cx, build(), type);
   return choose(cx, present, type, given, () => entities.absent(cx, type));
 }
 
-/** A copy for a `value` dummy argument, which the callee may change. */
+/** Copies an argument for a `value` dummy argument, which the callee may change. */
 function copyFor(cx: Context, actual: model.Expr, entity: Value, present: Value | undefined): Value {
   if (!present) return toVariable(cx, toValue(cx, entity));
   if (entities.isPolymorphicEntity(entity)) cx.unsupported("an optional polymorphic 'value' argument", actual.span);
@@ -100,7 +104,7 @@ function withDeclaredType(cx: Context, variable: Value, present: Value | undefin
   return ifPresent(cx, present, type, () => cx.builder.value(fir.ReboxOp, { box: variable }, type));
 }
 
-function describe(cx: Context, variable: Value, dummy: model.Variable, type: Type, bindC: boolean): Value {
+function descriptorFor(cx: Context, variable: Value, dummy: model.Variable, type: Type, bindC: boolean): Value {
   const rank = entities.rankOf(variable);
   const unlimited = dummy.type.category === "any";
   // The descriptor of a `class(*)` or `type(*)` object has a place for a derived type, whatever the object is.
@@ -130,7 +134,10 @@ function asSequence(cx: Context, variable: Value, rank: number): Value {
   return cx.builder.value(fir.EmboxOp, fields, descriptorOf(data, polymorphic));
 }
 
-/** Constants are in memory that cannot be written, and a callee may write what it likes, if only by `copy`. */
+/**
+ * Returns a variable for an argument, and copies a constant. Constants are in read-only memory, and a callee may write
+ * to its argument, if only by a `copy` clause.
+ */
 function writable(cx: Context, actual: model.Expr, entity: Value): Value {
   let root = actual;
   while ("base" in root) root = root.base;
@@ -140,7 +147,7 @@ function writable(cx: Context, actual: model.Expr, entity: Value): Value {
   return toVariable(cx, constant && whole ? toValue(cx, entity) : entity);
 }
 
-/** An argument of a procedure whose interface is implicit. */
+/** Passes an argument to a procedure whose interface is implicit. */
 export function passImplicitly(cx: Context, actual: model.Expr): Value {
   if (actual.type.category === "procedure") return passProcedure(cx, actual, procedureArgumentType(actual.type));
   let variable = withDeclaredType(cx, writable(cx, actual, emitEntity(cx, actual)), undefined);
@@ -206,7 +213,7 @@ export function passArgument(
     const sequence = dummy.form === "explicit" || dummy.form === "assumed-size";
     const reshaped = sequence && entities.rankOf(packed) !== dummy.shape.length;
     const view = (): Value => (reshaped ? asSequence(cx, packed, dummy.shape.length) : packed);
-    return ifPresent(cx, present, type, () => describe(cx, view(), dummy, type, bindC));
+    return ifPresent(cx, present, type, () => descriptorFor(cx, view(), dummy, type, bindC));
   }
   if (passing === "gfortran") return ifPresent(cx, present, type, () => describeForGfortran(cx, actual, packed, type));
   if (passing === "string") return ifPresent(cx, present, type, () => asString(cx, packed, type));
@@ -217,7 +224,7 @@ export function passArgument(
   return ifPresent(cx, present, type, () => entities.addressOf(cx, packed));
 }
 
-/** Old programs pass other data for a string. */
+/** Passes an argument for a character dummy argument. Old programs pass other data for one, which gets the length 0. */
 function asString(cx: Context, variable: Value, type: Type): Value {
   if (entities.isString(variable)) return entities.boxCharOf(cx, variable);
   const memref = convert(cx, entities.addressOf(cx, variable), fir.ref(fir.dataType(type)));

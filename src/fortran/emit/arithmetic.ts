@@ -6,7 +6,7 @@ import type { Value } from "../../ir/operation.ts";
 import { ComplexType, i1, index, IntegerType } from "../../ir/types.ts";
 import type { Context } from "./context.ts";
 
-/** Between any two numeric, logical, address or descriptor types that Fortran or FIR lets one convert. */
+/** Converts between any two numeric, logical, address or descriptor types that Fortran or FIR allows. */
 export function convert(cx: Context, value: Value, type: Type): Value {
   if (value.type === type) return value;
   if (type === index || type.is(IntegerType)) {
@@ -27,7 +27,8 @@ export function toIndex(cx: Context, value: Value): Value {
 export function add(cx: Context, lhs: Value, rhs: Value): Value {
   const [a, b] = [lhs.constant, rhs.constant];
   if (a !== undefined && b !== undefined) return cx.integer(a + b, lhs.type);
-  return a === 0n ? rhs : b === 0n ? lhs : cx.builder.value(arith.AddIOp, { lhs, rhs });
+  if (a === 0n) return rhs;
+  return b === 0n ? lhs : cx.builder.value(arith.AddIOp, { lhs, rhs });
 }
 
 export function subtract(cx: Context, lhs: Value, rhs: Value): Value {
@@ -39,7 +40,8 @@ export function subtract(cx: Context, lhs: Value, rhs: Value): Value {
 export function multiply(cx: Context, lhs: Value, rhs: Value): Value {
   const [a, b] = [lhs.constant, rhs.constant];
   if (a !== undefined && b !== undefined) return cx.integer(a * b, lhs.type);
-  return a === 1n ? rhs : b === 1n ? lhs : cx.builder.value(arith.MulIOp, { lhs, rhs });
+  if (a === 1n) return rhs;
+  return b === 1n ? lhs : cx.builder.value(arith.MulIOp, { lhs, rhs });
 }
 
 export function divide(cx: Context, lhs: Value, rhs: Value): Value {

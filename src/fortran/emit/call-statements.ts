@@ -1,16 +1,17 @@
 /** `call` and defined assignment. An elemental subroutine with array arguments is called in a loop. */
 import type { Value } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 import type * as model from "../model/index.ts";
 import { isVariable } from "../model/index.ts";
 import type { BodyContext } from "./body.ts";
 import { emitInvocation } from "./calls.ts";
 import type { Context } from "./context.ts";
-import { vectorSubscripted } from "./designators.ts";
-import { prepareArguments } from "./elemental.ts";
+import { arrayExtents, prepareArguments } from "./elements.ts";
 import { emitEntity, emitValue } from "./expressions.ts";
 import { emitIntrinsicSubroutine } from "./intrinsics/index.ts";
 import { emitOrderedDefinedAssignment } from "./masked.ts";
 import { mayOverlap } from "./overlap.ts";
+import { vectorSubscripted } from "./properties.ts";
 import { forEachIndex } from "./regions.ts";
 import { toValue, toVariable } from "./temporaries.ts";
 
@@ -27,13 +28,17 @@ function forEachElement(cx: Context, args: Arguments, isOptional: (at: number) =
     }
   }
   const operands = prepareArguments(cx, args, isOptional, emitEntity);
-  forEachIndex(cx, operands.find((operand) => operand?.extents)!.extents!(), (indices) => {
-    args.forEach((arg, at) => arg && cx.evaluated.set(arg, operands[at]!.at(indices)));
+  const array = known(
+    operands.find((operand) => operand?.extents),
+    "an array argument",
+  );
+  forEachIndex(cx, arrayExtents(array), (indices) => {
+    args.forEach((arg, at) => arg && cx.evaluated.set(arg, operands[at]?.at(indices)));
     call();
   });
 }
 
-function emitSubroutine(cx: Context, call: model.Invocation): Value | undefined {
+function emitSubroutine(cx: Context, call: model.Call | model.DefinedAssignment): Value | undefined {
   const { signature, args } = call;
   if (!signature?.elemental || !hasArray(args)) return emitInvocation(cx, call);
   const isOptional = (at: number): boolean => signature.dummies[at].optional;
@@ -43,7 +48,9 @@ function emitSubroutine(cx: Context, call: model.Invocation): Value | undefined 
 
 export function emitCall(cx: BodyContext, call: model.Call): void {
   const taken = cx.scoped(() => emitSubroutine(cx, call));
-  call.returnLabels.forEach((label, at) => cx.branchIf(cx.math.compare(taken!, "==", cx.index(at + 1)), label));
+  call.returnLabels.forEach((label, at) =>
+    cx.branchIf(cx.math.compare(known(taken, "the alternate return"), "==", cx.index(at + 1)), label),
+  );
 }
 
 export function emitIntrinsicCall(cx: Context, call: model.IntrinsicSubroutineCall): void {
@@ -52,9 +59,11 @@ export function emitIntrinsicCall(cx: Context, call: model.IntrinsicSubroutineCa
   else emit();
 }
 
-/** The right-hand side is passed as if it were in parentheses (Fortran 2018, 15.4.3.4.3). */
+/**
+ * Emits a defined assignment. The right-hand side is passed as if it were in parentheses (Fortran 2018, 15.4.3.4.3).
+ */
 export function emitDefinedAssignment(cx: Context, statement: model.DefinedAssignment): void {
-  const [target, value] = statement.args as readonly model.Expr[];
+  const { target, value } = statement;
   if (vectorSubscripted(target)) return emitOrderedDefinedAssignment(cx, statement);
   if (isVariable(value) && mayOverlap(target, value)) {
     cx.evaluated.set(value, toVariable(cx, toValue(cx, emitValue(cx, value))));

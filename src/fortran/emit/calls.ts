@@ -4,6 +4,7 @@ import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { FunctionType, index, type Signature } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as model from "../model/index.ts";
 import { releaseAllocatable } from "./allocation.ts";
 import { passArgument, passImplicitly, passValue } from "./arguments.ts";
@@ -16,7 +17,7 @@ import { hostLinkFor } from "./host-association.ts";
 import { destroy, needsDestruction } from "./lifetime.ts";
 import { emitProcedure, resultLength } from "./procedure-values.ts";
 import * as signatures from "./signatures.ts";
-import { makeTemporary, owned, staticShape, type Dimensions } from "./temporaries.ts";
+import { destroyAtEnd, makeTemporary, staticShape, type Dimensions } from "./temporaries.ts";
 import { anyProcedure, isTrivial } from "./types.ts";
 
 /** The extents and length of a function's result, which may depend on its arguments. */
@@ -25,8 +26,9 @@ export function resultDimensions(
   { result, dummies, scope }: model.Signature,
   args: readonly (Value | undefined)[],
 ): Dimensions {
-  const needed = new Set(specificationVariables(result!));
-  if (needed.size === 0) return declaredDimensions(cx, result!);
+  const declared = known(result, "the result of a function");
+  const needed = new Set(specificationVariables(declared));
+  if (needed.size === 0) return declaredDimensions(cx, declared);
   for (const variable of needed) for (const each of specificationVariables(variable)) needed.add(each);
   return cx.withBindings(() => {
     for (const variable of scope.variables) {
@@ -35,7 +37,7 @@ export function resultDimensions(
       cx.bindings.set(variable, declareDummy(cx, variable, given));
       cx.counters.set(variable, undefined);
     }
-    return declaredDimensions(cx, result!);
+    return declaredDimensions(cx, declared);
   });
 }
 
@@ -86,10 +88,15 @@ function dispatchingCaller(cx: Context, { object, binding }: model.Dispatch, cal
   };
 }
 
-/** `pointer` is the procedure, unless it is called by name. */
+function objectOf(callee: model.Invocation["callee"]): model.Expr | undefined {
+  if (callee.kind === "dispatch") return callee.object;
+  return callee.kind === "component" ? callee.base : undefined;
+}
+
+/** Evaluates the callee. `pointer` is the procedure's value, unless it is called by name. */
 function emitCallee(cx: Context, call: model.Invocation): { caller: Caller; pointer?: Value } {
   const { callee } = call;
-  const object = callee.kind === "dispatch" ? callee.object : callee.kind === "component" ? callee.base : undefined;
+  const object = objectOf(callee);
   if (object && !cx.evaluated.get(object)) cx.evaluated.set(object, emitReference(cx, object));
   if (callee.kind === "dispatch") return { caller: dispatchingCaller(cx, callee, call) };
   if (callee.kind === "procedure") return { caller: directCaller(cx, callee.symbol, call.signature?.bindC ?? false) };
@@ -100,12 +107,13 @@ function emitCallee(cx: Context, call: model.Invocation): { caller: Caller; poin
 function emitArguments(cx: Context, { signature, args, byValue }: model.Invocation): Value[] {
   return args.map((arg, at) => {
     if (signature) return passArgument(cx, arg, signature.dummies[at], signature.bindC);
-    return byValue?.includes(at) ? passValue(cx, arg!) : passImplicitly(cx, arg!);
+    const actual = known(arg, "an argument of an implicit interface");
+    return byValue?.includes(at) ? passValue(cx, actual) : passImplicitly(cx, actual);
   });
 }
 
 function callForString(cx: Context, caller: Caller, args: readonly Value[], type: model.Type, length: Value): Value {
-  const { inputs, results } = signatures.withStringResult((type as model.CharacterType).kind, []);
+  const { inputs, results } = signatures.withStringResult(model.kindOfType(type), []);
   const result = makeTemporary(cx, cx.types.element(type), { extents: [], length });
   caller([convert(cx, addressOf(cx, result), inputs[0]), length, ...args], results);
   return result;
@@ -138,7 +146,7 @@ function callForResult(
       save(memory);
       cx.builder.create(fir.FirEndOp, {});
     });
-    return owned(cx, op.result);
+    return destroyAtEnd(cx, op.result);
   }
   const result = fir.isBox(stored) ? cx.alloca(stored) : makeTemporary(cx, element, dimensions);
   save(addressOf(cx, result));
@@ -147,38 +155,40 @@ function callForResult(
   return result;
 }
 
-function finishCall(cx: Context, call: model.Invocation, caller: Caller, args: Value[], pointer?: Value): Value {
+type AnyCall = model.FunctionCall | model.Call | model.DefinedAssignment;
+
+/** Emits the call itself, once its callee and arguments have been evaluated. */
+function finishCall(cx: Context, call: AnyCall, caller: Caller, args: Value[], pointer?: Value): Value {
   const { callee, signature } = call;
-  const procedureType =
-    callee.kind === "dispatch" ? callee.binding.procedure.type : (callee.type as model.ProcedureType);
-  const type = "type" in call ? (call.type as model.Type) : undefined;
-  if (!type) {
-    const alternates = signature ? signature.alternateReturns : (call as model.Call).returnLabels?.length > 0;
+  if (!("type" in call)) {
+    const alternates = signature ? signature.alternateReturns : call.kind === "call" && call.returnLabels.length > 0;
     return caller(args, alternates ? [index] : []);
   }
-  const result = signature?.result;
-  const assumed = type.category === "character" && (!result || (result.type as model.CharacterType).length === "*");
+  const { type } = call;
+  const procedureType = callee.kind === "dispatch" ? callee.binding.procedure.type : callee.type;
   const ownLength = (): Value => {
-    const fixed = (type as model.CharacterType).length;
-    return typeof fixed === "number" ? cx.index(fixed) : toIndex(cx, resultLength(cx, procedureType, pointer));
+    const fixed = model.constantLength(type);
+    return fixed === undefined ? toIndex(cx, resultLength(cx, procedureType, pointer)) : cx.index(fixed);
   };
+  const result = signature?.result;
   if (!result) {
-    if (assumed) return callForString(cx, caller, args, type, ownLength());
+    if (type.category === "character") return callForString(cx, caller, args, type, ownLength());
     return callForResult(cx, caller, args, type, cx.types.element(type), { extents: [] });
   }
   const described = result.pointer || result.allocatable;
   const dimensions = described ? { extents: [] } : resultDimensions(cx, signature, args);
   if (signatures.stringResultKind(signature)) {
-    return callForString(cx, caller, args, type, assumed ? ownLength() : dimensions.length!);
+    // The caller supplies the length of a result that is declared with `*`.
+    return callForString(cx, caller, args, type, dimensions.length ?? ownLength());
   }
   return callForResult(cx, caller, args, result.type, cx.types.stored(result), dimensions);
 }
 
 /**
- * One call. Copies of arguments go back at once, and a function's result lasts until the scope ends. A subroutine with
- * alternate returns gives the number of the one to take.
+ * Emits one call. Copied arguments are copied back at once, and a function's result lasts until the scope ends. For a
+ * subroutine with alternate returns, the result is the number of the one to take.
  */
-export function emitInvocation(cx: Context, call: model.Invocation): Value {
+export function emitInvocation(cx: Context, call: AnyCall): Value {
   return cx.withBindings(() => {
     const first = cx.cleanups.length;
     const { caller, pointer } = emitCallee(cx, call);

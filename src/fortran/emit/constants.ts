@@ -1,7 +1,5 @@
 /** Literals, and the initial values of globals. */
 import { Buffer } from "node:buffer";
-import { hashOf } from "../../source/hash.ts";
-import type { Span } from "../../source/text.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import { DenseElementsAttr } from "../../ir/attributes.ts";
@@ -9,12 +7,16 @@ import type { Attribute, Type } from "../../ir/entity.ts";
 import { floatLiteral } from "../../ir/literals.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, integer, TensorType } from "../../ir/types.ts";
+import { hashOf } from "../../source/hash.ts";
+import { known } from "../../source/invariant.ts";
+import type { Span } from "../../source/text.ts";
 import * as model from "../model/index.ts";
 import { convert } from "./arithmetic.ts";
-import type { Context, ModuleContext } from "./context.ts";
+import type { Context, GlobalOp, ModuleContext } from "./context.ts";
 import { makeShape, nullBox } from "./entity.ts";
 import { variableName } from "./names.ts";
 import { pointerValue } from "./pointers.ts";
+import { characterOf, rankedShape } from "./types.ts";
 
 type GlobalFields = Parameters<ModuleContext["global"]>[1];
 type Initial = model.Constant | model.ArrayConstant;
@@ -34,19 +36,20 @@ function stringValue(cx: Context, text: string, kind: number): Value {
   return cx.builder.value(fir.StringLitOp, { xlist, size }, type);
 }
 
-/** A scalar in a register. That of a string or a structure is of use only in a global's initializer. */
+/** Emits a scalar in a register. A string or a structure is useful in that form only in a global's initializer. */
 function scalarValue(cx: Context, type: model.Type, value: model.Scalar): Value {
   const element = cx.types.element(type);
   if (typeof value === "bigint") return cx.integer(value, element);
   if (typeof value === "number") return cx.real(value, element);
   if (typeof value === "boolean") return convert(cx, cx.bool(value), element);
-  if (typeof value === "string") return stringValue(cx, value, element.as(fir.CharacterType)!.kind);
-  if (!("re" in value)) return structureValue(cx, (type as model.RecordType).derived, value);
-  const part = element.as(ComplexType)!;
-  return cx.math.complex(cx.real(value.re, part), cx.real(value.im, part));
+  if (typeof value === "string") return stringValue(cx, value, characterOf(element).kind);
+  if (type.category === "derived") return structureValue(cx, type.derived, model.asStructure(value));
+  const { re, im } = model.asComplex(value);
+  const part = known(element.as(ComplexType), "a complex type");
+  return cx.math.complex(cx.real(re, part), cx.real(im, part));
 }
 
-/** Whether a variable of the type is given a value when it comes to exist: a default, or a null descriptor. */
+/** Whether a variable of the type is initialized when it is created, with a default value or a null descriptor. */
 export function needsInitialization(type: model.Type): boolean {
   return (
     type.category === "derived" &&
@@ -54,7 +57,7 @@ export function needsInitialization(type: model.Type): boolean {
   );
 }
 
-/** For an initializer. Components without a value get their defaults. */
+/** Emits a structure in an initializer. Components without a value get their defaults. */
 export function structureValue(cx: Context, derived: model.DerivedType, values: model.StructureValue = []): Value {
   const members = derived.components.map((each, at) => initialValue(cx, each, values[at] ?? each.initial));
   return fir.aggregate(cx.builder, cx.types.record(derived), members);
@@ -68,10 +71,11 @@ function subscriptsAt(position: number, shape: readonly number[]): number[] {
   });
 }
 
-/** Gives one value to the elements from `first` to `last`, in array element order. */
+/** Stores one value in the elements from `first` to `last`, in array element order. */
 function fillRange(cx: Context, seq: Value, val: Value, first: number, last: number): Value {
-  const shape = fir.shapeOf(seq.type)!;
-  // In a range of strings, Flang 22 takes the length for one more dimension, and counts in memory that is not its own.
+  const shape = rankedShape(seq.type);
+  // Strings are inserted one by one, since for a range Flang 22 takes the length for another dimension and reads past
+  // its own arrays.
   if (first === last || val.type.is(fir.CharacterType)) {
     if (last > first) cx.unit.budget.spend("repeated", last - first, cx.span);
     for (let at = first; at <= last; at++) {
@@ -88,7 +92,7 @@ function isZero(value: model.Scalar): boolean {
   return value === 0n || Object.is(value, 0) || value === false;
 }
 
-/** For an initializer: what a variable or a component holds at first. */
+/** Emits the initial contents of a variable or a component, in an initializer. */
 function initialValue(cx: Context, entity: model.DataEntity, initial = entity.initial): Value {
   const stored = cx.types.stored(entity);
   if (entity.pointer) return pointerValue(cx, stored, initial);
@@ -97,14 +101,16 @@ function initialValue(cx: Context, entity: model.DataEntity, initial = entity.in
 }
 
 function dataValue(cx: Context, data: Type, type: model.Type, initial: model.Expr | undefined): Value {
-  const count = model.elementCount(fir.shapeOf(data)!)!;
+  const count = model.constantCount(rankedShape(data));
   if (count === 0) return cx.builder.value(fir.ZeroOp, {}, data);
   if (initial?.kind === "array-constant") {
     const { values } = initial;
     let array = cx.builder.value(fir.UndefOp, {}, data);
-    for (let first = 0, last = 0; first < count; first = ++last) {
+    for (let first = 0; first < count;) {
+      let last = first;
       while (last + 1 < count && Object.is(values[last + 1], values[first])) last++;
       array = fillRange(cx, array, scalarValue(cx, type, values[first]), first, last);
+      first = last + 1;
     }
     return array;
   }
@@ -119,7 +125,7 @@ function dataValue(cx: Context, data: Type, type: model.Type, initial: model.Exp
 
 function denseStrings(unit: ModuleContext, shape: readonly number[], values: readonly string[], span: Span): Attribute {
   const bytes = Buffer.from(values.join(""), "latin1");
-  const count = model.elementCount(shape)!;
+  const count = model.constantCount(shape);
   const uniform = bytes.every((byte) => byte === bytes[0]);
   if (!uniform && count > values.length) unit.budget.spend("bytes", count * bytes.length, span);
   return DenseElementsAttr.get({
@@ -137,13 +143,13 @@ function packedNumbers(values: readonly model.Scalar[], type: model.Type): Buffe
     if (isZero(value)) return;
     if (typeof value === "number" && type.kind === 4) bytes.writeFloatLE(value, at);
     else if (typeof value === "number") bytes.writeDoubleLE(value, at);
-    else if (type.kind === 8) bytes.writeBigInt64LE(BigInt(value as bigint | boolean), at);
+    else if (type.kind === 8) bytes.writeBigInt64LE(typeof value === "bigint" ? value : BigInt(Number(value)), at);
     else bytes.writeIntLE(Number(value), at, type.kind);
   });
   return bytes;
 }
 
-/** The short form of an array of numbers, logicals or strings of bytes. */
+/** Returns the compact attribute for an array of numbers, logicals or strings of bytes, if the array has one. */
 function denseValue(unit: ModuleContext, data: Type, initial: model.Expr | undefined): Attribute | undefined {
   if (initial?.kind !== "array-constant" && initial?.kind !== "constant") return undefined;
   const { shape, element } = data.as(fir.SequenceType) ?? {};
@@ -151,11 +157,13 @@ function denseValue(unit: ModuleContext, data: Type, initial: model.Expr | undef
   const first = values[0];
   if (!shape || !element || shape.includes(0) || typeof first === "object" || values.every(isZero)) return undefined;
   if (typeof first === "string") {
-    if (!first || element.as(fir.CharacterType)!.kind !== 1) return undefined;
-    return denseStrings(unit, shape, values as string[], initial.span);
+    if (!first || characterOf(element).kind !== 1) return undefined;
+    return denseStrings(unit, shape, values.map(model.asText), initial.span);
   }
-  const spell = (value: model.Scalar): string =>
-    typeof value === "number" ? floatLiteral(value, element) : String(typeof value === "bigint" ? value : +value);
+  const spell = (value: model.Scalar): string => {
+    if (typeof value === "number") return floatLiteral(value, element);
+    return String(typeof value === "bigint" ? value : +value);
+  };
   const logical = element.as(fir.LogicalType);
   const type = TensorType.get({ shape: shape.toReversed(), element: logical ? integer(8 * logical) : element });
   if (values.every((value) => Object.is(value, first))) return DenseElementsAttr.get({ literal: spell(first), type });
@@ -177,13 +185,13 @@ export function defineGlobal(
   name: string,
   entity: model.DataEntity,
   fields: Omit<GlobalFields, "type">,
-): void {
+): GlobalOp {
   const type = unit.types.stored(entity);
   const initVal = denseValue(unit, type, entity.initial);
-  unit.global(name, { ...fields, type, initVal }, initVal ? undefined : (cx) => initialValue(cx, entity));
+  return unit.global(name, { ...fields, type, initVal }, initVal ? undefined : (cx) => initialValue(cx, entity));
 }
 
-/** A string that must not be changed. Equal ones share their memory, even between files. */
+/** Emits the address of a read-only string. Equal strings share their memory, even between files. */
 export function stringLiteral(cx: Context, text: string, kind = 1): Value {
   const { unit } = cx;
   const key = `${kind}"${text}`;
@@ -206,24 +214,25 @@ let nextLiteralNumber = 0;
 function literalGlobal(cx: Context, expr: Initial, type: Type): string {
   const { unit } = cx;
   const initVal = denseValue(unit, type, expr);
-  const contents = initVal ?? (expr.kind === "constant" ? (expr.value as object) : expr.values);
+  const contents = initVal ?? (expr.kind === "constant" ? model.asStructure(expr.value) : expr.values);
   if (!literalNumbers.has(contents)) literalNumbers.set(contents, nextLiteralNumber++);
   const key = `${type.id}#${literalNumbers.get(contents)}`;
   let name = unit.literals.get(key);
   if (name === undefined) {
-    unit.literals.set(key, (name = `_QQro.${unit.literals.size}`));
+    name = `_QQro.${unit.literals.size}`;
+    unit.literals.set(key, name);
     const fields = { type, initVal, constant: true, linkName: "internal" };
     unit.global(name, fields, initVal ? undefined : (inner) => dataValue(inner, type, expr.type, expr));
   }
   return name;
 }
 
-/** A number or a logical in a register, or else a variable that must not be changed. */
+/** Emits a number or a logical in a register, and any other constant as a read-only variable. */
 export function emitConstant(cx: Context, expr: Initial): Value {
   const { type } = expr;
   if (expr.kind === "constant" && type.category !== "derived") {
     if (type.category !== "character") return scalarValue(cx, type, expr.value);
-    return stringLiteral(cx, expr.value as string, type.kind);
+    return stringLiteral(cx, model.asText(expr.value), type.kind);
   }
   const named = expr.kind === "array-constant" ? expr.symbol : undefined;
   const data = cx.types.data(expr);
@@ -232,12 +241,13 @@ export function emitConstant(cx: Context, expr: Initial): Value {
   const symbol = (key && cx.unit.literals.get(key)) || literalGlobal(cx, expr, data);
   if (key) cx.unit.literals.set(key, symbol);
   const memref = cx.builder.value(fir.AddrOfOp, { symbol }, fir.ref(data));
-  const extents = expr.shape.map((extent) => cx.index(extent!));
+  const extents = model.constantExtents(expr.shape).map((extent) => cx.index(extent));
+  const length = model.constantLength(type);
   const lowers = named?.bounds.map(({ lower }) => cx.index(model.integerValue(lower) ?? 1));
   return cx.builder.value(hlfir.DeclareOp, {
     memref,
     shape: makeShape(cx, extents, lowers),
-    typeparams: type.category === "character" ? [cx.index(type.length as number)] : [],
+    typeparams: length === undefined ? [] : [cx.index(length)],
     uniq_name: symbol,
     fortran_attrs: ["parameter"],
   });

@@ -5,16 +5,17 @@ import { i64 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { releaseAllocatable } from "./allocation.ts";
 import { add, convert, nthValue, toIndex, tripCount } from "./arithmetic.ts";
-import { assign, assignAllocatable } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import { selectComponent } from "./designators.ts";
 import * as entities from "./entity.ts";
-import { emitEntity, emitIndex, emitLength, emitReference, emitValue, mayBeAbsent, presenceOf } from "./expressions.ts";
+import { emitEntity, emitIndex, emitLength, emitReference, emitValue, presenceOf } from "./expressions.ts";
 import { makeInitialized } from "./lifetime.ts";
 import { withLength } from "./operators.ts";
 import { pointerValue } from "./pointers.ts";
+import { mayBeAbsent } from "./properties.ts";
 import { buildFold, buildIf, type Range } from "./regions.ts";
 import { callRuntime } from "./runtime/index.ts";
+import { assign, assignAllocatable } from "./stores.ts";
 import { buildElemental, toBox } from "./temporaries.ts";
 import { isTrivial } from "./types.ts";
 
@@ -29,7 +30,9 @@ export function bindIndex(cx: Context, { variable }: model.LoopControl, value: V
   cx.bindings.set(variable, convert(cx, value, cx.types.element(variable.type)));
 }
 
-/** Visits the items in order, in loops where there are implied ones. `visit` takes and gives the values carried along. */
+/**
+ * Visits the items in order, in loops where there are implied ones. `visit` takes and returns the loop-carried values.
+ */
 function foldItems(
   cx: Context,
   items: readonly model.ListItem[],
@@ -45,7 +48,7 @@ function foldItems(
   }, initial);
 }
 
-/** Stores an item after `count` elements, and gives the new count. */
+/** Stores an item after `count` elements, and returns the new count. */
 function append(cx: Context, array: Value, item: Value, count: Value): Value {
   const extents = entities.extentsOf(cx, item);
   const nest = (outer: readonly Value[], filled: Value): Value => {
@@ -60,7 +63,7 @@ function append(cx: Context, array: Value, item: Value, count: Value): Value {
   return nest([], count);
 }
 
-/** `[(f(i), i = a, b)]` */
+/** Emits `[(f(i), i = a, b)]` as an elemental operation. */
 function emitAsElemental(cx: Context, expr: model.ArrayConstructor, loop: model.ImpliedDo, item: model.Expr): Value {
   const { lower, upper, step } = emitRange(cx, loop);
   const shape = { extents: [tripCount(cx, lower, upper, step)], ordered: model.hasSideEffects(item) };
@@ -70,7 +73,7 @@ function emitAsElemental(cx: Context, expr: model.ArrayConstructor, loop: model.
   });
 }
 
-/** For a size or a length that is known only once the loops have run. */
+/** Has the runtime build an array whose size or length is known only once the loops have run. */
 function emitGrowing(cx: Context, expr: model.ArrayConstructor, length: Value | undefined): Value {
   const type = fir.box(fir.heap(fir.array(fir.dynamicShape(1), cx.types.element(expr.type))));
   const result = cx.alloca(type);
@@ -106,15 +109,16 @@ export function emitArrayConstructor(cx: Context, expr: model.ArrayConstructor):
   return cx.withBindings(() => {
     if (!size && items.some(({ kind }) => kind === "implied-do") && items.every(isCountable)) {
       const count = (item: model.Expr, [sum]: readonly Value[]): Value[] => [
-        add(cx, sum, cx.index(model.elementCount(item.shape)!)),
+        add(cx, sum, cx.index(model.constantCount(item.shape))),
       ];
       [size] = foldItems(cx, items, [cx.index(0)], count);
     }
     if (!size || (!length && expr.type.category === "character")) {
-      if (items.some(({ kind }) => kind === "implied-do")) return emitGrowing(cx, expr, length);
-      const values = (items as readonly model.Expr[]).map((item) => {
-        cx.evaluated.set(item, emitValue(cx, item));
-        return cx.evaluated.get(item)!;
+      if (!items.every((item) => item.kind !== "implied-do")) return emitGrowing(cx, expr, length);
+      const values = items.map((item) => {
+        const value = emitValue(cx, item);
+        cx.evaluated.set(item, value);
+        return value;
       });
       size ??= values.reduce((sum, value) => add(cx, sum, entities.sizeOf(cx, value)), cx.index(0));
       if (expr.type.category === "character") length ??= toIndex(cx, entities.lengthOf(cx, values[0]));
@@ -137,7 +141,7 @@ function fillComponent(cx: Context, variable: Value, component: model.Component,
 
 export function emitStructureConstructor(cx: Context, { type, values }: model.StructureConstructor): Value {
   const structure = makeInitialized(cx, type);
-  (type as model.RecordType).derived.components.forEach((component, at) => {
+  type.derived.components.forEach((component, at) => {
     const value = values[at];
     if (value) cx.scoped(() => fillComponent(cx, selectComponent(cx, structure, component), component, value));
   });

@@ -1,4 +1,4 @@
-/** The state of emission: that of the whole module, and that of one function or initializer. */
+/** The state of emission: `ModuleContext` for the whole module, and `Context` for one function or initializer. */
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
@@ -12,20 +12,31 @@ import { i1, index, type Signature } from "../../ir/types.ts";
 import { AccModule } from "../../openacc/emit/index.ts";
 import type { Budget } from "../../source/budget.ts";
 import { InputError, type Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { SourceOptions } from "../../source/options.ts";
 import type { Span } from "../../source/text.ts";
 import type { Expr, Procedure, Scope, StorageBlock, Variable } from "../model/index.ts";
+import type { Elements, Evaluator } from "./elements.ts";
 import { Types } from "./types.ts";
 
 export type FunctionOp = ReturnType<typeof func.declareFunction>;
-type GlobalOp = OpOf<typeof fir.GlobalOp>;
+export type GlobalOp = OpOf<typeof fir.GlobalOp>;
 type GlobalFields = Omit<InitialOf<typeof fir.GlobalOp>, "sym_name" | "symref">;
+
+/**
+ * The two functions through which the emission of expressions recurses. They are passed, not imported, since they
+ * depend on nearly every module that needs them. `evaluate.ts` supplies them.
+ */
+export interface EntryPoints {
+  expression(cx: Context, expr: Expr): Value;
+  elements(cx: Context, expr: Expr, scalar: Evaluator): Elements;
+}
 
 export class ModuleContext {
   /** Whether the file's code may run under another rounding mode than the default. */
   changesRounding = false;
   readonly module = createModule();
-  /** At the end of the module. */
+  /** This builder appends to the module. */
   readonly builder = new Builder(this.module.body);
   readonly types = new Types();
   readonly symbols = new Map<string, Operation>();
@@ -41,11 +52,12 @@ export class ModuleContext {
     /** Whether a procedure may run on a device. */
     readonly isRoutine: (procedure: Procedure) => boolean,
     readonly budget: Budget,
+    readonly entryPoints: EntryPoints,
   ) {
     this.acc = new AccModule(this.module, firHost, diagnostics);
   }
 
-  /** The function of that name, which is declared with this signature if there is none yet. */
+  /** Returns the function of that name, and declares it with this signature if there is none yet. */
   function(name: string, signature: Signature): FunctionOp {
     const known = this.symbols.get(name);
     if (known?.is(func.FuncOp)) return known;
@@ -82,7 +94,7 @@ export class Frame {
   constructor(readonly block: Block) {}
 }
 
-/** A map whose changes can be taken back. */
+/** A map whose changes can be undone. */
 class Bindings<K> {
   private readonly map = new Map<K, Value | undefined>();
   private readonly undo: [K, Value | undefined][] = [];
@@ -106,7 +118,9 @@ class Bindings<K> {
   }
 
   restore(mark: number): void {
-    while (this.undo.length > mark) this.map.set(...this.undo.pop()!);
+    if (this.undo.length <= mark) return;
+    for (let at = this.undo.length - 1; at >= mark; at--) this.map.set(...this.undo[at]);
+    this.undo.length = mark;
   }
 }
 
@@ -121,7 +135,9 @@ export class Context {
   followsEnvironment = false;
   /** The frame of the compute construct that the code is in. */
   computeFrame: Frame | undefined = undefined;
-  /** Set in `kernels`: visits the one-based indices of an array in an `acc.loop`, whose iterations may run in parallel. */
+  /**
+   * In `kernels`, this visits the one-based indices of an array in an `acc.loop`, whose iterations may run in parallel.
+   */
   spread:
     ((extents: readonly Value[], independent: boolean, body: (indices: readonly Value[]) => void) => void) | undefined =
     undefined;
@@ -133,21 +149,24 @@ export class Context {
   masked = false;
   /** The procedure's own variables, and the globals that it has used so far. */
   readonly variables = new Map<Variable, Value>();
-  /** What constructs and clauses make a name mean for a while. It may be a value and no variable. */
+  /** What constructs and clauses temporarily make a name mean. That may be a value and not a variable. */
   readonly bindings = new Bindings<Variable>();
-  /** The Cray pointees that are bound to their memory, for the compute construct at hand. */
+  /** The Cray pointees that are bound to their memory for the current compute construct. */
   readonly foundPointees = new Set<Variable>();
   /** The values of loop variables, which save loading them. */
   readonly counters = new Bindings<Variable>();
   /** Expressions that must not be evaluated again. */
   readonly evaluated = new Bindings<Expr>();
-  /** The components that clauses such as `use_device` have given other memory, if any guard is true. */
+  /**
+   * The components that clauses such as `use_device` have redirected to other memory. One with a guard is redirected
+   * only if that is true.
+   */
   members: { readonly designator: Expr; readonly entity: Value; readonly guard?: Value }[] = [];
   /** What must be emitted when the enclosing statements end, outermost first. A branch out of one emits it again. */
   readonly cleanups: (() => void)[] = [];
   /** The addresses of the host's variables, which an internal procedure takes as its last argument. */
   hostLink: Value | undefined = undefined;
-  /** That of the procedure. */
+  /** The procedure's scope. */
   scope: Scope | undefined = undefined;
   /** The addresses of the common blocks and equivalences that it has used so far. */
   readonly storage = new Map<StorageBlock, Value>();
@@ -160,15 +179,16 @@ export class Context {
   ) {
     this.math = new fir.Arithmetic(this.builder);
     this.types = unit.types;
-    this.root = this.frame = new Frame(entry);
+    this.root = new Frame(entry);
+    this.frame = this.root;
   }
 
-  /** That of the statement at hand. */
+  /** The span of the current statement. */
   get span(): Span {
-    return this.builder.location!;
+    return known(this.builder.location, "the location of a statement");
   }
 
-  /** Gives up on the statement at hand. */
+  /** Abandons the current statement with an error. */
   unsupported(what: string, span = this.span): never {
     throw new InputError("unsupported", span, `${what} is not supported`);
   }
@@ -186,24 +206,31 @@ export class Context {
     return this.integer(Number(value), i1);
   }
 
-  /** A string is a literal as MLIR writes it. */
+  /** Returns a real constant. A string is a literal as MLIR writes it. */
   real(value: number | string, type: Type): Value {
     const key = Object.is(value, -0) ? "-0" : value;
     return this.pool(type).get(key) ?? this.addConstant(type, key, arith.floatConstant, value);
   }
 
-  /** The op that `build` makes, or the one that it made for the same subject and position, if that is still in sight. */
+  /**
+   * Returns the op that was built for the same subject and position, if it still dominates this place, or else builds
+   * one.
+   */
   reuse(subject: Value | string, position: number, build: () => Operation): Operation {
     let made = this.frame.reusable.get(subject);
-    if (!made) this.frame.reusable.set(subject, (made = []));
+    if (!made) {
+      made = [];
+      this.frame.reusable.set(subject, made);
+    }
     const home = this.builder.anchor ? undefined : made[position]?.block;
     for (let block: Block | undefined = this.builder.block; home && block; block = block.region?.owner?.block) {
       if (block === home) return made[position];
     }
-    return (made[position] = build());
+    made[position] = build();
+    return made[position];
   }
 
-  /** Stack memory of a fixed size. */
+  /** Allocates stack memory of a fixed size, at the start of the frame. */
   alloca(type: Type): Value {
     return this.hoist(this.frame, () => this.builder.value(fir.AllocaOp, { in_type: type }));
   }
@@ -224,12 +251,12 @@ export class Context {
     return result;
   }
 
-  /** Has `cleanup` emitted when the innermost `scoped` ends. There is one around each statement. */
+  /** Arranges for `cleanup` to be emitted when the innermost `scoped` ends. There is one around each statement. */
   defer(cleanup: () => void): void {
     this.cleanups.push(cleanup);
   }
 
-  /** Runs `emit`, then emits the clean-ups that it deferred and takes back what it bound. */
+  /** Runs `emit`, then emits the clean-ups that it deferred and undoes its bindings. */
   scoped<T>(emit: () => T): T {
     const depth = this.cleanups.length;
     const result = this.withBindings(emit);
@@ -240,7 +267,7 @@ export class Context {
     return result;
   }
 
-  /** Runs `emit`, then takes back what it bound. Its clean-ups are left to the statement. */
+  /** Runs `emit`, then undoes its bindings. Its clean-ups are left to the statement. */
   withBindings<T>(emit: () => T): T {
     const { bindings, counters, evaluated } = this;
     const bound = bindings.mark;
@@ -260,7 +287,10 @@ export class Context {
 
   private pool(type: Type): Map<bigint | number | string, Value> {
     let pool = this.frame.constants.get(type);
-    if (!pool) this.frame.constants.set(type, (pool = new Map()));
+    if (!pool) {
+      pool = new Map();
+      this.frame.constants.set(type, pool);
+    }
     return pool;
   }
 

@@ -1,4 +1,4 @@
-/** Passes an array that may have gaps to a dummy argument that must have none. */
+/** Passes an array that may not be contiguous to a dummy argument that must be. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import { ARGUMENT_COPY } from "../../hosts/flat-storage.ts";
@@ -6,24 +6,24 @@ import { unit } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
 import { index } from "../../ir/types.ts";
 import { all, any, convert, multiply, not } from "./arithmetic.ts";
-import { assign } from "./assignment.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { buildIf, choose, forEachIndex } from "./regions.ts";
-import { allocation, declareTemporary } from "./temporaries.ts";
-import { descriptorOf } from "./types.ts";
+import { assign } from "./stores.ts";
+import { allocationOperands, declareTemporary } from "./temporaries.ts";
+import { descriptorOf, rankedShape } from "./types.ts";
 
 export interface Transfer {
   /** Whether the callee may change the array. */
   readonly copyBack: boolean;
-  /** Set if the array may be absent. */
+  /** Whether the array is present, if it may be absent. */
   readonly present?: Value;
 }
 
 /** Whether an array's elements are adjacent. A dimension of one element, or an empty array, has no stride to get wrong. */
 export function isDense(cx: Context, box: Value): Value {
   let size = cx.builder.value(fir.BoxEleSizeOp, { val: box }, index);
-  const tests = fir.shapeOf(box.type)!.map((_, dim) => {
+  const tests = rankedShape(box.type).map((_, dim) => {
     const { extent, stride } = entities.dimension(cx, box, dim);
     const test = any(cx, [cx.math.compare(stride, "==", size), cx.math.compare(extent, "==", cx.index(1))]);
     size = multiply(cx, size, extent);
@@ -32,20 +32,23 @@ export function isDense(cx: Context, box: Value): Value {
   return any(cx, [all(cx, tests), cx.math.compare(size, "==", cx.index(0))]);
 }
 
-/** Copies an element's bytes. Any components that it owns are shared, as befits a copy that goes back. */
+/**
+ * Copies an element's bytes. Allocatable components are shared with the original, which is right for a copy that is
+ * copied back.
+ */
 function copyElement(cx: Context, source: Value, destination: Value): void {
   if (entities.elementTypeOf(source).is(fir.RecordType))
     cx.builder.create(fir.CopyOp, { source, destination, no_overlap: true });
   else assign(cx, source, destination);
 }
 
-/** The same as `hlfir.copy_in` and `hlfir.copy_out`, which call the runtime. */
+/** Does inline what `hlfir.copy_in` and `hlfir.copy_out` do by calling the runtime. */
 function copyInline(cx: Context, box: Value, { copyBack, present }: Transfer): Value {
   const read = (get: () => Value, none: Value): Value =>
     present ? choose(cx, present, none.type, get, () => none) : get();
   const data = fir.dataType(box.type);
   const dimensions = {
-    extents: fir.shapeOf(data)!.map((_, dim) => read(() => entities.extentOf(cx, box, dim), cx.index(0))),
+    extents: rankedShape(data).map((_, dim) => read(() => entities.extentOf(cx, box, dim), cx.index(0))),
     length: entities.isString(box) ? read(() => entities.lengthOf(cx, box), cx.index(0)) : undefined,
   };
   const copy = (from: Value, to: Value): void =>
@@ -54,7 +57,7 @@ function copyInline(cx: Context, box: Value, { copyBack, present }: Transfer): V
     );
   const gaps = read(() => not(cx, isDense(cx, box)), cx.bool(false));
   const gather = (): Value => {
-    const memory = cx.builder.value(fir.AllocMemOp, allocation(data, dimensions));
+    const memory = cx.builder.value(fir.AllocMemOp, allocationOperands(data, dimensions));
     if (copyBack) memory.definingOp?.setAttribute(ARGUMENT_COPY, unit);
     copy(box, declareTemporary(cx, memory, dimensions));
     return memory;
@@ -72,7 +75,7 @@ function copyInline(cx: Context, box: Value, { copyBack, present }: Transfer): V
   return dense;
 }
 
-/** The array itself if its elements turn out to be adjacent, and otherwise a copy that lasts until the scope ends. */
+/** Returns the array itself if it turns out to be contiguous, and otherwise a copy that lasts until the scope ends. */
 export function copyIn(cx: Context, box: Value, { copyBack, present }: Transfer): Value {
   if (cx.device && entities.rankOf(box) > 0 && !entities.isPolymorphicEntity(box))
     return copyInline(cx, box, { copyBack, present });

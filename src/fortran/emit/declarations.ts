@@ -14,7 +14,7 @@ import { toVariable, type Dimensions } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
 
 export interface Bounded extends Dimensions {
-  /** None if they are all 1. */
+  /** The lower bounds may be left out if they are all 1. */
   readonly lowers?: readonly Value[];
 }
 
@@ -26,12 +26,14 @@ export function specificationVariables({ bounds, type }: model.Variable): model.
   const length = type.category === "character" ? type.length : undefined;
   for (const expr of [length, ...bounds.flatMap(({ lower, upper }) => [lower, upper])]) {
     if (typeof expr !== "object") continue;
-    model.walkExpression(expr, (part) => void (part.kind === "variable" && found.push(part.symbol)));
+    model.walkExpression(expr, (part) => {
+      if (part.kind === "variable") found.push(part.symbol);
+    });
   }
   return found;
 }
 
-/** Evaluates what a declaration states. An array whose shape is assumed or deferred has no extents. */
+/** Evaluates the bounds and length in a declaration. An array whose shape is assumed or deferred has no extents. */
 export function declaredDimensions(cx: Context, { bounds, form, shape, type }: model.Variable): Bounded {
   const length = emitLength(cx, type);
   if (form === "scalar" || form === "deferred" || form === "assumed-rank") return { extents: [], length };
@@ -52,13 +54,13 @@ function flagsOf(variable: model.Variable): fir.VariableFlag[] | undefined {
   if (variable.intent) flags.push(`intent_${variable.intent}`);
   if (variable.optional) flags.push("optional");
   if (variable.pointer) flags.push("pointer");
-  // What is volatile may change behind the optimizer's back, as a target may.
+  // A volatile variable may change without the optimizer's knowledge, as a target may.
   if (variable.target || (variable.volatile && !variable.pointer)) flags.push("target");
   if (variable.value) flags.push("value");
   return flags.length > 0 ? flags : undefined;
 }
 
-/** `memref` is an address, a descriptor, or the address of a descriptor. */
+/** Emits the `hlfir.declare` of a variable. `memref` is an address, a descriptor, or the address of a descriptor. */
 export function declare(
   cx: Context,
   variable: model.Variable,
@@ -71,7 +73,7 @@ export function declare(
   return cx.builder.value(hlfir.DeclareOp, { ...fields, fortran_attrs: flagsOf(variable), ...extras });
 }
 
-/** Gives a name to another variable, with the same extents and length, and by default the same lower bounds. */
+/** Declares a name for another variable, with the same extents and length, and by default the same lower bounds. */
 export function declareAlias(
   cx: Context,
   variable: model.Variable,
@@ -105,7 +107,7 @@ export function redeclare(cx: Context, original: Value, replacement: Value): Val
   return cx.builder.value(hlfir.DeclareOp, { memref, shape, typeparams, uniq_name, fortran_attrs });
 }
 
-/** Puts an argument that came by value in memory. */
+/** Stores an argument that was passed by value in memory. */
 function spill(cx: Context, dummy: model.Variable, given: Value): Value {
   const memory = cx.alloca(cx.types.data(dummy));
   entities.storeTo(cx, given, model.isCAddress(dummy.type) ? fir.memberAddress(cx.builder, memory, 0) : memory);
@@ -132,7 +134,7 @@ function declareDescribed(cx: Context, dummy: model.Variable, box: Value, bounde
   return declare(cx, dummy, entities.addressOf(cx, box), dense, extras);
 }
 
-/** The variable that a dummy argument is, given what was passed for it. */
+/** Declares a dummy argument, given the value that was passed for it. */
 export function declareDummy(
   cx: Context,
   dummy: model.Variable,
@@ -153,6 +155,7 @@ export function declareDummy(
     length ??= passed;
   } else if (dummy.type.category === "character") length ??= entities.lengthOf(cx, memory);
   const memref = convert(cx, memory, fir.ref(cx.types.data(dummy)));
-  // Flang would take it that the store of a structure into its local copy cannot change a dummy argument's elements.
+  // A structure that is passed by value is not marked as a dummy argument, or Flang would assume that storing it in its
+  // local copy cannot change it.
   return declare(cx, dummy, memref, { ...bounded, length }, given.type.is(fir.RecordType) ? undefined : extras);
 }

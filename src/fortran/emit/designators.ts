@@ -10,14 +10,15 @@ import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { emitEntity, emitIndex, emitSubscript } from "./expressions.ts";
 import { areEqual } from "./overlap.ts";
+import { isContiguous } from "./properties.ts";
 import { choose } from "./regions.ts";
 import { toVariable } from "./temporaries.ts";
-import { descriptorOf } from "./types.ts";
+import { descriptorOf, rankedShape } from "./types.ts";
 import { lookUp } from "./variables.ts";
 
 type Selection = Partial<Omit<InitialOf<typeof hlfir.DesignateOp>, "memref" | "shape" | "typeparams">>;
 
-/** What is selected from, and what the result is like. */
+/** What a designator selects from, and the bounds and length of its result. */
 interface Part {
   readonly memref: Value;
   readonly extents: readonly Value[];
@@ -31,7 +32,7 @@ function designate(cx: Context, expr: model.Expr, part: Part, selection: Selecti
   const { memref, extents, lowers = [], length } = part;
   const declared = cx.types.element(expr.type);
   const string = declared.as(fir.CharacterType);
-  const element = string ? fir.character(string.kind, Number(length!.constant ?? DYNAMIC)) : declared;
+  const element = string ? fir.character(string.kind, Number(length?.constant ?? DYNAMIC)) : declared;
   // An element of a polymorphic array is polymorphic, and a component never is.
   const polymorphic = selection.component === undefined && entities.isPolymorphicEntity(memref);
   const shape = entities.makeShape(cx, extents, lowers);
@@ -62,7 +63,7 @@ function emitComponent(cx: Context, expr: model.ComponentRef): Value {
   return withLowerBounds(cx, expr, guard ? choose(cx, guard, entity.type, () => entity, own) : entity);
 }
 
-/** The descriptor of an array component does not hold its lower bounds; only the op that selects it does. */
+/** Gives the descriptor of an array component its lower bounds, which otherwise only the op that selects it has. */
 export function withLowerBounds(cx: Context, expr: model.Expr, box: Value): Value {
   if (expr.kind !== "component" || expr.base.shape.length > 0 || !fir.isBox(box.type)) return box;
   const shape = entities.makeShift(cx, componentBounds(cx, expr.component).lowers);
@@ -71,26 +72,27 @@ export function withLowerBounds(cx: Context, expr: model.Expr, box: Value): Valu
 
 function componentBounds(cx: Context, { bounds, shape }: model.Component): { extents: Value[]; lowers: Value[] } {
   return {
-    extents: shape.map((extent) => cx.index(extent!)),
+    extents: model.constantExtents(shape).map((extent) => cx.index(extent)),
     lowers: bounds.map(({ lower }) => cx.index(model.integerValue(lower) ?? 1)),
   };
 }
 
 function componentLength(cx: Context, { type }: model.Component): Value | undefined {
-  return type.category === "character" ? cx.index(type.length as number) : undefined;
+  const length = model.constantLength(type);
+  return length === undefined ? undefined : cx.index(length);
 }
 
-/** A component of a variable. That of a pointer or an allocatable is the address of its descriptor. */
+/** Selects a component of a variable. For a pointer or an allocatable, the result is the address of its descriptor. */
 export function selectComponent(cx: Context, memref: Value, component: model.Component): Value {
   const { name, pointer, allocatable, type, shape, span } = component;
   if (pointer || allocatable) {
     const stored = cx.types.stored(component);
-    const fixed = type.category === "character" && typeof type.length === "number";
+    const length = componentLength(cx, component);
     const fields = {
       memref,
       component: name,
       is_triplet: [],
-      typeparams: fixed ? [componentLength(cx, component)!] : [],
+      typeparams: length ? [length] : [],
     };
     const flags: fir.VariableFlag[] = pointer && component.contiguous ? ["contiguous"] : [];
     flags.push(pointer ? "pointer" : "allocatable");
@@ -143,17 +145,24 @@ export interface Steps {
   readonly extent: Value;
 }
 
-export function emitTriplet(cx: Context, array: Subscripted, dim: number, triplet: model.Triplet): Steps {
-  const first = triplet.lower && triplet.upper ? undefined : array.lower(dim);
-  const whole = triplet.upper ? undefined : array.extent(dim);
-  const lower = triplet.lower ? emitIndex(cx, triplet.lower) : first!;
-  const upper = triplet.upper ? emitIndex(cx, triplet.upper) : lastIndex(cx, first!, whole!);
+function stepsBetween(cx: Context, lower: Value, upper: Value, triplet: model.Triplet): Steps {
   const stride = triplet.stride ? emitIndex(cx, triplet.stride) : cx.index(1);
-  const extent = whole && !triplet.lower && !triplet.stride ? whole : tripCount(cx, lower, upper, stride);
-  return { lower, upper, stride, extent };
+  return { lower, upper, stride, extent: tripCount(cx, lower, upper, stride) };
 }
 
-/** One element, given a subscript for each dimension. */
+export function emitTriplet(cx: Context, array: Subscripted, dim: number, triplet: model.Triplet): Steps {
+  if (triplet.lower && triplet.upper)
+    return stepsBetween(cx, emitIndex(cx, triplet.lower), emitIndex(cx, triplet.upper), triplet);
+  const first = array.lower(dim);
+  if (triplet.upper) return stepsBetween(cx, first, emitIndex(cx, triplet.upper), triplet);
+  const whole = array.extent(dim);
+  const lower = triplet.lower ? emitIndex(cx, triplet.lower) : first;
+  const upper = lastIndex(cx, first, whole);
+  if (triplet.lower || triplet.stride) return stepsBetween(cx, lower, upper, triplet);
+  return { lower, upper, stride: cx.index(1), extent: whole };
+}
+
+/** Selects one element, given a subscript for each dimension. */
 export function selectElement(cx: Context, expr: model.Expr, array: Subscripted, indices: readonly Value[]): Value {
   const selection = { ...array.selection, indices, is_triplet: indices.map(() => false) };
   return designate(cx, expr, { memref: array.memref, extents: [], length: array.length }, selection);
@@ -165,7 +174,10 @@ function emitElement(cx: Context, expr: model.ElementRef): Value {
   const indices: Value[] = [];
   let extents: Value[] = [];
   const is_triplet = expr.subscripts.map((subscript, dim) => {
-    if (subscript.kind !== "triplet") return indices.push(emitSubscript(cx, subscript)) < 0;
+    if (subscript.kind !== "triplet") {
+      indices.push(emitSubscript(cx, subscript));
+      return false;
+    }
     const { lower, upper, stride, extent } = emitTriplet(cx, array, dim, subscript);
     indices.push(lower, upper, stride);
     extents.push(extent);
@@ -180,8 +192,8 @@ function emitSubstring(cx: Context, expr: model.Substring): Value {
   const memref = emitBase(cx, expr.base);
   const lower = expr.lower ? emitIndex(cx, expr.lower) : cx.index(1);
   const upper = expr.upper ? emitIndex(cx, expr.upper) : entities.lengthOf(cx, memref);
-  const fixed = (expr.type as model.CharacterType).length;
-  const length = typeof fixed === "number" ? cx.index(fixed) : tripCount(cx, lower, toIndex(cx, upper));
+  const fixed = model.constantLength(expr.type);
+  const length = fixed !== undefined ? cx.index(fixed) : tripCount(cx, lower, toIndex(cx, upper));
   const extents = entities.extentsOf(cx, memref);
   return designate(cx, expr, { memref, extents, length }, { ...wholeArray(cx, memref), substring: [lower, upper] });
 }
@@ -191,10 +203,10 @@ function wholeArray(cx: Context, array: Value): Selection {
   const indices = entities.lowerBoundsOf(cx, array).flatMap((lower, dim) => {
     return [lower, lastIndex(cx, lower, entities.extentOf(cx, array, dim)), cx.index(1)];
   });
-  return { indices, is_triplet: hlfir.shapeOf(array.type)!.map(() => true) };
+  return { indices, is_triplet: rankedShape(array.type).map(() => true) };
 }
 
-/** A designator with no vector subscript. A whole pointer or allocatable is the address of its descriptor. */
+/** Emits a designator that has no vector subscript. A whole pointer or allocatable is the address of its descriptor. */
 export function emitDesignator(cx: Context, expr: model.Designator): Value {
   switch (expr.kind) {
     case "variable":
@@ -210,45 +222,5 @@ export function emitDesignator(cx: Context, expr: model.Designator): Value {
       const selection = { ...wholeArray(cx, memref), complex_part: expr.part === "im" };
       return designate(cx, expr, { memref, extents: entities.extentsOf(cx, memref) }, selection);
     }
-  }
-}
-
-/** The part of a designator that has a vector subscript. */
-export function vectorSubscripted(expr: model.Expr): model.ElementRef | undefined {
-  for (; expr.shape.length > 0 && "base" in expr; expr = expr.base) {
-    if (expr.kind === "element" && expr.subscripts.some(model.isVectorSubscript)) return expr;
-  }
-  return undefined;
-}
-
-function isContiguousEntity({ pointer, contiguous, form }: model.DataEntity): boolean {
-  return contiguous || !(pointer || form === "assumed-shape" || form === "assumed-rank");
-}
-
-/** Whether an expression's elements are known to be adjacent in memory (Fortran 2018, 9.5.4). */
-export function isContiguous(expr: model.Expr): boolean {
-  if (expr.shape.length === 0 && expr.shape !== model.ANY_RANK) return true;
-  switch (expr.kind) {
-    case "variable":
-      return expr.symbol.role === "construct" ? expr.symbol.contiguous : isContiguousEntity(expr.symbol);
-    case "component":
-      return expr.base.shape.length === 0 && isContiguousEntity(expr.component);
-    case "element": {
-      const { subscripts } = expr;
-      const last = subscripts.findLastIndex(({ kind }) => kind === "triplet");
-      const dense = (subscript: model.Subscript, dim: number): boolean => {
-        if (subscript.kind !== "triplet") return dim > last && !model.isVectorSubscript(subscript);
-        const unitStride = !subscript.stride || model.integerValue(subscript.stride) === 1;
-        return unitStride && (dim === last || (!subscript.lower && !subscript.upper));
-      };
-      return last >= 0 && subscripts.every(dense) && isContiguous(expr.base);
-    }
-    case "substring":
-    case "complex-part":
-      return false;
-    case "call":
-      return !expr.signature?.result?.pointer || expr.signature.result.contiguous;
-    default:
-      return true;
   }
 }

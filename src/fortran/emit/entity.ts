@@ -11,17 +11,17 @@
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Operation, Value } from "../../ir/operation.ts";
+import { Value, type Operation } from "../../ir/operation.ts";
 import { DYNAMIC, index } from "../../ir/types.ts";
 import { add, convert, divide, isNonNull, multiply, subtract, toIndex } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
-import { descriptorOf, isTrivial } from "./types.ts";
+import { characterOf, descriptorOf, isTrivial, rankedShape } from "./types.ts";
 
 export const isVariable = (entity: Value): boolean => hlfir.isVariable(entity.type);
 export const elementTypeOf = (entity: Value): Type => hlfir.elementType(entity.type);
 export const isString = (entity: Value): boolean => elementTypeOf(entity).is(fir.CharacterType);
 
-/** -1 for assumed rank. */
+/** The rank of an entity, which is -1 for assumed rank. */
 export function rankOf(entity: Value): number {
   return hlfir.shapeOf(entity.type)?.length ?? -1;
 }
@@ -34,12 +34,12 @@ function loadFrom(cx: Context, memref: Value): Value {
   return cx.builder.value(fir.LoadOp, { memref });
 }
 
-/** Converts the value to what the address points to. */
+/** Stores a value, converted to the type that the address points to. */
 export function storeTo(cx: Context, value: Value, memref: Value): void {
   cx.builder.create(fir.StoreOp, { value: convert(cx, value, fir.unwrap(memref.type)), memref });
 }
 
-/** The target of a pointer or the data of an allocatable. Any other entity is itself. */
+/** Returns the target of a pointer or the data of an allocatable. Any other entity is returned unchanged. */
 export function dereference(cx: Context, entity: Value): Value {
   if (!fir.isBoxAddress(entity.type)) return entity;
   const box = loadFrom(cx, entity);
@@ -47,7 +47,7 @@ export function dereference(cx: Context, entity: Value): Value {
   return plain ? cx.builder.value(fir.BoxAddrOp, { val: box }) : box;
 }
 
-/** The value of a scalar numeric or logical variable. Any other entity is itself. */
+/** Loads a scalar numeric or logical variable. Any other entity is returned unchanged. */
 export function load(cx: Context, entity: Value): Value {
   if (fir.isAddress(entity.type) && isTrivial(fir.unwrap(entity.type))) return loadFrom(cx, entity);
   const scalar = isVariable(entity) && rankOf(entity) === 0 && isTrivial(elementTypeOf(entity));
@@ -73,9 +73,9 @@ export function isAllocated(cx: Context, variable: Value): Value {
 function givenShape(entity: Value): Value | undefined {
   const op = entity.definingOp;
   if (op?.is(hlfir.AsExprOp)) return givenShape(op.fields.var);
-  return op && !op.is(fir.AllocaOp) && !op.is(fir.AllocMemOp) && !op.is(hlfir.ReshapeOp)
-    ? (op.fields.shape as Value | undefined)
-    : undefined;
+  // In `fir.alloca` and `fir.allocmem` the field is a list of extents, and in `hlfir.reshape` it is an array.
+  const shape = op && !op.is(hlfir.ReshapeOp) ? op.fields.shape : undefined;
+  return shape instanceof Value ? shape : undefined;
 }
 
 export function dimension(cx: Context, box: Value, dim: number): { lower: Value; extent: Value; stride: Value } {
@@ -89,7 +89,7 @@ function expressionShape(cx: Context, expr: Value): Value {
   return given?.type.is(fir.ShapeType) ? given : cx.builder.value(hlfir.ShapeOfOp, { expr });
 }
 
-/** Dimensions count from 0. The last extent of an assumed-size array is -1. */
+/** The extent of a dimension, counted from 0. The last extent of an assumed-size array is -1. */
 export function extentOf(cx: Context, entity: Value, dim: number): Value {
   const fixed = hlfir.shapeOf(entity.type)?.[dim] ?? DYNAMIC;
   if (fixed !== DYNAMIC) return cx.index(fixed);
@@ -103,7 +103,7 @@ export function extentOf(cx: Context, entity: Value, dim: number): Value {
 }
 
 export function extentsOf(cx: Context, entity: Value): Value[] {
-  return hlfir.shapeOf(entity.type)!.map((_, dim) => extentOf(cx, entity, dim));
+  return rankedShape(entity.type).map((_, dim) => extentOf(cx, entity, dim));
 }
 
 export function sizeOf(cx: Context, entity: Value): Value {
@@ -121,19 +121,20 @@ export function lowerBoundOf(cx: Context, entity: Value, dim: number): Value {
 }
 
 export function lowerBoundsOf(cx: Context, entity: Value): Value[] {
-  return hlfir.shapeOf(entity.type)!.map((_, dim) => lowerBoundOf(cx, entity, dim));
+  return rankedShape(entity.type).map((_, dim) => lowerBoundOf(cx, entity, dim));
 }
 
 /** The length of a string, or of each string of an array, in characters. */
 export function lengthOf(cx: Context, entity: Value): Value {
-  const { kind, length } = elementTypeOf(entity).as(fir.CharacterType)!;
+  const { kind, length } = characterOf(elementTypeOf(entity));
   if (length !== DYNAMIC) return cx.index(length);
   const op = entity.definingOp;
   if (op?.is(hlfir.AsExprOp)) return lengthOf(cx, op.fields.var);
   if (op?.is(hlfir.ConcatOp) || op?.is(hlfir.SetLengthOp)) return toIndex(cx, op.fields.length);
   if (op?.is(fir.EmboxCharOp)) return toIndex(cx, op.fields.len);
-  const given = (op?.fields.typeparams as readonly Value[] | undefined)?.[0];
-  if (given) return toIndex(cx, given);
+  const typeparams = op?.fields.typeparams;
+  const given: unknown = Array.isArray(typeparams) ? typeparams[0] : undefined;
+  if (given instanceof Value) return toIndex(cx, given);
   if (entity.type.is(fir.BoxCharType)) return cx.builder.create(fir.UnboxCharOp, { boxchar: entity }).results[1];
   if (!isVariable(entity)) return cx.builder.value(hlfir.GetLengthOp, { expr: entity });
   const val = fir.isBox(entity.type) ? entity : loadFrom(cx, entity);
@@ -145,19 +146,24 @@ export function typeParametersOf(cx: Context, entity: Value): Value[] {
   return isString(entity) ? [lengthOf(cx, entity)] : [];
 }
 
-/** A `fir.shape`, or a `fir.shape_shift` if some lower bound may not be 1. Undefined for a scalar. */
+/** Creates a `fir.shape`, or a `fir.shape_shift` if some lower bound may not be 1. A scalar has neither. */
 export function makeShape(cx: Context, extents: readonly Value[], lowers: readonly Value[] = []): Value | undefined {
   if (extents.length === 0) return undefined;
   if (lowers.every(({ constant }) => constant === 1n)) return cx.builder.value(fir.ShapeOp, { extents });
   return cx.builder.value(fir.ShapeShiftOp, { pairs: extents.flatMap((extent, dim) => [lowers[dim], extent]) });
 }
 
-/** A `fir.shift`, or undefined if all lower bounds are 1. */
+/** Creates the `fir.shape` of an array, which has at least one extent. */
+export function makeArrayShape(cx: Context, extents: readonly Value[]): Value {
+  return cx.builder.value(fir.ShapeOp, { extents });
+}
+
+/** Creates a `fir.shift`, unless all lower bounds are 1. */
 export function makeShift(cx: Context, origins: readonly Value[]): Value | undefined {
   return origins.every(({ constant }) => constant === 1n) ? undefined : cx.builder.value(fir.ShiftOp, { origins });
 }
 
-/** The `fir.shape` of an array. Undefined for a scalar. */
+/** The `fir.shape` of an array. A scalar has none. */
 export function shapeOf(cx: Context, entity: Value): Value | undefined {
   const given = givenShape(entity);
   return given?.type.is(fir.ShapeType) ? given : makeShape(cx, extentsOf(cx, entity));
@@ -202,7 +208,7 @@ export function boxOf(cx: Context, variable: Value, type?: Type): Value {
 /** The address and length of a string variable, or of the first of an array of them. */
 export function boxCharOf(cx: Context, variable: Value): Value {
   if (variable.type.is(fir.BoxCharType)) return variable;
-  const { kind } = elementTypeOf(variable).as(fir.CharacterType)!;
+  const { kind } = characterOf(elementTypeOf(variable));
   const address = addressOf(cx, variable);
   const scalar = address.type.is(fir.ReferenceType) && rankOf(address) === 0;
   const memref = scalar ? address : convert(cx, address, fir.ref(fir.character(kind)));

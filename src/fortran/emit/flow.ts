@@ -1,13 +1,14 @@
 /**
- * Finds which constructs branches cross. The regions of `fir.do_loop` and `fir.if` hold one block each, so a construct with
- * a branch anywhere in it is made of blocks instead. The regions of OpenACC constructs may hold several.
+ * Finds which constructs branches cross. The regions of `fir.do_loop` and `fir.if` hold one block each, so a construct
+ * with a branch anywhere in it is made of blocks instead. The regions of OpenACC constructs may hold several blocks.
  */
+import { known } from "../../source/invariant.ts";
 import { bodiesOf, branchTargets, type Body, type Procedure, type Statement } from "../model/index.ts";
 
 /** Longer chains of `else if` or `case` are made of blocks, since nesting them would take a stack as deep. */
 const LONGEST_NESTED_CHAIN = 24;
 
-/** A statement that has bodies, as a node of the tree of them. The root stands for the whole procedure. */
+/** A statement that has bodies, as a node in the tree of such statements. The root stands for the whole procedure. */
 export interface Nest {
   readonly statement?: Statement;
   readonly parent?: Nest;
@@ -16,6 +17,11 @@ export interface Nest {
   unstructured: boolean;
   /** Whether a branch leaves it before its end, or enters it past its start. */
   crossed: boolean;
+}
+
+/** The parent of any nest but the root. */
+export function outerNest({ parent }: Nest): Nest {
+  return known(parent, "the nest around a construct");
 }
 
 /** The label that stands for an `entry`, which no statement can have. */
@@ -28,7 +34,9 @@ function needsBlocks(statement: Statement, bodies: readonly Body[]): boolean {
   return statement.kind === "do-while" || statement.kind === "select-type" || bodies.length > LONGEST_NESTED_CHAIN;
 }
 
-/** `data` and `host_data` have none if their clauses name nothing but constants. */
+/**
+ * Whether a directive is sure to have a region. `data` and `host_data` have none if their clauses name only constants.
+ */
 function alwaysHasRegion(statement: Statement | undefined): boolean {
   return statement?.kind === "acc" && statement.directive.name !== "data" && statement.directive.name !== "host_data";
 }
@@ -40,13 +48,17 @@ function markUnstructured(from: Nest): void {
   }
 }
 
+/**
+ * Marks the constructs that a branch leaves or enters, which are those between each end and their nearest common
+ * ancestor. The ancestor holds the branch, so it must be made of blocks too.
+ */
 function markBranch(source: Nest, target: Nest): void {
   while (source !== target) {
     const deeper = source.depth >= target.depth ? source : target;
     deeper.crossed = true;
     markUnstructured(deeper);
-    if (deeper === source) source = source.parent!;
-    else target = target.parent!;
+    if (deeper === source) source = outerNest(source);
+    else target = outerNest(target);
   }
   markUnstructured(source);
 }
@@ -63,12 +75,12 @@ export class Flow {
   }
 
   of(construct: Statement): Nest {
-    return this.nests.get(construct)!;
+    return known(this.nests.get(construct), "the nest of a construct");
   }
 
   /** The innermost construct that holds a label. */
   around(label: number): Nest {
-    return this.labels.get(label)!;
+    return known(this.labels.get(label), "the statement with a label");
   }
 
   private visit(body: Body, parent: Nest, gotos: [Nest, number][]): void {
@@ -79,7 +91,7 @@ export class Flow {
         markUnstructured(parent);
       } else if (statement.kind === "return") markBranch(parent, this.root);
       else if (statement.kind === "cycle") markBranch(parent, this.of(statement.construct));
-      else if (statement.kind === "exit") markBranch(parent, this.of(statement.construct).parent!);
+      else if (statement.kind === "exit") markBranch(parent, outerNest(this.of(statement.construct)));
       for (const label of branchTargets(statement)) gotos.push([parent, label]);
 
       const bodies = bodiesOf(statement);

@@ -28,7 +28,10 @@ export function keepsAssociation(actual: model.Expr, dummy: model.Variable): boo
   return (dummy.target && isTarget) || dummy.asynchronous || dummy.volatile;
 }
 
-/** gfortran counts strides in elements, so it cannot describe a component whose structure's size is no multiple of its own. */
+/**
+ * Emits a stride in elements, as gfortran counts it. That cannot describe a component whose structure's size is not a
+ * multiple of its own, so such an argument stops the program.
+ */
 function strideOf(cx: Context, actual: model.Expr, box: Value, dim: number, size: Value): Value {
   const { extent, stride } = entities.dimension(cx, box, dim);
   const unit = cx.math.max(size, cx.index(1));

@@ -8,57 +8,36 @@ import type { Operation } from "../../ir/operation.ts";
 import { i8, TensorType, VectorType } from "../../ir/types.ts";
 import { dataClauseOf } from "../../openacc/emit/data.ts";
 import type { Clause } from "../../openacc/model.ts";
-import * as model from "../model/index.ts";
+import type * as model from "../model/index.ts";
 import { defineGlobal, needsInitialization } from "./constants.ts";
-import type { ModuleContext } from "./context.ts";
+import type { GlobalOp, ModuleContext } from "./context.ts";
 import { storageName, variableName } from "./names.ts";
 import { startingValue } from "./starting-values.ts";
+import { inModule } from "./storage-classes.ts";
+import { rankedShape } from "./types.ts";
 
-/** A larger variable of the main program is not put on the stack. */
-const LARGEST_IN_MAIN = 32;
-
-const inModule = ({ kind }: model.Scope): boolean => kind === "module" || kind === "submodule";
-
-/** The variables of the main program are all saved. Those that its internal procedures use need no passing, as globals. */
-export function isGlobal(variable: model.Variable): boolean {
-  const { storage, scope, saved } = variable;
-  if (variable.crayPointer) return false;
-  if (storage) return isGlobalStorage(storage.block);
-  if (saved || scope.kind !== "program" || variable.role !== "local") return saved;
-  // What it owns at the end would look like a leak if its descriptors were on the stack.
-  if (scope.captured.has(variable) || variable.allocatable || variable.pointer) return true;
-  const layout = model.entityLayout(variable);
-  return layout !== undefined && layout.size > LARGEST_IN_MAIN;
-}
-
-export function isGlobalStorage({ kind, saved, scope, image }: model.StorageBlock): boolean {
-  return kind === "common" || saved || image !== undefined || scope.kind === "program" || inModule(scope);
-}
-
-function markDeclared(global: Operation, clause: Clause<model.Expr> | undefined): Operation {
+function markDeclared(global: Operation, clause: Clause<model.Expr> | undefined): void {
   if (clause)
     global.setAttribute(acc.DECLARE, acc.DeclareAttr.get({ dataClause: dataClauseOf(clause), implicit: false }));
-  return global;
 }
 
-/** The global of a variable in no common block. One of a module is only declared, unless `define` says otherwise. */
-export function variableGlobal(unit: ModuleContext, variable: model.Variable, define = false): Operation {
+/** Returns the global of a variable in no common block. A module's variable is only declared, unless `define` is set. */
+export function variableGlobal(unit: ModuleContext, variable: model.Variable, define = false): GlobalOp {
   const name = variableName(variable);
-  const known = unit.knownGlobal(name);
-  if (known) return known;
+  const existing = unit.knownGlobal(name);
+  if (existing) return existing;
   const { target, bindName, initial, type } = variable;
   if (!inModule(variable.scope)) {
     const started = { ...variable, initial: initial ?? startingValue(variable, unit.options) };
-    defineGlobal(unit, name, started, { target, linkName: "internal" });
-  } else if (!define) unit.global(name, { target, type: unit.types.stored(variable) });
-  else {
-    // C may be where a `bind(c)` variable is defined.
-    const tentative = bindName !== undefined && !initial && !needsInitialization(type);
-    defineGlobal(unit, name, variable, { target, linkName: tentative ? "common" : undefined });
+    return defineGlobal(unit, name, started, { target, linkName: "internal" });
   }
-  return variable.declared && inModule(variable.scope)
-    ? markDeclared(unit.symbols.get(name)!, variable.declared)
-    : unit.symbols.get(name)!;
+  // A `bind(c)` variable may be defined in C, unless it is initialized here.
+  const tentative = define && bindName !== undefined && !initial && !needsInitialization(type);
+  const global = define
+    ? defineGlobal(unit, name, variable, { target, linkName: tentative ? "common" : undefined })
+    : unit.global(name, { target, type: unit.types.stored(variable) });
+  markDeclared(global, variable.declared);
+  return global;
 }
 
 export function storageType({ size }: model.StorageBlock): Type {
@@ -67,41 +46,57 @@ export function storageType({ size }: model.StorageBlock): Type {
 
 const images = new WeakMap<Operation, Uint8Array>();
 
+/** Merges a block's initial bytes into those that other scopes have given the same global. */
+function mergedImage(size: number, earlier: Uint8Array | undefined, added: Uint8Array | undefined): Uint8Array {
+  const merged = new Uint8Array(size);
+  merged.set(earlier ?? added ?? []);
+  if (earlier && added) {
+    for (let at = 0; at < added.length; at++) merged[at] ||= added[at];
+  }
+  return merged;
+}
+
+function storageLinkage({ kind, scope }: model.StorageBlock, isInitialized: boolean): string | undefined {
+  if (kind === "common") return isInitialized ? undefined : "common";
+  return inModule(scope) ? undefined : "internal";
+}
+
 /**
- * Scopes may give a common block different sizes, and initialize different parts of it: its global holds them all.
- * `define` says that the scope is in this file.
+ * Returns the global of a common block or an equivalence. Scopes may give a common block different sizes, and
+ * initialize different parts of it, so each call grows the global to hold them all. `define` says that the scope is
+ * in this file.
  */
-export function storageGlobal(unit: ModuleContext, block: model.StorageBlock, define = false): Operation {
+export function storageGlobal(unit: ModuleContext, block: model.StorageBlock, define = false): GlobalOp {
   const name = storageName(block);
   const common = block.kind === "common";
   const own = define || !inModule(block.scope);
-  const known = unit.knownGlobal(name);
-  const global = known ?? unit.global(name, { type: storageType(block) });
+  const existing = unit.knownGlobal(name);
+  const global = existing ?? unit.global(name, { type: storageType(block) });
   if (common || inModule(block.scope)) markDeclared(global, block.declared);
-  if (!common && (known || !own)) return global;
+  if (!common && (existing || !own)) return global;
 
-  const size = Math.max(block.size, fir.shapeOf(global.fields.type)![0]);
+  const [sizeBefore] = rankedShape(global.fields.type);
+  const size = Math.max(block.size, sizeBefore);
   let image = images.get(global);
   if ((own && block.image) || (image && image.length < size)) {
-    const merged = new Uint8Array(size);
-    merged.set(image ?? []);
-    if (own && !image) merged.set(block.image ?? []);
-    else if (own) block.image?.forEach((byte, at) => (merged[at] ||= byte));
-    images.set(global, (image = merged));
-  } else if (known && size === fir.shapeOf(global.fields.type)![0] && block.alignment <= global.fields.alignment!) {
+    image = mergedImage(size, image, own ? block.image : undefined);
+    images.set(global, image);
+  } else if (existing && size === sizeBefore && block.alignment <= (global.fields.alignment ?? 0)) {
     return global;
   }
   const bytes = { shape: [size], element: i8 };
   const initVal = image
     ? DenseElementsAttr.get({ literal: `"0x${Buffer.from(image).toString("hex")}"`, type: TensorType.get(bytes) })
     : DenseElementsAttr.get({ literal: "0", type: VectorType.get(bytes) });
-  const linkName = common ? (image ? undefined : "common") : inModule(block.scope) ? undefined : "internal";
+  const linkName = storageLinkage(block, image !== undefined);
   const alignment = Math.max(block.alignment, global.fields.alignment ?? 1);
   global.set({ type: fir.array([size], i8), initVal, linkName, alignment });
   return global;
 }
 
-/** Defines what a scope has that other files may use, or that must exist even if its own code does not use it. */
+/**
+ * Defines the globals of a scope that other files may use, or that must exist even if its own code does not use them.
+ */
 export function defineGlobalsOf(unit: ModuleContext, scope: model.Scope): void {
   for (const block of scope.storageBlocks) {
     if (block.kind === "common" || inModule(scope)) storageGlobal(unit, block, true);

@@ -9,27 +9,28 @@ import type * as model from "../model/index.ts";
 import { declareModuleData } from "./acc/declare.ts";
 import { emitRoutines } from "./acc/routines.ts";
 import { ModuleContext } from "./context.ts";
+import { entryPoints } from "./evaluate.ts";
+import { setsRounding } from "./float-environment.ts";
 import { defineGlobalsOf } from "./globals.ts";
 import { checkAllocatorNames, checkLinkNames } from "./link-names.ts";
-import { setsRounding } from "./float-environment.ts";
 import { defineFunction, defineStartup, functionOf, markHost } from "./procedures.ts";
 import { emitTypeInfo } from "./type-info/index.ts";
 
 const withInner = (unit: model.ProgramUnit): model.ProgramUnit[] => [unit, ...unit.contains.flatMap(withInner)];
 const isExecutable = ({ kind }: model.ProgramUnit): boolean => kind === "program" || kind === "subprogram";
 
-/** `isRoutine` says which procedures may run on a device. */
+/** Emits a file's module. `isRoutine` says which procedures may run on a device. */
 export function emitUnit(
   program: model.Program,
   { diagnostics, options }: FrontEndContext,
   isRoutine: (procedure: model.Procedure) => boolean,
 ): Operation {
-  const module = new ModuleContext(diagnostics, options, isRoutine, program.budget);
+  const module = new ModuleContext(diagnostics, options, isRoutine, program.budget, entryPoints);
   module.module.setAttribute("fir.defaultkind", StringAttr.get("a1c4d8i4l4r4"));
   module.module.setAttribute("fir.kindmap", StringAttr.get(""));
   const units = program.units.flatMap(withInner);
   module.changesRounding = options.accessesFloatEnvironment ?? units.some(({ body }) => setsRounding(body));
-  /** What cannot be compiled ends the work on one unit only. */
+  /** Runs a step for each unit. An error ends the work on its own unit only. */
   const forEachUnit = (emit: (unit: model.ProgramUnit) => void): void => {
     for (const unit of units) {
       module.builder.location = unit.span;

@@ -2,6 +2,7 @@
 import * as fir from "../../dialects/fir/index.ts";
 import * as components from "../../hosts/fir/components.ts";
 import type { Value } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 import * as model from "../model/index.ts";
 import { convert } from "./arithmetic.ts";
 import { needsInitialization, structureValue } from "./constants.ts";
@@ -13,7 +14,7 @@ import { callRuntime, type Entry } from "./runtime/index.ts";
 import { makeTemporary, type Dimensions } from "./temporaries.ts";
 import * as bindings from "./type-info/bindings.ts";
 
-/** Whether the end of a variable's life may take a final subroutine, or deallocating a component. */
+/** Whether destroying a variable of the type may call a final subroutine or deallocate a component. */
 export function needsDestruction(type: model.Type): boolean {
   return model.isPolymorphic(type) || (type.category === "derived" && bindings.needsDestruction(type.derived));
 }
@@ -43,21 +44,27 @@ function isManagedInline(cx: Context, variable: Value): boolean {
   return components.hasAllocatables(variable.type) && isCopiedInline(cx, variable);
 }
 
-/** Whether it is of a derived type that device code assigns by itself, where Flang may call its runtime. */
+/** Whether device code assigns a variable of this derived type inline, where Flang may call its runtime. */
 export function isCopiedInline(cx: Context, variable: Value): boolean {
   const record = entities.elementTypeOf(variable);
   if (!cx.device || !record.is(fir.RecordType) || !components.isCopyable(variable.type)) return false;
-  const [derived] = [...cx.types.records].find(([, type]) => type === record)!;
+  const [derived] = known(
+    [...cx.types.records].find(([, type]) => type === record),
+    "the derived type of a record",
+  );
   return !bindings.mayNeedFinalization(derived) && !bindings.mayHaveDefinedAssignment(derived);
 }
 
-/** Deallocates a variable's components, having finalized it unless told otherwise. */
+/** Finalizes a variable, unless `entry` says otherwise, and deallocates its components. */
 export function destroy(cx: Context, variable: Value, entry: Entry = "Destroy"): void {
   if (isManagedInline(cx, variable)) components.freeComponents(cx.builder, entities.boxOf(cx, variable));
   else callRuntime(cx, entry, [entities.boxOf(cx, variable)]);
 }
 
-/** A temporary that can be assigned to. When the scope ends its components are deallocated, but it is not finalized. */
+/**
+ * Creates a temporary that can be assigned to. When the scope ends its components are deallocated, but it is not
+ * finalized.
+ */
 export function makeInitialized(cx: Context, type: model.Type, dimensions: Dimensions = { extents: [] }): Value {
   const temporary = makeTemporary(cx, cx.types.element(type), dimensions);
   if (type.category === "derived" && model.hasComponent(type.derived, ({ allocatable }) => allocatable)) {

@@ -6,17 +6,18 @@ import { nameOf, spanOf } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { i64 } from "../../ir/types.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import { decode } from "../../source/text.ts";
 
 /** Flang's back end gives an external procedure its name and an underscore. */
 const linkName = (symbol: string): string => (symbol.startsWith("_QP") ? `${symbol.slice(3)}_` : symbol);
 
 export function checkLinkNames(module: Operation, diagnostics: Diagnostics): void {
-  /** Undefined once the name has been reported. */
+  /** The first op with each link name. The entry becomes undefined once the name has been reported. */
   const seen = new Map<string, Operation | undefined>();
   for (let op = module.body.first; op; op = op.next) {
     if (!op.has("function") && !op.has("global")) continue;
-    const name = linkName(nameOf(op)!);
+    const name = linkName(known(nameOf(op), "the name of a symbol"));
     const other = seen.get(name);
     seen.set(name, seen.has(name) ? undefined : op);
     if (!other) continue;
@@ -25,7 +26,10 @@ export function checkLinkNames(module: Operation, diagnostics: Diagnostics): voi
   }
 }
 
-/** Flang's back end calls these for `allocate` and `deallocate`, by a declaration that it takes to be C's. */
+/**
+ * Reports a conflicting `malloc` or `free`. Flang's back end calls these for `allocate` and `deallocate`, and assumes
+ * that any declaration of them is C's.
+ */
 export function checkAllocatorNames(
   module: Operation,
   symbols: ReadonlyMap<string, Operation>,

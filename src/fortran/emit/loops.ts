@@ -5,20 +5,18 @@ import * as fir from "../../dialects/fir/index.ts";
 import { Block, type Value } from "../../ir/operation.ts";
 import { index, IntegerType, widthOf } from "../../ir/types.ts";
 import type * as model from "../model/index.ts";
-import { emitImplicitLoop } from "./acc/loops.ts";
 import { convert, toIndex, tripCount } from "./arithmetic.ts";
-import type { BodyContext } from "./body.ts";
+import { emitBody, type BodyContext } from "./body.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
 import { emitCondition, emitValue } from "./expressions.ts";
 import type { Nest } from "./flow.ts";
-import { buildFold, buildIf, buildLoop } from "./regions.ts";
 import { emitLocals } from "./locals.ts";
-import { emitBody } from "./statements.ts";
-import { reclaiming } from "./temporaries.ts";
+import { buildFold, buildIf, buildLoop } from "./regions.ts";
+import { reclaimingStack } from "./temporaries.ts";
 import { lookUp } from "./variables.ts";
 
-/** Of the loop variable's type. */
+/** The bounds and step of a loop, in the type of its variable. */
 export interface Steps {
   readonly lower: Value;
   readonly upper: Value;
@@ -42,7 +40,9 @@ function advance(cx: Context, lhs: Value, rhs: Value): Value {
   return cx.builder.value(arith.AddIOp, { lhs, rhs, overflowFlags: ["nsw"] });
 }
 
-/** Whether a few iterations could span so much that `upper - lower + step`, by which Flang counts them, overflows. */
+/**
+ * Whether `upper - lower + step`, by which Flang counts iterations, could overflow even though the iterations are few.
+ */
 function mayOverflow({ step }: Steps): boolean {
   const isSmall = step.constant !== undefined && BigInt.asIntN(32, step.constant) === step.constant;
   return widthOf(step.type) >= 64 && !isSmall;
@@ -62,8 +62,8 @@ export function counterAddress(cx: Context, variable: model.Variable): Value {
   return entities.addressOf(cx, entities.dereference(cx, lookUp(cx, variable)));
 }
 
-/** A `fir.do_loop`, after which the variable has its final value. */
-function emitImpliedDo(cx: Context, control: model.LoopControl, body: () => void): void {
+/** Emits a `fir.do_loop`, after which the variable has its final value. */
+function emitStructuredLoop(cx: Context, control: model.LoopControl, body: () => void): void {
   const { variable } = control;
   const steps = emitSteps(cx, control);
   const address = counterAddress(cx, variable);
@@ -78,7 +78,7 @@ function emitImpliedDo(cx: Context, control: model.LoopControl, body: () => void
   fir.store(cx.builder, last, address);
 }
 
-/** A loop made of blocks. Its state is in memory, since old programs leave a loop and come back to it. */
+/** Emits a loop made of blocks. Its state is in memory, since old programs jump out of a loop and back into it. */
 function emitBlockLoop(cx: BodyContext, steps: Steps, address: Value, body: () => void): void {
   const { builder } = cx;
   const remaining = cx.alloca(index);
@@ -107,12 +107,7 @@ export function emitIteration(cx: BodyContext, loop: model.Loop): void {
 export function emitPlainDo(cx: BodyContext, loop: model.Do, nest: Nest): void {
   const body = (): void => emitIteration(cx, loop);
   if (nest.unstructured) emitBlockLoop(cx, emitSteps(cx, loop), counterAddress(cx, loop.variable), body);
-  else emitImpliedDo(cx, loop, body);
-}
-
-export function emitDo(cx: BodyContext, loop: model.Do, nest: Nest): void {
-  if (cx.computeFrame) emitImplicitLoop(cx, loop);
-  else emitPlainDo(cx, loop, nest);
+  else emitStructuredLoop(cx, loop, body);
 }
 
 export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
@@ -120,7 +115,7 @@ export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
   const [head, end] = [cx.enter(), new Block()];
   if (condition) {
     cx.branchUnless(
-      reclaiming(cx, () => emitCondition(cx, condition)),
+      reclaimingStack(cx, () => emitCondition(cx, condition)),
       end,
     );
   }
@@ -129,7 +124,7 @@ export function emitDoWhile(cx: BodyContext, loop: model.DoWhile): void {
   cx.enter(end);
 }
 
-/** One iteration of `do concurrent`, whose indices have their values. */
+/** Emits one iteration of `do concurrent`, whose indices have been bound. */
 export function emitConcurrentIteration(cx: BodyContext, loop: model.DoConcurrent, nest: Nest): void {
   const emit = (): void => {
     emitLocals(cx, loop.locals);
@@ -160,9 +155,4 @@ export function emitPlainDoConcurrent(cx: BodyContext, loop: model.DoConcurrent,
     emitBlockLoop(cx, steps[level], address, () => inner(address));
   };
   emitFrom(0);
-}
-
-export function emitDoConcurrent(cx: BodyContext, loop: model.DoConcurrent, nest: Nest): void {
-  if (cx.computeFrame) emitImplicitLoop(cx, loop);
-  else emitPlainDoConcurrent(cx, loop, nest);
 }

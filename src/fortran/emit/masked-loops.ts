@@ -1,34 +1,33 @@
 /**
- * `where`, `forall` and assignment through vector subscripts as plain loops, for device code: the back end's own would call the runtime, and in `kernels`
- * these run in parallel. Each function emits nothing and gives false if the construct needs the general form.
+ * Emits `where`, and assignment through vector subscripts, as plain loops for device code. The back end's own code
+ * would call the runtime, and in `kernels` these loops run in parallel. If a construct needs the general form in
+ * `masked.ts`, the function for it emits nothing and returns false.
  */
 import type { Value } from "../../ir/operation.ts";
 import { i1, i32 } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as model from "../model/index.ts";
-import { convert, nthValue, tripCount } from "./arithmetic.ts";
-import { assign, emitAssignment } from "./assignment.ts";
-import { bindIndex, emitRange } from "./constructors.ts";
+import { convert } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
-import { vectorSubscripted } from "./designators.ts";
-import { prepare, type Elements } from "./elemental.ts";
+import { arrayExtents, prepare, type Elements, type Indices } from "./elements.ts";
 import { elementAt, load, storeTo } from "./entity.ts";
-import { emitCondition, emitEntity, emitValue } from "./expressions.ts";
 import { materialize } from "./intrinsics/results.ts";
 import { makeInitialized } from "./lifetime.ts";
-import { areEqual, isVisibleToOthers, mayAlias, mayOverlap, overlapOf } from "./overlap.ts";
+import { isVisibleToOthers, mayOverlap, overlapOf } from "./overlap.ts";
+import { vectorSubscripted } from "./properties.ts";
 import { buildIf, forEachIndex } from "./regions.ts";
+import { assign } from "./stores.ts";
 import { makeTemporary } from "./temporaries.ts";
 
-type Indices = readonly Value[];
-type Action = (indices: Indices) => void;
+export type Action = (indices: Indices) => void;
 
-function sweep(cx: Context, extents: Indices, action: Action): void {
+export function sweep(cx: Context, extents: Indices, action: Action): void {
   if (cx.spread) cx.spread(extents, true, action);
   else forEachIndex(cx, extents, action);
 }
 
 /** Whether an expression calls a function that could read the target without being given it. */
-function readsUnseen(target: model.Expr, expr: model.Expr): boolean {
+export function readsUnseen(target: model.Expr, expr: model.Expr): boolean {
   return isVisibleToOthers(target) && model.someWithin(expr, ({ kind }) => kind === "call");
 }
 
@@ -44,7 +43,10 @@ interface Contents {
   readonly expressions: model.Expr[];
 }
 
-/** Undefined if there is anything but intrinsic assignments and `where`. */
+/**
+ * Lists the contents of a body. It returns undefined if there is anything but intrinsic assignments and `where`, or any
+ * side effect.
+ */
 function contentsOf(body: model.Body): Contents | undefined {
   const contents: Contents = { assignments: [], expressions: [] };
   let plain = true;
@@ -59,7 +61,10 @@ function contentsOf(body: model.Body): Contents | undefined {
   return plain && !contents.expressions.some(model.hasSideEffects) ? contents : undefined;
 }
 
-/** Whether an expression has a scalar part that the target may hold. The structure that an array is a component of is none. */
+/**
+ * Whether an expression has a scalar part that the target may overlap. A structure that is only the base of an array
+ * component does not count.
+ */
 function readsScalarOf(target: model.Expr, expr: model.Expr): boolean {
   const bases = new Set<model.Expr>();
   return model.someWithin(expr, (part) => {
@@ -81,11 +86,17 @@ function truthAt(cx: Context, mask: Elements, indices: Indices): Value {
   return convert(cx, load(cx, mask.at(indices)), i1);
 }
 
-/** Evaluates what is not elemental in a body, and gives what does the rest for one element. */
+/** `contentsOf` has checked that each statement other than a `where` is an assignment. */
+function asAssignment(statement: model.Statement): model.Assignment {
+  if (statement.kind === "assignment") return statement;
+  throw new Error(`a 'where' that is emitted as loops holds a statement of the kind '${statement.kind}'`);
+}
+
+/** Evaluates the operands of a body that are not elemental, and returns what emits the rest for one element. */
 function preparePointwise(cx: Context, body: model.Body, masks: Elements[]): Action {
   const actions = body.map((statement): Action => {
     if (statement.kind !== "where") {
-      const { target, value } = statement as model.Assignment;
+      const { target, value } = asAssignment(statement);
       const [to, from] = [prepare(cx, target), prepare(cx, value)];
       return (indices) => assign(cx, from.at(indices), to.at(indices));
     }
@@ -112,7 +123,7 @@ function preparePointwise(cx: Context, body: model.Body, masks: Elements[]): Act
 }
 
 /** Stores the selected elements, after computing them all into a temporary if `buffered`. */
-function assignSelected(
+export function assignSelected(
   cx: Context,
   extents: Indices,
   each: (action: Action) => void,
@@ -126,10 +137,16 @@ function assignSelected(
   each((at) => assign(cx, elementAt(cx, buffer, at), to.at(at)));
 }
 
-/** One loop for each mask and assignment. A temporary holds the number of the branch that each element has reached. */
+/**
+ * Emits one loop for each mask and each assignment.
+ *
+ * A temporary holds the number of the branch that each element has reached. Branches are numbered in order, so all
+ * those inside a nested `where` have higher numbers than any before it. When that `where` ends, the elements with such
+ * numbers return to the enclosing branch.
+ */
 function emitStepwise(cx: Context, where: model.Where): void {
-  const first = prepare(cx, where.branches[0].condition!);
-  const extents = first.extents!();
+  const first = prepare(cx, known(where.branches[0].condition, "the mask of a 'where'"));
+  const extents = arrayExtents(first);
   const reached = makeTemporary(cx, i32, { extents });
   const mark = (at: Indices, branch: Value): void => storeTo(cx, branch, elementAt(cx, reached, at));
   const within = (branch: number) => (action: Action) =>
@@ -158,7 +175,7 @@ function emitStepwise(cx: Context, where: model.Where): void {
 
   function emitStatement(statement: model.Statement, branch: number): void {
     if (statement.kind === "where") return emitBranches(statement, branch);
-    const { target, value } = statement as model.Assignment;
+    const { target, value } = asAssignment(statement);
     const buffered = overlapOf(target, value) === "any" || readsUnseen(target, value);
     assignSelected(cx, extents, within(branch), value.type, [prepare(cx, target), prepare(cx, value)], buffered);
   }
@@ -175,74 +192,18 @@ export function emitWhereLoops(cx: Context, where: model.Where): boolean {
   }
   const masks: Elements[] = [];
   const action = preparePointwise(cx, [where], masks);
-  sweep(cx, masks[0].extents!(), action);
+  sweep(cx, arrayExtents(masks[0]), action);
   return true;
 }
 
-/** An assignment through vector subscripts, no two of which may be equal. */
+/** Emits an assignment through vector subscripts, no two of which may be equal. */
 export function emitScatterLoops(cx: Context, { target, value }: model.Assignment): boolean {
   if (model.hasSideEffects(value)) return false;
   for (const subscript of movingSubscripts(target))
     cx.evaluated.set(subscript, materialize(cx, subscript.type, prepare(cx, subscript)));
   const sides = [prepare(cx, target), prepare(cx, value)];
-  const extents = sides[0].extents!();
+  const extents = arrayExtents(sides[0]);
   const buffered = mayOverlap(target, value) || readsUnseen(target, value);
   assignSelected(cx, extents, (action) => sweep(cx, extents, action), value.type, sides, buffered);
-  return true;
-}
-
-/** Whether one iteration of a `forall` may read what another stores. */
-function readsOthersOf(indices: readonly model.Variable[], target: model.Expr, expr: model.Expr): boolean {
-  let found = readsUnseen(target, expr);
-  const visit = (part: model.Expr): boolean => {
-    if (!model.isDesignator(part)) return !found;
-    if (part.kind === "variable" && indices.includes(part.symbol)) return false;
-    found ||= mayAlias(target, part) && !areEqual(target, part);
-    for (let inner: model.Expr = part; "base" in inner; inner = inner.base) {
-      for (const operand of model.operandsOf(inner)) if (operand !== inner.base) model.walkExpression(operand, visit);
-    }
-    return false;
-  };
-  model.walkExpression(expr, visit);
-  return found;
-}
-
-export function emitForallLoops(cx: Context, { controls, mask, body }: model.Forall): boolean {
-  const assignments = body.filter((statement) => statement.kind === "assignment");
-  const indices = controls.map(({ variable }) => variable);
-  const readsOthers = (target: model.Expr, expr: model.Expr): boolean => readsOthersOf(indices, target, expr);
-  const canBuffer = ({ target }: model.Assignment): boolean =>
-    target.shape.length === 0 && target.type.category !== "character";
-  const suits = (each: model.Assignment): boolean =>
-    !readsOthers(each.target, each.target) && (canBuffer(each) || !readsOthers(each.target, each.value));
-  if (assignments.length < body.length || !assignments.every(suits)) return false;
-
-  const ranges = controls.map((control) => emitRange(cx, control));
-  const extents = ranges.map(({ lower, upper, step }) => tripCount(cx, lower, upper, step));
-  const everywhere = (action: Action): void =>
-    sweep(cx, extents, (at) => {
-      controls.forEach((control, dim) =>
-        bindIndex(cx, control, nthValue(cx, ranges[dim].lower, ranges[dim].step, at[dim])),
-      );
-      action(at);
-    });
-
-  let selected: ((at: Indices) => Value) | undefined = mask && (() => emitCondition(cx, mask));
-  const changes = (target: model.Expr): boolean => body.length > 1 || readsOthers(target, mask!);
-  if (mask && assignments.some(({ target }) => changes(target))) {
-    const saved = makeTemporary(cx, cx.types.element(mask.type), { extents });
-    everywhere((at) => storeTo(cx, emitCondition(cx, mask), elementAt(cx, saved, at)));
-    selected = (at) => convert(cx, load(cx, elementAt(cx, saved, at)), i1);
-  }
-  const each = (action: Action): void =>
-    everywhere(selected ? (at) => buildIf(cx, selected(at), () => action(at)) : action);
-
-  for (const statement of assignments) {
-    const { target, value, span } = statement;
-    cx.builder.location = span;
-    const sides = [{ at: () => emitEntity(cx, target) }, { at: () => emitValue(cx, value) }];
-    if (!readsOthers(target, value)) each(() => emitAssignment(cx, statement));
-    else cx.scoped(() => assignSelected(cx, extents, each, value.type, sides, true));
-  }
   return true;
 }

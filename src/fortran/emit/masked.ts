@@ -8,11 +8,11 @@ import type { Region, Value } from "../../ir/operation.ts";
 import * as model from "../model/index.ts";
 import { emitInvocation } from "./calls.ts";
 import type { Context } from "./context.ts";
-import { vectorSubscripted } from "./designators.ts";
-import { extentsFor, moveCleanups, prepare, yieldFrom } from "./elemental.ts";
+import { extentsFor, moveCleanups, prepare, yieldFrom } from "./elements.ts";
 import * as entities from "./entity.ts";
 import { emitCondition, emitEntity, emitReference, emitValue } from "./expressions.ts";
 import { pointerValue } from "./pointers.ts";
+import { vectorSubscripted } from "./properties.ts";
 import { toVariable } from "./temporaries.ts";
 
 /** Fills a region of statements. One that ends in `hlfir.elsewhere` has its terminator. */
@@ -34,7 +34,7 @@ function yieldAddresses(cx: Context, region: Region, target: model.Expr): void {
     const elements = prepare(cx, target);
     const extents = extentsFor(cx, target, elements);
     const typeparams = elements.length ? [elements.length()] : [];
-    const fields = { shape: entities.makeShape(cx, extents)!, mold: elements.mold, typeparams, unordered: true };
+    const fields = { shape: entities.makeArrayShape(cx, extents), mold: elements.mold, typeparams, unordered: true };
     const [body, cleanup] = cx.builder.create(hlfir.ElementalAddrOp, fields).regions;
     const indexTypes = extents.map(({ type }) => type);
     cx.builder.fill(body, indexTypes, (at) => cx.builder.create(hlfir.YieldOp, { entity: elements.at(at) }));
@@ -42,7 +42,10 @@ function yieldAddresses(cx: Context, region: Region, target: model.Expr): void {
   });
 }
 
-/** Gives the type of what it yields, or of each element if it yields their addresses. */
+/**
+ * Fills the region of an assignment's target. It returns the type of what the region yields, or of each element if that
+ * is their addresses.
+ */
 function yieldTarget(cx: Context, region: Region, target: model.Expr): Value["type"] {
   if (!vectorSubscripted(target)) return yieldFrom(cx, region, () => emitEntity(cx, target)).type;
   yieldAddresses(cx, region, target);
@@ -56,11 +59,11 @@ export function emitOrderedAssignment(cx: Context, { target, value }: model.Assi
 }
 
 export function emitOrderedDefinedAssignment(cx: Context, statement: model.DefinedAssignment): void {
-  const [target, value] = statement.args as readonly model.Expr[];
+  const { target, value } = statement;
   const { regions } = cx.builder.create(hlfir.RegionAssignOp, {});
   const rhs = yieldFrom(cx, regions[0], () => emitValue(cx, value));
   const types = [rhs.type, yieldTarget(cx, regions[1], target)];
-  if (statement.signature!.elemental && target.shape.length > 0) {
+  if (statement.signature?.elemental && target.shape.length > 0) {
     [value, target].forEach(({ type, shape }, at) => {
       if (shape.length > 0) types[at] = entities.scalarVariableType(cx.types.element(type), model.isPolymorphic(type));
     });

@@ -21,14 +21,15 @@ function scopeTag({ kind, name, ordinal }: Scope): string {
   }
 }
 
-/** `_QMmFs` for subprogram `s` of module `m`. */
+/** The prefix of the names in a scope, such as `_QMmFs` for subprogram `s` of module `m`. */
 function scopePrefix(scope: Scope): string {
   let prefix = prefixes.get(scope);
   if (prefix === undefined) {
     // Blocks are numbered through their whole subprogram, so only the innermost is named.
     let host = scope.parent;
     while (scope.kind === "block" && (host?.kind === "block" || host?.kind === "construct")) host = host.parent;
-    prefixes.set(scope, (prefix = (host ? scopePrefix(host) : "_Q") + scopeTag(scope)));
+    prefix = (host ? scopePrefix(host) : "_Q") + scopeTag(scope);
+    prefixes.set(scope, prefix);
   }
   return prefix;
 }

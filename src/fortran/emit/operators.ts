@@ -14,8 +14,13 @@ import { complexDivide, power } from "./intrinsics/arithmetic.ts";
 import { Scalars } from "./intrinsics/scalars.ts";
 import { compareStrings } from "./intrinsics/strings.ts";
 import { makeTemporary, toValue, toVariable } from "./temporaries.ts";
+import { characterOf } from "./types.ts";
 
-const WRAPPING = { "+": arith.AddIOp, "-": arith.SubIOp, "*": arith.MulIOp };
+const WRAPPING: Readonly<Record<"+" | "-" | "*", typeof arith.AddIOp>> = {
+  "+": arith.AddIOp,
+  "-": arith.SubIOp,
+  "*": arith.MulIOp,
+};
 const NO_WRAP = ["nsw"] as const;
 
 export function toCondition(cx: Context, logical: Value): Value {
@@ -24,7 +29,7 @@ export function toCondition(cx: Context, logical: Value): Value {
 
 /** The type of a string value of that length, which the back end will put on the stack. */
 function stringType(cx: Context, like: Value, length: Value): Type {
-  const { kind } = elementTypeOf(like).as(fir.CharacterType)!;
+  const { kind } = characterOf(elementTypeOf(like));
   if (length.constant === undefined) cx.stackGrowth++;
   return hlfir.expr([], fir.character(kind, Number(length.constant ?? DYNAMIC)));
 }
@@ -34,12 +39,12 @@ function concatenate(cx: Context, left: Value, right: Value): Value {
   return cx.builder.value(hlfir.ConcatOp, { strings: [left, right], length }, stringType(cx, left, length));
 }
 
-/** A string value, padded or cut. */
+/** Pads or cuts a string value to a length. */
 export function withLength(cx: Context, string: Value, length: Value): Value {
   return cx.builder.value(hlfir.SetLengthOp, { string, length }, stringType(cx, string, length));
 }
 
-/** Numbers or strings. */
+/** Compares two numbers or two strings. */
 export function applyRelation(cx: Context, relation: model.RelationalOperator, left: Value, right: Value): Value {
   if (!elementTypeOf(left).is(fir.CharacterType)) return cx.math.compare(load(cx, left), relation, load(cx, right));
   return compareStrings(new Scalars(cx, i1), left, relation, right);
@@ -50,9 +55,10 @@ function applyArithmetic(cx: Context, operator: model.ArithmeticOperator, lhs: V
   if (operator === "/") return lhs.type.is(ComplexType) ? complexDivide(cx, lhs, rhs) : cx.math.div(lhs, rhs);
   if (lhs.type.is(IntegerType)) {
     const overflowFlags = cx.noWrap && !cx.unit.options.wraps ? NO_WRAP : undefined;
-    return cx.builder.value(WRAPPING[operator] as typeof arith.AddIOp, { lhs, rhs, overflowFlags });
+    return cx.builder.value(WRAPPING[operator], { lhs, rhs, overflowFlags });
   }
-  return operator === "+" ? cx.math.add(lhs, rhs) : operator === "-" ? cx.math.sub(lhs, rhs) : cx.math.mul(lhs, rhs);
+  if (operator === "+") return cx.math.add(lhs, rhs);
+  return operator === "-" ? cx.math.sub(lhs, rhs) : cx.math.mul(lhs, rhs);
 }
 
 export function applyBinary(cx: Context, operator: model.BinaryOperator, left: Value, right: Value): Value {

@@ -1,16 +1,18 @@
 /** Whether an assignment may change what its right-hand side has yet to read. */
 import * as model from "../model/index.ts";
-import { isElemental } from "./elemental.ts";
-import { mayBeAbsent } from "./expressions.ts";
-import { isEquivalenced } from "./variables.ts";
+import { isElemental, mayBeAbsent } from "./properties.ts";
+import { isEquivalenced } from "./storage-classes.ts";
 
 /** `same` means that each element of the target is read only to compute that very element. */
 export type Overlap = "none" | "same" | "any";
 
-/** The designators from the variable outwards. */
+/** The designators in a designator, from the variable outwards. */
 function partsOf(expr: model.Expr): model.Expr[] {
   const parts = [expr];
-  while ("base" in expr) parts.push((expr = expr.base));
+  while ("base" in expr) {
+    expr = expr.base;
+    parts.push(expr);
+  }
   return parts.reverse();
 }
 
@@ -31,20 +33,21 @@ export function mayAlias(first: model.Expr, second: model.Expr): boolean {
   if (!(x || isPointer(a[0])) || !(y || isPointer(b[0]))) return false;
   if (isAlias(a) || isAlias(b)) return true;
   if (isTarget(a) && isTarget(b)) {
-    if (a.some(isPointer) || b.some(isPointer) || (x !== y && (x!.role === "dummy" || y!.role === "dummy")))
+    if (a.some(isPointer) || b.some(isPointer) || (x !== y && (x?.role === "dummy" || y?.role === "dummy")))
       return true;
   }
-  if (x !== y) return !!x && !!y && isEquivalenced(x) && x.storage!.block === y.storage?.block;
+  if (x !== y) return !!x && !!y && isEquivalenced(x) && x.storage?.block === y.storage?.block;
   const [ofA, ofB] = [a, b].map((parts) => parts.flatMap((part) => (part.kind === "component" ? part.component : [])));
   return ofA.every((component, at) => at >= ofB.length || component === ofB[at]);
 }
+
+const TRIPLET_PARTS = ["lower", "upper", "stride"] as const;
 
 /** Whether two expressions are written alike, and so designate the same. */
 export function areEqual(a: model.Subscript | undefined, b: model.Subscript | undefined): boolean {
   if (!a || !b || a.kind !== b.kind) return a === b;
   if (a.kind === "triplet" || b.kind === "triplet") {
-    const other = b as model.Triplet;
-    return (["lower", "upper", "stride"] as const).every((part) => areEqual((a as model.Triplet)[part], other[part]));
+    return a.kind === "triplet" && b.kind === "triplet" && TRIPLET_PARTS.every((part) => areEqual(a[part], b[part]));
   }
   if (a.kind === "element" && b.kind === "element") {
     const same = a.subscripts.every((each, dim) => !model.isVectorSubscript(each) && areEqual(each, b.subscripts[dim]));
@@ -54,7 +57,8 @@ export function areEqual(a: model.Subscript | undefined, b: model.Subscript | un
     if (expr.kind === "variable") return expr.symbol;
     if (expr.kind === "constant") return expr.value;
     if (expr.kind === "component") return expr.component;
-    return expr.kind === "binary" || expr.kind === "unary" ? expr.operator : expr.kind === "convert" ? "convert" : expr;
+    if (expr.kind === "binary" || expr.kind === "unary") return expr.operator;
+    return expr.kind === "convert" ? "convert" : expr;
   };
   const others = model.operandsOf(b);
   return identity(a) === identity(b) && model.operandsOf(a).every((each, at) => areEqual(each, others[at]));
@@ -88,7 +92,14 @@ function areParallel(a: model.Expr, b: model.Expr): boolean {
   );
 }
 
-/** For an array target. Scalar numbers and logicals do not count, since they are read before anything is stored. */
+/**
+ * Finds how the value of an array assignment overlaps its target.
+ *
+ * An operand is in step if every operation above it is elemental, so that its element `i` is read only to compute
+ * element `i` of the result. An operand in step that is the target itself, or lies parallel to it, is safe to read
+ * while the loop stores. Any other that may alias the target needs a temporary. Scalar numbers and logicals in step do
+ * not count, since they are loaded before anything is stored.
+ */
 export function overlapOf(target: model.Expr, value: model.Expr): Overlap {
   let found: Overlap = "none";
   const pending: [expr: model.Expr, inStep: boolean][] = [[value, true]];

@@ -4,14 +4,14 @@ import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { none } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
-import { convert, tripCount } from "./arithmetic.ts";
+import { convert } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
-import { emitIndex, emitReference } from "./expressions.ts";
+import { emitExtents, emitIndex, emitReference } from "./expressions.ts";
 import { emitProcedure, nullProcedure } from "./procedure-values.ts";
 import { toVariable } from "./temporaries.ts";
 
-/** What a pointer holds, whose descriptor or `!fir.boxproc` has that type, once it is associated with `target`. */
+/** Emits the descriptor or `!fir.boxproc`, of this type, that a pointer holds once it is associated with `target`. */
 export function pointerValue(
   cx: Context,
   type: Type,
@@ -28,8 +28,7 @@ export function pointerValue(
   const lowers = bounds.map(({ lower }) => (lower ? emitIndex(cx, lower) : cx.index(1)));
   let shape: Value | undefined;
   if (bounds[0]?.upper) {
-    const extents = bounds.map(({ upper }, dim) => tripCount(cx, lowers[dim], emitIndex(cx, upper!)));
-    shape = entities.makeShape(cx, extents, lowers);
+    shape = entities.makeShape(cx, emitExtents(cx, bounds, lowers), lowers);
   } else if (bounds.length === 0 && variable.type === type) {
     return variable;
   } else {

@@ -9,7 +9,7 @@ import * as model from "../model/index.ts";
 import { emitDeclareDirectives } from "./acc/declare.ts";
 import { releaseAllocatable } from "./allocation.ts";
 import { convert } from "./arithmetic.ts";
-import { BodyContext } from "./body.ts";
+import { BodyContext, emitBody } from "./body.ts";
 import { needsInitialization } from "./constants.ts";
 import { Context, type FunctionOp, type ModuleContext } from "./context.ts";
 import { declare, declaredDimensions, declareDummy, type Bounded } from "./declarations.ts";
@@ -18,18 +18,27 @@ import { readsFlags } from "./float-environment.ts";
 import { entryLabel } from "./flow.ts";
 import { createHostLink } from "./host-association.ts";
 import { isolateStatus } from "./intrinsics/ieee.ts";
+import { Scalars } from "./intrinsics/scalars.ts";
 import { cString, structures } from "./io/tables.ts";
 import { destroy, initialize, needsDestruction } from "./lifetime.ts";
 import { MAIN_PROGRAM, procedureName } from "./names.ts";
-import { makeInternal } from "./procedure-values.ts";
+import { makeInternal } from "./procedure-addresses.ts";
 import { buildIf } from "./regions.ts";
-import { Scalars } from "./intrinsics/scalars.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { declareProcedure, dummyType, stringResultKind } from "./signatures.ts";
-import { emitBody } from "./statements.ts";
-import { createLocal, deferEnd, deferFree, dependents, isInert, lookUp, setUp, zeroUndefined } from "./variables.ts";
+import { emitStatements } from "./statements.ts";
+import {
+  createLocal,
+  deferDestruction,
+  deferFree,
+  dependents,
+  isInert,
+  lookUp,
+  setUp,
+  zeroUndefined,
+} from "./variables.ts";
 
-/** What happens to an `intent(out)` argument on entry. */
+/** Deallocates, finalizes and initializes an `intent(out)` argument on entry, as its type requires. */
 function undefine(cx: Context, dummy: model.Variable, entity: Value): void {
   const { type } = dummy;
   const destroys = needsDestruction(type);
@@ -44,7 +53,7 @@ function undefine(cx: Context, dummy: model.Variable, entity: Value): void {
   else emit();
 }
 
-/** Stands for what belongs to another entry, and so must not be used. */
+/** Creates an undefined value for a variable that belongs to another entry, and so must not be used. */
 function placeholder(cx: Context, variable: model.Variable): Value {
   const described = variable.pointer || variable.allocatable || variable.form === "assumed-shape";
   const bounded: Bounded = {
@@ -74,7 +83,8 @@ class Results {
       return declare(cx, variable, convert(cx, passed[0], stored), { extents: [], length });
     }
     if (all.every((each) => cx.types.stored(each) === cx.types.stored(variable))) {
-      return (this.first ??= createLocal(cx, variable));
+      this.first ??= createLocal(cx, variable);
+      return this.first;
     }
     const size = Math.max(...all.map((each) => model.entityLayout(each)?.size ?? 0));
     this.first ??= cx.alloca(fir.array([Math.ceil(size / 8)], i64));
@@ -118,7 +128,7 @@ function createVariables(cx: BodyContext, unit: model.ProgramUnit, signature: mo
   for (const variable of locals) {
     const entity = setUp(cx, variable);
     deferFree(cx, entity);
-    if (!variable.declared) deferEnd(cx, variable, entity);
+    if (!variable.declared) deferDestruction(cx, variable, entity);
   }
   emitDeclareDirectives(cx, scope, locals);
 }
@@ -135,7 +145,10 @@ function returnedValues(cx: BodyContext, signature: model.Signature | undefined)
   return [cx.builder.value(fir.ReboxOp, { box: value, shape }, value.type)];
 }
 
-/** `procedure` is the subprogram's own, or one of its entries. `device` says that it may run on a device. */
+/**
+ * Emits the body of a function. `procedure` is the subprogram's own, or one of its entries. `device` says that it may
+ * run on a device.
+ */
 export function defineFunction(
   module: ModuleContext,
   unit: model.ProgramUnit,
@@ -146,10 +159,10 @@ export function defineFunction(
   const signature = procedure?.type.signature;
   const entry = op.regions[0].append();
   const given = op.fields.function_type.params.inputs.map((type) => entry.addArgument(type));
-  // A last `return` is no branch.
+  // A final `return` needs no branch.
   const last = unit.body.at(-1);
   const body = last?.kind === "return" && !last.alternate ? unit.body.slice(0, -1) : unit.body;
-  const cx = new BodyContext(module, entry, unit.span, body);
+  const cx = new BodyContext(module, entry, unit.span, body, emitStatements);
   cx.scope = unit.scope;
   cx.device = device;
   cx.followsEnvironment = module.changesRounding || readsFlags(body);
@@ -159,8 +172,12 @@ export function defineFunction(
     if (procedure) isolateStatus(cx, body);
     createVariables(cx, unit, signature);
     if (unit.contains.length > 0) cx.hostLink = createHostLink(cx, unit.scope);
-    if (signature?.alternateReturns) fir.store(cx.builder, cx.index(0), (cx.alternate = cx.alloca(index)));
-    if (procedure !== unit.procedure) cx.jump(cx.label(entryLabel(procedure!)));
+    if (signature?.alternateReturns) {
+      const none = cx.index(0);
+      cx.alternate = cx.alloca(index);
+      fir.store(cx.builder, none, cx.alternate);
+    }
+    if (procedure && procedure !== unit.procedure) cx.jump(cx.label(entryLabel(procedure)));
     emitBody(cx, body);
     cx.builder.location = unit.end;
     if (cx.returnBlock) cx.enter(cx.returnBlock);
@@ -169,7 +186,7 @@ export function defineFunction(
   zeroUndefined(cx);
 }
 
-/** Gives a function its place in the module, before any call can guess its signature. */
+/** Declares a unit's function. Call it for every unit first, before any call can guess the signature. */
 export function functionOf(
   module: ModuleContext,
   unit: model.ProgramUnit,
@@ -192,13 +209,13 @@ export function markHost(op: FunctionOp, host: model.ProgramUnit): void {
   );
 }
 
-/** The runtime takes a list of defaults for environment variables. */
+/** Builds the list of defaults for environment variables that makes the runtime read and write big-endian files. */
 function bigEndianDefault(cx: Context): Value {
   const setting = ["FORT_CONVERT", "BIG_ENDIAN"].map((text) => cString(cx, text));
   return structures(cx, [[cx.integer(1, i32), structures(cx, [setting])]]);
 }
 
-/** C's `main`, which starts the runtime and calls the main program. */
+/** Defines C's `main`, which starts the runtime and calls the main program. */
 export function defineStartup(module: ModuleContext, program: model.ProgramUnit): void {
   const inputs = [i32, llvm.ptr, llvm.ptr];
   // Another function of this name is left for `checkLinkNames` to report.

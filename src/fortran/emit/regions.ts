@@ -16,13 +16,20 @@ function fillRegion(
   );
 }
 
-export function buildIf(cx: Context, condition: Value, then: () => void, otherwise?: () => void): void {
-  const { regions } = cx.builder.create(fir.IfOp, { condition });
-  fillRegion(cx, regions[0], [], () => (then(), []));
-  if (otherwise) fillRegion(cx, regions[1], [], () => (otherwise(), []));
+function withoutResults(emit: () => void): () => readonly Value[] {
+  return () => {
+    emit();
+    return [];
+  };
 }
 
-/** The value of one of two computations. */
+export function buildIf(cx: Context, condition: Value, then: () => void, otherwise?: () => void): void {
+  const { regions } = cx.builder.create(fir.IfOp, { condition });
+  fillRegion(cx, regions[0], [], withoutResults(then));
+  if (otherwise) fillRegion(cx, regions[1], [], withoutResults(otherwise));
+}
+
+/** Emits a conditional that yields the value of one of two computations. */
 export function choose(cx: Context, condition: Value, type: Type, then: () => Value, otherwise: () => Value): Value {
   const op = cx.builder.create(fir.IfOp, { condition }, [type]);
   fillRegion(cx, op.regions[0], [], () => [then()]);
@@ -30,7 +37,7 @@ export function choose(cx: Context, condition: Value, type: Type, then: () => Va
   return op.result;
 }
 
-/** All of type `index`. The upper bound is included. */
+/** The values all have the type `index`, and the upper bound is included. */
 export interface Range {
   readonly lower: Value;
   readonly upper: Value;
@@ -39,7 +46,7 @@ export interface Range {
   readonly unordered?: boolean;
 }
 
-/** A loop that carries values from each iteration to the next, and gives the last. */
+/** Emits a loop that carries values from each iteration to the next, and returns the last. */
 export function buildFold(
   cx: Context,
   { lower, upper, step = cx.index(1), unordered }: Range,
@@ -59,7 +66,10 @@ export function buildFold(
 }
 
 export function buildLoop(cx: Context, range: Range, body: (counter: Value) => void): void {
-  buildFold(cx, range, [], (counter) => (body(counter), []));
+  buildFold(cx, range, [], (counter) => {
+    body(counter);
+    return [];
+  });
 }
 
 /** Visits the one-based indices of an array, in array element order unless `unordered`. */

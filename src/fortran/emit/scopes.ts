@@ -2,16 +2,16 @@
 import { i32 } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
 import { emitDeclareDirectives } from "./acc/declare.ts";
-import type { BodyContext } from "./body.ts";
+import { emitBody, type BodyContext } from "./body.ts";
 import { declareAlias } from "./declarations.ts";
-import { isContiguous } from "./designators.ts";
 import { emitVariable } from "./expressions.ts";
-import { defineGlobalsOf, isGlobal } from "./globals.ts";
+import { defineGlobalsOf } from "./globals.ts";
 import { Scalars } from "./intrinsics/scalars.ts";
 import { emitLocals } from "./locals.ts";
-import { emitBody } from "./statements.ts";
+import { isContiguous } from "./properties.ts";
+import { hasStaticSize, isGlobal } from "./storage-classes.ts";
 import { saveStack } from "./temporaries.ts";
-import { createLocal, deferEnd, deferFree, isStatic, mayBeLarge } from "./variables.ts";
+import { createLocal, deferDestruction, deferFree, mayBeLarge } from "./variables.ts";
 
 export function emitAssociate(cx: BodyContext, { bindings, body }: model.Associate): void {
   const entities = bindings.map(({ variable, value }) => {
@@ -31,12 +31,12 @@ export function emitBlock(cx: BodyContext, { scope, body, locals: copies = [], i
   }
   defineGlobalsOf(cx.unit, scope);
   const locals = scope.variables.filter((variable) => !isGlobal(variable) && !variable.storage);
-  if (!locals.every(isStatic)) saveStack(cx);
+  if (!locals.every(hasStaticSize)) saveStack(cx);
   for (const variable of locals) {
     const entity = cx.scoped(() => createLocal(cx, variable));
     cx.bindings.set(variable, entity);
     deferFree(cx, entity);
-    if (!variable.declared) deferEnd(cx, variable, entity);
+    if (!variable.declared) deferDestruction(cx, variable, entity);
   }
   emitDeclareDirectives(cx, scope, locals);
   emitBody(cx, body);

@@ -8,37 +8,36 @@ import type { Span } from "../../source/text.ts";
 import * as model from "../model/index.ts";
 import { withRank } from "./arguments.ts";
 import { all, any, convert, not } from "./arithmetic.ts";
-import type { BodyContext } from "./body.ts";
+import { emitBody, type BodyContext } from "./body.ts";
 import { declare, declareAlias } from "./declarations.ts";
-import { isContiguous } from "./designators.ts";
 import * as entities from "./entity.ts";
 import { emitBox, emitCondition, emitReference, emitValue } from "./expressions.ts";
 import type { Nest } from "./flow.ts";
 import { applyRelation, toCondition } from "./operators.ts";
+import { isContiguous } from "./properties.ts";
 import { buildIf } from "./regions.ts";
-import { emitBody } from "./statements.ts";
-import { reclaiming, toVariable } from "./temporaries.ts";
+import { reclaimingStack, toVariable } from "./temporaries.ts";
 import { descriptorOf } from "./types.ts";
 
 interface Choice {
   readonly span: Span;
-  /** Absent for the one that is taken when no other is. */
+  /** The default choice has no test. */
   readonly test?: () => Value;
   emit(): void;
 }
 
-/** Takes the first choice whose test holds. */
+/** Emits code that takes the first choice whose test holds. */
 function emitChoices(cx: BodyContext, nest: Nest, given: readonly Choice[]): void {
   const choices = [...given.filter(({ test }) => test), ...given.filter(({ test }) => !test)];
-  const decide = ({ span, test }: Choice): Value => {
+  const decide = (span: Span, test: () => Value): Value => {
     cx.builder.location = span;
-    return reclaiming(cx, test!);
+    return reclaimingStack(cx, test);
   };
   if (!nest.unstructured) {
     const emitFrom = (at: number): void => {
-      const { test, emit } = choices[at];
+      const { span, test, emit } = choices[at];
       if (!test) cx.scoped(emit);
-      else buildIf(cx, decide(choices[at]), emit, at + 1 < choices.length ? () => emitFrom(at + 1) : undefined);
+      else buildIf(cx, decide(span, test), emit, at + 1 < choices.length ? () => emitFrom(at + 1) : undefined);
     };
     if (choices.length > 0) emitFrom(0);
     return;
@@ -46,7 +45,7 @@ function emitChoices(cx: BodyContext, nest: Nest, given: readonly Choice[]): voi
   const end = new Block();
   choices.forEach((choice, at) => {
     const next = at + 1 < choices.length ? new Block() : end;
-    if (choice.test) cx.branchUnless(decide(choice), next);
+    if (choice.test) cx.branchUnless(decide(choice.span, choice.test), next);
     cx.scoped(choice.emit);
     cx.branch(end);
     cx.enter(next);
@@ -69,7 +68,7 @@ export function emitSelectCase(cx: BodyContext, { selector, cases }: model.Selec
   const holds = (relation: model.RelationalOperator, bound: model.Constant | undefined): Value[] =>
     bound ? [applyRelation(cx, relation, value, emitValue(cx, bound))] : [];
   const matches = ({ low, high }: model.CaseRange): Value => {
-    if (category === "logical") return low!.value ? toCondition(cx, value) : not(cx, toCondition(cx, value));
+    if (category === "logical") return low?.value ? toCondition(cx, value) : not(cx, toCondition(cx, value));
     return all(cx, low === high ? holds("==", low) : [...holds(">=", low), ...holds("<=", high)]);
   };
   const choices = cases.map(({ span, ranges, body }) => ({
@@ -98,9 +97,10 @@ export function emitSelectRank(cx: BodyContext, { selector, cases }: model.Selec
   const box = entities.dereference(cx, reference);
   const assumedSize = cx.builder.value(fir.IsAssumedSizeOp, { val: box }, i1);
   const actual = cx.math.select(assumedSize, cx.integer(-1, i32), cx.builder.value(fir.BoxRankOp, { box }, i32));
+  const hasRank = (rank: number | "*"): Value => cx.math.compare(actual, "==", rank === "*" ? -1 : rank);
   const choices = cases.map(({ span, rank, variable, body }) => ({
     span,
-    test: rank === "default" ? undefined : () => cx.math.compare(actual, "==", rank === "*" ? -1 : rank),
+    test: rank === "default" ? undefined : () => hasRank(rank),
     emit() {
       const whole = variable.pointer || variable.allocatable ? reference : box;
       cx.bindings.set(variable, rank === "default" ? whole : withKnownRank(cx, variable, reference, rank));

@@ -2,12 +2,12 @@
 import * as fir from "../../dialects/fir/index.ts";
 import { StringAttr, unit, type NamedAttribute } from "../../ir/attributes.ts";
 import type { Type } from "../../ir/entity.ts";
-import { i64, i8, index, TupleType, type Signature } from "../../ir/types.ts";
+import { i64, i8, index, type Signature } from "../../ir/types.ts";
 import * as model from "../model/index.ts";
+import { hostLinkType } from "./captures.ts";
 import type { FunctionOp, ModuleContext } from "./context.ts";
-import { hostLinkType } from "./host-association.ts";
 import { procedureName } from "./names.ts";
-import { anyProcedure, descriptorOf, isTrivial, type Types } from "./types.ts";
+import { anyProcedure, descriptorOf, isTrivial, procedureArgumentType, stringFunction, type Types } from "./types.ts";
 
 export type Passing =
   | "address"
@@ -16,21 +16,10 @@ export type Passing =
   | "descriptor"
   /** The address of a descriptor in gfortran's form, and for strings a hidden length. */
   | "gfortran"
-  /** The address of the descriptor of a pointer or an allocatable, or that of a procedure pointer. */
+  /** The address of a pointer's or an allocatable's descriptor, or the address of a procedure pointer. */
   | "mutable"
   | "value"
   | "procedure";
-
-/** A function whose result is a string is passed with that string's length. */
-export const stringFunction: Type = TupleType.get([anyProcedure, i64]);
-
-export function resultTypeOf({ signature, result }: model.ProcedureType): model.Type | undefined {
-  return signature ? signature.result?.type : result;
-}
-
-export function procedureArgumentType(type: model.ProcedureType): Type {
-  return resultTypeOf(type)?.category === "character" ? stringFunction : anyProcedure;
-}
 
 export function passingOf(dummy: model.Variable, bindC: boolean): Passing {
   const { type, form } = dummy;
@@ -53,7 +42,7 @@ export function dummyType(types: Types, dummy: model.Variable, bindC: boolean): 
     case "mutable":
       return fir.ref(types.stored(dummy));
     case "string":
-      return fir.boxchar((dummy.type as model.CharacterType).kind);
+      return fir.boxchar(model.kindOfType(dummy.type));
     case "descriptor":
       return descriptorOf(types.data(dummy), model.isPolymorphic(dummy.type));
     case "gfortran":
@@ -61,7 +50,7 @@ export function dummyType(types: Types, dummy: model.Variable, bindC: boolean): 
     case "value":
       return model.isCAddress(dummy.type) ? fir.ref(i64) : types.data(dummy);
     case "procedure":
-      return procedureArgumentType(dummy.type as model.ProcedureType);
+      return procedureArgumentType(dummy.type);
   }
 }
 
@@ -80,7 +69,8 @@ export function signatureOf(types: Types, signature: model.Signature): Signature
   const kind = stringResultKind(signature);
   if (kind) return withStringResult(kind, inputs);
   const { result, alternateReturns } = signature;
-  return { inputs, results: result ? [types.stored(result)] : alternateReturns ? [index] : [] };
+  if (result) return { inputs, results: [types.stored(result)] };
+  return { inputs, results: alternateReturns ? [index] : [] };
 }
 
 /** Whether a result of this type comes back as a plain value, without `fir.save_result`. */
@@ -96,7 +86,9 @@ function argumentAttributes(dummy: model.Variable, type: Type): NamedAttribute[]
   return flags.map((flag) => [`fir.${flag}`, unit]);
 }
 
-/** The function of a procedure. That of one with an implicit interface takes `guess` as its signature, if it is new. */
+/**
+ * Returns a procedure's function, and declares it if it is new. With an implicit interface, its signature is `guess`.
+ */
 export function declareProcedure(module: ModuleContext, procedure: model.Procedure, guess?: Signature): FunctionOp {
   if (procedure.routines.length > 0) module.routines.add(procedure);
   const name = procedureName(procedure);

@@ -6,16 +6,16 @@ import { i32, i64, i8, integer } from "../../ir/types.ts";
 import type { SourceOptions } from "../../source/options.ts";
 import * as model from "../model/index.ts";
 import { convert } from "./arithmetic.ts";
-import { assign } from "./assignment.ts";
 import { emitConstant } from "./constants.ts";
 import type { Context } from "./context.ts";
 import { addressOf, boxOf, elementAt, elementTypeOf, extentsOf, sizeOf } from "./entity.ts";
 import { Scalars } from "./intrinsics/scalars.ts";
 import { forEachIndex } from "./regions.ts";
+import { assign } from "./stores.ts";
 
 const REALS = { zero: 0, inf: Infinity, "-inf": -Infinity, nan: NaN, snan: NaN };
 
-/** By kind. A constant can hold only the quiet NaN. */
+/** The bits of a signalling NaN, by kind. A constant can hold only the quiet one. */
 const SIGNALLING_NANS: Readonly<Record<number, bigint>> = { 4: 0x7fa00000n, 8: 0x7ff4000000000000n };
 
 function startingScalar(type: model.Type, options: SourceOptions): model.Scalar | undefined {
@@ -40,7 +40,7 @@ function startingScalar(type: model.Type, options: SourceOptions): model.Scalar 
   }
 }
 
-/** What each element of a variable or a component starts with, if the options say. */
+/** The value that the options give each element of a variable or a component, if any. */
 export function startingValue(entity: model.DataEntity, options: SourceOptions): model.Constant | undefined {
   const { type, span, pointer, allocatable } = entity;
   const value = pointer || allocatable ? undefined : startingScalar(type, options);
@@ -54,8 +54,8 @@ export function fillBytes(cx: Context, entity: Value, byte: number): void {
   new Scalars(cx, i64).callC("memset", [address, cx.integer(byte, i32), size], address.type);
 }
 
-/** Gives a variable that has just come to exist the value that the options ask for, if any. */
-export function start(cx: Context, variable: model.Variable, entity: Value): void {
+/** Stores in a new variable the value that the options ask for, if any. */
+export function storeStartingValue(cx: Context, variable: model.Variable, entity: Value): void {
   const { options } = cx.unit;
   const { type } = variable;
   if (type.category === "character" && (type.kind === 1 || options.initialCharacter === 0)) {

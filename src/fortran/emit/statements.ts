@@ -1,31 +1,37 @@
 /** Emits each kind of statement. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as func from "../../dialects/func.ts";
+import type { Value } from "../../ir/operation.ts";
 import type * as model from "../model/index.ts";
-import { emitDirective } from "./acc/constructs.ts";
+import { emitDirective } from "./acc/directives.ts";
+import { emitImplicitLoop } from "./acc/loops.ts";
 import { emitAllocate, emitDeallocate } from "./allocation.ts";
 import { emitAssignment } from "./assignment.ts";
 import type { BodyContext } from "./body.ts";
 import { emitCall, emitDefinedAssignment, emitIntrinsicCall } from "./call-statements.ts";
-import { entryLabel, type Nest } from "./flow.ts";
 import { addressOf, lengthOf, storeTo } from "./entity.ts";
 import { emitCondition, emitValue, emitVariable } from "./expressions.ts";
+import { entryLabel, type Nest } from "./flow.ts";
+import { emitForallLoops } from "./forall-loops.ts";
 import { emitIo } from "./io/index.ts";
-import { emitDo, emitDoConcurrent, emitDoWhile } from "./loops.ts";
-import { emitForallLoops, emitWhereLoops } from "./masked-loops.ts";
+import { emitDoWhile, emitPlainDo, emitPlainDoConcurrent } from "./loops.ts";
+import { emitWhereLoops } from "./masked-loops.ts";
 import { emitForall, emitWhere } from "./masked.ts";
 import { emitNullify, emitPointerAssignment } from "./pointers.ts";
 import { callRuntime } from "./runtime/index.ts";
 import { emitAssociate, emitBlock } from "./scopes.ts";
 import { emitIf, emitSelectCase, emitSelectRank, emitSelectType } from "./selection.ts";
-import { reclaiming } from "./temporaries.ts";
+import { reclaimingStack } from "./temporaries.ts";
 
 function emitStop(cx: BodyContext, { verb, code, quiet }: model.Stop): void {
   cx.scoped(() => {
     const text = code?.type.category === "character" ? emitVariable(cx, code) : undefined;
-    const given = text ? [addressOf(cx, text), lengthOf(cx, text)] : code ? [emitValue(cx, code)] : [];
+    let given: Value[] = [];
+    if (text) given = [addressOf(cx, text), lengthOf(cx, text)];
+    else if (code) given = [emitValue(cx, code)];
     if (verb === "pause") {
-      callRuntime(cx, text ? "PauseStatementText" : code ? "PauseStatementInt" : "PauseStatement", given);
+      const withCode = text ? "PauseStatementText" : "PauseStatementInt";
+      callRuntime(cx, code ? withCode : "PauseStatement", given);
       return;
     }
     const error = verb === "error stop";
@@ -36,11 +42,12 @@ function emitStop(cx: BodyContext, { verb, code, quiet }: model.Stop): void {
       quiet ? emitCondition(cx, quiet) : false,
     ]);
   });
-  if (verb !== "pause" && cx.builder.block.region!.owner!.is(func.FuncOp)) cx.builder.create(fir.UnreachableOp, {});
+  if (verb !== "pause" && cx.builder.block.region?.owner?.is(func.FuncOp)) cx.builder.create(fir.UnreachableOp, {});
 }
 
 function emitReturn(cx: BodyContext, { alternate }: model.Return): void {
-  if (alternate && cx.alternate) cx.scoped(() => storeTo(cx, emitValue(cx, alternate), cx.alternate!));
+  const variable = cx.alternate;
+  if (alternate && variable) cx.scoped(() => storeTo(cx, emitValue(cx, alternate), variable));
   cx.jump(cx.returnTarget());
 }
 
@@ -55,11 +62,11 @@ function emitConstruct(cx: BodyContext, statement: model.Construct | model.Acc, 
     case "select-rank":
       return emitSelectRank(cx, statement, nest);
     case "do":
-      return emitDo(cx, statement, nest);
+      return cx.computeFrame ? emitImplicitLoop(cx, statement) : emitPlainDo(cx, statement, nest);
     case "do-while":
       return emitDoWhile(cx, statement);
     case "do-concurrent":
-      return emitDoConcurrent(cx, statement, nest);
+      return cx.computeFrame ? emitImplicitLoop(cx, statement) : emitPlainDoConcurrent(cx, statement, nest);
     case "associate":
       return emitAssociate(cx, statement);
     case "block":
@@ -109,14 +116,14 @@ function emitStatement(cx: BodyContext, statement: Exclude<model.Statement, mode
   }
 }
 
-export function emitBody(cx: BodyContext, body: model.Body): void {
+export function emitStatements(cx: BodyContext, body: model.Body): void {
   for (const statement of body) {
     cx.builder.location = statement.span;
     if (statement.kind === "label") cx.enter(cx.label(statement.label).block);
     else if (statement.kind === "entry") cx.enter(cx.label(entryLabel(statement.procedure)).block);
     else {
       cx.reopen();
-      reclaiming(cx, () => emitStatement(cx, statement));
+      reclaimingStack(cx, () => emitStatement(cx, statement));
     }
   }
 }

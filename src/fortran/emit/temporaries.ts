@@ -6,10 +6,11 @@ import { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC, i1 } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { convert } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
-import { isTrivial } from "./types.ts";
+import { isTrivial, rankedShape } from "./types.ts";
 
 /** Arrays with more elements go on the heap. */
 const LARGEST_ON_STACK = 1024;
@@ -17,7 +18,7 @@ const LARGEST_ON_STACK = 1024;
 /** What an array or a string needs beyond its element type. A scalar has no extents. */
 export interface Dimensions {
   readonly extents: readonly Value[];
-  /** For a string. It may be left out if the type says it. */
+  /** The length of a string. It may be omitted if the type has it. */
   readonly length?: Value;
 }
 
@@ -30,17 +31,17 @@ function lengthParameters(cx: Context, element: Type, length: Value | undefined)
   return string ? [length ?? cx.index(string.length)] : [];
 }
 
-/** The operands with which `fir.alloca` and `fir.allocmem` reserve data of that type. */
-export function allocation(
+/** Returns the operands with which `fir.alloca` and `fir.allocmem` allocate data of that type. */
+export function allocationOperands(
   in_type: Type,
   { extents, length }: Dimensions,
 ): { in_type: Type; shape: Value[]; typeparams: Value[] } {
-  const fixed = fir.shapeOf(in_type)!;
-  const typeparams = fir.hasDynamicLength(in_type) ? [length!] : [];
+  const fixed = rankedShape(in_type);
+  const typeparams = fir.hasDynamicLength(in_type) ? [known(length, "the length of a string")] : [];
   return { in_type, shape: extents.filter((_, dim) => fixed[dim] === DYNAMIC), typeparams };
 }
 
-/** Makes a variable of some memory. */
+/** Declares some memory as a variable. */
 export function declareTemporary(cx: Context, memref: Value, { extents, length }: Dimensions): Value {
   if (extents.length === 0 && !fir.hasDynamicLength(memref.type)) return memref;
   const typeparams = lengthParameters(cx, fir.elementType(memref.type), length);
@@ -48,14 +49,14 @@ export function declareTemporary(cx: Context, memref: Value, { extents, length }
   return cx.builder.value(hlfir.DeclareOp, { memref, shape, typeparams, uniq_name: ".tmp" });
 }
 
-/** Gives back, when the scope ends, the stack memory that is reserved from here on. */
+/** Frees, when the scope ends, the stack memory that is allocated from here on. */
 export function saveStack(cx: Context): void {
   const ptr = cx.builder.value(llvm.StackSaveOp, {});
   cx.defer(() => cx.builder.create(llvm.StackRestoreOp, { ptr }));
 }
 
-/** As `scoped`, but also gives back the stack that strings took, since the code may be in a loop made of blocks. */
-export function reclaiming<T>(cx: Context, emit: () => T): T {
+/** Works like `scoped`, but also frees the stack memory of strings, since the code may be in a loop made of blocks. */
+export function reclaimingStack<T>(cx: Context, emit: () => T): T {
   const { builder, stackGrowth, frame } = cx;
   const { block } = builder;
   const before = block.last;
@@ -73,25 +74,25 @@ export function reclaiming<T>(cx: Context, emit: () => T): T {
   return result;
 }
 
-/** An undefined variable. One of a derived type is not initialized. */
+/** Allocates an undefined variable. One of a derived type is not initialized. */
 export function makeTemporary(cx: Context, element: Type, dimensions: Dimensions = { extents: [] }): Value {
   const shape = staticShape(dimensions.extents);
   const data = fir.array(shape, element);
   if (!fir.hasDynamicSize(data) && shape.reduce((size, extent) => size * extent, 1) <= LARGEST_ON_STACK) {
     return declareTemporary(cx, cx.alloca(data), dimensions);
   }
-  const heapref = cx.builder.value(fir.AllocMemOp, allocation(data, dimensions));
+  const heapref = cx.builder.value(fir.AllocMemOp, allocationOperands(data, dimensions));
   cx.defer(() => cx.builder.create(fir.FreeMemOp, { heapref }));
   return declareTemporary(cx, heapref, dimensions);
 }
 
-/** Has an `!hlfir.expr` destroyed when the scope ends. */
-export function owned(cx: Context, expr: Value, finalize = false): Value {
+/** Arranges for an `!hlfir.expr` to be destroyed when the scope ends. */
+export function destroyAtEnd(cx: Context, expr: Value, finalize = false): Value {
   cx.defer(() => cx.builder.create(hlfir.DestroyOp, { expr, finalize }));
   return expr;
 }
 
-/** The value that a variable has now. With `move`, it takes over the variable's heap memory. */
+/** Captures the value that a variable has now. With `move`, the value takes over the variable's heap memory. */
 export function toValue(cx: Context, entity: Value, move = false): Value {
   const loaded = entities.load(cx, entity);
   if (!entities.isVariable(loaded)) return loaded;
@@ -107,10 +108,10 @@ export function toValue(cx: Context, entity: Value, move = false): Value {
   }
   const type = hlfir.expr(shape, entities.elementTypeOf(entity), entities.isPolymorphicEntity(entity));
   const must_free = move ? cx.bool(true) : undefined;
-  return owned(cx, cx.builder.value(hlfir.AsExprOp, { var: entity, must_free }, type));
+  return destroyAtEnd(cx, cx.builder.value(hlfir.AsExprOp, { var: entity, must_free }, type));
 }
 
-/** A variable is itself, and a value is put in memory. */
+/** Returns a variable unchanged, and stores a value in memory. */
 export function toVariable(cx: Context, entity: Value): Value {
   if (entities.isVariable(entity)) return entity;
   if (isTrivial(entity.type)) {
@@ -130,7 +131,7 @@ export function toVariable(cx: Context, entity: Value): Value {
   return base;
 }
 
-/** A descriptor of any entity. */
+/** Returns a descriptor of any entity. */
 export function toBox(cx: Context, entity: Value): Value {
   return entities.boxOf(cx, toVariable(cx, entity));
 }
@@ -142,7 +143,7 @@ export interface ElementalShape extends Dimensions {
   readonly ordered?: boolean;
 }
 
-/** An array value whose element at one-based indices is what `compute` gives. */
+/** Builds an array value whose element at one-based indices is what `compute` returns. */
 export function buildElemental(
   cx: Context,
   element: Type,
@@ -150,7 +151,7 @@ export function buildElemental(
   compute: (indices: readonly Value[]) => Value,
 ): Value {
   const fields = {
-    shape: entities.makeShape(cx, extents)!,
+    shape: entities.makeArrayShape(cx, extents),
     mold,
     typeparams: lengthParameters(cx, element, length),
     unordered: !ordered,
@@ -170,5 +171,5 @@ export function buildElemental(
     }
     cx.builder.create(hlfir.YieldElementOp, { element_value });
   });
-  return owned(cx, op.result);
+  return destroyAtEnd(cx, op.result);
 }

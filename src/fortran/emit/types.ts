@@ -1,7 +1,10 @@
 /** The FIR types of Fortran data. */
 import * as fir from "../../dialects/fir/index.ts";
+import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import * as builtin from "../../ir/types.ts";
+import { TupleType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import * as model from "../model/index.ts";
 import { typeName } from "./names.ts";
 
@@ -9,12 +12,29 @@ const { bf16, f16, f32, f64, f80, f128, i8, i16, i32, i64, i128 } = builtin;
 const INTEGERS: Readonly<Record<number, Type>> = { 1: i8, 2: i16, 4: i32, 8: i64, 16: i128 };
 const REALS: Readonly<Record<number, Type>> = { 2: f16, 3: bf16, 4: f32, 8: f64, 10: f80, 16: f128 };
 
-/** Procedure pointers and dummy procedures all have this type, whatever their interfaces. */
-export const anyProcedure = fir.boxproc(builtin.FunctionType.get({ inputs: [], results: [] }));
+export const anyFunction = builtin.FunctionType.get({ inputs: [], results: [] });
 
-/** Undefined for assumed rank. */
+/** Procedure pointers and dummy procedures all have this type, whatever their interfaces. */
+export const anyProcedure = fir.boxproc(anyFunction);
+
+/** Converts a shape to FIR's form, which is undefined for assumed rank. */
 export function firShape(shape: model.Shape): readonly number[] | undefined {
   return shape === model.ANY_RANK ? undefined : shape.map((extent) => extent ?? builtin.DYNAMIC);
+}
+
+/** The extents in the type of a scalar or an array whose rank the caller knows not to be assumed. */
+export function rankedShape(type: Type): readonly number[] {
+  return known(hlfir.shapeOf(type), "the rank of an array");
+}
+
+/** The kind and length of what the caller knows to be a character type. */
+export function characterOf(type: Type): { readonly kind: number; readonly length: number } {
+  return known(type.as(fir.CharacterType), "a character type");
+}
+
+/** The name and members of what the caller knows to be a record type. */
+export function recordOf(type: Type): Parameters<typeof fir.RecordType.get>[0] {
+  return known(type.as(fir.RecordType), "a record type");
 }
 
 /** Whether values of a scalar type are held in registers: numbers and logicals. */
@@ -38,7 +58,7 @@ export class Types {
   readonly records = new Map<model.DerivedType, Type>();
   private readonly byName = new Map<string, Type>();
 
-  /** That of one element. */
+  /** The type of one element. */
   element(type: model.Type): Type {
     switch (type.category) {
       case "integer":
@@ -86,4 +106,17 @@ export class Types {
     record.params.members = derived.components.map((each) => ({ name: each.name, type: this.stored(each) }));
     return record;
   }
+}
+
+/** A function whose result is a string is passed with that string's length. */
+export const stringFunction: Type = TupleType.get([anyProcedure, i64]);
+
+/** The type of a function's result. It is undefined for a subroutine, and for anything but a procedure. */
+export function resultTypeOf(type: model.Type): model.Type | undefined {
+  if (type.category !== "procedure") return undefined;
+  return type.signature ? type.signature.result?.type : type.result;
+}
+
+export function procedureArgumentType(type: model.Type): Type {
+  return resultTypeOf(type)?.category === "character" ? stringFunction : anyProcedure;
 }

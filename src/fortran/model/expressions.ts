@@ -4,7 +4,7 @@
  */
 import type { Span } from "../../source/text.ts";
 import type { Component, Procedure, Signature, StorageBlock, TypeBinding, Variable } from "./symbols.ts";
-import type { Shape, Type } from "./types.ts";
+import type { RecordType, Shape, Type } from "./types.ts";
 
 export interface Complex {
   readonly re: number;
@@ -199,6 +199,7 @@ export interface ArrayConstructor extends Typed {
  */
 export interface StructureConstructor extends Typed {
   readonly kind: "structure";
+  readonly type: RecordType;
   readonly values: StructureValue;
 }
 

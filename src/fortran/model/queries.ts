@@ -2,6 +2,7 @@
 import { spanText } from "../../source/text.ts";
 import type { Designator, Expr, Subscript, VariableRef } from "./expressions.ts";
 import type { DataEntity, DerivedType, ExplicitProcedure, Procedure, Signature, Variable } from "./symbols.ts";
+import type { Loop, Statement } from "./statements.ts";
 import { characterType, type Type } from "./types.ts";
 
 export function isDesignator(expr: Expr): expr is Designator {
@@ -70,6 +71,10 @@ export function automaticParts({ type, bounds, form }: DataEntity): Expr[] {
   const parts = bounds.flatMap(({ lower, upper }) => (form === "assumed-shape" ? [] : [lower, upper]));
   if (type.category === "character" && typeof type.length === "object") parts.push(type.length);
   return parts.filter((part) => part !== undefined).filter((part) => part.kind !== "constant");
+}
+
+export function isLoop(statement: Statement): statement is Loop {
+  return statement.kind === "do" || statement.kind === "do-while" || statement.kind === "do-concurrent";
 }
 
 /** The signature of a procedure, or of a reference to one, if its interface is explicit. */

@@ -3,7 +3,7 @@ import { newLabel, OutlineWriter } from "../../openacc/outline-writer.ts";
 import type * as outline from "../../openacc/outline.ts";
 import { Interned } from "../../source/maps.ts";
 import type { Span } from "../../source/text.ts";
-import { bodiesOf, branchTargets, expressionsOf, rootVariable } from "../model/index.ts";
+import { bodiesOf, branchTargets, expressionsOf, isLoop, rootVariable } from "../model/index.ts";
 import type {
   Acc,
   Body,
@@ -28,8 +28,6 @@ export function outlineBody(unit: ProgramUnit, symbols: Symbols): outline.Node[]
     outliner.body(unit.body);
   });
 }
-
-const isLoop = (statement: Statement): statement is Loop => statement.kind.startsWith("do");
 
 const LOOP_FORMS = {
   do: "counted",

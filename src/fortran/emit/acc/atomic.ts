@@ -1,13 +1,13 @@
-/** Evaluates what an `atomic` construct needs beforehand, which is all but the access itself. */
+/** Emits an `atomic` construct. Everything but the access itself is evaluated beforehand. */
 import * as fir from "../../../dialects/fir/index.ts";
 import { ComplexType } from "../../../ir/types.ts";
 import type { AccEmitter, AtomicAccess } from "../../../openacc/emit/index.ts";
 import type { Directive } from "../../../openacc/model.ts";
 import type * as model from "../../model/index.ts";
 import { convert } from "../arithmetic.ts";
-import { assign } from "../assignment.ts";
 import type { Context } from "../context.ts";
 import { bindValues, emitAddress, emitValue } from "../expressions.ts";
+import { assign } from "../stores.ts";
 
 export function emitAtomic(
   cx: Context,

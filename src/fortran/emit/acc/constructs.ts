@@ -1,22 +1,15 @@
-/** Joins a procedure's emitter to the shared emitter of acc ops. */
+/** Connects a procedure's emitter to the shared emitter of acc ops, and tracks the construct that it is in. */
 import type { Block, Value } from "../../../ir/operation.ts";
 import { i1 } from "../../../ir/types.ts";
 import type { ClauseName } from "../../../openacc/clauses.ts";
 import { directives } from "../../../openacc/directives.ts";
-import { AccEmitter, type DataReference, type SourceEmitter } from "../../../openacc/emit/index.ts";
+import { AccEmitter, type CountedLoop, type DataReference, type SourceEmitter } from "../../../openacc/emit/index.ts";
 import type * as model from "../../model/index.ts";
-import type { BodyContext } from "../body.ts";
+import type { AccContext, BodyContext } from "../body.ts";
 import { Frame, type Context } from "../context.ts";
 import { emitCondition, emitValue } from "../expressions.ts";
-import type { Nest } from "../flow.ts";
-import { emitBody } from "../statements.ts";
-import { emitAtomic } from "./atomic.ts";
 import { emitDataReferences } from "./data.ts";
 import { mayFault, zeroUnless } from "./guards.ts";
-import { emitLoopDirective, spreadOver } from "./loops.ts";
-import { withPointeesFound } from "./pointees.ts";
-import { reallocateAhead } from "./reallocation.ts";
-import { sharedScalars } from "./shared-scalars.ts";
 
 export class Source implements SourceEmitter<model.Expr> {
   readonly builder: Context["builder"];
@@ -53,23 +46,16 @@ export class Source implements SourceEmitter<model.Expr> {
   }
 }
 
-export interface AccContext {
-  readonly emitter: AccEmitter<model.Expr>;
-  /** The variables that the compute construct at hand uses outside the loops that they control. */
-  outliving: ReadonlySet<model.Variable> | undefined;
-  /** That construct. */
-  compute: model.Acc | undefined;
-}
-
 export function accContext(cx: BodyContext): AccContext {
-  return (cx.acc ??= {
+  cx.acc ??= {
     emitter: new AccEmitter(cx.unit.acc, new Source(cx)),
     outliving: undefined,
     compute: undefined,
-  });
+  };
+  return cx.acc;
 }
 
-/** Runs `emit` in the region of a directive, or in that of the loop of a combined one. */
+/** Runs `emit` in the region of a directive. For a combined directive, that is the region of its loop. */
 export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => void): void {
   const { device, computeFrame, spread } = cx;
   const context = accContext(cx);
@@ -79,7 +65,7 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
     cx.computeFrame = cx.frame;
     context.compute = statement;
     context.outliving = undefined;
-    // What the construct reads of the host's loop variables must be seen to be a variable.
+    // The construct must load the host's loop variables, so that the passes see that it uses them.
     if (appliesTo === "block") cx.counters.hide();
   }
   if (compute === "kernels") cx.spread = (extents, independent, body) => spreadOver(cx, extents, independent, body);
@@ -89,23 +75,33 @@ export function inConstruct(cx: BodyContext, statement: model.Acc, emit: () => v
   Object.assign(cx, { device, computeFrame, spread });
 }
 
-export function emitDirective(cx: BodyContext, statement: model.Acc, nest: Nest): void {
-  const emit = (): void => emitAsItIs(cx, statement, nest);
-  if (directives[statement.directive.name].compute && !cx.device) withPointeesFound(cx, statement, emit);
-  else emit();
-}
-
-function emitAsItIs(cx: BodyContext, statement: model.Acc, nest: Nest): void {
-  // Wherever a `routine` stands, it is with its procedure.
-  if (statement.directive.name === "routine") return;
-  const { directive, body } = statement;
-  const { emitter } = accContext(cx);
-  const { appliesTo, compute } = directives[directive.name];
-  if (compute && appliesTo === "block" && !cx.device) reallocateAhead(cx, emitter, statement);
-  if (statement.atomic) emitAtomic(cx, emitter, directive, statement.atomic);
-  else if (appliesTo === "loop") emitLoopDirective(cx, statement, nest);
-  else if (appliesTo !== "block") emitter.standalone(directive);
-  else if (nest.crossed) cx.unsupported("a branch into or out of this construct");
-  else
-    emitter.block(directive, () => inConstruct(cx, statement, () => emitBody(cx, body)), sharedScalars(cx, statement));
+/** Emits one `acc.loop` over the elements of an array. */
+export function spreadOver(
+  cx: BodyContext,
+  extents: readonly Value[],
+  independent: boolean,
+  body: (indices: readonly Value[]) => void,
+): void {
+  const { spread } = cx;
+  const indices: Value[] = [];
+  const one = cx.index(1);
+  const dimensions = extents.map((upper, dim): CountedLoop => {
+    return {
+      lower: one,
+      upper,
+      step: one,
+      inclusive: true,
+      assign(value) {
+        indices[dim] = value;
+      },
+    };
+  });
+  const counted = { loops: dimensions.toReversed(), emitBody: () => cx.scoped(() => body(indices)) };
+  cx.spread = undefined;
+  accContext(cx).emitter.implicitLoop(
+    cx.span,
+    { count: () => counted, emitPlain() {} },
+    independent ? extents.length : undefined,
+  );
+  cx.spread = spread;
 }

@@ -1,10 +1,9 @@
-/** The operands of data clauses, as Flang makes them: a variable's address or descriptor, and bounds counted from zero. */
+/** The operands of data clauses, in Flang's form: a variable's address or descriptor, and bounds counted from zero. */
 import * as acc from "../../../dialects/acc/index.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import { MAY_BE_ABSENT } from "../../../hosts/fir/storage.ts";
 import { unit } from "../../../ir/attributes.ts";
-import { firHost } from "../../../hosts/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { index } from "../../../ir/types.ts";
 import { makesCopies, type ClauseName } from "../../../openacc/clauses.ts";
@@ -14,21 +13,21 @@ import * as model from "../../model/index.ts";
 import { add, convert, multiply, subtract } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
 import { redeclare } from "../declarations.ts";
-import { vectorSubscripted, withLowerBounds } from "../designators.ts";
+import { withLowerBounds } from "../designators.ts";
 import * as entities from "../entity.ts";
 import { emitIndex, emitReference } from "../expressions.ts";
+import { vectorSubscripted } from "../properties.ts";
 import { choose } from "../regions.ts";
-import { start } from "../starting-values.ts";
+import { storeStartingValue } from "../starting-values.ts";
 import { toVariable } from "../temporaries.ts";
 import { declareMember, storageAddress } from "../variables.ts";
 import { guardOf, mayFault, mayFaultToFind, zeroUnless } from "./guards.ts";
+import { plainReference } from "./references.ts";
 
-/** A reference to all of a variable, which nothing can rebind. */
-export function plainReference(variable: Value, name: string): DataReference {
-  return { variable, varType: firHost.variableType(variable)!, bounds: [], name, rebind() {} };
-}
-
-/** A data op takes an address or a descriptor, so a string of unknown length needs the latter. */
+/**
+ * Converts an entity for a data op, which takes an address or a descriptor. A string of unknown length needs a
+ * descriptor.
+ */
 function asOperand(cx: Context, entity: Value, optional: boolean): Value {
   if (!entity.type.is(fir.BoxCharType)) return entity;
   const box = (): Value => entities.boxOf(cx, entity);
@@ -47,21 +46,26 @@ function absentUnless(cx: Context, guard: Value, emit: () => Value): Value {
   return entity;
 }
 
-/** Where `guard` is false, the section is empty. */
+/** Returns what reads a bound or a stride from an array. If `present` is given and false, it reads zero. */
+function boundsReader(cx: Context, entity: Value, present: Value | undefined): (get: (array: Value) => Value) => Value {
+  if (present)
+    return (get) =>
+      choose(
+        cx,
+        present,
+        index,
+        () => get(entities.dereference(cx, entity)),
+        () => cx.index(0),
+      );
+  const loaded = entities.dereference(cx, entity);
+  return (get) => get(loaded);
+}
+
+/** Emits the `acc.bounds` of a section. Where `guard` is false, the section is empty. */
 function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional: boolean, guard?: Value): Value[] {
   const mutable = fir.isBoxAddress(entity.type);
   const present = optional && (mutable || fir.isBox(entity.type)) ? entities.isPresent(cx, entity) : undefined;
-  const loaded = present ? undefined : entities.dereference(cx, entity);
-  const read = (get: (array: Value) => Value): Value =>
-    present
-      ? choose(
-          cx,
-          present,
-          index,
-          () => get(entities.dereference(cx, entity)),
-          () => cx.index(0),
-        )
-      : get(loaded!);
+  const read = boundsReader(cx, entity, present);
   const strideInBytes = mutable || fir.isBox(entity.type);
   const assumedSize = model.wholeEntity(expr.base)?.form === "assumed-size";
   const one = cx.index(1);
@@ -99,8 +103,8 @@ function emitBounds(cx: Context, entity: Value, expr: model.ElementRef, optional
 }
 
 /**
- * Makes a name mean other memory, until the bindings are taken back. Working programs list the variable of an outer loop
- * as `private` on an inner one and go on reading it, so such a copy starts with its value.
+ * Makes a name mean other memory, until the bindings are undone. Working programs list the variable of an outer loop as
+ * `private` on an inner one and go on reading it, so such a copy starts with the variable's value.
  */
 function rebindVariable(
   cx: Context,
@@ -111,7 +115,8 @@ function rebindVariable(
 ): void {
   const copy = redeclare(cx, original, replacement);
   const { pointer, allocatable, optional, type } = variable;
-  if (isNew && !pointer && !allocatable && !optional && type.category !== "derived") start(cx, variable, copy);
+  if (isNew && !pointer && !allocatable && !optional && type.category !== "derived")
+    storeStartingValue(cx, variable, copy);
   const counter = cx.counters.get(variable);
   cx.bindings.set(variable, copy);
   if (counter && copy.type.is(fir.ReferenceType) && !variable.pointer) entities.storeTo(cx, counter, copy);
@@ -122,7 +127,8 @@ function commonReference(cx: Context, block: model.StorageBlock): DataReference 
     ...plainReference(storageAddress(cx, block), block.name),
     symbol: block,
     rebind(replacement) {
-      for (const member of block.members) cx.bindings.set(member, declareMember(cx, member, replacement));
+      for (const member of block.members)
+        cx.bindings.set(member, declareMember(cx, member, member.storage.offset, replacement));
     },
   };
 }
@@ -131,12 +137,14 @@ function hasStride(subscript: model.Subscript): boolean {
   return subscript.kind === "triplet" && !!subscript.stride && model.integerValue(subscript.stride) !== 1;
 }
 
-/** These give a name to other memory, or to the variable's own, so they need bounds that find the section in its array. */
+/**
+ * Whether a clause needs bounds that locate a section in its array, because it binds the array's name to some memory.
+ */
 function needsBounds(clause: ClauseName | undefined): boolean {
   return !clause || makesCopies(clause) || clause === "use_device" || clause === "deviceptr" || clause === "link";
 }
 
-/** A part of a variable, which is absent where the guard is false. */
+/** Emits a part of a variable, which is absent where the guard is false. */
 function emitGuarded(cx: Context, part: model.Expr, guard: Value): Value {
   return absentUnless(cx, guard, () => {
     const entity = toVariable(cx, emitReference(cx, part));
@@ -144,7 +152,7 @@ function emitGuarded(cx: Context, part: model.Expr, guard: Value): Value {
   });
 }
 
-/** `condition` is that of the directive's `if` clause. */
+/** Emits an operand of a data clause. `condition` is the value of the directive's `if` clause. */
 export function emitDataReferences(
   cx: Context,
   expr: model.Expr,

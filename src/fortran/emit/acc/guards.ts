@@ -9,7 +9,7 @@ import { isPresent } from "../entity.ts";
 import { choose } from "../regions.ts";
 import { lookUp } from "../variables.ts";
 
-/** The arguments that a call only passes on, or asks about, and that may therefore be absent. */
+/** The arguments that a call only passes on or inquires about, and that may therefore be absent. */
 function passedOn(expr: model.Expr): (model.Expr | undefined)[] {
   if (expr.kind === "intrinsic" && expr.name === "present") return [...expr.args];
   return expr.kind === "call" ? expr.args.filter((_, at) => expr.signature?.dummies[at]?.optional) : [];
@@ -30,13 +30,13 @@ function optionalsIn(parts: readonly model.Expr[]): Set<model.Variable> {
 const INQUIRIES = new Set(["size", "lbound", "ubound", "len", "allocated", "associated", "present"]);
 const ARITHMETIC = new Set(["min", "max", "abs", "int"]);
 
-/** Whether finding a variable or its descriptor may fault, though none of its data is read. */
+/** Whether locating a variable or its descriptor may fault, even though none of its data is read. */
 export function mayFaultToFind(expr: model.Expr): boolean {
   if (expr.kind === "variable") return expr.symbol.optional;
   return expr.kind === "component" ? mayFault(expr.base) : mayFault(expr);
 }
 
-/** Whether evaluating it may fault or have an effect. */
+/** Whether evaluating an expression may fault or have a side effect. */
 export function mayFault(expr: model.Expr): boolean {
   switch (expr.kind) {
     case "constant":
@@ -59,14 +59,17 @@ export function mayFault(expr: model.Expr): boolean {
   }
 }
 
-/** Whether to evaluate some expressions, or undefined if always. `condition` is that of the directive's `if` clause. */
+/**
+ * Emits the condition under which some expressions may be evaluated, or returns undefined if they always may.
+ * `condition` is the value of the directive's `if` clause.
+ */
 export function guardOf(cx: Context, parts: readonly model.Expr[], condition: Value | undefined): Value | undefined {
   const tests = [...optionalsIn(parts)].map((variable) => isPresent(cx, lookUp(cx, variable)));
   if (condition) tests.push(condition);
   return tests.length > 0 ? all(cx, tests) : undefined;
 }
 
-/** What `emit` gives, or zero if there is a guard and it is false. */
+/** Returns the value that `emit` computes, or zero if there is a guard and it is false. */
 export function zeroUnless(cx: Context, guard: Value | undefined, type: Type, emit: () => Value): Value {
   if (!guard) return emit();
   const converted = (): Value => fir.convert(cx.builder, emit(), type);

@@ -1,14 +1,13 @@
 /** Describes `do` and `do concurrent` loops to the emitter of `acc.loop`. */
-import type { Value } from "../../../ir/operation.ts";
 import type { CountedLoop, CountedNest, LoopNest } from "../../../openacc/emit/index.ts";
+import { known } from "../../../source/invariant.ts";
 import * as model from "../../model/index.ts";
 import { withReductions } from "../../semantics/acc/concurrent.ts";
-import type { BodyContext, Escapes } from "../body.ts";
+import { emitBody, type BodyContext, type Escapes } from "../body.ts";
 import { declare } from "../declarations.ts";
 import { storeTo } from "../entity.ts";
 import type { Nest } from "../flow.ts";
 import * as loops from "../loops.ts";
-import { emitBody } from "../statements.ts";
 import { allocateVariable } from "../variables.ts";
 import { accContext, inConstruct } from "./constructs.ts";
 import { emitDataReferences } from "./data.ts";
@@ -16,7 +15,7 @@ import { sharedScalars, withImpliedReductions } from "./shared-scalars.ts";
 
 type Counted = model.Do | model.DoConcurrent;
 
-/** The variables that a body reads or writes anywhere but in a loop that they control. */
+/** Adds to `found` the variables that a body reads or writes anywhere but in a loop that they control. */
 function usedOutsideLoops(body: model.Body, controlling: readonly model.Variable[], found: Set<model.Variable>): void {
   for (const statement of body) {
     for (const expr of model.expressionsOf(statement)) {
@@ -32,12 +31,15 @@ function usedOutsideLoops(body: model.Body, controlling: readonly model.Variable
   }
 }
 
-/** A loop variable is private (OpenACC 2.6.1), so only the construct itself can tell its final value. */
+/**
+ * Whether a loop variable's final value is needed. The variable is private (OpenACC 2.6.1), so only the compute
+ * construct itself can read that value.
+ */
 function outlivesLoop(cx: BodyContext, variable: model.Variable): boolean {
   const context = accContext(cx);
   if (!context.outliving) {
     const found = new Set<model.Variable>();
-    usedOutsideLoops(context.compute!.body, [], found);
+    usedOutsideLoops(known(context.compute, "the enclosing compute construct").body, [], found);
     context.outliving = found;
   }
   return context.outliving.has(variable);
@@ -73,7 +75,7 @@ function nestedLoops(cx: BodyContext, outermost: model.Loop, depth: number): Cou
   return found;
 }
 
-/** Emits the body of a nest's loop, in which the next of the nest is no loop any more. */
+/** Emits the body of one loop of a collapsed nest. The next loop of the nest contributes only its own body. */
 function emitLevel(cx: BodyContext, nest: readonly Counted[], level: number): void {
   const loop = nest[level];
   const inner = nest[level + 1];
@@ -92,7 +94,7 @@ function emitLevel(cx: BodyContext, nest: readonly Counted[], level: number): vo
   cx.endIteration(loop);
 }
 
-function count(cx: BodyContext, loop: model.Loop, depth: number, implicit: boolean): CountedNest | undefined {
+function countedNest(cx: BodyContext, loop: model.Loop, depth: number, implicit: boolean): CountedNest | undefined {
   const nest = nestedLoops(cx, loop, depth);
   if (!nest) return undefined;
   const controls = nest.flatMap((each) => (each.kind === "do" ? [each] : each.controls));
@@ -108,13 +110,20 @@ function emitPlain(cx: BodyContext, loop: model.Loop): void {
   else loops.emitPlainDoConcurrent(cx, loop, cx.flow.of(loop));
 }
 
-/** A loop without a directive, in a compute construct. */
+/** Emits a loop that has no directive, in a compute construct. */
 export function emitImplicitLoop(cx: BodyContext, loop: Counted): void {
   const { emitter } = accContext(cx);
   const nest: LoopNest = {
     count(depth) {
-      const counted = count(cx, loop, depth, true);
-      return counted && { ...counted, emitBody: () => (counted.emitBody(), cx.reopen()) };
+      const counted = countedNest(cx, loop, depth, true);
+      if (!counted) return undefined;
+      return {
+        ...counted,
+        emitBody() {
+          counted.emitBody();
+          cx.reopen();
+        },
+      };
     },
     emitPlain: () => emitPlain(cx, loop),
   };
@@ -127,7 +136,7 @@ export function emitImplicitLoop(cx: BodyContext, loop: Counted): void {
 /** Gives each thread its own variable for every `do` in a body that no `acc.loop` will make private, or that outlives it. */
 function privatizeCounters(cx: BodyContext, body: model.Body): void {
   const seen = new Set<model.Variable>();
-  const region = cx.frame.block.region!.owner!;
+  const region = cx.frame.block.region?.owner;
   model.walkStatements(body, (statement) => {
     const [first] = statement.kind === "acc" && statement.directive.name === "loop" ? statement.body : [];
     if (first?.kind === "do" && nestedLoops(cx, first, 1)) return false;
@@ -135,14 +144,16 @@ function privatizeCounters(cx: BodyContext, body: model.Body): void {
     const { variable } = statement;
     if (nestedLoops(cx, statement, 1) && cx.computeFrame && !outlivesLoop(cx, variable)) return true;
     seen.add(variable);
-    if (!region.contains(cx.bindings.get(variable)?.definingOp) && !variable.pointer && !variable.allocatable) {
+    if (!region?.contains(cx.bindings.get(variable)?.definingOp) && !variable.pointer && !variable.allocatable) {
       cx.bindings.set(variable, allocateVariable(cx, { ...variable, optional: false, intent: undefined }));
     }
     return true;
   });
 }
 
-/** The same for the host's variables that count the loops of the internal procedures that a body calls. */
+/**
+ * Gives each thread its own copy of the host variables that count loops in the internal procedures that a body calls.
+ */
 function privatizeBorrowedCounters(cx: BodyContext, body: model.Body): void {
   const region = cx.frame.block.region?.owner;
   for (const unit of model.internalProceduresRunBy(body)) {
@@ -156,7 +167,7 @@ function privatizeBorrowedCounters(cx: BodyContext, body: model.Body): void {
 }
 
 export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: Nest): void {
-  const loop = statement.body.find(({ kind }) => kind !== "label") as model.Loop;
+  const loop = known(statement.body.find(model.isLoop), "the loop of a loop directive");
   const emit = (escapes?: Escapes): void => {
     const inside = (counted: boolean, body: () => void): void =>
       inConstruct(cx, statement, () => {
@@ -172,7 +183,7 @@ export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: 
         count(depth) {
           // In a combined construct this is already the device's code.
           if (statement.directive.name !== "loop") cx.counters.hide();
-          const counted = count(cx, loop, depth, false);
+          const counted = countedNest(cx, loop, depth, false);
           return counted && { ...counted, emitBody: () => inside(true, counted.emitBody) };
         },
         emitPlain: () => inside(false, () => emitPlain(cx, loop)),
@@ -182,27 +193,4 @@ export function emitLoopDirective(cx: BodyContext, statement: model.Acc, outer: 
   };
   if (outer.crossed) cx.withEscapes(statement, emit);
   else emit();
-}
-
-/** One `acc.loop` over the elements of an array. */
-export function spreadOver(
-  cx: BodyContext,
-  extents: readonly Value[],
-  independent: boolean,
-  body: (indices: readonly Value[]) => void,
-): void {
-  const { spread } = cx;
-  const indices: Value[] = [];
-  const one = cx.index(1);
-  const dimensions = extents.map((upper, dim): CountedLoop => {
-    return { lower: one, upper, step: one, inclusive: true, assign: (value) => void (indices[dim] = value) };
-  });
-  const counted = { loops: dimensions.toReversed(), emitBody: () => cx.scoped(() => body(indices)) };
-  cx.spread = undefined;
-  accContext(cx).emitter.implicitLoop(
-    cx.span,
-    { count: () => counted, emitPlain() {} },
-    independent ? extents.length : undefined,
-  );
-  cx.spread = spread;
 }

@@ -1,6 +1,7 @@
 /**
- * A Cray pointer holds a host address, which device code cannot follow. So a pointee is found before a compute construct,
- * and is then mapped as any variable is. A construct that names the pointer itself works with the address that it holds.
+ * A Cray pointer holds a host address, which device code cannot follow. So a pointee's address is read before a compute
+ * construct, and the pointee is then mapped like any variable. A construct that names the pointer itself uses the
+ * address that the pointer holds.
  */
 import * as model from "../../model/index.ts";
 import type { Context } from "../context.ts";
@@ -9,7 +10,9 @@ import { lookUp } from "../variables.ts";
 function namedIn(construct: model.Acc): { used: Set<model.Variable>; inClauses: Set<model.Variable | undefined> } {
   const used = new Set<model.Variable>();
   const inClauses = new Set<model.Variable | undefined>();
-  const note = (expr: model.Expr): void => void (expr.kind === "variable" && used.add(expr.symbol));
+  const note = (expr: model.Expr): void => {
+    if (expr.kind === "variable") used.add(expr.symbol);
+  };
   model.walkStatements([construct], (statement) => {
     for (const root of model.expressionsOf(statement)) model.walkExpression(root, note);
     for (const clause of statement.kind === "acc" ? statement.directive.clauses : []) {

@@ -1,6 +1,6 @@
 /**
- * Assignment to an allocatable that a compute construct shares with the host, which device code cannot reallocate. Where
- * the host can tell the new shape, it reallocates before the construct. In `kernels` it can also do so between two
+ * Assignment to an allocatable that a compute construct shares with the host, which device code cannot reallocate. If
+ * the host can compute the new shape, it reallocates before the construct. In `kernels` it can also do so between two
  * launches. Otherwise a shape that differs stops the program.
  */
 import * as acc from "../../../dialects/acc/index.ts";
@@ -11,14 +11,14 @@ import type { Argument, Clause } from "../../../openacc/model.ts";
 import { enclosingValues } from "../../../passes/analysis/variables.ts";
 import { spanText } from "../../../source/text.ts";
 import * as model from "../../model/index.ts";
+import { reallocate } from "../allocation.ts";
 import { toIndex } from "../arithmetic.ts";
-import { reallocate } from "../assignment.ts";
 import type { Context } from "../context.ts";
-import { vectorSubscripted } from "../designators.ts";
 import * as entities from "../entity.ts";
-import { emitEntity, emitReference, mayBeAbsent } from "../expressions.ts";
+import { emitEntity, emitReference } from "../expressions.ts";
 import { needsDestruction } from "../lifetime.ts";
 import { mayOverlap, overlapOf } from "../overlap.ts";
+import { mayBeAbsent, vectorSubscripted } from "../properties.ts";
 import { buildIf } from "../regions.ts";
 import { stopWithError } from "../runtime/stop.ts";
 import { lookUp } from "../variables.ts";
@@ -46,13 +46,13 @@ export function isSettled(assignment: model.Assignment): boolean {
   return settled.has(assignment) || (target.type.category !== "character" && overlapOf(target, value) === "same");
 }
 
-/** Whether the target is a variable of its own whose memory the host can replace while the construct has it mapped. */
+/** Whether the target is a whole variable whose memory the host can replace while the construct has it mapped. */
 export function isReallocatedOnHost({ target, value }: model.Assignment): boolean {
   if (target.kind !== "variable" || target.symbol.declared || target.shape.length !== value.shape.length) return false;
   return target.type.category !== "derived" && target.type.category !== "any";
 }
 
-/** The scalars that the subscripts of a designator read. Undefined if they read anything else. */
+/** The scalars that the subscripts of a designator read. It is undefined if they read anything else. */
 function scalarsIn(expr: model.Expr): model.Variable[] | undefined {
   if (expr.kind === "variable") return expr.symbol.optional ? undefined : [];
   if (!model.isDesignator(expr) || vectorSubscripted(expr)) return undefined;
@@ -66,14 +66,17 @@ function scalarsIn(expr: model.Expr): model.Variable[] | undefined {
   return subscripts.some((subscript) => model.someWithin(subscript, isOther)) ? undefined : scalars;
 }
 
-/** After one of these, the host no longer knows what a pointer or a scalar holds, or that the next statement runs. */
+/**
+ * After one of these statements, the host no longer knows what a pointer or a scalar holds, or that the next statement
+ * runs.
+ */
 const OPAQUE = new Set<model.Statement["kind"]>([
   ...(["pointer-assignment", "nullify", "allocate", "deallocate", "call", "intrinsic-call"] as const),
   ...(["defined-assignment", "io", "goto", "label", "stop", "associate"] as const),
 ]);
 
-/** What the statements so far have used and changed. */
-class Past {
+/** Records what a construct's earlier statements have used and changed. */
+class EarlierEffects {
   readonly used: model.Expr[] = [];
   readonly changed = new Set<model.Variable | undefined>();
   /** The variables that may have another shape by now than before the construct. */
@@ -102,7 +105,7 @@ function clause(name: ClauseName, span: model.Expr["span"], given: Argument<mode
   return { name, span, devices: ["none"], modifiers: [], arguments: given };
 }
 
-/** Memory that is about to be freed must have no queued transfer, and no device copy. */
+/** Waits for queued transfers, and stops the program if memory that is about to be freed has a device copy. */
 function checkReleasable(cx: Context, emitter: AccEmitter<model.Expr>, target: model.Expr): void {
   const { span } = target;
   emitter.standalone({ name: "wait", span, clauses: [], valid: true });
@@ -125,9 +128,16 @@ function isWholeInClauses({ directive }: model.Acc, target: model.Expr): boolean
   );
 }
 
-/** Call this before a compute construct. It takes the assignments that are sure to run before any other use of their target. */
+/**
+ * Reallocates, before a compute construct, the targets of its assignments.
+ *
+ * Moving a reallocation there is safe under three conditions. The assignment is sure to run, since it is directly in
+ * the construct's body and no opaque statement precedes it. Nothing before it uses the target, so nothing sees the old
+ * contents. And the new shape comes only from constants, other arrays' extents, and scalars that no earlier statement
+ * changes.
+ */
 export function reallocateAhead(cx: Context, emitter: AccEmitter<model.Expr>, construct: model.Acc): void {
-  const past = new Past();
+  const past = new EarlierEffects();
   for (const statement of construct.body) {
     if (statement.kind === "assignment" && isWholeInClauses(construct, statement.target))
       reallocateFor(cx, emitter, statement, past, construct.directive.name === "kernels");
@@ -140,7 +150,7 @@ function reallocateFor(
   cx: Context,
   emitter: AccEmitter<model.Expr>,
   assignment: model.Assignment,
-  past: Past,
+  past: EarlierEffects,
   isInKernels: boolean,
 ): void {
   const { target, value } = assignment;

@@ -1,24 +1,30 @@
 /** The `routine` directive. */
 import type { Directive } from "../../../openacc/model.ts";
+import { known } from "../../../source/invariant.ts";
 import type * as model from "../../model/index.ts";
 import type { ModuleContext } from "../context.ts";
 import { declareProcedure } from "../signatures.ts";
 
 function symbolOf(module: ModuleContext, expr: model.Expr): string {
   if (expr.kind === "procedure") return declareProcedure(module, expr.symbol).fields.sym_name;
-  return `_QP${expr.kind === "variable" ? expr.symbol.name : (expr as model.UnknownExpr).name}`;
+  if (expr.kind === "variable") return `_QP${expr.symbol.name}`;
+  return `_QP${known("name" in expr ? expr.name : undefined, "the name of a procedure")}`;
 }
 
-/** Equal for directives that say the same. */
+/** Returns a key that is equal for directives with the same meaning. */
 function meaningOf(module: ModuleContext, { clauses }: Directive<model.Expr>): string {
   const parts = clauses.map(({ name, devices, arguments: given }) => {
-    const values = given.map(({ word, operand }) => word ?? operand!.constant ?? symbolOf(module, operand!.expr));
+    const values = given.map(
+      ({ word, operand }) => word ?? (operand && (operand.constant ?? symbolOf(module, operand.expr))),
+    );
     return `${name}(${values.join()})${devices.join()}`;
   });
   return parts.sort().join();
 }
 
-/** Comes last, so that a procedure without an interface has the signature of its calls. */
+/**
+ * Emits the `acc.routine` ops. This runs last, so that a procedure without an interface has the signature of its calls.
+ */
 export function emitRoutines(module: ModuleContext, scopes: readonly model.Scope[]): void {
   for (const scope of scopes) {
     const targets = scope.directives.flatMap(({ target }) => target?.operand?.expr ?? []);

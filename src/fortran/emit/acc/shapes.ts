@@ -1,6 +1,6 @@
 /** Finds the shape of an array expression without computing it: from constants, and from the arrays that are in it. */
 import * as model from "../../model/index.ts";
-import { isElemental } from "../elemental.ts";
+import { isElemental } from "../properties.ts";
 
 /** A number, or the extent of one dimension of a designator. */
 export type Extent = number | { readonly array: model.Expr; readonly dim: number };
@@ -9,7 +9,7 @@ type Extents = readonly (Extent | undefined)[];
 
 const REDUCTIONS = new Set(["sum", "product", "maxval", "minval", "count", "any", "all"]);
 
-function ofIntrinsic({ name, args }: model.IntrinsicCall, extentsOf: (expr: model.Expr) => Extents): Extents {
+function intrinsicExtents({ name, args }: model.IntrinsicCall, extentsOf: (expr: model.Expr) => Extents): Extents {
   const [first, second] = args;
   const whole = first ? extentsOf(first) : [];
   const dim = model.integerValue(second);
@@ -19,7 +19,10 @@ function ofIntrinsic({ name, args }: model.IntrinsicCall, extentsOf: (expr: mode
   return REDUCTIONS.has(name) && dim !== undefined ? whole.toSpliced(dim - 1, 1) : [];
 }
 
-/** `isUsable` says which designators may be asked. Undefined unless every extent is found. */
+/**
+ * Finds each extent of an array expression, or returns undefined if any is not found. `isUsable` says which
+ * designators' extents may be read.
+ */
 export function shapeFrom(value: model.Expr, isUsable: (designator: model.Expr) => boolean): Extent[] | undefined {
   const candidates = (expr: model.Expr): Extents[] => {
     if (model.isDesignator(expr)) return isUsable(expr) ? [expr.shape.map((_, dim) => ({ array: expr, dim }))] : [];
@@ -28,7 +31,7 @@ export function shapeFrom(value: model.Expr, isUsable: (designator: model.Expr) 
         .operandsOf(expr)
         .filter(({ shape }) => shape.length > 0)
         .map(extentsOf);
-    return expr.kind === "intrinsic" ? [ofIntrinsic(expr, extentsOf)] : [];
+    return expr.kind === "intrinsic" ? [intrinsicExtents(expr, extentsOf)] : [];
   };
   const extentsOf = (expr: model.Expr): Extents => {
     const found = expr.shape.includes(undefined) ? candidates(expr) : [];

@@ -1,8 +1,10 @@
 /**
- * A variable that an internal procedure uses counts as used by the compute construct that calls it, so a scalar in no
- * clause would be `firstprivate`. One that the procedure leaves a result in is copied instead, where threads cannot be
- * using it for their own work: in `serial`, or if nothing reads it but `atomic` constructs, or accumulations, which get
- * their reduction.
+ * Scalars that an internal procedure sets, when a compute construct calls it.
+ *
+ * A variable that the procedure uses counts as used by the construct, so a scalar in no clause would be `firstprivate`,
+ * and its result would be lost. Such a scalar is copied instead, provided that threads cannot be using it as a
+ * temporary. That holds in `serial`, and wherever only `atomic` constructs and accumulations read it. An accumulation
+ * gets a reduction.
  */
 import type { ReductionOperator } from "../../../dialects/acc/attributes.ts";
 import { directives } from "../../../openacc/directives.ts";
@@ -35,7 +37,7 @@ class Uses {
     return this.written.has(variable) || this.accumulated.has(variable);
   }
 
-  /** Says whether the statement is `if (x > m) m = x` or its like. */
+  /** Records the statement if it has the form `if (x > m) m = x`, and returns whether it does. */
   private addExtremum(statement: model.Statement): boolean {
     const [branch, otherwise] = statement.kind === "if" ? statement.branches : [];
     const [update, next] = branch?.body ?? [];
@@ -148,7 +150,7 @@ export function sharedScalars(cx: Context, construct: model.Acc): Implied[] {
   });
 }
 
-/** The directive of a loop in a compute construct, with those reductions. */
+/** Returns the directive of a loop in a compute construct, with a `reduction` clause for each accumulated scalar. */
 export function withImpliedReductions({ directive }: model.Acc, construct: model.Acc): Directive<model.Expr> {
   const { span } = directive;
   const clauses = [...resultsOf(construct)].flatMap(([variable, operator]): Clause<model.Expr>[] => {

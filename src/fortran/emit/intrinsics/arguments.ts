@@ -5,14 +5,15 @@ import type { Value } from "../../../ir/operation.ts";
 import { someWithin, type Expr } from "../../model/index.ts";
 import { convert, isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
-import { elementsOfEntity, optionalElements, prepare, type Elements } from "../elemental.ts";
-import { absent, boxOf, dereference, isPolymorphicEntity, load, storeTo, addressOf } from "../entity.ts";
-import { emitBox, emitEntity, emitReference, mayBeAbsent, presenceOf } from "../expressions.ts";
+import { elementsOfEntity, optionalElements, prepare, type Elements } from "../elements.ts";
+import { absent, addressOf, boxOf, dereference, isPolymorphicEntity, load, storeTo } from "../entity.ts";
+import { emitBox, emitEntity, emitReference, presenceOf } from "../expressions.ts";
+import { mayBeAbsent } from "../properties.ts";
 import { buildIf, choose } from "../regions.ts";
 import { descriptorOf } from "../types.ts";
 import { materialize } from "./results.ts";
 
-/** Whether an argument that may be absent is present, and how to get it then. */
+/** Tests whether an argument that may be absent is present, and returns a function that emits it in that case. */
 function openOptional(cx: Context, expr: Expr): { present: Value; entity: () => Value } {
   const reference = emitReference(cx, expr);
   const entity = (): Value => dereference(cx, reference);
@@ -29,7 +30,7 @@ function openOptional(cx: Context, expr: Expr): { present: Value; entity: () => 
   return { present, entity };
 }
 
-/** What `use` makes of an argument, or else `fallback`, whose type the result has. */
+/** Returns what `use` computes from an argument if it is present, or else `fallback`, whose type the result has. */
 export function ifGiven(cx: Context, expr: Expr | undefined, fallback: Value, use: (entity: Value) => Value): Value {
   if (!expr || expr.kind === "null") return fallback;
   const converted = (entity: Value): Value => convert(cx, use(entity), fallback.type);
@@ -51,17 +52,17 @@ export function whenGiven(cx: Context, expr: Expr | undefined, use: (entity: Val
   buildIf(cx, present, () => use(entity()));
 }
 
-/** A scalar number or logical. */
+/** Returns the value of a scalar number or logical, or `fallback` if it is absent. */
 export function valueOr(cx: Context, expr: Expr | undefined, fallback: Value): Value {
   return ifGiven(cx, expr, fallback, (entity) => load(cx, entity));
 }
 
-/** Stores a number or a logical in a scalar argument. */
-export function giveBack(cx: Context, expr: Expr | undefined, value: () => Value): void {
+/** Stores a number or a logical in a scalar argument, if it is present. */
+export function storeIfGiven(cx: Context, expr: Expr | undefined, value: () => Value): void {
   whenGiven(cx, expr, (variable) => storeTo(cx, value(), addressOf(cx, variable)));
 }
 
-/** A descriptor that is absent if the argument is. */
+/** Emits a descriptor that is absent if the argument is. */
 export function optionalBox(cx: Context, expr: Expr | undefined): Value | undefined {
   if (!expr || expr.kind === "null") return undefined;
   if (!mayBeAbsent(expr)) return emitBox(cx, expr);
@@ -79,12 +80,12 @@ function plainBox(cx: Context, variable: Value): Value {
   return convert(cx, box, descriptorOf(fir.dataType(box.type), isPolymorphicEntity(box)));
 }
 
-/** An entity for an HLFIR op's optional operand. */
+/** Emits an argument for an optional operand of an HLFIR op. */
 export function optionalOperand(cx: Context, expr: Expr | undefined): Value | undefined {
   return expr && (mayBeAbsent(expr) ? optionalBox(cx, expr) : load(cx, emitEntity(cx, expr)));
 }
 
-/** The elements of an argument of numbers or logicals, each of which is `fallback` if it is absent. */
+/** Prepares an argument of numbers or logicals. If it is absent, each element is `fallback`. */
 export function elementsOr(cx: Context, expr: Expr, fallback: Value): (indices: readonly Value[]) => Value {
   const elements = mayBeAbsent(expr) ? optionalElements(cx, expr) : prepare(cx, expr);
   return (indices) => {
@@ -96,7 +97,7 @@ export function elementsOr(cx: Context, expr: Expr, fallback: Value): (indices: 
   };
 }
 
-/** An array whose elements will each be read several times. One that is costly to compute is computed first. */
+/** Prepares an array whose elements will each be read several times. One that is costly to compute is stored first. */
 export function prepareShared(cx: Context, expr: Expr): Elements {
   if (!cx.device) return elementsOfEntity(cx, load(cx, emitEntity(cx, expr)));
   const costly = someWithin(

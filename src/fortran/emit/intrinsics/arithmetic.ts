@@ -7,7 +7,10 @@ import type { Context } from "../context.ts";
 import { complexFunctions } from "./complex.ts";
 import { Scalars } from "./scalars.ts";
 
-/** Single precision is divided in double, which cannot overflow. The rest use Smith's method, which scales. */
+/**
+ * Divides complex numbers. Single precision is divided in double, which cannot overflow. Double precision uses Smith's
+ * method, which scales by the divisor's larger part.
+ */
 export function complexDivide(cx: Context, dividend: Value, divisor: Value): Value {
   const m = new Scalars(cx, dividend.type);
   const parts = [...m.parts(dividend), ...m.parts(divisor)];
@@ -27,7 +30,7 @@ export function complexDivide(cx: Context, dividend: Value, divisor: Value): Val
   return m.complex(m.div(m.add(x, m.mul(y, ratio)), scale), m.div(m.sub(y, m.mul(x, ratio)), scale));
 }
 
-/** By repeated squaring, from the lowest bit. */
+/** Raises to a constant power by repeated squaring, from the exponent's lowest bit. */
 function constantPower(m: Scalars, base: Value, exponent: bigint): Value {
   let result: Value | undefined;
   for (let square = base; exponent > 0n; exponent >>= 1n) {
@@ -55,7 +58,7 @@ function reciprocal(m: Scalars, value: Value): Value {
   return m.div(1, value);
 }
 
-/** `base ** exponent`. The exponent is an integer, or has the base's type. */
+/** Emits `base ** exponent`. The exponent is an integer, or has the base's type. */
 export function power(cx: Context, base: Value, exponent: Value): Value {
   const m = new Scalars(cx, base.type);
   if (exponent.type.is(FloatType)) return m.math2("powf", base, exponent);
@@ -65,8 +68,8 @@ export function power(cx: Context, base: Value, exponent: Value): Value {
     return m.select(m.compare(base, "==", 0), ofZero, value);
   }
   const known = exponent.constant;
-  const magnitude =
-    known === undefined ? variablePower(m, base, m.abs(exponent)) : constantPower(m, base, known < 0n ? -known : known);
+  const size = known !== undefined && known < 0n ? -known : known;
+  const magnitude = size === undefined ? variablePower(m, base, m.abs(exponent)) : constantPower(m, base, size);
   if (known !== undefined && known >= 0n) return magnitude;
   const negative = m.compare(exponent, "<", 0);
   if (base.type.is(IntegerType)) return m.select(m.and(negative, m.compare(m.abs(base), "/=", 1)), 0, magnitude);

@@ -4,14 +4,14 @@ import type { Value } from "../../../ir/operation.ts";
 import { i32, i8, index } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
 import { atLeastZero, isNonNull, multiply, tripCount } from "../arithmetic.ts";
-import { assign } from "../assignment.ts";
 import { stringLiteral } from "../constants.ts";
-import { isContiguous } from "../designators.ts";
-import { optionalElements, prepare, type Elements } from "../elemental.ts";
+import { arrayExtents, optionalElements, prepare, type Elements } from "../elements.ts";
 import * as entities from "../entity.ts";
-import { emitAddress, emitBox, emitEntity, emitIndex, emitValue, mayBeAbsent } from "../expressions.ts";
+import { emitAddress, emitBox, emitEntity, emitIndex, emitValue } from "../expressions.ts";
 import { makeInitialized } from "../lifetime.ts";
+import { isContiguous, mayBeAbsent } from "../properties.ts";
 import { buildIf, buildLoop, choose, forEachIndex } from "../regions.ts";
+import { assign } from "../stores.ts";
 import { firShape } from "../types.ts";
 import { optionalBox, prepareShared, valueOr } from "./arguments.ts";
 import { inserted, without } from "./folds.ts";
@@ -35,10 +35,17 @@ const spread: View = (m, [array, dim, copies]) => {
 
 const transpose: View = ({ cx }, [matrix]) => {
   const source = prepare(cx, matrix);
-  return { ...source, extents: () => source.extents!().toReversed(), at: (indices) => source.at(indices.toReversed()) };
+  return {
+    ...source,
+    extents: () => arrayExtents(source).toReversed(),
+    at: (indices) => source.at(indices.toReversed()),
+  };
 };
 
-/** `element` is given the position that an element comes from, which may be outside the array, and a way to read there. */
+/**
+ * Builds `cshift` or `eoshift`. `element` receives the position that an element comes from, which may be outside the
+ * array, and a function that reads there.
+ */
 function shifted(
   m: Scalars,
   [array, shift, dim]: readonly model.Expr[],
@@ -47,7 +54,7 @@ function shifted(
   const { cx } = m;
   const [source, shifts] = [prepare(cx, array), prepare(cx, shift)];
   const which = valueOr(cx, dim, cx.index(1));
-  const extents = source.extents!();
+  const extents = arrayExtents(source);
   return {
     ...source,
     at(indices) {
@@ -65,7 +72,7 @@ const cshift: View = (m, args) =>
     return read(m.add(m.select(m.compare(offset, "<", 0), m.add(offset, extent), offset), 1));
   });
 
-/** One of two elements like those of `source`, of which only the chosen one is computed. */
+/** Chooses between two elements like those of `source`, and computes only the chosen one. */
 function either(
   { cx }: Scalars,
   { type }: model.Expr,
@@ -115,13 +122,13 @@ function indicesAt(m: Scalars, offset: Value, extents: Values): Value[] {
   });
 }
 
-/** `order` is absent or constant. */
+/** This view is used only if `order` is absent or constant. */
 const reshape: View = (m, [array, sizes, pad, order], shape) => {
   const { cx } = m;
   const [source, counts] = [prepare(cx, array), prepare(cx, sizes)];
   const extents = shape.map((extent, dim) => m.as(index, extent ?? entities.load(cx, counts.at([cx.index(dim + 1)]))));
   const dimensions = order?.kind === "array-constant" ? order.values.map((dim) => Number(dim) - 1) : [...shape.keys()];
-  const given = source.extents!();
+  const given = arrayExtents(source);
   const padding = pad && emitEntity(cx, pad);
   const read = (offset: Value): Value => source.at(indicesAt(m, offset, given));
   return {
@@ -163,7 +170,7 @@ export const arrayViews: Readonly<Record<string, View>> = {
   bessel_yn: besselRange("yn"),
 };
 
-/** Visits the true elements of a mask in order, giving how many there have been. Gives how many there are. */
+/** Visits the true elements of a mask in order, with a running count, and returns the total. */
 function forEachTrue(
   m: Scalars,
   mask: Elements,
@@ -194,7 +201,7 @@ const pack: Procedure = (m, [array, mask, vector], shape) => {
     return fromRuntime(m, "Pack", args, shape, true);
   }
   const [source, chosen] = [prepare(cx, array), prepareShared(cx, mask)];
-  const extents = source.extents!();
+  const extents = arrayExtents(source);
   const count = forEachTrue(m, chosen, extents);
   const rest = optionalBox(cx, vector);
   const size = rest
@@ -226,7 +233,7 @@ const unpack: Procedure = (m, args, shape) => {
       true,
     );
   const [vector, mask, field] = args.map((arg, at) => (at === 1 ? prepareShared : prepare)(cx, arg));
-  const extents = mask.extents!();
+  const extents = arrayExtents(mask);
   const result = makeInitialized(cx, args[0].type, { extents, length: vector.length?.() });
   forEachIndex(cx, extents, (indices) => {
     const unchosen = m.not(m.truth(entities.load(cx, mask.at(indices))));

@@ -6,13 +6,13 @@ import type { Value } from "../../../ir/operation.ts";
 import { widthOf } from "../../../ir/types.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
-/** Fortran may shift all the bits out, which LLVM leaves undefined. */
+/** Shifts bits. Fortran may shift them all out, which LLVM leaves undefined. */
 function shift(m: Scalars, direction: "left" | "right", bits: Value, count: Value): Value {
   const shifted = m.binary(direction === "left" ? arith.ShLIOp : arith.ShRUIOp, bits, count);
   return m.select(m.compare(count, "<", widthOf(bits.type)), shifted, 0);
 }
 
-/** The lowest `count` bits set. */
+/** A mask of the lowest `count` bits. */
 function lowBits(m: Scalars, type: Type, count: Value): Value {
   return m.not(shift(m, "left", m.as(type, -1), count));
 }
@@ -38,7 +38,7 @@ function mergeBits(m: Scalars, i: Value, j: Value, mask: Value): Value {
   return m.or(m.and(i, mask), m.and(j, m.not(mask)));
 }
 
-/** The high bits of `i` and `j` side by side, once shifted left. */
+/** Shifts `i` and `j`, side by side, to the left, and returns the high half. */
 function doubleShift(m: Scalars, i: Value, j: Value, left: Value): Value {
   return m.or(shift(m, "left", i, left), shift(m, "right", j, m.sub(widthOf(i.type), left)));
 }

@@ -2,16 +2,17 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i64, index } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Expr } from "../../model/index.ts";
 import { atLeastZero } from "../arithmetic.ts";
 import { elementAt, lengthOf, load, makeShape } from "../entity.ts";
 import { emitEntity, emitReference } from "../expressions.ts";
 import { ifGiven } from "./arguments.ts";
 import { location } from "./inquiry.ts";
-import { contentOf, wrap } from "./results.ts";
+import { contentOf, wrapInStructure } from "./results.ts";
 import type { Procedure, Scalars } from "./scalars.ts";
 
-const locate: Procedure = (m, [x]) => wrap(m, location(m, x));
+const locate: Procedure = (m, [x]) => wrapInStructure(m, location(m, x));
 
 function addressIn(m: Scalars, pointer: Expr): Value {
   return contentOf(m, emitEntity(m.cx, pointer));
@@ -45,7 +46,7 @@ export const cSubroutines: Readonly<Record<string, Procedure<void>>> = {
   c_f_procpointer(m, [cptr, fptr]) {
     const pointer = emitReference(m.cx, fptr);
     const type = fir.unwrap(pointer.type);
-    const func = m.as(type.as(fir.BoxProcType)!, addressIn(m, cptr));
+    const func = m.as(known(type.as(fir.BoxProcType), "the type of a procedure pointer"), addressIn(m, cptr));
     fir.store(m.builder, m.builder.value(fir.EmboxProcOp, { func }, type), pointer);
   },
 };

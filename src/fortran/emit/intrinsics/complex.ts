@@ -4,28 +4,31 @@ import type { Scalars } from "./scalars.ts";
 
 type ComplexFunction = (m: Scalars, z: Value) => Value;
 
-function ofParts(compute: (m: Scalars, x: Value, y: Value) => readonly [Value, Value]): ComplexFunction {
-  return (m, z) => m.complex(...compute(m, ...(m.parts(z) as [Value, Value])));
+function fromParts(compute: (m: Scalars, x: Value, y: Value) => readonly [Value, Value]): ComplexFunction {
+  return (m, z) => {
+    const [x, y] = m.parts(z);
+    return m.complex(...compute(m, x, y));
+  };
 }
 
-/** MLIR's op of this name becomes `log(1 + x)`, which loses a small `x`. */
+/** This calls the C library, since MLIR's op of this name becomes `log(1 + x)`, which loses a small `x`. */
 const log1p = (m: Scalars, x: Value): Value => m.libm("log1p", [x]);
 
-const timesI = ofParts((m, x, y) => [m.neg(y), x]);
-const overI = ofParts((m, x, y) => [y, m.neg(x)]);
+const timesI = fromParts((m, x, y) => [m.neg(y), x]);
+const overI = fromParts((m, x, y) => [y, m.neg(x)]);
 
-/** `f(iz) / i`: a circular function from a hyperbolic one, or the reverse. */
-function turned(f: ComplexFunction): ComplexFunction {
+/** Returns `f(iz) / i`, which turns a hyperbolic function into a circular one, or the reverse. */
+function rotated(f: ComplexFunction): ComplexFunction {
   return (m, z) => overI(m, f(m, timesI(m, z)));
 }
 
-/** A factor that keeps the size of `x + iy` from overflowing, and that size times it. */
+/** Returns a factor that keeps the magnitude of `x + iy` from overflowing, and that magnitude times the factor. */
 function scaledSize(m: Scalars, x: Value, y: Value): [factor: Value, size: Value] {
   const factor = m.select(m.compare(m.max(m.abs(x), m.abs(y)), ">", 1e37), m.as(x.type, 0.25), 1);
   return [factor, m.libm("hypot", [m.mul(x, factor), m.mul(y, factor)])];
 }
 
-const sqrt = ofParts((m, x, y) => {
+const sqrt = fromParts((m, x, y) => {
   const [factor, size] = scaledSize(m, x, y);
   const root = m.math("sqrt", m.mul(m.add(m.mul(m.abs(x), factor), size), 0.5));
   const large = m.select(m.compare(factor, "==", 1), root, m.mul(root, 2));
@@ -34,12 +37,12 @@ const sqrt = ofParts((m, x, y) => {
   return [m.select(left, small, large), m.copySign(m.select(left, large, small), y)];
 });
 
-const exp = ofParts((m, x, y) => {
+const exp = fromParts((m, x, y) => {
   const size = m.math("exp", x);
   return [m.mul(size, m.math("cos", y)), m.select(m.compare(y, "==", 0), y, m.mul(size, m.math("sin", y)))];
 });
 
-const log = ofParts((m, x, y) => {
+const log = fromParts((m, x, y) => {
   const [factor, size] = scaledSize(m, x, y);
   const isScaled = m.compare(factor, "/=", 1);
   const plain = m.add(m.math("log", size), m.select(isScaled, m.as(x.type, 2 * Math.LN2), 0));
@@ -52,22 +55,25 @@ const log = ofParts((m, x, y) => {
 });
 
 function hyperbolic(even: "sinh" | "cosh", odd: "sinh" | "cosh"): ComplexFunction {
-  return ofParts((m, x, y) => [m.mul(m.math(even, x), m.math("cos", y)), m.mul(m.math(odd, x), m.math("sin", y))]);
+  return fromParts((m, x, y) => [m.mul(m.math(even, x), m.math("cos", y)), m.mul(m.math(odd, x), m.math("sin", y))]);
 }
 
 const sinh = hyperbolic("sinh", "cosh");
 const cosh = hyperbolic("cosh", "sinh");
 
-const tanh = ofParts((m, x, y) => {
+const tanh = fromParts((m, x, y) => {
   const [h, t] = [m.math("tanh", x), m.math("tan", y)];
   const secant = m.div(1, m.math("cosh", x));
   const scale = m.add(1, m.mul(m.mul(h, t), m.mul(h, t)));
   return [m.div(m.mul(h, m.add(1, m.mul(t, t))), scale), m.div(m.mul(t, m.mul(secant, secant)), scale)];
 });
 
-/** A function of `x`, and of the parts of the square roots of `1 + z` and of `1 - z` or `z - 1`. */
+/**
+ * Builds a function from `x` and the parts of two square roots: of `1 - z` (or of `z - 1` if `sign` is 1), and of `1 +
+ * z`.
+ */
 function ofRoots(sign: 1 | -1, compute: (m: Scalars, x: Value, roots: Value[]) => [Value, Value]): ComplexFunction {
-  return ofParts((m, x, y) => {
+  return fromParts((m, x, y) => {
     const first = sign > 0 ? m.complex(m.sub(x, 1), y) : m.complex(m.sub(1, x), m.neg(y));
     return compute(m, x, [...m.parts(sqrt(m, first)), ...m.parts(sqrt(m, m.complex(m.add(x, 1), y)))]);
   });
@@ -88,7 +94,7 @@ const acosh = ofRoots(1, (m, _, [a, b, c, d]) => [
   m.mul(m.math2("atan2", b, c), 2),
 ]);
 
-const atanh = ofParts((m, signed, y) => {
+const atanh = fromParts((m, signed, y) => {
   const x = m.abs(signed);
   const [rest, square] = [m.sub(1, x), m.mul(y, y)];
   const distance = m.libm("hypot", [rest, y]);
@@ -103,13 +109,13 @@ export const complexFunctions = {
   sinh,
   cosh,
   tanh,
-  sin: turned(sinh),
+  sin: rotated(sinh),
   cos: (m, z) => cosh(m, timesI(m, z)),
-  tan: turned(tanh),
+  tan: rotated(tanh),
   asin,
   acos,
-  atan: turned(atanh),
-  asinh: turned(asin),
+  atan: rotated(atanh),
+  asinh: rotated(asin),
   acosh,
   atanh,
 } satisfies Record<string, ComplexFunction>;

@@ -27,7 +27,7 @@ export function tiny(m: Scalars, x: Value): Value {
   return m.as(x.type, 2 ** (modelOf(x).minExponent - 1));
 }
 
-/** Zero for zero, an infinity or a NaN. */
+/** The exponent of a real, which is zero for zero, an infinity or a NaN. */
 function exponentOf(m: Scalars, x: Value): Value {
   const ordinary = m.and(m.isFinite(x), m.compare(x, "/=", 0));
   return m.add(m.libm("ilogb", [m.select(ordinary, x, 0.5)], i32), 1);

@@ -1,9 +1,10 @@
 /** The loops of a reduction, over a whole array or along one dimension. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Expr } from "../../model/index.ts";
 import type { Context } from "../context.ts";
-import { elementsOfEntity, prepare, type Elements } from "../elemental.ts";
+import { arrayExtents, elementsOfEntity, prepare, type Elements } from "../elements.ts";
 import { load } from "../entity.ts";
 import { emitIndex } from "../expressions.ts";
 import { buildIf } from "../regions.ts";
@@ -19,11 +20,14 @@ type Step = (element: Value, carried: Values, positions: Values) => Values;
 
 /** The elements that go into one element of the result. */
 export interface Lane {
-  /** For strings. */
+  /** The length of the elements, if they are strings. */
   readonly length?: Value;
   /** Runs `step` on each element that the mask selects, in order. */
   fold(initial: Values, step: Step): Values;
-  /** The same, for a step that combines each carried value with something by an OpenACC reduction operator. */
+  /**
+   * Works like `fold`, for a step that combines each carried value by an OpenACC reduction operator, and so may run in
+   * parallel.
+   */
   accumulate(initial: Values, step: Step): Values;
 }
 
@@ -34,11 +38,11 @@ export interface Reduced {
   readonly mask?: Expr;
 }
 
-export function reduced(cx: Context, [array, dim, mask]: readonly (Expr | undefined)[]): Reduced {
-  return { source: prepare(cx, array!), dim, mask };
+export function reduced(cx: Context, [array, dim, mask]: readonly Expr[]): Reduced {
+  return { source: prepare(cx, array), dim, mask };
 }
 
-/** The items without the one at a one-based position. */
+/** Removes the item at a one-based position, which may be known only at run time. */
 export function without(m: Scalars, position: Value, items: Values): Value[] {
   return items.slice(1).map((_, at) =>
     m.pick(
@@ -48,7 +52,7 @@ export function without(m: Scalars, position: Value, items: Values): Value[] {
   );
 }
 
-/** The items with another put in at a one-based position. */
+/** Inserts an item at a one-based position, which may be known only at run time. */
 export function inserted(m: Scalars, position: Value, items: Values, item: Value): Value[] {
   const places = [...items, item].map((_, at) => at);
   return places.map((at) =>
@@ -72,11 +76,11 @@ function conditionally(cx: Context, condition: Value | undefined, next: () => Va
   return op.results;
 }
 
-/** `compute` gives one element of the result, or without `dim` the elements of a vector. */
+/** Emits a reduction. `compute` returns one element of the result or, without `dim`, all the elements of a vector. */
 export function reduce(m: Scalars, { source, dim, mask }: Reduced, compute: (lane: Lane) => Value | Value[]): Elements {
   const { cx } = m;
   const masks = mask && elementsOr(cx, mask, cx.bool(true));
-  const extents = source.extents!();
+  const extents = arrayExtents(source);
   const length = source.length?.();
   const selected = (indices: Values): Value | undefined => masks && m.truth(masks(indices));
   const element = (indices: Values): Value => load(cx, source.at(indices));
@@ -102,9 +106,10 @@ export function reduce(m: Scalars, { source, dim, mask }: Reduced, compute: (lan
     const read = (): Values => totals.map((total) => fir.load(cx.builder, total));
     const write = (values: Values): void => values.forEach((value, at) => fir.store(cx.builder, value, totals[at]));
     write(initial);
-    cx.spread!(extents, false, (indices) => {
+    known(cx.spread, "the loop builder of 'kernels'")(extents, false, (indices) => {
       const update = (): void => write(step(element(indices), read(), indices));
-      if (masks) buildIf(cx, selected(indices)!, update);
+      const condition = selected(indices);
+      if (condition) buildIf(cx, condition, update);
       else update();
     });
     return read();

@@ -1,28 +1,31 @@
-/** The transformational functions that HLFIR has an op for. The back end makes loops or runtime calls of them. */
+/** The transformational functions that HLFIR has an op for. The back end turns them into loops or runtime calls. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
 import type { OpDefinition } from "../../../ir/definition.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i32 } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { isPolymorphic, type Expr } from "../../model/index.ts";
 import type { Context } from "../context.ts";
 import { isPolymorphicEntity, lowerBoundsOf } from "../entity.ts";
 import { emitEntity, emitValue } from "../expressions.ts";
-import { owned } from "../temporaries.ts";
+import { destroyAtEnd } from "../temporaries.ts";
 import { descriptorOf, firShape, isTrivial } from "../types.ts";
 import { optionalOperand, valueOr } from "./arguments.ts";
 import type { Procedure } from "./scalars.ts";
 
-/** `operands` gives the op's operands from the function's arguments. */
-function applying<I>(
-  op: { readonly initial: I },
+/** Defines a function as one op. `operands` computes the op's operands from the function's arguments. */
+function applying<Fields, I>(
+  op: OpDefinition<Fields, I>,
   operands: (cx: Context, args: readonly Expr[]) => NoInfer<I>,
 ): Procedure {
   return ({ cx, result }, args, shape) => {
     const inRegister = shape.length === 0 && isTrivial(result);
-    const type = inRegister ? result : hlfir.expr(firShape(shape)!, result, isPolymorphic(args[0].type));
-    const value = cx.builder.value(op as OpDefinition<unknown, I>, operands(cx, args), type);
-    return inRegister ? value : owned(cx, value);
+    const type = inRegister
+      ? result
+      : hlfir.expr(known(firShape(shape), "the rank of a result"), result, isPolymorphic(args[0].type));
+    const value = cx.builder.value(op, operands(cx, args), type);
+    return inRegister ? value : destroyAtEnd(cx, value);
   };
 }
 
@@ -46,7 +49,9 @@ function product(cx: Context, [a, b]: readonly Expr[]): Operands<"lhs" | "rhs"> 
   return { lhs: emitEntity(cx, a), rhs: emitEntity(cx, b) };
 }
 
-/** The array of a shift. With lower bounds other than 1, the optimizer of Flang 22 gives wrong results. */
+/**
+ * Emits the array of a shift, with lower bounds of 1. With others, the optimizer of Flang 22 computes wrong results.
+ */
 function fromOne(cx: Context, array: Expr): Value {
   const box = emitEntity(cx, array);
   if (lowerBoundsOf(cx, box).every(({ constant }) => constant === 1n)) return box;

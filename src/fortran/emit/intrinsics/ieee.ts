@@ -7,14 +7,14 @@ import { i32, i64, i8, integer, widthOf } from "../../../ir/types.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
 import { walkStatements, type Body, type Expr } from "../../model/index.ts";
 import type { Context } from "../context.ts";
-import { prepare } from "../elemental.ts";
+import { prepare } from "../elements.ts";
 import { addressOf, load, storeTo } from "../entity.ts";
 import { emitAddress, emitCondition, emitEntity } from "../expressions.ts";
 import { buildIf, forEachIndex } from "../regions.ts";
 import { callRuntime, type Entry } from "../runtime/index.ts";
-import { giveBack } from "./arguments.ts";
+import { storeIfGiven } from "./arguments.ts";
 import { nextAfter, scale, tiny } from "./floating.ts";
-import { contentOf, wrap } from "./results.ts";
+import { contentOf, wrapInStructure } from "./results.ts";
 import { Scalars, type Procedure, type ScalarFunction } from "./scalars.ts";
 
 const SIGNALING_NAN = 1;
@@ -44,7 +44,7 @@ function classOf(m: Scalars, x: Value): Value {
   const grade = steps.map((step) => m.unsigned(i8, step)).reduce((sum, step) => m.add(sum, step));
   const ofNumber = m.select(signBit(m, x), m.sub(NEGATIVE_ZERO, grade), m.add(grade, POSITIVE_ZERO));
   const quiet = m.compare(m.and(bitsOf(m, x), quietBit(x)), "/=", 0);
-  return wrap(m, m.select(m.isNaN(x), m.select(quiet, m.as(i8, QUIET_NAN), SIGNALING_NAN), ofNumber));
+  return wrapInStructure(m, m.select(m.isNaN(x), m.select(quiet, m.as(i8, QUIET_NAN), SIGNALING_NAN), ofNumber));
 }
 
 function valueOf(m: Scalars, x: Value, which: Value): Value {
@@ -145,7 +145,10 @@ function setting(on: Entry, off: Entry): Procedure<void> {
   );
 }
 
-/** The modules' types for saved state have room for the C library's. */
+/**
+ * Defines a subroutine that saves or restores state by calling the C library. The modules' types have room for that
+ * state.
+ */
 function environment(callee: string): Procedure<void> {
   return (m, [saved]) => m.callC(callee, [m.as(fir.ref(i8), emitAddress(m.cx, saved))], i32);
 }
@@ -162,7 +165,7 @@ export const ieeeSubroutines: Readonly<Record<string, Procedure<void>>> = {
   ieee_get_rounding_mode: (m, [mode]) =>
     storeTo(m.cx, m.callC("llvm.get.rounding", [], i32), fir.memberAddress(m.builder, emitAddress(m.cx, mode), 0)),
   ieee_set_rounding_mode: (m, [mode]) => m.callC("llvm.set.rounding", [m.as(i32, codeOf(m, mode))]),
-  ieee_get_underflow_mode: (m, [gradual]) => giveBack(m.cx, gradual, () => callRuntime(m.cx, "GetUnderflowMode")),
+  ieee_get_underflow_mode: (m, [gradual]) => storeIfGiven(m.cx, gradual, () => callRuntime(m.cx, "GetUnderflowMode")),
   ieee_set_underflow_mode: (m, [gradual]) => callRuntime(m.cx, "SetUnderflowMode", [emitCondition(m.cx, gradual)]),
 };
 
@@ -172,14 +175,17 @@ const ALL_FLAGS = 0x3d;
 
 function touchesStatus(body: Body): boolean {
   let found = false;
-  walkStatements(
-    body,
-    (statement) => !(found ||= statement.kind === "intrinsic-call" && statement.name in ieeeSubroutines),
-  );
+  walkStatements(body, (statement) => {
+    found ||= statement.kind === "intrinsic-call" && statement.name in ieeeSubroutines;
+    return !found;
+  });
   return found;
 }
 
-/** A procedure starts with quiet flags, and gives its caller back its flags and modes (Fortran 2018, 17.3 to 17.6). */
+/**
+ * Makes a procedure start with quiet flags, and restore its caller's flags and modes when it returns (Fortran 2018,
+ * 17.3 to 17.6).
+ */
 export function isolateStatus(cx: Context, body: Body): void {
   if (!touchesStatus(body)) return;
   const m = new Scalars(cx, i32);

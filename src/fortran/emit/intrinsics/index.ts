@@ -4,9 +4,11 @@ import { i1, none, widthOf } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
 import { isNonNull } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
-import type { Elements } from "../elemental.ts";
+import type { Elements } from "../elements.ts";
 import { addressOf, isVariable, load } from "../entity.ts";
-import { emitValue, mayBeAbsent } from "../expressions.ts";
+import { emitValue } from "../expressions.ts";
+import { inEnvironment } from "../float-environment.ts";
+import { mayBeAbsent } from "../properties.ts";
 import { choose } from "../regions.ts";
 import { isTrivial } from "../types.ts";
 import { arrayFunctions, arrayViews } from "./arrays.ts";
@@ -15,7 +17,6 @@ import { cFunctions, cSubroutines } from "./c-binding.ts";
 import { floatingFunctions } from "./floating.ts";
 import { hlfirFunctions } from "./hlfir-ops.ts";
 import { ieeeElementals, ieeeInquiries, ieeeSubroutines } from "./ieee.ts";
-import { inEnvironment } from "../float-environment.ts";
 import { boundsViews, inquiryFunctions } from "./inquiry.ts";
 import { numericFunctions } from "./numeric.ts";
 import { reductionViews } from "./reductions.ts";
@@ -24,7 +25,9 @@ import { Scalars, type Procedure, type ScalarFunction, type View } from "./scala
 import { stringFunctions } from "./strings.ts";
 import { systemFunctions, systemSubroutines } from "./system.ts";
 
-/** The tables are searched, not merged, since they import this module in turn. */
+/**
+ * Finds an entry in the first table that has it. The tables are not merged, so that loading this module does no work.
+ */
 function find<T>(name: string, tables: readonly Readonly<Record<string, T>>[]): T | undefined {
   return tables.find((table) => Object.hasOwn(table, name))?.[name];
 }
@@ -54,16 +57,17 @@ const firstOptional: Readonly<Record<string, number>> = {
 function defaultFor(m: Scalars, name: string, first: Value, { type }: model.Expr): Value {
   const element = m.cx.types.element(type);
   if (name === "max" || name === "min") return first;
-  return type.category === "logical"
-    ? m.as(element, m.cx.bool(false))
-    : m.as(element, name === "ishftc" ? widthOf(first.type) : 0);
+  if (type.category === "logical") return m.as(element, m.cx.bool(false));
+  return m.as(element, name === "ishftc" ? widthOf(first.type) : 0);
 }
 
 function finish(m: Scalars, value: Value): Value {
   return isTrivial(value.type) && value.type !== i1 ? m.as(m.result, value) : value;
 }
 
-/** One element of an elemental function. An argument that may be absent is a variable, whose address is then null. */
+/**
+ * Emits one element of an elemental function. An argument that may be absent is a variable, whose address is then null.
+ */
 export function emitElementalIntrinsic(
   cx: Context,
   call: model.IntrinsicCall,
@@ -74,8 +78,8 @@ export function emitElementalIntrinsic(
   const compute = scalarFunction(cx, name);
   const from = (args: readonly Value[], at: number): Value => {
     for (; at < args.length; at++) {
-      const [arg, expr] = [args[at], call.args[at]!];
-      if (!arg) continue;
+      const [arg, expr] = [args[at], call.args[at]];
+      if (!arg || !expr) continue;
       if (!(at >= firstOptional[name] && mayBeAbsent(expr) && isVariable(arg))) {
         args = args.with(at, load(cx, arg));
         continue;
@@ -105,25 +109,28 @@ export function emitElementalIntrinsic(
     }
     return inEnvironment(cx, args, (pinned) => finish(m, compute(m, ...pinned)), call.type.category === "real");
   };
-  return from(given as Value[], 0);
+  return from(model.byPosition(given), 0);
 }
 
-/** HLFIR's own op serves on the host. A device gets loops, unless the elements are polymorphic. */
+/**
+ * Chooses whether a function is computed element by element. On the host, HLFIR's own op is used if there is one. A
+ * device gets loops, unless the elements are polymorphic.
+ */
 function viewFor(cx: Context, { name, args, elemental }: model.IntrinsicCall): View | undefined {
   const view = elemental ? undefined : find(name, [boundsViews, reductionViews, arrayViews]);
   if (!view || !Object.hasOwn(hlfirFunctions, name)) return view;
-  const inlined = cx.device && !model.isPolymorphic(args[0]!.type);
+  const inlined = cx.device && !(args[0] && model.isPolymorphic(args[0].type));
   return inlined && (name !== "reshape" || !args[3] || args[3].kind === "array-constant") ? view : undefined;
 }
 
 /** The elements of a transformational function, if each can be computed where it is used. */
 export function prepareTransformation(cx: Context, call: model.IntrinsicCall): Elements | undefined {
-  return viewFor(cx, call)?.(new Scalars(cx, cx.types.element(call.type)), call.args as model.Expr[], call.shape);
+  return viewFor(cx, call)?.(new Scalars(cx, cx.types.element(call.type)), model.byPosition(call.args), call.shape);
 }
 
 export function emitIntrinsic(cx: Context, call: model.IntrinsicCall): Value {
   const { name, shape } = call;
-  const args = call.args as readonly model.Expr[];
+  const args = model.byPosition(call.args);
   if (name === "trim" || name === "repeat") {
     return emitElementalIntrinsic(
       cx,
@@ -138,8 +145,10 @@ export function emitIntrinsic(cx: Context, call: model.IntrinsicCall): Value {
   return finish(m, lookUp<Procedure>(cx, name, tables)(m, args, shape));
 }
 
-/** The arguments of an elemental one are scalars, or have been evaluated to elements. */
+/**
+ * Emits a call of an intrinsic subroutine. An elemental one's arguments are scalars, or have been bound to elements.
+ */
 export function emitIntrinsicSubroutine(cx: Context, { name, args }: model.IntrinsicInvocation): void {
   const emit = lookUp(cx, name, [systemSubroutines, cSubroutines, ieeeSubroutines]);
-  emit(new Scalars(cx, none), args as readonly model.Expr[], []);
+  emit(new Scalars(cx, none), model.byPosition(args), []);
 }

@@ -1,25 +1,19 @@
-/** The functions that ask about bounds, sizes, status and types, where the semantics could not answer. */
+/** The functions that ask about bounds, sizes, status and types, where the semantics could not fold them. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i1, i32, i64, index, TupleType } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import * as model from "../../model/index.ts";
 import { all, isNonNull, lastIndex } from "../arithmetic.ts";
 import { isDense } from "../copy-in.ts";
-import { isContiguous } from "../designators.ts";
 import * as entities from "../entity.ts";
-import {
-  emitAddress,
-  emitBox,
-  emitEntity,
-  emitIndex,
-  emitReference,
-  emitVariable,
-  mayBeAbsent,
-} from "../expressions.ts";
+import { emitAddress, emitBox, emitEntity, emitIndex, emitReference, emitVariable } from "../expressions.ts";
 import { emitProcedure } from "../procedure-values.ts";
+import { isContiguous, mayBeAbsent } from "../properties.ts";
 import { choose } from "../regions.ts";
 import { callRuntime } from "../runtime/index.ts";
 import { toVariable } from "../temporaries.ts";
+import { rankedShape } from "../types.ts";
 import { lookUp } from "../variables.ts";
 import { ifGiven } from "./arguments.ts";
 import { vectorOf } from "./results.ts";
@@ -38,7 +32,7 @@ function hasOwnBounds(array: model.Expr): boolean {
   return array.kind === "variable" || array.kind === "array-constant" || !!model.wholeEntity(array)?.pointer;
 }
 
-/** The measure of the dimension at a one-based position. */
+/** Applies a measure to the dimension at a one-based position. */
 function measureAt(m: Scalars, array: model.Expr, entity: Value, position: Value, measure: Measure): Value {
   const { cx } = m;
   const own = hasOwnBounds(array);
@@ -117,7 +111,7 @@ const sizeof: Procedure = (m, [x]) => {
   return m.mul(elementSize(m, box), elementCount(m, x, box));
 };
 
-/** The descriptor of a pointer or an allocatable tells its type even when it has no data. */
+/** Emits a descriptor that has an object's dynamic type, even if it is a pointer or an allocatable without data. */
 function typedBox(m: Scalars, expr: model.Expr): Value {
   const reference = emitReference(m.cx, expr);
   if (fir.isBoxAddress(reference.type)) return fir.load(m.builder, reference);
@@ -134,14 +128,14 @@ export function location(m: Scalars, x: model.Expr): Value {
   return m.as(i64, m.builder.value(fir.BoxAddrOp, { val }));
 }
 
-/** Whether two descriptors cover the same elements, in the same order, and not none. */
+/** Tests whether two descriptors cover the same elements in the same order, and at least one. */
 function sameTarget(m: Scalars, pointer: Value, target: Value): Value {
   const { cx, builder } = m;
   const [here, there] = [pointer, target].map((box) => fir.addressBits(builder, box));
   const [size, otherSize] = [pointer, target].map((box) => elementSize(m, box));
   const conditions = [m.compare(here, "/=", 0), m.compare(here, "==", there), m.compare(size, "/=", 0)];
   if (fir.hasDynamicLength(pointer.type)) conditions.push(m.compare(size, "==", otherSize));
-  fir.shapeOf(pointer.type)!.forEach((_, dim) => {
+  rankedShape(pointer.type).forEach((_, dim) => {
     const [a, b] = [pointer, target].map((box) => fir.boxDimension(builder, box, dim));
     const sameSteps = m.or(m.compare(a.extent, "==", 1), m.compare(a.byteStride, "==", b.byteStride));
     conditions.push(m.compare(a.extent, ">", 0), m.compare(a.extent, "==", b.extent), sameSteps);
@@ -188,7 +182,7 @@ function integerArgument(m: Scalars, expr: model.Expr | undefined): (Value | num
   const address = ifGiven(cx, expr, fir.zero(cx.builder, fir.ref(i32)), (given) =>
     entities.addressOf(cx, toVariable(cx, given)),
   );
-  return [address, (expr.type as model.NumericType).kind];
+  return [address, model.kindOfType(expr.type)];
 }
 
 function selection(entry: "SelectedIntKind" | "SelectedLogicalKind" | "SelectedRealKind"): Procedure {
@@ -210,7 +204,8 @@ export const inquiryFunctions: Readonly<Record<string, Procedure>> = {
   loc: (m, [x]) => location(m, x),
   allocated: (m, [a]) => entities.isAllocated(m.cx, emitReference(m.cx, a)),
   associated,
-  present: (m, [a]) => entities.isPresent(m.cx, lookUp(m.cx, (a as model.VariableRef).symbol)),
+  present: (m, [a]) =>
+    entities.isPresent(m.cx, lookUp(m.cx, known(model.rootVariable(a), "the argument of 'present'"))),
   is_contiguous: contiguous,
   same_type_as: (m, args) =>
     callRuntime(

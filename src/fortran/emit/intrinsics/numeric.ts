@@ -3,6 +3,7 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type * as math from "../../../dialects/math.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, f32, f64, FloatType, i32 } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { addressOf, boxOf, isPolymorphicEntity, isString, typeParametersOf } from "../entity.ts";
 import { callRuntime } from "../runtime/index.ts";
 import { declareTemporary, toValue, toVariable } from "../temporaries.ts";
@@ -25,7 +26,9 @@ function fromC(name: string): ScalarFunction {
 
 const DEGREE = Math.PI / 180;
 
-/** Single precision is computed in double, which hides the error of scaling. */
+/**
+ * Defines a function of an angle in degrees. Single precision is computed in double, which hides the error of scaling.
+ */
 function ofDegrees(name: "sin" | "cos" | "tan"): ScalarFunction {
   return (m, x) => m.math(name, m.mul(x.type === f32 ? m.as(f64, x) : x, DEGREE));
 }
@@ -36,7 +39,7 @@ function inDegrees(inverse: ScalarFunction): ScalarFunction {
 
 const atan2: ScalarFunction = (m, y, x) => m.math2("atan2", y, x);
 
-/** A GPU's own remainder is inexact. */
+/** A real remainder calls `fmod`, since a GPU's own instruction is inexact. */
 function remainder(m: Scalars, a: Value, p: Value): Value {
   return a.type.is(FloatType) ? m.libm("fmod", [a, p]) : m.rem(a, p);
 }
@@ -73,7 +76,7 @@ function merge(m: Scalars, whenTrue: Value, whenFalse: Value, mask: Value): Valu
 }
 
 function cmplx(m: Scalars, x: Value, y?: Value): Value {
-  const part = m.result.as(ComplexType)!;
+  const part = known(m.result.as(ComplexType), "a complex type");
   return x.type.is(ComplexType) ? x : m.complex(m.as(part, x), y ?? 0);
 }
 

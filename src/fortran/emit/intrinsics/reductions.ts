@@ -3,15 +3,16 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, f32, f64, FloatType, i1, i32, widthOf } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import { realModels } from "../../intrinsics/numeric.ts";
 import * as model from "../../model/index.ts";
 import { widerType } from "../../semantics/constants/index.ts";
-import { assign } from "../assignment.ts";
-import { prepare } from "../elemental.ts";
+import { arrayExtents, prepare } from "../elements.ts";
 import { load } from "../entity.ts";
 import { emitValue } from "../expressions.ts";
 import { applyRelation } from "../operators.ts";
 import { buildIf } from "../regions.ts";
+import { assign } from "../stores.ts";
 import { makeTemporary, toValue } from "../temporaries.ts";
 import { prepareShared, valueOr, whenGiven } from "./arguments.ts";
 import { reduce, reduced, type Lane } from "./folds.ts";
@@ -20,7 +21,7 @@ import { filledString } from "./strings.ts";
 
 type Operator = "add" | "mul" | "and" | "or" | "xor";
 
-/** A logical counts as 0 or 1. */
+/** Converts an element to a number. A logical counts as 0 or 1. */
 function asNumber(m: Scalars, type: Type, value: Value): Value {
   return value.type.is(fir.LogicalType) || value.type === i1 ? m.unsigned(type, m.truth(value)) : m.as(type, value);
 }
@@ -37,7 +38,10 @@ function combining(start: number, operator: Operator, takesMask = true): View {
     reduce(m, reduced(m.cx, args.slice(0, takesMask ? 3 : 2)), (lane) => combine(m, lane, start, operator));
 }
 
-/** The first string that none comes after in this order, and its subscripts, which start as `start`. */
+/**
+ * Finds the largest or smallest string, and its subscripts, which start as `start`. Among equals it takes the first, or
+ * the last if `last` is true.
+ */
 function extremeOfStrings(
   m: Scalars,
   array: model.Expr,
@@ -47,7 +51,12 @@ function extremeOfStrings(
   start: readonly Value[],
 ): Value[] {
   const { cx } = m;
-  const best = filledString(m, cx.types.element(array.type), lane.length!, relation === ">" ? 0 : -1);
+  const best = filledString(
+    m,
+    cx.types.element(array.type),
+    known(lane.length, "the length of a string"),
+    relation === ">" ? 0 : -1,
+  );
   const found = lane.fold(start, (each, carried, positions) => {
     const better = m.select(
       last,
@@ -61,7 +70,10 @@ function extremeOfStrings(
   return [best, ...found];
 }
 
-/** The result for no elements is the last finite number, though an element may be infinite. */
+/**
+ * Defines `maxval` or `minval`. With no elements the result is the last finite number, though an element may be
+ * infinite.
+ */
 function extremeValue(operator: "max" | "min"): View {
   const sign = operator === "max" ? -1 : 1;
   return (m, args) =>
@@ -103,12 +115,12 @@ const norm2: View = (m, args) =>
     return m.mul(scale, m.math("sqrt", sum));
   });
 
-/** Zeros: the subscripts of no element. */
+/** The zeros that a location function returns if it finds no element. */
 function nowhere(m: Scalars, array: model.Expr, dim: model.Expr | undefined): Value[] {
   return (dim ? [0] : array.shape).map(() => m.cx.index(0));
 }
 
-/** A NaN is passed over, unless there is nothing else. */
+/** Defines `maxloc` or `minloc`. A NaN is skipped, unless every element is one. */
 function extremeLocation(relation: "<" | ">"): View {
   return (m, args) => {
     const [array, dim, , , back] = args;
@@ -150,11 +162,13 @@ const reduceByFunction: View = (m, [array, operation, dim, mask, identity]) => {
   const { cx } = m;
   const scalar = { type: array.type, shape: model.SCALAR, span: array.span };
   const args = [0, 1].map((): model.Expr => ({ ...scalar, kind: "unknown", operands: [] }));
-  const { signature } = operation.type as model.ProcedureType;
+  if (operation.kind !== "procedure" && operation.kind !== "variable" && operation.kind !== "component")
+    return cx.unsupported("this 'operation'", operation.span);
+  const signature = model.signatureOf(operation);
   const call: model.FunctionCall = {
     ...scalar,
     kind: "call",
-    callee: operation as model.ProcedureRef,
+    callee: operation,
     signature,
     args,
   };
@@ -191,12 +205,12 @@ const dotProduct: View = (m, args) => {
     const element = load(m.cx, a.at([position]));
     return element.type.is(ComplexType) ? m.conjugate(element) : element;
   };
-  return { at: () => innerProduct(m, a.extents!()[0], (position) => [left(position), b.at([position])]) };
+  return { at: () => innerProduct(m, arrayExtents(a)[0], (position) => [left(position), b.at([position])]) };
 };
 
 const matmul: View = (m, args) => {
   const [a, b] = args.map((arg) => prepareShared(m.cx, arg));
-  const [left, right] = [a.extents!(), b.extents!()];
+  const [left, right] = [arrayExtents(a), arrayExtents(b)];
   const split = left.length - 1;
   return {
     extents: () => [...left.slice(0, split), ...right.slice(1)],

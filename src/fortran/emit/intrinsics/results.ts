@@ -1,13 +1,13 @@
-/** Ways for a transformational function to give its result. */
+/** The ways in which a transformational function returns its result. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import type * as model from "../../model/index.ts";
-import { fill } from "../assignment.ts";
 import type { Context } from "../context.ts";
-import type { Elements } from "../elemental.ts";
+import type { Elements } from "../elements.ts";
 import { addressOf, dereference, load, nullBox, storeTo } from "../entity.ts";
 import { makeInitialized } from "../lifetime.ts";
 import { callRuntime, type Entry, type RuntimeArgument } from "../runtime/index.ts";
+import { fill } from "../stores.ts";
 import { buildElemental, toValue, toVariable } from "../temporaries.ts";
 import { descriptorOf, isTrivial } from "../types.ts";
 import type { Scalars } from "./scalars.ts";
@@ -20,7 +20,7 @@ export function vectorOf(m: Scalars, values: readonly Value[]): Elements {
   };
 }
 
-/** All the elements as one entity. On a device it is a temporary, since a value cannot outlive a kernel. */
+/** Computes all the elements into one entity. On a device it is a temporary, since a value cannot outlive a kernel. */
 export function materialize(cx: Context, type: model.Type, elements: Elements): Value {
   if (!elements.extents) return elements.at([]);
   const dimensions = { ...elements, extents: elements.extents(), length: elements.length?.() };
@@ -30,7 +30,7 @@ export function materialize(cx: Context, type: model.Type, elements: Elements): 
   return temporary;
 }
 
-/** The result of a function of the runtime, which allocates it through its first argument. */
+/** Calls a function of the runtime that allocates its result through its first argument. */
 export function fromRuntime(
   m: Scalars,
   entry: Entry,
@@ -50,13 +50,13 @@ export function fromRuntime(
   return value;
 }
 
-/** The one component of a `c_ptr`, an `ieee_class_type` or the like. */
+/** Loads the one component of a `c_ptr`, an `ieee_class_type` or the like. */
 export function contentOf(m: Scalars, structure: Value): Value {
   return fir.load(m.builder, fir.memberAddress(m.builder, addressOf(m.cx, toVariable(m.cx, structure)), 0));
 }
 
-/** Such a structure, of the function's type. */
-export function wrap(m: Scalars, content: Value): Value {
+/** Creates a structure of the function's type, whose one component holds `content`. */
+export function wrapInStructure(m: Scalars, content: Value): Value {
   const structure = m.cx.alloca(m.result);
   storeTo(m.cx, content, fir.memberAddress(m.builder, structure, 0));
   return structure;

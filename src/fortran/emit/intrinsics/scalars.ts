@@ -1,14 +1,15 @@
-/** What the code of an elemental intrinsic is written with: arithmetic, and the C library's mathematics. */
+/** The operations that the code of an intrinsic is written with: arithmetic, and the C library's mathematics. */
 import * as arith from "../../../dialects/arith.ts";
 import * as fir from "../../../dialects/fir/index.ts";
 import * as math from "../../../dialects/math.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, f32, FloatType, i1, widthOf } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import type { Expr, Shape } from "../../model/index.ts";
 import { convert } from "../arithmetic.ts";
 import type { Context } from "../context.ts";
-import type { Elements } from "../elemental.ts";
+import type { Elements } from "../elements.ts";
 
 /**
  * One element of an elemental function. Numbers and logicals come as values, strings and structures as entities, and
@@ -39,14 +40,14 @@ export class Scalars extends fir.Arithmetic {
     return type.is(ComplexType) ? super.as(type, operand) : this.cx.integer(operand, type);
   }
 
-  /** The value at a one-based position. */
+  /** Selects the value at a one-based position. */
   pick(position: Value, values: readonly Value[]): Value {
     const known = position.constant;
     if (known !== undefined) return values[Number(known) - 1];
     return values.reduce((earlier, value, at) => this.select(this.compare(position, "==", at + 1), value, earlier));
   }
 
-  /** A logical as an `i1`. */
+  /** Converts a logical to an `i1`. */
   truth(logical: Value): Value {
     return this.as(i1, logical);
   }
@@ -88,9 +89,15 @@ export class Scalars extends fir.Arithmetic {
     return this.binary(math.binary[name], a, b);
   }
 
-  /** Calls the version of a C function that suits the first real argument, whose type the result has unless given. */
+  /**
+   * Calls the version of a C function that suits the first real argument. The result has that type, unless one is
+   * given.
+   */
   libm(name: string, given: readonly Value[], result?: Type): Value {
-    const { type } = given.find((argument) => argument.type.is(FloatType))!;
+    const { type } = known(
+      given.find((argument) => argument.type.is(FloatType)),
+      "a real argument",
+    );
     return this.callC(type === f32 ? `${name}f` : name, given, result ?? type);
   }
 

@@ -5,7 +5,15 @@ import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { DYNAMIC, i64, index, integer } from "../../../ir/types.ts";
 import { addressOf, boxCharOf, elementTypeOf, lengthOf } from "../entity.ts";
-import { allocation, declareTemporary, makeTemporary, owned, toValue, toVariable } from "../temporaries.ts";
+import {
+  allocationOperands,
+  declareTemporary,
+  destroyAtEnd,
+  makeTemporary,
+  toValue,
+  toVariable,
+} from "../temporaries.ts";
+import { characterOf } from "../types.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
 const BLANK = 32;
@@ -23,7 +31,7 @@ class Letters {
   ) {
     this.variable = toVariable(m.cx, string);
     this.length = lengthOf(m.cx, this.variable);
-    this.kind = elementTypeOf(string).as(fir.CharacterType)!.kind;
+    this.kind = characterOf(elementTypeOf(string)).kind;
     this.codes = m.as(fir.ref(fir.array([DYNAMIC], integer(8 * this.kind))), addressOf(m.cx, this.variable));
   }
 
@@ -42,7 +50,10 @@ class Letters {
   }
 }
 
-/** The first position from 1 to `count` that passes a test, or with `back` the last. Zero if none does. */
+/**
+ * Finds the first position from 1 to `count` that passes a test, or with `back` the last. The result is zero if none
+ * does.
+ */
 function search(m: Scalars, count: Value, back: Value | undefined, test: (position: Value) => Value): Value {
   const [, found] = fir.buildWhile(m.builder, [1, count], [m.cx.index(0)], (step) => {
     const position = back ? m.select(m.truth(back), m.sub(m.add(count, 1), step), step) : step;
@@ -77,12 +88,14 @@ function indexOf(m: Scalars, string: Value, substring: Value, back?: Value): Val
   );
 }
 
-/** A new string of the function's type, whose characters `code` gives. */
-function spell(m: Scalars, length: Value, code: (position: Value) => Value): Value {
+/** Builds a string of the function's type, whose characters `code` computes. */
+function buildString(m: Scalars, length: Value, code: (position: Value) => Value): Value {
   const { cx } = m;
   const dimensions = { extents: [], length };
   const onHeap = fir.hasDynamicLength(m.result);
-  const memory = onHeap ? cx.builder.value(fir.AllocMemOp, allocation(m.result, dimensions)) : cx.alloca(m.result);
+  const memory = onHeap
+    ? cx.builder.value(fir.AllocMemOp, allocationOperands(m.result, dimensions))
+    : cx.alloca(m.result);
   const result = new Letters(m, declareTemporary(cx, memory, dimensions));
   fir.buildLoop(m.builder, [1, length], [], (at) => result.set(at, code(at)));
   return toValue(cx, result.variable, onHeap);
@@ -97,7 +110,7 @@ export function filledString(m: Scalars, type: Type, length: Value, code: number
 
 /** Moves the characters left by some distance, which may be negative, and fills with blanks. */
 function slide(m: Scalars, text: Letters, distance: Value): Value {
-  return spell(m, text.length, (at) => {
+  return buildString(m, text.length, (at) => {
     const from = m.add(at, distance);
     const inside = m.and(m.compare(from, ">=", 1), m.compare(from, "<=", text.length));
     return m.select(inside, text.get(m.select(inside, from, at)), BLANK);
@@ -111,12 +124,12 @@ export function extremeString(m: Scalars, which: "max" | "min", strings: readonl
   const predicate = which === "max" ? ">=" : "<=";
   const best = pairs.reduce((a, b) => m.select(lexical(predicate)(m, a, b), a, b));
   const length = pairs.map((pair) => lengthOf(cx, pair)).reduce((a, b) => m.max(a, b));
-  return owned(cx, m.builder.value(hlfir.SetLengthOp, { string: best, length }, hlfir.expr([], m.result)));
+  return destroyAtEnd(cx, m.builder.value(hlfir.SetLengthOp, { string: best, length }, hlfir.expr([], m.result)));
 }
 
 const PREDICATES = { "==": "eq", "/=": "ne", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge" } as const;
 
-/** The shorter string is taken to end in blanks. Gives an `i1`. */
+/** Compares two strings, of which the shorter is padded with blanks. The result is an `i1`. */
 export function compareStrings(m: Scalars, lchr: Value, relation: fir.Relation, rchr: Value): Value {
   if (!m.cx.device) return m.builder.value(hlfir.CmpCharOp, { predicate: PREDICATES[relation], lchr, rchr });
   const texts = [new Letters(m, lchr), new Letters(m, rchr)];
@@ -140,7 +153,7 @@ function lexical(relation: fir.Relation): ScalarFunction {
 }
 
 const codeOf: ScalarFunction = (m, letter) => m.unsigned(m.result, new Letters(m, letter).get(1));
-const letterOf: ScalarFunction = (m, code) => spell(m, m.cx.index(1), () => code);
+const letterOf: ScalarFunction = (m, code) => buildString(m, m.cx.index(1), () => code);
 
 export const stringFunctions: Readonly<Record<string, ScalarFunction>> = {
   achar: letterOf,
@@ -165,11 +178,11 @@ export const stringFunctions: Readonly<Record<string, ScalarFunction>> = {
   },
   trim(m, string) {
     const text = new Letters(m, string);
-    return spell(m, nonBlank(m, text, true), (at) => text.get(at));
+    return buildString(m, nonBlank(m, text, true), (at) => text.get(at));
   },
   repeat(m, string, copies) {
     const text = new Letters(m, string);
     const length = m.mul(text.length, m.max(copies, 0));
-    return spell(m, length, (at) => text.get(m.add(m.rem(m.sub(at, 1), text.length), 1)));
+    return buildString(m, length, (at) => text.get(m.add(m.rem(m.sub(at, 1), text.length), 1)));
   },
 };

@@ -2,14 +2,14 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i32, i8 } from "../../../ir/types.ts";
-import * as model from "../../model/index.ts";
-import { followCall } from "../acc/declare.ts";
+import type * as model from "../../model/index.ts";
+import { mirrorAfterCall } from "../acc/allocation-status.ts";
 import type { Context } from "../context.ts";
 import { addressOf, lengthOf } from "../entity.ts";
 import { emitAddress, emitBox, emitCondition, emitReference, emitValue } from "../expressions.ts";
 import { callRuntime, type Entry, type RuntimeArgument } from "../runtime/index.ts";
 import { toBox } from "../temporaries.ts";
-import { giveBack, ifGiven, optionalBox, valueOr } from "./arguments.ts";
+import { ifGiven, optionalBox, storeIfGiven, valueOr } from "./arguments.ts";
 import { movedBits } from "./bits.ts";
 import type { Procedure } from "./scalars.ts";
 
@@ -19,7 +19,7 @@ function boxes(cx: Context, ...args: readonly (model.Expr | undefined)[]): Runti
 
 function withStatus(cx: Context, status: model.Expr | undefined, entry: Entry, args: readonly RuntimeArgument[]): void {
   const code = callRuntime(cx, entry, args);
-  giveBack(cx, status, () => code);
+  storeIfGiven(cx, status, () => code);
 }
 
 /** A string's address and length, which are null and zero if it is absent. */
@@ -34,14 +34,14 @@ const systemClock: Procedure<void> = ({ cx }, args) => {
   // The clock is as fine as the narrowest integer argument allows.
   const kinds = args.flatMap((arg) => (arg?.type.category === "integer" ? arg.type.kind : []));
   const entries = ["SystemClockCount", "SystemClockCountRate", "SystemClockCountMax"] as const;
-  entries.forEach((entry, at) => giveBack(cx, args[at], () => callRuntime(cx, entry, [Math.min(8, ...kinds)])));
+  entries.forEach((entry, at) => storeIfGiven(cx, args[at], () => callRuntime(cx, entry, [Math.min(8, ...kinds)])));
 };
 
 const moveAlloc: Procedure<void> = ({ cx }, [from, to, stat, errmsg]) => {
   const [source, target] = [from, to].map((arg) => emitReference(cx, arg));
-  // In this order the target takes up the device copy before the source lets go of it.
-  followCall(cx, from, source);
-  followCall(cx, to, target);
+  // In this order, the target takes a reference to the device copy before the source releases its own.
+  mirrorAfterCall(cx, from, source);
+  mirrorAfterCall(cx, to, target);
   const in_type = from.type.category === "derived" && from.type.polymorphic && cx.types.element(from.type);
   const declaredType = in_type ? cx.builder.value(fir.TypeDescOp, { in_type }) : undefined;
   const hasStatus = ifGiven(cx, stat, cx.bool(false), () => cx.bool(true));
@@ -49,7 +49,7 @@ const moveAlloc: Procedure<void> = ({ cx }, [from, to, stat, errmsg]) => {
 };
 
 /** With one image, the value that is combined or sent is already the result. The last arguments are `stat` and `errmsg`. */
-const collective: Procedure<void> = ({ cx }, args) => giveBack(cx, args.at(-2), () => cx.integer(0, i32));
+const collective: Procedure<void> = ({ cx }, args) => storeIfGiven(cx, args.at(-2), () => cx.integer(0, i32));
 
 export const systemSubroutines: Readonly<Record<string, Procedure<void>>> = {
   co_broadcast: collective,
@@ -57,7 +57,7 @@ export const systemSubroutines: Readonly<Record<string, Procedure<void>>> = {
   co_min: collective,
   co_reduce: collective,
   co_sum: collective,
-  cpu_time: ({ cx }, [time]) => giveBack(cx, time, () => callRuntime(cx, "CpuTime")),
+  cpu_time: ({ cx }, [time]) => storeIfGiven(cx, time, () => callRuntime(cx, "CpuTime")),
   system_clock: systemClock,
   date_and_time: ({ cx }, args) =>
     callRuntime(cx, "DateAndTime", [...args.slice(0, 3).flatMap((arg) => buffer(cx, arg)), optionalBox(cx, args[3])]),
@@ -99,7 +99,7 @@ export const systemSubroutines: Readonly<Record<string, Procedure<void>>> = {
   exit: ({ cx }, [status]) => callRuntime(cx, "Exit", [valueOr(cx, status, cx.integer(0, i32))]),
   sleep: ({ cx }, [seconds]) => callRuntime(cx, "Sleep", [emitValue(cx, seconds)]),
   system({ cx }, [command, status]) {
-    // Given somewhere to say that the command failed, the runtime does not stop the program for it.
+    // If it has a `cmdstat` to report a failure in, the runtime does not stop the program.
     const failure = toBox(cx, cx.integer(0, i32));
     callRuntime(cx, "ExecuteCommandLine", [emitBox(cx, command), true, optionalBox(cx, status), failure]);
   },

@@ -9,7 +9,7 @@ import { callRuntime, type RuntimeArgument } from "../runtime/index.ts";
 
 const INPUT_UNIT = 5;
 const OUTPUT_UNIT = 6;
-/** No file is ever connected to it. */
+/** No file is ever connected to this unit. */
 const NO_UNIT = -(2 ** 31);
 
 const byVerb = {
@@ -40,7 +40,7 @@ function unitNumber(cx: Context, { unit, verb }: Io): RuntimeArgument {
   return cx.math.select(cx.math.compare(number, "==", narrow), narrow, NO_UNIT);
 }
 
-/** An address and a length, or else a descriptor. */
+/** Emits a format as an address and a length, or else as a descriptor. */
 function formatArguments(cx: Context, format: Expr): RuntimeArgument[] {
   if (isPlainString(format)) return [...textOf(cx, format), undefined];
 
@@ -61,7 +61,7 @@ function beginTransfer(cx: Context, io: Io): Value {
   return callRuntime(cx, entry, [...file, ...editing, undefined, 0]);
 }
 
-/** Gives the statement's cookie. */
+/** Begins a statement, and returns its cookie. */
 export function begin(cx: Context, io: Io): Value {
   const { verb, specifiers } = io;
   switch (verb) {

@@ -1,7 +1,8 @@
-/** Defined input and output by generic interfaces. That by type-bound procedures is in the types' descriptions. */
+/** Defined input and output through generic interfaces. Type-bound procedures for it are in the types' descriptions. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i32, i64, i8 } from "../../../ir/types.ts";
+import { known } from "../../../source/invariant.ts";
 import * as model from "../../model/index.ts";
 import type { Context } from "../context.ts";
 import { emitProcedure } from "../procedure-values.ts";
@@ -15,14 +16,14 @@ function referenceTo(symbol: model.Procedure | model.Variable): model.Expr {
     : model.variableRef(symbol);
 }
 
-/** The procedures that a statement's scope has for its kind of transfer, if any. */
+/** Builds the table of the procedures that a statement's scope has for its kind of transfer, if there are any. */
 export function definedIoTable(cx: Context, io: model.Io): Value | undefined {
   if (io.verb === "inquire") return undefined;
   const name = `${io.verb}(${io.format || io.namelist ? "formatted" : "unformatted"})`;
   const generic = io.scope.find(name);
   if (generic?.kind !== "generic" || generic.specifics.length === 0) return undefined;
   const rows = generic.specifics.map((specific) => {
-    const object = (specific.type as model.ProcedureType).signature!.dummies[0].type;
+    const object = known(model.signatureOf(specific), "the interface of a specific procedure").dummies[0].type;
     const description = cx.builder.value(fir.TypeDescOp, { in_type: cx.types.element(object) });
     const address = cx.builder.value(fir.BoxAddrOp, { val: emitProcedure(cx, referenceTo(specific)) });
     const flags = cx.integer(Number(model.isPolymorphic(object)), i8);

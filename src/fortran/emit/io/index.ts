@@ -14,7 +14,7 @@ import { applySpecifiers, collectResults } from "./specifiers.ts";
 const END_OF_FILE = -1;
 const END_OF_RECORD = -2;
 
-/** Gives the status. */
+/** Emits the calls of a statement, and returns its status. */
 function emitCalls(cx: Context, io: Io): Value {
   const { specifiers, labels } = io;
   const cookie = begin(cx, io);

@@ -4,11 +4,11 @@ import type { Value } from "../../../ir/operation.ts";
 import { ComplexType, i1 } from "../../../ir/types.ts";
 import * as model from "../../model/index.ts";
 import type { Context } from "../context.ts";
-import { vectorSubscripted } from "../designators.ts";
-import { prepare } from "../elemental.ts";
+import { arrayExtents, prepare } from "../elements.ts";
 import { boxOf, load, storeTo } from "../entity.ts";
 import { emitAddress, emitBox, emitValue } from "../expressions.ts";
 import { emitSteps, iterations } from "../loops.ts";
+import { vectorSubscripted } from "../properties.ts";
 import { buildIf, choose, forEachIndex } from "../regions.ts";
 import { callRuntime, type Entry } from "../runtime/index.ts";
 import { isPlainString, textOf } from "./begin.ts";
@@ -54,7 +54,7 @@ function readScattered(transfer: Transfer, item: model.Expr): Value {
   const elements = prepare(cx, item);
   const going = cx.alloca(i1);
   fir.store(cx.builder, cx.bool(true), going);
-  forEachIndex(cx, elements.extents!(), (indices) =>
+  forEachIndex(cx, arrayExtents(elements), (indices) =>
     fir.store(cx.builder, transferBox(transfer, item.type, boxOf(cx, elements.at(indices))), going),
   );
   return fir.load(cx.builder, going);
@@ -71,13 +71,13 @@ function transferItem(transfer: Transfer, item: model.Expr): Value {
   } else if (entry && cx.device && io.format === "*" && !transfer.recovers) {
     // A GPU can print only scalars.
     const elements = prepare(cx, item);
-    forEachIndex(cx, elements.extents!(), (at) => writeScalar(transfer, entry, load(cx, elements.at(at))));
+    forEachIndex(cx, arrayExtents(elements), (at) => writeScalar(transfer, entry, load(cx, elements.at(at))));
     return cx.bool(true);
   }
   return transferBox(transfer, type, emitBox(cx, item));
 }
 
-/** After a failure the variable keeps the value at which it happened. */
+/** Transfers an implied `do`. After a failure, the variable keeps the value at which it happened. */
 function transferLoop(transfer: Transfer, loop: model.ImpliedDo): Value {
   const { cx } = transfer;
   const { variable, items } = loop;
@@ -94,7 +94,7 @@ function transferLoop(transfer: Transfer, loop: model.ImpliedDo): Value {
   })[0];
 }
 
-/** Gives whether all went well. */
+/** Transfers items, and returns whether all succeeded. */
 function transferList(transfer: Transfer, items: readonly model.ListItem[]): Value {
   const { cx, recovers } = transfer;
   let going = cx.bool(true);

@@ -1,8 +1,8 @@
-/** The specifiers of input and output statements: those that tell the runtime something, and those that ask. */
+/** The specifiers of input and output statements, both those that the runtime reads and those that it sets. */
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i8 } from "../../../ir/types.ts";
-import type { Expr, Io, NumericType } from "../../model/index.ts";
+import { kindOfType, type Expr, type Io } from "../../model/index.ts";
 import type { Context } from "../context.ts";
 import { storeTo } from "../entity.ts";
 import { emitAddress, emitValue } from "../expressions.ts";
@@ -58,7 +58,7 @@ function keywordCode(keyword: string): bigint {
 }
 
 function integerTarget(cx: Context, variable: Expr): [Value, number] {
-  return [emitAddress(cx, variable), (variable.type as NumericType).kind];
+  return [emitAddress(cx, variable), kindOfType(variable.type)];
 }
 
 function inquire(cx: Context, { specifiers }: Io, cookie: Value, keyword: string, variable: Expr): void {
@@ -76,7 +76,7 @@ function inquire(cx: Context, { specifiers }: Io, cookie: Value, keyword: string
   storeTo(cx, cx.math.compare(fir.load(cx.builder, answer), "/=", 0), emitAddress(cx, variable));
 }
 
-/** Gives values to the specifiers' variables, all but that of `iostat`. */
+/** Stores the results in the specifiers' variables, except for `iostat`. */
 export function collectResults(cx: Context, io: Io, cookie: Value): void {
   const { verb, specifiers } = io;
   for (const [keyword, variable] of specifiers) {

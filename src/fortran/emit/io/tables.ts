@@ -5,12 +5,12 @@ import { i8, TupleType } from "../../../ir/types.ts";
 import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
 
-/** Any address or function, as a member of a structure. Undefined is null. */
+/** Converts an address or a function to a member of a structure. Undefined becomes null. */
 export function pointer(cx: Context, address: Value | undefined): Value {
   return address ? fir.convert(cx.builder, address, fir.ref(i8)) : fir.zero(cx.builder, fir.ref(i8));
 }
 
-/** The address of an array of structures with these members. There must be at least one. */
+/** Builds an array of at least one structure with these members, and returns its address. */
 export function structures(cx: Context, rows: readonly (readonly Value[])[]): Value {
   const { builder } = cx;
   const type = TupleType.get(rows[0].map((member) => member.type));

@@ -1,8 +1,8 @@
 /**
- * The entry points of Flang's runtime that we call, by their names without `_FortranA`. Each is its parameters, then
- * after `:` its result. `D` is a descriptor that it reads, `M` the address of one that it changes, `T` that of a
- * table of addresses, `p` any other address, and `@` the source file and line, which callers do not pass. The rest are
- * MLIR's scalar types. Flang takes it that input and output follow no address that lies behind a `p`.
+ * The entry points of Flang's runtime that we call, by their names without `_FortranA`. Each lists its parameters, and
+ * after `:` its result. `D` is a descriptor that it reads, `M` the address of one that it changes, `T` the address of a
+ * table of addresses, and `p` any other address. `@` is the source file and line, which callers do not pass. The rest
+ * are MLIR's scalar types. Flang assumes that input and output do not follow any address that is stored behind a `p`.
  */
 export const entries = {
   // Programs

@@ -12,7 +12,7 @@ import { entries, type Entry } from "./entries.ts";
 
 export type { Entry };
 
-/** A value is converted to its parameter's type. What is undefined is a null address or an absent descriptor. */
+/** A value is converted to its parameter's type. Undefined becomes a null address or an absent descriptor. */
 export type RuntimeArgument = Value | number | bigint | boolean | undefined;
 
 interface Declaration extends Signature {
@@ -28,9 +28,9 @@ function declarationOf(entry: Entry): Declaration {
     const D = fir.box(none);
     const addresses = { p: fir.ref(i8), M: fir.ref(D), T: fir.ref(TupleType.get([])) };
     const types: Record<string, Type> = { i1, i8, i16, i32, i64, f32, f64, D, ...addresses };
-    const [inputs, results = []] = entries[entry].split(":").map((list) => list.match(/\S+/g) ?? []);
+    const [inputs, results = []] = entries[entry].split(":").map((list): string[] => list.match(/\S+/g) ?? []);
     const typesOf = (codes: string[]): Type[] => codes.flatMap((code) => (code === "@" ? [types.p, i32] : types[code]));
-    declaration = { inputs: typesOf(inputs), results: typesOf(results), source: (inputs as string[]).indexOf("@") };
+    declaration = { inputs: typesOf(inputs), results: typesOf(results), source: inputs.indexOf("@") };
     declarations.set(entry, declaration);
   }
   return declaration;
@@ -40,7 +40,8 @@ function sourcePosition(context: Context): RuntimeArgument[] {
   const { location } = context.builder;
   if (!location) return [undefined, 0];
   const { path, line } = placeOfSpan(location);
-  const name = (): Operation => convert(context, stringLiteral(context, `${path}\0`), fir.ref(i8)).definingOp!;
+  const name = (): Operation =>
+    context.builder.create(fir.ConvertOp, { value: stringLiteral(context, `${path}\0`) }, [fir.ref(i8)]).untyped;
   return [context.reuse(path, 0, name).result, line];
 }
 
@@ -51,7 +52,7 @@ function pass(context: Context, argument: RuntimeArgument, type: Type): Value {
   return convert(context, argument, type);
 }
 
-/** Gives the result, if there is one. Arguments left off the end are undefined. */
+/** Emits a call, and returns its result if it has one. Arguments that are omitted at the end are undefined. */
 export function callRuntime(context: Context, entry: Entry, given: readonly RuntimeArgument[] = []): Value {
   const { builder } = context;
   const declaration = declarationOf(entry);

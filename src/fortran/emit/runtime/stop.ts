@@ -1,11 +1,11 @@
-/** Stops the program for what turns out, as it runs, to be beyond us. */
+/** Stops the program when it meets, at run time, a case that we do not support. */
 import { placeOfSpan } from "../../../ir/location.ts";
 import type { Span } from "../../../source/text.ts";
 import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
 import { callRuntime } from "./index.ts";
 
-/** Device code may do this too. The message is a byte string. */
+/** Emits an error stop, which works in device code too. The message is a byte string. */
 export function stopWithError(cx: Context, message: string, span: Span): void {
   const { path, line } = placeOfSpan(span);
   const text = `${path}:${line}: ${message}`;

@@ -22,8 +22,8 @@ function hasDescriptor({ type, form }: model.Variable): boolean {
   return model.isPolymorphic(type) || form === "assumed-shape" || form === "assumed-rank";
 }
 
-function finalOf(procedure: model.Procedure): Special {
-  const { dummies, elemental } = procedure.type.signature!;
+function finalOf(procedure: model.ExplicitProcedure): Special {
+  const { dummies, elemental } = procedure.type.signature;
   const [object] = dummies;
   const ranked = object.form === "assumed-rank" ? SPECIAL.assumedRankFinal : SPECIAL.final + object.shape.length;
   const which = elemental ? SPECIAL.elementalFinal : ranked;
@@ -31,17 +31,20 @@ function finalOf(procedure: model.Procedure): Special {
   return { which, procedure, descriptors: Number(hasDescriptor(object)), binding: 0, contiguous };
 }
 
-function boundTo(derived: model.DerivedType, generic: string): { procedure: model.Procedure; binding: number }[] {
+function boundTo(
+  derived: model.DerivedType,
+  generic: string,
+): { procedure: model.ExplicitProcedure; binding: number }[] {
   return (derived.generics.get(generic) ?? []).flatMap((name) => {
     const at = derived.bindings.findIndex((binding) => binding.name === name);
     return derived.bindings[at].deferred ? [] : { procedure: derived.bindings[at].procedure, binding: at + 1 };
   });
 }
 
-/** Those that assign a scalar of the type to another. */
+/** The defined assignments that assign a scalar of the type to another. */
 function assignmentsOf(derived: model.DerivedType): Special[] {
   return boundTo(derived, "assignment(=)").flatMap(({ procedure, binding }) => {
-    const { dummies, elemental } = procedure.type.signature!;
+    const { dummies, elemental } = procedure.type.signature;
     const suits = ({ type, form, pointer, allocatable }: model.Variable): boolean =>
       type.category === "derived" &&
       form === "scalar" &&
@@ -55,7 +58,10 @@ function assignmentsOf(derived: model.DerivedType): Special[] {
   });
 }
 
-/** One for each number, in their order. Of two with one number, the later binding is the more specific. */
+/**
+ * A type's special procedures, one for each number and in their order. If two have one number, the later binding is the
+ * more specific.
+ */
 export function specialsOf(derived: model.DerivedType): Special[] {
   const io = DEFINED_IO.flatMap((generic, at) =>
     boundTo(derived, generic).map((bound) => ({ ...bound, which: SPECIAL.io + at, descriptors: 1, contiguous: false })),
@@ -64,7 +70,10 @@ export function specialsOf(derived: model.DerivedType): Special[] {
   return [...new Map(all.map((special) => [special.which, special])).values()].sort((a, b) => a.which - b.which);
 }
 
-/** Whether a type, or that of a component that it owns, passes a test. A polymorphic component's may. */
+/**
+ * Whether a type, or the type of a component that it owns, passes a test. A polymorphic component may have any type, so
+ * it passes.
+ */
 function anywhere(
   derived: model.DerivedType,
   test: (type: model.DerivedType) => boolean,

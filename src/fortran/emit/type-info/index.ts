@@ -5,12 +5,14 @@
 import * as fir from "../../../dialects/fir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
+import { known } from "../../../source/invariant.ts";
 import * as model from "../../model/index.ts";
 import { defineGlobal, needsInitialization } from "../constants.ts";
 import type { ModuleContext } from "../context.ts";
 import { entityName, procedureName } from "../names.ts";
-import { procedureAddress } from "../procedure-values.ts";
+import { procedureAddress } from "../procedure-addresses.ts";
 import { CATEGORIES } from "../runtime/entries.ts";
+import { recordOf } from "../types.ts";
 import { mayHaveDefinedAssignment, mayNeedFinalization, needsDestruction, specialsOf } from "./bindings.ts";
 import { makeRecords, type Records } from "./records.ts";
 import { Values, type Members, type Table } from "./values.ts";
@@ -21,6 +23,11 @@ const SHARED = { constant: true, target: true, linkName: "linkonce_odr" };
 const GENRE = { data: 1, pointer: 2, allocatable: 3 };
 const SOURCE = { deferred: 1, explicit: 2 };
 
+function genreOf({ pointer, allocatable }: model.Component): number {
+  if (pointer) return GENRE.pointer;
+  return allocatable ? GENRE.allocatable : GENRE.data;
+}
+
 class Describer {
   constructor(
     private readonly unit: ModuleContext,
@@ -30,7 +37,7 @@ class Describer {
 
   describe(): void {
     const { derived, records } = this;
-    const layout = model.recordLayout(derived)!;
+    const layout = known(model.recordLayout(derived), "the layout of a derived type");
     const specials = specialsOf(derived);
     const procedures = derived.components.filter(({ type }) => type.category === "procedure");
     const data = derived.components.filter(({ type }) => type.category !== "procedure");
@@ -72,16 +79,16 @@ class Describer {
         nodefinedassignment: !mayHaveDefinedAssignment(derived),
       }),
     );
-    this.announce({ no_init, no_destroy, no_final });
+    this.emitTypeInfoOp({ no_init, no_destroy, no_final });
   }
 
-  /** What the back end reads: it finds a binding's position by its name. */
-  private announce(facts: Record<"no_init" | "no_destroy" | "no_final", boolean>): void {
+  /** Emits the `fir.type_info` op, in which the back end finds a binding's position by its name. */
+  private emitTypeInfoOp(facts: Record<"no_init" | "no_destroy" | "no_final", boolean>): void {
     const { unit, derived } = this;
     const { builder, types } = unit;
     const type = types.record(derived);
     const parent_type = derived.parent && types.record(derived.parent);
-    const sym_name = type.as(fir.RecordType)!.name;
+    const sym_name = recordOf(type).name;
     const op = builder.create(fir.TypeInfoOp, { sym_name, type, parent_type, abstract: derived.abstract, ...facts });
     if (derived.bindings.length === 0) return;
     builder.fill(op.regions[0], [], () => {
@@ -93,7 +100,7 @@ class Describer {
   }
 
   private component(component: model.Component, values: Values): Members {
-    const { name, type, shape, pointer, allocatable, initial } = component;
+    const { name, type, shape, allocatable, initial } = component;
     const { value } = this.records;
     const length = type.category === "character" && typeof type.length === "number" ? type.length : undefined;
     let initialization: Table | undefined;
@@ -103,7 +110,7 @@ class Describer {
     }
     return {
       name,
-      genre: pointer ? GENRE.pointer : allocatable ? GENRE.allocatable : GENRE.data,
+      genre: genreOf(component),
       category: CATEGORIES[type.category],
       kind: "kind" in type ? type.kind : 0,
       rank: shape.length,
@@ -121,7 +128,7 @@ class Describer {
     const { value: record } = this.records;
     const numbers = bounds.flatMap(({ lower }, dim) => {
       const first = model.integerValue(lower) ?? 1;
-      return [first, first + shape[dim]! - 1];
+      return [first, first + model.constantExtents(shape)[dim] - 1];
     });
     const table = { symbol: this.nameOf("b", name), type: fir.array([2, bounds.length], record) };
     return this.global(table, (values) =>
@@ -163,13 +170,16 @@ class Describer {
   }
 }
 
-/** Runs last. A description may mention more types, which then get theirs too. */
+/**
+ * Describes every type that the module mentions, so it runs last. A description may mention more types, which are then
+ * described too.
+ */
 export function emitTypeInfo(unit: ModuleContext): void {
   if (unit.types.records.size === 0) return;
   const records = makeRecords();
   // The back end learns from this op where a description keeps the bindings.
   unit.builder.create(fir.TypeInfoOp, {
-    sym_name: records.derivedtype.as(fir.RecordType)!.name,
+    sym_name: recordOf(records.derivedtype).name,
     type: records.derivedtype,
   });
   for (const derived of unit.types.records.keys()) {

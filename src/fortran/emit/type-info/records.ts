@@ -3,20 +3,27 @@ import * as fir from "../../../dialects/fir/index.ts";
 import type { Type } from "../../../ir/entity.ts";
 import { DYNAMIC, i32, i64, i8 } from "../../../ir/types.ts";
 
-const names = ["derivedtype", "binding", "value", "component", "procptrcomponent", "specialbinding", "funptr"] as const;
-export type Records = Readonly<Record<(typeof names)[number], Type>>;
+type RecordName = "derivedtype" | "binding" | "value" | "component" | "procptrcomponent" | "specialbinding" | "funptr";
+export type Records = Readonly<Record<RecordName, Type>>;
 
-/** The back end finds a binding's procedure by the names of members, so those are Flang's. */
+/** Creates the record types. Their members have Flang's names, by which the back end finds a binding's procedure. */
 export function makeRecords(): Records {
-  const made = names.map(
-    (name) => [name, fir.RecordType.get({ name: `_QM__fortran_type_infoT${name}`, members: [] })] as const,
-  );
-  const records = Object.fromEntries<Type>(made) as Records;
+  const empty = (name: RecordName): ReturnType<typeof fir.RecordType.get> =>
+    fir.RecordType.get({ name: `_QM__fortran_type_infoT${name}`, members: [] });
+  const records = {
+    derivedtype: empty("derivedtype"),
+    binding: empty("binding"),
+    value: empty("value"),
+    component: empty("component"),
+    procptrcomponent: empty("procptrcomponent"),
+    specialbinding: empty("specialbinding"),
+    funptr: empty("funptr"),
+  };
   const { derivedtype, binding, value, component, procptrcomponent, specialbinding, funptr } = records;
   const list = (element: Type, rank = 1): Type => fir.box(fir.ptr(fir.array(new Array(rank).fill(DYNAMIC), element)));
   const name = list(fir.character(1), 0);
   const padding = (bytes: number): Type => fir.array([bytes], i8);
-  const members: Readonly<Record<keyof Records, Record<string, Type>>> = {
+  const members: Readonly<Record<string, Record<string, Type>>> = {
     derivedtype: {
       binding: list(binding),
       name,
@@ -62,7 +69,7 @@ export function makeRecords(): Records {
       proc: funptr,
     },
   };
-  for (const [key, record] of made) {
+  for (const [key, record] of Object.entries(records)) {
     record.params.members = Object.entries(members[key]).map(([member, type]) => ({ name: member, type }));
   }
   return records;

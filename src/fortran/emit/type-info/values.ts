@@ -6,6 +6,7 @@ import { i64 } from "../../../ir/types.ts";
 import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
 import { makeShape, nullBox } from "../entity.ts";
+import { rankedShape, recordOf } from "../types.ts";
 
 /** A global, by its name and its type. */
 export interface Table {
@@ -13,7 +14,10 @@ export interface Table {
   readonly type: Type;
 }
 
-/** A string, or a table, is pointed to. A member that is left out is zero or null. */
+/**
+ * The values of a record's members. A string or a table is stored as a pointer to it, and an omitted member is zero or
+ * null.
+ */
 export type Members = Readonly<Record<string, Value | Table | string | number | boolean | undefined>>;
 
 export class Values {
@@ -22,13 +26,13 @@ export class Values {
   constructor(readonly cx: Context) {}
 
   record(type: Type, members: Members): Value {
-    const parts = type.as(fir.RecordType)!.members.map((member) => this.member(member.type, members[member.name]));
+    const parts = recordOf(type).members.map((member) => this.member(member.type, members[member.name]));
     return fir.aggregate(this.cx.builder, type, parts, this.blank(type));
   }
 
   /** The elements are in array element order. */
   array(type: Type, elements: readonly Value[]): Value {
-    const [rows, columns] = fir.shapeOf(type)!;
+    const [rows, columns] = rankedShape(type);
     return elements.reduce(
       (adt, val, at) => {
         const coor = (columns === undefined ? [at] : [at % rows, Math.floor(at / rows)]).flatMap(fir.partPath);
@@ -55,13 +59,13 @@ export class Values {
     const { cx } = this;
     const shape = makeShape(
       cx,
-      fir.shapeOf(address.type)!.map((extent) => cx.index(extent)),
+      rankedShape(address.type).map((extent) => cx.index(extent)),
     );
     const memref = fir.convert(cx.builder, address, fir.baseAddressType(type));
     return cx.builder.value(fir.EmboxOp, { memref, shape, typeparams }, type);
   }
 
-  /** Zero, but for descriptors, which tell their rank and type even when they are null. */
+  /** Returns zero of a type, except that a descriptor has its rank and type even when it is null. */
   private blank(type: Type): Value {
     let blank = this.blanks.get(type);
     if (!blank) {

@@ -12,7 +12,7 @@ import {
   valueType,
   wholeEntity,
 } from "../../model/index.ts";
-import type { DataEntity, Expr, Signature, Type, Variable } from "../../model/index.ts";
+import type { AnyType, DataEntity, Expr, Null, Signature, Type, Variable } from "../../model/index.ts";
 import type * as ast from "../../syntax/nodes.ts";
 import { convert } from "../constants/index.ts";
 import { describeShape, describeValue, expression } from "../expressions/index.ts";
@@ -100,7 +100,7 @@ export function inContext(value: Expr, { type, shape }: Pick<DataEntity, "type" 
   return { ...value, type: valueType(type), shape: shape === ANY_RANK ? value.shape : shape.map(() => undefined) };
 }
 
-export function isBareNull(value: Expr): boolean {
+export function isBareNull(value: Expr): value is Null & { readonly type: AnyType } {
   return value.kind === "null" && value.type.category === "any" && !value.type.polymorphic;
 }
 
