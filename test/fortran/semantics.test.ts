@@ -62,6 +62,11 @@ test.for<[string, string]>([
     "3:1: 'totl' is not declared; did you mean 'total'? [undeclared]",
   ],
   ["integer a\nreal a", "2:6: 'a' already has a type [redeclared]"],
+  ["i = .and. 1", "1:5: no '.and.' applies to integer(4) [type]"],
+  [
+    "type t\ninteger :: b(n) = 1\nend type\ntype(t), parameter :: p = t()\nprint *, maxloc(p%b), -p%b",
+    "2:14: expected a constant [type]",
+  ],
   ["x = (1 + 2\ny = 3", "1:11: expected ')' [syntax]"],
   ["if (x >) then\nelse\nend if", "1:7: unexpected '>' [syntax]"],
   ["do i = 1, 2\nif (i > 1) then\nend do", "2:1: this construct has no 'end if' [syntax]"],

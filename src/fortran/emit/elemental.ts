@@ -99,7 +99,8 @@ function prepareCall(cx: Context, call: model.FunctionCall): Elements {
     return len ? cx.builder.value(fir.EmboxCharOp, { memref, len }) : memref;
   };
   const length = (): Value =>
-    known(resultDimensions(cx, signature, call.args.map(standIn)).length, "the length of a result");
+    resultDimensions(cx, signature, call.args.map(standIn)).length ??
+    cx.unsupported("an elemental function of assumed length", call.span);
   return combine(operands, {
     length: result?.type.category === "character" ? () => fixedLength(cx, call) ?? length() : undefined,
     ordered: !pure,

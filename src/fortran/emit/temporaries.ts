@@ -10,7 +10,7 @@ import { known } from "../../source/invariant.ts";
 import { convert } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
 import * as entities from "./entity.ts";
-import { isTrivial, rankedShape } from "./types.ts";
+import { isTrivial } from "./types.ts";
 
 /** Arrays with more elements go on the heap. */
 const LARGEST_ON_STACK = 1024;
@@ -36,9 +36,9 @@ export function allocationOperands(
   in_type: Type,
   { extents, length }: Dimensions,
 ): { in_type: Type; shape: Value[]; typeparams: Value[] } {
-  const fixed = rankedShape(in_type);
+  const fixed = fir.shapeOf(in_type);
   const typeparams = fir.hasDynamicLength(in_type) ? [known(length, "the length of a string")] : [];
-  return { in_type, shape: extents.filter((_, dim) => fixed[dim] === DYNAMIC), typeparams };
+  return { in_type, shape: extents.filter((_, dim) => fixed?.[dim] === DYNAMIC), typeparams };
 }
 
 /** Declares some memory as a variable. */

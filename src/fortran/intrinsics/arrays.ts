@@ -57,6 +57,8 @@ function whenConstant(fold: ArrayFold, effort = largestPart): Definition["fold"]
     const count = elementCount(result.shape) ?? 0;
     const given: readonly (Expr | undefined)[] = args;
     if (!given.every(isFoldedOrOmitted) || (count > FOLD_LIMIT && !scope.analysis.constantWanted)) return undefined;
+    // After an error in its declaration, a constant may have a shape that is not constant.
+    if (given.some((arg) => arg?.shape.includes(undefined))) return undefined;
     if (!mayFold(effort(args, count), result.span, result.type)) return undefined;
     const values = fold(byPosition(given), reference, result);
     if (!values?.every((value) => value !== undefined)) return undefined;

@@ -20,7 +20,7 @@ import { realModels } from "./numeric.ts";
 type RealModel = (typeof realModels)[number];
 
 const INTEGER_KINDS = [1, 2, 4, 8, 16];
-/** Those that Flang's runtime has. */
+/** The real kinds that Flang's runtime has. */
 const REAL_KINDS = [4, 8, 10];
 const CHARACTER_SETS: Readonly<Record<string, number>> = { default: 1, ascii: 1, "ucs-2": 2, "ucs-4": 4, iso_10646: 4 };
 

@@ -24,7 +24,7 @@ export type StructureValue = readonly (Expr | undefined)[];
 export type Scalar = bigint | number | Complex | boolean | string | StructureValue;
 
 interface Typed {
-  /** For an array, the type of its elements. */
+  /** An array expression has the type of its elements. */
   readonly type: Type;
   readonly shape: Shape;
   readonly span: Span;
@@ -39,7 +39,10 @@ export interface ArrayConstant extends Typed {
   readonly kind: "array-constant";
   /** The elements, in array element order. */
   readonly values: readonly Scalar[];
-  /** Set if this is the whole of a named constant, whose bounds it then has. Otherwise its lower bounds are 1. */
+  /**
+   * The named constant that this is the whole of, if any. The array then has its bounds; otherwise the lower bounds are
+   * 1.
+   */
   readonly symbol?: Variable;
 }
 

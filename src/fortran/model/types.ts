@@ -104,7 +104,7 @@ export function isPolymorphic(type: Type): boolean {
   return (type.category === "derived" || type.category === "any") && type.polymorphic;
 }
 
-/** `c_ptr` or `c_funptr`. */
+/** Whether a type is `c_ptr` or `c_funptr`. */
 export function isCAddress(type: Type): boolean {
   return type.category === "derived" && /^__builtin_c_(fun)?ptr$/.test(type.derived.name);
 }

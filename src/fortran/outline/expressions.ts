@@ -9,7 +9,7 @@ import { directiveSyntax } from "../syntax/directives.ts";
 import { elementOf, partsOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
-/** These ask about their first argument without reading it. */
+/** These functions inquire about their first argument without reading it. */
 const INQUIRY = /^(?:size|shape|[lu]bound|len|allocated|associated|present|is_contiguous|(?:c_)?(?:loc|sizeof))$/;
 
 export class ExpressionOutliner {

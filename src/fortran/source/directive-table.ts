@@ -3,7 +3,10 @@ import type { Diagnostics } from "../../source/diagnostic.ts";
 import { spanText, type Span } from "../../source/text.ts";
 import { refusalOf, treatmentsByName, type TreatmentRow } from "../../source/treatment.ts";
 
-/** `arguments` is read with the declarations. `form` names the source form of what follows. `foreign` is warned of. */
+/**
+ * What we do with a directive. `arguments` is read with the declarations, `form` names the source form of what follows,
+ * and `foreign` gets a warning.
+ */
 type Effect = "arguments" | "attributes" | "form" | "foreign";
 
 const SPEED = { harmless: "it bears only on speed" };

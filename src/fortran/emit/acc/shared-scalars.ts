@@ -21,7 +21,10 @@ class Uses {
   readonly read = new Set<model.Variable>();
   readonly accumulated = new Map<model.Variable, Set<ReductionOperator>>();
 
-  /** `reduces` says whether an accumulation here would be under the reduction that a loop of the construct is given. */
+  /**
+   * Records the uses in a body. `reduces` says whether an accumulation here can become a reduction, and `loopsReduce`
+   * whether one inside a loop directive can.
+   */
   add(body: model.Body, reduces: boolean, loopsReduce: boolean, isAtomic = false): this {
     model.walkStatements(body, (statement) => {
       if (reduces && !isAtomic && this.addExtremum(statement)) return false;

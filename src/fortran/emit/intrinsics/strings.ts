@@ -117,7 +117,7 @@ function slide(m: Scalars, text: Letters, distance: Value): Value {
   });
 }
 
-/** `max` or `min`: one of the strings, as long as the longest. */
+/** Emits `max` or `min` of strings. The result is padded to the longest. */
 export function extremeString(m: Scalars, which: "max" | "min", strings: readonly Value[]): Value {
   const { cx } = m;
   const pairs = strings.map((string) => boxCharOf(cx, toVariable(cx, string)));

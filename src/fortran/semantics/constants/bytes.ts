@@ -7,6 +7,7 @@ import {
   asText,
   constantCount,
   constantLength,
+  elementCount,
   entityLayout,
   recordLayout,
   SCALAR,
@@ -72,7 +73,7 @@ export function writeInitial(view: DataView, at: number, initial: Expr | undefin
   const { size } = known(typeLayout(entity.type), "the size of an initialized element");
   if (initial.kind === "array-constant")
     return initial.values.every((value, index) => writeValue(view, at + index * size, value, entity.type));
-  const total = constantCount(entity.shape) * size;
+  const total = (elementCount(entity.shape) ?? 0) * size;
   if (total === 0) return true;
   if (!writeValue(view, at, initial.value, entity.type)) return false;
   const bytes = new Uint8Array(view.buffer, at, total);

@@ -6,7 +6,6 @@ import {
   asText,
   byPosition,
   characterType,
-  constantCount,
   elementCount,
   INTEGER,
   isComplex,
@@ -92,8 +91,8 @@ export function foldElements(
   compute: (values: readonly Scalar[]) => Scalar | undefined,
 ): Folded | undefined {
   if (!operands.every(isFoldedOrOmitted)) return undefined;
-  const count = constantCount(shape);
-  if (!mayFold(count, span, type)) return undefined;
+  const count = elementCount(shape);
+  if (count === undefined || !mayFold(count, span, type)) return undefined;
   const values: Scalar[] = [];
   for (let index = 0; index < count; index++) {
     const elements = operands.map((each) => (each?.kind === "array-constant" ? each.values[index] : each?.value));

@@ -6,7 +6,6 @@ import {
   asStructure,
   asText,
   automaticParts,
-  constantCount,
   elementCount,
   integerValue,
   rootVariable,
@@ -85,11 +84,13 @@ function zeroOf(type: Type): Scalar {
 function buildInitial(entity: DataEntity, store: Store, before: Expr | undefined): Expr | undefined {
   const { type, shape, span } = entity;
   if (entity.pointer) return store.get(0)?.value;
-  chargeFor("stored", constantCount(shape), span, type);
+  // A shape that is not constant has been reported.
+  const count = elementCount(shape) ?? 1;
+  chargeFor("stored", count, span, type);
   const values =
     before?.kind === "array-constant"
       ? [...before.values]
-      : new Array<Scalar>(constantCount(shape)).fill(before?.kind === "constant" ? before.value : zeroOf(type));
+      : new Array<Scalar>(count).fill(before?.kind === "constant" ? before.value : zeroOf(type));
   for (const [position, { value, components }] of store) {
     if (value && value.kind !== "constant") return value;
     if (value) values[position] = value.value;

@@ -9,7 +9,7 @@ import { once, type Names } from "../scope.ts";
 import type { Subprogram } from "./procedures.ts";
 import { readTypeSpec } from "./type-specs.ts";
 
-/** `name(dummies) = value`. */
+/** The parts of `name(dummies) = value`. */
 export interface StatementFunctionSyntax {
   readonly name: ast.Name;
   readonly dummies: readonly ast.Name[];

@@ -3,7 +3,6 @@ import { LIBRARY_NAMES } from "../../intrinsics/library.ts";
 import {
   automaticParts,
   characterType,
-  constantExtents,
   elementCount,
   INTEGER8,
   integerValue,
@@ -146,7 +145,7 @@ function defineConstant(symbol: Variable, node: ast.AnyNode | undefined, scope: 
     symbol.shape = value.shape;
     symbol.bounds = symbol.bounds.map(({ lower }, dimension) => ({
       lower,
-      upper: integer((integerValue(lower) ?? 1) + constantExtents(value.shape)[dimension] - 1, node),
+      upper: integer((integerValue(lower) ?? 1) + (value.shape[dimension] ?? 0) - 1, node),
     }));
   }
   const initial = initialValue(symbol, value, scope);

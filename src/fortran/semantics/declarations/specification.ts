@@ -25,10 +25,10 @@ import { asStatementFunction, defineStatementFunction } from "./statement-functi
 import { layOutStorage, type GroupSyntax, type StorageSyntax } from "./storage.ts";
 import { readImplicit, readImplicitNone, readImport, readUse } from "./use.ts";
 
-/** These may stand among declarations, but are read with the executable statements. */
+/** These statements may stand among declarations, but are read with the executable statements. */
 const PASSED_OVER = new Set<Item["kind"]>(["format", "entry"]);
 
-/** `newSubprogram` in `procedures.ts`, which imports this file. */
+/** The type of `newSubprogram`, which is passed in because `procedures.ts` imports this file. */
 type SubprogramFactory = (
   syntax: SubprogramSyntax,
   linkage: Procedure["linkage"],

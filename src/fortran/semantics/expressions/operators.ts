@@ -132,7 +132,7 @@ function definedOperation(operator: string, operands: Expr[], span: Span, scope:
   const mixes = categories.size === 2 && categories.has("integer") && categories.has("logical");
   if (mixes && (CLASSES[operator] === "logical" || CLASSES[operator] === "equality"))
     return binaryOperation(operator, asLogical(left, scope), asLogical(right, scope), span, scope);
-  const isLogical = CLASSES[operator] === "logical" || operator === ".not.";
+  const isLogical = operands.length === 2 ? CLASSES[operator] === "logical" : operator === ".not.";
   if (isLogical && categories.size === 1 && categories.has("integer"))
     return bitwiseOperation(operator, operands, span, scope, (logical, a, b) =>
       binaryOperation(logical, a, b, span, scope),
