@@ -9,7 +9,7 @@ import type { Context } from "./context.ts";
 import type { Indices } from "./elements.ts";
 import { elementAt, load, storeTo } from "./entity.ts";
 import { emitCondition, emitEntity, emitValue } from "./expressions.ts";
-import { assignSelected, readsUnseen, sweep, type Action } from "./masked-loops.ts";
+import { assignSelected, readsUnseen, sweep, wantsLoops, type Action } from "./masked-loops.ts";
 import { areEqual, mayAlias } from "./overlap.ts";
 import { buildIf } from "./regions.ts";
 import { makeTemporary } from "./temporaries.ts";
@@ -31,6 +31,7 @@ function readsOthersOf(indices: readonly model.Variable[], target: model.Expr, e
 }
 
 export function emitForallLoops(cx: Context, { controls, mask, body }: model.Forall): boolean {
+  if (!wantsLoops(cx)) return false;
   const assignments = body.filter((statement) => statement.kind === "assignment");
   const indices = controls.map(({ variable }) => variable);
   const readsOthers = (target: model.Expr, expr: model.Expr): boolean => readsOthersOf(indices, target, expr);

@@ -1,7 +1,7 @@
 /**
  * Emits `where`, and assignment through vector subscripts, as plain loops for device code. The back end's own code
- * would call the runtime, and in `kernels` these loops run in parallel. If a construct needs the general form in
- * `masked.ts`, the function for it emits nothing and returns false.
+ * would call the runtime, and in `kernels` these loops run in parallel. Host code gets them too if its accesses are
+ * checked. If a construct needs the general form in `masked.ts`, the function for it emits nothing and returns false.
  */
 import type { Value } from "../../ir/operation.ts";
 import { i1, i32 } from "../../ir/types.ts";
@@ -20,6 +20,8 @@ import { assign } from "./stores.ts";
 import { makeTemporary } from "./temporaries.ts";
 
 export type Action = (indices: Indices) => void;
+
+export const wantsLoops = (cx: Context): boolean => cx.device || cx.unit.options.checksAccesses === true;
 
 export function sweep(cx: Context, extents: Indices, action: Action): void {
   if (cx.spread) cx.spread(extents, true, action);
@@ -184,7 +186,7 @@ function emitStepwise(cx: Context, where: model.Where): void {
 }
 
 export function emitWhereLoops(cx: Context, where: model.Where): boolean {
-  const contents = contentsOf([where]);
+  const contents = wantsLoops(cx) ? contentsOf([where]) : undefined;
   if (!contents || contents.assignments.some(({ target }) => movingSubscripts(target).length > 0)) return false;
   if (!isPointwise(contents)) {
     emitStepwise(cx, where);
@@ -198,9 +200,10 @@ export function emitWhereLoops(cx: Context, where: model.Where): boolean {
 
 /** Emits an assignment through vector subscripts, no two of which may be equal. */
 export function emitScatterLoops(cx: Context, { target, value }: model.Assignment): boolean {
-  if (model.hasSideEffects(value)) return false;
+  if (!wantsLoops(cx) || model.hasSideEffects(value)) return false;
+  // Being ordered keeps the saved subscripts from being fused into the loop that changes them.
   for (const subscript of movingSubscripts(target))
-    cx.evaluated.set(subscript, materialize(cx, subscript.type, prepare(cx, subscript)));
+    cx.evaluated.set(subscript, materialize(cx, subscript.type, { ...prepare(cx, subscript), ordered: true }));
   const sides = [prepare(cx, target), prepare(cx, value)];
   const extents = arrayExtents(sides[0]);
   const buffered = mayOverlap(target, value) || readsUnseen(target, value);
