@@ -13,9 +13,6 @@ export function offloadedTypes({ device, deviceType }: Target): Device[] {
   return targetDevices[device].callsHostCode ? [] : [deviceType];
 }
 
-/** The oldest that CUDA 13 supports. The driver compiles its PTX for any later GPU. */
-export const DEFAULT_GPU_ARCH = "sm_75";
-
 /** What decides which settings can be had. */
 export interface Platform {
   readonly device: DeviceName;
@@ -28,6 +25,7 @@ export interface Platform {
  */
 export function settingsOn(asked: ProgramSettings, platform?: Platform): Set<ProgramSetting> {
   const settings = new Set(programSettings.filter((name) => asked[name]));
-  if (platform?.device === "nvidia" || platform?.sanitizes) settings.delete("unifiesMemory");
+  if (platform && (!targetDevices[platform.device].reachesHostStack || platform.sanitizes))
+    settings.delete("unifiesMemory");
   return settings;
 }

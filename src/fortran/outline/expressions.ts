@@ -9,7 +9,7 @@ import { directiveSyntax } from "../syntax/directives.ts";
 import { elementOf, partsOf } from "./subscripts.ts";
 import type { Symbols } from "./symbols.ts";
 
-/** These ask about their first argument without reading it. */
+/** These functions inquire about their first argument without reading it. */
 const INQUIRY = /^(?:size|shape|[lu]bound|len|allocated|associated|present|is_contiguous|(?:c_)?(?:loc|sizeof))$/;
 
 export class ExpressionOutliner {
@@ -18,7 +18,7 @@ export class ExpressionOutliner {
     private readonly symbols: Symbols,
   ) {}
 
-  /** `mode` is what happens to it if it is a variable or part of one. */
+  /** Outlines an expression. `mode` says how it is accessed, if it is a variable or part of one. */
   use(expr: Expr | undefined, mode: Access["mode"] = "read", whole = true, details: AccessDetails = {}): void {
     if (!expr) return;
     const parts = details.parts ?? ((): Part[] => partsOf(expr, this.symbols));

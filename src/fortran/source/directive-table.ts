@@ -3,27 +3,30 @@ import type { Diagnostics } from "../../source/diagnostic.ts";
 import { spanText, type Span } from "../../source/text.ts";
 import { refusalOf, treatmentsByName, type TreatmentRow } from "../../source/treatment.ts";
 
-/** `arguments` is read with the declarations. `form` names the source form of what follows. `foreign` is warned of. */
+/**
+ * What we do with a directive. `arguments` is read with the declarations, `form` names the source form of what follows,
+ * and `foreign` gets a warning.
+ */
 type Effect = "arguments" | "attributes" | "form" | "foreign";
 
 const SPEED = { harmless: "it bears only on speed" };
 
-/** After `!GCC$`. gfortran refuses any other, and so do we. */
+/** The directives after `!GCC$`. gfortran refuses any other, and so do we. */
 export const gccRows: readonly TreatmentRow<Effect>[] = [
   ["attributes", { effect: "attributes" }],
   ["unroll ivdep vector novector builtin", SPEED],
 ];
 
-/** After `!GCC$ attributes`. */
+/** The attributes after `!GCC$ attributes`. */
 export const gccAttributeRows: readonly TreatmentRow<Effect>[] = [
   ["no_arg_check", { effect: "arguments" }],
   ["noinline noreturn", SPEED],
   ["deprecated", { harmless: "it bears only on warnings" }],
-  ["cdecl stdcall fastcall dllexport dllimport", { harmless: "on x86-64 Linux it asks for nothing" }],
+  ["cdecl stdcall fastcall dllexport dllimport", { harmless: "on our targets it asks for nothing" }],
   ["weak", { refused: "it changes which definition a name stands for" }],
 ];
 
-/** After `!DIR$` or `!DEC$`. Any other is a comment to gfortran and Flang, and so to us. */
+/** The directives after `!DIR$` or `!DEC$`. Any other is a comment to gfortran and Flang, and so to us. */
 export const dirRows: readonly TreatmentRow<Effect>[] = [
   ["ignore_tkr", { effect: "arguments" }],
   ["fixed free", { effect: "form" }],
