@@ -11,7 +11,7 @@ function realLayout(kind: number): Layout {
   return scalarLayout(kind === BRAIN_FLOAT ? 16 : 8 * kind);
 }
 
-/** The layout of one element, if its size is constant. A polymorphic type has that of its declared type. */
+/** The layout of one element, if its size is constant. A polymorphic type has the layout of its declared type. */
 export function typeLayout(type: Type): Layout | undefined {
   switch (type.category) {
     case "integer":
@@ -33,7 +33,7 @@ export function typeLayout(type: Type): Layout | undefined {
   }
 }
 
-/** The layout of a whole variable or component. A pointer or an allocatable has that of its descriptor. */
+/** The layout of a whole variable or component. A pointer or an allocatable has the layout of its descriptor. */
 export function entityLayout({ type, shape, pointer, allocatable }: DataEntity): Layout | undefined {
   if (type.category === "procedure") return POINTER_LAYOUT;
   if (pointer || allocatable) return descriptorLayout(shape.length, type.category === "derived" || isPolymorphic(type));
