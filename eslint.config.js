@@ -9,7 +9,7 @@ import { noOpNames } from "./scripts/op-names.js";
 const acyclicFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
 
 /** The folders of `src` whose types need no assertions, and whose lines each do one thing. Add a folder once it is clean. */
-const plainFolders = ["fortran"];
+const plainFolders = ["check", "fortran", "hosts", "openacc", "openmp", "source", "syntax"];
 
 const within = (folders) => folders.map((folder) => `src/${folder}/**`);
 

@@ -51,8 +51,9 @@ function compare(
   findings: Findings,
 ): void {
   const differences = alternatives.map((others) => differenceBetween(routines, others));
-  if (differences.length === 0 || differences.includes(undefined)) return;
-  const [here, there, where] = differences[0]!;
+  const [difference] = differences;
+  if (!difference || differences.includes(undefined)) return;
+  const [here, there, where] = difference;
   const [other] = alternatives[0];
   const message = `'${name}' is ${here}${where} here, but ${there} elsewhere`;
   const note = `${other.form === "implicit" ? "this use makes it" : "it is"} ${there}${other.form === "implicit" ? "" : " here"}`;

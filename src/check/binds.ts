@@ -1,5 +1,5 @@
 /** The procedure that `bind` names must exist, and have a device version of the same level. */
-import { describeLevel } from "../openacc/levels.ts";
+import { describeLevel, type Level } from "../openacc/levels.ts";
 import { isDeviceMakersName } from "../openacc/library.ts";
 import { bindsOf, devicesIn, settingOf } from "../openacc/routines/settings.ts";
 import type { CallGraph } from "./call-graph.ts";
@@ -38,8 +38,8 @@ export function checkBinds(graph: CallGraph, findings: Findings): void {
         const message = `'${item.name}' is bound to '${bind.name}', which has no device version`;
         const fix = addingRoutine(targets, describeLevel(level));
         findings.report("error", "missing-bind-target", bind.site, message, [definedHere(targets[0]), ...notes], fix);
-      } else if (levels.every((each) => each !== undefined && each > level)) {
-        const message = `the ${describeLevel(level)} routine '${item.name}' is bound to the ${describeLevel(levels[0]!)} routine '${bind.name}'`;
+      } else if (levels.every((each): each is Level => each !== undefined && each > level)) {
+        const message = `the ${describeLevel(level)} routine '${item.name}' is bound to the ${describeLevel(levels[0])} routine '${bind.name}'`;
         findings.report("warning", "portability", bind.site, message, [
           routineNote(targets[0], targets[0].routines[0]),
         ]);

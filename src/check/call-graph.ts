@@ -4,7 +4,7 @@
  */
 import { resolve, sep } from "node:path";
 import { bindsOf, type Bind } from "../openacc/routines/settings.ts";
-import { append } from "../source/maps.ts";
+import { append, remembered } from "../source/maps.ts";
 import type { ResolvedNote } from "../source/resolved.ts";
 import type { CallPlace, CallSummary, ProcedureSummary, UnitSummary } from "./summary.ts";
 
@@ -20,17 +20,17 @@ export interface CallEdge {
   readonly unit: UnitSummary;
   readonly caller: ProcedureSummary;
   readonly call: CallSummary;
-  /** As the caller's file has it. */
+  /** The callee, as the caller's file declares it. */
   readonly callee: ProcedureSummary;
 }
 
-/** Of a longer chain of calls, the middle is left out. */
+/** The middle of a longer chain of calls is left out. */
 const LONGEST_CHAIN = 8;
 
 export const verbOf = ({ address }: CallSummary): string => (address ? "needed" : "called");
 
 interface Trace {
-  /** For each procedure as a file has it, that file's first call to it on the device. */
+  /** For each file's view of a procedure, that file's first call to it on the device. */
   readonly firstCalls: ReadonlyMap<ProcedureSummary, CallEdge>;
   /** For each definition that a compute construct reaches, the last call of the shortest way there. */
   readonly reachedBy: ReadonlyMap<ProcedureSummary, CallEdge>;
@@ -42,7 +42,7 @@ export class CallGraph {
   readonly deviceCalls: CallEdge[] = [];
   private readonly definitions = new Map<string, Located[]>();
   private readonly folders = new Map<UnitSummary, string[]>();
-  /** Only notes need it, and most programs have none. */
+  /** This is computed on demand, since only notes need it, and most programs have none. */
   private trace: Trace | undefined;
 
   constructor(readonly units: readonly UnitSummary[]) {
@@ -70,7 +70,8 @@ export class CallGraph {
         if (target.item.body) for (const next of this.callsOf(target)) pending.push(next);
       }
     }
-    return (this.trace = { firstCalls, reachedBy });
+    this.trace = { firstCalls, reachedBy };
+    return this.trace;
   }
 
   callsOf({ unit, item: caller }: Located): CallEdge[] {
@@ -97,7 +98,7 @@ export class CallGraph {
         );
   }
 
-  /** Those that can be linked with `unit`, and that lie closest to it among the folders. */
+  /** Selects the candidates that can be linked with `unit`, and whose folders are closest to its own. */
   nearest<T>(unit: UnitSummary, candidates: readonly InUnit<T>[]): readonly InUnit<T>[] {
     const linkable = candidates.filter((other) => other.unit !== unit && !(unit.hasMain && other.unit.hasMain));
     if (linkable.length < 2) return linkable;
@@ -112,8 +113,7 @@ export class CallGraph {
   }
 
   private folderOf(unit: UnitSummary): string[] {
-    if (!this.folders.has(unit)) this.folders.set(unit, resolve("/", unit.path).split(sep).slice(0, -1));
-    return this.folders.get(unit)!;
+    return remembered(this.folders, unit, () => resolve("/", unit.path).split(sep).slice(0, -1));
   }
 
   /** Whether a compute construct leads to this definition. */

@@ -108,8 +108,8 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     const { level } = settingOf(callee.routines, device);
     if (level === undefined || !callsFor(device)) continue;
     const loop = call.loops && onDevice(call.loops, device);
-    const allowed = settingOf(outer, device).level;
-    if (level < (loop?.level ?? Infinity) && level <= (allowed ?? Infinity)) continue;
+    const allowed = settingOf(outer, device).level ?? Infinity;
+    if (level < (loop?.level ?? Infinity) && level <= allowed) continue;
     const subject = `the ${describeLevel(level)} routine '${callee.name}'`;
     const where = device === "star" ? "" : forDevice(device);
     if (loop && level >= loop.level) {
@@ -121,7 +121,7 @@ function checkLevels(edge: CallEdge, graph: CallGraph, findings: Findings): void
     }
     return report(
       "routine-level",
-      `${subject} cannot be called from the ${describeLevel(allowed!)} routine '${caller.name}'${where}`,
+      `${subject} cannot be called from the ${describeLevel(allowed)} routine '${caller.name}'${where}`,
     );
   }
 }

@@ -15,11 +15,8 @@ export function remarkOnClauses({ conventions, definitions, directives }: Outlin
   function remarkOn(directive: OutlineDirective): void {
     for (const { clause, span } of dataOperands(directive)) {
       const { name, modifiers, operator } = clause;
-      const prefix = operator
-        ? `${spellingOf(operator, conventions)}:`
-        : modifiers.length > 0
-          ? `${modifiers.join(", ")}: `
-          : "";
+      const listed = modifiers.length > 0 ? `${modifiers.join(", ")}: ` : "";
+      const prefix = operator ? `${spellingOf(operator, conventions)}:` : listed;
       const where = ["update", "enter data", "exit data", "declare"].includes(directive.name)
         ? `${directive.name} `
         : "";

@@ -31,7 +31,7 @@ export class Findings {
     this.ifComplete = options.complete ? "error" : "warning";
   }
 
-  /** Only once for a place in a header or a template, however often it is met. */
+  /** Reports a finding. One in a header or a template is reported only once, however often it is met. */
   report(
     severity: Severity,
     rule: RuleName,
@@ -40,7 +40,8 @@ export class Findings {
     notes: readonly ResolvedNote[] = [],
     fix?: ResolvedFix,
   ): void {
-    const sources = (this.sources ??= sourceSites(this.graph));
+    this.sources ??= sourceSites(this.graph);
+    const { sources } = this;
     const placed = notes.map((note) => ({ ...note, site: sources.get(note.site) ?? note.site }));
     const diagnostic = { rule, severity, site: sources.get(site) ?? site, message, trail: [], notes: placed, fix };
     const earlier = this.found.get(keyOf(diagnostic));

@@ -5,7 +5,7 @@ import type { Site } from "../source/resolved.ts";
 import type { CallGraph, InUnit } from "./call-graph.ts";
 import type { ProcedureSummary } from "./summary.ts";
 
-/** By identity. */
+/** The map compares sites by identity. */
 export function sourceSites(graph: CallGraph): Map<Site, Site> {
   const procedures = new Map<string, InUnit<ProcedureSummary>[]>();
   const globals = new Map<string, InUnit<Site>[]>();

@@ -16,13 +16,13 @@ export interface ProgramRoutine {
 
 export interface Resolution {
   readonly name: string;
-  /** Null if it has no version for the device. */
+  /** The level is null if the routine has no version for the device. */
   readonly level: LevelName | null;
   readonly gangDim: number | null;
   readonly bind: string | null;
   readonly nohost: boolean;
   readonly implicit: boolean;
-  /** Of the directive, or of the use that implies one. */
+  /** The place of the directive, or of the use that implies one. */
   readonly file: string;
   readonly line: number;
 }
@@ -31,7 +31,10 @@ export function identityOf({ name, site }: { name: string; site: Site }): string
   return `${name} ${site.start} ${site.path}`;
 }
 
-/** In the order of the files. The instances of a template, and the copies of what a header defines, count as one. */
+/**
+ * Lists a program's routines in the order of the files. The instances of a template, and the copies of what a header
+ * defines, count as one.
+ */
 export function routinesOf(graph: CallGraph): ProgramRoutine[] {
   const groups = new Map<string, ProcedureSummary[]>();
   const inOrder = graph.units.flatMap((unit) => {
@@ -68,8 +71,8 @@ export function resolveRoutine({ name, directives }: ProgramRoutine, device: Dev
   };
 }
 
-/** As the clauses would be written. */
+/** Spells a resolution as its clauses would be written. */
 export function describeResolution({ level, gangDim, bind }: Resolution): string {
-  const stated = level === null ? "-" : gangDim !== null && gangDim > 1 ? `gang(dim:${gangDim})` : level;
+  const stated = level !== null && gangDim !== null && gangDim > 1 ? `gang(dim:${gangDim})` : (level ?? "-");
   return bind === null ? stated : `${stated} bind(${bind})`;
 }

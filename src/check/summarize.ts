@@ -2,10 +2,11 @@
 import { devices } from "../openacc/devices.ts";
 import { walkOutline } from "../openacc/outline.ts";
 import type { Access, Construct, Conventions, DataOperand, Definition, Outline, Variable } from "../openacc/outline.ts";
-import { lowestLevel, highestLevel } from "../openacc/routines/directives.ts";
+import { highestLevel, lowestLevel } from "../openacc/routines/directives.ts";
 import { codeIn, type Placed, type ProcedureCode } from "../openacc/routines/index.ts";
 import { bindsOf, isNohost, runsOwnBody } from "../openacc/routines/settings.ts";
 import { computeKind } from "../openacc/rules/context.ts";
+import { known } from "../source/invariant.ts";
 import { siteOf } from "../source/resolved.ts";
 import { locate, type Span } from "../source/text.ts";
 import type {
@@ -40,13 +41,13 @@ export function summarize(path: string, outline: Outline, declared: Declared): U
       const { linkName, origin } = call.callee;
       if (!isInRegion(constructs) && routines.length === 0) {
         if (call.address) continue;
-        const callee = byName.get(linkName)!;
+        const callee = known(byName.get(linkName), "the code of a callee");
         const mayBeNohost = origin !== "library" && !callee.definition && !calledFromHost.has(linkName);
         if (!mayBeNohost && !isNohost(callee.routines)) continue;
         calledFromHost.add(linkName);
       }
       summaries.push({
-        callee: indices.get(linkName)!,
+        callee: known(indices.get(linkName), "the index of a callee"),
         ...placeOf({ call, constructs }),
         address: call.address,
         loops: constructs.length > 0 ? lowestLevel(constructs) : undefined,
@@ -137,12 +138,16 @@ function deviceBody(
     statics: [...statics].map(([{ name, span, owner, passedToInner }, { written, first }]) => {
       const isSetFirst = first?.mode === "write" && first.whole && owner === procedure && !passedToInner;
       const changed = toleratesStatics ? "shared" : "changed";
-      return { name, site: siteOf(span), use: isSetFirst ? "set-first" : written ? changed : "read" };
+      const use = written ? changed : "read";
+      return { name, site: siteOf(span), use: isSetFirst ? "set-first" : use };
     }),
   };
 }
 
-/** Undefined unless `place` starts its line. The new line has that one's indentation, and its neighbours' ending. */
+/**
+ * Describes how to insert a directive before `place`, if that starts its line. The new line takes that line's
+ * indentation, and the line ending of its neighbours.
+ */
 function insertionAt(place: Span, head: string, { sentinel, indents }: Conventions): Insertion | undefined {
   const { file, start, expanded } = locate({ source: place.source, start: place.start, end: place.start });
   const { line, column } = file.position(start);

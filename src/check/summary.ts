@@ -53,15 +53,17 @@ export interface ProcedureSummary extends Pick<
 > {
   readonly site: Site;
   readonly defined: boolean;
-  /** False if a `bind` clause is all that speaks of it. */
+  /** It is false if only a `bind` clause mentions the procedure. */
   readonly declared: boolean;
   /** The directives that this file sees for it, or else an implicit one. */
   readonly routines: readonly Routine[];
-  /** All those on the device. Of the others, enough to find each procedure that the file calls from the host. */
+  /**
+   * All of its calls on the device, and enough of the others to find each procedure that the file calls from the host.
+   */
   readonly calls: readonly CallSummary[];
   /** Those on the device. */
   readonly indirectCalls: readonly IndirectCallSummary[];
-  /** Set if it is defined, and has a device version. */
+  /** Its body, if it is defined here and has a device version. */
   readonly body?: DeviceBody;
   /** For one that has no `routine`. */
   readonly insertion?: Insertion;
@@ -82,7 +84,7 @@ export interface GlobalSummary {
 export interface UnitSummary {
   readonly path: string;
   readonly hasMain: boolean;
-  /** Whether it includes something that we could not read. */
+  /** Whether the file includes something that we could not read. */
   readonly incomplete: boolean;
   /** One for each link name. */
   readonly procedures: readonly ProcedureSummary[];

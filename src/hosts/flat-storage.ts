@@ -63,7 +63,8 @@ export class Section {
     private readonly shape: Shape,
     bounds: readonly Value[],
   ) {
-    const integers = (this.integers = new Integers(builder));
+    const integers = new Integers(builder);
+    this.integers = integers;
     const dimension = (bounds: Value, at: number): Dimension => ({
       lower: integers.of(builder.value(acc.GetLowerboundOp, { bounds })),
       extent: integers.of(builder.value(acc.GetExtentOp, { bounds })),
@@ -176,7 +177,8 @@ export class Section {
 
 export function flatStorage(memory: FlatMemory, shape: Shape): Storage {
   const { pointer, type, indirect, alignment } = shape;
-  const enclosing = indirect.length === 0 ? type : indirect.includes(true) ? undefined : shape.enclosing;
+  const whole = indirect.length === 0 ? type : shape.enclosing;
+  const enclosing = indirect.includes(true) ? undefined : whole;
   const onStack = enclosing && memory.sizeOf(enclosing) <= LARGEST_ON_STACK ? enclosing : undefined;
   const section = (builder: Builder, bounds: readonly Value[]): Section => new Section(memory, builder, shape, bounds);
   const dimensions = indirect.map((each) => (each ? "p" : "s")).join("");

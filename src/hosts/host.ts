@@ -69,6 +69,6 @@ export interface Host {
   allocate(builder: Builder, type: Type): Value;
   load(builder: Builder, address: Value, type: Type): Value;
   store(builder: Builder, value: Value, address: Value): void;
-  /** `rank` is the number of bounds. Undefined if such a variable cannot be copied. */
+  /** Describes how to copy a variable, or returns undefined if it cannot be copied. `rank` is the number of bounds. */
   storage(variable: Value, varType: Type, rank: number): Storage | undefined;
 }

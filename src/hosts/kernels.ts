@@ -31,7 +31,7 @@ export interface KernelHost {
   /** Lets a debugger see a kernel's input under the name of its variable. */
   describe(builder: Builder, input: Value, source: InputSource): void;
   fromPointer(builder: Builder, pointer: Value, type: Type): Value;
-  /** Of what an alloca or a global holds. Undefined if it is not constant. */
+  /** The type that an alloca or a global holds. It is undefined if the size is not constant. */
   storedType(op: Operation): Type | undefined;
   /** How many bytes an op that allocates reserves, as an `i64`. Undefined for one of an unknown dialect. */
   bytesOf(builder: Builder, alloca: Operation): Value | undefined;

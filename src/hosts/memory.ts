@@ -29,11 +29,11 @@ export type Section = readonly (readonly [first: Value, last: Value])[];
 export type Move =
   /** To a member or a constant element, of which `size` bytes may be used. */
   | { readonly kind: "part"; readonly offset: number; readonly size: number; readonly component?: string }
-  /** To an element of an array, whose length need not be known. Without an index, to any. */
+  /** A step to an element of an array, whose length need not be known. Without an index, it may be any element. */
   | { readonly kind: "element"; readonly stride: number; readonly count?: number; readonly index?: Value }
   /** To where the pointer here points. */
   | { readonly kind: "pointer" }
-  /** To any element that the descriptor here describes, and that it `owns` if it is an allocatable's. */
+  /** A step to any element of the descriptor at this address. An allocatable's descriptor `owns` its elements. */
   | { readonly kind: "descriptor"; readonly rank: number; readonly size: number; readonly owns: boolean };
 
 /** `stack` is at the start of the function, for temporaries. */
@@ -49,20 +49,23 @@ export interface Memory {
   /** The same variable, with its data at another address. */
   relocate(at: Builders, variable: Value, origin: Value): Value;
   measure(at: Builders, variable: Value, varType: Type): Footprint;
-  /** From a variable's address or descriptor to what the ops that select its parts start from. */
+  /** The steps from a variable's address or descriptor to the base of the ops that select its parts. */
   movesInto?(variable: Value): readonly Move[];
   /** From the operand of an op that selects a part to its result. Undefined if that is not known. */
   movesOf?(op: Operation): readonly Move[] | undefined;
-  /** From where a pointer or a descriptor was loaded to its target. */
+  /** The step from the address that a pointer or a descriptor was loaded from to its target. */
   moveThrough?(loaded: Value): Move | undefined;
   /** Whether it is the address of a descriptor that owns its data. */
   isAllocatable?(address: Value): boolean;
-  /** For data with allocatable components. It emits code that visits the address of each that is allocated, outer before inner. */
+  /**
+   * This applies to data with allocatable components. It emits code that visits the address of each allocated
+   * component, outer before inner.
+   */
   componentsOf?(
     variable: Value,
   ): ((builder: Builder, section: Section, visit: (address: Value) => void) => void) | undefined;
   mayBeAbsent?(variable: Value): boolean;
-  /** For the device copy of a host variable: a view that tells the optimiser all that the host's declaration does. */
+  /** Declares the device copy of a host variable, so that the optimiser knows all that the host's declaration says. */
   redeclare?(builder: Builder, variable: Value, copy: Value): Value | undefined;
   /** Whether the language promises that what is written through this address is reached by no other name. */
   isUnaliased?(address: Value): boolean;

@@ -4,7 +4,7 @@ import type { Numbers } from "../ir/meaning.ts";
 import { widthOf } from "../ir/types.ts";
 import type { Scalar, Storage } from "./host.ts";
 
-/** The same storage, with scalars that are combined in this order. A NaN never replaces a total, and is never replaced. */
+/** Returns the storage with its scalars combined in this order. A NaN never replaces a total, and is never replaced. */
 export function inOrder(storage: Storage, order: Numbers): Storage {
   const { forEachScalar } = storage;
   if (!forEachScalar || (order !== "unsigned" && order !== "float")) return storage;

@@ -19,7 +19,7 @@ export function isLocalGlobal(op: Operation): boolean {
   return op.is(memref.GlobalOp) && isLocal(op.fields.sym_visibility);
 }
 
-/** Whether it is an `extern` variable, which another file is to define. */
+/** Whether an op declares an `extern` variable, which another file must define. */
 export function isExternGlobal(op: Operation): boolean {
   return op.is(llvm.GlobalOp) && !op.body && op.fields.value === undefined && op.fields.linkage === "external";
 }

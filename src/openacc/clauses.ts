@@ -12,7 +12,7 @@ export interface ClauseForm {
   readonly most?: number;
   /** The words that may stand first, in a list that a colon ends. */
   readonly modifiers?: readonly string[];
-  /** Those of `modifiers` that the standard does not allow here, though their meaning is clear. */
+  /** The `modifiers` that the standard does not allow here, though their meaning is clear. */
   readonly tolerated?: readonly string[];
   /** The labels that an argument may have, with the kind that it then is. */
   readonly labels?: Readonly<Record<string, ArgumentKind | "integerOrStar">>;
@@ -105,7 +105,7 @@ export type VariableClauseName = {
   [C in ClauseName]: (typeof forms)[C] extends { takes: "variable" } ? C : never;
 }[ClauseName];
 export type CopyingClauseName = "private" | "firstprivate" | "reduction";
-/** Those that move or find data. */
+/** The clauses that move data, or find it on the device. */
 export type DataClauseName = Exclude<VariableClauseName, CopyingClauseName>;
 export const clauseForms: Readonly<Record<ClauseName, ClauseForm>> = forms;
 
@@ -122,7 +122,7 @@ export const clauseAliases: Readonly<Record<string, ClauseName>> = {
   present_or_create: "create",
 };
 
-/** Whether it gives threads their own copies of a variable, as opposed to moving or finding data. */
+/** Whether a clause gives threads their own copies of a variable, as opposed to moving or finding data. */
 export function makesCopies(clause: ClauseName): clause is CopyingClauseName {
   return clause === "private" || clause === "firstprivate" || clause === "reduction";
 }
@@ -130,5 +130,5 @@ export function makesCopies(clause: ClauseName): clause is CopyingClauseName {
 /** The clauses of `declare` whose data can last as long as the program. */
 export const lastingClauses: readonly ClauseName[] = ["create", "copyin", "device_resident", "link"];
 
-/** Those that give a variable memory of its own on the device. */
+/** The clauses that allocate device memory for a variable. */
 export const allocatingClauses: readonly ClauseName[] = ["create", "copy", "copyin", "copyout", "device_resident"];

@@ -10,7 +10,7 @@ export const devices: readonly Device[] = ["host", "multicore", "nvidia", "radeo
 
 export const isGpu = (device: Device): boolean => device === "nvidia" || device === "radeon";
 
-/** By lower-case spelling. */
+/** The device types, by their lower-case spellings. */
 export const deviceNames: ReadonlyMap<string, DeviceType> = new Map([
   ["*", "star"],
   ["default", "default"],

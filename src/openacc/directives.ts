@@ -1,4 +1,5 @@
 /** Every directive, and the clauses that it allows. The reader, the rules, the editor and the docs all read this. */
+import { tabulate } from "../source/tables.ts";
 import { clauseForms, type ClauseForm, type ClauseName } from "./clauses.ts";
 
 /** `perDevice` is once among the defaults and once for each device; those and `manyPerDevice` may follow `device_type`. */
@@ -12,7 +13,7 @@ export interface DirectiveRule {
   /** The compute construct that it is, or begins with. */
   readonly compute?: ComputeKind;
   readonly clauses: Readonly<Partial<Record<ClauseName, ClauseCount>>>;
-  /** Those of its clauses that only NVIDIA's compilers allow. */
+  /** The clauses that only NVIDIA's compilers allow on this directive. */
   readonly toleratedClauses?: readonly ClauseName[];
   readonly needsOneOf?: readonly ClauseName[];
   /** Sets of which a device may have only one clause. */
@@ -23,14 +24,14 @@ export interface DirectiveRule {
   readonly ownArguments?: ClauseName;
   /** Whether `device_type` chooses the device to act on, instead of starting a group. */
   readonly selectsDevice?: boolean;
-  /** Whether it cannot stand in code that runs on the device. */
+  /** Whether the directive is forbidden in device code. */
   readonly hostOnly?: boolean;
 }
 
 type Clauses = DirectiveRule["clauses"];
 
 function many<C extends ClauseName>(names: readonly C[]): Record<C, "many"> {
-  return Object.fromEntries(names.map((name) => [name, "many"])) as Record<C, "many">;
+  return tabulate(names, () => "many");
 }
 
 const dataClauses = ["copy", "copyin", "copyout", "create", "no_create", "present", "deviceptr", "attach"] as const;
@@ -133,7 +134,7 @@ function needing<N extends ClauseName, const C extends Clauses>(
 
 /** A data clause off a structured construct: nothing is captured there, and `zero` is standard only on `enter data`. */
 function uncaptured(name: ClauseName, tolerated: readonly string[] = []): DirectiveRule["forms"] {
-  const modifiers = clauseForms[name].modifiers!.filter(
+  const modifiers = clauseForms[name].modifiers?.filter(
     (modifier) => modifier !== "capture" || tolerated.includes(modifier),
   );
   return { [name]: { ...clauseForms[name], modifiers, tolerated } };

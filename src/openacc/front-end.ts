@@ -10,14 +10,14 @@ import type { Outline } from "./outline.ts";
 
 export interface FrontEndContext {
   readonly environment: Environment;
-  /** For the grammar of `options.language`. */
+  /** The parser for `options.language`. */
   readonly parser: Parser;
   readonly options: SourceOptions;
   readonly diagnostics: Diagnostics;
 }
 
 export interface ModuleFile {
-  /** With its extension. */
+  /** The file's name, with its extension. */
   readonly name: string;
   /** A byte string. */
   readonly text: string;
@@ -46,7 +46,10 @@ export function unitViews<Decided>(
   emit: (decided: Decided) => Operation,
 ): Pick<Unit, "outline" | "emit"> {
   let kept: Outline | undefined;
-  const outline = (): Outline => (kept ??= makeOutline());
+  const outline = (): Outline => {
+    kept ??= makeOutline();
+    return kept;
+  };
   return {
     outline,
     emit(location) {

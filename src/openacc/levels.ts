@@ -11,24 +11,24 @@ export const SEQ: Level = 0;
 export const GANG: Level = 3;
 
 export function isLevelClause({ name }: Clause<unknown>): boolean {
-  return (names as readonly string[]).includes(name);
+  return names.some((level) => level === name);
 }
 
 export function levelOf(clause: Clause<unknown>): Level {
   const dimension = clause.arguments.find(({ label }) => label === "dim")?.operand?.constant ?? 1;
-  return names.indexOf(clause.name as LevelName) + dimension - 1;
+  return names.findIndex((level) => level === clause.name) + dimension - 1;
 }
 
 export function levelName(level: Level): LevelName {
   return names[Math.min(level, GANG)];
 }
 
-/** Undefined below `gang`. */
+/** The dimension of a gang level. Lower levels have none. */
 export function gangDimension(level: Level): number | undefined {
   return level >= GANG ? level - GANG + 1 : undefined;
 }
 
-/** As the clause is written. */
+/** Spells a level as its clause is written. */
 export function describeLevel(level: Level): string {
   return level > GANG ? `gang(dim:${gangDimension(level)})` : levelName(level);
 }

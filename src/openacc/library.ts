@@ -14,11 +14,14 @@ export interface LibraryFunction {
    * - `any`: nothing is known.
    */
   readonly effects: "none" | "reads-arguments" | "writes-arguments" | "any";
-  /** Set if it only stores one number through each pointer: an `int`, or one of its first argument's type. */
+  /**
+   * If the function only stores one number through each pointer, this is that number's type: `int`, or the type of its
+   * first argument.
+   */
   readonly stores?: "int" | "real";
   /** Whether its result is new memory on the heap, or its first argument is such memory that it gives back. */
   readonly heap?: "allocates" | "frees";
-  /** Set if it allocates as many bytes as the product of two arguments. Otherwise the first is the size. */
+  /** Whether the size that it allocates is the product of two arguments. Otherwise the size is its first argument. */
   readonly allocatesProduct?: boolean;
   /** Set if it may give back memory among other work: what its first argument points to, what that describes, or only the components of that. */
   readonly releases?: "pointer" | "descriptor" | "components";
@@ -31,7 +34,7 @@ export interface LibraryFunction {
   readonly computes?: "min" | "max";
   /** Set on one that a program does not name, since a compiler writes the calls: whose runtime it belongs to. */
   readonly runtime?: "fortran" | "c++" | "acclower" | "llvm";
-  /** Whether it may give device memory its values, which a directive would then find present. */
+  /** Whether the function may store values in device memory that a directive would then find present. */
   readonly fillsDeviceData?: boolean;
 }
 
@@ -129,7 +132,7 @@ export function libraryFunction(linkName: string): LibraryFunction | undefined {
   return listedFunctions().get(linkName) ?? families.find(([pattern]) => pattern.test(linkName))?.[1];
 }
 
-/** Whether it is a name that only a compiler or a GPU's maker may define, as `bind("__nv_sqrt")` has. */
+/** Whether a name is reserved to a compiler or a GPU's maker, like that in `bind("__nv_sqrt")`. */
 export function isDeviceMakersName(name: string): boolean {
   return name.startsWith("__") || libraryFunction(name)?.onDevice === true;
 }

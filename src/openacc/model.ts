@@ -1,5 +1,6 @@
 /** A directive, as every language has it. `E` is the front end's own kind of expression, which shared code only passes back. */
 import type { DeviceType, ReductionOperator } from "../dialects/acc/attributes.ts";
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
 import type { ArgumentKind, ClauseName } from "./clauses.ts";
 import type { DirectiveName } from "./directives.ts";
@@ -26,14 +27,17 @@ export interface Operand<E> {
 }
 
 export interface Argument<E> {
-  /** Without its label. */
+  /** The argument's span, without its label. */
   readonly span: Span;
   readonly kind: ArgumentKind;
   /** `dim` in `gang(dim: 2)`; also given where the clause implies one. */
   readonly label?: string;
-  /** Set if it is no expression: `*`, a keyword, a `DeviceType`, or the bytes of a quoted `bind` name. */
+  /**
+   * The text of an argument that is not an expression: `*`, a keyword, a `DeviceType`, or the bytes of a quoted `bind`
+   * name.
+   */
   readonly word?: string;
-  /** Set by `resolveDirective`, unless there is a word. */
+  /** `resolveDirective` sets this, unless the argument is a word. */
   readonly operand?: Operand<E>;
 }
 
@@ -50,18 +54,28 @@ export interface Clause<E> {
 
 export interface Directive<E> {
   readonly name: DirectiveName;
-  /** From the name to the end of the last clause. */
+  /** The span runs from the name to the end of the last clause. */
   readonly span: Span;
   /** The arguments of `wait` and `cache` are a clause of the same name. */
   readonly clauses: readonly Clause<E>[];
   /** The procedure in `routine(name)`. */
   readonly target?: Argument<E>;
-  /** False if an error was reported, and some of it was left out. */
+  /** It is false if an error was reported, and part of the directive was left out. */
   readonly valid: boolean;
 }
 
 /** A directive whose names have not been looked up. */
 export type ParsedDirective = Directive<never>;
+
+/** The expression of an argument that is not a word, in a valid directive. */
+export function expressionOf<E>({ operand }: Argument<E>): E {
+  return known(operand, "the operand of an argument").expr;
+}
+
+/** The operator of a `reduction` clause. */
+export function operatorOf({ operator }: Clause<unknown>): ReductionOperator {
+  return known(operator, "the operator of a reduction");
+}
 
 export function findClause<E>(directive: Directive<E>, name: ClauseName): Clause<E> | undefined {
   return directive.clauses.find((clause) => clause.name === name);

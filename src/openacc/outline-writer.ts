@@ -21,7 +21,8 @@ export class OutlineWriter {
   /** The nodes that `write` adds, which go nowhere else. */
   collect(write: () => void): Node[] {
     const outer = this.nodes;
-    const inner: Node[] = (this.nodes = []);
+    const inner: Node[] = [];
+    this.nodes = inner;
     write();
     this.nodes = outer;
     return inner;

@@ -3,6 +3,7 @@
  * model. Variables, procedures and labels compare with `===`.
  */
 import type { ReductionOperator } from "../dialects/acc/attributes.ts";
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
 import type { Argument, Clause, Directive, TypeClass } from "./model.ts";
 import type { DirectiveSyntax } from "./scanner.ts";
@@ -36,7 +37,11 @@ export interface Conventions {
 }
 
 export function spellingOf(operator: ReductionOperator, { syntax }: Conventions): string {
-  return Object.entries(syntax.reductionOperators).find(([, each]) => each === operator)![0];
+  const spellings = syntax.reductionOperators;
+  return known(
+    Object.keys(spellings).find((spelling) => spellings[spelling] === operator),
+    `a spelling of '${operator}'`,
+  );
 }
 
 export interface Variable {
@@ -47,7 +52,7 @@ export interface Variable {
   readonly storage: "automatic" | "argument" | "static" | "global" | "constant";
   /** Whether it is one number or truth value. */
   readonly arithmetic: boolean;
-  /** Whether it is an array of those. */
+  /** Whether it is an array of numbers or logicals. */
   readonly numericArray?: boolean;
   /** Whether its value is the address of the data that a clause would move. */
   readonly pointer: boolean;
@@ -97,7 +102,7 @@ export interface Reference {
   readonly ranges: readonly Range[];
 }
 
-/** Undefined for a plain expression, and for what is unknown. */
+/** What an operand refers to. It is undefined for a plain expression, and for anything unknown. */
 export type Meaning = Reference | Procedure | undefined;
 export type OutlineDirective = Directive<Meaning>;
 
@@ -105,7 +110,7 @@ export interface Procedure {
   readonly kind: "procedure";
   readonly name: string;
   readonly span: Span;
-  /** The same for all declarations of one procedure, in any language. */
+  /** This is the same for all declarations of one procedure, in any language. */
   readonly linkName: string;
   /** Whether other files can call it. */
   readonly exported: boolean;
@@ -160,11 +165,13 @@ export interface Access {
   readonly variable: Variable;
   readonly span: Span;
   readonly mode: "read" | "write" | "update" | "escape";
-  /** Whether it is of the variable itself, and not of an element, a member or what it points to. */
+  /** Whether the access is to the variable itself, and not to an element, a member or what it points to. */
   readonly whole: boolean;
   /** For an update that has the form of a reduction. */
   readonly operator?: ReductionOperator;
-  /** Set if only subscripts follow the variable. Few rules ask, so it is worked out on demand. */
+  /**
+   * Returns the subscripts, if nothing else follows the variable. Few rules need them, so they are computed on demand.
+   */
   readonly element?: () => Element | undefined;
   /** The elements of arrays on the way to it, such as `s[i]` and `s[i].x[3]`. */
   readonly parts?: () => Part[];
@@ -176,7 +183,10 @@ export interface Call {
   readonly kind: "call";
   readonly callee: Procedure;
   readonly span: Span;
-  /** Set if it is not called here, but its address is taken: as a pointer, or in the table of an object being made. */
+  /**
+   * If the procedure is not called here but has its address taken, this says how: as a pointer, or in the table of an
+   * object that is being constructed.
+   */
   readonly address?: "pointer" | "table";
 }
 
@@ -191,7 +201,7 @@ export interface DeadCall {
 export interface IndirectCall {
   readonly kind: "indirect-call";
   readonly span: Span;
-  /** The virtual function or binding, without its class. Absent for a call through a pointer. */
+  /** The virtual function or binding, without its class. A call through a pointer has none. */
   readonly method?: string;
   /** Only for a Fortran binding: whether the declared type's own procedure has no `routine` directive. */
   readonly lacksRoutine?: boolean;
@@ -210,10 +220,10 @@ export interface Label {
 
 export interface Jump {
   readonly kind: "jump";
-  /** As the language has it: `break`, `cycle`. */
+  /** The statement's keyword, such as `break` or `cycle`. */
   readonly verb: string;
   readonly span: Span;
-  /** Undefined if it leaves the procedure. */
+  /** A jump that leaves the procedure has no target. */
   readonly target: Label | undefined;
 }
 
@@ -247,21 +257,24 @@ export interface Construct {
   readonly kind: "construct";
   readonly directive: OutlineDirective;
   readonly body: readonly Node[];
-  /** Set if its statement is a loop. */
+  /** The construct's statement, if that is a loop. */
   readonly loop?: Loop;
   /** Set if it has a statement. */
   readonly statement?: Span;
-  /** Set if it is the whole body of an `if` or a loop, or comes after the declarations that it belongs among. */
+  /**
+   * This is set if the directive is the whole body of an `if` or a loop, or comes after the declarations that it
+   * belongs among.
+   */
   readonly misplaced?: "as-statement" | "too-late";
 }
 
-/** In order of evaluation. */
+/** A list of nodes is in the order of evaluation. */
 export type Node = Access | Call | DeadCall | IndirectCall | Declaration | Label | Jump | Branch | Loop | Construct;
 
 export interface Outline {
   readonly conventions: Conventions;
   readonly definitions: readonly Definition[];
-  /** Those that are defined, called or named in a directive. */
+  /** The procedures that are defined, called or named in a directive. */
   readonly procedures: readonly Procedure[];
   /** The directives outside procedures. A `routine` is among them only if it is out of place. */
   readonly directives: readonly OutlineDirective[];
@@ -269,7 +282,7 @@ export interface Outline {
   readonly exports: readonly Variable[];
   /** Lines that start with nearly a sentinel: what is there, what it should be, and the text after it. */
   readonly lookalikes: readonly { readonly sentinel: Span; readonly meant: string; readonly rest: Span }[];
-  /** Whether it includes something that we could not read, which may hold directives. */
+  /** Whether the file includes something that we could not read, which may hold directives. */
   readonly incomplete: boolean;
   /** The names in its directives' operands, for an editor. */
   mentions(): Mention[];
@@ -278,10 +291,10 @@ export interface Outline {
 }
 
 export interface Mention {
-  /** That of a member includes what it is a member of. */
+  /** The span of a member includes the object that it is a member of. */
   readonly span: Span;
   readonly declaration: Span;
-  /** Set for a procedure. */
+  /** Only a procedure has a link name. */
   readonly linkName?: string;
 }
 
@@ -291,7 +304,7 @@ export function operandsIn<E>({ target, clauses }: Directive<E>): E[] {
   return all.flatMap(({ operand }) => (operand ? [operand.expr] : []));
 }
 
-/** The same directive, with what each operand means in place of the front end's expression. */
+/** Returns the directive with the meaning of each operand in place of the front end's expression. */
 export function outlineDirective<E>(directive: Directive<E>, meaningOf: (expr: E) => Meaning): OutlineDirective {
   const outlineArgument = ({ operand, ...argument }: Argument<E>): Argument<Meaning> => {
     const named = argument.kind === "variable" || argument.kind === "procedure";

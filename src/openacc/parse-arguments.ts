@@ -43,11 +43,11 @@ export function parseContents(scanner: Scanner, name: string, form: ClauseForm):
   do {
     const at = scanner.at;
     parsed.push(parseArgument(scanner, name, form, takes));
-    if (parsed.length > 1 && parsed.at(-1)!.label === "devnum") scanner.fail("'devnum:' must come first", at);
+    if (parsed.length > 1 && parsed.at(-1)?.label === "devnum") scanner.fail("'devnum:' must come first", at);
     if (parsed.length > (form.most ?? Infinity)) {
       scanner.fail(`'${name}' takes ${form.most === 1 ? "one argument" : `at most ${form.most} arguments`}`, at);
     }
-  } while (parsed.at(-1)!.label === "devnum" ? expectColon(scanner) : scanner.accept(","));
+  } while (parsed.at(-1)?.label === "devnum" ? expectColon(scanner) : scanner.accept(","));
   if (!scanner.accept(")")) scanner.fail(`expected ')' to close '${name}'`);
   return { modifiers, operator, arguments: parsed };
 }
@@ -90,7 +90,7 @@ function parseLabel(scanner: Scanner, name: string, form: ClauseForm): string | 
   if (scanner.match(LABEL) === undefined) {
     return form.impliedLabel ?? scanner.fail(`'${name}' takes only a '${known[0]}:' argument here`);
   }
-  const label = scanner.word()!;
+  const label = scanner.word() ?? "";
   if (!known.includes(label))
     scanner.fail(`'${name}' has no '${label}:' argument here${suggestion(label, known)}`, start);
   expectColon(scanner);
@@ -99,7 +99,7 @@ function parseLabel(scanner: Scanner, name: string, form: ClauseForm): string | 
 
 function parseArgument(scanner: Scanner, name: string, form: ClauseForm, takes: ArgumentKind): Argument<never> {
   const label = parseLabel(scanner, name, form);
-  const labelled = label === undefined ? takes : form.labels![label];
+  const labelled = (label === undefined ? undefined : form.labels?.[label]) ?? takes;
   const kind = labelled === "integerOrStar" ? "integer" : labelled;
   const start = scanner.at;
   if ((labelled === "integerOrStar" || kind === "size") && scanner.match(LONE_STAR)) {
@@ -118,6 +118,7 @@ function parseArgument(scanner: Scanner, name: string, form: ClauseForm, takes: 
     if (deviceNames.has(word)) return { span, kind, word: deviceNames.get(word) };
     throw misspelt("unknown-device-type", span, `unknown device type '${decode(text)}'`, nearestDevice(word));
   }
-  if (!form.words!.includes(word)) scanner.fail(`'${name}' takes '${form.words!.join("' or '")}'`, start);
+  const { words = [] } = form;
+  if (!words.includes(word)) scanner.fail(`'${name}' takes '${words.join("' or '")}'`, start);
   return { span, kind, word };
 }

@@ -1,9 +1,12 @@
 /** The one directive grammar: a name, then clauses, as the tables describe them. */
 import type { DeviceType } from "../dialects/acc/attributes.ts";
 import { InputError, type Diagnostics } from "../source/diagnostic.ts";
+import { known } from "../source/invariant.ts";
 import { nearest } from "../source/spelling.ts";
+import { isKeyOf, keysOf } from "../source/tables.ts";
 import { spanText, type Span } from "../source/text.ts";
 import { clauseAliases, clauseForms, type ClauseName } from "./clauses.ts";
+import { deviceNames } from "./devices.ts";
 import { directives, formOf, type DirectiveName } from "./directives.ts";
 import { misspelt, replacing } from "./fixes.ts";
 import type { Argument, Clause, ParsedDirective } from "./model.ts";
@@ -12,12 +15,12 @@ import { Scanner, type DirectiveSyntax } from "./scanner.ts";
 
 const DEFAULTS: readonly DeviceType[] = ["none"];
 
-const longestFirst = Object.keys(directives).sort((a, b) => b.length - a.length);
+const longestFirst = keysOf(directives).sort((a, b) => b.length - a.length);
 const namePattern = (blank: string, flags: string): RegExp =>
   new RegExp(`(?:${longestFirst.join("|").replaceAll(" ", blank)})\\b`, flags);
 const SPACED_NAME = namePattern("\\s+", "y");
 const RUN_TOGETHER_NAME = namePattern("\\s*", "iy");
-const namesByLetters = new Map(longestFirst.map((name) => [name.replace(" ", ""), name as DirectiveName]));
+const namesByLetters = new Map(longestFirst.map((name) => [name.replace(" ", ""), name]));
 
 /** Reads a directive's name if one comes next. Fortran's `end` directives use this too. */
 export function parseDirectiveName(scanner: Scanner): DirectiveName | undefined {
@@ -25,7 +28,10 @@ export function parseDirectiveName(scanner: Scanner): DirectiveName | undefined 
   return written === undefined ? undefined : namesByLetters.get(written.replace(/\s+/, ""));
 }
 
-/** `span` is the text after the sentinel, with no comments. Undefined, after a diagnostic, if it names no directive. */
+/**
+ * Parses the text after a sentinel, which has no comments. It returns undefined, after a diagnostic, if the text names
+ * no directive.
+ */
 export function parseDirective(
   span: Span,
   syntax: DirectiveSyntax,
@@ -65,7 +71,11 @@ class ClauseListParser {
     const own = directives[name].ownArguments;
     let target: Argument<never> | undefined;
     if (own) this.recovering(() => this.addClause(own, start));
-    if (name === "routine" && scanner.next === "(") this.recovering(() => (target = this.parseTarget()));
+    if (name === "routine" && scanner.next === "(") {
+      this.recovering(() => {
+        target = this.parseTarget();
+      });
+    }
     while (!scanner.done) {
       const comma = scanner.at;
       const first = this.clauses.length === 0 && this.valid && !target;
@@ -92,8 +102,8 @@ class ClauseListParser {
     }
     this.recovering(() => {
       if (word === undefined) return scanner.fail("expected a clause");
-      const name = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : (word as ClauseName);
-      if (!Object.hasOwn(clauseForms, name)) {
+      const name = Object.hasOwn(clauseAliases, word) ? clauseAliases[word] : word;
+      if (!isKeyOf(clauseForms, name)) {
         const meant = nearest(word, Object.keys(directives[this.name].clauses));
         throw misspelt("unknown-clause", scanner.spanFrom(start), `unknown clause '${word}'`, meant);
       }
@@ -114,7 +124,7 @@ class ClauseListParser {
   private addClause(name: ClauseName, start: number): void {
     const { modifiers, operator, arguments: given } = parseContents(this.scanner, name, formOf(this.name, name));
     const span = this.scanner.spanFrom(start);
-    const devices = name === "device_type" ? given.map(({ word }) => word as DeviceType) : this.devices;
+    const devices = name === "device_type" ? given.map(deviceOf) : this.devices;
     if (!directives[this.name].selectsDevice) this.devices = devices;
     const minus = operator && /^\w+\s*\(\s*-/.exec(spanText(span));
     if (minus) {
@@ -139,4 +149,12 @@ class ClauseListParser {
       while (scanner.next === "(" || scanner.next === "[") scanner.skipItem();
     }
   }
+}
+
+/** The device that an argument of `device_type` names. */
+function deviceOf({ word }: Argument<never>): DeviceType {
+  return known(
+    [...deviceNames.values()].find((device) => device === word),
+    "the device of an argument",
+  );
 }

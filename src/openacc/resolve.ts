@@ -1,5 +1,6 @@
 /** Has the front end read a parsed directive's operands, then checks the directive on its own. */
 import type { Diagnostics } from "../source/diagnostic.ts";
+import { known } from "../source/invariant.ts";
 import type { Span } from "../source/text.ts";
 import { checkClauses } from "./clause-rules.ts";
 import type { Argument, Clause, Directive, Operand, ParsedDirective } from "./model.ts";
@@ -25,15 +26,15 @@ export function resolveDirective<E>(
   const parsed = withTolerances(written, diagnostics);
   let complete = parsed.valid;
 
+  function read({ kind, span }: Argument<never>, clause: Clause<never> | undefined): Operand<E> | undefined {
+    if (kind === "variable") return reader.variable(span, known(clause, "the clause of a variable"));
+    return kind === "procedure" ? reader.procedure(span, clause) : reader.expression(span);
+  }
+
   function resolve(argument: Argument<never>, clause: Clause<never> | undefined): Argument<E> {
     const { span, kind, label, word } = argument;
     if (word !== undefined) return argument;
-    const operand =
-      kind === "variable"
-        ? reader.variable(span, clause!)
-        : kind === "procedure"
-          ? reader.procedure(span, clause)
-          : reader.expression(span);
+    const operand = read(argument, clause);
     complete &&= operand !== undefined;
     return { span, kind, label, operand };
   }

@@ -10,7 +10,7 @@ export interface DirectiveSyntax {
   /** Whether a directive's words may run together, as in `enterdata`. */
   readonly blanksOptional: boolean;
   readonly backslashEscapes: boolean;
-  /** By lower-case spelling. */
+  /** The reduction operators, by their lower-case spellings. */
   readonly reductionOperators: Readonly<Record<string, ReductionOperator>>;
 }
 
@@ -39,7 +39,9 @@ export class Scanner {
     return this.done ? "" : this.text[this.at];
   }
 
-  /** From `start` to the last thing read; at least the next character, for a caret to stand under. */
+  /**
+   * The span from `start` to the last token read. It covers at least one character, so that a caret can point to it.
+   */
   spanFrom(start: number): Span {
     let end = this.at;
     while (end > start && this.text[end - 1] <= " ") end--;
@@ -83,7 +85,7 @@ export class Scanner {
     return this.at > start ? this.spanFrom(start) : undefined;
   }
 
-  /** Skips one character, or all of a quotation or bracketed group. Says whether that was complete. */
+  /** Skips one character, or a whole quotation or bracketed group. It returns false if that is not closed. */
   skipItem(): boolean {
     const closers: string[] = [];
     do {

@@ -13,7 +13,7 @@ export interface Listed {
   readonly operator?: ReductionOperator;
 }
 
-/** One that has an effect. */
+/** An OpenMP directive that has an effect. */
 export interface OpenMpDirective {
   readonly span: Span;
   /** Its name, or those that it combines. */
@@ -143,7 +143,7 @@ function read(span: Span, scanner: Scanner, mode: "all" | "simd"): OpenMpDirecti
   return directive;
 }
 
-/** `span` follows the sentinel. Undefined if the directive has no effect, or after an error. */
+/** Parses the text after a sentinel. It returns undefined if the directive has no effect, or after an error. */
 export function parseOpenMp(
   span: Span,
   syntax: DirectiveSyntax,
@@ -161,7 +161,7 @@ export function parseOpenMp(
   }
 }
 
-/** For an `end` directive, the names of what it ends, with blanks between. */
+/** Returns the names of the construct that an `end` directive ends, separated by blanks. */
 export function endedBy(span: Span, syntax: DirectiveSyntax): string | undefined {
   const scanner = new Scanner(span, syntax);
   return scanner.match(/end/y) && readNames(scanner).join(" ");

@@ -36,7 +36,7 @@ export function byPrecedence({ listed }: OpenMpDirective): Listed[] {
 export interface Facts {
   /** What the clauses say of it, if they name it. */
   readonly listed: Listed["sharing"] | undefined;
-  /** As `defaultmap` names it. */
+  /** The variable's category, as `defaultmap` names it. */
   readonly category: "scalar" | "pointer" | "aggregate" | "allocatable";
   /** Whether a target region copies it unless told otherwise. */
   readonly passedByValue: boolean;

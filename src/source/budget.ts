@@ -42,7 +42,7 @@ export class Budget {
     if (refusal !== undefined) throw new InputError("limit", span, refusal);
   }
 
-  /** The same, and takes the room. */
+  /** Checks the budget in the same way, and then charges it. */
   spend(kind: Cost, count: number, span: Span): void {
     this.require(kind, count, span);
     this.spent[kind] += count;

@@ -1,7 +1,10 @@
 /** Reads the qualified name out of a C++ link name. Parameters and template arguments are passed over. */
 import { OPERATORS, UNARY_OPERATORS } from "./itanium.ts";
 
-/** Undefined if it is no such name, or has a form that we do not read. */
+/**
+ * Demangles the qualified name in a link name. It returns undefined if the name is not mangled, or has a form that we
+ * do not read.
+ */
 export function qualifiedNameIn(linkName: string): string | undefined {
   if (!linkName.startsWith("_Z")) return undefined;
   const reader = new Reader(linkName, "_Z".length);
@@ -85,7 +88,7 @@ class Reader {
     this.skipArguments();
   }
 
-  /** Undefined for a part that refers to an earlier one. */
+  /** Reads one part of a name. It returns undefined for a part that refers to an earlier one. */
   private unqualifiedName(enclosing: string): string | undefined {
     this.take(/L(?=\d)/y);
     const identifier = this.identifier();

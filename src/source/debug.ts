@@ -1,11 +1,14 @@
 /** What a front end tells a debugger about its source. The writer of LLVM IR puts it into the module's metadata. */
 import type { Span } from "./text.ts";
 
-/** On a function, a global, an argument or an op that gives a variable's address: its position in `Description.entities`. */
+/**
+ * This attribute holds a position in `Description.entities`. It marks a function, a global, an argument, or an op that
+ * yields a variable's address.
+ */
 export const DESCRIBED = "acclower.described";
 /** The same, on an op that gives a variable's value. */
 export const DESCRIBED_VALUE = "acclower.described_value";
-/** On a kernel: the position of the function that it came from. */
+/** This attribute of a kernel holds the position of the function that the kernel came from. */
 export const OUTLINED_FROM = "acclower.outlined_from";
 
 /** Makes metadata nodes from their text, and gives their names. */
@@ -32,7 +35,7 @@ export interface DescribedEntity {
 }
 
 export interface Description {
-  /** As DWARF spells it, after `DW_LANG_`. */
+  /** The language as DWARF spells it, after `DW_LANG_`. */
   readonly language: string;
   readonly entities: readonly DescribedEntity[];
 }

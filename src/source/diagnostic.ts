@@ -24,7 +24,7 @@ export interface Note {
 
 export interface Fix {
   readonly title: string;
-  /** Whether it can be applied without asking what the author meant. */
+  /** Whether the fix can be applied without asking what the author meant. */
   readonly safe: boolean;
   readonly edits: readonly Edit[];
 }

@@ -23,7 +23,10 @@ export interface Cache {
 
 export interface Environment {
   readonly files: FileSystem;
-  /** False of a stamp so recent that the file could change again and keep it. Nothing is cached by such a stamp. */
+  /**
+   * Returns false for a stamp so recent that the file could change again and keep it. Nothing is cached under such a
+   * stamp.
+   */
   isSettled?(stamp: string): boolean;
   readonly cache: Cache;
   /** The package's `runtime` folder, which holds our headers and Fortran modules. */

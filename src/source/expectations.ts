@@ -7,7 +7,7 @@ import { decode, type SourceFile, type Span } from "./text.ts";
 
 export interface Expectation {
   readonly label: string;
-  /** A file and a line. Undefined for `@unknown`, which any place satisfies. */
+  /** A file and a line. It is undefined for `@unknown`, which any place satisfies. */
   readonly place: string | undefined;
   readonly text: string;
   readonly isPattern: boolean;
@@ -19,12 +19,14 @@ const EXPECTATION =
 
 const placeOf = (path: string, line: number): string => `${normalize(path)}:${line}`;
 
+const STEPS: Readonly<Record<string, number | undefined>> = { above: -1, below: 1 };
+
 export function expectationsIn(file: SourceFile): Expectation[] {
   const matches = [...file.text.matchAll(EXPECTATION)].map((match) => ({ match, ...file.position(match.index) }));
   const lines = new Set(matches.map(({ line }) => line));
   return matches.map(({ match, line }) => {
     const [whole, label, regular, where = "+0", text] = match;
-    const step = where === "above" ? -1 : where === "below" ? 1 : 0;
+    const step = STEPS[where] ?? 0;
     if (step === 0) line += Number(where);
     else while (lines.has(line)) line += step;
     const span = { source: file, start: match.index, end: match.index + whole.length };

@@ -47,7 +47,7 @@ export interface SourceOptions extends ProgramSettings {
   readonly macroIncludes?: readonly string[];
   /** Whether an include or a module that is not found is only a warning, so that a checker can read on. */
   readonly tolerateMissingIncludes?: boolean;
-  /** In command-line order. */
+  /** The macros to define and undefine, in command-line order. */
   readonly macros: readonly MacroSetting[];
   /** `-fpreprocessed`: the macros have been replaced already, so none is predefined or taken from the command line. */
   readonly preprocessed?: boolean;

@@ -8,7 +8,7 @@ export type Paint = (style: "bold" | "red" | "green" | "blue" | "magenta" | "cya
 
 const labelColors = { error: "red", warning: "magenta", remark: "blue", note: "cyan" } as const;
 
-/** Of a longer line, only this many bytes around the caret are shown. */
+/** Only this many bytes around the caret are shown of a longer line. */
 const widestExcerpt = 200;
 
 /** Ends with a newline. */
@@ -49,7 +49,7 @@ export function printable(text: string): string {
   );
 }
 
-/** The same for a name or a path, which must also stay on its line. */
+/** Makes a name or a path printable, and also keeps it on one line. */
 export function printableName(text: string): string {
   return printable(text).replaceAll("\n", "\u240a");
 }

@@ -9,7 +9,7 @@ export interface Site {
   readonly line: number;
   readonly column: number;
   readonly endLine: number;
-  /** Just past the end. */
+  /** The column just past the end. */
   readonly endColumn: number;
   /** Byte offsets. */
   readonly start: number;
@@ -35,7 +35,7 @@ export interface ResolvedDiagnostic {
   readonly rule: RuleName;
   readonly severity: Severity;
   readonly message: string;
-  /** Absent for a fault that lies in no file's text, such as a file that cannot be read. */
+  /** A fault that lies in no file's text, such as a file that cannot be read, has no site. */
   readonly site?: Site;
   /** The macro expansions and includes that led to `site`, innermost first. */
   readonly trail: readonly ResolvedNote[];
@@ -85,7 +85,7 @@ export function errorWithoutSite(rule: RuleName, message: string): ResolvedDiagn
   return { rule, severity: "error", message, trail: [], notes: [] };
 }
 
-/** The same for a fault that is met again, as one in a header or a template is. */
+/** Returns a key that is the same each time that a fault is met, as one in a header or a template may be. */
 export function keyOf({ rule, site, message }: ResolvedDiagnostic): string {
   return `${rule} ${site?.start} ${site?.path} ${message}`;
 }

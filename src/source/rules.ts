@@ -1,4 +1,5 @@
 /** Every rule that a diagnostic can name. Each has a page, docs/rules/NAME.md, whose examples the tests run. */
+import { keysOf, tabulate } from "./tables.ts";
 
 export interface Rule {
   /** `either` is an error in some cases and a warning in others. A `waivable` error leaves the meaning clear. */
@@ -11,8 +12,10 @@ export interface Rule {
 type Row = readonly [severity: Rule["severity"], summary: string];
 
 function about<Name extends string>(topic: Rule["topic"], rows: Record<Name, Row>): Record<Name, Rule> {
-  const rules = Object.entries<Row>(rows).map(([name, [severity, summary]]) => [name, { severity, topic, summary }]);
-  return Object.fromEntries(rules) as Record<Name, Rule>;
+  return tabulate(keysOf<Name>(rows), (name) => {
+    const [severity, summary] = rows[name];
+    return { severity, topic, summary };
+  });
 }
 
 export const catalogue = {

@@ -10,7 +10,7 @@ import { Buffer } from "node:buffer";
 export interface SourceText {
   readonly text: string;
   resolve(start: number, end: number): Place;
-  /** Only a preprocessor's text can say. */
+  /** Whether an offset lies in a system header. Only a preprocessor's text has this method. */
   inSystemHeader?(offset: number): boolean;
 }
 
@@ -67,7 +67,8 @@ export class SourceFile implements SourceText {
     if (this.starts) return this.starts;
     const starts = [0];
     for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
-    return (this.starts = starts);
+    this.starts = starts;
+    return starts;
   }
 
   position(offset: number): Position {

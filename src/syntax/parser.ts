@@ -25,7 +25,7 @@ export class Parser {
   private readonly vocabulary: Vocabulary;
 
   constructor(private readonly binary: ParserBinary) {
-    this.vocabulary = JSON.parse(binary.describe()) as Vocabulary;
+    this.vocabulary = JSON.parse(binary.describe());
   }
 
   /** The root of the span's tree. Its offsets are those of the span's source. */

@@ -7,7 +7,7 @@ import type { CallGraph } from "../call-graph.ts";
 import { describeResolution, identityOf, resolveRoutine, routinesOf, type ProgramRoutine } from "../routines.ts";
 import type { ProcedureSummary, UnitSummary } from "../summary.ts";
 
-/** Without a device, each is for all of them. */
+/** The output formats. If no device is given, each describes all devices. */
 export const routineFormats = { table, json, dot } satisfies Record<
   string,
   (graph: CallGraph, device?: Device) => string

@@ -61,13 +61,13 @@ export function formatSarif(diagnostics: readonly ResolvedDiagnostic[]): string 
     }));
   const invocation = { executionSuccessful: toolExecutionNotifications.length === 0, toolExecutionNotifications };
   const results = diagnostics
-    .filter(({ site }) => site)
+    .flatMap(({ site, ...rest }) => (site ? { ...rest, site } : []))
     .map(({ rule, severity, message, site, trail, notes, fix }) => ({
       ruleId: rule,
       ruleIndex: names.indexOf(rule),
       level: levels[severity],
       message: messageOf(message),
-      locations: [locationOf(site!)],
+      locations: [locationOf(site)],
       relatedLocations: [...trail, ...notes].map((note, id) => ({
         id,
         ...locationOf(note.site),

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { characterOf, rankedShape } from "../../hosts/fir/types.ts";
 import { DenseElementsAttr } from "../../ir/attributes.ts";
 import type { Attribute, Type } from "../../ir/entity.ts";
 import { floatLiteral } from "../../ir/literals.ts";
@@ -16,7 +17,6 @@ import type { Context, GlobalOp, ModuleContext } from "./context.ts";
 import { makeShape, nullBox } from "./entity.ts";
 import { variableName } from "./names.ts";
 import { pointerValue } from "./pointers.ts";
-import { characterOf, rankedShape } from "./types.ts";
 
 type GlobalFields = Parameters<ModuleContext["global"]>[1];
 type Initial = model.Constant | model.ArrayConstant;

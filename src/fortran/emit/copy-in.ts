@@ -1,6 +1,7 @@
 /** Passes an array that may not be contiguous to a dummy argument that must be. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { rankedShape } from "../../hosts/fir/types.ts";
 import { ARGUMENT_COPY } from "../../hosts/flat-storage.ts";
 import { unit } from "../../ir/attributes.ts";
 import type { Value } from "../../ir/operation.ts";
@@ -11,7 +12,7 @@ import * as entities from "./entity.ts";
 import { buildIf, choose, forEachIndex } from "./regions.ts";
 import { assign } from "./stores.ts";
 import { allocationOperands, declareTemporary } from "./temporaries.ts";
-import { descriptorOf, rankedShape } from "./types.ts";
+import { descriptorOf } from "./types.ts";
 
 export interface Transfer {
   /** Whether the callee may change the array. */

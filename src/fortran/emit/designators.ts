@@ -1,6 +1,7 @@
 /** Variables and their parts: components, elements, sections, substrings and the parts of complex numbers. */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { rankedShape } from "../../hosts/fir/types.ts";
 import type { InitialOf } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC } from "../../ir/types.ts";
@@ -13,7 +14,7 @@ import { areEqual } from "./overlap.ts";
 import { isContiguous } from "./properties.ts";
 import { choose } from "./regions.ts";
 import { toVariable } from "./temporaries.ts";
-import { descriptorOf, rankedShape } from "./types.ts";
+import { descriptorOf } from "./types.ts";
 import { lookUp } from "./variables.ts";
 
 type Selection = Partial<Omit<InitialOf<typeof hlfir.DesignateOp>, "memref" | "shape" | "typeparams">>;

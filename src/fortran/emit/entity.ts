@@ -10,12 +10,13 @@
  */
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { characterOf, rankedShape } from "../../hosts/fir/types.ts";
 import type { Type } from "../../ir/entity.ts";
 import { Value, type Operation } from "../../ir/operation.ts";
 import { DYNAMIC, index } from "../../ir/types.ts";
 import { add, convert, divide, isNonNull, multiply, subtract, toIndex } from "./arithmetic.ts";
 import type { Context } from "./context.ts";
-import { characterOf, descriptorOf, isTrivial, rankedShape } from "./types.ts";
+import { descriptorOf, isTrivial } from "./types.ts";
 
 export const isVariable = (entity: Value): boolean => hlfir.isVariable(entity.type);
 export const elementTypeOf = (entity: Value): Type => hlfir.elementType(entity.type);

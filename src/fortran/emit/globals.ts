@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import * as acc from "../../dialects/acc/index.ts";
 import * as fir from "../../dialects/fir/index.ts";
+import { rankedShape } from "../../hosts/fir/types.ts";
 import { DenseElementsAttr } from "../../ir/attributes.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Operation } from "../../ir/operation.ts";
@@ -14,7 +15,6 @@ import type { GlobalOp, ModuleContext } from "./context.ts";
 import { storageName, variableName } from "./names.ts";
 import { startingValue } from "./starting-values.ts";
 import { inModule } from "./storage-classes.ts";
-import { rankedShape } from "./types.ts";
 
 function markDeclared(global: Operation, clause: Clause<model.Expr> | undefined): void {
   if (clause)

@@ -2,6 +2,7 @@
 import * as arith from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
+import { characterOf } from "../../hosts/fir/types.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, DYNAMIC, i1, IntegerType } from "../../ir/types.ts";
@@ -14,7 +15,6 @@ import { complexDivide, power } from "./intrinsics/arithmetic.ts";
 import { Scalars } from "./intrinsics/scalars.ts";
 import { compareStrings } from "./intrinsics/strings.ts";
 import { makeTemporary, toValue, toVariable } from "./temporaries.ts";
-import { characterOf } from "./types.ts";
 
 const WRAPPING: Readonly<Record<"+" | "-" | "*", typeof arith.AddIOp>> = {
   "+": arith.AddIOp,

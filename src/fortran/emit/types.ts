@@ -1,6 +1,5 @@
 /** The FIR types of Fortran data. */
 import * as fir from "../../dialects/fir/index.ts";
-import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import * as builtin from "../../ir/types.ts";
 import { TupleType } from "../../ir/types.ts";
@@ -20,16 +19,6 @@ export const anyProcedure = fir.boxproc(anyFunction);
 /** Converts a shape to FIR's form, which is undefined for assumed rank. */
 export function firShape(shape: model.Shape): readonly number[] | undefined {
   return shape === model.ANY_RANK ? undefined : shape.map((extent) => extent ?? builtin.DYNAMIC);
-}
-
-/** The extents in the type of a scalar or an array whose rank the caller knows not to be assumed. */
-export function rankedShape(type: Type): readonly number[] {
-  return known(hlfir.shapeOf(type), "the rank of an array");
-}
-
-/** The kind and length of what the caller knows to be a character type. */
-export function characterOf(type: Type): { readonly kind: number; readonly length: number } {
-  return known(type.as(fir.CharacterType), "a character type");
 }
 
 /** The name and members of what the caller knows to be a record type. */

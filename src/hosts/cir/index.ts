@@ -6,6 +6,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { typeText } from "../../ir/print/entities.ts";
+import { known } from "../../source/invariant.ts";
 import { countedBounds, flatStorage, type FlatMemory, type Parts } from "../flat-storage.ts";
 import type { Host, Identity } from "../host.ts";
 
@@ -64,7 +65,7 @@ function nameOf(type: Type): string {
     const { inputs, result = cir.voidType, variadic } = type.params;
     return `func${inputs.length}${variadic ? "v" : ""}.${[result, ...inputs].map(nameOf).join(".")}`;
   }
-  return type.kind.spec.alias?.(type.params) ?? /\w+(?=<|$)/.exec(typeText(type))![0];
+  return type.kind.spec.alias?.(type.params) ?? known(/\w+(?=<|$)/.exec(typeText(type))?.[0], "the name of a type");
 }
 
 function fromI64(builder: Builder, value: Value, type: Type): Value {
@@ -105,7 +106,8 @@ export const cirHost: Host = {
   },
   category(variable, varType) {
     if (varType.kind === cir.ArrayType || dynamicCount(variable)) return "array";
-    return varType.kind === cir.RecordType ? "composite" : varType.kind === cir.PointerType ? "pointer" : "scalar";
+    if (varType.kind === cir.RecordType) return "composite";
+    return varType.kind === cir.PointerType ? "pointer" : "scalar";
   },
   variableName({ definingOp: op }) {
     return op?.is(cir.AllocaOp) || op?.is(cir.GetGlobalOp) ? op.fields.name : undefined;

@@ -11,7 +11,10 @@ export const cirMemory: Memory = {
   relocate: ({ builder }, { type }, origin) => unrealizedCast(builder, origin, type),
   measure({ builder }, variable, varType) {
     const extents: number[] = [];
-    for (let array; (array = varType.as(cir.ArrayType)); varType = array.element) extents.unshift(array.count);
+    for (let array = varType.as(cir.ArrayType); array; array = varType.as(cir.ArrayType)) {
+      extents.unshift(array.count);
+      varType = array.element;
+    }
     return { origin: unrealizedCast(builder, variable, llvm.ptr), elementSize: cir.sizeOf(varType), extents };
   },
   /** Integers of one width share a class, and so do all pointers. A character or a record may overlap anything. */

@@ -6,6 +6,7 @@ import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC } from "../../ir/types.ts";
 import type { Section } from "../memory.ts";
 import { describeLike, extentsOf, forEachElement, free, lengthsOf, reserve } from "./data.ts";
+import { characterOf } from "./types.ts";
 
 export function isAllocatable(type: Type): boolean {
   return fir.isBox(type) && fir.unwrap(type).is(fir.HeapType);
@@ -24,7 +25,9 @@ export function hasAllocatables(type: Type): boolean {
   return membersOf(type).some((member) => ownsMemory(member.type));
 }
 
-/** False if the data is polymorphic, or has a polymorphic or recursive allocatable component. */
+/**
+ * Whether data can be copied inline: it is not polymorphic, and has no polymorphic or recursive allocatable component.
+ */
 export function isCopyable(type: Type, enclosing: readonly Type[] = []): boolean {
   const element = fir.elementType(type);
   if (type.is(fir.ClassType) || enclosing.includes(element)) return false;
@@ -141,7 +144,7 @@ export function copyData(builder: Builder, from: Value, to: Value, section: Sect
     const [source, destination] = addresses;
     const type = fir.unwrap(source.type);
     if (length) {
-      const letters = fir.ref(fir.array([DYNAMIC], fir.character(type.as(fir.CharacterType)!.kind, 1)));
+      const letters = fir.ref(fir.array([DYNAMIC], fir.character(characterOf(type).kind, 1)));
       const [a, b] = addresses.map((address) => fir.convert(builder, address, letters));
       const m = new fir.Arithmetic(builder);
       copyData(builder, a, b, [[m.as(length.type, 0), m.sub(length, 1)]]);

@@ -5,6 +5,7 @@ import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
 import { DYNAMIC, i64, index } from "../../ir/types.ts";
 import type { Section } from "../memory.ts";
+import { characterOf, rankedShape } from "./types.ts";
 
 export function sectionOf(builder: Builder, bounds: readonly Value[]): Section {
   return bounds.map((each) => [
@@ -16,7 +17,7 @@ export function sectionOf(builder: Builder, bounds: readonly Value[]): Section {
 /** The last extent of an array that has no descriptor may be open, if a section says where the array ends. */
 export function extentsOf(builder: Builder, data: Value, section: Section = []): Value[] {
   const m = new fir.Arithmetic(builder);
-  return fir.shapeOf(data.type)!.map((extent, at) => {
+  return rankedShape(data.type).map((extent, at) => {
     if (extent !== DYNAMIC) return m.as(index, extent);
     return fir.isBox(data.type) ? fir.boxDimension(builder, data, at).extent : m.add(section[at][1], 1);
   });
@@ -26,7 +27,7 @@ export function extentsOf(builder: Builder, data: Value, section: Section = []):
 export function lengthsOf(builder: Builder, data: Value): Value[] {
   if (!fir.hasDynamicLength(data.type)) return [];
   const size = builder.value(fir.BoxEleSizeOp, { val: data }, index);
-  return [new fir.Arithmetic(builder).div(size, fir.elementType(data.type).as(fir.CharacterType)!.kind)];
+  return [new fir.Arithmetic(builder).div(size, characterOf(fir.elementType(data.type)).kind)];
 }
 
 /** Emits loops over several variables of one shape, or over a section of each, giving the addresses of their elements. */
@@ -75,7 +76,7 @@ export function reserve(builder: Builder, data: Value, section: Section): Room {
   const typeparams = lengthsOf(builder, data);
   const extents = extentsOf(builder, data, section);
   if (section.length === 0) {
-    const shape = extents.filter((_, at) => fir.shapeOf(in_type)![at] === DYNAMIC);
+    const shape = extents.filter((_, at) => rankedShape(in_type)[at] === DYNAMIC);
     const memory = builder.value(fir.AllocMemOp, { in_type, typeparams, shape });
     return { memory, origin: memory };
   }
@@ -93,7 +94,7 @@ export function reserve(builder: Builder, data: Value, section: Section): Room {
 
 /** A descriptor with the bounds and length of `model`, for contiguous data at `origin`. */
 export function describeLike(builder: Builder, model: Value, origin: Value): Value {
-  const pairs = fir.shapeOf(model.type)!.flatMap((_, at) => {
+  const pairs = rankedShape(model.type).flatMap((_, at) => {
     const { lower, extent } = fir.boxDimension(builder, model, at);
     return [lower, extent];
   });

@@ -33,7 +33,7 @@ function variableName({ definingOp: op }: Value): string | undefined {
 /** An explicit-shape array has its extents in the shape that it was declared with. */
 function wholeBounds(builder: Builder, variable: Value): readonly Value[] | undefined {
   const { type } = variable;
-  const shape = (declarationOf(variable)?.fields.shape as Value | undefined)?.definingOp;
+  const shape = declarationOf(variable)?.fields.shape?.definingOp;
   const last = shape?.is(fir.ShiftOp) ? undefined : shape?.operands.at(-1);
   if (last?.constant === -1n || last?.definingOp?.is(fir.AssumedSizeExtentOp)) return undefined;
   if (fir.isBox(type) || fir.isBoxAddress(type) || !fir.hasDynamicSize(type)) return [];
@@ -63,7 +63,7 @@ function describe(builder: Builder, boxchar: Value): ReturnType<NonNullable<Host
 
 /** The intent of a pointer says nothing of its target. */
 function isReadOnly(variable: Value): boolean {
-  const flags = (declarationOf(variable)?.fields.fortran_attrs ?? []) as readonly string[];
+  const flags = declarationOf(variable)?.fields.fortran_attrs ?? [];
   return flags.includes("intent_in") && !flags.includes("pointer");
 }
 

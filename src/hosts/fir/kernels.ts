@@ -6,18 +6,19 @@ import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import { Cloner } from "../../ir/clone.ts";
-import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Value } from "../../ir/operation.ts";
 import { ComplexType, DYNAMIC, FunctionType, i1, i64, i8, pointee } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { sourceName } from "../../source/source-names.ts";
 import { encode } from "../../source/text.ts";
 import type { InputSource, KernelHost, Passing } from "../kernels.ts";
-import { llvmKernels, plainPassing } from "../llvm/kernels.ts";
+import { functionTypeOf, llvmKernels, plainPassing } from "../llvm/kernels.ts";
 import type { Builders } from "../memory.ts";
 import { layoutOf } from "./layout.ts";
 import { copyDescriptor, descriptorType, isDescribed, presenceOf, toPointer, unlessAbsent } from "./memory.ts";
 import { declarationOf, isOptional, isTarget } from "./storage.ts";
+import { characterOf, rankedShape } from "./types.ts";
 
 const WORD = 8;
 
@@ -74,7 +75,7 @@ function describeInput(builder: Builder, input: Value, { isAddress, chain }: Inp
   if (sizes.some(({ constant }) => constant === undefined)) return;
   const cloner = new Cloner();
   for (const value of originalShape ? [...new Set(sizes), originalShape] : [])
-    builder.insert(cloner.op(value.definingOp!));
+    builder.insert(cloner.op(known(value.definingOp, "the op of a constant shape")));
   builder.create(hlfir.DeclareOp, { memref: input, shape: originalShape && cloner.lookup(originalShape), uniq_name });
 }
 
@@ -106,17 +107,17 @@ export const firKernels: KernelHost = {
   },
   bytesOf(builder, alloca) {
     if (!alloca.is(fir.AllocaOp) && !alloca.is(fir.AllocMemOp)) return llvmKernels.bytesOf(builder, alloca);
-    const type = alloca.fields.in_type as Type;
+    const type = alloca.fields.in_type;
     const element = fir.elementType(type);
-    const size = fir.hasDynamicLength(element) ? element.as(fir.CharacterType)!.kind : layoutOf(element).size;
+    const size = fir.hasDynamicLength(element) ? characterOf(element).kind : layoutOf(element).size;
     const math = new Integers(builder);
-    const factors = [...fir.shapeOf(type)!.filter((extent) => extent !== DYNAMIC), ...alloca.operands];
+    const factors = [...rankedShape(type).filter((extent) => extent !== DYNAMIC), ...alloca.operands];
     return factors.reduce<Value>((bytes, factor) => math.multiply(bytes, factor), math.of(size));
   },
   sizeOf: (type) => layoutOf(type).size,
   addressOf(builder, op) {
-    const type = op.is(fir.GlobalOp) ? fir.ref(op.fields.type) : (op.fields.function_type as Type);
-    const address = builder.value(fir.AddrOfOp, { symbol: nameOf(op)! }, type);
+    const type = op.is(fir.GlobalOp) ? fir.ref(op.fields.type) : functionTypeOf(op);
+    const address = builder.value(fir.AddrOfOp, { symbol: known(nameOf(op), "the name of a symbol") }, type);
     return toPointer(builder, op.has("function") ? fir.convert(builder, address, i64) : address);
   },
   createKernel(builder, sym_name, build) {

@@ -1,8 +1,9 @@
 /** The sizes of FIR types on a 64-bit target. */
-import { alignUp } from "../../ir/alignment.ts";
 import * as fir from "../../dialects/fir/index.ts";
+import { alignUp } from "../../ir/alignment.ts";
 import type { Type } from "../../ir/entity.ts";
 import { ComplexType, f80, FloatType, IntegerType, none, TupleType, widthOf } from "../../ir/types.ts";
+import { rankedShape } from "./types.ts";
 
 export interface Layout {
   readonly size: number;
@@ -49,7 +50,7 @@ export function layoutOf(type: Type): Layout {
   if (type.is(ComplexType)) return repeated(layoutOf(type.params), 2);
   if (type.is(fir.LogicalType)) return natural(type.params);
   if (type.is(fir.CharacterType)) return repeated(natural(type.params.kind), type.params.length);
-  if (type.is(fir.SequenceType)) return type.params.shape!.reduce(repeated, layoutOf(type.params.element));
+  if (type.is(fir.SequenceType)) return rankedShape(type).reduce(repeated, layoutOf(type.params.element));
   if (type.is(fir.RecordType))
     return sequential(
       type.params.members.map((member) => member.type),

@@ -13,6 +13,7 @@ import { forEachAllocated, hasAllocatables, ifAllocated, isAllocatable, isCopyab
 import { layoutOf } from "./layout.ts";
 import { movesInto, movesOf, moveThrough } from "./moves.ts";
 import { declarationOf, isOptional } from "./storage.ts";
+import { characterOf } from "./types.ts";
 
 export const toPointer = (builder: Builder, address: Value): Value => fir.convert(builder, address, llvm.ptr);
 export const isDescribed = ({ type }: Value): boolean => fir.isBox(type) || fir.isBoxAddress(type);
@@ -35,8 +36,8 @@ export function copyDescriptor(builder: Builder, variable: Value, to: Value): Va
 function elementSize(builder: Builder, variable: Value): Term {
   const element = fir.elementType(variable.type);
   if (!fir.hasDynamicLength(element)) return layoutOf(element).size;
-  const [length] = (declarationOf(variable)?.fields.typeparams as readonly Value[] | undefined) ?? [];
-  return length ? new Integers(builder).multiply(length, element.as(fir.CharacterType)!.kind) : 0;
+  const [length] = declarationOf(variable)?.fields.typeparams ?? [];
+  return length ? new Integers(builder).multiply(length, characterOf(element).kind) : 0;
 }
 
 function isPointerValue({ type }: Pick<Value, "type">): boolean {
@@ -112,7 +113,7 @@ export const firMemory: Memory = {
     op?.is(hlfir.DeclareOp) && !isEquivalenced(op.fields.memref) ? op.fields.uniq_name : undefined,
   isUnaliased(address) {
     if (isEquivalenced(address)) return false;
-    const flags = declarationOf(address)?.fields.fortran_attrs as readonly string[] | undefined;
+    const flags = declarationOf(address)?.fields.fortran_attrs;
     const holdsPointer = fir.isBoxAddress(address.type) && isPointerValue({ type: fir.unwrap(address.type) });
     return !isPointerValue(address) && !holdsPointer && !flags?.includes("target") && !flags?.includes("pointer");
   },

@@ -6,7 +6,9 @@ import { ComplexType, DYNAMIC, index, widthOf } from "../../ir/types.ts";
 
 export function mangle(type: Type): string {
   if (fir.isAddress(type) || fir.isBox(type)) {
-    const volatile = (type.params as fir.Wrapped).volatile ? "volatile_" : "";
+    const { params } = type;
+    const isVolatile = typeof params === "object" && params !== null && "volatile" in params && params.volatile;
+    const volatile = isVolatile ? "volatile_" : "";
     return `${volatile}${type.kind.name.slice("fir.".length).replace("_", "")}_${mangle(fir.unwrap(type))}`;
   }
   const count = (number: number): string => (number === DYNAMIC ? "U" : String(number));
@@ -20,5 +22,6 @@ export function mangle(type: Type): string {
   if (type.is(fir.LogicalType)) return `l${8 * type.params}`;
   if (type.is(ComplexType)) return `z${widthOf(type.params)}`;
   if (type.is(fir.RecordType)) return `rec_${type.params.name}`;
-  return type.is(fir.BoxProcType) ? "boxproc" : type === index ? "idx" : typeText(type).replace(/\W/g, "_");
+  if (type.is(fir.BoxProcType)) return "boxproc";
+  return type === index ? "idx" : typeText(type).replace(/\W/g, "_");
 }

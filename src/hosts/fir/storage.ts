@@ -1,11 +1,12 @@
 /** Private copies of Fortran variables: those at an address, those in a descriptor, and allocatables and pointers. */
+import { integerConstant } from "../../dialects/arith.ts";
 import * as fir from "../../dialects/fir/index.ts";
 import * as hlfir from "../../dialects/hlfir/index.ts";
 import type { Builder } from "../../ir/builder.ts";
+import type { OpOf } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
-import type { Operation, Value } from "../../ir/operation.ts";
+import { Value } from "../../ir/operation.ts";
 import { DYNAMIC, i32, i64, i8, TupleType } from "../../ir/types.ts";
-import { integerConstant } from "../../dialects/arith.ts";
 import type { Storage } from "../host.ts";
 import type { Section } from "../memory.ts";
 import {
@@ -98,25 +99,29 @@ function formOf(type: Type, rank: number): Form | undefined {
 }
 
 /** The `hlfir.declare` or `fir.declare` that a value is a view of. */
-export function declarationOf(variable: Value): Operation | undefined {
+export function declarationOf(variable: Value): OpOf<typeof hlfir.DeclareOp> | OpOf<typeof fir.DeclareOp> | undefined {
   let op = variable.definingOp;
   while (op?.definition.roles.viewOf && !("uniq_name" in op.fields)) {
-    op = (op.fields[op.definition.roles.viewOf] as Value).definingOp;
+    const viewed = op.fields[op.definition.roles.viewOf];
+    op = viewed instanceof Value ? viewed.definingOp : undefined;
   }
-  return op?.definition.roles.viewOf ? op : undefined;
+  if (op?.is(hlfir.DeclareOp)) return op;
+  return op?.is(fir.DeclareOp) ? op : undefined;
 }
 
-/** On the op that gives a part of a variable: the part is absent where it must not be evaluated. */
+/**
+ * This attribute marks the op that yields a part of a variable, if the part is absent where it must not be evaluated.
+ */
 export const MAY_BE_ABSENT = "acc.may_be_absent";
 
 /** Whether a variable is a dummy argument that may be absent, or such a part. */
 export function isOptional(variable: Value): boolean {
   if (variable.definingOp?.attributes?.has(MAY_BE_ABSENT)) return true;
-  return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("optional") ?? false;
+  return declarationOf(variable)?.fields.fortran_attrs?.includes("optional") ?? false;
 }
 
 export function isTarget(variable: Value): boolean {
-  return (declarationOf(variable)?.fields.fortran_attrs as string[] | undefined)?.includes("target") ?? false;
+  return declarationOf(variable)?.fields.fortran_attrs?.includes("target") ?? false;
 }
 
 /** Flang's back end takes it that a target never overlaps what is not declared one, so a recipe must say so of its copy too. */
@@ -169,7 +174,7 @@ export function storageOf(variable: Value, rank: number): Storage | undefined {
     release(builder, copy, bounds) {
       const section = sectionOf(builder, bounds);
       if (deep) withData(builder, [copy], ([data]) => freeComponents(builder, data, section));
-      if (form.release) ifPresent(builder, copy, () => form.release!(builder, copy, section));
+      if (form.release) ifPresent(builder, copy, () => form.release?.(builder, copy, section));
     },
   };
 }

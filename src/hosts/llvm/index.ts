@@ -9,16 +9,9 @@ import { nameOf, symbolsOf, tableOf } from "../../ir/module.ts";
 import type { Operation, Value } from "../../ir/operation.ts";
 import { typeText } from "../../ir/print/entities.ts";
 import { i8 } from "../../ir/types.ts";
-import {
-  asVarType,
-  countedBounds,
-  flatStorage,
-  POINTER_VARIABLE,
-  REFERENT,
-  valueTypeOf,
-  type FlatMemory,
-  type Parts,
-} from "../flat-storage.ts";
+import { known } from "../../source/invariant.ts";
+import { asVarType, countedBounds, flatStorage, POINTER_VARIABLE, REFERENT, valueTypeOf } from "../flat-storage.ts";
+import type { FlatMemory, Parts } from "../flat-storage.ts";
 import type { Host } from "../host.ts";
 import { complexElement, scalarOf } from "./scalars.ts";
 
@@ -26,20 +19,22 @@ function partsOf(type: Type): Parts {
   if (type.is(llvm.ArrayType)) return { kind: "array", ...type.params };
   if (!type.is(llvm.StructType) || complexElement(type)) return { kind: "scalar", scalar: scalarOf(type) };
   const offsets = llvm.layoutOf(type)?.offsets ?? [];
-  return { kind: "record", members: offsets.map((offset, at) => ({ type: type.params.members![at], offset })) };
+  const { members = [] } = type.params;
+  return { kind: "record", members: offsets.map((offset, at) => ({ type: members[at], offset })) };
 }
 
 const symbolTables = new WeakMap<Operation, Map<string, Operation>>();
 
 function lookUp(module: Operation, name: string): Operation | undefined {
-  const known = symbolTables.get(module)?.get(name);
-  if (known?.block === module.body && nameOf(known) === name) return known;
-  symbolTables.set(module, symbolsOf(module));
-  return symbolTables.get(module)!.get(name);
+  const cached = symbolTables.get(module)?.get(name);
+  if (cached?.block === module.body && nameOf(cached) === name) return cached;
+  const symbols = symbolsOf(module);
+  symbolTables.set(module, symbols);
+  return symbols.get(name);
 }
 
 function callLibrary(builder: Builder, name: string, result: Type, value: Value): Value | undefined {
-  const module = tableOf(builder.block.region!.owner!);
+  const module = tableOf(known(builder.block.region?.owner, "the op around a block"));
   const type = llvm.functionType(result, [value.type]);
   return llvm.callLibrary(builder, module, lookUp(module, name), [name, type], [value]);
 }
@@ -57,14 +52,16 @@ const memory: FlatMemory = {
       .replace(/[>)]/g, "_")}`,
   pointerTo: () => llvm.ptr,
   allocate(builder, type) {
-    const natural = partsOf(type).kind === "scalar" || llvm.layoutOf(type)!.alignment >= AGGREGATE_ALIGNMENT;
+    const natural =
+      partsOf(type).kind === "scalar" ||
+      known(llvm.layoutOf(type), "the layout of a variable").alignment >= AGGREGATE_ALIGNMENT;
     return llvm.alloca(builder, type, natural ? undefined : AGGREGATE_ALIGNMENT);
   },
   load: (builder, addr, type) => builder.value(llvm.LoadOp, { addr }, type),
   store: (builder, value, addr) => void builder.create(llvm.StoreOp, { value, addr }),
   advance: (builder, address, bytes) =>
     bytes === 0 ? address : llvm.gep(builder, address, i8, [new Integers(builder).of(bytes)]),
-  allocateHeap: (builder, bytes) => callLibrary(builder, "malloc", llvm.ptr, bytes)!,
+  allocateHeap: (builder, bytes) => known(callLibrary(builder, "malloc", llvm.ptr, bytes), "the result of 'malloc'"),
   free: (builder, address) => void callLibrary(builder, "free", llvm.voidType, address),
   copyBytes: (builder, dst, src, len) => void builder.create(llvm.MemcpyOp, { dst, src, len }),
 };

@@ -2,14 +2,15 @@
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { Builder } from "../../ir/builder.ts";
-import type { Type } from "../../ir/entity.ts";
+import { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
-import type { Value } from "../../ir/operation.ts";
+import type { Operation, Value } from "../../ir/operation.ts";
 import { ComplexType, i64, index } from "../../ir/types.ts";
 import { DESCRIBED, DESCRIBED_VALUE } from "../../source/debug.ts";
+import { known } from "../../source/invariant.ts";
 import type { KernelHost, Passing } from "../kernels.ts";
 
-/** For the values that LLVM's own loads and stores take, whatever the host. */
+/** Describes how to pass a value that LLVM's own loads and stores accept, whatever the host. */
 export function plainPassing(value: Value): Passing | undefined {
   const type = value.type === index ? i64 : value.type;
   if (type.is(ComplexType) || !llvm.layoutOf(type)) return undefined;
@@ -33,16 +34,18 @@ export const llvmKernels: KernelHost = {
   fromPointer: (_, pointer) => pointer,
   storedType(op) {
     if (op.is(llvm.GlobalOp)) return op.fields.global_type;
-    const count = op.is(llvm.AllocaOp) ? op.fields.arraySize.constant : undefined;
+    if (!op.is(llvm.AllocaOp)) return undefined;
+    const count = op.fields.arraySize.constant;
     if (count === undefined) return undefined;
-    return count === 1n ? (op.fields.elem_type as Type) : llvm.arrayType(Number(count), op.fields.elem_type as Type);
+    return count === 1n ? op.fields.elem_type : llvm.arrayType(Number(count), op.fields.elem_type);
   },
   bytesOf: (builder, alloca) =>
     alloca.is(llvm.AllocaOp)
       ? new Integers(builder).multiply(alloca.fields.arraySize, llvm.sizeOf(alloca.fields.elem_type))
       : undefined,
   sizeOf: llvm.sizeOf,
-  addressOf: (builder, symbol) => builder.value(llvm.AddressOfOp, { global_name: nameOf(symbol)! }),
+  addressOf: (builder, symbol) =>
+    builder.value(llvm.AddressOfOp, { global_name: known(nameOf(symbol), "the name of a symbol") }),
   createKernel(builder, sym_name, build) {
     const kernel = builder.create(llvm.FuncOp, {
       sym_name,
@@ -56,7 +59,7 @@ export const llvmKernels: KernelHost = {
     return kernel;
   },
   callKernel(builder, kernel, argument) {
-    llvm.call(builder, nameOf(kernel)!, kernel.fields.function_type as Type, [argument]);
+    llvm.call(builder, known(nameOf(kernel), "the name of a kernel"), functionTypeOf(kernel), [argument]);
   },
   setLinkage(symbol, linkage) {
     symbol.set({ linkage, comdat: undefined });
@@ -65,3 +68,9 @@ export const llvmKernels: KernelHost = {
     builder.create(llvm.ReturnOp, { arg: builder.value(llvm.ZeroOp, {}, symbol.fields.global_type) });
   },
 };
+
+/** The type of a function, in any dialect. */
+export function functionTypeOf({ fields }: Operation): Type {
+  if (fields.function_type instanceof Type) return fields.function_type;
+  throw new Error("a symbol was taken for a function");
+}

@@ -25,7 +25,10 @@ export const llvmMemory: Memory = {
   relocate: (_at, _variable, origin) => origin,
   measure(_, origin, varType) {
     const extents: number[] = [];
-    for (let array; (array = varType.as(llvm.ArrayType)); varType = array.element) extents.unshift(array.count);
+    for (let array = varType.as(llvm.ArrayType); array; array = varType.as(llvm.ArrayType)) {
+      extents.unshift(array.count);
+      varType = array.element;
+    }
     const hasMembers = varType.is(llvm.StructType) && varType !== POINTER_VARIABLE;
     return { origin, elementSize: llvm.sizeOf(varType), hasMembers, extents };
   },

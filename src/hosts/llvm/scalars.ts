@@ -3,9 +3,11 @@ import type * as acc from "../../dialects/acc/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { FloatAttr } from "../../ir/attributes.ts";
 import type { Builder } from "../../ir/builder.ts";
+import type { OpDefinition } from "../../ir/definition.ts";
 import type { Type } from "../../ir/entity.ts";
 import type { Value } from "../../ir/operation.ts";
 import { FloatType, i1, IntegerType, widthOf } from "../../ir/types.ts";
+import { isKeyOf } from "../../source/tables.ts";
 import type { Identity, Scalar } from "../host.ts";
 
 /** C's records have names, so a pair of equal numbers without one is a complex number. */
@@ -34,8 +36,10 @@ function partsOfComplex(builder: Builder, container: Value): Value[] {
 }
 
 function apply(builder: Builder, name: keyof typeof llvm.binary, lhs: Value, rhs: Value): Value {
-  const onFloats = lhs.type.kind === FloatType ? (`f${name}` as typeof name) : name;
-  return builder.value(llvm.binary[onFloats] as llvm.BinaryOp, { lhs, rhs });
+  const forType = lhs.type.kind === FloatType ? `f${name}` : name;
+  if (!isKeyOf(llvm.binary, forType)) throw new Error(`LLVM has no op '${forType}'`);
+  const definition: OpDefinition<unknown, { lhs: Value; rhs: Value }> = llvm.binary[forType];
+  return builder.value(definition, { lhs, rhs });
 }
 
 function truth(builder: Builder, lhs: Value): Value {
@@ -50,7 +54,7 @@ function truth(builder: Builder, lhs: Value): Value {
 
 const arithmetic = { add: "add", mul: "mul", iand: "and", ior: "or", xor: "xor" } as const;
 const logical = { land: "and", lor: "or", eqv: "xor", neqv: "xor" } as const;
-const extrema = { max: [llvm.math.smax, llvm.math.maxnum], min: [llvm.math.smin, llvm.math.minnum] };
+const extrema = { max: [llvm.math.smax, llvm.math.maxnum], min: [llvm.math.smin, llvm.math.minnum] } as const;
 
 function combine(builder: Builder, operator: acc.ReductionOperator, left: Value, right: Value): Value {
   const { type } = left;
@@ -60,8 +64,9 @@ function combine(builder: Builder, operator: acc.ReductionOperator, left: Value,
     return builder.value(llvm.SelectOp, { condition, trueValue, falseValue });
   }
   if (operator === "max" || operator === "min") {
-    const definition = extrema[operator][Number(type.kind === FloatType)] as typeof llvm.math.smax;
-    return builder.value(definition, { args: [left, right] });
+    const [ofIntegers, ofFloats] = extrema[operator];
+    const args = [left, right];
+    return type.kind === FloatType ? builder.value(ofFloats, { args }) : builder.value(ofIntegers, { args });
   }
   const operate = (lhs: Value, rhs: Value): Value => apply(builder, arithmetic[operator], lhs, rhs);
   if (!complexElement(type)) return operate(left, right);

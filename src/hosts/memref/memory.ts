@@ -1,10 +1,11 @@
 /** Memrefs as raw memory. */
+import { indexConstant } from "../../dialects/arith.ts";
 import { Integers } from "../../dialects/integers.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as memref from "../../dialects/memref.ts";
-import { indexConstant } from "../../dialects/arith.ts";
 import { UnrealizedCastOp } from "../../ir/module.ts";
 import { DYNAMIC, MemRefType } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import type { Memory } from "../memory.ts";
 
 export const memrefMemory: Memory = {
@@ -16,7 +17,7 @@ export const memrefMemory: Memory = {
   relocate: ({ builder }, variable, origin) =>
     builder.value(UnrealizedCastOp, { inputs: [variable, origin] }, variable.type),
   measure({ builder }, source) {
-    const { shape = [DYNAMIC], element } = source.type.as(MemRefType)!;
+    const { shape = [DYNAMIC], element } = known(source.type.as(MemRefType), "the type of a memref");
     const extents = shape.map((extent, at) =>
       extent === DYNAMIC ? builder.value(memref.DimOp, { source, index: indexConstant(builder, at) }) : extent,
     );

@@ -5,10 +5,12 @@ import { indexConstant, integerConstant } from "../../dialects/arith.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Region, Value } from "../../ir/operation.ts";
 import { i32, i64 } from "../../ir/types.ts";
+import { known } from "../../source/invariant.ts";
 import { decode } from "../../source/text.ts";
 import { makesCopies, type ClauseName } from "../clauses.ts";
-import { clausesNamed, findClause, type Argument, type Clause, type Directive } from "../model.ts";
-import { emitEntry, emitExits, isDataClause, type ActionName, type Entry, type EntryOptions } from "./data.ts";
+import { clausesNamed, expressionOf, findClause, operatorOf } from "../model.ts";
+import type { Argument, Clause, Directive } from "../model.ts";
+import { actionNameOf, emitEntry, emitExits, isDataClause, type Entry, type EntryOptions } from "./data.ts";
 import type { AccModule } from "./module.ts";
 import type { RecipeRequest } from "./recipes.ts";
 import type { DataReference, SourceEmitter } from "./source.ts";
@@ -113,7 +115,10 @@ export class ClauseEmitter<E> {
   groups(name: keyof typeof acc.perDevice): Group[] {
     const groups = clausesNamed(this.directive, name).flatMap(({ arguments: given, devices }) => {
       const values = given.map((argument) => this.integerOf(argument, name));
-      const kinds = name === "gang" ? given.map(({ label }) => gangArguments[label!]) : undefined;
+      const kinds =
+        name === "gang"
+          ? given.map(({ label }) => gangArguments[known(label, "the label of an argument of 'gang'")])
+          : undefined;
       return devices.map((device) => ({ device, values, kinds, devnum: given[0]?.label === "devnum" }));
     });
     return name === "wait" ? mergeWaits(groups) : groups;
@@ -128,27 +133,27 @@ export class ClauseEmitter<E> {
     this.builder.location = argument.span;
     // A construct has its private copies on the host too.
     const guard = makesCopies(clause.name) ? undefined : this.guard;
-    const references = this.source.data(argument.operand!.expr, clause.name, guard);
+    const references = this.source.data(expressionOf(argument), clause.name, guard);
     this.builder.location = argument.span;
     const updatesHost = clause.name === "self" || clause.name === "host";
     return updatesHost ? references.filter(({ readOnly }) => !readOnly) : references;
   }
 
-  /** An entry op for each variable of the data clauses, or of those given. */
+  /** Emits an entry op for each variable of the data clauses, or of the clauses given. */
   entries(options: EntryOptions, clauses = this.directive.clauses.filter(isDataClause)): Entry[] {
     const isAsClang = this.source.clang !== undefined;
     return this.mapVariables(clauses, ({ name, modifiers }, reference) => {
       const copiesBack = name === "copy" || name === "copyout";
       if (copiesBack && reference.readOnly)
         return emitEntry(this.builder, options.exiting ? "delete" : "copyin", reference, options);
-      return emitEntry(this.builder, name as ActionName, reference, { ...options, modifiers, isAsClang });
+      return emitEntry(this.builder, actionNameOf(name), reference, { ...options, modifiers, isAsClang });
     });
   }
 
-  /** The same, for a clause that makes copies by a recipe. */
+  /** Emits an entry op for each variable of a clause that makes copies by a recipe. */
   copies(name: "private" | "firstprivate" | "reduction", options: EntryOptions = {}): Entry[] {
     return this.mapVariables(clausesNamed(this.directive, name), (clause, reference) =>
-      this.copy(clause.operator ?? (name as "private"), reference, options),
+      this.copy(name === "reduction" ? operatorOf(clause) : name, reference, options),
     );
   }
 
@@ -156,7 +161,11 @@ export class ClauseEmitter<E> {
     const { host, recipes, diagnostics } = this.module;
     const { variable, varType, bounds, name } = reference;
     const storage = reference.storage ?? host.storage(variable, varType, bounds.length);
-    if (!storage) diagnostics.unsupported(this.builder.location!, `making a private copy of '${decode(name)}'`);
+    if (!storage)
+      diagnostics.unsupported(
+        known(this.builder.location, "the location of an operand"),
+        `making a private copy of '${decode(name)}'`,
+      );
     const recipe = storage && recipes.get({ purpose, host, storage, type: variable.type, rank: bounds.length });
     const action = purpose === "private" || purpose === "firstprivate" ? purpose : "reduction";
     return emitEntry(this.builder, action, reference, { ...options, recipe });

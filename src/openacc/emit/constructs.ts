@@ -1,6 +1,7 @@
 /** The constructs that hold a region: `parallel`, `serial`, `kernels`, `data` and `host_data`. */
 import * as acc from "../../dialects/acc/index.ts";
 import { unit } from "../../ir/attributes.ts";
+import type { InitialOf, OpDefinition } from "../../ir/definition.ts";
 import type { ComputeKind } from "../directives.ts";
 import { clausesNamed, findClause } from "../model.ts";
 import type { ClauseEmitter } from "./clauses.ts";
@@ -40,7 +41,8 @@ export function emitCompute<E>(
     reduction: combined ? [] : clauses.copies("reduction", { async }),
     default: defaultOf(clauses),
   } satisfies Evaluated<ComputeKind>;
-  const op = clauses.here.create(computeOps[kind] as typeof acc.SerialOp, {
+  const definition: OpDefinition<unknown, InitialOf<typeof acc.SerialOp>> = computeOps[kind];
+  const op = clauses.here.create(definition, {
     ...given.wait,
     ...given.num_gangs,
     ...given.num_workers,
@@ -79,7 +81,8 @@ function reductionCopies<E>(clauses: ClauseEmitter<E>, data: readonly Entry[], a
 }
 
 function defaultOf<E>(clauses: ClauseEmitter<E>): "none" | "present" | undefined {
-  return clauses.word("default") as "none" | "present" | undefined;
+  const word = clauses.word("default");
+  return word === "none" || word === "present" ? word : undefined;
 }
 
 export function emitData<E>(clauses: ClauseEmitter<E>, body: () => void): void {

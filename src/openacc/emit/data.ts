@@ -3,7 +3,8 @@ import * as acc from "../../dialects/acc/index.ts";
 import type { DataClause, DataModifier, EntryOp } from "../../dialects/acc/index.ts";
 import type { Builder } from "../../ir/builder.ts";
 import type { Value } from "../../ir/operation.ts";
-import { makesCopies, type VariableClauseName } from "../clauses.ts";
+import { isKeyOf } from "../../source/tables.ts";
+import { makesCopies, type ClauseName, type VariableClauseName } from "../clauses.ts";
 import type { Clause } from "../model.ts";
 import type { DataReference } from "./source.ts";
 
@@ -15,7 +16,7 @@ interface Action {
   readonly variant?: readonly [DataModifier, DataClause];
 }
 
-/** In the order that exit ops take. */
+/** The ops of each clause. Exit ops are emitted in the order of this table. */
 const actions = {
   copy: { clause: "acc_copy", entry: "copyin", exit: "copyout" },
   copyin: { clause: "acc_copyin", entry: "copyin", exit: "delete", variant: ["readonly", "acc_copyin_readonly"] },
@@ -40,6 +41,13 @@ const actions = {
 } satisfies Record<VariableClauseName | "self", Action>;
 
 export type ActionName = keyof typeof actions;
+
+/** Narrows the name of a clause that takes variables. */
+export function actionNameOf(name: ClauseName): ActionName {
+  if (isKeyOf(actions, name)) return name;
+  throw new Error(`the clause '${name}' takes no variables`);
+}
+
 const exitOrder = Object.keys(actions);
 const allActions: readonly Action[] = Object.values(actions);
 
@@ -88,9 +96,9 @@ export function isDataClause({ name, arguments: given }: Clause<unknown>): boole
   return given[0]?.kind === "variable" && !makesCopies(name);
 }
 
-/** The one that a `declare` clause marks its variables with. */
+/** The `DataClause` that a `declare` clause marks its variables with. */
 export function dataClauseOf({ name, modifiers }: Clause<unknown>): DataClause {
-  const { clause, variant }: Action = actions[name as ActionName];
+  const { clause, variant }: Action = actions[actionNameOf(name)];
   return variant && modifiers.includes(variant[0]) ? variant[1] : clause;
 }
 

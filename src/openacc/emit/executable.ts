@@ -1,5 +1,6 @@
 /** The directives that stand alone among statements. */
 import * as acc from "../../dialects/acc/index.ts";
+import type { InitialOf, OpDefinition } from "../../ir/definition.ts";
 import type { Value } from "../../ir/operation.ts";
 import type { DirectiveWith } from "../directives.ts";
 import type { ClauseEmitter } from "./clauses.ts";
@@ -39,7 +40,9 @@ function oneQueue({ if: ifCond, async }: Queues, waits: readonly acc.Group[]): O
   };
 }
 
-/** Gives an `acc.wait` to each `wait` clause that the directive's op cannot hold, and gives that op's fields. */
+/**
+ * Emits an `acc.wait` for each `wait` clause that the directive's op cannot hold, and returns the fields of that op.
+ */
 function waitAhead<E>(clauses: ClauseEmitter<E>, queues: Queues, hasOp: boolean): OneQueue & { wait: boolean } {
   const fits = hasOp && (queues.wait.length === 1 || !queues.wait.some(({ devnum }) => devnum));
   for (const each of fits ? [] : queues.wait) clauses.here.create(acc.WaitOp, oneQueue(queues, [each]));
@@ -47,7 +50,7 @@ function waitAhead<E>(clauses: ClauseEmitter<E>, queues: Queues, hasOp: boolean)
   return { ...oneQueue(queues, own), wait: own[0]?.values.length === 0 };
 }
 
-function connection(definition: typeof acc.InitOp | typeof acc.ShutdownOp): Emit {
+function connection(definition: OpDefinition<unknown, InitialOf<typeof acc.InitOp>>): Emit {
   return (clauses) => {
     clauses.evaluateAhead("construct");
     const given = {
@@ -56,7 +59,7 @@ function connection(definition: typeof acc.InitOp | typeof acc.ShutdownOp): Emit
       device_type: clauses.devices("device_type"),
     } satisfies Evaluated<"init" | "shutdown">;
     const fields = { ifCond: given.if, deviceNum: given.device_num, device_types: given.device_type };
-    clauses.here.create(definition as typeof acc.InitOp, fields);
+    clauses.here.create(definition, fields);
   };
 }
 

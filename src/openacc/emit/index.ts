@@ -1,4 +1,5 @@
 /** Turns directives into acc ops, for every language. A front end makes one `AccModule`, and an `AccEmitter` for each procedure. */
+import { known } from "../../source/invariant.ts";
 import type { Span } from "../../source/text.ts";
 import { directives, type ComputeKind, type DirectiveName, type DirectiveWith } from "../directives.ts";
 import type { Directive } from "../model.ts";
@@ -59,7 +60,8 @@ export class AccEmitter<E> {
    * number of its indices if the language itself says that its iterations are independent.
    */
   implicitLoop(span: Span, nest: LoopNest, concurrent?: number): void {
-    const mode = this.compute === "serial" ? "seq" : concurrent && this.compute === "kernels" ? "independent" : "auto";
+    const parallelMode = concurrent && this.compute === "kernels" ? "independent" : "auto";
+    const mode = this.compute === "serial" ? "seq" : parallelMode;
     const clauses = this.clauses({ name: "loop", span, clauses: [], valid: true });
     if (!emitImplicitLoop(clauses, nest, mode, concurrent ?? 1)) nest.emitPlain();
   }
@@ -69,7 +71,7 @@ export class AccEmitter<E> {
     this.emitBy(executables, directive);
   }
 
-  /** One access, or the two of a capture in the order that they happen. */
+  /** Emits one atomic access, or the two of a capture in the order that they happen. */
   atomic(directive: Directive<E>, accesses: readonly AtomicAccess[]): void {
     emitAtomic(this.clauses(directive), accesses);
   }
@@ -99,7 +101,7 @@ export class AccEmitter<E> {
     emitBody: () => void,
   ): void {
     const outer = this.compute;
-    this.compute = directives[clauses.directive.name].compute!;
+    this.compute = known(directives[clauses.directive.name].compute, "the kind of a compute construct");
     emitCompute(clauses, this.compute, combined, implied, emitBody);
     this.compute = outer;
   }

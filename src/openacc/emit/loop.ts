@@ -35,21 +35,24 @@ export function emitLoop<E>(clauses: ClauseEmitter<E>, nest: LoopNest, within: C
     seq: own.seq,
     independent: own.independent,
     auto_: own.auto,
-    combined: directive.name === "loop" ? undefined : `${within!}_loop`,
+    combined: within && directive.name !== "loop" ? `${within}_loop` : undefined,
   };
   for (const { arguments: given, devices } of own.collapse) {
-    for (const device of devices) acc.addForDevice(fields, "collapse", given[0].operand!.constant, device);
+    for (const device of devices) acc.addForDevice(fields, "collapse", given[0].operand?.constant, device);
   }
   const defaults = directive.clauses.filter(({ devices }) => devices[0] === "none").map(({ name }) => name);
   if (!defaults.some((name) => name in modeFields)) {
     const hasLevel = defaults.some((name) => name === "gang" || name === "worker" || name === "vector");
-    const mode = within === "kernels" ? "auto_" : within !== "serial" ? "independent" : hasLevel ? "auto_" : "seq";
+    const mode = defaultMode(within, hasLevel);
     Object.assign(fields, { [mode]: [...(fields[mode] ?? []), "none"] });
   }
   emitLoopOp(clauses, fields, nest.count(loopDepth(directive)), nest);
 }
 
-/** A loop in a compute construct that has no directive. Says whether it could be counted, and so was emitted. */
+/**
+ * Emits a loop that has no directive, in a compute construct. If the loop cannot be counted, it emits nothing and
+ * returns false.
+ */
 export function emitImplicitLoop<E>(
   clauses: ClauseEmitter<E>,
   nest: LoopNest,
@@ -93,4 +96,11 @@ function emitLoopOp<E>(
     if (counted) counted.emitBody();
     else nest.emitPlain();
   });
+}
+
+/** The mode of a loop that has no `seq`, `independent` or `auto` clause. */
+function defaultMode(within: ComputeKind | undefined, hasLevel: boolean): "auto_" | "independent" | "seq" {
+  if (within === "kernels") return "auto_";
+  if (within !== "serial") return "independent";
+  return hasLevel ? "auto_" : "seq";
 }

@@ -5,10 +5,11 @@ import { Builder } from "../../ir/builder.ts";
 import { nameOf } from "../../ir/module.ts";
 import { Block, Region, type Operation } from "../../ir/operation.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import { decode } from "../../source/text.ts";
 import type { Level } from "../levels.ts";
-import type { Argument, Clause, Directive } from "../model.ts";
-import { dataClauseOf, hasExit, type ActionName } from "./data.ts";
+import { expressionOf, type Argument, type Clause, type Directive } from "../model.ts";
+import { actionNameOf, dataClauseOf, hasExit } from "./data.ts";
 import { enterDeclared, exitDeclared, markDeclared } from "./declare.ts";
 import { Recipes } from "./recipes.ts";
 import { implicitRoutineFields, routineFields, type RoutineFields } from "./routine.ts";
@@ -48,7 +49,7 @@ export class AccModule {
 
   private addRoutine(builder: Builder, func: Operation, fields: RoutineFields): void {
     const sym_name = `acc_routine_${this.routineCount++}`;
-    builder.create(acc.RoutineOp, { sym_name, func_name: [nameOf(func)!], ...fields });
+    builder.create(acc.RoutineOp, { sym_name, func_name: [known(nameOf(func), "the name of a routine")], ...fields });
     const earlier = func.attributes?.get(acc.ROUTINE_INFO)?.as(acc.RoutineInfoAttr) ?? [];
     func.setAttribute(acc.ROUTINE_INFO, acc.RoutineInfoAttr.get([...earlier, sym_name]));
   }
@@ -61,7 +62,7 @@ export class AccModule {
     for (const clause of directive.clauses) {
       for (const argument of clause.arguments) {
         this.globalAction("ctor", clause, argument, sourceAt);
-        if (hasExit(clause.name as ActionName)) this.globalAction("dtor", clause, argument, sourceAt);
+        if (hasExit(actionNameOf(clause.name))) this.globalAction("dtor", clause, argument, sourceAt);
       }
     }
   }
@@ -80,11 +81,11 @@ export class AccModule {
     const region = new Region();
     const builder = new Builder(region.append(), undefined, argument.span);
     const source = sourceAt(builder);
-    const references = source.data(argument.operand!.expr, clause.name);
+    const references = source.data(expressionOf(argument), clause.name);
     const isAsClang = source.clang !== undefined;
     if (references.length === 0) return;
     for (const reference of references) {
-      const action = clause.name as ActionName;
+      const action = actionNameOf(clause.name);
       const entry =
         kind === "ctor" && reference.described && action !== "link"
           ? enterDeclared(builder, "copyin", reference, { implicit: true, dataClause: dataClauseOf(clause) })
@@ -96,15 +97,11 @@ export class AccModule {
       markDeclared(entry, reference.definition, address?.definition.roles.addressOf ? address : undefined);
     }
     builder.create(acc.TerminatorOp, {});
-    const sym_name = `${nameOf(references[0].definition!)}_acc_${kind}`;
+    const sym_name = `${nameOf(known(references[0].definition, "the definition of a global"))}_acc_${kind}`;
     if (this.constructors.has(sym_name)) return;
     this.constructors.add(sym_name);
     builder.moveTo(this.module.body);
-    builder.create(
-      (kind === "ctor" ? acc.GlobalCtorOp : acc.GlobalDtorOp) as typeof acc.GlobalCtorOp,
-      { sym_name },
-      [],
-      [region],
-    );
+    if (kind === "ctor") builder.create(acc.GlobalCtorOp, { sym_name }, [], [region]);
+    else builder.create(acc.GlobalDtorOp, { sym_name }, [], [region]);
   }
 }

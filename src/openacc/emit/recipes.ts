@@ -6,6 +6,7 @@ import { Builder } from "../../ir/builder.ts";
 import type { Type } from "../../ir/entity.ts";
 import { nameOf } from "../../ir/module.ts";
 import type { Operation, Region, Value } from "../../ir/operation.ts";
+import { known } from "../../source/invariant.ts";
 
 export interface RecipeRequest {
   readonly purpose: "private" | "firstprivate" | ReductionOperator;
@@ -44,7 +45,7 @@ export class Recipes {
   ) {
     for (const op of module.body.ops) {
       if (!acc.isRecipeOp(op)) continue;
-      this.byName.set(nameOf(op)!, op);
+      this.byName.set(known(nameOf(op), "the name of a recipe"), op);
       this.last = op;
     }
   }
@@ -67,11 +68,12 @@ function writeRecipe(
   { purpose, host, storage, type, rank }: RecipeRequest,
 ): Operation {
   const operator = purpose === "private" || purpose === "firstprivate" ? undefined : purpose;
-  const recipe: Operation = operator
-    ? builder.create(acc.ReductionRecipeOp, { sym_name, type, reductionOperator: operator })
-    : purpose === "private"
-      ? builder.create(acc.PrivateRecipeOp, { sym_name, type })
-      : builder.create(acc.FirstprivateRecipeOp, { sym_name, type });
+  let recipe: Operation;
+  if (operator) recipe = builder.create(acc.ReductionRecipeOp, { sym_name, type, reductionOperator: operator });
+  else if (purpose === "private") recipe = builder.create(acc.PrivateRecipeOp, { sym_name, type });
+  else recipe = builder.create(acc.FirstprivateRecipeOp, { sym_name, type });
+  const forEachScalar: NonNullable<typeof storage.forEachScalar> = (...args) =>
+    known(storage.forEachScalar, "the scalars of a reduction").apply(storage, args);
 
   /** A region takes its variables, then the bounds. It yields the value that `emit` gives, if any. */
   function fill(region: Region, count: number, emit: (variables: Value[], bounds: Value[]) => Value | void): void {
@@ -86,7 +88,7 @@ function writeRecipe(
   fill(recipe.regions[0], 1, ([original], bounds) => {
     const copy = storage.allocate(builder, original, bounds);
     if (!operator) return copy;
-    storage.forEachScalar!(builder, [copy], bounds, (scalar, [address]) =>
+    forEachScalar(builder, [copy], bounds, (scalar, [address]) =>
       host.store(builder, scalar.identity(builder, identities[operator]), address),
     );
     return copy;
@@ -95,13 +97,14 @@ function writeRecipe(
     fill(recipe.regions[1], 2, ([original, copy], bounds) => storage.copy(builder, original, copy, bounds));
   } else if (operator) {
     fill(recipe.regions[1], 2, (variables, bounds) => {
-      storage.forEachScalar!(builder, variables, bounds, (scalar, addresses) => {
+      forEachScalar(builder, variables, bounds, (scalar, addresses) => {
         const [total, part] = addresses.map((address) => host.load(builder, address, scalar.type));
         host.store(builder, scalar.combine(builder, operator, total, part), addresses[0]);
       });
       return variables[0];
     });
   }
-  if (storage.release) fill(recipe.regions.at(-1)!, 2, ([, copy], bounds) => storage.release!(builder, copy, bounds));
+  if (storage.release)
+    fill(recipe.regions[recipe.regions.length - 1], 2, ([, copy], bounds) => storage.release?.(builder, copy, bounds));
   return recipe;
 }

@@ -2,6 +2,7 @@
 import * as acc from "../../dialects/acc/index.ts";
 import type { DeviceType } from "../../dialects/acc/index.ts";
 import type { InitialOf } from "../../ir/definition.ts";
+import { append } from "../../source/maps.ts";
 import type { ClauseName } from "../clauses.ts";
 import { namedDevices } from "../devices.ts";
 import { GANG, gangDimension, isLevelClause, levelName, type Level } from "../levels.ts";
@@ -26,10 +27,12 @@ type Add = (device: DeviceType) => void;
 /** `symbolOf` gives the symbol of a procedure that `bind` names. */
 export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: E) => string): RoutineFields {
   const fields: Record<string, unknown> = {};
+  const levels = new Map<string, DeviceType[]>();
   const level =
     (name: string): Add =>
     (device) => {
-      fields[name] = [...((fields[name] as DeviceType[] | undefined) ?? []), device];
+      append(levels, name, device);
+      fields[name] = levels.get(name);
     };
   const valued =
     (name: string, value: unknown): Add =>
@@ -52,6 +55,7 @@ export function routineFields<E>(directive: Directive<E>, symbolOf: (procedure: 
 }
 
 export function implicitRoutineFields(level: Level): RoutineFields {
-  if (level > GANG) return { implicit: true, gangDim: [gangDimension(level)!], gangDimDeviceType: ["none"] };
+  const dimension = level > GANG ? gangDimension(level) : undefined;
+  if (dimension) return { implicit: true, gangDim: [dimension], gangDimDeviceType: ["none"] };
   return { implicit: true, [levelName(level)]: ["none"] };
 }

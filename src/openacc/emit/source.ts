@@ -15,7 +15,7 @@ export interface DataReference {
   readonly bounds: readonly Value[];
   /** The address of the pointer through which it was reached, for attaching. */
   readonly pointerAddress?: Value;
-  /** As written, in bytes. */
+  /** The operand as it is written, as a byte string. */
   readonly name: string;
   /** The front end's symbol, if this is a named variable or a section of one, and not a member. */
   readonly symbol?: object;
@@ -66,14 +66,17 @@ export interface CountedLoop extends Range {
 }
 
 export interface CountedNest {
-  /** Outermost first. */
+  /** The loops, outermost first. */
   readonly loops: readonly CountedLoop[];
   /** The innermost body, between whatever `collapse(force:)` lets stand around it. */
   emitBody(): void;
 }
 
 export interface LoopNest {
-  /** Evaluates the bounds of the outermost `depth` loops. Undefined, with nothing emitted, if they are not counted. */
+  /**
+   * Evaluates the bounds of the outermost `depth` loops. If they are not counted loops, it emits nothing and returns
+   * undefined.
+   */
   count(depth: number): CountedNest | undefined;
   /** Emits it as it would be without a directive. */
   emitPlain(): void;

@@ -9,19 +9,21 @@ import { isLoopConstruct } from "../rules/context.ts";
 import type { Bind, ByDevice, DeviceOrStar, LevelAt, Routine } from "./settings.ts";
 
 function byDevice<T>(directives: readonly OutlineDirective[], valueFor: (device: DeviceOrStar) => T): ByDevice<T> {
-  const named = directives.flatMap(namedDevices).filter((device) => device !== "star") as DeviceOrStar[];
+  const named = directives.flatMap(namedDevices).filter((device) => device !== "star" && device !== "none");
   if (named.length === 0) return { star: valueFor("star") };
   return { star: valueFor("star"), named: Object.fromEntries(named.map((device) => [device, valueFor(device)])) };
 }
 
 export function routineOf(directive: OutlineDirective): Routine {
-  const form = !directive.valid ? "faulty" : directive.clauses.some(isLevelClause) ? "explicit" : "levelless";
+  const validForm = directive.clauses.some(isLevelClause) ? "explicit" : "levelless";
+  const form = directive.valid ? validForm : "faulty";
+  const defaultLevel = form === "levelless" ? SEQ : undefined;
   const settings = byDevice([directive], (device) => {
     const clauses = clausesFor(directive, device);
     const level = clauses.find(isLevelClause);
     const bind = clauses.find(({ name }) => name === "bind");
     if (form === "faulty") return {};
-    return { level: level ? levelOf(level) : form === "levelless" ? SEQ : undefined, bind: bind && bindOf(bind) };
+    return { level: level ? levelOf(level) : defaultLevel, bind: bind && bindOf(bind) };
   });
   return { site: siteOf(directive.span), form, nohost: findClause(directive, "nohost") !== undefined, ...settings };
 }

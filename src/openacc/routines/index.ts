@@ -1,5 +1,6 @@
 /** Which procedures of one file have a device version, and why. The checker and the front ends both ask this. */
 import type { DeviceType } from "../../dialects/acc/attributes.ts";
+import { remembered } from "../../source/maps.ts";
 import { namedDevices } from "../devices.ts";
 import { directives } from "../directives.ts";
 import { parallelClauses, SEQ, type Level } from "../levels.ts";
@@ -30,17 +31,16 @@ export interface ProcedureCode {
 }
 
 export interface FileCode {
-  /** By link name, since each Fortran scope has its own symbol for an external procedure. */
+  /** The procedures are keyed by link name, since each Fortran scope has its own symbol for an external procedure. */
   readonly procedures: ReadonlyMap<string, ProcedureCode>;
   /** Those that its `device_type` clauses name. */
   readonly devices: ReadonlySet<DeviceType>;
 }
 
-const known = new WeakMap<Outline, FileCode>();
+const collected = new WeakMap<Outline, FileCode>();
 
 export function codeIn(outline: Outline): FileCode {
-  if (!known.has(outline)) known.set(outline, collect(outline));
-  return known.get(outline)!;
+  return remembered(collected, outline, () => collect(outline));
 }
 
 /** The link names of the procedures that have a `routine` directive, stated or implicit. */
@@ -49,11 +49,11 @@ export function routineNames(outline: Outline): Set<string> {
   return new Set(routines.map(([linkName]) => linkName));
 }
 
-/** By link name, the lambdas whose implicit `routine` is above `seq`, which is all that the passes would assume. */
+/** The levels, by link name, of the lambdas whose implicit `routine` is above `seq`. The passes would assume `seq`. */
 export function inferredLevels(outline: Outline): Map<string, Level> {
   const levels = new Map<string, Level>();
   for (const [linkName, { procedure, routines }] of codeIn(outline).procedures) {
-    const level = procedure.infersLevel && routines[0]?.form === "implicit" ? routines[0].star.level! : SEQ;
+    const level = procedure.infersLevel && routines[0]?.form === "implicit" ? (routines[0].star.level ?? SEQ) : SEQ;
     if (level > SEQ) levels.set(linkName, level);
   }
   return levels;
@@ -62,22 +62,27 @@ export function inferredLevels(outline: Outline): Map<string, Level> {
 function collect(outline: Outline): FileCode {
   const procedures = new Map<string, ProcedureCode>();
   const devices = new Set<DeviceType>();
-  const add = (procedure: Procedure, definition?: Definition): void => {
-    if (procedures.has(procedure.linkName)) return;
-    const code = { procedure, definition, routines: [], calls: [], indirectCalls: [], orphans: [], hostOnly: false };
-    procedures.set(procedure.linkName, code);
-  };
+  const add = (procedure: Procedure, definition?: Definition): ProcedureCode =>
+    remembered(procedures, procedure.linkName, () => ({
+      procedure,
+      definition,
+      routines: [],
+      calls: [],
+      indirectCalls: [],
+      orphans: [],
+      hostOnly: false,
+    }));
   for (const definition of outline.definitions) add(definition.procedure, definition);
   for (const procedure of outline.procedures) {
-    add(procedure);
+    const code = add(procedure);
     for (const directive of procedure.routines) {
-      procedures.get(procedure.linkName)!.routines.push(routineOf(directive));
+      code.routines.push(routineOf(directive));
       for (const device of namedDevices(directive)) devices.add(device);
     }
   }
 
   for (const { procedure, body } of outline.definitions) {
-    const code = procedures.get(procedure.linkName)!;
+    const code = add(procedure);
     walkOutline(body, (node, around) => {
       if (node.kind !== "call" && node.kind !== "indirect-call" && node.kind !== "construct") return;
       const constructs = fromCompute(around.filter((container) => container.kind === "construct"));

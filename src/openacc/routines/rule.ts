@@ -10,12 +10,12 @@ export interface ProcedureUse<Procedure, Place> {
 }
 
 export interface CallStructure<Procedure, Place> {
-  /** In the order of the file. */
+  /** The procedures, in the order of the file. */
   readonly procedures: readonly Procedure[];
   /** The uses that are on a device whatever the routines are: those in compute constructs. */
   readonly offloadedUses: Iterable<ProcedureUse<Procedure, Place>>;
   usesIn(procedure: Procedure): Iterable<ProcedureUse<Procedure, Place>>;
-  /** Whether it has no `routine` yet, and could be given one. */
+  /** Whether a procedure has no `routine` yet, and could be given one. */
   lacksRoutine(procedure: Procedure): boolean;
   /** Whether it is a routine whose own body a device runs, and not one that `bind` names. */
   runsOwnBody(procedure: Procedure): boolean;

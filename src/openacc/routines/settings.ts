@@ -1,6 +1,7 @@
 /** What `routine` and `loop` directives come to on each device. It is plain data, so a worker can send it. */
 import type { DeviceType } from "../../dialects/acc/attributes.ts";
 import type { Site } from "../../source/resolved.ts";
+import { keysOf } from "../../source/tables.ts";
 import type { Level } from "../levels.ts";
 
 /** `star` stands for the devices that are not named. */
@@ -13,7 +14,10 @@ export interface ByDevice<T> {
 }
 
 export function onDevice<T>({ star, named }: ByDevice<T>, device: DeviceOrStar): T {
-  return named && device in named ? (named[device] as T) : star;
+  if (!named) return star;
+  // A device's value may itself be undefined, so this looks for the key.
+  const entry = Object.entries(named).find(([name]) => name === device);
+  return entry ? entry[1] : star;
 }
 
 export function valuesOf<T>({ star, named }: ByDevice<T>): T[] {
@@ -26,14 +30,13 @@ const onlyStar: readonly DeviceOrStar[] = ["star"];
 export function devicesIn(...lists: readonly (readonly (ByDevice<unknown> | undefined)[])[]): readonly DeviceOrStar[] {
   let found = onlyStar;
   for (const list of lists) {
-    for (const values of list)
-      if (values?.named) found = [...new Set([...found, ...(Object.keys(values.named) as DeviceOrStar[])])];
+    for (const values of list) if (values?.named) found = [...new Set([...found, ...keysOf(values.named)])];
   }
   return found;
 }
 
 export interface Bind {
-  /** As written, without quotes. */
+  /** The name as it is written, without quotes. */
   readonly name: string;
   readonly linkName: string;
   readonly quoted: boolean;

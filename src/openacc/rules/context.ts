@@ -1,6 +1,7 @@
 /** What a rule knows of a construct's surroundings, and the questions that several rules ask of them. */
 import type { DeviceType } from "../../dialects/acc/attributes.ts";
 import type { Diagnostics, Note } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import { clausesFor, namedDevices } from "../devices.ts";
 import { directives, type ComputeKind } from "../directives.ts";
 import { parallelClauses } from "../levels.ts";
@@ -11,7 +12,7 @@ export interface ConstructContext {
   readonly conventions: Conventions;
   readonly diagnostics: Diagnostics;
   readonly definition: Definition;
-  /** Outermost first. */
+  /** The nodes around the construct, outermost first. */
   readonly around: readonly Container[];
   /** The constructs among those. */
   readonly enclosing: readonly Construct[];
@@ -64,7 +65,10 @@ export function sharingOf(loop: Construct, enclosing: readonly Construct[]): Sha
     if (has("independent") || parallelClauses(loop.directive, device).length > 0) return "stated";
     return kind === "parallel" ? "implied" : "auto";
   });
-  return leastSharedFirst.findLast((sharing) => byDevice.includes(sharing))!;
+  return known(
+    leastSharedFirst.findLast((sharing) => byDevice.includes(sharing)),
+    "the sharing of a loop",
+  );
 }
 
 /** Whether a loop's iterations may run at the same time because the program says so. */

@@ -33,7 +33,8 @@ export function checkDeclares(
         checkOperand(operand, diagnostics);
         if (procedure) checkOwner(operand, procedure, lasting, conventions, diagnostics);
         const repeated = operand.reference.variables.find((variable) => firsts.has(variable));
-        if (repeated) reportRepeat(repeated, operand, firsts.get(repeated)!, diagnostics);
+        const first = repeated && firsts.get(repeated);
+        if (first) reportRepeat(repeated, operand, first, diagnostics);
         for (const variable of operand.reference.variables) {
           if (!firsts.has(variable) && !operand.reference.throughMember) firsts.set(variable, operand);
           if (!declared.has(variable)) declared.set(variable, operand);

@@ -7,7 +7,10 @@ import { walkOutline, type Construct } from "../outline.ts";
 import type { ConstructContext } from "./context.ts";
 
 const numbers: readonly TypeClass[] = ["integer", "real", "complex", "logical"];
-/** One subscript that is a name or starts with one. Whoever writes a number means that element. */
+/**
+ * Matches an operand whose one subscript starts with a name. A subscript that is a number is taken to mean that
+ * element.
+ */
 const SUBSCRIPTED = /^([\w.%>-]+\s*[[(])\s*([a-z_][^,[\]()]*)([\])])$/i;
 
 export function checkElements({ directive, body }: Construct, { around, diagnostics }: ConstructContext): void {

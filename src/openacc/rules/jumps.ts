@@ -24,7 +24,7 @@ export function checkJumps({ body }: Definition, diagnostics: Diagnostics): void
 
 const isConstruct = (container: Container): container is Construct => container.kind === "construct";
 
-/** Says whether there was nothing to report. */
+/** Checks a jump, and returns false if it reported anything. */
 function checkJump({ verb, span }: Jump, from: Path, to: Path, diagnostics: Diagnostics): boolean {
   const refuse = (what: string, construct: Construct): false => {
     diagnostics.error("branch-in-or-out", span, `'${verb}' may not ${what}`, noteOn(construct));

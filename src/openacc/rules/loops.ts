@@ -33,7 +33,7 @@ export function checkLoop(construct: Construct, context: ConstructContext): void
   const sharing = sharingOf(construct, enclosing);
   const depth = loopDepth(directive);
   for (const each of loops) {
-    const fault = formFault(each, context) ?? counterFault(each, loops.at(-1)!);
+    const fault = formFault(each, context) ?? counterFault(each, loops[loops.length - 1]);
     if (!fault || (depth === 1 && sharing === "seq" && each.form !== "conditional")) continue;
     if (depth === 1 && (sharing === "seq" || (sharing === "auto" && each.form !== "conditional"))) {
       diagnostics.extension(fault.span, `${fault.message}; this one runs in order`, noteOn(construct));
@@ -72,7 +72,7 @@ function counterFault({ counters, controls = [] }: Loop, innermost: Loop): Fault
   return fault;
 }
 
-/** Says whether the nest is as deep and as tight as the clause needs. */
+/** Checks that the nest is as deep and as tight as the clause needs, and returns whether it is. */
 function checkDepth(clause: Clause<unknown>, loops: readonly Loop[], { diagnostics }: ConstructContext): boolean {
   const { name, span, modifiers, arguments: given } = clause;
   const depth = name === "tile" ? given.length : (given[0].operand?.constant ?? 1);

@@ -1,5 +1,6 @@
 /** Warns of a scalar that a construct sets in its own copy, and that the host then reads (OpenACC 2.6.2). */
 import type { Note } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import { adding } from "../fixes.ts";
 import { walkOutline, type Access, type Construct, type Container, type Node, type Variable } from "../outline.ts";
 import { computeKind, namedIn, racesIn, type ConstructContext } from "./context.ts";
@@ -29,7 +30,7 @@ export function checkLostValues(construct: Construct, context: ConstructContext)
     const cause = `a scalar in no clause of '${kind}' is firstprivate`;
     diagnostics.report({
       severity: "warning",
-      span: writes.get(variable)!.span,
+      span: known(writes.get(variable), "the write of a lost value").span,
       // We may give a parallel loop's result back, as docs/devices.md says.
       ...(setInParallel.has(variable)
         ? {
@@ -55,7 +56,9 @@ function settledBy(construct: Construct, around: readonly Container[]): Variable
   return [...variables, ...updates.map(({ access }) => access.variable)];
 }
 
-/** For each variable, its next use after a construct, if that is a read that nothing can have prepared, or the caller's. */
+/**
+ * Finds each variable's next use after a construct, if that is a read with no write before it, or a use by the caller.
+ */
 function readsAfter(
   construct: Construct,
   open: Set<Variable>,

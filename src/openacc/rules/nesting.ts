@@ -1,11 +1,12 @@
 /** Which directives may stand inside which, and how the levels and reductions of nested loops must agree. */
 import type { DeviceType } from "../../dialects/acc/attributes.ts";
 import type { Diagnostics } from "../../source/diagnostic.ts";
+import { known } from "../../source/invariant.ts";
 import type { ClauseName } from "../clauses.ts";
 import { clausesFor, forDevice } from "../devices.ts";
 import { directives } from "../directives.ts";
 import { describeLevel, GANG, levelOf, parallelClauses } from "../levels.ts";
-import { clausesNamed, type Clause } from "../model.ts";
+import { clausesNamed, operatorOf, type Clause } from "../model.ts";
 import { dataOperands, spellingOf, type Construct, type OutlineDirective } from "../outline.ts";
 import { computeKind, devicesOf, fromCompute, isLoopConstruct, noteOn, type ConstructContext } from "./context.ts";
 
@@ -31,7 +32,7 @@ export function checkNesting(construct: Construct, context: ConstructContext): v
   }
 }
 
-/** Of a directive outside any procedure. */
+/** Checks the placement of a directive that is outside any procedure. */
 export function checkOuterPlacement(directive: OutlineDirective, diagnostics: Diagnostics): void {
   const { name, span } = directive;
   if (name === "routine") checkLatePlacement(directive, diagnostics);
@@ -39,7 +40,7 @@ export function checkOuterPlacement(directive: OutlineDirective, diagnostics: Di
     diagnostics.error("misplaced-directive", span, `'${name}' must stand among the statements of a procedure`);
 }
 
-/** Of a `routine` or a `declare` that is in no specification part. */
+/** Checks the placement of a `routine` or a `declare` that is not in a specification part. */
 function checkLatePlacement({ name, span, target, valid }: OutlineDirective, diagnostics: Diagnostics): void {
   if (!valid) return;
   if (target) return diagnostics.extension(span, "'routine' belongs among the declarations");
@@ -72,7 +73,10 @@ function checkPlacement(construct: Construct, { around, enclosing, definition, d
   }
 }
 
-/** A loop must be strictly below those around it (OpenACC 2.9.2 to 2.9.4). Says whether it is. */
+/**
+ * Checks that a loop's level is strictly below the levels around it (OpenACC 2.9.2 to 2.9.4), and returns whether it
+ * is.
+ */
 function checkLevel(
   clause: Clause<unknown>,
   nest: readonly Construct[],
@@ -94,14 +98,17 @@ function checkLevel(
   return true;
 }
 
-/** Only in `kernels` may a loop choose its own size, and only if the construct does not. Says whether that holds. */
+/**
+ * Checks a loop's own size, which is allowed only in a `kernels` construct that gives none. It returns whether the loop
+ * is valid.
+ */
 function checkSize(
   clause: Clause<unknown>,
   outermost: Construct,
   device: DeviceType,
   { diagnostics }: ConstructContext,
 ): boolean {
-  const [label, sizeClause] = sizes[clause.name]!;
+  const [label, sizeClause] = known(sizes[clause.name], `the size of '${clause.name}'`);
   const size = clause.arguments.find((argument) => argument.label === label);
   if (!size) return true;
   if (computeKind(outermost) !== "kernels") {
@@ -136,7 +143,7 @@ function checkReductions(construct: Construct, nest: readonly Construct[], conte
     const [variable] = reference.variables;
     const outer = outers.findLast((each) => each.reference.variables[0] === variable);
     if (outer?.clause.name !== "reduction" || outer.clause.operator === clause.operator) continue;
-    const [here, there] = [clause, outer.clause].map(({ operator }) => spellingOf(operator!, conventions));
+    const [here, there] = [clause, outer.clause].map((each) => spellingOf(operatorOf(each), conventions));
     const message = `'${variable.name}' is reduced by '${here}' here, inside a reduction by '${there}'`;
     diagnostics.error("reduction-mismatch", span, message, [
       { span: outer.span, message: "the outer reduction is here" },

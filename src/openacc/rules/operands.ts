@@ -2,15 +2,9 @@
 import type { Diagnostics } from "../../source/diagnostic.ts";
 import { decode, spanText } from "../../source/text.ts";
 import { makesCopies, type ClauseName } from "../clauses.ts";
-import type { TypeClass } from "../model.ts";
-import {
-  dataOperands,
-  spellingOf,
-  type Construct,
-  type DataOperand,
-  type OutlineDirective,
-  type Range,
-} from "../outline.ts";
+import { operatorOf, type TypeClass } from "../model.ts";
+import { dataOperands, spellingOf } from "../outline.ts";
+import type { Construct, DataOperand, OutlineDirective, Range } from "../outline.ts";
 import type { ConstructContext } from "./context.ts";
 
 type Context = Pick<ConstructContext, "conventions" | "diagnostics">;
@@ -76,7 +70,7 @@ function checkAttachable({ clause, span, reference }: DataOperand, { conventions
 }
 
 function checkReduction({ clause, span, reference }: DataOperand, { conventions, diagnostics }: Context): void {
-  const operator = clause.operator!;
+  const operator = operatorOf(clause);
   const unfit = reference.scalars.find(
     (type) => type !== "unknown" && !conventions.reductions[type]?.includes(operator),
   );

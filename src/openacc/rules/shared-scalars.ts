@@ -57,7 +57,10 @@ function varyingWrites(construct: Construct, { enclosing }: ConstructContext): A
   return [...writes.values()].filter(({ variable }) => !settled.has(variable));
 }
 
-/** Who shares a scalar because a clause or its declaration says so. Undefined if it is a loop's own, or only a default speaks of it. */
+/**
+ * Names the threads that share a scalar because a clause or its declaration says so. It returns undefined if the scalar
+ * is private to a loop, or is shared only by default.
+ */
 function sharersOf(variable: Variable, loop: Construct, { enclosing, declared }: ConstructContext): string | undefined {
   const around = fromCompute([...enclosing, loop]);
   if (variable.aliasOf || around.some((each) => namedIn(each, ["reduction"]).includes(variable))) return undefined;

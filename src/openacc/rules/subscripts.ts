@@ -6,7 +6,11 @@ export function checkSubscripts({ body }: Definition, diagnostics: Diagnostics):
   let hasJumped = false;
   walkOutline(body, (node, around) => {
     // A condition or a jump may be what keeps a subscript within bounds.
-    if (node.kind === "branch") walkOutline(node.body, (inner) => void (hasJumped ||= inner.kind === "jump"));
+    if (node.kind === "branch") {
+      walkOutline(node.body, (inner) => {
+        hasJumped ||= inner.kind === "jump";
+      });
+    }
     hasJumped ||= node.kind === "jump";
     if (hasJumped || node.kind === "branch" || (node.kind === "loop" && node.form === "conditional")) return false;
     if (node.kind === "loop" && node.range && node.range[0] > node.range[1]) return false;

@@ -1,17 +1,10 @@
 /** Warns where the device reads data that `create`, `copyout` or `private` gave it, and that nothing has written yet. */
+import { known } from "../../source/invariant.ts";
 import { replacing } from "../fixes.ts";
-import { findClause } from "../model.ts";
 import { libraryFunction } from "../library.ts";
-import {
-  dataOperands,
-  walkOutline,
-  type Access,
-  type Construct,
-  type Container,
-  type DataOperand,
-  type Outline,
-  type Variable,
-} from "../outline.ts";
+import { findClause } from "../model.ts";
+import { dataOperands, walkOutline } from "../outline.ts";
+import type { Access, Construct, Container, DataOperand, Outline, Variable } from "../outline.ts";
 import { computeKind, type ConstructContext, type ProcedureConstructs } from "./context.ts";
 
 /** Among the names that `mappedElsewhere` gives, this says that the runtime library may have mapped anything. */
@@ -24,7 +17,9 @@ export function mappedElsewhere({ procedures }: Outline, found: readonly Procedu
     for (const [{ directive, body }] of constructs) {
       if (directive.name !== "enter data" && directive.name !== "data") continue;
       let calls = directive.name === "enter data";
-      walkOutline(body, (node) => void (calls ||= node.kind === "call" && node.callee.origin !== "library"));
+      walkOutline(body, (node) => {
+        calls ||= node.kind === "call" && node.callee.origin !== "library";
+      });
       for (const { clause, reference } of calls ? dataOperands(directive) : []) {
         const outlives = directive.name === "enter data" || !["create", "copyout"].includes(clause.name);
         if (outlives) for (const { name } of reference.variables) names.add(name);
@@ -54,7 +49,7 @@ export function checkUninitialized(construct: Construct, context: ConstructConte
   }
 
   for (const [variable, { span }] of earlyReads(construct, new Set(fresh.keys()))) {
-    const { clause } = fresh.get(variable)!;
+    const { clause, span: operand } = known(fresh.get(variable), "the operand that creates a variable");
     const name = { ...clause.span, end: clause.span.start + clause.name.length };
     const copying = clause.name === "create" ? "copyin" : "copy";
     const spelled = clause.span.source.text.slice(name.start, name.end).toLowerCase() === clause.name;
@@ -63,9 +58,7 @@ export function checkUninitialized(construct: Construct, context: ConstructConte
       severity: "warning",
       span,
       message: `the device reads '${variable.name}' before anything writes it there`,
-      notes: [
-        { span: fresh.get(variable)!.span, message: `'${clause.name}' does not copy the host's values to the device` },
-      ],
+      notes: [{ span: operand, message: `'${clause.name}' does not copy the host's values to the device` }],
       fix: spelled && clause.arguments.length === 1 ? replacing(name, copying, false) : undefined,
     });
   }
@@ -92,7 +85,7 @@ export function checkUnsetPrivates(construct: Construct, { around, diagnostics }
       message: `this reads the private copy of '${variable.name}' before anything sets it`,
       notes: [
         {
-          span: privates.get(variable)!.span,
+          span: known(privates.get(variable), "the operand of a private variable").span,
           message: "'private' does not copy the value from outside, as 'firstprivate' does",
         },
       ],
@@ -100,7 +93,7 @@ export function checkUnsetPrivates(construct: Construct, { around, diagnostics }
   }
 }
 
-/** For each of `unwritten`, its first use on the device, if that is a read that no write can have come before. */
+/** Finds the first use on the device of each of `unwritten`, if that is a read that no write can precede. */
 function earlyReads(construct: Construct, unwritten: Set<Variable>, isDeviceCode = false): Map<Variable, Access> {
   const reads = new Map<Variable, Access>();
   const paths = new Map<Variable, readonly Container[]>();

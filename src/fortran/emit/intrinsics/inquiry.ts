@@ -1,5 +1,6 @@
 /** The functions that ask about bounds, sizes, status and types, where the semantics could not fold them. */
 import * as fir from "../../../dialects/fir/index.ts";
+import { rankedShape } from "../../../hosts/fir/types.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i1, i32, i64, index, TupleType } from "../../../ir/types.ts";
 import { known } from "../../../source/invariant.ts";
@@ -13,7 +14,6 @@ import { isContiguous, mayBeAbsent } from "../properties.ts";
 import { choose } from "../regions.ts";
 import { callRuntime } from "../runtime/index.ts";
 import { toVariable } from "../temporaries.ts";
-import { rankedShape } from "../types.ts";
 import { lookUp } from "../variables.ts";
 import { ifGiven } from "./arguments.ts";
 import { vectorOf } from "./results.ts";

@@ -1,6 +1,7 @@
 /** The functions on strings, as inline loops. */
 import * as fir from "../../../dialects/fir/index.ts";
 import * as hlfir from "../../../dialects/hlfir/index.ts";
+import { characterOf } from "../../../hosts/fir/types.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { DYNAMIC, i64, index, integer } from "../../../ir/types.ts";
@@ -13,7 +14,6 @@ import {
   toValue,
   toVariable,
 } from "../temporaries.ts";
-import { characterOf } from "../types.ts";
 import type { ScalarFunction, Scalars } from "./scalars.ts";
 
 const BLANK = 32;

@@ -1,12 +1,13 @@
 /** Builds the constant values of a type's description, inside the initializer of one global. */
 import * as fir from "../../../dialects/fir/index.ts";
+import { rankedShape } from "../../../hosts/fir/types.ts";
 import type { Type } from "../../../ir/entity.ts";
 import type { Value } from "../../../ir/operation.ts";
 import { i64 } from "../../../ir/types.ts";
 import { stringLiteral } from "../constants.ts";
 import type { Context } from "../context.ts";
 import { makeShape, nullBox } from "../entity.ts";
-import { rankedShape, recordOf } from "../types.ts";
+import { recordOf } from "../types.ts";
 
 /** A global, by its name and its type. */
 export interface Table {
