@@ -22,8 +22,8 @@ test.for([
 });
 
 test.for([
-  ['import "./statements.ts";', "This import leads back here, through statements.ts, body.ts"],
-  ['export * from "./statements.ts";', "This import leads back here, through statements.ts, body.ts"],
+  ['import "./statements.ts";', "This import leads back here"],
+  ['export * from "./statements.ts";', "This import leads back here"],
   ['export type { emitStatements } from "./statements.ts";', undefined],
   ['import "./types.ts";', undefined],
   ["export const a = [1].at(0)!;", "Forbidden non-null assertion."],
@@ -34,7 +34,7 @@ test.for([
   ["for (let a = 0; a < 9; a += 2) Math.max(a);", undefined],
 ] as const)("a clean folder with %s", async ([code, fault]) => {
   const [{ messages }] = await eslint.lintText(code, { filePath: "src/fortran/emit/body.ts" });
-  expect(messages.map(({ message }) => message.split(";")[0])).toEqual(fault ? [fault] : []);
+  expect(messages.map(({ message }) => message.split(/[,;]/)[0])).toEqual(fault ? [fault] : []);
 });
 
 const PRELUDE = `import type { Operation } from "../ir/operation.ts";

@@ -1,5 +1,4 @@
 /** Narrows the values of constants. A value's representation follows from its type, as `Scalar` describes. */
-
 import type { Complex, Scalar, StructureValue } from "./expressions.ts";
 
 function mismatch(expected: string): never {
