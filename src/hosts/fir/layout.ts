@@ -5,6 +5,8 @@ import { arrayLayout, descriptorLayout, POINTER_LAYOUT, recordLayoutOf, scalarLa
 import type { Layout } from "../../ir/layout.ts";
 import { ComplexType, FloatType, IntegerType, none, TupleType, widthOf } from "../../ir/types.ts";
 
+import { rankedShape } from "./types.ts";
+
 const GREATEST_RANK = 15;
 
 /** Where one of the members of a structure starts. */
@@ -18,7 +20,7 @@ export function layoutOf(type: Type): Layout {
   if (type.is(ComplexType)) return arrayLayout(layoutOf(type.params), 2);
   if (type.is(fir.LogicalType)) return scalarLayout(8 * type.params);
   if (type.is(fir.CharacterType)) return arrayLayout(scalarLayout(8 * type.params.kind), type.params.length);
-  if (type.is(fir.SequenceType)) return type.params.shape!.reduce(arrayLayout, layoutOf(type.params.element));
+  if (type.is(fir.SequenceType)) return rankedShape(type).reduce(arrayLayout, layoutOf(type.params.element));
   if (type.is(fir.RecordType)) {
     const members = type.params.members.map((member) => layoutOf(member.type));
     return recordLayoutOf(members, { packed: type.params.packed });
