@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect } from "vitest";
 import { acclower, folderWith, root, runProgram } from "../support/cli.ts";
-import { hasLlvm, llvmTest, clangRuntimeTest } from "../support/llvm.ts";
+import { clangRuntimeTest, hasLlvm, llvmTest } from "../support/llvm.ts";
 import { testWith } from "../support/tools.ts";
 
 function build(name: string, source: string, flags: string[]) {
