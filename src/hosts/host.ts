@@ -75,6 +75,6 @@ export interface Host {
   cast?(builder: Builder, address: Value, type: Type): Value | undefined;
   /** The end of a recipe's name, if the variable's type alone decides it. */
   typeName?(type: Type): string;
-  /** `rank` is the number of bounds. Undefined if such a variable cannot be copied. */
+  /** Describes how to copy a variable, or returns undefined if it cannot be copied. `rank` is the number of bounds. */
   storage(variable: Value, varType: Type, rank: number): Storage | undefined;
 }

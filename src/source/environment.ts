@@ -24,7 +24,10 @@ export interface Cache {
 
 export interface Environment {
   readonly files: FileSystem;
-  /** False of a stamp so recent that the file could change again and keep it. Nothing is cached by such a stamp. */
+  /**
+   * Returns false for a stamp so recent that the file could change again and keep it. Nothing is cached under such a
+   * stamp.
+   */
   isSettled?(stamp: string): boolean;
   readonly cache: Cache;
   readonly host?: Host;

@@ -76,13 +76,13 @@ export function formatSarif(diagnostics: readonly ResolvedDiagnostic[], scanning
     }));
   const invocation = { executionSuccessful: toolExecutionNotifications.length === 0, toolExecutionNotifications };
   const results = diagnostics
-    .filter(({ site }) => site)
+    .flatMap(({ site, ...rest }) => (site ? { ...rest, site } : []))
     .map(({ rule, severity, message, site, trail, notes, fix }) => ({
       ruleId: rule,
       ruleIndex: names.indexOf(rule),
       level: levels[severity],
       message: messageOf(message),
-      locations: [locationOf(root, site!)],
+      locations: [locationOf(root, site)],
       relatedLocations: [...trail, ...notes].map((note, id) => ({
         id,
         ...locationOf(root, note.site),
