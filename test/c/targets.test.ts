@@ -59,13 +59,9 @@ int Right::other() { return r + 1; }
 int Both::first() { return 300; }
 int Both::third() { return 400; }
 Method method(int which) {
-  Method all[] = {&Both::first, &Left::second, &Left::plain, &Both::third, nullptr,
-#ifndef __ACCLOWER__
-    // Only Clang converts these, which then adjust the object's address.
-    &Right::third, &Right::other,
-#endif
-  };
-  return which < int(sizeof all / sizeof *all) ? all[which] : nullptr;
+  int (Right::*none)() = nullptr;
+  Method all[] = {&Both::first, &Left::second, &Left::plain, &Both::third, none, &Right::third, &Right::other};
+  return all[which];
 }
 int call(Both &object, Method method) { return method ? (object.*method)() : -1; }
 bool same(Method a, Method b) { return a == b; }
@@ -99,7 +95,7 @@ int main() {
     printf("%d %d %d %d;", call(both, own[i]), theirs ? (both.*theirs)() : -1, theirs == own[i], same(own[i], nullptr));
   }
   Method third = method(5), other = method(6);
-  printf(" %d %d\\n", !third || (both.*third)() == 400, !other || (both.*other)() == 21);
+  printf(" %d %d\\n", (both.*third)(), (both.*other)());
   printf("%d %d %d\\n", fixed<&Left::first>(both), fixed<&Left::second>(both), fixed<&Left::plain>(both));
   Owner (*indirect)(long, Owner, Empty, long) = made;
   printf("%ld %ld\\n", made(1, 2, {}, 3).n, indirect(4, 5, {}, 6).n);
@@ -121,7 +117,7 @@ targetTest(
       compile(folder, "library.cpp"),
     ]);
     const expected = [
-      "300 300 1 0;2 2 1 0;3 3 1 0;400 400 1 0;-1 -1 1 1; 1 1",
+      "300 300 1 0;2 2 1 0;3 3 1 0;400 400 1 0;-1 -1 1 1; 400 21",
       "300 2 3",
       "30021 60054",
       "10 10",
@@ -166,4 +162,12 @@ test.for([
 ] as const)("on %s, Fortran's kind for 'long double' is %d", ([target, kind]) => {
   const input = "subroutine s(k)\nuse iso_c_binding\nk = 1000 * c_long_double + selected_real_kind(17)\nend\n";
   expect(acclower(["--target", target, "-x", "f95", "-"], { input }).stdout).toContain(`constant ${1001 * kind} : i32`);
+});
+
+test.for(targets)("on %s, a template argument does not lose a member pointer's adjustment", (target) => {
+  const input = `struct L { int l; }; struct R { int r; int f(); }; struct B : L, R {};
+    template <int (B::*M)()> int g(B &b) { return (b.*M)(); }
+    int h(B &b) { return g<static_cast<int (B::*)()>(&R::f)>(b); }`;
+  const { stderr } = acclower(["--target", target, "-x", "c++", "-"], { input });
+  expect(stderr).toMatch(/^<stdin>:3:\d+: error: .*member function of a later base is not supported/);
 });

@@ -17,7 +17,7 @@ export const checkDeviceCalls = definePass("acc-check-device-calls", {
   description: "It also reports inline assembly.",
   run(module, { diagnostics }) {
     for (const { span, why } of hostCallsIn(module)) diagnostics.error("no-device-version", span, why);
-    // The host's version of the code has the same text, so it is for x86-64. Empty text is only a barrier to the optimizer.
+    // The host's version of the code has the same text, so it is for the host's processor. Empty text is only a barrier to the optimizer.
     for (const assembly of findDeviceModule(module)?.collect(llvm.InlineAsmOp) ?? []) {
       if (assembly.fields.asm_string.trim() !== "")
         diagnostics.error("no-device-version", spanOf(assembly), "a GPU cannot run the host's inline assembly");

@@ -144,6 +144,14 @@ export function identityOf(sema: Sema, pointer: Expr): Expr {
   });
 }
 
+/** How far a call through the pointer moves the object's address. */
+export function adjustmentOf(sema: Sema, pointer: Expr): Expr {
+  const one = integerExpr(1, longType, pointer.span);
+  return withWords(sema, pointer, (_, adjustment) =>
+    marksAdjustment(sema, pointer.type) ? arithmetic(sema, ">>", adjustment, one, pointer.span) : adjustment,
+  );
+}
+
 function isOdd(sema: Sema, word: Expr): Expr {
   return convert(arithmetic(sema, "&", word, integerExpr(1, longType, word.span), word.span), types.boolType);
 }
@@ -210,12 +218,14 @@ function movedMemberPointer(sema: Sema, from: Expr, to: Type, distance: number):
   const { span } = from;
   if (distance === 0) return load(dereference(convert(addressOf(temporary(sema, from)), types.pointerTo(to))));
   const isMethod = asMemberPointer(to)?.member.kind === "function";
-  const plusDistance = (word: Expr, isNull: Expr): Expr =>
-    choice(isNull, word, arithmetic(sema, "+", word, integerExpr(distance, longType, span), span), span);
+  // An adjustment whose lowest bit marks a virtual function is stored doubled.
+  const step = marksAdjustment(sema, to) ? 2 * distance : distance;
+  const moved = (word: Expr): Expr => arithmetic(sema, "+", word, integerExpr(step, longType, span), span);
   return constructing(to, span, (object) =>
     withWords(sema, from, (first, adjustment) => {
-      const isNull = comparison(sema, "==", first, integerExpr(isMethod ? 0 : -1, longType, span), span);
-      const words = isMethod ? [first, plusDistance(adjustment, isNull)] : [plusDistance(first, isNull)];
+      // A null pointer to a function stays null whatever its adjustment, and one to data must stay -1.
+      const isNullOffset = (): Expr => comparison(sema, "==", first, integerExpr(-1, longType, span), span);
+      const words = isMethod ? [first, moved(adjustment)] : [choice(isNullOffset(), first, moved(first), span)];
       const elements = words.map((value, at) => ({ offset: at * longType.size, value }));
       return initializeAt(object, { kind: "aggregate", type: to, category: "prvalue", span, elements });
     }),

@@ -36,7 +36,7 @@ import {
   type TemplateSource,
 } from "../entities.ts";
 import { isName, peekEntity, resolveName } from "../lookup.ts";
-import { asMemberPointer, memberPointerValue, identityOf } from "../classes/member-pointers.ts";
+import { adjustmentOf, asMemberPointer, memberPointerValue, identityOf } from "../classes/member-pointers.ts";
 import { resolvedExpression } from "../expressions/names.ts";
 import { expand } from "./packs.ts";
 import { apart } from "../state.ts";
@@ -106,6 +106,11 @@ function valueArgument(sema: Sema, expr: Expr, node: SyntaxNode): TemplateArgume
   if (dependsOnUnknown(sema, expr)) return typeArgument(opaque(sema, node));
   if (type.kind === "float" || (type.kind === "record" && !asMemberPointer(type)))
     return { kind: "value", type: type.unqualified, value: 0n, written: expr, named: namedStatic(expr) };
+  const adjustment = asMemberPointer(type) ? constantValue(sema, adjustmentOf(sema, expr)) : undefined;
+  if (adjustment?.kind === "integer" && adjustment.value !== 0n)
+    return typeArgument(
+      sema.unsupported(node, "a template argument that points to a member function of a later base").type,
+    );
   const value = valueOf(sema, expr);
   const constant = constantValue(sema, asMemberPointer(type) ? identityOf(sema, expr) : value);
   const named = namedStatic(expr);
