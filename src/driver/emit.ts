@@ -74,7 +74,7 @@ export async function conversionSteps(analysis: Analysis): Promise<PassStep[]> {
   const { cirOperands } = await import("../passes/acc/cir-operands.ts");
   const { countLoops } = await import("../passes/count-loops/index.ts");
   const { cirToLlvm } = await import("../passes/cir-to-llvm/index.ts");
-  return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm }];
+  return [{ pass: cirOperands }, { pass: countLoops }, { pass: cirToLlvm, options: { "derive-operands": false } }];
 }
 
 /** The pass that ends `--emit cir`. */

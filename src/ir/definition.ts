@@ -1,4 +1,5 @@
 /** An op is declared once. Its builder's types, printer, parser and structural checks derive from that. */
+import { dialectBit } from "./dialect-sets.ts";
 import { UsageError } from "../source/failure.ts";
 import { suggestion } from "../source/spelling.ts";
 import type { Type } from "./entity.ts";
@@ -249,12 +250,17 @@ export class OpDefinition<F = Fields, I = unknown> {
   declare readonly initial: I;
   /** Differs from that of every other definition. */
   readonly id = definitionCount++;
+  readonly dialect: string;
+  readonly dialectBit: number;
   private known: Derived<F> | undefined = undefined;
 
   constructor(
     readonly name: string,
     readonly spec: Spec<F>,
-  ) {}
+  ) {
+    this.dialect = name.slice(0, name.indexOf("."));
+    this.dialectBit = dialectBit(this.dialect);
+  }
 
   /** Throws a `UsageError` if one of them has a value, and is none of this op's. */
   requireFields(fields: object): void {
@@ -306,10 +312,6 @@ export class OpDefinition<F = Fields, I = unknown> {
     const { traits } = this.known ?? this.derived;
     for (let at = 0; at < traits.length; at++) if (traits[at] === trait) return true;
     return false;
-  }
-
-  get dialect(): string {
-    return this.name.slice(0, this.name.indexOf("."));
   }
 
   get segmented(): boolean {

@@ -1,5 +1,6 @@
 /** The IR's object graph: ops in blocks in regions, joined by SSA values that know their uses. */
 import type { Span } from "../source/text.ts";
+import { dialectBit } from "./dialect-sets.ts";
 import type { Fields, OpDefinition, Trait } from "./definition.ts";
 import type { Attribute, Type } from "./entity.ts";
 
@@ -204,6 +205,7 @@ export class Operation<F = Fields> {
     self.definition = definition;
     self.fields = fields;
     this.adoptFields();
+    this.block?.noteDialects(definition.dialectBit);
   }
 
   setAttribute(name: string, attribute: Attribute): void {
@@ -237,10 +239,36 @@ export class Operation<F = Fields> {
     }
   }
 
+  /** As `walk`, for the ops of one dialect. It passes over the regions and blocks that have never held one. */
+  walkDialect(dialect: string, visit: (op: Operation) => "skip" | void): void {
+    this.walkWhere(dialectBit(dialect), (op) => (op.definition.dialect === dialect ? visit(op) : undefined));
+  }
+
+  /** If this is false, there is no op of the dialect within this one. */
+  mayHold(dialect: string): boolean {
+    return this.regions.some(({ dialects }) => dialects & dialectBit(dialect));
+  }
+
+  private walkWhere(dialects: number, visit: (op: Operation) => "skip" | void): void {
+    const { regions } = this;
+    for (let region = 0; region < regions.length; region++) {
+      if (!(regions[region].dialects & dialects)) continue;
+      const { blocks } = regions[region];
+      for (let block = 0; block < blocks.length; block++) {
+        if (!(blocks[block].dialects & dialects)) continue;
+        for (let op = blocks[block].first, next; op; op = next) {
+          next = op.next;
+          const isSkipped = op.definition.dialectBit & dialects && visit(op) === "skip";
+          if (!isSkipped && op.regions.length > 0) op.walkWhere(dialects, visit);
+        }
+      }
+    }
+  }
+
   /** The ops of one kind within this one, outer before inner. */
   collect<G>(definition: OpDefinition<G>): Operation<G>[] {
     const found: Operation<G>[] = [];
-    this.walk((op) => {
+    this.walkWhere(definition.dialectBit, (op) => {
       if (op.is(definition)) found.push(op);
     });
     return found;
@@ -317,6 +345,8 @@ export class Block {
   region: Region | undefined = undefined;
   first: Operation | undefined = undefined;
   last: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The region around it has these too. */
+  dialects = 0;
   /** Scratch space for the printer. */
   printedName = "";
 
@@ -353,17 +383,34 @@ export class Block {
     else this.first = op;
     if (anchor) anchor.previous = op;
     else this.last = op;
+    let dialects = op.definition.dialectBit;
+    for (let at = 0; at < op.regions.length; at++) dialects |= op.regions[at].dialects;
+    this.noteDialects(dialects);
+  }
+
+  noteDialects(dialects: number): void {
+    if (!(dialects & ~this.dialects)) return;
+    this.dialects |= dialects;
+    this.region?.noteDialects(dialects);
   }
 }
 
 export class Region {
   blocks: Block[] = [];
   owner: Operation | undefined = undefined;
+  /** The dialects of the ops that it has ever held, at any depth. The block around it has these too. */
+  dialects = 0;
+
+  noteDialects(dialects: number): void {
+    this.dialects |= dialects;
+    this.owner?.block?.noteDialects(dialects);
+  }
 
   /** Appends a block that is in no region. */
   append(block: Block = new Block()): Block {
     block.region = this;
     this.blocks.push(block);
+    this.noteDialects(block.dialects);
     return block;
   }
 

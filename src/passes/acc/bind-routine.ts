@@ -24,7 +24,7 @@ import {
 } from "../analysis/device-code.ts";
 import { referencedSymbol } from "../analysis/variables.ts";
 import { definePass, type PassOption } from "../pass.ts";
-import { setReferencedSymbol } from "../rewrite.ts";
+import { functionsIn, setReferencedSymbol } from "../rewrite.ts";
 
 /** A call of a routine, or its address, in device code. */
 interface Mention {
@@ -43,8 +43,7 @@ function mentionsIn(root: Operation): Mention[] {
   const addIfOfDevice = (op: Operation): void => {
     if (op.is(gpu.FuncOp) || acc.isSpecializedRoutine(op)) code.add(op);
   };
-  addIfOfDevice(root);
-  root.walk(addIfOfDevice);
+  for (const procedure of functionsIn(root)) addIfOfDevice(procedure);
   const tables = new Interned(symbolsOf);
   const outermost = tables.of(root.closest(({ parent }) => !parent) ?? root);
   const mentions: Mention[] = [];

@@ -39,7 +39,7 @@ the globals that routines, recipes in use and the initializers of declared globa
     }
 
     const pending = new Set([...regions, ...[...symbols.values()].filter((op) => isRoutine(op) || isDeclared(op))]);
-    module.walk((op) => {
+    module.walkDialect("acc", (op) => {
       const recipe = acc.isEntryOp(op) && op.fields.recipe !== undefined && symbols.get(op.fields.recipe);
       if (recipe) pending.add(recipe);
     });

@@ -30,7 +30,7 @@ export const legalizeDataValues = definePass("openacc-legalize-data-values", {
     }
 
     const constructs: Operation[] = [];
-    root.walk((op) => {
+    root.walkDialect("acc", (op) => {
       if (acc.isComputeOp(op) || op.is(acc.LoopOp) || op.is(acc.HostDataOp)) constructs.push(op);
     });
     for (const op of constructs.reverse())

@@ -15,7 +15,7 @@ import { computeConstructs, offloadRegions } from "../analysis/device-code.ts";
 import { foldIf } from "../canonicalize/host-patterns.ts";
 import { tidyFunctionsOf } from "../canonicalize/simplify.ts";
 import { definePass } from "../pass.ts";
-import { inlineRegion } from "../rewrite.ts";
+import { functionsIn, inlineRegion } from "../rewrite.ts";
 
 const { entryOps } = acc;
 /** The entry ops that make storage, or are hints, and so keep their meaning. */
@@ -44,9 +44,7 @@ export const specializeForDevice = definePass("acc-specialize-for-device", {
   },
   run(root, { options }) {
     const code = acc.isSpecializedRoutine(root) ? [root] : [];
-    root.walk((op) => {
-      if (acc.isSpecializedRoutine(op)) code.push(op);
-    });
+    for (const op of functionsIn(root)) if (op !== root && acc.isSpecializedRoutine(op)) code.push(op);
     const types = options["the-device-types"].split(/[,\s]+/).filter(Boolean);
     for (const each of types.length > 0 ? [...code, ...offloadRegions(root)] : []) answerOnDevice(each, types);
     const changed = code.filter(stripHostDirectives);

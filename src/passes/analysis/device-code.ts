@@ -16,7 +16,7 @@ export const deviceTypeOption: PassOption<DeviceType> = {
 /** The outermost compute constructs within an op, whether or not they have been lowered to `acc.compute_region`. */
 export function offloadRegions(root: Operation): Operation[] {
   const regions: Operation[] = [];
-  root.walk((op) => {
+  root.walkDialect("acc", (op) => {
     if (!acc.isComputeOp(op) && !op.is(acc.ComputeRegionOp)) return;
     regions.push(op);
     return "skip";

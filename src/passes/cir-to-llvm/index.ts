@@ -23,14 +23,14 @@ let rules: Rules | undefined;
 
 export const cirToLlvm = definePass("cir-to-llvm", {
   summary: "Converts CIR to the LLVM dialect, with the calling convention of the module's target. The acc ops stay.",
-  description: "It starts with what `acc-cir-operands` does, if that has not run.",
   options: {
+    "derive-operands": { summary: "Start with what `acc-cir-operands` does.", initial: true },
     "strict-aliasing": { summary: "Tell LLVM that accesses of different types do not overlap.", initial: true },
     "fp-contract": { summary: "Let a product be fused with a sum in the same expression.", initial: true },
     wrapv: { summary: "Make signed arithmetic wrap.", initial: false },
   },
   run(module, { diagnostics, options }) {
-    deriveOperands(module, diagnostics);
+    if (options["derive-operands"]) deriveOperands(module, diagnostics);
     const tables = [
       arithmeticRules,
       builtinRules,

@@ -49,7 +49,7 @@ export const countLoops = definePass("acc-count-loops", {
     const memory = new Effects(symbolsOf(module), byType);
     const recipes = new Recipes(module);
     for (const procedure of module.body.ops) {
-      const candidates = procedure.is(cir.FuncOp) ? candidatesIn(procedure) : [];
+      const candidates = procedure.is(cir.FuncOp) && procedure.mayHold("acc") ? candidatesIn(procedure) : [];
       if (candidates.length === 0) continue;
       for (const loop of procedure.collect(cir.ForOp)) spellOutStep(loop);
       const counters = new Counters(procedure, memory.origins, recipes);

@@ -94,7 +94,7 @@ export function loweringPipeline({
   return [
     dialect === "cir" && step(cirOperands),
     dialect === "cir" && step(countLoops, { "inner-loops": onGpu }),
-    dialect === "cir" && step(cirToLlvm),
+    dialect === "cir" && step(cirToLlvm, { "derive-operands": false }),
     step(noteTarget, { ...forType, device: device.name }),
     step(removeUnreachable),
     ignoresAsync && step(ignoreAsync),

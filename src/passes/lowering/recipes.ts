@@ -79,7 +79,7 @@ function isConstruct(op: Operation): op is Construct {
 /** The compute and loop constructs within an op, outer before inner. */
 export function constructsIn(root: Operation): Construct[] {
   const constructs: Construct[] = [];
-  root.walk((op) => void (isConstruct(op) && constructs.push(op)));
+  root.walkDialect("acc", (op) => void (isConstruct(op) && constructs.push(op)));
   return constructs;
 }
 
@@ -160,7 +160,7 @@ export function mapReductionVariables(construct: acc.ComputeOp): void {
 
 export function eraseUnusedRecipes(module: Operation): void {
   const used = new Set<unknown>();
-  module.walk((op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
+  module.walkDialect("acc", (op) => void (acc.isEntryOp(op) && used.add(op.fields.recipe)));
   for (const op of module.body.ops) if (acc.isRecipeOp(op) && !used.has(nameOf(op))) op.erase();
 }
 

@@ -1,6 +1,7 @@
 // Rules of C++ that libraries lean on, and that choose one function or value over another.
 // flags: -std=c++20
 #include <new>
+#include <ostream>
 #include <stdlib.h>
 #include <tuple>
 #include <type_traits>
@@ -98,6 +99,8 @@ struct Named {
   Named(const Named &) {}
 };
 
+std::ostream nowhere(nullptr);
+
 int main() {
   EXPECT(inner::levelAnd(0) == 11 && inner::call(Probed()) == 7 && std::is_pointer_v<inner::Twice<int>>);
   EXPECT(hasAddress<Open> && hasAddress<Other> && !hasAddress<Closed> && !hasAddress<Both>);
@@ -140,6 +143,8 @@ int main() {
   int periods[at + 1] = {4, 5};
   double table[at][at] = {{0}};
   EXPECT(periods[1] == 5 && periods[2] == 0 && table[1][1] == 0);
+  nowhere << std::endl
+              << 1;
   std::vector<bool> flags;
   flags.resize(2);
   EXPECT(!flags[1] && Tree<int>::Node().empty());

@@ -167,6 +167,13 @@ function applyArguments(sema: Sema, found: Entity, id: SyntaxNode): Resolved | u
     : undefined;
 }
 
+const LONE_LESS = /\s*<(?![<=])/y;
+
+function isBeforeLess({ source, end }: Span): boolean {
+  LONE_LESS.lastIndex = end;
+  return LONE_LESS.test(source.text);
+}
+
 /** One component of a name, in a scope if it has a qualifier. Undefined after any error. */
 export function resolveComponent(
   sema: Sema,
@@ -189,11 +196,7 @@ export function resolveComponent(
     return void sema.error("type", node, `several bases have a member ${quoted(key)}`);
   if (scope && entity.kind === "type") checkTypeAccess(sema, scope, key, entity, node);
   if (node.kind === "template_id") return applyArguments(sema, entity, node);
-  if (
-    isTemplate(entity) &&
-    /^\s*<(?![<=])/.test(node.source.text.slice(node.end, node.end + 16)) &&
-    sema.frame.misreadings
-  ) {
+  if (isTemplate(entity) && isBeforeLess(node) && sema.frame.misreadings) {
     return void misread(
       sema,
       node,

@@ -49,7 +49,7 @@ data operands. The calls are in the LLVM dialect, and the arithmetic and conditi
   options: { "device-type": deviceTypeOption },
   run(module, { options, diagnostics }) {
     const ops: Operation[] = [];
-    module.walk((op) => void (isConverted(op) && ops.push(op)));
+    module.walkDialect("acc", (op) => void (isConverted(op) && ops.push(op)));
     const converter = new Converter(new Runtime(module), options["device-type"] as DeviceType, diagnostics);
     for (const op of ops) if (op.block) converter.convert(op);
     for (const op of ops.reverse()) if (op.block) eraseIfDone(op);

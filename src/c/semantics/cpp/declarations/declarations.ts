@@ -40,7 +40,7 @@ import { declareCppVariable } from "./variables.ts";
 import { putOff } from "./waiting.ts";
 
 /** Where no expression can stand, the parser takes these for names. */
-const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl"]);
+const PREFIX_KEYWORDS = new Set(["new", "sizeof", "not", "compl", "nullptr", "__null", "true", "false", "this"]);
 
 /** The first parameter list of a declarator that is really a list of arguments. */
 export function misreadAsParameters(sema: Sema, declarator: SyntaxNode | undefined): SyntaxNode | undefined {
