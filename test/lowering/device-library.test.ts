@@ -32,8 +32,7 @@ const cases: [file: string, statement: string, isAllowed: boolean][] = [
   ["a.c", 'n = strcmp(s, "ab") + erf(n)', true],
   ["a.c", "n = atoi(s)", false],
   ["a.cpp", "Base local; n = std::max(n, a[0])", true],
-  ["a.cpp", "n = a.at(n)", false],
-  ["a.cpp", "throw n", false],
+  ["a.cpp", "n = a.at(n)", true],
   ["a.f90", "print *, n, erfc_scaled(x)", true],
   ["a.f90", "call random_number(x)", false],
   ["a.f90", "write (*, '(i3)') n", false],
@@ -53,6 +52,12 @@ describe.each(cases)("in %s, %s", (file, statement, isAllowed) => {
     expect(built.stderr.includes("[no-device-version]")).toBe(!isAllowed);
     expect(acclower(["check", "--strict", "--device-type", "multicore", file], { cwd }).stderr).toBe("");
   });
+});
+
+llvmTest("a throw in device code is a warning, and builds", () => {
+  const cwd = folderWith({ "a.cpp": inCpp("throw n") });
+  const { status, stderr } = acclower(["build", "-c", "-O0", "a.cpp"], { cwd });
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/warning: device code cannot throw.*host-library-call/)]);
 });
 
 test("plain arithmetic in Fortran's device code is checked without being emitted", async () => {

@@ -3,7 +3,7 @@ import * as cir from "../../dialects/cir/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Type } from "../../ir/entity.ts";
 import { Block, type Value } from "../../ir/operation.ts";
-import { f128, f16, f32, f64, f80, i32, i8, integer, VectorType } from "../../ir/types.ts";
+import { f16, f32, f64, f80, i32, i8, integer, VectorType } from "../../ir/types.ts";
 import { IN_MEMORY, remembering, type Convention, type Passing, type Piece } from "./convention.ts";
 import type { Lowering } from "./lowering.ts";
 import { gather, reload, takeFromStack } from "./signature.ts";
@@ -63,7 +63,10 @@ function computePassing(type: Type): Passing {
   const { classes, doubles } = classify(type);
   const [low, high] = classes;
   if (low === "x87" && high === "x87-up") return { kind, pieces: [{ type: f80, offset: 0, bank: "x87" }] };
-  if (low === "sse" && high === "sse-up") return { kind, pieces: [{ type: f128, offset: 0, bank: "vector" }] };
+  if (low === "sse" && high === "sse-up") {
+    // A `__float128` takes the same register as this vector, which a GPU has too.
+    return { kind, pieces: [{ type: VectorType.get({ shape: [2], element: f64 }), offset: 0, bank: "vector" }] };
+  }
   if (classes.some((each) => each === "memory" || each.startsWith("x87"))) return IN_MEMORY;
   const pieces = classes.flatMap((each, at): Piece[] => {
     const [offset, bytes] = [8 * at, Math.min(8, size - 8 * at)];

@@ -156,6 +156,12 @@ function hasTablesElsewhere(info: ClassInfo): boolean {
   return key ? !key.definition && !about(key).define : isClassDefinedElsewhere(info);
 }
 
+/** The file with a class's key function need not have device code, so a file that has any keeps its own copy of the tables. */
+function mayBeMadeOnDevice(sema: Sema, info: ClassInfo): boolean {
+  const declared = info.type.record.span;
+  return sema.directivesRead.size > 0 && declared !== undefined && !sema.inLibrary(declared);
+}
+
 /** A table that is defined here unless another file has it. */
 function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, words: () => Constant[]): Variable {
   const { name, internal } = mangleType(sema, info.type);
@@ -167,9 +173,11 @@ function classTable(sema: Sema, info: ClassInfo, prefix: string, span: Span, wor
     (variable) => {
       variable.readOnly = true;
       const fill = (): void => fillTable(variable, internal, apart(sema, info.scope, words));
-      const fillIfOurs = (): void =>
-        void (hasTablesElsewhere(info) || instantiating(sema, info.scope, span, () => quoted(info.type), fill));
-      if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfOurs);
+      const fillIfNeeded = (): void => {
+        if (hasTablesElsewhere(info) && !mayBeMadeOnDevice(sema, info)) return;
+        instantiating(sema, info.scope, span, () => quoted(info.type), fill);
+      };
+      if (hasTablesElsewhere(info)) sema.cppState.atEnd.push(fillIfNeeded);
       else fill();
     },
   );
