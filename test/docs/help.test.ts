@@ -11,8 +11,8 @@ const project = {
   ...{ "saxpy.mlir": "", "fixtures/implicit-data.mlir": "", "fixtures/implicit-data.mlir.golden": "module {\n}\n\n" },
   "build/compile_commands.json": "[]",
 };
-const message = (method: string, id?: number) => {
-  const body = JSON.stringify({ jsonrpc: "2.0", id, method });
+const message = (method: string, id?: number, params?: object) => {
+  const body = JSON.stringify({ jsonrpc: "2.0", id, method, params });
   return `Content-Length: ${body.length}\r\n\r\n${body}`;
 };
 
@@ -28,7 +28,7 @@ for (const command of ["", ...commands]) {
     // The server's input stays open until it has exited.
     const script =
       command === "lsp" ? `mkfifo input; exec 3<> input; printf %s "$INPUT" >&3; ${example} < input` : example;
-    const env = { INPUT: message("shutdown", 1) + message("exit") };
+    const env = { INPUT: message("initialize", 1, { capabilities: {} }) + message("shutdown", 2) + message("exit") };
     expect(shell(script, { cwd: folderWith(project), env })).toMatchObject({ status: 0, stderr: "" });
   });
 }
