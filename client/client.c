@@ -26,7 +26,7 @@ enum { SLOTS = 32, START_SECONDS = 5 };
 
 __attribute__((used, retain)) static const char source_hash[] = SOURCE_HASH;
 static char folder[4096], buffer[1 << 16], **arguments, *program;
-static int server = -1, input = -1;
+static int server = -1, input = -1, lifeline[2] = {-1, -1};
 static pid_t peer;
 static uint64_t key = 14695981039346656037u, shown[3];
 
@@ -35,8 +35,20 @@ static char *beside(const char *name) {
   return asprintf(&path, "%s/%s", folder, name) < 0 ? "" : path;
 }
 
+/* Has the kernel stop a process when this one ends, even by SIGKILL, since a busy server looks at no socket. Whichever end of
+   the pipe closes first signals the owner of the other. With 0, nothing is stopped. */
+static void stop_with_us(pid_t process) {
+  if (process && pipe2(lifeline, O_CLOEXEC)) return;
+  for (int at = 0; at < 2; at++) {
+    fcntl(lifeline[at], F_SETSIG, SIGTERM);
+    fcntl(lifeline[at], F_SETOWN, process);
+    fcntl(lifeline[at], F_SETFL, O_ASYNC);
+  }
+}
+
 /* Becomes the compiler. That leaves out what a server has shown already, and reads again what a server was given. */
 static _Noreturn void run_here(void) {
+  stop_with_us(0);
   sprintf(buffer, "%lu,%lu", shown[1], shown[2]);
   if (shown[1] + shown[2]) setenv("ACCLOWER_SHOWN", buffer, 1);
   if (input >= 0) lseek(input, 0, SEEK_SET), dup2(input, 0);
@@ -202,17 +214,17 @@ int main(int count, char **given) {
     struct { uint32_t kind, number; } frame;
     move_all(server, &frame, sizeof frame, POLLIN);
     if (frame.kind == 'P') {
-      peer = frame.number;
+      stop_with_us(peer = frame.number);
       signal(SIGINT, interrupt), signal(SIGTERM, interrupt), signal(SIGHUP, interrupt);
       send_call(count - 1);
     } else if (frame.kind == 'I') {
       send_input(frame.number);
     } else if (frame.kind == 'E') {
-      return frame.number;
+      return stop_with_us(0), frame.number;
     } else {
       char *bytes = malloc(frame.number);
       move_all(server, bytes, frame.number, POLLIN);
-      if (frame.kind == 'X') return close(server), close(locks), server = -1, run_program(bytes, frame.number);
+      if (frame.kind == 'X') return stop_with_us(0), close(server), close(locks), server = -1, run_program(bytes, frame.number);
       move_all(frame.kind == '1' ? 1 : 2, bytes, frame.number, POLLOUT);
       if (frame.kind != 'S') shown[frame.kind - '0'] += frame.number;
       free(bytes);

@@ -172,6 +172,21 @@ describe.skipIf(`${process.platform}-${process.arch}` !== "linux-x64")("a server
     expect(readdirSync(cwd)).toEqual(["a.c"]);
   });
 
+  test("is sent SIGTERM when its client is killed, since it may be too busy to notice", async () => {
+    const { start, call, running, cwd } = place({ "a.c": good });
+    call(["a.c"], { cwd: folderWith() });
+    const [{ id }] = running();
+    const { child, ended } = start(["-"]);
+    await eventually(() => expect(statSync(`/proc/${id}/cwd`).ino).toBe(statSync(cwd).ino));
+    process.kill(id, "SIGSTOP");
+    await eventually(() => expect(readFileSync(`/proc/${id}/status`, "utf8")).toMatch(/^State:\sT/m));
+    child.kill("SIGKILL");
+    await ended;
+    const status = readFileSync(`/proc/${id}/status`, "utf8");
+    process.kill(id, "SIGKILL");
+    expect(status).toMatch(/^ShdPnd:\s0+4000$/m);
+  });
+
   test("ends when it is idle", async () => {
     const { call, servers } = place({ "a.c": good });
     call(["a.c"], { env: { ACCLOWER_SERVER_IDLE: "0.05" } });
